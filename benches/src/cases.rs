@@ -1,0 +1,50 @@
+//! The cases that are timed.
+
+use std::fmt;
+
+/// The two ways of drawing with Touchup. Peers draw a cycle the same way in both.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Api {
+    /// Chunks are edited, and Touchup finds the damage.
+    Canvas,
+    /// Everything is recorded as one scene, and submitted with the damage.
+    Submit,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Case {
+    pub workload: &'static str,
+    pub name: &'static str,
+    /// The workload's cycle of frames that it plays.
+    pub cycle: &'static str,
+    pub api: Api,
+}
+
+/// Grouped by workload.
+pub const CASES: &[Case] = &[
+    Case::canvas("dashboard", "caret"),
+    Case::canvas("dashboard", "card"),
+    Case { workload: "dashboard", name: "submit", cycle: "card", api: Api::Submit },
+    Case::canvas("dashboard", "scatter"),
+    Case::canvas("dashboard", "all"),
+    Case::canvas("map", "tooltip"),
+    Case::canvas("map", "pan"),
+    Case::canvas("map", "zoom"),
+];
+
+impl Case {
+    const fn canvas(workload: &'static str, name: &'static str) -> Self {
+        Self { workload, name, cycle: name, api: Api::Canvas }
+    }
+
+    /// Whether `filter` is its workload, its name or both.
+    pub fn matches(&self, filter: &str) -> bool {
+        filter == self.workload || filter == self.name || filter == self.to_string()
+    }
+}
+
+impl fmt::Display for Case {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(&format!("{}/{}", self.workload, self.name))
+    }
+}

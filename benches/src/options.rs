@@ -1,0 +1,89 @@
+//! The command line.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::{Parser, ValueEnum, value_parser};
+
+use crate::cases::{CASES, Case};
+use crate::renderers::Renderer;
+use crate::timing::Schedule;
+
+/// Times Touchup beside its peers, and checks what each of them drew.
+#[derive(Parser)]
+#[command(name = "touchup-bench")]
+pub struct Options {
+    /// Roboto-Regular.ttf
+    pub font: PathBuf,
+    /// Only these cases or workloads, such as `caret,map`
+    #[arg(long, value_delimiter = ',')]
+    cases: Vec<String>,
+    /// Only these renderers [default: all, or without a hardware GPU those on the CPU]
+    #[arg(long, value_delimiter = ',')]
+    renderers: Vec<Renderer>,
+    /// The most frames that are timed for each case and renderer; a quarter as many warm up
+    #[arg(long, default_value_t = 500, value_parser = value_parser!(u32).range(1..))]
+    frames: u32,
+    /// The time after which those stop, once there are three [default: 0.4, or 1 when paced]
+    #[arg(long)]
+    seconds: Option<f64>,
+    /// Leave 16 ms between frames, as a real host does
+    #[arg(long)]
+    pub paced: bool,
+    /// The seed of the workloads
+    #[arg(long, default_value_t = 1)]
+    pub seed: u64,
+    /// This many times the content, the extra off screen
+    #[arg(long, default_value_t = 1, value_parser = value_parser!(u32).range(1..))]
+    pub scale: u32,
+    /// Threads of touchup-cpu and vello-cpu; skia-cpu can only use one
+    #[arg(long, default_value_t = 1, value_parser = value_parser!(u16).range(1..=255))]
+    pub threads: u16,
+    /// Also play profiled frames, and print where Touchup's time and memory go
+    #[arg(long)]
+    pub profile: bool,
+    /// Skip the picture checks: quicker while tuning, but the times prove nothing
+    #[arg(long)]
+    pub unchecked: bool,
+    /// Save each last picture in this directory
+    #[arg(long, value_name = "DIR")]
+    pub png: Option<PathBuf>,
+    /// Where the results are written
+    #[arg(long, value_name = "FILE", default_value = "target/bench.json")]
+    pub json: PathBuf,
+    /// The interpreter that makes the workloads and, if it has skia-python, times Skia
+    #[arg(long, default_value = "python3")]
+    pub python: OsString,
+}
+
+impl Options {
+    pub fn cases(&self) -> Result<Vec<Case>> {
+        for filter in &self.cases {
+            let known: Vec<_> = CASES.iter().map(Case::to_string).collect();
+            ensure!(
+                CASES.iter().any(|case| case.matches(filter)),
+                "no case {filter} among {}",
+                known.join(", ")
+            );
+        }
+        let wanted =
+            |case: &Case| self.cases.is_empty() || self.cases.iter().any(|filter| case.matches(filter));
+        Ok(CASES.iter().copied().filter(wanted).collect())
+    }
+
+    /// The renderers asked for, in the report's order.
+    pub fn renderers(&self) -> Vec<Renderer> {
+        let wanted = |renderer: &Renderer| self.renderers.is_empty() || self.renderers.contains(renderer);
+        Renderer::value_variants().iter().copied().filter(wanted).collect()
+    }
+
+    pub fn names_renderers(&self) -> bool {
+        !self.renderers.is_empty()
+    }
+
+    pub fn schedule(&self) -> Schedule {
+        let seconds = self.seconds.unwrap_or(if self.paced { 1.0 } else { 0.4 });
+        Schedule::new(self.frames as usize, seconds, self.paced)
+    }
+}

@@ -1,0 +1,147 @@
+//! The frame loop, and its statistics.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use crate::renderers::Subject;
+use crate::stage::Stage;
+use crate::workload::Frame;
+
+/// How long a run of frames lasts.
+#[derive(Clone, Copy, Serialize)]
+pub struct Limit {
+    pub max_frames: usize,
+    /// These are played however long they take.
+    pub min_frames: usize,
+    pub seconds: f64,
+}
+
+impl Limit {
+    pub fn run<T>(&self, mut step: impl FnMut() -> Result<T>) -> Result<Vec<T>> {
+        let (mut samples, began) = (Vec::new(), Instant::now());
+        while samples.len() < self.max_frames
+            && (samples.len() < self.min_frames || began.elapsed().as_secs_f64() < self.seconds)
+        {
+            samples.push(step()?);
+        }
+        Ok(samples)
+    }
+}
+
+#[derive(Clone, Copy, Serialize)]
+pub struct Schedule {
+    pub warm_up: Limit,
+    pub timed: Limit,
+    /// Idle time before each frame.
+    pub pause_seconds: f64,
+}
+
+impl Schedule {
+    pub fn new(frames: usize, seconds: f64, paced: bool) -> Self {
+        Self {
+            warm_up: Limit { max_frames: frames.div_ceil(4), min_frames: 1, seconds: seconds / 3.0 },
+            timed: Limit { max_frames: frames, min_frames: 3, seconds },
+            pause_seconds: if paced { 0.016 } else { 0.0 },
+        }
+    }
+
+    /// Warms up, then returns what the timed steps return.
+    pub fn run<T>(&self, mut step: impl FnMut() -> Result<T>) -> Result<Vec<T>> {
+        let mut paced_step = || {
+            std::thread::sleep(Duration::from_secs_f64(self.pause_seconds));
+            step()
+        };
+        self.warm_up.run(&mut paced_step)?;
+        self.timed.run(paced_step)
+    }
+}
+
+/// Feeds a cycle of frames to one renderer.
+pub struct Player<'w> {
+    pub stage: Stage<'w>,
+    cycle: &'w [Frame],
+    played: usize,
+}
+
+impl<'w> Player<'w> {
+    pub fn new(stage: Stage<'w>, cycle: &'w [Frame]) -> Self {
+        Self { stage, cycle, played: 0 }
+    }
+
+    pub fn advance(&mut self) -> &'w Frame {
+        let frame = &self.cycle[self.played % self.cycle.len()];
+        self.played += 1;
+        self.stage.apply(frame);
+        frame
+    }
+
+    pub fn time(&mut self, subject: &mut dyn Subject, schedule: &Schedule) -> Result<Samples> {
+        let samples = schedule.run(|| {
+            let frame = self.advance();
+            let record_us = micros(|| subject.record(&self.stage, frame))?;
+            subject.cull(&self.stage);
+            Ok((micros(|| subject.draw(&self.stage, frame))?, record_us))
+        })?;
+        let (frame_us, record_us) = samples.into_iter().unzip();
+        Ok(Samples { played: self.played, frame_us, record_us })
+    }
+}
+
+#[derive(Deserialize)]
+pub struct Samples {
+    /// Frames since the start, warm-up included: this tells what the target should show.
+    pub played: usize,
+    frame_us: Vec<f64>,
+    record_us: Vec<f64>,
+}
+
+#[derive(Clone, Copy, Serialize)]
+pub struct Summary {
+    pub median_us: f64,
+    pub p99_us: f64,
+    pub record_us: f64,
+    pub frames: usize,
+}
+
+impl Samples {
+    pub fn summary(&self) -> Summary {
+        Summary {
+            median_us: median(self.frame_us.iter().copied()),
+            p99_us: percentile(self.frame_us.iter().copied(), 99),
+            record_us: median(self.record_us.iter().copied()),
+            frames: self.frame_us.len(),
+        }
+    }
+}
+
+pub fn micros(work: impl FnOnce() -> Result<()>) -> Result<f64> {
+    let start = Instant::now();
+    work()?;
+    Ok(start.elapsed().as_nanos() as f64 / 1e3)
+}
+
+pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
+    percentile(values, 50)
+}
+
+/// By nearest rank, so that the 99th of fewer than 100 values is their maximum.
+fn percentile(values: impl IntoIterator<Item = f64>, percent: usize) -> f64 {
+    let mut values: Vec<f64> = values.into_iter().collect();
+    values.sort_by(f64::total_cmp);
+    values[(values.len() * percent).div_ceil(100) - 1]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn percentiles_go_by_nearest_rank() {
+        let descending = || (1..=200).rev().map(f64::from);
+        assert_eq!(median(descending()), 100.0);
+        assert_eq!(percentile(descending(), 99), 198.0);
+        assert_eq!(percentile([2.0, 9.0, 4.0], 99), 9.0);
+    }
+}

@@ -1,0 +1,142 @@
+//! A workload as `make_workloads.py` writes it, with its paths parsed and its text laid out.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use kurbo::{BezPath, Rect};
+use serde::{Deserialize, Deserializer};
+use skrifa::MetadataProvider;
+use skrifa::instance::{LocationRef, Size};
+
+/// Straight-alpha sRGB.
+pub type Rgba = [u8; 4];
+
+#[derive(Deserialize)]
+pub struct Workload {
+    pub width: u16,
+    pub height: u16,
+    pub background: Rgba,
+    /// Back to front.
+    pub chunks: Vec<Chunk>,
+    /// Cycles of frames, by name.
+    pub cases: HashMap<String, Vec<Frame>>,
+    #[serde(skip)]
+    pub file: PathBuf,
+    /// The font file's bytes.
+    #[serde(skip)]
+    pub font: Arc<Vec<u8>>,
+}
+
+#[derive(Deserialize)]
+pub struct Chunk {
+    /// For peers, which cannot find damage themselves.
+    #[serde(deserialize_with = "rect")]
+    pub bounds: Rect,
+    pub ops: Vec<Op>,
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(tag = "op", rename_all = "lowercase")]
+pub enum Op {
+    /// By the non-zero rule.
+    Fill {
+        color: Rgba,
+        #[serde(deserialize_with = "svg_path")]
+        path: BezPath,
+    },
+    /// With round caps and joins.
+    Stroke {
+        color: Rgba,
+        width: f64,
+        #[serde(deserialize_with = "svg_path")]
+        path: BezPath,
+    },
+    Text(Label),
+}
+
+#[derive(Clone, Deserialize)]
+pub struct Label {
+    pub color: Rgba,
+    pub size: f32,
+    pub x: f32,
+    pub y: f32,
+    pub text: String,
+    #[serde(skip)]
+    pub glyphs: Vec<Glyph>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Glyph {
+    pub id: u32,
+    pub x: f32,
+    pub y: f32,
+}
+
+/// The edits of one frame.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Frame {
+    pub replace: Vec<Replace>,
+    #[serde(rename = "move")]
+    pub moves: Vec<Move>,
+    /// Scale, then translation.
+    pub view: Option<[f64; 3]>,
+}
+
+#[derive(Deserialize)]
+pub struct Replace {
+    pub chunk: usize,
+    #[serde(flatten)]
+    pub content: Chunk,
+}
+
+#[derive(Deserialize)]
+pub struct Move {
+    pub chunk: usize,
+    pub to: [f64; 2],
+}
+
+impl Workload {
+    pub fn load(file: &Path, font: Arc<Vec<u8>>) -> Result<Self> {
+        let json = std::fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
+        let mut workload: Self =
+            serde_json::from_slice(&json).with_context(|| format!("{} is no workload", file.display()))?;
+        workload.lay_out_text(&skrifa::FontRef::new(&font).context("the font cannot be parsed")?)?;
+        Ok(Self { file: file.to_owned(), font, ..workload })
+    }
+
+    pub fn cycle(&self, name: &str) -> Result<&[Frame]> {
+        let frames = self.cases.get(name).map_or(&[][..], Vec::as_slice);
+        ensure!(!frames.is_empty(), "{} has no frames for the case {name}", self.file.display());
+        Ok(frames)
+    }
+
+    /// Places glyphs by their advances, as Skia's `drawString` does, so that all draw the same.
+    fn lay_out_text(&mut self, font: &skrifa::FontRef) -> Result<()> {
+        let charmap = font.charmap();
+        let replacements = self.cases.values_mut().flatten().flat_map(|frame| &mut frame.replace);
+        let chunks = self.chunks.iter_mut().chain(replacements.map(|replace| &mut replace.content));
+        for op in chunks.flat_map(|chunk| &mut chunk.ops) {
+            let Op::Text(label) = op else { continue };
+            let metrics = font.glyph_metrics(Size::new(label.size), LocationRef::default());
+            let mut x = label.x;
+            for character in label.text.chars() {
+                let id = charmap.map(character).with_context(|| format!("the font has no {character:?}"))?;
+                label.glyphs.push(Glyph { id: id.to_u32(), x, y: label.y });
+                x += metrics.advance_width(id).unwrap_or_default();
+            }
+        }
+        Ok(())
+    }
+}
+
+fn rect<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Rect, D::Error> {
+    let [x0, y0, x1, y1] = Deserialize::deserialize(deserializer)?;
+    Ok(Rect::new(x0, y0, x1, y1))
+}
+
+fn svg_path<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BezPath, D::Error> {
+    BezPath::from_svg(&String::deserialize(deserializer)?).map_err(serde::de::Error::custom)
+}

@@ -1,0 +1,113 @@
+# make          both libraries, in target/lib/release
+# make demo     animates a 4K dashboard from C, and writes target/demo.png
+# make test     installs what it lacks, then runs every linter and test
+# make header   refreshes include/touchup.h after a change to src/ffi
+# make bench    see benches/bench.mk
+
+CARGO ?= cargo
+OBJCOPY ?= objcopy
+CFLAGS ?= -O2 -g
+# Cargo's profile, by the name of its folder: release or debug.
+PROFILE ?= release
+
+export CARGO
+export CARGO_TARGET_DIR := $(CURDIR)/target
+
+SONAME := libtouchup.so.$(shell sed -n 's/^\#define TOUCHUP_VERSION_MAJOR //p' include/touchup.h)
+LIB := target/lib/$(PROFILE)
+BIN := target/c/$(PROFILE)
+FONTS := target/fonts
+VENV := .venv
+
+# The debug library is built with the tests, so that both share one build of the dependencies.
+CARGO_FLAGS_release := --release --lib
+CARGO_FLAGS_debug := --lib --tests
+
+WARNINGS := -Wall -Wextra -Werror -pedantic -Wshadow
+COMPILE_C = $(CC) -std=c99 $(WARNINGS) $(CFLAGS) -Iinclude $(filter %.c,$^) -o $@ $(LDFLAGS)
+LINK_SHARED = -L$(LIB) -ltouchup -Wl,-rpath,'$$ORIGIN/../../lib/$(PROFILE)' -lm -pthread
+LINK_STATIC = $(LIB)/libtouchup.a -lm -ldl -pthread
+
+.PHONY: all demo header test setup lint test-rust test-c run-c-tests clean FORCE
+.DELETE_ON_ERROR:
+
+all: $(LIB)/libtouchup.so $(LIB)/libtouchup.a
+
+# Cargo knows when to rebuild. What follows is remade only if it did.
+target/$(PROFILE)/libtouchup.so: FORCE
+	$(CARGO) build $(CARGO_FLAGS_$(PROFILE))
+
+$(LIB)/libtouchup.so: target/$(PROFILE)/libtouchup.so | $(LIB)
+	install $< $(LIB)/$(SONAME)
+	ln -sf $(SONAME) $@
+
+# Cargo's archive exposes every Rust symbol, which would clash with a host's other Rust libraries.
+# This one is a single object that holds what the C functions reach, and exposes only them.
+$(LIB)/libtouchup.a: target/$(PROFILE)/libtouchup.so | $(LIB)
+	$(LD) -r --gc-sections --force-group-allocation $$(scripts/header-functions.sh | sed 's/^/-u /') \
+		target/$(PROFILE)/libtouchup.a -o $(LIB)/touchup.o
+	$(OBJCOPY) --wildcard --keep-global-symbol='touchup_*' --strip-unneeded \
+		--remove-section=.llvmbc --remove-section=.llvmcmd $(LIB)/touchup.o
+	rm -f $@
+	$(AR) rcs $@ $(LIB)/touchup.o
+	rm $(LIB)/touchup.o
+
+$(LIB) $(BIN):
+	mkdir -p $@
+
+header:
+	scripts/copy-header.sh
+
+$(FONTS)/DejaVuSans.ttf:
+	scripts/copy-fonts.sh $(FONTS)
+
+$(BIN)/%: examples-c/%.c include/touchup.h | $(LIB)/libtouchup.so $(BIN)
+	$(COMPILE_C) $(LINK_SHARED)
+
+demo: $(BIN)/dashboard $(LIB)/libtouchup.so $(FONTS)/DejaVuSans.ttf
+	$(BIN)/dashboard $(FONTS) target/demo.png
+
+# One step at a time, even under -j: each cargo command already uses every core.
+test:
+	$(MAKE) setup
+	$(MAKE) lint
+	$(MAKE) test-rust
+	$(MAKE) test-c
+
+setup:
+	scripts/setup.sh $(VENV)
+
+lint:
+	$(CARGO) fmt --all --check
+	$(CARGO) clippy --all-targets -- -D warnings
+	RUSTDOCFLAGS='-D warnings' $(CARGO) doc --no-deps
+	$(VENV)/bin/ruff check
+	$(VENV)/bin/ruff format --check
+	$(VENV)/bin/mypy
+	shellcheck scripts/*.sh tests/c/*.sh .ci/run
+
+test-rust:
+	$(CARGO) test
+
+test-c:
+	$(MAKE) PROFILE=debug run-c-tests
+
+C_TESTS := misuse drawing rendering host
+
+$(C_TESTS:%=$(BIN)/test-%): $(BIN)/test-%: tests/c/%.c tests/c/harness.c tests/c/harness.h include/touchup.h \
+		| $(LIB)/libtouchup.so $(BIN)
+	$(COMPILE_C) $(LINK_SHARED)
+
+$(BIN)/test-misuse: $(wildcard tests/c/*.inc)
+
+$(BIN)/test-drawing-static: tests/c/drawing.c tests/c/harness.c tests/c/harness.h $(LIB)/libtouchup.a | $(BIN)
+	$(COMPILE_C) $(LINK_STATIC)
+
+run-c-tests: all $(C_TESTS:%=$(BIN)/test-%) $(BIN)/test-drawing-static $(BIN)/hello $(BIN)/dashboard \
+		$(FONTS)/DejaVuSans.ttf
+	CC='$(CC)' CXX='$(CXX)' WARNINGS='$(WARNINGS)' tests/c/run.sh $(LIB) $(BIN) $(FONTS) $(C_TESTS)
+
+clean:
+	$(CARGO) clean
+
+include benches/bench.mk

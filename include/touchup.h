@@ -1,0 +1,1275 @@
+// Touchup: a 2D vector renderer that repaints only what changed. MIT or Apache-2.0.
+//
+// Generated from src/ffi and cbindgen.toml by `make header`. Do not edit.
+//
+// These rules hold for every function:
+//
+// Status   A function that can fail returns a TouchupStatus. If it fails, it has changed nothing,
+//          has written no result, and `touchup_last_error` says why.
+// Handles  A handle is a small value that is checked on each use, so a stale or mistaken one gives
+//          a status. One of all zeros is null. Objects can be destroyed in any order.
+// Pointers Touchup keeps none of them past the call, apart from the log callback's. A pointer must
+//          not be NULL unless its function says so, or its count is 0.
+// Options  `options` may be NULL for the defaults. Otherwise start from its TOUCHUP_*_INIT macro.
+//          Later versions add fields at the end, and still take the shorter struct.
+// Reports  A `_get_info`, `_get_metrics` or `_get_timing` takes the size of the caller's struct,
+//          for the same reason.
+// Lists    A function that lists things takes an array, its capacity and `out_count`. Pass NULL and
+//          0 to learn only the count. Too small an array gives TOUCHUP_STATUS_BUFFER_TOO_SMALL.
+// Strides  A stride is the bytes from one element to the next, or 0 if they are tightly packed.
+// Text     Strings are UTF-8. A `length` is in bytes, or is TOUCHUP_NUL_TERMINATED.
+// Threads  No call needs the host to lock anything. Each handle's type says what runs in parallel.
+
+#ifndef TOUCHUP_H
+#define TOUCHUP_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// As a string's length: it ends at its NUL.
+#define TOUCHUP_NUL_TERMINATED SIZE_MAX
+
+// As the count of a NULL array of rectangles: every pixel of the target.
+#define TOUCHUP_WHOLE_TARGET SIZE_MAX
+
+// As a timeout: none.
+#define TOUCHUP_WAIT_FOREVER UINT64_MAX
+
+// A value of a struct type, as an expression in both languages.
+#ifdef __cplusplus
+#define TOUCHUP_VALUE(type, ...) (type{__VA_ARGS__})
+#else
+#define TOUCHUP_VALUE(type, ...) ((type){__VA_ARGS__})
+#endif
+
+// The null handle of a type, as in TOUCHUP_NULL(TouchupFrame).
+#define TOUCHUP_NULL(type) TOUCHUP_VALUE(type, 0)
+
+#define TOUCHUP_POINT(x, y) TOUCHUP_VALUE(TouchupPoint, (double)(x), (double)(y))
+#define TOUCHUP_BOUNDS(x0, y0, x1, y1) \
+    TOUCHUP_VALUE(TouchupBounds, (double)(x0), (double)(y0), (double)(x1), (double)(y1))
+
+#define TOUCHUP_TRANSFORM(a, b, c, d, e, f) \
+    TOUCHUP_VALUE(TouchupTransform, (double)(a), (double)(b), (double)(c), (double)(d), (double)(e), (double)(f))
+#define TOUCHUP_IDENTITY TOUCHUP_TRANSFORM(1, 0, 0, 1, 0, 0)
+#define TOUCHUP_TRANSLATE(x, y) TOUCHUP_TRANSFORM(1, 0, 0, 1, x, y)
+#define TOUCHUP_SCALE(x, y) TOUCHUP_TRANSFORM(x, 0, 0, y, 0, 0)
+
+// A colour from parts in 0 to 255.
+#define TOUCHUP_RGBA(r, g, b, a) \
+    TOUCHUP_VALUE(TouchupColor, (float)(r) / 255, (float)(g) / 255, (float)(b) / 255, (float)(a) / 255)
+#define TOUCHUP_RGB(r, g, b) TOUCHUP_RGBA(r, g, b, 255)
+
+// Initialisers, as in `TouchupFillOptions options = TOUCHUP_FILL_OPTIONS_INIT;`.
+#define TOUCHUP_IDENTITY_INIT {1, 0, 0, 1, 0, 0}
+#define TOUCHUP_RENDERER_OPTIONS_INIT {sizeof(TouchupRendererOptions), TOUCHUP_BACKEND_AUTO, 0, 0, 0}
+#define TOUCHUP_TARGET_OPTIONS_INIT \
+    {sizeof(TouchupTargetOptions), TOUCHUP_TARGET_KIND_OFFSCREEN, TOUCHUP_PIXEL_FORMAT_RGBA8, \
+     TOUCHUP_ALPHA_MODE_PREMULTIPLIED, 0}
+#define TOUCHUP_RENDER_OPTIONS_INIT {sizeof(TouchupRenderOptions), 1, 0, TOUCHUP_PROFILE_OFF, {NULL, 0, 0}}
+#define TOUCHUP_CANVAS_OPTIONS_INIT \
+    {sizeof(TouchupCanvasOptions), {0, 0, 0, 0}, TOUCHUP_PIXEL_FORMAT_RGBA8, TOUCHUP_ALPHA_MODE_PREMULTIPLIED}
+#define TOUCHUP_CHUNK_OPTIONS_INIT {sizeof(TouchupChunkOptions), {0}, TOUCHUP_IDENTITY_INIT}
+#define TOUCHUP_CLIP_OPTIONS_INIT {sizeof(TouchupClipOptions), TOUCHUP_FILL_RULE_NON_ZERO, TOUCHUP_IDENTITY_INIT}
+#define TOUCHUP_PATH_DATA_INIT {sizeof(TouchupPathData), NULL, 0, 0, NULL, 0, 0}
+#define TOUCHUP_LAYER_OPTIONS_INIT \
+    {sizeof(TouchupLayerOptions), 1, TOUCHUP_FILL_RULE_NON_ZERO, {0}, TOUCHUP_IDENTITY_INIT}
+#define TOUCHUP_FILL_OPTIONS_INIT {sizeof(TouchupFillOptions), TOUCHUP_FILL_RULE_NON_ZERO, TOUCHUP_IDENTITY_INIT}
+#define TOUCHUP_STROKE_OPTIONS_INIT \
+    {sizeof(TouchupStrokeOptions), TOUCHUP_CAP_BUTT, TOUCHUP_JOIN_MITER, 4, TOUCHUP_IDENTITY_INIT}
+#define TOUCHUP_INSTANCES_INIT {sizeof(TouchupInstances), 0, NULL, 0, NULL, 0, NULL, 0, NULL, 0, {1, 1, 1, 1}}
+#define TOUCHUP_TEXT_OPTIONS_INIT {sizeof(TouchupTextOptions), TOUCHUP_IDENTITY_INIT}
+#define TOUCHUP_GLYPH_RUN_INIT {sizeof(TouchupGlyphRun), 0, NULL, 0, NULL, 0}
+
+// Changes when the ABI breaks, as the number in the SONAME does.
+#define TOUCHUP_VERSION_MAJOR 0
+
+// Changes when the ABI gains something.
+#define TOUCHUP_VERSION_MINOR 1
+
+// Changes with fixes that leave the ABI as it is.
+#define TOUCHUP_VERSION_PATCH 0
+
+// This header's version as one number, for `touchup_renderer_create`.
+#define TOUCHUP_VERSION (((TOUCHUP_VERSION_MAJOR << 20) | (TOUCHUP_VERSION_MINOR << 10)) | TOUCHUP_VERSION_PATCH)
+
+// What a call came to. After any status but OK, `touchup_last_error` says why.
+//
+// The numbers never change; later versions may add more.
+enum TouchupStatus
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // The call did its work.
+    TOUCHUP_STATUS_OK = 0,
+    // A value is NaN, out of range, of no known enum, or makes no sense in this call.
+    TOUCHUP_STATUS_INVALID_ARGUMENT = 1,
+    // A pointer that is needed is NULL.
+    TOUCHUP_STATUS_NULL_POINTER = 2,
+    // A handle that is needed is null.
+    TOUCHUP_STATUS_NULL_HANDLE = 3,
+    // A handle's object has been destroyed, or never existed.
+    TOUCHUP_STATUS_STALE_HANDLE = 4,
+    // A handle belongs to another kind of object.
+    TOUCHUP_STATUS_WRONG_KIND = 5,
+    // A handle belongs to another renderer or canvas.
+    TOUCHUP_STATUS_WRONG_OWNER = 6,
+    // A buffer has no room for the result.
+    TOUCHUP_STATUS_BUFFER_TOO_SMALL = 7,
+    // A size or count is beyond what Touchup or the device can take.
+    TOUCHUP_STATUS_LIMIT_EXCEEDED = 8,
+    // The data is not a font that Touchup can read.
+    TOUCHUP_STATUS_INVALID_FONT = 9,
+    // Text or path data is malformed.
+    TOUCHUP_STATUS_INVALID_DATA = 10,
+    // The program was built for a version that this library cannot serve.
+    TOUCHUP_STATUS_VERSION_MISMATCH = 11,
+    // The back end that was asked for has no device.
+    TOUCHUP_STATUS_NO_DEVICE = 12,
+    // Host or device memory ran out.
+    TOUCHUP_STATUS_OUT_OF_MEMORY = 13,
+    // The GPU was reset or removed.
+    TOUCHUP_STATUS_DEVICE_LOST = 14,
+    // A wait ran out of time.
+    TOUCHUP_STATUS_TIMEOUT = 15,
+    // A file could not be read or written.
+    TOUCHUP_STATUS_IO = 16,
+    // A bug in Touchup. Please report the message.
+    TOUCHUP_STATUS_INTERNAL = 17,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TouchupStatus TouchupStatus;
+#else
+typedef uint32_t TouchupStatus;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How a pixel's colour relates to its alpha.
+typedef enum {
+    // The colour has been multiplied by alpha, as compositors expect.
+    TOUCHUP_ALPHA_MODE_PREMULTIPLIED = 0,
+    // It has not, as in a PNG.
+    TOUCHUP_ALPHA_MODE_STRAIGHT = 1,
+} TouchupAlphaMode;
+
+// What does the drawing.
+typedef enum {
+    // A hardware GPU where there is one, else the CPU. Never a software Vulkan driver.
+    TOUCHUP_BACKEND_AUTO = 0,
+    // A GPU, or failing that a software driver such as lavapipe.
+    TOUCHUP_BACKEND_GPU = 1,
+    // The CPU, with threads and vector instructions.
+    TOUCHUP_BACKEND_CPU = 2,
+} TouchupBackend;
+
+// How a stroke ends.
+typedef enum {
+    // Flat, at the end point.
+    TOUCHUP_CAP_BUTT = 0,
+    // In a half circle.
+    TOUCHUP_CAP_ROUND = 1,
+    // Flat, half the width past the end point.
+    TOUCHUP_CAP_SQUARE = 2,
+} TouchupCap;
+
+// Which parts of a path are inside it.
+typedef enum {
+    // Those that it winds round more often one way than the other.
+    TOUCHUP_FILL_RULE_NON_ZERO = 0,
+    // Those that it winds round an odd number of times.
+    TOUCHUP_FILL_RULE_EVEN_ODD = 1,
+} TouchupFillRule;
+
+// How a stroke turns a corner.
+typedef enum {
+    // In a point, or a bevel past the miter limit.
+    TOUCHUP_JOIN_MITER = 0,
+    // In an arc.
+    TOUCHUP_JOIN_ROUND = 1,
+    // Cut off straight.
+    TOUCHUP_JOIN_BEVEL = 2,
+} TouchupJoin;
+
+// How much a log message matters.
+typedef enum {
+    // Something failed. Every call that fails logs its message at this level.
+    TOUCHUP_LOG_LEVEL_ERROR = 1,
+    // Something is likely to surprise.
+    TOUCHUP_LOG_LEVEL_WARNING = 2,
+    // Rare events, such as the choice of a device.
+    TOUCHUP_LOG_LEVEL_INFO = 3,
+    // Details for finding a fault.
+    TOUCHUP_LOG_LEVEL_DEBUG = 4,
+} TouchupLogLevel;
+
+// The order of a pixel's four bytes in memory.
+typedef enum {
+    // Red, green, blue, alpha.
+    TOUCHUP_PIXEL_FORMAT_RGBA8 = 0,
+    // Blue, green, red, alpha: ARGB8888 on a little-endian machine.
+    TOUCHUP_PIXEL_FORMAT_BGRA8 = 1,
+} TouchupPixelFormat;
+
+// A place among a chunk's siblings.
+typedef enum {
+    // Over all of them.
+    TOUCHUP_POSITION_FRONT = 0,
+    // Under all of them.
+    TOUCHUP_POSITION_BACK = 1,
+    // Just over one.
+    TOUCHUP_POSITION_ABOVE = 2,
+    // Just under one.
+    TOUCHUP_POSITION_BELOW = 3,
+} TouchupPosition;
+
+// What a render measures about itself.
+typedef enum {
+    // Nothing, at no cost.
+    TOUCHUP_PROFILE_OFF = 0,
+    // A TouchupOffscreenRenderTiming. The render waits for the GPU.
+    TOUCHUP_PROFILE_ON = 1,
+} TouchupProfile;
+
+// Where a target's pixels are.
+typedef enum {
+    // With the renderer. The host reads them with `touchup_target_read`.
+    TOUCHUP_TARGET_KIND_OFFSCREEN = 0,
+    // In the host's memory, passed with each render as `TouchupRenderOptions.pixels`. The address
+    // may change, but the contents must be those that the last render left.
+    TOUCHUP_TARGET_KIND_HOST_MEMORY = 1,
+} TouchupTargetKind;
+
+// One step of a path. Arrays hold each in a byte.
+typedef enum {
+    // Starts a subpath at 1 point.
+    TOUCHUP_VERB_MOVE = 0,
+    // A line to 1 point.
+    TOUCHUP_VERB_LINE = 1,
+    // A quadratic curve through 2 points: the control point, then the end.
+    TOUCHUP_VERB_QUAD = 2,
+    // A cubic curve through 3 points: two control points, then the end.
+    TOUCHUP_VERB_CUBIC = 3,
+    // Closes the subpath. It takes no point.
+    TOUCHUP_VERB_CLOSE = 4,
+} TouchupVerb;
+
+// Receives a TouchupLogLevel and a UTF-8 message that lasts until it returns.
+//
+// It runs on a thread of the host, as a call into Touchup returns, with no lock held, so it may
+// call Touchup. It may run on several threads at once. It must not throw or longjmp.
+typedef void (*TouchupLogCallback)(uint32_t level, const char *message, void *user_data);
+
+// Start from TOUCHUP_RENDERER_OPTIONS_INIT.
+typedef struct {
+    // Set by the initialiser.
+    size_t size;
+    // A TouchupBackend. Default: auto.
+    uint32_t backend;
+    // Threads for work on the CPU. Default: 0, one for each core.
+    uint32_t threads;
+    // The size at which the GPU's working buffers start. Default: 0, Touchup's choice.
+    uint64_t initial_buffer_bytes;
+    // The size past which they do not grow; a larger frame is split. Default: 0, the device's limit.
+    uint64_t max_buffer_bytes;
+} TouchupRendererOptions;
+
+// One device, with its pipelines and caches.
+//
+// Ownership: the host's, until `touchup_renderer_destroy`. Its canvases and targets keep the
+// device alive, so they can be destroyed later.
+//
+// Threads: any number at once. Renders on one renderer may wait for each other.
+typedef struct {
+    // Opaque; 0 is the null handle.
+    uint64_t id;
+} TouchupRenderer;
+
+// What `touchup_renderer_get_info` reports.
+typedef struct {
+    // The TouchupBackend in use: GPU or CPU, never auto.
+    uint32_t backend;
+    // Threads for work on the CPU.
+    uint32_t threads;
+    // The device's name, as a UTF-8 string.
+    char device_name[256];
+} TouchupRendererInfo;
+
+// A renderer's state, with every frame and on demand. The GPU's fields are 0 on the CPU back end.
+typedef struct {
+    // Chunks with a scene on this renderer's canvases, resident or not.
+    size_t tracked_chunks;
+    // Staged bytes whose fence has not yet signalled. 0 once idle.
+    uint64_t upload_in_flight_bytes;
+    // Frames submitted and not yet seen complete. 0 once idle.
+    uint32_t pending_frame_submissions;
+    // Whether `completion_timestamp_ns` is known: false while the newest frame is pending.
+    bool has_completion_timestamp;
+    // Id of the newest frame. It only grows.
+    uint64_t last_submission_id;
+    // When that frame reached the queue, on the renderer's clock.
+    uint64_t submission_timestamp_ns;
+    // When the host first saw that frame's fence signalled. This is not GPU time.
+    uint64_t completion_timestamp_ns;
+    // Device bytes kept that could be computed again.
+    uint64_t derived_cache_gpu_bytes;
+    // The most that `derived_cache_gpu_bytes` has been.
+    uint64_t derived_cache_peak_gpu_bytes;
+    // Live GPU buffers that Touchup owns, staging included.
+    uint64_t physical_buffer_bytes;
+    // Live GPU textures that Touchup owns.
+    uint64_t physical_texture_bytes;
+    // Buffers and textures together.
+    uint64_t physical_total_bytes;
+    // The most that `physical_total_bytes` has been.
+    uint64_t physical_peak_bytes;
+} TouchupFrameMetrics;
+
+// A recorded drawing. It needs no renderer.
+//
+// Ownership: the host's, until `touchup_scene_destroy`. Whatever takes a scene takes a cheap
+// snapshot, with open layers closed, so the scene can be drawn on, cleared or destroyed at once.
+//
+// Threads: any. Calls on one scene take turns; different scenes are recorded in parallel.
+typedef struct {
+    // Opaque; 0 is the null handle.
+    uint64_t id;
+} TouchupScene;
+
+// Pixels to render into. A target remembers what it shows, so a canvas repaints only what that
+// target has missed.
+//
+// Ownership: the host's, until `touchup_target_destroy`; but the one from
+// `touchup_canvas_get_target` is the canvas's, and ends with it.
+//
+// Threads: any number at once. Calls on one target take turns.
+typedef struct {
+    // Opaque; 0 is the null handle.
+    uint64_t id;
+} TouchupTarget;
+
+// The pixels with x0 <= x < x1 and y0 <= y < y1. It has the layout of `pixman_box32`.
+typedef struct {
+    int32_t x0;
+    int32_t y0;
+    int32_t x1;
+    int32_t y1;
+} TouchupRect;
+
+// An sRGB colour with straight (not premultiplied) alpha. Each part runs from 0 to 1.
+typedef struct {
+    float r;
+    float g;
+    float b;
+    float a;
+} TouchupColor;
+
+// The host's memory for a whole target, in the target's format, top row first.
+//
+// A call that writes only some pixels writes each at its own place in this layout.
+typedef struct {
+    // The top left pixel. Touchup uses the memory only during the call.
+    void *data;
+    // The bytes at `data`.
+    size_t length;
+    // The bytes from one row to the next, or 0 for 4 * width.
+    size_t stride;
+} TouchupPixels;
+
+// Start from TOUCHUP_RENDER_OPTIONS_INIT.
+typedef struct {
+    // Set by the initialiser.
+    size_t size;
+    // If 0, the call may return with the frame in flight: see `touchup_renderer_poll`. Default: 1.
+    uint32_t wait;
+    // If not 0, every pixel is repainted, whatever the damage. Default: 0.
+    uint32_t full;
+    // A TouchupProfile. Default: off.
+    uint32_t profile;
+    // The memory of a host-memory target, and only of that kind; such a render always waits.
+    // Default: NULL.
+    TouchupPixels pixels;
+} TouchupRenderOptions;
+
+// The report of a render. Create one and pass it to each render, which overwrites it and reuses
+// its memory. It works with any renderer.
+//
+// Ownership: the host's, until `touchup_frame_destroy`.
+//
+// Threads: any, but a getter waits for a render that is filling the frame. Give each rendering
+// thread its own.
+typedef struct {
+    // Opaque; 0 is the null handle.
+    uint64_t id;
+} TouchupFrame;
+
+// Start from TOUCHUP_TARGET_OPTIONS_INIT.
+typedef struct {
+    // Set by the initialiser.
+    size_t size;
+    // A TouchupTargetKind. Default: offscreen.
+    uint32_t kind;
+    // A TouchupPixelFormat. Default: RGBA8.
+    uint32_t format;
+    // A TouchupAlphaMode. Default: premultiplied.
+    uint32_t alpha;
+    // Must be 0.
+    uint32_t reserved;
+} TouchupTargetOptions;
+
+// What `touchup_target_get_info` reports.
+typedef struct {
+    // In pixels.
+    uint32_t width;
+    // In pixels.
+    uint32_t height;
+    // A TouchupTargetKind.
+    uint32_t kind;
+    // A TouchupPixelFormat.
+    uint32_t format;
+    // A TouchupAlphaMode.
+    uint32_t alpha;
+    // The newest frame that wrote the target, or 0 if none has.
+    uint64_t last_submission_id;
+} TouchupTargetInfo;
+
+// What `touchup_frame_get_info` reports.
+typedef struct {
+    // For `touchup_renderer_poll` and `touchup_renderer_wait`.
+    uint64_t submission_id;
+    // How many rectangles `touchup_frame_get_damage` lists.
+    size_t damage_count;
+    // Their area.
+    uint64_t damage_pixels;
+    // 1 if the whole target was repainted.
+    uint32_t full;
+    // 1 if the call waited for the device, as it may have to even when asked not to.
+    uint32_t waited;
+    // 1 if `touchup_frame_get_timing` has a report.
+    uint32_t profiled;
+} TouchupFrameInfo;
+
+// What one profiled frame cost. A frame is sparse when it is limited to damage, and full otherwise.
+typedef struct {
+    // Turning damage into regions, tile lists and masks, and getting an intermediate texture.
+    uint64_t damage_setup_us;
+    // Finding and preparing chunks, uploading, recording and submitting. On the CPU, painting too.
+    uint64_t vello_submit_us;
+    // Recording the copies of damaged pixels, for a target that cannot be written in place.
+    uint64_t copy_submit_us;
+    // Blocked until the GPU was done.
+    uint64_t settle_wait_us;
+    // Submissions that painted the whole target.
+    uint32_t full_attempts;
+    // Submissions that were limited to damage.
+    uint32_t sparse_submissions;
+    // Intermediate textures created. 0 in a steady state.
+    uint32_t damage_target_creations;
+    // 16 px tiles shaded by sparse submissions.
+    uint64_t sparse_fine_tiles;
+    // Pixels that sparse submissions wrote: the area of the damage.
+    uint64_t sparse_written_pixels;
+    // Target pixels that the coarse stage of sparse submissions covered.
+    uint64_t coarse_prefix_pixels;
+    // Sparse submissions whose coarse stage ran over a list of the damaged 256 px bins.
+    uint32_t sparse_coarse_active_bins_submissions;
+    // Sparse submissions that chose between that list and the dense grid by cost.
+    uint32_t sparse_coarse_adaptive_submissions;
+    // Those of them that chose the dense grid.
+    uint32_t sparse_coarse_adaptive_dense_submissions;
+    // The target's bins, summed over the adaptive submissions.
+    uint64_t sparse_coarse_native_bins;
+    // The damaged bins, summed over the adaptive submissions.
+    uint64_t sparse_coarse_selected_native_bins;
+    // Sparse submissions that prepared uncached geometry only inside the damage's bounding box.
+    uint32_t sparse_path_tile_bounds_submissions;
+    // The tiles of those boxes.
+    uint64_t sparse_path_tile_bounds_tiles;
+    // Sparse submissions that dropped what lay under opaque draws.
+    uint32_t sparse_coarse_opaque_prune_submissions;
+    // Sparse submissions that ran coverage and a solid colour as one command.
+    uint32_t sparse_solid_fuse_submissions;
+    // Sparse submissions in which each pixel row visited only the segments that touch it.
+    uint32_t sparse_segment_row_mask_submissions;
+    // Sparse submissions whose segment order did not depend on GPU scheduling.
+    uint32_t canonical_segment_order_sparse_selected_attempts;
+    // Full submissions whose segment order did not depend on GPU scheduling.
+    uint32_t canonical_segment_order_full_selected_attempts;
+    // Sparse submissions that shaded 8 pixels a thread.
+    uint32_t area_ppt8_sparse_selected_attempts;
+    // Full submissions that shaded 8 pixels a thread.
+    uint32_t area_ppt8_full_selected_attempts;
+    // Sparse submissions whose clip operations were matched in one workgroup.
+    uint32_t clip_single_group_sparse_selected_attempts;
+    // Full submissions whose clip operations were matched in one workgroup.
+    uint32_t clip_single_group_full_selected_attempts;
+    // Sparse submissions that skipped undamaged groups of 4 pixels.
+    uint32_t sparse_fine_quad_skip_submissions;
+    // The groups of 4 pixels in those submissions' tiles: active plus skipped.
+    uint64_t sparse_fine_quad_total_quads;
+    // Groups with a damaged pixel.
+    uint64_t sparse_fine_quad_active_quads;
+    // Groups with none.
+    uint64_t sparse_fine_quad_skipped_quads;
+    // First pass's start to last pass's end, summed over sampled submissions.
+    uint64_t gpu_timestamp_span_ns;
+    // The passes' own durations, summed.
+    uint64_t gpu_timestamp_pass_ns;
+    // The passes that were timed.
+    uint32_t gpu_timestamp_pass_count;
+    // The part of `gpu_timestamp_pass_ns` in each submission's last compute pass.
+    uint64_t gpu_timestamp_last_pass_ns;
+    // The part in all passes before it.
+    uint64_t gpu_timestamp_other_pass_ns;
+    // GPU submissions of this frame: sampled plus missing.
+    uint32_t gpu_timestamp_expected_submissions;
+    // Submissions with pass timestamps.
+    uint32_t gpu_timestamp_sampled_submissions;
+    // Submissions without: off, unsupported, stale or failed.
+    uint32_t gpu_timestamp_missing_submissions;
+    // Submissions that asked for per-dispatch samples: sampled plus missing.
+    uint32_t gpu_dispatch_timestamp_expected_submissions;
+    // Submissions with per-dispatch samples.
+    uint32_t gpu_dispatch_timestamp_sampled_submissions;
+    // Submissions that asked for them and got none.
+    uint32_t gpu_dispatch_timestamp_missing_submissions;
+    // Samples thrown away because they belonged to an older submission.
+    uint32_t gpu_dispatch_timestamp_stale_submissions;
+    // Bit `id - 1` is set for each stage that ran.
+    uint32_t gpu_dispatch_timestamp_present_stages;
+    // Each stage's time, at index `id - 1`.
+    uint64_t gpu_dispatch_timestamp_stage_duration_ns[32];
+    // Each stage's dispatches, at index `id - 1`.
+    uint32_t gpu_dispatch_timestamp_stage_dispatch_count[32];
+    // The time of dispatches that have no stage id.
+    uint64_t gpu_dispatch_timestamp_unknown_duration_ns;
+    // The number of those dispatches.
+    uint32_t gpu_dispatch_timestamp_unknown_dispatch_count;
+} TouchupOffscreenRenderTiming;
+
+// Start from TOUCHUP_CANVAS_OPTIONS_INIT.
+typedef struct {
+    // Set by the initialiser.
+    size_t size;
+    // What lies under all chunks. Default: transparent.
+    TouchupColor background;
+    // The TouchupPixelFormat of the canvas's own target. Default: RGBA8.
+    uint32_t format;
+    // Its TouchupAlphaMode. Default: premultiplied.
+    uint32_t alpha;
+} TouchupCanvasOptions;
+
+// A tree of chunks with a size, a background and a view. Edit it and render: Touchup finds the
+// damage.
+//
+// Ownership: the host's, until `touchup_canvas_destroy`. It owns its chunks and its own target.
+//
+// Threads: any. Calls on one canvas and its chunks take turns.
+typedef struct {
+    // Opaque; 0 is the null handle.
+    uint64_t id;
+} TouchupCanvas;
+
+// An affine transform as in SVG: (x, y) goes to (a x + c y + e, b x + d y + f).
+typedef struct {
+    double a;
+    double b;
+    double c;
+    double d;
+    double e;
+    double f;
+} TouchupTransform;
+
+// What `touchup_canvas_get_info` reports.
+typedef struct {
+    // In pixels.
+    uint32_t width;
+    // In pixels.
+    uint32_t height;
+    // What lies under all chunks.
+    TouchupColor background;
+    // From canvas coordinates to pixels.
+    TouchupTransform view;
+} TouchupCanvasInfo;
+
+// A scene placed on a canvas, or a group of chunks.
+//
+// Ownership: the canvas's. The handle ends when the chunk or a group above it is removed, or the
+// canvas is destroyed.
+//
+// Threads: as its canvas.
+typedef struct {
+    // Opaque; 0 is the null handle.
+    uint64_t id;
+} TouchupChunk;
+
+// Start from TOUCHUP_CHUNK_OPTIONS_INIT.
+typedef struct {
+    // Set by the initialiser.
+    size_t size;
+    // The group to add it to. Default: the null handle, for the top level.
+    TouchupChunk parent;
+    // From the chunk's coordinates to its parent's. Default: identity.
+    TouchupTransform transform;
+} TouchupChunkOptions;
+
+// What `touchup_chunk_get_info` reports.
+typedef struct {
+    // Its group, or the null handle at the top level.
+    TouchupChunk parent;
+    // From the chunk's coordinates to its parent's.
+    TouchupTransform transform;
+    // Its own opacity, whatever its groups have.
+    float opacity;
+    // 0 if it is itself hidden, else 1.
+    uint32_t visible;
+} TouchupChunkInfo;
+
+// An outline that never changes. Scenes refer to it without copying it. It needs no renderer.
+//
+// Ownership: the host's, until `touchup_path_destroy`. Scenes and clips that use it keep it alive.
+//
+// Threads: any number at once.
+typedef struct {
+    // Opaque; 0 is the null handle.
+    uint64_t id;
+} TouchupPath;
+
+// Start from TOUCHUP_CLIP_OPTIONS_INIT.
+typedef struct {
+    // Set by the initialiser.
+    size_t size;
+    // A TouchupFillRule. Default: non-zero.
+    uint32_t rule;
+    // From the path's coordinates to the chunk's. Default: identity.
+    TouchupTransform transform;
+} TouchupClipOptions;
+
+// A rectangle in drawing coordinates, from its top left corner to its bottom right.
+typedef struct {
+    double x0;
+    double y0;
+    double x1;
+    double y1;
+} TouchupBounds;
+
+// A position. x grows to the right and y downwards.
+typedef struct {
+    double x;
+    double y;
+} TouchupPoint;
+
+// A path as the host's arrays, which the call copies. Start from TOUCHUP_PATH_DATA_INIT.
+typedef struct {
+    // Set by the initialiser.
+    size_t size;
+    // TouchupVerb values. With none, straight lines join the points.
+    const uint8_t *verbs;
+    // The number of verbs.
+    size_t verb_count;
+    // If not 0, the last subpath is closed. Default: 0.
+    uint32_t closed;
+    // The points that the verbs take, in order.
+    const TouchupPoint *points;
+    // The number of points.
+    size_t point_count;
+    // The stride of `points`.
+    size_t point_stride;
+} TouchupPathData;
+
+// What `touchup_path_get_info` reports.
+typedef struct {
+    // The number of verbs.
+    size_t verb_count;
+    // The number of points.
+    size_t point_count;
+    // A rectangle that holds the path; zeros if it has no points.
+    TouchupBounds bounds;
+} TouchupPathInfo;
+
+// One face of a TrueType or OpenType file. It needs no renderer.
+//
+// Ownership: the host's, until `touchup_font_destroy`. Scenes that use it keep it alive.
+//
+// Threads: any number at once.
+typedef struct {
+    // Opaque; 0 is the null handle.
+    uint64_t id;
+} TouchupFont;
+
+// What `touchup_font_get_info` reports.
+typedef struct {
+    // Glyph ids are below this.
+    uint32_t glyph_count;
+    // Which face of its file it is.
+    uint32_t index;
+} TouchupFontInfo;
+
+// What `touchup_font_get_metrics` reports. The three add up to the distance between baselines.
+typedef struct {
+    // How far a line reaches above its baseline.
+    double ascent;
+    // How far it reaches below.
+    double descent;
+    // The space between lines.
+    double line_gap;
+} TouchupFontMetrics;
+
+// A glyph that `touchup_font_shape` has placed.
+typedef struct {
+    // Its index in the font.
+    uint32_t id;
+    // Its origin, from the start of the baseline.
+    TouchupPoint position;
+} TouchupGlyph;
+
+// What `touchup_scene_get_info` reports.
+typedef struct {
+    // 1 if nothing is recorded.
+    uint32_t empty;
+    // A rectangle that holds all that the scene draws; zeros if it draws nothing.
+    TouchupBounds bounds;
+} TouchupSceneInfo;
+
+// Start from TOUCHUP_LAYER_OPTIONS_INIT.
+typedef struct {
+    // Set by the initialiser.
+    size_t size;
+    // Fades the layer as one picture, from 0 to 1. Default: 1.
+    float alpha;
+    // The TouchupFillRule of `clip`. Default: non-zero.
+    uint32_t clip_rule;
+    // Only what lies inside this shows. Default: the null handle, for no clip.
+    TouchupPath clip;
+    // From the coordinates of `clip` to the scene's. Default: identity.
+    TouchupTransform clip_transform;
+} TouchupLayerOptions;
+
+// Start from TOUCHUP_FILL_OPTIONS_INIT.
+typedef struct {
+    // Set by the initialiser.
+    size_t size;
+    // A TouchupFillRule. Default: non-zero.
+    uint32_t rule;
+    // From the shape's coordinates to the scene's. Default: identity.
+    TouchupTransform transform;
+} TouchupFillOptions;
+
+// Start from TOUCHUP_STROKE_OPTIONS_INIT.
+typedef struct {
+    // Set by the initialiser.
+    size_t size;
+    // A TouchupCap. Default: butt.
+    uint32_t cap;
+    // A TouchupJoin. Default: miter.
+    uint32_t join;
+    // The longest miter, in stroke widths, as in SVG. Default: 4.
+    double miter_limit;
+    // From the shape's coordinates to the scene's; it scales the width too. Default: identity.
+    TouchupTransform transform;
+} TouchupStrokeOptions;
+
+// Copies of one thing, drawn in order. Start from TOUCHUP_INSTANCES_INIT.
+//
+// Each array is NULL or has `count` elements, which the call copies. A copy is transformed, then
+// scaled, then moved to its position, skipping the steps that have no array.
+typedef struct {
+    // Set by the initialiser.
+    size_t size;
+    // The number of copies.
+    size_t count;
+    // A transform for each.
+    const TouchupTransform *transforms;
+    // The stride of `transforms`.
+    size_t transform_stride;
+    // A scale for each, about the origin.
+    const double *scales;
+    // The stride of `scales`.
+    size_t scale_stride;
+    // Where the origin of each goes.
+    const TouchupPoint *positions;
+    // The stride of `positions`.
+    size_t position_stride;
+    // A colour for each. It paints a path, and multiplies the colours of a scene.
+    const TouchupColor *colors;
+    // The stride of `colors`.
+    size_t color_stride;
+    // The colour of all, where `colors` is NULL. Default: white, which leaves a scene as it is.
+    TouchupColor color;
+} TouchupInstances;
+
+// Start from TOUCHUP_TEXT_OPTIONS_INIT.
+typedef struct {
+    // Set by the initialiser.
+    size_t size;
+    // From the text's coordinates to the scene's. Default: identity.
+    TouchupTransform transform;
+} TouchupTextOptions;
+
+// Placed glyphs as the host's arrays, which the call copies. Start from TOUCHUP_GLYPH_RUN_INIT.
+//
+// For an array of TouchupGlyph, point at the first one's two fields and give both strides as
+// `sizeof(TouchupGlyph)`.
+typedef struct {
+    // Set by the initialiser.
+    size_t size;
+    // The number of glyphs.
+    size_t count;
+    // Each glyph's index in the font.
+    const uint32_t *ids;
+    // The stride of `ids`.
+    size_t id_stride;
+    // Each glyph's origin, on its baseline.
+    const TouchupPoint *positions;
+    // The stride of `positions`.
+    size_t position_stride;
+} TouchupGlyphRun;
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// The message of the last call that failed on this thread, in UTF-8, or "" if none has.
+//
+// It names the function and the argument. Touchup owns the string, which lasts until the thread
+// ends or another of its calls fails. Calls that succeed leave it alone.
+const char *touchup_last_error(void);
+
+// The name of a TouchupStatus, such as "TOUCHUP_STATUS_OK", or "unknown status". A static string.
+const char *touchup_status_name(uint32_t status);
+
+// The version of the library that is running, packed like TOUCHUP_VERSION.
+uint32_t touchup_version(void);
+
+// The version of the library that is running, as "major.minor.patch". A static string.
+const char *touchup_version_string(void);
+
+// Sends the whole process's log, from errors down to `max_level` (a TouchupLogLevel), to `callback`.
+//
+// NULL turns the log off, as it is at first: Touchup never prints. A call that is returning on
+// another thread at this moment may still give one message to the previous callback.
+TouchupStatus touchup_log_set_callback(TouchupLogCallback callback, uint32_t max_level, void *user_data);
+
+// Opens a device. Pass TOUCHUP_VERSION as `version`, so that a library too old for the program
+// says so here.
+TouchupStatus touchup_renderer_create(uint32_t version,
+                                      const TouchupRendererOptions *options,
+                                      TouchupRenderer *out_renderer);
+
+// Ends the handle. The device closes once its canvases and targets are destroyed too.
+TouchupStatus touchup_renderer_destroy(TouchupRenderer renderer);
+
+// Reports the back end and the device. `out_size` is `sizeof *out_info`.
+TouchupStatus touchup_renderer_get_info(TouchupRenderer renderer,
+                                        TouchupRendererInfo *out_info,
+                                        size_t out_size);
+
+// Reports memory and submissions as they stand now, without waiting for the GPU. `out_size` is
+// `sizeof *out_metrics`.
+TouchupStatus touchup_renderer_get_metrics(TouchupRenderer renderer,
+                                           TouchupFrameMetrics *out_metrics,
+                                           size_t out_size);
+
+// Reads the monotonic clock that the timestamps of TouchupFrameMetrics are on.
+TouchupStatus touchup_renderer_get_time(TouchupRenderer renderer, uint64_t *out_ns);
+
+// Draws `scene` over `background` into exactly the pixels of `target` that `damage` covers.
+//
+// The rectangles may overlap, be empty or stick out. NULL with TOUCHUP_WHOLE_TARGET draws
+// everything, and a count of 0 nothing. `frame` receives the report, and may be the null handle.
+TouchupStatus touchup_renderer_submit(TouchupRenderer renderer,
+                                      TouchupScene scene,
+                                      TouchupTarget target,
+                                      const TouchupRect *damage,
+                                      size_t damage_count,
+                                      TouchupColor background,
+                                      const TouchupRenderOptions *options,
+                                      TouchupFrame frame);
+
+// Says whether the frame with this submission id has finished, without waiting.
+TouchupStatus touchup_renderer_poll(TouchupRenderer renderer, uint64_t submission_id, bool *out_finished);
+
+// Waits until the frame with this submission id has finished, or gives TOUCHUP_STATUS_TIMEOUT
+// after `timeout_ns`, which may be TOUCHUP_WAIT_FOREVER.
+TouchupStatus touchup_renderer_wait(TouchupRenderer renderer, uint64_t submission_id, uint64_t timeout_ns);
+
+// Creates a target of `width` by `height` pixels.
+TouchupStatus touchup_target_create(TouchupRenderer renderer,
+                                    uint32_t width,
+                                    uint32_t height,
+                                    const TouchupTargetOptions *options,
+                                    TouchupTarget *out_target);
+
+// Destroys a target made by `touchup_target_create`. Frames in flight still finish.
+TouchupStatus touchup_target_destroy(TouchupTarget target);
+
+// Reports the size and the format. `out_size` is `sizeof *out_info`.
+TouchupStatus touchup_target_get_info(TouchupTarget target, TouchupTargetInfo *out_info, size_t out_size);
+
+// Makes the next canvas render into this target repaint `rects`, or everything for NULL with
+// TOUCHUP_WHOLE_TARGET. Call it after something else has drawn there.
+TouchupStatus touchup_target_invalidate(TouchupTarget target, const TouchupRect *rects, size_t rect_count);
+
+// Copies the pixels inside `rects` from an offscreen target, or all of them for NULL with
+// TOUCHUP_WHOLE_TARGET. It waits for frames in flight, and leaves the rest of `pixels` alone.
+TouchupStatus touchup_target_read(TouchupTarget target,
+                                  const TouchupRect *rects,
+                                  size_t rect_count,
+                                  TouchupPixels pixels);
+
+// Brings the host's copy of an offscreen target up to date, copying only what frames after the
+// submission id `since` wrote. Pass 0 at first, and then what `out_since` received.
+TouchupStatus touchup_target_read_changes(TouchupTarget target,
+                                          uint64_t since,
+                                          TouchupPixels pixels,
+                                          uint64_t *out_since);
+
+// Lists what frames after the submission id `since` wrote, as rectangles that do not overlap:
+// everything for 0, or for an id too old to be remembered.
+TouchupStatus touchup_target_get_damage(TouchupTarget target,
+                                        uint64_t since,
+                                        TouchupRect *out_rects,
+                                        size_t capacity,
+                                        size_t *out_count);
+
+// Encodes an offscreen target as a PNG in memory. Asking only for the count encodes it too.
+TouchupStatus touchup_target_encode_png(TouchupTarget target,
+                                        uint8_t *out_bytes,
+                                        size_t capacity,
+                                        size_t *out_count);
+
+// Writes an offscreen target to a PNG file.
+TouchupStatus touchup_target_save_png(TouchupTarget target, const char *file_name);
+
+// Creates a frame that reports zeros until a render fills it.
+TouchupStatus touchup_frame_create(TouchupFrame *out_frame);
+
+// Destroys the report. The render that it describes is not affected.
+TouchupStatus touchup_frame_destroy(TouchupFrame frame);
+
+// Reports the submission id and the size of the damage. `out_size` is `sizeof *out_info`.
+TouchupStatus touchup_frame_get_info(TouchupFrame frame, TouchupFrameInfo *out_info, size_t out_size);
+
+// Lists the pixels that the render wrote, as rectangles that do not overlap.
+TouchupStatus touchup_frame_get_damage(TouchupFrame frame,
+                                       TouchupRect *out_rects,
+                                       size_t capacity,
+                                       size_t *out_count);
+
+// Reports memory and submissions as they stood when the render returned. `out_size` is
+// `sizeof *out_metrics`.
+TouchupStatus touchup_frame_get_metrics(TouchupFrame frame,
+                                        TouchupFrameMetrics *out_metrics,
+                                        size_t out_size);
+
+// Reports where a profiled render spent its time, and fails for any other. `out_size` is
+// `sizeof *out_timing`.
+TouchupStatus touchup_frame_get_timing(TouchupFrame frame,
+                                       TouchupOffscreenRenderTiming *out_timing,
+                                       size_t out_size);
+
+// Creates an empty canvas of `width` by `height` pixels.
+TouchupStatus touchup_canvas_create(TouchupRenderer renderer,
+                                    uint32_t width,
+                                    uint32_t height,
+                                    const TouchupCanvasOptions *options,
+                                    TouchupCanvas *out_canvas);
+
+// Destroys the canvas, and ends the handles of its chunks and of its own target.
+TouchupStatus touchup_canvas_destroy(TouchupCanvas canvas);
+
+// Reports the size, the background and the view. `out_size` is `sizeof *out_info`.
+TouchupStatus touchup_canvas_get_info(TouchupCanvas canvas, TouchupCanvasInfo *out_info, size_t out_size);
+
+// Gives the canvas's own offscreen target: always the same handle, which follows a resize and ends
+// with the canvas.
+TouchupStatus touchup_canvas_get_target(TouchupCanvas canvas, TouchupTarget *out_target);
+
+// Sets the transform from canvas coordinates to pixels, to pan or zoom.
+TouchupStatus touchup_canvas_set_view(TouchupCanvas canvas, TouchupTransform view);
+
+// Sets what lies under all chunks.
+TouchupStatus touchup_canvas_set_background(TouchupCanvas canvas, TouchupColor background);
+
+// Changes the size in pixels of the canvas and of its own target.
+TouchupStatus touchup_canvas_resize(TouchupCanvas canvas, uint32_t width, uint32_t height);
+
+// Adds a chunk that shows a snapshot of `scene`, in front of its siblings.
+TouchupStatus touchup_canvas_add(TouchupCanvas canvas,
+                                 TouchupScene scene,
+                                 const TouchupChunkOptions *options,
+                                 TouchupChunk *out_chunk);
+
+// Adds an empty group in front of its siblings. Its transform, visibility, clip and opacity apply
+// to all below it.
+TouchupStatus touchup_canvas_add_group(TouchupCanvas canvas,
+                                       const TouchupChunkOptions *options,
+                                       TouchupChunk *out_chunk);
+
+// Repaints what has changed since `target` last showed this canvas.
+//
+// `target` is the null handle for the canvas's own. `frame` receives the report, and may be the
+// null handle. If the render fails, its damage stays pending for the next.
+TouchupStatus touchup_canvas_render(TouchupCanvas canvas,
+                                    TouchupTarget target,
+                                    const TouchupRenderOptions *options,
+                                    TouchupFrame frame);
+
+// Removes the chunk and all below it, and ends their handles.
+TouchupStatus touchup_chunk_remove(TouchupChunk chunk);
+
+// Reports the parent, transform, opacity and visibility. `out_size` is `sizeof *out_info`.
+TouchupStatus touchup_chunk_get_info(TouchupChunk chunk, TouchupChunkInfo *out_info, size_t out_size);
+
+// Makes the chunk show a snapshot of `scene` instead.
+TouchupStatus touchup_chunk_replace(TouchupChunk chunk, TouchupScene scene);
+
+// Sets the transform from the chunk's coordinates to its parent's.
+TouchupStatus touchup_chunk_set_transform(TouchupChunk chunk, TouchupTransform transform);
+
+// Fades the chunk and all below it as one picture, from 0 (unseen) to 1.
+TouchupStatus touchup_chunk_set_opacity(TouchupChunk chunk, float opacity);
+
+// Shows or hides the chunk and all below it.
+TouchupStatus touchup_chunk_set_visible(TouchupChunk chunk, bool visible);
+
+// Clips the chunk and all below it to `path`, in the chunk's coordinates. The null handle removes
+// the clip.
+TouchupStatus touchup_chunk_set_clip(TouchupChunk chunk, TouchupPath path, const TouchupClipOptions *options);
+
+// Clips the chunk and all below it to a rectangle, in the chunk's coordinates.
+TouchupStatus touchup_chunk_set_clip_rect(TouchupChunk chunk, TouchupBounds rect);
+
+// Moves the chunk to the front of the group `parent`, or of the top level for the null handle.
+TouchupStatus touchup_chunk_set_parent(TouchupChunk chunk, TouchupChunk parent);
+
+// Moves the chunk to a TouchupPosition among its siblings. `sibling` is the one to go above or
+// below, and the null handle for the front and the back.
+TouchupStatus touchup_chunk_reorder(TouchupChunk chunk, uint32_t position, TouchupChunk sibling);
+
+// Creates a path from arrays of verbs and points.
+TouchupStatus touchup_path_create(const TouchupPathData *data, TouchupPath *out_path);
+
+// Creates a path from SVG path data, such as "M0 0 L90 0 L0 90 Z".
+TouchupStatus touchup_path_create_svg(const char *svg_path, TouchupPath *out_path);
+
+// Creates a rectangle.
+TouchupStatus touchup_path_create_rect(TouchupBounds rect, TouchupPath *out_path);
+
+// Creates a rectangle with round corners.
+TouchupStatus touchup_path_create_rounded_rect(TouchupBounds rect, double radius, TouchupPath *out_path);
+
+// Creates an ellipse whose axes lie along x and y.
+TouchupStatus touchup_path_create_ellipse(TouchupPoint center,
+                                          double radius_x,
+                                          double radius_y,
+                                          TouchupPath *out_path);
+
+// Ends the handle. What was drawn with the path stays as it is.
+TouchupStatus touchup_path_destroy(TouchupPath path);
+
+// Reports the counts and the bounds. `out_size` is `sizeof *out_info`.
+TouchupStatus touchup_path_get_info(TouchupPath path, TouchupPathInfo *out_info, size_t out_size);
+
+// Lists the path's TouchupVerb values.
+TouchupStatus touchup_path_get_verbs(TouchupPath path,
+                                     uint8_t *out_verbs,
+                                     size_t capacity,
+                                     size_t *out_count);
+
+// Lists the path's points.
+TouchupStatus touchup_path_get_points(TouchupPath path,
+                                      TouchupPoint *out_points,
+                                      size_t capacity,
+                                      size_t *out_count);
+
+// Creates a font from a copy of a file's bytes. `index` picks a face of a collection, and is 0
+// otherwise.
+TouchupStatus touchup_font_create(const void *data, size_t length, uint32_t index, TouchupFont *out_font);
+
+// As `touchup_font_create`, reading the bytes from a file.
+TouchupStatus touchup_font_create_from_file(const char *file_name, uint32_t index, TouchupFont *out_font);
+
+// Ends the handle. What was drawn with the font stays as it is.
+TouchupStatus touchup_font_destroy(TouchupFont font);
+
+// Reports what does not depend on a size. `out_size` is `sizeof *out_info`.
+TouchupStatus touchup_font_get_info(TouchupFont font, TouchupFontInfo *out_info, size_t out_size);
+
+// Reports the height of a line at `size` units to the em. `out_size` is `sizeof *out_metrics`.
+TouchupStatus touchup_font_get_metrics(TouchupFont font,
+                                       double size,
+                                       TouchupFontMetrics *out_metrics,
+                                       size_t out_size);
+
+// Gives the width by which `touchup_scene_draw_text` would advance.
+TouchupStatus touchup_font_measure(TouchupFont font,
+                                   double size,
+                                   const char *text,
+                                   size_t length,
+                                   double *out_advance);
+
+// Lists the glyphs of one line of UTF-8, for `touchup_scene_draw_glyphs`. `out_advance` receives
+// the line's width, and may be NULL.
+TouchupStatus touchup_font_shape(TouchupFont font,
+                                 double size,
+                                 const char *text,
+                                 size_t length,
+                                 TouchupGlyph *out_glyphs,
+                                 size_t capacity,
+                                 size_t *out_count,
+                                 double *out_advance);
+
+// Creates an empty scene.
+TouchupStatus touchup_scene_create(TouchupScene *out_scene);
+
+// Creates a scene that starts as a snapshot of another.
+TouchupStatus touchup_scene_clone(TouchupScene scene, TouchupScene *out_scene);
+
+// Destroys the scene. Snapshots of it stay as they are.
+TouchupStatus touchup_scene_destroy(TouchupScene scene);
+
+// Empties the scene, to record it anew. Snapshots of it stay as they are.
+TouchupStatus touchup_scene_clear(TouchupScene scene);
+
+// Reports the bounds. `out_size` is `sizeof *out_info`.
+TouchupStatus touchup_scene_get_info(TouchupScene scene, TouchupSceneInfo *out_info, size_t out_size);
+
+// Opens a layer, which clips and fades all that is drawn until its `touchup_scene_pop_layer`.
+TouchupStatus touchup_scene_push_layer(TouchupScene scene, const TouchupLayerOptions *options);
+
+// Opens a layer that only clips to a rectangle.
+TouchupStatus touchup_scene_push_clip_rect(TouchupScene scene, TouchupBounds rect);
+
+// Closes the newest open layer.
+TouchupStatus touchup_scene_pop_layer(TouchupScene scene);
+
+// Draws a snapshot of `source`, without copying its contents.
+TouchupStatus touchup_scene_draw_scene(TouchupScene scene, TouchupScene source, TouchupTransform transform);
+
+// Fills a path given as arrays.
+TouchupStatus touchup_scene_fill(TouchupScene scene,
+                                 const TouchupPathData *data,
+                                 TouchupColor color,
+                                 const TouchupFillOptions *options);
+
+// Fills a path, without copying it.
+TouchupStatus touchup_scene_fill_path(TouchupScene scene,
+                                      TouchupPath path,
+                                      TouchupColor color,
+                                      const TouchupFillOptions *options);
+
+// Fills a path given as SVG path data, such as "M0 0 L90 0 L0 90 Z".
+TouchupStatus touchup_scene_fill_svg_path(TouchupScene scene,
+                                          const char *svg_path,
+                                          TouchupColor color,
+                                          const TouchupFillOptions *options);
+
+// Fills a rectangle.
+TouchupStatus touchup_scene_fill_rect(TouchupScene scene,
+                                      TouchupBounds rect,
+                                      TouchupColor color,
+                                      const TouchupFillOptions *options);
+
+// Fills a rectangle with round corners.
+TouchupStatus touchup_scene_fill_rounded_rect(TouchupScene scene,
+                                              TouchupBounds rect,
+                                              double radius,
+                                              TouchupColor color,
+                                              const TouchupFillOptions *options);
+
+// Fills a circle.
+TouchupStatus touchup_scene_fill_circle(TouchupScene scene,
+                                        TouchupPoint center,
+                                        double radius,
+                                        TouchupColor color,
+                                        const TouchupFillOptions *options);
+
+// Strokes a path given as arrays.
+TouchupStatus touchup_scene_stroke(TouchupScene scene,
+                                   const TouchupPathData *data,
+                                   TouchupColor color,
+                                   double width,
+                                   const TouchupStrokeOptions *options);
+
+// Strokes a path, without copying it.
+TouchupStatus touchup_scene_stroke_path(TouchupScene scene,
+                                        TouchupPath path,
+                                        TouchupColor color,
+                                        double width,
+                                        const TouchupStrokeOptions *options);
+
+// Strokes a path given as SVG path data, such as "M0 0 L90 0 L0 90 Z".
+TouchupStatus touchup_scene_stroke_svg_path(TouchupScene scene,
+                                            const char *svg_path,
+                                            TouchupColor color,
+                                            double width,
+                                            const TouchupStrokeOptions *options);
+
+// Strokes a rectangle.
+TouchupStatus touchup_scene_stroke_rect(TouchupScene scene,
+                                        TouchupBounds rect,
+                                        TouchupColor color,
+                                        double width,
+                                        const TouchupStrokeOptions *options);
+
+// Strokes a rectangle with round corners.
+TouchupStatus touchup_scene_stroke_rounded_rect(TouchupScene scene,
+                                                TouchupBounds rect,
+                                                double radius,
+                                                TouchupColor color,
+                                                double width,
+                                                const TouchupStrokeOptions *options);
+
+// Strokes a circle.
+TouchupStatus touchup_scene_stroke_circle(TouchupScene scene,
+                                          TouchupPoint center,
+                                          double radius,
+                                          TouchupColor color,
+                                          double width,
+                                          const TouchupStrokeOptions *options);
+
+// Fills `path` once for each instance. The transform of `options` applies last, to all.
+TouchupStatus touchup_scene_fill_instances(TouchupScene scene,
+                                           TouchupPath path,
+                                           const TouchupInstances *instances,
+                                           const TouchupFillOptions *options);
+
+// Strokes `path` once for each instance, whose scale applies to `width` too. The transform of
+// `options` applies last, to all.
+TouchupStatus touchup_scene_stroke_instances(TouchupScene scene,
+                                             TouchupPath path,
+                                             const TouchupInstances *instances,
+                                             double width,
+                                             const TouchupStrokeOptions *options);
+
+// Draws a snapshot of `source` once for each instance.
+TouchupStatus touchup_scene_draw_scene_instances(TouchupScene scene,
+                                                 TouchupScene source,
+                                                 const TouchupInstances *instances);
+
+// Shapes and draws one line of UTF-8, at `size` units to the em. Its baseline starts at `origin`.
+TouchupStatus touchup_scene_draw_text(TouchupScene scene,
+                                      TouchupFont font,
+                                      double size,
+                                      const char *text,
+                                      size_t length,
+                                      TouchupPoint origin,
+                                      TouchupColor color,
+                                      const TouchupTextOptions *options);
+
+// Draws glyphs that are already shaped, at `size` units to the em.
+TouchupStatus touchup_scene_draw_glyphs(TouchupScene scene,
+                                        TouchupFont font,
+                                        double size,
+                                        const TouchupGlyphRun *glyphs,
+                                        TouchupColor color,
+                                        const TouchupTextOptions *options);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* TOUCHUP_H */

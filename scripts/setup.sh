@@ -1,0 +1,50 @@
+#!/bin/sh
+# Usage: setup.sh VIRTUAL_ENVIRONMENT
+# Installs what `make test` needs and this machine lacks. Where it may not, it names the command.
+set -eu
+venv=$1
+
+has() { command -v "$1" >/dev/null 2>&1; }
+
+# Tests of the GPU back end fail without a driver. Mesa's includes lavapipe, which needs no GPU.
+has_vulkan_driver() {
+    for manifest in /usr/share/vulkan/icd.d/*.json /etc/vulkan/icd.d/*.json; do
+        [ -e "$manifest" ] && return
+    done
+    return 1
+}
+
+packages=
+has "${CC:-cc}" || packages="$packages gcc"
+has "${CXX:-g++}" || packages="$packages g++"
+has objcopy || packages="$packages binutils"
+has shellcheck || packages="$packages shellcheck"
+python3 -c 'import ensurepip, venv' 2>/dev/null || packages="$packages python3-venv"
+PATH=$PATH:/sbin ldconfig -p | grep -q 'libvulkan\.so\.1' || packages="$packages libvulkan1"
+has_vulkan_driver || packages="$packages mesa-vulkan-drivers"
+
+if [ -n "$packages" ]; then
+    install="apt-get update && apt-get install -y --no-install-recommends$packages"
+    if has apt-get && [ "$(id -u)" = 0 ]; then
+        DEBIAN_FRONTEND=noninteractive sh -c "$install"
+    elif has apt-get && sudo -n true 2>/dev/null; then
+        sudo -n env DEBIAN_FRONTEND=noninteractive sh -c "$install"
+    else
+        echo "The tests need packages that cannot be installed from here. On Debian or Ubuntu, run:" >&2
+        echo "    sudo sh -c '$install'" >&2
+        exit 1
+    fi
+fi
+
+for component in rustfmt clippy; do
+    if ! "${CARGO:-cargo}" "${component#rust}" --version >/dev/null 2>&1 && ! rustup component add $component; then
+        echo "The tests need $component. Run: rustup component add $component" >&2
+        exit 1
+    fi
+done
+
+if ! cmp -s scripts/lint-requirements.txt "$venv/lint-requirements.txt"; then
+    python3 -m venv "$venv"
+    "$venv/bin/pip" install --quiet --disable-pip-version-check -r scripts/lint-requirements.txt
+    cp scripts/lint-requirements.txt "$venv"
+fi

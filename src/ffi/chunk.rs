@@ -1,0 +1,206 @@
+//! `touchup_chunk_*`.
+
+use super::canvas::{CanvasState, SharedCanvas};
+use super::choice::{Choice, choices};
+use super::guard::guard;
+use super::handles::Handle;
+use super::path::{TouchupFillRule, TouchupPath};
+use super::pointers::{Out, growable, read_options};
+use super::scene::TouchupScene;
+use super::status::{Outcome, TouchupStatus, refuse};
+use super::values::{TouchupBounds, TouchupTransform};
+use crate::{Canvas, ChunkId, Clip, Path, Position};
+
+/// A scene placed on a canvas, or a group of chunks.
+///
+/// Ownership: the canvas's. The handle ends when the chunk or a group above it is removed, or the
+/// canvas is destroyed.
+///
+/// Threads: as its canvas.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct TouchupChunk {
+    /// Opaque; 0 is the null handle.
+    pub id: u64,
+}
+
+#[derive(Clone)]
+pub(super) struct PlacedChunk {
+    pub(super) canvas: SharedCanvas,
+    pub(super) id: ChunkId,
+}
+
+impl TouchupChunk {
+    fn with<T>(self, work: impl FnOnce(&mut CanvasState, ChunkId) -> crate::Result<T>) -> Outcome<T> {
+        let PlacedChunk { canvas, id } = self.get("chunk")?;
+        canvas.with("chunk", |state| work(state, id))
+    }
+
+    fn edit(self, edit: impl FnOnce(&mut Canvas, ChunkId) -> crate::Result<()>) -> Outcome {
+        self.with(|state, id| edit(&mut state.canvas, id))
+    }
+}
+
+/// A place among a chunk's siblings.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TouchupPosition {
+    /// Over all of them.
+    Front = 0,
+    /// Under all of them.
+    Back = 1,
+    /// Just over one.
+    Above = 2,
+    /// Just under one.
+    Below = 3,
+}
+choices!(TouchupPosition => TouchupPosition { Front, Back, Above, Below });
+
+/// Start from TOUCHUP_CLIP_OPTIONS_INIT.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct TouchupClipOptions {
+    /// Set by the initialiser.
+    pub size: usize,
+    /// A TouchupFillRule. Default: non-zero.
+    pub rule: u32,
+    /// From the path's coordinates to the chunk's. Default: identity.
+    pub transform: TouchupTransform,
+}
+growable!(TouchupClipOptions, "TOUCHUP_CLIP_OPTIONS_INIT", {
+    rule: TouchupFillRule::NonZero as u32,
+    transform: TouchupTransform::default(),
+});
+
+/// What `touchup_chunk_get_info` reports.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TouchupChunkInfo {
+    /// Its group, or the null handle at the top level.
+    pub parent: TouchupChunk,
+    /// From the chunk's coordinates to its parent's.
+    pub transform: TouchupTransform,
+    /// Its own opacity, whatever its groups have.
+    pub opacity: f32,
+    /// 0 if it is itself hidden, else 1.
+    pub visible: u32,
+}
+
+/// Removes the chunk and all below it, and ends their handles.
+#[unsafe(no_mangle)]
+pub extern "C" fn touchup_chunk_remove(chunk: TouchupChunk) -> TouchupStatus {
+    guard(|| {
+        chunk.with(|CanvasState { canvas, chunks, .. }, id| {
+            canvas.remove(id, |removed| drop(chunks.remove(&removed).map(|handle| handle.release("chunk"))))
+        })
+    })
+}
+
+/// Reports the parent, transform, opacity and visibility. `out_size` is `sizeof *out_info`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_chunk_get_info(
+    chunk: TouchupChunk,
+    out_info: *mut TouchupChunkInfo,
+    out_size: usize,
+) -> TouchupStatus {
+    guard(|| {
+        let info = chunk.with(|CanvasState { canvas, chunks, .. }, id| {
+            Ok(TouchupChunkInfo {
+                parent: canvas.parent(id)?.map(|parent| chunks[&parent]).unwrap_or_default(),
+                transform: canvas.transform(id)?.into(),
+                opacity: canvas.opacity(id)?,
+                visible: canvas.is_visible(id)?.into(),
+            })
+        })?;
+        // SAFETY: the caller keeps the pointer contract.
+        unsafe { Out::report(out_info, out_size, "out_info") }?.write(info)
+    })
+}
+
+/// Makes the chunk show a snapshot of `scene` instead.
+#[unsafe(no_mangle)]
+pub extern "C" fn touchup_chunk_replace(chunk: TouchupChunk, scene: TouchupScene) -> TouchupStatus {
+    guard(|| {
+        let scene = scene.snapshot("scene")?;
+        chunk.edit(|canvas, id| canvas.replace(id, &scene))
+    })
+}
+
+/// Sets the transform from the chunk's coordinates to its parent's.
+#[unsafe(no_mangle)]
+pub extern "C" fn touchup_chunk_set_transform(
+    chunk: TouchupChunk,
+    transform: TouchupTransform,
+) -> TouchupStatus {
+    guard(|| chunk.edit(|canvas, id| canvas.set_transform(id, transform.into())))
+}
+
+/// Fades the chunk and all below it as one picture, from 0 (unseen) to 1.
+#[unsafe(no_mangle)]
+pub extern "C" fn touchup_chunk_set_opacity(chunk: TouchupChunk, opacity: f32) -> TouchupStatus {
+    guard(|| chunk.edit(|canvas, id| canvas.set_opacity(id, opacity)))
+}
+
+/// Shows or hides the chunk and all below it.
+#[unsafe(no_mangle)]
+pub extern "C" fn touchup_chunk_set_visible(chunk: TouchupChunk, visible: bool) -> TouchupStatus {
+    guard(|| chunk.edit(|canvas, id| canvas.set_visible(id, visible)))
+}
+
+/// Clips the chunk and all below it to `path`, in the chunk's coordinates. The null handle removes
+/// the clip.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_chunk_set_clip(
+    chunk: TouchupChunk,
+    path: TouchupPath,
+    options: *const TouchupClipOptions,
+) -> TouchupStatus {
+    guard(|| {
+        // SAFETY: the caller keeps the pointer contract.
+        let options = unsafe { read_options(options) }?;
+        let rule = TouchupFillRule::decode(options.rule, "options.rule")?;
+        let clip =
+            path.get_optional("path")?.map(|path| Clip { path, rule, transform: options.transform.into() });
+        chunk.edit(|canvas, id| canvas.set_clip(id, clip))
+    })
+}
+
+/// Clips the chunk and all below it to a rectangle, in the chunk's coordinates.
+#[unsafe(no_mangle)]
+pub extern "C" fn touchup_chunk_set_clip_rect(chunk: TouchupChunk, rect: TouchupBounds) -> TouchupStatus {
+    guard(|| {
+        let clip = Clip::new(Path::rect(rect.into())?);
+        chunk.edit(|canvas, id| canvas.set_clip(id, Some(clip)))
+    })
+}
+
+/// Moves the chunk to the front of the group `parent`, or of the top level for the null handle.
+#[unsafe(no_mangle)]
+pub extern "C" fn touchup_chunk_set_parent(chunk: TouchupChunk, parent: TouchupChunk) -> TouchupStatus {
+    guard(|| {
+        let parent = parent.get_optional("parent")?.map(|parent| parent.id);
+        chunk.edit(|canvas, id| canvas.set_parent(id, parent))
+    })
+}
+
+/// Moves the chunk to a TouchupPosition among its siblings. `sibling` is the one to go above or
+/// below, and the null handle for the front and the back.
+#[unsafe(no_mangle)]
+pub extern "C" fn touchup_chunk_reorder(
+    chunk: TouchupChunk,
+    position: u32,
+    sibling: TouchupChunk,
+) -> TouchupStatus {
+    guard(|| {
+        let position = match TouchupPosition::decode(position, "position")? {
+            TouchupPosition::Above => Position::Above(sibling.get("sibling")?.id),
+            TouchupPosition::Below => Position::Below(sibling.get("sibling")?.id),
+            _ if sibling.id != 0 => {
+                refuse!(InvalidArgument, "sibling must be the null handle for the front or the back")
+            }
+            TouchupPosition::Front => Position::Front,
+            TouchupPosition::Back => Position::Back,
+        };
+        chunk.edit(|canvas, id| canvas.reorder(id, position))
+    })
+}

@@ -1,0 +1,207 @@
+//! `touchup_frame_*`, and the options that both kinds of render take.
+
+use std::cell::Cell;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use super::choice::Choice;
+use super::guard::guard;
+use super::handles::Handle;
+use super::pointers::{self, Out, OutArray, growable, read_options};
+use super::status::{Outcome, TouchupStatus, refuse};
+use super::values::{TouchupPixels, TouchupRect};
+use crate::{Frame, FrameMetrics, OffscreenRenderTiming, RenderOptions};
+
+/// The report of a render. Create one and pass it to each render, which overwrites it and reuses
+/// its memory. It works with any renderer.
+///
+/// Ownership: the host's, until `touchup_frame_destroy`.
+///
+/// Threads: any, but a getter waits for a render that is filling the frame. Give each rendering
+/// thread its own.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct TouchupFrame {
+    /// Opaque; 0 is the null handle.
+    pub id: u64,
+}
+
+pub(super) type SharedFrame = Arc<Mutex<Frame>>;
+
+thread_local! {
+    /// Takes the reports that the host does not want, so that such renders allocate nothing either.
+    static UNWANTED: Cell<Option<Frame>> = const { Cell::new(None) };
+}
+
+impl TouchupFrame {
+    /// Lends `render` this frame, or a spare one for the null handle.
+    pub(super) fn fill(self, render: impl FnOnce(&mut Frame) -> Outcome) -> Outcome {
+        if let Some(frame) = self.get_optional("frame")? {
+            return render(&mut frame.lock());
+        }
+        // The spare is gone while the thread exits, when a host's destructors may still render.
+        let mut spare = UNWANTED.try_with(Cell::take).ok().flatten().unwrap_or_default();
+        let outcome = render(&mut spare);
+        let _ = UNWANTED.try_with(|unwanted| unwanted.set(Some(spare)));
+        outcome
+    }
+}
+
+/// What a render measures about itself.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TouchupProfile {
+    /// Nothing, at no cost.
+    Off = 0,
+    /// A TouchupOffscreenRenderTiming. The render waits for the GPU.
+    On = 1,
+}
+
+impl Choice for TouchupProfile {
+    type Value = bool;
+    const NAME: &'static str = "TouchupProfile";
+    const VALUES: &'static [(u32, bool)] = &[(Self::Off as u32, false), (Self::On as u32, true)];
+}
+
+/// Start from TOUCHUP_RENDER_OPTIONS_INIT.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct TouchupRenderOptions {
+    /// Set by the initialiser.
+    pub size: usize,
+    /// If 0, the call may return with the frame in flight: see `touchup_renderer_poll`. Default: 1.
+    pub wait: u32,
+    /// If not 0, every pixel is repainted, whatever the damage. Default: 0.
+    pub full: u32,
+    /// A TouchupProfile. Default: off.
+    pub profile: u32,
+    /// The memory of a host-memory target, and only of that kind; such a render always waits.
+    /// Default: NULL.
+    pub pixels: TouchupPixels,
+}
+growable!(TouchupRenderOptions, "TOUCHUP_RENDER_OPTIONS_INIT", {
+    wait: 1,
+    full: 0,
+    profile: TouchupProfile::Off as u32,
+    pixels: TouchupPixels::default(),
+});
+
+pub(super) unsafe fn render_options<'a>(options: *const TouchupRenderOptions) -> Outcome<RenderOptions<'a>> {
+    // SAFETY: the caller keeps the pointer contract.
+    let TouchupRenderOptions { size: _, wait, full, profile, pixels } = unsafe { read_options(options) }?;
+    let has_pixels = !pixels.data.is_null() || pixels.length > 0;
+    Ok(RenderOptions {
+        wait: wait != 0,
+        full: full != 0,
+        profile: TouchupProfile::decode(profile, "options.profile")?,
+        // SAFETY: the contract covers the pointers inside a struct too.
+        pixels: has_pixels.then(|| unsafe { pointers::pixels(pixels, "options.pixels") }).transpose()?,
+    })
+}
+
+/// What `touchup_frame_get_info` reports.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TouchupFrameInfo {
+    /// For `touchup_renderer_poll` and `touchup_renderer_wait`.
+    pub submission_id: u64,
+    /// How many rectangles `touchup_frame_get_damage` lists.
+    pub damage_count: usize,
+    /// Their area.
+    pub damage_pixels: u64,
+    /// 1 if the whole target was repainted.
+    pub full: u32,
+    /// 1 if the call waited for the device, as it may have to even when asked not to.
+    pub waited: u32,
+    /// 1 if `touchup_frame_get_timing` has a report.
+    pub profiled: u32,
+}
+
+/// Creates a frame that reports zeros until a render fills it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_frame_create(out_frame: *mut TouchupFrame) -> TouchupStatus {
+    // SAFETY: the caller keeps the pointer contract.
+    guard(|| unsafe { Out::new(out_frame, "out_frame") }?.write(TouchupFrame::register(Arc::default())))
+}
+
+/// Destroys the report. The render that it describes is not affected.
+#[unsafe(no_mangle)]
+pub extern "C" fn touchup_frame_destroy(frame: TouchupFrame) -> TouchupStatus {
+    guard(|| frame.release("frame").map(drop))
+}
+
+/// Reports the submission id and the size of the damage. `out_size` is `sizeof *out_info`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_frame_get_info(
+    frame: TouchupFrame,
+    out_info: *mut TouchupFrameInfo,
+    out_size: usize,
+) -> TouchupStatus {
+    guard(|| {
+        let frame = frame.get("frame")?;
+        let frame = frame.lock();
+        // SAFETY: the caller keeps the pointer contract.
+        unsafe { Out::report(out_info, out_size, "out_info") }?.write(TouchupFrameInfo {
+            submission_id: frame.submission_id(),
+            damage_count: frame.damage().len(),
+            damage_pixels: frame.damage().iter().map(|rect| rect.area()).sum(),
+            full: frame.is_full().into(),
+            waited: frame.waited().into(),
+            profiled: frame.timing().is_some().into(),
+        })
+    })
+}
+
+/// Lists the pixels that the render wrote, as rectangles that do not overlap.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_frame_get_damage(
+    frame: TouchupFrame,
+    out_rects: *mut TouchupRect,
+    capacity: usize,
+    out_count: *mut usize,
+) -> TouchupStatus {
+    guard(|| {
+        let frame = frame.get("frame")?;
+        // SAFETY: the caller keeps the pointer contract.
+        let out = unsafe { OutArray::new(out_rects, capacity, out_count, "out_rects") }?;
+        out.write(frame.lock().damage().iter().copied().map(bytemuck::cast))
+    })
+}
+
+/// Reports memory and submissions as they stood when the render returned. `out_size` is
+/// `sizeof *out_metrics`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_frame_get_metrics(
+    frame: TouchupFrame,
+    out_metrics: *mut FrameMetrics,
+    out_size: usize,
+) -> TouchupStatus {
+    guard(|| {
+        let metrics = frame.get("frame")?.lock().metrics();
+        // SAFETY: the caller keeps the pointer contract.
+        unsafe { Out::report(out_metrics, out_size, "out_metrics") }?.write(metrics)
+    })
+}
+
+/// Reports where a profiled render spent its time, and fails for any other. `out_size` is
+/// `sizeof *out_timing`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_frame_get_timing(
+    frame: TouchupFrame,
+    out_timing: *mut OffscreenRenderTiming,
+    out_size: usize,
+) -> TouchupStatus {
+    guard(|| {
+        let timing = frame.get("frame")?.lock().timing().copied();
+        // SAFETY: the caller keeps the pointer contract.
+        let out = unsafe { Out::report(out_timing, out_size, "out_timing") }?;
+        match timing {
+            Some(timing) => out.write(timing),
+            None => refuse!(
+                InvalidArgument,
+                "frame has no timing; render with options.profile = TOUCHUP_PROFILE_ON"
+            ),
+        }
+    })
+}

@@ -1,0 +1,62 @@
+//! The C ABI. `include/touchup.h` is generated from these files, doc comments included.
+//!
+//! A function here checks its arguments, converts them and calls the safe API, nothing more.
+//!
+//! # The pointer contract
+//!
+//! Every `unsafe` function asks the same of its caller: a pointer is null, or valid for the whole
+//! call for the size, count or length that goes with it, and no other thread writes that memory
+//! meanwhile (or reads it, where the call writes). Handles need no such care: they are checked.
+#![allow(clippy::missing_safety_doc, reason = "one contract, above, covers every function")]
+
+// The header lists functions in this order.
+mod status;
+
+mod version;
+
+mod logging;
+
+mod renderer;
+
+mod target;
+
+mod frame;
+
+mod canvas;
+
+mod chunk;
+
+mod path;
+
+mod font;
+
+mod scene;
+
+mod shapes;
+
+mod instances;
+
+mod text;
+
+mod choice;
+mod guard;
+mod handles;
+mod pointers;
+mod values;
+
+pub use crate::{FrameMetrics as TouchupFrameMetrics, OffscreenRenderTiming as TouchupOffscreenRenderTiming};
+pub use canvas::*;
+pub use chunk::*;
+pub use font::*;
+pub use frame::*;
+pub use instances::*;
+pub use logging::*;
+pub use path::*;
+pub use renderer::*;
+pub use scene::*;
+pub use shapes::*;
+pub use status::*;
+pub use target::*;
+pub use text::*;
+pub use values::*;
+pub use version::*;

@@ -1,0 +1,273 @@
+//! `touchup_scene_fill*` and `touchup_scene_stroke*`: one shape at a time.
+
+use std::ffi::c_char;
+
+use super::choice::{Choice, choices};
+use super::guard::guard;
+use super::handles::Handle;
+use super::path::{self, TouchupFillRule, TouchupPath, TouchupPathData};
+use super::pointers::{growable, read_options};
+use super::scene::TouchupScene;
+use super::status::{Outcome, TouchupStatus};
+use super::values::{TouchupBounds, TouchupColor, TouchupPoint, TouchupTransform};
+use crate::{Affine, Cap, FillRule, Join, Path, Stroke};
+
+/// Start from TOUCHUP_FILL_OPTIONS_INIT.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct TouchupFillOptions {
+    /// Set by the initialiser.
+    pub size: usize,
+    /// A TouchupFillRule. Default: non-zero.
+    pub rule: u32,
+    /// From the shape's coordinates to the scene's. Default: identity.
+    pub transform: TouchupTransform,
+}
+growable!(TouchupFillOptions, "TOUCHUP_FILL_OPTIONS_INIT", {
+    rule: TouchupFillRule::NonZero as u32,
+    transform: TouchupTransform::default(),
+});
+
+/// How a stroke ends.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TouchupCap {
+    /// Flat, at the end point.
+    Butt = 0,
+    /// In a half circle.
+    Round = 1,
+    /// Flat, half the width past the end point.
+    Square = 2,
+}
+choices!(TouchupCap => Cap { Butt, Round, Square });
+
+/// How a stroke turns a corner.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TouchupJoin {
+    /// In a point, or a bevel past the miter limit.
+    Miter = 0,
+    /// In an arc.
+    Round = 1,
+    /// Cut off straight.
+    Bevel = 2,
+}
+choices!(TouchupJoin => Join { Miter, Round, Bevel });
+
+/// Start from TOUCHUP_STROKE_OPTIONS_INIT.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct TouchupStrokeOptions {
+    /// Set by the initialiser.
+    pub size: usize,
+    /// A TouchupCap. Default: butt.
+    pub cap: u32,
+    /// A TouchupJoin. Default: miter.
+    pub join: u32,
+    /// The longest miter, in stroke widths, as in SVG. Default: 4.
+    pub miter_limit: f64,
+    /// From the shape's coordinates to the scene's; it scales the width too. Default: identity.
+    pub transform: TouchupTransform,
+}
+growable!(TouchupStrokeOptions, "TOUCHUP_STROKE_OPTIONS_INIT", {
+    cap: TouchupCap::Butt as u32,
+    join: TouchupJoin::Miter as u32,
+    miter_limit: 4.0,
+    transform: TouchupTransform::default(),
+});
+
+pub(super) unsafe fn fill_style(options: *const TouchupFillOptions) -> Outcome<(FillRule, Affine)> {
+    // SAFETY: the caller keeps the pointer contract.
+    let options = unsafe { read_options(options) }?;
+    Ok((TouchupFillRule::decode(options.rule, "options.rule")?, options.transform.into()))
+}
+
+pub(super) unsafe fn stroke_style(
+    width: f64,
+    options: *const TouchupStrokeOptions,
+) -> Outcome<(Stroke, Affine)> {
+    // SAFETY: the caller keeps the pointer contract.
+    let options = unsafe { read_options(options) }?;
+    let mut style = Stroke::new(width);
+    style.cap = TouchupCap::decode(options.cap, "options.cap")?;
+    style.join = TouchupJoin::decode(options.join, "options.join")?;
+    style.miter_limit = options.miter_limit;
+    Ok((style, options.transform.into()))
+}
+
+unsafe fn fill(
+    scene: TouchupScene,
+    path: Path,
+    color: TouchupColor,
+    options: *const TouchupFillOptions,
+) -> Outcome {
+    // SAFETY: the caller keeps the pointer contract.
+    let (rule, transform) = unsafe { fill_style(options) }?;
+    scene.record(|scene| scene.fill(&path, color.into(), rule, transform))
+}
+
+unsafe fn stroke(
+    scene: TouchupScene,
+    path: Path,
+    color: TouchupColor,
+    width: f64,
+    options: *const TouchupStrokeOptions,
+) -> Outcome {
+    // SAFETY: the caller keeps the pointer contract.
+    let (style, transform) = unsafe { stroke_style(width, options) }?;
+    scene.record(|scene| scene.stroke(&path, color.into(), &style, transform))
+}
+
+/// Fills a path given as arrays.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_scene_fill(
+    scene: TouchupScene,
+    data: *const TouchupPathData,
+    color: TouchupColor,
+    options: *const TouchupFillOptions,
+) -> TouchupStatus {
+    // SAFETY: the caller keeps the pointer contract.
+    guard(|| unsafe { fill(scene, path::from_data(data)?, color, options) })
+}
+
+/// Fills a path, without copying it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_scene_fill_path(
+    scene: TouchupScene,
+    path: TouchupPath,
+    color: TouchupColor,
+    options: *const TouchupFillOptions,
+) -> TouchupStatus {
+    // SAFETY: the caller keeps the pointer contract.
+    guard(|| unsafe { fill(scene, path.get("path")?, color, options) })
+}
+
+/// Fills a path given as SVG path data, such as "M0 0 L90 0 L0 90 Z".
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_scene_fill_svg_path(
+    scene: TouchupScene,
+    svg_path: *const c_char,
+    color: TouchupColor,
+    options: *const TouchupFillOptions,
+) -> TouchupStatus {
+    // SAFETY: the caller keeps the pointer contract.
+    guard(|| unsafe { fill(scene, path::from_svg(svg_path)?, color, options) })
+}
+
+/// Fills a rectangle.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_scene_fill_rect(
+    scene: TouchupScene,
+    rect: TouchupBounds,
+    color: TouchupColor,
+    options: *const TouchupFillOptions,
+) -> TouchupStatus {
+    // SAFETY: the caller keeps the pointer contract.
+    guard(|| unsafe { fill(scene, Path::rect(rect.into())?, color, options) })
+}
+
+/// Fills a rectangle with round corners.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_scene_fill_rounded_rect(
+    scene: TouchupScene,
+    rect: TouchupBounds,
+    radius: f64,
+    color: TouchupColor,
+    options: *const TouchupFillOptions,
+) -> TouchupStatus {
+    // SAFETY: the caller keeps the pointer contract.
+    guard(|| unsafe { fill(scene, Path::rounded_rect(rect.into(), radius)?, color, options) })
+}
+
+/// Fills a circle.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_scene_fill_circle(
+    scene: TouchupScene,
+    center: TouchupPoint,
+    radius: f64,
+    color: TouchupColor,
+    options: *const TouchupFillOptions,
+) -> TouchupStatus {
+    // SAFETY: the caller keeps the pointer contract.
+    guard(|| unsafe { fill(scene, Path::ellipse(center.into(), radius, radius)?, color, options) })
+}
+
+/// Strokes a path given as arrays.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_scene_stroke(
+    scene: TouchupScene,
+    data: *const TouchupPathData,
+    color: TouchupColor,
+    width: f64,
+    options: *const TouchupStrokeOptions,
+) -> TouchupStatus {
+    // SAFETY: the caller keeps the pointer contract.
+    guard(|| unsafe { stroke(scene, path::from_data(data)?, color, width, options) })
+}
+
+/// Strokes a path, without copying it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_scene_stroke_path(
+    scene: TouchupScene,
+    path: TouchupPath,
+    color: TouchupColor,
+    width: f64,
+    options: *const TouchupStrokeOptions,
+) -> TouchupStatus {
+    // SAFETY: the caller keeps the pointer contract.
+    guard(|| unsafe { stroke(scene, path.get("path")?, color, width, options) })
+}
+
+/// Strokes a path given as SVG path data, such as "M0 0 L90 0 L0 90 Z".
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_scene_stroke_svg_path(
+    scene: TouchupScene,
+    svg_path: *const c_char,
+    color: TouchupColor,
+    width: f64,
+    options: *const TouchupStrokeOptions,
+) -> TouchupStatus {
+    // SAFETY: the caller keeps the pointer contract.
+    guard(|| unsafe { stroke(scene, path::from_svg(svg_path)?, color, width, options) })
+}
+
+/// Strokes a rectangle.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_scene_stroke_rect(
+    scene: TouchupScene,
+    rect: TouchupBounds,
+    color: TouchupColor,
+    width: f64,
+    options: *const TouchupStrokeOptions,
+) -> TouchupStatus {
+    // SAFETY: the caller keeps the pointer contract.
+    guard(|| unsafe { stroke(scene, Path::rect(rect.into())?, color, width, options) })
+}
+
+/// Strokes a rectangle with round corners.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_scene_stroke_rounded_rect(
+    scene: TouchupScene,
+    rect: TouchupBounds,
+    radius: f64,
+    color: TouchupColor,
+    width: f64,
+    options: *const TouchupStrokeOptions,
+) -> TouchupStatus {
+    // SAFETY: the caller keeps the pointer contract.
+    guard(|| unsafe { stroke(scene, Path::rounded_rect(rect.into(), radius)?, color, width, options) })
+}
+
+/// Strokes a circle.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_scene_stroke_circle(
+    scene: TouchupScene,
+    center: TouchupPoint,
+    radius: f64,
+    color: TouchupColor,
+    width: f64,
+    options: *const TouchupStrokeOptions,
+) -> TouchupStatus {
+    // SAFETY: the caller keeps the pointer contract.
+    guard(|| unsafe { stroke(scene, Path::ellipse(center.into(), radius, radius)?, color, width, options) })
+}

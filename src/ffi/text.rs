@@ -1,0 +1,101 @@
+//! `touchup_scene_draw_text` and `touchup_scene_draw_glyphs`.
+
+use std::ffi::c_char;
+use std::ptr;
+
+use super::font::TouchupFont;
+use super::guard::guard;
+use super::handles::Handle;
+use super::pointers::{self, Strided, collect, growable, read_growable, read_options};
+use super::scene::TouchupScene;
+use super::status::TouchupStatus;
+use super::values::{TouchupColor, TouchupPoint, TouchupTransform};
+use crate::Glyph;
+
+/// Start from TOUCHUP_TEXT_OPTIONS_INIT.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct TouchupTextOptions {
+    /// Set by the initialiser.
+    pub size: usize,
+    /// From the text's coordinates to the scene's. Default: identity.
+    pub transform: TouchupTransform,
+}
+growable!(TouchupTextOptions, "TOUCHUP_TEXT_OPTIONS_INIT", { transform: TouchupTransform::default() });
+
+/// Placed glyphs as the host's arrays, which the call copies. Start from TOUCHUP_GLYPH_RUN_INIT.
+///
+/// For an array of TouchupGlyph, point at the first one's two fields and give both strides as
+/// `sizeof(TouchupGlyph)`.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct TouchupGlyphRun {
+    /// Set by the initialiser.
+    pub size: usize,
+    /// The number of glyphs.
+    pub count: usize,
+    /// Each glyph's index in the font.
+    pub ids: *const u32,
+    /// The stride of `ids`.
+    pub id_stride: usize,
+    /// Each glyph's origin, on its baseline.
+    pub positions: *const TouchupPoint,
+    /// The stride of `positions`.
+    pub position_stride: usize,
+}
+growable!(TouchupGlyphRun, "TOUCHUP_GLYPH_RUN_INIT", {
+    count: 0,
+    ids: ptr::null(),
+    id_stride: 0,
+    positions: ptr::null(),
+    position_stride: 0,
+});
+
+/// Shapes and draws one line of UTF-8, at `size` units to the em. Its baseline starts at `origin`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_scene_draw_text(
+    scene: TouchupScene,
+    font: TouchupFont,
+    size: f64,
+    text: *const c_char,
+    length: usize,
+    origin: TouchupPoint,
+    color: TouchupColor,
+    options: *const TouchupTextOptions,
+) -> TouchupStatus {
+    guard(|| {
+        let font = font.get("font")?;
+        // SAFETY: the caller keeps the pointer contract.
+        let (text, options) = unsafe { (pointers::string(text, length, "text")?, read_options(options)?) };
+        scene.record(|scene| {
+            scene.text(&font, size, text, origin.into(), color.into(), options.transform.into())
+        })
+    })
+}
+
+/// Draws glyphs that are already shaped, at `size` units to the em.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_scene_draw_glyphs(
+    scene: TouchupScene,
+    font: TouchupFont,
+    size: f64,
+    glyphs: *const TouchupGlyphRun,
+    color: TouchupColor,
+    options: *const TouchupTextOptions,
+) -> TouchupStatus {
+    guard(|| {
+        let font = font.get("font")?;
+        // SAFETY: the caller keeps the pointer contract, which covers the pointers inside a struct too.
+        let (ids, positions, options) = unsafe {
+            let run = read_growable(glyphs, "glyphs")?;
+            (
+                Strided::new(run.ids, run.count, run.id_stride, "glyphs.ids")?,
+                Strided::new(run.positions, run.count, run.position_stride, "glyphs.positions")?,
+                read_options(options)?,
+            )
+        };
+        let placed = ids.iter().zip(positions.iter()).map(|(id, TouchupPoint { x, y })| Glyph { id, x, y });
+        let glyphs = collect(placed, "glyphs")?;
+        scene.record(|scene| scene.glyphs(&font, size, glyphs, color.into(), options.transform.into()))
+    })
+}

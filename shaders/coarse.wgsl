@@ -1,0 +1,61 @@
+// Coarse: finds which records touch which tiles, in the damaged bins only.
+//
+// Reads the entries and their records. Writes, for each entry, a word for each of its bin's 16 columns and
+// 16 rows of tiles, with a bit for each record: a tile's records are its column's word AND its row's. With
+// opaque_prune, 32 more words say in the same way which records hide all that lies under them in a tile.
+//
+// The output's size is fixed by the number of entries, so it cannot overflow.
+
+// For each record: the columns and rows that it touches, then those that it hides.
+var<workgroup> spans: array<vec2u, COARSE_THREADS>;
+
+// A bit for each column from `tiles.x` up to `tiles.z`, and above those the same for rows.
+fn span_bits(tiles: vec4i) -> u32 {
+    if is_empty(tiles) {
+        return 0u;
+    }
+    let bits = (vec2u(1u) << vec2u(tiles.zw)) - (vec2u(1u) << vec2u(tiles.xy));
+    return bits.x | bits.y << 16u;
+}
+
+fn find_spans(entry: Entry, record: Record) -> vec2u {
+    if is_empty(record.bounds) {
+        return vec2u(0u);
+    }
+    let origin = (entry.damage.xy & vec2i(-BIN)).xyxy;
+    let outward = vec4i(0, 0, TILE - 1, TILE - 1);
+    let touched = span_bits((record.bounds - origin + outward) / TILE);
+    if !has(record, OCCLUDES) || entry.is_in_layer || is_empty(record.core) {
+        return vec2u(touched, 0u);
+    }
+    // Pixels beyond the damage need no hiding.
+    let core = select(record.core - origin, vec4i(0, 0, BIN, BIN), record.core == entry.damage);
+    return vec2u(touched, span_bits((core + outward.zwxy) / TILE));
+}
+
+@compute @workgroup_size(COARSE_THREADS)
+fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) thread: u32) {
+    let index = (workgroup_index(workgroup) * COARSE_THREADS + thread) / GROUP;
+    let lane = thread % GROUP;
+    var found = vec2u(0u);
+    if index < params.entry_count {
+        let entry = load_entry(index);
+        if lane < entry.count {
+            found = find_spans(entry, load_record(entry, lane));
+        }
+    }
+    spans[thread] = found;
+    workgroupBarrier();
+
+    // Transpose: from a word for each record to a word for each column and row.
+    var words = vec2u(0u);
+    for (var record = 0u; record < GROUP; record++) {
+        words |= ((spans[thread - lane + record] >> vec2u(lane)) & vec2u(1u)) << vec2u(record);
+    }
+    if index < params.entry_count {
+        scratch[index * params.entry_words + lane] = words.x;
+        if takes_route(OPAQUE_PRUNE) {
+            scratch[index * params.entry_words + GROUP + lane] = words.y;
+        }
+    }
+}

@@ -1,0 +1,227 @@
+// Fine: paints one damaged tile a workgroup, and stores only its damaged pixels.
+//
+// Reads the tile and bin lists, coarse's words, and the records and outlines in the heap. Writes the target,
+// and the scratch for layers deeper than STACK_LEVELS.
+
+@group(1) @binding(0) var output: texture_storage_2d<rgba8unorm, write>;
+
+// One pass over the bin's entries, THREADS at a time: each one's records in this tile, and a bit for each
+// entry that has any.
+var<workgroup> entry_records: array<u32, THREADS>;
+var<workgroup> busy_entries: array<atomic<u32>, 2>;
+// The last record that hides all before it, as its entry's index in the bin times GROUP plus its own.
+var<workgroup> first_visible: atomic<u32>;
+
+struct Tile {
+    // Its corner on the target.
+    origin: vec2i,
+    // Its index in this dispatch, and this thread's in the workgroup.
+    index: u32,
+    thread: u32,
+    // This thread's first pixel, from the corner.
+    pixel: vec2i,
+    // A bit for each of this thread's pixels that is damaged.
+    damage: u32,
+}
+
+var<private> colors: Unsigned;
+// The coverage that the next layer's end clips with.
+var<private> held: Unsigned;
+var<private> depth: u32;
+var<private> stack: array<Unsigned, STACK_LEVELS>;
+
+// A bit for each pixel of a row, from the tile's left edge, that lies in a rectangle.
+fn row_bits(rect: vec4i, origin: vec2i, row: i32) -> u32 {
+    let columns = vec2u(clamp(rect.xz - origin.x, vec2i(0), vec2i(TILE)));
+    let is_inside = rect.y <= origin.y + row && origin.y + row < rect.w;
+    return select(0u, (1u << columns.y) - (1u << columns.x), is_inside);
+}
+
+fn quad_lanes(bits: u32, quad: i32) -> vec4<bool> {
+    return (vec4u(bits >> u32(4 * quad)) & vec4u(1u, 2u, 4u, 8u)) != vec4u(0u);
+}
+
+fn find_tile(index: u32, thread: u32) -> Tile {
+    let first_pixel = i32(thread) * 4 * QUADS;
+    let pixel = vec2i(first_pixel % TILE, first_pixel / TILE);
+    let number = params.first_tile + index;
+    var origin: vec2i;
+    var row = 0xffffu;
+    if params.tiles == 0u {
+        let damage = unpack_rect(params.damage);
+        let columns = (damage.z - 1) / TILE - damage.x / TILE + 1;
+        origin = (damage.xy / TILE + vec2i(i32(number) % columns, i32(number) / columns)) * TILE;
+        row = row_bits(damage, origin, pixel.y);
+    } else {
+        let listed = pairs[2u * params.tiles + number];
+        origin = unpack_rect(listed).xy * TILE;
+        if listed.y != 0u {
+            let words = pairs[2u * listed.y + u32(pixel.y / 4)];
+            row = select(words.x, words.y, pixel.y % 4 >= 2) >> u32(16 * (pixel.y % 2));
+        }
+    }
+    return Tile(origin, index, thread, pixel, (row >> u32(pixel.x)) & ((1u << u32(4 * QUADS)) - 1u));
+}
+
+// The tile's records among an entry's: with `half` 0 those that touch it, and with 1 those that hide it.
+fn records_in_tile(tile: Tile, entry: u32, half: u32) -> u32 {
+    let place = vec2u(tile.origin % BIN / TILE);
+    let words = entry * params.entry_words + half * GROUP;
+    return scratch[words + place.x] & scratch[words + GROUP / 2u + place.y];
+}
+
+fn spill_address(tile: Tile, quad: i32) -> u32 {
+    let level = tile.index * params.spill_levels + depth - STACK_LEVELS;
+    return params.spill + level * u32(TILE * TILE) + 4u * (tile.thread * u32(QUADS) + u32(quad));
+}
+
+fn push_layer(tile: Tile, record: Record) {
+    if depth < STACK_LEVELS {
+        stack[depth] = colors;
+    } else {
+        for (var quad = 0; quad < QUADS; quad++) {
+            let at = spill_address(tile, quad);
+            scratch[at] = colors[quad].x;
+            scratch[at + 1u] = colors[quad].y;
+            scratch[at + 2u] = colors[quad].z;
+            scratch[at + 3u] = colors[quad].w;
+        }
+    }
+    depth++;
+    if has(record, ISOLATED) {
+        colors = Unsigned();
+    }
+}
+
+fn pop_layer(tile: Tile, record: Record) {
+    depth--;
+    for (var quad = 0; quad < QUADS; quad++) {
+        var below: vec4u;
+        if depth < STACK_LEVELS {
+            below = stack[depth][quad];
+        } else {
+            let at = spill_address(tile, quad);
+            below = vec4u(scratch[at], scratch[at + 1u], scratch[at + 2u], scratch[at + 3u]);
+        }
+        let coverage = select(vec4u(255u), held[quad], has(record, CLIPPED));
+        if has(record, ISOLATED) {
+            colors[quad] = over(scaled(faded(colors[quad], record.paint), coverage), below);
+        } else {
+            colors[quad] = mixed(below, colors[quad], coverage);
+        }
+    }
+    held = Unsigned();
+}
+
+fn draw(tile: Tile, record: Record) {
+    let area = intersect(record.bounds, vec4i(tile.origin, tile.origin + TILE));
+    let is_in_core = all(intersect(area, record.core) == area);
+    if is_in_core && !has(record, CORE_INSIDE) {
+        return;
+    }
+    var inside = row_bits(area, tile.origin, tile.pixel.y) >> u32(tile.pixel.x);
+    inside &= select((1u << u32(4 * QUADS)) - 1u, tile.damage, takes_route(QUAD_SKIP));
+    var winding = Signed();
+    if !is_in_core {
+        var in_tile = record;
+        in_tile.translation -= tile.origin * PIXEL;
+        winding = find_winding(in_tile, tile.thread, tile.pixel, inside != 0u);
+    }
+    if inside == 0u {
+        return;
+    }
+    for (var quad = 0; quad < QUADS; quad++) {
+        let whole = select(coverage_of(winding[quad], has(record, EVEN_ODD)), vec4u(255u), is_in_core);
+        let coverage = select(vec4u(0u), whole, quad_lanes(inside, quad));
+        if has(record, HOLD) {
+            held[quad] |= coverage;
+        } else {
+            colors[quad] = over(scaled(vec4u(record.paint), coverage), colors[quad]);
+        }
+    }
+}
+
+fn run_entry(tile: Tile, entry: Entry, records: u32) {
+    for (var left = records; left != 0u; left &= left - 1u) {
+        let record = load_record(entry, firstTrailingBit(left));
+        if has(record, PUSH) {
+            push_layer(tile, record);
+        } else if has(record, POP) {
+            pop_layer(tile, record);
+        } else {
+            draw(tile, record);
+        }
+    }
+}
+
+// Where painting can start, in the units of `first_visible`.
+fn find_first_visible(tile: Tile, entries: vec2u) -> u32 {
+    for (var entry = entries.x + tile.thread; entry < entries.y; entry += THREADS) {
+        let hiding = records_in_tile(tile, entry, 1u);
+        if hiding != 0u {
+            atomicMax(&first_visible, (entry - entries.x) * GROUP + firstLeadingBit(hiding));
+        }
+    }
+    workgroupBarrier();
+    return atomicLoad(&first_visible);
+}
+
+fn paint(tile: Tile) {
+    let damage = unpack_rect(params.damage);
+    let bin = tile.origin / BIN - damage.xy / BIN;
+    let columns = (damage.z - 1) / BIN - damage.x / BIN + 1;
+    let entries = pairs[2u * params.bins + u32(bin.y * columns + bin.x)];
+    var start = 0u;
+    if takes_route(OPAQUE_PRUNE) {
+        start = find_first_visible(tile, entries);
+    }
+    let first_entry = entries.x + start / GROUP;
+    var seen_busy = vec2u(0u);
+    for (var base = first_entry; base < entries.y; base += THREADS) {
+        let entry = base + tile.thread;
+        var records = 0u;
+        if entry < entries.y {
+            records = records_in_tile(tile, entry, 0u) & (~0u << select(0u, start % GROUP, entry == first_entry));
+        }
+        if base != first_entry {
+            workgroupBarrier();
+        }
+        entry_records[tile.thread] = records;
+        if records != 0u {
+            atomicXor(&busy_entries[tile.thread / 32u], 1u << (tile.thread % 32u));
+        }
+        workgroupBarrier();
+        let now = vec2u(atomicLoad(&busy_entries[0]), atomicLoad(&busy_entries[1]));
+        var busy = now ^ seen_busy;
+        seen_busy = now;
+        while any(busy != vec2u(0u)) {
+            let next = take_bit(&busy);
+            run_entry(tile, load_entry(base + next), entry_records[next]);
+        }
+    }
+}
+
+@compute @workgroup_size(THREADS)
+fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) thread: u32) {
+    let index = workgroup_index(workgroup);
+    if index >= params.tile_count {
+        return;
+    }
+    clear_rounds(thread);
+    if thread < 2u {
+        atomicStore(&busy_entries[thread], 0u);
+        atomicStore(&first_visible, 0u);
+    }
+    let tile = find_tile(index, thread);
+    for (var quad = 0; quad < QUADS; quad++) {
+        colors[quad] = vec4u(params.background);
+    }
+    workgroupBarrier();
+    paint(tile);
+    for (var lane = 0; lane < 4 * QUADS; lane++) {
+        if ((tile.damage >> u32(lane)) & 1u) != 0u {
+            let color = unpack4x8unorm(colors[lane / 4][lane % 4]);
+            textureStore(output, tile.origin + tile.pixel + vec2i(lane, 0), color);
+        }
+    }
+}

@@ -1,0 +1,110 @@
+// What every stage reads. `src/gpu/shaders.rs` puts the constants that Rust owns in front of this file.
+//
+// Addresses in the heap count quads of four words. Every one comes from the CPU, which has sized each
+// buffer exactly, so the stages run without bounds checks and none of them allocates.
+
+// The twin of `plan::Params`.
+struct Params {
+    // The box around the damage, packed.
+    damage: vec2u,
+    entries: u32,
+    entry_count: u32,
+    // For each bin of the damage's box, row by row, a pair: its first entry and the end of them.
+    bins: u32,
+    // For each damaged tile, a pair: its position, and its mask's address or 0 if all of it is damaged.
+    // 0 if the damage is one rectangle, whose tiles need no list.
+    tiles: u32,
+    // This dispatch's range of those tiles.
+    first_tile: u32,
+    tile_count: u32,
+    background: u32,
+    routes: u32,
+    // Words of scratch for each entry.
+    entry_words: u32,
+    // Where layers beyond STACK_LEVELS go in the scratch, and how many each tile has room for.
+    spill: u32,
+    spill_levels: u32,
+    padding: u32,
+}
+
+var<immediate> params: Params;
+
+// Two views of the heap: the derived cache, and this frame's lists.
+@group(0) @binding(0) var<storage> quads: array<vec4u>;
+@group(0) @binding(1) var<storage> pairs: array<vec2u>;
+@group(0) @binding(2) var<storage, read_write> scratch: array<u32>;
+
+fn takes_route(route: u32) -> bool {
+    return (params.routes & route) != 0u;
+}
+
+// Dispatches are folded into rows, because one dimension holds too few workgroups.
+fn workgroup_index(id: vec3u) -> u32 {
+    return id.y * DISPATCH_ROW + id.x;
+}
+
+// Rectangles are x0, y0, x1, y1, half open.
+fn unpack_rect(packed: vec2u) -> vec4i {
+    return vec4i(vec4u(packed.x & 0xffffu, packed.x >> 16u, packed.y & 0xffffu, packed.y >> 16u));
+}
+
+fn intersect(a: vec4i, b: vec4i) -> vec4i {
+    return vec4i(max(a.xy, b.xy), min(a.zw, b.zw));
+}
+
+fn is_empty(rect: vec4i) -> bool {
+    return any(rect.xy >= rect.zw);
+}
+
+// An entry is a group of up to 32 records that may touch one bin. The twin of `plan::Entry`.
+struct Entry {
+    records: u32,
+    count: u32,
+    is_in_layer: bool,
+    // Where the records' window lies on the target.
+    corner: vec2i,
+    // What they may touch: inside `damage`.
+    scissor: vec4i,
+    // The box around the damage in the bin.
+    damage: vec4i,
+}
+
+fn load_entry(index: u32) -> Entry {
+    let first = quads[params.entries + 2u * index];
+    let second = quads[params.entries + 2u * index + 1u];
+    return Entry(
+        first.x, first.y & 0xffffu, first.y >> 16u != 0u, bitcast<vec2i>(first.zw),
+        unpack_rect(second.xy), unpack_rect(second.zw),
+    );
+}
+
+// The twin of `prepare::Record`, with its boxes on the target and cut by the entry's scissor.
+struct Record {
+    bounds: vec4i,
+    core: vec4i,
+    linear: vec4f,
+    translation: vec2i,
+    // In pairs.
+    start: u32,
+    lines: u32,
+    flags: u32,
+    paint: u32,
+}
+
+fn load_record(entry: Entry, index: u32) -> Record {
+    let address = entry.records + 4u * index;
+    let boxes = quads[address];
+    let outline = quads[address + 2u];
+    let look = quads[address + 3u];
+    return Record(
+        intersect(unpack_rect(boxes.xy) + entry.corner.xyxy, entry.scissor),
+        intersect(unpack_rect(boxes.zw) + entry.corner.xyxy, entry.scissor),
+        bitcast<vec4f>(quads[address + 1u]),
+        bitcast<vec2i>(outline.xy) + entry.corner * PIXEL,
+        outline.z, outline.w, look.x, look.y,
+    );
+}
+
+fn has(record: Record, flags: u32) -> bool {
+    return (record.flags & flags) != 0u;
+}

@@ -1,0 +1,200 @@
+//! Turns a canvas's edits into a view's damage.
+//!
+//! What a chunk showed is damaged just before its first edit, and what it shows when the damage is
+//! collected. States in between, which no frame showed, damage nothing.
+
+use std::sync::Arc;
+
+use kurbo::Affine;
+
+use super::difference;
+use super::tree::{Change, Content, NodeIndex, ROOT, Tree};
+use super::walk::{Filter, Setting, Walk};
+use crate::color::Color;
+use crate::damage::History;
+use crate::geometry::{Placement, Rect, is_axis_aligned};
+use crate::prepare::Part;
+use crate::scene::Recording;
+
+/// With more chunks than this, moving the view damages one box around all of them.
+const MAX_CHUNKS_APART: usize = 256;
+
+/// With more scenes than this replaced in one frame, a chunk's changed draws may be merged into one box.
+const MAX_SCENES_APART: usize = 32;
+
+/// A size, a background and a transform onto a canvas.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct View {
+    pub size: Rect,
+    pub background: Color,
+    pub transform: Affine,
+}
+
+impl View {
+    pub(super) fn setting(&self) -> Setting {
+        Setting { transform: self.transform, scissor: self.size }
+    }
+}
+
+/// A node by its index, which is reused, and its serial, which is not.
+type NodeName = (NodeIndex, u64);
+
+struct Replaced {
+    node: NodeName,
+    old: Arc<Recording>,
+    old_pixels: Rect,
+}
+
+pub(super) struct Log {
+    /// The view when damage was last collected.
+    shown: View,
+    pending: Vec<Rect>,
+    edited: Vec<NodeName>,
+    replaced: Vec<Replaced>,
+    walk: Walk,
+    pub history: History,
+}
+
+impl Log {
+    pub fn new(shown: View) -> Self {
+        let mut history = History::default();
+        history.record_everything(1);
+        let (pending, edited, replaced, walk) = Default::default();
+        Self { shown, pending, edited, replaced, walk, history }
+    }
+
+    /// Call before any edit of a node but the replacing of its scene.
+    pub fn before_edit(&mut self, tree: &mut Tree, index: NodeIndex) {
+        if !is_wholly_changed(tree, index) {
+            self.damage_below(tree, index, self.shown, true);
+        }
+        self.after_adding(tree, index);
+    }
+
+    pub fn after_adding(&mut self, tree: &mut Tree, index: NodeIndex) {
+        if std::mem::replace(&mut tree[index].change, Change::Whole) != Change::Whole {
+            // A host may add and remove without end between two frames.
+            if self.edited.len() > 2 * tree.len() {
+                self.edited.retain(|&name| is_live(tree, name));
+            }
+            self.edited.push((index, tree[index].serial));
+        }
+    }
+
+    pub fn before_replacing(&mut self, tree: &mut Tree, index: NodeIndex) {
+        let node = &tree[index];
+        if let (Content::Scene(old), Change::None) = (&node.content, node.change)
+            && !is_wholly_changed(tree, index)
+        {
+            let old_pixels = self.shown.setting().inside(tree, index).pixels(old);
+            self.replaced.push(Replaced {
+                node: (index, node.serial),
+                old: Arc::clone(&old.recording),
+                old_pixels,
+            });
+            tree[index].change = Change::Scene;
+        }
+    }
+
+    /// Moves the damage of all edits so far into the history.
+    pub fn collect(&mut self, tree: &mut Tree, view: View) {
+        let shown = std::mem::replace(&mut self.shown, view);
+        let is_all_new = shown.size != view.size || shown.background != view.background;
+        let has_moved = shown.transform != view.transform;
+        if has_moved && !is_all_new {
+            self.damage_everything_shown(tree, shown, true);
+            self.damage_everything_shown(tree, view, false);
+        }
+        self.collect_replaced(tree, has_moved || is_all_new);
+        let mut edited = std::mem::take(&mut self.edited);
+        edited.retain(|&name| is_live(tree, name));
+        for &(index, _) in edited.iter().filter(|_| !(has_moved || is_all_new)) {
+            if !is_wholly_changed(tree, tree[index].parent()) {
+                self.damage_below(tree, index, view, false);
+            }
+        }
+        edited.drain(..).for_each(|(index, _)| tree[index].change = Change::None);
+        self.edited = edited;
+
+        self.pending.retain(|rect| !rect.is_empty());
+        self.pending.dedup();
+        let moment = self.history.newest() + 1;
+        if is_all_new {
+            self.history.record_everything(moment);
+        } else if !self.pending.is_empty() {
+            self.history.record(moment, &self.pending);
+        }
+        self.pending.clear();
+    }
+
+    fn collect_replaced(&mut self, tree: &mut Tree, has_view_changed: bool) {
+        let may_merge = self.replaced.len() > MAX_SCENES_APART;
+        for Replaced { node: name @ (index, _), old, old_pixels } in self.replaced.drain(..) {
+            let is_live = is_live(tree, name);
+            if is_live && tree[index].change == Change::Scene {
+                tree[index].change = Change::None;
+            }
+            let is_in_place = is_live && !has_view_changed && !is_wholly_changed(tree, index);
+            let Some(Content::Scene(new)) = is_in_place.then(|| &tree[index].content) else {
+                self.pending.push(old_pixels);
+                continue;
+            };
+            let setting = self.shown.setting().inside(tree, index);
+            let both = [old_pixels, setting.pixels(new)];
+            if both.iter().all(|pixels| pixels.is_empty()) {
+                continue;
+            }
+            // Turned, a draw's own box is no longer sure to lie inside its chunk's.
+            if !is_axis_aligned(setting.transform) || setting.is_out_of_range() {
+                self.pending.extend(both);
+                continue;
+            }
+            let (start, Placement { local, offset }) =
+                (self.pending.len(), Placement::new(setting.transform));
+            difference::for_each(&old, &new.recording, local, &mut |bounds| {
+                self.pending.push(bounds.rounded_out().moved(offset).pixels_within(setting.scissor));
+            });
+            if may_merge {
+                merge_if_dense(&mut self.pending, start, both);
+            }
+        }
+    }
+
+    fn damage_everything_shown(&mut self, tree: &Tree, view: View, skips_changed: bool) {
+        if tree.len() <= MAX_CHUNKS_APART || view.setting().is_out_of_range() {
+            return self.damage_below(tree, ROOT, view, skips_changed);
+        }
+        let snapping = 1.0 / 256.0;
+        let bounds = tree[ROOT].bounds().transformed(view.transform).inflated(snapping, snapping);
+        self.pending.push(bounds.rounded_out().pixels_within(view.size));
+    }
+
+    fn damage_below(&mut self, tree: &Tree, index: NodeIndex, view: View, skips_changed: bool) {
+        let filter = Filter { wants: |rect: Rect| !rect.is_empty(), skips_changed };
+        self.walk.run(tree, index, view.setting().inside(tree, tree[index].parent()), &filter);
+        let drawings = self.walk.steps.iter().filter(|step| step.part == Part::Drawing);
+        self.pending.extend(drawings.map(|step| step.scissor));
+    }
+}
+
+fn is_live(tree: &Tree, (index, serial): NodeName) -> bool {
+    tree.get(index).is_some_and(|node| node.serial == serial)
+}
+
+fn is_wholly_changed(tree: &Tree, index: NodeIndex) -> bool {
+    tree.lineage(index).any(|index| tree[index].change == Change::Whole)
+}
+
+/// Replaces the rectangles from `start` on by the part of their box in `limits`, if they nearly fill it.
+/// Many small rectangles cost more than the few pixels between them.
+fn merge_if_dense(rects: &mut Vec<Rect>, start: usize, limits: [Rect; 2]) {
+    let hull = rects[start..].iter().fold(Rect::EMPTY, |hull, &rect| hull.hull(rect));
+    let area: u64 = rects[start..].iter().map(|rect| rect.area()).sum();
+    if hull.area() <= 2 * area {
+        rects.truncate(start);
+        match limits.iter().any(|limit| limit.intersect(hull) == hull) {
+            true => rects.push(hull),
+            false => rects.extend(limits.map(|limit| limit.intersect(hull))),
+        }
+    }
+}

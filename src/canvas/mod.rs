@@ -1,0 +1,252 @@
+//! A canvas without its pixels: the tree of chunks, its view, and the damage that edits cause.
+
+mod difference;
+mod log;
+mod tree;
+mod walk;
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use kurbo::Affine;
+
+use self::log::Log;
+pub(crate) use self::log::View;
+use self::tree::{Content, Measured, Node, NodeIndex, Place, ROOT, Tree};
+use self::walk::{Filter, Walk};
+use crate::color::check_opacity;
+use crate::damage::{Bins, History};
+use crate::error::{Result, ensure};
+use crate::geometry::check_transform;
+use crate::limits::MAX_NESTING;
+use crate::prepare::{Part, Request};
+use crate::scene::{Clip, Recording, Scene};
+
+/// Names a chunk of one canvas, until it is removed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ChunkId {
+    canvas: u64,
+    index: NodeIndex,
+    serial: u64,
+}
+
+/// Where a chunk goes among its siblings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Position {
+    /// In front of them all.
+    Front,
+    /// Behind them all.
+    Back,
+    /// Just in front of this one.
+    Above(ChunkId),
+    /// Just behind this one.
+    Below(ChunkId),
+}
+
+/// What a chunk that is gone held elsewhere.
+pub(crate) struct Departed {
+    /// Its names as a user of the cache.
+    pub users: [u64; 2],
+    pub had_scene: bool,
+}
+
+impl Departed {
+    fn of(node: &Node) -> Self {
+        Self { users: [node.serial, node.serial + 1], had_scene: matches!(node.content, Content::Scene(_)) }
+    }
+}
+
+/// Even, and never 0.
+fn next_serial() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(2);
+    NEXT.fetch_add(2, Ordering::Relaxed)
+}
+
+pub(crate) struct Chunks {
+    tree: Tree,
+    log: Log,
+    walk: Walk,
+    pub view: View,
+}
+
+impl Chunks {
+    pub fn new(view: View) -> Self {
+        Self { tree: Tree::new(next_serial()), log: Log::new(view), walk: Walk::default(), view }
+    }
+
+    /// Unique in the process.
+    pub fn id(&self) -> u64 {
+        self.tree[ROOT].serial
+    }
+
+    /// Adds a scene, or without one a group.
+    pub fn add(
+        &mut self,
+        scene: Option<&Scene>,
+        transform: Affine,
+        parent: Option<ChunkId>,
+    ) -> Result<ChunkId> {
+        check_transform(transform, "transform")?;
+        let parent = self.find_parent(parent, usize::from(scene.is_none()))?;
+        let content = match scene {
+            Some(scene) => Content::Scene(Measured::new(scene.snapshot())),
+            None => Content::Group(Box::default()),
+        };
+        let index = self.tree.insert(Node::new(next_serial(), content, transform), parent);
+        self.log.after_adding(&mut self.tree, index);
+        Ok(self.id_of(index))
+    }
+
+    pub fn replace(&mut self, chunk: ChunkId, scene: &Scene) -> Result<()> {
+        let index = self.find(chunk, "chunk")?;
+        let is_scene = matches!(self.tree[index].content, Content::Scene(_));
+        ensure!(is_scene, InvalidArgument, "chunk is a group, which has no scene to replace");
+        self.log.before_replacing(&mut self.tree, index);
+        self.tree[index].content = Content::Scene(Measured::new(scene.snapshot()));
+        self.tree.reindex(index);
+        Ok(())
+    }
+
+    pub fn set_transform(&mut self, chunk: ChunkId, transform: Affine) -> Result<()> {
+        check_transform(transform, "transform")?;
+        self.set(chunk, transform, |node| &mut node.transform, Affine::eq)
+    }
+
+    pub fn set_opacity(&mut self, chunk: ChunkId, opacity: f32) -> Result<()> {
+        check_opacity(opacity, "opacity")?;
+        self.set(chunk, opacity, |node| &mut node.opacity, f32::eq)
+    }
+
+    pub fn set_visible(&mut self, chunk: ChunkId, is_visible: bool) -> Result<()> {
+        self.set(chunk, is_visible, |node| &mut node.is_visible, bool::eq)
+    }
+
+    pub fn set_clip(&mut self, chunk: ChunkId, clip: Option<Clip>) -> Result<()> {
+        let clip = clip.map(|clip| Recording::of_shape(clip.into_shape()?)).transpose()?.map(Measured::new);
+        let are_equal = |old: &Option<Measured>, new: &Option<Measured>| {
+            let [old, new] = [old, new].map(|clip| clip.as_ref().map(|clip| clip.recording.first_shape()));
+            old == new
+        };
+        self.set(chunk, clip, |node| &mut node.clip, are_equal)
+    }
+
+    /// Sets a property, with no damage if it already has that value.
+    fn set<T>(
+        &mut self,
+        chunk: ChunkId,
+        value: T,
+        property: impl Fn(&mut Node) -> &mut T,
+        are_equal: impl Fn(&T, &T) -> bool,
+    ) -> Result<()> {
+        let index = self.find(chunk, "chunk")?;
+        if !are_equal(property(&mut self.tree[index]), &value) {
+            self.log.before_edit(&mut self.tree, index);
+            *property(&mut self.tree[index]) = value;
+            self.tree.reindex(index);
+        }
+        Ok(())
+    }
+
+    pub fn set_parent(&mut self, chunk: ChunkId, parent: Option<ChunkId>) -> Result<()> {
+        let index = self.find(chunk, "chunk")?;
+        let parent = self.find_parent(parent, self.tree.height(index))?;
+        let is_cycle = self.tree.lineage(parent).any(|ancestor| ancestor == index);
+        ensure!(!is_cycle, InvalidArgument, "parent is the chunk itself or lies below it");
+        self.move_to(index, parent, Place::Front);
+        Ok(())
+    }
+
+    pub fn reorder(&mut self, chunk: ChunkId, position: Position) -> Result<()> {
+        let index = self.find(chunk, "chunk")?;
+        let parent = self.tree[index].parent();
+        let sibling = |id| {
+            let sibling = self.find(id, "sibling")?;
+            let is_sibling = sibling != index && self.tree[sibling].parent() == parent;
+            ensure!(is_sibling, InvalidArgument, "sibling must be another chunk with the same parent");
+            Ok(sibling)
+        };
+        let place = match position {
+            Position::Front => Place::Front,
+            Position::Back => Place::Back,
+            Position::Above(id) => Place::Above(sibling(id)?),
+            Position::Below(id) => Place::Below(sibling(id)?),
+        };
+        self.move_to(index, parent, place);
+        Ok(())
+    }
+
+    fn move_to(&mut self, index: NodeIndex, parent: NodeIndex, place: Place) {
+        if !self.tree.is_at(index, parent, place) {
+            self.log.before_edit(&mut self.tree, index);
+            self.tree.move_to(index, parent, place);
+        }
+    }
+
+    pub fn remove(&mut self, chunk: ChunkId, mut removed: impl FnMut(ChunkId, Departed)) -> Result<()> {
+        let (index, canvas) = (self.find(chunk, "chunk")?, self.id());
+        self.log.before_edit(&mut self.tree, index);
+        self.tree.remove(index, &mut |index, node| {
+            removed(ChunkId { canvas, index, serial: node.serial }, Departed::of(node));
+        });
+        Ok(())
+    }
+
+    /// What every chunk holds elsewhere, for when the canvas goes.
+    pub fn all_departed(&self) -> impl Iterator<Item = Departed> {
+        self.tree.nodes().map(Departed::of)
+    }
+
+    pub fn transform(&self, chunk: ChunkId) -> Result<Affine> {
+        Ok(self.tree[self.find(chunk, "chunk")?].transform)
+    }
+
+    pub fn opacity(&self, chunk: ChunkId) -> Result<f32> {
+        Ok(self.tree[self.find(chunk, "chunk")?].opacity)
+    }
+
+    pub fn is_visible(&self, chunk: ChunkId) -> Result<bool> {
+        Ok(self.tree[self.find(chunk, "chunk")?].is_visible)
+    }
+
+    pub fn parent(&self, chunk: ChunkId) -> Result<Option<ChunkId>> {
+        let parent = self.tree[self.find(chunk, "chunk")?].parent();
+        Ok((parent != ROOT).then(|| self.id_of(parent)))
+    }
+
+    /// The view's damage, with that of every edit so far.
+    pub fn history(&mut self) -> &History {
+        self.log.collect(&mut self.tree, self.view);
+        &self.log.history
+    }
+
+    /// Visits what may touch the damage, from back to front.
+    pub fn for_each_request(&mut self, damage: &Bins, mut visit: impl FnMut(&Request, Part)) {
+        let filter = Filter { wants: |rect| damage.may_touch(rect), skips_changed: false };
+        self.walk.run(&self.tree, ROOT, self.view.setting(), &filter);
+        self.walk.steps.iter().for_each(|step| visit(&step.request(&self.tree), step.part));
+    }
+
+    fn id_of(&self, index: NodeIndex) -> ChunkId {
+        ChunkId { canvas: self.id(), index, serial: self.tree[index].serial }
+    }
+
+    fn find(&self, id: ChunkId, name: &str) -> Result<NodeIndex> {
+        ensure!(id.canvas == self.id(), WrongOwner, "{name} belongs to another canvas");
+        let is_live = self.tree.get(id.index).is_some_and(|node| node.serial == id.serial);
+        ensure!(is_live, RemovedChunk, "{name} was removed from its canvas");
+        Ok(id.index)
+    }
+
+    /// Finds a group that can take something with `height` levels of groups.
+    fn find_parent(&self, parent: Option<ChunkId>, height: usize) -> Result<NodeIndex> {
+        let index = parent.map_or(Ok(ROOT), |id| self.find(id, "parent"))?;
+        let is_group = matches!(self.tree[index].content, Content::Group(_));
+        ensure!(is_group, InvalidArgument, "parent holds a scene; only a group can have children");
+        let depth = self.tree.lineage(index).count() + height;
+        ensure!(
+            depth <= MAX_NESTING as usize,
+            LimitExceeded,
+            "under parent, groups would nest {depth} deep; the limit is {MAX_NESTING}"
+        );
+        Ok(index)
+    }
+}

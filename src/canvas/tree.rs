@@ -1,0 +1,321 @@
+//! The ordered tree of chunks. Each group indexes its children in its own coordinates, so moving a group
+//! touches none of them.
+
+use std::cell::Cell;
+use std::collections::BTreeMap;
+use std::ops::Bound::{Excluded, Unbounded};
+use std::ops::{Index, IndexMut};
+use std::sync::Arc;
+
+use kurbo::{Affine, Vec2};
+use rstar::primitives::{GeomWithData, Rectangle};
+use rstar::{AABB, ParentNode, RTree, RTreeNode};
+use slab::Slab;
+
+use crate::geometry::{Bounds, is_axis_aligned};
+use crate::scene::Recording;
+
+pub(super) type NodeIndex = usize;
+pub(super) const ROOT: NodeIndex = 0;
+
+/// Siblings' order keys start this far apart, so that 64 can be put between two before all are renumbered.
+const ORDER_GAP: i128 = 1 << 64;
+
+/// Indexed boxes are cut to this, so that their areas stay finite.
+const FAR: f64 = 1e100;
+
+pub(super) struct Node {
+    /// Unique in the process, and even: the next number names its layer.
+    pub serial: u64,
+    pub transform: Affine,
+    pub opacity: f32,
+    pub is_visible: bool,
+    pub clip: Option<Measured>,
+    pub content: Content,
+    pub change: Change,
+    parent: NodeIndex,
+    order: i128,
+    /// Its box in its parent's index, empty if it is not there.
+    indexed: Bounds,
+}
+
+pub(super) enum Content {
+    Scene(Measured),
+    Group(Box<Children>),
+}
+
+/// What has happened to a node since damage was last collected.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Change {
+    None,
+    /// Only its scene was replaced.
+    Scene,
+    /// Anything else, which affects all below it too.
+    Whole,
+}
+
+#[derive(Default)]
+pub(super) struct Children {
+    by_order: BTreeMap<i128, NodeIndex>,
+    index: RTree<Indexed>,
+}
+
+type Indexed = GeomWithData<Rectangle<[f64; 2]>, NodeIndex>;
+
+/// A recording that remembers its bounds under the last turning transform, which are slow to find.
+pub(super) struct Measured {
+    pub recording: Arc<Recording>,
+    turned: Cell<(Affine, Bounds)>,
+}
+
+impl Measured {
+    pub fn new(recording: Arc<Recording>) -> Self {
+        Self { recording, turned: Cell::new((Affine::IDENTITY, Bounds::EMPTY)) }
+    }
+
+    pub fn bounds_under(&self, transform: Affine) -> Bounds {
+        if is_axis_aligned(transform) {
+            return self.recording.bounds.transformed(transform);
+        }
+        let linear = transform.with_translation(Vec2::ZERO);
+        if self.turned.get().0 != linear {
+            self.turned.set((linear, self.recording.bounds_under(linear)));
+        }
+        self.turned.get().1.moved(transform.translation())
+    }
+}
+
+/// Where a node goes among its siblings.
+#[derive(Clone, Copy)]
+pub(super) enum Place {
+    Front,
+    Back,
+    Above(NodeIndex),
+    Below(NodeIndex),
+}
+
+impl Node {
+    pub fn new(serial: u64, content: Content, transform: Affine) -> Self {
+        let (opacity, is_visible, clip, change) = (1.0, true, None, Change::None);
+        let (parent, order, indexed) = (ROOT, 0, Bounds::EMPTY);
+        Self { serial, transform, opacity, is_visible, clip, content, change, parent, order, indexed }
+    }
+
+    pub fn parent(&self) -> NodeIndex {
+        self.parent
+    }
+
+    /// Greater than that of each sibling behind it.
+    pub fn order(&self) -> i128 {
+        self.order
+    }
+
+    pub fn is_shown(&self) -> bool {
+        self.is_visible && self.opacity > 0.0
+    }
+
+    /// A box around all that it shows, in its parent's coordinates.
+    pub fn bounds(&self) -> Bounds {
+        let content = match &self.content {
+            _ if !self.is_shown() => Bounds::EMPTY,
+            Content::Scene(scene) => scene.recording.bounds,
+            Content::Group(children) if children.index.size() == 0 => Bounds::EMPTY,
+            Content::Group(children) => bounds_of(children.index.root().envelope()),
+        };
+        // Not cut by the clip: boxes that do not meet can still share a pixel.
+        let Some(bounds) = content.transformed(self.transform).non_empty() else { return Bounds::EMPTY };
+        let [x0, y0, x1, y1] = bounds.edges().map(|edge| edge.clamp(-FAR, FAR));
+        Bounds::new(x0, y0, x1, y1)
+    }
+}
+
+impl Children {
+    /// Visits, in no order, each child for whose box `wanted` holds. It must hold for any box around one.
+    pub fn search(&self, wanted: &impl Fn(Bounds) -> bool, visit: &mut impl FnMut(NodeIndex)) {
+        fn descend(
+            from: &ParentNode<Indexed>,
+            wanted: &impl Fn(Bounds) -> bool,
+            visit: &mut impl FnMut(NodeIndex),
+        ) {
+            for child in from.children() {
+                match child {
+                    RTreeNode::Parent(inner) if wanted(bounds_of(inner.envelope())) => {
+                        descend(inner, wanted, visit)
+                    }
+                    RTreeNode::Leaf(leaf) if wanted(bounds_of(rstar::RTreeObject::envelope(leaf))) => {
+                        visit(leaf.data)
+                    }
+                    _ => {}
+                }
+            }
+        }
+        descend(self.index.root(), wanted, visit);
+    }
+}
+
+fn bounds_of(envelope: AABB<[f64; 2]>) -> Bounds {
+    let ([x0, y0], [x1, y1]) = (envelope.lower(), envelope.upper());
+    Bounds::new(x0, y0, x1, y1)
+}
+
+pub(super) struct Tree {
+    nodes: Slab<Node>,
+}
+
+impl Tree {
+    pub fn new(root_serial: u64) -> Self {
+        let mut nodes = Slab::new();
+        nodes.insert(Node::new(root_serial, Content::Group(Box::default()), Affine::IDENTITY));
+        Self { nodes }
+    }
+
+    pub fn get(&self, index: NodeIndex) -> Option<&Node> {
+        self.nodes.get(index)
+    }
+
+    pub fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    pub fn nodes(&self) -> impl Iterator<Item = &Node> {
+        self.nodes.iter().map(|(_, node)| node)
+    }
+
+    /// The node, its parent, and so on, without the root.
+    pub fn lineage(&self, index: NodeIndex) -> impl Iterator<Item = NodeIndex> {
+        std::iter::successors(Some(index), |&index| Some(self[index].parent))
+            .take_while(|&index| index != ROOT)
+    }
+
+    /// The groups on the longest way down from a node, itself included.
+    pub fn height(&self, index: NodeIndex) -> usize {
+        let Content::Group(children) = &self[index].content else { return 0 };
+        1 + children.by_order.values().map(|&child| self.height(child)).max().unwrap_or(0)
+    }
+
+    /// Adds a node in front of a group's children.
+    pub fn insert(&mut self, node: Node, parent: NodeIndex) -> NodeIndex {
+        let index = self.nodes.insert(node);
+        self.attach(index, parent, Place::Front);
+        index
+    }
+
+    pub fn is_at(&self, index: NodeIndex, parent: NodeIndex, place: Place) -> bool {
+        let (behind, ahead) = self.neighbours(parent, place);
+        self[index].parent == parent && [behind, ahead].contains(&Some(self[index].order))
+    }
+
+    /// Moves a node to a place in a group, which must not be below it.
+    pub fn move_to(&mut self, index: NodeIndex, parent: NodeIndex, place: Place) {
+        self.detach(index);
+        self.attach(index, parent, place);
+    }
+
+    /// Removes a node and all below it, handing each over.
+    pub fn remove(&mut self, index: NodeIndex, removed: &mut impl FnMut(NodeIndex, &Node)) {
+        self.detach(index);
+        let mut remaining = vec![index];
+        while let Some(index) = remaining.pop() {
+            let node = self.nodes.remove(index);
+            if let Content::Group(children) = &node.content {
+                remaining.extend(children.by_order.values());
+            }
+            removed(index, &node);
+        }
+    }
+
+    /// Brings the indices up to date after a change to a node.
+    pub fn reindex(&mut self, mut index: NodeIndex) {
+        while index != ROOT && self.set_indexed(index, self[index].bounds()) {
+            index = self[index].parent;
+        }
+    }
+
+    /// Returns whether the box differs from the one before.
+    fn set_indexed(&mut self, index: NodeIndex, new: Bounds) -> bool {
+        let old = std::mem::replace(&mut self[index].indexed, new);
+        let entry = |at: Bounds| Indexed::new(Rectangle::from_corners([at.x0, at.y0], [at.x1, at.y1]), index);
+        if old != new {
+            let siblings = &mut self.children(self[index].parent).index;
+            if !old.is_empty() {
+                siblings.remove(&entry(old));
+            }
+            if !new.is_empty() {
+                siblings.insert(entry(new));
+            }
+        }
+        old != new
+    }
+
+    fn children(&mut self, group: NodeIndex) -> &mut Children {
+        match &mut self[group].content {
+            Content::Group(children) => children,
+            Content::Scene(_) => unreachable!("only groups are parents"),
+        }
+    }
+
+    fn detach(&mut self, index: NodeIndex) {
+        let Node { parent, order, .. } = self[index];
+        self.set_indexed(index, Bounds::EMPTY);
+        self.children(parent).by_order.remove(&order);
+        self.reindex(parent);
+    }
+
+    fn attach(&mut self, index: NodeIndex, parent: NodeIndex, place: Place) {
+        let order = self.free_order(parent, place).unwrap_or_else(|| {
+            self.renumber(parent);
+            self.free_order(parent, place).expect("renumbering leaves gaps")
+        });
+        self.children(parent).by_order.insert(order, index);
+        (self[index].parent, self[index].order) = (parent, order);
+        self.reindex(index);
+    }
+
+    /// The order keys just behind and just ahead of a place.
+    fn neighbours(&self, parent: NodeIndex, place: Place) -> (Option<i128>, Option<i128>) {
+        let Content::Group(children) = &self[parent].content else { return (None, None) };
+        let orders = &children.by_order;
+        let key = |entry: Option<(&i128, _)>| entry.map(|(&order, _)| order);
+        match place {
+            Place::Front => (key(orders.last_key_value()), None),
+            Place::Back => (None, key(orders.first_key_value())),
+            Place::Above(sibling) => {
+                let order = self[sibling].order;
+                (Some(order), key(orders.range((Excluded(order), Unbounded)).next()))
+            }
+            Place::Below(sibling) => {
+                let order = self[sibling].order;
+                (key(orders.range(..order).next_back()), Some(order))
+            }
+        }
+    }
+
+    fn free_order(&self, parent: NodeIndex, place: Place) -> Option<i128> {
+        match self.neighbours(parent, place) {
+            (Some(behind), Some(ahead)) => (ahead - behind > 1).then(|| behind.midpoint(ahead)),
+            (Some(behind), None) => Some(behind + ORDER_GAP),
+            (None, ahead) => Some(ahead.unwrap_or(0) - ORDER_GAP),
+        }
+    }
+
+    fn renumber(&mut self, parent: NodeIndex) {
+        let in_order = std::mem::take(&mut self.children(parent).by_order).into_values();
+        let renumbered = (0..).map(|rank| rank * ORDER_GAP).zip(in_order);
+        let by_order = renumbered.inspect(|&(order, child)| self[child].order = order).collect();
+        self.children(parent).by_order = by_order;
+    }
+}
+
+impl Index<NodeIndex> for Tree {
+    type Output = Node;
+
+    fn index(&self, index: NodeIndex) -> &Node {
+        &self.nodes[index]
+    }
+}
+
+impl IndexMut<NodeIndex> for Tree {
+    fn index_mut(&mut self, index: NodeIndex) -> &mut Node {
+        &mut self.nodes[index]
+    }
+}

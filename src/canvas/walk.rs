@@ -1,0 +1,152 @@
+//! Finds the chunks that show in part of a view, and where. Damage and painting both go through this, so
+//! they agree to the pixel.
+
+use kurbo::Affine;
+
+use super::tree::{Change, Content, Measured, Node, NodeIndex, ROOT, Tree};
+use crate::geometry::{Placement, Rect, all_within};
+use crate::limits::MAX_COMPOSED;
+use crate::prepare::{Part, Request};
+
+/// A space, and the pixels that what lies in it may touch.
+#[derive(Clone, Copy)]
+pub(super) struct Setting {
+    pub transform: Affine,
+    pub scissor: Rect,
+}
+
+impl Setting {
+    /// The setting of a node's content, given that of the node.
+    pub fn enter(self, node: &Node) -> Self {
+        let inner = Self { transform: self.transform * node.transform, ..self };
+        let scissor = match &node.clip {
+            _ if !node.is_shown() => Rect::EMPTY,
+            Some(clip) => inner.pixels(clip),
+            None => self.scissor,
+        };
+        Self { scissor, ..inner }
+    }
+
+    /// The setting of a node's content, given the view's.
+    pub fn inside(self, tree: &Tree, index: NodeIndex) -> Self {
+        if index == ROOT { self } else { self.inside(tree, tree[index].parent()).enter(&tree[index]) }
+    }
+
+    /// The pixels that a recording in this space may touch.
+    pub fn pixels(self, content: &Measured) -> Rect {
+        if self.is_out_of_range() {
+            return self.scissor;
+        }
+        let Placement { local, offset } = Placement::new(self.transform);
+        content.bounds_under(local).rounded_out().moved(offset).pixels_within(self.scissor)
+    }
+
+    /// Such content is taken to be everywhere, so that preparing it reports the error.
+    pub fn is_out_of_range(self) -> bool {
+        !all_within(&self.transform.as_coeffs(), MAX_COMPOSED)
+    }
+}
+
+/// A chunk's scene, or one end of its layer.
+#[derive(Clone, Copy)]
+pub(super) struct Step {
+    pub node: NodeIndex,
+    pub part: Part,
+    pub placement: Placement,
+    pub scissor: Rect,
+    /// Whether a layer needs the node's clip, beyond what the scissor does.
+    is_clipped: bool,
+}
+
+impl Step {
+    pub fn request<'a>(&self, tree: &'a Tree) -> Request<'a> {
+        let node = &tree[self.node];
+        let (user, content, layer_alpha) = match (&node.content, self.part) {
+            (Content::Scene(scene), Part::Drawing) => (node.serial, Some(scene), None),
+            _ => (node.serial + 1, node.clip.as_ref().filter(|_| self.is_clipped), Some(node.opacity)),
+        };
+        let recording = content.map(|content| &content.recording);
+        Request { user, recording, layer_alpha, placement: self.placement, scissor: self.scissor }
+    }
+}
+
+/// The steps found, from back to front. It keeps its memory between walks.
+#[derive(Default)]
+pub(super) struct Walk {
+    pub steps: Vec<Step>,
+    /// The children still to visit at each level, the next one last.
+    waiting: Vec<(i128, NodeIndex)>,
+}
+
+/// Which nodes a walk takes.
+pub(super) struct Filter<F> {
+    /// Whether a rectangle is of interest. It must hold for any rectangle around one that is.
+    pub wants: F,
+    pub skips_changed: bool,
+}
+
+impl Walk {
+    /// Finds the steps of a node and all below it, in the setting of the node's parent.
+    pub fn run(
+        &mut self,
+        tree: &Tree,
+        index: NodeIndex,
+        outer: Setting,
+        filter: &Filter<impl Fn(Rect) -> bool>,
+    ) {
+        self.steps.clear();
+        self.visit(tree, index, outer, filter);
+    }
+
+    /// Returns the box around the steps that it added.
+    fn visit(
+        &mut self,
+        tree: &Tree,
+        index: NodeIndex,
+        outer: Setting,
+        filter: &Filter<impl Fn(Rect) -> bool>,
+    ) -> Rect {
+        let node = &tree[index];
+        let setting = outer.enter(node);
+        if setting.scissor.is_empty() || (filter.skips_changed && node.change != Change::None) {
+            return Rect::EMPTY;
+        }
+        let placement = Placement::new(setting.transform);
+        let clip = node.clip.as_ref().and_then(|clip| clip.recording.first_shape());
+        let is_clipped = clip.is_some_and(|clip| clip.whole_pixels_under(placement.local).is_none());
+        let mut step = Step { node: index, part: Part::Drawing, placement, scissor: Rect::EMPTY, is_clipped };
+        let (start, has_layer) = (self.steps.len(), is_clipped || node.opacity < 1.0);
+        self.steps.extend(has_layer.then_some(step));
+        match &node.content {
+            Content::Scene(scene) => {
+                step.scissor =
+                    Some(setting.pixels(scene)).filter(|&rect| (filter.wants)(rect)).unwrap_or_default();
+                self.steps.push(step);
+            }
+            Content::Group(children) => {
+                let (base, takes_all) = (self.waiting.len(), setting.is_out_of_range());
+                let wanted = |bounds: crate::geometry::Bounds| {
+                    // Snapping moves content by less than this margin, and rounding by less than a pixel.
+                    let placed = bounds.transformed(setting.transform).inflated(1.5, 1.5);
+                    takes_all || (filter.wants)(placed.pixels_within(setting.scissor))
+                };
+                children.search(&wanted, &mut |child| self.waiting.push((tree[child].order(), child)));
+                self.waiting[base..].sort_unstable_by_key(|&(order, _)| std::cmp::Reverse(order));
+                while self.waiting.len() > base
+                    && let Some((_, child)) = self.waiting.pop()
+                {
+                    step.scissor = step.scissor.hull(self.visit(tree, child, setting, filter));
+                }
+            }
+        }
+        if step.scissor.is_empty() {
+            self.steps.truncate(start);
+        } else if has_layer {
+            // An opacity alone has no place, so its records serve wherever the chunk moves.
+            step.placement = if is_clipped { placement } else { Placement::IDENTITY };
+            self.steps[start] = Step { part: Part::LayerStart, ..step };
+            self.steps.push(Step { part: Part::LayerEnd, ..step });
+        }
+        step.scissor
+    }
+}

@@ -1,0 +1,50 @@
+//! A bounded log of damage, for targets and hosts that are several frames behind.
+
+use std::collections::VecDeque;
+
+use crate::geometry::Rect;
+
+/// Older rectangles than this many are forgotten, though never those of the newest entry.
+const CAPACITY: usize = 16_384;
+
+/// Rectangles by the moment at which they were damaged. Moments start at 1 and only grow.
+#[derive(Debug, Default)]
+pub(crate) struct History {
+    rects: VecDeque<(u64, Rect)>,
+    /// Everything after this moment is in the log.
+    complete_after: u64,
+    newest: u64,
+}
+
+impl History {
+    pub fn record(&mut self, moment: u64, rects: &[Rect]) {
+        self.newest = moment;
+        self.rects.extend(rects.iter().map(|&rect| (moment, rect)));
+        while self.rects.len() > CAPACITY.max(rects.len()) {
+            self.complete_after = self.rects.pop_front().map_or(0, |(moment, _)| moment);
+        }
+    }
+
+    /// Records that every pixel was damaged.
+    pub fn record_everything(&mut self, moment: u64) {
+        self.rects.clear();
+        (self.complete_after, self.newest) = (moment, moment);
+    }
+
+    /// Says that every pixel was damaged at some time after `moment`, before whatever is recorded next.
+    pub fn forget_through(&mut self, moment: u64) {
+        self.rects.clear();
+        (self.complete_after, self.newest) = (moment + 1, moment);
+    }
+
+    pub fn newest(&self) -> u64 {
+        self.newest
+    }
+
+    /// What was damaged after `moment`, or `everything` where the log cannot say.
+    pub fn since(&self, moment: u64, everything: Rect) -> impl Iterator<Item = Rect> {
+        let is_known = moment > 0 && moment >= self.complete_after;
+        let later = self.rects.iter().rev().take_while(move |entry| is_known && entry.0 > moment);
+        later.map(|entry| entry.1).chain((!is_known).then_some(everything))
+    }
+}

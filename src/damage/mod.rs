@@ -1,0 +1,14 @@
+//! Sets of pixels that need painting. Nothing here knows of scenes or devices.
+
+mod bins;
+mod history;
+mod region;
+mod tiles;
+
+pub(crate) use bins::{BIN, Bins};
+pub(crate) use history::History;
+pub(crate) use region::Region;
+pub(crate) use tiles::{TILE, Tiles};
+
+#[cfg(test)]
+mod tests;

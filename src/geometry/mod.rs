@@ -1,0 +1,56 @@
+//! Paths, boxes and transforms, and the flattening of fills and strokes into polygons.
+
+mod bounds;
+mod clamp;
+mod flatten;
+mod path;
+mod placement;
+mod rect;
+mod shape;
+mod stroke;
+
+use std::fmt::Display;
+
+use kurbo::{Affine, Point};
+
+pub use bounds::Bounds;
+pub(crate) use clamp::Clamped;
+pub(crate) use flatten::{Flattener, PolygonSink};
+pub use path::{Path, Verb};
+pub(crate) use placement::{Placement, is_axis_aligned, largest_scale_squared, round};
+pub use rect::Rect;
+pub use shape::FillRule;
+pub(crate) use shape::{Shape, Style};
+pub(crate) use stroke::Stroker;
+pub use stroke::{Cap, Join, Stroke};
+
+use crate::error::{Result, ensure};
+use crate::limits::MAX_COORDINATE;
+
+/// False for NaN too.
+pub(crate) fn all_within(values: &[f64], limit: f64) -> bool {
+    values.iter().fold(true, |within, value| within & (value.abs() <= limit))
+}
+
+pub(crate) fn check_numbers(values: &[f64], name: impl Display) -> Result<()> {
+    ensure!(
+        all_within(values, MAX_COORDINATE),
+        InvalidArgument,
+        "{name} is {values:?}; each number must be finite and at most {MAX_COORDINATE:e} in size"
+    );
+    Ok(())
+}
+
+pub(crate) fn check_point(point: Point, name: impl Display) -> Result<()> {
+    check_numbers(&[point.x, point.y], name)
+}
+
+pub(crate) fn check_transform(transform: Affine, name: impl Display) -> Result<()> {
+    check_numbers(&transform.as_coeffs(), name)
+}
+
+pub(crate) fn check_length(length: f64, name: &str) -> Result<()> {
+    let in_range = (0.0..=MAX_COORDINATE).contains(&length);
+    ensure!(in_range, InvalidArgument, "{name} is {length:?}; it must be from 0 to {MAX_COORDINATE:e}");
+    Ok(())
+}

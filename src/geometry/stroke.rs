@@ -1,0 +1,321 @@
+//! Turns strokes into polygons for the non-zero rule.
+//!
+//! A stroke is a sum of quadrilaterals and wedges that all wind the same way, so it has no holes however
+//! wide it is. Their shared edges cancel, which leaves one chain of points along each side.
+
+use kurbo::{CubicBez, ParamCurve, ParamCurveDeriv, Point, Vec2};
+
+use super::path::Segment;
+use super::{Flattener, Path, PolygonSink, check_length, largest_scale_squared};
+use crate::error::{Result, ensure};
+
+/// How an open subpath ends.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Cap {
+    /// Flat, at the end point.
+    #[default]
+    Butt,
+    /// A half circle.
+    Round,
+    /// Flat, half the width past the end point.
+    Square,
+}
+
+/// How two segments meet.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Join {
+    /// A point, or a bevel past the miter limit.
+    #[default]
+    Miter,
+    /// An arc.
+    Round,
+    /// A straight cut.
+    Bevel,
+}
+
+/// How a path is stroked, as in SVG.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Stroke {
+    /// The width, before any transform.
+    pub width: f64,
+    /// How open subpaths end.
+    pub cap: Cap,
+    /// How segments meet.
+    pub join: Join,
+    /// The longest miter, in widths. At least 1.
+    pub miter_limit: f64,
+}
+
+impl Stroke {
+    /// A stroke with butt caps, miter joins and a miter limit of 4.
+    pub const fn new(width: f64) -> Self {
+        Self { width, cap: Cap::Butt, join: Join::Miter, miter_limit: 4.0 }
+    }
+
+    /// The same with another cap.
+    pub const fn with_cap(self, cap: Cap) -> Self {
+        Self { cap, ..self }
+    }
+
+    /// The same with another join.
+    pub const fn with_join(self, join: Join) -> Self {
+        Self { join, ..self }
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        check_length(self.width, "width")?;
+        let limit = self.miter_limit;
+        check_length(limit, "miter_limit")?;
+        ensure!(limit >= 1.0, InvalidArgument, "miter_limit is {limit}; it must be at least 1");
+        Ok(())
+    }
+}
+
+/// A line, or a stretch of curve short enough that both sides of its stroke are straight.
+#[derive(Clone, Copy)]
+struct Piece {
+    from: Point,
+    to: Point,
+    /// Unit directions at each end.
+    start: Vec2,
+    end: Vec2,
+    /// How much a neighbour's join may cut off: a line's length, and 0 for anything else.
+    slack: f64,
+    /// Whether it continues a curve, so that the pen turns about `from` and makes no join.
+    continues: bool,
+}
+
+impl Piece {
+    fn line(from: Point, to: Point, continues: bool) -> Option<Self> {
+        let (direction, slack) = unit(to - from)?;
+        Some(Self { from, to, start: direction, end: direction, slack, continues })
+    }
+
+    /// No length, only a direction for a cap or a join to use.
+    fn pivot(at: Point, direction: Vec2, continues: bool) -> Self {
+        Self { from: at, to: at, start: direction, end: direction, slack: 0.0, continues }
+    }
+}
+
+fn unit(vector: Vec2) -> Option<(Vec2, f64)> {
+    let length = vector.hypot2().sqrt();
+    (length > 0.0).then(|| (vector * length.recip(), length))
+}
+
+/// How often a stretch of curve is halved to follow a tight turn. What is left is treated as a cusp.
+const MAX_HALVINGS: u32 = 12;
+
+/// Working memory for stroking.
+#[derive(Default)]
+pub(crate) struct Stroker {
+    pieces: Vec<Piece>,
+    side: Vec<Point>,
+}
+
+impl Stroker {
+    pub fn stroke(&mut self, path: &Path, style: &Stroke, to: &Flattener, sink: &mut impl PolygonSink) {
+        let radius = 0.5 * style.width;
+        let reach = radius * largest_scale_squared(to.transform).sqrt();
+        if reach == 0.0 {
+            return;
+        }
+        // The floor keeps the arcs of an absurdly wide pen to some thousands of lines.
+        let pen = Pen { style, radius, flat: 1.0 - (to.tolerance / reach).clamp(1e-8, 0.25) };
+        let mut last_point = Point::ZERO;
+        path.for_each_segment(
+            |point| point,
+            |segment| match segment {
+                Segment::Line(from, to) => {
+                    self.pieces.extend(Piece::line(from, to, false));
+                    last_point = to;
+                }
+                Segment::Curve(curve) => {
+                    self.add_curve(curve, &pen, to, reach);
+                    last_point = curve.p3;
+                }
+                Segment::End { closed } => {
+                    let is_dot = self.pieces.is_empty();
+                    if is_dot {
+                        self.pieces.push(Piece::pivot(last_point, Vec2::new(1.0, 0.0), false));
+                    }
+                    self.outline(&pen, closed && !is_dot, to, sink);
+                    self.pieces.clear();
+                }
+            },
+        );
+    }
+
+    fn add_curve(&mut self, curve: CubicBez, pen: &Pen, flattener: &Flattener, reach: f64) {
+        let Some((start, end)) = end_directions(curve) else { return };
+        self.pieces.push(Piece::pivot(curve.p0, start, false));
+        flattener.split(curve, flattener.transform, reach, &mut |part, steps| {
+            let Some((start, end)) = end_directions(part).filter(|_| steps > 0) else {
+                return self.pieces.extend(Piece::line(part.p0, part.p3, true));
+            };
+            let mut from = Sample { t: 0.0, point: part.p0, direction: start };
+            for step in 1..steps {
+                let to = Sample::at(&part, f64::from(step) / f64::from(steps), from.direction);
+                self.add_stretch(&part, from, to, pen, MAX_HALVINGS);
+                from = to;
+            }
+            let to = Sample { t: 1.0, point: part.p3, direction: end };
+            self.add_stretch(&part, from, to, pen, MAX_HALVINGS);
+        });
+        if self.pieces.last().is_some_and(|piece| piece.end != end) {
+            self.pieces.push(Piece::pivot(curve.p3, end, true));
+        }
+    }
+
+    fn add_stretch(&mut self, curve: &CubicBez, from: Sample, to: Sample, pen: &Pen, halvings: u32) {
+        let chord = Piece::line(from.point, to.point, true);
+        let is_flat = |chord: &Piece| [from, to].iter().all(|at| at.direction.dot(chord.start) >= pen.flat);
+        let Some(line) = chord.filter(is_flat) else {
+            if halvings == 0 {
+                return self.pieces.extend(chord);
+            }
+            let middle = Sample::at(curve, 0.5 * (from.t + to.t), from.direction);
+            self.add_stretch(curve, from, middle, pen, halvings - 1);
+            return self.add_stretch(curve, middle, to, pen, halvings - 1);
+        };
+        // Where the pen is wider than the turn, the inner side would run backwards.
+        let is_gentle = pen.radius * (to.direction - from.direction).cross(line.start).abs() < line.slack;
+        let (start, end) = if is_gentle { (from.direction, to.direction) } else { (line.start, line.end) };
+        self.pieces.push(Piece { start, end, slack: 0.0, ..line });
+    }
+
+    fn outline(&mut self, pen: &Pen, closed: bool, to: &Flattener, sink: &mut impl PolygonSink) {
+        let (first, last) = (self.pieces[0], self.pieces[self.pieces.len() - 1]);
+        if closed {
+            // If every join of a loop cut its overlap away, a point inside them all would be left bare.
+            self.pieces[0].slack *= 0.5;
+        }
+        for radius in [pen.radius, -pen.radius] {
+            let side = &mut self.side;
+            side.clear();
+            if closed {
+                pen.join(&self.pieces[self.pieces.len() - 1], &self.pieces[0], radius, side);
+            } else {
+                side.push(first.from + normal(first.start) * radius);
+            }
+            for pair in self.pieces.windows(2) {
+                pen.join(&pair[0], &pair[1], radius, side);
+            }
+            if !closed {
+                side.push(last.to + normal(last.end) * radius);
+            }
+            if radius < 0.0 {
+                side.reverse();
+            }
+            if !closed {
+                let (at, outward) =
+                    if radius > 0.0 { (last.to, last.end) } else { (first.from, -first.start) };
+                pen.cap(at, outward, side);
+            }
+            side.iter().for_each(|&point| sink.point(to.transform * point));
+            if closed || radius < 0.0 {
+                sink.close();
+            }
+        }
+    }
+}
+
+/// A point of a curve and its unit direction there.
+#[derive(Clone, Copy)]
+struct Sample {
+    t: f64,
+    point: Point,
+    direction: Vec2,
+}
+
+impl Sample {
+    fn at(curve: &CubicBez, t: f64, at_cusp: Vec2) -> Self {
+        let direction = unit(curve.deriv().eval(t).to_vec2()).map_or(at_cusp, |(direction, _)| direction);
+        Self { t, point: curve.eval(t), direction }
+    }
+}
+
+fn end_directions(CubicBez { p0, p1, p2, p3 }: CubicBez) -> Option<(Vec2, Vec2)> {
+    let (start, _) = [p1, p2, p3].into_iter().find_map(|point| unit(point - p0))?;
+    let (end, _) = [p2, p1, p0].into_iter().find_map(|point| unit(p3 - point))?;
+    Some((start, end))
+}
+
+fn normal(direction: Vec2) -> Vec2 {
+    Vec2::new(direction.y, -direction.x)
+}
+
+struct Pen<'a> {
+    style: &'a Stroke,
+    radius: f64,
+    /// The cosine of half the widest arc of the pen that one line may stand for.
+    flat: f64,
+}
+
+impl Pen<'_> {
+    /// Adds the points between two pieces on one side, which the sign of `radius` picks.
+    #[inline]
+    fn join(&self, before: &Piece, after: &Piece, radius: f64, side: &mut Vec<Point>) {
+        let at = after.from;
+        let (from, to) = (normal(before.end), normal(after.start));
+        if from == to {
+            let point = at + to * radius;
+            return side.extend((side.last() != Some(&point)).then_some(point));
+        }
+        let (sine, cosine) = (before.end.cross(after.start), before.end.dot(after.start));
+        let half_cosine_squared = 0.5 * (1.0 + cosine);
+        let miter = || at + (from + to) * (radius / (1.0 + cosine));
+        let is_outer = (sine >= 0.0) == (radius > 0.0);
+        let are_lines = before.slack > 0.0 && after.slack > 0.0;
+        let join = if after.continues { Join::Round } else { self.style.join };
+        let is_slight = half_cosine_squared >= self.flat * self.flat;
+        let is_mitered = match join {
+            Join::Miter => half_cosine_squared * self.style.miter_limit.powi(2) >= 1.0,
+            Join::Round => is_slight && are_lines,
+            Join::Bevel => false,
+        };
+        let overlap = self.radius * sine.abs() / (1.0 + cosine).min(1.0);
+        let is_cut = cosine > -0.999 && overlap <= before.slack.min(after.slack);
+        let is_straight = cosine > 0.0 && sine * sine < 1e-3 * (1.0 - self.flat).powi(2);
+        if is_straight || if is_outer { is_mitered && are_lines } else { is_cut } {
+            return side.push(miter());
+        }
+        let turn = if sine >= 0.0 { 1.0 } else { -1.0 };
+        side.push(at + from * radius);
+        if !is_outer {
+            side.push(at);
+            if after.continues {
+                // As the pen turns, its inner half sweeps a wedge too.
+                side.push(at + to * radius);
+                self.arc(at, to, from, radius, -turn, side);
+                side.extend([at + from * radius, at]);
+            }
+        } else if is_mitered {
+            side.push(miter());
+        } else if join == Join::Round {
+            self.arc(at, from, to, radius, turn, side);
+        }
+        side.push(at + to * radius);
+    }
+
+    /// Adds the points between the two sides' ends.
+    fn cap(&self, at: Point, outward: Vec2, side: &mut Vec<Point>) {
+        let across = normal(outward);
+        match self.style.cap {
+            Cap::Butt => {}
+            Cap::Round => self.arc(at, across, -across, self.radius, 1.0, side),
+            Cap::Square => side.extend([outward + across, outward - across].map(|to| at + to * self.radius)),
+        }
+    }
+
+    /// Adds the points strictly inside an arc of at most half a turn, in the direction of `turn`'s sign.
+    fn arc(&self, center: Point, from: Vec2, to: Vec2, radius: f64, turn: f64, side: &mut Vec<Point>) {
+        if 0.5 * (1.0 + from.dot(to)) >= self.flat * self.flat {
+            return;
+        }
+        let Some((middle, _)) = unit(normal(to - from) * turn) else { return };
+        self.arc(center, from, middle, radius, turn, side);
+        side.push(center + middle * radius);
+        self.arc(center, middle, to, radius, turn, side);
+    }
+}

@@ -1,0 +1,164 @@
+//! The device, its fences, and the errors that it reports out of band.
+
+use std::collections::VecDeque;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use wgpu::DeviceType;
+
+use super::ledger::Ledger;
+use crate::error::{Error, ErrorKind, Result, error};
+use crate::timeline::Timeline;
+
+/// Sleeping on a fence costs tens of microseconds to wake from, so a wait first polls for this long.
+const SPIN: Duration = Duration::from_millis(2);
+
+/// The sizes of the blocks that small allocations share. wgpu's default starts at 128 MiB.
+const MEMORY_BLOCKS: std::ops::Range<u64> = (4 << 20)..(16 << 20);
+
+/// A device and its queue. Waiting on it takes no lock that painting holds.
+pub(crate) struct Device {
+    pub(super) raw: wgpu::Device,
+    pub(super) queue: wgpu::Queue,
+    pub(super) limits: wgpu::Limits,
+    pub(super) is_software: bool,
+    pub ledger: Arc<Ledger>,
+    pub name: String,
+    timeline: Arc<Timeline>,
+    /// The queue's own indices of the submissions that may be pending, by id.
+    indices: Mutex<VecDeque<(u64, wgpu::SubmissionIndex)>>,
+    fault: Arc<Mutex<Option<Error>>>,
+}
+
+impl Device {
+    /// Opens the fastest adapter. A software driver counts only if `accepts_software`.
+    pub fn open(accepts_software: bool, timeline: Arc<Timeline>) -> Result<Self> {
+        let (backends, flags) = (wgpu::Backends::PRIMARY, wgpu::InstanceFlags::empty());
+        let defaults = wgpu::InstanceDescriptor::new_without_display_handle();
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor { backends, flags, ..defaults });
+        let rank = |adapter: &wgpu::Adapter| match adapter.get_info().device_type {
+            _ if !adapter.features().contains(wgpu::Features::IMMEDIATES) => None,
+            DeviceType::DiscreteGpu => Some(0),
+            DeviceType::IntegratedGpu => Some(1),
+            DeviceType::VirtualGpu | DeviceType::Other => Some(2),
+            DeviceType::Cpu => accepts_software.then_some(3),
+        };
+        let adapters = pollster::block_on(instance.enumerate_adapters(backends));
+        let adapter =
+            adapters.iter().filter(|adapter| rank(adapter).is_some()).min_by_key(|adapter| rank(adapter));
+        let adapter = adapter.ok_or_else(|| {
+            error!(NoDevice, "backend needs a GPU, but no Vulkan, Metal or Direct3D 12 driver offers one")
+        })?;
+        let descriptor = wgpu::DeviceDescriptor {
+            required_features: wgpu::Features::IMMEDIATES,
+            required_limits: adapter.limits(),
+            memory_hints: wgpu::MemoryHints::Manual { suballocated_device_memory_block_size: MEMORY_BLOCKS },
+            ..Default::default()
+        };
+        let (raw, queue) = pollster::block_on(adapter.request_device(&descriptor))
+            .map_err(|cause| error!(NoDevice, "{} cannot be opened: {cause}", adapter.get_info().name))?;
+        Ok(Self::new(raw, queue, timeline))
+    }
+
+    /// Takes a device, wherever it came from.
+    fn new(raw: wgpu::Device, queue: wgpu::Queue, timeline: Arc<Timeline>) -> Self {
+        let fault = Arc::new(Mutex::new(None));
+        // Without a handler, wgpu panics.
+        let slot = Arc::clone(&fault);
+        raw.on_uncaptured_error(Arc::new(move |cause| {
+            slot.lock().get_or_insert_with(|| match cause {
+                wgpu::Error::OutOfMemory { .. } => error!(OutOfMemory, "the GPU is out of memory"),
+                cause => error!(Internal, "the GPU refused a command: {cause}"),
+            });
+        }));
+        let slot = Arc::clone(&fault);
+        raw.set_device_lost_callback(move |_, cause| *slot.lock() = Some(lost(&cause)));
+        let (info, limits) = (raw.adapter_info(), raw.limits());
+        let (is_software, name) = (info.device_type == DeviceType::Cpu, info.name);
+        let (ledger, indices) = Default::default();
+        Self { raw, queue, limits, is_software, ledger, name, timeline, indices, fault }
+    }
+
+    /// Reports an error since the last check. A lost device stays lost.
+    pub(super) fn check(&self) -> Result<()> {
+        let mut fault = self.fault.lock();
+        let passing = fault.take_if(|error| error.kind() != ErrorKind::DeviceLost);
+        passing.or_else(|| fault.clone()).map_or(Ok(()), Err)
+    }
+
+    pub(super) fn timeline(&self) -> &Timeline {
+        &self.timeline
+    }
+
+    /// Submits part of a frame and returns its id. Mapping its staging buffer again serves as its fence.
+    pub(super) fn submit(
+        &self,
+        commands: wgpu::CommandBuffer,
+        staging: wgpu::BufferSlice,
+        ends_frame: bool,
+    ) -> Result<u64> {
+        let index = self.queue.submit([commands]);
+        self.check()?;
+        let mut indices = self.indices.lock();
+        while indices.pop_front_if(|(id, _)| self.timeline.is_complete(*id)).is_some() {}
+        let id = self.timeline.submit(staging.size(), ends_frame);
+        indices.push_back((id, index));
+        let timeline = Arc::clone(&self.timeline);
+        staging.buffer().map_async(wgpu::MapMode::Write, .., move |_| timeline.complete(id));
+        Ok(id)
+    }
+
+    /// Looks at the fences without blocking.
+    pub fn refresh(&self) -> Result<()> {
+        self.poll(wgpu::PollType::Poll)
+    }
+
+    pub fn wait(&self, id: u64, timeout: Option<Duration>) -> Result<()> {
+        let index = self.indices.lock().iter().find(|entry| entry.0 == id).map(|entry| entry.1.clone());
+        self.wait_until(|| self.timeline.is_complete(id), index, timeout)
+    }
+
+    /// Waits for a callback that follows the submission `index` to make `is_done` true.
+    pub(super) fn wait_until(
+        &self,
+        is_done: impl Fn() -> bool,
+        index: Option<wgpu::SubmissionIndex>,
+        timeout: Option<Duration>,
+    ) -> Result<()> {
+        let (start, mut is_first) = (Instant::now(), true);
+        while !is_done() {
+            let waited = start.elapsed();
+            if !std::mem::take(&mut is_first) && timeout.is_some_and(|timeout| waited >= timeout) {
+                return Err(error!(Timeout, "the GPU was still working after the timeout of {waited:.1?}"));
+            }
+            // A software driver needs the core that spinning would take.
+            if waited < SPIN && !self.is_software {
+                self.refresh()?;
+            } else {
+                let timeout =
+                    timeout.map(|timeout| timeout.saturating_sub(waited).min(Duration::from_secs(3600)));
+                self.poll(wgpu::PollType::Wait { submission_index: index.clone(), timeout })?;
+            }
+        }
+        Ok(())
+    }
+
+    fn poll(&self, how: wgpu::PollType) -> Result<()> {
+        // wgpu panics here when the device is lost.
+        let outcome = catch_unwind(AssertUnwindSafe(|| self.raw.poll(how)));
+        let mut fault = self.fault.lock();
+        match outcome {
+            Ok(Ok(_) | Err(wgpu::PollError::Timeout)) => {}
+            Ok(Err(cause)) => return Err(error!(Internal, "waiting for the GPU failed: {cause}")),
+            Err(_) => *fault = Some(lost("it failed during a wait")),
+        }
+        // Any other fault belongs to the thread that caused it.
+        fault.as_ref().filter(|error| error.kind() == ErrorKind::DeviceLost).cloned().map_or(Ok(()), Err)
+    }
+}
+
+fn lost(cause: &str) -> Error {
+    error!(DeviceLost, "the GPU device was lost: {cause}")
+}

@@ -1,0 +1,148 @@
+//! Delivers rectangles of a texture to host memory.
+
+use std::sync::{Arc, OnceLock};
+
+use wgpu::BufferUsages;
+
+use super::Device;
+use super::ledger::Buffer;
+use crate::error::{Result, error};
+use crate::geometry::Rect;
+use crate::pixels::{BYTES_PER_PIXEL, Rows};
+use crate::report::Report;
+
+/// More than this is read in turns.
+const MAX_BYTES: u64 = 16 << 20;
+
+/// One copy more costs about as much as copying this many pixels too many.
+const PIXELS_PER_COPY: u64 = 4096;
+
+/// A box of the texture that is copied whole, and the rectangles that want parts of it.
+struct Transfer {
+    bounds: Rect,
+    rects: std::ops::Range<usize>,
+    offset: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Readback {
+    buffer: Option<Buffer>,
+    transfers: Vec<Transfer>,
+}
+
+fn stride(bounds: Rect) -> u32 {
+    (bounds.width() * BYTES_PER_PIXEL as u32).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT)
+}
+
+impl Readback {
+    /// Waits for the frames in flight, and writes the pixels of `rects` and no others.
+    pub fn read(
+        &mut self,
+        device: &Device,
+        texture: &wgpu::Texture,
+        rects: &[Rect],
+        rows: &mut Rows,
+        report: &mut Report,
+    ) -> Result<()> {
+        self.transfers.clear();
+        let (mut first, mut bytes) = (0, 0);
+        while first < rects.len() {
+            let (bounds, count) = neighbours(&rects[first..]);
+            let stride = u64::from(stride(bounds));
+            let mut top = bounds.y0;
+            while top < bounds.y1 {
+                if bytes + stride > MAX_BYTES {
+                    self.transfer(device, texture, rects, std::mem::take(&mut bytes), rows, report)?;
+                }
+                let y1 = bounds.y1.min(top + ((MAX_BYTES - bytes) / stride) as i32);
+                let bounds = Rect { y0: top, y1, ..bounds };
+                self.transfers.push(Transfer { bounds, rects: first..first + count, offset: bytes });
+                (top, bytes) = (y1, bytes + stride * u64::from(bounds.height()));
+            }
+            first += count;
+        }
+        if bytes > 0 { self.transfer(device, texture, rects, bytes, rows, report) } else { Ok(()) }
+    }
+
+    fn transfer(
+        &mut self,
+        device: &Device,
+        texture: &wgpu::Texture,
+        rects: &[Rect],
+        bytes: u64,
+        rows: &mut Rows,
+        report: &mut Report,
+    ) -> Result<()> {
+        // Taken, so that a failure leaves no buffer half mapped.
+        let buffer = match self.buffer.take().filter(|buffer| buffer.size() >= bytes) {
+            Some(buffer) => buffer,
+            None => {
+                let usage = BufferUsages::MAP_READ | BufferUsages::COPY_DST;
+                device.create_buffer("touchup readback", bytes.next_power_of_two(), usage)?
+            }
+        };
+        let mut encoder = device.raw.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
+        for &Transfer { bounds, offset, .. } in &self.transfers {
+            let origin = wgpu::Origin3d { x: bounds.x0 as u32, y: bounds.y0 as u32, z: 0 };
+            let layout = wgpu::TexelCopyBufferLayout {
+                offset,
+                bytes_per_row: Some(stride(bounds)),
+                rows_per_image: None,
+            };
+            encoder.copy_texture_to_buffer(
+                wgpu::TexelCopyTextureInfo { origin, ..texture.as_image_copy() },
+                wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+                wgpu::Extent3d { width: bounds.width(), height: bounds.height(), depth_or_array_layers: 1 },
+            );
+        }
+        let index = device.queue.submit([encoder.finish()]);
+        device.check()?;
+        report.lap(|report| &mut report.copy_submit);
+        let view = map_for_reading(device, buffer.slice(..bytes), index)?;
+        report.lap(|report| &mut report.settle_wait);
+
+        for Transfer { bounds, rects: wanted, offset } in self.transfers.drain(..) {
+            let stride = stride(bounds) as usize;
+            for rect in
+                rects[wanted].iter().map(|rect| rect.intersect(bounds)).filter(|rect| !rect.is_empty())
+            {
+                let inside = (rect.y0 - bounds.y0) as usize * stride
+                    + (rect.x0 - bounds.x0) as usize * BYTES_PER_PIXEL;
+                rows.write(rect, &view[offset as usize + inside..], stride);
+            }
+        }
+        drop(view);
+        buffer.unmap();
+        self.buffer = Some(buffer);
+        report.lap(|report| &mut report.copy_submit);
+        Ok(())
+    }
+}
+
+/// Maps a buffer once the submission that fills it is complete.
+fn map_for_reading(
+    device: &Device,
+    slice: wgpu::BufferSlice,
+    index: wgpu::SubmissionIndex,
+) -> Result<wgpu::BufferView> {
+    let is_done = Arc::new(OnceLock::new());
+    let signal = Arc::clone(&is_done);
+    slice.map_async(wgpu::MapMode::Read, move |_| _ = signal.set(()));
+    device.wait_until(|| is_done.get().is_some(), Some(index), None)?;
+    slice.get_mapped_range().map_err(|cause| error!(Internal, "the GPU's pixels cannot be read: {cause}"))
+}
+
+/// The box around as many of the first rectangles as are worth copying together, and their number.
+fn neighbours(rects: &[Rect]) -> (Rect, usize) {
+    let (mut bounds, mut worth) = (Rect::EMPTY, 0);
+    let together = rects.iter().take_while(|rect| {
+        worth += rect.area() + PIXELS_PER_COPY;
+        let is_near = bounds.hull(**rect).area() <= worth;
+        if is_near {
+            bounds = bounds.hull(**rect);
+        }
+        is_near
+    });
+    let count = together.count();
+    (bounds, count)
+}

@@ -1,0 +1,66 @@
+//! Touchup is a 2D vector renderer that repaints only what changed.
+//!
+//! Record a [`Scene`], place it on a [`Canvas`], and render. Later renders find the damage themselves.
+//!
+//! ```
+//! use touchup::*;
+//!
+//! let renderer = Renderer::new(&RendererOptions::default())?;
+//! let mut canvas = renderer.canvas(&CanvasOptions::new(640, 480))?;
+//! let mut scene = Scene::new();
+//! let square = Path::rect(Bounds::new(0.0, 0.0, 10.0, 10.0))?;
+//! scene.fill(&square, Color::BLACK, FillRule::NonZero, Affine::IDENTITY)?;
+//! let chunk = canvas.add(&scene, Affine::IDENTITY, None)?;
+//!
+//! let mut frame = Frame::default();
+//! canvas.render(None, RenderOptions::default(), &mut frame)?;
+//! canvas.set_transform(chunk, Affine::translate((100.0, 0.0)))?;
+//! canvas.render(None, RenderOptions::default(), &mut frame)?;
+//! assert_eq!(frame.damage(), [Rect::new(0, 0, 10, 10), Rect::new(100, 0, 110, 10)]);
+//! # Ok::<(), Error>(())
+//! ```
+
+// Each module uses only those in the groups below it.
+pub mod ffi;
+
+mod renderer;
+
+mod cpu;
+mod gpu;
+
+mod canvas;
+
+mod prepare;
+mod report;
+
+mod scene;
+
+mod outline;
+
+mod damage;
+mod geometry;
+mod pixels;
+mod timeline;
+mod workers;
+
+mod color;
+mod error;
+pub mod limits;
+mod metrics;
+mod routes;
+
+pub use canvas::{ChunkId, Position};
+pub use color::Color;
+pub use error::{Error, ErrorKind, Result};
+pub use geometry::{Bounds, Cap, FillRule, Join, Path, Rect, Stroke, Verb};
+pub use kurbo::{Affine, Point};
+pub use metrics::{FrameMetrics, OffscreenRenderTiming};
+pub use pixels::{AlphaMode, PixelFormat, Pixels};
+pub use renderer::{
+    Backend, Canvas, CanvasOptions, Frame, RenderOptions, Renderer, RendererOptions, Target, TargetKind,
+    TargetOptions,
+};
+pub use scene::{Clip, Font, FontMetrics, Glyph, Instance, Layer, Scene, ShapedLine};
+
+/// The library's version, as `major.minor.patch`.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");

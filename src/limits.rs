@@ -1,0 +1,22 @@
+//! What Touchup accepts. Past any of these, a call fails at once and names the limit.
+
+/// The widest and tallest target, in pixels. A GPU may allow less.
+pub const MAX_TARGET_SIZE: u32 = 16_384;
+
+/// How deeply layers and scenes nest in a scene, and groups in a canvas.
+pub const MAX_NESTING: u32 = 512;
+
+/// The most paths, glyphs and layers in a scene, counting every instance.
+pub const MAX_DRAWS: u64 = 1 << 24;
+
+/// The most lines that one chunk's paths may flatten to.
+pub const MAX_LINES: usize = 1 << 27;
+
+/// The largest magnitude of a coordinate, a length or a transform's coefficient.
+pub const MAX_COORDINATE: f64 = 1e39;
+
+/// The largest magnitude that nested transforms may multiply to. Geometry squares such values twice.
+pub const MAX_COMPOSED: f64 = 1e72;
+
+/// The most threads that a renderer can be asked for.
+pub const MAX_THREADS: usize = 1024;

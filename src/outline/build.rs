@@ -1,0 +1,152 @@
+//! Flattens shapes into outlines.
+
+use std::sync::Arc;
+
+use kurbo::{Affine, Point};
+
+use super::{Core, Detail, Outline, Pair, Sheet, coordinates, hull, starts_polygon, tree};
+use crate::error::{Result, ensure};
+use crate::geometry::{Bounds, Clamped, FillRule, Flattener, PolygonSink, Shape, Stroker, round};
+use crate::limits::MAX_LINES;
+
+/// In pixels at the level's own scale. The real scale is up to 1.42 times that, and a stroke may stray by
+/// this much twice, which stays within a quarter of a pixel.
+const TOLERANCE: f64 = 1.0 / 16.0;
+
+/// A core is looked for only in outlines this large and this simple, where it can hold a tile.
+const MIN_CORE_SIDE: f32 = 24.0;
+const MAX_CORE_LINES: usize = 512;
+
+/// Collects outlines. It keeps its working memory from one use to the next.
+#[derive(Default)]
+pub(crate) struct OutlineBuilder {
+    stroker: Stroker,
+    polygons: Polygons,
+}
+
+#[derive(Default)]
+struct Polygons {
+    pairs: Vec<Pair>,
+    origin: Point,
+    /// Where the current polygon starts in `pairs`.
+    start: usize,
+    count: usize,
+}
+
+impl PolygonSink for Polygons {
+    #[inline]
+    fn point(&mut self, point: Point) {
+        let from_origin = point - self.origin;
+        if self.pairs.len() <= MAX_LINES {
+            self.pairs.push([(from_origin.x as f32).to_bits() & !1, (from_origin.y as f32).to_bits()]);
+        }
+    }
+
+    fn close(&mut self) {
+        if self.pairs.len() - self.start < 3 {
+            return self.pairs.truncate(self.start);
+        }
+        let first = self.pairs[self.start];
+        if self.pairs.last() != Some(&first) {
+            self.pairs.push(first);
+        }
+        self.pairs[self.start][0] |= 1;
+        (self.start, self.count) = (self.pairs.len(), self.count + 1);
+    }
+}
+
+impl OutlineBuilder {
+    /// A sheet with one outline for each entry. That of a shape that does not fit is empty.
+    pub fn sheet<'a>(
+        &mut self,
+        shapes: impl Iterator<Item = Option<&'a Shape>>,
+        detail: Detail,
+    ) -> Result<Arc<Sheet>> {
+        self.clear();
+        let mut outlines = Vec::with_capacity(shapes.size_hint().0);
+        for shape in shapes {
+            let shape = shape.filter(|shape| detail.fits(shape.bounds));
+            outlines.push(shape.map_or(Ok(Outline::default()), |shape| self.add(shape, detail))?);
+        }
+        Ok(Sheet::new(outlines, self.pairs().to_vec()))
+    }
+
+    pub fn clear(&mut self) {
+        self.polygons.pairs.clear();
+    }
+
+    /// What has been added since the last clearing.
+    pub fn pairs(&self) -> &[Pair] {
+        &self.polygons.pairs
+    }
+
+    /// Adds a shape that fits at this level.
+    pub fn add(&mut self, shape: &Shape, detail: Detail) -> Result<Outline> {
+        if shape.bounds.is_empty() {
+            return Ok(Outline::default());
+        }
+        let transform = Affine::scale(detail.scale());
+        let start = self.begin(transform * shape.bounds.center());
+        let flattener = Flattener { transform, tolerance: TOLERANCE, visible: None };
+        shape.flatten(flattener, &mut self.stroker, &mut self.polygons);
+        self.finish(start, shape.rule())
+    }
+
+    /// Adds the part of a transformed shape, however large, that lies in `cell`.
+    pub fn add_part(&mut self, shape: &Shape, transform: Affine, cell: Bounds) -> Result<Outline> {
+        let limit = cell.inflated(1.0, 1.0);
+        let start = self.begin(cell.center());
+        let flattener = Flattener { transform, tolerance: TOLERANCE, visible: Some(limit) };
+        shape.flatten(flattener, &mut self.stroker, &mut Clamped::new(&mut self.polygons, limit));
+        self.finish(start, shape.rule())
+    }
+
+    fn begin(&mut self, center: Point) -> usize {
+        let polygons = &mut self.polygons;
+        // A whole origin keeps whole coordinates exact.
+        polygons.origin = Point::new(round(center.x), round(center.y));
+        (polygons.start, polygons.count) = (polygons.pairs.len(), 0);
+        polygons.start
+    }
+
+    fn finish(&mut self, start: usize, rule: FillRule) -> Result<Outline> {
+        let Polygons { pairs, origin, count, .. } = &mut self.polygons;
+        let fits = pairs.len() + 3 < MAX_LINES;
+        ensure!(fits, LimitExceeded, "a chunk's paths flatten to more than the limit of {MAX_LINES} lines");
+        let points = &mut pairs[start..];
+        let Some(lines) = points.len().checked_sub(1) else { return Ok(Outline::default()) };
+        let bounds = hull(points);
+        if *count > tree::FAN_OUT {
+            tree::gather_neighbours(points, bounds);
+        }
+        let core = if lines <= MAX_CORE_LINES { find_core(points, bounds, rule) } else { None };
+        pairs.resize(pairs.len().next_multiple_of(2), [0; 2]);
+        tree::append(pairs, start, lines);
+        Ok(Outline { origin: *origin, bounds, core, start: start as u32, lines: lines as u32 })
+    }
+}
+
+/// Shrinks the outline's box away from each line in turn, by whichever side loses least.
+fn find_core(points: &[Pair], mut core: [f32; 4], rule: FillRule) -> Option<Core> {
+    let is_large = |[x0, y0, x1, y1]: [f32; 4]| (x1 - x0).min(y1 - y0) >= MIN_CORE_SIDE;
+    let area = |[x0, y0, x1, y1]: &[f32; 4]| (x1 - x0) * (y1 - y0);
+    let lines = || points.windows(2).filter(|line| !starts_polygon(line[1]));
+    for line in lines() {
+        if !is_large(core) {
+            return None;
+        }
+        let ([left, top, right, bottom], [x0, y0, x1, y1]) = (hull(line), core);
+        if left < x1 && x0 < right && top < y1 && y0 < bottom {
+            let cuts = [[right, y0, x1, y1], [x0, bottom, x1, y1], [x0, y0, left, y1], [x0, y0, x1, top]];
+            core = cuts.into_iter().max_by(|a, b| area(a).total_cmp(&area(b)))?;
+        }
+    }
+    let middle = 0.5 * (core[1] + core[3]);
+    let crossings = lines().map(|line| {
+        let ([from_x, from_y], [_, to_y]) = (coordinates(line[0]), coordinates(line[1]));
+        if from_x <= core[0] { i32::from(to_y > middle) - i32::from(from_y > middle) } else { 0 }
+    });
+    let winding: i32 = crossings.sum();
+    let is_inside = if rule == FillRule::EvenOdd { winding % 2 != 0 } else { winding != 0 };
+    is_large(core).then_some(Core { bounds: core, is_inside })
+}

@@ -1,0 +1,138 @@
+//! Outlines: shapes flattened to polygons, at one level of detail, in the layout that both back ends read.
+//!
+//! An outline belongs to no pixel grid. A [`Mapping`] puts it on one, so the same points serve every
+//! translation, every rotation, and scales within a factor of two.
+
+mod build;
+mod mapping;
+pub(crate) mod tree;
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Weak};
+
+use kurbo::{Affine, Point};
+use parking_lot::Mutex;
+
+pub(crate) use build::OutlineBuilder;
+pub(crate) use mapping::{FRACTION_BITS, Mapping, PIXEL};
+
+use crate::error::Result;
+use crate::geometry::{Bounds, largest_scale_squared};
+
+/// The longest side of an outline, which keeps its 32-bit points within 1/1024 px. Larger shapes are
+/// cut into cells first.
+const MAX_SIDE: f64 = 16_384.0;
+
+/// The bits of two floats. Bit 0 of the first is set on a point that starts a polygon.
+pub(crate) type Pair = [u32; 2];
+
+/// A level of detail: shapes are flattened as if scaled by two to this power.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Detail(i32);
+
+impl Detail {
+    /// The level nearest to a transform's scale.
+    pub fn of(transform: Affine) -> Self {
+        let exponent = (largest_scale_squared(transform).to_bits() >> 52) as i32 - 1023;
+        Self((exponent + 1) >> 1)
+    }
+
+    pub fn scale(self) -> f64 {
+        f64::from_bits(((self.0 + 1023) as u64) << 52)
+    }
+
+    pub fn inverse_scale(self) -> f64 {
+        Self(-self.0).scale()
+    }
+
+    /// Whether a shape with these bounds makes one outline at this level.
+    pub fn fits(self, bounds: Bounds) -> bool {
+        bounds.longest_side() * self.scale() <= MAX_SIDE
+    }
+}
+
+/// Where one shape's polygons lie among the pairs of a sheet.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Outline {
+    /// What its points are relative to, at its level's scale.
+    pub origin: Point,
+    pub bounds: [f32; 4],
+    pub core: Option<Core>,
+    /// Its first pair, an even index. The points come first, then the tree over them.
+    pub start: u32,
+    /// One less than its points, or 0 if it is empty. No line leads to a point that starts a polygon.
+    pub lines: u32,
+}
+
+/// A large box that no line of an outline enters, so that coverage is constant there.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Core {
+    pub bounds: [f32; 4],
+    pub is_inside: bool,
+}
+
+/// Outlines that are made, shared, uploaded and freed together.
+#[derive(Debug)]
+pub(crate) struct Sheet {
+    /// Unique in the process.
+    pub id: u64,
+    pub outlines: Vec<Outline>,
+    pub pairs: Vec<Pair>,
+}
+
+impl Sheet {
+    pub fn new(outlines: Vec<Outline>, pairs: Vec<Pair>) -> Arc<Self> {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        Arc::new(Self { id: NEXT_ID.fetch_add(1, Ordering::Relaxed), outlines, pairs })
+    }
+}
+
+/// Finds the sheets of some shapes for as long as anything else uses them.
+#[derive(Debug, Default)]
+pub(crate) struct LiveSheets(Mutex<Vec<(Detail, Weak<Sheet>)>>);
+
+impl LiveSheets {
+    pub fn get_or_build(
+        &self,
+        detail: Detail,
+        build: impl FnOnce() -> Result<Arc<Sheet>>,
+    ) -> Result<Arc<Sheet>> {
+        let mut sheets = self.0.lock();
+        if let Some(sheet) =
+            sheets.iter().filter(|entry| entry.0 == detail).find_map(|entry| entry.1.upgrade())
+        {
+            return Ok(sheet);
+        }
+        let sheet = build()?;
+        sheets.retain(|entry| entry.1.strong_count() > 0);
+        sheets.push((detail, Arc::downgrade(&sheet)));
+        Ok(sheet)
+    }
+
+    pub fn clear(&mut self) {
+        self.0.get_mut().clear();
+    }
+}
+
+/// A copy starts empty: shapes are copied only to be changed.
+impl Clone for LiveSheets {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+pub(crate) fn starts_polygon(point: Pair) -> bool {
+    point[0] & 1 == 1
+}
+
+pub(crate) fn coordinates([x, y]: Pair) -> [f32; 2] {
+    [f32::from_bits(x & !1), f32::from_bits(y)]
+}
+
+fn hull(points: &[Pair]) -> [f32; 4] {
+    let start = [f32::INFINITY, f32::INFINITY, -f32::INFINITY, -f32::INFINITY];
+    points.iter().map(|&point| coordinates(point)).fold(start, |[x0, y0, x1, y1], [x, y]| {
+        let pick = |is_beyond, new, old| if is_beyond { new } else { old };
+        [pick(x < x0, x, x0), pick(y < y0, y, y0), pick(x > x1, x, x1), pick(y > y1, y, y1)]
+    })
+}

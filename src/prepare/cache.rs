@@ -1,0 +1,232 @@
+//! Keeps prepared chunks until what they show changes.
+
+use std::collections::hash_map::Entry as MapEntry;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use kurbo::Affine;
+use rayon::prelude::*;
+use slab::Slab;
+
+use super::Prepared;
+use super::lower::{Lowering, Scratch};
+use crate::damage::Bins;
+use crate::error::Result;
+use crate::geometry::{Bounds, Placement, Rect};
+use crate::scene::Recording;
+use crate::workers::Workers;
+
+/// A chunk is prepared this far beyond the target, or half the target's size if that is more.
+const MIN_MARGIN: u32 = 512;
+
+/// Batches with less work than this finish before sleeping threads would have woken.
+const PARALLEL_WORK: u64 = 4000;
+
+/// Names an entry, until it is reported as dropped.
+pub(crate) type Slot = usize;
+
+/// Something to paint.
+pub(crate) struct Request<'a> {
+    /// Who asks. Each user keeps the entry that it last asked for.
+    pub user: u64,
+    /// What is drawn, or for a layer its clip, if any.
+    pub recording: Option<&'a Arc<Recording>>,
+    /// Set if it is the two ends of a layer.
+    pub layer_alpha: Option<f32>,
+    pub placement: Placement,
+    /// The pixels of the target that it may touch.
+    pub scissor: Rect,
+}
+
+/// How much of a request is prepared.
+#[derive(Clone, Copy)]
+pub(crate) enum Reach {
+    /// All that lies on or near this target, to be kept.
+    Around(Rect),
+    /// What this frame's damage, in this box, shows. An entry that was kept serves too.
+    DamageUnlessKept(Rect),
+    /// The same, even if more was kept.
+    OnlyDamage(Rect),
+}
+
+/// Everything that records depend on. Users with equal keys share an entry.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Key {
+    recording: u64,
+    local: [u64; 6],
+    layer_alpha: Option<u32>,
+}
+
+struct Entry {
+    key: Key,
+    /// The chunk pixels that it is prepared for.
+    window: Bounds,
+    /// False if it holds only what one frame's damage showed, or could not be prepared.
+    is_reusable: bool,
+    users: u32,
+    prepared: Prepared,
+}
+
+struct Job {
+    slot: Slot,
+    key: Key,
+    recording: Option<Arc<Recording>>,
+    window: Bounds,
+    /// The window's corner on the target, if only the damage is to be prepared.
+    damage_corner: Option<[i32; 2]>,
+    result: Result<Prepared>,
+}
+
+#[derive(Default)]
+pub(crate) struct Cache {
+    entries: Slab<Entry>,
+    by_user: HashMap<u64, Slot>,
+    by_key: HashMap<Key, Slot>,
+    jobs: Vec<Job>,
+    /// Entries that users have left. They stay until the jobs have run, which may share their outlines.
+    left: Vec<Slot>,
+    dropped: Vec<Slot>,
+    scratch: Scratch,
+}
+
+impl Cache {
+    /// The entry for a request, and its window's corner on the target. A new one is empty until
+    /// [`Self::prepare`].
+    pub fn request(&mut self, request: &Request, reach: Reach) -> (Slot, [i32; 2]) {
+        let Placement { local, offset } = request.placement;
+        let key = Key {
+            recording: request.recording.map_or(0, |recording| recording.id()),
+            local: local.as_coeffs().map(f64::to_bits),
+            layer_alpha: request.layer_alpha.map(f32::to_bits),
+        };
+        let corner = |window: Bounds| [(window.x0 + offset.x) as i32, (window.y0 + offset.y) as i32];
+        let needed = Bounds::from(request.scissor).moved(-offset);
+        let serves = |slot: &Slot| {
+            let entry = &self.entries[*slot];
+            entry.is_reusable
+                && entry.key == key
+                && entry.window.contains(needed)
+                && !matches!(reach, Reach::OnlyDamage(_))
+        };
+        if let Some(slot) = self.by_user.get(&request.user).copied().filter(serves) {
+            return (slot, corner(self.entries[slot].window));
+        }
+        let slot = self.by_key.get(&key).copied().filter(serves).unwrap_or_else(|| {
+            let (window, is_reusable) = match reach {
+                Reach::Around(target) => (window_around(request, target).hull(needed), true),
+                Reach::DamageUnlessKept(damage) | Reach::OnlyDamage(damage) => {
+                    (Bounds::from(damage).moved(-offset), false)
+                }
+            };
+            let slot = self.entries.insert(Entry {
+                key,
+                window,
+                is_reusable,
+                users: 0,
+                prepared: Prepared::default(),
+            });
+            if is_reusable {
+                self.by_key.insert(key, slot);
+            }
+            let (recording, damage_corner) =
+                (request.recording.cloned(), (!is_reusable).then(|| corner(window)));
+            self.jobs.push(Job {
+                slot,
+                key,
+                recording,
+                window,
+                damage_corner,
+                result: Ok(Prepared::default()),
+            });
+            slot
+        });
+        self.entries[slot].users += 1;
+        self.left.extend(self.by_user.insert(request.user, slot));
+        (slot, corner(self.entries[slot].window))
+    }
+
+    pub fn has_jobs_limited_to_damage(&self) -> bool {
+        self.jobs.iter().any(|job| job.damage_corner.is_some())
+    }
+
+    /// Prepares every new entry, in one batch.
+    pub fn prepare(&mut self, damage: &Bins, workers: &Workers) -> Result<()> {
+        let recordings = self.jobs.iter().filter_map(|job| job.recording.as_ref());
+        let work = recordings.fold(0u64, |work, recording| work.saturating_add(recording.extent.work));
+        let mut jobs = std::mem::take(&mut self.jobs);
+        // Should a job panic, no entry is left claiming to be complete.
+        jobs.iter().for_each(|job| self.entries[job.slot].is_reusable = false);
+        match workers.pool_if(jobs.len() > 1 && work > PARALLEL_WORK) {
+            Some(pool) => pool.install(|| {
+                let jobs =
+                    jobs.par_iter_mut().with_min_len((PARALLEL_WORK * 100 / work).clamp(1, 8) as usize);
+                jobs.for_each_init(Scratch::default, |scratch, job| job.run(scratch, damage));
+            }),
+            None => jobs.iter_mut().for_each(|job| job.run(&mut self.scratch, damage)),
+        }
+        let mut outcome = Ok(());
+        for job in jobs.drain(..) {
+            let entry = &mut self.entries[job.slot];
+            match job.result {
+                Ok(prepared) => (entry.prepared, entry.is_reusable) = (prepared, job.damage_corner.is_none()),
+                Err(error) => outcome = Err(error),
+            }
+        }
+        self.jobs = jobs;
+        while let Some(slot) = self.left.pop() {
+            self.leave(slot);
+        }
+        outcome
+    }
+
+    /// Lets go of a user's entry.
+    pub fn forget(&mut self, user: u64) {
+        if let Some(slot) = self.by_user.remove(&user) {
+            self.leave(slot);
+        }
+    }
+
+    fn leave(&mut self, slot: Slot) {
+        self.entries[slot].users -= 1;
+        if self.entries[slot].users == 0 {
+            if let MapEntry::Occupied(newest) = self.by_key.entry(self.entries.remove(slot).key)
+                && *newest.get() == slot
+            {
+                newest.remove();
+            }
+            self.dropped.push(slot);
+        }
+    }
+
+    /// The entries dropped since the last call. Take them before the next request, which may reuse them.
+    pub fn take_dropped(&mut self) -> impl Iterator<Item = Slot> {
+        self.dropped.drain(..)
+    }
+
+    pub fn get(&self, slot: Slot) -> &Prepared {
+        &self.entries[slot].prepared
+    }
+}
+
+/// The chunk pixels on or near the target that a request can touch.
+fn window_around(request: &Request, target: Rect) -> Bounds {
+    let Placement { local, offset } = request.placement;
+    let margin = |side: u32| f64::from(MIN_MARGIN.max(side / 2));
+    let near = Bounds::from(target).inflated(margin(target.width()), margin(target.height())).moved(-offset);
+    let content = request.recording.map(|recording| recording.bounds.transformed(local).inflated(1.0, 1.0));
+    content.map_or(near, |content| near.intersect(content.rounded_out()))
+}
+
+impl Job {
+    fn run(&mut self, scratch: &mut Scratch, damage: &Bins) {
+        let lowering = Lowering::new(scratch, self.window, self.damage_corner.map(|corner| (damage, corner)));
+        let local = Affine::new(self.key.local.map(f64::from_bits));
+        self.result = match (self.recording.take(), self.key.layer_alpha.map(f32::from_bits)) {
+            (clip, Some(alpha)) => {
+                lowering.layer_ends(clip.as_deref().and_then(Recording::first_shape), alpha, local)
+            }
+            (Some(recording), None) => lowering.drawing(&recording, local),
+            (None, None) => Ok(Prepared::default()),
+        };
+    }
+}

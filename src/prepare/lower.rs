@@ -1,0 +1,354 @@
+//! Lowers a recording to records.
+//!
+//! A record depends on its draw, the linear transform and the fraction of a pixel, and on nothing else.
+//! The window and the damage decide only which records are made, and where their boxes are cut.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use kurbo::{Affine, Vec2};
+
+use super::{Prepared, Record, flag};
+use crate::color::Color;
+use crate::damage::Bins;
+use crate::error::{Result, ensure, try_reserve};
+use crate::geometry::{Bounds, FillRule, Rect, Shape, all_within, round};
+use crate::limits::MAX_COMPOSED;
+use crate::outline::{Detail, Mapping, Outline, OutlineBuilder, PIXEL, Sheet};
+use crate::scene::{Block, Command, Draw, GlyphRun, Recording};
+
+/// Shapes too large for one outline are cut along a grid of this pitch, fixed in the chunk's pixels.
+const CELL: f64 = 8192.0;
+
+/// Working memory, kept from one chunk to the next.
+#[derive(Default)]
+pub(super) struct Scratch {
+    records: Vec<Record>,
+    own: OutlineBuilder,
+    shared: OutlineBuilder,
+    /// Indices into the chunk's sheets, by the address of a block or a font and by the first glyph.
+    sheet_indices: HashMap<(usize, u32, Detail), u32>,
+}
+
+/// One chunk being lowered.
+pub(super) struct Lowering<'a> {
+    scratch: &'a mut Scratch,
+    /// The window's corner, in chunk pixels.
+    corner: Vec2,
+    window: Rect,
+    /// Set when the result serves one frame: that frame's damage, and the window's place on the target.
+    damage: Option<(&'a Bins, [i32; 2])>,
+    prepared: Prepared,
+    depth: u32,
+}
+
+/// What the enclosing draws impose.
+#[derive(Clone, Copy)]
+struct Context {
+    /// To chunk pixels.
+    transform: Affine,
+    tint: Color,
+    scissor: Rect,
+    /// Whether the content may be drawn again elsewhere, so that all of it is worth flattening.
+    is_instanced: bool,
+}
+
+/// A shape's outline, as a sheet and an index in it, if it has been flattened already.
+type Source = Option<(u32, usize)>;
+
+impl<'a> Lowering<'a> {
+    pub fn new(scratch: &'a mut Scratch, window: Bounds, damage: Option<(&'a Bins, [i32; 2])>) -> Self {
+        scratch.records.clear();
+        scratch.own.clear();
+        scratch.sheet_indices.clear();
+        let corner = Vec2::new(window.x0, window.y0);
+        let window = Rect::new(0, 0, (window.x1 - window.x0) as i32, (window.y1 - window.y0) as i32);
+        Self { scratch, corner, window, damage, prepared: Prepared::default(), depth: 0 }
+    }
+
+    pub fn drawing(mut self, recording: &Recording, transform: Affine) -> Result<Prepared> {
+        self.recording(recording, self.context(transform))?;
+        Ok(self.finish())
+    }
+
+    /// The two ends of a layer around other chunks: the first record, and all the rest.
+    pub fn layer_ends(mut self, clip: Option<&Shape>, alpha: f32, transform: Affine) -> Result<Prepared> {
+        let context = self.context(transform);
+        check_composed(transform)?;
+        self.push(Record::default())?;
+        self.close_layer(0, clip.map(|clip| (clip, None)), alpha, &context)?;
+        Ok(self.finish())
+    }
+
+    fn context(&self, transform: Affine) -> Context {
+        Context { transform, tint: Color::WHITE, scissor: self.window, is_instanced: false }
+    }
+
+    fn finish(mut self) -> Prepared {
+        // A large list is handed over, so that the scratch neither copies nor keeps it.
+        let records = &mut self.scratch.records;
+        self.prepared.records = if records.len() > 4096 { std::mem::take(records) } else { records.clone() };
+        self.prepared.own_pairs = self.scratch.own.pairs().to_vec();
+        self.prepared.index_groups();
+        self.prepared
+    }
+
+    /// The pixels of `limit` inside a box of whole chunk pixels.
+    fn pixels(&self, whole: Bounds, limit: Rect) -> Rect {
+        whole.moved(-self.corner).pixels_within(limit)
+    }
+
+    /// Whether anything inside `bounds` could show. Flattening strays by much less than the margin.
+    fn may_show(&self, bounds: Bounds, context: &Context) -> bool {
+        let placed = bounds.transformed(context.transform).moved(-self.corner).inflated(2.0, 2.0);
+        let pixels = placed.pixels_within(context.scissor);
+        !pixels.is_empty() && self.damage.is_none_or(|(bins, corner)| bins.may_touch(pixels.moved(corner)))
+    }
+
+    fn recording(&mut self, recording: &Recording, context: Context) -> Result<()> {
+        check_composed(context.transform)?;
+        for block in &recording.blocks {
+            if !self.may_show(block.bounds, &context) {
+                continue;
+            }
+            let placed = block.bounds.transformed(context.transform).moved(-self.corner);
+            let is_all_kept = self.damage.is_none() && Bounds::from(self.window).contains(placed);
+            let sheet =
+                if is_all_kept || context.is_instanced { self.block_sheet(block, &context)? } else { None };
+            for (index, command) in block.commands.iter().enumerate() {
+                if is_all_kept || self.may_show(command.bounds, &context) {
+                    self.command(command, sheet.map(|sheet| (sheet, index)), &context)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn command(&mut self, command: &Command, source: Source, context: &Context) -> Result<()> {
+        // Damage is found from these bounds, so nothing may stray outside them.
+        let bounds = command.bounds.transformed(context.transform).rounded_out();
+        let context = &Context { scissor: self.pixels(bounds, context.scissor), ..*context };
+        if context.scissor.is_empty() {
+            return Ok(());
+        }
+        match &command.draw {
+            Draw::Shape { shape, color } => {
+                self.shape(shape, source, 0, color.tinted(context.tint).premultiplied(), context)
+            }
+            Draw::Glyphs(run) => self.glyphs(run, context),
+            Draw::Instances { content, instances } => instances.iter().try_for_each(|instance| {
+                let (transform, tint) =
+                    (context.transform * instance.transform, context.tint.tinted(instance.color));
+                self.recording(content, Context { transform, tint, is_instanced: true, ..*context })
+            }),
+            Draw::Layer { content, clip, alpha } => {
+                self.layer(content, clip.as_ref().map(|clip| (clip, source)), *alpha, *context)
+            }
+        }
+    }
+
+    fn layer(
+        &mut self,
+        content: &Recording,
+        clip: Option<(&Shape, Source)>,
+        alpha: f32,
+        mut context: Context,
+    ) -> Result<()> {
+        let whole_pixels = clip.and_then(|(clip, _)| clip.whole_pixels_under(context.transform));
+        let clip = clip.filter(|_| whole_pixels.is_none());
+        context.scissor = whole_pixels.map_or(context.scissor, |bounds| self.pixels(bounds, context.scissor));
+        if clip.is_none() && alpha == 1.0 {
+            return self.recording(content, context);
+        }
+        let start = self.scratch.records.len();
+        self.push(Record::default())?;
+        self.depth += 1;
+        self.prepared.depth = self.prepared.depth.max(self.depth);
+        self.recording(content, context)?;
+        self.depth -= 1;
+        let inside = self.scratch.records[start + 1..].iter().map(Record::bounds);
+        context.scissor = inside.fold(Rect::EMPTY, Rect::hull);
+        if context.scissor.is_empty() {
+            self.scratch.records.truncate(start);
+            return Ok(());
+        }
+        self.close_layer(start, clip, alpha, &context)
+    }
+
+    /// Fills in the record at `start` and adds the layer's end, both over the context's scissor.
+    #[inline(never)]
+    fn close_layer(
+        &mut self,
+        start: usize,
+        clip: Option<(&Shape, Source)>,
+        alpha: f32,
+        context: &Context,
+    ) -> Result<()> {
+        let isolated = if alpha < 1.0 { flag::ISOLATED } else { 0 };
+        self.scratch.records[start] = Record::of_box(context.scissor, flag::PUSH | isolated, 0);
+        if let Some((clip, source)) = clip {
+            self.shape(clip, source, flag::HOLD, 0, context)?;
+        }
+        let clipped = if clip.is_some() { flag::CLIPPED } else { 0 };
+        let opacity = (alpha * (1 << Record::OPACITY_BITS) as f32 + 0.5) as u32;
+        self.push(Record::of_box(context.scissor, flag::POP | isolated | clipped, opacity))
+    }
+
+    #[inline(never)]
+    fn glyphs(&mut self, run: &GlyphRun, context: &Context) -> Result<()> {
+        let em_transform = run.em_transform(context.transform);
+        check_composed(em_transform)?;
+        let (detail, paint) = (Detail::of(em_transform), run.color.tinted(context.tint).premultiplied());
+        let mut latest = (0..0, 0);
+        for (id, transform) in run.placed(context.transform) {
+            let (shape, context) = (run.font.glyph(id)?, Context { transform, ..*context });
+            if !self.may_show(shape.bounds, &context) {
+                continue;
+            }
+            if !detail.fits(shape.bounds) {
+                self.shape_in_cells(shape, 0, paint, &context)?;
+                continue;
+            }
+            if !latest.0.contains(&id) {
+                let mates = run.font.sheet_mates(id);
+                let key = (run.font.address(), mates.start, detail);
+                latest = (mates.clone(), self.sheet(key, |builder| run.font.sheet(mates, detail, builder))?);
+            }
+            let outline = self.prepared.sheets[latest.1 as usize].outlines[(id - latest.0.start) as usize];
+            let template = Record { paint, sheet: latest.1, ..Record::default() };
+            self.outline(&outline, transform.pre_scale(detail.inverse_scale()), template, context.scissor)?;
+        }
+        Ok(())
+    }
+
+    /// The index of the block's sheet, if it has any shape of its own.
+    #[inline(never)]
+    fn block_sheet(&mut self, block: &Block, context: &Context) -> Result<Option<u32>> {
+        let shapes = || block.commands.iter().map(|command| command.draw.own_shape());
+        if shapes().all(|shape| shape.is_none()) {
+            return Ok(None);
+        }
+        let detail = Detail::of(context.transform);
+        let key = (std::ptr::from_ref(block).addr(), 0, detail);
+        self.sheet(key, |builder| block.sheets.get_or_build(detail, || builder.sheet(shapes(), detail)))
+            .map(Some)
+    }
+
+    fn sheet(
+        &mut self,
+        key: (usize, u32, Detail),
+        get: impl FnOnce(&mut OutlineBuilder) -> Result<Arc<Sheet>>,
+    ) -> Result<u32> {
+        if let Some(&index) = self.scratch.sheet_indices.get(&key) {
+            return Ok(index);
+        }
+        let index = self.prepared.sheets.len() as u32;
+        self.prepared.sheets.push(get(&mut self.scratch.shared)?);
+        self.scratch.sheet_indices.insert(key, index);
+        Ok(index)
+    }
+
+    #[inline(never)]
+    fn shape(
+        &mut self,
+        shape: &Shape,
+        source: Source,
+        flags: u32,
+        paint: u32,
+        context: &Context,
+    ) -> Result<()> {
+        if let Some(bounds) = shape.whole_pixels_under(context.transform) {
+            return self.push_visible(Record::of_box(self.pixels(bounds, context.scissor), flags, paint));
+        }
+        let flags = flags | if shape.rule() == FillRule::EvenOdd { flag::EVEN_ODD } else { 0 };
+        let detail = Detail::of(context.transform);
+        if !detail.fits(shape.bounds) {
+            return self.shape_in_cells(shape, flags, paint, context);
+        }
+        let (sheet, outline) = match source {
+            Some((sheet, index)) => (sheet, self.prepared.sheets[sheet as usize].outlines[index]),
+            None => (Record::OWN_SHEET, self.scratch.own.add(shape, detail)?),
+        };
+        let template = Record { flags, paint, sheet, ..Record::default() };
+        self.outline(&outline, context.transform.pre_scale(detail.inverse_scale()), template, context.scissor)
+    }
+
+    /// Adds a record for each cell that the shape touches within the scissor.
+    fn shape_in_cells(&mut self, shape: &Shape, flags: u32, paint: u32, context: &Context) -> Result<()> {
+        let bounds = shape.bounds.transformed(context.transform).inflated(1.0, 1.0).rounded_out();
+        let area = self.pixels(bounds, context.scissor);
+        if area.is_empty() {
+            return Ok(());
+        }
+        let phase = [self.corner.x, self.corner.y].map(|corner| corner.rem_euclid(CELL) as i32);
+        for position in area.moved(phase).cells(CELL as i32).positions() {
+            let cell = Rect::cell(position, CELL as i32).moved(phase.map(|phase| -phase));
+            let outline =
+                self.scratch.own.add_part(shape, context.transform, Bounds::from(cell).moved(self.corner))?;
+            let template = Record { flags, paint, sheet: Record::OWN_SHEET, ..Record::default() };
+            self.outline(&outline, Affine::IDENTITY, template, cell.intersect(area))?;
+        }
+        Ok(())
+    }
+
+    /// Adds an outline, given the transform from its own level's scale to chunk pixels.
+    fn outline(
+        &mut self,
+        outline: &Outline,
+        transform: Affine,
+        template: Record,
+        scissor: Rect,
+    ) -> Result<()> {
+        let unit = f64::from(PIXEL);
+        let origin = transform * outline.origin;
+        // Rounded before the window is taken off, so that the window cannot change how.
+        let translation =
+            [round(origin.x * unit) - self.corner.x * unit, round(origin.y * unit) - self.corner.y * unit];
+        // No outline reaches the window from further away, and nearer ones cannot overflow.
+        if outline.lines == 0 || !all_within(&translation, f64::from(1 << 29)) {
+            return Ok(());
+        }
+        let [a, b, c, d, ..] = transform.as_coeffs();
+        let linear = [a, b, c, d].map(|factor| (factor * unit) as f32);
+        let mapping = Mapping { linear, translation: translation.map(|shift| shift as i32) };
+        let bounds = mapping.pixels_around(outline.bounds).intersect(scissor);
+        let core =
+            outline.core.map_or(Rect::EMPTY, |core| mapping.pixels_inside(core.bounds).intersect(bounds));
+        let inside = if outline.core.is_some_and(|core| core.is_inside) { flag::CORE_INSIDE } else { 0 };
+        let (start, lines, flags) = (outline.start, outline.lines, template.flags | inside);
+        self.push_visible(Record {
+            bounds: bounds.packed(),
+            core: core.packed(),
+            mapping,
+            start,
+            lines,
+            flags,
+            ..template
+        })
+    }
+
+    fn push_visible(&mut self, mut record: Record) -> Result<()> {
+        if record.bounds().is_empty() {
+            return Ok(());
+        }
+        if self.depth == 0 && record.paint >> 24 == 0xff && record.has(flag::CORE_INSIDE) {
+            record.flags |= flag::OCCLUDES;
+        }
+        self.push(record)
+    }
+
+    fn push(&mut self, record: Record) -> Result<()> {
+        try_reserve(&mut self.scratch.records, 1, "a chunk's draws")?;
+        self.scratch.records.push(record);
+        Ok(())
+    }
+}
+
+fn check_composed(transform: Affine) -> Result<()> {
+    ensure!(
+        all_within(&transform.as_coeffs(), MAX_COMPOSED),
+        LimitExceeded,
+        "nested transforms multiply to more than the limit of {MAX_COMPOSED:e}"
+    );
+    Ok(())
+}

@@ -1,0 +1,65 @@
+//! Prepares chunks for painting, keeps the results, and lists what a frame paints. Both back ends share it.
+
+mod cache;
+mod list;
+mod lower;
+mod record;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+pub(crate) use cache::{Cache, Reach, Request, Slot};
+pub(crate) use list::{DrawList, Group, Part, Pass};
+pub(crate) use record::{Record, flag};
+
+use crate::geometry::Rect;
+use crate::outline::{Pair, Sheet};
+
+/// Records are culled, and their tiles found, in groups of this many: one bit of a word each.
+pub(crate) const GROUP: usize = 32;
+
+/// A recording under one linear transform and fraction of a pixel, as records in a window of its pixels.
+#[derive(Debug, Default)]
+pub(crate) struct Prepared {
+    pub records: Vec<Record>,
+    /// The outlines that it shares with others.
+    pub sheets: Vec<Arc<Sheet>>,
+    /// The outlines that only it uses.
+    pub own_pairs: Vec<Pair>,
+    /// How deeply its layers nest.
+    pub depth: u32,
+    /// The box around each group of records, and around each `GROUP` of those.
+    group_bounds: Vec<Rect>,
+    section_bounds: Vec<Rect>,
+}
+
+impl Prepared {
+    /// The points of one of its records.
+    pub fn points(&self, record: &Record) -> &[Pair] {
+        let pairs = self.sheets.get(record.sheet as usize).map_or(&self.own_pairs, |sheet| &sheet.pairs);
+        &pairs[record.start as usize..=(record.start + record.lines) as usize]
+    }
+
+    pub fn group_records(&self, group: usize) -> Range<usize> {
+        group * GROUP..self.records.len().min((group + 1) * GROUP)
+    }
+
+    fn index_groups(&mut self) {
+        let hull = |rects: &mut dyn Iterator<Item = Rect>| rects.fold(Rect::EMPTY, Rect::hull);
+        let groups = self.records.chunks(GROUP).map(|group| hull(&mut group.iter().map(Record::bounds)));
+        self.group_bounds = groups.collect();
+        if self.group_bounds.len() > GROUP {
+            let sections = self.group_bounds.chunks(GROUP).map(|section| hull(&mut section.iter().copied()));
+            self.section_bounds = sections.collect();
+        }
+    }
+
+    /// The groups whose boxes meet `area`, in order, with those boxes.
+    fn groups_meeting(&self, area: Rect) -> impl Iterator<Item = (usize, Rect)> {
+        let sections = self.group_bounds.chunks(GROUP).enumerate();
+        sections
+            .filter(move |(section, _)| self.section_bounds.get(*section).is_none_or(|hull| hull.meets(area)))
+            .flat_map(|(section, groups)| (section * GROUP..).zip(groups.iter().copied()))
+            .filter(move |(_, bounds)| bounds.meets(area))
+    }
+}

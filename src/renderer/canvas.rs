@@ -1,0 +1,210 @@
+//! A canvas: chunks that stay prepared between frames, and a target of its own.
+
+use std::sync::atomic::Ordering;
+
+use kurbo::Affine;
+
+use super::engine::Source;
+use super::{Frame, RenderOptions, Renderer, Target, TargetOptions};
+use crate::canvas::{ChunkId, Chunks, Departed, Position, View};
+use crate::color::Color;
+use crate::error::Result;
+use crate::geometry::{Rect, check_transform};
+use crate::pixels::{AlphaMode, PixelFormat};
+use crate::scene::{Clip, Scene};
+
+/// How to create a [`Canvas`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CanvasOptions {
+    /// Its view's width, in pixels.
+    pub width: u32,
+    /// Its view's height, in pixels.
+    pub height: u32,
+    /// What lies under all chunks.
+    pub background: Color,
+    /// The format of its own target.
+    pub format: PixelFormat,
+    /// The alpha mode of its own target.
+    pub alpha: AlphaMode,
+}
+
+impl CanvasOptions {
+    /// A transparent background, and premultiplied RGBA8.
+    pub fn new(width: u32, height: u32) -> Self {
+        let (format, alpha) = Default::default();
+        Self { width, height, background: Color::TRANSPARENT, format, alpha }
+    }
+}
+
+/// An ordered tree of chunks. Edit it and render, and only what changed is painted.
+///
+/// A chunk is a scene or a group of chunks. Its transform, visibility, clip and opacity apply to all below.
+pub struct Canvas {
+    renderer: Renderer,
+    chunks: Chunks,
+    target: Target,
+}
+
+impl Canvas {
+    pub(super) fn new(renderer: &Renderer, options: &CanvasOptions) -> Result<Self> {
+        let CanvasOptions { width, height, background, format, alpha } = *options;
+        background.check("background")?;
+        let target =
+            renderer.target(&TargetOptions { format, alpha, ..TargetOptions::new(width, height) })?;
+        let view = View { size: Rect::of_size(width, height), background, transform: Affine::IDENTITY };
+        Ok(Self { renderer: renderer.clone(), chunks: Chunks::new(view), target })
+    }
+
+    /// Places a snapshot of a scene in front of the chunks of a group, or with `None` of the canvas.
+    pub fn add(&mut self, scene: &Scene, transform: Affine, parent: Option<ChunkId>) -> Result<ChunkId> {
+        let chunk = self.chunks.add(Some(scene), transform, parent)?;
+        self.renderer.0.tracked_chunks.fetch_add(1, Ordering::Relaxed);
+        Ok(chunk)
+    }
+
+    /// Adds an empty group, as [`Self::add`] does a scene.
+    pub fn add_group(&mut self, transform: Affine, parent: Option<ChunkId>) -> Result<ChunkId> {
+        self.chunks.add(None, transform, parent)
+    }
+
+    /// Gives a chunk another scene. Only the draws that differ are damaged.
+    pub fn replace(&mut self, chunk: ChunkId, scene: &Scene) -> Result<()> {
+        self.chunks.replace(chunk, scene)
+    }
+
+    /// Sets the transform from a chunk to its parent.
+    pub fn set_transform(&mut self, chunk: ChunkId, transform: Affine) -> Result<()> {
+        self.chunks.set_transform(chunk, transform)
+    }
+
+    /// Sets the opacity of a chunk as a whole, from 0 to 1.
+    pub fn set_opacity(&mut self, chunk: ChunkId, opacity: f32) -> Result<()> {
+        self.chunks.set_opacity(chunk, opacity)
+    }
+
+    /// Shows or hides a chunk.
+    pub fn set_visible(&mut self, chunk: ChunkId, is_visible: bool) -> Result<()> {
+        self.chunks.set_visible(chunk, is_visible)
+    }
+
+    /// Sets a chunk's clip, in the chunk's own coordinates, so that it moves with it.
+    pub fn set_clip(&mut self, chunk: ChunkId, clip: Option<Clip>) -> Result<()> {
+        self.chunks.set_clip(chunk, clip)
+    }
+
+    /// Moves a chunk in front of the chunks of a group, or with `None` of the canvas. It keeps its transform.
+    pub fn set_parent(&mut self, chunk: ChunkId, parent: Option<ChunkId>) -> Result<()> {
+        self.chunks.set_parent(chunk, parent)
+    }
+
+    /// Moves a chunk among its siblings.
+    pub fn reorder(&mut self, chunk: ChunkId, position: Position) -> Result<()> {
+        self.chunks.reorder(chunk, position)
+    }
+
+    /// Removes a chunk and all below it, and passes each one's id to `removed`.
+    pub fn remove(&mut self, chunk: ChunkId, mut removed: impl FnMut(ChunkId)) -> Result<()> {
+        let mut gone = Vec::new();
+        self.chunks.remove(chunk, |id, departed| {
+            removed(id);
+            gone.push(departed);
+        })?;
+        self.release(gone);
+        Ok(())
+    }
+
+    fn release(&self, gone: impl IntoIterator<Item = Departed>) {
+        let shared = &self.renderer.0;
+        shared.engine.lock().forget(gone.into_iter().flat_map(|departed| {
+            shared.tracked_chunks.fetch_sub(departed.had_scene.into(), Ordering::Relaxed);
+            departed.users
+        }));
+    }
+
+    /// The transform from a chunk to its parent.
+    pub fn transform(&self, chunk: ChunkId) -> Result<Affine> {
+        self.chunks.transform(chunk)
+    }
+
+    /// A chunk's own opacity.
+    pub fn opacity(&self, chunk: ChunkId) -> Result<f32> {
+        self.chunks.opacity(chunk)
+    }
+
+    /// Whether a chunk itself is set to show.
+    pub fn is_visible(&self, chunk: ChunkId) -> Result<bool> {
+        self.chunks.is_visible(chunk)
+    }
+
+    /// The group that a chunk is in.
+    pub fn parent(&self, chunk: ChunkId) -> Result<Option<ChunkId>> {
+        self.chunks.parent(chunk)
+    }
+
+    /// Sets the transform from the canvas to pixels.
+    pub fn set_view(&mut self, transform: Affine) -> Result<()> {
+        check_transform(transform, "transform")?;
+        self.chunks.view.transform = transform;
+        Ok(())
+    }
+
+    /// The transform from the canvas to pixels.
+    pub fn view(&self) -> Affine {
+        self.chunks.view.transform
+    }
+
+    /// Sets what lies under all chunks.
+    pub fn set_background(&mut self, background: Color) -> Result<()> {
+        background.check("background")?;
+        self.chunks.view.background = background;
+        Ok(())
+    }
+
+    /// What lies under all chunks.
+    pub fn background(&self) -> Color {
+        self.chunks.view.background
+    }
+
+    /// Changes the size of the view and of the canvas's own target.
+    pub fn resize(&mut self, width: u32, height: u32) -> Result<()> {
+        if (width, height) != self.size() {
+            self.target.resize(width, height)?;
+            self.chunks.view.size = Rect::of_size(width, height);
+        }
+        Ok(())
+    }
+
+    /// The view's width and height.
+    pub fn size(&self) -> (u32, u32) {
+        (self.chunks.view.size.width(), self.chunks.view.size.height())
+    }
+
+    /// Its own offscreen target.
+    pub fn target(&self) -> &Target {
+        &self.target
+    }
+
+    /// Paints whatever a target of its size, or with `None` its own, does not yet show.
+    pub fn render(
+        &mut self,
+        target: Option<&Target>,
+        options: RenderOptions,
+        frame: &mut Frame,
+    ) -> Result<()> {
+        let background = self.background();
+        target.unwrap_or(&self.target).render(
+            &self.renderer,
+            Source::Canvas(&mut self.chunks),
+            background,
+            options,
+            frame,
+        )
+    }
+}
+
+impl Drop for Canvas {
+    fn drop(&mut self) {
+        self.release(self.chunks.all_departed());
+    }
+}

@@ -1,0 +1,311 @@
+//! Pixels that frames are painted into, and what each remembers of them.
+
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use super::engine::{Destination, Job, Source, Surface};
+use super::{Backend, Frame, RenderOptions, Renderer};
+use crate::color::Color;
+use crate::damage::{History, Region};
+use crate::error::{Result, ensure, error, try_vec};
+use crate::geometry::Rect;
+use crate::limits::MAX_TARGET_SIZE;
+use crate::pixels::{AlphaMode, BYTES_PER_PIXEL, PixelFormat, Pixels};
+use crate::report::Report;
+
+/// With more invalid rectangles than this, they are merged.
+const MAX_INVALID: usize = 4096;
+
+/// Where a target's pixels are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TargetKind {
+    /// With the renderer, to be read back.
+    #[default]
+    Offscreen,
+    /// In memory that the host passes with each render, and leaves unchanged in between.
+    HostMemory,
+}
+
+/// How to create a [`Target`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TargetOptions {
+    /// In pixels.
+    pub width: u32,
+    /// In pixels.
+    pub height: u32,
+    /// Where its pixels are.
+    pub kind: TargetKind,
+    /// The order of the bytes that the host gets.
+    pub format: PixelFormat,
+    /// The alpha mode of the bytes that the host gets.
+    pub alpha: AlphaMode,
+}
+
+impl TargetOptions {
+    /// Offscreen, premultiplied RGBA8.
+    pub fn new(width: u32, height: u32) -> Self {
+        let (kind, format, alpha) = Default::default();
+        Self { width, height, kind, format, alpha }
+    }
+
+    fn size(&self) -> Rect {
+        Rect::of_size(self.width, self.height)
+    }
+}
+
+/// Pixels to paint into. It remembers which state of a canvas it shows, so a host can rotate several.
+///
+/// A clone is the same target. Any thread may use it.
+#[derive(Clone)]
+pub struct Target(Arc<Shared>);
+
+struct Shared {
+    state: Mutex<State>,
+    renderer: Renderer,
+}
+
+struct State {
+    options: TargetOptions,
+    surface: Option<Surface>,
+    /// The canvas that it shows, and the moment in that canvas's history.
+    shown: Option<(u64, u64)>,
+    /// Where it does not show that.
+    invalid: Vec<Rect>,
+    /// What each submission wrote.
+    written: History,
+    region: Region,
+}
+
+impl State {
+    fn new(renderer: &Renderer, options: TargetOptions) -> Result<Self> {
+        for (name, side) in [("width", options.width), ("height", options.height)] {
+            ensure!(side > 0, InvalidArgument, "{name} is 0; it must be at least 1");
+            ensure!(
+                side <= MAX_TARGET_SIZE,
+                LimitExceeded,
+                "{name} is {side}; the limit is {MAX_TARGET_SIZE}"
+            );
+        }
+        let is_offscreen = options.kind == TargetKind::Offscreen;
+        let surface = renderer.0.engine.lock().create_surface(options.size(), is_offscreen)?;
+        let (shown, invalid, written, region) = Default::default();
+        Ok(Self { options, surface, shown, invalid, written, region })
+    }
+
+    fn invalidate(&mut self, rects: impl IntoIterator<Item = Rect>) {
+        if self.shown.is_none() {
+            return;
+        }
+        self.invalid.extend(rects);
+        if self.invalid.len() > MAX_INVALID {
+            let mut merged = Region::default();
+            merged.set(self.invalid.drain(..), self.options.size());
+            match merged.rects() {
+                rects if rects.len() <= MAX_INVALID / 2 => self.invalid.extend(rects),
+                _ => self.invalid.push(merged.bounds()),
+            }
+        }
+    }
+
+    /// Reads the rectangles of `region`.
+    fn read(&self, renderer: &Renderer, pixels: Pixels, format: PixelFormat, alpha: AlphaMode) -> Result<()> {
+        let surface = self.surface.as_ref();
+        let surface = surface
+            .ok_or_else(|| error!(InvalidArgument, "target is host memory, which only its host holds"))?;
+        let mut rows = pixels.rows(self.options.size(), format, alpha)?;
+        renderer.0.engine.lock().read(surface, self.options.size(), self.region.rects(), &mut rows)
+    }
+
+    fn select(&mut self, rects: Option<&[Rect]>) {
+        let size = self.options.size();
+        self.region.set(rects.unwrap_or(&[size]).iter().copied(), size);
+    }
+
+    fn select_written_since(&mut self, submission_id: u64) {
+        self.region.set(self.written.since(submission_id, self.options.size()), self.options.size());
+    }
+}
+
+impl Target {
+    pub(super) fn new(renderer: &Renderer, options: TargetOptions) -> Result<Self> {
+        let state = Mutex::new(State::new(renderer, options)?);
+        Ok(Self(Arc::new(Shared { state, renderer: renderer.clone() })))
+    }
+
+    /// Gives it new, transparent pixels.
+    pub(super) fn resize(&self, width: u32, height: u32) -> Result<()> {
+        let mut state = self.0.state.lock();
+        let newest = state.written.newest();
+        *state = State::new(&self.0.renderer, TargetOptions { width, height, ..state.options })?;
+        state.written.forget_through(newest);
+        Ok(())
+    }
+
+    /// Its size, kind and format.
+    pub fn options(&self) -> TargetOptions {
+        self.0.state.lock().options
+    }
+
+    /// Says that these pixels, or with `None` all, no longer show the canvas. Its next render paints them.
+    pub fn invalidate(&self, rects: Option<&[Rect]>) {
+        let mut state = self.0.state.lock();
+        match rects {
+            Some(rects) => state.invalidate(rects.iter().copied()),
+            None => state.shown = None,
+        }
+    }
+
+    /// Copies these rectangles of an offscreen target, or with `None` all of it, to the same places in
+    /// `pixels`. It waits for frames in flight.
+    pub fn read(&self, rects: Option<&[Rect]>, pixels: Pixels) -> Result<()> {
+        let mut state = self.0.state.lock();
+        state.select(rects);
+        state.read(&self.0.renderer, pixels, state.options.format, state.options.alpha)
+    }
+
+    /// The id of the newest frame that wrote it, or 0.
+    pub fn last_submission_id(&self) -> u64 {
+        self.0.state.lock().written.newest()
+    }
+
+    /// What frames after this one wrote. For 0, or an id too old to remember, that is everything.
+    pub fn damage_since(&self, submission_id: u64) -> Vec<Rect> {
+        let mut state = self.0.state.lock();
+        state.select_written_since(submission_id);
+        state.region.rects().to_vec()
+    }
+
+    /// Reads only [`Self::damage_since`], and returns the id to pass next time. Start with 0.
+    pub fn read_changes(&self, since: u64, pixels: Pixels) -> Result<u64> {
+        let mut state = self.0.state.lock();
+        state.select_written_since(since);
+        state.read(&self.0.renderer, pixels, state.options.format, state.options.alpha)?;
+        Ok(state.written.newest())
+    }
+
+    /// An offscreen target as a PNG file's bytes.
+    pub fn to_png(&self) -> Result<Vec<u8>> {
+        let mut state = self.0.state.lock();
+        let TargetOptions { width, height, .. } = state.options;
+        let mut pixels = try_vec(0, state.options.size().area() as usize * BYTES_PER_PIXEL, "the picture")?;
+        state.select(None);
+        state.read(&self.0.renderer, Pixels::new(&mut pixels, 0), PixelFormat::Rgba8, AlphaMode::Straight)?;
+        drop(state);
+        let mut file = Vec::new();
+        let mut encoder = png::Encoder::new(&mut file, width, height);
+        encoder.set_color(png::ColorType::Rgba);
+        encoder.set_compression(png::Compression::Fast);
+        let written = encoder.write_header().and_then(|mut writer| {
+            writer.write_image_data(&pixels)?;
+            writer.finish()
+        });
+        written.map_err(|cause| error!(Internal, "the picture cannot be encoded: {cause}"))?;
+        Ok(file)
+    }
+
+    /// Writes an offscreen target to a PNG file.
+    pub fn save_png(&self, path: impl AsRef<std::path::Path>) -> Result<()> {
+        let path = path.as_ref();
+        let written = std::fs::write(path, self.to_png()?);
+        written.map_err(|cause| error!(Io, "the file at path {} cannot be written: {cause}", path.display()))
+    }
+
+    pub(super) fn render(
+        &self,
+        renderer: &Renderer,
+        mut source: Source,
+        background: Color,
+        options: RenderOptions,
+        frame: &mut Frame,
+    ) -> Result<()> {
+        ensure!(
+            Arc::ptr_eq(&renderer.0, &self.0.renderer.0),
+            WrongOwner,
+            "target belongs to another renderer"
+        );
+        let mut report = Report::new(options.profile);
+        let mut guard = self.0.state.lock();
+        let state = &mut *guard;
+        let TargetOptions { width, height, format, alpha, .. } = state.options;
+        let size = state.options.size();
+        if let Source::Canvas(chunks) = &source {
+            let Rect { x1, y1, .. } = chunks.view.size;
+            let is_same_size = size == chunks.view.size;
+            ensure!(
+                is_same_size,
+                InvalidArgument,
+                "target is {width} x {height}, but the canvas is {x1} x {y1}"
+            );
+        }
+        let is_host = state.surface.is_none();
+        ensure!(
+            is_host || options.pixels.is_none(),
+            InvalidArgument,
+            "pixels is only for host-memory targets"
+        );
+        ensure!(
+            !is_host || options.pixels.is_some(),
+            InvalidArgument,
+            "pixels is needed for a host-memory target"
+        );
+        let rows = options.pixels.map(|pixels| pixels.rows(size, format, alpha)).transpose()?;
+
+        let mut now_shown = None;
+        match &mut source {
+            Source::Canvas(chunks) => {
+                let (id, history) = (chunks.id(), chunks.history());
+                let moment =
+                    state.shown.filter(|shown| shown.0 == id && !options.full).map_or(0, |shown| shown.1);
+                state.region.set(history.since(moment, size).chain(state.invalid.iter().copied()), size);
+                now_shown = Some((id, history.newest()));
+            }
+            Source::Scene(_, rects) => state.select(rects.filter(|_| !options.full)),
+        }
+        report.lap(|report| &mut report.damage_setup);
+
+        let region = std::mem::take(&mut state.region);
+        let destination = rows.map(Destination::Host).or(state.surface.as_mut().map(Destination::Offscreen));
+        let painted = match destination.filter(|_| !region.is_empty()) {
+            Some(destination) => {
+                let job = Job {
+                    source,
+                    destination,
+                    size,
+                    background: background.premultiplied(),
+                    damage: &region,
+                };
+                renderer
+                    .0
+                    .engine
+                    .lock()
+                    .render(job, &mut report)
+                    .inspect(|&id| state.written.record(id, region.rects()))
+            }
+            None => Ok(renderer.0.timeline.newest()),
+        };
+        match (&painted, now_shown) {
+            (Ok(_), Some(_)) => {
+                state.shown = now_shown;
+                state.invalid.clear();
+            }
+            _ => state.invalidate(region.rects().iter().copied()),
+        }
+        state.region = region;
+        let id = painted?;
+        frame.damage.clear();
+        frame.damage.extend_from_slice(state.region.rects());
+        drop(guard);
+
+        frame.waited = options.wait || options.profile || is_host || renderer.backend() == Backend::Cpu;
+        if frame.waited && renderer.backend() == Backend::Gpu {
+            renderer.wait(id, None).inspect_err(|_| self.invalidate(Some(&frame.damage)))?;
+            report.lap(|report| &mut report.settle_wait);
+        }
+        (frame.submission_id, frame.is_full) = (id, frame.damage == [size]);
+        (frame.metrics, frame.timing) = (renderer.last_seen_metrics(), report.finish());
+        Ok(())
+    }
+}

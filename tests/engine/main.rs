@@ -1,0 +1,9 @@
+//! Tests of the engine through its Rust API. One binary, because linking wgpu is slow.
+//!
+//! `TOUCHUP_TEST_FRAMES` sets the frames of each property test, `TOUCHUP_TEST_SEED` their seed, and
+//! `TOUCHUP_TEST_LARGE=1` runs the large cases on the GPU at full size, which needs real hardware.
+
+mod support;
+
+mod random_edits;
+mod random_submits;

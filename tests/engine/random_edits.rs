@@ -1,0 +1,161 @@
+//! A partial repaint equals a full one, byte for byte, whatever the edits.
+
+use touchup::*;
+
+use crate::support::model::Model;
+use crate::support::random::Random;
+use crate::support::*;
+
+/// Sizes that are no multiple of a tile. The second spans two bins each way.
+const SIZES: [(u32, u32); 2] = [(101, 75), (277, 263)];
+
+const SENTINEL: [u8; 4] = [1, 2, 3, 4];
+
+fn fresh_picture(model: &Model, renderer: &Renderer) -> Picture {
+    let mut canvas = model.fresh(renderer);
+    assert!(render(&mut canvas).is_full());
+    Picture::of(canvas.target())
+}
+
+fn assert_apart(damage: &[Rect]) {
+    for (index, rect) in damage.iter().enumerate() {
+        assert!(
+            !rect.is_empty() && damage[..index].iter().all(|other| other.intersect(*rect).is_empty()),
+            "{damage:?}"
+        );
+    }
+}
+
+/// Edits a canvas at random, and checks every frame.
+pub fn check_random_edits(renderer: &Renderer, seed: u64, frames: u64) {
+    let mut painted_partly = 0;
+    for (round, (width, height)) in (0..).zip(SIZES) {
+        let span = f64::from(height);
+        let mut random = Random::new(2 * seed + round, span);
+        let mut model = Model::new(renderer, width, height, span);
+        (0..6).for_each(|_| model.add(&mut random));
+        let mut before = None::<Picture>;
+        for index in 0..frames / 2 {
+            (0..random.pick(&[1, 1, 2, 5])).for_each(|_| model.edit(&mut random));
+            let what = format!("{:?} seed {seed} round {round} frame {index}", renderer.backend());
+            let frame = render(&mut model.canvas);
+            let after = Picture::of(model.canvas.target());
+            after.assert_is(&fresh_picture(&model, renderer), &format!("{what} against a fresh render"));
+            if renderer.backend() == Backend::Gpu {
+                after.assert_is(
+                    &fresh_picture(&model, self::renderer(Backend::Cpu)),
+                    &format!("{what} against the CPU"),
+                );
+            }
+            assert_apart(frame.damage());
+            if let Some(before) = before.filter(|_| !frame.is_full()) {
+                after.assert_is(
+                    &before.patched(&after, frame.damage()),
+                    &format!("{what} outside the damage"),
+                );
+                painted_partly += u64::from(after != before);
+            }
+            before = Some(after);
+        }
+    }
+    assert!(painted_partly > frames / 5, "only {painted_partly} of {frames} frames tested a partial repaint");
+}
+
+#[test]
+fn on_the_cpu() {
+    check_random_edits(renderer(Backend::Cpu), 1, setting("FRAMES", 1000));
+}
+
+#[test]
+fn on_the_gpu() {
+    check_random_edits(renderer(Backend::Gpu), 2, setting("FRAMES", 200));
+}
+
+#[test]
+fn on_the_gpu_from_minimal_buffers() {
+    let mut options = RendererOptions::new(Backend::Gpu);
+    options.initial_buffer_bytes = 1;
+    check_random_edits(&Renderer::new(&options).unwrap(), 3, setting("FRAMES", 40));
+}
+
+/// Painting a sentinel behind the canvas's back shows every pixel that a frame writes, changed or not.
+#[test]
+fn rotating_buffers_are_written_exactly_inside_their_damage() {
+    let (width, height) = SIZES[0];
+    for (backend, frames) in BACKENDS.into_iter().zip([400, 80]) {
+        let renderer = renderer(backend);
+        let mut random = Random::new(4, height.into());
+        let mut model = Model::new(renderer, width, height, height.into());
+        let mut buffers = Vec::new();
+        for index in 0..setting("FRAMES", frames) {
+            model.edit(&mut random);
+            let (width, height) = model.canvas.size();
+            if buffers
+                .first()
+                .is_none_or(|(_, kept): &(_, Picture)| (kept.width, kept.height) != (width, height))
+            {
+                let mut options = TargetOptions::new(width, height);
+                options.kind = TargetKind::HostMemory;
+                let buffer =
+                    |_| (renderer.target(&options).unwrap(), Picture::filled(width, height, SENTINEL));
+                buffers = (0..3).map(buffer).collect();
+            }
+            // The third is skipped for many frames at a time.
+            let (target, kept) = &mut buffers[if random.one_in(12) { 2 } else { index as usize % 2 }];
+            let sentinels = Picture::filled(width, height, SENTINEL);
+            if random.one_in(8) {
+                let spoiled = random.rects(width, height);
+                *kept = kept.patched(&sentinels, &spoiled);
+                target.invalidate(Some(&spoiled));
+            }
+            let (mut written, mut frame, mut options) =
+                (sentinels.clone(), Frame::default(), RenderOptions::default());
+            options.pixels = Some(written.pixels());
+            model.canvas.render(Some(target), options, &mut frame).unwrap();
+            let (what, fresh) =
+                (format!("{backend:?} buffer frame {index}"), fresh_picture(&model, renderer));
+            written.assert_is(&sentinels.patched(&fresh, frame.damage()), &format!("{what} as written"));
+            *kept = kept.patched(&written, frame.damage());
+            kept.assert_is(&fresh, &what);
+        }
+    }
+}
+
+#[test]
+fn whole_pixel_moves_leave_pixels_unchanged() {
+    let (width, height) = SIZES[0];
+    for (backend, frames) in BACKENDS.into_iter().zip([300, 60]) {
+        let mut random = Random::new(5, height.into());
+        for index in 0..setting("FRAMES", frames) {
+            let mut canvas = renderer(backend).canvas(&CanvasOptions::new(width, height)).unwrap();
+            let place = random.transform();
+            let group = canvas.add_group(place, None).unwrap();
+            canvas.set_opacity(group, random.pick(&[1.0, 0.7])).unwrap();
+            canvas.set_clip(group, random.one_in(4).then(|| random.clip())).unwrap();
+            for _ in 0..2 {
+                canvas.add(&random.scene(), random.transform(), Some(group)).unwrap();
+            }
+            render(&mut canvas);
+            let before = Picture::of(canvas.target());
+
+            // The view takes the content a long way off, or none, and the group brings it nearly back.
+            let (x, y, far) =
+                (random.rng.i32(-40..40), random.rng.i32(-40..40), random.pick(&[0.0, 7.0, 1e6]));
+            let (total, by_view) = (kurbo::Vec2::new(x.into(), y.into()), random.rng.bool());
+            let view = if by_view { total + kurbo::Vec2::splat(far) } else { kurbo::Vec2::splat(far) };
+            canvas.set_view(Affine::translate(view)).unwrap();
+            canvas.set_transform(group, place.then_translate(total - view)).unwrap();
+            render(&mut canvas);
+            let after = Picture::of(canvas.target());
+            let both = Rect::new(x, y, x + width as i32, y + height as i32);
+            let moved = after.positions().flat_map(|(to_x, to_y)| match both.contains_pixel(to_x, to_y) {
+                true => before.at(to_x - x, to_y - y),
+                false => after.at(to_x, to_y),
+            });
+            after.assert_is(
+                &Picture { bytes: moved.collect(), ..after },
+                &format!("{backend:?} move {index}"),
+            );
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! What the tests share.
+
+pub mod model;
+pub mod picture;
+pub mod random;
+
+use std::sync::LazyLock;
+
+pub use picture::Picture;
+use touchup::*;
+
+pub const BACKENDS: [Backend; 2] = [Backend::Cpu, Backend::Gpu];
+
+/// A shared renderer. Without a Vulkan driver the GPU tests fail; they do not skip.
+pub fn renderer(backend: Backend) -> &'static Renderer {
+    static CPU: LazyLock<Renderer> =
+        LazyLock::new(|| Renderer::new(&RendererOptions::new(Backend::Cpu)).unwrap());
+    static GPU: LazyLock<Renderer> =
+        LazyLock::new(|| Renderer::new(&RendererOptions::new(Backend::Gpu)).unwrap());
+    if backend == Backend::Cpu { &CPU } else { &GPU }
+}
+
+pub fn font() -> &'static Font {
+    static FONT: LazyLock<Font> =
+        LazyLock::new(|| Font::from_bytes(dejavu::sans::regular().to_vec(), 0).unwrap());
+    &FONT
+}
+
+/// The value of `TOUCHUP_TEST_<name>`.
+pub fn setting(name: &str, default: u64) -> u64 {
+    std::env::var(format!("TOUCHUP_TEST_{name}")).map_or(default, |value| value.parse().unwrap())
+}
+
+/// A whole scene on a new target.
+pub fn paint(renderer: &Renderer, scene: &Scene, width: u32, height: u32, background: Color) -> Picture {
+    let target = renderer.target(&TargetOptions::new(width, height)).unwrap();
+    renderer
+        .submit(scene, &target, None, background, RenderOptions::default(), &mut Frame::default())
+        .unwrap();
+    Picture::of(&target)
+}
+
+/// Renders a canvas into its own target.
+pub fn render(canvas: &mut Canvas) -> Frame {
+    let mut frame = Frame::default();
+    canvas.render(None, RenderOptions::default(), &mut frame).unwrap();
+    frame
+}
+
+pub fn rect_path(x0: f64, y0: f64, x1: f64, y1: f64) -> Path {
+    Path::rect(Bounds::new(x0, y0, x1, y1)).unwrap()
+}
+
+/// A scene of one filled path.
+pub fn filled(path: &Path, color: Color) -> Scene {
+    let mut scene = Scene::new();
+    scene.fill(path, color, FillRule::NonZero, Affine::IDENTITY).unwrap();
+    scene
+}

@@ -69,8 +69,12 @@ impl Report {
         for (renderer, device) in &self.devices {
             println!("{renderer}: {device}");
         }
+        let mut by_reason: BTreeMap<&str, Vec<String>> = BTreeMap::new();
         for (renderer, reason) in &self.not_run {
-            println!("{renderer} was not run: {reason}");
+            by_reason.entry(reason).or_default().push(renderer.to_string());
+        }
+        for (reason, renderers) in by_reason {
+            println!("not run: {} ({reason})", renderers.join(", "));
         }
         if options.unchecked {
             println!("The pictures were NOT checked.");

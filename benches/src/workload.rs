@@ -37,7 +37,7 @@ pub struct Chunk {
     pub ops: Vec<Op>,
 }
 
-#[derive(Clone, Deserialize)]
+#[derive(Clone, PartialEq, Deserialize)]
 #[serde(tag = "op", rename_all = "lowercase")]
 pub enum Op {
     /// By the non-zero rule.
@@ -56,7 +56,7 @@ pub enum Op {
     Text(Label),
 }
 
-#[derive(Clone, Deserialize)]
+#[derive(Clone, PartialEq, Deserialize)]
 pub struct Label {
     pub color: Rgba,
     pub size: f32,
@@ -67,7 +67,7 @@ pub struct Label {
     pub glyphs: Vec<Glyph>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Glyph {
     pub id: u32,
     pub x: f32,
@@ -103,6 +103,7 @@ impl Workload {
         let json = std::fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
         let mut workload: Self =
             serde_json::from_slice(&json).with_context(|| format!("{} is no workload", file.display()))?;
+        workload.check_replacements()?;
         workload.lay_out_text(&skrifa::FontRef::new(&font).context("the font cannot be parsed")?)?;
         Ok(Self { file: file.to_owned(), font, ..workload })
     }
@@ -111,6 +112,18 @@ impl Workload {
         let frames = self.cases.get(name).map_or(&[][..], Vec::as_slice);
         ensure!(!frames.is_empty(), "{} has no frames for the case {name}", self.file.display());
         Ok(frames)
+    }
+
+    /// Touchup skips a chunk that is replaced by its equal, so such a frame would measure nothing.
+    fn check_replacements(&self) -> Result<()> {
+        for (name, frames) in &self.cases {
+            let mut shown: Vec<&Chunk> = self.chunks.iter().collect();
+            for Replace { chunk, content } in frames.iter().chain(frames).flat_map(|frame| &frame.replace) {
+                let old = std::mem::replace(&mut shown[*chunk], content);
+                ensure!(old.ops != content.ops, "the case {name} replaces chunk {chunk} by what it shows");
+            }
+        }
+        Ok(())
     }
 
     /// Places glyphs by their advances, as Skia's `drawString` does, so that all draw the same.

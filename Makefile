@@ -11,6 +11,8 @@ CFLAGS ?= -O2 -g
 PROFILE ?= release
 
 export CARGO
+# Where this is unset, as on a server, Mesa's search for a display prints a harmless error.
+export XDG_RUNTIME_DIR ?= $(CURDIR)/target
 export CARGO_TARGET_DIR := $(CURDIR)/target
 
 SONAME := libtouchup.so.$(shell sed -n 's/^\#define TOUCHUP_VERSION_MAJOR //p' include/touchup.h)
@@ -84,6 +86,7 @@ lint:
 	$(VENV)/bin/ruff check
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/mypy
+	$(VENV)/bin/clang-format --dry-run --Werror examples-c/*.c tests/c/*.[ch] tests/c/*.inc
 	shellcheck scripts/*.sh tests/c/*.sh .ci/run
 
 test-rust:

@@ -13,7 +13,10 @@
 
 enum { WIDTH = 3840, HEIGHT = 2160, MARGIN = 48, GAP = 32, TOP = 176 };
 enum { COLUMNS = 6, ROWS = 4, CARDS = COLUMNS * ROWS, SAMPLES = 36, FULL_FRAMES = 9 };
-enum { CARD_WIDTH = (WIDTH - 2 * MARGIN + GAP) / COLUMNS - GAP, CARD_HEIGHT = (HEIGHT - TOP - MARGIN + GAP) / ROWS - GAP };
+enum {
+    CARD_WIDTH = (WIDTH - 2 * MARGIN + GAP) / COLUMNS - GAP,
+    CARD_HEIGHT = (HEIGHT - TOP - MARGIN + GAP) / ROWS - GAP
+};
 // The part of a card that its chart fills.
 enum { PAD = 36, CHART_TOP = 200, CHART_BOTTOM = CARD_HEIGHT - PAD, CHART_WIDTH = CARD_WIDTH - 2 * PAD };
 
@@ -33,10 +36,12 @@ static const struct {
     double peak;
     Chart chart;
 } KINDS[] = {
-    {"Requests", "k/s", 96, AREA},    {"Queue depth", "jobs", 840, BARS}, {"CPU load", "%", 100, GAUGE},
-    {"Latency", "ms", 240, DOTS},     {"Egress", "Gb/s", 40, AREA},       {"Disk writes", "MB/s", 620, BARS},
+    {"Requests", "k/s", 96, AREA}, {"Queue depth", "jobs", 840, BARS}, {"CPU load", "%", 100, GAUGE},
+    {"Latency", "ms", 240, DOTS},  {"Egress", "Gb/s", 40, AREA},       {"Disk writes", "MB/s", 620, BARS},
 };
-static const char *const REGIONS[ROWS] = {"Frankfurt", "S\xc3\xa3o Paulo", "Singapore", "Montr\xc3\xa9" "al"};
+static const char *const REGIONS[ROWS] = {"Frankfurt", "S\xc3\xa3o Paulo", "Singapore",
+                                          "Montr\xc3\xa9"
+                                          "al"};
 static const uint8_t ACCENTS[][3] = {{96, 165, 250}, {167, 139, 250}, {45, 212, 191}, {251, 191, 36}, {244, 114, 182}};
 
 static TouchupFont regular, bold;
@@ -105,15 +110,16 @@ static void bar_chart(const TouchupPoint *points, TouchupColor accent) {
     for (int i = 0; i < SAMPLES / 2; i++) {
         double x = PAD + i * pitch, top = points[SAMPLES / 2 + i].y;
         TouchupColor color = i == SAMPLES / 2 - 1 ? accent : faded(accent, 0.6f);
-        must(touchup_scene_fill_rounded_rect(scene, TOUCHUP_BOUNDS(x + 4, top, x + pitch - 4, CHART_BOTTOM), 6, color, NULL));
+        must(touchup_scene_fill_rounded_rect(scene, TOUCHUP_BOUNDS(x + 4, top, x + pitch - 4, CHART_BOTTOM), 6, color,
+                                             NULL));
     }
 }
 
 static void gauge(double value, TouchupColor color) {
     const double radius = 185, x = CARD_WIDTH / 2.0, y = CHART_BOTTOM - 14;
     char arc[128];
-    snprintf(arc, sizeof arc, "M%f %f A%f %f 0 0 1 %f %f", x - radius, y, radius, radius,
-             x - radius * cos(PI * value), y - radius * sin(PI * value));
+    snprintf(arc, sizeof arc, "M%f %f A%f %f 0 0 1 %f %f", x - radius, y, radius, radius, x - radius * cos(PI * value),
+             y - radius * sin(PI * value));
     must(touchup_scene_stroke_svg_path(scene, arc, color, 28, rounded()));
 }
 
@@ -188,9 +194,13 @@ static double record_header(void) {
     must(touchup_scene_fill_rounded_rect(scene, TOUCHUP_BOUNDS(MARGIN, 48, MARGIN + 84, 132), 22, GOOD, NULL));
     must(touchup_scene_stroke_svg_path(scene, "M64 92 h12 l9 -22 l11 42 l9 -20 h11", BACKGROUND, 7, rounded()));
     label(bold, 56, MARGIN + 116, 110, BRIGHT, "Fleet overview");
-    label(regular, 32, MARGIN + CARD_WIDTH + GAP + PAD, 108, MUTED, "Drawn by Touchup, which repaints only what changed");
+    label(regular, 32, MARGIN + CARD_WIDTH + GAP + PAD, 108, MUTED,
+          "Drawn by Touchup, which repaints only what changed");
     panel(TOUCHUP_BOUNDS(search, 50, WIDTH - MARGIN, 130), 40, PANEL);
-    must(touchup_scene_stroke_circle(scene, TOUCHUP_POINT(search + 48, 88), 13, MUTED, 4, NULL));
+    must(touchup_scene_stroke_circle(scene, TOUCHUP_POINT(search + 46, 87), 13, MUTED, 4, NULL));
+    const TouchupPoint ends[] = {{search + 56, 97}, {search + 66, 107}};
+    const TouchupPathData handle = through(ends, 2);
+    must(touchup_scene_stroke(scene, &handle, MUTED, 4, rounded()));
     label(regular, 32, search + 88, 101, BRIGHT, query);
     return search + 92 + width_of(regular, 32, query);
 }
@@ -236,8 +246,8 @@ static Dashboard build(TouchupRenderer renderer) {
 
     for (int card = 0; card < CARDS; card++) {
         TouchupChunkOptions at = TOUCHUP_CHUNK_OPTIONS_INIT;
-        at.transform = TOUCHUP_TRANSLATE(MARGIN + card % COLUMNS * (CARD_WIDTH + GAP),
-                                         TOP + card / COLUMNS * (CARD_HEIGHT + GAP));
+        at.transform =
+            TOUCHUP_TRANSLATE(MARGIN + card % COLUMNS * (CARD_WIDTH + GAP), TOP + card / COLUMNS * (CARD_HEIGHT + GAP));
         TouchupChunk group;
         must(touchup_canvas_add_group(board.canvas, &at, &group));
         record_card(card);
@@ -309,13 +319,13 @@ int main(int argc, char **argv) {
     double *partial_ms = must_allocate(frames * sizeof *partial_ms), pixels = 0, rects = 0;
     for (int i = 0; i < frames; i++) {
         const int card = i * 7 % CARDS;
+        const double x = round(1530 + 1300 * sin(i / 110.0)), y = round(1338 + 500 * sin(i / 47.0));
         record_reading(card, 1 + i / CARDS);
 
         const double start = now_ms(renderer);
         must(touchup_chunk_replace(board.readings[card], scene));
         must(touchup_chunk_set_visible(board.caret, i / 30 % 2 == 1));
-        must(touchup_chunk_set_transform(board.tooltip, TOUCHUP_TRANSLATE(round(1750 + 1300 * sin(i / 110.0)),
-                                                                          round(1100 + 600 * sin(i / 47.0)))));
+        must(touchup_chunk_set_transform(board.tooltip, TOUCHUP_TRANSLATE(x, y)));
         must(touchup_canvas_render(board.canvas, target, NULL, frame));
         partial_ms[i] = now_ms(renderer) - start;
 

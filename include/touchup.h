@@ -988,7 +988,7 @@ TouchupStatus touchup_canvas_get_info(TouchupCanvas canvas, TouchupCanvasInfo *o
 TouchupStatus touchup_canvas_get_target(TouchupCanvas canvas, TouchupTarget *out_target);
 
 // Sets the transform from canvas coordinates to pixels, to pan or zoom.
-TouchupStatus touchup_canvas_set_view(TouchupCanvas canvas, TouchupTransform view);
+TouchupStatus touchup_canvas_set_view(TouchupCanvas canvas, TouchupTransform transform);
 
 // Sets what lies under all chunks.
 TouchupStatus touchup_canvas_set_background(TouchupCanvas canvas, TouchupColor background);

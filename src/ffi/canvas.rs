@@ -210,8 +210,11 @@ pub unsafe extern "C" fn touchup_canvas_get_target(
 
 /// Sets the transform from canvas coordinates to pixels, to pan or zoom.
 #[unsafe(no_mangle)]
-pub extern "C" fn touchup_canvas_set_view(canvas: TouchupCanvas, view: TouchupTransform) -> TouchupStatus {
-    guard(|| canvas.with(|state| state.canvas.set_view(view.into())))
+pub extern "C" fn touchup_canvas_set_view(
+    canvas: TouchupCanvas,
+    transform: TouchupTransform,
+) -> TouchupStatus {
+    guard(|| canvas.with(|state| state.canvas.set_view(transform.into())))
 }
 
 /// Sets what lies under all chunks.

@@ -123,6 +123,7 @@ static void strokes(void) {
         COVERS(50 * 20 + cap_areas[options.cap], 2 * pi * 10);
     }
 
+    options.cap = TOUCHUP_CAP_BUTT;
     const TouchupBounds rect = {20, 20, 80, 50};
     const double without_corners = 60 * 30 - 40 * 10 + 2 * (60 + 30) * 10;
     const double corner_areas[] = {4 * 100, pi * 100, 2 * 100};
@@ -145,7 +146,6 @@ static void strokes(void) {
 
     TouchupPath line;
     OK(touchup_path_create_svg("M0 10 H20", &line));
-    options.cap = TOUCHUP_CAP_BUTT;
     options.transform = TOUCHUP_SCALE(2, 3);
     OK(touchup_scene_stroke_path(scene, line, BLACK, 2, &options));
     COVERS(40 * 6, 0);

@@ -37,8 +37,8 @@ void check_pixel(int x, int y, uint32_t rgba, int levels, const char *file, int 
     const uint8_t *pixel = picture[y][x];
     for (int channel = 0; channel < 4; channel++) {
         if (abs(pixel[channel] - (uint8_t)(rgba >> (24 - 8 * channel))) <= levels) continue;
-        fail(file, line, "pixel (%d, %d) is %02x%02x%02x%02x, not %08lx", x, y, pixel[0], pixel[1], pixel[2],
-             pixel[3], (unsigned long)rgba);
+        fail(file, line, "pixel (%d, %d) is %02x%02x%02x%02x, not %08lx", x, y, pixel[0], pixel[1], pixel[2], pixel[3],
+             (unsigned long)rgba);
         return;
     }
 }

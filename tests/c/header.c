@@ -4,10 +4,10 @@
 // A second time, for the include guard.
 #include <touchup.h>
 
-#define INITIALISES(type, initialiser)              \
-    {                                               \
-        type value = initialiser;                   \
-        if (value.size != sizeof value) return 1;   \
+#define INITIALISES(type, initialiser)            \
+    {                                             \
+        type value = initialiser;                 \
+        if (value.size != sizeof value) return 1; \
     }
 
 int main(int argc, char **argv) {
@@ -29,8 +29,7 @@ int main(int argc, char **argv) {
     int one = argc;
     (void)argv;
     return !(TOUCHUP_NULL(TouchupScene).id == 0 && TOUCHUP_POINT(one, 2).y == 2 &&
-             TOUCHUP_BOUNDS(one, 2, 3, 4).x1 == 3 && TOUCHUP_IDENTITY.d == 1 &&
-             TOUCHUP_TRANSLATE(one, 2).f == 2 && TOUCHUP_SCALE(one, 2).d == 2 &&
-             TOUCHUP_RGB(255 * one, 0, 0).r == 1 && TOUCHUP_RGBA(0, 0, 255, 0).a == 0 &&
+             TOUCHUP_BOUNDS(one, 2, 3, 4).x1 == 3 && TOUCHUP_IDENTITY.d == 1 && TOUCHUP_TRANSLATE(one, 2).f == 2 &&
+             TOUCHUP_SCALE(one, 2).d == 2 && TOUCHUP_RGB(255 * one, 0, 0).r == 1 && TOUCHUP_RGBA(0, 0, 255, 0).a == 0 &&
              touchup_version() == TOUCHUP_VERSION);
 }

@@ -8,8 +8,7 @@
 
 static void identity(void) {
     char version[32];
-    snprintf(version, sizeof version, "%d.%d.%d", TOUCHUP_VERSION_MAJOR, TOUCHUP_VERSION_MINOR,
-             TOUCHUP_VERSION_PATCH);
+    snprintf(version, sizeof version, "%d.%d.%d", TOUCHUP_VERSION_MAJOR, TOUCHUP_VERSION_MINOR, TOUCHUP_VERSION_PATCH);
     CHECK(strcmp(touchup_version_string(), version) == 0);
     CHECK(strcmp(touchup_last_error(), "") == 0);
 

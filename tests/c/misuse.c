@@ -25,38 +25,39 @@ static void note_misused(const char *function, size_t length) {
     if (!strstr(misused, line)) strcat(misused, line + 1);
 }
 
-static void refused(TouchupStatus status, TouchupStatus expected, const char *argument, const char *call, int line) {
+static void refused(TouchupStatus status, TouchupStatus expected, const char *argument, const char *call,
+                    const char *file, int line) {
     const char *message = touchup_last_error();
     size_t name_length = strcspn(call, "(");
     note_misused(call, name_length);
     if (status != expected)
-        fail(__FILE__, line, "%s gave %s, not %s: %s", call, touchup_status_name(status),
-             touchup_status_name(expected), status ? message : "");
+        fail(file, line, "%s gave %s, not %s: %s", call, touchup_status_name(status), touchup_status_name(expected),
+             status ? message : "");
     else if (strncmp(message, call, name_length) != 0 || message[name_length] != ':' ||
              !strstr(message + name_length, argument))
-        fail(__FILE__, line, "the message of %s does not name it and `%s`: %s", call, argument, message);
+        fail(file, line, "the message of %s does not name it and `%s`: %s", call, argument, message);
     for (size_t i = 0; i < sizeof results.bytes; i++) {
         if (results.bytes[i] != UNWRITTEN) {
-            fail(__FILE__, line, "%s wrote a result", call);
+            fail(file, line, "%s wrote a result", call);
             memset(&results, UNWRITTEN, sizeof results);
         }
     }
 }
 
-#define REFUSED(status, argument, call) refused((call), TOUCHUP_STATUS_##status, argument, #call, __LINE__)
+#define REFUSED(status, argument, call) refused((call), TOUCHUP_STATUS_##status, argument, #call, __FILE__, __LINE__)
 #define INVALID(argument, call) REFUSED(INVALID_ARGUMENT, argument, call)
 #define NULL_POINTER(argument, call) REFUSED(NULL_POINTER, argument, call)
 #define TOO_MANY(argument, call) REFUSED(LIMIT_EXCEEDED, argument, call)
 
 // Calls with `bad` as a destroyed handle, one of another kind, and one that never was.
-#define BAD_OPTIONAL(type, argument, call)                                                    \
-    do {                                                                                      \
-        type bad = stale_##type;                                                              \
-        REFUSED(STALE_HANDLE, argument, call);                                                \
-        bad.id = strcmp(#type, "TouchupFont") == 0 ? scene.id : font.id;                      \
-        REFUSED(WRONG_KIND, argument, call);                                                  \
-        bad.id = 0xdeadbeefdeadbeef;                                                          \
-        REFUSED(STALE_HANDLE, argument, call);                                                \
+#define BAD_OPTIONAL(type, argument, call)                               \
+    do {                                                                 \
+        type bad = stale_##type;                                         \
+        REFUSED(STALE_HANDLE, argument, call);                           \
+        bad.id = strcmp(#type, "TouchupFont") == 0 ? scene.id : font.id; \
+        REFUSED(WRONG_KIND, argument, call);                             \
+        bad.id = 0xdeadbeefdeadbeef;                                     \
+        REFUSED(STALE_HANDLE, argument, call);                           \
     } while (0)
 
 // And as the null handle.
@@ -76,75 +77,75 @@ static void refused(TouchupStatus status, TouchupStatus expected, const char *ar
     } while (0)
 
 // Calls with `with` as a struct whose size was not set by the initialiser.
-#define BAD_SIZE(type, call)                        \
-    do {                                            \
-        type with;                                  \
-        memset(&with, 0, sizeof with);              \
-        INVALID(".size", call);                     \
-        with.size = sizeof with - 1;                \
-        INVALID(".size", call);                     \
-        with.size = sizeof with + 8;                \
-        REFUSED(VERSION_MISMATCH, ".size", call);   \
+#define BAD_SIZE(type, call)                      \
+    do {                                          \
+        type with;                                \
+        memset(&with, 0, sizeof with);            \
+        INVALID(".size", call);                   \
+        with.size = sizeof with - 1;              \
+        INVALID(".size", call);                   \
+        with.size = sizeof with + 8;              \
+        REFUSED(VERSION_MISMATCH, ".size", call); \
     } while (0)
 
 // A getter that takes a handle, a report and its size.
-#define BAD_REPORT(function, type, handle, argument, report)                          \
-    do {                                                                              \
-        BAD(type, #handle, function(bad, OUT, sizeof(report)));                       \
-        NULL_POINTER(argument, function(handle, NULL, sizeof(report)));               \
-        REFUSED(BUFFER_TOO_SMALL, "out_size", function(handle, OUT, 0));              \
-        REFUSED(BUFFER_TOO_SMALL, "out_size", function(handle, OUT, 3));              \
-        REFUSED(VERSION_MISMATCH, "out_size", function(handle, OUT, SIZE_MAX));       \
+#define BAD_REPORT(function, type, handle, argument, report)                    \
+    do {                                                                        \
+        BAD(type, #handle, function(bad, OUT, sizeof(report)));                 \
+        NULL_POINTER(argument, function(handle, NULL, sizeof(report)));         \
+        REFUSED(BUFFER_TOO_SMALL, "out_size", function(handle, OUT, 0));        \
+        REFUSED(BUFFER_TOO_SMALL, "out_size", function(handle, OUT, 3));        \
+        REFUSED(VERSION_MISMATCH, "out_size", function(handle, OUT, SIZE_MAX)); \
     } while (0)
 
 // A call that lists at least one thing into `list`, `capacity` and `count`.
-#define BAD_LIST(argument, call)                        \
-    do {                                                \
-        void *list = OUT;                               \
-        size_t capacity = 0, *count = OUT;              \
-        REFUSED(BUFFER_TOO_SMALL, argument, call);      \
-        capacity = SIZE_MAX, TOO_MANY(argument, call);  \
-        capacity = 9, list = NULL;                      \
-        NULL_POINTER(argument, call);                   \
-        capacity = 0, count = NULL;                     \
-        NULL_POINTER("out_count", call);                \
+#define BAD_LIST(argument, call)                       \
+    do {                                               \
+        void *list = OUT;                              \
+        size_t capacity = 0, *count = OUT;             \
+        REFUSED(BUFFER_TOO_SMALL, argument, call);     \
+        capacity = SIZE_MAX, TOO_MANY(argument, call); \
+        capacity = 9, list = NULL;                     \
+        NULL_POINTER(argument, call);                  \
+        capacity = 0, count = NULL;                    \
+        NULL_POINTER("out_count", call);               \
     } while (0)
 
 // A call that takes `rects` and `count`.
-#define BAD_RECTS(argument, call)                                    \
-    do {                                                             \
-        const TouchupRect *rects = NULL;                             \
-        size_t count = 1;                                            \
-        NULL_POINTER(argument, call);                                \
-        rects = (const void *)(results.bytes + 1);                   \
-        INVALID(argument, call);                                     \
-        rects = OUT, count = SIZE_MAX, TOO_MANY(argument, call);     \
+#define BAD_RECTS(argument, call)                                       \
+    do {                                                                \
+        const TouchupRect *rects = NULL;                                \
+        size_t count = 1;                                               \
+        NULL_POINTER(argument, call);                                   \
+        rects = (const void *)(results.bytes + 1);                      \
+        INVALID(argument, call);                                        \
+        rects = OUT, count = SIZE_MAX, TOO_MANY(argument, call);        \
         count = SIZE_MAX / sizeof *rects + 2, TOO_MANY(argument, call); \
     } while (0)
 
 // A call that takes `pixels` for a whole target.
-#define BAD_PIXELS(call)                                                     \
-    do {                                                                     \
-        TouchupPixels pixels = {NULL, sizeof picture, 0};                    \
-        NULL_POINTER("pixels", call);                                        \
-        pixels = (TouchupPixels){OUT, sizeof picture - 1, 0};                \
-        REFUSED(BUFFER_TOO_SMALL, "pixels", call);                           \
-        pixels = (TouchupPixels){OUT, sizeof picture, SIZE_MAX - 3};         \
-        REFUSED(BUFFER_TOO_SMALL, "pixels", call);                           \
-        pixels = (TouchupPixels){OUT, sizeof picture, 4 * WIDTH - 4};        \
-        INVALID("stride", call);                                             \
+#define BAD_PIXELS(call)                                                      \
+    do {                                                                      \
+        TouchupPixels pixels = {NULL, sizeof picture, 0};                     \
+        NULL_POINTER("pixels", call);                                         \
+        pixels = (TouchupPixels){OUT, sizeof picture - 1, 0};                 \
+        REFUSED(BUFFER_TOO_SMALL, "pixels", call);                            \
+        pixels = (TouchupPixels){OUT, sizeof picture, SIZE_MAX - 3};          \
+        REFUSED(BUFFER_TOO_SMALL, "pixels", call);                            \
+        pixels = (TouchupPixels){OUT, sizeof picture, 4 * WIDTH - 4};         \
+        INVALID("stride", call);                                              \
         pixels = (TouchupPixels){OUT, SIZE_MAX, 0}, TOO_MANY("pixels", call); \
     } while (0)
 
 // A call that takes `text` and `length`.
-#define BAD_TEXT(call)                                              \
-    do {                                                            \
-        const char *text = NULL;                                    \
-        size_t length = 1;                                          \
-        NULL_POINTER("text", call);                                 \
+#define BAD_TEXT(call)                                               \
+    do {                                                             \
+        const char *text = NULL;                                     \
+        size_t length = 1;                                           \
+        NULL_POINTER("text", call);                                  \
         length = TOUCHUP_NUL_TERMINATED, NULL_POINTER("text", call); \
-        text = "caf\xe9", REFUSED(INVALID_DATA, "text", call);      \
-        length = SIZE_MAX / 2, TOO_MANY("text", call);              \
+        text = "caf\xe9", REFUSED(INVALID_DATA, "text", call);       \
+        length = SIZE_MAX / 2, TOO_MANY("text", call);               \
     } while (0)
 
 static const TouchupColor red = {1, 0, 0, 1}, nan_color = {NAN, 0, 0, 1}, bright_color = {255, 0, 0, 1};

@@ -4,100 +4,99 @@ static const TouchupPathData triangle = {sizeof triangle, NULL, 0, 0, points, 3,
 static const TouchupInstances copies = {.size = sizeof copies, .count = 3, .positions = points, .color = {1, 1, 1, 1}};
 
 // A call that takes `data`.
-#define BAD_PATH_DATA(call)                                                                              \
-    do {                                                                                                 \
+#define BAD_PATH_DATA(call)                                                                                  \
+    do {                                                                                                     \
         const uint8_t unknown[] = {TOUCHUP_VERB_MOVE, 5}, curve[] = {TOUCHUP_VERB_MOVE, TOUCHUP_VERB_CUBIC}; \
-        TouchupPathData copy = triangle, *data = NULL;                                                   \
-        NULL_POINTER("data", call);                                                                      \
-        data = &copy;                                                                                    \
-        copy.size = 0, INVALID("data.size", call);                                                       \
-        copy = triangle, copy.points = NULL, NULL_POINTER("data.points", call);                          \
-        copy = triangle, copy.points = nan_points, INVALID("points[1]", call);                           \
-        copy = triangle, copy.point_stride = 8, INVALID("data.points", call);                            \
-        copy = triangle, copy.point_stride = SIZE_MAX / 2, TOO_MANY("data.points", call);                \
-        copy = triangle, copy.point_count = SIZE_MAX / 32, TOO_MANY("data.points", call);                \
-        copy = triangle, copy.verb_count = 2, NULL_POINTER("data.verbs", call);                          \
-        copy.verbs = unknown, INVALID("data.verbs", call);                                               \
-        copy.verbs = curve, INVALID("points", call);                                                     \
-        copy.verb_count = SIZE_MAX, TOO_MANY("data.verbs", call);                                        \
+        TouchupPathData copy = triangle, *data = NULL;                                                       \
+        NULL_POINTER("data", call);                                                                          \
+        data = &copy;                                                                                        \
+        copy.size = 0, INVALID("data.size", call);                                                           \
+        copy = triangle, copy.points = NULL, NULL_POINTER("data.points", call);                              \
+        copy = triangle, copy.points = nan_points, INVALID("points[1]", call);                               \
+        copy = triangle, copy.point_stride = 8, INVALID("data.points", call);                                \
+        copy = triangle, copy.point_stride = SIZE_MAX / 2, TOO_MANY("data.points", call);                    \
+        copy = triangle, copy.point_count = SIZE_MAX / 32, TOO_MANY("data.points", call);                    \
+        copy = triangle, copy.verb_count = 2, NULL_POINTER("data.verbs", call);                              \
+        copy.verbs = unknown, INVALID("data.verbs", call);                                                   \
+        copy.verbs = curve, INVALID("points", call);                                                         \
+        copy.verb_count = SIZE_MAX, TOO_MANY("data.verbs", call);                                            \
     } while (0)
 
 // A call that takes `svg_path`.
-#define BAD_SVG_PATH(call)                                          \
-    do {                                                            \
-        const char *svg_path = NULL;                                \
-        NULL_POINTER("svg_path", call);                             \
+#define BAD_SVG_PATH(call)                                               \
+    do {                                                                 \
+        const char *svg_path = NULL;                                     \
+        NULL_POINTER("svg_path", call);                                  \
         svg_path = "M0 0 \xff", REFUSED(INVALID_DATA, "svg_path", call); \
-        svg_path = "M0 0 X1 1", INVALID("SVG path", call);          \
+        svg_path = "M0 0 X1 1", INVALID("SVG path", call);               \
     } while (0)
 
 // A call that takes `into` and `color`.
-#define BAD_DRAW(call)                                                        \
-    do {                                                                      \
-        TouchupScene into;                                                    \
-        TouchupColor color = red;                                             \
-        (void)color;                                                          \
-        BAD_SCENE(call);                                                      \
-        color = nan_color, INVALID("color", call);                            \
-        color = bright_color, INVALID("color", call);                         \
+#define BAD_DRAW(call)                                \
+    do {                                              \
+        TouchupScene into;                            \
+        TouchupColor color = red;                     \
+        BAD_SCENE(call);                              \
+        color = nan_color, INVALID("color", call);    \
+        color = bright_color, INVALID("color", call); \
     } while (0)
 
 // Tries each bad handle as `into`, and leaves it as `scene`.
-#define BAD_SCENE(call)                                                       \
-    do {                                                                      \
-        into.id = 0, REFUSED(NULL_HANDLE, "scene", call);                     \
-        into = stale_TouchupScene, REFUSED(STALE_HANDLE, "scene", call);      \
-        into.id = font.id, REFUSED(WRONG_KIND, "scene", call);                \
-        into = scene;                                                         \
+#define BAD_SCENE(call)                                                  \
+    do {                                                                 \
+        into.id = 0, REFUSED(NULL_HANDLE, "scene", call);                \
+        into = stale_TouchupScene, REFUSED(STALE_HANDLE, "scene", call); \
+        into.id = font.id, REFUSED(WRONG_KIND, "scene", call);           \
+        into = scene;                                                    \
     } while (0)
 
 // A call that takes `into`, `color` and `options` for a fill.
-#define BAD_FILL(call)                                                                   \
-    do {                                                                                 \
-        const TouchupFillOptions defaults = TOUCHUP_FILL_OPTIONS_INIT;                   \
-        TouchupFillOptions options = defaults;                                           \
-        BAD_DRAW(call);                                                                  \
-        const TouchupScene into = scene;                                                 \
-        const TouchupColor color = red;                                                  \
-        options.size = 0, INVALID("options.size", call);                                 \
-        options = defaults, options.rule = 2, INVALID("options.rule", call);             \
+#define BAD_FILL(call)                                                                     \
+    do {                                                                                   \
+        const TouchupFillOptions defaults = TOUCHUP_FILL_OPTIONS_INIT;                     \
+        TouchupFillOptions options = defaults;                                             \
+        BAD_DRAW(call);                                                                    \
+        const TouchupScene into = scene;                                                   \
+        const TouchupColor color = red;                                                    \
+        options.size = 0, INVALID("options.size", call);                                   \
+        options = defaults, options.rule = 2, INVALID("options.rule", call);               \
         options = defaults, options.transform = nan_transform, INVALID("transform", call); \
     } while (0)
 
 // A call that takes `into`, `color`, `width` and `options` for a stroke.
-#define BAD_STROKE(call)                                                                 \
-    do {                                                                                 \
-        const TouchupStrokeOptions defaults = TOUCHUP_STROKE_OPTIONS_INIT;               \
-        TouchupStrokeOptions options = defaults;                                         \
-        double width = 1;                                                                \
-        BAD_DRAW(call);                                                                  \
-        const TouchupScene into = scene;                                                 \
-        const TouchupColor color = red;                                                  \
-        options.size = 0, INVALID("options.size", call);                                 \
-        options = defaults, options.cap = 3, INVALID("options.cap", call);               \
-        options = defaults, options.join = UINT32_MAX, INVALID("options.join", call);    \
-        options = defaults, options.miter_limit = NAN, INVALID("miter_limit", call);     \
+#define BAD_STROKE(call)                                                                   \
+    do {                                                                                   \
+        const TouchupStrokeOptions defaults = TOUCHUP_STROKE_OPTIONS_INIT;                 \
+        TouchupStrokeOptions options = defaults;                                           \
+        double width = 1;                                                                  \
+        BAD_DRAW(call);                                                                    \
+        const TouchupScene into = scene;                                                   \
+        const TouchupColor color = red;                                                    \
+        options.size = 0, INVALID("options.size", call);                                   \
+        options = defaults, options.cap = 3, INVALID("options.cap", call);                 \
+        options = defaults, options.join = UINT32_MAX, INVALID("options.join", call);      \
+        options = defaults, options.miter_limit = NAN, INVALID("miter_limit", call);       \
         options = defaults, options.transform = nan_transform, INVALID("transform", call); \
-        options = defaults, width = NAN, INVALID("width", call);                         \
-        width = -1, INVALID("width", call);                                              \
+        options = defaults, width = NAN, INVALID("width", call);                           \
+        width = -1, INVALID("width", call);                                                \
     } while (0)
 
 // A call that takes `instances`.
-#define BAD_INSTANCES(call)                                                                          \
-    do {                                                                                             \
-        const double nan_scales[] = {1, 1, NAN};                                                     \
-        TouchupInstances copy = copies, *instances = NULL;                                           \
-        NULL_POINTER("instances", call);                                                             \
-        instances = &copy;                                                                           \
-        copy.size = 0, INVALID("instances.size", call);                                              \
-        copy = copies, copy.positions = nan_points, INVALID("instances[1]", call);                   \
-        copy = copies, copy.scales = nan_scales, INVALID("instances[2]", call);                      \
+#define BAD_INSTANCES(call)                                                                             \
+    do {                                                                                                \
+        const double nan_scales[] = {1, 1, NAN};                                                        \
+        TouchupInstances copy = copies, *instances = NULL;                                              \
+        NULL_POINTER("instances", call);                                                                \
+        instances = &copy;                                                                              \
+        copy.size = 0, INVALID("instances.size", call);                                                 \
+        copy = copies, copy.positions = nan_points, INVALID("instances[1]", call);                      \
+        copy = copies, copy.scales = nan_scales, INVALID("instances[2]", call);                         \
         copy = copies, copy.count = 1, copy.transforms = &nan_transform, INVALID("instances[0]", call); \
-        copy = copies, copy.count = 1, copy.colors = &nan_color, INVALID("instances[0]", call);      \
-        copy = copies, copy.position_stride = 1, INVALID("instances.positions", call);               \
-        copy = copies, copy.position_stride = SIZE_MAX, TOO_MANY("instances.positions", call);       \
-        copy = copies, copy.count = SIZE_MAX / 16 + 2, TOO_MANY("instances", call);                  \
-        copy.positions = NULL, copy.count = INT32_MAX, TOO_MANY("instances", call);                  \
+        copy = copies, copy.count = 1, copy.colors = &nan_color, INVALID("instances[0]", call);         \
+        copy = copies, copy.position_stride = 1, INVALID("instances.positions", call);                  \
+        copy = copies, copy.position_stride = SIZE_MAX, TOO_MANY("instances.positions", call);          \
+        copy = copies, copy.count = SIZE_MAX / 16 + 2, TOO_MANY("instances", call);                     \
+        copy.positions = NULL, copy.count = INT32_MAX, TOO_MANY("instances", call);                     \
     } while (0)
 
 static void paths(void) {
@@ -251,7 +250,8 @@ static void texts(void) {
     NULL_POINTER("glyphs", touchup_scene_draw_glyphs(scene, font, 12, NULL, red, NULL));
     BAD_SIZE(TouchupGlyphRun, touchup_scene_draw_glyphs(scene, font, 12, &with, red, NULL));
 #define BAD_RUN(change, status, argument) \
-    WITH(TouchupGlyphRun, run, change, REFUSED(status, argument, touchup_scene_draw_glyphs(scene, font, 12, &with, red, NULL)))
+    WITH(TouchupGlyphRun, run, change,    \
+         REFUSED(status, argument, touchup_scene_draw_glyphs(scene, font, 12, &with, red, NULL)))
     BAD_RUN(with.ids = NULL, NULL_POINTER, "glyphs.ids");
     BAD_RUN(with.positions = NULL, NULL_POINTER, "glyphs.positions");
     BAD_RUN(with.ids = unknown_ids, INVALID_ARGUMENT, "glyphs[2]");

@@ -30,22 +30,22 @@ static void renderers(void) {
 }
 
 // A call that takes `into`, `options` and `report`.
-#define BAD_RENDER(call)                                                                     \
-    do {                                                                                     \
-        const TouchupRenderOptions *options = NULL;                                          \
-        TouchupFrame report = frame;                                                         \
-        TouchupTarget into = stale_TouchupTarget;                                            \
-        REFUSED(STALE_HANDLE, "target", call);                                               \
-        into.id = canvas.id, REFUSED(WRONG_KIND, "target", call);                            \
-        into = foreign_target, REFUSED(WRONG_OWNER, "target", call);                         \
-        into = host_target, INVALID("pixels", call);                                         \
-        into = target, report = stale_TouchupFrame, REFUSED(STALE_HANDLE, "frame", call);    \
-        report.id = target.id, REFUSED(WRONG_KIND, "frame", call);                           \
-        report = frame, options = into_memory((TouchupPixels){OUT, sizeof picture, 0});      \
-        INVALID("pixels", call);                                                             \
-        TouchupRenderOptions changed = TOUCHUP_RENDER_OPTIONS_INIT;                          \
-        options = &changed, changed.profile = 99, INVALID("options.profile", call);          \
-        changed.size = 0, INVALID("options.size", call);                                     \
+#define BAD_RENDER(call)                                                                  \
+    do {                                                                                  \
+        const TouchupRenderOptions *options = NULL;                                       \
+        TouchupFrame report = frame;                                                      \
+        TouchupTarget into = stale_TouchupTarget;                                         \
+        REFUSED(STALE_HANDLE, "target", call);                                            \
+        into.id = canvas.id, REFUSED(WRONG_KIND, "target", call);                         \
+        into = foreign_target, REFUSED(WRONG_OWNER, "target", call);                      \
+        into = host_target, INVALID("pixels", call);                                      \
+        into = target, report = stale_TouchupFrame, REFUSED(STALE_HANDLE, "frame", call); \
+        report.id = target.id, REFUSED(WRONG_KIND, "frame", call);                        \
+        report = frame, options = into_memory((TouchupPixels){OUT, sizeof picture, 0});   \
+        INVALID("pixels", call);                                                          \
+        TouchupRenderOptions changed = TOUCHUP_RENDER_OPTIONS_INIT;                       \
+        options = &changed, changed.profile = 99, INVALID("options.profile", call);       \
+        changed.size = 0, INVALID("options.size", call);                                  \
     } while (0)
 
 static void submits(void) {
@@ -66,8 +66,8 @@ static void targets(void) {
     TOO_MANY("height", touchup_target_create(renderer, 8, UINT32_MAX, NULL, OUT));
     NULL_POINTER("out_target", touchup_target_create(renderer, 8, 8, NULL, NULL));
     BAD_SIZE(TouchupTargetOptions, touchup_target_create(renderer, 8, 8, &with, OUT));
-#define BAD_TARGET_OPTION(field)                            \
-    WITH(TouchupTargetOptions, defaults, with.field = 99,   \
+#define BAD_TARGET_OPTION(field)                          \
+    WITH(TouchupTargetOptions, defaults, with.field = 99, \
          INVALID("options." #field, touchup_target_create(renderer, 8, 8, &with, OUT)))
     BAD_TARGET_OPTION(kind);
     BAD_TARGET_OPTION(format);
@@ -111,23 +111,23 @@ static void frames(void) {
 }
 
 // A call that takes `into`, `options` and `out`.
-#define BAD_ADD(call)                                                                     \
-    do {                                                                                  \
-        TouchupChunkOptions options = TOUCHUP_CHUNK_OPTIONS_INIT;                         \
-        TouchupChunk *out = OUT;                                                          \
-        TouchupCanvas into = {0};                                                         \
-        REFUSED(NULL_HANDLE, "canvas", call);                                             \
-        into = stale_TouchupCanvas, REFUSED(STALE_HANDLE, "canvas", call);                \
-        into.id = group.id, REFUSED(WRONG_KIND, "canvas", call);                          \
-        into = canvas, out = NULL, NULL_POINTER("out_chunk", call);                       \
-        out = OUT, options.parent = stale_TouchupChunk;                                   \
-        REFUSED(STALE_HANDLE, "options.parent", call);                                    \
-        options.parent.id = canvas.id, REFUSED(WRONG_KIND, "options.parent", call);       \
-        options.parent = foreign_group, REFUSED(WRONG_OWNER, "parent", call);             \
-        options.parent = chunk, INVALID("parent", call);                                  \
-        options.parent = group, options.transform = nan_transform;                        \
-        INVALID("transform", call);                                                       \
-        options.size = 0, INVALID("options.size", call);                                  \
+#define BAD_ADD(call)                                                               \
+    do {                                                                            \
+        TouchupChunkOptions options = TOUCHUP_CHUNK_OPTIONS_INIT;                   \
+        TouchupChunk *out = OUT;                                                    \
+        TouchupCanvas into = {0};                                                   \
+        REFUSED(NULL_HANDLE, "canvas", call);                                       \
+        into = stale_TouchupCanvas, REFUSED(STALE_HANDLE, "canvas", call);          \
+        into.id = group.id, REFUSED(WRONG_KIND, "canvas", call);                    \
+        into = canvas, out = NULL, NULL_POINTER("out_chunk", call);                 \
+        out = OUT, options.parent = stale_TouchupChunk;                             \
+        REFUSED(STALE_HANDLE, "options.parent", call);                              \
+        options.parent.id = canvas.id, REFUSED(WRONG_KIND, "options.parent", call); \
+        options.parent = foreign_group, REFUSED(WRONG_OWNER, "parent", call);       \
+        options.parent = chunk, INVALID("parent", call);                            \
+        options.parent = group, options.transform = nan_transform;                  \
+        INVALID("transform", call);                                                 \
+        options.size = 0, INVALID("options.size", call);                            \
     } while (0)
 
 static void canvases(void) {
@@ -137,8 +137,8 @@ static void canvases(void) {
     TOO_MANY("width", touchup_canvas_create(renderer, UINT32_MAX, 8, NULL, OUT));
     NULL_POINTER("out_canvas", touchup_canvas_create(renderer, 8, 8, NULL, NULL));
     BAD_SIZE(TouchupCanvasOptions, touchup_canvas_create(renderer, 8, 8, &with, OUT));
-#define BAD_CANVAS_OPTION(field, value)                         \
-    WITH(TouchupCanvasOptions, defaults, with.field = value,    \
+#define BAD_CANVAS_OPTION(field, value)                      \
+    WITH(TouchupCanvasOptions, defaults, with.field = value, \
          INVALID(#field, touchup_canvas_create(renderer, 8, 8, &with, OUT)))
     BAD_CANVAS_OPTION(background, nan_color);
     BAD_CANVAS_OPTION(format, 99);
@@ -148,7 +148,7 @@ static void canvases(void) {
     BAD(TouchupCanvas, "canvas", touchup_canvas_get_target(bad, OUT));
     NULL_POINTER("out_target", touchup_canvas_get_target(canvas, NULL));
     BAD(TouchupCanvas, "canvas", touchup_canvas_set_view(bad, identity));
-    INVALID("view", touchup_canvas_set_view(canvas, nan_transform));
+    INVALID("transform", touchup_canvas_set_view(canvas, nan_transform));
     BAD(TouchupCanvas, "canvas", touchup_canvas_set_background(bad, red));
     INVALID("background", touchup_canvas_set_background(canvas, nan_color));
     BAD(TouchupCanvas, "canvas", touchup_canvas_resize(bad, 8, 8));
@@ -180,7 +180,8 @@ static void chunks(void) {
     BAD(TouchupChunk, "chunk", touchup_chunk_set_clip(bad, path, NULL));
     BAD_OPTIONAL(TouchupPath, "path", touchup_chunk_set_clip(chunk, bad, NULL));
     BAD_SIZE(TouchupClipOptions, touchup_chunk_set_clip(chunk, path, &with));
-    WITH(TouchupClipOptions, defaults, with.rule = 2, INVALID("options.rule", touchup_chunk_set_clip(chunk, path, &with)));
+    WITH(TouchupClipOptions, defaults, with.rule = 2,
+         INVALID("options.rule", touchup_chunk_set_clip(chunk, path, &with)));
     WITH(TouchupClipOptions, defaults, with.transform = nan_transform,
          INVALID("transform", touchup_chunk_set_clip(chunk, path, &with)));
     BAD(TouchupChunk, "chunk", touchup_chunk_set_clip_rect(bad, box));

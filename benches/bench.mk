@@ -3,13 +3,12 @@
 BENCH_FONTS := ../shared/data/fonts/Roboto-Regular.ttf \
                /usr/share/fonts/truetype/roboto/unhinted/RobotoTTF/Roboto-Regular.ttf
 FONT ?= $(firstword $(wildcard $(BENCH_FONTS)))
-BENCH_PYTHON ?= $(firstword $(wildcard .venv/bin/python3) python3)
 
 .PHONY: bench bench-test
 
 bench:
 	$(if $(FONT),,$(error Pass FONT=path/to/Roboto-Regular.ttf, or apt-get install fonts-roboto-unhinted))
-	$(CARGO) run --release --locked --package touchup-bench -- "$(FONT)" --python "$(BENCH_PYTHON)" $(BENCH_FLAGS)
+	$(CARGO) run --release --locked --package touchup-bench -- "$(FONT)" $(BENCH_FLAGS)
 
 # The benchmark's own tests stay apart from the library's, so that those need not build the peers.
 bench-test:

@@ -159,8 +159,8 @@ impl Surface {
 
     fn target(&self) -> Result<TouchupTarget> {
         match self {
-            // SAFETY: the out-pointer is a reference.
             Self::Canvas { canvas, .. } => {
+                // SAFETY: the out-pointer is a reference.
                 output(|out| unsafe { touchup_canvas_get_target(canvas.handle, out) })
             }
             Self::Submit { target, .. } => Ok(target.handle),

@@ -69,7 +69,7 @@ pub(super) fn mixed<S: Simd>(from: Colors<S>, to: Colors<S>, by: Factors<S>) -> 
 
 #[inline(always)]
 pub(super) fn faded<S: Simd>(colors: Colors<S>, opacity: u32) -> Colors<S> {
-    let mut result = colors & 0;
+    let mut result = Colors::splat(colors.simd, 0);
     for shift in [0, 8, 16, 24] {
         let product = ((colors >> shift) & 0xff) * opacity + (1 << (Record::OPACITY_BITS - 1));
         result |= (product >> Record::OPACITY_BITS) << shift;

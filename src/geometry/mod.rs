@@ -8,6 +8,7 @@ mod placement;
 mod rect;
 mod shape;
 mod stroke;
+mod svg_path;
 
 use std::fmt::Display;
 

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use kurbo::{Affine, BezPath, CubicBez, ParamCurve, ParamCurveExtrema, PathEl, Point, QuadBez, Shape, Vec2};
+use kurbo::{Affine, CubicBez, ParamCurve, ParamCurveExtrema, PathEl, Point, QuadBez, Shape, Vec2};
 
-use super::{Bounds, all_within, check_length, check_numbers, check_point, is_axis_aligned};
-use crate::error::{Result, ensure, error};
+use super::{Bounds, all_within, check_length, check_numbers, check_point, is_axis_aligned, svg_path};
+use crate::error::{Result, ensure};
 use crate::limits::MAX_COORDINATE;
 
 /// One step of a path.
@@ -84,9 +84,7 @@ impl Path {
 
     /// A path from SVG path data, such as `"M0 0 L9 0 L0 9 Z"`.
     pub fn from_svg(data: &str) -> Result<Self> {
-        let parsed = BezPath::from_svg(data)
-            .map_err(|cause| error!(InvalidArgument, "the SVG path data cannot be read: {cause}"))?;
-        Self::from_elements(parsed)
+        Self::from_elements(svg_path::parse(data)?)
     }
 
     pub(crate) fn from_elements(elements: impl IntoIterator<Item = PathEl>) -> Result<Self> {

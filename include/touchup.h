@@ -122,7 +122,7 @@ enum TouchupStatus
     TOUCHUP_STATUS_LIMIT_EXCEEDED = 8,
     // The data is not a font that Touchup can read.
     TOUCHUP_STATUS_INVALID_FONT = 9,
-    // Text or path data is malformed.
+    // Text, path data or an encoded scene is malformed.
     TOUCHUP_STATUS_INVALID_DATA = 10,
     // The program was built for a version that this library cannot serve.
     TOUCHUP_STATUS_VERSION_MISMATCH = 11,
@@ -1267,6 +1267,17 @@ TouchupStatus touchup_scene_draw_glyphs(TouchupScene scene,
                                         const TouchupGlyphRun *glyphs,
                                         TouchupColor color,
                                         const TouchupTextOptions *options);
+
+// Encodes the scene, with its fonts, in the format of docs/format.md. Asking only for the count
+// encodes it too.
+TouchupStatus touchup_scene_encode(TouchupScene scene,
+                                   uint8_t *out_bytes,
+                                   size_t capacity,
+                                   size_t *out_count);
+
+// Creates a scene from the bytes of `touchup_scene_encode`. They are checked, so they may be
+// untrusted: bad ones give TOUCHUP_STATUS_INVALID_DATA or TOUCHUP_STATUS_LIMIT_EXCEEDED.
+TouchupStatus touchup_scene_create_from_bytes(const void *data, size_t length, TouchupScene *out_scene);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -20,3 +20,10 @@ pub const MAX_COMPOSED: f64 = 1e72;
 
 /// The most threads that a renderer can be asked for.
 pub const MAX_THREADS: usize = 1024;
+
+/// The most points that reading an encoded scene may stroke or rotate to find its bounds, counting every
+/// instance. [`MAX_DECODED_POINTS_PER_BYTE`] adds to it.
+pub const MAX_DECODED_POINTS: u64 = 1 << 26;
+
+/// What each byte of an encoded scene adds to [`MAX_DECODED_POINTS`].
+pub const MAX_DECODED_POINTS_PER_BYTE: u64 = 256;

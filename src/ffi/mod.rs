@@ -38,6 +38,8 @@ mod instances;
 
 mod text;
 
+mod encoding;
+
 mod choice;
 mod guard;
 mod handles;
@@ -47,6 +49,7 @@ mod values;
 pub use crate::{FrameMetrics as TouchupFrameMetrics, OffscreenRenderTiming as TouchupOffscreenRenderTiming};
 pub use canvas::*;
 pub use chunk::*;
+pub use encoding::*;
 pub use font::*;
 pub use frame::*;
 pub use instances::*;

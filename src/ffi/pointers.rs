@@ -270,6 +270,12 @@ pub(super) unsafe fn copy_bytes(first: *const u8, length: usize, argument: &str)
     collect(unsafe { borrow(first, length, MAX_BYTES, argument) }?.iter().copied(), argument)
 }
 
+/// Bytes that are read in place, so there may be as many as memory holds.
+pub(super) unsafe fn borrow_bytes<'a>(first: *const u8, length: usize, argument: &str) -> Outcome<&'a [u8]> {
+    // SAFETY: the caller keeps the pointer contract.
+    unsafe { borrow(first, length, isize::MAX as usize, argument) }
+}
+
 /// `None` for the whole target.
 pub(super) unsafe fn rects<'a>(
     first: *const TouchupRect,

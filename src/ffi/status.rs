@@ -32,7 +32,7 @@ pub enum TouchupStatus {
     LimitExceeded = 8,
     /// The data is not a font that Touchup can read.
     InvalidFont = 9,
-    /// Text or path data is malformed.
+    /// Text, path data or an encoded scene is malformed.
     InvalidData = 10,
     /// The program was built for a version that this library cannot serve.
     VersionMismatch = 11,

@@ -71,6 +71,9 @@ impl Font {
             InvalidFont,
             "the font data has no glyph outlines; it is cut short or a bitmap font"
         );
+        // Each glyph takes bytes of its own, so a false count cannot claim much memory.
+        let count = face.num_glyphs() as usize;
+        ensure!(count <= bytes.len(), InvalidFont, "the font data is too short for its {count} glyphs");
         let shapes = (0..face.num_glyphs()).map(|_| OnceLock::new()).collect();
         let (shaper, sheets) = Default::default();
         Ok(Self(Arc::new(Data { bytes, index, face, shaper, shapes, sheets })))

@@ -1,5 +1,6 @@
 //! Recording drawings. Nothing here needs a renderer.
 
+mod encoding;
 mod font;
 mod recording;
 mod shaping;

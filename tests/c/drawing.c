@@ -274,6 +274,22 @@ static void text(void) {
     CHECK(memcmp(earlier, picture, sizeof picture) == 0);
 }
 
+static void encoding(void) {
+    uint8_t bytes[512];
+    size_t needed, length;
+    TouchupScene copy;
+    OK(touchup_scene_fill_rect(scene, TOUCHUP_BOUNDS(10, 10, 30, 20), RED, NULL));
+    OK(touchup_scene_encode(scene, NULL, 0, &needed));
+    OK(touchup_scene_encode(scene, bytes, sizeof bytes, &length));
+    CHECK(length == needed);
+    OK(touchup_scene_clear(scene));
+    OK(touchup_scene_create_from_bytes(bytes, length, &copy));
+    memset(bytes, 0, sizeof bytes);
+    show_scene(copy);
+    PIXEL(10, 10, IS_RED), PIXEL(29, 19, IS_RED), PIXEL(30, 19, IS_WHITE);
+    OK(touchup_scene_destroy(copy));
+}
+
 void run_tests(void) {
     OK(touchup_scene_create(&scene));
     fills();
@@ -284,5 +300,6 @@ void run_tests(void) {
     scenes_inside_scenes();
     instances();
     text();
+    encoding();
     OK(touchup_scene_destroy(scene));
 }

@@ -158,6 +158,17 @@ static void scenes(void) {
     BAD(TouchupScene, "scene", touchup_scene_clear(bad));
     BAD_REPORT(touchup_scene_get_info, TouchupScene, scene, "out_info", TouchupSceneInfo);
 
+    uint8_t encoded[512];
+    size_t length;
+    OK(touchup_scene_encode(square, encoded, sizeof encoded, &length));
+    BAD(TouchupScene, "scene", touchup_scene_encode(bad, OUT, sizeof encoded, OUT));
+    BAD_LIST("out_bytes", touchup_scene_encode(square, list, capacity, count));
+    NULL_POINTER("data", touchup_scene_create_from_bytes(NULL, length, OUT));
+    NULL_POINTER("out_scene", touchup_scene_create_from_bytes(encoded, length, NULL));
+    TOO_MANY("data", touchup_scene_create_from_bytes(encoded, SIZE_MAX, OUT));
+    REFUSED(INVALID_DATA, "data", touchup_scene_create_from_bytes("nonsense", 8, OUT));
+    while (length--) REFUSED(INVALID_DATA, "data", touchup_scene_create_from_bytes(encoded, length, OUT));
+
     const TouchupLayerOptions defaults = TOUCHUP_LAYER_OPTIONS_INIT;
     BAD(TouchupScene, "scene", touchup_scene_push_layer(bad, NULL));
     BAD_SIZE(TouchupLayerOptions, touchup_scene_push_layer(scene, &with));

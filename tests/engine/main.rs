@@ -5,5 +5,6 @@
 
 mod support;
 
+mod encoding;
 mod random_edits;
 mod random_submits;

@@ -1,0 +1,63 @@
+//! Limits the time that reading takes.
+//!
+//! Recording finds a stroke's bounds, or anything's under a rotation, by visiting every point. Shared paths
+//! and nested instances would let a few kilobytes ask for that without end.
+
+use kurbo::Affine;
+
+use crate::error::{Result, ensure};
+use crate::geometry::{Path, is_axis_aligned};
+use crate::limits::{MAX_DECODED_POINTS, MAX_DECODED_POINTS_PER_BYTE};
+
+/// What it costs to reach a draw, in points.
+const DRAW_POINTS: u64 = 4;
+
+pub(super) struct Budget {
+    limit: u64,
+    spent: u64,
+    /// What it would cost to measure the scene being read.
+    scene_points: u64,
+}
+
+impl Budget {
+    pub fn for_input(bytes: usize) -> Self {
+        let earned = MAX_DECODED_POINTS_PER_BYTE.saturating_mul(bytes as u64);
+        Self { limit: MAX_DECODED_POINTS.saturating_add(earned), spent: 0, scene_points: 0 }
+    }
+
+    pub fn fill(&mut self, path: &Path, transform: Affine) -> Result<()> {
+        self.place(points_of(path), transform)
+    }
+
+    pub fn stroke(&mut self, path: &Path) -> Result<()> {
+        self.draw(points_of(path), true)
+    }
+
+    /// Counts one copy of a scene, by what [`Self::end_scene`] gave for it.
+    pub fn place(&mut self, points: u64, transform: Affine) -> Result<()> {
+        self.draw(points, !is_axis_aligned(transform))
+    }
+
+    /// What it would cost to measure the scene that ends here.
+    pub fn end_scene(&mut self) -> u64 {
+        std::mem::take(&mut self.scene_points)
+    }
+
+    /// Counts a draw before it is recorded.
+    pub fn draw(&mut self, points: u64, is_measured: bool) -> Result<()> {
+        let (points, limit) = (points.saturating_add(DRAW_POINTS), self.limit);
+        self.scene_points = self.scene_points.saturating_add(points);
+        self.spent = self.spent.saturating_add(if is_measured { points } else { 0 });
+        ensure!(
+            self.spent <= limit,
+            LimitExceeded,
+            "it strokes or rotates more than {limit} points, the limit for data of this size"
+        );
+        Ok(())
+    }
+}
+
+/// A close counts too, though it has no point of its own.
+fn points_of(path: &Path) -> u64 {
+    path.points().len().max(path.verbs().len()) as u64
+}

@@ -1,0 +1,179 @@
+//! Reads records in one pass, without recursion, and replays them through the recording calls.
+
+use kurbo::Affine;
+
+use super::budget::Budget;
+use super::records::{Input, unexpected};
+use super::{MAGIC, Tag, VERSION, tag};
+use crate::color::Color;
+use crate::error::{Error, ErrorKind, Result, ensure, error, try_reserve};
+use crate::geometry::{Path, Stroke};
+use crate::scene::{Clip, Font, Glyph, Instance, Layer, Scene};
+
+pub(super) fn decode(bytes: &[u8]) -> Result<Scene> {
+    let mut input = after_header(bytes)?;
+    let mut reader = Reader::new(Budget::for_input(bytes.len()));
+    loop {
+        let offset = bytes.len() - input.0.len();
+        let tag = input
+            .peek()
+            .ok_or_else(|| error!(InvalidData, "the scene data is cut short at byte {offset}"))?;
+        input
+            .record(|tag, fields| reader.record(tag, fields))
+            .map_err(|cause| located(cause, tag, offset))?;
+        if tag == tag::END {
+            ensure!(
+                input.0.is_empty(),
+                InvalidData,
+                "the scene data has {} bytes after its end",
+                input.0.len()
+            );
+            return Ok(reader.scene);
+        }
+    }
+}
+
+fn after_header(bytes: &[u8]) -> Result<Input<'_>> {
+    ensure!(!bytes.is_empty(), InvalidData, "the scene data is empty");
+    let could_be_ours = bytes.iter().zip(MAGIC).all(|(&byte, magic)| byte == magic);
+    ensure!(could_be_ours, InvalidData, "the data is not an encoded Touchup scene: it lacks the signature");
+    let mut input = Input(bytes);
+    let version = input.bytes(MAGIC.len()).and_then(|_| input.get::<u32>());
+    let version = version.map_err(|_| error!(InvalidData, "the scene data is cut short in its header"))?;
+    ensure!(
+        version == VERSION,
+        InvalidData,
+        "the scene data has format version {version}, but this Touchup reads only version {VERSION}"
+    );
+    Ok(input)
+}
+
+/// What would be a bad argument to a recording call is bad data here.
+fn located(cause: Error, tag: Tag, offset: usize) -> Error {
+    let kind = match cause.kind() {
+        kind @ (ErrorKind::LimitExceeded | ErrorKind::OutOfMemory) => kind,
+        _ => ErrorKind::InvalidData,
+    };
+    Error::new(kind, format!("the scene data's record \"{}\" at byte {offset}: {cause}", tag.escape_ascii()))
+}
+
+struct Reader {
+    paths: Table<Path>,
+    fonts: Table<Font>,
+    /// Each with what it costs to measure. Only finished scenes are here, so none can hold itself.
+    scenes: Table<(Scene, u64)>,
+    scene: Scene,
+    budget: Budget,
+}
+
+impl Reader {
+    fn new(budget: Budget) -> Self {
+        let (paths, fonts, scenes) = (Table::new("path"), Table::new("font"), Table::new("scene"));
+        Self { paths, fonts, scenes, scene: Scene::new(), budget }
+    }
+
+    fn record(&mut self, tag: Tag, fields: &mut Input) -> Result<()> {
+        match tag {
+            tag::PATH => self.paths.define(Path::new(fields.array()?, fields.array()?)?),
+            tag::FONT => {
+                let index = fields.get()?;
+                self.fonts.define(Font::from_bytes(fields.array()?, index)?)
+            }
+            tag::FILL => self.fill(fields),
+            tag::STROKE => self.stroke(fields),
+            tag::GLYPHS => self.glyphs(fields),
+            tag::INSTANCES => self.instances(fields),
+            tag::PUSH_LAYER => self.push_layer(fields),
+            tag::POP_LAYER => self.scene.pop_layer(),
+            tag::END_SCENE => {
+                self.check_layers_are_closed()?;
+                self.scenes.define((std::mem::take(&mut self.scene), self.budget.end_scene()))
+            }
+            tag::END => self.check_layers_are_closed(),
+            _ => Err(unexpected(tag, "record")),
+        }
+    }
+
+    fn fill(&mut self, fields: &mut Input) -> Result<()> {
+        let (path, rule) = (self.paths.find(fields)?, fields.get()?);
+        let (color, transform) = draw_options(fields)?;
+        self.budget.fill(path, transform)?;
+        self.scene.fill(path, color, rule, transform)
+    }
+
+    fn stroke(&mut self, fields: &mut Input) -> Result<()> {
+        let path = self.paths.find(fields)?;
+        let stroke = Stroke {
+            width: fields.get()?,
+            miter_limit: fields.get()?,
+            cap: fields.get()?,
+            join: fields.get()?,
+        };
+        let (color, transform) = draw_options(fields)?;
+        self.budget.stroke(path)?;
+        self.scene.stroke(path, color, &stroke, transform)
+    }
+
+    fn glyphs(&mut self, fields: &mut Input) -> Result<()> {
+        let (font, size, glyphs) = (self.fonts.find(fields)?, fields.get()?, fields.array::<Glyph>()?);
+        let (color, transform) = draw_options(fields)?;
+        // Recording refuses the others.
+        for glyph in glyphs.iter().filter(|glyph| glyph.id < font.glyph_count()) {
+            self.budget.fill(&font.glyph(glyph.id)?.path, transform)?;
+        }
+        self.scene.glyphs(font, size, glyphs, color, transform)
+    }
+
+    fn instances(&mut self, fields: &mut Input) -> Result<()> {
+        let ((content, points), instances) = (self.scenes.find(fields)?, fields.array::<Instance>()?);
+        instances.iter().try_for_each(|instance| self.budget.place(*points, instance.transform))?;
+        self.scene.draw_scene_instances(content, instances)
+    }
+
+    fn push_layer(&mut self, fields: &mut Input) -> Result<()> {
+        let alpha = fields.option(tag::OPACITY, 1.0)?;
+        let clip = fields.option_with(tag::CLIP, |fields| {
+            let (path, rule) = (self.paths.find(fields)?.clone(), fields.get()?);
+            let transform = fields.option(tag::TRANSFORM, Affine::IDENTITY)?;
+            self.budget.fill(&path, transform)?;
+            Ok(Clip { path, rule, transform })
+        })?;
+        self.budget.draw(0, false)?;
+        self.scene.push_layer(Layer { clip, alpha })
+    }
+
+    fn check_layers_are_closed(&self) -> Result<()> {
+        ensure!(self.scene.open.is_empty(), InvalidData, "the scene ends inside a layer");
+        Ok(())
+    }
+}
+
+fn draw_options(fields: &mut Input) -> Result<(Color, Affine)> {
+    Ok((fields.option(tag::COLOR, Color::WHITE)?, fields.option(tag::TRANSFORM, Affine::IDENTITY)?))
+}
+
+/// The definitions of one kind, which later records refer to by number.
+struct Table<T> {
+    kind: &'static str,
+    values: Vec<T>,
+}
+
+impl<T> Table<T> {
+    fn new(kind: &'static str) -> Self {
+        Self { kind, values: Vec::new() }
+    }
+
+    fn define(&mut self, value: T) -> Result<()> {
+        try_reserve(&mut self.values, 1, "the scene's definitions")?;
+        self.values.push(value);
+        Ok(())
+    }
+
+    fn find(&self, fields: &mut Input) -> Result<&T> {
+        let (kind, number) = (self.kind, fields.get::<u32>()?);
+        let value = self.values.get(number as usize);
+        value.ok_or_else(|| {
+            error!(InvalidData, "it refers to {kind} {number}, which no earlier record defines")
+        })
+    }
+}

@@ -1,0 +1,174 @@
+//! Writes a recording as records.
+//!
+//! Definitions come in the order of first use, and those with equal bytes are one. So the result depends
+//! on the drawing alone, and not on which of its objects were shared.
+
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use foldhash::HashMap;
+use kurbo::Affine;
+
+use super::records::Output;
+use super::{MAGIC, Tag, VERSION, tag};
+use crate::color::Color;
+use crate::error::Result;
+use crate::geometry::{Path, Shape, Stroke, Style};
+use crate::scene::{Draw, Font, GlyphRun, Recording};
+
+pub(super) fn encode(recording: &Recording) -> Result<Vec<u8>> {
+    let (mut writer, mut draws) = (Writer::default(), Output::default());
+    writer.file.bytes(&MAGIC)?;
+    writer.file.put(VERSION)?;
+    writer.draws(recording, &mut draws)?;
+    writer.file.bytes(&draws.0)?;
+    writer.file.record(tag::END, |_| Ok(()))?;
+    Ok(writer.file.0)
+}
+
+/// Definitions go straight into the file. A scene's draws wait until all that they refer to is there.
+#[derive(Default)]
+struct Writer {
+    file: Output,
+    /// The numbers of the objects seen so far, by kind and address.
+    numbers: HashMap<(Tag, usize), u32>,
+    /// Where each definition is in the file, and its number, by the hash of its bytes.
+    definitions: HashMap<u64, (Range<usize>, u32)>,
+    counts: HashMap<Tag, u32>,
+}
+
+impl Writer {
+    /// Recurses no deeper than the limit on nesting.
+    fn draws(&mut self, recording: &Recording, out: &mut Output) -> Result<()> {
+        for command in recording.commands() {
+            match &command.draw {
+                Draw::Shape { shape, color } => self.shape(shape, *color, out)?,
+                Draw::Glyphs(run) => self.glyphs(run, out)?,
+                Draw::Instances { content, instances } => {
+                    let scene = self.scene(content)?;
+                    out.record(tag::INSTANCES, |out| out.put(scene).and_then(|()| out.array(instances)))?;
+                }
+                Draw::Layer { content, clip, alpha } => {
+                    self.push_layer(clip.as_ref(), *alpha, out)?;
+                    self.draws(content, out)?;
+                    out.record(tag::POP_LAYER, |_| Ok(()))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn shape(&mut self, shape: &Shape, color: Color, out: &mut Output) -> Result<()> {
+        let path = self.path(&shape.path)?;
+        match shape.style {
+            Style::Fill(rule) => out.record(tag::FILL, |out| {
+                out.put(path)?;
+                out.put(rule)?;
+                draw_options(color, shape.transform, out)
+            }),
+            Style::Stroke(Stroke { width, miter_limit, cap, join }) => out.record(tag::STROKE, |out| {
+                out.put(path)?;
+                out.put(width)?;
+                out.put(miter_limit)?;
+                out.put(cap)?;
+                out.put(join)?;
+                draw_options(color, shape.transform, out)
+            }),
+        }
+    }
+
+    #[inline(never)]
+    fn glyphs(&mut self, run: &GlyphRun, out: &mut Output) -> Result<()> {
+        let GlyphRun { font, size, glyphs, color, transform } = run;
+        out.record(tag::GLYPHS, |out| {
+            out.put(self.font(font)?)?;
+            out.put(*size)?;
+            out.array(glyphs)?;
+            draw_options(*color, *transform, out)
+        })
+    }
+
+    #[inline(never)]
+    fn push_layer(&mut self, clip: Option<&Shape>, alpha: f32, out: &mut Output) -> Result<()> {
+        out.record(tag::PUSH_LAYER, |out| {
+            out.option(tag::OPACITY, alpha, 1.0)?;
+            let Some(clip) = clip else { return Ok(()) };
+            out.record(tag::CLIP, |out| {
+                out.put(self.path(&clip.path)?)?;
+                out.put(clip.rule())?;
+                out.option(tag::TRANSFORM, clip.transform, Affine::IDENTITY)
+            })
+        })
+    }
+
+    fn path(&mut self, path: &Path) -> Result<u32> {
+        self.resource(tag::PATH, path.points().as_ptr().addr(), |out| {
+            out.array(path.verbs())?;
+            out.array(path.points())
+        })
+    }
+
+    fn font(&mut self, font: &Font) -> Result<u32> {
+        self.resource(tag::FONT, font.address(), |out| {
+            out.put(font.index())?;
+            out.array(font.data())
+        })
+    }
+
+    /// The number of a definition that is one record.
+    fn resource(
+        &mut self,
+        tag: Tag,
+        address: usize,
+        write: impl FnOnce(&mut Output) -> Result<()>,
+    ) -> Result<u32> {
+        if let Some(&number) = self.numbers.get(&(tag, address)) {
+            return Ok(number);
+        }
+        let start = self.file.0.len();
+        self.file.record(tag, write)?;
+        Ok(self.number_last(tag, address, start))
+    }
+
+    fn scene(&mut self, recording: &Recording) -> Result<u32> {
+        let address = std::ptr::from_ref(recording).addr();
+        if let Some(&number) = self.numbers.get(&(tag::END_SCENE, address)) {
+            return Ok(number);
+        }
+        let mut draws = Output::default();
+        self.draws(recording, &mut draws)?;
+        let start = self.file.0.len();
+        self.file.bytes(&draws.0)?;
+        self.file.record(tag::END_SCENE, |_| Ok(()))?;
+        Ok(self.number_last(tag::END_SCENE, address, start))
+    }
+
+    /// Numbers the definition that runs from `start` to the file's end, and drops it if it is a repeat.
+    #[inline(never)]
+    fn number_last(&mut self, kind: Tag, address: usize, start: usize) -> u32 {
+        let file = &mut self.file.0;
+        let mut hash = self.definitions.hasher().hash_one(&file[start..]);
+        let number = loop {
+            match self.definitions.get(&hash) {
+                Some((earlier, number)) if file[earlier.clone()] == file[start..] => {
+                    file.truncate(start);
+                    break *number;
+                }
+                Some(_) => hash = hash.wrapping_add(1),
+                None => {
+                    let count = self.counts.entry(kind).or_default();
+                    self.definitions.insert(hash, (start..file.len(), *count));
+                    break std::mem::replace(count, *count + 1);
+                }
+            }
+        };
+        self.numbers.insert((kind, address), number);
+        number
+    }
+}
+
+fn draw_options(color: Color, transform: Affine, out: &mut Output) -> Result<()> {
+    out.option(tag::COLOR, color, Color::WHITE)?;
+    out.option(tag::TRANSFORM, transform, Affine::IDENTITY)
+}

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kurbo::{Affine, Point};
+use kurbo::{Affine, Point, Vec2};
 
 use super::{Core, Detail, Outline, Pair, Sheet, coordinates, hull, starts_polygon, tree};
 use crate::error::{Result, ensure};
@@ -12,6 +12,11 @@ use crate::limits::MAX_LINES;
 /// In pixels at the level's own scale. The real scale is up to 1.42 times that, and a stroke may stray by
 /// this much twice, which stays within a quarter of a pixel.
 const TOLERANCE: f64 = 1.0 / 16.0;
+
+/// Lines that together span less than this, and stray from straight by less than that, become one. Coverage
+/// is rounded for each line, which would show with hundreds of them in a pixel.
+const MERGED_LENGTH: f64 = 1.0 / 8.0;
+const MERGED_STRAY: f64 = 1.0 / 2048.0;
 
 /// A core is looked for only in outlines this large and this simple, where it can hold a tile.
 const MIN_CORE_SIDE: f32 = 24.0;
@@ -31,6 +36,32 @@ struct Polygons {
     /// Where the current polygon starts in `pairs`.
     start: usize,
     count: usize,
+    last_line: MergedLine,
+}
+
+#[derive(Default)]
+struct MergedLine {
+    from: Vec2,
+    to: Vec2,
+    /// Twice the area between it and the lines that it stands for, at most.
+    lost_area: f64,
+}
+
+impl MergedLine {
+    /// Ends it at `to`, if that changes next to nothing.
+    #[inline]
+    fn extend(&mut self, to: Vec2) -> bool {
+        let length_squared = (to - self.from).hypot2();
+        if length_squared >= MERGED_LENGTH * MERGED_LENGTH {
+            return false;
+        }
+        self.lost_area += (self.to - self.from).cross(to - self.from).abs();
+        let is_straight = self.lost_area.powi(2) <= MERGED_STRAY * MERGED_STRAY * length_squared;
+        if is_straight {
+            self.to = to;
+        }
+        is_straight
+    }
 }
 
 impl PolygonSink for Polygons {
@@ -38,6 +69,11 @@ impl PolygonSink for Polygons {
     fn point(&mut self, point: Point) {
         let from_origin = point - self.origin;
         if self.pairs.len() <= MAX_LINES {
+            if self.pairs.len() >= self.start + 2 && self.last_line.extend(from_origin) {
+                self.pairs.pop();
+            } else {
+                self.last_line = MergedLine { from: self.last_line.to, to: from_origin, lost_area: 0.0 };
+            }
             self.pairs.push([(from_origin.x as f32).to_bits() & !1, (from_origin.y as f32).to_bits()]);
         }
     }

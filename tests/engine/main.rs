@@ -5,6 +5,16 @@
 
 mod support;
 
+mod accuracy;
+mod cases;
+mod cases_large;
+mod damage;
 mod encoding;
+mod frames;
+mod limits;
+mod oracle;
 mod random_edits;
 mod random_submits;
+mod svg_paths;
+mod targets;
+mod text;

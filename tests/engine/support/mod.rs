@@ -57,3 +57,42 @@ pub fn filled(path: &Path, color: Color) -> Scene {
     scene.fill(path, color, FillRule::NonZero, Affine::IDENTITY).unwrap();
     scene
 }
+
+pub fn fill(scene: &mut Scene, path: &Path, color: Color) {
+    scene.fill(path, color, FillRule::NonZero, Affine::IDENTITY).unwrap();
+}
+
+pub fn from_smallest_buffers(backend: Backend, max_buffer_bytes: u64) -> Renderer {
+    let mut options = RendererOptions::new(backend);
+    (options.initial_buffer_bytes, options.max_buffer_bytes) = (1, max_buffer_bytes);
+    Renderer::new(&options).unwrap()
+}
+
+pub fn without_waiting() -> RenderOptions<'static> {
+    let mut options = RenderOptions::default();
+    options.wait = false;
+    options
+}
+
+/// Fails unless the call failed with this kind of error, and with these words in its message.
+#[track_caller]
+pub fn assert_fails<T>(result: Result<T>, kind: ErrorKind, words: impl ToString) {
+    let Err(error) = result else { panic!("no error about {}", words.to_string()) };
+    assert_eq!(error.kind(), kind, "{error}");
+    assert!(error.to_string().contains(&words.to_string()), "{error}");
+}
+
+/// A scene as the only chunk of a canvas.
+pub fn paint_chunk(
+    renderer: &Renderer,
+    scene: &Scene,
+    transform: Affine,
+    side: u32,
+    background: Color,
+) -> Picture {
+    let mut canvas = renderer.canvas(&CanvasOptions::new(side, side)).unwrap();
+    canvas.set_background(background).unwrap();
+    canvas.add(scene, transform, None).unwrap();
+    render(&mut canvas);
+    Picture::of(canvas.target())
+}

@@ -1,0 +1,292 @@
+//! Every pixel against stock vello's.
+
+use std::num::NonZeroUsize;
+use std::sync::LazyLock;
+
+use kurbo::{BezPath, Shape};
+use parking_lot::Mutex;
+use touchup::*;
+use vello::peniko::{self, Blob, Fill, FontData};
+
+use crate::support::*;
+
+/// A row of this many pixels needs no padding when it is read back.
+const SIDE: u32 = 128;
+
+/// Levels allowed away from curved edges: 2 for coverage, and 1 for vello's rounding.
+const STRAIGHT: u8 = 3;
+
+/// Levels allowed on curved edges: half a pixel, since vello's own strokes are up to 0.4 of one off.
+/// `accuracy.rs` holds curves more tightly.
+const CURVED: u8 = 128;
+
+struct Vello {
+    device: wgpu::Device,
+    queue: wgpu::Queue,
+    renderer: vello::Renderer,
+}
+
+impl Vello {
+    fn new() -> Self {
+        let defaults = wgpu::InstanceDescriptor::new_without_display_handle();
+        let instance =
+            wgpu::Instance::new(wgpu::InstanceDescriptor { flags: wgpu::InstanceFlags::empty(), ..defaults });
+        let adapter = pollster::block_on(instance.request_adapter(&Default::default())).unwrap();
+        let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).unwrap();
+        let options = vello::RendererOptions {
+            antialiasing_support: vello::AaSupport::area_only(),
+            num_init_threads: NonZeroUsize::new(1),
+            ..Default::default()
+        };
+        Self { renderer: vello::Renderer::new(&device, options).unwrap(), device, queue }
+    }
+
+    /// Over white, so that alpha modes do not matter.
+    fn paint(&mut self, scene: &vello::Scene) -> Picture {
+        let Self { device, queue, renderer } = self;
+        let texture = device.create_texture(&wgpu::TextureDescriptor {
+            label: None,
+            size: wgpu::Extent3d { width: SIDE, height: SIDE, depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format: wgpu::TextureFormat::Rgba8Unorm,
+            usage: wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::COPY_SRC,
+            view_formats: &[],
+        });
+        let (base_color, antialiasing_method) = (peniko::Color::WHITE, vello::AaConfig::Area);
+        let params = vello::RenderParams { base_color, width: SIDE, height: SIDE, antialiasing_method };
+        renderer
+            .render_to_texture(device, queue, scene, &texture.create_view(&Default::default()), &params)
+            .unwrap();
+
+        let buffer = device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size: (4 * SIDE * SIDE).into(),
+            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
+            mapped_at_creation: false,
+        });
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * SIDE), ..Default::default() };
+        let mut encoder = device.create_command_encoder(&Default::default());
+        let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
+        encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
+        queue.submit([encoder.finish()]);
+        buffer.map_async(wgpu::MapMode::Read, .., Result::unwrap);
+        device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+        Picture { width: SIDE, height: SIDE, bytes: buffer.slice(..).get_mapped_range().unwrap().to_vec() }
+    }
+}
+
+/// One drawing, recorded for each renderer.
+#[derive(Default)]
+struct Both {
+    ours: Scene,
+    theirs: vello::Scene,
+}
+
+fn paths(data: &str) -> (Path, BezPath) {
+    (Path::from_svg(data).unwrap(), BezPath::from_svg(data).unwrap())
+}
+
+fn brush(Color { r, g, b, a }: Color) -> peniko::Color {
+    peniko::Color::new([r, g, b, a])
+}
+
+fn style(rule: FillRule) -> Fill {
+    if rule == FillRule::NonZero { Fill::NonZero } else { Fill::EvenOdd }
+}
+
+fn their_stroke(stroke: Stroke) -> kurbo::Stroke {
+    let cap = match stroke.cap {
+        Cap::Butt => kurbo::Cap::Butt,
+        Cap::Round => kurbo::Cap::Round,
+        Cap::Square => kurbo::Cap::Square,
+    };
+    let join = match stroke.join {
+        Join::Miter => kurbo::Join::Miter,
+        Join::Round => kurbo::Join::Round,
+        Join::Bevel => kurbo::Join::Bevel,
+    };
+    kurbo::Stroke::new(stroke.width).with_caps(cap).with_join(join).with_miter_limit(stroke.miter_limit)
+}
+
+impl Both {
+    fn fill(&mut self, data: &str, color: Color, rule: FillRule, transform: Affine) {
+        let (ours, theirs) = paths(data);
+        self.ours.fill(&ours, color, rule, transform).unwrap();
+        self.theirs.fill(style(rule), transform, brush(color), None, &theirs);
+    }
+
+    fn stroke(&mut self, data: &str, color: Color, stroke: Stroke, transform: Affine) {
+        let (ours, theirs) = paths(data);
+        self.ours.stroke(&ours, color, &stroke, transform).unwrap();
+        self.theirs.stroke(&their_stroke(stroke), transform, brush(color), None, &theirs);
+    }
+
+    fn layer(&mut self, clip: Option<(&str, FillRule, Affine)>, alpha: f32, draw: impl FnOnce(&mut Self)) {
+        let mut layer = Layer::faded(alpha);
+        layer.clip = clip.map(|(data, rule, transform)| Clip { path: paths(data).0, rule, transform });
+        self.ours.push_layer(layer).unwrap();
+        let (data, rule, transform) = clip.unwrap_or((EVERYTHING, FillRule::NonZero, Affine::IDENTITY));
+        self.theirs.push_layer(style(rule), peniko::Mix::Normal, alpha, transform, &paths(data).1);
+        draw(self);
+        self.ours.pop_layer().unwrap();
+        self.theirs.pop_layer();
+    }
+
+    /// Allows `on_edges` levels where vello's picture changes within a pixel, and `STRAIGHT` elsewhere.
+    #[track_caller]
+    fn check(&self, what: &str, on_edges: u8) {
+        static VELLO: LazyLock<Mutex<Vello>> = LazyLock::new(|| Mutex::new(Vello::new()));
+        let expected = VELLO.lock().paint(&self.theirs);
+        assert!(expected.positions().filter(|&(x, y)| expected.at(x, y) != [255; 4]).count() > 1000);
+        let is_flat = |x: i32, y: i32| {
+            let near = |at: i32| (at - 1).max(0)..(at + 2).min(SIDE as i32);
+            near(y).all(|row| near(x).all(|column| expected.at(column, row) == expected.at(x, y)))
+        };
+        for backend in BACKENDS {
+            let actual = paint(renderer(backend), &self.ours, SIDE, SIDE, Color::WHITE);
+            actual.assert_near(&expected, on_edges, &format!("{what} on {backend:?}"));
+            let flats = actual
+                .positions()
+                .flat_map(|(x, y)| if is_flat(x, y) { &expected } else { &actual }.at(x, y));
+            let flats = Picture { bytes: flats.collect(), ..actual };
+            actual.assert_near(&flats, STRAIGHT, &format!("{what} away from edges on {backend:?}"));
+        }
+    }
+}
+
+// Each shape fits in 40 x 40.
+const STAR: &str = "M20 1 L32 38 L1 14.5 L39 14.5 L8 38 Z";
+const FRAMES: &str = "M2 2 H38 V38 H2 Z M8.5 8.5 H18 V31.25 H8.5 Z M23 8 V31 H33.3 V8 Z";
+const LOOPS: &str = "M3 30 C70 -20 -30 -20 37 30 Q20 48 3 30 Z M12 28 Q20 18 28 28 T20 34";
+const EVERYTHING: &str = "M-9 -9 H200 V200 H-9 Z";
+
+const RULES: [FillRule; 2] = [FillRule::NonZero, FillRule::EvenOdd];
+const COLORS: [Color; 3] = [Color::BLACK, Color::rgba8(220, 30, 10, 255), Color::rgba8(0, 70, 200, 150)];
+
+/// Places a shape in a grid of three by three: leaning, turned or skewed, by its row. None is upright, because
+/// vello's floats put an exactly vertical edge some 10 levels off.
+fn cell(index: usize) -> Affine {
+    let linear = [
+        Affine::skew(0.03, 0.0),
+        Affine::rotate(0.4).pre_scale(0.9),
+        Affine::new([-0.9, 0.1, 0.3, 0.8, 0.0, 0.0]),
+    ];
+    let center = (21.25 + 42.4 * (index % 3) as f64, 21.0 + 42.7 * (index / 3) as f64);
+    Affine::translate(center) * linear[index / 3] * Affine::translate((-20.0, -20.0))
+}
+
+#[test]
+fn fills_of_both_rules() {
+    for (name, data, levels) in
+        [("stars", STAR, STRAIGHT), ("frames", FRAMES, STRAIGHT), ("loops", LOOPS, CURVED)]
+    {
+        let mut both = Both::default();
+        (0..9).for_each(|index| both.fill(data, COLORS[index % 3], RULES[index % 2], cell(index)));
+        both.check(name, levels);
+    }
+}
+
+#[test]
+fn strokes_of_each_cap_and_join() {
+    let lines = [
+        ("open", "M7 33 L13 10 L24 30 L33 9"),
+        ("closed", "M8 31 L19 9 L33 29 Z"),
+        ("curved", "M7 33 Q7 9 24 9 C24 22 33 20 33 32"),
+    ];
+    for (name, data) in lines {
+        let mut both = Both::default();
+        for index in 0..9 {
+            let cap = [Cap::Butt, Cap::Round, Cap::Square][index % 3];
+            let join = [Join::Miter, Join::Round, Join::Bevel][index / 3];
+            both.stroke(
+                data,
+                COLORS[(index + index / 3) % 3],
+                Stroke::new(7.0).with_cap(cap).with_join(join),
+                cell(index),
+            );
+        }
+        both.check(&format!("{name} strokes"), CURVED);
+    }
+}
+
+#[test]
+fn clips_of_both_rules_and_nested() {
+    let mut both = Both::default();
+    both.fill("M0 0 L128 20 L20 128 Z", COLORS[2], FillRule::NonZero, Affine::IDENTITY);
+    for index in 0..9 {
+        both.layer(Some(([STAR, FRAMES][index / 2 % 2], RULES[index % 2], cell(index))), 1.0, |both| {
+            both.fill(EVERYTHING, COLORS[1 + index % 2], FillRule::NonZero, Affine::IDENTITY);
+            both.layer(Some(("M0 5 L40 12 L15 40 Z", FillRule::NonZero, cell(index))), 1.0, |both| {
+                both.fill(FRAMES, COLORS[0], FillRule::EvenOdd, cell(index));
+            });
+        });
+    }
+    both.check("clips", STRAIGHT);
+}
+
+#[test]
+fn opacity_layers_with_and_without_clips() {
+    let mut both = Both::default();
+    both.fill("M0 0 L128 20 L20 128 Z", COLORS[1], FillRule::NonZero, Affine::IDENTITY);
+    for index in 0..9 {
+        let clip = (index % 2 == 1).then_some(("M0 5 L40 12 L15 40 Z", FillRule::NonZero, cell(index)));
+        both.layer(clip, 0.1 * (index + 1) as f32, |both| {
+            both.fill(FRAMES, COLORS[0], FillRule::NonZero, cell(index));
+            both.layer(None, 0.7, |both| {
+                both.fill(STAR, COLORS[1 + index % 2], FillRule::NonZero, cell(index))
+            });
+        });
+    }
+    both.check("opacity layers", STRAIGHT);
+}
+
+#[test]
+fn glyphs_of_several_sizes_and_transforms() {
+    let data = FontData::new(Blob::from(font().data().to_vec()), 0);
+    let mut both = Both::default();
+    let runs = [
+        ("Small print, 0123456789", 9.0, Affine::translate((2.0, 11.0))),
+        ("Åffix & Ωжé", 18.0, Affine::translate((3.3, 33.6))),
+        ("سلام @", 24.0, Affine::translate((4.0, 58.0)) * Affine::skew(-0.3, 0.1)),
+        ("Rg8", 52.0, Affine::translate((14.0, 119.0)) * Affine::rotate(-0.15)),
+    ];
+    for (index, (text, size, transform)) in runs.into_iter().enumerate() {
+        let (glyphs, color) = (font().shape(text, size).unwrap().glyphs, COLORS[index % 3]);
+        let placed =
+            glyphs.iter().map(|glyph| vello::Glyph { id: glyph.id, x: glyph.x as f32, y: glyph.y as f32 });
+        let run = both.theirs.draw_glyphs(&data).font_size(size as f32).transform(transform);
+        run.brush(brush(color)).hint(false).draw(Fill::NonZero, placed);
+        both.ours.glyphs(font(), size, glyphs, color, transform).unwrap();
+    }
+    both.check("glyphs", CURVED);
+}
+
+#[test]
+fn instances_of_paths_and_scenes() {
+    let instance = |index| Instance { transform: cell(index), color: COLORS[(index + index / 3) % 3] };
+    let instances = |first: usize| (first..9).step_by(3).map(instance).collect::<Vec<_>>();
+    let (star, line, stroke) = (paths(STAR), paths("M7 33 L33 12"), Stroke::new(5.0));
+    let square = kurbo::Rect::new(10.0, 10.0, 35.5, 35.5).to_path(0.0);
+    let mut both = Both::default();
+
+    both.ours.fill_instances(&star.0, FillRule::EvenOdd, instances(0)).unwrap();
+    for Instance { transform, color } in instances(0) {
+        both.theirs.fill(Fill::EvenOdd, transform, brush(color), None, &star.1);
+    }
+    both.ours.stroke_instances(&line.0, &stroke, instances(1)).unwrap();
+    for Instance { transform, color } in instances(1) {
+        both.theirs.stroke(&their_stroke(stroke), transform, brush(color), None, &line.1);
+    }
+    let mut inner = filled(&star.0, Color::WHITE);
+    fill(&mut inner, &rect_path(10.0, 10.0, 35.5, 35.5), Color::new(0.5, 1.0, 0.25, 0.5));
+    both.ours.draw_scene_instances(&inner, instances(2)).unwrap();
+    for Instance { transform, color } in instances(2) {
+        let tinted = Color::new(0.5 * color.r, color.g, 0.25 * color.b, 0.5 * color.a);
+        both.theirs.fill(Fill::NonZero, transform, brush(color), None, &star.1);
+        both.theirs.fill(Fill::NonZero, transform, brush(tinted), None, &square);
+    }
+    both.check("instances", STRAIGHT);
+}

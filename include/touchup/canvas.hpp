@@ -1,0 +1,85 @@
+// Canvases, which find their own damage.
+
+#pragma once
+
+#include "chunk.hpp"
+#include "frame.hpp"
+
+namespace touchup {
+
+struct CanvasOptions {
+    Color background{};
+    // Of the canvas's own target.
+    PixelFormat format = PixelFormat::Rgba8;
+    AlphaMode alpha = AlphaMode::Premultiplied;
+
+    TouchupCanvasOptions to_c() const noexcept {
+        TouchupCanvasOptions c = TOUCHUP_CANVAS_OPTIONS_INIT;
+        c.background = background;
+        c.format = detail::number(format);
+        c.alpha = detail::number(alpha);
+        return c;
+    }
+};
+
+struct CanvasInfo {
+    std::uint32_t width, height;
+    Color background;
+    Transform view;
+
+    static CanvasInfo from_c(const TouchupCanvasInfo &c) noexcept {
+        return {c.width, c.height, c.background, c.view};
+    }
+};
+
+// A tree of chunks, from Renderer::canvas. It owns them, and its own target.
+class Canvas : public Owner<TouchupCanvas, touchup_canvas_destroy> {
+  public:
+    using Owner::Owner;
+
+    Result<CanvasInfo> info() const {
+        return detail::report<CanvasInfo, TouchupCanvasInfo>(touchup_canvas_get_info, handle_);
+    }
+
+    // What `render` paints. It follows a resize, and ends with the canvas.
+    Result<TargetRef> target() const {
+        return detail::create<TargetRef>(touchup_canvas_get_target, handle_);
+    }
+
+    Result<> set_view(Transform transform) {
+        return touchup_canvas_set_view(handle_, transform);
+    }
+    Result<> set_background(Color background) {
+        return touchup_canvas_set_background(handle_, background);
+    }
+    Result<> resize(std::uint32_t width, std::uint32_t height) {
+        return touchup_canvas_resize(handle_, width, height);
+    }
+
+    // Shows a snapshot of `scene`, in front of its siblings.
+    Result<Chunk> add(const Scene &scene, const ChunkOptions &options = {}) {
+        const auto c = options.to_c();
+        return detail::create<Chunk>(touchup_canvas_add, handle_, scene.handle(), &c);
+    }
+
+    Result<Chunk> add_group(const ChunkOptions &options = {}) {
+        const auto c = options.to_c();
+        return detail::create<Chunk>(touchup_canvas_add_group, handle_, &c);
+    }
+
+    // Repaints what has changed in its own target.
+    Result<> render(FrameRef frame = {}, const RenderOptions &options = {}) {
+        const auto c = options.to_c();
+        return touchup_canvas_render(handle_, {}, &c, frame.handle());
+    }
+
+    // Repaints what has changed since `into` last showed this canvas.
+    Result<> render_into(TargetRef into, FrameRef frame = {}, const RenderOptions &options = {}) {
+        // The C API would take a moved-from Target to mean the canvas's own.
+        if (!into) return Error(Status::NullHandle, "render_into: the target is null");
+        const auto c = options.to_c();
+        return touchup_canvas_render(handle_, into.handle(), &c, frame.handle());
+    }
+};
+
+} // namespace touchup

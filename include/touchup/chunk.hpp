@@ -1,0 +1,100 @@
+// What a canvas is made of.
+
+#pragma once
+
+#include "scene.hpp"
+
+namespace touchup {
+
+struct ChunkInfo;
+
+struct ClipOptions {
+    FillRule rule = FillRule::NonZero;
+    Transform transform{};
+
+    TouchupClipOptions to_c() const noexcept {
+        TouchupClipOptions c = TOUCHUP_CLIP_OPTIONS_INIT;
+        c.rule = detail::number(rule);
+        c.transform = transform;
+        return c;
+    }
+};
+
+// A scene placed on a canvas, or a group of chunks. The canvas owns it, so this can be copied or dropped freely.
+class Chunk : public Ref<TouchupChunk> {
+  public:
+    using Ref::Ref;
+
+    Result<ChunkInfo> info() const;
+
+    // Removes it and all below it.
+    Result<> remove() const {
+        return touchup_chunk_remove(handle_);
+    }
+
+    Result<> replace(const Scene &scene) const {
+        return touchup_chunk_replace(handle_, scene.handle());
+    }
+    Result<> set_transform(Transform transform) const {
+        return touchup_chunk_set_transform(handle_, transform);
+    }
+    Result<> set_opacity(float opacity) const {
+        return touchup_chunk_set_opacity(handle_, opacity);
+    }
+    Result<> set_visible(bool visible) const {
+        return touchup_chunk_set_visible(handle_, visible);
+    }
+
+    Result<> set_clip(const Path &path, const ClipOptions &options = {}) const {
+        const auto c = options.to_c();
+        return touchup_chunk_set_clip(handle_, path.handle(), &c);
+    }
+
+    Result<> set_clip_rect(Bounds rect) const {
+        return touchup_chunk_set_clip_rect(handle_, rect);
+    }
+    Result<> clear_clip() const {
+        return set_clip(Path());
+    }
+
+    // Moves it to the front of a group, or of the top level for a null Chunk.
+    Result<> set_parent(Chunk parent) const {
+        return touchup_chunk_set_parent(handle_, parent.handle());
+    }
+
+    // `sibling` is the one to go above or below.
+    Result<> reorder(Position position, Chunk sibling = {}) const {
+        return touchup_chunk_reorder(handle_, detail::number(position), sibling.handle());
+    }
+};
+
+struct ChunkOptions {
+    Transform transform{};
+    // The group to add it to, or null for the top level.
+    Chunk parent{};
+
+    TouchupChunkOptions to_c() const noexcept {
+        TouchupChunkOptions c = TOUCHUP_CHUNK_OPTIONS_INIT;
+        c.transform = transform;
+        c.parent = parent.handle();
+        return c;
+    }
+};
+
+struct ChunkInfo {
+    // Null at the top level.
+    Chunk parent;
+    Transform transform;
+    float opacity;
+    bool visible;
+
+    static ChunkInfo from_c(const TouchupChunkInfo &c) noexcept {
+        return {Chunk(c.parent), c.transform, c.opacity, c.visible != 0};
+    }
+};
+
+inline Result<ChunkInfo> Chunk::info() const {
+    return detail::report<ChunkInfo, TouchupChunkInfo>(touchup_chunk_get_info, handle_);
+}
+
+} // namespace touchup

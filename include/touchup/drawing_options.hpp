@@ -1,0 +1,135 @@
+// What a scene's drawing calls take. touchup.h describes the fields.
+
+#pragma once
+
+#include <optional>
+
+#include "enums.hpp"
+#include "handle.hpp"
+#include "span.hpp"
+#include "values.hpp"
+
+namespace touchup {
+
+struct FillOptions {
+    FillRule rule = FillRule::NonZero;
+    Transform transform{};
+
+    TouchupFillOptions to_c() const noexcept {
+        TouchupFillOptions c = TOUCHUP_FILL_OPTIONS_INIT;
+        c.rule = detail::number(rule);
+        c.transform = transform;
+        return c;
+    }
+};
+
+struct StrokeOptions {
+    Cap cap = Cap::Butt;
+    Join join = Join::Miter;
+    double miter_limit = 4;
+    Transform transform{};
+
+    TouchupStrokeOptions to_c() const noexcept {
+        TouchupStrokeOptions c = TOUCHUP_STROKE_OPTIONS_INIT;
+        c.cap = detail::number(cap);
+        c.join = detail::number(join);
+        c.miter_limit = miter_limit;
+        c.transform = transform;
+        return c;
+    }
+};
+
+struct TextOptions {
+    Transform transform{};
+
+    TouchupTextOptions to_c() const noexcept {
+        TouchupTextOptions c = TOUCHUP_TEXT_OPTIONS_INIT;
+        c.transform = transform;
+        return c;
+    }
+};
+
+struct LayerOptions {
+    float alpha = 1;
+    // A Path, which must last until the layer is opened.
+    Ref<TouchupPath> clip{};
+    FillRule clip_rule = FillRule::NonZero;
+    Transform clip_transform{};
+
+    TouchupLayerOptions to_c() const noexcept {
+        TouchupLayerOptions c = TOUCHUP_LAYER_OPTIONS_INIT;
+        c.alpha = alpha;
+        c.clip = clip.handle();
+        c.clip_rule = detail::number(clip_rule);
+        c.clip_transform = clip_transform;
+        return c;
+    }
+};
+
+namespace detail {
+
+// Fills in arrays that share one count, which the C API cannot check.
+class ParallelArrays {
+  public:
+    template <class T, class Element>
+    Result<> add(const char *name, const std::optional<Strided<T>> &array, const Element *&first, std::size_t &stride) {
+        if (!array) return {};
+        if (!first_name_) first_name_ = name, count_ = array->count();
+        if (array->count() != count_) {
+            return Error(Status::InvalidArgument, std::string(name) + " has " + std::to_string(array->count()) +
+                                                      " elements, but " + first_name_ + " has " +
+                                                      std::to_string(count_));
+        }
+        first = array->first(), stride = array->stride();
+        return {};
+    }
+
+    std::size_t count() const noexcept {
+        return count_;
+    }
+
+  private:
+    const char *first_name_ = nullptr;
+    std::size_t count_ = 0;
+};
+
+} // namespace detail
+
+// Copies of one thing, as many as the arrays are long. Each is transformed, then scaled, then moved to its position.
+struct Instances {
+    std::optional<Strided<Point>> positions{};
+    std::optional<Strided<Color>> colors{};
+    std::optional<Strided<double>> scales{};
+    std::optional<Strided<Transform>> transforms{};
+    // Of all, if there are no `colors`.
+    Color color = Color::white();
+
+    Result<TouchupInstances> to_c() const {
+        TouchupInstances c = TOUCHUP_INSTANCES_INIT;
+        detail::ParallelArrays arrays;
+        TOUCHUP_TRY(arrays.add("instances.positions", positions, c.positions, c.position_stride));
+        TOUCHUP_TRY(arrays.add("instances.colors", colors, c.colors, c.color_stride));
+        TOUCHUP_TRY(arrays.add("instances.scales", scales, c.scales, c.scale_stride));
+        TOUCHUP_TRY(arrays.add("instances.transforms", transforms, c.transforms, c.transform_stride));
+        c.count = arrays.count();
+        c.color = color;
+        return c;
+    }
+};
+
+// Placed glyphs as the host's arrays, of equal length.
+struct GlyphRun {
+    Strided<std::uint32_t> ids{};
+    Strided<Point> positions{};
+
+    Result<TouchupGlyphRun> to_c() const {
+        TouchupGlyphRun c = TOUCHUP_GLYPH_RUN_INIT;
+        detail::ParallelArrays arrays;
+        TOUCHUP_TRY(arrays.add("glyphs.ids", std::optional(ids), c.ids, c.id_stride));
+        TOUCHUP_TRY(arrays.add("glyphs.positions", std::optional(positions), c.positions, c.position_stride));
+        c.count = arrays.count();
+        return c;
+    }
+};
+
+} // namespace touchup

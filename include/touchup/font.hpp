@@ -1,0 +1,64 @@
+// Fonts and shaping.
+
+#pragma once
+
+#include <string_view>
+
+#include "handle.hpp"
+#include "span.hpp"
+#include "values.hpp"
+
+namespace touchup {
+
+using FontInfo = TouchupFontInfo;
+using FontMetrics = TouchupFontMetrics;
+using Glyph = TouchupGlyph;
+
+struct ShapedLine {
+    std::vector<Glyph> glyphs;
+    // The line's width.
+    double advance = 0;
+};
+
+// One face of a TrueType or OpenType file. Scenes that use it keep it alive.
+class Font : public Owner<TouchupFont, touchup_font_destroy> {
+  public:
+    using Owner::Owner;
+
+    // Copies the bytes. `index` picks a face of a collection.
+    static Result<Font> from_bytes(Bytes bytes, std::uint32_t index = 0) {
+        return detail::create<Font>(touchup_font_create, bytes.data(), bytes.size(), index);
+    }
+
+    static Result<Font> from_file(const std::string &file_name, std::uint32_t index = 0) {
+        TOUCHUP_TRY(detail::check_no_nul(file_name, "file_name"));
+        return detail::create<Font>(touchup_font_create_from_file, file_name.c_str(), index);
+    }
+
+    Result<FontInfo> info() const {
+        return detail::report<FontInfo>(touchup_font_get_info, handle_);
+    }
+
+    Result<FontMetrics> metrics(double size) const {
+        return detail::report<FontMetrics>(touchup_font_get_metrics, handle_, size);
+    }
+
+    // The width of one line of UTF-8.
+    Result<double> measure(double size, std::string_view text) const {
+        double advance = 0;
+        TOUCHUP_TRY(Result<>(touchup_font_measure(handle_, size, text.data(), text.size(), &advance)));
+        return advance;
+    }
+
+    // One line of UTF-8, for Scene::draw_glyphs.
+    Result<ShapedLine> shape(double size, std::string_view text) const {
+        ShapedLine line;
+        const auto list = [&](Glyph *glyphs, std::size_t capacity, std::size_t *count) {
+            return touchup_font_shape(handle_, size, text.data(), text.size(), glyphs, capacity, count, &line.advance);
+        };
+        TOUCHUP_TRY(detail::list_into<Glyph>(line.glyphs, list));
+        return line;
+    }
+};
+
+} // namespace touchup

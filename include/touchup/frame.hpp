@@ -1,0 +1,78 @@
+// What a render takes, and what it reports.
+
+#pragma once
+
+#include "target.hpp"
+
+namespace touchup {
+
+using FrameMetrics = TouchupFrameMetrics;
+using OffscreenRenderTiming = TouchupOffscreenRenderTiming;
+
+struct RenderOptions {
+    // If false, the call may return with the frame in flight.
+    bool wait = true;
+    // Repaints every pixel, whatever the damage.
+    bool full = false;
+    Profile profile = Profile::Off;
+    // The memory of a host-memory target.
+    Pixels pixels{};
+
+    TouchupRenderOptions to_c() const noexcept {
+        TouchupRenderOptions c = TOUCHUP_RENDER_OPTIONS_INIT;
+        c.wait = wait;
+        c.full = full;
+        c.profile = detail::number(profile);
+        c.pixels = pixels;
+        return c;
+    }
+};
+
+struct FrameInfo {
+    std::uint64_t submission_id;
+    std::size_t damage_count;
+    std::uint64_t damage_pixels;
+    bool full, waited, profiled;
+
+    static FrameInfo from_c(const TouchupFrameInfo &c) noexcept {
+        return {c.submission_id, c.damage_count, c.damage_pixels, c.full != 0, c.waited != 0, c.profiled != 0};
+    }
+};
+
+// A Frame for a render to fill, or null for no report.
+using FrameRef = Ref<TouchupFrame>;
+
+// The report of a render. Create one and pass it to each render, which overwrites it.
+class Frame : public Owner<TouchupFrame, touchup_frame_destroy> {
+  public:
+    using Owner::Owner;
+
+    static Result<Frame> create() {
+        return detail::create<Frame>(touchup_frame_create);
+    }
+
+    Result<FrameInfo> info() const {
+        return detail::report<FrameInfo, TouchupFrameInfo>(touchup_frame_get_info, handle_);
+    }
+
+    // The pixels that the render wrote.
+    Result<std::vector<Rect>> damage() const {
+        return detail::list<Rect>(touchup_frame_get_damage, handle_);
+    }
+
+    // The same, in the memory that `rects` already has.
+    Result<> damage(std::vector<Rect> &rects) const {
+        return detail::list_into<Rect>(rects, touchup_frame_get_damage, handle_);
+    }
+
+    Result<FrameMetrics> metrics() const {
+        return detail::report<FrameMetrics>(touchup_frame_get_metrics, handle_);
+    }
+
+    // Fails unless the render was profiled.
+    Result<OffscreenRenderTiming> timing() const {
+        return detail::report<OffscreenRenderTiming>(touchup_frame_get_timing, handle_);
+    }
+};
+
+} // namespace touchup

@@ -1,0 +1,40 @@
+// The version and the log.
+
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "enums.hpp"
+#include "handle.hpp"
+
+namespace touchup {
+
+// Of the library that is running, packed like TOUCHUP_VERSION.
+inline std::uint32_t version() noexcept {
+    return touchup_version();
+}
+
+// The same as "major.minor.patch".
+inline std::string_view version_string() noexcept {
+    return touchup_version_string();
+}
+
+// Sends the whole process's log to `callback(LogLevel, std::string_view)`, a lambda or another function object.
+//
+// It is not copied, so it must last until it is replaced and the calls in progress have returned. It may run on
+// several threads at once. If it throws, the program terminates.
+template <class Callback> Result<> set_log_callback(Callback &callback, LogLevel max_level = LogLevel::Warning) {
+    const auto forward = [](std::uint32_t level, const char *message, void *user_data) noexcept {
+        (*static_cast<Callback *>(user_data))(static_cast<LogLevel>(level), std::string_view(message));
+    };
+    void *user_data = const_cast<std::remove_const_t<Callback> *>(std::addressof(callback));
+    return touchup_log_set_callback(forward, detail::number(max_level), user_data);
+}
+
+// Turns the log off, as it is at first.
+inline Result<> clear_log_callback() {
+    return touchup_log_set_callback(nullptr, TOUCHUP_LOG_LEVEL_ERROR, nullptr);
+}
+
+} // namespace touchup

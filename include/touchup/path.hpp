@@ -1,0 +1,118 @@
+// Paths.
+
+#pragma once
+
+#include "enums.hpp"
+#include "handle.hpp"
+#include "span.hpp"
+#include "values.hpp"
+
+namespace touchup {
+
+using PathInfo = TouchupPathInfo;
+
+// A path as the host's arrays.
+struct PathData {
+    Strided<Point> points{};
+    // With none, straight lines join the points.
+    Span<const Verb> verbs{};
+    // Whether to close the last subpath.
+    bool closed = false;
+
+    TouchupPathData to_c() const noexcept {
+        TouchupPathData c = TOUCHUP_PATH_DATA_INIT;
+        c.verbs = reinterpret_cast<const std::uint8_t *>(verbs.data());
+        c.verb_count = verbs.size();
+        c.closed = closed;
+        c.points = points.first();
+        c.point_count = points.count();
+        c.point_stride = points.stride();
+        return c;
+    }
+};
+
+// An outline that never changes. Scenes refer to it without copying it, and keep it alive.
+class Path : public Owner<TouchupPath, touchup_path_destroy> {
+  public:
+    using Owner::Owner;
+
+    static Result<Path> create(const PathData &data) {
+        const auto c = data.to_c();
+        return detail::create<Path>(touchup_path_create, &c);
+    }
+
+    // From SVG path data, such as "M0 0 L90 0 L0 90 Z".
+    static Result<Path> from_svg(const std::string &svg_path) {
+        TOUCHUP_TRY(detail::check_no_nul(svg_path, "svg_path"));
+        return detail::create<Path>(touchup_path_create_svg, svg_path.c_str());
+    }
+
+    static Result<Path> rect(Bounds bounds) {
+        return detail::create<Path>(touchup_path_create_rect, bounds);
+    }
+
+    static Result<Path> rounded_rect(Bounds bounds, double radius) {
+        return detail::create<Path>(touchup_path_create_rounded_rect, bounds, radius);
+    }
+
+    static Result<Path> ellipse(Point center, double radius_x, double radius_y) {
+        return detail::create<Path>(touchup_path_create_ellipse, center, radius_x, radius_y);
+    }
+
+    static Result<Path> circle(Point center, double radius) {
+        return ellipse(center, radius, radius);
+    }
+
+    Result<PathInfo> info() const {
+        return detail::report<PathInfo>(touchup_path_get_info, handle_);
+    }
+
+    Result<std::vector<Verb>> verbs() const {
+        return detail::list<Verb, std::uint8_t>(touchup_path_get_verbs, handle_);
+    }
+
+    Result<std::vector<Point>> points() const {
+        return detail::list<Point>(touchup_path_get_points, handle_);
+    }
+};
+
+// Collects a path step by step. Path::create and the drawing calls take it as a PathData, and check it.
+class PathBuilder {
+  public:
+    PathBuilder &move_to(Point to) {
+        return add(Verb::Move, {to});
+    }
+    PathBuilder &line_to(Point to) {
+        return add(Verb::Line, {to});
+    }
+    PathBuilder &quad_to(Point control, Point to) {
+        return add(Verb::Quad, {control, to});
+    }
+    PathBuilder &cubic_to(Point first, Point second, Point to) {
+        return add(Verb::Cubic, {first, second, to});
+    }
+    PathBuilder &close() {
+        return add(Verb::Close, {});
+    }
+
+    // Keeps the memory, for the next path.
+    void clear() noexcept {
+        verbs_.clear(), points_.clear();
+    }
+
+    operator PathData() const noexcept {
+        return {points_, verbs_};
+    }
+
+  private:
+    PathBuilder &add(Verb verb, std::initializer_list<Point> points) {
+        verbs_.push_back(verb);
+        points_.insert(points_.end(), points);
+        return *this;
+    }
+
+    std::vector<Verb> verbs_;
+    std::vector<Point> points_;
+};
+
+} // namespace touchup

@@ -1,0 +1,100 @@
+// The device, and what is made from it.
+
+#pragma once
+
+#include <chrono>
+
+#include "canvas.hpp"
+
+namespace touchup {
+
+// A 0 leaves the choice to Touchup.
+struct RendererOptions {
+    Backend backend = Backend::Auto;
+    std::uint32_t threads = 0;
+    std::uint64_t initial_buffer_bytes = 0;
+    std::uint64_t max_buffer_bytes = 0;
+
+    TouchupRendererOptions to_c() const noexcept {
+        TouchupRendererOptions c = TOUCHUP_RENDERER_OPTIONS_INIT;
+        c.backend = detail::number(backend);
+        c.threads = threads;
+        c.initial_buffer_bytes = initial_buffer_bytes;
+        c.max_buffer_bytes = max_buffer_bytes;
+        return c;
+    }
+};
+
+struct RendererInfo {
+    // Never Auto.
+    Backend backend;
+    std::uint32_t threads;
+    std::string device_name;
+
+    static RendererInfo from_c(const TouchupRendererInfo &c) {
+        return {Backend(c.backend), c.threads, c.device_name};
+    }
+};
+
+// One device, with its pipelines and caches. Its canvases and targets may outlive it.
+class Renderer : public Owner<TouchupRenderer, touchup_renderer_destroy> {
+  public:
+    using Owner::Owner;
+
+    static Result<Renderer> create(const RendererOptions &options = {}) {
+        const auto c = options.to_c();
+        return detail::create<Renderer>(touchup_renderer_create, std::uint32_t{TOUCHUP_VERSION}, &c);
+    }
+
+    Result<RendererInfo> info() const {
+        return detail::report<RendererInfo, TouchupRendererInfo>(touchup_renderer_get_info, handle_);
+    }
+
+    Result<FrameMetrics> metrics() const {
+        return detail::report<FrameMetrics>(touchup_renderer_get_metrics, handle_);
+    }
+
+    // The clock of the timestamps in FrameMetrics.
+    Result<std::uint64_t> time_ns() const {
+        std::uint64_t now = 0;
+        TOUCHUP_TRY(Result<>(touchup_renderer_get_time(handle_, &now)));
+        return now;
+    }
+
+    Result<Target> target(std::uint32_t width, std::uint32_t height, const TargetOptions &options = {}) const {
+        const auto c = options.to_c();
+        return detail::create<Target>(touchup_target_create, handle_, width, height, &c);
+    }
+
+    Result<Canvas> canvas(std::uint32_t width, std::uint32_t height, const CanvasOptions &options = {}) const {
+        const auto c = options.to_c();
+        return detail::create<Canvas>(touchup_canvas_create, handle_, width, height, &c);
+    }
+
+    // Draws `scene` over `background` into exactly the pixels of `damage`.
+    Result<> submit(const Scene &scene, TargetRef into, Region damage = whole_target, Color background = {},
+                    FrameRef frame = {}, const RenderOptions &options = {}) const {
+        const auto c = options.to_c();
+        return touchup_renderer_submit(handle_, scene.handle(), into.handle(), damage.rects(), damage.count(),
+                                       background, &c, frame.handle());
+    }
+
+    // Whether the frame has finished.
+    Result<bool> poll(std::uint64_t submission_id) const {
+        bool finished = false;
+        TOUCHUP_TRY(Result<>(touchup_renderer_poll(handle_, submission_id, &finished)));
+        return finished;
+    }
+
+    Result<> wait(std::uint64_t submission_id) const {
+        return touchup_renderer_wait(handle_, submission_id, TOUCHUP_WAIT_FOREVER);
+    }
+
+    // Gives Status::Timeout if the frame takes longer.
+    Result<> wait_for(std::uint64_t submission_id, std::chrono::nanoseconds timeout) const {
+        const std::uint64_t timeout_ns = timeout.count() > 0 ? static_cast<std::uint64_t>(timeout.count()) : 0;
+        return touchup_renderer_wait(handle_, submission_id, timeout_ns);
+    }
+};
+
+} // namespace touchup

@@ -1,0 +1,189 @@
+// Recording drawings.
+
+#pragma once
+
+#include "drawing_options.hpp"
+#include "font.hpp"
+#include "path.hpp"
+
+namespace touchup {
+
+struct SceneInfo {
+    bool empty;
+    // Zeros if it is empty.
+    Bounds bounds;
+
+    static SceneInfo from_c(const TouchupSceneInfo &c) noexcept {
+        return {c.empty != 0, c.bounds};
+    }
+};
+
+// An open layer of a scene, which closes when this is destroyed or reset. Close the innermost first.
+using LayerScope = Owner<TouchupScene, touchup_scene_pop_layer>;
+
+// A recorded drawing. It needs no renderer. Whatever takes a scene takes a cheap snapshot.
+class Scene : public Owner<TouchupScene, touchup_scene_destroy> {
+  public:
+    using Owner::Owner;
+
+    static Result<Scene> create() {
+        return detail::create<Scene>(touchup_scene_create);
+    }
+
+    // Reads what `to_bytes` wrote. The bytes may be untrusted.
+    static Result<Scene> from_bytes(Bytes bytes) {
+        return detail::create<Scene>(touchup_scene_create_from_bytes, bytes.data(), bytes.size());
+    }
+
+    Result<std::vector<std::uint8_t>> to_bytes() const {
+        return detail::list<std::uint8_t>(touchup_scene_encode, handle_);
+    }
+
+    Result<Scene> clone() const {
+        return detail::create<Scene>(touchup_scene_clone, handle_);
+    }
+
+    Result<SceneInfo> info() const {
+        return detail::report<SceneInfo, TouchupSceneInfo>(touchup_scene_get_info, handle_);
+    }
+
+    Result<> clear() {
+        return touchup_scene_clear(handle_);
+    }
+
+    // Layers
+
+    // Opens a layer for as long as the result is kept.
+    Result<LayerScope> layer(const LayerOptions &options = {}) {
+        TOUCHUP_TRY(push_layer(options));
+        return LayerScope(handle_);
+    }
+
+    // Clips to a rectangle for as long as the result is kept.
+    Result<LayerScope> clip_rect(Bounds rect) {
+        TOUCHUP_TRY(push_clip_rect(rect));
+        return LayerScope(handle_);
+    }
+
+    Result<> push_layer(const LayerOptions &options = {}) {
+        return draw(touchup_scene_push_layer, options);
+    }
+    Result<> push_clip_rect(Bounds rect) {
+        return touchup_scene_push_clip_rect(handle_, rect);
+    }
+    Result<> pop_layer() {
+        return touchup_scene_pop_layer(handle_);
+    }
+
+    // Fills
+
+    Result<> fill(const Path &path, Color color, const FillOptions &options = {}) {
+        return draw(touchup_scene_fill_path, options, path.handle(), color);
+    }
+
+    Result<> fill(const PathData &data, Color color, const FillOptions &options = {}) {
+        const auto c = data.to_c();
+        return draw(touchup_scene_fill, options, &c, color);
+    }
+
+    Result<> fill(const std::string &svg_path, Color color, const FillOptions &options = {}) {
+        TOUCHUP_TRY(detail::check_no_nul(svg_path, "svg_path"));
+        return draw(touchup_scene_fill_svg_path, options, svg_path.c_str(), color);
+    }
+
+    Result<> fill_rect(Bounds rect, Color color, const FillOptions &options = {}) {
+        return draw(touchup_scene_fill_rect, options, rect, color);
+    }
+
+    Result<> fill_rounded_rect(Bounds rect, double radius, Color color, const FillOptions &options = {}) {
+        return draw(touchup_scene_fill_rounded_rect, options, rect, radius, color);
+    }
+
+    Result<> fill_circle(Point center, double radius, Color color, const FillOptions &options = {}) {
+        return draw(touchup_scene_fill_circle, options, center, radius, color);
+    }
+
+    Result<> fill_instances(const Path &path, const Instances &instances, const FillOptions &options = {}) {
+        const auto c = instances.to_c();
+        TOUCHUP_TRY(c);
+        return draw(touchup_scene_fill_instances, options, path.handle(), &*c);
+    }
+
+    // Strokes
+
+    Result<> stroke(const Path &path, Color color, double width, const StrokeOptions &options = {}) {
+        return draw(touchup_scene_stroke_path, options, path.handle(), color, width);
+    }
+
+    Result<> stroke(const PathData &data, Color color, double width, const StrokeOptions &options = {}) {
+        const auto c = data.to_c();
+        return draw(touchup_scene_stroke, options, &c, color, width);
+    }
+
+    Result<> stroke(const std::string &svg_path, Color color, double width, const StrokeOptions &options = {}) {
+        TOUCHUP_TRY(detail::check_no_nul(svg_path, "svg_path"));
+        return draw(touchup_scene_stroke_svg_path, options, svg_path.c_str(), color, width);
+    }
+
+    Result<> stroke_rect(Bounds rect, Color color, double width, const StrokeOptions &options = {}) {
+        return draw(touchup_scene_stroke_rect, options, rect, color, width);
+    }
+
+    Result<> stroke_rounded_rect(Bounds rect, double radius, Color color, double width,
+                                 const StrokeOptions &options = {}) {
+        return draw(touchup_scene_stroke_rounded_rect, options, rect, radius, color, width);
+    }
+
+    Result<> stroke_circle(Point center, double radius, Color color, double width, const StrokeOptions &options = {}) {
+        return draw(touchup_scene_stroke_circle, options, center, radius, color, width);
+    }
+
+    Result<> stroke_instances(const Path &path, const Instances &instances, double width,
+                              const StrokeOptions &options = {}) {
+        const auto c = instances.to_c();
+        TOUCHUP_TRY(c);
+        return draw(touchup_scene_stroke_instances, options, path.handle(), &*c, width);
+    }
+
+    // Other scenes
+
+    Result<> draw_scene(const Scene &source, Transform transform = {}) {
+        return touchup_scene_draw_scene(handle_, source.handle(), transform);
+    }
+
+    Result<> draw_scene_instances(const Scene &source, const Instances &instances) {
+        const auto c = instances.to_c();
+        TOUCHUP_TRY(c);
+        return touchup_scene_draw_scene_instances(handle_, source.handle(), &*c);
+    }
+
+    // Text
+
+    // One line of UTF-8, whose baseline starts at `origin`.
+    Result<> draw_text(const Font &font, double size, std::string_view text, Point origin, Color color,
+                       const TextOptions &options = {}) {
+        return draw(touchup_scene_draw_text, options, font.handle(), size, text.data(), text.size(), origin, color);
+    }
+
+    Result<> draw_glyphs(const Font &font, double size, const GlyphRun &glyphs, Color color,
+                         const TextOptions &options = {}) {
+        const auto c = glyphs.to_c();
+        TOUCHUP_TRY(c);
+        return draw(touchup_scene_draw_glyphs, options, font.handle(), size, &*c, color);
+    }
+
+    Result<> draw_glyphs(const Font &font, double size, Span<const Glyph> glyphs, Color color,
+                         const TextOptions &options = {}) {
+        return draw_glyphs(font, size, GlyphRun{{glyphs, &Glyph::id}, {glyphs, &Glyph::position}}, color, options);
+    }
+
+  private:
+    // Calls `function(scene, arguments..., &options)`.
+    template <class Function, class Options, class... Arguments>
+    Result<> draw(Function function, const Options &options, Arguments... arguments) {
+        const auto c = options.to_c();
+        return function(handle_, arguments..., &c);
+    }
+};
+
+} // namespace touchup

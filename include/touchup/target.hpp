@@ -1,0 +1,130 @@
+// Targets, and reading their pixels.
+
+#pragma once
+
+#include "enums.hpp"
+#include "handle.hpp"
+#include "span.hpp"
+#include "values.hpp"
+
+namespace touchup {
+
+// The host's memory for a whole target, top row first. A stride of 0 means 4 * width.
+struct Pixels : TouchupPixels {
+    constexpr Pixels() noexcept : TouchupPixels{nullptr, 0, 0} {}
+    constexpr Pixels(void *first, std::size_t bytes, std::size_t row_bytes = 0) noexcept
+        : TouchupPixels{first, bytes, row_bytes} {}
+
+    // From an array of bytes, of pixels or of rows.
+    template <class Container, class Element = detail::ElementOf<Container>,
+              std::enable_if_t<std::is_trivially_copyable_v<Element> && !std::is_const_v<Element>, int> = 0>
+    constexpr Pixels(Container &memory, std::size_t row_bytes = 0) noexcept
+        : Pixels(static_cast<void *>(std::data(memory)), std::size(memory) * sizeof(Element), row_bytes) {}
+};
+
+// An argument that names pixels of a target: a Rect, an array of them, or `whole_target`. An empty array names none.
+class Region {
+  public:
+    constexpr Region(const Rect *rects, std::size_t count) noexcept : rects_(rects), count_(count) {}
+    constexpr Region(const Rect &rect) noexcept : Region(&rect, 1) {}
+
+    template <class Container, detail::IfHolds<const Container, const Rect> = 0>
+    constexpr Region(const Container &rects) noexcept : Region(std::data(rects), std::size(rects)) {}
+
+    constexpr const Rect *rects() const noexcept {
+        return rects_;
+    }
+    constexpr std::size_t count() const noexcept {
+        return count_;
+    }
+
+  private:
+    const Rect *rects_;
+    std::size_t count_;
+};
+
+inline constexpr Region whole_target(nullptr, TOUCHUP_WHOLE_TARGET);
+
+struct TargetOptions {
+    TargetKind kind = TargetKind::Offscreen;
+    PixelFormat format = PixelFormat::Rgba8;
+    AlphaMode alpha = AlphaMode::Premultiplied;
+
+    TouchupTargetOptions to_c() const noexcept {
+        TouchupTargetOptions c = TOUCHUP_TARGET_OPTIONS_INIT;
+        c.kind = detail::number(kind);
+        c.format = detail::number(format);
+        c.alpha = detail::number(alpha);
+        return c;
+    }
+};
+
+struct TargetInfo {
+    std::uint32_t width, height;
+    TargetKind kind;
+    PixelFormat format;
+    AlphaMode alpha;
+    // 0 until a frame has written the target.
+    std::uint64_t last_submission_id;
+
+    static TargetInfo from_c(const TouchupTargetInfo &c) noexcept {
+        return {c.width, c.height, TargetKind(c.kind), PixelFormat(c.format), AlphaMode(c.alpha), c.last_submission_id};
+    }
+};
+
+// A target that something else owns: a Target, or a canvas.
+class TargetRef : public Ref<TouchupTarget> {
+  public:
+    using Ref::Ref;
+
+    Result<TargetInfo> info() const {
+        return detail::report<TargetInfo, TouchupTargetInfo>(touchup_target_get_info, handle_);
+    }
+
+    // Makes the next canvas render into it repaint these pixels.
+    Result<> invalidate(Region region = whole_target) const {
+        return touchup_target_invalidate(handle_, region.rects(), region.count());
+    }
+
+    // Copies `region`, each pixel to its own place, and leaves the rest of `pixels` alone.
+    Result<> read(Pixels pixels, Region region = whole_target) const {
+        return touchup_target_read(handle_, region.rects(), region.count(), pixels);
+    }
+
+    // All of it, with 4 * width bytes to a row.
+    Result<std::vector<std::uint8_t>> read() const {
+        const auto size = info();
+        TOUCHUP_TRY(size);
+        std::vector<std::uint8_t> bytes(std::size_t{4} * size->width * size->height);
+        TOUCHUP_TRY(read(bytes));
+        return bytes;
+    }
+
+    // Copies what frames after the submission id `since` wrote. Pass 0 at first, and then the last result.
+    Result<std::uint64_t> read_changes(std::uint64_t since, Pixels pixels) const {
+        TOUCHUP_TRY(Result<>(touchup_target_read_changes(handle_, since, pixels, &since)));
+        return since;
+    }
+
+    // What frames after the submission id `since` wrote.
+    Result<std::vector<Rect>> damage(std::uint64_t since) const {
+        return detail::list<Rect>(touchup_target_get_damage, handle_, since);
+    }
+
+    Result<std::vector<std::uint8_t>> encode_png() const {
+        return detail::list<std::uint8_t>(touchup_target_encode_png, handle_);
+    }
+
+    Result<> save_png(const std::string &file_name) const {
+        TOUCHUP_TRY(detail::check_no_nul(file_name, "file_name"));
+        return touchup_target_save_png(handle_, file_name.c_str());
+    }
+};
+
+// Pixels to render into, from Renderer::target.
+class Target : public Owner<TouchupTarget, touchup_target_destroy, TargetRef> {
+  public:
+    using Owner::Owner;
+};
+
+} // namespace touchup

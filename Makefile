@@ -1,4 +1,5 @@
 # make          both libraries, in target/lib/release
+# make install  see cmake/install.mk
 # make demo     animates a 4K dashboard from C, and writes target/demo.png
 # make test     installs what it lacks, then runs every linter and test
 # make header   refreshes include/touchup.h after a change to src/ffi
@@ -43,16 +44,8 @@ $(LIB)/libtouchup.so: target/$(PROFILE)/libtouchup.so | $(LIB)
 	install $< $(LIB)/$(SONAME)
 	ln -sf $(SONAME) $@
 
-# Cargo's archive exposes every Rust symbol, which would clash with a host's other Rust libraries.
-# This one is a single object that holds what the C functions reach, and exposes only them.
 $(LIB)/libtouchup.a: target/$(PROFILE)/libtouchup.so | $(LIB)
-	$(LD) -r --gc-sections --force-group-allocation $$(scripts/header-functions.sh | sed 's/^/-u /') \
-		target/$(PROFILE)/libtouchup.a -o $(LIB)/touchup.o
-	$(OBJCOPY) --wildcard --keep-global-symbol='touchup_*' --strip-unneeded \
-		--remove-section=.llvmbc --remove-section=.llvmcmd $(LIB)/touchup.o
-	rm -f $@
-	$(AR) rcs $@ $(LIB)/touchup.o
-	rm $(LIB)/touchup.o
+	LD='$(LD)' OBJCOPY='$(OBJCOPY)' AR='$(AR)' scripts/make-archive.sh target/$(PROFILE)/libtouchup.a $@
 
 $(LIB) $(BIN):
 	mkdir -p $@
@@ -75,6 +68,8 @@ test:
 	$(MAKE) lint
 	$(MAKE) test-rust
 	$(MAKE) test-c
+	$(MAKE) test-cpp
+	$(MAKE) test-install
 
 setup:
 	scripts/setup.sh $(VENV)
@@ -114,3 +109,5 @@ clean:
 	$(CARGO) clean
 
 include benches/bench.mk
+include bindings/cpp/cpp.mk
+include cmake/install.mk

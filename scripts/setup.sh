@@ -18,6 +18,8 @@ packages=
 has "${CC:-cc}" || packages="$packages gcc"
 has "${CXX:-g++}" || packages="$packages g++"
 has objcopy || packages="$packages binutils"
+has cmake || packages="$packages cmake"
+has pkg-config || packages="$packages pkg-config"
 has shellcheck || packages="$packages shellcheck"
 python3 -c 'import ensurepip, venv' 2>/dev/null || packages="$packages python3-venv"
 PATH=$PATH:/sbin ldconfig -p | grep -q 'libvulkan\.so\.1' || packages="$packages libvulkan1"

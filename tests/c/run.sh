@@ -60,7 +60,7 @@ step "the examples of docs/c.md"
 # shellcheck disable=SC2016 # The backquotes are Markdown's.
 sed -n '/^```c$/,/^```$/{/^```/!p}' "$root/docs/c.md" | sed 's/^#include.*//' >snippets.c
 {
-    printf '#include <stdio.h>\n#include <touchup.h>\nint main(void) {\n'
+    printf '#include <stdio.h>\n#include <stdlib.h>\n#include <touchup.h>\nint main(void) {\n'
     cat snippets.c
     printf 'return *touchup_last_error() ? puts(touchup_last_error()), 1 : 0;\n}\n'
 } >docs.c

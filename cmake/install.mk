@@ -1,0 +1,33 @@
+# make install [PREFIX=/usr/local] [LIBDIR=lib] [INCLUDEDIR=include] [DESTDIR=]
+# make test-install    builds programs outside the checkout, in each way that docs/install.md describes
+
+PREFIX ?= /usr/local
+LIBDIR ?= lib
+INCLUDEDIR ?= include
+NOTICE := target/THIRD-PARTY-NOTICES.txt
+
+.PHONY: install test-install run-install-tests lint-install
+
+all: $(NOTICE)
+
+$(NOTICE): Cargo.lock Cargo.toml scripts/third-party-notice.py
+	python3 scripts/third-party-notice.py $@
+
+# Under sudo, cargo is seldom on the PATH. Then this installs what `make` has built.
+install: export PREFIX := $(PREFIX)
+install: export LIBDIR := $(LIBDIR)
+install: export INCLUDEDIR := $(INCLUDEDIR)
+install: export DESTDIR := $(DESTDIR)
+install: $(if $(shell command -v $(CARGO)),all)
+	scripts/install.sh $(LIB) $(NOTICE)
+
+lint: lint-install
+
+lint-install:
+	shellcheck tests/install/*.sh
+
+test-install:
+	$(MAKE) PROFILE=debug run-install-tests
+
+run-install-tests: all
+	CC='$(CC)' CXX='$(CXX)' tests/install/run.sh

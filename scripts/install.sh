@@ -1,0 +1,68 @@
+#!/bin/sh
+# Usage: install.sh LIBRARY_FOLDER NOTICE_FILE
+# Installs the C and C++ package under DESTDIR, PREFIX, LIBDIR and INCLUDEDIR. `make install` calls it.
+set -eu
+umask 022
+built=$1
+notice=$2
+
+for file in "$built/libtouchup.so" "$built/libtouchup.a" "$notice"; do
+    [ -f "$file" ] || { echo "$file is missing, and cargo is not on the PATH. Run make first." >&2 && exit 1; }
+done
+
+# A relative path is taken from the first argument. Not every shell expands the ~ of `make PREFIX=~/x`.
+resolve() {
+    case $2 in
+    /*) realpath -ms "$2" ;;
+    \~ | \~/*) realpath -ms "$HOME${2#\~}" ;;
+    *) realpath -ms "$1/$2" ;;
+    esac
+}
+prefix=$(resolve . "${PREFIX:-/}")
+libdir=$(resolve "$prefix" "${LIBDIR:-lib}")
+includedir=$(resolve "$prefix" "${INCLUDEDIR:-include}")
+lib=$DESTDIR$libdir
+include=$DESTDIR$includedir
+doc=$DESTDIR$prefix/share/doc/touchup
+
+version_part() { sed -n "s/^#define TOUCHUP_VERSION_$1 //p" include/touchup.h; }
+major=$(version_part MAJOR)
+version=$major.$(version_part MINOR).$(version_part PATCH)
+
+mkdir -p "$lib/pkgconfig" "$lib/cmake/touchup" "$include/touchup" "$doc"
+install -m 755 "$built/libtouchup.so" "$lib/libtouchup.so.$version"
+ln -sf "libtouchup.so.$version" "$lib/libtouchup.so.$major"
+ln -sf "libtouchup.so.$major" "$lib/libtouchup.so"
+install -m 644 "$built/libtouchup.a" "$lib"
+install -m 644 include/touchup.h include/touchup.hpp "$include"
+install -m 644 include/touchup/*.hpp "$include/touchup"
+install -m 644 LICENSE-APACHE LICENSE-MIT "$notice" "$doc"
+
+# Paths under the prefix are written from it, so that pkg-config's --define-prefix moves them too.
+for_pkg_config() { printf '%s\n' "$1" | sed 's/[ "#'\''\\]/\\&/g'; }
+from_prefix() {
+    case $1 in
+    "$prefix"/*) for_pkg_config "\${prefix}${1#"$prefix"}" ;;
+    *) for_pkg_config "$1" ;;
+    esac
+}
+cat >"$lib/pkgconfig/touchup.pc" <<END
+prefix=$(for_pkg_config "$prefix")
+libdir=$(from_prefix "$libdir")
+includedir=$(from_prefix "$includedir")
+
+Name: touchup
+Description: A 2D vector renderer that repaints only what changed
+Version: $version
+Cflags: -I\${includedir}
+Libs: -L\${libdir} -ltouchup
+Libs.private: -lm -ldl -pthread
+END
+
+include_from_lib=$(realpath -ms --relative-to="$libdir" "$includedir" | sed 's/[&|\\]/\\&/g')
+for name in touchup-config touchup-config-version; do
+    sed "s|@VERSION@|$version|; s|@MAJOR@|$major|; s|@INCLUDE_FROM_LIB@|$include_from_lib|" "cmake/$name.cmake.in" \
+        >"$lib/cmake/touchup/$name.cmake"
+done
+install -m 644 cmake/touchup-targets.cmake "$lib/cmake/touchup"
+echo "Installed Touchup $version in $DESTDIR$prefix"

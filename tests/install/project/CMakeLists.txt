@@ -1,0 +1,27 @@
+# A user's project. run.sh copies it out of the checkout, with the two hello programs.
+cmake_minimum_required(VERSION 3.24)
+project(hello C CXX)
+set(CMAKE_CXX_STANDARD 17)
+
+if(SUBDIRECTORY)
+  add_subdirectory("${SUBDIRECTORY}" touchup)
+elseif(ARCHIVE)
+  include(FetchContent)
+  # With the files' own times, cargo finds its earlier build fresh.
+  FetchContent_Declare(touchup URL "${ARCHIVE}" DOWNLOAD_EXTRACT_TIMESTAMP TRUE)
+  FetchContent_MakeAvailable(touchup)
+else()
+  find_package(touchup 999 QUIET)
+  if(touchup_FOUND)
+    message(FATAL_ERROR "Touchup ${touchup_VERSION} passed for version 999")
+  endif()
+  find_package(touchup 0.1 REQUIRED)
+  find_package(touchup REQUIRED)
+endif()
+
+foreach(language c cpp)
+  foreach(library touchup static)
+    add_executable(${language}-${library} hello.${language})
+    target_link_libraries(${language}-${library} PRIVATE touchup::${library})
+  endforeach()
+endforeach()

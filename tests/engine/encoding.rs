@@ -45,6 +45,13 @@ fn nested(points: u32, levels: u32, copies: u32, transform: Affine) -> Vec<u8> {
     file(&records)
 }
 
+/// The data must end with an `INST`.
+fn skew_last_instance(mut bytes: Vec<u8>) -> Vec<u8> {
+    let transform = bytes.len() - 8 - 64;
+    bytes[transform + 8..][..8].copy_from_slice(&0.5f64.to_le_bytes());
+    bytes
+}
+
 #[track_caller]
 fn assert_refused(bytes: &[u8], kind: ErrorKind, cause: &str) {
     let Err(error) = Scene::from_bytes(bytes) else { panic!("accepted, despite: {cause}") };
@@ -219,9 +226,26 @@ fn nesting_and_copies_stop_at_the_limits() {
 #[test]
 fn a_small_file_cannot_ask_for_endless_measuring() {
     // 10 million draws are within the limit, but have 10^10 points.
-    let mut bytes = nested(1000, 7, 10, Affine::IDENTITY);
+    let bytes = nested(1000, 7, 10, Affine::IDENTITY);
     Scene::from_bytes(&bytes).unwrap();
-    let last_skew = bytes.len() - 8 - 64 + 8;
-    bytes[last_skew..][..8].copy_from_slice(&0.5f64.to_le_bytes());
-    assert_refused(&bytes, ErrorKind::LimitExceeded, "strokes or rotates");
+    assert_refused(&skew_last_instance(bytes), ErrorKind::LimitExceeded, "strokes or rotates");
+}
+
+#[test]
+fn stroked_curves_count_for_more_unless_the_pen_is_round() {
+    let rotated_copies = |stroke| {
+        let mut scene = Scene::new();
+        let circle = Path::ellipse(Point::ZERO, 4.0, 4.0).unwrap();
+        scene.stroke(&circle, Color::BLACK, &stroke, Affine::IDENTITY).unwrap();
+        for _ in 0..17 {
+            let copy = Instance { transform: Affine::IDENTITY, color: Color::WHITE };
+            let inner = std::mem::take(&mut scene);
+            scene.draw_scene_instances(&inner, vec![copy; 2]).unwrap();
+        }
+        skew_last_instance(scene.to_bytes().unwrap())
+    };
+    // Each half has 2^16 copies of 25 points.
+    let flat = Stroke::new(1.0);
+    Scene::from_bytes(&rotated_copies(flat.with_cap(Cap::Round).with_join(Join::Round))).unwrap();
+    assert_refused(&rotated_copies(flat), ErrorKind::LimitExceeded, "strokes or rotates");
 }

@@ -6,11 +6,13 @@
 use kurbo::Affine;
 
 use crate::error::{Result, ensure};
-use crate::geometry::{Path, is_axis_aligned};
+use crate::geometry::{Cap, Join, Path, Stroke, is_axis_aligned};
 use crate::limits::{MAX_DECODED_POINTS, MAX_DECODED_POINTS_PER_BYTE};
 
 /// What it costs to reach a draw, in points.
 const DRAW_POINTS: u64 = 4;
+/// What each point of a stroked path with curves costs, as those are followed in many small steps.
+const STROKED_CURVE_POINTS: u64 = 64;
 
 pub(super) struct Budget {
     limit: u64,
@@ -29,8 +31,12 @@ impl Budget {
         self.place(points_of(path), transform)
     }
 
-    pub fn stroke(&mut self, path: &Path) -> Result<()> {
-        self.draw(points_of(path), true)
+    pub fn stroke(&mut self, path: &Path, stroke: &Stroke, transform: Affine) -> Result<()> {
+        // The bounds of a round pen follow from the path's.
+        if stroke.cap == Cap::Round && stroke.join == Join::Round {
+            return self.fill(path, transform);
+        }
+        self.draw(points_of(path) * if path.has_curves() { STROKED_CURVE_POINTS } else { 1 }, true)
     }
 
     /// Counts one copy of a scene, by what [`Self::end_scene`] gave for it.

@@ -110,7 +110,7 @@ impl Reader {
             join: fields.get()?,
         };
         let (color, transform) = draw_options(fields)?;
-        self.budget.stroke(path)?;
+        self.budget.stroke(path, &stroke, transform)?;
         self.scene.stroke(path, color, &stroke, transform)
     }
 

@@ -79,6 +79,7 @@
 #define TOUCHUP_STROKE_OPTIONS_INIT \
     {sizeof(TouchupStrokeOptions), TOUCHUP_CAP_BUTT, TOUCHUP_JOIN_MITER, 4, TOUCHUP_IDENTITY_INIT}
 #define TOUCHUP_INSTANCES_INIT {sizeof(TouchupInstances), 0, NULL, 0, NULL, 0, NULL, 0, NULL, 0, {1, 1, 1, 1}}
+#define TOUCHUP_BATCH_INIT {sizeof(TouchupBatch), 0, NULL, NULL, 0, NULL, 0, {0, 0, 0, 1}}
 #define TOUCHUP_TEXT_OPTIONS_INIT {sizeof(TouchupTextOptions), TOUCHUP_IDENTITY_INIT}
 #define TOUCHUP_GLYPH_RUN_INIT {sizeof(TouchupGlyphRun), 0, NULL, 0, NULL, 0}
 
@@ -800,6 +801,29 @@ typedef struct {
     TouchupColor color;
 } TouchupInstances;
 
+// How one TouchupPathData divides into paths that are drawn apart, in order. Start from
+// TOUCHUP_BATCH_INIT.
+//
+// Each array has `count` elements, which the call copies. `colors` and `widths` may be NULL.
+typedef struct {
+    // Set by the initialiser.
+    size_t size;
+    // The number of paths.
+    size_t count;
+    // How many of the verbs each takes. They add up to all of them, and each path starts with a move.
+    const size_t *verb_counts;
+    // A colour for each.
+    const TouchupColor *colors;
+    // The stride of `colors`.
+    size_t color_stride;
+    // For strokes only: a width for each, in place of the call's.
+    const double *widths;
+    // The stride of `widths`.
+    size_t width_stride;
+    // The colour of all, where `colors` is NULL. Default: black.
+    TouchupColor color;
+} TouchupBatch;
+
 // Start from TOUCHUP_TEXT_OPTIONS_INIT.
 typedef struct {
     // Set by the initialiser.
@@ -1249,6 +1273,19 @@ TouchupStatus touchup_scene_stroke_instances(TouchupScene scene,
 TouchupStatus touchup_scene_draw_scene_instances(TouchupScene scene,
                                                  TouchupScene source,
                                                  const TouchupInstances *instances);
+
+// Fills each path of a batch, as that many calls to `touchup_scene_fill` would.
+TouchupStatus touchup_scene_fill_batch(TouchupScene scene,
+                                       const TouchupPathData *data,
+                                       const TouchupBatch *batch,
+                                       const TouchupFillOptions *options);
+
+// Strokes each path of a batch, as that many calls to `touchup_scene_stroke` would.
+TouchupStatus touchup_scene_stroke_batch(TouchupScene scene,
+                                         const TouchupPathData *data,
+                                         const TouchupBatch *batch,
+                                         double width,
+                                         const TouchupStrokeOptions *options);
 
 // Shapes and draws one line of UTF-8, at `size` units to the em. Its baseline starts at `origin`.
 TouchupStatus touchup_scene_draw_text(TouchupScene scene,

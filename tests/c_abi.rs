@@ -74,6 +74,7 @@ macro_rules! structs {
 
 fn rust_structs() -> Vec<Struct> {
     Vec::from(structs! {
+        TouchupBatch { size count verb_counts colors color_stride widths width_stride color }
         TouchupBounds { x0 y0 x1 y1 }
         TouchupCanvas { id }
         TouchupCanvasInfo { width height background view }

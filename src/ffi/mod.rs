@@ -36,6 +36,8 @@ mod shapes;
 
 mod instances;
 
+mod batch;
+
 mod text;
 
 mod encoding;
@@ -47,6 +49,7 @@ mod pointers;
 mod values;
 
 pub use crate::{FrameMetrics as TouchupFrameMetrics, OffscreenRenderTiming as TouchupOffscreenRenderTiming};
+pub use batch::*;
 pub use canvas::*;
 pub use chunk::*;
 pub use encoding::*;

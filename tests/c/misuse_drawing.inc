@@ -242,6 +242,44 @@ static void instanced(void) {
     BAD_INSTANCES(touchup_scene_draw_scene_instances(scene, square, instances));
 }
 
+static const TouchupBatch *batch_in(TouchupColor color) {
+    static const size_t verb_counts[] = {3};
+    static TouchupBatch one = TOUCHUP_BATCH_INIT;
+    one.count = 1, one.verb_counts = verb_counts, one.color = color;
+    return &one;
+}
+
+// A call that takes `batch`, with `triangle` as its data.
+#define BAD_BATCH(call)                                                                          \
+    do {                                                                                         \
+        const size_t too_many[] = {SIZE_MAX, 4}, mid_path[] = {2, 1};                            \
+        TouchupBatch copy = *batch_in(red), *batch = NULL;                                       \
+        NULL_POINTER("batch", call);                                                             \
+        batch = &copy;                                                                           \
+        copy.size = 0, INVALID("batch.size", call);                                              \
+        copy = *batch_in(red), copy.colors = &nan_color, INVALID("batch[0]", call);              \
+        copy.color_stride = 1, INVALID("batch.colors", call);                                    \
+        copy = *batch_in(red), copy.verb_counts = NULL, NULL_POINTER("batch.verb_counts", call); \
+        copy.count = 2, copy.verb_counts = too_many, INVALID("batch.verb_counts", call);         \
+        copy.verb_counts = mid_path, INVALID("batch[1]", call);                                  \
+        copy.count = SIZE_MAX, TOO_MANY("batch.verb_counts", call);                              \
+    } while (0)
+
+static void batched(void) {
+    BAD_FILL(touchup_scene_fill_batch(into, &triangle, batch_in(color), &options));
+    BAD_PATH_DATA(touchup_scene_fill_batch(scene, data, batch_in(red), NULL));
+    BAD_BATCH(touchup_scene_fill_batch(scene, &triangle, batch, NULL));
+    BAD_STROKE(touchup_scene_stroke_batch(into, &triangle, batch_in(color), width, &options));
+    BAD_PATH_DATA(touchup_scene_stroke_batch(scene, data, batch_in(red), 1, NULL));
+    BAD_BATCH(touchup_scene_stroke_batch(scene, &triangle, batch, 1, NULL));
+
+    const double negative = -1;
+    TouchupBatch with_widths = *batch_in(red);
+    with_widths.widths = &negative;
+    INVALID("batch.widths", touchup_scene_fill_batch(scene, &triangle, &with_widths, NULL));
+    INVALID("batch[0]", touchup_scene_stroke_batch(scene, &triangle, &with_widths, 1, NULL));
+}
+
 static void texts(void) {
     const TouchupTextOptions warped = {sizeof warped, nan_transform};
     BAD_DRAW(touchup_scene_draw_text(into, font, 12, "a", 1, points[0], color, NULL));
@@ -279,5 +317,6 @@ static void misuse_drawing(void) {
     fills();
     strokes();
     instanced();
+    batched();
     texts();
 }

@@ -122,6 +122,22 @@ TEST(instances_are_read_from_the_hosts_records) {
     CHECK(show(scene).shows(box_pixels, blue));
 }
 
+TEST(a_batch_draws_each_path_in_its_own_style) {
+    const Point ends[] = {{2, 4}, {10, 4}, {20, 14}, {28, 14}};
+    const Verb verbs[] = {Verb::Move, Verb::Line, Verb::Move, Verb::Line};
+    const std::size_t pairs[] = {2, 2}, whole[] = {4};
+    const Color colors[] = {red, blue};
+    const double widths[] = {4, 8};
+
+    Scene scene = *Scene::create();
+    OK(scene.stroke_batch({ends, verbs}, {pairs, colors, widths}, 1));
+    const Picture picture = show(scene);
+    CHECK(picture.shows({2, 2, 10, 6}, red) && picture.shows({20, 10, 28, 18}, blue));
+    FAILS(InvalidArgument, "colors has 2 elements", scene.fill_batch({corners}, {whole, colors}));
+    OK(scene.fill_batch({corners}, {whole, {}, {}, blue}));
+    CHECK(show(scene).shows(box_pixels, blue));
+}
+
 TEST(scenes_are_cloned_nested_and_encoded) {
     Scene square = rect_scene({0, 0, 16, 10}, red);
     Scene outer = *Scene::create();

@@ -117,6 +117,29 @@ struct Instances {
     }
 };
 
+// How one PathData divides into paths that are drawn apart, as many as the arrays are long.
+struct Batch {
+    // How many of the verbs each takes.
+    Span<const std::size_t> verb_counts{};
+    std::optional<Strided<Color>> colors{};
+    // For strokes only, in place of the call's width.
+    std::optional<Strided<double>> widths{};
+    // Of all, if there are no `colors`.
+    Color color = Color::black();
+
+    Result<TouchupBatch> to_c() const {
+        TouchupBatch c = TOUCHUP_BATCH_INIT;
+        detail::ParallelArrays arrays;
+        std::size_t packed;
+        TOUCHUP_TRY(arrays.add<std::size_t>("batch.verb_counts", verb_counts, c.verb_counts, packed));
+        TOUCHUP_TRY(arrays.add("batch.colors", colors, c.colors, c.color_stride));
+        TOUCHUP_TRY(arrays.add("batch.widths", widths, c.widths, c.width_stride));
+        c.count = arrays.count();
+        c.color = color;
+        return c;
+    }
+};
+
 // Placed glyphs as the host's arrays, of equal length.
 struct GlyphRun {
     Strided<std::uint32_t> ids{};

@@ -109,6 +109,13 @@ class Scene : public Owner<TouchupScene, touchup_scene_destroy> {
         return draw(touchup_scene_fill_instances, options, path.handle(), &*c);
     }
 
+    Result<> fill_batch(const PathData &data, const Batch &batch, const FillOptions &options = {}) {
+        const auto paths = data.to_c();
+        const auto c = batch.to_c();
+        TOUCHUP_TRY(c);
+        return draw(touchup_scene_fill_batch, options, &paths, &*c);
+    }
+
     // Strokes
 
     Result<> stroke(const Path &path, Color color, double width, const StrokeOptions &options = {}) {
@@ -143,6 +150,13 @@ class Scene : public Owner<TouchupScene, touchup_scene_destroy> {
         const auto c = instances.to_c();
         TOUCHUP_TRY(c);
         return draw(touchup_scene_stroke_instances, options, path.handle(), &*c, width);
+    }
+
+    Result<> stroke_batch(const PathData &data, const Batch &batch, double width, const StrokeOptions &options = {}) {
+        const auto paths = data.to_c();
+        const auto c = batch.to_c();
+        TOUCHUP_TRY(c);
+        return draw(touchup_scene_stroke_batch, options, &paths, &*c, width);
     }
 
     // Other scenes

@@ -1,8 +1,9 @@
 # make          both libraries, in target/lib/release
 # make install  see cmake/install.mk
+# make wheel    the Python wheel, in dist/
 # make demo     animates a 4K dashboard from C, and writes target/demo.png
 # make test     installs what it lacks, then runs every linter and test
-# make header   refreshes include/touchup.h after a change to src/ffi
+# make header   refreshes include/touchup.h and the Python declarations after a change to src/ffi
 # make bench    see benches/bench.mk
 
 CARGO ?= cargo
@@ -52,6 +53,7 @@ $(LIB) $(BIN):
 
 header:
 	scripts/copy-header.sh
+	python3 bindings/python/generate.py
 
 $(FONTS)/DejaVuSans.ttf:
 	scripts/copy-fonts.sh $(FONTS)
@@ -70,6 +72,7 @@ test:
 	$(MAKE) test-c
 	$(MAKE) test-cpp
 	$(MAKE) test-install
+	$(MAKE) test-python
 
 setup:
 	scripts/setup.sh $(VENV)
@@ -110,4 +113,5 @@ clean:
 
 include benches/bench.mk
 include bindings/cpp/cpp.mk
+include bindings/python/python.mk
 include cmake/install.mk

@@ -1,0 +1,48 @@
+# make wheel         the Python wheel, in dist/
+# make test-python   the Python package's tests. PYTEST_FLAGS="-k 'not wheel'" picks some.
+# make bench-python  times it against C, pycairo and skia-python. pycairo builds against libcairo2-dev.
+
+PYTHON_TOOLS := $(VENV)/python-requirements.txt
+PYTHON_PEERS := target/python/peers
+STAGED_PYTHON := target/python/$(PROFILE)
+
+.PHONY: wheel stage-python test-python run-python-tests lint-python bench-python
+
+wheel: | $(VENV)/bin/pip
+	$(VENV)/bin/pip wheel --disable-pip-version-check --no-deps --wheel-dir dist .
+
+$(VENV)/bin/pip:
+	python3 -m venv $(VENV)
+
+$(PYTHON_TOOLS): bindings/python/requirements.txt | $(VENV)/bin/pip
+	$(VENV)/bin/pip install --quiet --disable-pip-version-check -r $<
+	cp $< $@
+
+lint: lint-python
+
+# ruff and mypy run over the whole tree, and mypy reads these tools' types.
+lint-python: $(PYTHON_TOOLS)
+	$(VENV)/bin/clang-format --dry-run --Werror benches/python_twin.c
+
+# The package as a wheel lays it out, made of links, for PYTHONPATH.
+stage-python: $(LIB)/libtouchup.so
+	rm -rf $(STAGED_PYTHON)
+	mkdir -p $(STAGED_PYTHON)/touchup
+	ln -s "$(CURDIR)"/bindings/python/touchup/*.py "$(CURDIR)/$<" $(STAGED_PYTHON)/touchup
+
+test-python:
+	$(MAKE) PROFILE=debug run-python-tests
+
+run-python-tests: stage-python $(PYTHON_TOOLS) $(FONTS)/DejaVuSans.ttf
+	CC='$(CC)' PYTHONPATH="$(CURDIR)/$(STAGED_PYTHON)" $(VENV)/bin/python -m pytest -q $(PYTEST_FLAGS)
+
+$(BIN)/python_twin.so: benches/python_twin.c include/touchup.h | $(LIB)/libtouchup.so $(BIN)
+	$(COMPILE_C) -shared -fPIC $(LINK_SHARED)
+
+$(PYTHON_PEERS)/installed:
+	python3 -m venv $(@D)
+	$(@D)/bin/pip install --quiet --disable-pip-version-check numpy pycairo skia-python
+	touch $@
+
+bench-python: stage-python $(BIN)/python_twin.so $(PYTHON_PEERS)/installed
+	PYTHONPATH=$(STAGED_PYTHON) $(PYTHON_PEERS)/bin/python benches/python_bench.py $(BIN)/python_twin.so

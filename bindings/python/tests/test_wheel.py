@@ -1,0 +1,72 @@
+"""Installs the package as its users do, in virtual environments outside the checkout."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import pytest
+from PIL import Image
+from support import ROOT, python_blocks, run_python
+
+ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith(("PYTHONPATH", "GIT_"))}
+# The debug build that `make test` has made. `--examples` turns on the features that the tests' dependencies add.
+ENVIRONMENT |= {"TOUCHUP_CARGO_FLAGS": "--examples", "PIP_DISABLE_PIP_VERSION_CHECK": "1"}
+ENVIRONMENT.setdefault("CARGO_TARGET_DIR", str(ROOT / "target"))
+
+
+def run(*command, **options):
+    return subprocess.run(command, env=ENVIRONMENT, stdout=subprocess.PIPE, text=True, check=True, **options).stdout
+
+
+def assert_installs_and_runs(folder, *requirement):
+    run(sys.executable, "-m", "venv", "--without-pip", folder / "venv")
+    python = folder / "venv/bin/python"
+    run(sys.executable, "-m", "pip", "--python", python, "install", "--no-compile", *requirement)
+    example = python_blocks("README.md")[0]
+    assert len(example.splitlines()) <= 10
+    printed = run_python(f"{example}\nprint(touchup.__file__)", python, cwd=folder, env=ENVIRONMENT)
+    assert printed.splitlines()[-1].startswith(str(folder))
+    [saved] = folder.glob("*.png")
+    with Image.open(saved) as image:
+        assert len(image.getcolors(1 << 24)) > 2
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("dist")
+    run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--no-build-isolation", "--wheel-dir", folder, ROOT)
+    [built] = folder.glob("*.whl")
+    return built
+
+
+def test_the_wheel_has_the_tag_that_auditwheel_finds(wheel):
+    tag = re.fullmatch(r"touchup-[\d.]+-py3-none-(manylinux_\w+)\.whl", wheel.name)[1]
+    report = " ".join(run(sys.executable, "-m", "auditwheel", "show", wheel).split())
+    found = re.search(r'consistent with the following platform tag: "(manylinux_2_(\d+)_\w+)"', report)
+    # auditwheel has no policy for some versions of glibc, and names the next that it has.
+    assert found[1] == tag or int(tag.split("_")[2]) in {18, 25, 29, 30, 32, 33}
+
+
+def test_the_wheel_holds_the_library_types_and_licences(wheel):
+    with zipfile.ZipFile(wheel) as archive:
+        names = {name.rpartition("/")[2] for name in archive.namelist()}
+        assert {"libtouchup.so", "py.typed", "LICENSE-MIT", "LICENSE-APACHE"} <= names
+        assert b"wgpu" in archive.read("touchup/THIRD-PARTY-NOTICES.txt")
+
+
+def test_the_wheel_runs_the_readme(wheel, tmp_path):
+    assert_installs_and_runs(tmp_path, "--only-binary=:all:", wheel)
+
+
+def test_the_git_url_runs_the_readme(tmp_path):
+    # The files as they are now, not the last commit: this build lands in the shared target folder.
+    source, repository = tmp_path / "source", tmp_path / "touchup.git"
+    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".git", ".venv", "target", "dist", "__pycache__"))
+    git = ["git", "--git-dir", repository, "--work-tree", source, "-c", "user.name=test", "-c", "user.email=test"]
+    run("git", "init", "--quiet", "--bare", repository)
+    run(*git, "add", ".", cwd=source)
+    run(*git, "commit", "--quiet", "--no-gpg-sign", "--no-verify", "--message", "Touchup", cwd=source)
+    assert_installs_and_runs(tmp_path, f"git+{repository.as_uri()}")

@@ -1,0 +1,737 @@
+# Generated from include/touchup.h by `make header`. Do not edit.
+# fmt: off
+# ruff: noqa: E501, RUF100
+"""The C ABI. A function that returns a status in C raises here instead."""
+
+import ctypes
+from typing import Literal
+
+from ._library import checked, infallible
+
+NUL_TERMINATED = ctypes.c_size_t(-1).value
+WHOLE_TARGET = ctypes.c_size_t(-1).value
+WAIT_FOREVER = ctypes.c_uint64(-1).value
+VERSION_MAJOR = 0
+VERSION_MINOR = 1
+VERSION_PATCH = 0
+VERSION = (((VERSION_MAJOR << 20) | (VERSION_MINOR << 10)) | VERSION_PATCH)
+
+ALPHA_MODE_PREMULTIPLIED = 0
+ALPHA_MODE_STRAIGHT = 1
+AlphaMode = Literal['premultiplied', 'straight']
+ALPHA_MODE_NAMES: dict[AlphaMode, int] = {'premultiplied': ALPHA_MODE_PREMULTIPLIED, 'straight': ALPHA_MODE_STRAIGHT}
+
+BACKEND_AUTO = 0
+BACKEND_GPU = 1
+BACKEND_CPU = 2
+Backend = Literal['auto', 'gpu', 'cpu']
+BACKEND_NAMES: dict[Backend, int] = {'auto': BACKEND_AUTO, 'gpu': BACKEND_GPU, 'cpu': BACKEND_CPU}
+
+CAP_BUTT = 0
+CAP_ROUND = 1
+CAP_SQUARE = 2
+Cap = Literal['butt', 'round', 'square']
+CAP_NAMES: dict[Cap, int] = {'butt': CAP_BUTT, 'round': CAP_ROUND, 'square': CAP_SQUARE}
+
+FILL_RULE_NON_ZERO = 0
+FILL_RULE_EVEN_ODD = 1
+FillRule = Literal['nonzero', 'evenodd']
+FILL_RULE_NAMES: dict[FillRule, int] = {'nonzero': FILL_RULE_NON_ZERO, 'evenodd': FILL_RULE_EVEN_ODD}
+
+JOIN_MITER = 0
+JOIN_ROUND = 1
+JOIN_BEVEL = 2
+Join = Literal['miter', 'round', 'bevel']
+JOIN_NAMES: dict[Join, int] = {'miter': JOIN_MITER, 'round': JOIN_ROUND, 'bevel': JOIN_BEVEL}
+
+LOG_LEVEL_ERROR = 1
+LOG_LEVEL_WARNING = 2
+LOG_LEVEL_INFO = 3
+LOG_LEVEL_DEBUG = 4
+LogLevel = Literal['error', 'warning', 'info', 'debug']
+LOG_LEVEL_NAMES: dict[LogLevel, int] = {'error': LOG_LEVEL_ERROR, 'warning': LOG_LEVEL_WARNING, 'info': LOG_LEVEL_INFO, 'debug': LOG_LEVEL_DEBUG}
+
+PIXEL_FORMAT_RGBA8 = 0
+PIXEL_FORMAT_BGRA8 = 1
+PixelFormat = Literal['rgba8', 'bgra8']
+PIXEL_FORMAT_NAMES: dict[PixelFormat, int] = {'rgba8': PIXEL_FORMAT_RGBA8, 'bgra8': PIXEL_FORMAT_BGRA8}
+
+POSITION_FRONT = 0
+POSITION_BACK = 1
+POSITION_ABOVE = 2
+POSITION_BELOW = 3
+Position = Literal['front', 'back', 'above', 'below']
+POSITION_NAMES: dict[Position, int] = {'front': POSITION_FRONT, 'back': POSITION_BACK, 'above': POSITION_ABOVE, 'below': POSITION_BELOW}
+
+PROFILE_OFF = 0
+PROFILE_ON = 1
+Profile = Literal['off', 'on']
+PROFILE_NAMES: dict[Profile, int] = {'off': PROFILE_OFF, 'on': PROFILE_ON}
+
+TARGET_KIND_OFFSCREEN = 0
+TARGET_KIND_HOST_MEMORY = 1
+TargetKind = Literal['offscreen', 'host-memory']
+TARGET_KIND_NAMES: dict[TargetKind, int] = {'offscreen': TARGET_KIND_OFFSCREEN, 'host-memory': TARGET_KIND_HOST_MEMORY}
+
+VERB_MOVE = 0
+VERB_LINE = 1
+VERB_QUAD = 2
+VERB_CUBIC = 3
+VERB_CLOSE = 4
+Verb = Literal['move', 'line', 'quad', 'cubic', 'close']
+VERB_NAMES: dict[Verb, int] = {'move': VERB_MOVE, 'line': VERB_LINE, 'quad': VERB_QUAD, 'cubic': VERB_CUBIC, 'close': VERB_CLOSE}
+
+STATUS_OK = 0
+STATUS_INVALID_ARGUMENT = 1
+STATUS_NULL_POINTER = 2
+STATUS_NULL_HANDLE = 3
+STATUS_STALE_HANDLE = 4
+STATUS_WRONG_KIND = 5
+STATUS_WRONG_OWNER = 6
+STATUS_BUFFER_TOO_SMALL = 7
+STATUS_LIMIT_EXCEEDED = 8
+STATUS_INVALID_FONT = 9
+STATUS_INVALID_DATA = 10
+STATUS_VERSION_MISMATCH = 11
+STATUS_NO_DEVICE = 12
+STATUS_OUT_OF_MEMORY = 13
+STATUS_DEVICE_LOST = 14
+STATUS_TIMEOUT = 15
+STATUS_IO = 16
+STATUS_INTERNAL = 17
+Status = Literal['ok', 'invalid-argument', 'null-pointer', 'null-handle', 'stale-handle', 'wrong-kind', 'wrong-owner', 'buffer-too-small', 'limit-exceeded', 'invalid-font', 'invalid-data', 'version-mismatch', 'no-device', 'out-of-memory', 'device-lost', 'timeout', 'io', 'internal']
+STATUS_NAMES: dict[Status, int] = {'ok': STATUS_OK, 'invalid-argument': STATUS_INVALID_ARGUMENT, 'null-pointer': STATUS_NULL_POINTER, 'null-handle': STATUS_NULL_HANDLE, 'stale-handle': STATUS_STALE_HANDLE, 'wrong-kind': STATUS_WRONG_KIND, 'wrong-owner': STATUS_WRONG_OWNER, 'buffer-too-small': STATUS_BUFFER_TOO_SMALL, 'limit-exceeded': STATUS_LIMIT_EXCEEDED, 'invalid-font': STATUS_INVALID_FONT, 'invalid-data': STATUS_INVALID_DATA, 'version-mismatch': STATUS_VERSION_MISMATCH, 'no-device': STATUS_NO_DEVICE, 'out-of-memory': STATUS_OUT_OF_MEMORY, 'device-lost': STATUS_DEVICE_LOST, 'timeout': STATUS_TIMEOUT, 'io': STATUS_IO, 'internal': STATUS_INTERNAL}
+
+TouchupLogCallback = ctypes.CFUNCTYPE(None, ctypes.c_uint32, ctypes.c_char_p, ctypes.c_void_p)
+
+
+class TouchupRendererOptions(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('size', ctypes.c_size_t),
+        ('backend', ctypes.c_uint32),
+        ('threads', ctypes.c_uint32),
+        ('initial_buffer_bytes', ctypes.c_uint64),
+        ('max_buffer_bytes', ctypes.c_uint64),
+    )
+
+
+_renderer_options = TouchupRendererOptions(ctypes.sizeof(TouchupRendererOptions), BACKEND_AUTO, 0, 0, 0,)
+
+
+def renderer_options() -> TouchupRendererOptions:
+    return TouchupRendererOptions.from_buffer_copy(_renderer_options)
+
+
+class TouchupRenderer(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('id', ctypes.c_uint64),
+    )
+
+
+class TouchupRendererInfo(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('backend', ctypes.c_uint32),
+        ('threads', ctypes.c_uint32),
+        ('device_name', ctypes.c_char * 256),
+    )
+
+
+class TouchupFrameMetrics(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('tracked_chunks', ctypes.c_size_t),
+        ('upload_in_flight_bytes', ctypes.c_uint64),
+        ('pending_frame_submissions', ctypes.c_uint32),
+        ('has_completion_timestamp', ctypes.c_bool),
+        ('last_submission_id', ctypes.c_uint64),
+        ('submission_timestamp_ns', ctypes.c_uint64),
+        ('completion_timestamp_ns', ctypes.c_uint64),
+        ('derived_cache_gpu_bytes', ctypes.c_uint64),
+        ('derived_cache_peak_gpu_bytes', ctypes.c_uint64),
+        ('physical_buffer_bytes', ctypes.c_uint64),
+        ('physical_texture_bytes', ctypes.c_uint64),
+        ('physical_total_bytes', ctypes.c_uint64),
+        ('physical_peak_bytes', ctypes.c_uint64),
+    )
+
+
+class TouchupScene(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('id', ctypes.c_uint64),
+    )
+
+
+class TouchupTarget(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('id', ctypes.c_uint64),
+    )
+
+
+class TouchupRect(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('x0', ctypes.c_int32),
+        ('y0', ctypes.c_int32),
+        ('x1', ctypes.c_int32),
+        ('y1', ctypes.c_int32),
+    )
+
+
+class TouchupColor(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('r', ctypes.c_float),
+        ('g', ctypes.c_float),
+        ('b', ctypes.c_float),
+        ('a', ctypes.c_float),
+    )
+
+
+class TouchupPixels(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('data', ctypes.c_void_p),
+        ('length', ctypes.c_size_t),
+        ('stride', ctypes.c_size_t),
+    )
+
+
+class TouchupRenderOptions(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('size', ctypes.c_size_t),
+        ('wait', ctypes.c_uint32),
+        ('full', ctypes.c_uint32),
+        ('profile', ctypes.c_uint32),
+        ('pixels', TouchupPixels),
+    )
+
+
+_render_options = TouchupRenderOptions(ctypes.sizeof(TouchupRenderOptions), 1, 0, PROFILE_OFF, (None, 0, 0,),)
+
+
+def render_options() -> TouchupRenderOptions:
+    return TouchupRenderOptions.from_buffer_copy(_render_options)
+
+
+class TouchupFrame(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('id', ctypes.c_uint64),
+    )
+
+
+class TouchupTargetOptions(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('size', ctypes.c_size_t),
+        ('kind', ctypes.c_uint32),
+        ('format', ctypes.c_uint32),
+        ('alpha', ctypes.c_uint32),
+        ('reserved', ctypes.c_uint32),
+    )
+
+
+_target_options = TouchupTargetOptions(ctypes.sizeof(TouchupTargetOptions), TARGET_KIND_OFFSCREEN, PIXEL_FORMAT_RGBA8,      ALPHA_MODE_PREMULTIPLIED, 0,)
+
+
+def target_options() -> TouchupTargetOptions:
+    return TouchupTargetOptions.from_buffer_copy(_target_options)
+
+
+class TouchupTargetInfo(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('width', ctypes.c_uint32),
+        ('height', ctypes.c_uint32),
+        ('kind', ctypes.c_uint32),
+        ('format', ctypes.c_uint32),
+        ('alpha', ctypes.c_uint32),
+        ('last_submission_id', ctypes.c_uint64),
+    )
+
+
+class TouchupFrameInfo(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('submission_id', ctypes.c_uint64),
+        ('damage_count', ctypes.c_size_t),
+        ('damage_pixels', ctypes.c_uint64),
+        ('full', ctypes.c_uint32),
+        ('waited', ctypes.c_uint32),
+        ('profiled', ctypes.c_uint32),
+    )
+
+
+class TouchupOffscreenRenderTiming(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('damage_setup_us', ctypes.c_uint64),
+        ('vello_submit_us', ctypes.c_uint64),
+        ('copy_submit_us', ctypes.c_uint64),
+        ('settle_wait_us', ctypes.c_uint64),
+        ('full_attempts', ctypes.c_uint32),
+        ('sparse_submissions', ctypes.c_uint32),
+        ('damage_target_creations', ctypes.c_uint32),
+        ('sparse_fine_tiles', ctypes.c_uint64),
+        ('sparse_written_pixels', ctypes.c_uint64),
+        ('coarse_prefix_pixels', ctypes.c_uint64),
+        ('sparse_coarse_active_bins_submissions', ctypes.c_uint32),
+        ('sparse_coarse_adaptive_submissions', ctypes.c_uint32),
+        ('sparse_coarse_adaptive_dense_submissions', ctypes.c_uint32),
+        ('sparse_coarse_native_bins', ctypes.c_uint64),
+        ('sparse_coarse_selected_native_bins', ctypes.c_uint64),
+        ('sparse_path_tile_bounds_submissions', ctypes.c_uint32),
+        ('sparse_path_tile_bounds_tiles', ctypes.c_uint64),
+        ('sparse_coarse_opaque_prune_submissions', ctypes.c_uint32),
+        ('sparse_solid_fuse_submissions', ctypes.c_uint32),
+        ('sparse_segment_row_mask_submissions', ctypes.c_uint32),
+        ('canonical_segment_order_sparse_selected_attempts', ctypes.c_uint32),
+        ('canonical_segment_order_full_selected_attempts', ctypes.c_uint32),
+        ('area_ppt8_sparse_selected_attempts', ctypes.c_uint32),
+        ('area_ppt8_full_selected_attempts', ctypes.c_uint32),
+        ('clip_single_group_sparse_selected_attempts', ctypes.c_uint32),
+        ('clip_single_group_full_selected_attempts', ctypes.c_uint32),
+        ('sparse_fine_quad_skip_submissions', ctypes.c_uint32),
+        ('sparse_fine_quad_total_quads', ctypes.c_uint64),
+        ('sparse_fine_quad_active_quads', ctypes.c_uint64),
+        ('sparse_fine_quad_skipped_quads', ctypes.c_uint64),
+        ('gpu_timestamp_span_ns', ctypes.c_uint64),
+        ('gpu_timestamp_pass_ns', ctypes.c_uint64),
+        ('gpu_timestamp_pass_count', ctypes.c_uint32),
+        ('gpu_timestamp_last_pass_ns', ctypes.c_uint64),
+        ('gpu_timestamp_other_pass_ns', ctypes.c_uint64),
+        ('gpu_timestamp_expected_submissions', ctypes.c_uint32),
+        ('gpu_timestamp_sampled_submissions', ctypes.c_uint32),
+        ('gpu_timestamp_missing_submissions', ctypes.c_uint32),
+        ('gpu_dispatch_timestamp_expected_submissions', ctypes.c_uint32),
+        ('gpu_dispatch_timestamp_sampled_submissions', ctypes.c_uint32),
+        ('gpu_dispatch_timestamp_missing_submissions', ctypes.c_uint32),
+        ('gpu_dispatch_timestamp_stale_submissions', ctypes.c_uint32),
+        ('gpu_dispatch_timestamp_present_stages', ctypes.c_uint32),
+        ('gpu_dispatch_timestamp_stage_duration_ns', ctypes.c_uint64 * 32),
+        ('gpu_dispatch_timestamp_stage_dispatch_count', ctypes.c_uint32 * 32),
+        ('gpu_dispatch_timestamp_unknown_duration_ns', ctypes.c_uint64),
+        ('gpu_dispatch_timestamp_unknown_dispatch_count', ctypes.c_uint32),
+    )
+
+
+class TouchupCanvasOptions(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('size', ctypes.c_size_t),
+        ('background', TouchupColor),
+        ('format', ctypes.c_uint32),
+        ('alpha', ctypes.c_uint32),
+    )
+
+
+_canvas_options = TouchupCanvasOptions(ctypes.sizeof(TouchupCanvasOptions), (0, 0, 0, 0,), PIXEL_FORMAT_RGBA8, ALPHA_MODE_PREMULTIPLIED,)
+
+
+def canvas_options() -> TouchupCanvasOptions:
+    return TouchupCanvasOptions.from_buffer_copy(_canvas_options)
+
+
+class TouchupCanvas(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('id', ctypes.c_uint64),
+    )
+
+
+class TouchupTransform(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('a', ctypes.c_double),
+        ('b', ctypes.c_double),
+        ('c', ctypes.c_double),
+        ('d', ctypes.c_double),
+        ('e', ctypes.c_double),
+        ('f', ctypes.c_double),
+    )
+
+
+class TouchupCanvasInfo(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('width', ctypes.c_uint32),
+        ('height', ctypes.c_uint32),
+        ('background', TouchupColor),
+        ('view', TouchupTransform),
+    )
+
+
+class TouchupChunk(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('id', ctypes.c_uint64),
+    )
+
+
+class TouchupChunkOptions(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('size', ctypes.c_size_t),
+        ('parent', TouchupChunk),
+        ('transform', TouchupTransform),
+    )
+
+
+_chunk_options = TouchupChunkOptions(ctypes.sizeof(TouchupChunkOptions), (0,), (1, 0, 0, 1, 0, 0,),)
+
+
+def chunk_options() -> TouchupChunkOptions:
+    return TouchupChunkOptions.from_buffer_copy(_chunk_options)
+
+
+class TouchupChunkInfo(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('parent', TouchupChunk),
+        ('transform', TouchupTransform),
+        ('opacity', ctypes.c_float),
+        ('visible', ctypes.c_uint32),
+    )
+
+
+class TouchupPath(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('id', ctypes.c_uint64),
+    )
+
+
+class TouchupClipOptions(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('size', ctypes.c_size_t),
+        ('rule', ctypes.c_uint32),
+        ('transform', TouchupTransform),
+    )
+
+
+_clip_options = TouchupClipOptions(ctypes.sizeof(TouchupClipOptions), FILL_RULE_NON_ZERO, (1, 0, 0, 1, 0, 0,),)
+
+
+def clip_options() -> TouchupClipOptions:
+    return TouchupClipOptions.from_buffer_copy(_clip_options)
+
+
+class TouchupBounds(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('x0', ctypes.c_double),
+        ('y0', ctypes.c_double),
+        ('x1', ctypes.c_double),
+        ('y1', ctypes.c_double),
+    )
+
+
+class TouchupPoint(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('x', ctypes.c_double),
+        ('y', ctypes.c_double),
+    )
+
+
+class TouchupPathData(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('size', ctypes.c_size_t),
+        ('verbs', ctypes.c_void_p),
+        ('verb_count', ctypes.c_size_t),
+        ('closed', ctypes.c_uint32),
+        ('points', ctypes.c_void_p),
+        ('point_count', ctypes.c_size_t),
+        ('point_stride', ctypes.c_size_t),
+    )
+
+
+_path_data = TouchupPathData(ctypes.sizeof(TouchupPathData), None, 0, 0, None, 0, 0,)
+
+
+def path_data() -> TouchupPathData:
+    return TouchupPathData.from_buffer_copy(_path_data)
+
+
+class TouchupPathInfo(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('verb_count', ctypes.c_size_t),
+        ('point_count', ctypes.c_size_t),
+        ('bounds', TouchupBounds),
+    )
+
+
+class TouchupFont(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('id', ctypes.c_uint64),
+    )
+
+
+class TouchupFontInfo(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('glyph_count', ctypes.c_uint32),
+        ('index', ctypes.c_uint32),
+    )
+
+
+class TouchupFontMetrics(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('ascent', ctypes.c_double),
+        ('descent', ctypes.c_double),
+        ('line_gap', ctypes.c_double),
+    )
+
+
+class TouchupGlyph(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('id', ctypes.c_uint32),
+        ('position', TouchupPoint),
+    )
+
+
+class TouchupSceneInfo(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('empty', ctypes.c_uint32),
+        ('bounds', TouchupBounds),
+    )
+
+
+class TouchupLayerOptions(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('size', ctypes.c_size_t),
+        ('alpha', ctypes.c_float),
+        ('clip_rule', ctypes.c_uint32),
+        ('clip', TouchupPath),
+        ('clip_transform', TouchupTransform),
+    )
+
+
+_layer_options = TouchupLayerOptions(ctypes.sizeof(TouchupLayerOptions), 1, FILL_RULE_NON_ZERO, (0,), (1, 0, 0, 1, 0, 0,),)
+
+
+def layer_options() -> TouchupLayerOptions:
+    return TouchupLayerOptions.from_buffer_copy(_layer_options)
+
+
+class TouchupFillOptions(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('size', ctypes.c_size_t),
+        ('rule', ctypes.c_uint32),
+        ('transform', TouchupTransform),
+    )
+
+
+_fill_options = TouchupFillOptions(ctypes.sizeof(TouchupFillOptions), FILL_RULE_NON_ZERO, (1, 0, 0, 1, 0, 0,),)
+
+
+def fill_options() -> TouchupFillOptions:
+    return TouchupFillOptions.from_buffer_copy(_fill_options)
+
+
+class TouchupStrokeOptions(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('size', ctypes.c_size_t),
+        ('cap', ctypes.c_uint32),
+        ('join', ctypes.c_uint32),
+        ('miter_limit', ctypes.c_double),
+        ('transform', TouchupTransform),
+    )
+
+
+_stroke_options = TouchupStrokeOptions(ctypes.sizeof(TouchupStrokeOptions), CAP_BUTT, JOIN_MITER, 4, (1, 0, 0, 1, 0, 0,),)
+
+
+def stroke_options() -> TouchupStrokeOptions:
+    return TouchupStrokeOptions.from_buffer_copy(_stroke_options)
+
+
+class TouchupInstances(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('size', ctypes.c_size_t),
+        ('count', ctypes.c_size_t),
+        ('transforms', ctypes.c_void_p),
+        ('transform_stride', ctypes.c_size_t),
+        ('scales', ctypes.c_void_p),
+        ('scale_stride', ctypes.c_size_t),
+        ('positions', ctypes.c_void_p),
+        ('position_stride', ctypes.c_size_t),
+        ('colors', ctypes.c_void_p),
+        ('color_stride', ctypes.c_size_t),
+        ('color', TouchupColor),
+    )
+
+
+_instances = TouchupInstances(ctypes.sizeof(TouchupInstances), 0, None, 0, None, 0, None, 0, None, 0, (1, 1, 1, 1,),)
+
+
+def instances() -> TouchupInstances:
+    return TouchupInstances.from_buffer_copy(_instances)
+
+
+class TouchupBatch(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('size', ctypes.c_size_t),
+        ('count', ctypes.c_size_t),
+        ('verb_counts', ctypes.c_void_p),
+        ('colors', ctypes.c_void_p),
+        ('color_stride', ctypes.c_size_t),
+        ('widths', ctypes.c_void_p),
+        ('width_stride', ctypes.c_size_t),
+        ('color', TouchupColor),
+    )
+
+
+_batch = TouchupBatch(ctypes.sizeof(TouchupBatch), 0, None, None, 0, None, 0, (0, 0, 0, 1,),)
+
+
+def batch() -> TouchupBatch:
+    return TouchupBatch.from_buffer_copy(_batch)
+
+
+class TouchupTextOptions(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('size', ctypes.c_size_t),
+        ('transform', TouchupTransform),
+    )
+
+
+_text_options = TouchupTextOptions(ctypes.sizeof(TouchupTextOptions), (1, 0, 0, 1, 0, 0,),)
+
+
+def text_options() -> TouchupTextOptions:
+    return TouchupTextOptions.from_buffer_copy(_text_options)
+
+
+class TouchupGlyphRun(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('size', ctypes.c_size_t),
+        ('count', ctypes.c_size_t),
+        ('ids', ctypes.c_void_p),
+        ('id_stride', ctypes.c_size_t),
+        ('positions', ctypes.c_void_p),
+        ('position_stride', ctypes.c_size_t),
+    )
+
+
+_glyph_run = TouchupGlyphRun(ctypes.sizeof(TouchupGlyphRun), 0, None, 0, None, 0,)
+
+
+def glyph_run() -> TouchupGlyphRun:
+    return TouchupGlyphRun.from_buffer_copy(_glyph_run)
+
+
+touchup_last_error = infallible('touchup_last_error', ctypes.c_char_p, [])
+touchup_status_name = infallible('touchup_status_name', ctypes.c_char_p, [ctypes.c_uint32])
+touchup_version = infallible('touchup_version', ctypes.c_uint32, [])
+touchup_version_string = infallible('touchup_version_string', ctypes.c_char_p, [])
+touchup_log_set_callback = checked('touchup_log_set_callback', [TouchupLogCallback, ctypes.c_uint32, ctypes.c_void_p])
+touchup_renderer_create = checked('touchup_renderer_create', [ctypes.c_uint32, ctypes.c_void_p, ctypes.c_void_p])
+touchup_renderer_destroy = checked('touchup_renderer_destroy', [TouchupRenderer])
+touchup_renderer_get_info = checked('touchup_renderer_get_info', [TouchupRenderer, ctypes.c_void_p, ctypes.c_size_t])
+touchup_renderer_get_metrics = checked('touchup_renderer_get_metrics', [TouchupRenderer, ctypes.c_void_p, ctypes.c_size_t])
+touchup_renderer_get_time = checked('touchup_renderer_get_time', [TouchupRenderer, ctypes.c_void_p])
+touchup_renderer_submit = checked('touchup_renderer_submit', [TouchupRenderer, TouchupScene, TouchupTarget, ctypes.c_void_p, ctypes.c_size_t, TouchupColor, ctypes.c_void_p, TouchupFrame])
+touchup_renderer_poll = checked('touchup_renderer_poll', [TouchupRenderer, ctypes.c_uint64, ctypes.c_void_p])
+touchup_renderer_wait = checked('touchup_renderer_wait', [TouchupRenderer, ctypes.c_uint64, ctypes.c_uint64])
+touchup_target_create = checked('touchup_target_create', [TouchupRenderer, ctypes.c_uint32, ctypes.c_uint32, ctypes.c_void_p, ctypes.c_void_p])
+touchup_target_destroy = checked('touchup_target_destroy', [TouchupTarget])
+touchup_target_get_info = checked('touchup_target_get_info', [TouchupTarget, ctypes.c_void_p, ctypes.c_size_t])
+touchup_target_invalidate = checked('touchup_target_invalidate', [TouchupTarget, ctypes.c_void_p, ctypes.c_size_t])
+touchup_target_read = checked('touchup_target_read', [TouchupTarget, ctypes.c_void_p, ctypes.c_size_t, TouchupPixels])
+touchup_target_read_changes = checked('touchup_target_read_changes', [TouchupTarget, ctypes.c_uint64, TouchupPixels, ctypes.c_void_p])
+touchup_target_get_damage = checked('touchup_target_get_damage', [TouchupTarget, ctypes.c_uint64, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
+touchup_target_encode_png = checked('touchup_target_encode_png', [TouchupTarget, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
+touchup_target_save_png = checked('touchup_target_save_png', [TouchupTarget, ctypes.c_char_p])
+touchup_frame_create = checked('touchup_frame_create', [ctypes.c_void_p])
+touchup_frame_destroy = checked('touchup_frame_destroy', [TouchupFrame])
+touchup_frame_get_info = checked('touchup_frame_get_info', [TouchupFrame, ctypes.c_void_p, ctypes.c_size_t])
+touchup_frame_get_damage = checked('touchup_frame_get_damage', [TouchupFrame, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
+touchup_frame_get_metrics = checked('touchup_frame_get_metrics', [TouchupFrame, ctypes.c_void_p, ctypes.c_size_t])
+touchup_frame_get_timing = checked('touchup_frame_get_timing', [TouchupFrame, ctypes.c_void_p, ctypes.c_size_t])
+touchup_canvas_create = checked('touchup_canvas_create', [TouchupRenderer, ctypes.c_uint32, ctypes.c_uint32, ctypes.c_void_p, ctypes.c_void_p])
+touchup_canvas_destroy = checked('touchup_canvas_destroy', [TouchupCanvas])
+touchup_canvas_get_info = checked('touchup_canvas_get_info', [TouchupCanvas, ctypes.c_void_p, ctypes.c_size_t])
+touchup_canvas_get_target = checked('touchup_canvas_get_target', [TouchupCanvas, ctypes.c_void_p])
+touchup_canvas_set_view = checked('touchup_canvas_set_view', [TouchupCanvas, TouchupTransform])
+touchup_canvas_set_background = checked('touchup_canvas_set_background', [TouchupCanvas, TouchupColor])
+touchup_canvas_resize = checked('touchup_canvas_resize', [TouchupCanvas, ctypes.c_uint32, ctypes.c_uint32])
+touchup_canvas_add = checked('touchup_canvas_add', [TouchupCanvas, TouchupScene, ctypes.c_void_p, ctypes.c_void_p])
+touchup_canvas_add_group = checked('touchup_canvas_add_group', [TouchupCanvas, ctypes.c_void_p, ctypes.c_void_p])
+touchup_canvas_render = checked('touchup_canvas_render', [TouchupCanvas, TouchupTarget, ctypes.c_void_p, TouchupFrame])
+touchup_chunk_remove = checked('touchup_chunk_remove', [TouchupChunk])
+touchup_chunk_get_info = checked('touchup_chunk_get_info', [TouchupChunk, ctypes.c_void_p, ctypes.c_size_t])
+touchup_chunk_replace = checked('touchup_chunk_replace', [TouchupChunk, TouchupScene])
+touchup_chunk_set_transform = checked('touchup_chunk_set_transform', [TouchupChunk, TouchupTransform])
+touchup_chunk_set_opacity = checked('touchup_chunk_set_opacity', [TouchupChunk, ctypes.c_float])
+touchup_chunk_set_visible = checked('touchup_chunk_set_visible', [TouchupChunk, ctypes.c_bool])
+touchup_chunk_set_clip = checked('touchup_chunk_set_clip', [TouchupChunk, TouchupPath, ctypes.c_void_p])
+touchup_chunk_set_clip_rect = checked('touchup_chunk_set_clip_rect', [TouchupChunk, TouchupBounds])
+touchup_chunk_set_parent = checked('touchup_chunk_set_parent', [TouchupChunk, TouchupChunk])
+touchup_chunk_reorder = checked('touchup_chunk_reorder', [TouchupChunk, ctypes.c_uint32, TouchupChunk])
+touchup_path_create = checked('touchup_path_create', [ctypes.c_void_p, ctypes.c_void_p])
+touchup_path_create_svg = checked('touchup_path_create_svg', [ctypes.c_char_p, ctypes.c_void_p])
+touchup_path_create_rect = checked('touchup_path_create_rect', [TouchupBounds, ctypes.c_void_p])
+touchup_path_create_rounded_rect = checked('touchup_path_create_rounded_rect', [TouchupBounds, ctypes.c_double, ctypes.c_void_p])
+touchup_path_create_ellipse = checked('touchup_path_create_ellipse', [TouchupPoint, ctypes.c_double, ctypes.c_double, ctypes.c_void_p])
+touchup_path_destroy = checked('touchup_path_destroy', [TouchupPath])
+touchup_path_get_info = checked('touchup_path_get_info', [TouchupPath, ctypes.c_void_p, ctypes.c_size_t])
+touchup_path_get_verbs = checked('touchup_path_get_verbs', [TouchupPath, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
+touchup_path_get_points = checked('touchup_path_get_points', [TouchupPath, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
+touchup_font_create = checked('touchup_font_create', [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_uint32, ctypes.c_void_p])
+touchup_font_create_from_file = checked('touchup_font_create_from_file', [ctypes.c_char_p, ctypes.c_uint32, ctypes.c_void_p])
+touchup_font_destroy = checked('touchup_font_destroy', [TouchupFont])
+touchup_font_get_info = checked('touchup_font_get_info', [TouchupFont, ctypes.c_void_p, ctypes.c_size_t])
+touchup_font_get_metrics = checked('touchup_font_get_metrics', [TouchupFont, ctypes.c_double, ctypes.c_void_p, ctypes.c_size_t])
+touchup_font_measure = checked('touchup_font_measure', [TouchupFont, ctypes.c_double, ctypes.c_char_p, ctypes.c_size_t, ctypes.c_void_p])
+touchup_font_shape = checked('touchup_font_shape', [TouchupFont, ctypes.c_double, ctypes.c_char_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_void_p])
+touchup_scene_create = checked('touchup_scene_create', [ctypes.c_void_p])
+touchup_scene_clone = checked('touchup_scene_clone', [TouchupScene, ctypes.c_void_p])
+touchup_scene_destroy = checked('touchup_scene_destroy', [TouchupScene])
+touchup_scene_clear = checked('touchup_scene_clear', [TouchupScene])
+touchup_scene_get_info = checked('touchup_scene_get_info', [TouchupScene, ctypes.c_void_p, ctypes.c_size_t])
+touchup_scene_push_layer = checked('touchup_scene_push_layer', [TouchupScene, ctypes.c_void_p])
+touchup_scene_push_clip_rect = checked('touchup_scene_push_clip_rect', [TouchupScene, TouchupBounds])
+touchup_scene_pop_layer = checked('touchup_scene_pop_layer', [TouchupScene])
+touchup_scene_draw_scene = checked('touchup_scene_draw_scene', [TouchupScene, TouchupScene, TouchupTransform])
+touchup_scene_fill = checked('touchup_scene_fill', [TouchupScene, ctypes.c_void_p, TouchupColor, ctypes.c_void_p])
+touchup_scene_fill_path = checked('touchup_scene_fill_path', [TouchupScene, TouchupPath, TouchupColor, ctypes.c_void_p])
+touchup_scene_fill_svg_path = checked('touchup_scene_fill_svg_path', [TouchupScene, ctypes.c_char_p, TouchupColor, ctypes.c_void_p])
+touchup_scene_fill_rect = checked('touchup_scene_fill_rect', [TouchupScene, TouchupBounds, TouchupColor, ctypes.c_void_p])
+touchup_scene_fill_rounded_rect = checked('touchup_scene_fill_rounded_rect', [TouchupScene, TouchupBounds, ctypes.c_double, TouchupColor, ctypes.c_void_p])
+touchup_scene_fill_circle = checked('touchup_scene_fill_circle', [TouchupScene, TouchupPoint, ctypes.c_double, TouchupColor, ctypes.c_void_p])
+touchup_scene_stroke = checked('touchup_scene_stroke', [TouchupScene, ctypes.c_void_p, TouchupColor, ctypes.c_double, ctypes.c_void_p])
+touchup_scene_stroke_path = checked('touchup_scene_stroke_path', [TouchupScene, TouchupPath, TouchupColor, ctypes.c_double, ctypes.c_void_p])
+touchup_scene_stroke_svg_path = checked('touchup_scene_stroke_svg_path', [TouchupScene, ctypes.c_char_p, TouchupColor, ctypes.c_double, ctypes.c_void_p])
+touchup_scene_stroke_rect = checked('touchup_scene_stroke_rect', [TouchupScene, TouchupBounds, TouchupColor, ctypes.c_double, ctypes.c_void_p])
+touchup_scene_stroke_rounded_rect = checked('touchup_scene_stroke_rounded_rect', [TouchupScene, TouchupBounds, ctypes.c_double, TouchupColor, ctypes.c_double, ctypes.c_void_p])
+touchup_scene_stroke_circle = checked('touchup_scene_stroke_circle', [TouchupScene, TouchupPoint, ctypes.c_double, TouchupColor, ctypes.c_double, ctypes.c_void_p])
+touchup_scene_fill_instances = checked('touchup_scene_fill_instances', [TouchupScene, TouchupPath, ctypes.c_void_p, ctypes.c_void_p])
+touchup_scene_stroke_instances = checked('touchup_scene_stroke_instances', [TouchupScene, TouchupPath, ctypes.c_void_p, ctypes.c_double, ctypes.c_void_p])
+touchup_scene_draw_scene_instances = checked('touchup_scene_draw_scene_instances', [TouchupScene, TouchupScene, ctypes.c_void_p])
+touchup_scene_fill_batch = checked('touchup_scene_fill_batch', [TouchupScene, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_void_p])
+touchup_scene_stroke_batch = checked('touchup_scene_stroke_batch', [TouchupScene, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_double, ctypes.c_void_p])
+touchup_scene_draw_text = checked('touchup_scene_draw_text', [TouchupScene, TouchupFont, ctypes.c_double, ctypes.c_char_p, ctypes.c_size_t, TouchupPoint, TouchupColor, ctypes.c_void_p])
+touchup_scene_draw_glyphs = checked('touchup_scene_draw_glyphs', [TouchupScene, TouchupFont, ctypes.c_double, ctypes.c_void_p, TouchupColor, ctypes.c_void_p])
+touchup_scene_encode = checked('touchup_scene_encode', [TouchupScene, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
+touchup_scene_create_from_bytes = checked('touchup_scene_create_from_bytes', [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])

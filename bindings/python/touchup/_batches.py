@@ -1,0 +1,204 @@
+"""The methods of a scene that draw many shapes from arrays.
+
+Items are drawn in order, each on its own, as a loop would draw them. `paint`, `radius`, `width` and `scale` are one
+value or one for each item. With `skip_nan`, an item with a value that is NaN, infinite or masked is left out.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _abi as abi
+from ._abi import Cap, FillRule, Join
+from ._arrays import Array, Floats, one_or_each, rows
+from ._color import Paints
+from ._columns import Columns, joined, placements
+from ._geometry import TransformLike
+from ._object import Object
+from ._outlines import Outlines, polylines, repeated
+from ._path import Path, PathLike, Verb, as_path
+from ._styles import fill_options, stroke_options
+from ._values import flag, number
+
+Lines = ArrayLike | Iterable[ArrayLike]
+
+# A batch always carries its widths, so the call's own is never used.
+_NO_WIDTH = 0.0
+
+
+class Batches(Object):
+    def fill_circles(
+        self,
+        centers: ArrayLike,
+        radius: ArrayLike,
+        paint: Paints,
+        *,
+        transform: TransformLike | None = None,
+        skip_nan: bool = False,
+    ) -> None:
+        """Fill a circle at each of N x 2 centres. `radius` and `paint` are one for all, or one for each."""
+        points = rows(centers, "centers", (2,))
+        radii = one_or_each(radius, len(points), "radius")
+        columns = Columns(len(points), paint, skip_nan, centers=points, radius=radii)
+        with Path.circle((0, 0), 1) as unit:
+            instances = columns.instances("centers", "radius")
+            abi.touchup_scene_fill_instances(self._raw, unit._raw, instances, fill_options("nonzero", transform))
+
+    def stroke_circles(
+        self,
+        centers: ArrayLike,
+        radius: ArrayLike,
+        paint: Paints,
+        width: ArrayLike = 1,
+        *,
+        transform: TransformLike | None = None,
+        skip_nan: bool = False,
+    ) -> None:
+        """Stroke a circle at each of N x 2 centres. `radius`, `paint` and `width` are one for all, or one for each."""
+        points = rows(centers, "centers", (2,))
+        radii, widths = one_or_each(radius, len(points), "radius"), one_or_each(width, len(points), "width")
+        columns = Columns(len(points), paint, skip_nan, centers=points, radius=radii, width=widths)
+        options = stroke_options("butt", "miter", 4, transform)
+        if radii.ndim == widths.ndim == 0:
+            with Path.circle((0, 0), float(radii)) as circle:
+                instances = columns.instances("centers")
+                abi.touchup_scene_stroke_instances(self._raw, circle._raw, instances, float(widths), options)
+            return
+        # Scaled copies of one circle would have scaled widths.
+        with Path.circle((0, 0), 1) as unit:
+            outlines = repeated(
+                unit.verbs, columns["centers"][:, None] + columns["radius"][..., None, None] * unit.points
+            )
+        abi.touchup_scene_stroke_batch(self._raw, *columns.batch(outlines), _NO_WIDTH, options)
+
+    def fill_rects(
+        self, rects: ArrayLike, paint: Paints, *, transform: TransformLike | None = None, skip_nan: bool = False
+    ) -> None:
+        """Fill N x 4 rectangles. `paint` is one colour for all, or one for each."""
+        edges = rows(rects, "rects", (4,), (2, 2))
+        columns = Columns(len(edges), paint, skip_nan, rects=edges)
+        batch = columns.batch(_rects(columns["rects"]))
+        abi.touchup_scene_fill_batch(self._raw, *batch, fill_options("nonzero", transform))
+
+    def stroke_rects(
+        self,
+        rects: ArrayLike,
+        paint: Paints,
+        width: ArrayLike = 1,
+        *,
+        join: Join = "miter",
+        transform: TransformLike | None = None,
+        skip_nan: bool = False,
+    ) -> None:
+        """Stroke N x 4 rectangles. `paint` and `width` are one for all, or one for each."""
+        edges = rows(rects, "rects", (4,), (2, 2))
+        columns = Columns(len(edges), paint, skip_nan, rects=edges, width=one_or_each(width, len(edges), "width"))
+        batch = columns.batch(_rects(columns["rects"]))
+        abi.touchup_scene_stroke_batch(self._raw, *batch, _NO_WIDTH, stroke_options("butt", join, 4, transform))
+
+    def stroke_lines(
+        self,
+        lines: ArrayLike,
+        paint: Paints,
+        width: ArrayLike = 1,
+        *,
+        cap: Cap = "butt",
+        transform: TransformLike | None = None,
+        skip_nan: bool = False,
+    ) -> None:
+        """Stroke straight segments, given as N x 2 x 2 ends or N x 4. `paint` and `width` may be one for each."""
+        ends = rows(lines, "lines", (4,), (2, 2))
+        columns = Columns(len(ends), paint, skip_nan, lines=ends, width=one_or_each(width, len(ends), "width"))
+        batch = columns.batch(repeated([Verb.MOVE, Verb.LINE], columns["lines"].reshape(-1, 2, 2)))
+        abi.touchup_scene_stroke_batch(self._raw, *batch, _NO_WIDTH, stroke_options(cap, "miter", 4, transform))
+
+    def stroke_polylines(
+        self,
+        lines: Lines,
+        paint: Paints,
+        width: ArrayLike = 1,
+        *,
+        closed: bool = False,
+        cap: Cap = "butt",
+        join: Join = "miter",
+        miter_limit: float = 4,
+        transform: TransformLike | None = None,
+        skip_nan: bool = False,
+    ) -> None:
+        """Stroke an M x N x 2 array of points, or a list of N x 2 arrays of any lengths.
+
+        `paint` and `width` are one for all, or one for each line. With `skip_nan`, a NaN point breaks its line.
+        """
+        points, lengths = joined(lines, "lines")
+        columns = Columns(len(lengths), paint, skip_nan, width=one_or_each(width, len(lengths), "width"))
+        batch = columns.batch(_polylines(columns, points, lengths, "lines", closed, skip_nan))
+        abi.touchup_scene_stroke_batch(self._raw, *batch, _NO_WIDTH, stroke_options(cap, join, miter_limit, transform))
+
+    def fill_polygons(
+        self,
+        polygons: Lines,
+        paint: Paints,
+        *,
+        rule: FillRule = "nonzero",
+        transform: TransformLike | None = None,
+        skip_nan: bool = False,
+    ) -> None:
+        """Fill an M x N x 2 array of corners, or a list of N x 2 arrays of any lengths.
+
+        `paint` is one colour for all, or one for each. With `skip_nan`, a NaN point starts a new ring, such as a hole.
+        """
+        points, lengths = joined(polygons, "polygons")
+        columns = Columns(len(lengths), paint, skip_nan)
+        batch = columns.batch(_polylines(columns, points, lengths, "polygons", False, skip_nan))
+        abi.touchup_scene_fill_batch(self._raw, *batch, fill_options(rule, transform))
+
+    def fill_markers(
+        self,
+        path: PathLike,
+        positions: ArrayLike | None,
+        paint: Paints,
+        *,
+        scale: ArrayLike | None = None,
+        transforms: ArrayLike | None = None,
+        rule: FillRule = "nonzero",
+        transform: TransformLike | None = None,
+        skip_nan: bool = False,
+    ) -> None:
+        """Fill a copy of `path` with its origin at each of N x 2 positions.
+
+        A copy gets its row of `transforms`, then its `scale`, then its position, and then the `transform` of all.
+        """
+        marker, columns = as_path(path), placements(positions, scale, transforms, paint, skip_nan)
+        abi.touchup_scene_fill_instances(self._raw, marker._raw, columns.instances(), fill_options(rule, transform))
+
+    def stroke_markers(
+        self,
+        path: PathLike,
+        positions: ArrayLike | None,
+        paint: Paints,
+        width: float = 1,
+        *,
+        scale: ArrayLike | None = None,
+        transforms: ArrayLike | None = None,
+        cap: Cap = "butt",
+        join: Join = "miter",
+        miter_limit: float = 4,
+        transform: TransformLike | None = None,
+        skip_nan: bool = False,
+    ) -> None:
+        """Stroke copies of `path`, placed as in `fill_markers`. A copy's scale applies to its width too."""
+        marker, columns = as_path(path), placements(positions, scale, transforms, paint, skip_nan)
+        style = number(width, "width"), stroke_options(cap, join, miter_limit, transform)
+        abi.touchup_scene_stroke_instances(self._raw, marker._raw, columns.instances(), *style)
+
+
+def _rects(edges: Floats) -> Outlines:
+    corners = edges[:, [0, 1, 2, 1, 2, 3, 0, 3]].reshape(-1, 4, 2)
+    return repeated([Verb.MOVE, Verb.LINE, Verb.LINE, Verb.LINE, Verb.CLOSE], corners)
+
+
+def _polylines(columns: Columns, points: Floats, lengths: Array, name: str, closed: bool, skip_nan: bool) -> Outlines:
+    if columns.kept is not None:
+        points, lengths = points[np.repeat(columns.kept, lengths)], lengths[columns.kept]
+    return polylines(points, lengths, name, closed=flag(closed, "closed"), skip_nan=skip_nan)

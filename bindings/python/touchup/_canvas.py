@@ -1,0 +1,117 @@
+"""Canvases."""
+
+from ctypes import byref
+from typing import Any
+
+from . import _abi as abi
+from ._chunk import Chunk, optional_chunk
+from ._color import Color, ColorLike, c_color, color_from_c
+from ._errors import ArgumentTypeError
+from ._frame import Frame, render_options
+from ._geometry import Transform, TransformLike, c_transform, transform_from_c
+from ._object import handle_of
+from ._picture import Mirror, Picture
+from ._scene import Scene
+from ._target import Target
+from ._values import unsigned
+
+_OWN_TARGET = abi.TouchupTarget()
+
+
+class Canvas(Picture):
+    """A tree of chunks with a size, a background and a view, from `Renderer.canvas`.
+
+    Edit it and `render`: Touchup finds the damage. `to_numpy`, `save` and the like read its own target, as the last
+    render left it. Calls from several threads take turns.
+    """
+
+    _destroy = abi.touchup_canvas_destroy
+
+    def __init__(self) -> None:
+        raise ArgumentTypeError("a Canvas is made by Renderer.canvas")
+
+    @classmethod
+    def _new(cls, handle: abi.TouchupCanvas) -> "Canvas":
+        canvas = cls.__new__(cls)
+        canvas._adopt(handle)
+        canvas._mirror = Mirror()
+        return canvas
+
+    def _target(self) -> Any:
+        target = abi.TouchupTarget()
+        abi.touchup_canvas_get_target(self._handle(), byref(target))
+        return target
+
+    def _info(self) -> abi.TouchupCanvasInfo:
+        return self._report(abi.touchup_canvas_get_info, abi.TouchupCanvasInfo())
+
+    @property
+    def target(self) -> Target:
+        """Its own target, which follows a resize and closes with it."""
+        return Target._of_canvas(self)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """The width and the height, in pixels."""
+        info = self._info()
+        return info.width, info.height
+
+    def resize(self, width: int, height: int) -> None:
+        """Change its size in pixels, and that of its own target."""
+        abi.touchup_canvas_resize(self._handle(), unsigned(width, "width"), unsigned(height, "height"))
+
+    @property
+    def view(self) -> Transform:
+        """From canvas coordinates to pixels. Set it to pan or zoom."""
+        return transform_from_c(self._info().view)
+
+    @view.setter
+    def view(self, view: TransformLike | None) -> None:
+        abi.touchup_canvas_set_view(self._handle(), c_transform(view, "view"))
+
+    @property
+    def background(self) -> Color:
+        """What lies under all chunks."""
+        return color_from_c(self._info().background)
+
+    @background.setter
+    def background(self, background: ColorLike) -> None:
+        abi.touchup_canvas_set_background(self._handle(), c_color(background, "background"))
+
+    def add(self, scene: Scene, transform: TransformLike | None = None, parent: Chunk | None = None) -> Chunk:
+        """Add a chunk that shows a snapshot of `scene`, in front of its siblings. `parent` is a group."""
+        handle, source = abi.TouchupChunk(), handle_of(scene, Scene, "scene")
+        abi.touchup_canvas_add(self._handle(), source, _chunk_options(transform, parent), byref(handle))
+        return Chunk._new(self, handle)
+
+    def group(self, transform: TransformLike | None = None, parent: Chunk | None = None) -> Chunk:
+        """Add an empty group in front of its siblings, to pass as a `parent`."""
+        handle = abi.TouchupChunk()
+        abi.touchup_canvas_add_group(self._handle(), _chunk_options(transform, parent), byref(handle))
+        return Chunk._new(self, handle)
+
+    def render(
+        self, target: Target | None = None, full: bool = False, profile: bool = False, *, wait: bool = True
+    ) -> Frame:
+        """Repaint what has changed since `target`, by default its own, last showed this canvas.
+
+        `full` repaints everything, and `profile` fills in `Frame.timing`. Without `wait`, the call may return with
+        the frame in flight: see `Renderer.poll`. Other Python threads run meanwhile.
+        """
+        canvas, frame = self._handle(), Frame()
+        destination = _OWN_TARGET if target is None else handle_of(target, Target, "target")
+        options = render_options(full, profile, wait, None if target is None else target._host_pixels())
+        abi.touchup_canvas_render(canvas, destination, options, frame._raw)
+        return frame
+
+    def _repr_png_(self) -> bytes | None:
+        # A notebook shows the edits so far. They are marked again, so that the next frame still reports them.
+        if not self.closed:
+            self.target.invalidate(self.render().damage)
+        return super()._repr_png_()
+
+
+def _chunk_options(transform: TransformLike | None, parent: Chunk | None) -> Any:
+    options = abi.chunk_options()
+    options.parent, options.transform = optional_chunk(parent, "parent"), c_transform(transform)
+    return byref(options)

@@ -1,0 +1,146 @@
+"""Chunks."""
+
+from contextlib import suppress
+from ctypes import byref
+from typing import TYPE_CHECKING
+
+from . import _abi as abi
+from ._errors import ArgumentTypeError, ClosedError, ForkError
+from ._geometry import RectLike, Transform, TransformLike, c_bounds, c_transform, transform_from_c
+from ._object import DeviceObject, handle_of
+from ._path import PathLike, clip_path, is_rect
+from ._scene import Scene
+from ._values import choice, flag, number
+
+if TYPE_CHECKING:
+    from ._canvas import Canvas
+
+
+class Chunk(DeviceObject):
+    """A scene placed on a canvas, or a group of chunks, from `Canvas.add` or `Canvas.group`.
+
+    Its transform, visibility, clip and opacity apply to all below it. The canvas owns it: it stays when this object
+    is dropped, and goes with `remove` or at the end of a `with` block.
+    """
+
+    _canvas: "Canvas"
+
+    def __init__(self) -> None:
+        raise ArgumentTypeError("a Chunk is made by Canvas.add or Canvas.group")
+
+    @classmethod
+    def _new(cls, canvas: "Canvas", handle: abi.TouchupChunk) -> "Chunk":
+        chunk = cls.__new__(cls)
+        chunk._adopt(handle, is_owned=False)
+        chunk._canvas = canvas
+        return chunk
+
+    def _info(self) -> abi.TouchupChunkInfo:
+        return self._report(abi.touchup_chunk_get_info, abi.TouchupChunkInfo())
+
+    @property
+    def canvas(self) -> "Canvas":
+        """The canvas that it is on."""
+        return self._canvas
+
+    def replace(self, scene: Scene) -> None:
+        """Show a snapshot of this scene instead."""
+        abi.touchup_chunk_replace(self._handle(), handle_of(scene, Scene, "scene"))
+
+    @property
+    def transform(self) -> Transform:
+        """From its coordinates to its parent's."""
+        return transform_from_c(self._info().transform)
+
+    @transform.setter
+    def transform(self, transform: TransformLike | None) -> None:
+        abi.touchup_chunk_set_transform(self._handle(), c_transform(transform))
+
+    @property
+    def opacity(self) -> float:
+        """Fades it and all below it as one picture, from 0 (unseen) to 1."""
+        # The shortest decimal that a C float holds, so that 0.3 comes back as 0.3.
+        return float(f"{self._info().opacity:.7g}")
+
+    @opacity.setter
+    def opacity(self, opacity: float) -> None:
+        abi.touchup_chunk_set_opacity(self._handle(), number(opacity, "opacity"))
+
+    @property
+    def visible(self) -> bool:
+        """False if it is itself hidden, whatever its groups are."""
+        return bool(self._info().visible)
+
+    @visible.setter
+    def visible(self, visible: bool) -> None:
+        abi.touchup_chunk_set_visible(self._handle(), flag(visible, "visible"))
+
+    @property
+    def parent(self) -> "Chunk | None":
+        """Its group, or None at the top level. Setting it moves the chunk to the front of that group."""
+        parent = self._info().parent
+        return Chunk._new(self._canvas, parent) if parent.id else None
+
+    @parent.setter
+    def parent(self, parent: "Chunk | None") -> None:
+        abi.touchup_chunk_set_parent(self._handle(), optional_chunk(parent, "parent"))
+
+    def set_clip(
+        self, clip: PathLike | RectLike | None, rule: abi.FillRule = "nonzero", transform: TransformLike | None = None
+    ) -> None:
+        """Clip it and all below it to a path or a rectangle in its own coordinates. None removes the clip."""
+        options = abi.clip_options()
+        options.rule, options.transform = choice(rule, abi.FILL_RULE_NAMES, "rule"), c_transform(transform)
+        if is_rect(clip) and transform is None:
+            abi.touchup_chunk_set_clip_rect(self._handle(), c_bounds(clip, "clip"))
+        else:
+            path = None if clip is None else clip_path(clip)
+            abi.touchup_chunk_set_clip(self._handle(), abi.TouchupPath() if path is None else path._raw, byref(options))
+
+    def move_to_front(self) -> None:
+        """Put it over all its siblings."""
+        abi.touchup_chunk_reorder(self._handle(), abi.POSITION_FRONT, abi.TouchupChunk())
+
+    def move_to_back(self) -> None:
+        """Put it under all its siblings."""
+        abi.touchup_chunk_reorder(self._handle(), abi.POSITION_BACK, abi.TouchupChunk())
+
+    def move_above(self, sibling: "Chunk") -> None:
+        """Put it just over a sibling."""
+        abi.touchup_chunk_reorder(self._handle(), abi.POSITION_ABOVE, handle_of(sibling, Chunk, "sibling"))
+
+    def move_below(self, sibling: "Chunk") -> None:
+        """Put it just under a sibling."""
+        abi.touchup_chunk_reorder(self._handle(), abi.POSITION_BELOW, handle_of(sibling, Chunk, "sibling"))
+
+    def remove(self) -> None:
+        """Take it and all below it off the canvas."""
+        abi.touchup_chunk_remove(self._handle())
+
+    @property
+    def closed(self) -> bool:
+        """Whether it or a group above it has been removed, or its canvas closed."""
+        try:
+            self._info()
+        except (ClosedError, ForkError):
+            return True
+        return False
+
+    def close(self) -> None:
+        """Remove it, unless it is already gone."""
+        with suppress(ClosedError, ForkError):
+            self.remove()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Chunk) and self._raw.id == other._raw.id
+
+    def __hash__(self) -> int:
+        return hash(self._raw.id)
+
+    def _describe(self) -> str:
+        return f"at {tuple(self.transform)}, opacity {self.opacity:g}{'' if self.visible else ', hidden'}"
+
+
+def optional_chunk(chunk: Chunk | None, name: str) -> abi.TouchupChunk:
+    handle: abi.TouchupChunk = abi.TouchupChunk() if chunk is None else handle_of(chunk, Chunk, name)
+    return handle

@@ -1,0 +1,130 @@
+"""Colours, from tuples, CSS strings and arrays."""
+
+import colorsys
+import math
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _abi as abi
+from ._arrays import Array, real_array, refuse_rows
+from ._color_names import HEX_BY_NAME
+from ._errors import ArgumentError, ShapeError, wrong_type
+from ._values import numbers
+
+ColorLike = str | Sequence[float] | Array
+"""`(r, g, b)` or `(r, g, b, a)` in 0 to 255, or a CSS string."""
+
+Paint = ColorLike
+"""What a shape is filled or stroked with."""
+
+Paints = ColorLike | Sequence[ColorLike] | ArrayLike
+"""One colour for all, or one for each: a list of colours, or an N x 3 or N x 4 array in 0 to 255."""
+
+_FORM = "(r, g, b), (r, g, b, a) or a CSS string"
+_QUANTITY = re.compile(r"([+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)(%|[a-z]*)")
+# What a whole is, in each unit that a part of a CSS function may have.
+_CHANNEL, _PERCENTAGE, _ALPHA = {"": 255, "%": 100}, {"": 100, "%": 100}, {"": 1, "%": 100}
+_ANGLE = {"": 360, "deg": 360, "grad": 400, "rad": math.tau, "turn": 1}
+
+
+class Color(NamedTuple):
+    """An sRGB colour with straight alpha. Each part runs from 0 to 255."""
+
+    r: float
+    g: float
+    b: float
+    a: float = 255
+
+    @classmethod
+    def parse(cls, css: str) -> "Color":
+        """Read a CSS colour: a name, `#rgb`, `#rgba`, `#rrggbb`, `#rrggbbaa`, `rgb()`, `hsl()` or `hwb()`."""
+        if not isinstance(css, str):
+            raise wrong_type("css", css, "a str")
+        return color_from_c(c_color(css, "css"))
+
+
+def _fraction(text: str, wholes: dict[str, Any]) -> float:
+    found = _QUANTITY.fullmatch("0" if text == "none" else text)
+    if not found or found[2] not in wholes or not math.isfinite(float(found[1])):
+        raise ValueError(text)
+    fraction: float = float(found[1]) / wholes[found[2]]
+    return fraction % 1 if wholes is _ANGLE else min(max(fraction, 0), 1)
+
+
+def _css_function(name: str, arguments: str) -> tuple[float, ...]:
+    first, second, third, *rest = re.split(r"\s*[,/]\s*|\s+", arguments.strip(), maxsplit=3)
+    alpha = _fraction(rest[0], _ALPHA) if rest else 1
+    if name.startswith("rgb"):
+        return *(_fraction(part, _CHANNEL) for part in (first, second, third)), alpha
+    hue, u, v = _fraction(first, _ANGLE), _fraction(second, _PERCENTAGE), _fraction(third, _PERCENTAGE)
+    if name.startswith("hsl"):
+        return *colorsys.hls_to_rgb(hue, v, u), alpha
+    white, black = u / max(u + v, 1), v / max(u + v, 1)
+    return *(pure * (1 - white - black) + white for pure in colorsys.hls_to_rgb(hue, 0.5, 1)), alpha
+
+
+@lru_cache(maxsize=1024)
+def _css(css: str, name: str) -> abi.TouchupColor:
+    text = css.strip().lower()
+    digits = text[1:] if text.startswith("#") else HEX_BY_NAME.get(text, "")
+    if re.fullmatch(r"[0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8}", digits):
+        pairs = digits if len(digits) > 4 else "".join(2 * digit for digit in digits)
+        return abi.TouchupColor(*(byte / 255 for byte in bytes.fromhex(pairs + "ff")[:4]))
+    try:
+        if function := re.fullmatch(r"(rgba?|hsla?|hwb)\((.*)\)", text, re.S):
+            return abi.TouchupColor(*(min(max(part, 0), 1) for part in _css_function(function[1], function[2])))
+    except ValueError:
+        pass
+    raise ArgumentError(f"{name} is {css!r}, which is no CSS colour name, #hex, rgb(), hsl() or hwb()")
+
+
+def c_color(color: Any, name: str = "paint") -> abi.TouchupColor:
+    if isinstance(color, str):
+        return _css(color, name)
+    r, g, b, a = (*numbers(color, (3, 4), name, _FORM), 255)[:4]
+    if not (0 <= r <= 255 and 0 <= g <= 255 and 0 <= b <= 255 and 0 <= a <= 255):
+        raise ArgumentError(f"{name} is ({r:g}, {g:g}, {b:g}, {a:g}); each part must be from 0 to 255")
+    return abi.TouchupColor(r / 255, g / 255, b / 255, a / 255)
+
+
+def color_from_c(color: abi.TouchupColor) -> Color:
+    # Rounded to the precision of a C float, so that whole levels come back whole.
+    return Color(*(round(255 * part, 4) for part in (color.r, color.g, color.b, color.a)))
+
+
+def one_or_each_color(paint: Any, count: int, *, allow_nan: bool) -> abi.TouchupColor | NDArray[np.float32]:
+    """One colour, or `count` x 4 in the layout of C's."""
+    if isinstance(paint, str):
+        return c_color(paint)
+    if not isinstance(paint, list | tuple) and np.ndim(paint) == 1:
+        paint = np.asarray(paint).tolist()
+    if isinstance(paint, list | tuple) and paint:
+        if not hasattr(paint[0], "__len__"):
+            return c_color(paint)
+        if _is_mixed(paint):
+            packed = np.frombuffer(b"".join(bytes(c_color(color, "a colour of paint")) for color in paint), np.float32)
+            return _counted(packed.reshape(-1, 4), count)
+    levels = real_array(paint, "paint")
+    levels = _counted(levels.reshape(0, 4) if levels.shape == (0,) else levels, count)
+    if levels.dtype != np.uint8 and count and not (levels.min() >= 0 and levels.max() <= 255):
+        is_valid = ((levels >= 0) & (levels <= 255)) | (np.isnan(levels) & allow_nan)
+        refuse_rows(is_valid, "paint", "from 0 to 255 in each part")
+    colors = np.divide(levels, 255, dtype=np.float32, order="C")
+    return colors if colors.shape[1] == 4 else np.column_stack([colors, np.ones(count, np.float32)])
+
+
+def _is_mixed(colors: Sequence[Any]) -> bool:
+    """Whether a list of colours has strings, or tuples with and without alpha, and so is no array."""
+    lengths = {len(color) if hasattr(color, "__len__") and not isinstance(color, str) else None for color in colors}
+    return None in lengths or len(lengths) > 1
+
+
+def _counted(colors: Array, count: int) -> Array:
+    if colors.shape not in ((count, 3), (count, 4)):
+        raise ShapeError(f"paint has shape {colors.shape}; it must be one colour, {count} x 3 or {count} x 4")
+    return colors

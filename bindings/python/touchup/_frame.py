@@ -1,0 +1,84 @@
+"""The options of a render, and its report."""
+
+from ctypes import byref
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from . import _abi as abi
+from ._arrays import listed
+from ._geometry import Rect
+from ._object import Object
+from ._reports import FrameMetrics, OffscreenRenderTiming
+from ._values import flag
+
+
+class Frame(Object):
+    """What a render reports. Later renders do not change it, and its parts are read only when asked for."""
+
+    _destroy = abi.touchup_frame_destroy
+
+    def __init__(self) -> None:
+        handle = abi.TouchupFrame()
+        abi.touchup_frame_create(byref(handle))
+        self._own(handle)
+
+    def _info(self) -> abi.TouchupFrameInfo:
+        return self._report(abi.touchup_frame_get_info, abi.TouchupFrameInfo())
+
+    @property
+    def submission_id(self) -> int:
+        """For `Renderer.poll`, `Renderer.wait` and `changes`. It only grows."""
+        return int(self._info().submission_id)
+
+    id = submission_id
+
+    @property
+    def damage(self) -> list[Rect]:
+        """The pixels that the render wrote, as rectangles that do not overlap."""
+        found = listed(abi.touchup_frame_get_damage, (np.int32, 4), self._info().damage_count, self._raw)
+        return [Rect(*rect) for rect in found.tolist()]
+
+    @property
+    def damage_pixels(self) -> int:
+        """The area of the damage."""
+        return int(self._info().damage_pixels)
+
+    @property
+    def full(self) -> bool:
+        """Whether the whole target was repainted."""
+        return bool(self._info().full)
+
+    @property
+    def waited(self) -> bool:
+        """Whether the call waited for the device, as it may have to even when asked not to."""
+        return bool(self._info().waited)
+
+    @cached_property
+    def metrics(self) -> FrameMetrics:
+        """Memory and submissions as they stood when the render returned."""
+        return FrameMetrics._from_c(self._report(abi.touchup_frame_get_metrics, abi.TouchupFrameMetrics()))
+
+    @cached_property
+    def timing(self) -> OffscreenRenderTiming | None:
+        """What the frame cost, or None unless it was profiled."""
+        if not self._info().profiled:
+            return None
+        raw = self._report(abi.touchup_frame_get_timing, abi.TouchupOffscreenRenderTiming())
+        return OffscreenRenderTiming._from_c(raw)
+
+    def _describe(self) -> str:
+        return f"{self.id}: {self.damage_pixels} pixels in {self._info().damage_count} rectangles"
+
+
+def render_options(full: bool, profile: bool, wait: bool, pixels: abi.TouchupPixels | None) -> Any:
+    """A pointer for C, or None for the defaults."""
+    if full is False and profile is False and wait is True and pixels is None:
+        return None
+    options = abi.render_options()
+    options.full, options.wait = flag(full, "full"), flag(wait, "wait")
+    options.profile = abi.PROFILE_ON if flag(profile, "profile") else abi.PROFILE_OFF
+    if pixels is not None:
+        options.pixels = pixels
+    return byref(options)

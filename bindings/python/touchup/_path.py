@@ -1,0 +1,144 @@
+"""Paths."""
+
+from collections.abc import Callable
+from ctypes import byref
+from enum import IntEnum
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _abi as abi
+from ._arrays import Floats, Lent, integers, listed, rows
+from ._errors import ArgumentError
+from ._geometry import Bounds, PointLike, RectLike, bounds_from_c, c_bounds, c_point
+from ._object import Object
+from ._outlines import Outlines, path_data
+from ._values import flag, number, utf8, without_nul
+
+
+class MatplotlibPath(Protocol):
+    """What Touchup reads of a `matplotlib.path.Path`."""
+
+    @property
+    def vertices(self) -> Any: ...
+    @property
+    def codes(self) -> Any: ...
+
+
+class Verb(IntEnum):
+    """One step of a path. A move and a line take 1 point, a quad 2, a cubic 3 and a close none."""
+
+    MOVE = abi.VERB_MOVE
+    LINE = abi.VERB_LINE
+    QUAD = abi.VERB_QUAD
+    CUBIC = abi.VERB_CUBIC
+    CLOSE = abi.VERB_CLOSE
+
+
+class Path(Object):
+    """An outline that never changes. Scenes refer to it without copying it. Any thread may use it.
+
+    `data` is SVG path data, N x 2 points to join with straight lines, or a matplotlib path; with `codes`, it is
+    matplotlib's vertices. `closed` closes the last subpath. With `skip_nan`, a point that is NaN, infinite or
+    masked breaks the outline instead of raising.
+    """
+
+    _destroy = abi.touchup_path_destroy
+
+    def __init__(
+        self,
+        data: str | ArrayLike | MatplotlibPath,
+        codes: ArrayLike | None = None,
+        *,
+        closed: bool = False,
+        skip_nan: bool = False,
+    ) -> None:
+        closed, skip_nan = flag(closed, "closed"), flag(skip_nan, "skip_nan")
+        if not isinstance(data, str):
+            lent = Lent()
+            self._create(abi.touchup_path_create, byref(path_data(data, codes, lent, closed=closed, skip_nan=skip_nan)))
+        elif codes is not None or closed or skip_nan:
+            raise ArgumentError("codes, closed and skip_nan are for arrays of points, not for SVG path data")
+        else:
+            self._create(abi.touchup_path_create_svg, svg_data(data))
+
+    def _create(self, create: Callable[..., None], *arguments: Any) -> "Path":
+        handle = abi.TouchupPath()
+        create(*arguments, byref(handle))
+        return self._own(handle)
+
+    @classmethod
+    def from_verbs(cls, verbs: ArrayLike, points: ArrayLike) -> "Path":
+        """A path from `Verb` values and the N x 2 points that they take, in order."""
+        steps, vertices, lent = integers(verbs, "verbs", max(Verb)), rows(points, "points", (2,)), Lent()
+        if len(vertices) and not len(steps):
+            raise ArgumentError(f"the verbs take 0 points, but {len(vertices)} were given")
+        data = Outlines(steps.astype(np.uint8), vertices, np.array([len(steps)])).c_data(lent)
+        return cls.__new__(cls)._create(abi.touchup_path_create, byref(data))
+
+    @classmethod
+    def rect(cls, rect: RectLike, radius: float = 0) -> "Path":
+        """The rectangle `(x0, y0, x1, y1)`, with corners of this radius."""
+        if radius := number(radius, "radius"):
+            return cls.__new__(cls)._create(abi.touchup_path_create_rounded_rect, c_bounds(rect), radius)
+        return cls.__new__(cls)._create(abi.touchup_path_create_rect, c_bounds(rect))
+
+    @classmethod
+    def ellipse(cls, center: PointLike, radius_x: float, radius_y: float) -> "Path":
+        """An ellipse whose axes lie along x and y."""
+        radii = number(radius_x, "radius_x"), number(radius_y, "radius_y")
+        return cls.__new__(cls)._create(abi.touchup_path_create_ellipse, c_point(center, "center"), *radii)
+
+    @classmethod
+    def circle(cls, center: PointLike, radius: float) -> "Path":
+        """A circle."""
+        radius = number(radius, "radius")
+        return cls.ellipse(center, radius, radius)
+
+    def _info(self) -> abi.TouchupPathInfo:
+        return self._report(abi.touchup_path_get_info, abi.TouchupPathInfo())
+
+    @property
+    def bounds(self) -> Bounds:
+        """The rectangle around it: zeros if it is empty."""
+        return bounds_from_c(self._info().bounds)
+
+    @property
+    def verbs(self) -> NDArray[np.uint8]:
+        """A copy of its `Verb` values."""
+        return listed(abi.touchup_path_get_verbs, np.uint8, self._info().verb_count, self._raw)
+
+    @property
+    def points(self) -> Floats:
+        """A copy of its points, N x 2."""
+        return listed(abi.touchup_path_get_points, (np.float64, 2), self._info().point_count, self._raw)
+
+    def _describe(self) -> str:
+        return f"of {self._info().verb_count} verbs in {tuple(self.bounds)}"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self).from_verbs, (self.verbs, self.points)
+
+
+PathLike = Path | str | ArrayLike | MatplotlibPath
+"""A `Path`, or what one is made from."""
+
+
+def svg_data(data: str) -> bytes:
+    return without_nul(utf8(data, "the SVG path data"), "the SVG path data")
+
+
+def as_path(path: PathLike) -> Path:
+    return path if isinstance(path, Path) else Path(path)
+
+
+def is_rect(clip: Any) -> bool:
+    """Whether a clip is `(x0, y0, x1, y1)`, as opposed to a path."""
+    if isinstance(clip, np.ndarray):
+        return clip.ndim == 1 and len(clip) > 0
+    return isinstance(clip, list | tuple) and len(clip) > 0 and not hasattr(clip[0], "__len__")
+
+
+def clip_path(clip: Any) -> Path:
+    return Path.rect(clip) if is_rect(clip) else as_path(clip)

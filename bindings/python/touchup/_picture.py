@@ -1,0 +1,199 @@
+"""Reading pixels back: what targets and canvases have in common."""
+
+import io
+import os
+import threading
+from ctypes import byref, c_uint64
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _abi as abi
+from ._arrays import listed
+from ._errors import ArgumentError, Error, from_os_error
+from ._frame import Frame
+from ._geometry import Rect, address, pixel_rects
+from ._object import DeviceObject
+from ._pixels import Pixels, c_pixels, pillow, to_pillow
+from ._values import FileName, file_name, flag, name_of, unsigned
+
+if TYPE_CHECKING:
+    import PIL.Image
+
+# Pillow's formats that cannot hold alpha.
+_OPAQUE_FORMATS = ("EPS", "JPEG", "MPO", "PCX", "PDF", "PPM")
+
+
+class Change(NamedTuple):
+    """A rectangle, and a copy of its pixels."""
+
+    rect: Rect
+    pixels: Pixels
+
+
+class Changes(list[Change]):
+    """Changes that do not overlap."""
+
+    frame_id: int
+    """The newest frame among them: what to pass as `since` next time."""
+
+
+class Mirror:
+    """The host's copy of an offscreen target."""
+
+    def __init__(self) -> None:
+        self.lock = threading.RLock()
+        self.pixels: Pixels = np.empty((0, 0, 4), np.uint8)
+        self._since = c_uint64()
+
+    def update(self, target: abi.TouchupTarget, width: int, height: int) -> Pixels:
+        if self.pixels.shape[:2] != (height, width):
+            self.pixels, self._since = np.empty((height, width, 4), np.uint8), c_uint64()
+        abi.touchup_target_read_changes(target, self._since, c_pixels(self.pixels, "pixels"), byref(self._since))
+        return self.pixels
+
+
+class Picture(DeviceObject):
+    """Pixels as the last render left them. Reading them waits for frames in flight."""
+
+    _mirror: Mirror
+    _host: Pixels | None = None
+
+    def _target(self) -> Any:
+        raise NotImplementedError
+
+    def _target_info(self) -> abi.TouchupTargetInfo:
+        target = self._target()
+        return self._report(lambda _, *out: abi.touchup_target_get_info(target, *out), abi.TouchupTargetInfo())
+
+    def _current(self) -> Pixels:
+        """The pixels in host memory. Hold the mirror's lock while using them."""
+        info = self._target_info()
+        if info.kind == abi.TARGET_KIND_HOST_MEMORY and self._host is not None:
+            return self._host
+        return self._mirror.update(self._target(), info.width, info.height)
+
+    def _lock(self) -> Any:
+        # A forked child must raise before it waits for a lock that one of the parent's threads held.
+        self._handle()
+        return self._mirror.lock
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """The width and the height, in pixels."""
+        info = self._target_info()
+        return info.width, info.height
+
+    @property
+    def width(self) -> int:
+        """In pixels."""
+        return self.size[0]
+
+    @property
+    def height(self) -> int:
+        """In pixels."""
+        return self.size[1]
+
+    @property
+    def format(self) -> abi.PixelFormat:
+        """The order of a pixel's bytes."""
+        return name_of(self._target_info().format, abi.PIXEL_FORMAT_NAMES)
+
+    @property
+    def alpha(self) -> abi.AlphaMode:
+        """Whether colours are multiplied by their alpha."""
+        return name_of(self._target_info().alpha, abi.ALPHA_MODE_NAMES)
+
+    @property
+    def frame_id(self) -> int:
+        """The id of the newest frame that wrote it, or 0."""
+        return int(self._target_info().last_submission_id)
+
+    def to_numpy(self, copy: bool = True) -> Pixels:
+        """Height x width x 4 bytes: RGBA with straight alpha, unless it was created otherwise.
+
+        Only what changed since the last call is read back. With `copy=False` the result is a read-only view of the
+        array that those reads update, so later calls change it.
+        """
+        with self._lock():
+            if flag(copy, "copy"):
+                return self._current().copy()
+            view = self._current().view()
+        view.flags.writeable = False
+        return view
+
+    def read_into(self, out: Pixels, rects: ArrayLike | None = None) -> None:
+        """Copy these rectangles, or everything, to the same places in a height x width x 4 array of uint8."""
+        pixels, (found, count) = c_pixels(out, "out", self.size), pixel_rects(rects, "rects")
+        if self._host is None:
+            abi.touchup_target_read(self._target(), address(found), count, pixels)
+            return
+        for rect in [(0, 0, *self.size)] if found is None else found.clip(0).tolist():
+            out[Rect(*rect).slices] = self._host[Rect(*rect).slices]
+
+    def changes(self, since: int | Frame = 0) -> Changes:
+        """The rectangles that frames after this one wrote, with their pixels: everything for 0, or a very old id."""
+        since = since.id if isinstance(since, Frame) else unsigned(since, "since", 64)
+        changes = Changes()
+        with self._lock():
+            # Read first, so that a render on another thread can repeat a change but never lose one.
+            changes.frame_id = self.frame_id
+            rects = listed(abi.touchup_target_get_damage, (np.int32, 4), 256, self._target(), since)
+            pixels = self._current()
+            changes.extend(Change(rect, pixels[rect.slices].copy()) for rect in map(Rect._make, rects.tolist()))
+        return changes
+
+    def to_pillow(self) -> "PIL.Image.Image":
+        """A copy as a Pillow image of mode RGBA."""
+        with self._lock():
+            return to_pillow(self._current(), self.format, self.alpha)
+
+    def to_png(self) -> bytes:
+        """The bytes of a PNG file."""
+        if self._host is not None:
+            self.to_pillow().save(file := io.BytesIO(), "PNG")
+            return file.getvalue()
+        # Asking for the size would encode it twice, and pages that are never written cost nothing.
+        capacity = 8 * self.width * self.height + 4096
+        return listed(abi.touchup_target_encode_png, np.uint8, capacity, self._target()).tobytes()
+
+    def save(self, file: FileName | BinaryIO) -> None:
+        """Write a PNG to a path or a binary file. A path with another suffix, such as ".webp", needs Pillow."""
+        try:
+            if hasattr(file, "write"):
+                if isinstance(file, io.TextIOBase) or getattr(file, "closed", False):
+                    raise ArgumentError("file must be open for writing bytes")
+                file.write(self.to_png())
+                return
+            name = file_name(file, "file", "a path or a binary file")
+            suffix = os.fsdecode(os.path.splitext(name)[1]).lower() or ".png"
+            if suffix == ".png" and self._host is None:
+                abi.touchup_target_save_png(self._target(), name)
+            else:
+                _save_with_pillow(self.to_pillow(), os.fsdecode(name), suffix)
+        except Error:
+            raise
+        except OSError as cause:
+            raise from_os_error(cause) from cause
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        return np.asarray(self.to_numpy(copy=copy is not False), dtype)
+
+    def _repr_png_(self) -> bytes | None:
+        return None if self.closed else self.to_png()
+
+    def _describe(self) -> str:
+        return f"{self.width} x {self.height}, {self.format}, {self.alpha} alpha"
+
+
+def _save_with_pillow(image: "PIL.Image.Image", name: str, suffix: str) -> None:
+    kind = pillow().registered_extensions().get(suffix)
+    if kind not in pillow().SAVE:
+        raise ArgumentError(f"file ends in {suffix!r}, which is no format that Pillow can write")
+    if kind in _OPAQUE_FORMATS:
+        image = pillow().alpha_composite(pillow().new("RGBA", image.size, "white"), image).convert("RGB")
+    # Encoded first, so that a refusal leaves an existing file as it was.
+    image.save(encoded := io.BytesIO(), kind)
+    with open(name, "wb") as file:
+        file.write(encoded.getbuffer())

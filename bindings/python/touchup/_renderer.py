@@ -1,0 +1,188 @@
+"""Renderers."""
+
+import os
+from ctypes import byref, c_bool, c_uint64
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from numpy.typing import ArrayLike
+
+from . import _abi as abi
+from ._abi import AlphaMode, Backend, PixelFormat
+from ._canvas import Canvas
+from ._color import ColorLike, c_color
+from ._errors import ArgumentError, ForkError
+from ._fork import skip_inherited_exit_handlers
+from ._frame import Frame, render_options
+from ._geometry import address, pixel_rects
+from ._object import DeviceObject, handle_of
+from ._pixels import Pixels, c_pixels, from_pillow, is_pillow_image
+from ._reports import FrameMetrics
+from ._scene import Scene
+from ._target import Target
+from ._values import choice, name_of, number, unsigned
+
+if TYPE_CHECKING:
+    import PIL.Image
+
+
+class Renderer(DeviceObject):
+    """One device, with its pipelines and caches. Any number of threads may use it, but a forked child may not.
+
+    `backend` "auto" is a hardware GPU where there is one, else the CPU. `threads` work on the CPU: by default one
+    for each core. The GPU's working buffers start at `initial_buffer_bytes`, and a frame that would take them past
+    `max_buffer_bytes` is split. Its canvases and targets keep the device open after it is closed.
+    """
+
+    _destroy = abi.touchup_renderer_destroy
+    _gpu_process: ClassVar[int | None] = None
+    """The process that has opened a GPU. Drivers cannot be used in its forks, even through a new device."""
+
+    def __init__(
+        self,
+        backend: Backend = "auto",
+        *,
+        threads: int | None = None,
+        initial_buffer_bytes: int | None = None,
+        max_buffer_bytes: int | None = None,
+    ) -> None:
+        options, handle = abi.renderer_options(), abi.TouchupRenderer()
+        options.backend = choice(backend, abi.BACKEND_NAMES, "backend")
+        options.threads = _or_default(threads, "threads", 32)
+        options.initial_buffer_bytes = _or_default(initial_buffer_bytes, "initial_buffer_bytes", 64)
+        options.max_buffer_bytes = _or_default(max_buffer_bytes, "max_buffer_bytes", 64)
+        if Renderer._gpu_process not in (None, os.getpid()):
+            if backend == "gpu":
+                raise ForkError('the GPU was opened before the process forked; use "cpu", or the "spawn" start method')
+            options.backend = abi.BACKEND_CPU
+            skip_inherited_exit_handlers()
+        abi.touchup_renderer_create(abi.VERSION, byref(options), byref(handle))
+        self._adopt(handle)
+        if self.backend == "gpu":
+            Renderer._gpu_process = os.getpid()
+
+    def _info(self) -> abi.TouchupRendererInfo:
+        return self._report(abi.touchup_renderer_get_info, abi.TouchupRendererInfo())
+
+    @property
+    def backend(self) -> Backend:
+        """The back end in use: "gpu" or "cpu"."""
+        return name_of(self._info().backend, abi.BACKEND_NAMES)
+
+    @property
+    def device_name(self) -> str:
+        """What its device calls itself."""
+        return str(self._info().device_name, "utf-8", "replace")
+
+    @property
+    def threads(self) -> int:
+        """Threads for work on the CPU."""
+        return int(self._info().threads)
+
+    @property
+    def metrics(self) -> FrameMetrics:
+        """Memory and submissions as they stand now. It never waits for the GPU."""
+        return FrameMetrics._from_c(self._report(abi.touchup_renderer_get_metrics, abi.TouchupFrameMetrics()))
+
+    def time_ns(self) -> int:
+        """Read the monotonic clock that the timestamps of `FrameMetrics` are on."""
+        now = c_uint64()
+        abi.touchup_renderer_get_time(self._handle(), byref(now))
+        return now.value
+
+    def canvas(
+        self,
+        width: int,
+        height: int,
+        background: ColorLike = "white",
+        *,
+        format: PixelFormat = "rgba8",
+        alpha: AlphaMode = "straight",
+    ) -> Canvas:
+        """An empty canvas. `format` and `alpha` are those of its own target."""
+        options, handle = abi.canvas_options(), abi.TouchupCanvas()
+        options.background = c_color(background, "background")
+        options.format, options.alpha = _layout(format, alpha)
+        size = unsigned(width, "width"), unsigned(height, "height")
+        abi.touchup_canvas_create(self._handle(), *size, byref(options), byref(handle))
+        return Canvas._new(handle)
+
+    def target(
+        self, width: int, height: int, *, format: PixelFormat = "rgba8", alpha: AlphaMode = "straight"
+    ) -> Target:
+        """An offscreen target, transparent at first."""
+        return self._new_target(unsigned(width, "width"), unsigned(height, "height"), format, alpha, None)
+
+    def wrap(
+        self, pixels: "Pixels | PIL.Image.Image", *, format: PixelFormat = "rgba8", alpha: AlphaMode = "straight"
+    ) -> Target:
+        """A target that renders straight into a height x width x 4 array of uint8, or into a copy of a Pillow image.
+
+        Pixels outside a render's damage keep their values. After writing some yourself, call `Target.invalidate`.
+        """
+        array: Any = pixels
+        if is_pillow_image(pixels):
+            if _layout(format, alpha) != _layout("rgba8", "straight"):
+                raise ArgumentError('a Pillow image is wrapped as "rgba8" with "straight" alpha')
+            array = from_pillow(pixels)
+        c_pixels(array, "pixels")
+        height, width, _ = array.shape
+        return self._new_target(unsigned(width, "width"), unsigned(height, "height"), format, alpha, array.view())
+
+    def _new_target(
+        self, width: int, height: int, format: PixelFormat, alpha: AlphaMode, host: Pixels | None
+    ) -> Target:
+        options, handle = abi.target_options(), abi.TouchupTarget()
+        options.kind = abi.TARGET_KIND_OFFSCREEN if host is None else abi.TARGET_KIND_HOST_MEMORY
+        options.format, options.alpha = _layout(format, alpha)
+        abi.touchup_target_create(self._handle(), width, height, byref(options), byref(handle))
+        return Target._new(handle, host)
+
+    def submit(
+        self,
+        scene: Scene,
+        target: Target,
+        damage: ArrayLike | None = None,
+        background: ColorLike = "white",
+        profile: bool = False,
+        *,
+        wait: bool = True,
+    ) -> Frame:
+        """Draw `scene` over `background` into exactly the pixels of `target` that the rectangles of `damage` cover.
+
+        None is everything, and an empty list nothing. Rectangles may overlap or stick out, and fractions round
+        outwards. `profile` and `wait` are as in `Canvas.render`.
+        """
+        handles = self._handle(), handle_of(scene, Scene, "scene"), handle_of(target, Target, "target")
+        (rects, count), color, frame = pixel_rects(damage, "damage"), c_color(background, "background"), Frame()
+        options = render_options(False, profile, wait, target._host_pixels())
+        abi.touchup_renderer_submit(*handles, address(rects), count, color, options, frame._raw)
+        return frame
+
+    def poll(self, frame: Frame | int) -> bool:
+        """Whether a frame, or the one with this id, has finished. It never waits."""
+        is_finished = c_bool()
+        abi.touchup_renderer_poll(self._handle(), _submission_id(frame), byref(is_finished))
+        return is_finished.value
+
+    def wait(self, frame: Frame | int, timeout: float | None = None) -> None:
+        """Wait until a frame has finished, or raise `WaitTimeoutError` after `timeout` seconds."""
+        nanoseconds = abi.WAIT_FOREVER if timeout is None else number(timeout, "timeout") * 1e9
+        if not nanoseconds >= 0:
+            raise ArgumentError(f"timeout is {timeout}; it must be 0 or more, or None")
+        abi.touchup_renderer_wait(self._handle(), _submission_id(frame), int(min(nanoseconds, abi.WAIT_FOREVER)))
+
+    def _describe(self) -> str:
+        return f"{self.backend}: {self.device_name}"
+
+
+def _or_default(value: int | None, name: str, bits: int) -> int:
+    """C takes 0 for the default."""
+    return 0 if value is None else unsigned(value, name, bits)
+
+
+def _layout(format: PixelFormat, alpha: AlphaMode) -> tuple[int, int]:
+    return choice(format, abi.PIXEL_FORMAT_NAMES, "format"), choice(alpha, abi.ALPHA_MODE_NAMES, "alpha")
+
+
+def _submission_id(frame: Frame | int) -> int:
+    return frame.id if isinstance(frame, Frame) else unsigned(frame, "frame", 64)

@@ -1,0 +1,209 @@
+"""Scenes."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from ctypes import byref
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _abi as abi
+from ._abi import FillRule
+from ._arrays import Lent, integers, listed, rows
+from ._batches import Batches
+from ._color import Paint, Paints, c_color
+from ._columns import placements
+from ._errors import ShapeError
+from ._font import Font, lines_of
+from ._geometry import Bounds, RectLike, TransformLike, bounds_from_c, c_bounds, c_transform
+from ._object import handle_of
+from ._path import PathLike, clip_path, is_rect
+from ._shapes import Shapes
+from ._values import Bytes, byte_string, choice, number
+
+# The longest side of a scene's picture in a notebook.
+_PREVIEW_PIXELS = 1024
+
+# A larger scene is encoded again, once its size is known. Pages that are never written cost nothing.
+_USUAL_ENCODED_BYTES = 1 << 25
+
+
+class Scene(Shapes, Batches):
+    """A recorded drawing, from back to front. It needs no renderer, and any thread may record it.
+
+    Whatever takes a scene takes a cheap snapshot, so the scene can be drawn on, cleared or closed at once.
+    """
+
+    _destroy = abi.touchup_scene_destroy
+
+    def __init__(self) -> None:
+        handle = abi.TouchupScene()
+        abi.touchup_scene_create(byref(handle))
+        self._own(handle)
+
+    @classmethod
+    def _created(cls, create: Callable[..., None], *arguments: Any) -> "Scene":
+        handle = abi.TouchupScene()
+        create(*arguments, byref(handle))
+        return cls.__new__(cls)._own(handle)
+
+    @classmethod
+    def from_bytes(cls, data: Bytes) -> "Scene":
+        """Read what `to_bytes` wrote. The bytes are checked, so they may be untrusted."""
+        data = byte_string(data, "data")
+        return cls._created(abi.touchup_scene_create_from_bytes, data, len(data))
+
+    def to_bytes(self) -> bytes:
+        """Encode it, with its fonts, in a versioned format that any machine can read. Pickles hold the same."""
+        return listed(abi.touchup_scene_encode, np.uint8, _USUAL_ENCODED_BYTES, self._raw).tobytes()
+
+    def copy(self) -> "Scene":
+        """A scene that starts as a snapshot of this one."""
+        return self._created(abi.touchup_scene_clone, self._raw)
+
+    def clear(self) -> None:
+        """Empty it, to record it anew."""
+        abi.touchup_scene_clear(self._raw)
+
+    @property
+    def empty(self) -> bool:
+        """Whether it draws nothing."""
+        return bool(self._report(abi.touchup_scene_get_info, abi.TouchupSceneInfo()).empty)
+
+    @property
+    def bounds(self) -> Bounds:
+        """The rectangle around all that it draws: zeros if it is empty."""
+        return bounds_from_c(self._report(abi.touchup_scene_get_info, abi.TouchupSceneInfo()).bounds)
+
+    def text(
+        self,
+        text: str,
+        font: Font,
+        size: float = 14,
+        x: float = 0,
+        y: float = 0,
+        paint: Paint = "black",
+        *,
+        transform: TransformLike | None = None,
+    ) -> None:
+        """Shape and draw text at `size` units to the em. Its first baseline starts at (x, y); newlines start others."""
+        face, lines, color = handle_of(font, Font, "font"), lines_of(text), c_color(paint)
+        size, x, y = number(size, "size"), number(x, "x"), number(y, "y")
+        options, spacing = _text_options(transform), font.metrics(size).line_height if len(lines) > 1 else 0
+        for index, line in enumerate(lines):
+            origin = abi.TouchupPoint(x, y + index * spacing)
+            abi.touchup_scene_draw_text(self._raw, face, size, line, len(line), origin, color, options)
+
+    def glyphs(
+        self,
+        ids: ArrayLike,
+        positions: ArrayLike,
+        font: Font,
+        size: float = 14,
+        paint: Paint = "black",
+        *,
+        transform: TransformLike | None = None,
+    ) -> None:
+        """Draw glyphs that are already shaped, as by `Font.shape`, with their origins at N x 2 positions."""
+        indices, points = integers(ids, "ids", 2**32 - 1), rows(positions, "positions", (2,))
+        if len(indices) != len(points):
+            raise ShapeError(f"there are {len(indices)} ids for {len(points)} positions")
+        run, lent = abi.glyph_run(), Lent()
+        run.count = len(indices)
+        run.ids, run.id_stride = lent.strided(indices.astype(np.uint32))
+        run.positions, run.position_stride = lent.strided(points)
+        face, style = handle_of(font, Font, "font"), (c_color(paint), _text_options(transform))
+        abi.touchup_scene_draw_glyphs(self._raw, face, number(size, "size"), byref(run), *style)
+
+    def draw(self, scene: "Scene", transform: TransformLike | None = None) -> None:
+        """Draw a snapshot of another scene, without copying its contents."""
+        abi.touchup_scene_draw_scene(self._raw, handle_of(scene, Scene, "scene"), c_transform(transform))
+
+    def draw_instances(
+        self,
+        scene: "Scene",
+        positions: ArrayLike | None,
+        paint: Paints = "white",
+        *,
+        scale: ArrayLike | None = None,
+        transforms: ArrayLike | None = None,
+        skip_nan: bool = False,
+    ) -> None:
+        """Draw copies of another scene, placed as in `fill_markers`. `paint` multiplies each copy's colours."""
+        source, columns = handle_of(scene, Scene, "scene"), placements(positions, scale, transforms, paint, skip_nan)
+        abi.touchup_scene_draw_scene_instances(self._raw, source, columns.instances())
+
+    def push_layer(
+        self,
+        clip: PathLike | RectLike | None = None,
+        alpha: float = 1,
+        *,
+        clip_rule: FillRule = "nonzero",
+        clip_transform: TransformLike | None = None,
+    ) -> None:
+        """Open a layer as `layer` does, until `pop_layer`."""
+        options = abi.layer_options()
+        options.alpha, options.clip_rule = number(alpha, "alpha"), choice(clip_rule, abi.FILL_RULE_NAMES, "clip_rule")
+        if is_rect(clip) and options.alpha == 1 and clip_transform is None:
+            abi.touchup_scene_push_clip_rect(self._raw, c_bounds(clip, "clip"))
+            return
+        options.clip_transform = c_transform(clip_transform, "clip_transform")
+        if clip is not None:
+            outline = clip_path(clip)
+            options.clip = outline._raw
+        abi.touchup_scene_push_layer(self._raw, byref(options))
+
+    def pop_layer(self) -> None:
+        """Close the newest open layer."""
+        abi.touchup_scene_pop_layer(self._raw)
+
+    @contextmanager
+    def layer(
+        self,
+        clip: PathLike | RectLike | None = None,
+        alpha: float = 1,
+        *,
+        clip_rule: FillRule = "nonzero",
+        clip_transform: TransformLike | None = None,
+    ) -> Iterator["Scene"]:
+        """Clip all that a `with` block draws to a path or a rectangle, and fade it as one picture, from 0 to 1."""
+        self.push_layer(clip, alpha, clip_rule=clip_rule, clip_transform=clip_transform)
+        try:
+            yield self
+        finally:
+            self.pop_layer()
+
+    def _describe(self) -> str:
+        return "empty" if self.empty else f"in {tuple(self.bounds)}"
+
+    def _repr_png_(self) -> bytes | None:
+        from ._renderer import Renderer
+
+        if self.closed or self.empty:
+            return None
+        x0, y0, x1, y1 = self.bounds
+        scale = _PREVIEW_PIXELS / max(x1 - x0, y1 - y0, _PREVIEW_PIXELS)
+        left, top = np.floor([x0 * scale, y0 * scale])
+        width, height = np.ceil([x1 * scale - left, y1 * scale - top]).clip(1, _PREVIEW_PIXELS + 1).astype(int)
+        with Renderer("cpu") as renderer, renderer.canvas(width, height, "transparent") as canvas:
+            canvas.add(self, (scale, 0, 0, scale, -left, -top))
+            canvas.render()
+            return canvas.to_png()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self).from_bytes, (self.to_bytes(),)
+
+    def __copy__(self) -> "Scene":
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> "Scene":
+        return self.copy()
+
+
+def _text_options(transform: TransformLike | None) -> Any:
+    if transform is None:
+        return None
+    options = abi.text_options()
+    options.transform = c_transform(transform)
+    return byref(options)

@@ -1,0 +1,114 @@
+"""The methods of a scene that draw one shape."""
+
+from ctypes import byref
+
+from . import _abi as abi
+from ._abi import Cap, FillRule, Join
+from ._arrays import Lent
+from ._color import Paint, c_color
+from ._geometry import PointLike, RectLike, TransformLike, c_bounds, c_point
+from ._object import Object
+from ._outlines import path_data
+from ._path import Path, PathLike, svg_data
+from ._styles import fill_options, stroke_options
+from ._values import flag, number
+
+
+class Shapes(Object):
+    def fill(
+        self,
+        path: PathLike,
+        paint: Paint,
+        rule: FillRule = "nonzero",
+        transform: TransformLike | None = None,
+        *,
+        skip_nan: bool = False,
+    ) -> None:
+        """Fill a `Path`, SVG path data, a polygon of N x 2 points or a matplotlib path.
+
+        With `skip_nan`, a point that is NaN, infinite or masked starts a new subpath instead of raising.
+        """
+        style, skip_nan = (c_color(paint), fill_options(rule, transform)), flag(skip_nan, "skip_nan")
+        if isinstance(path, Path):
+            abi.touchup_scene_fill_path(self._raw, path._raw, *style)
+        elif isinstance(path, str):
+            abi.touchup_scene_fill_svg_path(self._raw, svg_data(path), *style)
+        else:
+            lent = Lent()
+            data = path_data(path, None, lent, closed=False, skip_nan=skip_nan)
+            abi.touchup_scene_fill(self._raw, byref(data), *style)
+
+    def stroke(
+        self,
+        path: PathLike,
+        paint: Paint,
+        width: float = 1,
+        cap: Cap = "butt",
+        join: Join = "miter",
+        *,
+        miter_limit: float = 4,
+        transform: TransformLike | None = None,
+        skip_nan: bool = False,
+    ) -> None:
+        """Stroke a `Path`, SVG path data, a polyline of N x 2 points or a matplotlib path.
+
+        `transform` scales the width too. With `skip_nan`, a point that is NaN, infinite or masked breaks the line
+        instead of raising.
+        """
+        style = c_color(paint), number(width, "width"), stroke_options(cap, join, miter_limit, transform)
+        skip_nan = flag(skip_nan, "skip_nan")
+        if isinstance(path, Path):
+            abi.touchup_scene_stroke_path(self._raw, path._raw, *style)
+        elif isinstance(path, str):
+            abi.touchup_scene_stroke_svg_path(self._raw, svg_data(path), *style)
+        else:
+            lent = Lent()
+            data = path_data(path, None, lent, closed=False, skip_nan=skip_nan)
+            abi.touchup_scene_stroke(self._raw, byref(data), *style)
+
+    def fill_rect(
+        self, rect: RectLike, paint: Paint, *, radius: float = 0, transform: TransformLike | None = None
+    ) -> None:
+        """Fill the rectangle `(x0, y0, x1, y1)`, with corners of this radius."""
+        style = c_color(paint), fill_options("nonzero", transform)
+        if radius := number(radius, "radius"):
+            abi.touchup_scene_fill_rounded_rect(self._raw, c_bounds(rect), radius, *style)
+        else:
+            abi.touchup_scene_fill_rect(self._raw, c_bounds(rect), *style)
+
+    def stroke_rect(
+        self,
+        rect: RectLike,
+        paint: Paint,
+        width: float = 1,
+        *,
+        radius: float = 0,
+        join: Join = "miter",
+        transform: TransformLike | None = None,
+    ) -> None:
+        """Stroke the rectangle `(x0, y0, x1, y1)`, with corners of this radius."""
+        style = c_color(paint), number(width, "width"), stroke_options("butt", join, 4, transform)
+        if radius := number(radius, "radius"):
+            abi.touchup_scene_stroke_rounded_rect(self._raw, c_bounds(rect), radius, *style)
+        else:
+            abi.touchup_scene_stroke_rect(self._raw, c_bounds(rect), *style)
+
+    def fill_circle(
+        self, center: PointLike, radius: float, paint: Paint, *, transform: TransformLike | None = None
+    ) -> None:
+        """Fill a circle."""
+        style = c_color(paint), fill_options("nonzero", transform)
+        abi.touchup_scene_fill_circle(self._raw, c_point(center, "center"), number(radius, "radius"), *style)
+
+    def stroke_circle(
+        self,
+        center: PointLike,
+        radius: float,
+        paint: Paint,
+        width: float = 1,
+        *,
+        transform: TransformLike | None = None,
+    ) -> None:
+        """Stroke a circle."""
+        style = c_color(paint), number(width, "width"), stroke_options("butt", "miter", 4, transform)
+        abi.touchup_scene_stroke_circle(self._raw, c_point(center, "center"), number(radius, "radius"), *style)

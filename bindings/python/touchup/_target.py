@@ -1,0 +1,54 @@
+"""Targets."""
+
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from . import _abi as abi
+from ._errors import ArgumentTypeError
+from ._geometry import address, pixel_rects
+from ._picture import Mirror, Picture
+from ._pixels import Pixels, c_pixels
+
+
+class Target(Picture):
+    """Pixels to render into, from `Renderer.target`, `Renderer.wrap` or `Canvas.target`.
+
+    It remembers what it shows, so a canvas repaints only what this target has missed.
+    """
+
+    _destroy = abi.touchup_target_destroy
+    _canvas: Picture | None = None
+
+    def __init__(self) -> None:
+        raise ArgumentTypeError("a Target is made by Renderer.target or Renderer.wrap")
+
+    @classmethod
+    def _new(cls, handle: abi.TouchupTarget, host: Pixels | None) -> "Target":
+        target = cls.__new__(cls)
+        target._adopt(handle)
+        target._host, target._mirror = host, Mirror()
+        return target
+
+    @classmethod
+    def _of_canvas(cls, canvas: Picture) -> "Target":
+        target = cls.__new__(cls)
+        target._adopt(canvas._target(), is_owned=False)
+        target._canvas, target._mirror = canvas, canvas._mirror
+        return target
+
+    def _target(self) -> Any:
+        return self._handle()
+
+    def _host_pixels(self) -> abi.TouchupPixels | None:
+        return None if self._host is None else c_pixels(self._host, "the wrapped array")
+
+    @property
+    def closed(self) -> bool:
+        """Whether it can no longer be used. A canvas's own target closes only with the canvas."""
+        return super().closed if self._canvas is None else self._canvas.closed
+
+    def invalidate(self, rects: ArrayLike | None = None) -> None:
+        """Make the next canvas render repaint these rectangles, or everything, after something else drew there."""
+        found, count = pixel_rects(rects, "rects")
+        abi.touchup_target_invalidate(self._handle(), address(found), count)

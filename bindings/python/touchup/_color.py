@@ -68,7 +68,6 @@ def _css_function(name: str, arguments: str) -> tuple[float, ...]:
     return *(pure * (1 - white - black) + white for pure in colorsys.hls_to_rgb(hue, 0.5, 1)), alpha
 
 
-@lru_cache(maxsize=1024)
 def _css(css: str, name: str) -> abi.TouchupColor:
     text = css.strip().lower()
     digits = text[1:] if text.startswith("#") else HEX_BY_NAME.get(text, "")
@@ -84,12 +83,25 @@ def _css(css: str, name: str) -> abi.TouchupColor:
 
 
 def c_color(color: Any, name: str = "paint") -> abi.TouchupColor:
+    """The result may be shared, so it must not be changed."""
+    if isinstance(color, (str, tuple)):
+        try:
+            return _remembered(color, name)
+        except TypeError:  # A part cannot be hashed, or has the wrong type and raises again below.
+            pass
+    return _converted(color, name)
+
+
+def _converted(color: Any, name: str) -> abi.TouchupColor:
     if isinstance(color, str):
         return _css(color, name)
     r, g, b, a = (*numbers(color, (3, 4), name, _FORM), 255)[:4]
     if not (0 <= r <= 255 and 0 <= g <= 255 and 0 <= b <= 255 and 0 <= a <= 255):
         raise ArgumentError(f"{name} is ({r:g}, {g:g}, {b:g}, {a:g}); each part must be from 0 to 255")
     return abi.TouchupColor(r / 255, g / 255, b / 255, a / 255)
+
+
+_remembered = lru_cache(maxsize=1024)(_converted)
 
 
 def color_from_c(color: abi.TouchupColor) -> Color:

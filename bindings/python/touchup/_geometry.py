@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _abi as abi
 from ._arrays import Array, Floats, real_array, refuse_rows, rows
 from ._errors import ArgumentError
-from ._values import number, numbers
+from ._values import doubles, number
 
 PointLike = Sequence[float] | Array
 RectLike = Sequence[float] | Array
@@ -83,11 +83,11 @@ class Transform(NamedTuple):
 
 
 def c_point(point: PointLike, name: str) -> abi.TouchupPoint:
-    return abi.TouchupPoint(*numbers(point, (2,), name, "(x, y)"))
+    return doubles(abi.TouchupPoint, 2, point, name, "(x, y)")
 
 
 def c_bounds(rect: Any, name: str = "rect") -> abi.TouchupBounds:
-    return abi.TouchupBounds(*numbers(rect, (4,), name, "(x0, y0, x1, y1)"))
+    return doubles(abi.TouchupBounds, 4, rect, name, "(x0, y0, x1, y1)")
 
 
 def bounds_from_c(bounds: abi.TouchupBounds) -> Bounds:
@@ -102,7 +102,7 @@ def c_transform(transform: Any, name: str = "transform") -> abi.TouchupTransform
         transform = real_array(transform, name)
         if transform.ndim == 2:
             transform = transform_rows(transform[np.newaxis], name)[0]
-    return abi.TouchupTransform(*numbers(transform, (6,), name, "(a, b, c, d, e, f)"))
+    return doubles(abi.TouchupTransform, 6, transform, name, "(a, b, c, d, e, f)")
 
 
 def transform_from_c(raw: abi.TouchupTransform) -> Transform:

@@ -6,9 +6,9 @@ from typing import Any, ClassVar, TypeVar
 
 from ._errors import ArgumentTypeError, ForkError, wrong_type
 from ._fork import ancestors
+from ._values import StructT
 
 ObjectT = TypeVar("ObjectT", bound="Object")
-StructT = TypeVar("StructT", bound=Structure)
 
 
 class Object:

@@ -3,20 +3,23 @@
 import operator
 import os
 from collections.abc import Mapping
+from ctypes import Structure
 from typing import Any, TypeVar
 
 from ._errors import ArgumentError, LimitError, ShapeError, wrong_type
 
 NameT = TypeVar("NameT", bound=str)
+StructT = TypeVar("StructT", bound=Structure)
 FileName = str | os.PathLike[str]
 Bytes = bytes | bytearray | memoryview
 
+# `float` would parse these, or drop a part.
+_NOT_NUMBERS = (str, bytes, bytearray, complex)
+
 
 def number(value: Any, name: str) -> float:
-    if type(value) is float:
-        return value
     try:
-        if not isinstance(value, str | bytes | complex):
+        if not isinstance(value, _NOT_NUMBERS):
             return float(value)
     except OverflowError:
         raise LimitError(f"{name} is too large for a float") from None
@@ -33,10 +36,18 @@ def numbers(values: Any, lengths: tuple[int, ...], name: str, form: str) -> list
         values = tuple(values)
     if len(values) not in lengths:
         raise ShapeError(f"{name} has {len(values)} elements; it must be {form}")
-    try:
-        return [value + 0.0 if type(value) in (int, float) else number(value, f"each of {name}") for value in values]
-    except OverflowError:
-        raise LimitError(f"an element of {name} is too large for a float") from None
+    return [number(value, f"each of {name}") for value in values]
+
+
+def doubles(struct: type[StructT], length: int, values: Any, name: str, form: str) -> StructT:
+    """A C struct of `length` doubles."""
+    if isinstance(values, tuple) and len(values) == length:
+        # The usual case, which ctypes converts fastest. What it refuses is explained below.
+        try:
+            return struct(*values)
+        except (TypeError, ValueError, OverflowError):
+            pass
+    return struct(*numbers(values, (length,), name, form))
 
 
 def unsigned(value: Any, name: str, bits: int = 32) -> int:
@@ -52,13 +63,10 @@ def unsigned(value: Any, name: str, bits: int = 32) -> int:
 
 
 def flag(value: Any, name: str) -> bool:
-    """A truth value. Strings are refused, since "off" would be true."""
-    try:
-        if not isinstance(value, str):
-            return bool(value)
-    except ValueError:
-        pass
-    raise wrong_type(name, value, "True or False")
+    """A truth value. Strings and other sequences are refused, since "off" would be true."""
+    if hasattr(value, "__len__"):
+        raise wrong_type(name, value, "True or False")
+    return bool(value)
 
 
 def choice(value: NameT, names: Mapping[NameT, int], name: str) -> int:

@@ -179,6 +179,16 @@ def test_reports(renderer, canvas):
     assert (len(dataclasses.fields(frame.metrics)), len(dataclasses.fields(frame.timing))) == (12, 47)
 
 
+def test_frames_that_are_kept_stay_as_they_were(canvas):
+    chunk, kept = canvas.add(RED_SQUARE), []
+    canvas.render(profile=True)
+    for step in range(1, 6):
+        chunk.transform = (1, 0, 0, 1, step, 0)
+        kept.append(canvas.render())
+        canvas.render(full=True, profile=True)
+    assert [(frame.damage, frame.timing) for frame in kept] == [([(x, 0, x + 11, 10)], None) for x in range(5)]
+
+
 def test_frames_in_flight(renderer, canvas):
     frame = canvas.render(wait=False)
     renderer.wait(frame, timeout=float("inf"))

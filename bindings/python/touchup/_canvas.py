@@ -98,7 +98,7 @@ class Canvas(Picture):
         `full` repaints everything, and `profile` fills in `Frame.timing`. Without `wait`, the call may return with
         the frame in flight: see `Renderer.poll`. Other Python threads run meanwhile.
         """
-        canvas, frame = self._handle(), Frame()
+        canvas, frame = self._handle(), Frame._to_fill()
         destination = _OWN_TARGET if target is None else handle_of(target, Target, "target")
         options = render_options(full, profile, wait, None if target is None else target._host_pixels())
         abi.touchup_canvas_render(canvas, destination, options, frame._raw)

@@ -2,12 +2,13 @@
 
 from ctypes import byref
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
 from . import _abi as abi
 from ._arrays import listed
+from ._errors import ArgumentTypeError
 from ._geometry import Rect
 from ._object import Object
 from ._reports import FrameMetrics, OffscreenRenderTiming
@@ -18,11 +19,25 @@ class Frame(Object):
     """What a render reports. Later renders do not change it, and its parts are read only when asked for."""
 
     _destroy = abi.touchup_frame_destroy
+    _spares: ClassVar[list[abi.TouchupFrame]] = []
+    """The handles of dropped frames. A render overwrites one, which saves two calls on every frame."""
 
     def __init__(self) -> None:
-        handle = abi.TouchupFrame()
-        abi.touchup_frame_create(byref(handle))
-        self._own(handle)
+        raise ArgumentTypeError("a Frame is made by Canvas.render or Renderer.submit")
+
+    @classmethod
+    def _to_fill(cls) -> "Frame":
+        try:
+            handle = cls._spares.pop()
+        except IndexError:
+            abi.touchup_frame_create(byref(handle := abi.TouchupFrame()))
+        return cls.__new__(cls)._own(handle)
+
+    def __del__(self) -> None:
+        if self._owned and not self._spares:
+            self._spares.append(self._owned.pop())
+        else:
+            self.close()
 
     def _info(self) -> abi.TouchupFrameInfo:
         return self._report(abi.touchup_frame_get_info, abi.TouchupFrameInfo())

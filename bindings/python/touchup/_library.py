@@ -8,10 +8,11 @@ from collections.abc import Callable
 from threading import get_ident
 from typing import Any
 
-from ._errors import DependencyError, from_status
+from ._errors import DependencyError, Error, from_status
 from ._fork import callers, forkers, stand_aside
 
 _FILE = {"darwin": "libtouchup.dylib", "win32": "touchup.dll"}.get(sys.platform, "libtouchup.so")
+_HAS_GIL = "t" not in getattr(sys, "abiflags", "")
 
 # These take about a microsecond and never wait for a render, so they keep the GIL: winning it back from a
 # busy thread takes milliseconds. Every other call releases it.
@@ -53,9 +54,18 @@ def checked(name: str, parameters: list[Any]) -> Callable[..., None]:
         finally:
             active.remove(thread)
         if status:
-            from . import _abi as abi
+            raise _last_error(status)
 
-            message = abi.touchup_last_error().decode(errors="replace")
-            raise from_status(abi.touchup_status_name(status).decode(), message)
+    def call_briefly(*arguments: Any) -> None:
+        # No other thread can fork while this one has the GIL.
+        if status := function(*arguments):
+            raise _last_error(status)
 
-    return call
+    return call_briefly if _HAS_GIL and _BRIEF.fullmatch(name) else call
+
+
+def _last_error(status: int) -> Error:
+    from . import _abi as abi
+
+    message = abi.touchup_last_error().decode(errors="replace")
+    return from_status(abi.touchup_status_name(status).decode(), message)

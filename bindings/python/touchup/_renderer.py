@@ -153,7 +153,11 @@ class Renderer(DeviceObject):
         outwards. `profile` and `wait` are as in `Canvas.render`.
         """
         handles = self._handle(), handle_of(scene, Scene, "scene"), handle_of(target, Target, "target")
-        (rects, count), color, frame = pixel_rects(damage, "damage"), c_color(background, "background"), Frame()
+        (rects, count), color, frame = (
+            pixel_rects(damage, "damage"),
+            c_color(background, "background"),
+            Frame._to_fill(),
+        )
         options = render_options(False, profile, wait, target._host_pixels())
         abi.touchup_renderer_submit(*handles, address(rects), count, color, options, frame._raw)
         return frame

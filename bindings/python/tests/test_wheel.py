@@ -64,7 +64,8 @@ def test_the_wheel_runs_the_readme(wheel, tmp_path):
 def test_the_git_url_runs_the_readme(tmp_path):
     # The files as they are now, not the last commit: this build lands in the shared target folder.
     source, repository = tmp_path / "source", tmp_path / "touchup.git"
-    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".git", ".venv", "target", "dist", "__pycache__"))
+    left_out = shutil.ignore_patterns(".git", ".venv", "target", "dist", "__pycache__")
+    shutil.copytree(ROOT, source, symlinks=True, ignore=left_out)
     git = ["git", "--git-dir", repository, "--work-tree", source, "-c", "user.name=test", "-c", "user.email=test"]
     run("git", "init", "--quiet", "--bare", repository)
     run(*git, "add", ".", cwd=source)

@@ -27,6 +27,8 @@ struct Round {
     // touches the tile, or without row_mask for each segment.
     bits: array<array<atomic<u32>, 2>, ALL_ROWS + 1>,
     backdrops: array<atomic<i32>, TILE>,
+    // Without canonical_order, segments take slots in the order that their threads get here.
+    next_slot: atomic<u32>,
 }
 
 const ALL_ROWS = TILE;
@@ -51,6 +53,7 @@ fn clear_rounds(thread: u32) {
             atomicStore(&rounds[round].bits[thread][0], 0u);
             atomicStore(&rounds[round].bits[thread][1], 0u);
             atomicStore(&rounds[round].backdrops[thread % u32(TILE)], 0);
+            atomicStore(&rounds[round].next_slot, 0u);
         }
     }
 }
@@ -91,7 +94,7 @@ fn can_matter(low: vec2i, high: vec2i) -> bool {
     return high.y > 0 && all(low < vec2i(TILE * PIXEL));
 }
 
-fn sort_line(record: Record, line: u32, slot: u32) {
+fn sort_line(record: Record, line: u32, own_slot: u32) {
     let end_pair = pairs[record.start + line + 1u];
     let start = place(record, pairs[record.start + line]);
     let end = place(record, end_pair);
@@ -102,6 +105,10 @@ fn sort_line(record: Record, line: u32, slot: u32) {
     if high.x < 0 {
         add_backdrop(start.y, end.y);
         return;
+    }
+    var slot = own_slot;
+    if !takes_route(CANONICAL_ORDER) {
+        slot = atomicAdd(&rounds[parity].next_slot, 1u) % FAN_OUT;
     }
     let is_down = start.y < end.y;
     let ends = select(vec4i(end, start), vec4i(start, end), is_down);

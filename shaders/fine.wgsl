@@ -46,7 +46,7 @@ fn find_tile(index: u32, thread: u32) -> Tile {
     let pixel = vec2i(first_pixel % TILE, first_pixel / TILE);
     let number = params.first_tile + index;
     var origin: vec2i;
-    var row = 0xffffu;
+    var row: u32;
     if params.tiles == 0u {
         let damage = unpack_rect(params.damage);
         let columns = (damage.z - 1) / TILE - damage.x / TILE + 1;
@@ -54,19 +54,25 @@ fn find_tile(index: u32, thread: u32) -> Tile {
         row = row_bits(damage, origin, pixel.y);
     } else {
         let listed = pairs[2u * params.tiles + number];
-        origin = unpack_rect(listed).xy * TILE;
-        if listed.y != 0u {
-            let words = pairs[2u * listed.y + u32(pixel.y / 4)];
+        origin = unpack_rect(listed & vec2u(~HAS_MASK)).xy * TILE;
+        row = listed.y * ((listed.y >> u32(16 + pixel.y)) & 1u);
+        if (listed.x & HAS_MASK) != 0u {
+            let words = pairs[2u * params.masks + 4u * listed.y + u32(pixel.y / 4)];
             row = select(words.x, words.y, pixel.y % 4 >= 2) >> u32(16 * (pixel.y % 2));
         }
     }
     return Tile(origin, index, thread, pixel, (row >> u32(pixel.x)) & ((1u << u32(4 * QUADS)) - 1u));
 }
 
-// The tile's records among an entry's: with `half` 0 those that touch it, and with 1 those that hide it.
-fn records_in_tile(tile: Tile, entry: u32, half: u32) -> u32 {
+// Coarse's sets of words.
+const TOUCHING = 0u;
+const HIDING = 1u;
+const SKIPPABLE = 2u;
+
+// The tile's records among an entry's, in one of those sets.
+fn records_in_tile(tile: Tile, entry: u32, words_set: u32) -> u32 {
     let place = vec2u(tile.origin % BIN / TILE);
-    let words = entry * params.entry_words + half * GROUP;
+    let words = entry * params.entry_words + words_set * GROUP;
     return scratch[words + place.x] & scratch[words + GROUP / 2u + place.y];
 }
 
@@ -113,11 +119,12 @@ fn pop_layer(tile: Tile, record: Record) {
     held = Unsigned();
 }
 
-fn draw(tile: Tile, record: Record) {
+// Finds a record's coverage of this thread's pixels. Returns false, and may find none, if it covers none.
+fn cover(tile: Tile, record: Record, coverage: ptr<function, Unsigned>) -> bool {
     let area = intersect(record.bounds, vec4i(tile.origin, tile.origin + TILE));
     let is_in_core = all(intersect(area, record.core) == area);
     if is_in_core && !has(record, CORE_INSIDE) {
-        return;
+        return false;
     }
     var inside = row_bits(area, tile.origin, tile.pixel.y) >> u32(tile.pixel.x);
     inside &= select((1u << u32(4 * QUADS)) - 1u, tile.damage, takes_route(QUAD_SKIP));
@@ -128,16 +135,41 @@ fn draw(tile: Tile, record: Record) {
         winding = find_winding(in_tile, tile.thread, tile.pixel, inside != 0u);
     }
     if inside == 0u {
-        return;
+        return false;
     }
     for (var quad = 0; quad < QUADS; quad++) {
         let whole = select(coverage_of(winding[quad], has(record, EVEN_ODD)), vec4u(255u), is_in_core);
-        let coverage = select(vec4u(0u), whole, quad_lanes(inside, quad));
-        if has(record, HOLD) {
-            held[quad] |= coverage;
-        } else {
-            colors[quad] = over(scaled(vec4u(record.paint), coverage), colors[quad]);
+        (*coverage)[quad] = select(vec4u(0u), whole, quad_lanes(inside, quad));
+    }
+    return true;
+}
+
+// Paints through the held coverage, which it uses up.
+fn paint_held(record: Record) {
+    for (var quad = 0; quad < QUADS; quad++) {
+        colors[quad] = over(scaled(vec4u(record.paint), held[quad]), colors[quad]);
+    }
+    held = Unsigned();
+}
+
+fn draw(tile: Tile, record: Record) {
+    var coverage: Unsigned;
+    if !cover(tile, record, &coverage) {
+        return;
+    }
+    if takes_route(SOLID_FUSE) && !has(record, HOLD) {
+        for (var quad = 0; quad < QUADS; quad++) {
+            if any(coverage[quad] != vec4u(0u)) {
+                colors[quad] = over(scaled(vec4u(record.paint), coverage[quad]), colors[quad]);
+            }
         }
+        return;
+    }
+    for (var quad = 0; quad < QUADS; quad++) {
+        held[quad] |= coverage[quad];
+    }
+    if !has(record, HOLD) {
+        paint_held(record);
     }
 }
 
@@ -157,7 +189,7 @@ fn run_entry(tile: Tile, entry: Entry, records: u32) {
 // Where painting can start, in the units of `first_visible`.
 fn find_first_visible(tile: Tile, entries: vec2u) -> u32 {
     for (var entry = entries.x + tile.thread; entry < entries.y; entry += THREADS) {
-        let hiding = records_in_tile(tile, entry, 1u);
+        let hiding = records_in_tile(tile, entry, HIDING);
         if hiding != 0u {
             atomicMax(&first_visible, (entry - entries.x) * GROUP + firstLeadingBit(hiding));
         }
@@ -167,10 +199,9 @@ fn find_first_visible(tile: Tile, entries: vec2u) -> u32 {
 }
 
 fn paint(tile: Tile) {
-    let damage = unpack_rect(params.damage);
-    let bin = tile.origin / BIN - damage.xy / BIN;
-    let columns = (damage.z - 1) / BIN - damage.x / BIN + 1;
-    let entries = pairs[2u * params.bins + u32(bin.y * columns + bin.x)];
+    let grid = unpack_rect(params.bin_grid);
+    let bin = tile.origin / BIN - grid.xy;
+    let entries = pairs[2u * params.bins + u32(bin.y * (grid.z - grid.x) + bin.x)];
     var start = 0u;
     if takes_route(OPAQUE_PRUNE) {
         start = find_first_visible(tile, entries);
@@ -181,7 +212,11 @@ fn paint(tile: Tile) {
         let entry = base + tile.thread;
         var records = 0u;
         if entry < entries.y {
-            records = records_in_tile(tile, entry, 0u) & (~0u << select(0u, start % GROUP, entry == first_entry));
+            records = records_in_tile(tile, entry, TOUCHING);
+            records &= ~0u << select(0u, start % GROUP, entry == first_entry);
+            if takes_route(CLIP_SINGLE_GROUP) {
+                records &= ~records_in_tile(tile, entry, SKIPPABLE);
+            }
         }
         if base != first_entry {
             workgroupBarrier();

@@ -7,13 +7,17 @@
 struct Params {
     // The box around the damage, packed.
     damage: vec2u,
+    // The bins that coarse covers, packed.
+    bin_grid: vec2u,
     entries: u32,
     entry_count: u32,
-    // For each bin of the damage's box, row by row, a pair: its first entry and the end of them.
+    // For each of those bins, row by row, a pair: its first entry and the end of them.
     bins: u32,
-    // For each damaged tile, a pair: its position, and its mask's address or 0 if all of it is damaged.
-    // 0 if the damage is one rectangle, whose tiles need no list.
+    // For each damaged tile, a pair: the twin of `damage::Tile`. 0 if the damage is one rectangle, whose
+    // tiles need no list.
     tiles: u32,
+    // Two quads for each tile that has a mask.
+    masks: u32,
     // This dispatch's range of those tiles.
     first_tile: u32,
     tile_count: u32,
@@ -21,6 +25,11 @@ struct Params {
     routes: u32,
     // Words of scratch for each entry.
     entry_words: u32,
+    // With clip_single_group: a pair for each start and end of a clip, with its record's address first, and
+    // where in the scratch their interiors go.
+    clips: u32,
+    clip_count: u32,
+    clip_interiors: u32,
     // Where layers beyond STACK_LEVELS go in the scratch, and how many each tile has room for.
     spill: u32,
     spill_levels: u32,
@@ -36,6 +45,10 @@ var<immediate> params: Params;
 
 fn takes_route(route: u32) -> bool {
     return (params.routes & route) != 0u;
+}
+
+fn clip_address(operation: u32) -> u32 {
+    return pairs[2u * params.clips + operation].x;
 }
 
 // Dispatches are folded into rows, because one dimension holds too few workgroups.

@@ -97,3 +97,9 @@ pub(crate) fn try_reserve<T>(values: &mut Vec<T>, more: usize, what: &str) -> Re
     let bytes = more.saturating_mul(size_of::<T>());
     values.try_reserve(more).map_err(|_| error!(OutOfMemory, "no memory for {what} ({bytes} bytes)"))
 }
+
+/// Writes a whole file, or says which one cannot be written and why.
+pub(crate) fn write_file(path: &std::path::Path, bytes: &[u8]) -> Result<()> {
+    let written = std::fs::write(path, bytes);
+    written.map_err(|cause| error!(Io, "the file at path {} cannot be written: {cause}", path.display()))
+}

@@ -48,11 +48,14 @@ mod error;
 pub mod limits;
 mod metrics;
 mod routes;
+mod stage;
 
 pub use canvas::{ChunkId, Position};
 pub use color::Color;
 pub use error::{Error, ErrorKind, Result};
 pub use geometry::{Bounds, Cap, FillRule, Join, Path, Rect, Stroke, Verb};
+#[doc(hidden)]
+pub use gpu::Fault;
 pub use kurbo::{Affine, Point};
 pub use metrics::{FrameMetrics, OffscreenRenderTiming};
 pub use pixels::{AlphaMode, PixelFormat, Pixels};
@@ -60,7 +63,10 @@ pub use renderer::{
     Backend, Canvas, CanvasOptions, Frame, RenderOptions, Renderer, RendererOptions, Target, TargetKind,
     TargetOptions,
 };
+pub use report::Profile;
+pub use routes::{Route, RouteMode};
 pub use scene::{Clip, Font, FontMetrics, Glyph, Instance, Layer, Scene, ShapedLine};
+pub use stage::Stage;
 
 /// The library's version, as `major.minor.patch`.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -1,32 +1,46 @@
 //! Gathers what a frame cost, over all its submissions.
 
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use crate::damage::Region;
 use crate::metrics::OffscreenRenderTiming;
 
+/// What a render measures about itself.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Profile {
+    /// Nothing, at no cost.
+    #[default]
+    Off,
+    /// Host phases, counters, and the time of the GPU's passes.
+    On,
+    /// Those, and the time of each stage, which then runs in a pass of its own.
+    Stages,
+}
+
+/// What the host's thread is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Phase {
+    DamageSetup,
+    Submit,
+    CopySubmit,
+    SettleWait,
+}
+
 /// A frame's counters and host phases so far.
 pub(crate) struct Report {
-    /// `None` unless the frame is profiled, so that other frames count nothing and read no clock.
-    lap_start: Option<Instant>,
+    pub profile: Profile,
     pub counters: OffscreenRenderTiming,
-    pub damage_setup: Duration,
-    pub submit: Duration,
-    pub copy_submit: Duration,
-    pub settle_wait: Duration,
+    pub laps: Vec<(Phase, Range<Instant>)>,
+    /// `None` unless the frame is profiled, so that other frames read no clock.
+    lap_start: Option<Instant>,
 }
 
 impl Report {
-    pub fn new(is_profiled: bool) -> Self {
-        let (counters, [damage_setup, submit, copy_submit, settle_wait]) = Default::default();
-        Self {
-            lap_start: is_profiled.then(Instant::now),
-            counters,
-            damage_setup,
-            submit,
-            copy_submit,
-            settle_wait,
-        }
+    pub fn new(profile: Profile) -> Self {
+        let (counters, laps) = Default::default();
+        Self { profile, counters, laps, lap_start: (profile != Profile::Off).then(Instant::now) }
     }
 
     pub fn is_profiled(&self) -> bool {
@@ -34,12 +48,14 @@ impl Report {
     }
 
     /// Adds the time since the last lap to a phase.
-    pub fn lap(&mut self, phase: impl FnOnce(&mut Self) -> &mut Duration) {
-        if let Some(start) = self.lap_start {
-            let now = Instant::now();
-            *phase(self) += now - start;
-            self.lap_start = Some(now);
+    pub fn lap(&mut self, phase: Phase) {
+        let Some(start) = self.lap_start else { return };
+        let now = Instant::now();
+        match self.laps.last_mut() {
+            Some((last, span)) if *last == phase => span.end = now,
+            _ => self.laps.push((phase, start..now)),
         }
+        self.lap_start = Some(now);
     }
 
     /// Counts one submission, with the tiles that it shaded if it was sparse.
@@ -53,15 +69,20 @@ impl Report {
         }
     }
 
-    pub fn finish(&self) -> Option<OffscreenRenderTiming> {
-        // Rounded up, so that a phase that ran never reads as one that did not.
-        let micros = |phase: Duration| phase.as_nanos().div_ceil(1000) as u64;
-        self.is_profiled().then(|| OffscreenRenderTiming {
-            damage_setup_us: micros(self.damage_setup),
-            vello_submit_us: micros(self.submit),
-            copy_submit_us: micros(self.copy_submit),
-            settle_wait_us: micros(self.settle_wait),
+    /// The counters, with the phases' sums.
+    pub fn timing(&self) -> OffscreenRenderTiming {
+        let micros = |phase: Phase| {
+            let laps = self.laps.iter().filter(|lap| lap.0 == phase);
+            let sum: Duration = laps.map(|(_, span)| span.end - span.start).sum();
+            // Rounded up, so that a phase that ran never reads as one that did not.
+            sum.as_nanos().div_ceil(1000) as u64
+        };
+        OffscreenRenderTiming {
+            damage_setup_us: micros(Phase::DamageSetup),
+            vello_submit_us: micros(Phase::Submit),
+            copy_submit_us: micros(Phase::CopySubmit),
+            settle_wait_us: micros(Phase::SettleWait),
             ..self.counters
-        })
+        }
     }
 }

@@ -35,7 +35,11 @@ impl Timeline {
 
     /// Never 0, which stands for no time.
     pub fn now_ns(&self) -> u64 {
-        self.epoch.elapsed().as_nanos() as u64 + 1
+        self.ns_at(Instant::now())
+    }
+
+    pub fn ns_at(&self, instant: Instant) -> u64 {
+        (instant - self.epoch).as_nanos() as u64 + 1
     }
 
     /// Notes a submission, and gives it its id.

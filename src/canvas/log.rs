@@ -15,12 +15,17 @@ use crate::damage::History;
 use crate::geometry::{Placement, Rect, is_axis_aligned};
 use crate::prepare::Part;
 use crate::scene::Recording;
+use crate::workers::Workers;
 
 /// With more chunks than this, moving the view damages one box around all of them.
 const MAX_CHUNKS_APART: usize = 256;
 
 /// With more scenes than this replaced in one frame, a chunk's changed draws may be merged into one box.
-const MAX_SCENES_APART: usize = 32;
+const MAX_SCENES_APART: usize = 8;
+
+/// Replaced scenes are compared on a thread for each so many of them, which takes them in lots.
+const SCENES_PER_THREAD: usize = 32;
+const SCENES_PER_LOT: usize = 8;
 
 /// A size, a background and a transform onto a canvas.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,12 +50,38 @@ struct Replaced {
     old_pixels: Rect,
 }
 
+/// A scene and the one that replaced it, in one place.
+struct Comparison {
+    old: Arc<Recording>,
+    new: Arc<Recording>,
+    setting: Setting,
+    /// What each covers.
+    pixels: [Rect; 2],
+}
+
+impl Comparison {
+    fn add_damage(&self, may_merge: bool, rects: &mut Vec<Rect>) {
+        let (start, Placement { local, offset }) = (rects.len(), Placement::new(self.setting.transform));
+        difference::for_each(&self.old, &self.new, local, &mut |bounds| {
+            rects.push(bounds.rounded_out().moved(offset).pixels_within(self.setting.scissor));
+        });
+        if may_merge {
+            merge_if_dense(rects, start, self.pixels);
+        }
+    }
+}
+
 pub(super) struct Log {
     /// The view when damage was last collected.
     shown: View,
     pending: Vec<Rect>,
     edited: Vec<NodeName>,
     replaced: Vec<Replaced>,
+    comparisons: Vec<Comparison>,
+    /// The damage that each thread found in those.
+    differences: Vec<Vec<Rect>>,
+    /// Replaced scenes, which are freed once the GPU has its work.
+    pub spent: Vec<Arc<Recording>>,
     walk: Walk,
     pub history: History,
 }
@@ -59,8 +90,8 @@ impl Log {
     pub fn new(shown: View) -> Self {
         let mut history = History::default();
         history.record_everything(1);
-        let (pending, edited, replaced, walk) = Default::default();
-        Self { shown, pending, edited, replaced, walk, history }
+        let (pending, edited, replaced, comparisons, differences, spent, walk) = Default::default();
+        Self { shown, pending, edited, replaced, comparisons, differences, spent, walk, history }
     }
 
     /// Call before any edit of a node but the replacing of its scene.
@@ -97,7 +128,7 @@ impl Log {
     }
 
     /// Moves the damage of all edits so far into the history.
-    pub fn collect(&mut self, tree: &mut Tree, view: View) {
+    pub fn collect(&mut self, tree: &mut Tree, view: View, workers: &Workers) {
         let shown = std::mem::replace(&mut self.shown, view);
         let is_all_new = shown.size != view.size || shown.background != view.background;
         let has_moved = shown.transform != view.transform;
@@ -105,7 +136,12 @@ impl Log {
             self.damage_everything_shown(tree, shown, true);
             self.damage_everything_shown(tree, view, false);
         }
+        // The new scenes will be prepared next.
+        if self.replaced.len() >= SCENES_PER_LOT {
+            workers.rouse(self.replaced.len() / 2);
+        }
         self.collect_replaced(tree, has_moved || is_all_new);
+        self.compare_replaced(workers);
         let mut edited = std::mem::take(&mut self.edited);
         edited.retain(|&name| is_live(tree, name));
         for &(index, _) in edited.iter().filter(|_| !(has_moved || is_all_new)) {
@@ -128,7 +164,6 @@ impl Log {
     }
 
     fn collect_replaced(&mut self, tree: &mut Tree, has_view_changed: bool) {
-        let may_merge = self.replaced.len() > MAX_SCENES_APART;
         for Replaced { node: name @ (index, _), old, old_pixels } in self.replaced.drain(..) {
             let is_live = is_live(tree, name);
             if is_live && tree[index].change == Change::Scene {
@@ -149,15 +184,18 @@ impl Log {
                 self.pending.extend(both);
                 continue;
             }
-            let (start, Placement { local, offset }) =
-                (self.pending.len(), Placement::new(setting.transform));
-            difference::for_each(&old, &new.recording, local, &mut |bounds| {
-                self.pending.push(bounds.rounded_out().moved(offset).pixels_within(setting.scissor));
-            });
-            if may_merge {
-                merge_if_dense(&mut self.pending, start, both);
-            }
+            self.comparisons.push(Comparison { old, new: Arc::clone(&new.recording), setting, pixels: both });
         }
+    }
+
+    fn compare_replaced(&mut self, workers: &Workers) {
+        let (count, lots) = (self.comparisons.len(), self.comparisons.chunks(SCENES_PER_LOT));
+        workers.for_each(count / SCENES_PER_THREAD, &mut self.differences, lots, |rects, lot| {
+            lot.iter().for_each(|comparison| comparison.add_damage(count > MAX_SCENES_APART, rects));
+        });
+        self.differences.iter_mut().for_each(|rects| self.pending.append(rects));
+        self.spent.clear();
+        self.spent.extend(self.comparisons.drain(..).map(|comparison| comparison.old));
     }
 
     fn damage_everything_shown(&mut self, tree: &Tree, view: View, skips_changed: bool) {

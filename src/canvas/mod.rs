@@ -20,6 +20,7 @@ use crate::geometry::check_transform;
 use crate::limits::MAX_NESTING;
 use crate::prepare::{Part, Request};
 use crate::scene::{Clip, Recording, Scene};
+use crate::workers::Workers;
 
 /// Names a chunk of one canvas, until it is removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -213,9 +214,14 @@ impl Chunks {
     }
 
     /// The view's damage, with that of every edit so far.
-    pub fn history(&mut self) -> &History {
-        self.log.collect(&mut self.tree, self.view);
+    pub fn history(&mut self, workers: &Workers) -> &History {
+        self.log.collect(&mut self.tree, self.view, workers);
         &self.log.history
+    }
+
+    /// Frees the scenes that were replaced before the last [`Self::history`].
+    pub fn discard_replaced(&mut self) {
+        self.log.spent.clear();
     }
 
     /// Visits what may touch the damage, from back to front.

@@ -65,17 +65,19 @@ type Indexed = GeomWithData<Rectangle<[f64; 2]>, NodeIndex>;
 /// A recording that remembers its bounds under the last turning transform, which are slow to find.
 pub(super) struct Measured {
     pub recording: Arc<Recording>,
+    /// The recording's, at hand so that a walk touches only nodes.
+    bounds: Bounds,
     turned: Cell<(Affine, Bounds)>,
 }
 
 impl Measured {
     pub fn new(recording: Arc<Recording>) -> Self {
-        Self { recording, turned: Cell::new((Affine::IDENTITY, Bounds::EMPTY)) }
+        Self { bounds: recording.bounds, recording, turned: Cell::new((Affine::IDENTITY, Bounds::EMPTY)) }
     }
 
     pub fn bounds_under(&self, transform: Affine) -> Bounds {
         if is_axis_aligned(transform) {
-            return self.recording.bounds.transformed(transform);
+            return self.bounds.transformed(transform);
         }
         let linear = transform.with_translation(Vec2::ZERO);
         if self.turned.get().0 != linear {
@@ -118,7 +120,7 @@ impl Node {
     pub fn bounds(&self) -> Bounds {
         let content = match &self.content {
             _ if !self.is_shown() => Bounds::EMPTY,
-            Content::Scene(scene) => scene.recording.bounds,
+            Content::Scene(scene) => scene.bounds,
             Content::Group(children) if children.index.size() == 0 => Bounds::EMPTY,
             Content::Group(children) => bounds_of(children.index.root().envelope()),
         };

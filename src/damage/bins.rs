@@ -2,9 +2,12 @@
 
 use super::Region;
 use crate::geometry::Rect;
+use crate::limits::MAX_TARGET_SIZE;
 
 /// A bin's side, in pixels.
 pub(crate) const BIN: i32 = 256;
+
+const _: () = assert!(MAX_TARGET_SIZE / BIN as u32 <= u64::BITS);
 
 /// The box around the damage in each bin.
 #[derive(Debug, Default)]
@@ -12,9 +15,12 @@ pub(crate) struct Bins {
     columns: i32,
     /// By bin, row by row. Empty where there is no damage.
     boxes: Vec<Rect>,
+    /// For each row, a bit for each bin with damage.
+    rows: Vec<u64>,
     /// Indices into `boxes`.
     damaged: Vec<u32>,
     bounds: Rect,
+    really_damaged: u64,
 }
 
 impl Bins {
@@ -28,15 +34,41 @@ impl Bins {
         if self.boxes.len() < grid.area() as usize {
             self.boxes.resize(grid.area() as usize, Rect::EMPTY);
         }
+        self.rows.clear();
+        self.rows.resize(grid.y1 as usize, 0);
         for &rect in damage.rects() {
             for bin in rect.cells(BIN).positions() {
                 let index = self.index(bin);
                 if self.boxes[index].is_empty() {
                     self.damaged.push(index as u32);
+                    self.rows[bin[1] as usize] |= 1 << bin[0];
                 }
                 self.boxes[index] = self.boxes[index].hull(rect.intersect(Rect::cell(bin, BIN)));
             }
         }
+        self.really_damaged = self.damaged.len() as u64;
+    }
+
+    /// How many bins hold damage, whatever more is taken as damaged.
+    pub fn really_damaged(&self) -> u64 {
+        self.really_damaged
+    }
+
+    /// Takes every pixel from the origin to the damage's far corner as damaged.
+    pub fn widen_to_origin(&mut self) {
+        self.bounds = Rect { x0: 0, y0: 0, ..self.bounds };
+        self.damaged.clear();
+        for bin in self.bounds.cells(BIN).positions() {
+            let index = self.index(bin);
+            self.boxes[index] = self.bounds.intersect(Rect::cell(bin, BIN));
+            self.damaged.push(index as u32);
+            self.rows[bin[1] as usize] |= 1 << bin[0];
+        }
+    }
+
+    /// The box around what is taken as damaged.
+    pub fn bounds(&self) -> Rect {
+        self.bounds
     }
 
     fn index(&self, [x, y]: [i32; 2]) -> usize {
@@ -56,6 +88,14 @@ impl Bins {
     /// False only if `rect` holds no damaged pixel.
     pub fn may_touch(&self, rect: Rect) -> bool {
         let rect = rect.intersect(self.bounds);
-        !rect.is_empty() && rect.cells(BIN).positions().any(|bin| self.damage_in(bin).meets(rect))
+        let Rect { x0, y0, x1, y1 } = if rect.is_empty() { return false } else { rect.cells(BIN) };
+        let columns = (u64::MAX >> (64 - (x1 - x0))) << x0;
+        (y0..y1).any(|y| {
+            let mut bins = self.rows[y as usize] & columns;
+            while bins != 0 && !self.damage_in([bins.trailing_zeros() as i32, y]).meets(rect) {
+                bins &= bins - 1;
+            }
+            bins != 0
+        })
     }
 }

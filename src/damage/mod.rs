@@ -8,7 +8,7 @@ mod tiles;
 pub(crate) use bins::{BIN, Bins};
 pub(crate) use history::History;
 pub(crate) use region::Region;
-pub(crate) use tiles::{TILE, Tiles};
+pub(crate) use tiles::{Mask, TILE, Tile, Tiles};
 
 #[cfg(test)]
 mod tests;

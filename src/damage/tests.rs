@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use super::tiles::Tile;
 use super::*;
 use crate::geometry::Rect;
 
@@ -29,17 +28,18 @@ fn regions_bins_and_tiles_hold_exactly_the_union() {
         assert_eq!(region.area(), expected.len() as u64, "rectangles overlap");
 
         tiles.set(&region, TARGET);
-        let masked = tiles.list().iter().flat_map(|tile| {
-            let [left, top] = tile.position.map(|cell| i32::from(cell) * TILE);
-            let bits = (0..256).filter(|bit| tile.mask[*bit as usize / 64] >> (bit % 64) & 1 == 1);
-            bits.map(move |bit| [left + bit % TILE, top + bit / TILE])
+        let masked = tiles.list().iter().flat_map(|&tile| {
+            let ([left, top], mask) = (tile.position().map(|cell| cell * TILE), tiles.mask(tile));
+            let inside =
+                Rect::cell([0, 0], TILE).positions().filter(move |&[x, y]| mask[y as usize] >> x & 1 == 1);
+            inside.map(move |[x, y]| [left + x, top + y])
         });
         assert_eq!(masked.collect::<BTreeSet<_>>(), expected);
         let cells = |width, height| -> BTreeSet<_> {
             expected.iter().map(|[x, y]| [x / width, y / height]).collect()
         };
         assert_eq!(tiles.list().len(), cells(TILE, TILE).len());
-        assert_eq!(tiles.list().iter().map(Tile::active_quads).sum::<u32>() as usize, cells(4, 1).len());
+        assert_eq!(tiles.active_quads() as usize, cells(4, 1).len());
 
         bins.set(&region, TARGET);
         assert_eq!(bins.damaged().collect::<BTreeSet<_>>(), cells(BIN, BIN));

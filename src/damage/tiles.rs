@@ -1,4 +1,4 @@
-//! Damage as tiles, each with a mask of its damaged pixels.
+//! Damage as tiles, each with its damaged pixels.
 
 use super::Region;
 use crate::geometry::Rect;
@@ -6,22 +6,25 @@ use crate::geometry::Rect;
 /// A tile's side, in pixels.
 pub(crate) const TILE: i32 = 16;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// For each row of a tile, a bit for each damaged pixel.
+pub(crate) type Mask = [u16; TILE as usize];
+
+/// A damaged tile, in the layout that `shaders/fine.wgsl` reads.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
 pub(crate) struct Tile {
-    pub position: [u16; 2],
-    /// Bit `16 * (y % 4) + x` of word `y / 4` is pixel `x, y`.
-    pub mask: [u64; 4],
+    /// Its column, and above that its row and [`Self::HAS_MASK`].
+    position: u32,
+    /// A bit for each damaged column, and above those for each row. Or the index of its mask.
+    shape: u32,
 }
 
 impl Tile {
-    pub fn is_whole(&self) -> bool {
-        self.mask == [u64::MAX; 4]
-    }
+    /// Set where several rectangles meet in a tile.
+    pub const HAS_MASK: u32 = 1 << 31;
 
-    /// The aligned groups of four pixels in a row that hold damage.
-    pub fn active_quads(&self) -> u32 {
-        let any_of_four = |bits: u64| (bits | bits >> 1 | bits >> 2 | bits >> 3) & 0x1111_1111_1111_1111;
-        self.mask.iter().map(|&bits| any_of_four(bits).count_ones()).sum()
+    pub fn position(self) -> [i32; 2] {
+        [self.position & 0xffff, (self.position & !Self::HAS_MASK) >> 16].map(|cell| cell as i32)
     }
 }
 
@@ -29,7 +32,8 @@ impl Tile {
 #[derive(Debug, Default)]
 pub(crate) struct Tiles {
     list: Vec<Tile>,
-    /// By position: one more than the index into `list`. All zero between calls.
+    masks: Vec<Mask>,
+    /// By position, for partly damaged tiles: an index into `list`, unless that holds another tile.
     slots: Vec<u32>,
 }
 
@@ -37,48 +41,68 @@ impl Tiles {
     /// Takes time in proportion to the damage, not to the target.
     pub fn set(&mut self, damage: &Region, target: Rect) {
         let grid = target.cells(TILE);
-        let slot_of = |x: i32, y: i32| (y * grid.x1 + x) as usize;
         if self.slots.len() < grid.area() as usize {
             self.slots.resize(grid.area() as usize, 0);
         }
         self.list.clear();
+        self.masks.clear();
         for &rect in damage.rects() {
             let cells = rect.cells(TILE);
             for y in cells.y0..cells.y1 {
                 let rows = span_bits(rect.y0 - y * TILE, rect.y1 - y * TILE);
-                let row_starts = [0, 4, 8, 12].map(|first| spread(rows >> first));
                 for x in cells.x0..cells.x1 {
-                    let columns = span_bits(rect.x0 - x * TILE, rect.x1 - x * TILE);
-                    let mask = row_starts.map(|starts| starts * columns);
-                    match &mut self.slots[slot_of(x, y)] {
-                        slot @ 0 => {
-                            self.list.push(Tile { position: [x as u16, y as u16], mask });
-                            *slot = self.list.len() as u32;
-                        }
-                        slot => {
-                            let tile = &mut self.list[*slot as usize - 1];
-                            tile.mask = std::array::from_fn(|word| tile.mask[word] | mask[word]);
-                        }
+                    let shape = span_bits(rect.x0 - x * TILE, rect.x1 - x * TILE) | rows << 16;
+                    let tile = Tile { position: (x | y << 16) as u32, shape };
+                    match shape {
+                        // A region's rectangles never overlap, so no other reaches a whole tile.
+                        u32::MAX => self.list.push(tile),
+                        _ => self.add_part(tile, (y * grid.x1 + x) as usize),
                     }
                 }
             }
         }
-        for &Tile { position: [x, y], .. } in &self.list {
-            self.slots[slot_of(x.into(), y.into())] = 0;
+    }
+
+    fn add_part(&mut self, tile: Tile, slot: usize) {
+        let index = self.slots[slot] as usize;
+        let Some(&known) = self.list.get(index).filter(|known| known.position() == tile.position()) else {
+            self.slots[slot] = self.list.len() as u32;
+            return self.list.push(tile);
+        };
+        let (old, new) = (self.mask(known), self.mask(tile));
+        let both = std::array::from_fn(|row| old[row] | new[row]);
+        if known.position & Tile::HAS_MASK != 0 {
+            self.masks[known.shape as usize] = both;
+        } else {
+            self.list[index] =
+                Tile { position: tile.position | Tile::HAS_MASK, shape: self.masks.len() as u32 };
+            self.masks.push(both);
         }
     }
 
     pub fn list(&self) -> &[Tile] {
         &self.list
     }
+
+    pub fn masks(&self) -> &[Mask] {
+        &self.masks
+    }
+
+    pub fn mask(&self, Tile { position, shape }: Tile) -> Mask {
+        if position & Tile::HAS_MASK != 0 {
+            return self.masks[shape as usize];
+        }
+        std::array::from_fn(|row| if (shape >> 16) as u16 & 1 << row != 0 { shape as u16 } else { 0 })
+    }
+
+    /// The aligned groups of four pixels in a row that hold damage.
+    pub fn active_quads(&self) -> u64 {
+        let quads = |row: u16| ((row | row >> 1 | row >> 2 | row >> 3) & 0x1111).count_ones();
+        self.list.iter().flat_map(|&tile| self.mask(tile)).map(|row| u64::from(quads(row))).sum()
+    }
 }
 
 /// The bits from `start` up to `end`, of a tile's 16.
-fn span_bits(start: i32, end: i32) -> u64 {
+fn span_bits(start: i32, end: i32) -> u32 {
     (1 << end.min(TILE)) - (1 << start.max(0))
-}
-
-/// Moves each of the lowest four bits to the start of its own 16.
-fn spread(bits: u64) -> u64 {
-    (bits & 1) | (bits & 2) << 15 | (bits & 4) << 30 | (bits & 8) << 45
 }

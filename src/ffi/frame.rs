@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::choice::Choice;
+use super::choice::{Choice, choices};
 use super::guard::guard;
 use super::handles::Handle;
 use super::pointers::{self, Out, OutArray, growable, read_options};
 use super::status::{Outcome, TouchupStatus, refuse};
 use super::values::{TouchupPixels, TouchupRect};
-use crate::{Frame, FrameMetrics, OffscreenRenderTiming, RenderOptions};
+use crate::{Frame, FrameMetrics, OffscreenRenderTiming, Profile, RenderOptions};
 
 /// The report of a render. Create one and pass it to each render, which overwrites it and reuses
 /// its memory. It works with any renderer.
@@ -54,15 +54,12 @@ impl TouchupFrame {
 pub enum TouchupProfile {
     /// Nothing, at no cost.
     Off = 0,
-    /// A TouchupOffscreenRenderTiming. The render waits for the GPU.
+    /// A TouchupOffscreenRenderTiming: host phases, counters, and the time of the GPU's passes.
     On = 1,
+    /// That, with the time of each stage.
+    Stages = 2,
 }
-
-impl Choice for TouchupProfile {
-    type Value = bool;
-    const NAME: &'static str = "TouchupProfile";
-    const VALUES: &'static [(u32, bool)] = &[(Self::Off as u32, false), (Self::On as u32, true)];
-}
+choices!(TouchupProfile => Profile { Off, On, Stages });
 
 /// Start from TOUCHUP_RENDER_OPTIONS_INIT.
 #[repr(C)]
@@ -95,6 +92,7 @@ pub(super) unsafe fn render_options<'a>(options: *const TouchupRenderOptions) ->
         wait: wait != 0,
         full: full != 0,
         profile: TouchupProfile::decode(profile, "options.profile")?,
+        highlight: false,
         // SAFETY: the contract covers the pointers inside a struct too.
         pixels: has_pixels.then(|| unsafe { pointers::pixels(pixels, "options.pixels") }).transpose()?,
     })

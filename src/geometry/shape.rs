@@ -29,11 +29,14 @@ pub(crate) struct Shape {
     pub path: Path,
     pub style: Style,
     pub transform: Affine,
+    /// Whether it fills `bounds` exactly.
+    is_box: bool,
 }
 
 impl Shape {
     pub fn new(path: Path, style: Style, transform: Affine) -> Self {
-        let mut shape = Self { bounds: Bounds::EMPTY, path, style, transform };
+        let is_box = matches!(style, Style::Fill(_)) && path.is_rect() && is_axis_aligned(transform);
+        let mut shape = Self { bounds: Bounds::EMPTY, path, style, transform, is_box };
         shape.bounds = shape.measure(transform);
         shape
     }
@@ -57,8 +60,7 @@ impl Shape {
 
     /// Its box under a further transform, if it fills exactly a rectangle of whole pixels there.
     pub fn whole_pixels_under(&self, outer: Affine) -> Option<Bounds> {
-        let is_box = matches!(self.style, Style::Fill(_)) && self.path.is_rect();
-        if !(is_box && is_axis_aligned(outer) && is_axis_aligned(self.transform)) {
+        if !(self.is_box && is_axis_aligned(outer)) {
             return None;
         }
         let bounds = self.bounds.transformed(outer);

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use wgpu::DeviceType;
 
+use super::Options;
 use super::ledger::Ledger;
 use crate::error::{Error, ErrorKind, Result, error};
 use crate::timeline::Timeline;
@@ -33,8 +34,8 @@ pub(crate) struct Device {
 }
 
 impl Device {
-    /// Opens the fastest adapter. A software driver counts only if `accepts_software`.
-    pub fn open(accepts_software: bool, timeline: Arc<Timeline>) -> Result<Self> {
+    /// Opens the fastest adapter.
+    pub fn open(options: &Options, timeline: Arc<Timeline>) -> Result<Self> {
         let (backends, flags) = (wgpu::Backends::PRIMARY, wgpu::InstanceFlags::empty());
         let defaults = wgpu::InstanceDescriptor::new_without_display_handle();
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor { backends, flags, ..defaults });
@@ -43,7 +44,7 @@ impl Device {
             DeviceType::DiscreteGpu => Some(0),
             DeviceType::IntegratedGpu => Some(1),
             DeviceType::VirtualGpu | DeviceType::Other => Some(2),
-            DeviceType::Cpu => accepts_software.then_some(3),
+            DeviceType::Cpu => options.accepts_software.then_some(3),
         };
         let adapters = pollster::block_on(instance.enumerate_adapters(backends));
         let adapter =
@@ -52,18 +53,19 @@ impl Device {
             error!(NoDevice, "backend needs a GPU, but no Vulkan, Metal or Direct3D 12 driver offers one")
         })?;
         let descriptor = wgpu::DeviceDescriptor {
-            required_features: wgpu::Features::IMMEDIATES,
+            required_features: wgpu::Features::IMMEDIATES
+                | (adapter.features() & wgpu::Features::TIMESTAMP_QUERY),
             required_limits: adapter.limits(),
             memory_hints: wgpu::MemoryHints::Manual { suballocated_device_memory_block_size: MEMORY_BLOCKS },
             ..Default::default()
         };
         let (raw, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .map_err(|cause| error!(NoDevice, "{} cannot be opened: {cause}", adapter.get_info().name))?;
-        Ok(Self::new(raw, queue, timeline))
+        Ok(Self::new(raw, queue, options.memory_budget, timeline))
     }
 
     /// Takes a device, wherever it came from.
-    fn new(raw: wgpu::Device, queue: wgpu::Queue, timeline: Arc<Timeline>) -> Self {
+    fn new(raw: wgpu::Device, queue: wgpu::Queue, budget: Option<u64>, timeline: Arc<Timeline>) -> Self {
         let fault = Arc::new(Mutex::new(None));
         // Without a handler, wgpu panics.
         let slot = Arc::clone(&fault);
@@ -77,7 +79,7 @@ impl Device {
         raw.set_device_lost_callback(move |_, cause| *slot.lock() = Some(lost(&cause)));
         let (info, limits) = (raw.adapter_info(), raw.limits());
         let (is_software, name) = (info.device_type == DeviceType::Cpu, info.name);
-        let (ledger, indices) = Default::default();
+        let (ledger, indices) = (Arc::new(Ledger::new(budget)), Mutex::default());
         Self { raw, queue, limits, is_software, ledger, name, timeline, indices, fault }
     }
 
@@ -121,7 +123,7 @@ impl Device {
     }
 
     /// Waits for a callback that follows the submission `index` to make `is_done` true.
-    pub(super) fn wait_until(
+    pub fn wait_until(
         &self,
         is_done: impl Fn() -> bool,
         index: Option<wgpu::SubmissionIndex>,

@@ -6,12 +6,19 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 use super::Device;
-use crate::error::Result;
+use crate::error::{Result, ensure};
+use crate::geometry::Rect;
 use crate::metrics::FrameMetrics;
 use crate::pixels::BYTES_PER_PIXEL;
 
-#[derive(Default)]
-pub(crate) struct Ledger(Mutex<Totals>);
+/// The part of the budget that is left for timestamps, so that profiling a frame never changes it.
+pub(super) const TIMESTAMP_RESERVE: u64 = 32 << 10;
+
+pub(crate) struct Ledger {
+    /// `u64::MAX` if there is none.
+    pub(super) budget: u64,
+    totals: Mutex<Totals>,
+}
 
 #[derive(Default)]
 struct Totals {
@@ -35,22 +42,40 @@ impl Totals {
             Account::Textures => &mut self.textures,
         }
     }
+
+    fn sum(&self) -> u64 {
+        self.buffers + self.textures
+    }
 }
 
 impl Ledger {
-    /// Notes how much of the heap the derived cache fills.
+    pub(super) fn new(budget: Option<u64>) -> Self {
+        Self { budget: budget.unwrap_or(u64::MAX), totals: Mutex::default() }
+    }
+
+    /// What can still be allocated.
+    pub(super) fn free(&self) -> u64 {
+        self.budget.saturating_sub(self.totals.lock().sum() + TIMESTAMP_RESERVE)
+    }
+
+    /// What no frame can free: the targets, and the reserve.
+    pub(super) fn fixed(&self) -> u64 {
+        self.totals.lock().textures + TIMESTAMP_RESERVE
+    }
+
+    /// Notes how much of the buffers the derived cache fills.
     pub(super) fn set_derived(&self, bytes: u64) {
-        let mut totals = self.0.lock();
+        let mut totals = self.totals.lock();
         (totals.derived, totals.derived_peak) = (bytes, totals.derived_peak.max(bytes));
     }
 
     pub fn report(&self, metrics: &mut FrameMetrics) {
-        let totals = self.0.lock();
+        let totals = self.totals.lock();
         metrics.derived_cache_gpu_bytes = totals.derived;
         metrics.derived_cache_peak_gpu_bytes = totals.derived_peak;
         metrics.physical_buffer_bytes = totals.buffers;
         metrics.physical_texture_bytes = totals.textures;
-        metrics.physical_total_bytes = totals.buffers + totals.textures;
+        metrics.physical_total_bytes = totals.sum();
         metrics.physical_peak_bytes = totals.peak;
     }
 }
@@ -73,41 +98,61 @@ impl<T> Deref for Counted<T> {
 
 impl<T> Drop for Counted<T> {
     fn drop(&mut self) {
-        *self.ledger.0.lock().account(self.account) -= self.bytes;
+        *self.ledger.totals.lock().account(self.account) -= self.bytes;
     }
 }
 
 pub(super) type Buffer = Counted<wgpu::Buffer>;
 pub(super) type Texture = Counted<wgpu::Texture>;
 
+pub(super) fn texture_bytes(size: Rect) -> u64 {
+    size.area() * BYTES_PER_PIXEL as u64
+}
+
 impl Device {
     /// A buffer that the host can write starts out mapped.
     pub(super) fn create_buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> Result<Buffer> {
         let mapped_at_creation = usage.contains(wgpu::BufferUsages::MAP_WRITE);
         let descriptor = wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation };
-        self.count(self.raw.create_buffer(&descriptor), size, Account::Buffers)
+        self.count(size, Account::Buffers, || self.raw.create_buffer(&descriptor))
     }
 
     /// A texture of premultiplied RGBA8 that fine can write.
-    pub(super) fn create_texture(&self, width: u32, height: u32) -> Result<Texture> {
-        let texture = self.raw.create_texture(&wgpu::TextureDescriptor {
-            label: Some("touchup pixels"),
-            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+    pub(super) fn create_texture(&self, size: Rect) -> Result<Texture> {
+        let written =
+            if self.is_software { wgpu::TextureUsages::COPY_DST } else { wgpu::TextureUsages::empty() };
+        let descriptor = wgpu::TextureDescriptor {
+            label: Some("touchup target"),
+            size: wgpu::Extent3d { width: size.width(), height: size.height(), depth_or_array_layers: 1 },
             mip_level_count: 1,
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
             format: wgpu::TextureFormat::Rgba8Unorm,
-            usage: wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::COPY_SRC,
+            usage: wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::COPY_SRC | written,
             view_formats: &[],
-        });
-        self.count(texture, u64::from(width) * u64::from(height) * BYTES_PER_PIXEL as u64, Account::Textures)
+        };
+        self.count(texture_bytes(size), Account::Textures, || self.raw.create_texture(&descriptor))
     }
 
-    fn count<T>(&self, resource: T, bytes: u64, account: Account) -> Result<Counted<T>> {
+    fn count<T>(&self, bytes: u64, account: Account, create: impl FnOnce() -> T) -> Result<Counted<T>> {
+        let (needed, budget) = (self.ledger.totals.lock().sum() + bytes, self.ledger.budget);
+        ensure!(needed <= budget, OutOfMemory, "{needed} bytes are needed, but memory_budget is {budget}");
+        let resource = create();
         self.check()?;
-        let mut totals = self.ledger.0.lock();
+        let mut totals = self.ledger.totals.lock();
         *totals.account(account) += bytes;
-        totals.peak = totals.peak.max(totals.buffers + totals.textures);
+        totals.peak = totals.peak.max(totals.sum());
         Ok(Counted { resource, bytes, account, ledger: Arc::clone(&self.ledger) })
+    }
+
+    /// The sizes of Touchup's allocations as wgpu's own allocator has them, where it says.
+    pub fn allocations(&self) -> Option<Vec<u64>> {
+        let all = self.raw.generate_allocator_report()?.allocations;
+        Some(
+            all.into_iter()
+                .filter(|entry| entry.name.starts_with("touchup"))
+                .map(|entry| entry.size)
+                .collect(),
+        )
     }
 }

@@ -1,37 +1,51 @@
-//! The GPU back end. A frame is one upload, one pass of two dispatches, and one submit.
+//! The GPU back end. A frame is one upload, one pass of two or three dispatches, and one submit.
 
-mod buffers;
+mod commands;
+mod counters;
 mod device;
 mod ledger;
+mod memory;
 mod pipelines;
 mod plan;
 mod ranges;
 mod readback;
 mod residency;
 mod shaders;
+mod software;
+mod spike;
+mod timestamps;
 mod uploads;
 
 use std::sync::Arc;
 
-use self::buffers::Buffers;
+use self::commands::Commands;
 pub(crate) use self::device::Device;
+pub(crate) use self::memory::Shortage;
+use self::memory::{Memory, Upload};
 use self::pipelines::Pipelines;
 use self::plan::{Params, Plan};
-use self::readback::Readback;
-use self::shaders::{COARSE_THREADS, DISPATCH_ROW, STACK_LEVELS};
-use self::uploads::{QUAD, Ring, Writer};
-use crate::damage::{BIN, TILE};
+use self::shaders::COARSE_THREADS;
+pub use self::timestamps::Fault;
+use self::timestamps::{MAX_PASSES, Spares};
+pub(crate) use self::timestamps::{Sample, TimedPass};
+use self::uploads::{QUAD, Writer};
 use crate::error::{Result, ensure};
 use crate::geometry::Rect;
 use crate::pixels::Rows;
 use crate::prepare::{GROUP, Pass, Slot};
-use crate::report::Report;
-use crate::routes::Routes;
+use crate::report::{Phase, Report};
+use crate::routes::planner::{self, Load};
+use crate::routes::{Route, RouteModes, Routes};
+use crate::stage::Stage;
+use crate::workers::Workers;
 
-const WORD: u64 = size_of::<u32>() as u64;
-
-/// Deep layers get this much scratch. Tiles that would need more are painted in several dispatches.
-const MAX_SPILL_BYTES: u64 = 16 << 20;
+/// What the host chose. `None` is the default.
+pub(crate) struct Options {
+    pub accepts_software: bool,
+    pub memory_budget: Option<u64>,
+    pub initial_buffer_bytes: Option<u64>,
+    pub max_buffer_bytes: Option<u64>,
+}
 
 /// Pixels on the GPU that fine can write.
 pub(crate) struct Surface {
@@ -45,40 +59,23 @@ impl Surface {
     }
 }
 
-pub(crate) enum Outcome {
-    Submitted(u64),
-    /// Nothing was done: the pass needs a buffer of this many bytes, which is over the limit.
-    TooLarge {
-        needed: u64,
-        limit: u64,
-    },
-}
-
 pub(crate) struct Painter {
     device: Arc<Device>,
+    workers: Arc<Workers>,
     pipelines: Pipelines,
-    buffers: Buffers,
-    ring: Ring,
+    memory: Memory,
     plan: Plan,
-    readback: Readback,
-}
-
-/// How a pass uses the scratch buffer.
-struct ScratchLayout {
-    entry_words: u32,
-    coarse_bytes: u64,
-    spill_levels: u32,
-    tiles_per_dispatch: u32,
-    bytes: u64,
+    spare_queries: Spares,
+    /// Those of the profiled submissions that nobody has taken yet.
+    pub samples: Vec<Sample>,
+    pub fault: Option<Fault>,
 }
 
 impl Painter {
-    /// The sizes are those that the buffers start at and may grow to. 0 means the default.
-    pub fn new(device: Arc<Device>, initial_bytes: u64, max_bytes: u64) -> Result<Self> {
-        let pipelines = Pipelines::new(&device)?;
-        let buffers = Buffers::new(&device, &pipelines, initial_bytes, max_bytes)?;
-        let (ring, plan, readback) = Default::default();
-        Ok(Self { device, pipelines, buffers, ring, plan, readback })
+    pub fn new(device: Arc<Device>, workers: Arc<Workers>, options: &Options) -> Result<Self> {
+        let (pipelines, memory) = (Pipelines::new(&device)?, Memory::new(&device, options));
+        let (plan, spare_queries, samples, fault) = Default::default();
+        Ok(Self { device, workers, pipelines, memory, plan, spare_queries, samples, fault })
     }
 
     pub fn check_size(&self, size: Rect) -> Result<()> {
@@ -88,22 +85,32 @@ impl Painter {
         Ok(())
     }
 
-    pub fn create_surface(&self, size: Rect) -> Result<Surface> {
-        let texture = self.device.create_texture(size.width(), size.height())?;
+    pub fn create_surface(&mut self, size: Rect) -> Result<Surface> {
+        let texture = self.memory.create_texture(&self.device, size)?;
         let bindings = self.pipelines.bind_output(&self.device, &texture);
         self.device.check().map(|()| Surface { texture, bindings })
     }
 
-    /// Frees a dropped entry's room. What it shared stays until the next pass or [`Self::settle`].
+    pub fn destroy_surface(&mut self, surface: Surface) {
+        self.memory.retire(&self.device, surface);
+    }
+
+    /// Says that an entry's content is gone. Its room is free after the next pass or [`Self::settle`].
     pub fn release(&mut self, slot: Slot) {
-        self.buffers.residency.evict(slot);
+        self.memory.residency.evict(slot);
     }
 
     /// Frees what nothing uses any more.
     pub fn settle(&mut self) {
-        self.buffers.residency.evict_unused_sheets();
-        self.buffers.drop_retired(&self.device);
-        self.device.ledger.set_derived(self.buffers.residency.resident_bytes());
+        self.memory.residency.free_evicted();
+        self.memory.drop_retired(&self.device);
+        self.device.ledger.set_derived(self.memory.residency.resident_bytes());
+    }
+
+    /// Frees every buffer. Frames make again what they need.
+    pub fn trim(&mut self) {
+        self.memory.release_all(&self.device);
+        (self.plan, self.spare_queries) = Default::default();
     }
 
     pub fn read(
@@ -113,122 +120,128 @@ impl Painter {
         rows: &mut Rows,
         report: &mut Report,
     ) -> Result<()> {
-        self.readback.read(&self.device, &surface.texture, rects, rows, report)
+        self.memory.prepare_readback(&self.device)?;
+        self.memory.readback.read(&self.device, &surface.texture, rects, rows, report)
     }
 
-    /// Submits a pass without waiting for it. Every size is known beforehand, so it cannot fall short.
-    pub fn paint(&mut self, pass: &Pass, surface: &Surface, report: &mut Report) -> Result<Outcome> {
-        report.lap(|report| &mut report.submit);
-        self.plan.set_damage(pass);
-        report.lap(|report| &mut report.damage_setup);
-        self.plan.count_entries(pass);
-        let routes = Routes::default().with(Routes::ROW_MASK, true).with(Routes::OPAQUE_PRUNE, true);
-        let routes = routes.with(Routes::QUAD_SKIP, !pass.is_full);
-        let (layout, limit) = (self.scratch_layout(pass, routes), self.buffers.limit);
-        if layout.bytes > limit {
-            return Ok(Outcome::TooLarge { needed: layout.bytes, limit });
+    /// Copies rectangles of a whole picture into a software driver's surface. Returns the submission's id.
+    pub fn write(&mut self, surface: &Surface, rects: &[Rect], pixels: &[u32]) -> Result<u64> {
+        let (device, width) = (&*self.device, surface.size().width() as usize);
+        let mut bands = rects.iter().flat_map(|&rect| readback::bands(rect, memory::MIN_ROOM)).peekable();
+        while let Some(band) = bands.next() {
+            let bytes = u64::from(readback::stride(band) * band.height());
+            self.memory.make_any_room(device, bytes)?;
+            let staging = self.memory.staging(device, bytes)?;
+            for (row, y) in (0..).zip(band.y0..band.y1) {
+                let start = row * u64::from(readback::stride(band));
+                let mut writer = Writer::new(staging.buffer.slice(start..bytes), 0)?;
+                writer.write(&pixels[y as usize * width..][band.x0 as usize..band.x1 as usize]);
+            }
+            staging.buffer.unmap();
+            let mut encoder = device.raw.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
+            let (texture, buffer, size) = readback::copy_of(band, &surface.texture, &staging.buffer, 0);
+            encoder.copy_buffer_to_texture(buffer, texture, size);
+            let id =
+                device.submit(encoder.finish(), staging.buffer.slice(..bytes), bands.peek().is_none())?;
+            self.memory.ring.put_back(staging, id);
         }
-        self.buffers.fit_scratch(&self.device, &self.pipelines, layout.bytes)?;
-        let outcome = match self.buffers.reserve(&self.device, &self.pipelines, pass, self.plan.quads()) {
-            Ok(Ok(upload)) => self.submit(pass, surface, upload, routes, &layout).map(Outcome::Submitted),
-            Ok(Err(needed)) => Ok(Outcome::TooLarge { needed, limit }),
-            Err(error) => Err(error),
-        };
+        Ok(device.timeline().newest())
+    }
+
+    /// Submits a pass without waiting for it. Every size is known beforehand, so a pass
+    /// that does not fit has done nothing.
+    pub fn paint(
+        &mut self,
+        pass: &Pass,
+        surface: &Surface,
+        modes: &RouteModes,
+        report: &mut Report,
+    ) -> Result<Result<(), Shortage>> {
+        if self.device.is_software && software::may_loop_too_long(pass) {
+            return Ok(Err(Shortage::Turns));
+        }
+        report.lap(Phase::Submit);
+        self.plan.set_damage(pass);
+        report.lap(Phase::DamageSetup);
+        let load = Load { tiles: self.plan.tile_count(), clip_operations: self.plan.find_clips(pass) };
+        let routes = planner::for_load(modes, pass.routes, &load);
+        self.plan.lay_out(pass, routes, self.memory.scratch_share(&self.device));
+        // One quad more holds the submission's id, which comes back with its timestamps.
+        let reserved =
+            self.memory.reserve(&self.device, pass, self.plan.quads() + 1, self.plan.scratch_bytes());
+        let outcome = reserved.and_then(|reserved| match reserved {
+            Ok(upload) => self.submit(pass, surface, upload, routes, report).map(Ok),
+            Err(shortage) => Ok(Err(shortage)),
+        });
         match outcome {
-            Ok(Outcome::Submitted(_)) if report.is_profiled() => self.count(pass, routes, report),
-            // What was claimed may never have reached the heap.
-            Err(_) => self.buffers.residency.reset(self.buffers.heap.size()),
-            Ok(_) => {}
+            Ok(Ok(())) if report.is_profiled() => counters::count(pass, &self.plan, routes, report),
+            Ok(Ok(())) => {}
+            _ => self.memory.abandon_pass(),
         }
         self.settle();
         outcome
-    }
-
-    fn scratch_layout(&self, pass: &Pass, routes: Routes) -> ScratchLayout {
-        let entry_words = GROUP as u32 * (1 + u32::from(routes.has(Routes::OPAQUE_PRUNE)));
-        let coarse_bytes = self.plan.entry_count() * u64::from(entry_words) * WORD;
-        let spill_levels = pass.list.depth().saturating_sub(STACK_LEVELS);
-        let tile_bytes = u64::from(spill_levels) * (TILE * TILE) as u64 * WORD;
-        let room = MAX_SPILL_BYTES.min(self.buffers.limit.saturating_sub(coarse_bytes));
-        let tiles = room.checked_div(tile_bytes).unwrap_or(u64::MAX).clamp(1, self.plan.tile_count().into());
-        let bytes = coarse_bytes + tiles * tile_bytes;
-        ScratchLayout { entry_words, coarse_bytes, spill_levels, tiles_per_dispatch: tiles as u32, bytes }
     }
 
     fn submit(
         &mut self,
         pass: &Pass,
         surface: &Surface,
-        (start, quads): (u32, u64),
+        upload: Upload,
         routes: Routes,
-        layout: &ScratchLayout,
-    ) -> Result<u64> {
-        let (device, bytes) = (&*self.device, quads * QUAD);
-        let fine = self.pipelines.fine(device, routes.has(Routes::PPT8))?;
-        let staging = self.ring.take(device, bytes, self.buffers.with_room(bytes.max(1 << 16)))?;
-        let residency = &mut self.buffers.residency;
-        let mut writer = Writer::new(staging.buffer.slice(..bytes), start)?;
-        residency.write_missing(pass.cache, &mut writer);
-        let lists_start = writer.address();
-        let mut params = Params {
-            routes: routes.bits(),
-            entry_words: layout.entry_words,
-            spill: (layout.coarse_bytes / WORD) as u32,
-            spill_levels: layout.spill_levels,
-            ..self.plan.write(pass, residency, &mut writer)
-        };
+        report: &Report,
+    ) -> Result<()> {
+        let device = &*self.device;
+        let fine = self.pipelines.fine(device, routes.has(Route::Ppt8))?;
+        let clips = routes.has(Route::ClipSingleGroup).then(|| self.pipelines.clips(device)).transpose()?;
+        let staging = self.memory.staging(device, upload.bytes)?;
+        let residency = &mut self.memory.residency;
+        let lists_start =
+            residency.write_missing(pass.cache, &staging.buffer, upload.start, &self.workers)?;
+        let lists_offset = u64::from(lists_start - upload.start) * QUAD;
+        let mut writer = Writer::new(staging.buffer.slice(lists_offset..upload.bytes), lists_start)?;
+        let mut params = Params { routes: routes.bits(), ..self.plan.write(pass, residency, &mut writer) };
+        writer.write(&[device.timeline().newest() + 1]);
         residency.give_back(lists_start..writer.address());
         drop(writer);
         staging.buffer.unmap();
 
+        let fault = self.fault.take_if(|_| report.is_profiled());
+        let is_timed = report.is_profiled() && fault != Some(Fault::NoTimestamps);
+        let queries = is_timed.then(|| self.spare_queries.take(device)).flatten();
+        let (heap, buffers) = self.memory.bind(device, &self.pipelines);
         let mut encoder = device.raw.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
-        encoder.copy_buffer_to_buffer(&staging.buffer, 0, &self.buffers.heap, u64::from(start) * QUAD, bytes);
-        let mut compute = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
-        compute.set_bind_group(0, &self.buffers.bindings, &[]);
-        compute.set_bind_group(1, &surface.bindings, &[]);
+        encoder.copy_buffer_to_buffer(&staging.buffer, 0, heap, u64::from(upload.start) * QUAD, upload.bytes);
+        let mut commands =
+            Commands::new(&mut encoder, [buffers, &surface.bindings], report.profile, queries.as_ref());
+        if let Some(clips) = &clips {
+            commands.dispatch(Some(Stage::Clips), clips, &params, 1);
+        }
         if params.entry_count > 0 {
-            compute.set_pipeline(&self.pipelines.coarse);
-            dispatch(&mut compute, &params, params.entry_count.div_ceil(COARSE_THREADS / GROUP as u32));
+            let stage = (fault != Some(Fault::UnnamedStage)).then_some(Stage::Coarse);
+            let workgroups = params.entry_count.div_ceil(COARSE_THREADS / GROUP as u32);
+            commands.dispatch(stage, &self.pipelines.coarse, &params, workgroups);
         }
-        compute.set_pipeline(&fine);
-        while params.first_tile < self.plan.tile_count() {
-            params.tile_count = layout.tiles_per_dispatch.min(self.plan.tile_count() - params.first_tile);
-            dispatch(&mut compute, &params, params.tile_count);
-            params.first_tile += params.tile_count;
+        for tiles in self.plan.dispatches() {
+            (params.first_tile, params.tile_count) = (tiles.start, tiles.len() as u32);
+            commands.dispatch(Some(Stage::Fine), &fine, &params, params.tile_count);
         }
-        drop(compute);
-        let id = device.submit(encoder.finish(), staging.buffer.slice(..bytes), pass.ends_frame)?;
-        self.ring.put_back(staging, id);
-        Ok(id)
+        let passes = commands.finish();
+        let queries = queries.filter(|_| passes.len() <= MAX_PASSES);
+        if let Some(queries) = queries.as_ref().filter(|_| fault != Some(Fault::StaleTimestamps)) {
+            queries.copy_out(&mut encoder, passes.len(), &staging.buffer, upload.bytes - QUAD);
+        }
+        let id = device.submit(encoder.finish(), staging.buffer.slice(..upload.bytes), pass.ends_frame)?;
+        self.memory.ring.put_back(staging, id);
+        if report.is_profiled() {
+            self.samples.push(Sample::request(
+                device,
+                id,
+                report.profile,
+                passes,
+                queries,
+                &self.spare_queries,
+            ));
+        }
+        Ok(())
     }
-
-    fn count(&self, pass: &Pass, routes: Routes, report: &mut Report) {
-        let tiles = u64::from(self.plan.tile_count());
-        report.count_submission(pass.damage, pass.is_full, tiles);
-        let counters = &mut report.counters;
-        counters.gpu_timestamp_expected_submissions += 1;
-        counters.gpu_timestamp_missing_submissions += 1;
-        if pass.is_full {
-            counters.canonical_segment_order_full_selected_attempts += 1;
-            return;
-        }
-        let bins = pass.bins.damaged().map(|bin| Rect::cell(bin, BIN).intersect(pass.target).area());
-        counters.coarse_prefix_pixels += bins.sum::<u64>();
-        counters.sparse_coarse_active_bins_submissions += 1;
-        counters.canonical_segment_order_sparse_selected_attempts += 1;
-        counters.sparse_coarse_opaque_prune_submissions += u32::from(routes.has(Routes::OPAQUE_PRUNE));
-        counters.sparse_segment_row_mask_submissions += u32::from(routes.has(Routes::ROW_MASK));
-        if routes.has(Routes::QUAD_SKIP) {
-            let (total, active) = (tiles * (TILE * TILE / 4) as u64, self.plan.active_quads(pass));
-            counters.sparse_fine_quad_skip_submissions += 1;
-            counters.sparse_fine_quad_total_quads += total;
-            counters.sparse_fine_quad_active_quads += active;
-            counters.sparse_fine_quad_skipped_quads += total - active;
-        }
-    }
-}
-
-fn dispatch(compute: &mut wgpu::ComputePass, params: &Params, workgroups: u32) {
-    compute.set_immediates(0, bytemuck::bytes_of(params));
-    compute.dispatch_workgroups(workgroups.min(DISPATCH_ROW), workgroups.div_ceil(DISPATCH_ROW), 1);
 }

@@ -11,6 +11,8 @@ pub(super) struct Pipelines {
     output: BindGroupLayout,
     layout: wgpu::PipelineLayout,
     pub coarse: ComputePipeline,
+    /// Built when first asked for.
+    clips: Option<ComputePipeline>,
     /// With 4 and with 8 pixels a thread. The second is built when first asked for.
     fine: [Option<ComputePipeline>; 2],
 }
@@ -35,7 +37,7 @@ impl Pipelines {
             immediate_size: size_of::<Params>() as u32,
         });
         let coarse = pipeline(device, &layout, "touchup coarse", shaders::coarse())?;
-        let mut pipelines = Self { buffers, output, layout, coarse, fine: [None, None] };
+        let mut pipelines = Self { buffers, output, layout, coarse, clips: None, fine: [None, None] };
         pipelines.fine(device, false)?;
         Ok(pipelines)
     }
@@ -47,6 +49,13 @@ impl Pipelines {
         }
         let source = shaders::fine(1 + i32::from(has_eight_pixels));
         Ok(variant.insert(pipeline(device, &self.layout, "touchup fine", source)?).clone())
+    }
+
+    pub fn clips(&mut self, device: &Device) -> Result<ComputePipeline> {
+        if let Some(pipeline) = &self.clips {
+            return Ok(pipeline.clone());
+        }
+        Ok(self.clips.insert(pipeline(device, &self.layout, "touchup clips", shaders::clips())?).clone())
     }
 
     pub fn bind_buffers(&self, device: &Device, heap: &wgpu::Buffer, scratch: &wgpu::Buffer) -> BindGroup {

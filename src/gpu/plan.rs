@@ -1,27 +1,42 @@
-//! The lists that one submission's stages read: entries by bin, and damaged tiles.
+//! The lists that one submission's stages read, and their places in the scratch buffer.
+
+use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
 use super::residency::Residency;
+use super::shaders::STACK_LEVELS;
 use super::uploads::{Writer, quads_of};
-use crate::damage::{BIN, TILE, Tiles};
+use crate::damage::{BIN, Mask, TILE, Tile, Tiles};
 use crate::geometry::Rect;
-use crate::prepare::{Group, Pass};
+use crate::prepare::{GROUP, Group, Pass, Record, flag};
+use crate::routes::planner::MAX_MATCHED_CLIPS;
+use crate::routes::{Route, Routes};
+
+const WORD: u64 = size_of::<u32>() as u64;
+
+/// Deep layers get this much scratch. Tiles that would need more are painted in several dispatches.
+const MAX_SPILL_BYTES: u64 = 16 << 20;
 
 /// The twin of `Params` in `shaders/shared.wgsl`, which describes the fields.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 pub(super) struct Params {
     pub damage: [u32; 2],
+    pub bin_grid: [u32; 2],
     pub entries: u32,
     pub entry_count: u32,
     pub bins: u32,
     pub tiles: u32,
+    pub masks: u32,
     pub first_tile: u32,
     pub tile_count: u32,
     pub background: u32,
     pub routes: u32,
     pub entry_words: u32,
+    pub clips: u32,
+    pub clip_count: u32,
+    pub clip_interiors: u32,
     pub spill: u32,
     pub spill_levels: u32,
     pub padding: u32,
@@ -39,6 +54,16 @@ struct Entry {
     damage: [u32; 2],
 }
 
+/// The scratch holds each entry's words, then the clips' interiors, then deep layers. All in words.
+#[derive(Default)]
+struct ScratchLayout {
+    entry_words: u32,
+    clip_interiors: u64,
+    spill: u64,
+    spill_levels: u32,
+    tiles_per_dispatch: u32,
+}
+
 /// It keeps its memory from one frame to the next.
 #[derive(Default)]
 pub(super) struct Plan {
@@ -50,36 +75,44 @@ pub(super) struct Plan {
     /// False if the damage is one rectangle.
     has_tile_list: bool,
     tile_count: u32,
-    tile_list: Vec<[u32; 2]>,
-    masks: Vec<[u64; 4]>,
+    /// The starts and ends of clips, in order: a group's index, and a record's in that group.
+    clips: Vec<[u32; 2]>,
+    scratch: ScratchLayout,
 }
 
 impl Plan {
     /// Finds the damaged tiles and their masks.
     pub fn set_damage(&mut self, pass: &Pass) {
         self.has_tile_list = pass.damage.rects().len() > 1;
-        self.tile_count = pass.damage.bounds().cells(TILE).area() as u32;
-        self.tile_list.clear();
-        self.masks.clear();
-        if !self.has_tile_list {
-            return;
-        }
-        self.tiles.set(pass.damage, pass.target);
-        self.tile_count = self.tiles.list().len() as u32;
-        for tile in self.tiles.list() {
-            // Tiles along one edge of a rectangle come in a run, and share a mask.
-            if !tile.is_whole() && self.masks.last() != Some(&tile.mask) {
-                self.masks.push(tile.mask);
-            }
-            let [x, y] = tile.position.map(u32::from);
-            self.tile_list.push([x | y << 16, if tile.is_whole() { 0 } else { self.masks.len() as u32 }]);
-        }
+        self.tile_count = if self.has_tile_list {
+            self.tiles.set(pass.damage, pass.target);
+            self.tiles.list().len() as u32
+        } else {
+            pass.damage.bounds().cells(TILE).area() as u32
+        };
+    }
+
+    /// Lists the clip operations that the damage meets, and returns their number. It stops at too many.
+    pub fn find_clips(&mut self, pass: &Pass) -> usize {
+        let groups = (0..).zip(pass.list.groups()).filter(|(_, group)| group.has_clips);
+        let operations = groups.flat_map(|(index, group)| {
+            // Both ends of a clip have one box, so both are listed or neither.
+            let is_listed = |record: &Record| {
+                let area = record.bounds().moved(group.corner).intersect(group.scissor);
+                record.has(flag::CLIPPED) && pass.bins.may_touch(area)
+            };
+            let records = (0..).zip(&pass.cache.get(group.slot).records[group.records.clone()]);
+            records.filter(move |(_, record)| is_listed(record)).map(move |(record, _)| [index, record])
+        });
+        self.clips.clear();
+        self.clips.extend(operations.take(MAX_MATCHED_CLIPS + 1));
+        self.clips.len()
     }
 
     /// Counts each bin's entries, which fixes the size of everything that the stages write.
-    pub fn count_entries(&mut self, pass: &Pass) {
+    pub fn lay_out(&mut self, pass: &Pass, routes: Routes, scratch_share: u64) {
         self.bins.clear();
-        self.bins.resize(pass.damage.bounds().cells(BIN).area() as usize, [0; 2]);
+        self.bins.resize(pass.bins.bounds().cells(BIN).area() as usize, [0; 2]);
         for_each_entry(pass, |_, bin, _| self.bins[bin][1] += 1);
         self.entry_count = 0;
         for range in &mut self.bins {
@@ -87,29 +120,58 @@ impl Plan {
             self.entry_count += u64::from(range[1]);
             *range = [start; 2];
         }
+        if !routes.has(Route::ClipSingleGroup) {
+            self.clips.clear();
+        }
+        let sets = if routes.has(Route::ClipSingleGroup) {
+            3
+        } else {
+            1 + u32::from(routes.has(Route::OpaquePrune))
+        };
+        let entry_words = sets * GROUP as u32;
+        let clip_interiors = self.entry_count * u64::from(entry_words);
+        let spill = clip_interiors + 2 * self.clips.len() as u64;
+        let spill_levels = pass.list.depth().saturating_sub(STACK_LEVELS);
+        let room = MAX_SPILL_BYTES.min(scratch_share.saturating_sub(spill * WORD));
+        let tiles = room.checked_div(spill_bytes(spill_levels)).unwrap_or(u64::MAX);
+        let tiles_per_dispatch = tiles.clamp(1, self.tile_count.into()) as u32;
+        self.scratch = ScratchLayout { entry_words, clip_interiors, spill, spill_levels, tiles_per_dispatch };
     }
 
-    pub fn entry_count(&self) -> u64 {
-        self.entry_count
+    pub fn scratch_bytes(&self) -> u64 {
+        let ScratchLayout { spill, spill_levels, tiles_per_dispatch, .. } = self.scratch;
+        spill * WORD + u64::from(tiles_per_dispatch) * spill_bytes(spill_levels)
     }
 
     pub fn tile_count(&self) -> u32 {
         self.tile_count
     }
 
+    /// The tiles of each dispatch of fine.
+    pub fn dispatches(&self) -> impl Iterator<Item = Range<u32>> {
+        let (count, step) = (self.tile_count, self.scratch.tiles_per_dispatch);
+        (0..count).step_by(step as usize).map(move |first| first..count.min(first + step))
+    }
+
     /// The aligned groups of four pixels that hold damage.
     pub fn active_quads(&self, pass: &Pass) -> u64 {
         if self.has_tile_list {
-            return self.tiles.list().iter().map(|tile| u64::from(tile.active_quads())).sum();
+            return self.tiles.active_quads();
         }
         let rect = pass.damage.bounds();
         u64::from(rect.cells(4).width()) * u64::from(rect.height())
     }
 
+    fn tile_list(&self) -> (&[Tile], &[Mask]) {
+        if self.has_tile_list { (self.tiles.list(), self.tiles.masks()) } else { (&[], &[]) }
+    }
+
     /// The room that [`Self::write`] takes.
     pub fn quads(&self) -> u64 {
-        let lists = quads_of::<[u32; 2]>(self.bins.len()) + quads_of::<[u32; 2]>(self.tile_list.len());
-        lists + quads_of::<Entry>(self.entry_count as usize) + quads_of::<[u64; 4]>(self.masks.len())
+        let (tiles, masks) = self.tile_list();
+        let pairs = [self.bins.len(), self.clips.len()].map(quads_of::<[u32; 2]>);
+        let damage = quads_of::<Tile>(tiles.len()) + quads_of::<Mask>(masks.len());
+        pairs[0] + pairs[1] + damage + quads_of::<Entry>(self.entry_count as usize)
     }
 
     /// Writes the lists, and returns the parameters that find them.
@@ -126,30 +188,48 @@ impl Plan {
             };
             self.bins[bin][1] += 1;
         });
-        let masks = writer.write(&self.masks);
-        for [_, mask] in self.tile_list.iter_mut().filter(|[_, mask]| *mask != 0) {
-            *mask = masks + quads_of::<[u64; 4]>(*mask as usize - 1) as u32;
+        for clip in &mut self.clips {
+            let [group, record] = *clip;
+            let address = residency.address(&pass.list.groups()[group as usize]);
+            *clip = [address + quads_of::<Record>(record as usize) as u32, 0];
         }
+        let (tiles, masks) = self.tile_list();
         Params {
             damage: pass.damage.bounds().packed(),
+            bin_grid: pass.bins.bounds().cells(BIN).packed(),
             entries: writer.write(&self.entries),
             entry_count: self.entry_count as u32,
             bins: writer.write(&self.bins),
-            tiles: if self.has_tile_list { writer.write(&self.tile_list) } else { 0 },
+            tiles: if self.has_tile_list { writer.write(tiles) } else { 0 },
+            masks: writer.write(masks),
             background: pass.background,
+            entry_words: self.scratch.entry_words,
+            clips: writer.write(&self.clips),
+            clip_count: self.clips.len() as u32,
+            clip_interiors: self.scratch.clip_interiors as u32,
+            spill: self.scratch.spill as u32,
+            spill_levels: self.scratch.spill_levels,
             ..Params::default()
         }
     }
 }
 
+/// What one tile's deep layers take.
+fn spill_bytes(levels: u32) -> u64 {
+    u64::from(levels) * (TILE * TILE) as u64 * WORD
+}
+
 /// Visits each group, in order, with each bin whose damage it meets: the bin's index, and that damage.
 fn for_each_entry(pass: &Pass, mut visit: impl FnMut(&Group, usize, Rect)) {
-    let grid = pass.damage.bounds().cells(BIN);
+    let grid = pass.bins.bounds().cells(BIN);
     for group in pass.list.groups() {
-        for bin @ [x, y] in group.scissor.cells(BIN).positions() {
-            let damage = pass.bins.damage_in(bin);
-            if damage.meets(group.scissor) {
-                visit(group, ((y - grid.y0) * grid.width() as i32 + x - grid.x0) as usize, damage);
+        let cells = group.scissor.cells(BIN);
+        for y in cells.y0..cells.y1 {
+            for x in cells.x0..cells.x1 {
+                let damage = pass.bins.damage_in([x, y]);
+                if damage.meets(group.scissor) {
+                    visit(group, ((y - grid.y0) * grid.width() as i32 + x - grid.x0) as usize, damage);
+                }
             }
         }
     }

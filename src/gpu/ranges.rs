@@ -43,6 +43,15 @@ impl Ranges {
         self.insert(start..end);
     }
 
+    /// Empties the list. What was uploaded together tends to leave together, so neighbours are joined first.
+    pub fn give_back_all(&mut self, ranges: &mut Vec<Range<u32>>) {
+        ranges.sort_unstable_by_key(|range| range.start);
+        for run in ranges.chunk_by(|before, after| before.end == after.start) {
+            self.give_back(run[0].start..run[run.len() - 1].end);
+        }
+        ranges.clear();
+    }
+
     fn insert(&mut self, range: Range<u32>) {
         if !range.is_empty() {
             self.by_start.insert(range.start, range.end);

@@ -6,13 +6,14 @@ use wgpu::BufferUsages;
 
 use super::Device;
 use super::ledger::Buffer;
+use super::spike::Spike;
 use crate::error::{Result, error};
 use crate::geometry::Rect;
 use crate::pixels::{BYTES_PER_PIXEL, Rows};
-use crate::report::Report;
+use crate::report::{Phase, Report};
 
 /// More than this is read in turns.
-const MAX_BYTES: u64 = 16 << 20;
+pub(super) const MAX_BYTES: u64 = 8 << 20;
 
 /// One copy more costs about as much as copying this many pixels too many.
 const PIXELS_PER_COPY: u64 = 4096;
@@ -28,13 +29,50 @@ struct Transfer {
 pub(super) struct Readback {
     buffer: Option<Buffer>,
     transfers: Vec<Transfer>,
+    /// The largest transfer since the last frame.
+    used: u64,
+    spike: Spike,
 }
 
-fn stride(bounds: Rect) -> u32 {
+/// Cuts a rectangle into bands of at most this many bytes, which must hold a row.
+pub(super) fn bands(rect: Rect, bytes: u64) -> impl Iterator<Item = Rect> {
+    let rows = (bytes / u64::from(stride(rect))) as i32;
+    (rect.y0..rect.y1).step_by(rows as usize).map(move |y0| Rect { y0, y1: rect.y1.min(y0 + rows), ..rect })
+}
+
+/// Both sides and the size of a copy between a box of a texture and a buffer.
+pub(super) fn copy_of<'a>(
+    bounds: Rect,
+    texture: &'a wgpu::Texture,
+    buffer: &'a wgpu::Buffer,
+    offset: u64,
+) -> (wgpu::TexelCopyTextureInfo<'a>, wgpu::TexelCopyBufferInfo<'a>, wgpu::Extent3d) {
+    let origin = wgpu::Origin3d { x: bounds.x0 as u32, y: bounds.y0 as u32, z: 0 };
+    let layout =
+        wgpu::TexelCopyBufferLayout { offset, bytes_per_row: Some(stride(bounds)), rows_per_image: None };
+    (
+        wgpu::TexelCopyTextureInfo { origin, ..texture.as_image_copy() },
+        wgpu::TexelCopyBufferInfo { buffer, layout },
+        wgpu::Extent3d { width: bounds.width(), height: bounds.height(), depth_or_array_layers: 1 },
+    )
+}
+
+pub(super) fn stride(bounds: Rect) -> u32 {
     (bounds.width() * BYTES_PER_PIXEL as u32).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT)
 }
 
 impl Readback {
+    pub fn size(&self) -> u64 {
+        self.buffer.as_ref().map_or(0, |buffer| buffer.size())
+    }
+
+    /// Frees a buffer that many frames have not needed.
+    pub fn note_frame(&mut self) {
+        if self.spike.has_passed(self.size(), std::mem::take(&mut self.used)) {
+            self.buffer = None;
+        }
+    }
+
     /// Waits for the frames in flight, and writes the pixels of `rects` and no others.
     pub fn read(
         &mut self,
@@ -45,16 +83,17 @@ impl Readback {
         report: &mut Report,
     ) -> Result<()> {
         self.transfers.clear();
+        let most = MAX_BYTES.min(self.size().saturating_add(device.ledger.free()));
         let (mut first, mut bytes) = (0, 0);
         while first < rects.len() {
             let (bounds, count) = neighbours(&rects[first..]);
             let stride = u64::from(stride(bounds));
             let mut top = bounds.y0;
             while top < bounds.y1 {
-                if bytes + stride > MAX_BYTES {
+                if bytes + stride > most {
                     self.transfer(device, texture, rects, std::mem::take(&mut bytes), rows, report)?;
                 }
-                let y1 = bounds.y1.min(top + ((MAX_BYTES - bytes) / stride) as i32);
+                let y1 = bounds.y1.min(top + ((most - bytes) / stride).max(1) as i32);
                 let bounds = Rect { y0: top, y1, ..bounds };
                 self.transfers.push(Transfer { bounds, rects: first..first + count, offset: bytes });
                 (top, bytes) = (y1, bytes + stride * u64::from(bounds.height()));
@@ -78,28 +117,21 @@ impl Readback {
             Some(buffer) => buffer,
             None => {
                 let usage = BufferUsages::MAP_READ | BufferUsages::COPY_DST;
-                device.create_buffer("touchup readback", bytes.next_power_of_two(), usage)?
+                let size = bytes.next_power_of_two().min(device.ledger.free() / 4 * 4).max(bytes);
+                device.create_buffer("touchup readback", size, usage)?
             }
         };
+        self.used = self.used.max(bytes);
         let mut encoder = device.raw.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
         for &Transfer { bounds, offset, .. } in &self.transfers {
-            let origin = wgpu::Origin3d { x: bounds.x0 as u32, y: bounds.y0 as u32, z: 0 };
-            let layout = wgpu::TexelCopyBufferLayout {
-                offset,
-                bytes_per_row: Some(stride(bounds)),
-                rows_per_image: None,
-            };
-            encoder.copy_texture_to_buffer(
-                wgpu::TexelCopyTextureInfo { origin, ..texture.as_image_copy() },
-                wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
-                wgpu::Extent3d { width: bounds.width(), height: bounds.height(), depth_or_array_layers: 1 },
-            );
+            let (from, to, size) = copy_of(bounds, texture, &buffer, offset);
+            encoder.copy_texture_to_buffer(from, to, size);
         }
         let index = device.queue.submit([encoder.finish()]);
         device.check()?;
-        report.lap(|report| &mut report.copy_submit);
+        report.lap(Phase::CopySubmit);
         let view = map_for_reading(device, buffer.slice(..bytes), index)?;
-        report.lap(|report| &mut report.settle_wait);
+        report.lap(Phase::SettleWait);
 
         for Transfer { bounds, rects: wanted, offset } in self.transfers.drain(..) {
             let stride = stride(bounds) as usize;
@@ -114,7 +146,7 @@ impl Readback {
         drop(view);
         buffer.unmap();
         self.buffer = Some(buffer);
-        report.lap(|report| &mut report.copy_submit);
+        report.lap(Phase::CopySubmit);
         Ok(())
     }
 }

@@ -4,21 +4,28 @@
 
 use std::collections::hash_map::Entry;
 use std::ops::Range;
-use std::sync::Arc;
 
 use foldhash::HashMap;
+use parking_lot::Mutex;
 
 use super::ranges::Ranges;
 use super::uploads::{QUAD, Writer, quads_of};
-use crate::outline::{Pair, Sheet};
+use crate::error::Result;
+use crate::outline::Pair;
 use crate::prepare::{Cache, GROUP, Group, Record, Slot};
+use crate::workers::Workers;
 
 /// Address 0 stands for "none" in the shaders.
 const FIRST_ADDRESS: u32 = 1;
 
+/// An upload is written in pieces of about this many quads, on a thread for every few of them.
+const PIECE_QUADS: u64 = 1024;
+const PIECES_PER_THREAD: usize = 8;
+
+#[derive(Default)]
 struct ResidentChunk {
-    /// Its records, then its own outlines. Empty until it is written.
-    range: Range<u32>,
+    /// Its records, then its own outlines. `None` if it is not resident.
+    range: Option<Range<u32>>,
     sheets: Vec<u64>,
     last_painted: u64,
 }
@@ -28,142 +35,194 @@ struct ResidentSheet {
     users: u32,
 }
 
+/// What a pass must upload: an entry's records, or one of that entry's sheets.
+struct Missing {
+    slot: Slot,
+    sheet: Option<usize>,
+    /// In quads from the upload's start.
+    offset: u64,
+}
+
 #[derive(Default)]
 pub(super) struct Residency {
     free: Ranges,
     /// By slot.
-    chunks: Vec<Option<ResidentChunk>>,
+    chunks: Vec<ResidentChunk>,
     sheets: HashMap<u64, ResidentSheet>,
-    /// Sheets whose last user left. They stay until the next frame has claimed what it shares.
-    unused_sheets: Vec<u64>,
-    missing_chunks: Vec<Slot>,
-    missing_sheets: Vec<Arc<Sheet>>,
-    sheet_starts: Vec<u32>,
+    /// What evicted chunks held. It is freed while the GPU works, and the next pass may share the sheets.
+    evicted_ranges: Vec<Range<u32>>,
+    evicted_sheets: Vec<u64>,
+    missing: Vec<Missing>,
+    missing_quads: u64,
+    /// For each thread that writes, the addresses of one chunk's sheets.
+    sheet_starts: Vec<Vec<u32>>,
     resident_quads: u64,
-    frame: u64,
+    /// What the last pass's own lists took.
+    list_quads: u64,
+    pass: u64,
 }
 
 impl Residency {
     /// Evicts everything, and starts again on a heap of this size.
     pub fn reset(&mut self, heap_bytes: u64) {
         let free = Ranges::new(FIRST_ADDRESS..(heap_bytes / QUAD) as u32);
-        *self = Self { free, frame: self.frame, ..Self::default() };
+        *self = Self { free, pass: self.pass, ..Self::default() };
     }
 
     pub fn resident_bytes(&self) -> u64 {
         self.resident_quads * QUAD
     }
 
+    /// What the heap had to hold for the last pass.
+    pub fn recent_bytes(&self) -> u64 {
+        self.resident_bytes() + self.list_quads * QUAD
+    }
+
+    /// The chunk's room counts as resident until [`Self::free_evicted`].
     pub fn evict(&mut self, slot: Slot) {
-        let Some(chunk) = self.chunks.get_mut(slot).and_then(Option::take) else { return };
-        self.vacate(chunk.range);
-        for id in chunk.sheets {
-            let sheet = self.sheets.get_mut(&id).expect("a sheet stays while it has users");
-            sheet.users -= 1;
-            self.unused_sheets.extend((sheet.users == 0).then_some(id));
+        if let Some(chunk) = self.chunks.get_mut(slot) {
+            self.evicted_ranges.extend(chunk.range.take());
+            self.evicted_sheets.append(&mut chunk.sheets);
         }
     }
 
-    pub fn evict_unused_sheets(&mut self) {
-        while let Some(id) = self.unused_sheets.pop() {
-            if let Entry::Occupied(sheet) = self.sheets.entry(id)
-                && sheet.get().users == 0
-            {
-                let range = sheet.remove().range;
-                self.vacate(range);
+    pub fn free_evicted(&mut self) {
+        for id in self.evicted_sheets.drain(..) {
+            let Entry::Occupied(mut sheet) = self.sheets.entry(id) else { unreachable!("it has a user") };
+            sheet.get_mut().users -= 1;
+            if sheet.get().users == 0 {
+                self.evicted_ranges.push(sheet.remove().range);
             }
         }
+        self.resident_quads -= self.evicted_ranges.iter().map(|range| range.len() as u64).sum::<u64>();
+        self.free.give_back_all(&mut self.evicted_ranges);
     }
 
-    /// Evicts the least recently painted chunks that this frame does not need, down to `bytes` if it can.
+    /// Evicts the least recently painted chunks that this pass does not need, down to `bytes` if it can.
     pub fn evict_down_to(&mut self, bytes: u64) {
-        let ages = self
-            .chunks
-            .iter()
-            .enumerate()
-            .filter_map(|(slot, chunk)| Some((chunk.as_ref()?.last_painted, slot)));
-        let mut idle: Vec<_> = ages.filter(|&(last_painted, _)| last_painted < self.frame).collect();
+        let chunks = self.chunks.iter().enumerate();
+        let idle = chunks.filter(|(_, chunk)| chunk.range.is_some() && chunk.last_painted < self.pass);
+        let mut idle: Vec<_> = idle.map(|(slot, chunk)| (chunk.last_painted, slot)).collect();
         idle.sort_unstable_by_key(|&age| std::cmp::Reverse(age));
+        self.free_evicted();
         while self.resident_bytes() > bytes
             && let Some((_, slot)) = idle.pop()
         {
             self.evict(slot);
-            self.evict_unused_sheets();
+            self.free_evicted();
         }
-    }
-
-    fn vacate(&mut self, range: Range<u32>) {
-        self.resident_quads -= range.len() as u64;
-        self.free.give_back(range);
     }
 
     /// Claims what these groups need, and returns the quads that are not there yet. Either
     /// [`Self::write_missing`] or [`Self::reset`] must follow.
     pub fn claim(&mut self, groups: &[Group], cache: &Cache) -> u64 {
-        self.frame += 1;
+        self.pass += 1;
+        self.missing.clear();
         let mut quads = 0;
         for &Group { slot, .. } in groups {
-            self.chunks.resize_with(self.chunks.len().max(slot + 1), || None);
-            if let Some(chunk) = &mut self.chunks[slot] {
-                chunk.last_painted = self.frame;
+            self.chunks.resize_with(self.chunks.len().max(slot + 1), ResidentChunk::default);
+            let chunk = &mut self.chunks[slot];
+            chunk.last_painted = self.pass;
+            if chunk.range.is_some() {
                 continue;
             }
             let prepared = cache.get(slot);
-            quads += quads_of::<Record>(prepared.records.len()) + quads_of::<Pair>(prepared.own_pairs.len());
-            for sheet in &prepared.sheets {
+            for (index, sheet) in prepared.sheets.iter().enumerate() {
                 let resident = self.sheets.entry(sheet.id).or_insert_with(|| {
+                    self.missing.push(Missing { slot, sheet: Some(index), offset: quads });
                     quads += quads_of::<Pair>(sheet.pairs.len());
-                    self.missing_sheets.push(Arc::clone(sheet));
                     ResidentSheet { range: 0..0, users: 0 }
                 });
                 resident.users += 1;
+                chunk.sheets.push(sheet.id);
             }
-            let sheets = prepared.sheets.iter().map(|sheet| sheet.id).collect();
-            self.chunks[slot] = Some(ResidentChunk { range: 0..0, sheets, last_painted: self.frame });
-            self.missing_chunks.push(slot);
+            self.missing.push(Missing { slot, sheet: None, offset: quads });
+            quads += quads_of::<Record>(prepared.records.len()) + quads_of::<Pair>(prepared.own_pairs.len());
+            chunk.range = Some(0..0);
         }
-        self.evict_unused_sheets();
+        self.missing_quads = quads;
         quads
     }
 
-    /// Finds room for a frame's upload.
+    /// Finds room for a pass's upload.
     pub fn take(&mut self, quads: u64) -> Option<u32> {
-        self.free.take(u32::try_from(quads).ok()?)
+        let quads = u32::try_from(quads).ok()?;
+        self.free.take(quads).or_else(|| {
+            self.free_evicted();
+            self.free.take(quads)
+        })
     }
 
-    /// Frees the part of an upload that only its own frame reads. The queue's order makes that safe at once.
+    /// Frees the part of an upload that only its own pass reads. The queue's order makes that safe at once.
     pub fn give_back(&mut self, range: Range<u32>) {
+        self.list_quads = range.len() as u64;
         self.free.give_back(range);
     }
 
-    pub fn write_missing(&mut self, cache: &Cache, writer: &mut Writer) {
-        let first = writer.address();
-        for sheet in self.missing_sheets.drain(..) {
-            let range = writer.write(&sheet.pairs)..writer.address();
-            self.sheets.entry(sheet.id).and_modify(|resident| resident.range = range);
-        }
-        let mut batch = [Record::default(); GROUP];
-        for slot in self.missing_chunks.drain(..) {
-            let (prepared, start) = (cache.get(slot), writer.address());
-            let own_start = start + quads_of::<Record>(prepared.records.len()) as u32;
-            self.sheet_starts.clear();
-            self.sheet_starts.extend(prepared.sheets.iter().map(|sheet| self.sheets[&sheet.id].range.start));
-            for records in prepared.records.chunks(GROUP) {
-                for (placed, record) in batch.iter_mut().zip(records) {
-                    let sheet_start = self.sheet_starts.get(record.sheet as usize).unwrap_or(&own_start);
-                    *placed = Record { start: 2 * sheet_start + record.start, ..*record };
-                }
-                writer.write(&batch[..records.len()]);
+    /// Writes what was claimed to the front of `staging`, for the heap from `start` on. Returns its end.
+    pub fn write_missing(
+        &mut self,
+        cache: &Cache,
+        staging: &wgpu::Buffer,
+        start: u32,
+        workers: &Workers,
+    ) -> Result<u32> {
+        let offset_of = |index: usize| self.missing.get(index).map_or(self.missing_quads, |it| it.offset);
+        for (index, &Missing { slot, sheet, offset }) in self.missing.iter().enumerate() {
+            let range = start + offset as u32..start + offset_of(index + 1) as u32;
+            let chunk = &mut self.chunks[slot];
+            match sheet {
+                Some(sheet) => _ = self.sheets.entry(chunk.sheets[sheet]).and_modify(|it| it.range = range),
+                None => chunk.range = Some(range),
             }
-            writer.write(&prepared.own_pairs);
-            self.chunks[slot].as_mut().expect("it was claimed").range = start..writer.address();
         }
-        self.resident_quads += u64::from(writer.address() - first);
+        let mut first = 0;
+        let pieces =
+            self.missing.chunk_by(|a, b| a.offset / PIECE_QUADS == b.offset / PIECE_QUADS).map(|piece| {
+                first += piece.len();
+                (piece, piece[0].offset..offset_of(first))
+            });
+        let (chunks, sheets, failure) = (&self.chunks, &self.sheets, Mutex::new(None));
+        let threads = (self.missing_quads / PIECE_QUADS) as usize / PIECES_PER_THREAD;
+        let pieces = pieces.filter(|(_, quads)| !quads.is_empty());
+        workers.for_each(threads, &mut self.sheet_starts, pieces, |sheet_starts, (piece, quads)| {
+            let bytes = staging.slice(quads.start * QUAD..quads.end * QUAD);
+            let mut writer = match Writer::new(bytes, start + quads.start as u32) {
+                Ok(writer) => writer,
+                Err(error) => return *failure.lock() = Some(error),
+            };
+            for &Missing { slot, sheet, .. } in piece {
+                let prepared = cache.get(slot);
+                if let Some(sheet) = sheet {
+                    writer.write(&prepared.sheets[sheet].pairs);
+                    continue;
+                }
+                sheet_starts.clear();
+                sheet_starts.extend(chunks[slot].sheets.iter().map(|id| sheets[id].range.start));
+                write_records(&prepared.records, sheet_starts, &mut writer);
+                writer.write(&prepared.own_pairs);
+            }
+        });
+        self.resident_quads += self.missing_quads;
+        failure.into_inner().map_or(Ok(start + self.missing_quads as u32), Err)
     }
 
     /// The address of a group's first record, once it is written.
     pub fn address(&self, group: &Group) -> u32 {
-        let chunk = self.chunks[group.slot].as_ref().expect("it was claimed");
-        chunk.range.start + quads_of::<Record>(group.records.start) as u32
+        let range = self.chunks[group.slot].range.as_ref().expect("it was claimed");
+        range.start + quads_of::<Record>(group.records.start) as u32
+    }
+}
+
+/// Writes records with their outlines' heap addresses. The chunk's own outlines will follow them.
+fn write_records(records: &[Record], sheet_starts: &[u32], writer: &mut Writer) {
+    let own_start = writer.address() + quads_of::<Record>(records.len()) as u32;
+    let mut batch = [Record::default(); GROUP];
+    for records in records.chunks(GROUP) {
+        for (placed, record) in batch.iter_mut().zip(records) {
+            let sheet_start = sheet_starts.get(record.sheet as usize).unwrap_or(&own_start);
+            *placed = Record { start: 2 * sheet_start + record.start, ..*record };
+        }
+        writer.write(&batch[..records.len()]);
     }
 }

@@ -2,11 +2,12 @@
 
 use std::fmt::Write;
 
-use crate::damage::{BIN, TILE};
+use crate::damage::{BIN, TILE, Tile};
 use crate::outline::tree::{FAN_OUT, MAX_FLAT_LINES};
 use crate::outline::{FRACTION_BITS, PIXEL};
 use crate::prepare::{GROUP, Record, flag};
-use crate::routes::Routes;
+use crate::routes::Route;
+use crate::routes::planner::MAX_MATCHED_CLIPS;
 
 pub(super) const COARSE_THREADS: u32 = 64;
 
@@ -17,6 +18,10 @@ pub(super) const DISPATCH_ROW: u32 = 1 << 15;
 pub(super) const STACK_LEVELS: u32 = 4;
 
 const SHARED: &str = include_str!("../../shaders/shared.wgsl");
+
+pub(super) fn clips() -> String {
+    compose(&[], &[SHARED, include_str!("../../shaders/clips.wgsl")])
+}
 
 pub(super) fn coarse() -> String {
     compose(&[], &[SHARED, include_str!("../../shaders/coarse.wgsl")])
@@ -54,14 +59,16 @@ fn compose(variant: &[String], parts: &[&str]) -> String {
         ("EVEN_ODD", flag::EVEN_ODD),
         ("CORE_INSIDE", flag::CORE_INSIDE),
         ("OCCLUDES", flag::OCCLUDES),
-        ("OPAQUE_PRUNE", Routes::OPAQUE_PRUNE.bits()),
-        ("ROW_MASK", Routes::ROW_MASK.bits()),
-        ("QUAD_SKIP", Routes::QUAD_SKIP.bits()),
+        ("HAS_MASK", Tile::HAS_MASK),
+        ("MAX_MATCHED_CLIPS", MAX_MATCHED_CLIPS as u32),
     ];
     let mut source = variant.concat();
     // Writing to a string cannot fail.
     signed.iter().for_each(|(name, value)| _ = writeln!(source, "const {name} = {value}i;"));
     unsigned.iter().for_each(|(name, value)| _ = writeln!(source, "const {name} = {value}u;"));
+    for route in Route::ALL {
+        _ = writeln!(source, "const {} = {}u;", route.name().to_uppercase(), route.bit());
+    }
     source + &parts.concat()
 }
 
@@ -80,7 +87,7 @@ mod tests {
 
     #[test]
     fn every_stage_is_valid_with_only_immediates() {
-        for source in [super::coarse(), super::fine(1), super::fine(2)] {
+        for source in [super::clips(), super::coarse(), super::fine(1), super::fine(2)] {
             let outcome =
                 Validator::new(ValidationFlags::all(), Capabilities::IMMEDIATES).validate(&parse(&source));
             outcome.unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source)));
@@ -95,8 +102,8 @@ mod tests {
         macro_rules! offsets {
             ($($field:ident)*) => { [$((stringify!($field), offset_of!(Params, $field))),*] };
         }
-        let expected = offsets!(damage entries entry_count bins tiles first_tile tile_count background routes
-            entry_words spill spill_levels padding);
+        let expected = offsets!(damage bin_grid entries entry_count bins tiles masks first_tile tile_count
+            background routes entry_words clips clip_count clip_interiors spill spill_levels padding);
         let found: Vec<_> =
             members.iter().map(|field| (field.name.as_deref().unwrap(), field.offset as usize)).collect();
         assert_eq!(found, expected);

@@ -4,6 +4,7 @@ use wgpu::BufferUsages;
 
 use super::Device;
 use super::ledger::Buffer;
+use super::spike::Spike;
 use crate::error::{Result, error};
 
 /// With this many submissions in flight, the next one waits for the oldest.
@@ -18,16 +19,29 @@ pub(super) struct Staging {
     submission: u64,
 }
 
+impl Staging {
+    pub fn new(device: &Device, bytes: u64) -> Result<Self> {
+        let usage = BufferUsages::MAP_WRITE | BufferUsages::COPY_SRC;
+        Ok(Self { buffer: device.create_buffer("touchup staging", bytes, usage)?, submission: 0 })
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Ring {
     /// Least recently used first.
     buffers: Vec<Staging>,
+    spike: Spike,
 }
 
 impl Ring {
-    /// A mapped buffer of at least `bytes`. A new one gets `room`.
-    pub fn take(&mut self, device: &Device, bytes: u64, room: u64) -> Result<Staging> {
+    /// A mapped buffer of at least `bytes`. If there is none, those that are too small are freed.
+    pub fn take(&mut self, device: &Device, bytes: u64) -> Result<Option<Staging>> {
         let is_free = |staging: &Staging| device.timeline().is_complete(staging.submission);
+        let largest = self.buffers.iter().map(|staging| staging.buffer.size()).max();
+        if self.spike.has_passed(largest.unwrap_or(0), bytes) {
+            device.refresh()?;
+            self.buffers.retain(|staging| !is_free(staging));
+        }
         let fits = |staging: &Staging| is_free(staging) && staging.buffer.size() >= bytes;
         if !self.buffers.iter().any(fits) {
             device.refresh()?;
@@ -35,16 +49,11 @@ impl Ring {
         if self.buffers.len() >= MAX_IN_FLIGHT {
             device.wait(self.buffers[0].submission, None)?;
         }
-        if let Some(index) = self.buffers.iter().position(fits) {
-            return Ok(self.buffers.remove(index));
+        let found = self.buffers.iter().position(fits).map(|index| self.buffers.remove(index));
+        if found.is_none() {
+            self.buffers.retain(|staging| !is_free(staging));
         }
-        self.buffers.retain(|staging| !is_free(staging));
-        let buffer = device.create_buffer(
-            "touchup staging",
-            room,
-            BufferUsages::MAP_WRITE | BufferUsages::COPY_SRC,
-        )?;
-        Ok(Staging { buffer, submission: 0 })
+        Ok(found)
     }
 
     pub fn put_back(&mut self, staging: Staging, submission: u64) {

@@ -129,7 +129,7 @@ pub(crate) fn coordinates([x, y]: Pair) -> [f32; 2] {
     [f32::from_bits(x & !1), f32::from_bits(y)]
 }
 
-fn hull(points: &[Pair]) -> [f32; 4] {
+pub(crate) fn hull(points: &[Pair]) -> [f32; 4] {
     let start = [f32::INFINITY, f32::INFINITY, -f32::INFINITY, -f32::INFINITY];
     points.iter().map(|&point| coordinates(point)).fold(start, |[x0, y0, x1, y1], [x, y]| {
         let pick = |is_beyond, new, old| if is_beyond { new } else { old };

@@ -1,11 +1,11 @@
 //! Keeps prepared chunks until what they show changes.
 
 use std::collections::hash_map::Entry as MapEntry;
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use foldhash::HashMap;
 use kurbo::Affine;
-use rayon::prelude::*;
 use slab::Slab;
 
 use super::Prepared;
@@ -19,10 +19,13 @@ use crate::workers::Workers;
 /// A chunk is prepared this far beyond the target, or half the target's size if that is more.
 const MIN_MARGIN: u32 = 512;
 
-/// Batches with less work than this finish before sleeping threads would have woken.
-const PARALLEL_WORK: u64 = 4000;
+/// A batch gets a thread for each so much work: about as long as waking one takes.
+const WORK_PER_THREAD: u64 = 250;
 
-/// Names an entry, until it is reported as dropped.
+/// Threads take jobs in lots of at least this much work.
+const WORK_PER_LOT: u64 = 100;
+
+/// Names an entry's content, until it is reported as dropped.
 pub(crate) type Slot = usize;
 
 /// Something to paint.
@@ -43,6 +46,8 @@ pub(crate) struct Request<'a> {
 pub(crate) enum Reach {
     /// All that lies on or near this target, to be kept.
     Around(Rect),
+    /// The same, unless its user has just replaced its recording. Then only what this damage shows.
+    DamageIfFleeting { target: Rect, damage: Rect },
     /// What this frame's damage, in this box, shows. An entry that was kept serves too.
     DamageUnlessKept(Rect),
     /// The same, even if more was kept.
@@ -64,6 +69,8 @@ struct Entry {
     /// False if it holds only what one frame's damage showed, or could not be prepared.
     is_reusable: bool,
     users: u32,
+    /// The batch that it was prepared in.
+    batch: u64,
     prepared: Prepared,
 }
 
@@ -74,6 +81,9 @@ struct Job {
     window: Bounds,
     /// The window's corner on the target, if only the damage is to be prepared.
     damage_corner: Option<[i32; 2]>,
+    /// Whether it takes the place of another recording, as it may be replaced itself.
+    is_fleeting: bool,
+    /// Until it runs, what the entry held before.
     result: Result<Prepared>,
 }
 
@@ -81,12 +91,16 @@ struct Job {
 pub(crate) struct Cache {
     entries: Slab<Entry>,
     by_user: HashMap<u64, Slot>,
-    by_key: HashMap<Key, Slot>,
+    /// By the key's hash, which keeps the table small. A collision only loses the sharing.
+    by_key: HashMap<u64, Slot>,
+    batch: u64,
     jobs: Vec<Job>,
+    /// Roughly what the jobs will take.
+    work: u64,
     /// Entries that users have left. They stay until the jobs have run, which may share their outlines.
     left: Vec<Slot>,
     dropped: Vec<Slot>,
-    scratch: Scratch,
+    scratches: Vec<Scratch>,
 }
 
 impl Cache {
@@ -101,48 +115,59 @@ impl Cache {
         };
         let corner = |window: Bounds| [(window.x0 + offset.x) as i32, (window.y0 + offset.y) as i32];
         let needed = Bounds::from(request.scissor).moved(-offset);
-        let serves = |slot: &Slot| {
-            let entry = &self.entries[*slot];
+        let serves = |entry: &Entry| {
             entry.is_reusable
                 && entry.key == key
                 && entry.window.contains(needed)
                 && !matches!(reach, Reach::OnlyDamage(_))
         };
-        if let Some(slot) = self.by_user.get(&request.user).copied().filter(serves) {
+        let own = self.by_user.get(&request.user).copied();
+        // Both ends of a layer ask, and must get one entry.
+        let is_just_made = |entry: &Entry| entry.batch == self.batch && entry.key == key;
+        if let Some(slot) =
+            own.filter(|&slot| serves(&self.entries[slot]) || is_just_made(&self.entries[slot]))
+        {
             return (slot, corner(self.entries[slot].window));
         }
-        let slot = self.by_key.get(&key).copied().filter(serves).unwrap_or_else(|| {
-            let (window, is_reusable) = match reach {
-                Reach::Around(target) => (window_around(request, target).hull(needed), true),
-                Reach::DamageUnlessKept(damage) | Reach::OnlyDamage(damage) => {
-                    (Bounds::from(damage).moved(-offset), false)
-                }
-            };
-            let slot = self.entries.insert(Entry {
-                key,
-                window,
-                is_reusable,
-                users: 0,
-                prepared: Prepared::default(),
-            });
-            if is_reusable {
-                self.by_key.insert(key, slot);
+        let hash = self.by_key.hasher().hash_one(key);
+        if let Some(&slot) = self.by_key.get(&hash).filter(|&&slot| serves(&self.entries[slot])) {
+            self.entries[slot].users += 1;
+            self.left.extend(self.by_user.insert(request.user, slot));
+            return (slot, corner(self.entries[slot].window));
+        }
+        let is_fleeting = own.is_some_and(|slot| self.entries[slot].key.recording != key.recording);
+        let (window, is_reusable) = match reach {
+            Reach::DamageIfFleeting { damage, .. } if is_fleeting => {
+                (Bounds::from(damage).moved(-offset), false)
             }
-            let (recording, damage_corner) =
-                (request.recording.cloned(), (!is_reusable).then(|| corner(window)));
-            self.jobs.push(Job {
-                slot,
-                key,
-                recording,
-                window,
-                damage_corner,
-                result: Ok(Prepared::default()),
-            });
-            slot
-        });
-        self.entries[slot].users += 1;
-        self.left.extend(self.by_user.insert(request.user, slot));
-        (slot, corner(self.entries[slot].window))
+            Reach::DamageIfFleeting { target, .. } | Reach::Around(target) => {
+                (window_around(request, target).hull(needed), true)
+            }
+            Reach::DamageUnlessKept(damage) | Reach::OnlyDamage(damage) => {
+                (Bounds::from(damage).moved(-offset), false)
+            }
+        };
+        let entry =
+            Entry { key, window, is_reusable, users: 1, batch: self.batch, prepared: Prepared::default() };
+        // An entry that only this user holds is made again in place, so that its memory serves twice.
+        let (slot, old) = match own.filter(|&slot| self.entries[slot].users == 1) {
+            Some(slot) => {
+                self.drop_content(slot);
+                (slot, std::mem::replace(&mut self.entries[slot], entry).prepared)
+            }
+            None => {
+                let slot = self.entries.insert(entry);
+                self.left.extend(self.by_user.insert(request.user, slot));
+                (slot, Prepared::default())
+            }
+        };
+        if is_reusable {
+            self.by_key.insert(hash, slot);
+        }
+        let (recording, damage_corner) = (request.recording.cloned(), (!is_reusable).then(|| corner(window)));
+        self.work += recording.as_ref().map_or(0, |recording| recording.extent.work.min(u32::MAX.into()));
+        self.jobs.push(Job { slot, key, recording, window, damage_corner, is_fleeting, result: Ok(old) });
+        (slot, corner(window))
     }
 
     pub fn has_jobs_limited_to_damage(&self) -> bool {
@@ -151,18 +176,16 @@ impl Cache {
 
     /// Prepares every new entry, in one batch.
     pub fn prepare(&mut self, damage: &Bins, workers: &Workers) -> Result<()> {
-        let recordings = self.jobs.iter().filter_map(|job| job.recording.as_ref());
-        let work = recordings.fold(0u64, |work, recording| work.saturating_add(recording.extent.work));
-        let mut jobs = std::mem::take(&mut self.jobs);
+        let (mut jobs, work) = (std::mem::take(&mut self.jobs), std::mem::take(&mut self.work));
+        self.batch += 1;
         // Should a job panic, no entry is left claiming to be complete.
         jobs.iter().for_each(|job| self.entries[job.slot].is_reusable = false);
-        match workers.pool_if(jobs.len() > 1 && work > PARALLEL_WORK) {
-            Some(pool) => pool.install(|| {
-                let jobs =
-                    jobs.par_iter_mut().with_min_len((PARALLEL_WORK * 100 / work).clamp(1, 8) as usize);
-                jobs.for_each_init(Scratch::default, |scratch, job| job.run(scratch, damage));
-            }),
-            None => jobs.iter_mut().for_each(|job| job.run(&mut self.scratch, damage)),
+        if !jobs.is_empty() {
+            let threads = jobs.len().min((work / WORK_PER_THREAD) as usize);
+            let lot = (WORK_PER_LOT * jobs.len() as u64).div_ceil(work.max(1)) as usize;
+            workers.for_each(threads, &mut self.scratches, jobs.chunks_mut(lot), |scratch, lot| {
+                lot.iter_mut().for_each(|job| job.run(scratch, damage));
+            });
         }
         let mut outcome = Ok(());
         for job in jobs.drain(..) {
@@ -189,16 +212,22 @@ impl Cache {
     fn leave(&mut self, slot: Slot) {
         self.entries[slot].users -= 1;
         if self.entries[slot].users == 0 {
-            if let MapEntry::Occupied(newest) = self.by_key.entry(self.entries.remove(slot).key)
-                && *newest.get() == slot
-            {
-                newest.remove();
-            }
-            self.dropped.push(slot);
+            self.drop_content(slot);
+            self.entries.remove(slot);
         }
     }
 
-    /// The entries dropped since the last call. Take them before the next request, which may reuse them.
+    fn drop_content(&mut self, slot: Slot) {
+        let hash = self.by_key.hasher().hash_one(self.entries[slot].key);
+        if let MapEntry::Occupied(newest) = self.by_key.entry(hash)
+            && *newest.get() == slot
+        {
+            newest.remove();
+        }
+        self.dropped.push(slot);
+    }
+
+    /// The slots whose content was dropped since the last call. They may hold other content by now.
     pub fn take_dropped(&mut self) -> impl Iterator<Item = Slot> {
         self.dropped.drain(..)
     }
@@ -219,13 +248,15 @@ fn window_around(request: &Request, target: Rect) -> Bounds {
 
 impl Job {
     fn run(&mut self, scratch: &mut Scratch, damage: &Bins) {
-        let lowering = Lowering::new(scratch, self.window, self.damage_corner.map(|corner| (damage, corner)));
+        let old = self.result.as_mut().map(std::mem::take).unwrap_or_default();
+        let lowering =
+            Lowering::new(scratch, old, self.window, self.damage_corner.map(|corner| (damage, corner)));
         let local = Affine::new(self.key.local.map(f64::from_bits));
         self.result = match (self.recording.take(), self.key.layer_alpha.map(f32::from_bits)) {
             (clip, Some(alpha)) => {
                 lowering.layer_ends(clip.as_deref().and_then(Recording::first_shape), alpha, local)
             }
-            (Some(recording), None) => lowering.drawing(&recording, local),
+            (Some(recording), None) => lowering.drawing(&recording, local, self.is_fleeting),
             (None, None) => Ok(Prepared::default()),
         };
     }

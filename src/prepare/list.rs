@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::{Cache, Slot};
 use crate::damage::{Bins, Region};
 use crate::geometry::Rect;
+use crate::routes::Routes;
 
 /// What a back end is asked to do: paint a list of draws over a background, within a region.
 pub(crate) struct Pass<'a> {
@@ -19,6 +20,8 @@ pub(crate) struct Pass<'a> {
     /// Whether the frame is of the whole target, though this pass may be a part of it.
     pub is_full: bool,
     pub ends_frame: bool,
+    /// Those that the listing took.
+    pub routes: Routes,
 }
 
 /// Which of an entry's records an item stands for.
@@ -49,6 +52,8 @@ pub(crate) struct Group {
     /// The pixels of the target that these records may touch.
     pub scissor: Rect,
     pub is_in_layer: bool,
+    /// Whether its entry starts or ends any clip.
+    pub has_clips: bool,
 }
 
 #[derive(Debug, Default)]
@@ -73,13 +78,13 @@ impl DrawList {
     }
 
     /// Finds the groups of records that may touch the damage, once the entries are prepared.
-    pub fn find_groups(&mut self, cache: &Cache, damage: Rect, bins: &Bins) {
+    pub fn find_groups(&mut self, cache: &Cache, bins: &Bins) {
         self.groups.clear();
         self.depth = 0;
         for &Item { slot, part, corner, scissor, depth } in &self.items {
             let prepared = cache.get(slot);
             self.depth = self.depth.max(depth + prepared.depth);
-            let area = scissor.intersect(damage);
+            let area = scissor.intersect(bins.bounds());
             for (group, bounds) in prepared.groups_meeting(area.moved(corner.map(|shift| -shift))) {
                 let mut records = prepared.group_records(group);
                 match part {
@@ -89,7 +94,8 @@ impl DrawList {
                 }
                 let scissor = bounds.moved(corner).intersect(area);
                 if !records.is_empty() && bins.may_touch(scissor) {
-                    self.groups.push(Group { slot, records, corner, scissor, is_in_layer: depth > 0 });
+                    let (is_in_layer, has_clips) = (depth > 0, prepared.has_clips);
+                    self.groups.push(Group { slot, records, corner, scissor, is_in_layer, has_clips });
                 }
             }
         }

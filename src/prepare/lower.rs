@@ -3,18 +3,16 @@
 //! A record depends on its draw, the linear transform and the fraction of a pixel, and on nothing else.
 //! The window and the damage decide only which records are made, and where their boxes are cut.
 
-use std::sync::Arc;
-
-use foldhash::HashMap;
 use kurbo::{Affine, Vec2};
 
+use super::sheets::{Name, SheetList};
 use super::{Prepared, Record, flag};
 use crate::color::Color;
 use crate::damage::Bins;
 use crate::error::{Result, ensure, try_reserve};
 use crate::geometry::{Bounds, FillRule, Rect, Shape, all_within, round};
 use crate::limits::MAX_COMPOSED;
-use crate::outline::{Detail, Mapping, Outline, OutlineBuilder, PIXEL, Sheet};
+use crate::outline::{Detail, Mapping, Outline, OutlineBuilder, PIXEL};
 use crate::scene::{Block, Command, Draw, GlyphRun, Recording};
 
 /// Shapes too large for one outline are cut along a grid of this pitch, fixed in the chunk's pixels.
@@ -25,9 +23,7 @@ const CELL: f64 = 8192.0;
 pub(super) struct Scratch {
     records: Vec<Record>,
     own: OutlineBuilder,
-    shared: OutlineBuilder,
-    /// Indices into the chunk's sheets, by the address of a block or a font and by the first glyph.
-    sheet_indices: HashMap<(usize, u32, Detail), u32>,
+    sheets: SheetList,
 }
 
 /// One chunk being lowered.
@@ -38,6 +34,8 @@ pub(super) struct Lowering<'a> {
     window: Rect,
     /// Set when the result serves one frame: that frame's damage, and the window's place on the target.
     damage: Option<(&'a Bins, [i32; 2])>,
+    /// Whether the chunk is likely to be replaced before anything could share its outlines.
+    is_fleeting: bool,
     prepared: Prepared,
     depth: u32,
 }
@@ -47,6 +45,8 @@ pub(super) struct Lowering<'a> {
 struct Context {
     /// To chunk pixels.
     transform: Affine,
+    /// That of `transform`.
+    detail: Detail,
     tint: Color,
     scissor: Rect,
     /// Whether the content may be drawn again elsewhere, so that all of it is worth flattening.
@@ -57,16 +57,29 @@ struct Context {
 type Source = Option<(u32, usize)>;
 
 impl<'a> Lowering<'a> {
-    pub fn new(scratch: &'a mut Scratch, window: Bounds, damage: Option<(&'a Bins, [i32; 2])>) -> Self {
+    /// The result takes over the memory of `old`.
+    pub fn new(
+        scratch: &'a mut Scratch,
+        mut old: Prepared,
+        window: Bounds,
+        damage: Option<(&'a Bins, [i32; 2])>,
+    ) -> Self {
         scratch.records.clear();
         scratch.own.clear();
-        scratch.sheet_indices.clear();
+        scratch.sheets.begin(&mut old);
         let corner = Vec2::new(window.x0, window.y0);
         let window = Rect::new(0, 0, (window.x1 - window.x0) as i32, (window.y1 - window.y0) as i32);
-        Self { scratch, corner, window, damage, prepared: Prepared::default(), depth: 0 }
+        let prepared = Prepared { depth: 0, has_clips: false, ..old };
+        Self { scratch, corner, window, damage, is_fleeting: false, prepared, depth: 0 }
     }
 
-    pub fn drawing(mut self, recording: &Recording, transform: Affine) -> Result<Prepared> {
+    pub fn drawing(
+        mut self,
+        recording: &Recording,
+        transform: Affine,
+        is_fleeting: bool,
+    ) -> Result<Prepared> {
+        self.is_fleeting = is_fleeting;
         self.recording(recording, self.context(transform))?;
         Ok(self.finish())
     }
@@ -81,14 +94,18 @@ impl<'a> Lowering<'a> {
     }
 
     fn context(&self, transform: Affine) -> Context {
-        Context { transform, tint: Color::WHITE, scissor: self.window, is_instanced: false }
+        let detail = Detail::of(transform);
+        Context { transform, detail, tint: Color::WHITE, scissor: self.window, is_instanced: false }
     }
 
     fn finish(mut self) -> Prepared {
         // A large list is handed over, so that the scratch neither copies nor keeps it.
-        let records = &mut self.scratch.records;
-        self.prepared.records = if records.len() > 4096 { std::mem::take(records) } else { records.clone() };
-        self.prepared.own_pairs = self.scratch.own.pairs().to_vec();
+        match &mut self.scratch.records {
+            records if records.len() > 4096 => self.prepared.records = std::mem::take(records),
+            records => refill(&mut self.prepared.records, records),
+        }
+        refill(&mut self.prepared.own_pairs, self.scratch.own.pairs());
+        self.scratch.sheets.end();
         self.prepared.index_groups();
         self.prepared
     }
@@ -113,8 +130,8 @@ impl<'a> Lowering<'a> {
             }
             let placed = block.bounds.transformed(context.transform).moved(-self.corner);
             let is_all_kept = self.damage.is_none() && Bounds::from(self.window).contains(placed);
-            let sheet =
-                if is_all_kept || context.is_instanced { self.block_sheet(block, &context)? } else { None };
+            let is_shared = context.is_instanced || (is_all_kept && !self.is_fleeting);
+            let sheet = if is_shared { self.block_sheet(block, &context)? } else { None };
             for (index, command) in block.commands.iter().enumerate() {
                 if is_all_kept || self.may_show(command.bounds, &context) {
                     self.command(command, sheet.map(|sheet| (sheet, index)), &context)?;
@@ -135,11 +152,16 @@ impl<'a> Lowering<'a> {
             Draw::Shape { shape, color } => {
                 self.shape(shape, source, 0, color.tinted(context.tint).premultiplied(), context)
             }
-            Draw::Glyphs(run) => self.glyphs(run, context),
+            Draw::Glyphs(run) => {
+                let is_all_shown =
+                    self.damage.is_none() && Bounds::from(self.window).contains(bounds.moved(-self.corner));
+                self.glyphs(run, is_all_shown, context)
+            }
             Draw::Instances { content, instances } => instances.iter().try_for_each(|instance| {
                 let (transform, tint) =
                     (context.transform * instance.transform, context.tint.tinted(instance.color));
-                self.recording(content, Context { transform, tint, is_instanced: true, ..*context })
+                let detail = Detail::of(transform);
+                self.recording(content, Context { transform, detail, tint, is_instanced: true, ..*context })
             }),
             Draw::Layer { content, clip, alpha } => {
                 self.layer(content, clip.as_ref().map(|clip| (clip, source)), *alpha, *context)
@@ -185,34 +207,39 @@ impl<'a> Lowering<'a> {
         context: &Context,
     ) -> Result<()> {
         let isolated = if alpha < 1.0 { flag::ISOLATED } else { 0 };
-        self.scratch.records[start] = Record::of_box(context.scissor, flag::PUSH | isolated, 0);
+        let clipped = if clip.is_some() { flag::CLIPPED } else { 0 };
+        self.prepared.has_clips |= clip.is_some();
+        self.scratch.records[start] = Record::of_box(context.scissor, flag::PUSH | isolated | clipped, 0);
         if let Some((clip, source)) = clip {
             self.shape(clip, source, flag::HOLD, 0, context)?;
         }
-        let clipped = if clip.is_some() { flag::CLIPPED } else { 0 };
         let opacity = (alpha * (1 << Record::OPACITY_BITS) as f32 + 0.5) as u32;
         self.push(Record::of_box(context.scissor, flag::POP | isolated | clipped, opacity))
     }
 
     #[inline(never)]
-    fn glyphs(&mut self, run: &GlyphRun, context: &Context) -> Result<()> {
+    fn glyphs(&mut self, run: &GlyphRun, is_all_shown: bool, context: &Context) -> Result<()> {
         let em_transform = run.em_transform(context.transform);
         check_composed(em_transform)?;
         let (detail, paint) = (Detail::of(em_transform), run.color.tinted(context.tint).premultiplied());
+        let needs_no_look = is_all_shown && detail.fits(run.font.widest_glyph());
         let mut latest = (0..0, 0);
         for (id, transform) in run.placed(context.transform) {
-            let (shape, context) = (run.font.glyph(id)?, Context { transform, ..*context });
-            if !self.may_show(shape.bounds, &context) {
-                continue;
-            }
-            if !detail.fits(shape.bounds) {
-                self.shape_in_cells(shape, 0, paint, &context)?;
-                continue;
+            if !needs_no_look {
+                let (shape, context) = (run.font.glyph(id)?, Context { transform, detail, ..*context });
+                if !self.may_show(shape.bounds, &context) {
+                    continue;
+                }
+                if !detail.fits(shape.bounds) {
+                    self.shape_in_cells(shape, 0, paint, &context)?;
+                    continue;
+                }
             }
             if !latest.0.contains(&id) {
                 let mates = run.font.sheet_mates(id);
-                let key = (run.font.address(), mates.start, detail);
-                latest = (mates.clone(), self.sheet(key, |builder| run.font.sheet(mates, detail, builder))?);
+                let name = Name::Glyphs { font: run.font.id(), first: mates.start, detail };
+                let get = |builder: &mut OutlineBuilder| run.font.sheet(mates.clone(), detail, builder);
+                latest = (mates.clone(), self.scratch.sheets.index(&mut self.prepared, name, get)?);
             }
             let outline = self.prepared.sheets[latest.1 as usize].outlines[(id - latest.0.start) as usize];
             let template = Record { paint, sheet: latest.1, ..Record::default() };
@@ -228,24 +255,12 @@ impl<'a> Lowering<'a> {
         if shapes().all(|shape| shape.is_none()) {
             return Ok(None);
         }
-        let detail = Detail::of(context.transform);
-        let key = (std::ptr::from_ref(block).addr(), 0, detail);
-        self.sheet(key, |builder| block.sheets.get_or_build(detail, || builder.sheet(shapes(), detail)))
-            .map(Some)
-    }
-
-    fn sheet(
-        &mut self,
-        key: (usize, u32, Detail),
-        get: impl FnOnce(&mut OutlineBuilder) -> Result<Arc<Sheet>>,
-    ) -> Result<u32> {
-        if let Some(&index) = self.scratch.sheet_indices.get(&key) {
-            return Ok(index);
-        }
-        let index = self.prepared.sheets.len() as u32;
-        self.prepared.sheets.push(get(&mut self.scratch.shared)?);
-        self.scratch.sheet_indices.insert(key, index);
-        Ok(index)
+        let detail = context.detail;
+        let name = Name::Block(std::ptr::from_ref(block).addr(), detail);
+        let get = |builder: &mut OutlineBuilder| {
+            block.sheets.get_or_build(detail, || builder.sheet(shapes(), detail))
+        };
+        self.scratch.sheets.index(&mut self.prepared, name, get).map(Some)
     }
 
     #[inline(never)]
@@ -261,7 +276,7 @@ impl<'a> Lowering<'a> {
             return self.push_visible(Record::of_box(self.pixels(bounds, context.scissor), flags, paint));
         }
         let flags = flags | if shape.rule() == FillRule::EvenOdd { flag::EVEN_ODD } else { 0 };
-        let detail = Detail::of(context.transform);
+        let detail = context.detail;
         if !detail.fits(shape.bounds) {
             return self.shape_in_cells(shape, flags, paint, context);
         }
@@ -342,6 +357,15 @@ impl<'a> Lowering<'a> {
         self.scratch.records.push(record);
         Ok(())
     }
+}
+
+/// Replaces a list's content, in its old memory unless that is too small or far too large.
+fn refill<T: Copy>(list: &mut Vec<T>, content: &[T]) {
+    if !(content.len()..=2 * content.len() + 8).contains(&list.capacity()) {
+        *list = Vec::with_capacity(content.len() + content.len() / 8);
+    }
+    list.clear();
+    list.extend_from_slice(content);
 }
 
 fn check_composed(transform: Affine) -> Result<()> {

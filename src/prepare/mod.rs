@@ -4,6 +4,7 @@ mod cache;
 mod list;
 mod lower;
 mod record;
+mod sheets;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -24,10 +25,12 @@ pub(crate) struct Prepared {
     pub records: Vec<Record>,
     /// The outlines that it shares with others.
     pub sheets: Vec<Arc<Sheet>>,
+    sheet_names: Vec<sheets::Name>,
     /// The outlines that only it uses.
     pub own_pairs: Vec<Pair>,
     /// How deeply its layers nest.
     pub depth: u32,
+    pub has_clips: bool,
     /// The box around each group of records, and around each `GROUP` of those.
     group_bounds: Vec<Rect>,
     section_bounds: Vec<Rect>,
@@ -47,10 +50,12 @@ impl Prepared {
     fn index_groups(&mut self) {
         let hull = |rects: &mut dyn Iterator<Item = Rect>| rects.fold(Rect::EMPTY, Rect::hull);
         let groups = self.records.chunks(GROUP).map(|group| hull(&mut group.iter().map(Record::bounds)));
-        self.group_bounds = groups.collect();
+        self.group_bounds.clear();
+        self.group_bounds.extend(groups);
+        self.section_bounds.clear();
         if self.group_bounds.len() > GROUP {
             let sections = self.group_bounds.chunks(GROUP).map(|section| hull(&mut section.iter().copied()));
-            self.section_bounds = sections.collect();
+            self.section_bounds.extend(sections);
         }
     }
 

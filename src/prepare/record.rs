@@ -13,7 +13,7 @@ pub(crate) mod flag {
     pub const POP: u32 = 1 << 2;
     /// The layer starts transparent. Otherwise it starts as a copy of what is below.
     pub const ISOLATED: u32 = 1 << 3;
-    /// The layer shows only through the held coverage.
+    /// The layer shows only through the held coverage. Both its ends have this.
     pub const CLIPPED: u32 = 1 << 4;
     pub const EVEN_ODD: u32 = 1 << 5;
     /// Coverage in the core is full. Otherwise it is zero.

@@ -185,6 +185,11 @@ impl Canvas {
         &self.target
     }
 
+    /// The pixels that the next render into a target, or with `None` its own, would write.
+    pub fn pending_damage(&mut self, target: Option<&Target>) -> Result<Vec<Rect>> {
+        target.unwrap_or(&self.target).pending_damage(&self.renderer, Source::Canvas(&mut self.chunks))
+    }
+
     /// Paints whatever a target of its size, or with `None` its own, does not yet show.
     pub fn render(
         &mut self,

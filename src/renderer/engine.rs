@@ -4,28 +4,24 @@
 use std::sync::Arc;
 
 use crate::canvas::Chunks;
-use crate::damage::{BIN, Bins, Region, TILE, Tiles};
+use crate::damage::{BIN, Bins, Region, Tiles};
 use crate::error::{Result, error, try_vec};
 use crate::geometry::{Placement, Rect};
+use crate::gpu::Shortage;
 use crate::pixels::{BYTES_PER_PIXEL, Rows};
 use crate::prepare::{Cache, DrawList, Part, Pass, Reach, Request};
-use crate::report::Report;
+use crate::report::{Phase, Profile, Report};
+use crate::routes::{Route, RouteModes, Routes, planner};
 use crate::scene::Recording;
 use crate::timeline::Timeline;
 use crate::workers::Workers;
 use crate::{cpu, gpu};
 
-/// The cache's user for submitted scenes. Chunks have higher numbers.
+/// The cache's users for submitted scenes and for the highlight. Chunks have higher numbers.
 const SUBMITTED: u64 = 0;
+const HIGHLIGHT: u64 = 1;
 
-pub(super) enum Painter {
-    Gpu {
-        painter: Box<gpu::Painter>,
-        /// Where frames for host memory are painted before they are copied.
-        intermediate: Option<gpu::Surface>,
-    },
-    Cpu(Box<cpu::Painter>),
-}
+const HAS_GPU: &str = "only a renderer with a GPU has surfaces on one";
 
 /// An offscreen target's pixels.
 pub(super) enum Surface {
@@ -45,20 +41,35 @@ pub(super) enum Destination<'a> {
 }
 
 /// A frame to paint.
-pub(super) struct Job<'a> {
-    pub source: Source<'a>,
-    pub destination: Destination<'a>,
+pub(super) struct Job<'a, 'b> {
+    pub source: &'a mut Source<'b>,
+    /// Drawn over the source.
+    pub highlight: Option<Arc<Recording>>,
     pub size: Rect,
     /// Premultiplied.
     pub background: u32,
     /// Not empty.
     pub damage: &'a Region,
+    pub was_split: bool,
+}
+
+/// A frame that is on its way.
+pub(super) struct Submitted {
+    pub id: u64,
+    pub was_split: bool,
+    pub samples: Vec<gpu::Sample>,
 }
 
 pub(super) struct Engine {
-    painter: Painter,
-    workers: Workers,
+    pub gpu: Option<gpu::Painter>,
+    /// Where the GPU paints frames for host memory, before they are copied.
+    intermediate: Option<gpu::Surface>,
+    /// Paints where there is no GPU, and what a software driver cannot.
+    cpu: cpu::Painter,
+    workers: Arc<Workers>,
     timeline: Arc<Timeline>,
+    pub route_modes: RouteModes,
+    targets: usize,
     cache: Cache,
     list: DrawList,
     bins: Bins,
@@ -66,28 +77,54 @@ pub(super) struct Engine {
     tiles: Tiles,
 }
 
+/// Where one back end paints.
+enum Output<'a, 'b> {
+    Gpu(&'a gpu::Surface),
+    Cpu(&'a mut Rows<'b>),
+}
+
 impl Engine {
-    pub fn new(painter: Painter, workers: Workers, timeline: Arc<Timeline>) -> Self {
-        let (cache, list, bins, tiles) = Default::default();
-        Self { painter, workers, timeline, cache, list, bins, tiles }
+    pub fn new(gpu: Option<gpu::Painter>, workers: Arc<Workers>, timeline: Arc<Timeline>) -> Self {
+        let (intermediate, route_modes, targets, cache, list, bins, tiles) = Default::default();
+        let cpu = cpu::Painter::new();
+        Self { gpu, intermediate, cpu, workers, timeline, route_modes, targets, cache, list, bins, tiles }
     }
 
     /// Checks that the device can paint this size, and makes pixels for it if they are `is_offscreen`.
-    pub fn create_surface(&self, size: Rect, is_offscreen: bool) -> Result<Option<Surface>> {
-        if let Painter::Gpu { painter, .. } = &self.painter {
-            painter.check_size(size)?;
-        }
-        let create = || match &self.painter {
-            Painter::Gpu { painter, .. } => painter.create_surface(size).map(Surface::Gpu),
-            Painter::Cpu(_) => try_vec(0, size.area() as usize, "the target").map(Surface::Cpu),
+    pub fn add_target(&mut self, size: Rect, is_offscreen: bool) -> Result<Option<Surface>> {
+        self.gpu.as_mut().map_or(Ok(()), |painter| painter.check_size(size))?;
+        let create = || match self.gpu.as_mut() {
+            Some(painter) => painter.create_surface(size).map(Surface::Gpu),
+            None => try_vec(0, size.area() as usize, "the target").map(Surface::Cpu),
         };
-        is_offscreen.then(create).transpose()
+        is_offscreen.then(create).transpose().inspect(|_| self.targets += 1)
+    }
+
+    /// Without any target nothing can be painted, so the last takes all other memory with it.
+    pub fn remove_target(&mut self, surface: Option<Surface>) {
+        if let (Some(Surface::Gpu(surface)), Some(painter)) = (surface, self.gpu.as_mut()) {
+            painter.destroy_surface(surface);
+        }
+        self.targets -= 1;
+        if self.targets == 0 {
+            self.trim();
+        }
+    }
+
+    /// Frees all that frames can make again.
+    pub fn trim(&mut self) {
+        (self.cache, self.list, self.bins, self.tiles) = Default::default();
+        self.cpu = cpu::Painter::new();
+        if let Some(gpu) = &mut self.gpu {
+            self.intermediate.take().into_iter().for_each(|surface| gpu.destroy_surface(surface));
+            gpu.trim();
+        }
     }
 
     pub fn read(&mut self, surface: &Surface, size: Rect, rects: &[Rect], rows: &mut Rows) -> Result<()> {
-        match (surface, &mut self.painter) {
-            (Surface::Gpu(surface), Painter::Gpu { painter, .. }) => {
-                painter.read(surface, rects, rows, &mut Report::new(false))
+        match (surface, self.gpu.as_mut()) {
+            (Surface::Gpu(surface), Some(painter)) => {
+                painter.read(surface, rects, rows, &mut Report::new(Profile::Off))
             }
             (Surface::Cpu(pixels), _) => {
                 let width = size.width() as usize;
@@ -97,7 +134,7 @@ impl Engine {
                 }
                 Ok(())
             }
-            (Surface::Gpu(_), Painter::Cpu(_)) => unreachable!("a surface has its renderer's back end"),
+            (Surface::Gpu(_), None) => unreachable!("a surface has its renderer's back end"),
         }
     }
 
@@ -109,108 +146,148 @@ impl Engine {
     }
 
     pub fn settle(&mut self) {
-        if let Painter::Gpu { painter, .. } = &mut self.painter {
-            painter.settle();
-        }
+        self.gpu.as_mut().into_iter().for_each(gpu::Painter::settle);
     }
 
     fn release_dropped(&mut self) {
         for slot in self.cache.take_dropped() {
-            match &mut self.painter {
-                Painter::Gpu { painter, .. } => painter.release(slot),
-                Painter::Cpu(painter) => painter.release(slot),
-            }
+            self.gpu.iter_mut().for_each(|gpu| gpu.release(slot));
+            self.cpu.release(slot);
         }
     }
 
-    /// Paints a frame and returns its id. Host memory holds it on return.
-    pub fn render(&mut self, mut job: Job, report: &mut Report) -> Result<u64> {
-        if let (Painter::Gpu { painter, intermediate }, Destination::Host(_)) =
-            (&mut self.painter, &job.destination)
-        {
-            let size = intermediate.as_ref().map_or(Rect::EMPTY, gpu::Surface::size);
-            if size.hull(job.size) != size {
-                *intermediate = None;
-                *intermediate = Some(painter.create_surface(size.hull(job.size))?);
+    /// Paints a frame. Host memory holds it on return.
+    pub fn render(
+        &mut self,
+        mut job: Job,
+        destination: Destination,
+        report: &mut Report,
+    ) -> Result<Submitted> {
+        let painted = match destination {
+            Destination::Offscreen(Surface::Gpu(surface)) => {
+                self.render_to_surface(&mut job, surface, report)
+            }
+            Destination::Offscreen(Surface::Cpu(pixels)) => {
+                let mut rows = Rows::painted(pixels, job.size.width());
+                self.render_on_cpu(&mut job, &mut rows, report)
+            }
+            Destination::Host(mut rows) if self.gpu.is_some() => {
+                self.render_through_gpu(&mut job, &mut rows, report)
+            }
+            Destination::Host(mut rows) => self.render_on_cpu(&mut job, &mut rows, report),
+        };
+        let samples = self.gpu.as_mut().map(|gpu| std::mem::take(&mut gpu.samples)).unwrap_or_default();
+        painted.map(|id| Submitted { id, was_split: job.was_split, samples })
+    }
+
+    fn render_on_cpu(&mut self, job: &mut Job, rows: &mut Rows, report: &mut Report) -> Result<u64> {
+        let id = self.timeline.submit(0, true);
+        let painted = self.paint(job, job.damage, &mut Output::Cpu(rows), true, report);
+        self.timeline.complete(id);
+        report.lap(Phase::Submit);
+        painted.map(|_| id)
+    }
+
+    fn render_to_surface(
+        &mut self,
+        job: &mut Job,
+        surface: &gpu::Surface,
+        report: &mut Report,
+    ) -> Result<u64> {
+        let id = match self.paint(job, job.damage, &mut Output::Gpu(surface), true, report)? {
+            Ok(()) => Ok(self.timeline.newest()),
+            Err(Shortage::Budget { needed, budget }) => Err(error!(
+                OutOfMemory,
+                "the targets and one 256 px bin of this frame need {needed} bytes, but memory_budget is {budget}"
+            )),
+            Err(Shortage::Buffer { needed, limit }) => Err(error!(
+                LimitExceeded,
+                "one 256 px bin needs a GPU buffer of {needed} bytes; the limit is {limit}"
+            )),
+            Err(Shortage::Turns) => {
+                log::info!("painting a frame on the CPU: a tile holds too much for a software driver");
+                let mut pixels = try_vec(0, surface.size().area() as usize, "the frame")?;
+                let mut rows = Rows::painted(&mut pixels, surface.size().width());
+                _ = self.paint(job, job.damage, &mut Output::Cpu(&mut rows), true, report)?;
+                self.gpu.as_mut().expect(HAS_GPU).write(surface, job.damage.rects(), &pixels)
+            }
+        };
+        report.lap(Phase::Submit);
+        id
+    }
+
+    fn render_through_gpu(&mut self, job: &mut Job, rows: &mut Rows, report: &mut Report) -> Result<u64> {
+        let size = self.intermediate.as_ref().map_or(Rect::EMPTY, gpu::Surface::size);
+        let surface = match self.intermediate.take().filter(|_| size.hull(job.size) == size) {
+            Some(surface) => surface,
+            None => {
+                let gpu = self.gpu.as_mut().expect(HAS_GPU);
                 report.counters.damage_target_creations += 1;
+                // Where the budget has no room for both shapes, this target's will do.
+                gpu.create_surface(size.hull(job.size)).or_else(|_| gpu.create_surface(job.size))?
             }
-        }
-        let damage = job.damage;
-        let id = self.paint(&mut job, damage, true, report)?;
-        report.lap(|report| &mut report.submit);
-        if let (Painter::Gpu { painter, intermediate: Some(surface) }, Destination::Host(rows)) =
-            (&mut self.painter, &mut job.destination)
-        {
-            painter.read(surface, damage.rects(), rows, report)?;
-        }
-        Ok(id)
+        };
+        report.lap(Phase::DamageSetup);
+        let id = self.render_to_surface(job, &surface, report);
+        let surface = self.intermediate.insert(surface);
+        let id = id?;
+        self.gpu.as_mut().expect(HAS_GPU).read(surface, job.damage.rects(), rows, report).map(|()| id)
     }
 
-    /// Paints part of a frame, in halves if it is too large for the GPU's buffers.
+    /// Paints part of a frame, in halves if it is too large for the GPU's buffers. If a bin does not fit,
+    /// the others are still tried, so that the shortage is the frame's worst.
     fn paint(
         &mut self,
         job: &mut Job,
         damage: &Region,
+        output: &mut Output,
         ends_frame: bool,
         report: &mut Report,
-    ) -> Result<u64> {
-        self.bins.set(damage, job.size);
-        report.lap(|report| &mut report.damage_setup);
-        let is_full = job.damage.rects() == [job.size];
-        let is_limited_to_damage = self.list_draws(job, damage, is_full)?;
-        let (list, cache, bins, target) = (&self.list, &self.cache, &self.bins, job.size);
-        let pass =
-            Pass { list, cache, background: job.background, damage, bins, target, is_full, ends_frame };
-        let outcome = match (&mut self.painter, &mut job.destination) {
-            (Painter::Gpu { painter, .. }, Destination::Offscreen(Surface::Gpu(surface)))
-            | (Painter::Gpu { painter, intermediate: Some(surface) }, Destination::Host(_)) => {
-                painter.paint(&pass, surface, report)?
+    ) -> Result<Result<(), Shortage>> {
+        let (is_full, is_split) = (job.damage.rects() == [job.size], !std::ptr::eq(damage, job.damage));
+        let routes = self.set_bins(damage, job.size, is_full, is_split);
+        report.lap(Phase::DamageSetup);
+        let routes = self.list_draws(job, damage.bounds(), routes, is_split)?;
+        let (list, cache, bins, target, background) =
+            (&self.list, &self.cache, &self.bins, job.size, job.background);
+        let pass = Pass { list, cache, background, damage, bins, target, is_full, ends_frame, routes };
+        let outcome = match output {
+            Output::Gpu(surface) => {
+                self.gpu.as_mut().expect(HAS_GPU).paint(&pass, surface, &self.route_modes, report)?
             }
-            (Painter::Cpu(painter), destination) => {
-                let id = self.timeline.submit(0, true);
-                match destination {
-                    Destination::Host(rows) => painter.paint(&pass, &self.workers, rows),
-                    Destination::Offscreen(Surface::Cpu(pixels)) => {
-                        painter.paint(&pass, &self.workers, &mut Rows::painted(pixels, target.width()));
-                    }
-                    Destination::Offscreen(Surface::Gpu(_)) => {
-                        unreachable!("a surface has its renderer's back end")
-                    }
-                }
-                self.timeline.complete(id);
+            Output::Cpu(rows) => {
+                self.cpu.paint(&pass, &self.workers, rows);
                 if report.is_profiled() {
                     self.tiles.set(damage, target);
                     report.count_submission(damage, is_full, self.tiles.list().len() as u64);
                 }
-                return Ok(id);
+                Ok(())
             }
-            (Painter::Gpu { .. }, _) => unreachable!("a surface has its renderer's back end"),
         };
-        match outcome {
-            gpu::Outcome::Submitted(id) => {
-                if is_limited_to_damage && !is_full {
-                    report.counters.sparse_path_tile_bounds_submissions += 1;
-                    report.counters.sparse_path_tile_bounds_tiles += damage.bounds().cells(TILE).area();
-                }
-                Ok(id)
-            }
-            gpu::Outcome::TooLarge { needed, limit } => {
-                let [first, second] = halves(damage).ok_or_else(|| {
-                    error!(
-                        LimitExceeded,
-                        "one 256 px bin needs a GPU buffer of {needed} bytes; the limit is {limit}"
-                    )
-                })?;
-                self.paint(job, &first, false, report)?;
-                self.paint(job, &second, ends_frame, report)
-            }
-        }
+        let may_split = outcome.is_err_and(|shortage| shortage != Shortage::Turns);
+        let Some([first, second]) = may_split.then(|| halves(damage)).flatten() else { return Ok(outcome) };
+        job.was_split = true;
+        let first = self.paint(job, &first, output, false, report)?;
+        let second = self.paint(job, &second, output, ends_frame, report)?;
+        Ok(first.err().max(second.err()).map_or(Ok(()), Err))
     }
 
-    /// Lists and prepares what the damage shows. Returns whether anything was prepared only within it.
-    fn list_draws(&mut self, job: &mut Job, damage: &Region, is_full: bool) -> Result<bool> {
-        let (bounds, is_split) = (damage.bounds(), !std::ptr::eq(damage, job.damage));
-        let is_one_off = matches!(job.source, Source::Scene(..)) && !is_full;
+    /// Returns the routes that the damage calls for.
+    fn set_bins(&mut self, damage: &Region, target: Rect, is_full: bool, is_split: bool) -> Routes {
+        self.bins.set(damage, target);
+        let dense_bins = Rect { x0: 0, y0: 0, ..damage.bounds() }.cells(BIN).area();
+        let facts =
+            planner::Damage { is_full, is_split, damaged_bins: self.bins.really_damaged(), dense_bins };
+        let routes = planner::for_damage(&self.route_modes, &facts);
+        if !routes.has(Route::ActiveBins) && self.gpu.is_some() {
+            self.bins.widen_to_origin();
+        }
+        routes
+    }
+
+    /// Lists and prepares what the damage, within this box, shows. Returns the routes that it really took.
+    fn list_draws(&mut self, job: &mut Job, bounds: Rect, routes: Routes, is_split: bool) -> Result<Routes> {
+        let is_one_off = matches!(job.source, Source::Scene(..)) && routes.has(Route::TileBounds);
         self.list.clear();
         let mut add = |request: &Request, part: Part| {
             let reach = match () {
@@ -219,26 +296,28 @@ impl Engine {
                     Reach::OnlyDamage(bounds)
                 }
                 () if is_one_off => Reach::DamageUnlessKept(bounds),
+                () if routes.has(Route::TileBounds) && is_far_larger(request, bounds) => {
+                    Reach::DamageIfFleeting { target: job.size, damage: bounds }
+                }
                 () => Reach::Around(job.size),
             };
             self.list.push(self.cache.request(request, reach), part, request.scissor);
         };
-        match &mut job.source {
-            Source::Canvas(chunks) => chunks.for_each_request(&self.bins, add),
-            Source::Scene(recording, _) => {
-                let (recording, placement) = (Some(&*recording), Placement::IDENTITY);
-                add(
-                    &Request { user: SUBMITTED, recording, layer_alpha: None, placement, scissor: job.size },
-                    Part::Drawing,
-                );
-            }
+        let whole = |user, recording| {
+            let (placement, scissor) = (Placement::IDENTITY, job.size);
+            Request { user, recording: Some(recording), layer_alpha: None, placement, scissor }
+        };
+        match job.source {
+            Source::Canvas(chunks) => chunks.for_each_request(&self.bins, &mut add),
+            Source::Scene(recording, _) => add(&whole(SUBMITTED, recording), Part::Drawing),
         }
+        job.highlight.iter().for_each(|tint| add(&whole(HIGHLIGHT, tint), Part::Drawing));
         let is_limited_to_damage = self.cache.has_jobs_limited_to_damage();
         let prepared = self.cache.prepare(&self.bins, &self.workers);
         self.release_dropped();
         prepared?;
-        self.list.find_groups(&self.cache, bounds, &self.bins);
-        Ok(is_limited_to_damage)
+        self.list.find_groups(&self.cache, &self.bins);
+        Ok(routes.with(Route::TileBounds, is_limited_to_damage))
     }
 }
 
@@ -256,4 +335,12 @@ fn halves(damage: &Region) -> Option<[Region; 2]> {
         half.set(damage.rects().iter().copied(), limit);
         half
     }))
+}
+
+/// Whether preparing all of a request would cost far more than this damage does, as when a host records
+/// its whole interface into one chunk.
+fn is_far_larger(request: &Request, damage: Rect) -> bool {
+    const MUCH_WORK: u64 = 2000;
+    request.scissor.area() > 8 * request.scissor.intersect(damage).area()
+        && request.recording.is_some_and(|recording| recording.extent.work > MUCH_WORK)
 }

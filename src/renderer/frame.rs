@@ -3,6 +3,7 @@
 use crate::geometry::Rect;
 use crate::metrics::{FrameMetrics, OffscreenRenderTiming};
 use crate::pixels::Pixels;
+use crate::report::Profile;
 
 /// How to render one frame.
 #[derive(Debug)]
@@ -13,15 +14,18 @@ pub struct RenderOptions<'a> {
     pub wait: bool,
     /// Whether to paint the whole target, whatever the damage.
     pub full: bool,
-    /// Whether to fill in [`Frame::timing`]. A profiled frame waits.
-    pub profile: bool,
+    /// What to measure. A frame that is waited for has it in [`Frame::timing`]; for any other, ask
+    /// [`Renderer::timing`](crate::Renderer::timing) later.
+    pub profile: Profile,
+    /// Whether to tint what changed, for debugging. The target's next frame repaints those pixels too.
+    pub highlight: bool,
     /// The memory of a host-memory target, and only of that. Such a frame waits.
     pub pixels: Option<Pixels<'a>>,
 }
 
 impl Default for RenderOptions<'_> {
     fn default() -> Self {
-        Self { wait: true, full: false, profile: false, pixels: None }
+        Self { wait: true, full: false, profile: Profile::Off, highlight: false, pixels: None }
     }
 }
 
@@ -52,7 +56,7 @@ impl Frame {
         self.is_full
     }
 
-    /// Whether the call returned only once the frame was complete.
+    /// Whether the call returned only once the frame was complete. A frame that had to be split always does.
     pub fn waited(&self) -> bool {
         self.waited
     }
@@ -62,7 +66,7 @@ impl Frame {
         self.metrics
     }
 
-    /// What the frame cost, if it was profiled.
+    /// What the frame cost, if it was profiled and waited for.
     pub fn timing(&self) -> Option<&OffscreenRenderTiming> {
         self.timing.as_ref()
     }

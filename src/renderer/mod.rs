@@ -5,7 +5,10 @@
 mod canvas;
 mod engine;
 mod frame;
+mod profiles;
+mod render;
 mod target;
+mod trace;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -14,18 +17,20 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 pub use self::canvas::{Canvas, CanvasOptions};
-use self::engine::{Engine, Painter, Source};
+use self::engine::{Engine, Source};
 pub use self::frame::{Frame, RenderOptions};
+use self::profiles::{MAX_FRAMES, Profiles};
 pub use self::target::{Target, TargetKind, TargetOptions};
 use crate::color::Color;
-use crate::error::{Result, ensure};
+use crate::error::{Result, ensure, error};
 use crate::geometry::Rect;
+use crate::gpu;
 use crate::limits::MAX_THREADS;
-use crate::metrics::FrameMetrics;
+use crate::metrics::{FrameMetrics, OffscreenRenderTiming};
+use crate::routes::{Route, RouteMode};
 use crate::scene::Scene;
 use crate::timeline::Timeline;
 use crate::workers::Workers;
-use crate::{cpu, gpu};
 
 /// What paints. Both back ends give the same bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -51,6 +56,9 @@ pub struct RendererOptions {
     pub initial_buffer_bytes: u64,
     /// The size that a GPU buffer may grow to, or 0 for the device's limit. A larger frame is split.
     pub max_buffer_bytes: u64,
+    /// The most GPU memory to hold, targets included, or 0 for no limit. It bounds
+    /// [`FrameMetrics::physical_total_bytes`], which is 0 on the CPU.
+    pub memory_budget: u64,
 }
 
 impl RendererOptions {
@@ -71,7 +79,8 @@ struct Shared {
     engine: Mutex<Engine>,
     device: Option<Arc<gpu::Device>>,
     timeline: Arc<Timeline>,
-    threads: usize,
+    workers: Arc<Workers>,
+    profiles: Mutex<Profiles>,
     tracked_chunks: AtomicUsize,
 }
 
@@ -80,29 +89,28 @@ impl Renderer {
     pub fn new(options: &RendererOptions) -> Result<Self> {
         let threads = options.threads;
         ensure!(threads <= MAX_THREADS, LimitExceeded, "threads is {threads}; the limit is {MAX_THREADS}");
-        let timeline = Arc::new(Timeline::new());
+        let (timeline, workers) = (Arc::new(Timeline::new()), Arc::new(Workers::new(threads)));
         let open_gpu = |accepts_software| -> Result<_> {
-            let device = Arc::new(gpu::Device::open(accepts_software, Arc::clone(&timeline))?);
-            let painter = gpu::Painter::new(
-                Arc::clone(&device),
-                options.initial_buffer_bytes,
-                options.max_buffer_bytes,
-            )?;
-            Ok((Some(device), Painter::Gpu { painter: Box::new(painter), intermediate: None }))
+            let [memory_budget, initial_buffer_bytes, max_buffer_bytes] =
+                [options.memory_budget, options.initial_buffer_bytes, options.max_buffer_bytes]
+                    .map(|bytes| (bytes > 0).then_some(bytes));
+            let options =
+                gpu::Options { accepts_software, memory_budget, initial_buffer_bytes, max_buffer_bytes };
+            let device = Arc::new(gpu::Device::open(&options, Arc::clone(&timeline))?);
+            let painter = gpu::Painter::new(Arc::clone(&device), Arc::clone(&workers), &options)?;
+            Ok((device, painter))
         };
-        let open_cpu = || (None, Painter::Cpu(Box::new(cpu::Painter::new())));
         let (device, painter) = match options.backend {
-            Backend::Gpu => open_gpu(true)?,
-            Backend::Cpu => open_cpu(),
-            Backend::Auto => open_gpu(false).unwrap_or_else(|cause| {
-                log::info!("painting on the CPU: {cause}");
-                open_cpu()
-            }),
-        };
-        let workers = Workers::new(threads);
-        let (threads, tracked_chunks) = (workers.count(), AtomicUsize::new(0));
-        let engine = Mutex::new(Engine::new(painter, workers, Arc::clone(&timeline)));
-        Ok(Self(Arc::new(Shared { engine, device, timeline, threads, tracked_chunks })))
+            Backend::Gpu => Some(open_gpu(true)?),
+            Backend::Cpu => None,
+            Backend::Auto => {
+                open_gpu(false).inspect_err(|cause| log::info!("painting on the CPU: {cause}")).ok()
+            }
+        }
+        .unzip();
+        let engine = Mutex::new(Engine::new(painter, Arc::clone(&workers), Arc::clone(&timeline)));
+        let (profiles, tracked_chunks) = Default::default();
+        Ok(Self(Arc::new(Shared { engine, device, timeline, workers, profiles, tracked_chunks })))
     }
 
     /// The back end in use: never [`Backend::Auto`].
@@ -117,7 +125,7 @@ impl Renderer {
 
     /// The threads that a large frame uses.
     pub fn threads(&self) -> usize {
-        self.0.threads
+        self.0.workers.count()
     }
 
     /// The monotonic clock of the timestamps in [`FrameMetrics`].
@@ -129,6 +137,9 @@ impl Renderer {
     pub fn metrics(&self) -> FrameMetrics {
         // A lost device is reported by the next call that needs it.
         _ = self.poll(self.0.timeline.newest());
+        if let Some(mut profiles) = self.0.profiles.try_lock() {
+            profiles.collect();
+        }
         if let Some(mut engine) = self.0.engine.try_lock() {
             engine.settle();
         }
@@ -162,6 +173,68 @@ impl Renderer {
         let newest = self.0.timeline.newest();
         ensure!(id <= newest, InvalidArgument, "submission_id is {id}, but the newest is {newest}");
         Ok(self.0.device.as_deref().filter(|_| !self.0.timeline.is_complete(id)))
+    }
+
+    /// What a profiled frame cost, or `None` while it is in flight. This never waits.
+    ///
+    /// The newest 1,024 profiled frames are kept.
+    pub fn timing(&self, submission_id: u64) -> Result<Option<OffscreenRenderTiming>> {
+        let is_complete = self.poll(submission_id)?;
+        self.0.device.as_deref().map_or(Ok(()), gpu::Device::refresh)?;
+        let mut profiles = self.0.profiles.lock();
+        profiles.collect();
+        let frame = profiles.find(submission_id).ok_or_else(|| {
+            error!(
+                InvalidArgument,
+                "submission_id is {submission_id}, which is not among the newest {MAX_FRAMES} profiled frames"
+            )
+        })?;
+        Ok((is_complete && frame.samples.is_empty()).then_some(frame.timing))
+    }
+
+    /// The newest 1,024 profiled frames, as a JSON trace that Perfetto opens.
+    pub fn trace(&self) -> String {
+        // A lost device is reported by the next call that needs it.
+        _ = self.poll(self.0.timeline.newest());
+        let mut profiles = self.0.profiles.lock();
+        profiles.collect();
+        trace::to_json(self.device_name(), profiles.frames())
+    }
+
+    /// Writes [`Self::trace`] to a file.
+    pub fn save_trace(&self, path: impl AsRef<std::path::Path>) -> Result<()> {
+        crate::error::write_file(path.as_ref(), self.trace().as_bytes())
+    }
+
+    /// Forces a route on or off for later frames, or leaves it to Touchup again.
+    pub fn set_route(&self, route: Route, mode: RouteMode) {
+        self.0.engine.lock().route_modes.set(route, mode);
+    }
+
+    /// Who decides whether a route is taken.
+    pub fn route(&self, route: Route) -> RouteMode {
+        self.0.engine.lock().route_modes.get(route)
+    }
+
+    /// Waits for the frames in flight, and frees all memory but the targets'. Later frames prepare again
+    /// what they paint.
+    pub fn trim(&self) -> Result<()> {
+        self.wait(self.0.timeline.newest(), None)?;
+        self.0.profiles.lock().collect();
+        self.0.engine.lock().trim();
+        Ok(())
+    }
+
+    /// Provokes a fault on the GPU back end, for tests.
+    #[doc(hidden)]
+    pub fn inject(&self, fault: gpu::Fault) {
+        self.0.engine.lock().gpu.iter_mut().for_each(|painter| painter.fault = Some(fault));
+    }
+
+    /// The size of each allocation as wgpu's allocator reports it, for tests of the ledger.
+    #[doc(hidden)]
+    pub fn allocations(&self) -> Option<Vec<u64>> {
+        self.0.device.as_ref()?.allocations()
     }
 
     /// Creates a target. An offscreen one starts transparent.

@@ -2,17 +2,15 @@
 
 use std::sync::Arc;
 
-use parking_lot::Mutex;
+use parking_lot::{Mutex, MutexGuard};
 
-use super::engine::{Destination, Job, Source, Surface};
-use super::{Backend, Frame, RenderOptions, Renderer};
-use crate::color::Color;
+use super::Renderer;
+use super::engine::Surface;
 use crate::damage::{History, Region};
-use crate::error::{Result, ensure, error, try_vec};
+use crate::error::{Result, ensure, error, try_vec, write_file};
 use crate::geometry::Rect;
 use crate::limits::MAX_TARGET_SIZE;
 use crate::pixels::{AlphaMode, BYTES_PER_PIXEL, PixelFormat, Pixels};
-use crate::report::Report;
 
 /// With more invalid rectangles than this, they are merged.
 const MAX_INVALID: usize = 4096;
@@ -67,16 +65,24 @@ struct Shared {
     renderer: Renderer,
 }
 
-struct State {
-    options: TargetOptions,
-    surface: Option<Surface>,
+impl Drop for Shared {
+    fn drop(&mut self) {
+        self.renderer.0.engine.lock().remove_target(self.state.get_mut().surface.take());
+    }
+}
+
+pub(super) struct State {
+    pub options: TargetOptions,
+    pub surface: Option<Surface>,
     /// The canvas that it shows, and the moment in that canvas's history.
-    shown: Option<(u64, u64)>,
+    pub shown: Option<(u64, u64)>,
     /// Where it does not show that.
-    invalid: Vec<Rect>,
+    pub invalid: Vec<Rect>,
+    /// Where the last frame was highlighted.
+    pub tinted: Vec<Rect>,
     /// What each submission wrote.
-    written: History,
-    region: Region,
+    pub written: History,
+    pub region: Region,
 }
 
 impl State {
@@ -90,12 +96,16 @@ impl State {
             );
         }
         let is_offscreen = options.kind == TargetKind::Offscreen;
-        let surface = renderer.0.engine.lock().create_surface(options.size(), is_offscreen)?;
-        let (shown, invalid, written, region) = Default::default();
-        Ok(Self { options, surface, shown, invalid, written, region })
+        let surface = renderer.0.engine.lock().add_target(options.size(), is_offscreen)?;
+        let (shown, invalid, tinted, written, region) = Default::default();
+        Ok(Self { options, surface, shown, invalid, tinted, written, region })
     }
 
-    fn invalidate(&mut self, rects: impl IntoIterator<Item = Rect>) {
+    pub fn size(&self) -> Rect {
+        self.options.size()
+    }
+
+    pub fn invalidate(&mut self, rects: impl IntoIterator<Item = Rect>) {
         if self.shown.is_none() {
             return;
         }
@@ -119,7 +129,7 @@ impl State {
         renderer.0.engine.lock().read(surface, self.options.size(), self.region.rects(), &mut rows)
     }
 
-    fn select(&mut self, rects: Option<&[Rect]>) {
+    pub fn select(&mut self, rects: Option<&[Rect]>) {
         let size = self.options.size();
         self.region.set(rects.unwrap_or(&[size]).iter().copied(), size);
     }
@@ -135,11 +145,21 @@ impl Target {
         Ok(Self(Arc::new(Shared { state, renderer: renderer.clone() })))
     }
 
+    pub(super) fn state_for(&self, renderer: &Renderer) -> Result<MutexGuard<'_, State>> {
+        ensure!(
+            Arc::ptr_eq(&renderer.0, &self.0.renderer.0),
+            WrongOwner,
+            "target belongs to another renderer"
+        );
+        Ok(self.0.state.lock())
+    }
+
     /// Gives it new, transparent pixels.
     pub(super) fn resize(&self, width: u32, height: u32) -> Result<()> {
         let mut state = self.0.state.lock();
         let newest = state.written.newest();
-        *state = State::new(&self.0.renderer, TargetOptions { width, height, ..state.options })?;
+        let resized = State::new(&self.0.renderer, TargetOptions { width, height, ..state.options })?;
+        self.0.renderer.0.engine.lock().remove_target(std::mem::replace(&mut *state, resized).surface);
         state.written.forget_through(newest);
         Ok(())
     }
@@ -208,104 +228,6 @@ impl Target {
 
     /// Writes an offscreen target to a PNG file.
     pub fn save_png(&self, path: impl AsRef<std::path::Path>) -> Result<()> {
-        let path = path.as_ref();
-        let written = std::fs::write(path, self.to_png()?);
-        written.map_err(|cause| error!(Io, "the file at path {} cannot be written: {cause}", path.display()))
-    }
-
-    pub(super) fn render(
-        &self,
-        renderer: &Renderer,
-        mut source: Source,
-        background: Color,
-        options: RenderOptions,
-        frame: &mut Frame,
-    ) -> Result<()> {
-        ensure!(
-            Arc::ptr_eq(&renderer.0, &self.0.renderer.0),
-            WrongOwner,
-            "target belongs to another renderer"
-        );
-        let mut report = Report::new(options.profile);
-        let mut guard = self.0.state.lock();
-        let state = &mut *guard;
-        let TargetOptions { width, height, format, alpha, .. } = state.options;
-        let size = state.options.size();
-        if let Source::Canvas(chunks) = &source {
-            let Rect { x1, y1, .. } = chunks.view.size;
-            let is_same_size = size == chunks.view.size;
-            ensure!(
-                is_same_size,
-                InvalidArgument,
-                "target is {width} x {height}, but the canvas is {x1} x {y1}"
-            );
-        }
-        let is_host = state.surface.is_none();
-        ensure!(
-            is_host || options.pixels.is_none(),
-            InvalidArgument,
-            "pixels is only for host-memory targets"
-        );
-        ensure!(
-            !is_host || options.pixels.is_some(),
-            InvalidArgument,
-            "pixels is needed for a host-memory target"
-        );
-        let rows = options.pixels.map(|pixels| pixels.rows(size, format, alpha)).transpose()?;
-
-        let mut now_shown = None;
-        match &mut source {
-            Source::Canvas(chunks) => {
-                let (id, history) = (chunks.id(), chunks.history());
-                let moment =
-                    state.shown.filter(|shown| shown.0 == id && !options.full).map_or(0, |shown| shown.1);
-                state.region.set(history.since(moment, size).chain(state.invalid.iter().copied()), size);
-                now_shown = Some((id, history.newest()));
-            }
-            Source::Scene(_, rects) => state.select(rects.filter(|_| !options.full)),
-        }
-        report.lap(|report| &mut report.damage_setup);
-
-        let region = std::mem::take(&mut state.region);
-        let destination = rows.map(Destination::Host).or(state.surface.as_mut().map(Destination::Offscreen));
-        let painted = match destination.filter(|_| !region.is_empty()) {
-            Some(destination) => {
-                let job = Job {
-                    source,
-                    destination,
-                    size,
-                    background: background.premultiplied(),
-                    damage: &region,
-                };
-                renderer
-                    .0
-                    .engine
-                    .lock()
-                    .render(job, &mut report)
-                    .inspect(|&id| state.written.record(id, region.rects()))
-            }
-            None => Ok(renderer.0.timeline.newest()),
-        };
-        match (&painted, now_shown) {
-            (Ok(_), Some(_)) => {
-                state.shown = now_shown;
-                state.invalid.clear();
-            }
-            _ => state.invalidate(region.rects().iter().copied()),
-        }
-        state.region = region;
-        let id = painted?;
-        frame.damage.clear();
-        frame.damage.extend_from_slice(state.region.rects());
-        drop(guard);
-
-        frame.waited = options.wait || options.profile || is_host || renderer.backend() == Backend::Cpu;
-        if frame.waited && renderer.backend() == Backend::Gpu {
-            renderer.wait(id, None).inspect_err(|_| self.invalidate(Some(&frame.damage)))?;
-            report.lap(|report| &mut report.settle_wait);
-        }
-        (frame.submission_id, frame.is_full) = (id, frame.damage == [size]);
-        (frame.metrics, frame.timing) = (renderer.last_seen_metrics(), report.finish());
-        Ok(())
+        write_file(path.as_ref(), &self.to_png()?)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
@@ -11,7 +12,7 @@ use parking_lot::RwLock;
 
 use super::shaping::{ShapedLine, Shaper};
 use crate::error::{Result, ensure, error};
-use crate::geometry::{FillRule, Path, Shape, Style, check_length};
+use crate::geometry::{Bounds, FillRule, Path, Shape, Style, check_length};
 use crate::outline::{Detail, OutlineBuilder, Sheet};
 
 /// Flattened glyphs are forgotten when they pass this size. Chunks that show them keep their own.
@@ -26,12 +27,15 @@ const GLYPHS_PER_COMMON_SHEET: u32 = 32;
 pub struct Font(Arc<Data>);
 
 struct Data {
+    id: u64,
     bytes: Arc<Vec<u8>>,
     index: u32,
     face: harfrust::Font,
     shaper: Shaper,
     /// By glyph id, one unit to the em, with y down.
     shapes: Box<[OnceLock<Result<Box<Shape>>>]>,
+    /// The bits of the longest side among them.
+    longest_side: AtomicU64,
     sheets: RwLock<Sheets>,
 }
 
@@ -75,8 +79,10 @@ impl Font {
         let count = face.num_glyphs() as usize;
         ensure!(count <= bytes.len(), InvalidFont, "the font data is too short for its {count} glyphs");
         let shapes = (0..face.num_glyphs()).map(|_| OnceLock::new()).collect();
-        let (shaper, sheets) = Default::default();
-        Ok(Self(Arc::new(Data { bytes, index, face, shaper, shapes, sheets })))
+        let (shaper, longest_side, sheets) = Default::default();
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
+        Ok(Self(Arc::new(Data { id, bytes, index, face, shaper, shapes, longest_side, sheets })))
     }
 
     /// Reads a font file, as [`Self::from_bytes`] does its content.
@@ -138,7 +144,15 @@ impl Font {
         let outline = outline.ok_or_else(|| error!(InvalidFont, "the font has no outline for glyph {id}"))?;
         let drawn = outline.draw(&DrawOptions::default(), DrawMemory::Scratch, &mut pen);
         drawn.map_err(|cause| error!(InvalidFont, "glyph {id} of the font cannot be read: {cause}"))?;
-        Ok(Shape::new(Path::from_elements(pen.elements)?, Style::Fill(FillRule::NonZero), Affine::IDENTITY))
+        let shape =
+            Shape::new(Path::from_elements(pen.elements)?, Style::Fill(FillRule::NonZero), Affine::IDENTITY);
+        self.0.longest_side.fetch_max(shape.bounds.longest_side().max(0.0).to_bits(), Ordering::Relaxed);
+        Ok(shape)
+    }
+
+    /// A box that is at least as large as any glyph read so far.
+    pub(crate) fn widest_glyph(&self) -> Bounds {
+        Bounds::new(0.0, 0.0, f64::from_bits(self.0.longest_side.load(Ordering::Relaxed)), 0.0)
     }
 
     /// The glyphs that share a sheet with this one.
@@ -168,9 +182,9 @@ impl Font {
         Ok(Arc::clone(sheets.by_first_glyph.entry(key).or_insert(built)))
     }
 
-    /// Differs from that of every other live font.
-    pub(crate) fn address(&self) -> usize {
-        Arc::as_ptr(&self.0).addr()
+    /// Unique in the process.
+    pub(crate) fn id(&self) -> u64 {
+        self.0.id
     }
 }
 

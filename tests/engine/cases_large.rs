@@ -53,7 +53,7 @@ impl Case {
         let (width, height) = (self.expected.width, self.expected.height);
         let mut canvas = renderer.canvas(&CanvasOptions::new(width, height)).unwrap();
         let (mut frame, mut options) = (Frame::default(), RenderOptions::default());
-        options.profile = true;
+        options.profile = Profile::On;
         renderer.submit(&self.scene, canvas.target(), None, Color::WHITE, options, &mut frame).unwrap();
         Picture::of(canvas.target()).assert_near(&self.expected, self.levels, &format!("{what} submitted"));
         let submissions = frame.timing().map(|timing| timing.full_attempts + timing.sparse_submissions);

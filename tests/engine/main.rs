@@ -11,6 +11,7 @@ mod cases_large;
 mod damage;
 mod encoding;
 mod frames;
+mod heavy_tiles;
 mod limits;
 mod oracle;
 mod random_edits;

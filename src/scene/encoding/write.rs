@@ -110,7 +110,7 @@ impl Writer {
     }
 
     fn font(&mut self, font: &Font) -> Result<u32> {
-        self.resource(tag::FONT, font.address(), |out| {
+        self.resource(tag::FONT, font.data().as_ptr().addr(), |out| {
             out.put(font.index())?;
             out.array(font.data())
         })

@@ -1,0 +1,39 @@
+// Clips: matches each clip's start with its end, in one workgroup.
+//
+// Reads the list of clip operations, in painting order, and their records. Writes, for each operation, the
+// box in its chunk's window where the clip hides nothing, so that tiles inside it can leave the clip out.
+
+// 1 for a start, -1 for an end.
+var<workgroup> steps: array<i32, MAX_MATCHED_CLIPS>;
+
+fn flags_at(address: u32) -> u32 {
+    return quads[address + 3u].x;
+}
+
+// A clip's outline is the record just before its end, unless none of it shows.
+fn interior(end: u32) -> vec2u {
+    let outline = end - 4u;
+    if (flags_at(end) & ISOLATED) != 0u || (~flags_at(outline) & (HOLD | CORE_INSIDE)) != 0u {
+        return vec2u(0u);
+    }
+    return quads[outline].zw;
+}
+
+@compute @workgroup_size(MAX_MATCHED_CLIPS)
+fn main(@builtin(local_invocation_index) thread: u32) {
+    let is_listed = thread < params.clip_count;
+    if is_listed {
+        steps[thread] = select(-1, 1, (flags_at(clip_address(thread)) & PUSH) != 0u);
+    }
+    workgroupBarrier();
+    if !is_listed {
+        return;
+    }
+    var end = thread;
+    for (var open = steps[thread]; open > 0 && end + 1u < params.clip_count; open += steps[end]) {
+        end++;
+    }
+    let found = interior(clip_address(end));
+    scratch[params.clip_interiors + 2u * thread] = found.x;
+    scratch[params.clip_interiors + 2u * thread + 1u] = found.y;
+}

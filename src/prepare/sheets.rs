@@ -1,0 +1,67 @@
+//! The sheets that one chunk's records refer to.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::Prepared;
+use crate::error::Result;
+use crate::outline::{Detail, OutlineBuilder, Sheet};
+
+/// With more sheets than this, those of the chunk that is replaced are not searched.
+const MAX_SEARCHED: usize = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Name {
+    /// By its address, which is unique only while its recording lives.
+    Block(usize, Detail),
+    Glyphs {
+        font: u64,
+        first: u32,
+        detail: Detail,
+    },
+}
+
+/// It keeps its memory from one chunk to the next.
+#[derive(Default)]
+pub(super) struct SheetList {
+    indices: HashMap<Name, u32>,
+    /// Those of what the chunk replaces, kept alive so that it can share them.
+    old: Vec<(Name, Arc<Sheet>)>,
+    builder: OutlineBuilder,
+}
+
+impl SheetList {
+    /// Starts on a chunk, and takes the sheets that it had.
+    pub fn begin(&mut self, chunk: &mut Prepared) {
+        self.indices.clear();
+        self.old.extend(chunk.sheet_names.drain(..).zip(chunk.sheets.drain(..)));
+    }
+
+    pub fn end(&mut self) {
+        self.old.clear();
+    }
+
+    /// A sheet's index in the chunk, to which it is added if need be.
+    pub fn index(
+        &mut self,
+        chunk: &mut Prepared,
+        name: Name,
+        get: impl FnOnce(&mut OutlineBuilder) -> Result<Arc<Sheet>>,
+    ) -> Result<u32> {
+        if let Some(&index) = self.indices.get(&name) {
+            return Ok(index);
+        }
+        // Taking a font's sheet over leaves its lock and its count alone, which all threads would fight for.
+        let is_same_glyphs = |old: &(Name, _)| old.0 == name && matches!(name, Name::Glyphs { .. });
+        let sheet = match self.old.iter().take(MAX_SEARCHED).position(is_same_glyphs) {
+            Some(position) => self.old.swap_remove(position).1,
+            None => get(&mut self.builder)?,
+        };
+        let index = chunk.sheets.len() as u32;
+        chunk.sheets.push(sheet);
+        chunk.sheet_names.push(name);
+        self.indices.insert(name, index);
+        Ok(index)
+    }
+}

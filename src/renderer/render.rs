@@ -1,0 +1,169 @@
+//! Renders into a target: finds its damage, has the engine paint that, and fills in the report.
+
+use std::sync::Arc;
+
+use kurbo::Affine;
+
+use super::engine::{Destination, Job, Source, Submitted};
+use super::profiles::ProfiledFrame;
+use super::target::State;
+use super::{Backend, Frame, RenderOptions, Renderer, Target};
+use crate::color::Color;
+use crate::error::{Result, ensure};
+use crate::geometry::{FillRule, Path, Rect};
+use crate::metrics::OffscreenRenderTiming;
+use crate::pixels::{Pixels, Rows};
+use crate::report::{Phase, Report};
+use crate::scene::{Recording, Scene};
+
+const HIGHLIGHT: Color = Color::rgba8(255, 0, 255, 80);
+
+impl State {
+    fn check_source(&self, source: &Source) -> Result<()> {
+        let Source::Canvas(chunks) = source else { return Ok(()) };
+        let (Rect { x1: width, y1: height, .. }, Rect { x1, y1, .. }) = (self.size(), chunks.view.size);
+        let is_same_size = self.size() == chunks.view.size;
+        ensure!(is_same_size, InvalidArgument, "target is {width} x {height}, but the canvas is {x1} x {y1}");
+        Ok(())
+    }
+
+    fn check_pixels<'a>(&self, pixels: Option<Pixels<'a>>) -> Result<Option<Rows<'a>>> {
+        let is_host = self.surface.is_none();
+        ensure!(is_host || pixels.is_none(), InvalidArgument, "pixels is only for host-memory targets");
+        ensure!(!is_host || pixels.is_some(), InvalidArgument, "pixels is needed for a host-memory target");
+        pixels.map(|pixels| pixels.rows(self.size(), self.options.format, self.options.alpha)).transpose()
+    }
+
+    /// Sets `region` to what has changed. For a canvas, returns what the target shows once that is painted.
+    fn select_changes(&mut self, renderer: &Renderer, source: &mut Source, full: bool) -> Option<(u64, u64)> {
+        let size = self.size();
+        match source {
+            Source::Canvas(chunks) => {
+                let (id, history) = (chunks.id(), chunks.history(&renderer.0.workers));
+                let moment = self.shown.filter(|shown| shown.0 == id && !full).map_or(0, |shown| shown.1);
+                self.region.set(history.since(moment, size).chain(self.invalid.iter().copied()), size);
+                Some((id, history.newest()))
+            }
+            Source::Scene(_, rects) => {
+                self.select(rects.filter(|_| !full));
+                None
+            }
+        }
+    }
+
+    /// Adds to `region` what the last frame tinted.
+    fn select_tinted_too(&mut self) {
+        if !self.tinted.is_empty() {
+            self.region.set([&self.tinted, self.region.rects()].concat(), self.size());
+        }
+    }
+}
+
+impl Target {
+    /// What the next render of a canvas would write.
+    pub(super) fn pending_damage(&self, renderer: &Renderer, mut source: Source) -> Result<Vec<Rect>> {
+        let mut state = self.state_for(renderer)?;
+        state.check_source(&source)?;
+        state.select_changes(renderer, &mut source, false);
+        state.select_tinted_too();
+        Ok(state.region.rects().to_vec())
+    }
+
+    pub(super) fn render(
+        &self,
+        renderer: &Renderer,
+        mut source: Source,
+        background: Color,
+        options: RenderOptions,
+        frame: &mut Frame,
+    ) -> Result<()> {
+        let mut report = Report::new(options.profile);
+        let mut guard = self.state_for(renderer)?;
+        let state = &mut *guard;
+        state.check_source(&source)?;
+        let (rows, size) = (state.check_pixels(options.pixels)?, state.size());
+        let now_shown = state.select_changes(renderer, &mut source, options.full);
+        let tinted = if options.highlight { state.region.rects().to_vec() } else { Vec::new() };
+        let highlight = options.highlight.then(|| highlight(&tinted)).transpose()?;
+        state.select_tinted_too();
+        report.lap(Phase::DamageSetup);
+
+        let (damage, is_host) = (std::mem::take(&mut state.region), rows.is_some());
+        let destination = rows.map(Destination::Host).or(state.surface.as_mut().map(Destination::Offscreen));
+        let painted = destination.filter(|_| !damage.is_empty()).map(|destination| {
+            let (source, background) = (&mut source, background.premultiplied());
+            let job = Job { source, highlight, size, background, damage: &damage, was_split: false };
+            renderer.0.engine.lock().render(job, destination, &mut report)
+        });
+        match &painted {
+            Some(Ok(submitted)) => state.written.record(submitted.id, damage.rects()),
+            // Parts of a split frame may have been written.
+            Some(Err(_)) => state.written.forget_through(renderer.0.timeline.newest()),
+            None => {}
+        }
+        match (&painted, now_shown) {
+            (None | Some(Ok(_)), Some(_)) => {
+                state.shown = now_shown;
+                state.invalid.clear();
+            }
+            _ => state.invalidate(damage.rects().iter().copied()),
+        }
+        state.region = damage;
+        let submitted = painted.transpose()?;
+        state.tinted = tinted;
+        frame.damage.clear();
+        frame.damage.extend_from_slice(state.region.rects());
+        drop(guard);
+        if let Source::Canvas(chunks) = source {
+            chunks.discard_replaced();
+            report.lap(if submitted.is_some() { Phase::Submit } else { Phase::DamageSetup });
+        }
+
+        let id = submitted.as_ref().map_or_else(|| renderer.0.timeline.newest(), |submitted| submitted.id);
+        let was_split = submitted.as_ref().is_some_and(|submitted| submitted.was_split);
+        frame.waited = options.wait || is_host || was_split || renderer.backend() == Backend::Cpu;
+        if frame.waited && renderer.backend() == Backend::Gpu {
+            renderer.wait(id, None).inspect_err(|_| self.invalidate(Some(&frame.damage)))?;
+            if submitted.is_some() {
+                report.lap(Phase::SettleWait);
+            }
+        }
+        (frame.submission_id, frame.is_full) = (id, frame.damage == [size]);
+        frame.metrics = renderer.last_seen_metrics();
+        frame.timing = match submitted.filter(|_| report.is_profiled()) {
+            Some(submitted) => renderer.keep_profile(submitted, &report, frame)?,
+            None => report.is_profiled().then(|| report.timing()),
+        };
+        Ok(())
+    }
+}
+
+impl Renderer {
+    /// Logs a profiled frame, and returns its timing if it was waited for.
+    fn keep_profile(
+        &self,
+        Submitted { id, samples, .. }: Submitted,
+        report: &Report,
+        frame: &Frame,
+    ) -> Result<Option<OffscreenRenderTiming>> {
+        if let Some(device) = self.0.device.as_ref().filter(|_| frame.waited) {
+            device.wait_until(|| samples.iter().all(|sample| sample.is_ready()), None, None)?;
+        }
+        let clock = |instant| self.0.timeline.ns_at(instant);
+        let phases =
+            report.laps.iter().map(|(phase, span)| (*phase, clock(span.start)..clock(span.end))).collect();
+        let (timing, metrics, submissions) = (report.timing(), frame.metrics, Vec::new());
+        let mut profiles = self.0.profiles.lock();
+        profiles.push(ProfiledFrame { id, timing, metrics, phases, samples, submissions });
+        profiles.collect();
+        Ok(profiles.find(id).map(|kept| kept.timing).filter(|_| frame.waited))
+    }
+}
+
+fn highlight(rects: &[Rect]) -> Result<Arc<Recording>> {
+    let mut scene = Scene::new();
+    for &rect in rects {
+        scene.fill(&Path::rect(rect.into())?, HIGHLIGHT, FillRule::NonZero, Affine::IDENTITY)?;
+    }
+    Ok(scene.snapshot())
+}

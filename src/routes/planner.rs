@@ -1,0 +1,63 @@
+//! Picks each submission's routes. The rules follow `touchup-bench --ablate`, whose figures are in
+//! `docs/performance.md`.
+
+use super::{Route, RouteMode, RouteModes, Routes};
+
+/// The most clip operations that one workgroup matches.
+pub(crate) const MAX_MATCHED_CLIPS: usize = 256;
+
+/// With fewer tiles than this, a GPU is mostly idle, and the slowest tile decides the frame's time.
+const MANY_TILES: u32 = 4096;
+
+/// What is known of a submission before its draws are listed.
+pub(crate) struct Damage {
+    pub is_full: bool,
+    /// Whether it is one part of a frame that was too large, so that it must stay as small as it can.
+    pub is_split: bool,
+    pub damaged_bins: u64,
+    /// The bins from the origin to the damage's far corner.
+    pub dense_bins: u64,
+}
+
+/// What is known once they are.
+pub(crate) struct Load {
+    pub tiles: u32,
+    /// Counted no further than one past [`MAX_MATCHED_CLIPS`].
+    pub clip_operations: usize,
+}
+
+fn takes(modes: &RouteModes, route: Route, pays: bool) -> bool {
+    match modes.get(route) {
+        RouteMode::Auto => pays,
+        mode => mode == RouteMode::On,
+    }
+}
+
+/// The routes that decide what is listed and prepared.
+pub(crate) fn for_damage(modes: &RouteModes, damage: &Damage) -> Routes {
+    let is_sparse = !damage.is_full;
+    let is_adaptive = is_sparse && !damage.is_split && takes(modes, Route::Adaptive, false);
+    let is_dense_cheaper = is_adaptive && 8 * damage.damaged_bins > 7 * damage.dense_bins;
+    let has_list = damage.is_split || takes(modes, Route::ActiveBins, !is_dense_cheaper);
+    Routes::default()
+        .with(Route::Adaptive, is_adaptive)
+        .with(Route::ActiveBins, has_list)
+        .with(Route::TileBounds, is_sparse && takes(modes, Route::TileBounds, true))
+        .with(Route::QuadSkip, is_sparse && takes(modes, Route::QuadSkip, true))
+}
+
+/// Adds the routes of the stages.
+pub(crate) fn for_load(modes: &RouteModes, routes: Routes, load: &Load) -> Routes {
+    let is_large = load.tiles >= MANY_TILES;
+    let can_match = (1..=MAX_MATCHED_CLIPS).contains(&load.clip_operations);
+    let paying = [
+        (Route::OpaquePrune, true),
+        (Route::SolidFuse, true),
+        (Route::RowMask, true),
+        (Route::CanonicalOrder, true),
+        (Route::Ppt8, false),
+    ];
+    let routes =
+        paying.into_iter().fold(routes, |all, (route, pays)| all.with(route, takes(modes, route, pays)));
+    routes.with(Route::ClipSingleGroup, can_match && takes(modes, Route::ClipSingleGroup, is_large))
+}

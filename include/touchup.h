@@ -230,8 +230,10 @@ typedef enum {
 typedef enum {
     // Nothing, at no cost.
     TOUCHUP_PROFILE_OFF = 0,
-    // A TouchupOffscreenRenderTiming. The render waits for the GPU.
+    // A TouchupOffscreenRenderTiming: host phases, counters, and the time of the GPU's passes.
     TOUCHUP_PROFILE_ON = 1,
+    // That, with the time of each stage.
+    TOUCHUP_PROFILE_STAGES = 2,
 } TouchupProfile;
 
 // Where a target's pixels are.

@@ -65,8 +65,9 @@ POSITION_NAMES: dict[Position, int] = {'front': POSITION_FRONT, 'back': POSITION
 
 PROFILE_OFF = 0
 PROFILE_ON = 1
-Profile = Literal['off', 'on']
-PROFILE_NAMES: dict[Profile, int] = {'off': PROFILE_OFF, 'on': PROFILE_ON}
+PROFILE_STAGES = 2
+Profile = Literal['off', 'on', 'stages']
+PROFILE_NAMES: dict[Profile, int] = {'off': PROFILE_OFF, 'on': PROFILE_ON, 'stages': PROFILE_STAGES}
 
 TARGET_KIND_OFFSCREEN = 0
 TARGET_KIND_HOST_MEMORY = 1

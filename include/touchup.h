@@ -63,11 +63,11 @@
 
 // Initialisers, as in `TouchupFillOptions options = TOUCHUP_FILL_OPTIONS_INIT;`.
 #define TOUCHUP_IDENTITY_INIT {1, 0, 0, 1, 0, 0}
-#define TOUCHUP_RENDERER_OPTIONS_INIT {sizeof(TouchupRendererOptions), TOUCHUP_BACKEND_AUTO, 0, 0, 0}
+#define TOUCHUP_RENDERER_OPTIONS_INIT {sizeof(TouchupRendererOptions), TOUCHUP_BACKEND_AUTO, 0, 0, 0, 0}
 #define TOUCHUP_TARGET_OPTIONS_INIT \
     {sizeof(TouchupTargetOptions), TOUCHUP_TARGET_KIND_OFFSCREEN, TOUCHUP_PIXEL_FORMAT_RGBA8, \
      TOUCHUP_ALPHA_MODE_PREMULTIPLIED, 0}
-#define TOUCHUP_RENDER_OPTIONS_INIT {sizeof(TouchupRenderOptions), 1, 0, TOUCHUP_PROFILE_OFF, {NULL, 0, 0}}
+#define TOUCHUP_RENDER_OPTIONS_INIT {sizeof(TouchupRenderOptions), 1, 0, TOUCHUP_PROFILE_OFF, 0, {NULL, 0, 0}}
 #define TOUCHUP_CANVAS_OPTIONS_INIT \
     {sizeof(TouchupCanvasOptions), {0, 0, 0, 0}, TOUCHUP_PIXEL_FORMAT_RGBA8, TOUCHUP_ALPHA_MODE_PREMULTIPLIED}
 #define TOUCHUP_CHUNK_OPTIONS_INIT {sizeof(TouchupChunkOptions), {0}, TOUCHUP_IDENTITY_INIT}
@@ -236,6 +236,16 @@ typedef enum {
     TOUCHUP_PROFILE_STAGES = 2,
 } TouchupProfile;
 
+// Who decides whether a route is taken.
+typedef enum {
+    // Touchup, for each frame.
+    TOUCHUP_ROUTE_MODE_AUTO = 0,
+    // It is taken wherever it applies.
+    TOUCHUP_ROUTE_MODE_ON = 1,
+    // It is never taken.
+    TOUCHUP_ROUTE_MODE_OFF = 2,
+} TouchupRouteMode;
+
 // Where a target's pixels are.
 typedef enum {
     // With the renderer. The host reads them with `touchup_target_read`.
@@ -277,6 +287,8 @@ typedef struct {
     uint64_t initial_buffer_bytes;
     // The size past which they do not grow; a larger frame is split. Default: 0, the device's limit.
     uint64_t max_buffer_bytes;
+    // The most GPU memory to hold, in bytes, targets included. Default: 0, no limit.
+    uint64_t memory_budget;
 } TouchupRendererOptions;
 
 // One device, with its pipelines and caches.
@@ -389,8 +401,11 @@ typedef struct {
     uint32_t wait;
     // If not 0, every pixel is repainted, whatever the damage. Default: 0.
     uint32_t full;
-    // A TouchupProfile. Default: off.
+    // A TouchupProfile. For a frame left in flight, see `touchup_renderer_poll_timing`. Default: off.
     uint32_t profile;
+    // If not 0, what changed is tinted, for debugging. The target's next frame repaints those pixels
+    // too. Default: 0.
+    uint32_t highlight;
     // The memory of a host-memory target, and only of that kind; such a render always waits.
     // Default: NULL.
     TouchupPixels pixels;
@@ -407,52 +422,6 @@ typedef struct {
     // Opaque; 0 is the null handle.
     uint64_t id;
 } TouchupFrame;
-
-// Start from TOUCHUP_TARGET_OPTIONS_INIT.
-typedef struct {
-    // Set by the initialiser.
-    size_t size;
-    // A TouchupTargetKind. Default: offscreen.
-    uint32_t kind;
-    // A TouchupPixelFormat. Default: RGBA8.
-    uint32_t format;
-    // A TouchupAlphaMode. Default: premultiplied.
-    uint32_t alpha;
-    // Must be 0.
-    uint32_t reserved;
-} TouchupTargetOptions;
-
-// What `touchup_target_get_info` reports.
-typedef struct {
-    // In pixels.
-    uint32_t width;
-    // In pixels.
-    uint32_t height;
-    // A TouchupTargetKind.
-    uint32_t kind;
-    // A TouchupPixelFormat.
-    uint32_t format;
-    // A TouchupAlphaMode.
-    uint32_t alpha;
-    // The newest frame that wrote the target, or 0 if none has.
-    uint64_t last_submission_id;
-} TouchupTargetInfo;
-
-// What `touchup_frame_get_info` reports.
-typedef struct {
-    // For `touchup_renderer_poll` and `touchup_renderer_wait`.
-    uint64_t submission_id;
-    // How many rectangles `touchup_frame_get_damage` lists.
-    size_t damage_count;
-    // Their area.
-    uint64_t damage_pixels;
-    // 1 if the whole target was repainted.
-    uint32_t full;
-    // 1 if the call waited for the device, as it may have to even when asked not to.
-    uint32_t waited;
-    // 1 if `touchup_frame_get_timing` has a report.
-    uint32_t profiled;
-} TouchupFrameInfo;
 
 // What one profiled frame cost. A frame is sparse when it is limited to damage, and full otherwise.
 typedef struct {
@@ -551,6 +520,52 @@ typedef struct {
     // The number of those dispatches.
     uint32_t gpu_dispatch_timestamp_unknown_dispatch_count;
 } TouchupOffscreenRenderTiming;
+
+// Start from TOUCHUP_TARGET_OPTIONS_INIT.
+typedef struct {
+    // Set by the initialiser.
+    size_t size;
+    // A TouchupTargetKind. Default: offscreen.
+    uint32_t kind;
+    // A TouchupPixelFormat. Default: RGBA8.
+    uint32_t format;
+    // A TouchupAlphaMode. Default: premultiplied.
+    uint32_t alpha;
+    // Must be 0.
+    uint32_t reserved;
+} TouchupTargetOptions;
+
+// What `touchup_target_get_info` reports.
+typedef struct {
+    // In pixels.
+    uint32_t width;
+    // In pixels.
+    uint32_t height;
+    // A TouchupTargetKind.
+    uint32_t kind;
+    // A TouchupPixelFormat.
+    uint32_t format;
+    // A TouchupAlphaMode.
+    uint32_t alpha;
+    // The newest frame that wrote the target, or 0 if none has.
+    uint64_t last_submission_id;
+} TouchupTargetInfo;
+
+// What `touchup_frame_get_info` reports.
+typedef struct {
+    // For `touchup_renderer_poll` and `touchup_renderer_wait`.
+    uint64_t submission_id;
+    // How many rectangles `touchup_frame_get_damage` lists.
+    size_t damage_count;
+    // Their area.
+    uint64_t damage_pixels;
+    // 1 if the whole target was repainted.
+    uint32_t full;
+    // 1 if the call waited for the device, as it may have to even when asked not to.
+    uint32_t waited;
+    // 1 if `touchup_frame_get_timing` has a report.
+    uint32_t profiled;
+} TouchupFrameInfo;
 
 // Start from TOUCHUP_CANVAS_OPTIONS_INIT.
 typedef struct {
@@ -921,6 +936,45 @@ TouchupStatus touchup_renderer_poll(TouchupRenderer renderer, uint64_t submissio
 // after `timeout_ns`, which may be TOUCHUP_WAIT_FOREVER.
 TouchupStatus touchup_renderer_wait(TouchupRenderer renderer, uint64_t submission_id, uint64_t timeout_ns);
 
+// The name of each route, counting from 0, as a static string; NULL after the last. A route is a
+// faster way through one stage of the GPU back end, which never changes a byte.
+const char *touchup_route_name(uint32_t index);
+
+// The name of a GPU stage, as a static string; NULL if no stage has this id. Ids run from 1 to 32,
+// and TouchupOffscreenRenderTiming has a stage's figures at index `id - 1`.
+const char *touchup_stage_name(uint32_t id);
+
+// Sets the TouchupRouteMode of the route with this name, for later frames.
+TouchupStatus touchup_renderer_set_route(TouchupRenderer renderer, const char *route_name, uint32_t mode);
+
+// Gives the TouchupRouteMode of the route with this name.
+TouchupStatus touchup_renderer_get_route(TouchupRenderer renderer,
+                                         const char *route_name,
+                                         uint32_t *out_mode);
+
+// Waits for the frames in flight, and frees all memory but the targets'. Later frames prepare again
+// what they paint.
+TouchupStatus touchup_renderer_trim(TouchupRenderer renderer);
+
+// Collects the timing of one of the newest 1,024 profiled frames, without waiting. While the frame
+// is in flight, `*out_ready` is false and `*out_timing` is left alone. `out_size` is
+// `sizeof *out_timing`.
+TouchupStatus touchup_renderer_poll_timing(TouchupRenderer renderer,
+                                           uint64_t submission_id,
+                                           bool *out_ready,
+                                           TouchupOffscreenRenderTiming *out_timing,
+                                           size_t out_size);
+
+// Lists the bytes of a JSON trace of the newest 1,024 profiled frames, which Perfetto opens. No NUL
+// ends it. It grows when a frame in flight finishes.
+TouchupStatus touchup_renderer_encode_trace(TouchupRenderer renderer,
+                                            uint8_t *out_bytes,
+                                            size_t capacity,
+                                            size_t *out_count);
+
+// Writes that trace to a file.
+TouchupStatus touchup_renderer_save_trace(TouchupRenderer renderer, const char *file_name);
+
 // Creates a target of `width` by `height` pixels.
 TouchupStatus touchup_target_create(TouchupRenderer renderer,
                                     uint32_t width,
@@ -990,8 +1044,8 @@ TouchupStatus touchup_frame_get_metrics(TouchupFrame frame,
                                         TouchupFrameMetrics *out_metrics,
                                         size_t out_size);
 
-// Reports where a profiled render spent its time, and fails for any other. `out_size` is
-// `sizeof *out_timing`.
+// Reports where a render that was profiled and waited for spent its time, and fails for any other.
+// `out_size` is `sizeof *out_timing`.
 TouchupStatus touchup_frame_get_timing(TouchupFrame frame,
                                        TouchupOffscreenRenderTiming *out_timing,
                                        size_t out_size);
@@ -1033,6 +1087,14 @@ TouchupStatus touchup_canvas_add(TouchupCanvas canvas,
 TouchupStatus touchup_canvas_add_group(TouchupCanvas canvas,
                                        const TouchupChunkOptions *options,
                                        TouchupChunk *out_chunk);
+
+// Lists the pixels that the next render into `target` would write, without rendering. `target` is
+// the null handle for the canvas's own.
+TouchupStatus touchup_canvas_get_pending_damage(TouchupCanvas canvas,
+                                                TouchupTarget target,
+                                                TouchupRect *out_rects,
+                                                size_t capacity,
+                                                size_t *out_count);
 
 // Repaints what has changed since `target` last showed this canvas.
 //

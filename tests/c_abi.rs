@@ -129,10 +129,10 @@ fn rust_structs() -> Vec<Struct> {
         TouchupPixels { data length stride }
         TouchupPoint { x y }
         TouchupRect { x0 y0 x1 y1 }
-        TouchupRenderOptions { size wait full profile pixels }
+        TouchupRenderOptions { size wait full profile highlight pixels }
         TouchupRenderer { id }
         TouchupRendererInfo { backend threads device_name }
-        TouchupRendererOptions { size backend threads initial_buffer_bytes max_buffer_bytes }
+        TouchupRendererOptions { size backend threads initial_buffer_bytes max_buffer_bytes memory_budget }
         TouchupScene { id }
         TouchupSceneInfo { empty bounds }
         TouchupStrokeOptions { size cap join miter_limit transform }

@@ -80,6 +80,49 @@ TEST(frames_are_awaited_and_measured) {
     CHECK(damage == std::vector<Rect>{{1, 2, 3, 4}});
 }
 
+TEST(routes_are_set_by_name) {
+    CHECK(route_names().size() == 10 && route_names().at(4) == "solid_fuse");
+    OK(renderer.set_route("solid_fuse", RouteMode::Off));
+    CHECK(*renderer.route("solid_fuse") == RouteMode::Off && *renderer.route("ppt8") == RouteMode::Auto);
+    OK(renderer.set_route("solid_fuse", RouteMode::Auto));
+    FAILS(InvalidArgument, "NUL", renderer.set_route(std::string("ppt8\0", 5), RouteMode::On));
+}
+
+TEST(a_profile_is_collected_later_and_traced) {
+    Canvas canvas = *renderer.canvas(width, height);
+    const Frame frame = *Frame::create();
+    OK(canvas.render(frame, {false, false, Profile::Stages}));
+    const std::uint64_t id = frame.info()->submission_id;
+    OK(renderer.wait(id));
+    const OffscreenRenderTiming timing = renderer.poll_timing(id).value().value();
+    CHECK(stage_name(3) == "fine" && stage_name(0).empty() && timing.full_attempts == 1);
+    CHECK(timing.gpu_dispatch_timestamp_stage_dispatch_count[2] == (backend == Backend::Gpu ? 1u : 0u));
+    OK(renderer.save_trace("trace.json"));
+    std::ifstream file("trace.json", std::ios::binary);
+    const std::string saved(std::istreambuf_iterator<char>(file), {});
+    CHECK(saved == *renderer.trace() && saved.find("vello_submit") != std::string::npos);
+}
+
+TEST(a_highlight_leaves_damage_pending) {
+    Canvas canvas = *renderer.canvas(width, height, {white});
+    OK(canvas.render());
+    OK(canvas.add(rect_scene({1, 2, 3, 4}, red)));
+    OK(canvas.render({}, {true, false, Profile::Off, true}));
+    CHECK(*canvas.pending_damage() == std::vector<Rect>{{1, 2, 3, 4}});
+    CHECK(*canvas.pending_damage(*renderer.target(width, height)) == std::vector<Rect>{{0, 0, width, height}});
+    CHECK(show(canvas).shows({1, 2, 3, 4}, red) && canvas.pending_damage()->empty());
+}
+
+TEST(a_budget_bounds_gpu_memory) {
+    const Renderer small = *Renderer::create({backend, 1, 0, 0, 1 << 20});
+    CHECK(small.target(1024, 1024).status() == (backend == Backend::Gpu ? Status::OutOfMemory : Status::Ok));
+    Canvas canvas = *small.canvas(width, height);
+    OK(canvas.add(rect_scene({0, 0, 4, 4}, red)));
+    OK(canvas.render());
+    OK(small.trim());
+    CHECK(small.metrics()->derived_cache_gpu_bytes == 0);
+}
+
 TEST(a_canvas_has_a_size_a_view_and_a_background) {
     Canvas canvas = *renderer.canvas(8, 8, {white, PixelFormat::Bgra8});
     OK(canvas.add(rect_scene({1, 1, 4, 4}, red)));

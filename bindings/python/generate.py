@@ -24,6 +24,16 @@ SPELLINGS = {"NON_ZERO": "nonzero", "EVEN_ODD": "evenodd"}
 REPORTS = ("TouchupFrameMetrics", "TouchupOffscreenRenderTiming")
 FLAGS = {"completion_timestamp_ns": "has_completion_timestamp"}
 
+# What the dataclasses offer beyond their fields.
+EXTRAS = {
+    "OffscreenRenderTiming": '''
+    @property
+    def stage_ns(self) -> dict[str, int]:
+        """The GPU time of each stage that ran, by name. It is empty without `profile="stages"`."""
+        times, present = self.gpu_dispatch_timestamp_stage_duration_ns, self.gpu_dispatch_timestamp_present_stages
+        return {abi.touchup_stage_name(bit + 1).decode(): ns for bit, ns in enumerate(times) if present >> bit & 1}'''
+}
+
 COMMENT = r"(?:^[ ]*//.*\n)*"
 
 
@@ -158,6 +168,7 @@ def report_lines(struct: Struct) -> list[str]:
         readers.append(f"            {reader},")
     return [
         *("", "", "@dataclass(frozen=True, slots=True)", f"class {name}:", f'    """{struct.doc}"""', "", *members),
+        *EXTRAS.get(name, "").splitlines(),
         *("", "    @classmethod", f'    def _from_c(cls, raw: abi.{struct.name}) -> "{name}":'),
         *("        return cls(", *readers, "        )"),
     ]

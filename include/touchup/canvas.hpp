@@ -67,6 +67,17 @@ class Canvas : public Owner<TouchupCanvas, touchup_canvas_destroy> {
         return detail::create<Chunk>(touchup_canvas_add_group, handle_, &c);
     }
 
+    // The pixels that the next render would write.
+    Result<std::vector<Rect>> pending_damage() const {
+        return detail::list<Rect>(touchup_canvas_get_pending_damage, handle_, TouchupTarget{});
+    }
+
+    // The same for `render_into`.
+    Result<std::vector<Rect>> pending_damage(TargetRef in) const {
+        if (!in) return Error(Status::NullHandle, "pending_damage: the target is null");
+        return detail::list<Rect>(touchup_canvas_get_pending_damage, handle_, in.handle());
+    }
+
     // Repaints what has changed in its own target.
     Result<> render(FrameRef frame = {}, const RenderOptions &options = {}) {
         const auto c = options.to_c();

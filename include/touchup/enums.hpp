@@ -58,6 +58,13 @@ enum class Position : std::uint32_t {
 enum class Profile : std::uint32_t {
     Off = TOUCHUP_PROFILE_OFF,
     On = TOUCHUP_PROFILE_ON,
+    Stages = TOUCHUP_PROFILE_STAGES,
+};
+
+enum class RouteMode : std::uint32_t {
+    Auto = TOUCHUP_ROUTE_MODE_AUTO,
+    On = TOUCHUP_ROUTE_MODE_ON,
+    Off = TOUCHUP_ROUTE_MODE_OFF,
 };
 
 enum class TargetKind : std::uint32_t {

@@ -15,6 +15,8 @@ struct RenderOptions {
     // Repaints every pixel, whatever the damage.
     bool full = false;
     Profile profile = Profile::Off;
+    // Tints what changed, for debugging.
+    bool highlight = false;
     // The memory of a host-memory target.
     Pixels pixels{};
 
@@ -23,6 +25,7 @@ struct RenderOptions {
         c.wait = wait;
         c.full = full;
         c.profile = detail::number(profile);
+        c.highlight = highlight;
         c.pixels = pixels;
         return c;
     }
@@ -69,7 +72,7 @@ class Frame : public Owner<TouchupFrame, touchup_frame_destroy> {
         return detail::report<FrameMetrics>(touchup_frame_get_metrics, handle_);
     }
 
-    // Fails unless the render was profiled.
+    // Fails unless the render was profiled and waited for. See Renderer::poll_timing.
     Result<OffscreenRenderTiming> timing() const {
         return detail::report<OffscreenRenderTiming>(touchup_frame_get_timing, handle_);
     }

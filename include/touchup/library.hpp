@@ -1,4 +1,4 @@
-// The version and the log.
+// The version, the names of routes and stages, and the log.
 
 #pragma once
 
@@ -18,6 +18,19 @@ inline std::uint32_t version() noexcept {
 // The same as "major.minor.patch".
 inline std::string_view version_string() noexcept {
     return touchup_version_string();
+}
+
+// For Renderer::set_route.
+inline std::vector<std::string> route_names() {
+    std::vector<std::string> names;
+    for (std::uint32_t index = 0; const char *name = touchup_route_name(index); index++) names.emplace_back(name);
+    return names;
+}
+
+// Empty if no GPU stage has this id.
+inline std::string_view stage_name(std::uint32_t id) noexcept {
+    const char *name = touchup_stage_name(id);
+    return name ? name : "";
 }
 
 // Sends the whole process's log to `callback(LogLevel, std::string_view)`, a lambda or another function object.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <chrono>
+#include <optional>
 
 #include "canvas.hpp"
 
@@ -14,6 +15,8 @@ struct RendererOptions {
     std::uint32_t threads = 0;
     std::uint64_t initial_buffer_bytes = 0;
     std::uint64_t max_buffer_bytes = 0;
+    // The most GPU memory to hold, targets included, or 0 for no limit.
+    std::uint64_t memory_budget = 0;
 
     TouchupRendererOptions to_c() const noexcept {
         TouchupRendererOptions c = TOUCHUP_RENDERER_OPTIONS_INIT;
@@ -21,6 +24,7 @@ struct RendererOptions {
         c.threads = threads;
         c.initial_buffer_bytes = initial_buffer_bytes;
         c.max_buffer_bytes = max_buffer_bytes;
+        c.memory_budget = memory_budget;
         return c;
     }
 };
@@ -94,6 +98,44 @@ class Renderer : public Owner<TouchupRenderer, touchup_renderer_destroy> {
     Result<> wait_for(std::uint64_t submission_id, std::chrono::nanoseconds timeout) const {
         const std::uint64_t timeout_ns = timeout.count() > 0 ? static_cast<std::uint64_t>(timeout.count()) : 0;
         return touchup_renderer_wait(handle_, submission_id, timeout_ns);
+    }
+
+    // What a profiled frame cost, or nothing while it is in flight. It never waits.
+    Result<std::optional<OffscreenRenderTiming>> poll_timing(std::uint64_t submission_id) const {
+        bool ready = false;
+        OffscreenRenderTiming timing{};
+        TOUCHUP_TRY(Result<>(touchup_renderer_poll_timing(handle_, submission_id, &ready, &timing, sizeof timing)));
+        return ready ? std::optional(timing) : std::nullopt;
+    }
+
+    // The newest profiled frames, as JSON that Perfetto opens.
+    Result<std::string> trace() const {
+        const auto bytes = detail::list<char, std::uint8_t>(touchup_renderer_encode_trace, handle_);
+        TOUCHUP_TRY(bytes);
+        return std::string(bytes->begin(), bytes->end());
+    }
+
+    Result<> save_trace(const std::string &file_name) const {
+        TOUCHUP_TRY(detail::check_no_nul(file_name, "file_name"));
+        return touchup_renderer_save_trace(handle_, file_name.c_str());
+    }
+
+    // `name` is one of `route_names()`.
+    Result<> set_route(const std::string &name, RouteMode mode) const {
+        TOUCHUP_TRY(detail::check_no_nul(name, "name"));
+        return touchup_renderer_set_route(handle_, name.c_str(), detail::number(mode));
+    }
+
+    Result<RouteMode> route(const std::string &name) const {
+        std::uint32_t mode = 0;
+        TOUCHUP_TRY(detail::check_no_nul(name, "name"));
+        TOUCHUP_TRY(Result<>(touchup_renderer_get_route(handle_, name.c_str(), &mode)));
+        return RouteMode(mode);
+    }
+
+    // Waits for the frames in flight, and frees all memory but the targets'.
+    Result<> trim() const {
+        return touchup_renderer_trim(handle_);
     }
 };
 

@@ -10,12 +10,12 @@ use super::chunk::{PlacedChunk, TouchupChunk};
 use super::frame::{TouchupFrame, TouchupRenderOptions, render_options};
 use super::guard::guard;
 use super::handles::Handle;
-use super::pointers::{Out, growable, read_options};
+use super::pointers::{Out, OutArray, growable, read_options};
 use super::renderer::TouchupRenderer;
 use super::scene::TouchupScene;
 use super::status::{Outcome, TouchupStatus, refuse};
 use super::target::{HeldTarget, TouchupAlphaMode, TouchupPixelFormat, TouchupTarget};
-use super::values::{TouchupColor, TouchupTransform};
+use super::values::{TouchupColor, TouchupRect, TouchupTransform};
 use crate::{Canvas, CanvasOptions, ChunkId, Scene};
 
 /// A tree of chunks with a size, a background and a view. Edit it and render: Touchup finds the
@@ -254,6 +254,25 @@ pub unsafe extern "C" fn touchup_canvas_add_group(
 ) -> TouchupStatus {
     // SAFETY: the caller keeps the pointer contract.
     guard(|| unsafe { canvas.add(None, options, out_chunk) })
+}
+
+/// Lists the pixels that the next render into `target` would write, without rendering. `target` is
+/// the null handle for the canvas's own.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_canvas_get_pending_damage(
+    canvas: TouchupCanvas,
+    target: TouchupTarget,
+    out_rects: *mut TouchupRect,
+    capacity: usize,
+    out_count: *mut usize,
+) -> TouchupStatus {
+    guard(|| {
+        let target = target.get_optional("target")?.map(|held| held.target);
+        let damage = canvas.with(|state| state.canvas.pending_damage(target.as_ref()))?;
+        // SAFETY: the caller keeps the pointer contract.
+        let out = unsafe { OutArray::new(out_rects, capacity, out_count, "out_rects") }?;
+        out.write(damage.into_iter().map(bytemuck::cast))
+    })
 }
 
 /// Repaints what has changed since `target` last showed this canvas.

@@ -71,8 +71,11 @@ pub struct TouchupRenderOptions {
     pub wait: u32,
     /// If not 0, every pixel is repainted, whatever the damage. Default: 0.
     pub full: u32,
-    /// A TouchupProfile. Default: off.
+    /// A TouchupProfile. For a frame left in flight, see `touchup_renderer_poll_timing`. Default: off.
     pub profile: u32,
+    /// If not 0, what changed is tinted, for debugging. The target's next frame repaints those pixels
+    /// too. Default: 0.
+    pub highlight: u32,
     /// The memory of a host-memory target, and only of that kind; such a render always waits.
     /// Default: NULL.
     pub pixels: TouchupPixels,
@@ -81,18 +84,20 @@ growable!(TouchupRenderOptions, "TOUCHUP_RENDER_OPTIONS_INIT", {
     wait: 1,
     full: 0,
     profile: TouchupProfile::Off as u32,
+    highlight: 0,
     pixels: TouchupPixels::default(),
 });
 
 pub(super) unsafe fn render_options<'a>(options: *const TouchupRenderOptions) -> Outcome<RenderOptions<'a>> {
     // SAFETY: the caller keeps the pointer contract.
-    let TouchupRenderOptions { size: _, wait, full, profile, pixels } = unsafe { read_options(options) }?;
+    let TouchupRenderOptions { size: _, wait, full, profile, highlight, pixels } =
+        unsafe { read_options(options) }?;
     let has_pixels = !pixels.data.is_null() || pixels.length > 0;
     Ok(RenderOptions {
         wait: wait != 0,
         full: full != 0,
         profile: TouchupProfile::decode(profile, "options.profile")?,
-        highlight: false,
+        highlight: highlight != 0,
         // SAFETY: the contract covers the pointers inside a struct too.
         pixels: has_pixels.then(|| unsafe { pointers::pixels(pixels, "options.pixels") }).transpose()?,
     })
@@ -182,8 +187,8 @@ pub unsafe extern "C" fn touchup_frame_get_metrics(
     })
 }
 
-/// Reports where a profiled render spent its time, and fails for any other. `out_size` is
-/// `sizeof *out_timing`.
+/// Reports where a render that was profiled and waited for spent its time, and fails for any other.
+/// `out_size` is `sizeof *out_timing`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn touchup_frame_get_timing(
     frame: TouchupFrame,
@@ -198,7 +203,8 @@ pub unsafe extern "C" fn touchup_frame_get_timing(
             Some(timing) => out.write(timing),
             None => refuse!(
                 InvalidArgument,
-                "frame has no timing; render with options.profile = TOUCHUP_PROFILE_ON"
+                "frame has no timing; render with options.profile = TOUCHUP_PROFILE_ON, and if options.wait is 0, \
+                 use touchup_renderer_poll_timing"
             ),
         }
     })

@@ -18,6 +18,8 @@ mod logging;
 
 mod renderer;
 
+mod tuning;
+
 mod target;
 
 mod frame;
@@ -64,5 +66,6 @@ pub use shapes::*;
 pub use status::*;
 pub use target::*;
 pub use text::*;
+pub use tuning::*;
 pub use values::*;
 pub use version::*;

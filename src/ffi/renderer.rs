@@ -55,12 +55,15 @@ pub struct TouchupRendererOptions {
     pub initial_buffer_bytes: u64,
     /// The size past which they do not grow; a larger frame is split. Default: 0, the device's limit.
     pub max_buffer_bytes: u64,
+    /// The most GPU memory to hold, in bytes, targets included. Default: 0, no limit.
+    pub memory_budget: u64,
 }
 growable!(TouchupRendererOptions, "TOUCHUP_RENDERER_OPTIONS_INIT", {
     backend: TouchupBackend::Auto as u32,
     threads: 0,
     initial_buffer_bytes: 0,
     max_buffer_bytes: 0,
+    memory_budget: 0,
 });
 
 /// What `touchup_renderer_get_info` reports.
@@ -97,6 +100,7 @@ pub unsafe extern "C" fn touchup_renderer_create(
         settings.threads = options.threads as usize;
         settings.initial_buffer_bytes = options.initial_buffer_bytes;
         settings.max_buffer_bytes = options.max_buffer_bytes;
+        settings.memory_budget = options.memory_budget;
         out.write(TouchupRenderer::register(Renderer::new(&settings)?))
     })
 }

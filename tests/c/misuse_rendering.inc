@@ -29,6 +29,31 @@ static void renderers(void) {
     INVALID("submission_id", touchup_renderer_wait(renderer, UINT64_MAX, TOUCHUP_WAIT_FOREVER));
 }
 
+static void tuning(void) {
+    const size_t size = sizeof(TouchupOffscreenRenderTiming);
+    BAD(TouchupRenderer, "renderer", touchup_renderer_set_route(bad, "ppt8", TOUCHUP_ROUTE_MODE_ON));
+    NULL_POINTER("route_name", touchup_renderer_set_route(renderer, NULL, TOUCHUP_ROUTE_MODE_ON));
+    INVALID("solid_fuse", touchup_renderer_set_route(renderer, "solid-fuse", TOUCHUP_ROUTE_MODE_ON));
+    INVALID("mode", touchup_renderer_set_route(renderer, "ppt8", 3));
+    BAD(TouchupRenderer, "renderer", touchup_renderer_get_route(bad, "ppt8", OUT));
+    INVALID("route", touchup_renderer_get_route(renderer, "", OUT));
+    NULL_POINTER("out_mode", touchup_renderer_get_route(renderer, "ppt8", NULL));
+    BAD(TouchupRenderer, "renderer", touchup_renderer_trim(bad));
+    BAD(TouchupRenderer, "renderer", touchup_renderer_poll_timing(bad, 1, OUT, OUT, size));
+    INVALID("submission_id", touchup_renderer_poll_timing(renderer, UINT64_MAX, OUT, OUT, size));
+    INVALID("profiled", touchup_renderer_poll_timing(renderer, 1, OUT, OUT, size));
+    NULL_POINTER("out_ready", touchup_renderer_poll_timing(renderer, 1, NULL, OUT, size));
+    NULL_POINTER("out_timing", touchup_renderer_poll_timing(renderer, 1, OUT, NULL, size));
+    REFUSED(BUFFER_TOO_SMALL, "out_size", touchup_renderer_poll_timing(renderer, 1, OUT, OUT, 0));
+    BAD(TouchupRenderer, "renderer", touchup_renderer_encode_trace(bad, NULL, 0, OUT));
+    BAD_LIST("out_bytes", touchup_renderer_encode_trace(renderer, list, capacity, count));
+    BAD(TouchupRenderer, "renderer", touchup_renderer_save_trace(bad, "unwritten.json"));
+    NULL_POINTER("file_name", touchup_renderer_save_trace(renderer, NULL));
+    REFUSED(IO, "absent/folder.json", touchup_renderer_save_trace(renderer, "absent/folder.json"));
+    CHECK(!touchup_route_name(UINT32_MAX) && !touchup_stage_name(0) && !touchup_stage_name(33));
+    strcat(misused, "touchup_route_name\ntouchup_stage_name\n");
+}
+
 // A call that takes `into`, `options` and `report`.
 #define BAD_RENDER(call)                                                                  \
     do {                                                                                  \
@@ -158,6 +183,10 @@ static void canvases(void) {
     BAD_ADD(touchup_canvas_add(into, square, &options, out));
     BAD(TouchupScene, "scene", touchup_canvas_add(canvas, bad, NULL, OUT));
     BAD_ADD(touchup_canvas_add_group(into, &options, out));
+    BAD(TouchupCanvas, "canvas", touchup_canvas_get_pending_damage(bad, target, NULL, 0, OUT));
+    BAD_OPTIONAL(TouchupTarget, "target", touchup_canvas_get_pending_damage(canvas, bad, NULL, 0, OUT));
+    REFUSED(WRONG_OWNER, "target", touchup_canvas_get_pending_damage(canvas, foreign_target, NULL, 0, OUT));
+    BAD_LIST("out_rects", touchup_canvas_get_pending_damage(canvas, host_target, list, capacity, count));
     BAD(TouchupCanvas, "canvas", touchup_canvas_render(bad, target, NULL, frame));
     BAD_RENDER(touchup_canvas_render(canvas, into, options, report));
     BAD_PIXELS(touchup_canvas_render(canvas, host_target, into_memory(pixels), frame));
@@ -205,6 +234,7 @@ static void chunks(void) {
 
 static void misuse_rendering(void) {
     renderers();
+    tuning();
     submits();
     targets();
     frames();

@@ -69,6 +69,12 @@ PROFILE_STAGES = 2
 Profile = Literal['off', 'on', 'stages']
 PROFILE_NAMES: dict[Profile, int] = {'off': PROFILE_OFF, 'on': PROFILE_ON, 'stages': PROFILE_STAGES}
 
+ROUTE_MODE_AUTO = 0
+ROUTE_MODE_ON = 1
+ROUTE_MODE_OFF = 2
+RouteMode = Literal['auto', 'on', 'off']
+ROUTE_MODE_NAMES: dict[RouteMode, int] = {'auto': ROUTE_MODE_AUTO, 'on': ROUTE_MODE_ON, 'off': ROUTE_MODE_OFF}
+
 TARGET_KIND_OFFSCREEN = 0
 TARGET_KIND_HOST_MEMORY = 1
 TargetKind = Literal['offscreen', 'host-memory']
@@ -114,10 +120,11 @@ class TouchupRendererOptions(ctypes.Structure):
         ('threads', ctypes.c_uint32),
         ('initial_buffer_bytes', ctypes.c_uint64),
         ('max_buffer_bytes', ctypes.c_uint64),
+        ('memory_budget', ctypes.c_uint64),
     )
 
 
-_renderer_options = TouchupRendererOptions(ctypes.sizeof(TouchupRendererOptions), BACKEND_AUTO, 0, 0, 0,)
+_renderer_options = TouchupRendererOptions(ctypes.sizeof(TouchupRendererOptions), BACKEND_AUTO, 0, 0, 0, 0,)
 
 
 def renderer_options() -> TouchupRendererOptions:
@@ -209,11 +216,12 @@ class TouchupRenderOptions(ctypes.Structure):
         ('wait', ctypes.c_uint32),
         ('full', ctypes.c_uint32),
         ('profile', ctypes.c_uint32),
+        ('highlight', ctypes.c_uint32),
         ('pixels', TouchupPixels),
     )
 
 
-_render_options = TouchupRenderOptions(ctypes.sizeof(TouchupRenderOptions), 1, 0, PROFILE_OFF, (None, 0, 0,),)
+_render_options = TouchupRenderOptions(ctypes.sizeof(TouchupRenderOptions), 1, 0, PROFILE_OFF, 0, (None, 0, 0,),)
 
 
 def render_options() -> TouchupRenderOptions:
@@ -224,48 +232,6 @@ class TouchupFrame(ctypes.Structure):
     __slots__ = ()
     _fields_ = (
         ('id', ctypes.c_uint64),
-    )
-
-
-class TouchupTargetOptions(ctypes.Structure):
-    __slots__ = ()
-    _fields_ = (
-        ('size', ctypes.c_size_t),
-        ('kind', ctypes.c_uint32),
-        ('format', ctypes.c_uint32),
-        ('alpha', ctypes.c_uint32),
-        ('reserved', ctypes.c_uint32),
-    )
-
-
-_target_options = TouchupTargetOptions(ctypes.sizeof(TouchupTargetOptions), TARGET_KIND_OFFSCREEN, PIXEL_FORMAT_RGBA8,      ALPHA_MODE_PREMULTIPLIED, 0,)
-
-
-def target_options() -> TouchupTargetOptions:
-    return TouchupTargetOptions.from_buffer_copy(_target_options)
-
-
-class TouchupTargetInfo(ctypes.Structure):
-    __slots__ = ()
-    _fields_ = (
-        ('width', ctypes.c_uint32),
-        ('height', ctypes.c_uint32),
-        ('kind', ctypes.c_uint32),
-        ('format', ctypes.c_uint32),
-        ('alpha', ctypes.c_uint32),
-        ('last_submission_id', ctypes.c_uint64),
-    )
-
-
-class TouchupFrameInfo(ctypes.Structure):
-    __slots__ = ()
-    _fields_ = (
-        ('submission_id', ctypes.c_uint64),
-        ('damage_count', ctypes.c_size_t),
-        ('damage_pixels', ctypes.c_uint64),
-        ('full', ctypes.c_uint32),
-        ('waited', ctypes.c_uint32),
-        ('profiled', ctypes.c_uint32),
     )
 
 
@@ -319,6 +285,48 @@ class TouchupOffscreenRenderTiming(ctypes.Structure):
         ('gpu_dispatch_timestamp_stage_dispatch_count', ctypes.c_uint32 * 32),
         ('gpu_dispatch_timestamp_unknown_duration_ns', ctypes.c_uint64),
         ('gpu_dispatch_timestamp_unknown_dispatch_count', ctypes.c_uint32),
+    )
+
+
+class TouchupTargetOptions(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('size', ctypes.c_size_t),
+        ('kind', ctypes.c_uint32),
+        ('format', ctypes.c_uint32),
+        ('alpha', ctypes.c_uint32),
+        ('reserved', ctypes.c_uint32),
+    )
+
+
+_target_options = TouchupTargetOptions(ctypes.sizeof(TouchupTargetOptions), TARGET_KIND_OFFSCREEN, PIXEL_FORMAT_RGBA8,      ALPHA_MODE_PREMULTIPLIED, 0,)
+
+
+def target_options() -> TouchupTargetOptions:
+    return TouchupTargetOptions.from_buffer_copy(_target_options)
+
+
+class TouchupTargetInfo(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('width', ctypes.c_uint32),
+        ('height', ctypes.c_uint32),
+        ('kind', ctypes.c_uint32),
+        ('format', ctypes.c_uint32),
+        ('alpha', ctypes.c_uint32),
+        ('last_submission_id', ctypes.c_uint64),
+    )
+
+
+class TouchupFrameInfo(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('submission_id', ctypes.c_uint64),
+        ('damage_count', ctypes.c_size_t),
+        ('damage_pixels', ctypes.c_uint64),
+        ('full', ctypes.c_uint32),
+        ('waited', ctypes.c_uint32),
+        ('profiled', ctypes.c_uint32),
     )
 
 
@@ -655,6 +663,14 @@ touchup_renderer_get_time = checked('touchup_renderer_get_time', [TouchupRendere
 touchup_renderer_submit = checked('touchup_renderer_submit', [TouchupRenderer, TouchupScene, TouchupTarget, ctypes.c_void_p, ctypes.c_size_t, TouchupColor, ctypes.c_void_p, TouchupFrame])
 touchup_renderer_poll = checked('touchup_renderer_poll', [TouchupRenderer, ctypes.c_uint64, ctypes.c_void_p])
 touchup_renderer_wait = checked('touchup_renderer_wait', [TouchupRenderer, ctypes.c_uint64, ctypes.c_uint64])
+touchup_route_name = infallible('touchup_route_name', ctypes.c_char_p, [ctypes.c_uint32])
+touchup_stage_name = infallible('touchup_stage_name', ctypes.c_char_p, [ctypes.c_uint32])
+touchup_renderer_set_route = checked('touchup_renderer_set_route', [TouchupRenderer, ctypes.c_char_p, ctypes.c_uint32])
+touchup_renderer_get_route = checked('touchup_renderer_get_route', [TouchupRenderer, ctypes.c_char_p, ctypes.c_void_p])
+touchup_renderer_trim = checked('touchup_renderer_trim', [TouchupRenderer])
+touchup_renderer_poll_timing = checked('touchup_renderer_poll_timing', [TouchupRenderer, ctypes.c_uint64, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_size_t])
+touchup_renderer_encode_trace = checked('touchup_renderer_encode_trace', [TouchupRenderer, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
+touchup_renderer_save_trace = checked('touchup_renderer_save_trace', [TouchupRenderer, ctypes.c_char_p])
 touchup_target_create = checked('touchup_target_create', [TouchupRenderer, ctypes.c_uint32, ctypes.c_uint32, ctypes.c_void_p, ctypes.c_void_p])
 touchup_target_destroy = checked('touchup_target_destroy', [TouchupTarget])
 touchup_target_get_info = checked('touchup_target_get_info', [TouchupTarget, ctypes.c_void_p, ctypes.c_size_t])
@@ -679,6 +695,7 @@ touchup_canvas_set_background = checked('touchup_canvas_set_background', [Touchu
 touchup_canvas_resize = checked('touchup_canvas_resize', [TouchupCanvas, ctypes.c_uint32, ctypes.c_uint32])
 touchup_canvas_add = checked('touchup_canvas_add', [TouchupCanvas, TouchupScene, ctypes.c_void_p, ctypes.c_void_p])
 touchup_canvas_add_group = checked('touchup_canvas_add_group', [TouchupCanvas, ctypes.c_void_p, ctypes.c_void_p])
+touchup_canvas_get_pending_damage = checked('touchup_canvas_get_pending_damage', [TouchupCanvas, TouchupTarget, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
 touchup_canvas_render = checked('touchup_canvas_render', [TouchupCanvas, TouchupTarget, ctypes.c_void_p, TouchupFrame])
 touchup_chunk_remove = checked('touchup_chunk_remove', [TouchupChunk])
 touchup_chunk_get_info = checked('touchup_chunk_get_info', [TouchupChunk, ctypes.c_void_p, ctypes.c_size_t])

@@ -3,12 +3,15 @@
 from ctypes import byref
 from typing import Any
 
+import numpy as np
+
 from . import _abi as abi
+from ._arrays import listed
 from ._chunk import Chunk, optional_chunk
 from ._color import Color, ColorLike, c_color, color_from_c
 from ._errors import ArgumentTypeError
-from ._frame import Frame, render_options
-from ._geometry import Transform, TransformLike, c_transform, transform_from_c
+from ._frame import Frame, Profile, render_options
+from ._geometry import Rect, Transform, TransformLike, c_transform, transform_from_c
 from ._object import handle_of
 from ._picture import Mirror, Picture
 from ._scene import Scene
@@ -90,17 +93,30 @@ class Canvas(Picture):
         abi.touchup_canvas_add_group(self._handle(), _chunk_options(transform, parent), byref(handle))
         return Chunk._new(self, handle)
 
+    def pending_damage(self, target: Target | None = None) -> list[Rect]:
+        """The pixels that the next render into `target`, by default its own, would write. Nothing is rendered."""
+        destination = _OWN_TARGET if target is None else handle_of(target, Target, "target")
+        found = listed(abi.touchup_canvas_get_pending_damage, (np.int32, 4), 64, self._handle(), destination)
+        return [Rect(*rect) for rect in found.tolist()]
+
     def render(
-        self, target: Target | None = None, full: bool = False, profile: bool = False, *, wait: bool = True
+        self,
+        target: Target | None = None,
+        full: bool = False,
+        profile: Profile = False,
+        *,
+        wait: bool = True,
+        highlight: bool = False,
     ) -> Frame:
         """Repaint what has changed since `target`, by default its own, last showed this canvas.
 
-        `full` repaints everything, and `profile` fills in `Frame.timing`. Without `wait`, the call may return with
-        the frame in flight: see `Renderer.poll`. Other Python threads run meanwhile.
+        `full` repaints everything, and `profile` fills in `Frame.timing`; "stages" times each GPU stage too. Without
+        `wait`, the call may return with the frame in flight: see `Renderer.poll` and `Renderer.timing`. `highlight`
+        tints what changed until the next frame, for debugging. Other Python threads run meanwhile.
         """
         canvas, frame = self._handle(), Frame._to_fill()
         destination = _OWN_TARGET if target is None else handle_of(target, Target, "target")
-        options = render_options(full, profile, wait, None if target is None else target._host_pixels())
+        options = render_options(full, profile, wait, highlight, None if target is None else target._host_pixels())
         abi.touchup_canvas_render(canvas, destination, options, frame._raw)
         return frame
 

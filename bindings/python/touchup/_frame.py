@@ -2,7 +2,7 @@
 
 from ctypes import byref
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 
@@ -12,7 +12,9 @@ from ._errors import ArgumentTypeError
 from ._geometry import Rect
 from ._object import Object
 from ._reports import FrameMetrics, OffscreenRenderTiming
-from ._values import flag
+from ._values import choice, flag
+
+Profile = bool | Literal["off", "on", "stages"]
 
 
 class Frame(Object):
@@ -77,7 +79,7 @@ class Frame(Object):
 
     @cached_property
     def timing(self) -> OffscreenRenderTiming | None:
-        """What the frame cost, or None unless it was profiled."""
+        """What the frame cost, or None unless it was profiled and waited for. See `Renderer.timing`."""
         if not self._info().profiled:
             return None
         raw = self._report(abi.touchup_frame_get_timing, abi.TouchupOffscreenRenderTiming())
@@ -87,13 +89,16 @@ class Frame(Object):
         return f"{self.id}: {self.damage_pixels} pixels in {self._info().damage_count} rectangles"
 
 
-def render_options(full: bool, profile: bool, wait: bool, pixels: abi.TouchupPixels | None) -> Any:
+def render_options(full: bool, profile: Profile, wait: bool, highlight: bool, pixels: abi.TouchupPixels | None) -> Any:
     """A pointer for C, or None for the defaults."""
-    if full is False and profile is False and wait is True and pixels is None:
+    if full is False and profile is False and wait is True and highlight is False and pixels is None:
         return None
     options = abi.render_options()
     options.full, options.wait = flag(full, "full"), flag(wait, "wait")
-    options.profile = abi.PROFILE_ON if flag(profile, "profile") else abi.PROFILE_OFF
+    options.highlight = flag(highlight, "highlight")
+    if not isinstance(profile, str):
+        profile = "on" if flag(profile, "profile") else "off"
+    options.profile = choice(profile, abi.PROFILE_NAMES, "profile")
     if pixels is not None:
         options.pixels = pixels
     return byref(options)

@@ -1,28 +1,35 @@
 """Renderers."""
 
 import os
-from ctypes import byref, c_bool, c_uint64
+from collections.abc import Mapping
+from ctypes import byref, c_bool, c_uint32, c_uint64, sizeof
+from itertools import count, takewhile
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, ClassVar
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _abi as abi
 from ._abi import AlphaMode, Backend, PixelFormat
+from ._arrays import listed
 from ._canvas import Canvas
 from ._color import ColorLike, c_color
-from ._errors import ArgumentError, ForkError
+from ._errors import ArgumentError, ForkError, wrong_type
 from ._fork import skip_inherited_exit_handlers
-from ._frame import Frame, render_options
+from ._frame import Frame, Profile, render_options
 from ._geometry import address, pixel_rects
 from ._object import DeviceObject, handle_of
 from ._pixels import Pixels, c_pixels, from_pillow, is_pillow_image
-from ._reports import FrameMetrics
+from ._reports import FrameMetrics, OffscreenRenderTiming
 from ._scene import Scene
 from ._target import Target
-from ._values import choice, name_of, number, unsigned
+from ._values import FileName, choice, file_name, flag, name_of, number, unsigned, utf8, without_nul
 
 if TYPE_CHECKING:
     import PIL.Image
+
+_ROUTE_MODES = {None: abi.ROUTE_MODE_AUTO, True: abi.ROUTE_MODE_ON, False: abi.ROUTE_MODE_OFF}
 
 
 class Renderer(DeviceObject):
@@ -31,6 +38,9 @@ class Renderer(DeviceObject):
     `backend` "auto" is a hardware GPU where there is one, else the CPU. `threads` work on the CPU: by default one
     for each core. The GPU's working buffers start at `initial_buffer_bytes`, and a frame that would take them past
     `max_buffer_bytes` is split. Its canvases and targets keep the device open after it is closed.
+
+    `memory_budget` is the most GPU memory to hold, in bytes, targets included. `routes` forces routes on or off by
+    name, as `set_route` does.
     """
 
     _destroy = abi.touchup_renderer_destroy
@@ -40,6 +50,8 @@ class Renderer(DeviceObject):
     def __init__(
         self,
         backend: Backend = "auto",
+        memory_budget: int | None = None,
+        routes: Mapping[str, bool | None] | None = None,
         *,
         threads: int | None = None,
         initial_buffer_bytes: int | None = None,
@@ -50,6 +62,11 @@ class Renderer(DeviceObject):
         options.threads = _or_default(threads, "threads", 32)
         options.initial_buffer_bytes = _or_default(initial_buffer_bytes, "initial_buffer_bytes", 64)
         options.max_buffer_bytes = _or_default(max_buffer_bytes, "max_buffer_bytes", 64)
+        options.memory_budget = _or_default(memory_budget, "memory_budget", 64)
+        if memory_budget == 0:
+            raise ArgumentError("memory_budget is 0; it must be a number of bytes, or None for no limit")
+        if not isinstance(routes, Mapping | None):
+            raise wrong_type("routes", routes, "a dict from names to True, False or None")
         if Renderer._gpu_process not in (None, os.getpid()):
             if backend == "gpu":
                 raise ForkError('the GPU was opened before the process forked; use "cpu", or the "spawn" start method')
@@ -59,6 +76,8 @@ class Renderer(DeviceObject):
         self._adopt(handle)
         if self.backend == "gpu":
             Renderer._gpu_process = os.getpid()
+        for name, is_taken in (routes or {}).items():
+            self.set_route(name, is_taken)
 
     def _info(self) -> abi.TouchupRendererInfo:
         return self._report(abi.touchup_renderer_get_info, abi.TouchupRendererInfo())
@@ -82,6 +101,24 @@ class Renderer(DeviceObject):
     def metrics(self) -> FrameMetrics:
         """Memory and submissions as they stand now. It never waits for the GPU."""
         return FrameMetrics._from_c(self._report(abi.touchup_renderer_get_metrics, abi.TouchupFrameMetrics()))
+
+    @property
+    def routes(self) -> Mapping[str, bool | None]:
+        """Every route by name, with what `set_route` last gave it. It is a read-only snapshot."""
+        routes, mode = {}, c_uint32()
+        for name in takewhile(bool, map(abi.touchup_route_name, count())):
+            abi.touchup_renderer_get_route(self._handle(), name, byref(mode))
+            routes[name.decode()] = next(taken for taken, known in _ROUTE_MODES.items() if known == mode.value)
+        return MappingProxyType(routes)
+
+    def set_route(self, name: str, taken: bool | None) -> None:
+        """Force a route on or off for later frames, or with None leave it to Touchup. No route changes a pixel."""
+        mode = _ROUTE_MODES[None if taken is None else flag(taken, f"route {name!r}")]
+        abi.touchup_renderer_set_route(self._handle(), without_nul(utf8(name, "a route's name"), "route"), mode)
+
+    def trim(self) -> None:
+        """Wait for the frames in flight, and free all memory but the targets'. Later frames prepare it again."""
+        abi.touchup_renderer_trim(self._handle())
 
     def time_ns(self) -> int:
         """Read the monotonic clock that the timestamps of `FrameMetrics` are on."""
@@ -143,23 +180,24 @@ class Renderer(DeviceObject):
         target: Target,
         damage: ArrayLike | None = None,
         background: ColorLike = "white",
-        profile: bool = False,
+        profile: Profile = False,
         *,
         wait: bool = True,
+        highlight: bool = False,
     ) -> Frame:
         """Draw `scene` over `background` into exactly the pixels of `target` that the rectangles of `damage` cover.
 
         None is everything, and an empty list nothing. Rectangles may overlap or stick out, and fractions round
-        outwards. `profile` and `wait` are as in `Canvas.render`.
+        outwards. `profile`, `wait` and `highlight` are as in `Canvas.render`.
         """
         handles = self._handle(), handle_of(scene, Scene, "scene"), handle_of(target, Target, "target")
-        (rects, count), color, frame = (
+        (rects, length), color, frame = (
             pixel_rects(damage, "damage"),
             c_color(background, "background"),
             Frame._to_fill(),
         )
-        options = render_options(False, profile, wait, target._host_pixels())
-        abi.touchup_renderer_submit(*handles, address(rects), count, color, options, frame._raw)
+        options = render_options(False, profile, wait, highlight, target._host_pixels())
+        abi.touchup_renderer_submit(*handles, address(rects), length, color, options, frame._raw)
         return frame
 
     def poll(self, frame: Frame | int) -> bool:
@@ -174,6 +212,25 @@ class Renderer(DeviceObject):
         if not nanoseconds >= 0:
             raise ArgumentError(f"timeout is {timeout}; it must be 0 or more, or None")
         abi.touchup_renderer_wait(self._handle(), _submission_id(frame), int(min(nanoseconds, abi.WAIT_FOREVER)))
+
+    def timing(self, frame: Frame | int) -> OffscreenRenderTiming | None:
+        """What one of the newest 1,024 profiled frames cost, or None while it is in flight. It never waits."""
+        # A frame without damage has its own timing, and an earlier frame's id.
+        if isinstance(frame, Frame) and frame.timing is not None:
+            return frame.timing
+        is_ready, raw = c_bool(), abi.TouchupOffscreenRenderTiming()
+        abi.touchup_renderer_poll_timing(
+            self._handle(), _submission_id(frame), byref(is_ready), byref(raw), sizeof(raw)
+        )
+        return OffscreenRenderTiming._from_c(raw) if is_ready else None
+
+    def trace(self) -> str:
+        """The newest 1,024 profiled frames, as a JSON trace that Perfetto opens."""
+        return listed(abi.touchup_renderer_encode_trace, np.uint8, 1 << 16, self._handle()).tobytes().decode()
+
+    def save_trace(self, file: FileName) -> None:
+        """Write `trace` to a file."""
+        abi.touchup_renderer_save_trace(self._handle(), file_name(file, "file"))
 
     def _describe(self) -> str:
         return f"{self.backend}: {self.device_name}"

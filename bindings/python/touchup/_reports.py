@@ -154,6 +154,12 @@ class OffscreenRenderTiming:
     gpu_dispatch_timestamp_unknown_dispatch_count: int
     """The number of those dispatches."""
 
+    @property
+    def stage_ns(self) -> dict[str, int]:
+        """The GPU time of each stage that ran, by name. It is empty without `profile="stages"`."""
+        times, present = self.gpu_dispatch_timestamp_stage_duration_ns, self.gpu_dispatch_timestamp_present_stages
+        return {abi.touchup_stage_name(bit + 1).decode(): ns for bit, ns in enumerate(times) if present >> bit & 1}
+
     @classmethod
     def _from_c(cls, raw: abi.TouchupOffscreenRenderTiming) -> "OffscreenRenderTiming":
         return cls(

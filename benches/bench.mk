@@ -10,6 +10,7 @@ bench:
 	$(if $(FONT),,$(error Pass FONT=path/to/Roboto-Regular.ttf, or apt-get install fonts-roboto-unhinted))
 	$(CARGO) run --release --locked --package touchup-bench -- "$(FONT)" $(BENCH_FLAGS)
 
-# The benchmark's own tests stay apart from the library's, so that those need not build the peers.
+# The benchmark's own lints and tests stay apart from the library's, so that those need not build the peers.
 bench-test:
+	$(CARGO) clippy --locked --package touchup-bench --all-targets -- -D warnings
 	$(CARGO) test --release --locked --package touchup-bench

@@ -33,7 +33,7 @@ pub const CASES: &[Case] = &[
 ];
 
 impl Case {
-    const fn canvas(workload: &'static str, name: &'static str) -> Self {
+    pub const fn canvas(workload: &'static str, name: &'static str) -> Self {
         Self { workload, name, cycle: name, api: Api::Canvas }
     }
 

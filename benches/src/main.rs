@@ -1,8 +1,10 @@
 //! Times Touchup beside its peers. `README.md` in this crate describes the method.
 
+mod ablation;
 mod cases;
 mod floor;
 mod gpu;
+mod memory;
 mod options;
 mod picture;
 mod python;
@@ -13,18 +15,18 @@ mod stage;
 mod timing;
 mod workload;
 
-use std::ffi::OsStr;
-use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 
+use crate::cases::Case;
 use crate::gpu::Gpu;
 use crate::options::Options;
+use crate::renderers::touchup::{Engine, Setup};
 use crate::report::Report;
 use crate::runner::Runner;
-use crate::workload::Workload;
+use crate::workload::Workloads;
 
 fn main() -> Result<()> {
     let options = Options::parse();
@@ -36,29 +38,47 @@ fn main() -> Result<()> {
         std::fs::create_dir_all(directory)
             .with_context(|| format!("cannot create {}", directory.display()))?;
     }
-    let workloads = tempfile::tempdir()?;
-    make_workloads(&options, workloads.path())?;
-
-    let mut report = Report { device: "CPU".into(), ..Report::default() };
-    let gpu = open_gpu(&options, &mut report)?;
-    report.floor_us = gpu.as_ref().map(|gpu| floor::measure(gpu, &options.schedule())).transpose()?;
-    let mut runner = Runner::new(&options, gpu, report)?;
-    for cases in cases.chunk_by(|a, b| a.workload == b.workload) {
-        let file = workloads.path().join(cases[0].workload).with_extension("json");
-        runner.run(&Workload::load(&file, font.clone())?, cases);
-    }
-
-    runner.report.print(&options);
-    runner.report.write_json(&options)?;
-    ensure!(!runner.report.touchup_failed(), "Touchup failed a case");
+    let workloads = Workloads::make(&options, font, options.scale, &["dashboard", "map", "desktop"])?;
+    let report = match options.ablate || options.memory {
+        true => study(&options, &workloads)?,
+        false => compare(&options, &workloads, &cases)?,
+    };
+    report.write_json(&options)?;
+    ensure!(!report.touchup_failed(), "Touchup failed a case");
+    ensure!(!report.memory.iter().any(memory::Finding::is_missed), "Touchup missed a memory target");
     Ok(())
 }
 
-fn make_workloads(options: &Options, directory: &Path) -> Result<()> {
-    let (seed, scale) = (format!("--seed={}", options.seed), format!("--scale={}", options.scale));
-    let arguments = [directory.as_os_str(), OsStr::new(&seed), OsStr::new(&scale)];
-    python::run(&options.python, python::MAKE_WORKLOADS, &arguments).context("cannot make the workloads")?;
-    Ok(())
+/// Times every renderer on these cases.
+fn compare(options: &Options, workloads: &Workloads, cases: &[Case]) -> Result<Report> {
+    let mut report = Report { device: "CPU".into(), ..Report::default() };
+    let gpu = open_gpu(options, &mut report)?;
+    report.floor_us = gpu.as_ref().map(|gpu| floor::measure(gpu, &options.schedule())).transpose()?;
+    let mut runner = Runner::new(options, gpu, report)?;
+    for cases in cases.chunk_by(|a, b| a.workload == b.workload) {
+        runner.run(&workloads.load(cases[0].workload)?, cases);
+    }
+    runner.report.print(options);
+    Ok(runner.report)
+}
+
+/// Measures the memory and the routes of Touchup's GPU back end.
+fn study(options: &Options, workloads: &Workloads) -> Result<Report> {
+    let engine = Engine::new(Setup::gpu())?;
+    let mut report = Report { device: engine.device_name()?, ..Report::default() };
+    if options.memory {
+        report.memory = memory::run(workloads, options)?;
+        memory::print(&report.memory);
+    }
+    if options.ablate {
+        report.ablation = ablation::run(&engine, workloads, options)?;
+        ablation::print(&report.ablation);
+    }
+    println!("{}; seed {}, scale {}", report.device, options.seed, options.scale);
+    if options.unchecked {
+        println!("The pictures were NOT checked.");
+    }
+    Ok(report)
 }
 
 /// Opens the GPU if a renderer needs it, or notes why those renderers are not run.

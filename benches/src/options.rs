@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::{Parser, ValueEnum, value_parser};
+use touchup::Route;
 
 use crate::cases::{CASES, Case};
 use crate::renderers::Renderer;
@@ -25,7 +26,7 @@ pub struct Options {
     /// The most frames that are timed for each case and renderer; a quarter as many warm up
     #[arg(long, default_value_t = 500, value_parser = value_parser!(u32).range(1..))]
     frames: u32,
-    /// The time after which those stop, once there are three [default: 0.4, or 1 when paced]
+    /// The time after which those stop, once there are three [default: 0.4; 0.7 with --ablate; 1 when paced]
     #[arg(long)]
     seconds: Option<f64>,
     /// Leave 16 ms between frames, as a real host does
@@ -43,6 +44,18 @@ pub struct Options {
     /// Also play profiled frames, and print where Touchup's time and memory go
     #[arg(long)]
     pub profile: bool,
+    /// Instead of timing the renderers, print what each of Touchup's routes is worth
+    #[arg(long, conflicts_with_all = ["cases", "renderers", "profile", "png"])]
+    pub ablate: bool,
+    /// Ablate only these routes, such as `ppt8,row_mask`
+    #[arg(long, value_delimiter = ',', requires = "ablate")]
+    routes: Vec<Route>,
+    /// Instead of timing the renderers, check Touchup's memory against its targets
+    #[arg(long, conflicts_with_all = ["cases", "renderers", "profile", "png", "scale"])]
+    pub memory: bool,
+    /// The frames of edits over which memory must stay flat
+    #[arg(long, default_value_t = 100_000, requires = "memory", value_parser = value_parser!(u32).range(1..))]
+    pub edit_frames: u32,
     /// Skip the picture checks: quicker while tuning, but the times prove nothing
     #[arg(long)]
     pub unchecked: bool,
@@ -82,8 +95,13 @@ impl Options {
         !self.renderers.is_empty()
     }
 
+    pub fn wants_route(&self, route: Route) -> bool {
+        self.routes.is_empty() || self.routes.contains(&route)
+    }
+
     pub fn schedule(&self) -> Schedule {
-        let seconds = self.seconds.unwrap_or(if self.paced { 1.0 } else { 0.4 });
+        let unpaced = if self.ablate { 0.7 } else { 0.4 };
+        let seconds = self.seconds.unwrap_or(if self.paced { 1.0 } else { unpaced });
         Schedule::new(self.frames as usize, seconds, self.paced)
     }
 }

@@ -29,7 +29,7 @@ struct Place {
 
 /// The pixels that failed a comparison.
 pub struct Mismatch {
-    pixels: usize,
+    pub pixels: usize,
     first: Place,
 }
 

@@ -6,7 +6,9 @@ use std::fmt::Write;
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
+use crate::ablation::Worth;
 use crate::cases::Case;
+use crate::memory::Finding;
 use crate::options::Options;
 use crate::renderers::Renderer;
 use crate::timing::Summary;
@@ -14,7 +16,7 @@ use crate::timing::Summary;
 /// A time, or why there is none.
 pub type Outcome = Result<Summary, String>;
 /// Named figures of Touchup's profiled frames.
-pub type Profile = Vec<(&'static str, f64)>;
+pub type Profile = Vec<(String, f64)>;
 
 pub struct Row {
     pub case: Case,
@@ -30,6 +32,8 @@ pub struct Report {
     /// What the renderers that name a device of their own ran on.
     pub devices: BTreeMap<Renderer, String>,
     pub not_run: BTreeMap<Renderer, String>,
+    pub ablation: Vec<Worth>,
+    pub memory: Vec<Finding>,
 }
 
 impl Row {
@@ -56,6 +60,7 @@ impl Report {
     pub fn touchup_failed(&self) -> bool {
         let mut outcomes = self.rows.iter().flat_map(|row| &row.outcomes);
         outcomes.any(|(renderer, outcome)| !renderer.is_peer() && outcome.is_err())
+            || self.ablation.iter().any(|worth| worth.failure.is_some())
     }
 
     pub fn print(&self, options: &Options) {
@@ -166,7 +171,9 @@ impl Report {
             "floor_us": self.floor_us,
             "cases": by_case(&|row| by_renderer(&row.outcomes, |outcome| Some(json!(outcome.as_ref().ok()?)))),
             "failed": by_case(&|row| by_renderer(&row.outcomes, |outcome| Some(json!(outcome.as_ref().err()?)))),
-            "profile": by_case(&|row| by_renderer(&row.profiles, |profile| Some(profile.iter().copied().collect()))),
+            "profile": by_case(&|row| by_renderer(&row.profiles, |profile| Some(profile.iter().cloned().collect()))),
+            "ablation": self.ablation,
+            "memory": self.memory,
             "not_run": by_renderer(&self.not_run, |reason| Some(json!(reason))),
             "devices": by_renderer(&self.devices, |device| Some(json!(device))),
             "seed": options.seed,
@@ -187,12 +194,12 @@ fn by_renderer<T>(map: &BTreeMap<Renderer, T>, value: impl Fn(&T) -> Option<Valu
     map.iter().filter_map(|(renderer, item)| Some((renderer.to_string(), value(item)?))).collect()
 }
 
-fn cells(first: impl ToString, rest: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
+pub fn cells(first: impl ToString, rest: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
     std::iter::once(first.to_string()).chain(rest.into_iter().map(|cell| cell.to_string())).collect()
 }
 
 /// Aligns the first `text_columns` columns left and the others right.
-fn table(lines: &[Vec<String>], text_columns: usize) -> String {
+pub fn table(lines: &[Vec<String>], text_columns: usize) -> String {
     let width = |column| lines.iter().filter_map(|line| line.get(column)).map(String::len).max().unwrap_or(0);
     let pad = |(column, cell): (usize, &String)| {
         let width = width(column);

@@ -19,6 +19,10 @@ pub struct Limit {
 }
 
 impl Limit {
+    pub fn exactly(frames: usize) -> Self {
+        Self { max_frames: frames, min_frames: frames, seconds: 0.0 }
+    }
+
     pub fn run<T>(&self, mut step: impl FnMut() -> Result<T>) -> Result<Vec<T>> {
         let (mut samples, began) = (Vec::new(), Instant::now());
         while samples.len() < self.max_frames
@@ -93,7 +97,7 @@ impl<'w> Player<'w> {
 pub struct Samples {
     /// Frames since the start, warm-up included: this tells what the target should show.
     pub played: usize,
-    frame_us: Vec<f64>,
+    pub frame_us: Vec<f64>,
     record_us: Vec<f64>,
 }
 

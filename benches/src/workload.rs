@@ -1,6 +1,7 @@
 //! A workload as `make_workloads.py` writes it, with its paths parsed and its text laid out.
 
 use std::collections::HashMap;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,9 +10,40 @@ use kurbo::{BezPath, Rect};
 use serde::{Deserialize, Deserializer};
 use skrifa::MetadataProvider;
 use skrifa::instance::{LocationRef, Size};
+use tempfile::TempDir;
+
+use crate::options::Options;
+use crate::python;
 
 /// Straight-alpha sRGB.
 pub type Rgba = [u8; 4];
+
+/// The files of one run of `make_workloads.py`.
+pub struct Workloads {
+    directory: TempDir,
+    font: Arc<Vec<u8>>,
+}
+
+impl Workloads {
+    pub fn make(options: &Options, font: Arc<Vec<u8>>, scale: u32, names: &[&str]) -> Result<Self> {
+        let directory = tempfile::tempdir()?;
+        let flags = format!("--seed={} --scale={scale} --only {}", options.seed, names.join(" "));
+        let mut arguments = vec![directory.path().as_os_str()];
+        arguments.extend(flags.split(' ').map(OsStr::new));
+        python::run(&options.python, python::MAKE_WORKLOADS, &arguments)
+            .context("cannot make the workloads")?;
+        Ok(Self { directory, font })
+    }
+
+    /// Makes some of them again, at another scale.
+    pub fn remake(&self, options: &Options, scale: u32, names: &[&str]) -> Result<Self> {
+        Self::make(options, self.font.clone(), scale, names)
+    }
+
+    pub fn load(&self, name: &str) -> Result<Workload> {
+        Workload::load(&self.directory.path().join(name).with_extension("json"), self.font.clone())
+    }
+}
 
 #[derive(Deserialize)]
 pub struct Workload {
@@ -35,6 +67,9 @@ pub struct Chunk {
     #[serde(deserialize_with = "rect")]
     pub bounds: Rect,
     pub ops: Vec<Op>,
+    /// Only the desktop has clips, and only Touchup draws that.
+    #[serde(default, deserialize_with = "some_svg_path")]
+    pub clip: Option<BezPath>,
 }
 
 #[derive(Clone, PartialEq, Deserialize)]
@@ -99,7 +134,7 @@ pub struct Move {
 }
 
 impl Workload {
-    pub fn load(file: &Path, font: Arc<Vec<u8>>) -> Result<Self> {
+    fn load(file: &Path, font: Arc<Vec<u8>>) -> Result<Self> {
         let json = std::fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
         let mut workload: Self =
             serde_json::from_slice(&json).with_context(|| format!("{} is no workload", file.display()))?;
@@ -152,4 +187,8 @@ fn rect<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Rect, D::Error> {
 
 fn svg_path<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BezPath, D::Error> {
     BezPath::from_svg(&String::deserialize(deserializer)?).map_err(serde::de::Error::custom)
+}
+
+fn some_svg_path<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<BezPath>, D::Error> {
+    svg_path(deserializer).map(Some)
 }

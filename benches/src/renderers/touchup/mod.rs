@@ -4,12 +4,13 @@ mod handles;
 mod profile;
 mod recorder;
 
-use std::ffi::CStr;
+use std::ffi::{CStr, CString};
 use std::ptr::null;
 
 use anyhow::Result;
 use kurbo::Affine;
 use touchup::ffi::*;
+use touchup::{FrameMetrics, Route};
 
 use self::handles::{Owned, check, output, report};
 use self::recorder::{Recorder, color, new_scene};
@@ -28,6 +29,10 @@ impl Setup {
         Self(TouchupRendererOptions { backend: TouchupBackend::Gpu as u32, ..Default::default() })
     }
 
+    pub fn with_budget(self, memory_budget: u64) -> Self {
+        Self(TouchupRendererOptions { memory_budget, ..self.0 })
+    }
+
     /// With 0 threads, one for each core.
     pub fn cpu(threads: u16) -> Self {
         let backend = TouchupBackend::Cpu as u32;
@@ -42,6 +47,16 @@ impl Engine {
         // SAFETY: both pointers are references.
         let create = |out: &mut _| unsafe { touchup_renderer_create(TOUCHUP_VERSION, &options, out) };
         Owned::new(create, touchup_renderer_destroy).map(Self)
+    }
+
+    pub fn set_route(&self, route: Route, mode: TouchupRouteMode) -> Result<()> {
+        let name = CString::new(route.name())?;
+        // SAFETY: the name is a C string.
+        check(unsafe { touchup_renderer_set_route(self.0.handle, name.as_ptr(), mode as u32) })
+    }
+
+    pub fn metrics(&self) -> Result<FrameMetrics> {
+        report(touchup_renderer_get_metrics, self.0.handle)
     }
 
     pub fn device_name(&self) -> Result<String> {
@@ -98,9 +113,17 @@ impl<'e> Touchup<'e> {
         Ok(())
     }
 
+    /// Renders every pixel again.
+    pub fn repaint(&self, stage: &Stage) -> Result<()> {
+        self.render_with(stage, TouchupRenderOptions { full: 1, ..Default::default() })
+    }
+
     /// Renders and waits.
     fn render(&self, stage: &Stage, profile: TouchupProfile) -> Result<()> {
-        let options = TouchupRenderOptions { profile: profile as u32, ..Default::default() };
+        self.render_with(stage, TouchupRenderOptions { profile: profile as u32, ..Default::default() })
+    }
+
+    fn render_with(&self, stage: &Stage, options: TouchupRenderOptions) -> Result<()> {
         // SAFETY: the options are a reference, and the damage's pointer and count are a slice's.
         check(unsafe {
             match &self.surface {
@@ -142,9 +165,10 @@ impl Surface {
             let options =
                 TouchupChunkOptions { transform: Affine::translate(offset).into(), ..Default::default() };
             // SAFETY: both pointers are references.
-            chunks.push(output(|out| unsafe {
-                touchup_canvas_add(canvas.handle, scene.handle, &options, out)
-            })?);
+            let added =
+                output(|out| unsafe { touchup_canvas_add(canvas.handle, scene.handle, &options, out) })?;
+            chunk.clip.iter().try_for_each(|clip| recorder.clip(added, clip))?;
+            chunks.push(added);
         }
         Ok(Self::Canvas { canvas, chunks })
     }

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use touchup::ffi::*;
+use touchup::{OffscreenRenderTiming, Stage};
 
 use super::Touchup;
 use super::handles::report;
@@ -21,10 +22,29 @@ impl Touchup<'_> {
     pub fn profile(&mut self, player: &mut Player, schedule: &Schedule) -> Result<Profile> {
         let frames = schedule.run(|| self.profile_frame(player))?;
         let median_of = |index: usize| median(frames.iter().map(|figures| figures[index].1));
-        Ok(frames[0].iter().enumerate().map(|(index, &(name, _))| (name, median_of(index))).collect())
+        let mut profile: Profile =
+            frames[0].iter().enumerate().map(|(index, &(name, _))| (name.into(), median_of(index))).collect();
+        // Timing the stages splits the pass, so it gets frames of its own.
+        let timings = schedule.run(|| self.play(player, TouchupProfile::Stages))?;
+        profile.extend(Stage::ALL.map(|stage| {
+            let index = stage.id() as usize - 1;
+            let times = timings.iter().map(|timing| timing.gpu_dispatch_timestamp_stage_duration_ns[index]);
+            (format!("stage_{}_us", stage.name()), median(times.map(|ns| ns as f64 / 1e3)))
+        }));
+        Ok(profile)
     }
 
-    fn profile_frame(&mut self, player: &mut Player) -> Result<Profile> {
+    /// Plays the next frame, profiled.
+    pub fn play(&mut self, player: &mut Player, profile: TouchupProfile) -> Result<OffscreenRenderTiming> {
+        let frame = player.advance();
+        self.record(&player.stage, frame)?;
+        self.cull(&player.stage);
+        self.edit(&player.stage, frame)?;
+        self.render(&player.stage, profile)?;
+        report(touchup_frame_get_timing, self.frame.handle)
+    }
+
+    fn profile_frame(&mut self, player: &mut Player) -> Result<Vec<(&'static str, f64)>> {
         let frame = player.advance();
         let shape = || frame.replace.iter().try_for_each(|replace| self.recorder.shape(&replace.content.ops));
         let shape_us = micros(shape)?;

@@ -67,6 +67,14 @@ impl Recorder {
         Ok(())
     }
 
+    pub fn clip(&mut self, chunk: TouchupChunk, path: &BezPath) -> Result<()> {
+        let data = self.path(path);
+        // SAFETY: the arrays that `data` points to stay as they are during the call.
+        let path = Owned::new(|out| unsafe { touchup_path_create(&data, out) }, touchup_path_destroy)?;
+        // SAFETY: null options are the defaults.
+        check(unsafe { touchup_chunk_set_clip(chunk, path.handle, std::ptr::null()) })
+    }
+
     /// Shapes the ops' text and throws the result away, so that shaping can be timed apart.
     pub fn shape(&self, ops: &[Op]) -> Result<()> {
         for op in ops {

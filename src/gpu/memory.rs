@@ -120,6 +120,12 @@ impl Memory {
         }
         let upload = match self.reserve_heap(device, pass, list_quads, most_heap)? {
             Ok(upload) if scratch_bytes <= self.limit => upload,
+            // What was retired may be a target, whose room would be enough.
+            _ if !self.retired.is_empty() => {
+                self.abandon_pass();
+                self.make_room(device, u64::MAX)?;
+                return self.reserve(device, pass, list_quads, scratch_bytes);
+            }
             outcome => {
                 return Ok(Err(self.shortage(device, outcome.err().unwrap_or(0), scratch_bytes)));
             }
@@ -146,7 +152,9 @@ impl Memory {
             // Leave some slack, so that the next frames need not evict too.
             self.residency.evict_down_to((most / 4 * 3).saturating_sub(quads * QUAD));
         }
-        if let Some(start) = self.residency.take(quads) {
+        let found =
+            if is_at_most { self.residency.take_by_evicting(quads) } else { self.residency.take(quads) };
+        if let Some(start) = found {
             return Ok(Ok(Upload { start, bytes: quads * QUAD }));
         }
         // Starting again compacts the heap. It grows too, unless that leaves it half empty.

@@ -113,6 +113,20 @@ impl Residency {
         }
     }
 
+    /// Like [`Self::take`], but evicts the least recently painted chunks until a gap is large enough.
+    pub fn take_by_evicting(&mut self, quads: u64) -> Option<u32> {
+        loop {
+            if let Some(start) = self.take(quads) {
+                return Some(start);
+            }
+            let before = self.resident_bytes();
+            self.evict_down_to(before / 8 * 7);
+            if self.resident_bytes() == before {
+                return None;
+            }
+        }
+    }
+
     /// Claims what these groups need, and returns the quads that are not there yet. Either
     /// [`Self::write_missing`] or [`Self::reset`] must follow.
     pub fn claim(&mut self, groups: &[Group], cache: &Cache) -> u64 {

@@ -70,6 +70,8 @@ pub(super) struct Engine {
     timeline: Arc<Timeline>,
     pub route_modes: RouteModes,
     targets: usize,
+    /// Those of them in host memory.
+    host_targets: usize,
     cache: Cache,
     list: DrawList,
     bins: Bins,
@@ -85,9 +87,22 @@ enum Output<'a, 'b> {
 
 impl Engine {
     pub fn new(gpu: Option<gpu::Painter>, workers: Arc<Workers>, timeline: Arc<Timeline>) -> Self {
-        let (intermediate, route_modes, targets, cache, list, bins, tiles) = Default::default();
+        let (intermediate, route_modes, targets, host_targets, cache, list, bins, tiles) = Default::default();
         let cpu = cpu::Painter::new();
-        Self { gpu, intermediate, cpu, workers, timeline, route_modes, targets, cache, list, bins, tiles }
+        Self {
+            gpu,
+            intermediate,
+            cpu,
+            workers,
+            timeline,
+            route_modes,
+            targets,
+            host_targets,
+            cache,
+            list,
+            bins,
+            tiles,
+        }
     }
 
     /// Checks that the device can paint this size, and makes pixels for it if they are `is_offscreen`.
@@ -97,12 +112,18 @@ impl Engine {
             Some(painter) => painter.create_surface(size).map(Surface::Gpu),
             None => try_vec(0, size.area() as usize, "the target").map(Surface::Cpu),
         };
-        is_offscreen.then(create).transpose().inspect(|_| self.targets += 1)
+        let surface = is_offscreen.then(create).transpose()?;
+        self.targets += 1;
+        self.host_targets += usize::from(!is_offscreen);
+        Ok(surface)
     }
 
     /// Without any target nothing can be painted, so the last takes all other memory with it.
     pub fn remove_target(&mut self, surface: Option<Surface>) {
-        if let (Some(Surface::Gpu(surface)), Some(painter)) = (surface, self.gpu.as_mut()) {
+        self.host_targets -= usize::from(surface.is_none());
+        let unused =
+            surface.or_else(|| self.intermediate.take_if(|_| self.host_targets == 0).map(Surface::Gpu));
+        if let (Some(Surface::Gpu(surface)), Some(painter)) = (unused, self.gpu.as_mut()) {
             painter.destroy_surface(surface);
         }
         self.targets -= 1;

@@ -6,16 +6,21 @@
 mod support;
 
 mod accuracy;
+mod budget;
 mod cases;
 mod cases_large;
 mod damage;
 mod encoding;
 mod frames;
 mod heavy_tiles;
+mod inspection;
 mod limits;
+mod memory;
 mod oracle;
 mod random_edits;
 mod random_submits;
+mod reports;
+mod routes;
 mod svg_paths;
 mod targets;
 mod text;

@@ -3,6 +3,7 @@
 pub mod model;
 pub mod picture;
 pub mod random;
+pub mod tuning;
 
 use std::sync::LazyLock;
 

@@ -105,7 +105,7 @@ $(BIN)/test-drawing-static: tests/c/drawing.c tests/c/harness.c tests/c/harness.
 	$(COMPILE_C) $(LINK_STATIC)
 
 run-c-tests: all $(C_TESTS:%=$(BIN)/test-%) $(BIN)/test-drawing-static $(BIN)/hello $(BIN)/dashboard \
-		$(FONTS)/DejaVuSans.ttf
+		$(BIN)/slow_frame $(FONTS)/DejaVuSans.ttf
 	CC='$(CC)' CXX='$(CXX)' WARNINGS='$(WARNINGS)' tests/c/run.sh $(LIB) $(BIN) $(FONTS) $(C_TESTS)
 
 clean:

@@ -53,6 +53,10 @@ done
 step "the examples"
 "$bin/hello"
 "$bin/dashboard" "$fonts" dashboard.png 8
+"$bin/slow_frame" 2 slow_frame.json >slow_frame.txt
+grep -q '^cursor over plot  *0  *9 .* fine [0-9]' slow_frame.txt
+grep -q '^pan by 1 px  *0  *225 .* fine [0-9]' slow_frame.txt
+python3 -m json.tool slow_frame.json >/dev/null
 test -s hello.png
 test -s dashboard.png
 

@@ -77,7 +77,7 @@
     {sizeof(TouchupLayerOptions), 1, TOUCHUP_FILL_RULE_NON_ZERO, {0}, TOUCHUP_IDENTITY_INIT}
 #define TOUCHUP_FILL_OPTIONS_INIT {sizeof(TouchupFillOptions), TOUCHUP_FILL_RULE_NON_ZERO, TOUCHUP_IDENTITY_INIT}
 #define TOUCHUP_STROKE_OPTIONS_INIT \
-    {sizeof(TouchupStrokeOptions), TOUCHUP_CAP_BUTT, TOUCHUP_JOIN_MITER, 4, TOUCHUP_IDENTITY_INIT}
+    {sizeof(TouchupStrokeOptions), TOUCHUP_CAP_BUTT, TOUCHUP_JOIN_MITER, 4, TOUCHUP_IDENTITY_INIT, NULL, 0, 0}
 #define TOUCHUP_INSTANCES_INIT {sizeof(TouchupInstances), 0, NULL, 0, NULL, 0, NULL, 0, NULL, 0, {1, 1, 1, 1}}
 #define TOUCHUP_BATCH_INIT {sizeof(TouchupBatch), 0, NULL, NULL, 0, NULL, 0, {0, 0, 0, 1}}
 #define TOUCHUP_TEXT_OPTIONS_INIT {sizeof(TouchupTextOptions), TOUCHUP_IDENTITY_INIT}
@@ -192,6 +192,8 @@ typedef enum {
     TOUCHUP_JOIN_ROUND = 1,
     // Cut off straight.
     TOUCHUP_JOIN_BEVEL = 2,
+    // In a point, cut off at the miter limit, as in SVG 2.
+    TOUCHUP_JOIN_MITER_CLIP = 3,
 } TouchupJoin;
 
 // How much a log message matters.
@@ -707,6 +709,14 @@ typedef struct {
     TouchupBounds bounds;
 } TouchupPathInfo;
 
+// A radius for each corner of a rectangle.
+typedef struct {
+    double top_left;
+    double top_right;
+    double bottom_right;
+    double bottom_left;
+} TouchupCornerRadii;
+
 // One face of a TrueType or OpenType file. It needs no renderer.
 //
 // Ownership: the host's, until `touchup_font_destroy`. Scenes that use it keep it alive.
@@ -787,6 +797,12 @@ typedef struct {
     double miter_limit;
     // From the shape's coordinates to the scene's; it scales the width too. Default: identity.
     TouchupTransform transform;
+    // The lengths of a dash, a gap, a dash and so on, as in SVG. The call copies them.
+    const double *dash;
+    // The number of those lengths. Default: 0, a solid stroke.
+    size_t dash_count;
+    // How far into the pattern each subpath starts. Default: 0.
+    double dash_offset;
 } TouchupStrokeOptions;
 
 // Copies of one thing, drawn in order. Start from TOUCHUP_INSTANCES_INIT.
@@ -1172,6 +1188,31 @@ TouchupStatus touchup_path_get_points(TouchupPath path,
                                       TouchupPoint *out_points,
                                       size_t capacity,
                                       size_t *out_count);
+
+// Creates a rectangle with a radius for each corner. As in CSS, they shrink together until they fit.
+TouchupStatus touchup_path_create_rounded_corners(TouchupBounds rect,
+                                                  TouchupCornerRadii radii,
+                                                  TouchupPath *out_path);
+
+// Creates a circle.
+TouchupStatus touchup_path_create_circle(TouchupPoint center, double radius, TouchupPath *out_path);
+
+// Creates part of an ellipse. Angles are in radians, from the x axis towards the y axis, on the circle
+// that is stretched to make it. A sweep of a whole turn or more gives one turn, closed.
+TouchupStatus touchup_path_create_arc(TouchupPoint center,
+                                      double radius_x,
+                                      double radius_y,
+                                      double start_angle,
+                                      double sweep_angle,
+                                      TouchupPath *out_path);
+
+// Creates the slice between such an arc and its centre. That of a whole turn is the ellipse.
+TouchupStatus touchup_path_create_pie(TouchupPoint center,
+                                      double radius_x,
+                                      double radius_y,
+                                      double start_angle,
+                                      double sweep_angle,
+                                      TouchupPath *out_path);
 
 // Creates a font from a copy of a file's bytes. `index` picks a face of a collection, and is 0
 // otherwise.

@@ -53,7 +53,7 @@ mod stage;
 pub use canvas::{ChunkId, Position};
 pub use color::Color;
 pub use error::{Error, ErrorKind, Result};
-pub use geometry::{Bounds, Cap, FillRule, Join, Path, Rect, Stroke, Verb};
+pub use geometry::{Bounds, Cap, Dash, FillRule, Join, Path, Rect, Stroke, Verb};
 #[doc(hidden)]
 pub use gpu::Fault;
 pub use kurbo::{Affine, Point};

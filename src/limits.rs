@@ -12,6 +12,15 @@ pub const MAX_DRAWS: u64 = 1 << 24;
 /// The most lines that one chunk's paths may flatten to.
 pub const MAX_LINES: usize = 1 << 27;
 
+/// The most lengths in a dash pattern.
+pub const MAX_DASH_LENGTHS: usize = 1 << 16;
+
+/// The most times that a dash pattern may repeat along a path.
+pub const MAX_DASH_REPEATS: f64 = 1e13;
+
+/// The most lines that the dashes of one stroke may flatten to, on and near the target.
+pub const MAX_DASH_LINES: u64 = 1 << 24;
+
 /// The largest magnitude of a coordinate, a length or a transform's coefficient.
 pub const MAX_COORDINATE: f64 = 1e39;
 

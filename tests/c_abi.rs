@@ -84,6 +84,7 @@ fn rust_structs() -> Vec<Struct> {
         TouchupChunkOptions { size parent transform }
         TouchupClipOptions { size rule transform }
         TouchupColor { r g b a }
+        TouchupCornerRadii { top_left top_right bottom_right bottom_left }
         TouchupFillOptions { size rule transform }
         TouchupFont { id }
         TouchupFontInfo { glyph_count index }
@@ -135,7 +136,7 @@ fn rust_structs() -> Vec<Struct> {
         TouchupRendererOptions { size backend threads initial_buffer_bytes max_buffer_bytes memory_budget }
         TouchupScene { id }
         TouchupSceneInfo { empty bounds }
-        TouchupStrokeOptions { size cap join miter_limit transform }
+        TouchupStrokeOptions { size cap join miter_limit transform dash dash_count dash_offset }
         TouchupTarget { id }
         TouchupTargetInfo { width height kind format alpha last_submission_id }
         TouchupTargetOptions { size kind format alpha reserved }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "enums.hpp"
 #include "handle.hpp"
@@ -28,12 +29,16 @@ struct StrokeOptions {
     Join join = Join::Miter;
     double miter_limit = 4;
     Transform transform{};
+    // The lengths of a dash, a gap, a dash and so on, as in SVG.
+    std::vector<double> dash{};
+    double dash_offset = 0;
 
     TouchupStrokeOptions to_c() const noexcept {
         TouchupStrokeOptions c = TOUCHUP_STROKE_OPTIONS_INIT;
         c.cap = detail::number(cap);
         c.join = detail::number(join);
         c.miter_limit = miter_limit;
+        c.dash = dash.data(), c.dash_count = dash.size(), c.dash_offset = dash_offset;
         c.transform = transform;
         return c;
     }

@@ -34,6 +34,7 @@ enum class Join : std::uint32_t {
     Miter = TOUCHUP_JOIN_MITER,
     Round = TOUCHUP_JOIN_ROUND,
     Bevel = TOUCHUP_JOIN_BEVEL,
+    MiterClip = TOUCHUP_JOIN_MITER_CLIP,
 };
 
 enum class LogLevel : std::uint32_t {

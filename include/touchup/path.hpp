@@ -9,6 +9,7 @@
 
 namespace touchup {
 
+using CornerRadii = TouchupCornerRadii;
 using PathInfo = TouchupPathInfo;
 
 // A path as the host's arrays.
@@ -55,12 +56,26 @@ class Path : public Owner<TouchupPath, touchup_path_destroy> {
         return detail::create<Path>(touchup_path_create_rounded_rect, bounds, radius);
     }
 
+    // The radii go clockwise from the top left.
+    static Result<Path> rounded_corners(Bounds bounds, CornerRadii radii) {
+        return detail::create<Path>(touchup_path_create_rounded_corners, bounds, radii);
+    }
+
     static Result<Path> ellipse(Point center, double radius_x, double radius_y) {
         return detail::create<Path>(touchup_path_create_ellipse, center, radius_x, radius_y);
     }
 
     static Result<Path> circle(Point center, double radius) {
-        return ellipse(center, radius, radius);
+        return detail::create<Path>(touchup_path_create_circle, center, radius);
+    }
+
+    // Angles are in radians, from the x axis towards the y axis.
+    static Result<Path> arc(Point center, double radius_x, double radius_y, double start_angle, double sweep_angle) {
+        return detail::create<Path>(touchup_path_create_arc, center, radius_x, radius_y, start_angle, sweep_angle);
+    }
+
+    static Result<Path> pie(Point center, double radius_x, double radius_y, double start_angle, double sweep_angle) {
+        return detail::create<Path>(touchup_path_create_pie, center, radius_x, radius_y, start_angle, sweep_angle);
     }
 
     Result<PathInfo> info() const {

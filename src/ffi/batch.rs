@@ -115,7 +115,7 @@ pub unsafe extern "C" fn touchup_scene_stroke_batch(
         let (batch, (style, transform)) =
             unsafe { (read_growable(batch, "batch")?, stroke_style(width, options)?) };
         let stroke = |drawn: &mut Scene, path: &Path, color, own_width: Option<f64>| {
-            let mut style = style;
+            let mut style = style.clone();
             style.width = own_width.unwrap_or(width);
             drawn.stroke(path, color, &style, transform)
         };

@@ -30,6 +30,8 @@ mod chunk;
 
 mod path;
 
+mod arcs;
+
 mod font;
 
 mod scene;
@@ -51,6 +53,7 @@ mod pointers;
 mod values;
 
 pub use crate::{FrameMetrics as TouchupFrameMetrics, OffscreenRenderTiming as TouchupOffscreenRenderTiming};
+pub use arcs::*;
 pub use batch::*;
 pub use canvas::*;
 pub use chunk::*;

@@ -120,7 +120,7 @@ pub(super) unsafe fn from_svg(svg_path: *const c_char) -> Outcome<Path> {
     Ok(Path::from_svg(unsafe { pointers::string(svg_path, TOUCHUP_NUL_TERMINATED, "svg_path") }?)?)
 }
 
-unsafe fn hand_over(path: Path, out_path: *mut TouchupPath) -> Outcome {
+pub(super) unsafe fn hand_over(path: Path, out_path: *mut TouchupPath) -> Outcome {
     // SAFETY: the caller keeps the pointer contract.
     unsafe { Out::new(out_path, "out_path") }?.write(TouchupPath::register(path))
 }

@@ -6,11 +6,11 @@ use super::choice::{Choice, choices};
 use super::guard::guard;
 use super::handles::Handle;
 use super::path::{self, TouchupFillRule, TouchupPath, TouchupPathData};
-use super::pointers::{growable, read_options};
+use super::pointers::{Strided, collect, growable, read_options};
 use super::scene::TouchupScene;
 use super::status::{Outcome, TouchupStatus};
 use super::values::{TouchupBounds, TouchupColor, TouchupPoint, TouchupTransform};
-use crate::{Affine, Cap, FillRule, Join, Path, Stroke};
+use crate::{Affine, Cap, Dash, FillRule, Join, Path, Stroke};
 
 /// Start from TOUCHUP_FILL_OPTIONS_INIT.
 #[repr(C)]
@@ -51,8 +51,10 @@ pub enum TouchupJoin {
     Round = 1,
     /// Cut off straight.
     Bevel = 2,
+    /// In a point, cut off at the miter limit, as in SVG 2.
+    MiterClip = 3,
 }
-choices!(TouchupJoin => Join { Miter, Round, Bevel });
+choices!(TouchupJoin => Join { Miter, Round, Bevel, MiterClip });
 
 /// Start from TOUCHUP_STROKE_OPTIONS_INIT.
 #[repr(C)]
@@ -68,12 +70,21 @@ pub struct TouchupStrokeOptions {
     pub miter_limit: f64,
     /// From the shape's coordinates to the scene's; it scales the width too. Default: identity.
     pub transform: TouchupTransform,
+    /// The lengths of a dash, a gap, a dash and so on, as in SVG. The call copies them.
+    pub dash: *const f64,
+    /// The number of those lengths. Default: 0, a solid stroke.
+    pub dash_count: usize,
+    /// How far into the pattern each subpath starts. Default: 0.
+    pub dash_offset: f64,
 }
 growable!(TouchupStrokeOptions, "TOUCHUP_STROKE_OPTIONS_INIT", {
     cap: TouchupCap::Butt as u32,
     join: TouchupJoin::Miter as u32,
     miter_limit: 4.0,
     transform: TouchupTransform::default(),
+    dash: std::ptr::null(),
+    dash_count: 0,
+    dash_offset: 0.0,
 });
 
 pub(super) unsafe fn fill_style(options: *const TouchupFillOptions) -> Outcome<(FillRule, Affine)> {
@@ -92,6 +103,9 @@ pub(super) unsafe fn stroke_style(
     style.cap = TouchupCap::decode(options.cap, "options.cap")?;
     style.join = TouchupJoin::decode(options.join, "options.join")?;
     style.miter_limit = options.miter_limit;
+    // SAFETY: the contract covers the pointers inside a struct too.
+    let lengths = unsafe { Strided::new(options.dash, options.dash_count, 0, "options.dash") }?;
+    style.dash = Dash::new(&collect(lengths.iter(), "options.dash")?, options.dash_offset)?;
     Ok((style, options.transform.into()))
 }
 
@@ -189,7 +203,7 @@ pub unsafe extern "C" fn touchup_scene_fill_circle(
     options: *const TouchupFillOptions,
 ) -> TouchupStatus {
     // SAFETY: the caller keeps the pointer contract.
-    guard(|| unsafe { fill(scene, Path::ellipse(center.into(), radius, radius)?, color, options) })
+    guard(|| unsafe { fill(scene, Path::circle(center.into(), radius)?, color, options) })
 }
 
 /// Strokes a path given as arrays.
@@ -269,5 +283,5 @@ pub unsafe extern "C" fn touchup_scene_stroke_circle(
     options: *const TouchupStrokeOptions,
 ) -> TouchupStatus {
     // SAFETY: the caller keeps the pointer contract.
-    guard(|| unsafe { stroke(scene, Path::ellipse(center.into(), radius, radius)?, color, width, options) })
+    guard(|| unsafe { stroke(scene, Path::circle(center.into(), radius)?, color, width, options) })
 }

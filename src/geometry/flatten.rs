@@ -87,11 +87,11 @@ impl Flattener {
 }
 
 /// A chord strays from its curve by at most three quarters of this.
-fn bend(CubicBez { p0, p1, p2, p3 }: CubicBez) -> f64 {
+pub(super) fn bend(CubicBez { p0, p1, p2, p3 }: CubicBez) -> f64 {
     ((p0 - p1) + (p2 - p1)).hypot2().max(((p1 - p2) + (p3 - p2)).hypot2()).sqrt()
 }
 
 /// Whether a curve bends by more than the rounding noise of its coordinates.
-fn is_resolved(curve: CubicBez) -> bool {
+pub(super) fn is_resolved(curve: CubicBez) -> bool {
     bend(curve) > 16.0 * f64::EPSILON * curve.p0.to_vec2().length()
 }

@@ -1,13 +1,18 @@
 //! Paths, boxes and transforms, and the flattening of fills and strokes into polygons.
 
+mod arcs;
 mod bounds;
 mod clamp;
+mod dash;
+mod dasher;
 mod flatten;
 mod path;
 mod placement;
 mod rect;
 mod shape;
 mod stroke;
+mod stroke_bounds;
+mod stroke_style;
 mod svg_path;
 
 use std::fmt::Display;
@@ -16,6 +21,7 @@ use kurbo::{Affine, Point};
 
 pub use bounds::Bounds;
 pub(crate) use clamp::Clamped;
+pub use dash::Dash;
 pub(crate) use flatten::{Flattener, PolygonSink};
 pub use path::{Path, Verb};
 pub(crate) use placement::{Placement, is_axis_aligned, largest_scale_squared, round};
@@ -23,7 +29,7 @@ pub use rect::Rect;
 pub use shape::FillRule;
 pub(crate) use shape::{Shape, Style};
 pub(crate) use stroke::Stroker;
-pub use stroke::{Cap, Join, Stroke};
+pub use stroke_style::{Cap, Join, Stroke};
 
 use crate::error::{Result, ensure};
 use crate::limits::MAX_COORDINATE;
@@ -50,7 +56,7 @@ pub(crate) fn check_transform(transform: Affine, name: impl Display) -> Result<(
     check_numbers(&transform.as_coeffs(), name)
 }
 
-pub(crate) fn check_length(length: f64, name: &str) -> Result<()> {
+pub(crate) fn check_length(length: f64, name: impl Display) -> Result<()> {
     let in_range = (0.0..=MAX_COORDINATE).contains(&length);
     ensure!(in_range, InvalidArgument, "{name} is {length:?}; it must be from 0 to {MAX_COORDINATE:e}");
     Ok(())

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use kurbo::{Affine, CubicBez, ParamCurve, ParamCurveExtrema, PathEl, Point, QuadBez, Shape, Vec2};
+use kurbo::{Affine, CubicBez, ParamCurve, ParamCurveExtrema, PathEl, Point, QuadBez};
 
-use super::{Bounds, all_within, check_length, check_numbers, check_point, is_axis_aligned, svg_path};
+use super::{Bounds, all_within, check_numbers, check_point, is_axis_aligned, svg_path};
 use crate::error::{Result, ensure};
 use crate::limits::MAX_COORDINATE;
 
@@ -64,9 +64,6 @@ pub(crate) enum Segment {
     },
 }
 
-/// Cubics that follow a circle to 0.25 px at a radius of 60,000 px need 8 of them to a turn.
-const ARCS_PER_QUARTER: usize = 2;
-
 impl Path {
     /// A path from its verbs, and their points in order.
     pub fn new(verbs: Vec<Verb>, points: Vec<Point>) -> Result<Self> {
@@ -121,51 +118,6 @@ impl Path {
         Self::polyline([(x0, y0), (x1, y0), (x1, y1), (x0, y1)].map(Point::from).to_vec(), true)
     }
 
-    /// A rectangle with round corners. The radius shrinks to half the shorter side if need be.
-    pub fn rounded_rect(rect: Bounds, radius: f64) -> Result<Self> {
-        check_numbers(&rect.edges(), "rect")?;
-        check_length(radius, "radius")?;
-        let outer = kurbo::Rect::new(rect.x0, rect.y0, rect.x1, rect.y1).abs();
-        let radius = radius.min(0.5 * outer.size().min_side());
-        if radius == 0.0 {
-            return Self::from_elements(outer.path_elements(0.0));
-        }
-        Self::with_round_corners(outer.inset(-radius), Vec2::splat(radius))
-    }
-
-    /// An ellipse with horizontal and vertical axes.
-    pub fn ellipse(center: Point, radius_x: f64, radius_y: f64) -> Result<Self> {
-        check_point(center, "center")?;
-        check_length(radius_x, "radius_x")?;
-        check_length(radius_y, "radius_y")?;
-        Self::with_round_corners(kurbo::Rect::from_points(center, center), Vec2::new(radius_x, radius_y))
-    }
-
-    /// Quarter ellipses about the corners of `centers`, joined by lines.
-    fn with_round_corners(centers: kurbo::Rect, radii: Vec2) -> Result<Self> {
-        let diagonal = Vec2::splat(std::f64::consts::FRAC_1_SQRT_2);
-        // 4/3 tan(45 degrees / 4): the handle of a cubic that spans an eighth of a turn.
-        let handle = 0.265_216_489_839_544;
-        let mut verbs = Vec::with_capacity(5 + 4 * ARCS_PER_QUARTER);
-        let mut points = Vec::with_capacity(4 + 12 * ARCS_PER_QUARTER);
-        let mut turns: [_; ARCS_PER_QUARTER + 1] = [Vec2::new(1.0, 0.0), diagonal, Vec2::new(0.0, 1.0)];
-        let kurbo::Rect { x0, y0, x1, y1 } = centers;
-        for (x, y) in [(x1, y1), (x0, y1), (x0, y0), (x1, y0)] {
-            let at = |unit: Vec2| Point::new(x + unit.x * radii.x, y + unit.y * radii.y);
-            if points.last() != Some(&at(turns[0])) {
-                verbs.push(if points.is_empty() { Verb::Move } else { Verb::Line });
-                points.push(at(turns[0]));
-            }
-            for (&from, &to) in turns.iter().zip(&turns[1..]) {
-                verbs.push(Verb::Cubic);
-                points.extend([from + handle * from.turn_90(), to - handle * to.turn_90(), to].map(at));
-            }
-            turns = turns.map(Vec2::turn_90);
-        }
-        verbs.push(Verb::Close);
-        Self::new(verbs, points)
-    }
-
     /// Its verbs.
     pub fn verbs(&self) -> &[Verb] {
         &self.0.verbs
@@ -205,6 +157,22 @@ impl Path {
 
     pub(crate) fn has_curves(&self) -> bool {
         self.verbs().iter().any(|verb| matches!(verb, Verb::Quad | Verb::Cubic))
+    }
+
+    /// At least its length: that of the lines through its points.
+    pub(crate) fn rough_length(&self) -> f64 {
+        let (mut length, distance) = (0.0, |from: Point, to: Point| (to - from).hypot2().sqrt());
+        self.for_each_segment(
+            |point| point,
+            |segment| match segment {
+                Segment::Line(from, to) => length += distance(from, to),
+                Segment::Curve(CubicBez { p0, p1, p2, p3 }) => {
+                    length += distance(p0, p1) + distance(p1, p2) + distance(p2, p3);
+                }
+                Segment::End { .. } => {}
+            },
+        );
+        length
     }
 
     /// Visits the segments, with each point passed through `map`.

@@ -2,8 +2,12 @@
 
 use kurbo::Affine;
 
-use super::{Bounds, Cap, Flattener, Join, Path, PolygonSink, Stroke, Stroker};
-use super::{is_axis_aligned, largest_scale_squared, round};
+use super::{Bounds, Cap, Dash, Flattener, Join, Path, PolygonSink, Stroke, Stroker};
+use super::{is_axis_aligned, largest_scale_squared, round, stroke_bounds};
+use crate::error::Result;
+
+/// A dash pattern that repeats within this many pixels is drawn as an even tone.
+const FINEST_PERIOD: f64 = 0.25;
 
 /// Which points are inside a path that crosses itself.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -15,7 +19,7 @@ pub enum FillRule {
     EvenOdd,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Style {
     Fill(FillRule),
     Stroke(Stroke),
@@ -68,37 +72,46 @@ impl Shape {
         is_whole.then(|| bounds.rounded_out())
     }
 
-    /// Sends its polygons to `sink`. The flattener's transform comes after its own.
-    pub fn flatten(&self, outer: Flattener, stroker: &mut Stroker, sink: &mut impl PolygonSink) {
+    /// What its paint's opacity is multiplied by when it is flattened for this scale. Below 1 if its dashes
+    /// are so fine that a solid stroke stands for them.
+    pub fn density(&self, scale: f64) -> f32 {
+        self.fine_dashes(scale)
+            .map_or(1.0, |(stroke, dash)| dash.density(stroke.cap, 0.5 * stroke.width) as f32)
+    }
+
+    /// Sends its polygons to `sink`. The flattener's transform comes after its own, and has about this scale.
+    pub fn flatten(
+        &self,
+        outer: Flattener,
+        scale: f64,
+        stroker: &mut Stroker,
+        sink: &mut impl PolygonSink,
+    ) -> Result<()> {
         let flattener = Flattener { transform: outer.transform * self.transform, ..outer };
         match &self.style {
-            Style::Fill(_) => flattener.fill(&self.path, sink),
+            Style::Fill(_) => {
+                flattener.fill(&self.path, sink);
+                Ok(())
+            }
+            Style::Stroke(stroke) if self.fine_dashes(scale).is_some() => {
+                // Round caps in a row make a corner round.
+                let join = if stroke.cap == Cap::Round { Join::Round } else { stroke.join };
+                stroker.stroke(&self.path, &Stroke { dash: None, join, ..*stroke }, &flattener, sink)
+            }
             Style::Stroke(stroke) => stroker.stroke(&self.path, stroke, &flattener, sink),
         }
     }
 
+    fn fine_dashes(&self, scale: f64) -> Option<(&Stroke, &Dash)> {
+        let Style::Stroke(stroke @ Stroke { dash: Some(dash), .. }) = &self.style else { return None };
+        let pixels = dash.period() * largest_scale_squared(self.transform).sqrt() * scale;
+        (pixels < FINEST_PERIOD).then_some((stroke, dash))
+    }
+
     fn measure(&self, transform: Affine) -> Bounds {
-        let centerline = self.path.bounds_under(transform);
-        let Style::Stroke(stroke) = &self.style else { return centerline };
-        let radius = 0.5 * stroke.width;
-        if radius == 0.0 || centerline.is_empty() {
-            return Bounds::EMPTY;
+        match &self.style {
+            Style::Fill(_) => self.path.bounds_under(transform),
+            Style::Stroke(stroke) => stroke_bounds::measure(&self.path, stroke, transform),
         }
-        if stroke.cap == Cap::Round && stroke.join == Join::Round {
-            let [a, b, c, d, ..] = transform.as_coeffs();
-            return centerline.inflated(radius * (a * a + c * c).sqrt(), radius * (b * b + d * d).sqrt());
-        }
-        // Corners and flat ends have no simple bound that is also tight, so measure the stroke itself.
-        let has_arcs = stroke.cap == Cap::Round || stroke.join == Join::Round;
-        let reach = radius * largest_scale_squared(transform).sqrt();
-        let tolerance = match self.path.has_curves() {
-            true => (centerline.longest_side() + reach) / 32_768.0,
-            false => reach / 1024.0,
-        };
-        let mut bounds = Bounds::EMPTY;
-        let flattener = Flattener { transform, tolerance, visible: None };
-        Stroker::default().stroke(&self.path, stroke, &flattener, &mut bounds);
-        let margin = if has_arcs || self.path.has_curves() { 2.0 * tolerance } else { 0.0 };
-        bounds.inflated(margin, margin)
     }
 }

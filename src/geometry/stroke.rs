@@ -3,78 +3,18 @@
 //! A stroke is a sum of quadrilaterals and wedges that all wind the same way, so it has no holes however
 //! wide it is. Their shared edges cancel, which leaves one chain of points along each side.
 
+use std::f64::consts::FRAC_PI_2;
+
 use kurbo::{CubicBez, ParamCurve, ParamCurveDeriv, Point, Vec2};
 
+use super::dasher::Dasher;
 use super::path::Segment;
-use super::{Flattener, Path, PolygonSink, check_length, largest_scale_squared};
-use crate::error::{Result, ensure};
-
-/// How an open subpath ends.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Cap {
-    /// Flat, at the end point.
-    #[default]
-    Butt,
-    /// A half circle.
-    Round,
-    /// Flat, half the width past the end point.
-    Square,
-}
-
-/// How two segments meet.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Join {
-    /// A point, or a bevel past the miter limit.
-    #[default]
-    Miter,
-    /// An arc.
-    Round,
-    /// A straight cut.
-    Bevel,
-}
-
-/// How a path is stroked, as in SVG.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Stroke {
-    /// The width, before any transform.
-    pub width: f64,
-    /// How open subpaths end.
-    pub cap: Cap,
-    /// How segments meet.
-    pub join: Join,
-    /// The longest miter, in widths. At least 1.
-    pub miter_limit: f64,
-}
-
-impl Stroke {
-    /// A stroke with butt caps, miter joins and a miter limit of 4.
-    pub const fn new(width: f64) -> Self {
-        Self { width, cap: Cap::Butt, join: Join::Miter, miter_limit: 4.0 }
-    }
-
-    /// The same with another cap.
-    pub const fn with_cap(self, cap: Cap) -> Self {
-        Self { cap, ..self }
-    }
-
-    /// The same with another join.
-    pub const fn with_join(self, join: Join) -> Self {
-        Self { join, ..self }
-    }
-
-    pub(crate) fn check(&self) -> Result<()> {
-        check_length(self.width, "width")?;
-        let limit = self.miter_limit;
-        check_length(limit, "miter_limit")?;
-        ensure!(limit >= 1.0, InvalidArgument, "miter_limit is {limit}; it must be at least 1");
-        Ok(())
-    }
-}
+use super::{Cap, Flattener, Join, Path, PolygonSink, Stroke, largest_scale_squared};
+use crate::error::Result;
 
 /// A line, or a stretch of curve short enough that both sides of its stroke are straight.
 #[derive(Clone, Copy)]
-struct Piece {
+pub(super) struct Piece {
     from: Point,
     to: Point,
     /// Unit directions at each end.
@@ -92,13 +32,18 @@ impl Piece {
         Some(Self { from, to, start: direction, end: direction, slack, continues })
     }
 
+    /// Part of a line, whose own direction is more exact than its ends would give.
+    pub fn straight(from: Point, to: Point, direction: Vec2, length: f64) -> Self {
+        Self { from, to, start: direction, end: direction, slack: length, continues: false }
+    }
+
     /// No length, only a direction for a cap or a join to use.
     fn pivot(at: Point, direction: Vec2, continues: bool) -> Self {
         Self { from: at, to: at, start: direction, end: direction, slack: 0.0, continues }
     }
 }
 
-fn unit(vector: Vec2) -> Option<(Vec2, f64)> {
+pub(super) fn unit(vector: Vec2) -> Option<(Vec2, f64)> {
     let length = vector.hypot2().sqrt();
     (length > 0.0).then(|| (vector * length.recip(), length))
 }
@@ -114,14 +59,17 @@ pub(crate) struct Stroker {
 }
 
 impl Stroker {
-    pub fn stroke(&mut self, path: &Path, style: &Stroke, to: &Flattener, sink: &mut impl PolygonSink) {
-        let radius = 0.5 * style.width;
-        let reach = radius * largest_scale_squared(to.transform).sqrt();
-        if reach == 0.0 {
-            return;
+    pub fn stroke(
+        &mut self,
+        path: &Path,
+        style: &Stroke,
+        to: &Flattener,
+        sink: &mut impl PolygonSink,
+    ) -> Result<()> {
+        let Some(pen) = Pen::new(style, to) else { return Ok(()) };
+        if let Some(dash) = &style.dash {
+            return Dasher::new(dash, &pen).stroke(path, self, sink);
         }
-        // The floor keeps the arcs of an absurdly wide pen to some thousands of lines.
-        let pen = Pen { style, radius, flat: 1.0 - (to.tolerance / reach).clamp(1e-8, 0.25) };
         let mut last_point = Point::ZERO;
         path.for_each_segment(
             |point| point,
@@ -131,25 +79,33 @@ impl Stroker {
                     last_point = to;
                 }
                 Segment::Curve(curve) => {
-                    self.add_curve(curve, &pen, to, reach);
+                    self.add_curve(curve, &pen);
                     last_point = curve.p3;
                 }
-                Segment::End { closed } => {
-                    let is_dot = self.pieces.is_empty();
-                    if is_dot {
-                        self.pieces.push(Piece::pivot(last_point, Vec2::new(1.0, 0.0), false));
-                    }
-                    self.outline(&pen, closed && !is_dot, to, sink);
-                    self.pieces.clear();
-                }
+                Segment::End { closed } => self.end_subpath(&pen, closed, last_point, sink),
             },
         );
+        Ok(())
     }
 
-    fn add_curve(&mut self, curve: CubicBez, pen: &Pen, flattener: &Flattener, reach: f64) {
+    /// Outlines what has been added, or if nothing has, a dot.
+    pub(super) fn end_subpath(&mut self, pen: &Pen, closed: bool, dot: Point, sink: &mut impl PolygonSink) {
+        let is_dot = self.pieces.is_empty();
+        if is_dot {
+            self.pieces.push(Piece::pivot(dot, Vec2::new(1.0, 0.0), false));
+        }
+        self.outline(pen, closed && !is_dot, sink);
+        self.pieces.clear();
+    }
+
+    pub(super) fn add_piece(&mut self, piece: Piece) {
+        self.pieces.push(piece);
+    }
+
+    pub(super) fn add_curve(&mut self, curve: CubicBez, pen: &Pen) {
         let Some((start, end)) = end_directions(curve) else { return };
         self.pieces.push(Piece::pivot(curve.p0, start, false));
-        flattener.split(curve, flattener.transform, reach, &mut |part, steps| {
+        pen.flattener.split(curve, pen.flattener.transform, pen.reach, &mut |part, steps| {
             let Some((start, end)) = end_directions(part).filter(|_| steps > 0) else {
                 return self.pieces.extend(Piece::line(part.p0, part.p3, true));
             };
@@ -184,7 +140,7 @@ impl Stroker {
         self.pieces.push(Piece { start, end, slack: 0.0, ..line });
     }
 
-    fn outline(&mut self, pen: &Pen, closed: bool, to: &Flattener, sink: &mut impl PolygonSink) {
+    fn outline(&mut self, pen: &Pen, closed: bool, sink: &mut impl PolygonSink) {
         let (first, last) = (self.pieces[0], self.pieces[self.pieces.len() - 1]);
         if closed {
             // If every join of a loop cut its overlap away, a point inside them all would be left bare.
@@ -212,7 +168,7 @@ impl Stroker {
                     if radius > 0.0 { (last.to, last.end) } else { (first.from, -first.start) };
                 pen.cap(at, outward, side);
             }
-            side.iter().for_each(|&point| sink.point(to.transform * point));
+            side.iter().for_each(|&point| sink.point(pen.flattener.transform * point));
             if closed || radius < 0.0 {
                 sink.close();
             }
@@ -235,24 +191,46 @@ impl Sample {
     }
 }
 
-fn end_directions(CubicBez { p0, p1, p2, p3 }: CubicBez) -> Option<(Vec2, Vec2)> {
+pub(super) fn end_directions(CubicBez { p0, p1, p2, p3 }: CubicBez) -> Option<(Vec2, Vec2)> {
     let (start, _) = [p1, p2, p3].into_iter().find_map(|point| unit(point - p0))?;
     let (end, _) = [p2, p1, p0].into_iter().find_map(|point| unit(p3 - point))?;
     Some((start, end))
 }
 
-fn normal(direction: Vec2) -> Vec2 {
+pub(super) fn normal(direction: Vec2) -> Vec2 {
     Vec2::new(direction.y, -direction.x)
 }
 
-struct Pen<'a> {
-    style: &'a Stroke,
+pub(super) struct Pen<'a> {
+    pub style: &'a Stroke,
+    pub flattener: &'a Flattener,
     radius: f64,
+    /// The most that the radius is after the transform.
+    pub reach: f64,
     /// The cosine of half the widest arc of the pen that one line may stand for.
     flat: f64,
 }
 
-impl Pen<'_> {
+impl<'a> Pen<'a> {
+    /// None if it has no width.
+    pub fn new(style: &'a Stroke, flattener: &'a Flattener) -> Option<Self> {
+        let radius = 0.5 * style.width;
+        let reach = radius * largest_scale_squared(flattener.transform).sqrt();
+        // The floor keeps the arcs of an absurdly wide pen to some thousands of lines.
+        let flat = 1.0 - (flattener.tolerance / reach).clamp(1e-8, 0.25);
+        (reach != 0.0).then_some(Self { style, flattener, radius, reach, flat })
+    }
+
+    /// The lines around a straight dash.
+    pub fn lines_per_dash(&self) -> u64 {
+        let per_cap = match self.style.cap {
+            Cap::Butt => 1,
+            Cap::Round => ((FRAC_PI_2 / self.flat.acos()).ceil() as u64).next_power_of_two(),
+            Cap::Square => 3,
+        };
+        2 + 2 * per_cap
+    }
+
     /// Adds the points between two pieces on one side, which the sign of `radius` picks.
     #[inline]
     fn join(&self, before: &Piece, after: &Piece, radius: f64, side: &mut Vec<Point>) {
@@ -270,7 +248,7 @@ impl Pen<'_> {
         let join = if after.continues { Join::Round } else { self.style.join };
         let is_slight = half_cosine_squared >= self.flat * self.flat;
         let is_mitered = match join {
-            Join::Miter => half_cosine_squared * self.style.miter_limit.powi(2) >= 1.0,
+            Join::Miter | Join::MiterClip => self.style.is_within_miter_limit(cosine),
             Join::Round => is_slight && are_lines,
             Join::Bevel => false,
         };
@@ -294,6 +272,9 @@ impl Pen<'_> {
             side.push(miter());
         } else if join == Join::Round {
             self.arc(at, from, to, radius, turn, side);
+        } else if join == Join::MiterClip {
+            let past = self.style.clipped_miter_side(cosine);
+            side.extend([at + from * radius + before.end * past, at + to * radius - after.start * past]);
         }
         side.push(at + to * radius);
     }

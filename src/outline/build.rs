@@ -124,7 +124,7 @@ impl OutlineBuilder {
         let transform = Affine::scale(detail.scale());
         let start = self.begin(transform * shape.bounds.center());
         let flattener = Flattener { transform, tolerance: TOLERANCE, visible: None };
-        shape.flatten(flattener, &mut self.stroker, &mut self.polygons);
+        shape.flatten(flattener, detail.scale(), &mut self.stroker, &mut self.polygons)?;
         self.finish(start, shape.rule())
     }
 
@@ -133,7 +133,8 @@ impl OutlineBuilder {
         let limit = cell.inflated(1.0, 1.0);
         let start = self.begin(cell.center());
         let flattener = Flattener { transform, tolerance: TOLERANCE, visible: Some(limit) };
-        shape.flatten(flattener, &mut self.stroker, &mut Clamped::new(&mut self.polygons, limit));
+        let sink = &mut Clamped::new(&mut self.polygons, limit);
+        shape.flatten(flattener, Detail::of(transform).scale(), &mut self.stroker, sink)?;
         self.finish(start, shape.rule())
     }
 

@@ -150,6 +150,7 @@ impl<'a> Lowering<'a> {
         }
         match &command.draw {
             Draw::Shape { shape, color } => {
+                let color = Color { a: color.a * shape.density(context.detail.scale()), ..*color };
                 self.shape(shape, source, 0, color.tinted(context.tint).premultiplied(), context)
             }
             Draw::Glyphs(run) => {

@@ -137,8 +137,8 @@ impl Scene {
 
     /// Strokes a path. The transform applies to the stroke's width too.
     pub fn stroke(&mut self, path: &Path, color: Color, stroke: &Stroke, transform: Affine) -> Result<()> {
-        stroke.check()?;
-        self.shape(path, Style::Stroke(*stroke), color, transform)
+        stroke.check(path)?;
+        self.shape(path, Style::Stroke(stroke.clone()), color, transform)
     }
 
     /// Fills a path once for each instance, flattening it only once.
@@ -149,8 +149,8 @@ impl Scene {
 
     /// Strokes a path once for each instance, flattening it only once.
     pub fn stroke_instances(&mut self, path: &Path, stroke: &Stroke, instances: Vec<Instance>) -> Result<()> {
-        stroke.check()?;
-        let shape = Shape::new(path.clone(), Style::Stroke(*stroke), Affine::IDENTITY);
+        stroke.check(path)?;
+        let shape = Shape::new(path.clone(), Style::Stroke(stroke.clone()), Affine::IDENTITY);
         self.instances(Recording::of_shape(shape)?, instances)
     }
 

@@ -77,6 +77,10 @@ static const TouchupInstances copies = {.size = sizeof copies, .count = 3, .posi
         options = defaults, options.join = UINT32_MAX, INVALID("options.join", call);      \
         options = defaults, options.miter_limit = NAN, INVALID("miter_limit", call);       \
         options = defaults, options.transform = nan_transform, INVALID("transform", call); \
+        options = defaults, options.dash_count = 2, NULL_POINTER("options.dash", call);    \
+        options.dash = (const double[]){1, -1}, INVALID("dash[1]", call);                  \
+        options.dash_count = SIZE_MAX, TOO_MANY("options.dash", call);                     \
+        options.dash_count = 1, options.dash_offset = NAN, INVALID("dash_offset", call);   \
         options = defaults, width = NAN, INVALID("width", call);                           \
         width = -1, INVALID("width", call);                                                \
     } while (0)
@@ -113,6 +117,20 @@ static void paths(void) {
     INVALID("radius_x", touchup_path_create_ellipse(points[0], NAN, 1, OUT));
     INVALID("radius_y", touchup_path_create_ellipse(points[0], 1, INFINITY, OUT));
     NULL_POINTER("out_path", touchup_path_create_ellipse(points[0], 1, 1, NULL));
+    const TouchupCornerRadii radii = {1, 2, 3, 4}, bad_radii = {1, 2, -3, 4};
+    INVALID("rect", touchup_path_create_rounded_corners(nan_box, radii, OUT));
+    INVALID("radii.bottom_right", touchup_path_create_rounded_corners(box, bad_radii, OUT));
+    NULL_POINTER("out_path", touchup_path_create_rounded_corners(box, radii, NULL));
+    INVALID("radius is", touchup_path_create_circle(points[0], -1, OUT));
+    INVALID("radius is", touchup_scene_fill_circle(scene, points[0], -1, red, NULL));
+    INVALID("radius is", touchup_scene_stroke_circle(scene, points[0], -1, red, 1, NULL));
+    NULL_POINTER("out_path", touchup_path_create_circle(points[0], 1, NULL));
+    INVALID("radius_y", touchup_path_create_arc(points[0], 1, -1, 0, 1, OUT));
+    INVALID("start_angle", touchup_path_create_arc(points[0], 1, 1, NAN, 1, OUT));
+    NULL_POINTER("out_path", touchup_path_create_arc(points[0], 1, 1, 0, 1, NULL));
+    INVALID("center", touchup_path_create_pie(nan_points[2], 1, 1, 0, 1, OUT));
+    INVALID("sweep_angle", touchup_path_create_pie(points[0], 1, 1, 0, INFINITY, OUT));
+    NULL_POINTER("out_path", touchup_path_create_pie(points[0], 1, 1, 0, 1, NULL));
     BAD(TouchupPath, "path", touchup_path_destroy(bad));
     BAD_REPORT(touchup_path_get_info, TouchupPath, path, "out_info", TouchupPathInfo);
     BAD(TouchupPath, "path", touchup_path_get_verbs(bad, OUT, 9, OUT));

@@ -246,6 +246,6 @@ fn stroked_curves_count_for_more_unless_the_pen_is_round() {
     };
     // Each half has 2^16 copies of 25 points.
     let flat = Stroke::new(1.0);
-    Scene::from_bytes(&rotated_copies(flat.with_cap(Cap::Round).with_join(Join::Round))).unwrap();
+    Scene::from_bytes(&rotated_copies(flat.clone().with_cap(Cap::Round).with_join(Join::Round))).unwrap();
     assert_refused(&rotated_copies(flat), ErrorKind::LimitExceeded, "strokes or rotates");
 }

@@ -97,7 +97,7 @@ fn style(rule: FillRule) -> Fill {
     if rule == FillRule::NonZero { Fill::NonZero } else { Fill::EvenOdd }
 }
 
-fn their_stroke(stroke: Stroke) -> kurbo::Stroke {
+fn their_stroke(stroke: &Stroke) -> kurbo::Stroke {
     let cap = match stroke.cap {
         Cap::Butt => kurbo::Cap::Butt,
         Cap::Round => kurbo::Cap::Round,
@@ -107,6 +107,7 @@ fn their_stroke(stroke: Stroke) -> kurbo::Stroke {
         Join::Miter => kurbo::Join::Miter,
         Join::Round => kurbo::Join::Round,
         Join::Bevel => kurbo::Join::Bevel,
+        Join::MiterClip => unreachable!("vello has no such join"),
     };
     kurbo::Stroke::new(stroke.width).with_caps(cap).with_join(join).with_miter_limit(stroke.miter_limit)
 }
@@ -121,7 +122,7 @@ impl Both {
     fn stroke(&mut self, data: &str, color: Color, stroke: Stroke, transform: Affine) {
         let (ours, theirs) = paths(data);
         self.ours.stroke(&ours, color, &stroke, transform).unwrap();
-        self.theirs.stroke(&their_stroke(stroke), transform, brush(color), None, &theirs);
+        self.theirs.stroke(&their_stroke(&stroke), transform, brush(color), None, &theirs);
     }
 
     fn layer(&mut self, clip: Option<(&str, FillRule, Affine)>, alpha: f32, draw: impl FnOnce(&mut Self)) {
@@ -278,7 +279,7 @@ fn instances_of_paths_and_scenes() {
     }
     both.ours.stroke_instances(&line.0, &stroke, instances(1)).unwrap();
     for Instance { transform, color } in instances(1) {
-        both.theirs.stroke(&their_stroke(stroke), transform, brush(color), None, &line.1);
+        both.theirs.stroke(&their_stroke(&stroke), transform, brush(color), None, &line.1);
     }
     let mut inner = filled(&star.0, Color::WHITE);
     fill(&mut inner, &rect_path(10.0, 10.0, 35.5, 35.5), Color::new(0.5, 1.0, 0.25, 0.5));

@@ -41,8 +41,9 @@ FILL_RULE_NAMES: dict[FillRule, int] = {'nonzero': FILL_RULE_NON_ZERO, 'evenodd'
 JOIN_MITER = 0
 JOIN_ROUND = 1
 JOIN_BEVEL = 2
-Join = Literal['miter', 'round', 'bevel']
-JOIN_NAMES: dict[Join, int] = {'miter': JOIN_MITER, 'round': JOIN_ROUND, 'bevel': JOIN_BEVEL}
+JOIN_MITER_CLIP = 3
+Join = Literal['miter', 'round', 'bevel', 'miter-clip']
+JOIN_NAMES: dict[Join, int] = {'miter': JOIN_MITER, 'round': JOIN_ROUND, 'bevel': JOIN_BEVEL, 'miter-clip': JOIN_MITER_CLIP}
 
 LOG_LEVEL_ERROR = 1
 LOG_LEVEL_WARNING = 2
@@ -479,6 +480,16 @@ class TouchupPathInfo(ctypes.Structure):
     )
 
 
+class TouchupCornerRadii(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('top_left', ctypes.c_double),
+        ('top_right', ctypes.c_double),
+        ('bottom_right', ctypes.c_double),
+        ('bottom_left', ctypes.c_double),
+    )
+
+
 class TouchupFont(ctypes.Structure):
     __slots__ = ()
     _fields_ = (
@@ -561,10 +572,13 @@ class TouchupStrokeOptions(ctypes.Structure):
         ('join', ctypes.c_uint32),
         ('miter_limit', ctypes.c_double),
         ('transform', TouchupTransform),
+        ('dash', ctypes.c_void_p),
+        ('dash_count', ctypes.c_size_t),
+        ('dash_offset', ctypes.c_double),
     )
 
 
-_stroke_options = TouchupStrokeOptions(ctypes.sizeof(TouchupStrokeOptions), CAP_BUTT, JOIN_MITER, 4, (1, 0, 0, 1, 0, 0,),)
+_stroke_options = TouchupStrokeOptions(ctypes.sizeof(TouchupStrokeOptions), CAP_BUTT, JOIN_MITER, 4, (1, 0, 0, 1, 0, 0,), None, 0, 0,)
 
 
 def stroke_options() -> TouchupStrokeOptions:
@@ -716,6 +730,10 @@ touchup_path_destroy = checked('touchup_path_destroy', [TouchupPath])
 touchup_path_get_info = checked('touchup_path_get_info', [TouchupPath, ctypes.c_void_p, ctypes.c_size_t])
 touchup_path_get_verbs = checked('touchup_path_get_verbs', [TouchupPath, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
 touchup_path_get_points = checked('touchup_path_get_points', [TouchupPath, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
+touchup_path_create_rounded_corners = checked('touchup_path_create_rounded_corners', [TouchupBounds, TouchupCornerRadii, ctypes.c_void_p])
+touchup_path_create_circle = checked('touchup_path_create_circle', [TouchupPoint, ctypes.c_double, ctypes.c_void_p])
+touchup_path_create_arc = checked('touchup_path_create_arc', [TouchupPoint, ctypes.c_double, ctypes.c_double, ctypes.c_double, ctypes.c_double, ctypes.c_void_p])
+touchup_path_create_pie = checked('touchup_path_create_pie', [TouchupPoint, ctypes.c_double, ctypes.c_double, ctypes.c_double, ctypes.c_double, ctypes.c_void_p])
 touchup_font_create = checked('touchup_font_create', [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_uint32, ctypes.c_void_p])
 touchup_font_create_from_file = checked('touchup_font_create_from_file', [ctypes.c_char_p, ctypes.c_uint32, ctypes.c_void_p])
 touchup_font_destroy = checked('touchup_font_destroy', [TouchupFont])

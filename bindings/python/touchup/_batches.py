@@ -52,6 +52,9 @@ class Batches(Object):
         paint: Paints,
         width: ArrayLike = 1,
         *,
+        cap: Cap = "butt",
+        dash: ArrayLike | None = None,
+        dash_offset: float = 0,
         transform: TransformLike | None = None,
         skip_nan: bool = False,
     ) -> None:
@@ -59,7 +62,7 @@ class Batches(Object):
         points = rows(centers, "centers", (2,))
         radii, widths = one_or_each(radius, len(points), "radius"), one_or_each(width, len(points), "width")
         columns = Columns(len(points), paint, skip_nan, centers=points, radius=radii, width=widths)
-        options = stroke_options("butt", "miter", 4, transform)
+        options = stroke_options(cap, "miter", 4, transform, dash, dash_offset)
         if radii.ndim == widths.ndim == 0:
             with Path.circle((0, 0), float(radii)) as circle:
                 instances = columns.instances("centers")
@@ -87,7 +90,11 @@ class Batches(Object):
         paint: Paints,
         width: ArrayLike = 1,
         *,
+        cap: Cap = "butt",
         join: Join = "miter",
+        miter_limit: float = 4,
+        dash: ArrayLike | None = None,
+        dash_offset: float = 0,
         transform: TransformLike | None = None,
         skip_nan: bool = False,
     ) -> None:
@@ -95,7 +102,9 @@ class Batches(Object):
         edges = rows(rects, "rects", (4,), (2, 2))
         columns = Columns(len(edges), paint, skip_nan, rects=edges, width=one_or_each(width, len(edges), "width"))
         batch = columns.batch(_rects(columns["rects"]))
-        abi.touchup_scene_stroke_batch(self._raw, *batch, _NO_WIDTH, stroke_options("butt", join, 4, transform))
+        abi.touchup_scene_stroke_batch(
+            self._raw, *batch, _NO_WIDTH, stroke_options(cap, join, miter_limit, transform, dash, dash_offset)
+        )
 
     def stroke_lines(
         self,
@@ -104,6 +113,8 @@ class Batches(Object):
         width: ArrayLike = 1,
         *,
         cap: Cap = "butt",
+        dash: ArrayLike | None = None,
+        dash_offset: float = 0,
         transform: TransformLike | None = None,
         skip_nan: bool = False,
     ) -> None:
@@ -111,7 +122,9 @@ class Batches(Object):
         ends = rows(lines, "lines", (4,), (2, 2))
         columns = Columns(len(ends), paint, skip_nan, lines=ends, width=one_or_each(width, len(ends), "width"))
         batch = columns.batch(repeated([Verb.MOVE, Verb.LINE], columns["lines"].reshape(-1, 2, 2)))
-        abi.touchup_scene_stroke_batch(self._raw, *batch, _NO_WIDTH, stroke_options(cap, "miter", 4, transform))
+        abi.touchup_scene_stroke_batch(
+            self._raw, *batch, _NO_WIDTH, stroke_options(cap, "miter", 4, transform, dash, dash_offset)
+        )
 
     def stroke_polylines(
         self,
@@ -123,6 +136,8 @@ class Batches(Object):
         cap: Cap = "butt",
         join: Join = "miter",
         miter_limit: float = 4,
+        dash: ArrayLike | None = None,
+        dash_offset: float = 0,
         transform: TransformLike | None = None,
         skip_nan: bool = False,
     ) -> None:
@@ -133,7 +148,9 @@ class Batches(Object):
         points, lengths = joined(lines, "lines")
         columns = Columns(len(lengths), paint, skip_nan, width=one_or_each(width, len(lengths), "width"))
         batch = columns.batch(_polylines(columns, points, lengths, "lines", closed, skip_nan))
-        abi.touchup_scene_stroke_batch(self._raw, *batch, _NO_WIDTH, stroke_options(cap, join, miter_limit, transform))
+        abi.touchup_scene_stroke_batch(
+            self._raw, *batch, _NO_WIDTH, stroke_options(cap, join, miter_limit, transform, dash, dash_offset)
+        )
 
     def fill_polygons(
         self,
@@ -184,12 +201,14 @@ class Batches(Object):
         cap: Cap = "butt",
         join: Join = "miter",
         miter_limit: float = 4,
+        dash: ArrayLike | None = None,
+        dash_offset: float = 0,
         transform: TransformLike | None = None,
         skip_nan: bool = False,
     ) -> None:
         """Stroke copies of `path`, placed as in `fill_markers`. A copy's scale applies to its width too."""
         marker, columns = as_path(path), placements(positions, scale, transforms, paint, skip_nan)
-        style = number(width, "width"), stroke_options(cap, join, miter_limit, transform)
+        style = number(width, "width"), stroke_options(cap, join, miter_limit, transform, dash, dash_offset)
         abi.touchup_scene_stroke_instances(self._raw, marker._raw, columns.instances(), *style)
 
 

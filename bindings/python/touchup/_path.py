@@ -1,6 +1,6 @@
 """Paths."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from ctypes import byref
 from enum import IntEnum
 from typing import Any, Protocol
@@ -14,7 +14,10 @@ from ._errors import ArgumentError
 from ._geometry import Bounds, PointLike, RectLike, bounds_from_c, c_bounds, c_point
 from ._object import Object
 from ._outlines import Outlines, path_data
-from ._values import flag, number, utf8, without_nul
+from ._values import doubles, flag, number, numbers, utf8, without_nul
+
+Radii = float | Sequence[float]
+"""One radius for all corners, or one for each, clockwise from the top left."""
 
 
 class MatplotlibPath(Protocol):
@@ -78,8 +81,11 @@ class Path(Object):
         return cls.__new__(cls)._create(abi.touchup_path_create, byref(data))
 
     @classmethod
-    def rect(cls, rect: RectLike, radius: float = 0) -> "Path":
-        """The rectangle `(x0, y0, x1, y1)`, with corners of this radius."""
+    def rect(cls, rect: RectLike, radius: Radii = 0) -> "Path":
+        """The rectangle `(x0, y0, x1, y1)`, with one radius or four, clockwise from the top left."""
+        if has_several(radius):
+            radii = doubles(abi.TouchupCornerRadii, 4, radius, "radius", "a number, or one for each of the 4 corners")
+            return cls.__new__(cls)._create(abi.touchup_path_create_rounded_corners, c_bounds(rect), radii)
         if radius := number(radius, "radius"):
             return cls.__new__(cls)._create(abi.touchup_path_create_rounded_rect, c_bounds(rect), radius)
         return cls.__new__(cls)._create(abi.touchup_path_create_rect, c_bounds(rect))
@@ -94,7 +100,17 @@ class Path(Object):
     def circle(cls, center: PointLike, radius: float) -> "Path":
         """A circle."""
         radius = number(radius, "radius")
-        return cls.ellipse(center, radius, radius)
+        return cls.__new__(cls)._create(abi.touchup_path_create_circle, c_point(center, "center"), radius)
+
+    @classmethod
+    def arc(cls, center: PointLike, radius: float | Sequence[float], start_angle: float, sweep_angle: float) -> "Path":
+        """Part of a circle, or with `(radius_x, radius_y)` of an ellipse. Angles are in radians, from x towards y."""
+        return cls.__new__(cls)._create(abi.touchup_path_create_arc, *_arc(center, radius, start_angle, sweep_angle))
+
+    @classmethod
+    def pie(cls, center: PointLike, radius: float | Sequence[float], start_angle: float, sweep_angle: float) -> "Path":
+        """The slice between an `arc` and its centre."""
+        return cls.__new__(cls)._create(abi.touchup_path_create_pie, *_arc(center, radius, start_angle, sweep_angle))
 
     def _info(self) -> abi.TouchupPathInfo:
         return self._report(abi.touchup_path_get_info, abi.TouchupPathInfo())
@@ -125,8 +141,17 @@ PathLike = Path | str | ArrayLike | MatplotlibPath
 """A `Path`, or what one is made from."""
 
 
+def has_several(radius: Any) -> bool:
+    return isinstance(radius, tuple | list) or getattr(radius, "ndim", 0) > 0
+
+
 def svg_data(data: str) -> bytes:
     return without_nul(utf8(data, "the SVG path data"), "the SVG path data")
+
+
+def _arc(center: PointLike, radius: Any, start_angle: float, sweep_angle: float) -> tuple[Any, ...]:
+    radii = numbers(radius if has_several(radius) else (radius, radius), (2,), "radius", "a number or a pair")
+    return c_point(center, "center"), *radii, number(start_angle, "start_angle"), number(sweep_angle, "sweep_angle")
 
 
 def as_path(path: PathLike) -> Path:

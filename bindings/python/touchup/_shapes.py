@@ -2,6 +2,8 @@
 
 from ctypes import byref
 
+from numpy.typing import ArrayLike
+
 from . import _abi as abi
 from ._abi import Cap, FillRule, Join
 from ._arrays import Lent
@@ -9,7 +11,7 @@ from ._color import Paint, c_color
 from ._geometry import PointLike, RectLike, TransformLike, c_bounds, c_point
 from ._object import Object
 from ._outlines import path_data
-from ._path import Path, PathLike, svg_data
+from ._path import Path, PathLike, Radii, has_several, svg_data
 from ._styles import fill_options, stroke_options
 from ._values import flag, number
 
@@ -45,17 +47,23 @@ class Shapes(Object):
         width: float = 1,
         cap: Cap = "butt",
         join: Join = "miter",
+        dash: ArrayLike | None = None,
         *,
+        dash_offset: float = 0,
         miter_limit: float = 4,
         transform: TransformLike | None = None,
         skip_nan: bool = False,
     ) -> None:
         """Stroke a `Path`, SVG path data, a polyline of N x 2 points or a matplotlib path.
 
-        `transform` scales the width too. With `skip_nan`, a point that is NaN, infinite or masked breaks the line
-        instead of raising.
+        `dash` is the lengths of a dash, a gap, a dash and so on, as in SVG. `transform` scales those and the width
+        too. With `skip_nan`, a point that is NaN, infinite or masked breaks the line instead of raising.
         """
-        style = c_color(paint), number(width, "width"), stroke_options(cap, join, miter_limit, transform)
+        style = (
+            c_color(paint),
+            number(width, "width"),
+            stroke_options(cap, join, miter_limit, transform, dash, dash_offset),
+        )
         skip_nan = flag(skip_nan, "skip_nan")
         if isinstance(path, Path):
             abi.touchup_scene_stroke_path(self._raw, path._raw, *style)
@@ -67,11 +75,14 @@ class Shapes(Object):
             abi.touchup_scene_stroke(self._raw, byref(data), *style)
 
     def fill_rect(
-        self, rect: RectLike, paint: Paint, *, radius: float = 0, transform: TransformLike | None = None
+        self, rect: RectLike, paint: Paint, *, radius: Radii = 0, transform: TransformLike | None = None
     ) -> None:
-        """Fill the rectangle `(x0, y0, x1, y1)`, with corners of this radius."""
+        """Fill the rectangle `(x0, y0, x1, y1)`, with one radius or four, clockwise from the top left."""
         style = c_color(paint), fill_options("nonzero", transform)
-        if radius := number(radius, "radius"):
+        if has_several(radius):
+            with Path.rect(rect, radius) as path:
+                abi.touchup_scene_fill_path(self._raw, path._raw, *style)
+        elif radius := number(radius, "radius"):
             abi.touchup_scene_fill_rounded_rect(self._raw, c_bounds(rect), radius, *style)
         else:
             abi.touchup_scene_fill_rect(self._raw, c_bounds(rect), *style)
@@ -82,13 +93,24 @@ class Shapes(Object):
         paint: Paint,
         width: float = 1,
         *,
-        radius: float = 0,
+        radius: Radii = 0,
+        cap: Cap = "butt",
         join: Join = "miter",
+        miter_limit: float = 4,
+        dash: ArrayLike | None = None,
+        dash_offset: float = 0,
         transform: TransformLike | None = None,
     ) -> None:
-        """Stroke the rectangle `(x0, y0, x1, y1)`, with corners of this radius."""
-        style = c_color(paint), number(width, "width"), stroke_options("butt", join, 4, transform)
-        if radius := number(radius, "radius"):
+        """Stroke the rectangle `(x0, y0, x1, y1)`, with one radius or four, clockwise from the top left."""
+        style = (
+            c_color(paint),
+            number(width, "width"),
+            stroke_options(cap, join, miter_limit, transform, dash, dash_offset),
+        )
+        if has_several(radius):
+            with Path.rect(rect, radius) as path:
+                abi.touchup_scene_stroke_path(self._raw, path._raw, *style)
+        elif radius := number(radius, "radius"):
             abi.touchup_scene_stroke_rounded_rect(self._raw, c_bounds(rect), radius, *style)
         else:
             abi.touchup_scene_stroke_rect(self._raw, c_bounds(rect), *style)
@@ -107,8 +129,11 @@ class Shapes(Object):
         paint: Paint,
         width: float = 1,
         *,
+        cap: Cap = "butt",
+        dash: ArrayLike | None = None,
+        dash_offset: float = 0,
         transform: TransformLike | None = None,
     ) -> None:
         """Stroke a circle."""
-        style = c_color(paint), number(width, "width"), stroke_options("butt", "miter", 4, transform)
+        style = c_color(paint), number(width, "width"), stroke_options(cap, "miter", 4, transform, dash, dash_offset)
         abi.touchup_scene_stroke_circle(self._raw, c_point(center, "center"), number(radius, "radius"), *style)

@@ -3,7 +3,12 @@
 from ctypes import byref
 from typing import Any
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from . import _abi as abi
+from ._arrays import Lent, real_array
+from ._errors import ShapeError
 from ._geometry import TransformLike, c_transform
 from ._values import choice, number
 
@@ -17,11 +22,25 @@ def fill_options(rule: abi.FillRule, transform: TransformLike | None) -> Any:
     return byref(options)
 
 
-def stroke_options(cap: abi.Cap, join: abi.Join, miter_limit: float, transform: TransformLike | None) -> Any:
+def stroke_options(
+    cap: abi.Cap,
+    join: abi.Join,
+    miter_limit: float,
+    transform: TransformLike | None,
+    dash: ArrayLike | None,
+    dash_offset: float,
+) -> Any:
     """A pointer for C."""
     options = abi.stroke_options()
     options.cap, options.join = choice(cap, abi.CAP_NAMES, "cap"), choice(join, abi.JOIN_NAMES, "join")
     options.miter_limit = number(miter_limit, "miter_limit")
     if transform is not None:
         options.transform = c_transform(transform)
+    if dash is not None:
+        lengths = real_array(dash, "dash")
+        if lengths.ndim > 1:
+            raise ShapeError(f"dash has shape {lengths.shape}; it must be a sequence of lengths")
+        options.lent = Lent()
+        options.dash, options.dash_count = options.lent.packed(lengths.reshape(-1), np.float64), lengths.size
+        options.dash_offset = number(dash_offset, "dash_offset")
     return byref(options)

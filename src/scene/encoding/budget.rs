@@ -33,7 +33,7 @@ impl Budget {
 
     pub fn stroke(&mut self, path: &Path, stroke: &Stroke, transform: Affine) -> Result<()> {
         // The bounds of a round pen follow from the path's.
-        if stroke.cap == Cap::Round && stroke.join == Join::Round {
+        if stroke.cap == Cap::Round && stroke.join == Join::Round && stroke.dash.is_none() {
             return self.fill(path, transform);
         }
         self.draw(points_of(path) * if path.has_curves() { STROKED_CURVE_POINTS } else { 1 }, true)

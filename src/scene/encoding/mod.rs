@@ -4,6 +4,7 @@
 //! an option, left out when it has its default, so that earlier libraries still read the scenes they can draw.
 
 mod budget;
+mod dash;
 mod read;
 mod records;
 mod values;
@@ -41,6 +42,7 @@ mod tag {
         END_SCENE = b"SCEN",
         END = b"DONE",
 
+        DASH = b"dash",
         COLOR = b"colr",
         TRANSFORM = b"xfrm",
         OPACITY = b"opac",

@@ -108,6 +108,7 @@ impl Reader {
             miter_limit: fields.get()?,
             cap: fields.get()?,
             join: fields.get()?,
+            dash: super::dash::read(fields)?,
         };
         let (color, transform) = draw_options(fields)?;
         self.budget.stroke(path, &stroke, transform)?;

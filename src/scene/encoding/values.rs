@@ -73,7 +73,7 @@ enums! {
     Verb "verb" { Move = 0, Line = 1, Quad = 2, Cubic = 3, Close = 4 }
     FillRule "fill rule" { NonZero = 0, EvenOdd = 1 }
     Cap "cap" { Butt = 0, Round = 1, Square = 2 }
-    Join "join" { Miter = 0, Round = 1, Bevel = 2 }
+    Join "join" { Miter = 0, Round = 1, Bevel = 2, MiterClip = 3 }
 }
 
 structs! {

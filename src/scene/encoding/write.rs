@@ -67,14 +67,17 @@ impl Writer {
                 out.put(rule)?;
                 draw_options(color, shape.transform, out)
             }),
-            Style::Stroke(Stroke { width, miter_limit, cap, join }) => out.record(tag::STROKE, |out| {
-                out.put(path)?;
-                out.put(width)?;
-                out.put(miter_limit)?;
-                out.put(cap)?;
-                out.put(join)?;
-                draw_options(color, shape.transform, out)
-            }),
+            Style::Stroke(Stroke { width, miter_limit, cap, join, ref dash }) => {
+                out.record(tag::STROKE, |out| {
+                    out.put(path)?;
+                    out.put(width)?;
+                    out.put(miter_limit)?;
+                    out.put(cap)?;
+                    out.put(join)?;
+                    super::dash::write(dash.as_ref(), out)?;
+                    draw_options(color, shape.transform, out)
+                })
+            }
         }
     }
 

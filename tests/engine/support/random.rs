@@ -72,8 +72,14 @@ impl Random {
         let points = |random: &mut Self, count| (0..count).map(|_| random.point()).collect::<Vec<_>>();
         let path = match self.rng.u32(..20) {
             0..5 => Path::rect(self.bounds()),
-            5..8 => Path::rounded_rect(self.bounds(), self.between(0.0, 12.0)),
-            8..10 => Path::ellipse(self.point(), self.between(0.0, 40.0), self.between(1.0, 40.0)),
+            5 => Path::rounded_corners(self.bounds(), [0; 4].map(|_| self.between(0.0, 20.0))),
+            8 => {
+                let (make, [start, sweep]) =
+                    (self.pick(&[Path::arc, Path::pie]), [0; 2].map(|_| self.between(-7.0, 7.0)));
+                make(self.point(), self.between(0.0, 40.0), self.between(1.0, 40.0), start, sweep)
+            }
+            6 | 7 => Path::rounded_rect(self.bounds(), self.between(0.0, 12.0)),
+            9 => Path::ellipse(self.point(), self.between(0.0, 40.0), self.between(1.0, 40.0)),
             10..14 => {
                 let count = self.rng.usize(1..7);
                 Path::polyline(points(self, count), self.rng.bool())
@@ -113,11 +119,22 @@ impl Random {
         Clip { path: self.path(), rule: self.rule(), transform }
     }
 
-    fn stroke(&mut self) -> Stroke {
+    pub fn stroke(&mut self) -> Stroke {
         let widest = self.pick(&[3.0, 3.0, 20.0]);
         Stroke::new(self.between(0.2, widest))
             .with_cap(self.pick(&[Cap::Butt, Cap::Round, Cap::Square]))
-            .with_join(self.pick(&[Join::Miter, Join::Round, Join::Bevel]))
+            .with_join(self.pick(&[Join::Miter, Join::Round, Join::Bevel, Join::MiterClip]))
+            .with_miter_limit(self.pick(&[4.0, 4.0, 1.0, 1.5, 20.0]))
+            .with_dash(if self.one_in(3) { self.dash() } else { None })
+    }
+
+    /// Sometimes with dots, and sometimes finer than a pixel.
+    pub fn dash(&mut self) -> Option<Dash> {
+        let unit = self.pick(&[1.0, 1.0, 1.0, 5.0, 1e-3]);
+        let mut lengths = vec![self.pick(&[0.0, 1.0, 4.5]), self.between(2.0, 9.0)];
+        lengths.extend((0..self.rng.usize(..3)).map(|_| self.between(0.0, 6.0)));
+        lengths.iter_mut().for_each(|length| *length *= unit);
+        Dash::new(&lengths, self.between(-20.0, 20.0)).unwrap()
     }
 
     fn instances(&mut self, most: usize) -> Vec<Instance> {

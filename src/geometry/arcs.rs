@@ -1,0 +1,149 @@
+//! Paths made of arcs: ellipses and their parts, and rectangles with round corners.
+
+use std::f64::consts::{FRAC_1_SQRT_2, FRAC_PI_4, TAU};
+
+use kurbo::{Point, Shape, Vec2};
+
+use super::{Bounds, Path, Verb, check_length, check_numbers, check_point};
+use crate::error::Result;
+
+/// Cubics that follow a circle to 0.25 px at a radius of 60,000 px need 8 of them to a turn.
+const ARCS_PER_QUARTER: usize = 2;
+
+const CORNER_NAMES: [&str; 4] =
+    ["radii.top_left", "radii.top_right", "radii.bottom_right", "radii.bottom_left"];
+
+impl Path {
+    /// A rectangle with round corners. The radius shrinks to half the shorter side if need be.
+    pub fn rounded_rect(rect: Bounds, radius: f64) -> Result<Self> {
+        check_numbers(&rect.edges(), "rect")?;
+        check_length(radius, "radius")?;
+        let outer = kurbo::Rect::new(rect.x0, rect.y0, rect.x1, rect.y1).abs();
+        Self::with_corner_radii(outer, [radius.min(0.5 * outer.size().min_side()); 4])
+    }
+
+    /// A rectangle with a radius for each corner, clockwise from the top left. As in CSS, they all shrink by
+    /// one factor until no two overlap.
+    pub fn rounded_corners(rect: Bounds, radii: [f64; 4]) -> Result<Self> {
+        check_numbers(&rect.edges(), "rect")?;
+        radii.into_iter().zip(CORNER_NAMES).try_for_each(|(radius, name)| check_length(radius, name))?;
+        let outer = kurbo::Rect::new(rect.x0, rect.y0, rect.x1, rect.y1).abs();
+        let sides = [outer.width(), outer.height()];
+        // `min` passes over the NaN of an empty side between square corners.
+        let factor =
+            (0..4).map(|side| sides[side % 2] / (radii[side] + radii[(side + 1) % 4])).fold(1.0, f64::min);
+        Self::with_corner_radii(outer, radii.map(|radius| radius * factor))
+    }
+
+    /// A circle.
+    pub fn circle(center: Point, radius: f64) -> Result<Self> {
+        check_length(radius, "radius")?;
+        Self::ellipse(center, radius, radius)
+    }
+
+    /// An ellipse with horizontal and vertical axes.
+    pub fn ellipse(center: Point, radius_x: f64, radius_y: f64) -> Result<Self> {
+        check_ellipse(center, radius_x, radius_y)?;
+        Self::with_round_corners([(center, Vec2::new(radius_x, radius_y)); 4])
+    }
+
+    /// Part of an ellipse. Angles are in radians, from the x axis towards the y axis, on the circle that is
+    /// stretched to make it. A sweep of a whole turn or more gives one turn, closed.
+    pub fn arc(
+        center: Point,
+        radius_x: f64,
+        radius_y: f64,
+        start_angle: f64,
+        sweep_angle: f64,
+    ) -> Result<Self> {
+        Self::part_of_ellipse(center, Vec2::new(radius_x, radius_y), start_angle, sweep_angle, false)
+    }
+
+    /// The slice between an [arc](Self::arc) and its centre. That of a whole turn is the ellipse.
+    pub fn pie(
+        center: Point,
+        radius_x: f64,
+        radius_y: f64,
+        start_angle: f64,
+        sweep_angle: f64,
+    ) -> Result<Self> {
+        Self::part_of_ellipse(center, Vec2::new(radius_x, radius_y), start_angle, sweep_angle, true)
+    }
+
+    fn part_of_ellipse(center: Point, radii: Vec2, start: f64, sweep: f64, is_slice: bool) -> Result<Self> {
+        check_ellipse(center, radii.x, radii.y)?;
+        check_numbers(&[start], "start_angle")?;
+        check_numbers(&[sweep], "sweep_angle")?;
+        // A turn that was added up from parts counts as whole.
+        let is_whole = sweep.abs() >= TAU * (1.0 - 1e-12);
+        let sweep = if is_whole { TAU.copysign(sweep) } else { sweep };
+        let count = (sweep.abs() / FRAC_PI_4).ceil().max(1.0);
+        let handle = 4.0 / 3.0 * (0.25 * sweep / count).tan();
+        let at = |unit: Vec2| center + Vec2::new(unit.x * radii.x, unit.y * radii.y);
+        let (start, first) = (start % TAU, Vec2::from_angle(start % TAU));
+        let (mut verbs, mut points, mut from) = (vec![Verb::Move], vec![at(first)], first);
+        for step in (1..=count as u32).map(f64::from) {
+            let to = if is_whole && step == count {
+                first
+            } else {
+                Vec2::from_angle(start + sweep * step / count)
+            };
+            verbs.push(Verb::Cubic);
+            points.extend([from + handle * from.turn_90(), to - handle * to.turn_90(), to].map(at));
+            from = to;
+        }
+        if is_slice && !is_whole {
+            verbs.push(Verb::Line);
+            points.push(center);
+        }
+        verbs.extend((is_slice || is_whole).then_some(Verb::Close));
+        Self::new(verbs, points)
+    }
+
+    fn with_corner_radii(outer: kurbo::Rect, radii: [f64; 4]) -> Result<Self> {
+        if radii == [0.0; 4] {
+            return Self::from_elements(outer.path_elements(0.0));
+        }
+        let (kurbo::Rect { x0, y0, x1, y1 }, [a, b, c, d]) = (outer, radii);
+        let corners = [(x1 - c, y1 - c, c), (x0 + d, y1 - d, d), (x0 + a, y0 + a, a), (x1 - b, y0 + b, b)];
+        Self::with_round_corners(corners.map(|(x, y, radius)| (Point::new(x, y), Vec2::splat(radius))))
+    }
+
+    /// Quarter ellipses with these centres and radii, clockwise from the bottom right, joined by lines.
+    fn with_round_corners(corners: [(Point, Vec2); 4]) -> Result<Self> {
+        // 4/3 tan(45 degrees / 4): the handle of a cubic that spans an eighth of a turn.
+        let handle = 0.265_216_489_839_544;
+        let mut verbs = Vec::with_capacity(5 + 4 * ARCS_PER_QUARTER);
+        let mut points = Vec::<Point>::with_capacity(4 + 12 * ARCS_PER_QUARTER);
+        let mut turns: [_; ARCS_PER_QUARTER + 1] =
+            [Vec2::new(1.0, 0.0), Vec2::splat(FRAC_1_SQRT_2), Vec2::new(0.0, 1.0)];
+        for (Point { x, y }, radii) in corners {
+            let at = |unit: Vec2| Point::new(x + unit.x * radii.x, y + unit.y * radii.y);
+            // Where corners meet, rounding could leave a line that runs backwards, which a join would show.
+            let noise = 4.0 * f64::EPSILON * (x.abs() + y.abs() + radii.x);
+            let is_new = |from: &Point| (at(turns[0]) - *from).hypot2() > noise * noise;
+            if points.last().is_none_or(is_new) {
+                verbs.push(if points.is_empty() { Verb::Move } else { Verb::Line });
+                points.push(at(turns[0]));
+            }
+            for (&from, &to) in turns.iter().zip(&turns[1..]).filter(|_| radii != Vec2::ZERO) {
+                verbs.push(Verb::Cubic);
+                points.extend([from + handle * from.turn_90(), to - handle * to.turn_90(), to].map(at));
+            }
+            turns = turns.map(Vec2::turn_90);
+        }
+        if let [first, .., last] = &mut points[..]
+            && first.distance_squared(*last) <= (4.0 * f64::EPSILON).powi(2) * first.to_vec2().hypot2()
+        {
+            *last = *first;
+        }
+        verbs.push(Verb::Close);
+        Self::new(verbs, points)
+    }
+}
+
+fn check_ellipse(center: Point, radius_x: f64, radius_y: f64) -> Result<()> {
+    check_point(center, "center")?;
+    check_length(radius_x, "radius_x")?;
+    check_length(radius_y, "radius_y")
+}

@@ -59,8 +59,8 @@ static void pan_by_pixels(int step) {
     must(touchup_canvas_set_view(canvas, TOUCHUP_TRANSLATE(1 + step % 2, 0)));
 }
 
-static void pan_by_fractions(int step) {
-    must(touchup_canvas_set_view(canvas, TOUCHUP_TRANSLATE(0.25 + 0.5 * (step % 2), 0)));
+static void zoom(int step) {
+    must(touchup_canvas_set_view(canvas, TOUCHUP_SCALE(1.01 + 0.01 * (step % 2), 1)));
 }
 
 static void report(const char *name, void (*edit)(int step), int repeats) {
@@ -102,7 +102,7 @@ int main(int argc, char **argv) {
     report("cursor in margin", move_in_margin, repeats);
     report("cursor over plot", move_over_plot, repeats);
     report("pan by 1 px", pan_by_pixels, repeats);
-    report("pan by 0.5 px", pan_by_fractions, repeats);
+    report("zoom by 1%", zoom, repeats);
     if (argc > 2) must(touchup_renderer_save_trace(renderer, argv[2]));
     return touchup_frame_destroy(frame) || touchup_canvas_destroy(canvas) || touchup_renderer_destroy(renderer);
 }

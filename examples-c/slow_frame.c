@@ -12,7 +12,7 @@
 enum { WIDTH = 1280, HEIGHT = 720, TRACES = 60, SAMPLES = 100 };
 
 static TouchupCanvas canvas;
-static TouchupChunk cursor;
+static TouchupChunk plot, cursor;
 static TouchupFrame frame;
 
 static void must(TouchupStatus status) {
@@ -22,9 +22,8 @@ static void must(TouchupStatus status) {
 }
 
 // Noisy lines that pile up in a band across the middle.
-static void add_plot(void) {
+static TouchupScene record_plot(uint32_t noise) {
     TouchupScene scene;
-    uint32_t noise = 1;
     must(touchup_scene_create(&scene));
     for (int trace = 0; trace < TRACES; trace++) {
         char data[16 * SAMPLES] = "M", *end = data + 1;
@@ -34,7 +33,11 @@ static void add_plot(void) {
         }
         must(touchup_scene_stroke_svg_path(scene, data, TOUCHUP_RGBA(30, 90, 200, 60), 1, NULL));
     }
-    TouchupChunk plot;
+    return scene;
+}
+
+static void add_plot(void) {
+    const TouchupScene scene = record_plot(0);
     must(touchup_canvas_add(canvas, scene, NULL, &plot));
     must(touchup_scene_destroy(scene));
 }
@@ -59,8 +62,10 @@ static void pan_by_pixels(int step) {
     must(touchup_canvas_set_view(canvas, TOUCHUP_TRANSLATE(1 + step % 2, 0)));
 }
 
-static void zoom(int step) {
-    must(touchup_canvas_set_view(canvas, TOUCHUP_SCALE(1.01 + 0.01 * (step % 2), 1)));
+static void replace_plot(int step) {
+    const TouchupScene scene = record_plot(1 + (uint32_t)step);
+    must(touchup_chunk_replace(plot, scene));
+    must(touchup_scene_destroy(scene));
 }
 
 static void report(const char *name, void (*edit)(int step), int repeats) {
@@ -102,7 +107,7 @@ int main(int argc, char **argv) {
     report("cursor in margin", move_in_margin, repeats);
     report("cursor over plot", move_over_plot, repeats);
     report("pan by 1 px", pan_by_pixels, repeats);
-    report("zoom by 1%", zoom, repeats);
+    report("replace the plot", replace_plot, repeats);
     if (argc > 2) must(touchup_renderer_save_trace(renderer, argv[2]));
     return touchup_frame_destroy(frame) || touchup_canvas_destroy(canvas) || touchup_renderer_destroy(renderer);
 }

@@ -13,6 +13,13 @@ from ._geometry import TransformLike, c_transform
 from ._values import choice, number
 
 
+class _Lending:
+    """An argument for C that keeps the arrays it points to alive."""
+
+    def __init__(self, pointer: Any, lent: Lent) -> None:
+        self._as_parameter_, self._lent = pointer, lent
+
+
 def fill_options(rule: abi.FillRule, transform: TransformLike | None) -> Any:
     """A pointer for C, or None for the defaults."""
     if transform is None and type(rule) is str and rule == "nonzero":
@@ -40,7 +47,8 @@ def stroke_options(
         lengths = real_array(dash, "dash")
         if lengths.ndim > 1:
             raise ShapeError(f"dash has shape {lengths.shape}; it must be a sequence of lengths")
-        options.lent = Lent()
-        options.dash, options.dash_count = options.lent.packed(lengths.reshape(-1), np.float64), lengths.size
+        lent = Lent()
+        options.dash, options.dash_count = lent.packed(lengths.reshape(-1), np.float64), lengths.size
         options.dash_offset = number(dash_offset, "dash_offset")
+        return _Lending(byref(options), lent)
     return byref(options)

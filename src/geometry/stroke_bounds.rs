@@ -1,15 +1,24 @@
 //! Finds the box around a stroke without stroking it.
 //!
 //! A stroke reaches furthest at the end of a segment, where a curve runs along an axis, or at a cap or a join.
-//! Only a curve that turns more tightly than the pen can reach further elsewhere, and that one is stroked.
+//! Only a curve that turns more tightly than the pen can reach further elsewhere.
 
+use std::collections::VecDeque;
 use std::f64::consts::SQRT_2;
 
 use kurbo::{Affine, CubicBez, ParamCurve, ParamCurveDeriv, ParamCurveExtrema, Point, Vec2};
 
+use super::flatten::{bend, is_resolved};
 use super::path::Segment;
-use super::stroke::{Pen, end_directions, normal, unit};
-use super::{Bounds, Cap, Flattener, Join, Path, Stroke, Stroker};
+use super::stroke::{end_directions, normal, unit};
+use super::{Bounds, Cap, Join, Path, Stroke};
+
+/// Extremes are found to this share of a curve's size.
+const PRECISION: f64 = 1e-7;
+
+/// How finely, and into how many parts, a curve is cut to find them. What is left gets a margin.
+const MAX_HALVINGS: u32 = 16;
+const MAX_PARTS: u32 = 1024;
 
 /// The tight box around a stroke. If it is dashed, that holds the dashes at every offset.
 pub(super) fn measure(path: &Path, style: &Stroke, transform: Affine) -> Bounds {
@@ -26,7 +35,13 @@ pub(super) fn measure(path: &Path, style: &Stroke, transform: Affine) -> Bounds 
     let mut extremes =
         Extremes { style, radius, transform, axes, reach, bounds: Bounds::EMPTY, tight_turns: Vec::new() };
     extremes.add_path(path);
-    extremes.with_tight_turns()
+    for curve in std::mem::take(&mut extremes.tight_turns) {
+        let slack = reach * PRECISION;
+        if !extremes.bounds.inflated(slack.x, slack.y).contains(extremes.around(transform * curve, 1.0)) {
+            extremes.add_reversals(curve);
+        }
+    }
+    extremes.bounds
 }
 
 struct Extremes<'a> {
@@ -107,7 +122,7 @@ impl Extremes<'_> {
                 }
             }
         }
-        if !is_gentle(curve, self.radius, 3) {
+        if reversal(curve, self.radius) > 0.0 {
             self.tight_turns.push(curve);
         }
     }
@@ -166,36 +181,61 @@ impl Extremes<'_> {
         }
     }
 
-    fn with_tight_turns(mut self) -> Bounds {
-        let (mut stroker, plain) = (Stroker::default(), Stroke::new(self.style.width));
-        for &curve in &self.tight_turns {
-            let most = self.around(self.transform * curve, 1.0);
-            let tolerance = most.longest_side() / 65_536.0;
-            let mut reached = most;
-            if !self.bounds.inflated(tolerance, tolerance).contains(most) {
-                let flattener = Flattener { transform: self.transform, tolerance, visible: None };
-                let Some(pen) = Pen::new(&plain, &flattener) else { continue };
-                reached = Bounds::EMPTY;
-                stroker.add_curve(curve, &pen);
-                stroker.end_subpath(&pen, false, curve.p3, &mut reached);
+    /// Closes in on the places where a curve turns exactly as tightly as the pen, whose end turns back there.
+    fn add_reversals(&mut self, curve: CubicBez) {
+        let negligible = PRECISION * (self.radius + bend(curve));
+        // Small parts far from the origin would lose their directions to rounding.
+        let origin = curve.p0.to_vec2();
+        let place = self.transform.pre_translate(origin);
+        let mut parts = VecDeque::from([(Affine::translate(-origin) * curve, 0)]);
+        for _ in 0..MAX_PARTS {
+            let Some((part, halvings)) = parts.pop_front() else { return };
+            let CubicBez { p0, p1, p2, p3 } = place * part;
+            let most = Bounds::of_points([p0, p1, p2, p3]).inflated(self.reach.x, self.reach.y);
+            if self.bounds.contains(most) || reversal(part, self.radius) <= negligible {
+                continue;
             }
-            self.bounds =
-                self.bounds.hull(reached.inflated(2.0 * tolerance, 2.0 * tolerance).intersect(most));
+            let (left, right) = part.subdivide();
+            let (Some((start, before)), Some((after, end))) = (end_directions(left), end_directions(right))
+            else {
+                continue;
+            };
+            self.add_across(right.p0 + origin, after);
+            // At a cusp the pen turns on the spot.
+            let is_a_point = halvings == MAX_HALVINGS || !is_resolved(part);
+            if before.dot(after) < 0.0 || (is_a_point && start.dot(end) < 0.0) {
+                self.add_arc(right.p0 + origin, after, -after);
+                self.add_arc(right.p0 + origin, -after, after);
+            }
+            if !is_a_point {
+                parts.extend([left, right].map(|half| (half, halvings + 1)));
+            }
         }
-        self.bounds
+        let reached = self.bounds;
+        for (part, _) in parts {
+            let (placed, radii) = (place * part, reversal(part, self.radius) / self.radius);
+            // The pen's ends stay this near to where they start, which is within the bounds.
+            let near = reached.inflated(radii * self.reach.x, radii * self.reach.y);
+            let most = self.around(placed, 1.0);
+            self.bounds = self.bounds.hull(if radii < 2.0 { most.intersect(near) } else { most });
+        }
     }
 }
 
-/// Whether a curve's radius of curvature is surely over `radius` throughout.
-fn is_gentle(curve: CubicBez, radius: f64, halvings: u32) -> bool {
-    let CubicBez { p0, p1, p2, p3 } = curve;
-    let (first, second, third, chord) = (p1 - p0, p2 - p1, p3 - p2, p3 - p0);
-    // Speed is at least 3 `slowest` / |chord|, and acceleration at most 6 `bend`.
-    let slowest = first.dot(chord).min(second.dot(chord)).min(third.dot(chord));
-    if slowest > 0.0 && 2.0 * radius * super::flatten::bend(curve) * chord.hypot2() < 3.0 * slowest * slowest
-    {
-        return true;
+/// The furthest that an end of the pen can travel along a curve if it turns back there, or else 0.
+fn reversal(CubicBez { p0, p1, p2, p3 }: CubicBez, radius: f64) -> f64 {
+    let (steps, chord) = ([p1 - p0, p2 - p1, p3 - p2], p3 - p0);
+    let range = |[a, b, c]: [f64; 3]| (a.min(b).min(c), a.max(b).max(c));
+    // These bound the curve's derivative, and its cross product with the second derivative.
+    let slowest = 3.0 * range(steps.map(|step| step.dot(chord))).0 / chord.hypot2().sqrt();
+    let fastest = 3.0 * range(steps.map(Vec2::hypot2)).1.sqrt();
+    let (low, high) =
+        range([steps[0].cross(steps[1]), 0.5 * steps[0].cross(steps[2]), steps[1].cross(steps[2])]);
+    if slowest.is_nan() || slowest <= 0.0 {
+        return f64::INFINITY;
     }
-    halvings > 0
-        && <[_; 2]>::from(curve.subdivide()).iter().all(|&half| is_gentle(half, radius, halvings - 1))
+    // The curvature, times the radius.
+    let least = 18.0 * radius * low.max(-high).max(0.0) / fastest.powi(3);
+    let most = 18.0 * radius * high.max(-low) / slowest.powi(3);
+    if most < 1.0 || least > 1.0 { 0.0 } else { fastest * (most - least) }
 }

@@ -116,16 +116,34 @@ fn the_bounds_of_a_curve_are_those_of_the_pen_swept_along_it() {
     for _ in 0..200 {
         let curve = CubicBez::new(random.point(), random.point(), random.point(), random.point());
         let (radius, transform) = (random.between(1.0, 60.0), random.transform());
-        let ends = (0..=100_000).map(|step| f64::from(step) / 100_000.0).flat_map(|t| {
-            let across = curve.deriv().eval(t).to_vec2().normalize().turn_90() * radius;
+        let direction = |t: f64| curve.deriv().eval(t).to_vec2().normalize();
+        // Steps shorten where the curve turns fast.
+        let next = |&t: &f64| {
+            let mut ends = (12..50).map(|bits| (t + 0.5f64.powi(bits)).min(1.0));
+            ends.find(|&end| t < 1.0 && (direction(end) - direction(t)).length() < 1e-3)
+        };
+        let ends = std::iter::successors(Some(0.0), next).flat_map(|t| {
+            let across = direction(t).turn_90() * radius;
             [curve.eval(t) + across, curve.eval(t) - across].map(|point| transform * point)
         });
         let swept =
             ends.map(|point| kurbo::Rect::from_points(point, point)).reduce(|a, b| a.union(b)).unwrap();
         let path =
             Path::new(vec![Verb::Move, Verb::Cubic], vec![curve.p0, curve.p1, curve.p2, curve.p3]).unwrap();
-        assert_bounds(&stroked(&path, &Stroke::new(2.0 * radius), transform), swept, 0.05);
+        assert_bounds(&stroked(&path, &Stroke::new(2.0 * radius), transform), swept, 0.01);
     }
+}
+
+#[test]
+fn the_pen_turns_round_at_a_cusp() {
+    let stroke = Stroke::new(20.0);
+    for (data, tip) in [("M0 0C100 100 0 100 100 0", 85.0), ("M0 0Q0 90 0 -90", 40.0)] {
+        let bounds = stroked(&Path::from_svg(data).unwrap(), &stroke, Affine::IDENTITY).bounds().unwrap();
+        assert!((bounds.y1 - tip).abs() < 1e-6, "{data}: {bounds:?}");
+    }
+    // A control point on an end is no cusp.
+    let straight = stroked(&Path::from_svg("M0 0C0 0 50 0 50 0").unwrap(), &stroke, Affine::IDENTITY);
+    assert_bounds(&straight, kurbo::Rect::new(0.0, -10.0, 50.0, 10.0), 1e-9);
 }
 
 #[test]

@@ -11,7 +11,7 @@ use crate::limits::{MAX_DECODED_POINTS, MAX_DECODED_POINTS_PER_BYTE};
 
 /// What it costs to reach a draw, in points.
 const DRAW_POINTS: u64 = 4;
-/// What each point of a stroked path with curves costs, as those are followed in many small steps.
+/// What each point of a stroked path with curves costs, as tight turns are cut into many small parts.
 const STROKED_CURVE_POINTS: u64 = 64;
 
 pub(super) struct Budget {

@@ -36,6 +36,9 @@
 // As a timeout: none.
 #define TOUCHUP_WAIT_FOREVER UINT64_MAX
 
+// As a paragraph's width: its lines end only at line breaks.
+#define TOUCHUP_NO_WRAP (-1.0)
+
 // A value of a struct type, as an expression in both languages.
 #ifdef __cplusplus
 #define TOUCHUP_VALUE(type, ...) (type{__VA_ARGS__})
@@ -80,7 +83,14 @@
     {sizeof(TouchupStrokeOptions), TOUCHUP_CAP_BUTT, TOUCHUP_JOIN_MITER, 4, TOUCHUP_IDENTITY_INIT, NULL, 0, 0}
 #define TOUCHUP_INSTANCES_INIT {sizeof(TouchupInstances), 0, NULL, 0, NULL, 0, NULL, 0, NULL, 0, {1, 1, 1, 1}}
 #define TOUCHUP_BATCH_INIT {sizeof(TouchupBatch), 0, NULL, NULL, 0, NULL, 0, {0, 0, 0, 1}}
-#define TOUCHUP_TEXT_OPTIONS_INIT {sizeof(TouchupTextOptions), TOUCHUP_IDENTITY_INIT}
+#define TOUCHUP_FONT_COLLECTION_OPTIONS_INIT {sizeof(TouchupFontCollectionOptions), 1, 0}
+#define TOUCHUP_TEXT_STYLE_INIT \
+    {sizeof(TouchupTextStyle), {0}, NULL, 14, 0, TOUCHUP_FONT_STYLE_NORMAL, {0, 0, 0, 1}, 0, 0, 0, 0, NULL, \
+     NULL, 0, NULL, 0}
+#define TOUCHUP_PARAGRAPH_OPTIONS_INIT \
+    {sizeof(TouchupParagraphOptions), TOUCHUP_NO_WRAP, TOUCHUP_TEXT_ALIGN_START, TOUCHUP_TEXT_DIRECTION_AUTO, 0, \
+     NULL, 0}
+#define TOUCHUP_TEXT_OPTIONS_INIT {sizeof(TouchupTextOptions), TOUCHUP_IDENTITY_INIT, NULL}
 #define TOUCHUP_GLYPH_RUN_INIT {sizeof(TouchupGlyphRun), 0, NULL, 0, NULL, 0}
 
 // Changes when the ABI breaks, as the number in the SONAME does.
@@ -139,6 +149,8 @@ enum TouchupStatus
     TOUCHUP_STATUS_IO = 16,
     // A bug in Touchup. Please report the message.
     TOUCHUP_STATUS_INTERNAL = 17,
+    // This build of the library, or this device, cannot do it.
+    TOUCHUP_STATUS_UNSUPPORTED = 18,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -176,6 +188,26 @@ typedef enum {
     TOUCHUP_CAP_SQUARE = 2,
 } TouchupCap;
 
+// A move of the caret, as it appears.
+typedef enum {
+    // By one character as the reader counts them.
+    TOUCHUP_CARET_MOVE_LEFT = 0,
+    // By one character as the reader counts them.
+    TOUCHUP_CARET_MOVE_RIGHT = 1,
+    // To the line above.
+    TOUCHUP_CARET_MOVE_UP = 2,
+    // To the line below.
+    TOUCHUP_CARET_MOVE_DOWN = 3,
+    // By one word.
+    TOUCHUP_CARET_MOVE_WORD_LEFT = 4,
+    // By one word.
+    TOUCHUP_CARET_MOVE_WORD_RIGHT = 5,
+    // To the start of its line.
+    TOUCHUP_CARET_MOVE_LINE_START = 6,
+    // To the end of its line.
+    TOUCHUP_CARET_MOVE_LINE_END = 7,
+} TouchupCaretMove;
+
 // Which parts of a path are inside it.
 typedef enum {
     // Those that it winds round more often one way than the other.
@@ -183,6 +215,14 @@ typedef enum {
     // Those that it winds round an odd number of times.
     TOUCHUP_FILL_RULE_EVEN_ODD = 1,
 } TouchupFillRule;
+
+// Whether letters lean.
+typedef enum {
+    // Upright, or as the style's `font` is.
+    TOUCHUP_FONT_STYLE_NORMAL = 0,
+    // The family's italic, else its oblique, else its upright face slanted.
+    TOUCHUP_FONT_STYLE_ITALIC = 1,
+} TouchupFontStyle;
 
 // How a stroke turns a corner.
 typedef enum {
@@ -256,6 +296,32 @@ typedef enum {
     // may change, but the contents must be those that the last render left.
     TOUCHUP_TARGET_KIND_HOST_MEMORY = 1,
 } TouchupTargetKind;
+
+// Where lines lie in a paragraph's width.
+typedef enum {
+    // On the side where its direction starts.
+    TOUCHUP_TEXT_ALIGN_START = 0,
+    // On the other side.
+    TOUCHUP_TEXT_ALIGN_END = 1,
+    // On the left.
+    TOUCHUP_TEXT_ALIGN_LEFT = 2,
+    // In the middle.
+    TOUCHUP_TEXT_ALIGN_CENTER = 3,
+    // On the right.
+    TOUCHUP_TEXT_ALIGN_RIGHT = 4,
+    // Wrapped lines fill the width, with wider spaces.
+    TOUCHUP_TEXT_ALIGN_JUSTIFY = 5,
+} TouchupTextAlign;
+
+// The main direction of a paragraph.
+typedef enum {
+    // That of its first letter.
+    TOUCHUP_TEXT_DIRECTION_AUTO = 0,
+    // Left to right.
+    TOUCHUP_TEXT_DIRECTION_LTR = 1,
+    // Right to left.
+    TOUCHUP_TEXT_DIRECTION_RTL = 2,
+} TouchupTextDirection;
 
 // One step of a path. Arrays hold each in a byte.
 typedef enum {
@@ -733,6 +799,10 @@ typedef struct {
     uint32_t glyph_count;
     // Which face of its file it is.
     uint32_t index;
+    // 1 if it has glyphs with colours of their own, as emoji fonts do.
+    uint32_t has_color;
+    // The size that it is hinted at, or 0.
+    float hinted_size;
 } TouchupFontInfo;
 
 // What `touchup_font_get_metrics` reports. The three add up to the distance between baselines.
@@ -752,6 +822,48 @@ typedef struct {
     // Its origin, from the start of the baseline.
     TouchupPoint position;
 } TouchupGlyph;
+
+// A value for an OpenType feature, or for an axis of a variable font.
+typedef struct {
+    // Four ASCII characters and a NUL, such as "tnum" or "wght".
+    const char *tag;
+    // For a feature: 0 is off, 1 is on, and more picks an alternate.
+    double value;
+} TouchupFontSetting;
+
+// A range over which a variable font varies.
+typedef struct {
+    // Its name, such as "wght", with a NUL.
+    char tag[8];
+    // Its least value.
+    double min_value;
+    // Its value in the file's default instance.
+    double default_value;
+    // Its greatest value.
+    double max_value;
+    // Its value in this font.
+    double value;
+} TouchupFontAxis;
+
+// Start from TOUCHUP_FONT_COLLECTION_OPTIONS_INIT.
+typedef struct {
+    // Set by the initialiser.
+    size_t size;
+    // Not 0 to include the system's fonts, which takes a while. Default: 1.
+    uint32_t system_fonts;
+    // Leave it 0.
+    uint32_t reserved;
+} TouchupFontCollectionOptions;
+
+// Fonts by family, for paragraphs to choose from and fall back on. It needs no renderer.
+//
+// Ownership: the host's, until `touchup_font_collection_destroy`. Paragraphs keep what they need.
+//
+// Threads: any. Paragraphs are created one at a time from each collection.
+typedef struct {
+    // Opaque; 0 is the null handle.
+    uint64_t id;
+} TouchupFontCollection;
 
 // What `touchup_scene_get_info` reports.
 typedef struct {
@@ -863,6 +975,9 @@ typedef struct {
     size_t size;
     // From the text's coordinates to the scene's. Default: identity.
     TouchupTransform transform;
+    // Where `touchup_scene_draw_text` writes how many characters the font lacks, which show as its
+    // missing-glyph box. Default: NULL.
+    size_t *out_missing_count;
 } TouchupTextOptions;
 
 // Placed glyphs as the host's arrays, which the call copies. Start from TOUCHUP_GLYPH_RUN_INIT.
@@ -883,6 +998,123 @@ typedef struct {
     // The stride of `positions`.
     size_t position_stride;
 } TouchupGlyphRun;
+
+// How a stretch of text looks. Start from TOUCHUP_TEXT_STYLE_INIT, or from a copy of another.
+typedef struct {
+    // Set by the initialiser.
+    size_t size;
+    // The first font to try, with its variations. Default: the null handle, for none.
+    TouchupFont font;
+    // The families to try next, as in CSS: "Inter, sans-serif". Default: NULL, for none.
+    const char *family;
+    // Units to the em. Default: 14.
+    double font_size;
+    // From 1 to 1000, where 700 is bold. Default: 0, for that of `font`, or else 400.
+    float weight;
+    // A TouchupFontStyle. Default: normal.
+    uint32_t style;
+    // Default: black.
+    TouchupColor color;
+    // Not 0 for a line under it. Default: 0.
+    uint32_t underline;
+    // Not 0 for a line through it. Default: 0.
+    uint32_t strikethrough;
+    // Added after each letter. Default: 0.
+    double letter_spacing;
+    // The height of its lines, as a multiple of `font_size`. Default: 0, for the font's own.
+    double line_height;
+    // A BCP 47 tag such as "ja", which picks regional forms and fallback fonts. Default: NULL.
+    const char *language;
+    // OpenType features.
+    const TouchupFontSetting *features;
+    // The number of `features`. Default: 0.
+    size_t feature_count;
+    // Axes, for whichever fonts have them.
+    const TouchupFontSetting *variations;
+    // The number of `variations`. Default: 0.
+    size_t variation_count;
+} TouchupTextStyle;
+
+// Some bytes of a paragraph's text, with a style that replaces the paragraph's.
+typedef struct {
+    // Its first byte.
+    size_t start;
+    // The byte after its last.
+    size_t end;
+    // Its whole style.
+    const TouchupTextStyle *style;
+} TouchupTextSpan;
+
+// Start from TOUCHUP_PARAGRAPH_OPTIONS_INIT.
+typedef struct {
+    // Set by the initialiser.
+    size_t size;
+    // Where lines wrap. Default: TOUCHUP_NO_WRAP.
+    double width;
+    // A TouchupTextAlign, within `width` or else the longest line. Default: start.
+    uint32_t align;
+    // A TouchupTextDirection. Default: auto.
+    uint32_t direction;
+    // The pixels to a unit that it will be shown at. With it, glyphs are hinted and baselines lie
+    // on whole pixels. Default: 0, for no hinting.
+    double hinting;
+    // Where they overlap, the later one counts.
+    const TouchupTextSpan *spans;
+    // The number of `spans`. Default: 0.
+    size_t span_count;
+} TouchupParagraphOptions;
+
+// Text that is shaped and broken into lines. Its top left corner is the origin, and offsets into
+// its text are in bytes. It needs no renderer.
+//
+// Ownership: the host's, until `touchup_paragraph_destroy`. Scenes do not need it.
+//
+// Threads: any number at once. `touchup_paragraph_set_width` waits for the others.
+typedef struct {
+    // Opaque; 0 is the null handle.
+    uint64_t id;
+} TouchupParagraph;
+
+// What `touchup_paragraph_get_metrics` reports.
+typedef struct {
+    // Of its longest line, without trailing spaces.
+    double width;
+    // Of all its lines.
+    double height;
+    // The least width that breaks no word.
+    double min_width;
+    // The least width that wraps no line.
+    double max_width;
+    // Where its first baseline is.
+    double baseline;
+} TouchupParagraphMetrics;
+
+// Some bytes of a text.
+typedef struct {
+    // The first.
+    size_t start;
+    // The one after the last.
+    size_t end;
+} TouchupTextRange;
+
+// One line of a paragraph.
+typedef struct {
+    // Its bytes, with trailing spaces and its line break.
+    TouchupTextRange range;
+    // Its box, without trailing spaces.
+    TouchupBounds bounds;
+    // Where its baseline is.
+    double baseline;
+} TouchupTextLine;
+
+// A place between characters.
+typedef struct {
+    // The bytes before it.
+    size_t offset;
+    // Not 0 if it keeps to the character before it. Where a line wraps or the direction changes,
+    // one offset has two places.
+    uint32_t upstream;
+} TouchupTextPosition;
 
 #ifdef __cplusplus
 extern "C" {
@@ -1227,13 +1459,19 @@ TouchupStatus touchup_font_destroy(TouchupFont font);
 // Reports what does not depend on a size. `out_size` is `sizeof *out_info`.
 TouchupStatus touchup_font_get_info(TouchupFont font, TouchupFontInfo *out_info, size_t out_size);
 
+// Lists the bytes of its family's name, which ends with a NUL.
+TouchupStatus touchup_font_get_family(TouchupFont font,
+                                      uint8_t *out_name,
+                                      size_t capacity,
+                                      size_t *out_count);
+
 // Reports the height of a line at `size` units to the em. `out_size` is `sizeof *out_metrics`.
 TouchupStatus touchup_font_get_metrics(TouchupFont font,
                                        double size,
                                        TouchupFontMetrics *out_metrics,
                                        size_t out_size);
 
-// Gives the width by which `touchup_scene_draw_text` would advance.
+// Gives the width of the longest line that `touchup_scene_draw_text` would draw.
 TouchupStatus touchup_font_measure(TouchupFont font,
                                    double size,
                                    const char *text,
@@ -1250,6 +1488,45 @@ TouchupStatus touchup_font_shape(TouchupFont font,
                                  size_t capacity,
                                  size_t *out_count,
                                  double *out_advance);
+
+// Creates a font that shares the file of `font`, with some of its axes moved. A value beyond an
+// axis stops at its end.
+TouchupStatus touchup_font_create_variation(TouchupFont font,
+                                            const TouchupFontSetting *variations,
+                                            size_t count,
+                                            TouchupFont *out_font);
+
+// Creates a font that shares the file of `font`, with outlines fitted to the pixel rows at `size`
+// pixels to the em, or unhinted for 0. Draw it that large, with its baseline between two rows.
+TouchupStatus touchup_font_create_hinted(TouchupFont font, double size, TouchupFont *out_font);
+
+// Lists a font's axes, of which only a variable font has any.
+TouchupStatus touchup_font_get_axes(TouchupFont font,
+                                    TouchupFontAxis *out_axes,
+                                    size_t capacity,
+                                    size_t *out_count);
+
+// Creates a collection. A library built without the feature `text` gives TOUCHUP_STATUS_UNSUPPORTED.
+TouchupStatus touchup_font_collection_create(const TouchupFontCollectionOptions *options,
+                                             TouchupFontCollection *out_fonts);
+
+// Ends the handle.
+TouchupStatus touchup_font_collection_destroy(TouchupFontCollection fonts);
+
+// Adds each face of a font's file to its family. Text falls back on the families in this order,
+// and then on the system's.
+TouchupStatus touchup_font_collection_add(TouchupFontCollection fonts, TouchupFont font);
+
+// Says which family a generic one of CSS stands for, such as "serif", "monospace" or "emoji".
+TouchupStatus touchup_font_collection_set_generic(TouchupFontCollection fonts,
+                                                  const char *generic,
+                                                  const char *family);
+
+// Lists the bytes of its families' names, sorted. Each name ends with a NUL.
+TouchupStatus touchup_font_collection_get_families(TouchupFontCollection fonts,
+                                                   uint8_t *out_names,
+                                                   size_t capacity,
+                                                   size_t *out_count);
 
 // Creates an empty scene.
 TouchupStatus touchup_scene_create(TouchupScene *out_scene);
@@ -1392,7 +1669,8 @@ TouchupStatus touchup_scene_stroke_batch(TouchupScene scene,
                                          double width,
                                          const TouchupStrokeOptions *options);
 
-// Shapes and draws one line of UTF-8, at `size` units to the em. Its baseline starts at `origin`.
+// Shapes and draws UTF-8 in one font, at `size` units to the em. Its first baseline starts at
+// `origin`, and line breaks start others.
 TouchupStatus touchup_scene_draw_text(TouchupScene scene,
                                       TouchupFont font,
                                       double size,
@@ -1409,6 +1687,68 @@ TouchupStatus touchup_scene_draw_glyphs(TouchupScene scene,
                                         const TouchupGlyphRun *glyphs,
                                         TouchupColor color,
                                         const TouchupTextOptions *options);
+
+// Lays out UTF-8. `style` may be NULL for the defaults. `fonts` may be the null handle, which
+// leaves only the fonts that the styles name. A library built without the feature `text` gives
+// TOUCHUP_STATUS_UNSUPPORTED.
+TouchupStatus touchup_paragraph_create(TouchupFontCollection fonts,
+                                       const char *text,
+                                       size_t length,
+                                       const TouchupTextStyle *style,
+                                       const TouchupParagraphOptions *options,
+                                       TouchupParagraph *out_paragraph);
+
+// Ends the handle. What was drawn of the paragraph stays as it is.
+TouchupStatus touchup_paragraph_destroy(TouchupParagraph paragraph);
+
+// Breaks its lines anew, without shaping it again. `width` may be TOUCHUP_NO_WRAP.
+TouchupStatus touchup_paragraph_set_width(TouchupParagraph paragraph, double width);
+
+// Reports its size. `out_size` is `sizeof *out_metrics`.
+TouchupStatus touchup_paragraph_get_metrics(TouchupParagraph paragraph,
+                                            TouchupParagraphMetrics *out_metrics,
+                                            size_t out_size);
+
+// Lists its lines, from the top. Even empty text has one.
+TouchupStatus touchup_paragraph_get_lines(TouchupParagraph paragraph,
+                                          TouchupTextLine *out_lines,
+                                          size_t capacity,
+                                          size_t *out_count);
+
+// Lists the parts of its text that no font has. They show as missing-glyph boxes.
+TouchupStatus touchup_paragraph_get_missing(TouchupParagraph paragraph,
+                                            TouchupTextRange *out_ranges,
+                                            size_t capacity,
+                                            size_t *out_count);
+
+// Gives where a caret stands: a box of no width, as high as its line.
+TouchupStatus touchup_paragraph_get_caret(TouchupParagraph paragraph,
+                                          TouchupTextPosition position,
+                                          TouchupBounds *out_bounds);
+
+// Gives the position nearest to a point, which may lie outside the paragraph.
+TouchupStatus touchup_paragraph_get_position(TouchupParagraph paragraph,
+                                             TouchupPoint point,
+                                             TouchupTextPosition *out_position);
+
+// Gives where a caret goes when a key moves it. `how` is a TouchupCaretMove.
+TouchupStatus touchup_paragraph_move_caret(TouchupParagraph paragraph,
+                                           TouchupTextPosition position,
+                                           uint32_t how,
+                                           TouchupTextPosition *out_position);
+
+// Lists the boxes that highlight a range: one for each line, or more where directions mix.
+TouchupStatus touchup_paragraph_get_selection(TouchupParagraph paragraph,
+                                              TouchupTextRange selection,
+                                              TouchupBounds *out_boxes,
+                                              size_t capacity,
+                                              size_t *out_count);
+
+// Draws a paragraph with its top left corner at `origin`.
+TouchupStatus touchup_scene_draw_paragraph(TouchupScene scene,
+                                           TouchupParagraph paragraph,
+                                           TouchupPoint origin,
+                                           const TouchupTextOptions *options);
 
 // Encodes the scene, with its fonts, in the format of docs/format.md. Asking only for the count
 // encodes it too.

@@ -9,6 +9,7 @@
 #include "touchup/font.hpp"
 #include "touchup/frame.hpp"
 #include "touchup/library.hpp"
+#include "touchup/paragraph.hpp"
 #include "touchup/path.hpp"
 #include "touchup/renderer.hpp"
 #include "touchup/scene.hpp"

@@ -35,6 +35,8 @@ pub enum ErrorKind {
     Io,
     /// A fault in Touchup or its driver.
     Internal,
+    /// This build of the library, or this device, cannot do it.
+    Unsupported,
 }
 
 /// A failure, with a message that names its cause.
@@ -49,6 +51,15 @@ impl Error {
     #[cold]
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         Self { kind, message: message.into().into() }
+    }
+
+    /// What a call gives that needs a cargo feature which is off.
+    #[cfg(not(feature = "text"))]
+    pub(crate) fn without_feature(name: &str) -> Self {
+        Self::new(
+            ErrorKind::Unsupported,
+            format!("this Touchup was built without the cargo feature `{name}`"),
+        )
     }
 
     /// What kind of thing went wrong.

@@ -33,6 +33,8 @@ mod canvas;
 mod prepare;
 mod report;
 
+mod text;
+
 mod scene;
 
 mod outline;
@@ -45,6 +47,7 @@ mod workers;
 
 mod color;
 mod error;
+mod font_settings;
 pub mod limits;
 mod metrics;
 mod routes;
@@ -53,6 +56,7 @@ mod stage;
 pub use canvas::{ChunkId, Position};
 pub use color::Color;
 pub use error::{Error, ErrorKind, Result};
+pub use font_settings::{FontAxis, FontSetting};
 pub use geometry::{Bounds, Cap, Dash, FillRule, Join, Path, Rect, Stroke, Verb};
 #[doc(hidden)]
 pub use gpu::Fault;
@@ -67,6 +71,10 @@ pub use report::Profile;
 pub use routes::{Route, RouteMode};
 pub use scene::{Clip, Font, FontMetrics, Glyph, Instance, Layer, Scene, ShapedLine};
 pub use stage::Stage;
+pub use text::{
+    CaretMove, FontCollection, FontStyle, Paragraph, ParagraphMetrics, ParagraphOptions, TextAlign,
+    TextDirection, TextLine, TextPosition, TextSpan, TextStyle,
+};
 
 /// The library's version, as `major.minor.patch`.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

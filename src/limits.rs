@@ -27,6 +27,18 @@ pub const MAX_COORDINATE: f64 = 1e39;
 /// The largest magnitude that nested transforms may multiply to. Geometry squares such values twice.
 pub const MAX_COMPOSED: f64 = 1e72;
 
+/// The most bytes of text in a paragraph.
+pub const MAX_PARAGRAPH_BYTES: usize = 1 << 24;
+
+/// The most styled spans in a paragraph.
+pub const MAX_SPANS: usize = 1 << 14;
+
+/// The largest size and letter spacing in a paragraph, which is laid out in single precision.
+pub const MAX_TEXT_SIZE: f64 = 1e6;
+
+/// The largest size that a font is hinted at, in pixels to the em.
+pub const MAX_HINTED_SIZE: f64 = 1024.0;
+
 /// The most threads that a renderer can be asked for.
 pub const MAX_THREADS: usize = 1024;
 

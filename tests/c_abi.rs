@@ -26,7 +26,7 @@ fn each_status_has_the_name_that_the_header_gives_it() {
         assert_eq!(reported.to_str(), Ok(name));
         count += 1;
     }
-    assert_eq!(count, TouchupStatus::Internal as u32 + 1);
+    assert_eq!(count, TouchupStatus::Unsupported as u32 + 1);
 }
 
 struct Struct {
@@ -87,8 +87,12 @@ fn rust_structs() -> Vec<Struct> {
         TouchupCornerRadii { top_left top_right bottom_right bottom_left }
         TouchupFillOptions { size rule transform }
         TouchupFont { id }
-        TouchupFontInfo { glyph_count index }
+        TouchupFontAxis { tag min_value default_value max_value value }
+        TouchupFontCollection { id }
+        TouchupFontCollectionOptions { size system_fonts reserved }
+        TouchupFontInfo { glyph_count index has_color hinted_size }
         TouchupFontMetrics { ascent descent line_gap }
+        TouchupFontSetting { tag value }
         TouchupFrame { id }
         TouchupFrameInfo { submission_id damage_count damage_pixels full waited profiled }
         TouchupFrameMetrics {
@@ -124,6 +128,9 @@ fn rust_structs() -> Vec<Struct> {
             gpu_dispatch_timestamp_stage_duration_ns gpu_dispatch_timestamp_stage_dispatch_count
             gpu_dispatch_timestamp_unknown_duration_ns gpu_dispatch_timestamp_unknown_dispatch_count
         }
+        TouchupParagraph { id }
+        TouchupParagraphMetrics { width height min_width max_width baseline }
+        TouchupParagraphOptions { size width align direction hinting spans span_count }
         TouchupPath { id }
         TouchupPathData { size verbs verb_count closed points point_count point_stride }
         TouchupPathInfo { verb_count point_count bounds }
@@ -140,7 +147,15 @@ fn rust_structs() -> Vec<Struct> {
         TouchupTarget { id }
         TouchupTargetInfo { width height kind format alpha last_submission_id }
         TouchupTargetOptions { size kind format alpha reserved }
-        TouchupTextOptions { size transform }
+        TouchupTextLine { range bounds baseline }
+        TouchupTextOptions { size transform out_missing_count }
+        TouchupTextPosition { offset upstream }
+        TouchupTextRange { start end }
+        TouchupTextSpan { start end style }
+        TouchupTextStyle {
+            size font family font_size weight style color underline strikethrough letter_spacing line_height
+            language features feature_count variations variation_count
+        }
         TouchupTransform { a b c d e f }
     })
 }

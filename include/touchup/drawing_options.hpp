@@ -46,9 +46,12 @@ struct StrokeOptions {
 
 struct TextOptions {
     Transform transform{};
+    // Where draw_text writes how many characters the font lacks.
+    std::size_t *out_missing_count = nullptr;
 
     TouchupTextOptions to_c() const noexcept {
         TouchupTextOptions c = TOUCHUP_TEXT_OPTIONS_INIT;
+        c.out_missing_count = out_missing_count;
         c.transform = transform;
         return c;
     }

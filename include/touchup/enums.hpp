@@ -25,9 +25,25 @@ enum class Cap : std::uint32_t {
     Square = TOUCHUP_CAP_SQUARE,
 };
 
+enum class CaretMove : std::uint32_t {
+    Left = TOUCHUP_CARET_MOVE_LEFT,
+    Right = TOUCHUP_CARET_MOVE_RIGHT,
+    Up = TOUCHUP_CARET_MOVE_UP,
+    Down = TOUCHUP_CARET_MOVE_DOWN,
+    WordLeft = TOUCHUP_CARET_MOVE_WORD_LEFT,
+    WordRight = TOUCHUP_CARET_MOVE_WORD_RIGHT,
+    LineStart = TOUCHUP_CARET_MOVE_LINE_START,
+    LineEnd = TOUCHUP_CARET_MOVE_LINE_END,
+};
+
 enum class FillRule : std::uint32_t {
     NonZero = TOUCHUP_FILL_RULE_NON_ZERO,
     EvenOdd = TOUCHUP_FILL_RULE_EVEN_ODD,
+};
+
+enum class FontStyle : std::uint32_t {
+    Normal = TOUCHUP_FONT_STYLE_NORMAL,
+    Italic = TOUCHUP_FONT_STYLE_ITALIC,
 };
 
 enum class Join : std::uint32_t {
@@ -71,6 +87,21 @@ enum class RouteMode : std::uint32_t {
 enum class TargetKind : std::uint32_t {
     Offscreen = TOUCHUP_TARGET_KIND_OFFSCREEN,
     HostMemory = TOUCHUP_TARGET_KIND_HOST_MEMORY,
+};
+
+enum class TextAlign : std::uint32_t {
+    Start = TOUCHUP_TEXT_ALIGN_START,
+    End = TOUCHUP_TEXT_ALIGN_END,
+    Left = TOUCHUP_TEXT_ALIGN_LEFT,
+    Center = TOUCHUP_TEXT_ALIGN_CENTER,
+    Right = TOUCHUP_TEXT_ALIGN_RIGHT,
+    Justify = TOUCHUP_TEXT_ALIGN_JUSTIFY,
+};
+
+enum class TextDirection : std::uint32_t {
+    Auto = TOUCHUP_TEXT_DIRECTION_AUTO,
+    Ltr = TOUCHUP_TEXT_DIRECTION_LTR,
+    Rtl = TOUCHUP_TEXT_DIRECTION_RTL,
 };
 
 enum class Verb : std::uint8_t {

@@ -10,8 +10,10 @@
 
 namespace touchup {
 
+using FontAxis = TouchupFontAxis;
 using FontInfo = TouchupFontInfo;
 using FontMetrics = TouchupFontMetrics;
+using FontSetting = TouchupFontSetting;
 using Glyph = TouchupGlyph;
 
 struct ShapedLine {
@@ -35,6 +37,26 @@ class Font : public Owner<TouchupFont, touchup_font_destroy> {
         return detail::create<Font>(touchup_font_create_from_file, file_name.c_str(), index);
     }
 
+    // This font with some of its axes moved, as in {{"wght", 650}}. It shares the file.
+    Result<Font> with_variations(const std::vector<FontSetting> &variations) const {
+        return detail::create<Font>(touchup_font_create_variation, handle_, variations.data(), variations.size());
+    }
+
+    // This font fitted to the pixel rows at `size` pixels to the em. It shares the file.
+    Result<Font> hinted(double size) const {
+        return detail::create<Font>(touchup_font_create_hinted, handle_, size);
+    }
+
+    Result<std::vector<FontAxis>> axes() const {
+        return detail::list<FontAxis>(touchup_font_get_axes, handle_);
+    }
+
+    Result<std::string> family() const {
+        const auto names = detail::list_strings(touchup_font_get_family, handle_);
+        TOUCHUP_TRY(names);
+        return names->front();
+    }
+
     Result<FontInfo> info() const {
         return detail::report<FontInfo>(touchup_font_get_info, handle_);
     }
@@ -43,7 +65,7 @@ class Font : public Owner<TouchupFont, touchup_font_destroy> {
         return detail::report<FontMetrics>(touchup_font_get_metrics, handle_, size);
     }
 
-    // The width of one line of UTF-8.
+    // The width of the longest line of some UTF-8.
     Result<double> measure(double size, std::string_view text) const {
         double advance = 0;
         TOUCHUP_TRY(Result<>(touchup_font_measure(handle_, size, text.data(), text.size(), &advance)));

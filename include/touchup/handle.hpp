@@ -112,6 +112,16 @@ Result<std::vector<T>> list(Function function, Arguments... arguments) {
     return values;
 }
 
+// Names that each end with a NUL.
+template <class Function, class Handle>
+Result<std::vector<std::string>> list_strings(Function function, Handle handle) {
+    std::vector<char> bytes;
+    TOUCHUP_TRY(list_into<std::uint8_t>(bytes, function, handle));
+    std::vector<std::string> names;
+    for (std::size_t at = 0; at < bytes.size(); at += names.back().size() + 1) names.emplace_back(&bytes[at]);
+    return names;
+}
+
 // The C API would take the string to end at the NUL.
 inline Result<> check_no_nul(const std::string &text, const char *argument) {
     if (text.find('\0') == std::string::npos) return {};

@@ -39,6 +39,7 @@ enum class Status : std::uint32_t {
     Timeout = TOUCHUP_STATUS_TIMEOUT,
     Io = TOUCHUP_STATUS_IO,
     Internal = TOUCHUP_STATUS_INTERNAL,
+    Unsupported = TOUCHUP_STATUS_UNSUPPORTED,
 };
 
 // Such as "TOUCHUP_STATUS_OK".

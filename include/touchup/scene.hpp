@@ -3,7 +3,7 @@
 #pragma once
 
 #include "drawing_options.hpp"
-#include "font.hpp"
+#include "paragraph.hpp"
 #include "path.hpp"
 
 namespace touchup {
@@ -173,10 +173,15 @@ class Scene : public Owner<TouchupScene, touchup_scene_destroy> {
 
     // Text
 
-    // One line of UTF-8, whose baseline starts at `origin`.
+    // UTF-8 in one font, whose first baseline starts at `origin`.
     Result<> draw_text(const Font &font, double size, std::string_view text, Point origin, Color color,
                        const TextOptions &options = {}) {
         return draw(touchup_scene_draw_text, options, font.handle(), size, text.data(), text.size(), origin, color);
+    }
+
+    // With its top left corner at `origin`.
+    Result<> draw_paragraph(const Paragraph &paragraph, Point origin, const TextOptions &options = {}) {
+        return draw(touchup_scene_draw_paragraph, options, paragraph.handle(), origin);
     }
 
     Result<> draw_glyphs(const Font &font, double size, const GlyphRun &glyphs, Color color,

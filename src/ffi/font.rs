@@ -39,6 +39,10 @@ pub struct TouchupFontInfo {
     pub glyph_count: u32,
     /// Which face of its file it is.
     pub index: u32,
+    /// 1 if it has glyphs with colours of their own, as emoji fonts do.
+    pub has_color: u32,
+    /// The size that it is hinted at, or 0.
+    pub hinted_size: f32,
 }
 
 /// What `touchup_font_get_metrics` reports. The three add up to the distance between baselines.
@@ -99,9 +103,29 @@ pub unsafe extern "C" fn touchup_font_get_info(
 ) -> TouchupStatus {
     guard(|| {
         let font = font.get("font")?;
-        let info = TouchupFontInfo { glyph_count: font.glyph_count(), index: font.index() };
+        let info = TouchupFontInfo {
+            glyph_count: font.glyph_count(),
+            index: font.index(),
+            has_color: font.has_color().into(),
+            hinted_size: font.hinted_size().unwrap_or(0.0) as f32,
+        };
         // SAFETY: the caller keeps the pointer contract.
         unsafe { Out::report(out_info, out_size, "out_info") }?.write(info)
+    })
+}
+
+/// Lists the bytes of its family's name, which ends with a NUL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_font_get_family(
+    font: TouchupFont,
+    out_name: *mut u8,
+    capacity: usize,
+    out_count: *mut usize,
+) -> TouchupStatus {
+    guard(|| {
+        let name = font.get("font")?.family() + "\0";
+        // SAFETY: the caller keeps the pointer contract.
+        unsafe { OutArray::new(out_name, capacity, out_count, "out_name") }?.write(name.bytes())
     })
 }
 
@@ -124,7 +148,7 @@ pub unsafe extern "C" fn touchup_font_get_metrics(
     })
 }
 
-/// Gives the width by which `touchup_scene_draw_text` would advance.
+/// Gives the width of the longest line that `touchup_scene_draw_text` would draw.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn touchup_font_measure(
     font: TouchupFont,
@@ -138,7 +162,7 @@ pub unsafe extern "C" fn touchup_font_measure(
         // SAFETY: the caller keeps the pointer contract.
         let (text, out) =
             unsafe { (pointers::string(text, length, "text")?, Out::new(out_advance, "out_advance")?) };
-        out.write(font.shape(text, size)?.advance)
+        out.write(font.measure(text, size)?)
     })
 }
 

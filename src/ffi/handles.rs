@@ -8,13 +8,15 @@ use parking_lot::RwLock;
 use super::canvas::{SharedCanvas, TouchupCanvas};
 use super::chunk::{PlacedChunk, TouchupChunk};
 use super::font::TouchupFont;
+use super::font_collection::TouchupFontCollection;
 use super::frame::{SharedFrame, TouchupFrame};
+use super::paragraph::{SharedParagraph, TouchupParagraph};
 use super::path::TouchupPath;
 use super::renderer::TouchupRenderer;
 use super::scene::{SharedScene, TouchupScene};
 use super::status::{Failure, Outcome, TouchupStatus};
 use super::target::{HeldTarget, TouchupTarget};
-use crate::{Font, Path, Renderer};
+use crate::{Font, FontCollection, Path, Renderer};
 
 const KIND_SHIFT: u32 = 56;
 const GENERATION_SHIFT: u32 = 32;
@@ -97,6 +99,8 @@ kinds! {
     5 Chunk: TouchupChunk => PlacedChunk,
     6 Path: TouchupPath => Path,
     7 Font: TouchupFont => Font,
+    16 FontCollection: TouchupFontCollection => FontCollection,
+    17 Paragraph: TouchupParagraph => SharedParagraph,
     8 Scene: TouchupScene => SharedScene,
 }
 

@@ -34,6 +34,10 @@ mod arcs;
 
 mod font;
 
+mod font_variants;
+
+mod font_collection;
+
 mod scene;
 
 mod shapes;
@@ -43,6 +47,10 @@ mod instances;
 mod batch;
 
 mod text;
+
+mod text_style;
+
+mod paragraph;
 
 mod encoding;
 
@@ -59,9 +67,12 @@ pub use canvas::*;
 pub use chunk::*;
 pub use encoding::*;
 pub use font::*;
+pub use font_collection::*;
+pub use font_variants::*;
 pub use frame::*;
 pub use instances::*;
 pub use logging::*;
+pub use paragraph::*;
 pub use path::*;
 pub use renderer::*;
 pub use scene::*;
@@ -69,6 +80,7 @@ pub use shapes::*;
 pub use status::*;
 pub use target::*;
 pub use text::*;
+pub use text_style::*;
 pub use tuning::*;
 pub use values::*;
 pub use version::*;

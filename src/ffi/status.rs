@@ -48,10 +48,12 @@ pub enum TouchupStatus {
     Io = 16,
     /// A bug in Touchup. Please report the message.
     Internal = 17,
+    /// This build of the library, or this device, cannot do it.
+    Unsupported = 18,
 }
 
 /// Indexed by status.
-const NAMES: [&CStr; TouchupStatus::Internal as usize + 1] = [
+const NAMES: [&CStr; TouchupStatus::Unsupported as usize + 1] = [
     c"TOUCHUP_STATUS_OK",
     c"TOUCHUP_STATUS_INVALID_ARGUMENT",
     c"TOUCHUP_STATUS_NULL_POINTER",
@@ -70,6 +72,7 @@ const NAMES: [&CStr; TouchupStatus::Internal as usize + 1] = [
     c"TOUCHUP_STATUS_TIMEOUT",
     c"TOUCHUP_STATUS_IO",
     c"TOUCHUP_STATUS_INTERNAL",
+    c"TOUCHUP_STATUS_UNSUPPORTED",
 ];
 
 /// A status other than OK, with its reason.
@@ -108,6 +111,7 @@ impl From<Error> for Failure {
             ErrorKind::Timeout => TouchupStatus::Timeout,
             ErrorKind::Io => TouchupStatus::Io,
             ErrorKind::Internal => TouchupStatus::Internal,
+            ErrorKind::Unsupported => TouchupStatus::Unsupported,
         };
         Self { status, message: error.to_string() }
     }

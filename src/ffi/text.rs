@@ -6,7 +6,7 @@ use std::ptr;
 use super::font::TouchupFont;
 use super::guard::guard;
 use super::handles::Handle;
-use super::pointers::{self, Strided, collect, growable, read_growable, read_options};
+use super::pointers::{self, Out, Strided, collect, growable, read_growable, read_options};
 use super::scene::TouchupScene;
 use super::status::TouchupStatus;
 use super::values::{TouchupColor, TouchupPoint, TouchupTransform};
@@ -20,8 +20,11 @@ pub struct TouchupTextOptions {
     pub size: usize,
     /// From the text's coordinates to the scene's. Default: identity.
     pub transform: TouchupTransform,
+    /// Where `touchup_scene_draw_text` writes how many characters the font lacks, which show as its
+    /// missing-glyph box. Default: NULL.
+    pub out_missing_count: *mut usize,
 }
-growable!(TouchupTextOptions, "TOUCHUP_TEXT_OPTIONS_INIT", { transform: TouchupTransform::default() });
+growable!(TouchupTextOptions, "TOUCHUP_TEXT_OPTIONS_INIT", { transform: TouchupTransform::default(), out_missing_count: ptr::null_mut() });
 
 /// Placed glyphs as the host's arrays, which the call copies. Start from TOUCHUP_GLYPH_RUN_INIT.
 ///
@@ -51,7 +54,8 @@ growable!(TouchupGlyphRun, "TOUCHUP_GLYPH_RUN_INIT", {
     position_stride: 0,
 });
 
-/// Shapes and draws one line of UTF-8, at `size` units to the em. Its baseline starts at `origin`.
+/// Shapes and draws UTF-8 in one font, at `size` units to the em. Its first baseline starts at
+/// `origin`, and line breaks start others.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn touchup_scene_draw_text(
     scene: TouchupScene,
@@ -67,9 +71,14 @@ pub unsafe extern "C" fn touchup_scene_draw_text(
         let font = font.get("font")?;
         // SAFETY: the caller keeps the pointer contract.
         let (text, options) = unsafe { (pointers::string(text, length, "text")?, read_options(options)?) };
+        let mut missing = 0;
         scene.record(|scene| {
-            scene.text(&font, size, text, origin.into(), color.into(), options.transform.into())
-        })
+            missing =
+                scene.text_lines(&font, size, text, origin.into(), color.into(), options.transform.into())?;
+            Ok(())
+        })?;
+        // SAFETY: the contract covers the pointers inside a struct too.
+        unsafe { Out::optional(options.out_missing_count) }.map_or(Ok(()), |out| out.write(missing))
     })
 }
 

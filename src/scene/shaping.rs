@@ -1,5 +1,6 @@
 //! Shapes one line of text in one font.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -10,6 +11,13 @@ use unicode_script::{Script, UnicodeScript};
 
 use super::Glyph;
 use crate::error::{Result, error};
+
+const LINE_BREAKS: [char; 5] = ['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}'];
+
+/// The text between line breaks, of which `\r\n` is one.
+pub(super) fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.split("\r\n").flat_map(|part| part.split(LINE_BREAKS))
+}
 
 /// A line of glyphs from left to right, starting at the origin.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -28,12 +36,14 @@ pub(super) struct Shaper {
 
 impl Shaper {
     pub fn line(&self, face: &harfrust::Font, text: &str, size: f64) -> Result<ShapedLine> {
-        if let Some(at) = text.find(['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}']) {
+        if let Some(at) = text.find(LINE_BREAKS) {
             return Err(error!(
                 InvalidArgument,
-                "text has a line break at byte {at}; draw each line on its own"
+                "text has a line break at byte {at}; shape each line on its own"
             ));
         }
+        // Few fonts have a glyph for a tab.
+        let text = &*if text.contains('\t') { Cow::from(text.replace('\t', " ")) } else { text.into() };
         let font = ShaperFont::new(face);
         let scale = size / f64::from(face.units_per_em());
         let (mut line, mut buffer) = (ShapedLine::default(), Buffer::new());
@@ -99,4 +109,40 @@ fn runs(text: &str) -> Vec<(Range<usize>, Direction)> {
         }
     }
     runs
+}
+
+impl super::Scene {
+    /// Shapes and draws text in one font. Its first baseline starts at `origin`, and line breaks start others.
+    ///
+    /// Returns how many characters the font lacks, which show as its missing-glyph box.
+    pub fn text_lines(
+        &mut self,
+        font: &super::Font,
+        size: f64,
+        text: &str,
+        origin: kurbo::Point,
+        color: crate::Color,
+        transform: kurbo::Affine,
+    ) -> Result<usize> {
+        crate::geometry::check_point(origin, "origin")?;
+        let (metrics, mut glyphs) = (font.metrics(size)?, Vec::new());
+        for (row, line) in lines(text).enumerate() {
+            let baseline = origin.y + row as f64 * (metrics.ascent + metrics.descent + metrics.line_gap);
+            let shaped = font.shape(line, size)?.glyphs.into_iter();
+            glyphs.extend(shaped.map(|Glyph { id, x, y }| Glyph { id, x: x + origin.x, y: y + baseline }));
+        }
+        let missing = glyphs.iter().filter(|glyph| glyph.id == 0).count();
+        self.glyphs(font, size, glyphs, color, transform).map(|()| missing)
+    }
+
+    /// Makes several draws, or none if one fails.
+    pub(crate) fn all_or_nothing(&mut self, draw: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let mut drawn = Self::new();
+        draw(&mut drawn)?;
+        let drawn = drawn.snapshot();
+        self.check_room(drawn.extent)?;
+        let current = Arc::make_mut(&mut self.current);
+        drawn.commands().for_each(|command| current.push(command.clone()));
+        Ok(())
+    }
 }

@@ -172,6 +172,7 @@ static TouchupScene stale_TouchupScene;
 
 #include "misuse_drawing.inc"
 #include "misuse_rendering.inc"
+#include "misuse_text.inc"
 
 static void ignore(uint32_t level, const char *message, void *user_data) {
     (void)level, (void)message, (void)user_data;
@@ -181,7 +182,7 @@ static void library(void) {
     INVALID("max_level", touchup_log_set_callback(ignore, 0, NULL));
     INVALID("max_level", touchup_log_set_callback(ignore, 5, NULL));
     CHECK(strcmp(touchup_status_name(UINT32_MAX), "unknown status") == 0);
-    CHECK(strcmp(touchup_status_name(TOUCHUP_STATUS_INTERNAL + 1), "unknown status") == 0);
+    CHECK(strcmp(touchup_status_name(TOUCHUP_STATUS_UNSUPPORTED + 1), "unknown status") == 0);
     strcat(misused, "touchup_status_name\n");
     // These take no argument to get wrong.
     strcat(misused, "touchup_last_error\ntouchup_version\ntouchup_version_string\n");
@@ -244,6 +245,7 @@ void run_tests(void) {
     library();
     misuse_drawing();
     misuse_rendering();
+    misuse_text();
     none_was_left_out();
 
     TouchupSceneInfo scene_info;

@@ -5,7 +5,19 @@ Record a `Scene`, then either add it to a `Canvas`, which finds the damage of ea
 """
 
 from . import _abi
-from ._abi import AlphaMode, Backend, Cap, FillRule, Join, LogLevel, PixelFormat
+from ._abi import (
+    AlphaMode,
+    Backend,
+    Cap,
+    CaretMove,
+    FillRule,
+    FontStyle,
+    Join,
+    LogLevel,
+    PixelFormat,
+    TextAlign,
+    TextDirection,
+)
 from ._canvas import Canvas
 from ._chunk import Chunk
 from ._color import Color, ColorLike, Paint, Paints
@@ -23,23 +35,28 @@ from ._errors import (
     InternalError,
     LimitError,
     MissingFileError,
+    MissingGlyphWarning,
     NoDeviceError,
     OutOfMemoryError,
     OwnerError,
     ShapeError,
+    UnsupportedError,
     VersionError,
     WaitTimeoutError,
 )
-from ._font import Font, FontMetrics, ShapedLine
+from ._font import Font, FontAxis, FontMetrics, ShapedLine
+from ._font_collection import FontCollection
 from ._frame import Frame
 from ._geometry import Bounds, Rect, Transform, TransformLike
 from ._log import set_log_level
+from ._paragraph import Paragraph, ParagraphMetrics, TextLine, TextPosition
 from ._path import Path, PathLike, Verb
 from ._picture import Change, Changes
 from ._renderer import Renderer
 from ._reports import FrameMetrics, OffscreenRenderTiming
 from ._scene import Scene
 from ._target import Target
+from ._text_style import Span
 
 __all__ = [
     "AlphaMode",
@@ -49,6 +66,7 @@ __all__ = [
     "Bounds",
     "Canvas",
     "Cap",
+    "CaretMove",
     "Change",
     "Changes",
     "Chunk",
@@ -62,8 +80,11 @@ __all__ = [
     "FileError",
     "FillRule",
     "Font",
+    "FontAxis",
+    "FontCollection",
     "FontError",
     "FontMetrics",
+    "FontStyle",
     "ForkError",
     "Frame",
     "FrameMetrics",
@@ -72,12 +93,15 @@ __all__ = [
     "LimitError",
     "LogLevel",
     "MissingFileError",
+    "MissingGlyphWarning",
     "NoDeviceError",
     "OffscreenRenderTiming",
     "OutOfMemoryError",
     "OwnerError",
     "Paint",
     "Paints",
+    "Paragraph",
+    "ParagraphMetrics",
     "Path",
     "PathLike",
     "PixelFormat",
@@ -86,9 +110,15 @@ __all__ = [
     "Scene",
     "ShapeError",
     "ShapedLine",
+    "Span",
     "Target",
+    "TextAlign",
+    "TextDirection",
+    "TextLine",
+    "TextPosition",
     "Transform",
     "TransformLike",
+    "UnsupportedError",
     "Verb",
     "VersionError",
     "WaitTimeoutError",
@@ -102,5 +132,5 @@ if _abi.touchup_version() != _abi.VERSION:
 
 # Tracebacks and pickles name these as users import them, whichever file they move to.
 for _public in map(globals().get, __all__):
-    if isinstance(_public, type) and issubclass(_public, Error | Scene | Path | Font):
+    if isinstance(_public, type) and issubclass(_public, Error | Warning | Scene | Path | Font):
         _public.__module__ = __name__

@@ -11,6 +11,7 @@ from ._library import checked, infallible
 NUL_TERMINATED = ctypes.c_size_t(-1).value
 WHOLE_TARGET = ctypes.c_size_t(-1).value
 WAIT_FOREVER = ctypes.c_uint64(-1).value
+NO_WRAP = (-1.0)
 VERSION_MAJOR = 0
 VERSION_MINOR = 1
 VERSION_PATCH = 0
@@ -33,10 +34,26 @@ CAP_SQUARE = 2
 Cap = Literal['butt', 'round', 'square']
 CAP_NAMES: dict[Cap, int] = {'butt': CAP_BUTT, 'round': CAP_ROUND, 'square': CAP_SQUARE}
 
+CARET_MOVE_LEFT = 0
+CARET_MOVE_RIGHT = 1
+CARET_MOVE_UP = 2
+CARET_MOVE_DOWN = 3
+CARET_MOVE_WORD_LEFT = 4
+CARET_MOVE_WORD_RIGHT = 5
+CARET_MOVE_LINE_START = 6
+CARET_MOVE_LINE_END = 7
+CaretMove = Literal['left', 'right', 'up', 'down', 'word-left', 'word-right', 'line-start', 'line-end']
+CARET_MOVE_NAMES: dict[CaretMove, int] = {'left': CARET_MOVE_LEFT, 'right': CARET_MOVE_RIGHT, 'up': CARET_MOVE_UP, 'down': CARET_MOVE_DOWN, 'word-left': CARET_MOVE_WORD_LEFT, 'word-right': CARET_MOVE_WORD_RIGHT, 'line-start': CARET_MOVE_LINE_START, 'line-end': CARET_MOVE_LINE_END}
+
 FILL_RULE_NON_ZERO = 0
 FILL_RULE_EVEN_ODD = 1
 FillRule = Literal['nonzero', 'evenodd']
 FILL_RULE_NAMES: dict[FillRule, int] = {'nonzero': FILL_RULE_NON_ZERO, 'evenodd': FILL_RULE_EVEN_ODD}
+
+FONT_STYLE_NORMAL = 0
+FONT_STYLE_ITALIC = 1
+FontStyle = Literal['normal', 'italic']
+FONT_STYLE_NAMES: dict[FontStyle, int] = {'normal': FONT_STYLE_NORMAL, 'italic': FONT_STYLE_ITALIC}
 
 JOIN_MITER = 0
 JOIN_ROUND = 1
@@ -81,6 +98,21 @@ TARGET_KIND_HOST_MEMORY = 1
 TargetKind = Literal['offscreen', 'host-memory']
 TARGET_KIND_NAMES: dict[TargetKind, int] = {'offscreen': TARGET_KIND_OFFSCREEN, 'host-memory': TARGET_KIND_HOST_MEMORY}
 
+TEXT_ALIGN_START = 0
+TEXT_ALIGN_END = 1
+TEXT_ALIGN_LEFT = 2
+TEXT_ALIGN_CENTER = 3
+TEXT_ALIGN_RIGHT = 4
+TEXT_ALIGN_JUSTIFY = 5
+TextAlign = Literal['start', 'end', 'left', 'center', 'right', 'justify']
+TEXT_ALIGN_NAMES: dict[TextAlign, int] = {'start': TEXT_ALIGN_START, 'end': TEXT_ALIGN_END, 'left': TEXT_ALIGN_LEFT, 'center': TEXT_ALIGN_CENTER, 'right': TEXT_ALIGN_RIGHT, 'justify': TEXT_ALIGN_JUSTIFY}
+
+TEXT_DIRECTION_AUTO = 0
+TEXT_DIRECTION_LTR = 1
+TEXT_DIRECTION_RTL = 2
+TextDirection = Literal['auto', 'ltr', 'rtl']
+TEXT_DIRECTION_NAMES: dict[TextDirection, int] = {'auto': TEXT_DIRECTION_AUTO, 'ltr': TEXT_DIRECTION_LTR, 'rtl': TEXT_DIRECTION_RTL}
+
 VERB_MOVE = 0
 VERB_LINE = 1
 VERB_QUAD = 2
@@ -107,8 +139,9 @@ STATUS_DEVICE_LOST = 14
 STATUS_TIMEOUT = 15
 STATUS_IO = 16
 STATUS_INTERNAL = 17
-Status = Literal['ok', 'invalid-argument', 'null-pointer', 'null-handle', 'stale-handle', 'wrong-kind', 'wrong-owner', 'buffer-too-small', 'limit-exceeded', 'invalid-font', 'invalid-data', 'version-mismatch', 'no-device', 'out-of-memory', 'device-lost', 'timeout', 'io', 'internal']
-STATUS_NAMES: dict[Status, int] = {'ok': STATUS_OK, 'invalid-argument': STATUS_INVALID_ARGUMENT, 'null-pointer': STATUS_NULL_POINTER, 'null-handle': STATUS_NULL_HANDLE, 'stale-handle': STATUS_STALE_HANDLE, 'wrong-kind': STATUS_WRONG_KIND, 'wrong-owner': STATUS_WRONG_OWNER, 'buffer-too-small': STATUS_BUFFER_TOO_SMALL, 'limit-exceeded': STATUS_LIMIT_EXCEEDED, 'invalid-font': STATUS_INVALID_FONT, 'invalid-data': STATUS_INVALID_DATA, 'version-mismatch': STATUS_VERSION_MISMATCH, 'no-device': STATUS_NO_DEVICE, 'out-of-memory': STATUS_OUT_OF_MEMORY, 'device-lost': STATUS_DEVICE_LOST, 'timeout': STATUS_TIMEOUT, 'io': STATUS_IO, 'internal': STATUS_INTERNAL}
+STATUS_UNSUPPORTED = 18
+Status = Literal['ok', 'invalid-argument', 'null-pointer', 'null-handle', 'stale-handle', 'wrong-kind', 'wrong-owner', 'buffer-too-small', 'limit-exceeded', 'invalid-font', 'invalid-data', 'version-mismatch', 'no-device', 'out-of-memory', 'device-lost', 'timeout', 'io', 'internal', 'unsupported']
+STATUS_NAMES: dict[Status, int] = {'ok': STATUS_OK, 'invalid-argument': STATUS_INVALID_ARGUMENT, 'null-pointer': STATUS_NULL_POINTER, 'null-handle': STATUS_NULL_HANDLE, 'stale-handle': STATUS_STALE_HANDLE, 'wrong-kind': STATUS_WRONG_KIND, 'wrong-owner': STATUS_WRONG_OWNER, 'buffer-too-small': STATUS_BUFFER_TOO_SMALL, 'limit-exceeded': STATUS_LIMIT_EXCEEDED, 'invalid-font': STATUS_INVALID_FONT, 'invalid-data': STATUS_INVALID_DATA, 'version-mismatch': STATUS_VERSION_MISMATCH, 'no-device': STATUS_NO_DEVICE, 'out-of-memory': STATUS_OUT_OF_MEMORY, 'device-lost': STATUS_DEVICE_LOST, 'timeout': STATUS_TIMEOUT, 'io': STATUS_IO, 'internal': STATUS_INTERNAL, 'unsupported': STATUS_UNSUPPORTED}
 
 TouchupLogCallback = ctypes.CFUNCTYPE(None, ctypes.c_uint32, ctypes.c_char_p, ctypes.c_void_p)
 
@@ -502,6 +535,8 @@ class TouchupFontInfo(ctypes.Structure):
     _fields_ = (
         ('glyph_count', ctypes.c_uint32),
         ('index', ctypes.c_uint32),
+        ('has_color', ctypes.c_uint32),
+        ('hinted_size', ctypes.c_float),
     )
 
 
@@ -519,6 +554,48 @@ class TouchupGlyph(ctypes.Structure):
     _fields_ = (
         ('id', ctypes.c_uint32),
         ('position', TouchupPoint),
+    )
+
+
+class TouchupFontSetting(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('tag', ctypes.c_char_p),
+        ('value', ctypes.c_double),
+    )
+
+
+class TouchupFontAxis(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('tag', ctypes.c_char * 8),
+        ('min_value', ctypes.c_double),
+        ('default_value', ctypes.c_double),
+        ('max_value', ctypes.c_double),
+        ('value', ctypes.c_double),
+    )
+
+
+class TouchupFontCollectionOptions(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('size', ctypes.c_size_t),
+        ('system_fonts', ctypes.c_uint32),
+        ('reserved', ctypes.c_uint32),
+    )
+
+
+_font_collection_options = TouchupFontCollectionOptions(ctypes.sizeof(TouchupFontCollectionOptions), 1, 0,)
+
+
+def font_collection_options() -> TouchupFontCollectionOptions:
+    return TouchupFontCollectionOptions.from_buffer_copy(_font_collection_options)
+
+
+class TouchupFontCollection(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('id', ctypes.c_uint64),
     )
 
 
@@ -635,10 +712,11 @@ class TouchupTextOptions(ctypes.Structure):
     _fields_ = (
         ('size', ctypes.c_size_t),
         ('transform', TouchupTransform),
+        ('out_missing_count', ctypes.c_void_p),
     )
 
 
-_text_options = TouchupTextOptions(ctypes.sizeof(TouchupTextOptions), (1, 0, 0, 1, 0, 0,),)
+_text_options = TouchupTextOptions(ctypes.sizeof(TouchupTextOptions), (1, 0, 0, 1, 0, 0,), None,)
 
 
 def text_options() -> TouchupTextOptions:
@@ -662,6 +740,107 @@ _glyph_run = TouchupGlyphRun(ctypes.sizeof(TouchupGlyphRun), 0, None, 0, None, 0
 
 def glyph_run() -> TouchupGlyphRun:
     return TouchupGlyphRun.from_buffer_copy(_glyph_run)
+
+
+class TouchupTextStyle(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('size', ctypes.c_size_t),
+        ('font', TouchupFont),
+        ('family', ctypes.c_char_p),
+        ('font_size', ctypes.c_double),
+        ('weight', ctypes.c_float),
+        ('style', ctypes.c_uint32),
+        ('color', TouchupColor),
+        ('underline', ctypes.c_uint32),
+        ('strikethrough', ctypes.c_uint32),
+        ('letter_spacing', ctypes.c_double),
+        ('line_height', ctypes.c_double),
+        ('language', ctypes.c_char_p),
+        ('features', ctypes.c_void_p),
+        ('feature_count', ctypes.c_size_t),
+        ('variations', ctypes.c_void_p),
+        ('variation_count', ctypes.c_size_t),
+    )
+
+
+_text_style = TouchupTextStyle(ctypes.sizeof(TouchupTextStyle), (0,), None, 14, 0, FONT_STYLE_NORMAL, (0, 0, 0, 1,), 0, 0, 0, 0, None,      None, 0, None, 0,)
+
+
+def text_style() -> TouchupTextStyle:
+    return TouchupTextStyle.from_buffer_copy(_text_style)
+
+
+class TouchupTextSpan(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('start', ctypes.c_size_t),
+        ('end', ctypes.c_size_t),
+        ('style', ctypes.c_void_p),
+    )
+
+
+class TouchupParagraphOptions(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('size', ctypes.c_size_t),
+        ('width', ctypes.c_double),
+        ('align', ctypes.c_uint32),
+        ('direction', ctypes.c_uint32),
+        ('hinting', ctypes.c_double),
+        ('spans', ctypes.c_void_p),
+        ('span_count', ctypes.c_size_t),
+    )
+
+
+_paragraph_options = TouchupParagraphOptions(ctypes.sizeof(TouchupParagraphOptions), NO_WRAP, TEXT_ALIGN_START, TEXT_DIRECTION_AUTO, 0,      None, 0,)
+
+
+def paragraph_options() -> TouchupParagraphOptions:
+    return TouchupParagraphOptions.from_buffer_copy(_paragraph_options)
+
+
+class TouchupParagraph(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('id', ctypes.c_uint64),
+    )
+
+
+class TouchupParagraphMetrics(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('width', ctypes.c_double),
+        ('height', ctypes.c_double),
+        ('min_width', ctypes.c_double),
+        ('max_width', ctypes.c_double),
+        ('baseline', ctypes.c_double),
+    )
+
+
+class TouchupTextRange(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('start', ctypes.c_size_t),
+        ('end', ctypes.c_size_t),
+    )
+
+
+class TouchupTextLine(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('range', TouchupTextRange),
+        ('bounds', TouchupBounds),
+        ('baseline', ctypes.c_double),
+    )
+
+
+class TouchupTextPosition(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('offset', ctypes.c_size_t),
+        ('upstream', ctypes.c_uint32),
+    )
 
 
 touchup_last_error = infallible('touchup_last_error', ctypes.c_char_p, [])
@@ -738,9 +917,18 @@ touchup_font_create = checked('touchup_font_create', [ctypes.c_void_p, ctypes.c_
 touchup_font_create_from_file = checked('touchup_font_create_from_file', [ctypes.c_char_p, ctypes.c_uint32, ctypes.c_void_p])
 touchup_font_destroy = checked('touchup_font_destroy', [TouchupFont])
 touchup_font_get_info = checked('touchup_font_get_info', [TouchupFont, ctypes.c_void_p, ctypes.c_size_t])
+touchup_font_get_family = checked('touchup_font_get_family', [TouchupFont, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
 touchup_font_get_metrics = checked('touchup_font_get_metrics', [TouchupFont, ctypes.c_double, ctypes.c_void_p, ctypes.c_size_t])
 touchup_font_measure = checked('touchup_font_measure', [TouchupFont, ctypes.c_double, ctypes.c_char_p, ctypes.c_size_t, ctypes.c_void_p])
 touchup_font_shape = checked('touchup_font_shape', [TouchupFont, ctypes.c_double, ctypes.c_char_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_void_p])
+touchup_font_create_variation = checked('touchup_font_create_variation', [TouchupFont, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
+touchup_font_create_hinted = checked('touchup_font_create_hinted', [TouchupFont, ctypes.c_double, ctypes.c_void_p])
+touchup_font_get_axes = checked('touchup_font_get_axes', [TouchupFont, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
+touchup_font_collection_create = checked('touchup_font_collection_create', [ctypes.c_void_p, ctypes.c_void_p])
+touchup_font_collection_destroy = checked('touchup_font_collection_destroy', [TouchupFontCollection])
+touchup_font_collection_add = checked('touchup_font_collection_add', [TouchupFontCollection, TouchupFont])
+touchup_font_collection_set_generic = checked('touchup_font_collection_set_generic', [TouchupFontCollection, ctypes.c_char_p, ctypes.c_char_p])
+touchup_font_collection_get_families = checked('touchup_font_collection_get_families', [TouchupFontCollection, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
 touchup_scene_create = checked('touchup_scene_create', [ctypes.c_void_p])
 touchup_scene_clone = checked('touchup_scene_clone', [TouchupScene, ctypes.c_void_p])
 touchup_scene_destroy = checked('touchup_scene_destroy', [TouchupScene])
@@ -769,5 +957,16 @@ touchup_scene_fill_batch = checked('touchup_scene_fill_batch', [TouchupScene, ct
 touchup_scene_stroke_batch = checked('touchup_scene_stroke_batch', [TouchupScene, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_double, ctypes.c_void_p])
 touchup_scene_draw_text = checked('touchup_scene_draw_text', [TouchupScene, TouchupFont, ctypes.c_double, ctypes.c_char_p, ctypes.c_size_t, TouchupPoint, TouchupColor, ctypes.c_void_p])
 touchup_scene_draw_glyphs = checked('touchup_scene_draw_glyphs', [TouchupScene, TouchupFont, ctypes.c_double, ctypes.c_void_p, TouchupColor, ctypes.c_void_p])
+touchup_paragraph_create = checked('touchup_paragraph_create', [TouchupFontCollection, ctypes.c_char_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_void_p])
+touchup_paragraph_destroy = checked('touchup_paragraph_destroy', [TouchupParagraph])
+touchup_paragraph_set_width = checked('touchup_paragraph_set_width', [TouchupParagraph, ctypes.c_double])
+touchup_paragraph_get_metrics = checked('touchup_paragraph_get_metrics', [TouchupParagraph, ctypes.c_void_p, ctypes.c_size_t])
+touchup_paragraph_get_lines = checked('touchup_paragraph_get_lines', [TouchupParagraph, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
+touchup_paragraph_get_missing = checked('touchup_paragraph_get_missing', [TouchupParagraph, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
+touchup_paragraph_get_caret = checked('touchup_paragraph_get_caret', [TouchupParagraph, TouchupTextPosition, ctypes.c_void_p])
+touchup_paragraph_get_position = checked('touchup_paragraph_get_position', [TouchupParagraph, TouchupPoint, ctypes.c_void_p])
+touchup_paragraph_move_caret = checked('touchup_paragraph_move_caret', [TouchupParagraph, TouchupTextPosition, ctypes.c_uint32, ctypes.c_void_p])
+touchup_paragraph_get_selection = checked('touchup_paragraph_get_selection', [TouchupParagraph, TouchupTextRange, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
+touchup_scene_draw_paragraph = checked('touchup_scene_draw_paragraph', [TouchupScene, TouchupParagraph, TouchupPoint, ctypes.c_void_p])
 touchup_scene_encode = checked('touchup_scene_encode', [TouchupScene, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
 touchup_scene_create_from_bytes = checked('touchup_scene_create_from_bytes', [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])

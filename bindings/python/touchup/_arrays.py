@@ -1,13 +1,14 @@
 """Converts arrays for C. Those that it can read by a stride are not copied."""
 
 from collections.abc import Callable
-from ctypes import byref, c_size_t
+from ctypes import byref, c_size_t, sizeof
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from ._errors import ArgumentError, ArgumentTypeError, ShapeError
+from ._values import StructT
 
 Array = NDArray[Any]
 Floats = NDArray[np.float64]
@@ -105,3 +106,9 @@ def listed(function: Callable[..., None], dtype: DTypeLike, capacity: int, *argu
             capacity = max(count.value, 2 * capacity)
         else:
             return found[: count.value]
+
+
+def listed_structs(function: Callable[..., None], struct: type[StructT], *arguments: Any) -> list[StructT]:
+    """The result of a C function that lists structs."""
+    found = listed(function, np.dtype((np.void, sizeof(struct))), 16, *arguments)
+    return list((struct * len(found)).from_buffer_copy(found.tobytes()))

@@ -79,8 +79,16 @@ class VersionError(Error, RuntimeError):
     """The package or its input is of a version that the native library cannot serve."""
 
 
+class UnsupportedError(Error, NotImplementedError):
+    """This build of the library, or this device, cannot do it."""
+
+
 class InternalError(Error, RuntimeError):
     """A bug in Touchup. Please report the message."""
+
+
+class MissingGlyphWarning(UserWarning):
+    """`Scene.text` drew boxes for characters that no font has."""
 
 
 BY_STATUS: dict[str, type[Error]] = {
@@ -101,6 +109,7 @@ BY_STATUS: dict[str, type[Error]] = {
     "TOUCHUP_STATUS_TIMEOUT": WaitTimeoutError,
     "TOUCHUP_STATUS_IO": FileError,
     "TOUCHUP_STATUS_INTERNAL": InternalError,
+    "TOUCHUP_STATUS_UNSUPPORTED": UnsupportedError,
 }
 
 

@@ -1,7 +1,7 @@
 """Fonts."""
 
 import os
-import re
+from collections.abc import Callable, Mapping
 from ctypes import byref, c_double
 from typing import Any, NamedTuple
 
@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _abi as abi
-from ._arrays import Floats, listed
-from ._errors import from_os_error
+from ._arrays import Floats, listed, listed_structs
+from ._errors import from_os_error, wrong_type
 from ._object import Object
-from ._values import Bytes, FileName, byte_string, file_name, number, unsigned, utf8
+from ._values import Bytes, FileName, byte_string, file_name, number, unsigned, utf8, without_nul
 
 
 class FontMetrics(NamedTuple):
@@ -34,6 +34,15 @@ class ShapedLine(NamedTuple):
     ids: NDArray[np.uint32]
     positions: Floats
     advance: float
+
+
+class FontAxis(NamedTuple):
+    """A range over which a variable font varies, and where in it one font is."""
+
+    min: float
+    default: float
+    max: float
+    value: float
 
 
 class Font(Object):
@@ -69,6 +78,44 @@ class Font(Object):
         """Which face of its file it is."""
         return int(self._info().index)
 
+    @property
+    def family(self) -> str:
+        """The name of its family, such as "DejaVu Sans"."""
+        return listed_names(abi.touchup_font_get_family, self._raw)[0]
+
+    @property
+    def has_color(self) -> bool:
+        """Whether it has glyphs with colours of their own, as emoji fonts do."""
+        return bool(self._info().has_color)
+
+    @property
+    def hinted_size(self) -> float | None:
+        """The size that it is hinted at, if it is."""
+        return float(self._info().hinted_size) or None
+
+    @property
+    def axes(self) -> dict[str, FontAxis]:
+        """Its axes by tag, of which only a variable font has any."""
+        return {
+            axis.tag.decode("latin-1"): FontAxis(axis.min_value, axis.default_value, axis.max_value, axis.value)
+            for axis in listed_structs(abi.touchup_font_get_axes, abi.TouchupFontAxis, self._raw)
+        }
+
+    def with_variations(self, **variations: float) -> "Font":
+        """This font with some of its axes moved, as in `with_variations(wght=650)`. It shares the file."""
+        settings = c_settings(variations, "variations")
+        return self._derived(abi.touchup_font_create_variation, settings, len(settings))
+
+    def hinted(self, size: float) -> "Font":
+        """This font fitted to the pixel rows at `size` pixels to the em. Draw it that large, at a whole `y`."""
+        return self._derived(abi.touchup_font_create_hinted, number(size, "size"))
+
+    def _derived(self, create: Callable[..., None], *arguments: Any) -> "Font":
+        handle, font = abi.TouchupFont(), Font.__new__(Font)
+        create(self._raw, *arguments, byref(handle))
+        font._source = self._source
+        return font._own(handle)
+
     def metrics(self, size: float) -> FontMetrics:
         """The height of a line at `size` units to the em."""
         found = abi.TouchupFontMetrics()
@@ -77,11 +124,9 @@ class Font(Object):
 
     def measure(self, text: str, size: float) -> float:
         """The width of the text's widest line."""
-        size, advance, widest = number(size, "size"), c_double(), 0.0
-        for line in lines_of(text):
-            abi.touchup_font_measure(self._raw, size, line, len(line), byref(advance))
-            widest = max(widest, advance.value)
-        return widest
+        encoded, width = utf8(text, "text"), c_double()
+        abi.touchup_font_measure(self._raw, number(size, "size"), encoded, len(encoded), byref(width))
+        return width.value
 
     def shape(self, text: str, size: float) -> ShapedLine:
         """The glyphs of one line, for `Scene.glyphs`."""
@@ -98,16 +143,36 @@ class Font(Object):
         name = f"{os.path.basename(self._source)!r} " if isinstance(self._source, str) else ""
         return f"{name}of {self.glyph_count} glyphs"
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def _data(self) -> bytes:
         if isinstance(self._source, bytes):
-            return type(self), (self._source, self.index)
-        # The bytes travel, since a worker on another machine lacks the file.
+            return self._source
         try:
             with open(self._source, "rb") as file:
-                return type(self), (file.read(), self.index)
+                return file.read()
         except OSError as cause:
             raise from_os_error(cause) from cause
 
+    @classmethod
+    def _restored(cls, data: bytes, index: int, variations: dict[str, float], hinted_size: float) -> "Font":
+        return cls(data, index).with_variations(**variations).hinted(hinted_size)
 
-def lines_of(text: str) -> list[bytes]:
-    return re.split(rb"\r\n?|\n", utf8(text, "text"))
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The bytes travel, since a worker on another machine lacks the file.
+        variations = {tag: axis.value for tag, axis in self.axes.items() if axis.value != axis.default}
+        return type(self)._restored, (self._data(), self.index, variations, self.hinted_size or 0)
+
+
+def c_settings(settings: Mapping[str, float] | None, name: str) -> Any:
+    """Features or variations, as an array for C."""
+    if not isinstance(settings, Mapping | None):
+        raise wrong_type(name, settings, "a dict of tags and numbers")
+    array = (abi.TouchupFontSetting * len(settings or {}))()
+    for setting, (tag, value) in zip(array, (settings or {}).items(), strict=True):
+        setting.tag = without_nul(utf8(tag, f"each tag of {name}"), f"a tag of {name}")
+        setting.value = number(value, f"{name}[{tag!r}]")
+    return array
+
+
+def listed_names(function: Callable[..., None], handle: Any) -> list[str]:
+    """The result of a C function that lists names, each with its NUL."""
+    return listed(function, np.uint8, 1 << 14, handle).tobytes().decode().split("\0")[:-1]

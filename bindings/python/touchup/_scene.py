@@ -1,8 +1,9 @@
 """Scenes."""
 
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from ctypes import byref
+from ctypes import addressof, byref, c_size_t
 from typing import Any
 
 import numpy as np
@@ -14,13 +15,15 @@ from ._arrays import Lent, integers, listed, rows
 from ._batches import Batches
 from ._color import Paint, Paints, c_color
 from ._columns import placements
-from ._errors import ShapeError
-from ._font import Font, lines_of
+from ._errors import MissingGlyphWarning, ShapeError
+from ._font import Font
+from ._font_collection import FontCollection
 from ._geometry import Bounds, RectLike, TransformLike, bounds_from_c, c_bounds, c_transform
 from ._object import handle_of
+from ._paragraph import Paragraph
 from ._path import PathLike, clip_path, is_rect
 from ._shapes import Shapes
-from ._values import Bytes, byte_string, choice, number
+from ._values import Bytes, byte_string, choice, number, utf8
 
 # The longest side of a scene's picture in a notebook.
 _PREVIEW_PIXELS = 1024
@@ -86,14 +89,36 @@ class Scene(Shapes, Batches):
         paint: Paint = "black",
         *,
         transform: TransformLike | None = None,
+        fonts: FontCollection | None = None,
     ) -> None:
-        """Shape and draw text at `size` units to the em. Its first baseline starts at (x, y); newlines start others."""
-        face, lines, color = handle_of(font, Font, "font"), lines_of(text), c_color(paint)
-        size, x, y = number(size, "size"), number(x, "x"), number(y, "y")
-        options, spacing = _text_options(transform), font.metrics(size).line_height if len(lines) > 1 else 0
-        for index, line in enumerate(lines):
-            origin = abi.TouchupPoint(x, y + index * spacing)
-            abi.touchup_scene_draw_text(self._raw, face, size, line, len(line), origin, color, options)
+        """Shape and draw text at `size` units to the em. Its first baseline starts at (x, y); newlines start others.
+
+        Characters that `font` lacks are looked for in `fonts`. Any left show as boxes, with a `MissingGlyphWarning`.
+        """
+        face, x, y = handle_of(font, Font, "font"), number(x, "x"), number(y, "y")
+        if fonts is None:
+            encoded, options, count = utf8(text, "text"), abi.text_options(), c_size_t()
+            options.out_missing_count = addressof(count)
+            if transform is not None:
+                options.transform = c_transform(transform)
+            placed = abi.TouchupPoint(x, y), c_color(paint), byref(options)
+            abi.touchup_scene_draw_text(self._raw, face, number(size, "size"), encoded, len(encoded), *placed)
+            missing = count.value
+        else:
+            with Paragraph(text, font, size, paint, fonts=fonts, align="left") as paragraph:
+                self.paragraph(paragraph, x, y - paragraph.metrics.baseline, transform=transform)
+                missing = sum(end - start for start, end in paragraph.missing)
+        if missing:
+            advice = "pass fonts=touchup.FontCollection(...) with a font that has them"
+            message = f"no font has {missing} of the characters of {text[:40]!r}, which show as boxes; {advice}"
+            warnings.warn(message, MissingGlyphWarning, stacklevel=2)
+
+    def paragraph(
+        self, paragraph: Paragraph, x: float = 0, y: float = 0, *, transform: TransformLike | None = None
+    ) -> None:
+        """Draw a paragraph with its top left corner at (x, y)."""
+        source, origin = handle_of(paragraph, Paragraph, "paragraph"), abi.TouchupPoint(number(x, "x"), number(y, "y"))
+        abi.touchup_scene_draw_paragraph(self._raw, source, origin, _text_options(transform))
 
     def glyphs(
         self,

@@ -1,5 +1,6 @@
 //! What the tests share.
 
+pub mod fonts;
 pub mod model;
 pub mod picture;
 pub mod random;

@@ -1,18 +1,27 @@
 //! Fonts, and their glyphs as shapes and outlines.
 
+mod outlines;
+mod per_glyph;
+mod variant;
+
 use std::fmt;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Weak};
 
 use foldhash::HashMap;
-use harfrust::font::glyph::outline::{DrawMemory, DrawOptions, PathSink};
-use kurbo::{Affine, PathEl, Point};
-use parking_lot::RwLock;
+use harfrust::font::glyph::bitmap::BitmapSource;
+use kurbo::Affine;
+use parking_lot::{Mutex, RwLock};
+use skrifa::string::StringId;
 
-use super::shaping::{ShapedLine, Shaper};
+use outlines::Outlines;
+use per_glyph::PerGlyph;
+
+use super::shaping::{ShapedLine, Shaper, lines};
 use crate::error::{Result, ensure, error};
-use crate::geometry::{Bounds, FillRule, Path, Shape, Style, check_length};
+use crate::font_settings::Variant;
+use crate::geometry::{Bounds, FillRule, Shape, Style, check_length};
 use crate::outline::{Detail, OutlineBuilder, Sheet};
 
 /// Flattened glyphs are forgotten when they pass this size. Chunks that show them keep their own.
@@ -22,21 +31,50 @@ const MAX_CACHED_BYTES: usize = 8 << 20;
 const COMMON_GLYPHS: u32 = 128;
 const GLYPHS_PER_COMMON_SHEET: u32 = 32;
 
-/// A font with outlines, in its default instance. A clone shares it.
+/// The content of a font file, in memory or mapped.
+pub(crate) type FontBytes = Arc<dyn AsRef<[u8]> + Send + Sync>;
+
+/// One face of a font file, in one instance. A clone shares it.
 #[derive(Clone)]
 pub struct Font(Arc<Data>);
 
-struct Data {
+/// What the variants of a face share.
+struct Source {
     id: u64,
-    bytes: Arc<Vec<u8>>,
+    bytes: FontBytes,
     index: u32,
     face: harfrust::Font,
+    has_color: bool,
+    /// Equal variants are one font, so that they share their glyphs and their draws compare equal.
+    variants: Mutex<HashMap<Variant, Weak<Data>>>,
+}
+
+struct Data {
+    id: u64,
+    source: Arc<Source>,
+    variant: Variant,
+    outlines: Outlines,
     shaper: Shaper,
-    /// By glyph id, one unit to the em, with y down.
-    shapes: Box<[OnceLock<Result<Box<Shape>>>]>,
+    /// One unit to the em, with y down.
+    shapes: PerGlyph<Result<Box<Shape>>>,
     /// The bits of the longest side among them.
     longest_side: AtomicU64,
     sheets: RwLock<Sheets>,
+}
+
+impl Drop for Data {
+    fn drop(&mut self) {
+        let mut variants = self.source.variants.lock();
+        // Another thread may have made it anew.
+        if variants.get(&self.variant).is_some_and(|font| font.strong_count() == 0) {
+            variants.remove(&self.variant);
+        }
+    }
+}
+
+fn next_id() -> u64 {
+    static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+    NEXT_ID.fetch_add(1, Ordering::Relaxed)
 }
 
 #[derive(Default)]
@@ -59,30 +97,51 @@ pub struct FontMetrics {
 impl Font {
     /// Reads a TrueType or OpenType font. `index` picks a face of a collection, and is otherwise 0.
     pub fn from_bytes(bytes: Vec<u8>, index: u32) -> Result<Self> {
-        ensure!(!bytes.is_empty(), InvalidFont, "the font data is empty");
-        let is_woff = bytes.starts_with(b"wOF");
+        Self::from_shared(Arc::new(bytes), index)
+    }
+
+    pub(crate) fn from_shared(bytes: FontBytes, index: u32) -> Result<Self> {
+        let data: &[u8] = (*bytes).as_ref();
+        ensure!(!data.is_empty(), InvalidFont, "the font data is empty");
+        let is_woff = data.starts_with(b"wOF");
         ensure!(!is_woff, InvalidFont, "the font data is WOFF; convert it to TrueType or OpenType");
-        let bytes = Arc::new(bytes);
-        let open =
-            |index| harfrust::Font::new(Arc::clone(&bytes) as Arc<dyn AsRef<[u8]> + Send + Sync>, index);
+        let open = |index| harfrust::Font::new(Arc::clone(&bytes), index);
         let face = open(index).ok_or_else(|| match open(0) {
             Some(_) => error!(InvalidFont, "the font data has no face at index {index}"),
             None => error!(InvalidFont, "the font data is not a TrueType or OpenType font"),
         })?;
-        let has_outlines = face.num_glyphs() > 0 && face.outline_glyphs().get(0u32.into()).is_some();
+        let has_outlines = face.outline_glyphs().get(0u32.into()).is_some();
+        let has_bitmaps = has_color_bitmaps(&face);
         ensure!(
-            has_outlines,
+            face.num_glyphs() > 0 && (has_outlines || has_bitmaps),
             InvalidFont,
-            "the font data has no glyph outlines; it is cut short or a bitmap font"
+            "the font data has no outlines or colour bitmaps; it is cut short or a monochrome bitmap font"
         );
         // Each glyph takes bytes of its own, so a false count cannot claim much memory.
         let count = face.num_glyphs() as usize;
-        ensure!(count <= bytes.len(), InvalidFont, "the font data is too short for its {count} glyphs");
-        let shapes = (0..face.num_glyphs()).map(|_| OnceLock::new()).collect();
-        let (shaper, longest_side, sheets) = Default::default();
-        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-        let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
-        Ok(Self(Arc::new(Data { id, bytes, index, face, shaper, shapes, longest_side, sheets })))
+        ensure!(count <= data.len(), InvalidFont, "the font data is too short for its {count} glyphs");
+        let has_color = has_bitmaps || !face.color_glyphs().is_empty();
+        let source = Source { id: next_id(), bytes, index, face, has_color, variants: Mutex::default() };
+        Self::of(&Arc::new(source), Variant::default())
+    }
+
+    fn of(source: &Arc<Source>, variant: Variant) -> Result<Self> {
+        let mut variants = source.variants.lock();
+        if let Some(data) = variants.get(&variant).and_then(Weak::upgrade) {
+            return Ok(Self(data));
+        }
+        let data = Arc::new(Data {
+            id: next_id(),
+            outlines: Outlines::new(source, &variant)?,
+            source: Arc::clone(source),
+            variant: variant.clone(),
+            shaper: Shaper::default(),
+            shapes: PerGlyph::new(source.face.num_glyphs()),
+            longest_side: AtomicU64::new(0),
+            sheets: RwLock::default(),
+        });
+        variants.insert(variant, Arc::downgrade(&data));
+        Ok(Self(data))
     }
 
     /// Reads a font file, as [`Self::from_bytes`] does its content.
@@ -98,23 +157,36 @@ impl Font {
 
     /// The file that it was read from.
     pub fn data(&self) -> &[u8] {
-        &self.0.bytes
+        (*self.0.source.bytes).as_ref()
     }
 
     /// Its face in that file.
     pub fn index(&self) -> u32 {
-        self.0.index
+        self.0.source.index
     }
 
     /// One more than the highest glyph id.
     pub fn glyph_count(&self) -> u32 {
-        self.0.shapes.len() as u32
+        self.0.shapes.len()
+    }
+
+    /// The name of its family, such as "DejaVu Sans". It is empty if the file gives none.
+    pub fn family(&self) -> String {
+        let names = self.face().names();
+        let name = names.get(StringId::TYPOGRAPHIC_FAMILY_NAME).or_else(|| names.get(StringId::FAMILY_NAME));
+        let name = name.and_then(|name| name.english_or_first());
+        name.map_or_else(String::new, |name| name.name().chars().collect())
+    }
+
+    /// Whether it has glyphs with colours of their own, as emoji fonts do.
+    pub fn has_color(&self) -> bool {
+        self.0.source.has_color
     }
 
     /// Its vertical measures at `size` units to the em.
     pub fn metrics(&self, size: f64) -> Result<FontMetrics> {
         check_length(size, "size")?;
-        let metrics = self.0.face.metrics();
+        let metrics = self.face().metrics();
         let preferred = metrics.typo_line.filter(|_| metrics.use_typo_metrics);
         let scale = size / f64::from(metrics.units_per_em);
         Ok(preferred.or(metrics.hhea_line).map_or_else(FontMetrics::default, |line| FontMetrics {
@@ -125,27 +197,26 @@ impl Font {
     }
 
     /// Shapes one line, with kerning, ligatures and bidirectional text. A character that the font lacks
-    /// becomes its missing-glyph box.
+    /// becomes its missing-glyph box, whose id is 0. A tab is as wide as a space.
     pub fn shape(&self, text: &str, size: f64) -> Result<ShapedLine> {
         check_length(size, "size")?;
-        self.0.shaper.line(&self.0.face, text, size)
+        self.0.shaper.line(self.face(), text, size)
+    }
+
+    /// The width of the longest line that [`Scene::text`](crate::Scene::text) would draw.
+    pub fn measure(&self, text: &str, size: f64) -> Result<f64> {
+        lines(text).try_fold(0.0, |widest, line| Ok(self.shape(line, size)?.advance.max(widest)))
     }
 
     /// The shape of a glyph below [`Self::glyph_count`].
     pub(crate) fn glyph(&self, id: u32) -> Result<&Shape> {
-        let shape = self.0.shapes[id as usize].get_or_init(|| self.read_glyph(id).map(Box::new));
+        let shape = self.0.shapes.get_or_init(id, || self.read_glyph(id).map(Box::new));
         shape.as_deref().map_err(Clone::clone)
     }
 
     fn read_glyph(&self, id: u32) -> Result<Shape> {
-        let face = &self.0.face;
-        let mut pen = Pen { elements: Vec::new(), scale: f64::from(face.units_per_em()).recip() };
-        let outline = face.outline_glyphs().get(id.into());
-        let outline = outline.ok_or_else(|| error!(InvalidFont, "the font has no outline for glyph {id}"))?;
-        let drawn = outline.draw(&DrawOptions::default(), DrawMemory::Scratch, &mut pen);
-        drawn.map_err(|cause| error!(InvalidFont, "glyph {id} of the font cannot be read: {cause}"))?;
-        let shape =
-            Shape::new(Path::from_elements(pen.elements)?, Style::Fill(FillRule::NonZero), Affine::IDENTITY);
+        let path = self.0.outlines.path(&self.0.source, id)?;
+        let shape = Shape::new(path, Style::Fill(FillRule::NonZero), Affine::IDENTITY);
         self.0.longest_side.fetch_max(shape.bounds.longest_side().max(0.0).to_bits(), Ordering::Relaxed);
         Ok(shape)
     }
@@ -186,9 +257,28 @@ impl Font {
     pub(crate) fn id(&self) -> u64 {
         self.0.id
     }
+
+    /// Unique in the process, and the same for all variants of one face.
+    pub(crate) fn source_id(&self) -> u64 {
+        self.0.source.id
+    }
+
+    #[cfg(feature = "text")]
+    pub(crate) fn shared_bytes(&self) -> FontBytes {
+        Arc::clone(&self.0.source.bytes)
+    }
+
+    /// Its tables, at its variations.
+    pub(crate) fn face(&self) -> &harfrust::Font {
+        &self.0.outlines.face
+    }
 }
 
-/// Fonts are equal when one is a clone of the other.
+fn has_color_bitmaps(face: &harfrust::Font) -> bool {
+    matches!(face.bitmap_strikes().source(), Some(BitmapSource::Sbix | BitmapSource::Cbdt))
+}
+
+/// Fonts are equal when they are the same variant of one face that was read once.
 impl PartialEq for Font {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
@@ -198,38 +288,5 @@ impl PartialEq for Font {
 impl fmt::Debug for Font {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "Font({} glyphs)", self.glyph_count())
-    }
-}
-
-struct Pen {
-    elements: Vec<PathEl>,
-    scale: f64,
-}
-
-impl Pen {
-    fn point(&self, x: f32, y: f32) -> Point {
-        Point::new(f64::from(x) * self.scale, f64::from(y) * -self.scale)
-    }
-}
-
-impl PathSink for Pen {
-    fn move_to(&mut self, x: f32, y: f32) {
-        self.elements.push(PathEl::MoveTo(self.point(x, y)));
-    }
-
-    fn line_to(&mut self, x: f32, y: f32) {
-        self.elements.push(PathEl::LineTo(self.point(x, y)));
-    }
-
-    fn quad_to(&mut self, x1: f32, y1: f32, x: f32, y: f32) {
-        self.elements.push(PathEl::QuadTo(self.point(x1, y1), self.point(x, y)));
-    }
-
-    fn curve_to(&mut self, x1: f32, y1: f32, x2: f32, y2: f32, x: f32, y: f32) {
-        self.elements.push(PathEl::CurveTo(self.point(x1, y1), self.point(x2, y2), self.point(x, y)));
-    }
-
-    fn close(&mut self) {
-        self.elements.push(PathEl::ClosePath);
     }
 }

@@ -1,0 +1,51 @@
+// Paragraphs and font variants. Expected numbers are from the fonts' tables.
+
+#include "harness.hpp"
+
+TEST(a_paragraph_is_measured) {
+    const Font font = OK(Font::from_file(font_file));
+    TextStyle style;
+    style.font = font, style.size = 2048;
+    ParagraphOptions options;
+    options.width = 3000;
+    Paragraph paragraph = OK(Paragraph::create({}, "HI H\xe4\xb8\xad", style, options));
+    CHECK(OK(paragraph.lines()).at(1).range.start == 3);
+    CHECK(OK(paragraph.missing()).at(0).start == 4);
+    CHECK(OK(paragraph.moved({1, 0}, CaretMove::Down)).offset == 4);
+
+    OK(paragraph.set_width(std::nullopt));
+    CHECK(OK(paragraph.metrics()).height == 2384);
+    CHECK(OK(paragraph.caret({3, 0})).x0 == 2795);
+    CHECK(OK(paragraph.position_at({1500, 9})).offset == 1);
+    CHECK(OK(paragraph.selection({1, 2})).at(0).x1 == 2144);
+    FAILS(InvalidArgument, "inside a character", paragraph.caret({5, 0}));
+    style.family = std::string("a\0b", 3);
+    FAILS(InvalidArgument, "NUL", Paragraph::create({}, "a", style));
+}
+
+TEST(spans_are_drawn_from_a_collection) {
+    FontCollection fonts = OK(FontCollection::create({false}));
+    OK(fonts.add(OK(Font::from_file(font_file))));
+    OK(fonts.set_generic("serif", "DejaVu Sans"));
+    CHECK(OK(fonts.families()) == std::vector<std::string>{"DejaVu Sans"});
+
+    TextStyle style;
+    style.family = "serif", style.size = 20;
+    ParagraphOptions options;
+    options.spans = {{0, 3, style}, {3, 6, style}};
+    options.spans[0].style.color = blue, options.spans[1].style.color = red;
+    Scene scene = OK(Scene::create());
+    // Two full blocks, each 15.4 wide.
+    OK(scene.draw_paragraph(OK(Paragraph::create(fonts, "\xe2\x96\x88\xe2\x96\x88", style, options)), {4, 2}));
+    const Picture picture = show(scene);
+    CHECK(picture.at(2, 12) == white && picture.at(6, 12) == blue && picture.at(32, 12) == red);
+}
+
+TEST(variants_of_a_font_are_fonts) {
+    const Font inter = OK(Font::from_file("/usr/share/fonts/truetype/inter-vf/Inter.var.ttf"));
+    const Font heavy = OK(OK(inter.with_variations({{"wght", 2000}})).hinted(12));
+    const FontAxis weight = OK(heavy.axes()).at(0);
+    CHECK(std::string(weight.tag) == "wght" && weight.default_value == 400 && weight.value == 900);
+    CHECK(OK(heavy.info()).hinted_size == 12 && OK(heavy.family()) == "Inter");
+    CHECK(OK(heavy.measure(12, "I")) > OK(inter.measure(12, "I")));
+}

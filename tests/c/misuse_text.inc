@@ -1,0 +1,137 @@
+// Part of misuse.c: font variants, collections and paragraphs.
+
+static TouchupFontCollection stale_TouchupFontCollection, collection;
+static TouchupParagraph stale_TouchupParagraph, paragraph;
+
+static void font_variants(void) {
+    const TouchupFontSetting weight = {"wght", 700}, short_tag = {"wg", 700}, no_tag = {NULL, 700};
+    BAD(TouchupFont, "font", touchup_font_create_variation(bad, NULL, 0, OUT));
+    NULL_POINTER("out_font", touchup_font_create_variation(font, NULL, 0, NULL));
+    NULL_POINTER("variations", touchup_font_create_variation(font, NULL, 1, OUT));
+    TOO_MANY("variations", touchup_font_create_variation(font, &weight, SIZE_MAX, OUT));
+    NULL_POINTER("variations[0].tag", touchup_font_create_variation(font, &no_tag, 1, OUT));
+    INVALID("variations[0].tag", touchup_font_create_variation(font, &short_tag, 1, OUT));
+    INVALID("no axis", touchup_font_create_variation(font, &weight, 1, OUT));
+
+    BAD(TouchupFont, "font", touchup_font_create_hinted(bad, 12, OUT));
+    NULL_POINTER("out_font", touchup_font_create_hinted(font, 12, NULL));
+    INVALID("size", touchup_font_create_hinted(font, NAN, OUT));
+    INVALID("size", touchup_font_create_hinted(font, 1e9, OUT));
+
+    BAD(TouchupFont, "font", touchup_font_get_axes(bad, OUT, 9, OUT));
+    NULL_POINTER("out_axes", touchup_font_get_axes(font, NULL, 9, OUT));
+    BAD(TouchupFont, "font", touchup_font_get_family(bad, OUT, 99, OUT));
+    BAD_LIST("out_name", touchup_font_get_family(font, list, capacity, count));
+}
+
+static void collections(void) {
+    NULL_POINTER("out_fonts", touchup_font_collection_create(NULL, NULL));
+    BAD_SIZE(TouchupFontCollectionOptions, touchup_font_collection_create(&with, OUT));
+    BAD(TouchupFontCollection, "fonts", touchup_font_collection_destroy(bad));
+    BAD(TouchupFontCollection, "fonts", touchup_font_collection_add(bad, font));
+    BAD(TouchupFont, "font", touchup_font_collection_add(collection, bad));
+    BAD(TouchupFontCollection, "fonts", touchup_font_collection_set_generic(bad, "serif", "DejaVu Sans"));
+    NULL_POINTER("generic", touchup_font_collection_set_generic(collection, NULL, "DejaVu Sans"));
+    NULL_POINTER("family", touchup_font_collection_set_generic(collection, "serif", NULL));
+    INVALID("generic", touchup_font_collection_set_generic(collection, "sans", "DejaVu Sans"));
+    INVALID("family", touchup_font_collection_set_generic(collection, "serif", "Absent"));
+    BAD(TouchupFontCollection, "fonts", touchup_font_collection_get_families(bad, OUT, 99, OUT));
+    BAD_LIST("out_names", touchup_font_collection_get_families(collection, list, capacity, count));
+}
+
+static void paragraph_creation(void) {
+    BAD_OPTIONAL(TouchupFontCollection, "fonts", touchup_paragraph_create(bad, "a", 1, NULL, NULL, OUT));
+    INVALID("no font", touchup_paragraph_create(TOUCHUP_NULL(TouchupFontCollection), "a", 1, NULL, NULL, OUT));
+    BAD_TEXT(touchup_paragraph_create(collection, text, length, NULL, NULL, OUT));
+    NULL_POINTER("out_paragraph", touchup_paragraph_create(collection, "a", 1, NULL, NULL, NULL));
+    BAD_SIZE(TouchupTextStyle, touchup_paragraph_create(collection, "a", 1, &with, NULL, OUT));
+    BAD_SIZE(TouchupParagraphOptions, touchup_paragraph_create(collection, "a", 1, NULL, &with, OUT));
+
+    const TouchupFontSetting half = {"liga", 0.5}, nan_weight = {"wght", NAN};
+#define BAD_STYLE(change, status, argument)                 \
+    WITH(TouchupTextStyle, TOUCHUP_TEXT_STYLE_INIT, change, \
+         REFUSED(status, argument, touchup_paragraph_create(collection, "a", 1, &with, NULL, OUT)))
+    BAD_STYLE(with.font = stale_TouchupFont, STALE_HANDLE, "style.font");
+    BAD_STYLE(with.family = "'open", INVALID_ARGUMENT, "family");
+    BAD_STYLE(with.family = "caf\xe9", INVALID_DATA, "style.family");
+    BAD_STYLE(with.font_size = NAN, INVALID_ARGUMENT, "size");
+    BAD_STYLE(with.weight = 1001, INVALID_ARGUMENT, "weight");
+    BAD_STYLE(with.style = 2, INVALID_ARGUMENT, "style.style");
+    BAD_STYLE(with.color = nan_color, INVALID_ARGUMENT, "color");
+    BAD_STYLE(with.letter_spacing = INFINITY, INVALID_ARGUMENT, "letter_spacing");
+    BAD_STYLE(with.line_height = -1, INVALID_ARGUMENT, "line_height");
+    BAD_STYLE(with.language = "not a tag", INVALID_ARGUMENT, "language");
+    BAD_STYLE(with.feature_count = 1, NULL_POINTER, "style.features");
+    BAD_STYLE((with.features = &half, with.feature_count = 1), INVALID_ARGUMENT, "liga");
+    BAD_STYLE((with.variations = &nan_weight, with.variation_count = 1), INVALID_ARGUMENT, "wght");
+
+    const TouchupTextStyle style = TOUCHUP_TEXT_STYLE_INIT;
+    const TouchupTextSpan spans[] = {{0, 1, &style}, {0, 3, &style}, {2, 0, &style}, {0, 2, NULL}};
+#define BAD_LAYOUT(change, status, argument)                              \
+    WITH(TouchupParagraphOptions, TOUCHUP_PARAGRAPH_OPTIONS_INIT, change, \
+         REFUSED(status, argument, touchup_paragraph_create(collection, "\xc3\xa9", 2, NULL, &with, OUT)))
+    BAD_LAYOUT(with.width = -2, INVALID_ARGUMENT, "width");
+    BAD_LAYOUT(with.align = 6, INVALID_ARGUMENT, "options.align");
+    BAD_LAYOUT(with.direction = 3, INVALID_ARGUMENT, "options.direction");
+    BAD_LAYOUT(with.hinting = NAN, INVALID_ARGUMENT, "hinting");
+    BAD_LAYOUT(with.span_count = 1, NULL_POINTER, "options.spans");
+    BAD_LAYOUT((with.spans = spans, with.span_count = SIZE_MAX), LIMIT_EXCEEDED, "options.spans");
+    BAD_LAYOUT((with.spans = spans, with.span_count = 1), INVALID_ARGUMENT, "inside a character");
+    BAD_LAYOUT((with.spans = spans + 1, with.span_count = 1), INVALID_ARGUMENT, "past the text");
+    BAD_LAYOUT((with.spans = spans + 2, with.span_count = 1), INVALID_ARGUMENT, "after its end");
+    BAD_LAYOUT((with.spans = spans + 3, with.span_count = 1), NULL_POINTER, "options.spans[0].style");
+}
+
+static void paragraphs(void) {
+    const TouchupTextPosition start = {0, 0}, inside = {2, 0}, past = {SIZE_MAX, 0};
+    const TouchupTextRange first = {0, 1}, reversed = {1, 0};
+    BAD(TouchupParagraph, "paragraph", touchup_paragraph_destroy(bad));
+    BAD(TouchupParagraph, "paragraph", touchup_paragraph_set_width(bad, 9));
+    INVALID("width", touchup_paragraph_set_width(paragraph, NAN));
+    BAD_REPORT(touchup_paragraph_get_metrics, TouchupParagraph, paragraph, "out_metrics", TouchupParagraphMetrics);
+    BAD(TouchupParagraph, "paragraph", touchup_paragraph_get_lines(bad, OUT, 9, OUT));
+    BAD_LIST("out_lines", touchup_paragraph_get_lines(paragraph, list, capacity, count));
+    BAD(TouchupParagraph, "paragraph", touchup_paragraph_get_missing(bad, OUT, 9, OUT));
+    BAD_LIST("out_ranges", touchup_paragraph_get_missing(paragraph, list, capacity, count));
+
+    BAD(TouchupParagraph, "paragraph", touchup_paragraph_get_caret(bad, start, OUT));
+    INVALID("position", touchup_paragraph_get_caret(paragraph, inside, OUT));
+    INVALID("position", touchup_paragraph_get_caret(paragraph, past, OUT));
+    NULL_POINTER("out_bounds", touchup_paragraph_get_caret(paragraph, start, NULL));
+    BAD(TouchupParagraph, "paragraph", touchup_paragraph_get_position(bad, points[0], OUT));
+    INVALID("point", touchup_paragraph_get_position(paragraph, nan_points[2], OUT));
+    NULL_POINTER("out_position", touchup_paragraph_get_position(paragraph, points[0], NULL));
+    BAD(TouchupParagraph, "paragraph", touchup_paragraph_move_caret(bad, start, 0, OUT));
+    INVALID("position", touchup_paragraph_move_caret(paragraph, past, 0, OUT));
+    INVALID("how", touchup_paragraph_move_caret(paragraph, start, 8, OUT));
+    NULL_POINTER("out_position", touchup_paragraph_move_caret(paragraph, start, 0, NULL));
+    BAD(TouchupParagraph, "paragraph", touchup_paragraph_get_selection(bad, first, OUT, 9, OUT));
+    INVALID("selection", touchup_paragraph_get_selection(paragraph, reversed, OUT, 9, OUT));
+    BAD_LIST("out_boxes", touchup_paragraph_get_selection(paragraph, first, list, capacity, count));
+
+    const TouchupTextOptions warped = {sizeof warped, nan_transform, NULL};
+    BAD(TouchupScene, "scene", touchup_scene_draw_paragraph(bad, paragraph, points[0], NULL));
+    BAD(TouchupParagraph, "paragraph", touchup_scene_draw_paragraph(scene, bad, points[0], NULL));
+    INVALID("origin", touchup_scene_draw_paragraph(scene, paragraph, nan_points[2], NULL));
+    INVALID("transform", touchup_scene_draw_paragraph(scene, paragraph, points[0], &warped));
+    BAD_SIZE(TouchupTextOptions, touchup_scene_draw_paragraph(scene, paragraph, points[0], &with));
+}
+
+static void misuse_text(void) {
+    const TouchupFontCollectionOptions own_fonts = {sizeof own_fonts, 0, 0};
+    OK(touchup_font_collection_create(&own_fonts, &stale_TouchupFontCollection));
+    OK(touchup_paragraph_create(stale_TouchupFontCollection, "", 0, NULL, NULL, &stale_TouchupParagraph));
+    OK(touchup_font_collection_destroy(stale_TouchupFontCollection));
+    OK(touchup_paragraph_destroy(stale_TouchupParagraph));
+    OK(touchup_font_collection_create(&own_fonts, &collection));
+    OK(touchup_font_collection_add(collection, font));
+    // The font lacks the second character.
+    OK(touchup_paragraph_create(collection, "a\xe4\xb8\xad", 4, NULL, NULL, &paragraph));
+
+    font_variants();
+    collections();
+    paragraph_creation();
+    paragraphs();
+    OK(touchup_paragraph_destroy(paragraph));
+    OK(touchup_font_collection_destroy(collection));
+}

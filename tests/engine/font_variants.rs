@@ -1,0 +1,96 @@
+//! Variable and hinted fonts. Expected numbers are HarfBuzz's, from `hb-shape --show-extents`.
+
+use touchup::*;
+
+use crate::support::fonts::*;
+use crate::support::*;
+
+const INTER_EM: f64 = 2816.0;
+
+fn weight(value: f32) -> [FontSetting; 1] {
+    [FontSetting::new(b"wght", value)]
+}
+
+#[test]
+fn an_instance_has_its_own_advances_and_outlines() {
+    let inter = installed(INTER);
+    assert_eq!(
+        inter.axes()[0],
+        FontAxis { tag: *b"wght", min: 100.0, default: 400.0, max: 900.0, value: 400.0 }
+    );
+    for (value, advance, left, stem) in [
+        (100.0, 704.0, 320.0, 64.0),
+        (400.0, 744.0, 248.0, 248.0),
+        (650.0, 782.0, 190.0, 402.0),
+        (1e9, 820.0, 132.0, 556.0),
+    ] {
+        let font = inter.with_variations(&weight(value)).unwrap();
+        assert_eq!(font.measure("I", INTER_EM).unwrap(), advance);
+        let ink = line_of(&font, INTER_EM, "I", 0.0, 0.0).bounds().unwrap();
+        assert_box(ink, [left, -2048.0, left + stem, 0.0], 0.51);
+    }
+}
+
+#[test]
+fn equal_variants_are_one_font_and_share_the_file() {
+    let (inter, slant) = (installed(INTER), [FontSetting::new(b"slnt", -5.0)]);
+    let bold = inter.with_variations(&weight(700.0)).unwrap();
+    assert_ne!(bold, inter);
+    assert_eq!(bold.data().as_ptr(), inter.data().as_ptr());
+    assert_eq!(bold.with_variations(&weight(400.0)).unwrap(), inter);
+    assert_eq!(bold.hinted(12.0).unwrap().hinted(0.0).unwrap(), bold);
+    assert_eq!(
+        bold.with_variations(&slant).unwrap(),
+        inter.with_variations(&[slant[0], weight(700.0)[0]]).unwrap()
+    );
+    assert_fails(inter.with_variations(&weight(f32::NAN)), ErrorKind::InvalidArgument, "variations[0]");
+    assert_fails(font().with_variations(&weight(700.0)), ErrorKind::InvalidArgument, "\"wght\"");
+}
+
+#[test]
+fn a_paragraph_reaches_an_instance_by_weight_by_variation_or_by_font() {
+    let inter = installed(INTER);
+    let (plain, [thin, medium]) =
+        (style_of(&inter, INTER_EM), [100.0, 650.0].map(|it| inter.with_variations(&weight(it)).unwrap()));
+    for style in [
+        TextStyle { weight: Some(650.0), ..plain.clone() },
+        TextStyle { weight: Some(650.0), font: None, family: "Inter".into(), ..plain.clone() },
+        TextStyle { variations: weight(650.0).into(), ..plain },
+        style_of(&medium, INTER_EM),
+        TextStyle { weight: Some(650.0), ..style_of(&thin, INTER_EM) },
+    ] {
+        let paragraph = lay_out("HI", &[&thin], style);
+        assert_eq!(paragraph.metrics().width, 2098.0 + 782.0);
+        assert_box(recorded(&paragraph).bounds().unwrap(), [190.0, 680.0, 2098.0 + 592.0, 2728.0], 0.51);
+    }
+}
+
+#[test]
+fn hinting_puts_edges_between_rows_and_keeps_advances() {
+    // DejaVu has instructions of its own, and this Inter has none.
+    for font in [font().clone(), installed(INTER)] {
+        for size in [9.0, 12.0, 13.0, 17.0] {
+            let hinted = font.hinted(size).unwrap();
+            let [plain, fitted] =
+                [&font, &hinted].map(|font| line_of(font, size, "E", 0.0, 0.0).bounds().unwrap());
+            assert!((fitted.y0 - fitted.y0.round()).abs() < 1e-3, "{fitted:?}");
+            assert!(
+                (plain.y0 - plain.y0.round()).abs() > 0.05 && (plain.y0 - fitted.y0).abs() < 1.3,
+                "{plain:?}"
+            );
+            assert_eq!(hinted.shape("Hello", size).unwrap(), font.shape("Hello", size).unwrap());
+        }
+    }
+}
+
+#[test]
+fn a_hinted_paragraph_lies_on_the_pixel_rows_at_its_scale() {
+    let style = TextStyle { underline: true, ..style_of(font(), 10.4) };
+    let options = ParagraphOptions { style, hinting: Some(1.25), ..ParagraphOptions::default() };
+    let paragraph = Paragraph::new("E\nE\nE", &collection(&[]), options).unwrap();
+    let ink = recorded(&paragraph).bounds().unwrap();
+    for row in paragraph.lines().iter().map(|line| line.baseline).chain([ink.y0, ink.y1]).map(|y| y * 1.25) {
+        assert!((row - row.round()).abs() < 1e-3, "{row}");
+    }
+    assert!((paragraph.metrics().width - 10.4 * 1294.0 / 2048.0).abs() < 1e-3);
+}

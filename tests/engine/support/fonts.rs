@@ -1,0 +1,48 @@
+//! The fonts of the text tests, beyond DejaVu Sans. `scripts/setup.sh` installs Debian's.
+
+use touchup::*;
+
+pub const DEVANAGARI: &str = "noto/NotoSansDevanagari-Regular.ttf";
+pub const ARABIC: &str = "noto/NotoNaskhArabic-Regular.ttf";
+pub const EMOJI: &str = "noto/NotoColorEmoji.ttf";
+pub const INTER: &str = "inter-vf/Inter.var.ttf";
+
+pub fn installed(name: &str) -> Font {
+    Font::from_file(format!("/usr/share/fonts/truetype/{name}"), 0).expect("`make setup` installs this font")
+}
+
+/// Without the system's fonts.
+pub fn collection(fonts: &[&Font]) -> FontCollection {
+    let collection = FontCollection::new(false).unwrap();
+    fonts.iter().for_each(|font| collection.add(font).unwrap());
+    collection
+}
+
+pub fn style_of(font: &Font, size: f64) -> TextStyle {
+    TextStyle { font: Some(font.clone()), size, ..TextStyle::default() }
+}
+
+pub fn lay_out(text: &str, fonts: &[&Font], style: TextStyle) -> Paragraph {
+    Paragraph::new(text, &collection(fonts), ParagraphOptions { style, ..ParagraphOptions::default() })
+        .unwrap()
+}
+
+pub fn recorded(paragraph: &Paragraph) -> Scene {
+    let mut scene = Scene::new();
+    scene.paragraph(paragraph, Point::ZERO, Affine::IDENTITY).unwrap();
+    scene
+}
+
+/// Black text in one font.
+pub fn line_of(font: &Font, size: f64, text: &str, x: f64, y: f64) -> Scene {
+    let mut scene = Scene::new();
+    scene.text_lines(font, size, text, Point::new(x, y), Color::BLACK, Affine::IDENTITY).unwrap();
+    scene
+}
+
+#[track_caller]
+pub fn assert_box(actual: Bounds, expected: [f64; 4], tolerance: f64) {
+    let edges = [actual.x0, actual.y0, actual.x1, actual.y1];
+    let is_near = edges.iter().zip(expected).all(|(edge, expected)| (edge - expected).abs() <= tolerance);
+    assert!(is_near, "{edges:?} is not {expected:?}");
+}

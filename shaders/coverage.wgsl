@@ -74,8 +74,19 @@ fn reciprocal(value: i32) -> f32 {
     return f32(quotient) * bitcast<f32>((230u - (bits >> 23u)) << 23u);
 }
 
+fn is_aliased(record: Record) -> bool {
+    return IS_RICH && has(record, ALIASED);
+}
+
+// Without antialiasing, a stretch counts in full for each row whose middle it crosses.
+fn snapped(record: Record, y: i32) -> i32 {
+    return select(y, (y + PIXEL / 2 - 1) & -PIXEL, is_aliased(record));
+}
+
 // Adds a vertical stretch, left of the tile, to the rows that it crosses.
-fn add_backdrop(start: i32, end: i32) {
+fn add_backdrop(record: Record, from_y: i32, to_y: i32) {
+    let start = snapped(record, from_y);
+    let end = snapped(record, to_y);
     let top = max(min(start, end), 0);
     let bottom = min(max(start, end), TILE * PIXEL);
     let unit = select(-4, 4, start < end);
@@ -103,7 +114,7 @@ fn sort_line(record: Record, line: u32, own_slot: u32) {
         return;
     }
     if high.x < 0 {
-        add_backdrop(start.y, end.y);
+        add_backdrop(record, start.y, end.y);
         return;
     }
     var slot = own_slot;
@@ -141,7 +152,7 @@ fn sort_node(record: Record, address: u32, slot: u32) {
     }
     for (var chain = 1u; chain < 3u; chain++) {
         let ends = quads[address + chain];
-        add_backdrop(place(record, ends.xy).y, place(record, ends.zw).y);
+        add_backdrop(record, place(record, ends.xy).y, place(record, ends.zw).y);
     }
 }
 
@@ -195,6 +206,20 @@ fn add_segment(segment: Segment, pixel: vec2i, winding: ptr<function, Signed>) {
     }
 }
 
+// The same without antialiasing: a whole winding for each pixel whose centre is on the segment or right of it.
+fn add_crossing(segment: Segment, pixel: vec2i, winding: ptr<function, Signed>) {
+    let ends = segment.ends;
+    let y = pixel.y * PIXEL + PIXEL / 2;
+    if y < ends.y || y >= ends.w {
+        return;
+    }
+    let x = clamp(ends.x + i32(f32(y - ends.y) * segment.slope), min(ends.x, ends.z), max(ends.x, ends.z));
+    for (var quad = 0; quad < QUADS; quad++) {
+        let centres = (pixel.x + 4 * quad + vec4i(0, 1, 2, 3)) * PIXEL + PIXEL / 2;
+        (*winding)[quad] += select(vec4i(0), vec4i(segment.sign * i32(FULL)), centres >= vec4i(x));
+    }
+}
+
 // How many lines (level 0) or nodes a level has.
 fn level_size(record: Record, level: u32) -> u32 {
     return ((record.lines - 1u) >> (FAN_OUT_BITS * level)) + 1u;
@@ -235,7 +260,12 @@ fn find_winding(record: Record, thread: u32, pixel: vec2i, is_needed: bool) -> S
         if level == 0u {
             var bits = select(vec2u(0u), added.row_bits | added.tile_bits, is_needed);
             while any(bits != vec2u(0u)) {
-                add_segment(rounds[parity ^ 1u].segments[take_bit(&bits)], pixel, &winding);
+                let segment = rounds[parity ^ 1u].segments[take_bit(&bits)];
+                if is_aliased(record) {
+                    add_crossing(segment, pixel, &winding);
+                } else {
+                    add_segment(segment, pixel, &winding);
+                }
             }
             if top == 0u {
                 group++;

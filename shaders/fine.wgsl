@@ -1,7 +1,9 @@
 // Fine: paints one damaged tile a workgroup, and stores only its damaged pixels.
 //
 // Reads the tile and bin lists, coarse's words, and the records and outlines in the heap. Writes the target,
-// and the scratch for layers deeper than STACK_LEVELS.
+// or an intermediate in the texel buffer, and the scratch for layers deeper than STACK_LEVELS.
+//
+// Shadings, blend modes and filtered pixels take many registers, so they are only in the variant that IS_RICH.
 
 @group(1) @binding(0) var output: texture_storage_2d<rgba8unorm, write>;
 
@@ -99,6 +101,18 @@ fn push_layer(tile: Tile, record: Record) {
     }
 }
 
+fn blended(record: Record, layer: vec4u, below: vec4u, coverage: vec4u) -> vec4u {
+    let mode = record.flags >> MODE_SHIFT;
+    if mode == REPLACE {
+        return mixed(below, layer, (coverage * record.paint + (1u << (OPACITY_BITS - 1u))) >> vec4u(OPACITY_BITS));
+    }
+    var result = faded(layer, record.paint);
+    for (var lane = 0; lane < 4; lane++) {
+        result[lane] = composite(mode, result[lane], below[lane]);
+    }
+    return mixed(below, result, coverage);
+}
+
 fn pop_layer(tile: Tile, record: Record) {
     depth--;
     for (var quad = 0; quad < QUADS; quad++) {
@@ -110,7 +124,10 @@ fn pop_layer(tile: Tile, record: Record) {
             below = vec4u(scratch[at], scratch[at + 1u], scratch[at + 2u], scratch[at + 3u]);
         }
         let coverage = select(vec4u(255u), held[quad], has(record, CLIPPED));
-        if has(record, ISOLATED) {
+        if IS_RICH && (record.flags >> MODE_SHIFT) != NORMAL {
+            let inside = row_bits(record.bounds, tile.origin, tile.pixel.y) >> u32(tile.pixel.x);
+            colors[quad] = blended(record, colors[quad], below, select(vec4u(0u), coverage, quad_lanes(inside, quad)));
+        } else if has(record, ISOLATED) {
             colors[quad] = over(scaled(faded(colors[quad], record.paint), coverage), below);
         } else {
             colors[quad] = mixed(below, colors[quad], coverage);
@@ -144,20 +161,36 @@ fn cover(tile: Tile, record: Record, coverage: ptr<function, Unsigned>) -> bool 
     return true;
 }
 
-// Paints through the held coverage, which it uses up.
-fn paint_held(record: Record) {
+// Paints through the held coverage, which it uses up. `index` is the record's in its entry.
+fn paint_held(tile: Tile, entry: Entry, index: u32, record: Record) {
     for (var quad = 0; quad < QUADS; quad++) {
-        colors[quad] = over(scaled(vec4u(record.paint), held[quad]), colors[quad]);
+        var source = vec4u(record.paint);
+        if IS_RICH && has(record, SHADED | FILTERED) {
+            var raster = Raster();
+            if entry.table != 0u {
+                raster = load_raster(entry, index);
+            }
+            for (var lane = 0; lane < 4; lane++) {
+                let pixel = tile.origin + tile.pixel + vec2i(4 * quad + lane, 0);
+                if held[quad][lane] == 0u {
+                } else if has(record, FILTERED) {
+                    source[lane] = tinted(texel(raster, pixel), record.paint);
+                } else {
+                    source[lane] = shade(record.paint, raster, pixel - (record.translation >> vec2u(FRACTION_BITS)));
+                }
+            }
+        }
+        colors[quad] = over(scaled(source, held[quad]), colors[quad]);
     }
     held = Unsigned();
 }
 
-fn draw(tile: Tile, record: Record) {
+fn draw(tile: Tile, entry: Entry, index: u32, record: Record) {
     var coverage: Unsigned;
     if !cover(tile, record, &coverage) {
         return;
     }
-    if takes_route(SOLID_FUSE) && !has(record, HOLD) {
+    if takes_route(SOLID_FUSE) && !has(record, HOLD | SHADED | FILTERED) {
         for (var quad = 0; quad < QUADS; quad++) {
             if any(coverage[quad] != vec4u(0u)) {
                 colors[quad] = over(scaled(vec4u(record.paint), coverage[quad]), colors[quad]);
@@ -169,19 +202,20 @@ fn draw(tile: Tile, record: Record) {
         held[quad] |= coverage[quad];
     }
     if !has(record, HOLD) {
-        paint_held(record);
+        paint_held(tile, entry, index, record);
     }
 }
 
 fn run_entry(tile: Tile, entry: Entry, records: u32) {
     for (var left = records; left != 0u; left &= left - 1u) {
-        let record = load_record(entry, firstTrailingBit(left));
+        let index = firstTrailingBit(left);
+        let record = load_record(entry, index);
         if has(record, PUSH) {
             push_layer(tile, record);
         } else if has(record, POP) {
             pop_layer(tile, record);
         } else {
-            draw(tile, record);
+            draw(tile, entry, index, record);
         }
     }
 }
@@ -236,6 +270,14 @@ fn paint(tile: Tile) {
     }
 }
 
+fn store(pixel: vec2i, color: u32) {
+    if IS_RICH && params.intermediate != 0u {
+        texels[params.intermediate - 1u + u32(pixel.y * unpack_rect(params.damage).z + pixel.x)] = color;
+    } else {
+        textureStore(output, pixel, unpack4x8unorm(color));
+    }
+}
+
 @compute @workgroup_size(THREADS)
 fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) thread: u32) {
     let index = workgroup_index(workgroup);
@@ -255,8 +297,7 @@ fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index
     paint(tile);
     for (var lane = 0; lane < 4 * QUADS; lane++) {
         if ((tile.damage >> u32(lane)) & 1u) != 0u {
-            let color = unpack4x8unorm(colors[lane / 4][lane % 4]);
-            textureStore(output, tile.origin + tile.pixel + vec2i(lane, 0), color);
+            store(tile.origin + tile.pixel + vec2i(lane, 0), colors[lane / 4][lane % 4]);
         }
     }
 }

@@ -33,6 +33,13 @@ struct Params {
     // Where layers beyond STACK_LEVELS go in the scratch, and how many each tile has room for.
     spill: u32,
     spill_levels: u32,
+    // A quad for each record of the entries that read pixels: where those are.
+    tables: u32,
+    // 0 to paint the target. Otherwise one more than the address to paint in the texel buffer.
+    intermediate: u32,
+    // The filter operation to run, and where the tables of all of them start.
+    operation: u32,
+    operation_tables: u32,
     padding: u32,
 }
 
@@ -42,6 +49,8 @@ var<immediate> params: Params;
 @group(0) @binding(0) var<storage> quads: array<vec4u>;
 @group(0) @binding(1) var<storage> pairs: array<vec2u>;
 @group(0) @binding(2) var<storage, read_write> scratch: array<u32>;
+// Images, and the pixels that filters work on.
+@group(0) @binding(3) var<storage, read_write> texels: array<u32>;
 
 fn takes_route(route: u32) -> bool {
     return (params.routes & route) != 0u;
@@ -74,6 +83,7 @@ struct Entry {
     records: u32,
     count: u32,
     is_in_layer: bool,
+    table: u32,
     // Where the records' window lies on the target.
     corner: vec2i,
     // What they may touch: inside `damage`.
@@ -86,7 +96,7 @@ fn load_entry(index: u32) -> Entry {
     let first = quads[params.entries + 2u * index];
     let second = quads[params.entries + 2u * index + 1u];
     return Entry(
-        first.x, first.y & 0xffffu, first.y >> 16u != 0u, bitcast<vec2i>(first.zw),
+        first.x, first.y & 0x3fu, (first.y & 0x40u) != 0u, first.y >> 7u, bitcast<vec2i>(first.zw),
         unpack_rect(second.xy), unpack_rect(second.zw),
     );
 }

@@ -37,6 +37,8 @@ mod text;
 
 mod scene;
 
+mod filter;
+mod image;
 mod outline;
 
 mod damage;
@@ -45,21 +47,27 @@ mod pixels;
 mod timeline;
 mod workers;
 
+mod blend_mode;
 mod color;
 mod error;
 mod font_settings;
 pub mod limits;
 mod metrics;
+mod ranges;
 mod routes;
+mod spike;
 mod stage;
 
+pub use blend_mode::BlendMode;
 pub use canvas::{ChunkId, Position};
 pub use color::Color;
 pub use error::{Error, ErrorKind, Result};
+pub use filter::{Filter, FilterInput, FilterNode, Primitive};
 pub use font_settings::{FontAxis, FontSetting};
 pub use geometry::{Bounds, Cap, Dash, FillRule, Join, Path, Rect, Stroke, Verb};
 #[doc(hidden)]
 pub use gpu::Fault;
+pub use image::{Extend, Image, ImageData, Sampling};
 pub use kurbo::{Affine, Point};
 pub use metrics::{FrameMetrics, OffscreenRenderTiming};
 pub use pixels::{AlphaMode, PixelFormat, Pixels};
@@ -69,7 +77,10 @@ pub use renderer::{
 };
 pub use report::Profile;
 pub use routes::{Route, RouteMode};
-pub use scene::{Clip, Font, FontMetrics, Glyph, Instance, Layer, Scene, ShapedLine};
+pub use scene::{
+    Clip, Font, FontMetrics, Glyph, Gradient, GradientShape, Instance, Layer, Mask, MaskMode, Mesh, Paint,
+    Scene, ShapedLine, Stop, Tiling, Vertex,
+};
 pub use stage::Stage;
 pub use text::{
     CaretMove, FontCollection, FontStyle, Paragraph, ParagraphMetrics, ParagraphOptions, TextAlign,

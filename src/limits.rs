@@ -48,3 +48,21 @@ pub const MAX_DECODED_POINTS: u64 = 1 << 26;
 
 /// What each byte of an encoded scene adds to [`MAX_DECODED_POINTS`].
 pub const MAX_DECODED_POINTS_PER_BYTE: u64 = 256;
+
+/// The widest and tallest image, in pixels.
+pub const MAX_IMAGE_SIZE: u32 = 32_768;
+
+/// The most pixels in an image.
+pub const MAX_IMAGE_PIXELS: u64 = 1 << 28;
+
+/// The most stops in a gradient.
+pub const MAX_STOPS: usize = 1 << 16;
+
+/// The most primitives in a filter. A merge counts once for each input after its first.
+pub const MAX_FILTER_NODES: usize = 256;
+
+/// The largest standard deviation of a blur, in pixels of the target.
+pub const MAX_BLUR: f64 = 4096.0;
+
+/// How deeply filtered layers and patterns nest.
+pub const MAX_EFFECT_NESTING: u32 = 32;

@@ -1,6 +1,6 @@
 //! Host memory, and the conversion of painted pixels into its format.
 
-use crate::error::{Result, ensure, error};
+use crate::error::{Result, ensure};
 use crate::geometry::Rect;
 
 pub(crate) const BYTES_PER_PIXEL: usize = 4;
@@ -44,23 +44,24 @@ impl<'a> Pixels<'a> {
 
     /// Checks that it holds a target of this size.
     pub(crate) fn rows(self, size: Rect, format: PixelFormat, alpha: AlphaMode) -> Result<Rows<'a>> {
-        let row_bytes = size.width() as usize * BYTES_PER_PIXEL;
-        let stride = if self.stride == 0 { row_bytes } else { self.stride };
-        ensure!(
-            stride >= row_bytes,
-            InvalidArgument,
-            "stride is {stride}, but a row takes {row_bytes} bytes"
-        );
-        let needed = stride.saturating_mul(size.height() as usize - 1).saturating_add(row_bytes);
-        let (given, Rect { x1: width, y1: height, .. }) = (self.bytes.len(), size);
-        let bytes = self.bytes.get_mut(..needed).ok_or_else(|| {
-            error!(
-                BufferTooSmall,
-                "pixels holds {given} bytes, but {width} x {height} at stride {stride} takes {needed}"
-            )
-        })?;
-        Ok(Rows { bytes, stride, top: 0, format, alpha })
+        let (stride, needed) = check_rows(size, self.stride, self.bytes.len())?;
+        Ok(Rows { bytes: &mut self.bytes[..needed], stride, top: 0, format, alpha })
     }
+}
+
+/// Checks that `given` bytes hold rows of this size. Returns their real stride, and the bytes that they take.
+pub(crate) fn check_rows(size: Rect, stride: usize, given: usize) -> Result<(usize, usize)> {
+    let (width, height) = (size.width(), size.height());
+    let row_bytes = width as usize * BYTES_PER_PIXEL;
+    let stride = if stride == 0 { row_bytes } else { stride };
+    ensure!(stride >= row_bytes, InvalidArgument, "stride is {stride}, but a row takes {row_bytes} bytes");
+    let needed = stride.saturating_mul(height as usize - 1).saturating_add(row_bytes);
+    ensure!(
+        needed <= given,
+        BufferTooSmall,
+        "pixels holds {given} bytes, but {width} x {height} at stride {stride} takes {needed}"
+    );
+    Ok((stride, needed))
 }
 
 /// Checked rows of a target, from `top` down.

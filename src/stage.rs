@@ -10,11 +10,15 @@ pub enum Stage {
     Coarse = 2,
     /// Shades the tiles.
     Fine = 3,
+    /// Blurs a layer or a backdrop.
+    Blur = 4,
+    /// Any other step of a filter.
+    Filter = 5,
 }
 
 impl Stage {
     /// Every stage, by id.
-    pub const ALL: [Self; 3] = [Self::Clips, Self::Coarse, Self::Fine];
+    pub const ALL: [Self; 5] = [Self::Clips, Self::Coarse, Self::Fine, Self::Blur, Self::Filter];
 
     /// The stage with this id, if there is one.
     pub fn from_id(id: u32) -> Option<Self> {
@@ -32,6 +36,8 @@ impl Stage {
             Self::Clips => "clips",
             Self::Coarse => "coarse",
             Self::Fine => "fine",
+            Self::Blur => "blur",
+            Self::Filter => "filter",
         }
     }
 }

@@ -122,7 +122,7 @@ impl Workers {
     }
 
     /// The threads, if there are several and the work at hand is worth waking them for.
-    pub fn pool_if(&self, is_worthwhile: bool) -> Option<&ThreadPool> {
+    fn pool_if(&self, is_worthwhile: bool) -> Option<&ThreadPool> {
         if self.count == 1 || !is_worthwhile {
             return None;
         }

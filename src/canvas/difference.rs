@@ -19,14 +19,14 @@ pub(super) fn for_each(old: &Recording, new: &Recording, transform: Affine, repo
     let [mut old, mut new] =
         [old, new].map(|recording| Cursor { recording, at: recording.commands_in_blocks(shared) });
     while let (Some(before), Some(after)) = (old.ahead(0), new.ahead(0)) {
-        if compare_inside(before, after, transform, report) || are_equal(before, after) {
+        if compare_inside(before, after, transform, report) || before.draws_the_same(after) {
             (old.at, new.at) = (old.at + 1, new.at + 1);
             continue;
         }
         let nearby = (1..=LOOKAHEAD.min(old.left().max(new.left()))).flat_map(|skip| [(skip, 0), (0, skip)]);
         let from_the_end = (old.left().saturating_sub(new.left()), new.left().saturating_sub(old.left()));
         let twins = nearby.chain([from_the_end]).find(|&(old_skip, new_skip)| {
-            old.ahead(old_skip).zip(new.ahead(new_skip)).is_some_and(|(old, new)| are_equal(old, new))
+            old.ahead(old_skip).zip(new.ahead(new_skip)).is_some_and(|(old, new)| old.draws_the_same(new))
         });
         let (old_skip, new_skip) = twins.unwrap_or((1, 1));
         old.report(old_skip, transform, report);
@@ -61,16 +61,26 @@ impl<'a> Cursor<'a> {
 
 /// If both commands are the same layer or placement around other recordings, compares those.
 fn compare_inside(old: &Command, new: &Command, transform: Affine, report: &mut dyn FnMut(Bounds)) -> bool {
-    let (old_content, new_content, transform, limit) = match (&old.draw, &new.draw) {
-        (
-            Draw::Layer { content, clip, alpha },
-            Draw::Layer { content: other, clip: new_clip, alpha: new_alpha },
-        ) if (clip, alpha) == (new_clip, new_alpha) => (
-            content,
-            other,
-            transform,
-            clip.as_ref().map(|clip| clip.bounds.transformed(transform).rounded_out()),
-        ),
+    match (&old.draw, &new.draw) {
+        (Draw::Layer { content, style }, Draw::Layer { content: other, style: new_style })
+            if style == new_style =>
+        {
+            let pixels = |bounds: Bounds| bounds.transformed(transform).rounded_out();
+            let limits = [old.bounds, new.bounds].map(pixels);
+            let mut limited = |bounds: Bounds| report(bounds.intersect(limits[0].hull(limits[1])));
+            match &style.filter {
+                None => for_each(content, other, transform, &mut limited),
+                // The canvas does not know of backdrops inside a filter.
+                Some(_) if content.extent.has_backdrops || other.extent.has_backdrops => return false,
+                Some(filter) => {
+                    for_each(content, other, transform, &mut |bounds| {
+                        limited(filter.spread(bounds, transform))
+                    });
+                    let shared = pixels(content.bounds).intersect(pixels(other.bounds));
+                    report_fringe(filter.spread(shared, transform), limits, &mut limited);
+                }
+            }
+        }
         (
             Draw::Instances { content, instances },
             Draw::Instances { content: other, instances: new_instances },
@@ -78,35 +88,21 @@ fn compare_inside(old: &Command, new: &Command, transform: Affine, report: &mut 
             && instances == new_instances
             && is_axis_aligned(instances[0].transform) =>
         {
-            (content, other, transform * instances[0].transform, None)
+            for_each(content, other, transform * instances[0].transform, report);
         }
         _ => return false,
-    };
-    let mut clipped = |bounds: Bounds| report(limit.map_or(bounds, |limit| bounds.intersect(limit)));
-    for_each(old_content, new_content, transform, &mut clipped);
+    }
     true
 }
 
-fn are_equal(old: &Command, new: &Command) -> bool {
-    let same_content = |old: &Arc<Recording>, new: &Arc<Recording>| {
-        Arc::ptr_eq(old, new)
-            || (old.command_count() == new.command_count()
-                && old.commands().zip(new.commands()).all(|(old, new)| are_equal(old, new)))
-    };
-    old.bounds == new.bounds
-        && match (&old.draw, &new.draw) {
-            (Draw::Shape { shape, color }, Draw::Shape { shape: new_shape, color: new_color }) => {
-                (color, shape) == (new_color, new_shape)
-            }
-            (Draw::Glyphs(old), Draw::Glyphs(new)) => old == new,
-            (
-                Draw::Instances { content, instances },
-                Draw::Instances { content: other, instances: new_instances },
-            ) => instances == new_instances && same_content(content, other),
-            (
-                Draw::Layer { content, clip, alpha },
-                Draw::Layer { content: other, clip: new_clip, alpha: new_alpha },
-            ) => (alpha, clip) == (new_alpha, new_clip) && same_content(content, other),
-            _ => false,
+/// A filter's faint fringe is cut off at its layer's bounds, which follow the content. Reports the fringe of
+/// what both contents may share, where only one of the layers cuts it.
+fn report_fringe(shared: Bounds, [old, new]: [Bounds; 2], report: &mut dyn FnMut(Bounds)) {
+    let (Bounds { x0, y0, x1, y1 }, both) = (shared.intersect(old.hull(new)), old.intersect(new));
+    let sides = [(x0, y0, both.x0, y1), (both.x1, y0, x1, y1), (x0, y0, x1, both.y0), (x0, both.y1, x1, y1)];
+    for side in sides.map(|(x0, y0, x1, y1)| Bounds::new(x0, y0, x1, y1).intersect(shared)) {
+        if side.x0 < side.x1 && side.y0 < side.y1 {
+            report(side);
         }
+    }
 }

@@ -1,6 +1,8 @@
 //! A canvas without its pixels: the tree of chunks, its view, and the damage that edits cause.
 
 mod difference;
+mod effects;
+mod live;
 mod log;
 mod tree;
 mod walk;
@@ -9,13 +11,16 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use kurbo::Affine;
 
+use self::effects::Effects;
 use self::log::Log;
 pub(crate) use self::log::View;
 use self::tree::{Content, Measured, Node, NodeIndex, Place, ROOT, Tree};
 use self::walk::{Filter, Walk};
+use crate::blend_mode::BlendMode;
 use crate::color::check_opacity;
 use crate::damage::{Bins, History};
 use crate::error::{Result, ensure};
+use crate::filter;
 use crate::geometry::check_transform;
 use crate::limits::MAX_NESTING;
 use crate::prepare::{Part, Request};
@@ -93,7 +98,8 @@ impl Chunks {
             None => Content::Group(Box::default()),
         };
         let index = self.tree.insert(Node::new(next_serial(), content, transform), parent);
-        self.log.after_adding(&mut self.tree, index);
+        self.log.after_placing(&mut self.tree, index);
+        self.watch(index);
         Ok(self.id_of(index))
     }
 
@@ -104,21 +110,47 @@ impl Chunks {
         self.log.before_replacing(&mut self.tree, index);
         self.tree[index].content = Content::Scene(Measured::new(scene.snapshot()));
         self.tree.reindex(index);
+        self.watch(index);
+        Ok(())
+    }
+
+    fn watch(&mut self, index: NodeIndex) {
+        self.log.live.watch(index, self.tree[index].drawing().map(|drawing| &*drawing.recording));
+    }
+
+    /// A chunk's blend mode and filter.
+    pub fn effects(&self, chunk: ChunkId) -> Result<(BlendMode, Option<filter::Filter>)> {
+        let effects = self.tree[self.find(chunk, "chunk")?].effects.as_ref();
+        Ok(effects.map(|effects| (effects.blend, effects.filter.clone())).unwrap_or_default())
+    }
+
+    pub fn set_effects(
+        &mut self,
+        chunk: ChunkId,
+        effects: (BlendMode, Option<filter::Filter>),
+    ) -> Result<()> {
+        if self.effects(chunk)? != effects {
+            self.log.before_edit(&mut self.tree, chunk.index);
+            self.tree[chunk.index].effects = Effects::new(effects.0, effects.1);
+            self.log.compose_again(&mut self.tree, chunk.index);
+            self.tree.reindex(chunk.index);
+            self.watch(chunk.index);
+        }
         Ok(())
     }
 
     pub fn set_transform(&mut self, chunk: ChunkId, transform: Affine) -> Result<()> {
         check_transform(transform, "transform")?;
-        self.set(chunk, transform, |node| &mut node.transform, Affine::eq)
+        self.set(chunk, transform, |node| &mut node.transform, Affine::eq).map(drop)
     }
 
     pub fn set_opacity(&mut self, chunk: ChunkId, opacity: f32) -> Result<()> {
         check_opacity(opacity, "opacity")?;
-        self.set(chunk, opacity, |node| &mut node.opacity, f32::eq)
+        self.set_composed(chunk, opacity, |node| &mut node.opacity, f32::eq)
     }
 
     pub fn set_visible(&mut self, chunk: ChunkId, is_visible: bool) -> Result<()> {
-        self.set(chunk, is_visible, |node| &mut node.is_visible, bool::eq)
+        self.set(chunk, is_visible, |node| &mut node.is_visible, bool::eq).map(drop)
     }
 
     pub fn set_clip(&mut self, chunk: ChunkId, clip: Option<Clip>) -> Result<()> {
@@ -127,22 +159,37 @@ impl Chunks {
             let [old, new] = [old, new].map(|clip| clip.as_ref().map(|clip| clip.recording.first_shape()));
             old == new
         };
-        self.set(chunk, clip, |node| &mut node.clip, are_equal)
+        self.set_composed(chunk, clip, |node| &mut node.clip, are_equal)
     }
 
-    /// Sets a property, with no damage if it already has that value.
+    /// Sets a property, with no damage if it already has that value. Returns whether it changed.
     fn set<T>(
         &mut self,
         chunk: ChunkId,
         value: T,
         property: impl Fn(&mut Node) -> &mut T,
         are_equal: impl Fn(&T, &T) -> bool,
-    ) -> Result<()> {
+    ) -> Result<bool> {
         let index = self.find(chunk, "chunk")?;
-        if !are_equal(property(&mut self.tree[index]), &value) {
+        let differs = !are_equal(property(&mut self.tree[index]), &value);
+        if differs {
             self.log.before_edit(&mut self.tree, index);
             *property(&mut self.tree[index]) = value;
             self.tree.reindex(index);
+        }
+        Ok(differs)
+    }
+
+    /// The same, for a property that a chunk with effects has in its composed drawing.
+    fn set_composed<T>(
+        &mut self,
+        chunk: ChunkId,
+        value: T,
+        property: impl Fn(&mut Node) -> &mut T,
+        are_equal: impl Fn(&T, &T) -> bool,
+    ) -> Result<()> {
+        if self.set(chunk, value, property, are_equal)? {
+            self.log.compose_again(&mut self.tree, chunk.index);
         }
         Ok(())
     }
@@ -179,13 +226,17 @@ impl Chunks {
         if !self.tree.is_at(index, parent, place) {
             self.log.before_edit(&mut self.tree, index);
             self.tree.move_to(index, parent, place);
+            self.log.after_placing(&mut self.tree, index);
+            self.log.has_reordered = true;
         }
     }
 
     pub fn remove(&mut self, chunk: ChunkId, mut removed: impl FnMut(ChunkId, Departed)) -> Result<()> {
         let (index, canvas) = (self.find(chunk, "chunk")?, self.id());
         self.log.before_edit(&mut self.tree, index);
+        self.log.has_reordered = true;
         self.tree.remove(index, &mut |index, node| {
+            self.log.live.watch(index, None);
             removed(ChunkId { canvas, index, serial: node.serial }, Departed::of(node));
         });
         Ok(())

@@ -12,6 +12,7 @@ use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, ParentNode, RTree, RTreeNode};
 use slab::Slab;
 
+use super::effects::Effects;
 use crate::geometry::{Bounds, is_axis_aligned};
 use crate::scene::Recording;
 
@@ -32,6 +33,8 @@ pub(super) struct Node {
     pub is_visible: bool,
     pub clip: Option<Measured>,
     pub content: Content,
+    /// Set if it blends or filters.
+    pub effects: Option<Box<Effects>>,
     pub change: Change,
     parent: NodeIndex,
     order: i128,
@@ -100,7 +103,19 @@ impl Node {
     pub fn new(serial: u64, content: Content, transform: Affine) -> Self {
         let (opacity, is_visible, clip, change) = (1.0, true, None, Change::None);
         let (parent, order, indexed) = (ROOT, 0, Bounds::EMPTY);
-        Self { serial, transform, opacity, is_visible, clip, content, change, parent, order, indexed }
+        Self {
+            serial,
+            transform,
+            opacity,
+            is_visible,
+            clip,
+            content,
+            effects: None,
+            change,
+            parent,
+            order,
+            indexed,
+        }
     }
 
     pub fn parent(&self) -> NodeIndex {
@@ -116,13 +131,24 @@ impl Node {
         self.is_visible && self.opacity > 0.0
     }
 
+    /// What it is painted as, unless its children are painted one by one.
+    pub fn drawing(&self) -> Option<&Measured> {
+        match (&self.effects, &self.content) {
+            (Some(effects), _) => Some(&effects.composed),
+            (None, Content::Scene(scene)) => Some(scene),
+            (None, Content::Group(_)) => None,
+        }
+    }
+
     /// A box around all that it shows, in its parent's coordinates.
     pub fn bounds(&self) -> Bounds {
-        let content = match &self.content {
+        let content = match (&self.effects, &self.content) {
             _ if !self.is_shown() => Bounds::EMPTY,
-            Content::Scene(scene) => scene.bounds,
-            Content::Group(children) if children.index.size() == 0 => Bounds::EMPTY,
-            Content::Group(children) => bounds_of(children.index.root().envelope()),
+            (Some(effects), _) if effects.is_stale => Bounds::EVERYWHERE,
+            (Some(effects), _) => effects.composed.bounds,
+            (None, Content::Scene(scene)) => scene.bounds,
+            (None, Content::Group(children)) if children.index.size() == 0 => Bounds::EMPTY,
+            (None, Content::Group(children)) => bounds_of(children.index.root().envelope()),
         };
         // Not cut by the clip: boxes that do not meet can still share a pixel.
         let Some(bounds) = content.transformed(self.transform).non_empty() else { return Bounds::EMPTY };
@@ -132,6 +158,11 @@ impl Node {
 }
 
 impl Children {
+    /// From back to front.
+    pub fn in_order(&self) -> impl Iterator<Item = NodeIndex> {
+        self.by_order.values().copied()
+    }
+
     /// Visits, in no order, each child for whose box `wanted` holds. It must hold for any box around one.
     pub fn search(&self, wanted: &impl Fn(Bounds) -> bool, visit: &mut impl FnMut(NodeIndex)) {
         fn descend(
@@ -187,6 +218,13 @@ impl Tree {
     pub fn lineage(&self, index: NodeIndex) -> impl Iterator<Item = NodeIndex> {
         std::iter::successors(Some(index), |&index| Some(self[index].parent))
             .take_while(|&index| index != ROOT)
+    }
+
+    /// Sorts as painting does: a node's key is greater than that of any node that is painted before it.
+    pub fn painting_order(&self, index: NodeIndex) -> Vec<i128> {
+        let mut orders: Vec<_> = self.lineage(index).map(|index| self[index].order).collect();
+        orders.reverse();
+        orders
     }
 
     /// The groups on the longest way down from a node, itself included.

@@ -61,8 +61,8 @@ pub(super) struct Step {
 impl Step {
     pub fn request<'a>(&self, tree: &'a Tree) -> Request<'a> {
         let node = &tree[self.node];
-        let (user, content, layer_alpha) = match (&node.content, self.part) {
-            (Content::Scene(scene), Part::Drawing) => (node.serial, Some(scene), None),
+        let (user, content, layer_alpha) = match self.part {
+            Part::Drawing => (node.serial, node.drawing(), None),
             _ => (node.serial + 1, node.clip.as_ref().filter(|_| self.is_clipped), Some(node.opacity)),
         };
         let recording = content.map(|content| &content.recording);
@@ -115,15 +115,16 @@ impl Walk {
         let clip = node.clip.as_ref().and_then(|clip| clip.recording.first_shape());
         let is_clipped = clip.is_some_and(|clip| clip.whole_pixels_under(placement.local).is_none());
         let mut step = Step { node: index, part: Part::Drawing, placement, scissor: Rect::EMPTY, is_clipped };
-        let (start, has_layer) = (self.steps.len(), is_clipped || node.opacity < 1.0);
+        let (start, has_layer) =
+            (self.steps.len(), (is_clipped || node.opacity < 1.0) && node.effects.is_none());
         self.steps.extend(has_layer.then_some(step));
-        match &node.content {
-            Content::Scene(scene) => {
+        match (node.drawing(), &node.content) {
+            (Some(scene), _) | (None, Content::Scene(scene)) => {
                 step.scissor =
                     Some(setting.pixels(scene)).filter(|&rect| (filter.wants)(rect)).unwrap_or_default();
                 self.steps.push(step);
             }
-            Content::Group(children) => {
+            (None, Content::Group(children)) => {
                 let (base, takes_all) = (self.waiting.len(), setting.is_out_of_range());
                 let wanted = |bounds: crate::geometry::Bounds| {
                     // Snapping moves content by less than this margin, and rounding by less than a pixel.

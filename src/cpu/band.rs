@@ -3,9 +3,15 @@
 use fearless_simd::prelude::*;
 
 use super::blend::{Colors, Factors, faded, mixed, over, scaled};
+use super::composite::{composite, tinted};
+use super::paint::Shader;
 use super::raster::{STRIP, Strip};
+use super::texels::Texels;
+use crate::filter::View;
 use crate::geometry::Rect;
-use crate::prepare::{Record, flag};
+use crate::outline::FRACTION_BITS;
+use crate::prepare::shading::Quad;
+use crate::prepare::{Record, flag, mode};
 
 /// A record on the target.
 pub(super) struct Placed<'a> {
@@ -14,6 +20,33 @@ pub(super) struct Placed<'a> {
     pub corner: [i32; 2],
     /// The pixels that it may touch.
     pub area: Rect,
+    /// Its chunk's.
+    pub shadings: &'a [Quad],
+    /// Its raster, if it has one.
+    pub view: View,
+    pub texels: Texels<'a>,
+}
+
+impl Placed<'_> {
+    /// Visits the runs of a repeated coverage in the rows of an area: their start, their end and their row.
+    #[inline(always)]
+    fn for_each_span(&self, area: Rect, mut visit: impl FnMut([u8; STRIP], [i32; 3])) {
+        if self.record.lines == 0 {
+            for y in area.y0..area.y1 {
+                visit([0xff; STRIP], [area.x0, area.x1, y]);
+            }
+            return;
+        }
+        let [left, top] = self.corner;
+        let first = self.strips.partition_point(|strip| i32::from(strip.y) + top < area.y0);
+        for strip in &self.strips[first..] {
+            let (x, y) = (i32::from(strip.x) + left, i32::from(strip.y) + top);
+            if y >= area.y1 {
+                break;
+            }
+            visit(strip.coverage, [x, x + i32::from(strip.repeat) * STRIP as i32, y]);
+        }
+    }
 }
 
 /// Rows have a strip of slack at each end, so that a strip that straddles the box's edge still fits.
@@ -34,6 +67,8 @@ impl Buffer {
         (self.bounds, self.stride) = (bounds, bounds.width() as usize + 2 * STRIP);
         let length = self.stride * bounds.height() as usize;
         self.pixels.clear();
+        // What a backdrop sees can end inside a layer.
+        self.saved.clear();
         self.pixels.resize(length, background);
         self.held.resize(self.held.len().max(length), 0);
     }
@@ -56,27 +91,54 @@ impl Buffer {
             self.push(area, record);
         } else if record.has(flag::POP) {
             self.pop(simd, area, record);
-        } else if record.lines == 0 {
-            for y in area.y0..area.y1 {
-                self.span(simd, record, [0xff; STRIP], [area.x0, area.x1, y], area);
-            }
+        } else if record.has(flag::SHADED | flag::FILTERED) {
+            // Compiled on its own, so that solid colours keep their registers.
+            simd.vectorize(
+                #[inline(always)]
+                || self.shade(simd, placed, area),
+            );
         } else {
-            let [left, top] = placed.corner;
-            let first = placed.strips.partition_point(|strip| i32::from(strip.y) + top < area.y0);
-            for strip in &placed.strips[first..] {
-                let (x, y) = (i32::from(strip.x) + left, i32::from(strip.y) + top);
-                if y >= area.y1 {
-                    break;
-                }
-                self.span(
-                    simd,
-                    record,
-                    strip.coverage,
-                    [x, x + i32::from(strip.repeat) * STRIP as i32, y],
-                    area,
-                );
-            }
+            placed.for_each_span(
+                area,
+                #[inline(always)]
+                |coverage, span| self.span(simd, record, coverage, span, area),
+            );
         }
+    }
+
+    #[inline(always)]
+    fn shade<S: Simd>(&mut self, simd: S, placed: &Placed, area: Rect) {
+        let Placed { record, corner, shadings, view, texels, .. } = *placed;
+        let shader =
+            record.has(flag::SHADED).then(|| Shader::new(shadings, record.paint as usize, view, texels));
+        let [left, top] =
+            [0, 1].map(|axis| corner[axis] + (record.mapping.translation[axis] >> FRACTION_BITS));
+        placed.for_each_span(
+            area,
+            #[inline(always)]
+            |coverage, [x0, x1, y]| {
+                let (start, end) = (x0.max(area.x0), x1.min(area.x1));
+                let coverage = u64::from_le_bytes(coverage).rotate_right(8 * (start - x0) as u32);
+                for x in (start..end).step_by(STRIP) {
+                    let mut source = [0; STRIP];
+                    match &shader {
+                        Some(shader) => source = shader.strip([x - left, y - top]),
+                        None => {
+                            texels.read(view, x, y, &mut source);
+                            source = source.map(|color| tinted(color, record.paint));
+                        }
+                    }
+                    let coverage = Factors::new(simd, first_lanes(coverage, (end - x) as usize));
+                    let offset = self.offset(x, y);
+                    let pixels = &mut self.pixels[offset..][..STRIP].as_chunks_mut::<STRIP>().0[0];
+                    *pixels = over(
+                        scaled(Colors::simd_from(simd, source), coverage),
+                        Colors::simd_from(simd, *pixels),
+                    )
+                    .into();
+                }
+            },
+        );
     }
 
     /// Applies a repeated strip from `x0` up to `x1`, within the area.
@@ -101,8 +163,7 @@ impl Buffer {
             self.strips(simd, record, coverage.to_le_bytes(), offset, whole);
         }
         if rest > 0 {
-            let coverage = coverage & ((1 << (8 * rest)) - 1);
-            self.strips(simd, record, coverage.to_le_bytes(), offset + whole * STRIP, 1);
+            self.strips(simd, record, first_lanes(coverage, rest), offset + whole * STRIP, 1);
         }
     }
 
@@ -152,16 +213,41 @@ impl Buffer {
             let offset = self.offset(area.x0, y);
             let pixels = self.pixels[offset..][..width].as_chunks_mut::<STRIP>().0;
             let held = self.held[offset..][..width].as_chunks_mut::<STRIP>().0;
-            for ((pixels, held), saved) in pixels.iter_mut().zip(held).zip(saved.as_chunks::<STRIP>().0) {
+            let strips = pixels.iter_mut().zip(held).zip(saved.as_chunks::<STRIP>().0);
+            for (((pixels, held), saved), left) in
+                strips.zip((1..=area.width() as usize).rev().step_by(STRIP))
+            {
                 let coverage = if record.has(flag::CLIPPED) { std::mem::take(held) } else { [0xff; STRIP] };
                 let (layer, below) = (Colors::simd_from(simd, *pixels), Colors::simd_from(simd, *saved));
-                let coverage = Factors::new(simd, coverage);
-                *pixels = match record.has(flag::ISOLATED) {
-                    true => over(scaled(faded(layer, record.paint), coverage), below).into(),
-                    false => mixed(below, layer, coverage).into(),
-                };
+                let coverage = first_lanes(u64::from_le_bytes(coverage), left);
+                *pixels = match record.flags >> flag::MODE_SHIFT {
+                    0 if record.has(flag::ISOLATED) => {
+                        over(scaled(faded(layer, record.paint), Factors::new(simd, coverage)), below)
+                    }
+                    0 => mixed(below, layer, Factors::new(simd, coverage)),
+                    mode::REPLACE => {
+                        let half = 1 << (Record::OPACITY_BITS - 1);
+                        let parts = coverage.map(|part| {
+                            ((u32::from(part) * record.paint + half) >> Record::OPACITY_BITS) as u8
+                        });
+                        mixed(below, layer, Factors::new(simd, parts))
+                    }
+                    mode => {
+                        let source: [u32; STRIP] = faded(layer, record.paint).into();
+                        let result: [u32; STRIP] =
+                            std::array::from_fn(|lane| composite(mode, source[lane], saved[lane]));
+                        mixed(below, Colors::simd_from(simd, result), Factors::new(simd, coverage))
+                    }
+                }
+                .into();
             }
         }
         self.saved.truncate(start);
     }
+}
+
+/// A strip's coverage, with none past its first `count` pixels.
+#[inline(always)]
+fn first_lanes(coverage: u64, count: usize) -> [u8; STRIP] {
+    (if count < STRIP { coverage & ((1 << (8 * count)) - 1) } else { coverage }).to_le_bytes()
 }

@@ -2,22 +2,33 @@
 
 mod band;
 mod blend;
+mod composite;
+mod exact;
+mod filter;
+mod paint;
 mod raster;
+mod texels;
 
 use fearless_simd::{Level, Simd, dispatch};
-use rayon::prelude::*;
 
 use self::band::{Buffer, Placed};
 use self::raster::{Rasterizer, Strip};
+use self::texels::Texels;
 use crate::damage::TILE;
+use crate::error::{Result, try_zeroed};
 use crate::geometry::Rect;
 use crate::pixels::Rows;
-use crate::prepare::{Cache, GROUP, Pass, Prepared, Slot};
+use crate::prepare::{GROUP, Pass, Prepared, Slot};
 use crate::workers::Workers;
 
-/// Less work than this finishes before sleeping threads would have woken.
-const PARALLEL_GROUPS: usize = 4;
-const PARALLEL_PIXELS: u64 = 100_000;
+/// Work gets a thread for each so much: about as long as waking one takes.
+const GROUPS_TO_RASTERIZE_PER_THREAD: usize = 2;
+const GROUPS_TO_PAINT_PER_THREAD: usize = 16;
+const PIXELS_PER_THREAD: u64 = 50_000;
+const RICH_PIXELS_PER_THREAD: u64 = 8000;
+
+/// The most texels that are held.
+const MAX_TEXELS: u32 = 1 << 30;
 
 /// Damage in one band that is closer than this is painted as one box.
 const MIN_GAP: i32 = 32;
@@ -43,14 +54,37 @@ pub(crate) struct Painter {
     strips: Vec<Vec<Option<Box<GroupStrips>>>>,
     missing: Vec<(Slot, usize, Option<Box<GroupStrips>>)>,
     bands: Vec<Band>,
-    rasterizer: (Rasterizer, Vec<Strip>),
-    buffer: Buffer,
+    /// Images, and the pixels that filters work on.
+    texels: Vec<u32>,
+    /// One of each for each thread.
+    rasterizers: Vec<(Rasterizer, Vec<Strip>)>,
+    buffers: Vec<Buffer>,
+    lines: Vec<filter::Lines>,
 }
 
 impl Painter {
     pub fn new() -> Self {
-        let (strips, missing, bands, rasterizer, buffer) = Default::default();
-        Self { level: Level::new(), strips, missing, bands, rasterizer, buffer }
+        let (strips, missing, bands, texels, rasterizers, buffers, lines) = Default::default();
+        Self { level: Level::new(), strips, missing, bands, texels, rasterizers, buffers, lines }
+    }
+
+    /// How many texels it holds, and the most that it can.
+    pub fn texel_sizes(&self) -> (u32, u32) {
+        (self.texels.len() as u32, MAX_TEXELS)
+    }
+
+    pub fn release_texels(&mut self) {
+        self.texels = Vec::new();
+    }
+
+    pub fn resize_texels(&mut self, count: u32) -> Result<()> {
+        self.release_texels();
+        self.texels = try_zeroed(count as usize, "images and filtered pixels")?;
+        Ok(())
+    }
+
+    pub fn write_texels(&mut self, address: u32, texels: &[u32]) {
+        self.texels[address as usize..][..texels.len()].copy_from_slice(texels);
     }
 
     pub fn release(&mut self, slot: Slot) {
@@ -60,29 +94,39 @@ impl Painter {
     }
 
     pub fn paint(&mut self, pass: &Pass, workers: &Workers, target: &mut Rows) {
+        let mut all = std::mem::take(&mut self.texels);
+        self.paint_rows(pass, workers, Texels::split(&mut all, 0..0).0, target);
+        self.texels = all;
+    }
+
+    /// Paints a pass that has an intermediate, and runs its program.
+    pub fn paint_intermediate(&mut self, pass: &Pass, workers: &Workers) {
+        let Some((address, program)) = pass.intermediate else { return };
+        let (mut all, start) = (std::mem::take(&mut self.texels), address as usize);
+        let (texels, pixels) = Texels::split(&mut all, start..start + pass.target.area() as usize);
+        self.paint_rows(pass, workers, texels, &mut Rows::painted(pixels, pass.target.width()));
+        filter::run(program, &mut all, self.level, workers, &mut self.lines);
+        self.texels = all;
+    }
+
+    fn paint_rows(&mut self, pass: &Pass, workers: &Workers, texels: Texels, target: &mut Rows) {
         self.rasterize_missing(pass, workers);
         let rows = pass.damage.bounds().cells(TILE);
         self.fill_bands(pass, rows);
         let (level, strips) = (self.level, &self.strips);
-        let paint = |buffer: &mut Buffer, (band, mut rows): (&Band, Rows)| {
-            dispatch!(level, simd => paint_band(simd, buffer, band, pass, strips, &mut rows));
-        };
         let bands = self.bands[..rows.height() as usize].iter().zip(target.bands(rows.y0 * TILE, TILE));
         let bands = bands.filter(|(band, _)| !band.damage.is_empty());
-        match workers
-            .pool_if(pass.damage.area() > PARALLEL_PIXELS || pass.list.groups().len() > 8 * PARALLEL_GROUPS)
-        {
-            Some(pool) => {
-                let bands: Vec<_> = bands.collect();
-                pool.install(|| bands.into_par_iter().with_min_len(2).for_each_init(Buffer::default, paint));
-            }
-            None => {
-                // Taken, so that a panic leaves no half-used buffer behind.
-                let mut buffer = std::mem::take(&mut self.buffer);
-                bands.for_each(|band| paint(&mut buffer, band));
-                self.buffer = buffer;
-            }
-        }
+        let pixels_per_thread = if pass.list.is_rich() { RICH_PIXELS_PER_THREAD } else { PIXELS_PER_THREAD };
+        let threads = (pass.damage.area() / pixels_per_thread) as usize
+            + pass.list.groups().len() / GROUPS_TO_PAINT_PER_THREAD;
+        workers.for_each(
+            threads.min(rows.height() as usize),
+            &mut self.buffers,
+            bands,
+            |buffer, (band, mut rows)| {
+                dispatch!(level, simd => paint_band(simd, buffer, band, pass, strips, texels, &mut rows));
+            },
+        );
     }
 
     fn rasterize_missing(&mut self, pass: &Pass, workers: &Workers) {
@@ -97,20 +141,15 @@ impl Painter {
         }
         self.missing.sort_unstable_by_key(|&(slot, group, _)| (slot, group));
         self.missing.dedup_by_key(|&mut (slot, group, _)| (slot, group));
-        let cache: &Cache = pass.cache;
-        let rasterize = |scratch: &mut _, (slot, group, result): &mut (Slot, usize, Option<_>)| {
-            *result = Some(rasterize_group(scratch, cache.get(*slot), *group));
-        };
-        match workers.pool_if(self.missing.len() > PARALLEL_GROUPS) {
-            Some(pool) => {
-                pool.install(|| self.missing.par_iter_mut().for_each_init(Default::default, rasterize))
-            }
-            None => {
-                let mut scratch = std::mem::take(&mut self.rasterizer);
-                self.missing.iter_mut().for_each(|job| rasterize(&mut scratch, job));
-                self.rasterizer = scratch;
-            }
-        }
+        let threads = self.missing.len() / GROUPS_TO_RASTERIZE_PER_THREAD;
+        workers.for_each(
+            threads,
+            &mut self.rasterizers,
+            self.missing.iter_mut(),
+            |scratch, (slot, group, result)| {
+                *result = Some(rasterize_group(scratch, pass.cache.get(*slot), *group));
+            },
+        );
         for (slot, group, result) in self.missing.drain(..) {
             self.strips[slot][group] = result;
         }
@@ -169,6 +208,7 @@ fn paint_band<S: Simd>(
     band: &Band,
     pass: &Pass,
     strips: &[Vec<Option<Box<GroupStrips>>>],
+    texels: Texels,
     target: &mut Rows,
 ) {
     let mut remaining = &band.damage[..];
@@ -180,12 +220,16 @@ fn paint_band<S: Simd>(
         buffer.start(bounds, pass.background);
         for &(group, index) in &band.records {
             let (group, index) = (&pass.list.groups()[group as usize], index as usize);
-            let record = &pass.cache.get(group.slot).records[index];
+            let Prepared { records, shadings, .. } = pass.cache.get(group.slot);
+            let record = &records[index];
+            let table = pass.list.tables().get(group.table as usize).filter(|_| record.raster != 0);
+            let view = table.map(|table| table[index - group.records.start]).unwrap_or_default();
             let own = strips[group.slot][index / GROUP].as_deref().expect("every listed group is rasterized");
             let strips =
                 &own.strips[own.starts[index % GROUP] as usize..own.starts[index % GROUP + 1] as usize];
             let area = record.bounds().moved(group.corner).intersect(group.scissor);
-            buffer.apply(simd, &Placed { record, strips, corner: group.corner, area });
+            buffer
+                .apply(simd, &Placed { record, strips, corner: group.corner, area, shadings, view, texels });
         }
         for &rect in &remaining[..count] {
             let (pixels, stride) = buffer.painted(rect);

@@ -62,7 +62,10 @@ impl Rasterizer {
         for top in (0..height).step_by(rows) {
             let band = Band { top, bottom: height.min(top + rows as i32), width, strips, words };
             for (line, &end) in placed.windows(2).zip(&points[1..]) {
-                if !starts_polygon(end) {
+                if starts_polygon(end) {
+                } else if record.has(flag::ALIASED) {
+                    self.add_crossings(line[0], line[1], band);
+                } else {
                     self.add_line(line[0], line[1], band);
                 }
             }
@@ -107,6 +110,22 @@ impl Rasterizer {
                 touched[strip / 64] |= 1 << (strip % 64);
             }
             (x, y) = (next_x, next_y);
+        }
+    }
+
+    /// Without antialiasing: a whole winding from the first pixel whose centre is on the line or right of it.
+    fn add_crossings(&mut self, from: [i32; 2], to: [i32; 2], band: Band) {
+        let ([x0, y0], [x1, y1], sign) = if from[1] < to[1] { (from, to, 1) } else { (to, from, -1) };
+        let next_centre = |fixed: i32| (fixed + PIXEL / 2 - 1) >> FRACTION_BITS;
+        let rows = next_centre(y0).max(band.top)..next_centre(y1).min(band.bottom);
+        let slope = if rows.is_empty() { return } else { (x1 - x0) as f32 * reciprocal(y1 - y0) };
+        for row in rows {
+            let x = x0 + ((row * PIXEL + PIXEL / 2 - y0) as f32 * slope) as i32;
+            let column = next_centre(x.max(x0.min(x1)).min(x0.max(x1))).clamp(0, band.width) as usize;
+            let (row, strip) = ((row - band.top) as usize, column / STRIP);
+            let delta = &mut self.deltas[row * band.strips * STRIP + column];
+            *delta = delta.wrapping_add(sign * FULL as i32);
+            self.touched[row * band.words + strip / 64] |= 1 << (strip % 64);
         }
     }
 

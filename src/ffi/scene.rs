@@ -137,7 +137,7 @@ pub unsafe extern "C" fn touchup_scene_push_layer(
         let rule = TouchupFillRule::decode(options.clip_rule, "options.clip_rule")?;
         let transform = options.clip_transform.into();
         let clip = options.clip.get_optional("options.clip")?.map(|path| Clip { path, rule, transform });
-        scene.record(|scene| scene.push_layer(Layer { clip, alpha: options.alpha }))
+        scene.record(|scene| scene.push_layer(Layer { clip, ..Layer::faded(options.alpha) }))
     })
 }
 

@@ -117,7 +117,7 @@ unsafe fn fill(
 ) -> Outcome {
     // SAFETY: the caller keeps the pointer contract.
     let (rule, transform) = unsafe { fill_style(options) }?;
-    scene.record(|scene| scene.fill(&path, color.into(), rule, transform))
+    scene.record(|scene| scene.fill(&path, crate::Color::from(color), rule, transform))
 }
 
 unsafe fn stroke(
@@ -129,7 +129,7 @@ unsafe fn stroke(
 ) -> Outcome {
     // SAFETY: the caller keeps the pointer contract.
     let (style, transform) = unsafe { stroke_style(width, options) }?;
-    scene.record(|scene| scene.stroke(&path, color.into(), &style, transform))
+    scene.record(|scene| scene.stroke(&path, crate::Color::from(color), &style, transform))
 }
 
 /// Fills a path given as arrays.

@@ -105,6 +105,8 @@ pub unsafe extern "C" fn touchup_scene_draw_glyphs(
         };
         let placed = ids.iter().zip(positions.iter()).map(|(id, TouchupPoint { x, y })| Glyph { id, x, y });
         let glyphs = collect(placed, "glyphs")?;
-        scene.record(|scene| scene.glyphs(&font, size, glyphs, color.into(), options.transform.into()))
+        scene.record(|scene| {
+            scene.glyphs(&font, size, glyphs, crate::Color::from(color), options.transform.into())
+        })
     })
 }

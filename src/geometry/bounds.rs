@@ -31,6 +31,9 @@ impl Bounds {
     /// Holds no point, and is the identity of [`Self::hull`].
     pub(crate) const EMPTY: Self = Self::new(f64::INFINITY, f64::INFINITY, -f64::INFINITY, -f64::INFINITY);
 
+    /// Stands for the whole plane.
+    pub(crate) const EVERYWHERE: Self = Self::new(-1e30, -1e30, 1e30, 1e30);
+
     /// A box from its edges.
     pub const fn new(x0: f64, y0: f64, x1: f64, y1: f64) -> Self {
         Self { x0, y0, x1, y1 }

@@ -1,7 +1,8 @@
 //! The buffers, and how they grow, shrink and share the budget.
 //!
-//! What the targets leave of the budget is the *room*. The scratch takes an eighth of it, or more if a pass
-//! needs that. The heap takes at most half of the rest, so that the other half can stage all of it.
+//! What the targets leave of the budget is the *room*. Images and filtered pixels take up to three quarters
+//! of it. The scratch takes an eighth of what remains, or more if a pass needs that.
+//! The heap takes at most half of the rest, so that the other half can stage all of it.
 
 use wgpu::BufferUsages;
 
@@ -9,16 +10,17 @@ use super::ledger::{Buffer, Texture, texture_bytes};
 use super::pipelines::Pipelines;
 use super::readback::{self, Readback};
 use super::residency::Residency;
-use super::spike::Spike;
 use super::uploads::{QUAD, Ring, Staging};
 use super::{Device, Options};
 use crate::error::{Result, ensure};
 use crate::geometry::Rect;
 use crate::prepare::Pass;
+use crate::spike::Spike;
 
 const DEFAULT_INITIAL_BYTES: u64 = 1 << 20;
 const MIN_BYTES: u64 = 256;
 const MIN_STAGING_BYTES: u64 = 1 << 16;
+const MAX_TEXEL_UPLOAD: u64 = 8 << 20;
 
 /// The shaders count words in 32 bits.
 const MAX_BYTES: u64 = 1 << 31;
@@ -33,7 +35,7 @@ pub(crate) enum Shortage {
     Budget { needed: u64, budget: u64 },
     /// It needs one buffer of this many.
     Buffer { needed: u64, limit: u64 },
-    /// A tile may take more turns of a loop than a software driver allows.
+    /// It is more than a software driver can do, so the CPU must stand in.
     Turns,
 }
 
@@ -62,6 +64,8 @@ pub(super) struct Memory {
     heap: Elastic,
     /// What the stages write.
     scratch: Elastic,
+    /// Images, and the pixels that filters work on.
+    pub texels: Option<Buffer>,
     bindings: Option<wgpu::BindGroup>,
     pub residency: Residency,
     pub ring: Ring,
@@ -80,7 +84,7 @@ impl Memory {
         let limit = options.max_buffer_bytes.unwrap_or(most).clamp(MIN_BYTES, most) / QUAD * QUAD;
         let initial = options.initial_buffer_bytes.unwrap_or(DEFAULT_INITIAL_BYTES).clamp(MIN_BYTES, limit);
         let (heap, scratch, bindings, residency, ring, readback, retired) = Default::default();
-        Self { heap, scratch, bindings, residency, ring, readback, retired, initial, limit }
+        Self { heap, scratch, texels: None, bindings, residency, ring, readback, retired, initial, limit }
     }
 
     /// The size to give a buffer that needs this much, so that it seldom grows again.
@@ -90,7 +94,7 @@ impl Memory {
 
     /// What the scratch may take without crowding the heap.
     pub fn scratch_share(&self, device: &Device) -> u64 {
-        (room(device) / 8).min(self.limit)
+        (self.room(device) / 8).min(self.limit)
     }
 
     /// Sizes the buffers for a pass, claims what it paints, and finds one range of the heap for what is
@@ -108,7 +112,7 @@ impl Memory {
         }
         let scratch_bytes = scratch_bytes.max(QUAD).next_multiple_of(QUAD);
         let most_scratch = scratch_bytes.max(self.scratch_share(device));
-        let most_heap = (room(device).saturating_sub(most_scratch) / 2).min(self.limit) / QUAD * QUAD;
+        let most_heap = (self.room(device).saturating_sub(most_scratch) / 2).min(self.limit) / QUAD * QUAD;
         let (heap, scratch) = (self.heap.size(), self.scratch.size());
         if !(scratch_bytes..=most_scratch).contains(&scratch)
             || self.scratch.spike.has_passed(scratch, scratch_bytes)
@@ -176,6 +180,7 @@ impl Memory {
             return Shortage::Buffer { needed: heap.max(scratch), limit: self.limit };
         }
         let room = (2 * heap + scratch).max((2 * heap).div_ceil(7) * 8);
+        let room = if self.texels.is_some() { 4 * room + 4 } else { room };
         Shortage::Budget { needed: device.ledger.fixed() + room, budget: device.ledger.budget }
     }
 
@@ -188,7 +193,9 @@ impl Memory {
     pub fn bind(&mut self, device: &Device, pipelines: &Pipelines) -> (&wgpu::Buffer, &wgpu::BindGroup) {
         let [heap, scratch] =
             [&self.heap, &self.scratch].map(|it| it.buffer.as_ref().expect("it is reserved"));
-        (heap, self.bindings.get_or_insert_with(|| pipelines.bind_buffers(device, heap, scratch)))
+        // Without texels nothing reads them, and any buffer will do.
+        let buffers = [heap, scratch, self.texels.as_ref().unwrap_or(scratch)].map(|buffer| &**buffer);
+        (heap, self.bindings.get_or_insert_with(|| pipelines.bind_buffers(device, buffers)))
     }
 
     /// A mapped buffer of at least `bytes`.
@@ -218,7 +225,7 @@ impl Memory {
     /// Makes sure that the budget lets a readback go ahead, if only a row at a time.
     pub fn prepare_readback(&mut self, device: &Device) -> Result<()> {
         if self.readback.size() < MIN_ROOM {
-            self.make_room(device, readback::MAX_BYTES.min(room(device) / 4))?;
+            self.make_room(device, readback::MAX_BYTES.min(self.room(device) / 4))?;
             self.make_any_room(device, MIN_ROOM)?;
         }
         Ok(())
@@ -265,8 +272,8 @@ impl Memory {
         self.release_heap(device);
         self.release_scratch(device);
         self.readback = Readback::default();
-        let ring = std::mem::take(&mut self.ring);
-        self.retire(device, ring);
+        let old = (std::mem::take(&mut self.ring), self.texels.take());
+        self.retire(device, old);
         device.ledger.set_derived(0);
     }
 
@@ -280,8 +287,52 @@ impl Memory {
     pub fn drop_retired(&mut self, device: &Device) {
         self.retired.retain(|(submission, _)| !device.timeline().is_complete(*submission));
     }
-}
 
-fn room(device: &Device) -> u64 {
-    device.ledger.budget.saturating_sub(device.ledger.fixed())
+    /// The room that the texels leave.
+    fn room(&self, device: &Device) -> u64 {
+        device.ledger.budget.saturating_sub(device.ledger.fixed() + self.texel_bytes())
+    }
+
+    pub fn texel_bytes(&self) -> u64 {
+        self.texels.as_ref().map_or(0, |buffer| buffer.size())
+    }
+
+    pub fn most_texel_bytes(&self, device: &Device) -> u64 {
+        (device.ledger.budget.saturating_sub(device.ledger.fixed()) / 4 * 3).min(self.limit)
+    }
+
+    /// The most to stage at once for the texels.
+    pub fn texel_upload_bytes(&self, device: &Device) -> u64 {
+        (self.room(device) / 4).min(self.limit).clamp(QUAD, MAX_TEXEL_UPLOAD) / QUAD * QUAD
+    }
+
+    pub fn texel_shortage(&self, device: &Device, needed: u64) -> Shortage {
+        match needed > self.limit {
+            // The CPU can stand in for a software driver, whose buffers are small.
+            true if device.is_software && self.limit == device.limits.max_storage_buffer_binding_size => {
+                Shortage::Turns
+            }
+            true => Shortage::Buffer { needed, limit: self.limit },
+            false => Shortage::Budget {
+                needed: device.ledger.fixed() + needed.div_ceil(3) * 4,
+                budget: device.ledger.budget,
+            },
+        }
+    }
+
+    /// Replaces the texel buffer by an empty one, or for 0 by none.
+    pub fn resize_texels(&mut self, device: &Device, bytes: u64) -> Result<()> {
+        let old = self.texels.take();
+        self.retire(device, old);
+        if bytes > 0 {
+            self.make_any_room(device, bytes)?;
+            let usage = BufferUsages::STORAGE | BufferUsages::COPY_DST;
+            self.texels = Some(device.create_buffer("touchup texels", bytes, usage)?);
+            if 2 * self.heap.size() + self.scratch.size() > self.room(device) {
+                self.release_heap(device);
+                self.release_scratch(device);
+            }
+        }
+        Ok(())
+    }
 }

@@ -7,13 +7,12 @@ mod ledger;
 mod memory;
 mod pipelines;
 mod plan;
-mod ranges;
 mod readback;
 mod residency;
 mod shaders;
 mod software;
-mod spike;
 mod timestamps;
+mod transfers;
 mod uploads;
 
 use std::sync::Arc;
@@ -22,14 +21,15 @@ use self::commands::Commands;
 pub(crate) use self::device::Device;
 pub(crate) use self::memory::Shortage;
 use self::memory::{Memory, Upload};
-use self::pipelines::Pipelines;
+use self::pipelines::{Pipelines, Variant};
 use self::plan::{Params, Plan};
-use self::shaders::COARSE_THREADS;
+use self::shaders::{COARSE_THREADS, FILTER_THREADS};
 pub use self::timestamps::Fault;
 use self::timestamps::{MAX_PASSES, Spares};
 pub(crate) use self::timestamps::{Sample, TimedPass};
-use self::uploads::{QUAD, Writer};
+use self::uploads::{QUAD, Writer, quads_of};
 use crate::error::{Result, ensure};
+use crate::filter::{Operation, operation};
 use crate::geometry::Rect;
 use crate::pixels::Rows;
 use crate::prepare::{GROUP, Pass, Slot};
@@ -66,6 +66,7 @@ pub(crate) struct Painter {
     memory: Memory,
     plan: Plan,
     spare_queries: Spares,
+    texel_bytes_used: u64,
     /// Those of the profiled submissions that nobody has taken yet.
     pub samples: Vec<Sample>,
     pub fault: Option<Fault>,
@@ -75,7 +76,17 @@ impl Painter {
     pub fn new(device: Arc<Device>, workers: Arc<Workers>, options: &Options) -> Result<Self> {
         let (pipelines, memory) = (Pipelines::new(&device)?, Memory::new(&device, options));
         let (plan, spare_queries, samples, fault) = Default::default();
-        Ok(Self { device, workers, pipelines, memory, plan, spare_queries, samples, fault })
+        Ok(Self {
+            device,
+            workers,
+            pipelines,
+            memory,
+            plan,
+            spare_queries,
+            texel_bytes_used: 0,
+            samples,
+            fault,
+        })
     }
 
     pub fn check_size(&self, size: Rect) -> Result<()> {
@@ -104,7 +115,9 @@ impl Painter {
     pub fn settle(&mut self) {
         self.memory.residency.free_evicted();
         self.memory.drop_retired(&self.device);
-        self.device.ledger.set_derived(self.memory.residency.resident_bytes());
+        self.device.ledger.set_derived(
+            self.memory.residency.resident_bytes() + self.texel_bytes_used.min(self.memory.texel_bytes()),
+        );
     }
 
     /// Frees every buffer. Frames make again what they need.
@@ -122,30 +135,6 @@ impl Painter {
     ) -> Result<()> {
         self.memory.prepare_readback(&self.device)?;
         self.memory.readback.read(&self.device, &surface.texture, rects, rows, report)
-    }
-
-    /// Copies rectangles of a whole picture into a software driver's surface. Returns the submission's id.
-    pub fn write(&mut self, surface: &Surface, rects: &[Rect], pixels: &[u32]) -> Result<u64> {
-        let (device, width) = (&*self.device, surface.size().width() as usize);
-        let mut bands = rects.iter().flat_map(|&rect| readback::bands(rect, memory::MIN_ROOM)).peekable();
-        while let Some(band) = bands.next() {
-            let bytes = u64::from(readback::stride(band) * band.height());
-            self.memory.make_any_room(device, bytes)?;
-            let staging = self.memory.staging(device, bytes)?;
-            for (row, y) in (0..).zip(band.y0..band.y1) {
-                let start = row * u64::from(readback::stride(band));
-                let mut writer = Writer::new(staging.buffer.slice(start..bytes), 0)?;
-                writer.write(&pixels[y as usize * width..][band.x0 as usize..band.x1 as usize]);
-            }
-            staging.buffer.unmap();
-            let mut encoder = device.raw.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
-            let (texture, buffer, size) = readback::copy_of(band, &surface.texture, &staging.buffer, 0);
-            encoder.copy_buffer_to_texture(buffer, texture, size);
-            let id =
-                device.submit(encoder.finish(), staging.buffer.slice(..bytes), bands.peek().is_none())?;
-            self.memory.ring.put_back(staging, id);
-        }
-        Ok(device.timeline().newest())
     }
 
     /// Submits a pass without waiting for it. Every size is known beforehand, so a pass
@@ -168,13 +157,15 @@ impl Painter {
         self.plan.lay_out(pass, routes, self.memory.scratch_share(&self.device));
         // One quad more holds the submission's id, which comes back with its timestamps.
         let reserved =
-            self.memory.reserve(&self.device, pass, self.plan.quads() + 1, self.plan.scratch_bytes());
+            self.memory.reserve(&self.device, pass, self.plan.quads(pass) + 1, self.plan.scratch_bytes());
         let outcome = reserved.and_then(|reserved| match reserved {
             Ok(upload) => self.submit(pass, surface, upload, routes, report).map(Ok),
             Err(shortage) => Ok(Err(shortage)),
         });
         match outcome {
-            Ok(Ok(())) if report.is_profiled() => counters::count(pass, &self.plan, routes, report),
+            Ok(Ok(())) if report.is_profiled() && pass.intermediate.is_none() => {
+                counters::count(pass, &self.plan, routes, report)
+            }
             Ok(Ok(())) => {}
             _ => self.memory.abandon_pass(),
         }
@@ -191,8 +182,18 @@ impl Painter {
         report: &Report,
     ) -> Result<()> {
         let device = &*self.device;
-        let fine = self.pipelines.fine(device, routes.has(Route::Ppt8))?;
-        let clips = routes.has(Route::ClipSingleGroup).then(|| self.pipelines.clips(device)).transpose()?;
+        let operations = pass.intermediate.map_or(&[][..], |(_, program)| &program.operations);
+        let mut pipeline =
+            |is_needed: bool, variant| is_needed.then(|| self.pipelines.get(device, variant)).transpose();
+        let (clips, filter) = (
+            pipeline(routes.has(Route::ClipSingleGroup), Variant::Clips)?,
+            pipeline(!operations.is_empty(), Variant::Filter)?,
+        );
+        let is_rich = pass.list.is_rich() || pass.intermediate.is_some();
+        let fine = self
+            .pipelines
+            .get(device, Variant::Fine { has_eight_pixels: routes.has(Route::Ppt8), is_rich })?;
+        let coarse = self.pipelines.get(device, Variant::Coarse)?;
         let staging = self.memory.staging(device, upload.bytes)?;
         let residency = &mut self.memory.residency;
         let lists_start =
@@ -219,11 +220,22 @@ impl Painter {
         if params.entry_count > 0 {
             let stage = (fault != Some(Fault::UnnamedStage)).then_some(Stage::Coarse);
             let workgroups = params.entry_count.div_ceil(COARSE_THREADS / GROUP as u32);
-            commands.dispatch(stage, &self.pipelines.coarse, &params, workgroups);
+            commands.dispatch(stage, &coarse, &params, workgroups);
         }
         for tiles in self.plan.dispatches() {
             (params.first_tile, params.tile_count) = (tiles.start, tiles.len() as u32);
             commands.dispatch(Some(Stage::Fine), &fine, &params, params.tile_count);
+        }
+        for (step, filter) in operations.iter().zip(filter.iter().cycle()) {
+            let is_blur = matches!(step.kind, operation::CONVOLVE | operation::ENLARGE);
+            let workgroups = step.output.rect.area().div_ceil(FILTER_THREADS.into()) as u32;
+            commands.dispatch(
+                Some(if is_blur { Stage::Blur } else { Stage::Filter }),
+                filter,
+                &params,
+                workgroups,
+            );
+            params.operation += quads_of::<Operation>(1) as u32;
         }
         let passes = commands.finish();
         let queries = queries.filter(|_| passes.len() <= MAX_PASSES);

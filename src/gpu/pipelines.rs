@@ -10,11 +10,16 @@ pub(super) struct Pipelines {
     buffers: BindGroupLayout,
     output: BindGroupLayout,
     layout: wgpu::PipelineLayout,
-    pub coarse: ComputePipeline,
-    /// Built when first asked for.
-    clips: Option<ComputePipeline>,
-    /// With 4 and with 8 pixels a thread. The second is built when first asked for.
-    fine: [Option<ComputePipeline>; 2],
+    built: Vec<(Variant, ComputePipeline)>,
+}
+
+/// One stage's shader. Each is built when it is first needed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Variant {
+    Clips,
+    Coarse,
+    Fine { has_eight_pixels: bool, is_rich: bool },
+    Filter,
 }
 
 impl Pipelines {
@@ -29,37 +34,38 @@ impl Pipelines {
             format: wgpu::TextureFormat::Rgba8Unorm,
             view_dimension: wgpu::TextureViewDimension::D2,
         };
-        let buffers = group_layout(device, &[storage(true), storage(true), storage(false)]);
+        let buffers = group_layout(device, &[storage(true), storage(true), storage(false), storage(false)]);
         let output = group_layout(device, &[pixels]);
         let layout = device.raw.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: None,
             bind_group_layouts: &[Some(&buffers), Some(&output)],
             immediate_size: size_of::<Params>() as u32,
         });
-        let coarse = pipeline(device, &layout, "touchup coarse", shaders::coarse())?;
-        let mut pipelines = Self { buffers, output, layout, coarse, clips: None, fine: [None, None] };
-        pipelines.fine(device, false)?;
+        let mut pipelines = Self { buffers, output, layout, built: Vec::new() };
+        pipelines.get(device, Variant::Coarse)?;
+        pipelines.get(device, Variant::Fine { has_eight_pixels: false, is_rich: false })?;
         Ok(pipelines)
     }
 
-    pub fn fine(&mut self, device: &Device, has_eight_pixels: bool) -> Result<ComputePipeline> {
-        let variant = &mut self.fine[usize::from(has_eight_pixels)];
-        if let Some(pipeline) = variant {
+    pub fn get(&mut self, device: &Device, variant: Variant) -> Result<ComputePipeline> {
+        if let Some((_, pipeline)) = self.built.iter().find(|built| built.0 == variant) {
             return Ok(pipeline.clone());
         }
-        let source = shaders::fine(1 + i32::from(has_eight_pixels));
-        Ok(variant.insert(pipeline(device, &self.layout, "touchup fine", source)?).clone())
+        let source = match variant {
+            Variant::Clips => shaders::clips(),
+            Variant::Coarse => shaders::coarse(),
+            Variant::Fine { has_eight_pixels, is_rich } => {
+                shaders::fine(1 + i32::from(has_eight_pixels), is_rich)
+            }
+            Variant::Filter => shaders::filter(),
+        };
+        let pipeline = pipeline(device, &self.layout, &format!("touchup {variant:?}"), source)?;
+        self.built.push((variant, pipeline.clone()));
+        Ok(pipeline)
     }
 
-    pub fn clips(&mut self, device: &Device) -> Result<ComputePipeline> {
-        if let Some(pipeline) = &self.clips {
-            return Ok(pipeline.clone());
-        }
-        Ok(self.clips.insert(pipeline(device, &self.layout, "touchup clips", shaders::clips())?).clone())
-    }
-
-    pub fn bind_buffers(&self, device: &Device, heap: &wgpu::Buffer, scratch: &wgpu::Buffer) -> BindGroup {
-        bind(device, &self.buffers, [heap, heap, scratch].map(wgpu::Buffer::as_entire_binding))
+    pub fn bind_buffers(&self, device: &Device, [heap, scratch, texels]: [&wgpu::Buffer; 3]) -> BindGroup {
+        bind(device, &self.buffers, [heap, heap, scratch, texels].map(wgpu::Buffer::as_entire_binding))
     }
 
     pub fn bind_output(&self, device: &Device, texture: &wgpu::Texture) -> BindGroup {

@@ -8,6 +8,7 @@ use super::residency::Residency;
 use super::shaders::STACK_LEVELS;
 use super::uploads::{Writer, quads_of};
 use crate::damage::{BIN, Mask, TILE, Tile, Tiles};
+use crate::filter::{Operation, View};
 use crate::geometry::Rect;
 use crate::prepare::{GROUP, Group, Pass, Record, flag};
 use crate::routes::planner::MAX_MATCHED_CLIPS;
@@ -39,6 +40,10 @@ pub(super) struct Params {
     pub clip_interiors: u32,
     pub spill: u32,
     pub spill_levels: u32,
+    pub tables: u32,
+    pub intermediate: u32,
+    pub operation: u32,
+    pub operation_tables: u32,
     pub padding: u32,
 }
 
@@ -47,8 +52,8 @@ pub(super) struct Params {
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 struct Entry {
     records: u32,
-    count: u16,
-    is_in_layer: u16,
+    /// Six bits of count, one that is set inside a layer, and then the table.
+    group: u32,
     corner: [i32; 2],
     scissor: [u32; 2],
     damage: [u32; 2],
@@ -167,11 +172,15 @@ impl Plan {
     }
 
     /// The room that [`Self::write`] takes.
-    pub fn quads(&self) -> u64 {
+    pub fn quads(&self, pass: &Pass) -> u64 {
+        let program = pass.intermediate.map_or(0, |(_, program)| {
+            quads_of::<Operation>(program.operations.len()) + quads_of::<u32>(program.words.len())
+        });
+        let rasters = (pass.list.tables().len() * GROUP) as u64 + program;
         let (tiles, masks) = self.tile_list();
         let pairs = [self.bins.len(), self.clips.len()].map(quads_of::<[u32; 2]>);
         let damage = quads_of::<Tile>(tiles.len()) + quads_of::<Mask>(masks.len());
-        pairs[0] + pairs[1] + damage + quads_of::<Entry>(self.entry_count as usize)
+        pairs[0] + pairs[1] + damage + rasters + quads_of::<Entry>(self.entry_count as usize)
     }
 
     /// Writes the lists, and returns the parameters that find them.
@@ -180,8 +189,7 @@ impl Plan {
         for_each_entry(pass, |group, bin, damage| {
             self.entries[self.bins[bin][1] as usize] = Entry {
                 records: residency.address(group),
-                count: group.records.len() as u16,
-                is_in_layer: group.is_in_layer.into(),
+                group: group.records.len() as u32 | u32::from(group.is_in_layer) << 6 | group.table << 7,
                 corner: group.corner,
                 scissor: group.scissor.intersect(damage).packed(),
                 damage: damage.packed(),
@@ -193,8 +201,20 @@ impl Plan {
             let address = residency.address(&pass.list.groups()[group as usize]);
             *clip = [address + quads_of::<Record>(record as usize) as u32, 0];
         }
+        let tables = writer.address();
+        for table in pass.list.tables() {
+            writer.write(&table.map(|View { rect, address, stride }| [[address, stride], rect.packed()]));
+        }
+        let (intermediate, operation, operation_tables) =
+            pass.intermediate.map_or((0, 0, 0), |(address, program)| {
+                (address + 1, writer.write(&program.operations), writer.write(&program.words))
+            });
         let (tiles, masks) = self.tile_list();
         Params {
+            tables,
+            intermediate,
+            operation,
+            operation_tables,
             damage: pass.damage.bounds().packed(),
             bin_grid: pass.bins.bounds().cells(BIN).packed(),
             entries: writer.write(&self.entries),

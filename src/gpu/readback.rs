@@ -6,11 +6,11 @@ use wgpu::BufferUsages;
 
 use super::Device;
 use super::ledger::Buffer;
-use super::spike::Spike;
 use crate::error::{Result, error};
 use crate::geometry::Rect;
 use crate::pixels::{BYTES_PER_PIXEL, Rows};
 use crate::report::{Phase, Report};
+use crate::spike::Spike;
 
 /// More than this is read in turns.
 pub(super) const MAX_BYTES: u64 = 8 << 20;

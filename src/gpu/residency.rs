@@ -8,11 +8,11 @@ use std::ops::Range;
 use foldhash::HashMap;
 use parking_lot::Mutex;
 
-use super::ranges::Ranges;
 use super::uploads::{QUAD, Writer, quads_of};
 use crate::error::Result;
 use crate::outline::Pair;
-use crate::prepare::{Cache, GROUP, Group, Record, Slot};
+use crate::prepare::{Cache, GROUP, Group, Prepared, Record, Slot, flag};
+use crate::ranges::Ranges;
 use crate::workers::Workers;
 
 /// Address 0 stands for "none" in the shaders.
@@ -24,7 +24,7 @@ const PIECES_PER_THREAD: usize = 8;
 
 #[derive(Default)]
 struct ResidentChunk {
-    /// Its records, then its own outlines. `None` if it is not resident.
+    /// Its records, its own outlines and its shadings. `None` if it is not resident.
     range: Option<Range<u32>>,
     sheets: Vec<u64>,
     last_painted: u64,
@@ -152,6 +152,7 @@ impl Residency {
             }
             self.missing.push(Missing { slot, sheet: None, offset: quads });
             quads += quads_of::<Record>(prepared.records.len()) + quads_of::<Pair>(prepared.own_pairs.len());
+            quads += prepared.shadings.len() as u64;
             chunk.range = Some(0..0);
         }
         self.missing_quads = quads;
@@ -213,8 +214,7 @@ impl Residency {
                 }
                 sheet_starts.clear();
                 sheet_starts.extend(chunks[slot].sheets.iter().map(|id| sheets[id].range.start));
-                write_records(&prepared.records, sheet_starts, &mut writer);
-                writer.write(&prepared.own_pairs);
+                write_chunk(prepared, sheet_starts, &mut writer);
             }
         });
         self.resident_quads += self.missing_quads;
@@ -228,15 +228,23 @@ impl Residency {
     }
 }
 
-/// Writes records with their outlines' heap addresses. The chunk's own outlines will follow them.
-fn write_records(records: &[Record], sheet_starts: &[u32], writer: &mut Writer) {
+/// Writes a chunk's records with heap addresses in them, and then its own outlines and its shadings.
+fn write_chunk(
+    Prepared { records, own_pairs, shadings, .. }: &Prepared,
+    sheet_starts: &[u32],
+    writer: &mut Writer,
+) {
     let own_start = writer.address() + quads_of::<Record>(records.len()) as u32;
+    let shadings_start = own_start + quads_of::<Pair>(own_pairs.len()) as u32;
     let mut batch = [Record::default(); GROUP];
     for records in records.chunks(GROUP) {
         for (placed, record) in batch.iter_mut().zip(records) {
             let sheet_start = sheet_starts.get(record.sheet as usize).unwrap_or(&own_start);
-            *placed = Record { start: 2 * sheet_start + record.start, ..*record };
+            let paint = record.paint + if record.has(flag::SHADED) { shadings_start } else { 0 };
+            *placed = Record { start: 2 * sheet_start + record.start, paint, ..*record };
         }
         writer.write(&batch[..records.len()]);
     }
+    writer.write(own_pairs);
+    writer.write(shadings);
 }

@@ -2,14 +2,19 @@
 
 use std::fmt::Write;
 
+use crate::blend_mode::BlendMode;
 use crate::damage::{BIN, TILE, Tile};
+use crate::filter::{WEIGHT_BITS, operation};
+use crate::image::Extend;
 use crate::outline::tree::{FAN_OUT, MAX_FLAT_LINES};
 use crate::outline::{FRACTION_BITS, PIXEL};
-use crate::prepare::{GROUP, Record, flag};
+use crate::prepare::shading::{kind, option};
+use crate::prepare::{GROUP, Record, flag, mode};
 use crate::routes::Route;
 use crate::routes::planner::MAX_MATCHED_CLIPS;
 
 pub(super) const COARSE_THREADS: u32 = 64;
+pub(super) const FILTER_THREADS: u32 = 64;
 
 /// Workgroups in a row of a dispatch.
 pub(super) const DISPATCH_ROW: u32 = 1 << 15;
@@ -27,16 +32,39 @@ pub(super) fn coarse() -> String {
     compose(&[], &[SHARED, include_str!("../../shaders/coarse.wgsl")])
 }
 
+/// What painting and filtering both need.
+const PIXELS: [&str; 4] = [
+    SHARED,
+    include_str!("../../shaders/exact.wgsl"),
+    include_str!("../../shaders/composite.wgsl"),
+    include_str!("../../shaders/texels.wgsl"),
+];
+
 /// Fine, with this many groups of four pixels for each thread.
-pub(super) fn fine(quads: i32) -> String {
+pub(super) fn fine(quads: i32, is_rich: bool) -> String {
     let threads = TILE * TILE / (4 * quads);
     let parts = [
-        SHARED,
         include_str!("../../shaders/blend.wgsl"),
         include_str!("../../shaders/coverage.wgsl"),
+        include_str!("../../shaders/paint.wgsl"),
         include_str!("../../shaders/fine.wgsl"),
     ];
-    compose(&[format!("const QUADS = {quads}i;\nconst THREADS = {threads}u;\n")], &parts)
+    let variant =
+        format!("const QUADS = {quads}i;\nconst THREADS = {threads}u;\nconst IS_RICH = {is_rich};\n");
+    compose(&[variant], &[PIXELS, parts].concat())
+}
+
+pub(super) fn filter() -> String {
+    compose(&[], &[&PIXELS[..], &[include_str!("../../shaders/filter.wgsl")]].concat())
+}
+
+/// `ColorDodge` becomes `COLOR_DODGE`.
+fn constant_name(variant: impl std::fmt::Debug) -> String {
+    let words = format!("{variant:?}")
+        .chars()
+        .flat_map(|letter| letter.is_uppercase().then_some('_').into_iter().chain([letter]))
+        .collect::<String>();
+    words[1..].to_uppercase()
 }
 
 fn compose(variant: &[String], parts: &[&str]) -> String {
@@ -59,6 +87,29 @@ fn compose(variant: &[String], parts: &[&str]) -> String {
         ("EVEN_ODD", flag::EVEN_ODD),
         ("CORE_INSIDE", flag::CORE_INSIDE),
         ("OCCLUDES", flag::OCCLUDES),
+        ("ALIASED", flag::ALIASED),
+        ("SHADED", flag::SHADED),
+        ("FILTERED", flag::FILTERED),
+        ("MODE_SHIFT", flag::MODE_SHIFT),
+        ("LUMINANCE_IN", mode::LUMINANCE_IN),
+        ("REPLACE", mode::REPLACE),
+        ("KIND_RADIAL", kind::RADIAL),
+        ("KIND_SWEEP", kind::SWEEP),
+        ("KIND_IMAGE", kind::IMAGE),
+        ("KIND_BOX_SHADOW", kind::BOX_SHADOW),
+        ("KIND_TRIANGLE", kind::TRIANGLE),
+        ("NEAREST", option::NEAREST),
+        ("BICUBIC", option::BICUBIC),
+        ("STRAIGHT", option::STRAIGHT),
+        ("TINTED_BY_NEXT", option::TINTED_BY_NEXT),
+        ("OPERATION_PAD", operation::PAD),
+        ("OPERATION_CONVOLVE", operation::CONVOLVE),
+        ("OPERATION_ENLARGE", operation::ENLARGE),
+        ("OPERATION_MATRIX", operation::MATRIX),
+        ("OPERATION_LOOK_UP", operation::LOOK_UP),
+        ("OPERATION_BLEND", operation::BLEND),
+        ("WEIGHT_BITS", WEIGHT_BITS),
+        ("FILTER_THREADS", FILTER_THREADS),
         ("HAS_MASK", Tile::HAS_MASK),
         ("MAX_MATCHED_CLIPS", MAX_MATCHED_CLIPS as u32),
     ];
@@ -68,6 +119,12 @@ fn compose(variant: &[String], parts: &[&str]) -> String {
     unsigned.iter().for_each(|(name, value)| _ = writeln!(source, "const {name} = {value}u;"));
     for route in Route::ALL {
         _ = writeln!(source, "const {} = {}u;", route.name().to_uppercase(), route.bit());
+    }
+    for mode in BlendMode::ALL {
+        _ = writeln!(source, "const {} = {}u;", constant_name(mode), mode as u32);
+    }
+    for extend in [Extend::Pad, Extend::Repeat, Extend::Reflect, Extend::None] {
+        _ = writeln!(source, "const EXTEND_{} = {}u;", constant_name(extend), extend as u32);
     }
     source + &parts.concat()
 }
@@ -87,7 +144,9 @@ mod tests {
 
     #[test]
     fn every_stage_is_valid_with_only_immediates() {
-        for source in [super::clips(), super::coarse(), super::fine(1), super::fine(2)] {
+        for source in
+            [super::clips(), super::coarse(), super::fine(1, false), super::fine(2, true), super::filter()]
+        {
             let outcome =
                 Validator::new(ValidationFlags::all(), Capabilities::IMMEDIATES).validate(&parse(&source));
             outcome.unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source)));
@@ -103,7 +162,8 @@ mod tests {
             ($($field:ident)*) => { [$((stringify!($field), offset_of!(Params, $field))),*] };
         }
         let expected = offsets!(damage bin_grid entries entry_count bins tiles masks first_tile tile_count
-            background routes entry_words clips clip_count clip_interiors spill spill_levels padding);
+            background routes entry_words clips clip_count clip_interiors spill spill_levels tables intermediate
+            operation operation_tables padding);
         let found: Vec<_> =
             members.iter().map(|field| (field.name.as_deref().unwrap(), field.offset as usize)).collect();
         assert_eq!(found, expected);

@@ -7,10 +7,11 @@ use crate::damage::TILE;
 use crate::geometry::Rect;
 use crate::outline::tree::{FAN_OUT, MAX_FLAT_LINES};
 use crate::outline::{Mapping, Pair, hull};
-use crate::prepare::Pass;
+use crate::prepare::{Pass, flag};
 
 const MAX_TURNS: i64 = 65_535;
 const TURNS_PER_RECORD: i64 = 40;
+const TURNS_PER_RICH_RECORD: i64 = 500;
 const TURNS_PER_LINE: i64 = 3;
 
 /// The most turns for each tile, kept as differences so that adding to a box takes constant time.
@@ -67,7 +68,12 @@ pub(super) fn may_loop_too_long(pass: &Pass) -> bool {
                 turns.add_pieces(prepared.points(record), record.mapping, group.corner, area);
                 lines /= FAN_OUT as i64;
             }
-            turns.add(area, TURNS_PER_RECORD + TURNS_PER_LINE * lines);
+            let own = if record.has(flag::RICH & !flag::ALIASED) {
+                TURNS_PER_RICH_RECORD
+            } else {
+                TURNS_PER_RECORD
+            };
+            turns.add(area, own + TURNS_PER_LINE * lines);
         }
     }
     // A tile also looks through its bin's entries, 32 or more at a time.

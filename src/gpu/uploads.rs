@@ -4,8 +4,8 @@ use wgpu::BufferUsages;
 
 use super::Device;
 use super::ledger::Buffer;
-use super::spike::Spike;
 use crate::error::{Result, error};
+use crate::spike::Spike;
 
 /// With this many submissions in flight, the next one waits for the oldest.
 const MAX_IN_FLIGHT: usize = 8;

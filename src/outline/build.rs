@@ -128,6 +128,16 @@ impl OutlineBuilder {
         self.finish(start, shape.rule())
     }
 
+    /// Adds a triangle that fits, with its corners as they are.
+    pub fn add_triangle(&mut self, corners: [Point; 3]) -> Result<Outline> {
+        let start = self.begin(corners[0]);
+        let pair = |corner: Point| corner - self.polygons.origin;
+        let pairs = corners.map(pair).map(|Vec2 { x, y }| [(x as f32).to_bits() & !1, (y as f32).to_bits()]);
+        self.polygons.pairs.extend(pairs);
+        self.polygons.close();
+        self.finish(start, FillRule::NonZero)
+    }
+
     /// Adds the part of a transformed shape, however large, that lies in `cell`.
     pub fn add_part(&mut self, shape: &Shape, transform: Affine, cell: Bounds) -> Result<Outline> {
         let limit = cell.inflated(1.0, 1.0);

@@ -232,6 +232,11 @@ impl Cache {
         self.dropped.drain(..)
     }
 
+    /// With its slot, this names an entry's content for good.
+    pub fn batch(&self, slot: Slot) -> u64 {
+        self.entries[slot].batch
+    }
+
     pub fn get(&self, slot: Slot) -> &Prepared {
         &self.entries[slot].prepared
     }

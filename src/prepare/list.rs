@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::{Cache, Slot};
+use super::{Cache, GROUP, Slot};
 use crate::damage::{Bins, Region};
+use crate::filter::{Program, View};
 use crate::geometry::Rect;
 use crate::routes::Routes;
 
@@ -22,6 +23,8 @@ pub(crate) struct Pass<'a> {
     pub ends_frame: bool,
     /// Those that the listing took.
     pub routes: Routes,
+    /// Set if the target is not the frame's, but lies in the texel buffer: its address, and what then runs.
+    pub intermediate: Option<(u32, &'a Program)>,
 }
 
 /// Which of an entry's records an item stands for.
@@ -42,7 +45,7 @@ struct Item {
     depth: u32,
 }
 
-/// Up to [`GROUP`](super::GROUP) records of one entry that may touch the damage.
+/// Up to [`GROUP`] records of one entry that may touch the damage.
 #[derive(Clone, Debug)]
 pub(crate) struct Group {
     pub slot: Slot,
@@ -54,6 +57,22 @@ pub(crate) struct Group {
     pub is_in_layer: bool,
     /// Whether its entry starts or ends any clip.
     pub has_clips: bool,
+    /// Its index among the list's tables.
+    pub table: u32,
+}
+
+/// A record's place in a list: its group's index, and its own in its entry.
+pub(crate) type Position = (usize, usize);
+
+/// The pixels that one record reads.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Binding {
+    pub position: Position,
+    pub view: View,
+    /// Whether the view lies on the target. Otherwise it is an image, which a shading places.
+    pub is_placed: bool,
+    /// Differs between any two sets of pixels.
+    pub version: (u64, u64),
 }
 
 #[derive(Debug, Default)]
@@ -61,7 +80,11 @@ pub(crate) struct DrawList {
     items: Vec<Item>,
     open_layers: u32,
     groups: Vec<Group>,
+    /// A view for each record of a group. The first table is empty, and there are none without rasters.
+    tables: Vec<[View; GROUP]>,
     depth: u32,
+    is_rich: bool,
+    has_rasters: bool,
 }
 
 impl DrawList {
@@ -80,10 +103,13 @@ impl DrawList {
     /// Finds the groups of records that may touch the damage, once the entries are prepared.
     pub fn find_groups(&mut self, cache: &Cache, bins: &Bins) {
         self.groups.clear();
-        self.depth = 0;
+        self.tables.clear();
+        (self.depth, self.is_rich, self.has_rasters) = Default::default();
         for &Item { slot, part, corner, scissor, depth } in &self.items {
             let prepared = cache.get(slot);
             self.depth = self.depth.max(depth + prepared.depth);
+            self.is_rich |= prepared.is_rich;
+            self.has_rasters |= !prepared.rasters.is_empty();
             let area = scissor.intersect(bins.bounds());
             for (group, bounds) in prepared.groups_meeting(area.moved(corner.map(|shift| -shift))) {
                 let mut records = prepared.group_records(group);
@@ -95,18 +121,74 @@ impl DrawList {
                 let scissor = bounds.moved(corner).intersect(area);
                 if !records.is_empty() && bins.may_touch(scissor) {
                     let (is_in_layer, has_clips) = (depth > 0, prepared.has_clips);
-                    self.groups.push(Group { slot, records, corner, scissor, is_in_layer, has_clips });
+                    self.groups.push(Group {
+                        slot,
+                        records,
+                        corner,
+                        scissor,
+                        is_in_layer,
+                        has_clips,
+                        table: 0,
+                    });
                 }
             }
         }
+    }
+
+    /// A list of the records in a range that touch `area`, moved `by` whole pixels, with their rasters.
+    /// `bindings` must be in order. The range may leave layers open, but must not close any more than it opens.
+    pub fn part(&self, range: Range<Position>, area: Rect, by: [i32; 2], bindings: &[Binding]) -> Self {
+        let (is_whole, tables) = (range == self.all(), vec![[View::default(); GROUP]]);
+        let mut part = Self { tables, depth: self.depth, is_rich: self.is_rich, ..Self::default() };
+        for (index, group) in self.groups.iter().enumerate().take(range.end.0 + 1).skip(range.start.0) {
+            let [start, end] =
+                [group.records.start, group.records.end].map(|at| (index, at).clamp(range.start, range.end));
+            let (records, scissor) = (start.1..end.1, group.scissor.intersect(area));
+            if start >= end || scissor.is_empty() {
+                continue;
+            }
+            let [first, last] =
+                [start, end].map(|at| bindings.partition_point(|binding| binding.position < at));
+            let mut views = [View::default(); GROUP];
+            for &Binding { position, view, is_placed, .. } in &bindings[first..last] {
+                views[position.1 - records.start] =
+                    if is_placed { view.cropped(area).moved(by) } else { view };
+            }
+            let table = if first < last { part.tables.len() as u32 } else { 0 };
+            part.tables.extend((first < last).then_some(views));
+            let (corner, scissor) = ([0, 1].map(|axis| group.corner[axis] + by[axis]), scissor.moved(by));
+            // A clip that is left open has no end to be matched with.
+            let has_clips = group.has_clips && is_whole;
+            part.groups.push(Group { records, corner, scissor, has_clips, table, ..*group });
+        }
+        part
+    }
+
+    /// The range of all its records.
+    pub fn all(&self) -> Range<Position> {
+        (0, 0)..(self.groups.len(), 0)
     }
 
     pub fn groups(&self) -> &[Group] {
         &self.groups
     }
 
+    pub fn tables(&self) -> &[[View; GROUP]] {
+        &self.tables
+    }
+
     /// How deeply layers nest among the groups.
     pub fn depth(&self) -> u32 {
         self.depth
+    }
+
+    /// Whether any record needs more than solid colours, antialiasing and plain layers.
+    pub fn is_rich(&self) -> bool {
+        self.is_rich
+    }
+
+    /// Whether any record may read pixels, so that only a [`Self::part`] of it can be painted.
+    pub fn has_rasters(&self) -> bool {
+        self.has_rasters
     }
 }

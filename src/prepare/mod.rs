@@ -3,15 +3,18 @@
 mod cache;
 mod list;
 mod lower;
+mod raster;
 mod record;
+pub(crate) mod shading;
 mod sheets;
 
 use std::ops::Range;
 use std::sync::Arc;
 
 pub(crate) use cache::{Cache, Reach, Request, Slot};
-pub(crate) use list::{DrawList, Group, Part, Pass};
-pub(crate) use record::{Record, flag};
+pub(crate) use list::{Binding, DrawList, Group, Part, Pass, Position};
+pub(crate) use raster::{Drawn, Raster};
+pub(crate) use record::{Record, flag, mode};
 
 use crate::geometry::Rect;
 use crate::outline::{Pair, Sheet};
@@ -28,6 +31,11 @@ pub(crate) struct Prepared {
     sheet_names: Vec<sheets::Name>,
     /// The outlines that only it uses.
     pub own_pairs: Vec<Pair>,
+    /// Its shadings and their stops.
+    pub shadings: Vec<shading::Quad>,
+    pub rasters: Vec<Raster>,
+    /// Whether any record has a flag of [`flag::RICH`].
+    pub is_rich: bool,
     /// How deeply its layers nest.
     pub depth: u32,
     pub has_clips: bool,

@@ -20,6 +20,24 @@ pub(crate) mod flag {
     pub const CORE_INSIDE: u32 = 1 << 6;
     /// The core hides everything that its chunk drew before.
     pub const OCCLUDES: u32 = 1 << 7;
+    /// A pixel is covered if its centre is.
+    pub const ALIASED: u32 = 1 << 8;
+    /// Its colours come from a shading.
+    pub const SHADED: u32 = 1 << 9;
+    /// Its colours are its raster's pixels, times its own.
+    pub const FILTERED: u32 = 1 << 10;
+    /// From here up, a layer's end has its [`mode`](super::mode).
+    pub const MODE_SHIFT: u32 = 16;
+    /// Records with any of these need the larger variant of fine.
+    pub const RICH: u32 = ALIASED | SHADED | FILTERED | u32::MAX << MODE_SHIFT;
+}
+
+/// The ways to end a layer beyond those of `BlendMode`.
+pub(crate) mod mode {
+    /// Keeps what lies under it by its luminance.
+    pub const LUMINANCE_IN: u32 = 64;
+    /// Takes the place of what lies under it, by its opacity.
+    pub const REPLACE: u32 = 65;
 }
 
 /// A draw, or the start or end of a layer. Positions are in its chunk's window.
@@ -38,11 +56,13 @@ pub(crate) struct Record {
     /// 0 if the core is all there is.
     pub lines: u32,
     pub flags: u32,
-    /// A premultiplied colour, or a layer's opacity.
+    /// A premultiplied colour, a layer's opacity, or a shading's first quad in its chunk, and on the GPU in
+    /// the heap.
     pub paint: u32,
     /// An index into its chunk's sheets, or [`Self::OWN_SHEET`].
     pub sheet: u32,
-    pub padding: u32,
+    /// One more than an index into its chunk's rasters, or 0.
+    pub raster: u32,
 }
 
 impl Record {

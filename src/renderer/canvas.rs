@@ -6,9 +6,11 @@ use kurbo::Affine;
 
 use super::engine::Source;
 use super::{Frame, RenderOptions, Renderer, Target, TargetOptions};
+use crate::blend_mode::BlendMode;
 use crate::canvas::{ChunkId, Chunks, Departed, Position, View};
 use crate::color::Color;
 use crate::error::Result;
+use crate::filter::Filter;
 use crate::geometry::{Rect, check_transform};
 use crate::pixels::{AlphaMode, PixelFormat};
 use crate::scene::{Clip, Scene};
@@ -91,6 +93,28 @@ impl Canvas {
     /// Sets a chunk's clip, in the chunk's own coordinates, so that it moves with it.
     pub fn set_clip(&mut self, chunk: ChunkId, clip: Option<Clip>) -> Result<()> {
         self.chunks.set_clip(chunk, clip)
+    }
+
+    /// Sets how a chunk as a whole combines with what lies under it.
+    ///
+    /// A group that blends or filters is prepared as one, so an edit below it takes time for each chunk in it.
+    pub fn set_blend(&mut self, chunk: ChunkId, blend: BlendMode) -> Result<()> {
+        self.chunks.set_effects(chunk, (blend, self.filter(chunk)?))
+    }
+
+    /// Sets what is done to a chunk's pixels, before its clip and opacity. Lengths are in its own coordinates.
+    pub fn set_filter(&mut self, chunk: ChunkId, filter: Option<Filter>) -> Result<()> {
+        self.chunks.set_effects(chunk, (self.blend(chunk)?, filter))
+    }
+
+    /// A chunk's blend mode.
+    pub fn blend(&self, chunk: ChunkId) -> Result<BlendMode> {
+        Ok(self.chunks.effects(chunk)?.0)
+    }
+
+    /// A chunk's filter.
+    pub fn filter(&self, chunk: ChunkId) -> Result<Option<Filter>> {
+        Ok(self.chunks.effects(chunk)?.1)
     }
 
     /// Moves a chunk in front of the chunks of a group, or with `None` of the canvas. It keeps its transform.

@@ -1,27 +1,29 @@
-//! One frame's path, the same for submits and canvases and for both back ends: find what the damage
-//! shows, prepare what is new, paint, and deliver.
+//! What a renderer keeps between frames, and how a frame reaches its target. `passes.rs` does the painting,
+//! the same for submits and canvases and for both back ends.
 
 use std::sync::Arc;
 
+use super::passes::Output;
+use super::rasters::Rasters;
 use crate::canvas::Chunks;
-use crate::damage::{BIN, Bins, Region, Tiles};
+use crate::damage::{Bins, Region, Tiles};
 use crate::error::{Result, error, try_vec};
 use crate::geometry::{Placement, Rect};
 use crate::gpu::Shortage;
 use crate::pixels::{BYTES_PER_PIXEL, Rows};
-use crate::prepare::{Cache, DrawList, Part, Pass, Reach, Request};
+use crate::prepare::{Cache, DrawList};
 use crate::report::{Phase, Profile, Report};
-use crate::routes::{Route, RouteModes, Routes, planner};
+use crate::routes::RouteModes;
 use crate::scene::Recording;
 use crate::timeline::Timeline;
 use crate::workers::Workers;
 use crate::{cpu, gpu};
 
 /// The cache's users for submitted scenes and for the highlight. Chunks have higher numbers.
-const SUBMITTED: u64 = 0;
-const HIGHLIGHT: u64 = 1;
+pub(super) const SUBMITTED: u64 = 0;
+pub(super) const HIGHLIGHT: u64 = 1;
 
-const HAS_GPU: &str = "only a renderer with a GPU has surfaces on one";
+pub(super) const HAS_GPU: &str = "only a renderer with a GPU has surfaces on one";
 
 /// An offscreen target's pixels.
 pub(super) enum Surface {
@@ -33,6 +35,15 @@ pub(super) enum Source<'a> {
     Canvas(&'a mut Chunks),
     /// With the caller's damage.
     Scene(Arc<Recording>, Option<&'a [Rect]>),
+    /// The content of a filtered layer or of a pattern.
+    Nested(Arc<Recording>, Placement),
+}
+
+impl Source<'_> {
+    /// The cache's user for what is nested in a source at this depth.
+    pub fn nested_user(depth: u32) -> u64 {
+        u64::MAX - u64::from(depth)
+    }
 }
 
 pub(super) enum Destination<'a> {
@@ -51,6 +62,8 @@ pub(super) struct Job<'a, 'b> {
     /// Not empty.
     pub damage: &'a Region,
     pub was_split: bool,
+    /// How many filters and patterns it lies inside.
+    pub depth: u32,
 }
 
 /// A frame that is on its way.
@@ -65,30 +78,28 @@ pub(super) struct Engine {
     /// Where the GPU paints frames for host memory, before they are copied.
     intermediate: Option<gpu::Surface>,
     /// Paints where there is no GPU, and what a software driver cannot.
-    cpu: cpu::Painter,
-    workers: Arc<Workers>,
+    pub cpu: cpu::Painter,
+    pub workers: Arc<Workers>,
     timeline: Arc<Timeline>,
     pub route_modes: RouteModes,
     targets: usize,
     /// Those of them in host memory.
     host_targets: usize,
-    cache: Cache,
-    list: DrawList,
-    bins: Bins,
+    /// Whether rasters may have lost their owners since the last sweep.
+    has_forgotten: bool,
+    pub gpu_rasters: Rasters,
+    pub cpu_rasters: Rasters,
+    pub cache: Cache,
+    pub list: DrawList,
+    pub bins: Bins,
     /// Only to count the tiles of profiled frames on the CPU.
-    tiles: Tiles,
-}
-
-/// Where one back end paints.
-enum Output<'a, 'b> {
-    Gpu(&'a gpu::Surface),
-    Cpu(&'a mut Rows<'b>),
+    pub tiles: Tiles,
 }
 
 impl Engine {
     pub fn new(gpu: Option<gpu::Painter>, workers: Arc<Workers>, timeline: Arc<Timeline>) -> Self {
         let (intermediate, route_modes, targets, host_targets, cache, list, bins, tiles) = Default::default();
-        let cpu = cpu::Painter::new();
+        let (cpu, (gpu_rasters, cpu_rasters)) = (cpu::Painter::new(), Default::default());
         Self {
             gpu,
             intermediate,
@@ -98,6 +109,9 @@ impl Engine {
             route_modes,
             targets,
             host_targets,
+            has_forgotten: false,
+            gpu_rasters,
+            cpu_rasters,
             cache,
             list,
             bins,
@@ -134,7 +148,8 @@ impl Engine {
 
     /// Frees all that frames can make again.
     pub fn trim(&mut self) {
-        (self.cache, self.list, self.bins, self.tiles) = Default::default();
+        (self.cache, self.list, self.bins, self.tiles, self.gpu_rasters, self.cpu_rasters) =
+            Default::default();
         self.cpu = cpu::Painter::new();
         if let Some(gpu) = &mut self.gpu {
             self.intermediate.take().into_iter().for_each(|surface| gpu.destroy_surface(surface));
@@ -163,14 +178,43 @@ impl Engine {
     pub fn forget(&mut self, users: impl IntoIterator<Item = u64>) {
         users.into_iter().for_each(|user| self.cache.forget(user));
         self.release_dropped();
-        self.settle();
+        self.has_forgotten = true;
+        self.settle_gpu();
     }
 
+    /// Frees what nothing uses any more.
     pub fn settle(&mut self) {
-        self.gpu.as_mut().into_iter().for_each(gpu::Painter::settle);
+        if std::mem::take(&mut self.has_forgotten) {
+            self.gpu_rasters.sweep(0);
+            self.cpu_rasters.sweep(0);
+        }
+        self.settle_gpu();
     }
 
-    fn release_dropped(&mut self) {
+    fn settle_gpu(&mut self) {
+        if let Some(gpu) = &mut self.gpu {
+            gpu.set_texels_used(self.gpu_rasters.used());
+            gpu.settle();
+        }
+    }
+
+    fn end_frame(&mut self) {
+        self.gpu_rasters.end_frame();
+        self.cpu_rasters.end_frame();
+        if self.cpu_rasters.is_oversized() {
+            self.cpu.release_texels();
+            self.cpu_rasters.reset(0);
+        }
+        if self.gpu_rasters.is_oversized() {
+            self.gpu.iter_mut().for_each(gpu::Painter::release_texels);
+            self.gpu_rasters.reset(0);
+        }
+        if self.gpu_rasters.capacity() > 0 {
+            self.settle_gpu();
+        }
+    }
+
+    pub fn release_dropped(&mut self) {
         for slot in self.cache.take_dropped() {
             self.gpu.iter_mut().for_each(|gpu| gpu.release(slot));
             self.cpu.release(slot);
@@ -197,6 +241,7 @@ impl Engine {
             }
             Destination::Host(mut rows) => self.render_on_cpu(&mut job, &mut rows, report),
         };
+        self.end_frame();
         let samples = self.gpu.as_mut().map(|gpu| std::mem::take(&mut gpu.samples)).unwrap_or_default();
         painted.map(|id| Submitted { id, was_split: job.was_split, samples })
     }
@@ -206,7 +251,7 @@ impl Engine {
         let painted = self.paint(job, job.damage, &mut Output::Cpu(rows), true, report);
         self.timeline.complete(id);
         report.lap(Phase::Submit);
-        painted.map(|_| id)
+        painted?.map(|()| id).map_err(refusal)
     }
 
     fn render_to_surface(
@@ -217,21 +262,14 @@ impl Engine {
     ) -> Result<u64> {
         let id = match self.paint(job, job.damage, &mut Output::Gpu(surface), true, report)? {
             Ok(()) => Ok(self.timeline.newest()),
-            Err(Shortage::Budget { needed, budget }) => Err(error!(
-                OutOfMemory,
-                "the targets and one 256 px bin of this frame need {needed} bytes, but memory_budget is {budget}"
-            )),
-            Err(Shortage::Buffer { needed, limit }) => Err(error!(
-                LimitExceeded,
-                "one 256 px bin needs a GPU buffer of {needed} bytes; the limit is {limit}"
-            )),
             Err(Shortage::Turns) => {
                 log::info!("painting a frame on the CPU: a tile holds too much for a software driver");
                 let mut pixels = try_vec(0, surface.size().area() as usize, "the frame")?;
                 let mut rows = Rows::painted(&mut pixels, surface.size().width());
-                _ = self.paint(job, job.damage, &mut Output::Cpu(&mut rows), true, report)?;
+                self.paint(job, job.damage, &mut Output::Cpu(&mut rows), true, report)?.map_err(refusal)?;
                 self.gpu.as_mut().expect(HAS_GPU).write(surface, job.damage.rects(), &pixels)
             }
+            Err(shortage) => Err(refusal(shortage)),
         };
         report.lap(Phase::Submit);
         id
@@ -254,114 +292,17 @@ impl Engine {
         let id = id?;
         self.gpu.as_mut().expect(HAS_GPU).read(surface, job.damage.rects(), rows, report).map(|()| id)
     }
-
-    /// Paints part of a frame, in halves if it is too large for the GPU's buffers. If a bin does not fit,
-    /// the others are still tried, so that the shortage is the frame's worst.
-    fn paint(
-        &mut self,
-        job: &mut Job,
-        damage: &Region,
-        output: &mut Output,
-        ends_frame: bool,
-        report: &mut Report,
-    ) -> Result<Result<(), Shortage>> {
-        let (is_full, is_split) = (job.damage.rects() == [job.size], !std::ptr::eq(damage, job.damage));
-        let routes = self.set_bins(damage, job.size, is_full, is_split);
-        report.lap(Phase::DamageSetup);
-        let routes = self.list_draws(job, damage.bounds(), routes, is_split)?;
-        let (list, cache, bins, target, background) =
-            (&self.list, &self.cache, &self.bins, job.size, job.background);
-        let pass = Pass { list, cache, background, damage, bins, target, is_full, ends_frame, routes };
-        let outcome = match output {
-            Output::Gpu(surface) => {
-                self.gpu.as_mut().expect(HAS_GPU).paint(&pass, surface, &self.route_modes, report)?
-            }
-            Output::Cpu(rows) => {
-                self.cpu.paint(&pass, &self.workers, rows);
-                if report.is_profiled() {
-                    self.tiles.set(damage, target);
-                    report.count_submission(damage, is_full, self.tiles.list().len() as u64);
-                }
-                Ok(())
-            }
-        };
-        let may_split = outcome.is_err_and(|shortage| shortage != Shortage::Turns);
-        let Some([first, second]) = may_split.then(|| halves(damage)).flatten() else { return Ok(outcome) };
-        job.was_split = true;
-        let first = self.paint(job, &first, output, false, report)?;
-        let second = self.paint(job, &second, output, ends_frame, report)?;
-        Ok(first.err().max(second.err()).map_or(Ok(()), Err))
-    }
-
-    /// Returns the routes that the damage calls for.
-    fn set_bins(&mut self, damage: &Region, target: Rect, is_full: bool, is_split: bool) -> Routes {
-        self.bins.set(damage, target);
-        let dense_bins = Rect { x0: 0, y0: 0, ..damage.bounds() }.cells(BIN).area();
-        let facts =
-            planner::Damage { is_full, is_split, damaged_bins: self.bins.really_damaged(), dense_bins };
-        let routes = planner::for_damage(&self.route_modes, &facts);
-        if !routes.has(Route::ActiveBins) && self.gpu.is_some() {
-            self.bins.widen_to_origin();
-        }
-        routes
-    }
-
-    /// Lists and prepares what the damage, within this box, shows. Returns the routes that it really took.
-    fn list_draws(&mut self, job: &mut Job, bounds: Rect, routes: Routes, is_split: bool) -> Result<Routes> {
-        let is_one_off = matches!(job.source, Source::Scene(..)) && routes.has(Route::TileBounds);
-        self.list.clear();
-        let mut add = |request: &Request, part: Part| {
-            let reach = match () {
-                // In a split frame, a chunk may be too large for the heap on its own.
-                () if is_split && request.scissor.intersect(bounds) != request.scissor => {
-                    Reach::OnlyDamage(bounds)
-                }
-                () if is_one_off => Reach::DamageUnlessKept(bounds),
-                () if routes.has(Route::TileBounds) && is_far_larger(request, bounds) => {
-                    Reach::DamageIfFleeting { target: job.size, damage: bounds }
-                }
-                () => Reach::Around(job.size),
-            };
-            self.list.push(self.cache.request(request, reach), part, request.scissor);
-        };
-        let whole = |user, recording| {
-            let (placement, scissor) = (Placement::IDENTITY, job.size);
-            Request { user, recording: Some(recording), layer_alpha: None, placement, scissor }
-        };
-        match job.source {
-            Source::Canvas(chunks) => chunks.for_each_request(&self.bins, &mut add),
-            Source::Scene(recording, _) => add(&whole(SUBMITTED, recording), Part::Drawing),
-        }
-        job.highlight.iter().for_each(|tint| add(&whole(HIGHLIGHT, tint), Part::Drawing));
-        let is_limited_to_damage = self.cache.has_jobs_limited_to_damage();
-        let prepared = self.cache.prepare(&self.bins, &self.workers);
-        self.release_dropped();
-        prepared?;
-        self.list.find_groups(&self.cache, &self.bins);
-        Ok(routes.with(Route::TileBounds, is_limited_to_damage))
-    }
 }
 
-/// The damage on each side of a line between bins, unless it lies in one bin.
-fn halves(damage: &Region) -> Option<[Region; 2]> {
-    let (bounds, bins) = (damage.bounds(), damage.bounds().cells(BIN));
-    let (x, y) = (bins.x0.midpoint(bins.x1) * BIN, bins.y0.midpoint(bins.y1) * BIN);
-    let limits = match (bins.width(), bins.height()) {
-        (1, 1) => return None,
-        (width, height) if width > height => [Rect { x1: x, ..bounds }, Rect { x0: x, ..bounds }],
-        _ => [Rect { y1: y, ..bounds }, Rect { y0: y, ..bounds }],
-    };
-    Some(limits.map(|limit| {
-        let mut half = Region::default();
-        half.set(damage.rects().iter().copied(), limit);
-        half
-    }))
-}
-
-/// Whether preparing all of a request would cost far more than this damage does, as when a host records
-/// its whole interface into one chunk.
-fn is_far_larger(request: &Request, damage: Rect) -> bool {
-    const MUCH_WORK: u64 = 2000;
-    request.scissor.area() > 8 * request.scissor.intersect(damage).area()
-        && request.recording.is_some_and(|recording| recording.extent.work > MUCH_WORK)
+fn refusal(shortage: Shortage) -> crate::error::Error {
+    match shortage {
+        Shortage::Budget { needed, budget } => error!(
+            OutOfMemory,
+            "the targets and one 256 px bin of this frame need {needed} bytes, but memory_budget is {budget}"
+        ),
+        Shortage::Buffer { needed, limit } => {
+            error!(LimitExceeded, "one 256 px bin needs a buffer of {needed} bytes; the limit is {limit}")
+        }
+        Shortage::Turns => error!(LimitExceeded, "one tile holds too much for a software driver"),
+    }
 }

@@ -3,12 +3,16 @@
 //! Locks are taken in one order: a target's, then the engine's. Waiting for a frame holds neither.
 
 mod canvas;
+mod effects;
 mod engine;
 mod frame;
+mod passes;
 mod profiles;
+mod rasters;
 mod render;
 mod target;
 mod trace;
+mod uses;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};

@@ -48,6 +48,7 @@ impl State {
                 self.select(rects.filter(|_| !full));
                 None
             }
+            Source::Nested(..) => None,
         }
     }
 
@@ -92,7 +93,8 @@ impl Target {
         let destination = rows.map(Destination::Host).or(state.surface.as_mut().map(Destination::Offscreen));
         let painted = destination.filter(|_| !damage.is_empty()).map(|destination| {
             let (source, background) = (&mut source, background.premultiplied());
-            let job = Job { source, highlight, size, background, damage: &damage, was_split: false };
+            let job =
+                Job { source, highlight, size, background, damage: &damage, was_split: false, depth: 0 };
             renderer.0.engine.lock().render(job, destination, &mut report)
         });
         match &painted {

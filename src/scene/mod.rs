@@ -2,6 +2,12 @@
 
 mod encoding;
 mod font;
+mod glyphs;
+mod gradient;
+mod layer;
+mod live;
+mod mesh;
+mod paint;
 mod recording;
 mod shaping;
 
@@ -10,24 +16,21 @@ use std::sync::Arc;
 use kurbo::{Affine, Point};
 
 pub use font::{Font, FontMetrics};
+pub use glyphs::Glyph;
+pub use gradient::{Gradient, GradientShape, Stop};
+pub(crate) use layer::{Backdrop, LayerStyle};
+pub use layer::{Clip, Layer, Mask, MaskMode};
+pub(crate) use mesh::Triangle;
+pub use mesh::{Mesh, Vertex};
+pub use paint::{Paint, Tiling};
+pub(crate) use paint::{Shared, Source};
 pub(crate) use recording::{Block, Command, Draw, Extent, GlyphRun, Recording};
 pub use shaping::ShapedLine;
 
-use crate::color::{Color, check_opacity};
-use crate::error::{Result, ensure, error};
-use crate::geometry::{Bounds, FillRule, Path, Shape, Stroke, Style};
-use crate::geometry::{check_length, check_numbers, check_point, check_transform};
-
-/// A glyph of a font, placed by its origin on the baseline.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Glyph {
-    /// Its index in the font.
-    pub id: u32,
-    /// Where it is, across.
-    pub x: f64,
-    /// Where it is, down.
-    pub y: f64,
-}
+use crate::color::Color;
+use crate::error::{Result, error};
+use crate::geometry::{Bounds, FillRule, Path, Shape, Stroke, Style, check_length, check_transform};
+use crate::image::{Extend, Image, Sampling};
 
 /// One copy of a path or a scene.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,57 +39,6 @@ pub struct Instance {
     pub transform: Affine,
     /// A path's colour, or what each of a scene's colours is multiplied by.
     pub color: Color,
-}
-
-/// The area that drawing is limited to.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Clip {
-    /// Its border.
-    pub path: Path,
-    /// What counts as inside.
-    pub rule: FillRule,
-    /// Applied to the path alone.
-    pub transform: Affine,
-}
-
-impl Clip {
-    /// The inside of a path, by the non-zero rule.
-    pub fn new(path: Path) -> Self {
-        Self { path, rule: FillRule::NonZero, transform: Affine::IDENTITY }
-    }
-
-    pub(crate) fn into_shape(self) -> Result<Shape> {
-        check_transform(self.transform, "the clip's transform")?;
-        Ok(Shape::new(self.path, Style::Fill(self.rule), self.transform))
-    }
-}
-
-/// What is done to a group of draws as a whole.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Layer {
-    /// What the group is limited to.
-    pub clip: Option<Clip>,
-    /// The group's opacity, from 0 to 1.
-    pub alpha: f32,
-}
-
-impl Default for Layer {
-    fn default() -> Self {
-        Self::faded(1.0)
-    }
-}
-
-impl Layer {
-    /// A layer that only clips.
-    pub fn clipped(clip: Clip) -> Self {
-        Self { clip: Some(clip), alpha: 1.0 }
-    }
-
-    /// A layer that only fades.
-    pub fn faded(alpha: f32) -> Self {
-        Self { clip: None, alpha }
-    }
 }
 
 /// A recorded drawing, from back to front.
@@ -99,14 +51,15 @@ pub struct Scene {
     open: Vec<OpenLayer>,
     /// The draws outside `current`, the open layers among them.
     outer_draws: u64,
+    tag: u64,
 }
 
 #[derive(Clone, Debug)]
 struct OpenLayer {
     /// What was recorded before it was pushed.
     outer: Arc<Recording>,
-    clip: Option<Shape>,
-    alpha: f32,
+    style: Box<LayerStyle>,
+    tag: u64,
 }
 
 impl Scene {
@@ -131,14 +84,26 @@ impl Scene {
     }
 
     /// Fills a path, closing any open subpath.
-    pub fn fill(&mut self, path: &Path, color: Color, rule: FillRule, transform: Affine) -> Result<()> {
-        self.shape(path, Style::Fill(rule), color, transform)
+    pub fn fill(
+        &mut self,
+        path: &Path,
+        paint: impl Into<Paint>,
+        rule: FillRule,
+        transform: Affine,
+    ) -> Result<()> {
+        self.shape(path, Style::Fill(rule), paint.into(), transform)
     }
 
     /// Strokes a path. The transform applies to the stroke's width too.
-    pub fn stroke(&mut self, path: &Path, color: Color, stroke: &Stroke, transform: Affine) -> Result<()> {
+    pub fn stroke(
+        &mut self,
+        path: &Path,
+        paint: impl Into<Paint>,
+        stroke: &Stroke,
+        transform: Affine,
+    ) -> Result<()> {
         stroke.check(path)?;
-        self.shape(path, Style::Stroke(stroke.clone()), color, transform)
+        self.shape(path, Style::Stroke(stroke.clone()), paint.into(), transform)
     }
 
     /// Fills a path once for each instance, flattening it only once.
@@ -165,57 +130,68 @@ impl Scene {
         self.instances(scene.snapshot(), instances)
     }
 
-    /// Draws glyphs that are already shaped, unhinted, at `size` units to the em.
-    pub fn glyphs(
+    /// Draws an image stretched over a rectangle.
+    pub fn draw_image(
         &mut self,
-        font: &Font,
-        size: f64,
-        glyphs: Vec<Glyph>,
-        color: Color,
+        image: &Image,
+        rect: Bounds,
+        sampling: Sampling,
         transform: Affine,
     ) -> Result<()> {
-        check_length(size, "size")?;
-        color.check("color")?;
-        check_transform(transform, "transform")?;
-        for (index, glyph) in glyphs.iter().enumerate() {
-            check_numbers(&[glyph.x, glyph.y], format_args!("the position of glyphs[{index}]"))?;
-            let (id, count) = (glyph.id, font.glyph_count());
-            ensure!(
-                id < count,
-                InvalidArgument,
-                "glyphs[{index}] has id {id}, but the font has {count} glyphs"
-            );
-            font.glyph(id)?;
-        }
-        self.add(Draw::Glyphs(GlyphRun { font: font.clone(), size, glyphs: glyphs.into(), color, transform }))
+        let (path, Bounds { x0, y0, x1, y1 }) = (Path::rect(rect)?, rect);
+        let [width, height] = [image.width(), image.height()].map(f64::from);
+        let stretch = Affine::new([(x1 - x0) / width, 0.0, 0.0, (y1 - y0) / height, x0, y0]);
+        let paint = Paint::image(image, Tiling::new(Extend::Pad, sampling)).transformed(stretch)?;
+        self.fill(&path, paint, FillRule::NonZero, transform)
     }
 
-    /// Shapes and draws one line of text, whose left end is at `origin` on the baseline.
-    pub fn text(
+    /// Draws triangles.
+    pub fn draw_mesh(&mut self, mesh: &Mesh, transform: Affine) -> Result<()> {
+        check_transform(transform, "transform")?;
+        self.add(Draw::Mesh(mesh.clone(), transform))
+    }
+
+    /// Draws a rounded rectangle under a Gaussian blur. It is computed for each pixel, and needs no filter.
+    pub fn box_shadow(
         &mut self,
-        font: &Font,
-        size: f64,
-        text: &str,
-        origin: Point,
+        rect: Bounds,
+        radius: f64,
+        sigma: f64,
         color: Color,
         transform: Affine,
     ) -> Result<()> {
-        check_point(origin, "origin")?;
-        let mut glyphs = font.shape(text, size)?.glyphs;
-        for glyph in &mut glyphs {
-            (glyph.x, glyph.y) = (glyph.x + origin.x, glyph.y + origin.y);
+        check_length(sigma, "sigma")?;
+        let sharp = Path::rounded_rect(rect, radius)?;
+        if sigma == 0.0 {
+            return self.fill(&sharp, color, FillRule::NonZero, transform);
         }
-        self.glyphs(font, size, glyphs, color, transform)
+        let rect = Bounds::of_points([Point::new(rect.x0, rect.y0), Point::new(rect.x1, rect.y1)]);
+        // A faint blur needs a margin too, or the edge of what it is drawn on would show.
+        let margin = 3.0 * sigma + (rect.longest_side() / 16.0).min(0.5);
+        let paint = Paint::shaded(Source::BoxShadow { rect, radius, sigma }, color);
+        self.fill(&Path::rect(rect.inflated(margin, margin))?, paint, FillRule::NonZero, transform)
+    }
+
+    /// Gives later draws and layers a number that hit tests report. 0, as at first, is none.
+    pub fn set_tag(&mut self, tag: u64) {
+        self.tag = tag;
+    }
+
+    /// What later draws are tagged with.
+    pub fn tag(&self) -> u64 {
+        self.tag
     }
 
     /// Starts a layer, which holds the draws up to the matching [`Self::pop_layer`] or the scene's end.
     pub fn push_layer(&mut self, layer: Layer) -> Result<()> {
-        check_opacity(layer.alpha, "alpha")?;
-        let clip = layer.clip.map(Clip::into_shape).transpose()?;
-        self.check_room(Extent { draws: 1, work: 0, nesting: 1 })?;
+        let (backdrop, style) = layer.into_parts()?;
+        self.check_room(
+            style.extent().and(Extent { draws: backdrop.is_some().into(), ..Extent::default() }),
+        )?;
+        backdrop.map_or(Ok(()), |backdrop| self.add(Draw::Backdrop(Box::new(backdrop))))?;
         let outer = std::mem::take(&mut self.current);
-        self.outer_draws += outer.extent.draws + 1;
-        self.open.push(OpenLayer { outer, clip, alpha: layer.alpha });
+        self.outer_draws += outer.extent.draws + style.extent().draws;
+        self.open.push(OpenLayer { outer, style: Box::new(style), tag: self.tag });
         Ok(())
     }
 
@@ -223,7 +199,7 @@ impl Scene {
     pub fn pop_layer(&mut self) -> Result<()> {
         let layer =
             self.open.pop().ok_or_else(|| error!(InvalidArgument, "the scene has no open layer to pop"))?;
-        self.outer_draws -= layer.outer.extent.draws + 1;
+        self.outer_draws -= layer.outer.extent.draws + layer.style.extent().draws;
         self.current = layer.close(Arc::clone(&self.current));
         Ok(())
     }
@@ -232,10 +208,10 @@ impl Scene {
         self.open.iter().rfold(Arc::clone(&self.current), |content, layer| layer.clone().close(content))
     }
 
-    fn shape(&mut self, path: &Path, style: Style, color: Color, transform: Affine) -> Result<()> {
-        color.check("color")?;
+    fn shape(&mut self, path: &Path, style: Style, paint: Paint, transform: Affine) -> Result<()> {
+        paint.check()?;
         check_transform(transform, "transform")?;
-        self.add(Draw::Shape { shape: Shape::new(path.clone(), style, transform), color })
+        self.add(Draw::Shape { shape: Shape::new(path.clone(), style, transform), paint })
     }
 
     fn instances(&mut self, content: Arc<Recording>, instances: Vec<Instance>) -> Result<()> {
@@ -247,14 +223,15 @@ impl Scene {
     }
 
     fn check_room(&self, added: Extent) -> Result<()> {
-        let Extent { draws, work, nesting } = self.current.extent.and(added);
-        let (draws, nesting) = (draws.saturating_add(self.outer_draws), nesting + self.open.len() as u32);
-        Extent { draws, work, nesting }.check()
+        let extent = self.current.extent.and(added);
+        let (draws, nesting) =
+            (extent.draws.saturating_add(self.outer_draws), extent.nesting + self.open.len() as u32);
+        Extent { draws, nesting, ..extent }.check()
     }
 
     fn add(&mut self, draw: Draw) -> Result<()> {
         self.check_room(draw.extent())?;
-        let command = Command::new(draw)?;
+        let command = Command::new(draw, self.tag).checked()?;
         Arc::make_mut(&mut self.current).push(command);
         Ok(())
     }
@@ -263,8 +240,8 @@ impl Scene {
 impl OpenLayer {
     /// The outer recording with this layer appended.
     fn close(mut self, content: Arc<Recording>) -> Arc<Recording> {
-        let draw = Draw::Layer { content, clip: self.clip, alpha: self.alpha };
-        Arc::make_mut(&mut self.outer).push(Command { bounds: draw.bounds_under(Affine::IDENTITY), draw });
+        let command = Command::new(Draw::Layer { content, style: self.style }, self.tag);
+        Arc::make_mut(&mut self.outer).push(command);
         self.outer
     }
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use kurbo::Affine;
 
-use super::{Font, Glyph, Instance};
+use super::{Backdrop, Font, Glyph, Instance, LayerStyle, Mesh, Paint, Shared, Source};
 use crate::color::Color;
 use crate::error::{Result, ensure};
 use crate::geometry::{Bounds, Shape, all_within, is_axis_aligned};
@@ -36,14 +36,18 @@ pub(crate) struct Block {
 pub(crate) struct Command {
     pub bounds: Bounds,
     pub draw: Draw,
+    /// What a hit test reports. 0 is none.
+    pub tag: u64,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) enum Draw {
-    Shape { shape: Shape, color: Color },
+    Shape { shape: Shape, paint: Paint },
     Glyphs(GlyphRun),
     Instances { content: Arc<Recording>, instances: Arc<Vec<Instance>> },
-    Layer { content: Arc<Recording>, clip: Option<Shape>, alpha: f32 },
+    Mesh(Mesh, Affine),
+    Layer { content: Arc<Recording>, style: Box<LayerStyle> },
+    Backdrop(Box<Backdrop>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -51,7 +55,7 @@ pub(crate) struct GlyphRun {
     pub font: Font,
     pub size: f64,
     pub glyphs: Arc<Vec<Glyph>>,
-    pub color: Color,
+    pub paint: Paint,
     pub transform: Affine,
 }
 
@@ -62,13 +66,23 @@ pub(crate) struct Extent {
     /// Roughly the points to flatten: enough to tell whether threads are worth waking.
     pub work: u64,
     pub nesting: u32,
+    pub has_images: bool,
+    pub has_backdrops: bool,
 }
 
 impl Extent {
     /// This followed by `other`.
     pub fn and(self, other: Self) -> Self {
         let (draws, work) = (self.draws.saturating_add(other.draws), self.work.saturating_add(other.work));
-        Self { draws, work, nesting: self.nesting.max(other.nesting) }
+        let (has_images, has_backdrops) =
+            (self.has_images | other.has_images, self.has_backdrops | other.has_backdrops);
+        Self { draws, work, nesting: self.nesting.max(other.nesting), has_images, has_backdrops }
+    }
+
+    /// This many copies of it, one level further down.
+    pub fn nested(self, copies: u64) -> Self {
+        let draws = self.draws.saturating_mul(copies);
+        Self { draws, work: self.work.saturating_add(draws), nesting: self.nesting + 1, ..self }
     }
 
     pub fn check(self) -> Result<()> {
@@ -103,7 +117,7 @@ impl Recording {
     /// A recording of one white shape.
     pub fn of_shape(shape: Shape) -> Result<Arc<Self>> {
         let mut recording = Self::default();
-        recording.push(Command::new(Draw::Shape { shape, color: Color::WHITE })?);
+        recording.push(Command::new(Draw::Shape { shape, paint: Color::WHITE.into() }, 0).checked()?);
         Ok(Arc::new(recording))
     }
 
@@ -154,6 +168,13 @@ impl Recording {
         }
     }
 
+    /// Whether both paint the same things in the same order.
+    pub fn draws_the_same(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+            || (self.command_count() == other.command_count()
+                && self.commands().zip(other.commands()).all(|(own, other)| own.draws_the_same(other)))
+    }
+
     /// The tight box around it under a transform. Unless that keeps the axes, every path is measured.
     pub fn bounds_under(&self, transform: Affine) -> Bounds {
         if is_axis_aligned(transform) {
@@ -164,14 +185,39 @@ impl Recording {
 }
 
 impl Command {
-    pub fn new(draw: Draw) -> Result<Self> {
-        let bounds = draw.bounds_under(Affine::IDENTITY);
+    pub fn new(draw: Draw, tag: u64) -> Self {
+        Self { bounds: draw.bounds_under(Affine::IDENTITY), draw, tag }
+    }
+
+    pub fn checked(self) -> Result<Self> {
         ensure!(
-            bounds.is_empty() || all_within(&bounds.edges(), MAX_COMPOSED),
+            self.bounds.is_empty() || all_within(&self.bounds.edges(), MAX_COMPOSED),
             LimitExceeded,
             "the transform carries the drawing beyond the limit of {MAX_COMPOSED:e}"
         );
-        Ok(Self { bounds, draw })
+        Ok(self)
+    }
+
+    pub fn draws_the_same(&self, other: &Self) -> bool {
+        self.bounds == other.bounds
+            && match (&self.draw, &other.draw) {
+                (Draw::Shape { shape, paint }, Draw::Shape { shape: other, paint: other_paint }) => {
+                    (paint, shape) == (other_paint, other)
+                }
+                (Draw::Glyphs(own), Draw::Glyphs(other)) => own == other,
+                (
+                    Draw::Instances { content, instances },
+                    Draw::Instances { content: other, instances: others },
+                ) => instances == others && content.draws_the_same(other),
+                (Draw::Mesh(mesh, transform), Draw::Mesh(other, other_transform)) => {
+                    (transform, mesh) == (other_transform, other)
+                }
+                (Draw::Layer { content, style }, Draw::Layer { content: other, style: other_style }) => {
+                    style == other_style && content.draws_the_same(other)
+                }
+                (Draw::Backdrop(own), Draw::Backdrop(other)) => own == other,
+                _ => false,
+            }
     }
 }
 
@@ -180,23 +226,51 @@ impl Draw {
     pub fn own_shape(&self) -> Option<&Shape> {
         match self {
             Self::Shape { shape, .. } => Some(shape),
-            Self::Layer { clip, .. } => clip.as_ref(),
-            Self::Glyphs(_) | Self::Instances { .. } => None,
+            Self::Layer { style, .. } => style.clip.as_ref(),
+            Self::Backdrop(backdrop) => backdrop.clip.as_ref(),
+            Self::Glyphs(_) | Self::Instances { .. } | Self::Mesh(..) => None,
         }
     }
 
+    /// Its paint, and the transform of the space that this lies in.
+    pub fn paint(&self) -> Option<(&Paint, Affine)> {
+        match self {
+            Self::Shape { shape, paint } => Some((paint, shape.transform)),
+            Self::Glyphs(run) => Some((&run.paint, run.transform)),
+            _ => None,
+        }
+    }
+
+    /// The recordings that it refers to.
+    pub fn recordings(&self) -> impl Iterator<Item = &Arc<Recording>> {
+        let both = match (self, self.paint().and_then(|(paint, _)| paint.source())) {
+            (Self::Layer { content, style }, _) => {
+                [Some(content), style.mask.as_ref().map(|mask| &mask.content)]
+            }
+            (Self::Instances { content, .. }, _) | (_, Some(Source::Pattern(Shared(content), ..))) => {
+                [Some(content), None]
+            }
+            _ => [None, None],
+        };
+        both.into_iter().flatten()
+    }
+
     pub fn extent(&self) -> Extent {
-        let single = |draws, work| Extent { draws, work, nesting: 0 };
-        let nested = |inner: Extent, copies: u64| Extent {
-            draws: inner.draws.saturating_mul(copies),
-            work: inner.work.saturating_add(inner.draws.saturating_mul(copies)),
-            nesting: inner.nesting + 1,
+        let flat = |draws: usize, work: usize| Extent {
+            draws: draws as u64,
+            work: work as u64,
+            ..Extent::default()
         };
         match self {
-            Self::Shape { shape, .. } => single(1, 4 + shape.path.points().len() as u64),
-            Self::Glyphs(run) => single(run.glyphs.len() as u64, run.glyphs.len() as u64),
-            Self::Instances { content, instances } => nested(content.extent, instances.len() as u64),
-            Self::Layer { content, .. } => nested(content.extent, 1).and(single(1, 4)),
+            Self::Shape { shape, paint } => flat(1, 4 + shape.path.points().len()).and(paint.extent()),
+            Self::Glyphs(run) => flat(run.glyphs.len(), run.glyphs.len()).and(run.paint.extent()),
+            Self::Instances { content, instances } => content.extent.nested(instances.len() as u64),
+            Self::Mesh(mesh, _) => Extent {
+                has_images: mesh.image().is_some(),
+                ..flat(mesh.triangles().len(), mesh.indices().len())
+            },
+            Self::Layer { content, style } => content.extent.nested(1).and(style.extent()),
+            Self::Backdrop(_) => Extent { has_backdrops: true, ..flat(1, 4) },
         }
     }
 
@@ -214,10 +288,9 @@ impl Draw {
                     instances.iter().map(|instance| content.bounds_under(outer * instance.transform));
                 placed.fold(Bounds::EMPTY, Bounds::hull)
             }
-            Self::Layer { content, clip, .. } => {
-                let inner = content.bounds_under(outer);
-                clip.as_ref().map_or(inner, |clip| inner.intersect(clip.bounds_under(outer)))
-            }
+            Self::Mesh(mesh, transform) => mesh.bounds_under(outer * *transform),
+            Self::Layer { content, style } => style.bounds_under(content, outer),
+            Self::Backdrop(backdrop) => backdrop.bounds_under(outer),
         }
     }
 }

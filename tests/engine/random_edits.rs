@@ -4,6 +4,7 @@ use touchup::*;
 
 use crate::support::model::Model;
 use crate::support::random::Random;
+use crate::support::rich::Bitmap;
 use crate::support::*;
 
 /// Sizes that are no multiple of a tile. The second spans two bins each way.
@@ -26,13 +27,25 @@ fn assert_apart(damage: &[Rect]) {
     }
 }
 
-/// Edits a canvas at random, and checks every frame.
+/// Edits a canvas of solid colours at random, and checks every frame.
 pub fn check_random_edits(renderer: &Renderer, seed: u64, frames: u64) {
+    check(renderer, seed, frames, false);
+}
+
+/// The same, with every kind of paint, layer and filter.
+pub fn check_rich_edits(renderer: &Renderer, seed: u64, frames: u64) {
+    check(renderer, seed, frames, true);
+}
+
+fn check(renderer: &Renderer, seed: u64, frames: u64, is_rich: bool) {
     let mut painted_partly = 0;
     for (round, (width, height)) in (0..).zip(SIZES) {
         let span = f64::from(height);
         let mut random = Random::new(2 * seed + round, span);
         let mut model = Model::new(renderer, width, height, span);
+        if is_rich {
+            model.enrich(&mut random);
+        }
         (0..6).for_each(|_| model.add(&mut random));
         let mut before = None::<Picture>;
         for index in 0..frames / 2 {
@@ -69,6 +82,29 @@ fn on_the_cpu() {
 #[test]
 fn on_the_gpu() {
     check_random_edits(renderer(Backend::Gpu), 2, setting("FRAMES", 200));
+}
+
+#[test]
+fn with_every_feature_on_the_cpu() {
+    check_rich_edits(renderer(Backend::Cpu), 6, setting("FRAMES", 1000));
+}
+
+#[test]
+fn with_every_feature_on_the_gpu() {
+    check_rich_edits(renderer(Backend::Gpu), 7, setting("FRAMES", 200));
+}
+
+#[test]
+fn with_every_feature_on_other_routes_under_a_budget() {
+    let mut options = RendererOptions::new(Backend::Gpu);
+    options.memory_budget = 12 << 20;
+    let renderer = Renderer::new(&options).unwrap();
+    for route in Route::ALL {
+        let is_unusual = matches!(route, Route::Ppt8 | Route::ClipSingleGroup | Route::Adaptive);
+        renderer.set_route(route, if is_unusual { RouteMode::On } else { RouteMode::Off });
+    }
+    check_rich_edits(&renderer, 8, setting("FRAMES", 60));
+    assert!(renderer.metrics().physical_peak_bytes <= options.memory_budget);
 }
 
 #[test]
@@ -126,7 +162,11 @@ fn whole_pixel_moves_leave_pixels_unchanged() {
     let (width, height) = SIZES[0];
     for (backend, frames) in BACKENDS.into_iter().zip([300, 60]) {
         let mut random = Random::new(5, height.into());
+        let images: Vec<_> = random.bitmaps().iter().map(Bitmap::image).collect();
+        // A backdrop takes the target's edges to carry on outwards, and those do not move.
+        random.has_backdrops = false;
         for index in 0..setting("FRAMES", frames) {
+            random.images = if index % 2 == 0 { Vec::new() } else { images.clone() };
             let mut canvas = renderer(backend).canvas(&CanvasOptions::new(width, height)).unwrap();
             let place = random.transform();
             let group = canvas.add_group(place, None).unwrap();

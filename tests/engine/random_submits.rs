@@ -3,11 +3,15 @@
 use touchup::*;
 
 use crate::support::random::Random;
+use crate::support::rich::Bitmap;
 use crate::support::*;
 
 pub fn check_random_submits(renderer: &Renderer, seed: u64, frames: u64) {
+    check(renderer, Random::new(seed, 0.0), seed, frames);
+}
+
+fn check(renderer: &Renderer, mut random: Random, seed: u64, frames: u64) {
     let sentinel = Color::rgba8(9, 8, 7, 255);
-    let mut random = Random::new(seed, 0.0);
     for index in 0..frames {
         let (width, height) = random.pick(&[(61, 47), (61, 47), (130, 99), (290, 270)]);
         random.span = width.into();
@@ -45,4 +49,13 @@ fn on_the_cpu() {
 #[test]
 fn on_the_gpu() {
     check_random_submits(renderer(Backend::Gpu), 2, setting("FRAMES", 100));
+}
+
+#[test]
+fn with_every_feature() {
+    for (backend, frames) in BACKENDS.into_iter().zip([500, 100]) {
+        let mut random = Random::new(3, 0.0);
+        random.images = random.bitmaps().iter().map(Bitmap::image).collect();
+        check(renderer(backend), random, 3, setting("FRAMES", frames));
+    }
 }

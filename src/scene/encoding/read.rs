@@ -140,7 +140,7 @@ impl Reader {
             Ok(Clip { path, rule, transform })
         })?;
         self.budget.draw(0, false)?;
-        self.scene.push_layer(Layer { clip, alpha })
+        self.scene.push_layer(Layer { clip, ..Layer::faded(alpha) })
     }
 
     fn check_layers_are_closed(&self) -> Result<()> {

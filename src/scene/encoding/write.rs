@@ -12,7 +12,7 @@ use kurbo::Affine;
 use super::records::Output;
 use super::{MAGIC, Tag, VERSION, tag};
 use crate::color::Color;
-use crate::error::Result;
+use crate::error::{Result, error};
 use crate::geometry::{Path, Shape, Stroke, Style};
 use crate::scene::{Draw, Font, GlyphRun, Recording};
 
@@ -42,14 +42,18 @@ impl Writer {
     fn draws(&mut self, recording: &Recording, out: &mut Output) -> Result<()> {
         for command in recording.commands() {
             match &command.draw {
-                Draw::Shape { shape, color } => self.shape(shape, *color, out)?,
+                _ if !is_encodable(command) => {
+                    return Err(error!(InvalidArgument, "the scene cannot be encoded"));
+                }
+                Draw::Mesh(..) | Draw::Backdrop(_) => {}
+                Draw::Shape { shape, paint } => self.shape(shape, paint.color, out)?,
                 Draw::Glyphs(run) => self.glyphs(run, out)?,
                 Draw::Instances { content, instances } => {
                     let scene = self.scene(content)?;
                     out.record(tag::INSTANCES, |out| out.put(scene).and_then(|()| out.array(instances)))?;
                 }
-                Draw::Layer { content, clip, alpha } => {
-                    self.push_layer(clip.as_ref(), *alpha, out)?;
+                Draw::Layer { content, style } => {
+                    self.push_layer(style.clip.as_ref(), style.alpha, out)?;
                     self.draws(content, out)?;
                     out.record(tag::POP_LAYER, |_| Ok(()))?;
                 }
@@ -83,12 +87,12 @@ impl Writer {
 
     #[inline(never)]
     fn glyphs(&mut self, run: &GlyphRun, out: &mut Output) -> Result<()> {
-        let GlyphRun { font, size, glyphs, color, transform } = run;
+        let GlyphRun { font, size, glyphs, paint, transform } = run;
         out.record(tag::GLYPHS, |out| {
             out.put(self.font(font)?)?;
             out.put(*size)?;
             out.array(glyphs)?;
-            draw_options(*color, *transform, out)
+            draw_options(paint.color, *transform, out)
         })
     }
 
@@ -174,4 +178,16 @@ impl Writer {
 fn draw_options(color: Color, transform: Affine, out: &mut Output) -> Result<()> {
     out.option(tag::COLOR, color, Color::WHITE)?;
     out.option(tag::TRANSFORM, transform, Affine::IDENTITY)
+}
+
+fn is_encodable(command: &crate::scene::Command) -> bool {
+    command.tag == 0
+        && command.draw.paint().is_none_or(|(paint, _)| *paint == paint.color.into())
+        && match &command.draw {
+            Draw::Mesh(..) | Draw::Backdrop(_) => false,
+            Draw::Layer { style, .. } => {
+                !crate::scene::LayerStyle { alpha: 1.0, ..(**style).clone() }.isolates()
+            }
+            _ => true,
+        }
 }

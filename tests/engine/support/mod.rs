@@ -4,6 +4,7 @@ pub mod fonts;
 pub mod model;
 pub mod picture;
 pub mod random;
+pub mod rich;
 pub mod tuning;
 
 use std::sync::LazyLock;

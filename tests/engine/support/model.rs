@@ -3,6 +3,7 @@
 use touchup::*;
 
 use super::random::Random;
+use super::rich::Bitmap;
 
 #[derive(Clone)]
 struct Chunk {
@@ -11,6 +12,8 @@ struct Chunk {
     /// The seeds of its draws, so that a like scene can be recorded anew. `None` for a group.
     draws: Option<Vec<u64>>,
     is_in_layer: bool,
+    blend: BlendMode,
+    filter: Option<Filter>,
     transform: Affine,
     opacity: f32,
     is_visible: bool,
@@ -22,6 +25,9 @@ pub struct Model {
     /// Siblings are in order, from back to front.
     chunks: Vec<Chunk>,
     span: f64,
+    /// What the chunks' images hold, and those images.
+    bitmaps: Vec<Bitmap>,
+    images: Vec<Image>,
 }
 
 impl Model {
@@ -30,41 +36,62 @@ impl Model {
             canvas: renderer.canvas(&CanvasOptions::new(width, height)).unwrap(),
             chunks: Vec::new(),
             span,
+            bitmaps: Vec::new(),
+            images: Vec::new(),
         }
     }
 
-    /// A new canvas with the same content, which shares no scene with this one.
+    /// From here on, chunks have every kind of paint, layer and filter.
+    pub fn enrich(&mut self, random: &mut Random) {
+        self.bitmaps = random.bitmaps();
+        self.images = self.bitmaps.iter().map(Bitmap::image).collect();
+    }
+
+    /// A new canvas with the same content, which shares no scene or image with this one.
     pub fn fresh(&self, renderer: &Renderer) -> Canvas {
         let (width, height) = self.canvas.size();
         let mut canvas = renderer.canvas(&CanvasOptions::new(width, height)).unwrap();
         canvas.set_view(self.canvas.view()).unwrap();
         canvas.set_background(self.canvas.background()).unwrap();
-        self.copy_children(None, &mut canvas, None);
+        let images: Vec<_> = self.bitmaps.iter().map(Bitmap::image).collect();
+        self.copy_children(None, &mut canvas, None, &images);
         canvas
     }
 
-    fn copy_children(&self, of: Option<ChunkId>, canvas: &mut Canvas, parent: Option<ChunkId>) {
+    fn copy_children(
+        &self,
+        of: Option<ChunkId>,
+        canvas: &mut Canvas,
+        parent: Option<ChunkId>,
+        images: &[Image],
+    ) {
         for chunk in self.chunks.iter().filter(|chunk| chunk.parent == of) {
             let copy = match &chunk.draws {
-                Some(draws) => canvas.add(&self.record(draws, chunk.is_in_layer), chunk.transform, parent),
+                Some(draws) => {
+                    canvas.add(&self.record(draws, chunk.is_in_layer, images), chunk.transform, parent)
+                }
                 None => canvas.add_group(chunk.transform, parent),
             };
             let copy = copy.unwrap();
             canvas.set_opacity(copy, chunk.opacity).unwrap();
             canvas.set_visible(copy, chunk.is_visible).unwrap();
             canvas.set_clip(copy, chunk.clip.clone()).unwrap();
-            self.copy_children(Some(chunk.id), canvas, Some(copy));
+            canvas.set_blend(copy, chunk.blend).unwrap();
+            canvas.set_filter(copy, chunk.filter.clone()).unwrap();
+            self.copy_children(Some(chunk.id), canvas, Some(copy), images);
         }
     }
 
-    fn record(&self, draws: &[u64], is_in_layer: bool) -> Scene {
+    fn record(&self, draws: &[u64], is_in_layer: bool, images: &[Image]) -> Scene {
         let mut scene = Scene::new();
         if is_in_layer {
             let radius = 0.45 * self.span;
             let clip = Clip::new(Path::ellipse(Point::new(radius, radius), radius, radius).unwrap());
             scene.push_layer(Layer::clipped(clip)).unwrap();
         }
-        draws.iter().for_each(|&seed| Random::new(seed, self.span).draw(&mut scene, 2));
+        draws.iter().for_each(|&seed| {
+            Random { images: images.to_vec(), ..Random::new(seed, self.span) }.draw(&mut scene, 2)
+        });
         scene
     }
 
@@ -87,11 +114,23 @@ impl Model {
         let draws = (!random.one_in(4))
             .then(|| (0..random.rng.usize(..5)).map(|_| random.rng.u32(..).into()).collect::<Vec<_>>());
         let id = match &draws {
-            Some(draws) => self.canvas.add(&self.record(draws, is_in_layer), transform, parent),
+            Some(draws) => self.canvas.add(&self.record(draws, is_in_layer, &self.images), transform, parent),
             None => self.canvas.add_group(transform, parent),
         };
         let (id, opacity, is_visible, clip) = (id.unwrap(), 1.0, true, None);
-        self.chunks.push(Chunk { id, parent, draws, is_in_layer, transform, opacity, is_visible, clip });
+        let (blend, filter) = Default::default();
+        self.chunks.push(Chunk {
+            id,
+            parent,
+            draws,
+            is_in_layer,
+            blend,
+            filter,
+            transform,
+            opacity,
+            is_visible,
+            clip,
+        });
     }
 
     /// Makes one edit of any kind.
@@ -102,7 +141,20 @@ impl Model {
         let index = random.rng.usize(..self.chunks.len());
         let (canvas, chunk) = (&mut self.canvas, &mut self.chunks[index]);
         let id = chunk.id;
-        let edited = match random.rng.u32(..26) {
+        let edited = match random.rng.u32(..if self.images.is_empty() { 26 } else { 34 }) {
+            26 => {
+                chunk.blend =
+                    if chunk.blend == BlendMode::Normal { random.blend() } else { BlendMode::Normal };
+                canvas.set_blend(id, chunk.blend)
+            }
+            27..30 => {
+                chunk.filter = (chunk.filter.is_none() || random.one_in(3)).then(|| random.filter());
+                canvas.set_filter(id, chunk.filter.clone())
+            }
+            30.. => {
+                let index = random.rng.usize(..self.images.len());
+                return self.bitmaps[index].update(&self.images[index], random);
+            }
             0..6 => self.replace(index, random),
             6..10 => {
                 let step = Affine::translate((random.rng.i32(-9..9) as f64, random.rng.i32(-9..9) as f64));
@@ -152,7 +204,7 @@ impl Model {
             let end = draws.len().min(at + usize::from(draws.len() > 5 || random.rng.bool()));
             draws.splice(at..end, (!random.one_in(3)).then(|| random.rng.u32(..).into()));
         }
-        let scene = self.record(&draws, self.chunks[index].is_in_layer);
+        let scene = self.record(&draws, self.chunks[index].is_in_layer, &self.images);
         self.chunks[index].draws = Some(draws);
         self.canvas.replace(self.chunks[index].id, &scene)
     }

@@ -8,11 +8,19 @@ pub struct Random {
     pub rng: fastrand::Rng,
     /// Things lie roughly within this distance right of and below the origin.
     pub span: f64,
+    /// With any, it draws with every kind of paint and layer. Without, only in solid colours.
+    pub images: Vec<Image>,
+    pub has_backdrops: bool,
 }
 
 impl Random {
     pub fn new(seed: u64, span: f64) -> Self {
-        Self { rng: fastrand::Rng::with_seed(seed + 1000 * setting("SEED", 0)), span }
+        Self {
+            rng: fastrand::Rng::with_seed(seed + 1000 * setting("SEED", 0)),
+            span,
+            images: Vec::new(),
+            has_backdrops: true,
+        }
     }
 
     pub fn one_in(&mut self, count: u32) -> bool {
@@ -61,7 +69,7 @@ impl Random {
         }
     }
 
-    fn bounds(&mut self) -> Bounds {
+    pub fn bounds(&mut self) -> Bounds {
         let (a, b) = (self.point(), self.point());
         let bounds = [a.x.min(b.x), a.y.min(b.y), a.x.max(b.x), a.y.max(b.y)];
         let [x0, y0, x1, y1] = if self.rng.bool() { bounds.map(f64::round) } else { bounds };
@@ -153,8 +161,13 @@ impl Random {
 
     /// Adds one draw, with at most `depth` levels of scenes and layers inside it.
     pub fn draw(&mut self, scene: &mut Scene, depth: u32) {
-        let (color, transform) = (self.color(), self.transform());
+        let (color, transform, is_rich) = (self.paint(depth), self.transform(), !self.images.is_empty());
         let drawn = match self.rng.u32(..if depth == 0 { 10 } else { 14 }) {
+            0 if is_rich && self.rng.bool() => scene.draw_mesh(&self.mesh(), transform),
+            4 if is_rich && self.rng.bool() => {
+                let (radius, sigma) = (self.between(0.0, 20.0), self.between(0.0, 6.0));
+                scene.box_shadow(self.bounds(), radius, sigma, self.color(), transform)
+            }
             0..4 => scene.fill(&self.path(), color, self.rule(), transform),
             4..7 => scene.stroke(&self.path(), color, &self.stroke(), transform),
             7 | 8 => {
@@ -180,6 +193,9 @@ impl Random {
                 for _ in 0..layers {
                     let mut layer = Layer::faded(if layers > 2 { 0.9 } else { self.opacity() });
                     layer.clip = (self.rng.u32(..layers + 1) == 0).then(|| self.clip());
+                    if is_rich && layers <= 2 {
+                        self.enrich(&mut layer, depth - 1);
+                    }
                     scene.push_layer(layer).unwrap();
                     self.draw(scene, if layers > 1 { 0 } else { depth - 1 });
                 }

@@ -1,11 +1,11 @@
-//! Hands out ranges of the heap. Any part of one can be given back on its own, so a frame takes one range
+//! Hands out ranges of a buffer. Any part of one can be given back on its own, so a frame takes one range
 //! for all that it uploads, and needs one copy.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 #[derive(Debug, Default)]
-pub(super) struct Ranges {
+pub(crate) struct Ranges {
     /// The free ranges' ends, by their starts.
     by_start: BTreeMap<u32, u32>,
     /// The free ranges' lengths and starts.

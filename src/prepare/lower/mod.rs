@@ -3,8 +3,15 @@
 //! A record depends on its draw, the linear transform and the fraction of a pixel, and on nothing else.
 //! The window and the damage decide only which records are made, and where their boxes are cut.
 
+mod layers;
+mod meshes;
+mod paints;
+
+use foldhash::HashMap;
 use kurbo::{Affine, Vec2};
 
+use self::layers::Ending;
+use self::paints::Ink;
 use super::sheets::{Name, SheetList};
 use super::{Prepared, Record, flag};
 use crate::color::Color;
@@ -24,6 +31,8 @@ pub(super) struct Scratch {
     records: Vec<Record>,
     own: OutlineBuilder,
     sheets: SheetList,
+    /// Where the stops of each gradient start among the chunk's shadings, by the gradient's address.
+    stops: HashMap<usize, u32>,
 }
 
 /// One chunk being lowered.
@@ -54,7 +63,7 @@ struct Context {
 }
 
 /// A shape's outline, as a sheet and an index in it, if it has been flattened already.
-type Source = Option<(u32, usize)>;
+type Flattened = Option<(u32, usize)>;
 
 impl<'a> Lowering<'a> {
     /// The result takes over the memory of `old`.
@@ -67,9 +76,12 @@ impl<'a> Lowering<'a> {
         scratch.records.clear();
         scratch.own.clear();
         scratch.sheets.begin(&mut old);
+        scratch.stops.clear();
+        old.shadings.clear();
+        old.rasters.clear();
         let corner = Vec2::new(window.x0, window.y0);
         let window = Rect::new(0, 0, (window.x1 - window.x0) as i32, (window.y1 - window.y0) as i32);
-        let prepared = Prepared { depth: 0, has_clips: false, ..old };
+        let prepared = Prepared { depth: 0, has_clips: false, is_rich: false, ..old };
         Self { scratch, corner, window, damage, is_fleeting: false, prepared, depth: 0 }
     }
 
@@ -88,8 +100,10 @@ impl<'a> Lowering<'a> {
     pub fn layer_ends(mut self, clip: Option<&Shape>, alpha: f32, transform: Affine) -> Result<Prepared> {
         let context = self.context(transform);
         check_composed(transform)?;
-        self.push(Record::default())?;
-        self.close_layer(0, clip.map(|clip| (clip, None)), alpha, &context)?;
+        let (start, clip) = (self.open_layer()?, clip.map(|clip| (clip, None)));
+        self.close_layer(start, Ending { clip, alpha, mode: 0, is_isolated: alpha < 1.0 }, &context)?;
+        // The list counts the layers around chunks.
+        self.prepared.depth = 0;
         Ok(self.finish())
     }
 
@@ -141,7 +155,7 @@ impl<'a> Lowering<'a> {
         Ok(())
     }
 
-    fn command(&mut self, command: &Command, source: Source, context: &Context) -> Result<()> {
+    fn command(&mut self, command: &Command, flattened: Flattened, context: &Context) -> Result<()> {
         // Damage is found from these bounds, so nothing may stray outside them.
         let bounds = command.bounds.transformed(context.transform).rounded_out();
         let context = &Context { scissor: self.pixels(bounds, context.scissor), ..*context };
@@ -149,14 +163,19 @@ impl<'a> Lowering<'a> {
             return Ok(());
         }
         match &command.draw {
-            Draw::Shape { shape, color } => {
-                let color = Color { a: color.a * shape.density(context.detail.scale()), ..*color };
-                self.shape(shape, source, 0, color.tinted(context.tint).premultiplied(), context)
+            Draw::Shape { shape, paint } => {
+                let tint =
+                    Color { a: context.tint.a * shape.density(context.detail.scale()), ..context.tint };
+                self.with_ink(paint, shape.transform, &Context { tint, ..*context }, |this, ink| {
+                    this.shape(shape, flattened, ink, context)
+                })
             }
             Draw::Glyphs(run) => {
                 let is_all_shown =
                     self.damage.is_none() && Bounds::from(self.window).contains(bounds.moved(-self.corner));
-                self.glyphs(run, is_all_shown, context)
+                self.with_ink(&run.paint, run.transform, context, |this, ink| {
+                    this.glyphs(run, ink, is_all_shown, context)
+                })
             }
             Draw::Instances { content, instances } => instances.iter().try_for_each(|instance| {
                 let (transform, tint) =
@@ -164,65 +183,17 @@ impl<'a> Lowering<'a> {
                 let detail = Detail::of(transform);
                 self.recording(content, Context { transform, detail, tint, is_instanced: true, ..*context })
             }),
-            Draw::Layer { content, clip, alpha } => {
-                self.layer(content, clip.as_ref().map(|clip| (clip, source)), *alpha, *context)
-            }
+            Draw::Mesh(mesh, transform) => self.mesh(mesh, *transform, context),
+            Draw::Layer { content, style } => self.layer(content, style, flattened, *context),
+            Draw::Backdrop(backdrop) => self.backdrop(backdrop, flattened, *context),
         }
-    }
-
-    fn layer(
-        &mut self,
-        content: &Recording,
-        clip: Option<(&Shape, Source)>,
-        alpha: f32,
-        mut context: Context,
-    ) -> Result<()> {
-        let whole_pixels = clip.and_then(|(clip, _)| clip.whole_pixels_under(context.transform));
-        let clip = clip.filter(|_| whole_pixels.is_none());
-        context.scissor = whole_pixels.map_or(context.scissor, |bounds| self.pixels(bounds, context.scissor));
-        if clip.is_none() && alpha == 1.0 {
-            return self.recording(content, context);
-        }
-        let start = self.scratch.records.len();
-        self.push(Record::default())?;
-        self.depth += 1;
-        self.prepared.depth = self.prepared.depth.max(self.depth);
-        self.recording(content, context)?;
-        self.depth -= 1;
-        let inside = self.scratch.records[start + 1..].iter().map(Record::bounds);
-        context.scissor = inside.fold(Rect::EMPTY, Rect::hull);
-        if context.scissor.is_empty() {
-            self.scratch.records.truncate(start);
-            return Ok(());
-        }
-        self.close_layer(start, clip, alpha, &context)
-    }
-
-    /// Fills in the record at `start` and adds the layer's end, both over the context's scissor.
-    #[inline(never)]
-    fn close_layer(
-        &mut self,
-        start: usize,
-        clip: Option<(&Shape, Source)>,
-        alpha: f32,
-        context: &Context,
-    ) -> Result<()> {
-        let isolated = if alpha < 1.0 { flag::ISOLATED } else { 0 };
-        let clipped = if clip.is_some() { flag::CLIPPED } else { 0 };
-        self.prepared.has_clips |= clip.is_some();
-        self.scratch.records[start] = Record::of_box(context.scissor, flag::PUSH | isolated | clipped, 0);
-        if let Some((clip, source)) = clip {
-            self.shape(clip, source, flag::HOLD, 0, context)?;
-        }
-        let opacity = (alpha * (1 << Record::OPACITY_BITS) as f32 + 0.5) as u32;
-        self.push(Record::of_box(context.scissor, flag::POP | isolated | clipped, opacity))
     }
 
     #[inline(never)]
-    fn glyphs(&mut self, run: &GlyphRun, is_all_shown: bool, context: &Context) -> Result<()> {
+    fn glyphs(&mut self, run: &GlyphRun, ink: Ink, is_all_shown: bool, context: &Context) -> Result<()> {
         let em_transform = run.em_transform(context.transform);
         check_composed(em_transform)?;
-        let (detail, paint) = (Detail::of(em_transform), run.color.tinted(context.tint).premultiplied());
+        let detail = Detail::of(em_transform);
         let needs_no_look = is_all_shown && detail.fits(run.font.widest_glyph());
         let mut latest = (0..0, 0);
         for (id, transform) in run.placed(context.transform) {
@@ -232,7 +203,7 @@ impl<'a> Lowering<'a> {
                     continue;
                 }
                 if !detail.fits(shape.bounds) {
-                    self.shape_in_cells(shape, 0, paint, &context)?;
+                    self.shape_in_cells(shape, ink, &context)?;
                     continue;
                 }
             }
@@ -243,8 +214,13 @@ impl<'a> Lowering<'a> {
                 latest = (mates.clone(), self.scratch.sheets.index(&mut self.prepared, name, get)?);
             }
             let outline = self.prepared.sheets[latest.1 as usize].outlines[(id - latest.0.start) as usize];
-            let template = Record { paint, sheet: latest.1, ..Record::default() };
-            self.outline(&outline, transform.pre_scale(detail.inverse_scale()), template, context.scissor)?;
+            self.outline(
+                &outline,
+                latest.1,
+                transform.pre_scale(detail.inverse_scale()),
+                ink,
+                context.scissor,
+            )?;
         }
         Ok(())
     }
@@ -265,32 +241,38 @@ impl<'a> Lowering<'a> {
     }
 
     #[inline(never)]
-    fn shape(
-        &mut self,
-        shape: &Shape,
-        source: Source,
-        flags: u32,
-        paint: u32,
-        context: &Context,
-    ) -> Result<()> {
-        if let Some(bounds) = shape.whole_pixels_under(context.transform) {
-            return self.push_visible(Record::of_box(self.pixels(bounds, context.scissor), flags, paint));
+    fn shape(&mut self, shape: &Shape, flattened: Flattened, mut ink: Ink, context: &Context) -> Result<()> {
+        // A shading needs an origin near by, which a box that does not fit lacks.
+        let (detail, fits) = (context.detail, context.detail.fits(shape.bounds));
+        if let Some(bounds) =
+            shape.whole_pixels_under(context.transform).filter(|_| fits || ink.shades.is_empty())
+        {
+            let mut record = Record::of_box(self.pixels(bounds, context.scissor), ink.flags, ink.color);
+            if !ink.shades.is_empty() {
+                let corner = (Vec2::new(bounds.x0, bounds.y0) - self.corner) * f64::from(PIXEL);
+                record.mapping.translation = [corner.x as i32, corner.y as i32];
+            }
+            return self.push_inked(record, ink);
         }
-        let flags = flags | if shape.rule() == FillRule::EvenOdd { flag::EVEN_ODD } else { 0 };
-        let detail = context.detail;
-        if !detail.fits(shape.bounds) {
-            return self.shape_in_cells(shape, flags, paint, context);
+        ink.flags |= if shape.rule() == FillRule::EvenOdd { flag::EVEN_ODD } else { 0 };
+        if !fits {
+            return self.shape_in_cells(shape, ink, context);
         }
-        let (sheet, outline) = match source {
+        let (sheet, outline) = match flattened {
             Some((sheet, index)) => (sheet, self.prepared.sheets[sheet as usize].outlines[index]),
             None => (Record::OWN_SHEET, self.scratch.own.add(shape, detail)?),
         };
-        let template = Record { flags, paint, sheet, ..Record::default() };
-        self.outline(&outline, context.transform.pre_scale(detail.inverse_scale()), template, context.scissor)
+        self.outline(
+            &outline,
+            sheet,
+            context.transform.pre_scale(detail.inverse_scale()),
+            ink,
+            context.scissor,
+        )
     }
 
     /// Adds a record for each cell that the shape touches within the scissor.
-    fn shape_in_cells(&mut self, shape: &Shape, flags: u32, paint: u32, context: &Context) -> Result<()> {
+    fn shape_in_cells(&mut self, shape: &Shape, ink: Ink, context: &Context) -> Result<()> {
         let bounds = shape.bounds.transformed(context.transform).inflated(1.0, 1.0).rounded_out();
         let area = self.pixels(bounds, context.scissor);
         if area.is_empty() {
@@ -301,18 +283,18 @@ impl<'a> Lowering<'a> {
             let cell = Rect::cell(position, CELL as i32).moved(phase.map(|phase| -phase));
             let outline =
                 self.scratch.own.add_part(shape, context.transform, Bounds::from(cell).moved(self.corner))?;
-            let template = Record { flags, paint, sheet: Record::OWN_SHEET, ..Record::default() };
-            self.outline(&outline, Affine::IDENTITY, template, cell.intersect(area))?;
+            self.outline(&outline, Record::OWN_SHEET, Affine::IDENTITY, ink, cell.intersect(area))?;
         }
         Ok(())
     }
 
-    /// Adds an outline, given the transform from its own level's scale to chunk pixels.
+    /// Adds an outline of a sheet, given the transform from its own level's scale to chunk pixels.
     fn outline(
         &mut self,
         outline: &Outline,
+        sheet: u32,
         transform: Affine,
-        template: Record,
+        ink: Ink,
         scissor: Rect,
     ) -> Result<()> {
         let unit = f64::from(PIXEL);
@@ -331,23 +313,25 @@ impl<'a> Lowering<'a> {
         let core =
             outline.core.map_or(Rect::EMPTY, |core| mapping.pixels_inside(core.bounds).intersect(bounds));
         let inside = if outline.core.is_some_and(|core| core.is_inside) { flag::CORE_INSIDE } else { 0 };
-        let (start, lines, flags) = (outline.start, outline.lines, template.flags | inside);
-        self.push_visible(Record {
-            bounds: bounds.packed(),
-            core: core.packed(),
-            mapping,
-            start,
-            lines,
-            flags,
-            ..template
-        })
+        let (start, lines, flags) = (outline.start, outline.lines, ink.flags | inside);
+        let (bounds, core, paint) = (bounds.packed(), core.packed(), ink.color);
+        self.push_inked(Record { bounds, core, mapping, start, lines, flags, paint, sheet, raster: 0 }, ink)
+    }
+
+    #[inline]
+    fn push_inked(&mut self, mut record: Record, ink: Ink) -> Result<()> {
+        if !ink.shades.is_empty() && !record.bounds().is_empty() {
+            self.attach(&mut record, ink.shades)?;
+        }
+        self.push_visible(record)
     }
 
     fn push_visible(&mut self, mut record: Record) -> Result<()> {
         if record.bounds().is_empty() {
             return Ok(());
         }
-        if self.depth == 0 && record.paint >> 24 == 0xff && record.has(flag::CORE_INSIDE) {
+        let is_opaque = record.paint >> 24 == 0xff && !record.has(flag::SHADED | flag::FILTERED);
+        if self.depth == 0 && is_opaque && record.has(flag::CORE_INSIDE) {
             record.flags |= flag::OCCLUDES;
         }
         self.push(record)
@@ -355,6 +339,7 @@ impl<'a> Lowering<'a> {
 
     fn push(&mut self, record: Record) -> Result<()> {
         try_reserve(&mut self.scratch.records, 1, "a chunk's draws")?;
+        self.prepared.is_rich |= record.has(flag::RICH);
         self.scratch.records.push(record);
         Ok(())
     }

@@ -7,7 +7,7 @@ const CALM_FRAMES: u32 = 60;
 const SMALL: u64 = 1 << 20;
 
 #[derive(Default)]
-pub(super) struct Spike {
+pub(crate) struct Spike {
     calm_frames: u32,
 }
 

@@ -1,0 +1,54 @@
+// Floating point that every device and every variant rounds alike. `src/cpu/exact.rs` has the twin.
+//
+// Sums and products are rounded correctly everywhere, but a compiler may fuse or reorder them. Clearing the
+// lowest bit of each result stops that. Quotients and roots are not, so they are found by Newton's method.
+
+fn sure(value: f32) -> f32 {
+    return bitcast<f32>(bitcast<u32>(value) & ~1u);
+}
+
+fn add(a: f32, b: f32) -> f32 {
+    return sure(a + b);
+}
+
+fn sub(a: f32, b: f32) -> f32 {
+    return sure(a - b);
+}
+
+fn mul(a: f32, b: f32) -> f32 {
+    return sure(a * b);
+}
+
+fn fraction(value: f32) -> f32 {
+    return sub(value, floor(value));
+}
+
+// The nearest whole number to `value` times `scale`, with the value taken as from 0 to 1.
+fn steps(value: f32, scale: f32) -> u32 {
+    return u32(add(mul(clamp(value, 0.0, 1.0), scale), 0.5));
+}
+
+// One over a positive number.
+fn inverse_of(given: f32) -> f32 {
+    let value = max(given, 1e-30);
+    var guess = bitcast<f32>(0x7ef311c7u - bitcast<u32>(value));
+    for (var turn = 0; turn < 3; turn++) {
+        guess = mul(guess, sub(2.0, mul(value, guess)));
+    }
+    return guess;
+}
+
+// The square root, or 0 of a negative number.
+fn root(given: f32) -> f32 {
+    let value = max(given, 1e-30);
+    var guess = bitcast<f32>(0x5f375a86u - (bitcast<u32>(value) >> 1u));
+    for (var turn = 0; turn < 3; turn++) {
+        guess = mul(guess, sub(1.5, mul(mul(mul(value, guess), guess), 0.5)));
+    }
+    return mul(value, guess);
+}
+
+// With the highest power's factor first.
+fn polynomial(x: f32, highest: f32, rest: vec4f) -> f32 {
+    return add(mul(add(mul(add(mul(add(mul(highest, x), rest.x), x), rest.y), x), rest.z), x), rest.w);
+}

@@ -1,0 +1,240 @@
+// The colour of a gradient, an image, a box shadow or a triangle at one pixel. `src/cpu/paint.rs` has the twin.
+
+// The twin of `prepare::shading::Shading`, which describes the fields.
+struct Shading {
+    kind: u32,
+    options: u32,
+    tint: u32,
+    stops: u32,
+    linear: vec4f,
+    translation: vec2f,
+    stop_count: u32,
+    first: f32,
+    rest: vec4f,
+    // Those again, as they are.
+    colors: vec3u,
+}
+
+fn load_shading(address: u32) -> Shading {
+    let head = quads[address];
+    let third = quads[address + 2u];
+    let last = quads[address + 3u];
+    return Shading(
+        head.x, head.y, head.z, address - head.w, bitcast<vec4f>(quads[address + 1u]), bitcast<vec2f>(third.xy),
+        third.z, bitcast<f32>(third.w), bitcast<vec4f>(last), vec3u(third.w, last.xy),
+    );
+}
+
+fn position(shading: Shading, pixel: vec2i) -> vec2f {
+    let from_anchor = vec2f(pixel);
+    let x = add(add(mul(shading.linear.x, from_anchor.x), mul(shading.linear.z, from_anchor.y)), shading.translation.x);
+    let y = add(add(mul(shading.linear.y, from_anchor.x), mul(shading.linear.w, from_anchor.y)), shading.translation.y);
+    return clamp(vec2f(x, y), vec2f(-1e9), vec2f(1e9));
+}
+
+fn stop_color(words: vec2u) -> vec4u {
+    return (words.xxyy >> vec4u(0u, 16u, 0u, 16u)) & vec4u(0xffffu);
+}
+
+fn ramp(shading: Shading, given: f32) -> u32 {
+    var offset = clamp(given, -1e9, 1e9);
+    switch shading.options & 3u {
+        case EXTEND_REPEAT: { offset = fraction(offset); }
+        case EXTEND_REFLECT: { offset = sub(1.0, abs(sub(mul(fraction(mul(offset, 0.5)), 2.0), 1.0))); }
+        case EXTEND_NONE: { if offset < 0.0 || offset > 1.0 { return 0u; } }
+        default: {}
+    }
+    var passed = 0u;
+    for (var end = shading.stop_count; passed < end;) {
+        let middle = (passed + end) / 2u;
+        if bitcast<f32>(quads[shading.stops + middle].x) <= offset {
+            passed = middle + 1u;
+        } else {
+            end = middle;
+        }
+    }
+    let before = quads[shading.stops + max(passed, 1u) - 1u];
+    let after = quads[shading.stops + min(passed, shading.stop_count - 1u)];
+    let part = steps(mul(sub(offset, bitcast<f32>(before.x)), bitcast<f32>(before.y)), 4096.0);
+    var color = (stop_color(before.zw) * (4096u - part) + stop_color(after.zw) * part + 2048u) >> vec4u(12u);
+    if (shading.options & STRAIGHT) != 0u {
+        color = vec4u((color.rgb * color.a + 32767u) / 65535u, color.a);
+    }
+    return color_of(vec4i((color + 128u) / 257u));
+}
+
+// The offset of the last circle through a position, and 1 if there is one.
+fn radial(shading: Shading, at: vec2f) -> vec2f {
+    let radius = shading.rest.x;
+    let growth = shading.rest.y;
+    let squares = shading.rest.z;
+    let half = add(mul(at.x, shading.first), mul(radius, growth));
+    let rest = sub(add(mul(at.x, at.x), mul(at.y, at.y)), mul(radius, radius));
+    var offsets = vec2f(mul(mul(rest, 0.5), inverse_of(max(abs(half), 1e-12))) * select(1.0, -1.0, half < 0.0));
+    if squares != 0.0 {
+        let under = sub(mul(half, half), mul(squares, rest));
+        if under < 0.0 && squares > 0.0 {
+            return vec2f(0.0);
+        }
+        let spread = root(under);
+        offsets = vec2f(mul(add(half, spread), shading.rest.w), mul(sub(half, spread), shading.rest.w));
+    }
+    let last = max(offsets.x, offsets.y);
+    let first = min(offsets.x, offsets.y);
+    // With one circle inside the other, the one that lies towards the larger always has a radius.
+    if squares < 0.0 {
+        return vec2f(select(first, last, growth > 0.0), 1.0);
+    }
+    let offset = select(first, last, add(radius, mul(last, growth)) >= 0.0);
+    return vec2f(offset, select(0.0, 1.0, add(radius, mul(offset, growth)) >= 0.0));
+}
+
+// From the x axis towards the y axis.
+fn turns(at: vec2f) -> f32 {
+    let size = abs(at);
+    let slope = mul(min(size.x, size.y), inverse_of(max(size.x, size.y)));
+    var turn = mul(slope, polynomial(mul(slope, slope), 0.003316009, vec4f(-0.013549338, 0.02867033, -0.052568797, 0.15913361)));
+    turn = select(turn, sub(0.25, turn), size.y > size.x);
+    turn = select(turn, sub(0.5, turn), at.x < 0.0);
+    return select(turn, sub(1.0, turn), at.y < 0.0);
+}
+
+// An index inside the image, or for EXTEND_NONE perhaps outside it.
+fn extended(index: i32, size: i32, extend: u32) -> i32 {
+    if extend == EXTEND_PAD {
+        return clamp(index, 0, size - 1);
+    }
+    if extend == EXTEND_NONE {
+        return index;
+    }
+    // Vulkan leaves the remainder of a negative number undefined.
+    let period = select(size, 2 * size, extend == EXTEND_REFLECT);
+    let rest = i32(u32(abs(index)) % u32(period));
+    let wrapped = select(rest, period - rest, index < 0 && rest != 0);
+    return select(wrapped, period - 1 - wrapped, wrapped >= size);
+}
+
+// For the texel before the one at or before a position, and the three that follow. They add up to 256.
+fn tap_weights(along: f32, radius: f32, is_bicubic: bool) -> vec4i {
+    let f = i32(steps(fraction(along), 256.0));
+    var weights: vec4i;
+    if is_bicubic {
+        let powers = vec3i(f * f * f, f * f * 256, f * 65536);
+        let outer = vec3i(-powers.x + 2 * powers.y - powers.z, -3 * powers.x + 4 * powers.y + powers.z, powers.x - powers.y);
+        let rounded = (outer + 65536) >> vec3u(17u);
+        weights = vec4i(rounded.x, 0, rounded.yz);
+    } else {
+        let heights = max(256 + i32(steps(sub(radius, 1.0), 256.0)) - abs(vec4i(-256, 0, 256, 512) - f), vec4i(0));
+        let sum = heights.x + heights.y + heights.z + heights.w;
+        weights = (heights * 256 + sum / 2) / sum;
+    }
+    weights.y = 256 - weights.x - weights.z - weights.w;
+    return weights;
+}
+
+fn sample_image(shading: Shading, raster: Raster, at: vec2f) -> u32 {
+    let size = raster.rect.zw;
+    let extend = vec2u(shading.options & 3u, (shading.options >> 2u) & 3u);
+    if size.x == 0 {
+        return 0u;
+    }
+    if (shading.options & NEAREST) != 0u {
+        let index = vec2i(floor(at));
+        return texel(raster, vec2i(extended(index.x, size.x, extend.x), extended(index.y, size.y, extend.y)));
+    }
+    let along = vec2f(sub(at.x, 0.5), sub(at.y, 0.5));
+    let first = vec2i(floor(along)) - 1;
+    let across = tap_weights(along.x, shading.first, (shading.options & BICUBIC) != 0u);
+    let down = tap_weights(along.y, shading.rest.x, (shading.options & BICUBIC) != 0u);
+    var sum = vec4i(32768);
+    for (var y = 0; y < 4; y++) {
+        let row = extended(first.y + y, size.y, extend.y);
+        for (var x = 0; x < 4 && down[y] != 0; x++) {
+            if across[x] != 0 {
+                sum += channels_of(texel(raster, vec2i(extended(first.x + x, size.x, extend.x), row))) * across[x] * down[y];
+            }
+        }
+    }
+    return color_of(sum >> vec4u(16u));
+}
+
+// The normal distribution up to `x`, to within 0.0003.
+fn normal(x: f32) -> f32 {
+    let base = inverse_of(polynomial(min(abs(x), 8.0), 0.019527, vec4f(0.000344, 0.115194, 0.196854, 1.0)));
+    let square = mul(base, base);
+    let tail = mul(mul(square, square), 0.5);
+    return select(sub(1.0, tail), tail, x < 0.0);
+}
+
+// A blurred span from `-half` to `half`.
+fn blurred_span(half: f32, at: f32) -> f32 {
+    return sub(normal(sub(half, at)), normal(sub(-half, at)));
+}
+
+// Between its round corners a box blurs along each axis on its own. The corners are summed in strips.
+fn box_shadow(shading: Shading, given: vec2f) -> u32 {
+    var at = abs(given);
+    var half = vec2f(shading.first, shading.rest.x);
+    let radius = shading.rest.y;
+    // Strips lie across the nearer edge.
+    if sub(at.x, half.x) < sub(at.y, half.y) {
+        at = at.yx;
+        half = half.yx;
+    }
+    let inner = vec2f(sub(half.x, radius), sub(half.y, radius));
+    if add(at.x, 4.0) < inner.x {
+        return ~0u;
+    }
+    var sum = mul(blurred_span(half.x, at.x), blurred_span(inner.y, at.y));
+    for (var side = 0; side < 2; side++) {
+        let depth = sub(select(at.y, -at.y, side == 1), inner.y);
+        var start = max(sub(depth, 3.5), 0.0);
+        let height = mul(sub(min(add(depth, 3.5), radius), start), 0.1);
+        var below = normal(sub(start, depth));
+        for (var strip = 0; strip < 10 && height > 0.0; strip++) {
+            let middle = add(start, mul(height, 0.5));
+            let reach = add(inner.x, root(mul(sub(radius, middle), add(radius, middle))));
+            start = add(start, height);
+            let above = normal(sub(start, depth));
+            sum = add(sum, mul(sub(above, below), blurred_span(reach, at.x)));
+            below = above;
+        }
+    }
+    return steps(sum, 255.0) * 0x01010101u;
+}
+
+fn triangle(shading: Shading, at: vec2f) -> u32 {
+    let second = i32(steps(at.x, 4096.0));
+    let third = min(i32(steps(at.y, 4096.0)), 4096 - second);
+    let sum = channels_of(shading.colors.x) * (4096 - second - third) + channels_of(shading.colors.y) * second
+        + channels_of(shading.colors.z) * third;
+    return color_of((sum + 2048) >> vec4u(12u));
+}
+
+// `pixel` counts from the one that holds the record's translation.
+fn shade(address: u32, raster: Raster, pixel: vec2i) -> u32 {
+    let shading = load_shading(address);
+    let at = position(shading, pixel);
+    var color = 0u;
+    var tint = shading.tint;
+    if shading.kind == KIND_IMAGE {
+        color = sample_image(shading, raster, at);
+        if (shading.options & TINTED_BY_NEXT) != 0u {
+            let next = load_shading(address + 4u);
+            tint = triangle(next, position(next, pixel));
+        }
+    } else if shading.kind == KIND_BOX_SHADOW {
+        color = box_shadow(shading, at);
+    } else if shading.kind == KIND_TRIANGLE {
+        color = triangle(shading, at);
+    } else {
+        var offset = vec2f(at.x, 1.0);
+        if shading.kind == KIND_RADIAL {
+            offset = radial(shading, at);
+        } else if shading.kind == KIND_SWEEP {
+            offset.x = mul(sub(turns(at), shading.first), shading.rest.x);
+        }
+        color = select(0u, ramp(shading, offset.x), offset.y != 0.0);
+    }
+    return tinted(color, tint);
+}

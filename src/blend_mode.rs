@@ -1,0 +1,109 @@
+//! How a layer combines with what lies under it.
+
+/// A blend mode or a Porter-Duff operator, as "Compositing and Blending Level 1" defines them.
+///
+/// The source is the layer, and the destination what lies under it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum BlendMode {
+    /// The source over the destination.
+    #[default]
+    Normal,
+    /// The product of both.
+    Multiply,
+    /// The product of their complements, complemented.
+    Screen,
+    /// Multiplies or screens, by the destination.
+    Overlay,
+    /// The darker of both.
+    Darken,
+    /// The lighter of both.
+    Lighten,
+    /// Brightens the destination by the source.
+    ColorDodge,
+    /// Darkens the destination by the source.
+    ColorBurn,
+    /// Multiplies or screens, by the source.
+    HardLight,
+    /// A gentler hard light.
+    SoftLight,
+    /// The distance between both.
+    Difference,
+    /// A difference of lower contrast.
+    Exclusion,
+    /// The destination with the source's hue.
+    Hue,
+    /// The destination with the source's saturation.
+    Saturation,
+    /// The source with the destination's luminosity.
+    Color,
+    /// The destination with the source's luminosity.
+    Luminosity,
+    /// Neither.
+    Clear,
+    /// Only the source.
+    Copy,
+    /// Only the destination.
+    Destination,
+    /// The destination over the source.
+    DestinationOver,
+    /// The source, where the destination is.
+    SourceIn,
+    /// The destination, where the source is.
+    DestinationIn,
+    /// The source, where the destination is not.
+    SourceOut,
+    /// The destination, where the source is not.
+    DestinationOut,
+    /// The source over the destination, where that is.
+    SourceAtop,
+    /// The destination over the source, where that is.
+    DestinationAtop,
+    /// Each where the other is not.
+    Xor,
+    /// The sum of both.
+    Plus,
+}
+
+impl BlendMode {
+    /// Every mode, in the order of their numbers.
+    pub const ALL: [Self; 28] = {
+        use BlendMode::*;
+        [
+            Normal,
+            Multiply,
+            Screen,
+            Overlay,
+            Darken,
+            Lighten,
+            ColorDodge,
+            ColorBurn,
+            HardLight,
+            SoftLight,
+            Difference,
+            Exclusion,
+            Hue,
+            Saturation,
+            Color,
+            Luminosity,
+            Clear,
+            Copy,
+            Destination,
+            DestinationOver,
+            SourceIn,
+            DestinationIn,
+            SourceOut,
+            DestinationOut,
+            SourceAtop,
+            DestinationAtop,
+            Xor,
+            Plus,
+        ]
+    };
+
+    /// Whether it changes the destination even where the source is transparent.
+    pub(crate) fn is_unbounded(self) -> bool {
+        use BlendMode::*;
+        matches!(self, Clear | Copy | SourceIn | DestinationIn | SourceOut | DestinationAtop)
+    }
+}

@@ -1,0 +1,95 @@
+//! Chunks that blend or filter.
+//!
+//! Such a chunk and all below it are composed into one recording of one layer, so that painting, caching
+//! and finding damage work as they do inside a scene. An edit below it composes it again.
+
+use std::sync::Arc;
+
+use super::tree::{Content, Measured, Node, NodeIndex, Tree};
+use crate::blend_mode::BlendMode;
+use crate::color::Color;
+use crate::filter::Filter;
+use crate::scene::{Command, Draw, Instance, LayerStyle, Recording};
+
+pub(super) struct Effects {
+    pub blend: BlendMode,
+    pub filter: Option<Filter>,
+    /// In the chunk's own coordinates, with its opacity and clip.
+    pub composed: Measured,
+    /// Whether there has been an edit since.
+    pub is_stale: bool,
+}
+
+impl Effects {
+    /// `None` if they change nothing.
+    pub fn new(blend: BlendMode, filter: Option<Filter>) -> Option<Box<Self>> {
+        let has_effect = blend != BlendMode::Normal || filter.is_some();
+        has_effect.then(|| {
+            Box::new(Self { blend, filter, composed: Measured::new(Arc::default()), is_stale: false })
+        })
+    }
+}
+
+impl Tree {
+    /// The node that is painted in place of this one, if that or an ancestor has effects.
+    pub fn outermost_with_effects(&self, index: NodeIndex) -> Option<NodeIndex> {
+        self.lineage(index).filter(|&index| self[index].effects.is_some()).last()
+    }
+
+    /// Composes a node again if it is stale.
+    pub fn refresh(&mut self, index: NodeIndex) {
+        if self[index].effects.as_ref().is_some_and(|effects| effects.is_stale) {
+            let composed = Measured::new(self.compose(index));
+            let effects = self[index].effects.as_mut().expect("it was just seen");
+            (effects.composed, effects.is_stale) = (composed, false);
+            self.reindex(index);
+        }
+    }
+
+    fn compose(&mut self, index: NodeIndex) -> Arc<Recording> {
+        let content = match &self[index].content {
+            Content::Scene(scene) => Arc::clone(&scene.recording),
+            Content::Group(children) => {
+                let (children, mut recording): (Vec<_>, _) =
+                    (children.in_order().collect(), Recording::default());
+                for child in children {
+                    self.refresh(child);
+                    if !self[child].is_shown() {
+                        continue;
+                    }
+                    let kept =
+                        self[child].effects.as_ref().map(|effects| Arc::clone(&effects.composed.recording));
+                    let content = kept.unwrap_or_else(|| self.compose(child));
+                    let instances =
+                        Arc::new(vec![Instance { transform: self[child].transform, color: Color::WHITE }]);
+                    recording.push(Command::new(Draw::Instances { content, instances }, 0));
+                }
+                Arc::new(recording)
+            }
+        };
+        in_layer(&self[index], content)
+    }
+}
+
+fn in_layer(node: &Node, content: Arc<Recording>) -> Arc<Recording> {
+    let clip = node.clip.as_ref().map(|clip| clip.recording.first_shape().cloned());
+    let (blend, filter) =
+        node.effects.as_ref().map(|effects| (effects.blend, effects.filter.clone())).unwrap_or_default();
+    let mut recording = Recording::default();
+    // A clip without a shape is empty.
+    if clip != Some(None) {
+        let style = LayerStyle {
+            clip: clip.flatten(),
+            alpha: node.opacity,
+            blend,
+            mask: None,
+            filter,
+            is_isolated: false,
+        };
+        if style.clip.is_none() && !style.isolates() {
+            return content;
+        }
+        recording.push(Command::new(Draw::Layer { content, style: Box::new(style) }, 0));
+    }
+    Arc::new(recording)
+}

@@ -1,0 +1,113 @@
+//! Damage that no edit of a chunk itself causes: its images were updated, or its backdrops changed.
+
+use foldhash::{HashMap, HashSet};
+
+use super::log::{Damage, View};
+use super::tree::{NodeIndex, Tree};
+use super::walk::Setting;
+use crate::damage::Region;
+use crate::geometry::{Bounds, Placement, Rect};
+use crate::image::Image;
+use crate::scene::Recording;
+
+/// With more rectangles than this on one backdrop, or in one image, they are merged.
+const MAX_RECTS: usize = 16;
+
+#[derive(Default)]
+pub(super) struct Live {
+    /// Those of each node that draws any.
+    images: HashMap<NodeIndex, Vec<Image>>,
+    with_backdrops: HashSet<NodeIndex>,
+    /// The images' clock when damage was last collected.
+    seen: u64,
+}
+
+impl Live {
+    /// Call when what a node is painted as changes, with `None` if that is nothing.
+    pub fn watch(&mut self, index: NodeIndex, drawing: Option<&Recording>) {
+        match drawing.filter(|drawing| drawing.extent.has_images) {
+            Some(drawing) => _ = self.images.insert(index, drawing.images()),
+            None => _ = self.images.remove(&index),
+        }
+        match drawing.is_some_and(|drawing| drawing.extent.has_backdrops) {
+            true => self.with_backdrops.insert(index),
+            false => self.with_backdrops.remove(&index),
+        };
+    }
+
+    pub fn add_image_updates(&mut self, tree: &Tree, view: View, damage: &mut Vec<Damage>) {
+        let seen = std::mem::replace(&mut self.seen, Image::clock());
+        if seen == self.seen {
+            return;
+        }
+        for (&index, images) in &self.images {
+            let updated = images.iter().filter(|image| image.moment() > seen.max(1));
+            let updated: HashMap<_, _> =
+                updated.map(|image| (image.id(), few(image.updates_since(seen)))).collect();
+            if updated.is_empty() {
+                continue;
+            }
+            let Some((drawing, setting)) = shown(tree, view, index) else { continue };
+            let Placement { local, offset } = Placement::new(setting.transform);
+            let rects_of = |image: &Image| updated.get(&image.id()).map_or(&[][..], Vec::as_slice);
+            drawing.for_each_update(&rects_of, local, &mut |bounds| {
+                damage.push((bounds.rounded_out().moved(offset).pixels_within(setting.scissor), Some(index)));
+            });
+        }
+    }
+
+    /// Adds the parts of each backdrop that show damage from behind it.
+    pub fn add_backdrops(&self, tree: &Tree, view: View, damage: &mut Vec<Damage>) {
+        if damage.is_empty() || self.with_backdrops.is_empty() {
+            return;
+        }
+        let mut backdrops = Vec::new();
+        for &index in &self.with_backdrops {
+            let Some((drawing, setting)) = shown(tree, view, index) else { continue };
+            let Placement { local, offset } = Placement::new(setting.transform);
+            drawing.for_each_backdrop(local, &mut |bounds, filter, transform| {
+                let pixels = bounds.rounded_out().moved(offset).pixels_within(setting.scissor);
+                if !pixels.is_empty() {
+                    backdrops.push((tree.painting_order(index), index, pixels, filter.influence(transform)));
+                }
+            });
+        }
+        backdrops.sort_by(|a, b| a.0.cmp(&b.0));
+        let mut region = Region::default();
+        for (order, index, pixels, influence) in backdrops {
+            let spread = damage.iter().filter_map(|&(rect, node)| {
+                let spread = spread(rect, influence, view.size).pixels_within(pixels);
+                let is_behind = || node.is_none_or(|node| tree.painting_order(node) <= order);
+                (!spread.is_empty() && is_behind()).then_some(spread)
+            });
+            region.set(spread, pixels);
+            damage.extend(few(region.rects().to_vec()).into_iter().map(|rect| (rect, Some(index))));
+        }
+    }
+}
+
+/// A node's drawing and its setting, cut to the pixels that it covers, if it is painted on its own.
+fn shown(tree: &Tree, view: View, index: NodeIndex) -> Option<(&Recording, Setting)> {
+    let drawing =
+        tree[index].drawing().filter(|_| tree.outermost_with_effects(tree[index].parent()).is_none())?;
+    let setting = view.setting().inside(tree, index);
+    let scissor = setting.pixels(drawing);
+    (!scissor.is_empty() && !setting.is_out_of_range())
+        .then_some((&drawing.recording, Setting { scissor, ..setting }))
+}
+
+/// A backdrop takes the target's edges to carry on outwards, so damage on them does too.
+fn spread(rect: Rect, by: Bounds, target: Rect) -> Bounds {
+    let (own, far) = (Bounds::from(rect), Bounds::EVERYWHERE);
+    let edge = |is_outer: bool, far: f64, own: f64| if is_outer { far } else { own };
+    Bounds::new(
+        edge(rect.x0 == target.x0, far.x0, own.x0) + by.x0,
+        edge(rect.y0 == target.y0, far.y0, own.y0) + by.y0,
+        edge(rect.x1 == target.x1, far.x1, own.x1) + by.x1,
+        edge(rect.y1 == target.y1, far.y1, own.y1) + by.y1,
+    )
+}
+
+fn few(rects: Vec<Rect>) -> Vec<Rect> {
+    if rects.len() <= MAX_RECTS { rects } else { vec![rects.into_iter().fold(Rect::EMPTY, Rect::hull)] }
+}

@@ -1,0 +1,105 @@
+//! Floating point that every device rounds alike. `shaders/exact.wgsl` has the twin, and says how.
+
+use std::ops::{Add, Mul, Neg, Sub};
+
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub(super) struct Exact(pub f32);
+
+#[inline(always)]
+fn sure(value: f32) -> Exact {
+    Exact(f32::from_bits(value.to_bits() & !1))
+}
+
+macro_rules! operators {
+    ($($trait:ident $method:ident),*) => {$(
+        impl $trait for Exact {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                sure(self.0.$method(other.0))
+            }
+        }
+
+        impl $trait<f32> for Exact {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: f32) -> Self {
+                sure(self.0.$method(other))
+            }
+        }
+    )*};
+}
+operators!(Add add, Sub sub, Mul mul);
+
+impl Neg for Exact {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self(-self.0)
+    }
+}
+
+impl Exact {
+    #[inline(always)]
+    pub fn abs(self) -> Self {
+        Self(self.0.abs())
+    }
+
+    #[inline(always)]
+    pub fn max(self, other: Self) -> Self {
+        if self.0 < other.0 { other } else { self }
+    }
+
+    #[inline(always)]
+    pub fn min(self, other: Self) -> Self {
+        if other.0 < self.0 { other } else { self }
+    }
+
+    #[inline(always)]
+    pub fn clamp(self, low: f32, high: f32) -> Self {
+        self.max(Self(low)).min(Self(high))
+    }
+
+    /// It must be within the range of the result.
+    #[inline(always)]
+    pub fn floor(self) -> i32 {
+        let truncated = self.0 as i32;
+        truncated - i32::from(truncated as f32 > self.0)
+    }
+
+    #[inline(always)]
+    pub fn fraction(self) -> Self {
+        self - self.floor() as f32
+    }
+
+    /// The nearest whole number to it times `scale`, with it taken as from 0 to 1.
+    #[inline(always)]
+    pub fn steps(self, scale: f32) -> u32 {
+        (self.clamp(0.0, 1.0) * scale + 0.5).0 as i32 as u32
+    }
+
+    /// One over it, for a positive number.
+    #[inline(always)]
+    pub fn inverse(self) -> Self {
+        let value = self.max(Self(1e-30));
+        let guess = Self(f32::from_bits(0x7ef3_11c7 - value.0.to_bits()));
+        (0..3).fold(guess, |guess, _| guess * (Self(2.0) - value * guess))
+    }
+
+    /// The square root, or 0 of a negative number.
+    #[inline(always)]
+    pub fn root(self) -> Self {
+        let value = self.max(Self(1e-30));
+        let guess = Self(f32::from_bits(0x5f37_5a86 - (value.0.to_bits() >> 1)));
+        value * (0..3).fold(guess, |guess, _| guess * (Self(1.5) - value * guess * guess * 0.5))
+    }
+
+    /// A polynomial in it, with the highest power's factor first.
+    #[inline(always)]
+    pub fn polynomial(self, [highest, rest @ ..]: [f32; 5]) -> Self {
+        rest.into_iter().fold(Self(highest), |sum, factor| sum * self + factor)
+    }
+}

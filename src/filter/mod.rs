@@ -1,0 +1,227 @@
+//! Filters: graphs of operations on a layer's pixels, as in SVG.
+//!
+//! A new primitive is a variant here, its reach in `reach.rs`, and its steps in `steps.rs`.
+
+mod kernel;
+mod reach;
+mod schedule;
+mod steps;
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+pub(crate) use self::kernel::WEIGHT_BITS;
+pub(crate) use self::schedule::{Operation, Program, View, operation};
+pub(crate) use self::steps::Steps;
+use crate::blend_mode::BlendMode;
+use crate::color::Color;
+use crate::error::{Result, ensure};
+use crate::geometry::{Bounds, check_length, check_numbers};
+use crate::limits::MAX_FILTER_NODES;
+
+/// What a primitive reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FilterInput {
+    /// The layer's pixels.
+    Source,
+    /// Those, turned black.
+    SourceAlpha,
+    /// The result of the earlier node with this index.
+    Node(u32),
+}
+
+/// One operation. Lengths are in the layer's units, and blurs are standard deviations across and down.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each variant describes its fields")]
+pub enum Primitive {
+    /// A Gaussian blur.
+    Blur { input: FilterInput, sigma: [f64; 2] },
+    /// The input over a blurred copy of its shape in one colour, moved by `offset`.
+    DropShadow { input: FilterInput, offset: [f64; 2], sigma: [f64; 2], color: Color },
+    /// Four rows of five, which take straight red, green, blue, alpha and 1, all from 0 to 1. Unless the
+    /// filter has a region, wholly transparent pixels stay so.
+    ColorMatrix { input: FilterInput, matrix: [f32; 20] },
+    /// The input, moved by the nearest whole number of pixels.
+    Offset { input: FilterInput, offset: [f64; 2] },
+    /// One colour. The filter must have a region.
+    Flood { color: Color },
+    /// The inputs from back to front.
+    Merge { inputs: Vec<FilterInput> },
+    /// `top` blended or composited onto `bottom`.
+    Blend { top: FilterInput, bottom: FilterInput, mode: BlendMode },
+    /// `k[0] * top * bottom + k[1] * top + k[2] * bottom + k[3]`, premultiplied. With a positive `k[3]`, the
+    /// filter must have a region.
+    Arithmetic { top: FilterInput, bottom: FilterInput, k: [f32; 4] },
+}
+
+/// A primitive in a filter.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct FilterNode {
+    /// What it does.
+    pub primitive: Primitive,
+    /// What its result is cut to.
+    pub region: Option<Bounds>,
+    /// Whether it works on linear light, as SVG's filters do by default, and not on sRGB values.
+    pub is_linear: bool,
+}
+
+impl From<Primitive> for FilterNode {
+    fn from(primitive: Primitive) -> Self {
+        Self { primitive, region: None, is_linear: false }
+    }
+}
+
+/// What is done to a layer's pixels. A clone shares it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Filter(Arc<Graph>);
+
+#[derive(Debug, PartialEq)]
+struct Graph {
+    nodes: Vec<FilterNode>,
+    region: Option<Bounds>,
+}
+
+/// No filter holds a NaN.
+impl Eq for Filter {}
+
+impl Hash for Filter {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.nodes.len().hash(state);
+    }
+}
+
+impl Filter {
+    /// A graph whose last node gives the result. The source and every node are cut to `region`.
+    pub fn new(nodes: Vec<FilterNode>, region: Option<Bounds>) -> Result<Self> {
+        ensure!(!nodes.is_empty(), InvalidArgument, "nodes is empty; a filter needs at least one");
+        let count: usize =
+            nodes.iter().map(|node| node.primitive.inputs().len().saturating_sub(1).max(1)).sum();
+        ensure!(
+            count <= MAX_FILTER_NODES,
+            LimitExceeded,
+            "the filter has {count} nodes; the limit is {MAX_FILTER_NODES}"
+        );
+        for region in nodes.iter().filter_map(|node| node.region).chain(region) {
+            check_numbers(&region.edges(), "region")?;
+        }
+        for (index, node) in (0..).zip(&nodes) {
+            node.primitive.check(index, region.is_some())?;
+        }
+        Ok(Self(Arc::new(Graph { nodes, region })))
+    }
+
+    /// A Gaussian blur with this standard deviation.
+    pub fn blur(sigma: f64) -> Result<Self> {
+        Self::new(vec![Primitive::Blur { input: FilterInput::Source, sigma: [sigma; 2] }.into()], None)
+    }
+
+    /// The layer over its own shadow.
+    pub fn drop_shadow(offset: [f64; 2], sigma: f64, color: Color) -> Result<Self> {
+        let shadow = Primitive::DropShadow { input: FilterInput::Source, offset, sigma: [sigma; 2], color };
+        Self::new(vec![shadow.into()], None)
+    }
+
+    /// See [`Primitive::ColorMatrix`].
+    pub fn color_matrix(matrix: [f32; 20]) -> Result<Self> {
+        Self::new(vec![Primitive::ColorMatrix { input: FilterInput::Source, matrix }.into()], None)
+    }
+
+    /// This filter, and then another on its result. Neither may have a region.
+    pub fn then(&self, next: &Self) -> Result<Self> {
+        let has_region = self.region().or(next.region()).is_some();
+        ensure!(!has_region, InvalidArgument, "a filter with a region cannot be chained; nest two layers");
+        let mut nodes = self.nodes().to_vec();
+        let result = FilterInput::Node(nodes.len() as u32 - 1);
+        if next.nodes().iter().any(|node| node.primitive.inputs().contains(&FilterInput::SourceAlpha)) {
+            nodes.push(Primitive::ColorMatrix { input: result, matrix: steps::tint(Color::BLACK) }.into());
+        }
+        let first = nodes.len() as u32;
+        for mut node in next.nodes().iter().cloned() {
+            for input in node.primitive.inputs_mut() {
+                *input = match *input {
+                    FilterInput::Source => result,
+                    FilterInput::SourceAlpha => FilterInput::Node(first - 1),
+                    FilterInput::Node(index) => FilterInput::Node(first + index),
+                };
+            }
+            nodes.push(node);
+        }
+        Self::new(nodes, None)
+    }
+
+    /// Its nodes.
+    pub fn nodes(&self) -> &[FilterNode] {
+        &self.0.nodes
+    }
+
+    /// What it is cut to.
+    pub fn region(&self) -> Option<Bounds> {
+        self.0.region
+    }
+}
+
+impl Primitive {
+    fn inputs_mut(&mut self) -> Vec<&mut FilterInput> {
+        match self {
+            Self::Blur { input, .. }
+            | Self::DropShadow { input, .. }
+            | Self::ColorMatrix { input, .. }
+            | Self::Offset { input, .. } => vec![input],
+            Self::Flood { .. } => Vec::new(),
+            Self::Merge { inputs } => inputs.iter_mut().collect(),
+            Self::Blend { top, bottom, .. } | Self::Arithmetic { top, bottom, .. } => vec![top, bottom],
+        }
+    }
+
+    fn inputs(&self) -> Vec<FilterInput> {
+        self.clone().inputs_mut().into_iter().map(|input| *input).collect()
+    }
+
+    fn check(&self, index: u32, has_region: bool) -> Result<()> {
+        for input in self.inputs() {
+            let is_earlier = !matches!(input, FilterInput::Node(other) if other >= index);
+            ensure!(
+                is_earlier,
+                InvalidArgument,
+                "nodes[{index}] reads {input:?}, which does not come before it"
+            );
+        }
+        let check_sigma = |sigma: &[f64; 2]| sigma.iter().try_for_each(|&sigma| check_length(sigma, "sigma"));
+        let check_factors = |factors: &[f32], name| {
+            let is_finite = factors.iter().all(|factor| factor.is_finite());
+            ensure!(is_finite, InvalidArgument, "{name} is {factors:?}; each number must be finite");
+            Ok(())
+        };
+        match self {
+            Self::Blur { sigma, .. } => check_sigma(sigma)?,
+            Self::DropShadow { offset, sigma, color, .. } => {
+                check_sigma(sigma)?;
+                check_numbers(offset, "offset")?;
+                color.check("color")?;
+            }
+            Self::ColorMatrix { matrix, .. } => check_factors(matrix, "matrix")?,
+            Self::Offset { offset, .. } => check_numbers(offset, "offset")?,
+            Self::Flood { color } => color.check("color")?,
+            Self::Arithmetic { k, .. } => check_factors(k, "k")?,
+            Self::Merge { .. } | Self::Blend { .. } => {}
+        }
+        ensure!(
+            has_region || !self.fills_region(false),
+            InvalidArgument,
+            "nodes[{index}] would fill the whole plane; give the filter a region"
+        );
+        Ok(())
+    }
+
+    /// Whether it gives colour where its inputs have none.
+    fn fills_region(&self, has_region: bool) -> bool {
+        match self {
+            Self::Flood { .. } => true,
+            Self::Arithmetic { k, .. } => k[3] > 0.0,
+            Self::ColorMatrix { matrix, .. } => has_region && matrix[19] > 0.0,
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! Turns a filter's steps into operations on the texel buffer, which both back ends run.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::steps::{Step, Steps};
+use crate::geometry::Rect;
+
+/// Pixels in the texel buffer. Outside its rectangle it is transparent.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+pub(crate) struct View {
+    pub rect: Rect,
+    /// That of the rectangle's corner.
+    pub address: u32,
+    pub stride: u32,
+}
+
+impl View {
+    pub fn dense(rect: Rect, address: u32) -> Self {
+        Self { rect, address, stride: rect.width() }
+    }
+
+    pub fn moved(self, by: [i32; 2]) -> Self {
+        if self.rect.is_empty() { Self::default() } else { Self { rect: self.rect.moved(by), ..self } }
+    }
+
+    pub fn cropped(self, limit: Rect) -> Self {
+        match self.rect.intersect(limit) {
+            rect if rect.is_empty() => Self::default(),
+            rect => Self { rect, address: self.address_of(rect.x0, rect.y0), ..self },
+        }
+    }
+
+    /// The pixel must be inside.
+    pub fn address_of(self, x: i32, y: i32) -> u32 {
+        self.address + (y - self.rect.y0) as u32 * self.stride + (x - self.rect.x0) as u32
+    }
+}
+
+/// The kinds of [`Operation`], with what their arguments and their table hold.
+pub(crate) mod operation {
+    /// Copies the nearest pixel of the input.
+    pub const PAD: u32 = 0;
+    /// The axis, the radius and the stride. The weights.
+    pub const CONVOLVE: u32 = 1;
+    /// The logarithms of both strides.
+    pub const ENLARGE: u32 = 2;
+    /// Whether it applies to transparent pixels. Twenty floats.
+    pub const MATRIX: u32 = 3;
+    /// What each of 256 straight values becomes.
+    pub const LOOK_UP: u32 = 4;
+    /// The blend mode.
+    pub const BLEND: u32 = 5;
+    /// Four floats.
+    pub const ARITHMETIC: u32 = 6;
+}
+
+/// The twin of what `load_operation` in `shaders/filter.wgsl` reads.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+pub(crate) struct Operation {
+    pub kind: u32,
+    pub arguments: [i32; 3],
+    pub output: View,
+    /// Where its table starts among the program's words.
+    pub table: u32,
+    pub padding: u32,
+    pub inputs: [View; 2],
+}
+
+#[derive(Default)]
+pub(crate) struct Program {
+    pub operations: Vec<Operation>,
+    pub words: Vec<u32>,
+}
+
+impl Steps {
+    /// Gives each step its room, and returns the program with its result. `source` is the caller's, and so
+    /// is the result's range. Any other is given back once no later step reads it.
+    pub fn schedule<E>(
+        &self,
+        areas: &[Rect],
+        source: (View, Range<u32>),
+        mut allocate: impl FnMut(u64) -> Result<Range<u32>, E>,
+        mut free: impl FnMut(Range<u32>),
+    ) -> Result<(Program, View, Range<u32>), E> {
+        let is_view = |index: usize| match self.list[index] {
+            Step::Shift(..) | Step::Crop(..) => true,
+            Step::Pad => areas[index] == areas[index].intersect(areas[0]),
+            _ => false,
+        };
+        let (mut owners, mut last_readers): (Vec<usize>, Vec<usize>) =
+            (Vec::new(), (0..areas.len()).collect());
+        for (index, step) in self.list.iter().enumerate() {
+            owners.push(if is_view(index) { owners[step.inputs()[0]] } else { index });
+            step.inputs().iter().for_each(|&input| last_readers[owners[input]] = index);
+        }
+        let (mut program, mut views, mut ranges) = (Program::default(), vec![source.0], vec![source.1]);
+        for (index, step) in self.list.iter().enumerate().skip(1) {
+            let (area, first) = (areas[index], views[step.inputs()[0]]);
+            let range = if is_view(index) || area.is_empty() { 0..0 } else { allocate(area.area())? };
+            views.push(match *step {
+                Step::Shift(_, by) => first.moved(by).cropped(area),
+                _ if is_view(index) => first.cropped(area),
+                _ => View::dense(area, range.start),
+            });
+            if !range.is_empty() {
+                let second = step.inputs().get(1).map_or(View::default(), |&input| views[input]);
+                program.push(step, views[index], [first, second]);
+            }
+            ranges.push(range);
+            for owner in step.inputs().iter().map(|&input| owners[input]) {
+                if last_readers[owner] == index && index + 1 < areas.len() {
+                    free(std::mem::take(&mut ranges[owner]));
+                }
+            }
+        }
+        let last = areas.len() - 1;
+        let kept = std::mem::take(&mut ranges[owners[last]]);
+        ranges.into_iter().for_each(free);
+        Ok((program, views[last], kept))
+    }
+}
+
+impl Program {
+    fn push(&mut self, step: &Step, output: View, inputs: [View; 2]) {
+        // The shaders keep products finite.
+        let floats = |values: &[f32]| values.iter().map(|value| value.clamp(-1e9, 1e9).to_bits()).collect();
+        let (kind, arguments, table): (_, _, Vec<u32>) = match *step {
+            Step::Convolve(_, axis, kernel) => {
+                (operation::CONVOLVE, [axis as i32, kernel.radius, kernel.stride], kernel.weights().collect())
+            }
+            Step::Enlarge(_, [x, y]) => {
+                (operation::ENLARGE, [x.ilog2() as i32, y.ilog2() as i32, 0], Vec::new())
+            }
+            Step::Matrix(_, matrix, fills) => (operation::MATRIX, [fills.into(), 0, 0], floats(&matrix)),
+            Step::Convert(_, to_linear) => {
+                (operation::LOOK_UP, [0; 3], (0..=255).map(|value| converted(value, to_linear)).collect())
+            }
+            Step::Blend(_, mode) => (operation::BLEND, [mode as i32, 0, 0], Vec::new()),
+            Step::Arithmetic(_, k) => (operation::ARITHMETIC, [0; 3], floats(&k)),
+            Step::Pad | Step::Source | Step::Shift(..) | Step::Crop(..) => {
+                (operation::PAD, [0; 3], Vec::new())
+            }
+        };
+        let start = self.words.len() as u32;
+        self.operations.push(Operation { kind, arguments, output, table: start, padding: 0, inputs });
+        self.words.extend(table);
+    }
+}
+
+/// An sRGB value in linear light, or the reverse.
+fn converted(value: u8, to_linear: bool) -> u32 {
+    let value = f64::from(value) / 255.0;
+    let result = match to_linear {
+        true if value <= 0.04045 => value / 12.92,
+        true => ((value + 0.055) / 1.055).powf(2.4),
+        false if value <= 0.003_130_8 => value * 12.92,
+        false => 1.055 * value.powf(1.0 / 2.4) - 0.055,
+    };
+    (255.0 * result).round() as u32
+}

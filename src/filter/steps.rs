@@ -1,0 +1,274 @@
+//! A filter under one transform, as simple steps on whole pixels.
+
+use kurbo::Affine;
+
+use super::kernel::Kernel;
+use super::reach::{placed_offset, placed_sigma, whole};
+use super::{Filter, FilterInput, FilterNode, Primitive};
+use crate::blend_mode::BlendMode;
+use crate::color::Color;
+use crate::error::{Result, ensure};
+use crate::geometry::{Bounds, Rect};
+use crate::limits::MAX_BLUR;
+
+const EVERYWHERE: Rect = Steps::EVERYWHERE;
+const FAR: i32 = 1 << 28;
+
+/// Each reads earlier steps, by index. Step 0 is the source.
+#[derive(Clone, Debug)]
+pub(super) enum Step {
+    Source,
+    /// The source, with its edges carried on outwards.
+    Pad,
+    Shift(usize, [i32; 2]),
+    Crop(usize, Rect),
+    /// Along an axis. The result's coordinates on it count the kernel's strides.
+    Convolve(usize, usize, Kernel),
+    /// Undoes those strides.
+    Enlarge(usize, [i32; 2]),
+    /// With whether it applies to transparent pixels too.
+    Matrix(usize, [f32; 20], bool),
+    /// To linear light, or back.
+    Convert(usize, bool),
+    Blend([usize; 2], BlendMode),
+    Arithmetic([usize; 2], [f32; 4]),
+}
+
+/// A step's result, and whether that is in linear light.
+type Value = (usize, bool);
+
+pub(crate) struct Steps {
+    pub(super) list: Vec<Step>,
+    transform: Affine,
+    source: usize,
+    region: Option<Bounds>,
+    results: Vec<Value>,
+}
+
+/// A matrix that keeps only a shape, and gives it a colour.
+pub(super) fn tint(Color { r, g, b, a }: Color) -> [f32; 20] {
+    let mut matrix = [0.0; 20];
+    (matrix[4], matrix[9], matrix[14], matrix[18]) = (r, g, b, a);
+    matrix
+}
+
+impl Steps {
+    /// Stands for the whole plane. Sums of a few such coordinates still fit.
+    pub const EVERYWHERE: Rect = Rect::new(-FAR, -FAR, FAR, FAR);
+
+    /// `transform` leads from the filter's units to pixels. If `is_padded`, the source's edges carry on
+    /// outwards. Otherwise it is transparent there.
+    pub fn new(filter: &Filter, transform: Affine, is_padded: bool) -> Result<Self> {
+        let (list, region) = (vec![Step::Source], filter.region());
+        let mut steps = Self { list, transform, source: 0, region, results: Vec::new() };
+        let source = if is_padded { steps.add(Step::Pad) } else { 0 };
+        steps.source = steps.crop(source, region);
+        for node in filter.nodes() {
+            let (result, is_linear) = steps.node(node)?;
+            let result = steps.crop(result, node.region);
+            let result = steps.crop(result, region);
+            steps.results.push((result, is_linear));
+        }
+        let result = steps.input(FilterInput::Node(steps.results.len() as u32 - 1), false);
+        steps.add(Step::Shift(result, [0, 0]));
+        Ok(steps)
+    }
+
+    fn add(&mut self, step: Step) -> usize {
+        self.list.push(step);
+        self.list.len() - 1
+    }
+
+    fn crop(&mut self, input: usize, region: Option<Bounds>) -> usize {
+        let Some(region) = region else { return input };
+        self.add(Step::Crop(
+            input,
+            region.transformed(self.transform).rounded_out().pixels_within(EVERYWHERE),
+        ))
+    }
+
+    fn value(&mut self, input: FilterInput, prefers_linear: bool) -> Value {
+        match input {
+            FilterInput::Source => (self.source, false),
+            // Black is the same in both.
+            FilterInput::SourceAlpha => {
+                (self.add(Step::Matrix(self.source, tint(Color::BLACK), false)), prefers_linear)
+            }
+            FilterInput::Node(index) => self.results[index as usize],
+        }
+    }
+
+    fn input(&mut self, input: FilterInput, as_linear: bool) -> usize {
+        let (step, is_linear) = self.value(input, as_linear);
+        if is_linear == as_linear { step } else { self.add(Step::Convert(step, as_linear)) }
+    }
+
+    fn node(&mut self, &FilterNode { ref primitive, is_linear, .. }: &FilterNode) -> Result<Value> {
+        let step = match *primitive {
+            Primitive::Blur { input, sigma } => {
+                // Without a blur there is no reason to lose precision to a conversion.
+                if self.kernels(sigma)?.iter().all(|kernel| kernel.radius == 0) {
+                    return Ok(self.value(input, is_linear));
+                }
+                let input = self.input(input, is_linear);
+                self.blur(input, sigma)?
+            }
+            Primitive::DropShadow { input, offset, sigma, color } => {
+                let input = self.input(input, is_linear);
+                let shape = self.blur(input, sigma)?;
+                let mut shadow = self.add(Step::Matrix(shape, tint(color), false));
+                if is_linear {
+                    shadow = self.add(Step::Convert(shadow, true));
+                }
+                let shadow = self.shift(shadow, offset);
+                self.add(Step::Blend([input, shadow], BlendMode::Normal))
+            }
+            Primitive::ColorMatrix { input, matrix } => {
+                let input = self.input(input, is_linear);
+                self.add(Step::Matrix(input, matrix, primitive.fills_region(self.region.is_some())))
+            }
+            Primitive::Offset { input, offset } => {
+                let (input, is_linear) = self.value(input, is_linear);
+                return Ok((self.shift(input, offset), is_linear));
+            }
+            Primitive::Flood { color } => {
+                let mut matrix = tint(color);
+                matrix.swap(18, 19);
+                let nothing = self.add(Step::Crop(0, Rect::EMPTY));
+                return Ok((self.add(Step::Matrix(nothing, matrix, true)), false));
+            }
+            Primitive::Merge { ref inputs } => {
+                let inputs: Vec<_> = inputs.iter().map(|&input| self.input(input, is_linear)).collect();
+                let merged = inputs
+                    .into_iter()
+                    .reduce(|below, top| self.add(Step::Blend([top, below], BlendMode::Normal)));
+                merged.unwrap_or_else(|| self.add(Step::Crop(0, Rect::EMPTY)))
+            }
+            Primitive::Blend { top, bottom, mode } => {
+                let inputs = [top, bottom].map(|input| self.input(input, is_linear));
+                self.add(Step::Blend(inputs, mode))
+            }
+            Primitive::Arithmetic { top, bottom, k } => {
+                let inputs = [top, bottom].map(|input| self.input(input, is_linear));
+                self.add(Step::Arithmetic(inputs, k))
+            }
+        };
+        Ok((step, is_linear))
+    }
+
+    fn kernels(&self, sigma: [f64; 2]) -> Result<[Kernel; 2]> {
+        let sigma @ [across, down] = placed_sigma(sigma, self.transform);
+        let widest = across.max(down);
+        ensure!(
+            widest <= MAX_BLUR,
+            LimitExceeded,
+            "a blur's sigma comes to {widest:.0} px; the limit is {MAX_BLUR}"
+        );
+        Ok(sigma.map(Kernel::new))
+    }
+
+    fn blur(&mut self, mut step: usize, sigma: [f64; 2]) -> Result<usize> {
+        let kernels = self.kernels(sigma)?;
+        for (axis, kernel) in kernels.into_iter().enumerate().filter(|(_, kernel)| kernel.radius > 0) {
+            step = self.add(Step::Convolve(step, axis, kernel));
+        }
+        let strides = kernels.map(|kernel| kernel.stride);
+        Ok(if strides == [1, 1] { step } else { self.add(Step::Enlarge(step, strides)) })
+    }
+
+    fn shift(&mut self, input: usize, offset: [f64; 2]) -> usize {
+        let by = whole(placed_offset(offset, self.transform));
+        self.add(Step::Shift(input, [by.x, by.y].map(|by| (by as i32).clamp(-2 * FAR, 2 * FAR))))
+    }
+
+    /// For each step, the pixels that must be computed for `wanted` of the result. The source is transparent
+    /// outside `source`, or if padded ends there.
+    pub fn areas(&self, source: Rect, wanted: Rect) -> Vec<Rect> {
+        let mut extents = Vec::with_capacity(self.list.len());
+        for step in &self.list {
+            // Strides shrink the plane, and only so much of it can be enlarged again.
+            let limit = match *step {
+                Step::Convolve(_, axis, Kernel { stride, .. }) => {
+                    along(EVERYWHERE, axis, |start, end| (start / stride, end / stride))
+                }
+                _ => EVERYWHERE,
+            };
+            extents.push(step.extent(source, &extents).intersect(limit));
+        }
+        let mut areas = vec![Rect::EMPTY; self.list.len() - 1];
+        areas.push(wanted);
+        for (index, step) in self.list.iter().enumerate().rev() {
+            let area = Some(areas[index].intersect(extents[index])).filter(|area| !area.is_empty());
+            areas[index] = area.unwrap_or_default();
+            for (&input, area) in step.inputs().iter().zip(area.iter().cycle()) {
+                areas[input] = areas[input].hull(step.needs(*area, source));
+            }
+        }
+        areas
+    }
+}
+
+fn along(rect: Rect, axis: usize, change: impl Fn(i32, i32) -> (i32, i32)) -> Rect {
+    let mut edges = [rect.x0, rect.y0, rect.x1, rect.y1];
+    (edges[axis], edges[axis + 2]) = change(edges[axis], edges[axis + 2]);
+    Rect::new(edges[0], edges[1], edges[2], edges[3])
+}
+
+impl Step {
+    pub(super) fn inputs(&self) -> &[usize] {
+        match self {
+            Self::Source => &[],
+            Self::Pad => &[0],
+            Self::Blend(inputs, _) | Self::Arithmetic(inputs, _) => inputs,
+            Self::Shift(input, _)
+            | Self::Crop(input, _)
+            | Self::Convolve(input, ..)
+            | Self::Enlarge(input, _)
+            | Self::Matrix(input, ..)
+            | Self::Convert(input, _) => std::slice::from_ref(input),
+        }
+    }
+
+    /// Outside this, its result is transparent.
+    fn extent(&self, source: Rect, extents: &[Rect]) -> Rect {
+        let read = self.inputs().iter().fold(Rect::EMPTY, |hull, &input| hull.hull(extents[input]));
+        match *self {
+            Self::Source => source,
+            Self::Pad | Self::Matrix(_, _, true) => EVERYWHERE,
+            Self::Arithmetic(_, k) if k[3] > 0.0 => EVERYWHERE,
+            _ if read.is_empty() => Rect::EMPTY,
+            Self::Shift(_, by) => read.moved(by),
+            Self::Crop(_, rect) => read.intersect(rect),
+            Self::Convolve(_, axis, Kernel { radius, stride, .. }) => along(read, axis, |start, end| {
+                ((start - radius).div_euclid(stride), (end - 1 + radius).div_euclid(stride) + 1)
+            }),
+            Self::Enlarge(_, strides) => (0..2).fold(read, |rect, axis| {
+                along(rect, axis, |start, end| ((start - 1) * strides[axis] + 1, end * strides[axis]))
+            }),
+            _ => read,
+        }
+    }
+
+    /// What it reads for an area of its result.
+    fn needs(&self, area: Rect, source: Rect) -> Rect {
+        match *self {
+            Self::Pad => {
+                let (last_x, last_y) = (source.x1 - 1, source.y1 - 1);
+                let [x0, x1] = [area.x0, area.x1 - 1].map(|x| x.clamp(source.x0, last_x));
+                let [y0, y1] = [area.y0, area.y1 - 1].map(|y| y.clamp(source.y0, last_y));
+                Rect::new(x0, y0, x1 + 1, y1 + 1)
+            }
+            Self::Shift(_, by) => area.moved(by.map(|by| -by)),
+            Self::Convolve(_, axis, Kernel { radius, stride, .. }) => {
+                along(area, axis, |start, end| (start * stride - radius, (end - 1) * stride + radius + 1))
+            }
+            Self::Enlarge(_, strides) => (0..2).fold(area, |rect, axis| {
+                let stride = strides[axis];
+                along(rect, axis, |start, end| {
+                    (start.div_euclid(stride), (end + stride - 2).div_euclid(stride) + 1)
+                })
+            }),
+            _ => area,
+        }
+    }
+}

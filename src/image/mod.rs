@@ -1,0 +1,216 @@
+//! Pictures that scenes refer to, and that can change after they are drawn.
+
+mod reduce;
+mod sampler;
+
+use std::fmt;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Weak};
+
+use parking_lot::Mutex;
+
+pub use self::sampler::{Extend, Sampling};
+pub(crate) use self::sampler::{Level, Sampler};
+use crate::damage::History;
+use crate::error::{Result, ensure, try_vec};
+use crate::geometry::Rect;
+use crate::limits::{MAX_IMAGE_PIXELS, MAX_IMAGE_SIZE};
+use crate::pixels::{AlphaMode, BYTES_PER_PIXEL, PixelFormat, check_rows};
+
+/// How many reductions of one image are kept.
+const MAX_LEVELS: usize = 8;
+
+/// Counts the updates of all images, so that one number says what a canvas has seen.
+static CLOCK: AtomicU64 = AtomicU64::new(1);
+
+/// Rows of pixels to be read, top row first.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct ImageData<'a> {
+    /// The rows. The last needs no padding.
+    pub bytes: &'a [u8],
+    /// Bytes from one row to the next, or 0 for four times the width.
+    pub stride: usize,
+    /// The order of each pixel's bytes.
+    pub format: PixelFormat,
+    /// Whether its colours are multiplied by its alpha.
+    pub alpha: AlphaMode,
+}
+
+impl<'a> ImageData<'a> {
+    /// RGBA8 without padding.
+    pub fn new(bytes: &'a [u8], alpha: AlphaMode) -> Self {
+        Self { bytes, stride: 0, format: PixelFormat::Rgba8, alpha }
+    }
+
+    fn copy_to(&self, rect: Rect, texels: &mut Texels, stride: usize) {
+        for (row, y) in (rect.y0..rect.y1).enumerate() {
+            let from = self.bytes[row * stride..].as_chunks::<BYTES_PER_PIXEL>().0;
+            let to =
+                &mut texels.pixels[y as usize * texels.width as usize..][rect.x0 as usize..rect.x1 as usize];
+            for (to, &[first, green, third, alpha]) in to.iter_mut().zip(from) {
+                let (red, blue) =
+                    if self.format == PixelFormat::Bgra8 { (third, first) } else { (first, third) };
+                let [red, green, blue] = [red, green, blue].map(|value| match self.alpha {
+                    AlphaMode::Straight => ((u32::from(value) * u32::from(alpha) + 127) / 255) as u8,
+                    AlphaMode::Premultiplied => value.min(alpha),
+                });
+                *to = u32::from_le_bytes([red, green, blue, alpha]);
+            }
+        }
+    }
+}
+
+/// An image's premultiplied pixels at one level and moment.
+#[derive(Clone)]
+pub(crate) struct Texels {
+    pub width: u32,
+    pub height: u32,
+    pub pixels: Vec<u32>,
+    /// The moment of the last update that it holds.
+    pub moment: u64,
+}
+
+/// A picture. Scenes refer to it live: an update shows wherever it is drawn.
+///
+/// A clone is the same image. Any thread may use it.
+#[derive(Clone)]
+pub struct Image(Arc<Shared>);
+
+struct Shared {
+    id: u64,
+    size: Rect,
+    state: Mutex<State>,
+}
+
+struct State {
+    whole: Arc<Texels>,
+    /// Least recently used first.
+    reduced: Vec<(Level, Arc<Texels>)>,
+    updates: History,
+}
+
+impl Image {
+    /// An image with a copy of these pixels.
+    pub fn new(width: u32, height: u32, data: ImageData) -> Result<Self> {
+        for (name, side) in [("width", width), ("height", height)] {
+            ensure!(side > 0, InvalidArgument, "{name} is 0; it must be at least 1");
+            ensure!(side <= MAX_IMAGE_SIZE, LimitExceeded, "{name} is {side}; the limit is {MAX_IMAGE_SIZE}");
+        }
+        let size = Rect::of_size(width, height);
+        ensure!(
+            size.area() <= MAX_IMAGE_PIXELS,
+            LimitExceeded,
+            "an image of {width} x {height} is past the limit of {MAX_IMAGE_PIXELS} pixels"
+        );
+        let (stride, _) = check_rows(size, data.stride, data.bytes.len())?;
+        let mut whole =
+            Texels { width, height, pixels: try_vec(0, size.area() as usize, "the image")?, moment: 1 };
+        data.copy_to(size, &mut whole, stride);
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        let state =
+            Mutex::new(State { whole: Arc::new(whole), reduced: Vec::new(), updates: History::default() });
+        Ok(Self(Arc::new(Shared { id: NEXT_ID.fetch_add(1, Ordering::Relaxed), size, state })))
+    }
+
+    /// In pixels.
+    pub fn width(&self) -> u32 {
+        self.0.size.width()
+    }
+
+    /// In pixels.
+    pub fn height(&self) -> u32 {
+        self.0.size.height()
+    }
+
+    /// Replaces a rectangle, or with `None` all of it. `data` starts at the rectangle's corner.
+    ///
+    /// Canvases repaint only where that part shows, and prepare nothing again.
+    pub fn update(&self, rect: Option<Rect>, data: ImageData) -> Result<()> {
+        let (rect @ Rect { x0, y0, x1, y1 }, size) = (rect.unwrap_or(self.0.size), self.0.size);
+        ensure!(
+            x0 <= x1 && y0 <= y1 && rect.intersect(size) == rect,
+            InvalidArgument,
+            "rect is ({x0}, {y0}, {x1}, {y1}); it must lie inside the image, which is {} x {}",
+            size.x1,
+            size.y1
+        );
+        if rect.is_empty() {
+            return Ok(());
+        }
+        let (stride, _) = check_rows(rect, data.stride, data.bytes.len())?;
+        let mut state = self.0.state.lock();
+        // Under the lock, so that whoever has seen the clock pass this moment finds the update.
+        let moment = CLOCK.fetch_add(1, Ordering::SeqCst) + 1;
+        let whole = Arc::make_mut(&mut state.whole);
+        data.copy_to(rect, whole, stride);
+        whole.moment = moment;
+        state.updates.record(moment, &[rect]);
+        Ok(())
+    }
+
+    /// The moment of the last update of any image.
+    pub(crate) fn clock() -> u64 {
+        CLOCK.load(Ordering::SeqCst)
+    }
+
+    /// Unique in the process.
+    pub(crate) fn id(&self) -> u64 {
+        self.0.id
+    }
+
+    pub(crate) fn size(&self) -> Rect {
+        self.0.size
+    }
+
+    /// Says whether anything still refers to it.
+    pub(crate) fn watch(&self) -> Weak<dyn Send + Sync> {
+        Arc::<Shared>::downgrade(&self.0)
+    }
+
+    /// The moment of its last update.
+    pub(crate) fn moment(&self) -> u64 {
+        self.0.state.lock().whole.moment
+    }
+
+    /// The rectangles that were updated after a moment.
+    pub(crate) fn updates_since(&self, moment: u64) -> Vec<Rect> {
+        self.0.state.lock().updates.since(moment, self.0.size).collect()
+    }
+
+    /// Its pixels as they are now.
+    pub(crate) fn texels(&self, level: Level) -> Result<Arc<Texels>> {
+        let State { whole, reduced, updates } = &mut *self.0.state.lock();
+        if level == Level::WHOLE {
+            return Ok(Arc::clone(whole));
+        }
+        let mut texels = match reduced.iter().position(|kept| kept.0 == level) {
+            Some(index) => reduced.remove(index).1,
+            None => {
+                let size = level.size(self.0.size);
+                let pixels = try_vec(0, size.area() as usize, "a reduced image")?;
+                Arc::new(Texels { width: size.width(), height: size.height(), pixels, moment: 0 })
+            }
+        };
+        if texels.moment != whole.moment {
+            let changed = updates.since(texels.moment, self.0.size).fold(Rect::EMPTY, Rect::hull);
+            reduce::refresh(Arc::make_mut(&mut texels), whole, level.covering(changed, self.0.size));
+        }
+        reduced.drain(..reduced.len().saturating_sub(MAX_LEVELS - 1));
+        reduced.push((level, Arc::clone(&texels)));
+        Ok(texels)
+    }
+}
+
+/// Images are equal when one is a clone of the other.
+impl PartialEq for Image {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl fmt::Debug for Image {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Image({} x {})", self.width(), self.height())
+    }
+}

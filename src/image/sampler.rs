@@ -1,0 +1,140 @@
+//! Chooses how an image is read under a transform, and finds where a part of it shows.
+
+use kurbo::Affine;
+
+use crate::geometry::{Bounds, Rect};
+
+/// With more copies of a part than this along an axis, all between them counts as showing it.
+const MAX_COPIES: f64 = 16.0;
+
+/// What a gradient, an image or a pattern shows beyond its ends.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Extend {
+    /// The colour at the nearest end.
+    #[default]
+    Pad,
+    /// Copies.
+    Repeat,
+    /// Copies, every other one mirrored.
+    Reflect,
+    /// Nothing.
+    None,
+}
+
+/// How an image is read between its pixels. Shrunk, all but `Nearest` average what a pixel covers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Sampling {
+    /// The pixel under the centre.
+    Nearest,
+    /// A linear mix of four pixels.
+    #[default]
+    Bilinear,
+    /// A Catmull-Rom spline through sixteen.
+    Bicubic,
+}
+
+/// How often an image is halved, across and down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Level([u32; 2]);
+
+impl Level {
+    pub const WHOLE: Self = Self([0, 0]);
+
+    pub fn size(self, whole: Rect) -> Rect {
+        Rect::of_size(whole.width().div_ceil(1 << self.0[0]), whole.height().div_ceil(1 << self.0[1]))
+    }
+
+    /// This level's pixels that depend on a rectangle of the whole image.
+    pub fn covering(self, rect: Rect, whole: Rect) -> Rect {
+        let along = |start: i32, end: i32, reduced: u32, source: u32| {
+            let (reduced, source) = (u64::from(reduced), u64::from(source));
+            ((start as u64 * reduced / source) as i32, (end as u64 * reduced).div_ceil(source) as i32)
+        };
+        let size = self.size(whole);
+        let (x0, x1) = along(rect.x0, rect.x1, size.width(), whole.width());
+        let (y0, y1) = along(rect.y0, rect.y1, size.height(), whole.height());
+        Rect::new(x0, y0, x1, y1)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sampler {
+    pub level: Level,
+    /// That level's.
+    pub size: Rect,
+    /// From the target's pixels to the level's.
+    pub to_texels: Affine,
+    pub sampling: Sampling,
+    /// For `Bilinear`, how far its tent reaches along each axis: from 1 to 2 of the level's pixels.
+    pub radii: [f64; 2],
+    whole: Rect,
+}
+
+impl Sampler {
+    /// `to_image` leads from the target's pixels to the image's. Without `may_reduce`, the level is whole.
+    pub fn new(whole: Rect, to_image: Affine, sampling: Sampling, may_reduce: bool) -> Self {
+        let steps = |transform: Affine| {
+            let [a, b, c, d, ..] = transform.as_coeffs();
+            [(a * a + c * c).sqrt(), (b * b + d * d).sqrt()]
+        };
+        let halvings = |step: f64, side: u32| match may_reduce && sampling != Sampling::Nearest {
+            true => ((step * (1.0 + 1e-9)) as u32).max(1).ilog2().min(side.next_power_of_two().ilog2()),
+            false => 0,
+        };
+        let [across, down] = steps(to_image);
+        let level = Level([halvings(across, whole.width()), halvings(down, whole.height())]);
+        let size = level.size(whole);
+        let to_texels = to_image.then_scale_non_uniform(ratio(size.x1, whole.x1), ratio(size.y1, whole.y1));
+        let radii = steps(to_texels).map(|step| step.clamp(1.0, 2.0));
+        let is_shrunk = across.max(down) > 1.001;
+        let sampling = if is_shrunk && sampling == Sampling::Bicubic { Sampling::Bilinear } else { sampling };
+        Self { level, size, to_texels, sampling, radii, whole }
+    }
+
+    /// The positions in the level that read a rectangle of the whole image, within `visible`.
+    pub fn positions_reading(&self, rect: Rect, extend: [Extend; 2], visible: Bounds) -> Vec<Bounds> {
+        let reach = self.radii.map(|radius| match self.sampling {
+            Sampling::Nearest => 0.0,
+            Sampling::Bilinear => radius - 0.5,
+            Sampling::Bicubic => 1.5,
+        });
+        let Rect { x0, y0, x1, y1 } = self.level.covering(rect, self.whole);
+        let across = spans([x0, x1], reach[0], self.size.x1, extend[0], [visible.x0, visible.x1]);
+        let down = spans([y0, y1], reach[1], self.size.y1, extend[1], [visible.y0, visible.y1]);
+        let boxes = down.iter().flat_map(|y| across.iter().map(|x| Bounds::new(x[0], y[0], x[1], y[1])));
+        boxes.filter_map(|bounds| bounds.intersect(visible).non_empty()).collect()
+    }
+}
+
+fn ratio(part: i32, whole: i32) -> f64 {
+    f64::from(part) / f64::from(whole)
+}
+
+/// Along one axis, the positions that read the pixels from `start` up to `end`.
+fn spans([start, end]: [i32; 2], reach: f64, size: i32, extend: Extend, visible: [f64; 2]) -> Vec<[f64; 2]> {
+    let (from, to, length) = (f64::from(start), f64::from(end), f64::from(size));
+    // Positions are rounded on their way to a pixel.
+    let reach = reach + 1.0 / 128.0 + (length + visible[1] - visible[0]) / f64::from(1 << 20);
+    let (from, to) = (from - reach, to + reach);
+    let period = match extend {
+        Extend::None => return vec![[from, to]],
+        Extend::Pad => {
+            return vec![[
+                if start == 0 { visible[0] } else { from },
+                if end == size { visible[1] } else { to },
+            ]];
+        }
+        Extend::Repeat => length,
+        Extend::Reflect => 2.0 * length,
+    };
+    let (first, last) = (((visible[0] - reach) / period).floor(), ((visible[1] + reach) / period).floor());
+    if last - first >= MAX_COPIES {
+        return vec![visible];
+    }
+    let origins = (0..=(last - first) as u32).map(|copy| (first + f64::from(copy)) * period);
+    let mirrored = (extend == Extend::Reflect).then_some([period - to, period - from]);
+    let within = [[from, to]].into_iter().chain(mirrored);
+    origins.flat_map(|origin| within.clone().map(move |span| span.map(|edge| origin + edge))).collect()
+}

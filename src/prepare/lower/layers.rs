@@ -1,0 +1,150 @@
+//! Lowers layers: clips, opacity, blends, masks, filters and backdrops.
+
+use std::sync::Arc;
+
+use kurbo::{Affine, Vec2};
+
+use super::paints::Ink;
+use super::{Context, Flattened, Lowering};
+use crate::blend_mode::BlendMode;
+use crate::color::Color;
+use crate::error::Result;
+use crate::geometry::{Rect, Shape};
+use crate::prepare::{Drawn, Raster, Record, flag, mode};
+use crate::scene::{Backdrop, LayerStyle, Mask, MaskMode, Recording};
+
+/// How a layer is put onto what lies under it.
+#[derive(Clone, Copy)]
+pub(super) struct Ending<'a> {
+    pub clip: Option<(&'a Shape, Flattened)>,
+    pub alpha: f32,
+    pub mode: u32,
+    pub is_isolated: bool,
+}
+
+impl Lowering<'_> {
+    pub(super) fn layer(
+        &mut self,
+        content: &Arc<Recording>,
+        style: &LayerStyle,
+        flattened: Flattened,
+        mut context: Context,
+    ) -> Result<()> {
+        let clip = self.clip_beyond_scissor(style.clip.as_ref(), flattened, &mut context);
+        let ending =
+            Ending { clip, alpha: style.alpha, mode: style.blend as u32, is_isolated: style.isolates() };
+        let is_plain =
+            clip.is_none() && style.alpha == 1.0 && style.blend == BlendMode::Normal && style.mask.is_none();
+        let start = match &style.filter {
+            // Filtered pixels are already isolated.
+            Some(_) if is_plain => return self.filtered(content, style, &context),
+            None if is_plain && !style.is_isolated => return self.recording(content, context),
+            _ => self.open_layer()?,
+        };
+        match style.filter {
+            Some(_) => self.filtered(content, style, &context)?,
+            None => self.recording(content, context)?,
+        }
+        if !style.blend.is_unbounded() {
+            let inside = self.scratch.records[start + 1..].iter().map(Record::bounds);
+            context.scissor = inside.fold(Rect::EMPTY, Rect::hull);
+        }
+        if let Some(mask) = style.mask.as_ref().filter(|_| !context.scissor.is_empty()) {
+            self.mask(mask, &context)?;
+        }
+        self.close_layer(start, ending, &context)
+    }
+
+    #[inline(never)]
+    pub(super) fn backdrop(
+        &mut self,
+        backdrop: &Backdrop,
+        flattened: Flattened,
+        mut context: Context,
+    ) -> Result<()> {
+        let clip = self.clip_beyond_scissor(backdrop.clip.as_ref(), flattened, &mut context);
+        let (start, (transform, window)) = (self.open_layer()?, self.own_pixels(context.transform));
+        self.push_raster(
+            Raster::Backdrop(backdrop.filter.clone(), transform, window),
+            Color::WHITE,
+            &context,
+        )?;
+        self.close_layer(
+            start,
+            Ending { clip, alpha: backdrop.alpha, mode: mode::REPLACE, is_isolated: true },
+            &context,
+        )
+    }
+
+    /// A clip to whole pixels becomes the scissor. Any other is returned.
+    fn clip_beyond_scissor<'c>(
+        &self,
+        clip: Option<&'c Shape>,
+        flattened: Flattened,
+        context: &mut Context,
+    ) -> Option<(&'c Shape, Flattened)> {
+        let Some(bounds) = clip?.whole_pixels_under(context.transform) else {
+            return Some((clip?, flattened));
+        };
+        context.scissor = self.pixels(bounds, context.scissor);
+        None
+    }
+
+    /// A transform without its whole pixels of translation, and the place of the window after it.
+    fn own_pixels(&self, transform: Affine) -> (Affine, Vec2) {
+        let whole = transform.translation().floor();
+        (transform.then_translate(-whole), self.corner - whole)
+    }
+
+    #[inline(never)]
+    fn filtered(&mut self, content: &Arc<Recording>, style: &LayerStyle, context: &Context) -> Result<()> {
+        let (transform, window) = self.own_pixels(context.transform);
+        let drawn = Drawn::new(content, style.filter.as_ref(), transform);
+        self.push_raster(Raster::Filtered(drawn, window), context.tint, context)
+    }
+
+    fn push_raster(&mut self, raster: Raster, tint: Color, context: &Context) -> Result<()> {
+        let record = Record::of_box(context.scissor, flag::FILTERED, tint.premultiplied());
+        let raster = self.add_raster(raster);
+        self.push_visible(Record { raster, ..record })
+    }
+
+    #[inline(never)]
+    fn mask(&mut self, mask: &Mask, context: &Context) -> Result<()> {
+        let start = self.open_layer()?;
+        self.recording(&mask.content, Context { tint: Color::WHITE, is_instanced: true, ..*context })?;
+        let mode = match mask.mode {
+            MaskMode::Alpha => BlendMode::DestinationIn as u32,
+            MaskMode::Luminance => mode::LUMINANCE_IN,
+        };
+        self.close_layer(start, Ending { clip: None, alpha: 1.0, mode, is_isolated: true }, context)
+    }
+
+    /// Returns the index of the record that will start it.
+    pub(super) fn open_layer(&mut self) -> Result<usize> {
+        self.push(Record::default())?;
+        self.depth += 1;
+        self.prepared.depth = self.prepared.depth.max(self.depth);
+        Ok(self.scratch.records.len() - 1)
+    }
+
+    /// Fills in the record at `start` and adds the layer's end, both over the context's scissor.
+    #[inline(never)]
+    pub(super) fn close_layer(&mut self, start: usize, ending: Ending, context: &Context) -> Result<()> {
+        self.depth -= 1;
+        if context.scissor.is_empty() {
+            self.scratch.records.truncate(start);
+            return Ok(());
+        }
+        let isolated = if ending.is_isolated { flag::ISOLATED } else { 0 };
+        let clipped = if ending.clip.is_some() { flag::CLIPPED } else { 0 };
+        self.prepared.has_clips |= ending.clip.is_some();
+        self.scratch.records[start] = Record::of_box(context.scissor, flag::PUSH | isolated | clipped, 0);
+        if let Some((clip, flattened)) = ending.clip {
+            self.shape(clip, flattened, Ink::HOLD, context)?;
+        }
+        let opacity = (ending.alpha * (1 << Record::OPACITY_BITS) as f32 + 0.5) as u32;
+        let flags = flag::POP | isolated | clipped | ending.mode << flag::MODE_SHIFT;
+        self.push(Record::of_box(context.scissor, flags, opacity))
+    }
+}

@@ -1,0 +1,265 @@
+//! Lowers paints to shadings.
+
+use std::f64::consts::TAU;
+
+use kurbo::{Affine, Point, Vec2};
+
+use super::{Context, Lowering};
+use crate::color::Color;
+use crate::error::{Result, try_reserve};
+use crate::geometry::{Bounds, Rect, round};
+use crate::image::{Extend, Image, Sampler, Sampling};
+use crate::outline::FRACTION_BITS;
+use crate::prepare::shading::{PackedStop, Shading, kind, option};
+use crate::prepare::{Drawn, Raster, Record, flag};
+use crate::scene::{Gradient, GradientShape, Paint, Shared, Source, Stop, Tiling};
+
+/// A pattern's tile is drawn no larger than this, and stretched.
+const MAX_TILE_SIZE: f64 = 4096.0;
+
+/// Numbers are kept between this and its inverse, or are 0, so that their products stay finite and normal.
+const LARGE: f64 = 1e12;
+
+/// What the records of one draw are painted with.
+#[derive(Clone, Copy)]
+pub(super) struct Ink<'a> {
+    pub flags: u32,
+    pub color: u32,
+    /// Empty for a solid colour.
+    pub shades: &'a [Shade],
+}
+
+impl Ink<'_> {
+    pub const HOLD: Self = Self { flags: flag::HOLD, color: 0, shades: &[] };
+}
+
+/// A shading that is not yet tied to a record.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Shade {
+    /// Its `stops` count from the chunk's first quad.
+    pub shading: Shading,
+    /// From chunk pixels to its positions.
+    pub to_position: Affine,
+    /// Along each axis, the distance after which it repeats, or 0.
+    pub periods: [f64; 2],
+    /// One more than its index among the chunk's rasters, or 0.
+    pub raster: u32,
+}
+
+fn narrowed(value: f64) -> f32 {
+    if value.abs() < LARGE.recip() { 0.0 } else { value.clamp(-LARGE, LARGE) as f32 }
+}
+
+fn period(extend: Extend, length: f64) -> f64 {
+    match extend {
+        Extend::Repeat => length,
+        Extend::Reflect => 2.0 * length,
+        Extend::Pad | Extend::None => 0.0,
+    }
+}
+
+impl Lowering<'_> {
+    /// Lowers a draw with its paint, which lies in the space that `transform` leads from.
+    #[inline]
+    pub(super) fn with_ink(
+        &mut self,
+        paint: &Paint,
+        transform: Affine,
+        context: &Context,
+        draw: impl FnOnce(&mut Self, Ink) -> Result<()>,
+    ) -> Result<()> {
+        let (flags, tint) =
+            (if paint.is_aliased { flag::ALIASED } else { 0 }, paint.color.tinted(context.tint));
+        let Some(shader) = &paint.shader else {
+            return draw(self, Ink { flags, color: tint.premultiplied(), shades: &[] });
+        };
+        let Some(mut shade) = self.shade(&shader.source, context.transform * transform * shader.transform)?
+        else {
+            return Ok(());
+        };
+        shade.shading.tint = tint.premultiplied();
+        draw(self, Ink { flags, color: 0, shades: &[shade] })
+    }
+
+    /// `None` if the transform flattens it.
+    #[inline(never)]
+    fn shade(&mut self, source: &Source, to_pixels: Affine) -> Result<Option<Shade>> {
+        let from_pixels = to_pixels.inverse();
+        let shade = match *source {
+            _ if !from_pixels.is_finite() => return Ok(None),
+            Source::Gradient(ref gradient) => self.gradient(gradient, from_pixels)?,
+            Source::Image(ref image, tiling) => self.image(image, tiling, from_pixels),
+            Source::Pattern(Shared(ref content), tile, tiling) => {
+                let ([a, b, c, d, ..], [width, height]) =
+                    (to_pixels.as_coeffs(), [tile.x1 - tile.x0, tile.y1 - tile.y0]);
+                let [across, down] = [width * a.hypot(b), height * c.hypot(d)]
+                    .map(|side| round(side).clamp(1.0, MAX_TILE_SIZE));
+                let to_tile = Affine::translate((-tile.x0, -tile.y0))
+                    .then_scale_non_uniform(across / width, down / height);
+                let size = Rect::of_size(across as u32, down as u32);
+                let raster = self.add_raster(Raster::Pattern(Drawn::new(content, None, to_tile), size));
+                sampled(Sampler::new(size, to_tile * from_pixels, tiling.sampling, false), tiling, raster)
+            }
+            Source::BoxShadow { rect, radius, sigma } => box_shadow(rect, radius, sigma, from_pixels),
+        };
+        Ok(Some(shade).filter(|shade| shade.to_position.is_finite()))
+    }
+
+    pub(super) fn image(&mut self, image: &Image, tiling: Tiling, from_pixels: Affine) -> Shade {
+        let sampler = Sampler::new(image.size(), from_pixels, tiling.sampling, true);
+        let is_last = |raster: &Raster| matches!(raster, Raster::Image(last, level) if (last, *level) == (image, sampler.level));
+        let raster = match self.prepared.rasters.last().is_some_and(is_last) {
+            true => self.prepared.rasters.len() as u32,
+            false => self.add_raster(Raster::Image(image.clone(), sampler.level)),
+        };
+        sampled(sampler, tiling, raster)
+    }
+
+    /// Returns what a record's `raster` must be.
+    pub(super) fn add_raster(&mut self, raster: Raster) -> u32 {
+        self.prepared.rasters.push(raster);
+        self.prepared.rasters.len() as u32
+    }
+
+    fn gradient(&mut self, gradient: &Gradient, from_pixels: Affine) -> Result<Shade> {
+        let (quads, address) = (&mut self.prepared.shadings, std::ptr::from_ref(gradient).addr());
+        let start = *self.scratch.stops.entry(address).or_insert(quads.len() as u32);
+        if start as usize == quads.len() {
+            try_reserve(quads, gradient.stops.len(), "a chunk's gradients")?;
+            let following = gradient.stops.iter().skip(1).map(|stop| stop.offset).chain([1.0]);
+            let stops = gradient.stops.iter().zip(following);
+            quads.extend(
+                stops.map(|(stop, next)| bytemuck::cast::<_, [u32; 4]>(packed(stop, next, gradient))),
+            );
+        }
+        let options =
+            gradient.extend as u32 | if gradient.mixes_premultiplied { 0 } else { option::STRAIGHT };
+        let shading =
+            Shading { options, stops: start, stop_count: gradient.stops.len() as u32, ..Shading::default() };
+        let found = gradient_space(gradient.shape).filter(|(_, space, _)| (*space * from_pixels).is_finite());
+        let Some((kind, space, numbers)) = found else {
+            let last = Shading {
+                options: options & option::STRAIGHT,
+                stops: start + shading.stop_count - 1,
+                stop_count: 1,
+                ..shading
+            };
+            return Ok(Shade { shading: last, ..Shade::default() });
+        };
+        let periods = [if kind == kind::LINEAR { period(gradient.extend, 1.0) } else { 0.0 }, 0.0];
+        let shading = Shading { kind, numbers: numbers.map(narrowed), ..shading };
+        Ok(Shade { shading, to_position: space * from_pixels, periods, raster: 0 })
+    }
+
+    /// Writes shadings for a record whose mapping is known, and points the record at them.
+    #[inline(never)]
+    pub(super) fn attach(&mut self, record: &mut Record, shades: &[Shade]) -> Result<()> {
+        let [x, y] = record.mapping.translation.map(|fixed| f64::from(fixed >> FRACTION_BITS));
+        let (anchor, quads) =
+            (Point::new(x, y) + self.corner + Vec2::splat(0.5), &mut self.prepared.shadings);
+        try_reserve(quads, shades.len() * Shading::QUADS, "a chunk's paints")?;
+        (record.paint, record.raster) = (quads.len() as u32, shades[0].raster);
+        record.flags |= flag::SHADED;
+        for shade in shades {
+            let ([a, b, c, d, ..], Point { x, y }) =
+                (shade.to_position.as_coeffs(), shade.to_position * anchor);
+            let near = |value: f64, period: f64| {
+                narrowed(if period > 0.0 { value.rem_euclid(period) } else { value })
+            };
+            let shading = Shading {
+                stops: quads.len() as u32 - shade.shading.stops,
+                linear: [a, b, c, d].map(narrowed),
+                translation: [near(x, shade.periods[0]), near(y, shade.periods[1])],
+                ..shade.shading
+            };
+            quads.extend(bytemuck::cast::<_, [[u32; 4]; Shading::QUADS]>(shading));
+        }
+        Ok(())
+    }
+}
+
+fn packed(
+    &Stop { offset, color: Color { r, g, b, a } }: &Stop,
+    next: f32,
+    gradient: &Gradient,
+) -> PackedStop {
+    let factor = if gradient.mixes_premultiplied { a } else { 1.0 };
+    let color = [r * factor, g * factor, b * factor, a].map(|value| (value * 65_535.0 + 0.5) as u16);
+    PackedStop {
+        offset: narrowed(offset.into()),
+        steepness: narrowed(f64::from(next - offset).recip()),
+        color,
+    }
+}
+
+/// A gradient's kind, the transform to its positions, and its numbers. `None` if it has no length.
+fn gradient_space(shape: GradientShape) -> Option<(u32, Affine, [f64; 5])> {
+    // Turns `along` onto the x axis, and scales it by `scale`.
+    let turned = |origin: Point, along: Vec2, scale: f64| {
+        let Vec2 { x, y } = if along == Vec2::ZERO {
+            Vec2::new(scale, 0.0)
+        } else {
+            along * (scale / along.x.hypot(along.y))
+        };
+        Affine::new([x, -y, y, x, 0.0, 0.0]).pre_translate(-origin.to_vec2())
+    };
+    match shape {
+        GradientShape::Linear { start, end } => (start != end)
+            .then(|| (kind::LINEAR, turned(start, end - start, start.distance(end).recip()), [0.0; 5])),
+        GradientShape::Radial { start, start_radius, end, end_radius } => {
+            let scale = start.distance(end).max(start_radius).max(end_radius).recip();
+            let (distance, growth) = (start.distance(end) * scale, (end_radius - start_radius) * scale);
+            let squares = distance * distance - growth * growth;
+            // Where one circle touches the other from inside, the equation is linear.
+            let squares = if squares.abs() < 1e-5 * distance * distance { 0.0 } else { squares };
+            let numbers = [distance, start_radius * scale, growth, squares, squares.recip()];
+            let has_length = start_radius.max(end_radius) > 0.0 && distance.max(growth.abs()) > 1e-6;
+            has_length.then(|| (kind::RADIAL, turned(start, end - start, scale), numbers))
+        }
+        GradientShape::Sweep { center, start_angle, end_angle } => {
+            let (turns, centered) = ((end_angle - start_angle) / TAU, Affine::translate(-center.to_vec2()));
+            let (space, start, turns) =
+                match [start_angle, end_angle].iter().all(|angle| (0.0..=TAU * (1.0 + 1e-6)).contains(angle))
+                {
+                    true => (centered, start_angle / TAU, turns),
+                    false => (
+                        centered.then_rotate(-start_angle).then_scale_non_uniform(1.0, turns.signum()),
+                        0.0,
+                        turns.abs(),
+                    ),
+                };
+            (turns != 0.0).then(|| (kind::SWEEP, space, [start, turns.recip(), 0.0, 0.0, 0.0]))
+        }
+    }
+}
+
+fn sampled(sampler: Sampler, Tiling { extend: [across, down], .. }: Tiling, raster: u32) -> Shade {
+    let [a, b, c, d, e, f] = sampler.to_texels.as_coeffs();
+    let is_whole = |value: f64| (value - round(value)).abs() < 1e-6;
+    let is_one_to_one =
+        [a - 1.0, b, c, d - 1.0].iter().all(|off| off.abs() < 1e-9) && is_whole(e) && is_whole(f);
+    let sampling = match sampler.sampling {
+        Sampling::Bilinear if !is_one_to_one => 0,
+        Sampling::Bicubic if !is_one_to_one => option::BICUBIC,
+        _ => option::NEAREST,
+    };
+    let (options, [x, y]) = (across as u32 | (down as u32) << 2 | sampling, sampler.radii.map(narrowed));
+    let shading =
+        Shading { kind: kind::IMAGE, options, numbers: [x, y, 0.0, 0.0, 0.0], ..Shading::default() };
+    let periods = [period(across, sampler.size.x1.into()), period(down, sampler.size.y1.into())];
+    Shade { shading, to_position: sampler.to_texels, periods, raster }
+}
+
+fn box_shadow(rect: Bounds, radius: f64, sigma: f64, from_pixels: Affine) -> Shade {
+    // A pixel's own area blurs too.
+    let scale = (sigma * sigma + from_pixels.determinant().abs() / 12.0).sqrt().recip();
+    let [across, down] = [rect.x1 - rect.x0, rect.y1 - rect.y0].map(|side| 0.5 * side);
+    let numbers =
+        [across, down, radius.min(across).min(down), 0.0, 0.0].map(|length| narrowed(length * scale));
+    let to_position = from_pixels.then_translate(-rect.center().to_vec2()).then_scale(scale);
+    Shade {
+        shading: Shading { kind: kind::BOX_SHADOW, numbers, ..Shading::default() },
+        to_position,
+        ..Shade::default()
+    }
+}

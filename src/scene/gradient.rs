@@ -1,0 +1,83 @@
+//! Gradients.
+
+use kurbo::Point;
+
+use crate::color::Color;
+use crate::error::{Result, ensure};
+use crate::geometry::{check_length, check_numbers, check_point};
+use crate::image::Extend;
+use crate::limits::MAX_STOPS;
+
+/// Where a gradient runs from offset 0 to offset 1. One of no length shows its last colour.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each variant describes its fields")]
+pub enum GradientShape {
+    /// Along a line.
+    Linear { start: Point, end: Point },
+    /// From one circle to another.
+    Radial { start: Point, start_radius: f64, end: Point, end_radius: f64 },
+    /// Round a centre. Angles are in radians, from the x axis towards the y axis. Its seam is on the x axis
+    /// if both lie from 0 to a full turn, and otherwise at `start_angle`.
+    Sweep { center: Point, start_angle: f64, end_angle: f64 },
+}
+
+/// A gradient's colour at one offset.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stop {
+    /// From 0 to 1, and no less than that of the stop before.
+    pub offset: f32,
+    /// The colour there.
+    pub color: Color,
+}
+
+/// Colours that change across the plane.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Gradient {
+    /// Where it runs.
+    pub shape: GradientShape,
+    /// At least one.
+    pub stops: Vec<Stop>,
+    /// What it shows beyond offsets 0 and 1.
+    pub extend: Extend,
+    /// Whether colours are mixed premultiplied, as in CSS, or straight, as in SVG. On by default.
+    pub mixes_premultiplied: bool,
+}
+
+impl Gradient {
+    /// A gradient that is padded beyond its ends.
+    pub fn new(shape: GradientShape, stops: Vec<Stop>) -> Self {
+        Self { shape, stops, extend: Extend::Pad, mixes_premultiplied: true }
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        match self.shape {
+            GradientShape::Linear { start, end } => {
+                check_point(start, "start").and(check_point(end, "end"))?
+            }
+            GradientShape::Radial { start, start_radius, end, end_radius } => {
+                check_point(start, "start").and(check_point(end, "end"))?;
+                check_length(start_radius, "start_radius").and(check_length(end_radius, "end_radius"))?;
+            }
+            GradientShape::Sweep { center, start_angle, end_angle } => {
+                check_point(center, "center")?;
+                check_numbers(&[start_angle, end_angle], "the pair of start_angle and end_angle")?;
+            }
+        }
+        let count = self.stops.len();
+        ensure!(count > 0, InvalidArgument, "stops is empty; a gradient needs at least one");
+        ensure!(count <= MAX_STOPS, LimitExceeded, "stops has {count} elements; the limit is {MAX_STOPS}");
+        let mut least = 0.0;
+        for (index, &Stop { offset, color }) in self.stops.iter().enumerate() {
+            ensure!(
+                (least..=1.0).contains(&offset),
+                InvalidArgument,
+                "the offset of stops[{index}] is {offset}; it must be from {least} to 1"
+            );
+            color.check(format_args!("the color of stops[{index}]"))?;
+            least = offset;
+        }
+        Ok(())
+    }
+}

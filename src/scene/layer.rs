@@ -1,0 +1,179 @@
+//! What is done to a group of draws as a whole.
+
+use std::sync::Arc;
+
+use kurbo::Affine;
+
+use super::{Extent, Recording, Scene};
+use crate::blend_mode::BlendMode;
+use crate::color::check_opacity;
+use crate::error::Result;
+use crate::filter::Filter;
+use crate::geometry::{Bounds, FillRule, Path, Shape, Style, check_transform};
+
+/// The area that drawing is limited to.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Clip {
+    /// Its border.
+    pub path: Path,
+    /// What counts as inside.
+    pub rule: FillRule,
+    /// Applied to the path alone.
+    pub transform: Affine,
+}
+
+impl Clip {
+    /// The inside of a path, by the non-zero rule.
+    pub fn new(path: Path) -> Self {
+        Self { path, rule: FillRule::NonZero, transform: Affine::IDENTITY }
+    }
+
+    pub(crate) fn into_shape(self) -> Result<Shape> {
+        check_transform(self.transform, "the clip's transform")?;
+        Ok(Shape::new(self.path, Style::Fill(self.rule), self.transform))
+    }
+}
+
+/// What of a mask lets a layer show.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum MaskMode {
+    /// Its opacity.
+    #[default]
+    Alpha,
+    /// Its luminance times its opacity.
+    Luminance,
+}
+
+/// A drawing through which a layer shows.
+#[derive(Clone, Debug)]
+pub struct Mask {
+    pub(crate) content: Arc<Recording>,
+    pub(crate) mode: MaskMode,
+}
+
+impl Mask {
+    /// A mask of a scene as it is now.
+    pub fn new(scene: &Scene, mode: MaskMode) -> Self {
+        Self { content: scene.snapshot(), mode }
+    }
+}
+
+impl PartialEq for Mask {
+    fn eq(&self, other: &Self) -> bool {
+        self.mode == other.mode && self.content.draws_the_same(&other.content)
+    }
+}
+
+/// What is done to a group of draws as a whole: it is filtered, masked, faded, and blended within its clip.
+///
+/// A layer that only clips does not isolate: blends and backdrops inside it see what lies under it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Layer {
+    /// What the group is limited to.
+    pub clip: Option<Clip>,
+    /// The group's opacity, from 0 to 1.
+    pub alpha: f32,
+    /// How it combines with what lies under it. An operator such as `Copy` acts on the whole clip.
+    pub blend: BlendMode,
+    /// What it shows through.
+    pub mask: Option<Mask>,
+    /// What is done to its pixels.
+    pub filter: Option<Filter>,
+    /// What is done first to the pixels under it, within its clip.
+    pub backdrop: Option<Filter>,
+    /// Whether it starts transparent even if nothing else calls for that.
+    pub is_isolated: bool,
+}
+
+impl Default for Layer {
+    fn default() -> Self {
+        Self::faded(1.0)
+    }
+}
+
+impl Layer {
+    /// A layer that only clips.
+    pub fn clipped(clip: Clip) -> Self {
+        Self { clip: Some(clip), ..Self::default() }
+    }
+
+    /// A layer that only fades.
+    pub fn faded(alpha: f32) -> Self {
+        let (clip, blend, mask, filter, backdrop, is_isolated) = Default::default();
+        Self { clip, alpha, blend, mask, filter, backdrop, is_isolated }
+    }
+
+    /// A layer that only blends.
+    pub fn blended(blend: BlendMode) -> Self {
+        Self { blend, ..Self::default() }
+    }
+
+    /// A layer that only filters.
+    pub fn filtered(filter: Filter) -> Self {
+        Self { filter: Some(filter), ..Self::default() }
+    }
+
+    /// The backdrop becomes a draw of its own, just under the layer.
+    pub(super) fn into_parts(self) -> Result<(Option<Backdrop>, LayerStyle)> {
+        let Self { clip, alpha, blend, mask, filter, backdrop, is_isolated } = self;
+        check_opacity(alpha, "alpha")?;
+        let clip = clip.map(Clip::into_shape).transpose()?;
+        let backdrop = backdrop.map(|filter| Backdrop { clip: clip.clone(), alpha, filter });
+        Ok((backdrop, LayerStyle { clip, alpha, blend, mask, filter, is_isolated }))
+    }
+}
+
+/// A recorded [`Layer`].
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct LayerStyle {
+    pub clip: Option<Shape>,
+    pub alpha: f32,
+    pub blend: BlendMode,
+    pub mask: Option<Mask>,
+    pub filter: Option<Filter>,
+    pub is_isolated: bool,
+}
+
+impl LayerStyle {
+    /// Whether the layer starts transparent.
+    pub fn isolates(&self) -> bool {
+        let has_effect = self.blend != BlendMode::Normal || self.mask.is_some() || self.filter.is_some();
+        self.is_isolated || self.alpha < 1.0 || has_effect
+    }
+
+    /// What it adds to its content.
+    pub fn extent(&self) -> Extent {
+        let own = Extent { draws: 1, work: 4, nesting: 1, ..Extent::default() };
+        self.mask.as_ref().map_or(own, |mask| own.and(mask.content.extent.nested(1)))
+    }
+
+    pub fn bounds_under(&self, content: &Recording, outer: Affine) -> Bounds {
+        let mut bounds = content.bounds_under(outer);
+        if let Some(filter) = &self.filter {
+            bounds = filter.bounds(bounds, outer);
+        }
+        if let Some(mask) = &self.mask {
+            bounds = bounds.intersect(mask.content.bounds_under(outer));
+        }
+        if self.blend.is_unbounded() {
+            bounds = Bounds::EVERYWHERE;
+        }
+        self.clip.as_ref().map_or(bounds, |clip| bounds.intersect(clip.bounds_under(outer)))
+    }
+}
+
+/// Replaces the pixels inside a clip by their filtered selves.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Backdrop {
+    pub clip: Option<Shape>,
+    pub alpha: f32,
+    pub filter: Filter,
+}
+
+impl Backdrop {
+    pub fn bounds_under(&self, outer: Affine) -> Bounds {
+        self.clip.as_ref().map_or(Bounds::EVERYWHERE, |clip| clip.bounds_under(outer))
+    }
+}

@@ -1,0 +1,145 @@
+//! What a recording shows of things outside it: images, which can change, and the pixels under backdrops.
+
+use foldhash::{HashMap, HashSet};
+use kurbo::Affine;
+
+use super::{Draw, Mesh, Paint, Recording, Shared, Source};
+use crate::filter::Filter;
+use crate::geometry::{Bounds, Rect};
+use crate::image::{Image, Sampler};
+
+impl Recording {
+    /// Each image that it draws, once.
+    pub fn images(&self) -> Vec<Image> {
+        let mut found = HashMap::default();
+        self.find_images(&mut found, &mut HashSet::default());
+        found.into_values().collect()
+    }
+
+    fn find_images(&self, found: &mut HashMap<u64, Image>, seen: &mut HashSet<u64>) {
+        if !self.extent.has_images || !seen.insert(self.id()) {
+            return;
+        }
+        for draw in self.commands().map(|command| &command.draw) {
+            let image = match (draw, draw.paint().and_then(|(paint, _)| paint.source())) {
+                (_, Some(Source::Image(image, _))) => Some(image),
+                (Draw::Mesh(mesh, _), _) => mesh.image().map(|(image, _)| image),
+                _ => None,
+            };
+            found.extend(image.map(|image| (image.id(), image.clone())));
+            draw.recordings().for_each(|inner| inner.find_images(found, seen));
+        }
+    }
+
+    /// Reports where, under a transform, it shows the rectangles that `updated` gives for each image.
+    pub fn for_each_update<'a>(
+        &self,
+        updated: &dyn Fn(&Image) -> &'a [Rect],
+        transform: Affine,
+        report: &mut dyn FnMut(Bounds),
+    ) {
+        if !self.extent.has_images {
+            return;
+        }
+        for command in self.commands() {
+            let limit = command.bounds.transformed(transform).rounded_out();
+            let report =
+                &mut |bounds: Bounds| bounds.intersect(limit).non_empty().into_iter().for_each(&mut *report);
+            match &command.draw {
+                Draw::Instances { content, instances } => instances.iter().for_each(|instance| {
+                    content.for_each_update(updated, transform * instance.transform, report);
+                }),
+                Draw::Layer { content, style } => {
+                    let spread =
+                        |bounds| style.filter.as_ref().map_or(bounds, |it| it.spread(bounds, transform));
+                    // A backdrop inside a filter is not among those that the canvas knows.
+                    let is_whole = style.filter.is_some() && content.extent.has_backdrops;
+                    content.for_each_update(updated, transform, &mut |it| {
+                        report(if is_whole { limit } else { spread(it) })
+                    });
+                    style
+                        .mask
+                        .iter()
+                        .for_each(|mask| mask.content.for_each_update(updated, transform, report));
+                }
+                Draw::Mesh(mesh, own) => mesh_updates(mesh, updated, transform * *own, report),
+                draw => draw.paint().into_iter().for_each(|(paint, own)| {
+                    paint_updates(paint, updated, transform * own, limit, report);
+                }),
+            }
+        }
+    }
+
+    /// Visits, from back to front, each backdrop's box, filter and transform. Those inside a filtered layer
+    /// see only that layer, and are left out.
+    pub fn for_each_backdrop(&self, transform: Affine, visit: &mut dyn FnMut(Bounds, &Filter, Affine)) {
+        if !self.extent.has_backdrops {
+            return;
+        }
+        for command in self.commands() {
+            match &command.draw {
+                Draw::Backdrop(backdrop) => {
+                    visit(command.bounds.transformed(transform), &backdrop.filter, transform);
+                }
+                Draw::Instances { content, instances } => instances.iter().for_each(|instance| {
+                    content.for_each_backdrop(transform * instance.transform, visit);
+                }),
+                Draw::Layer { content, style } => {
+                    if style.filter.is_none() {
+                        content.for_each_backdrop(transform, visit);
+                    }
+                    style.mask.iter().for_each(|mask| mask.content.for_each_backdrop(transform, visit));
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+fn paint_updates<'a>(
+    paint: &Paint,
+    updated: &dyn Fn(&Image) -> &'a [Rect],
+    transform: Affine,
+    limit: Bounds,
+    report: &mut dyn FnMut(Bounds),
+) {
+    let Some(shader) = &paint.shader else { return };
+    match &shader.source {
+        Source::Image(image, tiling) if !updated(image).is_empty() => {
+            let sampler =
+                Sampler::new(image.size(), (transform * shader.transform).inverse(), tiling.sampling, true);
+            let (visible, to_pixels) = (limit.transformed(sampler.to_texels), sampler.to_texels.inverse());
+            if !(to_pixels.is_finite() && visible.longest_side() < 1e9) {
+                return report(limit);
+            }
+            for &rect in updated(image) {
+                let positions = sampler.positions_reading(rect, tiling.extend, visible);
+                positions.into_iter().for_each(|bounds| report(bounds.transformed(to_pixels)));
+            }
+        }
+        Source::Pattern(Shared(content), ..) if content.images().iter().any(|it| !updated(it).is_empty()) => {
+            report(limit);
+        }
+        _ => {}
+    }
+}
+
+fn mesh_updates<'a>(
+    mesh: &Mesh,
+    updated: &dyn Fn(&Image) -> &'a [Rect],
+    transform: Affine,
+    report: &mut dyn FnMut(Bounds),
+) {
+    let Some((image, tiling)) = mesh.image().filter(|(image, _)| !updated(image).is_empty()) else { return };
+    for triangle in mesh.triangles() {
+        let Some(to_weights) = triangle.to_weights(transform) else { continue };
+        let sampler =
+            Sampler::new(image.size(), triangle.weights_to(image) * to_weights, tiling.sampling, true);
+        let pixels = Bounds::of_points(triangle.corners(transform));
+        let visible = pixels.inflated(1.0 / 128.0, 1.0 / 128.0).transformed(sampler.to_texels);
+        let is_read = |&rect| !sampler.positions_reading(rect, tiling.extend, visible).is_empty();
+        if visible.longest_side() > 1e9 || updated(image).iter().any(is_read) {
+            report(pixels);
+        }
+    }
+}

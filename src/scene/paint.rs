@@ -1,0 +1,149 @@
+//! What shapes are painted with.
+
+use std::sync::Arc;
+
+use kurbo::Affine;
+
+use super::{Extent, Gradient, Recording, Scene};
+use crate::color::{Color, check_opacity};
+use crate::error::{Result, ensure};
+use crate::geometry::{Bounds, check_numbers, check_transform};
+use crate::image::{Extend, Image, Sampling};
+
+/// A colour, a gradient, an image or a pattern. A clone is cheap.
+///
+/// It lies in the space of the path that it paints, so a draw's transform moves both.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Paint {
+    /// The colour, or what the shader's colours are multiplied by.
+    pub(crate) color: Color,
+    pub(crate) shader: Option<Arc<Shader>>,
+    pub(crate) is_aliased: bool,
+}
+
+/// Colours that vary.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Shader {
+    pub source: Source,
+    /// From the source's space to the path's.
+    pub transform: Affine,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Source {
+    Gradient(Gradient),
+    Image(Image, Tiling),
+    /// A tile of a recording.
+    Pattern(Shared, Bounds, Tiling),
+    /// A blurred rounded rectangle.
+    BoxShadow {
+        rect: Bounds,
+        radius: f64,
+        sigma: f64,
+    },
+}
+
+/// A recording that equals only itself.
+#[derive(Clone, Debug)]
+pub(crate) struct Shared(pub Arc<Recording>);
+
+impl PartialEq for Shared {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+/// How an image or a pattern covers the plane.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tiling {
+    /// Across, and down.
+    pub extend: [Extend; 2],
+    /// How it is read between its pixels.
+    pub sampling: Sampling,
+}
+
+impl Tiling {
+    /// The same across and down.
+    pub const fn new(extend: Extend, sampling: Sampling) -> Self {
+        Self { extend: [extend; 2], sampling }
+    }
+}
+
+impl From<Color> for Paint {
+    fn from(color: Color) -> Self {
+        Self { color, shader: None, is_aliased: false }
+    }
+}
+
+impl From<&Paint> for Paint {
+    fn from(paint: &Paint) -> Self {
+        paint.clone()
+    }
+}
+
+impl Paint {
+    pub(crate) fn shaded(source: Source, color: Color) -> Self {
+        Self { shader: Some(Arc::new(Shader { source, transform: Affine::IDENTITY })), ..color.into() }
+    }
+
+    /// A gradient.
+    pub fn gradient(gradient: Gradient) -> Result<Self> {
+        gradient.check()?;
+        Ok(Self::shaded(Source::Gradient(gradient), Color::WHITE))
+    }
+
+    /// An image with its corner at the origin, and a unit to a pixel.
+    pub fn image(image: &Image, tiling: Tiling) -> Self {
+        Self::shaded(Source::Image(image.clone(), tiling), Color::WHITE)
+    }
+
+    /// The part of a scene, as it is now, that lies in `tile`. It is drawn at the scale that it shows at.
+    pub fn pattern(scene: &Scene, tile: Bounds, tiling: Tiling) -> Result<Self> {
+        check_numbers(&tile.edges(), "tile")?;
+        let has_area = tile.x0 < tile.x1 && tile.y0 < tile.y1;
+        ensure!(has_area, InvalidArgument, "tile is {:?}; it must have a width and a height", tile.edges());
+        Ok(Self::shaded(Source::Pattern(Shared(scene.snapshot()), tile, tiling), Color::WHITE))
+    }
+
+    /// The same, with a further transform. One that flattens it to a line paints nothing.
+    pub fn transformed(mut self, transform: Affine) -> Result<Self> {
+        check_transform(transform, "the paint's transform")?;
+        if let Some(shader) = self.shader.as_mut().filter(|_| transform != Affine::IDENTITY) {
+            let transform = transform * shader.transform;
+            check_transform(transform, "the paint's transform")?;
+            Arc::make_mut(shader).transform = transform;
+        }
+        Ok(self)
+    }
+
+    /// The same, with its opacity multiplied by this.
+    pub fn faded(mut self, opacity: f32) -> Result<Self> {
+        check_opacity(opacity, "opacity")?;
+        self.color.a *= opacity;
+        Ok(self)
+    }
+
+    /// The same without antialiasing: a pixel is painted if its centre is inside the shape.
+    pub fn aliased(self) -> Self {
+        Self { is_aliased: true, ..self }
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        self.color.check("color")
+    }
+
+    pub(crate) fn source(&self) -> Option<&Source> {
+        self.shader.as_ref().map(|shader| &shader.source)
+    }
+
+    /// What it adds to a draw.
+    pub(crate) fn extent(&self) -> Extent {
+        match self.source() {
+            Some(Source::Image(..)) => Extent { has_images: true, ..Extent::default() },
+            Some(Source::Pattern(Shared(content), ..)) => {
+                Extent { has_backdrops: false, ..content.extent.nested(1) }
+            }
+            _ => Extent::default(),
+        }
+    }
+}

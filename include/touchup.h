@@ -1116,6 +1116,18 @@ typedef struct {
     uint32_t upstream;
 } TouchupTextPosition;
 
+// What a hit test reports: all zeros if nothing is there.
+typedef struct {
+    // 1 if anything is drawn at the point.
+    uint32_t found;
+    // The topmost chunk that draws there, never a group. For a scene, the null handle.
+    TouchupChunk chunk;
+    // The tag of its topmost tagged draw there, or 0 if none of its draws there has one.
+    uint64_t tag;
+    // Which instance or item of a batch was hit, or 0.
+    size_t index;
+} TouchupHit;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -1749,6 +1761,28 @@ TouchupStatus touchup_scene_draw_paragraph(TouchupScene scene,
                                            TouchupParagraph paragraph,
                                            TouchupPoint origin,
                                            const TouchupTextOptions *options);
+
+// Gives later draws and layers a tag, which hit tests report. A draw whose tag is 0, as at first,
+// takes that of the layer or placed scene around it.
+TouchupStatus touchup_scene_set_tag(TouchupScene scene, uint64_t tag);
+
+// Reports the tag that the next draw gets.
+TouchupStatus touchup_scene_get_tag(TouchupScene scene, uint64_t *out_tag);
+
+// Finds what the scene draws within `tolerance` of a point. `out_size` is `sizeof *out_hit`.
+TouchupStatus touchup_scene_hit_test(TouchupScene scene,
+                                     TouchupPoint point,
+                                     double tolerance,
+                                     TouchupHit *out_hit,
+                                     size_t out_size);
+
+// Finds the topmost chunk that draws within `tolerance` of a point, both in the view's pixels. It sees
+// every edit so far, rendered or not. `out_size` is `sizeof *out_hit`.
+TouchupStatus touchup_canvas_hit_test(TouchupCanvas canvas,
+                                      TouchupPoint point,
+                                      double tolerance,
+                                      TouchupHit *out_hit,
+                                      size_t out_size);
 
 // Encodes the scene, with its fonts, in the format of docs/format.md. Asking only for the count
 // encodes it too.

@@ -78,8 +78,8 @@ pub use renderer::{
 pub use report::Profile;
 pub use routes::{Route, RouteMode};
 pub use scene::{
-    Clip, Font, FontMetrics, Glyph, Gradient, GradientShape, Instance, Layer, Mask, MaskMode, Mesh, Paint,
-    Scene, ShapedLine, Stop, Tiling, Vertex,
+    Clip, Font, FontMetrics, Glyph, Gradient, GradientShape, Hit, Instance, Layer, Mask, MaskMode, Mesh,
+    Paint, Scene, ShapedLine, Stop, Tiling, Vertex,
 };
 pub use stage::Stage;
 pub use text::{

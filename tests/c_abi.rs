@@ -103,6 +103,7 @@ fn rust_structs() -> Vec<Struct> {
         }
         TouchupGlyph { id position }
         TouchupGlyphRun { size count ids id_stride positions position_stride }
+        TouchupHit { found chunk tag index }
         TouchupInstances {
             size count transforms transform_stride scales scale_stride positions position_stride colors
             color_stride color

@@ -32,6 +32,16 @@ struct CanvasInfo {
     }
 };
 
+// The topmost chunk at a point, never a group, and what it has there.
+struct ChunkHit : Hit {
+    Chunk chunk;
+
+    static std::optional<ChunkHit> from_c(const TouchupHit &c) noexcept {
+        if (!c.found) return std::nullopt;
+        return ChunkHit{{c.tag, c.index}, Chunk(c.chunk)};
+    }
+};
+
 // A tree of chunks, from Renderer::canvas. It owns them, and its own target.
 class Canvas : public Owner<TouchupCanvas, touchup_canvas_destroy> {
   public:
@@ -65,6 +75,11 @@ class Canvas : public Owner<TouchupCanvas, touchup_canvas_destroy> {
     Result<Chunk> add_group(const ChunkOptions &options = {}) {
         const auto c = options.to_c();
         return detail::create<Chunk>(touchup_canvas_add_group, handle_, &c);
+    }
+
+    // What is drawn within `tolerance` of a point, both in pixels, if anything.
+    Result<std::optional<ChunkHit>> hit_test(Point point, double tolerance = 0) const {
+        return detail::hit_test<ChunkHit>(touchup_canvas_hit_test, handle_, point, tolerance);
     }
 
     // The pixels that the next render would write.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "drawing_options.hpp"
+#include "hit.hpp"
 #include "paragraph.hpp"
 #include "path.hpp"
 
@@ -49,6 +50,24 @@ class Scene : public Owner<TouchupScene, touchup_scene_destroy> {
 
     Result<> clear() {
         return touchup_scene_clear(handle_);
+    }
+
+    // Hit testing
+
+    // What hit tests report for later draws and layers. 0 is none.
+    Result<> set_tag(std::uint64_t tag) {
+        return touchup_scene_set_tag(handle_, tag);
+    }
+
+    Result<std::uint64_t> tag() const {
+        std::uint64_t current;
+        TOUCHUP_TRY(Result<>(touchup_scene_get_tag(handle_, &current)));
+        return current;
+    }
+
+    // What it draws within `tolerance` of a point, if anything.
+    Result<std::optional<Hit>> hit_test(Point point, double tolerance = 0) const {
+        return detail::hit_test<Hit>(touchup_scene_hit_test, handle_, point, tolerance);
     }
 
     // Layers

@@ -2,6 +2,7 @@
 
 mod difference;
 mod effects;
+mod hit;
 mod live;
 mod log;
 mod tree;

@@ -9,6 +9,7 @@ use super::scene::TouchupScene;
 use super::shapes::{TouchupFillOptions, TouchupStrokeOptions, fill_style, stroke_style};
 use super::status::{Failure, Outcome, TouchupStatus, refuse};
 use super::values::TouchupColor;
+use crate::scene::Batch;
 use crate::{Affine, Color, Path, Scene};
 
 /// How one TouchupPathData divides into paths that are drawn apart, in order. Start from
@@ -65,7 +66,7 @@ unsafe fn record(
     if wanted != given {
         refuse!(InvalidArgument, "batch.verb_counts add up to {wanted}, but data has {given} verbs");
     }
-    let (mut verbs, mut points, mut drawn) = (whole.verbs(), whole.points(), Scene::new());
+    let (mut verbs, mut points, mut drawn) = (whole.verbs(), whole.points(), Batch::default());
     for (index, verb_count) in verb_counts.iter().enumerate() {
         let (own_verbs, later_verbs) = verbs.split_at(verb_count);
         let (own_points, later_points) =
@@ -73,11 +74,11 @@ unsafe fn record(
         (verbs, points) = (later_verbs, later_points);
         let color = colors.get(index).unwrap_or(batch.color).into();
         Path::new(own_verbs.to_vec(), own_points.to_vec())
-            .and_then(|path| draw(&mut drawn, &path, color, widths.get(index)))
+            .and_then(|path| drawn.add(index, |items| draw(items, &path, color, widths.get(index))))
             .map_err(Failure::from)
             .map_err(|cause| Failure { message: format!("batch[{index}]: {}", cause.message), ..cause })?;
     }
-    scene.record(|scene| scene.draw_scene(&drawn, Affine::IDENTITY))
+    scene.record(|scene| scene.draw_scene(&drawn.finish(), Affine::IDENTITY))
 }
 
 /// Fills each path of a batch, as that many calls to `touchup_scene_fill` would.

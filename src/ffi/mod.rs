@@ -52,6 +52,8 @@ mod text_style;
 
 mod paragraph;
 
+mod hit;
+
 mod encoding;
 
 mod choice;
@@ -70,6 +72,7 @@ pub use font::*;
 pub use font_collection::*;
 pub use font_variants::*;
 pub use frame::*;
+pub use hit::*;
 pub use instances::*;
 pub use logging::*;
 pub use paragraph::*;

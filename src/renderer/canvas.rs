@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering;
 
-use kurbo::Affine;
+use kurbo::{Affine, Point};
 
 use super::engine::Source;
 use super::{Frame, RenderOptions, Renderer, Target, TargetOptions};
@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::filter::Filter;
 use crate::geometry::{Rect, check_transform};
 use crate::pixels::{AlphaMode, PixelFormat};
-use crate::scene::{Clip, Scene};
+use crate::scene::{Clip, Hit, Scene};
 
 /// How to create a [`Canvas`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -164,6 +164,11 @@ impl Canvas {
     /// The group that a chunk is in.
     pub fn parent(&self, chunk: ChunkId) -> Result<Option<ChunkId>> {
         self.chunks.parent(chunk)
+    }
+
+    /// The topmost chunk that draws within `tolerance` of a point, both in pixels, and what it has there.
+    pub fn hit_test(&self, point: Point, tolerance: f64) -> Result<Option<(ChunkId, Hit)>> {
+        self.chunks.hit_test(point, tolerance)
     }
 
     /// Sets the transform from the canvas to pixels.

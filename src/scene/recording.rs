@@ -20,6 +20,8 @@ pub(crate) struct Recording {
     pub blocks: Vec<Arc<Block>>,
     pub bounds: Bounds,
     pub extent: Extent,
+    /// Whether its commands are a batch's items. A tag is then the index of an item that follows a gap.
+    pub is_batch: bool,
     id: OnceLock<u64>,
 }
 
@@ -103,7 +105,13 @@ impl Extent {
 
 impl Default for Recording {
     fn default() -> Self {
-        Self { blocks: Vec::new(), bounds: Bounds::EMPTY, extent: Extent::default(), id: OnceLock::new() }
+        Self {
+            blocks: Vec::new(),
+            bounds: Bounds::EMPTY,
+            extent: Extent::default(),
+            is_batch: false,
+            id: OnceLock::new(),
+        }
     }
 }
 
@@ -284,8 +292,11 @@ impl Draw {
                 placed.fold(Bounds::EMPTY, Bounds::hull)
             }
             Self::Instances { content, instances } => {
-                let placed =
-                    instances.iter().map(|instance| content.bounds_under(outer * instance.transform));
+                let has_area = |instance: &&Instance| instance.transform.determinant() != 0.0;
+                let placed = instances
+                    .iter()
+                    .filter(has_area)
+                    .map(|instance| content.bounds_under(outer * instance.transform));
                 placed.fold(Bounds::EMPTY, Bounds::hull)
             }
             Self::Mesh(mesh, transform) => mesh.bounds_under(outer * *transform),

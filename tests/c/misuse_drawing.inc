@@ -139,6 +139,19 @@ static void paths(void) {
     BAD_LIST("out_points", touchup_path_get_points(path, list, capacity, count));
 }
 
+static void hits(void) {
+    const size_t size = sizeof(TouchupHit);
+    BAD(TouchupScene, "scene", touchup_scene_set_tag(bad, 1));
+    BAD(TouchupScene, "scene", touchup_scene_get_tag(bad, OUT));
+    NULL_POINTER("out_tag", touchup_scene_get_tag(scene, NULL));
+    BAD(TouchupScene, "scene", touchup_scene_hit_test(bad, points[0], 0, OUT, size));
+    INVALID("point", touchup_scene_hit_test(scene, nan_points[2], 0, OUT, size));
+    NULL_POINTER("out_hit", touchup_scene_hit_test(scene, points[0], 0, NULL, size));
+    BAD(TouchupCanvas, "canvas", touchup_canvas_hit_test(bad, points[0], 0, OUT, size));
+    INVALID("tolerance", touchup_canvas_hit_test(canvas, points[0], -1, OUT, size));
+    REFUSED(BUFFER_TOO_SMALL, "out_size", touchup_canvas_hit_test(canvas, points[0], 0, OUT, 0));
+}
+
 static void fonts(void) {
     NULL_POINTER("data", touchup_font_create(NULL, 9, 0, OUT));
     NULL_POINTER("out_font", touchup_font_create("nonsense", 8, 0, NULL));
@@ -330,6 +343,7 @@ static void texts(void) {
 
 static void misuse_drawing(void) {
     paths();
+    hits();
     fonts();
     scenes();
     fills();

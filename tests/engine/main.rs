@@ -15,6 +15,7 @@ mod encoding;
 mod font_variants;
 mod frames;
 mod heavy_tiles;
+mod hits;
 mod inspection;
 mod limits;
 mod memory;

@@ -48,6 +48,7 @@ from ._font import Font, FontAxis, FontMetrics, ShapedLine
 from ._font_collection import FontCollection
 from ._frame import Frame
 from ._geometry import Bounds, Rect, Transform, TransformLike
+from ._hits import Hit
 from ._log import set_log_level
 from ._paragraph import Paragraph, ParagraphMetrics, TextLine, TextPosition
 from ._path import Path, PathLike, Verb
@@ -88,6 +89,7 @@ __all__ = [
     "ForkError",
     "Frame",
     "FrameMetrics",
+    "Hit",
     "InternalError",
     "Join",
     "LimitError",

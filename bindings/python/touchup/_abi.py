@@ -843,6 +843,16 @@ class TouchupTextPosition(ctypes.Structure):
     )
 
 
+class TouchupHit(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('found', ctypes.c_uint32),
+        ('chunk', TouchupChunk),
+        ('tag', ctypes.c_uint64),
+        ('index', ctypes.c_size_t),
+    )
+
+
 touchup_last_error = infallible('touchup_last_error', ctypes.c_char_p, [])
 touchup_status_name = infallible('touchup_status_name', ctypes.c_char_p, [ctypes.c_uint32])
 touchup_version = infallible('touchup_version', ctypes.c_uint32, [])
@@ -968,5 +978,9 @@ touchup_paragraph_get_position = checked('touchup_paragraph_get_position', [Touc
 touchup_paragraph_move_caret = checked('touchup_paragraph_move_caret', [TouchupParagraph, TouchupTextPosition, ctypes.c_uint32, ctypes.c_void_p])
 touchup_paragraph_get_selection = checked('touchup_paragraph_get_selection', [TouchupParagraph, TouchupTextRange, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
 touchup_scene_draw_paragraph = checked('touchup_scene_draw_paragraph', [TouchupScene, TouchupParagraph, TouchupPoint, ctypes.c_void_p])
+touchup_scene_set_tag = checked('touchup_scene_set_tag', [TouchupScene, ctypes.c_uint64])
+touchup_scene_get_tag = checked('touchup_scene_get_tag', [TouchupScene, ctypes.c_void_p])
+touchup_scene_hit_test = checked('touchup_scene_hit_test', [TouchupScene, TouchupPoint, ctypes.c_double, ctypes.c_void_p, ctypes.c_size_t])
+touchup_canvas_hit_test = checked('touchup_canvas_hit_test', [TouchupCanvas, TouchupPoint, ctypes.c_double, ctypes.c_void_p, ctypes.c_size_t])
 touchup_scene_encode = checked('touchup_scene_encode', [TouchupScene, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
 touchup_scene_create_from_bytes = checked('touchup_scene_create_from_bytes', [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])

@@ -15,7 +15,7 @@ from ._arrays import Array, Floats, one_or_each, rows
 from ._color import Paints
 from ._columns import Columns, joined, placements
 from ._geometry import TransformLike
-from ._object import Object
+from ._hits import Tags, tagged
 from ._outlines import Outlines, polylines, repeated
 from ._path import Path, PathLike, Verb, as_path
 from ._styles import fill_options, stroke_options
@@ -27,7 +27,8 @@ Lines = ArrayLike | Iterable[ArrayLike]
 _NO_WIDTH = 0.0
 
 
-class Batches(Object):
+class Batches(Tags):
+    @tagged
     def fill_circles(
         self,
         centers: ArrayLike,
@@ -36,6 +37,7 @@ class Batches(Object):
         *,
         transform: TransformLike | None = None,
         skip_nan: bool = False,
+        tag: int | None = None,
     ) -> None:
         """Fill a circle at each of N x 2 centres. `radius` and `paint` are one for all, or one for each."""
         points = rows(centers, "centers", (2,))
@@ -45,6 +47,7 @@ class Batches(Object):
             instances = columns.instances("centers", "radius")
             abi.touchup_scene_fill_instances(self._raw, unit._raw, instances, fill_options("nonzero", transform))
 
+    @tagged
     def stroke_circles(
         self,
         centers: ArrayLike,
@@ -57,6 +60,7 @@ class Batches(Object):
         dash_offset: float = 0,
         transform: TransformLike | None = None,
         skip_nan: bool = False,
+        tag: int | None = None,
     ) -> None:
         """Stroke a circle at each of N x 2 centres. `radius`, `paint` and `width` are one for all, or one for each."""
         points = rows(centers, "centers", (2,))
@@ -75,8 +79,15 @@ class Batches(Object):
             )
         abi.touchup_scene_stroke_batch(self._raw, *columns.batch(outlines), _NO_WIDTH, options)
 
+    @tagged
     def fill_rects(
-        self, rects: ArrayLike, paint: Paints, *, transform: TransformLike | None = None, skip_nan: bool = False
+        self,
+        rects: ArrayLike,
+        paint: Paints,
+        *,
+        transform: TransformLike | None = None,
+        skip_nan: bool = False,
+        tag: int | None = None,
     ) -> None:
         """Fill N x 4 rectangles. `paint` is one colour for all, or one for each."""
         edges = rows(rects, "rects", (4,), (2, 2))
@@ -84,6 +95,7 @@ class Batches(Object):
         batch = columns.batch(_rects(columns["rects"]))
         abi.touchup_scene_fill_batch(self._raw, *batch, fill_options("nonzero", transform))
 
+    @tagged
     def stroke_rects(
         self,
         rects: ArrayLike,
@@ -97,6 +109,7 @@ class Batches(Object):
         dash_offset: float = 0,
         transform: TransformLike | None = None,
         skip_nan: bool = False,
+        tag: int | None = None,
     ) -> None:
         """Stroke N x 4 rectangles. `paint` and `width` are one for all, or one for each."""
         edges = rows(rects, "rects", (4,), (2, 2))
@@ -106,6 +119,7 @@ class Batches(Object):
             self._raw, *batch, _NO_WIDTH, stroke_options(cap, join, miter_limit, transform, dash, dash_offset)
         )
 
+    @tagged
     def stroke_lines(
         self,
         lines: ArrayLike,
@@ -117,6 +131,7 @@ class Batches(Object):
         dash_offset: float = 0,
         transform: TransformLike | None = None,
         skip_nan: bool = False,
+        tag: int | None = None,
     ) -> None:
         """Stroke straight segments, given as N x 2 x 2 ends or N x 4. `paint` and `width` may be one for each."""
         ends = rows(lines, "lines", (4,), (2, 2))
@@ -126,6 +141,7 @@ class Batches(Object):
             self._raw, *batch, _NO_WIDTH, stroke_options(cap, "miter", 4, transform, dash, dash_offset)
         )
 
+    @tagged
     def stroke_polylines(
         self,
         lines: Lines,
@@ -140,6 +156,7 @@ class Batches(Object):
         dash_offset: float = 0,
         transform: TransformLike | None = None,
         skip_nan: bool = False,
+        tag: int | None = None,
     ) -> None:
         """Stroke an M x N x 2 array of points, or a list of N x 2 arrays of any lengths.
 
@@ -152,6 +169,7 @@ class Batches(Object):
             self._raw, *batch, _NO_WIDTH, stroke_options(cap, join, miter_limit, transform, dash, dash_offset)
         )
 
+    @tagged
     def fill_polygons(
         self,
         polygons: Lines,
@@ -160,6 +178,7 @@ class Batches(Object):
         rule: FillRule = "nonzero",
         transform: TransformLike | None = None,
         skip_nan: bool = False,
+        tag: int | None = None,
     ) -> None:
         """Fill an M x N x 2 array of corners, or a list of N x 2 arrays of any lengths.
 
@@ -170,6 +189,7 @@ class Batches(Object):
         batch = columns.batch(_polylines(columns, points, lengths, "polygons", False, skip_nan))
         abi.touchup_scene_fill_batch(self._raw, *batch, fill_options(rule, transform))
 
+    @tagged
     def fill_markers(
         self,
         path: PathLike,
@@ -181,6 +201,7 @@ class Batches(Object):
         rule: FillRule = "nonzero",
         transform: TransformLike | None = None,
         skip_nan: bool = False,
+        tag: int | None = None,
     ) -> None:
         """Fill a copy of `path` with its origin at each of N x 2 positions.
 
@@ -189,6 +210,7 @@ class Batches(Object):
         marker, columns = as_path(path), placements(positions, scale, transforms, paint, skip_nan)
         abi.touchup_scene_fill_instances(self._raw, marker._raw, columns.instances(), fill_options(rule, transform))
 
+    @tagged
     def stroke_markers(
         self,
         path: PathLike,
@@ -205,6 +227,7 @@ class Batches(Object):
         dash_offset: float = 0,
         transform: TransformLike | None = None,
         skip_nan: bool = False,
+        tag: int | None = None,
     ) -> None:
         """Stroke copies of `path`, placed as in `fill_markers`. A copy's scale applies to its width too."""
         marker, columns = as_path(path), placements(positions, scale, transforms, paint, skip_nan)

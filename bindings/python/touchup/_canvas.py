@@ -11,7 +11,8 @@ from ._chunk import Chunk, optional_chunk
 from ._color import Color, ColorLike, c_color, color_from_c
 from ._errors import ArgumentTypeError
 from ._frame import Frame, Profile, render_options
-from ._geometry import Rect, Transform, TransformLike, c_transform, transform_from_c
+from ._geometry import PointLike, Rect, Transform, TransformLike, c_transform, transform_from_c
+from ._hits import Hit, find
 from ._object import handle_of
 from ._picture import Mirror, Picture
 from ._scene import Scene
@@ -92,6 +93,11 @@ class Canvas(Picture):
         handle = abi.TouchupChunk()
         abi.touchup_canvas_add_group(self._handle(), _chunk_options(transform, parent), byref(handle))
         return Chunk._new(self, handle)
+
+    def hit_test(self, point: PointLike, tolerance: float = 0) -> Hit | None:
+        """The topmost chunk that draws within `tolerance` of a point, both in pixels, and its tagged draw there."""
+        hit = find(abi.touchup_canvas_hit_test, self._handle(), point, tolerance)
+        return Hit(Chunk._new(self, hit.chunk), hit.tag, hit.index) if hit.found else None
 
     def pending_damage(self, target: Target | None = None) -> list[Rect]:
         """The pixels that the next render into `target`, by default its own, would write. Nothing is rendered."""

@@ -23,7 +23,7 @@ class Columns:
 
     def __init__(self, count: int, paint: Any, skip_nan: bool, **arrays: Array | None) -> None:
         skip_nan = flag(skip_nan, "skip_nan")
-        self.count, self._lent = count, Lent()
+        self.count, self._given, self._lent = count, count, Lent()
         self._arrays = {name: array for name, array in arrays.items() if array is not None}
         gaps = {name: array for name, array in self._arrays.items() if not np.isfinite(array).all()}
         colors = one_or_each_color(paint, count, allow_nan=skip_nan)
@@ -48,12 +48,24 @@ class Columns:
 
     def _strided(self, name: str) -> tuple[int | None, int]:
         array = self._arrays.get(name)
-        return self._lent.strided(np.full(self.count, array) if array is not None and array.ndim == 0 else array)
+        if array is None:
+            return self._lent.strided(None)
+        return self._lent.strided(self._in_place(np.full(self.count, array) if array.ndim == 0 else array))
+
+    def _in_place(self, array: Array) -> Array:
+        """With zeros for the dropped rows, which draw nothing, so that hit tests count rows as the caller does."""
+        if self.kept is None:
+            return array
+        spread = np.zeros((len(self.kept), *array.shape[1:]), array.dtype)
+        spread[self.kept] = array
+        return spread
 
     def instances(self, positions: str = "positions", scales: str = "scale") -> Any:
         """A pointer to a TouchupInstances, from the arrays of these names."""
         instances = abi.instances()
-        instances.count = self.count
+        instances.count = self._given
+        if self.kept is not None:
+            self._arrays.setdefault(scales, np.array(1.0))
         instances.positions, instances.position_stride = self._strided(positions)
         instances.scales, instances.scale_stride = self._strided(scales)
         instances.transforms, instances.transform_stride = self._strided("transforms")
@@ -65,7 +77,7 @@ class Columns:
     def batch(self, outlines: Outlines) -> tuple[Any, Any]:
         """Pointers to a TouchupPathData and a TouchupBatch."""
         batch = abi.batch()
-        batch.count, batch.verb_counts = self.count, self._lent.packed(outlines.verb_counts, np.uintp)
+        batch.count, batch.verb_counts = self._given, self._lent.packed(self._in_place(outlines.verb_counts), np.uintp)
         batch.colors, batch.color_stride = self._strided("paint")
         batch.widths, batch.width_stride = self._strided("width")
         if self._color is not None:

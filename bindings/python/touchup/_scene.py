@@ -19,6 +19,7 @@ from ._errors import MissingGlyphWarning, ShapeError
 from ._font import Font
 from ._font_collection import FontCollection
 from ._geometry import Bounds, RectLike, TransformLike, bounds_from_c, c_bounds, c_transform
+from ._hits import tagged
 from ._object import handle_of
 from ._paragraph import Paragraph
 from ._path import PathLike, clip_path, is_rect
@@ -79,6 +80,7 @@ class Scene(Shapes, Batches):
         """The rectangle around all that it draws: zeros if it is empty."""
         return bounds_from_c(self._report(abi.touchup_scene_get_info, abi.TouchupSceneInfo()).bounds)
 
+    @tagged
     def text(
         self,
         text: str,
@@ -90,6 +92,7 @@ class Scene(Shapes, Batches):
         *,
         transform: TransformLike | None = None,
         fonts: FontCollection | None = None,
+        tag: int | None = None,
     ) -> None:
         """Shape and draw text at `size` units to the em. Its first baseline starts at (x, y); newlines start others.
 
@@ -111,15 +114,23 @@ class Scene(Shapes, Batches):
         if missing:
             advice = "pass fonts=touchup.FontCollection(...) with a font that has them"
             message = f"no font has {missing} of the characters of {text[:40]!r}, which show as boxes; {advice}"
-            warnings.warn(message, MissingGlyphWarning, stacklevel=2)
+            warnings.warn(message, MissingGlyphWarning, stacklevel=3)
 
+    @tagged
     def paragraph(
-        self, paragraph: Paragraph, x: float = 0, y: float = 0, *, transform: TransformLike | None = None
+        self,
+        paragraph: Paragraph,
+        x: float = 0,
+        y: float = 0,
+        *,
+        transform: TransformLike | None = None,
+        tag: int | None = None,
     ) -> None:
         """Draw a paragraph with its top left corner at (x, y)."""
         source, origin = handle_of(paragraph, Paragraph, "paragraph"), abi.TouchupPoint(number(x, "x"), number(y, "y"))
         abi.touchup_scene_draw_paragraph(self._raw, source, origin, _text_options(transform))
 
+    @tagged
     def glyphs(
         self,
         ids: ArrayLike,
@@ -129,6 +140,7 @@ class Scene(Shapes, Batches):
         paint: Paint = "black",
         *,
         transform: TransformLike | None = None,
+        tag: int | None = None,
     ) -> None:
         """Draw glyphs that are already shaped, as by `Font.shape`, with their origins at N x 2 positions."""
         indices, points = integers(ids, "ids", 2**32 - 1), rows(positions, "positions", (2,))
@@ -141,10 +153,12 @@ class Scene(Shapes, Batches):
         face, style = handle_of(font, Font, "font"), (c_color(paint), _text_options(transform))
         abi.touchup_scene_draw_glyphs(self._raw, face, number(size, "size"), byref(run), *style)
 
-    def draw(self, scene: "Scene", transform: TransformLike | None = None) -> None:
+    @tagged
+    def draw(self, scene: "Scene", transform: TransformLike | None = None, *, tag: int | None = None) -> None:
         """Draw a snapshot of another scene, without copying its contents."""
         abi.touchup_scene_draw_scene(self._raw, handle_of(scene, Scene, "scene"), c_transform(transform))
 
+    @tagged
     def draw_instances(
         self,
         scene: "Scene",
@@ -154,11 +168,13 @@ class Scene(Shapes, Batches):
         scale: ArrayLike | None = None,
         transforms: ArrayLike | None = None,
         skip_nan: bool = False,
+        tag: int | None = None,
     ) -> None:
         """Draw copies of another scene, placed as in `fill_markers`. `paint` multiplies each copy's colours."""
         source, columns = handle_of(scene, Scene, "scene"), placements(positions, scale, transforms, paint, skip_nan)
         abi.touchup_scene_draw_scene_instances(self._raw, source, columns.instances())
 
+    @tagged
     def push_layer(
         self,
         clip: PathLike | RectLike | None = None,
@@ -166,6 +182,7 @@ class Scene(Shapes, Batches):
         *,
         clip_rule: FillRule = "nonzero",
         clip_transform: TransformLike | None = None,
+        tag: int | None = None,
     ) -> None:
         """Open a layer as `layer` does, until `pop_layer`."""
         options = abi.layer_options()
@@ -191,12 +208,18 @@ class Scene(Shapes, Batches):
         *,
         clip_rule: FillRule = "nonzero",
         clip_transform: TransformLike | None = None,
+        tag: int | None = None,
     ) -> Iterator["Scene"]:
         """Clip all that a `with` block draws to a path or a rectangle, and fade it as one picture, from 0 to 1."""
-        self.push_layer(clip, alpha, clip_rule=clip_rule, clip_transform=clip_transform)
+        self.push_layer(clip, alpha, clip_rule=clip_rule, clip_transform=clip_transform, tag=tag)
+        before = None if tag is None else self.tag
         try:
+            if tag is not None:
+                self.tag = tag
             yield self
         finally:
+            if before is not None:
+                self.tag = before
             self.pop_layer()
 
     def _describe(self) -> str:

@@ -9,14 +9,15 @@ from ._abi import Cap, FillRule, Join
 from ._arrays import Lent
 from ._color import Paint, c_color
 from ._geometry import PointLike, RectLike, TransformLike, c_bounds, c_point
-from ._object import Object
+from ._hits import Tags, tagged
 from ._outlines import path_data
 from ._path import Path, PathLike, Radii, has_several, svg_data
 from ._styles import fill_options, stroke_options
 from ._values import flag, number
 
 
-class Shapes(Object):
+class Shapes(Tags):
+    @tagged
     def fill(
         self,
         path: PathLike,
@@ -25,6 +26,7 @@ class Shapes(Object):
         transform: TransformLike | None = None,
         *,
         skip_nan: bool = False,
+        tag: int | None = None,
     ) -> None:
         """Fill a `Path`, SVG path data, a polygon of N x 2 points or a matplotlib path.
 
@@ -40,6 +42,7 @@ class Shapes(Object):
             data = path_data(path, None, lent, closed=False, skip_nan=skip_nan)
             abi.touchup_scene_fill(self._raw, byref(data), *style)
 
+    @tagged
     def stroke(
         self,
         path: PathLike,
@@ -53,6 +56,7 @@ class Shapes(Object):
         miter_limit: float = 4,
         transform: TransformLike | None = None,
         skip_nan: bool = False,
+        tag: int | None = None,
     ) -> None:
         """Stroke a `Path`, SVG path data, a polyline of N x 2 points or a matplotlib path.
 
@@ -74,8 +78,15 @@ class Shapes(Object):
             data = path_data(path, None, lent, closed=False, skip_nan=skip_nan)
             abi.touchup_scene_stroke(self._raw, byref(data), *style)
 
+    @tagged
     def fill_rect(
-        self, rect: RectLike, paint: Paint, *, radius: Radii = 0, transform: TransformLike | None = None
+        self,
+        rect: RectLike,
+        paint: Paint,
+        *,
+        radius: Radii = 0,
+        transform: TransformLike | None = None,
+        tag: int | None = None,
     ) -> None:
         """Fill the rectangle `(x0, y0, x1, y1)`, with one radius or four, clockwise from the top left."""
         style = c_color(paint), fill_options("nonzero", transform)
@@ -87,6 +98,7 @@ class Shapes(Object):
         else:
             abi.touchup_scene_fill_rect(self._raw, c_bounds(rect), *style)
 
+    @tagged
     def stroke_rect(
         self,
         rect: RectLike,
@@ -100,6 +112,7 @@ class Shapes(Object):
         dash: ArrayLike | None = None,
         dash_offset: float = 0,
         transform: TransformLike | None = None,
+        tag: int | None = None,
     ) -> None:
         """Stroke the rectangle `(x0, y0, x1, y1)`, with one radius or four, clockwise from the top left."""
         style = (
@@ -115,13 +128,21 @@ class Shapes(Object):
         else:
             abi.touchup_scene_stroke_rect(self._raw, c_bounds(rect), *style)
 
+    @tagged
     def fill_circle(
-        self, center: PointLike, radius: float, paint: Paint, *, transform: TransformLike | None = None
+        self,
+        center: PointLike,
+        radius: float,
+        paint: Paint,
+        *,
+        transform: TransformLike | None = None,
+        tag: int | None = None,
     ) -> None:
         """Fill a circle."""
         style = c_color(paint), fill_options("nonzero", transform)
         abi.touchup_scene_fill_circle(self._raw, c_point(center, "center"), number(radius, "radius"), *style)
 
+    @tagged
     def stroke_circle(
         self,
         center: PointLike,
@@ -133,6 +154,7 @@ class Shapes(Object):
         dash: ArrayLike | None = None,
         dash_offset: float = 0,
         transform: TransformLike | None = None,
+        tag: int | None = None,
     ) -> None:
         """Stroke a circle."""
         style = c_color(paint), number(width, "width"), stroke_options(cap, "miter", 4, transform, dash, dash_offset)

@@ -39,6 +39,8 @@ mod tag {
         INSTANCES = b"INST",
         PUSH_LAYER = b"PUSH",
         POP_LAYER = b"POPL",
+        DRAW_TAG = b"DTAG",
+        BATCH = b"BTCH",
         END_SCENE = b"SCEN",
         END = b"DONE",
 

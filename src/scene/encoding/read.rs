@@ -63,17 +63,25 @@ struct Reader {
     /// Each with what it costs to measure. Only finished scenes are here, so none can hold itself.
     scenes: Table<(Scene, u64)>,
     scene: Scene,
+    /// The tag of the next record's draw.
+    next_tag: u64,
     budget: Budget,
 }
 
 impl Reader {
     fn new(budget: Budget) -> Self {
         let (paths, fonts, scenes) = (Table::new("path"), Table::new("font"), Table::new("scene"));
-        Self { paths, fonts, scenes, scene: Scene::new(), budget }
+        Self { paths, fonts, scenes, scene: Scene::new(), next_tag: 0, budget }
     }
 
     fn record(&mut self, tag: Tag, fields: &mut Input) -> Result<()> {
+        self.scene.set_tag(std::mem::take(&mut self.next_tag));
         match tag {
+            tag::DRAW_TAG => fields.get().map(|value| self.next_tag = value),
+            tag::BATCH => {
+                self.scene.mark_as_batch();
+                Ok(())
+            }
             tag::PATH => self.paths.define(Path::new(fields.array()?, fields.array()?)?),
             tag::FONT => {
                 let index = fields.get()?;

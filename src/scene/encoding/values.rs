@@ -67,7 +67,7 @@ macro_rules! structs {
     )*};
 }
 
-numbers!(u8, u32, f32, f64);
+numbers!(u8, u32, u64, f32, f64);
 
 enums! {
     Verb "verb" { Move = 0, Line = 1, Quad = 2, Cubic = 3, Close = 4 }

@@ -40,7 +40,11 @@ struct Writer {
 impl Writer {
     /// Recurses no deeper than the limit on nesting.
     fn draws(&mut self, recording: &Recording, out: &mut Output) -> Result<()> {
+        if recording.is_batch {
+            out.record(tag::BATCH, |_| Ok(()))?;
+        }
         for command in recording.commands() {
+            out.option(tag::DRAW_TAG, command.tag, 0)?;
             match &command.draw {
                 _ if !is_encodable(command) => {
                     return Err(error!(InvalidArgument, "the scene cannot be encoded"));
@@ -181,8 +185,7 @@ fn draw_options(color: Color, transform: Affine, out: &mut Output) -> Result<()>
 }
 
 fn is_encodable(command: &crate::scene::Command) -> bool {
-    command.tag == 0
-        && command.draw.paint().is_none_or(|(paint, _)| *paint == paint.color.into())
+    command.draw.paint().is_none_or(|(paint, _)| *paint == paint.color.into())
         && match &command.draw {
             Draw::Mesh(..) | Draw::Backdrop(_) => false,
             Draw::Layer { style, .. } => {

@@ -1,0 +1,41 @@
+//! Finds the chunk at a point.
+
+use std::cmp::Reverse;
+
+use kurbo::{Affine, Point};
+
+use super::tree::{Content, NodeIndex, ROOT};
+use super::{ChunkId, Chunks};
+use crate::error::Result;
+use crate::geometry::Probe;
+use crate::scene::Hit;
+
+impl Chunks {
+    pub fn hit_test(&self, point: Point, tolerance: f64) -> Result<Option<(ChunkId, Hit)>> {
+        self.hit_below(ROOT, Probe::new(point, tolerance)?, self.view.transform)
+    }
+
+    /// Chunks that do not show are in no index, so they are never reached.
+    fn hit_below(&self, index: NodeIndex, mut probe: Probe, outer: Affine) -> Result<Option<(ChunkId, Hit)>> {
+        let node = &self.tree[index];
+        let transform = outer * node.transform;
+        if let Some(clip) = &node.clip {
+            let Some(shape) = clip.recording.first_shape() else { return Ok(None) };
+            let Some(inside) = probe.inside(shape, transform)? else { return Ok(None) };
+            probe = inside;
+        }
+        match &node.content {
+            Content::Scene(scene) => {
+                Ok(scene.recording.hit_test(probe, transform)?.map(|hit| (self.id_of(index), hit)))
+            }
+            Content::Group(children) => {
+                let mut near = Vec::new();
+                children.search(&|bounds| probe.may_hit(bounds, transform), &mut |child| near.push(child));
+                near.sort_unstable_by_key(|&child| Reverse(self.tree[child].order()));
+                near.into_iter()
+                    .find_map(|child| self.hit_below(child, probe, transform).transpose())
+                    .transpose()
+            }
+        }
+    }
+}

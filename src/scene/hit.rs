@@ -1,0 +1,173 @@
+//! Finds the draw at a point.
+
+use std::sync::Arc;
+
+use kurbo::{Affine, Point};
+
+use super::{Command, Draw, Instance, LayerStyle, Recording, Scene, Source};
+use crate::error::{Result, ensure};
+use crate::geometry::{Probe, all_within};
+use crate::limits::MAX_COMPOSED;
+use crate::outline::Detail;
+
+/// What a scene has at a point.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// That of the topmost tagged draw there, or 0 if none of the draws there has one.
+    pub tag: u64,
+    /// Which instance or item of a batch was hit, or 0.
+    pub index: usize,
+}
+
+impl Scene {
+    /// What it draws within `tolerance` of a point, if anything.
+    pub fn hit_test(&self, point: Point, tolerance: f64) -> Result<Option<Hit>> {
+        self.snapshot().hit_test(Probe::new(point, tolerance)?, Affine::IDENTITY)
+    }
+
+    pub(super) fn mark_as_batch(&mut self) {
+        Arc::make_mut(&mut self.current).is_batch = true;
+    }
+}
+
+impl Recording {
+    pub fn hit_test(&self, probe: Probe, transform: Affine) -> Result<Option<Hit>> {
+        let search = Search { probe, transform, needs_tag: false };
+        let Some(mut found) = search.recording(self)? else { return Ok(None) };
+        if found.tag == 0 {
+            found = Search { needs_tag: true, ..search }.recording(self)?.unwrap_or(found);
+        }
+        Ok(Some(Hit { tag: found.tag, index: found.index.unwrap_or(0) }))
+    }
+}
+
+/// The items of a batch, as they are recorded.
+#[derive(Default)]
+pub(crate) struct Batch(Scene);
+
+impl Batch {
+    /// Records an item with one draw. If that covers nothing, it is left out.
+    pub fn add(&mut self, index: usize, draw: impl FnOnce(&mut Scene) -> Result<()>) -> Result<()> {
+        self.0.set_tag(if index == self.0.current.command_count() { 0 } else { index as u64 });
+        draw(&mut self.0)
+    }
+
+    pub fn finish(mut self) -> Scene {
+        self.0.mark_as_batch();
+        self.0
+    }
+}
+
+/// A hit on its way out through the draws around it.
+#[derive(Clone, Copy, Default)]
+struct Found {
+    tag: u64,
+    index: Option<usize>,
+}
+
+impl Found {
+    /// The list that is nearest to the tagged draw gives the index, and one inside it before one around it.
+    fn in_list(self, index: usize) -> Self {
+        Self { index: self.index.filter(|_| self.tag != 0).or(Some(index)), ..self }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Search {
+    probe: Probe,
+    transform: Affine,
+    /// Whether draws with no tag are passed over.
+    needs_tag: bool,
+}
+
+impl Search {
+    /// Recurses no deeper than the limit on nesting.
+    fn recording(&self, recording: &Recording) -> Result<Option<Found>> {
+        ensure!(
+            all_within(&self.transform.as_coeffs(), MAX_COMPOSED),
+            LimitExceeded,
+            "nested transforms multiply to more than the limit of {MAX_COMPOSED:e}"
+        );
+        let may_hit = |bounds| self.probe.may_hit(bounds, self.transform);
+        if self.transform.determinant() == 0.0 {
+            return Ok(None);
+        }
+        for (number, block) in
+            recording.blocks.iter().enumerate().rev().filter(|(_, block)| may_hit(block.bounds))
+        {
+            for (place, command) in block.commands.iter().enumerate().rev() {
+                let tag = if recording.is_batch { 0 } else { command.tag };
+                if may_hit(command.bounds)
+                    && let Some(found) =
+                        (Self { needs_tag: self.needs_tag && tag == 0, ..*self }).command(command)?
+                {
+                    return Ok(Some(match (recording.is_batch, command.tag) {
+                        (true, 0) => found.in_list(recording.commands_in_blocks(number) + place),
+                        (true, index) => found.in_list(index as usize),
+                        (false, _) => Found { tag: if found.tag == 0 { tag } else { found.tag }, ..found },
+                    }));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn command(&self, command: &Command) -> Result<Option<Found>> {
+        match &command.draw {
+            Draw::Instances { content, instances } => self.instances(content, instances),
+            Draw::Layer { content, style } => self.layer(content, style),
+            draw => Ok((!self.needs_tag && self.hits_ink(draw)?).then(Found::default)),
+        }
+    }
+
+    fn layer(&self, content: &Recording, style: &LayerStyle) -> Result<Option<Found>> {
+        let clip = style.clip.as_ref();
+        let probe = clip.map_or(Ok(Some(self.probe)), |clip| self.probe.inside(clip, self.transform))?;
+        let Some(probe) = probe.filter(|_| style.alpha > 0.0) else { return Ok(None) };
+        if let Some(mask) = &style.mask
+            && (Self { probe, needs_tag: false, ..*self }).recording(&mask.content)?.is_none()
+        {
+            return Ok(None);
+        }
+        Self { probe, ..*self }.recording(content)
+    }
+
+    #[inline(never)]
+    fn hits_ink(&self, draw: &Draw) -> Result<bool> {
+        let Self { probe, transform, .. } = *self;
+        match draw {
+            Draw::Shape { paint, .. } if matches!(paint.source(), Some(Source::BoxShadow { .. })) => {
+                Ok(false)
+            }
+            Draw::Shape { shape, .. } => probe.hits(shape, transform, Detail::of(transform).scale()),
+            Draw::Glyphs(run) => Ok(run.placed(transform).any(|(id, placed)| {
+                run.font.glyph(id).is_ok_and(|glyph| probe.hits_box(glyph.bounds, placed))
+            })),
+            Draw::Mesh(mesh, inner) => {
+                Ok(mesh.triangles().any(|triangle| probe.hits_polygon(&triangle.corners(*inner), transform)))
+            }
+            Draw::Backdrop(backdrop) => match &backdrop.clip {
+                Some(clip) if backdrop.alpha > 0.0 => probe.hits(clip, transform, 1.0),
+                _ => Ok(false),
+            },
+            Draw::Instances { .. } | Draw::Layer { .. } => Ok(false),
+        }
+    }
+
+    fn instances(&self, content: &Recording, instances: &[Instance]) -> Result<Option<Found>> {
+        // One copy of anything but a plain path is a placed scene, which has no index of its own.
+        let is_path = |only: &Command| only.tag == 0 && matches!(only.draw, Draw::Shape { .. });
+        let is_list = instances.len() > 1
+            || (!content.is_batch && content.command_count() == 1 && content.commands().all(is_path));
+        for (index, instance) in instances.iter().enumerate().rev() {
+            let transform = self.transform * instance.transform;
+            if self.probe.may_hit(content.bounds, transform)
+                && let Some(found) = (Self { transform, ..*self }).recording(content)?
+            {
+                return Ok(Some(if is_list { found.in_list(index) } else { found }));
+            }
+        }
+        Ok(None)
+    }
+}

@@ -60,3 +60,23 @@ impl Scene {
         match *paragraph {}
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::ffi::CStr;
+    use std::ptr::null;
+
+    use crate::ffi::*;
+
+    #[test]
+    fn the_c_functions_name_the_feature() {
+        let (mut fonts, mut paragraph) = Default::default();
+        // SAFETY: the pointers are null or valid, and the last error is a C string.
+        unsafe {
+            assert_eq!(touchup_font_collection_create(null(), &mut fonts), TouchupStatus::Unsupported);
+            let created = touchup_paragraph_create(fonts, c"a".as_ptr(), 1, null(), null(), &mut paragraph);
+            assert_eq!(created, TouchupStatus::Unsupported);
+            assert!(CStr::from_ptr(touchup_last_error()).to_string_lossy().contains("feature `text`"));
+        }
+    }
+}

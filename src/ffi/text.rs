@@ -73,8 +73,14 @@ pub unsafe extern "C" fn touchup_scene_draw_text(
         let (text, options) = unsafe { (pointers::string(text, length, "text")?, read_options(options)?) };
         let mut missing = 0;
         scene.record(|scene| {
-            missing =
-                scene.text_lines(&font, size, text, origin.into(), color.into(), options.transform.into())?;
+            missing = scene.text(
+                &font,
+                size,
+                text,
+                origin.into(),
+                crate::Color::from(color),
+                options.transform.into(),
+            )?;
             Ok(())
         })?;
         // SAFETY: the contract covers the pointers inside a struct too.

@@ -209,7 +209,7 @@ unsafe fn read_style(style: *const TouchupTextStyle, argument: &str) -> Outcome<
         size: style.font_size,
         weight: (style.weight != 0.0).then_some(style.weight),
         style: TouchupFontStyle::decode(style.style, &field("style"))?,
-        paint: style.color.into(),
+        paint: Color::from(style.color).into(),
         underline: style.underline != 0,
         strikethrough: style.strikethrough != 0,
         letter_spacing: style.letter_spacing,

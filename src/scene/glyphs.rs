@@ -1,8 +1,12 @@
 //! Recording glyph runs and lines of text.
 
+use std::sync::Arc;
+
 use kurbo::{Affine, Point};
 
-use super::{Draw, Font, GlyphRun, Paint, Scene};
+use super::shaping::lines;
+use super::{Draw, Font, GlyphRun, Layer, Paint, Scene};
+use crate::color::Color;
 use crate::error::{Result, ensure};
 use crate::geometry::{check_length, check_numbers, check_point, check_transform};
 
@@ -18,7 +22,9 @@ pub struct Glyph {
 }
 
 impl Scene {
-    /// Draws glyphs that are already shaped, unhinted, at `size` units to the em.
+    /// Draws glyphs that are already shaped, at `size` units to the em.
+    ///
+    /// Those with colours of their own take the paint's opacity, and its colour where they ask for it.
     pub fn glyphs(
         &mut self,
         font: &Font,
@@ -27,24 +33,18 @@ impl Scene {
         paint: impl Into<Paint>,
         transform: Affine,
     ) -> Result<()> {
-        check_length(size, "size")?;
-        let paint = paint.into();
-        paint.check()?;
-        check_transform(transform, "transform")?;
-        for (index, glyph) in glyphs.iter().enumerate() {
-            check_numbers(&[glyph.x, glyph.y], format_args!("the position of glyphs[{index}]"))?;
-            let (id, count) = (glyph.id, font.glyph_count());
-            ensure!(
-                id < count,
-                InvalidArgument,
-                "glyphs[{index}] has id {id}, but the font has {count} glyphs"
-            );
-            font.glyph(id)?;
+        let run =
+            GlyphRun { font: font.clone(), size, glyphs: glyphs.into(), paint: paint.into(), transform };
+        if font.has_color() {
+            self.all_or_nothing(|scene| scene.color_glyphs(run))
+        } else {
+            self.outlines(run)
         }
-        self.add(Draw::Glyphs(GlyphRun { font: font.clone(), size, glyphs: glyphs.into(), paint, transform }))
     }
 
-    /// Shapes and draws one line of text, whose left end is at `origin` on the baseline.
+    /// Shapes and draws text in one font. Its first baseline starts at `origin`, and line breaks start others.
+    ///
+    /// Returns how many characters the font lacks, which show as its missing-glyph box.
     pub fn text(
         &mut self,
         font: &Font,
@@ -53,12 +53,69 @@ impl Scene {
         origin: Point,
         paint: impl Into<Paint>,
         transform: Affine,
-    ) -> Result<()> {
+    ) -> Result<usize> {
         check_point(origin, "origin")?;
-        let mut glyphs = font.shape(text, size)?.glyphs;
-        for glyph in &mut glyphs {
-            (glyph.x, glyph.y) = (glyph.x + origin.x, glyph.y + origin.y);
+        let (metrics, mut glyphs) = (font.metrics(size)?, Vec::new());
+        for (row, line) in lines(text).enumerate() {
+            let baseline = origin.y + row as f64 * (metrics.ascent + metrics.descent + metrics.line_gap);
+            let shaped = font.shape(line, size)?.glyphs.into_iter();
+            glyphs.extend(shaped.map(|Glyph { id, x, y }| Glyph { id, x: x + origin.x, y: y + baseline }));
         }
-        self.glyphs(font, size, glyphs, paint, transform)
+        let missing = glyphs.iter().filter(|glyph| glyph.id == 0).count();
+        self.glyphs(font, size, glyphs, paint, transform).map(|()| missing)
     }
+
+    /// Draws glyphs by their outlines, even those that have pictures.
+    pub(super) fn outlines(&mut self, run: GlyphRun) -> Result<()> {
+        check(&run)?;
+        self.add(Draw::Glyphs(run))
+    }
+
+    fn color_glyphs(&mut self, run: GlyphRun) -> Result<()> {
+        check(&run)?;
+        let GlyphRun { font, size, glyphs, paint, transform } = &run;
+        let foreground =
+            if paint.source().is_some() { Color::BLACK } else { Color { a: 1.0, ..paint.color } };
+        let plain =
+            |glyphs: &[Glyph]| Draw::Glyphs(GlyphRun { glyphs: glyphs.to_vec().into(), ..run.clone() });
+        let mut drawn = 0;
+        for (index, glyph) in glyphs.iter().enumerate() {
+            let Some(picture) = font.picture(glyph.id, foreground)? else { continue };
+            self.add(plain(&glyphs[drawn..index]))?;
+            drawn = index + 1;
+            let placed = *transform * Affine::translate((glyph.x, glyph.y)) * Affine::scale(*size);
+            if paint.color.a < 1.0 {
+                self.push_layer(Layer::faded(paint.color.a))?;
+                self.draw_scene(&picture, placed)?;
+                self.pop_layer()?;
+            } else {
+                self.draw_scene(&picture, placed)?;
+            }
+        }
+        self.add(plain(&glyphs[drawn..]))
+    }
+
+    /// Makes several draws, or none if one fails.
+    pub(crate) fn all_or_nothing(&mut self, draw: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let mut drawn = Self::new();
+        draw(&mut drawn)?;
+        let drawn = drawn.snapshot();
+        self.check_room(drawn.extent)?;
+        let current = Arc::make_mut(&mut self.current);
+        drawn.commands().for_each(|command| current.push(command.clone()));
+        Ok(())
+    }
+}
+
+fn check(GlyphRun { font, size, glyphs, paint, transform }: &GlyphRun) -> Result<()> {
+    check_length(*size, "size")?;
+    paint.check()?;
+    check_transform(*transform, "transform")?;
+    for (index, glyph) in glyphs.iter().enumerate() {
+        check_numbers(&[glyph.x, glyph.y], format_args!("the position of glyphs[{index}]"))?;
+        let (id, count) = (glyph.id, font.glyph_count());
+        ensure!(id < count, InvalidArgument, "glyphs[{index}] has id {id}, but the font has {count} glyphs");
+        font.glyph(id)?;
+    }
+    Ok(())
 }

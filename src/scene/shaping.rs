@@ -110,39 +110,3 @@ fn runs(text: &str) -> Vec<(Range<usize>, Direction)> {
     }
     runs
 }
-
-impl super::Scene {
-    /// Shapes and draws text in one font. Its first baseline starts at `origin`, and line breaks start others.
-    ///
-    /// Returns how many characters the font lacks, which show as its missing-glyph box.
-    pub fn text_lines(
-        &mut self,
-        font: &super::Font,
-        size: f64,
-        text: &str,
-        origin: kurbo::Point,
-        color: crate::Color,
-        transform: kurbo::Affine,
-    ) -> Result<usize> {
-        crate::geometry::check_point(origin, "origin")?;
-        let (metrics, mut glyphs) = (font.metrics(size)?, Vec::new());
-        for (row, line) in lines(text).enumerate() {
-            let baseline = origin.y + row as f64 * (metrics.ascent + metrics.descent + metrics.line_gap);
-            let shaped = font.shape(line, size)?.glyphs.into_iter();
-            glyphs.extend(shaped.map(|Glyph { id, x, y }| Glyph { id, x: x + origin.x, y: y + baseline }));
-        }
-        let missing = glyphs.iter().filter(|glyph| glyph.id == 0).count();
-        self.glyphs(font, size, glyphs, color, transform).map(|()| missing)
-    }
-
-    /// Makes several draws, or none if one fails.
-    pub(crate) fn all_or_nothing(&mut self, draw: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
-        let mut drawn = Self::new();
-        draw(&mut drawn)?;
-        let drawn = drawn.snapshot();
-        self.check_room(drawn.extent)?;
-        let current = Arc::make_mut(&mut self.current);
-        drawn.commands().for_each(|command| current.push(command.clone()));
-        Ok(())
-    }
-}

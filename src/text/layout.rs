@@ -249,7 +249,7 @@ pub(super) fn check_style(style: &TextStyle, name: &str) -> Result<()> {
     within("weight", style.weight.map_or(1.0, f64::from), 1.0, 1000.0)?;
     within("letter_spacing", style.letter_spacing, -MAX_TEXT_SIZE, MAX_TEXT_SIZE)?;
     within("line_height", style.line_height.unwrap_or(1.0), 0.0, 1000.0)?;
-    style.paint.check(format_args!("the color of {name}"))?;
+    style.paint.color.check(format_args!("the color of {name}"))?;
     for FontSetting { tag, value } in &style.features {
         let is_whole = (0.0..=f32::from(u16::MAX)).contains(value) && value.fract() == 0.0;
         let tag = tag.escape_ascii();

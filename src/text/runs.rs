@@ -79,12 +79,13 @@ impl<'a> Pen<'a> {
             let Point { x, y } = self.point(glyph.x, glyph.y);
             Glyph { id: glyph.id, x, y }
         });
-        let mut transform = self.transform;
+        let (mut paint, mut transform) = (style.paint.clone(), self.transform);
         if let Some(degrees) = run.run().synthesis().skew().filter(|_| !font.has_color()) {
             let (lean, baseline) = (f64::from(degrees).to_radians().tan(), self.point(0.0, run.baseline()).y);
-            transform *= Affine::new([1.0, 0.0, -lean, 1.0, lean * baseline, 0.0]);
+            let skew = Affine::new([1.0, 0.0, -lean, 1.0, lean * baseline, 0.0]);
+            (paint, transform) = (paint.transformed(skew.inverse())?, transform * skew);
         }
-        self.scene.glyphs(&font, style.size, glyphs.collect(), style.paint, transform)
+        self.scene.glyphs(&font, style.size, glyphs.collect(), paint, transform)
     }
 
     /// The variant that parley shaped with.
@@ -121,7 +122,7 @@ impl<'a> Pen<'a> {
         }
         let (from, to) = (self.point(left, top), self.point(right, top + thickness));
         let path = Path::rect(Bounds::new(from.x, from.y, to.x, to.y))?;
-        self.scene.fill(&path, style.paint, FillRule::NonZero, self.transform)
+        self.scene.fill(&path, &style.paint, FillRule::NonZero, self.transform)
     }
 }
 

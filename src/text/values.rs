@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::color::Color;
 use crate::font_settings::FontSetting;
 use crate::geometry::Bounds;
-use crate::scene::Font;
+use crate::scene::{Font, Paint};
 
 /// Whether letters lean.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,8 +30,8 @@ pub struct TextStyle {
     pub weight: Option<f32>,
     /// Whether it leans.
     pub style: FontStyle,
-    /// What its glyphs and lines are painted with.
-    pub paint: Color,
+    /// What its glyphs and lines are painted with, in the space that the paragraph is placed in.
+    pub paint: Paint,
     /// Whether a line runs under it.
     pub underline: bool,
     /// Whether a line runs through it.
@@ -56,7 +56,7 @@ impl Default for TextStyle {
             size: 14.0,
             weight: None,
             style: FontStyle::Normal,
-            paint: Color::BLACK,
+            paint: Color::BLACK.into(),
             underline: false,
             strikethrough: false,
             letter_spacing: 0.0,

@@ -168,8 +168,8 @@ fn a_number_that_is_not_finite_is_an_error_from_the_call_that_took_it() {
             ("instances[1]", scene.fill_instances(&square, rule, instances)),
             ("transform", scene.draw_scene(&other, moved)),
             ("glyphs[0]", scene.glyphs(font(), 9.0, vec![glyph], black, identity)),
-            ("size", scene.text(font(), bad, "a", Point::ZERO, black, identity)),
-            ("origin", scene.text(font(), 9.0, "a", point, black, identity)),
+            ("size", scene.text(font(), bad, "a", Point::ZERO, black, identity).map(drop)),
+            ("origin", scene.text(font(), 9.0, "a", point, black, identity).map(drop)),
             ("alpha", scene.push_layer(Layer::faded(bad as f32))),
             ("clip", scene.push_layer(Layer::clipped(clip))),
         ];

@@ -94,3 +94,25 @@ fn a_hinted_paragraph_lies_on_the_pixel_rows_at_its_scale() {
     }
     assert!((paragraph.metrics().width - 10.4 * 1294.0 / 2048.0).abs() < 1e-3);
 }
+
+#[test]
+fn an_encoded_scene_stores_the_file_of_its_variants_once() {
+    let inter = installed(INTER);
+    let bold = inter.with_variations(&weight(800.0)).unwrap();
+    let mut scene =
+        recorded(&lay_out("Bold", &[], TextStyle { weight: Some(700.0), ..style_of(font(), 12.0) }));
+    for (row, font) in
+        [&bold, &inter, &bold.hinted(13.0).unwrap(), &inter.hinted(13.0).unwrap()].iter().enumerate()
+    {
+        let origin = Point::new(1.0, 26.0 + 12.0 * row as f64);
+        scene.text(font, 13.0, "Heavy", origin, Color::BLACK, Affine::IDENTITY).unwrap();
+    }
+    let bytes = scene.to_bytes().unwrap();
+    assert!(bytes.len() < inter.data().len() + font().data().len() + 2000);
+    let copy = Scene::from_bytes(&bytes).unwrap();
+    assert!(copy.to_bytes().unwrap() == bytes);
+    for renderer in BACKENDS.map(renderer) {
+        let [copy, scene] = [&copy, &scene].map(|scene| paint(renderer, scene, 64, 64, Color::WHITE));
+        copy.assert_is(&scene, "decoded variants");
+    }
+}

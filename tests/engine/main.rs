@@ -9,6 +9,7 @@ mod accuracy;
 mod budget;
 mod cases;
 mod cases_large;
+mod color_glyphs;
 mod damage;
 mod dashes;
 mod encoding;

@@ -183,8 +183,7 @@ fn what_no_font_has_is_reported_and_shown_as_boxes() {
         ends(lay_out("a中文b\u{200b}हि", &[&installed(DEVANAGARI)], plain()).missing().to_vec()),
         [(1, 7)]
     );
-    let counted =
-        Scene::new().text_lines(font(), 9.0, "a中文\n中", Point::ZERO, Color::BLACK, Affine::IDENTITY);
+    let counted = Scene::new().text(font(), 9.0, "a中文\n中", Point::ZERO, Color::BLACK, Affine::IDENTITY);
     assert_eq!(counted, Ok(3));
     let without_fonts = Paragraph::new("a", &collection(&[]), ParagraphOptions::default());
     assert_fails(without_fonts, ErrorKind::InvalidArgument, "no font");

@@ -109,11 +109,7 @@ fn blank_or_refused_text_draws_nothing() {
         scene.text(font(), size, text, Point::new(2.0, 12.0), black, identity).unwrap();
     }
     let invalid = ErrorKind::InvalidArgument;
-    assert_fails(
-        scene.text(font(), 12.0, "ab\r\ncd", Point::ZERO, black, identity),
-        invalid,
-        "line break at byte 2",
-    );
+    assert_fails(font().shape("ab\r\ncd", 12.0), invalid, "line break at byte 2");
     assert_fails(scene.text(font(), -1.0, "ab", Point::ZERO, black, identity), invalid, "size");
     let glyphs = [44, font().glyph_count()].map(|id| Glyph { id, x: 2.0, y: 12.0 }).to_vec();
     assert_fails(scene.glyphs(font(), 12.0, glyphs, black, identity), invalid, "glyphs[1]");
@@ -169,7 +165,7 @@ fn a_damaged_font_draws_or_is_refused() {
             scene.text(&font, 12.0, "AV fié سلام", Point::new(2.0, 12.0), Color::BLACK, Affine::IDENTITY)
         });
         match recorded {
-            Ok(()) => {
+            Ok(_) => {
                 paint(renderer(Backend::Cpu), &scene, 80, 16, Color::WHITE);
                 drawn += 1;
             }

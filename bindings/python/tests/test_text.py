@@ -3,6 +3,7 @@
 import pickle
 import shutil
 
+import numpy as np
 import pytest
 from support import BLUE, FONT_FILE, RED, WHITE, drawn, python_blocks, recorded, run_python
 
@@ -56,6 +57,16 @@ def test_text_warns_of_missing_characters_unless_other_fonts_have_them(font, sce
     for fonts in None, touchup.FontCollection(system_fonts=False):
         with pytest.warns(touchup.MissingGlyphWarning, match="2 of the characters"):
             scene.text("a中\n中", font, fonts=fonts)
+    fonts = touchup.FontCollection([EMOJI], system_fonts=False)
+    pixels = drawn(recorded("text", "I\n🟥", font, size=24, x=8, y=25, fonts=fonts))
+    assert tuple(pixels[45, 23]) == (244, 67, 54, 255)
+    assert np.array_equal(pixels[:26], drawn(recorded("text", "I", font, size=24, x=8, y=25))[:26])
+
+
+def test_an_emoji_font_draws_in_colour():
+    emoji = touchup.Font(EMOJI)
+    assert (emoji.has_color, emoji.family) == (True, "Noto Color Emoji")
+    assert tuple(drawn(recorded("text", "🟥", emoji, size=40, x=8, y=50, paint="white"))[36, 33]) == (244, 67, 54, 255)
 
 
 def test_variants_of_a_font_survive_pickling():

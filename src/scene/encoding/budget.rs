@@ -8,11 +8,15 @@ use kurbo::Affine;
 use crate::error::{Result, ensure};
 use crate::geometry::{Cap, Join, Path, Stroke, is_axis_aligned};
 use crate::limits::{MAX_DECODED_POINTS, MAX_DECODED_POINTS_PER_BYTE};
+use crate::scene::Font;
 
 /// What it costs to reach a draw, in points.
 const DRAW_POINTS: u64 = 4;
 /// What each point of a stroked path with curves costs, as tight turns are cut into many small parts.
 const STROKED_CURVE_POINTS: u64 = 64;
+/// What a variant of a font costs. Hinting runs the font's programs, or sorts all its glyphs by script.
+const VARIANT_POINTS: u64 = 1 << 12;
+const HINTING_POINTS: u64 = 1 << 16;
 
 pub(super) struct Budget {
     limit: u64,
@@ -37,6 +41,17 @@ impl Budget {
             return self.fill(path, transform);
         }
         self.draw(points_of(path) * if path.has_curves() { STROKED_CURVE_POINTS } else { 1 }, true)
+    }
+
+    pub fn variant(&mut self, font: &Font, is_hinted: bool) -> Result<()> {
+        let (points, limit) = (if is_hinted { HINTING_POINTS } else { VARIANT_POINTS }, self.limit);
+        self.spent = self.spent.saturating_add(points + u64::from(font.glyph_count()));
+        ensure!(
+            self.spent <= limit,
+            LimitExceeded,
+            "it has too many variants of fonts for data of this size"
+        );
+        Ok(())
     }
 
     /// Counts one copy of a scene, by what [`Self::end_scene`] gave for it.

@@ -33,6 +33,7 @@ mod tag {
     tags! {
         PATH = b"PATH",
         FONT = b"FONT",
+        VARIANT = b"VARI",
         FILL = b"FILL",
         STROKE = b"STRK",
         GLYPHS = b"GLYF",
@@ -45,6 +46,8 @@ mod tag {
         END = b"DONE",
 
         DASH = b"dash",
+        HINTING = b"hint",
+        BOLD = b"bold",
         COLOR = b"colr",
         TRANSFORM = b"xfrm",
         OPACITY = b"opac",

@@ -7,8 +7,9 @@ use super::records::{Input, unexpected};
 use super::{MAGIC, Tag, VERSION, tag};
 use crate::color::Color;
 use crate::error::{Error, ErrorKind, Result, ensure, error, try_reserve};
+use crate::font_settings::Variant;
 use crate::geometry::{Path, Stroke};
-use crate::scene::{Clip, Font, Glyph, Instance, Layer, Scene};
+use crate::scene::{Clip, Font, Glyph, GlyphRun, Instance, Layer, Scene};
 
 pub(super) fn decode(bytes: &[u8]) -> Result<Scene> {
     let mut input = after_header(bytes)?;
@@ -87,6 +88,7 @@ impl Reader {
                 let index = fields.get()?;
                 self.fonts.define(Font::from_bytes(fields.array()?, index)?)
             }
+            tag::VARIANT => self.variant(fields),
             tag::FILL => self.fill(fields),
             tag::STROKE => self.stroke(fields),
             tag::GLYPHS => self.glyphs(fields),
@@ -100,6 +102,15 @@ impl Reader {
             tag::END => self.check_layers_are_closed(),
             _ => Err(unexpected(tag, "record")),
         }
+    }
+
+    fn variant(&mut self, fields: &mut Input) -> Result<()> {
+        let (font, variations) = (self.fonts.find(fields)?, fields.array()?);
+        let hinted_size = fields.option(tag::HINTING, 0f32)?;
+        let is_emboldened = fields.option_with(tag::BOLD, |_| Ok(()))?.is_some();
+        self.budget.variant(font, hinted_size != 0.0)?;
+        let font = font.with_variant(Variant { is_emboldened, ..Variant::default() })?;
+        self.fonts.define(font.with_variations(&variations)?.hinted(hinted_size.into())?)
     }
 
     fn fill(&mut self, fields: &mut Input) -> Result<()> {
@@ -130,7 +141,14 @@ impl Reader {
         for glyph in glyphs.iter().filter(|glyph| glyph.id < font.glyph_count()) {
             self.budget.fill(&font.glyph(glyph.id)?.path, transform)?;
         }
-        self.scene.glyphs(font, size, glyphs, color, transform)
+        // Colour glyphs were written as scenes.
+        self.scene.outlines(GlyphRun {
+            font: font.clone(),
+            size,
+            glyphs: glyphs.into(),
+            paint: color.into(),
+            transform,
+        })
     }
 
     fn instances(&mut self, fields: &mut Input) -> Result<()> {

@@ -5,6 +5,7 @@ use kurbo::{Affine, Point};
 use super::records::Input;
 use crate::color::Color;
 use crate::error::{Result, error};
+use crate::font_settings::FontSetting;
 use crate::geometry::{Cap, FillRule, Join, Verb};
 use crate::scene::{Glyph, Instance};
 
@@ -92,5 +93,18 @@ impl Value for Affine {
 
     fn write(self, out: &mut Vec<u8>) {
         self.as_coeffs().into_iter().for_each(|coefficient| coefficient.write(out));
+    }
+}
+
+impl Value for FontSetting {
+    const SIZE: usize = u32::SIZE + f32::SIZE;
+
+    fn read(input: &mut Input) -> Result<Self> {
+        Ok(Self { tag: input.get::<u32>()?.to_le_bytes(), value: input.get()? })
+    }
+
+    fn write(self, out: &mut Vec<u8>) {
+        out.extend_from_slice(&self.tag);
+        self.value.write(out);
     }
 }

@@ -13,6 +13,7 @@ use super::records::Output;
 use super::{MAGIC, Tag, VERSION, tag};
 use crate::color::Color;
 use crate::error::{Result, error};
+use crate::font_settings::Variant;
 use crate::geometry::{Path, Shape, Stroke, Style};
 use crate::scene::{Draw, Font, GlyphRun, Recording};
 
@@ -121,10 +122,22 @@ impl Writer {
     }
 
     fn font(&mut self, font: &Font) -> Result<u32> {
-        self.resource(tag::FONT, font.data().as_ptr().addr(), |out| {
+        let file = self.resource(tag::FONT, font.source_id() as usize, |out| {
             out.put(font.index())?;
             out.array(font.data())
-        })
+        })?;
+        let variant @ Variant { variations, hinted_size, is_emboldened } = font.variant();
+        if *variant == Variant::default() {
+            return Ok(file);
+        }
+        let start = self.file.0.len();
+        self.file.record(tag::VARIANT, |out| {
+            out.put(file)?;
+            out.array(variations)?;
+            out.option(tag::HINTING, hinted_size.unwrap_or(0.0), 0.0)?;
+            if *is_emboldened { out.record(tag::BOLD, |_| Ok(())) } else { Ok(()) }
+        })?;
+        Ok(self.number_last(tag::FONT, font.id() as usize, start))
     }
 
     /// The number of a definition that is one record.

@@ -1,5 +1,9 @@
 //! Fonts, and their glyphs as shapes and outlines.
 
+mod bitmap;
+mod color;
+mod color_line;
+mod colr;
 mod outlines;
 mod per_glyph;
 mod variant;
@@ -15,6 +19,7 @@ use kurbo::Affine;
 use parking_lot::{Mutex, RwLock};
 use skrifa::string::StringId;
 
+use color::CachedPicture;
 use outlines::Outlines;
 use per_glyph::PerGlyph;
 
@@ -57,6 +62,8 @@ struct Data {
     shaper: Shaper,
     /// One unit to the em, with y down.
     shapes: PerGlyph<Result<Box<Shape>>>,
+    /// Only if it has colour.
+    pictures: Option<PerGlyph<CachedPicture>>,
     /// The bits of the longest side among them.
     longest_side: AtomicU64,
     sheets: RwLock<Sheets>,
@@ -137,6 +144,7 @@ impl Font {
             variant: variant.clone(),
             shaper: Shaper::default(),
             shapes: PerGlyph::new(source.face.num_glyphs()),
+            pictures: source.has_color.then(|| PerGlyph::new(source.face.num_glyphs())),
             longest_side: AtomicU64::new(0),
             sheets: RwLock::default(),
         });

@@ -36,7 +36,7 @@ pub fn recorded(paragraph: &Paragraph) -> Scene {
 /// Black text in one font.
 pub fn line_of(font: &Font, size: f64, text: &str, x: f64, y: f64) -> Scene {
     let mut scene = Scene::new();
-    scene.text_lines(font, size, text, Point::new(x, y), Color::BLACK, Affine::IDENTITY).unwrap();
+    scene.text(font, size, text, Point::new(x, y), Color::BLACK, Affine::IDENTITY).unwrap();
     scene
 }
 

@@ -177,7 +177,7 @@ impl Random {
                     "سلام abc",
                     "forty glyphs, which is over one group's",
                 ]);
-                scene.text(font(), self.between(4.0, 30.0), text, self.point(), color, transform)
+                scene.text(font(), self.between(4.0, 30.0), text, self.point(), color, transform).map(drop)
             }
             9 => scene.fill_instances(&self.path(), self.rule(), self.instances(4)),
             10 => {

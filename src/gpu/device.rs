@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use parking_lot::Mutex;
+use parking_lot::{Mutex, RwLock};
 use wgpu::DeviceType;
 
 use super::Options;
@@ -30,6 +30,8 @@ pub(crate) struct Device {
     timeline: Arc<Timeline>,
     /// The queue's own indices of the submissions that may be pending, by id.
     indices: Mutex<VecDeque<(u64, wgpu::SubmissionIndex)>>,
+    /// Written during a submit, which a driver may hold up for a whole frame. wgpu's poll would wait for it.
+    submitting: RwLock<()>,
     fault: Arc<Mutex<Option<Error>>>,
 }
 
@@ -79,8 +81,8 @@ impl Device {
         raw.set_device_lost_callback(move |_, cause| *slot.lock() = Some(lost(&cause)));
         let (info, limits) = (raw.adapter_info(), raw.limits());
         let (is_software, name) = (info.device_type == DeviceType::Cpu, info.name);
-        let (ledger, indices) = (Arc::new(Ledger::new(budget)), Mutex::default());
-        Self { raw, queue, limits, is_software, ledger, name, timeline, indices, fault }
+        let (ledger, (indices, submitting)) = (Arc::new(Ledger::new(budget)), Default::default());
+        Self { raw, queue, limits, is_software, ledger, name, timeline, indices, submitting, fault }
     }
 
     /// Reports an error since the last check. A lost device stays lost.
@@ -94,6 +96,13 @@ impl Device {
         &self.timeline
     }
 
+    /// Puts commands on the queue, without an id.
+    pub(super) fn enqueue(&self, commands: wgpu::CommandBuffer) -> Result<wgpu::SubmissionIndex> {
+        let _submitting = self.submitting.write();
+        let index = self.queue.submit([commands]);
+        self.check().map(|()| index)
+    }
+
     /// Submits part of a frame and returns its id. Mapping its staging buffer again serves as its fence.
     pub(super) fn submit(
         &self,
@@ -101,8 +110,7 @@ impl Device {
         staging: wgpu::BufferSlice,
         ends_frame: bool,
     ) -> Result<u64> {
-        let index = self.queue.submit([commands]);
-        self.check()?;
+        let index = self.enqueue(commands)?;
         let mut indices = self.indices.lock();
         while indices.pop_front_if(|(id, _)| self.timeline.is_complete(*id)).is_some() {}
         let id = self.timeline.submit(staging.size(), ends_frame);
@@ -112,8 +120,9 @@ impl Device {
         Ok(id)
     }
 
-    /// Looks at the fences without blocking.
+    /// Looks at the fences without blocking, and so not while another thread submits.
     pub fn refresh(&self) -> Result<()> {
+        let Some(_idle) = self.submitting.try_read() else { return Ok(()) };
         self.poll(wgpu::PollType::Poll)
     }
 

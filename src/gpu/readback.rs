@@ -127,8 +127,7 @@ impl Readback {
             let (from, to, size) = copy_of(bounds, texture, &buffer, offset);
             encoder.copy_texture_to_buffer(from, to, size);
         }
-        let index = device.queue.submit([encoder.finish()]);
-        device.check()?;
+        let index = device.enqueue(encoder.finish())?;
         report.lap(Phase::CopySubmit);
         let view = map_for_reading(device, buffer.slice(..bytes), index)?;
         report.lap(Phase::SettleWait);

@@ -7,7 +7,19 @@ use crate::prepare::Pass;
 use crate::report::Report;
 use crate::routes::{Route, Routes};
 
+/// The routes through coarse and through coverage, which need a draw to work on.
+const NEEDING_DRAWS: [Route; 6] = [
+    Route::ActiveBins,
+    Route::Adaptive,
+    Route::OpaquePrune,
+    Route::SolidFuse,
+    Route::RowMask,
+    Route::CanonicalOrder,
+];
+
 pub(super) fn count(pass: &Pass, plan: &Plan, routes: Routes, report: &mut Report) {
+    let if_drawn = |routes: Routes, route| routes.with(route, routes.has(route) && plan.has_entries());
+    let routes = NEEDING_DRAWS.into_iter().fold(routes, if_drawn);
     let (tiles, took) = (u64::from(plan.tile_count()), |route| u32::from(routes.has(route)));
     report.count_submission(pass.damage, pass.is_full, tiles);
     let counters = &mut report.counters;
@@ -26,7 +38,8 @@ pub(super) fn count(pass: &Pass, plan: &Plan, routes: Routes, report: &mut Repor
     counters.sparse_coarse_active_bins_submissions += took(Route::ActiveBins);
     counters.coarse_prefix_pixels += match routes.has(Route::ActiveBins) {
         true => pass.bins.damaged().map(|bin| Rect::cell(bin, BIN).intersect(pass.target).area()).sum(),
-        false => pass.bins.bounds().area(),
+        false if plan.has_entries() => pass.bins.bounds().area(),
+        false => 0,
     };
     if routes.has(Route::Adaptive) {
         counters.sparse_coarse_adaptive_submissions += 1;

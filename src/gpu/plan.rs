@@ -148,6 +148,11 @@ impl Plan {
         spill * WORD + u64::from(tiles_per_dispatch) * spill_bytes(spill_levels)
     }
 
+    /// Whether any draw meets the damage. If none does, coarse does not run and fine only clears.
+    pub fn has_entries(&self) -> bool {
+        self.entry_count > 0
+    }
+
     pub fn tile_count(&self) -> u32 {
         self.tile_count
     }

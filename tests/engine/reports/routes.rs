@@ -73,6 +73,23 @@ fn only_where_they_apply(seen: &mut Seen, rig: &Rig) {
     rig.timing(&kept, None, Profile::On);
     exactly!(seen, timing(&kept); sparse_path_tile_bounds_submissions: 0, sparse_path_tile_bounds_tiles: 0);
 
+    // Where no draw meets the damage, coarse does not run and fine has no coverage to find.
+    let elsewhere = filled(&rect_path(400.0, 200.0, 410.0, 210.0), Color::BLACK);
+    exactly!(seen, timing(&elsewhere);
+        sparse_fine_tiles: 2,
+        area_ppt8_sparse_selected_attempts: 1,
+        coarse_prefix_pixels: 0,
+        sparse_coarse_active_bins_submissions: 0,
+        sparse_coarse_adaptive_submissions: 0,
+        sparse_coarse_adaptive_dense_submissions: 0,
+        sparse_coarse_opaque_prune_submissions: 0,
+        sparse_solid_fuse_submissions: 0,
+        sparse_segment_row_mask_submissions: 0,
+        canonical_segment_order_sparse_selected_attempts: 0,
+    );
+    exactly!(seen, rig.timing(&Scene::new(), None, Profile::On);
+        full_attempts: 1, canonical_segment_order_full_selected_attempts: 0);
+
     // A clip is two operations: its start and its end. One to whole pixels is a scissor, and none.
     let disc = || Path::ellipse(Point::new(10.0, 4.0), 6.0, 6.0).unwrap();
     for (clips, taken) in

@@ -134,8 +134,10 @@ impl State {
         self.region.set(rects.unwrap_or(&[size]).iter().copied(), size);
     }
 
-    fn select_written_since(&mut self, submission_id: u64) {
-        self.region.set(self.written.since(submission_id, self.options.size()), self.options.size());
+    fn select_written_since(&mut self, renderer: &Renderer, submission_id: u64) {
+        // An id not yet issued is another renderer's, as a viewer holds after its server has restarted.
+        let known = if submission_id > renderer.0.timeline.newest() { 0 } else { submission_id };
+        self.region.set(self.written.since(known, self.options.size()), self.options.size());
     }
 }
 
@@ -191,17 +193,17 @@ impl Target {
         self.0.state.lock().written.newest()
     }
 
-    /// What frames after this one wrote. For 0, or an id too old to remember, that is everything.
+    /// What frames after this one wrote. For 0, or an id too old or not yet issued, that is everything.
     pub fn damage_since(&self, submission_id: u64) -> Vec<Rect> {
         let mut state = self.0.state.lock();
-        state.select_written_since(submission_id);
+        state.select_written_since(&self.0.renderer, submission_id);
         state.region.rects().to_vec()
     }
 
     /// Reads only [`Self::damage_since`], and returns the id to pass next time. Start with 0.
     pub fn read_changes(&self, since: u64, pixels: Pixels) -> Result<u64> {
         let mut state = self.0.state.lock();
-        state.select_written_since(since);
+        state.select_written_since(&self.0.renderer, since);
         state.read(&self.0.renderer, pixels, state.options.format, state.options.alpha)?;
         Ok(state.written.newest())
     }

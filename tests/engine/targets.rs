@@ -274,6 +274,7 @@ fn reading_changes_copies_only_what_was_written_since() {
         assert_eq!(newest, frame.submission_id());
         assert_same_pixels(&target.damage_since(first), &written);
         copy.assert_is(&sentinels().patched(&Dot::picture(9), &written), "changes of two frames");
+        assert!(read(u64::MAX) == (newest, Dot::picture(9)), "an id that was never issued knows nothing");
 
         dot.canvas.resize(5, 5).unwrap();
         dot.canvas.resize(WIDTH, HEIGHT).unwrap();

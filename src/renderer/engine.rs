@@ -7,7 +7,7 @@ use super::passes::Output;
 use super::rasters::Rasters;
 use crate::canvas::Chunks;
 use crate::damage::{Bins, Region, Tiles};
-use crate::error::{Result, error, try_vec};
+use crate::error::{ErrorKind, Result, error, try_vec};
 use crate::geometry::{Placement, Rect};
 use crate::gpu::Shortage;
 use crate::pixels::{BYTES_PER_PIXEL, Rows};
@@ -288,6 +288,11 @@ impl Engine {
         };
         report.lap(Phase::DamageSetup);
         let id = self.render_to_surface(job, &surface, report);
+        // What other targets added to it may be the room that this frame lacks.
+        if surface.size() != job.size && id.as_ref().is_err_and(|it| it.kind() == ErrorKind::OutOfMemory) {
+            self.gpu.as_mut().expect(HAS_GPU).destroy_surface(surface);
+            return self.render_through_gpu(job, rows, report);
+        }
         let surface = self.intermediate.insert(surface);
         let id = id?;
         self.gpu.as_mut().expect(HAS_GPU).read(surface, job.damage.rects(), rows, report).map(|()| id)

@@ -158,6 +158,11 @@ fn host_memory_is_left_alone_by_a_frame_that_does_not_fit() {
     let renderer = own_renderer(Backend::Gpu, enough);
     let picture = paint_host(&renderer, &host_target(&renderer, SIDE), &scene).unwrap();
     picture.assert_is(&on_the_cpu(&scene), "host memory with just enough");
+
+    let larger = host_target(&renderer, SIDE + 1);
+    paint_host(&renderer, &larger, &Scene::new()).unwrap();
+    let again = paint_host(&renderer, &host_target(&renderer, SIDE), &scene).unwrap();
+    again.assert_is(&picture, "host memory after a larger target");
     assert!(renderer.metrics().physical_peak_bytes <= enough);
 }
 

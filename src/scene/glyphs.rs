@@ -98,6 +98,7 @@ impl Scene {
     /// Makes several draws, or none if one fails.
     pub(crate) fn all_or_nothing(&mut self, draw: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         let mut drawn = Self::new();
+        drawn.set_tag(self.tag);
         draw(&mut drawn)?;
         let drawn = drawn.snapshot();
         self.check_room(drawn.extent)?;

@@ -191,3 +191,14 @@ fn a_damaged_colour_glyph_is_refused_and_nothing_is_drawn() {
     }
     assert!((1..1000).contains(&refused));
 }
+
+#[test]
+fn paragraphs_and_colour_glyphs_carry_the_scenes_tag() {
+    let mut scene = Scene::new();
+    scene.set_tag(7);
+    scene.paragraph(&lay_out("█", &[], style_of(font(), 40.0)), Point::ZERO, Affine::IDENTITY).unwrap();
+    scene.set_tag(8);
+    scene.text(&read(COLR), 40.0, "a", Point::new(50.0, 40.0), INK, Affine::IDENTITY).unwrap();
+    let tag_at = |x| scene.hit_test(Point::new(x, 20.0), 0.0).unwrap().map(|hit| hit.tag);
+    assert_eq!([tag_at(10.0), tag_at(60.0)], [Some(7), Some(8)]);
+}

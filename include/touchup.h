@@ -84,6 +84,7 @@
 #define TOUCHUP_INSTANCES_INIT {sizeof(TouchupInstances), 0, NULL, 0, NULL, 0, NULL, 0, NULL, 0, {1, 1, 1, 1}}
 #define TOUCHUP_BATCH_INIT {sizeof(TouchupBatch), 0, NULL, NULL, 0, NULL, 0, {0, 0, 0, 1}}
 #define TOUCHUP_FONT_COLLECTION_OPTIONS_INIT {sizeof(TouchupFontCollectionOptions), 1, 0}
+#define TOUCHUP_SVG_OPTIONS_INIT {sizeof(TouchupSvgOptions), 0, 0, NULL, NULL, 0, NULL, 0, NULL, NULL, 1, 0}
 #define TOUCHUP_TEXT_STYLE_INIT \
     {sizeof(TouchupTextStyle), {0}, NULL, 14, 0, TOUCHUP_FONT_STYLE_NORMAL, {0, 0, 0, 1}, 0, 0, 0, 0, NULL, \
      NULL, 0, NULL, 0}
@@ -1128,6 +1129,64 @@ typedef struct {
     size_t index;
 } TouchupHit;
 
+// What a generic font family stands for.
+typedef struct {
+    // "serif", "sans-serif", "monospace", "cursive" or "fantasy".
+    const char *generic;
+    // Such as "Noto Serif".
+    const char *family;
+} TouchupSvgFamily;
+
+// Start from TOUCHUP_SVG_OPTIONS_INIT.
+typedef struct {
+    // Set by the initialiser.
+    size_t size;
+    // The width to scale it to. With `height` too, it is made as large as fits both, in its own
+    // proportions. Default: 0, for none.
+    double width;
+    // The height to scale it to. Default: 0, for none.
+    double height;
+    // Where its images' paths start, and outside which none is read. Default: NULL, with which
+    // they start beside its file, and bytes read no file.
+    const char *resource_dir;
+    // Folders or files of fonts, which come before the system's.
+    const char *const *font_dirs;
+    // The number of `font_dirs`. Default: 0.
+    size_t font_dir_count;
+    // What generic families stand for.
+    const TouchupSvgFamily *families;
+    // The number of `families`. Default: 0.
+    size_t family_count;
+    // For text that names no family. Default: NULL, for "serif".
+    const char *default_family;
+    // What `systemLanguage` is compared with, as in "de, en". Default: NULL, for "en".
+    const char *languages;
+    // Not 0 to let its text use the system's fonts, which are found once. Default: 1.
+    uint32_t system_fonts;
+    // Leave it 0.
+    uint32_t reserved;
+} TouchupSvgOptions;
+
+// An SVG document that has been read: its drawing, its size and its warnings. It needs no renderer.
+//
+// Ownership: the host's, until `touchup_svg_destroy`. Scenes keep what they need.
+//
+// Threads: any. It never changes.
+typedef struct {
+    // Opaque; 0 is the null handle.
+    uint64_t id;
+} TouchupSvg;
+
+// What `touchup_svg_get_info` reports.
+typedef struct {
+    // After scaling.
+    double width;
+    // After scaling.
+    double height;
+    // Not 0 if something is left out, or drawn otherwise than the document asks.
+    uint64_t warning_count;
+} TouchupSvgInfo;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -1783,6 +1842,33 @@ TouchupStatus touchup_canvas_hit_test(TouchupCanvas canvas,
                                       double tolerance,
                                       TouchupHit *out_hit,
                                       size_t out_size);
+
+// Reads an SVG in any encoding, gzipped or not. It reads no file unless `options` name a folder.
+// A library built without the feature `svg` gives TOUCHUP_STATUS_UNSUPPORTED.
+TouchupStatus touchup_svg_create(const void *data,
+                                 size_t length,
+                                 const TouchupSvgOptions *options,
+                                 TouchupSvg *out_svg);
+
+// Reads an SVG's file, and the images that it names.
+TouchupStatus touchup_svg_create_from_file(const char *file_name,
+                                           const TouchupSvgOptions *options,
+                                           TouchupSvg *out_svg);
+
+// Ends the handle.
+TouchupStatus touchup_svg_destroy(TouchupSvg svg);
+
+// Reports its size, and whether it has warnings.
+TouchupStatus touchup_svg_get_info(TouchupSvg svg, TouchupSvgInfo *out_info, size_t out_size);
+
+// Lists the bytes of its warnings. Each is a line of UTF-8 that ends with a NUL.
+TouchupStatus touchup_svg_get_warnings(TouchupSvg svg,
+                                       uint8_t *out_warnings,
+                                       size_t capacity,
+                                       size_t *out_count);
+
+// Creates a scene of what an SVG draws, from the origin to its width and height.
+TouchupStatus touchup_scene_create_from_svg(TouchupSvg svg, TouchupScene *out_scene);
 
 // Encodes the scene, with its fonts, in the format of docs/format.md. Asking only for the count
 // encodes it too.

@@ -13,4 +13,5 @@
 #include "touchup/path.hpp"
 #include "touchup/renderer.hpp"
 #include "touchup/scene.hpp"
+#include "touchup/svg.hpp"
 #include "touchup/target.hpp"

@@ -54,7 +54,7 @@ impl Error {
     }
 
     /// What a call gives that needs a cargo feature which is off.
-    #[cfg(not(feature = "text"))]
+    #[cfg(not(all(feature = "svg", feature = "text")))]
     pub(crate) fn without_feature(name: &str) -> Self {
         Self::new(
             ErrorKind::Unsupported,

@@ -33,6 +33,7 @@ mod canvas;
 mod prepare;
 mod report;
 
+mod svg;
 mod text;
 
 mod scene;
@@ -82,6 +83,7 @@ pub use scene::{
     Paint, Scene, ShapedLine, Stop, Tiling, Vertex,
 };
 pub use stage::Stage;
+pub use svg::{Svg, SvgOptions};
 pub use text::{
     CaretMove, FontCollection, FontStyle, Paragraph, ParagraphMetrics, ParagraphOptions, TextAlign,
     TextDirection, TextLine, TextPosition, TextSpan, TextStyle,

@@ -66,3 +66,21 @@ pub const MAX_BLUR: f64 = 4096.0;
 
 /// How deeply filtered layers and patterns nest.
 pub const MAX_EFFECT_NESTING: u32 = 32;
+
+/// The most bytes in an SVG and the SVG images in it, after gunzip and with their entities written out.
+pub const MAX_SVG_BYTES: usize = 1 << 28;
+
+/// The most elements in an SVG, counting each copy that a `<use>` makes. It is usvg's own limit.
+pub const MAX_SVG_ELEMENTS: u32 = 1_000_000;
+
+/// How deeply an SVG's elements nest, counting those that they refer to.
+pub const MAX_SVG_NESTING: u32 = 1024;
+
+/// How deeply SVG images nest in an SVG.
+pub const MAX_SVG_IMAGE_NESTING: u32 = 4;
+
+/// The most pixels in all of an SVG's images.
+pub const MAX_SVG_IMAGE_PIXELS: u64 = 1 << 27;
+
+/// The most warnings that an SVG lists. One more then says that there are others.
+pub const MAX_SVG_WARNINGS: usize = 100;

@@ -145,6 +145,13 @@ fn rust_structs() -> Vec<Struct> {
         TouchupScene { id }
         TouchupSceneInfo { empty bounds }
         TouchupStrokeOptions { size cap join miter_limit transform dash dash_count dash_offset }
+        TouchupSvg { id }
+        TouchupSvgFamily { generic family }
+        TouchupSvgInfo { width height warning_count }
+        TouchupSvgOptions {
+            size width height resource_dir font_dirs font_dir_count families family_count default_family languages
+            system_fonts reserved
+        }
         TouchupTarget { id }
         TouchupTargetInfo { width height kind format alpha last_submission_id }
         TouchupTargetOptions { size kind format alpha reserved }

@@ -72,6 +72,8 @@ def variable(declaration: str, comment: str = "") -> Variable:
     if not found:
         raise SystemExit(f"cannot read the declaration {declaration!r}")
     base = "uint32_t" if found[1] == "TouchupStatus" else found[1]
+    if declaration.count("*") > 1:
+        base = "void"
     return Variable(found[3], base, bool(found[2]), found[4], prose(comment))
 
 

@@ -1,5 +1,6 @@
 # make wheel         the Python wheel, in dist/
 # make test-python   the Python package's tests. PYTEST_FLAGS="-k 'not wheel'" picks some.
+# make svg-suite     scores each back end on the resvg test suite in SVG_SUITE: see docs/svg.md
 # make bench-python  times it against C, pycairo and skia-python. pycairo builds against libcairo2-dev.
 
 PYTHON_TOOLS := $(VENV)/python-requirements.txt
@@ -46,3 +47,20 @@ $(PYTHON_PEERS)/installed:
 
 bench-python: stage-python $(BIN)/python_twin.so $(PYTHON_PEERS)/installed
 	PYTHONPATH=$(STAGED_PYTHON) $(PYTHON_PEERS)/bin/python benches/python_bench.py $(BIN)/python_twin.so
+
+SVG_SUITE ?= ../shared/svg-suite
+SVG_BACKENDS ?= cpu gpu
+
+.PHONY: svg-suite $(SVG_BACKENDS:%=svg-suite-%)
+
+ifeq ($(wildcard $(SVG_SUITE)/judge.py),)
+svg-suite:
+	@echo "skipped: there is no suite in $(SVG_SUITE); set SVG_SUITE"
+else
+svg-suite: $(SVG_BACKENDS:%=svg-suite-%)
+endif
+
+$(SVG_BACKENDS:%=svg-suite-%): svg-suite-%: stage-python $(PYTHON_TOOLS)
+	rm -rf target/svg-suite/$*
+	PYTHONPATH=$(STAGED_PYTHON) $(VENV)/bin/python scripts/svg_suite.py "$(SVG_SUITE)" target/svg-suite/$* $*
+	$(VENV)/bin/python "$(SVG_SUITE)/judge.py" target/svg-suite/$* --list

@@ -15,6 +15,7 @@ use super::path::TouchupPath;
 use super::renderer::TouchupRenderer;
 use super::scene::{SharedScene, TouchupScene};
 use super::status::{Failure, Outcome, TouchupStatus};
+use super::svg::{SharedSvg, TouchupSvg};
 use super::target::{HeldTarget, TouchupTarget};
 use crate::{Font, FontCollection, Path, Renderer};
 
@@ -101,6 +102,7 @@ kinds! {
     7 Font: TouchupFont => Font,
     16 FontCollection: TouchupFontCollection => FontCollection,
     17 Paragraph: TouchupParagraph => SharedParagraph,
+    24 Svg: TouchupSvg => SharedSvg,
     8 Scene: TouchupScene => SharedScene,
 }
 

@@ -12,6 +12,7 @@ use parking_lot::Mutex;
 use super::choice::{Choice, choices};
 use super::guard::guard;
 use super::status::{TouchupStatus, refuse};
+use crate::Svg;
 
 /// How much a log message matters.
 #[repr(C)]
@@ -38,15 +39,24 @@ pub type TouchupLogCallback =
 /// Bounds the queue for a host that makes no calls while workers log.
 const MAX_QUEUED: usize = 4096;
 
+/// An SVG's warnings come through the log, whatever the host wants of it.
+const LEAST_FILTER: LevelFilter = LevelFilter::Warn;
+
 struct Queue {
     callback: TouchupLogCallback,
     user_data: usize,
+    filter: LevelFilter,
     messages: Vec<(Level, String)>,
     dropped: usize,
 }
 
-static QUEUE: Mutex<Queue> =
-    Mutex::new(Queue { callback: None, user_data: 0, messages: Vec::new(), dropped: 0 });
+static QUEUE: Mutex<Queue> = Mutex::new(Queue {
+    callback: None,
+    user_data: 0,
+    filter: LevelFilter::Off,
+    messages: Vec::new(),
+    dropped: 0,
+});
 /// Spares calls the lock when nothing is queued.
 static PENDING: AtomicBool = AtomicBool::new(false);
 
@@ -54,11 +64,11 @@ struct QueueLogger;
 
 impl log::Log for QueueLogger {
     fn enabled(&self, metadata: &log::Metadata<'_>) -> bool {
-        metadata.level() <= log::max_level()
+        metadata.level() <= QUEUE.lock().filter
     }
 
     fn log(&self, record: &log::Record<'_>) {
-        if !self.enabled(record.metadata()) {
+        if Svg::take_log_record(record) || !self.enabled(record.metadata()) {
             return;
         }
         let message = record.args().to_string();
@@ -72,6 +82,13 @@ impl log::Log for QueueLogger {
     }
 
     fn flush(&self) {}
+}
+
+/// Takes the process's log, unless a Rust host has. Says whether Touchup has it.
+pub(super) fn install() -> bool {
+    static INSTALLED: OnceLock<bool> = OnceLock::new();
+    *INSTALLED
+        .get_or_init(|| log::set_logger(&QueueLogger).map(|()| log::set_max_level(LEAST_FILTER)).is_ok())
 }
 
 /// Hands the queued messages to the callback. Those that it causes wait for the next call, so a
@@ -108,19 +125,18 @@ pub unsafe extern "C" fn touchup_log_set_callback(
     max_level: u32,
     user_data: *mut c_void,
 ) -> TouchupStatus {
-    static INSTALLED: OnceLock<bool> = OnceLock::new();
     guard(|| {
         let filter = match callback {
             Some(_) => TouchupLogLevel::decode(max_level, "max_level")?.to_level_filter(),
             None => LevelFilter::Off,
         };
-        if !INSTALLED.get_or_init(|| log::set_logger(&QueueLogger).is_ok()) {
+        if !install() {
             refuse!(InvalidArgument, "callback cannot be set: this Rust program's own logger takes the log");
         }
         let user_data = user_data.expose_provenance();
         let mut queue = QUEUE.lock();
-        *queue = Queue { callback, user_data, messages: Vec::new(), dropped: 0 };
-        log::set_max_level(filter);
+        *queue = Queue { callback, user_data, filter, messages: Vec::new(), dropped: 0 };
+        log::set_max_level(filter.max(LEAST_FILTER));
         Ok(())
     })
 }

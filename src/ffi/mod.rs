@@ -54,6 +54,8 @@ mod paragraph;
 
 mod hit;
 
+mod svg;
+
 mod encoding;
 
 mod choice;
@@ -81,6 +83,7 @@ pub use renderer::*;
 pub use scene::*;
 pub use shapes::*;
 pub use status::*;
+pub use svg::*;
 pub use target::*;
 pub use text::*;
 pub use text_style::*;

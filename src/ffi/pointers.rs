@@ -321,14 +321,20 @@ pub(super) unsafe fn string<'a>(first: *const c_char, length: usize, argument: &
     }
 }
 
-/// The argument `file_name`: any bytes on Unix, UTF-8 elsewhere.
+/// The argument `file_name`.
 pub(super) unsafe fn file_name(first: *const c_char) -> Outcome<PathBuf> {
+    // SAFETY: the caller keeps the pointer contract.
+    unsafe { path(first, "file_name") }
+}
+
+/// Any bytes on Unix, UTF-8 elsewhere.
+pub(super) unsafe fn path(first: *const c_char, argument: &str) -> Outcome<PathBuf> {
     #[cfg(unix)]
     // SAFETY: the caller keeps the pointer contract.
     let name: &std::ffi::OsStr =
-        std::os::unix::ffi::OsStrExt::from_bytes(unsafe { until_nul(first, "file_name") }?);
+        std::os::unix::ffi::OsStrExt::from_bytes(unsafe { until_nul(first, argument) }?);
     #[cfg(not(unix))]
     // SAFETY: the caller keeps the pointer contract.
-    let name = unsafe { string(first, TOUCHUP_NUL_TERMINATED, "file_name") }?;
+    let name = unsafe { string(first, TOUCHUP_NUL_TERMINATED, argument) }?;
     Ok(name.into())
 }

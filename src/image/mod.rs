@@ -1,5 +1,7 @@
 //! Pictures that scenes refer to, and that can change after they are drawn.
 
+#[cfg(feature = "svg")]
+mod decode;
 mod reduce;
 mod sampler;
 
@@ -9,6 +11,8 @@ use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
 
+#[cfg(feature = "svg")]
+pub(crate) use self::decode::Encoded;
 pub use self::sampler::{Extend, Sampling};
 pub(crate) use self::sampler::{Level, Sampler};
 use crate::damage::History;
@@ -93,16 +97,7 @@ struct State {
 impl Image {
     /// An image with a copy of these pixels.
     pub fn new(width: u32, height: u32, data: ImageData) -> Result<Self> {
-        for (name, side) in [("width", width), ("height", height)] {
-            ensure!(side > 0, InvalidArgument, "{name} is 0; it must be at least 1");
-            ensure!(side <= MAX_IMAGE_SIZE, LimitExceeded, "{name} is {side}; the limit is {MAX_IMAGE_SIZE}");
-        }
-        let size = Rect::of_size(width, height);
-        ensure!(
-            size.area() <= MAX_IMAGE_PIXELS,
-            LimitExceeded,
-            "an image of {width} x {height} is past the limit of {MAX_IMAGE_PIXELS} pixels"
-        );
+        let size = check_size(width, height)?;
         let (stride, _) = check_rows(size, data.stride, data.bytes.len())?;
         let mut whole =
             Texels { width, height, pixels: try_vec(0, size.area() as usize, "the image")?, moment: 1 };
@@ -111,6 +106,20 @@ impl Image {
         let state =
             Mutex::new(State { whole: Arc::new(whole), reduced: Vec::new(), updates: History::default() });
         Ok(Self(Arc::new(Shared { id: NEXT_ID.fetch_add(1, Ordering::Relaxed), size, state })))
+    }
+
+    /// Decodes a PNG, JPEG, GIF or WebP file: its first frame, turned upright. It needs the feature `svg`.
+    pub fn from_encoded(bytes: &[u8]) -> Result<Self> {
+        cfg_select! {
+            feature = "svg" => {
+                let unknown = || crate::error::error!(InvalidData, "the data is no PNG, JPEG, GIF or WebP");
+                Encoded::recognise(bytes).ok_or_else(unknown)?.decode(&mut |_| Ok(()))
+            }
+            _ => {
+                let _ = bytes;
+                Err(crate::Error::without_feature("svg"))
+            }
+        }
     }
 
     /// In pixels.
@@ -200,6 +209,20 @@ impl Image {
         reduced.push((level, Arc::clone(&texels)));
         Ok(texels)
     }
+}
+
+fn check_size(width: u32, height: u32) -> Result<Rect> {
+    for (name, side) in [("width", width), ("height", height)] {
+        ensure!(side > 0, InvalidArgument, "{name} is 0; it must be at least 1");
+        ensure!(side <= MAX_IMAGE_SIZE, LimitExceeded, "{name} is {side}; the limit is {MAX_IMAGE_SIZE}");
+    }
+    let size = Rect::of_size(width, height);
+    ensure!(
+        size.area() <= MAX_IMAGE_PIXELS,
+        LimitExceeded,
+        "an image of {width} x {height} is past the limit of {MAX_IMAGE_PIXELS} pixels"
+    );
+    Ok(size)
 }
 
 /// Images are equal when one is a clone of the other.

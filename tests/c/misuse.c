@@ -172,6 +172,7 @@ static TouchupScene stale_TouchupScene;
 
 #include "misuse_drawing.inc"
 #include "misuse_rendering.inc"
+#include "misuse_svg.inc"
 #include "misuse_text.inc"
 
 static void ignore(uint32_t level, const char *message, void *user_data) {
@@ -245,6 +246,7 @@ void run_tests(void) {
     library();
     misuse_drawing();
     misuse_rendering();
+    misuse_svg();
     misuse_text();
     none_was_left_out();
 

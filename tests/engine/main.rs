@@ -27,6 +27,8 @@ mod random_edits;
 mod random_submits;
 mod reports;
 mod routes;
+#[cfg(feature = "svg")]
+mod svg;
 mod svg_paths;
 mod targets;
 mod text;

@@ -853,6 +853,55 @@ class TouchupHit(ctypes.Structure):
     )
 
 
+class TouchupSvgFamily(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('generic', ctypes.c_char_p),
+        ('family', ctypes.c_char_p),
+    )
+
+
+class TouchupSvgOptions(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('size', ctypes.c_size_t),
+        ('width', ctypes.c_double),
+        ('height', ctypes.c_double),
+        ('resource_dir', ctypes.c_char_p),
+        ('font_dirs', ctypes.c_void_p),
+        ('font_dir_count', ctypes.c_size_t),
+        ('families', ctypes.c_void_p),
+        ('family_count', ctypes.c_size_t),
+        ('default_family', ctypes.c_char_p),
+        ('languages', ctypes.c_char_p),
+        ('system_fonts', ctypes.c_uint32),
+        ('reserved', ctypes.c_uint32),
+    )
+
+
+_svg_options = TouchupSvgOptions(ctypes.sizeof(TouchupSvgOptions), 0, 0, None, None, 0, None, 0, None, None, 1, 0,)
+
+
+def svg_options() -> TouchupSvgOptions:
+    return TouchupSvgOptions.from_buffer_copy(_svg_options)
+
+
+class TouchupSvg(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('id', ctypes.c_uint64),
+    )
+
+
+class TouchupSvgInfo(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('width', ctypes.c_double),
+        ('height', ctypes.c_double),
+        ('warning_count', ctypes.c_uint64),
+    )
+
+
 touchup_last_error = infallible('touchup_last_error', ctypes.c_char_p, [])
 touchup_status_name = infallible('touchup_status_name', ctypes.c_char_p, [ctypes.c_uint32])
 touchup_version = infallible('touchup_version', ctypes.c_uint32, [])
@@ -982,5 +1031,11 @@ touchup_scene_set_tag = checked('touchup_scene_set_tag', [TouchupScene, ctypes.c
 touchup_scene_get_tag = checked('touchup_scene_get_tag', [TouchupScene, ctypes.c_void_p])
 touchup_scene_hit_test = checked('touchup_scene_hit_test', [TouchupScene, TouchupPoint, ctypes.c_double, ctypes.c_void_p, ctypes.c_size_t])
 touchup_canvas_hit_test = checked('touchup_canvas_hit_test', [TouchupCanvas, TouchupPoint, ctypes.c_double, ctypes.c_void_p, ctypes.c_size_t])
+touchup_svg_create = checked('touchup_svg_create', [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_void_p])
+touchup_svg_create_from_file = checked('touchup_svg_create_from_file', [ctypes.c_char_p, ctypes.c_void_p, ctypes.c_void_p])
+touchup_svg_destroy = checked('touchup_svg_destroy', [TouchupSvg])
+touchup_svg_get_info = checked('touchup_svg_get_info', [TouchupSvg, ctypes.c_void_p, ctypes.c_size_t])
+touchup_svg_get_warnings = checked('touchup_svg_get_warnings', [TouchupSvg, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
+touchup_scene_create_from_svg = checked('touchup_scene_create_from_svg', [TouchupSvg, ctypes.c_void_p])
 touchup_scene_encode = checked('touchup_scene_encode', [TouchupScene, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
 touchup_scene_create_from_bytes = checked('touchup_scene_create_from_bytes', [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])

@@ -91,6 +91,10 @@ class MissingGlyphWarning(UserWarning):
     """`Scene.text` drew boxes for characters that no font has."""
 
 
+class SvgWarning(UserWarning):
+    """`Scene.from_svg` left something out, or drew it otherwise than the document asks."""
+
+
 BY_STATUS: dict[str, type[Error]] = {
     "TOUCHUP_STATUS_INVALID_ARGUMENT": ArgumentError,
     "TOUCHUP_STATUS_NULL_POINTER": ArgumentError,

@@ -1,7 +1,7 @@
 """Scenes."""
 
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from ctypes import addressof, byref, c_size_t
 from typing import Any
@@ -15,7 +15,7 @@ from ._arrays import Lent, integers, listed, rows
 from ._batches import Batches
 from ._color import Paint, Paints, c_color
 from ._columns import placements
-from ._errors import MissingGlyphWarning, ShapeError
+from ._errors import MissingGlyphWarning, ShapeError, SvgWarning
 from ._font import Font
 from ._font_collection import FontCollection
 from ._geometry import Bounds, RectLike, TransformLike, bounds_from_c, c_bounds, c_transform
@@ -24,7 +24,8 @@ from ._object import handle_of
 from ._paragraph import Paragraph
 from ._path import PathLike, clip_path, is_rect
 from ._shapes import Shapes
-from ._values import Bytes, byte_string, choice, number, utf8
+from ._svg import Document
+from ._values import Bytes, FileName, byte_string, choice, number, utf8
 
 # The longest side of a scene's picture in a notebook.
 _PREVIEW_PIXELS = 1024
@@ -40,6 +41,11 @@ class Scene(Shapes, Batches):
     """
 
     _destroy = abi.touchup_scene_destroy
+
+    size: tuple[float, float] | None = None
+    """The width and height of a scene from `from_svg`."""
+    warnings: Sequence[str] = ()
+    """What `from_svg` left out, or drew otherwise than the document asks."""
 
     def __init__(self) -> None:
         handle = abi.TouchupScene()
@@ -58,17 +64,48 @@ class Scene(Shapes, Batches):
         data = byte_string(data, "data")
         return cls._created(abi.touchup_scene_create_from_bytes, data, len(data))
 
+    @classmethod
+    def from_svg(
+        cls,
+        source: FileName | Bytes,
+        width: float | None = None,
+        font_dirs: Iterable[FileName] = (),
+        system_fonts: bool = True,
+        families: Mapping[str, str] | None = None,
+        default_family: str | None = None,
+        *,
+        height: float | None = None,
+        resource_dir: FileName | None = None,
+        languages: Iterable[str] = ("en",),
+    ) -> "Scene":
+        """Read an SVG from a path, from bytes, or from a string that starts with "<".
+
+        It is scaled in proportion to fit `width` and `height`. Images are found beside its file, or only inside
+        `resource_dir`; without that, bytes read no file. `families` says what generic families stand for, as in
+        `{"serif": "Noto Serif"}`. What is not supported is listed in `warnings`, and issued as an `SvgWarning`.
+        """
+        fonts = font_dirs, system_fonts, families, default_family
+        with Document(source, (width, height), resource_dir, *fonts, languages) as document:
+            scene = cls._created(abi.touchup_scene_create_from_svg, document._raw)
+            scene.size, scene.warnings = document.report()
+        if scene.warnings:
+            warnings.warn("in the SVG, " + "; ".join(scene.warnings), SvgWarning, stacklevel=2)
+        return scene
+
     def to_bytes(self) -> bytes:
         """Encode it, with its fonts, in a versioned format that any machine can read. Pickles hold the same."""
         return listed(abi.touchup_scene_encode, np.uint8, _USUAL_ENCODED_BYTES, self._raw).tobytes()
 
     def copy(self) -> "Scene":
         """A scene that starts as a snapshot of this one."""
-        return self._created(abi.touchup_scene_clone, self._raw)
+        copy = self._created(abi.touchup_scene_clone, self._raw)
+        copy.size, copy.warnings = self.size, self.warnings
+        return copy
 
     def clear(self) -> None:
         """Empty it, to record it anew."""
         abi.touchup_scene_clear(self._raw)
+        self.size, self.warnings = None, ()
 
     @property
     def empty(self) -> bool:
@@ -240,7 +277,7 @@ class Scene(Shapes, Batches):
             return canvas.to_png()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self).from_bytes, (self.to_bytes(),)
+        return type(self).from_bytes, (self.to_bytes(),), {"size": self.size, "warnings": self.warnings}
 
     def __copy__(self) -> "Scene":
         return self.copy()

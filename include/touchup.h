@@ -77,10 +77,30 @@
 #define TOUCHUP_CLIP_OPTIONS_INIT {sizeof(TouchupClipOptions), TOUCHUP_FILL_RULE_NON_ZERO, TOUCHUP_IDENTITY_INIT}
 #define TOUCHUP_PATH_DATA_INIT {sizeof(TouchupPathData), NULL, 0, 0, NULL, 0, 0}
 #define TOUCHUP_LAYER_OPTIONS_INIT \
-    {sizeof(TouchupLayerOptions), 1, TOUCHUP_FILL_RULE_NON_ZERO, {0}, TOUCHUP_IDENTITY_INIT}
-#define TOUCHUP_FILL_OPTIONS_INIT {sizeof(TouchupFillOptions), TOUCHUP_FILL_RULE_NON_ZERO, TOUCHUP_IDENTITY_INIT}
+    {sizeof(TouchupLayerOptions), 1, TOUCHUP_FILL_RULE_NON_ZERO, {0}, TOUCHUP_IDENTITY_INIT, \
+     TOUCHUP_BLEND_MODE_NORMAL, TOUCHUP_MASK_MODE_ALPHA, {0}, {0}, {0}, 0, 0}
+#define TOUCHUP_FILL_OPTIONS_INIT \
+    {sizeof(TouchupFillOptions), TOUCHUP_FILL_RULE_NON_ZERO, TOUCHUP_IDENTITY_INIT, {0}, 1, 0}
 #define TOUCHUP_STROKE_OPTIONS_INIT \
-    {sizeof(TouchupStrokeOptions), TOUCHUP_CAP_BUTT, TOUCHUP_JOIN_MITER, 4, TOUCHUP_IDENTITY_INIT, NULL, 0, 0}
+    {sizeof(TouchupStrokeOptions), TOUCHUP_CAP_BUTT, TOUCHUP_JOIN_MITER, 4, TOUCHUP_IDENTITY_INIT, NULL, 0, 0, \
+     {0}, 1, 0}
+#define TOUCHUP_IMAGE_DATA_INIT \
+    {sizeof(TouchupImageData), NULL, 0, 0, TOUCHUP_PIXEL_FORMAT_RGBA8, TOUCHUP_ALPHA_MODE_STRAIGHT}
+#define TOUCHUP_IMAGE_OPTIONS_INIT {sizeof(TouchupImageOptions), TOUCHUP_SAMPLING_BILINEAR, 1, TOUCHUP_IDENTITY_INIT}
+#define TOUCHUP_GRADIENT_OPTIONS_INIT {sizeof(TouchupGradientOptions), TOUCHUP_EXTEND_PAD, 1, TOUCHUP_IDENTITY_INIT}
+#define TOUCHUP_TILING_OPTIONS_INIT \
+    {sizeof(TouchupTilingOptions), TOUCHUP_EXTEND_REPEAT, TOUCHUP_EXTEND_REPEAT, TOUCHUP_SAMPLING_BILINEAR, 0, \
+     TOUCHUP_IDENTITY_INIT}
+#define TOUCHUP_MESH_INIT \
+    {sizeof(TouchupMesh), 0, NULL, 0, NULL, 0, NULL, 0, NULL, 0, TOUCHUP_POSITION_TYPE_FLOAT, \
+     TOUCHUP_COLOR_TYPE_RGBA8, TOUCHUP_INDEX_TYPE_UINT32, 0, {1, 1, 1, 1}}
+#define TOUCHUP_MESH_OPTIONS_INIT \
+    {sizeof(TouchupMeshOptions), {0}, TOUCHUP_EXTEND_PAD, TOUCHUP_SAMPLING_BILINEAR, TOUCHUP_IDENTITY_INIT}
+#define TOUCHUP_BOX_SHADOW_OPTIONS_INIT {sizeof(TouchupBoxShadowOptions), TOUCHUP_IDENTITY_INIT}
+#define TOUCHUP_FILTER_NODE_INIT \
+    {sizeof(TouchupFilterNode), TOUCHUP_PRIMITIVE_BLUR, 0, TOUCHUP_FILTER_INPUT_PREVIOUS, \
+     TOUCHUP_FILTER_INPUT_SOURCE, NULL, 0, {0, 0}, {0, 0}, {0, 0, 0, 1}, {0}, {0}, TOUCHUP_BLEND_MODE_NORMAL, 0, \
+     {0, 0, 0, 0}}
 #define TOUCHUP_INSTANCES_INIT {sizeof(TouchupInstances), 0, NULL, 0, NULL, 0, NULL, 0, NULL, 0, {1, 1, 1, 1}}
 #define TOUCHUP_BATCH_INIT {sizeof(TouchupBatch), 0, NULL, NULL, 0, NULL, 0, {0, 0, 0, 1}}
 #define TOUCHUP_FONT_COLLECTION_OPTIONS_INIT {sizeof(TouchupFontCollectionOptions), 1, 0}
@@ -91,7 +111,7 @@
 #define TOUCHUP_PARAGRAPH_OPTIONS_INIT \
     {sizeof(TouchupParagraphOptions), TOUCHUP_NO_WRAP, TOUCHUP_TEXT_ALIGN_START, TOUCHUP_TEXT_DIRECTION_AUTO, 0, \
      NULL, 0}
-#define TOUCHUP_TEXT_OPTIONS_INIT {sizeof(TouchupTextOptions), TOUCHUP_IDENTITY_INIT, NULL}
+#define TOUCHUP_TEXT_OPTIONS_INIT {sizeof(TouchupTextOptions), TOUCHUP_IDENTITY_INIT, NULL, {0}, 1, 0}
 #define TOUCHUP_GLYPH_RUN_INIT {sizeof(TouchupGlyphRun), 0, NULL, 0, NULL, 0}
 
 // Changes when the ABI breaks, as the number in the SONAME does.
@@ -179,6 +199,67 @@ typedef enum {
     TOUCHUP_BACKEND_CPU = 2,
 } TouchupBackend;
 
+// A blend mode or a Porter-Duff operator, as CSS defines them. The source is the layer, and the
+// destination what lies under it.
+typedef enum {
+    // The source over the destination.
+    TOUCHUP_BLEND_MODE_NORMAL = 0,
+    // The product of both.
+    TOUCHUP_BLEND_MODE_MULTIPLY = 1,
+    // The product of their complements, complemented.
+    TOUCHUP_BLEND_MODE_SCREEN = 2,
+    // Multiplies or screens, by the destination.
+    TOUCHUP_BLEND_MODE_OVERLAY = 3,
+    // The darker of both.
+    TOUCHUP_BLEND_MODE_DARKEN = 4,
+    // The lighter of both.
+    TOUCHUP_BLEND_MODE_LIGHTEN = 5,
+    // Brightens the destination by the source.
+    TOUCHUP_BLEND_MODE_COLOR_DODGE = 6,
+    // Darkens the destination by the source.
+    TOUCHUP_BLEND_MODE_COLOR_BURN = 7,
+    // Multiplies or screens, by the source.
+    TOUCHUP_BLEND_MODE_HARD_LIGHT = 8,
+    // A gentler hard light.
+    TOUCHUP_BLEND_MODE_SOFT_LIGHT = 9,
+    // The distance between both.
+    TOUCHUP_BLEND_MODE_DIFFERENCE = 10,
+    // A difference of lower contrast.
+    TOUCHUP_BLEND_MODE_EXCLUSION = 11,
+    // The destination with the source's hue.
+    TOUCHUP_BLEND_MODE_HUE = 12,
+    // The destination with the source's saturation.
+    TOUCHUP_BLEND_MODE_SATURATION = 13,
+    // The source with the destination's luminosity.
+    TOUCHUP_BLEND_MODE_COLOR = 14,
+    // The destination with the source's luminosity.
+    TOUCHUP_BLEND_MODE_LUMINOSITY = 15,
+    // Neither.
+    TOUCHUP_BLEND_MODE_CLEAR = 16,
+    // Only the source.
+    TOUCHUP_BLEND_MODE_COPY = 17,
+    // Only the destination.
+    TOUCHUP_BLEND_MODE_DESTINATION = 18,
+    // The destination over the source.
+    TOUCHUP_BLEND_MODE_DESTINATION_OVER = 19,
+    // The source, where the destination is.
+    TOUCHUP_BLEND_MODE_SOURCE_IN = 20,
+    // The destination, where the source is.
+    TOUCHUP_BLEND_MODE_DESTINATION_IN = 21,
+    // The source, where the destination is not.
+    TOUCHUP_BLEND_MODE_SOURCE_OUT = 22,
+    // The destination, where the source is not.
+    TOUCHUP_BLEND_MODE_DESTINATION_OUT = 23,
+    // The source over the destination, where that is.
+    TOUCHUP_BLEND_MODE_SOURCE_ATOP = 24,
+    // The destination over the source, where that is.
+    TOUCHUP_BLEND_MODE_DESTINATION_ATOP = 25,
+    // Each where the other is not.
+    TOUCHUP_BLEND_MODE_XOR = 26,
+    // The sum of both.
+    TOUCHUP_BLEND_MODE_PLUS = 27,
+} TouchupBlendMode;
+
 // How a stroke ends.
 typedef enum {
     // Flat, at the end point.
@@ -209,6 +290,28 @@ typedef enum {
     TOUCHUP_CARET_MOVE_LINE_END = 7,
 } TouchupCaretMove;
 
+// How a vertex's colour is stored.
+typedef enum {
+    // Four bytes with straight alpha, as Dear ImGui has them.
+    TOUCHUP_COLOR_TYPE_RGBA8 = 0,
+    // Four bytes with premultiplied alpha, as RmlUi has them.
+    TOUCHUP_COLOR_TYPE_RGBA8_PREMULTIPLIED = 1,
+    // A TouchupColor.
+    TOUCHUP_COLOR_TYPE_FLOAT = 2,
+} TouchupColorType;
+
+// What a gradient, an image or a pattern shows beyond its ends.
+typedef enum {
+    // The colour at the nearest end.
+    TOUCHUP_EXTEND_PAD = 0,
+    // Copies.
+    TOUCHUP_EXTEND_REPEAT = 1,
+    // Copies, every other one mirrored.
+    TOUCHUP_EXTEND_REFLECT = 2,
+    // Nothing.
+    TOUCHUP_EXTEND_NONE = 3,
+} TouchupExtend;
+
 // Which parts of a path are inside it.
 typedef enum {
     // Those that it winds round more often one way than the other.
@@ -217,6 +320,16 @@ typedef enum {
     TOUCHUP_FILL_RULE_EVEN_ODD = 1,
 } TouchupFillRule;
 
+// What a node reads, where that is not the index of an earlier node.
+typedef enum {
+    // The node just before, or for the first node the source.
+    TOUCHUP_FILTER_INPUT_PREVIOUS = -1,
+    // The pixels that are being filtered.
+    TOUCHUP_FILTER_INPUT_SOURCE = -2,
+    // Those, turned black.
+    TOUCHUP_FILTER_INPUT_SOURCE_ALPHA = -3,
+} TouchupFilterInput;
+
 // Whether letters lean.
 typedef enum {
     // Upright, or as the style's `font` is.
@@ -224,6 +337,14 @@ typedef enum {
     // The family's italic, else its oblique, else its upright face slanted.
     TOUCHUP_FONT_STYLE_ITALIC = 1,
 } TouchupFontStyle;
+
+// How an index is stored.
+typedef enum {
+    // In 32 bits.
+    TOUCHUP_INDEX_TYPE_UINT32 = 0,
+    // In 16 bits.
+    TOUCHUP_INDEX_TYPE_UINT16 = 1,
+} TouchupIndexType;
 
 // How a stroke turns a corner.
 typedef enum {
@@ -249,6 +370,14 @@ typedef enum {
     TOUCHUP_LOG_LEVEL_DEBUG = 4,
 } TouchupLogLevel;
 
+// What of a mask lets a layer show.
+typedef enum {
+    // Its opacity.
+    TOUCHUP_MASK_MODE_ALPHA = 0,
+    // Its luminance times its opacity.
+    TOUCHUP_MASK_MODE_LUMINANCE = 1,
+} TouchupMaskMode;
+
 // The order of a pixel's four bytes in memory.
 typedef enum {
     // Red, green, blue, alpha.
@@ -269,6 +398,35 @@ typedef enum {
     TOUCHUP_POSITION_BELOW = 3,
 } TouchupPosition;
 
+// How a vertex's position is stored.
+typedef enum {
+    // Two floats.
+    TOUCHUP_POSITION_TYPE_FLOAT = 0,
+    // Two doubles: a TouchupPoint.
+    TOUCHUP_POSITION_TYPE_DOUBLE = 1,
+} TouchupPositionType;
+
+// What a node of a filter does. Each names the fields of TouchupFilterNode that it reads.
+typedef enum {
+    // Blurs `input` by `sigma`.
+    TOUCHUP_PRIMITIVE_BLUR = 0,
+    // Puts `input` over a copy of its shape in `color`, blurred by `sigma` and moved by `offset`.
+    TOUCHUP_PRIMITIVE_DROP_SHADOW = 1,
+    // Applies `matrix` to `input`. Unless the filter has a region, wholly transparent pixels stay so.
+    TOUCHUP_PRIMITIVE_COLOR_MATRIX = 2,
+    // Moves `input` by `offset`, rounded to whole pixels.
+    TOUCHUP_PRIMITIVE_OFFSET = 3,
+    // Fills the filter's region, which it must have, with `color`.
+    TOUCHUP_PRIMITIVE_FLOOD = 4,
+    // Stacks `inputs` from back to front.
+    TOUCHUP_PRIMITIVE_MERGE = 5,
+    // Puts `input` onto `bottom` by `blend`.
+    TOUCHUP_PRIMITIVE_BLEND = 6,
+    // Gives k[0] * input * bottom + k[1] * input + k[2] * bottom + k[3], premultiplied. With a
+    // positive k[3], the filter must have a region.
+    TOUCHUP_PRIMITIVE_ARITHMETIC = 7,
+} TouchupPrimitive;
+
 // What a render measures about itself.
 typedef enum {
     // Nothing, at no cost.
@@ -288,6 +446,16 @@ typedef enum {
     // It is never taken.
     TOUCHUP_ROUTE_MODE_OFF = 2,
 } TouchupRouteMode;
+
+// How an image is read between its pixels. Shrunk, all but nearest average what a pixel covers.
+typedef enum {
+    // The pixel under the centre.
+    TOUCHUP_SAMPLING_NEAREST = 0,
+    // A linear mix of four pixels.
+    TOUCHUP_SAMPLING_BILINEAR = 1,
+    // A Catmull-Rom spline through sixteen.
+    TOUCHUP_SAMPLING_BICUBIC = 2,
+} TouchupSampling;
 
 // Where a target's pixels are.
 typedef enum {
@@ -712,6 +880,10 @@ typedef struct {
     float opacity;
     // 0 if it is itself hidden, else 1.
     uint32_t visible;
+    // Its TouchupBlendMode.
+    uint32_t blend;
+    // 1 if it has a filter.
+    uint32_t has_filter;
 } TouchupChunkInfo;
 
 // An outline that never changes. Scenes refer to it without copying it. It needs no renderer.
@@ -741,6 +913,17 @@ typedef struct {
     double x1;
     double y1;
 } TouchupBounds;
+
+// What is done to the pixels of a layer, of its backdrop or of a chunk. It never changes, and needs no
+// renderer. Its lengths are in the coordinates of the scene or the chunk.
+//
+// Ownership: the host's, until `touchup_filter_destroy`. Scenes and chunks that use it keep it alive.
+//
+// Threads: any number at once.
+typedef struct {
+    // Opaque; 0 is the null handle.
+    uint64_t id;
+} TouchupFilter;
 
 // A position. x grows to the right and y downwards.
 typedef struct {
@@ -866,6 +1049,141 @@ typedef struct {
     uint64_t id;
 } TouchupFontCollection;
 
+// Rows of pixels, top row first, which the call copies. Start from TOUCHUP_IMAGE_DATA_INIT.
+typedef struct {
+    // Set by the initialiser.
+    size_t size;
+    // The top left pixel.
+    const void *pixels;
+    // The bytes at `pixels`. The last row needs no padding.
+    size_t length;
+    // The bytes from one row to the next, or 0 for 4 * width.
+    size_t stride;
+    // A TouchupPixelFormat. Default: RGBA8.
+    uint32_t format;
+    // A TouchupAlphaMode. Default: straight, as image files have it.
+    uint32_t alpha;
+} TouchupImageData;
+
+// A picture. It needs no renderer. Scenes refer to it live: an update shows wherever it is drawn.
+//
+// Ownership: the host's, until `touchup_image_destroy`. Scenes and paints that use it keep it alive.
+//
+// Threads: any number at once.
+typedef struct {
+    // Opaque; 0 is the null handle.
+    uint64_t id;
+} TouchupImage;
+
+// What `touchup_image_get_info` reports.
+typedef struct {
+    // In pixels.
+    uint32_t width;
+    // In pixels.
+    uint32_t height;
+} TouchupImageInfo;
+
+// Start from TOUCHUP_IMAGE_OPTIONS_INIT.
+typedef struct {
+    // Set by the initialiser.
+    size_t size;
+    // A TouchupSampling. Default: bilinear.
+    uint32_t sampling;
+    // From 0 to 1. Default: 1.
+    float opacity;
+    // From the rectangle's coordinates to the scene's. Default: identity.
+    TouchupTransform transform;
+} TouchupImageOptions;
+
+// A gradient's colour at one offset.
+typedef struct {
+    // From 0 to 1, and no less than that of the stop before.
+    float offset;
+    // The colour there.
+    TouchupColor color;
+} TouchupStop;
+
+// Start from TOUCHUP_GRADIENT_OPTIONS_INIT.
+typedef struct {
+    // Set by the initialiser.
+    size_t size;
+    // A TouchupExtend. Default: pad.
+    uint32_t extend;
+    // 1 mixes colours premultiplied, as CSS does, and 0 straight, as SVG does. Default: 1.
+    uint32_t premultiplied;
+    // From the gradient's coordinates to the shape's. Default: identity.
+    TouchupTransform transform;
+} TouchupGradientOptions;
+
+// A gradient, an image or a pattern, for the `paint` of a draw's options. It never changes, and needs
+// no renderer. It lies in the coordinates of the shape that it paints.
+//
+// Ownership: the host's, until `touchup_paint_destroy`. Scenes that use it keep it alive.
+//
+// Threads: any number at once.
+typedef struct {
+    // Opaque; 0 is the null handle.
+    uint64_t id;
+} TouchupPaint;
+
+// How an image or a pattern covers the plane. Start from TOUCHUP_TILING_OPTIONS_INIT.
+typedef struct {
+    // Set by the initialiser.
+    size_t size;
+    // The TouchupExtend across. Default: repeat.
+    uint32_t extend_x;
+    // The TouchupExtend down. Default: repeat.
+    uint32_t extend_y;
+    // A TouchupSampling. Default: bilinear.
+    uint32_t sampling;
+    // Must be 0.
+    uint32_t reserved;
+    // From the image's pixels, or the pattern's coordinates, to the shape's. Default: identity.
+    TouchupTransform transform;
+} TouchupTilingOptions;
+
+// Start from TOUCHUP_BOX_SHADOW_OPTIONS_INIT.
+typedef struct {
+    // Set by the initialiser.
+    size_t size;
+    // From the rectangle's coordinates to the scene's. Default: identity.
+    TouchupTransform transform;
+} TouchupBoxShadowOptions;
+
+// One step of a filter, as in SVG. Start from TOUCHUP_FILTER_NODE_INIT.
+typedef struct {
+    // Set by the initialiser.
+    size_t size;
+    // A TouchupPrimitive. Default: blur.
+    uint32_t primitive;
+    // 1 works on linear light, as SVG's filters do, and 0 on sRGB values. Default: 0.
+    uint32_t linear;
+    // An earlier node's index, or a TouchupFilterInput. Default: previous.
+    int32_t input;
+    // What `input` is put onto, given likewise. Default: the source.
+    int32_t bottom;
+    // What a merge stacks, each given likewise.
+    const int32_t *inputs;
+    // The number of those.
+    size_t input_count;
+    // The standard deviations across and down. Default: 0.
+    TouchupPoint sigma;
+    // Default: 0.
+    TouchupPoint offset;
+    // Default: black.
+    TouchupColor color;
+    // Four rows of five, which take straight red, green, blue, alpha and 1. Default: zeros.
+    float matrix[20];
+    // Default: zeros.
+    float k[4];
+    // A TouchupBlendMode. Default: normal.
+    uint32_t blend;
+    // 1 cuts the node's result to `region`. Default: 0.
+    uint32_t has_region;
+    // See `has_region`.
+    TouchupBounds region;
+} TouchupFilterNode;
+
 // What `touchup_scene_get_info` reports.
 typedef struct {
     // 1 if nothing is recorded.
@@ -874,7 +1192,8 @@ typedef struct {
     TouchupBounds bounds;
 } TouchupSceneInfo;
 
-// Start from TOUCHUP_LAYER_OPTIONS_INIT.
+// A layer is filtered, masked, faded, and blended within its clip. Start from
+// TOUCHUP_LAYER_OPTIONS_INIT.
 typedef struct {
     // Set by the initialiser.
     size_t size;
@@ -886,6 +1205,21 @@ typedef struct {
     TouchupPath clip;
     // From the coordinates of `clip` to the scene's. Default: identity.
     TouchupTransform clip_transform;
+    // A TouchupBlendMode. An operator such as copy acts on the whole clip. Default: normal.
+    uint32_t blend;
+    // The TouchupMaskMode of `mask`. Default: alpha.
+    uint32_t mask_mode;
+    // The layer shows through a snapshot of this. Default: the null handle, for no mask.
+    TouchupScene mask;
+    // What is done to the layer's pixels. Default: the null handle.
+    TouchupFilter filter;
+    // What is done first to the pixels under the layer, within its clip. Default: the null handle.
+    TouchupFilter backdrop;
+    // 1 hides what lies under the layer from blends and backdrops inside it, as fading, blending,
+    // masking and filtering do anyway. Default: 0.
+    uint32_t isolate;
+    // Must be 0.
+    uint32_t reserved;
 } TouchupLayerOptions;
 
 // Start from TOUCHUP_FILL_OPTIONS_INIT.
@@ -896,6 +1230,13 @@ typedef struct {
     uint32_t rule;
     // From the shape's coordinates to the scene's. Default: identity.
     TouchupTransform transform;
+    // What to paint with. The draw's colour multiplies it, so white leaves it as it is. Default: the null
+    // handle, for the colour alone.
+    TouchupPaint paint;
+    // With 0, a pixel is painted wholly if its centre is inside, and otherwise not at all. Default: 1.
+    uint32_t antialias;
+    // Must be 0.
+    uint32_t reserved;
 } TouchupFillOptions;
 
 // Start from TOUCHUP_STROKE_OPTIONS_INIT.
@@ -916,6 +1257,13 @@ typedef struct {
     size_t dash_count;
     // How far into the pattern each subpath starts. Default: 0.
     double dash_offset;
+    // What to paint with. The draw's colour multiplies it, so white leaves it as it is. Default: the null
+    // handle, for the colour alone.
+    TouchupPaint paint;
+    // With 0, a pixel is painted wholly if its centre is inside, and otherwise not at all. Default: 1.
+    uint32_t antialias;
+    // Must be 0.
+    uint32_t reserved;
 } TouchupStrokeOptions;
 
 // Copies of one thing, drawn in order. Start from TOUCHUP_INSTANCES_INIT.
@@ -970,6 +1318,58 @@ typedef struct {
     TouchupColor color;
 } TouchupBatch;
 
+// Triangles from back to front, as the host's arrays. Start from TOUCHUP_MESH_INIT.
+//
+// The call copies only the vertices from the least index to the greatest, so many draws can share
+// one large array. For an array of structs, point at the first one's fields and give its size as
+// each stride.
+typedef struct {
+    // Set by the initialiser.
+    size_t size;
+    // The number of vertices.
+    size_t vertex_count;
+    // Each vertex's position.
+    const void *positions;
+    // The stride of `positions`.
+    size_t position_stride;
+    // Each vertex's place in the image, as two floats from 0 to 1. Read only if there is an image.
+    const void *uvs;
+    // The stride of `uvs`.
+    size_t uv_stride;
+    // Each vertex's colour, which multiplies the image's. May be NULL.
+    const void *colors;
+    // The stride of `colors`.
+    size_t color_stride;
+    // Three for each triangle, tightly packed.
+    const void *indices;
+    // The number of indices.
+    size_t index_count;
+    // A TouchupPositionType. Default: float.
+    uint32_t position_type;
+    // A TouchupColorType. Default: RGBA8.
+    uint32_t color_type;
+    // A TouchupIndexType. Default: 32 bits.
+    uint32_t index_type;
+    // Must be 0.
+    uint32_t reserved;
+    // The colour of all, where `colors` is NULL. Default: white, which leaves the image as it is.
+    TouchupColor color;
+} TouchupMesh;
+
+// Start from TOUCHUP_MESH_OPTIONS_INIT.
+typedef struct {
+    // Set by the initialiser.
+    size_t size;
+    // What the triangles show. Default: the null handle, for their colours alone.
+    TouchupImage image;
+    // The image's TouchupExtend. Default: pad.
+    uint32_t extend;
+    // The image's TouchupSampling. Default: bilinear.
+    uint32_t sampling;
+    // From the positions' coordinates to the scene's. Default: identity.
+    TouchupTransform transform;
+} TouchupMeshOptions;
+
 // Start from TOUCHUP_TEXT_OPTIONS_INIT.
 typedef struct {
     // Set by the initialiser.
@@ -979,6 +1379,13 @@ typedef struct {
     // Where `touchup_scene_draw_text` writes how many characters the font lacks, which show as its
     // missing-glyph box. Default: NULL.
     size_t *out_missing_count;
+    // What to paint with. The draw's colour multiplies it, so white leaves it as it is. Default: the null
+    // handle, for the colour alone.
+    TouchupPaint paint;
+    // With 0, a pixel is painted wholly if its centre is inside, and otherwise not at all. Default: 1.
+    uint32_t antialias;
+    // Must be 0.
+    uint32_t reserved;
 } TouchupTextOptions;
 
 // Placed glyphs as the host's arrays, which the call copies. Start from TOUCHUP_GLYPH_RUN_INIT.
@@ -1427,7 +1834,7 @@ TouchupStatus touchup_canvas_render(TouchupCanvas canvas,
 // Removes the chunk and all below it, and ends their handles.
 TouchupStatus touchup_chunk_remove(TouchupChunk chunk);
 
-// Reports the parent, transform, opacity and visibility. `out_size` is `sizeof *out_info`.
+// Reports its parent and how it is shown. `out_size` is `sizeof *out_info`.
 TouchupStatus touchup_chunk_get_info(TouchupChunk chunk, TouchupChunkInfo *out_info, size_t out_size);
 
 // Makes the chunk show a snapshot of `scene` instead.
@@ -1448,6 +1855,17 @@ TouchupStatus touchup_chunk_set_clip(TouchupChunk chunk, TouchupPath path, const
 
 // Clips the chunk and all below it to a rectangle, in the chunk's coordinates.
 TouchupStatus touchup_chunk_set_clip_rect(TouchupChunk chunk, TouchupBounds rect);
+
+// Sets the TouchupBlendMode by which the chunk and all below it combine with what lies under them.
+//
+// A group that blends or filters is prepared as one, so an edit inside takes time for each chunk in it.
+TouchupStatus touchup_chunk_set_blend(TouchupChunk chunk, uint32_t blend);
+
+// Filters the chunk and all below it, before its clip and opacity. The null handle removes the filter.
+TouchupStatus touchup_chunk_set_filter(TouchupChunk chunk, TouchupFilter filter);
+
+// Gives a new handle to the chunk's filter, for the host to destroy, or the null handle if it has none.
+TouchupStatus touchup_chunk_get_filter(TouchupChunk chunk, TouchupFilter *out_filter);
 
 // Moves the chunk to the front of the group `parent`, or of the top level for the null handle.
 TouchupStatus touchup_chunk_set_parent(TouchupChunk chunk, TouchupChunk parent);
@@ -1599,6 +2017,115 @@ TouchupStatus touchup_font_collection_get_families(TouchupFontCollection fonts,
                                                    size_t capacity,
                                                    size_t *out_count);
 
+// Creates an image from a copy of the host's pixels.
+TouchupStatus touchup_image_create(uint32_t width,
+                                   uint32_t height,
+                                   const TouchupImageData *data,
+                                   TouchupImage *out_image);
+
+// Ends the handle. What was drawn with the image stays as it is.
+TouchupStatus touchup_image_destroy(TouchupImage image);
+
+// Reports the size. `out_size` is `sizeof *out_info`.
+TouchupStatus touchup_image_get_info(TouchupImage image, TouchupImageInfo *out_info, size_t out_size);
+
+// Replaces the pixels in `rect`, or all of them if it is NULL. `data` starts at the rectangle's
+// corner. Canvases repaint only where that part shows.
+TouchupStatus touchup_image_update(TouchupImage image, const TouchupRect *rect, const TouchupImageData *data);
+
+// Draws an image stretched over a rectangle.
+TouchupStatus touchup_scene_draw_image(TouchupScene scene,
+                                       TouchupImage image,
+                                       TouchupBounds rect,
+                                       const TouchupImageOptions *options);
+
+// Creates a gradient along a line.
+TouchupStatus touchup_paint_create_linear_gradient(TouchupPoint start,
+                                                   TouchupPoint end,
+                                                   const TouchupStop *stops,
+                                                   size_t stop_count,
+                                                   const TouchupGradientOptions *options,
+                                                   TouchupPaint *out_paint);
+
+// Creates a gradient from one circle to another. For a plain one, give the same centre twice and a
+// `start_radius` of 0.
+TouchupStatus touchup_paint_create_radial_gradient(TouchupPoint start,
+                                                   double start_radius,
+                                                   TouchupPoint end,
+                                                   double end_radius,
+                                                   const TouchupStop *stops,
+                                                   size_t stop_count,
+                                                   const TouchupGradientOptions *options,
+                                                   TouchupPaint *out_paint);
+
+// Creates a gradient round a centre. Angles are in radians, from the x axis towards the y axis. Its
+// seam is on the x axis if both lie from 0 to a full turn, and otherwise at `start_angle`.
+TouchupStatus touchup_paint_create_sweep_gradient(TouchupPoint center,
+                                                  double start_angle,
+                                                  double end_angle,
+                                                  const TouchupStop *stops,
+                                                  size_t stop_count,
+                                                  const TouchupGradientOptions *options,
+                                                  TouchupPaint *out_paint);
+
+// Creates a paint of an image, with its corner at the origin and a unit to a pixel.
+TouchupStatus touchup_paint_create_image(TouchupImage image,
+                                         const TouchupTilingOptions *options,
+                                         TouchupPaint *out_paint);
+
+// Creates a paint of what a snapshot of `scene` has inside `tile`. It is drawn at the scale that it
+// shows at.
+TouchupStatus touchup_paint_create_pattern(TouchupScene scene,
+                                           TouchupBounds tile,
+                                           const TouchupTilingOptions *options,
+                                           TouchupPaint *out_paint);
+
+// Creates a paint like `paint`, with a further transform and its opacity multiplied by `opacity`.
+TouchupStatus touchup_paint_create_variant(TouchupPaint paint,
+                                           TouchupTransform transform,
+                                           float opacity,
+                                           TouchupPaint *out_paint);
+
+// Ends the handle. What was drawn with the paint stays as it is.
+TouchupStatus touchup_paint_destroy(TouchupPaint paint);
+
+// Creates a Gaussian blur with the standard deviation `sigma`.
+TouchupStatus touchup_filter_create_blur(double sigma, TouchupFilter *out_filter);
+
+// Creates a filter that puts a picture over a blurred copy of its shape, moved by `offset`.
+TouchupStatus touchup_filter_create_drop_shadow(TouchupPoint offset,
+                                                double sigma,
+                                                TouchupColor color,
+                                                TouchupFilter *out_filter);
+
+// Creates a filter from 20 floats: four rows of five, which take straight red, green, blue, alpha and
+// 1. Wholly transparent pixels stay so.
+TouchupStatus touchup_filter_create_color_matrix(const float *matrix, TouchupFilter *out_filter);
+
+// Creates a filter that applies `first`, then `second`. Neither may have a region.
+TouchupStatus touchup_filter_create_chain(TouchupFilter first,
+                                          TouchupFilter second,
+                                          TouchupFilter *out_filter);
+
+// Ends the handle. What was drawn with the filter stays as it is.
+TouchupStatus touchup_filter_destroy(TouchupFilter filter);
+
+// Draws a rounded rectangle under a Gaussian blur with the standard deviation `sigma`, which is half
+// of CSS's blur radius. It needs no layer, and costs far less than a filter.
+TouchupStatus touchup_scene_draw_box_shadow(TouchupScene scene,
+                                            TouchupBounds rect,
+                                            double radius,
+                                            double sigma,
+                                            TouchupColor color,
+                                            const TouchupBoxShadowOptions *options);
+
+// Creates a filter from an array of nodes, the last of which gives the result. The source and every
+// node are cut to `region`, which may be NULL.
+TouchupStatus touchup_filter_create_graph(const TouchupFilterNode *nodes,
+                                          size_t node_count,
+                                          const TouchupBounds *region,
+                                          TouchupFilter *out_filter);
+
 // Creates an empty scene.
 TouchupStatus touchup_scene_create(TouchupScene *out_scene);
 
@@ -1614,7 +2141,7 @@ TouchupStatus touchup_scene_clear(TouchupScene scene);
 // Reports the bounds. `out_size` is `sizeof *out_info`.
 TouchupStatus touchup_scene_get_info(TouchupScene scene, TouchupSceneInfo *out_info, size_t out_size);
 
-// Opens a layer, which clips and fades all that is drawn until its `touchup_scene_pop_layer`.
+// Opens a layer, which holds all that is drawn until its `touchup_scene_pop_layer`.
 TouchupStatus touchup_scene_push_layer(TouchupScene scene, const TouchupLayerOptions *options);
 
 // Opens a layer that only clips to a rectangle.
@@ -1739,6 +2266,12 @@ TouchupStatus touchup_scene_stroke_batch(TouchupScene scene,
                                          const TouchupBatch *batch,
                                          double width,
                                          const TouchupStrokeOptions *options);
+
+// Draws triangles. A pixel belongs to the triangle that holds its centre, so neighbours meet without a
+// seam, and the outer edge is not antialiased.
+TouchupStatus touchup_scene_draw_mesh(TouchupScene scene,
+                                      const TouchupMesh *mesh,
+                                      const TouchupMeshOptions *options);
 
 // Shapes and draws UTF-8 in one font, at `size` units to the em. Its first baseline starts at
 // `origin`, and line breaks start others.

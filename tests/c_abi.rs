@@ -76,16 +76,22 @@ fn rust_structs() -> Vec<Struct> {
     Vec::from(structs! {
         TouchupBatch { size count verb_counts colors color_stride widths width_stride color }
         TouchupBounds { x0 y0 x1 y1 }
+        TouchupBoxShadowOptions { size transform }
         TouchupCanvas { id }
         TouchupCanvasInfo { width height background view }
         TouchupCanvasOptions { size background format alpha }
         TouchupChunk { id }
-        TouchupChunkInfo { parent transform opacity visible }
+        TouchupChunkInfo { parent transform opacity visible blend has_filter }
         TouchupChunkOptions { size parent transform }
         TouchupClipOptions { size rule transform }
         TouchupColor { r g b a }
         TouchupCornerRadii { top_left top_right bottom_right bottom_left }
-        TouchupFillOptions { size rule transform }
+        TouchupFillOptions { size rule transform paint antialias reserved }
+        TouchupFilter { id }
+        TouchupFilterNode {
+            size primitive linear input bottom inputs input_count sigma offset color matrix k blend has_region
+            region
+        }
         TouchupFont { id }
         TouchupFontAxis { tag min_value default_value max_value value }
         TouchupFontCollection { id }
@@ -104,11 +110,23 @@ fn rust_structs() -> Vec<Struct> {
         TouchupGlyph { id position }
         TouchupGlyphRun { size count ids id_stride positions position_stride }
         TouchupHit { found chunk tag index }
+        TouchupGradientOptions { size extend premultiplied transform }
+        TouchupImage { id }
+        TouchupImageData { size pixels length stride format alpha }
+        TouchupImageInfo { width height }
+        TouchupImageOptions { size sampling opacity transform }
         TouchupInstances {
             size count transforms transform_stride scales scale_stride positions position_stride colors
             color_stride color
         }
-        TouchupLayerOptions { size alpha clip_rule clip clip_transform }
+        TouchupLayerOptions {
+            size alpha clip_rule clip clip_transform blend mask_mode mask filter backdrop isolate reserved
+        }
+        TouchupMesh {
+            size vertex_count positions position_stride uvs uv_stride colors color_stride indices index_count
+            position_type color_type index_type reserved color
+        }
+        TouchupMeshOptions { size image extend sampling transform }
         TouchupOffscreenRenderTiming {
             damage_setup_us vello_submit_us copy_submit_us settle_wait_us full_attempts sparse_submissions
             damage_target_creations sparse_fine_tiles sparse_written_pixels coarse_prefix_pixels
@@ -129,6 +147,7 @@ fn rust_structs() -> Vec<Struct> {
             gpu_dispatch_timestamp_stage_duration_ns gpu_dispatch_timestamp_stage_dispatch_count
             gpu_dispatch_timestamp_unknown_duration_ns gpu_dispatch_timestamp_unknown_dispatch_count
         }
+        TouchupPaint { id }
         TouchupParagraph { id }
         TouchupParagraphMetrics { width height min_width max_width baseline }
         TouchupParagraphOptions { size width align direction hinting spans span_count }
@@ -144,7 +163,8 @@ fn rust_structs() -> Vec<Struct> {
         TouchupRendererOptions { size backend threads initial_buffer_bytes max_buffer_bytes memory_budget }
         TouchupScene { id }
         TouchupSceneInfo { empty bounds }
-        TouchupStrokeOptions { size cap join miter_limit transform dash dash_count dash_offset }
+        TouchupStop { offset color }
+        TouchupStrokeOptions { size cap join miter_limit transform dash dash_count dash_offset paint antialias reserved }
         TouchupSvg { id }
         TouchupSvgFamily { generic family }
         TouchupSvgInfo { width height warning_count }
@@ -156,7 +176,7 @@ fn rust_structs() -> Vec<Struct> {
         TouchupTargetInfo { width height kind format alpha last_submission_id }
         TouchupTargetOptions { size kind format alpha reserved }
         TouchupTextLine { range bounds baseline }
-        TouchupTextOptions { size transform out_missing_count }
+        TouchupTextOptions { size transform out_missing_count paint antialias reserved }
         TouchupTextPosition { offset upstream }
         TouchupTextRange { start end }
         TouchupTextSpan { start end style }
@@ -164,6 +184,7 @@ fn rust_structs() -> Vec<Struct> {
             size font family font_size weight style color underline strikethrough letter_spacing line_height
             language features feature_count variations variation_count
         }
+        TouchupTilingOptions { size extend_x extend_y sampling reserved transform }
         TouchupTransform { a b c d e f }
     })
 }

@@ -93,7 +93,7 @@ def enums(code: str) -> dict[str, dict[str, str]]:
     """Each enum's values, by their names without `TOUCHUP_`."""
     bodies = {name: body for body, name in re.findall(r"typedef enum {([^}]*)} Touchup(\w+);", code)}
     bodies |= dict(re.findall(r"^enum Touchup(\w+)[^{]*{([^}]*)}", code, re.M))
-    return {name: dict(re.findall(r"TOUCHUP_(\w+) = (\w+)", body)) for name, body in bodies.items()}
+    return {name: dict(re.findall(r"TOUCHUP_(\w+) = (-?\w+)", body)) for name, body in bodies.items()}
 
 
 def snake(name: str) -> str:

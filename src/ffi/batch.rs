@@ -91,13 +91,16 @@ pub unsafe extern "C" fn touchup_scene_fill_batch(
 ) -> TouchupStatus {
     guard(|| {
         // SAFETY: the caller keeps the pointer contract.
-        let (batch, (rule, transform)) = unsafe { (read_growable(batch, "batch")?, fill_style(options)?) };
+        let (batch, (rule, brush, transform)) =
+            unsafe { (read_growable(batch, "batch")?, fill_style(options)?) };
         if !batch.widths.is_null() {
             refuse!(InvalidArgument, "batch.widths must be NULL for a fill");
         }
         // SAFETY: as above.
         unsafe {
-            record(scene, data, batch, |drawn, path, color, _| drawn.fill(path, color, rule, transform))
+            record(scene, data, batch, |drawn, path, color, _| {
+                drawn.fill(path, brush.with(color)?, rule, transform)
+            })
         }
     })
 }
@@ -113,12 +116,12 @@ pub unsafe extern "C" fn touchup_scene_stroke_batch(
 ) -> TouchupStatus {
     guard(|| {
         // SAFETY: the caller keeps the pointer contract.
-        let (batch, (style, transform)) =
+        let (batch, (style, brush, transform)) =
             unsafe { (read_growable(batch, "batch")?, stroke_style(width, options)?) };
-        let stroke = |drawn: &mut Scene, path: &Path, color, own_width: Option<f64>| {
+        let stroke = |drawn: &mut Scene, path: &Path, color: Color, own_width: Option<f64>| {
             let mut style = style.clone();
             style.width = own_width.unwrap_or(width);
-            drawn.stroke(path, color, &style, transform)
+            drawn.stroke(path, brush.with(color)?, &style, transform)
         };
         // SAFETY: as above.
         unsafe { record(scene, data, batch, stroke) }

@@ -1,7 +1,9 @@
 //! `touchup_chunk_*`.
 
+use super::blend::TouchupBlendMode;
 use super::canvas::{CanvasState, SharedCanvas};
 use super::choice::{Choice, choices};
+use super::filter::TouchupFilter;
 use super::guard::guard;
 use super::handles::Handle;
 use super::path::{TouchupFillRule, TouchupPath};
@@ -84,6 +86,10 @@ pub struct TouchupChunkInfo {
     pub opacity: f32,
     /// 0 if it is itself hidden, else 1.
     pub visible: u32,
+    /// Its TouchupBlendMode.
+    pub blend: u32,
+    /// 1 if it has a filter.
+    pub has_filter: u32,
 }
 
 /// Removes the chunk and all below it, and ends their handles.
@@ -96,7 +102,7 @@ pub extern "C" fn touchup_chunk_remove(chunk: TouchupChunk) -> TouchupStatus {
     })
 }
 
-/// Reports the parent, transform, opacity and visibility. `out_size` is `sizeof *out_info`.
+/// Reports its parent and how it is shown. `out_size` is `sizeof *out_info`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn touchup_chunk_get_info(
     chunk: TouchupChunk,
@@ -110,6 +116,8 @@ pub unsafe extern "C" fn touchup_chunk_get_info(
                 transform: canvas.transform(id)?.into(),
                 opacity: canvas.opacity(id)?,
                 visible: canvas.is_visible(id)?.into(),
+                blend: TouchupBlendMode::encode(canvas.blend(id)?),
+                has_filter: canvas.filter(id)?.is_some().into(),
             })
         })?;
         // SAFETY: the caller keeps the pointer contract.
@@ -171,6 +179,40 @@ pub extern "C" fn touchup_chunk_set_clip_rect(chunk: TouchupChunk, rect: Touchup
     guard(|| {
         let clip = Clip::new(Path::rect(rect.into())?);
         chunk.edit(|canvas, id| canvas.set_clip(id, Some(clip)))
+    })
+}
+
+/// Sets the TouchupBlendMode by which the chunk and all below it combine with what lies under them.
+///
+/// A group that blends or filters is prepared as one, so an edit inside takes time for each chunk in it.
+#[unsafe(no_mangle)]
+pub extern "C" fn touchup_chunk_set_blend(chunk: TouchupChunk, blend: u32) -> TouchupStatus {
+    guard(|| {
+        let blend = TouchupBlendMode::decode(blend, "blend")?;
+        chunk.edit(|canvas, id| canvas.set_blend(id, blend))
+    })
+}
+
+/// Filters the chunk and all below it, before its clip and opacity. The null handle removes the filter.
+#[unsafe(no_mangle)]
+pub extern "C" fn touchup_chunk_set_filter(chunk: TouchupChunk, filter: TouchupFilter) -> TouchupStatus {
+    guard(|| {
+        let filter = filter.get_optional("filter")?;
+        chunk.edit(|canvas, id| canvas.set_filter(id, filter))
+    })
+}
+
+/// Gives a new handle to the chunk's filter, for the host to destroy, or the null handle if it has none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_chunk_get_filter(
+    chunk: TouchupChunk,
+    out_filter: *mut TouchupFilter,
+) -> TouchupStatus {
+    guard(|| {
+        let filter = chunk.with(|state, id| state.canvas.filter(id))?;
+        // SAFETY: the caller keeps the pointer contract.
+        unsafe { Out::new(out_filter, "out_filter") }?
+            .write(filter.map(TouchupFilter::register).unwrap_or_default())
     })
 }
 

@@ -7,9 +7,12 @@ use parking_lot::RwLock;
 
 use super::canvas::{SharedCanvas, TouchupCanvas};
 use super::chunk::{PlacedChunk, TouchupChunk};
+use super::filter::TouchupFilter;
 use super::font::TouchupFont;
 use super::font_collection::TouchupFontCollection;
 use super::frame::{SharedFrame, TouchupFrame};
+use super::image::TouchupImage;
+use super::paint::TouchupPaint;
 use super::paragraph::{SharedParagraph, TouchupParagraph};
 use super::path::TouchupPath;
 use super::renderer::TouchupRenderer;
@@ -17,7 +20,7 @@ use super::scene::{SharedScene, TouchupScene};
 use super::status::{Failure, Outcome, TouchupStatus};
 use super::svg::{SharedSvg, TouchupSvg};
 use super::target::{HeldTarget, TouchupTarget};
-use crate::{Font, FontCollection, Path, Renderer};
+use crate::{Filter, Font, FontCollection, Image, Paint, Path, Renderer};
 
 const KIND_SHIFT: u32 = 56;
 const GENERATION_SHIFT: u32 = 32;
@@ -100,6 +103,9 @@ kinds! {
     5 Chunk: TouchupChunk => PlacedChunk,
     6 Path: TouchupPath => Path,
     7 Font: TouchupFont => Font,
+    9 Image: TouchupImage => Image,
+    10 Paint: TouchupPaint => Paint,
+    11 Filter: TouchupFilter => Filter,
     16 FontCollection: TouchupFontCollection => FontCollection,
     17 Paragraph: TouchupParagraph => SharedParagraph,
     24 Svg: TouchupSvg => SharedSvg,

@@ -10,7 +10,7 @@ use super::scene::TouchupScene;
 use super::shapes::{TouchupFillOptions, TouchupStrokeOptions, fill_style, stroke_style};
 use super::status::{Outcome, TouchupStatus};
 use super::values::{TouchupColor, TouchupPoint, TouchupTransform};
-use crate::{Affine, Color, Instance};
+use crate::{Affine, Color, Instance, Scene};
 
 /// Copies of one thing, drawn in order. Start from TOUCHUP_INSTANCES_INIT.
 ///
@@ -93,11 +93,16 @@ pub unsafe extern "C" fn touchup_scene_fill_instances(
     guard(|| {
         let path = path.get("path")?;
         // SAFETY: the caller keeps the pointer contract.
-        let (rule, instances) = unsafe {
-            let (rule, transform) = fill_style(options)?;
-            (rule, gather(instances, transform)?)
+        let (rule, brush, instances) = unsafe {
+            let (rule, brush, transform) = fill_style(options)?;
+            (rule, brush, gather(instances, transform)?)
         };
-        scene.record(|scene| scene.fill_instances(&path, rule, instances))
+        if brush.is_plain() {
+            return scene.record(|scene| scene.fill_instances(&path, rule, instances));
+        }
+        let mut one = Scene::new();
+        one.fill(&path, brush.with(Color::WHITE)?, rule, Affine::IDENTITY)?;
+        scene.record(|scene| scene.draw_scene_instances(&one, instances))
     })
 }
 
@@ -114,11 +119,16 @@ pub unsafe extern "C" fn touchup_scene_stroke_instances(
     guard(|| {
         let path = path.get("path")?;
         // SAFETY: the caller keeps the pointer contract.
-        let (style, instances) = unsafe {
-            let (style, transform) = stroke_style(width, options)?;
-            (style, gather(instances, transform)?)
+        let (style, brush, instances) = unsafe {
+            let (style, brush, transform) = stroke_style(width, options)?;
+            (style, brush, gather(instances, transform)?)
         };
-        scene.record(|scene| scene.stroke_instances(&path, &style, instances))
+        if brush.is_plain() {
+            return scene.record(|scene| scene.stroke_instances(&path, &style, instances));
+        }
+        let mut one = Scene::new();
+        one.stroke(&path, brush.with(Color::WHITE)?, &style, Affine::IDENTITY)?;
+        scene.record(|scene| scene.draw_scene_instances(&one, instances))
     })
 }
 

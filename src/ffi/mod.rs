@@ -38,6 +38,16 @@ mod font_variants;
 
 mod font_collection;
 
+mod image;
+
+mod paint;
+
+mod blend;
+
+mod filter;
+
+mod filter_graph;
+
 mod scene;
 
 mod shapes;
@@ -45,6 +55,8 @@ mod shapes;
 mod instances;
 
 mod batch;
+
+mod mesh;
 
 mod text;
 
@@ -67,16 +79,22 @@ mod values;
 pub use crate::{FrameMetrics as TouchupFrameMetrics, OffscreenRenderTiming as TouchupOffscreenRenderTiming};
 pub use arcs::*;
 pub use batch::*;
+pub use blend::*;
 pub use canvas::*;
 pub use chunk::*;
 pub use encoding::*;
+pub use filter::*;
+pub use filter_graph::*;
 pub use font::*;
 pub use font_collection::*;
 pub use font_variants::*;
 pub use frame::*;
 pub use hit::*;
+pub use image::*;
 pub use instances::*;
 pub use logging::*;
+pub use mesh::*;
+pub use paint::*;
 pub use paragraph::*;
 pub use path::*;
 pub use renderer::*;

@@ -12,7 +12,7 @@ use super::guard::guard;
 use super::handles::Handle;
 use super::pointers::{self, Out, OutArray, read_options};
 use super::scene::TouchupScene;
-use super::status::TouchupStatus;
+use super::status::{TouchupStatus, refuse};
 use super::text::TouchupTextOptions;
 use super::text_style::{TouchupParagraphOptions, TouchupTextStyle, read_paragraph_options, wrap_width};
 use super::values::{TouchupBounds, TouchupPoint};
@@ -284,6 +284,12 @@ pub unsafe extern "C" fn touchup_scene_draw_paragraph(
         let paragraph = paragraph.get("paragraph")?;
         // SAFETY: the caller keeps the pointer contract.
         let options = unsafe { read_options(options) }?;
+        if !options.brush()?.is_plain() {
+            refuse!(
+                InvalidArgument,
+                "options.paint and options.antialias do not apply to a paragraph, which its styles paint"
+            );
+        }
         scene.record(|scene| scene.paragraph(&paragraph.read(), origin.into(), options.transform.into()))
     })
 }

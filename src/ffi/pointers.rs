@@ -186,6 +186,20 @@ pub(super) unsafe fn read_growable<T: Growable>(pointer: *const T, argument: &st
     Ok(value)
 }
 
+/// A struct's `reserved` field, which a later version may give a meaning.
+pub(super) fn check_reserved(reserved: u32, argument: &str) -> Outcome {
+    if reserved != 0 {
+        refuse!(InvalidArgument, "{argument}.reserved is {reserved}; it must be 0");
+    }
+    Ok(())
+}
+
+/// One value, or `None` for a null pointer.
+pub(super) unsafe fn read_optional<T: Copy>(pointer: *const T) -> Option<T> {
+    // SAFETY: it is not null, and the caller vouches for the rest.
+    (!pointer.is_null()).then(|| unsafe { pointer.read_unaligned() })
+}
+
 /// A host's array whose elements lie `stride` bytes apart.
 pub(super) struct Strided<'a, T> {
     first: *const T,

@@ -4,14 +4,16 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
+use super::blend::{TouchupBlendMode, TouchupMaskMode};
 use super::choice::Choice;
+use super::filter::TouchupFilter;
 use super::guard::guard;
 use super::handles::Handle;
 use super::path::{TouchupFillRule, TouchupPath};
-use super::pointers::{Out, growable, read_options};
+use super::pointers::{Out, check_reserved, growable, read_options};
 use super::status::{Outcome, TouchupStatus};
 use super::values::{TouchupBounds, TouchupTransform};
-use crate::{Clip, Layer, Path, Scene};
+use crate::{Clip, Layer, Mask, Path, Scene};
 
 /// A recorded drawing. It needs no renderer.
 ///
@@ -39,7 +41,8 @@ impl TouchupScene {
     }
 }
 
-/// Start from TOUCHUP_LAYER_OPTIONS_INIT.
+/// A layer is filtered, masked, faded, and blended within its clip. Start from
+/// TOUCHUP_LAYER_OPTIONS_INIT.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct TouchupLayerOptions {
@@ -53,12 +56,34 @@ pub struct TouchupLayerOptions {
     pub clip: TouchupPath,
     /// From the coordinates of `clip` to the scene's. Default: identity.
     pub clip_transform: TouchupTransform,
+    /// A TouchupBlendMode. An operator such as copy acts on the whole clip. Default: normal.
+    pub blend: u32,
+    /// The TouchupMaskMode of `mask`. Default: alpha.
+    pub mask_mode: u32,
+    /// The layer shows through a snapshot of this. Default: the null handle, for no mask.
+    pub mask: TouchupScene,
+    /// What is done to the layer's pixels. Default: the null handle.
+    pub filter: TouchupFilter,
+    /// What is done first to the pixels under the layer, within its clip. Default: the null handle.
+    pub backdrop: TouchupFilter,
+    /// 1 hides what lies under the layer from blends and backdrops inside it, as fading, blending,
+    /// masking and filtering do anyway. Default: 0.
+    pub isolate: u32,
+    /// Must be 0.
+    pub reserved: u32,
 }
 growable!(TouchupLayerOptions, "TOUCHUP_LAYER_OPTIONS_INIT", {
     alpha: 1.0,
     clip_rule: TouchupFillRule::NonZero as u32,
     clip: TouchupPath::default(),
     clip_transform: TouchupTransform::default(),
+    blend: TouchupBlendMode::Normal as u32,
+    mask_mode: TouchupMaskMode::Alpha as u32,
+    mask: TouchupScene::default(),
+    filter: TouchupFilter::default(),
+    backdrop: TouchupFilter::default(),
+    isolate: 0,
+    reserved: 0,
 });
 
 /// What `touchup_scene_get_info` reports.
@@ -125,7 +150,7 @@ pub unsafe extern "C" fn touchup_scene_get_info(
     })
 }
 
-/// Opens a layer, which clips and fades all that is drawn until its `touchup_scene_pop_layer`.
+/// Opens a layer, which holds all that is drawn until its `touchup_scene_pop_layer`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn touchup_scene_push_layer(
     scene: TouchupScene,
@@ -137,7 +162,18 @@ pub unsafe extern "C" fn touchup_scene_push_layer(
         let rule = TouchupFillRule::decode(options.clip_rule, "options.clip_rule")?;
         let transform = options.clip_transform.into();
         let clip = options.clip.get_optional("options.clip")?.map(|path| Clip { path, rule, transform });
-        scene.record(|scene| scene.push_layer(Layer { clip, ..Layer::faded(options.alpha) }))
+        check_reserved(options.reserved, "options")?;
+        let mask_mode = TouchupMaskMode::decode(options.mask_mode, "options.mask_mode")?;
+        let layer = Layer {
+            clip,
+            alpha: options.alpha,
+            blend: TouchupBlendMode::decode(options.blend, "options.blend")?,
+            mask: options.mask.get_optional("options.mask")?.map(|mask| Mask::new(&mask.lock(), mask_mode)),
+            filter: options.filter.get_optional("options.filter")?,
+            backdrop: options.backdrop.get_optional("options.backdrop")?,
+            is_isolated: options.isolate != 0,
+        };
+        scene.record(|scene| scene.push_layer(layer))
     })
 }
 

@@ -5,6 +5,7 @@ use std::ffi::c_char;
 use super::choice::{Choice, choices};
 use super::guard::guard;
 use super::handles::Handle;
+use super::paint::{Brush, TouchupPaint};
 use super::path::{self, TouchupFillRule, TouchupPath, TouchupPathData};
 use super::pointers::{Strided, collect, growable, read_options};
 use super::scene::TouchupScene;
@@ -22,10 +23,20 @@ pub struct TouchupFillOptions {
     pub rule: u32,
     /// From the shape's coordinates to the scene's. Default: identity.
     pub transform: TouchupTransform,
+    /// What to paint with. The draw's colour multiplies it, so white leaves it as it is. Default: the null
+    /// handle, for the colour alone.
+    pub paint: TouchupPaint,
+    /// With 0, a pixel is painted wholly if its centre is inside, and otherwise not at all. Default: 1.
+    pub antialias: u32,
+    /// Must be 0.
+    pub reserved: u32,
 }
 growable!(TouchupFillOptions, "TOUCHUP_FILL_OPTIONS_INIT", {
     rule: TouchupFillRule::NonZero as u32,
     transform: TouchupTransform::default(),
+    paint: TouchupPaint::default(),
+    antialias: 1,
+    reserved: 0,
 });
 
 /// How a stroke ends.
@@ -76,6 +87,13 @@ pub struct TouchupStrokeOptions {
     pub dash_count: usize,
     /// How far into the pattern each subpath starts. Default: 0.
     pub dash_offset: f64,
+    /// What to paint with. The draw's colour multiplies it, so white leaves it as it is. Default: the null
+    /// handle, for the colour alone.
+    pub paint: TouchupPaint,
+    /// With 0, a pixel is painted wholly if its centre is inside, and otherwise not at all. Default: 1.
+    pub antialias: u32,
+    /// Must be 0.
+    pub reserved: u32,
 }
 growable!(TouchupStrokeOptions, "TOUCHUP_STROKE_OPTIONS_INIT", {
     cap: TouchupCap::Butt as u32,
@@ -85,18 +103,22 @@ growable!(TouchupStrokeOptions, "TOUCHUP_STROKE_OPTIONS_INIT", {
     dash: std::ptr::null(),
     dash_count: 0,
     dash_offset: 0.0,
+    paint: TouchupPaint::default(),
+    antialias: 1,
+    reserved: 0,
 });
 
-pub(super) unsafe fn fill_style(options: *const TouchupFillOptions) -> Outcome<(FillRule, Affine)> {
+pub(super) unsafe fn fill_style(options: *const TouchupFillOptions) -> Outcome<(FillRule, Brush, Affine)> {
     // SAFETY: the caller keeps the pointer contract.
     let options = unsafe { read_options(options) }?;
-    Ok((TouchupFillRule::decode(options.rule, "options.rule")?, options.transform.into()))
+    let brush = Brush::new(options.paint, options.antialias, options.reserved)?;
+    Ok((TouchupFillRule::decode(options.rule, "options.rule")?, brush, options.transform.into()))
 }
 
 pub(super) unsafe fn stroke_style(
     width: f64,
     options: *const TouchupStrokeOptions,
-) -> Outcome<(Stroke, Affine)> {
+) -> Outcome<(Stroke, Brush, Affine)> {
     // SAFETY: the caller keeps the pointer contract.
     let options = unsafe { read_options(options) }?;
     let mut style = Stroke::new(width);
@@ -106,7 +128,7 @@ pub(super) unsafe fn stroke_style(
     // SAFETY: the contract covers the pointers inside a struct too.
     let lengths = unsafe { Strided::new(options.dash, options.dash_count, 0, "options.dash") }?;
     style.dash = Dash::new(&collect(lengths.iter(), "options.dash")?, options.dash_offset)?;
-    Ok((style, options.transform.into()))
+    Ok((style, Brush::new(options.paint, options.antialias, options.reserved)?, options.transform.into()))
 }
 
 unsafe fn fill(
@@ -116,8 +138,8 @@ unsafe fn fill(
     options: *const TouchupFillOptions,
 ) -> Outcome {
     // SAFETY: the caller keeps the pointer contract.
-    let (rule, transform) = unsafe { fill_style(options) }?;
-    scene.record(|scene| scene.fill(&path, crate::Color::from(color), rule, transform))
+    let (rule, brush, transform) = unsafe { fill_style(options) }?;
+    scene.record(|scene| scene.fill(&path, brush.with(color)?, rule, transform))
 }
 
 unsafe fn stroke(
@@ -128,8 +150,8 @@ unsafe fn stroke(
     options: *const TouchupStrokeOptions,
 ) -> Outcome {
     // SAFETY: the caller keeps the pointer contract.
-    let (style, transform) = unsafe { stroke_style(width, options) }?;
-    scene.record(|scene| scene.stroke(&path, crate::Color::from(color), &style, transform))
+    let (style, brush, transform) = unsafe { stroke_style(width, options) }?;
+    scene.record(|scene| scene.stroke(&path, brush.with(color)?, &style, transform))
 }
 
 /// Fills a path given as arrays.

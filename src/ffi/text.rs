@@ -6,9 +6,10 @@ use std::ptr;
 use super::font::TouchupFont;
 use super::guard::guard;
 use super::handles::Handle;
+use super::paint::{Brush, TouchupPaint};
 use super::pointers::{self, Out, Strided, collect, growable, read_growable, read_options};
 use super::scene::TouchupScene;
-use super::status::TouchupStatus;
+use super::status::{Outcome, TouchupStatus};
 use super::values::{TouchupColor, TouchupPoint, TouchupTransform};
 use crate::Glyph;
 
@@ -23,8 +24,27 @@ pub struct TouchupTextOptions {
     /// Where `touchup_scene_draw_text` writes how many characters the font lacks, which show as its
     /// missing-glyph box. Default: NULL.
     pub out_missing_count: *mut usize,
+    /// What to paint with. The draw's colour multiplies it, so white leaves it as it is. Default: the null
+    /// handle, for the colour alone.
+    pub paint: TouchupPaint,
+    /// With 0, a pixel is painted wholly if its centre is inside, and otherwise not at all. Default: 1.
+    pub antialias: u32,
+    /// Must be 0.
+    pub reserved: u32,
 }
-growable!(TouchupTextOptions, "TOUCHUP_TEXT_OPTIONS_INIT", { transform: TouchupTransform::default(), out_missing_count: ptr::null_mut() });
+growable!(TouchupTextOptions, "TOUCHUP_TEXT_OPTIONS_INIT", {
+    transform: TouchupTransform::default(),
+    out_missing_count: ptr::null_mut(),
+    paint: TouchupPaint::default(),
+    antialias: 1,
+    reserved: 0,
+});
+
+impl TouchupTextOptions {
+    pub(super) fn brush(&self) -> Outcome<Brush> {
+        Brush::new(self.paint, self.antialias, self.reserved)
+    }
+}
 
 /// Placed glyphs as the host's arrays, which the call copies. Start from TOUCHUP_GLYPH_RUN_INIT.
 ///
@@ -71,16 +91,10 @@ pub unsafe extern "C" fn touchup_scene_draw_text(
         let font = font.get("font")?;
         // SAFETY: the caller keeps the pointer contract.
         let (text, options) = unsafe { (pointers::string(text, length, "text")?, read_options(options)?) };
-        let mut missing = 0;
+        let (brush, mut missing) = (options.brush()?, 0);
         scene.record(|scene| {
-            missing = scene.text(
-                &font,
-                size,
-                text,
-                origin.into(),
-                crate::Color::from(color),
-                options.transform.into(),
-            )?;
+            missing =
+                scene.text(&font, size, text, origin.into(), brush.with(color)?, options.transform.into())?;
             Ok(())
         })?;
         // SAFETY: the contract covers the pointers inside a struct too.
@@ -110,9 +124,7 @@ pub unsafe extern "C" fn touchup_scene_draw_glyphs(
             )
         };
         let placed = ids.iter().zip(positions.iter()).map(|(id, TouchupPoint { x, y })| Glyph { id, x, y });
-        let glyphs = collect(placed, "glyphs")?;
-        scene.record(|scene| {
-            scene.glyphs(&font, size, glyphs, crate::Color::from(color), options.transform.into())
-        })
+        let (glyphs, brush) = (collect(placed, "glyphs")?, options.brush()?);
+        scene.record(|scene| scene.glyphs(&font, size, glyphs, brush.with(color)?, options.transform.into()))
     })
 }

@@ -33,7 +33,7 @@ pub use shaping::ShapedLine;
 use crate::color::Color;
 use crate::error::{Result, error};
 use crate::geometry::{Bounds, FillRule, Path, Shape, Stroke, Style, check_length, check_transform};
-use crate::image::{Extend, Image, Sampling};
+use crate::image::{Image, Sampling};
 
 /// One copy of a path or a scene.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -141,11 +141,7 @@ impl Scene {
         sampling: Sampling,
         transform: Affine,
     ) -> Result<()> {
-        let (path, Bounds { x0, y0, x1, y1 }) = (Path::rect(rect)?, rect);
-        let [width, height] = [image.width(), image.height()].map(f64::from);
-        let stretch = Affine::new([(x1 - x0) / width, 0.0, 0.0, (y1 - y0) / height, x0, y0]);
-        let paint = Paint::image(image, Tiling::new(Extend::Pad, sampling)).transformed(stretch)?;
-        self.fill(&path, paint, FillRule::NonZero, transform)
+        self.fill(&Path::rect(rect)?, Paint::stretched(image, rect, sampling)?, FillRule::NonZero, transform)
     }
 
     /// Draws triangles.

@@ -97,6 +97,14 @@ impl Paint {
         Self::shaded(Source::Image(image.clone(), tiling), Color::WHITE)
     }
 
+    /// An image stretched over a rectangle.
+    pub(crate) fn stretched(image: &Image, rect: Bounds, sampling: Sampling) -> Result<Self> {
+        let Bounds { x0, y0, x1, y1 } = rect;
+        let [width, height] = [image.width(), image.height()].map(f64::from);
+        let stretch = Affine::new([(x1 - x0) / width, 0.0, 0.0, (y1 - y0) / height, x0, y0]);
+        Self::image(image, Tiling::new(Extend::Pad, sampling)).transformed(stretch)
+    }
+
     /// The part of a scene, as it is now, that lies in `tile`. It is drawn at the scale that it shows at.
     pub fn pattern(scene: &Scene, tile: Bounds, tiling: Tiling) -> Result<Self> {
         check_numbers(&tile.edges(), "tile")?;
@@ -120,6 +128,13 @@ impl Paint {
     pub fn faded(mut self, opacity: f32) -> Result<Self> {
         check_opacity(opacity, "opacity")?;
         self.color.a *= opacity;
+        Ok(self)
+    }
+
+    /// The same, with its colours multiplied by this.
+    pub fn tinted(mut self, color: Color) -> Result<Self> {
+        color.check("color")?;
+        self.color = self.color.tinted(color);
         Ok(self)
     }
 

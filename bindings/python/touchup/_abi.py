@@ -28,6 +28,37 @@ BACKEND_CPU = 2
 Backend = Literal['auto', 'gpu', 'cpu']
 BACKEND_NAMES: dict[Backend, int] = {'auto': BACKEND_AUTO, 'gpu': BACKEND_GPU, 'cpu': BACKEND_CPU}
 
+BLEND_MODE_NORMAL = 0
+BLEND_MODE_MULTIPLY = 1
+BLEND_MODE_SCREEN = 2
+BLEND_MODE_OVERLAY = 3
+BLEND_MODE_DARKEN = 4
+BLEND_MODE_LIGHTEN = 5
+BLEND_MODE_COLOR_DODGE = 6
+BLEND_MODE_COLOR_BURN = 7
+BLEND_MODE_HARD_LIGHT = 8
+BLEND_MODE_SOFT_LIGHT = 9
+BLEND_MODE_DIFFERENCE = 10
+BLEND_MODE_EXCLUSION = 11
+BLEND_MODE_HUE = 12
+BLEND_MODE_SATURATION = 13
+BLEND_MODE_COLOR = 14
+BLEND_MODE_LUMINOSITY = 15
+BLEND_MODE_CLEAR = 16
+BLEND_MODE_COPY = 17
+BLEND_MODE_DESTINATION = 18
+BLEND_MODE_DESTINATION_OVER = 19
+BLEND_MODE_SOURCE_IN = 20
+BLEND_MODE_DESTINATION_IN = 21
+BLEND_MODE_SOURCE_OUT = 22
+BLEND_MODE_DESTINATION_OUT = 23
+BLEND_MODE_SOURCE_ATOP = 24
+BLEND_MODE_DESTINATION_ATOP = 25
+BLEND_MODE_XOR = 26
+BLEND_MODE_PLUS = 27
+BlendMode = Literal['normal', 'multiply', 'screen', 'overlay', 'darken', 'lighten', 'color-dodge', 'color-burn', 'hard-light', 'soft-light', 'difference', 'exclusion', 'hue', 'saturation', 'color', 'luminosity', 'clear', 'copy', 'destination', 'destination-over', 'source-in', 'destination-in', 'source-out', 'destination-out', 'source-atop', 'destination-atop', 'xor', 'plus']
+BLEND_MODE_NAMES: dict[BlendMode, int] = {'normal': BLEND_MODE_NORMAL, 'multiply': BLEND_MODE_MULTIPLY, 'screen': BLEND_MODE_SCREEN, 'overlay': BLEND_MODE_OVERLAY, 'darken': BLEND_MODE_DARKEN, 'lighten': BLEND_MODE_LIGHTEN, 'color-dodge': BLEND_MODE_COLOR_DODGE, 'color-burn': BLEND_MODE_COLOR_BURN, 'hard-light': BLEND_MODE_HARD_LIGHT, 'soft-light': BLEND_MODE_SOFT_LIGHT, 'difference': BLEND_MODE_DIFFERENCE, 'exclusion': BLEND_MODE_EXCLUSION, 'hue': BLEND_MODE_HUE, 'saturation': BLEND_MODE_SATURATION, 'color': BLEND_MODE_COLOR, 'luminosity': BLEND_MODE_LUMINOSITY, 'clear': BLEND_MODE_CLEAR, 'copy': BLEND_MODE_COPY, 'destination': BLEND_MODE_DESTINATION, 'destination-over': BLEND_MODE_DESTINATION_OVER, 'source-in': BLEND_MODE_SOURCE_IN, 'destination-in': BLEND_MODE_DESTINATION_IN, 'source-out': BLEND_MODE_SOURCE_OUT, 'destination-out': BLEND_MODE_DESTINATION_OUT, 'source-atop': BLEND_MODE_SOURCE_ATOP, 'destination-atop': BLEND_MODE_DESTINATION_ATOP, 'xor': BLEND_MODE_XOR, 'plus': BLEND_MODE_PLUS}
+
 CAP_BUTT = 0
 CAP_ROUND = 1
 CAP_SQUARE = 2
@@ -45,15 +76,39 @@ CARET_MOVE_LINE_END = 7
 CaretMove = Literal['left', 'right', 'up', 'down', 'word-left', 'word-right', 'line-start', 'line-end']
 CARET_MOVE_NAMES: dict[CaretMove, int] = {'left': CARET_MOVE_LEFT, 'right': CARET_MOVE_RIGHT, 'up': CARET_MOVE_UP, 'down': CARET_MOVE_DOWN, 'word-left': CARET_MOVE_WORD_LEFT, 'word-right': CARET_MOVE_WORD_RIGHT, 'line-start': CARET_MOVE_LINE_START, 'line-end': CARET_MOVE_LINE_END}
 
+COLOR_TYPE_RGBA8 = 0
+COLOR_TYPE_RGBA8_PREMULTIPLIED = 1
+COLOR_TYPE_FLOAT = 2
+ColorType = Literal['rgba8', 'rgba8-premultiplied', 'float']
+COLOR_TYPE_NAMES: dict[ColorType, int] = {'rgba8': COLOR_TYPE_RGBA8, 'rgba8-premultiplied': COLOR_TYPE_RGBA8_PREMULTIPLIED, 'float': COLOR_TYPE_FLOAT}
+
+EXTEND_PAD = 0
+EXTEND_REPEAT = 1
+EXTEND_REFLECT = 2
+EXTEND_NONE = 3
+Extend = Literal['pad', 'repeat', 'reflect', 'none']
+EXTEND_NAMES: dict[Extend, int] = {'pad': EXTEND_PAD, 'repeat': EXTEND_REPEAT, 'reflect': EXTEND_REFLECT, 'none': EXTEND_NONE}
+
 FILL_RULE_NON_ZERO = 0
 FILL_RULE_EVEN_ODD = 1
 FillRule = Literal['nonzero', 'evenodd']
 FILL_RULE_NAMES: dict[FillRule, int] = {'nonzero': FILL_RULE_NON_ZERO, 'evenodd': FILL_RULE_EVEN_ODD}
 
+FILTER_INPUT_PREVIOUS = -1
+FILTER_INPUT_SOURCE = -2
+FILTER_INPUT_SOURCE_ALPHA = -3
+FilterInput = Literal['previous', 'source', 'source-alpha']
+FILTER_INPUT_NAMES: dict[FilterInput, int] = {'previous': FILTER_INPUT_PREVIOUS, 'source': FILTER_INPUT_SOURCE, 'source-alpha': FILTER_INPUT_SOURCE_ALPHA}
+
 FONT_STYLE_NORMAL = 0
 FONT_STYLE_ITALIC = 1
 FontStyle = Literal['normal', 'italic']
 FONT_STYLE_NAMES: dict[FontStyle, int] = {'normal': FONT_STYLE_NORMAL, 'italic': FONT_STYLE_ITALIC}
+
+INDEX_TYPE_UINT32 = 0
+INDEX_TYPE_UINT16 = 1
+IndexType = Literal['uint32', 'uint16']
+INDEX_TYPE_NAMES: dict[IndexType, int] = {'uint32': INDEX_TYPE_UINT32, 'uint16': INDEX_TYPE_UINT16}
 
 JOIN_MITER = 0
 JOIN_ROUND = 1
@@ -69,6 +124,11 @@ LOG_LEVEL_DEBUG = 4
 LogLevel = Literal['error', 'warning', 'info', 'debug']
 LOG_LEVEL_NAMES: dict[LogLevel, int] = {'error': LOG_LEVEL_ERROR, 'warning': LOG_LEVEL_WARNING, 'info': LOG_LEVEL_INFO, 'debug': LOG_LEVEL_DEBUG}
 
+MASK_MODE_ALPHA = 0
+MASK_MODE_LUMINANCE = 1
+MaskMode = Literal['alpha', 'luminance']
+MASK_MODE_NAMES: dict[MaskMode, int] = {'alpha': MASK_MODE_ALPHA, 'luminance': MASK_MODE_LUMINANCE}
+
 PIXEL_FORMAT_RGBA8 = 0
 PIXEL_FORMAT_BGRA8 = 1
 PixelFormat = Literal['rgba8', 'bgra8']
@@ -81,6 +141,22 @@ POSITION_BELOW = 3
 Position = Literal['front', 'back', 'above', 'below']
 POSITION_NAMES: dict[Position, int] = {'front': POSITION_FRONT, 'back': POSITION_BACK, 'above': POSITION_ABOVE, 'below': POSITION_BELOW}
 
+POSITION_TYPE_FLOAT = 0
+POSITION_TYPE_DOUBLE = 1
+PositionType = Literal['float', 'double']
+POSITION_TYPE_NAMES: dict[PositionType, int] = {'float': POSITION_TYPE_FLOAT, 'double': POSITION_TYPE_DOUBLE}
+
+PRIMITIVE_BLUR = 0
+PRIMITIVE_DROP_SHADOW = 1
+PRIMITIVE_COLOR_MATRIX = 2
+PRIMITIVE_OFFSET = 3
+PRIMITIVE_FLOOD = 4
+PRIMITIVE_MERGE = 5
+PRIMITIVE_BLEND = 6
+PRIMITIVE_ARITHMETIC = 7
+Primitive = Literal['blur', 'drop-shadow', 'color-matrix', 'offset', 'flood', 'merge', 'blend', 'arithmetic']
+PRIMITIVE_NAMES: dict[Primitive, int] = {'blur': PRIMITIVE_BLUR, 'drop-shadow': PRIMITIVE_DROP_SHADOW, 'color-matrix': PRIMITIVE_COLOR_MATRIX, 'offset': PRIMITIVE_OFFSET, 'flood': PRIMITIVE_FLOOD, 'merge': PRIMITIVE_MERGE, 'blend': PRIMITIVE_BLEND, 'arithmetic': PRIMITIVE_ARITHMETIC}
+
 PROFILE_OFF = 0
 PROFILE_ON = 1
 PROFILE_STAGES = 2
@@ -92,6 +168,12 @@ ROUTE_MODE_ON = 1
 ROUTE_MODE_OFF = 2
 RouteMode = Literal['auto', 'on', 'off']
 ROUTE_MODE_NAMES: dict[RouteMode, int] = {'auto': ROUTE_MODE_AUTO, 'on': ROUTE_MODE_ON, 'off': ROUTE_MODE_OFF}
+
+SAMPLING_NEAREST = 0
+SAMPLING_BILINEAR = 1
+SAMPLING_BICUBIC = 2
+Sampling = Literal['nearest', 'bilinear', 'bicubic']
+SAMPLING_NAMES: dict[Sampling, int] = {'nearest': SAMPLING_NEAREST, 'bilinear': SAMPLING_BILINEAR, 'bicubic': SAMPLING_BICUBIC}
 
 TARGET_KIND_OFFSCREEN = 0
 TARGET_KIND_HOST_MEMORY = 1
@@ -440,6 +522,8 @@ class TouchupChunkInfo(ctypes.Structure):
         ('transform', TouchupTransform),
         ('opacity', ctypes.c_float),
         ('visible', ctypes.c_uint32),
+        ('blend', ctypes.c_uint32),
+        ('has_filter', ctypes.c_uint32),
     )
 
 
@@ -473,6 +557,13 @@ class TouchupBounds(ctypes.Structure):
         ('y0', ctypes.c_double),
         ('x1', ctypes.c_double),
         ('y1', ctypes.c_double),
+    )
+
+
+class TouchupFilter(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('id', ctypes.c_uint64),
     )
 
 
@@ -599,6 +690,151 @@ class TouchupFontCollection(ctypes.Structure):
     )
 
 
+class TouchupImageData(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('size', ctypes.c_size_t),
+        ('pixels', ctypes.c_void_p),
+        ('length', ctypes.c_size_t),
+        ('stride', ctypes.c_size_t),
+        ('format', ctypes.c_uint32),
+        ('alpha', ctypes.c_uint32),
+    )
+
+
+_image_data = TouchupImageData(ctypes.sizeof(TouchupImageData), None, 0, 0, PIXEL_FORMAT_RGBA8, ALPHA_MODE_STRAIGHT,)
+
+
+def image_data() -> TouchupImageData:
+    return TouchupImageData.from_buffer_copy(_image_data)
+
+
+class TouchupImage(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('id', ctypes.c_uint64),
+    )
+
+
+class TouchupImageInfo(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('width', ctypes.c_uint32),
+        ('height', ctypes.c_uint32),
+    )
+
+
+class TouchupImageOptions(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('size', ctypes.c_size_t),
+        ('sampling', ctypes.c_uint32),
+        ('opacity', ctypes.c_float),
+        ('transform', TouchupTransform),
+    )
+
+
+_image_options = TouchupImageOptions(ctypes.sizeof(TouchupImageOptions), SAMPLING_BILINEAR, 1, (1, 0, 0, 1, 0, 0,),)
+
+
+def image_options() -> TouchupImageOptions:
+    return TouchupImageOptions.from_buffer_copy(_image_options)
+
+
+class TouchupStop(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('offset', ctypes.c_float),
+        ('color', TouchupColor),
+    )
+
+
+class TouchupGradientOptions(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('size', ctypes.c_size_t),
+        ('extend', ctypes.c_uint32),
+        ('premultiplied', ctypes.c_uint32),
+        ('transform', TouchupTransform),
+    )
+
+
+_gradient_options = TouchupGradientOptions(ctypes.sizeof(TouchupGradientOptions), EXTEND_PAD, 1, (1, 0, 0, 1, 0, 0,),)
+
+
+def gradient_options() -> TouchupGradientOptions:
+    return TouchupGradientOptions.from_buffer_copy(_gradient_options)
+
+
+class TouchupPaint(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('id', ctypes.c_uint64),
+    )
+
+
+class TouchupTilingOptions(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('size', ctypes.c_size_t),
+        ('extend_x', ctypes.c_uint32),
+        ('extend_y', ctypes.c_uint32),
+        ('sampling', ctypes.c_uint32),
+        ('reserved', ctypes.c_uint32),
+        ('transform', TouchupTransform),
+    )
+
+
+_tiling_options = TouchupTilingOptions(ctypes.sizeof(TouchupTilingOptions), EXTEND_REPEAT, EXTEND_REPEAT, SAMPLING_BILINEAR, 0,      (1, 0, 0, 1, 0, 0,),)
+
+
+def tiling_options() -> TouchupTilingOptions:
+    return TouchupTilingOptions.from_buffer_copy(_tiling_options)
+
+
+class TouchupBoxShadowOptions(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('size', ctypes.c_size_t),
+        ('transform', TouchupTransform),
+    )
+
+
+_box_shadow_options = TouchupBoxShadowOptions(ctypes.sizeof(TouchupBoxShadowOptions), (1, 0, 0, 1, 0, 0,),)
+
+
+def box_shadow_options() -> TouchupBoxShadowOptions:
+    return TouchupBoxShadowOptions.from_buffer_copy(_box_shadow_options)
+
+
+class TouchupFilterNode(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('size', ctypes.c_size_t),
+        ('primitive', ctypes.c_uint32),
+        ('linear', ctypes.c_uint32),
+        ('input', ctypes.c_int32),
+        ('bottom', ctypes.c_int32),
+        ('inputs', ctypes.c_void_p),
+        ('input_count', ctypes.c_size_t),
+        ('sigma', TouchupPoint),
+        ('offset', TouchupPoint),
+        ('color', TouchupColor),
+        ('matrix', ctypes.c_float * 20),
+        ('k', ctypes.c_float * 4),
+        ('blend', ctypes.c_uint32),
+        ('has_region', ctypes.c_uint32),
+        ('region', TouchupBounds),
+    )
+
+
+_filter_node = TouchupFilterNode(ctypes.sizeof(TouchupFilterNode), PRIMITIVE_BLUR, 0, FILTER_INPUT_PREVIOUS,      FILTER_INPUT_SOURCE, None, 0, (0, 0,), (0, 0,), (0, 0, 0, 1,), (0,), (0,), BLEND_MODE_NORMAL, 0,      (0, 0, 0, 0,),)
+
+
+def filter_node() -> TouchupFilterNode:
+    return TouchupFilterNode.from_buffer_copy(_filter_node)
+
+
 class TouchupSceneInfo(ctypes.Structure):
     __slots__ = ()
     _fields_ = (
@@ -615,10 +851,17 @@ class TouchupLayerOptions(ctypes.Structure):
         ('clip_rule', ctypes.c_uint32),
         ('clip', TouchupPath),
         ('clip_transform', TouchupTransform),
+        ('blend', ctypes.c_uint32),
+        ('mask_mode', ctypes.c_uint32),
+        ('mask', TouchupScene),
+        ('filter', TouchupFilter),
+        ('backdrop', TouchupFilter),
+        ('isolate', ctypes.c_uint32),
+        ('reserved', ctypes.c_uint32),
     )
 
 
-_layer_options = TouchupLayerOptions(ctypes.sizeof(TouchupLayerOptions), 1, FILL_RULE_NON_ZERO, (0,), (1, 0, 0, 1, 0, 0,),)
+_layer_options = TouchupLayerOptions(ctypes.sizeof(TouchupLayerOptions), 1, FILL_RULE_NON_ZERO, (0,), (1, 0, 0, 1, 0, 0,),      BLEND_MODE_NORMAL, MASK_MODE_ALPHA, (0,), (0,), (0,), 0, 0,)
 
 
 def layer_options() -> TouchupLayerOptions:
@@ -631,10 +874,13 @@ class TouchupFillOptions(ctypes.Structure):
         ('size', ctypes.c_size_t),
         ('rule', ctypes.c_uint32),
         ('transform', TouchupTransform),
+        ('paint', TouchupPaint),
+        ('antialias', ctypes.c_uint32),
+        ('reserved', ctypes.c_uint32),
     )
 
 
-_fill_options = TouchupFillOptions(ctypes.sizeof(TouchupFillOptions), FILL_RULE_NON_ZERO, (1, 0, 0, 1, 0, 0,),)
+_fill_options = TouchupFillOptions(ctypes.sizeof(TouchupFillOptions), FILL_RULE_NON_ZERO, (1, 0, 0, 1, 0, 0,), (0,), 1, 0,)
 
 
 def fill_options() -> TouchupFillOptions:
@@ -652,10 +898,13 @@ class TouchupStrokeOptions(ctypes.Structure):
         ('dash', ctypes.c_void_p),
         ('dash_count', ctypes.c_size_t),
         ('dash_offset', ctypes.c_double),
+        ('paint', TouchupPaint),
+        ('antialias', ctypes.c_uint32),
+        ('reserved', ctypes.c_uint32),
     )
 
 
-_stroke_options = TouchupStrokeOptions(ctypes.sizeof(TouchupStrokeOptions), CAP_BUTT, JOIN_MITER, 4, (1, 0, 0, 1, 0, 0,), None, 0, 0,)
+_stroke_options = TouchupStrokeOptions(ctypes.sizeof(TouchupStrokeOptions), CAP_BUTT, JOIN_MITER, 4, (1, 0, 0, 1, 0, 0,), None, 0, 0,      (0,), 1, 0,)
 
 
 def stroke_options() -> TouchupStrokeOptions:
@@ -707,16 +956,65 @@ def batch() -> TouchupBatch:
     return TouchupBatch.from_buffer_copy(_batch)
 
 
+class TouchupMesh(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('size', ctypes.c_size_t),
+        ('vertex_count', ctypes.c_size_t),
+        ('positions', ctypes.c_void_p),
+        ('position_stride', ctypes.c_size_t),
+        ('uvs', ctypes.c_void_p),
+        ('uv_stride', ctypes.c_size_t),
+        ('colors', ctypes.c_void_p),
+        ('color_stride', ctypes.c_size_t),
+        ('indices', ctypes.c_void_p),
+        ('index_count', ctypes.c_size_t),
+        ('position_type', ctypes.c_uint32),
+        ('color_type', ctypes.c_uint32),
+        ('index_type', ctypes.c_uint32),
+        ('reserved', ctypes.c_uint32),
+        ('color', TouchupColor),
+    )
+
+
+_mesh = TouchupMesh(ctypes.sizeof(TouchupMesh), 0, None, 0, None, 0, None, 0, None, 0, POSITION_TYPE_FLOAT,      COLOR_TYPE_RGBA8, INDEX_TYPE_UINT32, 0, (1, 1, 1, 1,),)
+
+
+def mesh() -> TouchupMesh:
+    return TouchupMesh.from_buffer_copy(_mesh)
+
+
+class TouchupMeshOptions(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('size', ctypes.c_size_t),
+        ('image', TouchupImage),
+        ('extend', ctypes.c_uint32),
+        ('sampling', ctypes.c_uint32),
+        ('transform', TouchupTransform),
+    )
+
+
+_mesh_options = TouchupMeshOptions(ctypes.sizeof(TouchupMeshOptions), (0,), EXTEND_PAD, SAMPLING_BILINEAR, (1, 0, 0, 1, 0, 0,),)
+
+
+def mesh_options() -> TouchupMeshOptions:
+    return TouchupMeshOptions.from_buffer_copy(_mesh_options)
+
+
 class TouchupTextOptions(ctypes.Structure):
     __slots__ = ()
     _fields_ = (
         ('size', ctypes.c_size_t),
         ('transform', TouchupTransform),
         ('out_missing_count', ctypes.c_void_p),
+        ('paint', TouchupPaint),
+        ('antialias', ctypes.c_uint32),
+        ('reserved', ctypes.c_uint32),
     )
 
 
-_text_options = TouchupTextOptions(ctypes.sizeof(TouchupTextOptions), (1, 0, 0, 1, 0, 0,), None,)
+_text_options = TouchupTextOptions(ctypes.sizeof(TouchupTextOptions), (1, 0, 0, 1, 0, 0,), None, (0,), 1, 0,)
 
 
 def text_options() -> TouchupTextOptions:
@@ -957,6 +1255,9 @@ touchup_chunk_set_opacity = checked('touchup_chunk_set_opacity', [TouchupChunk, 
 touchup_chunk_set_visible = checked('touchup_chunk_set_visible', [TouchupChunk, ctypes.c_bool])
 touchup_chunk_set_clip = checked('touchup_chunk_set_clip', [TouchupChunk, TouchupPath, ctypes.c_void_p])
 touchup_chunk_set_clip_rect = checked('touchup_chunk_set_clip_rect', [TouchupChunk, TouchupBounds])
+touchup_chunk_set_blend = checked('touchup_chunk_set_blend', [TouchupChunk, ctypes.c_uint32])
+touchup_chunk_set_filter = checked('touchup_chunk_set_filter', [TouchupChunk, TouchupFilter])
+touchup_chunk_get_filter = checked('touchup_chunk_get_filter', [TouchupChunk, ctypes.c_void_p])
 touchup_chunk_set_parent = checked('touchup_chunk_set_parent', [TouchupChunk, TouchupChunk])
 touchup_chunk_reorder = checked('touchup_chunk_reorder', [TouchupChunk, ctypes.c_uint32, TouchupChunk])
 touchup_path_create = checked('touchup_path_create', [ctypes.c_void_p, ctypes.c_void_p])
@@ -988,6 +1289,25 @@ touchup_font_collection_destroy = checked('touchup_font_collection_destroy', [To
 touchup_font_collection_add = checked('touchup_font_collection_add', [TouchupFontCollection, TouchupFont])
 touchup_font_collection_set_generic = checked('touchup_font_collection_set_generic', [TouchupFontCollection, ctypes.c_char_p, ctypes.c_char_p])
 touchup_font_collection_get_families = checked('touchup_font_collection_get_families', [TouchupFontCollection, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
+touchup_image_create = checked('touchup_image_create', [ctypes.c_uint32, ctypes.c_uint32, ctypes.c_void_p, ctypes.c_void_p])
+touchup_image_destroy = checked('touchup_image_destroy', [TouchupImage])
+touchup_image_get_info = checked('touchup_image_get_info', [TouchupImage, ctypes.c_void_p, ctypes.c_size_t])
+touchup_image_update = checked('touchup_image_update', [TouchupImage, ctypes.c_void_p, ctypes.c_void_p])
+touchup_scene_draw_image = checked('touchup_scene_draw_image', [TouchupScene, TouchupImage, TouchupBounds, ctypes.c_void_p])
+touchup_paint_create_linear_gradient = checked('touchup_paint_create_linear_gradient', [TouchupPoint, TouchupPoint, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_void_p])
+touchup_paint_create_radial_gradient = checked('touchup_paint_create_radial_gradient', [TouchupPoint, ctypes.c_double, TouchupPoint, ctypes.c_double, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_void_p])
+touchup_paint_create_sweep_gradient = checked('touchup_paint_create_sweep_gradient', [TouchupPoint, ctypes.c_double, ctypes.c_double, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_void_p])
+touchup_paint_create_image = checked('touchup_paint_create_image', [TouchupImage, ctypes.c_void_p, ctypes.c_void_p])
+touchup_paint_create_pattern = checked('touchup_paint_create_pattern', [TouchupScene, TouchupBounds, ctypes.c_void_p, ctypes.c_void_p])
+touchup_paint_create_variant = checked('touchup_paint_create_variant', [TouchupPaint, TouchupTransform, ctypes.c_float, ctypes.c_void_p])
+touchup_paint_destroy = checked('touchup_paint_destroy', [TouchupPaint])
+touchup_filter_create_blur = checked('touchup_filter_create_blur', [ctypes.c_double, ctypes.c_void_p])
+touchup_filter_create_drop_shadow = checked('touchup_filter_create_drop_shadow', [TouchupPoint, ctypes.c_double, TouchupColor, ctypes.c_void_p])
+touchup_filter_create_color_matrix = checked('touchup_filter_create_color_matrix', [ctypes.c_void_p, ctypes.c_void_p])
+touchup_filter_create_chain = checked('touchup_filter_create_chain', [TouchupFilter, TouchupFilter, ctypes.c_void_p])
+touchup_filter_destroy = checked('touchup_filter_destroy', [TouchupFilter])
+touchup_scene_draw_box_shadow = checked('touchup_scene_draw_box_shadow', [TouchupScene, TouchupBounds, ctypes.c_double, ctypes.c_double, TouchupColor, ctypes.c_void_p])
+touchup_filter_create_graph = checked('touchup_filter_create_graph', [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_void_p])
 touchup_scene_create = checked('touchup_scene_create', [ctypes.c_void_p])
 touchup_scene_clone = checked('touchup_scene_clone', [TouchupScene, ctypes.c_void_p])
 touchup_scene_destroy = checked('touchup_scene_destroy', [TouchupScene])
@@ -1014,6 +1334,7 @@ touchup_scene_stroke_instances = checked('touchup_scene_stroke_instances', [Touc
 touchup_scene_draw_scene_instances = checked('touchup_scene_draw_scene_instances', [TouchupScene, TouchupScene, ctypes.c_void_p])
 touchup_scene_fill_batch = checked('touchup_scene_fill_batch', [TouchupScene, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_void_p])
 touchup_scene_stroke_batch = checked('touchup_scene_stroke_batch', [TouchupScene, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_double, ctypes.c_void_p])
+touchup_scene_draw_mesh = checked('touchup_scene_draw_mesh', [TouchupScene, ctypes.c_void_p, ctypes.c_void_p])
 touchup_scene_draw_text = checked('touchup_scene_draw_text', [TouchupScene, TouchupFont, ctypes.c_double, ctypes.c_char_p, ctypes.c_size_t, TouchupPoint, TouchupColor, ctypes.c_void_p])
 touchup_scene_draw_glyphs = checked('touchup_scene_draw_glyphs', [TouchupScene, TouchupFont, ctypes.c_double, ctypes.c_void_p, TouchupColor, ctypes.c_void_p])
 touchup_paragraph_create = checked('touchup_paragraph_create', [TouchupFontCollection, ctypes.c_char_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_void_p])

@@ -94,7 +94,7 @@ test-rust:
 test-c:
 	$(MAKE) PROFILE=debug run-c-tests
 
-C_TESTS := misuse drawing text rendering host
+C_TESTS := misuse drawing effects text rendering host
 
 $(C_TESTS:%=$(BIN)/test-%): $(BIN)/test-%: tests/c/%.c tests/c/harness.c tests/c/harness.h include/touchup.h \
 		| $(LIB)/libtouchup.so $(BIN)

@@ -39,11 +39,11 @@ test "$(kill -l "$status")" = ABRT
 grep -q absent.ttf printed.txt
 
 # With a second file that includes the header, so that a definition that is not inline fails to link.
-step "the examples of docs/cpp.md"
+step "the examples of docs/cpp.md and docs/drawing.md"
 {
     printf '#include <touchup.hpp>\nint main() {\n'
     # shellcheck disable=SC2016 # The backquotes are Markdown's.
-    sed -n '/^```cpp$/,/^```$/{/^```/!p}' "$root/docs/cpp.md"
+    sed -n '/^```cpp$/,/^```$/{/^```/!p}' "$root/docs/cpp.md" "$root/docs/drawing.md"
     printf '}\n'
 } >docs.cpp
 echo '#include <touchup.hpp>' >second.cpp

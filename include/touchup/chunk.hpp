@@ -45,6 +45,19 @@ class Chunk : public Ref<TouchupChunk> {
         return touchup_chunk_set_visible(handle_, visible);
     }
 
+    Result<> set_blend(BlendMode blend) const {
+        return touchup_chunk_set_blend(handle_, detail::number(blend));
+    }
+
+    // A null Filter removes it.
+    Result<> set_filter(const Filter &filter) const {
+        return touchup_chunk_set_filter(handle_, filter.handle());
+    }
+    // Null if it has none.
+    Result<Filter> filter() const {
+        return detail::create<Filter>(touchup_chunk_get_filter, handle_);
+    }
+
     Result<> set_clip(const Path &path, const ClipOptions &options = {}) const {
         const auto c = options.to_c();
         return touchup_chunk_set_clip(handle_, path.handle(), &c);
@@ -87,9 +100,11 @@ struct ChunkInfo {
     Transform transform;
     float opacity;
     bool visible;
+    BlendMode blend;
+    bool has_filter;
 
     static ChunkInfo from_c(const TouchupChunkInfo &c) noexcept {
-        return {Chunk(c.parent), c.transform, c.opacity, c.visible != 0};
+        return {Chunk(c.parent), c.transform, c.opacity, c.visible != 0, BlendMode{c.blend}, c.has_filter != 0};
     }
 };
 

@@ -7,6 +7,7 @@
 
 #include "enums.hpp"
 #include "handle.hpp"
+#include "paint.hpp"
 #include "span.hpp"
 #include "values.hpp"
 
@@ -15,9 +16,13 @@ namespace touchup {
 struct FillOptions {
     FillRule rule = FillRule::NonZero;
     Transform transform{};
+    bool antialias = true;
+    // For instances and batches, whose colours multiply it. Other draws take a Paint in place of their colour.
+    Ref<TouchupPaint> paint{};
 
     TouchupFillOptions to_c() const noexcept {
         TouchupFillOptions c = TOUCHUP_FILL_OPTIONS_INIT;
+        c.paint = paint.handle(), c.antialias = antialias;
         c.rule = detail::number(rule);
         c.transform = transform;
         return c;
@@ -32,9 +37,13 @@ struct StrokeOptions {
     // The lengths of a dash, a gap, a dash and so on, as in SVG.
     std::vector<double> dash{};
     double dash_offset = 0;
+    bool antialias = true;
+    // For instances and batches, whose colours multiply it. Other draws take a Paint in place of their colour.
+    Ref<TouchupPaint> paint{};
 
     TouchupStrokeOptions to_c() const noexcept {
         TouchupStrokeOptions c = TOUCHUP_STROKE_OPTIONS_INIT;
+        c.paint = paint.handle(), c.antialias = antialias;
         c.cap = detail::number(cap);
         c.join = detail::number(join);
         c.miter_limit = miter_limit;
@@ -48,9 +57,13 @@ struct TextOptions {
     Transform transform{};
     // Where draw_text writes how many characters the font lacks.
     std::size_t *out_missing_count = nullptr;
+    bool antialias = true;
+    // Used where the draw is given a colour, which multiplies it.
+    Ref<TouchupPaint> paint{};
 
     TouchupTextOptions to_c() const noexcept {
         TouchupTextOptions c = TOUCHUP_TEXT_OPTIONS_INIT;
+        c.paint = paint.handle(), c.antialias = antialias;
         c.out_missing_count = out_missing_count;
         c.transform = transform;
         return c;
@@ -63,6 +76,13 @@ struct LayerOptions {
     Ref<TouchupPath> clip{};
     FillRule clip_rule = FillRule::NonZero;
     Transform clip_transform{};
+    BlendMode blend = BlendMode::Normal;
+    // Two Filters and a Scene, which must last as long as `clip`.
+    Ref<TouchupFilter> filter{};
+    Ref<TouchupFilter> backdrop{};
+    Ref<TouchupScene> mask{};
+    MaskMode mask_mode = MaskMode::Alpha;
+    bool isolate = false;
 
     TouchupLayerOptions to_c() const noexcept {
         TouchupLayerOptions c = TOUCHUP_LAYER_OPTIONS_INIT;
@@ -70,6 +90,10 @@ struct LayerOptions {
         c.clip = clip.handle();
         c.clip_rule = detail::number(clip_rule);
         c.clip_transform = clip_transform;
+        c.blend = detail::number(blend);
+        c.filter = filter.handle(), c.backdrop = backdrop.handle();
+        c.mask = mask.handle(), c.mask_mode = detail::number(mask_mode);
+        c.isolate = isolate;
         return c;
     }
 };

@@ -19,6 +19,37 @@ enum class Backend : std::uint32_t {
     Cpu = TOUCHUP_BACKEND_CPU,
 };
 
+enum class BlendMode : std::uint32_t {
+    Normal = TOUCHUP_BLEND_MODE_NORMAL,
+    Multiply = TOUCHUP_BLEND_MODE_MULTIPLY,
+    Screen = TOUCHUP_BLEND_MODE_SCREEN,
+    Overlay = TOUCHUP_BLEND_MODE_OVERLAY,
+    Darken = TOUCHUP_BLEND_MODE_DARKEN,
+    Lighten = TOUCHUP_BLEND_MODE_LIGHTEN,
+    ColorDodge = TOUCHUP_BLEND_MODE_COLOR_DODGE,
+    ColorBurn = TOUCHUP_BLEND_MODE_COLOR_BURN,
+    HardLight = TOUCHUP_BLEND_MODE_HARD_LIGHT,
+    SoftLight = TOUCHUP_BLEND_MODE_SOFT_LIGHT,
+    Difference = TOUCHUP_BLEND_MODE_DIFFERENCE,
+    Exclusion = TOUCHUP_BLEND_MODE_EXCLUSION,
+    Hue = TOUCHUP_BLEND_MODE_HUE,
+    Saturation = TOUCHUP_BLEND_MODE_SATURATION,
+    Color = TOUCHUP_BLEND_MODE_COLOR,
+    Luminosity = TOUCHUP_BLEND_MODE_LUMINOSITY,
+    Clear = TOUCHUP_BLEND_MODE_CLEAR,
+    Copy = TOUCHUP_BLEND_MODE_COPY,
+    Destination = TOUCHUP_BLEND_MODE_DESTINATION,
+    DestinationOver = TOUCHUP_BLEND_MODE_DESTINATION_OVER,
+    SourceIn = TOUCHUP_BLEND_MODE_SOURCE_IN,
+    DestinationIn = TOUCHUP_BLEND_MODE_DESTINATION_IN,
+    SourceOut = TOUCHUP_BLEND_MODE_SOURCE_OUT,
+    DestinationOut = TOUCHUP_BLEND_MODE_DESTINATION_OUT,
+    SourceAtop = TOUCHUP_BLEND_MODE_SOURCE_ATOP,
+    DestinationAtop = TOUCHUP_BLEND_MODE_DESTINATION_ATOP,
+    Xor = TOUCHUP_BLEND_MODE_XOR,
+    Plus = TOUCHUP_BLEND_MODE_PLUS,
+};
+
 enum class Cap : std::uint32_t {
     Butt = TOUCHUP_CAP_BUTT,
     Round = TOUCHUP_CAP_ROUND,
@@ -36,14 +67,38 @@ enum class CaretMove : std::uint32_t {
     LineEnd = TOUCHUP_CARET_MOVE_LINE_END,
 };
 
+enum class ColorType : std::uint32_t {
+    Rgba8 = TOUCHUP_COLOR_TYPE_RGBA8,
+    Rgba8Premultiplied = TOUCHUP_COLOR_TYPE_RGBA8_PREMULTIPLIED,
+    Float = TOUCHUP_COLOR_TYPE_FLOAT,
+};
+
+enum class Extend : std::uint32_t {
+    Pad = TOUCHUP_EXTEND_PAD,
+    Repeat = TOUCHUP_EXTEND_REPEAT,
+    Reflect = TOUCHUP_EXTEND_REFLECT,
+    None = TOUCHUP_EXTEND_NONE,
+};
+
 enum class FillRule : std::uint32_t {
     NonZero = TOUCHUP_FILL_RULE_NON_ZERO,
     EvenOdd = TOUCHUP_FILL_RULE_EVEN_ODD,
 };
 
+enum class FilterInput : std::int32_t {
+    Previous = TOUCHUP_FILTER_INPUT_PREVIOUS,
+    Source = TOUCHUP_FILTER_INPUT_SOURCE,
+    SourceAlpha = TOUCHUP_FILTER_INPUT_SOURCE_ALPHA,
+};
+
 enum class FontStyle : std::uint32_t {
     Normal = TOUCHUP_FONT_STYLE_NORMAL,
     Italic = TOUCHUP_FONT_STYLE_ITALIC,
+};
+
+enum class IndexType : std::uint32_t {
+    Uint32 = TOUCHUP_INDEX_TYPE_UINT32,
+    Uint16 = TOUCHUP_INDEX_TYPE_UINT16,
 };
 
 enum class Join : std::uint32_t {
@@ -60,6 +115,11 @@ enum class LogLevel : std::uint32_t {
     Debug = TOUCHUP_LOG_LEVEL_DEBUG,
 };
 
+enum class MaskMode : std::uint32_t {
+    Alpha = TOUCHUP_MASK_MODE_ALPHA,
+    Luminance = TOUCHUP_MASK_MODE_LUMINANCE,
+};
+
 enum class PixelFormat : std::uint32_t {
     Rgba8 = TOUCHUP_PIXEL_FORMAT_RGBA8,
     Bgra8 = TOUCHUP_PIXEL_FORMAT_BGRA8,
@@ -72,6 +132,22 @@ enum class Position : std::uint32_t {
     Below = TOUCHUP_POSITION_BELOW,
 };
 
+enum class PositionType : std::uint32_t {
+    Float = TOUCHUP_POSITION_TYPE_FLOAT,
+    Double = TOUCHUP_POSITION_TYPE_DOUBLE,
+};
+
+enum class Primitive : std::uint32_t {
+    Blur = TOUCHUP_PRIMITIVE_BLUR,
+    DropShadow = TOUCHUP_PRIMITIVE_DROP_SHADOW,
+    ColorMatrix = TOUCHUP_PRIMITIVE_COLOR_MATRIX,
+    Offset = TOUCHUP_PRIMITIVE_OFFSET,
+    Flood = TOUCHUP_PRIMITIVE_FLOOD,
+    Merge = TOUCHUP_PRIMITIVE_MERGE,
+    Blend = TOUCHUP_PRIMITIVE_BLEND,
+    Arithmetic = TOUCHUP_PRIMITIVE_ARITHMETIC,
+};
+
 enum class Profile : std::uint32_t {
     Off = TOUCHUP_PROFILE_OFF,
     On = TOUCHUP_PROFILE_ON,
@@ -82,6 +158,12 @@ enum class RouteMode : std::uint32_t {
     Auto = TOUCHUP_ROUTE_MODE_AUTO,
     On = TOUCHUP_ROUTE_MODE_ON,
     Off = TOUCHUP_ROUTE_MODE_OFF,
+};
+
+enum class Sampling : std::uint32_t {
+    Nearest = TOUCHUP_SAMPLING_NEAREST,
+    Bilinear = TOUCHUP_SAMPLING_BILINEAR,
+    Bicubic = TOUCHUP_SAMPLING_BICUBIC,
 };
 
 enum class TargetKind : std::uint32_t {

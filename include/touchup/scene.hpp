@@ -3,7 +3,9 @@
 #pragma once
 
 #include "drawing_options.hpp"
+#include "filter.hpp"
 #include "hit.hpp"
+#include "mesh.hpp"
 #include "paragraph.hpp"
 #include "path.hpp"
 
@@ -96,30 +98,30 @@ class Scene : public Owner<TouchupScene, touchup_scene_destroy> {
 
     // Fills
 
-    Result<> fill(const Path &path, Color color, const FillOptions &options = {}) {
-        return draw(touchup_scene_fill_path, options, path.handle(), color);
+    Result<> fill(const Path &path, Brush brush, const FillOptions &options = {}) {
+        return draw(touchup_scene_fill_path, painted(options, brush), path.handle(), brush.color);
     }
 
-    Result<> fill(const PathData &data, Color color, const FillOptions &options = {}) {
+    Result<> fill(const PathData &data, Brush brush, const FillOptions &options = {}) {
         const auto c = data.to_c();
-        return draw(touchup_scene_fill, options, &c, color);
+        return draw(touchup_scene_fill, painted(options, brush), &c, brush.color);
     }
 
-    Result<> fill(const std::string &svg_path, Color color, const FillOptions &options = {}) {
+    Result<> fill(const std::string &svg_path, Brush brush, const FillOptions &options = {}) {
         TOUCHUP_TRY(detail::check_no_nul(svg_path, "svg_path"));
-        return draw(touchup_scene_fill_svg_path, options, svg_path.c_str(), color);
+        return draw(touchup_scene_fill_svg_path, painted(options, brush), svg_path.c_str(), brush.color);
     }
 
-    Result<> fill_rect(Bounds rect, Color color, const FillOptions &options = {}) {
-        return draw(touchup_scene_fill_rect, options, rect, color);
+    Result<> fill_rect(Bounds rect, Brush brush, const FillOptions &options = {}) {
+        return draw(touchup_scene_fill_rect, painted(options, brush), rect, brush.color);
     }
 
-    Result<> fill_rounded_rect(Bounds rect, double radius, Color color, const FillOptions &options = {}) {
-        return draw(touchup_scene_fill_rounded_rect, options, rect, radius, color);
+    Result<> fill_rounded_rect(Bounds rect, double radius, Brush brush, const FillOptions &options = {}) {
+        return draw(touchup_scene_fill_rounded_rect, painted(options, brush), rect, radius, brush.color);
     }
 
-    Result<> fill_circle(Point center, double radius, Color color, const FillOptions &options = {}) {
-        return draw(touchup_scene_fill_circle, options, center, radius, color);
+    Result<> fill_circle(Point center, double radius, Brush brush, const FillOptions &options = {}) {
+        return draw(touchup_scene_fill_circle, painted(options, brush), center, radius, brush.color);
     }
 
     Result<> fill_instances(const Path &path, const Instances &instances, const FillOptions &options = {}) {
@@ -137,31 +139,31 @@ class Scene : public Owner<TouchupScene, touchup_scene_destroy> {
 
     // Strokes
 
-    Result<> stroke(const Path &path, Color color, double width, const StrokeOptions &options = {}) {
-        return draw(touchup_scene_stroke_path, options, path.handle(), color, width);
+    Result<> stroke(const Path &path, Brush brush, double width, const StrokeOptions &options = {}) {
+        return draw(touchup_scene_stroke_path, painted(options, brush), path.handle(), brush.color, width);
     }
 
-    Result<> stroke(const PathData &data, Color color, double width, const StrokeOptions &options = {}) {
+    Result<> stroke(const PathData &data, Brush brush, double width, const StrokeOptions &options = {}) {
         const auto c = data.to_c();
-        return draw(touchup_scene_stroke, options, &c, color, width);
+        return draw(touchup_scene_stroke, painted(options, brush), &c, brush.color, width);
     }
 
-    Result<> stroke(const std::string &svg_path, Color color, double width, const StrokeOptions &options = {}) {
+    Result<> stroke(const std::string &svg_path, Brush brush, double width, const StrokeOptions &options = {}) {
         TOUCHUP_TRY(detail::check_no_nul(svg_path, "svg_path"));
-        return draw(touchup_scene_stroke_svg_path, options, svg_path.c_str(), color, width);
+        return draw(touchup_scene_stroke_svg_path, painted(options, brush), svg_path.c_str(), brush.color, width);
     }
 
-    Result<> stroke_rect(Bounds rect, Color color, double width, const StrokeOptions &options = {}) {
-        return draw(touchup_scene_stroke_rect, options, rect, color, width);
+    Result<> stroke_rect(Bounds rect, Brush brush, double width, const StrokeOptions &options = {}) {
+        return draw(touchup_scene_stroke_rect, painted(options, brush), rect, brush.color, width);
     }
 
-    Result<> stroke_rounded_rect(Bounds rect, double radius, Color color, double width,
+    Result<> stroke_rounded_rect(Bounds rect, double radius, Brush brush, double width,
                                  const StrokeOptions &options = {}) {
-        return draw(touchup_scene_stroke_rounded_rect, options, rect, radius, color, width);
+        return draw(touchup_scene_stroke_rounded_rect, painted(options, brush), rect, radius, brush.color, width);
     }
 
-    Result<> stroke_circle(Point center, double radius, Color color, double width, const StrokeOptions &options = {}) {
-        return draw(touchup_scene_stroke_circle, options, center, radius, color, width);
+    Result<> stroke_circle(Point center, double radius, Brush brush, double width, const StrokeOptions &options = {}) {
+        return draw(touchup_scene_stroke_circle, painted(options, brush), center, radius, brush.color, width);
     }
 
     Result<> stroke_instances(const Path &path, const Instances &instances, double width,
@@ -176,6 +178,25 @@ class Scene : public Owner<TouchupScene, touchup_scene_destroy> {
         const auto c = batch.to_c();
         TOUCHUP_TRY(c);
         return draw(touchup_scene_stroke_batch, options, &paths, &*c, width);
+    }
+
+    // Images, meshes and shadows
+
+    // Stretched over `rect`.
+    Result<> draw_image(const Image &image, Bounds rect, const ImageOptions &options = {}) {
+        return draw(touchup_scene_draw_image, options, image.handle(), rect);
+    }
+
+    Result<> draw_mesh(const Mesh &mesh, const MeshOptions &options = {}) {
+        const auto c = mesh.to_c();
+        TOUCHUP_TRY(c);
+        return draw(touchup_scene_draw_mesh, options, &*c);
+    }
+
+    // A rounded rectangle under a Gaussian blur.
+    Result<> draw_box_shadow(Bounds rect, double radius, double sigma, Color color,
+                             const BoxShadowOptions &options = {}) {
+        return draw(touchup_scene_draw_box_shadow, options, rect, radius, sigma, color);
     }
 
     // Other scenes
@@ -193,9 +214,10 @@ class Scene : public Owner<TouchupScene, touchup_scene_destroy> {
     // Text
 
     // UTF-8 in one font, whose first baseline starts at `origin`.
-    Result<> draw_text(const Font &font, double size, std::string_view text, Point origin, Color color,
+    Result<> draw_text(const Font &font, double size, std::string_view text, Point origin, Brush brush,
                        const TextOptions &options = {}) {
-        return draw(touchup_scene_draw_text, options, font.handle(), size, text.data(), text.size(), origin, color);
+        return draw(touchup_scene_draw_text, painted(options, brush), font.handle(), size, text.data(), text.size(),
+                    origin, brush.color);
     }
 
     // With its top left corner at `origin`.
@@ -203,19 +225,35 @@ class Scene : public Owner<TouchupScene, touchup_scene_destroy> {
         return draw(touchup_scene_draw_paragraph, options, paragraph.handle(), origin);
     }
 
-    Result<> draw_glyphs(const Font &font, double size, const GlyphRun &glyphs, Color color,
+    Result<> draw_glyphs(const Font &font, double size, const GlyphRun &glyphs, Brush brush,
                          const TextOptions &options = {}) {
         const auto c = glyphs.to_c();
         TOUCHUP_TRY(c);
-        return draw(touchup_scene_draw_glyphs, options, font.handle(), size, &*c, color);
+        return draw(touchup_scene_draw_glyphs, painted(options, brush), font.handle(), size, &*c, brush.color);
     }
 
-    Result<> draw_glyphs(const Font &font, double size, Span<const Glyph> glyphs, Color color,
+    Result<> draw_glyphs(const Font &font, double size, Span<const Glyph> glyphs, Brush brush,
                          const TextOptions &options = {}) {
-        return draw_glyphs(font, size, GlyphRun{{glyphs, &Glyph::id}, {glyphs, &Glyph::position}}, color, options);
+        return draw_glyphs(font, size, GlyphRun{{glyphs, &Glyph::id}, {glyphs, &Glyph::position}}, brush, options);
     }
 
   private:
+    // Options with a brush's paint, if it has one.
+    template <class Options> struct Painted {
+        const Options &options;
+        const Brush &brush;
+
+        auto to_c() const noexcept {
+            auto c = options.to_c();
+            if (brush.paint) c.paint = *brush.paint;
+            return c;
+        }
+    };
+
+    template <class Options> static Painted<Options> painted(const Options &options, const Brush &brush) noexcept {
+        return {options, brush};
+    }
+
     // Calls `function(scene, arguments..., &options)`.
     template <class Function, class Options, class... Arguments>
     Result<> draw(Function function, const Options &options, Arguments... arguments) {

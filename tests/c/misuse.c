@@ -171,6 +171,7 @@ static TouchupFont stale_TouchupFont;
 static TouchupScene stale_TouchupScene;
 
 #include "misuse_drawing.inc"
+#include "misuse_effects.inc"
 #include "misuse_rendering.inc"
 #include "misuse_svg.inc"
 #include "misuse_text.inc"
@@ -245,6 +246,7 @@ void run_tests(void) {
     memset(&results, UNWRITTEN, sizeof results);
     library();
     misuse_drawing();
+    misuse_effects();
     misuse_rendering();
     misuse_svg();
     misuse_text();

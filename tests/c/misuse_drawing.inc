@@ -209,7 +209,7 @@ static void scenes(void) {
     WITH(TouchupLayerOptions, defaults, (with.clip = path, with.clip_transform = nan_transform),
          INVALID("transform", touchup_scene_push_layer(scene, &with)));
     BAD_OPTIONAL(TouchupPath, "options.clip",
-                 touchup_scene_push_layer(scene, &((TouchupLayerOptions){sizeof defaults, 1, 0, bad, identity})));
+                 touchup_scene_push_layer(scene, &((TouchupLayerOptions){.size = sizeof defaults, .clip = bad})));
     BAD(TouchupScene, "scene", touchup_scene_push_clip_rect(bad, box));
     INVALID("rect", touchup_scene_push_clip_rect(scene, nan_box));
     BAD(TouchupScene, "scene", touchup_scene_pop_layer(bad));
@@ -312,7 +312,7 @@ static void batched(void) {
 }
 
 static void texts(void) {
-    const TouchupTextOptions warped = {sizeof warped, nan_transform, OUT};
+    const TouchupTextOptions warped = {sizeof warped, nan_transform, OUT, {0}, 1, 0};
     BAD_DRAW(touchup_scene_draw_text(into, font, 12, "a", 1, points[0], color, NULL));
     BAD(TouchupFont, "font", touchup_scene_draw_text(scene, bad, 12, "a", 1, points[0], red, NULL));
     INVALID("size", touchup_scene_draw_text(scene, font, NAN, "a", 1, points[0], red, NULL));

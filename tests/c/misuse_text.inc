@@ -109,7 +109,9 @@ static void paragraphs(void) {
     INVALID("selection", touchup_paragraph_get_selection(paragraph, reversed, OUT, 9, OUT));
     BAD_LIST("out_boxes", touchup_paragraph_get_selection(paragraph, first, list, capacity, count));
 
-    const TouchupTextOptions warped = {sizeof warped, nan_transform, NULL};
+    const TouchupTextOptions warped = {sizeof warped, nan_transform, NULL, {0}, 1, 0};
+    WITH(TouchupTextOptions, TOUCHUP_TEXT_OPTIONS_INIT, with.antialias = 0,
+         INVALID("options.antialias", touchup_scene_draw_paragraph(scene, paragraph, points[0], &with)));
     BAD(TouchupScene, "scene", touchup_scene_draw_paragraph(bad, paragraph, points[0], NULL));
     BAD(TouchupParagraph, "paragraph", touchup_scene_draw_paragraph(scene, bad, points[0], NULL));
     INVALID("origin", touchup_scene_draw_paragraph(scene, paragraph, nan_points[2], NULL));

@@ -60,9 +60,9 @@ python3 -m json.tool slow_frame.json >/dev/null
 test -s hello.png
 test -s dashboard.png
 
-step "the examples of docs/c.md"
+step "the examples of docs/c.md and docs/drawing.md"
 # shellcheck disable=SC2016 # The backquotes are Markdown's.
-sed -n '/^```c$/,/^```$/{/^```/!p}' "$root/docs/c.md" | sed 's/^#include.*//' >snippets.c
+sed -n '/^```c$/,/^```$/{/^```/!p}' "$root/docs/c.md" "$root/docs/drawing.md" | sed 's/^#include.*//' >snippets.c
 {
     printf '#include <stdio.h>\n#include <stdlib.h>\n#include <touchup.h>\nint main(void) {\n'
     cat snippets.c

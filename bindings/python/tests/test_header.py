@@ -36,7 +36,7 @@ def test_the_generator_misses_nothing():
     assert len(header_use.STRUCTS) == CODE.count("typedef struct")
     fields = sum(body.count(";") for body in re.findall(r"typedef struct {([^}]*)}", CODE))
     assert sum(len(struct._fields_) for struct in header_use.STRUCTS) == fields
-    for name, value in re.findall(r"TOUCHUP_(\w+) = (\d+)", CODE):
+    for name, value in re.findall(r"TOUCHUP_(\w+) = (-?\d+)", CODE):
         assert getattr(abi, name) == int(value)
 
 

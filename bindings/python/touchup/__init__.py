@@ -8,19 +8,23 @@ from . import _abi
 from ._abi import (
     AlphaMode,
     Backend,
+    BlendMode,
     Cap,
     CaretMove,
+    Extend,
     FillRule,
     FontStyle,
     Join,
     LogLevel,
+    MaskMode,
     PixelFormat,
+    Sampling,
     TextAlign,
     TextDirection,
 )
 from ._canvas import Canvas
 from ._chunk import Chunk
-from ._color import Color, ColorLike, Paint, Paints
+from ._color import Color, ColorLike, Colors
 from ._errors import (
     ArgumentError,
     ArgumentTypeError,
@@ -45,12 +49,15 @@ from ._errors import (
     VersionError,
     WaitTimeoutError,
 )
+from ._filters import Filter, FilterNode
 from ._font import Font, FontAxis, FontMetrics, ShapedLine
 from ._font_collection import FontCollection
 from ._frame import Frame
 from ._geometry import Bounds, Rect, Transform, TransformLike
 from ._hits import Hit
+from ._image import Image
 from ._log import set_log_level
+from ._paints import ImagePaint, LinearGradient, Paint, Paints, PatternPaint, RadialGradient, Shader, SweepGradient
 from ._paragraph import Paragraph, ParagraphMetrics, TextLine, TextPosition
 from ._path import Path, PathLike, Verb
 from ._picture import Change, Changes
@@ -65,6 +72,7 @@ __all__ = [
     "ArgumentError",
     "ArgumentTypeError",
     "Backend",
+    "BlendMode",
     "Bounds",
     "Canvas",
     "Cap",
@@ -75,12 +83,16 @@ __all__ = [
     "ClosedError",
     "Color",
     "ColorLike",
+    "Colors",
     "DataError",
     "DependencyError",
     "DeviceLostError",
     "Error",
+    "Extend",
     "FileError",
     "FillRule",
+    "Filter",
+    "FilterNode",
     "Font",
     "FontAxis",
     "FontCollection",
@@ -91,10 +103,14 @@ __all__ = [
     "Frame",
     "FrameMetrics",
     "Hit",
+    "Image",
+    "ImagePaint",
     "InternalError",
     "Join",
     "LimitError",
+    "LinearGradient",
     "LogLevel",
+    "MaskMode",
     "MissingFileError",
     "MissingGlyphWarning",
     "NoDeviceError",
@@ -107,14 +123,19 @@ __all__ = [
     "ParagraphMetrics",
     "Path",
     "PathLike",
+    "PatternPaint",
     "PixelFormat",
+    "RadialGradient",
     "Rect",
     "Renderer",
+    "Sampling",
     "Scene",
+    "Shader",
     "ShapeError",
     "ShapedLine",
     "Span",
     "SvgWarning",
+    "SweepGradient",
     "Target",
     "TextAlign",
     "TextDirection",

@@ -12,11 +12,11 @@ from numpy.typing import ArrayLike
 from . import _abi as abi
 from ._abi import Cap, FillRule, Join
 from ._arrays import Array, Floats, one_or_each, rows
-from ._color import Paints
 from ._columns import Columns, joined, placements
 from ._geometry import TransformLike
 from ._hits import Tags, tagged
 from ._outlines import Outlines, polylines, repeated
+from ._paints import Paints, Shader
 from ._path import Path, PathLike, Verb, as_path
 from ._styles import fill_options, stroke_options
 from ._values import flag, number
@@ -37,15 +37,20 @@ class Batches(Tags):
         *,
         transform: TransformLike | None = None,
         skip_nan: bool = False,
+        antialias: bool = True,
         tag: int | None = None,
     ) -> None:
         """Fill a circle at each of N x 2 centres. `radius` and `paint` are one for all, or one for each."""
         points = rows(centers, "centers", (2,))
         radii = one_or_each(radius, len(points), "radius")
         columns = Columns(len(points), paint, skip_nan, centers=points, radius=radii)
+        options = fill_options(paint, antialias, "nonzero", transform)
+        # Copies of one circle would each move a shader with them.
+        if isinstance(paint, Shader):
+            abi.touchup_scene_fill_batch(self._raw, *columns.batch(_circles(columns)), options)
+            return
         with Path.circle((0, 0), 1) as unit:
-            instances = columns.instances("centers", "radius")
-            abi.touchup_scene_fill_instances(self._raw, unit._raw, instances, fill_options("nonzero", transform))
+            abi.touchup_scene_fill_instances(self._raw, unit._raw, columns.instances("centers", "radius"), options)
 
     @tagged
     def stroke_circles(
@@ -60,24 +65,21 @@ class Batches(Tags):
         dash_offset: float = 0,
         transform: TransformLike | None = None,
         skip_nan: bool = False,
+        antialias: bool = True,
         tag: int | None = None,
     ) -> None:
         """Stroke a circle at each of N x 2 centres. `radius`, `paint` and `width` are one for all, or one for each."""
         points = rows(centers, "centers", (2,))
         radii, widths = one_or_each(radius, len(points), "radius"), one_or_each(width, len(points), "width")
         columns = Columns(len(points), paint, skip_nan, centers=points, radius=radii, width=widths)
-        options = stroke_options(cap, "miter", 4, transform, dash, dash_offset)
-        if radii.ndim == widths.ndim == 0:
+        options = stroke_options(paint, antialias, cap, "miter", 4, transform, dash, dash_offset)
+        if radii.ndim == widths.ndim == 0 and not isinstance(paint, Shader):
             with Path.circle((0, 0), float(radii)) as circle:
                 instances = columns.instances("centers")
                 abi.touchup_scene_stroke_instances(self._raw, circle._raw, instances, float(widths), options)
             return
         # Scaled copies of one circle would have scaled widths.
-        with Path.circle((0, 0), 1) as unit:
-            outlines = repeated(
-                unit.verbs, columns["centers"][:, None] + columns["radius"][..., None, None] * unit.points
-            )
-        abi.touchup_scene_stroke_batch(self._raw, *columns.batch(outlines), _NO_WIDTH, options)
+        abi.touchup_scene_stroke_batch(self._raw, *columns.batch(_circles(columns)), _NO_WIDTH, options)
 
     @tagged
     def fill_rects(
@@ -87,13 +89,14 @@ class Batches(Tags):
         *,
         transform: TransformLike | None = None,
         skip_nan: bool = False,
+        antialias: bool = True,
         tag: int | None = None,
     ) -> None:
         """Fill N x 4 rectangles. `paint` is one colour for all, or one for each."""
         edges = rows(rects, "rects", (4,), (2, 2))
         columns = Columns(len(edges), paint, skip_nan, rects=edges)
         batch = columns.batch(_rects(columns["rects"]))
-        abi.touchup_scene_fill_batch(self._raw, *batch, fill_options("nonzero", transform))
+        abi.touchup_scene_fill_batch(self._raw, *batch, fill_options(paint, antialias, "nonzero", transform))
 
     @tagged
     def stroke_rects(
@@ -109,6 +112,7 @@ class Batches(Tags):
         dash_offset: float = 0,
         transform: TransformLike | None = None,
         skip_nan: bool = False,
+        antialias: bool = True,
         tag: int | None = None,
     ) -> None:
         """Stroke N x 4 rectangles. `paint` and `width` are one for all, or one for each."""
@@ -116,7 +120,10 @@ class Batches(Tags):
         columns = Columns(len(edges), paint, skip_nan, rects=edges, width=one_or_each(width, len(edges), "width"))
         batch = columns.batch(_rects(columns["rects"]))
         abi.touchup_scene_stroke_batch(
-            self._raw, *batch, _NO_WIDTH, stroke_options(cap, join, miter_limit, transform, dash, dash_offset)
+            self._raw,
+            *batch,
+            _NO_WIDTH,
+            stroke_options(paint, antialias, cap, join, miter_limit, transform, dash, dash_offset),
         )
 
     @tagged
@@ -131,6 +138,7 @@ class Batches(Tags):
         dash_offset: float = 0,
         transform: TransformLike | None = None,
         skip_nan: bool = False,
+        antialias: bool = True,
         tag: int | None = None,
     ) -> None:
         """Stroke straight segments, given as N x 2 x 2 ends or N x 4. `paint` and `width` may be one for each."""
@@ -138,7 +146,10 @@ class Batches(Tags):
         columns = Columns(len(ends), paint, skip_nan, lines=ends, width=one_or_each(width, len(ends), "width"))
         batch = columns.batch(repeated([Verb.MOVE, Verb.LINE], columns["lines"].reshape(-1, 2, 2)))
         abi.touchup_scene_stroke_batch(
-            self._raw, *batch, _NO_WIDTH, stroke_options(cap, "miter", 4, transform, dash, dash_offset)
+            self._raw,
+            *batch,
+            _NO_WIDTH,
+            stroke_options(paint, antialias, cap, "miter", 4, transform, dash, dash_offset),
         )
 
     @tagged
@@ -156,6 +167,7 @@ class Batches(Tags):
         dash_offset: float = 0,
         transform: TransformLike | None = None,
         skip_nan: bool = False,
+        antialias: bool = True,
         tag: int | None = None,
     ) -> None:
         """Stroke an M x N x 2 array of points, or a list of N x 2 arrays of any lengths.
@@ -166,7 +178,10 @@ class Batches(Tags):
         columns = Columns(len(lengths), paint, skip_nan, width=one_or_each(width, len(lengths), "width"))
         batch = columns.batch(_polylines(columns, points, lengths, "lines", closed, skip_nan))
         abi.touchup_scene_stroke_batch(
-            self._raw, *batch, _NO_WIDTH, stroke_options(cap, join, miter_limit, transform, dash, dash_offset)
+            self._raw,
+            *batch,
+            _NO_WIDTH,
+            stroke_options(paint, antialias, cap, join, miter_limit, transform, dash, dash_offset),
         )
 
     @tagged
@@ -178,6 +193,7 @@ class Batches(Tags):
         rule: FillRule = "nonzero",
         transform: TransformLike | None = None,
         skip_nan: bool = False,
+        antialias: bool = True,
         tag: int | None = None,
     ) -> None:
         """Fill an M x N x 2 array of corners, or a list of N x 2 arrays of any lengths.
@@ -187,7 +203,7 @@ class Batches(Tags):
         points, lengths = joined(polygons, "polygons")
         columns = Columns(len(lengths), paint, skip_nan)
         batch = columns.batch(_polylines(columns, points, lengths, "polygons", False, skip_nan))
-        abi.touchup_scene_fill_batch(self._raw, *batch, fill_options(rule, transform))
+        abi.touchup_scene_fill_batch(self._raw, *batch, fill_options(paint, antialias, rule, transform))
 
     @tagged
     def fill_markers(
@@ -201,14 +217,18 @@ class Batches(Tags):
         rule: FillRule = "nonzero",
         transform: TransformLike | None = None,
         skip_nan: bool = False,
+        antialias: bool = True,
         tag: int | None = None,
     ) -> None:
         """Fill a copy of `path` with its origin at each of N x 2 positions.
 
         A copy gets its row of `transforms`, then its `scale`, then its position, and then the `transform` of all.
+        A gradient, an image or a pattern moves with each copy.
         """
         marker, columns = as_path(path), placements(positions, scale, transforms, paint, skip_nan)
-        abi.touchup_scene_fill_instances(self._raw, marker._raw, columns.instances(), fill_options(rule, transform))
+        abi.touchup_scene_fill_instances(
+            self._raw, marker._raw, columns.instances(), fill_options(paint, antialias, rule, transform)
+        )
 
     @tagged
     def stroke_markers(
@@ -227,12 +247,21 @@ class Batches(Tags):
         dash_offset: float = 0,
         transform: TransformLike | None = None,
         skip_nan: bool = False,
+        antialias: bool = True,
         tag: int | None = None,
     ) -> None:
         """Stroke copies of `path`, placed as in `fill_markers`. A copy's scale applies to its width too."""
         marker, columns = as_path(path), placements(positions, scale, transforms, paint, skip_nan)
-        style = number(width, "width"), stroke_options(cap, join, miter_limit, transform, dash, dash_offset)
+        style = (
+            number(width, "width"),
+            stroke_options(paint, antialias, cap, join, miter_limit, transform, dash, dash_offset),
+        )
         abi.touchup_scene_stroke_instances(self._raw, marker._raw, columns.instances(), *style)
+
+
+def _circles(columns: Columns) -> Outlines:
+    with Path.circle((0, 0), 1) as unit:
+        return repeated(unit.verbs, columns["centers"][:, None] + columns["radius"][..., None, None] * unit.points)
 
 
 def _rects(edges: Floats) -> Outlines:

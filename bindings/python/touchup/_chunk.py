@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING
 
 from . import _abi as abi
 from ._errors import ArgumentTypeError, ClosedError, ForkError
+from ._filters import Filter, c_blend, optional_filter
 from ._geometry import RectLike, Transform, TransformLike, c_bounds, c_transform, transform_from_c
 from ._object import DeviceObject, handle_of
 from ._path import PathLike, clip_path, is_rect
 from ._scene import Scene
-from ._values import choice, flag, number
+from ._values import choice, flag, name_of, number
 
 if TYPE_CHECKING:
     from ._canvas import Canvas
@@ -19,8 +20,8 @@ if TYPE_CHECKING:
 class Chunk(DeviceObject):
     """A scene placed on a canvas, or a group of chunks, from `Canvas.add` or `Canvas.group`.
 
-    Its transform, visibility, clip and opacity apply to all below it. The canvas owns it: it stays when this object
-    is dropped, and goes with `remove` or at the end of a `with` block.
+    Its transform, visibility, clip, opacity, blend and filter apply to all below it. The canvas owns it: it stays when
+    this object is dropped, and goes with `remove` or at the end of a `with` block.
     """
 
     _canvas: "Canvas"
@@ -74,6 +75,24 @@ class Chunk(DeviceObject):
     @visible.setter
     def visible(self, visible: bool) -> None:
         abi.touchup_chunk_set_visible(self._handle(), flag(visible, "visible"))
+
+    @property
+    def blend(self) -> str:
+        """How it and all below it combine with what lies under them, by CSS's name for the mode."""
+        return name_of(self._info().blend, abi.BLEND_MODE_NAMES)
+
+    @blend.setter
+    def blend(self, blend: str) -> None:
+        abi.touchup_chunk_set_blend(self._handle(), c_blend(blend))
+
+    @property
+    def filter(self) -> Filter | None:
+        """What is done to its pixels, before its clip and opacity."""
+        return Filter._created(abi.touchup_chunk_get_filter, self._handle()) if self._info().has_filter else None
+
+    @filter.setter
+    def filter(self, filter: Filter | None) -> None:
+        abi.touchup_chunk_set_filter(self._handle(), optional_filter(filter, "filter"))
 
     @property
     def parent(self) -> "Chunk | None":

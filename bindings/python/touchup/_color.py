@@ -19,10 +19,7 @@ from ._values import numbers
 ColorLike = str | Sequence[float] | Array
 """`(r, g, b)` or `(r, g, b, a)` in 0 to 255, or a CSS string."""
 
-Paint = ColorLike
-"""What a shape is filled or stroked with."""
-
-Paints = ColorLike | Sequence[ColorLike] | ArrayLike
+Colors = ColorLike | Sequence[ColorLike] | ArrayLike
 """One colour for all, or one for each: a list of colours, or an N x 3 or N x 4 array in 0 to 255."""
 
 _FORM = "(r, g, b), (r, g, b, a) or a CSS string"
@@ -109,23 +106,27 @@ def color_from_c(color: abi.TouchupColor) -> Color:
     return Color(*(round(255 * part, 4) for part in (color.r, color.g, color.b, color.a)))
 
 
-def one_or_each_color(paint: Any, count: int, *, allow_nan: bool) -> abi.TouchupColor | NDArray[np.float32]:
+def one_or_each_color(
+    paint: Any, count: int, *, allow_nan: bool, name: str = "paint"
+) -> abi.TouchupColor | NDArray[np.float32]:
     """One colour, or `count` x 4 in the layout of C's."""
     if isinstance(paint, str):
-        return c_color(paint)
+        return c_color(paint, name)
     if not isinstance(paint, list | tuple) and np.ndim(paint) == 1:
         paint = np.asarray(paint).tolist()
     if isinstance(paint, list | tuple) and paint:
         if not hasattr(paint[0], "__len__"):
-            return c_color(paint)
+            return c_color(paint, name)
         if _is_mixed(paint):
-            packed = np.frombuffer(b"".join(bytes(c_color(color, "a colour of paint")) for color in paint), np.float32)
-            return _counted(packed.reshape(-1, 4), count)
-    levels = real_array(paint, "paint")
-    levels = _counted(levels.reshape(0, 4) if levels.shape == (0,) else levels, count)
+            packed = np.frombuffer(
+                b"".join(bytes(c_color(color, f"a colour of {name}")) for color in paint), np.float32
+            )
+            return _counted(packed.reshape(-1, 4), count, name)
+    levels = real_array(paint, name)
+    levels = _counted(levels.reshape(0, 4) if levels.shape == (0,) else levels, count, name)
     if levels.dtype != np.uint8 and count and not (levels.min() >= 0 and levels.max() <= 255):
         is_valid = ((levels >= 0) & (levels <= 255)) | (np.isnan(levels) & allow_nan)
-        refuse_rows(is_valid, "paint", "from 0 to 255 in each part")
+        refuse_rows(is_valid, name, "from 0 to 255 in each part")
     colors = np.divide(levels, 255, dtype=np.float32, order="C")
     return colors if colors.shape[1] == 4 else np.column_stack([colors, np.ones(count, np.float32)])
 
@@ -136,7 +137,7 @@ def _is_mixed(colors: Sequence[Any]) -> bool:
     return None in lengths or len(lengths) > 1
 
 
-def _counted(colors: Array, count: int) -> Array:
+def _counted(colors: Array, count: int, name: str) -> Array:
     if colors.shape not in ((count, 3), (count, 4)):
-        raise ShapeError(f"paint has shape {colors.shape}; it must be one colour, {count} x 3 or {count} x 4")
+        raise ShapeError(f"{name} has shape {colors.shape}; it must be one colour, {count} x 3 or {count} x 4")
     return colors

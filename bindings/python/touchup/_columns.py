@@ -12,6 +12,7 @@ from ._color import one_or_each_color
 from ._errors import ArgumentError, ShapeError, wrong_type
 from ._geometry import transform_rows
 from ._outlines import FINITE, Outlines
+from ._paints import Shader
 from ._values import flag
 
 
@@ -26,7 +27,7 @@ class Columns:
         self.count, self._given, self._lent = count, count, Lent()
         self._arrays = {name: array for name, array in arrays.items() if array is not None}
         gaps = {name: array for name, array in self._arrays.items() if not np.isfinite(array).all()}
-        colors = one_or_each_color(paint, count, allow_nan=skip_nan)
+        colors = one_or_each_color("white" if isinstance(paint, Shader) else paint, count, allow_nan=skip_nan)
         self._color = colors if isinstance(colors, abi.TouchupColor) else None
         if isinstance(colors, np.ndarray):
             self._arrays["paint"] = colors

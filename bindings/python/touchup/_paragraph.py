@@ -9,12 +9,12 @@ import numpy as np
 from . import _abi as abi
 from ._abi import CaretMove, FontStyle, TextAlign, TextDirection
 from ._arrays import listed_structs
-from ._color import Paint
 from ._errors import ArgumentError, wrong_type
 from ._font import Font
 from ._font_collection import FontCollection, default_collection
 from ._geometry import Bounds, bounds_from_c
 from ._object import Object, handle_of
+from ._paints import Paint
 from ._text_style import Span, Style, c_style, checked_index, checked_range, stretches
 from ._values import choice, flag, number, utf8
 

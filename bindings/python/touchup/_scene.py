@@ -1,8 +1,7 @@
 """Scenes."""
 
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from ctypes import addressof, byref, c_size_t
 from typing import Any
 
@@ -10,22 +9,24 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _abi as abi
-from ._abi import FillRule
 from ._arrays import Lent, integers, listed, rows
 from ._batches import Batches
-from ._color import Paint, Paints, c_color
+from ._color import Colors
 from ._columns import placements
-from ._errors import MissingGlyphWarning, ShapeError, SvgWarning
+from ._errors import ArgumentError, MissingGlyphWarning, ShapeError, SvgWarning, wrong_type
 from ._font import Font
 from ._font_collection import FontCollection
-from ._geometry import Bounds, RectLike, TransformLike, bounds_from_c, c_bounds, c_transform
+from ._geometry import Bounds, TransformLike, bounds_from_c, c_transform
 from ._hits import tagged
+from ._layers import Layers
 from ._object import handle_of
+from ._paints import Paint, Shader, c_tint
 from ._paragraph import Paragraph
-from ._path import PathLike, clip_path, is_rect
+from ._rasters import Rasters
 from ._shapes import Shapes
+from ._styles import set_paint
 from ._svg import Document
-from ._values import Bytes, FileName, byte_string, choice, number, utf8
+from ._values import Bytes, FileName, byte_string, flag, number, utf8
 
 # The longest side of a scene's picture in a notebook.
 _PREVIEW_PIXELS = 1024
@@ -34,7 +35,7 @@ _PREVIEW_PIXELS = 1024
 _USUAL_ENCODED_BYTES = 1 << 25
 
 
-class Scene(Shapes, Batches):
+class Scene(Shapes, Batches, Rasters, Layers):
     """A recorded drawing, from back to front. It needs no renderer, and any thread may record it.
 
     Whatever takes a scene takes a cheap snapshot, so the scene can be drawn on, cleared or closed at once.
@@ -129,6 +130,7 @@ class Scene(Shapes, Batches):
         *,
         transform: TransformLike | None = None,
         fonts: FontCollection | None = None,
+        antialias: bool = True,
         tag: int | None = None,
     ) -> None:
         """Shape and draw text at `size` units to the em. Its first baseline starts at (x, y); newlines start others.
@@ -137,13 +139,13 @@ class Scene(Shapes, Batches):
         """
         face, x, y = handle_of(font, Font, "font"), number(x, "x"), number(y, "y")
         if fonts is None:
-            encoded, options, count = utf8(text, "text"), abi.text_options(), c_size_t()
+            encoded, options, count = utf8(text, "text"), _text_options(transform, paint, antialias), c_size_t()
             options.out_missing_count = addressof(count)
-            if transform is not None:
-                options.transform = c_transform(transform)
-            placed = abi.TouchupPoint(x, y), c_color(paint), byref(options)
+            placed = abi.TouchupPoint(x, y), c_tint(paint), byref(options)
             abi.touchup_scene_draw_text(self._raw, face, number(size, "size"), encoded, len(encoded), *placed)
             missing = count.value
+        elif not flag(antialias, "antialias"):
+            raise ArgumentError("antialias=False cannot be combined with fonts")
         else:
             with Paragraph(text, font, size, paint, fonts=fonts, align="left") as paragraph:
                 self.paragraph(paragraph, x, y - paragraph.metrics.baseline, transform=transform)
@@ -165,7 +167,7 @@ class Scene(Shapes, Batches):
     ) -> None:
         """Draw a paragraph with its top left corner at (x, y)."""
         source, origin = handle_of(paragraph, Paragraph, "paragraph"), abi.TouchupPoint(number(x, "x"), number(y, "y"))
-        abi.touchup_scene_draw_paragraph(self._raw, source, origin, _text_options(transform))
+        abi.touchup_scene_draw_paragraph(self._raw, source, origin, byref(_text_options(transform)))
 
     @tagged
     def glyphs(
@@ -177,6 +179,7 @@ class Scene(Shapes, Batches):
         paint: Paint = "black",
         *,
         transform: TransformLike | None = None,
+        antialias: bool = True,
         tag: int | None = None,
     ) -> None:
         """Draw glyphs that are already shaped, as by `Font.shape`, with their origins at N x 2 positions."""
@@ -187,7 +190,7 @@ class Scene(Shapes, Batches):
         run.count = len(indices)
         run.ids, run.id_stride = lent.strided(indices.astype(np.uint32))
         run.positions, run.position_stride = lent.strided(points)
-        face, style = handle_of(font, Font, "font"), (c_color(paint), _text_options(transform))
+        face, style = handle_of(font, Font, "font"), (c_tint(paint), byref(_text_options(transform, paint, antialias)))
         abi.touchup_scene_draw_glyphs(self._raw, face, number(size, "size"), byref(run), *style)
 
     @tagged
@@ -200,7 +203,7 @@ class Scene(Shapes, Batches):
         self,
         scene: "Scene",
         positions: ArrayLike | None,
-        paint: Paints = "white",
+        paint: Colors = "white",
         *,
         scale: ArrayLike | None = None,
         transforms: ArrayLike | None = None,
@@ -208,56 +211,10 @@ class Scene(Shapes, Batches):
         tag: int | None = None,
     ) -> None:
         """Draw copies of another scene, placed as in `fill_markers`. `paint` multiplies each copy's colours."""
+        if isinstance(paint, Shader):
+            raise wrong_type("paint", paint, "a colour, or one for each copy")
         source, columns = handle_of(scene, Scene, "scene"), placements(positions, scale, transforms, paint, skip_nan)
         abi.touchup_scene_draw_scene_instances(self._raw, source, columns.instances())
-
-    @tagged
-    def push_layer(
-        self,
-        clip: PathLike | RectLike | None = None,
-        alpha: float = 1,
-        *,
-        clip_rule: FillRule = "nonzero",
-        clip_transform: TransformLike | None = None,
-        tag: int | None = None,
-    ) -> None:
-        """Open a layer as `layer` does, until `pop_layer`."""
-        options = abi.layer_options()
-        options.alpha, options.clip_rule = number(alpha, "alpha"), choice(clip_rule, abi.FILL_RULE_NAMES, "clip_rule")
-        if is_rect(clip) and options.alpha == 1 and clip_transform is None:
-            abi.touchup_scene_push_clip_rect(self._raw, c_bounds(clip, "clip"))
-            return
-        options.clip_transform = c_transform(clip_transform, "clip_transform")
-        if clip is not None:
-            outline = clip_path(clip)
-            options.clip = outline._raw
-        abi.touchup_scene_push_layer(self._raw, byref(options))
-
-    def pop_layer(self) -> None:
-        """Close the newest open layer."""
-        abi.touchup_scene_pop_layer(self._raw)
-
-    @contextmanager
-    def layer(
-        self,
-        clip: PathLike | RectLike | None = None,
-        alpha: float = 1,
-        *,
-        clip_rule: FillRule = "nonzero",
-        clip_transform: TransformLike | None = None,
-        tag: int | None = None,
-    ) -> Iterator["Scene"]:
-        """Clip all that a `with` block draws to a path or a rectangle, and fade it as one picture, from 0 to 1."""
-        self.push_layer(clip, alpha, clip_rule=clip_rule, clip_transform=clip_transform, tag=tag)
-        before = None if tag is None else self.tag
-        try:
-            if tag is not None:
-                self.tag = tag
-            yield self
-        finally:
-            if before is not None:
-                self.tag = before
-            self.pop_layer()
 
     def _describe(self) -> str:
         return "empty" if self.empty else f"in {tuple(self.bounds)}"
@@ -286,9 +243,11 @@ class Scene(Shapes, Batches):
         return self.copy()
 
 
-def _text_options(transform: TransformLike | None) -> Any:
-    if transform is None:
-        return None
+def _text_options(
+    transform: TransformLike | None, paint: Paint = "white", antialias: bool = True
+) -> abi.TouchupTextOptions:
     options = abi.text_options()
-    options.transform = c_transform(transform)
-    return byref(options)
+    set_paint(options, paint, antialias)
+    if transform is not None:
+        options.transform = c_transform(transform)
+    return options

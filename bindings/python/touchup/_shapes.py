@@ -7,10 +7,10 @@ from numpy.typing import ArrayLike
 from . import _abi as abi
 from ._abi import Cap, FillRule, Join
 from ._arrays import Lent
-from ._color import Paint, c_color
 from ._geometry import PointLike, RectLike, TransformLike, c_bounds, c_point
 from ._hits import Tags, tagged
 from ._outlines import path_data
+from ._paints import Paint, c_tint
 from ._path import Path, PathLike, Radii, has_several, svg_data
 from ._styles import fill_options, stroke_options
 from ._values import flag, number
@@ -26,13 +26,14 @@ class Shapes(Tags):
         transform: TransformLike | None = None,
         *,
         skip_nan: bool = False,
+        antialias: bool = True,
         tag: int | None = None,
     ) -> None:
         """Fill a `Path`, SVG path data, a polygon of N x 2 points or a matplotlib path.
 
         With `skip_nan`, a point that is NaN, infinite or masked starts a new subpath instead of raising.
         """
-        style, skip_nan = (c_color(paint), fill_options(rule, transform)), flag(skip_nan, "skip_nan")
+        style, skip_nan = (c_tint(paint), fill_options(paint, antialias, rule, transform)), flag(skip_nan, "skip_nan")
         if isinstance(path, Path):
             abi.touchup_scene_fill_path(self._raw, path._raw, *style)
         elif isinstance(path, str):
@@ -56,6 +57,7 @@ class Shapes(Tags):
         miter_limit: float = 4,
         transform: TransformLike | None = None,
         skip_nan: bool = False,
+        antialias: bool = True,
         tag: int | None = None,
     ) -> None:
         """Stroke a `Path`, SVG path data, a polyline of N x 2 points or a matplotlib path.
@@ -64,9 +66,9 @@ class Shapes(Tags):
         too. With `skip_nan`, a point that is NaN, infinite or masked breaks the line instead of raising.
         """
         style = (
-            c_color(paint),
+            c_tint(paint),
             number(width, "width"),
-            stroke_options(cap, join, miter_limit, transform, dash, dash_offset),
+            stroke_options(paint, antialias, cap, join, miter_limit, transform, dash, dash_offset),
         )
         skip_nan = flag(skip_nan, "skip_nan")
         if isinstance(path, Path):
@@ -86,10 +88,11 @@ class Shapes(Tags):
         *,
         radius: Radii = 0,
         transform: TransformLike | None = None,
+        antialias: bool = True,
         tag: int | None = None,
     ) -> None:
         """Fill the rectangle `(x0, y0, x1, y1)`, with one radius or four, clockwise from the top left."""
-        style = c_color(paint), fill_options("nonzero", transform)
+        style = c_tint(paint), fill_options(paint, antialias, "nonzero", transform)
         if has_several(radius):
             with Path.rect(rect, radius) as path:
                 abi.touchup_scene_fill_path(self._raw, path._raw, *style)
@@ -112,13 +115,14 @@ class Shapes(Tags):
         dash: ArrayLike | None = None,
         dash_offset: float = 0,
         transform: TransformLike | None = None,
+        antialias: bool = True,
         tag: int | None = None,
     ) -> None:
         """Stroke the rectangle `(x0, y0, x1, y1)`, with one radius or four, clockwise from the top left."""
         style = (
-            c_color(paint),
+            c_tint(paint),
             number(width, "width"),
-            stroke_options(cap, join, miter_limit, transform, dash, dash_offset),
+            stroke_options(paint, antialias, cap, join, miter_limit, transform, dash, dash_offset),
         )
         if has_several(radius):
             with Path.rect(rect, radius) as path:
@@ -136,10 +140,11 @@ class Shapes(Tags):
         paint: Paint,
         *,
         transform: TransformLike | None = None,
+        antialias: bool = True,
         tag: int | None = None,
     ) -> None:
         """Fill a circle."""
-        style = c_color(paint), fill_options("nonzero", transform)
+        style = c_tint(paint), fill_options(paint, antialias, "nonzero", transform)
         abi.touchup_scene_fill_circle(self._raw, c_point(center, "center"), number(radius, "radius"), *style)
 
     @tagged
@@ -154,8 +159,13 @@ class Shapes(Tags):
         dash: ArrayLike | None = None,
         dash_offset: float = 0,
         transform: TransformLike | None = None,
+        antialias: bool = True,
         tag: int | None = None,
     ) -> None:
         """Stroke a circle."""
-        style = c_color(paint), number(width, "width"), stroke_options(cap, "miter", 4, transform, dash, dash_offset)
+        style = (
+            c_tint(paint),
+            number(width, "width"),
+            stroke_options(paint, antialias, cap, "miter", 4, transform, dash, dash_offset),
+        )
         abi.touchup_scene_stroke_circle(self._raw, c_point(center, "center"), number(radius, "radius"), *style)

@@ -10,7 +10,8 @@ from . import _abi as abi
 from ._arrays import Lent, real_array
 from ._errors import ShapeError
 from ._geometry import TransformLike, c_transform
-from ._values import choice, number
+from ._paints import Paints, Shader
+from ._values import choice, flag, number
 
 
 class _Lending:
@@ -20,16 +21,33 @@ class _Lending:
         self._as_parameter_, self._lent = pointer, lent
 
 
-def fill_options(rule: abi.FillRule, transform: TransformLike | None) -> Any:
+def set_paint(options: Any, paint: Paints, antialias: bool) -> None:
+    """Put into a draw's options what its colour argument cannot hold."""
+    if isinstance(paint, Shader):
+        options.paint = paint._raw
+    if antialias is not True:
+        options.antialias = flag(antialias, "antialias")
+
+
+def fill_options(paint: Paints, antialias: bool, rule: abi.FillRule, transform: TransformLike | None) -> Any:
     """A pointer for C, or None for the defaults."""
-    if transform is None and type(rule) is str and rule == "nonzero":
+    if (
+        transform is None
+        and type(rule) is str
+        and rule == "nonzero"
+        and antialias is True
+        and not isinstance(paint, Shader)
+    ):
         return None
     options = abi.fill_options()
+    set_paint(options, paint, antialias)
     options.rule, options.transform = choice(rule, abi.FILL_RULE_NAMES, "rule"), c_transform(transform)
     return byref(options)
 
 
 def stroke_options(
+    paint: Paints,
+    antialias: bool,
     cap: abi.Cap,
     join: abi.Join,
     miter_limit: float,
@@ -39,6 +57,7 @@ def stroke_options(
 ) -> Any:
     """A pointer for C."""
     options = abi.stroke_options()
+    set_paint(options, paint, antialias)
     options.cap, options.join = choice(cap, abi.CAP_NAMES, "cap"), choice(join, abi.JOIN_NAMES, "join")
     options.miter_limit = number(miter_limit, "miter_limit")
     if transform is not None:

@@ -9,10 +9,11 @@ from typing import Any
 
 from . import _abi as abi
 from ._abi import FontStyle
-from ._color import Paint, c_color
+from ._color import c_color
 from ._errors import ArgumentError, wrong_type
 from ._font import Font, c_settings
 from ._object import handle_of
+from ._paints import Paint
 from ._values import choice, flag, number, unsigned, utf8, without_nul
 
 Style = dict[str, Any]

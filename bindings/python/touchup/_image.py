@@ -1,0 +1,120 @@
+"""Images."""
+
+from ctypes import byref
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _abi as abi
+from ._abi import AlphaMode, PixelFormat
+from ._arrays import Array, real_array
+from ._errors import ArgumentError, ShapeError, wrong_type
+from ._object import Object
+from ._pixels import Pixels, from_pillow, is_pillow_image
+from ._values import choice, unsigned
+
+if TYPE_CHECKING:
+    import PIL.Image
+
+ImageLike: TypeAlias = "ArrayLike | PIL.Image.Image"
+
+# Arithmetic on floats from 0 to 1 often ends a little outside.
+_ROUNDING = 0.5 / 255
+
+
+class Image(Object):
+    """A picture. It needs no renderer, and an update shows wherever it is drawn.
+
+    `pixels` is a Pillow image, or an array of height x width (grey), or of that x 2 (grey and alpha), x 3 or x 4.
+    Floats run from 0 to 1, uint16 to 65535 and other integers to 255. They are copied.
+    """
+
+    _destroy = abi.touchup_image_destroy
+
+    def __init__(self, pixels: ImageLike, *, format: PixelFormat = "rgba8", alpha: AlphaMode = "straight") -> None:
+        array, data = _c_data(pixels, format, alpha)
+        handle = abi.TouchupImage()
+        abi.touchup_image_create(
+            unsigned(array.shape[1], "width"), unsigned(len(array), "height"), byref(data), byref(handle)
+        )
+        self._own(handle)
+
+    def update(
+        self, pixels: ImageLike, x: int = 0, y: int = 0, *, format: PixelFormat = "rgba8", alpha: AlphaMode = "straight"
+    ) -> None:
+        """Replace the part whose top left corner is at (x, y). Canvases repaint only where that part shows."""
+        (array, data), (width, height) = _c_data(pixels, format, alpha), self.size
+        x, y, (down, across) = unsigned(x, "x"), unsigned(y, "y"), array.shape[:2]
+        if x + across > width or y + down > height:
+            raise ShapeError(f"{across} x {down} pixels at ({x}, {y}) do not fit in an image of {width} x {height}")
+        abi.touchup_image_update(self._raw, byref(abi.TouchupRect(x, y, x + across, y + down)), byref(data))
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """The width and the height, in pixels."""
+        info = self._report(abi.touchup_image_get_info, abi.TouchupImageInfo())
+        return info.width, info.height
+
+    @property
+    def width(self) -> int:
+        """In pixels."""
+        return self.size[0]
+
+    @property
+    def height(self) -> int:
+        """In pixels."""
+        return self.size[1]
+
+    def _describe(self) -> str:
+        return f"{self.width} x {self.height}"
+
+
+def as_image(image: "Image | ImageLike") -> Image:
+    return image if isinstance(image, Image) else Image(image)
+
+
+def _c_data(source: Any, format: PixelFormat, alpha: AlphaMode) -> tuple[Pixels, abi.TouchupImageData]:
+    """Rows for C, and the array that they lie in."""
+    data = abi.image_data()
+    data.format, data.alpha = (
+        choice(format, abi.PIXEL_FORMAT_NAMES, "format"),
+        choice(alpha, abi.ALPHA_MODE_NAMES, "alpha"),
+    )
+    pixels = from_pillow(source) if is_pillow_image(source) else _four_channels(source)
+    if pixels.size:
+        row_bytes = pixels[0].nbytes
+        if not pixels[0].flags.c_contiguous or pixels.strides[0] < row_bytes:
+            pixels = np.ascontiguousarray(pixels)
+        data.pixels, data.stride = pixels.ctypes.data, max(pixels.strides[0], row_bytes)
+        data.length = data.stride * (len(pixels) - 1) + row_bytes
+    return pixels, data
+
+
+def _four_channels(source: Any) -> Pixels:
+    if isinstance(source, str | bytes) or hasattr(source, "__fspath__"):
+        raise wrong_type("pixels", source, "an array or a Pillow image, such as PIL.Image.open gives")
+    array = real_array(source, "pixels")
+    if array.ndim == 2:
+        array = array[..., np.newaxis]
+    if array.ndim != 3 or not 1 <= array.shape[2] <= 4:
+        raise ShapeError(f"pixels has shape {array.shape}; it must be height x width, or that x 1, 2, 3 or 4")
+    levels, channels = _levels(array), array.shape[2]
+    if channels == 4:
+        return levels
+    pixels = np.empty((*array.shape[:2], 4), np.uint8)
+    pixels[..., :3] = levels if channels == 3 else levels[..., :1]
+    pixels[..., 3] = levels[..., 1] if channels == 2 else 255
+    return pixels
+
+
+def _levels(array: Array) -> Pixels:
+    kind = array.dtype.kind
+    if array.dtype == np.uint8 or not array.size:
+        return array.astype(np.uint8, copy=False)
+    whole = 1 if kind in "bf" else 65535 if (kind, array.itemsize) == ("u", 2) else 255
+    least, most, slack = float(array.min()), float(array.max()), _ROUNDING if kind == "f" else 0
+    if not -slack <= least <= most <= whole + slack:
+        raise ArgumentError(f"pixels runs from {least:g} to {most:g}; {array.dtype} must lie from 0 to {whole}")
+    levels: Pixels = np.rint(np.multiply(array, 255 / whole, dtype=np.float32)).clip(0, 255).astype(np.uint8)
+    return levels

@@ -1,0 +1,190 @@
+"""Gradients, images and patterns to paint with."""
+
+import math
+from collections.abc import Callable, Iterable
+from ctypes import byref
+from typing import TYPE_CHECKING, Any
+
+from . import _abi as abi
+from ._abi import Extend, Sampling
+from ._color import ColorLike, Colors, c_color
+from ._errors import ArgumentError, ArgumentTypeError, wrong_type
+from ._geometry import PointLike, RectLike, TransformLike, c_bounds, c_point, c_transform
+from ._image import Image, ImageLike, as_image
+from ._object import Object, handle_of
+from ._values import choice, flag, number
+
+if TYPE_CHECKING:
+    from ._scene import Scene
+
+Stops = Iterable[tuple[float, ColorLike]] | Iterable[ColorLike]
+"""Pairs of an offset from 0 to 1 and a colour, in rising order, or colours to space evenly."""
+
+
+class Shader(Object):
+    """A paint whose colours vary: a gradient, an `ImagePaint` or a `PatternPaint`. It never changes.
+
+    It lies in the coordinates of the shape that it paints, so a draw's transform moves both.
+    """
+
+    _destroy = abi.touchup_paint_destroy
+
+    def __init__(self) -> None:
+        raise ArgumentTypeError("a Shader is made as a gradient, an ImagePaint or a PatternPaint")
+
+    def _create(self, create: Callable[..., None], *arguments: Any) -> "Shader":
+        handle = abi.TouchupPaint()
+        create(*arguments, byref(handle))
+        return self._own(handle)
+
+    def _variant(self, transform: TransformLike | None, opacity: float) -> "Shader":
+        changes = c_transform(transform), number(opacity, "opacity")
+        return Shader.__new__(type(self))._create(abi.touchup_paint_create_variant, self._raw, *changes)
+
+    def transformed(self, transform: TransformLike) -> "Shader":
+        """The same, with a further transform."""
+        return self._variant(transform, 1)
+
+    def faded(self, opacity: float) -> "Shader":
+        """The same, with its opacity multiplied by a number from 0 to 1."""
+        return self._variant(None, opacity)
+
+    def _describe(self) -> str:
+        return "open"
+
+
+Paint = ColorLike | Shader
+"""What a shape is filled or stroked with."""
+
+Paints = Colors | Shader
+"""One paint for all, or a colour for each."""
+
+_WHITE = abi.TouchupColor(1, 1, 1, 1)
+
+
+def c_tint(paint: Paint) -> abi.TouchupColor:
+    """The colour argument of a draw. A shader goes in its options."""
+    return _WHITE if isinstance(paint, Shader) else c_color(paint)
+
+
+class LinearGradient(Shader):
+    """Colours along a line. They mix premultiplied, as in CSS, or with `premultiplied=False` as in SVG."""
+
+    def __init__(
+        self,
+        start: PointLike,
+        end: PointLike,
+        stops: Stops,
+        extend: Extend = "pad",
+        *,
+        transform: TransformLike | None = None,
+        premultiplied: bool = True,
+    ) -> None:
+        colors = _gradient(stops, extend, transform, premultiplied)
+        self._create(abi.touchup_paint_create_linear_gradient, c_point(start, "start"), c_point(end, "end"), *colors)
+
+
+class RadialGradient(Shader):
+    """Colours out to a circle, from its centre or from the circle at `start` with `start_radius`."""
+
+    def __init__(
+        self,
+        center: PointLike,
+        radius: float,
+        stops: Stops,
+        extend: Extend = "pad",
+        *,
+        start: PointLike | None = None,
+        start_radius: float = 0,
+        transform: TransformLike | None = None,
+        premultiplied: bool = True,
+    ) -> None:
+        outer = c_point(center, "center"), number(radius, "radius")
+        inner = outer[0] if start is None else c_point(start, "start"), number(start_radius, "start_radius")
+        colors = _gradient(stops, extend, transform, premultiplied)
+        self._create(abi.touchup_paint_create_radial_gradient, *inner, *outer, *colors)
+
+
+class SweepGradient(Shader):
+    """Colours round a centre. Angles are in radians, from the x axis towards the y axis.
+
+    `end_angle` defaults to a full turn after `start_angle`.
+    """
+
+    def __init__(
+        self,
+        center: PointLike,
+        stops: Stops,
+        start_angle: float = 0,
+        end_angle: float | None = None,
+        extend: Extend = "pad",
+        *,
+        transform: TransformLike | None = None,
+        premultiplied: bool = True,
+    ) -> None:
+        first = number(start_angle, "start_angle")
+        angles = first, first + math.tau if end_angle is None else number(end_angle, "end_angle")
+        colors = _gradient(stops, extend, transform, premultiplied)
+        self._create(abi.touchup_paint_create_sweep_gradient, c_point(center, "center"), *angles, *colors)
+
+
+class ImagePaint(Shader):
+    """An image with its corner at the origin, and a unit to a pixel. `extend` may be a pair: across and down."""
+
+    def __init__(
+        self,
+        image: "Image | ImageLike",
+        transform: TransformLike | None = None,
+        extend: Extend | tuple[Extend, Extend] = "repeat",
+        sampling: Sampling = "bilinear",
+    ) -> None:
+        source = as_image(image)
+        self._create(abi.touchup_paint_create_image, source._raw, _tiling(transform, extend, sampling))
+
+
+class PatternPaint(Shader):
+    """What a scene now has inside `tile`, which defaults to its bounds. It stays sharp at any scale."""
+
+    def __init__(
+        self,
+        scene: "Scene",
+        tile: RectLike | None = None,
+        transform: TransformLike | None = None,
+        extend: Extend | tuple[Extend, Extend] = "repeat",
+        sampling: Sampling = "bilinear",
+    ) -> None:
+        from ._scene import Scene
+
+        source, rect = handle_of(scene, Scene, "scene"), c_bounds(scene.bounds if tile is None else tile, "tile")
+        self._create(abi.touchup_paint_create_pattern, source, rect, _tiling(transform, extend, sampling))
+
+
+def _gradient(stops: Any, extend: Extend, transform: TransformLike | None, premultiplied: bool) -> tuple[Any, int, Any]:
+    """The stops, their count and the options, for C."""
+    options = abi.gradient_options()
+    options.extend, options.transform = choice(extend, abi.EXTEND_NAMES, "extend"), c_transform(transform)
+    options.premultiplied = flag(premultiplied, "premultiplied")
+    pairs = _with_offsets(stops)
+    array = (abi.TouchupStop * len(pairs))()
+    for index, (stop, (offset, color)) in enumerate(zip(array, pairs, strict=True)):
+        stop.offset = number(offset, f"the offset of stops[{index}]")
+        stop.color = c_color(color, f"the colour of stops[{index}]")
+    return array, len(pairs), byref(options)
+
+
+def _with_offsets(stops: Any) -> list[Any]:
+    if isinstance(stops, str) or not isinstance(stops, Iterable) or getattr(stops, "ndim", 1) == 0:
+        raise wrong_type("stops", stops, "a list of (offset, colour) pairs, or of colours")
+    stops = list(stops.items() if isinstance(stops, dict) else stops)
+    are_pairs = {isinstance(stop, tuple | list) and len(stop) == 2 for stop in stops}
+    if len(are_pairs) > 1:
+        raise ArgumentError("stops mixes (offset, colour) pairs with colours; give all of them offsets, or none")
+    return stops if True in are_pairs else [(at / max(len(stops) - 1, 1), color) for at, color in enumerate(stops)]
+
+
+def _tiling(transform: TransformLike | None, extend: Any, sampling: Sampling) -> Any:
+    options = abi.tiling_options()
+    both = extend if isinstance(extend, tuple | list) and len(extend) == 2 else (extend, extend)
+    options.extend_x, options.extend_y = (choice(one, abi.EXTEND_NAMES, "extend") for one in both)
+    options.sampling, options.transform = choice(sampling, abi.SAMPLING_NAMES, "sampling"), c_transform(transform)
+    return byref(options)

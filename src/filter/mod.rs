@@ -96,8 +96,7 @@ impl Filter {
     /// A graph whose last node gives the result. The source and every node are cut to `region`.
     pub fn new(nodes: Vec<FilterNode>, region: Option<Bounds>) -> Result<Self> {
         ensure!(!nodes.is_empty(), InvalidArgument, "nodes is empty; a filter needs at least one");
-        let count: usize =
-            nodes.iter().map(|node| node.primitive.inputs().len().saturating_sub(1).max(1)).sum();
+        let count = size_of_graph(&nodes);
         ensure!(
             count <= MAX_FILTER_NODES,
             LimitExceeded,
@@ -160,6 +159,15 @@ impl Filter {
     pub fn region(&self) -> Option<Bounds> {
         self.0.region
     }
+
+    pub(crate) fn size(&self) -> usize {
+        size_of_graph(self.nodes())
+    }
+}
+
+/// The nodes, with a merge counted once for each input after its first.
+fn size_of_graph(nodes: &[FilterNode]) -> usize {
+    nodes.iter().map(|node| node.primitive.inputs().len().saturating_sub(1).max(1)).sum()
 }
 
 impl Primitive {

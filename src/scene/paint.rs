@@ -43,6 +43,15 @@ pub(crate) enum Source {
     },
 }
 
+impl Source {
+    pub(super) fn pattern(scene: &Scene, tile: Bounds, tiling: Tiling) -> Result<Self> {
+        check_numbers(&tile.edges(), "tile")?;
+        let has_area = tile.x0 < tile.x1 && tile.y0 < tile.y1;
+        ensure!(has_area, InvalidArgument, "tile is {:?}; it must have a width and a height", tile.edges());
+        Ok(Self::Pattern(Shared(scene.snapshot()), tile, tiling))
+    }
+}
+
 /// A recording that equals only itself.
 #[derive(Clone, Debug)]
 pub(crate) struct Shared(pub Arc<Recording>);
@@ -107,10 +116,7 @@ impl Paint {
 
     /// The part of a scene, as it is now, that lies in `tile`. It is drawn at the scale that it shows at.
     pub fn pattern(scene: &Scene, tile: Bounds, tiling: Tiling) -> Result<Self> {
-        check_numbers(&tile.edges(), "tile")?;
-        let has_area = tile.x0 < tile.x1 && tile.y0 < tile.y1;
-        ensure!(has_area, InvalidArgument, "tile is {:?}; it must have a width and a height", tile.edges());
-        Ok(Self::shaded(Source::Pattern(Shared(scene.snapshot()), tile, tiling), Color::WHITE))
+        Ok(Self::shaded(Source::pattern(scene, tile, tiling)?, Color::WHITE))
     }
 
     /// The same, with a further transform. One that flattens it to a line paints nothing.

@@ -3,23 +3,23 @@
 use touchup::*;
 
 use crate::support::random::Random;
-use crate::support::{BACKENDS, Picture, filled, font, paint, rect_path, renderer, setting};
+use crate::support::{BACKENDS, Picture, filled, font, paint, rect_path, renderer, setting, try_paint};
 
 /// Has every record and option of the first version. Never rewrite it.
 const VERSION_1: &[u8] = include_bytes!("../fixtures/version-1.scene");
 /// Glyph 1 is a square of half an em, on the baseline.
 const SQUARE_FONT: &[u8] = include_bytes!("../fixtures/square.ttf");
 
-fn record(tag: &str, fields: &[&[u8]]) -> Vec<u8> {
+pub fn record(tag: &str, fields: &[&[u8]]) -> Vec<u8> {
     let content = fields.concat();
     [tag.as_bytes(), &(content.len() as u32).to_le_bytes(), &content].concat()
 }
 
-fn file(records: &[Vec<u8>]) -> Vec<u8> {
+pub fn file(records: &[Vec<u8>]) -> Vec<u8> {
     [&b"\x89TUS\r\n\x1a\n\x01\0\0\0"[..], &records.concat(), &record("DONE", &[])].concat()
 }
 
-fn doubles(values: &[f64]) -> Vec<u8> {
+pub fn doubles(values: &[f64]) -> Vec<u8> {
     values.iter().flat_map(|value| value.to_le_bytes()).collect()
 }
 
@@ -46,19 +46,19 @@ fn nested(points: u32, levels: u32, copies: u32, transform: Affine) -> Vec<u8> {
 }
 
 /// The data must end with an `INST`.
-fn skew_last_instance(mut bytes: Vec<u8>) -> Vec<u8> {
+pub fn skew_last_instance(mut bytes: Vec<u8>) -> Vec<u8> {
     let transform = bytes.len() - 8 - 64;
     bytes[transform + 8..][..8].copy_from_slice(&0.5f64.to_le_bytes());
     bytes
 }
 
 #[track_caller]
-fn assert_refused(bytes: &[u8], kind: ErrorKind, cause: &str) {
+pub fn assert_refused(bytes: &[u8], kind: ErrorKind, cause: &str) {
     let Err(error) = Scene::from_bytes(bytes) else { panic!("accepted, despite: {cause}") };
     assert!(error.kind() == kind && error.to_string().contains(cause), "{error:?}");
 }
 
-fn count_of(tag: &str, bytes: &[u8]) -> usize {
+pub fn count_of(tag: &str, bytes: &[u8]) -> usize {
     let (mut rest, mut count) = (&bytes[12..], 0);
     while let Some((head, later)) = rest.split_first_chunk::<8>() {
         count += usize::from(head.starts_with(tag.as_bytes()));
@@ -150,17 +150,23 @@ fn every_truncation_is_refused() {
 
 #[test]
 fn every_corruption_is_refused_or_renders() {
+    check_corruptions(VERSION_1);
+}
+
+pub fn check_corruptions(sample: &[u8]) {
     let (mut refused, mut rendered) = (0, 0);
-    for (offset, &byte) in VERSION_1.iter().enumerate() {
+    for (offset, &byte) in sample.iter().enumerate() {
         let flips = (0..8).map(|bit| byte ^ (1 << bit));
         for wrong in flips.chain([0, 0x47, 0x7f, 0xff]).filter(|&wrong| wrong != byte) {
-            let mut bytes = VERSION_1.to_vec();
+            let mut bytes = sample.to_vec();
             bytes[offset] = wrong;
             match Scene::from_bytes(&bytes) {
                 Ok(scene) => {
                     rendered += 1;
                     let backend = if rendered % 200 == 0 { Backend::Gpu } else { Backend::Cpu };
-                    paint(renderer(backend), &scene, 32, 16, Color::WHITE);
+                    if let Err(error) = try_paint(renderer(backend), &scene, 32, 16, Color::WHITE) {
+                        assert_eq!(error.kind(), ErrorKind::LimitExceeded, "byte {offset}: {error}");
+                    }
                     let again = scene.to_bytes().unwrap();
                     assert!(Scene::from_bytes(&again).unwrap().to_bytes().unwrap() == again, "byte {offset}");
                 }

@@ -13,6 +13,7 @@ mod color_glyphs;
 mod damage;
 mod dashes;
 mod encoding;
+mod encoding_effects;
 mod font_variants;
 mod frames;
 mod heavy_tiles;

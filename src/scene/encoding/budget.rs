@@ -6,6 +6,7 @@
 use kurbo::Affine;
 
 use crate::error::{Result, ensure};
+use crate::filter::Filter;
 use crate::geometry::{Cap, Join, Path, Stroke, is_axis_aligned};
 use crate::limits::{MAX_DECODED_POINTS, MAX_DECODED_POINTS_PER_BYTE};
 use crate::scene::Font;
@@ -17,6 +18,8 @@ const STROKED_CURVE_POINTS: u64 = 64;
 /// What a variant of a font costs. Hinting runs the font's programs, or sorts all its glyphs by script.
 const VARIANT_POINTS: u64 = 1 << 12;
 const HINTING_POINTS: u64 = 1 << 16;
+/// What it costs to carry a box through one node of a filter, or through one input of a merge.
+const FILTER_NODE_POINTS: u64 = 32;
 
 pub(super) struct Budget {
     limit: u64,
@@ -59,6 +62,10 @@ impl Budget {
         self.draw(points, !is_axis_aligned(transform))
     }
 
+    pub fn filter(&mut self, filter: &Filter) -> Result<()> {
+        self.draw(filter.size() as u64 * FILTER_NODE_POINTS, true)
+    }
+
     /// What it would cost to measure the scene that ends here.
     pub fn end_scene(&mut self) -> u64 {
         std::mem::take(&mut self.scene_points)
@@ -72,7 +79,7 @@ impl Budget {
         ensure!(
             self.spent <= limit,
             LimitExceeded,
-            "it strokes or rotates more than {limit} points, the limit for data of this size"
+            "it strokes or rotates more than {limit} points, with meshes and filters, the limit for data of this size"
         );
         Ok(())
     }

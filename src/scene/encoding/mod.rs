@@ -5,6 +5,8 @@
 
 mod budget;
 mod dash;
+mod filters;
+mod paints;
 mod read;
 mod records;
 mod values;
@@ -44,6 +46,12 @@ mod tag {
         BATCH = b"BTCH",
         END_SCENE = b"SCEN",
         END = b"DONE",
+        IMAGE = b"IMAG",
+        SHADER = b"SHAD",
+        MESH = b"MESH",
+        FILTER = b"FILT",
+        TRIANGLES = b"TRIS",
+        BACKDROP = b"BACK",
 
         DASH = b"dash",
         HINTING = b"hint",
@@ -52,11 +60,38 @@ mod tag {
         TRANSFORM = b"xfrm",
         OPACITY = b"opac",
         CLIP = b"clip",
+        SHADED = b"shad",
+        ALIASED = b"hard",
+        BLEND = b"blnd",
+        MASK = b"mask",
+        FILTERED = b"filt",
+        ISOLATED = b"isol",
+        STRAIGHT = b"strt",
+        REGION = b"regn",
+        LINEAR_LIGHT = b"lite",
+
+        // Sources of shaders.
+        LINEAR = b"line",
+        RADIAL = b"radl",
+        SWEEP = b"swep",
+        TILED = b"imag",
+        PATTERN = b"patt",
+        BOX_SHADOW = b"boxs",
+
+        // Primitives of filters.
+        BLUR = b"blur",
+        DROP_SHADOW = b"drop",
+        COLOR_MATRIX = b"mtrx",
+        OFFSET = b"offs",
+        FLOOD = b"flod",
+        MERGE = b"mrge",
+        COMPOSITE = b"comp",
+        ARITHMETIC = b"arit",
     }
 }
 
 impl Scene {
-    /// Encodes it, with its fonts, and with open layers closed. Equal drawings give equal bytes.
+    /// Encodes it, with its fonts, its images as they are now, and open layers closed. Equal drawings give equal bytes.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         write::encode(&self.snapshot())
     }

@@ -1,15 +1,21 @@
 //! Reads records in one pass, without recursion, and replays them through the recording calls.
 
+use std::sync::Arc;
+
 use kurbo::Affine;
 
 use super::budget::Budget;
 use super::records::{Input, unexpected};
-use super::{MAGIC, Tag, VERSION, tag};
-use crate::color::Color;
+use super::{MAGIC, Tag, VERSION, filters, paints, tag};
+use crate::blend_mode::BlendMode;
+use crate::color::{Color, check_opacity};
 use crate::error::{Error, ErrorKind, Result, ensure, error, try_reserve};
+use crate::filter::Filter;
 use crate::font_settings::Variant;
 use crate::geometry::{Path, Stroke};
-use crate::scene::{Clip, Font, Glyph, GlyphRun, Instance, Layer, Scene};
+use crate::image::Image;
+use crate::scene::paint::Shader;
+use crate::scene::{Backdrop, Clip, Draw, Font, Glyph, GlyphRun, Instance, Layer, Mask, Mesh, Paint, Scene};
 
 pub(super) fn decode(bytes: &[u8]) -> Result<Scene> {
     let mut input = after_header(bytes)?;
@@ -58,11 +64,15 @@ fn located(cause: Error, tag: Tag, offset: usize) -> Error {
     Error::new(kind, format!("the scene data's record \"{}\" at byte {offset}: {cause}", tag.escape_ascii()))
 }
 
-struct Reader {
+pub(super) struct Reader {
     paths: Table<Path>,
     fonts: Table<Font>,
+    pub images: Table<Image>,
+    shaders: Table<Arc<Shader>>,
+    meshes: Table<Mesh>,
+    filters: Table<Filter>,
     /// Each with what it costs to measure. Only finished scenes are here, so none can hold itself.
-    scenes: Table<(Scene, u64)>,
+    pub scenes: Table<(Scene, u64)>,
     scene: Scene,
     /// The tag of the next record's draw.
     next_tag: u64,
@@ -72,7 +82,20 @@ struct Reader {
 impl Reader {
     fn new(budget: Budget) -> Self {
         let (paths, fonts, scenes) = (Table::new("path"), Table::new("font"), Table::new("scene"));
-        Self { paths, fonts, scenes, scene: Scene::new(), next_tag: 0, budget }
+        let (images, shaders) = (Table::new("image"), Table::new("shader"));
+        let (meshes, filters) = (Table::new("mesh"), Table::new("filter"));
+        Self {
+            paths,
+            fonts,
+            images,
+            shaders,
+            meshes,
+            filters,
+            scenes,
+            scene: Scene::new(),
+            next_tag: 0,
+            budget,
+        }
     }
 
     fn record(&mut self, tag: Tag, fields: &mut Input) -> Result<()> {
@@ -93,6 +116,12 @@ impl Reader {
             tag::STROKE => self.stroke(fields),
             tag::GLYPHS => self.glyphs(fields),
             tag::INSTANCES => self.instances(fields),
+            tag::IMAGE => self.images.define(paints::read_image(fields)?),
+            tag::SHADER => self.shaders.define(self.shader(fields)?),
+            tag::MESH => self.meshes.define(self.mesh(fields)?),
+            tag::FILTER => self.filters.define(filters::read(fields)?),
+            tag::TRIANGLES => self.triangles(fields),
+            tag::BACKDROP => self.backdrop(fields),
             tag::PUSH_LAYER => self.push_layer(fields),
             tag::POP_LAYER => self.scene.pop_layer(),
             tag::END_SCENE => {
@@ -107,7 +136,7 @@ impl Reader {
     fn variant(&mut self, fields: &mut Input) -> Result<()> {
         let (font, variations) = (self.fonts.find(fields)?, fields.array()?);
         let hinted_size = fields.option(tag::HINTING, 0f32)?;
-        let is_emboldened = fields.option_with(tag::BOLD, |_| Ok(()))?.is_some();
+        let is_emboldened = fields.flag(tag::BOLD)?;
         self.budget.variant(font, hinted_size != 0.0)?;
         let font = font.with_variant(Variant { is_emboldened, ..Variant::default() })?;
         self.fonts.define(font.with_variations(&variations)?.hinted(hinted_size.into())?)
@@ -115,9 +144,9 @@ impl Reader {
 
     fn fill(&mut self, fields: &mut Input) -> Result<()> {
         let (path, rule) = (self.paths.find(fields)?, fields.get()?);
-        let (color, transform) = draw_options(fields)?;
+        let (paint, transform) = self.draw_options(fields)?;
         self.budget.fill(path, transform)?;
-        self.scene.fill(path, color, rule, transform)
+        self.scene.fill(path, paint, rule, transform)
     }
 
     fn stroke(&mut self, fields: &mut Input) -> Result<()> {
@@ -129,26 +158,20 @@ impl Reader {
             join: fields.get()?,
             dash: super::dash::read(fields)?,
         };
-        let (color, transform) = draw_options(fields)?;
+        let (paint, transform) = self.draw_options(fields)?;
         self.budget.stroke(path, &stroke, transform)?;
-        self.scene.stroke(path, color, &stroke, transform)
+        self.scene.stroke(path, paint, &stroke, transform)
     }
 
     fn glyphs(&mut self, fields: &mut Input) -> Result<()> {
         let (font, size, glyphs) = (self.fonts.find(fields)?, fields.get()?, fields.array::<Glyph>()?);
-        let (color, transform) = draw_options(fields)?;
+        let (paint, transform) = self.draw_options(fields)?;
         // Recording refuses the others.
         for glyph in glyphs.iter().filter(|glyph| glyph.id < font.glyph_count()) {
             self.budget.fill(&font.glyph(glyph.id)?.path, transform)?;
         }
         // Colour glyphs were written as scenes.
-        self.scene.outlines(GlyphRun {
-            font: font.clone(),
-            size,
-            glyphs: glyphs.into(),
-            paint: color.into(),
-            transform,
-        })
+        self.scene.outlines(GlyphRun { font: font.clone(), size, glyphs: glyphs.into(), paint, transform })
     }
 
     fn instances(&mut self, fields: &mut Input) -> Result<()> {
@@ -157,7 +180,35 @@ impl Reader {
         self.scene.draw_scene_instances(content, instances)
     }
 
+    fn triangles(&mut self, fields: &mut Input) -> Result<()> {
+        let mesh = self.meshes.find(fields)?;
+        self.budget.draw(mesh.indices().len() as u64, true)?;
+        self.scene.draw_mesh(mesh, fields.option(tag::TRANSFORM, Affine::IDENTITY)?)
+    }
+
+    fn backdrop(&mut self, fields: &mut Input) -> Result<()> {
+        let filter = self.filters.find(fields)?.clone();
+        let (alpha, clip) = self.opacity_and_clip(fields)?;
+        check_opacity(alpha, "alpha")?;
+        let clip = clip.map(Clip::into_shape).transpose()?;
+        self.scene.add(Draw::Backdrop(Box::new(Backdrop { clip, alpha, filter })))
+    }
+
     fn push_layer(&mut self, fields: &mut Input) -> Result<()> {
+        let (alpha, clip) = self.opacity_and_clip(fields)?;
+        let blend = fields.option(tag::BLEND, BlendMode::Normal)?;
+        let mask = fields.option_with(tag::MASK, |fields| {
+            let (content, points) = self.scenes.find(fields)?;
+            self.budget.draw(*points, false)?;
+            Ok(Mask::new(content, fields.get()?))
+        })?;
+        let filter = fields.option_with(tag::FILTERED, |fields| self.filters.find(fields).cloned())?;
+        filter.iter().try_for_each(|filter| self.budget.filter(filter))?;
+        let is_isolated = fields.flag(tag::ISOLATED)?;
+        self.scene.push_layer(Layer { clip, alpha, blend, mask, filter, backdrop: None, is_isolated })
+    }
+
+    fn opacity_and_clip(&mut self, fields: &mut Input) -> Result<(f32, Option<Clip>)> {
         let alpha = fields.option(tag::OPACITY, 1.0)?;
         let clip = fields.option_with(tag::CLIP, |fields| {
             let (path, rule) = (self.paths.find(fields)?.clone(), fields.get()?);
@@ -166,7 +217,13 @@ impl Reader {
             Ok(Clip { path, rule, transform })
         })?;
         self.budget.draw(0, false)?;
-        self.scene.push_layer(Layer { clip, ..Layer::faded(alpha) })
+        Ok((alpha, clip))
+    }
+
+    fn draw_options(&self, fields: &mut Input) -> Result<(Paint, Affine)> {
+        let shader = fields.option_with(tag::SHADED, |fields| self.shaders.find(fields).cloned())?;
+        let (color, is_aliased) = (fields.option(tag::COLOR, Color::WHITE)?, fields.flag(tag::ALIASED)?);
+        Ok((Paint { color, shader, is_aliased }, fields.option(tag::TRANSFORM, Affine::IDENTITY)?))
     }
 
     fn check_layers_are_closed(&self) -> Result<()> {
@@ -175,12 +232,8 @@ impl Reader {
     }
 }
 
-fn draw_options(fields: &mut Input) -> Result<(Color, Affine)> {
-    Ok((fields.option(tag::COLOR, Color::WHITE)?, fields.option(tag::TRANSFORM, Affine::IDENTITY)?))
-}
-
 /// The definitions of one kind, which later records refer to by number.
-struct Table<T> {
+pub(super) struct Table<T> {
     kind: &'static str,
     values: Vec<T>,
 }
@@ -196,7 +249,7 @@ impl<T> Table<T> {
         Ok(())
     }
 
-    fn find(&self, fields: &mut Input) -> Result<&T> {
+    pub fn find(&self, fields: &mut Input) -> Result<&T> {
         let (kind, number) = (self.kind, fields.get::<u32>()?);
         let value = self.values.get(number as usize);
         value.ok_or_else(|| {

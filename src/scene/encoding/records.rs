@@ -63,6 +63,11 @@ impl<'a> Input<'a> {
     pub fn option<T: Value>(&mut self, tag: Tag, default: T) -> Result<T> {
         Ok(self.option_with(tag, Self::get)?.unwrap_or(default))
     }
+
+    /// Whether an option without fields comes next.
+    pub fn flag(&mut self, tag: Tag) -> Result<bool> {
+        Ok(self.option_with(tag, |_| Ok(()))?.is_some())
+    }
 }
 
 /// Refuses a record or an option, as skipping it would draw a wrong picture.
@@ -107,10 +112,20 @@ impl Output {
 
     /// An option that holds one value, unless that is its default.
     pub fn option<T: Value + PartialEq>(&mut self, tag: Tag, value: T, default: T) -> Result<()> {
-        if value == default { Ok(()) } else { self.record(tag, |out| out.put(value)) }
+        self.optional(tag, (value != default).then_some(value))
     }
 
-    fn values<T: Value>(&mut self, values: &[T]) -> Result<()> {
+    pub fn optional(&mut self, tag: Tag, value: Option<impl Value>) -> Result<()> {
+        value.map_or(Ok(()), |value| self.record(tag, |out| out.put(value)))
+    }
+
+    /// An option without fields.
+    pub fn flag(&mut self, tag: Tag, is_set: bool) -> Result<()> {
+        if is_set { self.record(tag, |_| Ok(())) } else { Ok(()) }
+    }
+
+    /// Values without their count.
+    pub fn values<T: Value>(&mut self, values: &[T]) -> Result<()> {
         self.reserve(values.len().saturating_mul(T::SIZE))?;
         values.iter().for_each(|value| value.write(&mut self.0));
         Ok(())
@@ -123,6 +138,6 @@ impl Output {
 
 fn narrow(size: usize) -> Result<u32> {
     let too_large =
-        |_| error!(LimitExceeded, "a path or a font is too large to encode; the limit is 4 GiB each");
+        |_| error!(LimitExceeded, "a path, a mesh or a font is too large to encode; the limit is 4 GiB each");
     u32::try_from(size).map_err(too_large)
 }

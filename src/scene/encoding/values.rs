@@ -3,11 +3,14 @@
 use kurbo::{Affine, Point};
 
 use super::records::Input;
+use crate::blend_mode::BlendMode;
 use crate::color::Color;
 use crate::error::{Result, error};
+use crate::filter::FilterInput;
 use crate::font_settings::FontSetting;
-use crate::geometry::{Cap, FillRule, Join, Verb};
-use crate::scene::{Glyph, Instance};
+use crate::geometry::{Bounds, Cap, FillRule, Join, Verb};
+use crate::image::{Extend, Sampling};
+use crate::scene::{Glyph, Instance, MaskMode, Stop, Tiling, Vertex};
 
 pub(super) trait Value: Copy {
     /// The bytes that it takes.
@@ -68,13 +71,41 @@ macro_rules! structs {
     )*};
 }
 
+macro_rules! tuples {
+    ($(($($kind:ident $index:tt),*))*) => {$(
+        impl<$($kind: Value),*> Value for ($($kind),*) {
+            const SIZE: usize = 0 $(+ $kind::SIZE)*;
+
+            fn read(input: &mut Input) -> Result<Self> {
+                Ok(($(input.get::<$kind>()?),*))
+            }
+
+            fn write(self, out: &mut Vec<u8>) {
+                $(self.$index.write(out);)*
+            }
+        }
+    )*};
+}
+
 numbers!(u8, u32, u64, f32, f64);
+
+tuples!((A 0, B 1) (A 0, B 1, C 2));
 
 enums! {
     Verb "verb" { Move = 0, Line = 1, Quad = 2, Cubic = 3, Close = 4 }
     FillRule "fill rule" { NonZero = 0, EvenOdd = 1 }
     Cap "cap" { Butt = 0, Round = 1, Square = 2 }
     Join "join" { Miter = 0, Round = 1, Bevel = 2, MiterClip = 3 }
+    Extend "extend mode" { Pad = 0, Repeat = 1, Reflect = 2, None = 3 }
+    Sampling "sampling" { Nearest = 0, Bilinear = 1, Bicubic = 2 }
+    MaskMode "mask mode" { Alpha = 0, Luminance = 1 }
+    BlendMode "blend mode" {
+        Normal = 0, Multiply = 1, Screen = 2, Overlay = 3, Darken = 4, Lighten = 5, ColorDodge = 6,
+        ColorBurn = 7, HardLight = 8, SoftLight = 9, Difference = 10, Exclusion = 11, Hue = 12,
+        Saturation = 13, Color = 14, Luminosity = 15, Clear = 16, Copy = 17, Destination = 18,
+        DestinationOver = 19, SourceIn = 20, DestinationIn = 21, SourceOut = 22, DestinationOut = 23,
+        SourceAtop = 24, DestinationAtop = 25, Xor = 26, Plus = 27
+    }
 }
 
 structs! {
@@ -82,6 +113,46 @@ structs! {
     Color { r: f32, g: f32, b: f32, a: f32 }
     Glyph { id: u32, x: f64, y: f64 }
     Instance { transform: Affine, color: Color }
+    Bounds { x0: f64, y0: f64, x1: f64, y1: f64 }
+    Stop { offset: f32, color: Color }
+    Tiling { extend: [Extend; 2], sampling: Sampling }
+    Vertex { position: Point, color: Color, uv: Point }
+}
+
+impl<T: Value, const N: usize> Value for [T; N] {
+    const SIZE: usize = N * T::SIZE;
+
+    fn read(input: &mut Input) -> Result<Self> {
+        let mut values = [input.get()?; N];
+        for value in &mut values[1..] {
+            *value = input.get()?;
+        }
+        Ok(values)
+    }
+
+    fn write(self, out: &mut Vec<u8>) {
+        self.into_iter().for_each(|value| value.write(out));
+    }
+}
+
+impl Value for FilterInput {
+    const SIZE: usize = u32::SIZE;
+
+    fn read(input: &mut Input) -> Result<Self> {
+        Ok(match input.get::<u32>()? {
+            0 => Self::Source,
+            1 => Self::SourceAlpha,
+            later => Self::Node(later - 2),
+        })
+    }
+
+    fn write(self, out: &mut Vec<u8>) {
+        match self {
+            Self::Source => 0u32.write(out),
+            Self::SourceAlpha => 1u32.write(out),
+            Self::Node(index) => (index + 2).write(out),
+        }
+    }
 }
 
 impl Value for Affine {

@@ -10,12 +10,14 @@ use foldhash::HashMap;
 use kurbo::Affine;
 
 use super::records::Output;
-use super::{MAGIC, Tag, VERSION, tag};
+use super::{MAGIC, Tag, VERSION, filters, tag};
+use crate::blend_mode::BlendMode;
 use crate::color::Color;
-use crate::error::{Result, error};
+use crate::error::Result;
+use crate::filter::Filter;
 use crate::font_settings::Variant;
 use crate::geometry::{Path, Shape, Stroke, Style};
-use crate::scene::{Draw, Font, GlyphRun, Recording};
+use crate::scene::{Backdrop, Draw, Font, GlyphRun, LayerStyle, Mesh, Paint, Recording};
 
 pub(super) fn encode(recording: &Recording) -> Result<Vec<u8>> {
     let (mut writer, mut draws) = (Writer::default(), Output::default());
@@ -29,7 +31,7 @@ pub(super) fn encode(recording: &Recording) -> Result<Vec<u8>> {
 
 /// Definitions go straight into the file. A scene's draws wait until all that they refer to is there.
 #[derive(Default)]
-struct Writer {
+pub(super) struct Writer {
     file: Output,
     /// The numbers of the objects seen so far, by kind and address.
     numbers: HashMap<(Tag, usize), u32>,
@@ -46,35 +48,35 @@ impl Writer {
         }
         for command in recording.commands() {
             out.option(tag::DRAW_TAG, command.tag, 0)?;
+            // Scenes are defined from here, to keep the frames that recurse few and small.
+            let shader = command.draw.paint().map_or(Ok(None), |(paint, _)| self.shader(paint))?;
             match &command.draw {
-                _ if !is_encodable(command) => {
-                    return Err(error!(InvalidArgument, "the scene cannot be encoded"));
-                }
-                Draw::Mesh(..) | Draw::Backdrop(_) => {}
-                Draw::Shape { shape, paint } => self.shape(shape, paint.color, out)?,
-                Draw::Glyphs(run) => self.glyphs(run, out)?,
-                Draw::Instances { content, instances } => {
-                    let scene = self.scene(content)?;
-                    out.record(tag::INSTANCES, |out| out.put(scene).and_then(|()| out.array(instances)))?;
-                }
+                Draw::Shape { shape, paint } => self.shape(shape, (paint, shader), out),
+                Draw::Glyphs(run) => self.glyphs(run, shader, out),
+                Draw::Instances { content, instances } => self.scene(content).and_then(|scene| {
+                    out.record(tag::INSTANCES, |out| out.put(scene).and_then(|()| out.array(instances)))
+                }),
+                Draw::Mesh(mesh, transform) => self.triangles(mesh, transform, out),
                 Draw::Layer { content, style } => {
-                    self.push_layer(style.clip.as_ref(), style.alpha, out)?;
+                    let mask = style.mask.as_ref().map(|mask| self.scene(&mask.content)).transpose()?;
+                    self.push_layer(style, mask, out)?;
                     self.draws(content, out)?;
-                    out.record(tag::POP_LAYER, |_| Ok(()))?;
+                    out.record(tag::POP_LAYER, |_| Ok(()))
                 }
-            }
+                Draw::Backdrop(backdrop) => self.backdrop(backdrop, out),
+            }?;
         }
         Ok(())
     }
 
     #[inline(never)]
-    fn shape(&mut self, shape: &Shape, color: Color, out: &mut Output) -> Result<()> {
+    fn shape(&mut self, shape: &Shape, paint: (&Paint, Option<u32>), out: &mut Output) -> Result<()> {
         let path = self.path(&shape.path)?;
         match shape.style {
             Style::Fill(rule) => out.record(tag::FILL, |out| {
                 out.put(path)?;
                 out.put(rule)?;
-                draw_options(color, shape.transform, out)
+                draw_options(paint, shape.transform, out)
             }),
             Style::Stroke(Stroke { width, miter_limit, cap, join, ref dash }) => {
                 out.record(tag::STROKE, |out| {
@@ -84,34 +86,63 @@ impl Writer {
                     out.put(cap)?;
                     out.put(join)?;
                     super::dash::write(dash.as_ref(), out)?;
-                    draw_options(color, shape.transform, out)
+                    draw_options(paint, shape.transform, out)
                 })
             }
         }
     }
 
     #[inline(never)]
-    fn glyphs(&mut self, run: &GlyphRun, out: &mut Output) -> Result<()> {
+    fn glyphs(&mut self, run: &GlyphRun, shader: Option<u32>, out: &mut Output) -> Result<()> {
         let GlyphRun { font, size, glyphs, paint, transform } = run;
         out.record(tag::GLYPHS, |out| {
             out.put(self.font(font)?)?;
             out.put(*size)?;
             out.array(glyphs)?;
-            draw_options(paint.color, *transform, out)
+            draw_options((paint, shader), *transform, out)
         })
     }
 
     #[inline(never)]
-    fn push_layer(&mut self, clip: Option<&Shape>, alpha: f32, out: &mut Output) -> Result<()> {
-        out.record(tag::PUSH_LAYER, |out| {
-            out.option(tag::OPACITY, alpha, 1.0)?;
-            let Some(clip) = clip else { return Ok(()) };
-            out.record(tag::CLIP, |out| {
-                out.put(self.path(&clip.path)?)?;
-                out.put(clip.rule())?;
-                out.option(tag::TRANSFORM, clip.transform, Affine::IDENTITY)
-            })
+    fn triangles(&mut self, mesh: &Mesh, transform: &Affine, out: &mut Output) -> Result<()> {
+        out.record(tag::TRIANGLES, |out| {
+            out.put(self.mesh(mesh)?)?;
+            out.option(tag::TRANSFORM, *transform, Affine::IDENTITY)
         })
+    }
+
+    #[inline(never)]
+    fn backdrop(&mut self, backdrop: &Backdrop, out: &mut Output) -> Result<()> {
+        out.record(tag::BACKDROP, |out| {
+            out.put(self.filter(&backdrop.filter)?)?;
+            self.opacity_and_clip(backdrop.alpha, backdrop.clip.as_ref(), out)
+        })
+    }
+
+    /// `mask` is the number of the mask's scene.
+    #[inline(never)]
+    fn push_layer(&mut self, style: &LayerStyle, mask: Option<u32>, out: &mut Output) -> Result<()> {
+        out.record(tag::PUSH_LAYER, |out| {
+            self.opacity_and_clip(style.alpha, style.clip.as_ref(), out)?;
+            out.option(tag::BLEND, style.blend, BlendMode::Normal)?;
+            out.optional(tag::MASK, mask.zip(style.mask.as_ref().map(|mask| mask.mode)))?;
+            out.optional(tag::FILTERED, style.filter.as_ref().map(|it| self.filter(it)).transpose()?)?;
+            out.flag(tag::ISOLATED, style.is_isolated)
+        })
+    }
+
+    fn opacity_and_clip(&mut self, alpha: f32, clip: Option<&Shape>, out: &mut Output) -> Result<()> {
+        out.option(tag::OPACITY, alpha, 1.0)?;
+        let Some(clip) = clip else { return Ok(()) };
+        out.record(tag::CLIP, |out| {
+            out.put(self.path(&clip.path)?)?;
+            out.put(clip.rule())?;
+            out.option(tag::TRANSFORM, clip.transform, Affine::IDENTITY)
+        })
+    }
+
+    fn filter(&mut self, filter: &Filter) -> Result<u32> {
+        self.resource(tag::FILTER, filter.nodes().as_ptr().addr(), |out| filters::write(filter, out))
     }
 
     fn path(&mut self, path: &Path) -> Result<u32> {
@@ -135,13 +166,13 @@ impl Writer {
             out.put(file)?;
             out.array(variations)?;
             out.option(tag::HINTING, hinted_size.unwrap_or(0.0), 0.0)?;
-            if *is_emboldened { out.record(tag::BOLD, |_| Ok(())) } else { Ok(()) }
+            out.flag(tag::BOLD, *is_emboldened)
         })?;
         Ok(self.number_last(tag::FONT, font.id() as usize, start))
     }
 
     /// The number of a definition that is one record.
-    fn resource(
+    pub fn resource(
         &mut self,
         tag: Tag,
         address: usize,
@@ -155,7 +186,7 @@ impl Writer {
         Ok(self.number_last(tag, address, start))
     }
 
-    fn scene(&mut self, recording: &Recording) -> Result<u32> {
+    pub fn scene(&mut self, recording: &Recording) -> Result<u32> {
         let address = std::ptr::from_ref(recording).addr();
         if let Some(&number) = self.numbers.get(&(tag::END_SCENE, address)) {
             return Ok(number);
@@ -192,18 +223,10 @@ impl Writer {
     }
 }
 
-fn draw_options(color: Color, transform: Affine, out: &mut Output) -> Result<()> {
-    out.option(tag::COLOR, color, Color::WHITE)?;
+/// The paint comes with the number of its shader.
+fn draw_options((paint, shader): (&Paint, Option<u32>), transform: Affine, out: &mut Output) -> Result<()> {
+    out.optional(tag::SHADED, shader)?;
+    out.option(tag::COLOR, paint.color, Color::WHITE)?;
+    out.flag(tag::ALIASED, paint.is_aliased)?;
     out.option(tag::TRANSFORM, transform, Affine::IDENTITY)
-}
-
-fn is_encodable(command: &crate::scene::Command) -> bool {
-    command.draw.paint().is_none_or(|(paint, _)| *paint == paint.color.into())
-        && match &command.draw {
-            Draw::Mesh(..) | Draw::Backdrop(_) => false,
-            Draw::Layer { style, .. } => {
-                !crate::scene::LayerStyle { alpha: 1.0, ..(**style).clone() }.isolates()
-            }
-            _ => true,
-        }
 }

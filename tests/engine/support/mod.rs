@@ -36,11 +36,19 @@ pub fn setting(name: &str, default: u64) -> u64 {
 
 /// A whole scene on a new target.
 pub fn paint(renderer: &Renderer, scene: &Scene, width: u32, height: u32, background: Color) -> Picture {
-    let target = renderer.target(&TargetOptions::new(width, height)).unwrap();
-    renderer
-        .submit(scene, &target, None, background, RenderOptions::default(), &mut Frame::default())
-        .unwrap();
-    Picture::of(&target)
+    try_paint(renderer, scene, width, height, background).unwrap()
+}
+
+pub fn try_paint(
+    renderer: &Renderer,
+    scene: &Scene,
+    width: u32,
+    height: u32,
+    background: Color,
+) -> Result<Picture> {
+    let target = renderer.target(&TargetOptions::new(width, height))?;
+    renderer.submit(scene, &target, None, background, RenderOptions::default(), &mut Frame::default())?;
+    Ok(Picture::of(&target))
 }
 
 /// Renders a canvas into its own target.

@@ -70,15 +70,14 @@ fn radial(shading: Shading, at: vec2f) -> vec2f {
     let squares = shading.rest.z;
     let half = add(mul(at.x, shading.first), mul(radius, growth));
     let rest = sub(add(mul(at.x, at.x), mul(at.y, at.y)), mul(radius, radius));
-    var offsets = vec2f(mul(mul(rest, 0.5), inverse_of(max(abs(half), 1e-12))) * select(1.0, -1.0, half < 0.0));
-    if squares != 0.0 {
-        let under = sub(mul(half, half), mul(squares, rest));
-        if under < 0.0 && squares > 0.0 {
-            return vec2f(0.0);
-        }
-        let spread = root(under);
-        offsets = vec2f(mul(add(half, spread), shading.rest.w), mul(sub(half, spread), shading.rest.w));
+    let under = sub(mul(half, half), mul(squares, rest));
+    if under < 0.0 && squares > 0.0 {
+        return vec2f(0.0);
     }
+    // This form of the roots subtracts no nearly equal numbers, even where the circles almost touch.
+    let sum = add(abs(half), root(under));
+    let near = mul(rest, inverse_of(max(sum, 1e-12)));
+    let offsets = vec2f(near, select(mul(sum, shading.rest.w), near, squares == 0.0)) * select(1.0, -1.0, half < 0.0);
     let last = max(offsets.x, offsets.y);
     let first = min(offsets.x, offsets.y);
     // With one circle inside the other, the one that lies towards the larger always has a radius.

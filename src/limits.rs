@@ -64,6 +64,9 @@ pub const MAX_FILTER_NODES: usize = 256;
 /// The largest standard deviation of a blur, in pixels of the target.
 pub const MAX_BLUR: f64 = 4096.0;
 
+/// The furthest that a filter's primitive moves its input along an axis, in pixels of the target.
+pub const MAX_FILTER_OFFSET: f64 = 1e6;
+
 /// How deeply filtered layers and patterns nest.
 pub const MAX_EFFECT_NESTING: u32 = 32;
 

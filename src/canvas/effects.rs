@@ -28,6 +28,11 @@ impl Effects {
             Box::new(Self { blend, filter, composed: Measured::new(Arc::default()), is_stale: false })
         })
     }
+
+    /// What its layer held when it was last composed.
+    fn content(&self) -> Option<&Arc<Recording>> {
+        self.composed.recording.command(0)?.draw.recordings().next()
+    }
 }
 
 impl Tree {
@@ -64,7 +69,9 @@ impl Tree {
                         Arc::new(vec![Instance { transform: self[child].transform, color: Color::WHITE }]);
                     recording.push(Command::new(Draw::Instances { content, instances }, 0));
                 }
-                Arc::new(recording)
+                // Its filtered pixels are kept under the name of that recording.
+                let before = self[index].effects.as_ref().and_then(|effects| effects.content());
+                before.filter(|it| it.draws_the_same(&recording)).map_or(Arc::new(recording), Arc::clone)
             }
         };
         in_layer(&self[index], content)

@@ -156,17 +156,14 @@ fn positions(
 fn radial(shading: &Shading, [x, y]: Position) -> Option<Exact> {
     let [distance, radius, growth, squares, inverse] = shading.numbers.map(Exact);
     let (half, rest) = (x * distance + radius * growth, x * x + y * y - radius * radius);
-    let offsets = if squares.0 == 0.0 {
-        let size = rest * 0.5 * half.abs().max(Exact(1e-12)).inverse();
-        [if half.0 < 0.0 { -size } else { size }; 2]
-    } else {
-        let under = half * half - squares * rest;
-        if under.0 < 0.0 && squares.0 > 0.0 {
-            return None;
-        }
-        let spread = under.root();
-        [(half + spread) * inverse, (half - spread) * inverse]
-    };
+    let under = half * half - squares * rest;
+    if under.0 < 0.0 && squares.0 > 0.0 {
+        return None;
+    }
+    // This form of the roots subtracts no nearly equal numbers, even where the circles almost touch.
+    let (sum, sign) = (half.abs() + under.root(), if half.0 < 0.0 { -1.0 } else { 1.0 });
+    let near = rest * sum.max(Exact(1e-12)).inverse() * sign;
+    let offsets = [near, if squares.0 == 0.0 { near } else { sum * inverse * sign }];
     let (last, first) = (offsets[0].max(offsets[1]), offsets[0].min(offsets[1]));
     // With one circle inside the other, the one that lies towards the larger always has a radius.
     if squares.0 < 0.0 {

@@ -9,7 +9,7 @@ use crate::blend_mode::BlendMode;
 use crate::color::Color;
 use crate::error::{Result, ensure};
 use crate::geometry::{Bounds, Rect};
-use crate::limits::MAX_BLUR;
+use crate::limits::{MAX_BLUR, MAX_FILTER_OFFSET};
 
 const EVERYWHERE: Rect = Steps::EVERYWHERE;
 const FAR: i32 = 1 << 28;
@@ -120,7 +120,7 @@ impl Steps {
                 if is_linear {
                     shadow = self.add(Step::Convert(shadow, true));
                 }
-                let shadow = self.shift(shadow, offset);
+                let shadow = self.shift(shadow, offset)?;
                 self.add(Step::Blend([input, shadow], BlendMode::Normal))
             }
             Primitive::ColorMatrix { input, matrix } => {
@@ -129,7 +129,7 @@ impl Steps {
             }
             Primitive::Offset { input, offset } => {
                 let (input, is_linear) = self.value(input, is_linear);
-                return Ok((self.shift(input, offset), is_linear));
+                return Ok((self.shift(input, offset)?, is_linear));
             }
             Primitive::Flood { color } => {
                 let mut matrix = tint(color);
@@ -176,9 +176,16 @@ impl Steps {
         Ok(if strides == [1, 1] { step } else { self.add(Step::Enlarge(step, strides)) })
     }
 
-    fn shift(&mut self, input: usize, offset: [f64; 2]) -> usize {
+    fn shift(&mut self, input: usize, offset: [f64; 2]) -> Result<usize> {
         let by = whole(placed_offset(offset, self.transform));
-        self.add(Step::Shift(input, [by.x, by.y].map(|by| (by as i32).clamp(-2 * FAR, 2 * FAR))))
+        let furthest = by.x.abs().max(by.y.abs());
+        // A whole graph of such steps stays within the plane.
+        ensure!(
+            furthest <= MAX_FILTER_OFFSET,
+            LimitExceeded,
+            "a filter's offset comes to {furthest:.0} px; the limit is {MAX_FILTER_OFFSET}"
+        );
+        Ok(self.add(Step::Shift(input, [by.x as i32, by.y as i32])))
     }
 
     /// For each step, the pixels that must be computed for `wanted` of the result. The source is transparent

@@ -37,8 +37,9 @@ impl Ring {
     /// A mapped buffer of at least `bytes`. If there is none, those that are too small are freed.
     pub fn take(&mut self, device: &Device, bytes: u64) -> Result<Option<Staging>> {
         let is_free = |staging: &Staging| device.timeline().is_complete(staging.submission);
-        let largest = self.buffers.iter().map(|staging| staging.buffer.size()).max();
-        if self.spike.has_passed(largest.unwrap_or(0), bytes) {
+        // An upload of images leaves several large buffers behind, each of which may be small alone.
+        let sizes = self.buffers.iter().map(|staging| staging.buffer.size());
+        if self.spike.has_passed(sizes.filter(|size| size / 4 > bytes).sum(), bytes) {
             device.refresh()?;
             self.buffers.retain(|staging| !is_free(staging));
         }

@@ -349,3 +349,50 @@ fn a_path_of_very_many_subpaths_is_drawn() {
         });
     }
 }
+
+/// Images of one grey each with a black last pixel, whose last 4 x 1 pixels are shown side by side.
+fn image_ends(count: u32, width: u32, height: u32) -> Case {
+    let (mut scene, grey) = (Scene::new(), |index| 255 - 3 * index as u8);
+    for index in 0..count {
+        let mut bytes = [grey(index), grey(index), grey(index), 255].repeat((width * height) as usize);
+        *bytes.last_chunk_mut().unwrap() = [0, 0, 0, 255];
+        let image = Image::new(width, height, ImageData::new(&bytes, AlphaMode::Premultiplied)).unwrap();
+        let right = f64::from(4 * index + 4);
+        let corner = Affine::translate((right - f64::from(width), 1.0 - f64::from(height)));
+        let paint = Paint::image(&image, Tiling::default()).transformed(corner).unwrap();
+        formulas::fill_box(&mut scene, [right - 4.0, 0.0, right, 1.0], paint);
+    }
+    let expected = greys((4 * count, 1), |x, _| if x % 4 == 3 { 0 } else { grey(x as u32 / 4) });
+    Case { scene, expected, levels: 0 }
+}
+
+#[test]
+fn wide_large_and_many_images_are_all_drawn() {
+    check_growing("a wide image", |_| image_ends(1, 8193, 1));
+    // Unoptimised, the full sizes take long on the CPU too.
+    let is_full = |size| size == Size::Full && setting("LARGE", 0) == 1;
+    check_growing("large images", |size| {
+        if is_full(size) { image_ends(2, 4097, 4097) } else { image_ends(2, 4097, 65) }
+    });
+    check_growing("many images", |size| image_ends(65, if is_full(size) { 1024 } else { 8 }, 1024));
+}
+
+#[test]
+fn many_distinct_gradients_are_all_drawn() {
+    check_growing("gradients", |size| {
+        let (count, mut scene) = (size.pick(16_385, 4000), Scene::new());
+        let ends = |index: i32| [2 * (index % 128) as u8, (index / 128) as u8 & !1];
+        for (index, (x, y)) in (0..).zip(grid(count, 150, 2)) {
+            let stop = |(offset, grey)| Stop { offset, color: Color::rgba8(grey, grey, grey, 255) };
+            let stops = [0.0, 1.0].into_iter().zip(ends(index)).map(stop).collect();
+            let shape = GradientShape::Linear { start: Point::new(x, y), end: Point::new(x + 1.0, y) };
+            let paint = Paint::gradient(Gradient::new(shape, stops)).unwrap();
+            formulas::fill_box(&mut scene, [x, y, x + 1.0, y + 1.0], paint);
+        }
+        let expected = greys((300, 220), |x, y| match grid_cell(x, y, 150, 2) {
+            (index, (0, 0)) if index < count => ends(index)[0].midpoint(ends(index)[1]),
+            _ => 255,
+        });
+        Case { scene, expected, levels: 0 }
+    });
+}

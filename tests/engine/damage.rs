@@ -31,7 +31,7 @@ fn around([x0, y0, x1, y1]: Edges, transform: Affine) -> Edges {
 /// Renders, and checks that the picture changed, that it equals a full render, and that each damaged pixel
 /// lies within 1 px of one of `places`.
 #[track_caller]
-fn assert_damages(canvas: &mut Canvas, places: &[Edges]) -> Frame {
+pub fn assert_damages(canvas: &mut Canvas, places: &[Edges]) -> Frame {
     let what = format!("damage at line {}", std::panic::Location::caller().line());
     let before = Picture::of(canvas.target());
     let frame = render(canvas);

@@ -3,9 +3,10 @@
 use kurbo::{Affine, Point};
 
 use super::paints::{Ink, Shade};
-use super::{Context, Lowering, check_composed};
+use super::{CELL, Context, Lowering, check_composed};
 use crate::error::Result;
-use crate::geometry::{Bounds, FillRule, Path, Shape, Style, round};
+use crate::geometry::{Bounds, FillRule, Path, Shape, Style, all_within, round};
+use crate::limits::MAX_COORDINATE;
 use crate::outline::Detail;
 use crate::prepare::shading::{Shading, kind, option};
 use crate::prepare::{Record, flag};
@@ -15,6 +16,10 @@ use crate::scene::{Mesh, Triangle};
 /// triangles agree on their common edge.
 const SUBPIXELS: f64 = 256.0;
 
+fn snapped(Point { x, y }: Point) -> Point {
+    Point::new(round(x * SUBPIXELS) / SUBPIXELS, round(y * SUBPIXELS) / SUBPIXELS)
+}
+
 impl Lowering<'_> {
     #[inline(never)]
     pub(super) fn mesh(&mut self, mesh: &Mesh, transform: Affine, context: &Context) -> Result<()> {
@@ -22,13 +27,13 @@ impl Lowering<'_> {
         check_composed(transform)?;
         let in_pixels =
             Context { transform: Affine::IDENTITY, detail: Detail::of(Affine::IDENTITY), ..*context };
+        let corners_of = |triangle: &Triangle| triangle.corners(transform).map(snapped);
+        // Cutting an edge moves it by a hair, so the neighbours of a large triangle must be cut alike.
+        let is_cut = mesh.triangles().any(|it| !in_pixels.detail.fits(Bounds::of_points(corners_of(&it))));
         for triangle in mesh.triangles() {
-            let snapped = |Point { x, y }| {
-                Point::new(round(x * SUBPIXELS) / SUBPIXELS, round(y * SUBPIXELS) / SUBPIXELS)
-            };
-            let corners = triangle.corners(transform).map(snapped);
+            let corners = corners_of(&triangle);
             if self.may_show(Bounds::of_points(corners), &in_pixels) {
-                self.triangle(mesh, &triangle, corners, triangle.to_weights(transform), &in_pixels)?;
+                self.triangle(mesh, &triangle, corners, triangle.to_weights(transform), is_cut, &in_pixels)?;
             }
         }
         Ok(())
@@ -40,6 +45,7 @@ impl Lowering<'_> {
         triangle: &Triangle,
         corners: [Point; 3],
         to_weights: Option<Affine>,
+        is_cut: bool,
         context: &Context,
     ) -> Result<()> {
         // Snapping can give a sliver some area, which its neighbours leave to it.
@@ -59,11 +65,16 @@ impl Lowering<'_> {
         let both = [textured.or(graded), graded].map(Option::unwrap_or_default);
         let shades = &both[..usize::from(textured.is_some()) + usize::from(graded.is_some())];
         let ink = Ink { flags: flag::ALIASED, color: first, shades };
-        if !context.detail.fits(Bounds::of_points(corners)) {
+        let cells = corners.map(|corner| (corner.to_vec2() / CELL).floor());
+        if is_cut && cells != [cells[0]; 3] {
+            // Transforms can carry corners beyond what a path takes. A power of two changes no digit.
+            let is_far = !all_within(&Bounds::of_points(corners).edges(), MAX_COORDINATE);
+            let scale = if is_far { 2f64.powi(256) } else { 1.0 };
+            let points = corners.map(|corner| Point::new(corner.x / scale, corner.y / scale)).to_vec();
             let shape = Shape::new(
-                Path::polyline(corners.to_vec(), true)?,
+                Path::polyline(points, true)?,
                 Style::Fill(FillRule::NonZero),
-                Affine::IDENTITY,
+                Affine::scale(scale),
             );
             return self.shape_in_cells(&shape, ink, context);
         }

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use kurbo::{Affine, Point, Vec2};
 
-use super::{Context, Lowering};
+use super::{CELL, Context, Lowering};
 use crate::color::Color;
 use crate::error::{Result, try_reserve};
 use crate::geometry::{Bounds, Rect, round};
@@ -44,6 +44,8 @@ pub(super) struct Shade {
     pub periods: [f64; 2],
     /// One more than its index among the chunk's rasters, or 0.
     pub raster: u32,
+    /// A box shadow's half width and half height, before they are narrowed.
+    pub halves: [f64; 2],
 }
 
 fn narrowed(value: f64) -> f32 {
@@ -148,7 +150,7 @@ impl Lowering<'_> {
         };
         let periods = [if kind == kind::LINEAR { period(gradient.extend, 1.0) } else { 0.0 }, 0.0];
         let shading = Shading { kind, numbers: numbers.map(narrowed), ..shading };
-        Ok(Shade { shading, to_position: space * from_pixels, periods, raster: 0 })
+        Ok(Shade { shading, to_position: space * from_pixels, periods, ..Shade::default() })
     }
 
     /// Writes shadings for a record whose mapping is known, and points the record at them.
@@ -166,15 +168,30 @@ impl Lowering<'_> {
             let near = |value: f64, period: f64| {
                 narrowed(if period > 0.0 { value.rem_euclid(period) } else { value })
             };
-            let shading = Shading {
+            let mut shading = Shading {
                 stops: quads.len() as u32 - shade.shading.stops,
                 linear: [a, b, c, d].map(narrowed),
                 translation: [near(x, shade.periods[0]), near(y, shade.periods[1])],
                 ..shade.shading
             };
+            if shading.kind == kind::BOX_SHADOW {
+                shorten_box(&mut shading, shade.halves, [x, y]);
+            }
             quads.extend(bytemuck::cast::<_, [[u32; 4]; Shading::QUADS]>(shading));
         }
         Ok(())
+    }
+}
+
+/// Brings the far sides of a long box shadow nearer, so that single precision can place the near ones.
+fn shorten_box(shading: &mut Shading, halves: [f64; 2], anchor: [f64; 2]) {
+    for axis in 0..2 {
+        let step = f64::from(shading.linear[axis].abs() + shading.linear[axis + 2].abs());
+        // The record's pixels lie within this of its anchor, and a blur reaches less than 8 further.
+        let kept = 4.0 * CELL * step + 8.0;
+        let cut = (anchor[axis].abs().min(halves[axis] - f64::from(shading.numbers[2])) - kept).max(0.0);
+        shading.numbers[axis] = narrowed(halves[axis] - cut);
+        shading.translation[axis] = narrowed(anchor[axis] - cut.copysign(anchor[axis]));
     }
 }
 
@@ -247,7 +264,7 @@ fn sampled(sampler: Sampler, Tiling { extend: [across, down], .. }: Tiling, rast
     let shading =
         Shading { kind: kind::IMAGE, options, numbers: [x, y, 0.0, 0.0, 0.0], ..Shading::default() };
     let periods = [period(across, sampler.size.x1.into()), period(down, sampler.size.y1.into())];
-    Shade { shading, to_position: sampler.to_texels, periods, raster }
+    Shade { shading, to_position: sampler.to_texels, periods, raster, ..Shade::default() }
 }
 
 fn box_shadow(rect: Bounds, radius: f64, sigma: f64, from_pixels: Affine) -> Shade {
@@ -260,6 +277,7 @@ fn box_shadow(rect: Bounds, radius: f64, sigma: f64, from_pixels: Affine) -> Sha
     Shade {
         shading: Shading { kind: kind::BOX_SHADOW, numbers, ..Shading::default() },
         to_position,
+        halves: [across * scale, down * scale],
         ..Shade::default()
     }
 }

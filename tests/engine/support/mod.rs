@@ -1,6 +1,7 @@
 //! What the tests share.
 
 pub mod fonts;
+pub mod formulas;
 pub mod model;
 pub mod picture;
 pub mod random;

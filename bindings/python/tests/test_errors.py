@@ -78,10 +78,24 @@ def test_junk_in_any_argument_raises_only_touchups_errors(tmp_path, monkeypatch)
     valid |= {"target": TARGET, "sibling": canvas.add(square), "out": pixels, "pixels": pixels, "file": "a.png"}
     valid |= {"source": FONT_FILE, "css": "red", "level": None}
     valid |= dict.fromkeys(["path", "data", "centers", "positions", "points"], PAIR)
+    image, blur = touchup.Image(pixels), touchup.Filter.blur(1)
+    valid |= {
+        "image": image,
+        "stops": ["red"],
+        "matrix": np.eye(4, 5),
+        "color": "red",
+        "next": blur,
+        "k": BOX,
+        "inputs": [0],
+    }
+    valid |= {"nodes": [touchup.FilterNode.blur(1)]} | dict.fromkeys(["start", "end", "offset"], (1, 1))
 
     calls = [touchup.Path, touchup.Font, touchup.Color.parse, touchup.set_log_level, touchup.Transform.rotate]
     calls.append(lambda threads=1, max_buffer_bytes=None: touchup.Renderer("cpu", **locals()))
-    for owner in touchup.Scene(), touchup.Path(PAIR), font, CPU, canvas, CPU.target(4, 4), chunk:
+    calls += [touchup.Image, touchup.ImagePaint, touchup.PatternPaint, touchup.Filter]
+    calls += [touchup.LinearGradient, touchup.RadialGradient, touchup.SweepGradient]
+    owners = touchup.Scene(), touchup.Path(PAIR), font, CPU, canvas, CPU.target(4, 4), chunk
+    for owner in *owners, touchup.Image(pixels), touchup.ImagePaint(image), touchup.Filter.blur(1), valid["nodes"][0]:
         for name, member in inspect.getmembers(type(owner)):
             if name[0] != "_" and callable(member):
                 calls.append(getattr(owner, name))

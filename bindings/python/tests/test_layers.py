@@ -78,7 +78,7 @@ def test_graphs():
         FilterNode.offset((30, 0)),
         FilterNode.flood("blue", region=(0, 25, 100, 70)),
         FilterNode.blend("previous", 0, "source-in"),
-        FilterNode.merge(2, "source-alpha"),
+        FilterNode.merge([2, "source-alpha"]),
     ]
     expected = picture_of((BOX, BLACK), ((70, 25, 80, 40), BLUE))
     assert (drawn(box_in_layer(filter=Filter(nodes, (0, 0, 80, 70)))) == expected).all()

@@ -94,8 +94,10 @@ class FilterNode:
         return cls._new("flood", region, linear, color=c_color(color, "color"))
 
     @classmethod
-    def merge(cls, *inputs: Input, region: RectLike | None = None, linear: bool = False) -> "FilterNode":
+    def merge(cls, inputs: Sequence[Input], *, region: RectLike | None = None, linear: bool = False) -> "FilterNode":
         """The inputs from back to front."""
+        if not isinstance(inputs, list | tuple | range):
+            raise wrong_type("inputs", inputs, "a list of indices and names")
         array = (c_int32 * len(inputs))(*map(_c_input, inputs))
         node = cls._new("merge", region, linear, inputs=addressof(array), input_count=len(array))
         node._inputs = array
@@ -127,7 +129,7 @@ class Filter(Object):
     _destroy = abi.touchup_filter_destroy
 
     def __init__(self, nodes: Iterable[FilterNode], region: RectLike | None = None) -> None:
-        if not isinstance(nodes, Iterable):
+        if not isinstance(nodes, Iterable) or getattr(nodes, "ndim", 1) == 0:
             raise wrong_type("nodes", nodes, "a list of touchup.FilterNode")
         nodes = list(nodes)
         for index, node in enumerate(nodes):

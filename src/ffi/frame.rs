@@ -115,7 +115,7 @@ pub struct TouchupFrameInfo {
     pub damage_pixels: u64,
     /// 1 if the whole target was repainted.
     pub full: u32,
-    /// 1 if the call waited for the device, as it may have to even when asked not to.
+    /// 1 if the call returned only once the frame was complete, as it may even when asked not to wait.
     pub waited: u32,
     /// 1 if `touchup_frame_get_timing` has a report.
     pub profiled: u32,

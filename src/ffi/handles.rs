@@ -10,6 +10,7 @@ use super::chunk::{PlacedChunk, TouchupChunk};
 use super::filter::TouchupFilter;
 use super::font::TouchupFont;
 use super::font_collection::TouchupFontCollection;
+use super::fork;
 use super::frame::{SharedFrame, TouchupFrame};
 use super::image::TouchupImage;
 use super::paint::TouchupPaint;
@@ -17,7 +18,7 @@ use super::paragraph::{SharedParagraph, TouchupParagraph};
 use super::path::TouchupPath;
 use super::renderer::TouchupRenderer;
 use super::scene::{SharedScene, TouchupScene};
-use super::status::{Failure, Outcome, TouchupStatus};
+use super::status::{Failure, Outcome, TouchupStatus, refuse};
 use super::svg::{SharedSvg, TouchupSvg};
 use super::target::{HeldTarget, TouchupTarget};
 use crate::{Filter, Font, FontCollection, Image, Paint, Path, Renderer};
@@ -37,13 +38,21 @@ pub(super) trait Handle: Copy {
     fn unwrap(object: &Object) -> Option<&Self::Held>;
 
     fn register(held: Self::Held) -> Self {
+        fork::watch();
         let id = TABLE.write().insert(Self::KIND, Self::wrap(held));
         Self::from_id(id)
     }
 
     fn get(self, argument: &str) -> Outcome<Self::Held> {
-        let held = TABLE.read().get(self.id()).and_then(Self::unwrap).cloned();
-        held.ok_or_else(|| explain(self.id(), Self::KIND, argument))
+        let table = TABLE.read();
+        let held = table
+            .get(self.id())
+            .and_then(Self::unwrap)
+            .ok_or_else(|| explain(self.id(), Self::KIND, argument))?;
+        if NEEDS_THREADS.contains(&Self::KIND) && table.is_inherited(self.id()) {
+            refuse!(WrongOwner, "{argument} was made before fork; a child must create its own renderer");
+        }
+        Ok(held.clone())
     }
 
     /// As [`Handle::get`], where the null handle means "none".
@@ -112,6 +121,10 @@ kinds! {
     8 Scene: TouchupScene => SharedScene,
 }
 
+/// The kinds that hold a renderer.
+const NEEDS_THREADS: [u8; 4] =
+    [TouchupRenderer::KIND, TouchupTarget::KIND, TouchupCanvas::KIND, TouchupChunk::KIND];
+
 #[cold]
 fn explain(id: u64, expected_kind: u8, argument: &str) -> Failure {
     let kind = (id >> KIND_SHIFT) as u8;
@@ -136,6 +149,8 @@ struct Slot<T> {
     /// The id of the newest handle to this slot.
     id: u64,
     object: Option<T>,
+    /// The forks so far when it was filled.
+    forks: u32,
 }
 
 impl<T> Table<T> {
@@ -146,18 +161,23 @@ impl<T> Table<T> {
     fn insert(&mut self, kind: u8, object: T) -> u64 {
         let index = self.vacant.pop().unwrap_or_else(|| {
             let index = u32::try_from(self.slots.len()).expect("memory runs out before 2^32 handles do");
-            self.slots.push(Slot { id: 0, object: None });
+            self.slots.push(Slot { id: 0, object: None, forks: 0 });
             index
         });
         let slot = &mut self.slots[index as usize];
         let generation = u64::from(generation(slot.id) + 1);
         let id = u64::from(kind) << KIND_SHIFT | generation << GENERATION_SHIFT | u64::from(index);
-        *slot = Slot { id, object: Some(object) };
+        *slot = Slot { id, object: Some(object), forks: fork::count() };
         id
     }
 
     fn get(&self, id: u64) -> Option<&T> {
         self.slots.get(index(id) as usize).filter(|slot| slot.id == id)?.object.as_ref()
+    }
+
+    /// Whether a live object belongs to the process that this one was forked from.
+    fn is_inherited(&self, id: u64) -> bool {
+        self.slots[index(id) as usize].forks != fork::count()
     }
 
     fn remove(&mut self, id: u64) -> Option<T> {

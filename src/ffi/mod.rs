@@ -22,6 +22,7 @@ mod tuning;
 
 mod target;
 
+mod fork;
 mod frame;
 
 mod canvas;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use kurbo::{Affine, CubicBez, ParamCurve, ParamCurveExtrema, PathEl, Point, QuadBez};
+use smallvec::SmallVec;
 
 use super::{Bounds, all_within, check_numbers, check_point, is_axis_aligned, svg_path};
 use crate::error::{Result, ensure};
@@ -43,7 +44,8 @@ pub struct Path(Arc<Data>);
 #[derive(Debug, PartialEq)]
 struct Data {
     bounds: Bounds,
-    verbs: Vec<Verb>,
+    /// Most paths' fit in place, which spares a frame that replaces them a cold allocation to read and free.
+    verbs: SmallVec<[Verb; 40]>,
     points: Vec<Point>,
 }
 
@@ -74,6 +76,8 @@ impl Path {
         if let Some(index) = points.iter().position(|at| !all_within(&[at.x, at.y], MAX_COORDINATE)) {
             check_point(points[index], format_args!("points[{index}]"))?;
         }
+        let mut verbs = SmallVec::from_vec(verbs);
+        verbs.shrink_to_fit();
         let mut data = Data { bounds: Bounds::EMPTY, verbs, points };
         data.bounds = data.measure(|point| point);
         Ok(Self(Arc::new(data)))

@@ -152,7 +152,9 @@ impl Painter {
         report.lap(Phase::Submit);
         self.plan.set_damage(pass);
         report.lap(Phase::DamageSetup);
-        let load = Load { tiles: self.plan.tile_count(), clip_operations: self.plan.find_clips(pass) };
+        let is_rich = pass.list.is_rich() || pass.intermediate.is_some();
+        let load =
+            Load { tiles: self.plan.tile_count(), is_rich, clip_operations: self.plan.find_clips(pass) };
         let routes = planner::for_load(modes, pass.routes, &load);
         self.plan.lay_out(pass, routes, self.memory.scratch_share(&self.device));
         // One quad more holds the submission's id, which comes back with its timestamps.

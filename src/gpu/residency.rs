@@ -20,7 +20,7 @@ const FIRST_ADDRESS: u32 = 1;
 
 /// An upload is written in pieces of about this many quads, on a thread for every few of them.
 const PIECE_QUADS: u64 = 1024;
-const PIECES_PER_THREAD: usize = 8;
+const PIECES_PER_THREAD: usize = 2;
 
 #[derive(Default)]
 struct ResidentChunk {

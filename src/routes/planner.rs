@@ -9,6 +9,9 @@ pub(crate) const MAX_MATCHED_CLIPS: usize = 256;
 /// With fewer tiles than this, a GPU is mostly idle, and the slowest tile decides the frame's time.
 const MANY_TILES: u32 = 4096;
 
+/// With this many, fewer threads that each do more are faster.
+const MOST_TILES: u32 = 16_384;
+
 /// What is known of a submission before its draws are listed.
 pub(crate) struct Damage {
     pub is_full: bool,
@@ -22,6 +25,8 @@ pub(crate) struct Damage {
 /// What is known once they are.
 pub(crate) struct Load {
     pub tiles: u32,
+    /// Whether it needs the large variant of fine, which is not worth building twice.
+    pub is_rich: bool,
     /// Counted no further than one past [`MAX_MATCHED_CLIPS`].
     pub clip_operations: usize,
 }
@@ -55,7 +60,7 @@ pub(crate) fn for_load(modes: &RouteModes, routes: Routes, load: &Load) -> Route
         (Route::SolidFuse, true),
         (Route::RowMask, true),
         (Route::CanonicalOrder, true),
-        (Route::Ppt8, false),
+        (Route::Ppt8, load.tiles >= MOST_TILES && !load.is_rich),
     ];
     let routes =
         paying.into_iter().fold(routes, |all, (route, pays)| all.with(route, takes(modes, route, pays)));

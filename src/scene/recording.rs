@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use kurbo::Affine;
+use smallvec::SmallVec;
 
 use super::{Backdrop, Font, Glyph, Instance, LayerStyle, Mesh, Paint, Shared, Source};
 use crate::color::Color;
@@ -17,7 +18,7 @@ const COMMANDS_PER_BLOCK: usize = 32;
 /// Commands from back to front.
 #[derive(Clone, Debug)]
 pub(crate) struct Recording {
-    pub blocks: Vec<Arc<Block>>,
+    pub blocks: SmallVec<[Arc<Block>; 1]>,
     pub bounds: Bounds,
     pub extent: Extent,
     /// Whether its commands are a batch's items. A tag is then the index of an item that follows a gap.
@@ -56,7 +57,7 @@ pub(crate) enum Draw {
 pub(crate) struct GlyphRun {
     pub font: Font,
     pub size: f64,
-    pub glyphs: Arc<Vec<Glyph>>,
+    pub glyphs: Arc<[Glyph]>,
     pub paint: Paint,
     pub transform: Affine,
 }
@@ -106,7 +107,7 @@ impl Extent {
 impl Default for Recording {
     fn default() -> Self {
         Self {
-            blocks: Vec::new(),
+            blocks: SmallVec::new(),
             bounds: Bounds::EMPTY,
             extent: Extent::default(),
             is_batch: false,

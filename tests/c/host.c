@@ -1,8 +1,12 @@
 // What a host relies on besides pixels: versions, older structs, the log, threads and lifetimes.
 
+#define _POSIX_C_SOURCE 200809L
+
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "harness.h"
 
@@ -119,10 +123,24 @@ static void a_canvas_outlives_its_renderer(void) {
     OK(touchup_canvas_destroy(canvas));
 }
 
+static void a_forked_child_is_refused(void) {
+    TouchupCanvas canvas = new_canvas(renderer);
+    pid_t child = fork();
+    if (child == 0) {
+        TouchupStatus status = touchup_canvas_render(canvas, TOUCHUP_NULL(TouchupTarget), NULL, NO_FRAME);
+        _exit(status == TOUCHUP_STATUS_WRONG_OWNER && strstr(touchup_last_error(), "before fork") ? 0 : 1);
+    }
+    int outcome = -1;
+    CHECK(waitpid(child, &outcome, 0) == child && outcome == 0);
+    show_canvas(canvas, NO_FRAME);
+    OK(touchup_canvas_destroy(canvas));
+}
+
 void run_tests(void) {
     identity();
     older_structs();
     log_callback();
     threads();
+    a_forked_child_is_refused();
     a_canvas_outlives_its_renderer();
 }

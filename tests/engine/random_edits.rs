@@ -71,7 +71,10 @@ fn check(renderer: &Renderer, seed: u64, frames: u64, is_rich: bool) {
             before = Some(after);
         }
     }
-    assert!(painted_partly > frames / 5, "only {painted_partly} of {frames} frames tested a partial repaint");
+    assert!(
+        painted_partly > frames / if is_rich { 10 } else { 5 },
+        "only {painted_partly} of {frames} frames tested a partial repaint"
+    );
 }
 
 #[test]

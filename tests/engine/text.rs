@@ -177,3 +177,17 @@ fn a_damaged_font_draws_or_is_refused() {
     }
     assert!(drawn > 0 && refused > 0);
 }
+
+#[test]
+fn a_font_that_is_opened_again_damages_nothing() {
+    let label = || {
+        let (font, mut scene) = (Font::from_bytes(dejavu::sans::bold().to_vec(), 0).unwrap(), Scene::new());
+        scene.text(&font, 12.0, "same", Point::new(2.0, 14.0), Color::BLACK, Affine::IDENTITY).unwrap();
+        scene
+    };
+    let mut canvas = renderer(Backend::Cpu).canvas(&CanvasOptions::new(64, 20)).unwrap();
+    let chunk = canvas.add(&label(), Affine::IDENTITY, None).unwrap();
+    render(&mut canvas);
+    canvas.replace(chunk, &label()).unwrap();
+    assert_eq!(render(&mut canvas).damage(), []);
+}

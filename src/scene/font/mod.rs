@@ -4,6 +4,7 @@ mod bitmap;
 mod color;
 mod color_line;
 mod colr;
+mod interned;
 mod outlines;
 mod per_glyph;
 mod variant;
@@ -110,6 +111,9 @@ impl Font {
     pub(crate) fn from_shared(bytes: FontBytes, index: u32) -> Result<Self> {
         let data: &[u8] = (*bytes).as_ref();
         ensure!(!data.is_empty(), InvalidFont, "the font data is empty");
+        if let Some(source) = interned::find(data, index) {
+            return Self::of(&source, Variant::default());
+        }
         let is_woff = data.starts_with(b"wOF");
         ensure!(!is_woff, InvalidFont, "the font data is WOFF; convert it to TrueType or OpenType");
         let open = |index| harfrust::Font::new(Arc::clone(&bytes), index);
@@ -129,7 +133,9 @@ impl Font {
         ensure!(count <= data.len(), InvalidFont, "the font data is too short for its {count} glyphs");
         let has_color = has_bitmaps || !face.color_glyphs().is_empty();
         let source = Source { id: next_id(), bytes, index, face, has_color, variants: Mutex::default() };
-        Self::of(&Arc::new(source), Variant::default())
+        let source = Arc::new(source);
+        interned::add(&source);
+        Self::of(&source, Variant::default())
     }
 
     fn of(source: &Arc<Source>, variant: Variant) -> Result<Self> {
@@ -286,7 +292,7 @@ fn has_color_bitmaps(face: &harfrust::Font) -> bool {
     matches!(face.bitmap_strikes().source(), Some(BitmapSource::Sbix | BitmapSource::Cbdt))
 }
 
-/// Fonts are equal when they are the same variant of one face that was read once.
+/// Fonts are equal when they are the same variant of one face of equal files.
 impl PartialEq for Font {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)

@@ -103,21 +103,17 @@ impl Workers {
 
     /// Wakes threads for a batch that is about to come. They wait for it only briefly.
     pub fn rouse(&self, threads: usize) {
-        fn wait_for_batch(batches: Arc<AtomicUsize>, seen: usize, threads: usize) {
-            if threads > 1 {
-                let batches = Arc::clone(&batches);
-                rayon::spawn(move || wait_for_batch(batches, seen, threads / 2));
-            }
-            if threads > 2 {
-                let batches = Arc::clone(&batches);
-                rayon::spawn(move || wait_for_batch(batches, seen, (threads - 1) / 2));
-            }
-            spin_while(|| batches.load(Ordering::Relaxed) == seen);
-        }
-        let helpers = threads.min(self.count).saturating_sub(1);
-        if let Some(pool) = self.pool_if(helpers > 0) {
-            let (batches, seen) = (Arc::clone(&self.batches), self.batches.load(Ordering::Relaxed));
-            pool.spawn(move || wait_for_batch(batches, seen, helpers));
+        // A wake takes long to arrive and some time to send, so the caller wakes two, and those the rest.
+        let (helpers, seen) =
+            (threads.min(self.count).saturating_sub(1), self.batches.load(Ordering::Relaxed));
+        let Some(pool) = self.pool_if(helpers > 0) else { return };
+        for share in [helpers.div_ceil(2), helpers / 2].into_iter().filter(|&share| share > 0) {
+            let batches = Arc::clone(&self.batches);
+            let wait = move || spin_while(|| batches.load(Ordering::Relaxed) == seen);
+            pool.spawn(move || {
+                (1..share).for_each(|_| rayon::spawn(wait.clone()));
+                wait();
+            });
         }
     }
 

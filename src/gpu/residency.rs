@@ -19,8 +19,8 @@ use crate::workers::Workers;
 const FIRST_ADDRESS: u32 = 1;
 
 /// An upload is written in pieces of about this many quads, on a thread for every few of them.
-const PIECE_QUADS: u64 = 1024;
-const PIECES_PER_THREAD: usize = 2;
+const PIECE_QUADS: u64 = 4096;
+const PIECES_PER_THREAD: usize = 3;
 
 #[derive(Default)]
 struct ResidentChunk {

@@ -798,7 +798,7 @@ typedef struct {
     uint64_t damage_pixels;
     // 1 if the whole target was repainted.
     uint32_t full;
-    // 1 if the call waited for the device, as it may have to even when asked not to.
+    // 1 if the call returned only once the frame was complete, as it may even when asked not to wait.
     uint32_t waited;
     // 1 if `touchup_frame_get_timing` has a report.
     uint32_t profiled;

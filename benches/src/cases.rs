@@ -30,6 +30,7 @@ pub const CASES: &[Case] = &[
     Case::canvas("map", "tooltip"),
     Case::canvas("map", "pan"),
     Case::canvas("map", "zoom"),
+    Case::canvas("frosted", "caret"),
 ];
 
 impl Case {

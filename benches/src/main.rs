@@ -38,7 +38,8 @@ fn main() -> Result<()> {
         std::fs::create_dir_all(directory)
             .with_context(|| format!("cannot create {}", directory.display()))?;
     }
-    let workloads = Workloads::make(&options, font, options.scale, &["dashboard", "map", "desktop"])?;
+    let workloads =
+        Workloads::make(&options, font, options.scale, &["dashboard", "map", "desktop", "frosted"])?;
     let report = match options.ablate || options.memory {
         true => study(&options, &workloads)?,
         false => compare(&options, &workloads, &cases)?,

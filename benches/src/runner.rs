@@ -33,7 +33,8 @@ impl<'a> Runner<'a> {
     pub fn run(&mut self, workload: &Workload, cases: &[Case]) {
         let mut rows: Vec<Row> = cases.iter().copied().map(Row::new).collect();
         for renderer in self.options.renderers() {
-            if self.report.not_run.contains_key(&renderer) {
+            let is_beyond_peers = workload.chunks.iter().any(|chunk| chunk.clip.is_some());
+            if self.report.not_run.contains_key(&renderer) || (is_beyond_peers && renderer.is_peer()) {
                 continue;
             }
             eprintln!("timing {renderer} on the {}", cases[0].workload);

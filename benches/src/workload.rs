@@ -67,9 +67,12 @@ pub struct Chunk {
     #[serde(deserialize_with = "rect")]
     pub bounds: Rect,
     pub ops: Vec<Op>,
-    /// Only the desktop has clips, and only Touchup draws that.
+    /// Only Touchup draws workloads with clips.
     #[serde(default, deserialize_with = "some_svg_path")]
     pub clip: Option<BezPath>,
+    /// The standard deviation by which what lies under its clip is blurred.
+    #[serde(default)]
+    pub backdrop_blur: Option<f64>,
 }
 
 #[derive(Clone, PartialEq, Deserialize)]

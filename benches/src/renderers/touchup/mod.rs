@@ -161,13 +161,15 @@ impl Surface {
         let mut chunks = Vec::new();
         for (chunk, &offset) in stage.chunks.iter().zip(&stage.offsets) {
             let scene = new_scene()?;
-            recorder.record(scene.handle, &chunk.ops, Affine::IDENTITY)?;
+            let clip = recorder.record_chunk(scene.handle, chunk)?;
             let options =
                 TouchupChunkOptions { transform: Affine::translate(offset).into(), ..Default::default() };
             // SAFETY: both pointers are references.
             let added =
                 output(|out| unsafe { touchup_canvas_add(canvas.handle, scene.handle, &options, out) })?;
-            chunk.clip.iter().try_for_each(|clip| recorder.clip(added, clip))?;
+            // SAFETY: null options are the defaults.
+            clip.iter()
+                .try_for_each(|clip| check(unsafe { touchup_chunk_set_clip(added, clip.handle, null()) }))?;
             chunks.push(added);
         }
         Ok(Self::Canvas { canvas, chunks })

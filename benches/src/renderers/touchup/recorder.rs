@@ -5,7 +5,7 @@ use kurbo::{Affine, BezPath, PathEl, Point};
 use touchup::ffi::*;
 
 use super::handles::{Owned, check, output};
-use crate::workload::{Label, Op, Rgba, Workload};
+use crate::workload::{Chunk, Label, Op, Rgba, Workload};
 
 pub struct Recorder {
     font: Owned<TouchupFont>,
@@ -67,12 +67,26 @@ impl Recorder {
         Ok(())
     }
 
-    pub fn clip(&mut self, chunk: TouchupChunk, path: &BezPath) -> Result<()> {
+    /// Records a chunk. Returns the clip that it must still be given, if any.
+    pub fn record_chunk(&mut self, scene: TouchupScene, chunk: &Chunk) -> Result<Option<Owned<TouchupPath>>> {
+        let mut clip = chunk.clip.as_ref().map(|clip| self.create_path(clip)).transpose()?;
+        if let Some(sigma) = chunk.backdrop_blur {
+            // SAFETY: the out-pointer is a reference.
+            let blur =
+                Owned::new(|out| unsafe { touchup_filter_create_blur(sigma, out) }, touchup_filter_destroy)?;
+            let path = clip.take();
+            let clip = path.as_ref().map(|path| path.handle).unwrap_or_default();
+            let layer = TouchupLayerOptions { clip, backdrop: blur.handle, ..Default::default() };
+            // SAFETY: the options are a reference.
+            check(unsafe { touchup_scene_push_layer(scene, &layer) })?;
+        }
+        self.record(scene, &chunk.ops, Affine::IDENTITY).map(|()| clip)
+    }
+
+    fn create_path(&mut self, path: &BezPath) -> Result<Owned<TouchupPath>> {
         let data = self.path(path);
         // SAFETY: the arrays that `data` points to stay as they are during the call.
-        let path = Owned::new(|out| unsafe { touchup_path_create(&data, out) }, touchup_path_destroy)?;
-        // SAFETY: null options are the defaults.
-        check(unsafe { touchup_chunk_set_clip(chunk, path.handle, std::ptr::null()) })
+        Owned::new(|out| unsafe { touchup_path_create(&data, out) }, touchup_path_destroy)
     }
 
     /// Shapes the ops' text and throws the result away, so that shaping can be timed apart.

@@ -20,6 +20,8 @@ pub(super) enum Step {
     Source,
     /// The source, with its edges carried on outwards.
     Pad,
+    /// Repeats its input's rows at the top and bottom of the source, which those beyond would only equal.
+    PadRows(usize),
     Shift(usize, [i32; 2]),
     Crop(usize, Rect),
     /// Along an axis. The result's coordinates on it count the kernel's strides.
@@ -168,12 +170,25 @@ impl Steps {
     }
 
     fn blur(&mut self, mut step: usize, sigma: [f64; 2]) -> Result<usize> {
-        let kernels = self.kernels(sigma)?;
+        let (kernels, is_padded) = (self.kernels(sigma)?, self.is_padded(step));
         for (axis, kernel) in kernels.into_iter().enumerate().filter(|(_, kernel)| kernel.radius > 0) {
             step = self.add(Step::Convolve(step, axis, kernel));
+            // A wide blur would otherwise pad a square of its reach, however small the source.
+            if is_padded && axis == 0 {
+                step = self.add(Step::PadRows(step));
+            }
         }
         let strides = kernels.map(|kernel| kernel.stride);
         Ok(if strides == [1, 1] { step } else { self.add(Step::Enlarge(step, strides)) })
+    }
+
+    /// Whether a step's result carries on unchanged beyond the source's edges.
+    fn is_padded(&self, step: usize) -> bool {
+        match self.list[step] {
+            Step::Pad => true,
+            Step::Matrix(input, ..) | Step::Convert(input, _) => self.is_padded(input),
+            _ => false,
+        }
     }
 
     fn shift(&mut self, input: usize, offset: [f64; 2]) -> Result<usize> {
@@ -228,6 +243,7 @@ impl Step {
             Self::Pad => &[0],
             Self::Blend(inputs, _) | Self::Arithmetic(inputs, _) => inputs,
             Self::Shift(input, _)
+            | Self::PadRows(input)
             | Self::Crop(input, _)
             | Self::Convolve(input, ..)
             | Self::Enlarge(input, _)
@@ -264,6 +280,10 @@ impl Step {
                 let [x0, x1] = [area.x0, area.x1 - 1].map(|x| x.clamp(source.x0, last_x));
                 let [y0, y1] = [area.y0, area.y1 - 1].map(|y| y.clamp(source.y0, last_y));
                 Rect::new(x0, y0, x1 + 1, y1 + 1)
+            }
+            Self::PadRows(_) => {
+                let [y0, y1] = [area.y0, area.y1 - 1].map(|y| y.clamp(source.y0, source.y1 - 1));
+                Rect { y0, y1: y1 + 1, ..area }
             }
             Self::Shift(_, by) => area.moved(by.map(|by| -by)),
             Self::Convolve(_, axis, Kernel { radius, stride, .. }) => {

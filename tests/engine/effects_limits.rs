@@ -228,6 +228,18 @@ fn extreme_numbers_are_drawn_alike_on_both_back_ends_or_refused() {
     assert!(drawn > rounds / 3, "only {drawn} were drawn");
 }
 
+#[test]
+fn the_widest_backdrop_blur_takes_little_memory() {
+    let mut below = boxed(ALL, BLUE);
+    fill_box(&mut below, [0.0, 0.0, 32.0, 32.0], RED);
+    let scene = layered(&below, &Scene::new(), |layer| layer.backdrop = Filter::blur(MAX_BLUR).ok());
+    for backend in BACKENDS {
+        // The corner carries on over a quarter of the plane.
+        let picture = paint_clear(&own_renderer(backend, 32 << 20), &scene, 64).unwrap();
+        assert_follows(&picture, 2, "widest backdrop", |_| mix(rgba(BLUE), rgba(RED), 0.25));
+    }
+}
+
 /// A blurred image of its own in each of 9 bins.
 fn gallery() -> Scene {
     let mut scene = Scene::new();

@@ -182,7 +182,7 @@ fn rust_structs() -> Vec<Struct> {
         TouchupTextSpan { start end style }
         TouchupTextStyle {
             size font family font_size weight style color underline strikethrough letter_spacing line_height
-            language features feature_count variations variation_count
+            language features feature_count variations variation_count paint
         }
         TouchupTilingOptions { size extend_x extend_y sampling reserved transform }
         TouchupTransform { a b c d e f }

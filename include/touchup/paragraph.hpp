@@ -6,6 +6,7 @@
 
 #include "enums.hpp"
 #include "font.hpp"
+#include "paint.hpp"
 
 namespace touchup {
 
@@ -57,7 +58,8 @@ struct TextStyle {
     // 0 for that of `font`, or else 400.
     float weight = 0;
     FontStyle style = FontStyle::Normal;
-    Color color = Color::black();
+    // Or a Paint, which must last as long as `font`.
+    Brush color = Color::black();
     bool underline = false;
     bool strikethrough = false;
     double letter_spacing = 0;
@@ -77,7 +79,7 @@ struct TextStyle {
         c.font_size = size;
         c.weight = weight;
         c.style = detail::number(style);
-        c.color = color;
+        c.color = color.color, c.paint = color.paint.value_or(TouchupPaint{});
         c.underline = underline;
         c.strikethrough = strikethrough;
         c.letter_spacing = letter_spacing;

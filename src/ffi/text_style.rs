@@ -7,6 +7,7 @@ use super::choice::{Choice, choices};
 use super::font::TouchupFont;
 use super::font_variants::{TouchupFontSetting, read_settings};
 use super::handles::Handle;
+use super::paint::TouchupPaint;
 use super::pointers::{self, Strided, growable, read_growable, read_options};
 use super::status::{Outcome, refuse};
 use super::values::{TOUCHUP_NUL_TERMINATED, TouchupColor};
@@ -95,6 +96,9 @@ pub struct TouchupTextStyle {
     pub variations: *const TouchupFontSetting,
     /// The number of `variations`. Default: 0.
     pub variation_count: usize,
+    /// What to paint with, in the coordinates that the paragraph is drawn in. `color` multiplies it, so
+    /// set that to white. Default: the null handle, for the colour alone.
+    pub paint: TouchupPaint,
 }
 growable!(TouchupTextStyle, "TOUCHUP_TEXT_STYLE_INIT", {
     font: TouchupFont::default(),
@@ -112,6 +116,7 @@ growable!(TouchupTextStyle, "TOUCHUP_TEXT_STYLE_INIT", {
     feature_count: 0,
     variations: ptr::null(),
     variation_count: 0,
+    paint: TouchupPaint::default(),
 });
 
 /// Some bytes of a paragraph's text, with a style that replaces the paragraph's.
@@ -209,7 +214,10 @@ unsafe fn read_style(style: *const TouchupTextStyle, argument: &str) -> Outcome<
         size: style.font_size,
         weight: (style.weight != 0.0).then_some(style.weight),
         style: TouchupFontStyle::decode(style.style, &field("style"))?,
-        paint: Color::from(style.color).into(),
+        paint: match style.paint.get_optional(&field("paint"))? {
+            Some(paint) => paint.tinted(style.color.into())?,
+            None => Color::from(style.color).into(),
+        },
         underline: style.underline != 0,
         strikethrough: style.strikethrough != 0,
         letter_spacing: style.letter_spacing,

@@ -58,6 +58,7 @@ static void paragraph_creation(void) {
     BAD_STYLE(with.weight = 1001, INVALID_ARGUMENT, "weight");
     BAD_STYLE(with.style = 2, INVALID_ARGUMENT, "style.style");
     BAD_STYLE(with.color = nan_color, INVALID_ARGUMENT, "color");
+    BAD_STYLE(with.paint.id = font.id, WRONG_KIND, "style.paint");
     BAD_STYLE(with.letter_spacing = INFINITY, INVALID_ARGUMENT, "letter_spacing");
     BAD_STYLE(with.line_height = -1, INVALID_ARGUMENT, "line_height");
     BAD_STYLE(with.language = "not a tag", INVALID_ARGUMENT, "language");

@@ -91,6 +91,15 @@ def test_every_draw_takes_a_shader_and_can_be_aliased(method, font):
         assert np.unique(drawn(recorded(method, *arguments, aliased, antialias=False))).tolist() == [0, 255]
 
 
+def test_paragraphs_and_spans_take_a_shader(font):
+    def shown(paint, **options):
+        return drawn(recorded("paragraph", touchup.Paragraph("OOO", font, 40, paint, **options), 5, 5)).astype(int)
+
+    paint, expected = LinearGradient((0, 0), (100, 0), HALVES), np.where(X[..., None] < 50, shown("red"), shown("blue"))
+    assert abs(shown(paint) - expected).max() <= 1
+    assert abs(shown("red", spans=[touchup.Span(1, 3, paint=paint)]) - expected).max() <= 1
+
+
 def test_a_scene_outlives_its_paint(scene):
     with LinearGradient((0, 0), (100, 0), HALVES) as paint:
         scene.fill_rect(WHOLE, paint)

@@ -9,11 +9,10 @@ from typing import Any
 
 from . import _abi as abi
 from ._abi import FontStyle
-from ._color import c_color
 from ._errors import ArgumentError, wrong_type
 from ._font import Font, c_settings
 from ._object import handle_of
-from ._paints import Paint
+from ._paints import Paint, Shader, c_tint
 from ._values import choice, flag, number, unsigned, utf8, without_nul
 
 Style = dict[str, Any]
@@ -101,7 +100,9 @@ def c_style(style: Style, kept: list[Any]) -> int:
     raw.family, raw.language = (_c_string(style[name], name) for name in ("family", "language"))
     raw.font_size, raw.letter_spacing = number(style["size"], "size"), number(style["letter_spacing"], "letter_spacing")
     raw.weight = choice(weight, _WEIGHTS, "weight") if isinstance(weight, str) else positive_or_zero(weight, "weight")
-    raw.style, raw.color = choice(slope, abi.FONT_STYLE_NAMES, "style"), c_color(style["paint"])
+    raw.style, raw.color = choice(slope, abi.FONT_STYLE_NAMES, "style"), c_tint(style["paint"])
+    if isinstance(style["paint"], Shader):
+        raw.paint = style["paint"]._raw
     raw.underline, raw.strikethrough = (flag(style[name], name) for name in ("underline", "strikethrough"))
     raw.line_height = positive_or_zero(style["line_height"], "line_height")
     features, variations = (c_settings(style[name], name) for name in ("features", "variations"))

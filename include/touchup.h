@@ -1049,6 +1049,16 @@ typedef struct {
     uint64_t id;
 } TouchupFontCollection;
 
+// A picture. It needs no renderer. Scenes refer to it live: an update shows wherever it is drawn.
+//
+// Ownership: the host's, until `touchup_image_destroy`. Scenes and paints that use it keep it alive.
+//
+// Threads: any number at once.
+typedef struct {
+    // Opaque; 0 is the null handle.
+    uint64_t id;
+} TouchupImage;
+
 // Rows of pixels, top row first, which the call copies. Start from TOUCHUP_IMAGE_DATA_INIT.
 typedef struct {
     // Set by the initialiser.
@@ -1064,16 +1074,6 @@ typedef struct {
     // A TouchupAlphaMode. Default: straight, as image files have it.
     uint32_t alpha;
 } TouchupImageData;
-
-// A picture. It needs no renderer. Scenes refer to it live: an update shows wherever it is drawn.
-//
-// Ownership: the host's, until `touchup_image_destroy`. Scenes and paints that use it keep it alive.
-//
-// Threads: any number at once.
-typedef struct {
-    // Opaque; 0 is the null handle.
-    uint64_t id;
-} TouchupImage;
 
 // What `touchup_image_get_info` reports.
 typedef struct {
@@ -2016,6 +2016,10 @@ TouchupStatus touchup_font_collection_get_families(TouchupFontCollection fonts,
                                                    uint8_t *out_names,
                                                    size_t capacity,
                                                    size_t *out_count);
+
+// Decodes the bytes of a PNG, JPEG, GIF or WebP file: its first frame, turned upright. A library
+// built without the feature `svg` gives TOUCHUP_STATUS_UNSUPPORTED.
+TouchupStatus touchup_image_create_from_encoded(const void *data, size_t length, TouchupImage *out_image);
 
 // Creates an image from a copy of the host's pixels.
 TouchupStatus touchup_image_create(uint32_t width,

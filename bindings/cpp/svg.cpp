@@ -11,6 +11,7 @@ TEST(an_svg_is_scaled_and_says_what_it_leaves_out) {
     CHECK(warnings.at(0).find("foreignObject") != std::string::npos && warnings.at(1).find("'r'") != std::string::npos);
     Scene scene = OK(svg.scene());
     CHECK(show(scene).shows({2, 4, 8, 12}, red));
+    FAILS(InvalidData, "no PNG", Image::from_encoded(text));
     FAILS(Io, "absent.svg", Svg::from_file("absent.svg"));
 }
 

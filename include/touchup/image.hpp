@@ -53,6 +53,11 @@ class Image : public Owner<TouchupImage, touchup_image_destroy> {
         return detail::create<Image>(touchup_image_create, width, height, &c);
     }
 
+    // Decodes a PNG, JPEG, GIF or WebP file.
+    static Result<Image> from_encoded(Bytes bytes) {
+        return detail::create<Image>(touchup_image_create_from_encoded, bytes.data(), bytes.size());
+    }
+
     Result<ImageInfo> info() const {
         return detail::report<ImageInfo>(touchup_image_get_info, handle_);
     }

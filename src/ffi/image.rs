@@ -103,6 +103,23 @@ unsafe fn read_data<'a>(data: *const TouchupImageData) -> Outcome<ImageData<'a>>
     Ok(ImageData { bytes, stride: data.stride, format, alpha })
 }
 
+/// Decodes the bytes of a PNG, JPEG, GIF or WebP file: its first frame, turned upright. A library
+/// built without the feature `svg` gives TOUCHUP_STATUS_UNSUPPORTED.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_image_create_from_encoded(
+    data: *const c_void,
+    length: usize,
+    out_image: *mut TouchupImage,
+) -> TouchupStatus {
+    guard(|| {
+        // SAFETY: the caller keeps the pointer contract.
+        let (out, bytes) = unsafe {
+            (Out::new(out_image, "out_image")?, pointers::borrow_bytes(data.cast(), length, "data")?)
+        };
+        out.write(TouchupImage::register(Image::from_encoded(bytes)?))
+    })
+}
+
 /// Creates an image from a copy of the host's pixels.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn touchup_image_create(

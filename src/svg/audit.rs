@@ -44,7 +44,8 @@ impl<'a> Styles<'a> {
         let mut all = StyleSheet::new();
         for sheet in sheets {
             all.parse_more(sheet);
-            for rule in ["@import", "@font-face", "@media", "@keyframes"] {
+            for rule in ["@import", "@font-face", "@media", "@keyframes", "@supports", "@layer", "@container"]
+            {
                 if sheet.contains(rule) {
                     warn(format_args!("{rule} in a style sheet is not supported"));
                 }

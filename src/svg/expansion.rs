@@ -87,7 +87,10 @@ impl<'a, 'input> Survey<'a, 'input> {
         // usvg cuts a cycle where it closes.
         self.sizes.insert(element.id().get(), Size::default());
         let mut size = Size { elements: 1, depth: 1, vertices: own_vertices(element) };
-        let used = href(element).into_iter().flat_map(|link| self.targets(link));
+        let used = href(element)
+            .filter(|_| !element.has_tag_name("a"))
+            .into_iter()
+            .flat_map(|link| self.targets(link));
         let is_definition = |node: &Node| DEFINITIONS.contains(&node.tag_name().name());
         let children = element.children().filter(is_svg_element).map(|child| (child, !is_definition(&child)));
         for (inner, is_drawn) in children.chain(used.map(|target| (target, true))).collect::<Vec<_>>() {

@@ -5,6 +5,7 @@ use usvg::filter::{
 };
 
 use super::paints::{blend_mode, bounds, color};
+use super::warnings::warn;
 use crate::blend_mode::BlendMode;
 use crate::error::{Result, error};
 use crate::filter::{Filter, FilterInput, FilterNode, Primitive};
@@ -37,7 +38,13 @@ fn convert_primitive(kind: &Kind, earlier: &[filter::Primitive], widest_blur: f6
             index.map_or(FilterInput::Source, |index| FilterInput::Node(index as u32))
         }
     };
-    let sigma = |sigma: [usvg::PositiveF32; 2]| sigma.map(|sigma| f64::from(sigma.get()).min(widest_blur));
+    let sigma = |sigma: [usvg::PositiveF32; 2]| {
+        let sigma = sigma.map(|sigma| f64::from(sigma.get()));
+        if sigma[0].max(sigma[1]) > widest_blur {
+            warn(format_args!("a blur's stdDeviation is cut to {widest_blur:.0}"));
+        }
+        sigma.map(|sigma| sigma.min(widest_blur))
+    };
     let unsupported = |name| error!(Unsupported, "{name} is not supported");
     Ok(match kind {
         Kind::GaussianBlur(blur) => {

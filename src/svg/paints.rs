@@ -1,5 +1,7 @@
 //! usvg's values as Touchup's: paths, strokes, colours and gradients.
 
+use std::borrow::Cow;
+
 use kurbo::{Affine, Point};
 use usvg::tiny_skia_path::{self, PathVerb};
 
@@ -35,6 +37,27 @@ pub(super) fn path(data: &tiny_skia_path::Path) -> Result<Path> {
         PathVerb::Close => Verb::Close,
     });
     Path::new(verbs.collect(), data.points().iter().map(|at| point(at.x, at.y)).collect())
+}
+
+/// A path for a stroke of this width. Rounding in a file leaves control points a hair off the ends that
+/// they were on, and caps and joins would swing round to follow them, so they are put back.
+pub(super) fn without_stray_handles(path: &Path, width: f64) -> Result<Path> {
+    let (mut points, mut next) = (Cow::from(path.points()), 0);
+    for (index, &verb) in path.verbs().iter().enumerate() {
+        if verb == Verb::Cubic && path.verbs()[index - 1] != Verb::Close {
+            let hair = (1e-3 * points[next - 1].distance(points[next + 2])).min(1e-2 * width);
+            for (handle, end) in [(next, next - 1), (next + 1, next + 2)] {
+                if points[handle] != points[end] && points[handle].distance(points[end]) < hair {
+                    points.to_mut()[handle] = points[end];
+                }
+            }
+        }
+        next += verb.point_count();
+    }
+    match points {
+        Cow::Borrowed(_) => Ok(path.clone()),
+        Cow::Owned(points) => Path::new(path.verbs().to_vec(), points),
+    }
 }
 
 pub(super) fn rule(fill: &usvg::Fill) -> FillRule {
@@ -92,8 +115,8 @@ fn gradient(source: &usvg::BaseGradient, shape: GradientShape) -> Result<Paint> 
 pub(super) fn sampling(mode: usvg::ImageRendering) -> Sampling {
     use usvg::ImageRendering::*;
     match mode {
-        OptimizeQuality | HighQuality => Sampling::Bicubic,
-        Smooth => Sampling::Bilinear,
+        HighQuality => Sampling::Bicubic,
+        OptimizeQuality | Smooth => Sampling::Bilinear,
         OptimizeSpeed | CrispEdges | Pixelated => Sampling::Nearest,
     }
 }

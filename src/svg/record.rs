@@ -222,7 +222,13 @@ impl Recorder<'_> {
             }
             if let Some(stroke) = source.stroke().filter(|_| !is_fill) {
                 let paint = edged(self.paint(stroke.paint(), stroke.opacity())?);
-                scene.stroke(&path, paint, &paints::stroke(stroke)?, transform)?;
+                let style = paints::stroke(stroke)?;
+                scene.stroke(
+                    &paints::without_stray_handles(&path, style.width)?,
+                    paint,
+                    &style,
+                    transform,
+                )?;
             }
         }
         Ok(())

@@ -11,7 +11,10 @@ use crate::limits::MAX_SVG_WARNINGS;
 const KEPT_CHARACTERS: usize = 160;
 
 /// Lines of usvg's that lose nothing, or that Touchup has its own words for.
-const IGNORED_LINES: [&str; 2] = ["Fallback from ", "No fonts with a "];
+const IGNORED_LINES: [&str; 3] = ["Fallback from ", "No fonts with a ", "The @"];
+
+/// usvg fails to parse these valid values, and then does what they mean.
+const DEFAULTS: [&str; 3] = ["value: 'normal'.", "value: 'auto'.", "value: 'none'."];
 
 thread_local! {
     static WARNINGS: RefCell<Option<Vec<String>>> = const { RefCell::new(None) };
@@ -41,7 +44,8 @@ pub(super) fn take_log_record(record: &log::Record) -> bool {
         is_from_parser && record.level() <= log::Level::Warn && WARNINGS.with_borrow(Option::is_some);
     if is_taken {
         let line = record.args().to_string();
-        if !IGNORED_LINES.iter().any(|start| line.starts_with(start)) {
+        let is_default = DEFAULTS.iter().any(|end| line.ends_with(end));
+        if !is_default && !IGNORED_LINES.iter().any(|start| line.starts_with(start)) {
             warn(line.trim_end_matches('.'));
         }
     }

@@ -1,4 +1,4 @@
-// Part of misuse.c: SVG documents.
+// Part of misuse.c: SVG documents and encoded images.
 
 static TouchupSvg stale_TouchupSvg;
 
@@ -38,6 +38,11 @@ static void misuse_svg(void) {
     NULL_POINTER("out_svg", touchup_svg_create_from_file("absent.svg", NULL, NULL));
     REFUSED(IO, "absent.svg", touchup_svg_create_from_file("absent.svg", NULL, OUT));
     REFUSED(IO, "not a regular file", touchup_svg_create_from_file(".", NULL, OUT));
+
+    NULL_POINTER("data", touchup_image_create_from_encoded(NULL, 9, OUT));
+    NULL_POINTER("out_image", touchup_image_create_from_encoded(text, length, NULL));
+    REFUSED(INVALID_DATA, "no PNG", touchup_image_create_from_encoded(text, length, OUT));
+    REFUSED(INVALID_DATA, "GIF cannot be decoded", touchup_image_create_from_encoded("GIF89a", 6, OUT));
 
     BAD(TouchupSvg, "svg", touchup_svg_destroy(bad));
     BAD_REPORT(touchup_svg_get_info, TouchupSvg, svg, "out_info", TouchupSvgInfo);

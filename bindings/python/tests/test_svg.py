@@ -53,6 +53,11 @@ def test_what_is_left_out_is_listed_and_warned_of(body, words):
     assert np.array_equal(drawn(scene), picture_of(((1, 2, 4, 6), RED)))
 
 
+def test_default_values_are_not_warned_of():
+    style = "letter-spacing:normal;word-spacing:normal;marker:none;filter:none;mask:none;clip-path:none;direction:ltr"
+    assert Scene.from_svg(document(f'<g style="{style}">{SQUARE}<text style="{style}">a</text></g>')).warnings == []
+
+
 def test_text_uses_the_hosts_fonts_families_and_languages():
     text = document('<text y="40" font-size="40" systemLanguage="de">█</text>')
     fonts = {"font_dirs": [FONT_FILE.parent], "families": {"cursive": "DejaVu Sans"}, "default_family": "cursive"}
@@ -71,6 +76,7 @@ def assert_decodes_as_pillow_does(data, levels):
     scene = Scene.from_svg(document(f'<image href="data:image/png;base64,{base64.b64encode(data).decode()}"/>'))
     height, width, _ = expected.shape
     assert tuple(scene.bounds) == (0, 0, width, height)
+    assert touchup.Image.from_encoded(data).size == (width, height)
     assert np.abs(drawn(scene, "transparent")[:height, :width].astype(int) - expected)[8::16, 8::16].max() <= levels
 
 
@@ -103,6 +109,19 @@ def test_a_photo_is_turned_upright(kind):
     for orientation in range(1, 9):
         exif[0x112] = orientation
         assert_decodes_as_pillow_does(saved(quarters(), kind, exif=exif), 3)
+
+
+@pytest.mark.parametrize("kind", ["GIF", "JPEG", "PNG", "WEBP"])
+def test_a_damaged_image_is_decoded_or_refused(kind):
+    data, random, refused = saved(quarters(), kind), np.random.default_rng(5), 0
+    for _ in range(200):
+        damaged = bytearray(data[: random.integers(12, 2 * len(data))])
+        damaged[random.integers(len(damaged))] ^= 1 << random.integers(8)
+        try:
+            assert min(touchup.Image.from_encoded(damaged).size) > 0
+        except (touchup.DataError, touchup.LimitError):
+            refused += 1
+    assert refused
 
 
 def test_bytes_read_files_only_in_a_named_folder(tmp_path):

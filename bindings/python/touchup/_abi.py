@@ -690,6 +690,13 @@ class TouchupFontCollection(ctypes.Structure):
     )
 
 
+class TouchupImage(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('id', ctypes.c_uint64),
+    )
+
+
 class TouchupImageData(ctypes.Structure):
     __slots__ = ()
     _fields_ = (
@@ -707,13 +714,6 @@ _image_data = TouchupImageData(ctypes.sizeof(TouchupImageData), None, 0, 0, PIXE
 
 def image_data() -> TouchupImageData:
     return TouchupImageData.from_buffer_copy(_image_data)
-
-
-class TouchupImage(ctypes.Structure):
-    __slots__ = ()
-    _fields_ = (
-        ('id', ctypes.c_uint64),
-    )
 
 
 class TouchupImageInfo(ctypes.Structure):
@@ -1289,6 +1289,7 @@ touchup_font_collection_destroy = checked('touchup_font_collection_destroy', [To
 touchup_font_collection_add = checked('touchup_font_collection_add', [TouchupFontCollection, TouchupFont])
 touchup_font_collection_set_generic = checked('touchup_font_collection_set_generic', [TouchupFontCollection, ctypes.c_char_p, ctypes.c_char_p])
 touchup_font_collection_get_families = checked('touchup_font_collection_get_families', [TouchupFontCollection, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
+touchup_image_create_from_encoded = checked('touchup_image_create_from_encoded', [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
 touchup_image_create = checked('touchup_image_create', [ctypes.c_uint32, ctypes.c_uint32, ctypes.c_void_p, ctypes.c_void_p])
 touchup_image_destroy = checked('touchup_image_destroy', [TouchupImage])
 touchup_image_get_info = checked('touchup_image_get_info', [TouchupImage, ctypes.c_void_p, ctypes.c_size_t])

@@ -12,7 +12,7 @@ from ._arrays import Array, real_array
 from ._errors import ArgumentError, ShapeError, wrong_type
 from ._object import Object
 from ._pixels import Pixels, from_pillow, is_pillow_image
-from ._values import choice, unsigned
+from ._values import Bytes, byte_string, choice, unsigned
 
 if TYPE_CHECKING:
     import PIL.Image
@@ -39,6 +39,13 @@ class Image(Object):
             unsigned(array.shape[1], "width"), unsigned(len(array), "height"), byref(data), byref(handle)
         )
         self._own(handle)
+
+    @classmethod
+    def from_encoded(cls, data: Bytes) -> "Image":
+        """Decode the bytes of a PNG, JPEG, GIF or WebP file: its first frame, turned upright."""
+        data, handle = byte_string(data, "data"), abi.TouchupImage()
+        abi.touchup_image_create_from_encoded(data, len(data), byref(handle))
+        return cls.__new__(cls)._own(handle)
 
     def update(
         self, pixels: ImageLike, x: int = 0, y: int = 0, *, format: PixelFormat = "rgba8", alpha: AlphaMode = "straight"

@@ -29,6 +29,12 @@ fn strokes_dashes_markers_and_paint_order() {
 }
 
 #[test]
+fn a_control_point_a_hair_off_its_end_does_not_turn_the_cap() {
+    shown("<path d='M4 10C4 10.001 30 9.999 30 10' stroke='red' stroke-width='8'/>")
+        .assert_is(&boxes(&[([4, 6, 30, 14], RED)]), "stray handles");
+}
+
+#[test]
 fn gradients_mix_straight_colours() {
     let stops = "<stop stop-color='red'/><stop offset='1' stop-color='blue' stop-opacity='0'/>";
     let over_white = |t: f64| [(1.0 - t) * (1.0 - t) + t, t, t * (1.0 - t) + t].map(|value| 255.0 * value);

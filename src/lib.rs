@@ -65,7 +65,7 @@ pub use color::Color;
 pub use error::{Error, ErrorKind, Result};
 pub use filter::{Filter, FilterInput, FilterNode, Primitive};
 pub use font_settings::{FontAxis, FontSetting};
-pub use geometry::{Bounds, Cap, Dash, FillRule, Join, Path, Rect, Stroke, Verb};
+pub use geometry::{Bounds, Cap, Dash, FillRule, Join, OutputTransform, Path, Rect, Stroke, Verb};
 #[doc(hidden)]
 pub use gpu::Fault;
 pub use image::{Extend, Image, ImageData, Sampling};

@@ -60,7 +60,7 @@ mod spike;
 mod stage;
 
 pub use blend_mode::BlendMode;
-pub use canvas::{ChunkId, Position};
+pub use canvas::{ChunkId, Position, ViewId};
 pub use color::Color;
 pub use error::{Error, ErrorKind, Result};
 pub use filter::{Filter, FilterInput, FilterNode, Primitive};
@@ -74,7 +74,7 @@ pub use metrics::{FrameMetrics, OffscreenRenderTiming};
 pub use pixels::{AlphaMode, PixelFormat, Pixels};
 pub use renderer::{
     Backend, Canvas, CanvasOptions, Frame, RenderOptions, Renderer, RendererOptions, Target, TargetKind,
-    TargetOptions,
+    TargetOptions, ViewOptions,
 };
 pub use report::Profile;
 pub use routes::{Route, RouteMode};

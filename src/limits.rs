@@ -6,6 +6,9 @@ pub const MAX_TARGET_SIZE: u32 = 16_384;
 /// How deeply layers and scenes nest in a scene, and groups in a canvas.
 pub const MAX_NESTING: u32 = 512;
 
+/// The most views of a canvas, its own included.
+pub const MAX_VIEWS: usize = 64;
+
 /// The most paths, glyphs and layers in a scene, counting every instance.
 pub const MAX_DRAWS: u64 = 1 << 24;
 

@@ -5,14 +5,14 @@ use std::cmp::Reverse;
 use kurbo::{Affine, Point};
 
 use super::tree::{Content, NodeIndex, ROOT};
-use super::{ChunkId, Chunks};
+use super::{ChunkId, Chunks, View};
 use crate::error::Result;
 use crate::geometry::Probe;
 use crate::scene::Hit;
 
 impl Chunks {
-    pub fn hit_test(&self, point: Point, tolerance: f64) -> Result<Option<(ChunkId, Hit)>> {
-        self.hit_below(ROOT, Probe::new(point, tolerance)?, self.view.transform)
+    pub fn hit_test(&self, view: &View, point: Point, tolerance: f64) -> Result<Option<(ChunkId, Hit)>> {
+        self.hit_below(ROOT, Probe::new(point, tolerance)?, view.transform)
     }
 
     /// Chunks that do not show are in no index, so they are never reached.

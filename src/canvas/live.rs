@@ -2,9 +2,9 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::log::{Damage, View};
+use super::log::Damage;
 use super::tree::{NodeIndex, Tree};
-use super::walk::Setting;
+use super::view::View;
 use crate::damage::Region;
 use crate::geometry::{Bounds, Placement, Rect};
 use crate::image::Image;
@@ -35,11 +35,13 @@ impl Live {
         };
     }
 
-    pub fn add_image_updates(&mut self, tree: &Tree, view: View, damage: &mut Vec<Damage>) {
+    /// The images' clock at the last call, if any image has been updated since.
+    pub fn take_clock(&mut self) -> Option<u64> {
         let seen = std::mem::replace(&mut self.seen, Image::clock());
-        if seen == self.seen {
-            return;
-        }
+        (seen != self.seen).then_some(seen)
+    }
+
+    pub fn add_image_updates(&self, tree: &Tree, view: View, seen: u64, damage: &mut Vec<Damage>) {
         for (&index, images) in &self.images {
             let updated = images.iter().filter(|image| image.moment() > seen.max(1));
             let updated: HashMap<_, _> =
@@ -47,11 +49,12 @@ impl Live {
             if updated.is_empty() {
                 continue;
             }
-            let Some((drawing, setting)) = shown(tree, view, index) else { continue };
-            let Placement { local, offset } = Placement::new(setting.transform);
+            let Some((drawing, Placement { local, offset }, scissor)) = shown(tree, view, index) else {
+                continue;
+            };
             let rects_of = |image: &Image| updated.get(&image.id()).map_or(&[][..], Vec::as_slice);
             drawing.for_each_update(&rects_of, local, &mut |bounds| {
-                damage.push((bounds.rounded_out().moved(offset).pixels_within(setting.scissor), Some(index)));
+                damage.push((bounds.rounded_out().moved(offset).pixels_within(scissor), Some(index)));
             });
         }
     }
@@ -63,10 +66,11 @@ impl Live {
         }
         let mut backdrops = Vec::new();
         for &index in &self.with_backdrops {
-            let Some((drawing, setting)) = shown(tree, view, index) else { continue };
-            let Placement { local, offset } = Placement::new(setting.transform);
+            let Some((drawing, Placement { local, offset }, scissor)) = shown(tree, view, index) else {
+                continue;
+            };
             drawing.for_each_backdrop(local, &mut |bounds, filter, transform| {
-                let pixels = bounds.rounded_out().moved(offset).pixels_within(setting.scissor);
+                let pixels = bounds.rounded_out().moved(offset).pixels_within(scissor);
                 if !pixels.is_empty() {
                     backdrops.push((tree.painting_order(index), index, pixels, filter.influence(transform)));
                 }
@@ -86,14 +90,14 @@ impl Live {
     }
 }
 
-/// A node's drawing and its setting, cut to the pixels that it covers, if it is painted on its own.
-fn shown(tree: &Tree, view: View, index: NodeIndex) -> Option<(&Recording, Setting)> {
+/// A node's drawing, its placement and the pixels that it covers, if it is painted on its own.
+fn shown(tree: &Tree, view: View, index: NodeIndex) -> Option<(&Recording, Placement, Rect)> {
     let drawing =
         tree[index].drawing().filter(|_| tree.outermost_with_effects(tree[index].parent()).is_none())?;
     let setting = view.setting().inside(tree, index);
     let scissor = setting.pixels(drawing);
     (!scissor.is_empty() && !setting.is_out_of_range())
-        .then_some((&drawing.recording, Setting { scissor, ..setting }))
+        .then(|| (&*drawing.recording, setting.placement(drawing), scissor))
 }
 
 /// A backdrop takes the target's edges to carry on outwards, so damage on them does too.

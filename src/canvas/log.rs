@@ -1,25 +1,18 @@
-//! Turns a canvas's edits into a view's damage.
+//! Turns a canvas's edits into each view's damage.
 //!
 //! What a chunk showed is damaged just before its first edit, and what it shows when the damage is
 //! collected. States in between, which no frame showed, damage nothing.
 
 use std::sync::Arc;
 
-use kurbo::Affine;
-
 use super::difference;
 use super::live::Live;
-use super::tree::{Change, NodeIndex, ROOT, Tree};
-use super::walk::{Filter, Setting, Walk};
-use crate::color::Color;
-use crate::damage::History;
+use super::tree::{Change, NodeIndex, Tree};
+use super::view::{View, ViewIndex, ViewLog, Views};
+use super::walk::Walk;
 use crate::geometry::{Placement, Rect, is_axis_aligned};
-use crate::prepare::Part;
 use crate::scene::Recording;
 use crate::workers::Workers;
-
-/// With more chunks than this, moving the view damages one box around all of them.
-const MAX_CHUNKS_APART: usize = 256;
 
 /// With more scenes than this replaced in one frame, a chunk's changed draws may be merged into one box.
 const MAX_SCENES_APART: usize = 8;
@@ -27,20 +20,6 @@ const MAX_SCENES_APART: usize = 8;
 /// Replaced scenes are compared on a thread for each so many of them, which takes them in lots.
 const SCENES_PER_THREAD: usize = 32;
 const SCENES_PER_LOT: usize = 8;
-
-/// A size, a background and a transform onto a canvas.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct View {
-    pub size: Rect,
-    pub background: Color,
-    pub transform: Affine,
-}
-
-impl View {
-    pub(super) fn setting(&self) -> Setting {
-        Setting { transform: self.transform, scissor: self.size }
-    }
-}
 
 /// Damaged pixels, and the node that they are on, if that has kept its place among the others.
 pub(super) type Damage = (Rect, Option<NodeIndex>);
@@ -50,7 +29,9 @@ type NodeName = (NodeIndex, u64);
 
 struct Replaced {
     node: NodeName,
+    view: ViewIndex,
     old: Arc<Recording>,
+    old_placement: Placement,
     old_pixels: Rect,
 }
 
@@ -59,19 +40,17 @@ struct Comparison {
     node: NodeIndex,
     old: Arc<Recording>,
     new: Arc<Recording>,
-    setting: Setting,
+    placement: Placement,
+    scissor: Rect,
     /// What each covers.
     pixels: [Rect; 2],
 }
 
 impl Comparison {
     fn add_damage(&self, may_merge: bool, damage: &mut Vec<Damage>) {
-        let (start, Placement { local, offset }) = (damage.len(), Placement::new(self.setting.transform));
+        let (start, Placement { local, offset }) = (damage.len(), self.placement);
         difference::for_each(&self.old, &self.new, local, &mut |bounds| {
-            damage.push((
-                bounds.rounded_out().moved(offset).pixels_within(self.setting.scissor),
-                Some(self.node),
-            ));
+            damage.push((bounds.rounded_out().moved(offset).pixels_within(self.scissor), Some(self.node)));
         });
         if may_merge {
             merge_if_dense(damage, start, self.pixels, self.node);
@@ -80,16 +59,15 @@ impl Comparison {
 }
 
 pub(super) struct Log {
-    /// The view when damage was last collected.
-    shown: View,
-    pending: Vec<Damage>,
+    pub views: Views,
     rects: Vec<Rect>,
-    /// Whether any node has been moved among the others or removed, so that `pending` cannot say where it was.
+    /// Whether any node has been moved among the others or removed, so that damage cannot say where it was.
     pub has_reordered: bool,
     /// Nodes with effects that must be composed again.
     stale: Vec<NodeName>,
     pub live: Live,
     edited: Vec<NodeName>,
+    /// One for each view that has shown the old scene.
     replaced: Vec<Replaced>,
     comparisons: Vec<Comparison>,
     /// The damage that each thread found in those.
@@ -97,18 +75,16 @@ pub(super) struct Log {
     /// Replaced scenes, which are freed once the GPU has its work.
     pub spent: Vec<Arc<Recording>>,
     walk: Walk,
-    pub history: History,
 }
 
 impl Log {
-    pub fn new(shown: View) -> Self {
-        let mut history = History::default();
-        history.record_everything(1);
-        let (pending, edited, replaced, comparisons, differences, spent, walk) = Default::default();
+    pub fn new(own: View) -> Self {
+        let mut views = Views::new();
+        views.insert(ViewLog::new(own));
+        let (edited, replaced, comparisons, differences, spent, walk) = Default::default();
         let (rects, has_reordered, stale, live) = Default::default();
         Self {
-            shown,
-            pending,
+            views,
             rects,
             has_reordered,
             stale,
@@ -119,14 +95,16 @@ impl Log {
             differences,
             spent,
             walk,
-            history,
         }
     }
 
     /// Call before any edit of a node but the replacing of its scene.
     pub fn before_edit(&mut self, tree: &mut Tree, index: NodeIndex) {
         if !is_wholly_changed(tree, index) && tree.outermost_with_effects(tree[index].parent()).is_none() {
-            self.damage_below(tree, index, self.shown, true);
+            for (_, log) in &mut self.views {
+                let Some(shown) = log.shown else { continue };
+                log.damage_below(&mut self.walk, tree, index, shown, true);
+            }
         }
         self.after_placing(tree, index);
     }
@@ -173,120 +151,126 @@ impl Log {
         if let (Some(old), Change::None) = (node.drawing(), node.change)
             && !is_wholly_changed(tree, index)
         {
-            let old_pixels = self.shown.setting().inside(tree, index).pixels(old);
-            self.replaced.push(Replaced {
-                node: (index, node.serial),
-                old: Arc::clone(&old.recording),
-                old_pixels,
-            });
-            tree[index].change = Change::Scene;
+            for (view, log) in &self.views {
+                let Some(setting) = log.shown.map(|shown| shown.setting().inside(tree, index)) else {
+                    continue;
+                };
+                let (old_placement, old_pixels) = (setting.placement(old), setting.pixels(old));
+                let (node, old) = ((index, node.serial), Arc::clone(&old.recording));
+                self.replaced.push(Replaced { node, view, old, old_placement, old_pixels });
+            }
+            if self.views.iter().any(|(_, log)| log.shown.is_some()) {
+                tree[index].change = Change::Scene;
+            }
         }
     }
 
-    /// Moves the damage of all edits so far into the history.
-    pub fn collect(&mut self, tree: &mut Tree, view: View, workers: &Workers) {
+    /// Moves the damage of all edits so far into the histories of the views that have been rendered, which
+    /// `rendered` joins.
+    pub fn collect(&mut self, tree: &mut Tree, rendered: ViewIndex, workers: &Workers) {
         for name @ (index, _) in self.stale.drain(..) {
             if is_live(tree, name) {
                 tree.refresh(index);
                 self.live.watch(index, tree[index].drawing().map(|drawing| &*drawing.recording));
             }
         }
-        let shown = std::mem::replace(&mut self.shown, view);
-        let is_all_new = shown.size != view.size || shown.background != view.background;
-        let has_moved = shown.transform != view.transform;
-        if has_moved && !is_all_new {
-            self.damage_everything_shown(tree, shown, true);
-            self.damage_everything_shown(tree, view, false);
-        }
         // The new scenes will be prepared next.
         if self.replaced.len() >= SCENES_PER_LOT {
             workers.rouse(self.replaced.len() / 2);
         }
-        self.collect_replaced(tree, has_moved || is_all_new);
-        self.compare_replaced(workers);
-        let mut edited = std::mem::take(&mut self.edited);
-        edited.retain(|&name| is_live(tree, name));
-        for &(index, _) in edited.iter().filter(|_| !(has_moved || is_all_new)) {
-            let parent = tree[index].parent();
-            if !is_wholly_changed(tree, parent) && tree.outermost_with_effects(parent).is_none() {
-                self.damage_below(tree, index, view, false);
+        self.spent.clear();
+        self.edited.retain(|&name| is_live(tree, name));
+        let (mut views, images_seen) = (std::mem::take(&mut self.views), self.live.take_clock());
+        for (index, log) in views.iter_mut().filter(|(index, log)| log.shown.is_some() || *index == rendered)
+        {
+            if log.is_all_new() {
+                log.pending.clear();
+                log.history.record_everything(log.history.newest() + 1);
+            } else {
+                self.collect_edits(tree, index, log, workers);
+                self.record(tree, log, images_seen);
             }
+            log.shown = Some(log.view);
         }
-        edited.drain(..).for_each(|(index, _)| tree[index].change = Change::None);
-        self.edited = edited;
-
-        self.live.add_image_updates(tree, view, &mut self.pending);
-        self.pending.retain(|(rect, _)| !rect.is_empty());
-        if std::mem::take(&mut self.has_reordered) {
-            self.pending.iter_mut().for_each(|(_, node)| *node = None);
-        }
-        self.live.add_backdrops(tree, view, &mut self.pending);
-        self.rects.clear();
-        self.rects.extend(self.pending.drain(..).map(|(rect, _)| rect));
-        self.rects.dedup();
-        let moment = self.history.newest() + 1;
-        if is_all_new {
-            self.history.record_everything(moment);
-        } else if !self.rects.is_empty() {
-            self.history.record(moment, &self.rects);
-        }
-    }
-
-    fn collect_replaced(&mut self, tree: &mut Tree, has_view_changed: bool) {
-        for Replaced { node: name @ (index, _), old, old_pixels } in self.replaced.drain(..) {
-            let is_live = is_live(tree, name);
-            if is_live && tree[index].change == Change::Scene {
+        (self.views, self.has_reordered) = (views, false);
+        for Replaced { node: name @ (index, _), old, .. } in self.replaced.drain(..) {
+            if is_live(tree, name) {
                 tree[index].change = Change::None;
             }
-            let is_in_place = is_live && !has_view_changed && !is_wholly_changed(tree, index);
-            let Some(new) = is_in_place.then(|| tree[index].drawing()).flatten() else {
-                self.pending.push((old_pixels, Some(index)));
-                continue;
-            };
-            let setting = self.shown.setting().inside(tree, index);
-            let both = [old_pixels, setting.pixels(new)];
-            if both.iter().all(|pixels| pixels.is_empty()) {
-                continue;
+            self.spent.push(old);
+        }
+        self.edited.drain(..).for_each(|(index, _)| tree[index].change = Change::None);
+    }
+
+    fn collect_edits(&mut self, tree: &Tree, view: ViewIndex, log: &mut ViewLog, workers: &Workers) {
+        if let Some(shown) = log.shown.filter(|_| !log.is_unchanged()) {
+            log.damage_everything_shown(&mut self.walk, tree, shown, true);
+            log.damage_everything_shown(&mut self.walk, tree, log.view, false);
+        }
+        self.collect_replaced(tree, view, log);
+        self.compare_replaced(log, workers);
+        if !log.is_unchanged() {
+            return;
+        }
+        for &(index, _) in &self.edited {
+            let parent = tree[index].parent();
+            if !is_wholly_changed(tree, parent) && tree.outermost_with_effects(parent).is_none() {
+                log.damage_below(&mut self.walk, tree, index, log.view, false);
             }
-            // Turned, a draw's own box is no longer sure to lie inside its chunk's.
-            if !is_axis_aligned(setting.transform) || setting.is_out_of_range() {
-                self.pending.extend(both.map(|pixels| (pixels, Some(index))));
-                continue;
-            }
-            self.comparisons.push(Comparison {
-                node: index,
-                old,
-                new: Arc::clone(&new.recording),
-                setting,
-                pixels: both,
-            });
         }
     }
 
-    fn compare_replaced(&mut self, workers: &Workers) {
+    /// Adds the damage of images and backdrops to a view's, and moves it all into its history.
+    fn record(&mut self, tree: &Tree, log: &mut ViewLog, images_seen: Option<u64>) {
+        let ViewLog { view, pending, history, .. } = log;
+        images_seen.into_iter().for_each(|seen| self.live.add_image_updates(tree, *view, seen, pending));
+        pending.retain(|(rect, _)| !rect.is_empty());
+        if self.has_reordered {
+            pending.iter_mut().for_each(|(_, node)| *node = None);
+        }
+        self.live.add_backdrops(tree, *view, pending);
+        self.rects.clear();
+        self.rects.extend(pending.drain(..).map(|(rect, _)| rect));
+        self.rects.dedup();
+        if !self.rects.is_empty() {
+            history.record(history.newest() + 1, &self.rects);
+        }
+    }
+
+    fn collect_replaced(&mut self, tree: &Tree, view: ViewIndex, log: &mut ViewLog) {
+        for replaced in self.replaced.iter().filter(|replaced| replaced.view == view) {
+            let Replaced { node: name @ (index, _), old_placement: placement, old_pixels, .. } = *replaced;
+            let is_in_place = is_live(tree, name) && log.is_unchanged() && !is_wholly_changed(tree, index);
+            let Some(new) = is_in_place.then(|| tree[index].drawing()).flatten() else {
+                log.pending.push((old_pixels, Some(index)));
+                continue;
+            };
+            let setting = log.view.setting().inside(tree, index);
+            let pixels = [old_pixels, setting.pixels(new)];
+            if pixels.iter().all(|pixels| pixels.is_empty()) {
+                continue;
+            }
+            // Turned, a draw's own box is no longer sure to lie inside its chunk's. Snapped, it may have moved.
+            if !is_axis_aligned(setting.transform)
+                || setting.is_out_of_range()
+                || (setting.snaps && setting.placement(new) != placement)
+            {
+                log.pending.extend(pixels.map(|pixels| (pixels, Some(index))));
+                continue;
+            }
+            let (old, new, scissor) =
+                (Arc::clone(&replaced.old), Arc::clone(&new.recording), setting.scissor);
+            self.comparisons.push(Comparison { node: index, old, new, placement, scissor, pixels });
+        }
+    }
+
+    fn compare_replaced(&mut self, log: &mut ViewLog, workers: &Workers) {
         let (count, lots) = (self.comparisons.len(), self.comparisons.chunks(SCENES_PER_LOT));
         workers.for_each(count / SCENES_PER_THREAD, &mut self.differences, lots, |rects, lot| {
             lot.iter().for_each(|comparison| comparison.add_damage(count > MAX_SCENES_APART, rects));
         });
-        self.differences.iter_mut().for_each(|rects| self.pending.append(rects));
-        self.spent.clear();
-        self.spent.extend(self.comparisons.drain(..).map(|comparison| comparison.old));
-    }
-
-    fn damage_everything_shown(&mut self, tree: &Tree, view: View, skips_changed: bool) {
-        if tree.len() <= MAX_CHUNKS_APART || view.setting().is_out_of_range() {
-            return self.damage_below(tree, ROOT, view, skips_changed);
-        }
-        let snapping = 1.0 / 256.0;
-        let bounds = tree[ROOT].bounds().transformed(view.transform).inflated(snapping, snapping);
-        self.pending.push((bounds.rounded_out().pixels_within(view.size), None));
-    }
-
-    fn damage_below(&mut self, tree: &Tree, index: NodeIndex, view: View, skips_changed: bool) {
-        let filter = Filter { wants: |rect: Rect| !rect.is_empty(), skips_changed };
-        self.walk.run(tree, index, view.setting().inside(tree, tree[index].parent()), &filter);
-        let drawings = self.walk.steps.iter().filter(|step| step.part == Part::Drawing);
-        self.pending.extend(drawings.map(|step| (step.scissor, Some(step.node))));
+        self.differences.iter_mut().for_each(|rects| log.pending.append(rects));
+        self.comparisons.clear();
     }
 }
 

@@ -1,4 +1,4 @@
-//! A canvas without its pixels: the tree of chunks, its view, and the damage that edits cause.
+//! A canvas without its pixels: the tree of chunks, its views, and the damage that edits cause.
 
 mod difference;
 mod effects;
@@ -6,6 +6,7 @@ mod hit;
 mod live;
 mod log;
 mod tree;
+mod view;
 mod walk;
 
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -14,19 +15,17 @@ use kurbo::Affine;
 
 use self::effects::Effects;
 use self::log::Log;
-pub(crate) use self::log::View;
 use self::tree::{Content, Measured, Node, NodeIndex, Place, ROOT, Tree};
-use self::walk::{Filter, Walk};
+pub use self::view::ViewId;
+pub(crate) use self::view::{View, Viewed};
+use self::walk::Walk;
 use crate::blend_mode::BlendMode;
 use crate::color::check_opacity;
-use crate::damage::{Bins, History};
 use crate::error::{Result, ensure};
 use crate::filter;
 use crate::geometry::check_transform;
 use crate::limits::MAX_NESTING;
-use crate::prepare::{Part, Request};
 use crate::scene::{Clip, Recording, Scene};
-use crate::workers::Workers;
 
 /// Names a chunk of one canvas, until it is removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -58,7 +57,7 @@ pub(crate) struct Departed {
 
 impl Departed {
     fn of(node: &Node) -> Self {
-        Self { users: [node.serial, node.serial + 1], had_scene: matches!(node.content, Content::Scene(_)) }
+        Self { users: node.users(), had_scene: matches!(node.content, Content::Scene(_)) }
     }
 }
 
@@ -72,12 +71,11 @@ pub(crate) struct Chunks {
     tree: Tree,
     log: Log,
     walk: Walk,
-    pub view: View,
 }
 
 impl Chunks {
     pub fn new(view: View) -> Self {
-        Self { tree: Tree::new(next_serial()), log: Log::new(view), walk: Walk::default(), view }
+        Self { tree: Tree::new(next_serial()), log: Log::new(view), walk: Walk::default() }
     }
 
     /// Unique in the process.
@@ -152,6 +150,10 @@ impl Chunks {
 
     pub fn set_visible(&mut self, chunk: ChunkId, is_visible: bool) -> Result<()> {
         self.set(chunk, is_visible, |node| &mut node.is_visible, bool::eq).map(drop)
+    }
+
+    pub fn set_snapped(&mut self, chunk: ChunkId, snaps: bool) -> Result<()> {
+        self.set(chunk, snaps, |node| &mut node.snaps, bool::eq).map(drop)
     }
 
     pub fn set_clip(&mut self, chunk: ChunkId, clip: Option<Clip>) -> Result<()> {
@@ -260,27 +262,13 @@ impl Chunks {
         Ok(self.tree[self.find(chunk, "chunk")?].is_visible)
     }
 
+    pub fn is_snapped(&self, chunk: ChunkId) -> Result<bool> {
+        Ok(self.tree[self.find(chunk, "chunk")?].snaps)
+    }
+
     pub fn parent(&self, chunk: ChunkId) -> Result<Option<ChunkId>> {
         let parent = self.tree[self.find(chunk, "chunk")?].parent();
         Ok((parent != ROOT).then(|| self.id_of(parent)))
-    }
-
-    /// The view's damage, with that of every edit so far.
-    pub fn history(&mut self, workers: &Workers) -> &History {
-        self.log.collect(&mut self.tree, self.view, workers);
-        &self.log.history
-    }
-
-    /// Frees the scenes that were replaced before the last [`Self::history`].
-    pub fn discard_replaced(&mut self) {
-        self.log.spent.clear();
-    }
-
-    /// Visits what may touch the damage, from back to front.
-    pub fn for_each_request(&mut self, damage: &Bins, mut visit: impl FnMut(&Request, Part)) {
-        let filter = Filter { wants: |rect| damage.may_touch(rect), skips_changed: false };
-        self.walk.run(&self.tree, ROOT, self.view.setting(), &filter);
-        self.walk.steps.iter().for_each(|step| visit(&step.request(&self.tree), step.part));
     }
 
     fn id_of(&self, index: NodeIndex) -> ChunkId {

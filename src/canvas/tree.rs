@@ -1,7 +1,7 @@
 //! The ordered tree of chunks. Each group indexes its children in its own coordinates, so moving a group
 //! touches none of them.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ops::Bound::{Excluded, Unbounded};
 use std::ops::{Index, IndexMut};
@@ -25,12 +25,17 @@ const ORDER_GAP: i128 = 1 << 64;
 /// Indexed boxes are cut to this, so that their areas stay finite.
 const FAR: f64 = 1e100;
 
+/// A turned recording keeps its bounds for this many views at different scales.
+const MAX_TURNED: usize = 4;
+
 pub(super) struct Node {
     /// Unique in the process, and even: the next number names its layer.
     pub serial: u64,
     pub transform: Affine,
     pub opacity: f32,
     pub is_visible: bool,
+    /// Whether its drawing and its clip are fitted to whole pixels.
+    pub snaps: bool,
     pub clip: Option<Measured>,
     pub content: Content,
     /// Set if it blends or filters.
@@ -65,17 +70,17 @@ pub(super) struct Children {
 
 type Indexed = GeomWithData<Rectangle<[f64; 2]>, NodeIndex>;
 
-/// A recording that remembers its bounds under the last turning transform, which are slow to find.
+/// A recording that remembers its bounds under the last few turning transforms, which are slow to find.
 pub(super) struct Measured {
     pub recording: Arc<Recording>,
     /// The recording's, at hand so that a walk touches only nodes.
-    bounds: Bounds,
-    turned: Cell<(Affine, Bounds)>,
+    pub bounds: Bounds,
+    turned: RefCell<Vec<(Affine, Bounds)>>,
 }
 
 impl Measured {
     pub fn new(recording: Arc<Recording>) -> Self {
-        Self { bounds: recording.bounds, recording, turned: Cell::new((Affine::IDENTITY, Bounds::EMPTY)) }
+        Self { bounds: recording.bounds, recording, turned: RefCell::default() }
     }
 
     pub fn bounds_under(&self, transform: Affine) -> Bounds {
@@ -83,10 +88,14 @@ impl Measured {
             return self.bounds.transformed(transform);
         }
         let linear = transform.with_translation(Vec2::ZERO);
-        if self.turned.get().0 != linear {
-            self.turned.set((linear, self.recording.bounds_under(linear)));
-        }
-        self.turned.get().1.moved(transform.translation())
+        let mut turned = self.turned.borrow_mut();
+        let known = turned.iter().find(|known| known.0 == linear).map(|known| known.1);
+        let bounds = known.unwrap_or_else(|| {
+            turned.truncate(MAX_TURNED - 1);
+            turned.insert(0, (linear, self.recording.bounds_under(linear)));
+            turned[0].1
+        });
+        bounds.moved(transform.translation())
     }
 }
 
@@ -108,6 +117,7 @@ impl Node {
             transform,
             opacity,
             is_visible,
+            snaps: false,
             clip,
             content,
             effects: None,
@@ -116,6 +126,11 @@ impl Node {
             order,
             indexed,
         }
+    }
+
+    /// Its names as a user of the cache.
+    pub fn users(&self) -> [u64; 2] {
+        [self.serial, self.serial + 1]
     }
 
     pub fn parent(&self) -> NodeIndex {

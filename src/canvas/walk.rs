@@ -13,12 +13,14 @@ use crate::prepare::{Part, Request};
 pub(super) struct Setting {
     pub transform: Affine,
     pub scissor: Rect,
+    /// Whether what lies directly in it is fitted to whole pixels.
+    pub snaps: bool,
 }
 
 impl Setting {
     /// The setting of a node's content, given that of the node.
     pub fn enter(self, node: &Node) -> Self {
-        let inner = Self { transform: self.transform * node.transform, ..self };
+        let inner = Self { transform: self.transform * node.transform, snaps: node.snaps, ..self };
         let scissor = match &node.clip {
             _ if !node.is_shown() => Rect::EMPTY,
             Some(clip) => inner.pixels(clip),
@@ -32,12 +34,18 @@ impl Setting {
         if index == ROOT { self } else { self.inside(tree, tree[index].parent()).enter(&tree[index]) }
     }
 
+    /// Where a recording in this space goes.
+    pub fn placement(self, content: &Measured) -> Placement {
+        let placement = Placement::new(self.transform);
+        if self.snaps { placement.snapped(content.bounds) } else { placement }
+    }
+
     /// The pixels that a recording in this space may touch.
     pub fn pixels(self, content: &Measured) -> Rect {
         if self.is_out_of_range() {
             return self.scissor;
         }
-        let Placement { local, offset } = Placement::new(self.transform);
+        let Placement { local, offset } = self.placement(content);
         content.bounds_under(local).rounded_out().moved(offset).pixels_within(self.scissor)
     }
 
@@ -111,9 +119,13 @@ impl Walk {
         if setting.scissor.is_empty() || (filter.skips_changed && node.change != Change::None) {
             return Rect::EMPTY;
         }
-        let placement = Placement::new(setting.transform);
-        let clip = node.clip.as_ref().and_then(|clip| clip.recording.first_shape());
-        let is_clipped = clip.is_some_and(|clip| clip.whole_pixels_under(placement.local).is_none());
+        let clip_placement = node.clip.as_ref().and_then(|clip| {
+            let (shape, placement) = (clip.recording.first_shape()?, setting.placement(clip));
+            shape.whole_pixels_under(placement.local).is_none().then_some(placement)
+        });
+        // An opacity alone has no place, so its records serve wherever the chunk moves.
+        let (is_clipped, placement) =
+            (clip_placement.is_some(), clip_placement.unwrap_or(Placement::IDENTITY));
         let mut step = Step { node: index, part: Part::Drawing, placement, scissor: Rect::EMPTY, is_clipped };
         let (start, has_layer) =
             (self.steps.len(), (is_clipped || node.opacity < 1.0) && node.effects.is_none());
@@ -122,7 +134,7 @@ impl Walk {
             (Some(scene), _) | (None, Content::Scene(scene)) => {
                 step.scissor =
                     Some(setting.pixels(scene)).filter(|&rect| (filter.wants)(rect)).unwrap_or_default();
-                self.steps.push(step);
+                self.steps.push(Step { placement: setting.placement(scene), ..step });
             }
             (None, Content::Group(children)) => {
                 let (base, takes_all) = (self.waiting.len(), setting.is_out_of_range());
@@ -143,8 +155,6 @@ impl Walk {
         if step.scissor.is_empty() {
             self.steps.truncate(start);
         } else if has_layer {
-            // An opacity alone has no place, so its records serve wherever the chunk moves.
-            step.placement = if is_clipped { placement } else { Placement::IDENTITY };
             self.steps[start] = Step { part: Part::LayerStart, ..step };
             self.steps.push(Step { part: Part::LayerEnd, ..step });
         }

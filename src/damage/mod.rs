@@ -1,11 +1,13 @@
 //! Sets of pixels that need painting. Nothing here knows of scenes or devices.
 
 mod bins;
+mod cap;
 mod history;
 mod region;
 mod tiles;
 
 pub(crate) use bins::{BIN, Bins};
+pub(crate) use cap::Cap;
 pub(crate) use history::History;
 pub(crate) use region::Region;
 pub(crate) use tiles::{Mask, TILE, Tile, Tiles};

@@ -36,6 +36,14 @@ impl Region {
         }
     }
 
+    /// Becomes exactly these rectangles, which must not overlap or be empty.
+    pub fn set_apart(&mut self, rects: impl IntoIterator<Item = Rect>) {
+        self.rects.clear();
+        self.rects.extend(rects);
+        self.rects.sort_unstable_by_key(|rect| (rect.y0, rect.x0));
+        self.bounds = self.rects.iter().fold(Rect::EMPTY, |hull, &rect| hull.hull(rect));
+    }
+
     /// Ordered by top edge, then by left edge.
     pub fn rects(&self) -> &[Rect] {
         &self.rects

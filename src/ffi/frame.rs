@@ -98,6 +98,8 @@ pub(super) unsafe fn render_options<'a>(options: *const TouchupRenderOptions) ->
         full: full != 0,
         profile: TouchupProfile::decode(profile, "options.profile")?,
         highlight: highlight != 0,
+        age: None,
+        max_rects: 0,
         // SAFETY: the contract covers the pointers inside a struct too.
         pixels: has_pixels.then(|| unsafe { pointers::pixels(pixels, "options.pixels") }).transpose()?,
     })

@@ -2,8 +2,17 @@
 
 use kurbo::{Affine, Vec2};
 
+use super::Bounds;
+
 /// Translations snap to this many steps in a pixel.
 const SUBPIXELS: f64 = 256.0;
+
+/// An edge snaps up from this fraction of a pixel. Wayland's scales put edges on 120ths, and this lies between
+/// two of those, so that rounding noise cannot part two chunks that share an edge.
+const SNAPS_UP_FROM: f64 = 0.5 - 1.0 / 240.0;
+
+/// A box thinner than this many pixels is too faint to be widened to one.
+const THINNEST_SNAPPED: f64 = 1.0 / 16.0;
 
 /// A transform onto a target, as whole pixels and the rest.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,6 +36,34 @@ impl Placement {
         let [a, b, c, d, e, f] = transform.as_coeffs();
         let ((whole_x, part_x), (whole_y, part_y)) = (split(e), split(f));
         Self { local: Affine::new([a, b, c, d, part_x, part_y]), offset: Vec2::new(whole_x, whole_y) }
+    }
+
+    /// Stretched so that each edge of a box lands on the nearest line between pixels, at least one pixel apart.
+    /// The box stays within the pixels that it touched. A placement that turns or skews it is left as it is.
+    pub fn snapped(self, content: Bounds) -> Self {
+        let linear = self.local.with_translation(Vec2::ZERO);
+        let (own, shift) = (content.transformed(linear), self.local.translation());
+        let lengths = [own.x1 - own.x0, own.y1 - own.y0];
+        if !is_axis_aligned(linear) || !lengths.iter().all(|length| (THINNEST_SNAPPED..1e12).contains(length))
+        {
+            return self;
+        }
+        // The stretch, and the shift as a fraction and whole pixels. The fraction depends only on the stretch,
+        // so a chunk that moves is prepared again only when its size in pixels changes.
+        let fit = |start: f64, end: f64, shift: f64| {
+            let [first, last] = [start, end].map(|edge| (edge + shift + 1.0 - SNAPS_UP_FROM).floor());
+            let (first, count) = if first < last {
+                (first, last - first)
+            } else {
+                ((start.midpoint(end) + shift).floor(), 1.0)
+            };
+            let stretch = count / (end - start);
+            let whole = (-start * stretch).floor();
+            (stretch, -start * stretch - whole, first + whole)
+        };
+        let (x, y) = (fit(own.x0, own.x1, shift.x), fit(own.y0, own.y1, shift.y));
+        let local = linear.then_scale_non_uniform(x.0, y.0).with_translation(Vec2::new(x.1, y.1));
+        Self { local, offset: self.offset + Vec2::new(x.2, y.2) }
     }
 }
 

@@ -55,9 +55,10 @@ impl<'a> ImageData<'a> {
             for (to, &[first, green, third, alpha]) in to.iter_mut().zip(from) {
                 let (red, blue) =
                     if self.format == PixelFormat::Bgra8 { (third, first) } else { (first, third) };
+                let alpha = if self.alpha == AlphaMode::Opaque { 0xff } else { alpha };
                 let [red, green, blue] = [red, green, blue].map(|value| match self.alpha {
                     AlphaMode::Straight => ((u32::from(value) * u32::from(alpha) + 127) / 255) as u8,
-                    AlphaMode::Premultiplied => value.min(alpha),
+                    AlphaMode::Premultiplied | AlphaMode::Opaque => value.min(alpha),
                 });
                 *to = u32::from_le_bytes([red, green, blue, alpha]);
             }

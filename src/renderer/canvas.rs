@@ -43,8 +43,8 @@ impl CanvasOptions {
 ///
 /// A chunk is a scene or a group of chunks. Its transform, visibility, clip and opacity apply to all below.
 pub struct Canvas {
-    renderer: Renderer,
-    chunks: Chunks,
+    pub(super) renderer: Renderer,
+    pub(super) chunks: Chunks,
     target: Target,
 }
 
@@ -88,6 +88,19 @@ impl Canvas {
     /// Shows or hides a chunk.
     pub fn set_visible(&mut self, chunk: ChunkId, is_visible: bool) -> Result<()> {
         self.chunks.set_visible(chunk, is_visible)
+    }
+
+    /// Sets whether the box around a chunk's scene, and that around its clip, are stretched so that their edges
+    /// lie between pixels, in every view. Chunks that share an edge then meet without a seam at any scale.
+    ///
+    /// Chunks below it do not inherit this. It does nothing under a rotation, or below a blend or filter.
+    pub fn set_snapped(&mut self, chunk: ChunkId, is_snapped: bool) -> Result<()> {
+        self.chunks.set_snapped(chunk, is_snapped)
+    }
+
+    /// Whether a chunk's edges snap to pixels.
+    pub fn is_snapped(&self, chunk: ChunkId) -> Result<bool> {
+        self.chunks.is_snapped(chunk)
     }
 
     /// Sets a chunk's clip, in the chunk's own coordinates, so that it moves with it.
@@ -142,7 +155,7 @@ impl Canvas {
         let shared = &self.renderer.0;
         shared.engine.lock().forget(gone.into_iter().flat_map(|departed| {
             shared.tracked_chunks.fetch_sub(departed.had_scene.into(), Ordering::Relaxed);
-            departed.users
+            self.chunks.in_every_view(departed.users)
         }));
     }
 
@@ -168,45 +181,45 @@ impl Canvas {
 
     /// The topmost chunk that draws within `tolerance` of a point, both in pixels, and what it has there.
     pub fn hit_test(&self, point: Point, tolerance: f64) -> Result<Option<(ChunkId, Hit)>> {
-        self.chunks.hit_test(point, tolerance)
+        self.chunks.hit_test(self.chunks.own(), point, tolerance)
     }
 
     /// Sets the transform from the canvas to pixels.
     pub fn set_view(&mut self, transform: Affine) -> Result<()> {
         check_transform(transform, "transform")?;
-        self.chunks.view.transform = transform;
+        self.chunks.own_mut().transform = transform;
         Ok(())
     }
 
     /// The transform from the canvas to pixels.
     pub fn view(&self) -> Affine {
-        self.chunks.view.transform
+        self.chunks.own().transform
     }
 
     /// Sets what lies under all chunks.
     pub fn set_background(&mut self, background: Color) -> Result<()> {
         background.check("background")?;
-        self.chunks.view.background = background;
+        self.chunks.own_mut().background = background;
         Ok(())
     }
 
     /// What lies under all chunks.
     pub fn background(&self) -> Color {
-        self.chunks.view.background
+        self.chunks.own().background
     }
 
     /// Changes the size of the view and of the canvas's own target.
     pub fn resize(&mut self, width: u32, height: u32) -> Result<()> {
         if (width, height) != self.size() {
             self.target.resize(width, height)?;
-            self.chunks.view.size = Rect::of_size(width, height);
+            self.chunks.own_mut().size = Rect::of_size(width, height);
         }
         Ok(())
     }
 
     /// The view's width and height.
     pub fn size(&self) -> (u32, u32) {
-        (self.chunks.view.size.width(), self.chunks.view.size.height())
+        (self.chunks.own().size.width(), self.chunks.own().size.height())
     }
 
     /// Its own offscreen target.
@@ -216,7 +229,9 @@ impl Canvas {
 
     /// The pixels that the next render into a target, or with `None` its own, would write.
     pub fn pending_damage(&mut self, target: Option<&Target>) -> Result<Vec<Rect>> {
-        target.unwrap_or(&self.target).pending_damage(&self.renderer, Source::Canvas(&mut self.chunks))
+        target
+            .unwrap_or(&self.target)
+            .pending_damage(&self.renderer, Source::Canvas(self.chunks.through_own()))
     }
 
     /// Paints whatever a target of its size, or with `None` its own, does not yet show.
@@ -229,7 +244,7 @@ impl Canvas {
         let background = self.background();
         target.unwrap_or(&self.target).render(
             &self.renderer,
-            Source::Canvas(&mut self.chunks),
+            Source::Canvas(self.chunks.through_own()),
             background,
             options,
             frame,

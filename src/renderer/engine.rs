@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::passes::Output;
 use super::rasters::Rasters;
-use crate::canvas::Chunks;
+use crate::canvas::Viewed;
 use crate::damage::{Bins, Region, Tiles};
 use crate::error::{ErrorKind, Result, error, try_vec};
 use crate::geometry::{Placement, Rect};
@@ -32,7 +32,7 @@ pub(super) enum Surface {
 }
 
 pub(super) enum Source<'a> {
-    Canvas(&'a mut Chunks),
+    Canvas(Viewed<'a>),
     /// With the caller's damage.
     Scene(Arc<Recording>, Option<&'a [Rect]>),
     /// The content of a filtered layer or of a pattern.
@@ -77,6 +77,8 @@ pub(super) struct Engine {
     pub gpu: Option<gpu::Painter>,
     /// Where the GPU paints frames for host memory, before they are copied.
     intermediate: Option<gpu::Surface>,
+    /// Where the CPU paints frames for host memory that is turned.
+    pub upright: Vec<u32>,
     /// Paints where there is no GPU, and what a software driver cannot.
     pub cpu: cpu::Painter,
     pub workers: Arc<Workers>,
@@ -103,6 +105,7 @@ impl Engine {
         Self {
             gpu,
             intermediate,
+            upright: Vec::new(),
             cpu,
             workers,
             timeline,
@@ -140,6 +143,9 @@ impl Engine {
         if let (Some(Surface::Gpu(surface)), Some(painter)) = (unused, self.gpu.as_mut()) {
             painter.destroy_surface(surface);
         }
+        if self.host_targets == 0 {
+            self.upright = Vec::new();
+        }
         self.targets -= 1;
         if self.targets == 0 {
             self.trim();
@@ -150,7 +156,7 @@ impl Engine {
     pub fn trim(&mut self) {
         (self.cache, self.list, self.bins, self.tiles, self.gpu_rasters, self.cpu_rasters) =
             Default::default();
-        self.cpu = cpu::Painter::new();
+        (self.cpu, self.upright) = (cpu::Painter::new(), Vec::new());
         if let Some(gpu) = &mut self.gpu {
             self.intermediate.take().into_iter().for_each(|surface| gpu.destroy_surface(surface));
             gpu.trim();
@@ -198,9 +204,10 @@ impl Engine {
         }
     }
 
-    fn end_frame(&mut self) {
-        self.gpu_rasters.end_frame();
-        self.cpu_rasters.end_frame();
+    fn end_frame(&mut self, source: &Source) {
+        let views = if let Source::Canvas(viewed) = source { viewed.view_count() as u64 } else { 1 };
+        self.gpu_rasters.end_frame(views);
+        self.cpu_rasters.end_frame(views);
         if self.cpu_rasters.is_oversized() {
             self.cpu.release_texels();
             self.cpu_rasters.reset(0);
@@ -239,14 +246,17 @@ impl Engine {
             Destination::Host(mut rows) if self.gpu.is_some() => {
                 self.render_through_gpu(&mut job, &mut rows, report)
             }
+            Destination::Host(mut rows) if rows.is_turned() => {
+                self.render_turned(&mut job, &mut rows, report)
+            }
             Destination::Host(mut rows) => self.render_on_cpu(&mut job, &mut rows, report),
         };
-        self.end_frame();
+        self.end_frame(job.source);
         let samples = self.gpu.as_mut().map(|gpu| std::mem::take(&mut gpu.samples)).unwrap_or_default();
         painted.map(|id| Submitted { id, was_split: job.was_split, samples })
     }
 
-    fn render_on_cpu(&mut self, job: &mut Job, rows: &mut Rows, report: &mut Report) -> Result<u64> {
+    pub fn render_on_cpu(&mut self, job: &mut Job, rows: &mut Rows, report: &mut Report) -> Result<u64> {
         let id = self.timeline.submit(0, true);
         let painted = self.paint(job, job.damage, &mut Output::Cpu(rows), true, report);
         self.timeline.complete(id);

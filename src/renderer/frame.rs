@@ -21,11 +21,25 @@ pub struct RenderOptions<'a> {
     pub highlight: bool,
     /// The memory of a host-memory target, and only of that. Such a frame waits.
     pub pixels: Option<Pixels<'a>>,
+    /// For a host that renders several buffers through one host-memory target: how many frames ago `pixels`
+    /// was painted. 1 is the previous frame, and 0 is unknown. Each frame that has damage counts.
+    pub age: Option<u32>,
+    /// The most rectangles in each of the frame's damages, or 0 for no limit. More are merged, and the pixels
+    /// between them are painted too.
+    pub max_rects: usize,
 }
 
 impl Default for RenderOptions<'_> {
     fn default() -> Self {
-        Self { wait: true, full: false, profile: Profile::Off, highlight: false, pixels: None }
+        Self {
+            wait: true,
+            full: false,
+            profile: Profile::Off,
+            highlight: false,
+            pixels: None,
+            age: None,
+            max_rects: 0,
+        }
     }
 }
 
@@ -34,6 +48,9 @@ impl Default for RenderOptions<'_> {
 pub struct Frame {
     pub(super) submission_id: u64,
     pub(super) damage: Vec<Rect>,
+    pub(super) changes: Vec<Rect>,
+    /// If not, `changes` is not filled in.
+    pub(super) changes_differ: bool,
     pub(super) is_full: bool,
     pub(super) waited: bool,
     pub(super) metrics: FrameMetrics,
@@ -46,12 +63,19 @@ impl Frame {
         self.submission_id
     }
 
-    /// The pixels that were written, as rectangles that never overlap.
+    /// The pixels that were written, as rectangles that never overlap, in the buffer's coordinates.
     pub fn damage(&self) -> &[Rect] {
         &self.damage
     }
 
-    /// Whether that was the whole target.
+    /// The pixels that differ from the view's previous frame, whichever target that was in: the damage to pass on
+    /// to a display. For a submit they are the caller's. They too never overlap, and are in the buffer's
+    /// coordinates.
+    pub fn changes(&self) -> &[Rect] {
+        if self.changes_differ { &self.changes } else { &self.damage }
+    }
+
+    /// Whether the whole target was written.
     pub fn is_full(&self) -> bool {
         self.is_full
     }

@@ -166,11 +166,12 @@ impl Rasters {
             .has_passed(u64::from(self.capacity) * BYTES_PER_PIXEL as u64, needed * BYTES_PER_PIXEL as u64)
     }
 
-    pub fn end_frame(&mut self) {
+    /// `views` take turns, so each one's backdrops must outlast the others' frames.
+    pub fn end_frame(&mut self, views: u64) {
         const FRAMES_BETWEEN_SWEEPS: u64 = 32;
         self.frame += 1;
         if self.has_grown_since_sweep || self.frame.is_multiple_of(FRAMES_BETWEEN_SWEEPS) {
-            self.sweep(FRAMES_WITHOUT_OWNER);
+            self.sweep(FRAMES_WITHOUT_OWNER * views);
         }
     }
 

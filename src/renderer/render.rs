@@ -6,6 +6,7 @@ use kurbo::Affine;
 
 use super::engine::{Destination, Job, Source, Submitted};
 use super::profiles::ProfiledFrame;
+use super::repaint::Widening;
 use super::target::State;
 use super::{Backend, Frame, RenderOptions, Renderer, Target};
 use crate::color::Color;
@@ -20,43 +21,23 @@ const HIGHLIGHT: Color = Color::rgba8(255, 0, 255, 80);
 
 impl State {
     fn check_source(&self, source: &Source) -> Result<()> {
-        let Source::Canvas(chunks) = source else { return Ok(()) };
-        let (Rect { x1: width, y1: height, .. }, Rect { x1, y1, .. }) = (self.size(), chunks.view.size);
-        let is_same_size = self.size() == chunks.view.size;
-        ensure!(is_same_size, InvalidArgument, "target is {width} x {height}, but the canvas is {x1} x {y1}");
+        let Source::Canvas(viewed) = source else { return Ok(()) };
+        let (Rect { x1: width, y1: height, .. }, Rect { x1, y1, .. }) = (self.size(), viewed.view().size);
+        let upright = if self.options.transform.swaps_axes() { " when upright" } else { "" };
+        ensure!(
+            (width, height) == (x1, y1),
+            InvalidArgument,
+            "target is {width} x {height}{upright}, but the canvas is {x1} x {y1} in this view"
+        );
         Ok(())
     }
 
-    fn check_pixels<'a>(&self, pixels: Option<Pixels<'a>>) -> Result<Option<Rows<'a>>> {
+    fn check_pixels<'a>(&self, pixels: Option<Pixels<'a>>, age: Option<u32>) -> Result<Option<Rows<'a>>> {
         let is_host = self.surface.is_none();
         ensure!(is_host || pixels.is_none(), InvalidArgument, "pixels is only for host-memory targets");
         ensure!(!is_host || pixels.is_some(), InvalidArgument, "pixels is needed for a host-memory target");
-        pixels.map(|pixels| pixels.rows(self.size(), self.options.format, self.options.alpha)).transpose()
-    }
-
-    /// Sets `region` to what has changed. For a canvas, returns what the target shows once that is painted.
-    fn select_changes(&mut self, renderer: &Renderer, source: &mut Source, full: bool) -> Option<(u64, u64)> {
-        let size = self.size();
-        match source {
-            Source::Canvas(chunks) => {
-                let (id, history) = (chunks.id(), chunks.history(&renderer.0.workers));
-                let moment = self.shown.filter(|shown| shown.0 == id && !full).map_or(0, |shown| shown.1);
-                self.region.set(history.since(moment, size).chain(self.invalid.iter().copied()), size);
-                Some((id, history.newest()))
-            }
-            Source::Scene(_, rects) => {
-                self.select(rects.filter(|_| !full));
-                None
-            }
-            Source::Nested(..) => None,
-        }
-    }
-
-    /// Adds to `region` what the last frame tinted.
-    fn select_tinted_too(&mut self) {
-        if !self.tinted.is_empty() {
-            self.region.set([&self.tinted, self.region.rects()].concat(), self.size());
-        }
+        ensure!(is_host || age.is_none(), InvalidArgument, "age is only for host-memory targets");
+        pixels.map(|pixels| self.rows(pixels, self.options.format, self.options.alpha)).transpose()
     }
 }
 
@@ -65,9 +46,9 @@ impl Target {
     pub(super) fn pending_damage(&self, renderer: &Renderer, mut source: Source) -> Result<Vec<Rect>> {
         let mut state = self.state_for(renderer)?;
         state.check_source(&source)?;
-        state.select_changes(renderer, &mut source, false);
+        state.select_missing(renderer, &mut source);
         state.select_tinted_too();
-        Ok(state.region.rects().to_vec())
+        Ok(state.in_buffer(&state.region).collect())
     }
 
     pub(super) fn render(
@@ -82,11 +63,17 @@ impl Target {
         let mut guard = self.state_for(renderer)?;
         let state = &mut *guard;
         state.check_source(&source)?;
-        let (rows, size) = (state.check_pixels(options.pixels)?, state.size());
-        let now_shown = state.select_changes(renderer, &mut source, options.full);
-        let tinted = if options.highlight { state.region.rects().to_vec() } else { Vec::new() };
+        let (rows, size) = (state.check_pixels(options.pixels, options.age)?, state.size());
+        let now_shown = state.select_missing(renderer, &mut source);
+        let RenderOptions { full, age, max_rects, .. } = options;
+        let tinted = match options.highlight {
+            true if full => vec![size],
+            true => state.region.rects().to_vec(),
+            false => Vec::new(),
+        };
         let highlight = options.highlight.then(|| highlight(&tinted)).transpose()?;
         state.select_tinted_too();
+        state.widen(&source, &tinted, Widening { full, age, max_rects });
         report.lap(Phase::DamageSetup);
 
         let (damage, is_host) = (std::mem::take(&mut state.region), rows.is_some());
@@ -112,14 +99,14 @@ impl Target {
         }
         state.region = damage;
         let submitted = painted.transpose()?;
-        state.tinted = tinted;
-        frame.damage.clear();
-        frame.damage.extend_from_slice(state.region.rects());
-        drop(guard);
-        if let Source::Canvas(chunks) = source {
-            chunks.discard_replaced();
+        state.report_damage(frame);
+        frame.is_full = state.region.area() == size.area();
+        if let Source::Canvas(mut viewed) = source {
+            viewed.end_frame(&tinted);
             report.lap(if submitted.is_some() { Phase::Submit } else { Phase::DamageSetup });
         }
+        state.tinted = tinted;
+        drop(guard);
 
         let id = submitted.as_ref().map_or_else(|| renderer.0.timeline.newest(), |submitted| submitted.id);
         let was_split = submitted.as_ref().is_some_and(|submitted| submitted.was_split);
@@ -130,7 +117,7 @@ impl Target {
                 report.lap(Phase::SettleWait);
             }
         }
-        (frame.submission_id, frame.is_full) = (id, frame.damage == [size]);
+        frame.submission_id = id;
         frame.metrics = renderer.last_seen_metrics();
         frame.timing = match submitted.filter(|_| report.is_profiled()) {
             Some(submitted) => renderer.keep_profile(submitted, &report, frame)?,

@@ -6,11 +6,12 @@ use parking_lot::{Mutex, MutexGuard};
 
 use super::Renderer;
 use super::engine::Surface;
+use super::repaint::Repaint;
 use crate::damage::{History, Region};
 use crate::error::{Result, ensure, error, try_vec, write_file};
-use crate::geometry::Rect;
+use crate::geometry::{OutputTransform, Rect};
 use crate::limits::MAX_TARGET_SIZE;
-use crate::pixels::{AlphaMode, BYTES_PER_PIXEL, PixelFormat, Pixels};
+use crate::pixels::{AlphaMode, BYTES_PER_PIXEL, PixelFormat, Pixels, Rows};
 
 /// With more invalid rectangles than this, they are merged.
 const MAX_INVALID: usize = 4096;
@@ -30,9 +31,9 @@ pub enum TargetKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TargetOptions {
-    /// In pixels.
+    /// The buffer's, in pixels.
     pub width: u32,
-    /// In pixels.
+    /// The buffer's, in pixels.
     pub height: u32,
     /// Where its pixels are.
     pub kind: TargetKind,
@@ -40,18 +41,36 @@ pub struct TargetOptions {
     pub format: PixelFormat,
     /// The alpha mode of the bytes that the host gets.
     pub alpha: AlphaMode,
+    /// How the picture lies in the pixels that the host gets. Every rectangle that goes with the target is in
+    /// the buffer's coordinates; scenes and views are upright.
+    pub transform: OutputTransform,
 }
 
 impl TargetOptions {
     /// Offscreen, premultiplied RGBA8.
     pub fn new(width: u32, height: u32) -> Self {
-        let (kind, format, alpha) = Default::default();
-        Self { width, height, kind, format, alpha }
+        let (kind, format, alpha, transform) = Default::default();
+        Self { width, height, kind, format, alpha, transform }
     }
 
+    /// That of the upright picture, which is what is painted.
     fn size(&self) -> Rect {
-        Rect::of_size(self.width, self.height)
+        let (width, height) = self.transform.size((self.width, self.height));
+        Rect::of_size(width, height)
     }
+
+    /// Rectangles of the buffer, in the upright picture.
+    fn upright(self, rects: &[Rect]) -> impl Iterator<Item = Rect> {
+        rects.iter().map(move |&rect| self.transform.inverse().rect(rect, (self.width, self.height)))
+    }
+}
+
+pub(super) fn check_size(width: u32, height: u32) -> Result<()> {
+    for (name, side) in [("width", width), ("height", height)] {
+        ensure!(side > 0, InvalidArgument, "{name} is 0; it must be at least 1");
+        ensure!(side <= MAX_TARGET_SIZE, LimitExceeded, "{name} is {side}; the limit is {MAX_TARGET_SIZE}");
+    }
+    Ok(())
 }
 
 /// Pixels to paint into. It remembers which state of a canvas it shows, so a host can rotate several.
@@ -71,10 +90,11 @@ impl Drop for Shared {
     }
 }
 
+/// Its rectangles are upright.
 pub(super) struct State {
     pub options: TargetOptions,
     pub surface: Option<Surface>,
-    /// The canvas that it shows, and the moment in that canvas's history.
+    /// The view that it shows, and the moment in that view's history.
     pub shown: Option<(u64, u64)>,
     /// Where it does not show that.
     pub invalid: Vec<Rect>,
@@ -83,26 +103,30 @@ pub(super) struct State {
     /// What each submission wrote.
     pub written: History,
     pub region: Region,
+    pub repaint: Repaint,
 }
 
 impl State {
     fn new(renderer: &Renderer, options: TargetOptions) -> Result<Self> {
-        for (name, side) in [("width", options.width), ("height", options.height)] {
-            ensure!(side > 0, InvalidArgument, "{name} is 0; it must be at least 1");
-            ensure!(
-                side <= MAX_TARGET_SIZE,
-                LimitExceeded,
-                "{name} is {side}; the limit is {MAX_TARGET_SIZE}"
-            );
-        }
+        check_size(options.width, options.height)?;
         let is_offscreen = options.kind == TargetKind::Offscreen;
         let surface = renderer.0.engine.lock().add_target(options.size(), is_offscreen)?;
-        let (shown, invalid, tinted, written, region) = Default::default();
-        Ok(Self { options, surface, shown, invalid, tinted, written, region })
+        let (shown, invalid, tinted, written, region, repaint) = Default::default();
+        Ok(Self { options, surface, shown, invalid, tinted, written, region, repaint })
     }
 
     pub fn size(&self) -> Rect {
         self.options.size()
+    }
+
+    /// A region's rectangles in the buffer's coordinates.
+    pub fn in_buffer(&self, region: &Region) -> impl Iterator<Item = Rect> {
+        let (transform, size) = (self.options.transform, self.size());
+        region.rects().iter().map(move |&rect| transform.rect(rect, (size.width(), size.height())))
+    }
+
+    pub fn rows<'a>(&self, pixels: Pixels<'a>, format: PixelFormat, alpha: AlphaMode) -> Result<Rows<'a>> {
+        pixels.rows((self.options.width, self.options.height), format, alpha, self.options.transform)
     }
 
     pub fn invalidate(&mut self, rects: impl IntoIterator<Item = Rect>) {
@@ -125,13 +149,17 @@ impl State {
         let surface = self.surface.as_ref();
         let surface = surface
             .ok_or_else(|| error!(InvalidArgument, "target is host memory, which only its host holds"))?;
-        let mut rows = pixels.rows(self.options.size(), format, alpha)?;
+        let mut rows = self.rows(pixels, format, alpha)?;
         renderer.0.engine.lock().read(surface, self.options.size(), self.region.rects(), &mut rows)
     }
 
+    /// Sets `region` to these rectangles of the buffer, or to all of it.
     pub fn select(&mut self, rects: Option<&[Rect]>) {
         let size = self.options.size();
-        self.region.set(rects.unwrap_or(&[size]).iter().copied(), size);
+        self.region.set(
+            self.options.upright(rects.unwrap_or_default()).chain(rects.is_none().then_some(size)),
+            size,
+        );
     }
 
     fn select_written_since(&mut self, renderer: &Renderer, submission_id: u64) {
@@ -174,8 +202,9 @@ impl Target {
     /// Says that these pixels, or with `None` all, no longer show the canvas. Its next render paints them.
     pub fn invalidate(&self, rects: Option<&[Rect]>) {
         let mut state = self.0.state.lock();
+        let options = state.options;
         match rects {
-            Some(rects) => state.invalidate(rects.iter().copied()),
+            Some(rects) => state.invalidate(options.upright(rects)),
             None => state.shown = None,
         }
     }
@@ -197,7 +226,7 @@ impl Target {
     pub fn damage_since(&self, submission_id: u64) -> Vec<Rect> {
         let mut state = self.0.state.lock();
         state.select_written_since(&self.0.renderer, submission_id);
-        state.region.rects().to_vec()
+        state.in_buffer(&state.region).collect()
     }
 
     /// Reads only [`Self::damage_since`], and returns the id to pass next time. Start with 0.
@@ -214,7 +243,9 @@ impl Target {
         let TargetOptions { width, height, .. } = state.options;
         let mut pixels = try_vec(0, state.options.size().area() as usize * BYTES_PER_PIXEL, "the picture")?;
         state.select(None);
-        state.read(&self.0.renderer, Pixels::new(&mut pixels, 0), PixelFormat::Rgba8, AlphaMode::Straight)?;
+        let alpha =
+            if state.options.alpha == AlphaMode::Opaque { AlphaMode::Opaque } else { AlphaMode::Straight };
+        state.read(&self.0.renderer, Pixels::new(&mut pixels, 0), PixelFormat::Rgba8, alpha)?;
         drop(state);
         let mut file = Vec::new();
         let mut encoder = png::Encoder::new(&mut file, width, height);

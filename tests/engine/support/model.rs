@@ -17,6 +17,7 @@ struct Chunk {
     transform: Affine,
     opacity: f32,
     is_visible: bool,
+    is_snapped: bool,
     clip: Option<Clip>,
 }
 
@@ -25,6 +26,8 @@ pub struct Model {
     /// Siblings are in order, from back to front.
     chunks: Vec<Chunk>,
     span: f64,
+    /// Whether some chunks snap to pixels.
+    pub snaps: bool,
     /// What the chunks' images hold, and those images.
     bitmaps: Vec<Bitmap>,
     images: Vec<Image>,
@@ -36,6 +39,7 @@ impl Model {
             canvas: renderer.canvas(&CanvasOptions::new(width, height)).unwrap(),
             chunks: Vec::new(),
             span,
+            snaps: false,
             bitmaps: Vec::new(),
             images: Vec::new(),
         }
@@ -75,6 +79,7 @@ impl Model {
             let copy = copy.unwrap();
             canvas.set_opacity(copy, chunk.opacity).unwrap();
             canvas.set_visible(copy, chunk.is_visible).unwrap();
+            canvas.set_snapped(copy, chunk.is_snapped).unwrap();
             canvas.set_clip(copy, chunk.clip.clone()).unwrap();
             canvas.set_blend(copy, chunk.blend).unwrap();
             canvas.set_filter(copy, chunk.filter.clone()).unwrap();
@@ -119,6 +124,8 @@ impl Model {
         };
         let (id, opacity, is_visible, clip) = (id.unwrap(), 1.0, true, None);
         let (blend, filter) = Default::default();
+        let is_snapped = self.snaps && random.rng.bool();
+        self.canvas.set_snapped(id, is_snapped).unwrap();
         self.chunks.push(Chunk {
             id,
             parent,
@@ -129,6 +136,7 @@ impl Model {
             transform,
             opacity,
             is_visible,
+            is_snapped,
             clip,
         });
     }
@@ -142,6 +150,10 @@ impl Model {
         let (canvas, chunk) = (&mut self.canvas, &mut self.chunks[index]);
         let id = chunk.id;
         let edited = match random.rng.u32(..if self.images.is_empty() { 26 } else { 34 }) {
+            _ if self.snaps && random.one_in(12) => {
+                chunk.is_snapped ^= true;
+                canvas.set_snapped(id, chunk.is_snapped)
+            }
             26 => {
                 chunk.blend =
                     if chunk.blend == BlendMode::Normal { random.blend() } else { BlendMode::Normal };

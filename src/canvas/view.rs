@@ -1,0 +1,227 @@
+//! The views of a canvas. Each has a damage log of its own, in its own pixels.
+
+use kurbo::Affine;
+use slab::Slab;
+
+use super::log::Damage;
+use super::tree::{NodeIndex, ROOT, Tree};
+use super::walk::{Filter, Setting, Walk};
+use super::{Chunks, next_serial};
+use crate::color::Color;
+use crate::damage::{Bins, History};
+use crate::error::{Result, ensure};
+use crate::geometry::Rect;
+use crate::limits::MAX_VIEWS;
+use crate::prepare::{Part, Request};
+use crate::workers::Workers;
+
+/// With more chunks than this, moving the view damages one box around all of them.
+const MAX_CHUNKS_APART: usize = 256;
+
+/// A user of the cache has its view's index from this bit up, so that views do not evict each other.
+const USER_SHIFT: u32 = 56;
+
+pub(super) type ViewIndex = usize;
+pub(super) type Views = Slab<ViewLog>;
+
+/// The view that a canvas comes with.
+const OWN: ViewIndex = 0;
+
+/// Names a view of one canvas, until it is removed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ViewId {
+    canvas: u64,
+    index: ViewIndex,
+    serial: u64,
+}
+
+/// A size, a background and a transform onto a canvas.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct View {
+    pub size: Rect,
+    pub background: Color,
+    pub transform: Affine,
+}
+
+impl View {
+    pub(super) fn setting(&self) -> Setting {
+        Setting { transform: self.transform, scissor: self.size, snaps: false }
+    }
+}
+
+/// The last frame of a view, in whichever target.
+#[derive(Default)]
+pub(crate) struct LastFrame {
+    /// Its moment in the view's history, or 0 if there was none.
+    pub moment: u64,
+    /// Where it was highlighted.
+    pub tinted: Vec<Rect>,
+}
+
+pub(super) struct ViewLog {
+    /// Unique in the process.
+    serial: u64,
+    pub view: View,
+    /// The view when damage was last collected. `None` until it is first rendered, so that it costs nothing.
+    pub shown: Option<View>,
+    pub pending: Vec<Damage>,
+    pub history: History,
+    last_frame: LastFrame,
+}
+
+impl ViewLog {
+    pub fn new(view: View) -> Self {
+        let (shown, pending, history, last_frame) = Default::default();
+        Self { serial: next_serial(), view, shown, pending, history, last_frame }
+    }
+
+    /// Whether every pixel is damaged, whatever the edits.
+    pub fn is_all_new(&self) -> bool {
+        self.shown
+            .is_none_or(|shown| shown.size != self.view.size || shown.background != self.view.background)
+    }
+
+    pub fn is_unchanged(&self) -> bool {
+        self.shown == Some(self.view)
+    }
+
+    pub fn damage_everything_shown(&mut self, walk: &mut Walk, tree: &Tree, view: View, skips_changed: bool) {
+        if tree.len() <= MAX_CHUNKS_APART || view.setting().is_out_of_range() {
+            return self.damage_below(walk, tree, ROOT, view, skips_changed);
+        }
+        let snapping = 1.0 / 256.0;
+        let bounds = tree[ROOT].bounds().transformed(view.transform).inflated(snapping, snapping);
+        self.pending.push((bounds.rounded_out().pixels_within(view.size), None));
+    }
+
+    pub fn damage_below(
+        &mut self,
+        walk: &mut Walk,
+        tree: &Tree,
+        index: NodeIndex,
+        view: View,
+        skips_changed: bool,
+    ) {
+        let filter = Filter { wants: |rect: Rect| !rect.is_empty(), skips_changed };
+        walk.run(tree, index, view.setting().inside(tree, tree[index].parent()), &filter);
+        let drawings = walk.steps.iter().filter(|step| step.part == Part::Drawing);
+        self.pending.extend(drawings.map(|step| (step.scissor, Some(step.node))));
+    }
+}
+
+/// A chunk's name as a user of the cache, in one view.
+fn user_in(view: ViewIndex, user: u64) -> u64 {
+    user | (view as u64) << USER_SHIFT
+}
+
+impl Chunks {
+    pub fn add_view(&mut self, view: View) -> Result<ViewId> {
+        let has_room = self.log.views.len() < MAX_VIEWS;
+        ensure!(has_room, LimitExceeded, "the canvas has reached its limit of {MAX_VIEWS} views");
+        let index = self.log.views.insert(ViewLog::new(view));
+        Ok(self.view_id(index))
+    }
+
+    /// Returns its users of the cache.
+    pub fn remove_view(&mut self, view: ViewId) -> Result<impl Iterator<Item = u64>> {
+        let index = self.find_view(view)?;
+        self.log.views.remove(index);
+        Ok(self.tree.nodes().flat_map(|node| node.users()).map(move |user| user_in(index, user)))
+    }
+
+    pub fn view(&self, view: ViewId) -> Result<&View> {
+        Ok(&self.log.views[self.find_view(view)?].view)
+    }
+
+    pub fn view_mut(&mut self, view: ViewId) -> Result<&mut View> {
+        let index = self.find_view(view)?;
+        Ok(&mut self.log.views[index].view)
+    }
+
+    pub fn own(&self) -> &View {
+        &self.log.views[OWN].view
+    }
+
+    pub fn own_mut(&mut self) -> &mut View {
+        &mut self.log.views[OWN].view
+    }
+
+    pub fn through_own(&mut self) -> Viewed<'_> {
+        Viewed { chunks: self, index: OWN }
+    }
+
+    pub fn through(&mut self, view: ViewId) -> Result<Viewed<'_>> {
+        Ok(Viewed { index: self.find_view(view)?, chunks: self })
+    }
+
+    /// The names in every view of these users of the cache.
+    pub fn in_every_view(&self, users: [u64; 2]) -> impl Iterator<Item = u64> {
+        self.log.views.iter().flat_map(move |(index, _)| users.map(|user| user_in(index, user)))
+    }
+
+    fn view_id(&self, index: ViewIndex) -> ViewId {
+        ViewId { canvas: self.id(), index, serial: self.log.views[index].serial }
+    }
+
+    fn find_view(&self, id: ViewId) -> Result<ViewIndex> {
+        ensure!(id.canvas == self.id(), WrongOwner, "view belongs to another canvas");
+        let is_live = self.log.views.get(id.index).is_some_and(|log| log.serial == id.serial);
+        ensure!(is_live, InvalidArgument, "view was removed from its canvas");
+        Ok(id.index)
+    }
+}
+
+/// A canvas as one of its views shows it: what a frame paints.
+pub(crate) struct Viewed<'a> {
+    chunks: &'a mut Chunks,
+    index: ViewIndex,
+}
+
+impl Viewed<'_> {
+    /// Unique in the process.
+    pub fn id(&self) -> u64 {
+        self.chunks.log.views[self.index].serial
+    }
+
+    pub fn view(&self) -> View {
+        self.chunks.log.views[self.index].view
+    }
+
+    /// How many views the canvas has, this one included.
+    pub fn view_count(&self) -> usize {
+        self.chunks.log.views.len()
+    }
+
+    /// Moves the damage of every edit so far into the history.
+    pub fn collect(&mut self, workers: &Workers) {
+        self.chunks.log.collect(&mut self.chunks.tree, self.index, workers);
+    }
+
+    /// The view's damage, up to the last [`Self::collect`].
+    pub fn history(&self) -> &History {
+        &self.chunks.log.views[self.index].history
+    }
+
+    pub fn last_frame(&self) -> &LastFrame {
+        &self.chunks.log.views[self.index].last_frame
+    }
+
+    /// Notes a frame of all that was collected, and frees the scenes that were replaced before it.
+    pub fn end_frame(&mut self, tinted: &[Rect]) {
+        let ViewLog { history, last_frame, .. } = &mut self.chunks.log.views[self.index];
+        last_frame.moment = history.newest();
+        tinted.clone_into(&mut last_frame.tinted);
+        self.chunks.log.spent.clear();
+    }
+
+    /// Visits what may touch the damage, from back to front.
+    pub fn for_each_request(&mut self, damage: &Bins, mut visit: impl FnMut(&Request, Part)) {
+        let filter = Filter { wants: |rect| damage.may_touch(rect), skips_changed: false };
+        let (setting, Chunks { tree, walk, .. }) = (self.view().setting(), &mut *self.chunks);
+        walk.run(tree, ROOT, setting, &filter);
+        for step in &walk.steps {
+            let request = step.request(tree);
+            visit(&Request { user: user_in(self.index, request.user), ..request }, step.part);
+        }
+    }
+}

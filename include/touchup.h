@@ -107,7 +107,7 @@
 #define TOUCHUP_SVG_OPTIONS_INIT {sizeof(TouchupSvgOptions), 0, 0, NULL, NULL, 0, NULL, 0, NULL, NULL, 1, 0}
 #define TOUCHUP_TEXT_STYLE_INIT \
     {sizeof(TouchupTextStyle), {0}, NULL, 14, 0, TOUCHUP_FONT_STYLE_NORMAL, {0, 0, 0, 1}, 0, 0, 0, 0, NULL, \
-     NULL, 0, NULL, 0}
+     NULL, 0, NULL, 0, {0}}
 #define TOUCHUP_PARAGRAPH_OPTIONS_INIT \
     {sizeof(TouchupParagraphOptions), TOUCHUP_NO_WRAP, TOUCHUP_TEXT_ALIGN_START, TOUCHUP_TEXT_DIRECTION_AUTO, 0, \
      NULL, 0}
@@ -1441,6 +1441,9 @@ typedef struct {
     const TouchupFontSetting *variations;
     // The number of `variations`. Default: 0.
     size_t variation_count;
+    // What to paint with, in the coordinates that the paragraph is drawn in. `color` multiplies it, so
+    // set that to white. Default: the null handle, for the colour alone.
+    TouchupPaint paint;
 } TouchupTextStyle;
 
 // Some bytes of a paragraph's text, with a style that replaces the paragraph's.

@@ -1059,10 +1059,11 @@ class TouchupTextStyle(ctypes.Structure):
         ('feature_count', ctypes.c_size_t),
         ('variations', ctypes.c_void_p),
         ('variation_count', ctypes.c_size_t),
+        ('paint', TouchupPaint),
     )
 
 
-_text_style = TouchupTextStyle(ctypes.sizeof(TouchupTextStyle), (0,), None, 14, 0, FONT_STYLE_NORMAL, (0, 0, 0, 1,), 0, 0, 0, 0, None,      None, 0, None, 0,)
+_text_style = TouchupTextStyle(ctypes.sizeof(TouchupTextStyle), (0,), None, 14, 0, FONT_STYLE_NORMAL, (0, 0, 0, 1,), 0, 0, 0, 0, None,      None, 0, None, 0, (0,),)
 
 
 def text_style() -> TouchupTextStyle:

@@ -297,10 +297,10 @@ fn find_winding(record: Record, thread: u32, pixel: vec2i, is_needed: bool) -> S
     return winding;
 }
 
-// From 0 to 255.
+// In whole 256ths of a pixel, up to 255.
 fn coverage_of(winding: vec4i, is_even_odd: bool) -> vec4u {
     let size = vec4u(abs(winding));
     let folded = size % (2u * FULL);
     let area = select(min(size, vec4u(FULL)), min(folded, 2u * FULL - folded), is_even_odd);
-    return (area * 255u + FULL / 2u) / FULL;
+    return min(area * 256u / FULL, vec4u(255u));
 }

@@ -210,9 +210,10 @@ fn reciprocal(value: i32) -> f32 {
     ((1 << 47) / mantissa) as i32 as f32 * f32::from_bits((230 - (bits >> 23)) << 23)
 }
 
+/// Counts whole 256ths of a pixel, as FreeType does, so that eighths and quarters are exact.
 fn coverage(winding: i32, is_even_odd: bool) -> u8 {
     let size = winding.unsigned_abs();
     let area =
         if is_even_odd { (size % (2 * FULL)).min(2 * FULL - size % (2 * FULL)) } else { size.min(FULL) };
-    ((area * 255 + FULL / 2) / FULL) as u8
+    (area * 256 / FULL).min(255) as u8
 }

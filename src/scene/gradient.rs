@@ -73,7 +73,7 @@ impl Gradient {
             ensure!(
                 (least..=1.0).contains(&offset),
                 InvalidArgument,
-                "the offset of stops[{index}] is {offset}; it must be from {least} to 1"
+                "the offset of stops[{index}] is {offset}; it must be from {least} to 1, as offsets never fall"
             );
             color.check(format_args!("the color of stops[{index}]"))?;
             least = offset;

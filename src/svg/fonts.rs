@@ -55,22 +55,12 @@ impl<'a> Fonts<'a> {
     }
 
     pub fn resolver(&self) -> FontResolver<'_> {
-        let fall_back = FontResolver::default_fallback_selector();
         FontResolver {
             select_font: Box::new(|font, database| {
                 *database = Arc::clone(self.database());
                 self.select(font)
             }),
-            select_fallback: Box::new(move |character, tried, database| {
-                let found = fall_back(character, tried, database);
-                if found.is_none() {
-                    warn(format_args!(
-                        "no font has the character {character:?} (U+{:04X})",
-                        character as u32
-                    ));
-                }
-                found
-            }),
+            select_fallback: FontResolver::default_fallback_selector(),
         }
     }
 
@@ -135,6 +125,23 @@ impl<'a> Fonts<'a> {
             }
             (None, None) => present(name),
         }
+    }
+}
+
+/// Warns of each missing-glyph box. usvg also leaves those where a fallback font shapes to more or fewer glyphs.
+pub(super) fn report_boxes(text: &usvg::Text) {
+    let spans = text.layouted().iter().filter(|span| span.visible);
+    let glyphs = spans.flat_map(|span| &span.positioned_glyphs);
+    let boxes: Vec<_> =
+        glyphs.filter(|glyph| glyph.id.0 == 0).map(|glyph| glyph.text.chars().next()).collect();
+    let report =
+        |name: &str| warn(format_args!("{name} is drawn as a box; give it a font-family that has it"));
+    for &character in boxes.iter().flatten() {
+        report(&format!("the character {character:?} (U+{:04X})", character as u32));
+    }
+    // Only one glyph of a cluster holds its text.
+    if !boxes.is_empty() && boxes.iter().all(Option::is_none) {
+        report("a letter or its mark");
     }
 }
 

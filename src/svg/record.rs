@@ -4,9 +4,9 @@ use foldhash::HashMap;
 use kurbo::Affine;
 use usvg::{ClipPath, Group, ImageKind, Node, Tree};
 
-use super::filters;
 use super::paints::{self, affine, bounds};
 use super::warnings::warn;
+use super::{filters, fonts};
 use crate::blend_mode::BlendMode;
 use crate::error::{ErrorKind, Result, error};
 use crate::geometry::{Bounds, Path, largest_scale_squared};
@@ -119,7 +119,10 @@ impl Recorder<'_> {
         for child in group.children() {
             let drawn = match child {
                 Node::Group(group) => self.group(scene, group, transform),
-                Node::Text(text) => self.group(scene, text.flattened(), transform),
+                Node::Text(text) => {
+                    fonts::report_boxes(text);
+                    self.group(scene, text.flattened(), transform)
+                }
                 Node::Path(path) if path.is_visible() => self.path(scene, path, transform),
                 Node::Image(image) if image.is_visible() => self.image(scene, image, transform),
                 _ => Ok(()),

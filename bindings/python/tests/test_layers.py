@@ -111,7 +111,8 @@ def test_a_chunk_blends_and_filters(renderer):
     [
         (lambda: box_in_layer(blend="dodge"), "'color-dodge'"),
         (lambda: box_in_layer(blend=3), "blend"),
-        (lambda: box_in_layer(blur=-1), "sigma"),
+        (lambda: box_in_layer(blur=-1), "^blur: sigma"),
+        (lambda: box_in_layer(backdrop_blur=None), "^backdrop_blur: sigma"),
         (lambda: box_in_layer(shadow=(1, 2)), "dx, dy, sigma"),
         (lambda: box_in_layer(mask=BOX), "mask"),
         (lambda: box_in_layer(filter="blur(2px)", blur=1), "touchup.Filter"),

@@ -154,4 +154,5 @@ def test_bad_arguments_are_named(arguments, error, words):
 def test_the_svg_page_runs(tmp_path):
     (tmp_path / "icon.svg").write_text(document(SQUARE))
     run_python("\n".join(python_blocks("docs/svg.md")), cwd=tmp_path)
-    assert Image.open(tmp_path / "icon.png").size == (500, 350)
+    with Image.open(tmp_path / "icon.png") as icon:
+        assert icon.size == (500, 350)

@@ -53,6 +53,12 @@ def test_without_a_font_the_systems_are_used():
     assert (paragraph.metrics.width, paragraph.missing) == (1878, [])
 
 
+def test_drawing_a_paragraph_warns_of_missing_characters_at_the_callers_line(font, scene):
+    with pytest.warns(touchup.MissingGlyphWarning, match="1 of the characters") as caught:
+        scene.paragraph(touchup.Paragraph("a中", font))
+    assert [warning.filename for warning in caught] == [__file__]
+
+
 def test_text_warns_of_missing_characters_unless_other_fonts_have_them(font, scene):
     for fonts in None, touchup.FontCollection(system_fonts=False):
         with pytest.warns(touchup.MissingGlyphWarning, match="2 of the characters"):

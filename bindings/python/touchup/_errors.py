@@ -88,7 +88,7 @@ class InternalError(Error, RuntimeError):
 
 
 class MissingGlyphWarning(UserWarning):
-    """`Scene.text` drew boxes for characters that no font has."""
+    """`Scene.text` or `Scene.paragraph` drew boxes for characters that no font has."""
 
 
 class SvgWarning(UserWarning):

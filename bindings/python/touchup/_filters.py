@@ -12,7 +12,7 @@ from ._color import ColorLike, c_color
 from ._errors import ArgumentTypeError, ShapeError, wrong_type
 from ._geometry import PointLike, RectLike, c_bounds, c_point
 from ._object import Object, handle_of
-from ._values import choice, flag, number, numbers, unsigned
+from ._values import choice, flag, is_iterable, number, numbers, unsigned
 
 Input = int | Literal["previous", "source", "source-alpha"]
 """What a node reads: an earlier node by its index, the node just before, the filtered pixels, or those turned black."""
@@ -129,7 +129,7 @@ class Filter(Object):
     _destroy = abi.touchup_filter_destroy
 
     def __init__(self, nodes: Iterable[FilterNode], region: RectLike | None = None) -> None:
-        if not isinstance(nodes, Iterable) or getattr(nodes, "ndim", 1) == 0:
+        if not is_iterable(nodes):
             raise wrong_type("nodes", nodes, "a list of touchup.FilterNode")
         nodes = list(nodes)
         for index, node in enumerate(nodes):

@@ -8,7 +8,7 @@ from . import _abi as abi
 from ._errors import wrong_type
 from ._font import Font, listed_names
 from ._object import Object
-from ._values import Bytes, FileName, flag, utf8, without_nul
+from ._values import Bytes, FileName, flag, is_iterable, utf8, without_nul
 
 
 class FontCollection(Object):
@@ -27,7 +27,7 @@ class FontCollection(Object):
         system_fonts: bool = True,
         families: Mapping[str, str] | None = None,
     ) -> None:
-        if isinstance(fonts, str | Bytes) or not isinstance(fonts, Iterable):
+        if isinstance(fonts, str | Bytes) or not is_iterable(fonts):
             raise wrong_type("fonts", fonts, "a list of fonts")
         if not isinstance(families, Mapping | None):
             raise wrong_type("families", families, "a dict")

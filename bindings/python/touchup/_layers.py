@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from . import _abi as abi
 from ._abi import FillRule, MaskMode
 from ._color import ColorLike
-from ._errors import wrong_type
+from ._errors import Error, wrong_type
 from ._filters import Filter, Sigma, c_blend, optional_filter
 from ._geometry import RectLike, TransformLike, c_bounds, c_transform
 from ._hits import Tags, tagged
@@ -62,8 +62,8 @@ class Layers(Tags):
 
             options.mask = handle_of(mask, Scene, "mask")
         recolor = None if color_matrix is None else Filter.color_matrix(color_matrix)
-        own = _chained("filter", filter, recolor, _blur(blur), _shadow(shadow))
-        under = _chained("backdrop", backdrop, _blur(backdrop_blur))
+        own = _chained("filter", filter, recolor, _blur(blur, "blur"), _shadow(shadow))
+        under = _chained("backdrop", backdrop, _blur(backdrop_blur, "backdrop_blur"))
         options.filter, options.backdrop = optional_filter(own, "filter"), optional_filter(under, "backdrop")
         if is_rect(clip) and bytes(options) == _NO_EFFECT:
             abi.touchup_scene_push_clip_rect(self._raw, c_bounds(clip, "clip"))
@@ -132,8 +132,12 @@ class Layers(Tags):
             self.pop_layer()
 
 
-def _blur(sigma: Any) -> Filter | None:
-    return None if getattr(sigma, "ndim", 0) == 0 and sigma == 0 else Filter.blur(sigma)
+def _blur(sigma: Any, name: str) -> Filter | None:
+    try:
+        return None if getattr(sigma, "ndim", 0) == 0 and sigma == 0 else Filter.blur(sigma)
+    except Error as error:
+        error.args = (f"{name}: {error}",)
+        raise
 
 
 def _shadow(shadow: Any) -> Filter | None:

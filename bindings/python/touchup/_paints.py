@@ -12,7 +12,7 @@ from ._errors import ArgumentError, ArgumentTypeError, wrong_type
 from ._geometry import PointLike, RectLike, TransformLike, c_bounds, c_point, c_transform
 from ._image import Image, ImageLike, as_image
 from ._object import Object, handle_of
-from ._values import choice, flag, number
+from ._values import choice, flag, is_iterable, number
 
 if TYPE_CHECKING:
     from ._scene import Scene
@@ -173,7 +173,7 @@ def _gradient(stops: Any, extend: Extend, transform: TransformLike | None, premu
 
 
 def _with_offsets(stops: Any) -> list[Any]:
-    if isinstance(stops, str) or not isinstance(stops, Iterable) or getattr(stops, "ndim", 1) == 0:
+    if isinstance(stops, str) or not is_iterable(stops):
         raise wrong_type("stops", stops, "a list of (offset, colour) pairs, or of colours")
     stops = list(stops.items() if isinstance(stops, dict) else stops)
     are_pairs = {isinstance(stop, tuple | list) and len(stop) == 2 for stop in stops}

@@ -16,7 +16,7 @@ from ._geometry import Bounds, bounds_from_c
 from ._object import Object, handle_of
 from ._paints import Paint
 from ._text_style import Span, Style, c_style, checked_index, checked_range, stretches
-from ._values import choice, flag, number, utf8
+from ._values import choice, flag, is_iterable, number, utf8
 
 
 class ParagraphMetrics(NamedTuple):
@@ -91,7 +91,7 @@ class Paragraph(Object):
         base: Style = {"font": font, "family": family, "size": size, "weight": weight, "style": style, "paint": paint}
         base |= {"underline": underline, "strikethrough": strikethrough, "letter_spacing": letter_spacing}
         base |= {"line_height": line_height, "language": language, "features": features, "variations": variations}
-        if not isinstance(spans, Iterable):
+        if not is_iterable(spans):
             raise wrong_type("spans", spans, "a list of touchup.Span")
         parts = stretches(base, list(spans), len(text))
 

@@ -143,17 +143,12 @@ class Scene(Shapes, Batches, Rasters, Layers):
             options.out_missing_count = addressof(count)
             placed = abi.TouchupPoint(x, y), c_tint(paint), byref(options)
             abi.touchup_scene_draw_text(self._raw, face, number(size, "size"), encoded, len(encoded), *placed)
-            missing = count.value
+            _warn_of_boxes(count.value, text)
         elif not flag(antialias, "antialias"):
             raise ArgumentError("antialias=False cannot be combined with fonts")
         else:
             with Paragraph(text, font, size, paint, fonts=fonts, align="left") as paragraph:
-                self.paragraph(paragraph, x, y - paragraph.metrics.baseline, transform=transform)
-                missing = sum(end - start for start, end in paragraph.missing)
-        if missing:
-            advice = "pass fonts=touchup.FontCollection(...) with a font that has them"
-            message = f"no font has {missing} of the characters of {text[:40]!r}, which show as boxes; {advice}"
-            warnings.warn(message, MissingGlyphWarning, stacklevel=3)
+                _warn_of_boxes(self._draw_paragraph(paragraph, x, y - paragraph.metrics.baseline, transform), text)
 
     @tagged
     def paragraph(
@@ -165,9 +160,14 @@ class Scene(Shapes, Batches, Rasters, Layers):
         transform: TransformLike | None = None,
         tag: int | None = None,
     ) -> None:
-        """Draw a paragraph with its top left corner at (x, y)."""
+        """Draw a paragraph with its top left corner at (x, y). Missing characters warn, as in `text`."""
+        _warn_of_boxes(self._draw_paragraph(paragraph, x, y, transform), paragraph.text)
+
+    def _draw_paragraph(self, paragraph: Paragraph, x: float, y: float, transform: TransformLike | None) -> int:
+        """Returns how many characters show as boxes."""
         source, origin = handle_of(paragraph, Paragraph, "paragraph"), abi.TouchupPoint(number(x, "x"), number(y, "y"))
         abi.touchup_scene_draw_paragraph(self._raw, source, origin, byref(_text_options(transform)))
+        return sum(end - start for start, end in paragraph.missing)
 
     @tagged
     def glyphs(
@@ -251,3 +251,10 @@ def _text_options(
     if transform is not None:
         options.transform = c_transform(transform)
     return options
+
+
+def _warn_of_boxes(count: int, text: str) -> None:
+    if count:
+        advice = "pass fonts=touchup.FontCollection(...) with a font that has them"
+        message = f"no font has {count} of the characters of {text[:40]!r}, which show as boxes; {advice}"
+        warnings.warn(message, MissingGlyphWarning, stacklevel=4)

@@ -8,7 +8,7 @@ from . import _abi as abi
 from ._errors import ArgumentError, wrong_type
 from ._font import listed_names
 from ._object import Object
-from ._values import Bytes, FileName, byte_string, file_name, flag, number, utf8, without_nul
+from ._values import Bytes, FileName, byte_string, file_name, flag, is_iterable, number, utf8, without_nul
 
 
 class Document(Object):
@@ -27,9 +27,9 @@ class Document(Object):
         default_family: str | None,
         languages: Iterable[str],
     ) -> None:
-        if isinstance(font_dirs, str | Bytes) or not isinstance(font_dirs, Iterable):
+        if isinstance(font_dirs, str | Bytes) or not is_iterable(font_dirs):
             raise wrong_type("font_dirs", font_dirs, "a list of paths")
-        if isinstance(languages, str) or not isinstance(languages, Iterable):
+        if isinstance(languages, str) or not is_iterable(languages):
             raise wrong_type("languages", languages, "a list of language tags")
         if not isinstance(families, Mapping | None):
             raise wrong_type("families", families, "a dict")

@@ -2,7 +2,7 @@
 
 import operator
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from ctypes import Structure
 from typing import Any, TypeVar
 
@@ -112,3 +112,8 @@ def byte_string(data: Any, name: str, wanted: str = "bytes") -> bytes:
         return data if type(data) is bytes else memoryview(data).tobytes()
     except (TypeError, ValueError):
         raise wrong_type(name, data, wanted) from None
+
+
+def is_iterable(value: object) -> bool:
+    """An array of no dimensions claims to be, and is not."""
+    return isinstance(value, Iterable) and getattr(value, "ndim", 1) != 0

@@ -6,9 +6,15 @@ pub const DEVANAGARI: &str = "noto/NotoSansDevanagari-Regular.ttf";
 pub const ARABIC: &str = "noto/NotoNaskhArabic-Regular.ttf";
 pub const EMOJI: &str = "noto/NotoColorEmoji.ttf";
 pub const INTER: &str = "inter-vf/Inter.var.ttf";
+pub const COLR: &[u8] = include_bytes!("../../fixtures/colr.ttf");
+pub const SBIX: &[u8] = include_bytes!("../../fixtures/sbix.ttf");
+
+pub fn path_of(name: &str) -> String {
+    format!("/usr/share/fonts/truetype/{name}")
+}
 
 pub fn installed(name: &str) -> Font {
-    Font::from_file(format!("/usr/share/fonts/truetype/{name}"), 0).expect("`make setup` installs this font")
+    Font::from_file(path_of(name), 0).expect("`make setup` installs this font")
 }
 
 /// Without the system's fonts.

@@ -75,6 +75,18 @@ fn a_missing_family_or_character_is_reported() {
 }
 
 #[test]
+fn a_box_is_reported_though_some_font_has_its_character() {
+    let mut options = with_font("boxes");
+    options.font_dirs.push(fonts::path_of(fonts::DEVANAGARI).into());
+    let read = |text: &str| {
+        let text = document(&format!("<text y='20' font-family='DejaVu Sans'>{text}</text>"));
+        Svg::from_bytes(text.as_bytes(), &options).unwrap()
+    };
+    assert_warns(&read("नमस्ते Hi"), "U+0928");
+    assert_eq!(read("<tspan font-family='Noto Sans Devanagari'>नमस्ते</tspan> Hi\u{200b}").warnings, [""; 0]);
+}
+
+#[test]
 fn what_is_no_svg_is_refused_with_its_cause() {
     let cut_gzip = &gzip(document("").as_bytes())[..30];
     for (bytes, words) in [

@@ -369,12 +369,8 @@ fn image_ends(count: u32, width: u32, height: u32) -> Case {
 #[test]
 fn wide_large_and_many_images_are_all_drawn() {
     check_growing("a wide image", |_| image_ends(1, 8193, 1));
-    // Unoptimised, the full sizes take long on the CPU too.
-    let is_full = |size| size == Size::Full && setting("LARGE", 0) == 1;
-    check_growing("large images", |size| {
-        if is_full(size) { image_ends(2, 4097, 4097) } else { image_ends(2, 4097, 65) }
-    });
-    check_growing("many images", |size| image_ends(65, if is_full(size) { 1024 } else { 8 }, 1024));
+    check_growing("large images", |size| image_ends(2, 4097, size.pick(4097, 65)));
+    check_growing("many images", |size| image_ends(65, size.pick(1024, 8), 1024));
 }
 
 #[test]

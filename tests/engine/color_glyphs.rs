@@ -14,8 +14,6 @@ const WHITE: [u8; 4] = [255; 4];
 const NOTO_RED: [u8; 4] = [244, 67, 54, 255];
 
 const INK: Color = Color::new(0.0, 1.0, 0.0, 1.0);
-const COLR: &[u8] = include_bytes!("../fixtures/colr.ttf");
-const SBIX: &[u8] = include_bytes!("../fixtures/sbix.ttf");
 
 fn read(bytes: &[u8]) -> Font {
     Font::from_bytes(bytes.to_vec(), 0).unwrap()
@@ -139,6 +137,23 @@ fn an_encoded_scene_stores_a_colour_glyph_once() {
     // A record with one instance takes 80 bytes.
     assert_eq!(many.len(), one.len() + 50 * 80);
     assert_quarters(Scene::from_bytes(&many), [GREEN, GREEN, RED, WHITE]);
+}
+
+#[test]
+fn every_kind_of_colour_glyph_survives_encoding() {
+    for (font, text) in [(installed(EMOJI), "🟥👋🏽🇳🇴"), (read(SBIX), "aza"), (read(COLR), "bcdefghjk")]
+    {
+        let scene = written(&font, text, INK).unwrap();
+        let copy = Scene::from_bytes(&scene.to_bytes().unwrap()).unwrap();
+        for renderer in BACKENDS.map(renderer) {
+            let [original, decoded] = [&scene, &copy].map(|it| paint(renderer, it, 360, 60, Color::WHITE));
+            assert!(
+                decoded.positions().any(|(x, y)| decoded.at(x, y)[0] > decoded.at(x, y)[1]),
+                "{text} has no red"
+            );
+            decoded.assert_is(&original, text);
+        }
+    }
 }
 
 #[test]

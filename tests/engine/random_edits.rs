@@ -32,7 +32,7 @@ pub fn check_random_edits(renderer: &Renderer, seed: u64, frames: u64) {
     check(renderer, seed, frames, false);
 }
 
-/// The same, with every kind of paint, layer and filter.
+/// The same, with every kind of paint, layer and filter, and with paragraphs, colour glyphs and SVG.
 pub fn check_rich_edits(renderer: &Renderer, seed: u64, frames: u64) {
     check(renderer, seed, frames, true);
 }

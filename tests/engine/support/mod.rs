@@ -1,5 +1,6 @@
 //! What the tests share.
 
+mod documents;
 pub mod fonts;
 pub mod formulas;
 pub mod model;

@@ -8,7 +8,7 @@ pub struct Random {
     pub rng: fastrand::Rng,
     /// Things lie roughly within this distance right of and below the origin.
     pub span: f64,
-    /// With any, it draws with every kind of paint and layer. Without, only in solid colours.
+    /// With any, it draws every kind of paint, layer and document. Without, only in solid colours.
     pub images: Vec<Image>,
     pub has_backdrops: bool,
 }
@@ -168,6 +168,7 @@ impl Random {
                 let (radius, sigma) = (self.between(0.0, 20.0), self.between(0.0, 6.0));
                 scene.box_shadow(self.bounds(), radius, sigma, self.color(), transform)
             }
+            1 | 7 | 8 if is_rich && self.rng.bool() => self.document(scene, color, transform),
             0..4 => scene.fill(&self.path(), color, self.rule(), transform),
             4..7 => scene.stroke(&self.path(), color, &self.stroke(), transform),
             7 | 8 => {

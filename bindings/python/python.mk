@@ -1,5 +1,6 @@
 # make wheel         the Python wheel, in dist/
 # make test-python   the Python package's tests. PYTEST_FLAGS="-k 'not wheel'" picks some.
+# make gallery       draws the README's picture, docs/gallery.png
 # make svg-suite     scores each back end on the resvg test suite in SVG_SUITE: see docs/svg.md
 # make bench-python  times it against C, pycairo and skia-python. pycairo builds against libcairo2-dev.
 
@@ -7,7 +8,7 @@ PYTHON_TOOLS := $(VENV)/python-requirements.txt
 PYTHON_PEERS := target/python/peers
 STAGED_PYTHON := target/python/$(PROFILE)
 
-.PHONY: wheel stage-python test-python run-python-tests lint-python bench-python
+.PHONY: wheel stage-python test-python run-python-tests lint-python bench-python gallery
 
 wheel: | $(VENV)/bin/pip
 	$(VENV)/bin/pip wheel --disable-pip-version-check --no-deps --wheel-dir dist .
@@ -36,6 +37,9 @@ test-python:
 
 run-python-tests: stage-python $(PYTHON_TOOLS) $(FONTS)/DejaVuSans.ttf
 	CC='$(CC)' PYTHONPATH="$(CURDIR)/$(STAGED_PYTHON)" $(VENV)/bin/python -m pytest -q $(PYTEST_FLAGS)
+
+gallery: stage-python $(PYTHON_TOOLS)
+	PYTHONPATH=$(STAGED_PYTHON) $(VENV)/bin/python examples-python/gallery.py docs/gallery.png
 
 $(BIN)/python_twin.so: benches/python_twin.c include/touchup.h | $(LIB)/libtouchup.so $(BIN)
 	$(COMPILE_C) -shared -fPIC $(LINK_SHARED)

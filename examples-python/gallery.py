@@ -1,4 +1,4 @@
-"""Draw the README's picture: gallery.py OUTPUT.png [BACKEND].
+"""Draw the README's picture: gallery.py [OUTPUT.png].
 
 The fonts are Debian's fonts-inter-variable, fonts-noto-core and fonts-noto-color-emoji.
 """
@@ -70,8 +70,8 @@ def card(emoji: str, greeting: str, language: str) -> Scene:
     return scene
 
 
-def main(output: str, backend: str = "auto") -> None:
-    canvas = touchup.Renderer(backend).canvas(WIDTH, HEIGHT)
+def draw(renderer: touchup.Renderer, output: str) -> None:
+    canvas = renderer.canvas(WIDTH, HEIGHT)
     canvas.add(landscape())
     canvas.add(heading())
     greetings = [("👋🏽", "Hello, world", "English"), ("🌙", "مرحبا بالعالم", "Arabic"), ("🪷", "नमस्ते दुनिया", "Hindi")]
@@ -82,4 +82,4 @@ def main(output: str, backend: str = "auto") -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    draw(touchup.Renderer(), sys.argv[1] if len(sys.argv) > 1 else "gallery.png")

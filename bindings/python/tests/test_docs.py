@@ -20,11 +20,11 @@ def test_the_drawing_page_is_one_program(tmp_path):
 def test_the_gallery_draws_one_picture_on_both_back_ends_with_no_glyph_missing(tmp_path):
     run_python(
         f"""
-        import runpy, warnings
+        import runpy, touchup, warnings
         warnings.simplefilter("error")
-        main = runpy.run_path({str(ROOT / "examples-python/gallery.py")!r})["main"]
-        main("cpu.png", "cpu")
-        main("gpu.png", "gpu")
+        draw = runpy.run_path({str(ROOT / "examples-python/gallery.py")!r})["draw"]
+        for backend in ("cpu", "gpu"):
+            draw(touchup.Renderer(backend), backend + ".png")
         """,
         cwd=tmp_path,
     )

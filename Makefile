@@ -73,6 +73,7 @@ test:
 	$(MAKE) test-cpp
 	$(MAKE) test-install
 	$(MAKE) test-python
+	$(MAKE) PROFILE=debug example-compositor
 
 setup:
 	scripts/setup.sh $(VENV)
@@ -116,3 +117,4 @@ include benches/bench.mk
 include bindings/cpp/cpp.mk
 include bindings/python/python.mk
 include cmake/install.mk
+include examples-c/compositor/compositor.mk

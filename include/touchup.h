@@ -66,13 +66,16 @@
 
 // Initialisers, as in `TouchupFillOptions options = TOUCHUP_FILL_OPTIONS_INIT;`.
 #define TOUCHUP_IDENTITY_INIT {1, 0, 0, 1, 0, 0}
-#define TOUCHUP_RENDERER_OPTIONS_INIT {sizeof(TouchupRendererOptions), TOUCHUP_BACKEND_AUTO, 0, 0, 0, 0}
+#define TOUCHUP_RENDERER_OPTIONS_INIT \
+    {sizeof(TouchupRendererOptions), TOUCHUP_BACKEND_AUTO, 0, 0, 0, 0, 0, 0, 0, TOUCHUP_PIPELINE_BUILD_AUTO, NULL}
 #define TOUCHUP_TARGET_OPTIONS_INIT \
     {sizeof(TouchupTargetOptions), TOUCHUP_TARGET_KIND_OFFSCREEN, TOUCHUP_PIXEL_FORMAT_RGBA8, \
-     TOUCHUP_ALPHA_MODE_PREMULTIPLIED, 0}
-#define TOUCHUP_RENDER_OPTIONS_INIT {sizeof(TouchupRenderOptions), 1, 0, TOUCHUP_PROFILE_OFF, 0, {NULL, 0, 0}}
+     TOUCHUP_ALPHA_MODE_PREMULTIPLIED, TOUCHUP_OUTPUT_TRANSFORM_NORMAL}
+#define TOUCHUP_RENDER_OPTIONS_INIT \
+    {sizeof(TouchupRenderOptions), 1, 0, TOUCHUP_PROFILE_OFF, 0, {NULL, 0, 0}, -1, 0}
 #define TOUCHUP_CANVAS_OPTIONS_INIT \
     {sizeof(TouchupCanvasOptions), {0, 0, 0, 0}, TOUCHUP_PIXEL_FORMAT_RGBA8, TOUCHUP_ALPHA_MODE_PREMULTIPLIED}
+#define TOUCHUP_VIEW_OPTIONS_INIT {sizeof(TouchupViewOptions), {0, 0, 0, 0}, TOUCHUP_IDENTITY_INIT}
 #define TOUCHUP_CHUNK_OPTIONS_INIT {sizeof(TouchupChunkOptions), {0}, TOUCHUP_IDENTITY_INIT}
 #define TOUCHUP_CLIP_OPTIONS_INIT {sizeof(TouchupClipOptions), TOUCHUP_FILL_RULE_NON_ZERO, TOUCHUP_IDENTITY_INIT}
 #define TOUCHUP_PATH_DATA_INIT {sizeof(TouchupPathData), NULL, 0, 0, NULL, 0, 0}
@@ -187,6 +190,9 @@ typedef enum {
     TOUCHUP_ALPHA_MODE_PREMULTIPLIED = 0,
     // It has not, as in a PNG.
     TOUCHUP_ALPHA_MODE_STRAIGHT = 1,
+    // There is no alpha, as in XRGB8888. A target gets its picture over black, with 255 in the fourth
+    // byte, and an image's fourth byte is ignored.
+    TOUCHUP_ALPHA_MODE_OPAQUE = 2,
 } TouchupAlphaMode;
 
 // What does the drawing.
@@ -378,11 +384,44 @@ typedef enum {
     TOUCHUP_MASK_MODE_LUMINANCE = 1,
 } TouchupMaskMode;
 
+// How the upright picture is turned into a buffer, with the values of Wayland's `wl_output.transform`.
+// Turns are counter-clockwise. A flip swaps left and right, and comes before the turn.
+typedef enum {
+    // Upright.
+    TOUCHUP_OUTPUT_TRANSFORM_NORMAL = 0,
+    // The picture's top edge is the buffer's left edge.
+    TOUCHUP_OUTPUT_TRANSFORM_ROTATE90 = 1,
+    // Half a turn.
+    TOUCHUP_OUTPUT_TRANSFORM_ROTATE180 = 2,
+    // The picture's top edge is the buffer's right edge.
+    TOUCHUP_OUTPUT_TRANSFORM_ROTATE270 = 3,
+    // Left and right are swapped.
+    TOUCHUP_OUTPUT_TRANSFORM_FLIPPED = 4,
+    // Rows become columns.
+    TOUCHUP_OUTPUT_TRANSFORM_FLIPPED90 = 5,
+    // Top and bottom are swapped.
+    TOUCHUP_OUTPUT_TRANSFORM_FLIPPED180 = 6,
+    // A flip and three quarter turns.
+    TOUCHUP_OUTPUT_TRANSFORM_FLIPPED270 = 7,
+} TouchupOutputTransform;
+
+// When the GPU's pipelines are built. The two that every frame needs are always built at creation.
+typedef enum {
+    // In the background; but on demand with one thread, or on a software driver.
+    TOUCHUP_PIPELINE_BUILD_AUTO = 0,
+    // All at creation, so that no frame waits for one.
+    TOUCHUP_PIPELINE_BUILD_AHEAD = 1,
+    // On a thread that starts after the first frame. A frame that needs one sooner waits for it.
+    TOUCHUP_PIPELINE_BUILD_BACKGROUND = 2,
+    // By the first frame that needs each.
+    TOUCHUP_PIPELINE_BUILD_ON_DEMAND = 3,
+} TouchupPipelineBuild;
+
 // The order of a pixel's four bytes in memory.
 typedef enum {
     // Red, green, blue, alpha.
     TOUCHUP_PIXEL_FORMAT_RGBA8 = 0,
-    // Blue, green, red, alpha: ARGB8888 on a little-endian machine.
+    // Blue, green, red, alpha: DRM's and Wayland's ARGB8888, or with TOUCHUP_ALPHA_MODE_OPAQUE XRGB8888.
     TOUCHUP_PIXEL_FORMAT_BGRA8 = 1,
 } TouchupPixelFormat;
 
@@ -526,6 +565,18 @@ typedef struct {
     uint64_t max_buffer_bytes;
     // The most GPU memory to hold, in bytes, targets included. Default: 0, no limit.
     uint64_t memory_budget;
+    // If not 0, an integrated GPU comes before a discrete one. On Linux this, or a vendor, also keeps other
+    // vendors' drivers from waking their GPUs. Default: 0.
+    uint32_t low_power;
+    // The PCI vendor id of the GPU to open. Default: 0, any.
+    uint32_t vendor_id;
+    // Its PCI device id. Default: 0, any.
+    uint32_t device_id;
+    // A TouchupPipelineBuild. Default: auto.
+    uint32_t pipeline_build;
+    // A folder that keeps compiled pipelines between runs. It is created, and a bad file in it is
+    // replaced. Default: NULL, none.
+    const char *pipeline_cache;
 } TouchupRendererOptions;
 
 // One device, with its pipelines and caches.
@@ -547,6 +598,10 @@ typedef struct {
     uint32_t threads;
     // The device's name, as a UTF-8 string.
     char device_name[256];
+    // The GPU's PCI vendor id, or 0.
+    uint32_t vendor_id;
+    // Its PCI device id, or 0.
+    uint32_t device_id;
 } TouchupRendererInfo;
 
 // A renderer's state, with every frame and on demand. The GPU's fields are 0 on the CPU back end.
@@ -646,6 +701,13 @@ typedef struct {
     // The memory of a host-memory target, and only of that kind; such a render always waits.
     // Default: NULL.
     TouchupPixels pixels;
+    // For a host that renders several buffers through one host-memory target: how many frames ago
+    // `pixels` was painted. 1 is the previous frame, and 0 is unknown. Each frame that has damage counts.
+    // Default: -1, for a target with one buffer.
+    int32_t age;
+    // The most rectangles in the frame's damage, and in its changes. More are merged, and the pixels
+    // between them are painted too. Default: 0, no limit.
+    uint32_t max_rects;
 } TouchupRenderOptions;
 
 // The report of a render. Create one and pass it to each render, which overwrites it and reuses
@@ -758,6 +820,16 @@ typedef struct {
     uint32_t gpu_dispatch_timestamp_unknown_dispatch_count;
 } TouchupOffscreenRenderTiming;
 
+// What `touchup_renderer_get_pipeline_info` reports: all zeros on the CPU.
+typedef struct {
+    // The pipelines that are not built yet.
+    uint32_t missing;
+    // How often a frame has had to build a pipeline, or wait for one.
+    uint32_t stalls;
+    // What was read from the cache's folder, and passed its check.
+    uint64_t cached_bytes;
+} TouchupPipelineInfo;
+
 // Start from TOUCHUP_TARGET_OPTIONS_INIT.
 typedef struct {
     // Set by the initialiser.
@@ -768,8 +840,9 @@ typedef struct {
     uint32_t format;
     // A TouchupAlphaMode. Default: premultiplied.
     uint32_t alpha;
-    // Must be 0.
-    uint32_t reserved;
+    // A TouchupOutputTransform. The target's size, and every rectangle that goes with it, are the
+    // buffer's; scenes and views are upright. Default: normal.
+    uint32_t transform;
 } TouchupTargetOptions;
 
 // What `touchup_target_get_info` reports.
@@ -784,6 +857,8 @@ typedef struct {
     uint32_t format;
     // A TouchupAlphaMode.
     uint32_t alpha;
+    // A TouchupOutputTransform.
+    uint32_t transform;
     // The newest frame that wrote the target, or 0 if none has.
     uint64_t last_submission_id;
 } TouchupTargetInfo;
@@ -819,7 +894,7 @@ typedef struct {
 // A tree of chunks with a size, a background and a view. Edit it and render: Touchup finds the
 // damage.
 //
-// Ownership: the host's, until `touchup_canvas_destroy`. It owns its chunks and its own target.
+// Ownership: the host's, until `touchup_canvas_destroy`. It owns its chunks, its views and its own target.
 //
 // Threads: any. Calls on one canvas and its chunks take turns.
 typedef struct {
@@ -870,6 +945,57 @@ typedef struct {
     TouchupTransform transform;
 } TouchupChunkOptions;
 
+// Start from TOUCHUP_VIEW_OPTIONS_INIT.
+typedef struct {
+    // Set by the initialiser.
+    size_t size;
+    // What lies under all chunks. Default: transparent.
+    TouchupColor background;
+    // From canvas coordinates to upright pixels: an output's place and scale. Default: identity.
+    TouchupTransform transform;
+} TouchupViewOptions;
+
+// A further size, background and transform onto a canvas, such as one for each monitor. It has its
+// own damage, and no target of its own.
+//
+// Ownership: the canvas's. The handle ends when the view is removed or the canvas is destroyed.
+//
+// Threads: as its canvas.
+typedef struct {
+    // Opaque; 0 is the null handle.
+    uint64_t id;
+} TouchupView;
+
+// What `touchup_view_get_info` reports.
+typedef struct {
+    // In upright pixels.
+    uint32_t width;
+    // In upright pixels.
+    uint32_t height;
+    // What lies under all chunks.
+    TouchupColor background;
+    // From canvas coordinates to upright pixels.
+    TouchupTransform transform;
+} TouchupViewInfo;
+
+// A position. x grows to the right and y downwards.
+typedef struct {
+    double x;
+    double y;
+} TouchupPoint;
+
+// What a hit test reports: all zeros if nothing is there.
+typedef struct {
+    // 1 if anything is drawn at the point.
+    uint32_t found;
+    // The topmost chunk that draws there, never a group. For a scene, the null handle.
+    TouchupChunk chunk;
+    // The tag of its topmost tagged draw there, or 0 if none of its draws there has one.
+    uint64_t tag;
+    // Which instance or item of a batch was hit, or 0.
+    size_t index;
+} TouchupHit;
+
 // What `touchup_chunk_get_info` reports.
 typedef struct {
     // Its group, or the null handle at the top level.
@@ -884,6 +1010,8 @@ typedef struct {
     uint32_t blend;
     // 1 if it has a filter.
     uint32_t has_filter;
+    // 1 if its edges snap to pixels.
+    uint32_t snapped;
 } TouchupChunkInfo;
 
 // An outline that never changes. Scenes refer to it without copying it. It needs no renderer.
@@ -924,12 +1052,6 @@ typedef struct {
     // Opaque; 0 is the null handle.
     uint64_t id;
 } TouchupFilter;
-
-// A position. x grows to the right and y downwards.
-typedef struct {
-    double x;
-    double y;
-} TouchupPoint;
 
 // A path as the host's arrays, which the call copies. Start from TOUCHUP_PATH_DATA_INIT.
 typedef struct {
@@ -1527,18 +1649,6 @@ typedef struct {
     uint32_t upstream;
 } TouchupTextPosition;
 
-// What a hit test reports: all zeros if nothing is there.
-typedef struct {
-    // 1 if anything is drawn at the point.
-    uint32_t found;
-    // The topmost chunk that draws there, never a group. For a scene, the null handle.
-    TouchupChunk chunk;
-    // The tag of its topmost tagged draw there, or 0 if none of its draws there has one.
-    uint64_t tag;
-    // Which instance or item of a batch was hit, or 0.
-    size_t index;
-} TouchupHit;
-
 // What a generic font family stands for.
 typedef struct {
     // "serif", "sans-serif", "monospace", "cursive" or "fantasy".
@@ -1704,6 +1814,17 @@ TouchupStatus touchup_renderer_encode_trace(TouchupRenderer renderer,
 // Writes that trace to a file.
 TouchupStatus touchup_renderer_save_trace(TouchupRenderer renderer, const char *file_name);
 
+// Reports how far the pipelines are. `out_size` is `sizeof *out_info`.
+TouchupStatus touchup_renderer_get_pipeline_info(TouchupRenderer renderer,
+                                                 TouchupPipelineInfo *out_info,
+                                                 size_t out_size);
+
+// Creates a file descriptor that polls readable once the frame with this submission id has finished,
+// or the device is lost. The host closes it, at any time, and need not read it. Unix only.
+TouchupStatus touchup_renderer_create_completion_fd(TouchupRenderer renderer,
+                                                    uint64_t submission_id,
+                                                    int32_t *out_fd);
+
 // Creates a target of `width` by `height` pixels.
 TouchupStatus touchup_target_create(TouchupRenderer renderer,
                                     uint32_t width,
@@ -1761,11 +1882,20 @@ TouchupStatus touchup_frame_destroy(TouchupFrame frame);
 // Reports the submission id and the size of the damage. `out_size` is `sizeof *out_info`.
 TouchupStatus touchup_frame_get_info(TouchupFrame frame, TouchupFrameInfo *out_info, size_t out_size);
 
-// Lists the pixels that the render wrote, as rectangles that do not overlap.
+// Lists the pixels that the render wrote, as rectangles that do not overlap, in the buffer's
+// coordinates.
 TouchupStatus touchup_frame_get_damage(TouchupFrame frame,
                                        TouchupRect *out_rects,
                                        size_t capacity,
                                        size_t *out_count);
+
+// Lists the pixels that differ from the view's previous frame, whichever target that was in: the damage
+// to pass on to a display. For a submit they are the caller's. They too do not overlap, and are in the
+// buffer's coordinates.
+TouchupStatus touchup_frame_get_changes(TouchupFrame frame,
+                                        TouchupRect *out_rects,
+                                        size_t capacity,
+                                        size_t *out_count);
 
 // Reports memory and submissions as they stood when the render returned. `out_size` is
 // `sizeof *out_metrics`.
@@ -1786,7 +1916,7 @@ TouchupStatus touchup_canvas_create(TouchupRenderer renderer,
                                     const TouchupCanvasOptions *options,
                                     TouchupCanvas *out_canvas);
 
-// Destroys the canvas, and ends the handles of its chunks and of its own target.
+// Destroys the canvas, and ends the handles of its chunks, its views and its own target.
 TouchupStatus touchup_canvas_destroy(TouchupCanvas canvas);
 
 // Reports the size, the background and the view. `out_size` is `sizeof *out_info`.
@@ -1834,6 +1964,49 @@ TouchupStatus touchup_canvas_render(TouchupCanvas canvas,
                                     const TouchupRenderOptions *options,
                                     TouchupFrame frame);
 
+// Adds a view of `width` by `height` upright pixels: before a target's output transform.
+TouchupStatus touchup_canvas_add_view(TouchupCanvas canvas,
+                                      uint32_t width,
+                                      uint32_t height,
+                                      const TouchupViewOptions *options,
+                                      TouchupView *out_view);
+
+// Removes the view, frees what was prepared for it alone, and ends its handle.
+TouchupStatus touchup_view_remove(TouchupView view);
+
+// Reports the size, the background and the transform. `out_size` is `sizeof *out_info`.
+TouchupStatus touchup_view_get_info(TouchupView view, TouchupViewInfo *out_info, size_t out_size);
+
+// Sets the transform from canvas coordinates to upright pixels.
+TouchupStatus touchup_view_set_transform(TouchupView view, TouchupTransform transform);
+
+// Sets what lies under all chunks.
+TouchupStatus touchup_view_set_background(TouchupView view, TouchupColor background);
+
+// Changes the size in upright pixels. Its targets keep theirs, so make new ones.
+TouchupStatus touchup_view_resize(TouchupView view, uint32_t width, uint32_t height);
+
+// As `touchup_canvas_hit_test`, in this view's upright pixels.
+TouchupStatus touchup_view_hit_test(TouchupView view,
+                                    TouchupPoint point,
+                                    double tolerance,
+                                    TouchupHit *out_hit,
+                                    size_t out_size);
+
+// Lists the pixels that the next render into `target` would write, without an age or a cap.
+TouchupStatus touchup_view_get_pending_damage(TouchupView view,
+                                              TouchupTarget target,
+                                              TouchupRect *out_rects,
+                                              size_t capacity,
+                                              size_t *out_count);
+
+// Repaints what has changed since `target` last showed this view. Turned upright, the target must
+// have the view's size. The rest is as in `touchup_canvas_render`.
+TouchupStatus touchup_view_render(TouchupView view,
+                                  TouchupTarget target,
+                                  const TouchupRenderOptions *options,
+                                  TouchupFrame frame);
+
 // Removes the chunk and all below it, and ends their handles.
 TouchupStatus touchup_chunk_remove(TouchupChunk chunk);
 
@@ -1851,6 +2024,12 @@ TouchupStatus touchup_chunk_set_opacity(TouchupChunk chunk, float opacity);
 
 // Shows or hides the chunk and all below it.
 TouchupStatus touchup_chunk_set_visible(TouchupChunk chunk, bool visible);
+
+// Sets whether the box around the chunk's scene, and that around its clip, are stretched so that their
+// edges lie between pixels, in every view. Chunks that share an edge then meet without a seam at any
+// scale. Chunks below it do not inherit this. It does nothing under a rotation, or below a blend or
+// filter.
+TouchupStatus touchup_chunk_set_snapped(TouchupChunk chunk, bool snapped);
 
 // Clips the chunk and all below it to `path`, in the chunk's coordinates. The null handle removes
 // the clip.

@@ -15,3 +15,4 @@
 #include "touchup/scene.hpp"
 #include "touchup/svg.hpp"
 #include "touchup/target.hpp"
+#include "touchup/view.hpp"

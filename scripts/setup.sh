@@ -27,6 +27,10 @@ fonts=/usr/share/fonts/truetype
 [ -e $fonts/inter-vf/Inter.var.ttf ] || packages="$packages fonts-inter-variable"
 [ -e $fonts/noto/NotoColorEmoji.ttf ] || packages="$packages fonts-noto-color-emoji"
 [ -e $fonts/noto/NotoSansDevanagari-Regular.ttf ] || packages="$packages fonts-noto-core"
+[ -d /usr/include/wlr ] || packages="$packages libwlroots-dev"
+[ -d /usr/share/wayland-protocols ] || packages="$packages wayland-protocols"
+has grim || packages="$packages grim"
+has weston-simple-shm || packages="$packages weston"
 has_vulkan_driver || packages="$packages mesa-vulkan-drivers"
 
 if [ -n "$packages" ]; then

@@ -68,6 +68,7 @@ pub use font_settings::{FontAxis, FontSetting};
 pub use geometry::{Bounds, Cap, Dash, FillRule, Join, OutputTransform, Path, Rect, Stroke, Verb};
 #[doc(hidden)]
 pub use gpu::Fault;
+pub use gpu::{AdapterChoice, PipelineBuild, PipelineInfo};
 pub use image::{Extend, Image, ImageData, Sampling};
 pub use kurbo::{Affine, Point};
 pub use metrics::{FrameMetrics, OffscreenRenderTiming};

@@ -81,7 +81,7 @@ fn rust_structs() -> Vec<Struct> {
         TouchupCanvasInfo { width height background view }
         TouchupCanvasOptions { size background format alpha }
         TouchupChunk { id }
-        TouchupChunkInfo { parent transform opacity visible blend has_filter }
+        TouchupChunkInfo { parent transform opacity visible blend has_filter snapped }
         TouchupChunkOptions { size parent transform }
         TouchupClipOptions { size rule transform }
         TouchupColor { r g b a }
@@ -154,13 +154,17 @@ fn rust_structs() -> Vec<Struct> {
         TouchupPath { id }
         TouchupPathData { size verbs verb_count closed points point_count point_stride }
         TouchupPathInfo { verb_count point_count bounds }
+        TouchupPipelineInfo { missing stalls cached_bytes }
         TouchupPixels { data length stride }
         TouchupPoint { x y }
         TouchupRect { x0 y0 x1 y1 }
-        TouchupRenderOptions { size wait full profile highlight pixels }
+        TouchupRenderOptions { size wait full profile highlight pixels age max_rects }
         TouchupRenderer { id }
-        TouchupRendererInfo { backend threads device_name }
-        TouchupRendererOptions { size backend threads initial_buffer_bytes max_buffer_bytes memory_budget }
+        TouchupRendererInfo { backend threads device_name vendor_id device_id }
+        TouchupRendererOptions {
+            size backend threads initial_buffer_bytes max_buffer_bytes memory_budget low_power vendor_id device_id
+            pipeline_build pipeline_cache
+        }
         TouchupScene { id }
         TouchupSceneInfo { empty bounds }
         TouchupStop { offset color }
@@ -173,8 +177,8 @@ fn rust_structs() -> Vec<Struct> {
             system_fonts reserved
         }
         TouchupTarget { id }
-        TouchupTargetInfo { width height kind format alpha last_submission_id }
-        TouchupTargetOptions { size kind format alpha reserved }
+        TouchupTargetInfo { width height kind format alpha transform last_submission_id }
+        TouchupTargetOptions { size kind format alpha transform }
         TouchupTextLine { range bounds baseline }
         TouchupTextOptions { size transform out_missing_count paint antialias reserved }
         TouchupTextPosition { offset upstream }
@@ -186,6 +190,9 @@ fn rust_structs() -> Vec<Struct> {
         }
         TouchupTilingOptions { size extend_x extend_y sampling reserved transform }
         TouchupTransform { a b c d e f }
+        TouchupView { id }
+        TouchupViewInfo { width height background transform }
+        TouchupViewOptions { size background transform }
     })
 }
 

@@ -2,8 +2,7 @@
 
 #pragma once
 
-#include "chunk.hpp"
-#include "frame.hpp"
+#include "view.hpp"
 
 namespace touchup {
 
@@ -32,17 +31,7 @@ struct CanvasInfo {
     }
 };
 
-// The topmost chunk at a point, never a group, and what it has there.
-struct ChunkHit : Hit {
-    Chunk chunk;
-
-    static std::optional<ChunkHit> from_c(const TouchupHit &c) noexcept {
-        if (!c.found) return std::nullopt;
-        return ChunkHit{{c.tag, c.index}, Chunk(c.chunk)};
-    }
-};
-
-// A tree of chunks, from Renderer::canvas. It owns them, and its own target.
+// A tree of chunks, from Renderer::canvas. It owns them, its views and its own target.
 class Canvas : public Owner<TouchupCanvas, touchup_canvas_destroy> {
   public:
     using Owner::Owner;
@@ -64,6 +53,11 @@ class Canvas : public Owner<TouchupCanvas, touchup_canvas_destroy> {
     }
     Result<> resize(std::uint32_t width, std::uint32_t height) {
         return touchup_canvas_resize(handle_, width, height);
+    }
+
+    Result<View> add_view(std::uint32_t width, std::uint32_t height, const ViewOptions &options = {}) {
+        const auto c = options.to_c();
+        return detail::create<View>(touchup_canvas_add_view, handle_, width, height, &c);
     }
 
     // Shows a snapshot of `scene`, in front of its siblings.

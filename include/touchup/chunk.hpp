@@ -45,6 +45,11 @@ class Chunk : public Ref<TouchupChunk> {
         return touchup_chunk_set_visible(handle_, visible);
     }
 
+    // Fits the box around its scene, and that around its clip, to whole pixels in every view.
+    Result<> set_snapped(bool snapped) const {
+        return touchup_chunk_set_snapped(handle_, snapped);
+    }
+
     Result<> set_blend(BlendMode blend) const {
         return touchup_chunk_set_blend(handle_, detail::number(blend));
     }
@@ -102,9 +107,11 @@ struct ChunkInfo {
     bool visible;
     BlendMode blend;
     bool has_filter;
+    bool snapped;
 
     static ChunkInfo from_c(const TouchupChunkInfo &c) noexcept {
-        return {Chunk(c.parent), c.transform, c.opacity, c.visible != 0, BlendMode{c.blend}, c.has_filter != 0};
+        return {Chunk(c.parent),    c.transform,       c.opacity,     c.visible != 0,
+                BlendMode{c.blend}, c.has_filter != 0, c.snapped != 0};
     }
 };
 

@@ -11,6 +11,7 @@ namespace touchup {
 enum class AlphaMode : std::uint32_t {
     Premultiplied = TOUCHUP_ALPHA_MODE_PREMULTIPLIED,
     Straight = TOUCHUP_ALPHA_MODE_STRAIGHT,
+    Opaque = TOUCHUP_ALPHA_MODE_OPAQUE,
 };
 
 enum class Backend : std::uint32_t {
@@ -118,6 +119,24 @@ enum class LogLevel : std::uint32_t {
 enum class MaskMode : std::uint32_t {
     Alpha = TOUCHUP_MASK_MODE_ALPHA,
     Luminance = TOUCHUP_MASK_MODE_LUMINANCE,
+};
+
+enum class OutputTransform : std::uint32_t {
+    Normal = TOUCHUP_OUTPUT_TRANSFORM_NORMAL,
+    Rotate90 = TOUCHUP_OUTPUT_TRANSFORM_ROTATE90,
+    Rotate180 = TOUCHUP_OUTPUT_TRANSFORM_ROTATE180,
+    Rotate270 = TOUCHUP_OUTPUT_TRANSFORM_ROTATE270,
+    Flipped = TOUCHUP_OUTPUT_TRANSFORM_FLIPPED,
+    Flipped90 = TOUCHUP_OUTPUT_TRANSFORM_FLIPPED90,
+    Flipped180 = TOUCHUP_OUTPUT_TRANSFORM_FLIPPED180,
+    Flipped270 = TOUCHUP_OUTPUT_TRANSFORM_FLIPPED270,
+};
+
+enum class PipelineBuild : std::uint32_t {
+    Auto = TOUCHUP_PIPELINE_BUILD_AUTO,
+    Ahead = TOUCHUP_PIPELINE_BUILD_AHEAD,
+    Background = TOUCHUP_PIPELINE_BUILD_BACKGROUND,
+    OnDemand = TOUCHUP_PIPELINE_BUILD_ON_DEMAND,
 };
 
 enum class PixelFormat : std::uint32_t {

@@ -19,6 +19,10 @@ struct RenderOptions {
     bool highlight = false;
     // The memory of a host-memory target.
     Pixels pixels{};
+    // If several buffers share that target, how many frames ago `pixels` was painted, where 0 is unknown.
+    std::int32_t age = -1;
+    // The most rectangles in the frame's damage and in its changes, or 0 for no limit.
+    std::uint32_t max_rects = 0;
 
     TouchupRenderOptions to_c() const noexcept {
         TouchupRenderOptions c = TOUCHUP_RENDER_OPTIONS_INIT;
@@ -27,6 +31,8 @@ struct RenderOptions {
         c.profile = detail::number(profile);
         c.highlight = highlight;
         c.pixels = pixels;
+        c.age = age;
+        c.max_rects = max_rects;
         return c;
     }
 };
@@ -66,6 +72,16 @@ class Frame : public Owner<TouchupFrame, touchup_frame_destroy> {
     // The same, in the memory that `rects` already has.
     Result<> damage(std::vector<Rect> &rects) const {
         return detail::list_into<Rect>(rects, touchup_frame_get_damage, handle_);
+    }
+
+    // The pixels that differ from the view's previous frame: the damage to pass on to a display.
+    Result<std::vector<Rect>> changes() const {
+        return detail::list<Rect>(touchup_frame_get_changes, handle_);
+    }
+
+    // The same, in the memory that `rects` already has.
+    Result<> changes(std::vector<Rect> &rects) const {
+        return detail::list_into<Rect>(rects, touchup_frame_get_changes, handle_);
     }
 
     Result<FrameMetrics> metrics() const {

@@ -9,6 +9,8 @@
 
 namespace touchup {
 
+using PipelineInfo = TouchupPipelineInfo;
+
 // A 0 leaves the choice to Touchup.
 struct RendererOptions {
     Backend backend = Backend::Auto;
@@ -17,6 +19,12 @@ struct RendererOptions {
     std::uint64_t max_buffer_bytes = 0;
     // The most GPU memory to hold, targets included, or 0 for no limit.
     std::uint64_t memory_budget = 0;
+    // Which GPU: an integrated one first, or one with these PCI ids.
+    bool low_power = false;
+    std::uint32_t vendor_id = 0, device_id = 0;
+    PipelineBuild pipeline_build = PipelineBuild::Auto;
+    // A folder that keeps compiled pipelines between runs, or empty for none.
+    std::string pipeline_cache{};
 
     TouchupRendererOptions to_c() const noexcept {
         TouchupRendererOptions c = TOUCHUP_RENDERER_OPTIONS_INIT;
@@ -25,6 +33,11 @@ struct RendererOptions {
         c.initial_buffer_bytes = initial_buffer_bytes;
         c.max_buffer_bytes = max_buffer_bytes;
         c.memory_budget = memory_budget;
+        c.low_power = low_power;
+        c.vendor_id = vendor_id;
+        c.device_id = device_id;
+        c.pipeline_build = detail::number(pipeline_build);
+        c.pipeline_cache = pipeline_cache.empty() ? nullptr : pipeline_cache.c_str();
         return c;
     }
 };
@@ -34,9 +47,10 @@ struct RendererInfo {
     Backend backend;
     std::uint32_t threads;
     std::string device_name;
+    std::uint32_t vendor_id, device_id;
 
     static RendererInfo from_c(const TouchupRendererInfo &c) {
-        return {Backend(c.backend), c.threads, c.device_name};
+        return {Backend(c.backend), c.threads, c.device_name, c.vendor_id, c.device_id};
     }
 };
 
@@ -46,6 +60,7 @@ class Renderer : public Owner<TouchupRenderer, touchup_renderer_destroy> {
     using Owner::Owner;
 
     static Result<Renderer> create(const RendererOptions &options = {}) {
+        TOUCHUP_TRY(detail::check_no_nul(options.pipeline_cache, "pipeline_cache"));
         const auto c = options.to_c();
         return detail::create<Renderer>(touchup_renderer_create, std::uint32_t{TOUCHUP_VERSION}, &c);
     }
@@ -56,6 +71,10 @@ class Renderer : public Owner<TouchupRenderer, touchup_renderer_destroy> {
 
     Result<FrameMetrics> metrics() const {
         return detail::report<FrameMetrics>(touchup_renderer_get_metrics, handle_);
+    }
+
+    Result<PipelineInfo> pipeline_info() const {
+        return detail::report<PipelineInfo>(touchup_renderer_get_pipeline_info, handle_);
     }
 
     // The clock of the timestamps in FrameMetrics.
@@ -98,6 +117,13 @@ class Renderer : public Owner<TouchupRenderer, touchup_renderer_destroy> {
     Result<> wait_for(std::uint64_t submission_id, std::chrono::nanoseconds timeout) const {
         const std::uint64_t timeout_ns = timeout.count() > 0 ? static_cast<std::uint64_t>(timeout.count()) : 0;
         return touchup_renderer_wait(handle_, submission_id, timeout_ns);
+    }
+
+    // A file descriptor that polls readable once the frame has finished. The caller closes it. Unix only.
+    Result<int> completion_fd(std::uint64_t submission_id) const {
+        std::int32_t fd = -1;
+        TOUCHUP_TRY(Result<>(touchup_renderer_create_completion_fd(handle_, submission_id, &fd)));
+        return fd;
     }
 
     // What a profiled frame cost, or nothing while it is in flight. It never waits.

@@ -49,12 +49,14 @@ struct TargetOptions {
     TargetKind kind = TargetKind::Offscreen;
     PixelFormat format = PixelFormat::Rgba8;
     AlphaMode alpha = AlphaMode::Premultiplied;
+    OutputTransform transform = OutputTransform::Normal;
 
     TouchupTargetOptions to_c() const noexcept {
         TouchupTargetOptions c = TOUCHUP_TARGET_OPTIONS_INIT;
         c.kind = detail::number(kind);
         c.format = detail::number(format);
         c.alpha = detail::number(alpha);
+        c.transform = detail::number(transform);
         return c;
     }
 };
@@ -64,11 +66,18 @@ struct TargetInfo {
     TargetKind kind;
     PixelFormat format;
     AlphaMode alpha;
+    OutputTransform transform;
     // 0 until a frame has written the target.
     std::uint64_t last_submission_id;
 
     static TargetInfo from_c(const TouchupTargetInfo &c) noexcept {
-        return {c.width, c.height, TargetKind(c.kind), PixelFormat(c.format), AlphaMode(c.alpha), c.last_submission_id};
+        return {c.width,
+                c.height,
+                TargetKind(c.kind),
+                PixelFormat(c.format),
+                AlphaMode(c.alpha),
+                OutputTransform(c.transform),
+                c.last_submission_id};
     }
 };
 

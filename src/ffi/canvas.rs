@@ -16,12 +16,13 @@ use super::scene::TouchupScene;
 use super::status::{Outcome, TouchupStatus, refuse};
 use super::target::{HeldTarget, TouchupAlphaMode, TouchupPixelFormat, TouchupTarget};
 use super::values::{TouchupColor, TouchupRect, TouchupTransform};
+use super::view::TouchupView;
 use crate::{Canvas, CanvasOptions, ChunkId, Scene};
 
 /// A tree of chunks with a size, a background and a view. Edit it and render: Touchup finds the
 /// damage.
 ///
-/// Ownership: the host's, until `touchup_canvas_destroy`. It owns its chunks and its own target.
+/// Ownership: the host's, until `touchup_canvas_destroy`. It owns its chunks, its views and its own target.
 ///
 /// Threads: any. Calls on one canvas and its chunks take turns.
 #[repr(C)]
@@ -35,6 +36,7 @@ pub struct TouchupCanvas {
 pub(super) struct CanvasState {
     pub(super) canvas: Canvas,
     pub(super) chunks: HashMap<ChunkId, TouchupChunk>,
+    pub(super) views: Vec<TouchupView>,
     target: TouchupTarget,
 }
 
@@ -152,12 +154,12 @@ pub unsafe extern "C" fn touchup_canvas_create(
         let canvas = renderer.canvas(&settings)?;
         let target =
             TouchupTarget::register(HeldTarget { target: canvas.target().clone(), belongs_to_canvas: true });
-        let state = CanvasState { canvas, chunks: HashMap::default(), target };
+        let state = CanvasState { canvas, chunks: HashMap::default(), views: Vec::new(), target };
         out.write(TouchupCanvas::register(SharedCanvas(Arc::new(Mutex::new(Some(state))))))
     })
 }
 
-/// Destroys the canvas, and ends the handles of its chunks and of its own target.
+/// Destroys the canvas, and ends the handles of its chunks, its views and its own target.
 #[unsafe(no_mangle)]
 pub extern "C" fn touchup_canvas_destroy(canvas: TouchupCanvas) -> TouchupStatus {
     guard(|| {
@@ -166,6 +168,9 @@ pub extern "C" fn touchup_canvas_destroy(canvas: TouchupCanvas) -> TouchupStatus
             state.target.release("the canvas's target")?;
             for chunk in state.chunks.into_values() {
                 chunk.release("a chunk of the canvas")?;
+            }
+            for view in state.views {
+                view.release("a view of the canvas")?;
             }
         }
         Ok(())

@@ -90,6 +90,8 @@ pub struct TouchupChunkInfo {
     pub blend: u32,
     /// 1 if it has a filter.
     pub has_filter: u32,
+    /// 1 if its edges snap to pixels.
+    pub snapped: u32,
 }
 
 /// Removes the chunk and all below it, and ends their handles.
@@ -118,6 +120,7 @@ pub unsafe extern "C" fn touchup_chunk_get_info(
                 visible: canvas.is_visible(id)?.into(),
                 blend: TouchupBlendMode::encode(canvas.blend(id)?),
                 has_filter: canvas.filter(id)?.is_some().into(),
+                snapped: canvas.is_snapped(id)?.into(),
             })
         })?;
         // SAFETY: the caller keeps the pointer contract.
@@ -153,6 +156,15 @@ pub extern "C" fn touchup_chunk_set_opacity(chunk: TouchupChunk, opacity: f32) -
 #[unsafe(no_mangle)]
 pub extern "C" fn touchup_chunk_set_visible(chunk: TouchupChunk, visible: bool) -> TouchupStatus {
     guard(|| chunk.edit(|canvas, id| canvas.set_visible(id, visible)))
+}
+
+/// Sets whether the box around the chunk's scene, and that around its clip, are stretched so that their
+/// edges lie between pixels, in every view. Chunks that share an edge then meet without a seam at any
+/// scale. Chunks below it do not inherit this. It does nothing under a rotation, or below a blend or
+/// filter.
+#[unsafe(no_mangle)]
+pub extern "C" fn touchup_chunk_set_snapped(chunk: TouchupChunk, snapped: bool) -> TouchupStatus {
+    guard(|| chunk.edit(|canvas, id| canvas.set_snapped(id, snapped)))
 }
 
 /// Clips the chunk and all below it to `path`, in the chunk's coordinates. The null handle removes

@@ -79,6 +79,13 @@ pub struct TouchupRenderOptions {
     /// The memory of a host-memory target, and only of that kind; such a render always waits.
     /// Default: NULL.
     pub pixels: TouchupPixels,
+    /// For a host that renders several buffers through one host-memory target: how many frames ago
+    /// `pixels` was painted. 1 is the previous frame, and 0 is unknown. Each frame that has damage counts.
+    /// Default: -1, for a target with one buffer.
+    pub age: i32,
+    /// The most rectangles in the frame's damage, and in its changes. More are merged, and the pixels
+    /// between them are painted too. Default: 0, no limit.
+    pub max_rects: u32,
 }
 growable!(TouchupRenderOptions, "TOUCHUP_RENDER_OPTIONS_INIT", {
     wait: 1,
@@ -86,20 +93,25 @@ growable!(TouchupRenderOptions, "TOUCHUP_RENDER_OPTIONS_INIT", {
     profile: TouchupProfile::Off as u32,
     highlight: 0,
     pixels: TouchupPixels::default(),
+    age: -1,
+    max_rects: 0,
 });
 
 pub(super) unsafe fn render_options<'a>(options: *const TouchupRenderOptions) -> Outcome<RenderOptions<'a>> {
     // SAFETY: the caller keeps the pointer contract.
-    let TouchupRenderOptions { size: _, wait, full, profile, highlight, pixels } =
+    let TouchupRenderOptions { size: _, wait, full, profile, highlight, pixels, age, max_rects } =
         unsafe { read_options(options) }?;
+    if age < -1 {
+        refuse!(InvalidArgument, "options.age is {age}; it must be 0 or more, or -1 for none");
+    }
     let has_pixels = !pixels.data.is_null() || pixels.length > 0;
     Ok(RenderOptions {
         wait: wait != 0,
         full: full != 0,
         profile: TouchupProfile::decode(profile, "options.profile")?,
         highlight: highlight != 0,
-        age: None,
-        max_rects: 0,
+        age: age.try_into().ok(),
+        max_rects: max_rects as usize,
         // SAFETY: the contract covers the pointers inside a struct too.
         pixels: has_pixels.then(|| unsafe { pointers::pixels(pixels, "options.pixels") }).transpose()?,
     })
@@ -158,7 +170,8 @@ pub unsafe extern "C" fn touchup_frame_get_info(
     })
 }
 
-/// Lists the pixels that the render wrote, as rectangles that do not overlap.
+/// Lists the pixels that the render wrote, as rectangles that do not overlap, in the buffer's
+/// coordinates.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn touchup_frame_get_damage(
     frame: TouchupFrame,
@@ -171,6 +184,24 @@ pub unsafe extern "C" fn touchup_frame_get_damage(
         // SAFETY: the caller keeps the pointer contract.
         let out = unsafe { OutArray::new(out_rects, capacity, out_count, "out_rects") }?;
         out.write(frame.lock().damage().iter().copied().map(bytemuck::cast))
+    })
+}
+
+/// Lists the pixels that differ from the view's previous frame, whichever target that was in: the damage
+/// to pass on to a display. For a submit they are the caller's. They too do not overlap, and are in the
+/// buffer's coordinates.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_frame_get_changes(
+    frame: TouchupFrame,
+    out_rects: *mut TouchupRect,
+    capacity: usize,
+    out_count: *mut usize,
+) -> TouchupStatus {
+    guard(|| {
+        let frame = frame.get("frame")?;
+        // SAFETY: the caller keeps the pointer contract.
+        let out = unsafe { OutArray::new(out_rects, capacity, out_count, "out_rects") }?;
+        out.write(frame.lock().changes().iter().copied().map(bytemuck::cast))
     })
 }
 

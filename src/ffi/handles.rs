@@ -21,6 +21,7 @@ use super::scene::{SharedScene, TouchupScene};
 use super::status::{Failure, Outcome, TouchupStatus, refuse};
 use super::svg::{SharedSvg, TouchupSvg};
 use super::target::{HeldTarget, TouchupTarget};
+use super::view::{PlacedView, TouchupView};
 use crate::{Filter, Font, FontCollection, Image, Paint, Path, Renderer};
 
 const KIND_SHIFT: u32 = 56;
@@ -115,6 +116,7 @@ kinds! {
     9 Image: TouchupImage => Image,
     10 Paint: TouchupPaint => Paint,
     11 Filter: TouchupFilter => Filter,
+    12 View: TouchupView => PlacedView,
     16 FontCollection: TouchupFontCollection => FontCollection,
     17 Paragraph: TouchupParagraph => SharedParagraph,
     24 Svg: TouchupSvg => SharedSvg,
@@ -122,8 +124,8 @@ kinds! {
 }
 
 /// The kinds that hold a renderer.
-const NEEDS_THREADS: [u8; 4] =
-    [TouchupRenderer::KIND, TouchupTarget::KIND, TouchupCanvas::KIND, TouchupChunk::KIND];
+const NEEDS_THREADS: [u8; 5] =
+    [TouchupRenderer::KIND, TouchupTarget::KIND, TouchupCanvas::KIND, TouchupChunk::KIND, TouchupView::KIND];
 
 #[cold]
 fn explain(id: u64, expected_kind: u8, argument: &str) -> Failure {

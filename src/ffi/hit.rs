@@ -24,7 +24,7 @@ pub struct TouchupHit {
     pub index: usize,
 }
 
-fn report(chunk: TouchupChunk, hit: Hit) -> TouchupHit {
+pub(super) fn report(chunk: TouchupChunk, hit: Hit) -> TouchupHit {
     TouchupHit { found: 1, chunk, tag: hit.tag, index: hit.index }
 }
 

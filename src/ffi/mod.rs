@@ -20,12 +20,16 @@ mod renderer;
 
 mod tuning;
 
+mod pacing;
+
 mod target;
 
 mod fork;
 mod frame;
 
 mod canvas;
+
+mod view;
 
 mod chunk;
 
@@ -95,6 +99,7 @@ pub use image::*;
 pub use instances::*;
 pub use logging::*;
 pub use mesh::*;
+pub use pacing::*;
 pub use paint::*;
 pub use paragraph::*;
 pub use path::*;
@@ -109,3 +114,4 @@ pub use text_style::*;
 pub use tuning::*;
 pub use values::*;
 pub use version::*;
+pub use view::*;

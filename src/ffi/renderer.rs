@@ -7,13 +7,14 @@ use super::choice::{Choice, choices};
 use super::frame::{TouchupFrame, TouchupRenderOptions, render_options};
 use super::guard::guard;
 use super::handles::Handle;
+use super::pacing::TouchupPipelineBuild;
 use super::pointers::{self, Out, growable, read_options};
 use super::scene::TouchupScene;
 use super::status::{TouchupStatus, terminated};
 use super::target::TouchupTarget;
 use super::values::{TOUCHUP_WAIT_FOREVER, TouchupColor, TouchupRect};
 use super::version;
-use crate::{Backend, FrameMetrics, Renderer, RendererOptions};
+use crate::{AdapterChoice, Backend, FrameMetrics, Renderer, RendererOptions};
 
 /// One device, with its pipelines and caches.
 ///
@@ -57,6 +58,18 @@ pub struct TouchupRendererOptions {
     pub max_buffer_bytes: u64,
     /// The most GPU memory to hold, in bytes, targets included. Default: 0, no limit.
     pub memory_budget: u64,
+    /// If not 0, an integrated GPU comes before a discrete one. On Linux this, or a vendor, also keeps other
+    /// vendors' drivers from waking their GPUs. Default: 0.
+    pub low_power: u32,
+    /// The PCI vendor id of the GPU to open. Default: 0, any.
+    pub vendor_id: u32,
+    /// Its PCI device id. Default: 0, any.
+    pub device_id: u32,
+    /// A TouchupPipelineBuild. Default: auto.
+    pub pipeline_build: u32,
+    /// A folder that keeps compiled pipelines between runs. It is created, and a bad file in it is
+    /// replaced. Default: NULL, none.
+    pub pipeline_cache: *const c_char,
 }
 growable!(TouchupRendererOptions, "TOUCHUP_RENDERER_OPTIONS_INIT", {
     backend: TouchupBackend::Auto as u32,
@@ -64,6 +77,11 @@ growable!(TouchupRendererOptions, "TOUCHUP_RENDERER_OPTIONS_INIT", {
     initial_buffer_bytes: 0,
     max_buffer_bytes: 0,
     memory_budget: 0,
+    low_power: 0,
+    vendor_id: 0,
+    device_id: 0,
+    pipeline_build: TouchupPipelineBuild::Auto as u32,
+    pipeline_cache: std::ptr::null(),
 });
 
 /// What `touchup_renderer_get_info` reports.
@@ -76,11 +94,15 @@ pub struct TouchupRendererInfo {
     pub threads: u32,
     /// The device's name, as a UTF-8 string.
     pub device_name: [c_char; 256],
+    /// The GPU's PCI vendor id, or 0.
+    pub vendor_id: u32,
+    /// Its PCI device id, or 0.
+    pub device_id: u32,
 }
 
 impl Default for TouchupRendererInfo {
     fn default() -> Self {
-        Self { backend: 0, threads: 0, device_name: [0; 256] }
+        Self { backend: 0, threads: 0, device_name: [0; 256], vendor_id: 0, device_id: 0 }
     }
 }
 
@@ -101,6 +123,15 @@ pub unsafe extern "C" fn touchup_renderer_create(
         settings.initial_buffer_bytes = options.initial_buffer_bytes;
         settings.max_buffer_bytes = options.max_buffer_bytes;
         settings.memory_budget = options.memory_budget;
+        let TouchupRendererOptions { low_power, vendor_id, device_id, pipeline_cache, .. } = options;
+        settings.adapter = AdapterChoice { low_power: low_power != 0, vendor_id, device_id };
+        settings.pipeline_build =
+            TouchupPipelineBuild::decode(options.pipeline_build, "options.pipeline_build")?;
+        if !pipeline_cache.is_null() {
+            // SAFETY: the contract covers the pointers inside a struct too.
+            settings.pipeline_cache =
+                Some(unsafe { pointers::path(pipeline_cache, "options.pipeline_cache") }?);
+        }
         out.write(TouchupRenderer::register(Renderer::new(&settings)?))
     })
 }
@@ -125,6 +156,8 @@ pub unsafe extern "C" fn touchup_renderer_get_info(
             backend: TouchupBackend::encode(renderer.backend()),
             threads: renderer.threads() as u32,
             device_name: terminated(renderer.device_name()).map(|byte| byte as c_char),
+            vendor_id: renderer.device_ids().0,
+            device_id: renderer.device_ids().1,
         })
     })
 }

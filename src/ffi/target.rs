@@ -9,7 +9,7 @@ use super::pointers::{self, Out, OutArray, growable, read_options};
 use super::renderer::TouchupRenderer;
 use super::status::{TouchupStatus, refuse};
 use super::values::{TouchupPixels, TouchupRect};
-use crate::{AlphaMode, PixelFormat, Target, TargetKind, TargetOptions};
+use crate::{AlphaMode, OutputTransform, PixelFormat, Target, TargetKind, TargetOptions};
 
 /// Pixels to render into. A target remembers what it shows, so a canvas repaints only what that
 /// target has missed.
@@ -49,7 +49,7 @@ choices!(TouchupTargetKind => TargetKind { Offscreen, HostMemory });
 pub enum TouchupPixelFormat {
     /// Red, green, blue, alpha.
     Rgba8 = 0,
-    /// Blue, green, red, alpha: ARGB8888 on a little-endian machine.
+    /// Blue, green, red, alpha: DRM's and Wayland's ARGB8888, or with TOUCHUP_ALPHA_MODE_OPAQUE XRGB8888.
     Bgra8 = 1,
 }
 choices!(TouchupPixelFormat => PixelFormat { Rgba8, Bgra8 });
@@ -62,8 +62,37 @@ pub enum TouchupAlphaMode {
     Premultiplied = 0,
     /// It has not, as in a PNG.
     Straight = 1,
+    /// There is no alpha, as in XRGB8888. A target gets its picture over black, with 255 in the fourth
+    /// byte, and an image's fourth byte is ignored.
+    Opaque = 2,
 }
-choices!(TouchupAlphaMode => AlphaMode { Premultiplied, Straight });
+choices!(TouchupAlphaMode => AlphaMode { Premultiplied, Straight, Opaque });
+
+/// How the upright picture is turned into a buffer, with the values of Wayland's `wl_output.transform`.
+/// Turns are counter-clockwise. A flip swaps left and right, and comes before the turn.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TouchupOutputTransform {
+    /// Upright.
+    Normal = 0,
+    /// The picture's top edge is the buffer's left edge.
+    Rotate90 = 1,
+    /// Half a turn.
+    Rotate180 = 2,
+    /// The picture's top edge is the buffer's right edge.
+    Rotate270 = 3,
+    /// Left and right are swapped.
+    Flipped = 4,
+    /// Rows become columns.
+    Flipped90 = 5,
+    /// Top and bottom are swapped.
+    Flipped180 = 6,
+    /// A flip and three quarter turns.
+    Flipped270 = 7,
+}
+choices!(TouchupOutputTransform => OutputTransform {
+    Normal, Rotate90, Rotate180, Rotate270, Flipped, Flipped90, Flipped180, Flipped270
+});
 
 /// Start from TOUCHUP_TARGET_OPTIONS_INIT.
 #[repr(C)]
@@ -77,14 +106,15 @@ pub struct TouchupTargetOptions {
     pub format: u32,
     /// A TouchupAlphaMode. Default: premultiplied.
     pub alpha: u32,
-    /// Must be 0.
-    pub reserved: u32,
+    /// A TouchupOutputTransform. The target's size, and every rectangle that goes with it, are the
+    /// buffer's; scenes and views are upright. Default: normal.
+    pub transform: u32,
 }
 growable!(TouchupTargetOptions, "TOUCHUP_TARGET_OPTIONS_INIT", {
     kind: TouchupTargetKind::Offscreen as u32,
     format: TouchupPixelFormat::Rgba8 as u32,
     alpha: TouchupAlphaMode::Premultiplied as u32,
-    reserved: 0,
+    transform: TouchupOutputTransform::Normal as u32,
 });
 
 /// What `touchup_target_get_info` reports.
@@ -101,6 +131,8 @@ pub struct TouchupTargetInfo {
     pub format: u32,
     /// A TouchupAlphaMode.
     pub alpha: u32,
+    /// A TouchupOutputTransform.
+    pub transform: u32,
     /// The newest frame that wrote the target, or 0 if none has.
     pub last_submission_id: u64,
 }
@@ -118,13 +150,11 @@ pub unsafe extern "C" fn touchup_target_create(
         let renderer = renderer.get("renderer")?;
         // SAFETY: the caller keeps the pointer contract.
         let (options, out) = unsafe { (read_options(options)?, Out::new(out_target, "out_target")?) };
-        if options.reserved != 0 {
-            refuse!(InvalidArgument, "options.reserved is {}; it must be 0", options.reserved);
-        }
         let mut settings = TargetOptions::new(width, height);
         settings.kind = TouchupTargetKind::decode(options.kind, "options.kind")?;
         settings.format = TouchupPixelFormat::decode(options.format, "options.format")?;
         settings.alpha = TouchupAlphaMode::decode(options.alpha, "options.alpha")?;
+        settings.transform = TouchupOutputTransform::decode(options.transform, "options.transform")?;
         let target = renderer.target(&settings)?;
         out.write(TouchupTarget::register(HeldTarget { target, belongs_to_canvas: false }))
     })
@@ -158,6 +188,7 @@ pub unsafe extern "C" fn touchup_target_get_info(
             kind: TouchupTargetKind::encode(options.kind),
             format: TouchupPixelFormat::encode(options.format),
             alpha: TouchupAlphaMode::encode(options.alpha),
+            transform: TouchupOutputTransform::encode(options.transform),
             last_submission_id: target.last_submission_id(),
         })
     })

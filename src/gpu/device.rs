@@ -10,6 +10,7 @@ use wgpu::DeviceType;
 
 use super::Options;
 use super::ledger::Ledger;
+use super::pipeline_cache::PipelineCache;
 use crate::error::{Error, ErrorKind, Result, error};
 use crate::timeline::Timeline;
 
@@ -25,7 +26,10 @@ pub(crate) struct Device {
     pub(super) queue: wgpu::Queue,
     pub(super) limits: wgpu::Limits,
     pub(super) is_software: bool,
+    pub(super) pipeline_cache: Option<PipelineCache>,
     pub ledger: Arc<Ledger>,
+    /// Its PCI vendor id and device id.
+    pub ids: (u32, u32),
     pub name: String,
     timeline: Arc<Timeline>,
     /// The queue's own indices of the submissions that may be pending, by id.
@@ -36,53 +40,51 @@ pub(crate) struct Device {
 }
 
 impl Device {
-    /// Opens the fastest adapter.
+    /// Opens the adapter that the host chose.
     pub fn open(options: &Options, timeline: Arc<Timeline>) -> Result<Self> {
-        let (backends, flags) = (wgpu::Backends::PRIMARY, wgpu::InstanceFlags::empty());
-        let defaults = wgpu::InstanceDescriptor::new_without_display_handle();
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor { backends, flags, ..defaults });
-        let rank = |adapter: &wgpu::Adapter| match adapter.get_info().device_type {
-            _ if !adapter.features().contains(wgpu::Features::IMMEDIATES) => None,
-            DeviceType::DiscreteGpu => Some(0),
-            DeviceType::IntegratedGpu => Some(1),
-            DeviceType::VirtualGpu | DeviceType::Other => Some(2),
-            DeviceType::Cpu => options.accepts_software.then_some(3),
-        };
-        let adapters = pollster::block_on(instance.enumerate_adapters(backends));
-        let adapter =
-            adapters.iter().filter(|adapter| rank(adapter).is_some()).min_by_key(|adapter| rank(adapter));
-        let adapter = adapter.ok_or_else(|| {
-            error!(NoDevice, "backend needs a GPU, but no Vulkan, Metal or Direct3D 12 driver offers one")
-        })?;
+        let (_instance, adapter) = options.adapter.find(options.accepts_software)?;
         let descriptor = wgpu::DeviceDescriptor {
             required_features: wgpu::Features::IMMEDIATES
-                | (adapter.features() & wgpu::Features::TIMESTAMP_QUERY),
+                | (adapter.features() & (wgpu::Features::TIMESTAMP_QUERY | wgpu::Features::PIPELINE_CACHE)),
             required_limits: adapter.limits(),
             memory_hints: wgpu::MemoryHints::Manual { suballocated_device_memory_block_size: MEMORY_BLOCKS },
             ..Default::default()
         };
         let (raw, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .map_err(|cause| error!(NoDevice, "{} cannot be opened: {cause}", adapter.get_info().name))?;
-        Ok(Self::new(raw, queue, options.memory_budget, timeline))
+        Ok(Self::new(raw, queue, options, timeline))
     }
 
     /// Takes a device, wherever it came from.
-    fn new(raw: wgpu::Device, queue: wgpu::Queue, budget: Option<u64>, timeline: Arc<Timeline>) -> Self {
+    fn new(raw: wgpu::Device, queue: wgpu::Queue, options: &Options, timeline: Arc<Timeline>) -> Self {
         let fault = Arc::new(Mutex::new(None));
         // Without a handler, wgpu panics.
         let slot = Arc::clone(&fault);
         raw.on_uncaptured_error(Arc::new(move |cause| {
-            slot.lock().get_or_insert_with(|| match cause {
-                wgpu::Error::OutOfMemory { .. } => error!(OutOfMemory, "the GPU is out of memory"),
-                cause => error!(Internal, "the GPU refused a command: {cause}"),
-            });
+            slot.lock().get_or_insert_with(|| refusal(cause));
         }));
         let slot = Arc::clone(&fault);
         raw.set_device_lost_callback(move |_, cause| *slot.lock() = Some(lost(&cause)));
         let (info, limits) = (raw.adapter_info(), raw.limits());
+        let (ids, cache_folder) = ((info.vendor, info.device), options.pipeline_cache.as_deref());
+        let pipeline_cache = cache_folder.and_then(|folder| PipelineCache::open(&raw, folder));
         let (is_software, name) = (info.device_type == DeviceType::Cpu, info.name);
-        let (ledger, (indices, submitting)) = (Arc::new(Ledger::new(budget)), Default::default());
-        Self { raw, queue, limits, is_software, ledger, name, timeline, indices, submitting, fault }
+        let (ledger, (indices, submitting)) =
+            (Arc::new(Ledger::new(options.memory_budget)), Default::default());
+        Self {
+            raw,
+            queue,
+            limits,
+            is_software,
+            pipeline_cache,
+            ledger,
+            ids,
+            name,
+            timeline,
+            indices,
+            submitting,
+            fault,
+        }
     }
 
     /// Reports an error since the last check. A lost device stays lost.
@@ -126,9 +128,21 @@ impl Device {
         self.poll(wgpu::PollType::Poll)
     }
 
+    fn index_of(&self, id: u64) -> Option<wgpu::SubmissionIndex> {
+        self.indices.lock().iter().find(|entry| entry.0 == id).map(|entry| entry.1.clone())
+    }
+
     pub fn wait(&self, id: u64, timeout: Option<Duration>) -> Result<()> {
-        let index = self.indices.lock().iter().find(|entry| entry.0 == id).map(|entry| entry.1.clone());
-        self.wait_until(|| self.timeline.is_complete(id), index, timeout)
+        self.wait_until(|| self.timeline.is_complete(id), self.index_of(id), timeout)
+    }
+
+    /// Sleeps on a submission's fence, without spinning first, and returns whether it is complete.
+    #[cfg(unix)]
+    pub fn nap(&self, id: u64, timeout: Duration) -> Result<bool> {
+        if !self.timeline.is_complete(id) {
+            self.poll(wgpu::PollType::Wait { submission_index: self.index_of(id), timeout: Some(timeout) })?;
+        }
+        Ok(self.timeline.is_complete(id))
     }
 
     /// Waits for a callback that follows the submission `index` to make `is_done` true.
@@ -167,6 +181,13 @@ impl Device {
         }
         // Any other fault belongs to the thread that caused it.
         fault.as_ref().filter(|error| error.kind() == ErrorKind::DeviceLost).cloned().map_or(Ok(()), Err)
+    }
+}
+
+pub(super) fn refusal(cause: wgpu::Error) -> Error {
+    match cause {
+        wgpu::Error::OutOfMemory { .. } => error!(OutOfMemory, "the GPU is out of memory"),
+        cause => error!(Internal, "the GPU refused a command: {cause}"),
     }
 }
 

@@ -1,10 +1,15 @@
 //! The GPU back end. A frame is one upload, one pass of two or three dispatches, and one submit.
 
+mod adapter;
+mod background;
 mod commands;
 mod counters;
 mod device;
+#[cfg(target_os = "linux")]
+mod drivers;
 mod ledger;
 mod memory;
+mod pipeline_cache;
 mod pipelines;
 mod plan;
 mod readback;
@@ -17,10 +22,12 @@ mod uploads;
 
 use std::sync::Arc;
 
+pub use self::adapter::AdapterChoice;
 use self::commands::Commands;
 pub(crate) use self::device::Device;
 pub(crate) use self::memory::Shortage;
 use self::memory::{Memory, Upload};
+pub use self::pipelines::{PipelineBuild, PipelineInfo};
 use self::pipelines::{Pipelines, Variant};
 use self::plan::{Params, Plan};
 use self::shaders::{COARSE_THREADS, FILTER_THREADS};
@@ -39,9 +46,15 @@ use crate::routes::{Route, RouteModes, Routes};
 use crate::stage::Stage;
 use crate::workers::Workers;
 
+/// A driver's compiler may count on as much stack as a main thread has.
+const COMPILER_STACK: usize = 8 << 20;
+
 /// What the host chose. `None` is the default.
 pub(crate) struct Options {
     pub accepts_software: bool,
+    pub adapter: AdapterChoice,
+    pub pipeline_build: PipelineBuild,
+    pub pipeline_cache: Option<std::path::PathBuf>,
     pub memory_budget: Option<u64>,
     pub initial_buffer_bytes: Option<u64>,
     pub max_buffer_bytes: Option<u64>,
@@ -74,7 +87,8 @@ pub(crate) struct Painter {
 
 impl Painter {
     pub fn new(device: Arc<Device>, workers: Arc<Workers>, options: &Options) -> Result<Self> {
-        let (pipelines, memory) = (Pipelines::new(&device)?, Memory::new(&device, options));
+        let pipelines = Pipelines::new(&device, options.pipeline_build, workers.count())?;
+        let memory = Memory::new(&device, options);
         let (plan, spare_queries, samples, fault) = Default::default();
         Ok(Self {
             device,
@@ -87,6 +101,10 @@ impl Painter {
             samples,
             fault,
         })
+    }
+
+    pub fn pipeline_info(&self) -> PipelineInfo {
+        self.pipelines.info()
     }
 
     pub fn check_size(&self, size: Rect) -> Result<()> {
@@ -186,16 +204,15 @@ impl Painter {
         let device = &*self.device;
         let operations = pass.intermediate.map_or(&[][..], |(_, program)| &program.operations);
         let mut pipeline =
-            |is_needed: bool, variant| is_needed.then(|| self.pipelines.get(device, variant)).transpose();
+            |is_needed: bool, variant| is_needed.then(|| self.pipelines.get(variant)).transpose();
         let (clips, filter) = (
             pipeline(routes.has(Route::ClipSingleGroup), Variant::Clips)?,
             pipeline(!operations.is_empty(), Variant::Filter)?,
         );
         let is_rich = pass.list.is_rich() || pass.intermediate.is_some();
-        let fine = self
-            .pipelines
-            .get(device, Variant::Fine { has_eight_pixels: routes.has(Route::Ppt8), is_rich })?;
-        let coarse = self.pipelines.get(device, Variant::Coarse)?;
+        let fine =
+            self.pipelines.get(Variant::Fine { has_eight_pixels: routes.has(Route::Ppt8), is_rich })?;
+        let coarse = self.pipelines.get(Variant::Coarse)?;
         let staging = self.memory.staging(device, upload.bytes)?;
         let residency = &mut self.memory.residency;
         let lists_start =
@@ -246,6 +263,7 @@ impl Painter {
         }
         let id = device.submit(encoder.finish(), staging.buffer.slice(..upload.bytes), pass.ends_frame)?;
         self.memory.ring.put_back(staging, id);
+        self.pipelines.after_submitting();
         if report.is_profiled() {
             self.samples.push(Sample::request(
                 device,

@@ -3,6 +3,8 @@
 //! Locks are taken in one order: a target's, then the engine's. Waiting for a frame holds neither.
 
 mod canvas;
+#[cfg(unix)]
+mod completion;
 mod effects;
 mod engine;
 mod frame;
@@ -67,6 +69,12 @@ pub struct RendererOptions {
     /// The most GPU memory to hold, targets included, or 0 for no limit. It bounds
     /// [`FrameMetrics::physical_total_bytes`], which is 0 on the CPU.
     pub memory_budget: u64,
+    /// Which GPU. On Linux a vendor, or low power, also keeps other vendors' drivers from waking their GPUs.
+    pub adapter: gpu::AdapterChoice,
+    /// When the GPU's pipelines are built.
+    pub pipeline_build: gpu::PipelineBuild,
+    /// A folder that keeps compiled pipelines between runs. It is created, and a bad file in it is replaced.
+    pub pipeline_cache: Option<std::path::PathBuf>,
 }
 
 impl RendererOptions {
@@ -84,6 +92,8 @@ impl RendererOptions {
 pub struct Renderer(Arc<Shared>);
 
 struct Shared {
+    #[cfg(unix)]
+    watcher: Mutex<completion::Watcher>,
     engine: Mutex<Engine>,
     device: Option<Arc<gpu::Device>>,
     timeline: Arc<Timeline>,
@@ -102,8 +112,15 @@ impl Renderer {
             let [memory_budget, initial_buffer_bytes, max_buffer_bytes] =
                 [options.memory_budget, options.initial_buffer_bytes, options.max_buffer_bytes]
                     .map(|bytes| (bytes > 0).then_some(bytes));
-            let options =
-                gpu::Options { accepts_software, memory_budget, initial_buffer_bytes, max_buffer_bytes };
+            let options = gpu::Options {
+                accepts_software,
+                adapter: options.adapter,
+                pipeline_build: options.pipeline_build,
+                pipeline_cache: options.pipeline_cache.clone(),
+                memory_budget,
+                initial_buffer_bytes,
+                max_buffer_bytes,
+            };
             let device = Arc::new(gpu::Device::open(&options, Arc::clone(&timeline))?);
             let painter = gpu::Painter::new(Arc::clone(&device), Arc::clone(&workers), &options)?;
             Ok((device, painter))
@@ -118,7 +135,16 @@ impl Renderer {
         .unzip();
         let engine = Mutex::new(Engine::new(painter, Arc::clone(&workers), Arc::clone(&timeline)));
         let (profiles, tracked_chunks) = Default::default();
-        Ok(Self(Arc::new(Shared { engine, device, timeline, workers, profiles, tracked_chunks })))
+        Ok(Self(Arc::new(Shared {
+            #[cfg(unix)]
+            watcher: Mutex::new(completion::Watcher::IDLE),
+            engine,
+            device,
+            timeline,
+            workers,
+            profiles,
+            tracked_chunks,
+        })))
     }
 
     /// The back end in use: never [`Backend::Auto`].
@@ -129,6 +155,16 @@ impl Renderer {
     /// The GPU's name, or "CPU".
     pub fn device_name(&self) -> &str {
         self.0.device.as_ref().map_or("CPU", |device| &device.name)
+    }
+
+    /// The GPU's PCI vendor id and device id, or zeros.
+    pub fn device_ids(&self) -> (u32, u32) {
+        self.0.device.as_ref().map_or((0, 0), |device| device.ids)
+    }
+
+    /// How far its pipelines are.
+    pub fn pipeline_info(&self) -> gpu::PipelineInfo {
+        self.0.engine.lock().gpu.as_ref().map(gpu::Painter::pipeline_info).unwrap_or_default()
     }
 
     /// The threads that a large frame uses.

@@ -176,6 +176,9 @@ static TouchupScene stale_TouchupScene;
 #include "misuse_svg.inc"
 #include "misuse_text.inc"
 
+// It uses the macros of misuse_rendering.inc.
+#include "misuse_compositing.inc"
+
 static void ignore(uint32_t level, const char *message, void *user_data) {
     (void)level, (void)message, (void)user_data;
 }
@@ -248,6 +251,7 @@ void run_tests(void) {
     misuse_drawing();
     misuse_effects();
     misuse_rendering();
+    misuse_compositing();
     misuse_svg();
     misuse_text();
     none_was_left_out();

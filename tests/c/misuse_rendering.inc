@@ -97,7 +97,7 @@ static void targets(void) {
     BAD_TARGET_OPTION(kind);
     BAD_TARGET_OPTION(format);
     BAD_TARGET_OPTION(alpha);
-    BAD_TARGET_OPTION(reserved);
+    BAD_TARGET_OPTION(transform);
     BAD(TouchupTarget, "target", touchup_target_destroy(bad));
     INVALID("target", touchup_target_destroy(target));
     BAD_REPORT(touchup_target_get_info, TouchupTarget, target, "out_info", TouchupTargetInfo);

@@ -30,6 +30,7 @@ mod limits;
 mod memory;
 mod meshes;
 mod oracle;
+mod pacing;
 mod paragraphs;
 mod paths;
 mod random_edits;

@@ -17,6 +17,8 @@ from ._abi import (
     Join,
     LogLevel,
     MaskMode,
+    OutputTransform,
+    PipelineBuild,
     PixelFormat,
     Sampling,
     TextAlign,
@@ -61,11 +63,12 @@ from ._paints import ImagePaint, LinearGradient, Paint, Paints, PatternPaint, Ra
 from ._paragraph import Paragraph, ParagraphMetrics, TextLine, TextPosition
 from ._path import Path, PathLike, Verb
 from ._picture import Change, Changes
-from ._renderer import Renderer
+from ._renderer import PipelineInfo, Renderer
 from ._reports import FrameMetrics, OffscreenRenderTiming
 from ._scene import Scene
 from ._target import Target
 from ._text_style import Span
+from ._view import View
 
 __all__ = [
     "AlphaMode",
@@ -116,6 +119,7 @@ __all__ = [
     "NoDeviceError",
     "OffscreenRenderTiming",
     "OutOfMemoryError",
+    "OutputTransform",
     "OwnerError",
     "Paint",
     "Paints",
@@ -124,6 +128,8 @@ __all__ = [
     "Path",
     "PathLike",
     "PatternPaint",
+    "PipelineBuild",
+    "PipelineInfo",
     "PixelFormat",
     "RadialGradient",
     "Rect",
@@ -146,6 +152,7 @@ __all__ = [
     "UnsupportedError",
     "Verb",
     "VersionError",
+    "View",
     "WaitTimeoutError",
     "set_log_level",
 ]

@@ -19,8 +19,9 @@ VERSION = (((VERSION_MAJOR << 20) | (VERSION_MINOR << 10)) | VERSION_PATCH)
 
 ALPHA_MODE_PREMULTIPLIED = 0
 ALPHA_MODE_STRAIGHT = 1
-AlphaMode = Literal['premultiplied', 'straight']
-ALPHA_MODE_NAMES: dict[AlphaMode, int] = {'premultiplied': ALPHA_MODE_PREMULTIPLIED, 'straight': ALPHA_MODE_STRAIGHT}
+ALPHA_MODE_OPAQUE = 2
+AlphaMode = Literal['premultiplied', 'straight', 'opaque']
+ALPHA_MODE_NAMES: dict[AlphaMode, int] = {'premultiplied': ALPHA_MODE_PREMULTIPLIED, 'straight': ALPHA_MODE_STRAIGHT, 'opaque': ALPHA_MODE_OPAQUE}
 
 BACKEND_AUTO = 0
 BACKEND_GPU = 1
@@ -128,6 +129,24 @@ MASK_MODE_ALPHA = 0
 MASK_MODE_LUMINANCE = 1
 MaskMode = Literal['alpha', 'luminance']
 MASK_MODE_NAMES: dict[MaskMode, int] = {'alpha': MASK_MODE_ALPHA, 'luminance': MASK_MODE_LUMINANCE}
+
+OUTPUT_TRANSFORM_NORMAL = 0
+OUTPUT_TRANSFORM_ROTATE90 = 1
+OUTPUT_TRANSFORM_ROTATE180 = 2
+OUTPUT_TRANSFORM_ROTATE270 = 3
+OUTPUT_TRANSFORM_FLIPPED = 4
+OUTPUT_TRANSFORM_FLIPPED90 = 5
+OUTPUT_TRANSFORM_FLIPPED180 = 6
+OUTPUT_TRANSFORM_FLIPPED270 = 7
+OutputTransform = Literal['normal', 'rotate90', 'rotate180', 'rotate270', 'flipped', 'flipped90', 'flipped180', 'flipped270']
+OUTPUT_TRANSFORM_NAMES: dict[OutputTransform, int] = {'normal': OUTPUT_TRANSFORM_NORMAL, 'rotate90': OUTPUT_TRANSFORM_ROTATE90, 'rotate180': OUTPUT_TRANSFORM_ROTATE180, 'rotate270': OUTPUT_TRANSFORM_ROTATE270, 'flipped': OUTPUT_TRANSFORM_FLIPPED, 'flipped90': OUTPUT_TRANSFORM_FLIPPED90, 'flipped180': OUTPUT_TRANSFORM_FLIPPED180, 'flipped270': OUTPUT_TRANSFORM_FLIPPED270}
+
+PIPELINE_BUILD_AUTO = 0
+PIPELINE_BUILD_AHEAD = 1
+PIPELINE_BUILD_BACKGROUND = 2
+PIPELINE_BUILD_ON_DEMAND = 3
+PipelineBuild = Literal['auto', 'ahead', 'background', 'on-demand']
+PIPELINE_BUILD_NAMES: dict[PipelineBuild, int] = {'auto': PIPELINE_BUILD_AUTO, 'ahead': PIPELINE_BUILD_AHEAD, 'background': PIPELINE_BUILD_BACKGROUND, 'on-demand': PIPELINE_BUILD_ON_DEMAND}
 
 PIXEL_FORMAT_RGBA8 = 0
 PIXEL_FORMAT_BGRA8 = 1
@@ -237,10 +256,15 @@ class TouchupRendererOptions(ctypes.Structure):
         ('initial_buffer_bytes', ctypes.c_uint64),
         ('max_buffer_bytes', ctypes.c_uint64),
         ('memory_budget', ctypes.c_uint64),
+        ('low_power', ctypes.c_uint32),
+        ('vendor_id', ctypes.c_uint32),
+        ('device_id', ctypes.c_uint32),
+        ('pipeline_build', ctypes.c_uint32),
+        ('pipeline_cache', ctypes.c_char_p),
     )
 
 
-_renderer_options = TouchupRendererOptions(ctypes.sizeof(TouchupRendererOptions), BACKEND_AUTO, 0, 0, 0, 0,)
+_renderer_options = TouchupRendererOptions(ctypes.sizeof(TouchupRendererOptions), BACKEND_AUTO, 0, 0, 0, 0, 0, 0, 0, PIPELINE_BUILD_AUTO, None,)
 
 
 def renderer_options() -> TouchupRendererOptions:
@@ -260,6 +284,8 @@ class TouchupRendererInfo(ctypes.Structure):
         ('backend', ctypes.c_uint32),
         ('threads', ctypes.c_uint32),
         ('device_name', ctypes.c_char * 256),
+        ('vendor_id', ctypes.c_uint32),
+        ('device_id', ctypes.c_uint32),
     )
 
 
@@ -334,10 +360,12 @@ class TouchupRenderOptions(ctypes.Structure):
         ('profile', ctypes.c_uint32),
         ('highlight', ctypes.c_uint32),
         ('pixels', TouchupPixels),
+        ('age', ctypes.c_int32),
+        ('max_rects', ctypes.c_uint32),
     )
 
 
-_render_options = TouchupRenderOptions(ctypes.sizeof(TouchupRenderOptions), 1, 0, PROFILE_OFF, 0, (None, 0, 0,),)
+_render_options = TouchupRenderOptions(ctypes.sizeof(TouchupRenderOptions), 1, 0, PROFILE_OFF, 0, (None, 0, 0,), -1, 0,)
 
 
 def render_options() -> TouchupRenderOptions:
@@ -404,6 +432,15 @@ class TouchupOffscreenRenderTiming(ctypes.Structure):
     )
 
 
+class TouchupPipelineInfo(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('missing', ctypes.c_uint32),
+        ('stalls', ctypes.c_uint32),
+        ('cached_bytes', ctypes.c_uint64),
+    )
+
+
 class TouchupTargetOptions(ctypes.Structure):
     __slots__ = ()
     _fields_ = (
@@ -411,11 +448,11 @@ class TouchupTargetOptions(ctypes.Structure):
         ('kind', ctypes.c_uint32),
         ('format', ctypes.c_uint32),
         ('alpha', ctypes.c_uint32),
-        ('reserved', ctypes.c_uint32),
+        ('transform', ctypes.c_uint32),
     )
 
 
-_target_options = TouchupTargetOptions(ctypes.sizeof(TouchupTargetOptions), TARGET_KIND_OFFSCREEN, PIXEL_FORMAT_RGBA8,      ALPHA_MODE_PREMULTIPLIED, 0,)
+_target_options = TouchupTargetOptions(ctypes.sizeof(TouchupTargetOptions), TARGET_KIND_OFFSCREEN, PIXEL_FORMAT_RGBA8,      ALPHA_MODE_PREMULTIPLIED, OUTPUT_TRANSFORM_NORMAL,)
 
 
 def target_options() -> TouchupTargetOptions:
@@ -430,6 +467,7 @@ class TouchupTargetInfo(ctypes.Structure):
         ('kind', ctypes.c_uint32),
         ('format', ctypes.c_uint32),
         ('alpha', ctypes.c_uint32),
+        ('transform', ctypes.c_uint32),
         ('last_submission_id', ctypes.c_uint64),
     )
 
@@ -515,6 +553,57 @@ def chunk_options() -> TouchupChunkOptions:
     return TouchupChunkOptions.from_buffer_copy(_chunk_options)
 
 
+class TouchupViewOptions(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('size', ctypes.c_size_t),
+        ('background', TouchupColor),
+        ('transform', TouchupTransform),
+    )
+
+
+_view_options = TouchupViewOptions(ctypes.sizeof(TouchupViewOptions), (0, 0, 0, 0,), (1, 0, 0, 1, 0, 0,),)
+
+
+def view_options() -> TouchupViewOptions:
+    return TouchupViewOptions.from_buffer_copy(_view_options)
+
+
+class TouchupView(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('id', ctypes.c_uint64),
+    )
+
+
+class TouchupViewInfo(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('width', ctypes.c_uint32),
+        ('height', ctypes.c_uint32),
+        ('background', TouchupColor),
+        ('transform', TouchupTransform),
+    )
+
+
+class TouchupPoint(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('x', ctypes.c_double),
+        ('y', ctypes.c_double),
+    )
+
+
+class TouchupHit(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('found', ctypes.c_uint32),
+        ('chunk', TouchupChunk),
+        ('tag', ctypes.c_uint64),
+        ('index', ctypes.c_size_t),
+    )
+
+
 class TouchupChunkInfo(ctypes.Structure):
     __slots__ = ()
     _fields_ = (
@@ -524,6 +613,7 @@ class TouchupChunkInfo(ctypes.Structure):
         ('visible', ctypes.c_uint32),
         ('blend', ctypes.c_uint32),
         ('has_filter', ctypes.c_uint32),
+        ('snapped', ctypes.c_uint32),
     )
 
 
@@ -564,14 +654,6 @@ class TouchupFilter(ctypes.Structure):
     __slots__ = ()
     _fields_ = (
         ('id', ctypes.c_uint64),
-    )
-
-
-class TouchupPoint(ctypes.Structure):
-    __slots__ = ()
-    _fields_ = (
-        ('x', ctypes.c_double),
-        ('y', ctypes.c_double),
     )
 
 
@@ -1142,16 +1224,6 @@ class TouchupTextPosition(ctypes.Structure):
     )
 
 
-class TouchupHit(ctypes.Structure):
-    __slots__ = ()
-    _fields_ = (
-        ('found', ctypes.c_uint32),
-        ('chunk', TouchupChunk),
-        ('tag', ctypes.c_uint64),
-        ('index', ctypes.c_size_t),
-    )
-
-
 class TouchupSvgFamily(ctypes.Structure):
     __slots__ = ()
     _fields_ = (
@@ -1222,6 +1294,8 @@ touchup_renderer_trim = checked('touchup_renderer_trim', [TouchupRenderer])
 touchup_renderer_poll_timing = checked('touchup_renderer_poll_timing', [TouchupRenderer, ctypes.c_uint64, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_size_t])
 touchup_renderer_encode_trace = checked('touchup_renderer_encode_trace', [TouchupRenderer, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
 touchup_renderer_save_trace = checked('touchup_renderer_save_trace', [TouchupRenderer, ctypes.c_char_p])
+touchup_renderer_get_pipeline_info = checked('touchup_renderer_get_pipeline_info', [TouchupRenderer, ctypes.c_void_p, ctypes.c_size_t])
+touchup_renderer_create_completion_fd = checked('touchup_renderer_create_completion_fd', [TouchupRenderer, ctypes.c_uint64, ctypes.c_void_p])
 touchup_target_create = checked('touchup_target_create', [TouchupRenderer, ctypes.c_uint32, ctypes.c_uint32, ctypes.c_void_p, ctypes.c_void_p])
 touchup_target_destroy = checked('touchup_target_destroy', [TouchupTarget])
 touchup_target_get_info = checked('touchup_target_get_info', [TouchupTarget, ctypes.c_void_p, ctypes.c_size_t])
@@ -1235,6 +1309,7 @@ touchup_frame_create = checked('touchup_frame_create', [ctypes.c_void_p])
 touchup_frame_destroy = checked('touchup_frame_destroy', [TouchupFrame])
 touchup_frame_get_info = checked('touchup_frame_get_info', [TouchupFrame, ctypes.c_void_p, ctypes.c_size_t])
 touchup_frame_get_damage = checked('touchup_frame_get_damage', [TouchupFrame, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
+touchup_frame_get_changes = checked('touchup_frame_get_changes', [TouchupFrame, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
 touchup_frame_get_metrics = checked('touchup_frame_get_metrics', [TouchupFrame, ctypes.c_void_p, ctypes.c_size_t])
 touchup_frame_get_timing = checked('touchup_frame_get_timing', [TouchupFrame, ctypes.c_void_p, ctypes.c_size_t])
 touchup_canvas_create = checked('touchup_canvas_create', [TouchupRenderer, ctypes.c_uint32, ctypes.c_uint32, ctypes.c_void_p, ctypes.c_void_p])
@@ -1248,12 +1323,22 @@ touchup_canvas_add = checked('touchup_canvas_add', [TouchupCanvas, TouchupScene,
 touchup_canvas_add_group = checked('touchup_canvas_add_group', [TouchupCanvas, ctypes.c_void_p, ctypes.c_void_p])
 touchup_canvas_get_pending_damage = checked('touchup_canvas_get_pending_damage', [TouchupCanvas, TouchupTarget, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
 touchup_canvas_render = checked('touchup_canvas_render', [TouchupCanvas, TouchupTarget, ctypes.c_void_p, TouchupFrame])
+touchup_canvas_add_view = checked('touchup_canvas_add_view', [TouchupCanvas, ctypes.c_uint32, ctypes.c_uint32, ctypes.c_void_p, ctypes.c_void_p])
+touchup_view_remove = checked('touchup_view_remove', [TouchupView])
+touchup_view_get_info = checked('touchup_view_get_info', [TouchupView, ctypes.c_void_p, ctypes.c_size_t])
+touchup_view_set_transform = checked('touchup_view_set_transform', [TouchupView, TouchupTransform])
+touchup_view_set_background = checked('touchup_view_set_background', [TouchupView, TouchupColor])
+touchup_view_resize = checked('touchup_view_resize', [TouchupView, ctypes.c_uint32, ctypes.c_uint32])
+touchup_view_hit_test = checked('touchup_view_hit_test', [TouchupView, TouchupPoint, ctypes.c_double, ctypes.c_void_p, ctypes.c_size_t])
+touchup_view_get_pending_damage = checked('touchup_view_get_pending_damage', [TouchupView, TouchupTarget, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
+touchup_view_render = checked('touchup_view_render', [TouchupView, TouchupTarget, ctypes.c_void_p, TouchupFrame])
 touchup_chunk_remove = checked('touchup_chunk_remove', [TouchupChunk])
 touchup_chunk_get_info = checked('touchup_chunk_get_info', [TouchupChunk, ctypes.c_void_p, ctypes.c_size_t])
 touchup_chunk_replace = checked('touchup_chunk_replace', [TouchupChunk, TouchupScene])
 touchup_chunk_set_transform = checked('touchup_chunk_set_transform', [TouchupChunk, TouchupTransform])
 touchup_chunk_set_opacity = checked('touchup_chunk_set_opacity', [TouchupChunk, ctypes.c_float])
 touchup_chunk_set_visible = checked('touchup_chunk_set_visible', [TouchupChunk, ctypes.c_bool])
+touchup_chunk_set_snapped = checked('touchup_chunk_set_snapped', [TouchupChunk, ctypes.c_bool])
 touchup_chunk_set_clip = checked('touchup_chunk_set_clip', [TouchupChunk, TouchupPath, ctypes.c_void_p])
 touchup_chunk_set_clip_rect = checked('touchup_chunk_set_clip_rect', [TouchupChunk, TouchupBounds])
 touchup_chunk_set_blend = checked('touchup_chunk_set_blend', [TouchupChunk, ctypes.c_uint32])

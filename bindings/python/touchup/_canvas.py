@@ -15,9 +15,11 @@ from ._geometry import PointLike, Rect, Transform, TransformLike, c_transform, t
 from ._hits import Hit, find
 from ._object import handle_of
 from ._picture import Mirror, Picture
+from ._pixels import Pixels
 from ._scene import Scene
 from ._target import Target
 from ._values import unsigned
+from ._view import View
 
 _OWN_TARGET = abi.TouchupTarget()
 
@@ -82,6 +84,16 @@ class Canvas(Picture):
     def background(self, background: ColorLike) -> None:
         abi.touchup_canvas_set_background(self._handle(), c_color(background, "background"))
 
+    def add_view(
+        self, width: int, height: int, transform: TransformLike | None = None, background: ColorLike = "white"
+    ) -> View:
+        """Add a view of this many upright pixels, with its own damage."""
+        options, handle = abi.view_options(), abi.TouchupView()
+        options.transform, options.background = c_transform(transform), c_color(background, "background")
+        size = unsigned(width, "width"), unsigned(height, "height")
+        abi.touchup_canvas_add_view(self._handle(), *size, byref(options), byref(handle))
+        return View._new(self, handle)
+
     def add(self, scene: Scene, transform: TransformLike | None = None, parent: Chunk | None = None) -> Chunk:
         """Add a chunk that shows a snapshot of `scene`, in front of its siblings. `parent` is a group."""
         handle, source = abi.TouchupChunk(), handle_of(scene, Scene, "scene")
@@ -113,16 +125,25 @@ class Canvas(Picture):
         *,
         wait: bool = True,
         highlight: bool = False,
+        max_rects: int | None = None,
+        pixels: Pixels | None = None,
+        age: int | None = None,
     ) -> Frame:
         """Repaint what has changed since `target`, by default its own, last showed this canvas.
 
         `full` repaints everything, and `profile` fills in `Frame.timing`; "stages" times each GPU stage too. Without
         `wait`, the call may return with the frame in flight: see `Renderer.poll` and `Renderer.timing`. `highlight`
         tints what changed until the next frame, for debugging. Other Python threads run meanwhile.
+
+        `max_rects` caps the damage's rectangles by merging them. A wrapped target can render into other `pixels` of its
+        size, which it painted `age` frames ago: 1 is the previous frame, and 0 is unknown.
         """
         canvas, frame = self._handle(), Frame._to_fill()
         destination = _OWN_TARGET if target is None else handle_of(target, Target, "target")
-        options = render_options(full, profile, wait, highlight, None if target is None else target._host_pixels())
+        if target is None and pixels is not None:
+            target = self.target
+        memory = None if target is None else target._host_pixels(pixels)
+        options = render_options(full, profile, wait, highlight, memory, age, max_rects)
         abi.touchup_canvas_render(canvas, destination, options, frame._raw)
         return frame
 

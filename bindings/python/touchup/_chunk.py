@@ -77,6 +77,15 @@ class Chunk(DeviceObject):
         abi.touchup_chunk_set_visible(self._handle(), flag(visible, "visible"))
 
     @property
+    def snapped(self) -> bool:
+        """Whether the box around its scene, and that around its clip, are fitted to whole pixels in every view."""
+        return bool(self._info().snapped)
+
+    @snapped.setter
+    def snapped(self, snapped: bool) -> None:
+        abi.touchup_chunk_set_snapped(self._handle(), flag(snapped, "snapped"))
+
+    @property
     def blend(self) -> str:
         """How it and all below it combine with what lies under them, by CSS's name for the mode."""
         return name_of(self._info().blend, abi.BLEND_MODE_NAMES)

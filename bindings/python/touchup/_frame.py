@@ -12,7 +12,7 @@ from ._errors import ArgumentTypeError
 from ._geometry import Rect
 from ._object import Object
 from ._reports import FrameMetrics, OffscreenRenderTiming
-from ._values import choice, flag
+from ._values import choice, flag, unsigned
 
 Profile = bool | Literal["off", "on", "stages"]
 
@@ -58,6 +58,11 @@ class Frame(Object):
         return [Rect(*rect) for rect in found.tolist()]
 
     @property
+    def changes(self) -> list[Rect]:
+        """The pixels that differ from the view's previous frame, in whichever target: what a display needs."""
+        return [Rect(*rect) for rect in listed(abi.touchup_frame_get_changes, (np.int32, 4), 64, self._raw).tolist()]
+
+    @property
     def damage_pixels(self) -> int:
         """The area of the damage."""
         return int(self._info().damage_pixels)
@@ -89,9 +94,18 @@ class Frame(Object):
         return f"{self.id}: {self.damage_pixels} pixels in {self._info().damage_count} rectangles"
 
 
-def render_options(full: bool, profile: Profile, wait: bool, highlight: bool, pixels: abi.TouchupPixels | None) -> Any:
+def render_options(
+    full: bool,
+    profile: Profile,
+    wait: bool,
+    highlight: bool,
+    pixels: abi.TouchupPixels | None,
+    age: int | None,
+    max_rects: int | None,
+) -> Any:
     """A pointer for C, or None for the defaults."""
-    if full is False and profile is False and wait is True and highlight is False and pixels is None:
+    is_plain = full is False and profile is False and wait is True and highlight is False
+    if is_plain and pixels is None and age is None and max_rects is None:
         return None
     options = abi.render_options()
     options.full, options.wait = flag(full, "full"), flag(wait, "wait")
@@ -101,4 +115,8 @@ def render_options(full: bool, profile: Profile, wait: bool, highlight: bool, pi
     options.profile = choice(profile, abi.PROFILE_NAMES, "profile")
     if pixels is not None:
         options.pixels = pixels
+    if age is not None:
+        options.age = unsigned(age, "age", 31)
+    if max_rects is not None:
+        options.max_rects = unsigned(max_rects, "max_rects")
     return byref(options)

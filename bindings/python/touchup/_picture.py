@@ -106,6 +106,11 @@ class Picture(DeviceObject):
         return name_of(self._target_info().alpha, abi.ALPHA_MODE_NAMES)
 
     @property
+    def output_transform(self) -> abi.OutputTransform:
+        """How the upright picture is turned into its pixels."""
+        return name_of(self._target_info().transform, abi.OUTPUT_TRANSFORM_NAMES)
+
+    @property
     def frame_id(self) -> int:
         """The id of the newest frame that wrote it, or 0."""
         return int(self._target_info().last_submission_id)

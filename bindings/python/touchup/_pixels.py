@@ -57,6 +57,6 @@ def from_pillow(image: Any) -> Pixels:
 
 
 def to_pillow(pixels: Pixels, format: abi.PixelFormat, alpha: abi.AlphaMode) -> "PIL.Image.Image":
-    layout = format[:3].upper() + ("A" if alpha == "straight" else "a")
+    layout = format[:3].upper() + ("a" if alpha == "premultiplied" else "A")
     image: PIL.Image.Image = pillow().frombytes("RGBA", pixels.shape[1::-1], pixels.tobytes(), "raw", layout)
     return image

@@ -113,6 +113,8 @@ def _set_indices(mesh: abi.TouchupMesh, indices: ArrayLike, lent: Lent) -> None:
 
 
 def _set_colors(mesh: abi.TouchupMesh, colors: Any, alpha: AlphaMode, lent: Lent) -> None:
+    if alpha == "opaque":
+        raise ArgumentError('alpha is "opaque"; a mesh takes "straight" or "premultiplied" colours')
     is_straight = choice(alpha, abi.ALPHA_MODE_NAMES, "alpha") == abi.ALPHA_MODE_STRAIGHT
     if isinstance(colors, np.ndarray) and colors.ndim == 3 and colors.shape[1] == 3:
         colors = colors.reshape(-1, colors.shape[2])

@@ -2,16 +2,16 @@
 
 import os
 from collections.abc import Mapping
-from ctypes import byref, c_bool, c_uint32, c_uint64, sizeof
+from ctypes import byref, c_bool, c_int32, c_uint32, c_uint64, sizeof
 from itertools import count, takewhile
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _abi as abi
-from ._abi import AlphaMode, Backend, PixelFormat
+from ._abi import AlphaMode, Backend, OutputTransform, PipelineBuild, PixelFormat
 from ._arrays import listed
 from ._canvas import Canvas
 from ._color import ColorLike, c_color
@@ -32,6 +32,17 @@ if TYPE_CHECKING:
 _ROUTE_MODES = {None: abi.ROUTE_MODE_AUTO, True: abi.ROUTE_MODE_ON, False: abi.ROUTE_MODE_OFF}
 
 
+class PipelineInfo(NamedTuple):
+    """How far a renderer's pipelines are: all zeros on the CPU."""
+
+    missing: int
+    """The pipelines that are not built yet."""
+    stalls: int
+    """How often a frame has had to build a pipeline, or wait for one."""
+    cached_bytes: int
+    """What was read from the cache's folder, and passed its check."""
+
+
 class Renderer(DeviceObject):
     """One device, with its pipelines and caches. Any number of threads may use it, but a forked child may not.
 
@@ -41,6 +52,9 @@ class Renderer(DeviceObject):
 
     `memory_budget` is the most GPU memory to hold, in bytes, targets included. `routes` forces routes on or off by
     name, as `set_route` does.
+
+    `low_power` prefers an integrated GPU, and `vendor_id` and `device_id` ask for one by its PCI ids. `pipeline_build`
+    says when pipelines are built, and `pipeline_cache` names a folder that keeps them between runs.
     """
 
     _destroy = abi.touchup_renderer_destroy
@@ -56,6 +70,11 @@ class Renderer(DeviceObject):
         threads: int | None = None,
         initial_buffer_bytes: int | None = None,
         max_buffer_bytes: int | None = None,
+        low_power: bool = False,
+        vendor_id: int | None = None,
+        device_id: int | None = None,
+        pipeline_build: PipelineBuild = "auto",
+        pipeline_cache: FileName | None = None,
     ) -> None:
         options, handle = abi.renderer_options(), abi.TouchupRenderer()
         options.backend = choice(backend, abi.BACKEND_NAMES, "backend")
@@ -63,6 +82,11 @@ class Renderer(DeviceObject):
         options.initial_buffer_bytes = _or_default(initial_buffer_bytes, "initial_buffer_bytes", 64)
         options.max_buffer_bytes = _or_default(max_buffer_bytes, "max_buffer_bytes", 64)
         options.memory_budget = _or_default(memory_budget, "memory_budget", 64)
+        options.low_power = flag(low_power, "low_power")
+        options.vendor_id = _or_default(vendor_id, "vendor_id", 32)
+        options.device_id = _or_default(device_id, "device_id", 32)
+        options.pipeline_build = choice(pipeline_build, abi.PIPELINE_BUILD_NAMES, "pipeline_build")
+        options.pipeline_cache = None if pipeline_cache is None else file_name(pipeline_cache, "pipeline_cache")
         if memory_budget == 0:
             raise ArgumentError("memory_budget is 0; it must be a number of bytes, or None for no limit")
         if not isinstance(routes, Mapping | None):
@@ -91,6 +115,18 @@ class Renderer(DeviceObject):
     def device_name(self) -> str:
         """What its device calls itself."""
         return str(self._info().device_name, "utf-8", "replace")
+
+    @property
+    def device_ids(self) -> tuple[int, int]:
+        """The GPU's PCI vendor id and device id, or zeros."""
+        info = self._info()
+        return info.vendor_id, info.device_id
+
+    @property
+    def pipeline_info(self) -> PipelineInfo:
+        """How far its pipelines are."""
+        info = self._report(abi.touchup_renderer_get_pipeline_info, abi.TouchupPipelineInfo())
+        return PipelineInfo(info.missing, info.stalls, info.cached_bytes)
 
     @property
     def threads(self) -> int:
@@ -144,13 +180,24 @@ class Renderer(DeviceObject):
         return Canvas._new(handle)
 
     def target(
-        self, width: int, height: int, *, format: PixelFormat = "rgba8", alpha: AlphaMode = "straight"
+        self,
+        width: int,
+        height: int,
+        *,
+        format: PixelFormat = "rgba8",
+        alpha: AlphaMode = "straight",
+        output_transform: OutputTransform = "normal",
     ) -> Target:
-        """An offscreen target, transparent at first."""
-        return self._new_target(unsigned(width, "width"), unsigned(height, "height"), format, alpha, None)
+        """An offscreen target, transparent at first. Its size and rectangles are those after `output_transform`."""
+        return self._new_target(width, height, format, alpha, output_transform, None)
 
     def wrap(
-        self, pixels: "Pixels | PIL.Image.Image", *, format: PixelFormat = "rgba8", alpha: AlphaMode = "straight"
+        self,
+        pixels: "Pixels | PIL.Image.Image",
+        *,
+        format: PixelFormat = "rgba8",
+        alpha: AlphaMode = "straight",
+        output_transform: OutputTransform = "normal",
     ) -> Target:
         """A target that renders straight into a height x width x 4 array of uint8, or into a copy of a Pillow image.
 
@@ -163,15 +210,23 @@ class Renderer(DeviceObject):
             array = from_pillow(pixels)
         c_pixels(array, "pixels")
         height, width, _ = array.shape
-        return self._new_target(unsigned(width, "width"), unsigned(height, "height"), format, alpha, array.view())
+        return self._new_target(width, height, format, alpha, output_transform, array.view())
 
     def _new_target(
-        self, width: int, height: int, format: PixelFormat, alpha: AlphaMode, host: Pixels | None
+        self,
+        width: int,
+        height: int,
+        format: PixelFormat,
+        alpha: AlphaMode,
+        transform: OutputTransform,
+        host: Pixels | None,
     ) -> Target:
         options, handle = abi.target_options(), abi.TouchupTarget()
         options.kind = abi.TARGET_KIND_OFFSCREEN if host is None else abi.TARGET_KIND_HOST_MEMORY
         options.format, options.alpha = _layout(format, alpha)
-        abi.touchup_target_create(self._handle(), width, height, byref(options), byref(handle))
+        options.transform = choice(transform, abi.OUTPUT_TRANSFORM_NAMES, "output_transform")
+        size = unsigned(width, "width"), unsigned(height, "height")
+        abi.touchup_target_create(self._handle(), *size, byref(options), byref(handle))
         return Target._new(handle, host)
 
     def submit(
@@ -184,11 +239,14 @@ class Renderer(DeviceObject):
         *,
         wait: bool = True,
         highlight: bool = False,
+        max_rects: int | None = None,
+        pixels: Pixels | None = None,
+        age: int | None = None,
     ) -> Frame:
         """Draw `scene` over `background` into exactly the pixels of `target` that the rectangles of `damage` cover.
 
         None is everything, and an empty list nothing. Rectangles may overlap or stick out, and fractions round
-        outwards. `profile`, `wait` and `highlight` are as in `Canvas.render`.
+        outwards. The other options are as in `Canvas.render`.
         """
         handles = self._handle(), handle_of(scene, Scene, "scene"), handle_of(target, Target, "target")
         (rects, length), color, frame = (
@@ -196,7 +254,7 @@ class Renderer(DeviceObject):
             c_color(background, "background"),
             Frame._to_fill(),
         )
-        options = render_options(False, profile, wait, highlight, target._host_pixels())
+        options = render_options(False, profile, wait, highlight, target._host_pixels(pixels), age, max_rects)
         abi.touchup_renderer_submit(*handles, address(rects), length, color, options, frame._raw)
         return frame
 
@@ -212,6 +270,12 @@ class Renderer(DeviceObject):
         if not nanoseconds >= 0:
             raise ArgumentError(f"timeout is {timeout}; it must be 0 or more, or None")
         abi.touchup_renderer_wait(self._handle(), _submission_id(frame), int(min(nanoseconds, abi.WAIT_FOREVER)))
+
+    def completion_fd(self, frame: Frame | int) -> int:
+        """A file descriptor that polls readable once a frame has finished. Close it with `os.close`. Unix only."""
+        fd = c_int32()
+        abi.touchup_renderer_create_completion_fd(self._handle(), _submission_id(frame), byref(fd))
+        return fd.value
 
     def timing(self, frame: Frame | int) -> OffscreenRenderTiming | None:
         """What one of the newest 1,024 profiled frames cost, or None while it is in flight. It never waits."""

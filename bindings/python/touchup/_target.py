@@ -40,7 +40,9 @@ class Target(Picture):
     def _target(self) -> Any:
         return self._handle()
 
-    def _host_pixels(self) -> abi.TouchupPixels | None:
+    def _host_pixels(self, instead: Pixels | None = None) -> abi.TouchupPixels | None:
+        if instead is not None:
+            return c_pixels(instead, "pixels", self.size)
         return None if self._host is None else c_pixels(self._host, "the wrapped array")
 
     @property

@@ -1,0 +1,53 @@
+// Views, turned buffers, ages, and what paces a host's loop.
+
+#include <poll.h>
+#include <unistd.h>
+
+#include "harness.hpp"
+
+TEST(a_scaled_view_reaches_turned_buffers_by_their_age) {
+    Canvas canvas = *renderer.canvas(1, 1);
+    const Chunk chunk = *canvas.add(rect_scene({1, 1, 5, 9}, red));
+    OK(chunk.set_snapped(true));
+    CHECK(chunk.info()->snapped);
+    const View view = *canvas.add_view(1, 1);
+    OK(view.resize(height, width));
+    OK(view.set_transform(Transform::scale(1.25)));
+    OK(view.set_background(white));
+    CHECK(view.info()->width == height && view.hit_test({6, 11})->value().chunk == chunk);
+
+    TargetOptions turned{TargetKind::HostMemory, PixelFormat::Rgba8, AlphaMode::Opaque};
+    turned.transform = OutputTransform::Flipped90;
+    const Target target = *renderer.target(width, height, turned);
+    CHECK(target.info()->transform == OutputTransform::Flipped90 && view.pending_damage(target)->size() == 1);
+    const Frame frame = *Frame::create();
+    Picture buffers[2];
+    RenderOptions options;
+    options.max_rects = 1;
+    for (int step = 0; step < 3; step++) {
+        OK(chunk.set_transform(Transform::translate(0, 8 * step)));
+        options.pixels = buffers[step % 2].bytes;
+        options.age = step < 2 ? 0 : 2;
+        OK(view.render_into(target, frame, options));
+    }
+    CHECK(buffers[0].shows({21, 1, 31, 6}, red) && buffers[1].shows({11, 1, 21, 6}, red));
+    CHECK(*frame.damage() == std::vector<Rect>{{1, 1, 31, 6}} && *frame.changes() == std::vector<Rect>{{11, 1, 31, 6}});
+    OK(view.remove());
+    FAILS(StaleHandle, "view", view.info());
+}
+
+TEST(a_frame_can_be_polled_as_a_file) {
+    RendererOptions options;
+    options.backend = backend;
+    options.vendor_id = renderer.info()->vendor_id;
+    options.pipeline_build = PipelineBuild::OnDemand;
+    options.pipeline_cache = "pipelines";
+    const Renderer chosen = *Renderer::create(options);
+    CHECK((chosen.pipeline_info()->missing > 0) == (backend == Backend::Gpu));
+    CHECK(backend == Backend::Cpu || access("pipelines", F_OK) == 0);
+    const Frame frame = *Frame::create();
+    OK(chosen.canvas(width, height)->render(frame, {false}));
+    pollfd done{*chosen.completion_fd(frame.info()->submission_id), POLLIN, 0};
+    CHECK(poll(&done, 1, 300000) == 1 && done.revents == POLLIN && *chosen.poll(frame.info()->submission_id));
+    CHECK(close(done.fd) == 0);
+}

@@ -24,7 +24,8 @@ def load(file: Path) -> NDArray[np.int16]:
     return np.asarray(Image.open(file).convert("RGB"), np.int16)
 
 
-def check_output(folder: Path, report: str, environment: dict[str, str]) -> None:
+def check_output(folder: Path, report: str, environment: dict[str, str]) -> NDArray[np.int16]:
+    """Returns its screenshot."""
     name, _, frames, _, painted, _, changed = report.split()
     scale = SCALES[name]
     subprocess.run(["grim", "-o", name, "-s", str(scale), folder / "grim.png"], env=environment, check=True)
@@ -39,6 +40,7 @@ def check_output(folder: Path, report: str, environment: dict[str, str]) -> None
     sharp, blurred = (np.abs(np.diff(shot[int(y * scale), x : x + 60], axis=0)).max() for y in (100, 60))
     assert 0 < blurred < sharp / 4, f"{name}: the steepest step is {blurred} under the panel, and {sharp} below it"
     print(f"compositor: {name} at scale {scale} matches a full render; {frames} frames painted {share:.0%} each")
+    return shot
 
 
 def main(program: Path, font: Path, screenshot: Path) -> None:
@@ -60,10 +62,11 @@ def main(program: Path, font: Path, screenshot: Path) -> None:
             clients.append(start(client))
             *reports, last = (compositor.stdout.readline() for _ in range(len(SCALES) + 1))
             assert last == "still\n", "the compositor ended early"
-        for report in reports:
-            check_output(Path(name), report, environment)
+        shots = [check_output(Path(name), report, environment) for report in reports]
+        height = max(map(len, shots))
+        side_by_side = np.hstack([np.pad(shot, ((0, height - len(shot)), (0, 0), (0, 0))) for shot in shots])
         screenshot.parent.mkdir(parents=True, exist_ok=True)
-        subprocess.run(["grim", screenshot], env=environment, check=True)
+        Image.fromarray(side_by_side.astype(np.uint8)).save(screenshot)
         for process in clients:
             process.kill()
         compositor.terminate()

@@ -184,7 +184,7 @@ static void on_surface(struct wl_listener *listener, void *data) {
     struct wlr_xdg_surface *xdg = data;
     struct window *window = xdg->role == WLR_XDG_SURFACE_ROLE_TOPLEVEL ? calloc(1, sizeof *window) : NULL;
     if (!window) return;
-    const int places[][2] = {{500, 50}, {820, 170}, {90, 60}}, *place = places[wl_list_length(&all_windows) % 3];
+    const int places[][2] = {{500, 50}, {820, 170}, {70, 200}}, *place = places[wl_list_length(&all_windows) % 3];
     *window = (struct window){xdg, {.notify = on_commit}, {.notify = on_destroy}, .x = place[0], .y = place[1]};
     wl_signal_add(&xdg->surface->events.commit, &window->on_commit);
     wl_signal_add(&xdg->events.destroy, &window->on_destroy);

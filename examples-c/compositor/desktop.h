@@ -56,7 +56,7 @@ static void desktop_create(const char *font_file) {
         touchup_scene_push_layer(scene, &frosted) ||
         touchup_scene_fill_rect(scene, panel, TOUCHUP_RGBA(10, 14, 24, 110), NULL) || touchup_scene_pop_layer(scene) ||
         touchup_path_destroy(frosted.clip) || touchup_filter_destroy(frosted.backdrop));
-    draw_label("Scale 1", 520, 43, 22);
+    draw_label("Scale 1", 20, 43, 22);
     draw_label("Scale 1.25, turned", 1050, 43, 22);
     add_chunk(top_level, true);
 }

@@ -40,8 +40,9 @@ impl AdapterChoice {
     /// Tries the likely vendors' drivers, each on its own, since loading a driver wakes its GPUs.
     #[cfg(target_os = "linux")]
     fn find_quietly(self, accepts_software: bool) -> Option<(u8, Instance, Adapter)> {
-        use super::drivers::{AMD, INTEL, instance_of};
-        let best_of = |vendor| self.best_of(instance_of(vendor)?, accepts_software);
+        use super::drivers::{AMD, INTEL, instances_of};
+        let best_of =
+            |vendor| instances_of(vendor).find_map(|instance| self.best_of(instance, accepts_software));
         match self {
             Self { vendor_id: 0, low_power: false, .. } => None,
             Self { vendor_id: 0, .. } => {

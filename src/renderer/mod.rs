@@ -69,7 +69,7 @@ pub struct RendererOptions {
     /// The most GPU memory to hold, targets included, or 0 for no limit. It bounds
     /// [`FrameMetrics::physical_total_bytes`], which is 0 on the CPU.
     pub memory_budget: u64,
-    /// Which GPU. On Linux a vendor, or low power, also keeps other vendors' drivers from waking their GPUs.
+    /// Which GPU. On Linux, asking for low power, Intel or AMD leaves other vendors' GPUs asleep.
     pub adapter: gpu::AdapterChoice,
     /// When the GPU's pipelines are built.
     pub pipeline_build: gpu::PipelineBuild,

@@ -112,6 +112,7 @@ fn choosing_a_vendor_loads_no_other_driver() {
             .envs([("LD_DEBUG", "files"), ("TOUCHUP_TEST_VENDOR", &vendor.to_string())])
             .env_remove("VK_ICD_FILENAMES")
             .env_remove("VK_DRIVER_FILES")
+            .env_remove("VK_INSTANCE_LAYERS")
             .output()
             .unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));

@@ -113,9 +113,9 @@ def _set_indices(mesh: abi.TouchupMesh, indices: ArrayLike, lent: Lent) -> None:
 
 
 def _set_colors(mesh: abi.TouchupMesh, colors: Any, alpha: AlphaMode, lent: Lent) -> None:
-    if alpha == "opaque":
+    if choice(alpha, abi.ALPHA_MODE_NAMES, "alpha") == abi.ALPHA_MODE_OPAQUE:
         raise ArgumentError('alpha is "opaque"; a mesh takes "straight" or "premultiplied" colours')
-    is_straight = choice(alpha, abi.ALPHA_MODE_NAMES, "alpha") == abi.ALPHA_MODE_STRAIGHT
+    is_straight = alpha == "straight"
     if isinstance(colors, np.ndarray) and colors.ndim == 3 and colors.shape[1] == 3:
         colors = colors.reshape(-1, colors.shape[2])
     if type(colors) is np.ndarray and colors.dtype == np.uint8 and colors.shape == (mesh.vertex_count, 4):

@@ -565,8 +565,8 @@ typedef struct {
     uint64_t max_buffer_bytes;
     // The most GPU memory to hold, in bytes, targets included. Default: 0, no limit.
     uint64_t memory_budget;
-    // If not 0, an integrated GPU comes before a discrete one. On Linux this, or a vendor, also keeps other
-    // vendors' drivers from waking their GPUs. Default: 0.
+    // If not 0, an integrated GPU comes before a discrete one. On Linux, asking for this, Intel or AMD
+    // leaves other vendors' GPUs asleep. Default: 0.
     uint32_t low_power;
     // The PCI vendor id of the GPU to open. Default: 0, any.
     uint32_t vendor_id;

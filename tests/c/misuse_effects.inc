@@ -222,7 +222,7 @@ static void layers_and_chunks(void) {
     BAD_OPTIONAL_FIELD(TouchupFilter, filter, touchup_scene_push_layer(scene, &with));
     BAD_OPTIONAL_FIELD(TouchupFilter, backdrop, touchup_scene_push_layer(scene, &with));
     with.backdrop = filter;
-    with.alpha = 3, INVALID("alpha", touchup_scene_push_layer(scene, &with));
+    with.alpha = 2, INVALID("alpha", touchup_scene_push_layer(scene, &with));
     with.blend = 28, INVALID("options.blend", touchup_scene_push_layer(scene, &with));
     with.mask_mode = 2, INVALID("options.mask_mode", touchup_scene_push_layer(scene, &with));
     with.reserved = 1, INVALID("options.reserved", touchup_scene_push_layer(scene, &with));

@@ -94,7 +94,8 @@ def test_junk_in_any_argument_raises_only_touchups_errors(tmp_path, monkeypatch)
     calls.append(lambda threads=1, max_buffer_bytes=None: touchup.Renderer("cpu", **locals()))
     calls += [touchup.Image, touchup.ImagePaint, touchup.PatternPaint, touchup.Filter]
     calls += [touchup.LinearGradient, touchup.RadialGradient, touchup.SweepGradient]
-    owners = touchup.Scene(), touchup.Path(PAIR), font, CPU, canvas, CPU.target(4, 4), chunk
+    view = canvas.add_view(*TARGET.size)
+    owners = touchup.Scene(), touchup.Path(PAIR), font, CPU, canvas, CPU.target(4, 4), chunk, view
     for owner in *owners, touchup.Image(pixels), touchup.ImagePaint(image), touchup.Filter.blur(1), valid["nodes"][0]:
         for name, member in inspect.getmembers(type(owner)):
             if name[0] != "_" and callable(member):

@@ -17,7 +17,6 @@ def test_the_drawing_page_is_one_program(tmp_path):
     assert (tmp_path / "drawing.png").exists()
 
 
-<<<<<<< HEAD
 def test_the_gallery_draws_one_picture_on_both_back_ends_with_no_glyph_missing(tmp_path):
     run_python(
         f"""
@@ -35,7 +34,7 @@ def test_the_gallery_draws_one_picture_on_both_back_ends_with_no_glyph_missing(t
         assert cpu.shape[1::-1] == shown.size
     # The sky's first stop, and the nearest ridge.
     assert np.allclose([cpu[0, 0], cpu[-1, 0]], [(0x1B, 0x1B, 0x5A, 255), (0x1C, 0x14, 0x42, 255)], atol=1)
-=======
+
+
 def test_the_compositors_page_is_one_program(tmp_path):
     run_python("\n".join(python_blocks("docs/compositors.md")), cwd=tmp_path)
->>>>>>> 7e49550 (Choose adapters, build and cache pipelines, poll frames, and bring views to C, C++ and Python)

@@ -74,6 +74,8 @@ test:
 	$(MAKE) test-install
 	$(MAKE) test-python
 	$(MAKE) PROFILE=debug example-compositor
+	$(MAKE) test-engines
+	$(MAKE) check-windows
 
 setup:
 	scripts/setup.sh $(VENV)
@@ -117,4 +119,5 @@ include benches/bench.mk
 include bindings/cpp/cpp.mk
 include bindings/python/python.mk
 include cmake/install.mk
+include examples-c/engines.mk
 include examples-c/compositor/compositor.mk

@@ -8,8 +8,9 @@
 //          has written no result, and `touchup_last_error` says why.
 // Handles  A handle is a small value that is checked on each use, so a stale or mistaken one gives
 //          a status. One of all zeros is null. Objects can be destroyed in any order.
-// Pointers Touchup keeps none of them past the call, apart from the log callback's. A pointer must
-//          not be NULL unless its function says so, or its count is 0.
+// Pointers Touchup keeps none of them past the call, apart from the log callback's, a borrowed
+//          device's and a window's. A pointer must not be NULL unless its function says so, or its
+//          count is 0.
 // Options  `options` may be NULL for the defaults. Otherwise start from its TOUCHUP_*_INIT macro.
 //          Later versions add fields at the end, and still take the shorter struct.
 // Reports  A `_get_info`, `_get_metrics` or `_get_timing` takes the size of the caller's struct,
@@ -67,12 +68,13 @@
 // Initialisers, as in `TouchupFillOptions options = TOUCHUP_FILL_OPTIONS_INIT;`.
 #define TOUCHUP_IDENTITY_INIT {1, 0, 0, 1, 0, 0}
 #define TOUCHUP_RENDERER_OPTIONS_INIT \
-    {sizeof(TouchupRendererOptions), TOUCHUP_BACKEND_AUTO, 0, 0, 0, 0, 0, 0, 0, TOUCHUP_PIPELINE_BUILD_AUTO, NULL}
+    {sizeof(TouchupRendererOptions), TOUCHUP_BACKEND_AUTO, 0, 0, 0, 0, 0, 0, 0, TOUCHUP_PIPELINE_BUILD_AUTO, NULL, \
+     NULL}
 #define TOUCHUP_TARGET_OPTIONS_INIT \
     {sizeof(TouchupTargetOptions), TOUCHUP_TARGET_KIND_OFFSCREEN, TOUCHUP_PIXEL_FORMAT_RGBA8, \
-     TOUCHUP_ALPHA_MODE_PREMULTIPLIED, TOUCHUP_OUTPUT_TRANSFORM_NORMAL}
+     TOUCHUP_ALPHA_MODE_PREMULTIPLIED, TOUCHUP_OUTPUT_TRANSFORM_NORMAL, 37, 0}
 #define TOUCHUP_RENDER_OPTIONS_INIT \
-    {sizeof(TouchupRenderOptions), 1, 0, TOUCHUP_PROFILE_OFF, 0, {NULL, 0, 0}, -1, 0}
+    {sizeof(TouchupRenderOptions), 1, 0, TOUCHUP_PROFILE_OFF, 0, {NULL, 0, 0}, -1, 0, NULL}
 #define TOUCHUP_CANVAS_OPTIONS_INIT \
     {sizeof(TouchupCanvasOptions), {0, 0, 0, 0}, TOUCHUP_PIXEL_FORMAT_RGBA8, TOUCHUP_ALPHA_MODE_PREMULTIPLIED}
 #define TOUCHUP_VIEW_OPTIONS_INIT {sizeof(TouchupViewOptions), {0, 0, 0, 0}, TOUCHUP_IDENTITY_INIT}
@@ -115,6 +117,9 @@
     {sizeof(TouchupParagraphOptions), TOUCHUP_NO_WRAP, TOUCHUP_TEXT_ALIGN_START, TOUCHUP_TEXT_DIRECTION_AUTO, 0, \
      NULL, 0}
 #define TOUCHUP_TEXT_OPTIONS_INIT {sizeof(TouchupTextOptions), TOUCHUP_IDENTITY_INIT, NULL, {0}, 1, 0}
+#define TOUCHUP_VULKAN_DEVICE_INIT {sizeof(TouchupVulkanDevice), NULL, NULL, NULL, 0, 0, NULL, 0, NULL, NULL, NULL, NULL}
+#define TOUCHUP_VULKAN_ACCESS_INIT {sizeof(TouchupVulkanAccess), 0, 1, 1, NULL, 0, NULL, 0}
+#define TOUCHUP_WINDOW_INIT {sizeof(TouchupWindow), TOUCHUP_WINDOW_SYSTEM_XLIB, 0, NULL, NULL}
 #define TOUCHUP_GLYPH_RUN_INIT {sizeof(TouchupGlyphRun), 0, NULL, 0, NULL, 0}
 
 // Changes when the ABI breaks, as the number in the SONAME does.
@@ -175,6 +180,8 @@ enum TouchupStatus
     TOUCHUP_STATUS_INTERNAL = 17,
     // This build of the library, or this device, cannot do it.
     TOUCHUP_STATUS_UNSUPPORTED = 18,
+    // A target's window is gone.
+    TOUCHUP_STATUS_WINDOW_LOST = 19,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -445,6 +452,16 @@ typedef enum {
     TOUCHUP_POSITION_TYPE_DOUBLE = 1,
 } TouchupPositionType;
 
+// When a window shows a frame. Where a mode is missing, the nearest stands in, and at last FIFO.
+typedef enum {
+    // Each in turn, at a refresh. A render waits while the queue is full.
+    TOUCHUP_PRESENT_MODE_FIFO = 0,
+    // The newest, at a refresh.
+    TOUCHUP_PRESENT_MODE_MAILBOX = 1,
+    // At once, which may tear.
+    TOUCHUP_PRESENT_MODE_IMMEDIATE = 2,
+} TouchupPresentMode;
+
 // What a node of a filter does. Each names the fields of TouchupFilterNode that it reads.
 typedef enum {
     // Blurs `input` by `sigma`.
@@ -503,6 +520,16 @@ typedef enum {
     // In the host's memory, passed with each render as `TouchupRenderOptions.pixels`. The address
     // may change, but the contents must be those that the last render left.
     TOUCHUP_TARGET_KIND_HOST_MEMORY = 1,
+    // In the host's Vulkan images, one of which it lends with each render as
+    // `TouchupRenderOptions.vulkan`. The target knows what each shows.
+    TOUCHUP_TARGET_KIND_VULKAN = 2,
+    // With the renderer, and each render blends them over the image that is lent in the same way.
+    // Backdrop filters see that image.
+    TOUCHUP_TARGET_KIND_VULKAN_OVERLAY = 3,
+    // In memory that OpenGL can import: see `touchup_target_export`.
+    TOUCHUP_TARGET_KIND_EXPORTED = 4,
+    // In a window. Only `touchup_target_create_window` makes this kind.
+    TOUCHUP_TARGET_KIND_WINDOW = 5,
 } TouchupTargetKind;
 
 // Where lines lie in a paragraph's width.
@@ -545,11 +572,63 @@ typedef enum {
     TOUCHUP_VERB_CLOSE = 4,
 } TouchupVerb;
 
+// Whose window it is.
+typedef enum {
+    // `display` is a Display, after XInitThreads, and `xid` a Window.
+    TOUCHUP_WINDOW_SYSTEM_XLIB = 0,
+    // `display` is an xcb_connection_t, and `xid` an xcb_window_t.
+    TOUCHUP_WINDOW_SYSTEM_XCB = 1,
+    // `display` is a wl_display, and `surface` a wl_surface.
+    TOUCHUP_WINDOW_SYSTEM_WAYLAND = 2,
+    // `display` is an HINSTANCE, and `surface` an HWND.
+    TOUCHUP_WINDOW_SYSTEM_WIN32 = 3,
+    // `surface` is an NSView. Create the target on the main thread.
+    TOUCHUP_WINDOW_SYSTEM_APPKIT = 4,
+} TouchupWindowSystem;
+
 // Receives a TouchupLogLevel and a UTF-8 message that lasts until it returns.
 //
 // It runs on a thread of the host, as a call into Touchup returns, with no lock held, so it may
 // call Touchup. It may run on several threads at once. It must not throw or longjmp.
 typedef void (*TouchupLogCallback)(uint32_t level, const char *message, void *user_data);
+
+// Any function of Vulkan, cast to this type.
+typedef void (*TouchupVulkanFunction)(void);
+
+// Locks or unlocks a queue. It may be called on any thread that calls Touchup.
+typedef void (*TouchupQueueCallback)(void *user_data);
+
+// A device that a renderer borrows. Start from TOUCHUP_VULKAN_DEVICE_INIT.
+//
+// The handles, the callbacks and `user_data` must stay valid until the renderer, and each canvas and
+// target made from it, is destroyed.
+typedef struct {
+    // Set by the initialiser.
+    size_t size;
+    // The VkInstance.
+    void *instance;
+    // The VkPhysicalDevice.
+    void *physical_device;
+    // The VkDevice.
+    void *device;
+    // The family of the queue that Touchup submits to.
+    uint32_t queue_family;
+    // That queue's index in its family. Default: 0.
+    uint32_t queue_index;
+    // The extensions that are enabled on the device. Default: none.
+    const char *const *extensions;
+    // How many.
+    size_t extension_count;
+    // The host's vkGetInstanceProcAddr. Default: NULL, that of the system's loader.
+    TouchupVulkanFunction get_instance_proc_addr;
+    // Called before each use of the queue, if other threads use it too. A thread that holds this
+    // lock must not call Touchup. Default: NULL.
+    TouchupQueueCallback lock_queue;
+    // Called after it, on the same thread. Default: NULL.
+    TouchupQueueCallback unlock_queue;
+    // Passed to both.
+    void *user_data;
+} TouchupVulkanDevice;
 
 // Start from TOUCHUP_RENDERER_OPTIONS_INIT.
 typedef struct {
@@ -577,6 +656,9 @@ typedef struct {
     // A folder that keeps compiled pipelines between runs. It is created, and a bad file in it is
     // replaced. Default: NULL, none.
     const char *pipeline_cache;
+    // A host's device to borrow, where Touchup would open its own. The back end is then the GPU.
+    // Default: NULL.
+    const TouchupVulkanDevice *vulkan;
 } TouchupRendererOptions;
 
 // One device, with its pipelines and caches.
@@ -685,6 +767,42 @@ typedef struct {
     size_t stride;
 } TouchupPixels;
 
+// A semaphore to wait on or to signal.
+typedef struct {
+    // The VkSemaphore.
+    uint64_t semaphore;
+    // A timeline semaphore's value.
+    uint64_t value;
+    // 1 for a timeline semaphore, 0 for a binary one.
+    uint32_t timeline;
+    // Must be 0.
+    uint32_t reserved;
+} TouchupVulkanSemaphore;
+
+// Lends a VkImage for the commands of one call. Start from TOUCHUP_VULKAN_ACCESS_INIT.
+//
+// The image is 2D with one sample, and has the size and format that Touchup was told. It needs the
+// usage TRANSFER_DST to be written and TRANSFER_SRC to be read. It and the semaphores must live until
+// the call's submission is complete.
+typedef struct {
+    // Set by the initialiser.
+    size_t size;
+    // The VkImage. Its first level and layer are used.
+    uint64_t image;
+    // The VkImageLayout that it is in. UNDEFINED discards its pixels. Default: GENERAL.
+    uint32_t old_layout;
+    // The VkImageLayout to leave it in. Default: GENERAL.
+    uint32_t new_layout;
+    // The GPU waits on these before it touches the image. Default: none.
+    const TouchupVulkanSemaphore *waits;
+    // How many.
+    size_t wait_count;
+    // The GPU signals these once it is done with the image. Default: none.
+    const TouchupVulkanSemaphore *signals;
+    // How many.
+    size_t signal_count;
+} TouchupVulkanAccess;
+
 // Start from TOUCHUP_RENDER_OPTIONS_INIT.
 typedef struct {
     // Set by the initialiser.
@@ -708,6 +826,8 @@ typedef struct {
     // The most rectangles in the frame's damage, and in its changes. More are merged, and the pixels
     // between them are painted too. Default: 0, no limit.
     uint32_t max_rects;
+    // The image of a Vulkan target, and only of those kinds. Default: NULL.
+    const TouchupVulkanAccess *vulkan;
 } TouchupRenderOptions;
 
 // The report of a render. Create one and pass it to each render, which overwrites it and reuses
@@ -843,6 +963,12 @@ typedef struct {
     // A TouchupOutputTransform. The target's size, and every rectangle that goes with it, are the
     // buffer's; scenes and views are upright. Default: normal.
     uint32_t transform;
+    // For the Vulkan kinds, a VkFormat in place of `format`: R8G8B8A8 or B8G8R8A8, whose UNORM and SRGB
+    // forms get the same sRGB bytes, or R16G16B16A16_SFLOAT, which gets linear light. Default:
+    // VK_FORMAT_R8G8B8A8_UNORM.
+    uint32_t vulkan_format;
+    // Must be 0.
+    uint32_t reserved;
 } TouchupTargetOptions;
 
 // What `touchup_target_get_info` reports.
@@ -877,6 +1003,9 @@ typedef struct {
     uint32_t waited;
     // 1 if `touchup_frame_get_timing` has a report.
     uint32_t profiled;
+    // 1 if a window was given a new image. It is not if nothing changed, or if it takes no frame now,
+    // as when it is hidden. The damage then stays pending.
+    uint32_t presented;
 } TouchupFrameInfo;
 
 // Start from TOUCHUP_CANVAS_OPTIONS_INIT.
@@ -1706,6 +1835,46 @@ typedef struct {
     // Not 0 if something is left out, or drawn otherwise than the document asks.
     uint64_t warning_count;
 } TouchupSvgInfo;
+
+// What `touchup_vulkan_get_requirements` reports. No device feature or instance extension is needed.
+typedef struct {
+    // The least `apiVersion` of the instance and of the device.
+    uint32_t api_version;
+    // The VkQueueFlags that the queue's family must have.
+    uint32_t queue_flags;
+    // Device extensions to enable where the device has them. Only exported targets need one. They
+    // are static strings.
+    const char *const *extensions;
+    // How many.
+    size_t extension_count;
+} TouchupVulkanRequirements;
+
+// A host's window, which must outlive its target. Start from TOUCHUP_WINDOW_INIT.
+typedef struct {
+    // Set by the initialiser.
+    size_t size;
+    // A TouchupWindowSystem, which says what the other fields hold. Default: Xlib.
+    uint32_t system;
+    // The window, on X11.
+    uint32_t xid;
+    // The connection to the window system.
+    void *display;
+    // The window, elsewhere.
+    void *surface;
+} TouchupWindow;
+
+// What `touchup_target_export` reports: a dedicated allocation that holds GL_RGBA8 in optimal tiling,
+// top row first.
+typedef struct {
+    // An opaque file descriptor. The host imports it or closes it.
+    int32_t fd;
+    // The memory's size.
+    uint64_t bytes;
+    // Must equal GL_DEVICE_UUID_EXT.
+    uint8_t device_uuid[16];
+    // Must equal GL_DRIVER_UUID_EXT.
+    uint8_t driver_uuid[16];
+} TouchupExport;
 
 #ifdef __cplusplus
 extern "C" {
@@ -2599,6 +2768,50 @@ TouchupStatus touchup_scene_encode(TouchupScene scene,
 // Creates a scene from the bytes of `touchup_scene_encode`. They are checked, so they may be
 // untrusted: bad ones give TOUCHUP_STATUS_INVALID_DATA or TOUCHUP_STATUS_LIMIT_EXCEEDED.
 TouchupStatus touchup_scene_create_from_bytes(const void *data, size_t length, TouchupScene *out_scene);
+
+// Reports what a device needs for a renderer to borrow it. `out_size` is `sizeof *out_requirements`.
+TouchupStatus touchup_vulkan_get_requirements(TouchupVulkanRequirements *out_requirements, size_t out_size);
+
+// Creates an image for `touchup_image_update_vulkan`, of zeros until then. The renderer must borrow
+// the host's device, and only it can draw the image. `vulkan_format` is as in TouchupTargetOptions,
+// and `alpha` is a TouchupAlphaMode.
+TouchupStatus touchup_image_create_vulkan(TouchupRenderer renderer,
+                                          uint32_t width,
+                                          uint32_t height,
+                                          uint32_t vulkan_format,
+                                          uint32_t alpha,
+                                          TouchupImage *out_image);
+
+// Has the GPU copy `rects` from a VkImage, or all of it for NULL with TOUCHUP_WHOLE_TARGET. Canvases
+// repaint only where they show.
+//
+// It does not wait. The VkImage is free again once `access` signals, or once the submission is
+// complete. `out_submission_id` may be NULL.
+TouchupStatus touchup_image_update_vulkan(TouchupImage image,
+                                          TouchupRenderer renderer,
+                                          const TouchupRect *rects,
+                                          size_t rect_count,
+                                          const TouchupVulkanAccess *access,
+                                          uint64_t *out_submission_id);
+
+// Creates a target whose frames are shown in a window of `width` by `height` pixels. The renderer
+// must be on a GPU of its own. Of the options, `alpha` and `transform` apply: what lies behind the
+// window shows through where the window system allows, unless `alpha` is opaque.
+TouchupStatus touchup_target_create_window(TouchupRenderer renderer,
+                                           const TouchupWindow *window,
+                                           uint32_t width,
+                                           uint32_t height,
+                                           const TouchupTargetOptions *options,
+                                           TouchupTarget *out_target);
+
+// Follows a window to a new size in pixels. Resize the canvas too.
+TouchupStatus touchup_target_resize_window(TouchupTarget target, uint32_t width, uint32_t height);
+
+// Sets a window's TouchupPresentMode, which is FIFO at first.
+TouchupStatus touchup_target_set_present_mode(TouchupTarget target, uint32_t mode);
+
+// Opens a new file descriptor for the memory of an exported target. `out_size` is `sizeof *out_export`.
+TouchupStatus touchup_target_export(TouchupTarget target, TouchupExport *out_export, size_t out_size);
 
 #ifdef __cplusplus
 }  // extern "C"

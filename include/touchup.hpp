@@ -16,3 +16,5 @@
 #include "touchup/svg.hpp"
 #include "touchup/target.hpp"
 #include "touchup/view.hpp"
+#include "touchup/vulkan.hpp"
+#include "touchup/window.hpp"

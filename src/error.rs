@@ -37,6 +37,8 @@ pub enum ErrorKind {
     Internal,
     /// This build of the library, or this device, cannot do it.
     Unsupported,
+    /// A target's window is gone.
+    WindowLost,
 }
 
 /// A failure, with a message that names its cause.

@@ -25,6 +25,8 @@ pub mod ffi;
 
 mod renderer;
 
+mod interop;
+
 mod cpu;
 mod gpu;
 
@@ -59,6 +61,7 @@ mod routes;
 mod spike;
 mod stage;
 
+pub use ash;
 pub use blend_mode::BlendMode;
 pub use canvas::{ChunkId, Position, ViewId};
 pub use color::Color;
@@ -68,8 +71,9 @@ pub use font_settings::{FontAxis, FontSetting};
 pub use geometry::{Bounds, Cap, Dash, FillRule, Join, OutputTransform, Path, Rect, Stroke, Verb};
 #[doc(hidden)]
 pub use gpu::Fault;
-pub use gpu::{AdapterChoice, PipelineBuild, PipelineInfo};
+pub use gpu::{AdapterChoice, PipelineBuild, PipelineInfo, QueueLock};
 pub use image::{Extend, Image, ImageData, Sampling};
+pub use interop::{Export, PresentMode, VulkanAccess, VulkanDevice, VulkanSemaphore, Window};
 pub use kurbo::{Affine, Point};
 pub use metrics::{FrameMetrics, OffscreenRenderTiming};
 pub use pixels::{AlphaMode, PixelFormat, Pixels};
@@ -89,6 +93,7 @@ pub use text::{
     CaretMove, FontCollection, FontStyle, Paragraph, ParagraphMetrics, ParagraphOptions, TextAlign,
     TextDirection, TextLine, TextPosition, TextSpan, TextStyle,
 };
+pub use wgpu::rwh as raw_window_handle;
 
 /// The library's version, as `major.minor.patch`.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -26,7 +26,7 @@ fn each_status_has_the_name_that_the_header_gives_it() {
         assert_eq!(reported.to_str(), Ok(name));
         count += 1;
     }
-    assert_eq!(count, TouchupStatus::Unsupported as u32 + 1);
+    assert_eq!(count, TouchupStatus::WindowLost as u32 + 1);
 }
 
 struct Struct {
@@ -86,6 +86,7 @@ fn rust_structs() -> Vec<Struct> {
         TouchupClipOptions { size rule transform }
         TouchupColor { r g b a }
         TouchupCornerRadii { top_left top_right bottom_right bottom_left }
+        TouchupExport { fd bytes device_uuid driver_uuid }
         TouchupFillOptions { size rule transform paint antialias reserved }
         TouchupFilter { id }
         TouchupFilterNode {
@@ -100,7 +101,7 @@ fn rust_structs() -> Vec<Struct> {
         TouchupFontMetrics { ascent descent line_gap }
         TouchupFontSetting { tag value }
         TouchupFrame { id }
-        TouchupFrameInfo { submission_id damage_count damage_pixels full waited profiled }
+        TouchupFrameInfo { submission_id damage_count damage_pixels full waited profiled presented }
         TouchupFrameMetrics {
             tracked_chunks upload_in_flight_bytes pending_frame_submissions has_completion_timestamp
             last_submission_id submission_timestamp_ns completion_timestamp_ns derived_cache_gpu_bytes
@@ -158,12 +159,12 @@ fn rust_structs() -> Vec<Struct> {
         TouchupPixels { data length stride }
         TouchupPoint { x y }
         TouchupRect { x0 y0 x1 y1 }
-        TouchupRenderOptions { size wait full profile highlight pixels age max_rects }
+        TouchupRenderOptions { size wait full profile highlight pixels age max_rects vulkan }
         TouchupRenderer { id }
         TouchupRendererInfo { backend threads device_name vendor_id device_id }
         TouchupRendererOptions {
             size backend threads initial_buffer_bytes max_buffer_bytes memory_budget low_power vendor_id device_id
-            pipeline_build pipeline_cache
+            pipeline_build pipeline_cache vulkan
         }
         TouchupScene { id }
         TouchupSceneInfo { empty bounds }
@@ -178,7 +179,7 @@ fn rust_structs() -> Vec<Struct> {
         }
         TouchupTarget { id }
         TouchupTargetInfo { width height kind format alpha transform last_submission_id }
-        TouchupTargetOptions { size kind format alpha transform }
+        TouchupTargetOptions { size kind format alpha transform vulkan_format reserved }
         TouchupTextLine { range bounds baseline }
         TouchupTextOptions { size transform out_missing_count paint antialias reserved }
         TouchupTextPosition { offset upstream }
@@ -193,6 +194,14 @@ fn rust_structs() -> Vec<Struct> {
         TouchupView { id }
         TouchupViewInfo { width height background transform }
         TouchupViewOptions { size background transform }
+        TouchupVulkanAccess { size image old_layout new_layout waits wait_count signals signal_count }
+        TouchupVulkanDevice {
+            size instance physical_device device queue_family queue_index extensions extension_count
+            get_instance_proc_addr lock_queue unlock_queue user_data
+        }
+        TouchupVulkanRequirements { api_version queue_flags extensions extension_count }
+        TouchupVulkanSemaphore { semaphore value timeline reserved }
+        TouchupWindow { size system xid display surface }
     })
 }
 

@@ -142,10 +142,14 @@ def abi(header: str) -> str:
     lines.append("")
     for name, values in enums(code).items():
         lines += enum_lines(name, values)
-    for result, name, parameters in re.findall(r"typedef (\w+) \(\*(\w+)\)\(([^)]*)\);", code):
+    callbacks = re.findall(r"typedef (\w+) \(\*(\w+)\)\(([^)]*)\);", code)
+    for result, name, parameters in callbacks:
         returned = "None" if result == "void" else variable(f"{result} result").ctype
         lines.append(f"{name} = ctypes.CFUNCTYPE({', '.join([returned, *argument_types(parameters)])})")
     for struct in structs(header):
+        # A struct holds a function as its address, which may be None.
+        for field in struct.fields:
+            field.is_pointer |= any(field.base == name for _, name, _ in callbacks)
         lines += ["", "", f"class {struct.name}(ctypes.Structure):", "    __slots__ = ()", "    _fields_ = ("]
         lines += [*(f"        ({field.name!r}, {field.ctype})," for field in struct.fields), "    )"]
         factory = snake(struct.name.removeprefix("Touchup"))

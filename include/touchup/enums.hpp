@@ -156,6 +156,12 @@ enum class PositionType : std::uint32_t {
     Double = TOUCHUP_POSITION_TYPE_DOUBLE,
 };
 
+enum class PresentMode : std::uint32_t {
+    Fifo = TOUCHUP_PRESENT_MODE_FIFO,
+    Mailbox = TOUCHUP_PRESENT_MODE_MAILBOX,
+    Immediate = TOUCHUP_PRESENT_MODE_IMMEDIATE,
+};
+
 enum class Primitive : std::uint32_t {
     Blur = TOUCHUP_PRIMITIVE_BLUR,
     DropShadow = TOUCHUP_PRIMITIVE_DROP_SHADOW,
@@ -188,6 +194,10 @@ enum class Sampling : std::uint32_t {
 enum class TargetKind : std::uint32_t {
     Offscreen = TOUCHUP_TARGET_KIND_OFFSCREEN,
     HostMemory = TOUCHUP_TARGET_KIND_HOST_MEMORY,
+    Vulkan = TOUCHUP_TARGET_KIND_VULKAN,
+    VulkanOverlay = TOUCHUP_TARGET_KIND_VULKAN_OVERLAY,
+    Exported = TOUCHUP_TARGET_KIND_EXPORTED,
+    Window = TOUCHUP_TARGET_KIND_WINDOW,
 };
 
 enum class TextAlign : std::uint32_t {
@@ -211,6 +221,14 @@ enum class Verb : std::uint8_t {
     Quad = TOUCHUP_VERB_QUAD,
     Cubic = TOUCHUP_VERB_CUBIC,
     Close = TOUCHUP_VERB_CLOSE,
+};
+
+enum class WindowSystem : std::uint32_t {
+    Xlib = TOUCHUP_WINDOW_SYSTEM_XLIB,
+    Xcb = TOUCHUP_WINDOW_SYSTEM_XCB,
+    Wayland = TOUCHUP_WINDOW_SYSTEM_WAYLAND,
+    Win32 = TOUCHUP_WINDOW_SYSTEM_WIN32,
+    Appkit = TOUCHUP_WINDOW_SYSTEM_APPKIT,
 };
 
 } // namespace touchup

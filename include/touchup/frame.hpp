@@ -3,6 +3,7 @@
 #pragma once
 
 #include "target.hpp"
+#include "vulkan.hpp"
 
 namespace touchup {
 
@@ -23,6 +24,8 @@ struct RenderOptions {
     std::int32_t age = -1;
     // The most rectangles in the frame's damage and in its changes, or 0 for no limit.
     std::uint32_t max_rects = 0;
+    // The image of a Vulkan target.
+    const VulkanAccess *vulkan = nullptr;
 
     TouchupRenderOptions to_c() const noexcept {
         TouchupRenderOptions c = TOUCHUP_RENDER_OPTIONS_INIT;
@@ -33,6 +36,7 @@ struct RenderOptions {
         c.pixels = pixels;
         c.age = age;
         c.max_rects = max_rects;
+        c.vulkan = vulkan;
         return c;
     }
 };
@@ -41,10 +45,11 @@ struct FrameInfo {
     std::uint64_t submission_id;
     std::size_t damage_count;
     std::uint64_t damage_pixels;
-    bool full, waited, profiled;
+    bool full, waited, profiled, presented;
 
     static FrameInfo from_c(const TouchupFrameInfo &c) noexcept {
-        return {c.submission_id, c.damage_count, c.damage_pixels, c.full != 0, c.waited != 0, c.profiled != 0};
+        return {c.submission_id, c.damage_count,  c.damage_pixels, c.full != 0,
+                c.waited != 0,   c.profiled != 0, c.presented != 0};
     }
 };
 

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "canvas.hpp"
+#include "window.hpp"
 
 namespace touchup {
 
@@ -25,6 +26,8 @@ struct RendererOptions {
     PipelineBuild pipeline_build = PipelineBuild::Auto;
     // A folder that keeps compiled pipelines between runs, or empty for none.
     std::string pipeline_cache{};
+    // A host's device to borrow.
+    std::optional<VulkanDevice> vulkan{};
 
     TouchupRendererOptions to_c() const noexcept {
         TouchupRendererOptions c = TOUCHUP_RENDERER_OPTIONS_INIT;
@@ -38,6 +41,7 @@ struct RendererOptions {
         c.device_id = device_id;
         c.pipeline_build = detail::number(pipeline_build);
         c.pipeline_cache = pipeline_cache.empty() ? nullptr : pipeline_cache.c_str();
+        c.vulkan = vulkan ? &*vulkan : nullptr;
         return c;
     }
 };
@@ -87,6 +91,30 @@ class Renderer : public Owner<TouchupRenderer, touchup_renderer_destroy> {
     Result<Target> target(std::uint32_t width, std::uint32_t height, const TargetOptions &options = {}) const {
         const auto c = options.to_c();
         return detail::create<Target>(touchup_target_create, handle_, width, height, &c);
+    }
+
+    // A target whose frames are shown in a window.
+    Result<Target> window(const Window &shown_in, std::uint32_t width, std::uint32_t height,
+                          const TargetOptions &options = {}) const {
+        const auto c_window = shown_in.to_c();
+        const auto c = options.to_c();
+        return detail::create<Target>(touchup_target_create_window, handle_, &c_window, width, height, &c);
+    }
+
+    // An image for `update_vulkan_image`, of zeros until then. Only this renderer can draw it.
+    Result<Image> vulkan_image(std::uint32_t width, std::uint32_t height, std::uint32_t vulkan_format,
+                               AlphaMode alpha = AlphaMode::Premultiplied) const {
+        return detail::create<Image>(touchup_image_create_vulkan, handle_, width, height, vulkan_format,
+                                     detail::number(alpha));
+    }
+
+    // Has the GPU copy `region` from a VkImage, which is free again once the submission returned is complete.
+    Result<std::uint64_t> update_vulkan_image(const Image &image, const VulkanAccess &access,
+                                              Region region = whole_target) const {
+        std::uint64_t id = 0;
+        TOUCHUP_TRY(Result<>(
+            touchup_image_update_vulkan(image.handle(), handle_, region.rects(), region.count(), &access, &id)));
+        return id;
     }
 
     Result<Canvas> canvas(std::uint32_t width, std::uint32_t height, const CanvasOptions &options = {}) const {

@@ -40,6 +40,7 @@ enum class Status : std::uint32_t {
     Io = TOUCHUP_STATUS_IO,
     Internal = TOUCHUP_STATUS_INTERNAL,
     Unsupported = TOUCHUP_STATUS_UNSUPPORTED,
+    WindowLost = TOUCHUP_STATUS_WINDOW_LOST,
 };
 
 // Such as "TOUCHUP_STATUS_OK".

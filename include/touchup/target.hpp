@@ -50,6 +50,8 @@ struct TargetOptions {
     PixelFormat format = PixelFormat::Rgba8;
     AlphaMode alpha = AlphaMode::Premultiplied;
     OutputTransform transform = OutputTransform::Normal;
+    // For the Vulkan kinds, a VkFormat in place of `format`: by default R8G8B8A8_UNORM.
+    std::uint32_t vulkan_format = 37;
 
     TouchupTargetOptions to_c() const noexcept {
         TouchupTargetOptions c = TOUCHUP_TARGET_OPTIONS_INIT;
@@ -57,6 +59,7 @@ struct TargetOptions {
         c.format = detail::number(format);
         c.alpha = detail::number(alpha);
         c.transform = detail::number(transform);
+        c.vulkan_format = vulkan_format;
         return c;
     }
 };
@@ -80,6 +83,8 @@ struct TargetInfo {
                 c.last_submission_id};
     }
 };
+
+using Export = TouchupExport;
 
 // A target that something else owns: a Target, or a canvas.
 class TargetRef : public Ref<TouchupTarget> {
@@ -118,6 +123,20 @@ class TargetRef : public Ref<TouchupTarget> {
     // What frames after the submission id `since` wrote.
     Result<std::vector<Rect>> damage(std::uint64_t since) const {
         return detail::list<Rect>(touchup_target_get_damage, handle_, since);
+    }
+
+    // Follows a window to a new size in pixels.
+    Result<> resize_window(std::uint32_t width, std::uint32_t height) const {
+        return touchup_target_resize_window(handle_, width, height);
+    }
+
+    Result<> set_present_mode(PresentMode mode) const {
+        return touchup_target_set_present_mode(handle_, detail::number(mode));
+    }
+
+    // The memory of an exported target. The caller imports its file descriptor or closes it.
+    Result<Export> export_memory() const {
+        return detail::report<Export>(touchup_target_export, handle_);
     }
 
     Result<std::vector<std::uint8_t>> encode_png() const {

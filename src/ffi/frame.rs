@@ -11,6 +11,7 @@ use super::handles::Handle;
 use super::pointers::{self, Out, OutArray, growable, read_options};
 use super::status::{Outcome, TouchupStatus, refuse};
 use super::values::{TouchupPixels, TouchupRect};
+use super::vulkan::{TouchupVulkanAccess, read_access};
 use crate::{Frame, FrameMetrics, OffscreenRenderTiming, Profile, RenderOptions};
 
 /// The report of a render. Create one and pass it to each render, which overwrites it and reuses
@@ -86,6 +87,8 @@ pub struct TouchupRenderOptions {
     /// The most rectangles in the frame's damage, and in its changes. More are merged, and the pixels
     /// between them are painted too. Default: 0, no limit.
     pub max_rects: u32,
+    /// The image of a Vulkan target, and only of those kinds. Default: NULL.
+    pub vulkan: *const TouchupVulkanAccess,
 }
 growable!(TouchupRenderOptions, "TOUCHUP_RENDER_OPTIONS_INIT", {
     wait: 1,
@@ -95,11 +98,12 @@ growable!(TouchupRenderOptions, "TOUCHUP_RENDER_OPTIONS_INIT", {
     pixels: TouchupPixels::default(),
     age: -1,
     max_rects: 0,
+    vulkan: std::ptr::null(),
 });
 
 pub(super) unsafe fn render_options<'a>(options: *const TouchupRenderOptions) -> Outcome<RenderOptions<'a>> {
     // SAFETY: the caller keeps the pointer contract.
-    let TouchupRenderOptions { size: _, wait, full, profile, highlight, pixels, age, max_rects } =
+    let TouchupRenderOptions { size: _, wait, full, profile, highlight, pixels, age, max_rects, vulkan } =
         unsafe { read_options(options) }?;
     if age < -1 {
         refuse!(InvalidArgument, "options.age is {age}; it must be 0 or more, or -1 for none");
@@ -114,6 +118,8 @@ pub(super) unsafe fn render_options<'a>(options: *const TouchupRenderOptions) ->
         max_rects: max_rects as usize,
         // SAFETY: the contract covers the pointers inside a struct too.
         pixels: has_pixels.then(|| unsafe { pointers::pixels(pixels, "options.pixels") }).transpose()?,
+        // SAFETY: the same.
+        vulkan: (!vulkan.is_null()).then(|| unsafe { read_access(vulkan, "options.vulkan") }).transpose()?,
     })
 }
 
@@ -133,6 +139,9 @@ pub struct TouchupFrameInfo {
     pub waited: u32,
     /// 1 if `touchup_frame_get_timing` has a report.
     pub profiled: u32,
+    /// 1 if a window was given a new image. It is not if nothing changed, or if it takes no frame now,
+    /// as when it is hidden. The damage then stays pending.
+    pub presented: u32,
 }
 
 /// Creates a frame that reports zeros until a render fills it.
@@ -166,6 +175,7 @@ pub unsafe extern "C" fn touchup_frame_get_info(
             full: frame.is_full().into(),
             waited: frame.waited().into(),
             profiled: frame.timing().is_some().into(),
+            presented: frame.presented().into(),
         })
     })
 }

@@ -75,6 +75,10 @@ mod svg;
 
 mod encoding;
 
+mod vulkan;
+
+mod window;
+
 mod choice;
 mod guard;
 mod handles;
@@ -115,3 +119,5 @@ pub use tuning::*;
 pub use values::*;
 pub use version::*;
 pub use view::*;
+pub use vulkan::*;
+pub use window::*;

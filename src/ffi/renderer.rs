@@ -14,6 +14,7 @@ use super::status::{TouchupStatus, terminated};
 use super::target::TouchupTarget;
 use super::values::{TOUCHUP_WAIT_FOREVER, TouchupColor, TouchupRect};
 use super::version;
+use super::vulkan::{TouchupVulkanDevice, read_device};
 use crate::{AdapterChoice, Backend, FrameMetrics, Renderer, RendererOptions};
 
 /// One device, with its pipelines and caches.
@@ -70,6 +71,9 @@ pub struct TouchupRendererOptions {
     /// A folder that keeps compiled pipelines between runs. It is created, and a bad file in it is
     /// replaced. Default: NULL, none.
     pub pipeline_cache: *const c_char,
+    /// A host's device to borrow, where Touchup would open its own. The back end is then the GPU.
+    /// Default: NULL.
+    pub vulkan: *const TouchupVulkanDevice,
 }
 growable!(TouchupRendererOptions, "TOUCHUP_RENDERER_OPTIONS_INIT", {
     backend: TouchupBackend::Auto as u32,
@@ -82,6 +86,7 @@ growable!(TouchupRendererOptions, "TOUCHUP_RENDERER_OPTIONS_INIT", {
     device_id: 0,
     pipeline_build: TouchupPipelineBuild::Auto as u32,
     pipeline_cache: std::ptr::null(),
+    vulkan: std::ptr::null(),
 });
 
 /// What `touchup_renderer_get_info` reports.
@@ -132,6 +137,8 @@ pub unsafe extern "C" fn touchup_renderer_create(
             settings.pipeline_cache =
                 Some(unsafe { pointers::path(pipeline_cache, "options.pipeline_cache") }?);
         }
+        // SAFETY: the contract covers the pointers inside a struct too.
+        settings.vulkan = unsafe { read_device(options.vulkan) }?;
         out.write(TouchupRenderer::register(Renderer::new(&settings)?))
     })
 }

@@ -50,10 +50,12 @@ pub enum TouchupStatus {
     Internal = 17,
     /// This build of the library, or this device, cannot do it.
     Unsupported = 18,
+    /// A target's window is gone.
+    WindowLost = 19,
 }
 
 /// Indexed by status.
-const NAMES: [&CStr; TouchupStatus::Unsupported as usize + 1] = [
+const NAMES: [&CStr; TouchupStatus::WindowLost as usize + 1] = [
     c"TOUCHUP_STATUS_OK",
     c"TOUCHUP_STATUS_INVALID_ARGUMENT",
     c"TOUCHUP_STATUS_NULL_POINTER",
@@ -73,6 +75,7 @@ const NAMES: [&CStr; TouchupStatus::Unsupported as usize + 1] = [
     c"TOUCHUP_STATUS_IO",
     c"TOUCHUP_STATUS_INTERNAL",
     c"TOUCHUP_STATUS_UNSUPPORTED",
+    c"TOUCHUP_STATUS_WINDOW_LOST",
 ];
 
 /// A status other than OK, with its reason.
@@ -112,6 +115,7 @@ impl From<Error> for Failure {
             ErrorKind::Io => TouchupStatus::Io,
             ErrorKind::Internal => TouchupStatus::Internal,
             ErrorKind::Unsupported => TouchupStatus::Unsupported,
+            ErrorKind::WindowLost => TouchupStatus::WindowLost,
         };
         Self { status, message: error.to_string() }
     }

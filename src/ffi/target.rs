@@ -2,12 +2,14 @@
 
 use std::ffi::c_char;
 
+use ash::vk;
+
 use super::choice::{Choice, choices};
 use super::guard::guard;
 use super::handles::Handle;
 use super::pointers::{self, Out, OutArray, growable, read_options};
 use super::renderer::TouchupRenderer;
-use super::status::{TouchupStatus, refuse};
+use super::status::{Outcome, TouchupStatus, refuse};
 use super::values::{TouchupPixels, TouchupRect};
 use crate::{AlphaMode, OutputTransform, PixelFormat, Target, TargetKind, TargetOptions};
 
@@ -40,8 +42,18 @@ pub enum TouchupTargetKind {
     /// In the host's memory, passed with each render as `TouchupRenderOptions.pixels`. The address
     /// may change, but the contents must be those that the last render left.
     HostMemory = 1,
+    /// In the host's Vulkan images, one of which it lends with each render as
+    /// `TouchupRenderOptions.vulkan`. The target knows what each shows.
+    Vulkan = 2,
+    /// With the renderer, and each render blends them over the image that is lent in the same way.
+    /// Backdrop filters see that image.
+    VulkanOverlay = 3,
+    /// In memory that OpenGL can import: see `touchup_target_export`.
+    Exported = 4,
+    /// In a window. Only `touchup_target_create_window` makes this kind.
+    Window = 5,
 }
-choices!(TouchupTargetKind => TargetKind { Offscreen, HostMemory });
+choices!(TouchupTargetKind => TargetKind { Offscreen, HostMemory, Vulkan, VulkanOverlay, Exported, Window });
 
 /// The order of a pixel's four bytes in memory.
 #[repr(C)]
@@ -109,13 +121,38 @@ pub struct TouchupTargetOptions {
     /// A TouchupOutputTransform. The target's size, and every rectangle that goes with it, are the
     /// buffer's; scenes and views are upright. Default: normal.
     pub transform: u32,
+    /// For the Vulkan kinds, a VkFormat in place of `format`: R8G8B8A8 or B8G8R8A8, whose UNORM and SRGB
+    /// forms get the same sRGB bytes, or R16G16B16A16_SFLOAT, which gets linear light. Default:
+    /// VK_FORMAT_R8G8B8A8_UNORM.
+    pub vulkan_format: u32,
+    /// Must be 0.
+    pub reserved: u32,
 }
 growable!(TouchupTargetOptions, "TOUCHUP_TARGET_OPTIONS_INIT", {
     kind: TouchupTargetKind::Offscreen as u32,
     format: TouchupPixelFormat::Rgba8 as u32,
     alpha: TouchupAlphaMode::Premultiplied as u32,
     transform: TouchupOutputTransform::Normal as u32,
+    vulkan_format: vk::Format::R8G8B8A8_UNORM.as_raw() as u32,
+    reserved: 0,
 });
+
+pub(super) unsafe fn target_options(
+    width: u32,
+    height: u32,
+    options: *const TouchupTargetOptions,
+) -> Outcome<TargetOptions> {
+    // SAFETY: the caller keeps the pointer contract.
+    let options = unsafe { read_options(options) }?;
+    pointers::check_reserved(options.reserved, "options")?;
+    let mut settings = TargetOptions::new(width, height);
+    settings.kind = TouchupTargetKind::decode(options.kind, "options.kind")?;
+    settings.format = TouchupPixelFormat::decode(options.format, "options.format")?;
+    settings.alpha = TouchupAlphaMode::decode(options.alpha, "options.alpha")?;
+    settings.transform = TouchupOutputTransform::decode(options.transform, "options.transform")?;
+    settings.vulkan_format = vk::Format::from_raw(options.vulkan_format as i32);
+    Ok(settings)
+}
 
 /// What `touchup_target_get_info` reports.
 #[repr(C)]
@@ -149,12 +186,8 @@ pub unsafe extern "C" fn touchup_target_create(
     guard(|| {
         let renderer = renderer.get("renderer")?;
         // SAFETY: the caller keeps the pointer contract.
-        let (options, out) = unsafe { (read_options(options)?, Out::new(out_target, "out_target")?) };
-        let mut settings = TargetOptions::new(width, height);
-        settings.kind = TouchupTargetKind::decode(options.kind, "options.kind")?;
-        settings.format = TouchupPixelFormat::decode(options.format, "options.format")?;
-        settings.alpha = TouchupAlphaMode::decode(options.alpha, "options.alpha")?;
-        settings.transform = TouchupOutputTransform::decode(options.transform, "options.transform")?;
+        let (settings, out) =
+            unsafe { (target_options(width, height, options)?, Out::new(out_target, "out_target")?) };
         let target = renderer.target(&settings)?;
         out.write(TouchupTarget::register(HeldTarget { target, belongs_to_canvas: false }))
     })

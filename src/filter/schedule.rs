@@ -5,6 +5,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use super::steps::{Step, Steps};
+use crate::blend_mode::BlendMode;
 use crate::geometry::Rect;
 
 /// Pixels in the texel buffer. Outside its rectangle it is transparent.
@@ -126,6 +127,14 @@ impl Steps {
 }
 
 impl Program {
+    /// Makes it start by putting its source, which must be dense, over other pixels.
+    pub fn start_over(&mut self, source: View, below: View) {
+        let (kind, arguments) = (operation::BLEND, [BlendMode::Normal as i32, 0, 0]);
+        let inputs = [source, below];
+        self.operations
+            .insert(0, Operation { kind, arguments, output: source, inputs, ..Operation::default() });
+    }
+
     fn push(&mut self, step: &Step, output: View, inputs: [View; 2]) {
         // The shaders keep products finite.
         let floats = |values: &[f32]| values.iter().map(|value| value.clamp(-1e9, 1e9).to_bits()).collect();

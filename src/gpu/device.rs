@@ -11,6 +11,7 @@ use wgpu::DeviceType;
 use super::Options;
 use super::ledger::Ledger;
 use super::pipeline_cache::PipelineCache;
+use super::queue::{Queue, QueueLock};
 use crate::error::{Error, ErrorKind, Result, error};
 use crate::timeline::Timeline;
 
@@ -23,7 +24,9 @@ const MEMORY_BLOCKS: std::ops::Range<u64> = (4 << 20)..(16 << 20);
 /// A device and its queue. Waiting on it takes no lock that painting holds.
 pub(crate) struct Device {
     pub(super) raw: wgpu::Device,
-    pub(super) queue: wgpu::Queue,
+    pub(super) queue: Queue,
+    /// What windows need. A host's device has none.
+    pub origin: Option<(wgpu::Instance, wgpu::Adapter)>,
     pub(super) limits: wgpu::Limits,
     pub(super) is_software: bool,
     pub(super) pipeline_cache: Option<PipelineCache>,
@@ -42,17 +45,52 @@ pub(crate) struct Device {
 impl Device {
     /// Opens the adapter that the host chose.
     pub fn open(options: &Options, timeline: Arc<Timeline>) -> Result<Self> {
-        let (_instance, adapter) = options.adapter.find(options.accepts_software)?;
-        let descriptor = wgpu::DeviceDescriptor {
-            required_features: wgpu::Features::IMMEDIATES
-                | (adapter.features() & (wgpu::Features::TIMESTAMP_QUERY | wgpu::Features::PIPELINE_CACHE)),
-            required_limits: adapter.limits(),
-            memory_hints: wgpu::MemoryHints::Manual { suballocated_device_memory_block_size: MEMORY_BLOCKS },
-            ..Default::default()
-        };
+        let (instance, adapter) = options.adapter.find(options.accepts_software)?;
+        let descriptor = Self::descriptor(adapter.features(), adapter.limits());
         let (raw, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .map_err(|cause| error!(NoDevice, "{} cannot be opened: {cause}", adapter.get_info().name))?;
-        Ok(Self::new(raw, queue, options, timeline))
+        Ok(Self { origin: Some((instance, adapter)), ..Self::new(raw, queue, options, timeline) })
+    }
+
+    /// What to ask of an adapter that offers this.
+    pub fn descriptor(features: wgpu::Features, limits: wgpu::Limits) -> wgpu::DeviceDescriptor<'static> {
+        wgpu::DeviceDescriptor {
+            required_features: wgpu::Features::IMMEDIATES
+                | (features & (wgpu::Features::TIMESTAMP_QUERY | wgpu::Features::PIPELINE_CACHE)),
+            required_limits: limits,
+            memory_hints: wgpu::MemoryHints::Manual { suballocated_device_memory_block_size: MEMORY_BLOCKS },
+            ..Default::default()
+        }
+    }
+
+    /// Takes a host's device.
+    pub fn borrow(
+        raw: wgpu::Device,
+        queue: wgpu::Queue,
+        lock: Option<Arc<dyn QueueLock>>,
+        options: &Options,
+        timeline: Arc<Timeline>,
+    ) -> Self {
+        let mut device = Self::new(raw, queue, options, timeline);
+        device.queue.lock = lock;
+        device
+    }
+
+    pub fn is_borrowed(&self) -> bool {
+        self.origin.is_none()
+    }
+
+    pub fn raw(&self) -> &wgpu::Device {
+        &self.raw
+    }
+
+    /// Not for submitting, which must take the host's lock.
+    pub fn queue(&self) -> &wgpu::Queue {
+        &self.queue
+    }
+
+    pub fn encoder(&self) -> wgpu::CommandEncoder {
+        self.raw.create_command_encoder(&wgpu::CommandEncoderDescriptor::default())
     }
 
     /// Takes a device, wherever it came from.
@@ -73,7 +111,8 @@ impl Device {
             (Arc::new(Ledger::new(options.memory_budget)), Default::default());
         Self {
             raw,
-            queue,
+            queue: Queue::new(queue),
+            origin: None,
             limits,
             is_software,
             pipeline_cache,
@@ -88,7 +127,7 @@ impl Device {
     }
 
     /// Reports an error since the last check. A lost device stays lost.
-    pub(super) fn check(&self) -> Result<()> {
+    pub fn check(&self) -> Result<()> {
         let mut fault = self.fault.lock();
         let passing = fault.take_if(|error| error.kind() != ErrorKind::DeviceLost);
         passing.or_else(|| fault.clone()).map_or(Ok(()), Err)
@@ -100,8 +139,15 @@ impl Device {
 
     /// Puts commands on the queue, without an id.
     pub(super) fn enqueue(&self, commands: wgpu::CommandBuffer) -> Result<wgpu::SubmissionIndex> {
+        self.enqueue_all([commands])
+    }
+
+    fn enqueue_all(
+        &self,
+        commands: impl IntoIterator<Item = wgpu::CommandBuffer>,
+    ) -> Result<wgpu::SubmissionIndex> {
         let _submitting = self.submitting.write();
-        let index = self.queue.submit([commands]);
+        let index = self.queue.submit(commands);
         self.check().map(|()| index)
     }
 
@@ -112,14 +158,34 @@ impl Device {
         staging: wgpu::BufferSlice,
         ends_frame: bool,
     ) -> Result<u64> {
-        let index = self.enqueue(commands)?;
-        let mut indices = self.indices.lock();
-        while indices.pop_front_if(|(id, _)| self.timeline.is_complete(*id)).is_some() {}
-        let id = self.timeline.submit(staging.size(), ends_frame);
-        indices.push_back((id, index));
+        let id = self.give_id(self.enqueue(commands)?, staging.size(), ends_frame);
         let timeline = Arc::clone(&self.timeline);
         staging.buffer().map_async(wgpu::MapMode::Write, .., move |_| timeline.complete(id));
         Ok(id)
+    }
+
+    /// Submits commands that upload nothing, and keeps `used` until they are complete.
+    pub fn submit_unstaged(
+        &self,
+        commands: impl IntoIterator<Item = wgpu::CommandBuffer>,
+        used: impl Send + 'static,
+        ends_frame: bool,
+    ) -> Result<u64> {
+        let (id, timeline) =
+            (self.give_id(self.enqueue_all(commands)?, 0, ends_frame), Arc::clone(&self.timeline));
+        self.queue.on_submitted_work_done(move || {
+            drop(used);
+            timeline.complete(id);
+        });
+        Ok(id)
+    }
+
+    fn give_id(&self, index: wgpu::SubmissionIndex, staged_bytes: u64, ends_frame: bool) -> u64 {
+        let mut indices = self.indices.lock();
+        while indices.pop_front_if(|(id, _)| self.timeline.is_complete(*id)).is_some() {}
+        let id = self.timeline.submit(staged_bytes, ends_frame);
+        indices.push_back((id, index));
+        id
     }
 
     /// Looks at the fences without blocking, and so not while another thread submits.

@@ -81,7 +81,7 @@ impl Ledger {
 }
 
 /// A resource that is in the ledger until it is dropped.
-pub(super) struct Counted<T> {
+pub(crate) struct Counted<T> {
     resource: T,
     bytes: u64,
     account: Account,
@@ -119,6 +119,7 @@ impl Device {
 
     /// A texture of premultiplied RGBA8 that fine can write.
     pub(super) fn create_texture(&self, size: Rect) -> Result<Texture> {
+        let read = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_SRC;
         let written =
             if self.is_software { wgpu::TextureUsages::COPY_DST } else { wgpu::TextureUsages::empty() };
         let descriptor = wgpu::TextureDescriptor {
@@ -128,10 +129,15 @@ impl Device {
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
             format: wgpu::TextureFormat::Rgba8Unorm,
-            usage: wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::COPY_SRC | written,
+            usage: wgpu::TextureUsages::STORAGE_BINDING | read | written,
             view_formats: &[],
         };
         self.count(texture_bytes(size), Account::Textures, || self.raw.create_texture(&descriptor))
+    }
+
+    /// For anything else that no frame can free.
+    pub(super) fn count_as_target<T>(&self, bytes: u64, create: impl FnOnce() -> T) -> Result<Counted<T>> {
+        self.count(bytes, Account::Textures, create)
     }
 
     fn count<T>(&self, bytes: u64, account: Account, create: impl FnOnce() -> T) -> Result<Counted<T>> {

@@ -210,8 +210,14 @@ impl Memory {
     }
 
     pub fn create_texture(&mut self, device: &Device, size: Rect) -> Result<Texture> {
-        self.make_any_room(device, texture_bytes(size) + MIN_ROOM)?;
-        let (needed, budget) = (device.ledger.fixed() + texture_bytes(size) + MIN_ROOM, device.ledger.budget);
+        self.make_lasting_room(device, size, texture_bytes(size))?;
+        device.create_texture(size)
+    }
+
+    /// Makes room for pixels that no frame can free.
+    pub fn make_lasting_room(&mut self, device: &Device, size: Rect, bytes: u64) -> Result<()> {
+        self.make_any_room(device, bytes + MIN_ROOM)?;
+        let (needed, budget) = (device.ledger.fixed() + bytes + MIN_ROOM, device.ledger.budget);
         ensure!(
             needed <= budget,
             OutOfMemory,
@@ -219,7 +225,7 @@ impl Memory {
             size.width(),
             size.height()
         );
-        device.create_texture(size)
+        Ok(())
     }
 
     /// Makes sure that the budget lets a readback go ahead, if only a row at a time.

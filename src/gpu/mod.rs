@@ -9,9 +9,11 @@ mod device;
 mod drivers;
 mod ledger;
 mod memory;
+mod mirror;
 mod pipeline_cache;
 mod pipelines;
 mod plan;
+mod queue;
 mod readback;
 mod residency;
 mod shaders;
@@ -25,11 +27,14 @@ use std::sync::Arc;
 pub use self::adapter::AdapterChoice;
 use self::commands::Commands;
 pub(crate) use self::device::Device;
+pub(crate) use self::ledger::Counted;
 pub(crate) use self::memory::Shortage;
 use self::memory::{Memory, Upload};
+pub(crate) use self::mirror::{Channels, Encoding, Fetch, MAX_DISPATCHES, Mirror};
 pub use self::pipelines::{PipelineBuild, PipelineInfo};
 use self::pipelines::{Pipelines, Variant};
 use self::plan::{Params, Plan};
+pub use self::queue::QueueLock;
 use self::shaders::{COARSE_THREADS, FILTER_THREADS};
 pub use self::timestamps::Fault;
 use self::timestamps::{MAX_PASSES, Spares};
@@ -76,6 +81,7 @@ pub(crate) struct Painter {
     device: Arc<Device>,
     workers: Arc<Workers>,
     pipelines: Pipelines,
+    kernels: Option<mirror::Kernels>,
     memory: Memory,
     plan: Plan,
     spare_queries: Spares,
@@ -94,6 +100,7 @@ impl Painter {
             device,
             workers,
             pipelines,
+            kernels: None,
             memory,
             plan,
             spare_queries,

@@ -220,7 +220,7 @@ impl Pipelines {
     }
 }
 
-fn group_layout(device: &Device, types: &[BindingType]) -> BindGroupLayout {
+pub(super) fn group_layout(device: &Device, types: &[BindingType]) -> BindGroupLayout {
     let visibility = wgpu::ShaderStages::COMPUTE;
     let entries = (0..).zip(types).map(|(binding, &ty)| wgpu::BindGroupLayoutEntry {
         binding,
@@ -232,7 +232,7 @@ fn group_layout(device: &Device, types: &[BindingType]) -> BindGroupLayout {
     device.raw.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
 }
 
-fn bind<const N: usize>(
+pub(super) fn bind<const N: usize>(
     device: &Device,
     layout: &BindGroupLayout,
     resources: [wgpu::BindingResource; N],
@@ -242,7 +242,7 @@ fn bind<const N: usize>(
     device.raw.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
 }
 
-fn pipeline(
+pub(super) fn pipeline(
     device: &Device,
     layout: &wgpu::PipelineLayout,
     label: &str,

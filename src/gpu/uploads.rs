@@ -10,6 +10,10 @@ use crate::spike::Spike;
 /// With this many submissions in flight, the next one waits for the oldest.
 const MAX_IN_FLIGHT: usize = 8;
 
+/// An engine must not be stalled, and each backdrop of its frames is a submission. So on its device more may
+/// be in flight, while they stage less than this many bytes.
+const MAX_IN_FLIGHT_BORROWED: (usize, u64) = (256, 64 << 20);
+
 /// The unit of the heap's addresses: four words.
 pub(super) const QUAD: u64 = 16;
 
@@ -47,7 +51,7 @@ impl Ring {
         if !self.buffers.iter().any(fits) {
             device.refresh()?;
         }
-        if self.buffers.len() >= MAX_IN_FLIGHT {
+        if self.buffers.len() >= MAX_IN_FLIGHT && !(device.is_borrowed() && self.has_room_on_borrowed()) {
             device.wait(self.buffers[0].submission, None)?;
         }
         let found = self.buffers.iter().position(fits).map(|index| self.buffers.remove(index));
@@ -55,6 +59,11 @@ impl Ring {
             self.buffers.retain(|staging| !is_free(staging));
         }
         Ok(found)
+    }
+
+    fn has_room_on_borrowed(&self) -> bool {
+        let (count, bytes) = MAX_IN_FLIGHT_BORROWED;
+        self.buffers.len() < count && self.buffers.iter().map(|it| it.buffer.size()).sum::<u64>() < bytes
     }
 
     pub fn put_back(&mut self, staging: Staging, submission: u64) {

@@ -85,6 +85,7 @@ pub struct Image(Arc<Shared>);
 struct Shared {
     id: u64,
     size: Rect,
+    has_pixels: bool,
     state: Mutex<State>,
 }
 
@@ -95,6 +96,15 @@ struct State {
     updates: History,
 }
 
+impl State {
+    fn note_update(&mut self, rects: &[Rect]) {
+        // Under the lock, so that whoever has seen the clock pass this moment finds the update.
+        let moment = CLOCK.fetch_add(1, Ordering::SeqCst) + 1;
+        Arc::make_mut(&mut self.whole).moment = moment;
+        self.updates.record(moment, rects);
+    }
+}
+
 impl Image {
     /// An image with a copy of these pixels.
     pub fn new(width: u32, height: u32, data: ImageData) -> Result<Self> {
@@ -103,10 +113,20 @@ impl Image {
         let mut whole =
             Texels { width, height, pixels: try_vec(0, size.area() as usize, "the image")?, moment: 1 };
         data.copy_to(size, &mut whole, stride);
+        Ok(Self::of(whole, size))
+    }
+
+    /// One whose pixels a renderer holds on its GPU.
+    pub(crate) fn without_pixels(width: u32, height: u32) -> Result<Self> {
+        Ok(Self::of(Texels { width, height, pixels: Vec::new(), moment: 1 }, check_size(width, height)?))
+    }
+
+    fn of(whole: Texels, size: Rect) -> Self {
+        let has_pixels = !whole.pixels.is_empty();
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let state =
             Mutex::new(State { whole: Arc::new(whole), reduced: Vec::new(), updates: History::default() });
-        Ok(Self(Arc::new(Shared { id: NEXT_ID.fetch_add(1, Ordering::Relaxed), size, state })))
+        Self(Arc::new(Shared { id: NEXT_ID.fetch_add(1, Ordering::Relaxed), size, has_pixels, state }))
     }
 
     /// Decodes a PNG, JPEG, GIF or WebP file: its first frame, turned upright. It needs the feature `svg`.
@@ -137,6 +157,7 @@ impl Image {
     ///
     /// Canvases repaint only where that part shows, and prepare nothing again.
     pub fn update(&self, rect: Option<Rect>, data: ImageData) -> Result<()> {
+        ensure!(self.has_pixels(), InvalidArgument, "image is a Vulkan image, which only a VkImage updates");
         let (rect @ Rect { x0, y0, x1, y1 }, size) = (rect.unwrap_or(self.0.size), self.0.size);
         ensure!(
             x0 <= x1 && y0 <= y1 && rect.intersect(size) == rect,
@@ -150,13 +171,18 @@ impl Image {
         }
         let (stride, _) = check_rows(rect, data.stride, data.bytes.len())?;
         let mut state = self.0.state.lock();
-        // Under the lock, so that whoever has seen the clock pass this moment finds the update.
-        let moment = CLOCK.fetch_add(1, Ordering::SeqCst) + 1;
-        let whole = Arc::make_mut(&mut state.whole);
-        data.copy_to(rect, whole, stride);
-        whole.moment = moment;
-        state.updates.record(moment, &[rect]);
+        data.copy_to(rect, Arc::make_mut(&mut state.whole), stride);
+        state.note_update(&[rect]);
         Ok(())
+    }
+
+    /// Says that pixels which it does not hold have changed.
+    pub(crate) fn note_update(&self, rects: &[Rect]) {
+        self.0.state.lock().note_update(rects);
+    }
+
+    pub(crate) fn has_pixels(&self) -> bool {
+        self.0.has_pixels
     }
 
     /// The moment of the last update of any image.
@@ -190,6 +216,11 @@ impl Image {
 
     /// Its pixels as they are now.
     pub(crate) fn texels(&self, level: Level) -> Result<Arc<Texels>> {
+        ensure!(
+            self.has_pixels(),
+            Unsupported,
+            "the scene draws a Vulkan image, whose pixels stay on the GPU"
+        );
         let State { whole, reduced, updates } = &mut *self.0.state.lock();
         if level == Level::WHOLE {
             return Ok(Arc::clone(whole));

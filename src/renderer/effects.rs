@@ -27,6 +27,8 @@ const MARGIN: f64 = 128.0;
 struct Input {
     list: DrawList,
     background: u32,
+    /// The texels of a host's frame that lie under all that.
+    under: Option<std::ops::Range<u32>>,
 }
 
 impl Engine {
@@ -62,10 +64,9 @@ impl Engine {
                     let wanted = [used.needed.into(), near].map(|bounds: Bounds| bounds.moved(to_own));
                     (self.drawn(drawn, wanted, job.depth, attempt)?, Some(-to_own))
                 }
-                Raster::Backdrop(..) => (
-                    self.backdrop(used, &list, &bindings, job.background, attempt)?,
-                    Some(used.backdrop_base()),
-                ),
+                Raster::Backdrop(..) => {
+                    (self.backdrop(used, &list, &bindings, job, attempt)?, Some(used.backdrop_base()))
+                }
             };
             let (entry, serial) = self.rasters(attempt).get(&key).expect("it was just made");
             let view = to_target
@@ -85,6 +86,9 @@ impl Engine {
         let kept = self.rasters(attempt).get(&key).map(|(entry, _)| (entry.range.start, entry.moment));
         if kept.is_some_and(|(_, moment)| moment == image.moment()) {
             return Ok(key);
+        }
+        if !image.has_pixels() {
+            return self.fetch_image(image, level, kept, attempt);
         }
         let texels = image.texels(level)?;
         let size = Rect::of_size(texels.width, texels.height);
@@ -157,7 +161,7 @@ impl Engine {
     ) -> Flow<Input> {
         check_depth(depth)?;
         if area.is_empty() {
-            return Ok(Input { list: DrawList::default(), background: 0 });
+            return Ok(Input { list: DrawList::default(), background: 0, under: None });
         }
         // Backdrops inside it read further, and each may read the one before.
         let mut frame = Bounds::from(area);
@@ -176,6 +180,7 @@ impl Engine {
         let job = &mut Job {
             source,
             highlight: None,
+            underlay: None,
             size,
             background: 0,
             damage: &damage,
@@ -186,7 +191,11 @@ impl Engine {
         self.bins.set(&damage, size);
         self.list_draws(job, area, routes, attempt.is_split)?;
         let (list, bindings) = self.bind_rasters(job, &damage, routes, attempt)?;
-        Ok(Input { list: list.part(list.all(), area, [-area.x0, -area.y0], &bindings), background: 0 })
+        Ok(Input {
+            list: list.part(list.all(), area, [-area.x0, -area.y0], &bindings),
+            background: 0,
+            under: None,
+        })
     }
 
     fn backdrop(
@@ -194,20 +203,21 @@ impl Engine {
         used: &Use,
         list: &DrawList,
         bindings: &[Binding],
-        background: u32,
+        job: &mut Job,
         attempt: &mut Attempt,
     ) -> Flow<Key> {
         let (Raster::Backdrop(filter, transform, _), Some(plan)) = (&used.raster, &used.backdrop) else {
             unreachable!("a backdrop's use has its plan")
         };
         let (range, is_isolated) = below(list, &self.cache, used);
-        let background = if is_isolated { 0 } else { background };
+        let background = if is_isolated { 0 } else { job.background };
+        let underlay = job.underlay.as_deref_mut().filter(|_| !is_isolated && !plan.source.is_empty());
         let part = list.part(range.clone(), plan.source, [-plan.source.x0, -plan.source.y0], bindings);
         let key = Key::Backdrop(filter.clone(), {
             let pair = |[low, high]: [i32; 2]| u64::from(low as u32) | u64::from(high as u32) << 32;
             let edges = |rect: Rect| [[rect.x0, rect.y0], [rect.x1, rect.y1]].map(pair);
             let placed: Affine = transform.then_translate(-plan.base);
-            let mut numbers = vec![background.into()];
+            let mut numbers = vec![background.into(), underlay.as_ref().map_or(0, |it| it.serial)];
             numbers.extend(placed.as_coeffs().map(f64::to_bits));
             numbers.extend(plan.areas.iter().copied().flat_map(edges));
             for group in part.groups() {
@@ -228,8 +238,11 @@ impl Engine {
             numbers
         });
         if self.rasters(attempt).get(&key).is_none() {
+            let under = underlay
+                .map(|it| self.fetch_underlay(it, [plan.source, used.needed], attempt))
+                .transpose()?;
             let (view, range) = self.paint_and_filter(
-                Input { list: part, background },
+                Input { list: part, background, under },
                 Some(&plan.steps),
                 &plan.areas,
                 attempt,
@@ -243,7 +256,7 @@ impl Engine {
     /// Paints the first of the steps' areas, and runs them. Returns the result, and the range that holds it.
     fn paint_and_filter(
         &mut self,
-        Input { list, background }: Input,
+        Input { list, background, under }: Input,
         steps: Option<&Steps>,
         areas: &[Rect],
         attempt: &mut Attempt,
@@ -253,14 +266,16 @@ impl Engine {
         let rasters = RefCell::new(self.rasters(attempt));
         let range = rasters.borrow_mut().allocate(size.area())?;
         let (address, source) = (range.start, View::dense(areas[0], range.start));
-        let (program, view, range) = match steps {
+        let (mut program, view, range) = match steps {
             Some(steps) => {
                 let allocate = |texels| rasters.borrow_mut().allocate(texels);
                 steps.schedule(areas, (source, range), allocate, |range| rasters.borrow_mut().free(range))?
             }
             None => (Program::default(), source, range),
         };
+        under.iter().for_each(|under| program.start_over(source, View::dense(areas[0], under.start)));
         self.paint_intermediate(&list, size, background, (address, &program), attempt)?;
+        under.into_iter().for_each(|under| self.rasters(attempt).free(under));
         Ok((view, range))
     }
 }

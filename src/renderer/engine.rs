@@ -3,8 +3,10 @@
 
 use std::sync::Arc;
 
+use super::overlay::Underlay;
 use super::passes::Output;
 use super::rasters::Rasters;
+use super::vulkan_images::VulkanImages;
 use crate::canvas::Viewed;
 use crate::damage::{Bins, Region, Tiles};
 use crate::error::{ErrorKind, Result, error, try_vec};
@@ -56,6 +58,8 @@ pub(super) struct Job<'a, 'b> {
     pub source: &'a mut Source<'b>,
     /// Drawn over the source.
     pub highlight: Option<Arc<Recording>>,
+    /// The host's frame, which backdrops see under the source.
+    pub underlay: Option<&'a mut Underlay>,
     pub size: Rect,
     /// Premultiplied.
     pub background: u32,
@@ -91,6 +95,7 @@ pub(super) struct Engine {
     has_forgotten: bool,
     pub gpu_rasters: Rasters,
     pub cpu_rasters: Rasters,
+    pub vulkan_images: VulkanImages,
     pub cache: Cache,
     pub list: DrawList,
     pub bins: Bins,
@@ -115,6 +120,7 @@ impl Engine {
             has_forgotten: false,
             gpu_rasters,
             cpu_rasters,
+            vulkan_images: VulkanImages::default(),
             cache,
             list,
             bins,
@@ -154,6 +160,7 @@ impl Engine {
 
     /// Frees all that frames can make again.
     pub fn trim(&mut self) {
+        self.sweep_vulkan_images();
         (self.cache, self.list, self.bins, self.tiles, self.gpu_rasters, self.cpu_rasters) =
             Default::default();
         (self.cpu, self.upright) = (cpu::Painter::new(), Vec::new());
@@ -190,6 +197,7 @@ impl Engine {
 
     /// Frees what nothing uses any more.
     pub fn settle(&mut self) {
+        self.sweep_vulkan_images();
         if std::mem::take(&mut self.has_forgotten) {
             self.gpu_rasters.sweep(0);
             self.cpu_rasters.sweep(0);
@@ -206,6 +214,7 @@ impl Engine {
 
     fn end_frame(&mut self, source: &Source) {
         let views = if let Source::Canvas(viewed) = source { viewed.view_count() as u64 } else { 1 };
+        self.sweep_vulkan_images();
         self.gpu_rasters.end_frame(views);
         self.cpu_rasters.end_frame(views);
         if self.cpu_rasters.is_oversized() {

@@ -1,6 +1,7 @@
 //! What goes into a render, and what comes out.
 
 use crate::geometry::Rect;
+use crate::interop::VulkanAccess;
 use crate::metrics::{FrameMetrics, OffscreenRenderTiming};
 use crate::pixels::Pixels;
 use crate::report::Profile;
@@ -27,6 +28,8 @@ pub struct RenderOptions<'a> {
     /// The most rectangles in each of the frame's damages, or 0 for no limit. More are merged, and the pixels
     /// between them are painted too.
     pub max_rects: usize,
+    /// The image of a Vulkan target, and only of that.
+    pub vulkan: Option<VulkanAccess>,
 }
 
 impl Default for RenderOptions<'_> {
@@ -39,6 +42,7 @@ impl Default for RenderOptions<'_> {
             pixels: None,
             age: None,
             max_rects: 0,
+            vulkan: None,
         }
     }
 }
@@ -53,6 +57,7 @@ pub struct Frame {
     pub(super) changes_differ: bool,
     pub(super) is_full: bool,
     pub(super) waited: bool,
+    pub(super) presented: bool,
     pub(super) metrics: FrameMetrics,
     pub(super) timing: Option<OffscreenRenderTiming>,
 }
@@ -83,6 +88,12 @@ impl Frame {
     /// Whether the call returned only once the frame was complete. A frame that had to be split always does.
     pub fn waited(&self) -> bool {
         self.waited
+    }
+
+    /// Whether a window was given a new image. It is not if nothing changed, or if it takes no frame now, as
+    /// when it is hidden. The damage then stays pending.
+    pub fn presented(&self) -> bool {
+        self.presented
     }
 
     /// The renderer's state when the call returned.

@@ -8,6 +8,8 @@ mod completion;
 mod effects;
 mod engine;
 mod frame;
+mod outlet;
+mod overlay;
 mod passes;
 mod profiles;
 mod rasters;
@@ -18,6 +20,8 @@ mod trace;
 mod turned;
 mod uses;
 mod views;
+mod vulkan_images;
+mod windows;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -35,6 +39,7 @@ use crate::color::Color;
 use crate::error::{Result, ensure, error};
 use crate::geometry::Rect;
 use crate::gpu;
+use crate::interop::VulkanDevice;
 use crate::limits::MAX_THREADS;
 use crate::metrics::{FrameMetrics, OffscreenRenderTiming};
 use crate::routes::{Route, RouteMode};
@@ -75,6 +80,8 @@ pub struct RendererOptions {
     pub pipeline_build: gpu::PipelineBuild,
     /// A folder that keeps compiled pipelines between runs. It is created, and a bad file in it is replaced.
     pub pipeline_cache: Option<std::path::PathBuf>,
+    /// A host's device to borrow, where Touchup would open its own. The back end is then the GPU.
+    pub vulkan: Option<VulkanDevice>,
 }
 
 impl RendererOptions {
@@ -108,6 +115,7 @@ impl Renderer {
         let threads = options.threads;
         ensure!(threads <= MAX_THREADS, LimitExceeded, "threads is {threads}; the limit is {MAX_THREADS}");
         let (timeline, workers) = (Arc::new(Timeline::new()), Arc::new(Workers::new(threads)));
+        let host = options.vulkan.as_ref();
         let open_gpu = |accepts_software| -> Result<_> {
             let [memory_budget, initial_buffer_bytes, max_buffer_bytes] =
                 [options.memory_budget, options.initial_buffer_bytes, options.max_buffer_bytes]
@@ -121,12 +129,19 @@ impl Renderer {
                 initial_buffer_bytes,
                 max_buffer_bytes,
             };
-            let device = Arc::new(gpu::Device::open(&options, Arc::clone(&timeline))?);
+            let device = Arc::new(match host {
+                Some(host) => host.adopt(&options, Arc::clone(&timeline))?,
+                None => gpu::Device::open(&options, Arc::clone(&timeline))?,
+            });
             let painter = gpu::Painter::new(Arc::clone(&device), Arc::clone(&workers), &options)?;
             Ok((device, painter))
         };
         let (device, painter) = match options.backend {
             Backend::Gpu => Some(open_gpu(true)?),
+            Backend::Auto if host.is_some() => Some(open_gpu(true)?),
+            Backend::Cpu if host.is_some() => {
+                return Err(error!(InvalidArgument, "backend is the CPU, but vulkan is set"));
+            }
             Backend::Cpu => None,
             Backend::Auto => {
                 open_gpu(false).inspect_err(|cause| log::info!("painting on the CPU: {cause}")).ok()

@@ -124,6 +124,9 @@ impl Engine {
         let planned = self.set_bins(damage, job.size, is_full, attempt.is_split);
         attempt.report.lap(Phase::DamageSetup);
         let routes = self.list_draws(job, damage.bounds(), planned, attempt.is_split)?;
+        if let Some(underlay) = &mut job.underlay {
+            underlay.note_draws(&self.list, &self.cache);
+        }
         if self.list.has_rasters() {
             let (list, bindings) = self.bind_rasters(job, damage, planned, attempt)?;
             self.set_bins(damage, job.size, is_full, attempt.is_split);

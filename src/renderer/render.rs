@@ -5,6 +5,7 @@ use std::sync::Arc;
 use kurbo::Affine;
 
 use super::engine::{Destination, Job, Source, Submitted};
+use super::outlet::{Lent, Painted};
 use super::profiles::ProfiledFrame;
 use super::repaint::Widening;
 use super::target::State;
@@ -64,6 +65,7 @@ impl Target {
         let state = &mut *guard;
         state.check_source(&source)?;
         let (rows, size) = (state.check_pixels(options.pixels, options.age)?, state.size());
+        state.check_access(options.vulkan.as_ref())?;
         let now_shown = state.select_missing(renderer, &mut source);
         let RenderOptions { full, age, max_rects, .. } = options;
         let tinted = match options.highlight {
@@ -73,15 +75,28 @@ impl Target {
         };
         let highlight = options.highlight.then(|| highlight(&tinted)).transpose()?;
         state.select_tinted_too();
+        let (is_submit, background) = (now_shown.is_none(), background.premultiplied());
+        if !is_submit {
+            state.select_backdrops_too();
+        }
         state.widen(&source, &tinted, Widening { full, age, max_rects });
         report.lap(Phase::DamageSetup);
 
+        let mut lent = options.vulkan.and_then(|access| state.borrow_image(access, background));
         let (damage, is_host) = (std::mem::take(&mut state.region), rows.is_some());
         let destination = rows.map(Destination::Host).or(state.surface.as_mut().map(Destination::Offscreen));
-        let painted = destination.filter(|_| !damage.is_empty()).map(|destination| {
-            let (source, background) = (&mut source, background.premultiplied());
-            let job =
-                Job { source, highlight, size, background, damage: &damage, was_split: false, depth: 0 };
+        let mut painted = destination.filter(|_| !damage.is_empty()).map(|destination| {
+            let (source, underlay) = (&mut source, lent.as_mut().and_then(Lent::underlay));
+            let job = Job {
+                source,
+                highlight,
+                underlay,
+                size,
+                background,
+                damage: &damage,
+                was_split: false,
+                depth: 0,
+            };
             renderer.0.engine.lock().render(job, destination, &mut report)
         });
         match &painted {
@@ -98,9 +113,16 @@ impl Target {
             _ => state.invalidate(damage.rects().iter().copied()),
         }
         state.region = damage;
+        let presented = state.deliver(
+            renderer,
+            lent,
+            Painted { outcome: &mut painted, is_submit, max_rects },
+            &mut report,
+        );
         let submitted = painted.transpose()?;
         state.report_damage(frame);
-        frame.is_full = state.region.area() == size.area();
+        (frame.is_full, frame.presented) = (state.region.area() == size.area(), presented);
+        state.report_delivery(frame);
         if let Source::Canvas(mut viewed) = source {
             viewed.end_frame(&tinted);
             report.lap(if submitted.is_some() { Phase::Submit } else { Phase::DamageSetup });

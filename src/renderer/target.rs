@@ -2,14 +2,17 @@
 
 use std::sync::Arc;
 
+use ash::vk;
 use parking_lot::{Mutex, MutexGuard};
 
 use super::Renderer;
 use super::engine::Surface;
+use super::outlet::Outlet;
 use super::repaint::Repaint;
 use crate::damage::{History, Region};
 use crate::error::{Result, ensure, error, try_vec, write_file};
 use crate::geometry::{OutputTransform, Rect};
+use crate::interop::Swapchain;
 use crate::limits::MAX_TARGET_SIZE;
 use crate::pixels::{AlphaMode, BYTES_PER_PIXEL, PixelFormat, Pixels, Rows};
 
@@ -25,6 +28,14 @@ pub enum TargetKind {
     Offscreen,
     /// In memory that the host passes with each render, and leaves unchanged in between.
     HostMemory,
+    /// In the host's Vulkan images, one of which it lends with each render. The target knows what each shows.
+    Vulkan,
+    /// With the renderer, and each render blends them over a lent Vulkan image. Backdrop filters see that image.
+    VulkanOverlay,
+    /// In memory that OpenGL can import: see [`Target::export`].
+    Exported,
+    /// In a window: see [`Renderer::window`].
+    Window,
 }
 
 /// How to create a [`Target`].
@@ -44,17 +55,20 @@ pub struct TargetOptions {
     /// How the picture lies in the pixels that the host gets. Every rectangle that goes with the target is in
     /// the buffer's coordinates; scenes and views are upright.
     pub transform: OutputTransform,
+    /// For the Vulkan kinds, in place of `format`: `R8G8B8A8` or `B8G8R8A8`, whose `UNORM` and `SRGB` forms get the
+    /// same sRGB bytes, or `R16G16B16A16_SFLOAT`, which gets linear light.
+    pub vulkan_format: vk::Format,
 }
 
 impl TargetOptions {
     /// Offscreen, premultiplied RGBA8.
     pub fn new(width: u32, height: u32) -> Self {
         let (kind, format, alpha, transform) = Default::default();
-        Self { width, height, kind, format, alpha, transform }
+        Self { width, height, kind, format, alpha, transform, vulkan_format: vk::Format::R8G8B8A8_UNORM }
     }
 
     /// That of the upright picture, which is what is painted.
-    fn size(&self) -> Rect {
+    pub(super) fn size(&self) -> Rect {
         let (width, height) = self.transform.size((self.width, self.height));
         Rect::of_size(width, height)
     }
@@ -86,7 +100,7 @@ struct Shared {
 
 impl Drop for Shared {
     fn drop(&mut self) {
-        self.renderer.0.engine.lock().remove_target(self.state.get_mut().surface.take());
+        self.state.get_mut().release(&self.renderer);
     }
 }
 
@@ -94,6 +108,8 @@ impl Drop for Shared {
 pub(super) struct State {
     pub options: TargetOptions,
     pub surface: Option<Surface>,
+    /// Where the surface's pixels go on to.
+    pub outlet: Option<Box<Outlet>>,
     /// The view that it shows, and the moment in that view's history.
     pub shown: Option<(u64, u64)>,
     /// Where it does not show that.
@@ -107,12 +123,24 @@ pub(super) struct State {
 }
 
 impl State {
-    fn new(renderer: &Renderer, options: TargetOptions) -> Result<Self> {
+    fn new(renderer: &Renderer, options: TargetOptions, swapchain: &mut Option<Swapchain>) -> Result<Self> {
         check_size(options.width, options.height)?;
-        let is_offscreen = options.kind == TargetKind::Offscreen;
+        let is_offscreen = options.kind != TargetKind::HostMemory;
         let surface = renderer.0.engine.lock().add_target(options.size(), is_offscreen)?;
         let (shown, invalid, tinted, written, region, repaint) = Default::default();
-        Ok(Self { options, surface, shown, invalid, tinted, written, region, repaint })
+        let mut state =
+            Self { options, surface, outlet: None, shown, invalid, tinted, written, region, repaint };
+        if is_offscreen && options.kind != TargetKind::Offscreen {
+            let outlet = Outlet::new(&mut renderer.0.engine.lock(), &options, swapchain);
+            state.outlet = Some(Box::new(outlet.inspect_err(|_| state.release(renderer))?));
+        }
+        Ok(state)
+    }
+
+    fn release(&mut self, renderer: &Renderer) {
+        let mut engine = renderer.0.engine.lock();
+        self.outlet.take().into_iter().for_each(|outlet| outlet.destroy(&mut engine));
+        engine.remove_target(self.surface.take());
     }
 
     pub fn size(&self) -> Rect {
@@ -171,7 +199,15 @@ impl State {
 
 impl Target {
     pub(super) fn new(renderer: &Renderer, options: TargetOptions) -> Result<Self> {
-        let state = Mutex::new(State::new(renderer, options)?);
+        Self::with_swapchain(renderer, options, None)
+    }
+
+    pub(super) fn with_swapchain(
+        renderer: &Renderer,
+        options: TargetOptions,
+        mut swapchain: Option<Swapchain>,
+    ) -> Result<Self> {
+        let state = Mutex::new(State::new(renderer, options, &mut swapchain)?);
         Ok(Self(Arc::new(Shared { state, renderer: renderer.clone() })))
     }
 
@@ -184,12 +220,17 @@ impl Target {
         Ok(self.0.state.lock())
     }
 
+    pub(super) fn state(&self) -> MutexGuard<'_, State> {
+        self.0.state.lock()
+    }
+
     /// Gives it new, transparent pixels.
     pub(super) fn resize(&self, width: u32, height: u32) -> Result<()> {
         let mut state = self.0.state.lock();
         let newest = state.written.newest();
-        let resized = State::new(&self.0.renderer, TargetOptions { width, height, ..state.options })?;
-        self.0.renderer.0.engine.lock().remove_target(std::mem::replace(&mut *state, resized).surface);
+        let options = TargetOptions { width, height, ..state.options };
+        let resized = State::new(&self.0.renderer, options, state.swapchain().unwrap_or(&mut None))?;
+        std::mem::replace(&mut *state, resized).release(&self.0.renderer);
         state.written.forget_through(newest);
         Ok(())
     }

@@ -172,6 +172,7 @@ static TouchupScene stale_TouchupScene;
 
 #include "misuse_drawing.inc"
 #include "misuse_effects.inc"
+#include "misuse_interop.inc"
 #include "misuse_rendering.inc"
 #include "misuse_svg.inc"
 #include "misuse_text.inc"
@@ -187,7 +188,7 @@ static void library(void) {
     INVALID("max_level", touchup_log_set_callback(ignore, 0, NULL));
     INVALID("max_level", touchup_log_set_callback(ignore, 5, NULL));
     CHECK(strcmp(touchup_status_name(UINT32_MAX), "unknown status") == 0);
-    CHECK(strcmp(touchup_status_name(TOUCHUP_STATUS_UNSUPPORTED + 1), "unknown status") == 0);
+    CHECK(strcmp(touchup_status_name(TOUCHUP_STATUS_WINDOW_LOST + 1), "unknown status") == 0);
     strcat(misused, "touchup_status_name\n");
     // These take no argument to get wrong.
     strcat(misused, "touchup_last_error\ntouchup_version\ntouchup_version_string\n");
@@ -250,6 +251,7 @@ void run_tests(void) {
     library();
     misuse_drawing();
     misuse_effects();
+    misuse_interop();
     misuse_rendering();
     misuse_compositing();
     misuse_svg();

@@ -43,3 +43,4 @@ mod svg_paths;
 mod targets;
 mod text;
 mod views;
+mod vulkan;

@@ -20,9 +20,11 @@ from ._abi import (
     OutputTransform,
     PipelineBuild,
     PixelFormat,
+    PresentMode,
     Sampling,
     TextAlign,
     TextDirection,
+    WindowSystem,
 )
 from ._canvas import Canvas
 from ._chunk import Chunk
@@ -50,6 +52,7 @@ from ._errors import (
     UnsupportedError,
     VersionError,
     WaitTimeoutError,
+    WindowLostError,
 )
 from ._filters import Filter, FilterNode
 from ._font import Font, FontAxis, FontMetrics, ShapedLine
@@ -57,6 +60,7 @@ from ._font_collection import FontCollection
 from ._frame import Frame
 from ._geometry import Bounds, Rect, Transform, TransformLike
 from ._hits import Hit
+from ._hosts import Export, VulkanAccess, VulkanDevice, VulkanRequirements, Window, vulkan_requirements
 from ._image import Image
 from ._log import set_log_level
 from ._paints import ImagePaint, LinearGradient, Paint, Paints, PatternPaint, RadialGradient, Shader, SweepGradient
@@ -91,6 +95,7 @@ __all__ = [
     "DependencyError",
     "DeviceLostError",
     "Error",
+    "Export",
     "Extend",
     "FileError",
     "FillRule",
@@ -131,6 +136,7 @@ __all__ = [
     "PipelineBuild",
     "PipelineInfo",
     "PixelFormat",
+    "PresentMode",
     "RadialGradient",
     "Rect",
     "Renderer",
@@ -153,8 +159,15 @@ __all__ = [
     "Verb",
     "VersionError",
     "View",
+    "VulkanAccess",
+    "VulkanDevice",
+    "VulkanRequirements",
     "WaitTimeoutError",
+    "Window",
+    "WindowLostError",
+    "WindowSystem",
     "set_log_level",
+    "vulkan_requirements",
 ]
 
 __version__: str = _abi.touchup_version_string().decode()

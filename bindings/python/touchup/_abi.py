@@ -165,6 +165,12 @@ POSITION_TYPE_DOUBLE = 1
 PositionType = Literal['float', 'double']
 POSITION_TYPE_NAMES: dict[PositionType, int] = {'float': POSITION_TYPE_FLOAT, 'double': POSITION_TYPE_DOUBLE}
 
+PRESENT_MODE_FIFO = 0
+PRESENT_MODE_MAILBOX = 1
+PRESENT_MODE_IMMEDIATE = 2
+PresentMode = Literal['fifo', 'mailbox', 'immediate']
+PRESENT_MODE_NAMES: dict[PresentMode, int] = {'fifo': PRESENT_MODE_FIFO, 'mailbox': PRESENT_MODE_MAILBOX, 'immediate': PRESENT_MODE_IMMEDIATE}
+
 PRIMITIVE_BLUR = 0
 PRIMITIVE_DROP_SHADOW = 1
 PRIMITIVE_COLOR_MATRIX = 2
@@ -196,8 +202,12 @@ SAMPLING_NAMES: dict[Sampling, int] = {'nearest': SAMPLING_NEAREST, 'bilinear': 
 
 TARGET_KIND_OFFSCREEN = 0
 TARGET_KIND_HOST_MEMORY = 1
-TargetKind = Literal['offscreen', 'host-memory']
-TARGET_KIND_NAMES: dict[TargetKind, int] = {'offscreen': TARGET_KIND_OFFSCREEN, 'host-memory': TARGET_KIND_HOST_MEMORY}
+TARGET_KIND_VULKAN = 2
+TARGET_KIND_VULKAN_OVERLAY = 3
+TARGET_KIND_EXPORTED = 4
+TARGET_KIND_WINDOW = 5
+TargetKind = Literal['offscreen', 'host-memory', 'vulkan', 'vulkan-overlay', 'exported', 'window']
+TARGET_KIND_NAMES: dict[TargetKind, int] = {'offscreen': TARGET_KIND_OFFSCREEN, 'host-memory': TARGET_KIND_HOST_MEMORY, 'vulkan': TARGET_KIND_VULKAN, 'vulkan-overlay': TARGET_KIND_VULKAN_OVERLAY, 'exported': TARGET_KIND_EXPORTED, 'window': TARGET_KIND_WINDOW}
 
 TEXT_ALIGN_START = 0
 TEXT_ALIGN_END = 1
@@ -222,6 +232,14 @@ VERB_CLOSE = 4
 Verb = Literal['move', 'line', 'quad', 'cubic', 'close']
 VERB_NAMES: dict[Verb, int] = {'move': VERB_MOVE, 'line': VERB_LINE, 'quad': VERB_QUAD, 'cubic': VERB_CUBIC, 'close': VERB_CLOSE}
 
+WINDOW_SYSTEM_XLIB = 0
+WINDOW_SYSTEM_XCB = 1
+WINDOW_SYSTEM_WAYLAND = 2
+WINDOW_SYSTEM_WIN32 = 3
+WINDOW_SYSTEM_APPKIT = 4
+WindowSystem = Literal['xlib', 'xcb', 'wayland', 'win32', 'appkit']
+WINDOW_SYSTEM_NAMES: dict[WindowSystem, int] = {'xlib': WINDOW_SYSTEM_XLIB, 'xcb': WINDOW_SYSTEM_XCB, 'wayland': WINDOW_SYSTEM_WAYLAND, 'win32': WINDOW_SYSTEM_WIN32, 'appkit': WINDOW_SYSTEM_APPKIT}
+
 STATUS_OK = 0
 STATUS_INVALID_ARGUMENT = 1
 STATUS_NULL_POINTER = 2
@@ -241,10 +259,38 @@ STATUS_TIMEOUT = 15
 STATUS_IO = 16
 STATUS_INTERNAL = 17
 STATUS_UNSUPPORTED = 18
-Status = Literal['ok', 'invalid-argument', 'null-pointer', 'null-handle', 'stale-handle', 'wrong-kind', 'wrong-owner', 'buffer-too-small', 'limit-exceeded', 'invalid-font', 'invalid-data', 'version-mismatch', 'no-device', 'out-of-memory', 'device-lost', 'timeout', 'io', 'internal', 'unsupported']
-STATUS_NAMES: dict[Status, int] = {'ok': STATUS_OK, 'invalid-argument': STATUS_INVALID_ARGUMENT, 'null-pointer': STATUS_NULL_POINTER, 'null-handle': STATUS_NULL_HANDLE, 'stale-handle': STATUS_STALE_HANDLE, 'wrong-kind': STATUS_WRONG_KIND, 'wrong-owner': STATUS_WRONG_OWNER, 'buffer-too-small': STATUS_BUFFER_TOO_SMALL, 'limit-exceeded': STATUS_LIMIT_EXCEEDED, 'invalid-font': STATUS_INVALID_FONT, 'invalid-data': STATUS_INVALID_DATA, 'version-mismatch': STATUS_VERSION_MISMATCH, 'no-device': STATUS_NO_DEVICE, 'out-of-memory': STATUS_OUT_OF_MEMORY, 'device-lost': STATUS_DEVICE_LOST, 'timeout': STATUS_TIMEOUT, 'io': STATUS_IO, 'internal': STATUS_INTERNAL, 'unsupported': STATUS_UNSUPPORTED}
+STATUS_WINDOW_LOST = 19
+Status = Literal['ok', 'invalid-argument', 'null-pointer', 'null-handle', 'stale-handle', 'wrong-kind', 'wrong-owner', 'buffer-too-small', 'limit-exceeded', 'invalid-font', 'invalid-data', 'version-mismatch', 'no-device', 'out-of-memory', 'device-lost', 'timeout', 'io', 'internal', 'unsupported', 'window-lost']
+STATUS_NAMES: dict[Status, int] = {'ok': STATUS_OK, 'invalid-argument': STATUS_INVALID_ARGUMENT, 'null-pointer': STATUS_NULL_POINTER, 'null-handle': STATUS_NULL_HANDLE, 'stale-handle': STATUS_STALE_HANDLE, 'wrong-kind': STATUS_WRONG_KIND, 'wrong-owner': STATUS_WRONG_OWNER, 'buffer-too-small': STATUS_BUFFER_TOO_SMALL, 'limit-exceeded': STATUS_LIMIT_EXCEEDED, 'invalid-font': STATUS_INVALID_FONT, 'invalid-data': STATUS_INVALID_DATA, 'version-mismatch': STATUS_VERSION_MISMATCH, 'no-device': STATUS_NO_DEVICE, 'out-of-memory': STATUS_OUT_OF_MEMORY, 'device-lost': STATUS_DEVICE_LOST, 'timeout': STATUS_TIMEOUT, 'io': STATUS_IO, 'internal': STATUS_INTERNAL, 'unsupported': STATUS_UNSUPPORTED, 'window-lost': STATUS_WINDOW_LOST}
 
 TouchupLogCallback = ctypes.CFUNCTYPE(None, ctypes.c_uint32, ctypes.c_char_p, ctypes.c_void_p)
+TouchupVulkanFunction = ctypes.CFUNCTYPE(None)
+TouchupQueueCallback = ctypes.CFUNCTYPE(None, ctypes.c_void_p)
+
+
+class TouchupVulkanDevice(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('size', ctypes.c_size_t),
+        ('instance', ctypes.c_void_p),
+        ('physical_device', ctypes.c_void_p),
+        ('device', ctypes.c_void_p),
+        ('queue_family', ctypes.c_uint32),
+        ('queue_index', ctypes.c_uint32),
+        ('extensions', ctypes.c_void_p),
+        ('extension_count', ctypes.c_size_t),
+        ('get_instance_proc_addr', ctypes.c_void_p),
+        ('lock_queue', ctypes.c_void_p),
+        ('unlock_queue', ctypes.c_void_p),
+        ('user_data', ctypes.c_void_p),
+    )
+
+
+_vulkan_device = TouchupVulkanDevice(ctypes.sizeof(TouchupVulkanDevice), None, None, None, 0, 0, None, 0, None, None, None, None,)
+
+
+def vulkan_device() -> TouchupVulkanDevice:
+    return TouchupVulkanDevice.from_buffer_copy(_vulkan_device)
 
 
 class TouchupRendererOptions(ctypes.Structure):
@@ -261,10 +307,11 @@ class TouchupRendererOptions(ctypes.Structure):
         ('device_id', ctypes.c_uint32),
         ('pipeline_build', ctypes.c_uint32),
         ('pipeline_cache', ctypes.c_char_p),
+        ('vulkan', ctypes.c_void_p),
     )
 
 
-_renderer_options = TouchupRendererOptions(ctypes.sizeof(TouchupRendererOptions), BACKEND_AUTO, 0, 0, 0, 0, 0, 0, 0, PIPELINE_BUILD_AUTO, None,)
+_renderer_options = TouchupRendererOptions(ctypes.sizeof(TouchupRendererOptions), BACKEND_AUTO, 0, 0, 0, 0, 0, 0, 0, PIPELINE_BUILD_AUTO, None,      None,)
 
 
 def renderer_options() -> TouchupRendererOptions:
@@ -351,6 +398,37 @@ class TouchupPixels(ctypes.Structure):
     )
 
 
+class TouchupVulkanSemaphore(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('semaphore', ctypes.c_uint64),
+        ('value', ctypes.c_uint64),
+        ('timeline', ctypes.c_uint32),
+        ('reserved', ctypes.c_uint32),
+    )
+
+
+class TouchupVulkanAccess(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('size', ctypes.c_size_t),
+        ('image', ctypes.c_uint64),
+        ('old_layout', ctypes.c_uint32),
+        ('new_layout', ctypes.c_uint32),
+        ('waits', ctypes.c_void_p),
+        ('wait_count', ctypes.c_size_t),
+        ('signals', ctypes.c_void_p),
+        ('signal_count', ctypes.c_size_t),
+    )
+
+
+_vulkan_access = TouchupVulkanAccess(ctypes.sizeof(TouchupVulkanAccess), 0, 1, 1, None, 0, None, 0,)
+
+
+def vulkan_access() -> TouchupVulkanAccess:
+    return TouchupVulkanAccess.from_buffer_copy(_vulkan_access)
+
+
 class TouchupRenderOptions(ctypes.Structure):
     __slots__ = ()
     _fields_ = (
@@ -362,10 +440,11 @@ class TouchupRenderOptions(ctypes.Structure):
         ('pixels', TouchupPixels),
         ('age', ctypes.c_int32),
         ('max_rects', ctypes.c_uint32),
+        ('vulkan', ctypes.c_void_p),
     )
 
 
-_render_options = TouchupRenderOptions(ctypes.sizeof(TouchupRenderOptions), 1, 0, PROFILE_OFF, 0, (None, 0, 0,), -1, 0,)
+_render_options = TouchupRenderOptions(ctypes.sizeof(TouchupRenderOptions), 1, 0, PROFILE_OFF, 0, (None, 0, 0,), -1, 0, None,)
 
 
 def render_options() -> TouchupRenderOptions:
@@ -449,10 +528,12 @@ class TouchupTargetOptions(ctypes.Structure):
         ('format', ctypes.c_uint32),
         ('alpha', ctypes.c_uint32),
         ('transform', ctypes.c_uint32),
+        ('vulkan_format', ctypes.c_uint32),
+        ('reserved', ctypes.c_uint32),
     )
 
 
-_target_options = TouchupTargetOptions(ctypes.sizeof(TouchupTargetOptions), TARGET_KIND_OFFSCREEN, PIXEL_FORMAT_RGBA8,      ALPHA_MODE_PREMULTIPLIED, OUTPUT_TRANSFORM_NORMAL,)
+_target_options = TouchupTargetOptions(ctypes.sizeof(TouchupTargetOptions), TARGET_KIND_OFFSCREEN, PIXEL_FORMAT_RGBA8,      ALPHA_MODE_PREMULTIPLIED, OUTPUT_TRANSFORM_NORMAL, 37, 0,)
 
 
 def target_options() -> TouchupTargetOptions:
@@ -481,6 +562,7 @@ class TouchupFrameInfo(ctypes.Structure):
         ('full', ctypes.c_uint32),
         ('waited', ctypes.c_uint32),
         ('profiled', ctypes.c_uint32),
+        ('presented', ctypes.c_uint32),
     )
 
 
@@ -1273,6 +1355,44 @@ class TouchupSvgInfo(ctypes.Structure):
     )
 
 
+class TouchupVulkanRequirements(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('api_version', ctypes.c_uint32),
+        ('queue_flags', ctypes.c_uint32),
+        ('extensions', ctypes.c_void_p),
+        ('extension_count', ctypes.c_size_t),
+    )
+
+
+class TouchupWindow(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('size', ctypes.c_size_t),
+        ('system', ctypes.c_uint32),
+        ('xid', ctypes.c_uint32),
+        ('display', ctypes.c_void_p),
+        ('surface', ctypes.c_void_p),
+    )
+
+
+_window = TouchupWindow(ctypes.sizeof(TouchupWindow), WINDOW_SYSTEM_XLIB, 0, None, None,)
+
+
+def window() -> TouchupWindow:
+    return TouchupWindow.from_buffer_copy(_window)
+
+
+class TouchupExport(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('fd', ctypes.c_int32),
+        ('bytes', ctypes.c_uint64),
+        ('device_uuid', ctypes.c_uint8 * 16),
+        ('driver_uuid', ctypes.c_uint8 * 16),
+    )
+
+
 touchup_last_error = infallible('touchup_last_error', ctypes.c_char_p, [])
 touchup_status_name = infallible('touchup_status_name', ctypes.c_char_p, [ctypes.c_uint32])
 touchup_version = infallible('touchup_version', ctypes.c_uint32, [])
@@ -1447,3 +1567,10 @@ touchup_svg_get_warnings = checked('touchup_svg_get_warnings', [TouchupSvg, ctyp
 touchup_scene_create_from_svg = checked('touchup_scene_create_from_svg', [TouchupSvg, ctypes.c_void_p])
 touchup_scene_encode = checked('touchup_scene_encode', [TouchupScene, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
 touchup_scene_create_from_bytes = checked('touchup_scene_create_from_bytes', [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
+touchup_vulkan_get_requirements = checked('touchup_vulkan_get_requirements', [ctypes.c_void_p, ctypes.c_size_t])
+touchup_image_create_vulkan = checked('touchup_image_create_vulkan', [TouchupRenderer, ctypes.c_uint32, ctypes.c_uint32, ctypes.c_uint32, ctypes.c_uint32, ctypes.c_void_p])
+touchup_image_update_vulkan = checked('touchup_image_update_vulkan', [TouchupImage, TouchupRenderer, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_void_p])
+touchup_target_create_window = checked('touchup_target_create_window', [TouchupRenderer, ctypes.c_void_p, ctypes.c_uint32, ctypes.c_uint32, ctypes.c_void_p, ctypes.c_void_p])
+touchup_target_resize_window = checked('touchup_target_resize_window', [TouchupTarget, ctypes.c_uint32, ctypes.c_uint32])
+touchup_target_set_present_mode = checked('touchup_target_set_present_mode', [TouchupTarget, ctypes.c_uint32])
+touchup_target_export = checked('touchup_target_export', [TouchupTarget, ctypes.c_void_p, ctypes.c_size_t])

@@ -13,6 +13,7 @@ from ._errors import ArgumentTypeError
 from ._frame import Frame, Profile, render_options
 from ._geometry import PointLike, Rect, Transform, TransformLike, c_transform, transform_from_c
 from ._hits import Hit, find
+from ._hosts import VulkanAccess
 from ._object import handle_of
 from ._picture import Mirror, Picture
 from ._pixels import Pixels
@@ -128,6 +129,7 @@ class Canvas(Picture):
         max_rects: int | None = None,
         pixels: Pixels | None = None,
         age: int | None = None,
+        vulkan: VulkanAccess | None = None,
     ) -> Frame:
         """Repaint what has changed since `target`, by default its own, last showed this canvas.
 
@@ -136,14 +138,15 @@ class Canvas(Picture):
         tints what changed until the next frame, for debugging. Other Python threads run meanwhile.
 
         `max_rects` caps the damage's rectangles by merging them. A wrapped target can render into other `pixels` of its
-        size, which it painted `age` frames ago: 1 is the previous frame, and 0 is unknown.
+        size, which it painted `age` frames ago: 1 is the previous frame, and 0 is unknown. `vulkan` lends a Vulkan
+        target its image.
         """
         canvas, frame = self._handle(), Frame._to_fill()
         destination = _OWN_TARGET if target is None else handle_of(target, Target, "target")
         if target is None and pixels is not None:
             target = self.target
         memory = None if target is None else target._host_pixels(pixels)
-        options = render_options(full, profile, wait, highlight, memory, age, max_rects)
+        options = render_options(full, profile, wait, highlight, memory, age, max_rects, vulkan)
         abi.touchup_canvas_render(canvas, destination, options, frame._raw)
         return frame
 

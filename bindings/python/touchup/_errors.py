@@ -83,6 +83,10 @@ class UnsupportedError(Error, NotImplementedError):
     """This build of the library, or this device, cannot do it."""
 
 
+class WindowLostError(Error, RuntimeError):
+    """A target's window is gone."""
+
+
 class InternalError(Error, RuntimeError):
     """A bug in Touchup. Please report the message."""
 
@@ -114,6 +118,7 @@ BY_STATUS: dict[str, type[Error]] = {
     "TOUCHUP_STATUS_IO": FileError,
     "TOUCHUP_STATUS_INTERNAL": InternalError,
     "TOUCHUP_STATUS_UNSUPPORTED": UnsupportedError,
+    "TOUCHUP_STATUS_WINDOW_LOST": WindowLostError,
 }
 
 

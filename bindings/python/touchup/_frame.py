@@ -10,6 +10,7 @@ from . import _abi as abi
 from ._arrays import listed
 from ._errors import ArgumentTypeError
 from ._geometry import Rect
+from ._hosts import VulkanAccess, c_access
 from ._object import Object
 from ._reports import FrameMetrics, OffscreenRenderTiming
 from ._values import choice, flag, unsigned
@@ -77,6 +78,11 @@ class Frame(Object):
         """Whether the call waited for the device, as it may have to even when asked not to."""
         return bool(self._info().waited)
 
+    @property
+    def presented(self) -> bool:
+        """Whether a window was given a new image. It is not if nothing changed, or if it takes no frame now."""
+        return bool(self._info().presented)
+
     @cached_property
     def metrics(self) -> FrameMetrics:
         """Memory and submissions as they stood when the render returned."""
@@ -102,10 +108,11 @@ def render_options(
     pixels: abi.TouchupPixels | None,
     age: int | None,
     max_rects: int | None,
+    vulkan: VulkanAccess | None,
 ) -> Any:
     """A pointer for C, or None for the defaults."""
     is_plain = full is False and profile is False and wait is True and highlight is False
-    if is_plain and pixels is None and age is None and max_rects is None:
+    if is_plain and pixels is None and age is None and max_rects is None and vulkan is None:
         return None
     options = abi.render_options()
     options.full, options.wait = flag(full, "full"), flag(wait, "wait")
@@ -119,4 +126,6 @@ def render_options(
         options.age = unsigned(age, "age", 31)
     if max_rects is not None:
         options.max_rects = unsigned(max_rects, "max_rects")
+    if vulkan is not None:
+        options.vulkan = c_access(vulkan, "vulkan")
     return byref(options)

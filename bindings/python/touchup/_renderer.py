@@ -15,15 +15,17 @@ from ._abi import AlphaMode, Backend, OutputTransform, PipelineBuild, PixelForma
 from ._arrays import listed
 from ._canvas import Canvas
 from ._color import ColorLike, c_color
+from ._embedding import Embedding
 from ._errors import ArgumentError, ForkError, wrong_type
 from ._fork import skip_inherited_exit_handlers
 from ._frame import Frame, Profile, render_options
 from ._geometry import address, pixel_rects
-from ._object import DeviceObject, handle_of
+from ._hosts import VulkanAccess, VulkanDevice, c_device
+from ._object import handle_of
 from ._pixels import Pixels, c_pixels, from_pillow, is_pillow_image
 from ._reports import FrameMetrics, OffscreenRenderTiming
 from ._scene import Scene
-from ._target import Target
+from ._target import Target, target_options
 from ._values import FileName, choice, file_name, flag, name_of, number, unsigned, utf8, without_nul
 
 if TYPE_CHECKING:
@@ -43,7 +45,7 @@ class PipelineInfo(NamedTuple):
     """What was read from the cache's folder, and passed its check."""
 
 
-class Renderer(DeviceObject):
+class Renderer(Embedding):
     """One device, with its pipelines and caches. Any number of threads may use it, but a forked child may not.
 
     `backend` "auto" is a hardware GPU where there is one, else the CPU. `threads` work on the CPU: by default one
@@ -54,7 +56,8 @@ class Renderer(DeviceObject):
     name, as `set_route` does.
 
     `low_power` prefers an integrated GPU, and `vendor_id` and `device_id` ask for one by its PCI ids. `pipeline_build`
-    says when pipelines are built, and `pipeline_cache` names a folder that keeps them between runs.
+    says when pipelines are built, and `pipeline_cache` names a folder that keeps them between runs. `vulkan` is a
+    host's device to borrow.
     """
 
     _destroy = abi.touchup_renderer_destroy
@@ -75,6 +78,7 @@ class Renderer(DeviceObject):
         device_id: int | None = None,
         pipeline_build: PipelineBuild = "auto",
         pipeline_cache: FileName | None = None,
+        vulkan: VulkanDevice | None = None,
     ) -> None:
         options, handle = abi.renderer_options(), abi.TouchupRenderer()
         options.backend = choice(backend, abi.BACKEND_NAMES, "backend")
@@ -87,12 +91,13 @@ class Renderer(DeviceObject):
         options.device_id = _or_default(device_id, "device_id", 32)
         options.pipeline_build = choice(pipeline_build, abi.PIPELINE_BUILD_NAMES, "pipeline_build")
         options.pipeline_cache = None if pipeline_cache is None else file_name(pipeline_cache, "pipeline_cache")
+        options.vulkan = None if vulkan is None else c_device(vulkan)
         if memory_budget == 0:
             raise ArgumentError("memory_budget is 0; it must be a number of bytes, or None for no limit")
         if not isinstance(routes, Mapping | None):
             raise wrong_type("routes", routes, "a dict from names to True, False or None")
         if Renderer._gpu_process not in (None, os.getpid()):
-            if backend == "gpu":
+            if backend == "gpu" or vulkan is not None:
                 raise ForkError('the GPU was opened before the process forked; use "cpu", or the "spawn" start method')
             options.backend = abi.BACKEND_CPU
             skip_inherited_exit_handlers()
@@ -189,7 +194,9 @@ class Renderer(DeviceObject):
         output_transform: OutputTransform = "normal",
     ) -> Target:
         """An offscreen target, transparent at first. Its size and rectangles are those after `output_transform`."""
-        return self._new_target(width, height, format, alpha, output_transform, None)
+        return self._new_target(
+            width, height, target_options(abi.TARGET_KIND_OFFSCREEN, alpha, output_transform, format)
+        )
 
     def wrap(
         self,
@@ -210,24 +217,8 @@ class Renderer(DeviceObject):
             array = from_pillow(pixels)
         c_pixels(array, "pixels")
         height, width, _ = array.shape
-        return self._new_target(width, height, format, alpha, output_transform, array.view())
-
-    def _new_target(
-        self,
-        width: int,
-        height: int,
-        format: PixelFormat,
-        alpha: AlphaMode,
-        transform: OutputTransform,
-        host: Pixels | None,
-    ) -> Target:
-        options, handle = abi.target_options(), abi.TouchupTarget()
-        options.kind = abi.TARGET_KIND_OFFSCREEN if host is None else abi.TARGET_KIND_HOST_MEMORY
-        options.format, options.alpha = _layout(format, alpha)
-        options.transform = choice(transform, abi.OUTPUT_TRANSFORM_NAMES, "output_transform")
-        size = unsigned(width, "width"), unsigned(height, "height")
-        abi.touchup_target_create(self._handle(), *size, byref(options), byref(handle))
-        return Target._new(handle, host)
+        options = target_options(abi.TARGET_KIND_HOST_MEMORY, alpha, output_transform, format)
+        return self._new_target(width, height, options, array.view())
 
     def submit(
         self,
@@ -242,6 +233,7 @@ class Renderer(DeviceObject):
         max_rects: int | None = None,
         pixels: Pixels | None = None,
         age: int | None = None,
+        vulkan: VulkanAccess | None = None,
     ) -> Frame:
         """Draw `scene` over `background` into exactly the pixels of `target` that the rectangles of `damage` cover.
 
@@ -254,7 +246,7 @@ class Renderer(DeviceObject):
             c_color(background, "background"),
             Frame._to_fill(),
         )
-        options = render_options(False, profile, wait, highlight, target._host_pixels(pixels), age, max_rects)
+        options = render_options(False, profile, wait, highlight, target._host_pixels(pixels), age, max_rects, vulkan)
         abi.touchup_renderer_submit(*handles, address(rects), length, color, options, frame._raw)
         return frame
 

@@ -5,10 +5,13 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from . import _abi as abi
+from ._abi import AlphaMode, OutputTransform, PixelFormat, PresentMode
 from ._errors import ArgumentTypeError
 from ._geometry import address, pixel_rects
+from ._hosts import Export
 from ._picture import Mirror, Picture
 from ._pixels import Pixels, c_pixels
+from ._values import choice, unsigned
 
 
 class Target(Picture):
@@ -54,3 +57,26 @@ class Target(Picture):
         """Make the next canvas render repaint these rectangles, or everything, after something else drew there."""
         found, count = pixel_rects(rects, "rects")
         abi.touchup_target_invalidate(self._handle(), address(found), count)
+
+    def resize_window(self, width: int, height: int) -> None:
+        """Follow a window to a new size in pixels. Resize the canvas too."""
+        abi.touchup_target_resize_window(self._handle(), unsigned(width, "width"), unsigned(height, "height"))
+
+    def set_present_mode(self, mode: PresentMode) -> None:
+        """Set when a window shows its frames. Where a mode is missing, the nearest stands in, and at last "fifo"."""
+        abi.touchup_target_set_present_mode(self._handle(), choice(mode, abi.PRESENT_MODE_NAMES, "mode"))
+
+    def export(self) -> Export:
+        """The memory of a target from `Renderer.exported_target`, with a new file descriptor."""
+        raw = self._report(abi.touchup_target_export, abi.TouchupExport())
+        return Export(raw.fd, raw.bytes, bytes(raw.device_uuid), bytes(raw.driver_uuid))
+
+
+def target_options(
+    kind: int, alpha: AlphaMode, transform: OutputTransform, format: PixelFormat = "rgba8"
+) -> abi.TouchupTargetOptions:
+    options = abi.target_options()
+    options.kind, options.format = kind, choice(format, abi.PIXEL_FORMAT_NAMES, "format")
+    options.alpha = choice(alpha, abi.ALPHA_MODE_NAMES, "alpha")
+    options.transform = choice(transform, abi.OUTPUT_TRANSFORM_NAMES, "output_transform")
+    return options

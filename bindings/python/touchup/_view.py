@@ -13,6 +13,7 @@ from ._errors import ArgumentTypeError, ClosedError, ForkError
 from ._frame import Frame, Profile, render_options
 from ._geometry import PointLike, Rect, Transform, TransformLike, c_transform, transform_from_c
 from ._hits import Hit, find
+from ._hosts import VulkanAccess
 from ._object import DeviceObject, handle_of
 from ._pixels import Pixels
 from ._target import Target
@@ -94,10 +95,11 @@ class View(DeviceObject):
         max_rects: int | None = None,
         pixels: Pixels | None = None,
         age: int | None = None,
+        vulkan: VulkanAccess | None = None,
     ) -> Frame:
         """Repaint what has changed since `target` last showed this view. The options are those of `Canvas.render`."""
         handles, frame = (self._handle(), handle_of(target, Target, "target")), Frame._to_fill()
-        options = render_options(full, profile, wait, highlight, target._host_pixels(pixels), age, max_rects)
+        options = render_options(full, profile, wait, highlight, target._host_pixels(pixels), age, max_rects, vulkan)
         abi.touchup_view_render(*handles, options, frame._raw)
         return frame
 

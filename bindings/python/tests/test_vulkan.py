@@ -1,0 +1,130 @@
+"""A host's Vulkan device, made with ctypes."""
+
+import ctypes
+import os
+import struct
+from ctypes import addressof, byref, c_uint32, c_uint64, c_void_p
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import touchup
+
+VULKAN, LIBC = ctypes.CDLL("libvulkan.so.1"), ctypes.CDLL(None)
+BGRA_SRGB, UNDEFINED, GENERAL = 50, 0, 1
+SIDE = 64
+
+
+def c_struct(kind, layout, *values, following=None):
+    """A struct of Vulkan: its sType, its pNext, and then these fields."""
+    return ctypes.create_string_buffer(
+        struct.pack(f"IP{layout}", kind, addressof(following) if following else 0, *values)
+    )
+
+
+class Host:
+    def __init__(self):
+        needs, self.instance, self.physical, self.device = touchup.vulkan_requirements(), *(c_void_p() for _ in "123")
+        application = c_struct(0, "PIPII", 0, 0, 0, 0, needs.api_version)
+        info = c_struct(1, "IPIPIP", 0, addressof(application), 0, 0, 0, 0)
+        assert VULKAN.vkCreateInstance(info, None, byref(self.instance)) == 0
+        assert VULKAN.vkEnumeratePhysicalDevices(self.instance, byref(c_uint32(1)), byref(self.physical)) >= 0
+        priority, name = ctypes.c_float(1), ctypes.c_char_p(needs.extensions[0].encode())
+        queue, timelines = c_struct(2, "IIIP", 0, 0, 1, addressof(priority)), c_struct(1000207000, "I", 1)
+        info = c_struct(3, "IIPIPIPP", 0, 1, addressof(queue), 0, 0, 1, addressof(name), 0, following=timelines)
+        assert VULKAN.vkCreateDevice(self.physical, info, None, byref(self.device)) == 0
+        self.mutex = ctypes.create_string_buffer(64)
+        functions = VULKAN.vkGetInstanceProcAddr, LIBC.pthread_mutex_lock, LIBC.pthread_mutex_unlock
+        addresses = [ctypes.cast(function, c_void_p).value for function in functions]
+        handles = self.instance.value, self.physical.value, self.device.value
+        self.description = touchup.VulkanDevice(*handles, 0, 0, needs.extensions, *addresses, addressof(self.mutex))
+
+    def create(self, function, info):
+        handle = c_uint64()
+        assert function(self.device, info, None, byref(handle)) == 0
+        return handle
+
+    def image(self):
+        """One in linear tiling, and its pixels. Rows of this size have no padding."""
+        info = c_struct(14, "13IPI", 0, 1, BGRA_SRGB, SIDE, SIDE, 1, 1, 1, 1, 1, 3, 0, 0, 0, UNDEFINED)
+        image, needs = self.create(VULKAN.vkCreateImage, info), (c_uint64 * 3)()
+        VULKAN.vkGetImageMemoryRequirements(self.device, image, needs)
+        VULKAN.vkGetPhysicalDeviceMemoryProperties(self.physical, offer := (c_uint32 * 256)())
+        kind = next(index for index in range(offer[0]) if needs[2] >> index & 1 and offer[1 + 2 * index] & 6 == 6)
+        memory = self.create(VULKAN.vkAllocateMemory, c_struct(5, "QI", needs[0], kind))
+        assert VULKAN.vkBindImageMemory(self.device, image, memory, c_uint64()) == 0
+        at = c_void_p()
+        assert VULKAN.vkMapMemory(self.device, memory, c_uint64(), c_uint64(needs[0]), 0, byref(at)) == 0
+        pixels = np.ctypeslib.as_array(ctypes.cast(at, ctypes.POINTER(ctypes.c_uint8)), (SIDE, SIDE, 4))
+        return image.value, pixels
+
+
+@pytest.fixture(scope="module")
+def host():
+    return Host()
+
+
+@pytest.fixture(scope="module")
+def borrowing(host):
+    with touchup.Renderer(vulkan=host.description) as opened:
+        yield opened
+
+
+def test_a_picture_replaces_an_image_or_lies_over_it(host, borrowing, scene):
+    image, pixels = host.image()
+    counting = c_struct(1000207002, "IQ", 1, 0)
+    timeline = host.create(VULKAN.vkCreateSemaphore, c_struct(9, "I", 0, following=counting))
+    binary = host.create(VULKAN.vkCreateSemaphore, c_struct(9, "I", 0)).value
+    access = touchup.VulkanAccess(image, UNDEFINED, GENERAL, [(timeline.value, 0)], [binary, (timeline.value, 5)])
+    borrowing.submit(scene, borrowing.vulkan_target(SIDE, SIDE, BGRA_SRGB), background="blue", vulkan=access)
+    assert (pixels == (255, 0, 0, 255)).all()
+    VULKAN.vkGetSemaphoreCounterValue(host.device, timeline, byref(value := c_uint64()))
+    assert value.value == 5
+
+    scene.fill("M0 0 h10 v5 h-10 z", (255, 0, 0, 51))
+    canvas = borrowing.canvas(SIDE, SIDE, background=(0, 0, 0, 0))
+    canvas.add(scene)
+    overlay = borrowing.vulkan_target(SIDE, SIDE, BGRA_SRGB, overlay=True, output_transform="flipped")
+    frame = canvas.render(overlay, vulkan=touchup.VulkanAccess(image, waits=[binary]))
+    assert frame.damage == [(SIDE - 10, 0, SIDE, 5)]
+    assert (pixels[:5, -10:] == (204, 0, 51, 255)).all()
+    assert (pixels[:, :-10] == (255, 0, 0, 255)).all()
+
+
+def test_an_image_comes_from_the_hosts(host, borrowing, scene):
+    source, pixels = host.image()
+    target = borrowing.vulkan_target(SIDE, SIDE, BGRA_SRGB)
+    borrowing.submit(scene, target, vulkan=touchup.VulkanAccess(source, UNDEFINED))
+    pixels[:] = (10, 20, 30, 0)
+    image = borrowing.vulkan_image(SIDE, SIDE, BGRA_SRGB, alpha="opaque")
+    borrowing.wait(borrowing.update_vulkan_image(image, touchup.VulkanAccess(source), [(0, 0, 8, SIDE)]))
+    scene.fill(f"M0 0 H{SIDE} V{SIDE} H0 z", touchup.ImagePaint(image))
+    borrowing.submit(scene, target := borrowing.target(SIDE, SIDE))
+    assert (target.to_numpy()[:, :8] == (30, 20, 10, 255)).all()
+    assert (target.to_numpy()[:, 8:] == (0, 0, 0, 255)).all()
+
+
+def test_an_exported_targets_memory_holds_its_frames(borrowing, scene):
+    target = borrowing.exported_target(SIDE, SIDE)
+    exported = target.export()
+    borrowing.submit(scene, target, background=(1, 2, 3, 255))
+    assert exported.size >= 4 * SIDE * SIDE
+    assert len(exported.device_uuid) == len(exported.driver_uuid) == 16
+    # A software driver's memory is a plain file.
+    if "llvmpipe" in borrowing.device_name:
+        assert bytes([1, 2, 3, 255]) * SIDE * SIDE in os.pread(exported.fd, 2 * exported.size, 0)
+    os.close(exported.fd)
+
+
+def test_mistakes_are_named(host, borrowing, scene):
+    with pytest.raises(touchup.ArgumentTypeError, match="VulkanDevice"):
+        touchup.Renderer(vulkan=1)
+    with pytest.raises(touchup.ArgumentError, match="queue_family"):
+        touchup.Renderer(vulkan=replace(host.description, queue_family=99))
+    with pytest.raises(touchup.ArgumentError, match="vulkan_format"):
+        borrowing.vulkan_target(SIDE, SIDE, 9)
+    with pytest.raises(touchup.ArgumentTypeError, match=r"vulkan\.waits"):
+        borrowing.submit(scene, borrowing.target(1, 1), vulkan=touchup.VulkanAccess(1, waits=1))
+    with pytest.raises(touchup.UnsupportedError, match="swapchain"):
+        borrowing.window(touchup.Window("xlib", 1, xid=1), SIDE, SIDE)

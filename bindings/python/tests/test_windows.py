@@ -1,0 +1,108 @@
+"""Windows of XCB, on an X server of their own."""
+
+import ctypes
+import subprocess
+import time
+from ctypes import byref, c_uint32, c_void_p
+
+import numpy as np
+import pytest
+from PIL import ImageGrab
+
+import touchup
+
+XCB = ctypes.CDLL("libxcb.so.1")
+XCB.xcb_connect.restype = XCB.xcb_get_setup.restype = c_void_p
+WIDTH_AND_HEIGHT = 12
+
+
+class Screens(ctypes.Structure):
+    _fields_ = (("root", ctypes.POINTER(c_uint32)), ("left", ctypes.c_int), ("index", ctypes.c_int))
+
+
+XCB.xcb_setup_roots_iterator.restype = Screens
+
+
+class XcbWindow:
+    def __init__(self, display, width, height):
+        self.display, self.connection = display, c_void_p(XCB.xcb_connect(display.encode(), None))
+        root = XCB.xcb_setup_roots_iterator(c_void_p(XCB.xcb_get_setup(self.connection))).root[0]
+        self.xid = XCB.xcb_generate_id(self.connection)
+        self.request("create_window", 0, self.xid, root, 0, 0, width, height, 0, 1, 0, 0, None)
+        self.request("map_window", self.xid)
+        self.description = touchup.Window("xcb", self.connection.value, xid=self.xid)
+
+    def request(self, name, *arguments):
+        cookie = getattr(XCB, f"xcb_{name}_checked")(self.connection, *arguments)
+        assert XCB.xcb_request_check(self.connection, cookie) == 0
+
+    def comes_to_show(self, pixels):
+        for _ in range(200):
+            screen = np.asarray(ImageGrab.grab(xdisplay=self.display))
+            if (screen[: len(pixels), : pixels.shape[1], :3] == pixels[..., :3]).all():
+                return True
+            time.sleep(0.05)
+        return False
+
+
+@pytest.fixture
+def window():
+    command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "200x200x24"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield XcbWindow(f":{server.stdout.readline().strip()}", 90, 60)
+        finally:
+            server.terminate()
+
+
+@pytest.fixture(scope="module")
+def gpu():
+    with touchup.Renderer("gpu") as opened:
+        yield opened
+
+
+def test_it_follows_edits_present_modes_and_sizes(gpu, window, scene):
+    scene.fill("M0 0 h10 v20 h-10 z", "red")
+    canvas = gpu.canvas(90, 60, background="navy")
+    chunk = canvas.add(scene)
+    with gpu.window(window.description, 90, 60) as target:
+        assert canvas.render(target).presented
+        for step, mode in enumerate(["immediate", "mailbox", "fifo"], 1):
+            target.set_present_mode(mode)
+            chunk.transform = (1, 0, 0, 1, 20 * step, 0)
+            frame = canvas.render(target, profile=True)
+            assert (frame.presented, frame.damage_pixels, frame.timing.sparse_written_pixels) == (True, 400, 400)
+            canvas.render()
+            assert window.comes_to_show(canvas.to_numpy())
+        assert not canvas.render(target).presented
+
+        # A frame may come between the window's resize and the host's learning of it.
+        window.request("configure_window", window.xid, WIDTH_AND_HEIGHT, byref((c_uint32 * 2)(131, 77)))
+        canvas.render(target, full=True)
+        target.resize_window(131, 77)
+        canvas.resize(131, 77)
+        assert canvas.render(target).presented
+        canvas.render()
+        assert window.comes_to_show(canvas.to_numpy())
+
+
+def test_it_shows_a_turned_picture(gpu, window, scene):
+    scene.fill("M0 0 h10 v20 h-10 z", "red")
+    gpu.submit(scene, upright := gpu.target(60, 90))
+    with gpu.window(window.description, 90, 60, alpha="opaque", output_transform="rotate90") as target:
+        gpu.submit(scene, target)
+        assert window.comes_to_show(np.rot90(upright.to_numpy()))
+
+
+def test_a_window_that_is_gone_is_an_error_and_the_renderer_lives_on(gpu, window, scene):
+    with gpu.window(window.description, 90, 60) as target:
+        gpu.submit(scene, target)
+        window.request("destroy_window", window.xid)
+        target.resize_window(50, 50)
+        for _ in range(2):
+            with pytest.raises(touchup.WindowLostError):
+                gpu.submit(scene, target)
+    gpu.submit(scene, other := gpu.target(4, 4), background="red")
+    assert (other.to_numpy() == (255, 0, 0, 255)).all()
+    with pytest.raises(touchup.UnsupportedError, match="CPU"):
+        touchup.Renderer("cpu").window(window.description, 90, 60)

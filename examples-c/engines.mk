@@ -1,0 +1,41 @@
+# make example-vulkan   a HUD over a Vulkan engine's frames, in a window and headless
+# make example-gl       a target as a texture of OpenGL ES
+# make example-window   a resizable window, on X11 and on Wayland
+# Each checks its pixels, and leaves a screenshot in target/examples.
+# make check-windows    type-checks the library for Windows
+
+ENGINE := $(BIN)/vulkan
+ENGINE_EXAMPLES := example-vulkan example-gl example-window
+CHECK_EXAMPLE = $(VENV)/bin/python tests/engines/check_examples.py $(@:example-%=%) $(BIN) $(FONTS)/DejaVuSans.ttf
+
+.PHONY: $(ENGINE_EXAMPLES) test-engines lint-engines check-windows
+
+$(ENGINE_EXAMPLES): $(LIB)/libtouchup.so $(PYTHON_TOOLS) $(FONTS)/DejaVuSans.ttf
+
+$(BIN)/gl: LINK_SHARED += $(shell pkg-config --cflags --libs egl glesv2)
+$(BIN)/window: LINK_SHARED += $(shell pkg-config --cflags --libs sdl2)
+
+example-gl: $(BIN)/gl
+	$(CHECK_EXAMPLE)
+
+example-window: $(BIN)/window
+	$(CHECK_EXAMPLE)
+
+# Against an installed Touchup, as a user's project is. Vulkan's structs are meant to be left partly zero.
+example-vulkan:
+	$(MAKE) install PREFIX='$(CURDIR)/$(ENGINE)/prefix' LIBDIR=lib INCLUDEDIR=include DESTDIR=
+	cmake -S examples-c/vulkan -B $(ENGINE) -DCMAKE_PREFIX_PATH='$(CURDIR)/$(ENGINE)/prefix' \
+		-DCMAKE_CXX_FLAGS='$(WARNINGS) -Wno-missing-field-initializers'
+	cmake --build $(ENGINE)
+	$(CHECK_EXAMPLE)
+
+test-engines:
+	$(MAKE) PROFILE=debug $(ENGINE_EXAMPLES)
+
+lint: lint-engines
+
+lint-engines:
+	$(VENV)/bin/clang-format --dry-run --Werror examples-c/vulkan/*.[ch]pp
+
+check-windows:
+	scripts/check-target.sh x86_64-pc-windows-msvc

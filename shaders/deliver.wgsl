@@ -1,0 +1,27 @@
+// Deliver: writes a rectangle of the picture into a mirror, turned and converted, or blends it over what is there.
+
+@group(0) @binding(1) var picture: texture_2d<f32>;
+
+@compute @workgroup_size(GROUP_SIDE, GROUP_SIDE)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let pixel = vec2u(params.rect.xy) + id.xy;
+    if any(pixel >= vec2u(params.rect.zw)) {
+        return;
+    }
+    let index = index_of(pixel);
+    let color = unpacked(pack4x8unorm(textureLoad(picture, pixel, 0)));
+    if !has(BLENDS) {
+        if has(IS_FLOAT) {
+            store_floats(index, to_linear(vec4u(color.rgb, select(color.a, 255u, has(IS_OPAQUE)))));
+        } else {
+            store_bytes(index, color);
+        }
+    } else if color.a == 0u {
+        // The host's pixel keeps its very bits.
+    } else if has(IS_FLOAT) {
+        let light = to_linear(color);
+        store_floats(index, light + load_floats(index) * (1.0 - light.a));
+    } else {
+        store_bytes(index, color + (load_bytes(index) * (255u - color.a) + 127u) / 255u);
+    }
+}

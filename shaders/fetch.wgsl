@@ -1,0 +1,79 @@
+// Fetch: reads a rectangle of a mirror into the texel buffer, upright and premultiplied, at its size or reduced.
+//
+// A reduced pixel is the mean of its area, as in `src/image/reduce.rs`. Where that area is large, a first
+// dispatch that SUMS_ROWS spares each thread a long loop.
+
+@group(0) @binding(1) var<storage, read_write> texels: array<u32>;
+
+fn load(pixel: vec2u) -> vec4u {
+    if has(IS_FLOAT) {
+        return to_srgb(load_floats(index_of(pixel)));
+    }
+    let color = load_bytes(index_of(pixel));
+    return min(color, vec4u(color.a));
+}
+
+// The first source pixel under a reduced one along an axis, and the end of them.
+fn sources(index: u32, axis: u32) -> vec2u {
+    let edges = vec2u(index, index + 1u) * params.size[axis];
+    return vec2u(edges.x, edges.y + params.reduced[axis] - 1u) / params.reduced[axis];
+}
+
+// Those of one reduced pixel sum to the source's length.
+fn weight(index: u32, source: u32, axis: u32) -> u32 {
+    let own = vec2u(index, index + 1u) * params.size[axis];
+    let other = vec2u(source, source + 1u) * params.reduced[axis];
+    return min(own.y, other.y) - max(own.x, other.x);
+}
+
+fn row_sum(x: u32, row: u32) -> vec4u {
+    let columns = sources(x, 0u);
+    var sum = vec4u(0u);
+    for (var column = columns.x; column < columns.y; column++) {
+        sum += weight(x, column, 0u) * load(vec2u(column, row));
+    }
+    return sum;
+}
+
+fn sum_address(x: u32, row: u32) -> u32 {
+    let width = u32(params.rect.z - params.rect.x);
+    return params.sums + 4u * ((row - params.first_row) * width + x - u32(params.rect.x));
+}
+
+// The total would overflow, so its quotient by the width and the remainder are summed apart.
+fn mean(pixel: vec2u) -> vec4u {
+    let rows = sources(pixel.y, 1u);
+    var quotient = vec4u(0u);
+    var remainder = vec4u(params.size.x * params.size.y / 2u);
+    for (var row = rows.x; row < rows.y; row++) {
+        var sum: vec4u;
+        if has(HAS_SUMS) {
+            let at = sum_address(pixel.x, row);
+            sum = vec4u(texels[at], texels[at + 1u], texels[at + 2u], texels[at + 3u]);
+        } else {
+            sum = row_sum(pixel.x, row);
+        }
+        quotient += weight(pixel.y, row, 1u) * (sum / params.size.x);
+        remainder += weight(pixel.y, row, 1u) * (sum % params.size.x);
+    }
+    return (quotient + remainder / params.size.x) / params.size.y;
+}
+
+@compute @workgroup_size(GROUP_SIDE, GROUP_SIDE)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let pixel = vec2u(params.rect.xy) + id.xy;
+    if any(pixel >= vec2u(params.rect.zw)) {
+        return;
+    }
+    let address = params.address + id.y * params.address_stride + id.x;
+    if has(SUMS_ROWS) {
+        let sum = row_sum(pixel.x, pixel.y);
+        for (var channel = 0u; channel < 4u; channel++) {
+            texels[sum_address(pixel.x, pixel.y) + channel] = sum[channel];
+        }
+    } else if all(params.reduced == params.size) {
+        texels[address] = packed(load(pixel));
+    } else {
+        texels[address] = packed(mean(pixel));
+    }
+}

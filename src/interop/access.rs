@@ -1,0 +1,107 @@
+//! How a host describes its Vulkan images, and lends one for a call.
+
+use ash::vk::{self, Format, Handle, ImageLayout};
+
+use crate::error::{Result, ensure, error};
+use crate::gpu::{Channels, Device, Encoding};
+use crate::pixels::AlphaMode;
+
+/// How a host's images of a format hold their pixels.
+pub(crate) fn encoding(device: &Device, format: Format, alpha: AlphaMode) -> Result<Encoding> {
+    ensure!(
+        device.is_borrowed(),
+        InvalidArgument,
+        "renderer has its own device; create it with the host's vulkan"
+    );
+    let channels = match format {
+        Format::R8G8B8A8_UNORM | Format::R8G8B8A8_SRGB => Channels::Rgba8,
+        Format::B8G8R8A8_UNORM | Format::B8G8R8A8_SRGB => Channels::Bgra8,
+        Format::R16G16B16A16_SFLOAT => Channels::Rgba16Float,
+        _ => {
+            let known = "R8G8B8A8 or B8G8R8A8, UNORM or SRGB, or R16G16B16A16_SFLOAT";
+            return Err(error!(InvalidArgument, "vulkan_format is {format:?}; it must be {known}"));
+        }
+    };
+    Ok(Encoding::new(channels, alpha))
+}
+
+/// A semaphore to wait on or to signal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct VulkanSemaphore {
+    /// The host's.
+    pub semaphore: vk::Semaphore,
+    /// A timeline semaphore's value, or `None` for a binary one.
+    pub value: Option<u64>,
+}
+
+/// A host's image, lent for the commands of one call.
+#[derive(Clone, Debug)]
+pub struct VulkanAccess {
+    pub(super) image: vk::Image,
+    pub(super) layouts: [ImageLayout; 2],
+    pub(super) waits: Vec<VulkanSemaphore>,
+    pub(super) signals: Vec<VulkanSemaphore>,
+}
+
+impl VulkanAccess {
+    /// The image is in the first layout once `waits` are signalled, and in the second once `signals` are.
+    ///
+    /// # Safety
+    ///
+    /// The handles must be those of the renderer's device, and live until the call's submission is complete.
+    /// The image must be 2D with one sample, of the size and format that Touchup was told, usable on its queue
+    /// family, and made for `TRANSFER_DST` if it is written and `TRANSFER_SRC` if it is read. Its first level
+    /// and layer are used. Vulkan's rules for the semaphores apply as to `vkQueueSubmit`.
+    pub unsafe fn new(
+        image: vk::Image,
+        layouts: [ImageLayout; 2],
+        waits: Vec<VulkanSemaphore>,
+        signals: Vec<VulkanSemaphore>,
+    ) -> Self {
+        Self { image, layouts, waits, signals }
+    }
+
+    /// `name` is the argument's.
+    pub(crate) fn check(&self, name: &str, is_read: bool) -> Result<()> {
+        let [old, new] = self.layouts;
+        ensure!(!self.image.is_null(), InvalidArgument, "{name}.image is null");
+        let is_known = is_for_colors(old) || (old == ImageLayout::UNDEFINED && !is_read);
+        ensure!(is_known, InvalidArgument, "{name}.old_layout is {old:?}; it must be one that holds colours");
+        ensure!(
+            is_for_colors(new),
+            InvalidArgument,
+            "{name}.new_layout is {new:?}; it must be one that holds colours"
+        );
+        for (list, semaphores) in [("waits", &self.waits), ("signals", &self.signals)] {
+            if let Some(index) = semaphores.iter().position(|it| it.semaphore.is_null()) {
+                return Err(error!(InvalidArgument, "{name}.{list}[{index}].semaphore is null"));
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn image(&self) -> vk::Image {
+        self.image
+    }
+
+    /// Whether the image holds what it held before.
+    pub(crate) fn keeps_pixels(&self) -> bool {
+        self.layouts[0] != ImageLayout::UNDEFINED
+    }
+}
+
+fn is_for_colors(layout: ImageLayout) -> bool {
+    [
+        ImageLayout::GENERAL,
+        ImageLayout::COLOR_ATTACHMENT_OPTIMAL,
+        ImageLayout::SHADER_READ_ONLY_OPTIMAL,
+        ImageLayout::TRANSFER_SRC_OPTIMAL,
+        ImageLayout::TRANSFER_DST_OPTIMAL,
+        ImageLayout::READ_ONLY_OPTIMAL,
+        ImageLayout::ATTACHMENT_OPTIMAL,
+        ImageLayout::PRESENT_SRC_KHR,
+        ImageLayout::SHARED_PRESENT_KHR,
+        ImageLayout::ATTACHMENT_FEEDBACK_LOOP_OPTIMAL_EXT,
+    ]
+    .contains(&layout)
+}

@@ -1,0 +1,168 @@
+//! Copies between a lent Vulkan image and its mirror, with the barriers and semaphores around them.
+//!
+//! wgpu never learns of the image. Each copy is a command buffer of its own, between two barriers that order
+//! it against everything else on the queue, the host's work included.
+
+use std::sync::Arc;
+
+use ash::vk::{self, AccessFlags, ImageLayout, PipelineStageFlags};
+use wgpu::CommandBuffer;
+
+use super::{Vulkan, VulkanAccess};
+use crate::error::Result;
+use crate::geometry::Rect;
+use crate::gpu::{Device, Mirror};
+
+const IS_VULKAN: &str = "only a Vulkan device has such images";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Copy {
+    ToMirror,
+    ToImage,
+}
+
+/// An image from the host's lending it until [`Self::finish`].
+pub(crate) struct Handover {
+    /// Its first layout follows the commands, and its waits go with the first submission.
+    access: VulkanAccess,
+    pub mirror: Arc<Mirror>,
+    /// Set for an image that another API shares. It keeps the image alive.
+    shared: Option<Arc<dyn Send + Sync>>,
+    is_acquired: bool,
+    commands: Vec<CommandBuffer>,
+}
+
+impl Handover {
+    pub fn new(access: VulkanAccess, mirror: Arc<Mirror>) -> Self {
+        Self { access, mirror, shared: None, is_acquired: true, commands: Vec::new() }
+    }
+
+    pub(super) fn shared(self, owner: Arc<dyn Send + Sync>) -> Self {
+        Self { shared: Some(owner), is_acquired: !self.access.keeps_pixels(), ..self }
+    }
+
+    pub fn access(&self) -> &VulkanAccess {
+        &self.access
+    }
+
+    /// Adds commands of wgpu's to the next submission.
+    pub fn push(&mut self, commands: CommandBuffer) {
+        self.commands.push(commands);
+    }
+
+    /// Adds a copy of rectangles that lie inside the mirror.
+    pub fn copy(&mut self, device: &Device, direction: Copy, rects: &[Rect]) {
+        assert!(
+            rects.iter().all(|rect| rect.intersect(self.mirror.size) == *rect),
+            "a copy lies in the image"
+        );
+        let (stride, pixel_bytes) = (self.mirror.stride, self.mirror.encoding.pixel_bytes());
+        let region = |rect: &Rect| vk::BufferImageCopy {
+            buffer_offset: (rect.y0 as u64 * u64::from(stride) + rect.x0 as u64) * u64::from(pixel_bytes),
+            buffer_row_length: stride,
+            buffer_image_height: 0,
+            image_subresource: vk::ImageSubresourceLayers::default()
+                .aspect_mask(vk::ImageAspectFlags::COLOR)
+                .layer_count(1),
+            image_offset: vk::Offset3D { x: rect.x0, y: rect.y0, z: 0 },
+            image_extent: vk::Extent3D { width: rect.width(), height: rect.height(), depth: 1 },
+        };
+        let (regions, image): (Vec<_>, _) = (rects.iter().map(region).collect(), self.access.image);
+        // SAFETY: the handle is only read, and `submit` keeps the buffer until the commands are done.
+        let buffer = unsafe { self.mirror.buffer().as_hal::<Vulkan>().expect(IS_VULKAN).raw_handle() };
+        let layout = match direction {
+            Copy::ToMirror => ImageLayout::TRANSFER_SRC_OPTIMAL,
+            Copy::ToImage => ImageLayout::TRANSFER_DST_OPTIMAL,
+        };
+        let barrier = self.change_layout(device, layout, false);
+        self.record(device, |raw, commands| {
+            // SAFETY: the host vouched for the image and its size, which is the mirror's.
+            unsafe {
+                order(raw, commands, &[barrier]);
+                match direction {
+                    Copy::ToMirror => raw.cmd_copy_image_to_buffer(commands, image, layout, buffer, &regions),
+                    Copy::ToImage => raw.cmd_copy_buffer_to_image(commands, buffer, image, layout, &regions),
+                }
+                order(raw, commands, &[]);
+            }
+        });
+    }
+
+    /// Submits what has been added, after the host's semaphores.
+    pub fn flush(&mut self, device: &Device) -> Result<()> {
+        self.submit(device, false, false).map(drop)
+    }
+
+    /// Submits what has been added, gives the image back, and signals. Returns the submission's id.
+    pub fn finish(mut self, device: &Device, ends_frame: bool) -> Result<u64> {
+        let barrier = self.change_layout(device, self.access.layouts[1], self.shared.is_some());
+        // SAFETY: the host vouched for the image and its layout.
+        self.record(device, |raw, commands| unsafe { order(raw, commands, &[barrier]) });
+        self.submit(device, true, ends_frame)
+    }
+
+    fn change_layout(
+        &mut self,
+        device: &Device,
+        layout: ImageLayout,
+        releases: bool,
+    ) -> vk::ImageMemoryBarrier<'static> {
+        // SAFETY: it is only read.
+        let own = unsafe { device.raw().as_hal::<Vulkan>() }.expect(IS_VULKAN).queue_family_index();
+        let family = |is_own| if is_own { own } else { vk::QUEUE_FAMILY_EXTERNAL };
+        let (from, to) = match (std::mem::replace(&mut self.is_acquired, !releases), !releases) {
+            (true, true) => (vk::QUEUE_FAMILY_IGNORED, vk::QUEUE_FAMILY_IGNORED),
+            (was_own, is_own) => (family(was_own), family(is_own)),
+        };
+        let range = vk::ImageSubresourceRange::default().aspect_mask(vk::ImageAspectFlags::COLOR);
+        vk::ImageMemoryBarrier::default()
+            .image(self.access.image)
+            .subresource_range(range.level_count(1).layer_count(1))
+            .src_access_mask(AccessFlags::MEMORY_WRITE)
+            .dst_access_mask(AccessFlags::MEMORY_READ | AccessFlags::MEMORY_WRITE)
+            .old_layout(std::mem::replace(&mut self.access.layouts[0], layout))
+            .new_layout(layout)
+            .src_queue_family_index(from)
+            .dst_queue_family_index(to)
+    }
+
+    fn record(&mut self, device: &Device, record: impl FnOnce(&ash::Device, vk::CommandBuffer)) {
+        let mut encoder = device.encoder();
+        // SAFETY: nothing is destroyed, and the command buffer is left open. A lost device has none, and the
+        // submission reports that.
+        unsafe {
+            let raw = device.raw().as_hal::<Vulkan>().expect(IS_VULKAN);
+            encoder.as_hal_mut::<Vulkan, _, _>(|encoder| {
+                encoder.map(|encoder| record(raw.raw_device(), encoder.raw_handle()))
+            });
+        }
+        self.commands.push(encoder.finish());
+    }
+
+    fn submit(&mut self, device: &Device, signals: bool, ends_frame: bool) -> Result<u64> {
+        // SAFETY: nothing is destroyed. The caller has the painter, so no other submission takes the semaphores.
+        let queue = unsafe { device.queue().as_hal::<Vulkan>() }.expect(IS_VULKAN);
+        let waits = std::mem::take(&mut self.access.waits);
+        let signals = if signals { &self.access.signals[..] } else { &[] };
+        waits.iter().for_each(|it| {
+            queue.add_wait_semaphore(it.semaphore, it.value, PipelineStageFlags::ALL_COMMANDS)
+        });
+        signals.iter().for_each(|it| queue.add_signal_semaphore(it.semaphore, it.value));
+        let used = (Arc::clone(&self.mirror), self.shared.clone());
+        let id = device.submit_unstaged(self.commands.drain(..), used, ends_frame);
+        // A submission that failed must not leave them to the next.
+        waits.iter().for_each(|it| _ = queue.remove_wait_semaphore(it.semaphore));
+        signals.iter().for_each(|it| _ = queue.remove_signal_semaphore(it.semaphore));
+        id
+    }
+}
+
+/// Orders all earlier commands before all later ones.
+unsafe fn order(device: &ash::Device, commands: vk::CommandBuffer, images: &[vk::ImageMemoryBarrier]) {
+    let memory = vk::MemoryBarrier::default()
+        .src_access_mask(AccessFlags::MEMORY_WRITE)
+        .dst_access_mask(AccessFlags::MEMORY_READ | AccessFlags::MEMORY_WRITE);
+    let (all, flags) = (PipelineStageFlags::ALL_COMMANDS, vk::DependencyFlags::empty());
+    // SAFETY: the caller vouches for the command buffer and the images.
+    unsafe { device.cmd_pipeline_barrier(commands, all, all, flags, &[memory], &[], images) };
+}

@@ -1,0 +1,107 @@
+//! A renderer on a host's Vulkan device.
+
+mod host;
+mod images;
+mod overlay;
+mod rules;
+mod targets;
+
+use touchup::ash::vk::Format;
+use touchup::*;
+
+use self::host::{Host, HostImage};
+use crate::support::*;
+
+/// Upright. It spans bins, and no side is a multiple of anything.
+const SIZE: (u32, u32) = (301, 83);
+
+fn target(
+    renderer: &Renderer,
+    kind: TargetKind,
+    format: Format,
+    alpha: AlphaMode,
+    transform: OutputTransform,
+) -> Target {
+    let (width, height) = transform.size(SIZE);
+    let mut options = TargetOptions::new(width, height);
+    (options.kind, options.vulkan_format, options.alpha, options.transform) =
+        (kind, format, alpha, transform);
+    renderer.target(&options).unwrap()
+}
+
+fn plain_target(renderer: &Renderer, kind: TargetKind) -> Target {
+    target(renderer, kind, Format::R8G8B8A8_UNORM, AlphaMode::Premultiplied, OutputTransform::Normal)
+}
+
+fn lending(access: VulkanAccess) -> RenderOptions<'static> {
+    let mut options = without_waiting();
+    (options.vulkan, options.profile) = (Some(access), Profile::On);
+    options
+}
+
+fn render_into(canvas: &mut Canvas, target: &Target, image: &HostImage) -> Frame {
+    let mut frame = Frame::default();
+    canvas.render(Some(target), lending(image.lend()), &mut frame).unwrap();
+    assert!(!frame.waited());
+    frame
+}
+
+/// The pixels that a frame painted again, short of all.
+fn shaded(renderer: &Renderer, frame: &Frame) -> u64 {
+    renderer.wait(frame.submission_id(), None).unwrap();
+    let timing = renderer.timing(frame.submission_id()).unwrap().unwrap();
+    assert_eq!(timing.full_attempts, 0);
+    timing.sparse_written_pixels
+}
+
+/// Opaque, and different in each pixel and for each seed.
+fn noise((width, height): (u32, u32), seed: u64) -> Picture {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let bytes = (0..width * height).flat_map(|_| (random.u32(..) | 0xff << 24).to_le_bytes()).collect();
+    Picture { width, height, bytes }
+}
+
+/// An upright picture as a buffer holds it.
+fn turned(picture: &Picture, transform: OutputTransform, is_bgra: bool) -> Picture {
+    let (width, height) = transform.size((picture.width, picture.height));
+    let mut turned = Picture::filled(width, height, [0; 4]);
+    for (x, y) in picture.positions() {
+        let to = transform
+            .point(Point::new(f64::from(x) + 0.5, f64::from(y) + 0.5), (picture.width, picture.height));
+        let [red, green, blue, alpha] = picture.at(x, y);
+        turned.bytes.as_chunks_mut().0[to.y as usize * width as usize + to.x as usize] =
+            if is_bgra { [blue, green, red, alpha] } else { [red, green, blue, alpha] };
+    }
+    turned
+}
+
+fn floats(bytes: &[u8]) -> Vec<[f64; 4]> {
+    let float = |bits: u16| {
+        let (exponent, fraction) = (i32::from(bits >> 10 & 31), f64::from(bits & 1023) / 1024.0);
+        let magnitude =
+            if exponent == 0 { fraction * 2.0 } else { 1.0 + fraction } * 2f64.powi(exponent - 15);
+        if bits >> 15 == 1 { -magnitude } else { magnitude }
+    };
+    let pixels = bytes.as_chunks::<8>().0.iter();
+    pixels.map(|it| [0, 2, 4, 6].map(|at| float(u16::from_le_bytes([it[at], it[at + 1]])))).collect()
+}
+
+fn half_pixels(pixel: [u16; 4], (width, height): (u32, u32)) -> Vec<u8> {
+    pixel.map(u16::to_le_bytes).concat().repeat((width * height) as usize)
+}
+
+/// Premultiplied sRGB bytes as premultiplied linear light.
+fn linear(pixel: [u8; 4]) -> [f64; 4] {
+    let alpha = f64::from(pixel[3]);
+    let light = |byte: u8| match f64::from(byte) / alpha.max(1.0) {
+        value if value <= 0.04045 => value / 12.92,
+        value => ((value + 0.055) / 1.055).powf(2.4),
+    };
+    [light(pixel[0]), light(pixel[1]), light(pixel[2]), 1.0].map(|value| value * alpha / 255.0)
+}
+
+#[track_caller]
+fn assert_floats_near(actual: [f64; 4], expected: [f64; 4]) {
+    let is_near = (0..4).all(|at| (actual[at] - expected[at]).abs() <= 1e-7 + expected[at].abs() / 1000.0);
+    assert!(is_near, "{actual:?} for {expected:?}");
+}

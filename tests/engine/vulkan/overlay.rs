@@ -1,0 +1,103 @@
+//! Targets that are blended over the host's frames.
+
+use super::*;
+use crate::support::random::Random;
+
+const PANEL: Bounds = Bounds::new(230.0, 0.0, 290.0, 60.0);
+
+fn frosted(sigma: f64) -> Scene {
+    let (mut scene, panel) = (Scene::new(), Path::rect(PANEL).unwrap());
+    let mut layer = Layer::clipped(Clip::new(panel.clone()));
+    layer.backdrop = Filter::blur(sigma).ok();
+    scene.push_layer(layer).unwrap();
+    fill(&mut scene, &panel, Color::rgba8(255, 255, 255, 40));
+    scene.pop_layer().unwrap();
+    scene
+}
+
+/// The CPU's picture of scenes that are drawn over a frame.
+fn drawn_over(frame: &Picture, scenes: &[(Scene, Affine)]) -> Picture {
+    let image = Image::new(SIZE.0, SIZE.1, ImageData::new(&frame.bytes, AlphaMode::Premultiplied)).unwrap();
+    let (mut all, whole) = (Scene::new(), Bounds::new(0.0, 0.0, SIZE.0.into(), SIZE.1.into()));
+    all.draw_image(&image, whole, Sampling::Nearest, Affine::IDENTITY).unwrap();
+    scenes.iter().for_each(|(scene, transform)| all.draw_scene(scene, *transform).unwrap());
+    paint(renderer(Backend::Cpu), &all, SIZE.0, SIZE.1, Color::BLACK)
+}
+
+#[test]
+fn a_frosted_picture_over_changing_frames_is_as_if_drawn_on_them() {
+    let host = Host::new(false);
+    let (gpu, mut random) = (host.renderer(), Random::new(setting("SEED", 7), 200.0));
+    for (index, transform) in OutputTransform::ALL.into_iter().enumerate() {
+        let (is_bgra, size) = (index % 3 == 0, transform.size(SIZE));
+        let format = if is_bgra { Format::B8G8R8A8_SRGB } else { Format::R8G8B8A8_UNORM };
+        let target = target(&gpu, TargetKind::VulkanOverlay, format, AlphaMode::Premultiplied, transform);
+        let image = host.image(size, format, &noise(size, 0).bytes);
+        let dot = filled(&rect_path(200.5, 20.5, 250.0, 40.0), Color::rgba8(255, 0, 0, 130));
+        let mut scenes =
+            [dot.clone(), frosted(2.0), dot, frosted(7.0)].map(|scene| (scene, Affine::IDENTITY));
+        let mut canvas = gpu.canvas(&CanvasOptions::new(SIZE.0, SIZE.1)).unwrap();
+        let chunks = scenes.each_ref().map(|(scene, transform)| canvas.add(scene, *transform, None).unwrap());
+        for number in 0..setting("FRAMES", 5) {
+            if number % 3 != 2 {
+                let moved = random.pick(&[0, 1, 2, 3]);
+                scenes[moved].1 = Affine::translate((
+                    random.between(-240.0, 30.0).round(),
+                    random.between(-20.0, 40.0).round(),
+                ));
+                canvas.set_transform(chunks[moved], scenes[moved].1).unwrap();
+            }
+            let game = noise(SIZE, number);
+            let before = turned(&game, transform, is_bgra);
+            image.write(&before.bytes);
+            let frame = render_into(&mut canvas, &target, &image);
+            let after = Picture { bytes: image.read(), ..before };
+            // Two translucent draws round differently when they are blended with each other first.
+            after.assert_near(&turned(&drawn_over(&game, &scenes), transform, is_bgra), 2, "an overlay");
+            before.patched(&after, frame.damage()).assert_is(&after, "an overlay's damage");
+        }
+    }
+}
+
+#[test]
+fn a_frame_shades_only_backdrops_and_edits_and_writes_only_where_the_picture_has_anything() {
+    let host = Host::new(false);
+    let gpu = host.renderer();
+    let target = plain_target(&gpu, TargetKind::VulkanOverlay);
+    let image = host.image(SIZE, Format::R8G8B8A8_UNORM, &noise(SIZE, 0).bytes);
+    let mut canvas = gpu.canvas(&CanvasOptions::new(SIZE.0, SIZE.1)).unwrap();
+    assert_eq!(render_into(&mut canvas, &target, &image).damage(), []);
+    let label = filled(&rect_path(5.0, 6.0, 15.0, 26.0), Color::WHITE);
+    let label = canvas.add(&label, Affine::IDENTITY, None).unwrap();
+    let step = |canvas: &mut Canvas| {
+        let frame = render_into(canvas, &target, &image);
+        (frame.damage().iter().map(|rect| rect.area()).sum::<u64>(), shaded(&gpu, &frame))
+    };
+    assert_eq!([step(&mut canvas), step(&mut canvas)], [(200, 200), (200, 0)]);
+    canvas.remove(label, drop).unwrap();
+    assert_eq!(step(&mut canvas), (0, 200));
+    let panel = canvas.add(&frosted(3.0), Affine::IDENTITY, None).unwrap();
+    assert_eq!([step(&mut canvas), step(&mut canvas)], [(3600, 3600); 2]);
+    canvas.remove(panel, drop).unwrap();
+    assert_eq!([step(&mut canvas), step(&mut canvas)], [(0, 3600), (0, 0)]);
+    canvas.set_background(Color::rgba8(0, 0, 0, 9)).unwrap();
+    assert!(render_into(&mut canvas, &target, &image).is_full());
+}
+
+#[test]
+fn a_float_frame_is_blended_in_linear_light_and_keeps_its_range() {
+    let host = Host::new(false);
+    let (gpu, format) = (host.renderer(), Format::R16G16B16A16_SFLOAT);
+    let target = target(&gpu, TargetKind::VulkanOverlay, format, AlphaMode::Opaque, OutputTransform::Normal);
+    // 8, 0.5, -1, and an alpha that means nothing.
+    let image = host.image(SIZE, format, &half_pixels([0x4800, 0x3800, 0xbc00, 0], SIZE));
+    let mut canvas = gpu.canvas(&CanvasOptions::new(SIZE.0, SIZE.1)).unwrap();
+    let tint = filled(&rect_path(0.0, 0.0, 10.0, 10.0), Color::rgba8(255, 255, 255, 51));
+    [tint, frosted(2.0)].iter().for_each(|scene| _ = canvas.add(scene, Affine::IDENTITY, None).unwrap());
+    render_into(&mut canvas, &target, &image);
+    let pixels = floats(&image.read());
+    assert_floats_near(pixels[5], [6.6, 0.6, -0.6, 1.0]);
+    assert_eq!(pixels[20], [8.0, 0.5, -1.0, 0.0]);
+    // The backdrop sees (255, 188, 0), and the panel lays 40 / 255 of white over that.
+    assert_floats_near(pixels[260], linear([255, 199, 40, 255]));
+}

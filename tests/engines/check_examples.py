@@ -1,0 +1,176 @@
+"""Usage: check_examples.py vulkan|gl|window PROGRAM_FOLDER FONT_FILE
+
+Runs an example of docs/engines.md, on display servers of its own, and checks its pixels.
+"""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageGrab
+
+OUT = Path("target/examples").resolve()
+SYNCHRONISATION = "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT"
+ACROSS_SUBMISSIONS = "VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_VALIDATION_QUEUE_SUBMIT"
+ENVIRONMENT = {name: value for name, value in os.environ.items() if name not in ("DISPLAY", "WAYLAND_DISPLAY")}
+VALIDATED = ENVIRONMENT | {
+    "VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation",
+    "VK_LAYER_ENABLES": f"{SYNCHRONISATION}:{ACROSS_SUBMISSIONS}",
+    "VK_LOADER_DEBUG": "layer",
+}
+
+
+def load(path):
+    return np.asarray(Image.open(path).convert("RGBA")).astype(float)
+
+
+def assert_near(actual, expected, levels, what):
+    error = np.abs(actual - expected).max()
+    assert error <= levels, f"{what} is off by {error:.1f} levels"
+
+
+def assert_valid(status, printed, log):
+    assert status == 0, printed + log[-2000:]
+    assert re.search(r'Insert\w* instance layer "?VK_LAYER_KHRONOS_validation', log), "the layer did not load"
+    assert "Validation" not in printed, printed[:4000]
+
+
+def run(command, environment):
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=300, check=False)
+    assert_valid(done.returncode, done.stdout, done.stderr)
+    print(done.stdout, end="")
+    return done.stdout
+
+
+@contextmanager
+def started(command, **options) -> Iterator[subprocess.Popen]:
+    with subprocess.Popen(command, text=True, **options) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+def eventually(find, what):
+    for _ in range(200):
+        if found := find():
+            return found
+        time.sleep(0.1)
+    raise AssertionError(what)
+
+
+@contextmanager
+def xvfb():
+    """Yields the variables that lead a program there, and a function that takes a screenshot."""
+    command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "800x500x24"]
+    with started(command, stdout=subprocess.PIPE) as server:
+        display = f":{server.stdout.readline().strip()}"
+        yield {"DISPLAY": display, "SDL_VIDEODRIVER": "x11"}, lambda: ImageGrab.grab(xdisplay=display)
+
+
+@contextmanager
+def weston():
+    with tempfile.TemporaryDirectory() as name:
+        folder, variables = Path(name), {"XDG_RUNTIME_DIR": name, "WAYLAND_DISPLAY": "touchup"}
+        (folder / "weston.ini").write_text("[shell]\npanel-position=none\nstartup-animation=none\nlocking=false\n")
+        command = ["weston", "--backend=headless-backend.so", "--use-pixman", "--debug", "--socket=touchup"]
+        # Large, so that the window still fits wherever it was put before it grew.
+        command += ["--width=1600", "--height=1000", f"--config={name}/weston.ini", f"--log={name}/log"]
+
+        def screenshot():
+            subprocess.run(["weston-screenshooter"], env=ENVIRONMENT | variables, cwd=folder, check=True, timeout=60)
+            (file,) = folder.glob("*.png")
+            image = Image.open(file).copy()
+            file.unlink()
+            return image
+
+        with started(command, env=ENVIRONMENT | {"XDG_RUNTIME_DIR": name}, stderr=subprocess.DEVNULL):
+            eventually((folder / "touchup").exists, "weston did not start")
+            yield variables | {"SDL_VIDEODRIVER": "wayland"}, screenshot
+
+
+def blurred(pixels, sigma):
+    kernel = np.exp(-0.5 * (np.arange(-4 * sigma, 4 * sigma + 1) / sigma) ** 2)
+    for axis in (0, 1):
+        pixels = np.apply_along_axis(np.convolve, axis, pixels, kernel / kernel.sum(), "same")
+    return pixels
+
+
+def check_hud(prefix, percent):
+    frame, scene = load(f"{prefix}.png"), load(f"{prefix}-scene.png")
+    untouched = np.ones(frame.shape[:2], bool)
+    untouched[290:460, 40:440] = untouched[18:147, 578:782] = False
+    assert_near(frame[untouched], scene[untouched], 0, "the frame around the HUD")
+    glass = np.s_[345:420, 60:420]
+    assert scene[glass][..., :3].std() > 20, "the cube is not behind the panel"
+    assert_near(frame[glass], 0.8 * blurred(scene, 8)[glass] + 0.2 * 255, 3, "the frosted panel")
+    is_bar = (frame[430] == (255, 208, 64, 255)).all(axis=1) & ~untouched[430]
+    assert is_bar.sum() == 3 * percent, "the gauge is not the last frame's"
+    assert_near(frame[20:145, 580:780], scene.reshape(125, 4, 200, 4, 4).mean(axis=(1, 3)), 1, "the inset")
+
+
+def vulkan(programs, font):
+    run([programs / "vulkan/engine-headless", font, "25", OUT / "vulkan-headless"], VALIDATED)
+    check_hud(OUT / "vulkan-headless", 24)
+    with xvfb() as (variables, _):
+        run([programs / "vulkan/engine", font, "61", OUT / "vulkan"], VALIDATED | variables)
+    check_hud(OUT / "vulkan", 60)
+
+
+def check_gl(prefix):
+    frame, picture = load(f"{prefix}.png"), load(f"{prefix}-picture.png")
+    assert tuple(frame[190, 390]) == (255, 208, 64, 255), "the ball is not where the last frame has it"
+    alpha = picture[..., 3:] / 255
+    assert_near(frame[..., :3], picture[..., :3] * alpha + np.array([51, 102, 153]) * (1 - alpha), 1.5, "GL's frame")
+
+
+def gl(programs, font):
+    assert "shared memory" in run([programs / "gl", font, OUT / "gl"], VALIDATED)
+    check_gl(OUT / "gl")
+    printed = run([programs / "gl", font, OUT / "gl-upload", "upload"], VALIDATED)
+    # All of the first frame, and then 29 times the ball's old and new box.
+    assert f"uploaded {500 * 300 + 29 * 70 * 60} pixels" in printed
+    check_gl(OUT / "gl-upload")
+
+
+def showing(screen, picture):
+    """The screenshot, if the picture is somewhere in it."""
+    pixels, (height, width, _) = np.asarray(screen.convert("RGBA")), picture.shape
+    y, x = np.unravel_index((pixels == picture[0, 0]).all(axis=2).argmax(), pixels.shape[:2])
+    return screen if np.array_equal(pixels[y : y + height, x : x + width], picture) else None
+
+
+def check_window(command, server, name):
+    with server() as (variables, screenshot), tempfile.TemporaryFile("w+") as log:
+        with started(command, env=VALIDATED | variables, stdout=subprocess.PIPE, stderr=log) as program:
+            printed = ""
+            while not printed.endswith("at rest\n") and (line := program.stdout.readline()):
+                printed += line
+            if program.poll() is None and printed.endswith("at rest\n"):
+                picture = load(command[-1])
+                assert picture.shape == (340, 521, 4)
+                eventually(lambda: showing(screenshot(), picture), f"{name} never showed the picture").save(OUT / name)
+            program.terminate()
+            printed += program.stdout.read()
+        log.seek(0)
+        assert_valid(program.returncode, printed, log.read())
+    assert 1600 <= int(re.search(r"repainted (\d+)", printed)[1]) < 2 * 42 * 42
+    print(f"{name}: {printed.splitlines()[0]}")
+
+
+def window(programs, font):
+    command = [programs / "window", font, OUT / "window-picture.png"]
+    check_window(command, xvfb, "window.png")
+    check_window(command, weston, "window-wayland.png")
+
+
+if __name__ == "__main__":
+    OUT.mkdir(parents=True, exist_ok=True)
+    {"vulkan": vulkan, "gl": gl, "window": window}[sys.argv[1]](Path(sys.argv[2]).resolve(), sys.argv[3])

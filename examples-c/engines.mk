@@ -13,12 +13,22 @@ CHECK_EXAMPLE = $(VENV)/bin/python tests/engines/check_examples.py $(@:example-%
 $(ENGINE_EXAMPLES): $(LIB)/libtouchup.so $(PYTHON_TOOLS) $(FONTS)/DejaVuSans.ttf
 
 $(BIN)/gl: LINK_SHARED += $(shell pkg-config --cflags --libs egl glesv2)
-$(BIN)/window: LINK_SHARED += $(shell pkg-config --cflags --libs sdl2)
+
+WINDOW_SOURCES := examples-c/window/main.c examples-c/window/platform.h include/touchup.h
+WINDOW_PROTOCOL = $(shell pkg-config --variable=pkgdatadir wayland-protocols)/stable/xdg-shell/xdg-shell.xml
+
+$(BIN)/window-x11: examples-c/window/x11.c $(WINDOW_SOURCES) | $(LIB)/libtouchup.so $(BIN)
+	$(COMPILE_C) $(LINK_SHARED) $(shell pkg-config --cflags --libs x11)
+
+$(BIN)/window-wayland: examples-c/window/wayland.c $(WINDOW_SOURCES) | $(LIB)/libtouchup.so $(BIN)
+	wayland-scanner client-header $(WINDOW_PROTOCOL) $(BIN)/xdg-shell.h
+	wayland-scanner private-code $(WINDOW_PROTOCOL) $(BIN)/xdg-shell.c
+	$(COMPILE_C) -I$(BIN) $(BIN)/xdg-shell.c $(LINK_SHARED) $(shell pkg-config --cflags --libs wayland-client)
 
 example-gl: $(BIN)/gl
 	$(CHECK_EXAMPLE)
 
-example-window: $(BIN)/window
+example-window: $(BIN)/window-x11 $(BIN)/window-wayland
 	$(CHECK_EXAMPLE)
 
 # Against an installed Touchup, as a user's project is. Vulkan's structs are meant to be left partly zero.
@@ -35,7 +45,7 @@ test-engines:
 lint: lint-engines
 
 lint-engines:
-	$(VENV)/bin/clang-format --dry-run --Werror examples-c/vulkan/*.[ch]pp
+	$(VENV)/bin/clang-format --dry-run --Werror examples-c/vulkan/*.[ch]pp examples-c/window/*.[ch]
 
 check-windows:
 	scripts/check-target.sh x86_64-pc-windows-msvc

@@ -81,8 +81,7 @@ def weston():
         folder, variables = Path(name), {"XDG_RUNTIME_DIR": name, "WAYLAND_DISPLAY": "touchup"}
         (folder / "weston.ini").write_text("[shell]\npanel-position=none\nstartup-animation=none\nlocking=false\n")
         command = ["weston", "--backend=headless-backend.so", "--use-pixman", "--debug", "--socket=touchup"]
-        # Large, so that the window still fits wherever it was put before it grew.
-        command += ["--width=1600", "--height=1000", f"--config={name}/weston.ini", f"--log={name}/log"]
+        command += ["--width=800", "--height=500", f"--config={name}/weston.ini", f"--log={name}/log"]
 
         def screenshot():
             subprocess.run(["weston-screenshooter"], env=ENVIRONMENT | variables, cwd=folder, check=True, timeout=60)
@@ -93,7 +92,7 @@ def weston():
 
         with started(command, env=ENVIRONMENT | {"XDG_RUNTIME_DIR": name}, stderr=subprocess.DEVNULL):
             eventually((folder / "touchup").exists, "weston did not start")
-            yield variables | {"SDL_VIDEODRIVER": "wayland"}, screenshot
+            yield variables, screenshot
 
 
 def blurred(pixels, sigma):
@@ -166,9 +165,8 @@ def check_window(command, server, name):
 
 
 def window(programs, font):
-    command = [programs / "window", font, OUT / "window-picture.png"]
-    check_window(command, xvfb, "window.png")
-    check_window(command, weston, "window-wayland.png")
+    check_window([programs / "window-x11", font, OUT / "window-picture.png"], xvfb, "window.png")
+    check_window([programs / "window-wayland", font, OUT / "window-picture.png"], weston, "window-wayland.png")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 //! Targets that are blended over the host's frames.
 
 use super::*;
+use crate::support::model::Model;
 use crate::support::random::Random;
 
 const PANEL: Bounds = Bounds::new(230.0, 0.0, 290.0, 60.0);
@@ -100,4 +101,32 @@ fn a_float_frame_is_blended_in_linear_light_and_keeps_its_range() {
     assert_eq!(pixels[20], [8.0, 0.5, -1.0, 0.0]);
     // The backdrop sees (255, 188, 0), and the panel lays 40 / 255 of white over that.
     assert_floats_near(pixels[260], linear([255, 199, 40, 255]));
+}
+
+#[test]
+fn random_edits_blend_the_same_bytes_as_a_new_canvas_on_a_new_target() {
+    let (host, mut options) = (Host::new(false), RendererOptions::default());
+    (options.vulkan, options.initial_buffer_bytes) = (Some(host.description((0, 0))), 1);
+    let gpu = Renderer::new(&options).unwrap();
+    let mut random = Random::new(setting("SEED", 8), 200.0);
+    let mut model = Model::new(&gpu, SIZE.0, SIZE.1, 200.0);
+    model.enrich(&mut random);
+    (0..5).for_each(|_| model.add(&mut random));
+    let target = plain_target(&gpu, TargetKind::VulkanOverlay);
+    let image = host.image(SIZE, Format::R8G8B8A8_UNORM, &noise(SIZE, 0).bytes);
+    for number in 0..setting("FRAMES", 25) {
+        model.edit(&mut random);
+        model.canvas.resize(SIZE.0, SIZE.1).unwrap();
+        // A background covers everything, which would hide a wrong box.
+        model.canvas.set_background(Color::TRANSPARENT).unwrap();
+        let game = noise(SIZE, number);
+        let blend = |canvas: &mut Canvas, target: &Target| {
+            image.write(&game.bytes);
+            render_into(canvas, target, &image);
+            Picture { bytes: image.read(), ..game }
+        };
+        let fresh = plain_target(&gpu, TargetKind::VulkanOverlay);
+        let expected = blend(&mut model.fresh(&gpu), &fresh);
+        blend(&mut model.canvas, &target).assert_is(&expected, "a retained overlay");
+    }
 }

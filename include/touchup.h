@@ -478,8 +478,8 @@ typedef enum {
     TOUCHUP_PRIMITIVE_MERGE = 5,
     // Puts `input` onto `bottom` by `blend`.
     TOUCHUP_PRIMITIVE_BLEND = 6,
-    // Gives k[0] * input * bottom + k[1] * input + k[2] * bottom + k[3], premultiplied. With a
-    // positive k[3], the filter must have a region.
+    // Gives `k[0] * input * bottom + k[1] * input + k[2] * bottom + k[3]`, premultiplied. With a
+    // positive `k[3]`, the filter must have a region.
     TOUCHUP_PRIMITIVE_ARITHMETIC = 7,
 } TouchupPrimitive;
 

@@ -30,8 +30,8 @@ pub enum TouchupPrimitive {
     Merge = 5,
     /// Puts `input` onto `bottom` by `blend`.
     Blend = 6,
-    /// Gives k[0] * input * bottom + k[1] * input + k[2] * bottom + k[3], premultiplied. With a
-    /// positive k[3], the filter must have a region.
+    /// Gives `k[0] * input * bottom + k[1] * input + k[2] * bottom + k[3]`, premultiplied. With a
+    /// positive `k[3]`, the filter must have a region.
     Arithmetic = 7,
 }
 choices!(TouchupPrimitive => TouchupPrimitive {

@@ -6,6 +6,7 @@ mod composite;
 mod exact;
 mod filter;
 mod paint;
+mod pieces;
 mod raster;
 mod texels;
 
@@ -30,14 +31,19 @@ const RICH_PIXELS_PER_THREAD: u64 = 8000;
 /// The most texels that are held.
 const MAX_TEXELS: u32 = 1 << 30;
 
+/// The strips of this many groups wait to be used again, each with up to this many to spare.
+const MAX_SPARE: usize = 2048;
+const MAX_SLACK_STRIPS: usize = 4096;
+
 /// Damage in one band that is closer than this is painted as one box.
 const MIN_GAP: i32 = 32;
 
 /// The strips of one group of records.
+#[derive(Default)]
 struct GroupStrips {
     strips: Vec<Strip>,
     /// Where each record's strips start, and where the last one's end.
-    starts: [u32; GROUP + 1],
+    starts: Vec<u32>,
 }
 
 /// The work in one row of tiles.
@@ -51,8 +57,10 @@ struct Band {
 pub(crate) struct Painter {
     level: Level,
     /// By slot and by group, for the groups that have been painted.
-    strips: Vec<Vec<Option<Box<GroupStrips>>>>,
-    missing: Vec<(Slot, usize, Option<Box<GroupStrips>>)>,
+    strips: Vec<Vec<Option<GroupStrips>>>,
+    missing: Vec<(Slot, usize, Option<GroupStrips>)>,
+    /// Those of replaced chunks, for the next ones to fill.
+    spare: Vec<GroupStrips>,
     bands: Vec<Band>,
     /// Images, and the pixels that filters work on.
     texels: Vec<u32>,
@@ -64,8 +72,8 @@ pub(crate) struct Painter {
 
 impl Painter {
     pub fn new() -> Self {
-        let (strips, missing, bands, texels, rasterizers, buffers, lines) = Default::default();
-        Self { level: Level::new(), strips, missing, bands, texels, rasterizers, buffers, lines }
+        let (strips, missing, spare, bands, texels, rasterizers, buffers, lines) = Default::default();
+        Self { level: Level::new(), strips, missing, spare, bands, texels, rasterizers, buffers, lines }
     }
 
     /// How many texels it holds, and the most that it can.
@@ -89,7 +97,7 @@ impl Painter {
 
     pub fn release(&mut self, slot: Slot) {
         if let Some(groups) = self.strips.get_mut(slot) {
-            groups.clear();
+            self.spare.extend(groups.drain(..).flatten().take(MAX_SPARE.saturating_sub(self.spare.len())));
         }
     }
 
@@ -141,13 +149,15 @@ impl Painter {
         }
         self.missing.sort_unstable_by_key(|&(slot, group, _)| (slot, group));
         self.missing.dedup_by_key(|&mut (slot, group, _)| (slot, group));
-        let threads = self.missing.len() / GROUPS_TO_RASTERIZE_PER_THREAD;
+        self.missing.iter_mut().for_each(|(_, _, result)| *result = self.spare.pop());
+        let (level, threads) = (self.level, self.missing.len() / GROUPS_TO_RASTERIZE_PER_THREAD);
         workers.for_each(
             threads,
             &mut self.rasterizers,
             self.missing.iter_mut(),
             |scratch, (slot, group, result)| {
-                *result = Some(rasterize_group(scratch, pass.cache.get(*slot), *group));
+                let (prepared, result) = (pass.cache.get(*slot), result.get_or_insert_default());
+                dispatch!(level, simd => rasterize_group(simd, scratch, prepared, *group, result));
             },
         );
         for (slot, group, result) in self.missing.drain(..) {
@@ -185,20 +195,27 @@ impl Painter {
     }
 }
 
-fn rasterize_group(
+#[inline(always)]
+fn rasterize_group<S: Simd>(
+    simd: S,
     (rasterizer, strips): &mut (Rasterizer, Vec<Strip>),
     prepared: &Prepared,
     group: usize,
-) -> Box<GroupStrips> {
-    let mut starts = [0; GROUP + 1];
-    strips.clear();
+    GroupStrips { strips: kept, starts }: &mut GroupStrips,
+) {
+    starts.resize(GROUP + 1, 0);
+    let mut count = 0;
     for (record, end) in prepared.records[prepared.group_records(group)].iter().zip(&mut starts[1..]) {
         if record.lines > 0 {
-            rasterizer.rasterize(record, prepared.points(record), strips);
+            count = rasterizer.rasterize(simd, (record, prepared.points(record)), strips, count);
         }
-        *end = strips.len() as u32;
+        *end = count as u32;
     }
-    Box::new(GroupStrips { strips: strips.clone(), starts })
+    if kept.capacity() > MAX_SLACK_STRIPS + 2 * count {
+        *kept = Vec::new();
+    }
+    kept.clear();
+    kept.extend_from_slice(&strips[..count]);
 }
 
 #[inline(always)]
@@ -207,7 +224,7 @@ fn paint_band<S: Simd>(
     buffer: &mut Buffer,
     band: &Band,
     pass: &Pass,
-    strips: &[Vec<Option<Box<GroupStrips>>>],
+    strips: &[Vec<Option<GroupStrips>>],
     texels: Texels,
     target: &mut Rows,
 ) {
@@ -224,7 +241,7 @@ fn paint_band<S: Simd>(
             let record = &records[index];
             let table = pass.list.tables().get(group.table as usize).filter(|_| record.raster != 0);
             let view = table.map(|table| table[index - group.records.start]).unwrap_or_default();
-            let own = strips[group.slot][index / GROUP].as_deref().expect("every listed group is rasterized");
+            let own = strips[group.slot][index / GROUP].as_ref().expect("every listed group is rasterized");
             let strips =
                 &own.strips[own.starts[index % GROUP] as usize..own.starts[index % GROUP + 1] as usize];
             let area = record.bounds().moved(group.corner).intersect(group.scissor);

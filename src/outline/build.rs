@@ -175,25 +175,32 @@ impl OutlineBuilder {
 
 /// Shrinks the outline's box away from each line in turn, by whichever side loses least.
 fn find_core(points: &[Pair], mut core: [f32; 4], rule: FillRule) -> Option<Core> {
-    let is_large = |[x0, y0, x1, y1]: [f32; 4]| (x1 - x0).min(y1 - y0) >= MIN_CORE_SIDE;
-    let area = |[x0, y0, x1, y1]: &[f32; 4]| (x1 - x0) * (y1 - y0);
-    let lines = || points.windows(2).filter(|line| !starts_polygon(line[1]));
-    for line in lines() {
-        if !is_large(core) {
-            return None;
-        }
-        let ([left, top, right, bottom], [x0, y0, x1, y1]) = (hull(line), core);
-        if left < x1 && x0 < right && top < y1 && y0 < bottom {
-            let cuts = [[right, y0, x1, y1], [x0, bottom, x1, y1], [x0, y0, left, y1], [x0, y0, x1, top]];
-            core = cuts.into_iter().max_by(|a, b| area(a).total_cmp(&area(b)))?;
+    let is_large = |[x0, y0, x1, y1]: [f32; 4]| x1 - x0 >= MIN_CORE_SIDE && y1 - y0 >= MIN_CORE_SIDE;
+    let area = |[x0, y0, x1, y1]: [f32; 4]| (x1 - x0) * (y1 - y0);
+    if !is_large(core) {
+        return None;
+    }
+    for line in points.windows(2) {
+        let ([from_x, from_y], [to_x, to_y]) = (coordinates(line[0]), coordinates(line[1]));
+        let (left, right) = if from_x < to_x { (from_x, to_x) } else { (to_x, from_x) };
+        let (top, bottom) = if from_y < to_y { (from_y, to_y) } else { (to_y, from_y) };
+        let [x0, y0, x1, y1] = core;
+        if (left < x1) & (x0 < right) & (top < y1) & (y0 < bottom) & !starts_polygon(line[1]) {
+            let larger = |a, b| if area(b) >= area(a) { b } else { a };
+            let near = larger([right, y0, x1, y1], [x0, bottom, x1, y1]);
+            core = larger(near, larger([x0, y0, left, y1], [x0, y0, x1, top]));
+            if !is_large(core) {
+                return None;
+            }
         }
     }
     let middle = 0.5 * (core[1] + core[3]);
-    let crossings = lines().map(|line| {
-        let ([from_x, from_y], [_, to_y]) = (coordinates(line[0]), coordinates(line[1]));
-        if from_x <= core[0] { i32::from(to_y > middle) - i32::from(from_y > middle) } else { 0 }
+    let crossings = points.iter().zip(&points[1..]).map(|(&from, &to)| {
+        let ([from_x, from_y], [_, to_y]) = (coordinates(from), coordinates(to));
+        let counts = (from_x <= core[0]) & !starts_polygon(to);
+        i32::from(counts) * (i32::from(to_y > middle) - i32::from(from_y > middle))
     });
     let winding: i32 = crossings.sum();
     let is_inside = if rule == FillRule::EvenOdd { winding % 2 != 0 } else { winding != 0 };
-    is_large(core).then_some(Core { bounds: core, is_inside })
+    Some(Core { bounds: core, is_inside })
 }

@@ -1,4 +1,4 @@
-//! Puts an outline's points on the pixel grid, in fixed point. `shaders/coverage.wgsl` has the twin.
+//! Puts an outline's points on the pixel grid, in fixed point. `cpu/pieces.rs` and `shaders/coverage.wgsl` apply it.
 
 use crate::geometry::Rect;
 
@@ -18,14 +18,12 @@ pub(crate) struct Mapping {
 }
 
 impl Mapping {
-    pub fn point(&self, [x, y]: [f32; 2]) -> [i32; 2] {
-        let ([a, b, c, d], [e, f]) = (self.linear, self.translation);
-        [(a * x) as i32 + (c * y) as i32 + e, (b * x) as i32 + (d * y) as i32 + f]
-    }
-
     /// The extremes of the points of a box.
     fn extremes(&self, [x0, y0, x1, y1]: [f32; 4]) -> [i32; 4] {
         let ([a, b, c, d], [e, f]) = (self.linear, self.translation);
+        if b == 0.0 && c == 0.0 && a > 0.0 && d > 0.0 {
+            return [(a * x0) as i32 + e, (d * y0) as i32 + f, (a * x1) as i32 + e, (d * y1) as i32 + f];
+        }
         let along = |from_x: f32, from_y: f32, shift: i32| {
             let [x0, x1, y0, y1] =
                 [from_x * x0, from_x * x1, from_y * y0, from_y * y1].map(|term| term as i32);

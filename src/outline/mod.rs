@@ -130,9 +130,24 @@ pub(crate) fn coordinates([x, y]: Pair) -> [f32; 2] {
 }
 
 pub(crate) fn hull(points: &[Pair]) -> [f32; 4] {
-    let start = [f32::INFINITY, f32::INFINITY, -f32::INFINITY, -f32::INFINITY];
-    points.iter().map(|&point| coordinates(point)).fold(start, |[x0, y0, x1, y1], [x, y]| {
-        let pick = |is_beyond, new, old| if is_beyond { new } else { old };
-        [pick(x < x0, x, x0), pick(y < y0, y, y0), pick(x > x1, x, x1), pick(y > y1, y, y1)]
-    })
+    // Four points at a time, as independent lanes that compile to vector instructions.
+    let (mut low, mut high) = ([f32::INFINITY; 8], [-f32::INFINITY; 8]);
+    let mut add = |four: [Pair; 4]| {
+        let values: [f32; 8] = bytemuck::cast(four.map(coordinates));
+        for ((low, high), value) in low.iter_mut().zip(&mut high).zip(values) {
+            (*low, *high) =
+                (if value < *low { value } else { *low }, if value > *high { value } else { *high });
+        }
+    };
+    let (fours, rest) = points.as_chunks::<4>();
+    fours.iter().for_each(|&four| add(four));
+    if let [first, ..] = *rest {
+        add([first, rest[rest.len() / 2], rest[rest.len() - 1], first]);
+    }
+    let lesser = |a: f32, b: f32| if b < a { b } else { a };
+    let least = |of: [f32; 8], axis: usize| {
+        lesser(lesser(of[axis], of[axis + 2]), lesser(of[axis + 4], of[axis + 6]))
+    };
+    let negated = high.map(|value| -value);
+    [least(low, 0), least(low, 1), -least(negated, 0), -least(negated, 1)]
 }

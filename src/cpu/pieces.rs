@@ -1,0 +1,183 @@
+//! Cuts an outline's lines into pieces, one for each row of pixels, as `shaders/coverage.wgsl` does.
+//!
+//! Lines are placed eight at a time, and each is cut into eight rows at once, of which it keeps those that it
+//! has. Most lines are short, so this leaves few branches to mispredict.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, i32x8};
+
+use crate::outline::{FRACTION_BITS, Mapping, PIXEL, Pair};
+
+pub(super) const LANES: usize = 8;
+
+/// They are handed on in batches of about this many, to stay in the cache.
+const BATCH: usize = 256;
+
+/// The part of a line within one row, in fixed point.
+#[derive(Clone, Copy)]
+pub(super) struct Piece {
+    pub row: i32,
+    pub left: i32,
+    /// At least one unit, so that a vertical piece needs no case of its own.
+    pub width: i32,
+    /// Negative if it runs upwards.
+    pub height: i32,
+}
+
+pub(super) struct Pieces {
+    /// One array for each field of [`Piece`].
+    fields: [[i32; BATCH + LANES]; 4],
+    count: usize,
+}
+
+impl Default for Pieces {
+    fn default() -> Self {
+        Self { fields: [[0; BATCH + LANES]; 4], count: 0 }
+    }
+}
+
+/// Takes an outline's pieces.
+pub(super) trait PieceSink<S: Simd> {
+    fn add(&mut self, simd: S, piece: Piece);
+}
+
+/// Eight lines, each turned to run downwards.
+struct Lines<S: Simd> {
+    top: [i32x8<S>; 2],
+    bottom: [i32x8<S>; 2],
+    slope: f32x8<S>,
+    sign: i32x8<S>,
+    /// The heights between which each counts. They are crossed or equal if it does not.
+    span: [i32x8<S>; 2],
+}
+
+impl Pieces {
+    /// Sends all pieces in these rows. Without antialiasing, a piece is a whole row high, and lies on the left
+    /// edge of the first pixel whose centre is on the line or right of it.
+    #[inline(always)]
+    pub fn cut<S: Simd, const IS_ALIASED: bool>(
+        &mut self,
+        simd: S,
+        (points, mapping): (&[Pair], &Mapping),
+        rows: [i32; 2],
+        sink: &mut impl PieceSink<S>,
+    ) {
+        for first in (0..points.len() - 1).step_by(LANES) {
+            let nine = points[first..].first_chunk::<{ LANES + 1 }>().copied();
+            let nine = nine
+                .unwrap_or_else(|| std::array::from_fn(|lane| points[(first + lane).min(points.len() - 1)]));
+            let lines = Lines::place::<IS_ALIASED>(simd, &nine, mapping, rows);
+            let mut lanes = lines.span[0].simd_lt(lines.span[1]).to_bitmask();
+            while lanes != 0 {
+                self.cut_line::<S, IS_ALIASED>(simd, &lines, lanes.trailing_zeros() as usize % LANES, sink);
+                lanes &= lanes - 1;
+            }
+        }
+        self.flush(simd, sink);
+    }
+
+    #[inline(always)]
+    fn cut_line<S: Simd, const IS_ALIASED: bool>(
+        &mut self,
+        simd: S,
+        lines: &Lines<S>,
+        lane: usize,
+        sink: &mut impl PieceSink<S>,
+    ) {
+        let [start, end] = [lines.span[0][lane], lines.span[1][lane]];
+        let (x0, x1, y0) = (lines.top[0][lane], lines.bottom[0][lane], lines.top[1][lane]);
+        let (mut row, end_row) = (start >> FRACTION_BITS, (end + PIXEL - 1) >> FRACTION_BITS);
+        loop {
+            let rows = counting(simd) + row;
+            let (top, bottom) = ((rows << FRACTION_BITS).max(start), ((rows + 1) << FRACTION_BITS).min(end));
+            let (left, width) = if IS_ALIASED {
+                let x = x_at(top + (PIXEL / 2 - y0), lines.slope[lane], x0, x1);
+                ((x + (PIXEL / 2 - 1)) & -PIXEL, i32x8::splat(simd, 1))
+            } else {
+                let (from, to) =
+                    (x_at(top - y0, lines.slope[lane], x0, x1), x_at(bottom - y0, lines.slope[lane], x0, x1));
+                (from.min(to), (to - from).abs().max(1))
+            };
+            let [all_rows, lefts, widths, heights] = &mut self.fields;
+            rows.store_slice(&mut all_rows[self.count..][..LANES]);
+            left.store_slice(&mut lefts[self.count..][..LANES]);
+            width.store_slice(&mut widths[self.count..][..LANES]);
+            ((bottom - top) * lines.sign[lane]).store_slice(&mut heights[self.count..][..LANES]);
+            self.count += LANES.min((end_row - row) as usize);
+            if self.count > BATCH {
+                self.flush(simd, sink);
+            }
+            row += LANES as i32;
+            if row >= end_row {
+                return;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn flush<S: Simd>(&mut self, simd: S, sink: &mut impl PieceSink<S>) {
+        let ([rows, lefts, widths, heights], count) = (&self.fields, std::mem::take(&mut self.count));
+        for (((&row, &left), &width), &height) in rows[..count].iter().zip(lefts).zip(widths).zip(heights) {
+            sink.add(simd, Piece { row, left, width, height });
+        }
+    }
+}
+
+impl<S: Simd> Lines<S> {
+    #[inline(always)]
+    fn place<const IS_ALIASED: bool>(
+        simd: S,
+        points: &[Pair; LANES + 1],
+        mapping: &Mapping,
+        rows: [i32; 2],
+    ) -> Self {
+        let ([from_x, from_y], _) = place_points(simd, &points[..LANES], mapping);
+        let ([to_x, to_y], starts_polygon) = place_points(simd, &points[1..], mapping);
+        let is_down = from_y.simd_lt(to_y);
+        let top = [is_down.select(from_x, to_x), from_y.min(to_y)];
+        let bottom = [is_down.select(to_x, from_x), from_y.max(to_y)];
+        let slope = (bottom[0] - top[0]).to_float::<f32x8<S>>() * reciprocal((bottom[1] - top[1]).max(1));
+        let mut span = [top[1], bottom[1]];
+        if IS_ALIASED {
+            span = [(span[0] + (PIXEL / 2 - 1)) & -PIXEL, (span[1] + (PIXEL / 2 - 1)) & -PIXEL];
+        }
+        let span = [span[0].max(rows[0] * PIXEL), span[1].min(rows[1] * PIXEL) & (starts_polygon - 1)];
+        Self { top, bottom, slope, sign: is_down.select(i32x8::splat(simd, 1), i32x8::splat(simd, -1)), span }
+    }
+}
+
+/// Maps eight points. Also gives 1 for each point that starts a polygon.
+#[inline(always)]
+fn place_points<S: Simd>(simd: S, points: &[Pair], mapping: &Mapping) -> ([i32x8<S>; 2], i32x8<S>) {
+    let (low, high) = bytemuck::cast_slice::<Pair, i32>(points).split_at(LANES);
+    let (marked_x, y) = i32x8::from_slice(simd, low).deinterleave(i32x8::from_slice(simd, high));
+    let (x, y): (f32x8<S>, f32x8<S>) = ((marked_x & !1).bitcast(), y.bitcast());
+    let ([a, b, c, d], [e, f]) = (mapping.linear, mapping.translation);
+    ([whole(x * a) + whole(y * c) + e, whole(x * b) + whole(y * d) + f], marked_x & 1)
+}
+
+#[inline(always)]
+fn whole<S: Simd>(values: f32x8<S>) -> i32x8<S> {
+    values.to_int()
+}
+
+#[inline(always)]
+fn x_at<S: Simd>(down: i32x8<S>, slope: f32, x0: i32, x1: i32) -> i32x8<S> {
+    (whole(down.to_float::<f32x8<S>>() * slope) + x0).max(x0.min(x1)).min(x0.max(x1))
+}
+
+/// One over a positive number, rounded down. GPUs divide floats inexactly, but can match this.
+#[inline(always)]
+fn reciprocal<S: Simd>(values: i32x8<S>) -> f32x8<S> {
+    let bits: i32x8<S> = values.to_float::<f32x8<S>>().bitcast();
+    let mantissa = (bits & 0x7f_ffff) | 0x80_0000;
+    let nearest = whole(f32x8::splat(values.simd, (1u64 << 47) as f32) / mantissa.to_float::<f32x8<S>>());
+    // The product wraps to its excess over 2 to the 47th.
+    let quotient = nearest + (-(nearest * mantissa) >> 31);
+    quotient.to_float::<f32x8<S>>() * ((-(bits >> 23) + 230) << 23).bitcast::<f32x8<S>>()
+}
+
+#[inline(always)]
+pub(super) fn counting<S: Simd>(simd: S) -> i32x8<S> {
+    i32x8::simd_from(simd, [0, 1, 2, 3, 4, 5, 6, 7])
+}

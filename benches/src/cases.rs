@@ -31,6 +31,10 @@ pub const CASES: &[Case] = &[
     Case::canvas("map", "pan"),
     Case::canvas("map", "zoom"),
     Case::canvas("frosted", "caret"),
+    Case::canvas("crowd", "one"),
+    Case::canvas("crowd", "idle"),
+    Case::canvas("page", "scroll"),
+    Case::canvas("drawing", "zoom"),
 ];
 
 impl Case {

@@ -2,6 +2,7 @@
 
 mod ablation;
 mod cases;
+mod drawings;
 mod floor;
 mod gpu;
 mod memory;
@@ -12,6 +13,7 @@ mod renderers;
 mod report;
 mod runner;
 mod stage;
+mod startup;
 mod timing;
 mod workload;
 
@@ -26,7 +28,7 @@ use crate::options::Options;
 use crate::renderers::touchup::{Engine, Setup};
 use crate::report::Report;
 use crate::runner::Runner;
-use crate::workload::Workloads;
+use crate::workload::{Workload, Workloads};
 
 fn main() -> Result<()> {
     let options = Options::parse();
@@ -34,15 +36,22 @@ fn main() -> Result<()> {
     let font =
         std::fs::read(&options.font).with_context(|| format!("cannot read {}", options.font.display()))?;
     let font = Arc::new(font);
+    if let Some(file) = &options.first_frame_of {
+        return startup::draw_first_frame(options.renderers()[0], &Workload::load(file, font)?);
+    }
     if let Some(directory) = &options.png {
         std::fs::create_dir_all(directory)
             .with_context(|| format!("cannot create {}", directory.display()))?;
     }
-    let workloads =
-        Workloads::make(&options, font, options.scale, &["dashboard", "map", "desktop", "frosted"])?;
-    let report = match options.ablate || options.memory {
-        true => study(&options, &workloads)?,
-        false => compare(&options, &workloads, &cases)?,
+    let make = |names: &[&str]| Workloads::make(&options, font.clone(), options.scale, names);
+    let report = if options.startup {
+        startup::run(&options, &make(&["dashboard"])?.load("dashboard")?)?
+    } else if options.ablate || options.memory {
+        study(&options, &make(&["dashboard", "map", "desktop"])?)?
+    } else {
+        let mut names: Vec<_> = cases.iter().map(|case| case.workload).collect();
+        names.dedup();
+        compare(&options, &make(&names)?, &cases)?
     };
     report.write_json(&options)?;
     ensure!(!report.touchup_failed(), "Touchup failed a case");

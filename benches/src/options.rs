@@ -17,6 +17,9 @@ use crate::timing::Schedule;
 pub struct Options {
     /// Roboto-Regular.ttf
     pub font: PathBuf,
+    /// A detailed SVG of solid fills and strokes, for the case drawing/zoom
+    #[arg(long, value_name = "FILE")]
+    pub svg: Option<PathBuf>,
     /// Only these cases or workloads, such as `caret,map`
     #[arg(long, value_delimiter = ',')]
     cases: Vec<String>,
@@ -56,6 +59,12 @@ pub struct Options {
     /// The frames of edits over which memory must stay flat
     #[arg(long, default_value_t = 100_000, requires = "memory", value_parser = value_parser!(u32).range(1..))]
     pub edit_frames: u32,
+    /// Instead of timing frames, time a process from its start to its first frame
+    #[arg(long, conflicts_with_all = ["cases", "renderers", "profile", "png", "ablate", "memory"])]
+    pub startup: bool,
+    /// Be such a process: draw this workload once with the one renderer that is named
+    #[arg(long, hide = true, requires = "renderers")]
+    pub first_frame_of: Option<PathBuf>,
     /// Skip the picture checks: quicker while tuning, but the times prove nothing
     #[arg(long)]
     pub unchecked: bool,
@@ -82,7 +91,10 @@ impl Options {
         }
         let wanted =
             |case: &Case| self.cases.is_empty() || self.cases.iter().any(|filter| case.matches(filter));
-        Ok(CASES.iter().copied().filter(wanted).collect())
+        let has_input = |case: &Case| case.workload != "drawing" || self.svg.is_some();
+        let cases: Vec<_> = CASES.iter().copied().filter(wanted).filter(has_input).collect();
+        ensure!(!cases.is_empty(), "drawing/zoom needs --svg");
+        Ok(cases)
     }
 
     /// The renderers asked for, in the report's order.

@@ -11,6 +11,7 @@ use crate::cases::Case;
 use crate::memory::Finding;
 use crate::options::Options;
 use crate::renderers::Renderer;
+use crate::startup::Start;
 use crate::timing::Summary;
 
 /// A time, or why there is none.
@@ -34,6 +35,7 @@ pub struct Report {
     pub not_run: BTreeMap<Renderer, String>,
     pub ablation: Vec<Worth>,
     pub memory: Vec<Finding>,
+    pub startup: Vec<Start>,
 }
 
 impl Row {
@@ -141,11 +143,8 @@ impl Report {
     fn profiles(&self) -> String {
         let mut text = String::new();
         for renderer in [Renderer::Touchup, Renderer::TouchupCpu] {
-            let profiles: Vec<_> = self
-                .rows
-                .iter()
-                .filter_map(|row| Some((row.case.name, row.profiles.get(&renderer)?)))
-                .collect();
+            let profiles: Vec<_> =
+                self.rows.iter().filter_map(|row| Some((row.case, row.profiles.get(&renderer)?))).collect();
             let Some((_, first)) = profiles.first() else { continue };
             let mut lines =
                 vec![cells(format!("{renderer}, profiled"), profiles.iter().map(|(case, _)| case))];
@@ -174,6 +173,7 @@ impl Report {
             "profile": by_case(&|row| by_renderer(&row.profiles, |profile| Some(profile.iter().cloned().collect()))),
             "ablation": self.ablation,
             "memory": self.memory,
+            "startup": self.startup,
             "not_run": by_renderer(&self.not_run, |reason| Some(json!(reason))),
             "devices": by_renderer(&self.devices, |device| Some(json!(device))),
             "seed": options.seed,

@@ -33,7 +33,7 @@ impl<'a> Runner<'a> {
     pub fn run(&mut self, workload: &Workload, cases: &[Case]) {
         let mut rows: Vec<Row> = cases.iter().copied().map(Row::new).collect();
         for renderer in self.options.renderers() {
-            let is_beyond_peers = workload.chunks.iter().any(|chunk| chunk.clip.is_some());
+            let is_beyond_peers = workload.has_peers == Some(false);
             if self.report.not_run.contains_key(&renderer) || (is_beyond_peers && renderer.is_peer()) {
                 continue;
             }

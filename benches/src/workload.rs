@@ -13,12 +13,12 @@ use skrifa::instance::{LocationRef, Size};
 use tempfile::TempDir;
 
 use crate::options::Options;
-use crate::python;
+use crate::{drawings, python};
 
 /// Straight-alpha sRGB.
 pub type Rgba = [u8; 4];
 
-/// The files of one run of `make_workloads.py`.
+/// The files of some workloads.
 pub struct Workloads {
     directory: TempDir,
     font: Arc<Vec<u8>>,
@@ -27,11 +27,27 @@ pub struct Workloads {
 impl Workloads {
     pub fn make(options: &Options, font: Arc<Vec<u8>>, scale: u32, names: &[&str]) -> Result<Self> {
         let directory = tempfile::tempdir()?;
-        let flags = format!("--seed={} --scale={scale} --only {}", options.seed, names.join(" "));
-        let mut arguments = vec![directory.path().as_os_str()];
-        arguments.extend(flags.split(' ').map(OsStr::new));
-        python::run(&options.python, python::MAKE_WORKLOADS, &arguments)
-            .context("cannot make the workloads")?;
+        let mut generated = Vec::new();
+        for &name in names {
+            let workload = match (name, &options.svg) {
+                ("page", _) => drawings::page(scale),
+                ("drawing", Some(file)) => {
+                    drawings::svg(file).with_context(|| format!("cannot use {}", file.display()))?
+                }
+                _ => {
+                    generated.push(name);
+                    continue;
+                }
+            };
+            std::fs::write(directory.path().join(name).with_extension("json"), workload.to_string())?;
+        }
+        if !generated.is_empty() {
+            let flags = format!("--seed={} --scale={scale} --only {}", options.seed, generated.join(" "));
+            let mut arguments = vec![directory.path().as_os_str()];
+            arguments.extend(flags.split(' ').map(OsStr::new));
+            python::run(&options.python, python::MAKE_WORKLOADS, &arguments)
+                .context("cannot make the workloads")?;
+        }
         Ok(Self { directory, font })
     }
 
@@ -54,6 +70,8 @@ pub struct Workload {
     pub chunks: Vec<Chunk>,
     /// Cycles of frames, by name.
     pub cases: HashMap<String, Vec<Frame>>,
+    /// False if only Touchup is timed on it.
+    pub has_peers: Option<bool>,
     #[serde(skip)]
     pub file: PathBuf,
     /// The font file's bytes.
@@ -137,7 +155,7 @@ pub struct Move {
 }
 
 impl Workload {
-    fn load(file: &Path, font: Arc<Vec<u8>>) -> Result<Self> {
+    pub fn load(file: &Path, font: Arc<Vec<u8>>) -> Result<Self> {
         let json = std::fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
         let mut workload: Self =
             serde_json::from_slice(&json).with_context(|| format!("{} is no workload", file.display()))?;

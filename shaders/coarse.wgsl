@@ -10,30 +10,6 @@
 // For each record: the columns and rows that it touches, those that it hides, and those that can skip it.
 var<workgroup> spans: array<vec3u, COARSE_THREADS>;
 
-// A bit for each column from `tiles.x` up to `tiles.z`, and above those the same for rows.
-fn span_bits(tiles: vec4i) -> u32 {
-    if is_empty(tiles) {
-        return 0u;
-    }
-    let bits = (vec2u(1u) << vec2u(tiles.zw)) - (vec2u(1u) << vec2u(tiles.xy));
-    return bits.x | bits.y << 16u;
-}
-
-fn find_spans(entry: Entry, record: Record) -> vec2u {
-    if is_empty(record.bounds) {
-        return vec2u(0u);
-    }
-    let origin = (entry.damage.xy & vec2i(-BIN)).xyxy;
-    let outward = vec4i(0, 0, TILE - 1, TILE - 1);
-    let touched = span_bits((record.bounds - origin + outward) / TILE);
-    if !has(record, OCCLUDES) || entry.is_in_layer || is_empty(record.core) {
-        return vec2u(touched, 0u);
-    }
-    // Pixels beyond the damage need no hiding.
-    let core = select(record.core - origin, vec4i(0, 0, BIN, BIN), record.core == entry.damage);
-    return vec2u(touched, span_bits((core + outward.zwxy) / TILE));
-}
-
 // The tiles that lie wholly inside the clip that a record starts, outlines or ends.
 fn find_skipping(entry: Entry, record: Record, address: u32) -> u32 {
     let wanted = address + select(0u, 4u, has(record, HOLD));

@@ -235,8 +235,8 @@ fn level_address(record: Record, level: u32) -> u32 {
 
 // The winding at this thread's pixels. The record's translation must be from the tile's corner, as `pixel`
 // is. Every thread must call this; one that is not `is_needed` only helps the others.
-fn find_winding(record: Record, thread: u32, pixel: vec2i, is_needed: bool) -> Signed {
-    var winding = Signed();
+fn find_winding(record: Record, thread: u32, pixel: vec2i, is_needed: bool, winding: ptr<function, Signed>) -> bool {
+    var has_segments = false;
     var backdrop = 0;
     let top = select(0u, firstLeadingBit(record.lines - 1u) / FAN_OUT_BITS, record.lines > MAX_FLAT_LINES);
     // A depth-first walk: `group` counts groups of FAN_OUT at `level`, and `waiting` has each level's
@@ -259,12 +259,13 @@ fn find_winding(record: Record, thread: u32, pixel: vec2i, is_needed: bool) -> S
         backdrop += added.backdrop;
         if level == 0u {
             var bits = select(vec2u(0u), added.row_bits | added.tile_bits, is_needed);
+            has_segments |= any(bits != vec2u(0u));
             while any(bits != vec2u(0u)) {
                 let segment = rounds[parity ^ 1u].segments[take_bit(&bits)];
                 if is_aliased(record) {
-                    add_crossing(segment, pixel, &winding);
+                    add_crossing(segment, pixel, winding);
                 } else {
-                    add_segment(segment, pixel, &winding);
+                    add_segment(segment, pixel, winding);
                 }
             }
             if top == 0u {
@@ -292,15 +293,17 @@ fn find_winding(record: Record, thread: u32, pixel: vec2i, is_needed: bool) -> S
         level--;
     }
     for (var quad = 0; quad < QUADS; quad++) {
-        winding[quad] += backdrop;
+        (*winding)[quad] += backdrop;
     }
-    return winding;
+    return has_segments || backdrop != 0;
 }
 
 // In whole 256ths of a pixel, up to 255.
 fn coverage_of(winding: vec4i, is_even_odd: bool) -> vec4u {
-    let size = vec4u(abs(winding));
-    let folded = size % (2u * FULL);
-    let area = select(min(size, vec4u(FULL)), min(folded, 2u * FULL - folded), is_even_odd);
-    return min(area * 256u / FULL, vec4u(255u));
+    var area = vec4u(abs(winding));
+    if is_even_odd {
+        area &= vec4u(2u * FULL - 1u);
+        area = min(area, 2u * FULL - area);
+    }
+    return min(area >> vec4u(6u), vec4u(255u));
 }

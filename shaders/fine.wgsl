@@ -13,6 +13,8 @@ var<workgroup> entry_records: array<u32, THREADS>;
 var<workgroup> busy_entries: array<atomic<u32>, 2>;
 // The last record that hides all before it, as its entry's index in the bin times GROUP plus its own.
 var<workgroup> first_visible: atomic<u32>;
+// Where coarse has not run: the records of each of the bin's entries that touch this tile.
+var<workgroup> own_records: array<atomic<u32>, MAX_FUSED_ENTRIES>;
 
 struct Tile {
     // Its corner on the target.
@@ -149,7 +151,9 @@ fn cover(tile: Tile, record: Record, coverage: ptr<function, Unsigned>) -> bool 
     if !is_in_core {
         var in_tile = record;
         in_tile.translation -= tile.origin * PIXEL;
-        winding = find_winding(in_tile, tile.thread, tile.pixel, inside != 0u);
+        if !find_winding(in_tile, tile.thread, tile.pixel, inside != 0u, &winding) {
+            return false;
+        }
     }
     if inside == 0u {
         return false;
@@ -232,12 +236,35 @@ fn find_first_visible(tile: Tile, entries: vec2u) -> u32 {
     return atomicLoad(&first_visible);
 }
 
+// Does coarse's work for this one tile, a record a thread. Returns as `find_first_visible` does.
+fn find_own_records(tile: Tile, entries: vec2u) -> u32 {
+    let place = vec2u(tile.origin % BIN / TILE);
+    let bits = 1u << place.x | 0x10000u << place.y;
+    for (var item = tile.thread; item < (entries.y - entries.x) * GROUP; item += THREADS) {
+        let entry = load_entry(entries.x + item / GROUP);
+        if item % GROUP < entry.count {
+            let found = (find_spans(entry, load_record(entry, item % GROUP)) & vec2u(bits)) == vec2u(bits);
+            if found.x {
+                atomicOr(&own_records[item / GROUP], 1u << (item % GROUP));
+            }
+            if found.y && takes_route(OPAQUE_PRUNE) {
+                atomicMax(&first_visible, item);
+            }
+        }
+    }
+    workgroupBarrier();
+    return atomicLoad(&first_visible);
+}
+
 fn paint(tile: Tile) {
     let grid = unpack_rect(params.bin_grid);
     let bin = tile.origin / BIN - grid.xy;
     let entries = pairs[2u * params.bins + u32(bin.y * (grid.z - grid.x) + bin.x)];
     var start = 0u;
-    if takes_route(OPAQUE_PRUNE) {
+    let is_fused = params.entry_words == 0u;
+    if is_fused {
+        start = find_own_records(tile, entries);
+    } else if takes_route(OPAQUE_PRUNE) {
         start = find_first_visible(tile, entries);
     }
     let first_entry = entries.x + start / GROUP;
@@ -246,7 +273,11 @@ fn paint(tile: Tile) {
         let entry = base + tile.thread;
         var records = 0u;
         if entry < entries.y {
-            records = records_in_tile(tile, entry, TOUCHING);
+            if is_fused {
+                records = atomicLoad(&own_records[entry - entries.x]);
+            } else {
+                records = records_in_tile(tile, entry, TOUCHING);
+            }
             records &= ~0u << select(0u, start % GROUP, entry == first_entry);
             if takes_route(CLIP_SINGLE_GROUP) {
                 records &= ~records_in_tile(tile, entry, SKIPPABLE);
@@ -285,8 +316,9 @@ fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index
         return;
     }
     clear_rounds(thread);
-    if thread < 2u {
-        atomicStore(&busy_entries[thread], 0u);
+    if thread < MAX_FUSED_ENTRIES {
+        atomicStore(&own_records[thread], 0u);
+        atomicStore(&busy_entries[thread % 2u], 0u);
         atomicStore(&first_visible, 0u);
     }
     let tile = find_tile(index, thread);

@@ -23,7 +23,7 @@ struct Params {
     tile_count: u32,
     background: u32,
     routes: u32,
-    // Words of scratch for each entry.
+    // Words of scratch for each entry. 0 if coarse is fused into fine.
     entry_words: u32,
     // With clip_single_group: a pair for each start and end of a clip, with its record's address first, and
     // where in the scratch their interiors go.

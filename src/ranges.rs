@@ -1,15 +1,18 @@
 //! Hands out ranges of a buffer. Any part of one can be given back on its own, so a frame takes one range
 //! for all that it uploads, and needs one copy.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+/// With more runs than this given back at once, sorting all again is quicker than inserting each.
+const MAX_INSERTED: usize = 64;
+
+/// Sorted lists, which unlike trees allocate nothing once they have grown.
 #[derive(Debug, Default)]
 pub(crate) struct Ranges {
-    /// The free ranges' ends, by their starts.
-    by_start: BTreeMap<u32, u32>,
+    /// The free ranges' starts and ends.
+    by_start: Vec<(u32, u32)>,
     /// The free ranges' lengths and starts.
-    by_length: BTreeSet<(u32, u32)>,
+    by_length: Vec<(u32, u32)>,
 }
 
 impl Ranges {
@@ -21,7 +24,7 @@ impl Ranges {
 
     /// The start of a range of this length, from the shortest free one that holds it.
     pub fn take(&mut self, length: u32) -> Option<u32> {
-        let &(found, start) = self.by_length.range((length, 0)..).next()?;
+        let &(found, start) = self.by_length.get(place_of((length, 0), &self.by_length))?;
         self.remove(start..start + found);
         self.insert(start + length..start + found);
         Some(start)
@@ -31,12 +34,13 @@ impl Ranges {
         if start == end {
             return;
         }
-        if let Some((&before, _)) = self.by_start.range(..start).next_back().filter(|(_, end)| **end == start)
-        {
+        let (earlier, later) = self.by_start.split_at(place_of((start, 0), &self.by_start));
+        let (before, after) = (earlier.last().copied(), later.first().copied());
+        if let Some((before, _)) = before.filter(|before| before.1 == start) {
             self.remove(before..start);
             start = before;
         }
-        if let Some(&after) = self.by_start.get(&end) {
+        if let Some((_, after)) = after.filter(|after| after.0 == end) {
             self.remove(end..after);
             end = after;
         }
@@ -45,24 +49,39 @@ impl Ranges {
 
     /// Empties the list. What was uploaded together tends to leave together, so neighbours are joined first.
     pub fn give_back_all(&mut self, ranges: &mut Vec<Range<u32>>) {
-        ranges.sort_unstable_by_key(|range| range.start);
-        for run in ranges.chunk_by(|before, after| before.end == after.start) {
-            self.give_back(run[0].start..run[run.len() - 1].end);
+        join_neighbours(ranges);
+        if ranges.len() <= MAX_INSERTED {
+            return ranges.drain(..).for_each(|range| self.give_back(range));
         }
-        ranges.clear();
+        ranges.extend(self.by_start.drain(..).map(|(start, end)| start..end));
+        join_neighbours(ranges);
+        self.by_start.extend(ranges.drain(..).map(|range| (range.start, range.end)));
+        self.by_length.clear();
+        self.by_length.extend(self.by_start.iter().map(|&(start, end)| (end - start, start)));
+        self.by_length.sort_unstable();
     }
 
-    fn insert(&mut self, range: Range<u32>) {
-        if !range.is_empty() {
-            self.by_start.insert(range.start, range.end);
-            self.by_length.insert((range.end - range.start, range.start));
+    fn insert(&mut self, Range { start, end }: Range<u32>) {
+        if start < end {
+            self.by_start.insert(place_of((start, end), &self.by_start), (start, end));
+            self.by_length.insert(place_of((end - start, start), &self.by_length), (end - start, start));
         }
     }
 
-    fn remove(&mut self, range: Range<u32>) {
-        self.by_start.remove(&range.start);
-        self.by_length.remove(&(range.end - range.start, range.start));
+    fn remove(&mut self, Range { start, end }: Range<u32>) {
+        self.by_start.remove(place_of((start, end), &self.by_start));
+        self.by_length.remove(place_of((end - start, start), &self.by_length));
     }
+}
+
+fn place_of(pair: (u32, u32), sorted: &[(u32, u32)]) -> usize {
+    sorted.partition_point(|&other| other < pair)
+}
+
+fn join_neighbours(ranges: &mut Vec<Range<u32>>) {
+    ranges.retain(|range| !range.is_empty());
+    ranges.sort_unstable_by_key(|range| range.start);
+    ranges.dedup_by(|after, before| (before.end == after.start).then(|| before.end = after.end).is_some());
 }
 
 #[cfg(test)]
@@ -81,5 +100,14 @@ mod tests {
             ranges.give_back(part);
         }
         assert_eq!(ranges.take(100), Some(1));
+    }
+
+    #[test]
+    fn many_scattered_parts_join_up_too() {
+        let mut ranges = Ranges::new(400..500);
+        ranges.give_back_all(&mut (0..200).map(|index| 2 * index..2 * index + 1).collect());
+        assert_eq!(ranges.take(101), None);
+        ranges.give_back_all(&mut (0..200).map(|index| 2 * index + 1..2 * index + 2).collect());
+        assert_eq!(ranges.take(500), Some(0));
     }
 }

@@ -59,12 +59,8 @@ impl Live {
         }
     }
 
-    /// Adds the parts of each backdrop that show damage from behind it.
-    pub fn add_backdrops(&self, tree: &Tree, view: View, damage: &mut Vec<Damage>) {
-        if damage.is_empty() || self.with_backdrops.is_empty() {
-            return;
-        }
-        let mut backdrops = Vec::new();
+    /// Visits each backdrop that shows: its node, its pixels, and how far what lies behind it spreads.
+    pub fn for_each_backdrop(&self, tree: &Tree, view: View, mut visit: impl FnMut(NodeIndex, Rect, Bounds)) {
         for &index in &self.with_backdrops {
             let Some((drawing, Placement { local, offset }, scissor)) = shown(tree, view, index) else {
                 continue;
@@ -72,10 +68,21 @@ impl Live {
             drawing.for_each_backdrop(local, &mut |bounds, filter, transform| {
                 let pixels = bounds.rounded_out().moved(offset).pixels_within(scissor);
                 if !pixels.is_empty() {
-                    backdrops.push((tree.painting_order(index), index, pixels, filter.influence(transform)));
+                    visit(index, pixels, filter.influence(transform));
                 }
             });
         }
+    }
+
+    /// Adds the parts of each backdrop that show damage from behind it.
+    pub fn add_backdrops(&self, tree: &Tree, view: View, damage: &mut Vec<Damage>) {
+        if damage.is_empty() || self.with_backdrops.is_empty() {
+            return;
+        }
+        let mut backdrops = Vec::new();
+        self.for_each_backdrop(tree, view, |index, pixels, influence| {
+            backdrops.push((tree.painting_order(index), index, pixels, influence));
+        });
         backdrops.sort_by(|a, b| a.0.cmp(&b.0));
         let mut region = Region::default();
         for (order, index, pixels, influence) in backdrops {

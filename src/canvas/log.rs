@@ -187,8 +187,13 @@ impl Log {
                 log.pending.clear();
                 log.history.record_everything(log.history.newest() + 1);
             } else {
+                let before = log.history.newest();
+                let has_scrolled = self.collect_scroll(tree, index, log, images_seen, workers);
                 self.collect_edits(tree, index, log, workers);
                 self.record(tree, log, images_seen);
+                if has_scrolled {
+                    log.scroll.moments = [before, log.history.newest()];
+                }
             }
             log.shown = Some(log.view);
         }
@@ -200,6 +205,34 @@ impl Log {
             self.spent.push(old);
         }
         self.edited.drain(..).for_each(|(index, _)| tree[index].change = Change::None);
+    }
+
+    /// If the view has moved by whole pixels, finds what differs from its last picture, moved.
+    fn collect_scroll(
+        &mut self,
+        tree: &Tree,
+        index: ViewIndex,
+        log: &mut ViewLog,
+        images_seen: Option<u64>,
+        workers: &Workers,
+    ) -> bool {
+        let (view, start) = (log.view, log.pending.len());
+        let Some((shown, by)) = log.shown.and_then(|shown| Some((shown, view.scroll_from(&shown)?))) else {
+            return false;
+        };
+        log.view = shown;
+        self.collect_edits(tree, index, log, workers);
+        log.view = view;
+        let ViewLog { pending, scroll, .. } = log;
+        images_seen.into_iter().for_each(|seen| self.live.add_image_updates(tree, shown, seen, pending));
+        scroll.start(by, view.size);
+        scroll
+            .changed
+            .extend(pending.iter().filter(|(rect, _)| !rect.is_empty()).map(|(rect, _)| rect.moved(by)));
+        pending.truncate(start);
+        // A backdrop depends on where the target's edges are.
+        self.live.for_each_backdrop(tree, view, |_, pixels, _| scroll.changed.push(pixels));
+        true
     }
 
     fn collect_edits(&mut self, tree: &Tree, view: ViewIndex, log: &mut ViewLog, workers: &Workers) {

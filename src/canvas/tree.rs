@@ -8,11 +8,10 @@ use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
 use kurbo::{Affine, Vec2};
-use rstar::primitives::{GeomWithData, Rectangle};
-use rstar::{AABB, ParentNode, RTree, RTreeNode};
 use slab::Slab;
 
 use super::effects::Effects;
+use super::spatial::SpatialIndex;
 use crate::geometry::{Bounds, is_axis_aligned};
 use crate::scene::Recording;
 
@@ -65,10 +64,8 @@ pub(super) enum Change {
 #[derive(Default)]
 pub(super) struct Children {
     by_order: BTreeMap<i128, NodeIndex>,
-    index: RTree<Indexed>,
+    index: SpatialIndex,
 }
-
-type Indexed = GeomWithData<Rectangle<[f64; 2]>, NodeIndex>;
 
 /// A recording that remembers its bounds under the last few turning transforms, which are slow to find.
 pub(super) struct Measured {
@@ -162,8 +159,7 @@ impl Node {
             (Some(effects), _) if effects.is_stale => Bounds::EVERYWHERE,
             (Some(effects), _) => effects.composed.bounds,
             (None, Content::Scene(scene)) => scene.bounds,
-            (None, Content::Group(children)) if children.index.size() == 0 => Bounds::EMPTY,
-            (None, Content::Group(children)) => bounds_of(children.index.root().envelope()),
+            (None, Content::Group(children)) => children.index.bounds(),
         };
         // Not cut by the clip: boxes that do not meet can still share a pixel.
         let Some(bounds) = content.transformed(self.transform).non_empty() else { return Bounds::EMPTY };
@@ -180,30 +176,8 @@ impl Children {
 
     /// Visits, in no order, each child for whose box `wanted` holds. It must hold for any box around one.
     pub fn search(&self, wanted: &impl Fn(Bounds) -> bool, visit: &mut impl FnMut(NodeIndex)) {
-        fn descend(
-            from: &ParentNode<Indexed>,
-            wanted: &impl Fn(Bounds) -> bool,
-            visit: &mut impl FnMut(NodeIndex),
-        ) {
-            for child in from.children() {
-                match child {
-                    RTreeNode::Parent(inner) if wanted(bounds_of(inner.envelope())) => {
-                        descend(inner, wanted, visit)
-                    }
-                    RTreeNode::Leaf(leaf) if wanted(bounds_of(rstar::RTreeObject::envelope(leaf))) => {
-                        visit(leaf.data)
-                    }
-                    _ => {}
-                }
-            }
-        }
-        descend(self.index.root(), wanted, visit);
+        self.index.search(wanted, visit);
     }
-}
-
-fn bounds_of(envelope: AABB<[f64; 2]>) -> Bounds {
-    let ([x0, y0], [x1, y1]) = (envelope.lower(), envelope.upper());
-    Bounds::new(x0, y0, x1, y1)
 }
 
 pub(super) struct Tree {
@@ -289,15 +263,8 @@ impl Tree {
     /// Returns whether the box differs from the one before.
     fn set_indexed(&mut self, index: NodeIndex, new: Bounds) -> bool {
         let old = std::mem::replace(&mut self[index].indexed, new);
-        let entry = |at: Bounds| Indexed::new(Rectangle::from_corners([at.x0, at.y0], [at.x1, at.y1]), index);
         if old != new {
-            let siblings = &mut self.children(self[index].parent).index;
-            if !old.is_empty() {
-                siblings.remove(&entry(old));
-            }
-            if !new.is_empty() {
-                siblings.insert(entry(new));
-            }
+            self.children(self[index].parent).index.replace(index, old, new);
         }
         old != new
     }

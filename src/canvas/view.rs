@@ -1,6 +1,6 @@
 //! The views of a canvas. Each has a damage log of its own, in its own pixels.
 
-use kurbo::Affine;
+use kurbo::{Affine, Vec2};
 use slab::Slab;
 
 use super::log::Damage;
@@ -8,11 +8,12 @@ use super::tree::{NodeIndex, ROOT, Tree};
 use super::walk::{Filter, Setting, Walk};
 use super::{Chunks, next_serial};
 use crate::color::Color;
-use crate::damage::{Bins, History};
+use crate::damage::{Bins, History, Scroll};
 use crate::error::{Result, ensure};
 use crate::geometry::Rect;
 use crate::limits::MAX_VIEWS;
 use crate::prepare::{Part, Request};
+use crate::scene::spent;
 use crate::workers::Workers;
 
 /// With more chunks than this, moving the view damages one box around all of them.
@@ -47,6 +48,17 @@ impl View {
     pub(super) fn setting(&self) -> Setting {
         Setting { transform: self.transform, scissor: self.size, snaps: false }
     }
+
+    /// How far its picture lies from that of an earlier view, if by whole pixels, and some stay in both.
+    pub(super) fn scroll_from(&self, earlier: &Self) -> Option<[i32; 2]> {
+        let step = self.transform.translation() - earlier.transform.translation();
+        let by = [step.x as i32, step.y as i32];
+        let whole = Vec2::new(by[0].into(), by[1].into());
+        let moved = |view: &Self, by| Self { transform: view.transform.then_translate(by), ..*view };
+        let is_near = by[0].unsigned_abs() < self.size.width() && by[1].unsigned_abs() < self.size.height();
+        let is_exact = moved(earlier, whole) == *self && moved(self, -whole) == *earlier;
+        (by != [0, 0] && is_near && is_exact).then_some(by)
+    }
 }
 
 /// The last frame of a view, in whichever target.
@@ -66,13 +78,15 @@ pub(super) struct ViewLog {
     pub shown: Option<View>,
     pub pending: Vec<Damage>,
     pub history: History,
+    /// The latest move by whole pixels.
+    pub scroll: Scroll,
     last_frame: LastFrame,
 }
 
 impl ViewLog {
     pub fn new(view: View) -> Self {
-        let (shown, pending, history, last_frame) = Default::default();
-        Self { serial: next_serial(), view, shown, pending, history, last_frame }
+        let (shown, pending, history, scroll, last_frame) = Default::default();
+        Self { serial: next_serial(), view, shown, pending, history, scroll, last_frame }
     }
 
     /// Whether every pixel is damaged, whatever the edits.
@@ -202,6 +216,12 @@ impl Viewed<'_> {
         &self.chunks.log.views[self.index].history
     }
 
+    /// The move by whole pixels that leads from this moment to the newest, if one does.
+    pub fn scroll_since(&self, moment: u64) -> Option<&Scroll> {
+        let ViewLog { scroll, history, .. } = &self.chunks.log.views[self.index];
+        (moment > 0 && scroll.moments == [moment, history.newest()]).then_some(scroll)
+    }
+
     pub fn last_frame(&self) -> &LastFrame {
         &self.chunks.log.views[self.index].last_frame
     }
@@ -211,7 +231,7 @@ impl Viewed<'_> {
         let ViewLog { history, last_frame, .. } = &mut self.chunks.log.views[self.index];
         last_frame.moment = history.newest();
         tinted.clone_into(&mut last_frame.tinted);
-        self.chunks.log.spent.clear();
+        spent::discard(&mut self.chunks.log.spent);
     }
 
     /// Visits what may touch the damage, from back to front.

@@ -19,10 +19,12 @@ pub(crate) struct History {
 impl History {
     pub fn record(&mut self, moment: u64, rects: &[Rect]) {
         self.newest = moment;
-        self.rects.extend(rects.iter().map(|&rect| (moment, rect)));
-        while self.rects.len() > CAPACITY.max(rects.len()) {
+        while !self.rects.is_empty() && self.rects.len() + rects.len() > CAPACITY {
             self.complete_after = self.rects.pop_front().map_or(0, |(moment, _)| moment);
         }
+        // All at once, so that no later frame allocates.
+        self.rects.reserve_exact(CAPACITY.saturating_sub(self.rects.len()));
+        self.rects.extend(rects.iter().map(|&rect| (moment, rect)));
     }
 
     /// Records that every pixel was damaged.

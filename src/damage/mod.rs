@@ -4,12 +4,14 @@ mod bins;
 mod cap;
 mod history;
 mod region;
+mod scroll;
 mod tiles;
 
 pub(crate) use bins::{BIN, Bins};
 pub(crate) use cap::Cap;
 pub(crate) use history::History;
 pub(crate) use region::Region;
+pub(crate) use scroll::Scroll;
 pub(crate) use tiles::{Mask, TILE, Tile, Tiles};
 
 #[cfg(test)]

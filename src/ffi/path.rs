@@ -9,6 +9,7 @@ use super::handles::Handle;
 use super::pointers::{self, Out, OutArray, Strided, collect, growable, read_growable};
 use super::status::{Outcome, TouchupStatus};
 use super::values::{TOUCHUP_NUL_TERMINATED, TouchupBounds, TouchupPoint};
+use crate::geometry::Verbs;
 use crate::{FillRule, Path, Point, Verb};
 
 /// An outline that never changes. Scenes refer to it without copying it. It needs no renderer.
@@ -104,14 +105,17 @@ pub(super) unsafe fn from_data(data: *const TouchupPathData) -> Outcome<Path> {
     if data.verb_count == 0 {
         return Ok(Path::polyline(points, closed)?);
     }
-    let mut verbs = pointers::reserve(data.verb_count + usize::from(closed), "data.verbs")?;
-    for byte in verb_bytes.iter() {
-        verbs.push(TouchupVerb::decode(byte.into(), "one of data.verbs")?);
+    let mut verbs = Verbs::new();
+    if data.verb_count >= verbs.inline_size() {
+        verbs = pointers::reserve(data.verb_count + usize::from(closed), "data.verbs")?.into();
     }
+    TouchupVerb::decode(verb_bytes.iter().max().unwrap_or(0).into(), "one of data.verbs")?;
+    let known = TouchupVerb::VALUES;
+    verbs.extend(verb_bytes.iter().map(|byte| known[usize::from(byte).min(known.len() - 1)].1));
     if closed && verbs.last() != Some(&Verb::Close) {
         verbs.push(Verb::Close);
     }
-    Ok(Path::new(verbs, points)?)
+    Ok(Path::from_parts(verbs, points)?)
 }
 
 /// The argument `svg_path`.

@@ -6,6 +6,7 @@
 use std::ffi::{CStr, c_char};
 use std::marker::PhantomData;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::{ptr, slice};
 
 use super::status::{Outcome, refuse};
@@ -263,6 +264,11 @@ pub(super) fn collect<T>(values: impl ExactSizeIterator<Item = T>, argument: &st
     let mut vector = reserve(values.len(), argument)?;
     vector.extend(values);
     Ok(vector)
+}
+
+/// As [`collect`]. A short list is written straight into place; a long one first shows that there is room.
+pub(super) fn share<T>(values: impl ExactSizeIterator<Item = T>, argument: &str) -> Outcome<Arc<[T]>> {
+    Ok(if values.len() <= 4096 { values.collect() } else { collect(values, argument)?.into() })
 }
 
 unsafe fn borrow<'a, T>(first: *const T, count: usize, limit: usize, argument: &str) -> Outcome<&'a [T]> {

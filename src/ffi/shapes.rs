@@ -11,6 +11,7 @@ use super::pointers::{Strided, collect, growable, read_options};
 use super::scene::TouchupScene;
 use super::status::{Outcome, TouchupStatus};
 use super::values::{TouchupBounds, TouchupColor, TouchupPoint, TouchupTransform};
+use crate::geometry::Style;
 use crate::{Affine, Cap, Dash, FillRule, Join, Path, Stroke};
 
 /// Start from TOUCHUP_FILL_OPTIONS_INIT.
@@ -139,7 +140,7 @@ unsafe fn fill(
 ) -> Outcome {
     // SAFETY: the caller keeps the pointer contract.
     let (rule, brush, transform) = unsafe { fill_style(options) }?;
-    scene.record(|scene| scene.fill(&path, brush.with(color)?, rule, transform))
+    scene.record(|scene| scene.shape(path, Style::Fill(rule), brush.with(color)?, transform))
 }
 
 unsafe fn stroke(
@@ -151,7 +152,7 @@ unsafe fn stroke(
 ) -> Outcome {
     // SAFETY: the caller keeps the pointer contract.
     let (style, brush, transform) = unsafe { stroke_style(width, options) }?;
-    scene.record(|scene| scene.stroke(&path, brush.with(color)?, &style, transform))
+    scene.record(|scene| scene.shape(path, Style::Stroke(style), brush.with(color)?, transform))
 }
 
 /// Fills a path given as arrays.

@@ -7,11 +7,11 @@ use super::font::TouchupFont;
 use super::guard::guard;
 use super::handles::Handle;
 use super::paint::{Brush, TouchupPaint};
-use super::pointers::{self, Out, Strided, collect, growable, read_growable, read_options};
+use super::pointers::{self, Out, Strided, growable, read_growable, read_options, share};
 use super::scene::TouchupScene;
 use super::status::{Outcome, TouchupStatus};
 use super::values::{TouchupColor, TouchupPoint, TouchupTransform};
-use crate::Glyph;
+use crate::scene::{Glyph, GlyphRun};
 
 /// Start from TOUCHUP_TEXT_OPTIONS_INIT.
 #[repr(C)]
@@ -124,7 +124,8 @@ pub unsafe extern "C" fn touchup_scene_draw_glyphs(
             )
         };
         let placed = ids.iter().zip(positions.iter()).map(|(id, TouchupPoint { x, y })| Glyph { id, x, y });
-        let (glyphs, brush) = (collect(placed, "glyphs")?, options.brush()?);
-        scene.record(|scene| scene.glyphs(&font, size, glyphs, brush.with(color)?, options.transform.into()))
+        let (glyphs, transform) = (share(placed, "glyphs")?, options.transform.into());
+        let paint = options.brush()?.with(color)?;
+        scene.record(|scene| scene.glyph_run(GlyphRun { font, size, glyphs, paint, transform }))
     })
 }

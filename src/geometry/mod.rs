@@ -26,6 +26,7 @@ pub(crate) use clamp::Clamped;
 pub use dash::Dash;
 pub(crate) use flatten::{Flattener, PolygonSink};
 pub use output_transform::OutputTransform;
+pub(crate) use path::Verbs;
 pub use path::{Path, Verb};
 pub(crate) use placement::{Placement, is_axis_aligned, largest_scale_squared, round};
 pub(crate) use probe::Probe;

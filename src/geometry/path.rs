@@ -41,11 +41,13 @@ impl Verb {
 #[derive(Clone, Debug)]
 pub struct Path(Arc<Data>);
 
+/// Most paths' fit in place, which spares a frame that replaces them a cold allocation to read and free.
+pub(crate) type Verbs = SmallVec<[Verb; 40]>;
+
 #[derive(Debug, PartialEq)]
 struct Data {
     bounds: Bounds,
-    /// Most paths' fit in place, which spares a frame that replaces them a cold allocation to read and free.
-    verbs: SmallVec<[Verb; 40]>,
+    verbs: Verbs,
     points: Vec<Point>,
 }
 
@@ -69,15 +71,21 @@ pub(crate) enum Segment {
 impl Path {
     /// A path from its verbs, and their points in order.
     pub fn new(verbs: Vec<Verb>, points: Vec<Point>) -> Result<Self> {
+        let mut verbs = SmallVec::from_vec(verbs);
+        verbs.shrink_to_fit();
+        Self::from_parts(verbs, points)
+    }
+
+    pub(crate) fn from_parts(verbs: Verbs, points: Vec<Point>) -> Result<Self> {
         let (wanted, given) = (verbs.iter().map(|verb| verb.point_count()).sum::<usize>(), points.len());
         ensure!(wanted == given, InvalidArgument, "the verbs take {wanted} points, but {given} were given");
         let starts_with_move = verbs.first().is_none_or(|verb| *verb == Verb::Move);
         ensure!(starts_with_move, InvalidArgument, "verbs[0] is {:?}; a path starts with a move", verbs[0]);
-        if let Some(index) = points.iter().position(|at| !all_within(&[at.x, at.y], MAX_COORDINATE)) {
-            check_point(points[index], format_args!("points[{index}]"))?;
+        if !points.iter().fold(true, |within, at| within & all_within(&[at.x, at.y], MAX_COORDINATE)) {
+            (0..)
+                .zip(&points)
+                .try_for_each(|(index, &at)| check_point(at, format_args!("points[{index}]")))?;
         }
-        let mut verbs = SmallVec::from_vec(verbs);
-        verbs.shrink_to_fit();
         let mut data = Data { bounds: Bounds::EMPTY, verbs, points };
         data.bounds = data.measure(|point| point);
         Ok(Self(Arc::new(data)))
@@ -217,6 +225,12 @@ impl Data {
     }
 
     fn measure(&self, map: impl Fn(Point) -> Point) -> Bounds {
+        let are_lines = |verbs: &[Verb]| verbs.iter().fold(true, |all, &verb| all & (verb == Verb::Line));
+        if let [Verb::Move, middle @ .., Verb::Line | Verb::Close] = &self.verbs[..]
+            && are_lines(middle)
+        {
+            return Bounds::of_points(self.points.iter().map(|&point| map(point)));
+        }
         let mut bounds = Bounds::EMPTY;
         self.for_each_segment(map, |segment| match segment {
             Segment::Line(from, to) => bounds = bounds.including(from).including(to),

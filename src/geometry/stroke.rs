@@ -232,7 +232,7 @@ impl<'a> Pen<'a> {
     }
 
     /// Adds the points between two pieces on one side, which the sign of `radius` picks.
-    #[inline]
+    #[inline(always)]
     fn join(&self, before: &Piece, after: &Piece, radius: f64, side: &mut Vec<Point>) {
         let at = after.from;
         let (from, to) = (normal(before.end), normal(after.start));
@@ -252,8 +252,8 @@ impl<'a> Pen<'a> {
             Join::Round => is_slight && are_lines,
             Join::Bevel => false,
         };
-        let overlap = self.radius * sine.abs() / (1.0 + cosine).min(1.0);
-        let is_cut = cosine > -0.999 && overlap <= before.slack.min(after.slack);
+        let (overlap, bend) = (self.radius * sine.abs(), if cosine < 0.0 { 1.0 + cosine } else { 1.0 });
+        let is_cut = (cosine > -0.999) & (overlap <= before.slack * bend) & (overlap <= after.slack * bend);
         let is_straight = cosine > 0.0 && sine * sine < 1e-3 * (1.0 - self.flat).powi(2);
         if is_straight || if is_outer { is_mitered && are_lines } else { is_cut } {
             return side.push(miter());
@@ -290,10 +290,14 @@ impl<'a> Pen<'a> {
     }
 
     /// Adds the points strictly inside an arc of at most half a turn, in the direction of `turn`'s sign.
+    #[inline]
     fn arc(&self, center: Point, from: Vec2, to: Vec2, radius: f64, turn: f64, side: &mut Vec<Point>) {
-        if 0.5 * (1.0 + from.dot(to)) >= self.flat * self.flat {
-            return;
+        if 0.5 * (1.0 + from.dot(to)) < self.flat * self.flat {
+            self.halve_arc(center, from, to, radius, turn, side);
         }
+    }
+
+    fn halve_arc(&self, center: Point, from: Vec2, to: Vec2, radius: f64, turn: f64, side: &mut Vec<Point>) {
         let Some((middle, _)) = unit(normal(to - from) * turn) else { return };
         self.arc(center, from, middle, radius, turn, side);
         side.push(center + middle * radius);

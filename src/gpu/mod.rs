@@ -1,4 +1,4 @@
-//! The GPU back end. A frame is one upload, one pass of two or three dispatches, and one submit.
+//! The GPU back end. A frame is one upload, one pass of up to three dispatches, and one submit.
 
 mod adapter;
 mod background;
@@ -16,6 +16,7 @@ mod plan;
 mod queue;
 mod readback;
 mod residency;
+mod scroll;
 mod shaders;
 mod software;
 mod timestamps;
@@ -45,7 +46,7 @@ use crate::filter::{Operation, operation};
 use crate::geometry::Rect;
 use crate::pixels::Rows;
 use crate::prepare::{GROUP, Pass, Slot};
-use crate::report::{Phase, Report};
+use crate::report::{Profile, Report};
 use crate::routes::planner::{self, Load};
 use crate::routes::{Route, RouteModes, Routes};
 use crate::stage::Stage;
@@ -69,6 +70,8 @@ pub(crate) struct Options {
 pub(crate) struct Surface {
     texture: ledger::Texture,
     bindings: wgpu::BindGroup,
+    /// To read it, once it has been scrolled.
+    as_source: Option<wgpu::BindGroup>,
 }
 
 impl Surface {
@@ -85,6 +88,7 @@ pub(crate) struct Painter {
     memory: Memory,
     plan: Plan,
     spare_queries: Spares,
+    spares: Vec<scroll::Spare>,
     texel_bytes_used: u64,
     /// Those of the profiled submissions that nobody has taken yet.
     pub samples: Vec<Sample>,
@@ -104,6 +108,7 @@ impl Painter {
             memory,
             plan,
             spare_queries,
+            spares: Vec::new(),
             texel_bytes_used: 0,
             samples,
             fault,
@@ -122,12 +127,16 @@ impl Painter {
     }
 
     pub fn create_surface(&mut self, size: Rect) -> Result<Surface> {
+        if self.device.ledger.free() < 2 * ledger::texture_bytes(size) {
+            self.release_spares();
+        }
         let texture = self.memory.create_texture(&self.device, size)?;
         let bindings = self.pipelines.bind_output(&self.device, &texture);
-        self.device.check().map(|()| Surface { texture, bindings })
+        self.device.check().map(|()| Surface { texture, bindings, as_source: None })
     }
 
     pub fn destroy_surface(&mut self, surface: Surface) {
+        self.release_spares();
         self.memory.retire(&self.device, surface);
     }
 
@@ -147,6 +156,7 @@ impl Painter {
 
     /// Frees every buffer. Frames make again what they need.
     pub fn trim(&mut self) {
+        self.release_spares();
         self.memory.release_all(&self.device);
         (self.plan, self.spare_queries) = Default::default();
     }
@@ -174,14 +184,17 @@ impl Painter {
         if self.device.is_software && software::may_loop_too_long(pass) {
             return Ok(Err(Shortage::Turns));
         }
-        report.lap(Phase::Submit);
-        self.plan.set_damage(pass);
-        report.lap(Phase::DamageSetup);
+        self.plan.count_tiles(pass);
         let is_rich = pass.list.is_rich() || pass.intermediate.is_some();
         let load =
             Load { tiles: self.plan.tile_count(), is_rich, clip_operations: self.plan.find_clips(pass) };
         let routes = planner::for_load(modes, pass.routes, &load);
-        self.plan.lay_out(pass, routes, self.memory.scratch_share(&self.device));
+        self.plan.lay_out(
+            pass,
+            routes,
+            self.memory.scratch_share(&self.device),
+            report.profile != Profile::Stages,
+        );
         // One quad more holds the submission's id, which comes back with its timestamps.
         let reserved =
             self.memory.reserve(&self.device, pass, self.plan.quads(pass) + 1, self.plan.scratch_bytes());
@@ -243,7 +256,7 @@ impl Painter {
         if let Some(clips) = &clips {
             commands.dispatch(Some(Stage::Clips), clips, &params, 1);
         }
-        if params.entry_count > 0 {
+        if params.entry_count > 0 && params.entry_words > 0 {
             let stage = (fault != Some(Fault::UnnamedStage)).then_some(Stage::Coarse);
             let workgroups = params.entry_count.div_ceil(COARSE_THREADS / GROUP as u32);
             commands.dispatch(stage, &coarse, &params, workgroups);

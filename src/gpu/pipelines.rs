@@ -43,6 +43,7 @@ pub(super) struct Pipelines {
     awaits_first_frame: bool,
     buffers: BindGroupLayout,
     output: BindGroupLayout,
+    source: BindGroupLayout,
     library: Arc<Library>,
     /// Those that frames have used, at hand without a lock.
     used: Vec<(Variant, ComputePipeline)>,
@@ -53,6 +54,7 @@ pub(super) struct Pipelines {
 struct Library {
     device: Arc<Device>,
     layout: wgpu::PipelineLayout,
+    scroll_layout: wgpu::PipelineLayout,
     /// Each is locked while it is built.
     slots: [Mutex<Option<ComputePipeline>>; Variant::ALL.len()],
 }
@@ -64,14 +66,16 @@ pub(super) enum Variant {
     Coarse,
     Fine { has_eight_pixels: bool, is_rich: bool },
     Filter,
+    Scroll,
 }
 
 impl Variant {
     /// The most often needed come first.
-    const ALL: [Self; 7] = [
+    const ALL: [Self; 8] = [
         Self::Coarse,
         Self::Fine { has_eight_pixels: false, is_rich: false },
         Self::Fine { has_eight_pixels: false, is_rich: true },
+        Self::Scroll,
         Self::Filter,
         Self::Fine { has_eight_pixels: true, is_rich: false },
         Self::Fine { has_eight_pixels: true, is_rich: true },
@@ -89,6 +93,7 @@ impl Variant {
                 shaders::fine(1 + i32::from(has_eight_pixels), is_rich)
             }
             Self::Filter => shaders::filter(),
+            Self::Scroll => shaders::scroll(),
         }
     }
 }
@@ -104,8 +109,8 @@ impl Library {
 
     fn get(&self, variant: Variant) -> Result<ComputePipeline> {
         let mut slot = self.slot(variant).lock();
-        let build =
-            || pipeline(&self.device, &self.layout, &format!("touchup {variant:?}"), variant.source());
+        let layout = if variant == Variant::Scroll { &self.scroll_layout } else { &self.layout };
+        let build = || pipeline(&self.device, layout, &format!("touchup {variant:?}"), variant.source());
         let pipeline = slot.clone().map_or_else(build, Ok)?;
         Ok(slot.insert(pipeline).clone())
     }
@@ -152,12 +157,26 @@ impl Pipelines {
         };
         let buffers = group_layout(device, &[storage(true), storage(true), storage(false), storage(false)]);
         let output = group_layout(device, &[pixels]);
-        let layout = device.raw.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            label: None,
-            bind_group_layouts: &[Some(&buffers), Some(&output)],
-            immediate_size: size_of::<Params>() as u32,
+        let sampled = BindingType::Texture {
+            sample_type: wgpu::TextureSampleType::Float { filterable: false },
+            view_dimension: wgpu::TextureViewDimension::D2,
+            multisampled: false,
+        };
+        let source = group_layout(device, &[sampled]);
+        let inputs = [(&buffers, size_of::<Params>()), (&source, size_of::<[i32; 2]>())];
+        let [layout, scroll_layout] = inputs.map(|(input, immediates)| {
+            device.raw.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+                label: None,
+                bind_group_layouts: &[Some(input), Some(&output)],
+                immediate_size: immediates as u32,
+            })
         });
-        let library = Arc::new(Library { device: Arc::clone(device), layout, slots: Default::default() });
+        let library = Arc::new(Library {
+            device: Arc::clone(device),
+            layout,
+            scroll_layout,
+            slots: Default::default(),
+        });
         let count = if build == PipelineBuild::Ahead { Variant::ALL.len() } else { Variant::ESSENTIAL };
         library.build(&Variant::ALL[..count], threads)?;
         // A software driver compiles at the first dispatch anyway, and paints on the cores that this would take.
@@ -171,6 +190,7 @@ impl Pipelines {
             awaits_first_frame,
             buffers,
             output,
+            source,
             library,
             used: Vec::new(),
             stalls: 0,
@@ -212,6 +232,11 @@ impl Pipelines {
 
     pub fn bind_buffers(&self, device: &Device, [heap, scratch, texels]: [&wgpu::Buffer; 3]) -> BindGroup {
         bind(device, &self.buffers, [heap, heap, scratch, texels].map(wgpu::Buffer::as_entire_binding))
+    }
+
+    pub fn bind_source(&self, device: &Device, texture: &wgpu::Texture) -> BindGroup {
+        let view = texture.create_view(&wgpu::TextureViewDescriptor::default());
+        bind(device, &self.source, [wgpu::BindingResource::TextureView(&view)])
     }
 
     pub fn bind_output(&self, device: &Device, texture: &wgpu::Texture) -> BindGroup {

@@ -7,11 +7,11 @@ use bytemuck::{Pod, Zeroable};
 use super::residency::Residency;
 use super::shaders::STACK_LEVELS;
 use super::uploads::{Writer, quads_of};
-use crate::damage::{BIN, Mask, TILE, Tile, Tiles};
+use crate::damage::{BIN, Mask, TILE, Tile};
 use crate::filter::{Operation, View};
 use crate::geometry::Rect;
 use crate::prepare::{GROUP, Group, Pass, Record, flag};
-use crate::routes::planner::MAX_MATCHED_CLIPS;
+use crate::routes::planner::{MAX_MATCHED_CLIPS, fuses_coarse};
 use crate::routes::{Route, Routes};
 
 const WORD: u64 = size_of::<u32>() as u64;
@@ -76,9 +76,6 @@ pub(super) struct Plan {
     bins: Vec<[u32; 2]>,
     entries: Vec<Entry>,
     entry_count: u64,
-    tiles: Tiles,
-    /// False if the damage is one rectangle.
-    has_tile_list: bool,
     tile_count: u32,
     /// The starts and ends of clips, in order: a group's index, and a record's in that group.
     clips: Vec<[u32; 2]>,
@@ -86,15 +83,9 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    /// Finds the damaged tiles and their masks.
-    pub fn set_damage(&mut self, pass: &Pass) {
-        self.has_tile_list = pass.damage.rects().len() > 1;
-        self.tile_count = if self.has_tile_list {
-            self.tiles.set(pass.damage, pass.target);
-            self.tiles.list().len() as u32
-        } else {
-            pass.damage.bounds().cells(TILE).area() as u32
-        };
+    pub fn count_tiles(&mut self, pass: &Pass) {
+        let in_one_rect = || pass.damage.bounds().cells(TILE).area() as u32;
+        self.tile_count = pass.tiles.map_or_else(in_one_rect, |tiles| tiles.list().len() as u32);
     }
 
     /// Lists the clip operations that the damage meets, and returns their number. It stops at too many.
@@ -115,10 +106,12 @@ impl Plan {
     }
 
     /// Counts each bin's entries, which fixes the size of everything that the stages write.
-    pub fn lay_out(&mut self, pass: &Pass, routes: Routes, scratch_share: u64) {
+    pub fn lay_out(&mut self, pass: &Pass, routes: Routes, scratch_share: u64, may_fuse: bool) {
         self.bins.clear();
         self.bins.resize(pass.bins.bounds().cells(BIN).area() as usize, [0; 2]);
         for_each_entry(pass, |_, bin, _| self.bins[bin][1] += 1);
+        let most_entries = self.bins.iter().map(|range| range[1]).max().unwrap_or(0);
+        let is_fused = may_fuse && fuses_coarse(routes, self.tile_count, most_entries);
         self.entry_count = 0;
         for range in &mut self.bins {
             let start = self.entry_count as u32;
@@ -133,7 +126,7 @@ impl Plan {
         } else {
             1 + u32::from(routes.has(Route::OpaquePrune))
         };
-        let entry_words = sets * GROUP as u32;
+        let entry_words = if is_fused { 0 } else { sets * GROUP as u32 };
         let clip_interiors = self.entry_count * u64::from(entry_words);
         let spill = clip_interiors + 2 * self.clips.len() as u64;
         let spill_levels = pass.list.depth().saturating_sub(STACK_LEVELS);
@@ -165,15 +158,11 @@ impl Plan {
 
     /// The aligned groups of four pixels that hold damage.
     pub fn active_quads(&self, pass: &Pass) -> u64 {
-        if self.has_tile_list {
-            return self.tiles.active_quads();
+        if let Some(tiles) = pass.tiles {
+            return tiles.active_quads();
         }
         let rect = pass.damage.bounds();
         u64::from(rect.cells(4).width()) * u64::from(rect.height())
-    }
-
-    fn tile_list(&self) -> (&[Tile], &[Mask]) {
-        if self.has_tile_list { (self.tiles.list(), self.tiles.masks()) } else { (&[], &[]) }
     }
 
     /// The room that [`Self::write`] takes.
@@ -182,7 +171,7 @@ impl Plan {
             quads_of::<Operation>(program.operations.len()) + quads_of::<u32>(program.words.len())
         });
         let rasters = (pass.list.tables().len() * GROUP) as u64 + program;
-        let (tiles, masks) = self.tile_list();
+        let (tiles, masks) = tile_list(pass);
         let pairs = [self.bins.len(), self.clips.len()].map(quads_of::<[u32; 2]>);
         let damage = quads_of::<Tile>(tiles.len()) + quads_of::<Mask>(masks.len());
         pairs[0] + pairs[1] + damage + rasters + quads_of::<Entry>(self.entry_count as usize)
@@ -214,7 +203,7 @@ impl Plan {
             pass.intermediate.map_or((0, 0, 0), |(address, program)| {
                 (address + 1, writer.write(&program.operations), writer.write(&program.words))
             });
-        let (tiles, masks) = self.tile_list();
+        let (tiles, masks) = tile_list(pass);
         Params {
             tables,
             intermediate,
@@ -225,7 +214,7 @@ impl Plan {
             entries: writer.write(&self.entries),
             entry_count: self.entry_count as u32,
             bins: writer.write(&self.bins),
-            tiles: if self.has_tile_list { writer.write(tiles) } else { 0 },
+            tiles: if pass.tiles.is_some() { writer.write(tiles) } else { 0 },
             masks: writer.write(masks),
             background: pass.background,
             entry_words: self.scratch.entry_words,
@@ -237,6 +226,10 @@ impl Plan {
             ..Params::default()
         }
     }
+}
+
+fn tile_list<'a>(pass: &Pass<'a>) -> (&'a [Tile], &'a [Mask]) {
+    pass.tiles.map_or((&[], &[]), |tiles| (tiles.list(), tiles.masks()))
 }
 
 /// What one tile's deep layers take.

@@ -11,7 +11,7 @@ use crate::outline::{FRACTION_BITS, PIXEL};
 use crate::prepare::shading::{kind, option};
 use crate::prepare::{GROUP, Record, flag, mode};
 use crate::routes::Route;
-use crate::routes::planner::MAX_MATCHED_CLIPS;
+use crate::routes::planner::{MAX_FUSED_ENTRIES, MAX_MATCHED_CLIPS};
 
 pub(super) const COARSE_THREADS: u32 = 64;
 pub(super) const FILTER_THREADS: u32 = 64;
@@ -19,17 +19,25 @@ pub(super) const FILTER_THREADS: u32 = 64;
 /// Workgroups in a row of a dispatch.
 pub(super) const DISPATCH_ROW: u32 = 1 << 15;
 
+/// The side of the square of pixels that one workgroup scrolls.
+pub(super) const SCROLL_SIDE: u32 = 32;
+
 /// Layers that fine keeps in private memory. Deeper ones go to the scratch buffer.
 pub(super) const STACK_LEVELS: u32 = 4;
 
 const SHARED: &str = include_str!("../../shaders/shared.wgsl");
+const SPANS: &str = include_str!("../../shaders/spans.wgsl");
 
 pub(super) fn clips() -> String {
     compose(&[], &[SHARED, include_str!("../../shaders/clips.wgsl")])
 }
 
 pub(super) fn coarse() -> String {
-    compose(&[], &[SHARED, include_str!("../../shaders/coarse.wgsl")])
+    compose(&[], &[SHARED, SPANS, include_str!("../../shaders/coarse.wgsl")])
+}
+
+pub(super) fn scroll() -> String {
+    compose(&[], &[include_str!("../../shaders/scroll.wgsl")])
 }
 
 /// What painting and filtering both need.
@@ -44,6 +52,7 @@ const PIXELS: [&str; 4] = [
 pub(super) fn fine(quads: i32, is_rich: bool) -> String {
     let threads = TILE * TILE / (4 * quads);
     let parts = [
+        SPANS,
         include_str!("../../shaders/blend.wgsl"),
         include_str!("../../shaders/coverage.wgsl"),
         include_str!("../../shaders/paint.wgsl"),
@@ -51,7 +60,7 @@ pub(super) fn fine(quads: i32, is_rich: bool) -> String {
     ];
     let variant =
         format!("const QUADS = {quads}i;\nconst THREADS = {threads}u;\nconst IS_RICH = {is_rich};\n");
-    compose(&[variant], &[PIXELS, parts].concat())
+    compose(&[variant], &[&PIXELS[..], &parts].concat())
 }
 
 pub(super) fn filter() -> String {
@@ -111,6 +120,8 @@ fn compose(variant: &[String], parts: &[&str]) -> String {
         ("WEIGHT_BITS", WEIGHT_BITS),
         ("FILTER_THREADS", FILTER_THREADS),
         ("HAS_MASK", Tile::HAS_MASK),
+        ("MAX_FUSED_ENTRIES", MAX_FUSED_ENTRIES),
+        ("SCROLL_SIDE", SCROLL_SIDE),
         ("MAX_MATCHED_CLIPS", MAX_MATCHED_CLIPS as u32),
     ];
     let mut source = variant.concat();
@@ -144,9 +155,14 @@ mod tests {
 
     #[test]
     fn every_stage_is_valid_with_only_immediates() {
-        for source in
-            [super::clips(), super::coarse(), super::fine(1, false), super::fine(2, true), super::filter()]
-        {
+        for source in [
+            super::clips(),
+            super::coarse(),
+            super::fine(1, false),
+            super::fine(2, true),
+            super::filter(),
+            super::scroll(),
+        ] {
             let outcome =
                 Validator::new(ValidationFlags::all(), Capabilities::IMMEDIATES).validate(&parse(&source));
             outcome.unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source)));

@@ -170,20 +170,28 @@ impl Cache {
         (slot, corner(window))
     }
 
+    /// How many threads the jobs so far are worth.
+    pub fn threads_wanted(&self) -> usize {
+        self.jobs.len().min((self.work / WORK_PER_THREAD) as usize)
+    }
+
     pub fn has_jobs_limited_to_damage(&self) -> bool {
         self.jobs.iter().any(|job| job.damage_corner.is_some())
     }
 
-    /// Prepares every new entry, in one batch.
-    pub fn prepare(&mut self, damage: &Bins, workers: &Workers) -> Result<()> {
+    /// Prepares every new entry, in one batch. The caller's thread does its `own_work` before it joins in.
+    pub fn prepare(&mut self, damage: &Bins, workers: &Workers, own_work: impl FnOnce()) -> Result<()> {
+        let threads = self.threads_wanted();
         let (mut jobs, work) = (std::mem::take(&mut self.jobs), std::mem::take(&mut self.work));
         self.batch += 1;
         // Should a job panic, no entry is left claiming to be complete.
         jobs.iter().for_each(|job| self.entries[job.slot].is_reusable = false);
-        if !jobs.is_empty() {
-            let threads = jobs.len().min((work / WORK_PER_THREAD) as usize);
-            let lot = (WORK_PER_LOT * jobs.len() as u64).div_ceil(work.max(1)) as usize;
-            workers.for_each(threads, &mut self.scratches, jobs.chunks_mut(lot), |scratch, lot| {
+        let lots = (WORK_PER_LOT * jobs.len() as u64).div_ceil(work.max(1)).max(1) as usize;
+        let lots = jobs.chunks_mut(lots);
+        if lots.len() == 0 {
+            own_work();
+        } else {
+            workers.for_each_beside(own_work, threads, &mut self.scratches, lots, |scratch, lot| {
                 lot.iter_mut().for_each(|job| job.run(scratch, damage));
             });
         }

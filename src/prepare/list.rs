@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Cache, GROUP, Slot};
-use crate::damage::{Bins, Region};
+use crate::damage::{Bins, Region, Tiles};
 use crate::filter::{Program, View};
 use crate::geometry::Rect;
 use crate::routes::Routes;
@@ -17,6 +17,8 @@ pub(crate) struct Pass<'a> {
     /// Not empty.
     pub damage: &'a Region,
     pub bins: &'a Bins,
+    /// The damage's, if it is more than one rectangle and the GPU paints it.
+    pub tiles: Option<&'a Tiles>,
     pub target: Rect,
     /// Whether the frame is of the whole target, though this pass may be a part of it.
     pub is_full: bool,

@@ -16,7 +16,7 @@ use crate::pixels::{BYTES_PER_PIXEL, Rows};
 use crate::prepare::{Cache, DrawList};
 use crate::report::{Phase, Profile, Report};
 use crate::routes::RouteModes;
-use crate::scene::Recording;
+use crate::scene::{Recording, spent};
 use crate::timeline::Timeline;
 use crate::workers::Workers;
 use crate::{cpu, gpu};
@@ -99,7 +99,6 @@ pub(super) struct Engine {
     pub cache: Cache,
     pub list: DrawList,
     pub bins: Bins,
-    /// Only to count the tiles of profiled frames on the CPU.
     pub tiles: Tiles,
 }
 
@@ -164,6 +163,7 @@ impl Engine {
         (self.cache, self.list, self.bins, self.tiles, self.gpu_rasters, self.cpu_rasters) =
             Default::default();
         (self.cpu, self.upright) = (cpu::Painter::new(), Vec::new());
+        spent::free_all();
         if let Some(gpu) = &mut self.gpu {
             self.intermediate.take().into_iter().for_each(|surface| gpu.destroy_surface(surface));
             gpu.trim();
@@ -215,6 +215,7 @@ impl Engine {
     fn end_frame(&mut self, source: &Source) {
         let views = if let Source::Canvas(viewed) = source { viewed.view_count() as u64 } else { 1 };
         self.sweep_vulkan_images();
+        self.gpu.iter_mut().for_each(gpu::Painter::age_spares);
         self.gpu_rasters.end_frame(views);
         self.cpu_rasters.end_frame(views);
         if self.cpu_rasters.is_oversized() {
@@ -260,6 +261,7 @@ impl Engine {
             }
             Destination::Host(mut rows) => self.render_on_cpu(&mut job, &mut rows, report),
         };
+        self.workers.rest();
         self.end_frame(job.source);
         let samples = self.gpu.as_mut().map(|gpu| std::mem::take(&mut gpu.samples)).unwrap_or_default();
         painted.map(|id| Submitted { id, was_split: job.was_split, samples })

@@ -15,6 +15,7 @@ mod profiles;
 mod rasters;
 mod render;
 mod repaint;
+mod scrolling;
 mod target;
 mod trace;
 mod turned;

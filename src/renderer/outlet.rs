@@ -232,6 +232,11 @@ impl State {
         access.map_or(Ok(()), |access| access.check("vulkan", is_overlay))
     }
 
+    /// Whether it is blended over the host's pixels.
+    pub fn is_overlay(&self) -> bool {
+        matches!(self.outlet.as_deref(), Some(Outlet { kind: Kind::Overlay(_), .. }))
+    }
+
     /// Adds to `region` the backdrops that show the host's pixels, which may be new.
     pub fn select_backdrops_too(&mut self) {
         if let Some(Outlet { kind: Kind::Overlay(overlay), .. }) = self.outlet.as_deref() {

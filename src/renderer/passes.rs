@@ -2,7 +2,7 @@
 
 use super::engine::{Engine, HAS_GPU, HIGHLIGHT, Job, SUBMITTED, Source};
 use super::rasters::{Full, Rasters};
-use crate::damage::{BIN, Bins, Region};
+use crate::damage::{BIN, Bins, Region, Tiles};
 use crate::error::{Error, Result};
 use crate::filter::Program;
 use crate::geometry::{Placement, Rect};
@@ -14,6 +14,9 @@ use crate::routes::{Route, Routes, planner};
 
 /// The texel buffer starts with this many.
 const MIN_TEXELS: u64 = 1 << 18;
+
+/// While chunks are listed, threads are woken for those so far after each so many.
+const REQUESTS_PER_CALL: usize = 32;
 
 /// Where one back end paints.
 pub(super) enum Output<'a, 'b> {
@@ -63,6 +66,11 @@ impl Engine {
     ) -> Result<Result<(), Shortage>> {
         let attempt = &mut Attempt { output, report, is_split: !std::ptr::eq(damage, job.damage) };
         let outcome = self.paint_with_room(job, damage, ends_frame, attempt)?;
+        if matches!(outcome, Err(Shortage::Budget { .. }))
+            && self.gpu.as_mut().is_some_and(gpu::Painter::release_spares)
+        {
+            return self.paint(job, damage, output, ends_frame, report);
+        }
         let may_split = outcome.is_err_and(|shortage| shortage != Shortage::Turns);
         let Some([first, second]) = may_split.then(|| halves(damage)).flatten() else { return Ok(outcome) };
         job.was_split = true;
@@ -123,7 +131,15 @@ impl Engine {
         let is_full = job.damage.rects() == [job.size];
         let planned = self.set_bins(damage, job.size, is_full, attempt.is_split);
         attempt.report.lap(Phase::DamageSetup);
-        let routes = self.list_draws(job, damage.bounds(), planned, attempt.is_split)?;
+        let has_tiles = damage.rects().len() > 1 && matches!(attempt.output, Output::Gpu(_));
+        let (size, is_split, report) = (job.size, attempt.is_split, &mut *attempt.report);
+        let routes = self.list_draws_beside(job, damage.bounds(), planned, is_split, |tiles| {
+            if has_tiles {
+                report.lap(Phase::Submit);
+                tiles.set(damage, size);
+                report.lap(Phase::DamageSetup);
+            }
+        })?;
         if let Some(underlay) = &mut job.underlay {
             underlay.note_draws(&self.list, &self.cache);
         }
@@ -140,6 +156,7 @@ impl Engine {
             background,
             damage,
             bins,
+            tiles: has_tiles.then_some(&self.tiles),
             target,
             is_full,
             ends_frame,
@@ -182,6 +199,7 @@ impl Engine {
             background,
             damage,
             bins,
+            tiles: None,
             target,
             is_full: true,
             ends_frame: false,
@@ -253,9 +271,26 @@ impl Engine {
         routes: Routes,
         is_split: bool,
     ) -> Result<Routes> {
+        self.list_draws_beside(job, bounds, routes, is_split, |_| ())
+    }
+
+    /// The same, and while other threads prepare, this one does its `own_work`.
+    fn list_draws_beside(
+        &mut self,
+        job: &mut Job,
+        bounds: Rect,
+        routes: Routes,
+        is_split: bool,
+        own_work: impl FnOnce(&mut Tiles),
+    ) -> Result<Routes> {
         let is_one_off = !matches!(job.source, Source::Canvas(_)) && routes.has(Route::TileBounds);
         self.list.clear();
+        let (mut asked, workers) = (0usize, &self.workers);
         let mut add = |request: &Request, part: Part| {
+            asked += 1;
+            if asked.is_multiple_of(REQUESTS_PER_CALL) {
+                workers.rouse(self.cache.threads_wanted());
+            }
             let reach = match () {
                 // In a split frame, a chunk may be too large for the heap on its own.
                 () if is_split && request.scissor.intersect(bounds) != request.scissor => {
@@ -289,7 +324,7 @@ impl Engine {
             .iter()
             .for_each(|tint| add(&whole(HIGHLIGHT, tint, Placement::IDENTITY), Part::Drawing));
         let is_limited_to_damage = self.cache.has_jobs_limited_to_damage();
-        let prepared = self.cache.prepare(&self.bins, &self.workers);
+        let prepared = self.cache.prepare(&self.bins, &self.workers, || own_work(&mut self.tiles));
         self.release_dropped();
         prepared?;
         self.list.find_groups(&self.cache, &self.bins);

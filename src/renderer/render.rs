@@ -80,6 +80,7 @@ impl Target {
             state.select_backdrops_too();
         }
         state.widen(&source, &tinted, Widening { full, age, max_rects });
+        let scroll = (!full && !options.highlight).then(|| state.plan_scroll(&source)).flatten();
         report.lap(Phase::DamageSetup);
 
         let mut lent = options.vulkan.and_then(|access| state.borrow_image(access, background));
@@ -97,7 +98,13 @@ impl Target {
                 was_split: false,
                 depth: 0,
             };
-            renderer.0.engine.lock().render(job, destination, &mut report)
+            let mut engine = renderer.0.engine.lock();
+            match (destination, scroll) {
+                (Destination::Offscreen(surface), Some(by)) => {
+                    engine.render_scrolled(job, surface, (by, &state.unscrolled), &mut report)
+                }
+                (destination, _) => engine.render(job, destination, &mut report),
+            }
         });
         match &painted {
             Some(Ok(submitted)) => state.written.record(submitted.id, damage.rects()),
@@ -110,6 +117,7 @@ impl Target {
                 state.shown = now_shown;
                 state.invalid.clear();
             }
+            _ if scroll.is_some() => state.shown = None,
             _ => state.invalidate(damage.rects().iter().copied()),
         }
         state.region = damage;

@@ -119,6 +119,8 @@ pub(super) struct State {
     /// What each submission wrote.
     pub written: History,
     pub region: Region,
+    /// What a frame that moves its pixels has left to paint.
+    pub unscrolled: Region,
     pub repaint: Repaint,
 }
 
@@ -127,9 +129,19 @@ impl State {
         check_size(options.width, options.height)?;
         let is_offscreen = options.kind != TargetKind::HostMemory;
         let surface = renderer.0.engine.lock().add_target(options.size(), is_offscreen)?;
-        let (shown, invalid, tinted, written, region, repaint) = Default::default();
-        let mut state =
-            Self { options, surface, outlet: None, shown, invalid, tinted, written, region, repaint };
+        let (shown, invalid, tinted, written, region, unscrolled, repaint) = Default::default();
+        let mut state = Self {
+            options,
+            surface,
+            outlet: None,
+            shown,
+            invalid,
+            tinted,
+            written,
+            region,
+            unscrolled,
+            repaint,
+        };
         if is_offscreen && options.kind != TargetKind::Offscreen {
             let outlet = Outlet::new(&mut renderer.0.engine.lock(), &options, swapchain);
             state.outlet = Some(Box::new(outlet.inspect_err(|_| state.release(renderer))?));

@@ -12,6 +12,9 @@ const MANY_TILES: u32 = 4096;
 /// With this many, fewer threads that each do more are faster.
 const MOST_TILES: u32 = 16_384;
 
+/// With no more entries than this in any bin, fine finds a tile's records sooner than a dispatch of coarse.
+pub(crate) const MAX_FUSED_ENTRIES: u32 = 16;
+
 /// What is known of a submission before its draws are listed.
 pub(crate) struct Damage {
     pub is_full: bool,
@@ -49,6 +52,11 @@ pub(crate) fn for_damage(modes: &RouteModes, damage: &Damage) -> Routes {
         .with(Route::ActiveBins, has_list)
         .with(Route::TileBounds, is_sparse && takes(modes, Route::TileBounds, true))
         .with(Route::QuadSkip, is_sparse && takes(modes, Route::QuadSkip, true))
+}
+
+/// Whether fine does coarse's work too, which saves a small frame a dispatch and a barrier.
+pub(crate) fn fuses_coarse(routes: Routes, tiles: u32, most_entries: u32) -> bool {
+    tiles < MANY_TILES && most_entries <= MAX_FUSED_ENTRIES && !routes.has(Route::ClipSingleGroup)
 }
 
 /// Adds the routes of the stages.

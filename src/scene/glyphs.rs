@@ -5,10 +5,11 @@ use std::sync::Arc;
 use kurbo::{Affine, Point};
 
 use super::shaping::lines;
-use super::{Draw, Font, GlyphRun, Layer, Paint, Scene};
+use super::{Command, Draw, Font, GlyphRun, Layer, Paint, Scene};
 use crate::color::Color;
 use crate::error::{Result, ensure};
-use crate::geometry::{check_length, check_numbers, check_point, check_transform};
+use crate::geometry::{Bounds, all_within, check_length, check_numbers, check_point, check_transform};
+use crate::limits::MAX_COORDINATE;
 
 /// A glyph of a font, placed by its origin on the baseline.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -33,9 +34,17 @@ impl Scene {
         paint: impl Into<Paint>,
         transform: Affine,
     ) -> Result<()> {
-        let run =
-            GlyphRun { font: font.clone(), size, glyphs: glyphs.into(), paint: paint.into(), transform };
-        if font.has_color() {
+        self.glyph_run(GlyphRun {
+            font: font.clone(),
+            size,
+            glyphs: glyphs.into(),
+            paint: paint.into(),
+            transform,
+        })
+    }
+
+    pub(crate) fn glyph_run(&mut self, run: GlyphRun) -> Result<()> {
+        if run.font.has_color() {
             self.all_or_nothing(|scene| scene.color_glyphs(run))
         } else {
             self.outlines(run)
@@ -67,8 +76,10 @@ impl Scene {
 
     /// Draws glyphs by their outlines, even those that have pictures.
     pub(super) fn outlines(&mut self, run: GlyphRun) -> Result<()> {
-        check(&run)?;
-        self.add(Draw::Glyphs(run))
+        let (bounds, draw) = (check(&run)?, Draw::Glyphs(run));
+        let extent = draw.extent();
+        self.check_room(extent)?;
+        self.add_measured(Command { bounds, draw, tag: self.tag }, extent)
     }
 
     fn color_glyphs(&mut self, run: GlyphRun) -> Result<()> {
@@ -107,15 +118,17 @@ impl Scene {
     }
 }
 
-fn check(GlyphRun { font, size, glyphs, paint, transform }: &GlyphRun) -> Result<()> {
-    check_length(*size, "size")?;
-    paint.check()?;
-    check_transform(*transform, "transform")?;
-    for (index, glyph) in glyphs.iter().enumerate() {
-        check_numbers(&[glyph.x, glyph.y], format_args!("the position of glyphs[{index}]"))?;
-        let (id, count) = (glyph.id, font.glyph_count());
+/// Returns its bounds.
+fn check(run: &GlyphRun) -> Result<Bounds> {
+    check_length(run.size, "size")?;
+    run.paint.check()?;
+    check_transform(run.transform, "transform")?;
+    let count = run.font.glyph_count();
+    let is_sound = |&Glyph { id, x, y }: &Glyph| (id < count) & all_within(&[x, y], MAX_COORDINATE);
+    if let Some(index) = run.glyphs.iter().position(|glyph| !is_sound(glyph)) {
+        let Glyph { id, x, y } = run.glyphs[index];
+        check_numbers(&[x, y], format_args!("the position of glyphs[{index}]"))?;
         ensure!(id < count, InvalidArgument, "glyphs[{index}] has id {id}, but the font has {count} glyphs");
-        font.glyph(id)?;
     }
-    Ok(())
+    run.bounds_under(Affine::IDENTITY)
 }

@@ -11,6 +11,7 @@ mod mesh;
 mod paint;
 mod recording;
 mod shaping;
+pub(crate) mod spent;
 
 use std::sync::Arc;
 
@@ -94,7 +95,7 @@ impl Scene {
         rule: FillRule,
         transform: Affine,
     ) -> Result<()> {
-        self.shape(path, Style::Fill(rule), paint.into(), transform)
+        self.shape(path.clone(), Style::Fill(rule), paint.into(), transform)
     }
 
     /// Strokes a path. The transform applies to the stroke's width too.
@@ -105,8 +106,7 @@ impl Scene {
         stroke: &Stroke,
         transform: Affine,
     ) -> Result<()> {
-        stroke.check(path)?;
-        self.shape(path, Style::Stroke(stroke.clone()), paint.into(), transform)
+        self.shape(path.clone(), Style::Stroke(stroke.clone()), paint.into(), transform)
     }
 
     /// Fills a path once for each instance, flattening it only once.
@@ -207,10 +207,13 @@ impl Scene {
         self.open.iter().rfold(Arc::clone(&self.current), |content, layer| layer.clone().close(content))
     }
 
-    fn shape(&mut self, path: &Path, style: Style, paint: Paint, transform: Affine) -> Result<()> {
+    pub(crate) fn shape(&mut self, path: Path, style: Style, paint: Paint, transform: Affine) -> Result<()> {
+        if let Style::Stroke(stroke) = &style {
+            stroke.check(&path)?;
+        }
         paint.check()?;
         check_transform(transform, "transform")?;
-        self.add(Draw::Shape { shape: Shape::new(path.clone(), style, transform), paint })
+        self.add(Draw::Shape { shape: Shape::new(path, style, transform), paint })
     }
 
     fn instances(&mut self, content: Arc<Recording>, instances: Vec<Instance>) -> Result<()> {
@@ -229,9 +232,15 @@ impl Scene {
     }
 
     fn add(&mut self, draw: Draw) -> Result<()> {
-        self.check_room(draw.extent())?;
-        let command = Command::new(draw, self.tag).checked()?;
-        Arc::make_mut(&mut self.current).push(command);
+        let extent = draw.extent();
+        self.check_room(extent)?;
+        self.add_measured(Command::new(draw, self.tag), extent)
+    }
+
+    #[inline]
+    fn add_measured(&mut self, command: Command, extent: Extent) -> Result<()> {
+        command.check()?;
+        Arc::make_mut(&mut self.current).push_measured(command, extent);
         Ok(())
     }
 }

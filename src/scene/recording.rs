@@ -15,6 +15,9 @@ use crate::outline::LiveSheets;
 
 const COMMANDS_PER_BLOCK: usize = 32;
 
+/// Many recordings hold one command. The others' first block skips to this size.
+const SECOND_CAPACITY: usize = 8;
+
 /// Commands from back to front.
 #[derive(Clone, Debug)]
 pub(crate) struct Recording {
@@ -126,7 +129,9 @@ impl Recording {
     /// A recording of one white shape.
     pub fn of_shape(shape: Shape) -> Result<Arc<Self>> {
         let mut recording = Self::default();
-        recording.push(Command::new(Draw::Shape { shape, paint: Color::WHITE.into() }, 0).checked()?);
+        let command = Command::new(Draw::Shape { shape, paint: Color::WHITE.into() }, 0);
+        command.check()?;
+        recording.push(command);
         Ok(Arc::new(recording))
     }
 
@@ -154,20 +159,31 @@ impl Recording {
 
     /// Appends a command, unless it covers nothing.
     pub fn push(&mut self, command: Command) {
+        let extent = command.draw.extent();
+        self.push_measured(command, extent);
+    }
+
+    /// The same, given its draw's extent.
+    #[inline]
+    pub fn push_measured(&mut self, command: Command, extent: Extent) {
         if command.bounds.is_empty() {
             return;
         }
         self.id = OnceLock::new();
         self.bounds = self.bounds.hull(command.bounds);
-        self.extent = self.extent.and(command.draw.extent());
+        self.extent = self.extent.and(extent);
         match self.blocks.last_mut().filter(|block| block.commands.len() < COMMANDS_PER_BLOCK) {
             Some(block) => {
                 let block = Arc::make_mut(block);
                 block.sheets.clear();
                 block.bounds = block.bounds.hull(command.bounds);
+                if block.commands.len() == 1 {
+                    block.commands.reserve(SECOND_CAPACITY - 1);
+                }
                 block.commands.push(command);
             }
             None => {
+                super::spent::free_one();
                 let bounds = command.bounds;
                 let mut commands =
                     Vec::with_capacity(if self.blocks.is_empty() { 1 } else { COMMANDS_PER_BLOCK });
@@ -198,13 +214,13 @@ impl Command {
         Self { bounds: draw.bounds_under(Affine::IDENTITY), draw, tag }
     }
 
-    pub fn checked(self) -> Result<Self> {
+    pub fn check(&self) -> Result<()> {
         ensure!(
             self.bounds.is_empty() || all_within(&self.bounds.edges(), MAX_COMPOSED),
             LimitExceeded,
             "the transform carries the drawing beyond the limit of {MAX_COMPOSED:e}"
         );
-        Ok(self)
+        Ok(())
     }
 
     pub fn draws_the_same(&self, other: &Self) -> bool {
@@ -286,12 +302,7 @@ impl Draw {
     pub fn bounds_under(&self, outer: Affine) -> Bounds {
         match self {
             Self::Shape { shape, .. } => shape.bounds_under(outer),
-            Self::Glyphs(run) => {
-                let placed = run.placed(outer).filter_map(|(id, transform)| {
-                    run.font.glyph(id).ok().map(|shape| shape.bounds_under(transform))
-                });
-                placed.fold(Bounds::EMPTY, Bounds::hull)
-            }
+            Self::Glyphs(run) => run.bounds_under(outer).expect("its glyphs were read when it was recorded"),
             Self::Instances { content, instances } => {
                 let has_area = |instance: &&Instance| instance.transform.determinant() != 0.0;
                 let placed = instances
@@ -308,6 +319,22 @@ impl Draw {
 }
 
 impl GlyphRun {
+    /// Fails if a glyph cannot be read.
+    pub fn bounds_under(&self, outer: Affine) -> Result<Bounds> {
+        let (positions, size, mut hull) = (outer * self.transform, self.size, Bounds::EMPTY);
+        if !is_axis_aligned(positions) || size == 0.0 {
+            for (id, transform) in self.placed(outer) {
+                hull = hull.hull(self.font.glyph(id)?.bounds_under(transform));
+            }
+            return Ok(hull);
+        }
+        for &Glyph { id, x, y } in &*self.glyphs {
+            let Bounds { x0, y0, x1, y1 } = self.font.glyph(id)?.bounds;
+            hull = hull.hull(Bounds::new(x + size * x0, y + size * y0, x + size * x1, y + size * y1));
+        }
+        Ok(hull.transformed(positions))
+    }
+
     /// From the font's shapes, at the run's origin, to the space of `outer`.
     pub fn em_transform(&self, outer: Affine) -> Affine {
         outer * self.transform * Affine::scale(self.size)

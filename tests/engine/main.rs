@@ -37,6 +37,7 @@ mod random_edits;
 mod random_submits;
 mod reports;
 mod routes;
+mod scrolling;
 #[cfg(feature = "svg")]
 mod svg;
 mod svg_paths;

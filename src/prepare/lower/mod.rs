@@ -171,8 +171,7 @@ impl<'a> Lowering<'a> {
                 })
             }
             Draw::Glyphs(run) => {
-                let is_all_shown =
-                    self.damage.is_none() && Bounds::from(self.window).contains(bounds.moved(-self.corner));
+                let is_all_shown = Bounds::from(self.window).contains(bounds.moved(-self.corner));
                 self.with_ink(&run.paint, run.transform, context, |this, ink| {
                     this.glyphs(run, ink, is_all_shown, context)
                 })
@@ -289,6 +288,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Adds an outline of a sheet, given the transform from its own level's scale to chunk pixels.
+    #[inline(always)]
     fn outline(
         &mut self,
         outline: &Outline,
@@ -326,6 +326,7 @@ impl<'a> Lowering<'a> {
         self.push_visible(record)
     }
 
+    #[inline]
     fn push_visible(&mut self, mut record: Record) -> Result<()> {
         if record.bounds().is_empty() {
             return Ok(());
@@ -337,6 +338,7 @@ impl<'a> Lowering<'a> {
         self.push(record)
     }
 
+    #[inline]
     fn push(&mut self, record: Record) -> Result<()> {
         try_reserve(&mut self.scratch.records, 1, "a chunk's draws")?;
         self.prepared.is_rich |= record.has(flag::RICH);

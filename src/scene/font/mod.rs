@@ -223,11 +223,13 @@ impl Font {
     }
 
     /// The shape of a glyph below [`Self::glyph_count`].
+    #[inline]
     pub(crate) fn glyph(&self, id: u32) -> Result<&Shape> {
         let shape = self.0.shapes.get_or_init(id, || self.read_glyph(id).map(Box::new));
         shape.as_deref().map_err(Clone::clone)
     }
 
+    #[cold]
     fn read_glyph(&self, id: u32) -> Result<Shape> {
         let path = self.0.outlines.path(&self.0.source, id)?;
         let shape = Shape::new(path, Style::Fill(FillRule::NonZero), Affine::IDENTITY);

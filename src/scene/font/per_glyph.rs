@@ -21,6 +21,7 @@ impl<T> PerGlyph<T> {
         self.count
     }
 
+    #[inline]
     pub fn get_or_init(&self, id: u32, make: impl FnOnce() -> T) -> &T {
         let page = self.pages[id as usize / PAGE].get_or_init(|| Box::new([const { OnceLock::new() }; PAGE]));
         page[id as usize % PAGE].get_or_init(make)

@@ -1,34 +1,11 @@
 //! The C layer adds no allocation to an edit or a render.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
 use std::ptr::null;
 
 use touchup::ffi::*;
 use touchup::*;
 
-thread_local! {
-    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
-}
-
-struct Counting;
-
-// SAFETY: the system's allocator does all the work.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        // SAFETY: the caller's promises are passed on.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        // SAFETY: the caller's promises are passed on.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
+use crate::allocator::count_allocations;
 
 const SQUARE: Bounds = Bounds { x0: 0.0, y0: 0.0, x1: 10.0, y1: 10.0 };
 
@@ -36,9 +13,7 @@ const SQUARE: Bounds = Bounds { x0: 0.0, y0: 0.0, x1: 10.0, y1: 10.0 };
 fn steady_allocations(mut frame: impl FnMut(Affine)) -> usize {
     let mut run = || (0..100).for_each(|index| frame(Affine::translate((f64::from(index % 2 * 20), 0.0))));
     run();
-    let before = ALLOCATIONS.get();
-    run();
-    ALLOCATIONS.get() - before
+    count_allocations(run)
 }
 
 fn through_rust() -> Result<usize> {

@@ -1,0 +1,171 @@
+//! Threads that join in a caller's work if they get there in time.
+//!
+//! Waking a thread can take longer than a whole frame. General pools make the caller wait for each thread
+//! that it asked for, and allocate for each job. Here it waits only for those that have begun.
+
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicPtr, AtomicUsize};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+use parking_lot::{Condvar, Mutex};
+
+/// Within a frame, a thread spins this long for more work or for another thread, before it sleeps.
+const SPIN: Duration = Duration::from_micros(400);
+
+type Task<'a> = &'a (dyn Fn() + Sync);
+
+pub(super) struct Crew {
+    shared: Arc<Shared>,
+    threads: Vec<JoinHandle<()>>,
+    /// Held by the one caller whose task is on offer.
+    turn: Mutex<()>,
+}
+
+#[derive(Default)]
+struct Shared {
+    /// Points to a [`Task`] while any seat is open or taken.
+    task: AtomicPtr<()>,
+    open_seats: AtomicUsize,
+    finished: AtomicUsize,
+    /// How many threads the frame wants awake.
+    wanted: AtomicUsize,
+    /// Counts signs of more work, each of which keeps the threads up for another [`SPIN`].
+    calls: AtomicUsize,
+    state: Mutex<State>,
+    woken: Condvar,
+    done: Condvar,
+}
+
+#[derive(Default)]
+struct State {
+    /// Those that are being woken count too.
+    awake: usize,
+    /// Wakes that no thread has answered yet.
+    alarms: usize,
+    panic: Option<Box<dyn Any + Send>>,
+    is_closing: bool,
+}
+
+impl Crew {
+    /// If the system refuses threads, there are fewer.
+    pub fn start(count: usize) -> Self {
+        let shared = Arc::<Shared>::default();
+        let spawn = |index| {
+            let (named, shared) =
+                (std::thread::Builder::new().name(format!("touchup-{index}")), shared.clone());
+            named
+                .spawn(move || shared.serve())
+                .inspect_err(|cause| log::warn!("a thread is missing: {cause}"))
+                .ok()
+        };
+        Self { threads: (0..count).map_while(spawn).collect(), shared, turn: Mutex::default() }
+    }
+
+    /// Runs `own`, while up to `helpers` threads each run `task`. `own` must leave nothing undone.
+    pub fn share(&self, helpers: usize, task: Task, own: impl FnOnce()) {
+        let Some(_turn) = self.turn.try_lock() else { return own() };
+        let shared = &*self.shared;
+        shared.finished.store(0, Relaxed);
+        shared.task.store((&raw const task).cast_mut().cast(), Relaxed);
+        shared.open_seats.store(helpers, Release);
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
+            self.rouse(helpers);
+            own();
+        }));
+        let taken = helpers - shared.open_seats.swap(0, AcqRel);
+        let (is_working, start) = (|| shared.finished.load(Acquire) < taken, Instant::now());
+        while is_working() && start.elapsed() < SPIN {
+            std::hint::spin_loop();
+        }
+        let mut state = super::lock_eagerly(&shared.state);
+        shared.done.wait_while(&mut state, |_| is_working());
+        if let Some(panic) = state.panic.take().or(outcome.err()) {
+            resume_unwind(panic);
+        }
+    }
+
+    pub fn rouse(&self, helpers: usize) {
+        self.shared.wanted.fetch_max(helpers.min(self.threads.len()), Relaxed);
+        self.shared.calls.fetch_add(1, Relaxed);
+        // Sending a wake takes time too, so the caller wakes one, which wakes the others.
+        self.shared.wake(1);
+    }
+
+    pub fn rest(&self) {
+        self.shared.wanted.store(0, Relaxed);
+    }
+}
+
+impl Shared {
+    /// Wakes up to this many of the threads that are wanted.
+    fn wake(&self, most: usize) {
+        let mut state = super::lock_eagerly(&self.state);
+        let count = self.wanted.load(Relaxed).saturating_sub(state.awake).min(most);
+        (state.awake, state.alarms) = (state.awake + count, state.alarms + count);
+        drop(state);
+        (0..count).for_each(|_| _ = self.woken.notify_one());
+    }
+
+    fn serve(&self) {
+        let mut state = self.state.lock();
+        loop {
+            self.woken.wait_while(&mut state, |state| state.alarms == 0 && !state.is_closing);
+            if state.alarms == 0 {
+                return;
+            }
+            state.alarms -= 1;
+            loop {
+                drop(state);
+                self.wake(3);
+                self.work_until_idle();
+                state = super::lock_eagerly(&self.state);
+                // A caller that found this thread awake has woken no other.
+                if self.open_seats.load(Relaxed) == 0 {
+                    break;
+                }
+            }
+            state.awake -= 1;
+        }
+    }
+
+    fn work_until_idle(&self) {
+        let (mut since, mut seen) = (Instant::now(), self.calls.load(Relaxed));
+        loop {
+            if self.open_seats.fetch_update(Acquire, Relaxed, |seats| seats.checked_sub(1)).is_ok() {
+                self.take_seat();
+                since = Instant::now();
+            } else if std::mem::replace(&mut seen, self.calls.load(Relaxed)) != seen {
+                since = Instant::now();
+            } else if self.wanted.load(Relaxed) == 0 || since.elapsed() > SPIN {
+                return;
+            }
+            std::hint::spin_loop();
+        }
+    }
+
+    fn take_seat(&self) {
+        // SAFETY: `share` stored the pointer before it opened the seat that this thread took, and it returns
+        // only once `finished` counts every seat taken. So the task outlives this call.
+        let task = unsafe { *self.task.load(Relaxed).cast::<Task>() };
+        let outcome = catch_unwind(AssertUnwindSafe(task));
+        let mut state = super::lock_eagerly(&self.state);
+        state.panic = state.panic.take().or(outcome.err());
+        self.finished.fetch_add(1, Release);
+        drop(state);
+        self.done.notify_one();
+    }
+}
+
+impl Drop for Crew {
+    fn drop(&mut self) {
+        self.rest();
+        self.shared.state.lock().is_closing = true;
+        self.shared.woken.notify_all();
+        // Joined, so that the host may unload the library.
+        self.threads.drain(..).for_each(|thread| drop(thread.join()));
+    }
+}

@@ -1,0 +1,139 @@
+//! A renderer's threads. They start when first needed, sleep between frames, and end with it.
+
+mod crew;
+
+use std::sync::OnceLock;
+
+use parking_lot::{Mutex, MutexGuard};
+
+use self::crew::Crew;
+
+pub(crate) struct Workers {
+    count: usize,
+    crew: OnceLock<Crew>,
+}
+
+impl Workers {
+    /// 0 means one for each core.
+    pub fn new(count: usize) -> Self {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        Self { count: if count == 0 { cores() } else { count }, crew: OnceLock::new() }
+    }
+
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    /// Works through the items on up to `threads` threads, the caller's among them. Each has a scratch.
+    pub fn for_each<S: Default + Send, I: Iterator + Send>(
+        &self,
+        threads: usize,
+        scratches: &mut Vec<S>,
+        items: I,
+        work: impl Fn(&mut S, I::Item) + Sync,
+    ) {
+        self.for_each_beside(|| (), threads, scratches, items, work);
+    }
+
+    /// The same, but the caller first runs `own_work`, while the others begin.
+    pub fn for_each_beside<S: Default + Send, I: Iterator + Send>(
+        &self,
+        own_work: impl FnOnce(),
+        threads: usize,
+        scratches: &mut Vec<S>,
+        items: I,
+        work: impl Fn(&mut S, I::Item) + Sync,
+    ) {
+        let threads = threads.clamp(1, self.count);
+        scratches.resize_with(scratches.len().max(threads), S::default);
+        let Some(crew) = self.crew_for(threads) else {
+            own_work();
+            return with_own(&mut scratches[0], |scratch| items.for_each(|item| work(scratch, item)));
+        };
+        let (items, scratches) = (Mutex::new(items.fuse()), Mutex::new(scratches.iter_mut()));
+        let take_part = || {
+            let next = || lock_eagerly(&items).next();
+            let Some(first) = next() else { return };
+            let kept = lock_eagerly(&scratches).next().expect("there is one for each thread");
+            let items = std::iter::once(first).chain(std::iter::from_fn(next));
+            with_own(kept, |scratch| items.for_each(|item| work(scratch, item)));
+        };
+        crew.share(threads - 1, &take_part, || {
+            own_work();
+            take_part();
+        });
+    }
+
+    /// Wakes threads for work that is about to come. They wait for it only briefly.
+    pub fn rouse(&self, threads: usize) {
+        let threads = threads.min(self.count);
+        self.crew_for(threads).inspect(|crew| crew.rouse(threads - 1));
+    }
+
+    /// Says that the frame has no more work for them.
+    pub fn rest(&self) {
+        self.crew.get().inspect(|crew| crew.rest());
+    }
+
+    fn crew_for(&self, threads: usize) -> Option<&Crew> {
+        (threads.min(self.count) > 1).then(|| self.crew.get_or_init(|| Crew::start(self.count - 1)))
+    }
+}
+
+/// These locks are held for nanoseconds, and a thread that yields for one is gone for microseconds.
+fn lock_eagerly<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    let attempt = |_| {
+        mutex.try_lock().or_else(|| {
+            std::hint::spin_loop();
+            None
+        })
+    };
+    (0..500).find_map(attempt).unwrap_or_else(|| mutex.lock())
+}
+
+/// Moves a scratch to the stack, where it shares no cache line, and where a panic discards it.
+fn with_own<S: Default>(kept: &mut S, work: impl FnOnce(&mut S)) {
+    let mut scratch = std::mem::take(kept);
+    work(&mut scratch);
+    *kept = scratch;
+}
+
+#[cfg(test)]
+mod tests {
+    use std::panic::{AssertUnwindSafe, catch_unwind};
+    use std::sync::Barrier;
+
+    use super::*;
+
+    #[test]
+    fn callers_on_several_threads_each_get_every_item_done_once() {
+        let workers = Workers::new(4);
+        std::thread::scope(|scope| {
+            for _ in 0..3 {
+                scope.spawn(|| {
+                    for count in 0..300u64 {
+                        let mut sums = Vec::<u64>::new();
+                        workers.for_each(4, &mut sums, 1..=count, |sum, item| *sum += item);
+                        assert_eq!(sums.iter().sum::<u64>(), count * (count + 1) / 2);
+                        (count % 3 == 0).then(|| workers.rest());
+                    }
+                });
+            }
+        });
+    }
+
+    #[test]
+    fn every_thread_wakes_and_a_panic_reaches_the_caller() {
+        let (workers, all_there) = (Workers::new(5), Barrier::new(5));
+        for failing in 0..5 {
+            let work = |(): &mut (), item| {
+                all_there.wait();
+                assert_ne!(item, failing);
+            };
+            assert!(
+                catch_unwind(AssertUnwindSafe(|| workers.for_each(5, &mut Vec::new(), 0..5, work))).is_err()
+            );
+            workers.rest();
+        }
+    }
+}

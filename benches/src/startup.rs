@@ -65,7 +65,8 @@ pub fn run(options: &Options, workload: &Workload) -> Result<Report> {
 pub fn draw_first_frame(renderer: Renderer, workload: &Workload) -> Result<()> {
     let stage = Stage::new(workload);
     if renderer == Renderer::Touchup {
-        return Touchup::new(&Engine::new(Setup::gpu())?, &stage, Api::Canvas).map(|_kept| println!());
+        return Touchup::new(&Engine::new(Setup::default_gpu())?, &stage, Api::Canvas)
+            .map(|_kept| println!());
     }
     let gpu = Gpu::open(&gpu::find_adapter().context("there is no GPU")?)?;
     Vello::new(&gpu, &stage, false).map(|_kept| println!())

@@ -3,8 +3,9 @@ import pytest
 from support import FONT_FILE
 
 import touchup
+from touchup._svg import Document
 
-header_use.start([value for value in vars(touchup).values() if isinstance(value, type)])
+header_use.start([Document, *(value for value in vars(touchup).values() if isinstance(value, type))])
 
 
 def pytest_collection_modifyitems(items):

@@ -25,7 +25,13 @@ use crate::workload::Frame;
 pub struct Setup(TouchupRendererOptions);
 
 impl Setup {
+    /// It builds a pipeline in the warm-up that first needs it, so that none is built beside timed frames.
     pub fn gpu() -> Self {
+        let pipeline_build = TouchupPipelineBuild::OnDemand as u32;
+        Self(TouchupRendererOptions { pipeline_build, ..Self::default_gpu().0 })
+    }
+
+    pub fn default_gpu() -> Self {
         Self(TouchupRendererOptions { backend: TouchupBackend::Gpu as u32, ..Default::default() })
     }
 

@@ -79,6 +79,10 @@ def test_a_picture_replaces_an_image_or_lies_over_it(host, borrowing, scene):
     access = touchup.VulkanAccess(image, UNDEFINED, GENERAL, [(timeline.value, 0)], [binary, (timeline.value, 5)])
     borrowing.submit(scene, borrowing.vulkan_target(SIDE, SIDE, BGRA_SRGB), background="blue", vulkan=access)
     assert (pixels == (255, 0, 0, 255)).all()
+    # Mesa may show a submission's fence before its timeline's value.
+    one = c_uint64(1)
+    reached = c_struct(1000207004, "IIPP", 0, 1, addressof(timeline), addressof(one))
+    assert VULKAN.vkWaitSemaphores(host.device, reached, c_uint64(60 * 10**9)) == 0
     VULKAN.vkGetSemaphoreCounterValue(host.device, timeline, byref(value := c_uint64()))
     assert value.value == 5
 

@@ -259,14 +259,18 @@ impl Painter {
         mirror: &Mirror,
         blends: bool,
     ) -> CommandBuffer {
-        let (kernel, view) = (&self.kernels().deliver, picture.texture.create_view(&Default::default()));
-        let resources = [mirror.buffer.as_entire_binding(), wgpu::BindingResource::TextureView(&view)];
-        let group = pipelines::bind(&self.device, &kernel.bindings, resources);
+        let (kernel, mut kept) = (&self.kernels().deliver, picture.to_mirror.lock());
+        kept.take_if(|(buffer, _)| buffer != mirror.buffer());
+        let (_, group) = kept.get_or_insert_with(|| {
+            let view = picture.texture.create_view(&Default::default());
+            let resources = [mirror.buffer.as_entire_binding(), wgpu::BindingResource::TextureView(&view)];
+            (mirror.buffer().clone(), pipelines::bind(&self.device, &kernel.bindings, resources))
+        });
         let mut params = mirror.params(transform);
         params.flags |= if blends { BLENDS } else { 0 };
         let hull = [rects.iter().copied().fold(Rect::EMPTY, Rect::hull)];
         let rects = if rects.len() > MAX_DISPATCHES { &hull } else { rects };
-        kernel.run(&self.device, &group, rects.iter().map(|&rect| Params { rect, ..params }))
+        kernel.run(&self.device, group, rects.iter().map(|&rect| Params { rect, ..params }))
     }
 
     /// `scratch` is the address of [`Fetch::scratch_texels`].

@@ -25,6 +25,8 @@ mod uploads;
 
 use std::sync::Arc;
 
+use parking_lot::Mutex;
+
 pub use self::adapter::AdapterChoice;
 use self::commands::Commands;
 pub(crate) use self::device::Device;
@@ -72,6 +74,8 @@ pub(crate) struct Surface {
     bindings: wgpu::BindGroup,
     /// To read it, once it has been scrolled.
     as_source: Option<wgpu::BindGroup>,
+    /// To deliver it to the mirror that it last went to.
+    to_mirror: Mutex<Option<(wgpu::Buffer, wgpu::BindGroup)>>,
 }
 
 impl Surface {
@@ -132,7 +136,12 @@ impl Painter {
         }
         let texture = self.memory.create_texture(&self.device, size)?;
         let bindings = self.pipelines.bind_output(&self.device, &texture);
-        self.device.check().map(|()| Surface { texture, bindings, as_source: None })
+        self.device.check().map(|()| Surface {
+            texture,
+            bindings,
+            as_source: None,
+            to_mirror: Mutex::default(),
+        })
     }
 
     pub fn destroy_surface(&mut self, surface: Surface) {

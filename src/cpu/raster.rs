@@ -103,7 +103,7 @@ impl<S: Simd> PieceSink<S> for Band<'_> {
         let shift = (width | 1 << 13).ilog2() - 13;
         // Height for each unit of width, rounded up so that the whole width gives exactly the height.
         let short_width = ((width >> shift) as u32).max(1);
-        let (scale, sign) = (((height.unsigned_abs() << 18) + short_width - 1) / short_width, height >> 31);
+        let (scale, sign) = ((height.unsigned_abs() << 18).div_ceil(short_width), height >> 31);
         let (row, last_strip) = ((row - self.top) as usize, self.strips as i32 - 1);
         let mut strip = (left >> STRIP_BITS).max(0).min(last_strip) as usize;
         let last = ((left + width - 1) >> STRIP_BITS).max(0).min(last_strip) as usize;

@@ -4,6 +4,7 @@
 // or an intermediate in the texel buffer, and the scratch for layers deeper than STACK_LEVELS.
 //
 // Shadings, blend modes and filtered pixels take many registers, so they are only in the variant that IS_RICH.
+// It has `rich.wgsl` for them, and the other `plain.wgsl`.
 
 @group(1) @binding(0) var output: texture_storage_2d<rgba8unorm, write>;
 
@@ -103,18 +104,6 @@ fn push_layer(tile: Tile, record: Record) {
     }
 }
 
-fn blended(record: Record, layer: vec4u, below: vec4u, coverage: vec4u) -> vec4u {
-    let mode = record.flags >> MODE_SHIFT;
-    if mode == REPLACE {
-        return mixed(below, layer, (coverage * record.paint + (1u << (OPACITY_BITS - 1u))) >> vec4u(OPACITY_BITS));
-    }
-    var result = faded(layer, record.paint);
-    for (var lane = 0; lane < 4; lane++) {
-        result[lane] = composite(mode, result[lane], below[lane]);
-    }
-    return mixed(below, result, coverage);
-}
-
 fn pop_layer(tile: Tile, record: Record) {
     depth--;
     for (var quad = 0; quad < QUADS; quad++) {
@@ -170,19 +159,7 @@ fn paint_held(tile: Tile, entry: Entry, index: u32, record: Record) {
     for (var quad = 0; quad < QUADS; quad++) {
         var source = vec4u(record.paint);
         if IS_RICH && has(record, SHADED | FILTERED) {
-            var raster = Raster();
-            if entry.table != 0u {
-                raster = load_raster(entry, index);
-            }
-            for (var lane = 0; lane < 4; lane++) {
-                let pixel = tile.origin + tile.pixel + vec2i(4 * quad + lane, 0);
-                if held[quad][lane] == 0u {
-                } else if has(record, FILTERED) {
-                    source[lane] = tinted(texel(raster, pixel), record.paint);
-                } else {
-                    source[lane] = shade(record.paint, raster, pixel - (record.translation >> vec2u(FRACTION_BITS)));
-                }
-            }
+            source = shaded(entry, index, record, tile.origin + tile.pixel + vec2i(4 * quad, 0), held[quad]);
         }
         colors[quad] = over(scaled(source, held[quad]), colors[quad]);
     }

@@ -26,7 +26,7 @@ const ALL: Case = Case::canvas("dashboard", "all");
 const SUBMIT: Case = Case { name: "submit", api: Api::Submit, ..CARD };
 const SUBMIT_SCATTER: Case = Case { name: "submit-scatter", api: Api::Submit, ..SCATTER };
 const TOOLTIP: Case = Case::canvas("map", "tooltip");
-const PAN: Case = Case::canvas("map", "pan");
+const ZOOM: Case = Case::canvas("map", "zoom");
 const BUTTON: Case = Case::canvas("desktop", "button");
 const DRAG: Case = Case::canvas("desktop", "drag");
 const SELECTION: Case = Case::canvas("desktop", "selection");
@@ -43,10 +43,10 @@ const TRIALS: [(Route, [Case; 2], Counter); Route::ALL.len()] = [
     (Route::OpaquePrune, [BUTTON, DRAG], |t| t.sparse_coarse_opaque_prune_submissions),
     (Route::SolidFuse, [CARD, ALL], |t| t.sparse_solid_fuse_submissions),
     (Route::RowMask, [TOOLTIP, ALL], |t| t.sparse_segment_row_mask_submissions),
-    (Route::CanonicalOrder, [CARD, PAN], |t| {
+    (Route::CanonicalOrder, [CARD, ZOOM], |t| {
         t.canonical_segment_order_sparse_selected_attempts + t.canonical_segment_order_full_selected_attempts
     }),
-    (Route::Ppt8, [CARD, PAN], |t| t.area_ppt8_sparse_selected_attempts + t.area_ppt8_full_selected_attempts),
+    (Route::Ppt8, [CARD, ZOOM], |t| t.area_ppt8_sparse_selected_attempts + t.area_ppt8_full_selected_attempts),
     (Route::ClipSingleGroup, [BUTTON, DRAG], |t| {
         t.clip_single_group_sparse_selected_attempts + t.clip_single_group_full_selected_attempts
     }),

@@ -57,7 +57,11 @@ impl Device {
         wgpu::DeviceDescriptor {
             required_features: wgpu::Features::IMMEDIATES
                 | (features & (wgpu::Features::TIMESTAMP_QUERY | wgpu::Features::PIPELINE_CACHE)),
-            required_limits: limits,
+            // Some of wgpu asserts that sizes fit 32 bits.
+            required_limits: wgpu::Limits {
+                max_buffer_size: limits.max_buffer_size.min(u32::MAX.into()),
+                ..limits
+            },
             memory_hints: wgpu::MemoryHints::Manual { suballocated_device_memory_block_size: MEMORY_BLOCKS },
             ..Default::default()
         }

@@ -207,6 +207,13 @@ impl Pipelines {
         Ok(pipeline)
     }
 
+    /// Whether the background will build it, so that a frame does better to go without.
+    pub fn is_on_its_way(&self, variant: Variant) -> bool {
+        (self.awaits_first_frame || self.background.is_some())
+            && self.used.iter().all(|used| used.0 != variant)
+            && !self.library.is_ready(variant)
+    }
+
     /// Call after each submission. The first frame should not share the driver with the background.
     pub fn after_submitting(&mut self) {
         if std::mem::take(&mut self.awaits_first_frame) {

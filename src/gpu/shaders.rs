@@ -55,12 +55,17 @@ pub(super) fn fine(quads: i32, is_rich: bool) -> String {
         SPANS,
         include_str!("../../shaders/blend.wgsl"),
         include_str!("../../shaders/coverage.wgsl"),
-        include_str!("../../shaders/paint.wgsl"),
         include_str!("../../shaders/fine.wgsl"),
     ];
     let variant =
         format!("const QUADS = {quads}i;\nconst THREADS = {threads}u;\nconst IS_RICH = {is_rich};\n");
-    compose(&[variant], &[&PIXELS[..], &parts].concat())
+    let rich = [include_str!("../../shaders/paint.wgsl"), include_str!("../../shaders/rich.wgsl")];
+    match is_rich {
+        true => compose(&[variant], &[&PIXELS[..], &rich, &parts].concat()),
+        false => {
+            compose(&[variant], &[&[SHARED, include_str!("../../shaders/plain.wgsl")], &parts[..]].concat())
+        }
+    }
 }
 
 pub(super) fn filter() -> String {

@@ -141,7 +141,9 @@ impl VulkanDevice {
             );
             let instance = instance.map_err(|cause| refused(&cause))?;
             let exposed = instance.expose_adapter(self.physical_device);
-            let exposed = exposed.ok_or_else(|| refused(&"its first queue family has no graphics"))?;
+            let mut exposed = exposed.ok_or_else(|| refused(&"its first queue family has no graphics"))?;
+            // Otherwise wgpu builds pipelines to check indirect calls, of which Touchup makes none.
+            exposed.capabilities.downlevel.flags.remove(wgpu::DownlevelFlags::INDIRECT_EXECUTION);
             let descriptor = gpu::Device::descriptor(exposed.features, exposed.capabilities.limits.clone());
             let opened = exposed.adapter.device_from_raw(
                 raw_device,

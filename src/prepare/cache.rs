@@ -9,6 +9,7 @@ use kurbo::Affine;
 use slab::Slab;
 
 use super::Prepared;
+use super::flattening::Flattening;
 use super::lower::{Lowering, Scratch};
 use crate::damage::Bins;
 use crate::error::Result;
@@ -101,6 +102,7 @@ pub(crate) struct Cache {
     left: Vec<Slot>,
     dropped: Vec<Slot>,
     scratches: Vec<Scratch>,
+    flattening: Flattening,
 }
 
 impl Cache {
@@ -186,6 +188,14 @@ impl Cache {
         self.batch += 1;
         // Should a job panic, no entry is left claiming to be complete.
         jobs.iter().for_each(|job| self.entries[job.slot].is_reusable = false);
+        if jobs.len() < workers.count() {
+            for job in jobs.iter().filter(|job| !job.is_fleeting && job.damage_corner.is_none()) {
+                job.recording
+                    .iter()
+                    .for_each(|recording| self.flattening.add(recording, job.local(), job.window));
+            }
+            self.flattening.run(workers);
+        }
         let lots = (WORK_PER_LOT * jobs.len() as u64).div_ceil(work.max(1)).max(1) as usize;
         let lots = jobs.chunks_mut(lots);
         if lots.len() == 0 {
@@ -195,6 +205,7 @@ impl Cache {
                 lot.iter_mut().for_each(|job| job.run(scratch, damage));
             });
         }
+        self.flattening.clear();
         let mut outcome = Ok(());
         for job in jobs.drain(..) {
             let entry = &mut self.entries[job.slot];
@@ -260,11 +271,15 @@ fn window_around(request: &Request, target: Rect) -> Bounds {
 }
 
 impl Job {
+    fn local(&self) -> Affine {
+        Affine::new(self.key.local.map(f64::from_bits))
+    }
+
     fn run(&mut self, scratch: &mut Scratch, damage: &Bins) {
         let old = self.result.as_mut().map(std::mem::take).unwrap_or_default();
         let lowering =
             Lowering::new(scratch, old, self.window, self.damage_corner.map(|corner| (damage, corner)));
-        let local = Affine::new(self.key.local.map(f64::from_bits));
+        let local = self.local();
         self.result = match (self.recording.take(), self.key.layer_alpha.map(f32::from_bits)) {
             (clip, Some(alpha)) => {
                 lowering.layer_ends(clip.as_deref().and_then(Recording::first_shape), alpha, local)

@@ -28,8 +28,8 @@ pub(crate) struct Damage {
 /// What is known once they are.
 pub(crate) struct Load {
     pub tiles: u32,
-    /// Whether it needs the large variant of fine, which is not worth building twice.
-    pub is_rich: bool,
+    /// False if that variant of fine is not worth waiting for: it is the rich one, or still being built.
+    pub has_ppt8: bool,
     /// Counted no further than one past [`MAX_MATCHED_CLIPS`].
     pub clip_operations: usize,
 }
@@ -68,7 +68,7 @@ pub(crate) fn for_load(modes: &RouteModes, routes: Routes, load: &Load) -> Route
         (Route::SolidFuse, true),
         (Route::RowMask, true),
         (Route::CanonicalOrder, true),
-        (Route::Ppt8, load.tiles >= MOST_TILES && !load.is_rich),
+        (Route::Ppt8, load.tiles >= MOST_TILES && load.has_ppt8),
     ];
     let routes =
         paying.into_iter().fold(routes, |all, (route, pays)| all.with(route, takes(modes, route, pays)));

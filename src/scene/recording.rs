@@ -11,7 +11,7 @@ use crate::color::Color;
 use crate::error::{Result, ensure};
 use crate::geometry::{Bounds, Shape, all_within, is_axis_aligned};
 use crate::limits::{MAX_COMPOSED, MAX_DRAWS, MAX_NESTING};
-use crate::outline::LiveSheets;
+use crate::outline::{Detail, LiveSheets, OutlineBuilder, Sheet};
 
 const COMMANDS_PER_BLOCK: usize = 32;
 
@@ -22,6 +22,8 @@ const SECOND_CAPACITY: usize = 8;
 #[derive(Clone, Debug)]
 pub(crate) struct Recording {
     pub blocks: SmallVec<[Arc<Block>; 1]>,
+    /// Those of all blocks but the last, side by side, so that culling need not visit each block.
+    full_bounds: Vec<Bounds>,
     pub bounds: Bounds,
     pub extent: Extent,
     /// Whether its commands are a batch's items. A tag is then the index of an item that follows a gap.
@@ -111,6 +113,7 @@ impl Default for Recording {
     fn default() -> Self {
         Self {
             blocks: SmallVec::new(),
+            full_bounds: Vec::new(),
             bounds: Bounds::EMPTY,
             extent: Extent::default(),
             is_batch: false,
@@ -142,6 +145,12 @@ impl Recording {
 
     pub fn commands(&self) -> impl Iterator<Item = &Command> {
         self.blocks.iter().flat_map(|block| &block.commands)
+    }
+
+    pub fn blocks_with_bounds(&self) -> impl Iterator<Item = (&Arc<Block>, Bounds)> {
+        self.blocks
+            .iter()
+            .zip(self.full_bounds.iter().copied().chain(self.blocks.last().map(|last| last.bounds)))
     }
 
     pub fn command(&self, index: usize) -> Option<&Command> {
@@ -184,6 +193,7 @@ impl Recording {
             }
             None => {
                 super::spent::free_one();
+                self.full_bounds.extend(self.blocks.last().map(|block| block.bounds));
                 let bounds = command.bounds;
                 let mut commands =
                     Vec::with_capacity(if self.blocks.is_empty() { 1 } else { COMMANDS_PER_BLOCK });
@@ -206,6 +216,17 @@ impl Recording {
             return self.bounds.transformed(transform);
         }
         self.commands().fold(Bounds::EMPTY, |hull, command| hull.hull(command.draw.bounds_under(transform)))
+    }
+}
+
+impl Block {
+    pub fn has_shapes(&self) -> bool {
+        self.commands.iter().any(|command| command.draw.own_shape().is_some())
+    }
+
+    pub fn sheet(&self, detail: Detail, builder: &mut OutlineBuilder) -> Result<Arc<Sheet>> {
+        let shapes = self.commands.iter().map(|command| command.draw.own_shape());
+        self.sheets.get_or_build(detail, || builder.sheet(shapes, detail))
     }
 }
 

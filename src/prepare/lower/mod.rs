@@ -138,11 +138,11 @@ impl<'a> Lowering<'a> {
 
     fn recording(&mut self, recording: &Recording, context: Context) -> Result<()> {
         check_composed(context.transform)?;
-        for block in &recording.blocks {
-            if !self.may_show(block.bounds, &context) {
+        for (block, bounds) in recording.blocks_with_bounds() {
+            if !self.may_show(bounds, &context) {
                 continue;
             }
-            let placed = block.bounds.transformed(context.transform).moved(-self.corner);
+            let placed = bounds.transformed(context.transform).moved(-self.corner);
             let is_all_kept = self.damage.is_none() && Bounds::from(self.window).contains(placed);
             let is_shared = context.is_instanced || (is_all_kept && !self.is_fleeting);
             let sheet = if is_shared { self.block_sheet(block, &context)? } else { None };
@@ -227,15 +227,12 @@ impl<'a> Lowering<'a> {
     /// The index of the block's sheet, if it has any shape of its own.
     #[inline(never)]
     fn block_sheet(&mut self, block: &Block, context: &Context) -> Result<Option<u32>> {
-        let shapes = || block.commands.iter().map(|command| command.draw.own_shape());
-        if shapes().all(|shape| shape.is_none()) {
+        if !block.has_shapes() {
             return Ok(None);
         }
         let detail = context.detail;
         let name = Name::Block(std::ptr::from_ref(block).addr(), detail);
-        let get = |builder: &mut OutlineBuilder| {
-            block.sheets.get_or_build(detail, || builder.sheet(shapes(), detail))
-        };
+        let get = |builder: &mut OutlineBuilder| block.sheet(detail, builder);
         self.scratch.sheets.index(&mut self.prepared, name, get).map(Some)
     }
 

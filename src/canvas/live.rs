@@ -2,9 +2,8 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::log::Damage;
 use super::tree::{NodeIndex, Tree};
-use super::view::View;
+use super::view::{Damage, View};
 use crate::damage::Region;
 use crate::geometry::{Bounds, Placement, Rect};
 use crate::image::Image;

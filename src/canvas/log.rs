@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::difference;
 use super::live::Live;
 use super::tree::{Change, NodeIndex, Tree};
-use super::view::{View, ViewIndex, ViewLog, Views};
+use super::view::{Damage, View, ViewIndex, ViewLog, Views};
 use super::walk::Walk;
 use crate::geometry::{Placement, Rect, is_axis_aligned};
 use crate::scene::Recording;
@@ -20,9 +20,6 @@ const MAX_SCENES_APART: usize = 8;
 /// Replaced scenes are compared on a thread for each so many of them, which takes them in lots.
 const SCENES_PER_THREAD: usize = 32;
 const SCENES_PER_LOT: usize = 8;
-
-/// Damaged pixels, and the node that they are on, if that has kept its place among the others.
-pub(super) type Damage = (Rect, Option<NodeIndex>);
 
 /// A node by its index, which is reused, and its serial, which is not.
 type NodeName = (NodeIndex, u64);

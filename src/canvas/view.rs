@@ -3,7 +3,6 @@
 use kurbo::{Affine, Vec2};
 use slab::Slab;
 
-use super::log::Damage;
 use super::tree::{NodeIndex, ROOT, Tree};
 use super::walk::{Filter, Setting, Walk};
 use super::{Chunks, next_serial};
@@ -21,6 +20,9 @@ const MAX_CHUNKS_APART: usize = 256;
 
 /// A user of the cache has its view's index from this bit up, so that views do not evict each other.
 const USER_SHIFT: u32 = 56;
+
+/// Damaged pixels, and the node that they are on, if that has kept its place among the others.
+pub(super) type Damage = (Rect, Option<NodeIndex>);
 
 pub(super) type ViewIndex = usize;
 pub(super) type Views = Slab<ViewLog>;

@@ -120,6 +120,10 @@ impl Target {
             _ if scroll.is_some() => state.shown = None,
             _ => state.invalidate(damage.rects().iter().copied()),
         }
+        if !tinted.is_empty() {
+            // A frame that fails may leave its tint, or the last one's, anywhere in its damage.
+            damage.rects().clone_into(&mut state.tinted);
+        }
         state.region = damage;
         let presented = state.deliver(
             renderer,

@@ -9,7 +9,8 @@ use bytemuck::{Pod, Zeroable};
 use wgpu::{BindGroup, BindGroupLayout, BindingType, BufferUsages, CommandBuffer, ComputePipeline};
 
 use super::ledger::Counted;
-use super::{Device, Painter, Surface, pipelines};
+use super::pipelines::{self, SAMPLED, storage};
+use super::{Device, Painter, Surface};
 use crate::error::{Result, ensure};
 use crate::filter::View;
 use crate::geometry::{OutputTransform, Rect};
@@ -157,10 +158,8 @@ fn source(stage: &str) -> String {
 }
 
 impl Kernel {
-    fn new(device: &Device, label: &str, stage: &str, second: Option<BindingType>) -> Result<Self> {
-        let ty = wgpu::BufferBindingType::Storage { read_only: false };
-        let storage = BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
-        let bindings = pipelines::group_layout(device, &[storage, second.unwrap_or(storage)]);
+    fn new(device: &Device, label: &str, stage: &str, second: BindingType) -> Result<Self> {
+        let bindings = pipelines::group_layout(device, &[storage(false), second]);
         let layout = device.raw.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: None,
             bind_group_layouts: &[Some(&bindings)],
@@ -187,19 +186,19 @@ impl Kernel {
 
 impl Kernels {
     fn new(device: &Device) -> Result<Self> {
-        let picture = BindingType::Texture {
-            sample_type: wgpu::TextureSampleType::Float { filterable: false },
-            view_dimension: wgpu::TextureViewDimension::D2,
-            multisampled: false,
-        };
         Ok(Self {
             deliver: Kernel::new(
                 device,
                 "touchup deliver",
                 include_str!("../../shaders/deliver.wgsl"),
-                Some(picture),
+                SAMPLED,
             )?,
-            fetch: Kernel::new(device, "touchup fetch", include_str!("../../shaders/fetch.wgsl"), None)?,
+            fetch: Kernel::new(
+                device,
+                "touchup fetch",
+                include_str!("../../shaders/fetch.wgsl"),
+                storage(false),
+            )?,
         })
     }
 }
@@ -224,7 +223,8 @@ impl Painter {
         if self.kernels.is_none() {
             self.kernels = Some(Kernels::new(device)?);
         }
-        self.memory.make_lasting_room(device, size, bytes)?;
+        self.make_lasting_room(size, bytes)?;
+        let device = &*self.device;
         let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
         let label = Some("touchup mirror");
         let descriptor = wgpu::BufferDescriptor { label, size: bytes, usage, mapped_at_creation: false };
@@ -238,7 +238,7 @@ impl Painter {
 
     /// Counts a resource of this size, which is not wgpu's, among the targets.
     pub fn count_foreign<T>(&mut self, size: Rect, bytes: u64, resource: T) -> Result<Counted<T>> {
-        self.memory.make_lasting_room(&self.device, size, bytes)?;
+        self.make_lasting_room(size, bytes)?;
         self.device.count_as_target(bytes, || resource)
     }
 

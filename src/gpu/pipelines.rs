@@ -145,11 +145,6 @@ impl Drop for Library {
 
 impl Pipelines {
     pub fn new(device: &Arc<Device>, build: PipelineBuild, threads: usize) -> Result<Self> {
-        let storage = |read_only| BindingType::Buffer {
-            ty: wgpu::BufferBindingType::Storage { read_only },
-            has_dynamic_offset: false,
-            min_binding_size: None,
-        };
         let pixels = BindingType::StorageTexture {
             access: wgpu::StorageTextureAccess::WriteOnly,
             format: wgpu::TextureFormat::Rgba8Unorm,
@@ -157,12 +152,7 @@ impl Pipelines {
         };
         let buffers = group_layout(device, &[storage(true), storage(true), storage(false), storage(false)]);
         let output = group_layout(device, &[pixels]);
-        let sampled = BindingType::Texture {
-            sample_type: wgpu::TextureSampleType::Float { filterable: false },
-            view_dimension: wgpu::TextureViewDimension::D2,
-            multisampled: false,
-        };
-        let source = group_layout(device, &[sampled]);
+        let source = group_layout(device, &[SAMPLED]);
         let inputs = [(&buffers, size_of::<Params>()), (&source, size_of::<[i32; 2]>())];
         let [layout, scroll_layout] = inputs.map(|(input, immediates)| {
             device.raw.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
@@ -250,6 +240,18 @@ impl Pipelines {
         let view = texture.create_view(&wgpu::TextureViewDescriptor::default());
         bind(device, &self.output, [wgpu::BindingResource::TextureView(&view)])
     }
+}
+
+/// A surface that a stage reads.
+pub(super) const SAMPLED: BindingType = BindingType::Texture {
+    sample_type: wgpu::TextureSampleType::Float { filterable: false },
+    view_dimension: wgpu::TextureViewDimension::D2,
+    multisampled: false,
+};
+
+pub(super) fn storage(read_only: bool) -> BindingType {
+    let ty = wgpu::BufferBindingType::Storage { read_only };
+    BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }
 }
 
 pub(super) fn group_layout(device: &Device, types: &[BindingType]) -> BindGroupLayout {

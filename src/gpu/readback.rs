@@ -122,7 +122,7 @@ impl Readback {
             }
         };
         self.used = self.used.max(bytes);
-        let mut encoder = device.raw.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
+        let mut encoder = device.encoder();
         for &Transfer { bounds, offset, .. } in &self.transfers {
             let (from, to, size) = copy_of(bounds, texture, &buffer, offset);
             encoder.copy_texture_to_buffer(from, to, size);

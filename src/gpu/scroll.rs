@@ -1,10 +1,12 @@
 //! Moves a surface's pixels. A texture cannot be copied onto itself, so it changes places with a spare one.
 
 use super::ledger::texture_bytes;
+use super::memory::MIN_ROOM;
 use super::pipelines::Variant;
 use super::shaders::SCROLL_SIDE;
 use super::{Painter, Surface};
 use crate::error::Result;
+use crate::geometry::Rect;
 use crate::report::Report;
 
 /// A spare is freed after this many frames without a use.
@@ -34,7 +36,7 @@ impl Painter {
         let source = surface
             .as_source
             .get_or_insert_with(|| self.pipelines.bind_source(&self.device, &surface.texture));
-        let mut encoder = self.device.raw.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
+        let mut encoder = self.device.encoder();
         let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
         pass.set_pipeline(&pipeline);
         pass.set_bind_group(0, &*source, &[]);
@@ -54,6 +56,14 @@ impl Painter {
         while let Some(index) = self.spares.iter().position(|spare| spare.idle_frames > MAX_IDLE_FRAMES) {
             self.memory.retire(&self.device, self.spares.swap_remove(index));
         }
+    }
+
+    /// Makes room for pixels that no frame can free. The spares go if they are in the way.
+    pub(super) fn make_lasting_room(&mut self, size: Rect, bytes: u64) -> Result<()> {
+        if self.device.ledger.free() < bytes + MIN_ROOM {
+            self.release_spares();
+        }
+        self.memory.make_lasting_room(&self.device, size, bytes)
     }
 
     /// Returns whether there were any.

@@ -43,7 +43,7 @@ impl Painter {
             let staging = self.memory.staging(device, bytes)?;
             Writer::new(staging.buffer.slice(..bytes), 0)?.write(piece);
             staging.buffer.unmap();
-            let mut encoder = device.raw.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
+            let mut encoder = device.encoder();
             let buffer = self.memory.texels.as_ref().expect("an address lies in it");
             encoder.copy_buffer_to_buffer(&staging.buffer, 0, buffer, offset, bytes);
             let id = device.submit(encoder.finish(), staging.buffer.slice(..bytes), false)?;
@@ -67,7 +67,7 @@ impl Painter {
                 writer.write(&pixels[y as usize * width..][band.x0 as usize..band.x1 as usize]);
             }
             staging.buffer.unmap();
-            let mut encoder = device.raw.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
+            let mut encoder = device.encoder();
             let (texture, buffer, size) = readback::copy_of(band, &surface.texture, &staging.buffer, 0);
             encoder.copy_buffer_to_texture(buffer, texture, size);
             let id =

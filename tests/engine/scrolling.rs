@@ -94,3 +94,16 @@ fn the_spare_texture_is_made_once_and_yields_to_the_budget() {
         assert_eq!(renderer.metrics().physical_texture_bytes, texture);
     }
 }
+
+#[test]
+fn the_spare_texture_yields_to_a_new_targets_mirror() {
+    // The canvas takes 3 MiB, its spare 3 more, and an exported target three times 4.
+    let renderer = own_renderer(Backend::Gpu, 17 << 20);
+    let mut canvas = canvas_of(&renderer, 1024, 768, &stripes());
+    render(&mut canvas);
+    scroll(&mut canvas, 3, 0);
+    assert_eq!(render(&mut canvas).metrics().physical_texture_bytes, 6 << 20);
+    let mut options = TargetOptions::new(1024, 1024);
+    options.kind = TargetKind::Exported;
+    renderer.target(&options).unwrap();
+}

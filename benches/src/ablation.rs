@@ -46,7 +46,9 @@ const TRIALS: [(Route, [Case; 2], Counter); Route::ALL.len()] = [
     (Route::CanonicalOrder, [CARD, ZOOM], |t| {
         t.canonical_segment_order_sparse_selected_attempts + t.canonical_segment_order_full_selected_attempts
     }),
-    (Route::Ppt8, [CARD, ZOOM], |t| t.area_ppt8_sparse_selected_attempts + t.area_ppt8_full_selected_attempts),
+    (Route::Ppt8, [CARD, ZOOM], |t| {
+        t.area_ppt8_sparse_selected_attempts + t.area_ppt8_full_selected_attempts
+    }),
     (Route::ClipSingleGroup, [BUTTON, DRAG], |t| {
         t.clip_single_group_sparse_selected_attempts + t.clip_single_group_full_selected_attempts
     }),

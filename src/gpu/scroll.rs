@@ -45,6 +45,10 @@ impl Painter {
         pass.dispatch_workgroups(size.width().div_ceil(SCROLL_SIDE), size.height().div_ceil(SCROLL_SIDE), 1);
         drop(pass);
         self.device.enqueue(encoder.finish())?;
+        if surface.to_mirror.get_mut().is_none() {
+            // These are another target's, and would keep its mirror alive.
+            *spare.to_mirror.get_mut() = None;
+        }
         std::mem::swap(surface, &mut spare);
         self.spares.push(Spare { surface: spare, idle_frames: 0 });
         Ok(true)

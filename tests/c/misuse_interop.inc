@@ -29,31 +29,31 @@ static void misuse_vulkan_images(void) {
     INVALID("alpha", touchup_image_create_vulkan(renderer, 8, 8, 37, 99, OUT));
     NULL_POINTER("out_image", touchup_image_create_vulkan(renderer, 8, 8, 37, 0, NULL));
 
-    TouchupImage image, stale_TouchupImage;
+    TouchupImage plain;
     TouchupImageData data = TOUCHUP_IMAGE_DATA_INIT;
     data.pixels = "RGBA", data.length = 4;
     OK(touchup_image_create(1, 1, &data, &stale_TouchupImage));
     OK(touchup_image_destroy(stale_TouchupImage));
-    OK(touchup_image_create(1, 1, &data, &image));
+    OK(touchup_image_create(1, 1, &data, &plain));
     TouchupVulkanAccess access = TOUCHUP_VULKAN_ACCESS_INIT;
     access.image = 1;
     BAD(TouchupImage, "image", touchup_image_update_vulkan(bad, renderer, NULL, 0, &access, OUT));
-    BAD(TouchupRenderer, "renderer", touchup_image_update_vulkan(image, bad, NULL, 0, &access, OUT));
-    BAD_RECTS("rects", touchup_image_update_vulkan(image, renderer, rects, count, &access, OUT));
-    NULL_POINTER("access", touchup_image_update_vulkan(image, renderer, NULL, 0, NULL, OUT));
-    BAD_SIZE(TouchupVulkanAccess, touchup_image_update_vulkan(image, renderer, NULL, 0, &with, OUT));
-    INVALID("host memory", touchup_image_update_vulkan(image, renderer, NULL, 0, &access, OUT));
+    BAD(TouchupRenderer, "renderer", touchup_image_update_vulkan(plain, bad, NULL, 0, &access, OUT));
+    BAD_RECTS("rects", touchup_image_update_vulkan(plain, renderer, rects, count, &access, OUT));
+    NULL_POINTER("access", touchup_image_update_vulkan(plain, renderer, NULL, 0, NULL, OUT));
+    BAD_SIZE(TouchupVulkanAccess, touchup_image_update_vulkan(plain, renderer, NULL, 0, &with, OUT));
+    INVALID("host memory", touchup_image_update_vulkan(plain, renderer, NULL, 0, &access, OUT));
     const TouchupVulkanSemaphore semaphores[] = {{0, 0, 0, 0}, {1, 0, 0, 1}};
 #define BAD_ACCESS(change, status, argument)  \
     WITH(TouchupVulkanAccess, access, change, \
-         REFUSED(status, argument, touchup_image_update_vulkan(image, renderer, NULL, 0, &with, OUT)))
+         REFUSED(status, argument, touchup_image_update_vulkan(plain, renderer, NULL, 0, &with, OUT)))
     BAD_ACCESS(with.image = 0, INVALID_ARGUMENT, "access.image");
     BAD_ACCESS(with.old_layout = 0, INVALID_ARGUMENT, "access.old_layout");
     BAD_ACCESS(with.new_layout = UINT32_MAX, INVALID_ARGUMENT, "access.new_layout");
     BAD_ACCESS(with.wait_count = 1, NULL_POINTER, "access.waits");
     BAD_ACCESS((with.waits = semaphores, with.wait_count = 1), INVALID_ARGUMENT, "access.waits[0].semaphore");
     BAD_ACCESS((with.signals = semaphores, with.signal_count = 2), INVALID_ARGUMENT, "access.signals.reserved");
-    OK(touchup_image_destroy(image));
+    OK(touchup_image_destroy(plain));
 
     TouchupRenderOptions lending = TOUCHUP_RENDER_OPTIONS_INIT;
     lending.vulkan = &access;

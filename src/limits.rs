@@ -15,6 +15,9 @@ pub const MAX_DRAWS: u64 = 1 << 24;
 /// The most lines that one chunk's paths may flatten to.
 pub const MAX_LINES: usize = 1 << 27;
 
+/// The most lines that the curves and joins of a stroke's subpath may flatten to, along one side.
+pub const MAX_STROKE_LINES: usize = 1 << 23;
+
 /// The most lengths in a dash pattern.
 pub const MAX_DASH_LENGTHS: usize = 1 << 16;
 
@@ -78,6 +81,9 @@ pub const MAX_SVG_BYTES: usize = 1 << 28;
 
 /// The most elements in an SVG, counting each copy that a `<use>` makes. It is usvg's own limit.
 pub const MAX_SVG_ELEMENTS: u32 = 1_000_000;
+
+/// The most curves that an SVG's arcs and circles become, beyond the 16 that each may. Only vast radii take more.
+pub const MAX_SVG_ARC_CURVES: u64 = 1 << 20;
 
 /// How deeply an SVG's elements nest, counting those that they refer to.
 pub const MAX_SVG_NESTING: u32 = 1024;

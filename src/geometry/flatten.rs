@@ -50,6 +50,7 @@ impl Flattener {
                         for step in 1..steps {
                             sink.point(part.eval(f64::from(step) / f64::from(steps)));
                         }
+                        true
                     });
                     end = curve.p3;
                 }
@@ -62,14 +63,14 @@ impl Flattener {
     }
 
     /// Visits the parts of `curve`, each with the number of equal steps that it needs once `transform` is
-    /// applied. A part further than `reach` from the visible box gets 0.
+    /// applied. A part further than `reach` from the visible box gets 0. It stops once `visit` returns false.
     pub(super) fn split(
         &self,
         curve: CubicBez,
         transform: Affine,
         reach: f64,
-        visit: &mut impl FnMut(CubicBez, u32),
-    ) {
+        visit: &mut impl FnMut(CubicBez, u32) -> bool,
+    ) -> bool {
         let placed = transform * curve;
         let hull = || Bounds::of_points([placed.p0, placed.p1, placed.p2, placed.p3]);
         if self.visible.is_some_and(|visible| !visible.meets(hull().inflated(reach, reach))) {
@@ -78,10 +79,9 @@ impl Flattener {
         let steps = (0.75 * bend(placed) / self.tolerance).sqrt();
         if steps > MAX_STEPS && is_resolved(curve) && is_resolved(placed) {
             let halves = curve.subdivide();
-            self.split(halves.0, transform, reach, visit);
-            self.split(halves.1, transform, reach, visit);
+            self.split(halves.0, transform, reach, visit) && self.split(halves.1, transform, reach, visit)
         } else {
-            visit(curve, steps.min(MAX_STEPS) as u32 + 1);
+            visit(curve, steps.min(MAX_STEPS) as u32 + 1)
         }
     }
 }

@@ -10,7 +10,8 @@ use kurbo::{CubicBez, ParamCurve, ParamCurveDeriv, Point, Vec2};
 use super::dasher::Dasher;
 use super::path::Segment;
 use super::{Cap, Flattener, Join, Path, PolygonSink, Stroke, largest_scale_squared};
-use crate::error::Result;
+use crate::error::{Result, ensure};
+use crate::limits::MAX_STROKE_LINES;
 
 /// A line, or a stretch of curve short enough that both sides of its stroke are straight.
 #[derive(Clone, Copy)]
@@ -51,11 +52,18 @@ pub(super) fn unit(vector: Vec2) -> Option<(Vec2, f64)> {
 /// How often a stretch of curve is halved to follow a tight turn. What is left is treated as a cusp.
 const MAX_HALVINGS: u32 = 12;
 
+/// The points that each straight piece may add to a side before they count towards the limit.
+const FREE_POINTS: usize = 32;
+
 /// Working memory for stroking.
 #[derive(Default)]
 pub(crate) struct Stroker {
     pieces: Vec<Piece>,
     side: Vec<Point>,
+    /// How many of the pieces come from curves.
+    curved: usize,
+    /// A pen far wider than the picture brings all of a vast curve into it, and makes each join a vast arc.
+    is_past_limit: bool,
 }
 
 impl Stroker {
@@ -67,9 +75,24 @@ impl Stroker {
         sink: &mut impl PolygonSink,
     ) -> Result<()> {
         let Some(pen) = Pen::new(style, to) else { return Ok(()) };
-        if let Some(dash) = &style.dash {
-            return Dasher::new(dash, &pen).stroke(path, self, sink);
+        let mut dashed = Ok(());
+        match &style.dash {
+            Some(dash) => dashed = Dasher::new(dash, &pen).stroke(path, self, sink),
+            None => self.stroke_solid(path, &pen, sink),
         }
+        let fits = !self.is_past_limit;
+        if !fits {
+            *self = Self::default();
+        }
+        ensure!(
+            fits,
+            LimitExceeded,
+            "the curves and joins of a stroke's subpath flatten to more than the limit of {MAX_STROKE_LINES} lines"
+        );
+        dashed
+    }
+
+    fn stroke_solid(&mut self, path: &Path, pen: &Pen, sink: &mut impl PolygonSink) {
         let mut last_point = Point::ZERO;
         path.for_each_segment(
             |point| point,
@@ -79,13 +102,12 @@ impl Stroker {
                     last_point = to;
                 }
                 Segment::Curve(curve) => {
-                    self.add_curve(curve, &pen);
+                    self.add_curve(curve, pen);
                     last_point = curve.p3;
                 }
-                Segment::End { closed } => self.end_subpath(&pen, closed, last_point, sink),
+                Segment::End { closed } => self.end_subpath(pen, closed, last_point, sink),
             },
         );
-        Ok(())
     }
 
     /// Outlines what has been added, or if nothing has, a dot.
@@ -94,8 +116,11 @@ impl Stroker {
         if is_dot {
             self.pieces.push(Piece::pivot(dot, Vec2::new(1.0, 0.0), false));
         }
-        self.outline(pen, closed && !is_dot, sink);
+        if !self.is_past_limit {
+            self.outline(pen, closed && !is_dot, sink);
+        }
         self.pieces.clear();
+        self.curved = 0;
     }
 
     pub(super) fn add_piece(&mut self, piece: Piece) {
@@ -103,24 +128,32 @@ impl Stroker {
     }
 
     pub(super) fn add_curve(&mut self, curve: CubicBez, pen: &Pen) {
-        let Some((start, end)) = end_directions(curve) else { return };
+        let Some((start, end)) = end_directions(curve).filter(|_| !self.is_past_limit) else { return };
+        let straight = self.pieces.len() - self.curved;
         self.pieces.push(Piece::pivot(curve.p0, start, false));
         pen.flattener.split(curve, pen.flattener.transform, pen.reach, &mut |part, steps| {
-            let Some((start, end)) = end_directions(part).filter(|_| steps > 0) else {
-                return self.pieces.extend(Piece::line(part.p0, part.p3, true));
-            };
-            let mut from = Sample { t: 0.0, point: part.p0, direction: start };
-            for step in 1..steps {
-                let to = Sample::at(&part, f64::from(step) / f64::from(steps), from.direction);
-                self.add_stretch(&part, from, to, pen, MAX_HALVINGS);
-                from = to;
-            }
-            let to = Sample { t: 1.0, point: part.p3, direction: end };
-            self.add_stretch(&part, from, to, pen, MAX_HALVINGS);
+            self.add_part(part, steps, pen);
+            self.curved = self.pieces.len() - straight;
+            self.is_past_limit = self.curved > MAX_STROKE_LINES;
+            !self.is_past_limit
         });
         if self.pieces.last().is_some_and(|piece| piece.end != end) {
             self.pieces.push(Piece::pivot(curve.p3, end, true));
         }
+    }
+
+    fn add_part(&mut self, part: CubicBez, steps: u32, pen: &Pen) {
+        let Some((start, end)) = end_directions(part).filter(|_| steps > 0) else {
+            return self.pieces.extend(Piece::line(part.p0, part.p3, true));
+        };
+        let mut from = Sample { t: 0.0, point: part.p0, direction: start };
+        for step in 1..steps {
+            let to = Sample::at(&part, f64::from(step) / f64::from(steps), from.direction);
+            self.add_stretch(&part, from, to, pen, MAX_HALVINGS);
+            from = to;
+        }
+        let to = Sample { t: 1.0, point: part.p3, direction: end };
+        self.add_stretch(&part, from, to, pen, MAX_HALVINGS);
     }
 
     fn add_stretch(&mut self, curve: &CubicBez, from: Sample, to: Sample, pen: &Pen, halvings: u32) {
@@ -146,6 +179,7 @@ impl Stroker {
             // If every join of a loop cut its overlap away, a point inside them all would be left bare.
             self.pieces[0].slack *= 0.5;
         }
+        let most = MAX_STROKE_LINES + FREE_POINTS * (self.pieces.len() - self.curved);
         for radius in [pen.radius, -pen.radius] {
             let side = &mut self.side;
             side.clear();
@@ -156,6 +190,10 @@ impl Stroker {
             }
             for pair in self.pieces.windows(2) {
                 pen.join(&pair[0], &pair[1], radius, side);
+                if side.len() > most {
+                    self.is_past_limit = true;
+                    return;
+                }
             }
             if !closed {
                 side.push(last.to + normal(last.end) * radius);

@@ -3,9 +3,10 @@
 use foldhash::HashMap;
 use usvg::roxmltree::{Document, Node};
 
+use super::arcs::Arcs;
 use super::audit::{Styles, href, is_svg_element};
 use crate::error::{Result, ensure};
-use crate::limits::MAX_SVG_NESTING;
+use crate::limits::{MAX_SVG_ARC_CURVES, MAX_SVG_NESTING};
 
 /// How deeply the XML parser follows entities.
 const ENTITY_DEPTH: usize = 10;
@@ -40,7 +41,8 @@ pub(super) fn entity_bytes(text: &str) -> usize {
     added(text, &sizes)
 }
 
-/// About how many elements are drawn once every link is followed. Fails if they nest too deeply.
+/// About how many elements are drawn once every link is followed. Fails if they nest too deeply, or
+/// if their arcs are too large.
 pub(super) fn drawn_elements(xml: &Document, styles: &Styles) -> Result<u64> {
     let mut ids = HashMap::<_, Vec<_>>::default();
     for node in xml.descendants() {
@@ -51,12 +53,18 @@ pub(super) fn drawn_elements(xml: &Document, styles: &Styles) -> Result<u64> {
             same.push(node);
         }
     }
-    let mut survey = Survey { styles, ids: &ids, sizes: HashMap::default() };
+    let mut survey = Survey { styles, ids: &ids, arcs: Arcs::of(xml), sizes: HashMap::default() };
     // usvg walks what nothing links to as well.
     for element in xml.descendants().filter(is_svg_element) {
         survey.size(element, 1)?;
     }
-    Ok(survey.size(xml.root_element(), 1)?.elements)
+    let Size { elements, curves, .. } = survey.size(xml.root_element(), 1)?;
+    ensure!(
+        curves <= MAX_SVG_ARC_CURVES,
+        LimitExceeded,
+        "the SVG's arcs are so large that they take {curves} curves; the limit is {MAX_SVG_ARC_CURVES}"
+    );
+    Ok(elements)
 }
 
 #[derive(Clone, Copy, Default)]
@@ -65,11 +73,14 @@ struct Size {
     depth: u32,
     /// Where markers would go.
     vertices: u64,
+    /// What vast arcs add.
+    curves: u64,
 }
 
 struct Survey<'a, 'input> {
     styles: &'a Styles<'a>,
     ids: &'a HashMap<&'a str, Vec<Node<'a, 'input>>>,
+    arcs: Arcs,
     sizes: HashMap<u32, Size>,
 }
 
@@ -86,7 +97,9 @@ impl<'a, 'input> Survey<'a, 'input> {
         }
         // usvg cuts a cycle where it closes.
         self.sizes.insert(element.id().get(), Size::default());
-        let mut size = Size { elements: 1, depth: 1, vertices: own_vertices(element) };
+        let curves = self.arcs.extra_curves(element);
+        let mut size =
+            Size { elements: 1, depth: 1, vertices: own_vertices(element).saturating_add(curves), curves };
         let used = href(element)
             .filter(|_| !element.has_tag_name("a"))
             .into_iter()
@@ -121,6 +134,7 @@ impl<'a, 'input> Survey<'a, 'input> {
 impl Size {
     fn add(&mut self, inner: Self, copies: u64) {
         self.elements = self.elements.saturating_add(inner.elements.saturating_mul(copies));
+        self.curves = self.curves.saturating_add(inner.curves.saturating_mul(copies));
         self.depth = self.depth.max(inner.depth + 1);
     }
 }

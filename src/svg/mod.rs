@@ -1,6 +1,8 @@
 //! SVG documents, read by usvg and recorded as scenes. Nothing here needs a renderer.
 
 #[cfg(feature = "svg")]
+mod arcs;
+#[cfg(feature = "svg")]
 mod audit;
 #[cfg(feature = "svg")]
 mod encoding;

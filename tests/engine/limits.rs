@@ -182,6 +182,19 @@ fn lines_in_a_chunk() {
 }
 
 #[test]
+fn lines_of_a_stroke_whose_pen_is_far_wider_than_the_picture() {
+    let zigzag = (0..2000).map(|at| Point::new(at.into(), f64::from(at % 2) * 1e4)).collect();
+    let stroke = Stroke::new(1e20).with_join(Join::Round);
+    for path in [Path::circle(Point::ZERO, 1e19), Path::polyline(zigzag, false)] {
+        let mut scene = Scene::new();
+        scene.stroke(&path.unwrap(), Color::BLACK, &stroke, Affine::IDENTITY).unwrap();
+        assert_exceeds(try_paint(renderer(Backend::Cpu), &scene, 16, 16, Color::WHITE), MAX_STROKE_LINES);
+        assert_exceeds(scene.hit_test(Point::ZERO, 1.0), MAX_STROKE_LINES);
+    }
+    assert_draws_the_square(&square());
+}
+
+#[test]
 fn size_of_a_coordinate() {
     let (over, mut scene) = (MAX_COORDINATE.next_up(), square());
     let assert_refused =

@@ -184,6 +184,23 @@ fn deeper_nesting_is_refused() {
 }
 
 #[test]
+fn vast_arcs_are_refused_before_they_become_curves() {
+    for body in [
+        "<path d='M2 2a5 7 30 1 0 -1e64 4z'/>",
+        "<path d='M1e64 0H0V1e64A1 1 0 0 0 0 0'/>",
+        "<path d='M0 0A1e50 1e50 0 1 0 1e50 0'/>",
+        "<circle r='1e38'/>",
+        "<rect width='1e38' height='1e38' rx='1e36in'/>",
+        "<svg viewBox='0 0 1e38 1e38'><ellipse rx='90%' ry='1'/></svg>",
+        &"<circle r='1e30'/>".repeat(99),
+    ] {
+        assert_fails(read(body), ErrorKind::LimitExceeded, MAX_SVG_ARC_CURVES);
+    }
+    // A vast radius is also a way to write a straight line.
+    read(&"<path d='M0 0A1e30 1e30 0 0 0 9 9'/><circle r='1e9'/>".repeat(99)).unwrap();
+}
+
+#[test]
 fn what_multiplies_past_a_limit_is_refused() {
     let uses = chain("<g id='a@'><use href='#a$'/><use href='#a$'/></g>", 60);
     let markers = chain("<marker id='a@'><path d='M0 0 1 1 2 2 3 3' marker-mid='url(#a$)'/></marker>", 60);

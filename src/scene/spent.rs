@@ -37,10 +37,13 @@ pub(crate) fn discard(spent: &mut Vec<Arc<Recording>>) {
 #[inline]
 pub(super) fn free_one() {
     if HAS_ANY.load(Ordering::Relaxed)
-        && let Some(taken) = WAITING.try_lock().map(|mut waiting| waiting.pop())
-        && taken.is_none()
+        && let Some(mut waiting) = WAITING.try_lock()
     {
-        HAS_ANY.store(false, Ordering::Relaxed);
+        let taken = waiting.pop();
+        // Under the lock, or this could hide a list that another thread has just left.
+        HAS_ANY.store(!waiting.is_empty(), Ordering::Relaxed);
+        drop(waiting);
+        drop(taken);
     }
 }
 

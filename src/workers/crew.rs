@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicPtr, AtomicUsize};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use parking_lot::{Condvar, Mutex};
+use parking_lot::{Condvar, Mutex, MutexGuard};
 
 /// Within a frame, a thread spins this long for more work or for another thread, before it sleeps.
 const SPIN: Duration = Duration::from_micros(400);
@@ -46,6 +46,9 @@ struct State {
     awake: usize,
     /// Wakes that no thread has answered yet.
     alarms: usize,
+    /// How many more the last call may wake. Threads that are slow to wake would otherwise wake each other
+    /// for ever, where no frame follows to rest them.
+    wakes_left: usize,
     panic: Option<Box<dyn Any + Send>>,
     is_closing: bool,
 }
@@ -91,8 +94,10 @@ impl Crew {
     pub fn rouse(&self, helpers: usize) {
         self.shared.wanted.fetch_max(helpers.min(self.threads.len()), Relaxed);
         self.shared.calls.fetch_add(1, Relaxed);
+        let mut state = super::lock_eagerly(&self.shared.state);
+        state.wakes_left = self.threads.len();
         // Sending a wake takes time too, so the caller wakes one, which wakes the others.
-        self.shared.wake(1);
+        self.shared.wake(state, 1);
     }
 
     pub fn rest(&self) {
@@ -102,9 +107,9 @@ impl Crew {
 
 impl Shared {
     /// Wakes up to this many of the threads that are wanted.
-    fn wake(&self, most: usize) {
-        let mut state = super::lock_eagerly(&self.state);
-        let count = self.wanted.load(Relaxed).saturating_sub(state.awake).min(most);
+    fn wake(&self, mut state: MutexGuard<State>, most: usize) {
+        let count = self.wanted.load(Relaxed).saturating_sub(state.awake).min(most).min(state.wakes_left);
+        state.wakes_left -= count;
         (state.awake, state.alarms) = (state.awake + count, state.alarms + count);
         drop(state);
         (0..count).for_each(|_| _ = self.woken.notify_one());
@@ -119,8 +124,7 @@ impl Shared {
             }
             state.alarms -= 1;
             loop {
-                drop(state);
-                self.wake(3);
+                self.wake(state, 3);
                 self.work_until_idle();
                 state = super::lock_eagerly(&self.state);
                 // A caller that found this thread awake has woken no other.
@@ -167,5 +171,28 @@ impl Drop for Crew {
         self.shared.woken.notify_all();
         // Joined, so that the host may unload the library.
         self.threads.drain(..).for_each(|thread| drop(thread.join()));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn threads_that_take_turns_on_one_core_do_not_wake_each_other_for_ever() {
+        // This thread plays both: each wakes only after the other has gone back to sleep.
+        let threads = (0..2).map(|_| std::thread::spawn(|| ())).collect();
+        let crew = Crew { shared: Arc::default(), threads, turn: Mutex::default() };
+        let shared = &crew.shared;
+        crew.rouse(2);
+        let take_turn = |_: &u32| {
+            let mut state = shared.state.lock();
+            let Some(left) = state.alarms.checked_sub(1) else { return false };
+            state.alarms = left;
+            shared.wake(state, 3);
+            shared.state.lock().awake -= 1;
+            true
+        };
+        assert_eq!((0..100).take_while(take_turn).count(), 2);
     }
 }

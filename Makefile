@@ -4,6 +4,8 @@
 # make demo     animates a 4K dashboard from C, and writes target/demo.png
 # make test     installs what it lacks, then runs every linter and test
 # make header   refreshes include/touchup.h and the Python declarations after a change to src/ffi
+# make abi      adds what is new in the header and the library to tests/abi/baseline.txt
+# make fuzz     see fuzz/fuzz.mk
 # make bench    see benches/bench.mk
 
 CARGO ?= cargo
@@ -32,7 +34,7 @@ COMPILE_C = $(CC) -std=c99 $(WARNINGS) $(CFLAGS) -Iinclude $(filter %.c,$^) -o $
 LINK_SHARED = -L$(LIB) -ltouchup -Wl,-rpath,'$$ORIGIN/../../lib/$(PROFILE)' -lm -pthread
 LINK_STATIC = $(LIB)/libtouchup.a -lm -ldl -pthread
 
-.PHONY: all demo header test setup lint test-rust test-c run-c-tests clean FORCE
+.PHONY: all demo header abi test setup lint test-rust test-c run-c-tests clean FORCE
 .DELETE_ON_ERROR:
 
 all: $(LIB)/libtouchup.so $(LIB)/libtouchup.a
@@ -54,6 +56,10 @@ $(LIB) $(BIN):
 header:
 	scripts/copy-header.sh
 	python3 bindings/python/generate.py
+
+abi:
+	$(MAKE) PROFILE=debug target/debug/libtouchup.so
+	tests/abi/compare.py --refresh target/debug/libtouchup.so
 
 $(FONTS)/DejaVuSans.ttf:
 	scripts/copy-fonts.sh $(FONTS)
@@ -97,11 +103,17 @@ test-rust:
 test-c:
 	$(MAKE) PROFILE=debug run-c-tests
 
-C_TESTS := misuse drawing effects text rendering host
+C_TESTS := misuse drawing effects text rendering host older threads cycles
 
-$(C_TESTS:%=$(BIN)/test-%): $(BIN)/test-%: tests/c/%.c tests/c/harness.c tests/c/harness.h include/touchup.h \
-		| $(LIB)/libtouchup.so $(BIN)
-	$(COMPILE_C) $(LINK_SHARED)
+# `SANITIZE=` turns them off. Without -no-pie, GCC 12's ASan fails at random on kernels that randomise more address bits.
+SANITIZE ?= -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -no-pie
+
+$(C_TESTS:%=$(BIN)/test-%): $(BIN)/test-%: tests/c/%.c tests/c/harness.c tests/c/harness.h tests/c/sanitizers.h \
+		include/touchup.h | $(LIB)/libtouchup.so $(BIN)
+	$(COMPILE_C) $(SANITIZE) $(LINK_SHARED)
+
+$(BIN)/test-unload: tests/c/unload.c include/touchup.h | $(BIN)
+	$(COMPILE_C) -ldl -pthread
 
 $(BIN)/test-misuse: $(wildcard tests/c/*.inc)
 
@@ -109,7 +121,7 @@ $(BIN)/test-drawing-static: tests/c/drawing.c tests/c/harness.c tests/c/harness.
 	$(COMPILE_C) $(LINK_STATIC)
 
 run-c-tests: all $(C_TESTS:%=$(BIN)/test-%) $(BIN)/test-drawing-static $(BIN)/hello $(BIN)/dashboard \
-		$(BIN)/slow_frame $(FONTS)/DejaVuSans.ttf
+		$(BIN)/slow_frame $(BIN)/test-unload $(FONTS)/DejaVuSans.ttf
 	CC='$(CC)' CXX='$(CXX)' WARNINGS='$(WARNINGS)' tests/c/run.sh $(LIB) $(BIN) $(FONTS) $(C_TESTS)
 
 clean:
@@ -121,3 +133,4 @@ include bindings/python/python.mk
 include cmake/install.mk
 include examples-c/engines.mk
 include examples-c/compositor/compositor.mk
+include fuzz/fuzz.mk

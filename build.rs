@@ -1,4 +1,4 @@
-//! Generates the C header into `OUT_DIR`, and gives the shared library its SONAME.
+//! Generates the C header into `OUT_DIR`, and sets how the shared library is linked.
 //!
 //! `make header` copies the header to `include/touchup.h`, and a test fails when that copy is stale.
 
@@ -22,6 +22,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     if env::var("CARGO_CFG_UNIX").is_ok() && env::var("CARGO_CFG_TARGET_VENDOR")? != "apple" {
         let major = env::var("CARGO_PKG_VERSION_MAJOR")?;
         println!("cargo::rustc-cdylib-link-arg=-Wl,-soname,libtouchup.so.{major}");
+        // `dlclose` must not unmap the code of a thread that is still ending, or of a renderer that the host
+        // left alive, nor lose what the statics hold.
+        println!("cargo::rustc-cdylib-link-arg=-Wl,-z,nodelete");
     }
     Ok(())
 }

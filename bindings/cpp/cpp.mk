@@ -5,8 +5,8 @@ CPP_HEADERS := include/touchup.h include/touchup.hpp $(wildcard include/touchup/
 CPP_TESTS := $(wildcard bindings/cpp/*.cpp)
 CPP_WARNINGS := $(WARNINGS) -Wconversion -Wsign-conversion
 
-# The tests are built in both dialects.
-DIALECT_17 := -std=c++17 -fno-exceptions -fno-rtti
+# The tests are built in both dialects, and one has the sanitizers.
+DIALECT_17 := -std=c++17 -fno-exceptions -fno-rtti $(SANITIZE)
 DIALECT_20 := -std=c++20
 
 .PHONY: test-cpp run-cpp-tests lint-cpp
@@ -21,7 +21,7 @@ test-cpp:
 	$(MAKE) PROFILE=debug run-cpp-tests
 
 # As one translation unit, since the standard headers take most of the time.
-$(BIN)/test-cpp%: $(CPP_TESTS) bindings/cpp/harness.hpp $(CPP_HEADERS) | $(LIB)/libtouchup.so $(BIN)
+$(BIN)/test-cpp%: $(CPP_TESTS) tests/c/sanitizers.h bindings/cpp/harness.hpp $(CPP_HEADERS) | $(LIB)/libtouchup.so $(BIN)
 	printf '#include "%s"\n' $(CPP_TESTS) | \
 		$(CXX) $(DIALECT_$*) $(CPP_WARNINGS) $(CXXFLAGS) -Iinclude -iquote . -x c++ - -o $@ $(LDFLAGS) $(LINK_SHARED)
 

@@ -1,4 +1,5 @@
 #include "harness.hpp"
+#include "../../tests/c/sanitizers.h"
 
 #include <cstring>
 

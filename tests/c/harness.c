@@ -1,4 +1,5 @@
 #include "harness.h"
+#include "sanitizers.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -39,6 +39,14 @@ done
 step "the SONAME"
 readelf --dynamic "$lib/libtouchup.so" | grep -q 'SONAME.*\[libtouchup\.so\.0\]'
 
+step "the ABI has only gained things since its baseline"
+"$root/tests/abi/compare.py" "$lib/libtouchup.so"
+
+for backend in gpu cpu; do
+    step "dlopen, use and dlclose on the $backend back end"
+    "$bin/test-unload" $backend "$lib/libtouchup.so"
+done
+
 for test in "$@" drawing-static; do
     step "$test on the GPU back end"
     "$bin/test-$test" gpu "$fonts/DejaVuSans.ttf"

@@ -1,0 +1,30 @@
+# make fuzz [FUZZ_SECONDS=900] [FUZZ_FLAGS=...]    runs each fuzz target; `make -j3 fuzz` runs them at once
+# make fuzz-calls, fuzz-scene, fuzz-svg            runs one
+
+FUZZ_SECONDS ?= 900
+FUZZ_TARGETS := calls scene svg
+FUZZ := target/fuzz
+FUZZ_INPUTS_calls := -max_len=1024
+FUZZ_INPUTS_scene := -max_len=8192
+FUZZ_INPUTS_svg := -max_len=2048 -dict=fuzz/svg.dict fuzz/seeds/svg
+
+.PHONY: fuzz build-fuzz lint-fuzz $(FUZZ_TARGETS:%=fuzz-%)
+
+fuzz: $(FUZZ_TARGETS:%=fuzz-%)
+
+# `cargo fuzz` would instrument every dependency. `--examples` gives them the tests' features, so that a copy of
+# target/debug in target/fuzz saves building them.
+build-fuzz:
+	CARGO_TARGET_DIR=$(CURDIR)/$(FUZZ) RUSTC_WORKSPACE_WRAPPER=$(CURDIR)/fuzz/instrument.sh \
+		$(CARGO) build --package touchup --package touchup-fuzz --bins --examples
+
+$(FUZZ_TARGETS:%=fuzz-%): fuzz-%: build-fuzz $(FONTS)/DejaVuSans.ttf
+	mkdir -p fuzz/corpus/$* fuzz/artifacts/$*
+	TOUCHUP_FUZZ_SEEDS=fuzz/corpus/$* $(FUZZ)/debug/$* fuzz/corpus/$* $(FUZZ_INPUTS_$*) \
+		-artifact_prefix=fuzz/artifacts/$*/ -max_total_time=$(FUZZ_SECONDS) -timeout=60 -print_final_stats=1 $(FUZZ_FLAGS)
+
+lint: lint-fuzz
+
+lint-fuzz:
+	$(CARGO) clippy --package touchup --package touchup-fuzz --lib --bins --examples --no-default-features -- -D warnings
+	shellcheck fuzz/*.sh

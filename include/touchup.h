@@ -1994,6 +1994,30 @@ TouchupStatus touchup_renderer_create_completion_fd(TouchupRenderer renderer,
                                                     uint64_t submission_id,
                                                     int32_t *out_fd);
 
+// Moves the renderer to a new device or to the CPU: after TOUCHUP_STATUS_DEVICE_LOST or
+// TOUCHUP_STATUS_OUT_OF_MEMORY, or at any other time. `backend` is a TouchupBackend, and `vulkan` a host's
+// device or NULL. The renderer's other options stay as they were.
+//
+// Every handle stays valid. All targets but host memory lose their pixels, which a canvas's next render
+// paints again. An exported target must be exported again, and a Vulkan image updated in whole. Once this
+// has returned, and so have the calls that ran beside it, Touchup holds nothing of the old device.
+TouchupStatus touchup_renderer_recover(TouchupRenderer renderer,
+                                       uint32_t backend,
+                                       const TouchupVulkanDevice *vulkan);
+
+// Loses the renderer's device, so that a host can test its recovery. It does nothing on the CPU.
+TouchupStatus touchup_renderer_lose_device(TouchupRenderer renderer);
+
+// Sets how long each wait for the GPU inside a render, a read or any other call may take, before that call
+// gives TOUCHUP_STATUS_TIMEOUT. At first it is TOUCHUP_WAIT_FOREVER. `touchup_renderer_wait` has its own.
+TouchupStatus touchup_renderer_set_timeout(TouchupRenderer renderer, uint64_t timeout_ns);
+
+// The name of each limit on what Touchup accepts, counting from 0, as a static string; NULL after the last.
+const char *touchup_limit_name(uint32_t index);
+
+// Reads the limit with this name, such as "target_size": the most that is accepted.
+TouchupStatus touchup_limit_get(const char *limit_name, double *out_value);
+
 // Creates a target of `width` by `height` pixels.
 TouchupStatus touchup_target_create(TouchupRenderer renderer,
                                     uint32_t width,

@@ -69,9 +69,9 @@ pub use error::{Error, ErrorKind, Result};
 pub use filter::{Filter, FilterInput, FilterNode, Primitive};
 pub use font_settings::{FontAxis, FontSetting};
 pub use geometry::{Bounds, Cap, Dash, FillRule, Join, OutputTransform, Path, Rect, Stroke, Verb};
-#[doc(hidden)]
-pub use gpu::Fault;
 pub use gpu::{AdapterChoice, PipelineBuild, PipelineInfo, QueueLock};
+#[doc(hidden)]
+pub use gpu::{DeviceStep, Fault};
 pub use image::{Extend, Image, ImageData, Sampling};
 pub use interop::{Export, PresentMode, VulkanAccess, VulkanDevice, VulkanSemaphore, Window};
 pub use kurbo::{Affine, Point};

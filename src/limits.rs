@@ -1,5 +1,7 @@
 //! What Touchup accepts. Past any of these, a call fails at once and names the limit.
 
+use std::ffi::CStr;
+
 /// The widest and tallest target, in pixels. A GPU may allow less.
 pub const MAX_TARGET_SIZE: u32 = 16_384;
 
@@ -96,3 +98,52 @@ pub const MAX_SVG_IMAGE_PIXELS: u64 = 1 << 27;
 
 /// The most warnings that an SVG lists. One more then says that there are others.
 pub const MAX_SVG_WARNINGS: usize = 100;
+
+/// The widest and tallest bitmap of a glyph, in pixels. It is far above any real strike.
+pub const MAX_GLYPH_BITMAP_SIZE: u32 = 2048;
+
+/// The most elements in an array, or bytes in a string, that a C function takes. A garbage count is refused by
+/// this before anything is allocated or read.
+pub const MAX_ARRAY_LENGTH: usize = 1 << 26;
+
+/// The most bytes of a font that a C function takes from memory.
+pub const MAX_FONT_BYTES: usize = i32::MAX as usize;
+
+/// Every limit above, by the name that C, Python and `docs/errors.md` know it by.
+pub const BY_NAME: &[(&CStr, f64)] = &[
+    (c"target_size", MAX_TARGET_SIZE as f64),
+    (c"nesting", MAX_NESTING as f64),
+    (c"views", MAX_VIEWS as f64),
+    (c"draws", MAX_DRAWS as f64),
+    (c"lines", MAX_LINES as f64),
+    (c"stroke_lines", MAX_STROKE_LINES as f64),
+    (c"dash_lengths", MAX_DASH_LENGTHS as f64),
+    (c"dash_repeats", MAX_DASH_REPEATS),
+    (c"dash_lines", MAX_DASH_LINES as f64),
+    (c"coordinate", MAX_COORDINATE),
+    (c"composed", MAX_COMPOSED),
+    (c"paragraph_bytes", MAX_PARAGRAPH_BYTES as f64),
+    (c"spans", MAX_SPANS as f64),
+    (c"text_size", MAX_TEXT_SIZE),
+    (c"hinted_size", MAX_HINTED_SIZE),
+    (c"threads", MAX_THREADS as f64),
+    (c"decoded_points", MAX_DECODED_POINTS as f64),
+    (c"decoded_points_per_byte", MAX_DECODED_POINTS_PER_BYTE as f64),
+    (c"image_size", MAX_IMAGE_SIZE as f64),
+    (c"image_pixels", MAX_IMAGE_PIXELS as f64),
+    (c"stops", MAX_STOPS as f64),
+    (c"filter_nodes", MAX_FILTER_NODES as f64),
+    (c"blur", MAX_BLUR),
+    (c"filter_offset", MAX_FILTER_OFFSET),
+    (c"effect_nesting", MAX_EFFECT_NESTING as f64),
+    (c"svg_bytes", MAX_SVG_BYTES as f64),
+    (c"svg_elements", MAX_SVG_ELEMENTS as f64),
+    (c"svg_arc_curves", MAX_SVG_ARC_CURVES as f64),
+    (c"svg_nesting", MAX_SVG_NESTING as f64),
+    (c"svg_image_nesting", MAX_SVG_IMAGE_NESTING as f64),
+    (c"svg_image_pixels", MAX_SVG_IMAGE_PIXELS as f64),
+    (c"svg_warnings", MAX_SVG_WARNINGS as f64),
+    (c"glyph_bitmap_size", MAX_GLYPH_BITMAP_SIZE as f64),
+    (c"array_length", MAX_ARRAY_LENGTH as f64),
+    (c"font_bytes", MAX_FONT_BYTES as f64),
+];

@@ -1,7 +1,7 @@
 //! Which submissions have been made, and which have been seen to complete.
 
 use std::collections::VecDeque;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
@@ -11,6 +11,8 @@ use crate::metrics::FrameMetrics;
 pub(crate) struct Timeline {
     epoch: Instant,
     state: Mutex<State>,
+    /// For each wait inside a call. It outlasts a device, as the ids do.
+    pub timeout: Mutex<Option<Duration>>,
 }
 
 #[derive(Default)]
@@ -30,7 +32,7 @@ struct Pending {
 
 impl Timeline {
     pub fn new() -> Self {
-        Self { epoch: Instant::now(), state: Mutex::default() }
+        Self { epoch: Instant::now(), state: Mutex::default(), timeout: Mutex::default() }
     }
 
     /// Never 0, which stands for no time.

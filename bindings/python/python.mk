@@ -2,13 +2,14 @@
 # make test-python   the Python package's tests. PYTEST_FLAGS="-k 'not wheel'" picks some.
 # make gallery       draws the README's picture, docs/gallery.png
 # make svg-suite     scores each back end on the resvg test suite in SVG_SUITE: see docs/svg.md
+# make bench-scaling measures how time and memory grow with size: see docs/errors.md
 # make bench-python  times it against C, pycairo and skia-python. pycairo builds against libcairo2-dev.
 
 PYTHON_TOOLS := $(VENV)/python-requirements.txt
 PYTHON_PEERS := target/python/peers
 STAGED_PYTHON := target/python/$(PROFILE)
 
-.PHONY: wheel stage-python test-python run-python-tests lint-python bench-python gallery
+.PHONY: wheel stage-python test-python run-python-tests lint-python bench-python bench-scaling gallery
 
 wheel: | $(VENV)/bin/pip
 	$(VENV)/bin/pip wheel --disable-pip-version-check --no-deps --wheel-dir dist .
@@ -51,6 +52,9 @@ $(PYTHON_PEERS)/installed:
 
 bench-python: stage-python $(BIN)/python_twin.so $(PYTHON_PEERS)/installed
 	PYTHONPATH=$(STAGED_PYTHON) $(PYTHON_PEERS)/bin/python benches/python_bench.py $(BIN)/python_twin.so
+
+bench-scaling: stage-python $(PYTHON_TOOLS) $(FONTS)/DejaVuSans.ttf
+	PYTHONPATH=$(STAGED_PYTHON) $(VENV)/bin/python benches/scaling.py
 
 SVG_SUITE ?= ../shared/svg-suite
 SVG_BACKENDS ?= cpu gpu

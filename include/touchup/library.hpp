@@ -1,4 +1,4 @@
-// The version, the names of routes and stages, and the log.
+// The version, the limits, the names of routes and stages, and the log.
 
 #pragma once
 
@@ -18,6 +18,21 @@ inline std::uint32_t version() noexcept {
 // The same as "major.minor.patch".
 inline std::string_view version_string() noexcept {
     return touchup_version_string();
+}
+
+// For `limit`.
+inline std::vector<std::string> limit_names() {
+    std::vector<std::string> names;
+    for (std::uint32_t index = 0; const char *name = touchup_limit_name(index); index++) names.emplace_back(name);
+    return names;
+}
+
+// The most that is accepted.
+inline Result<double> limit(const std::string &name) {
+    double value = 0;
+    TOUCHUP_TRY(detail::check_no_nul(name, "name"));
+    TOUCHUP_TRY(Result<>(touchup_limit_get(name.c_str(), &value)));
+    return value;
 }
 
 // For Renderer::set_route.

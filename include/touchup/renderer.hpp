@@ -143,8 +143,22 @@ class Renderer : public Owner<TouchupRenderer, touchup_renderer_destroy> {
 
     // Gives Status::Timeout if the frame takes longer.
     Result<> wait_for(std::uint64_t submission_id, std::chrono::nanoseconds timeout) const {
-        const std::uint64_t timeout_ns = timeout.count() > 0 ? static_cast<std::uint64_t>(timeout.count()) : 0;
-        return touchup_renderer_wait(handle_, submission_id, timeout_ns);
+        return touchup_renderer_wait(handle_, submission_id, nanoseconds(timeout));
+    }
+
+    // How long each wait for the GPU inside any other call may take, before that call gives Status::Timeout.
+    Result<> set_timeout(std::optional<std::chrono::nanoseconds> timeout) const {
+        return touchup_renderer_set_timeout(handle_, timeout ? nanoseconds(*timeout) : TOUCHUP_WAIT_FOREVER);
+    }
+
+    // Moves to a new device or to the CPU. Every object stays valid, and a canvas's next render paints it again.
+    Result<> recover(Backend backend = Backend::Auto, const std::optional<VulkanDevice> &vulkan = {}) const {
+        return touchup_renderer_recover(handle_, detail::number(backend), vulkan ? &*vulkan : nullptr);
+    }
+
+    // Loses the device, so that a host can test its recovery.
+    Result<> lose_device() const {
+        return touchup_renderer_lose_device(handle_);
     }
 
     // A file descriptor that polls readable once the frame has finished. The caller closes it. Unix only.
@@ -190,6 +204,11 @@ class Renderer : public Owner<TouchupRenderer, touchup_renderer_destroy> {
     // Waits for the frames in flight, and frees all memory but the targets'.
     Result<> trim() const {
         return touchup_renderer_trim(handle_);
+    }
+
+  private:
+    static std::uint64_t nanoseconds(std::chrono::nanoseconds time) noexcept {
+        return time.count() > 0 ? static_cast<std::uint64_t>(time.count()) : 0;
     }
 };
 

@@ -22,6 +22,8 @@ mod tuning;
 
 mod pacing;
 
+mod recovery;
+
 mod target;
 
 mod fork;
@@ -107,6 +109,7 @@ pub use pacing::*;
 pub use paint::*;
 pub use paragraph::*;
 pub use path::*;
+pub use recovery::*;
 pub use renderer::*;
 pub use scene::*;
 pub use shapes::*;

@@ -12,13 +12,8 @@ use std::{ptr, slice};
 use super::status::{Outcome, refuse};
 use super::values::{TOUCHUP_NUL_TERMINATED, TOUCHUP_WHOLE_TARGET, TouchupPixels, TouchupRect};
 use crate::error::try_reserve;
+use crate::limits::{MAX_ARRAY_LENGTH, MAX_FONT_BYTES};
 use crate::{Pixels, Rect};
-
-/// The most elements in one array, or bytes in one string. A garbage count is refused by this
-/// before anything is allocated or read.
-const MAX_COUNT: usize = 1 << 26;
-/// The most bytes in a file's contents.
-const MAX_BYTES: usize = i32::MAX as usize;
 
 fn check_not_null<T>(pointer: *const T, argument: &str) -> Outcome {
     if pointer.is_null() {
@@ -28,7 +23,7 @@ fn check_not_null<T>(pointer: *const T, argument: &str) -> Outcome {
 }
 
 pub(super) fn check_count(count: usize, argument: &str) -> Outcome {
-    check_limit(count, MAX_COUNT, argument)
+    check_limit(count, MAX_ARRAY_LENGTH, argument)
 }
 
 fn check_limit(count: usize, limit: usize, argument: &str) -> Outcome {
@@ -287,7 +282,7 @@ unsafe fn borrow<'a, T>(first: *const T, count: usize, limit: usize, argument: &
 
 pub(super) unsafe fn copy_bytes(first: *const u8, length: usize, argument: &str) -> Outcome<Vec<u8>> {
     // SAFETY: the caller keeps the pointer contract.
-    collect(unsafe { borrow(first, length, MAX_BYTES, argument) }?.iter().copied(), argument)
+    collect(unsafe { borrow(first, length, MAX_FONT_BYTES, argument) }?.iter().copied(), argument)
 }
 
 /// Bytes that are read in place, so there may be as many as memory holds.
@@ -306,7 +301,7 @@ pub(super) unsafe fn rects<'a>(
         return Ok(None);
     }
     // SAFETY: the caller keeps the pointer contract.
-    Ok(Some(bytemuck::cast_slice(unsafe { borrow(first, count, MAX_COUNT, argument) }?)))
+    Ok(Some(bytemuck::cast_slice(unsafe { borrow(first, count, MAX_ARRAY_LENGTH, argument) }?)))
 }
 
 pub(super) unsafe fn pixels<'a>(pixels: TouchupPixels, argument: &str) -> Outcome<Pixels<'a>> {
@@ -329,7 +324,7 @@ pub(super) unsafe fn string<'a>(first: *const c_char, length: usize, argument: &
     let bytes = unsafe {
         match length {
             TOUCHUP_NUL_TERMINATED => until_nul(first, argument),
-            _ => borrow(first.cast(), length, MAX_COUNT, argument),
+            _ => borrow(first.cast(), length, MAX_ARRAY_LENGTH, argument),
         }
     }?;
     check_count(bytes.len(), argument)?;

@@ -138,7 +138,7 @@ pub unsafe extern "C" fn touchup_renderer_create(
                 Some(unsafe { pointers::path(pipeline_cache, "options.pipeline_cache") }?);
         }
         // SAFETY: the contract covers the pointers inside a struct too.
-        settings.vulkan = unsafe { read_device(options.vulkan) }?;
+        settings.vulkan = unsafe { read_device(options.vulkan, "options.vulkan") }?;
         out.write(TouchupRenderer::register(Renderer::new(&settings)?))
     })
 }
@@ -162,7 +162,7 @@ pub unsafe extern "C" fn touchup_renderer_get_info(
         unsafe { Out::report(out_info, out_size, "out_info") }?.write(TouchupRendererInfo {
             backend: TouchupBackend::encode(renderer.backend()),
             threads: renderer.threads() as u32,
-            device_name: terminated(renderer.device_name()).map(|byte| byte as c_char),
+            device_name: terminated(&renderer.device_name()).map(|byte| byte as c_char),
             vendor_id: renderer.device_ids().0,
             device_id: renderer.device_ids().1,
         })
@@ -244,8 +244,9 @@ pub extern "C" fn touchup_renderer_wait(
     submission_id: u64,
     timeout_ns: u64,
 ) -> TouchupStatus {
-    guard(|| {
-        let timeout = (timeout_ns != TOUCHUP_WAIT_FOREVER).then(|| Duration::from_nanos(timeout_ns));
-        Ok(renderer.get("renderer")?.wait(submission_id, timeout)?)
-    })
+    guard(|| Ok(renderer.get("renderer")?.wait(submission_id, timeout(timeout_ns))?))
+}
+
+pub(super) fn timeout(timeout_ns: u64) -> Option<Duration> {
+    (timeout_ns != TOUCHUP_WAIT_FOREVER).then(|| Duration::from_nanos(timeout_ns))
 }

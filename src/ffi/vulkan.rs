@@ -162,23 +162,27 @@ impl QueueLock for Callbacks {
     }
 }
 
-/// The argument `options.vulkan`, or `None` if it is null.
-pub(super) unsafe fn read_device(pointer: *const TouchupVulkanDevice) -> Outcome<Option<VulkanDevice>> {
+/// `None` if it is null.
+pub(super) unsafe fn read_device(
+    pointer: *const TouchupVulkanDevice,
+    argument: &str,
+) -> Outcome<Option<VulkanDevice>> {
     if pointer.is_null() {
         return Ok(None);
     }
+    let extensions = format!("{argument}.extensions");
     // SAFETY: the caller keeps the pointer contract, which covers the pointers inside a struct too.
     let (host, names) = unsafe {
-        let host = read_growable(pointer, "options.vulkan")?;
-        (host, Strided::new(host.extensions, host.extension_count, 0, "options.vulkan.extensions")?)
+        let host = read_growable(pointer, argument)?;
+        (host, Strided::new(host.extensions, host.extension_count, 0, &extensions)?)
     };
     if let Some(index) = names.iter().position(<*const c_char>::is_null) {
-        refuse!(NullPointer, "options.vulkan.extensions[{index}] is NULL; it must be a name");
+        refuse!(NullPointer, "{extensions}[{index}] is NULL; it must be a name");
     }
     let lock = match (host.lock_queue, host.unlock_queue) {
         (Some(lock), Some(unlock)) => Some(Callbacks { lock, unlock, user_data: host.user_data }),
         (None, None) => None,
-        _ => refuse!(NullPointer, "options.vulkan has only one of lock_queue and unlock_queue"),
+        _ => refuse!(NullPointer, "{argument} has only one of lock_queue and unlock_queue"),
     };
     // SAFETY: the struct's comments ask of the host what these calls ask of their caller.
     let device = unsafe {
@@ -189,8 +193,9 @@ pub(super) unsafe fn read_device(pointer: *const TouchupVulkanDevice) -> Outcome
                     vk::PFN_vkGetInstanceProcAddr,
                 >(function),
             }),
-            None => ash::Entry::load()
-                .map_err(|cause| error!(NoDevice, "options.vulkan has no loader: {cause}"))?,
+            None => {
+                ash::Entry::load().map_err(|cause| error!(NoDevice, "{argument} has no loader: {cause}"))?
+            }
         };
         VulkanDevice::new(
             &entry,

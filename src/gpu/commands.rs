@@ -1,9 +1,11 @@
-//! Records a submission's dispatches: in one pass, or when stages are timed in a pass for each.
+//! Records dispatches: in one pass, or when stages are timed in a pass for each. Heavy work takes several submissions.
 
 use wgpu::{BindGroup, CommandEncoder, ComputePass, ComputePipeline};
 
+use super::Device;
 use super::shaders::DISPATCH_ROW;
 use super::timestamps::{MAX_PASSES, PassContent, Queries};
+use crate::error::Result;
 use crate::report::Profile;
 use crate::stage::Stage;
 
@@ -13,6 +15,8 @@ pub(super) struct Commands<'a> {
     profile: Profile,
     queries: Option<&'a Queries>,
     open: Option<ComputePass<'static>>,
+    /// The turns that the encoder holds.
+    turns: u64,
     /// Empty unless it is profiled.
     passes: Vec<PassContent>,
 }
@@ -24,7 +28,17 @@ impl<'a> Commands<'a> {
         profile: Profile,
         queries: Option<&'a Queries>,
     ) -> Self {
-        Self { encoder, bindings, profile, queries, open: None, passes: Vec::new() }
+        Self { encoder, bindings, profile, queries, open: None, turns: 0, passes: Vec::new() }
+    }
+
+    /// Makes room for dispatches of this many turns, by submitting the earlier ones if all would be more than `most`.
+    pub fn reserve(&mut self, device: &Device, turns: u64, most: u64) -> Result<()> {
+        if self.turns > 0 && self.turns + turns > most {
+            (self.open, self.turns) = (None, 0);
+            device.enqueue(std::mem::replace(self.encoder, device.encoder()).finish())?;
+        }
+        self.turns += turns;
+        Ok(())
     }
 
     pub fn dispatch(

@@ -9,6 +9,7 @@ use parking_lot::{Mutex, RwLock};
 use wgpu::DeviceType;
 
 use super::Options;
+use super::injection::{DeviceStep, Injection};
 use super::ledger::Ledger;
 use super::pipeline_cache::PipelineCache;
 use super::queue::{Queue, QueueLock};
@@ -39,7 +40,8 @@ pub(crate) struct Device {
     indices: Mutex<VecDeque<(u64, wgpu::SubmissionIndex)>>,
     /// Written during a submit, which a driver may hold up for a whole frame. wgpu's poll would wait for it.
     submitting: RwLock<()>,
-    fault: Arc<Mutex<Option<Error>>>,
+    pub(super) fault: Arc<Mutex<Option<Error>>>,
+    pub(super) injection: Mutex<Injection>,
 }
 
 impl Device {
@@ -106,7 +108,12 @@ impl Device {
             slot.lock().get_or_insert_with(|| refusal(cause));
         }));
         let slot = Arc::clone(&fault);
-        raw.set_device_lost_callback(move |_, cause| *slot.lock() = Some(lost(&cause)));
+        raw.set_device_lost_callback(move |_, cause| {
+            let mut fault = slot.lock();
+            if !fault.as_ref().is_some_and(is_loss) {
+                *fault = Some(lost(&cause));
+            }
+        });
         let (info, limits) = (raw.adapter_info(), raw.limits());
         let (ids, cache_folder) = ((info.vendor, info.device), options.pipeline_cache.as_deref());
         let pipeline_cache = cache_folder.and_then(|folder| PipelineCache::open(&raw, folder));
@@ -127,14 +134,20 @@ impl Device {
             indices,
             submitting,
             fault,
+            injection: Mutex::default(),
         }
     }
 
     /// Reports an error since the last check. A lost device stays lost.
     pub fn check(&self) -> Result<()> {
         let mut fault = self.fault.lock();
-        let passing = fault.take_if(|error| error.kind() != ErrorKind::DeviceLost);
+        let passing = fault.take_if(|error| !is_loss(error));
         passing.or_else(|| fault.clone()).map_or(Ok(()), Err)
+    }
+
+    /// Reports only a loss. Any other fault belongs to the thread that caused it.
+    pub fn check_alive(&self) -> Result<()> {
+        self.fault.lock().as_ref().filter(|error| is_loss(error)).cloned().map_or(Ok(()), Err)
     }
 
     pub(super) fn timeline(&self) -> &Timeline {
@@ -150,6 +163,7 @@ impl Device {
         &self,
         commands: impl IntoIterator<Item = wgpu::CommandBuffer>,
     ) -> Result<wgpu::SubmissionIndex> {
+        self.before(DeviceStep::Submit)?;
         let _submitting = self.submitting.write();
         let index = self.queue.submit(commands);
         self.check().map(|()| index)
@@ -206,6 +220,15 @@ impl Device {
         self.wait_until(|| self.timeline.is_complete(id), self.index_of(id), timeout)
     }
 
+    /// Waits for as long as the host lets a call.
+    pub fn wait_in_call(&self, id: u64) -> Result<()> {
+        self.wait(id, self.timeout())
+    }
+
+    pub fn timeout(&self) -> Option<Duration> {
+        *self.timeline.timeout.lock()
+    }
+
     /// Sleeps on a submission's fence, without spinning first, and returns whether it is complete.
     #[cfg(unix)]
     pub fn nap(&self, id: u64, timeout: Duration) -> Result<bool> {
@@ -222,6 +245,7 @@ impl Device {
         index: Option<wgpu::SubmissionIndex>,
         timeout: Option<Duration>,
     ) -> Result<()> {
+        self.before(DeviceStep::Wait)?;
         let (start, mut is_first) = (Instant::now(), true);
         while !is_done() {
             let waited = start.elapsed();
@@ -237,30 +261,39 @@ impl Device {
                 self.poll(wgpu::PollType::Wait { submission_index: index.clone(), timeout })?;
             }
         }
-        Ok(())
+        // A lost device runs the callbacks of work that it never did.
+        self.check_alive()
     }
 
     fn poll(&self, how: wgpu::PollType) -> Result<()> {
+        self.check_alive()?;
         // wgpu panics here when the device is lost.
-        let outcome = catch_unwind(AssertUnwindSafe(|| self.raw.poll(how)));
-        let mut fault = self.fault.lock();
-        match outcome {
+        match catch_unwind(AssertUnwindSafe(|| self.raw.poll(how))) {
             Ok(Ok(_) | Err(wgpu::PollError::Timeout)) => {}
-            Ok(Err(cause)) => return Err(error!(Internal, "waiting for the GPU failed: {cause}")),
-            Err(_) => *fault = Some(lost("it failed during a wait")),
+            Ok(Err(cause)) => {
+                return self.check_alive().and(Err(error!(Internal, "waiting for the GPU failed: {cause}")));
+            }
+            Err(_) => *self.fault.lock() = Some(lost("it failed during a wait")),
         }
-        // Any other fault belongs to the thread that caused it.
-        fault.as_ref().filter(|error| error.kind() == ErrorKind::DeviceLost).cloned().map_or(Ok(()), Err)
+        self.check_alive()
     }
 }
 
 pub(super) fn refusal(cause: wgpu::Error) -> Error {
     match cause {
-        wgpu::Error::OutOfMemory { .. } => error!(OutOfMemory, "the GPU is out of memory"),
+        wgpu::Error::OutOfMemory { .. } => out_of_memory(),
         cause => error!(Internal, "the GPU refused a command: {cause}"),
     }
 }
 
-fn lost(cause: &str) -> Error {
+pub(super) fn out_of_memory() -> Error {
+    error!(OutOfMemory, "the GPU is out of memory")
+}
+
+fn is_loss(error: &Error) -> bool {
+    error.kind() == ErrorKind::DeviceLost
+}
+
+pub(super) fn lost(cause: &str) -> Error {
     error!(DeviceLost, "the GPU device was lost: {cause}")
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::Device;
+use super::{Device, DeviceStep};
 use crate::error::{Result, ensure};
 use crate::geometry::Rect;
 use crate::metrics::FrameMetrics;
@@ -120,8 +120,6 @@ impl Device {
     /// A texture of premultiplied RGBA8 that fine can write.
     pub(super) fn create_texture(&self, size: Rect) -> Result<Texture> {
         let read = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_SRC;
-        let written =
-            if self.is_software { wgpu::TextureUsages::COPY_DST } else { wgpu::TextureUsages::empty() };
         let descriptor = wgpu::TextureDescriptor {
             label: Some("touchup target"),
             size: wgpu::Extent3d { width: size.width(), height: size.height(), depth_or_array_layers: 1 },
@@ -129,7 +127,7 @@ impl Device {
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
             format: wgpu::TextureFormat::Rgba8Unorm,
-            usage: wgpu::TextureUsages::STORAGE_BINDING | read | written,
+            usage: wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::COPY_DST | read,
             view_formats: &[],
         };
         self.count(texture_bytes(size), Account::Textures, || self.raw.create_texture(&descriptor))
@@ -143,6 +141,7 @@ impl Device {
     fn count<T>(&self, bytes: u64, account: Account, create: impl FnOnce() -> T) -> Result<Counted<T>> {
         let (needed, budget) = (self.ledger.totals.lock().sum() + bytes, self.ledger.budget);
         ensure!(needed <= budget, OutOfMemory, "{needed} bytes are needed, but memory_budget is {budget}");
+        self.before(DeviceStep::Allocation)?;
         let resource = create();
         self.check()?;
         let mut totals = self.ledger.totals.lock();

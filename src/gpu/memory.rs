@@ -35,7 +35,7 @@ pub(crate) enum Shortage {
     Budget { needed: u64, budget: u64 },
     /// It needs one buffer of this many.
     Buffer { needed: u64, limit: u64 },
-    /// It is more than a software driver can do, so the CPU must stand in.
+    /// A tile is too heavy for the GPU, or the texels too many for a software driver, so the CPU must stand in.
     Turns,
 }
 
@@ -245,7 +245,7 @@ impl Memory {
     /// If this many bytes are not free, waits for the GPU and frees the buffers that hold nothing lasting.
     fn make_room(&mut self, device: &Device, bytes: u64) -> Result<()> {
         if device.ledger.free() < bytes {
-            device.wait(device.timeline().newest(), None)?;
+            device.wait_in_call(device.timeline().newest())?;
             self.retired.clear();
             self.ring = Ring::default();
             self.readback = Readback::default();

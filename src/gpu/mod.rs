@@ -7,6 +7,7 @@ mod counters;
 mod device;
 #[cfg(target_os = "linux")]
 mod drivers;
+mod injection;
 mod ledger;
 mod memory;
 mod mirror;
@@ -18,10 +19,10 @@ mod readback;
 mod residency;
 mod scroll;
 mod shaders;
-mod software;
 mod timestamps;
 mod transfers;
 mod uploads;
+mod workload;
 
 use std::sync::Arc;
 
@@ -30,6 +31,7 @@ use parking_lot::Mutex;
 pub use self::adapter::AdapterChoice;
 use self::commands::Commands;
 pub(crate) use self::device::Device;
+pub use self::injection::DeviceStep;
 pub(crate) use self::ledger::Counted;
 pub(crate) use self::memory::Shortage;
 use self::memory::{Memory, Upload};
@@ -43,10 +45,12 @@ pub use self::timestamps::Fault;
 use self::timestamps::{MAX_PASSES, Spares};
 pub(crate) use self::timestamps::{Sample, TimedPass};
 use self::uploads::{QUAD, Writer, quads_of};
+use self::workload::Workload;
 use crate::error::{Result, ensure};
 use crate::filter::{Operation, operation};
 use crate::geometry::Rect;
 use crate::pixels::Rows;
+use crate::prepare::turns::Turns;
 use crate::prepare::{GROUP, Pass, Slot};
 use crate::report::{Profile, Report};
 use crate::routes::planner::{self, Load};
@@ -91,6 +95,8 @@ pub(crate) struct Painter {
     kernels: Option<mirror::Kernels>,
     memory: Memory,
     plan: Plan,
+    workload: Workload,
+    most_turns: Turns,
     spare_queries: Spares,
     spares: Vec<scroll::Spare>,
     texel_bytes_used: u64,
@@ -105,6 +111,8 @@ impl Painter {
         let memory = Memory::new(&device, options);
         let (plan, spare_queries, samples, fault) = Default::default();
         Ok(Self {
+            workload: Workload::default(),
+            most_turns: workload::limits_of(device.raw.adapter_info().device_type),
             device,
             workers,
             pipelines,
@@ -121,6 +129,11 @@ impl Painter {
 
     pub fn pipeline_info(&self) -> PipelineInfo {
         self.pipelines.info()
+    }
+
+    pub fn limit_turns(&mut self, tile: u64, submission: u64) {
+        self.most_turns =
+            Turns { peak: tile.min(self.most_turns.peak), total: submission.min(self.most_turns.total) };
     }
 
     pub fn check_size(&self, size: Rect) -> Result<()> {
@@ -167,7 +180,7 @@ impl Painter {
     pub fn trim(&mut self) {
         self.release_spares();
         self.memory.release_all(&self.device);
-        (self.plan, self.spare_queries) = Default::default();
+        (self.plan, self.workload, self.spare_queries) = Default::default();
     }
 
     pub fn read(
@@ -190,10 +203,10 @@ impl Painter {
         modes: &RouteModes,
         report: &mut Report,
     ) -> Result<Result<(), Shortage>> {
-        if self.device.is_software && software::may_loop_too_long(pass) {
+        self.plan.count_tiles(pass);
+        if !self.workload.divide(pass, self.plan.tile_count(), self.most_turns) {
             return Ok(Err(Shortage::Turns));
         }
-        self.plan.count_tiles(pass);
         let is_rich = pass.list.is_rich() || pass.intermediate.is_some();
         let has_ppt8 =
             !is_rich && !self.pipelines.is_on_its_way(Variant::Fine { has_eight_pixels: true, is_rich });
@@ -272,11 +285,15 @@ impl Painter {
             let workgroups = params.entry_count.div_ceil(COARSE_THREADS / GROUP as u32);
             commands.dispatch(stage, &coarse, &params, workgroups);
         }
-        for tiles in self.plan.dispatches() {
-            (params.first_tile, params.tile_count) = (tiles.start, tiles.len() as u32);
-            commands.dispatch(Some(Stage::Fine), &fine, &params, params.tile_count);
+        for (part, turns) in self.workload.parts() {
+            commands.reserve(device, *turns, self.most_turns.total)?;
+            for tiles in self.plan.dispatches(part) {
+                (params.first_tile, params.tile_count) = (tiles.start, tiles.len() as u32);
+                commands.dispatch(Some(Stage::Fine), &fine, &params, params.tile_count);
+            }
         }
         for (step, filter) in operations.iter().zip(filter.iter().cycle()) {
+            commands.reserve(device, workload::turns_of(step), self.most_turns.total)?;
             let is_blur = matches!(step.kind, operation::CONVOLVE | operation::ENLARGE);
             let workgroups = step.output.rect.area().div_ceil(FILTER_THREADS.into()) as u32;
             commands.dispatch(

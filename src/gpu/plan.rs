@@ -150,10 +150,10 @@ impl Plan {
         self.tile_count
     }
 
-    /// The tiles of each dispatch of fine.
-    pub fn dispatches(&self) -> impl Iterator<Item = Range<u32>> {
-        let (count, step) = (self.tile_count, self.scratch.tiles_per_dispatch);
-        (0..count).step_by(step as usize).map(move |first| first..count.min(first + step))
+    /// The dispatches of fine that paint these tiles.
+    pub fn dispatches(&self, tiles: &Range<u32>) -> impl Iterator<Item = Range<u32>> {
+        let (end, step) = (tiles.end, self.scratch.tiles_per_dispatch);
+        tiles.clone().step_by(step as usize).map(move |first| first..end.min(first + step))
     }
 
     /// The aligned groups of four pixels that hold damage.

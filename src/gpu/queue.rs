@@ -1,6 +1,7 @@
 //! The queue, which a host may share.
 
 use std::ops::Deref;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 /// Keeps the host's other threads off a queue that it shares with Touchup.
@@ -46,10 +47,10 @@ impl Deref for Queue {
 }
 
 impl Drop for Queue {
-    /// wgpu waits for the queue to be idle, which is a use of it.
+    /// wgpu waits for the queue to be idle, which is a use of it. It panics if a lost device leaves work undone.
     fn drop(&mut self) {
         let raw = self.raw.take();
-        locked(self.lock.as_deref(), || drop(raw));
+        locked(self.lock.as_deref(), || drop(catch_unwind(AssertUnwindSafe(|| drop(raw)))));
     }
 }
 

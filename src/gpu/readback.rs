@@ -159,7 +159,7 @@ fn map_for_reading(
     let is_done = Arc::new(OnceLock::new());
     let signal = Arc::clone(&is_done);
     slice.map_async(wgpu::MapMode::Read, move |_| _ = signal.set(()));
-    device.wait_until(|| is_done.get().is_some(), Some(index), None)?;
+    device.wait_until(|| is_done.get().is_some(), Some(index), device.timeout())?;
     slice.get_mapped_range().map_err(|cause| error!(Internal, "the GPU's pixels cannot be read: {cause}"))
 }
 

@@ -1,4 +1,4 @@
-//! Copies pixels from the host: images into the texel buffer, and whole frames into a software driver's surface.
+//! Copies pixels from the host: images into the texel buffer, and frames that the CPU painted into a surface.
 
 use super::uploads::Writer;
 use super::{Painter, Shortage, Surface, memory, readback};
@@ -53,7 +53,7 @@ impl Painter {
         Ok(())
     }
 
-    /// Copies rectangles of a whole picture into a software driver's surface. Returns the submission's id.
+    /// Copies rectangles of a whole picture into a surface. Returns the submission's id.
     pub fn write(&mut self, surface: &Surface, rects: &[Rect], pixels: &[u32]) -> Result<u64> {
         let (device, width) = (&*self.device, surface.size().width() as usize);
         let mut bands = rects.iter().flat_map(|&rect| readback::bands(rect, memory::MIN_ROOM)).peekable();

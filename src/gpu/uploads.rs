@@ -52,7 +52,7 @@ impl Ring {
             device.refresh()?;
         }
         if self.buffers.len() >= MAX_IN_FLIGHT && !(device.is_borrowed() && self.has_room_on_borrowed()) {
-            device.wait(self.buffers[0].submission, None)?;
+            device.wait_in_call(self.buffers[0].submission)?;
         }
         let found = self.buffers.iter().position(fits).map(|index| self.buffers.remove(index));
         if found.is_none() {

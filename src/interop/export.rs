@@ -145,7 +145,7 @@ impl ExportedImage {
         let image = Self(Arc::new(painter.count_foreign(mirror.size, allocation.bytes, allocation)?));
         let (mut handover, device) = (image.handover(ImageLayout::UNDEFINED, mirror), painter.device());
         handover.copy(device, super::Copy::ToImage, &[mirror.size]);
-        device.wait(handover.finish(device, false)?, None).map(|()| image)
+        device.wait_in_call(handover.finish(device, false)?).map(|()| image)
     }
 
     /// It must be written before it is finished.

@@ -69,7 +69,9 @@ impl Handover {
         };
         let (regions, image): (Vec<_>, _) = (rects.iter().map(region).collect(), self.access.image);
         // SAFETY: the handle is only read, and `submit` keeps the buffer until the commands are done.
-        let buffer = unsafe { self.mirror.buffer().as_hal::<Vulkan>().expect(IS_VULKAN).raw_handle() };
+        let buffer = unsafe { self.mirror.buffer().as_hal::<Vulkan>().map(|it| it.raw_handle()) };
+        // A lost device has destroyed it, and the submission reports that.
+        let Some(buffer) = buffer else { return };
         let layout = match direction {
             Copy::ToMirror => ImageLayout::TRANSFER_SRC_OPTIMAL,
             Copy::ToImage => ImageLayout::TRANSFER_DST_OPTIMAL,

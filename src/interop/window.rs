@@ -114,6 +114,22 @@ impl Swapchain {
         Ok(Self { surface: Some(surface), window, format, alpha, present_mode, size: Rect::EMPTY })
     }
 
+    /// Lets go of the device and of the window's surface.
+    pub fn close(&mut self) {
+        (self.surface, self.size) = (None, Rect::EMPTY);
+    }
+
+    /// Opens one that was closed on this device, which may offer other formats.
+    pub fn move_to(&mut self, device: &Device, alpha: AlphaMode) -> Result<()> {
+        if self.surface.is_none() {
+            origin(device)?;
+            let opened = Self::new(device, self.window.clone(), alpha);
+            let opened = opened.map_err(|cause| error!(WindowLost, "the window is gone: {cause}"))?;
+            *self = Self { present_mode: self.present_mode, ..opened };
+        }
+        Ok(())
+    }
+
     pub fn encoding(&self, alpha: AlphaMode) -> Encoding {
         let is_bgra = self.format.remove_srgb_suffix() == TextureFormat::Bgra8Unorm;
         Encoding {

@@ -8,6 +8,7 @@ mod raster;
 mod record;
 pub(crate) mod shading;
 mod sheets;
+pub(crate) mod turns;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -40,6 +41,7 @@ pub(crate) struct Prepared {
     /// How deeply its layers nest.
     pub depth: u32,
     pub has_clips: bool,
+    pub turns: turns::Estimates,
     /// The box around each group of records, and around each `GROUP` of those.
     group_bounds: Vec<Rect>,
     section_bounds: Vec<Rect>,

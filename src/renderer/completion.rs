@@ -68,8 +68,10 @@ impl Renderer {
         let is_complete = self.poll(submission_id)?;
         let failure = |cause| error!(Io, "the frame's file descriptor cannot be made: {cause}");
         let (hosts, own) = UnixDatagram::pair().map_err(failure)?;
-        match self.0.device.as_ref().filter(|_| !is_complete) {
-            Some(device) => self.0.watcher.lock().watch(device, (submission_id, own)).map_err(failure)?,
+        // Locked first, so that no recovery comes between finding the device and watching it.
+        let mut watcher = self.0.watcher.lock();
+        match self.device().filter(|_| !is_complete) {
+            Some(device) => watcher.watch(&device, (submission_id, own)).map_err(failure)?,
             None => signal(&own),
         }
         Ok(hosts.into())

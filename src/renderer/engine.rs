@@ -83,7 +83,7 @@ pub(super) struct Engine {
     intermediate: Option<gpu::Surface>,
     /// Where the CPU paints frames for host memory that is turned.
     pub upright: Vec<u32>,
-    /// Paints where there is no GPU, and what a software driver cannot.
+    /// Paints where there is no GPU, and what is too heavy for it.
     pub cpu: cpu::Painter,
     pub workers: Arc<Workers>,
     timeline: Arc<Timeline>,
@@ -173,7 +173,8 @@ impl Engine {
     pub fn read(&mut self, surface: &Surface, size: Rect, rects: &[Rect], rows: &mut Rows) -> Result<()> {
         match (surface, self.gpu.as_mut()) {
             (Surface::Gpu(surface), Some(painter)) => {
-                painter.read(surface, rects, rows, &mut Report::new(Profile::Off))
+                let read = painter.read(surface, rects, rows, &mut Report::new(Profile::Off));
+                painter.device().check_alive().and(read)
             }
             (Surface::Cpu(pixels), _) => {
                 let width = size.width() as usize;
@@ -284,7 +285,7 @@ impl Engine {
         let id = match self.paint(job, job.damage, &mut Output::Gpu(surface), true, report)? {
             Ok(()) => Ok(self.timeline.newest()),
             Err(Shortage::Turns) => {
-                log::info!("painting a frame on the CPU: a tile holds too much for a software driver");
+                log::info!("painting a frame on the CPU: it holds too much for the GPU");
                 let mut pixels = try_vec(0, surface.size().area() as usize, "the frame")?;
                 let mut rows = Rows::painted(&mut pixels, surface.size().width());
                 self.paint(job, job.damage, &mut Output::Cpu(&mut rows), true, report)?.map_err(refusal)?;
@@ -329,6 +330,6 @@ fn refusal(shortage: Shortage) -> crate::error::Error {
         Shortage::Buffer { needed, limit } => {
             error!(LimitExceeded, "one 256 px bin needs a buffer of {needed} bytes; the limit is {limit}")
         }
-        Shortage::Turns => error!(LimitExceeded, "one tile holds too much for a software driver"),
+        Shortage::Turns => error!(LimitExceeded, "one tile holds too much for the GPU"),
     }
 }

@@ -1,6 +1,6 @@
 //! The safe API that the C ABI wraps.
 //!
-//! Locks are taken in one order: a target's, then the engine's. Waiting for a frame holds neither.
+//! Locks are taken in one order: the list of targets, a target's, then the engine's. Waiting for a frame holds none.
 
 mod canvas;
 #[cfg(unix)]
@@ -13,9 +13,11 @@ mod overlay;
 mod passes;
 mod profiles;
 mod rasters;
+mod recovery;
 mod render;
 mod repaint;
 mod scrolling;
+mod storage;
 mod target;
 mod trace;
 mod turned;
@@ -28,7 +30,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use parking_lot::Mutex;
+use parking_lot::{Mutex, RwLock};
+use slab::Slab;
 
 pub use self::canvas::{Canvas, CanvasOptions};
 use self::engine::{Engine, Source};
@@ -103,7 +106,11 @@ struct Shared {
     #[cfg(unix)]
     watcher: Mutex<completion::Watcher>,
     engine: Mutex<Engine>,
-    device: Option<Arc<gpu::Device>>,
+    /// Only a recovery writes it, and that holds every other lock.
+    device: RwLock<Option<Arc<gpu::Device>>>,
+    /// Without the host's device.
+    options: RendererOptions,
+    targets: Mutex<Slab<Arc<Mutex<target::State>>>>,
     timeline: Arc<Timeline>,
     workers: Arc<Workers>,
     profiles: Mutex<Profiles>,
@@ -116,46 +123,16 @@ impl Renderer {
         let threads = options.threads;
         ensure!(threads <= MAX_THREADS, LimitExceeded, "threads is {threads}; the limit is {MAX_THREADS}");
         let (timeline, workers) = (Arc::new(Timeline::new()), Arc::new(Workers::new(threads)));
-        let host = options.vulkan.as_ref();
-        let open_gpu = |accepts_software| -> Result<_> {
-            let [memory_budget, initial_buffer_bytes, max_buffer_bytes] =
-                [options.memory_budget, options.initial_buffer_bytes, options.max_buffer_bytes]
-                    .map(|bytes| (bytes > 0).then_some(bytes));
-            let options = gpu::Options {
-                accepts_software,
-                adapter: options.adapter,
-                pipeline_build: options.pipeline_build,
-                pipeline_cache: options.pipeline_cache.clone(),
-                memory_budget,
-                initial_buffer_bytes,
-                max_buffer_bytes,
-            };
-            let device = Arc::new(match host {
-                Some(host) => host.adopt(&options, Arc::clone(&timeline))?,
-                None => gpu::Device::open(&options, Arc::clone(&timeline))?,
-            });
-            let painter = gpu::Painter::new(Arc::clone(&device), Arc::clone(&workers), &options)?;
-            Ok((device, painter))
-        };
-        let (device, painter) = match options.backend {
-            Backend::Gpu => Some(open_gpu(true)?),
-            Backend::Auto if host.is_some() => Some(open_gpu(true)?),
-            Backend::Cpu if host.is_some() => {
-                return Err(error!(InvalidArgument, "backend is the CPU, but vulkan is set"));
-            }
-            Backend::Cpu => None,
-            Backend::Auto => {
-                open_gpu(false).inspect_err(|cause| log::info!("painting on the CPU: {cause}")).ok()
-            }
-        }
-        .unzip();
+        let (device, painter) = recovery::open(options, &timeline, &workers)?.unzip();
         let engine = Mutex::new(Engine::new(painter, Arc::clone(&workers), Arc::clone(&timeline)));
         let (profiles, tracked_chunks) = Default::default();
         Ok(Self(Arc::new(Shared {
             #[cfg(unix)]
             watcher: Mutex::new(completion::Watcher::IDLE),
             engine,
-            device,
+            device: RwLock::new(device),
+            options: RendererOptions { vulkan: None, ..options.clone() },
+            targets: Mutex::default(),
             timeline,
             workers,
             profiles,
@@ -163,19 +140,23 @@ impl Renderer {
         })))
     }
 
+    fn device(&self) -> Option<Arc<gpu::Device>> {
+        self.0.device.read().clone()
+    }
+
     /// The back end in use: never [`Backend::Auto`].
     pub fn backend(&self) -> Backend {
-        if self.0.device.is_some() { Backend::Gpu } else { Backend::Cpu }
+        if self.0.device.read().is_some() { Backend::Gpu } else { Backend::Cpu }
     }
 
     /// The GPU's name, or "CPU".
-    pub fn device_name(&self) -> &str {
-        self.0.device.as_ref().map_or("CPU", |device| &device.name)
+    pub fn device_name(&self) -> String {
+        self.device().map_or("CPU".into(), |device| device.name.clone())
     }
 
     /// The GPU's PCI vendor id and device id, or zeros.
     pub fn device_ids(&self) -> (u32, u32) {
-        self.0.device.as_ref().map_or((0, 0), |device| device.ids)
+        self.device().map_or((0, 0), |device| device.ids)
     }
 
     /// How far its pipelines are.
@@ -210,7 +191,7 @@ impl Renderer {
         let tracked_chunks = self.0.tracked_chunks.load(Ordering::Relaxed);
         let mut metrics = FrameMetrics { tracked_chunks, ..FrameMetrics::default() };
         self.0.timeline.report(&mut metrics);
-        if let Some(device) = &self.0.device {
+        if let Some(device) = &*self.0.device.read() {
             device.ledger.report(&mut metrics);
         }
         metrics
@@ -218,21 +199,30 @@ impl Renderer {
 
     /// Whether a frame is complete. This never waits.
     pub fn poll(&self, submission_id: u64) -> Result<bool> {
-        if let Some(device) = self.device_working_on(submission_id)? {
+        let Some(device) = self.device_of(submission_id)? else {
+            return Ok(self.0.timeline.is_complete(submission_id));
+        };
+        if !self.0.timeline.is_complete(submission_id) {
             device.refresh()?;
         }
-        Ok(self.0.timeline.is_complete(submission_id))
+        device.check_alive().map(|()| self.0.timeline.is_complete(submission_id))
     }
 
     /// Waits until a frame is complete.
     pub fn wait(&self, submission_id: u64, timeout: Option<Duration>) -> Result<()> {
-        self.device_working_on(submission_id)?.map_or(Ok(()), |device| device.wait(submission_id, timeout))
+        self.device_of(submission_id)?.map_or(Ok(()), |device| device.wait(submission_id, timeout))
     }
 
-    fn device_working_on(&self, id: u64) -> Result<Option<&gpu::Device>> {
+    /// Sets how long each wait for the GPU inside any other call may take, before that call fails with
+    /// [`ErrorKind::Timeout`](crate::ErrorKind::Timeout). At first there is no limit.
+    pub fn set_timeout(&self, timeout: Option<Duration>) {
+        *self.0.timeline.timeout.lock() = timeout;
+    }
+
+    fn device_of(&self, id: u64) -> Result<Option<Arc<gpu::Device>>> {
         let newest = self.0.timeline.newest();
         ensure!(id <= newest, InvalidArgument, "submission_id is {id}, but the newest is {newest}");
-        Ok(self.0.device.as_deref().filter(|_| !self.0.timeline.is_complete(id)))
+        Ok(self.device())
     }
 
     /// What a profiled frame cost, or `None` while it is in flight. This never waits.
@@ -240,7 +230,7 @@ impl Renderer {
     /// The newest 1,024 profiled frames are kept.
     pub fn timing(&self, submission_id: u64) -> Result<Option<OffscreenRenderTiming>> {
         let is_complete = self.poll(submission_id)?;
-        self.0.device.as_deref().map_or(Ok(()), gpu::Device::refresh)?;
+        self.device().map_or(Ok(()), |device| device.refresh())?;
         let mut profiles = self.0.profiles.lock();
         profiles.collect();
         let frame = profiles.find(submission_id).ok_or_else(|| {
@@ -258,7 +248,7 @@ impl Renderer {
         _ = self.poll(self.0.timeline.newest());
         let mut profiles = self.0.profiles.lock();
         profiles.collect();
-        trace::to_json(self.device_name(), profiles.frames())
+        trace::to_json(&self.device_name(), profiles.frames())
     }
 
     /// Writes [`Self::trace`] to a file.
@@ -279,7 +269,8 @@ impl Renderer {
     /// Waits for the frames in flight, and frees all memory but the targets'. Later frames prepare again
     /// what they paint.
     pub fn trim(&self) -> Result<()> {
-        self.wait(self.0.timeline.newest(), None)?;
+        let newest = self.0.timeline.newest();
+        self.device().map_or(Ok(()), |device| device.wait_in_call(newest))?;
         self.0.profiles.lock().collect();
         self.0.engine.lock().trim();
         Ok(())
@@ -294,7 +285,7 @@ impl Renderer {
     /// The size of each allocation as wgpu's allocator reports it, for tests of the ledger.
     #[doc(hidden)]
     pub fn allocations(&self) -> Option<Vec<u64>> {
-        self.0.device.as_ref()?.allocations()
+        self.device()?.allocations()
     }
 
     /// Creates a target. An offscreen one starts transparent.

@@ -79,7 +79,6 @@ impl Outlet {
         Ok(Self { kind, mirror, transform: options.transform, painted, region, cap })
     }
 
-    /// Under the engine's lock, since a swapchain waits for the device.
     pub fn destroy(self, engine: &mut Engine) {
         engine.gpu.as_mut().expect(HAS_GPU).retire(self.mirror);
     }

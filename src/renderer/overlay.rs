@@ -125,14 +125,12 @@ impl Engine {
     }
 }
 
-/// The CPU stands in for a software driver where that would fail, but cannot read what is on it.
+/// The CPU stands in for the GPU where a tile is too heavy, but cannot read what is on it.
 pub(super) fn check_gpu(attempt: &Attempt) -> Flow<()> {
     match attempt.output {
         Output::Gpu(_) => Ok(()),
-        Output::Cpu(_) => Err(error!(
-            LimitExceeded,
-            "a frame that reads a Vulkan image holds too much for a software driver"
-        )
-        .into()),
+        Output::Cpu(_) => {
+            Err(error!(LimitExceeded, "a frame that reads a Vulkan image holds too much for the GPU").into())
+        }
     }
 }

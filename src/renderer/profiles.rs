@@ -42,9 +42,18 @@ impl Profiles {
 
     /// Reads the timestamps that have arrived.
     pub fn collect(&mut self) {
+        self.collect_if(Sample::is_ready);
+    }
+
+    /// The same, and counts the others as missing.
+    pub fn stop_waiting(&mut self) {
+        self.collect_if(|_| true);
+    }
+
+    fn collect_if(&mut self, is_due: impl Fn(&Sample) -> bool) {
         let first = self.frames.len() - self.unread;
         for frame in self.frames.range_mut(first..) {
-            for sample in frame.samples.extract_if(.., |sample| sample.is_ready()) {
+            for sample in frame.samples.extract_if(.., |sample| is_due(sample)) {
                 frame.submissions.push((sample.submitted_ns, sample.collect(&mut frame.timing)));
             }
         }

@@ -9,10 +9,11 @@ use super::outlet::{Lent, Painted};
 use super::profiles::ProfiledFrame;
 use super::repaint::Widening;
 use super::target::State;
-use super::{Backend, Frame, RenderOptions, Renderer, Target};
+use super::{Frame, RenderOptions, Renderer, Target};
 use crate::color::Color;
 use crate::error::{Result, ensure};
 use crate::geometry::{FillRule, Path, Rect};
+use crate::gpu::Sample;
 use crate::metrics::OffscreenRenderTiming;
 use crate::pixels::{Pixels, Rows};
 use crate::report::{Phase, Report};
@@ -64,6 +65,15 @@ impl Target {
         let mut guard = self.state_for(renderer)?;
         let state = &mut *guard;
         state.check_source(&source)?;
+        let device = renderer.device();
+        let check_alive = || device.as_ref().map_or(Ok(()), |device| device.check_alive());
+        check_alive()?;
+        state.attach(renderer)?;
+        ensure!(
+            !state.awaits_export,
+            InvalidArgument,
+            "target's memory went with its device; export it again"
+        );
         let (rows, size) = (state.check_pixels(options.pixels, options.age)?, state.size());
         state.check_access(options.vulkan.as_ref())?;
         let now_shown = state.select_missing(renderer, &mut source);
@@ -131,7 +141,8 @@ impl Target {
             Painted { outcome: &mut painted, is_submit, max_rects },
             &mut report,
         );
-        let submitted = painted.transpose()?;
+        // Whatever fails on a lost device fails because of that.
+        let submitted = painted.transpose().or_else(|cause| check_alive().and(Err(cause)))?;
         state.report_damage(frame);
         (frame.is_full, frame.presented) = (state.region.area() == size.area(), presented);
         state.report_delivery(frame);
@@ -140,13 +151,18 @@ impl Target {
             report.lap(if submitted.is_some() { Phase::Submit } else { Phase::DamageSetup });
         }
         state.tinted = tinted;
+        let id = submitted.as_ref().map_or_else(|| renderer.0.timeline.newest(), |submitted| submitted.id);
         drop(guard);
 
-        let id = submitted.as_ref().map_or_else(|| renderer.0.timeline.newest(), |submitted| submitted.id);
         let was_split = submitted.as_ref().is_some_and(|submitted| submitted.was_split);
-        frame.waited = options.wait || is_host || was_split || renderer.backend() == Backend::Cpu;
-        if frame.waited && renderer.backend() == Backend::Gpu {
-            renderer.wait(id, None).inspect_err(|_| self.invalidate(Some(&frame.damage)))?;
+        frame.waited = options.wait || is_host || was_split || device.is_none();
+        if let Some(device) = device.filter(|_| frame.waited) {
+            let samples = submitted.as_ref().map_or(&[][..], |submitted| &submitted.samples);
+            let waited = device.wait_in_call(id).and_then(|()| match samples {
+                [] => Ok(()),
+                _ => device.wait_until(|| samples.iter().all(Sample::is_ready), None, device.timeout()),
+            });
+            waited.inspect_err(|_| self.invalidate(Some(&frame.damage)))?;
             if submitted.is_some() {
                 report.lap(Phase::SettleWait);
             }
@@ -154,7 +170,7 @@ impl Target {
         frame.submission_id = id;
         frame.metrics = renderer.last_seen_metrics();
         frame.timing = match submitted.filter(|_| report.is_profiled()) {
-            Some(submitted) => renderer.keep_profile(submitted, &report, frame)?,
+            Some(submitted) => renderer.keep_profile(submitted, &report, frame),
             None => report.is_profiled().then(|| report.timing()),
         };
         Ok(())
@@ -168,10 +184,7 @@ impl Renderer {
         Submitted { id, samples, .. }: Submitted,
         report: &Report,
         frame: &Frame,
-    ) -> Result<Option<OffscreenRenderTiming>> {
-        if let Some(device) = self.0.device.as_ref().filter(|_| frame.waited) {
-            device.wait_until(|| samples.iter().all(|sample| sample.is_ready()), None, None)?;
-        }
+    ) -> Option<OffscreenRenderTiming> {
         let clock = |instant| self.0.timeline.ns_at(instant);
         let phases =
             report.laps.iter().map(|(phase, span)| (*phase, clock(span.start)..clock(span.end))).collect();
@@ -179,7 +192,7 @@ impl Renderer {
         let mut profiles = self.0.profiles.lock();
         profiles.push(ProfiledFrame { id, timing, metrics, phases, samples, submissions });
         profiles.collect();
-        Ok(profiles.find(id).map(|kept| kept.timing).filter(|_| frame.waited))
+        profiles.find(id).map(|kept| kept.timing).filter(|_| frame.waited)
     }
 }
 

@@ -94,22 +94,31 @@ pub(super) fn check_size(width: u32, height: u32) -> Result<()> {
 pub struct Target(Arc<Shared>);
 
 struct Shared {
-    state: Mutex<State>,
+    state: Arc<Mutex<State>>,
+    /// Its place among the renderer's targets.
+    key: usize,
     renderer: Renderer,
 }
 
 impl Drop for Shared {
     fn drop(&mut self) {
-        self.state.get_mut().release(&self.renderer);
+        let mut targets = self.renderer.0.targets.lock();
+        targets.remove(self.key).lock().detach(&mut self.renderer.0.engine.lock());
     }
 }
 
 /// Its rectangles are upright.
 pub(super) struct State {
     pub options: TargetOptions,
+    /// False from a recovery until its next use. It then has neither surface nor outlet.
+    pub is_attached: bool,
     pub surface: Option<Surface>,
     /// Where the surface's pixels go on to.
     pub outlet: Option<Box<Outlet>>,
+    /// A window's, while no outlet has it.
+    pub idle_swapchain: Option<Swapchain>,
+    /// Whether what the host has imported is the memory of a former device.
+    pub awaits_export: bool,
     /// The view that it shows, and the moment in that view's history.
     pub shown: Option<(u64, u64)>,
     /// Where it does not show that.
@@ -125,15 +134,17 @@ pub(super) struct State {
 }
 
 impl State {
+    /// It takes the swapchain only if it succeeds.
     fn new(renderer: &Renderer, options: TargetOptions, swapchain: &mut Option<Swapchain>) -> Result<Self> {
         check_size(options.width, options.height)?;
-        let is_offscreen = options.kind != TargetKind::HostMemory;
-        let surface = renderer.0.engine.lock().add_target(options.size(), is_offscreen)?;
         let (shown, invalid, tinted, written, region, unscrolled, repaint) = Default::default();
         let mut state = Self {
             options,
-            surface,
+            is_attached: false,
+            surface: None,
             outlet: None,
+            idle_swapchain: swapchain.take(),
+            awaits_export: false,
             shown,
             invalid,
             tinted,
@@ -142,17 +153,8 @@ impl State {
             unscrolled,
             repaint,
         };
-        if is_offscreen && options.kind != TargetKind::Offscreen {
-            let outlet = Outlet::new(&mut renderer.0.engine.lock(), &options, swapchain);
-            state.outlet = Some(Box::new(outlet.inspect_err(|_| state.release(renderer))?));
-        }
+        state.attach(renderer).inspect_err(|_| *swapchain = state.idle_swapchain.take())?;
         Ok(state)
-    }
-
-    fn release(&mut self, renderer: &Renderer) {
-        let mut engine = renderer.0.engine.lock();
-        self.outlet.take().into_iter().for_each(|outlet| outlet.destroy(&mut engine));
-        engine.remove_target(self.surface.take());
     }
 
     pub fn size(&self) -> Rect {
@@ -185,7 +187,14 @@ impl State {
     }
 
     /// Reads the rectangles of `region`.
-    fn read(&self, renderer: &Renderer, pixels: Pixels, format: PixelFormat, alpha: AlphaMode) -> Result<()> {
+    fn read(
+        &mut self,
+        renderer: &Renderer,
+        pixels: Pixels,
+        format: PixelFormat,
+        alpha: AlphaMode,
+    ) -> Result<()> {
+        self.attach(renderer)?;
         let surface = self.surface.as_ref();
         let surface = surface
             .ok_or_else(|| error!(InvalidArgument, "target is host memory, which only its host holds"))?;
@@ -211,16 +220,19 @@ impl State {
 
 impl Target {
     pub(super) fn new(renderer: &Renderer, options: TargetOptions) -> Result<Self> {
-        Self::with_swapchain(renderer, options, None)
+        Self::with_swapchain(renderer, options, || Ok(None))
     }
 
     pub(super) fn with_swapchain(
         renderer: &Renderer,
         options: TargetOptions,
-        mut swapchain: Option<Swapchain>,
+        swapchain: impl FnOnce() -> Result<Option<Swapchain>>,
     ) -> Result<Self> {
-        let state = Mutex::new(State::new(renderer, options, &mut swapchain)?);
-        Ok(Self(Arc::new(Shared { state, renderer: renderer.clone() })))
+        // Locked first, so that no recovery misses it.
+        let mut targets = renderer.0.targets.lock();
+        let state = Arc::new(Mutex::new(State::new(renderer, options, &mut swapchain()?)?));
+        let key = targets.insert(Arc::clone(&state));
+        Ok(Self(Arc::new(Shared { state, key, renderer: renderer.clone() })))
     }
 
     pub(super) fn state_for(&self, renderer: &Renderer) -> Result<MutexGuard<'_, State>> {
@@ -232,8 +244,9 @@ impl Target {
         Ok(self.0.state.lock())
     }
 
-    pub(super) fn state(&self) -> MutexGuard<'_, State> {
-        self.0.state.lock()
+    pub(super) fn attached_state(&self) -> Result<MutexGuard<'_, State>> {
+        let mut state = self.0.state.lock();
+        state.attach(&self.0.renderer).map(|()| state)
     }
 
     /// Gives it new, transparent pixels.
@@ -241,8 +254,11 @@ impl Target {
         let mut state = self.0.state.lock();
         let newest = state.written.newest();
         let options = TargetOptions { width, height, ..state.options };
-        let resized = State::new(&self.0.renderer, options, state.swapchain().unwrap_or(&mut None))?;
-        std::mem::replace(&mut *state, resized).release(&self.0.renderer);
+        let resized = match state.swapchain() {
+            Some(swapchain) => State::new(&self.0.renderer, options, swapchain)?,
+            None => State::new(&self.0.renderer, options, &mut state.idle_swapchain)?,
+        };
+        std::mem::replace(&mut *state, resized).detach(&mut self.0.renderer.0.engine.lock());
         state.written.forget_through(newest);
         Ok(())
     }
@@ -267,7 +283,8 @@ impl Target {
     pub fn read(&self, rects: Option<&[Rect]>, pixels: Pixels) -> Result<()> {
         let mut state = self.0.state.lock();
         state.select(rects);
-        state.read(&self.0.renderer, pixels, state.options.format, state.options.alpha)
+        let TargetOptions { format, alpha, .. } = state.options;
+        state.read(&self.0.renderer, pixels, format, alpha)
     }
 
     /// The id of the newest frame that wrote it, or 0.
@@ -286,7 +303,8 @@ impl Target {
     pub fn read_changes(&self, since: u64, pixels: Pixels) -> Result<u64> {
         let mut state = self.0.state.lock();
         state.select_written_since(&self.0.renderer, since);
-        state.read(&self.0.renderer, pixels, state.options.format, state.options.alpha)?;
+        let TargetOptions { format, alpha, .. } = state.options;
+        state.read(&self.0.renderer, pixels, format, alpha)?;
         Ok(state.written.newest())
     }
 

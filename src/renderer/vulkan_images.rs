@@ -15,17 +15,42 @@ use super::overlay::check_gpu;
 use super::passes::{Attempt, Flow};
 use super::rasters::{Entry, Key};
 use crate::damage::Region;
-use crate::error::{Result, error};
+use crate::error::{Result, ensure, error};
 use crate::filter::View;
 use crate::geometry::{OutputTransform, Rect};
-use crate::gpu::{Fetch, Mirror};
+use crate::gpu::{Fetch, Mirror, Painter};
 use crate::image::{Image, Level};
 use crate::interop::{self, Copy, Handover, VulkanAccess};
 use crate::pixels::AlphaMode;
 
 /// By their images' ids. The renderer holds them, so that no scene keeps the host's device in use.
 #[derive(Default)]
-pub(super) struct VulkanImages(HashMap<u64, (Weak<dyn Send + Sync>, Arc<Mirror>)>);
+pub(super) struct VulkanImages(HashMap<u64, Kept>);
+
+struct Kept {
+    image: Weak<dyn Send + Sync>,
+    format: vk::Format,
+    alpha: AlphaMode,
+    /// `None` from a recovery until the next update.
+    mirror: Option<Arc<Mirror>>,
+}
+
+impl VulkanImages {
+    pub fn without_pixels(mut self) -> Self {
+        self.0.values_mut().for_each(|kept| kept.mirror = None);
+        self
+    }
+}
+
+fn new_mirror(
+    painter: Option<&mut Painter>,
+    size: Rect,
+    format: vk::Format,
+    alpha: AlphaMode,
+) -> Result<Arc<Mirror>> {
+    let painter = painter.ok_or_else(needs_gpu)?;
+    painter.create_mirror(size, interop::encoding(painter.device(), format, alpha)?).map(Arc::new)
+}
 
 impl Renderer {
     /// An image for [`Self::update_vulkan_image`], of zeros until then. Only this renderer can draw it.
@@ -41,10 +66,8 @@ impl Renderer {
         let image = Image::without_pixels(width, height)?;
         let mut engine = self.0.engine.lock();
         engine.sweep_vulkan_images();
-        let painter = engine.gpu.as_mut().ok_or_else(needs_gpu)?;
-        let mirror =
-            painter.create_mirror(image.size(), interop::encoding(painter.device(), format, alpha)?)?;
-        engine.vulkan_images.0.insert(image.id(), (image.watch(), Arc::new(mirror)));
+        let mirror = Some(new_mirror(engine.gpu.as_mut(), image.size(), format, alpha)?);
+        engine.vulkan_images.0.insert(image.id(), Kept { image: image.watch(), format, alpha, mirror });
         Ok(image)
     }
 
@@ -62,12 +85,23 @@ impl Renderer {
         access.check("access", true)?;
         let mut region = Region::default();
         region.set(rects.unwrap_or(&[image.size()]).iter().copied(), image.size());
-        let engine = self.0.engine.lock();
-        let (_, mirror) =
-            engine.vulkan_images.0.get(&image.id()).ok_or_else(|| match image.has_pixels() {
-                true => error!(InvalidArgument, "image is in host memory; it must be a Vulkan image"),
-                false => error!(WrongOwner, "image belongs to another renderer"),
-            })?;
+        let engine = &mut *self.0.engine.lock();
+        let kept = engine.vulkan_images.0.get_mut(&image.id()).ok_or_else(|| match image.has_pixels() {
+            true => error!(InvalidArgument, "image is in host memory; it must be a Vulkan image"),
+            false => error!(WrongOwner, "image belongs to another renderer"),
+        })?;
+        let mirror = match &kept.mirror {
+            Some(mirror) => mirror,
+            None => {
+                let is_whole = region.area() == image.size().area();
+                ensure!(
+                    is_whole,
+                    InvalidArgument,
+                    "image's pixels went with its device; rects must cover all of it"
+                );
+                kept.mirror.insert(new_mirror(engine.gpu.as_mut(), image.size(), kept.format, kept.alpha)?)
+            }
+        };
         let (device, mut handover) =
             (engine.gpu.as_ref().expect(HAS_GPU).device(), Handover::new(access, Arc::clone(mirror)));
         if !region.is_empty() {
@@ -81,7 +115,8 @@ impl Renderer {
 impl Engine {
     /// Frees the mirrors of images that are gone.
     pub(super) fn sweep_vulkan_images(&mut self) {
-        for (_, (_, mirror)) in self.vulkan_images.0.extract_if(|_, (image, _)| image.strong_count() == 0) {
+        let gone = self.vulkan_images.0.extract_if(|_, kept| kept.image.strong_count() == 0);
+        for mirror in gone.filter_map(|(_, kept)| kept.mirror) {
             self.gpu.as_mut().expect(HAS_GPU).retire(mirror);
         }
     }
@@ -94,9 +129,15 @@ impl Engine {
         kept: Option<(u32, u64)>,
         attempt: &mut Attempt,
     ) -> Flow<Key> {
-        let mirror = self.vulkan_images.0.get(&image.id()).map(|(_, mirror)| Arc::clone(mirror));
+        let mirror = self.vulkan_images.0.get(&image.id()).map(|kept| kept.mirror.clone());
         let mirror =
             mirror.ok_or_else(|| error!(Unsupported, "the frame draws another renderer's Vulkan image"))?;
+        let mirror = mirror.ok_or_else(|| {
+            error!(
+                InvalidArgument,
+                "the frame draws a Vulkan image whose pixels went with its device; update it"
+            )
+        })?;
         check_gpu(attempt)?;
         let (key, size, moment) = (Key::Image(image.id(), level), level.size(image.size()), image.moment());
         let to = match kept {

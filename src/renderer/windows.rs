@@ -12,8 +12,9 @@ impl Renderer {
     /// What lies behind the window shows through where the window system allows, unless `alpha` is opaque.
     pub fn window(&self, window: Window, options: &TargetOptions) -> Result<Target> {
         check_size(options.width, options.height)?;
-        let swapchain = Swapchain::new(self.0.device.as_ref().ok_or_else(needs_gpu)?, window, options.alpha)?;
-        Target::with_swapchain(self, TargetOptions { kind: TargetKind::Window, ..*options }, Some(swapchain))
+        let swapchain =
+            || Swapchain::new(&*self.device().ok_or_else(needs_gpu)?, window, options.alpha).map(Some);
+        Target::with_swapchain(self, TargetOptions { kind: TargetKind::Window, ..*options }, swapchain)
     }
 }
 
@@ -27,7 +28,7 @@ impl Target {
 
     /// Sets when a window shows its later frames.
     pub fn set_present_mode(&self, mode: PresentMode) -> Result<()> {
-        let mut state = self.state();
+        let mut state = self.attached_state()?;
         let swapchain = state.swapchain().and_then(Option::as_mut);
         swapchain.ok_or_else(|| error!(InvalidArgument, "target is not a window"))?.set_present_mode(mode);
         Ok(())
@@ -35,9 +36,11 @@ impl Target {
 
     /// A new file descriptor for the memory of a [`TargetKind::Exported`] target.
     pub fn export(&self) -> Result<Export> {
-        match self.state().outlet.as_ref().map(|outlet| &outlet.kind) {
+        let mut state = self.attached_state()?;
+        let export = match state.outlet.as_ref().map(|outlet| &outlet.kind) {
             Some(Kind::Exported(image, _)) => image.export(),
             _ => Err(error!(InvalidArgument, "target is not of the exported kind")),
-        }
+        };
+        export.inspect(|_| state.awaits_export = false)
     }
 }

@@ -179,6 +179,7 @@ static TouchupScene stale_TouchupScene;
 
 // It uses the macros of misuse_rendering.inc.
 #include "misuse_compositing.inc"
+#include "misuse_recovery.inc"
 
 static void ignore(uint32_t level, const char *message, void *user_data) {
     (void)level, (void)message, (void)user_data;
@@ -254,6 +255,7 @@ void run_tests(void) {
     misuse_interop();
     misuse_rendering();
     misuse_compositing();
+    misuse_recovery();
     misuse_svg();
     misuse_text();
     none_was_left_out();

@@ -1,7 +1,9 @@
-//! However much lies in one tile, all of it is drawn. lavapipe cuts long loops short.
+//! However much lies in one tile, all of it is drawn. lavapipe cuts long loops short, and watchdogs long submissions.
 
 use touchup::*;
 
+use crate::support::formulas::filtered;
+use crate::support::tuning::*;
 use crate::support::*;
 
 /// Black in the top left quarter, however often that is drawn, and then red over the right half.
@@ -37,5 +39,61 @@ fn many_lines() {
         let square = [(0.5, 0.5), (7.5, 0.5), (7.5, 14.5), (0.5, 14.5)].map(Point::from);
         let path = Path::polyline(square.repeat(turns), true).unwrap();
         check(&format!("{turns} turns"), filled(&path, Color::BLACK));
+    }
+}
+
+/// Dots all over, a long outline, and a blurred layer.
+fn mixed_scene() -> Scene {
+    let mut scene = dots(3000, Rect::new(0, 0, 200, 150));
+    let spiral = (0..900)
+        .map(f64::from)
+        .map(|at| Point::new(100.0 + at / 12.0 * (at / 9.0).cos(), 75.0 + at / 14.0 * (at / 9.0).sin()));
+    fill(&mut scene, &Path::polyline(spiral.collect(), true).unwrap(), Color::rgba8(0, 90, 200, 99));
+    scene
+        .draw_scene(
+            &filtered(&dots(500, Rect::new(9, 9, 120, 99)), Filter::blur(2.0).unwrap()),
+            Affine::IDENTITY,
+        )
+        .unwrap();
+    scene
+}
+
+#[test]
+fn heavy_frames_take_several_submissions_and_heavy_tiles_the_cpu() {
+    let (gpu, scene) = (own_renderer(Backend::Gpu, 0), mixed_scene());
+    let expected = paint(renderer(Backend::Cpu), &scene, 200, 150, Color::WHITE);
+    // Each submission with dispatches is one timed pass.
+    let passes = |damage: &[Rect]| {
+        gpu.trim().unwrap();
+        let (target, mut frame) = (gpu.target(&TargetOptions::new(200, 150)).unwrap(), Frame::default());
+        gpu.submit(&scene, &target, Some(damage), Color::WHITE, profiled(Profile::On), &mut frame).unwrap();
+        Picture::of(&target)
+            .assert_is(&Picture::filled(200, 150, [0; 4]).patched(&expected, damage), "a heavy frame");
+        frame.timing().unwrap().gpu_timestamp_pass_count
+    };
+    let (whole, scattered) =
+        ([Rect::new(0, 0, 200, 150)], [Rect::new(3, 5, 150, 60), Rect::new(40, 70, 199, 149)]);
+    assert_eq!([passes(&whole), passes(&scattered)], [2, 2], "the blurred layer, and the frame");
+    // Each dot costs at least 40 turns.
+    gpu.limit_turns(u64::MAX, 20_000);
+    assert!(passes(&whole) >= 3500 * 40 / 20_000 && passes(&scattered) > 4);
+    gpu.limit_turns(100, u64::MAX);
+    assert_eq!([passes(&whole), passes(&scattered)], [0, 0]);
+}
+
+#[test]
+fn copies_of_one_chunk_add_up_only_where_they_overlap() {
+    let (gpu, scene) = (own_renderer(Backend::Gpu, 0), dots(100, Rect::new(0, 0, 16, 16)));
+    // The dots cost at least 4,000 turns, and with at most 8 lines each 6,400.
+    gpu.limit_turns(10_000, u64::MAX);
+    for (step, passes) in [(16.0, 1), (0.0, 0)] {
+        let mut canvas = gpu.canvas(&CanvasOptions::new(64, 16)).unwrap();
+        for copy in 0..4 {
+            canvas.add(&scene, Affine::translate((f64::from(copy) * step, 0.0)), None).unwrap();
+        }
+        assert_eq!(
+            render_with(&mut canvas, profiled(Profile::On)).timing().unwrap().gpu_timestamp_pass_count,
+            passes
+        );
     }
 }

@@ -35,6 +35,7 @@ mod paragraphs;
 mod paths;
 mod random_edits;
 mod random_submits;
+mod recovery;
 mod reports;
 mod routes;
 mod scrolling;

@@ -178,9 +178,7 @@ fn steady_frames_allocate_nothing_and_create_no_buffer_or_texture() {
             let held = host.renderer.metrics().physical_total_bytes;
             for frame in 0..CYCLE {
                 let scenes = Host::record(case, frame);
-                let mut culprits = own_allocations(|| host.draw(case, frame, &scenes, Profile::Off));
-                // This check runs only on software drivers, where a frame takes milliseconds anyway.
-                culprits.retain(|place| !place.contains("gpu/software.rs"));
+                let culprits = own_allocations(|| host.draw(case, frame, &scenes, Profile::Off));
                 assert_eq!(culprits, [""; 0], "{case:?} on {backend:?}");
                 assert_eq!(host.frame.metrics().physical_total_bytes, held, "{case:?}");
             }

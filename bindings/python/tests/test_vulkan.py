@@ -121,6 +121,19 @@ def test_an_exported_targets_memory_holds_its_frames(borrowing, scene):
     os.close(exported.fd)
 
 
+def test_after_a_recovery_a_target_must_be_exported_again(host, scene):
+    with touchup.Renderer(vulkan=host.description) as renderer, renderer.exported_target(SIDE, SIDE) as target:
+        renderer.lose_device()
+        renderer.recover(vulkan=host.description)
+        with pytest.raises(touchup.ArgumentError, match="export it again"):
+            renderer.submit(scene, target)
+        exported = target.export()
+        renderer.submit(scene, target, background=(1, 2, 3, 255))
+        if "llvmpipe" in renderer.device_name:
+            assert bytes([1, 2, 3, 255]) * SIDE * SIDE in os.pread(exported.fd, 2 * exported.size, 0)
+        os.close(exported.fd)
+
+
 def test_mistakes_are_named(host, borrowing, scene):
     with pytest.raises(touchup.ArgumentTypeError, match="VulkanDevice"):
         touchup.Renderer(vulkan=1)

@@ -86,6 +86,24 @@ def test_it_follows_edits_present_modes_and_sizes(gpu, window, scene):
         assert window.comes_to_show(canvas.to_numpy())
 
 
+def test_it_comes_back_after_a_recovery(window, scene):
+    scene.fill("M0 0 h10 v20 h-10 z", "red")
+    renderer = touchup.Renderer("gpu")
+    with renderer, renderer.canvas(90, 60) as canvas, renderer.window(window.description, 90, 60) as target:
+        canvas.render(target)
+        renderer.lose_device()
+        canvas.add(scene)
+        with pytest.raises(touchup.DeviceLostError):
+            canvas.render(target)
+        renderer.recover("cpu")
+        with pytest.raises(touchup.UnsupportedError, match="CPU"):
+            canvas.render(target)
+        renderer.recover("gpu")
+        assert canvas.render(target).presented
+        canvas.render()
+        assert window.comes_to_show(canvas.to_numpy())
+
+
 def test_it_shows_a_turned_picture(gpu, window, scene):
     scene.fill("M0 0 h10 v20 h-10 z", "red")
     gpu.submit(scene, upright := gpu.target(60, 90))

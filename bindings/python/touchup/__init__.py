@@ -62,6 +62,7 @@ from ._geometry import Bounds, Rect, Transform, TransformLike
 from ._hits import Hit
 from ._hosts import Export, VulkanAccess, VulkanDevice, VulkanRequirements, Window, vulkan_requirements
 from ._image import Image
+from ._limits import limits
 from ._log import set_log_level
 from ._paints import ImagePaint, LinearGradient, Paint, Paints, PatternPaint, RadialGradient, Shader, SweepGradient
 from ._paragraph import Paragraph, ParagraphMetrics, TextLine, TextPosition
@@ -166,6 +167,7 @@ __all__ = [
     "Window",
     "WindowLostError",
     "WindowSystem",
+    "limits",
     "set_log_level",
     "vulkan_requirements",
 ]

@@ -81,7 +81,7 @@ class Renderer(Embedding):
         vulkan: VulkanDevice | None = None,
     ) -> None:
         options, handle = abi.renderer_options(), abi.TouchupRenderer()
-        options.backend = choice(backend, abi.BACKEND_NAMES, "backend")
+        options.backend = _usable_backend(backend, vulkan)
         options.threads = _or_default(threads, "threads", 32)
         options.initial_buffer_bytes = _or_default(initial_buffer_bytes, "initial_buffer_bytes", 64)
         options.max_buffer_bytes = _or_default(max_buffer_bytes, "max_buffer_bytes", 64)
@@ -96,17 +96,15 @@ class Renderer(Embedding):
             raise ArgumentError("memory_budget is 0; it must be a number of bytes, or None for no limit")
         if not isinstance(routes, Mapping | None):
             raise wrong_type("routes", routes, "a dict from names to True, False or None")
-        if Renderer._gpu_process not in (None, os.getpid()):
-            if backend == "gpu" or vulkan is not None:
-                raise ForkError('the GPU was opened before the process forked; use "cpu", or the "spawn" start method')
-            options.backend = abi.BACKEND_CPU
-            skip_inherited_exit_handlers()
         abi.touchup_renderer_create(abi.VERSION, byref(options), byref(handle))
         self._adopt(handle)
-        if self.backend == "gpu":
-            Renderer._gpu_process = os.getpid()
+        self._note_device()
         for name, is_taken in (routes or {}).items():
             self.set_route(name, is_taken)
+
+    def _note_device(self) -> None:
+        if self.backend == "gpu":
+            Renderer._gpu_process = os.getpid()
 
     def _info(self) -> abi.TouchupRendererInfo:
         return self._report(abi.touchup_renderer_get_info, abi.TouchupRendererInfo())
@@ -160,6 +158,24 @@ class Renderer(Embedding):
     def trim(self) -> None:
         """Wait for the frames in flight, and free all memory but the targets'. Later frames prepare it again."""
         abi.touchup_renderer_trim(self._handle())
+
+    def recover(self, backend: Backend = "auto", vulkan: VulkanDevice | None = None) -> None:
+        """Move to a new device or to the CPU: after `DeviceLostError` or `OutOfMemoryError`, or at any other time.
+
+        Every object stays valid. Targets that wrap no array lose their pixels, which a canvas's next render paints
+        again. An exported target must be exported again, and a Vulkan image updated in whole.
+        """
+        device = None if vulkan is None else c_device(vulkan)
+        abi.touchup_renderer_recover(self._handle(), _usable_backend(backend, vulkan), device)
+        self._note_device()
+
+    def lose_device(self) -> None:
+        """Lose the device, to test a program's recovery. It does nothing on the CPU."""
+        abi.touchup_renderer_lose_device(self._handle())
+
+    def set_timeout(self, timeout: float | None) -> None:
+        """Have a render or a read raise `WaitTimeoutError` once a wait for the GPU has taken this many seconds."""
+        abi.touchup_renderer_set_timeout(self._handle(), _nanoseconds(timeout))
 
     def time_ns(self) -> int:
         """Read the monotonic clock that the timestamps of `FrameMetrics` are on."""
@@ -258,10 +274,7 @@ class Renderer(Embedding):
 
     def wait(self, frame: Frame | int, timeout: float | None = None) -> None:
         """Wait until a frame has finished, or raise `WaitTimeoutError` after `timeout` seconds."""
-        nanoseconds = abi.WAIT_FOREVER if timeout is None else number(timeout, "timeout") * 1e9
-        if not nanoseconds >= 0:
-            raise ArgumentError(f"timeout is {timeout}; it must be 0 or more, or None")
-        abi.touchup_renderer_wait(self._handle(), _submission_id(frame), int(min(nanoseconds, abi.WAIT_FOREVER)))
+        abi.touchup_renderer_wait(self._handle(), _submission_id(frame), _nanoseconds(timeout))
 
     def completion_fd(self, frame: Frame | int) -> int:
         """A file descriptor that polls readable once a frame has finished. Close it with `os.close`. Unix only."""
@@ -290,6 +303,23 @@ class Renderer(Embedding):
 
     def _describe(self) -> str:
         return f"{self.backend}: {self.device_name}"
+
+
+def _usable_backend(backend: Backend, vulkan: VulkanDevice | None) -> int:
+    chosen = choice(backend, abi.BACKEND_NAMES, "backend")
+    if Renderer._gpu_process in (None, os.getpid()):
+        return chosen
+    if backend == "gpu" or vulkan is not None:
+        raise ForkError('the GPU was opened before the process forked; use "cpu", or the "spawn" start method')
+    skip_inherited_exit_handlers()
+    return abi.BACKEND_CPU
+
+
+def _nanoseconds(timeout: float | None) -> int:
+    nanoseconds = abi.WAIT_FOREVER if timeout is None else number(timeout, "timeout") * 1e9
+    if not nanoseconds >= 0:
+        raise ArgumentError(f"timeout is {timeout}; it must be 0 or more, or None")
+    return int(min(nanoseconds, abi.WAIT_FOREVER))
 
 
 def _or_default(value: int | None, name: str, bits: int) -> int:

@@ -121,6 +121,7 @@ impl<'a> Lowering<'a> {
         refill(&mut self.prepared.own_pairs, self.scratch.own.pairs());
         self.scratch.sheets.end();
         self.prepared.index_groups();
+        self.prepared.turns = super::turns::Estimates::of(&self.prepared.records);
         self.prepared
     }
 

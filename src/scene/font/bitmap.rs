@@ -10,11 +10,9 @@ use crate::color::Color;
 use crate::error::{Result, ensure, error};
 use crate::geometry::{Bounds, FillRule, Path};
 use crate::image::{Extend, Image, ImageData, Sampling};
+use crate::limits::MAX_GLYPH_BITMAP_SIZE;
 use crate::pixels::{AlphaMode, PixelFormat};
 use crate::scene::{Paint, Scene, Tiling};
-
-/// Far above any real strike, so that a few bytes of PNG cannot claim much memory.
-const MAX_SIDE: u32 = 2048;
 
 pub(super) fn record(glyph: &BitmapGlyph, units_per_em: u16, foreground: Color) -> Result<Picture> {
     let mut picture = Picture { scene: Scene::new(), foreground: None };
@@ -58,9 +56,9 @@ fn decode(bytes: &[u8]) -> Result<Image> {
     let mut reader = decoder.read_info().map_err(damaged)?;
     let (width, height) = reader.info().size();
     ensure!(
-        width.max(height) <= MAX_SIDE,
+        width.max(height) <= MAX_GLYPH_BITMAP_SIZE,
         InvalidFont,
-        "its PNG is {width} x {height}; the limit is {MAX_SIDE} a side"
+        "its PNG is {width} x {height}; the limit is {MAX_GLYPH_BITMAP_SIZE} a side"
     );
     let mut pixels = vec![0; reader.output_buffer_size().unwrap_or(0)];
     if reader.next_frame(&mut pixels).map_err(damaged)?.color_type == png::ColorType::GrayscaleAlpha {

@@ -3,6 +3,7 @@
 mod host;
 mod images;
 mod overlay;
+mod recovery;
 mod rules;
 mod targets;
 

@@ -1,0 +1,118 @@
+//! Opens a renderer's device, and replaces it under the objects that were made from the renderer.
+
+use std::sync::Arc;
+
+use super::engine::Engine;
+use super::{Backend, Renderer, RendererOptions};
+use crate::error::{ErrorKind, Result, ensure, error};
+use crate::gpu;
+use crate::interop::VulkanDevice;
+use crate::timeline::Timeline;
+use crate::workers::Workers;
+
+/// Returns `None` for the CPU.
+pub(super) fn open(
+    options: &RendererOptions,
+    timeline: &Arc<Timeline>,
+    workers: &Arc<Workers>,
+) -> Result<Option<(Arc<gpu::Device>, gpu::Painter)>> {
+    let host = options.vulkan.as_ref();
+    let open_gpu = |accepts_software| -> Result<_> {
+        let [memory_budget, initial_buffer_bytes, max_buffer_bytes] =
+            [options.memory_budget, options.initial_buffer_bytes, options.max_buffer_bytes]
+                .map(|bytes| (bytes > 0).then_some(bytes));
+        let options = gpu::Options {
+            accepts_software,
+            adapter: options.adapter,
+            pipeline_build: options.pipeline_build,
+            pipeline_cache: options.pipeline_cache.clone(),
+            memory_budget,
+            initial_buffer_bytes,
+            max_buffer_bytes,
+        };
+        let device = Arc::new(match host {
+            Some(host) => host.adopt(&options, Arc::clone(timeline))?,
+            None => gpu::Device::open(&options, Arc::clone(timeline))?,
+        });
+        let painter = gpu::Painter::new(Arc::clone(&device), Arc::clone(workers), &options)?;
+        Ok((device, painter))
+    };
+    match options.backend {
+        Backend::Gpu => open_gpu(true).map(Some),
+        Backend::Auto if host.is_some() => open_gpu(true).map(Some),
+        Backend::Cpu if host.is_some() => {
+            Err(error!(InvalidArgument, "backend is the CPU, but vulkan is set"))
+        }
+        Backend::Cpu => Ok(None),
+        Backend::Auto => {
+            Ok(open_gpu(false).inspect_err(|cause| log::info!("painting on the CPU: {cause}")).ok())
+        }
+    }
+}
+
+impl Renderer {
+    /// Moves to a new device or to the CPU, after [`ErrorKind::DeviceLost`], [`ErrorKind::OutOfMemory`], or at any
+    /// other time. `backend` and `vulkan` are as in [`RendererOptions`], whose other fields stay as they were.
+    ///
+    /// Every object stays valid. All targets but host memory lose their pixels, which a canvas's next render paints
+    /// again. An exported target must be exported again, and a Vulkan image updated in whole. Once this has
+    /// returned, and so have the calls that ran beside it, Touchup holds nothing of the old device.
+    pub fn recover(&self, backend: Backend, vulkan: Option<VulkanDevice>) -> Result<()> {
+        let shared = &*self.0;
+        let targets = shared.targets.lock();
+        let old = self.device();
+        ensure!(
+            vulkan.is_some() || backend == Backend::Cpu || !old.as_ref().is_some_and(|old| old.is_borrowed()),
+            InvalidArgument,
+            "renderer borrows the host's device; pass vulkan, or the CPU as backend"
+        );
+        let mut states: Vec<_> = targets.iter().map(|(_, state)| state.lock()).collect();
+        // Closing a device waits for it without a timeout.
+        match old.map(|old| old.wait_in_call(shared.timeline.newest())) {
+            Some(Err(cause)) if cause.kind() == ErrorKind::Timeout => return Err(cause),
+            _ => {}
+        }
+        let options = RendererOptions { backend, vulkan, ..shared.options.clone() };
+        let (device, painter) = open(&options, &shared.timeline, &shared.workers)?.unzip();
+
+        let mut engine = shared.engine.lock();
+        let newest = shared.timeline.newest();
+        states.iter_mut().for_each(|state| state.leave_device(&mut engine, newest));
+        shared.timeline.complete(newest);
+        #[cfg(unix)]
+        let mut watcher = shared.watcher.lock();
+        #[cfg(unix)]
+        drop(std::mem::replace(&mut *watcher, super::completion::Watcher::IDLE));
+        shared.profiles.lock().stop_waiting();
+        let mut new = Engine::new(painter, Arc::clone(&shared.workers), Arc::clone(&shared.timeline));
+        std::mem::swap(&mut new.route_modes, &mut engine.route_modes);
+        new.vulkan_images = std::mem::take(&mut engine.vulkan_images).without_pixels();
+        *shared.device.write() = device;
+        *engine = new;
+        Ok(())
+    }
+
+    /// Loses the device, so that a host can test its recovery. It does nothing on the CPU.
+    pub fn lose_device(&self) {
+        self.device().iter().for_each(|device| device.lose());
+    }
+
+    /// Makes the GPU fail once, after this many allocations, submits and waits, for tests. `kind` is a lost device,
+    /// a timeout, or lack of memory.
+    #[doc(hidden)]
+    pub fn inject_failure(&self, kind: ErrorKind, after_steps: u32) {
+        self.device().iter().for_each(|device| device.inject(kind, after_steps));
+    }
+
+    /// Ends [`Self::inject_failure`], and returns the step that failed.
+    #[doc(hidden)]
+    pub fn end_injection(&self) -> Option<gpu::DeviceStep> {
+        self.device()?.end_injection()
+    }
+
+    /// Lowers the GPU's work for one tile and for one submission, for tests.
+    #[doc(hidden)]
+    pub fn limit_turns(&self, tile: u64, submission: u64) {
+        self.0.engine.lock().gpu.iter_mut().for_each(|painter| painter.limit_turns(tile, submission));
+    }
+}

@@ -71,8 +71,7 @@ static void cycle(int number) {
 }
 
 void run_tests(void) {
-    // A software driver takes a quarter of a second to open.
-    const int cycles = backend == TOUCHUP_BACKEND_CPU || getenv("TOUCHUP_TEST_LARGE") ? 200 : 50;
+    const int cycles = 200;
     for (int number = 0; number < WARM_UP; number++) cycle(number);
     const int descriptors = count_entries("/proc/self/fd"), threads = count_entries("/proc/self/task");
     const long before = HEAP_BYTES();

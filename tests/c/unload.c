@@ -94,8 +94,7 @@ int main(int argc, char **argv) {
     require(argc == 3, "reading the arguments");
     backend = strcmp(argv[1], "gpu") == 0 ? TOUCHUP_BACKEND_GPU : TOUCHUP_BACKEND_CPU;
     file_name = argv[2];
-    // wgpu's debug assertions need a thread-local variable.
-    if (backend == TOUCHUP_BACKEND_CPU) atexit(draw_at_exit);
+    atexit(draw_at_exit);
     on_a_thread(look_for_an_absent_gpu);
     on_a_thread(draw_and_clean_up);
     // This time the renderer is still there at the exit.

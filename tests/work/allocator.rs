@@ -3,7 +3,7 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::{Cell, RefCell};
 
-// Not the standard one, whose lock wgpu holds while it allocates.
+// Not the standard one, whose lock wgpu may hold while it allocates.
 use backtrace::Backtrace;
 
 thread_local! {

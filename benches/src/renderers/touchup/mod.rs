@@ -173,9 +173,10 @@ impl Surface {
             // SAFETY: both pointers are references.
             let added =
                 output(|out| unsafe { touchup_canvas_add(canvas.handle, scene.handle, &options, out) })?;
-            // SAFETY: null options are the defaults.
-            clip.iter()
-                .try_for_each(|clip| check(unsafe { touchup_chunk_set_clip(added, clip.handle, null()) }))?;
+            if let Some(clip) = clip {
+                // SAFETY: null options are the defaults.
+                check(unsafe { touchup_chunk_set_clip(added, clip.handle, null()) })?;
+            }
             chunks.push(added);
         }
         Ok(Self::Canvas { canvas, chunks })

@@ -228,11 +228,15 @@ impl Viewed<'_> {
         &self.chunks.log.views[self.index].last_frame
     }
 
-    /// Notes a frame of all that was collected, and frees the scenes that were replaced before it.
+    /// Notes a frame of all that was collected.
     pub fn end_frame(&mut self, tinted: &[Rect]) {
         let ViewLog { history, last_frame, .. } = &mut self.chunks.log.views[self.index];
         last_frame.moment = history.newest();
         tinted.clone_into(&mut last_frame.tinted);
+    }
+
+    /// Frees the scenes that were replaced before the last [`Self::collect`].
+    pub fn discard_replaced(&mut self) {
         spent::discard(&mut self.chunks.log.spent);
     }
 

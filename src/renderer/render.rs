@@ -146,11 +146,11 @@ impl Target {
         state.report_damage(frame);
         (frame.is_full, frame.presented) = (state.region.area() == size.area(), presented);
         state.report_delivery(frame);
-        if let Source::Canvas(mut viewed) = source {
-            viewed.end_frame(&tinted);
+        if let Source::Canvas(viewed) = &mut source {
+            viewed.discard_replaced();
             report.lap(if submitted.is_some() { Phase::Submit } else { Phase::DamageSetup });
         }
-        state.tinted = tinted;
+        state.tinted.clone_from(&tinted);
         let id = submitted.as_ref().map_or_else(|| renderer.0.timeline.newest(), |submitted| submitted.id);
         drop(guard);
 
@@ -166,6 +166,10 @@ impl Target {
             if submitted.is_some() {
                 report.lap(Phase::SettleWait);
             }
+        }
+        // A host presents no frame that failed, so the next must report its changes too.
+        if let Source::Canvas(viewed) = &mut source {
+            viewed.end_frame(&tinted);
         }
         frame.submission_id = id;
         frame.metrics = renderer.last_seen_metrics();

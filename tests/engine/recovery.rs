@@ -117,6 +117,22 @@ fn after_lack_of_memory_or_a_timeout_at_any_step_the_call_can_be_repeated() {
 }
 
 #[test]
+fn the_frame_after_a_failed_one_reports_its_changes() {
+    let renderer = own_renderer(Backend::Gpu, 0);
+    for step in 0.. {
+        let mut canvas = canvas_of(&renderer, SIDE, SIDE, &Scene::new());
+        render(&mut canvas);
+        canvas.add(&boxed([4.0, 4.0, 9.0, 9.0], RED), Affine::IDENTITY, None).unwrap();
+        renderer.inject_failure(ErrorKind::Timeout, step);
+        let outcome = canvas.render(None, RenderOptions::default(), &mut Frame::default());
+        if renderer.end_injection().is_none() {
+            return assert!(step > 0 && outcome.is_ok());
+        }
+        assert_eq!(render(&mut canvas).changes(), [Rect::new(4, 4, 9, 9)], "step {step}");
+    }
+}
+
+#[test]
 fn a_recovery_keeps_settings_ids_and_host_memory() {
     let renderer = own_renderer(Backend::Gpu, 4 << 20);
     renderer.set_route(Route::Ppt8, RouteMode::Off);

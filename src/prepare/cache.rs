@@ -94,6 +94,7 @@ pub(crate) struct Cache {
     by_user: HashMap<u64, Slot>,
     /// By the key's hash, which keeps the table small. A collision only loses the sharing.
     by_key: HashMap<u64, Slot>,
+    most_keys: usize,
     batch: u64,
     jobs: Vec<Job>,
     /// Roughly what the jobs will take.
@@ -165,6 +166,11 @@ impl Cache {
         };
         if is_reusable {
             self.by_key.insert(hash, slot);
+            if self.by_key.len() > self.most_keys {
+                // A table that is at most half full clears out removed keys in place. A fuller one grows.
+                self.most_keys = self.by_key.len();
+                self.by_key.reserve(self.most_keys + 2);
+            }
         }
         let (recording, damage_corner) = (request.recording.cloned(), (!is_reusable).then(|| corner(window)));
         self.work += recording.as_ref().map_or(0, |recording| recording.extent.work.min(u32::MAX.into()));

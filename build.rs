@@ -7,7 +7,7 @@ use std::error::Error;
 use std::path::PathBuf;
 
 fn main() -> Result<(), Box<dyn Error>> {
-    for input in ["cbindgen.toml", "src/ffi", "src/metrics.rs"] {
+    for input in ["cbindgen.toml", "src/ffi", "src/profile/metrics.rs"] {
         println!("cargo::rerun-if-changed={input}");
     }
 
@@ -15,7 +15,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     cbindgen::Builder::new()
         .with_config(cbindgen::Config::from_file("cbindgen.toml")?)
         .with_src("src/ffi/mod.rs")
-        .with_src("src/metrics.rs")
+        .with_src("src/profile/metrics.rs")
         .generate()?
         .write_to_file(PathBuf::from(env::var("OUT_DIR")?).join("touchup.h"));
 

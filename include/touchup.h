@@ -1182,6 +1182,56 @@ typedef struct {
     uint64_t id;
 } TouchupFilter;
 
+// What `touchup_vulkan_get_requirements` reports. No device feature or instance extension is needed.
+typedef struct {
+    // The least `apiVersion` of the instance and of the device.
+    uint32_t api_version;
+    // The VkQueueFlags that the queue's family must have.
+    uint32_t queue_flags;
+    // Device extensions to enable where the device has them. Only exported targets need one. They
+    // are static strings.
+    const char *const *extensions;
+    // How many.
+    size_t extension_count;
+} TouchupVulkanRequirements;
+
+// A picture. It needs no renderer. Scenes refer to it live: an update shows wherever it is drawn.
+//
+// Ownership: the host's, until `touchup_image_destroy`. Scenes and paints that use it keep it alive.
+//
+// Threads: any number at once.
+typedef struct {
+    // Opaque; 0 is the null handle.
+    uint64_t id;
+} TouchupImage;
+
+// A host's window, which must outlive its target. Start from TOUCHUP_WINDOW_INIT.
+typedef struct {
+    // Set by the initialiser.
+    size_t size;
+    // A TouchupWindowSystem, which says what the other fields hold. Default: Xlib.
+    uint32_t system;
+    // The window, on X11.
+    uint32_t xid;
+    // The connection to the window system.
+    void *display;
+    // The window, elsewhere.
+    void *surface;
+} TouchupWindow;
+
+// What `touchup_target_export` reports: a dedicated allocation that holds GL_RGBA8 in optimal tiling,
+// top row first.
+typedef struct {
+    // An opaque file descriptor. The host imports it or closes it.
+    int32_t fd;
+    // The memory's size.
+    uint64_t bytes;
+    // Must equal GL_DEVICE_UUID_EXT.
+    uint8_t device_uuid[16];
+    // Must equal GL_DRIVER_UUID_EXT.
+    uint8_t driver_uuid[16];
+} TouchupExport;
+
 // A path as the host's arrays, which the call copies. Start from TOUCHUP_PATH_DATA_INIT.
 typedef struct {
     // Set by the initialiser.
@@ -1217,98 +1267,6 @@ typedef struct {
     double bottom_right;
     double bottom_left;
 } TouchupCornerRadii;
-
-// One face of a TrueType or OpenType file. It needs no renderer.
-//
-// Ownership: the host's, until `touchup_font_destroy`. Scenes that use it keep it alive.
-//
-// Threads: any number at once.
-typedef struct {
-    // Opaque; 0 is the null handle.
-    uint64_t id;
-} TouchupFont;
-
-// What `touchup_font_get_info` reports.
-typedef struct {
-    // Glyph ids are below this.
-    uint32_t glyph_count;
-    // Which face of its file it is.
-    uint32_t index;
-    // 1 if it has glyphs with colours of their own, as emoji fonts do.
-    uint32_t has_color;
-    // The size that it is hinted at, or 0.
-    float hinted_size;
-} TouchupFontInfo;
-
-// What `touchup_font_get_metrics` reports. The three add up to the distance between baselines.
-typedef struct {
-    // How far a line reaches above its baseline.
-    double ascent;
-    // How far it reaches below.
-    double descent;
-    // The space between lines.
-    double line_gap;
-} TouchupFontMetrics;
-
-// A glyph that `touchup_font_shape` has placed.
-typedef struct {
-    // Its index in the font.
-    uint32_t id;
-    // Its origin, from the start of the baseline.
-    TouchupPoint position;
-} TouchupGlyph;
-
-// A value for an OpenType feature, or for an axis of a variable font.
-typedef struct {
-    // Four ASCII characters and a NUL, such as "tnum" or "wght".
-    const char *tag;
-    // For a feature: 0 is off, 1 is on, and more picks an alternate.
-    double value;
-} TouchupFontSetting;
-
-// A range over which a variable font varies.
-typedef struct {
-    // Its name, such as "wght", with a NUL.
-    char tag[8];
-    // Its least value.
-    double min_value;
-    // Its value in the file's default instance.
-    double default_value;
-    // Its greatest value.
-    double max_value;
-    // Its value in this font.
-    double value;
-} TouchupFontAxis;
-
-// Start from TOUCHUP_FONT_COLLECTION_OPTIONS_INIT.
-typedef struct {
-    // Set by the initialiser.
-    size_t size;
-    // Not 0 to include the system's fonts, which takes a while. Default: 1.
-    uint32_t system_fonts;
-    // Leave it 0.
-    uint32_t reserved;
-} TouchupFontCollectionOptions;
-
-// Fonts by family, for paragraphs to choose from and fall back on. It needs no renderer.
-//
-// Ownership: the host's, until `touchup_font_collection_destroy`. Paragraphs keep what they need.
-//
-// Threads: any. Paragraphs are created one at a time from each collection.
-typedef struct {
-    // Opaque; 0 is the null handle.
-    uint64_t id;
-} TouchupFontCollection;
-
-// A picture. It needs no renderer. Scenes refer to it live: an update shows wherever it is drawn.
-//
-// Ownership: the host's, until `touchup_image_destroy`. Scenes and paints that use it keep it alive.
-//
-// Threads: any number at once.
-typedef struct {
-    // Opaque; 0 is the null handle.
-    uint64_t id;
-} TouchupImage;
 
 // Rows of pixels, top row first, which the call copies. Start from TOUCHUP_IMAGE_DATA_INIT.
 typedef struct {
@@ -1621,6 +1579,146 @@ typedef struct {
     TouchupTransform transform;
 } TouchupMeshOptions;
 
+// What a generic font family stands for.
+typedef struct {
+    // "serif", "sans-serif", "monospace", "cursive" or "fantasy".
+    const char *generic;
+    // Such as "Noto Serif".
+    const char *family;
+} TouchupSvgFamily;
+
+// Start from TOUCHUP_SVG_OPTIONS_INIT.
+typedef struct {
+    // Set by the initialiser.
+    size_t size;
+    // The width to scale it to. With `height` too, it is made as large as fits both, in its own
+    // proportions. Default: 0, for none.
+    double width;
+    // The height to scale it to. Default: 0, for none.
+    double height;
+    // Where its images' paths start, and outside which none is read. Default: NULL, with which
+    // they start beside its file, and bytes read no file.
+    const char *resource_dir;
+    // Folders or files of fonts, which come before the system's.
+    const char *const *font_dirs;
+    // The number of `font_dirs`. Default: 0.
+    size_t font_dir_count;
+    // What generic families stand for.
+    const TouchupSvgFamily *families;
+    // The number of `families`. Default: 0.
+    size_t family_count;
+    // For text that names no family. Default: NULL, for "serif".
+    const char *default_family;
+    // What `systemLanguage` is compared with, as in "de, en". Default: NULL, for "en".
+    const char *languages;
+    // Not 0 to let its text use the system's fonts, which are found once. Default: 1.
+    uint32_t system_fonts;
+    // Leave it 0.
+    uint32_t reserved;
+} TouchupSvgOptions;
+
+// An SVG document that has been read: its drawing, its size and its warnings. It needs no renderer.
+//
+// Ownership: the host's, until `touchup_svg_destroy`. Scenes keep what they need.
+//
+// Threads: any. It never changes.
+typedef struct {
+    // Opaque; 0 is the null handle.
+    uint64_t id;
+} TouchupSvg;
+
+// What `touchup_svg_get_info` reports.
+typedef struct {
+    // After scaling.
+    double width;
+    // After scaling.
+    double height;
+    // Not 0 if something is left out, or drawn otherwise than the document asks.
+    uint64_t warning_count;
+} TouchupSvgInfo;
+
+// One face of a TrueType or OpenType file. It needs no renderer.
+//
+// Ownership: the host's, until `touchup_font_destroy`. Scenes that use it keep it alive.
+//
+// Threads: any number at once.
+typedef struct {
+    // Opaque; 0 is the null handle.
+    uint64_t id;
+} TouchupFont;
+
+// What `touchup_font_get_info` reports.
+typedef struct {
+    // Glyph ids are below this.
+    uint32_t glyph_count;
+    // Which face of its file it is.
+    uint32_t index;
+    // 1 if it has glyphs with colours of their own, as emoji fonts do.
+    uint32_t has_color;
+    // The size that it is hinted at, or 0.
+    float hinted_size;
+} TouchupFontInfo;
+
+// What `touchup_font_get_metrics` reports. The three add up to the distance between baselines.
+typedef struct {
+    // How far a line reaches above its baseline.
+    double ascent;
+    // How far it reaches below.
+    double descent;
+    // The space between lines.
+    double line_gap;
+} TouchupFontMetrics;
+
+// A glyph that `touchup_font_shape` has placed.
+typedef struct {
+    // Its index in the font.
+    uint32_t id;
+    // Its origin, from the start of the baseline.
+    TouchupPoint position;
+} TouchupGlyph;
+
+// A value for an OpenType feature, or for an axis of a variable font.
+typedef struct {
+    // Four ASCII characters and a NUL, such as "tnum" or "wght".
+    const char *tag;
+    // For a feature: 0 is off, 1 is on, and more picks an alternate.
+    double value;
+} TouchupFontSetting;
+
+// A range over which a variable font varies.
+typedef struct {
+    // Its name, such as "wght", with a NUL.
+    char tag[8];
+    // Its least value.
+    double min_value;
+    // Its value in the file's default instance.
+    double default_value;
+    // Its greatest value.
+    double max_value;
+    // Its value in this font.
+    double value;
+} TouchupFontAxis;
+
+// Start from TOUCHUP_FONT_COLLECTION_OPTIONS_INIT.
+typedef struct {
+    // Set by the initialiser.
+    size_t size;
+    // Not 0 to include the system's fonts, which takes a while. Default: 1.
+    uint32_t system_fonts;
+    // Leave it 0.
+    uint32_t reserved;
+} TouchupFontCollectionOptions;
+
+// Fonts by family, for paragraphs to choose from and fall back on. It needs no renderer.
+//
+// Ownership: the host's, until `touchup_font_collection_destroy`. Paragraphs keep what they need.
+//
+// Threads: any. Paragraphs are created one at a time from each collection.
+typedef struct {
+    // Opaque; 0 is the null handle.
+    uint64_t id;
+} TouchupFontCollection;
+
 // Start from TOUCHUP_TEXT_OPTIONS_INIT.
 typedef struct {
     // Set by the initialiser.
@@ -1777,104 +1875,6 @@ typedef struct {
     // one offset has two places.
     uint32_t upstream;
 } TouchupTextPosition;
-
-// What a generic font family stands for.
-typedef struct {
-    // "serif", "sans-serif", "monospace", "cursive" or "fantasy".
-    const char *generic;
-    // Such as "Noto Serif".
-    const char *family;
-} TouchupSvgFamily;
-
-// Start from TOUCHUP_SVG_OPTIONS_INIT.
-typedef struct {
-    // Set by the initialiser.
-    size_t size;
-    // The width to scale it to. With `height` too, it is made as large as fits both, in its own
-    // proportions. Default: 0, for none.
-    double width;
-    // The height to scale it to. Default: 0, for none.
-    double height;
-    // Where its images' paths start, and outside which none is read. Default: NULL, with which
-    // they start beside its file, and bytes read no file.
-    const char *resource_dir;
-    // Folders or files of fonts, which come before the system's.
-    const char *const *font_dirs;
-    // The number of `font_dirs`. Default: 0.
-    size_t font_dir_count;
-    // What generic families stand for.
-    const TouchupSvgFamily *families;
-    // The number of `families`. Default: 0.
-    size_t family_count;
-    // For text that names no family. Default: NULL, for "serif".
-    const char *default_family;
-    // What `systemLanguage` is compared with, as in "de, en". Default: NULL, for "en".
-    const char *languages;
-    // Not 0 to let its text use the system's fonts, which are found once. Default: 1.
-    uint32_t system_fonts;
-    // Leave it 0.
-    uint32_t reserved;
-} TouchupSvgOptions;
-
-// An SVG document that has been read: its drawing, its size and its warnings. It needs no renderer.
-//
-// Ownership: the host's, until `touchup_svg_destroy`. Scenes keep what they need.
-//
-// Threads: any. It never changes.
-typedef struct {
-    // Opaque; 0 is the null handle.
-    uint64_t id;
-} TouchupSvg;
-
-// What `touchup_svg_get_info` reports.
-typedef struct {
-    // After scaling.
-    double width;
-    // After scaling.
-    double height;
-    // Not 0 if something is left out, or drawn otherwise than the document asks.
-    uint64_t warning_count;
-} TouchupSvgInfo;
-
-// What `touchup_vulkan_get_requirements` reports. No device feature or instance extension is needed.
-typedef struct {
-    // The least `apiVersion` of the instance and of the device.
-    uint32_t api_version;
-    // The VkQueueFlags that the queue's family must have.
-    uint32_t queue_flags;
-    // Device extensions to enable where the device has them. Only exported targets need one. They
-    // are static strings.
-    const char *const *extensions;
-    // How many.
-    size_t extension_count;
-} TouchupVulkanRequirements;
-
-// A host's window, which must outlive its target. Start from TOUCHUP_WINDOW_INIT.
-typedef struct {
-    // Set by the initialiser.
-    size_t size;
-    // A TouchupWindowSystem, which says what the other fields hold. Default: Xlib.
-    uint32_t system;
-    // The window, on X11.
-    uint32_t xid;
-    // The connection to the window system.
-    void *display;
-    // The window, elsewhere.
-    void *surface;
-} TouchupWindow;
-
-// What `touchup_target_export` reports: a dedicated allocation that holds GL_RGBA8 in optimal tiling,
-// top row first.
-typedef struct {
-    // An opaque file descriptor. The host imports it or closes it.
-    int32_t fd;
-    // The memory's size.
-    uint64_t bytes;
-    // Must equal GL_DEVICE_UUID_EXT.
-    uint8_t device_uuid[16];
-    // Must equal GL_DRIVER_UUID_EXT.
-    uint8_t driver_uuid[16];
-} TouchupExport;
 
 #ifdef __cplusplus
 extern "C" {
@@ -2249,6 +2249,50 @@ TouchupStatus touchup_chunk_set_parent(TouchupChunk chunk, TouchupChunk parent);
 // below, and the null handle for the front and the back.
 TouchupStatus touchup_chunk_reorder(TouchupChunk chunk, uint32_t position, TouchupChunk sibling);
 
+// Reports what a device needs for a renderer to borrow it. `out_size` is `sizeof *out_requirements`.
+TouchupStatus touchup_vulkan_get_requirements(TouchupVulkanRequirements *out_requirements, size_t out_size);
+
+// Creates an image for `touchup_image_update_vulkan`, of zeros until then. The renderer must borrow
+// the host's device, and only it can draw the image. `vulkan_format` is as in TouchupTargetOptions,
+// and `alpha` is a TouchupAlphaMode.
+TouchupStatus touchup_image_create_vulkan(TouchupRenderer renderer,
+                                          uint32_t width,
+                                          uint32_t height,
+                                          uint32_t vulkan_format,
+                                          uint32_t alpha,
+                                          TouchupImage *out_image);
+
+// Has the GPU copy `rects` from a VkImage, or all of it for NULL with TOUCHUP_WHOLE_TARGET. Canvases
+// repaint only where they show.
+//
+// It does not wait. The VkImage is free again once `access` signals, or once the submission is
+// complete. `out_submission_id` may be NULL.
+TouchupStatus touchup_image_update_vulkan(TouchupImage image,
+                                          TouchupRenderer renderer,
+                                          const TouchupRect *rects,
+                                          size_t rect_count,
+                                          const TouchupVulkanAccess *access,
+                                          uint64_t *out_submission_id);
+
+// Creates a target whose frames are shown in a window of `width` by `height` pixels. The renderer
+// must be on a GPU of its own. Of the options, `alpha` and `transform` apply: what lies behind the
+// window shows through where the window system allows, unless `alpha` is opaque.
+TouchupStatus touchup_target_create_window(TouchupRenderer renderer,
+                                           const TouchupWindow *window,
+                                           uint32_t width,
+                                           uint32_t height,
+                                           const TouchupTargetOptions *options,
+                                           TouchupTarget *out_target);
+
+// Follows a window to a new size in pixels. Resize the canvas too.
+TouchupStatus touchup_target_resize_window(TouchupTarget target, uint32_t width, uint32_t height);
+
+// Sets a window's TouchupPresentMode, which is FIFO at first.
+TouchupStatus touchup_target_set_present_mode(TouchupTarget target, uint32_t mode);
+
+// Opens a new file descriptor for the memory of an exported target. `out_size` is `sizeof *out_export`.
+TouchupStatus touchup_target_export(TouchupTarget target, TouchupExport *out_export, size_t out_size);
+
 // Creates a path from arrays of verbs and points.
 TouchupStatus touchup_path_create(const TouchupPathData *data, TouchupPath *out_path);
 
@@ -2309,88 +2353,6 @@ TouchupStatus touchup_path_create_pie(TouchupPoint center,
                                       double start_angle,
                                       double sweep_angle,
                                       TouchupPath *out_path);
-
-// Creates a font from a copy of a file's bytes. `index` picks a face of a collection, and is 0
-// otherwise.
-TouchupStatus touchup_font_create(const void *data, size_t length, uint32_t index, TouchupFont *out_font);
-
-// As `touchup_font_create`, reading the bytes from a file.
-TouchupStatus touchup_font_create_from_file(const char *file_name, uint32_t index, TouchupFont *out_font);
-
-// Ends the handle. What was drawn with the font stays as it is.
-TouchupStatus touchup_font_destroy(TouchupFont font);
-
-// Reports what does not depend on a size. `out_size` is `sizeof *out_info`.
-TouchupStatus touchup_font_get_info(TouchupFont font, TouchupFontInfo *out_info, size_t out_size);
-
-// Lists the bytes of its family's name, which ends with a NUL.
-TouchupStatus touchup_font_get_family(TouchupFont font,
-                                      uint8_t *out_name,
-                                      size_t capacity,
-                                      size_t *out_count);
-
-// Reports the height of a line at `size` units to the em. `out_size` is `sizeof *out_metrics`.
-TouchupStatus touchup_font_get_metrics(TouchupFont font,
-                                       double size,
-                                       TouchupFontMetrics *out_metrics,
-                                       size_t out_size);
-
-// Gives the width of the longest line that `touchup_scene_draw_text` would draw.
-TouchupStatus touchup_font_measure(TouchupFont font,
-                                   double size,
-                                   const char *text,
-                                   size_t length,
-                                   double *out_advance);
-
-// Lists the glyphs of one line of UTF-8, for `touchup_scene_draw_glyphs`. `out_advance` receives
-// the line's width, and may be NULL.
-TouchupStatus touchup_font_shape(TouchupFont font,
-                                 double size,
-                                 const char *text,
-                                 size_t length,
-                                 TouchupGlyph *out_glyphs,
-                                 size_t capacity,
-                                 size_t *out_count,
-                                 double *out_advance);
-
-// Creates a font that shares the file of `font`, with some of its axes moved. A value beyond an
-// axis stops at its end.
-TouchupStatus touchup_font_create_variation(TouchupFont font,
-                                            const TouchupFontSetting *variations,
-                                            size_t count,
-                                            TouchupFont *out_font);
-
-// Creates a font that shares the file of `font`, with outlines fitted to the pixel rows at `size`
-// pixels to the em, or unhinted for 0. Draw it that large, with its baseline between two rows.
-TouchupStatus touchup_font_create_hinted(TouchupFont font, double size, TouchupFont *out_font);
-
-// Lists a font's axes, of which only a variable font has any.
-TouchupStatus touchup_font_get_axes(TouchupFont font,
-                                    TouchupFontAxis *out_axes,
-                                    size_t capacity,
-                                    size_t *out_count);
-
-// Creates a collection. A library built without the feature `text` gives TOUCHUP_STATUS_UNSUPPORTED.
-TouchupStatus touchup_font_collection_create(const TouchupFontCollectionOptions *options,
-                                             TouchupFontCollection *out_fonts);
-
-// Ends the handle.
-TouchupStatus touchup_font_collection_destroy(TouchupFontCollection fonts);
-
-// Adds each face of a font's file to its family. Text falls back on the families in this order,
-// and then on the system's.
-TouchupStatus touchup_font_collection_add(TouchupFontCollection fonts, TouchupFont font);
-
-// Says which family a generic one of CSS stands for, such as "serif", "monospace" or "emoji".
-TouchupStatus touchup_font_collection_set_generic(TouchupFontCollection fonts,
-                                                  const char *generic,
-                                                  const char *family);
-
-// Lists the bytes of its families' names, sorted. Each name ends with a NUL.
-TouchupStatus touchup_font_collection_get_families(TouchupFontCollection fonts,
-                                                   uint8_t *out_names,
-                                                   size_t capacity,
-                                                   size_t *out_count);
 
 // Decodes the bytes of a PNG, JPEG, GIF or WebP file: its first frame, turned upright. A library
 // built without the feature `svg` gives TOUCHUP_STATUS_UNSUPPORTED.
@@ -2652,6 +2614,148 @@ TouchupStatus touchup_scene_draw_mesh(TouchupScene scene,
                                       const TouchupMesh *mesh,
                                       const TouchupMeshOptions *options);
 
+// Gives later draws and layers a tag, which hit tests report. A draw whose tag is 0, as at first,
+// takes that of the layer or placed scene around it.
+TouchupStatus touchup_scene_set_tag(TouchupScene scene, uint64_t tag);
+
+// Reports the tag that the next draw gets.
+TouchupStatus touchup_scene_get_tag(TouchupScene scene, uint64_t *out_tag);
+
+// Finds what the scene draws within `tolerance` of a point. `out_size` is `sizeof *out_hit`.
+TouchupStatus touchup_scene_hit_test(TouchupScene scene,
+                                     TouchupPoint point,
+                                     double tolerance,
+                                     TouchupHit *out_hit,
+                                     size_t out_size);
+
+// Finds the topmost chunk that draws within `tolerance` of a point, both in the view's pixels. It sees
+// every edit so far, rendered or not. `out_size` is `sizeof *out_hit`.
+TouchupStatus touchup_canvas_hit_test(TouchupCanvas canvas,
+                                      TouchupPoint point,
+                                      double tolerance,
+                                      TouchupHit *out_hit,
+                                      size_t out_size);
+
+// Reads an SVG in any encoding, gzipped or not. It reads no file unless `options` name a folder.
+// A library built without the feature `svg` gives TOUCHUP_STATUS_UNSUPPORTED.
+TouchupStatus touchup_svg_create(const void *data,
+                                 size_t length,
+                                 const TouchupSvgOptions *options,
+                                 TouchupSvg *out_svg);
+
+// Reads an SVG's file, and the images that it names.
+TouchupStatus touchup_svg_create_from_file(const char *file_name,
+                                           const TouchupSvgOptions *options,
+                                           TouchupSvg *out_svg);
+
+// Ends the handle.
+TouchupStatus touchup_svg_destroy(TouchupSvg svg);
+
+// Reports its size, and whether it has warnings.
+TouchupStatus touchup_svg_get_info(TouchupSvg svg, TouchupSvgInfo *out_info, size_t out_size);
+
+// Lists the bytes of its warnings. Each is a line of UTF-8 that ends with a NUL.
+TouchupStatus touchup_svg_get_warnings(TouchupSvg svg,
+                                       uint8_t *out_warnings,
+                                       size_t capacity,
+                                       size_t *out_count);
+
+// Creates a scene of what an SVG draws, from the origin to its width and height.
+TouchupStatus touchup_scene_create_from_svg(TouchupSvg svg, TouchupScene *out_scene);
+
+// Encodes the scene, with its fonts, in the format of docs/format.md. Asking only for the count
+// encodes it too.
+TouchupStatus touchup_scene_encode(TouchupScene scene,
+                                   uint8_t *out_bytes,
+                                   size_t capacity,
+                                   size_t *out_count);
+
+// Creates a scene from the bytes of `touchup_scene_encode`. They are checked, so they may be
+// untrusted: bad ones give TOUCHUP_STATUS_INVALID_DATA or TOUCHUP_STATUS_LIMIT_EXCEEDED.
+TouchupStatus touchup_scene_create_from_bytes(const void *data, size_t length, TouchupScene *out_scene);
+
+// Creates a font from a copy of a file's bytes. `index` picks a face of a collection, and is 0
+// otherwise.
+TouchupStatus touchup_font_create(const void *data, size_t length, uint32_t index, TouchupFont *out_font);
+
+// As `touchup_font_create`, reading the bytes from a file.
+TouchupStatus touchup_font_create_from_file(const char *file_name, uint32_t index, TouchupFont *out_font);
+
+// Ends the handle. What was drawn with the font stays as it is.
+TouchupStatus touchup_font_destroy(TouchupFont font);
+
+// Reports what does not depend on a size. `out_size` is `sizeof *out_info`.
+TouchupStatus touchup_font_get_info(TouchupFont font, TouchupFontInfo *out_info, size_t out_size);
+
+// Lists the bytes of its family's name, which ends with a NUL.
+TouchupStatus touchup_font_get_family(TouchupFont font,
+                                      uint8_t *out_name,
+                                      size_t capacity,
+                                      size_t *out_count);
+
+// Reports the height of a line at `size` units to the em. `out_size` is `sizeof *out_metrics`.
+TouchupStatus touchup_font_get_metrics(TouchupFont font,
+                                       double size,
+                                       TouchupFontMetrics *out_metrics,
+                                       size_t out_size);
+
+// Gives the width of the longest line that `touchup_scene_draw_text` would draw.
+TouchupStatus touchup_font_measure(TouchupFont font,
+                                   double size,
+                                   const char *text,
+                                   size_t length,
+                                   double *out_advance);
+
+// Lists the glyphs of one line of UTF-8, for `touchup_scene_draw_glyphs`. `out_advance` receives
+// the line's width, and may be NULL.
+TouchupStatus touchup_font_shape(TouchupFont font,
+                                 double size,
+                                 const char *text,
+                                 size_t length,
+                                 TouchupGlyph *out_glyphs,
+                                 size_t capacity,
+                                 size_t *out_count,
+                                 double *out_advance);
+
+// Creates a font that shares the file of `font`, with some of its axes moved. A value beyond an
+// axis stops at its end.
+TouchupStatus touchup_font_create_variation(TouchupFont font,
+                                            const TouchupFontSetting *variations,
+                                            size_t count,
+                                            TouchupFont *out_font);
+
+// Creates a font that shares the file of `font`, with outlines fitted to the pixel rows at `size`
+// pixels to the em, or unhinted for 0. Draw it that large, with its baseline between two rows.
+TouchupStatus touchup_font_create_hinted(TouchupFont font, double size, TouchupFont *out_font);
+
+// Lists a font's axes, of which only a variable font has any.
+TouchupStatus touchup_font_get_axes(TouchupFont font,
+                                    TouchupFontAxis *out_axes,
+                                    size_t capacity,
+                                    size_t *out_count);
+
+// Creates a collection. A library built without the feature `text` gives TOUCHUP_STATUS_UNSUPPORTED.
+TouchupStatus touchup_font_collection_create(const TouchupFontCollectionOptions *options,
+                                             TouchupFontCollection *out_fonts);
+
+// Ends the handle.
+TouchupStatus touchup_font_collection_destroy(TouchupFontCollection fonts);
+
+// Adds each face of a font's file to its family. Text falls back on the families in this order,
+// and then on the system's.
+TouchupStatus touchup_font_collection_add(TouchupFontCollection fonts, TouchupFont font);
+
+// Says which family a generic one of CSS stands for, such as "serif", "monospace" or "emoji".
+TouchupStatus touchup_font_collection_set_generic(TouchupFontCollection fonts,
+                                                  const char *generic,
+                                                  const char *family);
+
+// Lists the bytes of its families' names, sorted. Each name ends with a NUL.
+TouchupStatus touchup_font_collection_get_families(TouchupFontCollection fonts,
+                                                   uint8_t *out_names,
+                                                   size_t capacity,
+                                                   size_t *out_count);
+
 // Shapes and draws UTF-8 in one font, at `size` units to the em. Its first baseline starts at
 // `origin`, and line breaks start others.
 TouchupStatus touchup_scene_draw_text(TouchupScene scene,
@@ -2732,110 +2836,6 @@ TouchupStatus touchup_scene_draw_paragraph(TouchupScene scene,
                                            TouchupParagraph paragraph,
                                            TouchupPoint origin,
                                            const TouchupTextOptions *options);
-
-// Gives later draws and layers a tag, which hit tests report. A draw whose tag is 0, as at first,
-// takes that of the layer or placed scene around it.
-TouchupStatus touchup_scene_set_tag(TouchupScene scene, uint64_t tag);
-
-// Reports the tag that the next draw gets.
-TouchupStatus touchup_scene_get_tag(TouchupScene scene, uint64_t *out_tag);
-
-// Finds what the scene draws within `tolerance` of a point. `out_size` is `sizeof *out_hit`.
-TouchupStatus touchup_scene_hit_test(TouchupScene scene,
-                                     TouchupPoint point,
-                                     double tolerance,
-                                     TouchupHit *out_hit,
-                                     size_t out_size);
-
-// Finds the topmost chunk that draws within `tolerance` of a point, both in the view's pixels. It sees
-// every edit so far, rendered or not. `out_size` is `sizeof *out_hit`.
-TouchupStatus touchup_canvas_hit_test(TouchupCanvas canvas,
-                                      TouchupPoint point,
-                                      double tolerance,
-                                      TouchupHit *out_hit,
-                                      size_t out_size);
-
-// Reads an SVG in any encoding, gzipped or not. It reads no file unless `options` name a folder.
-// A library built without the feature `svg` gives TOUCHUP_STATUS_UNSUPPORTED.
-TouchupStatus touchup_svg_create(const void *data,
-                                 size_t length,
-                                 const TouchupSvgOptions *options,
-                                 TouchupSvg *out_svg);
-
-// Reads an SVG's file, and the images that it names.
-TouchupStatus touchup_svg_create_from_file(const char *file_name,
-                                           const TouchupSvgOptions *options,
-                                           TouchupSvg *out_svg);
-
-// Ends the handle.
-TouchupStatus touchup_svg_destroy(TouchupSvg svg);
-
-// Reports its size, and whether it has warnings.
-TouchupStatus touchup_svg_get_info(TouchupSvg svg, TouchupSvgInfo *out_info, size_t out_size);
-
-// Lists the bytes of its warnings. Each is a line of UTF-8 that ends with a NUL.
-TouchupStatus touchup_svg_get_warnings(TouchupSvg svg,
-                                       uint8_t *out_warnings,
-                                       size_t capacity,
-                                       size_t *out_count);
-
-// Creates a scene of what an SVG draws, from the origin to its width and height.
-TouchupStatus touchup_scene_create_from_svg(TouchupSvg svg, TouchupScene *out_scene);
-
-// Encodes the scene, with its fonts, in the format of docs/format.md. Asking only for the count
-// encodes it too.
-TouchupStatus touchup_scene_encode(TouchupScene scene,
-                                   uint8_t *out_bytes,
-                                   size_t capacity,
-                                   size_t *out_count);
-
-// Creates a scene from the bytes of `touchup_scene_encode`. They are checked, so they may be
-// untrusted: bad ones give TOUCHUP_STATUS_INVALID_DATA or TOUCHUP_STATUS_LIMIT_EXCEEDED.
-TouchupStatus touchup_scene_create_from_bytes(const void *data, size_t length, TouchupScene *out_scene);
-
-// Reports what a device needs for a renderer to borrow it. `out_size` is `sizeof *out_requirements`.
-TouchupStatus touchup_vulkan_get_requirements(TouchupVulkanRequirements *out_requirements, size_t out_size);
-
-// Creates an image for `touchup_image_update_vulkan`, of zeros until then. The renderer must borrow
-// the host's device, and only it can draw the image. `vulkan_format` is as in TouchupTargetOptions,
-// and `alpha` is a TouchupAlphaMode.
-TouchupStatus touchup_image_create_vulkan(TouchupRenderer renderer,
-                                          uint32_t width,
-                                          uint32_t height,
-                                          uint32_t vulkan_format,
-                                          uint32_t alpha,
-                                          TouchupImage *out_image);
-
-// Has the GPU copy `rects` from a VkImage, or all of it for NULL with TOUCHUP_WHOLE_TARGET. Canvases
-// repaint only where they show.
-//
-// It does not wait. The VkImage is free again once `access` signals, or once the submission is
-// complete. `out_submission_id` may be NULL.
-TouchupStatus touchup_image_update_vulkan(TouchupImage image,
-                                          TouchupRenderer renderer,
-                                          const TouchupRect *rects,
-                                          size_t rect_count,
-                                          const TouchupVulkanAccess *access,
-                                          uint64_t *out_submission_id);
-
-// Creates a target whose frames are shown in a window of `width` by `height` pixels. The renderer
-// must be on a GPU of its own. Of the options, `alpha` and `transform` apply: what lies behind the
-// window shows through where the window system allows, unless `alpha` is opaque.
-TouchupStatus touchup_target_create_window(TouchupRenderer renderer,
-                                           const TouchupWindow *window,
-                                           uint32_t width,
-                                           uint32_t height,
-                                           const TouchupTargetOptions *options,
-                                           TouchupTarget *out_target);
-
-// Follows a window to a new size in pixels. Resize the canvas too.
-TouchupStatus touchup_target_resize_window(TouchupTarget target, uint32_t width, uint32_t height);
-
-// Sets a window's TouchupPresentMode, which is FIFO at first.
-TouchupStatus touchup_target_set_present_mode(TouchupTarget target, uint32_t mode);
-
-// Opens a new file descriptor for the memory of an exported target. `out_size` is `sizeof *out_export`.
-TouchupStatus touchup_target_export(TouchupTarget target, TouchupExport *out_export, size_t out_size);
 
 #ifdef __cplusplus
 }  // extern "C"

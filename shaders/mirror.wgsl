@@ -1,4 +1,4 @@
-// A mirror: a buffer that holds pixels as the host's image does. `src/gpu/mirror.rs` has the constants.
+// A mirror: a buffer that holds pixels as the host's image does. `src/gpu/deliver/mirror.rs` has the constants.
 
 // The twin of `mirror::Params`.
 struct Params {

@@ -1,4 +1,4 @@
-// What every stage reads. `src/gpu/shaders.rs` puts the constants that Rust owns in front of this file.
+// What every stage reads. `src/gpu/paint/shaders.rs` puts the constants that Rust owns in front of this file.
 //
 // Addresses in the heap count quads of four words. Every one comes from the CPU, which has sized each
 // buffer exactly, so the stages run without bounds checks and none of them allocates.

@@ -20,10 +20,14 @@
 //! # Ok::<(), Error>(())
 //! ```
 
-// Each module uses only those in the groups below it.
+// Dependencies point down this list. `docs/architecture.md` has the exceptions.
 pub mod ffi;
 
 mod renderer;
+
+mod target;
+
+mod frame;
 
 mod interop;
 
@@ -31,68 +35,59 @@ mod cpu;
 mod gpu;
 
 mod canvas;
-
 mod prepare;
-mod report;
 
-mod svg;
+mod format;
+mod import;
+
 mod text;
 
 mod scene;
 
+mod damage;
 mod filter;
+mod geometry;
 mod image;
 mod outline;
 
-mod damage;
-mod geometry;
-mod pixels;
-mod timeline;
-mod workers;
+mod profile;
 
-mod blend_mode;
-mod color;
-mod error;
-mod font_settings;
-pub mod limits;
-mod metrics;
-mod ranges;
-mod routes;
-mod spike;
-mod stage;
+mod base;
 
 pub use ash;
-pub use blend_mode::BlendMode;
+pub use base::blend_mode::BlendMode;
+pub use base::color::Color;
+pub use base::error::{Error, ErrorKind, Result};
+pub use base::limits;
+pub use base::pixels::{AlphaMode, PixelFormat, Pixels};
 pub use canvas::{ChunkId, Position, ViewId};
-pub use color::Color;
-pub use error::{Error, ErrorKind, Result};
 pub use filter::{Filter, FilterInput, FilterNode, Primitive};
-pub use font_settings::{FontAxis, FontSetting};
 pub use geometry::{Bounds, Cap, Dash, FillRule, Join, OutputTransform, Path, Rect, Stroke, Verb};
 pub use gpu::{AdapterChoice, PipelineBuild, PipelineInfo, QueueLock};
 #[doc(hidden)]
 pub use gpu::{DeviceStep, Fault};
 pub use image::{Extend, Image, ImageData, Sampling};
+pub use import::svg::{Svg, SvgOptions};
 pub use interop::{Export, PresentMode, VulkanAccess, VulkanDevice, VulkanSemaphore, Window};
 pub use kurbo::{Affine, Point};
-pub use metrics::{FrameMetrics, OffscreenRenderTiming};
-pub use pixels::{AlphaMode, PixelFormat, Pixels};
+pub use profile::metrics::{FrameMetrics, OffscreenRenderTiming};
+pub use profile::report::Profile;
+pub use profile::routes::{Route, RouteMode};
+pub use profile::stage::Stage;
 pub use renderer::{
     Backend, Canvas, CanvasOptions, Frame, RenderOptions, Renderer, RendererOptions, Target, TargetKind,
     TargetOptions, ViewOptions,
 };
-pub use report::Profile;
-pub use routes::{Route, RouteMode};
 pub use scene::{
-    Clip, Font, FontMetrics, Glyph, Gradient, GradientShape, Hit, Instance, Layer, Mask, MaskMode, Mesh,
-    Paint, Scene, ShapedLine, Stop, Tiling, Vertex,
+    Clip, Gradient, GradientShape, Hit, Instance, Layer, Mask, MaskMode, Mesh, Paint, Scene, Stop, Tiling,
+    Vertex,
 };
-pub use stage::Stage;
-pub use svg::{Svg, SvgOptions};
+pub use text::font::settings::{FontAxis, FontSetting};
 pub use text::{
     CaretMove, FontCollection, FontStyle, Paragraph, ParagraphMetrics, ParagraphOptions, TextAlign,
     TextDirection, TextLine, TextPosition, TextSpan, TextStyle,
 };
+pub use text::{Font, FontMetrics, Glyph, ShapedLine};
 pub use wgpu::rwh as raw_window_handle;
 
 /// The library's version, as `major.minor.patch`.

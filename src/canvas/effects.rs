@@ -6,8 +6,8 @@
 use std::sync::Arc;
 
 use super::tree::{Content, Measured, Node, NodeIndex, Tree};
-use crate::blend_mode::BlendMode;
-use crate::color::Color;
+use crate::base::blend_mode::BlendMode;
+use crate::base::color::Color;
 use crate::filter::Filter;
 use crate::scene::{Command, Draw, Instance, LayerStyle, Recording};
 

@@ -6,7 +6,7 @@ use kurbo::{Affine, Point};
 
 use super::tree::{Content, NodeIndex, ROOT};
 use super::{ChunkId, Chunks, View};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::geometry::Probe;
 use crate::scene::Hit;
 

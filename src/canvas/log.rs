@@ -10,9 +10,9 @@ use super::live::Live;
 use super::tree::{Change, NodeIndex, Tree};
 use super::view::{Damage, View, ViewIndex, ViewLog, Views};
 use super::walk::Walk;
+use crate::base::workers::Workers;
 use crate::geometry::{Placement, Rect, is_axis_aligned};
 use crate::scene::Recording;
-use crate::workers::Workers;
 
 /// With more scenes than this replaced in one frame, a chunk's changed draws may be merged into one box.
 const MAX_SCENES_APART: usize = 8;

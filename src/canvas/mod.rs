@@ -20,12 +20,12 @@ use self::tree::{Content, Measured, Node, NodeIndex, Place, ROOT, Tree};
 pub use self::view::ViewId;
 pub(crate) use self::view::{View, Viewed};
 use self::walk::Walk;
-use crate::blend_mode::BlendMode;
-use crate::color::check_opacity;
-use crate::error::{Result, ensure};
+use crate::base::blend_mode::BlendMode;
+use crate::base::color::check_opacity;
+use crate::base::error::{Result, ensure};
+use crate::base::limits::MAX_NESTING;
 use crate::filter;
 use crate::geometry::check_transform;
-use crate::limits::MAX_NESTING;
 use crate::scene::{Clip, Recording, Scene};
 
 /// Names a chunk of one canvas, until it is removed.

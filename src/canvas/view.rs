@@ -6,14 +6,14 @@ use slab::Slab;
 use super::tree::{NodeIndex, ROOT, Tree};
 use super::walk::{Filter, Setting, Walk};
 use super::{Chunks, next_serial};
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::error::{Result, ensure};
+use crate::base::limits::MAX_VIEWS;
+use crate::base::workers::Workers;
 use crate::damage::{Bins, History, Scroll};
-use crate::error::{Result, ensure};
 use crate::geometry::Rect;
-use crate::limits::MAX_VIEWS;
 use crate::prepare::{Part, Request};
 use crate::scene::spent;
-use crate::workers::Workers;
 
 /// With more chunks than this, moving the view damages one box around all of them.
 const MAX_CHUNKS_APART: usize = 256;

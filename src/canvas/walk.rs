@@ -4,8 +4,8 @@
 use kurbo::Affine;
 
 use super::tree::{Change, Content, Measured, Node, NodeIndex, ROOT, Tree};
+use crate::base::limits::MAX_COMPOSED;
 use crate::geometry::{Placement, Rect, all_within};
-use crate::limits::MAX_COMPOSED;
 use crate::prepare::{Part, Request};
 
 /// A space, and the pixels that what lies in it may touch.

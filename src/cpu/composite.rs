@@ -4,7 +4,7 @@
 use std::array::from_fn;
 
 use super::exact::Exact;
-use crate::blend_mode::BlendMode;
+use crate::base::blend_mode::BlendMode;
 
 pub(super) type Channels = [i32; 4];
 type Rgb = [i32; 3];

@@ -7,8 +7,8 @@ use fearless_simd::{Level, dispatch};
 use super::composite::{channels_of, color_of, composite};
 use super::exact::Exact;
 use super::texels::Texels;
+use crate::base::workers::Workers;
 use crate::filter::{Operation, Program, WEIGHT_BITS, operation};
-use crate::workers::Workers;
 
 /// An operation gets a thread for each so many pixels, and threads take that many at a time.
 const PIXELS_PER_THREAD: usize = 16_384;

@@ -15,12 +15,12 @@ use fearless_simd::{Level, Simd, dispatch};
 use self::band::{Buffer, Placed};
 use self::raster::{Rasterizer, Strip};
 use self::texels::Texels;
+use crate::base::error::{Result, try_zeroed};
+use crate::base::pixels::Rows;
+use crate::base::workers::Workers;
 use crate::damage::TILE;
-use crate::error::{Result, try_zeroed};
 use crate::geometry::Rect;
-use crate::pixels::Rows;
 use crate::prepare::{GROUP, Pass, Prepared, Slot};
-use crate::workers::Workers;
 
 /// Work gets a thread for each so much: about as long as waking one takes.
 const GROUPS_TO_RASTERIZE_PER_THREAD: usize = 2;

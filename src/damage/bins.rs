@@ -1,8 +1,8 @@
 //! Damage on a coarse grid, for quick questions about what it touches.
 
 use super::Region;
+use crate::base::limits::MAX_TARGET_SIZE;
 use crate::geometry::Rect;
-use crate::limits::MAX_TARGET_SIZE;
 
 /// A bin's side, in pixels.
 pub(crate) const BIN: i32 = 256;

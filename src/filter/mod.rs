@@ -13,11 +13,11 @@ use std::sync::Arc;
 pub(crate) use self::kernel::WEIGHT_BITS;
 pub(crate) use self::schedule::{Operation, Program, View, operation};
 pub(crate) use self::steps::Steps;
-use crate::blend_mode::BlendMode;
-use crate::color::Color;
-use crate::error::{Result, ensure};
+use crate::base::blend_mode::BlendMode;
+use crate::base::color::Color;
+use crate::base::error::{Result, ensure};
+use crate::base::limits::MAX_FILTER_NODES;
 use crate::geometry::{Bounds, check_length, check_numbers};
-use crate::limits::MAX_FILTER_NODES;
 
 /// What a primitive reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

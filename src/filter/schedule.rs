@@ -5,7 +5,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use super::steps::{Step, Steps};
-use crate::blend_mode::BlendMode;
+use crate::base::blend_mode::BlendMode;
 use crate::geometry::Rect;
 
 /// Pixels in the texel buffer. Outside its rectangle it is transparent.

@@ -5,11 +5,11 @@ use kurbo::Affine;
 use super::kernel::Kernel;
 use super::reach::{placed_offset, placed_sigma, whole};
 use super::{Filter, FilterInput, FilterNode, Primitive};
-use crate::blend_mode::BlendMode;
-use crate::color::Color;
-use crate::error::{Result, ensure};
+use crate::base::blend_mode::BlendMode;
+use crate::base::color::Color;
+use crate::base::error::{Result, ensure};
+use crate::base::limits::{MAX_BLUR, MAX_FILTER_OFFSET};
 use crate::geometry::{Bounds, Rect};
-use crate::limits::{MAX_BLUR, MAX_FILTER_OFFSET};
 
 const EVERYWHERE: Rect = Steps::EVERYWHERE;
 const FAR: i32 = 1 << 28;

@@ -5,7 +5,7 @@ use std::f64::consts::{FRAC_1_SQRT_2, FRAC_PI_4, TAU};
 use kurbo::{Point, Shape, Vec2};
 
 use super::{Bounds, Path, Verb, check_length, check_numbers, check_point};
-use crate::error::Result;
+use crate::base::error::Result;
 
 /// Cubics that follow a circle to 0.25 px at a radius of 60,000 px need 8 of them to a turn.
 const ARCS_PER_QUARTER: usize = 2;

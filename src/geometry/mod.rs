@@ -3,8 +3,6 @@
 mod arcs;
 mod bounds;
 mod clamp;
-mod dash;
-mod dasher;
 mod flatten;
 mod output_transform;
 mod path;
@@ -13,8 +11,6 @@ mod probe;
 mod rect;
 mod shape;
 mod stroke;
-mod stroke_bounds;
-mod stroke_style;
 mod svg_path;
 
 use std::fmt::Display;
@@ -23,7 +19,6 @@ use kurbo::{Affine, Point};
 
 pub use bounds::Bounds;
 pub(crate) use clamp::Clamped;
-pub use dash::Dash;
 pub(crate) use flatten::{Flattener, PolygonSink};
 pub use output_transform::OutputTransform;
 pub(crate) use path::Verbs;
@@ -34,10 +29,11 @@ pub use rect::Rect;
 pub use shape::FillRule;
 pub(crate) use shape::{Shape, Style};
 pub(crate) use stroke::Stroker;
-pub use stroke_style::{Cap, Join, Stroke};
+pub use stroke::dash::Dash;
+pub use stroke::style::{Cap, Join, Stroke};
 
-use crate::error::{Result, ensure};
-use crate::limits::MAX_COORDINATE;
+use crate::base::error::{Result, ensure};
+use crate::base::limits::MAX_COORDINATE;
 
 /// False for NaN too.
 pub(crate) fn all_within(values: &[f64], limit: f64) -> bool {

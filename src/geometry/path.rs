@@ -6,8 +6,8 @@ use kurbo::{Affine, CubicBez, ParamCurve, ParamCurveExtrema, PathEl, Point, Quad
 use smallvec::SmallVec;
 
 use super::{Bounds, all_within, check_numbers, check_point, is_axis_aligned, svg_path};
-use crate::error::{Result, ensure};
-use crate::limits::MAX_COORDINATE;
+use crate::base::error::{Result, ensure};
+use crate::base::limits::MAX_COORDINATE;
 
 /// One step of a path.
 #[repr(u8)]

@@ -2,9 +2,10 @@
 
 use kurbo::Affine;
 
+use super::stroke;
 use super::{Bounds, Cap, Dash, Flattener, Join, Path, PolygonSink, Stroke, Stroker};
-use super::{is_axis_aligned, largest_scale_squared, round, stroke_bounds};
-use crate::error::Result;
+use super::{is_axis_aligned, largest_scale_squared, round};
+use crate::base::error::Result;
 
 /// A dash pattern that repeats within this many pixels is drawn as an even tone.
 const FINEST_PERIOD: f64 = 0.25;
@@ -111,7 +112,7 @@ impl Shape {
     fn measure(&self, transform: Affine) -> Bounds {
         match &self.style {
             Style::Fill(_) => self.path.bounds_under(transform),
-            Style::Stroke(stroke) => stroke_bounds::measure(&self.path, stroke, transform),
+            Style::Stroke(stroke) => stroke::bounds::measure(&self.path, stroke, transform),
         }
     }
 }

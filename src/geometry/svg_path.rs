@@ -6,7 +6,7 @@ use std::f64::consts::{FRAC_PI_4, PI};
 use kurbo::{Affine, PathEl, Point, SvgArc, Vec2};
 use svgtypes::{PathParser, PathSegment};
 
-use crate::error::{Error, Result, error};
+use crate::base::error::{Error, Result, error};
 
 /// The path's elements, with absolute points, and arcs as cubics.
 pub(super) fn parse(data: &str) -> Result<Vec<PathEl>> {

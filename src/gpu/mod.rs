@@ -1,62 +1,45 @@
 //! The GPU back end. A frame is one upload, one pass of up to three dispatches, and one submit.
 
-mod adapter;
-mod background;
-mod commands;
-mod counters;
+mod deliver;
 mod device;
-#[cfg(target_os = "linux")]
-mod drivers;
-mod injection;
-mod ledger;
 mod memory;
-mod mirror;
-mod pipeline_cache;
-mod pipelines;
-mod plan;
-mod queue;
-mod readback;
-mod residency;
-mod scroll;
-mod shaders;
-mod timestamps;
-mod transfers;
-mod uploads;
-mod workload;
+mod paint;
 
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-pub use self::adapter::AdapterChoice;
-use self::commands::Commands;
+pub(crate) use self::deliver::mirror::{Channels, Encoding, Fetch, MAX_DISPATCHES, Mirror};
+use self::deliver::{mirror, scroll};
 pub(crate) use self::device::Device;
-pub use self::injection::DeviceStep;
-pub(crate) use self::ledger::Counted;
+pub use self::device::adapter::AdapterChoice;
+pub use self::device::injection::DeviceStep;
+pub use self::device::queue::QueueLock;
 pub(crate) use self::memory::Shortage;
-use self::memory::{Memory, Upload};
-pub(crate) use self::mirror::{Channels, Encoding, Fetch, MAX_DISPATCHES, Mirror};
-pub use self::pipelines::{PipelineBuild, PipelineInfo};
-use self::pipelines::{Pipelines, Variant};
-use self::plan::{Params, Plan};
-pub use self::queue::QueueLock;
-use self::shaders::{COARSE_THREADS, FILTER_THREADS};
-pub use self::timestamps::Fault;
-use self::timestamps::{MAX_PASSES, Spares};
-pub(crate) use self::timestamps::{Sample, TimedPass};
-use self::uploads::{QUAD, Writer, quads_of};
-use self::workload::Workload;
-use crate::error::{Result, ensure};
+pub(crate) use self::memory::ledger::Counted;
+use self::memory::uploads::{QUAD, Writer, quads_of};
+use self::memory::{Memory, Upload, ledger};
+use self::paint::commands::Commands;
+use self::paint::counters;
+pub use self::paint::pipelines::{PipelineBuild, PipelineInfo};
+use self::paint::pipelines::{Pipelines, Variant};
+use self::paint::plan::{Params, Plan};
+use self::paint::shaders::{COARSE_THREADS, FILTER_THREADS};
+pub use self::paint::timestamps::Fault;
+use self::paint::timestamps::{MAX_PASSES, Spares};
+pub(crate) use self::paint::timestamps::{Sample, TimedPass};
+use self::paint::workload::{self, Workload};
+use crate::base::error::{Result, ensure};
+use crate::base::pixels::Rows;
+use crate::base::workers::Workers;
 use crate::filter::{Operation, operation};
 use crate::geometry::Rect;
-use crate::pixels::Rows;
 use crate::prepare::turns::Turns;
 use crate::prepare::{GROUP, Pass, Slot};
-use crate::report::{Profile, Report};
-use crate::routes::planner::{self, Load};
-use crate::routes::{Route, RouteModes, Routes};
-use crate::stage::Stage;
-use crate::workers::Workers;
+use crate::profile::report::{Profile, Report};
+use crate::profile::routes::planner::{self, Load};
+use crate::profile::routes::{Route, RouteModes, Routes};
+use crate::profile::stage::Stage;
 
 /// A driver's compiler may count on as much stack as a main thread has.
 const COMPILER_STACK: usize = 8 << 20;

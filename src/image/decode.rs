@@ -7,8 +7,8 @@ use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
 use super::{Image, ImageData, check_size};
-use crate::error::{Error, Result, ensure, error, try_vec};
-use crate::pixels::AlphaMode;
+use crate::base::error::{Error, Result, ensure, error, try_vec};
+use crate::base::pixels::AlphaMode;
 
 #[derive(Clone, Copy)]
 enum Format {

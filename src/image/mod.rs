@@ -15,11 +15,11 @@ use parking_lot::Mutex;
 pub(crate) use self::decode::Encoded;
 pub use self::sampler::{Extend, Sampling};
 pub(crate) use self::sampler::{Level, Sampler};
+use crate::base::error::{Result, ensure, try_vec};
+use crate::base::limits::{MAX_IMAGE_PIXELS, MAX_IMAGE_SIZE};
+use crate::base::pixels::{AlphaMode, BYTES_PER_PIXEL, PixelFormat, check_rows};
 use crate::damage::History;
-use crate::error::{Result, ensure, try_vec};
 use crate::geometry::Rect;
-use crate::limits::{MAX_IMAGE_PIXELS, MAX_IMAGE_SIZE};
-use crate::pixels::{AlphaMode, BYTES_PER_PIXEL, PixelFormat, check_rows};
 
 /// How many reductions of one image are kept.
 const MAX_LEVELS: usize = 8;
@@ -133,7 +133,7 @@ impl Image {
     pub fn from_encoded(bytes: &[u8]) -> Result<Self> {
         cfg_select! {
             feature = "svg" => {
-                let unknown = || crate::error::error!(InvalidData, "the data is no PNG, JPEG, GIF or WebP");
+                let unknown = || crate::base::error::error!(InvalidData, "the data is no PNG, JPEG, GIF or WebP");
                 Encoded::recognise(bytes).ok_or_else(unknown)?.decode(&mut |_| Ok(()))
             }
             _ => {

@@ -2,9 +2,9 @@
 
 use ash::vk::{self, Format, Handle, ImageLayout};
 
-use crate::error::{Result, ensure, error};
+use crate::base::error::{Result, ensure, error};
+use crate::base::pixels::AlphaMode;
 use crate::gpu::{Channels, Device, Encoding};
-use crate::pixels::AlphaMode;
 
 /// How a host's images of a format hold their pixels.
 pub(crate) fn encoding(device: &Device, format: Format, alpha: AlphaMode) -> Result<Encoding> {

@@ -12,9 +12,9 @@ use ash::vk::{self, Handle};
 use wgpu::hal;
 
 use super::Vulkan;
-use crate::error::{Result, ensure, error};
+use crate::base::error::{Result, ensure, error};
 use crate::gpu::{self, QueueLock};
-use crate::timeline::Timeline;
+use crate::profile::timeline::Timeline;
 
 /// A host's Vulkan device and one of its queues, for [`RendererOptions::vulkan`](crate::RendererOptions).
 #[derive(Clone)]

@@ -6,7 +6,7 @@ use ash::khr::external_memory_fd;
 use ash::vk::{self, ExternalMemoryHandleTypeFlags as HandleType, ImageLayout, ImageUsageFlags as Usage};
 
 use super::{Handover, Vulkan, VulkanAccess};
-use crate::error::{Error, Result, ensure, error};
+use crate::base::error::{Error, Result, ensure, error};
 use crate::geometry::Rect;
 use crate::gpu::{Counted, Device, Mirror, Painter};
 

@@ -9,7 +9,7 @@ use ash::vk::{self, AccessFlags, ImageLayout, PipelineStageFlags};
 use wgpu::CommandBuffer;
 
 use super::{Vulkan, VulkanAccess};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::geometry::Rect;
 use crate::gpu::{Device, Mirror};
 

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use wgpu::rwh::{HasDisplayHandle, HasWindowHandle, RawDisplayHandle, RawWindowHandle};
 use wgpu::{CompositeAlphaMode as Alpha, CurrentSurfaceTexture, TextureFormat, TextureUsages};
 
-use crate::error::{ErrorKind, Result, ensure, error};
+use crate::base::error::{ErrorKind, Result, ensure, error};
+use crate::base::pixels::AlphaMode;
 use crate::geometry::Rect;
 use crate::gpu::{Channels, Device, Encoding, Mirror};
-use crate::pixels::AlphaMode;
 
 /// When a window shows a frame. Where a mode is missing, the nearest stands in, and at last `Fifo`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use kurbo::{Affine, Point, Vec2};
 
 use super::{Core, Detail, Outline, Pair, Sheet, coordinates, hull, starts_polygon, tree};
-use crate::error::{Result, ensure};
+use crate::base::error::{Result, ensure};
+use crate::base::limits::MAX_LINES;
 use crate::geometry::{Bounds, Clamped, FillRule, Flattener, PolygonSink, Shape, Stroker, round};
-use crate::limits::MAX_LINES;
 
 /// In pixels at the level's own scale. The real scale is up to 1.42 times that, and a stroke may stray by
 /// this much twice, which stays within a quarter of a pixel.

@@ -16,7 +16,7 @@ use parking_lot::Mutex;
 pub(crate) use build::OutlineBuilder;
 pub(crate) use mapping::{FRACTION_BITS, Mapping, PIXEL};
 
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::geometry::{Bounds, largest_scale_squared};
 
 /// The longest side of an outline, which keeps its 32-bit points within 1/1024 px. Larger shapes are

@@ -11,11 +11,11 @@ use slab::Slab;
 use super::Prepared;
 use super::flattening::Flattening;
 use super::lower::{Lowering, Scratch};
+use crate::base::error::Result;
+use crate::base::workers::Workers;
 use crate::damage::Bins;
-use crate::error::Result;
 use crate::geometry::{Bounds, Placement, Rect};
 use crate::scene::Recording;
-use crate::workers::Workers;
 
 /// A chunk is prepared this far beyond the target, or half the target's size if that is more.
 const MIN_MARGIN: u32 = 512;

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use kurbo::Affine;
 
+use crate::base::limits::MAX_COMPOSED;
+use crate::base::workers::Workers;
 use crate::geometry::{Bounds, all_within};
-use crate::limits::MAX_COMPOSED;
 use crate::outline::{Detail, OutlineBuilder, Sheet};
 use crate::scene::{Block, Draw, Recording};
-use crate::workers::Workers;
 
 /// With less work than this in a recording, threads are not worth waking for it.
 const MIN_WORK: u64 = 2000;

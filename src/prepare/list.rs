@@ -6,7 +6,7 @@ use super::{Cache, GROUP, Slot};
 use crate::damage::{Bins, Region, Tiles};
 use crate::filter::{Program, View};
 use crate::geometry::Rect;
-use crate::routes::Routes;
+use crate::profile::routes::Routes;
 
 /// What a back end is asked to do: paint a list of draws over a background, within a region.
 pub(crate) struct Pass<'a> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::Prepared;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::outline::{Detail, OutlineBuilder, Sheet};
 
 /// With more sheets than this, those of the chunk that is replaced are not searched.

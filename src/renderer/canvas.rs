@@ -4,15 +4,15 @@ use std::sync::atomic::Ordering;
 
 use kurbo::{Affine, Point};
 
-use super::engine::Source;
 use super::{Frame, RenderOptions, Renderer, Target, TargetOptions};
-use crate::blend_mode::BlendMode;
+use crate::base::blend_mode::BlendMode;
+use crate::base::color::Color;
+use crate::base::error::Result;
+use crate::base::pixels::{AlphaMode, PixelFormat};
 use crate::canvas::{ChunkId, Chunks, Departed, Position, View};
-use crate::color::Color;
-use crate::error::Result;
 use crate::filter::Filter;
+use crate::frame::engine::Source;
 use crate::geometry::{Rect, check_transform};
-use crate::pixels::{AlphaMode, PixelFormat};
 use crate::scene::{Clip, Hit, Scene};
 
 /// How to create a [`Canvas`].

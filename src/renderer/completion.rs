@@ -8,7 +8,7 @@ use std::thread::JoinHandle;
 use std::time::Duration;
 
 use super::Renderer;
-use crate::error::{Result, error};
+use crate::base::error::{Result, error};
 use crate::gpu::Device;
 
 /// The thread sleeps on a fence for this long at a time, since wgpu holds a lock meanwhile.

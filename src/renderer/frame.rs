@@ -1,10 +1,10 @@
 //! What goes into a render, and what comes out.
 
+use crate::base::pixels::Pixels;
 use crate::geometry::Rect;
 use crate::interop::VulkanAccess;
-use crate::metrics::{FrameMetrics, OffscreenRenderTiming};
-use crate::pixels::Pixels;
-use crate::report::Profile;
+use crate::profile::metrics::{FrameMetrics, OffscreenRenderTiming};
+use crate::profile::report::Profile;
 
 /// How to render one frame.
 #[derive(Debug)]
@@ -50,16 +50,16 @@ impl Default for RenderOptions<'_> {
 /// What a render reports. Reuse one, and steady frames allocate nothing for it.
 #[derive(Clone, Debug, Default)]
 pub struct Frame {
-    pub(super) submission_id: u64,
-    pub(super) damage: Vec<Rect>,
-    pub(super) changes: Vec<Rect>,
+    pub(crate) submission_id: u64,
+    pub(crate) damage: Vec<Rect>,
+    pub(crate) changes: Vec<Rect>,
     /// If not, `changes` is not filled in.
-    pub(super) changes_differ: bool,
-    pub(super) is_full: bool,
-    pub(super) waited: bool,
-    pub(super) presented: bool,
-    pub(super) metrics: FrameMetrics,
-    pub(super) timing: Option<OffscreenRenderTiming>,
+    pub(crate) changes_differ: bool,
+    pub(crate) is_full: bool,
+    pub(crate) waited: bool,
+    pub(crate) presented: bool,
+    pub(crate) metrics: FrameMetrics,
+    pub(crate) timing: Option<OffscreenRenderTiming>,
 }
 
 impl Frame {

@@ -5,25 +5,10 @@
 mod canvas;
 #[cfg(unix)]
 mod completion;
-mod effects;
-mod engine;
 mod frame;
-mod outlet;
-mod overlay;
-mod passes;
-mod profiles;
-mod rasters;
 mod recovery;
 mod render;
-mod repaint;
-mod scrolling;
-mod storage;
-mod target;
-mod trace;
-mod turned;
-mod uses;
 mod views;
-mod vulkan_images;
 mod windows;
 
 use std::sync::Arc;
@@ -34,22 +19,22 @@ use parking_lot::{Mutex, RwLock};
 use slab::Slab;
 
 pub use self::canvas::{Canvas, CanvasOptions};
-use self::engine::{Engine, Source};
 pub use self::frame::{Frame, RenderOptions};
-use self::profiles::{MAX_FRAMES, Profiles};
-pub use self::target::{Target, TargetKind, TargetOptions};
 pub use self::views::ViewOptions;
-use crate::color::Color;
-use crate::error::{Result, ensure, error};
+use crate::base::color::Color;
+use crate::base::error::{Result, ensure, error};
+use crate::base::limits::MAX_THREADS;
+use crate::base::workers::Workers;
+use crate::frame::engine::{Engine, Source};
 use crate::geometry::Rect;
 use crate::gpu;
 use crate::interop::VulkanDevice;
-use crate::limits::MAX_THREADS;
-use crate::metrics::{FrameMetrics, OffscreenRenderTiming};
-use crate::routes::{Route, RouteMode};
+use crate::profile::metrics::{FrameMetrics, OffscreenRenderTiming};
+use crate::profile::profiles::{MAX_FRAMES, Profiles};
+use crate::profile::routes::{Route, RouteMode};
+use crate::profile::timeline::Timeline;
 use crate::scene::Scene;
-use crate::timeline::Timeline;
-use crate::workers::Workers;
+pub use crate::target::{Target, TargetKind, TargetOptions};
 
 /// What paints. Both back ends give the same bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -100,21 +85,21 @@ impl RendererOptions {
 /// A clone is the same renderer, and its canvases and targets keep it alive. Any thread may use it; their
 /// frames take turns.
 #[derive(Clone)]
-pub struct Renderer(Arc<Shared>);
+pub struct Renderer(pub(crate) Arc<Shared>);
 
-struct Shared {
+pub(crate) struct Shared {
     #[cfg(unix)]
     watcher: Mutex<completion::Watcher>,
-    engine: Mutex<Engine>,
+    pub engine: Mutex<Engine>,
     /// Only a recovery writes it, and that holds every other lock.
-    device: RwLock<Option<Arc<gpu::Device>>>,
+    pub device: RwLock<Option<Arc<gpu::Device>>>,
     /// Without the host's device.
-    options: RendererOptions,
-    targets: Mutex<Slab<Arc<Mutex<target::State>>>>,
-    timeline: Arc<Timeline>,
-    workers: Arc<Workers>,
-    profiles: Mutex<Profiles>,
-    tracked_chunks: AtomicUsize,
+    pub options: RendererOptions,
+    pub targets: Mutex<Slab<Arc<Mutex<crate::target::State>>>>,
+    pub timeline: Arc<Timeline>,
+    pub workers: Arc<Workers>,
+    pub profiles: Mutex<Profiles>,
+    pub tracked_chunks: AtomicUsize,
 }
 
 impl Renderer {
@@ -140,7 +125,7 @@ impl Renderer {
         })))
     }
 
-    fn device(&self) -> Option<Arc<gpu::Device>> {
+    pub(crate) fn device(&self) -> Option<Arc<gpu::Device>> {
         self.0.device.read().clone()
     }
 
@@ -248,12 +233,12 @@ impl Renderer {
         _ = self.poll(self.0.timeline.newest());
         let mut profiles = self.0.profiles.lock();
         profiles.collect();
-        trace::to_json(&self.device_name(), profiles.frames())
+        crate::profile::trace::to_json(&self.device_name(), profiles.frames())
     }
 
     /// Writes [`Self::trace`] to a file.
     pub fn save_trace(&self, path: impl AsRef<std::path::Path>) -> Result<()> {
-        crate::error::write_file(path.as_ref(), self.trace().as_bytes())
+        crate::base::error::write_file(path.as_ref(), self.trace().as_bytes())
     }
 
     /// Forces a route on or off for later frames, or leaves it to Touchup again.

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::engine::Engine;
 use super::{Backend, Renderer, RendererOptions};
-use crate::error::{ErrorKind, Result, ensure, error};
+use crate::base::error::{ErrorKind, Result, ensure, error};
+use crate::base::workers::Workers;
+use crate::frame::engine::Engine;
 use crate::gpu;
 use crate::interop::VulkanDevice;
-use crate::timeline::Timeline;
-use crate::workers::Workers;
+use crate::profile::timeline::Timeline;
 
 /// Returns `None` for the CPU.
 pub(super) fn open(

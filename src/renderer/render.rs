@@ -4,20 +4,20 @@ use std::sync::Arc;
 
 use kurbo::Affine;
 
-use super::engine::{Destination, Job, Source, Submitted};
-use super::outlet::{Lent, Painted};
-use super::profiles::ProfiledFrame;
-use super::repaint::Widening;
-use super::target::State;
 use super::{Frame, RenderOptions, Renderer, Target};
-use crate::color::Color;
-use crate::error::{Result, ensure};
+use crate::base::color::Color;
+use crate::base::error::{Result, ensure};
+use crate::base::pixels::{Pixels, Rows};
+use crate::frame::engine::{Destination, Job, Source, Submitted};
 use crate::geometry::{FillRule, Path, Rect};
 use crate::gpu::Sample;
-use crate::metrics::OffscreenRenderTiming;
-use crate::pixels::{Pixels, Rows};
-use crate::report::{Phase, Report};
+use crate::profile::metrics::OffscreenRenderTiming;
+use crate::profile::profiles::ProfiledFrame;
+use crate::profile::report::{Phase, Report};
 use crate::scene::{Recording, Scene};
+use crate::target::State;
+use crate::target::outlet::{Lent, Painted};
+use crate::target::repaint::Widening;
 
 const HIGHLIGHT: Color = Color::rgba8(255, 0, 255, 80);
 

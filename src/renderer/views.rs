@@ -2,14 +2,14 @@
 
 use kurbo::{Affine, Point};
 
-use super::engine::Source;
-use super::target::check_size;
 use super::{Canvas, Frame, RenderOptions, Target};
+use crate::base::color::Color;
+use crate::base::error::Result;
 use crate::canvas::{ChunkId, View, ViewId};
-use crate::color::Color;
-use crate::error::Result;
+use crate::frame::engine::Source;
 use crate::geometry::{Rect, check_transform};
 use crate::scene::Hit;
+use crate::target::check_size;
 
 /// A size, a background and a transform onto a canvas.
 #[derive(Clone, Copy, Debug, PartialEq)]

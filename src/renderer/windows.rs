@@ -1,10 +1,10 @@
 //! The calls that only windows and exported targets have.
 
-use super::outlet::{Kind, needs_gpu};
-use super::target::check_size;
-use super::{Renderer, Target, TargetKind, TargetOptions};
-use crate::error::{Result, ensure, error};
+use crate::base::error::{Result, ensure, error};
 use crate::interop::{Export, PresentMode, Swapchain, Window};
+use crate::renderer::{Renderer, Target, TargetKind, TargetOptions};
+use crate::target::check_size;
+use crate::target::outlet::{Kind, needs_gpu};
 
 impl Renderer {
     /// A target whose frames are shown in a window. Of the options, `kind` and `format` do not apply.

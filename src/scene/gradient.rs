@@ -2,11 +2,11 @@
 
 use kurbo::Point;
 
-use crate::color::Color;
-use crate::error::{Result, ensure};
+use crate::base::color::Color;
+use crate::base::error::{Result, ensure};
+use crate::base::limits::MAX_STOPS;
 use crate::geometry::{check_length, check_numbers, check_point};
 use crate::image::Extend;
-use crate::limits::MAX_STOPS;
 
 /// Where a gradient runs from offset 0 to offset 1. One of no length shows its last colour.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,7 +51,7 @@ impl Gradient {
         Self { shape, stops, extend: Extend::Pad, mixes_premultiplied: true }
     }
 
-    pub(super) fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         match self.shape {
             GradientShape::Linear { start, end } => {
                 check_point(start, "start").and(check_point(end, "end"))?

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use kurbo::{Affine, Point};
 
 use super::{Command, Draw, Instance, LayerStyle, Recording, Scene, Source};
-use crate::error::{Result, ensure};
+use crate::base::error::{Result, ensure};
+use crate::base::limits::MAX_COMPOSED;
 use crate::geometry::{Probe, all_within};
-use crate::limits::MAX_COMPOSED;
 use crate::outline::Detail;
 
 /// What a scene has at a point.
@@ -26,7 +26,7 @@ impl Scene {
         self.snapshot().hit_test(Probe::new(point, tolerance)?, Affine::IDENTITY)
     }
 
-    pub(super) fn mark_as_batch(&mut self) {
+    pub(crate) fn mark_as_batch(&mut self) {
         Arc::make_mut(&mut self.current).is_batch = true;
     }
 }

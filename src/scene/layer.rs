@@ -5,9 +5,9 @@ use std::sync::Arc;
 use kurbo::Affine;
 
 use super::{Extent, Recording, Scene};
-use crate::blend_mode::BlendMode;
-use crate::color::check_opacity;
-use crate::error::Result;
+use crate::base::blend_mode::BlendMode;
+use crate::base::color::check_opacity;
+use crate::base::error::Result;
 use crate::filter::Filter;
 use crate::geometry::{Bounds, FillRule, Path, Shape, Style, check_transform};
 

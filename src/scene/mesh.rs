@@ -5,8 +5,8 @@ use std::sync::Arc;
 use kurbo::{Affine, Point};
 
 use super::Tiling;
-use crate::color::Color;
-use crate::error::{Result, ensure};
+use crate::base::color::Color;
+use crate::base::error::{Result, ensure};
 use crate::geometry::{Bounds, check_point};
 use crate::image::Image;
 

@@ -1,24 +1,18 @@
 //! Recording drawings. Nothing here needs a renderer.
 
-mod encoding;
-mod font;
-mod glyphs;
 mod gradient;
 mod hit;
 mod layer;
 mod live;
 mod mesh;
-mod paint;
+pub(crate) mod paint;
 mod recording;
-mod shaping;
 pub(crate) mod spent;
 
 use std::sync::Arc;
 
 use kurbo::{Affine, Point};
 
-pub use font::{Font, FontMetrics};
-pub use glyphs::Glyph;
 pub use gradient::{Gradient, GradientShape, Stop};
 pub(crate) use hit::Batch;
 pub use hit::Hit;
@@ -29,10 +23,9 @@ pub use mesh::{Mesh, Vertex};
 pub use paint::{Paint, Tiling};
 pub(crate) use paint::{Shared, Source};
 pub(crate) use recording::{Block, Command, Draw, Extent, GlyphRun, Recording};
-pub use shaping::ShapedLine;
 
-use crate::color::Color;
-use crate::error::{Result, error};
+use crate::base::color::Color;
+use crate::base::error::{Result, error};
 use crate::geometry::{Bounds, FillRule, Path, Shape, Stroke, Style, check_length, check_transform};
 use crate::image::{Image, Sampling};
 
@@ -51,15 +44,15 @@ pub struct Instance {
 #[derive(Clone, Debug, Default)]
 pub struct Scene {
     /// The content of the innermost open layer, or of the whole scene.
-    current: Arc<Recording>,
-    open: Vec<OpenLayer>,
+    pub(crate) current: Arc<Recording>,
+    pub(crate) open: Vec<OpenLayer>,
     /// The draws outside `current`, the open layers among them.
     outer_draws: u64,
-    tag: u64,
+    pub(crate) tag: u64,
 }
 
 #[derive(Clone, Debug)]
-struct OpenLayer {
+pub(crate) struct OpenLayer {
     /// What was recorded before it was pushed.
     outer: Arc<Recording>,
     style: Box<LayerStyle>,
@@ -224,21 +217,21 @@ impl Scene {
         self.add(Draw::Instances { content, instances: instances.into() })
     }
 
-    fn check_room(&self, added: Extent) -> Result<()> {
+    pub(crate) fn check_room(&self, added: Extent) -> Result<()> {
         let extent = self.current.extent.and(added);
         let (draws, nesting) =
             (extent.draws.saturating_add(self.outer_draws), extent.nesting + self.open.len() as u32);
         Extent { draws, nesting, ..extent }.check()
     }
 
-    fn add(&mut self, draw: Draw) -> Result<()> {
+    pub(crate) fn add(&mut self, draw: Draw) -> Result<()> {
         let extent = draw.extent();
         self.check_room(extent)?;
         self.add_measured(Command::new(draw, self.tag), extent)
     }
 
     #[inline]
-    fn add_measured(&mut self, command: Command, extent: Extent) -> Result<()> {
+    pub(crate) fn add_measured(&mut self, command: Command, extent: Extent) -> Result<()> {
         command.check()?;
         Arc::make_mut(&mut self.current).push_measured(command, extent);
         Ok(())

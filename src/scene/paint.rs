@@ -5,8 +5,8 @@ use std::sync::Arc;
 use kurbo::Affine;
 
 use super::{Extent, Gradient, Recording, Scene};
-use crate::color::{Color, check_opacity};
-use crate::error::{Result, ensure};
+use crate::base::color::{Color, check_opacity};
+use crate::base::error::{Result, ensure};
 use crate::geometry::{Bounds, check_numbers, check_transform};
 use crate::image::{Extend, Image, Sampling};
 
@@ -44,7 +44,7 @@ pub(crate) enum Source {
 }
 
 impl Source {
-    pub(super) fn pattern(scene: &Scene, tile: Bounds, tiling: Tiling) -> Result<Self> {
+    pub(crate) fn pattern(scene: &Scene, tile: Bounds, tiling: Tiling) -> Result<Self> {
         check_numbers(&tile.edges(), "tile")?;
         let has_area = tile.x0 < tile.x1 && tile.y0 < tile.y1;
         ensure!(has_area, InvalidArgument, "tile is {:?}; it must have a width and a height", tile.edges());

@@ -6,12 +6,13 @@ use std::sync::{Arc, OnceLock};
 use kurbo::Affine;
 use smallvec::SmallVec;
 
-use super::{Backdrop, Font, Glyph, Instance, LayerStyle, Mesh, Paint, Shared, Source};
-use crate::color::Color;
-use crate::error::{Result, ensure};
+use super::{Backdrop, Instance, LayerStyle, Mesh, Paint, Shared, Source};
+use crate::base::color::Color;
+use crate::base::error::{Result, ensure};
+use crate::base::limits::{MAX_COMPOSED, MAX_DRAWS, MAX_NESTING};
 use crate::geometry::{Bounds, Shape, all_within, is_axis_aligned};
-use crate::limits::{MAX_COMPOSED, MAX_DRAWS, MAX_NESTING};
 use crate::outline::{Detail, LiveSheets, OutlineBuilder, Sheet};
+use crate::text::{Font, Glyph};
 
 const COMMANDS_PER_BLOCK: usize = 32;
 

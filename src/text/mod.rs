@@ -1,25 +1,11 @@
-//! Paragraphs: styled text, laid out by parley. Nothing here needs a renderer.
+//! Fonts, shaping, glyph runs and paragraphs. Nothing here needs a renderer.
 
-#[cfg(feature = "text")]
-mod caret;
-#[cfg(feature = "text")]
-mod collection;
-#[cfg(feature = "text")]
-mod layout;
-#[cfg(feature = "text")]
+pub(crate) mod font;
+mod glyphs;
 mod paragraph;
-#[cfg(feature = "text")]
-mod runs;
-#[cfg(feature = "text")]
-mod system;
+mod shaping;
 
-#[cfg(not(feature = "text"))]
-mod absent;
-
-mod values;
-
-#[cfg(not(feature = "text"))]
-pub use absent::{FontCollection, Paragraph};
-pub use values::*;
-#[cfg(feature = "text")]
-pub use {collection::FontCollection, paragraph::Paragraph};
+pub use font::{Font, FontMetrics};
+pub use glyphs::Glyph;
+pub use paragraph::*;
+pub use shaping::ShapedLine;

@@ -17,7 +17,7 @@ def test_the_table_of_the_docs_the_source_and_the_api_agree():
     page = (ROOT / "docs/errors.md").read_text(encoding="utf-8")
     rows = re.findall(r"^\| `([a-z_]+)` \| ([\d,e]+) \|", page, re.M)
     assert sorted((name, float(value.replace(",", ""))) for name, value in rows) == sorted(touchup.limits().items())
-    constants = re.findall(r"pub const MAX_(\w+)", (ROOT / "src/limits.rs").read_text(encoding="utf-8"))
+    constants = re.findall(r"pub const MAX_(\w+)", (ROOT / "src/base/limits.rs").read_text(encoding="utf-8"))
     assert [name.lower() for name in constants] == list(touchup.limits())
 
 

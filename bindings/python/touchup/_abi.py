@@ -739,6 +739,51 @@ class TouchupFilter(ctypes.Structure):
     )
 
 
+class TouchupVulkanRequirements(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('api_version', ctypes.c_uint32),
+        ('queue_flags', ctypes.c_uint32),
+        ('extensions', ctypes.c_void_p),
+        ('extension_count', ctypes.c_size_t),
+    )
+
+
+class TouchupImage(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('id', ctypes.c_uint64),
+    )
+
+
+class TouchupWindow(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('size', ctypes.c_size_t),
+        ('system', ctypes.c_uint32),
+        ('xid', ctypes.c_uint32),
+        ('display', ctypes.c_void_p),
+        ('surface', ctypes.c_void_p),
+    )
+
+
+_window = TouchupWindow(ctypes.sizeof(TouchupWindow), WINDOW_SYSTEM_XLIB, 0, None, None,)
+
+
+def window() -> TouchupWindow:
+    return TouchupWindow.from_buffer_copy(_window)
+
+
+class TouchupExport(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('fd', ctypes.c_int32),
+        ('bytes', ctypes.c_uint64),
+        ('device_uuid', ctypes.c_uint8 * 16),
+        ('driver_uuid', ctypes.c_uint8 * 16),
+    )
+
+
 class TouchupPathData(ctypes.Structure):
     __slots__ = ()
     _fields_ = (
@@ -775,89 +820,6 @@ class TouchupCornerRadii(ctypes.Structure):
         ('top_right', ctypes.c_double),
         ('bottom_right', ctypes.c_double),
         ('bottom_left', ctypes.c_double),
-    )
-
-
-class TouchupFont(ctypes.Structure):
-    __slots__ = ()
-    _fields_ = (
-        ('id', ctypes.c_uint64),
-    )
-
-
-class TouchupFontInfo(ctypes.Structure):
-    __slots__ = ()
-    _fields_ = (
-        ('glyph_count', ctypes.c_uint32),
-        ('index', ctypes.c_uint32),
-        ('has_color', ctypes.c_uint32),
-        ('hinted_size', ctypes.c_float),
-    )
-
-
-class TouchupFontMetrics(ctypes.Structure):
-    __slots__ = ()
-    _fields_ = (
-        ('ascent', ctypes.c_double),
-        ('descent', ctypes.c_double),
-        ('line_gap', ctypes.c_double),
-    )
-
-
-class TouchupGlyph(ctypes.Structure):
-    __slots__ = ()
-    _fields_ = (
-        ('id', ctypes.c_uint32),
-        ('position', TouchupPoint),
-    )
-
-
-class TouchupFontSetting(ctypes.Structure):
-    __slots__ = ()
-    _fields_ = (
-        ('tag', ctypes.c_char_p),
-        ('value', ctypes.c_double),
-    )
-
-
-class TouchupFontAxis(ctypes.Structure):
-    __slots__ = ()
-    _fields_ = (
-        ('tag', ctypes.c_char * 8),
-        ('min_value', ctypes.c_double),
-        ('default_value', ctypes.c_double),
-        ('max_value', ctypes.c_double),
-        ('value', ctypes.c_double),
-    )
-
-
-class TouchupFontCollectionOptions(ctypes.Structure):
-    __slots__ = ()
-    _fields_ = (
-        ('size', ctypes.c_size_t),
-        ('system_fonts', ctypes.c_uint32),
-        ('reserved', ctypes.c_uint32),
-    )
-
-
-_font_collection_options = TouchupFontCollectionOptions(ctypes.sizeof(TouchupFontCollectionOptions), 1, 0,)
-
-
-def font_collection_options() -> TouchupFontCollectionOptions:
-    return TouchupFontCollectionOptions.from_buffer_copy(_font_collection_options)
-
-
-class TouchupFontCollection(ctypes.Structure):
-    __slots__ = ()
-    _fields_ = (
-        ('id', ctypes.c_uint64),
-    )
-
-
-class TouchupImage(ctypes.Structure):
-    __slots__ = ()
-    _fields_ = (
-        ('id', ctypes.c_uint64),
     )
 
 
@@ -1166,6 +1128,131 @@ def mesh_options() -> TouchupMeshOptions:
     return TouchupMeshOptions.from_buffer_copy(_mesh_options)
 
 
+class TouchupSvgFamily(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('generic', ctypes.c_char_p),
+        ('family', ctypes.c_char_p),
+    )
+
+
+class TouchupSvgOptions(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('size', ctypes.c_size_t),
+        ('width', ctypes.c_double),
+        ('height', ctypes.c_double),
+        ('resource_dir', ctypes.c_char_p),
+        ('font_dirs', ctypes.c_void_p),
+        ('font_dir_count', ctypes.c_size_t),
+        ('families', ctypes.c_void_p),
+        ('family_count', ctypes.c_size_t),
+        ('default_family', ctypes.c_char_p),
+        ('languages', ctypes.c_char_p),
+        ('system_fonts', ctypes.c_uint32),
+        ('reserved', ctypes.c_uint32),
+    )
+
+
+_svg_options = TouchupSvgOptions(ctypes.sizeof(TouchupSvgOptions), 0, 0, None, None, 0, None, 0, None, None, 1, 0,)
+
+
+def svg_options() -> TouchupSvgOptions:
+    return TouchupSvgOptions.from_buffer_copy(_svg_options)
+
+
+class TouchupSvg(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('id', ctypes.c_uint64),
+    )
+
+
+class TouchupSvgInfo(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('width', ctypes.c_double),
+        ('height', ctypes.c_double),
+        ('warning_count', ctypes.c_uint64),
+    )
+
+
+class TouchupFont(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('id', ctypes.c_uint64),
+    )
+
+
+class TouchupFontInfo(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('glyph_count', ctypes.c_uint32),
+        ('index', ctypes.c_uint32),
+        ('has_color', ctypes.c_uint32),
+        ('hinted_size', ctypes.c_float),
+    )
+
+
+class TouchupFontMetrics(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('ascent', ctypes.c_double),
+        ('descent', ctypes.c_double),
+        ('line_gap', ctypes.c_double),
+    )
+
+
+class TouchupGlyph(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('id', ctypes.c_uint32),
+        ('position', TouchupPoint),
+    )
+
+
+class TouchupFontSetting(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('tag', ctypes.c_char_p),
+        ('value', ctypes.c_double),
+    )
+
+
+class TouchupFontAxis(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('tag', ctypes.c_char * 8),
+        ('min_value', ctypes.c_double),
+        ('default_value', ctypes.c_double),
+        ('max_value', ctypes.c_double),
+        ('value', ctypes.c_double),
+    )
+
+
+class TouchupFontCollectionOptions(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('size', ctypes.c_size_t),
+        ('system_fonts', ctypes.c_uint32),
+        ('reserved', ctypes.c_uint32),
+    )
+
+
+_font_collection_options = TouchupFontCollectionOptions(ctypes.sizeof(TouchupFontCollectionOptions), 1, 0,)
+
+
+def font_collection_options() -> TouchupFontCollectionOptions:
+    return TouchupFontCollectionOptions.from_buffer_copy(_font_collection_options)
+
+
+class TouchupFontCollection(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('id', ctypes.c_uint64),
+    )
+
+
 class TouchupTextOptions(ctypes.Structure):
     __slots__ = ()
     _fields_ = (
@@ -1306,93 +1393,6 @@ class TouchupTextPosition(ctypes.Structure):
     )
 
 
-class TouchupSvgFamily(ctypes.Structure):
-    __slots__ = ()
-    _fields_ = (
-        ('generic', ctypes.c_char_p),
-        ('family', ctypes.c_char_p),
-    )
-
-
-class TouchupSvgOptions(ctypes.Structure):
-    __slots__ = ()
-    _fields_ = (
-        ('size', ctypes.c_size_t),
-        ('width', ctypes.c_double),
-        ('height', ctypes.c_double),
-        ('resource_dir', ctypes.c_char_p),
-        ('font_dirs', ctypes.c_void_p),
-        ('font_dir_count', ctypes.c_size_t),
-        ('families', ctypes.c_void_p),
-        ('family_count', ctypes.c_size_t),
-        ('default_family', ctypes.c_char_p),
-        ('languages', ctypes.c_char_p),
-        ('system_fonts', ctypes.c_uint32),
-        ('reserved', ctypes.c_uint32),
-    )
-
-
-_svg_options = TouchupSvgOptions(ctypes.sizeof(TouchupSvgOptions), 0, 0, None, None, 0, None, 0, None, None, 1, 0,)
-
-
-def svg_options() -> TouchupSvgOptions:
-    return TouchupSvgOptions.from_buffer_copy(_svg_options)
-
-
-class TouchupSvg(ctypes.Structure):
-    __slots__ = ()
-    _fields_ = (
-        ('id', ctypes.c_uint64),
-    )
-
-
-class TouchupSvgInfo(ctypes.Structure):
-    __slots__ = ()
-    _fields_ = (
-        ('width', ctypes.c_double),
-        ('height', ctypes.c_double),
-        ('warning_count', ctypes.c_uint64),
-    )
-
-
-class TouchupVulkanRequirements(ctypes.Structure):
-    __slots__ = ()
-    _fields_ = (
-        ('api_version', ctypes.c_uint32),
-        ('queue_flags', ctypes.c_uint32),
-        ('extensions', ctypes.c_void_p),
-        ('extension_count', ctypes.c_size_t),
-    )
-
-
-class TouchupWindow(ctypes.Structure):
-    __slots__ = ()
-    _fields_ = (
-        ('size', ctypes.c_size_t),
-        ('system', ctypes.c_uint32),
-        ('xid', ctypes.c_uint32),
-        ('display', ctypes.c_void_p),
-        ('surface', ctypes.c_void_p),
-    )
-
-
-_window = TouchupWindow(ctypes.sizeof(TouchupWindow), WINDOW_SYSTEM_XLIB, 0, None, None,)
-
-
-def window() -> TouchupWindow:
-    return TouchupWindow.from_buffer_copy(_window)
-
-
-class TouchupExport(ctypes.Structure):
-    __slots__ = ()
-    _fields_ = (
-        ('fd', ctypes.c_int32),
-        ('bytes', ctypes.c_uint64),
-        ('device_uuid', ctypes.c_uint8 * 16),
-        ('driver_uuid', ctypes.c_uint8 * 16),
-    )
-
-
 touchup_last_error = infallible('touchup_last_error', ctypes.c_char_p, [])
 touchup_status_name = infallible('touchup_status_name', ctypes.c_char_p, [ctypes.c_uint32])
 touchup_version = infallible('touchup_version', ctypes.c_uint32, [])
@@ -1471,6 +1471,13 @@ touchup_chunk_set_filter = checked('touchup_chunk_set_filter', [TouchupChunk, To
 touchup_chunk_get_filter = checked('touchup_chunk_get_filter', [TouchupChunk, ctypes.c_void_p])
 touchup_chunk_set_parent = checked('touchup_chunk_set_parent', [TouchupChunk, TouchupChunk])
 touchup_chunk_reorder = checked('touchup_chunk_reorder', [TouchupChunk, ctypes.c_uint32, TouchupChunk])
+touchup_vulkan_get_requirements = checked('touchup_vulkan_get_requirements', [ctypes.c_void_p, ctypes.c_size_t])
+touchup_image_create_vulkan = checked('touchup_image_create_vulkan', [TouchupRenderer, ctypes.c_uint32, ctypes.c_uint32, ctypes.c_uint32, ctypes.c_uint32, ctypes.c_void_p])
+touchup_image_update_vulkan = checked('touchup_image_update_vulkan', [TouchupImage, TouchupRenderer, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_void_p])
+touchup_target_create_window = checked('touchup_target_create_window', [TouchupRenderer, ctypes.c_void_p, ctypes.c_uint32, ctypes.c_uint32, ctypes.c_void_p, ctypes.c_void_p])
+touchup_target_resize_window = checked('touchup_target_resize_window', [TouchupTarget, ctypes.c_uint32, ctypes.c_uint32])
+touchup_target_set_present_mode = checked('touchup_target_set_present_mode', [TouchupTarget, ctypes.c_uint32])
+touchup_target_export = checked('touchup_target_export', [TouchupTarget, ctypes.c_void_p, ctypes.c_size_t])
 touchup_path_create = checked('touchup_path_create', [ctypes.c_void_p, ctypes.c_void_p])
 touchup_path_create_svg = checked('touchup_path_create_svg', [ctypes.c_char_p, ctypes.c_void_p])
 touchup_path_create_rect = checked('touchup_path_create_rect', [TouchupBounds, ctypes.c_void_p])
@@ -1484,22 +1491,6 @@ touchup_path_create_rounded_corners = checked('touchup_path_create_rounded_corne
 touchup_path_create_circle = checked('touchup_path_create_circle', [TouchupPoint, ctypes.c_double, ctypes.c_void_p])
 touchup_path_create_arc = checked('touchup_path_create_arc', [TouchupPoint, ctypes.c_double, ctypes.c_double, ctypes.c_double, ctypes.c_double, ctypes.c_void_p])
 touchup_path_create_pie = checked('touchup_path_create_pie', [TouchupPoint, ctypes.c_double, ctypes.c_double, ctypes.c_double, ctypes.c_double, ctypes.c_void_p])
-touchup_font_create = checked('touchup_font_create', [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_uint32, ctypes.c_void_p])
-touchup_font_create_from_file = checked('touchup_font_create_from_file', [ctypes.c_char_p, ctypes.c_uint32, ctypes.c_void_p])
-touchup_font_destroy = checked('touchup_font_destroy', [TouchupFont])
-touchup_font_get_info = checked('touchup_font_get_info', [TouchupFont, ctypes.c_void_p, ctypes.c_size_t])
-touchup_font_get_family = checked('touchup_font_get_family', [TouchupFont, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
-touchup_font_get_metrics = checked('touchup_font_get_metrics', [TouchupFont, ctypes.c_double, ctypes.c_void_p, ctypes.c_size_t])
-touchup_font_measure = checked('touchup_font_measure', [TouchupFont, ctypes.c_double, ctypes.c_char_p, ctypes.c_size_t, ctypes.c_void_p])
-touchup_font_shape = checked('touchup_font_shape', [TouchupFont, ctypes.c_double, ctypes.c_char_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_void_p])
-touchup_font_create_variation = checked('touchup_font_create_variation', [TouchupFont, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
-touchup_font_create_hinted = checked('touchup_font_create_hinted', [TouchupFont, ctypes.c_double, ctypes.c_void_p])
-touchup_font_get_axes = checked('touchup_font_get_axes', [TouchupFont, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
-touchup_font_collection_create = checked('touchup_font_collection_create', [ctypes.c_void_p, ctypes.c_void_p])
-touchup_font_collection_destroy = checked('touchup_font_collection_destroy', [TouchupFontCollection])
-touchup_font_collection_add = checked('touchup_font_collection_add', [TouchupFontCollection, TouchupFont])
-touchup_font_collection_set_generic = checked('touchup_font_collection_set_generic', [TouchupFontCollection, ctypes.c_char_p, ctypes.c_char_p])
-touchup_font_collection_get_families = checked('touchup_font_collection_get_families', [TouchupFontCollection, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
 touchup_image_create_from_encoded = checked('touchup_image_create_from_encoded', [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
 touchup_image_create = checked('touchup_image_create', [ctypes.c_uint32, ctypes.c_uint32, ctypes.c_void_p, ctypes.c_void_p])
 touchup_image_destroy = checked('touchup_image_destroy', [TouchupImage])
@@ -1547,6 +1538,34 @@ touchup_scene_draw_scene_instances = checked('touchup_scene_draw_scene_instances
 touchup_scene_fill_batch = checked('touchup_scene_fill_batch', [TouchupScene, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_void_p])
 touchup_scene_stroke_batch = checked('touchup_scene_stroke_batch', [TouchupScene, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_double, ctypes.c_void_p])
 touchup_scene_draw_mesh = checked('touchup_scene_draw_mesh', [TouchupScene, ctypes.c_void_p, ctypes.c_void_p])
+touchup_scene_set_tag = checked('touchup_scene_set_tag', [TouchupScene, ctypes.c_uint64])
+touchup_scene_get_tag = checked('touchup_scene_get_tag', [TouchupScene, ctypes.c_void_p])
+touchup_scene_hit_test = checked('touchup_scene_hit_test', [TouchupScene, TouchupPoint, ctypes.c_double, ctypes.c_void_p, ctypes.c_size_t])
+touchup_canvas_hit_test = checked('touchup_canvas_hit_test', [TouchupCanvas, TouchupPoint, ctypes.c_double, ctypes.c_void_p, ctypes.c_size_t])
+touchup_svg_create = checked('touchup_svg_create', [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_void_p])
+touchup_svg_create_from_file = checked('touchup_svg_create_from_file', [ctypes.c_char_p, ctypes.c_void_p, ctypes.c_void_p])
+touchup_svg_destroy = checked('touchup_svg_destroy', [TouchupSvg])
+touchup_svg_get_info = checked('touchup_svg_get_info', [TouchupSvg, ctypes.c_void_p, ctypes.c_size_t])
+touchup_svg_get_warnings = checked('touchup_svg_get_warnings', [TouchupSvg, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
+touchup_scene_create_from_svg = checked('touchup_scene_create_from_svg', [TouchupSvg, ctypes.c_void_p])
+touchup_scene_encode = checked('touchup_scene_encode', [TouchupScene, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
+touchup_scene_create_from_bytes = checked('touchup_scene_create_from_bytes', [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
+touchup_font_create = checked('touchup_font_create', [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_uint32, ctypes.c_void_p])
+touchup_font_create_from_file = checked('touchup_font_create_from_file', [ctypes.c_char_p, ctypes.c_uint32, ctypes.c_void_p])
+touchup_font_destroy = checked('touchup_font_destroy', [TouchupFont])
+touchup_font_get_info = checked('touchup_font_get_info', [TouchupFont, ctypes.c_void_p, ctypes.c_size_t])
+touchup_font_get_family = checked('touchup_font_get_family', [TouchupFont, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
+touchup_font_get_metrics = checked('touchup_font_get_metrics', [TouchupFont, ctypes.c_double, ctypes.c_void_p, ctypes.c_size_t])
+touchup_font_measure = checked('touchup_font_measure', [TouchupFont, ctypes.c_double, ctypes.c_char_p, ctypes.c_size_t, ctypes.c_void_p])
+touchup_font_shape = checked('touchup_font_shape', [TouchupFont, ctypes.c_double, ctypes.c_char_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_void_p])
+touchup_font_create_variation = checked('touchup_font_create_variation', [TouchupFont, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
+touchup_font_create_hinted = checked('touchup_font_create_hinted', [TouchupFont, ctypes.c_double, ctypes.c_void_p])
+touchup_font_get_axes = checked('touchup_font_get_axes', [TouchupFont, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
+touchup_font_collection_create = checked('touchup_font_collection_create', [ctypes.c_void_p, ctypes.c_void_p])
+touchup_font_collection_destroy = checked('touchup_font_collection_destroy', [TouchupFontCollection])
+touchup_font_collection_add = checked('touchup_font_collection_add', [TouchupFontCollection, TouchupFont])
+touchup_font_collection_set_generic = checked('touchup_font_collection_set_generic', [TouchupFontCollection, ctypes.c_char_p, ctypes.c_char_p])
+touchup_font_collection_get_families = checked('touchup_font_collection_get_families', [TouchupFontCollection, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
 touchup_scene_draw_text = checked('touchup_scene_draw_text', [TouchupScene, TouchupFont, ctypes.c_double, ctypes.c_char_p, ctypes.c_size_t, TouchupPoint, TouchupColor, ctypes.c_void_p])
 touchup_scene_draw_glyphs = checked('touchup_scene_draw_glyphs', [TouchupScene, TouchupFont, ctypes.c_double, ctypes.c_void_p, TouchupColor, ctypes.c_void_p])
 touchup_paragraph_create = checked('touchup_paragraph_create', [TouchupFontCollection, ctypes.c_char_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_void_p])
@@ -1560,22 +1579,3 @@ touchup_paragraph_get_position = checked('touchup_paragraph_get_position', [Touc
 touchup_paragraph_move_caret = checked('touchup_paragraph_move_caret', [TouchupParagraph, TouchupTextPosition, ctypes.c_uint32, ctypes.c_void_p])
 touchup_paragraph_get_selection = checked('touchup_paragraph_get_selection', [TouchupParagraph, TouchupTextRange, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
 touchup_scene_draw_paragraph = checked('touchup_scene_draw_paragraph', [TouchupScene, TouchupParagraph, TouchupPoint, ctypes.c_void_p])
-touchup_scene_set_tag = checked('touchup_scene_set_tag', [TouchupScene, ctypes.c_uint64])
-touchup_scene_get_tag = checked('touchup_scene_get_tag', [TouchupScene, ctypes.c_void_p])
-touchup_scene_hit_test = checked('touchup_scene_hit_test', [TouchupScene, TouchupPoint, ctypes.c_double, ctypes.c_void_p, ctypes.c_size_t])
-touchup_canvas_hit_test = checked('touchup_canvas_hit_test', [TouchupCanvas, TouchupPoint, ctypes.c_double, ctypes.c_void_p, ctypes.c_size_t])
-touchup_svg_create = checked('touchup_svg_create', [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_void_p])
-touchup_svg_create_from_file = checked('touchup_svg_create_from_file', [ctypes.c_char_p, ctypes.c_void_p, ctypes.c_void_p])
-touchup_svg_destroy = checked('touchup_svg_destroy', [TouchupSvg])
-touchup_svg_get_info = checked('touchup_svg_get_info', [TouchupSvg, ctypes.c_void_p, ctypes.c_size_t])
-touchup_svg_get_warnings = checked('touchup_svg_get_warnings', [TouchupSvg, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
-touchup_scene_create_from_svg = checked('touchup_scene_create_from_svg', [TouchupSvg, ctypes.c_void_p])
-touchup_scene_encode = checked('touchup_scene_encode', [TouchupScene, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
-touchup_scene_create_from_bytes = checked('touchup_scene_create_from_bytes', [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
-touchup_vulkan_get_requirements = checked('touchup_vulkan_get_requirements', [ctypes.c_void_p, ctypes.c_size_t])
-touchup_image_create_vulkan = checked('touchup_image_create_vulkan', [TouchupRenderer, ctypes.c_uint32, ctypes.c_uint32, ctypes.c_uint32, ctypes.c_uint32, ctypes.c_void_p])
-touchup_image_update_vulkan = checked('touchup_image_update_vulkan', [TouchupImage, TouchupRenderer, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_void_p])
-touchup_target_create_window = checked('touchup_target_create_window', [TouchupRenderer, ctypes.c_void_p, ctypes.c_uint32, ctypes.c_uint32, ctypes.c_void_p, ctypes.c_void_p])
-touchup_target_resize_window = checked('touchup_target_resize_window', [TouchupTarget, ctypes.c_uint32, ctypes.c_uint32])
-touchup_target_set_present_mode = checked('touchup_target_set_present_mode', [TouchupTarget, ctypes.c_uint32])
-touchup_target_export = checked('touchup_target_export', [TouchupTarget, ctypes.c_void_p, ctypes.c_size_t])

@@ -6,9 +6,9 @@ use kurbo::{Affine, Vec2};
 
 use super::paints::Ink;
 use super::{Context, Flattened, Lowering};
-use crate::blend_mode::BlendMode;
-use crate::color::Color;
-use crate::error::Result;
+use crate::base::blend_mode::BlendMode;
+use crate::base::color::Color;
+use crate::base::error::Result;
 use crate::geometry::{Rect, Shape};
 use crate::prepare::{Drawn, Raster, Record, flag, mode};
 use crate::scene::{Backdrop, LayerStyle, Mask, MaskMode, Recording};

@@ -4,9 +4,9 @@ use kurbo::{Affine, Point};
 
 use super::paints::{Ink, Shade};
 use super::{CELL, Context, Lowering, check_composed};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::limits::MAX_COORDINATE;
 use crate::geometry::{Bounds, FillRule, Path, Shape, Style, all_within, round};
-use crate::limits::MAX_COORDINATE;
 use crate::outline::Detail;
 use crate::prepare::shading::{Shading, kind, option};
 use crate::prepare::{Record, flag};

@@ -14,11 +14,11 @@ use self::layers::Ending;
 use self::paints::Ink;
 use super::sheets::{Name, SheetList};
 use super::{Prepared, Record, flag};
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::error::{Result, ensure, try_reserve};
+use crate::base::limits::MAX_COMPOSED;
 use crate::damage::Bins;
-use crate::error::{Result, ensure, try_reserve};
 use crate::geometry::{Bounds, FillRule, Rect, Shape, all_within, round};
-use crate::limits::MAX_COMPOSED;
 use crate::outline::{Detail, Mapping, Outline, OutlineBuilder, PIXEL};
 use crate::scene::{Block, Command, Draw, GlyphRun, Recording};
 

@@ -5,8 +5,8 @@ use std::f64::consts::TAU;
 use kurbo::{Affine, Point, Vec2};
 
 use super::{CELL, Context, Lowering};
-use crate::color::Color;
-use crate::error::{Result, try_reserve};
+use crate::base::color::Color;
+use crate::base::error::{Result, try_reserve};
 use crate::geometry::{Bounds, Rect, round};
 use crate::image::{Extend, Image, Sampler, Sampling};
 use crate::outline::FRACTION_BITS;

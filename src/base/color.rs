@@ -1,0 +1,58 @@
+//! Colours as hosts give them.
+
+use super::error::{Result, ensure};
+
+/// A straight-alpha sRGB colour. Each component runs from 0 to 1.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Color {
+    /// Red.
+    pub r: f32,
+    /// Green.
+    pub g: f32,
+    /// Blue.
+    pub b: f32,
+    /// Opacity.
+    pub a: f32,
+}
+
+impl Color {
+    /// Opaque black.
+    pub const BLACK: Self = Self::new(0.0, 0.0, 0.0, 1.0);
+    /// Opaque white.
+    pub const WHITE: Self = Self::new(1.0, 1.0, 1.0, 1.0);
+    /// No colour.
+    pub const TRANSPARENT: Self = Self::new(0.0, 0.0, 0.0, 0.0);
+
+    /// A colour from components in 0 to 1.
+    pub const fn new(r: f32, g: f32, b: f32, a: f32) -> Self {
+        Self { r, g, b, a }
+    }
+
+    /// A colour from components in 0 to 255.
+    pub const fn rgba8(r: u8, g: u8, b: u8, a: u8) -> Self {
+        Self::new(r as f32 / 255.0, g as f32 / 255.0, b as f32 / 255.0, a as f32 / 255.0)
+    }
+
+    pub(crate) fn check(self, name: impl std::fmt::Display) -> Result<()> {
+        let Self { r, g, b, a } = self;
+        let in_range = [r, g, b, a].iter().all(|value| (0.0..=1.0).contains(value));
+        ensure!(in_range, InvalidArgument, "{name} is ({r}, {g}, {b}, {a}); each must be from 0 to 1");
+        Ok(())
+    }
+
+    pub(crate) fn tinted(self, tint: Self) -> Self {
+        Self::new(self.r * tint.r, self.g * tint.g, self.b * tint.b, self.a * tint.a)
+    }
+
+    /// The pixel that both back ends composite with: premultiplied, with red in the lowest byte.
+    pub(crate) fn premultiplied(self) -> u32 {
+        let scale = self.a * 255.0;
+        u32::from_le_bytes([self.r, self.g, self.b, 1.0].map(|value| (value * scale + 0.5) as u8))
+    }
+}
+
+pub(crate) fn check_opacity(opacity: f32, name: &str) -> Result<()> {
+    ensure!((0.0..=1.0).contains(&opacity), InvalidArgument, "{name} is {opacity}; it must be from 0 to 1");
+    Ok(())
+}

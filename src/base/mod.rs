@@ -1,0 +1,10 @@
+//! Plain values and tools that every other module may use.
+
+pub(crate) mod blend_mode;
+pub(crate) mod color;
+pub(crate) mod error;
+pub mod limits;
+pub(crate) mod pixels;
+pub(crate) mod ranges;
+pub(crate) mod spike;
+pub(crate) mod workers;

@@ -1,0 +1,260 @@
+//! `touchup_chunk_*`.
+
+use super::canvas::{CanvasState, SharedCanvas};
+use crate::ffi::scene::blend::TouchupBlendMode;
+use crate::ffi::scene::filter::TouchupFilter;
+use crate::ffi::scene::path::{TouchupFillRule, TouchupPath};
+use crate::ffi::scene::recording::TouchupScene;
+use crate::ffi::support::choice::{Choice, choices};
+use crate::ffi::support::guard::guard;
+use crate::ffi::support::handles::Handle;
+use crate::ffi::support::pointers::{Out, growable, read_options};
+use crate::ffi::support::status::{Outcome, TouchupStatus, refuse};
+use crate::ffi::support::values::{TouchupBounds, TouchupTransform};
+use crate::{Canvas, ChunkId, Clip, Path, Position};
+
+/// A scene placed on a canvas, or a group of chunks.
+///
+/// Ownership: the canvas's. The handle ends when the chunk or a group above it is removed, or the
+/// canvas is destroyed.
+///
+/// Threads: as its canvas.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct TouchupChunk {
+    /// Opaque; 0 is the null handle.
+    pub id: u64,
+}
+
+#[derive(Clone)]
+pub(crate) struct PlacedChunk {
+    pub(crate) canvas: SharedCanvas,
+    pub(crate) id: ChunkId,
+}
+
+impl TouchupChunk {
+    fn with<T>(self, work: impl FnOnce(&mut CanvasState, ChunkId) -> crate::Result<T>) -> Outcome<T> {
+        let PlacedChunk { canvas, id } = self.get("chunk")?;
+        canvas.with("chunk", |state| work(state, id))
+    }
+
+    fn edit(self, edit: impl FnOnce(&mut Canvas, ChunkId) -> crate::Result<()>) -> Outcome {
+        self.with(|state, id| edit(&mut state.canvas, id))
+    }
+}
+
+/// A place among a chunk's siblings.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TouchupPosition {
+    /// Over all of them.
+    Front = 0,
+    /// Under all of them.
+    Back = 1,
+    /// Just over one.
+    Above = 2,
+    /// Just under one.
+    Below = 3,
+}
+choices!(TouchupPosition => TouchupPosition { Front, Back, Above, Below });
+
+/// Start from TOUCHUP_CLIP_OPTIONS_INIT.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct TouchupClipOptions {
+    /// Set by the initialiser.
+    pub size: usize,
+    /// A TouchupFillRule. Default: non-zero.
+    pub rule: u32,
+    /// From the path's coordinates to the chunk's. Default: identity.
+    pub transform: TouchupTransform,
+}
+growable!(TouchupClipOptions, "TOUCHUP_CLIP_OPTIONS_INIT", {
+    rule: TouchupFillRule::NonZero as u32,
+    transform: TouchupTransform::default(),
+});
+
+/// What `touchup_chunk_get_info` reports.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TouchupChunkInfo {
+    /// Its group, or the null handle at the top level.
+    pub parent: TouchupChunk,
+    /// From the chunk's coordinates to its parent's.
+    pub transform: TouchupTransform,
+    /// Its own opacity, whatever its groups have.
+    pub opacity: f32,
+    /// 0 if it is itself hidden, else 1.
+    pub visible: u32,
+    /// Its TouchupBlendMode.
+    pub blend: u32,
+    /// 1 if it has a filter.
+    pub has_filter: u32,
+    /// 1 if its edges snap to pixels.
+    pub snapped: u32,
+}
+
+/// Removes the chunk and all below it, and ends their handles.
+#[unsafe(no_mangle)]
+pub extern "C" fn touchup_chunk_remove(chunk: TouchupChunk) -> TouchupStatus {
+    guard(|| {
+        chunk.with(|CanvasState { canvas, chunks, .. }, id| {
+            canvas.remove(id, |removed| drop(chunks.remove(&removed).map(|handle| handle.release("chunk"))))
+        })
+    })
+}
+
+/// Reports its parent and how it is shown. `out_size` is `sizeof *out_info`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_chunk_get_info(
+    chunk: TouchupChunk,
+    out_info: *mut TouchupChunkInfo,
+    out_size: usize,
+) -> TouchupStatus {
+    guard(|| {
+        let info = chunk.with(|CanvasState { canvas, chunks, .. }, id| {
+            Ok(TouchupChunkInfo {
+                parent: canvas.parent(id)?.map(|parent| chunks[&parent]).unwrap_or_default(),
+                transform: canvas.transform(id)?.into(),
+                opacity: canvas.opacity(id)?,
+                visible: canvas.is_visible(id)?.into(),
+                blend: TouchupBlendMode::encode(canvas.blend(id)?),
+                has_filter: canvas.filter(id)?.is_some().into(),
+                snapped: canvas.is_snapped(id)?.into(),
+            })
+        })?;
+        // SAFETY: the caller keeps the pointer contract.
+        unsafe { Out::report(out_info, out_size, "out_info") }?.write(info)
+    })
+}
+
+/// Makes the chunk show a snapshot of `scene` instead.
+#[unsafe(no_mangle)]
+pub extern "C" fn touchup_chunk_replace(chunk: TouchupChunk, scene: TouchupScene) -> TouchupStatus {
+    guard(|| {
+        let scene = scene.snapshot("scene")?;
+        chunk.edit(|canvas, id| canvas.replace(id, &scene))
+    })
+}
+
+/// Sets the transform from the chunk's coordinates to its parent's.
+#[unsafe(no_mangle)]
+pub extern "C" fn touchup_chunk_set_transform(
+    chunk: TouchupChunk,
+    transform: TouchupTransform,
+) -> TouchupStatus {
+    guard(|| chunk.edit(|canvas, id| canvas.set_transform(id, transform.into())))
+}
+
+/// Fades the chunk and all below it as one picture, from 0 (unseen) to 1.
+#[unsafe(no_mangle)]
+pub extern "C" fn touchup_chunk_set_opacity(chunk: TouchupChunk, opacity: f32) -> TouchupStatus {
+    guard(|| chunk.edit(|canvas, id| canvas.set_opacity(id, opacity)))
+}
+
+/// Shows or hides the chunk and all below it.
+#[unsafe(no_mangle)]
+pub extern "C" fn touchup_chunk_set_visible(chunk: TouchupChunk, visible: bool) -> TouchupStatus {
+    guard(|| chunk.edit(|canvas, id| canvas.set_visible(id, visible)))
+}
+
+/// Sets whether the box around the chunk's scene, and that around its clip, are stretched so that their
+/// edges lie between pixels, in every view. Chunks that share an edge then meet without a seam at any
+/// scale. Chunks below it do not inherit this. It does nothing under a rotation, or below a blend or
+/// filter.
+#[unsafe(no_mangle)]
+pub extern "C" fn touchup_chunk_set_snapped(chunk: TouchupChunk, snapped: bool) -> TouchupStatus {
+    guard(|| chunk.edit(|canvas, id| canvas.set_snapped(id, snapped)))
+}
+
+/// Clips the chunk and all below it to `path`, in the chunk's coordinates. The null handle removes
+/// the clip.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_chunk_set_clip(
+    chunk: TouchupChunk,
+    path: TouchupPath,
+    options: *const TouchupClipOptions,
+) -> TouchupStatus {
+    guard(|| {
+        // SAFETY: the caller keeps the pointer contract.
+        let options = unsafe { read_options(options) }?;
+        let rule = TouchupFillRule::decode(options.rule, "options.rule")?;
+        let clip =
+            path.get_optional("path")?.map(|path| Clip { path, rule, transform: options.transform.into() });
+        chunk.edit(|canvas, id| canvas.set_clip(id, clip))
+    })
+}
+
+/// Clips the chunk and all below it to a rectangle, in the chunk's coordinates.
+#[unsafe(no_mangle)]
+pub extern "C" fn touchup_chunk_set_clip_rect(chunk: TouchupChunk, rect: TouchupBounds) -> TouchupStatus {
+    guard(|| {
+        let clip = Clip::new(Path::rect(rect.into())?);
+        chunk.edit(|canvas, id| canvas.set_clip(id, Some(clip)))
+    })
+}
+
+/// Sets the TouchupBlendMode by which the chunk and all below it combine with what lies under them.
+///
+/// A group that blends or filters is prepared as one, so an edit inside takes time for each chunk in it.
+#[unsafe(no_mangle)]
+pub extern "C" fn touchup_chunk_set_blend(chunk: TouchupChunk, blend: u32) -> TouchupStatus {
+    guard(|| {
+        let blend = TouchupBlendMode::decode(blend, "blend")?;
+        chunk.edit(|canvas, id| canvas.set_blend(id, blend))
+    })
+}
+
+/// Filters the chunk and all below it, before its clip and opacity. The null handle removes the filter.
+#[unsafe(no_mangle)]
+pub extern "C" fn touchup_chunk_set_filter(chunk: TouchupChunk, filter: TouchupFilter) -> TouchupStatus {
+    guard(|| {
+        let filter = filter.get_optional("filter")?;
+        chunk.edit(|canvas, id| canvas.set_filter(id, filter))
+    })
+}
+
+/// Gives a new handle to the chunk's filter, for the host to destroy, or the null handle if it has none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_chunk_get_filter(
+    chunk: TouchupChunk,
+    out_filter: *mut TouchupFilter,
+) -> TouchupStatus {
+    guard(|| {
+        let filter = chunk.with(|state, id| state.canvas.filter(id))?;
+        // SAFETY: the caller keeps the pointer contract.
+        unsafe { Out::new(out_filter, "out_filter") }?
+            .write(filter.map(TouchupFilter::register).unwrap_or_default())
+    })
+}
+
+/// Moves the chunk to the front of the group `parent`, or of the top level for the null handle.
+#[unsafe(no_mangle)]
+pub extern "C" fn touchup_chunk_set_parent(chunk: TouchupChunk, parent: TouchupChunk) -> TouchupStatus {
+    guard(|| {
+        let parent = parent.get_optional("parent")?.map(|parent| parent.id);
+        chunk.edit(|canvas, id| canvas.set_parent(id, parent))
+    })
+}
+
+/// Moves the chunk to a TouchupPosition among its siblings. `sibling` is the one to go above or
+/// below, and the null handle for the front and the back.
+#[unsafe(no_mangle)]
+pub extern "C" fn touchup_chunk_reorder(
+    chunk: TouchupChunk,
+    position: u32,
+    sibling: TouchupChunk,
+) -> TouchupStatus {
+    guard(|| {
+        let position = match TouchupPosition::decode(position, "position")? {
+            TouchupPosition::Above => Position::Above(sibling.get("sibling")?.id),
+            TouchupPosition::Below => Position::Below(sibling.get("sibling")?.id),
+            _ if sibling.id != 0 => {
+                refuse!(InvalidArgument, "sibling must be the null handle for the front or the back")
+            }
+            TouchupPosition::Front => Position::Front,
+            TouchupPosition::Back => Position::Back,
+        };
+        chunk.edit(|canvas, id| canvas.reorder(id, position))
+    })
+}

@@ -1,0 +1,129 @@
+//! `touchup_scene_*_batch`: many different paths, each with its own colour and width, in one call.
+
+use std::ptr;
+
+use super::path::{self, TouchupPathData};
+use super::recording::TouchupScene;
+use super::shapes::{TouchupFillOptions, TouchupStrokeOptions, fill_style, stroke_style};
+use crate::ffi::support::guard::guard;
+use crate::ffi::support::pointers::{Strided, growable, read_growable};
+use crate::ffi::support::status::{Failure, Outcome, TouchupStatus, refuse};
+use crate::ffi::support::values::TouchupColor;
+use crate::scene::Batch;
+use crate::{Affine, Color, Path, Scene};
+
+/// How one TouchupPathData divides into paths that are drawn apart, in order. Start from
+/// TOUCHUP_BATCH_INIT.
+///
+/// Each array has `count` elements, which the call copies. `colors` and `widths` may be NULL.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct TouchupBatch {
+    /// Set by the initialiser.
+    pub size: usize,
+    /// The number of paths.
+    pub count: usize,
+    /// How many of the verbs each takes. They add up to all of them, and each path starts with a move.
+    pub verb_counts: *const usize,
+    /// A colour for each.
+    pub colors: *const TouchupColor,
+    /// The stride of `colors`.
+    pub color_stride: usize,
+    /// For strokes only: a width for each, in place of the call's.
+    pub widths: *const f64,
+    /// The stride of `widths`.
+    pub width_stride: usize,
+    /// The colour of all, where `colors` is NULL. Default: black.
+    pub color: TouchupColor,
+}
+growable!(TouchupBatch, "TOUCHUP_BATCH_INIT", {
+    count: 0,
+    verb_counts: ptr::null(),
+    colors: ptr::null(),
+    color_stride: 0,
+    widths: ptr::null(),
+    width_stride: 0,
+    color: Color::new(0.0, 0.0, 0.0, 1.0).into(),
+});
+
+/// Draws each path of the batch on a scene apart, so that a refusal leaves `scene` as it was.
+unsafe fn record(
+    scene: TouchupScene,
+    data: *const TouchupPathData,
+    batch: TouchupBatch,
+    draw: impl Fn(&mut Scene, &Path, Color, Option<f64>) -> crate::Result<()>,
+) -> Outcome {
+    // SAFETY: the caller keeps the pointer contract, which covers the pointers inside a struct too.
+    let (whole, verb_counts, colors, widths) = unsafe {
+        (
+            path::from_data(data)?,
+            Strided::new(batch.verb_counts, batch.count, 0, "batch.verb_counts")?,
+            Strided::optional(batch.colors, batch.count, batch.color_stride, "batch.colors")?,
+            Strided::optional(batch.widths, batch.count, batch.width_stride, "batch.widths")?,
+        )
+    };
+    let (wanted, given) = (verb_counts.iter().fold(0, usize::saturating_add), whole.verbs().len());
+    if wanted != given {
+        refuse!(InvalidArgument, "batch.verb_counts add up to {wanted}, but data has {given} verbs");
+    }
+    let (mut verbs, mut points, mut drawn) = (whole.verbs(), whole.points(), Batch::default());
+    for (index, verb_count) in verb_counts.iter().enumerate() {
+        let (own_verbs, later_verbs) = verbs.split_at(verb_count);
+        let (own_points, later_points) =
+            points.split_at(own_verbs.iter().map(|verb| verb.point_count()).sum());
+        (verbs, points) = (later_verbs, later_points);
+        let color = colors.get(index).unwrap_or(batch.color).into();
+        Path::new(own_verbs.to_vec(), own_points.to_vec())
+            .and_then(|path| drawn.add(index, |items| draw(items, &path, color, widths.get(index))))
+            .map_err(Failure::from)
+            .map_err(|cause| Failure { message: format!("batch[{index}]: {}", cause.message), ..cause })?;
+    }
+    scene.record(|scene| scene.draw_scene(&drawn.finish(), Affine::IDENTITY))
+}
+
+/// Fills each path of a batch, as that many calls to `touchup_scene_fill` would.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_scene_fill_batch(
+    scene: TouchupScene,
+    data: *const TouchupPathData,
+    batch: *const TouchupBatch,
+    options: *const TouchupFillOptions,
+) -> TouchupStatus {
+    guard(|| {
+        // SAFETY: the caller keeps the pointer contract.
+        let (batch, (rule, brush, transform)) =
+            unsafe { (read_growable(batch, "batch")?, fill_style(options)?) };
+        if !batch.widths.is_null() {
+            refuse!(InvalidArgument, "batch.widths must be NULL for a fill");
+        }
+        // SAFETY: as above.
+        unsafe {
+            record(scene, data, batch, |drawn, path, color, _| {
+                drawn.fill(path, brush.with(color)?, rule, transform)
+            })
+        }
+    })
+}
+
+/// Strokes each path of a batch, as that many calls to `touchup_scene_stroke` would.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_scene_stroke_batch(
+    scene: TouchupScene,
+    data: *const TouchupPathData,
+    batch: *const TouchupBatch,
+    width: f64,
+    options: *const TouchupStrokeOptions,
+) -> TouchupStatus {
+    guard(|| {
+        // SAFETY: the caller keeps the pointer contract.
+        let (batch, (style, brush, transform)) =
+            unsafe { (read_growable(batch, "batch")?, stroke_style(width, options)?) };
+        let stroke = |drawn: &mut Scene, path: &Path, color: Color, own_width: Option<f64>| {
+            let mut style = style.clone();
+            style.width = own_width.unwrap_or(width);
+            drawn.stroke(path, brush.with(color)?, &style, transform)
+        };
+        // SAFETY: as above.
+        unsafe { record(scene, data, batch, stroke) }
+    })
+}

@@ -1,0 +1,191 @@
+//! `touchup_image_*` and `touchup_scene_draw_image`.
+
+use std::ffi::c_void;
+use std::ptr;
+
+use super::recording::TouchupScene;
+use crate::ffi::render::target::{TouchupAlphaMode, TouchupPixelFormat};
+use crate::ffi::support::choice::{Choice, choices};
+use crate::ffi::support::guard::guard;
+use crate::ffi::support::handles::Handle;
+use crate::ffi::support::pointers::{self, Out, growable, read_growable, read_options};
+use crate::ffi::support::status::{Outcome, TouchupStatus};
+use crate::ffi::support::values::{TouchupBounds, TouchupRect, TouchupTransform};
+use crate::{FillRule, Image, ImageData, Paint, Path, Sampling};
+
+/// A picture. It needs no renderer. Scenes refer to it live: an update shows wherever it is drawn.
+///
+/// Ownership: the host's, until `touchup_image_destroy`. Scenes and paints that use it keep it alive.
+///
+/// Threads: any number at once.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct TouchupImage {
+    /// Opaque; 0 is the null handle.
+    pub id: u64,
+}
+
+/// How an image is read between its pixels. Shrunk, all but nearest average what a pixel covers.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TouchupSampling {
+    /// The pixel under the centre.
+    Nearest = 0,
+    /// A linear mix of four pixels.
+    Bilinear = 1,
+    /// A Catmull-Rom spline through sixteen.
+    Bicubic = 2,
+}
+choices!(TouchupSampling => Sampling { Nearest, Bilinear, Bicubic });
+
+/// Rows of pixels, top row first, which the call copies. Start from TOUCHUP_IMAGE_DATA_INIT.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct TouchupImageData {
+    /// Set by the initialiser.
+    pub size: usize,
+    /// The top left pixel.
+    pub pixels: *const c_void,
+    /// The bytes at `pixels`. The last row needs no padding.
+    pub length: usize,
+    /// The bytes from one row to the next, or 0 for 4 * width.
+    pub stride: usize,
+    /// A TouchupPixelFormat. Default: RGBA8.
+    pub format: u32,
+    /// A TouchupAlphaMode. Default: straight, as image files have it.
+    pub alpha: u32,
+}
+growable!(TouchupImageData, "TOUCHUP_IMAGE_DATA_INIT", {
+    pixels: ptr::null(),
+    length: 0,
+    stride: 0,
+    format: TouchupPixelFormat::Rgba8 as u32,
+    alpha: TouchupAlphaMode::Straight as u32,
+});
+
+/// Start from TOUCHUP_IMAGE_OPTIONS_INIT.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct TouchupImageOptions {
+    /// Set by the initialiser.
+    pub size: usize,
+    /// A TouchupSampling. Default: bilinear.
+    pub sampling: u32,
+    /// From 0 to 1. Default: 1.
+    pub opacity: f32,
+    /// From the rectangle's coordinates to the scene's. Default: identity.
+    pub transform: TouchupTransform,
+}
+growable!(TouchupImageOptions, "TOUCHUP_IMAGE_OPTIONS_INIT", {
+    sampling: TouchupSampling::Bilinear as u32,
+    opacity: 1.0,
+    transform: TouchupTransform::default(),
+});
+
+/// What `touchup_image_get_info` reports.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TouchupImageInfo {
+    /// In pixels.
+    pub width: u32,
+    /// In pixels.
+    pub height: u32,
+}
+
+unsafe fn read_data<'a>(data: *const TouchupImageData) -> Outcome<ImageData<'a>> {
+    // SAFETY: the caller keeps the pointer contract, which covers the pointers inside a struct too.
+    let (data, bytes) = unsafe {
+        let data = read_growable(data, "data")?;
+        (data, pointers::borrow_bytes(data.pixels.cast(), data.length, "data.pixels")?)
+    };
+    let format = TouchupPixelFormat::decode(data.format, "data.format")?;
+    let alpha = TouchupAlphaMode::decode(data.alpha, "data.alpha")?;
+    Ok(ImageData { bytes, stride: data.stride, format, alpha })
+}
+
+/// Decodes the bytes of a PNG, JPEG, GIF or WebP file: its first frame, turned upright. A library
+/// built without the feature `svg` gives TOUCHUP_STATUS_UNSUPPORTED.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_image_create_from_encoded(
+    data: *const c_void,
+    length: usize,
+    out_image: *mut TouchupImage,
+) -> TouchupStatus {
+    guard(|| {
+        // SAFETY: the caller keeps the pointer contract.
+        let (out, bytes) = unsafe {
+            (Out::new(out_image, "out_image")?, pointers::borrow_bytes(data.cast(), length, "data")?)
+        };
+        out.write(TouchupImage::register(Image::from_encoded(bytes)?))
+    })
+}
+
+/// Creates an image from a copy of the host's pixels.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_image_create(
+    width: u32,
+    height: u32,
+    data: *const TouchupImageData,
+    out_image: *mut TouchupImage,
+) -> TouchupStatus {
+    guard(|| {
+        // SAFETY: the caller keeps the pointer contract.
+        let (out, data) = unsafe { (Out::new(out_image, "out_image")?, read_data(data)?) };
+        out.write(TouchupImage::register(Image::new(width, height, data)?))
+    })
+}
+
+/// Ends the handle. What was drawn with the image stays as it is.
+#[unsafe(no_mangle)]
+pub extern "C" fn touchup_image_destroy(image: TouchupImage) -> TouchupStatus {
+    guard(|| image.release("image").map(drop))
+}
+
+/// Reports the size. `out_size` is `sizeof *out_info`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_image_get_info(
+    image: TouchupImage,
+    out_info: *mut TouchupImageInfo,
+    out_size: usize,
+) -> TouchupStatus {
+    guard(|| {
+        let image = image.get("image")?;
+        let info = TouchupImageInfo { width: image.width(), height: image.height() };
+        // SAFETY: the caller keeps the pointer contract.
+        unsafe { Out::report(out_info, out_size, "out_info") }?.write(info)
+    })
+}
+
+/// Replaces the pixels in `rect`, or all of them if it is NULL. `data` starts at the rectangle's
+/// corner. Canvases repaint only where that part shows.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_image_update(
+    image: TouchupImage,
+    rect: *const TouchupRect,
+    data: *const TouchupImageData,
+) -> TouchupStatus {
+    guard(|| {
+        let image = image.get("image")?;
+        // SAFETY: the caller keeps the pointer contract.
+        let (rect, data) = unsafe { (pointers::read_optional(rect), read_data(data)?) };
+        Ok(image.update(rect.map(bytemuck::cast), data)?)
+    })
+}
+
+/// Draws an image stretched over a rectangle.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_scene_draw_image(
+    scene: TouchupScene,
+    image: TouchupImage,
+    rect: TouchupBounds,
+    options: *const TouchupImageOptions,
+) -> TouchupStatus {
+    guard(|| {
+        let (image, path) = (image.get("image")?, Path::rect(rect.into())?);
+        // SAFETY: the caller keeps the pointer contract.
+        let options = unsafe { read_options(options) }?;
+        let sampling = TouchupSampling::decode(options.sampling, "options.sampling")?;
+        let paint = Paint::stretched(&image, rect.into(), sampling)?.faded(options.opacity)?;
+        scene.record(|scene| scene.fill(&path, paint, FillRule::NonZero, options.transform.into()))
+    })
+}

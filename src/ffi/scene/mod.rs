@@ -1,0 +1,48 @@
+//! Scenes, and what they are recorded from.
+
+// The header lists functions in this order.
+pub(super) mod path;
+
+pub(super) mod arcs;
+
+pub(super) mod image;
+
+pub(super) mod paint;
+
+pub(super) mod blend;
+
+pub(super) mod filter;
+
+pub(super) mod filter_graph;
+
+pub(super) mod recording;
+
+pub(super) mod shapes;
+
+pub(super) mod instances;
+
+pub(super) mod batch;
+
+pub(super) mod mesh;
+
+pub(super) mod hit;
+
+pub(super) mod svg;
+
+pub(super) mod encoding;
+
+pub use arcs::*;
+pub use batch::*;
+pub use blend::*;
+pub use encoding::*;
+pub use filter::*;
+pub use filter_graph::*;
+pub use hit::*;
+pub use image::*;
+pub use instances::*;
+pub use mesh::*;
+pub use paint::*;
+pub use path::*;
+pub use recording::*;
+pub use shapes::*;
+pub use svg::*;

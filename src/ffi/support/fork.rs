@@ -1,0 +1,24 @@
+//! Counts the forks between this process and the one that loaded the library.
+//!
+//! A child has none of its parent's threads, Touchup's or a driver's, and would wait for them for ever.
+
+use std::sync::atomic::{AtomicU32, Ordering};
+
+static FORKS: AtomicU32 = AtomicU32::new(0);
+
+pub(crate) fn count() -> u32 {
+    FORKS.load(Ordering::Relaxed)
+}
+
+/// Call before anything is made that a child must not use.
+pub(crate) fn watch() {
+    #[cfg(unix)]
+    {
+        extern "C" fn in_child() {
+            FORKS.fetch_add(1, Ordering::Relaxed);
+        }
+        static ONCE: std::sync::Once = std::sync::Once::new();
+        // SAFETY: the handler only adds to an atomic, and the C library forgets it when this one is unloaded.
+        ONCE.call_once(|| _ = unsafe { libc::pthread_atfork(None, None, Some(in_child)) });
+    }
+}

@@ -1,0 +1,136 @@
+//! Images, meshes, and the shaders that give paints their varying colours.
+
+use std::sync::Arc;
+
+use kurbo::Affine;
+
+use super::read::Reader;
+use super::records::{Input, Output, unexpected};
+use super::write::Writer;
+use super::{Tag, tag};
+use crate::base::error::{Result, ensure};
+use crate::base::pixels::AlphaMode;
+use crate::geometry::{Bounds, check_length, check_numbers, check_transform};
+use crate::image::{Image, ImageData, Level};
+use crate::scene::paint::Shader;
+use crate::scene::{Gradient, GradientShape, Mesh, Paint, Shared, Source};
+
+pub(super) fn read_image(fields: &mut Input) -> Result<Image> {
+    let (width, height) = (fields.get::<u32>()?, fields.get::<u32>()?);
+    let bytes = fields.bytes((width as usize).saturating_mul(height as usize).saturating_mul(4))?;
+    Image::new(width, height, ImageData::new(bytes, AlphaMode::Premultiplied))
+}
+
+impl Reader {
+    pub fn mesh(&self, fields: &mut Input) -> Result<Mesh> {
+        let (vertices, indices) = (fields.array()?, fields.array()?);
+        let image =
+            fields.option_with(tag::TILED, |fields| Ok((self.images.find(fields)?, fields.get()?)))?;
+        Mesh::new(vertices, indices, image)
+    }
+
+    pub fn shader(&self, fields: &mut Input) -> Result<Arc<Shader>> {
+        let source = fields.record(|tag, fields| self.source(tag, fields))?;
+        let transform = fields.option(tag::TRANSFORM, Affine::IDENTITY)?;
+        check_transform(transform, "transform")?;
+        Ok(Arc::new(Shader { source, transform }))
+    }
+
+    fn source(&self, tag: Tag, fields: &mut Input) -> Result<Source> {
+        let shape = match tag {
+            tag::LINEAR => GradientShape::Linear { start: fields.get()?, end: fields.get()? },
+            tag::RADIAL => GradientShape::Radial {
+                start: fields.get()?,
+                start_radius: fields.get()?,
+                end: fields.get()?,
+                end_radius: fields.get()?,
+            },
+            tag::SWEEP => GradientShape::Sweep {
+                center: fields.get()?,
+                start_angle: fields.get()?,
+                end_angle: fields.get()?,
+            },
+            tag::TILED => return Ok(Source::Image(self.images.find(fields)?.clone(), fields.get()?)),
+            tag::PATTERN => {
+                return Source::pattern(&self.scenes.find(fields)?.0, fields.get()?, fields.get()?);
+            }
+            tag::BOX_SHADOW => return box_shadow(fields.get()?, fields.get()?, fields.get()?),
+            _ => return Err(unexpected(tag, "source")),
+        };
+        let (stops, extend) = (fields.array()?, fields.get()?);
+        let gradient = Gradient { shape, stops, extend, mixes_premultiplied: !fields.flag(tag::STRAIGHT)? };
+        gradient.check()?;
+        Ok(Source::Gradient(gradient))
+    }
+}
+
+fn box_shadow(rect: Bounds, radius: f64, sigma: f64) -> Result<Source> {
+    check_numbers(&rect.edges(), "rect")?;
+    check_length(radius, "radius").and(check_length(sigma, "sigma"))?;
+    ensure!(sigma > 0.0 && !rect.is_empty(), InvalidData, "a box shadow has no blur, or an inverted box");
+    Ok(Source::BoxShadow { rect, radius, sigma })
+}
+
+impl Writer {
+    /// As it is now.
+    fn image(&mut self, image: &Image) -> Result<u32> {
+        self.resource(tag::IMAGE, image.id() as usize, |out| {
+            out.put([image.width(), image.height()])?;
+            out.values(&image.texels(Level::WHOLE)?.pixels)
+        })
+    }
+
+    pub fn mesh(&mut self, mesh: &Mesh) -> Result<u32> {
+        let image = mesh.image().map(|(image, tiling)| Ok((self.image(image)?, tiling))).transpose()?;
+        self.resource(tag::MESH, mesh.vertices().as_ptr().addr(), |out| {
+            out.array(mesh.vertices())?;
+            out.array(mesh.indices())?;
+            image.map_or(Ok(()), |image| out.record(tag::TILED, |out| out.put(image)))
+        })
+    }
+
+    #[inline(never)]
+    pub fn shader(&mut self, paint: &Paint) -> Result<Option<u32>> {
+        let Some(shader) = &paint.shader else { return Ok(None) };
+        let content = match &shader.source {
+            Source::Image(image, _) => self.image(image)?,
+            Source::Pattern(Shared(content), ..) => self.scene(content)?,
+            Source::Gradient(_) | Source::BoxShadow { .. } => 0,
+        };
+        let write = |out: &mut Output| {
+            write_source(&shader.source, content, out)?;
+            out.option(tag::TRANSFORM, shader.transform, Affine::IDENTITY)
+        };
+        self.resource(tag::SHADER, Arc::as_ptr(shader).addr(), write).map(Some)
+    }
+}
+
+/// `content` is the number of its image or scene.
+fn write_source(source: &Source, content: u32, out: &mut Output) -> Result<()> {
+    match *source {
+        Source::Gradient(ref gradient) => write_gradient(gradient, out),
+        Source::Image(_, tiling) => out.record(tag::TILED, |out| out.put((content, tiling))),
+        Source::Pattern(_, tile, tiling) => out.record(tag::PATTERN, |out| out.put((content, tile, tiling))),
+        Source::BoxShadow { rect, radius, sigma } => {
+            out.record(tag::BOX_SHADOW, |out| out.put((rect, radius, sigma)))
+        }
+    }
+}
+
+fn write_gradient(gradient: &Gradient, out: &mut Output) -> Result<()> {
+    let (tag, numbers): (_, &[f64]) = match gradient.shape {
+        GradientShape::Linear { start, end } => (tag::LINEAR, &[start.x, start.y, end.x, end.y]),
+        GradientShape::Radial { start, start_radius, end, end_radius } => {
+            (tag::RADIAL, &[start.x, start.y, start_radius, end.x, end.y, end_radius])
+        }
+        GradientShape::Sweep { center, start_angle, end_angle } => {
+            (tag::SWEEP, &[center.x, center.y, start_angle, end_angle])
+        }
+    };
+    out.record(tag, |out| {
+        out.values(numbers)?;
+        out.array(&gradient.stops)?;
+        out.put(gradient.extend)?;
+        out.flag(tag::STRAIGHT, !gradient.mixes_premultiplied)
+    })
+}

@@ -1,0 +1,260 @@
+//! Reads records in one pass, without recursion, and replays them through the recording calls.
+
+use std::sync::Arc;
+
+use kurbo::Affine;
+
+use super::budget::Budget;
+use super::records::{Input, unexpected};
+use super::{MAGIC, Tag, VERSION, filters, paints, tag};
+use crate::base::blend_mode::BlendMode;
+use crate::base::color::{Color, check_opacity};
+use crate::base::error::{Error, ErrorKind, Result, ensure, error, try_reserve};
+use crate::filter::Filter;
+use crate::geometry::{Path, Stroke};
+use crate::image::Image;
+use crate::scene::paint::Shader;
+use crate::scene::{Backdrop, Clip, Draw, GlyphRun, Instance, Layer, Mask, Mesh, Paint, Scene};
+use crate::text::font::settings::Variant;
+use crate::text::{Font, Glyph};
+
+pub(super) fn decode(bytes: &[u8]) -> Result<Scene> {
+    let mut input = after_header(bytes)?;
+    let mut reader = Reader::new(Budget::for_input(bytes.len()));
+    loop {
+        let offset = bytes.len() - input.0.len();
+        let tag = input
+            .peek()
+            .ok_or_else(|| error!(InvalidData, "the scene data is cut short at byte {offset}"))?;
+        input
+            .record(|tag, fields| reader.record(tag, fields))
+            .map_err(|cause| located(cause, tag, offset))?;
+        if tag == tag::END {
+            ensure!(
+                input.0.is_empty(),
+                InvalidData,
+                "the scene data has {} bytes after its end",
+                input.0.len()
+            );
+            return Ok(reader.scene);
+        }
+    }
+}
+
+fn after_header(bytes: &[u8]) -> Result<Input<'_>> {
+    ensure!(!bytes.is_empty(), InvalidData, "the scene data is empty");
+    let could_be_ours = bytes.iter().zip(MAGIC).all(|(&byte, magic)| byte == magic);
+    ensure!(could_be_ours, InvalidData, "the data is not an encoded Touchup scene: it lacks the signature");
+    let mut input = Input(bytes);
+    let version = input.bytes(MAGIC.len()).and_then(|_| input.get::<u32>());
+    let version = version.map_err(|_| error!(InvalidData, "the scene data is cut short in its header"))?;
+    ensure!(
+        version == VERSION,
+        InvalidData,
+        "the scene data has format version {version}, but this Touchup reads only version {VERSION}"
+    );
+    Ok(input)
+}
+
+/// What would be a bad argument to a recording call is bad data here.
+fn located(cause: Error, tag: Tag, offset: usize) -> Error {
+    let kind = match cause.kind() {
+        kind @ (ErrorKind::LimitExceeded | ErrorKind::OutOfMemory) => kind,
+        _ => ErrorKind::InvalidData,
+    };
+    Error::new(kind, format!("the scene data's record \"{}\" at byte {offset}: {cause}", tag.escape_ascii()))
+}
+
+pub(super) struct Reader {
+    paths: Table<Path>,
+    fonts: Table<Font>,
+    pub images: Table<Image>,
+    shaders: Table<Arc<Shader>>,
+    meshes: Table<Mesh>,
+    filters: Table<Filter>,
+    /// Each with what it costs to measure. Only finished scenes are here, so none can hold itself.
+    pub scenes: Table<(Scene, u64)>,
+    scene: Scene,
+    /// The tag of the next record's draw.
+    next_tag: u64,
+    budget: Budget,
+}
+
+impl Reader {
+    fn new(budget: Budget) -> Self {
+        let (paths, fonts, scenes) = (Table::new("path"), Table::new("font"), Table::new("scene"));
+        let (images, shaders) = (Table::new("image"), Table::new("shader"));
+        let (meshes, filters) = (Table::new("mesh"), Table::new("filter"));
+        Self {
+            paths,
+            fonts,
+            images,
+            shaders,
+            meshes,
+            filters,
+            scenes,
+            scene: Scene::new(),
+            next_tag: 0,
+            budget,
+        }
+    }
+
+    fn record(&mut self, tag: Tag, fields: &mut Input) -> Result<()> {
+        self.scene.set_tag(std::mem::take(&mut self.next_tag));
+        match tag {
+            tag::DRAW_TAG => fields.get().map(|value| self.next_tag = value),
+            tag::BATCH => {
+                self.scene.mark_as_batch();
+                Ok(())
+            }
+            tag::PATH => self.paths.define(Path::new(fields.array()?, fields.array()?)?),
+            tag::FONT => {
+                let index = fields.get()?;
+                self.fonts.define(Font::from_bytes(fields.array()?, index)?)
+            }
+            tag::VARIANT => self.variant(fields),
+            tag::FILL => self.fill(fields),
+            tag::STROKE => self.stroke(fields),
+            tag::GLYPHS => self.glyphs(fields),
+            tag::INSTANCES => self.instances(fields),
+            tag::IMAGE => self.images.define(paints::read_image(fields)?),
+            tag::SHADER => self.shaders.define(self.shader(fields)?),
+            tag::MESH => self.meshes.define(self.mesh(fields)?),
+            tag::FILTER => self.filters.define(filters::read(fields)?),
+            tag::TRIANGLES => self.triangles(fields),
+            tag::BACKDROP => self.backdrop(fields),
+            tag::PUSH_LAYER => self.push_layer(fields),
+            tag::POP_LAYER => self.scene.pop_layer(),
+            tag::END_SCENE => {
+                self.check_layers_are_closed()?;
+                self.scenes.define((std::mem::take(&mut self.scene), self.budget.end_scene()))
+            }
+            tag::END => self.check_layers_are_closed(),
+            _ => Err(unexpected(tag, "record")),
+        }
+    }
+
+    fn variant(&mut self, fields: &mut Input) -> Result<()> {
+        let (font, variations) = (self.fonts.find(fields)?, fields.array()?);
+        let hinted_size = fields.option(tag::HINTING, 0f32)?;
+        let is_emboldened = fields.flag(tag::BOLD)?;
+        self.budget.variant(font, hinted_size != 0.0)?;
+        let font = font.with_variant(Variant { is_emboldened, ..Variant::default() })?;
+        self.fonts.define(font.with_variations(&variations)?.hinted(hinted_size.into())?)
+    }
+
+    fn fill(&mut self, fields: &mut Input) -> Result<()> {
+        let (path, rule) = (self.paths.find(fields)?, fields.get()?);
+        let (paint, transform) = self.draw_options(fields)?;
+        self.budget.fill(path, transform)?;
+        self.scene.fill(path, paint, rule, transform)
+    }
+
+    fn stroke(&mut self, fields: &mut Input) -> Result<()> {
+        let path = self.paths.find(fields)?;
+        let stroke = Stroke {
+            width: fields.get()?,
+            miter_limit: fields.get()?,
+            cap: fields.get()?,
+            join: fields.get()?,
+            dash: super::dash::read(fields)?,
+        };
+        let (paint, transform) = self.draw_options(fields)?;
+        self.budget.stroke(path, &stroke, transform)?;
+        self.scene.stroke(path, paint, &stroke, transform)
+    }
+
+    fn glyphs(&mut self, fields: &mut Input) -> Result<()> {
+        let (font, size, glyphs) = (self.fonts.find(fields)?, fields.get()?, fields.array::<Glyph>()?);
+        let (paint, transform) = self.draw_options(fields)?;
+        // Recording refuses the others.
+        for glyph in glyphs.iter().filter(|glyph| glyph.id < font.glyph_count()) {
+            self.budget.fill(&font.glyph(glyph.id)?.path, transform)?;
+        }
+        // Colour glyphs were written as scenes.
+        self.scene.outlines(GlyphRun { font: font.clone(), size, glyphs: glyphs.into(), paint, transform })
+    }
+
+    fn instances(&mut self, fields: &mut Input) -> Result<()> {
+        let ((content, points), instances) = (self.scenes.find(fields)?, fields.array::<Instance>()?);
+        instances.iter().try_for_each(|instance| self.budget.place(*points, instance.transform))?;
+        self.scene.draw_scene_instances(content, instances)
+    }
+
+    fn triangles(&mut self, fields: &mut Input) -> Result<()> {
+        let mesh = self.meshes.find(fields)?;
+        self.budget.draw(mesh.indices().len() as u64, true)?;
+        self.scene.draw_mesh(mesh, fields.option(tag::TRANSFORM, Affine::IDENTITY)?)
+    }
+
+    fn backdrop(&mut self, fields: &mut Input) -> Result<()> {
+        let filter = self.filters.find(fields)?.clone();
+        let (alpha, clip) = self.opacity_and_clip(fields)?;
+        check_opacity(alpha, "alpha")?;
+        let clip = clip.map(Clip::into_shape).transpose()?;
+        self.scene.add(Draw::Backdrop(Box::new(Backdrop { clip, alpha, filter })))
+    }
+
+    fn push_layer(&mut self, fields: &mut Input) -> Result<()> {
+        let (alpha, clip) = self.opacity_and_clip(fields)?;
+        let blend = fields.option(tag::BLEND, BlendMode::Normal)?;
+        let mask = fields.option_with(tag::MASK, |fields| {
+            let (content, points) = self.scenes.find(fields)?;
+            self.budget.draw(*points, false)?;
+            Ok(Mask::new(content, fields.get()?))
+        })?;
+        let filter = fields.option_with(tag::FILTERED, |fields| self.filters.find(fields).cloned())?;
+        filter.iter().try_for_each(|filter| self.budget.filter(filter))?;
+        let is_isolated = fields.flag(tag::ISOLATED)?;
+        self.scene.push_layer(Layer { clip, alpha, blend, mask, filter, backdrop: None, is_isolated })
+    }
+
+    fn opacity_and_clip(&mut self, fields: &mut Input) -> Result<(f32, Option<Clip>)> {
+        let alpha = fields.option(tag::OPACITY, 1.0)?;
+        let clip = fields.option_with(tag::CLIP, |fields| {
+            let (path, rule) = (self.paths.find(fields)?.clone(), fields.get()?);
+            let transform = fields.option(tag::TRANSFORM, Affine::IDENTITY)?;
+            self.budget.fill(&path, transform)?;
+            Ok(Clip { path, rule, transform })
+        })?;
+        self.budget.draw(0, false)?;
+        Ok((alpha, clip))
+    }
+
+    fn draw_options(&self, fields: &mut Input) -> Result<(Paint, Affine)> {
+        let shader = fields.option_with(tag::SHADED, |fields| self.shaders.find(fields).cloned())?;
+        let (color, is_aliased) = (fields.option(tag::COLOR, Color::WHITE)?, fields.flag(tag::ALIASED)?);
+        Ok((Paint { color, shader, is_aliased }, fields.option(tag::TRANSFORM, Affine::IDENTITY)?))
+    }
+
+    fn check_layers_are_closed(&self) -> Result<()> {
+        ensure!(self.scene.open.is_empty(), InvalidData, "the scene ends inside a layer");
+        Ok(())
+    }
+}
+
+/// The definitions of one kind, which later records refer to by number.
+pub(super) struct Table<T> {
+    kind: &'static str,
+    values: Vec<T>,
+}
+
+impl<T> Table<T> {
+    fn new(kind: &'static str) -> Self {
+        Self { kind, values: Vec::new() }
+    }
+
+    fn define(&mut self, value: T) -> Result<()> {
+        try_reserve(&mut self.values, 1, "the scene's definitions")?;
+        self.values.push(value);
+        Ok(())
+    }
+
+    pub fn find(&self, fields: &mut Input) -> Result<&T> {
+        let (kind, number) = (self.kind, fields.get::<u32>()?);
+        let value = self.values.get(number as usize);
+        value.ok_or_else(|| {
+            error!(InvalidData, "it refers to {kind} {number}, which no earlier record defines")
+        })
+    }
+}

@@ -1,0 +1,233 @@
+//! Writes a recording as records.
+//!
+//! Definitions come in the order of first use, and those with equal bytes are one. So the result depends
+//! on the drawing alone, and not on which of its objects were shared.
+
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use foldhash::HashMap;
+use kurbo::Affine;
+
+use super::records::Output;
+use super::{MAGIC, Tag, VERSION, filters, tag};
+use crate::base::blend_mode::BlendMode;
+use crate::base::color::Color;
+use crate::base::error::Result;
+use crate::filter::Filter;
+use crate::geometry::{Path, Shape, Stroke, Style};
+use crate::scene::{Backdrop, Draw, GlyphRun, LayerStyle, Mesh, Paint, Recording};
+use crate::text::Font;
+use crate::text::font::settings::Variant;
+
+pub(super) fn encode(recording: &Recording) -> Result<Vec<u8>> {
+    let (mut writer, mut draws) = (Writer::default(), Output::default());
+    writer.file.bytes(&MAGIC)?;
+    writer.file.put(VERSION)?;
+    writer.draws(recording, &mut draws)?;
+    writer.file.bytes(&draws.0)?;
+    writer.file.record(tag::END, |_| Ok(()))?;
+    Ok(writer.file.0)
+}
+
+/// Definitions go straight into the file. A scene's draws wait until all that they refer to is there.
+#[derive(Default)]
+pub(super) struct Writer {
+    file: Output,
+    /// The numbers of the objects seen so far, by kind and address.
+    numbers: HashMap<(Tag, usize), u32>,
+    /// Where each definition is in the file, and its number, by the hash of its bytes.
+    definitions: HashMap<u64, (Range<usize>, u32)>,
+    counts: HashMap<Tag, u32>,
+}
+
+impl Writer {
+    /// Recurses no deeper than the limit on nesting.
+    fn draws(&mut self, recording: &Recording, out: &mut Output) -> Result<()> {
+        if recording.is_batch {
+            out.record(tag::BATCH, |_| Ok(()))?;
+        }
+        for command in recording.commands() {
+            out.option(tag::DRAW_TAG, command.tag, 0)?;
+            // Scenes are defined from here, to keep the frames that recurse few and small.
+            let shader = command.draw.paint().map_or(Ok(None), |(paint, _)| self.shader(paint))?;
+            match &command.draw {
+                Draw::Shape { shape, paint } => self.shape(shape, (paint, shader), out),
+                Draw::Glyphs(run) => self.glyphs(run, shader, out),
+                Draw::Instances { content, instances } => self.scene(content).and_then(|scene| {
+                    out.record(tag::INSTANCES, |out| out.put(scene).and_then(|()| out.array(instances)))
+                }),
+                Draw::Mesh(mesh, transform) => self.triangles(mesh, transform, out),
+                Draw::Layer { content, style } => {
+                    let mask = style.mask.as_ref().map(|mask| self.scene(&mask.content)).transpose()?;
+                    self.push_layer(style, mask, out)?;
+                    self.draws(content, out)?;
+                    out.record(tag::POP_LAYER, |_| Ok(()))
+                }
+                Draw::Backdrop(backdrop) => self.backdrop(backdrop, out),
+            }?;
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn shape(&mut self, shape: &Shape, paint: (&Paint, Option<u32>), out: &mut Output) -> Result<()> {
+        let path = self.path(&shape.path)?;
+        match shape.style {
+            Style::Fill(rule) => out.record(tag::FILL, |out| {
+                out.put(path)?;
+                out.put(rule)?;
+                draw_options(paint, shape.transform, out)
+            }),
+            Style::Stroke(Stroke { width, miter_limit, cap, join, ref dash }) => {
+                out.record(tag::STROKE, |out| {
+                    out.put(path)?;
+                    out.put(width)?;
+                    out.put(miter_limit)?;
+                    out.put(cap)?;
+                    out.put(join)?;
+                    super::dash::write(dash.as_ref(), out)?;
+                    draw_options(paint, shape.transform, out)
+                })
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn glyphs(&mut self, run: &GlyphRun, shader: Option<u32>, out: &mut Output) -> Result<()> {
+        let GlyphRun { font, size, glyphs, paint, transform } = run;
+        out.record(tag::GLYPHS, |out| {
+            out.put(self.font(font)?)?;
+            out.put(*size)?;
+            out.array(glyphs)?;
+            draw_options((paint, shader), *transform, out)
+        })
+    }
+
+    #[inline(never)]
+    fn triangles(&mut self, mesh: &Mesh, transform: &Affine, out: &mut Output) -> Result<()> {
+        out.record(tag::TRIANGLES, |out| {
+            out.put(self.mesh(mesh)?)?;
+            out.option(tag::TRANSFORM, *transform, Affine::IDENTITY)
+        })
+    }
+
+    #[inline(never)]
+    fn backdrop(&mut self, backdrop: &Backdrop, out: &mut Output) -> Result<()> {
+        out.record(tag::BACKDROP, |out| {
+            out.put(self.filter(&backdrop.filter)?)?;
+            self.opacity_and_clip(backdrop.alpha, backdrop.clip.as_ref(), out)
+        })
+    }
+
+    /// `mask` is the number of the mask's scene.
+    #[inline(never)]
+    fn push_layer(&mut self, style: &LayerStyle, mask: Option<u32>, out: &mut Output) -> Result<()> {
+        out.record(tag::PUSH_LAYER, |out| {
+            self.opacity_and_clip(style.alpha, style.clip.as_ref(), out)?;
+            out.option(tag::BLEND, style.blend, BlendMode::Normal)?;
+            out.optional(tag::MASK, mask.zip(style.mask.as_ref().map(|mask| mask.mode)))?;
+            out.optional(tag::FILTERED, style.filter.as_ref().map(|it| self.filter(it)).transpose()?)?;
+            out.flag(tag::ISOLATED, style.is_isolated)
+        })
+    }
+
+    fn opacity_and_clip(&mut self, alpha: f32, clip: Option<&Shape>, out: &mut Output) -> Result<()> {
+        out.option(tag::OPACITY, alpha, 1.0)?;
+        let Some(clip) = clip else { return Ok(()) };
+        out.record(tag::CLIP, |out| {
+            out.put(self.path(&clip.path)?)?;
+            out.put(clip.rule())?;
+            out.option(tag::TRANSFORM, clip.transform, Affine::IDENTITY)
+        })
+    }
+
+    fn filter(&mut self, filter: &Filter) -> Result<u32> {
+        self.resource(tag::FILTER, filter.nodes().as_ptr().addr(), |out| filters::write(filter, out))
+    }
+
+    fn path(&mut self, path: &Path) -> Result<u32> {
+        self.resource(tag::PATH, path.points().as_ptr().addr(), |out| {
+            out.array(path.verbs())?;
+            out.array(path.points())
+        })
+    }
+
+    fn font(&mut self, font: &Font) -> Result<u32> {
+        let file = self.resource(tag::FONT, font.source_id() as usize, |out| {
+            out.put(font.index())?;
+            out.array(font.data())
+        })?;
+        let variant @ Variant { variations, hinted_size, is_emboldened } = font.variant();
+        if *variant == Variant::default() {
+            return Ok(file);
+        }
+        let start = self.file.0.len();
+        self.file.record(tag::VARIANT, |out| {
+            out.put(file)?;
+            out.array(variations)?;
+            out.option(tag::HINTING, hinted_size.unwrap_or(0.0), 0.0)?;
+            out.flag(tag::BOLD, *is_emboldened)
+        })?;
+        Ok(self.number_last(tag::FONT, font.id() as usize, start))
+    }
+
+    /// The number of a definition that is one record.
+    pub fn resource(
+        &mut self,
+        tag: Tag,
+        address: usize,
+        write: impl FnOnce(&mut Output) -> Result<()>,
+    ) -> Result<u32> {
+        if let Some(&number) = self.numbers.get(&(tag, address)) {
+            return Ok(number);
+        }
+        let start = self.file.0.len();
+        self.file.record(tag, write)?;
+        Ok(self.number_last(tag, address, start))
+    }
+
+    pub fn scene(&mut self, recording: &Recording) -> Result<u32> {
+        let address = std::ptr::from_ref(recording).addr();
+        if let Some(&number) = self.numbers.get(&(tag::END_SCENE, address)) {
+            return Ok(number);
+        }
+        let mut draws = Output::default();
+        self.draws(recording, &mut draws)?;
+        let start = self.file.0.len();
+        self.file.bytes(&draws.0)?;
+        self.file.record(tag::END_SCENE, |_| Ok(()))?;
+        Ok(self.number_last(tag::END_SCENE, address, start))
+    }
+
+    /// Numbers the definition that runs from `start` to the file's end, and drops it if it is a repeat.
+    #[inline(never)]
+    fn number_last(&mut self, kind: Tag, address: usize, start: usize) -> u32 {
+        let file = &mut self.file.0;
+        let mut hash = self.definitions.hasher().hash_one(&file[start..]);
+        let number = loop {
+            match self.definitions.get(&hash) {
+                Some((earlier, number)) if file[earlier.clone()] == file[start..] => {
+                    file.truncate(start);
+                    break *number;
+                }
+                Some(_) => hash = hash.wrapping_add(1),
+                None => {
+                    let count = self.counts.entry(kind).or_default();
+                    self.definitions.insert(hash, (start..file.len(), *count));
+                    break std::mem::replace(count, *count + 1);
+                }
+            }
+        };
+        self.numbers.insert((kind, address), number);
+        number
+    }
+}
+
+/// The paint comes with the number of its shader.
+fn draw_options((paint, shader): (&Paint, Option<u32>), transform: Affine, out: &mut Output) -> Result<()> {
+    out.optional(tag::SHADED, shader)?;
+    out.option(tag::COLOR, paint.color, Color::WHITE)?;
+    out.flag(tag::ALIASED, paint.is_aliased)?;
+    out.option(tag::TRANSFORM, transform, Affine::IDENTITY)
+}

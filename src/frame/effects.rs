@@ -1,0 +1,301 @@
+//! Makes ready the pixels that a pass's records read: images, patterns, filtered layers and backdrops.
+//!
+//! Each that is not kept already is painted by a pass of its own into the texel buffer, and filtered there.
+
+use std::cell::RefCell;
+use std::sync::{Arc, Weak};
+
+use kurbo::{Affine, Vec2};
+
+use super::engine::{Engine, Job, Source};
+use super::passes::{Attempt, Flow};
+use super::rasters::{Entry, Key};
+use super::uses::{Use, below, cover_backdrops, grid_base, whole};
+use crate::base::error::{Result, ensure};
+use crate::base::limits::{MAX_EFFECT_NESTING, MAX_TARGET_SIZE};
+use crate::damage::Region;
+use crate::filter::{Program, Steps, View};
+use crate::geometry::{Bounds, Placement, Rect};
+use crate::image::{Image, Level};
+use crate::prepare::{Binding, DrawList, Drawn, Raster};
+use crate::profile::routes::{Route, Routes};
+
+/// A filtered layer that is needed again is computed this far beyond the target, for when it moves.
+const MARGIN: f64 = 128.0;
+
+/// What a filter starts from: a list that paints an area at the origin, over a background.
+struct Input {
+    list: DrawList,
+    background: u32,
+    /// The texels of a host's frame that lie under all that.
+    under: Option<std::ops::Range<u32>>,
+}
+
+impl Engine {
+    /// Takes the engine's list, which must be of this damage, and returns it with its rasters. It may come
+    /// to hold more than the damage shows.
+    pub(crate) fn bind_rasters(
+        &mut self,
+        job: &mut Job,
+        damage: &Region,
+        routes: Routes,
+        attempt: &mut Attempt,
+    ) -> Flow<(DrawList, Vec<Binding>)> {
+        let (mut listed, mut region) = (damage.rects().to_vec(), Region::default());
+        let uses = loop {
+            let uses = Use::find_all(&self.list, &self.cache, &self.bins, damage, job.size, job.depth == 0)?;
+            if !cover_backdrops(&uses, &mut listed) {
+                break uses;
+            }
+            region.set(listed.iter().copied(), job.size);
+            self.bins.set(&region, job.size);
+            self.list_draws(job, region.bounds(), routes, attempt.is_split)?;
+        };
+        let (list, mut bindings) = (std::mem::take(&mut self.list), Vec::new());
+        for used in &uses {
+            let (key, to_target) = match &used.raster {
+                Raster::Image(image, level) => (self.image(image, *level, attempt)?, None),
+                Raster::Pattern(drawn, size) => {
+                    (self.drawn(drawn, [(*size).into(); 2], job.depth, attempt)?, None)
+                }
+                Raster::Filtered(drawn, window) => {
+                    let to_own = used.to_own_pixels(*window);
+                    let near = Bounds::from(job.size).inflated(MARGIN, MARGIN).intersect(used.area.into());
+                    let wanted = [used.needed.into(), near].map(|bounds: Bounds| bounds.moved(to_own));
+                    (self.drawn(drawn, wanted, job.depth, attempt)?, Some(-to_own))
+                }
+                Raster::Backdrop(..) => {
+                    (self.backdrop(used, &list, &bindings, job, attempt)?, Some(used.backdrop_base()))
+                }
+            };
+            let (entry, serial) = self.rasters(attempt).get(&key).expect("it was just made");
+            let view = to_target
+                .map_or(entry.view, |by| entry.view.moved(whole(entry.base + by)).cropped(used.needed));
+            bindings.push(Binding {
+                position: used.position,
+                view,
+                is_placed: to_target.is_some(),
+                version: (serial, entry.moment),
+            });
+        }
+        Ok((list, bindings))
+    }
+
+    fn image(&mut self, image: &Image, level: Level, attempt: &mut Attempt) -> Flow<Key> {
+        let key = Key::Image(image.id(), level);
+        let kept = self.rasters(attempt).get(&key).map(|(entry, _)| (entry.range.start, entry.moment));
+        if kept.is_some_and(|(_, moment)| moment == image.moment()) {
+            return Ok(key);
+        }
+        if !image.has_pixels() {
+            return self.fetch_image(image, level, kept, attempt);
+        }
+        let texels = image.texels(level)?;
+        let size = Rect::of_size(texels.width, texels.height);
+        let Some((address, moment)) = kept else {
+            let range = self.rasters(attempt).allocate(size.area())?;
+            self.write_texels(range.start, &texels.pixels, attempt)?;
+            let (view, base, covers) = (View::dense(size, range.start), Vec2::ZERO, size.into());
+            let entry = Entry { range, view, base, covers, moment: texels.moment, owner: image.watch() };
+            self.rasters(attempt).insert(key.clone(), entry);
+            return Ok(key);
+        };
+        let changed = level
+            .covering(image.updates_since(moment).into_iter().fold(Rect::EMPTY, Rect::hull), image.size());
+        let view = View::dense(size, 0);
+        let (start, end) =
+            (view.address_of(changed.x0, changed.y0), view.address_of(changed.x1 - 1, changed.y1 - 1));
+        self.write_texels(address + start, &texels.pixels[start as usize..=end as usize], attempt)?;
+        self.rasters(attempt).get(&key).expect("it is in use").0.moment = texels.moment;
+        Ok(key)
+    }
+
+    /// `wanted` has the pixels that are needed now, and those that are worth keeping if it lasts.
+    fn drawn(
+        &mut self,
+        drawn: &Arc<Drawn>,
+        [needed, near]: [Bounds; 2],
+        depth: u32,
+        attempt: &mut Attempt,
+    ) -> Flow<Key> {
+        let (content, transform) = (drawn.content.id(), drawn.transform.as_coeffs().map(f64::to_bits));
+        let key = Key::Drawn { content, filter: drawn.filter.clone(), transform };
+        let moment = drawn.images.iter().map(Image::moment).max().unwrap_or(0);
+        let owner: Weak<Drawn> = Arc::downgrade(drawn);
+        let kept =
+            self.rasters(attempt).peek(&key).filter(|entry| entry.moment == moment).map(|entry| entry.covers);
+        if kept.is_some_and(|covers| covers.contains(needed)) {
+            self.rasters(attempt).get(&key).expect("it was just seen").0.owner = owner;
+            return Ok(key);
+        }
+        self.rasters(attempt).discard(key.clone());
+        let covers = if kept.is_some() && !attempt.is_split { near.hull(needed) } else { needed };
+        let base = grid_base(covers);
+        let wanted = covers.moved(-base).pixels_within(Steps::EVERYWHERE);
+        let content = drawn.content.bounds.transformed(drawn.transform).inflated(1.0, 1.0).rounded_out();
+        let content = content.moved(-base).pixels_within(Steps::EVERYWHERE);
+        let steps = drawn
+            .filter
+            .as_ref()
+            .map(|filter| Steps::new(filter, drawn.transform.then_translate(-base), false));
+        let steps = steps.transpose()?;
+        let areas = steps.as_ref().map_or(vec![wanted], |steps| steps.areas(content, wanted));
+        let input = self.list_content(drawn, base, areas[0], content, depth, attempt);
+        let made = input.and_then(|input| self.paint_and_filter(input, steps.as_ref(), &areas, attempt));
+        self.cache.forget(Source::nested_user(depth));
+        self.release_dropped();
+        let (view, range) = made?;
+        self.rasters(attempt).insert(key.clone(), Entry { range, view, base, covers, moment, owner });
+        Ok(key)
+    }
+
+    /// Lists an area of a recording's own pixels, which count from `base`. It lies within `content`.
+    fn list_content(
+        &mut self,
+        drawn: &Drawn,
+        base: Vec2,
+        area: Rect,
+        content: Rect,
+        depth: u32,
+        attempt: &mut Attempt,
+    ) -> Flow<Input> {
+        check_depth(depth)?;
+        if area.is_empty() {
+            return Ok(Input { list: DrawList::default(), background: 0, under: None });
+        }
+        // Backdrops inside it read further, and each may read the one before.
+        let mut frame = Bounds::from(area);
+        drawn.content.for_each_backdrop(drawn.transform, &mut |_, filter, transform| {
+            let by = filter.influence(transform).hull(Bounds::default());
+            frame = Bounds::new(frame.x0 - by.x1, frame.y0 - by.y1, frame.x1 - by.x0, frame.y1 - by.y0);
+        });
+        let frame = frame.pixels_within(content).hull(area);
+        check_size(frame)?;
+        let (to_frame, size) = ([-frame.x0, -frame.y0], Rect::of_size(frame.width(), frame.height()));
+        let placement =
+            Placement { local: drawn.transform, offset: -base - Vec2::new(frame.x0.into(), frame.y0.into()) };
+        let (mut damage, area) = (Region::default(), area.moved(to_frame));
+        damage.set([area], size);
+        let source = &mut Source::Nested(Arc::clone(&drawn.content), placement);
+        let job = &mut Job {
+            source,
+            highlight: None,
+            underlay: None,
+            size,
+            background: 0,
+            damage: &damage,
+            was_split: false,
+            depth: depth + 1,
+        };
+        let routes = Routes::default().with(Route::TileBounds, true);
+        self.bins.set(&damage, size);
+        self.list_draws(job, area, routes, attempt.is_split)?;
+        let (list, bindings) = self.bind_rasters(job, &damage, routes, attempt)?;
+        Ok(Input {
+            list: list.part(list.all(), area, [-area.x0, -area.y0], &bindings),
+            background: 0,
+            under: None,
+        })
+    }
+
+    fn backdrop(
+        &mut self,
+        used: &Use,
+        list: &DrawList,
+        bindings: &[Binding],
+        job: &mut Job,
+        attempt: &mut Attempt,
+    ) -> Flow<Key> {
+        let (Raster::Backdrop(filter, transform, _), Some(plan)) = (&used.raster, &used.backdrop) else {
+            unreachable!("a backdrop's use has its plan")
+        };
+        let (range, is_isolated) = below(list, &self.cache, used);
+        let background = if is_isolated { 0 } else { job.background };
+        let underlay = job.underlay.as_deref_mut().filter(|_| !is_isolated && !plan.source.is_empty());
+        let part = list.part(range.clone(), plan.source, [-plan.source.x0, -plan.source.y0], bindings);
+        let key = Key::Backdrop(filter.clone(), {
+            let pair = |[low, high]: [i32; 2]| u64::from(low as u32) | u64::from(high as u32) << 32;
+            let edges = |rect: Rect| [[rect.x0, rect.y0], [rect.x1, rect.y1]].map(pair);
+            let placed: Affine = transform.then_translate(-plan.base);
+            let mut numbers = vec![background.into(), underlay.as_ref().map_or(0, |it| it.serial)];
+            numbers.extend(placed.as_coeffs().map(f64::to_bits));
+            numbers.extend(plan.areas.iter().copied().flat_map(edges));
+            for group in part.groups() {
+                let records = pair([group.records.start as i32, group.records.end as i32]);
+                numbers.extend([
+                    self.cache.batch(group.slot),
+                    group.slot as u64,
+                    records,
+                    pair(group.corner),
+                ]);
+                numbers.extend(edges(group.scissor));
+            }
+            let read = bindings.iter().filter(|binding| {
+                range.contains(&binding.position)
+                    && list.groups()[binding.position.0].scissor.meets(plan.source)
+            });
+            numbers.extend(read.flat_map(|binding| [binding.version.0, binding.version.1]));
+            numbers
+        });
+        if self.rasters(attempt).get(&key).is_none() {
+            let under = underlay
+                .map(|it| self.fetch_underlay(it, [plan.source, used.needed], attempt))
+                .transpose()?;
+            let (view, range) = self.paint_and_filter(
+                Input { list: part, background, under },
+                Some(&plan.steps),
+                &plan.areas,
+                attempt,
+            )?;
+            let (base, covers, owner) = (Vec2::ZERO, Bounds::EMPTY, Weak::<()>::new());
+            self.rasters(attempt).insert(key.clone(), Entry { range, view, base, covers, moment: 0, owner });
+        }
+        Ok(key)
+    }
+
+    /// Paints the first of the steps' areas, and runs them. Returns the result, and the range that holds it.
+    fn paint_and_filter(
+        &mut self,
+        Input { list, background, under }: Input,
+        steps: Option<&Steps>,
+        areas: &[Rect],
+        attempt: &mut Attempt,
+    ) -> Flow<(View, std::ops::Range<u32>)> {
+        // A filter that reads nothing still runs after a pass.
+        let size = Rect::of_size(areas[0].width().max(1), areas[0].height().max(1));
+        let rasters = RefCell::new(self.rasters(attempt));
+        let range = rasters.borrow_mut().allocate(size.area())?;
+        let (address, source) = (range.start, View::dense(areas[0], range.start));
+        let (mut program, view, range) = match steps {
+            Some(steps) => {
+                let allocate = |texels| rasters.borrow_mut().allocate(texels);
+                steps.schedule(areas, (source, range), allocate, |range| rasters.borrow_mut().free(range))?
+            }
+            None => (Program::default(), source, range),
+        };
+        under.iter().for_each(|under| program.start_over(source, View::dense(areas[0], under.start)));
+        self.paint_intermediate(&list, size, background, (address, &program), attempt)?;
+        under.into_iter().for_each(|under| self.rasters(attempt).free(under));
+        Ok((view, range))
+    }
+}
+
+fn check_depth(depth: u32) -> Result<()> {
+    let is_within = depth < MAX_EFFECT_NESTING;
+    ensure!(
+        is_within,
+        LimitExceeded,
+        "filters and patterns nest deeper than the limit of {MAX_EFFECT_NESTING}"
+    );
+    Ok(())
+}
+
+fn check_size(area: Rect) -> Result<()> {
+    let (width, height) = (area.width(), area.height());
+    ensure!(
+        width.max(height) <= MAX_TARGET_SIZE,
+        LimitExceeded,
+        "a filter would read {width} x {height} pixels; the limit is {MAX_TARGET_SIZE} a side"
+    );
+    Ok(())
+}

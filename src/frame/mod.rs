@@ -1,0 +1,11 @@
+//! A frame's steps. `engine` holds what lasts between frames, and `passes` paints. Before a pass, `uses` finds
+//! the pixels that it reads, `effects` makes them, and `rasters` keeps them.
+
+pub(crate) mod effects;
+pub(crate) mod engine;
+pub(crate) mod passes;
+pub(crate) mod rasters;
+pub(crate) mod scrolling;
+pub(crate) mod turned;
+pub(crate) mod uses;
+pub(crate) mod vulkan_images;

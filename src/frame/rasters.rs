@@ -1,0 +1,187 @@
+//! Keeps images and filtered pixels in a back end's texel buffer, for as long as they are of use.
+
+use std::collections::hash_map::Entry as MapEntry;
+use std::ops::Range;
+use std::sync::Weak;
+
+use foldhash::HashMap;
+use kurbo::Vec2;
+
+use crate::base::pixels::BYTES_PER_PIXEL;
+use crate::base::ranges::Ranges;
+use crate::base::spike::Spike;
+use crate::filter::{Filter, View};
+use crate::geometry::Bounds;
+use crate::image::Level;
+
+/// Pixels that no chunk holds, such as a backdrop's, are kept for this many frames that do not use them.
+const FRAMES_WITHOUT_OWNER: u64 = 2;
+
+/// Everything that a raster's pixels depend on, its images' contents aside.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) enum Key {
+    Image(u64, Level),
+    Drawn {
+        content: u64,
+        filter: Option<Filter>,
+        transform: [u64; 6],
+    },
+    /// With numbers that name all that lies under it.
+    Backdrop(Filter, Vec<u64>),
+}
+
+pub(crate) struct Entry {
+    pub range: Range<u32>,
+    /// Its coordinates count from `base`.
+    pub view: View,
+    pub base: Vec2,
+    /// The pixels that it was computed for.
+    pub covers: Bounds,
+    /// The moment of the last update of an image that it shows.
+    pub moment: u64,
+    /// What keeps it of use.
+    pub owner: Weak<dyn Send + Sync>,
+}
+
+struct Kept {
+    entry: Entry,
+    serial: u64,
+    last_attempt: u64,
+    last_frame: u64,
+}
+
+/// The buffer must have room for this many texels.
+pub(crate) struct Full(pub u64);
+
+#[derive(Default)]
+pub(crate) struct Rasters {
+    free: Ranges,
+    capacity: u32,
+    /// Whether the buffer can grow no further, so that it must evict.
+    is_at_limit: bool,
+    used: u64,
+    entries: HashMap<Key, Kept>,
+    /// Ranges that the attempt under way may still read.
+    replaced: Vec<Range<u32>>,
+    next_serial: u64,
+    attempt: u64,
+    frame: u64,
+    has_grown_since_sweep: bool,
+    /// The most that was used at once in this frame.
+    peak: u64,
+    spike: Spike,
+}
+
+impl Rasters {
+    /// Forgets everything, and starts again on a buffer of this many texels.
+    pub fn reset(&mut self, capacity: u32) {
+        let Self { next_serial, attempt, frame, .. } = *self;
+        *self =
+            Self { free: Ranges::new(0..capacity), capacity, next_serial, attempt, frame, ..Self::default() };
+    }
+
+    pub fn capacity(&self) -> u32 {
+        self.capacity
+    }
+
+    /// In texels.
+    pub fn used(&self) -> u64 {
+        self.used
+    }
+
+    /// Whatever is used from here on stays until the next attempt.
+    pub fn begin_attempt(&mut self, limit: u32) {
+        self.is_at_limit = self.capacity >= limit;
+        self.attempt += 1;
+        self.free_replaced();
+    }
+
+    fn free_replaced(&mut self) {
+        while let Some(range) = self.replaced.pop() {
+            self.free(range);
+        }
+    }
+
+    /// An entry, and a number that no other has had.
+    pub fn get(&mut self, key: &Key) -> Option<(&mut Entry, u64)> {
+        let kept = self.entries.get_mut(key)?;
+        (kept.last_attempt, kept.last_frame) = (self.attempt, self.frame);
+        Some((&mut kept.entry, kept.serial))
+    }
+
+    pub fn insert(&mut self, key: Key, entry: Entry) {
+        self.next_serial += 1;
+        let kept =
+            Kept { entry, serial: self.next_serial, last_attempt: self.attempt, last_frame: self.frame };
+        self.replaced.extend(self.entries.insert(key, kept).map(|old| old.entry.range));
+        self.has_grown_since_sweep = true;
+    }
+
+    /// Frees an entry that is out of date, unless the attempt under way has used it.
+    pub fn discard(&mut self, key: Key) {
+        if let MapEntry::Occupied(kept) = self.entries.entry(key)
+            && kept.get().last_attempt < self.attempt
+        {
+            let range = kept.remove().entry.range;
+            self.free(range);
+        }
+    }
+
+    /// Looks at an entry without using it.
+    pub fn peek(&self, key: &Key) -> Option<&Entry> {
+        self.entries.get(key).map(|kept| &kept.entry)
+    }
+
+    pub fn allocate(&mut self, texels: u64) -> Result<Range<u32>, Full> {
+        let length = u32::try_from(texels).map_err(|_| Full(texels))?;
+        let start =
+            self.free.take(length).or_else(|| self.evict_for(length)).ok_or(Full(self.used + texels))?;
+        self.used += texels;
+        self.peak = self.peak.max(self.used);
+        Ok(start..start + length)
+    }
+
+    /// Evicts what has no owner and, at the limit, what was least recently painted, until there is room.
+    fn evict_for(&mut self, length: u32) -> Option<u32> {
+        let idle = self.entries.iter().filter(|(_, kept)| kept.last_attempt < self.attempt);
+        let idle = idle.map(|(key, kept)| (kept.entry.owner.strong_count() > 0, kept.last_attempt, key));
+        let mut idle: Vec<_> =
+            idle.filter(|it| self.is_at_limit || !it.0).map(|it| (it.0, it.1, it.2.clone())).collect();
+        idle.sort_unstable_by_key(|&(has_owner, last_attempt, _)| (has_owner, last_attempt));
+        idle.into_iter().find_map(|(_, _, key)| {
+            self.discard(key);
+            self.free.take(length)
+        })
+    }
+
+    pub fn free(&mut self, range: Range<u32>) {
+        self.used -= range.len() as u64;
+        self.free.give_back(range);
+    }
+
+    /// Whether the buffer has long been far larger than frames need. Call once a frame.
+    pub fn is_oversized(&mut self) -> bool {
+        let needed = std::mem::take(&mut self.peak).max(self.used);
+        self.spike
+            .has_passed(u64::from(self.capacity) * BYTES_PER_PIXEL as u64, needed * BYTES_PER_PIXEL as u64)
+    }
+
+    /// `views` take turns, so each one's backdrops must outlast the others' frames.
+    pub fn end_frame(&mut self, views: u64) {
+        const FRAMES_BETWEEN_SWEEPS: u64 = 32;
+        self.frame += 1;
+        if self.has_grown_since_sweep || self.frame.is_multiple_of(FRAMES_BETWEEN_SWEEPS) {
+            self.sweep(FRAMES_WITHOUT_OWNER * views);
+        }
+    }
+
+    /// Frees what has no owner, and has not been used for this many frames.
+    pub fn sweep(&mut self, frames: u64) {
+        let is_spent = |_: &Key, kept: &mut Kept| {
+            kept.entry.owner.strong_count() == 0 && kept.last_frame + frames <= self.frame
+        };
+        self.replaced.extend(self.entries.extract_if(is_spent).map(|(_, kept)| kept.entry.range));
+        self.free_replaced();
+        self.has_grown_since_sweep = false;
+    }
+}

@@ -1,0 +1,241 @@
+//! Finds the box around a stroke without stroking it.
+//!
+//! A stroke reaches furthest at the end of a segment, where a curve runs along an axis, or at a cap or a join.
+//! Only a curve that turns more tightly than the pen can reach further elsewhere.
+
+use std::collections::VecDeque;
+use std::f64::consts::SQRT_2;
+
+use kurbo::{Affine, CubicBez, ParamCurve, ParamCurveDeriv, ParamCurveExtrema, Point, Vec2};
+
+use super::{end_directions, normal, unit};
+use crate::geometry::flatten::{bend, is_resolved};
+use crate::geometry::path::Segment;
+use crate::geometry::{Bounds, Cap, Join, Path, Stroke};
+
+/// Extremes are found to this share of a curve's size.
+const PRECISION: f64 = 1e-7;
+
+/// How finely, and into how many parts, a curve is cut to find them. What is left gets a margin.
+const MAX_HALVINGS: u32 = 16;
+const MAX_PARTS: u32 = 1024;
+
+/// The tight box around a stroke. If it is dashed, that holds the dashes at every offset.
+pub(crate) fn measure(path: &Path, style: &Stroke, transform: Affine) -> Bounds {
+    let radius = 0.5 * style.width;
+    if radius == 0.0 || path.bounds().is_none() {
+        return Bounds::EMPTY;
+    }
+    let [a, b, c, d, ..] = transform.as_coeffs();
+    let axes = [Vec2::new(a, c), Vec2::new(b, d)];
+    let reach = Vec2::new(axes[0].hypot2().sqrt(), axes[1].hypot2().sqrt()) * radius;
+    if style.cap == Cap::Round && style.join == Join::Round {
+        return path.bounds_under(transform).inflated(reach.x, reach.y);
+    }
+    let mut extremes =
+        Extremes { style, radius, transform, axes, reach, bounds: Bounds::EMPTY, tight_turns: Vec::new() };
+    extremes.add_path(path);
+    for curve in std::mem::take(&mut extremes.tight_turns) {
+        let slack = reach * PRECISION;
+        if !extremes.bounds.inflated(slack.x, slack.y).contains(extremes.around(transform * curve, 1.0)) {
+            extremes.add_reversals(curve);
+        }
+    }
+    extremes.bounds
+}
+
+struct Extremes<'a> {
+    style: &'a Stroke,
+    radius: f64,
+    transform: Affine,
+    /// The directions in which x and y grow fastest after the transform, and how far a round pen gets.
+    axes: [Vec2; 2],
+    reach: Vec2,
+    bounds: Bounds,
+    tight_turns: Vec<CubicBez>,
+}
+
+impl Extremes<'_> {
+    fn add_path(&mut self, path: &Path) {
+        // Where the subpath starts and its direction there, and the latest direction.
+        let mut ends: Option<((Point, Vec2), Vec2)> = None;
+        let mut at = Point::ZERO;
+        path.for_each_segment(
+            |point| point,
+            |segment| {
+                let (from, to, directions) = match segment {
+                    Segment::Line(from, to) => (from, to, unit(to - from).map(|(along, _)| (along, along))),
+                    Segment::Curve(curve) => (curve.p0, curve.p3, end_directions(curve)),
+                    Segment::End { closed } => return self.end_subpath(ends.take(), at, closed),
+                };
+                at = to;
+                let Some((start, end)) = directions else { return };
+                self.add_across(from, start);
+                self.add_across(to, end);
+                if let Segment::Curve(curve) = segment {
+                    self.add_curve(curve);
+                }
+                if self.style.dash.is_some() {
+                    self.add_dash_caps(from, start);
+                    self.add_dash_caps(to, end);
+                }
+                if let Some((_, before)) = ends {
+                    self.add_join(from, before, start);
+                }
+                ends = Some((ends.map_or((from, start), |(first, _)| first), end));
+            },
+        );
+    }
+
+    fn end_subpath(&mut self, ends: Option<((Point, Vec2), Vec2)>, at: Point, closed: bool) {
+        let across = Vec2::new(1.0, 0.0);
+        let ((first, start), end) = ends.unwrap_or(((at, across), across));
+        if closed && ends.is_some() {
+            return self.add_join(at, end, start);
+        }
+        self.add_cap(first, -start);
+        self.add_cap(at, end);
+    }
+
+    fn add(&mut self, point: Point) {
+        self.bounds = self.bounds.including(self.transform * point);
+    }
+
+    /// Adds both ends of the pen.
+    fn add_across(&mut self, at: Point, direction: Vec2) {
+        let across = normal(direction) * self.radius;
+        self.add(at + across);
+        self.add(at - across);
+    }
+
+    fn add_curve(&mut self, curve: CubicBez) {
+        let placed = self.transform * curve;
+        if let Some(radii) = self.dash_cap_radii() {
+            return self.bounds = self.bounds.hull(self.around(placed, radii));
+        }
+        let steps = [placed.p1 - placed.p0, placed.p2 - placed.p1, placed.p3 - placed.p2];
+        let turns_back = |[a, b, c]: [f64; 3]| a.min(b).min(c) < 0.0 && a.max(b).max(c) > 0.0;
+        if turns_back(steps.map(|step| step.x)) || turns_back(steps.map(|step| step.y)) {
+            for t in placed.extrema() {
+                if let Some((direction, _)) = unit(curve.deriv().eval(t).to_vec2()) {
+                    self.add_across(curve.eval(t), direction);
+                }
+            }
+        }
+        if reversal(curve, self.radius) > 0.0 {
+            self.tight_turns.push(curve);
+        }
+    }
+
+    /// How far from the path the caps of dashes get, in radii, if they have caps.
+    fn dash_cap_radii(&self) -> Option<f64> {
+        self.style.dash.as_ref().and(match self.style.cap {
+            Cap::Butt => None,
+            Cap::Round => Some(1.0),
+            Cap::Square => Some(SQRT_2),
+        })
+    }
+
+    /// The box around all that lies within some radii of a transformed curve.
+    fn around(&self, placed: CubicBez, radii: f64) -> Bounds {
+        let kurbo::Rect { x0, y0, x1, y1 } = placed.bounding_box();
+        Bounds::new(x0, y0, x1, y1).inflated(radii * self.reach.x, radii * self.reach.y)
+    }
+
+    fn add_dash_caps(&mut self, at: Point, direction: Vec2) {
+        self.add_cap(at, direction);
+        self.add_cap(at, -direction);
+    }
+
+    fn add_cap(&mut self, at: Point, outward: Vec2) {
+        match self.style.cap {
+            Cap::Butt => {}
+            Cap::Round => self.add_arc(at, outward, -outward),
+            Cap::Square => self.add_across(at + outward * self.radius, outward),
+        }
+    }
+
+    fn add_join(&mut self, at: Point, before: Vec2, after: Vec2) {
+        if before == after || self.style.join == Join::Bevel {
+            return;
+        }
+        if self.style.join == Join::Round {
+            return self.add_arc(at, before, after);
+        }
+        let (cosine, outward) = (before.dot(after), self.radius.copysign(before.cross(after)));
+        if self.style.is_within_miter_limit(cosine) {
+            self.add(at + (normal(before) + normal(after)) * (outward / (1.0 + cosine)));
+        } else if self.style.join == Join::MiterClip {
+            let past = self.style.clipped_miter_side(cosine);
+            self.add(at + normal(before) * outward + before * past);
+            self.add(at + normal(after) * outward - after * past);
+        }
+    }
+
+    /// Adds the pen's arc on the outside of a turn from one direction to another.
+    fn add_arc(&mut self, center: Point, before: Vec2, after: Vec2) {
+        for axis in self.axes.into_iter().flat_map(|axis| [axis, -axis]) {
+            if axis.dot(before) >= 0.0 && axis.dot(after) <= 0.0 {
+                self.add(center + unit(axis).map_or(Vec2::ZERO, |(axis, _)| axis * self.radius));
+            }
+        }
+    }
+
+    /// Closes in on the places where a curve turns exactly as tightly as the pen, whose end turns back there.
+    fn add_reversals(&mut self, curve: CubicBez) {
+        let negligible = PRECISION * (self.radius + bend(curve));
+        // Small parts far from the origin would lose their directions to rounding.
+        let origin = curve.p0.to_vec2();
+        let place = self.transform.pre_translate(origin);
+        let mut parts = VecDeque::from([(Affine::translate(-origin) * curve, 0)]);
+        for _ in 0..MAX_PARTS {
+            let Some((part, halvings)) = parts.pop_front() else { return };
+            let CubicBez { p0, p1, p2, p3 } = place * part;
+            let most = Bounds::of_points([p0, p1, p2, p3]).inflated(self.reach.x, self.reach.y);
+            if self.bounds.contains(most) || reversal(part, self.radius) <= negligible {
+                continue;
+            }
+            let (left, right) = part.subdivide();
+            let (Some((start, before)), Some((after, end))) = (end_directions(left), end_directions(right))
+            else {
+                continue;
+            };
+            self.add_across(right.p0 + origin, after);
+            // At a cusp the pen turns on the spot.
+            let is_a_point = halvings == MAX_HALVINGS || !is_resolved(part);
+            if before.dot(after) < 0.0 || (is_a_point && start.dot(end) < 0.0) {
+                self.add_arc(right.p0 + origin, after, -after);
+                self.add_arc(right.p0 + origin, -after, after);
+            }
+            if !is_a_point {
+                parts.extend([left, right].map(|half| (half, halvings + 1)));
+            }
+        }
+        let reached = self.bounds;
+        for (part, _) in parts {
+            let (placed, radii) = (place * part, reversal(part, self.radius) / self.radius);
+            // The pen's ends stay this near to where they start, which is within the bounds.
+            let near = reached.inflated(radii * self.reach.x, radii * self.reach.y);
+            let most = self.around(placed, 1.0);
+            self.bounds = self.bounds.hull(if radii < 2.0 { most.intersect(near) } else { most });
+        }
+    }
+}
+
+/// The furthest that an end of the pen can travel along a curve if it turns back there, or else 0.
+fn reversal(CubicBez { p0, p1, p2, p3 }: CubicBez, radius: f64) -> f64 {
+    let (steps, chord) = ([p1 - p0, p2 - p1, p3 - p2], p3 - p0);
+    let range = |[a, b, c]: [f64; 3]| (a.min(b).min(c), a.max(b).max(c));
+    // These bound the curve's derivative, and its cross product with the second derivative.
+    let slowest = 3.0 * range(steps.map(|step| step.dot(chord))).0 / chord.hypot2().sqrt();
+    let fastest = 3.0 * range(steps.map(Vec2::hypot2)).1.sqrt();
+    let (low, high) =
+        range([steps[0].cross(steps[1]), 0.5 * steps[0].cross(steps[2]), steps[1].cross(steps[2])]);
+    if slowest.is_nan() || slowest <= 0.0 {
+        return f64::INFINITY;
+    }
+    // The curvature, times the radius.
+    let least = 18.0 * radius * low.max(-high).max(0.0) / fastest.powi(3);
+    let most = 18.0 * radius * high.max(-low) / slowest.powi(3);
+    if most < 1.0 || least > 1.0 { 0.0 } else { fastest * (most - least) }
+}

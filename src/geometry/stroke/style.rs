@@ -1,0 +1,93 @@
+//! How a path is stroked.
+
+use crate::base::error::{Result, ensure};
+use crate::geometry::{Dash, Path, check_length};
+
+/// How an open subpath ends.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Cap {
+    /// Flat, at the end point.
+    #[default]
+    Butt,
+    /// A half circle.
+    Round,
+    /// Flat, half the width past the end point.
+    Square,
+}
+
+/// How two segments meet.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Join {
+    /// A point, or a bevel past the miter limit.
+    #[default]
+    Miter,
+    /// An arc.
+    Round,
+    /// A straight cut.
+    Bevel,
+    /// A point, cut off at the miter limit, as in SVG 2.
+    MiterClip,
+}
+
+/// How a path is stroked, as in SVG.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Stroke {
+    /// The width, before any transform.
+    pub width: f64,
+    /// How open subpaths end.
+    pub cap: Cap,
+    /// How segments meet.
+    pub join: Join,
+    /// The longest miter, in widths. At least 1.
+    pub miter_limit: f64,
+    /// Without one, it is solid.
+    pub dash: Option<Dash>,
+}
+
+impl Stroke {
+    /// A solid stroke with butt caps, miter joins and a miter limit of 4.
+    pub const fn new(width: f64) -> Self {
+        Self { width, cap: Cap::Butt, join: Join::Miter, miter_limit: 4.0, dash: None }
+    }
+
+    /// The same with another cap.
+    pub fn with_cap(self, cap: Cap) -> Self {
+        Self { cap, ..self }
+    }
+
+    /// The same with another join.
+    pub fn with_join(self, join: Join) -> Self {
+        Self { join, ..self }
+    }
+
+    /// The same with another miter limit.
+    pub fn with_miter_limit(self, miter_limit: f64) -> Self {
+        Self { miter_limit, ..self }
+    }
+
+    /// The same with other dashes.
+    pub fn with_dash(self, dash: Option<Dash>) -> Self {
+        Self { dash, ..self }
+    }
+
+    /// Whether a turn with this cosine gets its whole miter.
+    pub(crate) fn is_within_miter_limit(&self, cosine: f64) -> bool {
+        0.5 * (1.0 + cosine) * self.miter_limit.powi(2) >= 1.0
+    }
+
+    /// How far each side runs on past a turn with this cosine, whose miter is cut off.
+    pub(crate) fn clipped_miter_side(&self, cosine: f64) -> f64 {
+        let [half_cosine, half_sine] =
+            [1.0 + cosine, 1.0 - cosine].map(|twice| (0.5 * twice).max(0.0).sqrt());
+        if half_sine == 0.0 { 0.0 } else { 0.5 * self.width * (self.miter_limit - half_cosine) / half_sine }
+    }
+
+    pub(crate) fn check(&self, path: &Path) -> Result<()> {
+        check_length(self.width, "width")?;
+        let limit = self.miter_limit;
+        check_length(limit, "miter_limit")?;
+        ensure!(limit >= 1.0, InvalidArgument, "miter_limit is {limit}; it must be at least 1");
+        self.dash.as_ref().map_or(Ok(()), |dash| dash.check_against(path))
+    }
+}

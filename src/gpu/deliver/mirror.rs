@@ -1,0 +1,299 @@
+//! Mirrors: buffers that hold pixels as a host's image or window does.
+//!
+//! Such an image is only ever copied to or from its mirror, so it needs no usage but transfers, and an sRGB
+//! format changes no byte. The stages `deliver` and `fetch` turn and convert.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use wgpu::{BindGroup, BindGroupLayout, BindingType, BufferUsages, CommandBuffer, ComputePipeline};
+
+use crate::base::error::{Result, ensure};
+use crate::base::pixels::AlphaMode;
+use crate::filter::View;
+use crate::geometry::{OutputTransform, Rect};
+use crate::gpu::memory::ledger::Counted;
+use crate::gpu::paint::pipelines::{self, SAMPLED, storage};
+use crate::gpu::{Device, Painter, Surface};
+
+/// A workgroup is a square of this many pixels a side.
+const GROUP_SIDE: u32 = 8;
+
+/// With more rectangles than this, one dispatch converts the box around them.
+pub(crate) const MAX_DISPATCHES: usize = 32;
+
+/// A reduced pixel that stands for more than this many is summed in two dispatches.
+const MAX_FOOTPRINT: u64 = 1024;
+
+/// The bits of `Params::flags`, from the lowest.
+const FLAGS: [&str; 10] = [
+    "REVERSES_X",
+    "REVERSES_Y",
+    "SWAPS_AXES",
+    "IS_BGRA",
+    "IS_FLOAT",
+    "IS_STRAIGHT",
+    "IS_OPAQUE",
+    "BLENDS",
+    "HAS_SUMS",
+    "SUMS_ROWS",
+];
+const BLENDS: u32 = 1 << 7;
+const HAS_SUMS: u32 = 1 << 8;
+const SUMS_ROWS: u32 = 1 << 9;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Channels {
+    Rgba8,
+    Bgra8,
+    /// In linear light.
+    Rgba16Float,
+}
+
+/// How a host holds a pixel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Encoding {
+    pub channels: Channels,
+    pub is_straight: bool,
+    /// Alpha is read and written as 1.
+    pub is_opaque: bool,
+}
+
+impl Encoding {
+    pub fn new(channels: Channels, alpha: AlphaMode) -> Self {
+        Self { channels, is_straight: alpha == AlphaMode::Straight, is_opaque: alpha == AlphaMode::Opaque }
+    }
+
+    pub fn pixel_bytes(self) -> u32 {
+        if self.channels == Channels::Rgba16Float { 8 } else { 4 }
+    }
+}
+
+/// The twin of `Params` in `shaders/mirror.wgsl`, which describes the fields.
+#[repr(C)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+struct Params {
+    rect: Rect,
+    size: [u32; 2],
+    reduced: [u32; 2],
+    flags: u32,
+    stride: u32,
+    address: u32,
+    address_stride: u32,
+    sums: u32,
+    first_row: u32,
+    padding: [u32; 2],
+}
+
+/// It starts as zeros.
+pub(crate) struct Mirror {
+    buffer: Counted<wgpu::Buffer>,
+    pub size: Rect,
+    pub encoding: Encoding,
+    /// In pixels.
+    pub stride: u32,
+}
+
+impl Mirror {
+    pub fn buffer(&self) -> &wgpu::Buffer {
+        &self.buffer
+    }
+
+    /// `transform` leads from the upright picture to the mirror.
+    fn params(&self, transform: OutputTransform) -> Params {
+        let Encoding { channels, is_straight, is_opaque } = self.encoding;
+        let [reverses_x, reverses_y] = transform.reverses();
+        let (is_bgra, is_float) = (channels == Channels::Bgra8, channels == Channels::Rgba16Float);
+        let bits =
+            [reverses_x, reverses_y, transform.swaps_axes(), is_bgra, is_float, is_straight, is_opaque];
+        let flags = (0..).zip(bits).map(|(bit, is_set)| u32::from(is_set) << bit).sum();
+        let size = transform.size((self.size.width(), self.size.height())).into();
+        Params { size, reduced: size, flags, stride: self.stride, ..Params::default() }
+    }
+}
+
+/// What to read from a mirror into the texel buffer.
+pub(crate) struct Fetch {
+    /// From the upright picture to the mirror.
+    pub transform: OutputTransform,
+    /// The upright picture's size, or less.
+    pub reduced: Rect,
+    /// Which of those pixels, and where they go.
+    pub to: View,
+}
+
+impl Fetch {
+    /// The rows of the mirror to sum first: none unless it shrinks a great deal, and then it is upright.
+    fn summed_rows(&self, mirror: &Mirror) -> Range<u32> {
+        let (Rect { y0, y1, .. }, whole, reduced) =
+            (self.to.rect, mirror.size.height(), self.reduced.height());
+        match mirror.size.area() > MAX_FOOTPRINT * self.reduced.area() {
+            true => y0 as u32 * whole / reduced..(y1 as u32 * whole).div_ceil(reduced),
+            false => 0..0,
+        }
+    }
+
+    /// The texels that it needs for itself while it runs.
+    pub fn scratch_texels(&self, mirror: &Mirror) -> u64 {
+        4 * self.summed_rows(mirror).len() as u64 * u64::from(self.to.rect.width())
+    }
+}
+
+/// A stage that binds a mirror and one thing more.
+struct Kernel {
+    bindings: BindGroupLayout,
+    pipeline: ComputePipeline,
+}
+
+/// Built with the first mirror, so that no frame waits for them.
+pub(crate) struct Kernels {
+    deliver: Kernel,
+    fetch: Kernel,
+}
+
+fn source(stage: &str) -> String {
+    let flags = (0..).zip(FLAGS).map(|(bit, name)| format!("const {name} = {}u;\n", 1 << bit));
+    let constants: String = flags.chain([format!("const GROUP_SIDE = {GROUP_SIDE}u;\n")]).collect();
+    [&constants, include_str!("../../../shaders/mirror.wgsl"), stage].concat()
+}
+
+impl Kernel {
+    fn new(device: &Device, label: &str, stage: &str, second: BindingType) -> Result<Self> {
+        let bindings = pipelines::group_layout(device, &[storage(false), second]);
+        let layout = device.raw.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: None,
+            bind_group_layouts: &[Some(&bindings)],
+            immediate_size: size_of::<Params>() as u32,
+        });
+        Ok(Self { pipeline: pipelines::pipeline(device, &layout, label, source(stage))?, bindings })
+    }
+
+    fn run(&self, device: &Device, group: &BindGroup, all: impl Iterator<Item = Params>) -> CommandBuffer {
+        let mut encoder = device.encoder();
+        let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
+        pass.set_pipeline(&self.pipeline);
+        pass.set_bind_group(0, group, &[]);
+        for params in all {
+            pass.set_immediates(0, bytemuck::bytes_of(&params));
+            let [across, down] =
+                [params.rect.width(), params.rect.height()].map(|it| it.div_ceil(GROUP_SIDE));
+            pass.dispatch_workgroups(across, down, 1);
+        }
+        drop(pass);
+        encoder.finish()
+    }
+}
+
+impl Kernels {
+    fn new(device: &Device) -> Result<Self> {
+        Ok(Self {
+            deliver: Kernel::new(
+                device,
+                "touchup deliver",
+                include_str!("../../../shaders/deliver.wgsl"),
+                SAMPLED,
+            )?,
+            fetch: Kernel::new(
+                device,
+                "touchup fetch",
+                include_str!("../../../shaders/fetch.wgsl"),
+                storage(false),
+            )?,
+        })
+    }
+}
+
+impl Painter {
+    pub fn device(&self) -> &Device {
+        &self.device
+    }
+
+    /// The budget counts it among the targets.
+    pub fn create_mirror(&mut self, size: Rect, encoding: Encoding) -> Result<Mirror> {
+        let (device, pixel_bytes) = (&*self.device, encoding.pixel_bytes());
+        let row_bytes = (size.width() * pixel_bytes).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let bytes = u64::from(row_bytes) * u64::from(size.height());
+        let limit = device.limits.max_storage_buffer_binding_size.min(device.limits.max_buffer_size);
+        let Rect { x1: width, y1: height, .. } = size;
+        ensure!(
+            bytes <= limit,
+            LimitExceeded,
+            "{width} x {height} takes {bytes} bytes; this GPU's limit is {limit}"
+        );
+        if self.kernels.is_none() {
+            self.kernels = Some(Kernels::new(device)?);
+        }
+        self.make_lasting_room(size, bytes)?;
+        let device = &*self.device;
+        let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
+        let label = Some("touchup mirror");
+        let descriptor = wgpu::BufferDescriptor { label, size: bytes, usage, mapped_at_creation: false };
+        let buffer = device.count_as_target(bytes, || device.raw.create_buffer(&descriptor))?;
+        // Otherwise wgpu would clear it at its first use, after a copy that it knows nothing of.
+        let mut encoder = device.encoder();
+        encoder.clear_buffer(&buffer, 0, None);
+        device.enqueue(encoder.finish())?;
+        Ok(Mirror { buffer, size, encoding, stride: row_bytes / pixel_bytes })
+    }
+
+    /// Counts a resource of this size, which is not wgpu's, among the targets.
+    pub fn count_foreign<T>(&mut self, size: Rect, bytes: u64, resource: T) -> Result<Counted<T>> {
+        self.make_lasting_room(size, bytes)?;
+        self.device.count_as_target(bytes, || resource)
+    }
+
+    /// Drops something once the frames in flight are done.
+    pub fn retire(&mut self, old: impl Send + 'static) {
+        self.memory.retire(&self.device, old);
+    }
+
+    fn kernels(&self) -> &Kernels {
+        self.kernels.as_ref().expect("they came with the mirror")
+    }
+
+    /// Writes rectangles of a picture, which must not overlap, and maybe pixels between them, into a mirror.
+    pub fn deliver(
+        &self,
+        (picture, transform): (&Surface, OutputTransform),
+        rects: &[Rect],
+        mirror: &Mirror,
+        blends: bool,
+    ) -> CommandBuffer {
+        let (kernel, mut kept) = (&self.kernels().deliver, picture.to_mirror.lock());
+        kept.take_if(|(buffer, _)| buffer != mirror.buffer());
+        let (_, group) = kept.get_or_insert_with(|| {
+            let view = picture.texture.create_view(&Default::default());
+            let resources = [mirror.buffer.as_entire_binding(), wgpu::BindingResource::TextureView(&view)];
+            (mirror.buffer().clone(), pipelines::bind(&self.device, &kernel.bindings, resources))
+        });
+        let mut params = mirror.params(transform);
+        params.flags |= if blends { BLENDS } else { 0 };
+        let hull = [rects.iter().copied().fold(Rect::EMPTY, Rect::hull)];
+        let rects = if rects.len() > MAX_DISPATCHES { &hull } else { rects };
+        kernel.run(&self.device, group, rects.iter().map(|&rect| Params { rect, ..params }))
+    }
+
+    /// `scratch` is the address of [`Fetch::scratch_texels`].
+    pub fn fetch(&self, mirror: &Mirror, fetch: &Fetch, scratch: u32) -> CommandBuffer {
+        let (kernel, texels) =
+            (&self.kernels().fetch, self.memory.texels.as_ref().expect("an address lies in it"));
+        let resources = [mirror.buffer.as_entire_binding(), texels.as_entire_binding()];
+        let group = pipelines::bind(&self.device, &kernel.bindings, resources);
+        let (View { rect, address, stride }, rows) = (fetch.to, fetch.summed_rows(mirror));
+        let mut params = Params {
+            rect,
+            reduced: [fetch.reduced.width(), fetch.reduced.height()],
+            address,
+            address_stride: stride,
+            sums: scratch,
+            first_row: rows.start,
+            ..mirror.params(fetch.transform)
+        };
+        let sums = (!rows.is_empty()).then(|| {
+            params.flags |= HAS_SUMS;
+            let rect = Rect { y0: rows.start as i32, y1: rows.end as i32, ..rect };
+            Params { rect, flags: params.flags | SUMS_ROWS, ..params }
+        });
+        kernel.run(&self.device, &group, sums.into_iter().chain([params]))
+    }
+}

@@ -1,0 +1,79 @@
+//! Moves a surface's pixels. A texture cannot be copied onto itself, so it changes places with a spare one.
+
+use crate::base::error::Result;
+use crate::geometry::Rect;
+use crate::gpu::memory::MIN_ROOM;
+use crate::gpu::memory::ledger::texture_bytes;
+use crate::gpu::paint::pipelines::Variant;
+use crate::gpu::paint::shaders::SCROLL_SIDE;
+use crate::gpu::{Painter, Surface};
+use crate::profile::report::Report;
+
+/// A spare is freed after this many frames without a use.
+const MAX_IDLE_FRAMES: u32 = 240;
+
+pub(crate) struct Spare {
+    surface: Surface,
+    idle_frames: u32,
+}
+
+impl Painter {
+    /// Leaves the pixels that none move to undefined. Returns false, having done nothing, if it lacks room.
+    pub fn scroll(&mut self, surface: &mut Surface, by: [i32; 2], report: &mut Report) -> Result<bool> {
+        let (size, pipeline) = (surface.size(), self.pipelines.get(Variant::Scroll)?);
+        let mut spare = match self.spares.iter().position(|spare| spare.surface.size() == size) {
+            Some(index) => self.spares.swap_remove(index).surface,
+            // What frames are left with must not be much less than before.
+            None if self.device.ledger.fixed() + 2 * texture_bytes(size) > self.device.ledger.budget => {
+                return Ok(false);
+            }
+            None => {
+                let Ok(spare) = self.create_surface(size) else { return Ok(false) };
+                report.counters.damage_target_creations += 1;
+                spare
+            }
+        };
+        let source = surface
+            .as_source
+            .get_or_insert_with(|| self.pipelines.bind_source(&self.device, &surface.texture));
+        let mut encoder = self.device.encoder();
+        let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
+        pass.set_pipeline(&pipeline);
+        pass.set_bind_group(0, &*source, &[]);
+        pass.set_bind_group(1, &spare.bindings, &[]);
+        pass.set_immediates(0, bytemuck::bytes_of(&by));
+        pass.dispatch_workgroups(size.width().div_ceil(SCROLL_SIDE), size.height().div_ceil(SCROLL_SIDE), 1);
+        drop(pass);
+        self.device.enqueue(encoder.finish())?;
+        if surface.to_mirror.get_mut().is_none() {
+            // These are another target's, and would keep its mirror alive.
+            *spare.to_mirror.get_mut() = None;
+        }
+        std::mem::swap(surface, &mut spare);
+        self.spares.push(Spare { surface: spare, idle_frames: 0 });
+        Ok(true)
+    }
+
+    /// Call after each frame.
+    pub fn age_spares(&mut self) {
+        self.spares.iter_mut().for_each(|spare| spare.idle_frames += 1);
+        while let Some(index) = self.spares.iter().position(|spare| spare.idle_frames > MAX_IDLE_FRAMES) {
+            self.memory.retire(&self.device, self.spares.swap_remove(index));
+        }
+    }
+
+    /// Makes room for pixels that no frame can free. The spares go if they are in the way.
+    pub(crate) fn make_lasting_room(&mut self, size: Rect, bytes: u64) -> Result<()> {
+        if self.device.ledger.free() < bytes + MIN_ROOM {
+            self.release_spares();
+        }
+        self.memory.make_lasting_room(&self.device, size, bytes)
+    }
+
+    /// Returns whether there were any.
+    pub fn release_spares(&mut self) -> bool {
+        let had_any = !self.spares.is_empty();
+        self.spares.drain(..).for_each(|spare| self.memory.retire(&self.device, spare));
+        had_any
+    }
+}

@@ -1,0 +1,80 @@
+//! Copies pixels from the host: images into the texel buffer, and frames that the CPU painted into a surface.
+
+use super::readback;
+use crate::base::error::Result;
+use crate::base::pixels::BYTES_PER_PIXEL;
+use crate::geometry::Rect;
+use crate::gpu::memory::uploads::Writer;
+use crate::gpu::{Painter, Shortage, Surface, memory};
+
+const TEXEL: u64 = BYTES_PER_PIXEL as u64;
+
+impl Painter {
+    /// How many texels it holds, and the most that it can.
+    pub fn texel_sizes(&self) -> (u32, u32) {
+        (
+            (self.memory.texel_bytes() / TEXEL) as u32,
+            (self.memory.most_texel_bytes(&self.device) / TEXEL) as u32,
+        )
+    }
+
+    /// What it would take to hold this many bytes of texels.
+    pub fn texel_shortage(&self, bytes: u64) -> Shortage {
+        self.memory.texel_shortage(&self.device, bytes)
+    }
+
+    pub fn resize_texels(&mut self, count: u32) -> Result<()> {
+        self.memory.resize_texels(&self.device, u64::from(count) * TEXEL)
+    }
+
+    pub fn release_texels(&mut self) {
+        let old = self.memory.texels.take();
+        self.memory.retire(&self.device, old);
+    }
+
+    /// Says how many texels are in use, which count as derived.
+    pub fn set_texels_used(&mut self, count: u64) {
+        self.texel_bytes_used = count * TEXEL;
+    }
+
+    pub fn write_texels(&mut self, address: u32, texels: &[u32]) -> Result<()> {
+        let (device, mut offset) = (&*self.device, u64::from(address) * TEXEL);
+        for piece in texels.chunks((self.memory.texel_upload_bytes(device) / TEXEL) as usize) {
+            let bytes = piece.len() as u64 * TEXEL;
+            let staging = self.memory.staging(device, bytes)?;
+            Writer::new(staging.buffer.slice(..bytes), 0)?.write(piece);
+            staging.buffer.unmap();
+            let mut encoder = device.encoder();
+            let buffer = self.memory.texels.as_ref().expect("an address lies in it");
+            encoder.copy_buffer_to_buffer(&staging.buffer, 0, buffer, offset, bytes);
+            let id = device.submit(encoder.finish(), staging.buffer.slice(..bytes), false)?;
+            self.memory.ring.put_back(staging, id);
+            offset += bytes;
+        }
+        Ok(())
+    }
+
+    /// Copies rectangles of a whole picture into a surface. Returns the submission's id.
+    pub fn write(&mut self, surface: &Surface, rects: &[Rect], pixels: &[u32]) -> Result<u64> {
+        let (device, width) = (&*self.device, surface.size().width() as usize);
+        let mut bands = rects.iter().flat_map(|&rect| readback::bands(rect, memory::MIN_ROOM)).peekable();
+        while let Some(band) = bands.next() {
+            let bytes = u64::from(readback::stride(band) * band.height());
+            self.memory.make_any_room(device, bytes)?;
+            let staging = self.memory.staging(device, bytes)?;
+            for (row, y) in (0..).zip(band.y0..band.y1) {
+                let start = row * u64::from(readback::stride(band));
+                let mut writer = Writer::new(staging.buffer.slice(start..bytes), 0)?;
+                writer.write(&pixels[y as usize * width..][band.x0 as usize..band.x1 as usize]);
+            }
+            staging.buffer.unmap();
+            let mut encoder = device.encoder();
+            let (texture, buffer, size) = readback::copy_of(band, &surface.texture, &staging.buffer, 0);
+            encoder.copy_buffer_to_texture(buffer, texture, size);
+            let id =
+                device.submit(encoder.finish(), staging.buffer.slice(..bytes), bands.peek().is_none())?;
+            self.memory.ring.put_back(staging, id);
+        }
+        Ok(device.timeline().newest())
+    }
+}

@@ -1,0 +1,75 @@
+//! Chooses an adapter.
+
+use wgpu::{Adapter, DeviceType, Instance};
+
+use crate::base::error::{Result, error};
+
+/// Which GPU to open. An id of 0 matches any.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct AdapterChoice {
+    /// Whether an integrated GPU comes before a discrete one.
+    pub low_power: bool,
+    /// Its PCI vendor id, such as 0x8086.
+    pub vendor_id: u32,
+    /// Its PCI device id.
+    pub device_id: u32,
+}
+
+impl AdapterChoice {
+    /// Lower is better, and `None` will not do.
+    fn rank(self, adapter: &Adapter, accepts_software: bool) -> Option<u8> {
+        let info = adapter.get_info();
+        let has_ids =
+            [0, info.vendor].contains(&self.vendor_id) && [0, info.device].contains(&self.device_id);
+        match info.device_type {
+            _ if !has_ids || !adapter.features().contains(wgpu::Features::IMMEDIATES) => None,
+            DeviceType::DiscreteGpu => Some(self.low_power.into()),
+            DeviceType::IntegratedGpu => Some((!self.low_power).into()),
+            DeviceType::VirtualGpu | DeviceType::Other => Some(2),
+            DeviceType::Cpu => accepts_software.then_some(3),
+        }
+    }
+
+    fn best_of(self, instance: Instance, accepts_software: bool) -> Option<(u8, Instance, Adapter)> {
+        let adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::PRIMARY)).into_iter();
+        let ranked = adapters.filter_map(|adapter| Some((self.rank(&adapter, accepts_software)?, adapter)));
+        ranked.min_by_key(|ranked| ranked.0).map(|(rank, adapter)| (rank, instance, adapter))
+    }
+
+    /// Tries the likely vendors' drivers, each on its own, since loading a driver wakes its GPUs.
+    #[cfg(target_os = "linux")]
+    fn find_quietly(self, accepts_software: bool) -> Option<(u8, Instance, Adapter)> {
+        use super::drivers::{AMD, INTEL, instances_of};
+        let best_of =
+            |vendor| instances_of(vendor).find_map(|instance| self.best_of(instance, accepts_software));
+        match self {
+            Self { vendor_id: 0, low_power: false, .. } => None,
+            Self { vendor_id: 0, .. } => {
+                [INTEL, AMD].into_iter().filter_map(best_of).find(|best| best.0 == 0)
+            }
+            Self { vendor_id, .. } => best_of(vendor_id),
+        }
+    }
+
+    pub(crate) fn find(self, accepts_software: bool) -> Result<(Instance, Adapter)> {
+        #[cfg(target_os = "linux")]
+        if let Some((_, instance, adapter)) = self.find_quietly(accepts_software) {
+            return Ok((instance, adapter));
+        }
+        let (backends, flags) = (wgpu::Backends::PRIMARY, wgpu::InstanceFlags::empty());
+        let defaults = wgpu::InstanceDescriptor::new_without_display_handle();
+        let instance = Instance::new(wgpu::InstanceDescriptor { backends, flags, ..defaults });
+        let Some((_, instance, adapter)) = self.best_of(instance, accepts_software) else {
+            let ids = match (self.vendor_id, self.device_id) {
+                (0, 0) => String::new(),
+                (vendor, device) => format!(" with vendor_id {vendor:#x} and device_id {device:#x}"),
+            };
+            return Err(error!(
+                NoDevice,
+                "backend needs a GPU, but no Vulkan, Metal or Direct3D 12 driver offers one{ids}"
+            ));
+        };
+        Ok((instance, adapter))
+    }
+}

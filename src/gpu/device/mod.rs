@@ -1,0 +1,307 @@
+//! The device, its fences, and the errors that it reports out of band.
+
+pub(super) mod adapter;
+pub(super) mod background;
+#[cfg(target_os = "linux")]
+pub(super) mod drivers;
+pub(super) mod injection;
+pub(super) mod pipeline_cache;
+pub(super) mod queue;
+
+use std::collections::VecDeque;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use parking_lot::{Mutex, RwLock};
+use wgpu::DeviceType;
+
+use self::injection::{DeviceStep, Injection};
+use self::pipeline_cache::PipelineCache;
+use self::queue::{Queue, QueueLock};
+use super::Options;
+use super::memory::ledger::Ledger;
+use crate::base::error::{Error, ErrorKind, Result, error};
+use crate::profile::timeline::Timeline;
+
+/// Sleeping on a fence costs tens of microseconds to wake from, so a wait first polls for this long.
+const SPIN: Duration = Duration::from_millis(2);
+
+/// The sizes of the blocks that small allocations share. wgpu's default starts at 128 MiB.
+const MEMORY_BLOCKS: std::ops::Range<u64> = (4 << 20)..(16 << 20);
+
+/// A device and its queue. Waiting on it takes no lock that painting holds.
+pub(crate) struct Device {
+    pub(super) raw: wgpu::Device,
+    pub(super) queue: Queue,
+    /// What windows need. A host's device has none.
+    pub origin: Option<(wgpu::Instance, wgpu::Adapter)>,
+    pub(super) limits: wgpu::Limits,
+    pub(super) is_software: bool,
+    pub(super) pipeline_cache: Option<PipelineCache>,
+    pub ledger: Arc<Ledger>,
+    /// Its PCI vendor id and device id.
+    pub ids: (u32, u32),
+    pub name: String,
+    timeline: Arc<Timeline>,
+    /// The queue's own indices of the submissions that may be pending, by id.
+    indices: Mutex<VecDeque<(u64, wgpu::SubmissionIndex)>>,
+    /// Written during a submit, which a driver may hold up for a whole frame. wgpu's poll would wait for it.
+    submitting: RwLock<()>,
+    pub(super) fault: Arc<Mutex<Option<Error>>>,
+    pub(super) injection: Mutex<Injection>,
+}
+
+impl Device {
+    /// Opens the adapter that the host chose.
+    pub fn open(options: &Options, timeline: Arc<Timeline>) -> Result<Self> {
+        let (instance, adapter) = options.adapter.find(options.accepts_software)?;
+        let descriptor = Self::descriptor(adapter.features(), adapter.limits());
+        let (raw, queue) = pollster::block_on(adapter.request_device(&descriptor))
+            .map_err(|cause| error!(NoDevice, "{} cannot be opened: {cause}", adapter.get_info().name))?;
+        Ok(Self { origin: Some((instance, adapter)), ..Self::new(raw, queue, options, timeline) })
+    }
+
+    /// What to ask of an adapter that offers this.
+    pub fn descriptor(features: wgpu::Features, limits: wgpu::Limits) -> wgpu::DeviceDescriptor<'static> {
+        wgpu::DeviceDescriptor {
+            required_features: wgpu::Features::IMMEDIATES
+                | (features & (wgpu::Features::TIMESTAMP_QUERY | wgpu::Features::PIPELINE_CACHE)),
+            // Some of wgpu asserts that sizes fit 32 bits.
+            required_limits: wgpu::Limits {
+                max_buffer_size: limits.max_buffer_size.min(u32::MAX.into()),
+                ..limits
+            },
+            memory_hints: wgpu::MemoryHints::Manual { suballocated_device_memory_block_size: MEMORY_BLOCKS },
+            ..Default::default()
+        }
+    }
+
+    /// Takes a host's device.
+    pub fn borrow(
+        raw: wgpu::Device,
+        queue: wgpu::Queue,
+        lock: Option<Arc<dyn QueueLock>>,
+        options: &Options,
+        timeline: Arc<Timeline>,
+    ) -> Self {
+        let mut device = Self::new(raw, queue, options, timeline);
+        device.queue.lock = lock;
+        device
+    }
+
+    pub fn is_borrowed(&self) -> bool {
+        self.origin.is_none()
+    }
+
+    pub fn raw(&self) -> &wgpu::Device {
+        &self.raw
+    }
+
+    /// Not for submitting, which must take the host's lock.
+    pub fn queue(&self) -> &wgpu::Queue {
+        &self.queue
+    }
+
+    pub fn encoder(&self) -> wgpu::CommandEncoder {
+        self.raw.create_command_encoder(&wgpu::CommandEncoderDescriptor::default())
+    }
+
+    /// Takes a device, wherever it came from.
+    fn new(raw: wgpu::Device, queue: wgpu::Queue, options: &Options, timeline: Arc<Timeline>) -> Self {
+        let fault = Arc::new(Mutex::new(None));
+        // Without a handler, wgpu panics.
+        let slot = Arc::clone(&fault);
+        raw.on_uncaptured_error(Arc::new(move |cause| {
+            slot.lock().get_or_insert_with(|| refusal(cause));
+        }));
+        let slot = Arc::clone(&fault);
+        raw.set_device_lost_callback(move |_, cause| {
+            let mut fault = slot.lock();
+            if !fault.as_ref().is_some_and(is_loss) {
+                *fault = Some(lost(&cause));
+            }
+        });
+        let (info, limits) = (raw.adapter_info(), raw.limits());
+        let (ids, cache_folder) = ((info.vendor, info.device), options.pipeline_cache.as_deref());
+        let pipeline_cache = cache_folder.and_then(|folder| PipelineCache::open(&raw, folder));
+        let (is_software, name) = (info.device_type == DeviceType::Cpu, info.name);
+        let (ledger, (indices, submitting)) =
+            (Arc::new(Ledger::new(options.memory_budget)), Default::default());
+        Self {
+            raw,
+            queue: Queue::new(queue),
+            origin: None,
+            limits,
+            is_software,
+            pipeline_cache,
+            ledger,
+            ids,
+            name,
+            timeline,
+            indices,
+            submitting,
+            fault,
+            injection: Mutex::default(),
+        }
+    }
+
+    /// Reports an error since the last check. A lost device stays lost.
+    pub fn check(&self) -> Result<()> {
+        let mut fault = self.fault.lock();
+        let passing = fault.take_if(|error| !is_loss(error));
+        passing.or_else(|| fault.clone()).map_or(Ok(()), Err)
+    }
+
+    /// Reports only a loss. Any other fault belongs to the thread that caused it.
+    pub fn check_alive(&self) -> Result<()> {
+        self.fault.lock().as_ref().filter(|error| is_loss(error)).cloned().map_or(Ok(()), Err)
+    }
+
+    pub(super) fn timeline(&self) -> &Timeline {
+        &self.timeline
+    }
+
+    /// Puts commands on the queue, without an id.
+    pub(super) fn enqueue(&self, commands: wgpu::CommandBuffer) -> Result<wgpu::SubmissionIndex> {
+        self.enqueue_all([commands])
+    }
+
+    fn enqueue_all(
+        &self,
+        commands: impl IntoIterator<Item = wgpu::CommandBuffer>,
+    ) -> Result<wgpu::SubmissionIndex> {
+        self.before(DeviceStep::Submit)?;
+        let _submitting = self.submitting.write();
+        let index = self.queue.submit(commands);
+        self.check().map(|()| index)
+    }
+
+    /// Submits part of a frame and returns its id. Mapping its staging buffer again serves as its fence.
+    pub(super) fn submit(
+        &self,
+        commands: wgpu::CommandBuffer,
+        staging: wgpu::BufferSlice,
+        ends_frame: bool,
+    ) -> Result<u64> {
+        let id = self.give_id(self.enqueue(commands)?, staging.size(), ends_frame);
+        let timeline = Arc::clone(&self.timeline);
+        staging.buffer().map_async(wgpu::MapMode::Write, .., move |_| timeline.complete(id));
+        Ok(id)
+    }
+
+    /// Submits commands that upload nothing, and keeps `used` until they are complete.
+    pub fn submit_unstaged(
+        &self,
+        commands: impl IntoIterator<Item = wgpu::CommandBuffer>,
+        used: impl Send + 'static,
+        ends_frame: bool,
+    ) -> Result<u64> {
+        let (id, timeline) =
+            (self.give_id(self.enqueue_all(commands)?, 0, ends_frame), Arc::clone(&self.timeline));
+        self.queue.on_submitted_work_done(move || {
+            drop(used);
+            timeline.complete(id);
+        });
+        Ok(id)
+    }
+
+    fn give_id(&self, index: wgpu::SubmissionIndex, staged_bytes: u64, ends_frame: bool) -> u64 {
+        let mut indices = self.indices.lock();
+        while indices.pop_front_if(|(id, _)| self.timeline.is_complete(*id)).is_some() {}
+        let id = self.timeline.submit(staged_bytes, ends_frame);
+        indices.push_back((id, index));
+        id
+    }
+
+    /// Looks at the fences without blocking, and so not while another thread submits.
+    pub fn refresh(&self) -> Result<()> {
+        let Some(_idle) = self.submitting.try_read() else { return Ok(()) };
+        self.poll(wgpu::PollType::Poll)
+    }
+
+    fn index_of(&self, id: u64) -> Option<wgpu::SubmissionIndex> {
+        self.indices.lock().iter().find(|entry| entry.0 == id).map(|entry| entry.1.clone())
+    }
+
+    pub fn wait(&self, id: u64, timeout: Option<Duration>) -> Result<()> {
+        self.wait_until(|| self.timeline.is_complete(id), self.index_of(id), timeout)
+    }
+
+    /// Waits for as long as the host lets a call.
+    pub fn wait_in_call(&self, id: u64) -> Result<()> {
+        self.wait(id, self.timeout())
+    }
+
+    pub fn timeout(&self) -> Option<Duration> {
+        *self.timeline.timeout.lock()
+    }
+
+    /// Sleeps on a submission's fence, without spinning first, and returns whether it is complete.
+    #[cfg(unix)]
+    pub fn nap(&self, id: u64, timeout: Duration) -> Result<bool> {
+        if !self.timeline.is_complete(id) {
+            self.poll(wgpu::PollType::Wait { submission_index: self.index_of(id), timeout: Some(timeout) })?;
+        }
+        Ok(self.timeline.is_complete(id))
+    }
+
+    /// Waits for a callback that follows the submission `index` to make `is_done` true.
+    pub fn wait_until(
+        &self,
+        is_done: impl Fn() -> bool,
+        index: Option<wgpu::SubmissionIndex>,
+        timeout: Option<Duration>,
+    ) -> Result<()> {
+        self.before(DeviceStep::Wait)?;
+        let (start, mut is_first) = (Instant::now(), true);
+        while !is_done() {
+            let waited = start.elapsed();
+            if !std::mem::take(&mut is_first) && timeout.is_some_and(|timeout| waited >= timeout) {
+                return Err(error!(Timeout, "the GPU was still working after the timeout of {waited:.1?}"));
+            }
+            // A software driver needs the core that spinning would take.
+            if waited < SPIN && !self.is_software {
+                self.refresh()?;
+            } else {
+                let timeout =
+                    timeout.map(|timeout| timeout.saturating_sub(waited).min(Duration::from_secs(3600)));
+                self.poll(wgpu::PollType::Wait { submission_index: index.clone(), timeout })?;
+            }
+        }
+        // A lost device runs the callbacks of work that it never did.
+        self.check_alive()
+    }
+
+    fn poll(&self, how: wgpu::PollType) -> Result<()> {
+        self.check_alive()?;
+        // wgpu panics here when the device is lost.
+        match catch_unwind(AssertUnwindSafe(|| self.raw.poll(how))) {
+            Ok(Ok(_) | Err(wgpu::PollError::Timeout)) => {}
+            Ok(Err(cause)) => {
+                return self.check_alive().and(Err(error!(Internal, "waiting for the GPU failed: {cause}")));
+            }
+            Err(_) => *self.fault.lock() = Some(lost("it failed during a wait")),
+        }
+        self.check_alive()
+    }
+}
+
+pub(super) fn refusal(cause: wgpu::Error) -> Error {
+    match cause {
+        wgpu::Error::OutOfMemory { .. } => out_of_memory(),
+        cause => error!(Internal, "the GPU refused a command: {cause}"),
+    }
+}
+
+pub(super) fn out_of_memory() -> Error {
+    error!(OutOfMemory, "the GPU is out of memory")
+}
+
+fn is_loss(error: &Error) -> bool {
+    error.kind() == ErrorKind::DeviceLost
+}
+
+pub(super) fn lost(cause: &str) -> Error {
+    error!(DeviceLost, "the GPU device was lost: {cause}")
+}

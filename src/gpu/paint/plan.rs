@@ -1,0 +1,254 @@
+//! The lists that one submission's stages read, and their places in the scratch buffer.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::shaders::STACK_LEVELS;
+use crate::damage::{BIN, Mask, TILE, Tile};
+use crate::filter::{Operation, View};
+use crate::geometry::Rect;
+use crate::gpu::memory::residency::Residency;
+use crate::gpu::memory::uploads::{Writer, quads_of};
+use crate::prepare::{GROUP, Group, Pass, Record, flag};
+use crate::profile::routes::planner::{MAX_MATCHED_CLIPS, fuses_coarse};
+use crate::profile::routes::{Route, Routes};
+
+const WORD: u64 = size_of::<u32>() as u64;
+
+/// Deep layers get this much scratch. Tiles that would need more are painted in several dispatches.
+const MAX_SPILL_BYTES: u64 = 16 << 20;
+
+/// The twin of `Params` in `shaders/shared.wgsl`, which describes the fields.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+pub(crate) struct Params {
+    pub damage: [u32; 2],
+    pub bin_grid: [u32; 2],
+    pub entries: u32,
+    pub entry_count: u32,
+    pub bins: u32,
+    pub tiles: u32,
+    pub masks: u32,
+    pub first_tile: u32,
+    pub tile_count: u32,
+    pub background: u32,
+    pub routes: u32,
+    pub entry_words: u32,
+    pub clips: u32,
+    pub clip_count: u32,
+    pub clip_interiors: u32,
+    pub spill: u32,
+    pub spill_levels: u32,
+    pub tables: u32,
+    pub intermediate: u32,
+    pub operation: u32,
+    pub operation_tables: u32,
+    pub padding: u32,
+}
+
+/// The twin of what `load_entry` in `shaders/shared.wgsl` reads.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+struct Entry {
+    records: u32,
+    /// Six bits of count, one that is set inside a layer, and then the table.
+    group: u32,
+    corner: [i32; 2],
+    scissor: [u32; 2],
+    damage: [u32; 2],
+}
+
+/// The scratch holds each entry's words, then the clips' interiors, then deep layers. All in words.
+#[derive(Default)]
+struct ScratchLayout {
+    entry_words: u32,
+    clip_interiors: u64,
+    spill: u64,
+    spill_levels: u32,
+    tiles_per_dispatch: u32,
+}
+
+/// It keeps its memory from one frame to the next.
+#[derive(Default)]
+pub(crate) struct Plan {
+    /// For each bin of the damage's box, its first entry and the end of them.
+    bins: Vec<[u32; 2]>,
+    entries: Vec<Entry>,
+    entry_count: u64,
+    tile_count: u32,
+    /// The starts and ends of clips, in order: a group's index, and a record's in that group.
+    clips: Vec<[u32; 2]>,
+    scratch: ScratchLayout,
+}
+
+impl Plan {
+    pub fn count_tiles(&mut self, pass: &Pass) {
+        let in_one_rect = || pass.damage.bounds().cells(TILE).area() as u32;
+        self.tile_count = pass.tiles.map_or_else(in_one_rect, |tiles| tiles.list().len() as u32);
+    }
+
+    /// Lists the clip operations that the damage meets, and returns their number. It stops at too many.
+    pub fn find_clips(&mut self, pass: &Pass) -> usize {
+        let groups = (0..).zip(pass.list.groups()).filter(|(_, group)| group.has_clips);
+        let operations = groups.flat_map(|(index, group)| {
+            // Both ends of a clip have one box, so both are listed or neither.
+            let is_listed = |record: &Record| {
+                let area = record.bounds().moved(group.corner).intersect(group.scissor);
+                record.has(flag::CLIPPED) && pass.bins.may_touch(area)
+            };
+            let records = (0..).zip(&pass.cache.get(group.slot).records[group.records.clone()]);
+            records.filter(move |(_, record)| is_listed(record)).map(move |(record, _)| [index, record])
+        });
+        self.clips.clear();
+        self.clips.extend(operations.take(MAX_MATCHED_CLIPS + 1));
+        self.clips.len()
+    }
+
+    /// Counts each bin's entries, which fixes the size of everything that the stages write.
+    pub fn lay_out(&mut self, pass: &Pass, routes: Routes, scratch_share: u64, may_fuse: bool) {
+        self.bins.clear();
+        self.bins.resize(pass.bins.bounds().cells(BIN).area() as usize, [0; 2]);
+        for_each_entry(pass, |_, bin, _| self.bins[bin][1] += 1);
+        let most_entries = self.bins.iter().map(|range| range[1]).max().unwrap_or(0);
+        let is_fused = may_fuse && fuses_coarse(routes, self.tile_count, most_entries);
+        self.entry_count = 0;
+        for range in &mut self.bins {
+            let start = self.entry_count as u32;
+            self.entry_count += u64::from(range[1]);
+            *range = [start; 2];
+        }
+        if !routes.has(Route::ClipSingleGroup) {
+            self.clips.clear();
+        }
+        let sets = if routes.has(Route::ClipSingleGroup) {
+            3
+        } else {
+            1 + u32::from(routes.has(Route::OpaquePrune))
+        };
+        let entry_words = if is_fused { 0 } else { sets * GROUP as u32 };
+        let clip_interiors = self.entry_count * u64::from(entry_words);
+        let spill = clip_interiors + 2 * self.clips.len() as u64;
+        let spill_levels = pass.list.depth().saturating_sub(STACK_LEVELS);
+        let room = MAX_SPILL_BYTES.min(scratch_share.saturating_sub(spill * WORD));
+        let tiles = room.checked_div(spill_bytes(spill_levels)).unwrap_or(u64::MAX);
+        let tiles_per_dispatch = tiles.clamp(1, self.tile_count.into()) as u32;
+        self.scratch = ScratchLayout { entry_words, clip_interiors, spill, spill_levels, tiles_per_dispatch };
+    }
+
+    pub fn scratch_bytes(&self) -> u64 {
+        let ScratchLayout { spill, spill_levels, tiles_per_dispatch, .. } = self.scratch;
+        spill * WORD + u64::from(tiles_per_dispatch) * spill_bytes(spill_levels)
+    }
+
+    /// Whether any draw meets the damage. If none does, coarse does not run and fine only clears.
+    pub fn has_entries(&self) -> bool {
+        self.entry_count > 0
+    }
+
+    pub fn tile_count(&self) -> u32 {
+        self.tile_count
+    }
+
+    /// The dispatches of fine that paint these tiles.
+    pub fn dispatches(&self, tiles: &Range<u32>) -> impl Iterator<Item = Range<u32>> {
+        let (end, step) = (tiles.end, self.scratch.tiles_per_dispatch);
+        tiles.clone().step_by(step as usize).map(move |first| first..end.min(first + step))
+    }
+
+    /// The aligned groups of four pixels that hold damage.
+    pub fn active_quads(&self, pass: &Pass) -> u64 {
+        if let Some(tiles) = pass.tiles {
+            return tiles.active_quads();
+        }
+        let rect = pass.damage.bounds();
+        u64::from(rect.cells(4).width()) * u64::from(rect.height())
+    }
+
+    /// The room that [`Self::write`] takes.
+    pub fn quads(&self, pass: &Pass) -> u64 {
+        let program = pass.intermediate.map_or(0, |(_, program)| {
+            quads_of::<Operation>(program.operations.len()) + quads_of::<u32>(program.words.len())
+        });
+        let rasters = (pass.list.tables().len() * GROUP) as u64 + program;
+        let (tiles, masks) = tile_list(pass);
+        let pairs = [self.bins.len(), self.clips.len()].map(quads_of::<[u32; 2]>);
+        let damage = quads_of::<Tile>(tiles.len()) + quads_of::<Mask>(masks.len());
+        pairs[0] + pairs[1] + damage + rasters + quads_of::<Entry>(self.entry_count as usize)
+    }
+
+    /// Writes the lists, and returns the parameters that find them.
+    pub fn write(&mut self, pass: &Pass, residency: &Residency, writer: &mut Writer) -> Params {
+        self.entries.resize(self.entry_count as usize, Entry::default());
+        for_each_entry(pass, |group, bin, damage| {
+            self.entries[self.bins[bin][1] as usize] = Entry {
+                records: residency.address(group),
+                group: group.records.len() as u32 | u32::from(group.is_in_layer) << 6 | group.table << 7,
+                corner: group.corner,
+                scissor: group.scissor.intersect(damage).packed(),
+                damage: damage.packed(),
+            };
+            self.bins[bin][1] += 1;
+        });
+        for clip in &mut self.clips {
+            let [group, record] = *clip;
+            let address = residency.address(&pass.list.groups()[group as usize]);
+            *clip = [address + quads_of::<Record>(record as usize) as u32, 0];
+        }
+        let tables = writer.address();
+        for table in pass.list.tables() {
+            writer.write(&table.map(|View { rect, address, stride }| [[address, stride], rect.packed()]));
+        }
+        let (intermediate, operation, operation_tables) =
+            pass.intermediate.map_or((0, 0, 0), |(address, program)| {
+                (address + 1, writer.write(&program.operations), writer.write(&program.words))
+            });
+        let (tiles, masks) = tile_list(pass);
+        Params {
+            tables,
+            intermediate,
+            operation,
+            operation_tables,
+            damage: pass.damage.bounds().packed(),
+            bin_grid: pass.bins.bounds().cells(BIN).packed(),
+            entries: writer.write(&self.entries),
+            entry_count: self.entry_count as u32,
+            bins: writer.write(&self.bins),
+            tiles: if pass.tiles.is_some() { writer.write(tiles) } else { 0 },
+            masks: writer.write(masks),
+            background: pass.background,
+            entry_words: self.scratch.entry_words,
+            clips: writer.write(&self.clips),
+            clip_count: self.clips.len() as u32,
+            clip_interiors: self.scratch.clip_interiors as u32,
+            spill: self.scratch.spill as u32,
+            spill_levels: self.scratch.spill_levels,
+            ..Params::default()
+        }
+    }
+}
+
+fn tile_list<'a>(pass: &Pass<'a>) -> (&'a [Tile], &'a [Mask]) {
+    pass.tiles.map_or((&[], &[]), |tiles| (tiles.list(), tiles.masks()))
+}
+
+/// What one tile's deep layers take.
+fn spill_bytes(levels: u32) -> u64 {
+    u64::from(levels) * (TILE * TILE) as u64 * WORD
+}
+
+/// Visits each group, in order, with each bin whose damage it meets: the bin's index, and that damage.
+fn for_each_entry(pass: &Pass, mut visit: impl FnMut(&Group, usize, Rect)) {
+    let grid = pass.bins.bounds().cells(BIN);
+    for group in pass.list.groups() {
+        let cells = group.scissor.cells(BIN);
+        for y in cells.y0..cells.y1 {
+            for x in cells.x0..cells.x1 {
+                let damage = pass.bins.damage_in([x, y]);
+                if damage.meets(group.scissor) {
+                    visit(group, ((y - grid.y0) * grid.width() as i32 + x - grid.x0) as usize, damage);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! Composes each stage's source from `shaders/` and the constants that Rust owns.
+
+use std::fmt::Write;
+
+use crate::base::blend_mode::BlendMode;
+use crate::damage::{BIN, TILE, Tile};
+use crate::filter::{WEIGHT_BITS, operation};
+use crate::image::Extend;
+use crate::outline::tree::{FAN_OUT, MAX_FLAT_LINES};
+use crate::outline::{FRACTION_BITS, PIXEL};
+use crate::prepare::shading::{kind, option};
+use crate::prepare::{GROUP, Record, flag, mode};
+use crate::profile::routes::Route;
+use crate::profile::routes::planner::{MAX_FUSED_ENTRIES, MAX_MATCHED_CLIPS};
+
+pub(crate) const COARSE_THREADS: u32 = 64;
+pub(crate) const FILTER_THREADS: u32 = 64;
+
+/// Workgroups in a row of a dispatch.
+pub(crate) const DISPATCH_ROW: u32 = 1 << 15;
+
+/// The side of the square of pixels that one workgroup scrolls.
+pub(crate) const SCROLL_SIDE: u32 = 32;
+
+/// Layers that fine keeps in private memory. Deeper ones go to the scratch buffer.
+pub(crate) const STACK_LEVELS: u32 = 4;
+
+const SHARED: &str = include_str!("../../../shaders/shared.wgsl");
+const SPANS: &str = include_str!("../../../shaders/spans.wgsl");
+
+pub(crate) fn clips() -> String {
+    compose(&[], &[SHARED, include_str!("../../../shaders/clips.wgsl")])
+}
+
+pub(crate) fn coarse() -> String {
+    compose(&[], &[SHARED, SPANS, include_str!("../../../shaders/coarse.wgsl")])
+}
+
+pub(crate) fn scroll() -> String {
+    compose(&[], &[include_str!("../../../shaders/scroll.wgsl")])
+}
+
+/// What painting and filtering both need.
+const PIXELS: [&str; 4] = [
+    SHARED,
+    include_str!("../../../shaders/exact.wgsl"),
+    include_str!("../../../shaders/composite.wgsl"),
+    include_str!("../../../shaders/texels.wgsl"),
+];
+
+/// Fine, with this many groups of four pixels for each thread.
+pub(crate) fn fine(quads: i32, is_rich: bool) -> String {
+    let threads = TILE * TILE / (4 * quads);
+    let parts = [
+        SPANS,
+        include_str!("../../../shaders/blend.wgsl"),
+        include_str!("../../../shaders/coverage.wgsl"),
+        include_str!("../../../shaders/fine.wgsl"),
+    ];
+    let variant =
+        format!("const QUADS = {quads}i;\nconst THREADS = {threads}u;\nconst IS_RICH = {is_rich};\n");
+    let rich = [include_str!("../../../shaders/paint.wgsl"), include_str!("../../../shaders/rich.wgsl")];
+    match is_rich {
+        true => compose(&[variant], &[&PIXELS[..], &rich, &parts].concat()),
+        false => compose(
+            &[variant],
+            &[&[SHARED, include_str!("../../../shaders/plain.wgsl")], &parts[..]].concat(),
+        ),
+    }
+}
+
+pub(crate) fn filter() -> String {
+    compose(&[], &[&PIXELS[..], &[include_str!("../../../shaders/filter.wgsl")]].concat())
+}
+
+/// `ColorDodge` becomes `COLOR_DODGE`.
+fn constant_name(variant: impl std::fmt::Debug) -> String {
+    let words = format!("{variant:?}")
+        .chars()
+        .flat_map(|letter| letter.is_uppercase().then_some('_').into_iter().chain([letter]))
+        .collect::<String>();
+    words[1..].to_uppercase()
+}
+
+fn compose(variant: &[String], parts: &[&str]) -> String {
+    let signed = [("TILE", TILE), ("BIN", BIN), ("PIXEL", PIXEL)];
+    let unsigned = [
+        ("FRACTION_BITS", FRACTION_BITS),
+        ("GROUP", GROUP as u32),
+        ("FAN_OUT", FAN_OUT as u32),
+        ("FAN_OUT_BITS", FAN_OUT.ilog2()),
+        ("MAX_FLAT_LINES", MAX_FLAT_LINES as u32),
+        ("OPACITY_BITS", Record::OPACITY_BITS),
+        ("COARSE_THREADS", COARSE_THREADS),
+        ("DISPATCH_ROW", DISPATCH_ROW),
+        ("STACK_LEVELS", STACK_LEVELS),
+        ("HOLD", flag::HOLD),
+        ("PUSH", flag::PUSH),
+        ("POP", flag::POP),
+        ("ISOLATED", flag::ISOLATED),
+        ("CLIPPED", flag::CLIPPED),
+        ("EVEN_ODD", flag::EVEN_ODD),
+        ("CORE_INSIDE", flag::CORE_INSIDE),
+        ("OCCLUDES", flag::OCCLUDES),
+        ("ALIASED", flag::ALIASED),
+        ("SHADED", flag::SHADED),
+        ("FILTERED", flag::FILTERED),
+        ("MODE_SHIFT", flag::MODE_SHIFT),
+        ("LUMINANCE_IN", mode::LUMINANCE_IN),
+        ("REPLACE", mode::REPLACE),
+        ("KIND_RADIAL", kind::RADIAL),
+        ("KIND_SWEEP", kind::SWEEP),
+        ("KIND_IMAGE", kind::IMAGE),
+        ("KIND_BOX_SHADOW", kind::BOX_SHADOW),
+        ("KIND_TRIANGLE", kind::TRIANGLE),
+        ("NEAREST", option::NEAREST),
+        ("BICUBIC", option::BICUBIC),
+        ("STRAIGHT", option::STRAIGHT),
+        ("TINTED_BY_NEXT", option::TINTED_BY_NEXT),
+        ("OPERATION_PAD", operation::PAD),
+        ("OPERATION_CONVOLVE", operation::CONVOLVE),
+        ("OPERATION_ENLARGE", operation::ENLARGE),
+        ("OPERATION_MATRIX", operation::MATRIX),
+        ("OPERATION_LOOK_UP", operation::LOOK_UP),
+        ("OPERATION_BLEND", operation::BLEND),
+        ("WEIGHT_BITS", WEIGHT_BITS),
+        ("FILTER_THREADS", FILTER_THREADS),
+        ("HAS_MASK", Tile::HAS_MASK),
+        ("MAX_FUSED_ENTRIES", MAX_FUSED_ENTRIES),
+        ("SCROLL_SIDE", SCROLL_SIDE),
+        ("MAX_MATCHED_CLIPS", MAX_MATCHED_CLIPS as u32),
+    ];
+    let mut source = variant.concat();
+    // Writing to a string cannot fail.
+    signed.iter().for_each(|(name, value)| _ = writeln!(source, "const {name} = {value}i;"));
+    unsigned.iter().for_each(|(name, value)| _ = writeln!(source, "const {name} = {value}u;"));
+    for route in Route::ALL {
+        _ = writeln!(source, "const {} = {}u;", route.name().to_uppercase(), route.bit());
+    }
+    for mode in BlendMode::ALL {
+        _ = writeln!(source, "const {} = {}u;", constant_name(mode), mode as u32);
+    }
+    for extend in [Extend::Pad, Extend::Repeat, Extend::Reflect, Extend::None] {
+        _ = writeln!(source, "const EXTEND_{} = {}u;", constant_name(extend), extend as u32);
+    }
+    source + &parts.concat()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::mem::offset_of;
+
+    use naga::valid::{Capabilities, ValidationFlags, Validator};
+
+    use super::super::plan::Params;
+
+    fn parse(source: &str) -> naga::Module {
+        naga::front::wgsl::parse_str(source)
+            .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)))
+    }
+
+    #[test]
+    fn every_stage_is_valid_with_only_immediates() {
+        for source in [
+            super::clips(),
+            super::coarse(),
+            super::fine(1, false),
+            super::fine(2, true),
+            super::filter(),
+            super::scroll(),
+        ] {
+            let outcome =
+                Validator::new(ValidationFlags::all(), Capabilities::IMMEDIATES).validate(&parse(&source));
+            outcome.unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source)));
+        }
+    }
+
+    #[test]
+    fn params_match_their_twin() {
+        let module = parse(&super::coarse());
+        let (_, params) = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some("Params")).unwrap();
+        let naga::TypeInner::Struct { members, span } = &params.inner else { panic!("not a struct") };
+        macro_rules! offsets {
+            ($($field:ident)*) => { [$((stringify!($field), offset_of!(Params, $field))),*] };
+        }
+        let expected = offsets!(damage bin_grid entries entry_count bins tiles masks first_tile tile_count
+            background routes entry_words clips clip_count clip_interiors spill spill_levels tables intermediate
+            operation operation_tables padding);
+        let found: Vec<_> =
+            members.iter().map(|field| (field.name.as_deref().unwrap(), field.offset as usize)).collect();
+        assert_eq!(found, expected);
+        assert_eq!(*span as usize, size_of::<Params>());
+    }
+}

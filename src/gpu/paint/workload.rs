@@ -1,0 +1,120 @@
+//! Bounds a pass's work before it is submitted.
+//!
+//! A driver's watchdog resets a GPU that spends too long on one submission, so a heavy pass is cut between
+//! tiles. One tile cannot be cut, and Mesa's lavapipe ends a thread's loops after 65,535 turns without a word.
+//! The CPU paints what has such a tile.
+
+use std::ops::Range;
+
+use wgpu::DeviceType;
+
+use crate::damage::{BIN, TILE};
+use crate::filter::{Operation, operation};
+use crate::geometry::Rect;
+use crate::prepare::turns::{TURNS_PER_RECORD, TURNS_PER_RICH_RECORD, Tally, Turns};
+use crate::prepare::{Group, Pass, Prepared};
+
+/// The most that a device of this type is given at once.
+pub(crate) fn limits_of(device: DeviceType) -> Turns {
+    match device {
+        DeviceType::Cpu => Turns { peak: 65_535, total: 1 << 32 },
+        DeviceType::DiscreteGpu => Turns { peak: 1 << 24, total: 1 << 32 },
+        _ => Turns { peak: 1 << 24, total: 1 << 30 },
+    }
+}
+
+/// One step of a filter. Even over the largest area it fits a submission.
+pub(crate) fn turns_of(step: &Operation) -> u64 {
+    let taps = 2 * u64::from(step.arguments[1].unsigned_abs()) + 1;
+    let each = if step.kind == operation::CONVOLVE { 4 * taps } else { TURNS_PER_RICH_RECORD };
+    step.output.rect.area().div_ceil((TILE * TILE) as u64) * each
+}
+
+/// It keeps its memory from one frame to the next.
+#[derive(Default)]
+pub(crate) struct Workload {
+    /// Runs of tiles that each fit a submission, with their turns.
+    parts: Vec<(Range<u32>, u64)>,
+    tally: Tally,
+    chunk_tally: Tally,
+}
+
+impl Workload {
+    pub fn parts(&self) -> &[(Range<u32>, u64)] {
+        &self.parts
+    }
+
+    /// Finds the parts, unless a tile is too heavy. Each bound is closer and slower than the one before, and
+    /// the first that fits is the last to be computed.
+    pub fn divide(&mut self, pass: &Pass, tile_count: u32, limits: Turns) -> bool {
+        // A tile also looks through its bin's entries, 32 or more at a time.
+        let base = TURNS_PER_RECORD + pass.list.groups().len() as u64 / 8;
+        let fitting = |Turns { peak, total }| {
+            let total = total.saturating_add(base * u64::from(tile_count));
+            (base + peak <= limits.peak && total <= limits.total).then_some(total)
+        };
+        let rough = sum_chunks(pass, tile_count, |prepared, _| prepared.turns.rough);
+        let whole = fitting(rough).or_else(|| fitting(self.by_bins(pass, tile_count, limits)));
+        self.parts.clear();
+        self.parts.push((0..tile_count, whole.unwrap_or(0)));
+        whole.is_some() || self.by_tiles(pass, base, limits)
+    }
+
+    /// Chunks add up only in the bins that they share, and a large chunk's records only where they overlap.
+    fn by_bins(&mut self, pass: &Pass, tile_count: u32, limits: Turns) -> Turns {
+        const LARGE_SHARE: u64 = 64;
+        self.tally.start(pass.bins.bounds(), BIN);
+        let sum = sum_chunks(pass, tile_count, |prepared, area| {
+            let mut turns = prepared.turns.rough;
+            if turns.peak > limits.peak / LARGE_SHARE || turns.total > limits.total / LARGE_SHARE {
+                turns = prepared.close_turns(&mut self.chunk_tally);
+            }
+            self.tally.add(area, turns.peak);
+            turns
+        });
+        Turns { peak: self.tally.finish(), ..sum }
+    }
+
+    fn by_tiles(&mut self, pass: &Pass, base: u64, limits: Turns) -> bool {
+        self.tally.start(pass.bins.bounds(), TILE);
+        for group in pass.list.groups() {
+            let (prepared, limit) =
+                (pass.cache.get(group.slot), group.scissor.moved(group.corner.map(|by| -by)));
+            for record in &prepared.records[group.records.clone()] {
+                prepared.for_each_load(record, limit, |area, turns| {
+                    self.tally.add(area.moved(group.corner), turns)
+                });
+            }
+        }
+        self.tally.finish();
+        // In the order in which fine numbers them.
+        let listed = pass.tiles.iter().flat_map(|tiles| tiles.list()).map(|tile| tile.position());
+        let in_one_rect = if pass.tiles.is_some() { Rect::EMPTY } else { pass.damage.bounds().cells(TILE) };
+        self.parts.clear();
+        for (number, position) in (0..).zip(listed.chain(in_one_rect.positions())) {
+            let turns = base + self.tally.at(position);
+            match self.parts.last_mut() {
+                _ if turns > limits.peak => return false,
+                Some((tiles, sum)) if *sum + turns <= limits.total => {
+                    (tiles.end, *sum) = (number + 1, *sum + turns)
+                }
+                _ => self.parts.push((number..number + 1, turns)),
+            }
+        }
+        true
+    }
+}
+
+/// Adds up the chunks of a pass, as `estimate` has each for the box in which it is painted.
+fn sum_chunks(pass: &Pass, tile_count: u32, mut estimate: impl FnMut(&Prepared, Rect) -> Turns) -> Turns {
+    let continues = |earlier: &Group, later: &Group| {
+        (earlier.slot, earlier.corner) == (later.slot, later.corner)
+            && earlier.records.end <= later.records.start
+    };
+    pass.list.groups().chunk_by(continues).fold(Turns::default(), |sum, groups| {
+        let area = groups.iter().map(|group| group.scissor).fold(Rect::EMPTY, Rect::hull);
+        let Turns { peak, total } = estimate(pass.cache.get(groups[0].slot), area);
+        let total = total.min(peak.saturating_mul(area.cells(TILE).area().min(tile_count.into())));
+        Turns { peak: sum.peak + peak, total: sum.total.saturating_add(total) }
+    })
+}

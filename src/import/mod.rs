@@ -1,0 +1,3 @@
+//! Other formats' drawings, recorded as scenes.
+
+pub(crate) mod svg;

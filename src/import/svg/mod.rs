@@ -1,0 +1,129 @@
+//! SVG documents, read by usvg and recorded as scenes. Nothing here needs a renderer.
+
+#[cfg(feature = "svg")]
+mod arcs;
+#[cfg(feature = "svg")]
+mod audit;
+#[cfg(feature = "svg")]
+mod encoding;
+#[cfg(feature = "svg")]
+mod expansion;
+#[cfg(feature = "svg")]
+mod files;
+#[cfg(feature = "svg")]
+mod filters;
+#[cfg(feature = "svg")]
+mod fonts;
+#[cfg(feature = "svg")]
+mod paints;
+#[cfg(feature = "svg")]
+mod reader;
+#[cfg(feature = "svg")]
+mod record;
+
+mod warnings;
+
+use std::path::{Path, PathBuf};
+
+use crate::base::error::{Result, ensure};
+use crate::base::limits::MAX_COORDINATE;
+use crate::scene::Scene;
+
+/// How an SVG is read.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SvgOptions {
+    /// The width to scale it to. With `height` too, it is made as large as fits both, in its own proportions.
+    pub width: Option<f64>,
+    /// The height to scale it to.
+    pub height: Option<f64>,
+    /// Where its images' paths start, and outside which none is read. Without one, they start beside its
+    /// file, and bytes read no file.
+    pub resource_dir: Option<PathBuf>,
+    /// Folders or files of fonts, which come before the system's.
+    pub font_dirs: Vec<PathBuf>,
+    /// Whether its text may use the system's fonts. On by default.
+    pub system_fonts: bool,
+    /// Pairs of a generic family, such as "serif", and the family that it stands for.
+    pub families: Vec<(String, String)>,
+    /// For text that names no family: "serif" by default.
+    pub default_family: String,
+    /// What `systemLanguage` is compared with: "en" by default.
+    pub languages: Vec<String>,
+}
+
+impl Default for SvgOptions {
+    fn default() -> Self {
+        Self {
+            width: None,
+            height: None,
+            resource_dir: None,
+            font_dirs: Vec::new(),
+            system_fonts: true,
+            families: Vec::new(),
+            default_family: "serif".into(),
+            languages: vec!["en".into()],
+        }
+    }
+}
+
+/// An SVG document that has been read.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Svg {
+    /// What it draws, from the origin to `width` and `height`.
+    pub scene: Scene,
+    /// After scaling.
+    pub width: f64,
+    /// After scaling.
+    pub height: f64,
+    /// What is left out of the scene, or drawn otherwise than the document asks.
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "svg"), expect(dead_code))]
+enum Source<'a> {
+    Bytes(&'a [u8]),
+    File(&'a Path),
+}
+
+impl Svg {
+    /// Reads a document in any encoding, gzipped or not.
+    pub fn from_bytes(bytes: &[u8], options: &SvgOptions) -> Result<Self> {
+        Self::read(Source::Bytes(bytes), options)
+    }
+
+    /// Reads a file, and the images that it names.
+    pub fn from_file(path: impl AsRef<Path>, options: &SvgOptions) -> Result<Self> {
+        Self::read(Source::File(path.as_ref()), options)
+    }
+
+    /// Adds a log record to the warnings of the SVG that caused it, if one did, and says whether one did.
+    ///
+    /// usvg tells only the log about malformed values, and a Rust program owns its logger. Call this from
+    /// there, with warnings enabled. The C library does.
+    pub fn take_log_record(record: &log::Record) -> bool {
+        warnings::take_log_record(record)
+    }
+
+    fn read(source: Source, options: &SvgOptions) -> Result<Self> {
+        for (name, side) in [("width", options.width), ("height", options.height)] {
+            let side = side.unwrap_or(1.0);
+            ensure!(
+                side > 0.0 && side <= MAX_COORDINATE,
+                InvalidArgument,
+                "{name} is {side}; it must be above 0 and at most {MAX_COORDINATE:e}"
+            );
+        }
+        read(source, options)
+    }
+}
+
+#[cfg(feature = "svg")]
+use reader::read;
+
+#[cfg(not(feature = "svg"))]
+fn read(_: Source, _: &SvgOptions) -> Result<Svg> {
+    Err(crate::Error::without_feature("svg"))
+}

@@ -1,0 +1,226 @@
+//! Reads a document and the images in it, within limits that they share.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::thread;
+
+use foldhash::HashMap;
+use kurbo::Affine;
+use parking_lot::Mutex;
+use usvg::{ImageHrefResolver, ImageKind, Tree, roxmltree};
+
+use super::files::{self, Access};
+use super::fonts::Fonts;
+use super::record::{self, Picture};
+use super::warnings::{self, warn};
+use super::{Source, Svg, SvgOptions, audit, encoding, expansion};
+use crate::base::error::{Error, ErrorKind, Result, ensure, error};
+use crate::base::limits::{
+    MAX_DRAWS, MAX_SVG_BYTES, MAX_SVG_ELEMENTS, MAX_SVG_IMAGE_NESTING, MAX_SVG_IMAGE_PIXELS, MAX_SVG_NESTING,
+};
+use crate::image::Encoded;
+use crate::scene::Scene;
+
+/// usvg recurses as deeply as elements nest, so it does not run on the host's stack.
+const STACK_BYTES: usize = 64 << 20;
+
+pub(super) fn read(source: Source, options: &SvgOptions) -> Result<Svg> {
+    let (read, warnings) = thread::scope(|scope| {
+        let builder = thread::Builder::new().name("touchup-svg".into()).stack_size(STACK_BYTES);
+        let reading = builder.spawn_scoped(scope, || warnings::collect(|| read_here(source, options)));
+        let reading =
+            reading.map_err(|cause| error!(OutOfMemory, "no thread to read the SVG on: {cause}"))?;
+        reading.join().map_err(|_| error!(Internal, "reading the SVG failed inside its parser"))
+    })?;
+    let (scene, [width, height]) = read?;
+    Ok(Svg { scene, width, height, warnings })
+}
+
+fn read_here(source: Source, options: &SvgOptions) -> Result<(Scene, [f64; 2])> {
+    let reader = Reader { options, fonts: Fonts::new(options)?, state: Mutex::default() };
+    let access = match (&options.resource_dir, source) {
+        (Some(folder), _) => Access::within(folder)?,
+        (None, Source::File(path)) => Access::From(path.with_file_name("")),
+        (None, Source::Bytes(_)) => {
+            Access::Denied("an SVG given as bytes reads no file without resource_dir")
+        }
+    };
+    let tree = match source {
+        Source::Bytes(bytes) => reader.parse(bytes, &access, 0)?,
+        Source::File(path) => reader
+            .parse(&files::read(path)?, &access, 0)
+            .map_err(|cause| Error::new(cause.kind(), format!("{}: {cause}", path.display())))?,
+    };
+    let own = size_of(&tree);
+    let size = fitted(own, [options.width, options.height]);
+    let scale = Affine::scale_non_uniform(size[0] / own[0], size[1] / own[1]);
+    Ok((record::document(&tree, scale, &reader.state.lock().pictures)?, size))
+}
+
+fn size_of(tree: &Tree) -> [f64; 2] {
+    [tree.size().width(), tree.size().height()].map(f64::from)
+}
+
+/// The largest size of the same proportions within the sides that are given.
+fn fitted([width, height]: [f64; 2], within: [Option<f64>; 2]) -> [f64; 2] {
+    let by_width = within[0].map(|wanted| [wanted, height * wanted / width]);
+    let by_height = within[1].map(|wanted| [width * wanted / height, wanted]);
+    by_width.into_iter().chain(by_height).min_by(|a, b| a[0].total_cmp(&b[0])).unwrap_or([width, height])
+}
+
+struct Reader<'a> {
+    options: &'a SvgOptions,
+    fonts: Fonts<'a>,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    pictures: Vec<Picture>,
+    /// What usvg was given for each image so far.
+    resolved: HashMap<Origin, Option<ImageKind>>,
+    bytes: usize,
+    draws: u64,
+    pixels: u64,
+    /// A limit that an image has passed. usvg's callbacks cannot fail.
+    refusal: Option<Error>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Origin {
+    Embedded(Arc<Vec<u8>>),
+    File(PathBuf),
+}
+
+impl Reader<'_> {
+    /// `depth` counts the documents that this one is an image in.
+    fn parse(&self, bytes: &[u8], access: &Access, depth: u32) -> Result<Tree> {
+        ensure!(
+            depth <= MAX_SVG_IMAGE_NESTING,
+            LimitExceeded,
+            "SVG images nest in each other beyond the limit of {MAX_SVG_IMAGE_NESTING}"
+        );
+        let bytes = encoding::unpacked(bytes, MAX_SVG_BYTES - self.state.lock().bytes)?;
+        self.spend_bytes(bytes.len())?;
+        let text = encoding::decode(&bytes)?;
+        self.spend_bytes(expansion::entity_bytes(&text))?;
+        // Text and comments are nodes too.
+        let nodes_limit = 4 * MAX_SVG_ELEMENTS;
+        let xml_options = roxmltree::ParsingOptions { allow_dtd: true, nodes_limit, ..Default::default() };
+        let xml = roxmltree::Document::parse_with_options(&text, xml_options)
+            .map_err(|cause| explain(cause.into()))?;
+        let root = xml.root_element().tag_name().name();
+        ensure!(root == "svg", InvalidData, "the data is not an SVG: its root element is <{root}>");
+        let sheets = audit::style_sheets(&xml);
+        let styles = audit::Styles::new(&sheets);
+        self.spend_draws(expansion::drawn_elements(&xml, &styles)?)?;
+        audit::check(&xml, &styles);
+
+        let options = usvg::Options {
+            font_family: self.options.default_family.clone(),
+            font_size: 16.0,
+            languages: self.options.languages.clone(),
+            font_resolver: self.fonts.resolver(),
+            image_href_resolver: ImageHrefResolver {
+                resolve_data: Box::new(|kind, data, _| {
+                    self.resolve(Ok(Origin::Embedded(data)), &format!("an embedded image ({kind})"), depth)
+                }),
+                resolve_string: Box::new(|link, _| {
+                    self.resolve(access.locate(link).map(Origin::File), &format!("the image {link:?}"), depth)
+                }),
+            },
+            // usvg counts two levels for a <use>.
+            max_depth: 2 * MAX_SVG_NESTING,
+            ..usvg::Options::default()
+        };
+        let tree = Tree::from_xmltree(&xml, &options).map_err(explain);
+        self.state.lock().refusal.clone().map_or(tree, Err)
+    }
+
+    fn resolve(&self, origin: Result<Origin>, name: &str, depth: u32) -> Option<ImageKind> {
+        let give_up = |cause: Error| match cause.kind() {
+            ErrorKind::LimitExceeded | ErrorKind::OutOfMemory => {
+                self.state.lock().refusal.get_or_insert(Error::new(cause.kind(), format!("{name}: {cause}")));
+            }
+            _ => warn(format_args!("{name} is left out: {cause}")),
+        };
+        let origin = origin.map_err(give_up).ok().filter(|_| self.state.lock().refusal.is_none())?;
+        if let Some(known) = self.state.lock().resolved.get(&origin) {
+            return known.clone();
+        }
+        let picture = match &origin {
+            Origin::Embedded(bytes) => self.picture(bytes, depth),
+            Origin::File(path) => files::read(path).and_then(|bytes| self.picture(&bytes, depth)),
+        };
+        let picture = picture.map_err(give_up).ok();
+        let State { pictures, resolved, .. } = &mut *self.state.lock();
+        let stand_in = picture.and_then(|(picture, size)| {
+            pictures.push(picture);
+            record::stand_in(pictures.len() - 1, size)
+        });
+        resolved.insert(origin, stand_in.clone());
+        stand_in
+    }
+
+    /// The bytes say what an image is: names and media types are often wrong.
+    fn picture(&self, bytes: &[u8], depth: u32) -> Result<(Picture, [f64; 2])> {
+        if let Some(encoded) = Encoded::recognise(bytes) {
+            let image = encoded.decode(&mut |pixels| self.spend_pixels(pixels))?;
+            let size = [image.width(), image.height()].map(f64::from);
+            return Ok((Picture::Raster(image), size));
+        }
+        let access = Access::Denied("an SVG that is itself an image reads no file");
+        let tree = self.parse(bytes, &access, depth + 1).map_err(|cause| match cause.kind() {
+            ErrorKind::InvalidData => error!(InvalidData, "it is no PNG, JPEG, GIF or WebP, and {cause}"),
+            _ => cause,
+        })?;
+        let scene = record::document(&tree, Affine::IDENTITY, &self.state.lock().pictures)?;
+        Ok((Picture::Drawing(scene), size_of(&tree)))
+    }
+
+    fn spend_bytes(&self, count: usize) -> Result<()> {
+        let spent = &mut self.state.lock().bytes;
+        ensure!(
+            count <= MAX_SVG_BYTES - *spent,
+            LimitExceeded,
+            "unpacked, the SVG is past the limit of {MAX_SVG_BYTES} bytes"
+        );
+        *spent += count;
+        Ok(())
+    }
+
+    fn spend_draws(&self, count: u64) -> Result<()> {
+        let spent = &mut self.state.lock().draws;
+        *spent = spent.saturating_add(count);
+        ensure!(
+            *spent <= MAX_DRAWS,
+            LimitExceeded,
+            "the SVG's references multiply its elements past the limit of {MAX_DRAWS} draws"
+        );
+        Ok(())
+    }
+
+    fn spend_pixels(&self, count: u64) -> Result<()> {
+        let spent = &mut self.state.lock().pixels;
+        *spent += count;
+        ensure!(
+            *spent <= MAX_SVG_IMAGE_PIXELS,
+            LimitExceeded,
+            "the SVG's images come to {spent} pixels; the limit is {MAX_SVG_IMAGE_PIXELS}"
+        );
+        Ok(())
+    }
+}
+
+fn explain(cause: usvg::Error) -> Error {
+    use usvg::Error::{ElementsLimitReached, InvalidSize, ParsingFailed};
+    match cause {
+        ElementsLimitReached | ParsingFailed(roxmltree::Error::NodesLimitReached) => error!(
+            LimitExceeded,
+            "the SVG is past the limit of {MAX_SVG_ELEMENTS} elements, or of {MAX_SVG_NESTING} levels of nesting"
+        ),
+        ParsingFailed(cause) => error!(InvalidData, "the SVG is not well-formed: {cause}"),
+        InvalidSize => error!(InvalidData, "the SVG has no area: its width and height must be above 0"),
+        _ => error!(InvalidData, "the SVG cannot be read: {cause}"),
+    }
+}

@@ -1,0 +1,88 @@
+//! Gathers what a frame cost, over all its submissions.
+
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+use super::metrics::OffscreenRenderTiming;
+use crate::damage::Region;
+
+/// What a render measures about itself.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Profile {
+    /// Nothing, at no cost.
+    #[default]
+    Off,
+    /// Host phases, counters, and the time of the GPU's passes.
+    On,
+    /// Those, and the time of each stage, which then runs in a pass of its own.
+    Stages,
+}
+
+/// What the host's thread is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Phase {
+    DamageSetup,
+    Submit,
+    CopySubmit,
+    SettleWait,
+}
+
+/// A frame's counters and host phases so far.
+pub(crate) struct Report {
+    pub profile: Profile,
+    pub counters: OffscreenRenderTiming,
+    pub laps: Vec<(Phase, Range<Instant>)>,
+    /// `None` unless the frame is profiled, so that other frames read no clock.
+    lap_start: Option<Instant>,
+}
+
+impl Report {
+    pub fn new(profile: Profile) -> Self {
+        let (counters, laps) = Default::default();
+        Self { profile, counters, laps, lap_start: (profile != Profile::Off).then(Instant::now) }
+    }
+
+    pub fn is_profiled(&self) -> bool {
+        self.lap_start.is_some()
+    }
+
+    /// Adds the time since the last lap to a phase.
+    pub fn lap(&mut self, phase: Phase) {
+        let Some(start) = self.lap_start else { return };
+        let now = Instant::now();
+        match self.laps.last_mut() {
+            Some((last, span)) if *last == phase => span.end = now,
+            _ => self.laps.push((phase, start..now)),
+        }
+        self.lap_start = Some(now);
+    }
+
+    /// Counts one submission, with the tiles that it shaded if it was sparse.
+    pub fn count_submission(&mut self, damage: &Region, is_full: bool, tiles: u64) {
+        if is_full {
+            self.counters.full_attempts += 1;
+        } else {
+            self.counters.sparse_submissions += 1;
+            self.counters.sparse_fine_tiles += tiles;
+            self.counters.sparse_written_pixels += damage.area();
+        }
+    }
+
+    /// The counters, with the phases' sums.
+    pub fn timing(&self) -> OffscreenRenderTiming {
+        let micros = |phase: Phase| {
+            let laps = self.laps.iter().filter(|lap| lap.0 == phase);
+            let sum: Duration = laps.map(|(_, span)| span.end - span.start).sum();
+            // Rounded up, so that a phase that ran never reads as one that did not.
+            sum.as_nanos().div_ceil(1000) as u64
+        };
+        OffscreenRenderTiming {
+            damage_setup_us: micros(Phase::DamageSetup),
+            vello_submit_us: micros(Phase::Submit),
+            copy_submit_us: micros(Phase::CopySubmit),
+            settle_wait_us: micros(Phase::SettleWait),
+            ..self.counters
+        }
+    }
+}

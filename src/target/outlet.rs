@@ -1,0 +1,299 @@
+//! Carries a target's retained picture on to a host's Vulkan image, an exported texture or a window.
+
+use std::sync::Arc;
+
+use ash::vk;
+
+use super::State;
+use super::overlay::{Overlay, Underlay};
+use crate::base::error::{Result, ensure, error};
+use crate::base::pixels::PixelFormat;
+use crate::damage::{Cap, History, Region};
+use crate::frame::engine::{Engine, HAS_GPU, Submitted, Surface};
+use crate::geometry::{OutputTransform, Rect};
+use crate::gpu::{self, Channels, Encoding, Mirror};
+use crate::interop::{self, Acquired, Copy, ExportedImage, Handover, Swapchain, VulkanAccess};
+use crate::profile::report::{Phase, Report};
+use crate::renderer::{Frame, Renderer, TargetKind, TargetOptions};
+
+/// A Vulkan target knows what this many images show. Any other gets the whole picture.
+const MAX_IMAGES: usize = 8;
+
+/// Each has the moments of the picture that its pixels show, where 0 is none.
+pub(crate) enum Kind {
+    /// Least recently used first.
+    Vulkan(Vec<(vk::Image, u64)>),
+    Overlay(Overlay),
+    Exported(ExportedImage, u64),
+    /// Only a resize takes the swapchain, and then drops this.
+    Window(Option<Swapchain>, u64),
+}
+
+pub(crate) struct Outlet {
+    pub kind: Kind,
+    mirror: Arc<Mirror>,
+    transform: OutputTransform,
+    /// What was painted, upright.
+    painted: History,
+    /// What the last frame delivered.
+    region: Region,
+    cap: Cap,
+}
+
+/// How a frame's painting went.
+pub(crate) struct Painted<'a> {
+    pub outcome: &'a mut Option<Result<Submitted>>,
+    pub is_submit: bool,
+    pub max_rects: usize,
+}
+
+impl Outlet {
+    /// It takes the swapchain only if it succeeds.
+    pub fn new(
+        engine: &mut Engine,
+        options: &TargetOptions,
+        swapchain: &mut Option<Swapchain>,
+    ) -> Result<Self> {
+        let painter = engine.gpu.as_mut().ok_or_else(needs_gpu)?;
+        let encoding = match (options.kind, &swapchain) {
+            (_, Some(swapchain)) => swapchain.encoding(options.alpha),
+            (TargetKind::Window, None) => {
+                return Err(error!(InvalidArgument, "kind is a window; create that target from the window"));
+            }
+            (TargetKind::Exported, _) => {
+                let channels =
+                    if options.format == PixelFormat::Bgra8 { Channels::Bgra8 } else { Channels::Rgba8 };
+                Encoding::new(channels, options.alpha)
+            }
+            _ => interop::encoding(painter.device(), options.vulkan_format, options.alpha)?,
+        };
+        let mirror = Arc::new(painter.create_mirror(Rect::of_size(options.width, options.height), encoding)?);
+        let kind = match (options.kind, swapchain.take()) {
+            (_, Some(swapchain)) => Kind::Window(Some(swapchain), 0),
+            (TargetKind::Exported, _) => Kind::Exported(ExportedImage::new(painter, &mirror)?, 1),
+            (TargetKind::VulkanOverlay, _) => Kind::Overlay(Overlay::new(options.size())),
+            _ => Kind::Vulkan(Vec::new()),
+        };
+        let (mut painted, region, cap) = (History::default(), Region::default(), Cap::default());
+        painted.record_everything(1);
+        Ok(Self { kind, mirror, transform: options.transform, painted, region, cap })
+    }
+
+    pub fn destroy(self, engine: &mut Engine) {
+        engine.gpu.as_mut().expect(HAS_GPU).retire(self.mirror);
+    }
+
+    /// Sets `region` to what pixels lack that show a moment, and returns the newest.
+    fn select_since(&mut self, moment: u64, size: Rect) -> u64 {
+        self.region.set(self.painted.since(moment, size), size);
+        self.painted.newest()
+    }
+
+    /// Writes `region` into a lent image, and gives that back.
+    fn hand_over(
+        &self,
+        renderer: &Renderer,
+        picture: &gpu::Surface,
+        mut lent: Handover,
+        ends: bool,
+    ) -> Result<u64> {
+        let (rects, size) = (self.region.rects(), picture.size());
+        let turned: Vec<_> =
+            rects.iter().map(|&it| self.transform.rect(it, (size.width(), size.height()))).collect();
+        let engine = renderer.0.engine.lock();
+        let (painter, blends) = (engine.gpu.as_ref().expect(HAS_GPU), matches!(self.kind, Kind::Overlay(_)));
+        if !rects.is_empty() {
+            if blends {
+                lent.copy(painter.device(), Copy::ToMirror, &turned);
+            }
+            lent.push(painter.deliver((picture, self.transform), rects, &self.mirror, blends));
+            lent.copy(painter.device(), Copy::ToImage, &turned);
+        }
+        lent.finish(painter.device(), ends)
+    }
+
+    /// Returns `None` if the window takes no frame now.
+    fn present(&mut self, renderer: &Renderer, picture: &gpu::Surface, ends: bool) -> Result<Option<u64>> {
+        let Kind::Window(Some(swapchain), _) = &mut self.kind else { return Ok(None) };
+        // A new swapchain may not be enough, and then a new surface is tried.
+        for attempt in 0..3 {
+            if attempt > 0 {
+                let engine = renderer.0.engine.lock();
+                swapchain.configure(
+                    engine.gpu.as_ref().expect(HAS_GPU).device(),
+                    self.mirror.size,
+                    attempt > 1,
+                )?;
+            }
+            // Other targets' frames go on while this waits.
+            let image = match swapchain.acquire(self.mirror.size) {
+                Acquired::Image(image) => image,
+                Acquired::Stale => continue,
+                Acquired::Nothing => break,
+            };
+            let engine = renderer.0.engine.lock();
+            let painter = engine.gpu.as_ref().expect(HAS_GPU);
+            let commands =
+                painter.deliver((picture, self.transform), self.region.rects(), &self.mirror, false);
+            return Swapchain::present(painter.device(), commands, &self.mirror, image, ends).map(Some);
+        }
+        Ok(None)
+    }
+
+    /// Returns the id of what it submitted. A lent image goes back even if painting failed.
+    fn deliver(
+        &mut self,
+        renderer: &Renderer,
+        (picture, damage): (&gpu::Surface, &Region),
+        lent: Option<Handover>,
+        painted: &Painted,
+    ) -> Result<Option<u64>> {
+        let (size, next, ends) = (picture.size(), self.painted.newest() + 1, painted.outcome.is_none());
+        let has_failed = matches!(painted.outcome, Some(Err(_)));
+        match painted.outcome {
+            Some(Ok(_)) => self.painted.record(next, damage.rects()),
+            Some(Err(_)) => self.painted.record_everything(next),
+            None => {}
+        }
+        let (image, keeps_pixels) =
+            lent.as_ref().map(|it| (it.access().image(), it.access().keeps_pixels())).unzip();
+        let shown = match &mut self.kind {
+            Kind::Vulkan(images) => {
+                let known =
+                    images.iter().position(|it| Some(it.0) == image).map(|index| images.remove(index));
+                known.filter(|_| keeps_pixels == Some(true)).map_or(0, |known| known.1)
+            }
+            Kind::Overlay(_) => 0,
+            Kind::Exported(_, shown) | Kind::Window(_, shown) => *shown,
+        };
+        let mut now_shown = shown;
+        match &self.kind {
+            _ if has_failed => self.region.set([], size),
+            Kind::Vulkan(_) | Kind::Overlay(_) if painted.is_submit => {
+                self.region.set(damage.rects().iter().copied(), size);
+            }
+            Kind::Overlay(overlay) => {
+                self.region.set(overlay.coverage(), size);
+                self.cap.apply(&mut self.region, gpu::MAX_DISPATCHES);
+            }
+            _ => now_shown = self.select_since(shown, size),
+        }
+        self.cap.apply(&mut self.region, painted.max_rects);
+        let id = match (lent, &self.kind) {
+            (Some(lent), _) => Some(self.hand_over(renderer, picture, lent, ends)?),
+            _ if self.region.is_empty() => None,
+            (_, Kind::Exported(image, _)) => {
+                Some(self.hand_over(renderer, picture, image.acquire(&self.mirror), ends)?)
+            }
+            _ => self.present(renderer, picture, ends)?,
+        };
+        match &mut self.kind {
+            Kind::Vulkan(images) => {
+                images.drain(..images.len().saturating_sub(MAX_IMAGES - 1));
+                images.extend(image.map(|image| (image, now_shown)));
+            }
+            Kind::Exported(_, shown) | Kind::Window(_, shown) if id.is_some() => *shown = now_shown,
+            _ => {}
+        }
+        Ok(id)
+    }
+}
+
+pub(crate) fn needs_gpu() -> crate::Error {
+    error!(
+        Unsupported,
+        "renderer paints on the CPU; a Vulkan, exported or window target needs the GPU back end"
+    )
+}
+
+/// A host's image during a frame.
+pub(crate) enum Lent {
+    Plain(Handover),
+    Under(Underlay),
+}
+
+impl Lent {
+    pub fn underlay(&mut self) -> Option<&mut Underlay> {
+        if let Self::Under(underlay) = self { Some(underlay) } else { None }
+    }
+}
+
+impl State {
+    pub fn swapchain(&mut self) -> Option<&mut Option<Swapchain>> {
+        if let Kind::Window(swapchain, _) = &mut self.outlet.as_mut()?.kind { Some(swapchain) } else { None }
+    }
+
+    pub fn check_access(&self, access: Option<&VulkanAccess>) -> Result<()> {
+        let is_overlay = self.options.kind == TargetKind::VulkanOverlay;
+        let is_vulkan = is_overlay || self.options.kind == TargetKind::Vulkan;
+        ensure!(is_vulkan || access.is_none(), InvalidArgument, "vulkan is only for Vulkan targets");
+        ensure!(!is_vulkan || access.is_some(), InvalidArgument, "vulkan is needed for a Vulkan target");
+        access.map_or(Ok(()), |access| access.check("vulkan", is_overlay))
+    }
+
+    /// Whether it is blended over the host's pixels.
+    pub fn is_overlay(&self) -> bool {
+        matches!(self.outlet.as_deref(), Some(Outlet { kind: Kind::Overlay(_), .. }))
+    }
+
+    /// Adds to `region` the backdrops that show the host's pixels, which may be new.
+    pub fn select_backdrops_too(&mut self) {
+        if let Some(Outlet { kind: Kind::Overlay(overlay), .. }) = self.outlet.as_deref() {
+            self.region.set([overlay.backdrops(), self.region.rects()].concat(), self.size());
+        }
+    }
+
+    /// From here on, [`Self::deliver`] must follow.
+    pub fn borrow_image(&mut self, access: VulkanAccess, background: u32) -> Option<Lent> {
+        let outlet = self.outlet.as_mut()?;
+        let handover = Handover::new(access, Arc::clone(&outlet.mirror));
+        Some(match &mut outlet.kind {
+            Kind::Overlay(overlay) => {
+                Lent::Under(overlay.begin(handover, outlet.transform, &self.region, background))
+            }
+            _ => Lent::Plain(handover),
+        })
+    }
+
+    /// Delivers a frame whose damage is `region`, and makes its outcome that of both steps.
+    pub fn deliver(
+        &mut self,
+        renderer: &Renderer,
+        lent: Option<Lent>,
+        painted: Painted,
+        report: &mut Report,
+    ) -> bool {
+        let (Some(outlet), Some(Surface::Gpu(picture))) = (&mut self.outlet, &self.surface) else {
+            return false;
+        };
+        let lent = lent.map(|lent| match (lent, &mut outlet.kind) {
+            (Lent::Under(underlay), Kind::Overlay(overlay)) => overlay.end(underlay, painted.is_submit),
+            (Lent::Plain(handover) | Lent::Under(Underlay { handover, .. }), _) => handover,
+        });
+        let delivered = outlet.deliver(renderer, (picture, &self.region), lent, &painted);
+        if let Ok(Some(id)) = delivered {
+            self.written.record(id, &[]);
+        }
+        let is_presented = matches!((&outlet.kind, &delivered), (Kind::Window(..), Ok(Some(_))));
+        match (delivered.transpose(), painted.outcome) {
+            (None, _) | (_, Some(Err(_))) => {}
+            (Some(Ok(id)), Some(Ok(submitted))) => submitted.id = id,
+            (Some(id), outcome) => {
+                *outcome = Some(id.map(|id| Submitted { id, was_split: false, samples: Vec::new() }))
+            }
+        }
+        report.lap(Phase::CopySubmit);
+        is_presented
+    }
+
+    /// Makes a frame's damage what was delivered, which may be more than was painted.
+    pub fn report_delivery(&self, frame: &mut Frame) {
+        let Some(outlet) = &self.outlet else { return };
+        if !std::mem::replace(&mut frame.changes_differ, true) {
+            std::mem::swap(&mut frame.changes, &mut frame.damage);
+        }
+        frame.damage.clear();
+        frame.damage.extend(self.in_buffer(&outlet.region));
+        frame.is_full = outlet.region.area() == self.size().area();
+    }
+}

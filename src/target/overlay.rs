@@ -1,0 +1,136 @@
+//! A retained picture that is blended over a host's frames: where it has anything, and where its backdrops
+//! show those frames.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use crate::base::error::error;
+use crate::damage::{BIN, Region};
+use crate::filter::View;
+use crate::frame::engine::{Engine, HAS_GPU};
+use crate::frame::passes::{Attempt, Flow, Output};
+use crate::geometry::{OutputTransform, Rect};
+use crate::gpu::Fetch;
+use crate::interop::{Copy, Handover};
+use crate::prepare::{Cache, DrawList};
+
+#[derive(Default)]
+pub(crate) struct Overlay {
+    size: Rect,
+    /// For each bin, a box outside which the picture is transparent.
+    boxes: Vec<Rect>,
+    /// Each frame paints these again, and so finds them again.
+    backdrops: Vec<Rect>,
+}
+
+/// The host's frame, while a picture is painted for it.
+pub(crate) struct Underlay {
+    pub handover: Handover,
+    /// No other frame has it.
+    pub serial: u64,
+    transform: OutputTransform,
+    found: Overlay,
+}
+
+impl Overlay {
+    pub fn new(size: Rect) -> Self {
+        Self { size, boxes: vec![Rect::EMPTY; size.cells(BIN).area() as usize], backdrops: Vec::new() }
+    }
+
+    pub fn coverage(&self) -> impl Iterator<Item = Rect> {
+        self.boxes.iter().copied()
+    }
+
+    pub fn backdrops(&self) -> &[Rect] {
+        &self.backdrops
+    }
+
+    /// Visits the box of each bin that a rectangle meets, with the rectangle's part there.
+    fn for_each_box(&mut self, rect: Rect, visit: impl Fn(&mut Rect, Rect)) {
+        let (rect, columns) = (rect.intersect(self.size), self.size.cells(BIN).x1);
+        let bins = if rect.is_empty() { Rect::EMPTY } else { rect.cells(BIN) };
+        for (x, y) in (bins.y0..bins.y1).flat_map(|y| (bins.x0..bins.x1).map(move |x| (x, y))) {
+            let bin = Rect::new(x * BIN, y * BIN, (x + 1) * BIN, (y + 1) * BIN);
+            visit(&mut self.boxes[(y * columns + x) as usize], rect.intersect(bin));
+        }
+    }
+
+    fn cover(&mut self, rect: Rect) {
+        self.for_each_box(rect, |bounds, part| *bounds = bounds.hull(part));
+    }
+
+    pub fn begin(
+        &mut self,
+        handover: Handover,
+        transform: OutputTransform,
+        damage: &Region,
+        background: u32,
+    ) -> Underlay {
+        static NEXT: AtomicU64 = AtomicU64::new(1);
+        let mut found = Self { size: self.size, boxes: self.boxes.clone(), backdrops: Vec::new() };
+        for &rect in damage.rects() {
+            found.for_each_box(rect, |bounds, part| {
+                if part.intersect(*bounds) == *bounds {
+                    *bounds = Rect::EMPTY;
+                }
+            });
+        }
+        damage.rects().iter().filter(|_| background != 0).for_each(|&rect| found.cover(rect));
+        Underlay { handover, serial: NEXT.fetch_add(1, Ordering::Relaxed), transform, found }
+    }
+
+    /// A submit need not have met the canvas's backdrops. A frame that failed is painted again in whole.
+    pub fn end(&mut self, Underlay { handover, found, .. }: Underlay, is_submit: bool) -> Handover {
+        self.boxes = found.boxes;
+        if !is_submit {
+            self.backdrops = found.backdrops;
+        }
+        handover
+    }
+}
+
+impl Underlay {
+    /// Notes what a pass paints.
+    pub fn note_draws(&mut self, list: &DrawList, cache: &Cache) {
+        for group in list.groups() {
+            for record in &cache.get(group.slot).records[group.records.clone()] {
+                self.found.cover(record.bounds().moved(group.corner).intersect(group.scissor));
+            }
+        }
+    }
+}
+
+impl Engine {
+    /// Brings the host's pixels in `source` into the texel buffer, for a backdrop that shows them in `shown`.
+    pub(crate) fn fetch_underlay(
+        &mut self,
+        underlay: &mut Underlay,
+        [source, shown]: [Rect; 2],
+        attempt: &mut Attempt,
+    ) -> Flow<Range<u32>> {
+        check_gpu(attempt)?;
+        underlay.found.backdrops.push(shown);
+        let range = self.rasters(attempt).allocate(source.area())?;
+        let Underlay { ref mut handover, transform, found: Overlay { size, .. }, .. } = *underlay;
+        let painter = self.gpu.as_ref().expect(HAS_GPU);
+        handover.copy(
+            painter.device(),
+            Copy::ToMirror,
+            &[transform.rect(source, (size.width(), size.height()))],
+        );
+        let fetch = Fetch { transform, reduced: size, to: View::dense(source, range.start) };
+        handover.push(painter.fetch(&handover.mirror, &fetch, 0));
+        handover.flush(painter.device())?;
+        Ok(range)
+    }
+}
+
+/// The CPU stands in for the GPU where a tile is too heavy, but cannot read what is on it.
+pub(crate) fn check_gpu(attempt: &Attempt) -> Flow<()> {
+    match attempt.output {
+        Output::Gpu(_) => Ok(()),
+        Output::Cpu(_) => {
+            Err(error!(LimitExceeded, "a frame that reads a Vulkan image holds too much for the GPU").into())
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! Glyphs of the `CBDT` and `sbix` tables.
+
+use std::io::Cursor;
+
+use harfrust::font::glyph::bitmap::{BitmapGlyph, Origin, Pixels};
+use kurbo::Affine;
+
+use super::color::Picture;
+use crate::base::color::Color;
+use crate::base::error::{Result, ensure, error};
+use crate::base::limits::MAX_GLYPH_BITMAP_SIZE;
+use crate::base::pixels::{AlphaMode, PixelFormat};
+use crate::geometry::{Bounds, FillRule, Path};
+use crate::image::{Extend, Image, ImageData, Sampling};
+use crate::scene::{Paint, Scene, Tiling};
+
+pub(super) fn record(glyph: &BitmapGlyph, units_per_em: u16, foreground: Color) -> Result<Picture> {
+    let mut picture = Picture { scene: Scene::new(), foreground: None };
+    if glyph.width() == 0 || glyph.height() == 0 {
+        return Ok(picture);
+    }
+    let image = match glyph.pixels() {
+        Pixels::Png(bytes) => decode(bytes)?,
+        Pixels::Bgra(pixels) => {
+            let data = ImageData::new(pixels.data(), AlphaMode::Premultiplied);
+            Image::new(pixels.width(), pixels.height(), ImageData { format: PixelFormat::Bgra8, ..data })?
+        }
+        Pixels::Mask(mask) => {
+            picture.foreground = Some(foreground);
+            let [red, green, blue, _] = foreground.premultiplied().to_le_bytes();
+            let bytes: Vec<_> = mask.pixels().flat_map(|alpha| [red, green, blue, alpha]).collect();
+            Image::new(mask.width(), mask.height(), ImageData::new(&bytes, AlphaMode::Straight))?
+        }
+    };
+    let (width, height, em) = (f64::from(image.width()), f64::from(image.height()), f64::from(units_per_em));
+    let top =
+        f64::from(glyph.inner_y_bearing()) + if glyph.origin() == Origin::BottomLeft { height } else { 0.0 };
+    let transform =
+        Affine::translate((f64::from(glyph.x_bearing()) / em, -f64::from(glyph.y_bearing()) / em))
+            * Affine::scale_non_uniform(f64::from(glyph.ppem_x()).recip(), f64::from(glyph.ppem_y()).recip())
+            * Affine::translate((f64::from(glyph.inner_x_bearing()), -top));
+    let paint = Paint::image(&image, Tiling::new(Extend::Pad, Sampling::Bilinear));
+    picture.scene.fill(
+        &Path::rect(Bounds::new(0.0, 0.0, width, height))?,
+        paint,
+        FillRule::NonZero,
+        transform,
+    )?;
+    Ok(picture)
+}
+
+fn decode(bytes: &[u8]) -> Result<Image> {
+    let damaged = |cause| error!(InvalidFont, "its PNG is damaged: {cause}");
+    let mut decoder = png::Decoder::new(Cursor::new(bytes));
+    decoder.set_transformations(png::Transformations::ALPHA | png::Transformations::STRIP_16);
+    let mut reader = decoder.read_info().map_err(damaged)?;
+    let (width, height) = reader.info().size();
+    ensure!(
+        width.max(height) <= MAX_GLYPH_BITMAP_SIZE,
+        InvalidFont,
+        "its PNG is {width} x {height}; the limit is {MAX_GLYPH_BITMAP_SIZE} a side"
+    );
+    let mut pixels = vec![0; reader.output_buffer_size().unwrap_or(0)];
+    if reader.next_frame(&mut pixels).map_err(damaged)?.color_type == png::ColorType::GrayscaleAlpha {
+        pixels = pixels.as_chunks().0.iter().flat_map(|&[gray, alpha]| [gray, gray, gray, alpha]).collect();
+    }
+    Image::new(width, height, ImageData::new(&pixels, AlphaMode::Straight))
+}

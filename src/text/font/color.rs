@@ -1,0 +1,47 @@
+//! Glyphs with colours of their own, as scenes.
+
+use parking_lot::Mutex;
+
+use super::{Font, bitmap, colr, has_color_bitmaps};
+use crate::base::color::Color;
+use crate::base::error::{Result, error};
+use crate::scene::Scene;
+
+/// One unit to the em, with y down.
+pub(super) struct Picture {
+    pub scene: Scene,
+    /// The text's colour that it was recorded with, if it uses that.
+    pub foreground: Option<Color>,
+}
+
+pub(super) type CachedPicture = Result<Option<Box<Mutex<Picture>>>>;
+
+impl Font {
+    /// The picture of a glyph below [`Self::glyph_count`], unless it is a plain outline.
+    pub(crate) fn picture(&self, id: u32, foreground: Color) -> Result<Option<Scene>> {
+        let Some(pictures) = &self.0.pictures else { return Ok(None) };
+        let cached =
+            pictures.get_or_init(id, || Ok(self.record(id, foreground)?.map(|it| Box::new(it.into()))));
+        let Some(picture) = cached.as_ref().map_err(Clone::clone)? else { return Ok(None) };
+        let mut picture = picture.lock();
+        if picture.foreground.is_some_and(|recorded| recorded != foreground)
+            && let Some(anew) = self.record(id, foreground)?
+        {
+            *picture = anew;
+        }
+        Ok(Some(picture.scene.clone()))
+    }
+
+    fn record(&self, id: u32, foreground: Color) -> Result<Option<Picture>> {
+        let face = self.face();
+        let strike =
+            || face.bitmap_strikes().select_bitmap(id.into(), None).filter(|_| has_color_bitmaps(face));
+        let recorded = match face.color_glyphs().get(id.into()) {
+            Some(glyph) => Some(colr::record(self, &glyph, foreground)),
+            None => strike().map(|glyph| bitmap::record(&glyph, face.units_per_em(), foreground)),
+        };
+        recorded
+            .transpose()
+            .map_err(|cause| error!(InvalidFont, "colour glyph {id} of the font cannot be read: {cause}"))
+    }
+}

@@ -1,0 +1,95 @@
+//! The gradients of the `COLR` table, which may have negative radii and angles beyond a turn.
+
+use std::f64::consts::TAU;
+
+use kurbo::Point;
+
+use crate::base::color::Color;
+use crate::base::error::{Result, ensure};
+use crate::image::Extend;
+use crate::scene::{Gradient, GradientShape, Paint, Stop};
+
+/// The steps in which a part of a line is copied.
+const STEPS: u16 = 255;
+
+/// Colours along an endless line, with stops from 0 to 1.
+pub(super) struct ColorLine {
+    stops: Vec<Stop>,
+    extend: Extend,
+}
+
+impl ColorLine {
+    pub fn new(stops: Vec<Stop>, extend: Extend) -> Result<Self> {
+        ensure!(!stops.is_empty(), InvalidFont, "a gradient has no stops");
+        Ok(Self { stops, extend })
+    }
+
+    pub fn linear(self, start: Point, end: Point) -> Result<Paint> {
+        self.paint(GradientShape::Linear { start, end })
+    }
+
+    /// Nothing is drawn where the radius is negative.
+    pub fn radial(mut self, centers: [Point; 2], [first, last]: [f64; 2]) -> Result<Paint> {
+        let (mut from, mut to) = (0.0, 1.0);
+        if first.min(last) < 0.0 {
+            if first == last {
+                return Ok(Color::TRANSPARENT.into());
+            }
+            // From the apex, over all the stops or over a whole period of a reflection.
+            let (apex, is_padded) = (first / (first - last), self.extend == Extend::Pad);
+            (from, to) = match last > first {
+                true => (apex, if is_padded { (apex + 0.5).max(1.0) } else { apex + 2.0 }),
+                false => (if is_padded { (apex - 0.5).min(0.0) } else { apex - 2.0 }, apex),
+            };
+            self = self.part(from, to);
+        }
+        let [(start, start_radius), (end, end_radius)] =
+            [from, to].map(|at| (centers[0].lerp(centers[1], at), (first + (last - first) * at).max(0.0)));
+        self.paint(GradientShape::Radial { start, start_radius, end, end_radius })
+    }
+
+    /// Its seam is always on the x axis.
+    pub fn sweep(mut self, center: Point, [mut start_angle, mut end_angle]: [f64; 2]) -> Result<Paint> {
+        let span = end_angle - start_angle;
+        if span != 0.0 && (start_angle.min(end_angle) < 0.0 || start_angle.max(end_angle) > TAU) {
+            self = self.part(-start_angle / span, (TAU - start_angle) / span);
+            (start_angle, end_angle) = (0.0, TAU);
+        }
+        self.paint(GradientShape::Sweep { center, start_angle, end_angle })
+    }
+
+    fn paint(self, shape: GradientShape) -> Result<Paint> {
+        Paint::gradient(Gradient { extend: self.extend, ..Gradient::new(shape, self.stops) })
+    }
+
+    /// The line that runs from 0 to 1 as this one does between two offsets.
+    fn part(&self, from: f64, to: f64) -> Self {
+        let offsets = (0..=STEPS).map(|step| f32::from(step) / f32::from(STEPS));
+        let stops =
+            offsets.map(|offset| Stop { offset, color: self.at(from + (to - from) * f64::from(offset)) });
+        Self {
+            stops: stops.collect(),
+            extend: if self.extend == Extend::Pad { Extend::Pad } else { Extend::Repeat },
+        }
+    }
+
+    fn at(&self, offset: f64) -> Color {
+        let offset = match self.extend {
+            Extend::Repeat => offset.rem_euclid(1.0),
+            Extend::Reflect => 1.0 - (offset.rem_euclid(2.0) - 1.0).abs(),
+            _ => offset,
+        } as f32;
+        let next = self.stops.partition_point(|stop| stop.offset <= offset);
+        let (before, after) =
+            (self.stops[next.saturating_sub(1)], self.stops[next.min(self.stops.len() - 1)]);
+        let share = (offset - before.offset) / (after.offset - before.offset);
+        let (first, second) = (before.color, after.color);
+        let alpha = first.a + (second.a - first.a) * share;
+        if !(share.is_finite() && alpha > 0.0) {
+            return Color { a: if share.is_finite() { 0.0 } else { first.a }, ..first };
+        }
+        // Mixed premultiplied.
+        let mix = |one: f32, other: f32| (one + (other - one) * share * second.a / alpha).clamp(0.0, 1.0);
+        Color::new(mix(first.r, second.r), mix(first.g, second.g), mix(first.b, second.b), alpha.min(1.0))
+    }
+}

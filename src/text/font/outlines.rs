@@ -1,0 +1,111 @@
+//! Reads the outlines of one variant of a font.
+
+use harfrust::font::Variation;
+use harfrust::font::glyph::outline::{DrawMemory, DrawOptions, PathSink};
+use kurbo::{BezPath, Diagonal2, Join, PathEl, Point};
+use skrifa::instance::Size;
+use skrifa::outline::{Engine, HintingInstance, HintingOptions, SmoothMode, Target};
+use skrifa::{FontRef, MetadataProvider, OutlineGlyphCollection, Tag};
+
+use super::Source;
+use super::settings::Variant;
+use crate::base::error::{Error, Result, error};
+use crate::geometry::Path;
+
+/// How far a synthetic bold moves each edge, in ems.
+const BOLD_GROWTH: f64 = 0.02;
+
+/// Moves points vertically only, so that advances and fractional positions stay true.
+const HINTING: Target =
+    Target::Smooth { mode: SmoothMode::Light, symmetric_rendering: true, preserve_linear_metrics: true };
+
+pub(super) struct Outlines {
+    pub face: harfrust::Font,
+    /// With its pixels to the em.
+    hinter: Option<(Box<HintingInstance>, f32)>,
+    is_emboldened: bool,
+}
+
+impl Outlines {
+    pub fn new(source: &Source, variant: &Variant) -> Result<Self> {
+        let variations = variant.variations.iter().map(|it| Variation::new(Tag::new(&it.tag), it.value));
+        let face = match variant.variations.is_empty() {
+            true => source.face.clone(),
+            false => source.face.instance_builder().variations(variations).build(),
+        };
+        let mut hinter = None;
+        if let Some(size) = variant.hinted_size.filter(|_| !face.outline_glyphs().is_empty()) {
+            let options = HintingOptions { engine: Engine::AutoFallback, target: HINTING };
+            let made =
+                HintingInstance::new(&hintable(source)?, Size::new(size), face.normalized_coords(), options);
+            let made = made.map_err(|cause| error!(InvalidFont, "the font cannot be hinted: {cause}"))?;
+            hinter = Some((Box::new(made), size));
+        }
+        Ok(Self { face, hinter, is_emboldened: variant.is_emboldened })
+    }
+
+    /// A glyph at one unit to the em, with y down. That of a font with only bitmaps is empty.
+    pub fn path(&self, source: &Source, id: u32) -> Result<Path> {
+        let absent = || error!(InvalidFont, "the font has no outline for glyph {id}");
+        let em = self.hinter.as_ref().map_or(f32::from(self.face.units_per_em()), |(_, size)| *size);
+        let mut pen = Pen { elements: Vec::new(), scale: f64::from(em).recip() };
+        if let Some((hinter, _)) = &self.hinter {
+            let outline = hintable(source)?.get(id.into()).ok_or_else(absent)?;
+            outline.draw(&**hinter, &mut pen).map_err(|cause| unreadable(id, cause))?;
+        } else if !self.face.outline_glyphs().is_empty() {
+            let outline = self.face.outline_glyphs().get(id.into()).ok_or_else(absent)?;
+            let drawn = outline.draw(&DrawOptions::default(), DrawMemory::Scratch, &mut pen);
+            drawn.map_err(|cause| unreadable(id, cause))?;
+        }
+        if self.is_emboldened && !pen.elements.is_empty() {
+            // In thousandths of an em, since kurbo's thresholds suit numbers of that size.
+            let thin = kurbo::Affine::scale(1e3) * BezPath::from_vec(pen.elements);
+            let growth = Diagonal2::new(BOLD_GROWTH * 1e3, BOLD_GROWTH * 1e3);
+            let bold = kurbo::expand_path(&thin, growth, Join::Miter, 2.0, 0.1);
+            return Path::from_elements(kurbo::Affine::scale(1e-3) * bold);
+        }
+        Path::from_elements(pen.elements)
+    }
+}
+
+fn hintable(source: &Source) -> Result<OutlineGlyphCollection<'_>> {
+    let font = FontRef::from_index((*source.bytes).as_ref(), source.index);
+    Ok(font.map_err(|cause| error!(InvalidFont, "the font cannot be hinted: {cause}"))?.outline_glyphs())
+}
+
+fn unreadable(id: u32, cause: impl std::fmt::Display) -> Error {
+    error!(InvalidFont, "glyph {id} of the font cannot be read: {cause}")
+}
+
+struct Pen {
+    elements: Vec<PathEl>,
+    scale: f64,
+}
+
+impl Pen {
+    fn point(&self, x: f32, y: f32) -> Point {
+        Point::new(f64::from(x) * self.scale, f64::from(y) * -self.scale)
+    }
+}
+
+impl PathSink for Pen {
+    fn move_to(&mut self, x: f32, y: f32) {
+        self.elements.push(PathEl::MoveTo(self.point(x, y)));
+    }
+
+    fn line_to(&mut self, x: f32, y: f32) {
+        self.elements.push(PathEl::LineTo(self.point(x, y)));
+    }
+
+    fn quad_to(&mut self, x1: f32, y1: f32, x: f32, y: f32) {
+        self.elements.push(PathEl::QuadTo(self.point(x1, y1), self.point(x, y)));
+    }
+
+    fn curve_to(&mut self, x1: f32, y1: f32, x2: f32, y2: f32, x: f32, y: f32) {
+        self.elements.push(PathEl::CurveTo(self.point(x1, y1), self.point(x2, y2), self.point(x, y)));
+    }
+
+    fn close(&mut self) {
+        self.elements.push(PathEl::ClosePath);
+    }
+}

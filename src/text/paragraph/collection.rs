@@ -1,0 +1,207 @@
+//! The fonts that paragraphs choose from.
+
+use std::collections::VecDeque;
+use std::fmt;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use fontique::{Blob, Collection, CollectionOptions, FontInfoOverride, GenericFamily, SourceCache};
+use parking_lot::Mutex;
+use parley::{FontContext, FontData, LayoutContext};
+
+use super::system;
+use crate::base::error::{Result, ensure, error};
+use crate::text::Font;
+
+/// Setting up a font for a style, and flattening a variant's glyphs, cost more than laying out a label.
+const KEPT_SELECTIONS: usize = 8;
+const KEPT_VARIANTS: usize = 64;
+
+/// Starts the family names that stand for one font. No file's name has it.
+const PRIVATE: char = '\u{1}';
+
+/// Fonts by family, for paragraphs to choose from and fall back on. A clone shares it.
+///
+/// Threads take turns to lay out with one collection.
+#[derive(Clone)]
+pub struct FontCollection(pub(super) Arc<Mutex<Fonts>>);
+
+pub(super) struct Fonts {
+    collection: Collection,
+    sources: SourceCache,
+    layouts: LayoutContext<u32>,
+    /// The host's families in the order of their adding, each with whether it has colour.
+    added: Vec<(String, bool)>,
+    generics: HashMap<GenericFamily, String>,
+    /// The host's fonts, and the system's that were used, by blob and index.
+    known: HashMap<(u64, u32), Font>,
+    selections: VecDeque<Selection>,
+    variants: VecDeque<Font>,
+}
+
+/// A copy of the collection that also has the fonts which some styles name directly.
+pub(super) struct Selection {
+    /// Each with the family that stands for it.
+    pub named: Vec<(Font, String)>,
+    pub context: FontContext,
+}
+
+/// What laying out one paragraph borrows.
+pub(super) struct Session<'a> {
+    pub selection: &'a mut Selection,
+    pub layouts: &'a mut LayoutContext<u32>,
+    pub added: &'a [(String, bool)],
+    generics: &'a HashMap<GenericFamily, String>,
+    known: &'a mut HashMap<(u64, u32), Font>,
+}
+
+impl FontCollection {
+    /// A collection with the system's fonts, or an empty one.
+    ///
+    /// Finding the system's fonts takes a while, so make one collection and keep it.
+    pub fn new(system_fonts: bool) -> Result<Self> {
+        let mut collection = Collection::new(CollectionOptions { shared: false, system_fonts: false });
+        if system_fonts {
+            system::load(&mut collection);
+        }
+        Ok(Self(Arc::new(Mutex::new(Fonts {
+            collection,
+            sources: SourceCache::new_shared(),
+            layouts: LayoutContext::new(),
+            added: Vec::new(),
+            generics: HashMap::default(),
+            known: HashMap::default(),
+            selections: VecDeque::new(),
+            variants: VecDeque::new(),
+        }))))
+    }
+
+    /// Adds each face of a font's file to its family. Text falls back on the families in this order.
+    pub fn add(&self, font: &Font) -> Result<()> {
+        let mut fonts = self.0.lock();
+        let key = (blob_id(font), font.index());
+        if fonts.known.contains_key(&key) {
+            return Ok(());
+        }
+        let family = register(&mut fonts.collection, font, !font.family().is_empty())?;
+        if fonts.added.iter().all(|(name, _)| *name != family) {
+            fonts.added.push((family, font.has_color()));
+        }
+        fonts.known.insert(key, font.clone());
+        fonts.selections.clear();
+        Ok(())
+    }
+
+    /// Says which family a generic one of CSS stands for, such as "serif", "monospace" or "emoji".
+    pub fn set_generic(&self, generic: &str, family: &str) -> Result<()> {
+        let generic = GenericFamily::parse(generic).ok_or_else(|| {
+            let all: Vec<_> = GenericFamily::all().iter().map(ToString::to_string).collect();
+            error!(InvalidArgument, "generic is {generic:?}; it must be one of {}", all.join(", "))
+        })?;
+        let mut fonts = self.0.lock();
+        let is_known = fonts.collection.family_id(family).is_some();
+        ensure!(is_known, InvalidArgument, "family is {family:?}, which the collection does not have");
+        fonts.generics.insert(generic, family.into());
+        Ok(())
+    }
+
+    /// The names of its families, sorted.
+    pub fn families(&self) -> Vec<String> {
+        let mut fonts = self.0.lock();
+        let names = fonts.collection.family_names().filter(|name| !name.starts_with(PRIVATE));
+        let mut names: Vec<_> = names.map(String::from).collect();
+        names.sort();
+        names.dedup();
+        names
+    }
+
+    /// Keeps a variant's glyphs for later paragraphs.
+    pub(super) fn keep(&self, variant: &Font) {
+        let variants = &mut self.0.lock().variants;
+        if !variants.contains(variant) {
+            variants.truncate(KEPT_VARIANTS - 1);
+            variants.push_front(variant.clone());
+        }
+    }
+}
+
+impl fmt::Debug for FontCollection {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("FontCollection")
+    }
+}
+
+impl Fonts {
+    /// `named` are the fonts that the styles name directly.
+    pub fn session<'a>(&mut self, named: impl Iterator<Item = &'a Font>) -> Result<Session<'_>> {
+        let mut named: Vec<_> = named.collect();
+        named.sort_by_key(|font| font.source_id());
+        named.dedup_by_key(|font| font.source_id());
+        let ids = named.iter().map(|font| font.source_id());
+        let fits = |kept: &Selection| kept.named.iter().map(|(font, _)| font.source_id()).eq(ids.clone());
+        let kept = self.selections.iter().position(fits).and_then(|index| self.selections.remove(index));
+        let selection = kept.map_or_else(|| self.select(&named), Ok)?;
+        self.selections.truncate(KEPT_SELECTIONS - 1);
+        self.selections.push_front(selection);
+        let Self { selections, layouts, added, generics, known, .. } = self;
+        Ok(Session { selection: &mut selections[0], layouts, added, generics, known })
+    }
+
+    fn select(&self, fonts: &[&Font]) -> Result<Selection> {
+        let mut collection = self.collection.clone();
+        let named = fonts.iter().map(|&font| {
+            // One name for a whole file would not tell its faces apart.
+            let has_faces = font.data().starts_with(b"ttcf");
+            Ok((font.clone(), register(&mut collection, font, has_faces)?))
+        });
+        let named = named.collect::<Result<_>>()?;
+        Ok(Selection { named, context: FontContext { collection, source_cache: self.sources.clone() } })
+    }
+}
+
+impl Session<'_> {
+    /// The one family that a generic stands for. The system's own list goes on through all that it has,
+    /// which would come before the host's fonts and the choice by language.
+    pub fn generic(&mut self, generic: GenericFamily) -> Option<String> {
+        self.generics.get(&generic).cloned().or_else(|| {
+            let collection = &mut self.selection.context.collection;
+            let first = collection.generic_families(generic).next()?;
+            collection.family_name(first).map(String::from)
+        })
+    }
+
+    /// Whether the host has said what a generic stands for.
+    pub fn is_set(&self, generic: GenericFamily) -> bool {
+        self.generics.contains_key(&generic)
+    }
+
+    /// The font that parley chose, in any variant.
+    pub fn font(&mut self, chosen: &FontData) -> Result<Font> {
+        let key = (chosen.data.id(), chosen.index);
+        let mut named = self.selection.named.iter().map(|(font, _)| font);
+        if let Some(font) = named.find(|font| (blob_id(font), font.index()) == key).or(self.known.get(&key)) {
+            return Ok(font.clone());
+        }
+        let font = Font::from_shared(Arc::new(chosen.data.clone()), chosen.index)?;
+        Ok(self.known.entry(key).or_insert(font).clone())
+    }
+}
+
+/// Parley's caches go by this. Its own ids count up from 0.
+fn blob_id(font: &Font) -> u64 {
+    font.source_id() | 1 << 63
+}
+
+/// Returns the family that the font joined: its own, or a new one.
+fn register(collection: &mut Collection, font: &Font, in_own_family: bool) -> Result<String> {
+    let private = format!("{PRIVATE}{}", font.source_id());
+    let renamed =
+        (!in_own_family).then(|| FontInfoOverride { family_name: Some(&private), ..Default::default() });
+    let families =
+        collection.register_fonts(Blob::from_raw_parts(font.shared_bytes(), blob_id(font)), renamed);
+    let joined = families.iter().find(|(_, faces)| faces.iter().any(|face| face.index() == font.index()));
+    let name = joined.and_then(|(id, _)| collection.family_name(*id)).map(String::from);
+    name.ok_or_else(|| {
+        error!(InvalidFont, "the font lacks the character map or the names that paragraphs need")
+    })
+}

@@ -1,0 +1,139 @@
+//! Records a paragraph as glyph runs and lines.
+
+use std::ops::Range;
+
+use kurbo::{Affine, Point};
+use parley::{GlyphRun, PositionedLayoutItem};
+
+use super::layout;
+use crate::base::error::Result;
+use crate::base::limits::MAX_HINTED_SIZE;
+use crate::geometry::{Bounds, FillRule, Path, check_point, check_transform};
+use crate::scene::Scene;
+use crate::text::font::settings::{FontSetting, Variant};
+use crate::text::{Font, Glyph};
+use crate::text::{Paragraph, TextStyle};
+
+impl Scene {
+    /// Draws a paragraph with its top left corner at `origin`.
+    pub fn paragraph(&mut self, paragraph: &Paragraph, origin: Point, transform: Affine) -> Result<()> {
+        check_point(origin, "origin")?;
+        check_transform(transform, "transform")?;
+        self.all_or_nothing(|scene| {
+            let mut pen = Pen { scene, paragraph, origin, transform };
+            paragraph.layout.lines().try_for_each(|line| pen.line(&line))
+        })
+    }
+}
+
+struct Pen<'a> {
+    scene: &'a mut Scene,
+    paragraph: &'a Paragraph,
+    origin: Point,
+    transform: Affine,
+}
+
+/// An underline or a strikethrough, in the layout's units.
+struct Rule<'a> {
+    style: &'a TextStyle,
+    across: Range<f32>,
+    top: f32,
+    thickness: f32,
+}
+
+impl<'a> Pen<'a> {
+    fn line(&mut self, line: &parley::Line<u32>) -> Result<()> {
+        let runs = line.items().filter_map(|item| match item {
+            PositionedLayoutItem::GlyphRun(run) => Some(run),
+            PositionedLayoutItem::InlineBox(_) => None,
+        });
+        let (mut under, mut through) = (Vec::new(), Vec::new());
+        for run in runs.clone() {
+            let (style, metrics) = (self.style(&run), run.run().font_metrics());
+            let rule = |offset: f32, thickness| {
+                let across = run.offset()..run.offset() + run.advance();
+                Rule { style, across, top: run.baseline() - offset, thickness }
+            };
+            if style.underline {
+                extend(&mut under, rule(metrics.underline_offset, metrics.underline_size));
+            }
+            if style.strikethrough {
+                extend(&mut through, rule(metrics.strikethrough_offset, metrics.strikethrough_size));
+            }
+        }
+        let extent = self.paragraph.line_extent(line);
+        under.iter().try_for_each(|rule| self.rule(rule, &extent))?;
+        runs.into_iter().try_for_each(|run| self.glyphs(&run))?;
+        through.iter().try_for_each(|rule| self.rule(rule, &extent))
+    }
+
+    fn style(&self, run: &GlyphRun<u32>) -> &'a TextStyle {
+        &self.paragraph.styles[run.style().brush as usize]
+    }
+
+    fn point(&self, x: f32, y: f32) -> Point {
+        self.origin + (self.paragraph.to_units(x), self.paragraph.to_units(y))
+    }
+
+    fn glyphs(&mut self, run: &GlyphRun<u32>) -> Result<()> {
+        let (style, font) = (self.style(run), self.font(run)?);
+        let glyphs = run.positioned_glyphs().map(|glyph| {
+            let Point { x, y } = self.point(glyph.x, glyph.y);
+            Glyph { id: glyph.id, x, y }
+        });
+        let (mut paint, mut transform) = (style.paint.clone(), self.transform);
+        if let Some(degrees) = run.run().synthesis().skew().filter(|_| !font.has_color()) {
+            let (lean, baseline) = (f64::from(degrees).to_radians().tan(), self.point(0.0, run.baseline()).y);
+            let skew = Affine::new([1.0, 0.0, -lean, 1.0, lean * baseline, 0.0]);
+            (paint, transform) = (paint.transformed(skew.inverse())?, transform * skew);
+        }
+        self.scene.glyphs(&font, style.size, glyphs.collect(), paint, transform)
+    }
+
+    /// The variant that parley shaped with.
+    fn font(&self, run: &GlyphRun<u32>) -> Result<Font> {
+        let (style, run) = (self.style(run), run.run());
+        let (font, synthesis) =
+            (&self.paragraph.fonts[&(run.font().data.id(), run.font().index)], run.synthesis());
+        let implied = synthesis.variation_settings().iter();
+        let implied = implied.map(|(tag, value)| FontSetting::new(&tag.to_be_bytes(), *value));
+        let is_hinted =
+            self.paragraph.hinting.is_some() && (1.0..=MAX_HINTED_SIZE).contains(&run.font_size().into());
+        let own = style.font.as_ref().filter(|own| own.source_id() == font.source_id());
+        let variant = font.with_variant(Variant {
+            variations: font.own_variations(&implied.chain(layout::variations(style)).collect::<Vec<_>>()),
+            hinted_size: is_hinted
+                .then_some(run.font_size())
+                .or(own.and_then(|own| own.variant().hinted_size)),
+            is_emboldened: synthesis.embolden() && !font.has_color(),
+        })?;
+        if variant != *font {
+            self.paragraph.collection.keep(&variant);
+        }
+        Ok(variant)
+    }
+
+    fn rule(&mut self, rule: &Rule, line: &Range<f32>) -> Result<()> {
+        let Rule { style, mut top, mut thickness, .. } = *rule;
+        if self.paragraph.hinting.is_some() {
+            (top, thickness) = (top.round(), thickness.round().max(1.0));
+        }
+        let (left, right) = (rule.across.start.max(line.start), rule.across.end.min(line.end));
+        if left >= right {
+            return Ok(());
+        }
+        let (from, to) = (self.point(left, top), self.point(right, top + thickness));
+        let path = Path::rect(Bounds::new(from.x, from.y, to.x, to.y))?;
+        self.scene.fill(&path, &style.paint, FillRule::NonZero, self.transform)
+    }
+}
+
+/// One span has one straight rule, whichever fonts it falls back on.
+fn extend<'a>(rules: &mut Vec<Rule<'a>>, rule: Rule<'a>) {
+    let continues =
+        |last: &&mut Rule| std::ptr::eq(last.style, rule.style) && rule.across.start - last.across.end < 0.01;
+    match rules.last_mut().filter(continues) {
+        Some(last) => last.across.end = rule.across.end,
+        None => rules.push(rule),
+    }
+}

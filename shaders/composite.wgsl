@@ -1,52 +1,61 @@
 // Blend modes and Porter-Duff operators on one premultiplied pixel. `src/cpu/composite.rs` has the twin.
 //
-// A blend is found times both alphas, in 255ths squared, so that no colour is ever divided by its alpha.
+// A blend is found times both alphas, so that a faint colour loses nothing to being divided by its own.
 
-fn channels_of(color: u32) -> vec4i {
-    return vec4i((vec4u(color) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(0xffu));
-}
+// ONE, for signed arithmetic.
+const UNIT = i32(ONE);
 
 // Keeps the colour within its alpha.
-fn color_of(channels: vec4i) -> u32 {
-    let alpha = clamp(channels.a, 0, 255);
-    let kept = vec4u(clamp(channels, vec4i(0), vec4i(alpha))) << vec4u(0u, 8u, 16u, 24u);
-    return kept.r | kept.g | kept.b | kept.a;
+fn color_of(channels: vec4i) -> vec4u {
+    return vec4u(clamp(channels, vec4i(0), vec4i(clamp(channels.a, 0, UNIT))));
 }
 
-fn tinted(color: u32, tint: u32) -> u32 {
-    return color_of((channels_of(color) * channels_of(tint) + 127) / 255);
+// Here and in `ratio`, each argument is from 0 to UNIT.
+fn times(a: i32, b: i32) -> i32 {
+    return i32(scaled(vec4u(u32(a)), u32(b)).x);
+}
+
+fn times_each(color: vec3i, by: i32) -> vec3i {
+    return vec3i(scaled(vec4u(color.rgbb), u32(by)).rgb);
+}
+
+// `value * above / below`, but no more than `most`.
+fn ratio(value: i32, above: i32, below: i32, most: i32) -> i32 {
+    return i32(min(u32(value) * u32(above) / u32(max(below, 1)), u32(most)));
 }
 
 fn hard_light(s: i32, sa: i32, d: i32, da: i32) -> i32 {
-    return select(sa * da - 2 * (da - d) * (sa - s), 2 * s * d, 2 * s <= sa);
+    return select(times(sa, da) - 2 * times(da - d, sa - s), 2 * times(s, d), 2 * s <= sa);
 }
 
 fn soft_light(s: i32, sa: i32, d: i32, da: i32) -> i32 {
-    let shade = d * 4096 / da;
+    let shade = ratio(d, UNIT, da, UNIT);
     if 2 * s <= sa {
-        return d * sa - (sa - 2 * s) * d * (4096 - shade) / 4096;
+        return times(d, sa) - times(times(sa - 2 * s, d), UNIT - shade);
     }
-    var lifted = ((16 * shade - 12 * 4096) * shade / 4096 + 4 * 4096) * shade / 4096;
-    if shade > 1024 {
-        lifted = i32(steps(root(f32(shade) / 4096.0), 4096.0));
+    let square = times(shade, shade);
+    var lifted = 16 * times(square, shade) - 12 * square + 4 * shade;
+    if 4 * shade > UNIT {
+        lifted = i32(steps(root(unit_of(u32(shade))), 65535.0));
     }
-    return d * sa + (2 * s - sa) * da * (lifted - shade) / 4096;
+    return times(d, sa) + times(times(2 * s - sa, da), max(lifted - shade, 0));
 }
 
 fn separable(mode: u32, s: i32, sa: i32, d: i32, da: i32) -> i32 {
-    let both = sa * da;
+    let source = times(s, da);
+    let below = times(d, sa);
     switch mode {
-        case MULTIPLY: { return s * d; }
-        case SCREEN: { return s * da + d * sa - s * d; }
+        case MULTIPLY: { return times(s, d); }
+        case SCREEN: { return source + below - times(s, d); }
         case OVERLAY: { return hard_light(d, da, s, sa); }
-        case DARKEN: { return min(s * da, d * sa); }
-        case LIGHTEN: { return max(s * da, d * sa); }
-        case COLOR_DODGE: { return select(min(both, d * sa * sa / max(sa - s, 1)), both, s == sa && d > 0); }
-        case COLOR_BURN: { return select(both - min(both, (da - d) * sa * sa / max(s, 1)), 0, s == 0 && d < da); }
+        case DARKEN: { return min(source, below); }
+        case LIGHTEN: { return max(source, below); }
+        case COLOR_DODGE: { return times(sa, select(ratio(d, sa, sa - s, da), da, s == sa && d > 0)); }
+        case COLOR_BURN: { return times(sa, select(da - ratio(da - d, sa, s, da), 0, s == 0 && d < da)); }
         case HARD_LIGHT: { return hard_light(s, sa, d, da); }
         case SOFT_LIGHT: { return soft_light(s, sa, d, da); }
-        case DIFFERENCE: { return abs(s * da - d * sa); }
-        default: { return s * da + d * sa - 2 * s * d; }
+        case DIFFERENCE: { return abs(source - below); }
+        default: { return source + below - 2 * times(s, d); }
     }
 }
 
@@ -63,18 +72,20 @@ fn luminosity(color: vec3i) -> i32 {
 }
 
 fn with_saturation(color: vec3i, model: vec3i) -> vec3i {
-    let factor = (highest(model) - lowest(model)) * 4096 / max(highest(color) - lowest(color), 1);
-    return (color - lowest(color)) * factor / 4096;
+    let stretched = vec3u(color - lowest(color)) * u32(highest(model) - lowest(model));
+    return vec3i(stretched / u32(max(highest(color) - lowest(color), 1)));
+}
+
+fn fitting(room: i32, reach: i32) -> i32 {
+    return select(UNIT, ratio(room, UNIT, reach, UNIT), reach > room);
 }
 
 // Pulls the colour towards grey until it lies from 0 to `full`.
 fn with_luminosity(color: vec3i, model: vec3i, full: i32) -> vec3i {
     let grey = luminosity(model);
     let tone = color - luminosity(color);
-    let room = vec2i(grey, full - grey) * 4096;
-    let reach = vec2i(-lowest(tone), highest(tone));
-    let factors = select(vec2i(4096), room / max(reach, vec2i(1)), reach * 4096 > room);
-    return grey + tone * min(factors.x, factors.y) / 4096;
+    let factor = min(fitting(grey, -lowest(tone)), fitting(full - grey, highest(tone)));
+    return grey + sign(tone) * times_each(abs(tone), factor);
 }
 
 fn blend(mode: u32, s: vec4i, d: vec4i) -> vec3i {
@@ -85,42 +96,42 @@ fn blend(mode: u32, s: vec4i, d: vec4i) -> vec3i {
         }
         return result;
     }
-    let source = s.rgb * d.a;
-    let below = d.rgb * s.a;
+    let source = times_each(s.rgb, d.a);
+    let below = times_each(d.rgb, s.a);
     var color = select(source, below, mode == SATURATION || mode == LUMINOSITY);
     if mode <= SATURATION {
         color = with_saturation(color, select(source, below, mode == HUE));
     }
-    return with_luminosity(color, select(below, source, mode == LUMINOSITY), s.a * d.a);
+    return with_luminosity(color, select(below, source, mode == LUMINOSITY), times(s.a, d.a));
 }
 
 // How much of the source and of the destination an operator keeps.
-fn fractions(mode: u32, s: vec4i, da: i32) -> vec2i {
+fn fractions(mode: u32, s: vec4u, da: u32) -> vec2u {
     let sa = s.a;
     switch mode {
-        case CLEAR: { return vec2i(0, 0); }
-        case COPY: { return vec2i(255, 0); }
-        case DESTINATION: { return vec2i(0, 255); }
-        case DESTINATION_OVER: { return vec2i(255 - da, 255); }
-        case SOURCE_IN: { return vec2i(da, 0); }
-        case DESTINATION_IN: { return vec2i(0, sa); }
-        case SOURCE_OUT: { return vec2i(255 - da, 0); }
-        case DESTINATION_OUT: { return vec2i(0, 255 - sa); }
-        case SOURCE_ATOP: { return vec2i(da, 255 - sa); }
-        case DESTINATION_ATOP: { return vec2i(255 - da, sa); }
-        case XOR: { return vec2i(255 - da, 255 - sa); }
-        case PLUS: { return vec2i(255, 255); }
-        case LUMINANCE_IN: { return vec2i(0, (2125 * s.r + 7154 * s.g + 721 * s.b + 5000) / 10000); }
-        default: { return vec2i(255, 255 - sa); }
+        case CLEAR: { return vec2u(0u, 0u); }
+        case COPY: { return vec2u(ONE, 0u); }
+        case DESTINATION: { return vec2u(0u, ONE); }
+        case DESTINATION_OVER: { return vec2u(ONE - da, ONE); }
+        case SOURCE_IN: { return vec2u(da, 0u); }
+        case DESTINATION_IN: { return vec2u(0u, sa); }
+        case SOURCE_OUT: { return vec2u(ONE - da, 0u); }
+        case DESTINATION_OUT: { return vec2u(0u, ONE - sa); }
+        case SOURCE_ATOP: { return vec2u(da, ONE - sa); }
+        case DESTINATION_ATOP: { return vec2u(ONE - da, sa); }
+        case XOR: { return vec2u(ONE - da, ONE - sa); }
+        case PLUS: { return vec2u(ONE, ONE); }
+        case LUMINANCE_IN: { return vec2u(0u, (2125u * s.r + 7154u * s.g + 721u * s.b + 5000u) / 10000u); }
+        default: { return vec2u(ONE, ONE - sa); }
     }
 }
 
-fn composite(mode: u32, source: u32, destination: u32) -> u32 {
-    let s = channels_of(source);
-    let d = channels_of(destination);
-    if mode == NORMAL || mode >= CLEAR || s.a == 0 || d.a == 0 {
-        let kept = fractions(mode, s, d.a);
-        return color_of((s * kept.x + d * kept.y + 127) / 255);
+fn composite(mode: u32, s: vec4u, d: vec4u) -> vec4u {
+    var kept = fractions(mode, s, d.a);
+    var both = vec4i(0);
+    if mode != NORMAL && mode < CLEAR && s.a != 0u && d.a != 0u {
+        kept = vec2u(ONE - d.a, ONE - s.a);
+        both = vec4i(blend(mode, vec4i(s), vec4i(d)), times(i32(s.a), i32(d.a)));
     }
-    return color_of((s * (255 - d.a) + d * (255 - s.a) + vec4i(blend(mode, s, d), s.a * d.a) + 127) / 255);
+    return color_of(vec4i(scaled(s, kept.x) + scaled(d, kept.y)) + both);
 }

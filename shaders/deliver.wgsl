@@ -9,10 +9,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let index = index_of(pixel);
-    let color = unpacked(pack4x8unorm(textureLoad(picture, pixel, 0)));
+    let color = widened(unpack_bytes(pack4x8unorm(textureLoad(picture, pixel, 0))), has(FROM_STRAIGHT));
     if !has(BLENDS) {
         if has(IS_FLOAT) {
-            store_floats(index, to_linear(vec4u(color.rgb, select(color.a, 255u, has(IS_OPAQUE)))));
+            store_floats(index, to_linear(vec4u(color.rgb, select(color.a, ONE, has(IS_OPAQUE)))));
         } else {
             store_bytes(index, color);
         }
@@ -22,6 +22,6 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         let light = to_linear(color);
         store_floats(index, light + load_floats(index) * (1.0 - light.a));
     } else {
-        store_bytes(index, color + (load_bytes(index) * (255u - color.a) + 127u) / 255u);
+        store_bytes(index, over(color, load_bytes(index)));
     }
 }

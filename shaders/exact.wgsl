@@ -28,6 +28,11 @@ fn steps(value: f32, scale: f32) -> u32 {
     return u32(add(mul(clamp(value, 0.0, 1.0), scale), 0.5));
 }
 
+// A channel as a number from 0 to 1.
+fn unit_of(channel: u32) -> f32 {
+    return mul(f32(channel), 1.0 / 65535.0);
+}
+
 // One over a positive number.
 fn inverse_of(given: f32) -> f32 {
     let value = max(given, 1e-30);

@@ -59,21 +59,31 @@ fn mean(pixel: vec2u) -> vec4u {
     return (quotient + remainder / params.size.x) / params.size.y;
 }
 
+fn store(index: u32, color: vec4u) {
+    if has(TO_BYTES) {
+        texels[params.address + index] = pack_bytes(narrowed(color, false));
+        return;
+    }
+    let packed = pack_wide(color);
+    texels[params.address + 2u * index] = packed.x;
+    texels[params.address + 2u * index + 1u] = packed.y;
+}
+
 @compute @workgroup_size(GROUP_SIDE, GROUP_SIDE)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let pixel = vec2u(params.rect.xy) + id.xy;
     if any(pixel >= vec2u(params.rect.zw)) {
         return;
     }
-    let address = params.address + id.y * params.address_stride + id.x;
+    let index = id.y * params.address_stride + id.x;
     if has(SUMS_ROWS) {
         let sum = row_sum(pixel.x, pixel.y);
         for (var channel = 0u; channel < 4u; channel++) {
             texels[sum_address(pixel.x, pixel.y) + channel] = sum[channel];
         }
     } else if all(params.reduced == params.size) {
-        texels[address] = packed(load(pixel));
+        store(index, load(pixel));
     } else {
-        texels[address] = packed(mean(pixel));
+        store(index, mean(pixel));
     }
 }

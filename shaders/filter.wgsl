@@ -12,19 +12,17 @@ struct Operation {
     other: Raster,
 }
 
+// A view is a quad for its rectangle, and three words of the next.
+fn load_view(address: u32) -> Raster {
+    let words = quads[address + 1u];
+    return Raster(words.x, words.y, words.z, bitcast<vec4i>(quads[address]));
+}
+
 fn load_operation() -> Operation {
     let at = params.operation;
     let head = quads[at];
-    let output = quads[at + 2u];
-    let straddling = quads[at + 4u];
-    let last = quads[at + 5u];
-    return Operation(
-        head.x, bitcast<vec3i>(head.yzw),
-        Raster(output.x, output.y, bitcast<vec4i>(quads[at + 1u])),
-        4u * params.operation_tables + output.z,
-        Raster(straddling.x, straddling.y, bitcast<vec4i>(quads[at + 3u])),
-        Raster(last.z, last.w, bitcast<vec4i>(vec4u(straddling.zw, last.xy))),
-    );
+    let table = 4u * params.operation_tables + quads[at + 2u].w;
+    return Operation(head.x, bitcast<vec3i>(head.yzw), load_view(at + 1u), table, load_view(at + 3u), load_view(at + 5u));
 }
 
 fn word(operation: Operation, index: u32) -> u32 {
@@ -36,37 +34,39 @@ fn factor(operation: Operation, index: u32) -> f32 {
     return bitcast<f32>(word(operation, index));
 }
 
-fn convolve(operation: Operation, at: vec2i) -> u32 {
+fn convolve(operation: Operation, at: vec2i) -> vec4u {
     let along = vec2i(1 - operation.arguments.x, operation.arguments.x);
     let radius = operation.arguments.y;
     let first = at + along * (at * (operation.arguments.z - 1) - radius);
     var sum = vec4u(1u << (WEIGHT_BITS - 1u));
     for (var tap = 0; tap <= 2 * radius; tap++) {
-        sum += vec4u(channels_of(texel(operation.input, first + along * tap))) * word(operation, u32(tap));
+        sum += texel(operation.input, first + along * tap) * word(operation, u32(tap));
     }
-    return color_of(vec4i(sum >> vec4u(WEIGHT_BITS)));
+    return sum >> vec4u(WEIGHT_BITS);
 }
 
-fn enlarge(operation: Operation, at: vec2i) -> u32 {
-    let shifts = vec2u(operation.arguments.xy);
-    let first = at >> shifts;
-    let far = at - (first << shifts);
-    let near = (vec2i(1) << shifts) - far;
-    let upper = channels_of(texel(operation.input, first)) * near.x
-        + channels_of(texel(operation.input, first + vec2i(1, 0))) * far.x;
-    let lower = channels_of(texel(operation.input, first + vec2i(0, 1))) * near.x
-        + channels_of(texel(operation.input, first + 1)) * far.x;
-    let shift = shifts.x + shifts.y;
-    return color_of((upper * near.y + lower * far.y + ((1 << shift) >> 1u)) >> vec4u(shift));
+// `part` of the way from one colour to another, where the whole way is two to the `bits`.
+fn between(start: vec4u, end: vec4u, part: u32, bits: u32) -> vec4u {
+    return (start * ((1u << bits) - part) + end * part + ((1u << bits) >> 1u)) >> vec4u(bits);
 }
 
-fn apply_matrix(operation: Operation, color: u32) -> u32 {
-    if color == 0u && operation.arguments.x == 0 {
-        return 0u;
+fn enlarge(operation: Operation, at: vec2i) -> vec4u {
+    let input = operation.input;
+    let bits = vec2u(operation.arguments.xy);
+    let first = at >> bits;
+    let part = vec2u(at - (first << bits));
+    let left = between(texel(input, first), texel(input, first + vec2i(0, 1)), part.y, bits.y);
+    let right = between(texel(input, first + vec2i(1, 0)), texel(input, first + 1), part.y, bits.y);
+    return between(left, right, part.x, bits.x);
+}
+
+fn apply_matrix(operation: Operation, color: vec4u) -> vec4u {
+    if color.a == 0u && operation.arguments.x == 0 {
+        return vec4u(0u);
     }
-    let given = vec4f(channels_of(color));
+    let given = vec4f(color);
     let inverse = inverse_of(max(given.a, 1.0));
-    let straight = vec4f(mul(given.r, inverse), mul(given.g, inverse), mul(given.b, inverse), mul(given.a, 0.003921569));
+    let straight = vec4f(mul(given.r, inverse), mul(given.g, inverse), mul(given.b, inverse), unit_of(color.a));
     var result: vec4f;
     for (var row = 0u; row < 4u; row++) {
         var sum = factor(operation, 5u * row + 4u);
@@ -75,27 +75,33 @@ fn apply_matrix(operation: Operation, color: u32) -> u32 {
         }
         result[row] = clamp(sum, 0.0, 1.0);
     }
-    var channels = vec4i(i32(steps(result.a, 255.0)));
+    var channels = vec4i(i32(steps(result.a, 65535.0)));
     for (var channel = 0; channel < 3; channel++) {
-        channels[channel] = i32(steps(mul(result[channel], result.a), 255.0));
+        channels[channel] = i32(steps(mul(result[channel], result.a), 65535.0));
     }
     return color_of(channels);
 }
 
-fn look_up(operation: Operation, color: u32) -> u32 {
-    let given = channels_of(color);
-    let straight = vec3u((given.rgb * 255 + given.a / 2) / max(given.a, 1));
-    let found = vec3u(word(operation, straight.r), word(operation, straight.g), word(operation, straight.b));
-    return color_of(vec4i((vec3i(found) * given.a + 127) / 255, given.a));
+fn look_up(operation: Operation, color: vec4u) -> vec4u {
+    // Straight, in 65,536ths.
+    let straight = ((color << vec4u(16u)) + color.a / 2u) / max(color.a, 1u);
+    let bits = 16u - LOOK_UP_BITS;
+    var found = vec4u(ONE);
+    for (var channel = 0; channel < 3; channel++) {
+        let step = min(straight[channel] >> bits, (1u << LOOK_UP_BITS) - 1u);
+        let part = straight[channel] - (step << bits);
+        found[channel] = between(vec4u(word(operation, step)), vec4u(word(operation, step + 1u)), part, bits).x;
+    }
+    return scaled(found, color.a);
 }
 
-fn arithmetic(operation: Operation, top: u32, bottom: u32) -> u32 {
+fn arithmetic(operation: Operation, top: vec4u, bottom: vec4u) -> vec4u {
     var channels: vec4i;
     for (var channel = 0; channel < 4; channel++) {
-        let a = mul(f32(channels_of(top)[channel]), 0.003921569);
-        let b = mul(f32(channels_of(bottom)[channel]), 0.003921569);
-        let mixed = add(mul(mul(a, b), factor(operation, 0u)), mul(a, factor(operation, 1u)));
-        channels[channel] = i32(steps(add(add(mixed, mul(b, factor(operation, 2u))), factor(operation, 3u)), 255.0));
+        let a = unit_of(top[channel]);
+        let b = unit_of(bottom[channel]);
+        let sum = add(mul(mul(a, b), factor(operation, 0u)), mul(a, factor(operation, 1u)));
+        channels[channel] = i32(steps(add(add(sum, mul(b, factor(operation, 2u))), factor(operation, 3u)), 65535.0));
     }
     return color_of(channels);
 }
@@ -110,7 +116,7 @@ fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index
         return;
     }
     let input = operation.input;
-    var color: u32;
+    var color: vec4u;
     switch operation.kind {
         case OPERATION_PAD: { color = texel(input, clamp(at, input.rect.xy, input.rect.zw - 1)); }
         case OPERATION_CONVOLVE: { color = convolve(operation, at); }
@@ -120,5 +126,7 @@ fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index
         case OPERATION_BLEND: { color = composite(u32(operation.arguments.x), texel(input, at), texel(operation.other, at)); }
         default: { color = arithmetic(operation, texel(input, at), texel(operation.other, at)); }
     }
-    texels[output.address + index] = color;
+    let packed = pack_wide(color);
+    texels[output.address + 2u * index] = packed.x;
+    texels[output.address + 2u * index + 1u] = packed.y;
 }

@@ -29,11 +29,15 @@ struct Tile {
     damage: u32,
 }
 
-var<private> colors: Unsigned;
+// One thread's pixels.
+const LANES = 4 * QUADS;
+alias Colors = array<Packed, LANES>;
+
+var<private> colors: Colors;
 // The coverage that the next layer's end clips with.
 var<private> held: Unsigned;
 var<private> depth: u32;
-var<private> stack: array<Unsigned, STACK_LEVELS>;
+var<private> stack: array<Colors, STACK_LEVELS>;
 
 // A bit for each pixel of a row, from the tile's left edge, that lies in a rectangle.
 fn row_bits(rect: vec4i, origin: vec2i, row: i32) -> u32 {
@@ -47,7 +51,7 @@ fn quad_lanes(bits: u32, quad: i32) -> vec4<bool> {
 }
 
 fn find_tile(index: u32, thread: u32) -> Tile {
-    let first_pixel = i32(thread) * 4 * QUADS;
+    let first_pixel = i32(thread) * LANES;
     let pixel = vec2i(first_pixel % TILE, first_pixel / TILE);
     let number = params.first_tile + index;
     var origin: vec2i;
@@ -66,7 +70,7 @@ fn find_tile(index: u32, thread: u32) -> Tile {
             row = select(words.x, words.y, pixel.y % 4 >= 2) >> u32(16 * (pixel.y % 2));
         }
     }
-    return Tile(origin, index, thread, pixel, (row >> u32(pixel.x)) & ((1u << u32(4 * QUADS)) - 1u));
+    return Tile(origin, index, thread, pixel, (row >> u32(pixel.x)) & ((1u << u32(LANES)) - 1u));
 }
 
 // Coarse's sets of words.
@@ -81,50 +85,64 @@ fn records_in_tile(tile: Tile, entry: u32, words_set: u32) -> u32 {
     return scratch[words + place.x] & scratch[words + GROUP / 2u + place.y];
 }
 
-fn spill_address(tile: Tile, quad: i32) -> u32 {
+fn spill_address(tile: Tile, lane: i32) -> u32 {
     let level = tile.index * params.spill_levels + depth - STACK_LEVELS;
-    return params.spill + level * u32(TILE * TILE) + 4u * (tile.thread * u32(QUADS) + u32(quad));
+    return params.spill + 2u * (level * u32(TILE * TILE) + tile.thread * u32(LANES) + u32(lane));
 }
 
 fn push_layer(tile: Tile, record: Record) {
     if depth < STACK_LEVELS {
         stack[depth] = colors;
     } else {
-        for (var quad = 0; quad < QUADS; quad++) {
-            let at = spill_address(tile, quad);
-            scratch[at] = colors[quad].x;
-            scratch[at + 1u] = colors[quad].y;
-            scratch[at + 2u] = colors[quad].z;
-            scratch[at + 3u] = colors[quad].w;
+        for (var lane = 0; lane < LANES; lane++) {
+            let at = spill_address(tile, lane);
+            scratch[at] = colors[lane].x;
+            scratch[at + 1u] = colors[lane].y;
         }
     }
     depth++;
     if has(record, ISOLATED) {
-        colors = Unsigned();
+        colors = Colors();
     }
 }
 
-fn pop_layer(tile: Tile, record: Record) {
+// What lay below the innermost layer.
+fn take_below(tile: Tile) -> Colors {
     depth--;
+    if depth < STACK_LEVELS {
+        return stack[depth];
+    }
+    var below: Colors;
+    for (var lane = 0; lane < LANES; lane++) {
+        let at = spill_address(tile, lane);
+        below[lane] = Packed(scratch[at], scratch[at + 1u]);
+    }
+    return below;
+}
+
+fn pop_layer(tile: Tile, record: Record) {
+    let below = take_below(tile);
+    let inside = row_bits(record.bounds, tile.origin, tile.pixel.y) >> u32(tile.pixel.x);
+    var coverage: Unsigned;
     for (var quad = 0; quad < QUADS; quad++) {
-        var below: vec4u;
-        if depth < STACK_LEVELS {
-            below = stack[depth][quad];
-        } else {
-            let at = spill_address(tile, quad);
-            below = vec4u(scratch[at], scratch[at + 1u], scratch[at + 2u], scratch[at + 3u]);
-        }
-        let coverage = select(vec4u(255u), held[quad], has(record, CLIPPED));
-        if IS_RICH && (record.flags >> MODE_SHIFT) != NORMAL {
-            let inside = row_bits(record.bounds, tile.origin, tile.pixel.y) >> u32(tile.pixel.x);
-            colors[quad] = blended(record, colors[quad], below, select(vec4u(0u), coverage, quad_lanes(inside, quad)));
-        } else if has(record, ISOLATED) {
-            colors[quad] = over(scaled(faded(colors[quad], record.paint), coverage), below);
-        } else {
-            colors[quad] = mixed(below, colors[quad], coverage);
-        }
+        let clipped = select(vec4u(255u), held[quad], has(record, CLIPPED));
+        coverage[quad] = select(vec4u(0u), clipped, quad_lanes(inside, quad));
     }
     held = Unsigned();
+    if IS_RICH && (record.flags >> MODE_SHIFT) != NORMAL {
+        colors = blended(record, colors, below, coverage);
+        return;
+    }
+    for (var lane = 0; lane < LANES; lane++) {
+        let layer = unpack_wide(colors[lane]);
+        let under = unpack_wide(below[lane]);
+        let part = coverage[lane / 4][lane % 4] * 257u;
+        if has(record, ISOLATED) {
+            colors[lane] = pack_wide(over(scaled(product(layer, unpack_wide(record.paint)), part), under));
+        } else {
+            colors[lane] = pack_wide(mixed(under, layer, part));
+        }
+    }
 }
 
 // Finds a record's coverage of this thread's pixels. Returns false, and may find none, if it covers none.
@@ -135,33 +153,46 @@ fn cover(tile: Tile, record: Record, coverage: ptr<function, Unsigned>) -> bool 
         return false;
     }
     var inside = row_bits(area, tile.origin, tile.pixel.y) >> u32(tile.pixel.x);
-    inside &= select((1u << u32(4 * QUADS)) - 1u, tile.damage, takes_route(QUAD_SKIP));
-    var winding = Signed();
+    inside &= select((1u << u32(LANES)) - 1u, tile.damage, takes_route(QUAD_SKIP));
+    var in_tile = record;
+    in_tile.translation -= tile.origin * PIXEL;
+    var sums = Sums();
+    var covers = inside != 0u;
     if !is_in_core {
-        var in_tile = record;
-        in_tile.translation -= tile.origin * PIXEL;
-        if !find_winding(in_tile, tile.thread, tile.pixel, inside != 0u, &winding) {
-            return false;
-        }
+        covers &= find_sums(in_tile, tile.thread, tile.pixel, inside != 0u, &sums);
     }
-    if inside == 0u {
+    let may_doubt = has(record, MAY_OVERLAP) && !is_in_core;
+    if !covers && !may_doubt {
         return false;
     }
     for (var quad = 0; quad < QUADS; quad++) {
-        let whole = select(coverage_of(winding[quad], has(record, EVEN_ODD)), vec4u(255u), is_in_core);
+        let whole = select(coverage_of(sums.winding[quad], has(record, EVEN_ODD)), vec4u(255u), is_in_core);
         (*coverage)[quad] = select(vec4u(0u), whole, quad_lanes(inside, quad));
     }
-    return true;
+    if may_doubt {
+        var parts: Unsigned;
+        for (var quad = 0; quad < QUADS; quad++) {
+            let wanted = parts_of(record, sums.winding[quad], sums.lines[quad]);
+            parts[quad] = select(vec4u(0u), wanted, quad_lanes(inside, quad));
+        }
+        settle_doubts(in_tile, tile.thread, tile.pixel.y, parts, coverage);
+    }
+    return covers;
+}
+
+fn paint_over(lane: i32, source: Packed, coverage: u32) {
+    colors[lane] = pack_wide(over(scaled(unpack_wide(source), coverage * 257u), unpack_wide(colors[lane])));
 }
 
 // Paints through the held coverage, which it uses up. `index` is the record's in its entry.
 fn paint_held(tile: Tile, entry: Entry, index: u32, record: Record) {
-    for (var quad = 0; quad < QUADS; quad++) {
-        var source = vec4u(record.paint);
-        if IS_RICH && has(record, SHADED | FILTERED) {
-            source = shaded(entry, index, record, tile.origin + tile.pixel + vec2i(4 * quad, 0), held[quad]);
-        }
-        colors[quad] = over(scaled(source, held[quad]), colors[quad]);
+    var sources = Colors();
+    let is_shaded = IS_RICH && has(record, SHADED);
+    if is_shaded {
+        sources = shaded(entry, index, record, tile.origin + tile.pixel, held);
+    }
+    for (var lane = 0; lane < LANES; lane++) {
+        paint_over(lane, select(record.paint, sources[lane], is_shaded), held[lane / 4][lane % 4]);
     }
     held = Unsigned();
 }
@@ -171,10 +202,12 @@ fn draw(tile: Tile, entry: Entry, index: u32, record: Record) {
     if !cover(tile, record, &coverage) {
         return;
     }
-    if takes_route(SOLID_FUSE) && !has(record, HOLD | SHADED | FILTERED) {
+    if takes_route(SOLID_FUSE) && !has(record, HOLD | SHADED) {
         for (var quad = 0; quad < QUADS; quad++) {
             if any(coverage[quad] != vec4u(0u)) {
-                colors[quad] = over(scaled(vec4u(record.paint), coverage[quad]), colors[quad]);
+                for (var lane = 0; lane < 4; lane++) {
+                    paint_over(4 * quad + lane, record.paint, coverage[quad][lane]);
+                }
             }
         }
         return;
@@ -278,11 +311,13 @@ fn paint(tile: Tile) {
     }
 }
 
-fn store(pixel: vec2i, color: u32) {
+fn store(pixel: vec2i, color: Packed) {
     if IS_RICH && params.intermediate != 0u {
-        texels[params.intermediate - 1u + u32(pixel.y * unpack_rect(params.damage).z + pixel.x)] = color;
+        let at = params.intermediate - 1u + 2u * u32(pixel.y * unpack_rect(params.damage).z + pixel.x);
+        texels[at] = color.x;
+        texels[at + 1u] = color.y;
     } else {
-        textureStore(output, pixel, unpack4x8unorm(color));
+        textureStore(output, pixel, unpack4x8unorm(pack_bytes(narrowed(unpack_wide(color), params.is_straight != 0u))));
     }
 }
 
@@ -297,16 +332,17 @@ fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index
         atomicStore(&own_records[thread], 0u);
         atomicStore(&busy_entries[thread % 2u], 0u);
         atomicStore(&first_visible, 0u);
+        atomicStore(&slots_so_far, 0u);
     }
     let tile = find_tile(index, thread);
-    for (var quad = 0; quad < QUADS; quad++) {
-        colors[quad] = vec4u(params.background);
+    for (var lane = 0; lane < LANES; lane++) {
+        colors[lane] = params.background;
     }
     workgroupBarrier();
     paint(tile);
-    for (var lane = 0; lane < 4 * QUADS; lane++) {
+    for (var lane = 0; lane < LANES; lane++) {
         if ((tile.damage >> u32(lane)) & 1u) != 0u {
-            store(tile.origin + tile.pixel + vec2i(lane, 0), colors[lane / 4][lane % 4]);
+            store(tile.origin + tile.pixel + vec2i(lane, 0), colors[lane]);
         }
     }
 }

@@ -11,7 +11,7 @@ struct Params {
     flags: u32,
     // In pixels.
     stride: u32,
-    // Where fetch writes the corner of `rect`, and its rows' stride there.
+    // Where fetch writes the corner of `rect`, in words, and its rows' stride there, in texels.
     address: u32,
     address_stride: u32,
     // Where the sums of rows are, and which row is their first.
@@ -34,29 +34,18 @@ fn index_of(pixel: vec2u) -> u32 {
     return select(at.y * params.stride + at.x, at.x * params.stride + at.y, has(SWAPS_AXES));
 }
 
-fn unpacked(color: u32) -> vec4u {
-    return (vec4u(color) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(0xffu);
-}
-
-fn packed(channels: vec4u) -> u32 {
-    return channels.r | channels.g << 8u | channels.b << 16u | channels.a << 24u;
-}
-
-// Premultiplied RGBA.
+// Premultiplied and wide.
 fn load_bytes(index: u32) -> vec4u {
-    var color = unpacked(mirror[index]);
-    color = select(color, color.bgra, has(IS_BGRA));
-    color.a = select(color.a, 255u, has(IS_OPAQUE));
-    return select(color, vec4u((color.rgb * color.a + 127u) / 255u, color.a), has(IS_STRAIGHT));
+    var bytes = unpack_bytes(mirror[index]);
+    bytes = select(bytes, bytes.bgra, has(IS_BGRA));
+    bytes.a = select(bytes.a, 255u, has(IS_OPAQUE));
+    return widened(bytes, has(IS_STRAIGHT));
 }
 
-fn store_bytes(index: u32, premultiplied: vec4u) {
-    var color = premultiplied;
-    color.a = select(color.a, 255u, has(IS_OPAQUE));
-    if has(IS_STRAIGHT) && color.a != 0u {
-        color = vec4u((color.rgb * 255u + color.a / 2u) / color.a, color.a);
-    }
-    mirror[index] = packed(select(color, color.bgra, has(IS_BGRA)));
+fn store_bytes(index: u32, color: vec4u) {
+    var bytes = narrowed(color, has(IS_STRAIGHT));
+    bytes.a = select(bytes.a, 255u, has(IS_OPAQUE));
+    mirror[index] = pack_bytes(select(bytes, bytes.bgra, has(IS_BGRA)));
 }
 
 // The built-in conversions need a device feature that the host may lack.
@@ -97,12 +86,12 @@ fn store_floats(index: u32, premultiplied: vec4f) {
 fn to_linear(color: vec4u) -> vec4f {
     let straight = vec3f(color.rgb) / f32(max(color.a, 1u));
     let light = select(pow((straight + 0.055) / 1.055, vec3f(2.4)), straight / 12.92, straight <= vec3f(0.04045));
-    return vec4f(light, 1.0) * (f32(color.a) / 255.0);
+    return vec4f(light, 1.0) * (f32(color.a) / 65535.0);
 }
 
 fn to_srgb(color: vec4f) -> vec4u {
     let light = saturate(color.rgb / max(color.a, 1e-6));
     let curved = 1.055 * pow(max(light, vec3f(1e-6)), vec3f(1.0 / 2.4)) - 0.055;
     let straight = select(curved, light * 12.92, light <= vec3f(0.0031308));
-    return vec4u(vec4f(straight, 1.0) * floor(color.a * 255.0 + 0.5) + 0.5);
+    return vec4u(vec4f(straight, 1.0) * floor(color.a * 65535.0 + 0.5) + 0.5);
 }

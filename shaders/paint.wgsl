@@ -4,15 +4,15 @@
 struct Shading {
     kind: u32,
     options: u32,
-    tint: u32,
     stops: u32,
+    tint: vec4u,
     linear: vec4f,
     translation: vec2f,
     stop_count: u32,
     first: f32,
     rest: vec4f,
     // Those again, as they are.
-    colors: vec3u,
+    colors: vec4u,
 }
 
 fn load_shading(address: u32) -> Shading {
@@ -20,8 +20,8 @@ fn load_shading(address: u32) -> Shading {
     let third = quads[address + 2u];
     let last = quads[address + 3u];
     return Shading(
-        head.x, head.y, head.z, address - head.w, bitcast<vec4f>(quads[address + 1u]), bitcast<vec2f>(third.xy),
-        third.z, bitcast<f32>(third.w), bitcast<vec4f>(last), vec3u(third.w, last.xy),
+        head.x & 0xffffu, head.x >> 16u, address - head.y, unpack_wide(head.zw), bitcast<vec4f>(quads[address + 1u]),
+        bitcast<vec2f>(third.xy), third.z, bitcast<f32>(third.w), bitcast<vec4f>(last), vec4u(third.w, last.xyz),
     );
 }
 
@@ -32,16 +32,12 @@ fn position(shading: Shading, pixel: vec2i) -> vec2f {
     return clamp(vec2f(x, y), vec2f(-1e9), vec2f(1e9));
 }
 
-fn stop_color(words: vec2u) -> vec4u {
-    return (words.xxyy >> vec4u(0u, 16u, 0u, 16u)) & vec4u(0xffffu);
-}
-
-fn ramp(shading: Shading, given: f32) -> u32 {
+fn ramp(shading: Shading, given: f32) -> vec4u {
     var offset = clamp(given, -1e9, 1e9);
     switch shading.options & 3u {
         case EXTEND_REPEAT: { offset = fraction(offset); }
         case EXTEND_REFLECT: { offset = sub(1.0, abs(sub(mul(fraction(mul(offset, 0.5)), 2.0), 1.0))); }
-        case EXTEND_NONE: { if offset < 0.0 || offset > 1.0 { return 0u; } }
+        case EXTEND_NONE: { if offset < 0.0 || offset > 1.0 { return vec4u(0u); } }
         default: {}
     }
     var passed = 0u;
@@ -55,12 +51,9 @@ fn ramp(shading: Shading, given: f32) -> u32 {
     }
     let before = quads[shading.stops + max(passed, 1u) - 1u];
     let after = quads[shading.stops + min(passed, shading.stop_count - 1u)];
-    let part = steps(mul(sub(offset, bitcast<f32>(before.x)), bitcast<f32>(before.y)), 4096.0);
-    var color = (stop_color(before.zw) * (4096u - part) + stop_color(after.zw) * part + 2048u) >> vec4u(12u);
-    if (shading.options & STRAIGHT) != 0u {
-        color = vec4u((color.rgb * color.a + 32767u) / 65535u, color.a);
-    }
-    return color_of(vec4i((color + 128u) / 257u));
+    let part = steps(mul(sub(offset, bitcast<f32>(before.x)), bitcast<f32>(before.y)), 65536.0);
+    let color = (unpack_wide(before.zw) * (65536u - part) + unpack_wide(after.zw) * part + 32768u) >> vec4u(16u);
+    return select(color, scaled(vec4u(color.rgb, ONE), color.a), (shading.options & STRAIGHT) != 0u);
 }
 
 // The offset of the last circle through a position, and 1 if there is one.
@@ -131,11 +124,11 @@ fn tap_weights(along: f32, radius: f32, is_bicubic: bool) -> vec4i {
     return weights;
 }
 
-fn sample_image(shading: Shading, raster: Raster, at: vec2f) -> u32 {
+fn sample_image(shading: Shading, raster: Raster, at: vec2f) -> vec4u {
     let size = raster.rect.zw;
     let extend = vec2u(shading.options & 3u, (shading.options >> 2u) & 3u);
     if size.x == 0 {
-        return 0u;
+        return vec4u(0u);
     }
     if (shading.options & NEAREST) != 0u {
         let index = vec2i(floor(at));
@@ -145,16 +138,19 @@ fn sample_image(shading: Shading, raster: Raster, at: vec2f) -> u32 {
     let first = vec2i(floor(along)) - 1;
     let across = tap_weights(along.x, shading.first, (shading.options & BICUBIC) != 0u);
     let down = tap_weights(along.y, shading.rest.x, (shading.options & BICUBIC) != 0u);
-    var sum = vec4i(32768);
+    // Each row's sum drops four of its eight bits of fraction, so that the total fits.
+    var sum = vec4i(2048);
     for (var y = 0; y < 4; y++) {
         let row = extended(first.y + y, size.y, extend.y);
+        var row_sum = vec4i(8);
         for (var x = 0; x < 4 && down[y] != 0; x++) {
             if across[x] != 0 {
-                sum += channels_of(texel(raster, vec2i(extended(first.x + x, size.x, extend.x), row))) * across[x] * down[y];
+                row_sum += vec4i(texel(raster, vec2i(extended(first.x + x, size.x, extend.x), row))) * across[x];
             }
         }
+        sum += (row_sum >> vec4u(4u)) * down[y];
     }
-    return color_of(sum >> vec4u(16u));
+    return color_of(sum >> vec4u(12u));
 }
 
 // The normal distribution up to `x`, to within 0.0003.
@@ -182,7 +178,7 @@ fn box_shadow(shading: Shading, given: vec2f) -> u32 {
     }
     let inner = vec2f(sub(half.x, radius), sub(half.y, radius));
     if add(at.x, 4.0) < inner.x {
-        return ~0u;
+        return ONE;
     }
     var sum = mul(blurred_span(half.x, at.x), blurred_span(inner.y, at.y));
     for (var side = 0; side < 2; side++) {
@@ -199,22 +195,22 @@ fn box_shadow(shading: Shading, given: vec2f) -> u32 {
             below = above;
         }
     }
-    return steps(sum, 255.0) * 0x01010101u;
+    return steps(sum, 65535.0);
 }
 
-fn triangle(shading: Shading, at: vec2f) -> u32 {
-    let second = i32(steps(at.x, 4096.0));
-    let third = min(i32(steps(at.y, 4096.0)), 4096 - second);
-    let sum = channels_of(shading.colors.x) * (4096 - second - third) + channels_of(shading.colors.y) * second
-        + channels_of(shading.colors.z) * third;
-    return color_of((sum + 2048) >> vec4u(12u));
+fn triangle(shading: Shading, at: vec2f) -> vec4u {
+    let second = steps(at.x, 65536.0);
+    let third = min(steps(at.y, 65536.0), 65536u - second);
+    let sum = shading.tint * (65536u - second - third) + unpack_wide(shading.colors.xy) * second
+        + unpack_wide(shading.colors.zw) * third;
+    return (sum + 32768u) >> vec4u(16u);
 }
 
 // `pixel` counts from the one that holds the record's translation.
-fn shade(address: u32, raster: Raster, pixel: vec2i) -> u32 {
+fn shade(address: u32, raster: Raster, pixel: vec2i) -> vec4u {
     let shading = load_shading(address);
     let at = position(shading, pixel);
-    var color = 0u;
+    var color = vec4u(ONE);
     var tint = shading.tint;
     if shading.kind == KIND_IMAGE {
         color = sample_image(shading, raster, at);
@@ -223,9 +219,9 @@ fn shade(address: u32, raster: Raster, pixel: vec2i) -> u32 {
             tint = triangle(next, position(next, pixel));
         }
     } else if shading.kind == KIND_BOX_SHADOW {
-        color = box_shadow(shading, at);
+        color = vec4u(box_shadow(shading, at));
     } else if shading.kind == KIND_TRIANGLE {
-        color = triangle(shading, at);
+        tint = triangle(shading, at);
     } else {
         var offset = vec2f(at.x, 1.0);
         if shading.kind == KIND_RADIAL {
@@ -233,7 +229,7 @@ fn shade(address: u32, raster: Raster, pixel: vec2i) -> u32 {
         } else if shading.kind == KIND_SWEEP {
             offset.x = mul(sub(turns(at), shading.first), shading.rest.x);
         }
-        color = select(0u, ramp(shading, offset.x), offset.y != 0.0);
+        color = select(vec4u(0u), ramp(shading, offset.x), offset.y != 0.0);
     }
-    return tinted(color, tint);
+    return product(color, tint);
 }

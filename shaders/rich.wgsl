@@ -1,31 +1,41 @@
-// What only the rich variant of fine does, for four pixels side by side.
+// What only the rich variant of fine does, for one thread's pixels.
 
-fn blended(record: Record, layer: vec4u, below: vec4u, coverage: vec4u) -> vec4u {
+fn blended(record: Record, layer: Colors, below: Colors, coverage: Unsigned) -> Colors {
     let mode = record.flags >> MODE_SHIFT;
-    if mode == REPLACE {
-        return mixed(below, layer, (coverage * record.paint + (1u << (OPACITY_BITS - 1u))) >> vec4u(OPACITY_BITS));
+    let opacity = unpack_wide(record.paint);
+    var result = below;
+    for (var lane = 0; lane < LANES; lane++) {
+        var part = coverage[lane / 4][lane % 4] * 257u;
+        if part == 0u {
+            continue;
+        }
+        var color = unpack_wide(layer[lane]);
+        let under = unpack_wide(below[lane]);
+        if mode == REPLACE {
+            part = scaled(opacity, part).a;
+        } else {
+            color = composite(mode, product(color, opacity), under);
+        }
+        result[lane] = pack_wide(mixed(under, color, part));
     }
-    var result = faded(layer, record.paint);
-    for (var lane = 0; lane < 4; lane++) {
-        result[lane] = composite(mode, result[lane], below[lane]);
-    }
-    return mixed(below, result, coverage);
+    return result;
 }
 
 // A record's colours from `first` on, where it has coverage. `index` is the record's in its entry.
-fn shaded(entry: Entry, index: u32, record: Record, first: vec2i, coverage: vec4u) -> vec4u {
+fn shaded(entry: Entry, index: u32, record: Record, first: vec2i, coverage: Unsigned) -> Colors {
     var raster = Raster();
     if entry.table != 0u {
         raster = load_raster(entry, index);
     }
-    var source = vec4u(0u);
-    for (var lane = 0; lane < 4; lane++) {
+    let address = record.paint.x;
+    var source = Colors();
+    for (var lane = 0; lane < LANES; lane++) {
         let pixel = first + vec2i(lane, 0);
-        if coverage[lane] == 0u {
+        if coverage[lane / 4][lane % 4] == 0u {
         } else if has(record, FILTERED) {
-            source[lane] = tinted(texel(raster, pixel), record.paint);
+            source[lane] = pack_wide(product(texel(raster, pixel), load_shading(address).tint));
         } else {
-            source[lane] = shade(record.paint, raster, pixel - (record.translation >> vec2u(FRACTION_BITS)));
+            source[lane] = pack_wide(shade(address, raster, pixel - (record.translation >> vec2u(FRACTION_BITS))));
         }
     }
     return source;

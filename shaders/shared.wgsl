@@ -9,6 +9,7 @@ struct Params {
     damage: vec2u,
     // The bins that coarse covers, packed.
     bin_grid: vec2u,
+    background: vec2u,
     entries: u32,
     entry_count: u32,
     // For each of those bins, row by row, a pair: its first entry and the end of them.
@@ -21,7 +22,8 @@ struct Params {
     // This dispatch's range of those tiles.
     first_tile: u32,
     tile_count: u32,
-    background: u32,
+    // Not 0 if the target's bytes have straight alpha.
+    is_straight: u32,
     routes: u32,
     // Words of scratch for each entry. 0 if coarse is fused into fine.
     entry_words: u32,
@@ -49,7 +51,7 @@ var<immediate> params: Params;
 @group(0) @binding(0) var<storage> quads: array<vec4u>;
 @group(0) @binding(1) var<storage> pairs: array<vec2u>;
 @group(0) @binding(2) var<storage, read_write> scratch: array<u32>;
-// Images, and the pixels that filters work on.
+// Images, and the pixels that filters work on. Its addresses count words.
 @group(0) @binding(3) var<storage, read_write> texels: array<u32>;
 
 fn takes_route(route: u32) -> bool {
@@ -111,7 +113,7 @@ struct Record {
     start: u32,
     lines: u32,
     flags: u32,
-    paint: u32,
+    paint: vec2u,
 }
 
 fn load_record(entry: Entry, index: u32) -> Record {
@@ -124,7 +126,7 @@ fn load_record(entry: Entry, index: u32) -> Record {
         intersect(unpack_rect(boxes.zw) + entry.corner.xyxy, entry.scissor),
         bitcast<vec4f>(quads[address + 1u]),
         bitcast<vec2i>(outline.xy) + entry.corner * PIXEL,
-        outline.z, outline.w, look.x, look.y,
+        outline.z, outline.w, look.x, look.yz,
     );
 }
 

@@ -1,21 +1,27 @@
-// Reads the texel buffer.
+// Reads and writes the texel buffer.
 
-// Outside its rectangle it is transparent.
+// The twin of `filter::View`. Outside its rectangle it is transparent.
 struct Raster {
     address: u32,
     stride: u32,
+    // 2, or 1 for an image that is held in bytes.
+    texel_words: u32,
     rect: vec4i,
 }
 
 fn load_raster(entry: Entry, lane: u32) -> Raster {
     let words = quads[params.tables + entry.table * GROUP + lane];
-    return Raster(words.x, words.y, unpack_rect(words.zw));
+    return Raster(words.x, words.y >> 2u, words.y & 3u, unpack_rect(words.zw));
 }
 
-fn texel(raster: Raster, at: vec2i) -> u32 {
+fn texel(raster: Raster, at: vec2i) -> vec4u {
     if any(at < raster.rect.xy) || any(at >= raster.rect.zw) {
-        return 0u;
+        return vec4u(0u);
     }
     let inside = vec2u(at - raster.rect.xy);
-    return texels[raster.address + inside.y * raster.stride + inside.x];
+    let address = raster.address + (inside.y * raster.stride + inside.x) * raster.texel_words;
+    if raster.texel_words == 1u {
+        return widened(unpack_bytes(texels[address]), false);
+    }
+    return unpack_wide(Packed(texels[address], texels[address + 1u]));
 }

@@ -1,6 +1,7 @@
 //! Colours as hosts give them.
 
 use super::error::{Result, ensure};
+use super::wide::{self, Wide};
 
 /// A straight-alpha sRGB colour. Each component runs from 0 to 1.
 #[repr(C)]
@@ -45,10 +46,11 @@ impl Color {
         Self::new(self.r * tint.r, self.g * tint.g, self.b * tint.b, self.a * tint.a)
     }
 
-    /// The pixel that both back ends composite with: premultiplied, with red in the lowest byte.
-    pub(crate) fn premultiplied(self) -> u32 {
-        let scale = self.a * 255.0;
-        u32::from_le_bytes([self.r, self.g, self.b, 1.0].map(|value| (value * scale + 0.5) as u8))
+    /// The pixel that both back ends composite with.
+    pub(crate) fn premultiplied(self) -> Wide {
+        // Colours are scaled by the alpha as rounded, so that a very faint one keeps its hue.
+        let alpha = f32::from((self.a * f32::from(wide::ONE) + 0.5) as u16);
+        [self.r, self.g, self.b, 1.0].map(|value| (value * alpha + 0.5) as u16)
     }
 }
 

@@ -7,4 +7,5 @@ pub mod limits;
 pub(crate) mod pixels;
 pub(crate) mod ranges;
 pub(crate) mod spike;
+pub(crate) mod wide;
 pub(crate) mod workers;

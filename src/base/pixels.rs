@@ -1,6 +1,7 @@
 //! Host memory, and the conversion of painted pixels into its format.
 
 use super::error::{Result, ensure};
+use super::wide;
 use crate::geometry::{OutputTransform, Rect};
 
 /// Columns become rows in blocks of this many pixels a side, which stay in the cache.
@@ -77,7 +78,8 @@ pub(crate) fn check_rows(size: Rect, stride: usize, given: usize) -> Result<(usi
     Ok((stride, needed))
 }
 
-/// Checked rows of a target, from `top` down.
+/// Checked rows of a target, from `top` down. What is written to them has straight alpha if they do, and is
+/// otherwise premultiplied.
 pub(crate) struct Rows<'a> {
     bytes: &'a mut [u8],
     stride: usize,
@@ -115,16 +117,23 @@ impl<'a> Rows<'a> {
         bands.map(move |(bytes, top)| Rows { bytes, stride, top, format, alpha, turn })
     }
 
+    /// Has `fill` write the RGBA bytes of `width` pixels from `x, y` on. The buffer must be upright.
+    #[inline(always)]
+    pub fn write_span(&mut self, [x, y]: [i32; 2], width: usize, fill: impl FnOnce(&mut [u8])) {
+        let (format, alpha) = (self.format, self.alpha);
+        let span = self.span(x, y, width * BYTES_PER_PIXEL);
+        fill(span);
+        convert(span, format, alpha);
+    }
+
     /// Writes a rectangle of the upright picture, whose rows start `stride` bytes apart in `source`.
     pub fn write(&mut self, rect: Rect, source: &[u8], stride: usize) {
         if let Some((transform, size)) = self.turn {
             return self.write_turned(rect, source, stride, transform, size);
         }
-        let (length, format, alpha) = (rect.width() as usize * BYTES_PER_PIXEL, self.format, self.alpha);
         for (row, y) in (rect.y0..rect.y1).enumerate() {
-            let span = self.span(rect.x0, y, length);
-            span.copy_from_slice(&source[row * stride..][..length]);
-            convert(span, format, alpha);
+            let copy = |span: &mut [u8]| span.copy_from_slice(&source[row * stride..][..span.len()]);
+            self.write_span([rect.x0, y], rect.width() as usize, copy);
         }
     }
 
@@ -181,13 +190,11 @@ fn convert(to: &mut [u8], format: PixelFormat, alpha: AlphaMode) {
     if alpha == AlphaMode::Opaque {
         pixels.iter_mut().for_each(|pixel| *pixel = (u32::from_le_bytes(*pixel) | 0xff00_0000).to_le_bytes());
     }
-    // Most rows are opaque, and this test is vectorised.
-    let is_opaque =
-        || pixels.iter().fold(u32::MAX, |all, &pixel| all & u32::from_le_bytes(pixel)) >> 24 == 0xff;
-    if alpha == AlphaMode::Straight && !is_opaque() {
-        for [color @ .., alpha] in pixels.iter_mut().filter(|pixel| !matches!(pixel[3], 0 | 0xff)) {
-            let alpha = u32::from(*alpha);
-            *color = color.map(|value| ((u32::from(value) * 255 + alpha / 2) / alpha) as u8);
-        }
+}
+
+/// Divides premultiplied RGBA bytes by their alpha.
+pub(crate) fn make_straight(bytes: &mut [u8]) {
+    for pixel in bytes.as_chunks_mut::<BYTES_PER_PIXEL>().0.iter_mut().filter(|pixel| pixel[3] != 0xff) {
+        *pixel = wide::straight_bytes(pixel.map(wide::widened));
     }
 }

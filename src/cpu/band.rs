@@ -2,11 +2,12 @@
 
 use fearless_simd::prelude::*;
 
-use super::blend::{Colors, Factors, faded, mixed, over, scaled};
-use super::composite::{composite, tinted};
+use super::blend::{factors, load, mixed, over, repeated, scaled, store};
+use super::composite::composite;
 use super::paint::Shader;
 use super::raster::{STRIP, Strip};
 use super::texels::Texels;
+use crate::base::wide::{self, Wide};
 use crate::filter::View;
 use crate::geometry::Rect;
 use crate::outline::FRACTION_BITS;
@@ -54,16 +55,16 @@ impl Placed<'_> {
 pub(super) struct Buffer {
     bounds: Rect,
     stride: usize,
-    pixels: Vec<u32>,
+    pixels: Vec<Wide>,
     /// The coverage that the next layer's end clips with. All zero otherwise.
     held: Vec<u8>,
     /// What lies below each open layer, within its area.
-    saved: Vec<u32>,
+    saved: Vec<Wide>,
 }
 
 impl Buffer {
     #[inline(always)]
-    pub fn start(&mut self, bounds: Rect, background: u32) {
+    pub fn start(&mut self, bounds: Rect, background: Wide) {
         (self.bounds, self.stride) = (bounds, bounds.width() as usize + 2 * STRIP);
         let length = self.stride * bounds.height() as usize;
         self.pixels.clear();
@@ -73,9 +74,10 @@ impl Buffer {
         self.held.resize(self.held.len().max(length), 0);
     }
 
-    /// The painted pixels from a rectangle's corner on, and the bytes between rows.
-    pub fn painted(&self, rect: Rect) -> (&[u8], usize) {
-        (bytemuck::cast_slice(&self.pixels[self.offset(rect.x0, rect.y0)..]), self.stride * size_of::<u32>())
+    /// The painted pixels in one row of a rectangle.
+    #[inline(always)]
+    pub fn painted(&self, rect: Rect, y: i32) -> &[Wide] {
+        &self.pixels[self.offset(rect.x0, y)..][..rect.width() as usize]
     }
 
     #[inline(always)]
@@ -91,7 +93,7 @@ impl Buffer {
             self.push(area, record);
         } else if record.has(flag::POP) {
             self.pop(simd, area, record);
-        } else if record.has(flag::SHADED | flag::FILTERED) {
+        } else if record.has(flag::SHADED) {
             // Compiled on its own, so that solid colours keep their registers.
             simd.vectorize(
                 #[inline(always)]
@@ -109,8 +111,7 @@ impl Buffer {
     #[inline(always)]
     fn shade<S: Simd>(&mut self, simd: S, placed: &Placed, area: Rect) {
         let Placed { record, corner, shadings, view, texels, .. } = *placed;
-        let shader =
-            record.has(flag::SHADED).then(|| Shader::new(shadings, record.paint as usize, view, texels));
+        let shader = Shader::new(shadings, record.paint[0] as usize, view, texels);
         let [left, top] =
             [0, 1].map(|axis| corner[axis] + (record.mapping.translation[axis] >> FRACTION_BITS));
         placed.for_each_span(
@@ -120,22 +121,14 @@ impl Buffer {
                 let (start, end) = (x0.max(area.x0), x1.min(area.x1));
                 let coverage = u64::from_le_bytes(coverage).rotate_right(8 * (start - x0) as u32);
                 for x in (start..end).step_by(STRIP) {
-                    let mut source = [0; STRIP];
-                    match &shader {
-                        Some(shader) => source = shader.strip([x - left, y - top]),
-                        None => {
-                            texels.read(view, x, y, &mut source);
-                            source = source.map(|color| tinted(color, record.paint));
-                        }
-                    }
-                    let coverage = Factors::new(simd, first_lanes(coverage, (end - x) as usize));
+                    let source = match record.has(flag::FILTERED) {
+                        true => shader.placed_strip(simd, [x, y]),
+                        false => shader.strip(simd, [x - left, y - top]),
+                    };
+                    let coverage = factors(simd, first_lanes(coverage, (end - x) as usize));
                     let offset = self.offset(x, y);
                     let pixels = &mut self.pixels[offset..][..STRIP].as_chunks_mut::<STRIP>().0[0];
-                    *pixels = over(
-                        scaled(Colors::simd_from(simd, source), coverage),
-                        Colors::simd_from(simd, *pixels),
-                    )
-                    .into();
+                    store(over(scaled(source, coverage), load(simd, pixels)), pixels);
                 }
             },
         );
@@ -182,13 +175,14 @@ impl Buffer {
             }
             return;
         }
-        let pixels = &mut self.pixels[offset..][..count * STRIP];
-        if count > 1 && coverage == [0xff; STRIP] && record.paint >> 24 == 0xff {
-            return pixels.fill(record.paint);
+        let strips = self.pixels[offset..][..count * STRIP].as_chunks_mut::<STRIP>().0;
+        let color = repeated(simd, record.color());
+        if count > 1 && coverage == [0xff; STRIP] && record.color()[3] == wide::ONE {
+            return strips.iter_mut().for_each(|strip| store(color, strip));
         }
-        let source = scaled(Colors::splat(simd, record.paint), Factors::new(simd, coverage));
-        for strip in pixels.as_chunks_mut::<STRIP>().0 {
-            *strip = over(source, Colors::simd_from(simd, *strip)).into();
+        let source = scaled(color, factors(simd, coverage));
+        for strip in strips {
+            store(over(source, load(simd, strip)), strip);
         }
     }
 
@@ -199,7 +193,7 @@ impl Buffer {
             let offset = self.offset(area.x0, y);
             self.saved.extend_from_slice(&self.pixels[offset..][..width.next_multiple_of(STRIP)]);
             if record.has(flag::ISOLATED) {
-                self.pixels[offset..][..width.next_multiple_of(STRIP)].fill(0);
+                self.pixels[offset..][..width.next_multiple_of(STRIP)].fill(wide::CLEAR);
             }
         }
     }
@@ -208,6 +202,7 @@ impl Buffer {
     #[inline(always)]
     fn pop<S: Simd>(&mut self, simd: S, area: Rect, record: &Record) {
         let width = (area.width() as usize).next_multiple_of(STRIP);
+        let opacity = repeated(simd, record.color());
         let start = self.saved.len() - width * area.height() as usize;
         for (y, saved) in (area.y0..).zip(self.saved[start..].chunks_exact(width)) {
             let offset = self.offset(area.x0, y);
@@ -218,28 +213,19 @@ impl Buffer {
                 strips.zip((1..=area.width() as usize).rev().step_by(STRIP))
             {
                 let coverage = if record.has(flag::CLIPPED) { std::mem::take(held) } else { [0xff; STRIP] };
-                let (layer, below) = (Colors::simd_from(simd, *pixels), Colors::simd_from(simd, *saved));
-                let coverage = first_lanes(u64::from_le_bytes(coverage), left);
-                *pixels = match record.flags >> flag::MODE_SHIFT {
-                    0 if record.has(flag::ISOLATED) => {
-                        over(scaled(faded(layer, record.paint), Factors::new(simd, coverage)), below)
-                    }
-                    0 => mixed(below, layer, Factors::new(simd, coverage)),
-                    mode::REPLACE => {
-                        let half = 1 << (Record::OPACITY_BITS - 1);
-                        let parts = coverage.map(|part| {
-                            ((u32::from(part) * record.paint + half) >> Record::OPACITY_BITS) as u8
-                        });
-                        mixed(below, layer, Factors::new(simd, parts))
-                    }
+                let (layer, below) = (load(simd, pixels), load(simd, saved));
+                let coverage = factors(simd, first_lanes(u64::from_le_bytes(coverage), left));
+                let result = match record.flags >> flag::MODE_SHIFT {
+                    0 if record.has(flag::ISOLATED) => over(scaled(scaled(layer, opacity), coverage), below),
+                    0 => mixed(below, layer, coverage),
+                    mode::REPLACE => mixed(below, layer, scaled(opacity, coverage)),
                     mode => {
-                        let source: [u32; STRIP] = faded(layer, record.paint).into();
-                        let result: [u32; STRIP] =
-                            std::array::from_fn(|lane| composite(mode, source[lane], saved[lane]));
-                        mixed(below, Colors::simd_from(simd, result), Factors::new(simd, coverage))
+                        store(scaled(layer, opacity), pixels);
+                        let blended = std::array::from_fn(|lane| composite(mode, pixels[lane], saved[lane]));
+                        mixed(below, load(simd, &blended), coverage)
                     }
-                }
-                .into();
+                };
+                store(result, pixels);
             }
         }
         self.saved.truncate(start);

@@ -1,78 +1,134 @@
-//! Premultiplied 8-bit compositing, eight pixels at a time, with the arithmetic of `shaders/blend.wgsl`.
+//! Premultiplied 16-bit compositing, eight pixels at a time, with the arithmetic of `shaders/wide.wgsl`.
 //!
 //! All of it is inlined into the caller, which is compiled once for each instruction set.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u16x16, u32x8};
+use fearless_simd::{u8x64, u16x32, u64x8};
 
 use super::raster::STRIP;
-use crate::prepare::Record;
+use crate::base::pixels::BYTES_PER_PIXEL;
+use crate::base::wide::{self, Wide};
 
-pub(super) type Colors<S> = u32x8<S>;
+/// Eight pixels, or a factor for each of their channels.
+pub(super) type Colors<S> = u16x32<S>;
 
-/// A factor from 0 to 255 for each pixel, in both halves of its word.
-#[derive(Clone, Copy)]
-pub(super) struct Factors<S: Simd>(u16x16<S>);
-
-impl<S: Simd> Factors<S> {
-    #[inline(always)]
-    pub fn new(simd: S, coverage: [u8; STRIP]) -> Self {
-        let mut words = [0; STRIP];
-        for lane in 0..STRIP {
-            words[lane] = u32::from(coverage[lane]);
-        }
-        Self::of_words(u32x8::simd_from(simd, words))
-    }
-
-    #[inline(always)]
-    fn of_words(words: u32x8<S>) -> Self {
-        Self((words | (words << 16)).bitcast())
-    }
-
-    #[inline(always)]
-    fn inverse(self) -> Self {
-        Self(self.0 ^ 0xff)
-    }
-}
-
-/// Red and blue, then green and alpha, each in 16 bits.
 #[inline(always)]
-fn channels<S: Simd>(colors: Colors<S>) -> (u16x16<S>, u16x16<S>) {
-    let halves: u16x16<S> = colors.bitcast();
-    (halves & 0xff, halves >> 8)
-}
-
-/// Divides each channel by 255, to the nearest, and packs them again.
-#[inline(always)]
-fn divided<S: Simd>(even: u16x16<S>, odd: u16x16<S>) -> Colors<S> {
-    let (even, odd) = (even + 128, odd + 128);
-    (((even + (even >> 8)) >> 8) | ((odd + (odd >> 8)) & 0xff00)).bitcast()
+pub(super) fn load<S: Simd>(simd: S, pixels: &[Wide; STRIP]) -> Colors<S> {
+    Colors::from_slice(simd, pixels.as_flattened())
 }
 
 #[inline(always)]
-pub(super) fn scaled<S: Simd>(colors: Colors<S>, by: Factors<S>) -> Colors<S> {
-    let (even, odd) = channels(colors);
-    divided(even * by.0, odd * by.0)
+pub(super) fn store<S: Simd>(colors: Colors<S>, pixels: &mut [Wide; STRIP]) {
+    colors.store_slice(pixels.as_flattened_mut());
+}
+
+#[inline(always)]
+pub(super) fn repeated<S: Simd>(simd: S, color: Wide) -> Colors<S> {
+    u64x8::splat(simd, bytemuck::cast(color)).bitcast()
+}
+
+/// Each pixel's coverage in all of its bytes, which widens it by 257.
+#[inline(always)]
+pub(super) fn factors<S: Simd>(simd: S, coverage: [u8; STRIP]) -> Colors<S> {
+    const PIXELS: [u8; 64] = byte_order([0; 8], 1);
+    let all = u64x8::splat(simd, u64::from_ne_bytes(coverage));
+    all.swizzle_dyn_within_blocks(u8x64::simd_from(simd, PIXELS)).bitcast()
+}
+
+#[inline(always)]
+fn alphas<S: Simd>(colors: Colors<S>) -> Colors<S> {
+    const ALPHAS: [u8; 64] = byte_order([6, 7, 6, 7, 6, 7, 6, 7], 8);
+    colors.swizzle_dyn_within_blocks(u8x64::simd_from(colors.simd, ALPHAS))
+}
+
+/// Indices into blocks of 16 bytes: `first` for the first pixel, and `step` more for each that follows.
+const fn byte_order(first: [u8; 8], step: u8) -> [u8; 64] {
+    let mut order = [0; 64];
+    let mut byte = 0;
+    while byte < 64 {
+        order[byte] = (first[byte % 8] + step * (byte / 8) as u8) % 16;
+        byte += 1;
+    }
+    order
+}
+
+/// [`wide::product`] of each pair of channels.
+#[inline(always)]
+pub(super) fn scaled<S: Simd>(colors: Colors<S>, by: Colors<S>) -> Colors<S> {
+    let (first, second) = colors.simd.widening_mul_u16x32(colors, by);
+    let high = first.bitcast::<Colors<S>>().unzip_high(second.bitcast::<Colors<S>>());
+    let sum = colors * by + high;
+    let carried = sum.simd_lt(high).select(high + 1, high);
+    carried + (sum >> 15)
 }
 
 #[inline(always)]
 pub(super) fn over<S: Simd>(source: Colors<S>, backdrop: Colors<S>) -> Colors<S> {
-    source + scaled(backdrop, Factors::of_words(source >> 24).inverse())
+    backdrop - scaled(backdrop, alphas(source)) + source
 }
 
 /// Exactly `from` where the two are equal, so an empty layer changes nothing.
 #[inline(always)]
-pub(super) fn mixed<S: Simd>(from: Colors<S>, to: Colors<S>, by: Factors<S>) -> Colors<S> {
-    let ((from_even, from_odd), (to_even, to_odd), rest) = (channels(from), channels(to), by.inverse());
-    divided(from_even * rest.0 + to_even * by.0, from_odd * rest.0 + to_odd * by.0)
+pub(super) fn mixed<S: Simd>(from: Colors<S>, to: Colors<S>, by: Colors<S>) -> Colors<S> {
+    from - scaled(from, by) + scaled(to, by)
 }
 
+/// Rounds a row of pixels to bytes, with straight alpha or premultiplied.
 #[inline(always)]
-pub(super) fn faded<S: Simd>(colors: Colors<S>, opacity: u32) -> Colors<S> {
-    let mut result = Colors::splat(colors.simd, 0);
-    for shift in [0, 8, 16, 24] {
-        let product = ((colors >> shift) & 0xff) * opacity + (1 << (Record::OPACITY_BITS - 1));
-        result |= (product >> Record::OPACITY_BITS) << shift;
+pub(super) fn round_row<S: Simd>(simd: S, pixels: &[Wide], is_straight: bool, bytes: &mut [u8]) {
+    let round_one =
+        |pixel: Wide| if is_straight { wide::straight_bytes(pixel) } else { pixel.map(wide::narrowed) };
+    let (pairs, last_pixels) = pixels.as_chunks::<{ 2 * STRIP }>();
+    let (outputs, last_bytes) = bytes.as_chunks_mut::<{ 2 * STRIP * BYTES_PER_PIXEL }>();
+    for (pair, output) in pairs.iter().zip(outputs) {
+        let strips = pair.as_chunks::<STRIP>().0;
+        let first = load(simd, &strips[0]);
+        let second = load(simd, &strips[1]);
+        // Straight alpha changes nothing in a run that is all opaque, or all clear.
+        let is_opaque = alphas(first & second).simd_eq(wide::ONE).all_true();
+        if !is_straight || is_opaque || (first | second).simd_eq(0).all_true() {
+            *output = narrowed(first).narrow(narrowed(second)).into();
+        } else {
+            for (output, &pixel) in output.as_chunks_mut().0.iter_mut().zip(pair) {
+                *output = round_one(pixel);
+            }
+        }
     }
-    result
+    for (output, &pixel) in last_bytes.as_chunks_mut().0.iter_mut().zip(last_pixels) {
+        *output = round_one(pixel);
+    }
+}
+
+/// [`wide::narrowed`] of each channel.
+#[inline(always)]
+fn narrowed<S: Simd>(colors: Colors<S>) -> Colors<S> {
+    let raised = colors.saturating_add(128);
+    (raised - (raised >> 8)) >> 8
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Level, dispatch};
+
+    use super::*;
+
+    #[inline(always)]
+    fn check_every_channel<S: Simd>(simd: S) {
+        let all: Vec<u16> = (0..=wide::ONE).collect();
+        for values in all.as_chunks::<32>().0 {
+            let colors = Colors::simd_from(simd, *values);
+            assert_eq!(narrowed(colors).to_array(), values.map(|value| wide::narrowed(value).into()));
+            for by in [0, 1, 66, 257, 32_767, 32_768, 50_001, 65_534, 65_535] {
+                let products = scaled(colors, Colors::splat(simd, by));
+                assert_eq!(products.to_array(), values.map(|value| wide::product(value, by)));
+            }
+        }
+    }
+
+    #[test]
+    fn vectors_round_as_single_channels_do() {
+        for level in [Level::new(), Level::baseline()] {
+            dispatch!(level, simd => check_every_channel(simd));
+        }
+    }
 }

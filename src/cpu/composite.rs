@@ -1,67 +1,75 @@
 //! Blend modes and Porter-Duff operators on one premultiplied pixel, with the arithmetic of
 //! `shaders/composite.wgsl`.
+//!
+//! A blend is found times both alphas, so that a faint colour loses nothing to being divided by its own.
 
 use std::array::from_fn;
 
 use super::exact::Exact;
 use crate::base::blend_mode::BlendMode;
+use crate::base::wide::{self, Wide};
 
 pub(super) type Channels = [i32; 4];
 type Rgb = [i32; 3];
 
+const ONE: i32 = wide::ONE as i32;
+
 #[inline(always)]
-pub(super) fn channels_of(color: u32) -> Channels {
-    color.to_le_bytes().map(i32::from)
+pub(super) fn channels_of(color: Wide) -> Channels {
+    color.map(i32::from)
 }
 
 /// Keeps the colour within its alpha.
 #[inline(always)]
-pub(super) fn color_of(channels: Channels) -> u32 {
-    let alpha = channels[3].clamp(0, 255);
-    u32::from_le_bytes(channels.map(|value| value.max(0).min(alpha) as u8))
+pub(super) fn color_of(channels: Channels) -> Wide {
+    let alpha = channels[3].clamp(0, ONE);
+    channels.map(|value| value.max(0).min(alpha) as u16)
 }
 
+/// The product of two numbers from 0 to [`ONE`].
 #[inline(always)]
-pub(super) fn tinted(color: u32, tint: u32) -> u32 {
-    if tint == u32::MAX {
-        return color;
-    }
-    let (color, tint) = (channels_of(color), channels_of(tint));
-    color_of(from_fn(|channel| (color[channel] * tint[channel] + 127) / 255))
+fn times(a: i32, b: i32) -> i32 {
+    wide::product(a as u16, b as u16).into()
+}
+
+/// `value * above / below`, each from 0 to [`ONE`], but no more than `most`.
+fn ratio(value: i32, above: i32, below: i32, most: i32) -> i32 {
+    (value as u32 * above as u32 / below.max(1) as u32).min(most as u32) as i32
 }
 
 fn hard_light(s: i32, sa: i32, d: i32, da: i32) -> i32 {
-    if 2 * s <= sa { 2 * s * d } else { sa * da - 2 * (da - d) * (sa - s) }
+    if 2 * s <= sa { 2 * times(s, d) } else { times(sa, da) - 2 * times(da - d, sa - s) }
 }
 
 fn soft_light(s: i32, sa: i32, d: i32, da: i32) -> i32 {
-    let shade = d * 4096 / da;
+    let shade = ratio(d, ONE, da, ONE);
     if 2 * s <= sa {
-        return d * sa - (sa - 2 * s) * d * (4096 - shade) / 4096;
+        return times(d, sa) - times(times(sa - 2 * s, d), ONE - shade);
     }
-    let lifted = match shade {
-        ..=1024 => ((16 * shade - 12 * 4096) * shade / 4096 + 4 * 4096) * shade / 4096,
-        _ => Exact(shade as f32 / 4096.0).root().steps(4096.0) as i32,
+    let square = times(shade, shade);
+    let lifted = match 4 * shade {
+        ..=ONE => 16 * times(square, shade) - 12 * square + 4 * shade,
+        _ => Exact::unit_of(shade as u16).root().steps(65_535.0) as i32,
     };
-    d * sa + (2 * s - sa) * da * (lifted - shade) / 4096
+    times(d, sa) + times(times(2 * s - sa, da), (lifted - shade).max(0))
 }
 
 fn separable(mode: BlendMode, s: i32, sa: i32, d: i32, da: i32) -> i32 {
-    let both = sa * da;
+    let (source, below) = (times(s, da), times(d, sa));
     match mode {
-        BlendMode::Multiply => s * d,
-        BlendMode::Screen => s * da + d * sa - s * d,
+        BlendMode::Multiply => times(s, d),
+        BlendMode::Screen => source + below - times(s, d),
         BlendMode::Overlay => hard_light(d, da, s, sa),
-        BlendMode::Darken => (s * da).min(d * sa),
-        BlendMode::Lighten => (s * da).max(d * sa),
-        BlendMode::ColorDodge if s == sa && d > 0 => both,
-        BlendMode::ColorDodge => both.min(d * sa * sa / (sa - s).max(1)),
+        BlendMode::Darken => source.min(below),
+        BlendMode::Lighten => source.max(below),
+        BlendMode::ColorDodge if s == sa && d > 0 => times(sa, da),
+        BlendMode::ColorDodge => times(sa, ratio(d, sa, sa - s, da)),
         BlendMode::ColorBurn if s == 0 && d < da => 0,
-        BlendMode::ColorBurn => both - both.min((da - d) * sa * sa / s.max(1)),
+        BlendMode::ColorBurn => times(sa, da - ratio(da - d, sa, s, da)),
         BlendMode::HardLight => hard_light(s, sa, d, da),
         BlendMode::SoftLight => soft_light(s, sa, d, da),
-        BlendMode::Difference => (s * da - d * sa).abs(),
-        _ => s * da + d * sa - 2 * s * d,
+        BlendMode::Difference => (source - below).abs(),
+        _ => source + below - 2 * times(s, d),
     }
 }
 
@@ -75,22 +83,21 @@ fn luminosity([r, g, b]: Rgb) -> i32 {
 
 fn with_saturation(color: Rgb, model: Rgb) -> Rgb {
     let ((lowest, highest), model) = (range(color), range(model));
-    let factor = (model.1 - model.0) * 4096 / (highest - lowest).max(1);
-    color.map(|value| (value - lowest) * factor / 4096)
+    color.map(|value| ratio(value - lowest, model.1 - model.0, highest - lowest, ONE))
 }
 
 /// Pulls the colour towards grey until it lies from 0 to `full`.
 fn with_luminosity(color: Rgb, model: Rgb, full: i32) -> Rgb {
     let (grey, own) = (luminosity(model), luminosity(color));
     let tone = color.map(|value| value - own);
-    let fitting = |room: i32, reach: i32| if reach > room { room * 4096 / reach.max(1) } else { 4096 };
+    let fitting = |room: i32, reach: i32| if reach > room { ratio(room, ONE, reach, ONE) } else { ONE };
     let factor = fitting(grey, -range(tone).0).min(fitting(full - grey, range(tone).1));
-    tone.map(|value| grey + value * factor / 4096)
+    tone.map(|value| grey + value.signum() * times(value.abs(), factor))
 }
 
 fn blend(mode: BlendMode, s: Channels, d: Channels) -> Rgb {
-    let (source, below): (Rgb, Rgb) =
-        (from_fn(|channel| s[channel] * d[3]), from_fn(|channel| d[channel] * s[3]));
+    let source: Rgb = from_fn(|channel| times(s[channel], d[3]));
+    let below: Rgb = from_fn(|channel| times(d[channel], s[3]));
     let (color, model) = match mode {
         BlendMode::Hue => (with_saturation(source, below), below),
         BlendMode::Saturation => (with_saturation(below, source), below),
@@ -98,33 +105,34 @@ fn blend(mode: BlendMode, s: Channels, d: Channels) -> Rgb {
         BlendMode::Luminosity => (below, source),
         _ => return from_fn(|channel| separable(mode, s[channel], s[3], d[channel], d[3])),
     };
-    with_luminosity(color, model, s[3] * d[3])
+    with_luminosity(color, model, times(s[3], d[3]))
 }
 
 /// `mode` is a `BlendMode`'s number, or else stands for `mode::LUMINANCE_IN`.
 #[inline]
-pub(super) fn composite(mode: u32, source: u32, destination: u32) -> u32 {
+pub(super) fn composite(mode: u32, source: Wide, destination: Wide) -> Wide {
     let (s @ [r, g, b, sa], d @ [.., da]) = (channels_of(source), channels_of(destination));
+    let mut both = [0; 4];
     let (of_source, of_destination) = match BlendMode::ALL.get(mode as usize).copied() {
         None => (0, (2125 * r + 7154 * g + 721 * b + 5000) / 10_000),
         Some(BlendMode::Clear) => (0, 0),
-        Some(BlendMode::Copy) => (255, 0),
-        Some(BlendMode::Destination) => (0, 255),
-        Some(BlendMode::DestinationOver) => (255 - da, 255),
+        Some(BlendMode::Copy) => (ONE, 0),
+        Some(BlendMode::Destination) => (0, ONE),
+        Some(BlendMode::DestinationOver) => (ONE - da, ONE),
         Some(BlendMode::SourceIn) => (da, 0),
         Some(BlendMode::DestinationIn) => (0, sa),
-        Some(BlendMode::SourceOut) => (255 - da, 0),
-        Some(BlendMode::DestinationOut) => (0, 255 - sa),
-        Some(BlendMode::SourceAtop) => (da, 255 - sa),
-        Some(BlendMode::DestinationAtop) => (255 - da, sa),
-        Some(BlendMode::Xor) => (255 - da, 255 - sa),
-        Some(BlendMode::Plus) => (255, 255),
+        Some(BlendMode::SourceOut) => (ONE - da, 0),
+        Some(BlendMode::DestinationOut) => (0, ONE - sa),
+        Some(BlendMode::SourceAtop) => (da, ONE - sa),
+        Some(BlendMode::DestinationAtop) => (ONE - da, sa),
+        Some(BlendMode::Xor) => (ONE - da, ONE - sa),
+        Some(BlendMode::Plus) => (ONE, ONE),
         Some(mode) if mode != BlendMode::Normal && sa > 0 && da > 0 => {
             let [r, g, b] = blend(mode, s, d);
-            let both = [r, g, b, sa * da];
-            return color_of(from_fn(|at| (s[at] * (255 - da) + d[at] * (255 - sa) + both[at] + 127) / 255));
+            both = [r, g, b, times(sa, da)];
+            (ONE - da, ONE - sa)
         }
-        Some(_) => (255, 255 - sa),
+        Some(_) => (ONE, ONE - sa),
     };
-    color_of(from_fn(|at| (s[at] * of_source + d[at] * of_destination + 127) / 255))
+    color_of(from_fn(|at| times(s[at], of_source) + times(d[at], of_destination) + both[at]))
 }

@@ -43,6 +43,11 @@ impl Neg for Exact {
 }
 
 impl Exact {
+    /// A channel as a number from 0 to 1.
+    #[inline(always)]
+    pub fn unit_of(channel: u16) -> Self {
+        Self(channel.into()) * (1.0 / 65_535.0)
+    }
     #[inline(always)]
     pub fn abs(self) -> Self {
         Self(self.0.abs())

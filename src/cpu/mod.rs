@@ -8,6 +8,7 @@ mod filter;
 mod paint;
 mod pieces;
 mod raster;
+mod samples;
 mod texels;
 
 use fearless_simd::{Level, Simd, dispatch};
@@ -17,8 +18,10 @@ use self::raster::{Rasterizer, Strip};
 use self::texels::Texels;
 use crate::base::error::{Result, try_zeroed};
 use crate::base::pixels::Rows;
+use crate::base::wide::Wide;
 use crate::base::workers::Workers;
 use crate::damage::TILE;
+use crate::filter::View;
 use crate::geometry::Rect;
 use crate::prepare::{GROUP, Pass, Prepared, Slot};
 
@@ -28,8 +31,8 @@ const GROUPS_TO_PAINT_PER_THREAD: usize = 16;
 const PIXELS_PER_THREAD: u64 = 50_000;
 const RICH_PIXELS_PER_THREAD: u64 = 8000;
 
-/// The most texels that are held.
-const MAX_TEXELS: u32 = 1 << 30;
+/// The most words of texels that are held.
+const MAX_WORDS: u32 = 1 << 31;
 
 /// The strips of this many groups wait to be used again, each with up to this many to spare.
 const MAX_SPARE: usize = 2048;
@@ -54,6 +57,13 @@ struct Band {
     records: Vec<(u32, u32)>,
 }
 
+/// Where one row of tiles goes.
+enum Output<'a> {
+    Target(Rows<'a>),
+    /// Its rows of an intermediate.
+    Texels(&'a mut [Wide]),
+}
+
 pub(crate) struct Painter {
     level: Level,
     /// By slot and by group, for the groups that have been painted.
@@ -76,9 +86,9 @@ impl Painter {
         Self { level: Level::new(), strips, missing, spare, bands, texels, rasterizers, buffers, lines }
     }
 
-    /// How many texels it holds, and the most that it can.
+    /// How many words of texels it holds, and the most that it can.
     pub fn texel_sizes(&self) -> (u32, u32) {
-        (self.texels.len() as u32, MAX_TEXELS)
+        (self.texels.len() as u32, MAX_WORDS)
     }
 
     pub fn release_texels(&mut self) {
@@ -91,8 +101,8 @@ impl Painter {
         Ok(())
     }
 
-    pub fn write_texels(&mut self, address: u32, texels: &[u32]) {
-        self.texels[address as usize..][..texels.len()].copy_from_slice(texels);
+    pub fn write_texels(&mut self, address: u32, words: &[u32]) {
+        self.texels[address as usize..][..words.len()].copy_from_slice(words);
     }
 
     pub fn release(&mut self, slot: Slot) {
@@ -103,26 +113,35 @@ impl Painter {
 
     pub fn paint(&mut self, pass: &Pass, workers: &Workers, target: &mut Rows) {
         let mut all = std::mem::take(&mut self.texels);
-        self.paint_rows(pass, workers, Texels::split(&mut all, 0..0).0, target);
+        let outputs = target.bands(pass.damage.bounds().cells(TILE).y0 * TILE, TILE).map(Output::Target);
+        self.paint_rows(pass, workers, Texels::split(&mut all, View::default()).0, outputs);
         self.texels = all;
     }
 
-    /// Paints a pass that has an intermediate, and runs its program.
+    /// Paints all of a pass that has an intermediate, and runs its program.
     pub fn paint_intermediate(&mut self, pass: &Pass, workers: &Workers) {
         let Some((address, program)) = pass.intermediate else { return };
-        let (mut all, start) = (std::mem::take(&mut self.texels), address as usize);
-        let (texels, pixels) = Texels::split(&mut all, start..start + pass.target.area() as usize);
-        self.paint_rows(pass, workers, texels, &mut Rows::painted(pixels, pass.target.width()));
+        let mut all = std::mem::take(&mut self.texels);
+        let (texels, pixels) = Texels::split(&mut all, View::dense(pass.target, address));
+        let outputs = pixels.chunks_mut(pass.target.width() as usize * TILE as usize).map(Output::Texels);
+        self.paint_rows(pass, workers, texels, outputs);
         filter::run(program, &mut all, self.level, workers, &mut self.lines);
         self.texels = all;
     }
 
-    fn paint_rows(&mut self, pass: &Pass, workers: &Workers, texels: Texels, target: &mut Rows) {
+    /// `outputs` start at the damage's first row of tiles.
+    fn paint_rows<'a>(
+        &mut self,
+        pass: &Pass,
+        workers: &Workers,
+        texels: Texels,
+        outputs: impl Iterator<Item = Output<'a>> + Send,
+    ) {
         self.rasterize_missing(pass, workers);
         let rows = pass.damage.bounds().cells(TILE);
         self.fill_bands(pass, rows);
         let (level, strips) = (self.level, &self.strips);
-        let bands = self.bands[..rows.height() as usize].iter().zip(target.bands(rows.y0 * TILE, TILE));
+        let bands = self.bands[..rows.height() as usize].iter().zip(outputs);
         let bands = bands.filter(|(band, _)| !band.damage.is_empty());
         let pixels_per_thread = if pass.list.is_rich() { RICH_PIXELS_PER_THREAD } else { PIXELS_PER_THREAD };
         let threads = (pass.damage.area() / pixels_per_thread) as usize
@@ -131,8 +150,8 @@ impl Painter {
             threads.min(rows.height() as usize),
             &mut self.buffers,
             bands,
-            |buffer, (band, mut rows)| {
-                dispatch!(level, simd => paint_band(simd, buffer, band, pass, strips, texels, &mut rows));
+            |buffer, (band, mut output)| {
+                dispatch!(level, simd => paint_band(simd, buffer, band, pass, strips, texels, &mut output));
             },
         );
     }
@@ -226,7 +245,7 @@ fn paint_band<S: Simd>(
     pass: &Pass,
     strips: &[Vec<Option<GroupStrips>>],
     texels: Texels,
-    target: &mut Rows,
+    output: &mut Output,
 ) {
     let mut remaining = &band.damage[..];
     while let Some(&first) = remaining.first() {
@@ -239,7 +258,7 @@ fn paint_band<S: Simd>(
             let (group, index) = (&pass.list.groups()[group as usize], index as usize);
             let Prepared { records, shadings, .. } = pass.cache.get(group.slot);
             let record = &records[index];
-            let table = pass.list.tables().get(group.table as usize).filter(|_| record.raster != 0);
+            let table = pass.list.tables().get(group.table as usize).filter(|_| record.raster() != 0);
             let view = table.map(|table| table[index - group.records.start]).unwrap_or_default();
             let own = strips[group.slot][index / GROUP].as_ref().expect("every listed group is rasterized");
             let strips =
@@ -249,8 +268,21 @@ fn paint_band<S: Simd>(
                 .apply(simd, &Placed { record, strips, corner: group.corner, area, shadings, view, texels });
         }
         for &rect in &remaining[..count] {
-            let (pixels, stride) = buffer.painted(rect);
-            target.write(rect, pixels, stride);
+            for y in rect.y0..rect.y1 {
+                let pixels = buffer.painted(rect, y);
+                match output {
+                    Output::Target(rows) => rows.write_span(
+                        [rect.x0, y],
+                        pixels.len(),
+                        #[inline(always)]
+                        |bytes| blend::round_row(simd, pixels, pass.is_straight, bytes),
+                    ),
+                    Output::Texels(rows) => {
+                        let start = (y % TILE * pass.target.x1 + rect.x0) as usize;
+                        rows[start..][..pixels.len()].copy_from_slice(pixels);
+                    }
+                }
+            }
         }
         remaining = &remaining[count..];
     }

@@ -4,10 +4,14 @@
 
 use std::array::from_fn;
 
-use super::composite::{channels_of, color_of, tinted};
+use fearless_simd::Simd;
+
+use super::blend::{Colors, load, repeated, scaled};
+use super::composite::{channels_of, color_of};
 use super::exact::Exact;
 use super::raster::STRIP;
 use super::texels::Texels;
+use crate::base::wide::{self, Wide};
 use crate::filter::View;
 use crate::image::Extend;
 use crate::prepare::shading::{PackedStop, Quad, Shading, kind, option};
@@ -36,13 +40,13 @@ impl<'a> Shader<'a> {
 
     /// A strip from `pixel` on, which counts from the one that holds the record's translation.
     #[inline(always)]
-    pub fn strip(&self, pixel: [i32; 2]) -> [u32; STRIP] {
+    pub fn strip<S: Simd>(&self, simd: S, pixel: [i32; 2]) -> Colors<S> {
         let (shading, at) = (&self.shading, positions(&self.shading, pixel));
-        let mut colors = [0; STRIP];
+        let mut colors = [wide::CLEAR; STRIP];
         match shading.kind {
             kind::IMAGE => fill(&mut colors, |lane| self.sample(at[lane])),
-            kind::BOX_SHADOW => fill(&mut colors, |lane| box_shadow(shading, at[lane])),
-            kind::TRIANGLE => fill(&mut colors, |lane| triangle(shading, at[lane])),
+            kind::BOX_SHADOW => fill(&mut colors, |lane| [box_shadow(shading, at[lane]); 4]),
+            kind::TRIANGLE => return triangle_strip(simd, shading, at),
             _ => {
                 let (mut offsets, [start, scale, ..]) = ([None; STRIP], shading.numbers);
                 match shading.kind {
@@ -50,15 +54,22 @@ impl<'a> Shader<'a> {
                     kind::SWEEP => fill(&mut offsets, |lane| Some((turns(at[lane]) - start) * scale)),
                     _ => fill(&mut offsets, |lane| Some(at[lane][0])),
                 }
-                fill(&mut colors, |lane| offsets[lane].map_or(0, |offset| self.ramp(offset)));
+                fill(&mut colors, |lane| offsets[lane].map_or(wide::CLEAR, |offset| self.ramp(offset)));
             }
         }
-        let mut tints = [shading.tint; STRIP];
-        if let Some(next) = &self.next {
-            let at = positions(next, pixel);
-            fill(&mut tints, |lane| triangle(next, at[lane]));
-        }
-        from_fn(|lane| tinted(colors[lane], tints[lane]))
+        let tints = match &self.next {
+            Some(next) => triangle_strip(simd, next, positions(next, pixel)),
+            None => repeated(simd, shading.tint),
+        };
+        scaled(load(simd, &colors), tints)
+    }
+
+    /// A strip of a raster that lies on the target, from a pixel of that on.
+    #[inline(always)]
+    pub fn placed_strip<S: Simd>(&self, simd: S, [x, y]: [i32; 2]) -> Colors<S> {
+        let mut colors = [wide::CLEAR; STRIP];
+        self.texels.read(self.view, x, y, &mut colors);
+        scaled(load(simd, &colors), repeated(simd, self.shading.tint))
     }
 
     fn extend(&self, axis: usize) -> Extend {
@@ -67,26 +78,22 @@ impl<'a> Shader<'a> {
     }
 
     #[inline(always)]
-    fn ramp(&self, offset: Exact) -> u32 {
+    fn ramp(&self, offset: Exact) -> Wide {
         let offset = offset.clamp(-1e9, 1e9);
         let offset = match self.extend(0) {
             Extend::Repeat => offset.fraction(),
             Extend::Reflect => Exact(1.0) - ((offset * 0.5).fraction() * 2.0 - 1.0).abs(),
-            Extend::None if !(0.0..=1.0).contains(&offset.0) => return 0,
+            Extend::None if !(0.0..=1.0).contains(&offset.0) => return wide::CLEAR,
             _ => offset,
         };
         let passed = self.stops.partition_point(|stop| stop.offset <= offset.0);
         let (before, after) = (self.stops[passed.max(1) - 1], self.stops[passed.min(self.stops.len() - 1)]);
-        let part = ((offset - before.offset) * before.steepness).steps(4096.0);
-        let mut color: [u32; 4] = from_fn(|at| {
-            (u32::from(before.color[at]) * (4096 - part) + u32::from(after.color[at]) * part + 2048) >> 12
+        let part = ((offset - before.offset) * before.steepness).steps(65_536.0);
+        let color = from_fn(|at| {
+            let sum = u32::from(before.color[at]) * (65_536 - part) + u32::from(after.color[at]) * part;
+            ((sum + 32_768) >> 16) as u16
         });
-        if self.shading.options & option::STRAIGHT != 0 {
-            let [r, g, b, a] = color;
-            let [r, g, b] = [r, g, b].map(|value| (value * a + 32_767) / 65_535);
-            color = [r, g, b, a];
-        }
-        color_of(color.map(|value| ((value + 128) / 257) as i32))
+        if self.shading.options & option::STRAIGHT != 0 { wide::premultiplied(color) } else { color }
     }
 
     /// An index inside the image, or for `Extend::None` perhaps outside it.
@@ -103,9 +110,9 @@ impl<'a> Shader<'a> {
     }
 
     #[inline(always)]
-    fn sample(&self, at: Position) -> u32 {
+    fn sample(&self, at: Position) -> Wide {
         if self.view.rect.is_empty() {
-            return 0;
+            return wide::CLEAR;
         }
         if self.shading.options & option::NEAREST != 0 {
             return self.texels.at(
@@ -119,15 +126,17 @@ impl<'a> Shader<'a> {
             let weights = tap_weights(along[axis], self.shading.numbers[axis], is_bicubic);
             (along[axis].floor() - 1..).zip(weights).filter(|&(_, weight)| weight != 0)
         };
-        let (across, mut sum) = (taps(0), [32_768; 4]);
+        // Each row's sum drops four of its eight bits of fraction, so that the total fits.
+        let (across, mut sum) = (taps(0), [2048; 4]);
         for (y, down) in taps(1) {
-            let row = self.extended(y, 1);
+            let (row, mut row_sum) = (self.extended(y, 1), [8; 4]);
             for (x, across) in across.clone() {
                 let color = channels_of(self.texels.at(self.view, self.extended(x, 0), row));
-                sum = from_fn(|at| sum[at] + color[at] * across * down);
+                row_sum = from_fn(|at| row_sum[at] + color[at] * across);
             }
+            sum = from_fn(|at| sum[at] + (row_sum[at] >> 4) * down);
         }
-        color_of(sum.map(|value| value >> 16))
+        color_of(sum.map(|value| value >> 12))
     }
 }
 
@@ -225,7 +234,7 @@ fn blurred_span(half: Exact, at: Exact) -> Exact {
 
 /// Between its round corners a box blurs along each axis on its own. The corners are summed in strips.
 #[inline(always)]
-fn box_shadow(shading: &Shading, at: Position) -> u32 {
+fn box_shadow(shading: &Shading, at: Position) -> u16 {
     let ([mut x, mut y], [mut across, mut down, radius, ..]) =
         (at.map(Exact::abs), shading.numbers.map(Exact));
     // Strips lie across the nearer edge.
@@ -234,7 +243,7 @@ fn box_shadow(shading: &Shading, at: Position) -> u32 {
     }
     let (inner_x, inner_y) = (across - radius, down - radius);
     if x + 4.0 < inner_x {
-        return u32::MAX;
+        return wide::ONE;
     }
     let mut sum = blurred_span(across, x) * blurred_span(inner_y, y);
     for depth in [y - inner_y, -y - inner_y] {
@@ -252,13 +261,20 @@ fn box_shadow(shading: &Shading, at: Position) -> u32 {
             (sum, below) = (sum + (above - below) * blurred_span(reach, x), above);
         }
     }
-    sum.steps(255.0) * 0x0101_0101
+    sum.steps(65_535.0) as u16
 }
 
 #[inline(always)]
-fn triangle(shading: &Shading, [x, y]: Position) -> u32 {
-    let second = x.steps(4096.0) as i32;
-    let third = (y.steps(4096.0) as i32).min(4096 - second);
-    let [a, b, c] = [0, 1, 2].map(|corner| channels_of(shading.numbers[corner].to_bits()));
-    color_of(from_fn(|at| (a[at] * (4096 - second - third) + b[at] * second + c[at] * third + 2048) >> 12))
+fn triangle_strip<S: Simd>(simd: S, shading: &Shading, at: [Position; STRIP]) -> Colors<S> {
+    let [numbers @ .., _] = shading.numbers;
+    let [b, c]: [Wide; 2] = bytemuck::cast(numbers);
+    let [a, b, c] = [shading.tint, b, c].map(|corner| corner.map(u32::from));
+    let mut colors = [wide::CLEAR; STRIP];
+    fill(&mut colors, |lane| {
+        let second = at[lane][0].steps(65_536.0);
+        let third = at[lane][1].steps(65_536.0).min(65_536 - second);
+        let first = 65_536 - second - third;
+        from_fn(|at| ((a[at] * first + b[at] * second + c[at] * third + 32_768) >> 16) as u16)
+    });
+    load(simd, &colors)
 }

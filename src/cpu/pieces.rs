@@ -1,4 +1,4 @@
-//! Cuts an outline's lines into pieces, one for each row of pixels, as `shaders/coverage.wgsl` does.
+//! Cuts an outline's lines into pieces, one for each row of pixels, as `shaders/lines.wgsl` and `coverage.wgsl` do.
 //!
 //! Lines are placed eight at a time, and each is cut into eight rows at once, of which it keeps those that it
 //! has. Most lines are short, so this leaves few branches to mispredict.
@@ -6,12 +6,42 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i32x8};
 
-use crate::outline::{FRACTION_BITS, Mapping, PIXEL, Pair};
+use crate::outline::{FRACTION_BITS, HARD_STEP, Mapping, PIXEL, Pair};
 
 pub(super) const LANES: usize = 8;
 
 /// They are handed on in batches of about this many, to stay in the cache.
 const BATCH: usize = 256;
+
+/// The ways to cut lines.
+pub(super) mod cut {
+    /// For their area.
+    pub const AREA: u8 = 0;
+    /// For their area, and to be counted. Level lines then give pieces too.
+    pub const COUNTED: u8 = 1;
+    /// Without antialiasing. A piece is a whole row high, and lies on the left edge of the first pixel whose
+    /// centre is on the line or right of it.
+    pub const CENTRES: u8 = 2;
+}
+
+/// A placed line, turned to run downwards.
+#[derive(Clone, Copy)]
+pub(super) struct Line {
+    pub top: [i32; 2],
+    pub bottom: [i32; 2],
+    pub slope: f32,
+    /// -1 if it ran upwards.
+    pub sign: i32,
+}
+
+impl Line {
+    /// `y` must be from its top to its bottom.
+    #[inline(always)]
+    pub fn x_at(&self, y: i32) -> i32 {
+        let (x0, x1) = (self.top[0], self.bottom[0]);
+        (x0 + ((y - self.top[1]) as f32 * self.slope) as i32).max(x0.min(x1)).min(x0.max(x1))
+    }
+}
 
 /// The part of a line within one row, in fixed point.
 #[derive(Clone, Copy)]
@@ -22,23 +52,25 @@ pub(super) struct Piece {
     pub width: i32,
     /// Negative if it runs upwards.
     pub height: i32,
+    /// Known only where pieces are counted.
+    pub is_suspect: bool,
 }
 
 pub(super) struct Pieces {
     /// One array for each field of [`Piece`].
-    fields: [[i32; BATCH + LANES]; 4],
+    fields: [[i32; BATCH + LANES]; 5],
     count: usize,
 }
 
 impl Default for Pieces {
     fn default() -> Self {
-        Self { fields: [[0; BATCH + LANES]; 4], count: 0 }
+        Self { fields: [[0; BATCH + LANES]; 5], count: 0 }
     }
 }
 
 /// Takes an outline's pieces.
 pub(super) trait PieceSink<S: Simd> {
-    fn add(&mut self, simd: S, piece: Piece);
+    fn add<const CUT: u8>(&mut self, simd: S, piece: Piece);
 }
 
 /// Eight lines, each turned to run downwards.
@@ -47,15 +79,18 @@ struct Lines<S: Simd> {
     bottom: [i32x8<S>; 2],
     slope: f32x8<S>,
     sign: i32x8<S>,
+    /// 1 for each that is suspect.
+    suspect: i32x8<S>,
     /// The heights between which each counts. They are crossed or equal if it does not.
     span: [i32x8<S>; 2],
+    /// A bit for each that gives pieces.
+    lanes: u64,
 }
 
 impl Pieces {
-    /// Sends all pieces in these rows. Without antialiasing, a piece is a whole row high, and lies on the left
-    /// edge of the first pixel whose centre is on the line or right of it.
+    /// Sends all pieces in these rows.
     #[inline(always)]
-    pub fn cut<S: Simd, const IS_ALIASED: bool>(
+    pub fn cut<S: Simd, const CUT: u8>(
         &mut self,
         simd: S,
         (points, mapping): (&[Pair], &Mapping),
@@ -63,21 +98,18 @@ impl Pieces {
         sink: &mut impl PieceSink<S>,
     ) {
         for first in (0..points.len() - 1).step_by(LANES) {
-            let nine = points[first..].first_chunk::<{ LANES + 1 }>().copied();
-            let nine = nine
-                .unwrap_or_else(|| std::array::from_fn(|lane| points[(first + lane).min(points.len() - 1)]));
-            let lines = Lines::place::<IS_ALIASED>(simd, &nine, mapping, rows);
-            let mut lanes = lines.span[0].simd_lt(lines.span[1]).to_bitmask();
+            let lines = Lines::place::<CUT>(simd, &nine_from(points, first), mapping, rows);
+            let mut lanes = lines.lanes;
             while lanes != 0 {
-                self.cut_line::<S, IS_ALIASED>(simd, &lines, lanes.trailing_zeros() as usize % LANES, sink);
+                self.cut_line::<S, CUT>(simd, &lines, lanes.trailing_zeros() as usize % LANES, sink);
                 lanes &= lanes - 1;
             }
         }
-        self.flush(simd, sink);
+        self.flush::<S, CUT>(simd, sink);
     }
 
     #[inline(always)]
-    fn cut_line<S: Simd, const IS_ALIASED: bool>(
+    fn cut_line<S: Simd, const CUT: u8>(
         &mut self,
         simd: S,
         lines: &Lines<S>,
@@ -90,22 +122,32 @@ impl Pieces {
         loop {
             let rows = counting(simd) + row;
             let (top, bottom) = ((rows << FRACTION_BITS).max(start), ((rows + 1) << FRACTION_BITS).min(end));
-            let (left, width) = if IS_ALIASED {
-                let x = x_at(top + (PIXEL / 2 - y0), lines.slope[lane], x0, x1);
-                ((x + (PIXEL / 2 - 1)) & -PIXEL, i32x8::splat(simd, 1))
+            let (left, width) = if CUT == cut::CENTRES {
+                // Only the nearest centre is in question. The products wrap, but their difference is small.
+                let down = top + (PIXEL / 2 - y0);
+                let nearest = x_at(down, lines.slope[lane], x0, x1) & -PIXEL;
+                let to_end = [x1 - x0, lines.bottom[1][lane] - y0].map(|length| length / HARD_STEP);
+                let across = (nearest + (PIXEL / 2 - x0)) >> HARD_STEP.ilog2();
+                let beyond = across * to_end[1] - (down >> HARD_STEP.ilog2()) * to_end[0];
+                (nearest + ((beyond >> 31) & PIXEL), i32x8::splat(simd, 1))
+            } else if CUT == cut::COUNTED && start == end {
+                (i32x8::splat(simd, x0.min(x1)), i32x8::splat(simd, (x1 - x0).abs()))
             } else {
                 let (from, to) =
                     (x_at(top - y0, lines.slope[lane], x0, x1), x_at(bottom - y0, lines.slope[lane], x0, x1));
                 (from.min(to), (to - from).abs().max(1))
             };
-            let [all_rows, lefts, widths, heights] = &mut self.fields;
+            let [all_rows, lefts, widths, heights, suspects] = &mut self.fields;
+            if CUT == cut::COUNTED {
+                suspects[self.count..][..LANES].fill(lines.suspect[lane]);
+            }
             rows.store_slice(&mut all_rows[self.count..][..LANES]);
             left.store_slice(&mut lefts[self.count..][..LANES]);
             width.store_slice(&mut widths[self.count..][..LANES]);
             ((bottom - top) * lines.sign[lane]).store_slice(&mut heights[self.count..][..LANES]);
             self.count += LANES.min((end_row - row) as usize);
             if self.count > BATCH {
-                self.flush(simd, sink);
+                self.flush::<S, CUT>(simd, sink);
             }
             row += LANES as i32;
             if row >= end_row {
@@ -115,45 +157,83 @@ impl Pieces {
     }
 
     #[inline(always)]
-    fn flush<S: Simd>(&mut self, simd: S, sink: &mut impl PieceSink<S>) {
-        let ([rows, lefts, widths, heights], count) = (&self.fields, std::mem::take(&mut self.count));
-        for (((&row, &left), &width), &height) in rows[..count].iter().zip(lefts).zip(widths).zip(heights) {
-            sink.add(simd, Piece { row, left, width, height });
+    fn flush<S: Simd, const CUT: u8>(&mut self, simd: S, sink: &mut impl PieceSink<S>) {
+        let [rows, lefts, widths, heights, suspects] = &self.fields;
+        for index in 0..std::mem::take(&mut self.count).min(BATCH + LANES) {
+            let (row, left, width, height) = (rows[index], lefts[index], widths[index], heights[index]);
+            sink.add::<CUT>(simd, Piece { row, left, width, height, is_suspect: suspects[index] != 0 });
         }
     }
 }
 
+/// Visits the lines that meet these rows and are not level.
+#[inline(always)]
+pub(super) fn for_each_line<S: Simd>(
+    simd: S,
+    (points, mapping): (&[Pair], &Mapping),
+    rows: [i32; 2],
+    mut visit: impl FnMut(Line),
+) {
+    for first in (0..points.len() - 1).step_by(LANES) {
+        let Lines { top, bottom, slope, sign, mut lanes, .. } =
+            Lines::place::<{ cut::AREA }>(simd, &nine_from(points, first), mapping, rows);
+        while lanes != 0 {
+            let lane = lanes.trailing_zeros() as usize % LANES;
+            let (top, bottom) = ([top[0][lane], top[1][lane]], [bottom[0][lane], bottom[1][lane]]);
+            visit(Line { top, bottom, slope: slope[lane], sign: sign[lane] });
+            lanes &= lanes - 1;
+        }
+    }
+}
+
+/// The points of eight lines. Past the end, the last point repeats.
+#[inline(always)]
+fn nine_from(points: &[Pair], first: usize) -> [Pair; LANES + 1] {
+    let nine = points[first..].first_chunk().copied();
+    nine.unwrap_or_else(|| std::array::from_fn(|lane| points[(first + lane).min(points.len() - 1)]))
+}
+
 impl<S: Simd> Lines<S> {
     #[inline(always)]
-    fn place<const IS_ALIASED: bool>(
-        simd: S,
-        points: &[Pair; LANES + 1],
-        mapping: &Mapping,
-        rows: [i32; 2],
-    ) -> Self {
-        let ([from_x, from_y], _) = place_points(simd, &points[..LANES], mapping);
-        let ([to_x, to_y], starts_polygon) = place_points(simd, &points[1..], mapping);
+    fn place<const CUT: u8>(simd: S, points: &[Pair; LANES + 1], mapping: &Mapping, rows: [i32; 2]) -> Self {
+        let ([from_x, from_y], _) = place_points::<S, CUT>(simd, &points[..LANES], mapping);
+        let ([to_x, to_y], [starts_polygon, suspect]) = place_points::<S, CUT>(simd, &points[1..], mapping);
         let is_down = from_y.simd_lt(to_y);
         let top = [is_down.select(from_x, to_x), from_y.min(to_y)];
         let bottom = [is_down.select(to_x, from_x), from_y.max(to_y)];
         let slope = (bottom[0] - top[0]).to_float::<f32x8<S>>() * reciprocal((bottom[1] - top[1]).max(1));
         let mut span = [top[1], bottom[1]];
-        if IS_ALIASED {
+        if CUT == cut::CENTRES {
             span = [(span[0] + (PIXEL / 2 - 1)) & -PIXEL, (span[1] + (PIXEL / 2 - 1)) & -PIXEL];
         }
         let span = [span[0].max(rows[0] * PIXEL), span[1].min(rows[1] * PIXEL) & (starts_polygon - 1)];
-        Self { top, bottom, slope, sign: is_down.select(i32x8::splat(simd, 1), i32x8::splat(simd, -1)), span }
+        let mut gives_pieces = span[0].simd_lt(span[1]);
+        if CUT == cut::COUNTED {
+            // A level line has no area, but inside a row it parts one winding number from another.
+            gives_pieces |=
+                span[0].simd_eq(span[1]) & (span[0] & (PIXEL - 1)).simd_ne(0) & from_x.simd_ne(to_x);
+        }
+        let sign = is_down.select(i32x8::splat(simd, 1), i32x8::splat(simd, -1));
+        Self { top, bottom, slope, sign, suspect, span, lanes: gives_pieces.to_bitmask() }
     }
 }
 
-/// Maps eight points. Also gives 1 for each point that starts a polygon.
+/// Maps eight points. Also gives 1 for each that starts a polygon, and for each that ends a suspect line.
 #[inline(always)]
-fn place_points<S: Simd>(simd: S, points: &[Pair], mapping: &Mapping) -> ([i32x8<S>; 2], i32x8<S>) {
+fn place_points<S: Simd, const CUT: u8>(
+    simd: S,
+    points: &[Pair],
+    mapping: &Mapping,
+) -> ([i32x8<S>; 2], [i32x8<S>; 2]) {
     let (low, high) = bytemuck::cast_slice::<Pair, i32>(points).split_at(LANES);
-    let (marked_x, y) = i32x8::from_slice(simd, low).deinterleave(i32x8::from_slice(simd, high));
-    let (x, y): (f32x8<S>, f32x8<S>) = ((marked_x & !1).bitcast(), y.bitcast());
+    let (marked_x, marked_y) = i32x8::from_slice(simd, low).deinterleave(i32x8::from_slice(simd, high));
+    let (x, y): (f32x8<S>, f32x8<S>) = ((marked_x & !1).bitcast(), (marked_y & !1).bitcast());
     let ([a, b, c, d], [e, f]) = (mapping.linear, mapping.translation);
-    ([whole(x * a) + whole(y * c) + e, whole(x * b) + whole(y * d) + f], marked_x & 1)
+    let mut placed = [whole(x * a) + whole(y * c) + e, whole(x * b) + whole(y * d) + f];
+    if CUT == cut::CENTRES {
+        placed = [(placed[0] + HARD_STEP / 2) & -HARD_STEP, (placed[1] + HARD_STEP / 2) & -HARD_STEP];
+    }
+    (placed, [marked_x & 1, marked_y & 1])
 }
 
 #[inline(always)]

@@ -3,7 +3,9 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{i32x8, u32x8};
 
-use super::pieces::{LANES, Piece, PieceSink, Pieces, counting};
+use super::pieces::{LANES, Piece, PieceSink, Pieces, counting, cut};
+use super::samples::{Doubt, Sampler};
+use crate::outline::samples::part_bits;
 use crate::outline::{FRACTION_BITS, PIXEL, Pair};
 use crate::prepare::{Record, flag};
 
@@ -13,6 +15,9 @@ const STRIP_BITS: u32 = FRACTION_BITS + STRIP.ilog2();
 
 /// A winding number of one.
 const FULL: u32 = 1 << 14;
+
+/// Set in a count of lines if any is suspect.
+const HAS_SUSPECT: u32 = 1 << 31;
 
 /// Rows are summed in bands of about this many pixels, to stay in the cache.
 const BAND_PIXELS: usize = 1 << 17;
@@ -36,6 +41,10 @@ pub(super) struct Rasterizer {
     carries: Vec<i32>,
     /// A bit for each strip that has a piece.
     touched: Vec<u64>,
+    /// For each strip, the lines that touch each of its pixels. Only outlines that may overlap use it.
+    line_counts: Vec<[u32; STRIP]>,
+    doubts: Vec<Doubt>,
+    sampler: Sampler,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -51,6 +60,8 @@ struct Band<'a> {
     windings: &'a mut [Windings],
     carries: &'a mut [i32],
     touched: &'a mut [u64],
+    line_counts: &'a mut [[u32; STRIP]],
+    doubts: &'a mut Vec<Doubt>,
 }
 
 impl Rasterizer {
@@ -69,27 +80,38 @@ impl Rasterizer {
         mapping.translation[1] -= bounds.y0 * PIXEL;
         let (strips, height) = ((bounds.width() as usize).div_ceil(STRIP), bounds.height() as i32);
         let (words, rows) = (strips.div_ceil(64), (BAND_PIXELS / (strips * STRIP)).min(height as usize));
-        let Self { pieces, windings, carries, touched } = self;
+        let Self { pieces, windings, carries, touched, line_counts, doubts, sampler } = self;
         let pieces = pieces.get_or_insert_default();
         if windings.len() < rows * strips || touched.len() < rows * words {
             windings.resize(windings.len().max(rows * strips), Windings::default());
             carries.resize(windings.len(), 0);
             touched.resize(touched.len().max(rows * words), 0);
         }
+        if record.has(flag::MAY_OVERLAP) {
+            line_counts.resize(windings.len(), [0; STRIP]);
+        }
+        let outline = (points, &mapping);
         for top in (0..height).step_by(rows) {
-            let (rows, outline) = ([top, height.min(top + rows as i32)], (points, &mapping));
-            let mut band = Band { top, strips, words, windings, carries, touched };
+            let rows = [top, height.min(top + rows as i32)];
+            let mut band = Band { top, strips, words, windings, carries, touched, line_counts, doubts };
+            if record.has(flag::MAY_OVERLAP) {
+                pieces.cut::<S, { cut::COUNTED }>(simd, outline, rows, &mut band);
+                count = band.sweep::<S, true>(simd, record, rows, output, count);
+                continue;
+            }
             match record.has(flag::ALIASED) {
-                true => pieces.cut::<S, true>(simd, outline, rows, &mut band),
-                false => pieces.cut::<S, false>(simd, outline, rows, &mut band),
+                true => pieces.cut::<S, { cut::CENTRES }>(simd, outline, rows, &mut band),
+                false => pieces.cut::<S, { cut::AREA }>(simd, outline, rows, &mut band),
             }
-            for y in rows[0]..rows[1] {
-                if output.len() < count + strips + 1 {
-                    output.resize(2 * (count + strips), Strip::default());
-                }
-                let corner = [bounds.x0, bounds.y0 + y].map(|at| at as u16);
-                count += band.sweep_row(simd, y, record.has(flag::EVEN_ODD), corner, &mut output[count..]);
-            }
+            count = band.sweep::<S, false>(simd, record, rows, output, count);
+        }
+        if !doubts.is_empty() {
+            // Compiled on its own, so that the loops above keep their registers.
+            simd.vectorize(
+                #[inline(always)]
+                || sampler.settle(simd, record, outline, doubts, output),
+            );
+            doubts.clear();
         }
         count
     }
@@ -98,7 +120,7 @@ impl Rasterizer {
 impl<S: Simd> PieceSink<S> for Band<'_> {
     /// Adds the area right of the piece.
     #[inline(always)]
-    fn add(&mut self, simd: S, Piece { row, left, width, height }: Piece) {
+    fn add<const CUT: u8>(&mut self, simd: S, Piece { row, left, width, height, is_suspect }: Piece) {
         // Widths are shifted down to keep products in 32 bits.
         let shift = (width | 1 << 13).ilog2() - 13;
         // Height for each unit of width, rounded up so that the whole width gives exactly the height.
@@ -120,6 +142,12 @@ impl<S: Simd> PieceSink<S> for Band<'_> {
             let Windings(windings) = &mut self.windings[row * self.strips + strip];
             *windings =
                 (i32x8::simd_from(simd, *windings) + (area.bitcast::<i32x8<S>>() ^ sign) - sign).into();
+            if CUT == cut::COUNTED {
+                let counts = &mut self.line_counts[row * self.strips + strip];
+                let old = u32x8::simd_from(simd, *counts);
+                let counted = (old + 1) | if is_suspect { HAS_SUSPECT } else { 0 };
+                *counts = inside.simd_gt(0).select(counted, old).into();
+            }
             self.touched[row * self.words + strip / 64] |= 1 << (strip % 64);
             if strip == last {
                 return;
@@ -130,28 +158,52 @@ impl<S: Simd> PieceSink<S> for Band<'_> {
 }
 
 impl Band<'_> {
-    /// Turns one row into strips, and zeroes it. Returns their number. Coverage right of the box is never painted.
+    /// Writes the strips of these rows from `count` on, and returns their end.
     #[inline(always)]
-    fn sweep_row<S: Simd>(
+    fn sweep<S: Simd, const MAY_OVERLAP: bool>(
         &mut self,
         simd: S,
-        row: i32,
+        record: &Record,
+        rows: [i32; 2],
+        output: &mut Vec<Strip>,
+        mut count: usize,
+    ) -> usize {
+        let (bounds, is_even_odd) = (record.bounds(), record.has(flag::EVEN_ODD));
+        for y in rows[0]..rows[1] {
+            if output.len() < count + self.strips + 1 {
+                output.resize(2 * (count + self.strips), Strip::default());
+            }
+            let corner = [bounds.x0, bounds.y0 + y].map(|at| at as u16);
+            count = self.sweep_row::<S, MAY_OVERLAP>(simd, y, is_even_odd, corner, output, count);
+        }
+        count
+    }
+
+    /// Does so for one row, and zeroes it. Coverage right of the box is never painted.
+    #[inline(always)]
+    fn sweep_row<S: Simd, const MAY_OVERLAP: bool>(
+        &mut self,
+        simd: S,
+        y_in_box: i32,
         is_even_odd: bool,
         [x, y]: [u16; 2],
         output: &mut [Strip],
+        mut count: usize,
     ) -> usize {
-        let (row, mut count) = ((row - self.top) as usize, 0);
+        let row = (y_in_box - self.top) as usize;
         let windings = &mut self.windings[row * self.strips..][..self.strips];
         let carries = &mut self.carries[row * self.strips..][..self.strips];
-        // Each is written, and kept only if it shows, which no branch could predict.
-        let mut emit = |coverage: [u8; STRIP], first: usize, end: usize| {
-            output[count] = Strip {
+        // Each is written, and kept only if it may show, which no branch could predict. Returns its index.
+        let mut emit = |coverage: [u8; STRIP], first: usize, end: usize, is_in_doubt: bool| {
+            let index = count;
+            output[index] = Strip {
                 coverage,
                 x: x.wrapping_add((first * STRIP) as u16),
                 y,
                 repeat: (end - first) as u16,
             };
-            count += usize::from((first < end) & (coverage != [0; STRIP]));
+            count += usize::from((first < end) & ((coverage != [0; STRIP]) | is_in_doubt));
+            index
         };
         let (mut winding, mut next, mut between) = (0i32, 0, [0; STRIP]);
         for (word, touched) in self.touched[row * self.words..][..self.words].iter_mut().enumerate() {
@@ -159,21 +211,44 @@ impl Band<'_> {
             while bits != 0 {
                 let strip = word * 64 + bits.trailing_zeros() as usize;
                 bits &= bits - 1;
-                emit(between, next, strip);
+                emit(between, next, strip, false);
                 let own = i32x8::simd_from(simd, std::mem::take(&mut windings[strip]).0) + winding;
                 winding = winding.wrapping_add(std::mem::take(&mut carries[strip]));
                 let levels =
                     coverage(own, is_even_odd).narrow(coverage(i32x8::splat(simd, winding), is_even_odd));
                 let (low, high) = levels.split();
                 let both: [u8; 2 * STRIP] = low.narrow(high).into();
-                let &[own, right] = both.as_chunks::<STRIP>().0 else { unreachable!("there are two") };
+                let &[levels, right] = both.as_chunks::<STRIP>().0 else { unreachable!("there are two") };
                 (next, between) = (strip + 1, right);
-                emit(own, strip, next);
+                if !MAY_OVERLAP {
+                    emit(levels, strip, next, false);
+                    continue;
+                }
+                let counts = std::mem::take(&mut self.line_counts[row * self.strips + strip]);
+                let mut lanes = lanes_in_doubt(own, u32x8::simd_from(simd, counts), is_even_odd);
+                let index = emit(levels, strip, next, lanes != 0);
+                while lanes != 0 {
+                    let lane = lanes.trailing_zeros() as usize % STRIP;
+                    let (x, part_bits) =
+                        ((strip * STRIP + lane) as i32, part_bits(counts[lane] & !HAS_SUSPECT));
+                    self.doubts.push(Doubt { x, y: y_in_box, part_bits, strip: index });
+                    lanes &= lanes - 1;
+                }
             }
         }
-        emit(between, next, self.strips);
+        emit(between, next, self.strips, false);
         count
     }
+}
+
+/// A bit for each pixel that is in doubt.
+#[inline(always)]
+fn lanes_in_doubt<S: Simd>(windings: i32x8<S>, counts: u32x8<S>, is_even_odd: bool) -> u64 {
+    let has_suspect_and_another = counts.simd_ge(HAS_SUSPECT + 2).to_bitmask();
+    let whole_windings = windings.abs().bitcast::<u32x8<S>>() >> FULL.ilog2();
+    let may_be_bare =
+        if is_even_odd { u64::MAX } else { whole_windings.simd_lt(counts & !HAS_SUSPECT).to_bitmask() };
+    has_suspect_and_another & may_be_bare
 }
 
 /// Counts whole 256ths of a pixel, as FreeType does, so that eighths and quarters are exact.

@@ -1,8 +1,7 @@
 //! The texel buffer, of which one range is written while the rest is read.
 
-use std::ops::Range;
-
-use crate::filter::View;
+use crate::base::wide::{self, Wide};
+use crate::filter::{View, WIDE_WORDS};
 
 /// All of the buffer that can be read.
 #[derive(Clone, Copy)]
@@ -13,10 +12,11 @@ pub(super) struct Texels<'a> {
 }
 
 impl<'a> Texels<'a> {
-    pub fn split(all: &'a mut [u32], written: Range<usize>) -> (Self, &'a mut [u32]) {
-        let (before, rest) = all.split_at_mut(written.start);
-        let (middle, after) = rest.split_at_mut(written.len());
-        (Self { before, after, after_start: written.end }, middle)
+    /// Sets apart the texels of a dense view.
+    pub fn split(all: &'a mut [u32], written: View) -> (Self, &'a mut [Wide]) {
+        let (before, rest) = all.split_at_mut(written.address as usize);
+        let (middle, after) = rest.split_at_mut(View::words_of(written.rect) as usize);
+        (Self { before, after, after_start: before.len() + middle.len() }, bytemuck::cast_slice_mut(middle))
     }
 
     #[inline(always)]
@@ -28,18 +28,30 @@ impl<'a> Texels<'a> {
     }
 
     #[inline(always)]
-    pub fn at(self, view: View, x: i32, y: i32) -> u32 {
-        if view.rect.contains_pixel(x, y) { self.from(view.address_of(x, y))[0] } else { 0 }
+    pub fn at(self, view: View, x: i32, y: i32) -> Wide {
+        if !view.rect.contains_pixel(x, y) {
+            return wide::CLEAR;
+        }
+        let words = self.from(view.address_of(x, y));
+        if view.is_wide() {
+            bytemuck::cast([words[0], words[1]])
+        } else {
+            words[0].to_le_bytes().map(wide::widened)
+        }
     }
 
-    /// Copies a view's pixels from `x, y` on, transparent where it has none.
+    /// Copies a wide view's pixels from `x, y` on, transparent where it has none.
     #[inline(always)]
-    pub fn read(self, view: View, x: i32, y: i32, pixels: &mut [u32]) {
+    pub fn read(self, view: View, x: i32, y: i32, pixels: &mut [Wide]) {
         let (start, end) = (view.rect.x0.max(x), view.rect.x1.min(x + pixels.len() as i32));
-        pixels.fill(0);
-        if start < end && view.rect.contains_pixel(start, y) {
-            let inside = &mut pixels[(start - x) as usize..(end - x) as usize];
-            inside.copy_from_slice(&self.from(view.address_of(start, y))[..inside.len()]);
+        if start >= end || !view.rect.contains_pixel(start, y) {
+            return pixels.fill(wide::CLEAR);
         }
+        let (before, rest) = pixels.split_at_mut((start - x) as usize);
+        let (inside, after) = rest.split_at_mut((end - start) as usize);
+        let words = &self.from(view.address_of(start, y))[..inside.len() * WIDE_WORDS as usize];
+        before.fill(wide::CLEAR);
+        inside.copy_from_slice(bytemuck::cast_slice(words));
+        after.fill(wide::CLEAR);
     }
 }

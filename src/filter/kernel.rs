@@ -3,8 +3,8 @@
 //! A wide blur is smooth, so it is computed only at every few pixels and interpolated between them. Its
 //! cost for each pixel then no longer grows with its width.
 
-/// Weights sum to one in this many bits, which leaves 8 for a channel.
-pub(crate) const WEIGHT_BITS: u32 = 22;
+/// Weights sum to one in this many bits, which leaves 16 for a channel.
+pub(crate) const WEIGHT_BITS: u32 = 16;
 
 /// Further out than this many standard deviations lies less than half a level.
 pub(super) const SIGMAS: f64 = 3.0;

@@ -11,7 +11,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 pub(crate) use self::kernel::WEIGHT_BITS;
-pub(crate) use self::schedule::{Operation, Program, View, operation};
+pub(crate) use self::schedule::{LOOK_UP_BITS, Operation, Program, View, WIDE_WORDS, WORD_BYTES, operation};
 pub(crate) use self::steps::Steps;
 use crate::base::blend_mode::BlendMode;
 use crate::base::color::Color;

@@ -1,26 +1,50 @@
 //! Turns a filter's steps into operations on the texel buffer, which both back ends run.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use bytemuck::{Pod, Zeroable};
 
 use super::steps::{Step, Steps};
 use crate::base::blend_mode::BlendMode;
+use crate::base::wide;
 use crate::geometry::Rect;
 
-/// Pixels in the texel buffer. Outside its rectangle it is transparent.
+/// The texel buffer's addresses and sizes count words of this many bytes.
+pub(crate) const WORD_BYTES: u64 = 4;
+
+/// The words of a texel with 16 bits a channel, as all are that a pass or a filter writes.
+pub(crate) const WIDE_WORDS: u32 = 2;
+
+/// The steps from 0 to 1 in the table of an [`operation::LOOK_UP`].
+pub(crate) const LOOK_UP_BITS: u32 = 10;
+
+/// Premultiplied pixels in the texel buffer. Outside its rectangle it is transparent.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 pub(crate) struct View {
     pub rect: Rect,
     /// That of the rectangle's corner.
     pub address: u32,
+    /// In texels.
     pub stride: u32,
+    /// [`WIDE_WORDS`], or 1 for an image that is held in bytes.
+    pub texel_words: u32,
 }
 
 impl View {
+    /// Wide texels, without gaps.
     pub fn dense(rect: Rect, address: u32) -> Self {
-        Self { rect, address, stride: rect.width() }
+        Self { rect, address, stride: rect.width(), texel_words: WIDE_WORDS }
+    }
+
+    /// The room that [`Self::dense`] takes.
+    pub fn words_of(rect: Rect) -> u64 {
+        rect.area() * u64::from(WIDE_WORDS)
+    }
+
+    pub fn is_wide(self) -> bool {
+        self.texel_words == WIDE_WORDS
     }
 
     pub fn moved(self, by: [i32; 2]) -> Self {
@@ -36,7 +60,8 @@ impl View {
 
     /// The pixel must be inside.
     pub fn address_of(self, x: i32, y: i32) -> u32 {
-        self.address + (y - self.rect.y0) as u32 * self.stride + (x - self.rect.x0) as u32
+        self.address
+            + ((y - self.rect.y0) as u32 * self.stride + (x - self.rect.x0) as u32) * self.texel_words
     }
 }
 
@@ -50,7 +75,7 @@ pub(crate) mod operation {
     pub const ENLARGE: u32 = 2;
     /// Whether it applies to transparent pixels. Twenty floats.
     pub const MATRIX: u32 = 3;
-    /// What each of 256 straight values becomes.
+    /// What evenly spaced straight values become, from 0 to 1. Those between are interpolated.
     pub const LOOK_UP: u32 = 4;
     /// The blend mode.
     pub const BLEND: u32 = 5;
@@ -64,11 +89,14 @@ pub(crate) mod operation {
 pub(crate) struct Operation {
     pub kind: u32,
     pub arguments: [i32; 3],
+    /// Each view starts a quad, so a word follows it.
     pub output: View,
     /// Where its table starts among the program's words.
     pub table: u32,
+    pub input: View,
     pub padding: u32,
-    pub inputs: [View; 2],
+    pub other: View,
+    pub last_padding: u32,
 }
 
 #[derive(Default)]
@@ -102,7 +130,8 @@ impl Steps {
         let (mut program, mut views, mut ranges) = (Program::default(), vec![source.0], vec![source.1]);
         for (index, step) in self.list.iter().enumerate().skip(1) {
             let (area, first) = (areas[index], views[step.inputs()[0]]);
-            let range = if is_view(index) || area.is_empty() { 0..0 } else { allocate(area.area())? };
+            let range =
+                if is_view(index) || area.is_empty() { 0..0 } else { allocate(View::words_of(area))? };
             views.push(match *step {
                 Step::Shift(_, by) => first.moved(by).cropped(area),
                 _ if is_view(index) => first.cropped(area),
@@ -130,12 +159,18 @@ impl Program {
     /// Makes it start by putting its source, which must be dense, over other pixels.
     pub fn start_over(&mut self, source: View, below: View) {
         let (kind, arguments) = (operation::BLEND, [BlendMode::Normal as i32, 0, 0]);
-        let inputs = [source, below];
-        self.operations
-            .insert(0, Operation { kind, arguments, output: source, inputs, ..Operation::default() });
+        let over = Operation {
+            kind,
+            arguments,
+            output: source,
+            input: source,
+            other: below,
+            ..Operation::default()
+        };
+        self.operations.insert(0, over);
     }
 
-    fn push(&mut self, step: &Step, output: View, inputs: [View; 2]) {
+    fn push(&mut self, step: &Step, output: View, [input, other]: [View; 2]) {
         // The shaders keep products finite.
         let floats = |values: &[f32]| values.iter().map(|value| value.clamp(-1e9, 1e9).to_bits()).collect();
         let (kind, arguments, table): (_, _, Vec<u32>) = match *step {
@@ -147,7 +182,7 @@ impl Program {
             }
             Step::Matrix(_, matrix, fills) => (operation::MATRIX, [fills.into(), 0, 0], floats(&matrix)),
             Step::Convert(_, to_linear) => {
-                (operation::LOOK_UP, [0; 3], (0..=255).map(|value| converted(value, to_linear)).collect())
+                (operation::LOOK_UP, [0; 3], CURVES[usize::from(to_linear)].clone())
             }
             Step::Blend(_, mode) => (operation::BLEND, [mode as i32, 0, 0], Vec::new()),
             Step::Arithmetic(_, k) => (operation::ARITHMETIC, [0; 3], floats(&k)),
@@ -156,19 +191,33 @@ impl Program {
             }
         };
         let start = self.words.len() as u32;
-        self.operations.push(Operation { kind, arguments, output, table: start, padding: 0, inputs });
+        self.operations.push(Operation {
+            kind,
+            arguments,
+            output,
+            table: start,
+            input,
+            other,
+            ..Operation::default()
+        });
         self.words.extend(table);
     }
 }
 
-/// An sRGB value in linear light, or the reverse.
-fn converted(value: u8, to_linear: bool) -> u32 {
-    let value = f64::from(value) / 255.0;
+/// The tables from linear light to sRGB, and back.
+static CURVES: LazyLock<[Vec<u32>; 2]> = LazyLock::new(|| {
+    let steps = 1 << LOOK_UP_BITS;
+    let values = (0..=steps).map(|step| f64::from(step) / f64::from(steps));
+    [false, true].map(|to_linear| values.clone().map(|value| converted(value, to_linear)).collect())
+});
+
+/// An sRGB value in linear light, or the reverse, as a channel.
+fn converted(value: f64, to_linear: bool) -> u32 {
     let result = match to_linear {
         true if value <= 0.04045 => value / 12.92,
         true => ((value + 0.055) / 1.055).powf(2.4),
         false if value <= 0.003_130_8 => value * 12.92,
         false => 1.055 * value.powf(1.0 / 2.4) - 0.055,
     };
-    (255.0 * result).round() as u32
+    (f64::from(wide::ONE) * result).round() as u32
 }

@@ -69,6 +69,7 @@ mod tag {
         STRAIGHT = b"strt",
         REGION = b"regn",
         LINEAR_LIGHT = b"lite",
+        LOW_BYTES = b"lows",
 
         // Sources of shaders.
         LINEAR = b"line",

@@ -18,7 +18,10 @@ use crate::scene::{Gradient, GradientShape, Mesh, Paint, Shared, Source};
 pub(super) fn read_image(fields: &mut Input) -> Result<Image> {
     let (width, height) = (fields.get::<u32>()?, fields.get::<u32>()?);
     let bytes = fields.bytes((width as usize).saturating_mul(height as usize).saturating_mul(4))?;
-    Image::new(width, height, ImageData::new(bytes, AlphaMode::Premultiplied))
+    match fields.option_with(tag::LOW_BYTES, |fields| fields.bytes(bytes.len()))? {
+        Some(low) => Image::from_halves(width, height, bytes, low),
+        None => Image::new(width, height, ImageData::new(bytes, AlphaMode::Premultiplied)),
+    }
 }
 
 impl Reader {
@@ -76,7 +79,20 @@ impl Writer {
     fn image(&mut self, image: &Image) -> Result<u32> {
         self.resource(tag::IMAGE, image.id() as usize, |out| {
             out.put([image.width(), image.height()])?;
-            out.values(&image.texels(Level::WHOLE)?.pixels)
+            let texels = image.texels(Level::WHOLE)?;
+            if !texels.is_wide {
+                return out.values(&texels.words);
+            }
+            let channels: &[u16] = bytemuck::cast_slice(&texels.words);
+            let write_half = |out: &mut Output, half: usize| {
+                channels.iter().try_for_each(|channel| out.put(channel.to_be_bytes()[half]))
+            };
+            write_half(out, 0)?;
+            // A byte widens to two equal halves.
+            if channels.iter().all(|channel| channel.swap_bytes() == *channel) {
+                return Ok(());
+            }
+            out.record(tag::LOW_BYTES, |out| write_half(out, 1))
         })
     }
 

@@ -13,8 +13,9 @@ use super::rasters::{Entry, Key};
 use super::uses::{Use, below, cover_backdrops, grid_base, whole};
 use crate::base::error::{Result, ensure};
 use crate::base::limits::{MAX_EFFECT_NESTING, MAX_TARGET_SIZE};
+use crate::base::wide::{self, Wide};
 use crate::damage::Region;
-use crate::filter::{Program, Steps, View};
+use crate::filter::{Program, Steps, View, WIDE_WORDS};
 use crate::geometry::{Bounds, Placement, Rect};
 use crate::image::{Image, Level};
 use crate::prepare::{Binding, DrawList, Drawn, Raster};
@@ -26,7 +27,7 @@ const MARGIN: f64 = 128.0;
 /// What a filter starts from: a list that paints an area at the origin, over a background.
 struct Input {
     list: DrawList,
-    background: u32,
+    background: Wide,
     /// The texels of a host's frame that lie under all that.
     under: Option<std::ops::Range<u32>>,
 }
@@ -83,7 +84,7 @@ impl Engine {
 
     fn image(&mut self, image: &Image, level: Level, attempt: &mut Attempt) -> Flow<Key> {
         let key = Key::Image(image.id(), level);
-        let kept = self.rasters(attempt).get(&key).map(|(entry, _)| (entry.range.start, entry.moment));
+        let kept = self.rasters(attempt).get(&key).map(|(entry, _)| (entry.view, entry.moment));
         if kept.is_some_and(|(_, moment)| moment == image.moment()) {
             return Ok(key);
         }
@@ -91,23 +92,38 @@ impl Engine {
             return self.fetch_image(image, level, kept, attempt);
         }
         let texels = image.texels(level)?;
-        let size = Rect::of_size(texels.width, texels.height);
-        let Some((address, moment)) = kept else {
-            let range = self.rasters(attempt).allocate(size.area())?;
-            self.write_texels(range.start, &texels.pixels, attempt)?;
-            let (view, base, covers) = (View::dense(size, range.start), Vec2::ZERO, size.into());
-            let entry = Entry { range, view, base, covers, moment: texels.moment, owner: image.watch() };
-            self.rasters(attempt).insert(key.clone(), entry);
-            return Ok(key);
+        // An update can make an image wide.
+        let (view, changed) = match kept.filter(|(view, _)| view.is_wide() == texels.is_wide) {
+            Some((view, moment)) => {
+                let updated = image.updates_since(moment).into_iter().fold(Rect::EMPTY, Rect::hull);
+                (view, level.covering(updated, image.size()))
+            }
+            None => (self.add_image(image, level, texels.is_wide, attempt)?, level.size(image.size())),
         };
-        let changed = level
-            .covering(image.updates_since(moment).into_iter().fold(Rect::EMPTY, Rect::hull), image.size());
-        let view = View::dense(size, 0);
-        let (start, end) =
-            (view.address_of(changed.x0, changed.y0), view.address_of(changed.x1 - 1, changed.y1 - 1));
-        self.write_texels(address + start, &texels.pixels[start as usize..=end as usize], attempt)?;
+        let start = view.address_of(changed.x0, changed.y0);
+        let end = view.address_of(changed.x1 - 1, changed.y1 - 1) + view.texel_words;
+        let words = &texels.words[(start - view.address) as usize..(end - view.address) as usize];
+        self.write_texels(start, words, attempt)?;
         self.rasters(attempt).get(&key).expect("it is in use").0.moment = texels.moment;
         Ok(key)
+    }
+
+    /// Makes room for a level of an image, which the caller must fill.
+    pub(super) fn add_image(
+        &mut self,
+        image: &Image,
+        level: Level,
+        is_wide: bool,
+        attempt: &mut Attempt,
+    ) -> Flow<View> {
+        let size = level.size(image.size());
+        let texel_words = if is_wide { WIDE_WORDS } else { 1 };
+        let range = self.rasters(attempt).allocate(size.area() * u64::from(texel_words))?;
+        let view = View { texel_words, ..View::dense(size, range.start) };
+        let entry =
+            Entry { range, view, base: Vec2::ZERO, covers: size.into(), moment: 0, owner: image.watch() };
+        self.rasters(attempt).insert(Key::Image(image.id(), level), entry);
+        Ok(view)
     }
 
     /// `wanted` has the pixels that are needed now, and those that are worth keeping if it lasts.
@@ -161,7 +177,7 @@ impl Engine {
     ) -> Flow<Input> {
         check_depth(depth)?;
         if area.is_empty() {
-            return Ok(Input { list: DrawList::default(), background: 0, under: None });
+            return Ok(Input { list: DrawList::default(), background: wide::CLEAR, under: None });
         }
         // Backdrops inside it read further, and each may read the one before.
         let mut frame = Bounds::from(area);
@@ -182,7 +198,8 @@ impl Engine {
             highlight: None,
             underlay: None,
             size,
-            background: 0,
+            background: wide::CLEAR,
+            is_straight: false,
             damage: &damage,
             was_split: false,
             depth: depth + 1,
@@ -193,7 +210,7 @@ impl Engine {
         let (list, bindings) = self.bind_rasters(job, &damage, routes, attempt)?;
         Ok(Input {
             list: list.part(list.all(), area, [-area.x0, -area.y0], &bindings),
-            background: 0,
+            background: wide::CLEAR,
             under: None,
         })
     }
@@ -210,14 +227,14 @@ impl Engine {
             unreachable!("a backdrop's use has its plan")
         };
         let (range, is_isolated) = below(list, &self.cache, used);
-        let background = if is_isolated { 0 } else { job.background };
+        let background = if is_isolated { wide::CLEAR } else { job.background };
         let underlay = job.underlay.as_deref_mut().filter(|_| !is_isolated && !plan.source.is_empty());
         let part = list.part(range.clone(), plan.source, [-plan.source.x0, -plan.source.y0], bindings);
         let key = Key::Backdrop(filter.clone(), {
             let pair = |[low, high]: [i32; 2]| u64::from(low as u32) | u64::from(high as u32) << 32;
             let edges = |rect: Rect| [[rect.x0, rect.y0], [rect.x1, rect.y1]].map(pair);
             let placed: Affine = transform.then_translate(-plan.base);
-            let mut numbers = vec![background.into(), underlay.as_ref().map_or(0, |it| it.serial)];
+            let mut numbers = vec![bytemuck::cast(background), underlay.as_ref().map_or(0, |it| it.serial)];
             numbers.extend(placed.as_coeffs().map(f64::to_bits));
             numbers.extend(plan.areas.iter().copied().flat_map(edges));
             for group in part.groups() {
@@ -264,11 +281,11 @@ impl Engine {
         // A filter that reads nothing still runs after a pass.
         let size = Rect::of_size(areas[0].width().max(1), areas[0].height().max(1));
         let rasters = RefCell::new(self.rasters(attempt));
-        let range = rasters.borrow_mut().allocate(size.area())?;
+        let range = rasters.borrow_mut().allocate(View::words_of(size))?;
         let (address, source) = (range.start, View::dense(areas[0], range.start));
         let (mut program, view, range) = match steps {
             Some(steps) => {
-                let allocate = |texels| rasters.borrow_mut().allocate(texels);
+                let allocate = |words| rasters.borrow_mut().allocate(words);
                 steps.schedule(areas, (source, range), allocate, |range| rasters.borrow_mut().free(range))?
             }
             None => (Program::default(), source, range),

@@ -8,6 +8,7 @@ use super::rasters::Rasters;
 use super::vulkan_images::VulkanImages;
 use crate::base::error::{ErrorKind, Result, error, try_vec};
 use crate::base::pixels::{BYTES_PER_PIXEL, Rows};
+use crate::base::wide::Wide;
 use crate::base::workers::Workers;
 use crate::canvas::Viewed;
 use crate::damage::{Bins, Region, Tiles};
@@ -61,8 +62,9 @@ pub(crate) struct Job<'a, 'b> {
     /// The host's frame, which backdrops see under the source.
     pub underlay: Option<&'a mut Underlay>,
     pub size: Rect,
-    /// Premultiplied.
-    pub background: u32,
+    pub background: Wide,
+    /// Whether pixels are rounded to straight alpha, as the target has it. Otherwise they stay premultiplied.
+    pub is_straight: bool,
     /// Not empty.
     pub damage: &'a Region,
     pub was_split: bool,

@@ -3,17 +3,18 @@
 use super::engine::{Engine, HAS_GPU, HIGHLIGHT, Job, SUBMITTED, Source};
 use super::rasters::{Full, Rasters};
 use crate::base::error::{Error, Result};
-use crate::base::pixels::{BYTES_PER_PIXEL, Rows};
+use crate::base::pixels::Rows;
+use crate::base::wide::Wide;
 use crate::damage::{BIN, Bins, Region, Tiles};
-use crate::filter::Program;
+use crate::filter::{Program, WORD_BYTES};
 use crate::geometry::{Placement, Rect};
 use crate::gpu::{self, Shortage};
 use crate::prepare::{DrawList, Part, Pass, Reach, Request};
 use crate::profile::report::{Phase, Report};
 use crate::profile::routes::{Route, Routes, planner};
 
-/// The texel buffer starts with this many.
-const MIN_TEXELS: u64 = 1 << 18;
+/// The texel buffer starts with this many words.
+const MIN_WORDS: u64 = 1 << 18;
 
 /// While chunks are listed, threads are woken for those so far after each so many.
 const REQUESTS_PER_CALL: usize = 32;
@@ -107,12 +108,12 @@ impl Engine {
             };
             let least = if was_empty { u64::from(capacity) + 1 } else { 0 };
             let wanted =
-                (needed / 2 * 3).max(least).max(MIN_TEXELS).next_power_of_two().min(limit.into()) as u32;
+                (needed / 2 * 3).max(least).max(MIN_WORDS).next_power_of_two().min(limit.into()) as u32;
             if was_empty && (wanted <= capacity || needed > limit.into()) {
-                let bytes = needed.max(least) * BYTES_PER_PIXEL as u64;
+                let bytes = needed.max(least) * WORD_BYTES;
                 return Ok(Err(match (&attempt.output, &self.gpu) {
                     (Output::Gpu(_), Some(gpu)) => gpu.texel_shortage(bytes),
-                    _ => Shortage::Buffer { needed: bytes, limit: u64::from(limit) * BYTES_PER_PIXEL as u64 },
+                    _ => Shortage::Buffer { needed: bytes, limit: u64::from(limit) * WORD_BYTES },
                 }));
             }
             if wanted > capacity {
@@ -154,6 +155,7 @@ impl Engine {
             list,
             cache,
             background,
+            is_straight: job.is_straight,
             damage,
             bins,
             tiles: has_tiles.then_some(&self.tiles),
@@ -184,7 +186,7 @@ impl Engine {
         &mut self,
         list: &DrawList,
         target: Rect,
-        background: u32,
+        background: Wide,
         intermediate: (u32, &Program),
         attempt: &mut Attempt,
     ) -> Flow<()> {
@@ -197,6 +199,7 @@ impl Engine {
             list,
             cache,
             background,
+            is_straight: false,
             damage,
             bins,
             tiles: None,
@@ -224,7 +227,7 @@ impl Engine {
         }
     }
 
-    /// How many texels that back end holds, and the most that it can.
+    /// How many words of texels that back end holds, and the most that it can.
     fn texel_sizes(&self, attempt: &Attempt) -> (u32, u32) {
         match attempt.output {
             Output::Gpu(_) => self.gpu.as_ref().expect(HAS_GPU).texel_sizes(),
@@ -242,10 +245,10 @@ impl Engine {
         Ok(())
     }
 
-    pub(crate) fn write_texels(&mut self, address: u32, texels: &[u32], attempt: &Attempt) -> Result<()> {
+    pub(crate) fn write_texels(&mut self, address: u32, words: &[u32], attempt: &Attempt) -> Result<()> {
         match attempt.output {
-            Output::Gpu(_) => self.gpu.as_mut().expect(HAS_GPU).write_texels(address, texels)?,
-            Output::Cpu(_) => self.cpu.write_texels(address, texels),
+            Output::Gpu(_) => self.gpu.as_mut().expect(HAS_GPU).write_texels(address, words)?,
+            Output::Cpu(_) => self.cpu.write_texels(address, words),
         }
         Ok(())
     }

@@ -7,10 +7,9 @@ use std::sync::Weak;
 use foldhash::HashMap;
 use kurbo::Vec2;
 
-use crate::base::pixels::BYTES_PER_PIXEL;
 use crate::base::ranges::Ranges;
 use crate::base::spike::Spike;
-use crate::filter::{Filter, View};
+use crate::filter::{Filter, View, WORD_BYTES};
 use crate::geometry::Bounds;
 use crate::image::Level;
 
@@ -50,7 +49,7 @@ struct Kept {
     last_frame: u64,
 }
 
-/// The buffer must have room for this many texels.
+/// The buffer must have room for this many words.
 pub(crate) struct Full(pub u64);
 
 #[derive(Default)]
@@ -73,7 +72,7 @@ pub(crate) struct Rasters {
 }
 
 impl Rasters {
-    /// Forgets everything, and starts again on a buffer of this many texels.
+    /// Forgets everything, and starts again on a buffer of this many words.
     pub fn reset(&mut self, capacity: u32) {
         let Self { next_serial, attempt, frame, .. } = *self;
         *self =
@@ -84,7 +83,7 @@ impl Rasters {
         self.capacity
     }
 
-    /// In texels.
+    /// In words.
     pub fn used(&self) -> u64 {
         self.used
     }
@@ -132,11 +131,11 @@ impl Rasters {
         self.entries.get(key).map(|kept| &kept.entry)
     }
 
-    pub fn allocate(&mut self, texels: u64) -> Result<Range<u32>, Full> {
-        let length = u32::try_from(texels).map_err(|_| Full(texels))?;
+    pub fn allocate(&mut self, words: u64) -> Result<Range<u32>, Full> {
+        let length = u32::try_from(words).map_err(|_| Full(words))?;
         let start =
-            self.free.take(length).or_else(|| self.evict_for(length)).ok_or(Full(self.used + texels))?;
-        self.used += texels;
+            self.free.take(length).or_else(|| self.evict_for(length)).ok_or(Full(self.used + words))?;
+        self.used += words;
         self.peak = self.peak.max(self.used);
         Ok(start..start + length)
     }
@@ -162,8 +161,7 @@ impl Rasters {
     /// Whether the buffer has long been far larger than frames need. Call once a frame.
     pub fn is_oversized(&mut self) -> bool {
         let needed = std::mem::take(&mut self.peak).max(self.used);
-        self.spike
-            .has_passed(u64::from(self.capacity) * BYTES_PER_PIXEL as u64, needed * BYTES_PER_PIXEL as u64)
+        self.spike.has_passed(u64::from(self.capacity) * WORD_BYTES, needed * WORD_BYTES)
     }
 
     /// `views` take turns, so each one's backdrops must outlast the others' frames.

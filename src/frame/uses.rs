@@ -57,11 +57,11 @@ impl Use {
         for (position, record, shown) in
             records_backwards(list, cache, list.all().end, |it| !it.rasters.is_empty())
         {
-            if record.raster == 0 || !bins.may_touch(shown) {
+            if record.raster() == 0 || !bins.may_touch(shown) {
                 continue;
             }
             let group = &list.groups()[position.0];
-            let raster = cache.get(group.slot).rasters[record.raster as usize - 1].clone();
+            let raster = cache.get(group.slot).rasters[record.raster() as usize - 1].clone();
             let needed = match record.has(flag::FILTERED) {
                 true => damage
                     .rects()

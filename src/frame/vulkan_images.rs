@@ -6,11 +6,10 @@ use std::sync::{Arc, Weak};
 
 use ash::vk;
 use foldhash::HashMap;
-use kurbo::Vec2;
 
 use super::engine::{Engine, HAS_GPU};
 use super::passes::{Attempt, Flow};
-use super::rasters::{Entry, Key};
+use super::rasters::Key;
 use crate::base::error::{Result, ensure, error};
 use crate::base::pixels::AlphaMode;
 use crate::damage::Region;
@@ -121,12 +120,12 @@ impl Engine {
         }
     }
 
-    /// Makes a level current in the texel buffer. `kept` has the address and the moment of what is there.
+    /// Makes a level current in the texel buffer. `kept` has the place and the moment of what is there.
     pub(crate) fn fetch_image(
         &mut self,
         image: &Image,
         level: Level,
-        kept: Option<(u32, u64)>,
+        kept: Option<(View, u64)>,
         attempt: &mut Attempt,
     ) -> Flow<Key> {
         let mirror = self.vulkan_images.0.get(&image.id()).map(|kept| kept.mirror.clone());
@@ -141,22 +140,19 @@ impl Engine {
         check_gpu(attempt)?;
         let (key, size, moment) = (Key::Image(image.id(), level), level.size(image.size()), image.moment());
         let to = match kept {
-            Some((address, since)) => {
+            Some((view, since)) => {
                 let changed = image.updates_since(since).into_iter().fold(Rect::EMPTY, Rect::hull);
-                View::dense(size, address).cropped(level.covering(changed, image.size()))
+                view.cropped(level.covering(changed, image.size()))
             }
             None => {
-                let range = self.rasters(attempt).allocate(size.area())?;
-                let (view, base, covers) = (View::dense(size, range.start), Vec2::ZERO, size.into());
-                let entry = Entry { range, view, base, covers, moment, owner: image.watch() };
-                self.rasters(attempt).insert(key.clone(), entry);
-                view
+                let is_wide = level != Level::WHOLE || !mirror.encoding.is_narrow();
+                self.add_image(image, level, is_wide, attempt)?
             }
         };
         let fetch = Fetch { transform: OutputTransform::Normal, reduced: size, to };
-        let scratch = match fetch.scratch_texels(&mirror) {
+        let scratch = match fetch.scratch_words(&mirror) {
             0 => 0..0,
-            texels => self.rasters(attempt).allocate(texels)?,
+            words => self.rasters(attempt).allocate(words)?,
         };
         let painter = self.gpu.as_ref().expect(HAS_GPU);
         painter.device().submit_unstaged([painter.fetch(&mirror, &fetch, scratch.start)], (), false)?;

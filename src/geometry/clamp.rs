@@ -59,6 +59,8 @@ fn crossed(from: f64, to: f64, low: f64, high: f64) -> impl Iterator<Item = f64>
 
 /// The line's point at `x`. Fused products keep it accurate when both ends are very far away.
 fn crossing(from: Point, to: Point, x: f64) -> Point {
+    // Two shapes that run along it in opposite ways must get the same point.
+    let (from, to) = if from.x < to.x { (from, to) } else { (to, from) };
     let product = from.x * to.y;
     let cross = to.x.mul_add(from.y, -product) - from.x.mul_add(to.y, -product);
     let y = x.mul_add(to.y - from.y, cross) / (to.x - from.x);

@@ -4,6 +4,7 @@
 mod decode;
 mod reduce;
 mod sampler;
+mod texels;
 
 use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -15,9 +16,10 @@ use parking_lot::Mutex;
 pub(crate) use self::decode::Encoded;
 pub use self::sampler::{Extend, Sampling};
 pub(crate) use self::sampler::{Level, Sampler};
-use crate::base::error::{Result, ensure, try_vec};
+pub(crate) use self::texels::Texels;
+use crate::base::error::{Result, ensure};
 use crate::base::limits::{MAX_IMAGE_PIXELS, MAX_IMAGE_SIZE};
-use crate::base::pixels::{AlphaMode, BYTES_PER_PIXEL, PixelFormat, check_rows};
+use crate::base::pixels::{AlphaMode, PixelFormat, check_rows};
 use crate::damage::History;
 use crate::geometry::Rect;
 
@@ -46,34 +48,6 @@ impl<'a> ImageData<'a> {
     pub fn new(bytes: &'a [u8], alpha: AlphaMode) -> Self {
         Self { bytes, stride: 0, format: PixelFormat::Rgba8, alpha }
     }
-
-    fn copy_to(&self, rect: Rect, texels: &mut Texels, stride: usize) {
-        for (row, y) in (rect.y0..rect.y1).enumerate() {
-            let from = self.bytes[row * stride..].as_chunks::<BYTES_PER_PIXEL>().0;
-            let to =
-                &mut texels.pixels[y as usize * texels.width as usize..][rect.x0 as usize..rect.x1 as usize];
-            for (to, &[first, green, third, alpha]) in to.iter_mut().zip(from) {
-                let (red, blue) =
-                    if self.format == PixelFormat::Bgra8 { (third, first) } else { (first, third) };
-                let alpha = if self.alpha == AlphaMode::Opaque { 0xff } else { alpha };
-                let [red, green, blue] = [red, green, blue].map(|value| match self.alpha {
-                    AlphaMode::Straight => ((u32::from(value) * u32::from(alpha) + 127) / 255) as u8,
-                    AlphaMode::Premultiplied | AlphaMode::Opaque => value.min(alpha),
-                });
-                *to = u32::from_le_bytes([red, green, blue, alpha]);
-            }
-        }
-    }
-}
-
-/// An image's premultiplied pixels at one level and moment.
-#[derive(Clone)]
-pub(crate) struct Texels {
-    pub width: u32,
-    pub height: u32,
-    pub pixels: Vec<u32>,
-    /// The moment of the last update that it holds.
-    pub moment: u64,
 }
 
 /// A picture. Scenes refer to it live: an update shows wherever it is drawn.
@@ -110,19 +84,26 @@ impl Image {
     pub fn new(width: u32, height: u32, data: ImageData) -> Result<Self> {
         let size = check_size(width, height)?;
         let (stride, _) = check_rows(size, data.stride, data.bytes.len())?;
-        let mut whole =
-            Texels { width, height, pixels: try_vec(0, size.area() as usize, "the image")?, moment: 1 };
-        data.copy_to(size, &mut whole, stride);
+        let mut whole = Texels::new(size, data.needs_wide(size, stride), "the image")?;
+        whole.write(size, &data, stride);
         Ok(Self::of(whole, size))
+    }
+
+    /// One from the high and the low bytes of its premultiplied channels, which are equally many.
+    pub(crate) fn from_halves(width: u32, height: u32, high: &[u8], low: &[u8]) -> Result<Self> {
+        let size = check_size(width, height)?;
+        Ok(Self::of(Texels::from_halves(size, high, low)?, size))
     }
 
     /// One whose pixels a renderer holds on its GPU.
     pub(crate) fn without_pixels(width: u32, height: u32) -> Result<Self> {
-        Ok(Self::of(Texels { width, height, pixels: Vec::new(), moment: 1 }, check_size(width, height)?))
+        let none = Texels { width, height, words: Vec::new(), is_wide: false, moment: 0 };
+        Ok(Self::of(none, check_size(width, height)?))
     }
 
-    fn of(whole: Texels, size: Rect) -> Self {
-        let has_pixels = !whole.pixels.is_empty();
+    fn of(mut whole: Texels, size: Rect) -> Self {
+        whole.moment = 1;
+        let has_pixels = !whole.words.is_empty();
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let state =
             Mutex::new(State { whole: Arc::new(whole), reduced: Vec::new(), updates: History::default() });
@@ -171,7 +152,10 @@ impl Image {
         }
         let (stride, _) = check_rows(rect, data.stride, data.bytes.len())?;
         let mut state = self.0.state.lock();
-        data.copy_to(rect, Arc::make_mut(&mut state.whole), stride);
+        if !state.whole.is_wide && data.needs_wide(rect, stride) {
+            state.whole = Arc::new(state.whole.widened()?);
+        }
+        Arc::make_mut(&mut state.whole).write(rect, &data, stride);
         state.note_update(&[rect]);
         Ok(())
     }
@@ -227,11 +211,7 @@ impl Image {
         }
         let mut texels = match reduced.iter().position(|kept| kept.0 == level) {
             Some(index) => reduced.remove(index).1,
-            None => {
-                let size = level.size(self.0.size);
-                let pixels = try_vec(0, size.area() as usize, "a reduced image")?;
-                Arc::new(Texels { width: size.width(), height: size.height(), pixels, moment: 0 })
-            }
+            None => Arc::new(Texels::new(level.size(self.0.size), true, "a reduced image")?),
         };
         if texels.moment != whole.moment {
             let changed = updates.since(texels.moment, self.0.size).fold(Rect::EMPTY, Rect::hull);

@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use kurbo::{Affine, Point, Vec2};
 
-use super::{Core, Detail, Outline, Pair, Sheet, coordinates, hull, starts_polygon, tree};
+use super::overlap::OverlapFinder;
+use super::{
+    Core, Detail, HARD_STEP, Outline, Overlap, PIXEL, Pair, Sheet, coordinates, hull, starts_polygon, tree,
+};
 use crate::base::error::{Result, ensure};
 use crate::base::limits::MAX_LINES;
 use crate::geometry::{Bounds, Clamped, FillRule, Flattener, PolygonSink, Shape, Stroker, round};
@@ -22,11 +25,26 @@ const MERGED_STRAY: f64 = 1.0 / 2048.0;
 const MIN_CORE_SIDE: f32 = 24.0;
 const MAX_CORE_LINES: usize = 512;
 
+/// A larger shape without antialiasing is cut into cells, each with a margin this wide. A line that is shorter is
+/// then never cut where it shows, and a longer one is cut alike in every shape that has it.
+pub(crate) const MAX_HARD_SIDE: f64 = 4096.0;
+
+/// The nearest point that is a multiple of [`HARD_STEP`]. It stays exact in any outline.
+pub(crate) fn on_hard_grid(Point { x, y }: Point) -> Point {
+    let steps = f64::from(PIXEL / HARD_STEP);
+    Point::new(round(x * steps) / steps, round(y * steps) / steps)
+}
+
+fn pair_of(Vec2 { x, y }: Vec2) -> Pair {
+    [(x as f32).to_bits() & !1, (y as f32).to_bits() & !1]
+}
+
 /// Collects outlines. It keeps its working memory from one use to the next.
 #[derive(Default)]
 pub(crate) struct OutlineBuilder {
     stroker: Stroker,
     polygons: Polygons,
+    overlaps: OverlapFinder,
 }
 
 #[derive(Default)]
@@ -37,6 +55,8 @@ struct Polygons {
     start: usize,
     count: usize,
     last_line: MergedLine,
+    /// Whether the outline is in pixels, for drawing without antialiasing.
+    is_hard: bool,
 }
 
 #[derive(Default)]
@@ -67,15 +87,19 @@ impl MergedLine {
 impl PolygonSink for Polygons {
     #[inline]
     fn point(&mut self, point: Point) {
-        let from_origin = point - self.origin;
-        if self.pairs.len() <= MAX_LINES {
-            if self.pairs.len() >= self.start + 2 && self.last_line.extend(from_origin) {
-                self.pairs.pop();
-            } else {
-                self.last_line = MergedLine { from: self.last_line.to, to: from_origin, lost_area: 0.0 };
-            }
-            self.pairs.push([(from_origin.x as f32).to_bits() & !1, (from_origin.y as f32).to_bits()]);
+        if self.pairs.len() > MAX_LINES {
+            return;
         }
+        if self.is_hard {
+            return self.pairs.push(pair_of(on_hard_grid(point) - self.origin));
+        }
+        let from_origin = point - self.origin;
+        if self.pairs.len() >= self.start + 2 && self.last_line.extend(from_origin) {
+            self.pairs.pop();
+        } else {
+            self.last_line = MergedLine { from: self.last_line.to, to: from_origin, lost_area: 0.0 };
+        }
+        self.pairs.push(pair_of(from_origin));
     }
 
     fn close(&mut self) {
@@ -122,34 +146,51 @@ impl OutlineBuilder {
             return Ok(Outline::default());
         }
         let transform = Affine::scale(detail.scale());
-        let start = self.begin(transform * shape.bounds.center());
+        let start = self.begin(transform * shape.bounds.center(), false);
         let flattener = Flattener { transform, tolerance: TOLERANCE, visible: None };
         shape.flatten(flattener, detail.scale(), &mut self.stroker, &mut self.polygons)?;
         self.finish(start, shape.rule())
     }
 
-    /// Adds a triangle that fits, with its corners as they are.
+    /// Adds a shape in pixels, without antialiasing. It must be within [`MAX_HARD_SIDE`] there.
+    pub fn add_hard(&mut self, shape: &Shape, transform: Affine) -> Result<Outline> {
+        if shape.bounds.is_empty() {
+            return Ok(Outline::default());
+        }
+        let start = self.begin(transform * shape.bounds.center(), true);
+        let flattener = Flattener { transform, tolerance: TOLERANCE, visible: None };
+        shape.flatten(flattener, Detail::of(transform).scale(), &mut self.stroker, &mut self.polygons)?;
+        self.finish(start, shape.rule())
+    }
+
+    /// The same for a triangle.
     pub fn add_triangle(&mut self, corners: [Point; 3]) -> Result<Outline> {
-        let start = self.begin(corners[0]);
-        let pair = |corner: Point| corner - self.polygons.origin;
-        let pairs = corners.map(pair).map(|Vec2 { x, y }| [(x as f32).to_bits() & !1, (y as f32).to_bits()]);
-        self.polygons.pairs.extend(pairs);
+        let start = self.begin(corners[0], true);
+        corners.into_iter().for_each(|corner| self.polygons.point(corner));
         self.polygons.close();
         self.finish(start, FillRule::NonZero)
     }
 
     /// Adds the part of a transformed shape, however large, that lies in `cell`.
-    pub fn add_part(&mut self, shape: &Shape, transform: Affine, cell: Bounds) -> Result<Outline> {
-        let limit = cell.inflated(1.0, 1.0);
-        let start = self.begin(cell.center());
+    pub fn add_part(
+        &mut self,
+        shape: &Shape,
+        transform: Affine,
+        cell: Bounds,
+        is_hard: bool,
+    ) -> Result<Outline> {
+        let margin = if is_hard { MAX_HARD_SIDE } else { 1.0 };
+        let limit = cell.inflated(margin, margin);
+        let start = self.begin(cell.center(), is_hard);
         let flattener = Flattener { transform, tolerance: TOLERANCE, visible: Some(limit) };
         let sink = &mut Clamped::new(&mut self.polygons, limit);
         shape.flatten(flattener, Detail::of(transform).scale(), &mut self.stroker, sink)?;
         self.finish(start, shape.rule())
     }
 
-    fn begin(&mut self, center: Point) -> usize {
+    fn begin(&mut self, center: Point, is_hard: bool) -> usize {
         let polygons = &mut self.polygons;
+        polygons.is_hard = is_hard;
         // A whole origin keeps whole coordinates exact.
         polygons.origin = Point::new(round(center.x), round(center.y));
         (polygons.start, polygons.count) = (polygons.pairs.len(), 0);
@@ -157,7 +198,7 @@ impl OutlineBuilder {
     }
 
     fn finish(&mut self, start: usize, rule: FillRule) -> Result<Outline> {
-        let Polygons { pairs, origin, count, .. } = &mut self.polygons;
+        let Polygons { pairs, origin, count, is_hard, .. } = &mut self.polygons;
         let fits = pairs.len() + 3 < MAX_LINES;
         ensure!(fits, LimitExceeded, "a chunk's paths flatten to more than the limit of {MAX_LINES} lines");
         let points = &mut pairs[start..];
@@ -167,9 +208,10 @@ impl OutlineBuilder {
             tree::gather_neighbours(points, bounds);
         }
         let core = if lines <= MAX_CORE_LINES { find_core(points, bounds, rule) } else { None };
+        let overlap = if *is_hard { Overlap::None } else { self.overlaps.mark(points, *count, bounds) };
         pairs.resize(pairs.len().next_multiple_of(2), [0; 2]);
         tree::append(pairs, start, lines);
-        Ok(Outline { origin: *origin, bounds, core, start: start as u32, lines: lines as u32 })
+        Ok(Outline { origin: *origin, bounds, core, start: start as u32, lines: lines as u32, overlap })
     }
 }
 

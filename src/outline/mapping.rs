@@ -1,10 +1,14 @@
-//! Puts an outline's points on the pixel grid, in fixed point. `cpu/pieces.rs` and `shaders/coverage.wgsl` apply it.
+//! Puts an outline's points on the pixel grid, in fixed point. `cpu/pieces.rs` and `shaders/lines.wgsl` apply it.
 
 use crate::geometry::Rect;
 
 /// Placed points have this many bits below the pixel.
 pub(crate) const FRACTION_BITS: u32 = 12;
 pub(crate) const PIXEL: i32 = 1 << FRACTION_BITS;
+
+/// Without antialiasing, placed points are rounded to multiples of this: a 256th of a pixel. On which side of a
+/// line a pixel's centre lies can then be found exactly in 32 bits.
+pub(crate) const HARD_STEP: i32 = PIXEL / 256;
 
 /// An affine map to fixed point.
 ///

@@ -5,6 +5,8 @@
 
 mod build;
 mod mapping;
+mod overlap;
+pub(crate) mod samples;
 pub(crate) mod tree;
 
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -13,8 +15,9 @@ use std::sync::{Arc, Weak};
 use kurbo::{Affine, Point};
 use parking_lot::Mutex;
 
-pub(crate) use build::OutlineBuilder;
-pub(crate) use mapping::{FRACTION_BITS, Mapping, PIXEL};
+pub(crate) use build::{MAX_HARD_SIDE, OutlineBuilder, on_hard_grid};
+pub(crate) use mapping::{FRACTION_BITS, HARD_STEP, Mapping, PIXEL};
+pub(crate) use overlap::Overlap;
 
 use crate::base::error::Result;
 use crate::geometry::{Bounds, largest_scale_squared};
@@ -23,7 +26,8 @@ use crate::geometry::{Bounds, largest_scale_squared};
 /// cut into cells first.
 const MAX_SIDE: f64 = 16_384.0;
 
-/// The bits of two floats. Bit 0 of the first is set on a point that starts a polygon.
+/// The bits of two floats. Bit 0 of the first is set on a point that starts a polygon, and bit 0 of the
+/// second on one that ends a suspect line.
 pub(crate) type Pair = [u32; 2];
 
 /// A level of detail: shapes are flattened as if scaled by two to this power.
@@ -62,6 +66,7 @@ pub(crate) struct Outline {
     pub start: u32,
     /// One less than its points, or 0 if it is empty. No line leads to a point that starts a polygon.
     pub lines: u32,
+    pub overlap: Overlap,
 }
 
 /// A large box that no line of an outline enters, so that coverage is constant there.
@@ -129,8 +134,12 @@ pub(crate) fn starts_polygon(point: Pair) -> bool {
     point[0] & 1 == 1
 }
 
+fn mark_suspect(line_end: &mut Pair) {
+    line_end[1] |= 1;
+}
+
 pub(crate) fn coordinates([x, y]: Pair) -> [f32; 2] {
-    [f32::from_bits(x & !1), f32::from_bits(y)]
+    [f32::from_bits(x & !1), f32::from_bits(y & !1)]
 }
 
 pub(crate) fn hull(points: &[Pair]) -> [f32; 4] {

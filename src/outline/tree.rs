@@ -2,7 +2,7 @@
 //!
 //! Lines that lie wholly left of a tile matter to it only by the heights at which their chain starts and
 //! ends, and closed polygons not at all. So a node keeps the ends of its open chains, and stands in for
-//! all below it. `shaders/coverage.wgsl` walks the tree.
+//! all below it. `shaders/lines.wgsl` walks the tree.
 
 use super::{Pair, coordinates, hull, starts_polygon};
 

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{Cache, GROUP, Slot};
+use crate::base::wide::Wide;
 use crate::damage::{Bins, Region, Tiles};
 use crate::filter::{Program, View};
 use crate::geometry::Rect;
@@ -12,8 +13,9 @@ use crate::profile::routes::Routes;
 pub(crate) struct Pass<'a> {
     pub list: &'a DrawList,
     pub cache: &'a Cache,
-    /// Premultiplied.
-    pub background: u32,
+    pub background: Wide,
+    /// Whether the target's bytes have straight alpha.
+    pub is_straight: bool,
     /// Not empty.
     pub damage: &'a Region,
     pub bins: &'a Bins,

@@ -1,5 +1,6 @@
 //! One step of painting, in the layout that `shaders/shared.wgsl` reads.
 
+use crate::base::wide::Wide;
 use crate::geometry::Rect;
 use crate::outline::Mapping;
 
@@ -24,12 +25,16 @@ pub(crate) mod flag {
     pub const ALIASED: u32 = 1 << 8;
     /// Its colours come from a shading.
     pub const SHADED: u32 = 1 << 9;
-    /// Its colours are its raster's pixels, times its own.
+    /// Its raster lies on the target, and its shading has only a tint.
     pub const FILTERED: u32 = 1 << 10;
+    /// Its outline has suspect lines, so pixels may be in doubt: see `outline/samples.rs`.
+    pub const MAY_OVERLAP: u32 = 1 << 11;
+    /// Its outline is known to overlap itself, too.
+    pub const OVERLAPS: u32 = 1 << 12;
     /// From here up, a layer's end has its [`mode`](super::mode).
     pub const MODE_SHIFT: u32 = 16;
     /// Records with any of these need the larger variant of fine.
-    pub const RICH: u32 = ALIASED | SHADED | FILTERED | u32::MAX << MODE_SHIFT;
+    pub const RICH: u32 = ALIASED | SHADED | u32::MAX << MODE_SHIFT;
 }
 
 /// The ways to end a layer beyond those of `BlendMode`.
@@ -56,24 +61,31 @@ pub(crate) struct Record {
     /// 0 if the core is all there is.
     pub lines: u32,
     pub flags: u32,
-    /// A premultiplied colour, a layer's opacity, or a shading's first quad in its chunk, and on the GPU in
-    /// the heap.
-    pub paint: u32,
+    /// A colour; at a layer's end, its opacity in every channel. If it is `SHADED`, its shading's first quad, in
+    /// its chunk and on the GPU in the heap, and then its [`Self::raster`].
+    pub paint: [u32; 2],
     /// An index into its chunk's sheets, or [`Self::OWN_SHEET`].
     pub sheet: u32,
-    /// One more than an index into its chunk's rasters, or 0.
-    pub raster: u32,
 }
 
 impl Record {
     pub const OWN_SHEET: u32 = u32::MAX;
-    /// Opacities have this many bits, so that deep nests of them do not drift.
-    pub const OPACITY_BITS: u32 = 15;
 
     /// Covers exactly `bounds`.
-    pub fn of_box(bounds: Rect, flags: u32, paint: u32) -> Self {
+    pub fn of_box(bounds: Rect, flags: u32, color: Wide) -> Self {
         let (bounds, flags) = (bounds.packed(), flags | flag::CORE_INSIDE);
+        let paint = bytemuck::cast(color);
         Self { bounds, core: bounds, flags, paint, sheet: Self::OWN_SHEET, ..Self::default() }
+    }
+
+    /// It must not be `SHADED`.
+    pub fn color(&self) -> Wide {
+        bytemuck::cast(self.paint)
+    }
+
+    /// One more than an index into its chunk's rasters, or 0.
+    pub fn raster(&self) -> u32 {
+        if self.has(flag::SHADED) { self.paint[1] } else { 0 }
     }
 
     pub fn bounds(&self) -> Rect {

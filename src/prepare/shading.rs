@@ -2,45 +2,47 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use crate::base::wide::Wide;
+
 /// The unit that shadings and stops are counted in.
 pub(crate) type Quad = [u32; 4];
 
 /// The kinds of [`Shading`], with what their position and their numbers are.
 pub(crate) mod kind {
     /// The offset.
-    pub const LINEAR: u32 = 0;
+    pub const LINEAR: u16 = 0;
     /// The first circle is at the origin, and the second on the x axis. That distance, the first radius, its
     /// growth, the difference of the squares of distance and growth, and one over that.
-    pub const RADIAL: u32 = 1;
+    pub const RADIAL: u16 = 1;
     /// The seam is on the x axis. The turns at offset 0, and the offset that a turn adds.
-    pub const SWEEP: u32 = 2;
+    pub const SWEEP: u16 = 2;
     /// In texels. The tent's radii.
-    pub const IMAGE: u32 = 3;
+    pub const IMAGE: u16 = 3;
     /// In standard deviations from the middle. Half the width and height, and the radius.
-    pub const BOX_SHADOW: u32 = 4;
-    /// The weights of the second and third corner. The bits of the three colours.
-    pub const TRIANGLE: u32 = 5;
+    pub const BOX_SHADOW: u16 = 4;
+    /// The weights of the second and third corner. The bits of their colours. The tint is the first one's.
+    pub const TRIANGLE: u16 = 5;
 }
 
 /// The bits of [`Shading::options`]. The lowest four hold an `Extend` for each axis.
 pub(crate) mod option {
-    pub const NEAREST: u32 = 1 << 4;
-    pub const BICUBIC: u32 = 1 << 5;
+    pub const NEAREST: u16 = 1 << 4;
+    pub const BICUBIC: u16 = 1 << 5;
     /// The stops' colours are straight.
-    pub const STRAIGHT: u32 = 1 << 6;
+    pub const STRAIGHT: u16 = 1 << 6;
     /// The next shading is a triangle, whose colour takes the place of the tint.
-    pub const TINTED_BY_NEXT: u32 = 1 << 7;
+    pub const TINTED_BY_NEXT: u16 = 1 << 7;
 }
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 pub(crate) struct Shading {
-    pub kind: u32,
-    pub options: u32,
-    /// What its colours are multiplied by, premultiplied.
-    pub tint: u32,
+    pub kind: u16,
+    pub options: u16,
     /// How many quads before it its stops start.
     pub stops: u32,
+    /// What its colours are multiplied by.
+    pub tint: Wide,
     /// From a pixel to a position. Pixels count from the one that holds the record's translation.
     pub linear: [f32; 4],
     pub translation: [f32; 2],

@@ -14,6 +14,17 @@ const TURNS_PER_LINE: u64 = 3;
 /// For each leaf of an outline's tree that a tile meets.
 const TURNS_PER_PIECE: u64 = TURNS_PER_RECORD + TURNS_PER_LINE * FAN_OUT as u64;
 
+/// Sampling an outline that may overlap costs a tile this much for each of its pixels that a line touches: see
+/// `shaders/samples.wgsl`. A line touches fewer than [`MOST_TOUCHED`].
+const TURNS_PER_TOUCH: u64 = 8;
+const MOST_TOUCHED: u64 = 2 * TILE as u64;
+/// Numbering the slots, and the least that a batch takes.
+const TURNS_TO_START_SAMPLING: u64 = 160;
+/// Each batch walks the outline again, and a tile has at most this many.
+const MOST_BATCHES: u64 = 128;
+/// Sampled lines are weighed in runs of this many.
+const RUN: usize = 8;
+
 /// Upper bounds, wherever the tiles' grid lies.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Turns {
@@ -39,6 +50,11 @@ impl Estimates {
             let turns = everywhere + pieces * TURNS_PER_PIECE;
             rough.peak += turns;
             rough.total = rough.total.saturating_add(turns * most_tiles(record.bounds()));
+            if record.has(flag::MAY_OVERLAP) {
+                let per_tile = u64::from(record.lines) * MOST_TOUCHED * TURNS_PER_TOUCH;
+                rough.peak += per_tile;
+                rough.total = rough.total.saturating_add(per_tile * most_crossed(record.bounds()));
+            }
         }
         Self { rough, close: OnceLock::new() }
     }
@@ -47,15 +63,31 @@ impl Estimates {
 /// What a record costs each tile of its box, and how many pieces come on top where they lie.
 fn weigh(record: &Record) -> (u64, u64) {
     let own = if record.has(flag::RICH & !flag::ALIASED) { TURNS_PER_RICH_RECORD } else { TURNS_PER_RECORD };
+    let lines = u64::from(record.lines);
+    // A batch takes a few turns for each round of its walk.
+    let sampling = match record.has(flag::MAY_OVERLAP) {
+        true => {
+            TURNS_TO_START_SAMPLING + lines.min(MOST_BATCHES) * (8 + lines / (FAN_OUT * FAN_OUT / 4) as u64)
+        }
+        false => 0,
+    };
     match record.lines as usize {
-        lines @ ..=MAX_FLAT_LINES => (own + TURNS_PER_LINE * lines as u64, 0),
-        lines => (own + TURNS_PER_LINE * (lines / FAN_OUT) as u64, lines.div_ceil(FAN_OUT) as u64),
+        ..=MAX_FLAT_LINES => (own + sampling + TURNS_PER_LINE * lines, 0),
+        _ => (own + sampling + TURNS_PER_LINE * (lines / FAN_OUT as u64), lines.div_ceil(FAN_OUT as u64)),
     }
 }
 
+fn tiles_along(pixels: u32) -> u64 {
+    u64::from((pixels + TILE as u32 - 1).div_ceil(TILE as u32))
+}
+
 fn most_tiles(area: Rect) -> u64 {
-    let across = |pixels: u32| u64::from((pixels + TILE as u32 - 1).div_ceil(TILE as u32));
-    across(area.width()) * across(area.height())
+    tiles_along(area.width()) * tiles_along(area.height())
+}
+
+/// The most tiles of a box that one line crosses.
+fn most_crossed(area: Rect) -> u64 {
+    tiles_along(area.width()) + tiles_along(area.height())
 }
 
 impl Prepared {
@@ -66,14 +98,26 @@ impl Prepared {
             return;
         }
         visit(area, everywhere);
-        for first in (0..pieces as usize).map(|piece| piece * FAN_OUT) {
-            let points = self.points(record);
-            let piece = &points[first..points.len().min(first + FAN_OUT + 1)];
-            let Rect { x0, y0, x1, y1 } = record.mapping.pixels_around(hull(piece));
-            let area = Rect::new(x0, y0, x1 + 1, y1 + 1).intersect(area);
-            if !area.is_empty() {
-                visit(area, TURNS_PER_PIECE);
+        if pieces == 0 && !record.has(flag::MAY_OVERLAP) {
+            return;
+        }
+        let points = self.points(record);
+        let mut visit_runs = |length: usize, turns: &dyn Fn(Rect) -> u64| {
+            for first in (0..points.len() - 1).step_by(length) {
+                let run = &points[first..points.len().min(first + length + 1)];
+                let Rect { x0, y0, x1, y1 } = record.mapping.pixels_around(hull(run));
+                let around = Rect::new(x0, y0, x1 + 1, y1 + 1);
+                if around.meets(area) {
+                    visit(around.intersect(area), turns(around));
+                }
             }
+        };
+        if pieces > 0 {
+            visit_runs(FAN_OUT, &|_| TURNS_PER_PIECE);
+        }
+        if record.has(flag::MAY_OVERLAP) {
+            let touched = |around: Rect| u64::from(around.width() + around.height()).min(MOST_TOUCHED);
+            visit_runs(RUN, &|around| RUN as u64 * touched(around) * TURNS_PER_TOUCH);
         }
     }
 

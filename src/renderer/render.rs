@@ -7,6 +7,7 @@ use kurbo::Affine;
 use super::{Frame, RenderOptions, Renderer, Target};
 use crate::base::color::Color;
 use crate::base::error::{Result, ensure};
+use crate::base::pixels::AlphaMode;
 use crate::base::pixels::{Pixels, Rows};
 use crate::frame::engine::{Destination, Job, Source, Submitted};
 use crate::geometry::{FillRule, Path, Rect};
@@ -39,7 +40,7 @@ impl State {
         ensure!(is_host || pixels.is_none(), InvalidArgument, "pixels is only for host-memory targets");
         ensure!(!is_host || pixels.is_some(), InvalidArgument, "pixels is needed for a host-memory target");
         ensure!(is_host || age.is_none(), InvalidArgument, "age is only for host-memory targets");
-        pixels.map(|pixels| self.rows(pixels, self.options.format, self.options.alpha)).transpose()
+        pixels.map(|pixels| self.rows(pixels, self.options.format)).transpose()
     }
 }
 
@@ -94,6 +95,7 @@ impl Target {
         report.lap(Phase::DamageSetup);
 
         let mut lent = options.vulkan.and_then(|access| state.borrow_image(access, background));
+        let is_straight = state.options.alpha == AlphaMode::Straight;
         let (damage, is_host) = (std::mem::take(&mut state.region), rows.is_some());
         let destination = rows.map(Destination::Host).or(state.surface.as_mut().map(Destination::Offscreen));
         let mut painted = destination.filter(|_| !damage.is_empty()).map(|destination| {
@@ -104,6 +106,7 @@ impl Target {
                 underlay,
                 size,
                 background,
+                is_straight,
                 damage: &damage,
                 was_split: false,
                 depth: 0,

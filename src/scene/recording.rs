@@ -272,7 +272,8 @@ impl Draw {
     /// The shape that it paints or clips with.
     pub fn own_shape(&self) -> Option<&Shape> {
         match self {
-            Self::Shape { shape, .. } => Some(shape),
+            // One without antialiasing is flattened where it is placed.
+            Self::Shape { shape, paint } => Some(shape).filter(|_| !paint.is_aliased),
             Self::Layer { style, .. } => style.clip.as_ref(),
             Self::Backdrop(backdrop) => backdrop.clip.as_ref(),
             Self::Glyphs(_) | Self::Instances { .. } | Self::Mesh(..) => None,

@@ -14,7 +14,7 @@ use self::outlet::Outlet;
 use self::repaint::Repaint;
 use crate::base::error::{Result, ensure, error, try_vec, write_file};
 use crate::base::limits::MAX_TARGET_SIZE;
-use crate::base::pixels::{AlphaMode, BYTES_PER_PIXEL, PixelFormat, Pixels, Rows};
+use crate::base::pixels::{AlphaMode, BYTES_PER_PIXEL, PixelFormat, Pixels, Rows, make_straight};
 use crate::damage::{History, Region};
 use crate::frame::engine::Surface;
 use crate::geometry::{OutputTransform, Rect};
@@ -172,8 +172,9 @@ impl State {
         region.rects().iter().map(move |&rect| transform.rect(rect, (size.width(), size.height())))
     }
 
-    pub fn rows<'a>(&self, pixels: Pixels<'a>, format: PixelFormat, alpha: AlphaMode) -> Result<Rows<'a>> {
-        pixels.rows((self.options.width, self.options.height), format, alpha, self.options.transform)
+    pub fn rows<'a>(&self, pixels: Pixels<'a>, format: PixelFormat) -> Result<Rows<'a>> {
+        let TargetOptions { width, height, alpha, transform, .. } = self.options;
+        pixels.rows((width, height), format, alpha, transform)
     }
 
     pub fn invalidate(&mut self, rects: impl IntoIterator<Item = Rect>) {
@@ -192,18 +193,12 @@ impl State {
     }
 
     /// Reads the rectangles of `region`.
-    fn read(
-        &mut self,
-        renderer: &Renderer,
-        pixels: Pixels,
-        format: PixelFormat,
-        alpha: AlphaMode,
-    ) -> Result<()> {
+    fn read(&mut self, renderer: &Renderer, pixels: Pixels, format: PixelFormat) -> Result<()> {
         self.attach(renderer)?;
         let surface = self.surface.as_ref();
         let surface = surface
             .ok_or_else(|| error!(InvalidArgument, "target is host memory, which only its host holds"))?;
-        let mut rows = self.rows(pixels, format, alpha)?;
+        let mut rows = self.rows(pixels, format)?;
         renderer.0.engine.lock().read(surface, self.options.size(), self.region.rects(), &mut rows)
     }
 
@@ -288,8 +283,8 @@ impl Target {
     pub fn read(&self, rects: Option<&[Rect]>, pixels: Pixels) -> Result<()> {
         let mut state = self.0.state.lock();
         state.select(rects);
-        let TargetOptions { format, alpha, .. } = state.options;
-        state.read(&self.0.renderer, pixels, format, alpha)
+        let format = state.options.format;
+        state.read(&self.0.renderer, pixels, format)
     }
 
     /// The id of the newest frame that wrote it, or 0.
@@ -308,8 +303,8 @@ impl Target {
     pub fn read_changes(&self, since: u64, pixels: Pixels) -> Result<u64> {
         let mut state = self.0.state.lock();
         state.select_written_since(&self.0.renderer, since);
-        let TargetOptions { format, alpha, .. } = state.options;
-        state.read(&self.0.renderer, pixels, format, alpha)?;
+        let format = state.options.format;
+        state.read(&self.0.renderer, pixels, format)?;
         Ok(state.written.newest())
     }
 
@@ -319,10 +314,12 @@ impl Target {
         let TargetOptions { width, height, .. } = state.options;
         let mut pixels = try_vec(0, state.options.size().area() as usize * BYTES_PER_PIXEL, "the picture")?;
         state.select(None);
-        let alpha =
-            if state.options.alpha == AlphaMode::Opaque { AlphaMode::Opaque } else { AlphaMode::Straight };
-        state.read(&self.0.renderer, Pixels::new(&mut pixels, 0), PixelFormat::Rgba8, alpha)?;
+        let alpha = state.options.alpha;
+        state.read(&self.0.renderer, Pixels::new(&mut pixels, 0), PixelFormat::Rgba8)?;
         drop(state);
+        if alpha == AlphaMode::Premultiplied {
+            make_straight(&mut pixels);
+        }
         let mut file = Vec::new();
         let mut encoder = png::Encoder::new(&mut file, width, height);
         encoder.set_color(png::ColorType::Rgba);

@@ -7,7 +7,9 @@ use ash::vk;
 use super::State;
 use super::overlay::{Overlay, Underlay};
 use crate::base::error::{Result, ensure, error};
+use crate::base::pixels::AlphaMode;
 use crate::base::pixels::PixelFormat;
+use crate::base::wide::Wide;
 use crate::damage::{Cap, History, Region};
 use crate::frame::engine::{Engine, HAS_GPU, Submitted, Surface};
 use crate::geometry::{OutputTransform, Rect};
@@ -33,6 +35,8 @@ pub(crate) struct Outlet {
     pub kind: Kind,
     mirror: Arc<Mirror>,
     transform: OutputTransform,
+    /// Whether the retained picture has straight alpha.
+    is_straight: bool,
     /// What was painted, upright.
     painted: History,
     /// What the last frame delivered.
@@ -76,7 +80,8 @@ impl Outlet {
         };
         let (mut painted, region, cap) = (History::default(), Region::default(), Cap::default());
         painted.record_everything(1);
-        Ok(Self { kind, mirror, transform: options.transform, painted, region, cap })
+        let is_straight = options.alpha == AlphaMode::Straight;
+        Ok(Self { kind, mirror, transform: options.transform, is_straight, painted, region, cap })
     }
 
     pub fn destroy(self, engine: &mut Engine) {
@@ -87,6 +92,11 @@ impl Outlet {
     fn select_since(&mut self, moment: u64, size: Rect) -> u64 {
         self.region.set(self.painted.since(moment, size), size);
         self.painted.newest()
+    }
+
+    fn delivery(&self) -> gpu::Delivery {
+        let blends = matches!(self.kind, Kind::Overlay(_));
+        gpu::Delivery { transform: self.transform, is_from_straight: self.is_straight, blends }
     }
 
     /// Writes `region` into a lent image, and gives that back.
@@ -101,12 +111,12 @@ impl Outlet {
         let turned: Vec<_> =
             rects.iter().map(|&it| self.transform.rect(it, (size.width(), size.height()))).collect();
         let engine = renderer.0.engine.lock();
-        let (painter, blends) = (engine.gpu.as_ref().expect(HAS_GPU), matches!(self.kind, Kind::Overlay(_)));
+        let painter = engine.gpu.as_ref().expect(HAS_GPU);
         if !rects.is_empty() {
-            if blends {
+            if self.delivery().blends {
                 lent.copy(painter.device(), Copy::ToMirror, &turned);
             }
-            lent.push(painter.deliver((picture, self.transform), rects, &self.mirror, blends));
+            lent.push(painter.deliver(picture, self.delivery(), rects, &self.mirror));
             lent.copy(painter.device(), Copy::ToImage, &turned);
         }
         lent.finish(painter.device(), ends)
@@ -114,6 +124,7 @@ impl Outlet {
 
     /// Returns `None` if the window takes no frame now.
     fn present(&mut self, renderer: &Renderer, picture: &gpu::Surface, ends: bool) -> Result<Option<u64>> {
+        let delivery = self.delivery();
         let Kind::Window(Some(swapchain), _) = &mut self.kind else { return Ok(None) };
         // A new swapchain may not be enough, and then a new surface is tried.
         for attempt in 0..3 {
@@ -133,8 +144,7 @@ impl Outlet {
             };
             let engine = renderer.0.engine.lock();
             let painter = engine.gpu.as_ref().expect(HAS_GPU);
-            let commands =
-                painter.deliver((picture, self.transform), self.region.rects(), &self.mirror, false);
+            let commands = painter.deliver(picture, delivery, self.region.rects(), &self.mirror);
             return Swapchain::present(painter.device(), commands, &self.mirror, image, ends).map(Some);
         }
         Ok(None)
@@ -244,7 +254,7 @@ impl State {
     }
 
     /// From here on, [`Self::deliver`] must follow.
-    pub fn borrow_image(&mut self, access: VulkanAccess, background: u32) -> Option<Lent> {
+    pub fn borrow_image(&mut self, access: VulkanAccess, background: Wide) -> Option<Lent> {
         let outlet = self.outlet.as_mut()?;
         let handover = Handover::new(access, Arc::clone(&outlet.mirror));
         Some(match &mut outlet.kind {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::base::error::error;
+use crate::base::wide::{self, Wide};
 use crate::damage::{BIN, Region};
 use crate::filter::View;
 use crate::frame::engine::{Engine, HAS_GPU};
@@ -64,7 +65,7 @@ impl Overlay {
         handover: Handover,
         transform: OutputTransform,
         damage: &Region,
-        background: u32,
+        background: Wide,
     ) -> Underlay {
         static NEXT: AtomicU64 = AtomicU64::new(1);
         let mut found = Self { size: self.size, boxes: self.boxes.clone(), backdrops: Vec::new() };
@@ -75,7 +76,7 @@ impl Overlay {
                 }
             });
         }
-        damage.rects().iter().filter(|_| background != 0).for_each(|&rect| found.cover(rect));
+        damage.rects().iter().filter(|_| background != wide::CLEAR).for_each(|&rect| found.cover(rect));
         Underlay { handover, serial: NEXT.fetch_add(1, Ordering::Relaxed), transform, found }
     }
 
@@ -110,7 +111,7 @@ impl Engine {
     ) -> Flow<Range<u32>> {
         check_gpu(attempt)?;
         underlay.found.backdrops.push(shown);
-        let range = self.rasters(attempt).allocate(source.area())?;
+        let range = self.rasters(attempt).allocate(View::words_of(source))?;
         let Underlay { ref mut handover, transform, found: Overlay { size, .. }, .. } = *underlay;
         let painter = self.gpu.as_ref().expect(HAS_GPU);
         handover.copy(

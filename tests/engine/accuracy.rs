@@ -259,11 +259,8 @@ fn a_round_stroke_lies_within_a_quarter_pixel() {
                 let offset = offset_from(&exact, point);
                 (0.5 * width - offset.length(), offset)
             };
-            // The legs of a cusp share their edges, and coverage adds up where a path retraces itself.
-            let passes = if name == "cusp" { 2.0 } else { 1.0 };
             check(&format!("{name} at zoom {zoom}"), transform, draw, |corner| {
-                let [least, most] = within_a_quarter(corner, transform, depth);
-                [least, passes * most]
+                within_a_quarter(corner, transform, depth)
             });
         }
     }
@@ -281,33 +278,32 @@ fn over(source: Exact, opacity: f64, backdrop: Exact) -> Exact {
 }
 
 #[test]
-fn blending_is_within_a_level_for_each_translucent_draw_or_layer() {
+fn blending_is_rounded_once() {
     const COLUMNS: u32 = 400;
     let mut random = Random::new(12, 0.0);
     for background in [Color::TRANSPARENT, Color::WHITE, Color::rgba8(255, 0, 255, 99)] {
-        // Each column has one or two draws, and then maybe a layer of two more.
+        // Each column has a few draws, and then maybe a layer of two more.
         let (mut scene, mut columns) = (Scene::new(), Vec::new());
         for left in (0..COLUMNS).map(f64::from) {
-            let (draws, opacity) = (random.rng.u32(1..3), random.rng.bool().then(|| random.rng.f32()));
+            let (draws, opacity) = (random.rng.u32(1..9), random.rng.bool().then(|| random.rng.f32()));
             let mut draw = |scene: &mut Scene, backdrop| {
                 let color = random.color();
                 fill(scene, &rect_path(left, 0.0, left + 1.0, 1.0), color);
                 over(exact(color), 1.0, backdrop)
             };
             let below = (0..draws).fold(exact(background), |backdrop, _| draw(&mut scene, backdrop));
-            columns.push(opacity.map_or((below, draws), |opacity| {
+            columns.push(opacity.map_or(below, |opacity| {
                 scene.push_layer(Layer::faded(opacity)).unwrap();
                 let inside = (0..2).fold([0.0; 4], |backdrop, _| draw(&mut scene, backdrop));
                 scene.pop_layer().unwrap();
-                (over(inside, opacity.into(), below), draws + 3)
+                over(inside, opacity.into(), below)
             }));
         }
         for backend in BACKENDS {
             let picture = paint(renderer(backend), &scene, COLUMNS, 1, background);
-            for (x, (expected, levels)) in (0..).zip(&columns) {
+            for (x, expected) in (0..).zip(&columns) {
                 let actual = picture.at(x, 0);
-                let is_near =
-                    (0..4).all(|at| (f64::from(actual[at]) - expected[at]).abs() <= f64::from(*levels));
+                let is_near = (0..4).all(|at| (f64::from(actual[at]) - expected[at]).abs() <= 0.53);
                 assert!(is_near, "{backend:?} column {x}: {actual:?} for {expected:?}");
             }
         }

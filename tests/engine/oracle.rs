@@ -1,4 +1,5 @@
-//! Every pixel against stock vello's.
+//! Every pixel against stock vello's, where vello is right: on straight edges that do not cross.
+//! `curves.rs` and `overlaps.rs` hold the rest to true areas.
 
 use std::num::NonZeroUsize;
 use std::sync::LazyLock;
@@ -6,19 +7,16 @@ use std::sync::LazyLock;
 use kurbo::{BezPath, Shape};
 use parking_lot::Mutex;
 use touchup::*;
-use vello::peniko::{self, Blob, Fill, FontData};
+use vello::peniko::{self, Fill};
 
+use crate::support::areas::their_stroke;
 use crate::support::*;
 
 /// A row of this many pixels needs no padding when it is read back.
 const SIDE: u32 = 128;
 
-/// Levels allowed away from curved edges: 2 for coverage, and 1 for vello's rounding.
-const STRAIGHT: u8 = 3;
-
-/// Levels allowed on curved edges: half a pixel, since vello's own strokes are up to 0.4 of one off.
-/// `accuracy.rs` holds curves more tightly.
-const CURVED: u8 = 128;
+/// 2 for coverage, and 1 for vello's rounding.
+const LEVELS: u8 = 3;
 
 struct Vello {
     device: wgpu::Device,
@@ -97,32 +95,11 @@ fn style(rule: FillRule) -> Fill {
     if rule == FillRule::NonZero { Fill::NonZero } else { Fill::EvenOdd }
 }
 
-fn their_stroke(stroke: &Stroke) -> kurbo::Stroke {
-    let cap = match stroke.cap {
-        Cap::Butt => kurbo::Cap::Butt,
-        Cap::Round => kurbo::Cap::Round,
-        Cap::Square => kurbo::Cap::Square,
-    };
-    let join = match stroke.join {
-        Join::Miter => kurbo::Join::Miter,
-        Join::Round => kurbo::Join::Round,
-        Join::Bevel => kurbo::Join::Bevel,
-        Join::MiterClip => unreachable!("vello has no such join"),
-    };
-    kurbo::Stroke::new(stroke.width).with_caps(cap).with_join(join).with_miter_limit(stroke.miter_limit)
-}
-
 impl Both {
     fn fill(&mut self, data: &str, color: Color, rule: FillRule, transform: Affine) {
         let (ours, theirs) = paths(data);
         self.ours.fill(&ours, color, rule, transform).unwrap();
         self.theirs.fill(style(rule), transform, brush(color), None, &theirs);
-    }
-
-    fn stroke(&mut self, data: &str, color: Color, stroke: Stroke, transform: Affine) {
-        let (ours, theirs) = paths(data);
-        self.ours.stroke(&ours, color, &stroke, transform).unwrap();
-        self.theirs.stroke(&their_stroke(&stroke), transform, brush(color), None, &theirs);
     }
 
     fn layer(&mut self, clip: Option<(&str, FillRule, Affine)>, alpha: f32, draw: impl FnOnce(&mut Self)) {
@@ -136,32 +113,21 @@ impl Both {
         self.theirs.pop_layer();
     }
 
-    /// Allows `on_edges` levels where vello's picture changes within a pixel, and `STRAIGHT` elsewhere.
     #[track_caller]
-    fn check(&self, what: &str, on_edges: u8) {
+    fn check(&self, what: &str) {
         static VELLO: LazyLock<Mutex<Vello>> = LazyLock::new(|| Mutex::new(Vello::new()));
         let expected = VELLO.lock().paint(&self.theirs);
         assert!(expected.positions().filter(|&(x, y)| expected.at(x, y) != [255; 4]).count() > 1000);
-        let is_flat = |x: i32, y: i32| {
-            let near = |at: i32| (at - 1).max(0)..(at + 2).min(SIDE as i32);
-            near(y).all(|row| near(x).all(|column| expected.at(column, row) == expected.at(x, y)))
-        };
         for backend in BACKENDS {
             let actual = paint(renderer(backend), &self.ours, SIDE, SIDE, Color::WHITE);
-            actual.assert_near(&expected, on_edges, &format!("{what} on {backend:?}"));
-            let flats = actual
-                .positions()
-                .flat_map(|(x, y)| if is_flat(x, y) { &expected } else { &actual }.at(x, y));
-            let flats = Picture { bytes: flats.collect(), ..actual };
-            actual.assert_near(&flats, STRAIGHT, &format!("{what} away from edges on {backend:?}"));
+            actual.assert_near(&expected, LEVELS, &format!("{what} on {backend:?}"));
         }
     }
 }
 
 // Each shape fits in 40 x 40.
-const STAR: &str = "M20 1 L32 38 L1 14.5 L39 14.5 L8 38 Z";
+const STAR: &str = "M20 1 L24.4 14.5 H39 L27.2 23.3 L32 38 L20 29 L8 38 L12.8 23.3 L1 14.5 H15.6 Z";
 const FRAMES: &str = "M2 2 H38 V38 H2 Z M8.5 8.5 H18 V31.25 H8.5 Z M23 8 V31 H33.3 V8 Z";
-const LOOPS: &str = "M3 30 C70 -20 -30 -20 37 30 Q20 48 3 30 Z M12 28 Q20 18 28 28 T20 34";
 const EVERYTHING: &str = "M-9 -9 H200 V200 H-9 Z";
 
 const RULES: [FillRule; 2] = [FillRule::NonZero, FillRule::EvenOdd];
@@ -181,35 +147,10 @@ fn cell(index: usize) -> Affine {
 
 #[test]
 fn fills_of_both_rules() {
-    for (name, data, levels) in
-        [("stars", STAR, STRAIGHT), ("frames", FRAMES, STRAIGHT), ("loops", LOOPS, CURVED)]
-    {
+    for (name, data) in [("stars", STAR), ("frames", FRAMES)] {
         let mut both = Both::default();
         (0..9).for_each(|index| both.fill(data, COLORS[index % 3], RULES[index % 2], cell(index)));
-        both.check(name, levels);
-    }
-}
-
-#[test]
-fn strokes_of_each_cap_and_join() {
-    let lines = [
-        ("open", "M7 33 L13 10 L24 30 L33 9"),
-        ("closed", "M8 31 L19 9 L33 29 Z"),
-        ("curved", "M7 33 Q7 9 24 9 C24 22 33 20 33 32"),
-    ];
-    for (name, data) in lines {
-        let mut both = Both::default();
-        for index in 0..9 {
-            let cap = [Cap::Butt, Cap::Round, Cap::Square][index % 3];
-            let join = [Join::Miter, Join::Round, Join::Bevel][index / 3];
-            both.stroke(
-                data,
-                COLORS[(index + index / 3) % 3],
-                Stroke::new(7.0).with_cap(cap).with_join(join),
-                cell(index),
-            );
-        }
-        both.check(&format!("{name} strokes"), CURVED);
+        both.check(name);
     }
 }
 
@@ -225,7 +166,7 @@ fn clips_of_both_rules_and_nested() {
             });
         });
     }
-    both.check("clips", STRAIGHT);
+    both.check("clips");
 }
 
 #[test]
@@ -241,28 +182,7 @@ fn opacity_layers_with_and_without_clips() {
             });
         });
     }
-    both.check("opacity layers", STRAIGHT);
-}
-
-#[test]
-fn glyphs_of_several_sizes_and_transforms() {
-    let data = FontData::new(Blob::from(font().data().to_vec()), 0);
-    let mut both = Both::default();
-    let runs = [
-        ("Small print, 0123456789", 9.0, Affine::translate((2.0, 11.0))),
-        ("Åffix & Ωжé", 18.0, Affine::translate((3.3, 33.6))),
-        ("سلام @", 24.0, Affine::translate((4.0, 58.0)) * Affine::skew(-0.3, 0.1)),
-        ("Rg8", 52.0, Affine::translate((14.0, 119.0)) * Affine::rotate(-0.15)),
-    ];
-    for (index, (text, size, transform)) in runs.into_iter().enumerate() {
-        let (glyphs, color) = (font().shape(text, size).unwrap().glyphs, COLORS[index % 3]);
-        let placed =
-            glyphs.iter().map(|glyph| vello::Glyph { id: glyph.id, x: glyph.x as f32, y: glyph.y as f32 });
-        let run = both.theirs.draw_glyphs(&data).font_size(size as f32).transform(transform);
-        run.brush(brush(color)).hint(false).draw(Fill::NonZero, placed);
-        both.ours.glyphs(font(), size, glyphs, color, transform).unwrap();
-    }
-    both.check("glyphs", CURVED);
+    both.check("opacity layers");
 }
 
 #[test]
@@ -289,5 +209,5 @@ fn instances_of_paths_and_scenes() {
         both.theirs.fill(Fill::NonZero, transform, brush(color), None, &star.1);
         both.theirs.fill(Fill::NonZero, transform, brush(tinted), None, &square);
     }
-    both.check("instances", STRAIGHT);
+    both.check("instances");
 }

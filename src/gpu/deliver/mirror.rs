@@ -26,7 +26,7 @@ pub(crate) const MAX_DISPATCHES: usize = 32;
 const MAX_FOOTPRINT: u64 = 1024;
 
 /// The bits of `Params::flags`, from the lowest.
-const FLAGS: [&str; 10] = [
+const FLAGS: [&str; 12] = [
     "REVERSES_X",
     "REVERSES_Y",
     "SWAPS_AXES",
@@ -37,10 +37,14 @@ const FLAGS: [&str; 10] = [
     "BLENDS",
     "HAS_SUMS",
     "SUMS_ROWS",
+    "FROM_STRAIGHT",
+    "TO_BYTES",
 ];
 const BLENDS: u32 = 1 << 7;
 const HAS_SUMS: u32 = 1 << 8;
 const SUMS_ROWS: u32 = 1 << 9;
+const FROM_STRAIGHT: u32 = 1 << 10;
+const TO_BYTES: u32 = 1 << 11;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Channels {
@@ -62,6 +66,11 @@ pub(crate) struct Encoding {
 impl Encoding {
     pub fn new(channels: Channels, alpha: AlphaMode) -> Self {
         Self { channels, is_straight: alpha == AlphaMode::Straight, is_opaque: alpha == AlphaMode::Opaque }
+    }
+
+    /// Whether its pixels are whole bytes once they are premultiplied.
+    pub fn is_narrow(self) -> bool {
+        self.channels != Channels::Rgba16Float && !self.is_straight
     }
 
     pub fn pixel_bytes(self) -> u32 {
@@ -112,6 +121,17 @@ impl Mirror {
     }
 }
 
+/// How a picture gets into a mirror.
+#[derive(Clone, Copy)]
+pub(crate) struct Delivery {
+    /// From the upright picture to the mirror.
+    pub transform: OutputTransform,
+    /// Whether the picture has straight alpha.
+    pub is_from_straight: bool,
+    /// Whether it is put over what the mirror holds.
+    pub blends: bool,
+}
+
 /// What to read from a mirror into the texel buffer.
 pub(crate) struct Fetch {
     /// From the upright picture to the mirror.
@@ -133,8 +153,8 @@ impl Fetch {
         }
     }
 
-    /// The texels that it needs for itself while it runs.
-    pub fn scratch_texels(&self, mirror: &Mirror) -> u64 {
+    /// The words that it needs for itself while it runs.
+    pub fn scratch_words(&self, mirror: &Mirror) -> u64 {
         4 * self.summed_rows(mirror).len() as u64 * u64::from(self.to.rect.width())
     }
 }
@@ -154,7 +174,13 @@ pub(crate) struct Kernels {
 fn source(stage: &str) -> String {
     let flags = (0..).zip(FLAGS).map(|(bit, name)| format!("const {name} = {}u;\n", 1 << bit));
     let constants: String = flags.chain([format!("const GROUP_SIDE = {GROUP_SIDE}u;\n")]).collect();
-    [&constants, include_str!("../../../shaders/mirror.wgsl"), stage].concat()
+    [
+        &constants,
+        include_str!("../../../shaders/wide.wgsl"),
+        include_str!("../../../shaders/mirror.wgsl"),
+        stage,
+    ]
+    .concat()
 }
 
 impl Kernel {
@@ -254,10 +280,10 @@ impl Painter {
     /// Writes rectangles of a picture, which must not overlap, and maybe pixels between them, into a mirror.
     pub fn deliver(
         &self,
-        (picture, transform): (&Surface, OutputTransform),
+        picture: &Surface,
+        delivery: Delivery,
         rects: &[Rect],
         mirror: &Mirror,
-        blends: bool,
     ) -> CommandBuffer {
         let (kernel, mut kept) = (&self.kernels().deliver, picture.to_mirror.lock());
         kept.take_if(|(buffer, _)| buffer != mirror.buffer());
@@ -266,20 +292,21 @@ impl Painter {
             let resources = [mirror.buffer.as_entire_binding(), wgpu::BindingResource::TextureView(&view)];
             (mirror.buffer().clone(), pipelines::bind(&self.device, &kernel.bindings, resources))
         });
-        let mut params = mirror.params(transform);
-        params.flags |= if blends { BLENDS } else { 0 };
+        let mut params = mirror.params(delivery.transform);
+        params.flags |= if delivery.blends { BLENDS } else { 0 };
+        params.flags |= if delivery.is_from_straight { FROM_STRAIGHT } else { 0 };
         let hull = [rects.iter().copied().fold(Rect::EMPTY, Rect::hull)];
         let rects = if rects.len() > MAX_DISPATCHES { &hull } else { rects };
         kernel.run(&self.device, group, rects.iter().map(|&rect| Params { rect, ..params }))
     }
 
-    /// `scratch` is the address of [`Fetch::scratch_texels`].
+    /// `scratch` is the address of [`Fetch::scratch_words`].
     pub fn fetch(&self, mirror: &Mirror, fetch: &Fetch, scratch: u32) -> CommandBuffer {
         let (kernel, texels) =
             (&self.kernels().fetch, self.memory.texels.as_ref().expect("an address lies in it"));
         let resources = [mirror.buffer.as_entire_binding(), texels.as_entire_binding()];
         let group = pipelines::bind(&self.device, &kernel.bindings, resources);
-        let (View { rect, address, stride }, rows) = (fetch.to, fetch.summed_rows(mirror));
+        let (View { rect, address, stride, .. }, rows) = (fetch.to, fetch.summed_rows(mirror));
         let mut params = Params {
             rect,
             reduced: [fetch.reduced.width(), fetch.reduced.height()],
@@ -289,6 +316,7 @@ impl Painter {
             first_row: rows.start,
             ..mirror.params(fetch.transform)
         };
+        params.flags |= if fetch.to.is_wide() { 0 } else { TO_BYTES };
         let sums = (!rows.is_empty()).then(|| {
             params.flags |= HAS_SUMS;
             let rect = Rect { y0: rows.start as i32, y1: rows.end as i32, ..rect };

@@ -2,19 +2,17 @@
 
 use super::readback;
 use crate::base::error::Result;
-use crate::base::pixels::BYTES_PER_PIXEL;
+use crate::filter::WORD_BYTES;
 use crate::geometry::Rect;
 use crate::gpu::memory::uploads::Writer;
 use crate::gpu::{Painter, Shortage, Surface, memory};
 
-const TEXEL: u64 = BYTES_PER_PIXEL as u64;
-
 impl Painter {
-    /// How many texels it holds, and the most that it can.
+    /// How many words of texels it holds, and the most that it can.
     pub fn texel_sizes(&self) -> (u32, u32) {
         (
-            (self.memory.texel_bytes() / TEXEL) as u32,
-            (self.memory.most_texel_bytes(&self.device) / TEXEL) as u32,
+            (self.memory.texel_bytes() / WORD_BYTES) as u32,
+            (self.memory.most_texel_bytes(&self.device) / WORD_BYTES) as u32,
         )
     }
 
@@ -24,7 +22,7 @@ impl Painter {
     }
 
     pub fn resize_texels(&mut self, count: u32) -> Result<()> {
-        self.memory.resize_texels(&self.device, u64::from(count) * TEXEL)
+        self.memory.resize_texels(&self.device, u64::from(count) * WORD_BYTES)
     }
 
     pub fn release_texels(&mut self) {
@@ -32,15 +30,15 @@ impl Painter {
         self.memory.retire(&self.device, old);
     }
 
-    /// Says how many texels are in use, which count as derived.
+    /// Says how many words of texels are in use, which count as derived.
     pub fn set_texels_used(&mut self, count: u64) {
-        self.texel_bytes_used = count * TEXEL;
+        self.texel_bytes_used = count * WORD_BYTES;
     }
 
-    pub fn write_texels(&mut self, address: u32, texels: &[u32]) -> Result<()> {
-        let (device, mut offset) = (&*self.device, u64::from(address) * TEXEL);
-        for piece in texels.chunks((self.memory.texel_upload_bytes(device) / TEXEL) as usize) {
-            let bytes = piece.len() as u64 * TEXEL;
+    pub fn write_texels(&mut self, address: u32, words: &[u32]) -> Result<()> {
+        let (device, mut offset) = (&*self.device, u64::from(address) * WORD_BYTES);
+        for piece in words.chunks((self.memory.texel_upload_bytes(device) / WORD_BYTES) as usize) {
+            let bytes = piece.len() as u64 * WORD_BYTES;
             let staging = self.memory.staging(device, bytes)?;
             Writer::new(staging.buffer.slice(..bytes), 0)?.write(piece);
             staging.buffer.unmap();

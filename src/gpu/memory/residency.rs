@@ -240,8 +240,8 @@ fn write_chunk(
     for records in records.chunks(GROUP) {
         for (placed, record) in batch.iter_mut().zip(records) {
             let sheet_start = sheet_starts.get(record.sheet as usize).unwrap_or(&own_start);
-            let paint = record.paint + if record.has(flag::SHADED) { shadings_start } else { 0 };
-            *placed = Record { start: 2 * sheet_start + record.start, paint, ..*record };
+            *placed = Record { start: 2 * sheet_start + record.start, ..*record };
+            placed.paint[0] += if record.has(flag::SHADED) { shadings_start } else { 0 };
         }
         writer.write(&batch[..records.len()]);
     }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use super::shaders::STACK_LEVELS;
+use crate::base::wide::Wide;
 use crate::damage::{BIN, Mask, TILE, Tile};
 use crate::filter::{Operation, View};
 use crate::geometry::Rect;
@@ -25,6 +26,7 @@ const MAX_SPILL_BYTES: u64 = 16 << 20;
 pub(crate) struct Params {
     pub damage: [u32; 2],
     pub bin_grid: [u32; 2],
+    pub background: Wide,
     pub entries: u32,
     pub entry_count: u32,
     pub bins: u32,
@@ -32,7 +34,7 @@ pub(crate) struct Params {
     pub masks: u32,
     pub first_tile: u32,
     pub tile_count: u32,
-    pub background: u32,
+    pub is_straight: u32,
     pub routes: u32,
     pub entry_words: u32,
     pub clips: u32,
@@ -197,7 +199,9 @@ impl Plan {
         }
         let tables = writer.address();
         for table in pass.list.tables() {
-            writer.write(&table.map(|View { rect, address, stride }| [[address, stride], rect.packed()]));
+            let packed =
+                |view: View| [[view.address, view.stride << 2 | view.texel_words], view.rect.packed()];
+            writer.write(&table.map(packed));
         }
         let (intermediate, operation, operation_tables) =
             pass.intermediate.map_or((0, 0, 0), |(address, program)| {
@@ -217,6 +221,7 @@ impl Plan {
             tiles: if pass.tiles.is_some() { writer.write(tiles) } else { 0 },
             masks: writer.write(masks),
             background: pass.background,
+            is_straight: pass.is_straight.into(),
             entry_words: self.scratch.entry_words,
             clips: writer.write(&self.clips),
             clip_count: self.clips.len() as u32,
@@ -234,7 +239,7 @@ fn tile_list<'a>(pass: &Pass<'a>) -> (&'a [Tile], &'a [Mask]) {
 
 /// What one tile's deep layers take.
 fn spill_bytes(levels: u32) -> u64 {
-    u64::from(levels) * (TILE * TILE) as u64 * WORD
+    u64::from(levels) * (TILE * TILE) as u64 * size_of::<Wide>() as u64
 }
 
 /// Visits each group, in order, with each bin whose damage it meets: the bin's index, and that damage.

@@ -4,12 +4,15 @@ use std::fmt::Write;
 
 use crate::base::blend_mode::BlendMode;
 use crate::damage::{BIN, TILE, Tile};
-use crate::filter::{WEIGHT_BITS, operation};
+use crate::filter::{LOOK_UP_BITS, WEIGHT_BITS, operation};
 use crate::image::Extend;
+use crate::outline::samples::{
+    DEEP_WINDING, MAX_DISAGREEMENT, MAX_PART_BITS, SAMPLE_COLUMNS, SAMPLE_PITCH, SAMPLES,
+};
 use crate::outline::tree::{FAN_OUT, MAX_FLAT_LINES};
-use crate::outline::{FRACTION_BITS, PIXEL};
+use crate::outline::{FRACTION_BITS, HARD_STEP, PIXEL};
 use crate::prepare::shading::{kind, option};
-use crate::prepare::{GROUP, Record, flag, mode};
+use crate::prepare::{GROUP, flag, mode};
 use crate::profile::routes::Route;
 use crate::profile::routes::planner::{MAX_FUSED_ENTRIES, MAX_MATCHED_CLIPS};
 
@@ -26,6 +29,7 @@ pub(crate) const SCROLL_SIDE: u32 = 32;
 pub(crate) const STACK_LEVELS: u32 = 4;
 
 const SHARED: &str = include_str!("../../../shaders/shared.wgsl");
+const WIDE: &str = include_str!("../../../shaders/wide.wgsl");
 const SPANS: &str = include_str!("../../../shaders/spans.wgsl");
 
 pub(crate) fn clips() -> String {
@@ -41,8 +45,9 @@ pub(crate) fn scroll() -> String {
 }
 
 /// What painting and filtering both need.
-const PIXELS: [&str; 4] = [
+const PIXELS: [&str; 5] = [
     SHARED,
+    WIDE,
     include_str!("../../../shaders/exact.wgsl"),
     include_str!("../../../shaders/composite.wgsl"),
     include_str!("../../../shaders/texels.wgsl"),
@@ -53,8 +58,9 @@ pub(crate) fn fine(quads: i32, is_rich: bool) -> String {
     let threads = TILE * TILE / (4 * quads);
     let parts = [
         SPANS,
-        include_str!("../../../shaders/blend.wgsl"),
+        include_str!("../../../shaders/lines.wgsl"),
         include_str!("../../../shaders/coverage.wgsl"),
+        include_str!("../../../shaders/samples.wgsl"),
         include_str!("../../../shaders/fine.wgsl"),
     ];
     let variant =
@@ -64,7 +70,7 @@ pub(crate) fn fine(quads: i32, is_rich: bool) -> String {
         true => compose(&[variant], &[&PIXELS[..], &rich, &parts].concat()),
         false => compose(
             &[variant],
-            &[&[SHARED, include_str!("../../../shaders/plain.wgsl")], &parts[..]].concat(),
+            &[&[SHARED, WIDE, include_str!("../../../shaders/plain.wgsl")], &parts[..]].concat(),
         ),
     }
 }
@@ -83,14 +89,24 @@ fn constant_name(variant: impl std::fmt::Debug) -> String {
 }
 
 fn compose(variant: &[String], parts: &[&str]) -> String {
-    let signed = [("TILE", TILE), ("BIN", BIN), ("PIXEL", PIXEL)];
+    let signed = [
+        ("TILE", TILE),
+        ("BIN", BIN),
+        ("PIXEL", PIXEL),
+        ("SAMPLE_PITCH", SAMPLE_PITCH),
+        ("HARD_STEP", HARD_STEP),
+        ("DEEP_WINDING", DEEP_WINDING.into()),
+    ];
     let unsigned = [
         ("FRACTION_BITS", FRACTION_BITS),
         ("GROUP", GROUP as u32),
         ("FAN_OUT", FAN_OUT as u32),
         ("FAN_OUT_BITS", FAN_OUT.ilog2()),
         ("MAX_FLAT_LINES", MAX_FLAT_LINES as u32),
-        ("OPACITY_BITS", Record::OPACITY_BITS),
+        ("SAMPLES", SAMPLES as u32),
+        ("MAX_PART_BITS", MAX_PART_BITS),
+        ("MAX_DISAGREEMENT", MAX_DISAGREEMENT.into()),
+        ("LOOK_UP_BITS", LOOK_UP_BITS),
         ("COARSE_THREADS", COARSE_THREADS),
         ("DISPATCH_ROW", DISPATCH_ROW),
         ("STACK_LEVELS", STACK_LEVELS),
@@ -105,18 +121,20 @@ fn compose(variant: &[String], parts: &[&str]) -> String {
         ("ALIASED", flag::ALIASED),
         ("SHADED", flag::SHADED),
         ("FILTERED", flag::FILTERED),
+        ("MAY_OVERLAP", flag::MAY_OVERLAP),
+        ("OVERLAPS", flag::OVERLAPS),
         ("MODE_SHIFT", flag::MODE_SHIFT),
         ("LUMINANCE_IN", mode::LUMINANCE_IN),
         ("REPLACE", mode::REPLACE),
-        ("KIND_RADIAL", kind::RADIAL),
-        ("KIND_SWEEP", kind::SWEEP),
-        ("KIND_IMAGE", kind::IMAGE),
-        ("KIND_BOX_SHADOW", kind::BOX_SHADOW),
-        ("KIND_TRIANGLE", kind::TRIANGLE),
-        ("NEAREST", option::NEAREST),
-        ("BICUBIC", option::BICUBIC),
-        ("STRAIGHT", option::STRAIGHT),
-        ("TINTED_BY_NEXT", option::TINTED_BY_NEXT),
+        ("KIND_RADIAL", kind::RADIAL.into()),
+        ("KIND_SWEEP", kind::SWEEP.into()),
+        ("KIND_IMAGE", kind::IMAGE.into()),
+        ("KIND_BOX_SHADOW", kind::BOX_SHADOW.into()),
+        ("KIND_TRIANGLE", kind::TRIANGLE.into()),
+        ("NEAREST", option::NEAREST.into()),
+        ("BICUBIC", option::BICUBIC.into()),
+        ("STRAIGHT", option::STRAIGHT.into()),
+        ("TINTED_BY_NEXT", option::TINTED_BY_NEXT.into()),
         ("OPERATION_PAD", operation::PAD),
         ("OPERATION_CONVOLVE", operation::CONVOLVE),
         ("OPERATION_ENLARGE", operation::ENLARGE),
@@ -143,6 +161,8 @@ fn compose(variant: &[String], parts: &[&str]) -> String {
     for extend in [Extend::Pad, Extend::Repeat, Extend::Reflect, Extend::None] {
         _ = writeln!(source, "const EXTEND_{} = {}u;", constant_name(extend), extend as u32);
     }
+    let columns = SAMPLE_COLUMNS.as_chunks().0.iter().map(|&four| format!("{}u", u32::from_le_bytes(four)));
+    _ = writeln!(source, "const SAMPLE_COLUMNS = array({});", columns.collect::<Vec<_>>().join(", "));
     source + &parts.concat()
 }
 
@@ -183,8 +203,8 @@ mod tests {
         macro_rules! offsets {
             ($($field:ident)*) => { [$((stringify!($field), offset_of!(Params, $field))),*] };
         }
-        let expected = offsets!(damage bin_grid entries entry_count bins tiles masks first_tile tile_count
-            background routes entry_words clips clip_count clip_interiors spill spill_levels tables intermediate
+        let expected = offsets!(damage bin_grid background entries entry_count bins tiles masks first_tile tile_count
+            is_straight routes entry_words clips clip_count clip_interiors spill spill_levels tables intermediate
             operation operation_tables padding);
         let found: Vec<_> =
             members.iter().map(|field| (field.name.as_deref().unwrap(), field.offset as usize)).collect();

@@ -4,12 +4,14 @@ use std::sync::Arc;
 
 use kurbo::{Affine, Vec2};
 
-use super::paints::Ink;
+use super::paints::{Ink, Shade};
 use super::{Context, Flattened, Lowering};
 use crate::base::blend_mode::BlendMode;
 use crate::base::color::Color;
 use crate::base::error::Result;
+use crate::base::wide;
 use crate::geometry::{Rect, Shape};
+use crate::prepare::shading::Shading;
 use crate::prepare::{Drawn, Raster, Record, flag, mode};
 use crate::scene::{Backdrop, LayerStyle, Mask, MaskMode, Recording};
 
@@ -104,9 +106,10 @@ impl Lowering<'_> {
     }
 
     fn push_raster(&mut self, raster: Raster, tint: Color, context: &Context) -> Result<()> {
-        let record = Record::of_box(context.scissor, flag::FILTERED, tint.premultiplied());
-        let raster = self.add_raster(raster);
-        self.push_visible(Record { raster, ..record })
+        let shading = Shading { tint: tint.premultiplied(), ..Shading::default() };
+        let shade = Shade { shading, raster: self.add_raster(raster), ..Shade::default() };
+        let ink = Ink { flags: flag::FILTERED, color: wide::CLEAR, shades: &[shade] };
+        self.push_inked(Record::of_box(context.scissor, ink.flags, ink.color), ink)
     }
 
     #[inline(never)]
@@ -139,11 +142,12 @@ impl Lowering<'_> {
         let isolated = if ending.is_isolated { flag::ISOLATED } else { 0 };
         let clipped = if ending.clip.is_some() { flag::CLIPPED } else { 0 };
         self.prepared.has_clips |= ending.clip.is_some();
-        self.scratch.records[start] = Record::of_box(context.scissor, flag::PUSH | isolated | clipped, 0);
+        self.scratch.records[start] =
+            Record::of_box(context.scissor, flag::PUSH | isolated | clipped, wide::CLEAR);
         if let Some((clip, flattened)) = ending.clip {
             self.shape(clip, flattened, Ink::HOLD, context)?;
         }
-        let opacity = (ending.alpha * (1 << Record::OPACITY_BITS) as f32 + 0.5) as u32;
+        let opacity = Color { a: ending.alpha, ..Color::WHITE }.premultiplied();
         let flags = flag::POP | isolated | clipped | ending.mode << flag::MODE_SHIFT;
         self.push(Record::of_box(context.scissor, flags, opacity))
     }

@@ -3,22 +3,14 @@
 use kurbo::{Affine, Point};
 
 use super::paints::{Ink, Shade};
-use super::{CELL, Context, Lowering, check_composed};
+use super::{Context, Lowering, check_composed};
 use crate::base::error::Result;
 use crate::base::limits::MAX_COORDINATE;
-use crate::geometry::{Bounds, FillRule, Path, Shape, Style, all_within, round};
-use crate::outline::Detail;
+use crate::geometry::{Bounds, FillRule, Path, Shape, Style, all_within};
+use crate::outline::{Detail, MAX_HARD_SIDE, on_hard_grid};
 use crate::prepare::shading::{Shading, kind, option};
 use crate::prepare::{Record, flag};
 use crate::scene::{Mesh, Triangle};
-
-/// Corners snap to this many steps in a pixel. They then stay exact in any triangle's outline, so that two
-/// triangles agree on their common edge.
-const SUBPIXELS: f64 = 256.0;
-
-fn snapped(Point { x, y }: Point) -> Point {
-    Point::new(round(x * SUBPIXELS) / SUBPIXELS, round(y * SUBPIXELS) / SUBPIXELS)
-}
 
 impl Lowering<'_> {
     #[inline(never)]
@@ -27,13 +19,10 @@ impl Lowering<'_> {
         check_composed(transform)?;
         let in_pixels =
             Context { transform: Affine::IDENTITY, detail: Detail::of(Affine::IDENTITY), ..*context };
-        let corners_of = |triangle: &Triangle| triangle.corners(transform).map(snapped);
-        // Cutting an edge moves it by a hair, so the neighbours of a large triangle must be cut alike.
-        let is_cut = mesh.triangles().any(|it| !in_pixels.detail.fits(Bounds::of_points(corners_of(&it))));
         for triangle in mesh.triangles() {
-            let corners = corners_of(&triangle);
+            let corners = triangle.corners(transform).map(on_hard_grid);
             if self.may_show(Bounds::of_points(corners), &in_pixels) {
-                self.triangle(mesh, &triangle, corners, triangle.to_weights(transform), is_cut, &in_pixels)?;
+                self.triangle(mesh, &triangle, corners, triangle.to_weights(transform), &in_pixels)?;
             }
         }
         Ok(())
@@ -45,15 +34,16 @@ impl Lowering<'_> {
         triangle: &Triangle,
         corners: [Point; 3],
         to_weights: Option<Affine>,
-        is_cut: bool,
+
         context: &Context,
     ) -> Result<()> {
         // Snapping can give a sliver some area, which its neighbours leave to it.
         let to_weights = to_weights.unwrap_or(Affine::scale(0.0));
         let colors @ [first, second, third] =
             triangle.0.map(|vertex| vertex.color.tinted(context.tint).premultiplied());
-        let numbers = [first, second, third, 0, 0].map(f32::from_bits);
-        let shading = Shading { kind: kind::TRIANGLE, tint: u32::MAX, numbers, ..Shading::default() };
+        let [a, b, c, d] = bytemuck::cast([second, third]);
+        let shading =
+            Shading { kind: kind::TRIANGLE, tint: first, numbers: [a, b, c, d, 0.0], ..Shading::default() };
         let graded =
             (colors != [first; 3]).then_some(Shade { shading, to_position: to_weights, ..Shade::default() });
         let textured = mesh.image().map(|(image, tiling)| {
@@ -65,8 +55,7 @@ impl Lowering<'_> {
         let both = [textured.or(graded), graded].map(Option::unwrap_or_default);
         let shades = &both[..usize::from(textured.is_some()) + usize::from(graded.is_some())];
         let ink = Ink { flags: flag::ALIASED, color: first, shades };
-        let cells = corners.map(|corner| (corner.to_vec2() / CELL).floor());
-        if is_cut && cells != [cells[0]; 3] {
+        if Bounds::of_points(corners).longest_side() > MAX_HARD_SIDE {
             // Transforms can carry corners beyond what a path takes. A power of two changes no digit.
             let is_far = !all_within(&Bounds::of_points(corners).edges(), MAX_COORDINATE);
             let scale = if is_far { 2f64.powi(256) } else { 1.0 };

@@ -17,9 +17,10 @@ use super::{Prepared, Record, flag};
 use crate::base::color::Color;
 use crate::base::error::{Result, ensure, try_reserve};
 use crate::base::limits::MAX_COMPOSED;
+use crate::base::wide;
 use crate::damage::Bins;
 use crate::geometry::{Bounds, FillRule, Rect, Shape, all_within, round};
-use crate::outline::{Detail, Mapping, Outline, OutlineBuilder, PIXEL};
+use crate::outline::{Detail, MAX_HARD_SIDE, Mapping, Outline, OutlineBuilder, Overlap, PIXEL};
 use crate::scene::{Block, Command, Draw, GlyphRun, Recording};
 
 /// Shapes too large for one outline are cut along a grid of this pitch, fixed in the chunk's pixels.
@@ -252,6 +253,9 @@ impl<'a> Lowering<'a> {
             return self.push_inked(record, ink);
         }
         ink.flags |= if shape.rule() == FillRule::EvenOdd { flag::EVEN_ODD } else { 0 };
+        if ink.is_aliased() {
+            return self.hard_shape(shape, ink, context);
+        }
         if !fits {
             return self.shape_in_cells(shape, ink, context);
         }
@@ -268,6 +272,16 @@ impl<'a> Lowering<'a> {
         )
     }
 
+    /// Without antialiasing, two shapes must agree exactly on an edge that they share. An outline that is shared
+    /// is rounded in its own way, so these are flattened in place.
+    fn hard_shape(&mut self, shape: &Shape, ink: Ink, context: &Context) -> Result<()> {
+        if shape.bounds.transformed(context.transform).longest_side() > MAX_HARD_SIDE {
+            return self.shape_in_cells(shape, ink, context);
+        }
+        let outline = self.scratch.own.add_hard(shape, context.transform)?;
+        self.outline(&outline, Record::OWN_SHEET, Affine::IDENTITY, ink, context.scissor)
+    }
+
     /// Adds a record for each cell that the shape touches within the scissor.
     fn shape_in_cells(&mut self, shape: &Shape, ink: Ink, context: &Context) -> Result<()> {
         let bounds = shape.bounds.transformed(context.transform).inflated(1.0, 1.0).rounded_out();
@@ -278,8 +292,8 @@ impl<'a> Lowering<'a> {
         let phase = [self.corner.x, self.corner.y].map(|corner| corner.rem_euclid(CELL) as i32);
         for position in area.moved(phase).cells(CELL as i32).positions() {
             let cell = Rect::cell(position, CELL as i32).moved(phase.map(|phase| -phase));
-            let outline =
-                self.scratch.own.add_part(shape, context.transform, Bounds::from(cell).moved(self.corner))?;
+            let in_chunk = Bounds::from(cell).moved(self.corner);
+            let outline = self.scratch.own.add_part(shape, context.transform, in_chunk, ink.is_aliased())?;
             self.outline(&outline, Record::OWN_SHEET, Affine::IDENTITY, ink, cell.intersect(area))?;
         }
         Ok(())
@@ -311,9 +325,16 @@ impl<'a> Lowering<'a> {
         let core =
             outline.core.map_or(Rect::EMPTY, |core| mapping.pixels_inside(core.bounds).intersect(bounds));
         let inside = if outline.core.is_some_and(|core| core.is_inside) { flag::CORE_INSIDE } else { 0 };
-        let (start, lines, flags) = (outline.start, outline.lines, ink.flags | inside);
-        let (bounds, core, paint) = (bounds.packed(), core.packed(), ink.color);
-        self.push_inked(Record { bounds, core, mapping, start, lines, flags, paint, sheet, raster: 0 }, ink)
+        let overlap = match outline.overlap {
+            // A pixel's centre has one winding number, whatever lies around it.
+            _ if ink.is_aliased() => 0,
+            Overlap::None => 0,
+            Overlap::Possible => flag::MAY_OVERLAP,
+            Overlap::Found => flag::MAY_OVERLAP | flag::OVERLAPS,
+        };
+        let (start, lines, flags) = (outline.start, outline.lines, ink.flags | inside | overlap);
+        let (bounds, core, paint) = (bounds.packed(), core.packed(), bytemuck::cast(ink.color));
+        self.push_inked(Record { bounds, core, mapping, start, lines, flags, paint, sheet }, ink)
     }
 
     #[inline]
@@ -329,7 +350,7 @@ impl<'a> Lowering<'a> {
         if record.bounds().is_empty() {
             return Ok(());
         }
-        let is_opaque = record.paint >> 24 == 0xff && !record.has(flag::SHADED | flag::FILTERED);
+        let is_opaque = !record.has(flag::SHADED) && record.color()[3] == wide::ONE;
         if self.depth == 0 && is_opaque && record.has(flag::CORE_INSIDE) {
             record.flags |= flag::OCCLUDES;
         }

@@ -7,6 +7,7 @@ use kurbo::{Affine, Point, Vec2};
 use super::{CELL, Context, Lowering};
 use crate::base::color::Color;
 use crate::base::error::{Result, try_reserve};
+use crate::base::wide::{self, Wide};
 use crate::geometry::{Bounds, Rect, round};
 use crate::image::{Extend, Image, Sampler, Sampling};
 use crate::outline::FRACTION_BITS;
@@ -24,13 +25,17 @@ const LARGE: f64 = 1e12;
 #[derive(Clone, Copy)]
 pub(super) struct Ink<'a> {
     pub flags: u32,
-    pub color: u32,
+    pub color: Wide,
     /// Empty for a solid colour.
     pub shades: &'a [Shade],
 }
 
 impl Ink<'_> {
-    pub const HOLD: Self = Self { flags: flag::HOLD, color: 0, shades: &[] };
+    pub const HOLD: Self = Self { flags: flag::HOLD, color: wide::CLEAR, shades: &[] };
+
+    pub fn is_aliased(&self) -> bool {
+        self.flags & flag::ALIASED != 0
+    }
 }
 
 /// A shading that is not yet tied to a record.
@@ -80,7 +85,7 @@ impl Lowering<'_> {
             return Ok(());
         };
         shade.shading.tint = tint.premultiplied();
-        draw(self, Ink { flags, color: 0, shades: &[shade] })
+        draw(self, Ink { flags, color: wide::CLEAR, shades: &[shade] })
     }
 
     /// `None` if the transform flattens it.
@@ -135,7 +140,7 @@ impl Lowering<'_> {
             );
         }
         let options =
-            gradient.extend as u32 | if gradient.mixes_premultiplied { 0 } else { option::STRAIGHT };
+            gradient.extend as u16 | if gradient.mixes_premultiplied { 0 } else { option::STRAIGHT };
         let shading =
             Shading { options, stops: start, stop_count: gradient.stops.len() as u32, ..Shading::default() };
         let found = gradient_space(gradient.shape).filter(|(_, space, _)| (*space * from_pixels).is_finite());
@@ -160,7 +165,7 @@ impl Lowering<'_> {
         let (anchor, quads) =
             (Point::new(x, y) + self.corner + Vec2::splat(0.5), &mut self.prepared.shadings);
         try_reserve(quads, shades.len() * Shading::QUADS, "a chunk's paints")?;
-        (record.paint, record.raster) = (quads.len() as u32, shades[0].raster);
+        record.paint = [quads.len() as u32, shades[0].raster];
         record.flags |= flag::SHADED;
         for shade in shades {
             let ([a, b, c, d, ..], Point { x, y }) =
@@ -210,7 +215,7 @@ fn packed(
 }
 
 /// A gradient's kind, the transform to its positions, and its numbers. `None` if it has no length.
-fn gradient_space(shape: GradientShape) -> Option<(u32, Affine, [f64; 5])> {
+fn gradient_space(shape: GradientShape) -> Option<(u16, Affine, [f64; 5])> {
     // Turns `along` onto the x axis, and scales it by `scale`.
     let turned = |origin: Point, along: Vec2, scale: f64| {
         let Vec2 { x, y } = if along == Vec2::ZERO {
@@ -260,7 +265,7 @@ fn sampled(sampler: Sampler, Tiling { extend: [across, down], .. }: Tiling, rast
         Sampling::Bicubic if !is_one_to_one => option::BICUBIC,
         _ => option::NEAREST,
     };
-    let (options, [x, y]) = (across as u32 | (down as u32) << 2 | sampling, sampler.radii.map(narrowed));
+    let (options, [x, y]) = (across as u16 | (down as u16) << 2 | sampling, sampler.radii.map(narrowed));
     let shading =
         Shading { kind: kind::IMAGE, options, numbers: [x, y, 0.0, 0.0, 0.0], ..Shading::default() };
     let periods = [period(across, sampler.size.x1.into()), period(down, sampler.size.y1.into())];

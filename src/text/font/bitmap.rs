@@ -10,6 +10,7 @@ use crate::base::color::Color;
 use crate::base::error::{Result, ensure, error};
 use crate::base::limits::MAX_GLYPH_BITMAP_SIZE;
 use crate::base::pixels::{AlphaMode, PixelFormat};
+use crate::base::wide;
 use crate::geometry::{Bounds, FillRule, Path};
 use crate::image::{Extend, Image, ImageData, Sampling};
 use crate::scene::{Paint, Scene, Tiling};
@@ -27,7 +28,7 @@ pub(super) fn record(glyph: &BitmapGlyph, units_per_em: u16, foreground: Color) 
         }
         Pixels::Mask(mask) => {
             picture.foreground = Some(foreground);
-            let [red, green, blue, _] = foreground.premultiplied().to_le_bytes();
+            let [red, green, blue, _] = foreground.premultiplied().map(wide::narrowed);
             let bytes: Vec<_> = mask.pixels().flat_map(|alpha| [red, green, blue, alpha]).collect();
             Image::new(mask.width(), mask.height(), ImageData::new(&bytes, AlphaMode::Straight))?
         }

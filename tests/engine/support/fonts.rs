@@ -52,3 +52,15 @@ pub fn assert_box(actual: Bounds, expected: [f64; 4], tolerance: f64) {
     let is_near = edges.iter().zip(expected).all(|(edge, expected)| (edge - expected).abs() <= tolerance);
     assert!(is_near, "{edges:?} is not {expected:?}");
 }
+
+/// A glyph's curves with y down, as skrifa reads them.
+pub fn outline_of(font: &Font, id: u32, size: f64) -> kurbo::BezPath {
+    use skrifa::MetadataProvider;
+    use skrifa::instance::{LocationRef, Size};
+
+    let face = skrifa::FontRef::from_index(font.data(), font.index()).unwrap();
+    let mut pen = skrifa::outline::pen::SvgPen::new();
+    let settings = (Size::new(2048.0), LocationRef::default());
+    face.outline_glyphs().get(id.into()).unwrap().draw(settings, &mut pen).unwrap();
+    Affine::scale_non_uniform(size / 2048.0, -size / 2048.0) * kurbo::BezPath::from_svg(pen.as_ref()).unwrap()
+}

@@ -1,5 +1,6 @@
 //! What the tests share.
 
+pub mod areas;
 mod documents;
 pub mod fonts;
 pub mod formulas;

@@ -1,0 +1,264 @@
+// Finds the lines of an outline that matter to a tile. `src/cpu/pieces.rs` has the twin of the arithmetic.
+//
+// The workgroup walks the outline's tree in rounds of FAN_OUT nodes or lines. Each thread sorts one: a line that
+// crosses the tile becomes a segment, which all threads can read after the round. Whatever lies to the tile's
+// left counts only by the heights at which it starts and ends.
+
+// Runs downwards, or is level. In fixed point from the tile's corner.
+struct Segment {
+    ends: vec4i,
+    slope: f32,
+    sign: i32,
+    is_suspect: bool,
+    // While sampling: a bit for each row in which it matters.
+    rows: u32,
+}
+
+// Rounds alternate between two of these, so that one barrier a round is enough. Nothing is cleared between
+// rounds: bits are toggled and sums run on, and each thread takes the difference from what it saw last.
+struct Round {
+    segments: array<Segment, FAN_OUT>,
+    // For each row, a bit for each segment that touches it. The last row has one for each node that
+    // touches the tile, or for each segment that is not listed by row.
+    bits: array<array<atomic<u32>, 2>, ALL_ROWS + 1>,
+    // For each row, the area that what lies left of the tile gives it. The last has the winding number that it
+    // gives the tile's top.
+    backdrops: array<atomic<i32>, ALL_ROWS + 1>,
+    // Without canonical_order, segments take slots in the order that their threads get here.
+    next_slot: atomic<u32>,
+}
+
+const ALL_ROWS = TILE;
+
+var<workgroup> rounds: array<Round, 2>;
+
+struct Seen {
+    row_bits: vec2u,
+    tile_bits: vec2u,
+    backdrop: i32,
+    top_winding: i32,
+}
+
+var<private> parity: u32;
+// What this thread last saw in the round to come, and in the other one.
+var<private> seen: Seen;
+var<private> seen_other: Seen;
+
+// Call once, before a barrier.
+fn clear_rounds(thread: u32) {
+    if thread <= u32(ALL_ROWS) {
+        for (var round = 0; round < 2; round++) {
+            atomicStore(&rounds[round].bits[thread][0], 0u);
+            atomicStore(&rounds[round].bits[thread][1], 0u);
+            atomicStore(&rounds[round].backdrops[thread], 0);
+            atomicStore(&rounds[round].next_slot, 0u);
+        }
+    }
+}
+
+fn is_aliased(record: Record) -> bool {
+    return IS_RICH && has(record, ALIASED);
+}
+
+// Each product is truncated on its own, so that no compiler can fuse or reorder them.
+fn place(record: Record, pair: vec2u) -> vec2i {
+    let point = bitcast<vec2f>(pair & vec2u(~1u));
+    let terms = vec4i(record.linear * point.xxyy);
+    let placed = terms.xy + terms.zw + record.translation;
+    return select(placed, (placed + HARD_STEP / 2) & vec2i(-HARD_STEP), is_aliased(record));
+}
+
+// One over a positive number, rounded down. The remainder corrects whatever the device's division gave.
+fn reciprocal(value: i32) -> f32 {
+    let bits = bitcast<u32>(f32(value));
+    let mantissa = (bits & 0x7fffffu) | 0x800000u;
+    let below = u32(0x1p47f / f32(mantissa)) - 16u;
+    let quotient = below + (0u - below * mantissa) / mantissa;
+    return f32(quotient) * bitcast<f32>((230u - (bits >> 23u)) << 23u);
+}
+
+// Where a segment is at two heights, or at its ends if it does not reach them.
+fn x_at(segment: Segment, y: vec2i) -> vec2i {
+    let ends = segment.ends;
+    let along = vec2f(clamp(y, ends.yy, ends.ww) - ends.y);
+    return clamp(ends.x + vec2i(along * segment.slope), min(ends.xx, ends.zz), max(ends.xx, ends.zz));
+}
+
+// Without antialiasing, a stretch counts in full for each row whose middle it crosses.
+fn snapped(record: Record, y: i32) -> i32 {
+    return select(y, (y + PIXEL / 2 - 1) & -PIXEL, is_aliased(record));
+}
+
+// Adds a stretch that lies left of the tile: to the rows that it crosses, or while sampling to the tile's top.
+fn add_backdrop(record: Record, from_y: i32, to_y: i32, is_sampling: bool) {
+    if is_sampling {
+        if (from_y <= 0) != (to_y <= 0) {
+            atomicAdd(&rounds[parity].backdrops[ALL_ROWS], select(-1, 1, from_y <= 0));
+        }
+        return;
+    }
+    let start = snapped(record, from_y);
+    let end = snapped(record, to_y);
+    let top = max(min(start, end), 0);
+    let bottom = min(max(start, end), TILE * PIXEL);
+    let unit = select(-4, 4, start < end);
+    for (var y = top; y < bottom; y = (y | (PIXEL - 1)) + 1) {
+        let height = min((y | (PIXEL - 1)) + 1, bottom) - y;
+        atomicAdd(&rounds[parity].backdrops[y >> FRACTION_BITS], unit * height);
+    }
+}
+
+fn toggle(row: i32, slot: u32) {
+    atomicXor(&rounds[parity].bits[row][slot / 32u], 1u << (slot % 32u));
+}
+
+// Whether a box can matter to the tile: it is not above it, below it or to its right.
+fn can_matter(low: vec2i, high: vec2i) -> bool {
+    return high.y > 0 && all(low < vec2i(TILE * PIXEL));
+}
+
+// Returns whether a line is a segment. One that lies left of the tile is dealt with here.
+fn find_segment(record: Record, line: u32, is_sampling: bool, segment: ptr<function, Segment>) -> bool {
+    let end_pair = pairs[record.start + line + 1u];
+    let start = place(record, pairs[record.start + line]);
+    let end = place(record, end_pair);
+    let high = max(start, end);
+    // A level line has no area, but it parts one winding number from another.
+    let is_idle = start.y == end.y && (start.x == end.x || !has(record, MAY_OVERLAP));
+    if (end_pair.x & 1u) != 0u || is_idle || !can_matter(min(start, end), high) {
+        return false;
+    }
+    if high.x < 0 {
+        add_backdrop(record, start.y, end.y, is_sampling);
+        return false;
+    }
+    let is_down = start.y < end.y;
+    let ends = select(vec4i(end, start), vec4i(start, end), is_down);
+    let slope = f32(ends.z - ends.x) * reciprocal(max(ends.w - ends.y, 1));
+    *segment = Segment(ends, slope, select(-1, 1, is_down), (end_pair.y & 1u) != 0u, 0u);
+    return true;
+}
+
+// A node is three quads: its box, then the ends of its first and of its last chain of lines.
+fn sort_node(record: Record, address: u32, slot: u32, is_sampling: bool) {
+    let bounds = bitcast<vec4f>(quads[address]);
+    let first = vec4i(record.linear * bounds.xxyy);
+    let second = vec4i(record.linear * bounds.zzww);
+    let low = min(first, second);
+    let high = max(first, second);
+    let far_corner = high.xy + high.zw + record.translation;
+    if !can_matter(low.xy + low.zw + record.translation, far_corner) {
+        return;
+    }
+    if far_corner.x >= 0 {
+        toggle(ALL_ROWS, slot);
+        return;
+    }
+    for (var chain = 1u; chain < 3u; chain++) {
+        let ends = quads[address + chain];
+        add_backdrop(record, place(record, ends.xy).y, place(record, ends.zw).y, is_sampling);
+    }
+}
+
+// Waits for the round's sorting, and returns what it added for this thread's row.
+fn end_round(row: i32) -> Seen {
+    workgroupBarrier();
+    let round = &rounds[parity];
+    let now = Seen(
+        vec2u(atomicLoad(&(*round).bits[row][0]), atomicLoad(&(*round).bits[row][1])),
+        vec2u(atomicLoad(&(*round).bits[ALL_ROWS][0]), atomicLoad(&(*round).bits[ALL_ROWS][1])),
+        atomicLoad(&(*round).backdrops[row]),
+        atomicLoad(&(*round).backdrops[ALL_ROWS]),
+    );
+    let added = Seen(
+        now.row_bits ^ seen.row_bits, now.tile_bits ^ seen.tile_bits,
+        now.backdrop - seen.backdrop, now.top_winding - seen.top_winding,
+    );
+    seen = seen_other;
+    seen_other = now;
+    parity ^= 1u;
+    return added;
+}
+
+// Clears the lowest set bit of 64, and returns its index.
+fn take_bit(bits: ptr<function, vec2u>) -> u32 {
+    let is_low = (*bits).x != 0u;
+    let word = select((*bits).y, (*bits).x, is_low);
+    let rest = word & (word - 1u);
+    *bits = select(vec2u(0u, rest), vec2u(rest, (*bits).y), is_low);
+    return firstTrailingBit(word) + select(32u, 0u, is_low);
+}
+
+// Takes one of the segments of the round that has just ended.
+fn take_segment(bits: ptr<function, vec2u>) -> Segment {
+    return rounds[parity ^ 1u].segments[take_bit(bits)];
+}
+
+// How many lines (level 0) or nodes a level has.
+fn level_size(record: Record, level: u32) -> u32 {
+    return ((record.lines - 1u) >> (FAN_OUT_BITS * level)) + 1u;
+}
+
+fn level_address(record: Record, level: u32) -> u32 {
+    var address = (record.start + record.lines + 2u) / 2u;
+    for (var below = 1u; below < level; below++) {
+        address += 3u * level_size(record, below);
+    }
+    return address;
+}
+
+// A depth-first walk of an outline's tree. Its round is the `group`th FAN_OUT of the items at `level`.
+struct Walk {
+    top: u32,
+    level: u32,
+    group: u32,
+}
+
+// Each level's nodes that are still to be opened.
+var<private> waiting: array<vec2u, 6>;
+
+fn start_walk(record: Record) -> Walk {
+    let top = select(0u, firstLeadingBit(record.lines - 1u) / FAN_OUT_BITS, record.lines > MAX_FLAT_LINES);
+    return Walk(top, top, 0u);
+}
+
+// Sorts this thread's item of a round. Returns whether it is a segment, which the caller must then list.
+fn sort_item(record: Record, walk: Walk, slot: u32, is_sampling: bool, segment: ptr<function, Segment>) -> bool {
+    let item = walk.group * FAN_OUT + slot;
+    if item >= level_size(record, walk.level) {
+        return false;
+    }
+    if walk.level == 0u {
+        return find_segment(record, item, is_sampling, segment);
+    }
+    sort_node(record, level_address(record, walk.level) + 3u * item, slot, is_sampling);
+    return false;
+}
+
+// Moves on from a round that added this. Returns false if it was the last.
+fn advance(walk: ptr<function, Walk>, record: Record, added: Seen) -> bool {
+    if (*walk).top == 0u {
+        (*walk).group++;
+        return (*walk).group * FAN_OUT < record.lines;
+    }
+    var level = (*walk).level;
+    var group = (*walk).group;
+    if level == 0u {
+        level = 1u;
+        group /= FAN_OUT;
+    } else {
+        waiting[level] = added.tile_bits;
+    }
+    while all(waiting[level] == vec2u(0u)) {
+        level++;
+        group /= FAN_OUT;
+        if level > (*walk).top {
+            return false;
+        }
+    }
+    var nodes = waiting[level];
+    (*walk).group = group * FAN_OUT + take_bit(&nodes);
+    (*walk).level = level - 1u;
+    waiting[level] = nodes;
+    return true;
+}

@@ -1,0 +1,57 @@
+// Pixels as they are composited: premultiplied, with 16 bits a channel. `src/base/wide.rs` has the twin, and
+// `src/cpu/blend.rs` that of the compositing.
+
+// Red and green, then blue and alpha. A pixel is kept like this, and unpacked for arithmetic.
+alias Packed = vec2u;
+
+// A channel's value for one.
+const ONE = 65535u;
+
+fn unpack_wide(pixel: Packed) -> vec4u {
+    return vec4u(pixel.x & ONE, pixel.x >> 16u, pixel.y & ONE, pixel.y >> 16u);
+}
+
+fn pack_wide(color: vec4u) -> Packed {
+    return color.xz | color.yw << vec2u(16u);
+}
+
+fn unpack_bytes(word: u32) -> vec4u {
+    return (vec4u(word) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(0xffu);
+}
+
+fn pack_bytes(bytes: vec4u) -> u32 {
+    return bytes.r | bytes.g << 8u | bytes.b << 16u | bytes.a << 24u;
+}
+
+// The products of channels, to the nearest. They are exact where either is ONE.
+fn product(a: vec4u, b: vec4u) -> vec4u {
+    let whole = a * b;
+    return (whole + (whole >> vec4u(16u)) + 0x8000u) >> vec4u(16u);
+}
+
+fn scaled(color: vec4u, by: u32) -> vec4u {
+    return product(color, vec4u(by));
+}
+
+fn over(source: vec4u, backdrop: vec4u) -> vec4u {
+    return backdrop - scaled(backdrop, source.a) + source;
+}
+
+// Exactly `start` where the two are equal, so an empty layer changes nothing.
+fn mixed(start: vec4u, end: vec4u, by: u32) -> vec4u {
+    return start - scaled(start, by) + scaled(end, by);
+}
+
+fn widened(bytes: vec4u, is_straight: bool) -> vec4u {
+    let color = bytes * 257u;
+    return select(color, scaled(vec4u(color.rgb, ONE), color.a), is_straight);
+}
+
+// The nearest bytes. Where a straight alpha is 0, so is the colour.
+fn narrowed(color: vec4u, is_straight: bool) -> vec4u {
+    let bytes = (color + 128u) / 257u;
+    if !is_straight || color.a == ONE || bytes.a == 0u {
+        return bytes;
+    }
+    return vec4u((color.rgb * 255u + color.a / 2u) / color.a, bytes.a);
+}

@@ -1,0 +1,70 @@
+//! Pixels as they are composited: premultiplied, with 16 bits a channel. `shaders/wide.wgsl` has the twin.
+//!
+//! A byte widens by 257, so it comes back unchanged. A pixel is rounded to bytes once, when it is written.
+
+/// Red, green, blue and alpha. No colour is above its alpha.
+pub(crate) type Wide = [u16; 4];
+
+/// A channel's value for one.
+pub(crate) const ONE: u16 = u16::MAX;
+
+pub(crate) const CLEAR: Wide = [0; 4];
+
+/// The product of two channels, to the nearest. It is exact if either is [`ONE`].
+#[inline(always)]
+pub(crate) fn product(a: u16, b: u16) -> u16 {
+    let whole = u32::from(a) * u32::from(b);
+    ((whole + (whole >> 16) + 0x8000) >> 16) as u16
+}
+
+#[inline(always)]
+pub(crate) fn widened(byte: u8) -> u16 {
+    u16::from(byte) * 257
+}
+
+/// The nearest byte.
+#[inline(always)]
+pub(crate) fn narrowed(channel: u16) -> u8 {
+    ((u32::from(channel) + 128) / 257) as u8
+}
+
+#[inline(always)]
+pub(crate) fn premultiplied([red, green, blue, alpha]: [u16; 4]) -> Wide {
+    [product(red, alpha), product(green, alpha), product(blue, alpha), alpha]
+}
+
+/// The nearest bytes with straight alpha. Where that alpha is 0, so is the colour.
+#[inline(always)]
+pub(crate) fn straight_bytes([red, green, blue, alpha]: Wide) -> [u8; 4] {
+    if narrowed(alpha) == 0 {
+        return [0; 4];
+    }
+    let divided = |channel: u16| ((u32::from(channel) * 255 + u32::from(alpha / 2)) / u32::from(alpha)) as u8;
+    [divided(red), divided(green), divided(blue), narrowed(alpha)]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_product_is_the_nearest_and_is_exact_with_one() {
+        for a in 0..=ONE {
+            assert_eq!(product(a, ONE), a);
+            for b in [0, 1, 66, 257, 32_767, 32_768, 50_001, 65_534] {
+                let exact = f64::from(a) * f64::from(b) / 65_535.0;
+                assert!((f64::from(product(a, b)) - exact).abs() < 0.5001, "{a} x {b}");
+            }
+        }
+    }
+
+    #[test]
+    fn straight_bytes_survive_being_premultiplied() {
+        for alpha in 1..=255 {
+            for value in 0..=255 {
+                let bytes = [value, 255 - value, 0, alpha];
+                assert_eq!(straight_bytes(premultiplied(bytes.map(widened))), bytes);
+            }
+        }
+    }
+}

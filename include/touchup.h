@@ -12,6 +12,7 @@
 //          device's and a window's. A pointer must not be NULL unless its function says so, or its
 //          count is 0.
 // Options  `options` may be NULL for the defaults. Otherwise start from its TOUCHUP_*_INIT macro.
+//          A struct that was zeroed instead is refused, if its zeros would draw nothing.
 //          Later versions add fields at the end, and still take the shorter struct.
 // Reports  A `_get_info`, `_get_metrics` or `_get_timing` takes the size of the caller's struct,
 //          for the same reason.
@@ -58,7 +59,8 @@
     TOUCHUP_VALUE(TouchupTransform, (double)(a), (double)(b), (double)(c), (double)(d), (double)(e), (double)(f))
 #define TOUCHUP_IDENTITY TOUCHUP_TRANSFORM(1, 0, 0, 1, 0, 0)
 #define TOUCHUP_TRANSLATE(x, y) TOUCHUP_TRANSFORM(1, 0, 0, 1, x, y)
-#define TOUCHUP_SCALE(x, y) TOUCHUP_TRANSFORM(x, 0, 0, y, 0, 0)
+// A scale of 0 becomes -0, so that options which hold it are not taken for zeroed ones.
+#define TOUCHUP_SCALE(x, y) TOUCHUP_TRANSFORM(-(0 - (double)(x)), 0, 0, y, 0, 0)
 
 // A colour from parts in 0 to 255.
 #define TOUCHUP_RGBA(r, g, b, a) \
@@ -1901,6 +1903,11 @@ const char *touchup_version_string(void);
 // another thread at this moment may still give one message to the previous callback.
 TouchupStatus touchup_log_set_callback(TouchupLogCallback callback, uint32_t max_level, void *user_data);
 
+// Saves bytes, such as an encoded scene, as every `_save_` function does: if it fails, a file
+// that was there is left as it was. Symbolic links are followed, and the old file's owner and
+// permissions stay. A device or a pipe is written directly.
+TouchupStatus touchup_file_write(const char *file_name, const void *data, size_t length);
+
 // Opens a device. Pass TOUCHUP_VERSION as `version`, so that a library too old for the program
 // says so here.
 TouchupStatus touchup_renderer_create(uint32_t version,
@@ -2063,7 +2070,7 @@ TouchupStatus touchup_target_encode_png(TouchupTarget target,
                                         size_t capacity,
                                         size_t *out_count);
 
-// Writes an offscreen target to a PNG file.
+// Writes an offscreen target, as its last render left it, to a PNG file. See `touchup_file_write`.
 TouchupStatus touchup_target_save_png(TouchupTarget target, const char *file_name);
 
 // Creates a frame that reports zeros until a render fills it.
@@ -2156,6 +2163,22 @@ TouchupStatus touchup_canvas_render(TouchupCanvas canvas,
                                     TouchupTarget target,
                                     const TouchupRenderOptions *options,
                                     TouchupFrame frame);
+
+// Copies the canvas's content, with every edit so far, into `pixels` in a TouchupPixelFormat and a
+// TouchupAlphaMode. No target changes, and the next render still reports the damage of those edits.
+TouchupStatus touchup_canvas_read(TouchupCanvas canvas,
+                                  uint32_t format,
+                                  uint32_t alpha,
+                                  TouchupPixels pixels);
+
+// Encodes what `touchup_canvas_read` gives as a PNG in memory. Asking only for the count encodes it too.
+TouchupStatus touchup_canvas_encode_png(TouchupCanvas canvas,
+                                        uint8_t *out_bytes,
+                                        size_t capacity,
+                                        size_t *out_count);
+
+// Writes what `touchup_canvas_read` gives to a PNG file, as `touchup_file_write` does.
+TouchupStatus touchup_canvas_save_png(TouchupCanvas canvas, const char *file_name);
 
 // Adds a view of `width` by `height` upright pixels: before a target's output transform.
 TouchupStatus touchup_canvas_add_view(TouchupCanvas canvas,

@@ -37,6 +37,7 @@ mod gpu;
 mod canvas;
 mod prepare;
 
+mod export;
 mod format;
 mod import;
 

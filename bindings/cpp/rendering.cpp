@@ -55,6 +55,34 @@ TEST(a_target_becomes_a_png) {
     CHECK(saved == *canvas.target()->encode_png() && saved.at(1) == 'P' && saved.at(19) == width);
 }
 
+TEST(a_canvas_shows_edits_that_were_not_rendered) {
+    Canvas canvas = *renderer.canvas(width, height, {white});
+    OK(canvas.render());
+    OK(canvas.add(rect_scene({2, 3, 10, 9}, red)));
+    Picture picture;
+    OK(canvas.read(picture.bytes, PixelFormat::Bgra8, AlphaMode::Straight));
+    CHECK(picture.shows({2, 3, 10, 9}, blue));
+    OK(canvas.save_png("edited.png"));
+    const std::vector<std::uint8_t> encoded = *canvas.encode_png();
+    CHECK(*canvas.pending_damage() == std::vector<Rect>{{2, 3, 10, 9}});
+
+    OK(canvas.render());
+    CHECK(encoded == *canvas.target()->encode_png());
+    OK(write_file("copy.png", encoded));
+    for (const char *name : {"edited.png", "copy.png"}) {
+        std::ifstream file(name, std::ios::binary);
+        CHECK(std::vector<std::uint8_t>(std::istreambuf_iterator<char>(file), {}) == encoded);
+    }
+}
+
+TEST(a_scale_of_zero_is_not_taken_for_zeroed_options) {
+    Canvas canvas = *renderer.canvas(width, height, {white});
+    ChunkOptions vanished;
+    vanished.transform = Transform::scale(0);
+    OK(canvas.add(rect_scene({2, 3, 10, 9}, red), vanished));
+    CHECK(show(canvas).shows({0, 0, width, height}, white));
+}
+
 TEST(frames_are_awaited_and_measured) {
     CHECK(renderer.info()->backend == backend && renderer.info()->threads == 2 &&
           !renderer.info()->device_name.empty());

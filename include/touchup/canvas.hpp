@@ -100,6 +100,21 @@ class Canvas : public Owner<TouchupCanvas, touchup_canvas_destroy> {
         const auto c = options.to_c();
         return touchup_canvas_render(handle_, into.handle(), &c, frame.handle());
     }
+
+    // Copies its content, with every edit so far. The next render still reports the damage of those edits.
+    Result<> read(Pixels pixels, PixelFormat format, AlphaMode alpha) const {
+        return touchup_canvas_read(handle_, detail::number(format), detail::number(alpha), pixels);
+    }
+
+    // The same as a PNG.
+    Result<std::vector<std::uint8_t>> encode_png() const {
+        return detail::list<std::uint8_t>(touchup_canvas_encode_png, handle_);
+    }
+
+    Result<> save_png(const std::string &file_name) const {
+        TOUCHUP_TRY(detail::check_no_nul(file_name, "file_name"));
+        return touchup_canvas_save_png(handle_, file_name.c_str());
+    }
 };
 
 } // namespace touchup

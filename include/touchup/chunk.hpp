@@ -15,7 +15,7 @@ struct ClipOptions {
     TouchupClipOptions to_c() const noexcept {
         TouchupClipOptions c = TOUCHUP_CLIP_OPTIONS_INIT;
         c.rule = detail::number(rule);
-        c.transform = transform;
+        c.transform = detail::meant(transform);
         return c;
     }
 };
@@ -93,7 +93,7 @@ struct ChunkOptions {
 
     TouchupChunkOptions to_c() const noexcept {
         TouchupChunkOptions c = TOUCHUP_CHUNK_OPTIONS_INIT;
-        c.transform = transform;
+        c.transform = detail::meant(transform);
         c.parent = parent.handle();
         return c;
     }

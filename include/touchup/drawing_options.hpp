@@ -24,7 +24,7 @@ struct FillOptions {
         TouchupFillOptions c = TOUCHUP_FILL_OPTIONS_INIT;
         c.paint = paint.handle(), c.antialias = antialias;
         c.rule = detail::number(rule);
-        c.transform = transform;
+        c.transform = detail::meant(transform);
         return c;
     }
 };
@@ -48,7 +48,7 @@ struct StrokeOptions {
         c.join = detail::number(join);
         c.miter_limit = miter_limit;
         c.dash = dash.data(), c.dash_count = dash.size(), c.dash_offset = dash_offset;
-        c.transform = transform;
+        c.transform = detail::meant(transform);
         return c;
     }
 };
@@ -65,7 +65,7 @@ struct TextOptions {
         TouchupTextOptions c = TOUCHUP_TEXT_OPTIONS_INIT;
         c.paint = paint.handle(), c.antialias = antialias;
         c.out_missing_count = out_missing_count;
-        c.transform = transform;
+        c.transform = detail::meant(transform);
         return c;
     }
 };
@@ -89,7 +89,7 @@ struct LayerOptions {
         c.alpha = alpha;
         c.clip = clip.handle();
         c.clip_rule = detail::number(clip_rule);
-        c.clip_transform = clip_transform;
+        c.clip_transform = detail::meant(clip_transform);
         c.blend = detail::number(blend);
         c.filter = filter.handle(), c.backdrop = backdrop.handle();
         c.mask = mask.handle(), c.mask_mode = detail::number(mask_mode);

@@ -132,7 +132,7 @@ struct BoxShadowOptions {
 
     TouchupBoxShadowOptions to_c() const noexcept {
         TouchupBoxShadowOptions c = TOUCHUP_BOX_SHADOW_OPTIONS_INIT;
-        c.transform = transform;
+        c.transform = detail::meant(transform);
         return c;
     }
 };

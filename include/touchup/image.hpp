@@ -36,7 +36,7 @@ struct ImageOptions {
         TouchupImageOptions c = TOUCHUP_IMAGE_OPTIONS_INIT;
         c.sampling = detail::number(sampling);
         c.opacity = opacity;
-        c.transform = transform;
+        c.transform = detail::meant(transform);
         return c;
     }
 };

@@ -1,4 +1,4 @@
-// The version, the limits, the names of routes and stages, and the log.
+// The version, the limits, the names of routes and stages, files, and the log.
 
 #pragma once
 
@@ -7,6 +7,7 @@
 
 #include "enums.hpp"
 #include "handle.hpp"
+#include "span.hpp"
 
 namespace touchup {
 
@@ -46,6 +47,12 @@ inline std::vector<std::string> route_names() {
 inline std::string_view stage_name(std::uint32_t id) noexcept {
     const char *name = touchup_stage_name(id);
     return name ? name : "";
+}
+
+// Saves bytes, such as an encoded scene. If it fails, a file that was there is left as it was.
+inline Result<> write_file(const std::string &file_name, Span<const std::uint8_t> bytes) {
+    TOUCHUP_TRY(detail::check_no_nul(file_name, "file_name"));
+    return touchup_file_write(file_name.c_str(), bytes.data(), bytes.size());
 }
 
 // Sends the whole process's log to `callback(LogLevel, std::string_view)`, a lambda or another function object.

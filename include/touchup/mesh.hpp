@@ -118,7 +118,7 @@ struct MeshOptions {
     TouchupMeshOptions to_c() const noexcept {
         TouchupMeshOptions c = TOUCHUP_MESH_OPTIONS_INIT;
         c.image = image.handle();
-        c.transform = transform;
+        c.transform = detail::meant(transform);
         c.sampling = detail::number(sampling);
         c.extend = detail::number(extend);
         return c;

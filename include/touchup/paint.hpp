@@ -22,7 +22,7 @@ struct GradientOptions {
     TouchupGradientOptions to_c() const noexcept {
         TouchupGradientOptions c = TOUCHUP_GRADIENT_OPTIONS_INIT;
         c.extend = detail::number(extend);
-        c.transform = transform;
+        c.transform = detail::meant(transform);
         c.premultiplied = premultiplied;
         return c;
     }
@@ -38,7 +38,7 @@ struct TilingOptions {
         TouchupTilingOptions c = TOUCHUP_TILING_OPTIONS_INIT;
         c.extend_x = detail::number(extend_x), c.extend_y = detail::number(extend_y);
         c.sampling = detail::number(sampling);
-        c.transform = transform;
+        c.transform = detail::meant(transform);
         return c;
     }
 };

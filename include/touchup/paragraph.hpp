@@ -76,7 +76,7 @@ struct TextStyle {
         TOUCHUP_TRY(detail::check_no_nul(language, "language"));
         c.font = font.handle();
         c.family = family.c_str();
-        c.font_size = size;
+        c.font_size = detail::meant(size);
         c.weight = weight;
         c.style = detail::number(style);
         c.color = color.color, c.paint = color.paint.value_or(TouchupPaint{});

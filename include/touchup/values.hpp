@@ -115,4 +115,18 @@ struct Transform : TouchupTransform {
     }
 };
 
+namespace detail {
+
+// The library refuses options whose bytes are all zero as never initialised, so a zero that is meant goes as -0.
+constexpr double meant(double value) noexcept {
+    return -(0 - value);
+}
+
+constexpr Transform meant(Transform transform) noexcept {
+    transform.a = meant(transform.a);
+    return transform;
+}
+
+} // namespace detail
+
 } // namespace touchup

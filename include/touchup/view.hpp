@@ -25,7 +25,7 @@ struct ViewOptions {
     TouchupViewOptions to_c() const noexcept {
         TouchupViewOptions c = TOUCHUP_VIEW_OPTIONS_INIT;
         c.background = background;
-        c.transform = transform;
+        c.transform = detail::meant(transform);
         return c;
     }
 };

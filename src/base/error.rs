@@ -111,12 +111,6 @@ pub(crate) fn try_reserve<T>(values: &mut Vec<T>, more: usize, what: &str) -> Re
     values.try_reserve(more).map_err(|_| error!(OutOfMemory, "no memory for {what} ({bytes} bytes)"))
 }
 
-/// Writes a whole file, or says which one cannot be written and why.
-pub(crate) fn write_file(path: &std::path::Path, bytes: &[u8]) -> Result<()> {
-    let written = std::fs::write(path, bytes);
-    written.map_err(|cause| error!(Io, "the file at path {} cannot be written: {cause}", path.display()))
-}
-
 /// Zeros whose pages cost nothing until they are written, or says that `what` does not fit.
 pub(crate) fn try_zeroed(count: usize, what: &str) -> Result<Vec<u32>> {
     bytemuck::try_zeroed_vec(count)

@@ -3,6 +3,7 @@
 pub(crate) mod blend_mode;
 pub(crate) mod color;
 pub(crate) mod error;
+pub(crate) mod file;
 pub mod limits;
 pub(crate) mod pixels;
 pub(crate) mod ranges;

@@ -64,7 +64,7 @@ impl View {
 }
 
 /// The last frame of a view, in whichever target.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct LastFrame {
     /// Its moment in the view's history, or 0 if there was none.
     pub moment: u64,
@@ -233,6 +233,11 @@ impl Viewed<'_> {
         let ViewLog { history, last_frame, .. } = &mut self.chunks.log.views[self.index];
         last_frame.moment = history.newest();
         tinted.clone_into(&mut last_frame.tinted);
+    }
+
+    /// Forgets the frames since this one, which no display showed.
+    pub fn restore_last_frame(&mut self, last_frame: LastFrame) {
+        self.chunks.log.views[self.index].last_frame = last_frame;
     }
 
     /// Frees the scenes that were replaced before the last [`Self::collect`].

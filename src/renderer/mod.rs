@@ -6,6 +6,7 @@ mod canvas;
 #[cfg(unix)]
 mod completion;
 mod frame;
+mod picture;
 mod recovery;
 mod render;
 mod views;
@@ -238,7 +239,7 @@ impl Renderer {
 
     /// Writes [`Self::trace`] to a file.
     pub fn save_trace(&self, path: impl AsRef<std::path::Path>) -> Result<()> {
-        crate::base::error::write_file(path.as_ref(), self.trace().as_bytes())
+        crate::base::file::write_file(path.as_ref(), self.trace().as_bytes())
     }
 
     /// Forces a route on or off for later frames, or leaves it to Touchup again.

@@ -12,7 +12,8 @@ use parking_lot::{Mutex, MutexGuard};
 
 use self::outlet::Outlet;
 use self::repaint::Repaint;
-use crate::base::error::{Result, ensure, error, try_vec, write_file};
+use crate::base::error::{Result, ensure, error, try_vec};
+use crate::base::file::write_file;
 use crate::base::limits::MAX_TARGET_SIZE;
 use crate::base::pixels::{AlphaMode, BYTES_PER_PIXEL, PixelFormat, Pixels, Rows};
 use crate::damage::{History, Region};
@@ -335,7 +336,7 @@ impl Target {
         Ok(file)
     }
 
-    /// Writes an offscreen target to a PNG file.
+    /// Writes an offscreen target to a PNG file. If that fails, a file that was there is left as it was.
     pub fn save_png(&self, path: impl AsRef<std::path::Path>) -> Result<()> {
         write_file(path.as_ref(), &self.to_png()?)
     }

@@ -188,6 +188,9 @@ static void ignore(uint32_t level, const char *message, void *user_data) {
 static void library(void) {
     INVALID("max_level", touchup_log_set_callback(ignore, 0, NULL));
     INVALID("max_level", touchup_log_set_callback(ignore, 5, NULL));
+    NULL_POINTER("file_name", touchup_file_write(NULL, "a", 1));
+    NULL_POINTER("data", touchup_file_write("unwritten", NULL, 1));
+    REFUSED(IO, "absent/file", touchup_file_write("absent/file", "a", 1));
     CHECK(strcmp(touchup_status_name(UINT32_MAX), "unknown status") == 0);
     CHECK(strcmp(touchup_status_name(TOUCHUP_STATUS_WINDOW_LOST + 1), "unknown status") == 0);
     strcat(misused, "touchup_status_name\n");

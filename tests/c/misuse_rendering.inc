@@ -184,6 +184,17 @@ static void canvases(void) {
     BAD_ADD(touchup_canvas_add(into, square, &options, out));
     BAD(TouchupScene, "scene", touchup_canvas_add(canvas, bad, NULL, OUT));
     BAD_ADD(touchup_canvas_add_group(into, &options, out));
+    BAD(TouchupCanvas, "canvas", touchup_canvas_read(bad, 0, 0, PICTURE));
+    INVALID("format", touchup_canvas_read(canvas, 9, 0, PICTURE));
+    INVALID("alpha", touchup_canvas_read(canvas, 0, 9, PICTURE));
+    BAD_PIXELS(touchup_canvas_read(canvas, TOUCHUP_PIXEL_FORMAT_RGBA8, TOUCHUP_ALPHA_MODE_PREMULTIPLIED, pixels));
+    BAD_PIXELS(touchup_canvas_read(canvas, TOUCHUP_PIXEL_FORMAT_BGRA8, TOUCHUP_ALPHA_MODE_STRAIGHT, pixels));
+    BAD(TouchupCanvas, "canvas", touchup_canvas_encode_png(bad, NULL, 0, OUT));
+    BAD_LIST("out_bytes", touchup_canvas_encode_png(canvas, list, capacity, count));
+    BAD(TouchupCanvas, "canvas", touchup_canvas_save_png(bad, "unwritten.png"));
+    NULL_POINTER("file_name", touchup_canvas_save_png(canvas, NULL));
+    REFUSED(IO, "absent/folder.png", touchup_canvas_save_png(canvas, "absent/folder.png"));
+
     BAD(TouchupCanvas, "canvas", touchup_canvas_get_pending_damage(bad, target, NULL, 0, OUT));
     BAD_OPTIONAL(TouchupTarget, "target", touchup_canvas_get_pending_damage(canvas, bad, NULL, 0, OUT));
     REFUSED(WRONG_OWNER, "target", touchup_canvas_get_pending_damage(canvas, foreign_target, NULL, 0, OUT));

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _abi as abi
 from ._arrays import Array, Floats, real_array, refuse_rows, rows
 from ._errors import ArgumentError
-from ._values import doubles, number
+from ._values import MEANT_ZERO, doubles, number
 
 PointLike = Sequence[float] | Array
 RectLike = Sequence[float] | Array
@@ -102,7 +102,10 @@ def c_transform(transform: Any, name: str = "transform") -> abi.TouchupTransform
         transform = real_array(transform, name)
         if transform.ndim == 2:
             transform = transform_rows(transform[np.newaxis], name)[0]
-    return doubles(abi.TouchupTransform, 6, transform, name, "(a, b, c, d, e, f)")
+    raw = doubles(abi.TouchupTransform, 6, transform, name, "(a, b, c, d, e, f)")
+    if not (raw.a or raw.b):
+        raw.a = MEANT_ZERO
+    return raw
 
 
 def transform_from_c(raw: abi.TouchupTransform) -> Transform:

@@ -13,7 +13,7 @@ from ._errors import ArgumentError, wrong_type
 from ._font import Font, c_settings
 from ._object import handle_of
 from ._paints import Paint, Shader, c_tint
-from ._values import choice, flag, number, unsigned, utf8, without_nul
+from ._values import MEANT_ZERO, choice, flag, number, unsigned, utf8, without_nul
 
 Style = dict[str, Any]
 
@@ -98,7 +98,8 @@ def c_style(style: Style, kept: list[Any]) -> int:
     if style["font"] is not None:
         raw.font = handle_of(style["font"], Font, "font")
     raw.family, raw.language = (_c_string(style[name], name) for name in ("family", "language"))
-    raw.font_size, raw.letter_spacing = number(style["size"], "size"), number(style["letter_spacing"], "letter_spacing")
+    raw.font_size = number(style["size"], "size") or MEANT_ZERO
+    raw.letter_spacing = number(style["letter_spacing"], "letter_spacing")
     raw.weight = choice(weight, _WEIGHTS, "weight") if isinstance(weight, str) else positive_or_zero(weight, "weight")
     raw.style, raw.color = choice(slope, abi.FONT_STYLE_NAMES, "style"), c_tint(style["paint"])
     if isinstance(style["paint"], Shader):

@@ -13,6 +13,9 @@ StructT = TypeVar("StructT", bound=Structure)
 FileName = str | os.PathLike[str]
 Bytes = bytes | bytearray | memoryview
 
+MEANT_ZERO = -0.0
+"""C refuses options whose bytes are all zero as never initialised. This zero has a bit set."""
+
 # `float` would parse these, or drop a part.
 _NOT_NUMBERS = (str, bytes, bytearray, complex)
 

@@ -1,5 +1,6 @@
 //! `touchup_canvas_*`.
 
+use std::ffi::c_char;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -14,9 +15,9 @@ use crate::ffi::scene::recording::TouchupScene;
 use crate::ffi::support::choice::Choice;
 use crate::ffi::support::guard::guard;
 use crate::ffi::support::handles::Handle;
-use crate::ffi::support::pointers::{Out, OutArray, growable, read_options};
+use crate::ffi::support::pointers::{self, Out, OutArray, growable, read_options};
 use crate::ffi::support::status::{Outcome, TouchupStatus, refuse};
-use crate::ffi::support::values::{TouchupColor, TouchupRect, TouchupTransform};
+use crate::ffi::support::values::{TouchupColor, TouchupPixels, TouchupRect, TouchupTransform};
 use crate::{Canvas, CanvasOptions, ChunkId, Scene};
 
 /// A tree of chunks with a size, a background and a view. Edit it and render: Touchup finds the
@@ -118,7 +119,7 @@ pub struct TouchupChunkOptions {
 growable!(TouchupChunkOptions, "TOUCHUP_CHUNK_OPTIONS_INIT", {
     parent: TouchupChunk::default(),
     transform: TouchupTransform::default(),
-});
+}, telltales: [transform]);
 
 /// What `touchup_canvas_get_info` reports.
 #[repr(C)]
@@ -296,5 +297,51 @@ pub unsafe extern "C" fn touchup_canvas_render(
         // SAFETY: the caller keeps the pointer contract.
         let options = unsafe { render_options(options) }?;
         frame.fill(|frame| canvas.with(|state| state.canvas.render(target.as_ref(), options, frame)))
+    })
+}
+
+/// Copies the canvas's content, with every edit so far, into `pixels` in a TouchupPixelFormat and a
+/// TouchupAlphaMode. No target changes, and the next render still reports the damage of those edits.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_canvas_read(
+    canvas: TouchupCanvas,
+    format: u32,
+    alpha: u32,
+    pixels: TouchupPixels,
+) -> TouchupStatus {
+    guard(|| {
+        let format = TouchupPixelFormat::decode(format, "format")?;
+        let alpha = TouchupAlphaMode::decode(alpha, "alpha")?;
+        // SAFETY: the caller keeps the pointer contract.
+        let pixels = unsafe { pointers::pixels(pixels, "pixels") }?;
+        canvas.with(|state| state.canvas.read(format, alpha, pixels))
+    })
+}
+
+/// Encodes what `touchup_canvas_read` gives as a PNG in memory. Asking only for the count encodes it too.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_canvas_encode_png(
+    canvas: TouchupCanvas,
+    out_bytes: *mut u8,
+    capacity: usize,
+    out_count: *mut usize,
+) -> TouchupStatus {
+    guard(|| {
+        // SAFETY: the caller keeps the pointer contract.
+        let out = unsafe { OutArray::new(out_bytes, capacity, out_count, "out_bytes") }?;
+        out.write(canvas.with(|state| state.canvas.to_png())?.into_iter())
+    })
+}
+
+/// Writes what `touchup_canvas_read` gives to a PNG file, as `touchup_file_write` does.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_canvas_save_png(
+    canvas: TouchupCanvas,
+    file_name: *const c_char,
+) -> TouchupStatus {
+    guard(|| {
+        // SAFETY: the caller keeps the pointer contract.
+        let path = unsafe { pointers::file_name(file_name) }?;
+        canvas.with(|state| state.canvas.save_png(path))
     })
 }

@@ -72,7 +72,7 @@ pub struct TouchupClipOptions {
 growable!(TouchupClipOptions, "TOUCHUP_CLIP_OPTIONS_INIT", {
     rule: TouchupFillRule::NonZero as u32,
     transform: TouchupTransform::default(),
-});
+}, telltales: [transform]);
 
 /// What `touchup_chunk_get_info` reports.
 #[repr(C)]

@@ -99,7 +99,7 @@ growable!(TouchupRenderOptions, "TOUCHUP_RENDER_OPTIONS_INIT", {
     age: -1,
     max_rects: 0,
     vulkan: std::ptr::null(),
-});
+}, telltales: [age, wait, pixels]);
 
 pub(crate) unsafe fn render_options<'a>(options: *const TouchupRenderOptions) -> Outcome<RenderOptions<'a>> {
     // SAFETY: the caller keeps the pointer contract.

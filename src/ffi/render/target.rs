@@ -313,7 +313,7 @@ pub unsafe extern "C" fn touchup_target_encode_png(
     })
 }
 
-/// Writes an offscreen target to a PNG file.
+/// Writes an offscreen target, as its last render left it, to a PNG file. See `touchup_file_write`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn touchup_target_save_png(
     target: TouchupTarget,

@@ -59,7 +59,7 @@ pub struct TouchupViewOptions {
 growable!(TouchupViewOptions, "TOUCHUP_VIEW_OPTIONS_INIT", {
     background: TouchupColor::default(),
     transform: TouchupTransform::default(),
-});
+}, telltales: [transform]);
 
 /// What `touchup_view_get_info` reports.
 #[repr(C)]

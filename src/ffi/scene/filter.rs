@@ -30,7 +30,9 @@ pub struct TouchupBoxShadowOptions {
     /// From the rectangle's coordinates to the scene's. Default: identity.
     pub transform: TouchupTransform,
 }
-growable!(TouchupBoxShadowOptions, "TOUCHUP_BOX_SHADOW_OPTIONS_INIT", { transform: TouchupTransform::default() });
+growable!(TouchupBoxShadowOptions, "TOUCHUP_BOX_SHADOW_OPTIONS_INIT", {
+    transform: TouchupTransform::default(),
+}, telltales: [transform]);
 
 pub(crate) unsafe fn hand_over(filter: Filter, out_filter: *mut TouchupFilter) -> Outcome {
     // SAFETY: the caller keeps the pointer contract.

@@ -80,7 +80,7 @@ growable!(TouchupImageOptions, "TOUCHUP_IMAGE_OPTIONS_INIT", {
     sampling: TouchupSampling::Bilinear as u32,
     opacity: 1.0,
     transform: TouchupTransform::default(),
-});
+}, telltales: [transform, opacity]);
 
 /// What `touchup_image_get_info` reports.
 #[repr(C)]

@@ -127,7 +127,7 @@ growable!(TouchupMeshOptions, "TOUCHUP_MESH_OPTIONS_INIT", {
     extend: TouchupExtend::Pad as u32,
     sampling: TouchupSampling::Bilinear as u32,
     transform: TouchupTransform::default(),
-});
+}, telltales: [transform, sampling]);
 
 /// One property of each vertex, by its index.
 type Column<T> = Box<dyn Fn(usize) -> T>;

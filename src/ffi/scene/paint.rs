@@ -65,7 +65,7 @@ growable!(TouchupGradientOptions, "TOUCHUP_GRADIENT_OPTIONS_INIT", {
     extend: TouchupExtend::Pad as u32,
     premultiplied: 1,
     transform: TouchupTransform::default(),
-});
+}, telltales: [transform, premultiplied]);
 
 /// How an image or a pattern covers the plane. Start from TOUCHUP_TILING_OPTIONS_INIT.
 #[repr(C)]
@@ -90,7 +90,7 @@ growable!(TouchupTilingOptions, "TOUCHUP_TILING_OPTIONS_INIT", {
     sampling: TouchupSampling::Bilinear as u32,
     reserved: 0,
     transform: TouchupTransform::default(),
-});
+}, telltales: [transform, extend_x, extend_y, sampling]);
 
 /// What a draw's options add to its colour.
 pub(crate) struct Brush {

@@ -10,7 +10,9 @@ use super::path::{TouchupFillRule, TouchupPath};
 use crate::ffi::support::choice::Choice;
 use crate::ffi::support::guard::guard;
 use crate::ffi::support::handles::Handle;
-use crate::ffi::support::pointers::{Out, check_reserved, growable, read_options};
+use crate::ffi::support::pointers::{
+    Out, check_not_zeroed, check_reserved, growable, read_options_maybe_zeroed,
+};
 use crate::ffi::support::status::{Outcome, TouchupStatus};
 use crate::ffi::support::values::{TouchupBounds, TouchupTransform};
 use crate::{Clip, Layer, Mask, Path, Scene};
@@ -84,7 +86,7 @@ growable!(TouchupLayerOptions, "TOUCHUP_LAYER_OPTIONS_INIT", {
     backdrop: TouchupFilter::default(),
     isolate: 0,
     reserved: 0,
-});
+}, telltales: [clip_transform, alpha]);
 
 /// What `touchup_scene_get_info` reports.
 #[repr(C)]
@@ -158,7 +160,7 @@ pub unsafe extern "C" fn touchup_scene_push_layer(
 ) -> TouchupStatus {
     guard(|| {
         // SAFETY: the caller keeps the pointer contract.
-        let options = unsafe { read_options(options) }?;
+        let options = unsafe { read_options_maybe_zeroed(options) }?;
         let rule = TouchupFillRule::decode(options.clip_rule, "options.clip_rule")?;
         let transform = options.clip_transform.into();
         let clip = options.clip.get_optional("options.clip")?.map(|path| Clip { path, rule, transform });
@@ -173,6 +175,8 @@ pub unsafe extern "C" fn touchup_scene_push_layer(
             backdrop: options.backdrop.get_optional("options.backdrop")?,
             is_isolated: options.isolate != 0,
         };
+        // Last, so that a bad handle is still reported by its own status.
+        check_not_zeroed(&options, "options")?;
         scene.record(|scene| scene.push_layer(layer))
     })
 }

@@ -38,7 +38,7 @@ growable!(TouchupFillOptions, "TOUCHUP_FILL_OPTIONS_INIT", {
     paint: TouchupPaint::default(),
     antialias: 1,
     reserved: 0,
-});
+}, telltales: [transform, antialias]);
 
 /// How a stroke ends.
 #[repr(C)]
@@ -107,7 +107,7 @@ growable!(TouchupStrokeOptions, "TOUCHUP_STROKE_OPTIONS_INIT", {
     paint: TouchupPaint::default(),
     antialias: 1,
     reserved: 0,
-});
+}, telltales: [transform, miter_limit, antialias]);
 
 pub(crate) unsafe fn fill_style(options: *const TouchupFillOptions) -> Outcome<(FillRule, Brush, Affine)> {
     // SAFETY: the caller keeps the pointer contract.

@@ -7,6 +7,8 @@ pub(super) mod version;
 
 pub(super) mod logging;
 
+pub(super) mod file;
+
 pub(super) mod values;
 
 pub(super) mod choice;
@@ -15,6 +17,7 @@ pub(super) mod guard;
 pub(super) mod handles;
 pub(super) mod pointers;
 
+pub use file::*;
 pub use logging::*;
 pub use status::*;
 pub use values::*;

@@ -5,6 +5,7 @@
 
 use std::ffi::{CStr, c_char};
 use std::marker::PhantomData;
+use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::{ptr, slice};
@@ -129,14 +130,25 @@ impl<'a, T: Copy> OutArray<'a, T> {
 ///
 /// # Safety
 ///
-/// It is `repr(C)`, starts with `size: usize`, and is valid whatever its bytes are.
+/// It is `repr(C)`, starts with `size: usize`, and is valid whatever its bytes are. No telltale holds padding.
 pub(crate) unsafe trait Growable: Copy + Default {
     const INITIALISER: &'static str;
+    /// The names and bytes of the fields that show a struct to be zeroed, if all of them are zero. The first is
+    /// one whose zero makes the call useless. A struct whose zeros are all of use has none.
+    const TELLTALES: &'static [(&'static str, Range<usize>)];
+}
+
+/// The bytes of the field at `offset`. The function only gives its type.
+pub(crate) const fn field_bytes<T, Field>(offset: usize, _: fn(&T) -> &Field) -> Range<usize> {
+    offset..offset + size_of::<Field>()
 }
 
 /// Implements [`Growable`] and `Default` for a struct that meets the trait's conditions.
 macro_rules! growable {
-    ($name:ident, $initialiser:literal, { $($field:ident: $default:expr),* $(,)? }) => {
+    (
+        $name:ident, $initialiser:literal, { $($field:ident: $default:expr),* $(,)? }
+        $(, telltales: [$($telltale:ident),+])?
+    ) => {
         impl Default for $name {
             fn default() -> Self {
                 Self { size: size_of::<Self>(), $($field: $default),* }
@@ -148,6 +160,13 @@ macro_rules! growable {
         // SAFETY: `size` comes first, and the header's structs hold only numbers and raw pointers.
         unsafe impl $crate::ffi::support::pointers::Growable for $name {
             const INITIALISER: &'static str = $initialiser;
+            const TELLTALES: &'static [(&'static str, std::ops::Range<usize>)] = &[$($((
+                stringify!($telltale),
+                $crate::ffi::support::pointers::field_bytes::<$name, _>(
+                    std::mem::offset_of!($name, $telltale),
+                    |value| &value.$telltale,
+                ),
+            )),+)?];
         }
     };
 }
@@ -159,8 +178,22 @@ pub(crate) unsafe fn read_options<T: Growable>(options: *const T) -> Outcome<T> 
     if options.is_null() { Ok(T::default()) } else { unsafe { read_growable(options, "options") } }
 }
 
-/// Fields that an older, shorter struct lacks take their defaults.
+/// As [`read_options`], for a caller that runs [`check_not_zeroed`] after checks of its own.
+pub(crate) unsafe fn read_options_maybe_zeroed<T: Growable>(options: *const T) -> Outcome<T> {
+    // SAFETY: the caller keeps the pointer contract.
+    if options.is_null() { Ok(T::default()) } else { unsafe { read_fields(options, "options") } }
+}
+
+/// A struct that must have come from its initialiser.
 pub(crate) unsafe fn read_growable<T: Growable>(pointer: *const T, argument: &str) -> Outcome<T> {
+    // SAFETY: the caller keeps the pointer contract.
+    let value = unsafe { read_fields(pointer, argument) }?;
+    check_not_zeroed(&value, argument)?;
+    Ok(value)
+}
+
+/// Fields that an older, shorter struct lacks take their defaults.
+unsafe fn read_fields<T: Growable>(pointer: *const T, argument: &str) -> Outcome<T> {
     check_not_null(pointer, argument)?;
     // SAFETY: every version of the struct starts with its size.
     let size = unsafe { pointer.cast::<usize>().read_unaligned() };
@@ -180,6 +213,26 @@ pub(crate) unsafe fn read_growable<T: Growable>(pointer: *const T, argument: &st
     // SAFETY: both sides have at least `size` bytes, and any bytes are a valid `T`.
     unsafe { ptr::copy_nonoverlapping(pointer.cast::<u8>(), (&raw mut value).cast(), size) };
     Ok(value)
+}
+
+/// Refuses a struct whose first `size` bytes were zeroed instead of initialised.
+///
+/// It compares bytes, so -0 passes. That is how `TOUCHUP_SCALE` and the wrappers write a zero that is meant.
+pub(crate) fn check_not_zeroed<T: Growable>(value: &T, argument: &str) -> Outcome {
+    // SAFETY: the struct starts with its size.
+    let size = unsafe { ptr::from_ref(value).cast::<usize>().read() };
+    let Some((field, first)) = T::TELLTALES.first() else { return Ok(()) };
+    // SAFETY: a telltale lies inside the struct, and holds no padding.
+    let is_zero = |offset: usize| unsafe { ptr::from_ref(value).cast::<u8>().add(offset).read() } == 0;
+    let mut offsets = T::TELLTALES.iter().flat_map(|(_, bytes)| bytes.start..bytes.end.min(size));
+    if first.start < size && offsets.all(is_zero) {
+        let initialiser = T::INITIALISER;
+        refuse!(
+            InvalidArgument,
+            "{argument} was zeroed, so {argument}.{field} is zero instead of its default; start from {initialiser}"
+        );
+    }
+    Ok(())
 }
 
 /// A struct's `reserved` field, which a later version may give a meaning.

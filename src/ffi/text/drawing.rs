@@ -39,7 +39,7 @@ growable!(TouchupTextOptions, "TOUCHUP_TEXT_OPTIONS_INIT", {
     paint: TouchupPaint::default(),
     antialias: 1,
     reserved: 0,
-});
+}, telltales: [transform, antialias]);
 
 impl TouchupTextOptions {
     pub(crate) fn brush(&self) -> Outcome<Brush> {

@@ -117,7 +117,7 @@ growable!(TouchupTextStyle, "TOUCHUP_TEXT_STYLE_INIT", {
     variations: ptr::null(),
     variation_count: 0,
     paint: TouchupPaint::default(),
-});
+}, telltales: [font_size, color]);
 
 /// Some bytes of a paragraph's text, with a style that replaces the paragraph's.
 #[repr(C)]

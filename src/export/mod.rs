@@ -1,0 +1,3 @@
+//! Writes the formats of other programs.
+
+pub(crate) mod png;

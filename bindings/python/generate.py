@@ -173,7 +173,7 @@ def report_lines(struct: Struct) -> list[str]:
         members += [f"    {field.name}: {kind}", f'    """{field.doc}"""']
         readers.append(f"            {reader},")
     return [
-        *("", "", "@dataclass(frozen=True, slots=True)", f"class {name}:", f'    """{struct.doc}"""', "", *members),
+        *("", "", "@dataclass(frozen=True)", f"class {name}:", f'    """{struct.doc}"""', "", *members),
         *EXTRAS.get(name, "").splitlines(),
         *("", "    @classmethod", f'    def _from_c(cls, raw: abi.{struct.name}) -> "{name}":'),
         *("        return cls(", *readers, "        )"),

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from PIL import ImageColor
-from support import drawn, recorded
+from support import CPU, drawn, recorded
 
 import touchup
 from touchup import Color
@@ -64,3 +64,55 @@ def test_one_colour_in_each_form(color):
 def test_a_colour_for_each(paint):
     pixels = drawn(recorded("fill_rects", [(0, 0, 1, 1), (1, 0, 2, 1)], paint))
     assert pixels[0, :2].tolist() == [[255, 0, 0, 255], [0, 0, 255, 255]]
+
+
+RECTS = [(0, 0, 1, 1), (1, 0, 2, 1)]
+TAKERS = [
+    lambda color: recorded("fill_rect", RECTS[0], color),
+    lambda color: recorded("fill_rects", RECTS, color),
+    lambda color: recorded("fill_rects", RECTS, [color, color]),
+    lambda color: recorded("fill_rects", RECTS, ["red", color]),
+    lambda color: recorded("mesh", [(0, 0), (9, 0), (0, 9)], colors=[color] * 3),
+    lambda color: recorded("box_shadow", RECTS[0], 1, color),
+    lambda color: touchup.LinearGradient((0, 0), (1, 0), [(0, "red"), (1, color)]),
+    lambda color: touchup.FilterNode.flood(color),
+    lambda color: CPU.canvas(1, 1, color),
+]
+
+
+@pytest.mark.parametrize("take", TAKERS)
+def test_floats_from_0_to_1_are_refused(take):
+    # First, so that the equal floats below would find it in a cache.
+    take((1, 0, 0))
+    for color in (1.0, 0.0, 0.0), (1, 0.5, 0), [0.0, 0.0, 0.0, 1.0], np.array([0.2, 0.4, 0.6, 1], np.float32):
+        with pytest.raises(touchup.ArgumentError, match=r"unit_colors.*Color"):
+            take(color)
+
+
+@pytest.mark.parametrize("take", TAKERS)
+def test_what_cannot_be_misread_is_taken(take):
+    for color in (0.0, 0.0, 0.0), np.zeros(4), np.ones(4, int), (0.5, 0.5, 0.5, 255), Color(0.5, 0.5, 0.5, 0.5):
+        take(color)
+    take(touchup.unit_colors((0, 0, 0, 0.001)))
+    take(touchup.unit_colors([(0, 0, 0, 0.001)])[0])
+
+
+def test_many_colours_are_judged_together():
+    ramp = np.array([(0.5, 0.5, 0.5), (255, 255, 255)])
+    gradient = touchup.LinearGradient((0, 0), (1, 0), ramp)
+    for scene in recorded("fill_rects", RECTS, ramp), recorded("fill_rects", RECTS, gradient):
+        assert tuple(drawn(scene, "red")[0, 1]) == (255, 255, 255, 255)
+    for colors in ramp / 255, np.array([(0.2, 0.4, 0.6), (np.nan,) * 3]), touchup.unit_colors(ramp / 255) / 255:
+        with pytest.raises(touchup.ArgumentError, match="unit_colors"):
+            recorded("fill_rects", RECTS, colors, skip_nan=True)
+    recorded("fill_rects", RECTS, touchup.unit_colors([(0, 0, 0, 0.001)] * 2))
+
+
+def test_unit_colors():
+    assert touchup.unit_colors((1, 0.2, 0)) == Color(255, 51, 0, 255)
+    colors = touchup.unit_colors([(1, 0.2, 0, 1), (np.nan, 0, 0, 1)])
+    pixels = drawn(recorded("fill_rects", RECTS, colors, skip_nan=True))
+    assert pixels[0, :2].tolist() == [[255, 51, 0, 255], [255, 255, 255, 255]]
+    for bad in (255, 0, 0), [(0, 0, 0), (0, -0.1, 0)], (np.nan, 0, 0), (1, 0), 0.5:
+        with pytest.raises(touchup.ArgumentError, match="colors"):
+            touchup.unit_colors(bad)

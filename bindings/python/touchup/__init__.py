@@ -28,10 +28,11 @@ from ._abi import (
 )
 from ._canvas import Canvas
 from ._chunk import Chunk
-from ._color import Color, ColorLike, Colors
+from ._color import Color, ColorLike, Colors, unit_colors
 from ._errors import (
     ArgumentError,
     ArgumentTypeError,
+    AssignmentError,
     ClosedError,
     DataError,
     DependencyError,
@@ -79,6 +80,7 @@ __all__ = [
     "AlphaMode",
     "ArgumentError",
     "ArgumentTypeError",
+    "AssignmentError",
     "Backend",
     "BlendMode",
     "Bounds",
@@ -169,6 +171,7 @@ __all__ = [
     "WindowSystem",
     "limits",
     "set_log_level",
+    "unit_colors",
     "vulkan_requirements",
 ]
 

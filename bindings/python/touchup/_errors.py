@@ -19,6 +19,10 @@ class ArgumentTypeError(Error, TypeError):
     """An argument has the wrong type."""
 
 
+class AssignmentError(Error, AttributeError):
+    """An attribute that was assigned does not exist, or is read-only."""
+
+
 class ShapeError(ArgumentError):
     """An array or a sequence has the wrong shape or length."""
 

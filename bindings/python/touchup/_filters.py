@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from . import _abi as abi
 from ._arrays import real_array
+from ._attributes import Strict
 from ._color import ColorLike, c_color
 from ._errors import ArgumentTypeError, ShapeError, wrong_type
 from ._geometry import PointLike, RectLike, c_bounds, c_point
@@ -29,7 +30,7 @@ def c_blend(blend: str) -> int:
     return choice(name, abi.BLEND_MODE_NAMES, "blend")
 
 
-class FilterNode:
+class FilterNode(Strict):
     """One step of a `Filter`, as in SVG. The class's functions make them.
 
     Each takes `region`, a rectangle that its result is cut to, and `linear`, to work on linear light as SVG does.

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from ctypes import Structure, byref, sizeof
 from typing import Any, ClassVar, TypeVar
 
+from ._attributes import Strict
 from ._errors import ArgumentTypeError, ForkError, wrong_type
 from ._fork import ancestors
 from ._values import StructT
@@ -11,7 +12,7 @@ from ._values import StructT
 ObjectT = TypeVar("ObjectT", bound="Object")
 
 
-class Object:
+class Object(Strict):
     """Something that the library holds. It is freed by `close`, a `with` block or the garbage collector."""
 
     _destroy: ClassVar[Callable[..., None]]

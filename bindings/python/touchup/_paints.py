@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import _abi as abi
 from ._abi import Extend, Sampling
-from ._color import ColorLike, Colors, c_color
+from ._color import ColorLike, Colors, c_color, c_colors
 from ._errors import ArgumentError, ArgumentTypeError, wrong_type
 from ._geometry import PointLike, RectLike, TransformLike, c_bounds, c_point, c_transform
 from ._image import Image, ImageLike, as_image
@@ -166,9 +166,11 @@ def _gradient(stops: Any, extend: Extend, transform: TransformLike | None, premu
     options.premultiplied = flag(premultiplied, "premultiplied")
     pairs = _with_offsets(stops)
     array = (abi.TouchupStop * len(pairs))()
-    for index, (stop, (offset, color)) in enumerate(zip(array, pairs, strict=True)):
-        stop.offset = number(offset, f"the offset of stops[{index}]")
-        stop.color = c_color(color, f"the colour of stops[{index}]")
+    names = (f"the colour of stops[{index}]" for index in range(len(pairs)))
+    colors = c_colors([color for _, color in pairs], "stops", names)
+    for index, (offset, _) in enumerate(pairs):
+        array[index].offset = number(offset, f"the offset of stops[{index}]")
+        array[index].color = colors[index]
     return array, len(pairs), byref(options)
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from . import _abi as abi
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class FrameMetrics:
     """A renderer's state, with every frame and on demand. The GPU's fields are 0 on the CPU back end."""
 
@@ -55,7 +55,7 @@ class FrameMetrics:
         )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class OffscreenRenderTiming:
     """What one profiled frame cost. A frame is sparse when it is limited to damage, and full otherwise."""
 

@@ -43,10 +43,8 @@ class Scene(Shapes, Batches, Rasters, Layers):
 
     _destroy = abi.touchup_scene_destroy
 
-    size: tuple[float, float] | None = None
-    """The width and height of a scene from `from_svg`."""
-    warnings: Sequence[str] = ()
-    """What `from_svg` left out, or drew otherwise than the document asks."""
+    _size: tuple[float, float] | None = None
+    _warnings: Sequence[str] = ()
 
     def __init__(self) -> None:
         handle = abi.TouchupScene()
@@ -88,7 +86,7 @@ class Scene(Shapes, Batches, Rasters, Layers):
         fonts = font_dirs, system_fonts, families, default_family
         with Document(source, (width, height), resource_dir, *fonts, languages) as document:
             scene = cls._created(abi.touchup_scene_create_from_svg, document._raw)
-            scene.size, scene.warnings = document.report()
+            scene._size, scene._warnings = document.report()
         if scene.warnings:
             warnings.warn("in the SVG, " + "; ".join(scene.warnings), SvgWarning, stacklevel=2)
         return scene
@@ -100,13 +98,23 @@ class Scene(Shapes, Batches, Rasters, Layers):
     def copy(self) -> "Scene":
         """A scene that starts as a snapshot of this one."""
         copy = self._created(abi.touchup_scene_clone, self._raw)
-        copy.size, copy.warnings = self.size, self.warnings
+        copy._size, copy._warnings = self.size, self.warnings
         return copy
 
     def clear(self) -> None:
         """Empty it, to record it anew."""
         abi.touchup_scene_clear(self._raw)
-        self.size, self.warnings = None, ()
+        self._size, self._warnings = None, ()
+
+    @property
+    def size(self) -> tuple[float, float] | None:
+        """The width and height of a scene from `from_svg`."""
+        return self._size
+
+    @property
+    def warnings(self) -> Sequence[str]:
+        """What `from_svg` left out, or drew otherwise than the document asks."""
+        return self._warnings
 
     @property
     def empty(self) -> bool:
@@ -230,11 +238,13 @@ class Scene(Shapes, Batches, Rasters, Layers):
         width, height = np.ceil([x1 * scale - left, y1 * scale - top]).clip(1, _PREVIEW_PIXELS + 1).astype(int)
         with Renderer("cpu") as renderer, renderer.canvas(width, height, "transparent") as canvas:
             canvas.add(self, (scale, 0, 0, scale, -left, -top))
-            canvas.render()
             return canvas.to_png()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self).from_bytes, (self.to_bytes(),), {"size": self.size, "warnings": self.warnings}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self._size, self._warnings = state["size"], state["warnings"]
 
     def __copy__(self) -> "Scene":
         return self.copy()

@@ -110,3 +110,30 @@ def test_a_mesh_shades_and_shows_an_image():
 def test_a_refusal_names_its_cause(call, cause):
     with pytest.raises(touchup.Error, match=cause):
         call()
+
+
+@pytest.mark.parametrize("format", ["rgba8", "bgra8"])
+@pytest.mark.parametrize(
+    ("alpha", "shown"),
+    [("straight", (255, 0, 85, 51)), ("premultiplied", (255, 0, 85, 51)), ("opaque", (51, 0, 17, 255))],
+)
+def test_a_canvas_or_a_target_brings_its_layout(renderer, format, alpha, shown):
+    layout = {"format": format, "alpha": alpha}
+    canvas = renderer.canvas(3, 2, (255, 0, 85, 51), **layout)
+    wrapped = renderer.wrap(np.zeros((2, 3, 4), np.uint8), **layout)
+    canvas.render()
+    canvas.render(wrapped)
+    for source in canvas, canvas.target, wrapped:
+        updated = touchup.Image(np.zeros((2, 3)))
+        updated.update(source)
+        for image in source, updated, touchup.Image(source, **layout):
+            assert tuple(drawn(recorded("draw_image", image), "transparent")[1, 1]) == shown
+
+
+@pytest.mark.parametrize("alpha", ["straight", "premultiplied"])
+@pytest.mark.parametrize(
+    ("mode", "stored", "shown"), [("RGBa", (51, 17, 0, 51), (255, 85, 0, 51)), ("La", (17, 51), (85, 85, 85, 51))]
+)
+def test_a_premultiplied_pillow_image_is_divided_by_alpha_once(mode, stored, shown, alpha):
+    image = touchup.Image(PIL.Image.new(mode, (3, 2), stored), alpha=alpha)
+    assert tuple(drawn(recorded("draw_image", image), "transparent")[1, 1]) == shown

@@ -16,7 +16,7 @@ from ._hits import Hit, find
 from ._hosts import VulkanAccess
 from ._object import handle_of
 from ._picture import Mirror, Picture
-from ._pixels import Pixels
+from ._pixels import Pixels, c_pixels
 from ._scene import Scene
 from ._target import Target
 from ._values import unsigned
@@ -28,8 +28,9 @@ _OWN_TARGET = abi.TouchupTarget()
 class Canvas(Picture):
     """A tree of chunks with a size, a background and a view, from `Renderer.canvas`.
 
-    Edit it and `render`: Touchup finds the damage. `to_numpy`, `save` and the like read its own target, as the last
-    render left it. Calls from several threads take turns.
+    Edit it and `render`: Touchup finds the damage. `save`, `to_png` and `to_pillow` show every edit so far, and leave
+    its damage to the next render. `to_numpy`, `read_into` and `changes` read its own target, as the last render left
+    it. Calls from several threads take turns.
     """
 
     _destroy = abi.touchup_canvas_destroy
@@ -48,6 +49,21 @@ class Canvas(Picture):
         target = abi.TouchupTarget()
         abi.touchup_canvas_get_target(self._handle(), byref(target))
         return target
+
+    def _content(self) -> tuple[Pixels, abi.PixelFormat, abi.AlphaMode]:
+        # Straight alpha keeps the colours of faint pixels.
+        alpha: abi.AlphaMode = "opaque" if self.alpha == "opaque" else "straight"
+        layout = abi.PIXEL_FORMAT_RGBA8, abi.ALPHA_MODE_NAMES[alpha]
+        width, height = self.size
+        pixels = np.empty((height, width, 4), np.uint8)
+        abi.touchup_canvas_read(self._handle(), *layout, c_pixels(pixels, "pixels"))
+        return pixels, "rgba8", alpha
+
+    def _encode_png(self, *out: Any) -> None:
+        abi.touchup_canvas_encode_png(self._handle(), *out)
+
+    def _save_png(self, name: bytes) -> None:
+        abi.touchup_canvas_save_png(self._handle(), name)
 
     def _info(self) -> abi.TouchupCanvasInfo:
         return self._report(abi.touchup_canvas_get_info, abi.TouchupCanvasInfo())
@@ -149,12 +165,6 @@ class Canvas(Picture):
         options = render_options(full, profile, wait, highlight, memory, age, max_rects, vulkan)
         abi.touchup_canvas_render(canvas, destination, options, frame._raw)
         return frame
-
-    def _repr_png_(self) -> bytes | None:
-        # A notebook shows the edits so far. They are marked again, so that the next frame still reports them.
-        if not self.closed:
-            self.target.invalidate(self.render().damage)
-        return super()._repr_png_()
 
 
 def _chunk_options(transform: TransformLike | None, parent: Chunk | None) -> Any:

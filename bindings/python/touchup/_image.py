@@ -11,13 +11,14 @@ from ._abi import AlphaMode, PixelFormat
 from ._arrays import Array, real_array
 from ._errors import ArgumentError, ShapeError, wrong_type
 from ._object import Object
-from ._pixels import Pixels, from_pillow, is_pillow_image
+from ._picture import Picture
+from ._pixels import Pixels, from_pillow, is_pillow_image, is_premultiplied
 from ._values import Bytes, byte_string, choice, unsigned
 
 if TYPE_CHECKING:
     import PIL.Image
 
-ImageLike: TypeAlias = "ArrayLike | PIL.Image.Image"
+ImageLike: TypeAlias = "ArrayLike | Picture | PIL.Image.Image"
 
 # Arithmetic on floats from 0 to 1 often ends a little outside.
 _ROUNDING = 0.5 / 255
@@ -26,8 +27,10 @@ _ROUNDING = 0.5 / 255
 class Image(Object):
     """A picture. It needs no renderer, and an update shows wherever it is drawn.
 
-    `pixels` is a Pillow image, or an array of height x width (grey), or of that x 2 (grey and alpha), x 3 or x 4.
-    Floats run from 0 to 1, uint16 to 65535 and other integers to 255. They are copied.
+    `pixels` is a canvas, a target, a Pillow image, or an array of height x width (grey), or of that x 2 (grey and
+    alpha), x 3 or x 4. Floats run from 0 to 1, uint16 to 65535 and other integers to 255. They are copied.
+
+    A canvas or a target brings its own `format` and `alpha`, and a premultiplied Pillow image its own `alpha`.
     """
 
     _destroy = abi.touchup_image_destroy
@@ -88,7 +91,12 @@ def _c_data(source: Any, format: PixelFormat, alpha: AlphaMode) -> tuple[Pixels,
         choice(format, abi.PIXEL_FORMAT_NAMES, "format"),
         choice(alpha, abi.ALPHA_MODE_NAMES, "alpha"),
     )
-    pixels = from_pillow(source) if is_pillow_image(source) else _four_channels(source)
+    pixels, own_format, own_alpha = _with_layout(source)
+    if own_format is not None:
+        data.format = abi.PIXEL_FORMAT_NAMES[own_format]
+    # "opaque" asks to ignore alpha, which suits any source.
+    if own_alpha is not None and alpha != "opaque":
+        data.alpha = abi.ALPHA_MODE_NAMES[own_alpha]
     if pixels.size:
         row_bytes = pixels[0].nbytes
         if not pixels[0].flags.c_contiguous or pixels.strides[0] < row_bytes:
@@ -96,6 +104,16 @@ def _c_data(source: Any, format: PixelFormat, alpha: AlphaMode) -> tuple[Pixels,
         data.pixels, data.stride = pixels.ctypes.data, max(pixels.strides[0], row_bytes)
         data.length = data.stride * (len(pixels) - 1) + row_bytes
     return pixels, data
+
+
+def _with_layout(source: Any) -> tuple[Pixels, PixelFormat | None, AlphaMode | None]:
+    """Four bytes for each pixel, and as much of their layout as the source states."""
+    if isinstance(source, Picture):
+        return source._content()
+    if is_pillow_image(source):
+        pixels = from_pillow(source, keep_premultiplied=True)
+        return pixels, None, "premultiplied" if is_premultiplied(source) else None
+    return _four_channels(source), None, None
 
 
 def _four_channels(source: Any) -> Pixels:

@@ -15,14 +15,12 @@ from ._errors import ArgumentError, Error, from_os_error
 from ._frame import Frame
 from ._geometry import Rect, address, pixel_rects
 from ._object import DeviceObject
-from ._pixels import Pixels, c_pixels, pillow, to_pillow
+from ._pixels import Pixels, c_pixels, to_pillow
+from ._saving import encode_with_pillow, write_whole
 from ._values import FileName, file_name, flag, name_of, unsigned
 
 if TYPE_CHECKING:
     import PIL.Image
-
-# Pillow's formats that cannot hold alpha.
-_OPAQUE_FORMATS = ("EPS", "JPEG", "MPO", "PCX", "PDF", "PPM")
 
 
 class Change(NamedTuple):
@@ -34,6 +32,8 @@ class Change(NamedTuple):
 
 class Changes(list[Change]):
     """Changes that do not overlap."""
+
+    __slots__ = ("frame_id",)
 
     frame_id: int
     """The newest frame among them: what to pass as `since` next time."""
@@ -73,6 +73,16 @@ class Picture(DeviceObject):
         if info.kind == abi.TARGET_KIND_HOST_MEMORY and self._host is not None:
             return self._host
         return self._mirror.update(self._target(), info.width, info.height)
+
+    def _content(self) -> tuple[Pixels, abi.PixelFormat, abi.AlphaMode]:
+        """A copy of what it shows as a picture, and the layout of that copy."""
+        return self.to_numpy(), self.format, self.alpha
+
+    def _encode_png(self, *out: Any) -> None:
+        abi.touchup_target_encode_png(self._target(), *out)
+
+    def _save_png(self, name: bytes) -> None:
+        abi.touchup_target_save_png(self._target(), name)
 
     def _lock(self) -> Any:
         # A forked child must raise before it waits for a lock that one of the parent's threads held.
@@ -151,32 +161,34 @@ class Picture(DeviceObject):
 
     def to_pillow(self) -> "PIL.Image.Image":
         """A copy as a Pillow image of mode RGBA."""
-        with self._lock():
-            return to_pillow(self._current(), self.format, self.alpha)
+        return to_pillow(*self._content())
 
     def to_png(self) -> bytes:
         """The bytes of a PNG file."""
         if self._host is not None:
-            self.to_pillow().save(file := io.BytesIO(), "PNG")
-            return file.getvalue()
+            return encode_with_pillow(self.to_pillow(), ".png")
         # Asking for the size would encode it twice, and pages that are never written cost nothing.
         capacity = 8 * self.width * self.height + 4096
-        return listed(abi.touchup_target_encode_png, np.uint8, capacity, self._target()).tobytes()
+        return listed(self._encode_png, np.uint8, capacity).tobytes()
 
     def save(self, file: FileName | BinaryIO) -> None:
-        """Write a PNG to a path or a binary file. A path with another suffix, such as ".webp", needs Pillow."""
+        """Write a PNG to a path or a binary file. A path with another suffix, such as ".webp", needs Pillow.
+
+        A format without full alpha gets the picture over white. A save that fails leaves the old file as it was.
+        """
         try:
             if hasattr(file, "write"):
                 if isinstance(file, io.TextIOBase) or getattr(file, "closed", False):
                     raise ArgumentError("file must be open for writing bytes")
-                file.write(self.to_png())
+                write_whole(file, self.to_png())
                 return
             name = file_name(file, "file", "a path or a binary file")
             suffix = os.fsdecode(os.path.splitext(name)[1]).lower() or ".png"
             if suffix == ".png" and self._host is None:
-                abi.touchup_target_save_png(self._target(), name)
+                self._save_png(name)
             else:
-                _save_with_pillow(self.to_pillow(), os.fsdecode(name), suffix)
+                encoded = encode_with_pillow(self.to_pillow(), suffix)
+                abi.touchup_file_write(name, encoded, len(encoded))
         except Error:
             raise
         except OSError as cause:
@@ -190,15 +202,3 @@ class Picture(DeviceObject):
 
     def _describe(self) -> str:
         return f"{self.width} x {self.height}, {self.format}, {self.alpha} alpha"
-
-
-def _save_with_pillow(image: "PIL.Image.Image", name: str, suffix: str) -> None:
-    kind = pillow().registered_extensions().get(suffix)
-    if kind not in pillow().SAVE:
-        raise ArgumentError(f"file ends in {suffix!r}, which is no format that Pillow can write")
-    if kind in _OPAQUE_FORMATS:
-        image = pillow().alpha_composite(pillow().new("RGBA", image.size, "white"), image).convert("RGB")
-    # Encoded first, so that a refusal leaves an existing file as it was.
-    image.save(encoded := io.BytesIO(), kind)
-    with open(name, "wb") as file:
-        file.write(encoded.getbuffer())

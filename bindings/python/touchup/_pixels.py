@@ -45,12 +45,19 @@ def is_pillow_image(value: object) -> bool:
     return hasattr(value, "getbands") and hasattr(value, "convert")
 
 
-def from_pillow(image: Any) -> Pixels:
-    """A copy in RGBA with straight alpha, from any mode."""
+def is_premultiplied(image: Any) -> bool:
+    return image.mode in ("RGBa", "La")
+
+
+def from_pillow(image: Any, *, keep_premultiplied: bool = False) -> Pixels:
+    """A copy in RGBA, from any mode. Its alpha is straight, unless a premultiplied image is to stay so."""
     if image.mode.startswith("I;16"):
         # Pillow's conversion clips 16-bit grey instead of scaling it.
         image = pillow().fromarray((np.asarray(image) >> 8).astype(np.uint8))
     try:
+        if keep_premultiplied and is_premultiplied(image):
+            *colors, alpha = map(np.asarray, image.split())
+            return np.dstack([*(colors if len(colors) == 3 else colors * 3), alpha])
         return np.array((image.convert("LA") if image.mode == "La" else image).convert("RGBA"))
     except (OSError, ValueError) as cause:
         raise ArgumentError(f"the Pillow image cannot be read: {cause}") from cause
@@ -59,4 +66,7 @@ def from_pillow(image: Any) -> Pixels:
 def to_pillow(pixels: Pixels, format: abi.PixelFormat, alpha: abi.AlphaMode) -> "PIL.Image.Image":
     layout = format[:3].upper() + ("a" if alpha == "premultiplied" else "A")
     image: PIL.Image.Image = pillow().frombytes("RGBA", pixels.shape[1::-1], pixels.tobytes(), "raw", layout)
+    if alpha == "opaque":
+        # A wrapped array's fourth bytes may hold anything where nothing was rendered.
+        image.putalpha(255)
     return image

@@ -17,6 +17,7 @@ use crate::base::file::write_file;
 use crate::base::limits::MAX_TARGET_SIZE;
 use crate::base::pixels::{AlphaMode, BYTES_PER_PIXEL, PixelFormat, Pixels, Rows, make_straight};
 use crate::damage::{History, Region};
+use crate::export::png::encode_png;
 use crate::frame::engine::Surface;
 use crate::geometry::{OutputTransform, Rect};
 use crate::interop::Swapchain;
@@ -321,16 +322,7 @@ impl Target {
         if alpha == AlphaMode::Premultiplied {
             make_straight(&mut pixels);
         }
-        let mut file = Vec::new();
-        let mut encoder = png::Encoder::new(&mut file, width, height);
-        encoder.set_color(png::ColorType::Rgba);
-        encoder.set_compression(png::Compression::Fast);
-        let written = encoder.write_header().and_then(|mut writer| {
-            writer.write_image_data(&pixels)?;
-            writer.finish()
-        });
-        written.map_err(|cause| error!(Internal, "the picture cannot be encoded: {cause}"))?;
-        Ok(file)
+        encode_png(&pixels, width, height)
     }
 
     /// Writes an offscreen target to a PNG file. If that fails, a file that was there is left as it was.

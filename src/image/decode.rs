@@ -1,14 +1,21 @@
 //! PNG, JPEG, GIF and WebP files.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::Cursor;
 
+use zune_jpeg::JpegDecoder;
+use zune_jpeg::errors::DecodeErrors;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
 use super::{Image, ImageData, check_size};
-use crate::base::error::{Error, Result, ensure, error, try_vec};
+use crate::base::error::{Error, Result, ensure, error, try_reserve, try_vec};
 use crate::base::pixels::AlphaMode;
+
+/// The chunk that ends a PNG: its length, its type and its checksum.
+const PNG_END: &[u8] = b"\0\0\0\0IEND\xae\x42\x60\x82";
+const JPEG_END: &[u8] = &[0xff, 0xd9];
 
 #[derive(Clone, Copy)]
 enum Format {
@@ -59,9 +66,12 @@ impl<'a> Encoded<'a> {
         decoded?.upright()
     }
 
+    pub fn format_name(self) -> &'static str {
+        ["PNG", "JPEG", "GIF", "WebP"][self.format as usize]
+    }
+
     fn damaged(self, cause: impl Display) -> Error {
-        let name = ["PNG", "JPEG", "GIF", "WebP"][self.format as usize];
-        error!(InvalidData, "the {name} cannot be decoded: {}", cause.to_string().trim())
+        error!(InvalidData, "the {} cannot be decoded: {}", self.format_name(), cause.to_string().trim())
     }
 
     fn blank(self, size @ [width, height]: [u32; 2], channels: usize, admit: Admit) -> Result<Decoded> {
@@ -77,7 +87,12 @@ impl<'a> Encoded<'a> {
     }
 
     fn png(self, admit: Admit) -> Result<Decoded> {
-        let mut decoder = png::Decoder::new(Cursor::new(self.bytes));
+        let bytes = with_png_end(self.bytes)?;
+        // Exif data cannot be skipped, and its buffer grows by doubling.
+        let limits = png::Limits { bytes: png::Limits::default().bytes + 2 * bytes.len() };
+        let mut decoder = png::Decoder::new_with_limits(Cursor::new(&*bytes), limits);
+        decoder.set_ignore_text_chunk(true);
+        decoder.set_ignore_iccp_chunk(true);
         decoder.set_transformations(png::Transformations::normalize_to_color8());
         let mut reader = decoder.read_info().map_err(|cause| self.damaged(cause))?;
         let mut decoded =
@@ -87,14 +102,26 @@ impl<'a> Encoded<'a> {
     }
 
     fn jpeg(self, admit: Admit) -> Result<Decoded> {
-        let options = DecoderOptions::default().jpeg_set_out_colorspace(ColorSpace::RGB);
-        let options = options.set_max_width(usize::MAX).set_max_height(usize::MAX);
-        let mut decoder = zune_jpeg::JpegDecoder::new_with_options(Cursor::new(self.bytes), options);
-        decoder.decode_headers().map_err(|cause| self.damaged(cause))?;
+        let explain = |cause: DecodeErrors| match cause.is_recoverable_eof() {
+            true => self.damaged("it is cut off"),
+            false => self.damaged(cause),
+        };
+        let mut decoder = jpeg_decoder(self.bytes).map_err(explain)?;
         let size = decoder.info().map_or([0; 2], |info| [info.width, info.height].map(u32::from));
         let channels = decoder.output_colorspace().map_or(3, |space| space.num_components());
+        let has_one_scan = decoder.buffers_all_coefficients() == Some(false);
         let mut decoded = self.blank(size, channels, admit)?;
-        decoder.decode_into(&mut decoded.samples).map_err(|cause| self.damaged(cause))?;
+        if let Err(cause) = decoder.decode_into(&mut decoded.samples) {
+            // A lone scan may lack only the end marker. After one of several, more may be missing.
+            // Zeros are the unwritten part of a file, and would decode as pixels.
+            let may_be_whole = cause.is_recoverable_eof() && has_one_scan && !self.bytes.ends_with(&[0; 4]);
+            if !may_be_whole {
+                return Err(explain(cause));
+            }
+            let ended = joined(self.bytes, JPEG_END)?;
+            let again = jpeg_decoder(&ended).and_then(|mut again| again.decode_into(&mut decoded.samples));
+            again.map_err(|_| explain(cause))?;
+        }
         Ok(Decoded { orientation: decoder.exif().and_then(|exif| orientation(exif)), ..decoded })
     }
 
@@ -129,6 +156,43 @@ impl<'a> Encoded<'a> {
         let exif = decoder.exif_metadata().ok().flatten();
         Ok(Decoded { orientation: exif.as_deref().and_then(orientation), ..decoded })
     }
+}
+
+/// A decoder that has read the headers, and fails where it would otherwise make up pixels.
+fn jpeg_decoder(bytes: &[u8]) -> Result<JpegDecoder<Cursor<&[u8]>>, DecodeErrors> {
+    let options = DecoderOptions::default().jpeg_set_out_colorspace(ColorSpace::RGB);
+    let options = options.set_max_width(usize::MAX).set_max_height(usize::MAX);
+    // Stray bytes between headers are common, and lose nothing.
+    let mut decoder = JpegDecoder::new_with_options(Cursor::new(bytes), options.set_strict_mode(false));
+    decoder.decode_headers()?;
+    decoder.set_options(decoder.options().set_strict_mode(true));
+    Ok(decoder)
+}
+
+/// Adds the end marker to a PNG that stops between two chunks. The decoder still notices missing pixels.
+fn with_png_end(bytes: &[u8]) -> Result<Cow<'_, [u8]>> {
+    const SIGNATURE_BYTES: usize = 8;
+    // A chunk's length, type and checksum.
+    const FRAME_BYTES: usize = 12;
+    let mut start = SIGNATURE_BYTES;
+    while let Some(rest) = bytes.get(start..) {
+        match *rest {
+            [_, _, _, _, b'I', b'E', b'N', b'D', ..] => break,
+            [a, b, c, d, _, _, _, _, ..] => {
+                start = (start + FRAME_BYTES).saturating_add(u32::from_be_bytes([a, b, c, d]) as usize);
+            }
+            _ => return joined(&bytes[..start], PNG_END).map(Cow::Owned),
+        }
+    }
+    Ok(Cow::Borrowed(bytes))
+}
+
+fn joined(start: &[u8], end: &[u8]) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    try_reserve(&mut bytes, start.len() + end.len(), "the image's file")?;
+    bytes.extend_from_slice(start);
+    bytes.extend_from_slice(end);
+    Ok(bytes)
 }
 
 impl Decoded {

@@ -103,8 +103,9 @@ unsafe fn read_data<'a>(data: *const TouchupImageData) -> Outcome<ImageData<'a>>
     Ok(ImageData { bytes, stride: data.stride, format, alpha })
 }
 
-/// Decodes the bytes of a PNG, JPEG, GIF or WebP file: its first frame, turned upright. A library
-/// built without the feature `svg` gives TOUCHUP_STATUS_UNSUPPORTED.
+/// Decodes the bytes of a PNG, JPEG, GIF or WebP file: its first frame, turned upright. One that
+/// lacks pixels, as when it is cut off, gives TOUCHUP_STATUS_INVALID_DATA. A library built
+/// without the feature `svg` gives TOUCHUP_STATUS_UNSUPPORTED.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn touchup_image_create_from_encoded(
     data: *const c_void,

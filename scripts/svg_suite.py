@@ -17,10 +17,16 @@ FAMILIES = {
 }
 
 
-def render(renderer: touchup.Renderer, source: Path, fonts: Path, output: Path) -> list[str]:
+def render(renderer: touchup.Renderer, source: Path, suite: Path, output: Path) -> list[str]:
     """Returns the warnings."""
     scene = touchup.Scene.from_svg(
-        source, width=WIDTH, font_dirs=[fonts], system_fonts=False, families=FAMILIES, default_family="Noto Sans"
+        source,
+        width=WIDTH,
+        font_dirs=[suite / "fonts"],
+        system_fonts=False,
+        families=FAMILIES,
+        default_family="Noto Sans",
+        resource_dir=suite,
     )
     assert scene.size
     with renderer.canvas(WIDTH, math.ceil(scene.size[1]), background="transparent") as canvas:
@@ -43,7 +49,7 @@ def main() -> None:
         for source in sorted(tests.rglob("*.svg")):
             name = source.relative_to(tests)
             try:
-                found = render(renderer, source, args.suite / "fonts", args.output / name.with_suffix(".png"))
+                found = render(renderer, source, args.suite, args.output / name.with_suffix(".png"))
                 lines += [f"{name}: {warning}\n" for warning in found]
             except touchup.Error as error:
                 print(f"refused: {name}: {error}")

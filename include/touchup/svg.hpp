@@ -33,6 +33,7 @@ class Svg : public Owner<TouchupSvg, touchup_svg_destroy> {
         return read(options, touchup_svg_create, bytes.data(), bytes.size());
     }
 
+    // It reads images only inside its own folder, or the one that `options` name.
     static Result<Svg> from_file(const std::string &file_name, const SvgOptions &options = {}) {
         TOUCHUP_TRY(detail::check_no_nul(file_name, "file_name"));
         return read(options, touchup_svg_create_from_file, file_name.c_str());

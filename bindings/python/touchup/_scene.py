@@ -81,8 +81,8 @@ class Scene(Shapes, Batches, Rasters, Layers):
     ) -> "Scene":
         """Read an SVG from a path, from bytes, or from a string that starts with "<".
 
-        It is scaled in proportion to fit `width` and `height`. Images are found beside its file, or only inside
-        `resource_dir`; without that, bytes read no file. `families` says what generic families stand for, as in
+        It is scaled in proportion to fit `width` and `height`. Images are read only inside `resource_dir`, or without
+        that inside its file's folder. `families` says what generic families stand for, as in
         `{"serif": "Noto Serif"}`. What is not supported is listed in `warnings`, and issued as an `SvgWarning`.
         """
         fonts = font_dirs, system_fonts, families, default_family

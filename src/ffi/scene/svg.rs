@@ -50,8 +50,8 @@ pub struct TouchupSvgOptions {
     pub width: f64,
     /// The height to scale it to. Default: 0, for none.
     pub height: f64,
-    /// Where its images' paths start, and outside which none is read. Default: NULL, with which
-    /// they start beside its file, and bytes read no file.
+    /// The folder outside which no image is read. Paths start there, or else beside the document's
+    /// file. Default: NULL, with which a file reads only inside its own folder, and bytes read none.
     pub resource_dir: *const c_char,
     /// Folders or files of fonts, which come before the system's.
     pub font_dirs: *const *const c_char,
@@ -153,7 +153,7 @@ pub unsafe extern "C" fn touchup_svg_create(
     })
 }
 
-/// Reads an SVG's file, and the images that it names.
+/// Reads an SVG's file, and the images that it names inside its folder or `resource_dir`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn touchup_svg_create_from_file(
     file_name: *const c_char,

@@ -2,28 +2,45 @@
 
 use std::fs::OpenOptions;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use crate::base::error::{Result, ensure, error, try_reserve};
 use crate::base::limits::MAX_SVG_BYTES;
 
+/// Linux follows no more symbolic links in one path.
+const MAX_SYMLINKS: u32 = 40;
+
 pub(super) enum Access {
     /// With the reason.
     Denied(&'static str),
-    /// Relative paths start in this folder.
-    From(PathBuf),
-    /// They start in this folder, which has no links in its path, and none may leave it.
-    Within(PathBuf),
+    Within {
+        /// No path may leave it.
+        root: Folder,
+        /// Where relative paths start, in the order of trying.
+        starts: Vec<PathBuf>,
+        /// Why a link leads nowhere. It is the same for a file that is absent and one that is outside.
+        refusal: &'static str,
+    },
 }
 
 impl Access {
-    pub fn within(folder: &Path) -> Result<Self> {
-        let name = folder.display();
-        let folder = folder
-            .canonicalize()
-            .map_err(|cause| error!(Io, "resource_dir {name} cannot be read: {cause}"))?;
-        ensure!(folder.is_dir(), Io, "resource_dir {name} is not a folder");
-        Ok(Self::Within(folder))
+    /// `document` is the path of the SVG, if it has one.
+    pub fn new(resource_dir: Option<&Path>, document: Option<&Path>) -> Result<Self> {
+        let beside = document.map(|path| Folder::new(&path.with_file_name("."), "the SVG's folder"));
+        Ok(match (resource_dir, beside.transpose()?) {
+            (Some(named), beside) => {
+                let root = Folder::new(named, "resource_dir")?;
+                let mut starts = vec![root.real.clone()];
+                starts.extend(beside.map(|folder| folder.real));
+                Self::Within { root, starts, refusal: "there is no such file inside resource_dir" }
+            }
+            (None, Some(root)) => Self::Within {
+                starts: vec![root.real.clone()],
+                root,
+                refusal: "there is no such file inside the SVG's folder, and others need resource_dir",
+            },
+            (None, None) => Self::Denied("an SVG given as bytes reads no file without resource_dir"),
+        })
     }
 
     /// The file that a link leads to.
@@ -33,19 +50,68 @@ impl Access {
         let path = link.strip_prefix("file://").unwrap_or(link);
         let is_remote = path.contains("://") || path.starts_with("//") || path.starts_with(r"\\");
         ensure!(!is_remote, Unsupported, "nothing is read from the network");
-        let folder = match self {
-            Self::Denied(reason) => return Err(error!(Io, "{reason}")),
-            Self::From(folder) | Self::Within(folder) => folder,
-        };
-        // Programs write both URLs and plain paths, with either slash.
-        let spellings = [unescaped(path), path.into(), path.replace('\\', "/").into()];
-        let found = spellings.iter().find_map(|path| folder.join(path).canonicalize().ok());
         match self {
-            Self::Within(_) => found
-                .filter(|path| path.starts_with(folder))
-                .ok_or_else(|| error!(Io, "there is no such file inside resource_dir")),
-            _ => found.ok_or_else(|| error!(Io, "there is no such file")),
+            Self::Denied(reason) => Err(error!(Io, "{reason}")),
+            Self::Within { root, starts, refusal } => {
+                // Programs write both URLs and plain paths, with either slash.
+                let spellings = [unescaped(path), path.into(), path.replace('\\', "/").into()];
+                let from = |start: &PathBuf| spellings.iter().find_map(|path| root.find(start, path));
+                starts.iter().find_map(from).ok_or_else(|| error!(Io, "{refusal}"))
+            }
         }
+    }
+}
+
+pub(super) struct Folder {
+    /// Its absolute path as the host spelt it, and as a document may.
+    given: PathBuf,
+    /// Its path without symbolic links.
+    real: PathBuf,
+}
+
+impl Folder {
+    /// `role` names it in errors.
+    fn new(path: &Path, role: &str) -> Result<Self> {
+        let name = path.display();
+        let unreadable = |cause: io::Error| error!(Io, "{role} {name} cannot be read: {cause}");
+        let real = path.canonicalize().map_err(unreadable)?;
+        ensure!(real.is_dir(), Io, "{role} {name} is not a folder");
+        Ok(Self { given: std::path::absolute(path).map_err(unreadable)?, real })
+    }
+
+    /// Where `path` leads from `start`, if that is in here.
+    fn find(&self, start: &Path, path: &Path) -> Option<PathBuf> {
+        self.follow(start.into(), path, &mut 0).filter(|found| found.starts_with(&self.real))
+    }
+
+    /// Resolves a path as `canonicalize` does, but looks at nothing outside this folder. Otherwise
+    /// `../secret/../here/a.png` would tell whether `secret` exists.
+    fn follow(&self, mut place: PathBuf, mut path: &Path, symlinks: &mut u32) -> Option<PathBuf> {
+        if let Ok(inside) = path.strip_prefix(&self.given) {
+            place.clone_from(&self.real);
+            path = inside;
+        }
+        for step in path.components() {
+            match step {
+                Component::CurDir => {}
+                Component::ParentDir => _ = place.pop(),
+                _ => place.push(step),
+            }
+            let is_on_the_way_in = self.real.starts_with(&place);
+            if is_on_the_way_in {
+                continue;
+            }
+            if !place.starts_with(&self.real) || *symlinks > MAX_SYMLINKS {
+                return None;
+            }
+            if place.symlink_metadata().ok()?.is_symlink() {
+                *symlinks += 1;
+                let target = place.read_link().ok()?;
+                place.pop();
+                place = self.follow(place, &target, symlinks)?;
+            }
+        }
+        Some(place)
     }
 }
 

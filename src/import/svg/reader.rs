@@ -1,6 +1,6 @@
 //! Reads a document and the images in it, within limits that they share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::thread;
 
@@ -38,19 +38,14 @@ pub(super) fn read(source: Source, options: &SvgOptions) -> Result<Svg> {
 
 fn read_here(source: Source, options: &SvgOptions) -> Result<(Scene, [f64; 2])> {
     let reader = Reader { options, fonts: Fonts::new(options)?, state: Mutex::default() };
-    let access = match (&options.resource_dir, source) {
-        (Some(folder), _) => Access::within(folder)?,
-        (None, Source::File(path)) => Access::From(path.with_file_name("")),
-        (None, Source::Bytes(_)) => {
-            Access::Denied("an SVG given as bytes reads no file without resource_dir")
-        }
-    };
-    let tree = match source {
-        Source::Bytes(bytes) => reader.parse(bytes, &access, 0)?,
-        Source::File(path) => reader
-            .parse(&files::read(path)?, &access, 0)
-            .map_err(|cause| Error::new(cause.kind(), format!("{}: {cause}", path.display())))?,
-    };
+    let resource_dir = options.resource_dir.as_deref();
+    let tree =
+        match source {
+            Source::Bytes(bytes) => reader.parse(bytes, &Access::new(resource_dir, None)?, 0)?,
+            Source::File(path) => reader
+                .parse(&files::read(path)?, &Access::new(resource_dir, Some(path))?, 0)
+                .map_err(|cause| Error::new(cause.kind(), format!("{}: {cause}", path.display())))?,
+        };
     let own = size_of(&tree);
     let size = fitted(own, [options.width, options.height]);
     let scale = Affine::scale_non_uniform(size[0] / own[0], size[1] / own[1]);
@@ -123,7 +118,9 @@ impl Reader<'_> {
             font_resolver: self.fonts.resolver(),
             image_href_resolver: ImageHrefResolver {
                 resolve_data: Box::new(|kind, data, _| {
-                    self.resolve(Ok(Origin::Embedded(data)), &format!("an embedded image ({kind})"), depth)
+                    // Deeper down, the media type may be a linked file's content.
+                    let kind = if depth == 0 { format!(" ({kind})") } else { String::new() };
+                    self.resolve(Ok(Origin::Embedded(data)), &format!("an embedded image{kind}"), depth)
                 }),
                 resolve_string: Box::new(|link, _| {
                     self.resolve(access.locate(link).map(Origin::File), &format!("the image {link:?}"), depth)
@@ -150,7 +147,7 @@ impl Reader<'_> {
         }
         let picture = match &origin {
             Origin::Embedded(bytes) => self.picture(bytes, depth),
-            Origin::File(path) => files::read(path).and_then(|bytes| self.picture(&bytes, depth)),
+            Origin::File(path) => self.linked_picture(path, name, depth),
         };
         let picture = picture.map_err(give_up).ok();
         let State { pictures, resolved, .. } = &mut *self.state.lock();
@@ -160,6 +157,21 @@ impl Reader<'_> {
         });
         resolved.insert(origin, stand_in.clone());
         stand_in
+    }
+
+    /// Parsers and decoders quote what they stumble on, and whoever wrote the link may not be meant to see
+    /// that. So their words are replaced.
+    fn linked_picture(&self, path: &Path, name: &str, depth: u32) -> Result<(Picture, [f64; 2])> {
+        let bytes = files::read(path)?;
+        let (picture, warnings) = warnings::collect(|| self.picture(&bytes, depth));
+        if picture.is_ok() && !warnings.is_empty() {
+            warn(format_args!("{name} is not drawn as it asks; read it by itself to see its warnings"));
+        }
+        picture.map_err(|cause| match (cause.kind(), Encoded::recognise(&bytes)) {
+            (ErrorKind::LimitExceeded | ErrorKind::OutOfMemory, _) => cause,
+            (_, Some(encoded)) => error!(InvalidData, "the {} is cut off or damaged", encoded.format_name()),
+            (_, None) => error!(InvalidData, "it is no PNG, JPEG, GIF, WebP or valid SVG"),
+        })
     }
 
     /// The bytes say what an image is: names and media types are often wrong.

@@ -20,11 +20,11 @@ thread_local! {
     static WARNINGS: RefCell<Option<Vec<String>>> = const { RefCell::new(None) };
 }
 
-/// Runs `work`, and also returns what it warned of.
+/// Runs `work`, and also returns what it warned of, which an outer call does not get.
 pub(super) fn collect<T>(work: impl FnOnce() -> T) -> (T, Vec<String>) {
-    WARNINGS.set(Some(Vec::new()));
+    let outer = WARNINGS.replace(Some(Vec::new()));
     let result = work();
-    (result, WARNINGS.take().unwrap_or_default())
+    (result, WARNINGS.replace(outer).unwrap_or_default())
 }
 
 /// Adds a warning, unless it has been given already.

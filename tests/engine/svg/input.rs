@@ -103,7 +103,7 @@ fn what_is_no_svg_is_refused_with_its_cause() {
 }
 
 #[test]
-fn files_are_found_beside_a_file_and_for_bytes_only_inside_a_named_folder() {
+fn files_are_found_only_inside_a_files_folder_or_a_named_one() {
     let outer = folder("files").join(std::ffi::OsStr::from_bytes(b"caf\xe9"));
     let inner = outer.join("inner");
     std::fs::create_dir_all(&inner).unwrap();
@@ -116,20 +116,20 @@ fn files_are_found_beside_a_file_and_for_bytes_only_inside_a_named_folder() {
     let (mut named, file) = (without_fonts(), inner.join("dessin é.svg"));
     named.resource_dir = Some(inner.clone());
 
-    for (link, from_file, from_folder) in [
-        ("é b.png", true, true),
-        ("./%C3%A9%20b.png", true, true),
-        ("../up.png", true, false),
-        ("link.png", true, false),
-        ("absent.png", false, false),
-        ("pipe", false, false),
-        ("self.svg", false, false),
+    for (link, is_inside) in [
+        ("é b.png", true),
+        ("./%C3%A9%20b.png", true),
+        ("../up.png", false),
+        ("link.png", false),
+        ("absent.png", false),
+        ("pipe", false),
+        ("self.svg", false),
     ] {
         let text = document(&format!("<image href='{link}'/>"));
         std::fs::write(&file, &text).unwrap();
         for (svg, is_found) in [
-            (Svg::from_file(&file, &without_fonts()), from_file),
-            (Svg::from_bytes(text.as_bytes(), &named), from_folder),
+            (Svg::from_file(&file, &without_fonts()), is_inside),
+            (Svg::from_bytes(text.as_bytes(), &named), is_inside),
             (Svg::from_bytes(text.as_bytes(), &without_fonts()), false),
         ] {
             let svg = svg.unwrap();

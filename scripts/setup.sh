@@ -23,6 +23,7 @@ has pkg-config || packages="$packages pkg-config"
 has shellcheck || packages="$packages shellcheck"
 python3 -c 'import ensurepip, venv' 2>/dev/null || packages="$packages python3-venv"
 PATH=$PATH:/sbin ldconfig -p | grep -q 'libvulkan\.so\.1' || packages="$packages libvulkan1"
+PATH=$PATH:/sbin ldconfig -p | grep -q 'libfontconfig\.so\.1' || packages="$packages libfontconfig1"
 fonts=/usr/share/fonts/truetype
 [ -e $fonts/inter-vf/Inter.var.ttf ] || packages="$packages fonts-inter-variable"
 [ -e $fonts/noto/NotoColorEmoji.ttf ] || packages="$packages fonts-noto-color-emoji"

@@ -1,8 +1,11 @@
-//! What belongs to a host: its Vulkan device, images and semaphores, its OpenGL textures and its windows.
+//! What belongs to a host: its Vulkan device, images and semaphores, its OpenGL textures, its windows
+//! and its fontconfig.
 
 mod access;
 mod adoption;
 mod export;
+#[cfg(any(feature = "svg", feature = "text"))]
+pub(crate) mod fontconfig;
 mod handover;
 mod window;
 

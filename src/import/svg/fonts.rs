@@ -3,12 +3,15 @@
 use std::path::Path;
 use std::sync::{Arc, LazyLock, OnceLock};
 
+use parking_lot::Mutex;
 use usvg::fontdb::{self, Database, FaceInfo, Family, ID, Query, Weight};
 use usvg::{FontFamily, FontResolver};
 
 use super::SvgOptions;
+use super::faces::Faces;
 use super::warnings::warn;
 use crate::base::error::{Result, ensure, error};
+use crate::text::font::aliases::{AliasTable, Aliases};
 
 /// Each generic family, and what it usually is where neither the host nor the system says.
 const GENERICS: [(&str, Family, &[&str]); 5] = [
@@ -27,9 +30,11 @@ static SYSTEM: LazyLock<Arc<Database>> = LazyLock::new(|| {
     Arc::new(database)
 });
 
+static ALIASES: LazyLock<Mutex<AliasTable>> = LazyLock::new(Mutex::default);
+
 pub(super) struct Fonts<'a> {
     options: &'a SvgOptions,
-    database: OnceLock<Arc<Database>>,
+    faces: OnceLock<Mutex<Faces>>,
 }
 
 impl<'a> Fonts<'a> {
@@ -51,59 +56,102 @@ impl<'a> Fonts<'a> {
                 "font_dirs has {name}, which is no folder or file"
             );
         }
-        Ok(Self { options, database: OnceLock::new() })
+        Ok(Self { options, faces: OnceLock::new() })
     }
 
     pub fn resolver(&self) -> FontResolver<'_> {
         FontResolver {
             select_font: Box::new(|font, database| {
-                *database = Arc::clone(self.database());
-                self.select(font)
+                let mut faces = self.faces().lock();
+                let id = self.select(&mut faces, font);
+                *database = faces.loaded();
+                id
             }),
-            select_fallback: FontResolver::default_fallback_selector(),
+            select_fallback: Box::new(|character, tried, database| {
+                let mut faces = self.faces().lock();
+                let id = faces.load_fallback(character, tried);
+                *database = faces.loaded();
+                id
+            }),
         }
     }
 
-    fn database(&self) -> &Arc<Database> {
-        self.database.get_or_init(|| {
-            let system = self.options.system_fonts.then(|| &*SYSTEM);
-            if let Some(system) = system.filter(|_| self.options.font_dirs.is_empty()) {
-                return Arc::clone(system);
-            }
-            let mut database = system.map_or_else(Database::new, |system| with_generics_of(system));
-            self.options.font_dirs.iter().for_each(|path| append(&mut database, &fonts_at(path)));
-            system.inspect(|system| append(&mut database, system));
-            Arc::new(database)
-        })
+    fn faces(&self) -> &Mutex<Faces> {
+        self.faces.get_or_init(|| Mutex::new(Faces::new(self.list())))
     }
 
-    fn select(&self, font: &usvg::Font) -> Option<ID> {
+    fn list(&self) -> Arc<Database> {
+        let system = self.options.system_fonts.then(|| &*SYSTEM);
+        if let Some(system) = system.filter(|_| self.options.font_dirs.is_empty()) {
+            return Arc::clone(system);
+        }
+        let mut database = system.map_or_else(Database::new, |system| with_generics_of(system));
+        self.options.font_dirs.iter().for_each(|path| append(&mut database, &fonts_at(path)));
+        system.inspect(|system| append(&mut database, system));
+        Arc::new(database)
+    }
+
+    fn select(&self, faces: &mut Faces, font: &usvg::Font) -> Option<ID> {
         let asked: Vec<_> = font.families().iter().map(name_of).collect();
-        let found = asked.iter().find_map(|name| self.family(name));
-        let stand_in = || {
-            let usual = ["serif", &self.options.default_family, "sans-serif"];
-            let any = || Some(self.database().faces().next()?.families.first()?.0.as_str());
-            usual.into_iter().find_map(|name| self.family(name)).or_else(any)
-        };
-        let Some(family) = found.or_else(stand_in) else {
-            warn("text is left out, since there is no font; install one, or name some in font_dirs");
-            return None;
-        };
+        // A face that fails to load leaves the list, so the next round chooses another.
+        loop {
+            let listed = faces.listed();
+            let found = asked.iter().find_map(|name| self.family_or_equal(&listed, name));
+            let Some(family) = found.or_else(|| self.stand_in(&listed, &asked)) else {
+                warn("text is left out, since there is no font; install one, or name some in font_dirs");
+                return None;
+            };
+            let best = listed.query(&Query {
+                families: &[Family::Name(family)],
+                weight: Weight(font.weight()),
+                stretch: font.stretch().into(),
+                style: font.style().into(),
+            })?;
+            if let Some(id) = faces.load(best) {
+                if found.is_none() {
+                    self.report_stand_in(&asked, family);
+                }
+                return Some(id);
+            }
+        }
+    }
+
+    fn family_or_equal<'b>(&self, listed: &'b Database, name: &str) -> Option<&'b str> {
+        let equal = || self.aliases(name).equals.iter().find_map(|name| self.family(listed, name));
+        self.family(listed, name).or_else(equal)
+    }
+
+    /// The family for text that asks only for missing ones.
+    fn stand_in<'b>(&self, listed: &'b Database, asked: &[&str]) -> Option<&'b str> {
+        let defaults: Vec<_> = asked.iter().flat_map(|name| self.aliases(name).defaults).collect();
+        let usual = ["serif", &self.options.default_family, "sans-serif"];
+        let any = || Some(listed.faces().next()?.families.first()?.0.as_str());
+        defaults
+            .iter()
+            .map(String::as_str)
+            .chain(usual)
+            .find_map(|name| self.family(listed, name))
+            .or_else(any)
+    }
+
+    fn report_stand_in(&self, asked: &[&str], family: &str) {
         // Any font may stand for a generic family, unless the host has chosen one.
         let is_free = |name: &&str| generic(name).is_some() && self.chosen(name).is_none();
-        if found.is_none() && !asked.iter().any(is_free) {
+        if !asked.iter().any(is_free) {
             let asked: Vec<_> = asked.iter().map(|name| self.chosen(name).unwrap_or(name)).collect();
             warn(format_args!(
                 "there is no font of the family {:?}, so {family:?} is used",
                 asked.join(", ")
             ));
         }
-        self.database().query(&Query {
-            families: &[Family::Name(family)],
-            weight: Weight(font.weight()),
-            stretch: font.stretch().into(),
-            style: font.style().into(),
-        })
+    }
+
+    /// Without the system's fonts, the picture does not depend on the system's aliases either.
+    fn aliases(&self, name: &str) -> Aliases {
+        match self.options.system_fonts && generic(name).is_none() {
+            true => ALIASES.lock().get(name),
+            false => Aliases::default(),
+        }
     }
 
     /// What the host has said that a generic family stands for.
@@ -112,8 +160,7 @@ impl<'a> Fonts<'a> {
     }
 
     /// The database's name for a family, in any case, or for what a generic one stands for.
-    fn family(&self, name: &str) -> Option<&str> {
-        let database = self.database();
+    fn family<'b>(&self, database: &'b Database, name: &str) -> Option<&'b str> {
         let present = |name: &str| {
             let mut all = database.faces().flat_map(|face| &face.families);
             all.find(|(family, _)| family.eq_ignore_ascii_case(name)).map(|(family, _)| family.as_str())

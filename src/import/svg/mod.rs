@@ -9,6 +9,8 @@ mod encoding;
 #[cfg(feature = "svg")]
 mod expansion;
 #[cfg(feature = "svg")]
+mod faces;
+#[cfg(feature = "svg")]
 mod files;
 #[cfg(feature = "svg")]
 mod filters;
@@ -37,8 +39,8 @@ pub struct SvgOptions {
     pub width: Option<f64>,
     /// The height to scale it to.
     pub height: Option<f64>,
-    /// Where its images' paths start, and outside which none is read. Without one, they start beside its
-    /// file, and bytes read no file.
+    /// The folder outside which no image is read. Paths start there, or else beside the document's file.
+    /// Without one, a file reads only inside its own folder, and bytes read no file.
     pub resource_dir: Option<PathBuf>,
     /// Folders or files of fonts, which come before the system's.
     pub font_dirs: Vec<PathBuf>,
@@ -94,7 +96,7 @@ impl Svg {
         Self::read(Source::Bytes(bytes), options)
     }
 
-    /// Reads a file, and the images that it names.
+    /// Reads a file, and the images that it names inside its folder or `resource_dir`.
     pub fn from_file(path: impl AsRef<Path>, options: &SvgOptions) -> Result<Self> {
         Self::read(Source::File(path.as_ref()), options)
     }

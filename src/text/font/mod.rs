@@ -1,10 +1,15 @@
 //! Fonts, and their glyphs as shapes and outlines.
 
+#[cfg(any(feature = "svg", feature = "text"))]
+pub(crate) mod aliases;
 mod bitmap;
 mod color;
 mod color_line;
 mod colr;
+#[cfg(any(feature = "svg", feature = "text"))]
+pub(crate) mod installed;
 mod interned;
+pub(crate) mod line;
 mod outlines;
 mod per_glyph;
 pub(crate) mod settings;
@@ -38,7 +43,7 @@ const MAX_CACHED_BYTES: usize = 8 << 20;
 const COMMON_GLYPHS: u32 = 128;
 const GLYPHS_PER_COMMON_SHEET: u32 = 32;
 
-/// The content of a font file, in memory or mapped.
+/// The content of a font file, in memory. A mapped file would kill the process when it is cut short.
 pub(crate) type FontBytes = Arc<dyn AsRef<[u8]> + Send + Sync>;
 
 /// One face of a font file, in one instance. A clone shares it.
@@ -201,14 +206,9 @@ impl Font {
     /// Its vertical measures at `size` units to the em.
     pub fn metrics(&self, size: f64) -> Result<FontMetrics> {
         check_length(size, "size")?;
-        let metrics = self.face().metrics();
-        let preferred = metrics.typo_line.filter(|_| metrics.use_typo_metrics);
-        let scale = size / f64::from(metrics.units_per_em);
-        Ok(preferred.or(metrics.hhea_line).map_or_else(FontMetrics::default, |line| FontMetrics {
-            ascent: line.ascender.to_f64() * scale,
-            descent: -line.descender.to_f64() * scale,
-            line_gap: line.line_gap.to_f64() * scale,
-        }))
+        let scale = size / f64::from(self.face().units_per_em());
+        let FontMetrics { ascent, descent, line_gap } = line::in_font_units(self.face());
+        Ok(FontMetrics { ascent: ascent * scale, descent: descent * scale, line_gap: line_gap * scale })
     }
 
     /// Shapes one line, with kerning, ligatures and bidirectional text. A character that the font lacks

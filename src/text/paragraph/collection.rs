@@ -4,14 +4,17 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::sync::Arc;
 
-use foldhash::HashMap;
-use fontique::{Blob, Collection, CollectionOptions, FontInfoOverride, GenericFamily, SourceCache};
+use foldhash::{HashMap, HashSet};
+use fontique::{
+    Attributes, Blob, Collection, CollectionOptions, FontInfoOverride, GenericFamily, SourceCache,
+};
 use parking_lot::Mutex;
 use parley::{FontContext, FontData, LayoutContext};
 
-use super::system;
+use super::system::{Face, System};
 use crate::base::error::{Result, ensure, error};
 use crate::text::Font;
+use crate::text::font::line;
 
 /// Setting up a font for a style, and flattening a variant's glyphs, cost more than laying out a label.
 const KEPT_SELECTIONS: usize = 8;
@@ -27,11 +30,13 @@ const PRIVATE: char = '\u{1}';
 pub struct FontCollection(pub(super) Arc<Mutex<Fonts>>);
 
 pub(super) struct Fonts {
+    /// The host's fonts.
     collection: Collection,
-    sources: SourceCache,
+    system: System,
     layouts: LayoutContext<u32>,
     /// The host's families in the order of their adding, each with whether it has colour.
     added: Vec<(String, bool)>,
+    added_sources: HashSet<u64>,
     generics: HashMap<GenericFamily, String>,
     /// The host's fonts, and the system's that were used, by blob and index.
     known: HashMap<(u64, u32), Font>,
@@ -39,10 +44,13 @@ pub(super) struct Fonts {
     variants: VecDeque<Font>,
 }
 
-/// A copy of the collection that also has the fonts which some styles name directly.
+/// A copy of the collection that also has the fonts which some styles name directly, and those of the
+/// system's that their text has needed.
 pub(super) struct Selection {
     /// Each with the family that stands for it.
     pub named: Vec<(Font, String)>,
+    /// The family that stands for each of the system's fonts, by the font's source.
+    installed: HashMap<u64, Option<String>>,
     pub context: FontContext,
 }
 
@@ -50,7 +58,9 @@ pub(super) struct Selection {
 pub(super) struct Session<'a> {
     pub selection: &'a mut Selection,
     pub layouts: &'a mut LayoutContext<u32>,
+    pub system: &'a mut System,
     pub added: &'a [(String, bool)],
+    hosts: &'a mut Collection,
     generics: &'a HashMap<GenericFamily, String>,
     known: &'a mut HashMap<(u64, u32), Font>,
 }
@@ -60,15 +70,12 @@ impl FontCollection {
     ///
     /// Finding the system's fonts takes a while, so make one collection and keep it.
     pub fn new(system_fonts: bool) -> Result<Self> {
-        let mut collection = Collection::new(CollectionOptions { shared: false, system_fonts: false });
-        if system_fonts {
-            system::load(&mut collection);
-        }
         Ok(Self(Arc::new(Mutex::new(Fonts {
-            collection,
-            sources: SourceCache::new_shared(),
+            collection: Collection::new(CollectionOptions { shared: false, system_fonts: false }),
+            system: if system_fonts { System::list() } else { System::empty() },
             layouts: LayoutContext::new(),
             added: Vec::new(),
+            added_sources: HashSet::default(),
             generics: HashMap::default(),
             known: HashMap::default(),
             selections: VecDeque::new(),
@@ -79,15 +86,15 @@ impl FontCollection {
     /// Adds each face of a font's file to its family. Text falls back on the families in this order.
     pub fn add(&self, font: &Font) -> Result<()> {
         let mut fonts = self.0.lock();
-        let key = (blob_id(font), font.index());
-        if fonts.known.contains_key(&key) {
+        if fonts.added_sources.contains(&font.source_id()) {
             return Ok(());
         }
-        let family = register(&mut fonts.collection, font, !font.family().is_empty())?;
+        let family = register(&mut fonts.collection, font, !font.family().is_empty(), None)?;
         if fonts.added.iter().all(|(name, _)| *name != family) {
             fonts.added.push((family, font.has_color()));
         }
-        fonts.known.insert(key, font.clone());
+        fonts.added_sources.insert(font.source_id());
+        fonts.known.insert((blob_id(font), font.index()), font.clone());
         fonts.selections.clear();
         Ok(())
     }
@@ -99,7 +106,7 @@ impl FontCollection {
             error!(InvalidArgument, "generic is {generic:?}; it must be one of {}", all.join(", "))
         })?;
         let mut fonts = self.0.lock();
-        let is_known = fonts.collection.family_id(family).is_some();
+        let is_known = fonts.collection.family_id(family).is_some() || fonts.system.family(family).is_some();
         ensure!(is_known, InvalidArgument, "family is {family:?}, which the collection does not have");
         fonts.generics.insert(generic, family.into());
         Ok(())
@@ -110,6 +117,7 @@ impl FontCollection {
         let mut fonts = self.0.lock();
         let names = fonts.collection.family_names().filter(|name| !name.starts_with(PRIVATE));
         let mut names: Vec<_> = names.map(String::from).collect();
+        names.extend(fonts.system.names());
         names.sort();
         names.dedup();
         names
@@ -143,36 +151,60 @@ impl Fonts {
         let selection = kept.map_or_else(|| self.select(&named), Ok)?;
         self.selections.truncate(KEPT_SELECTIONS - 1);
         self.selections.push_front(selection);
-        let Self { selections, layouts, added, generics, known, .. } = self;
-        Ok(Session { selection: &mut selections[0], layouts, added, generics, known })
+        let Self { collection: hosts, system, selections, layouts, added, generics, known, .. } = self;
+        Ok(Session { selection: &mut selections[0], layouts, system, added, hosts, generics, known })
     }
 
     fn select(&self, fonts: &[&Font]) -> Result<Selection> {
         let mut collection = self.collection.clone();
-        let named = fonts.iter().map(|&font| {
-            // One name for a whole file would not tell its faces apart.
-            let has_faces = font.data().starts_with(b"ttcf");
-            Ok((font.clone(), register(&mut collection, font, has_faces)?))
-        });
+        let named =
+            fonts.iter().map(|&font| Ok((font.clone(), register_apart(&mut collection, font, None)?)));
         let named = named.collect::<Result<_>>()?;
-        Ok(Selection { named, context: FontContext { collection, source_cache: self.sources.clone() } })
+        let context = FontContext { collection, source_cache: SourceCache::default() };
+        Ok(Selection { named, installed: HashMap::default(), context })
     }
 }
 
 impl Session<'_> {
-    /// The one family that a generic stands for. The system's own list goes on through all that it has,
-    /// which would come before the host's fonts and the choice by language.
-    pub fn generic(&mut self, generic: GenericFamily) -> Option<String> {
-        self.generics.get(&generic).cloned().or_else(|| {
-            let collection = &mut self.selection.context.collection;
-            let first = collection.generic_families(generic).next()?;
-            collection.family_name(first).map(String::from)
-        })
+    /// What parley is to try for a family: the host's of that name, or else the system's faces that fit.
+    /// It is empty if there is no such family.
+    pub fn family(&mut self, name: &str, attributes: Attributes) -> Vec<String> {
+        // A face of a collection file brings its family with it.
+        let is_named = self.selection.named.iter().any(|(_, family)| family.eq_ignore_ascii_case(name));
+        if is_named || self.hosts.family_id(name).is_some() {
+            return vec![name.into()];
+        }
+        let faces = self.system.named_faces(name, attributes);
+        self.admit(faces)
+    }
+
+    /// As [`Self::family`], for the one family that a generic stands for. The system's own list goes on through
+    /// all that it has, which would come before the host's fonts and the choice by language.
+    pub fn generic(&mut self, generic: GenericFamily, attributes: Attributes) -> Vec<String> {
+        if let Some(chosen) = self.generics.get(&generic) {
+            return self.family(chosen, attributes);
+        }
+        let faces = self.system.generic_faces(generic, attributes);
+        self.admit(faces)
     }
 
     /// Whether the host has said what a generic stands for.
     pub fn is_set(&self, generic: GenericFamily) -> bool {
         self.generics.contains_key(&generic)
+    }
+
+    /// Gives parley some of the system's faces. Returns the families that stand for them.
+    pub fn admit(&mut self, faces: Vec<Face>) -> Vec<String> {
+        let Selection { installed, context, .. } = &mut *self.selection;
+        let mut names = Vec::new();
+        for Face { font, attributes } in faces {
+            let name = installed.entry(font.source_id()).or_insert_with(|| {
+                self.known.entry((blob_id(&font), font.index())).or_insert_with(|| font.clone());
+                register_apart(&mut context.collection, &font, Some(attributes)).ok()
+            });
+            names.extend(name.clone());
+        }
+        names
     }
 
     /// The font that parley chose, in any variant.
@@ -192,13 +224,34 @@ fn blob_id(font: &Font) -> u64 {
     font.source_id() | 1 << 63
 }
 
-/// Returns the family that the font joined: its own, or a new one.
-fn register(collection: &mut Collection, font: &Font, in_own_family: bool) -> Result<String> {
+/// Registers a font so that a style can name just it. Returns the family that stands for it.
+fn register_apart(
+    collection: &mut Collection,
+    font: &Font,
+    attributes: Option<Attributes>,
+) -> Result<String> {
+    // One name for a whole file would not tell its faces apart.
+    let has_faces = font.data().starts_with(b"ttcf");
+    register(collection, font, has_faces, attributes)
+}
+
+/// Returns the family that the font joined: its own, or a new one, where `attributes` replace its own.
+fn register(
+    collection: &mut Collection,
+    font: &Font,
+    in_own_family: bool,
+    attributes: Option<Attributes>,
+) -> Result<String> {
     let private = format!("{PRIVATE}{}", font.source_id());
-    let renamed =
-        (!in_own_family).then(|| FontInfoOverride { family_name: Some(&private), ..Default::default() });
-    let families =
-        collection.register_fonts(Blob::from_raw_parts(font.shared_bytes(), blob_id(font)), renamed);
+    let renamed = FontInfoOverride {
+        family_name: Some(&private),
+        width: attributes.map(|it| it.width),
+        style: attributes.map(|it| it.style),
+        weight: attributes.map(|it| it.weight),
+        axes: None,
+    };
+    let blob = Blob::from_raw_parts(line::with_heights(font.shared_bytes()), blob_id(font));
+    let families = collection.register_fonts(blob, (!in_own_family).then_some(renamed));
     let joined = families.iter().find(|(_, faces)| faces.iter().any(|face| face.index() == font.index()));
     let name = joined.and_then(|(id, _)| collection.family_name(*id)).map(String::from);
     name.ok_or_else(|| {

@@ -1,18 +1,18 @@
-//! Hands text and styles to parley, and finds fonts for what its first choice shows badly.
+//! Hands text and styles to parley, with the families that each stretch may use.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
 use foldhash::HashMap;
-use fontique::{GenericFamily, Language, QueryStatus};
+use fontique::{Attributes, GenericFamily, Language};
 use harfrust::font::attribute::Style as Slope;
-use icu_properties::CodePointSetData;
-use icu_properties::props::{EmojiModifier, EmojiPresentation};
 use parley::setting::Tag;
 use parley::{BaseDirection, Cluster, FontFamily, FontFamilyName, FontFeature, FontFeatures, FontVariation};
 use parley::{FontVariations, FontWeight, FontWidth, LineHeight, OverflowWrap};
 
 use super::collection::Session;
+use super::edges::Edges;
+use super::fallback::Fallbacks;
 use crate::base::error::{Result, ensure, error};
 use crate::base::limits::MAX_TEXT_SIZE;
 use crate::text::Font;
@@ -32,112 +32,67 @@ pub(super) struct Request<'a> {
     pub hinting: Option<f64>,
 }
 
-/// Which fonts a stretch of text tries, besides its style's.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Search {
-    Usual,
-    EmojiFirst,
-    /// Then those of the system's that have a character which was missing.
-    Further,
+/// What decides the families and the look of a stretch of text.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+struct Stretch {
+    style: usize,
+    /// Whether colour fonts come before its style's.
+    is_emoji: bool,
+    /// Which list of the system's families comes after them.
+    fallback: Option<usize>,
 }
 
 /// Shapes the text. The lines are not yet broken at any width.
 pub(super) fn shape(session: &mut Session, request: &Request) -> Result<Layout> {
-    let mut layout = build(session, request, &[], &[])?;
-    let emoji = emoji_families(session);
-    let (mut retries, mut missing) = (Vec::new(), Vec::new());
-    for run in layout.lines().flat_map(|line| line.runs()) {
-        let seeks_color = !emoji.is_empty() && !session.font(run.font()).is_ok_and(|font| font.has_color());
-        for cluster in run.clusters() {
-            let text = &request.text[cluster.text_range()];
-            if seeks_color && is_pictorial(text) {
-                retries.push((cluster.text_range(), Search::EmojiFirst));
-            } else if is_missing(&cluster) {
-                retries.push((cluster.text_range(), Search::Further));
-                missing.extend(text.chars());
-            }
-        }
-    }
-    let further = families_with(session, missing);
-    retries.retain(|(_, search)| *search != Search::Further || !further.is_empty());
-    if !retries.is_empty() {
-        layout = build(session, request, &retries, &further)?;
-    }
-    Ok(layout)
+    let layout = build(session, request, &Fallbacks::default())?;
+    let fallbacks = Fallbacks::find(session, request, &layout);
+    if fallbacks.is_empty() { Ok(layout) } else { build(session, request, &fallbacks) }
 }
 
 pub(super) fn is_missing(cluster: &Cluster<u32>) -> bool {
     !cluster.is_hard_line_break() && cluster.glyphs().any(|glyph| glyph.id == 0)
 }
 
-/// Whether Unicode shows this character as a picture, rather than as a symbol in the text's colour.
-fn is_pictorial(grapheme: &str) -> bool {
-    let (pictures, tones) =
-        (CodePointSetData::new::<EmojiPresentation>(), CodePointSetData::new::<EmojiModifier>());
-    let asks = |it: char| !it.is_ascii() && (it == '\u{fe0f}' || pictures.contains(it) || tones.contains(it));
-    grapheme.chars().any(asks) && !grapheme.contains('\u{fe0e}')
-}
-
-fn emoji_families(session: &mut Session) -> Vec<String> {
-    let added = session.added.iter().filter(|(_, has_color)| *has_color).map(|(name, _)| name.clone());
-    let mut families: Vec<_> = added.collect();
-    let at = if session.is_set(GenericFamily::Emoji) { 0 } else { families.len() };
-    families.splice(at..at, session.generic(GenericFamily::Emoji));
-    families
-}
-
-/// Some of the system's families that between them have as many of these characters as any can.
-fn families_with(session: &mut Session, mut characters: Vec<char>) -> Vec<String> {
-    if characters.is_empty() {
-        return Vec::new();
-    }
-    characters.sort_unstable();
-    characters.dedup();
-    let (context, mut found) = (&mut session.selection.context, Vec::new());
-    let mut query = context.collection.query(&mut context.source_cache);
-    query.set_families([GenericFamily::SansSerif]);
-    query.matches_with(|font| {
-        let (count, charmap) = (characters.len(), font.charmap());
-        characters.retain(|&it| charmap.as_ref().and_then(|map| map.map(it)).is_none_or(|glyph| glyph == 0));
-        found.extend((characters.len() < count).then_some(font.family.0));
-        if characters.is_empty() { QueryStatus::Stop } else { QueryStatus::Continue }
-    });
-    drop(query);
-    found.into_iter().filter_map(|id| context.collection.family_name(id).map(String::from)).collect()
-}
-
-fn build(
-    session: &mut Session,
-    request: &Request,
-    retries: &[(Range<usize>, Search)],
-    further: &[String],
-) -> Result<Layout> {
+fn build(session: &mut Session, request: &Request, fallbacks: &Fallbacks) -> Result<Layout> {
     let Request { text, styles, spans, .. } = *request;
-    let ranges = spans.iter().chain(retries.iter().map(|(range, _)| range));
-    let mut edges: Vec<_> =
-        ranges.flat_map(|range| [range.start, range.end]).chain([0, text.len()]).collect();
-    edges.sort_unstable();
-    edges.dedup();
-    let between = |range: &Range<usize>| {
-        edges.partition_point(|&edge| edge < range.start)..edges.partition_point(|&edge| edge < range.end)
-    };
-    let mut stretches = vec![(0, Search::Usual); edges.len() - 1];
+    let lacking = fallbacks.lacking.iter().map(|(range, _)| range);
+    let edges = Edges::of(text, spans.iter().chain(&fallbacks.emoji).chain(lacking));
+    let mut stretches = vec![Stretch::default(); edges.pieces().len()];
     for (index, span) in spans.iter().enumerate() {
-        stretches[between(span)].iter_mut().for_each(|stretch| stretch.0 = index + 1);
+        stretches[edges.between(span)].iter_mut().for_each(|stretch| stretch.style = index + 1);
     }
-    for (range, search) in retries {
-        stretches[between(range)].iter_mut().for_each(|stretch| stretch.1 = *search);
+    for range in &fallbacks.emoji {
+        stretches[edges.between(range)].iter_mut().for_each(|stretch| stretch.is_emoji = true);
+    }
+    for (range, list) in &fallbacks.lacking {
+        stretches[edges.between(range)].iter_mut().for_each(|stretch| stretch.fallback = Some(*list));
     }
 
     // The first style is parley's root, which gives an empty line its height.
     let (mut numbers, mut converted) = (HashMap::default(), Vec::new());
-    for &(index, search) in [(0, Search::Usual)].iter().chain(&stretches) {
-        numbers.entry((index, search)).or_insert_with(|| {
-            let families = families(session, &styles[index], search, further);
-            converted.push(convert(&styles[index], index as u32, families));
-            converted.len() as u16 - 1
+    for &stretch in [Stretch::default()].iter().chain(&stretches) {
+        numbers.entry(stretch).or_insert_with(|| {
+            let style = &styles[stretch.style];
+            let attributes = attributes(style);
+            let mut families = Vec::new();
+            if stretch.is_emoji {
+                families = fallbacks.emoji_families(session, attributes);
+            }
+            families.extend(style_families(session, style, attributes));
+            if let Some(list) = stretch.fallback {
+                families.extend(fallbacks.families(session, list, attributes));
+            }
+            converted.push(convert(style, stretch.style as u32, attributes, families));
+            (converted.len() - 1) as u16
         });
     }
+    ensure!(
+        converted.len() <= usize::from(u16::MAX),
+        LimitExceeded,
+        "the spans and their fallback fonts make {} styles; the limit is {}",
+        converted.len(),
+        u16::MAX
+    );
 
     let (scale, context) = (request.hinting.unwrap_or(1.0) as f32, &mut session.selection.context);
     let mut builder = session.layouts.style_run_builder(context, text, scale, request.hinting.is_some());
@@ -149,8 +104,8 @@ fn build(
     for style in converted {
         builder.push_style(style);
     }
-    for (stretch, ends) in stretches.iter().zip(edges.windows(2)) {
-        builder.push_style_run(numbers[stretch], ends[0]..ends[1]);
+    for (stretch, piece) in stretches.iter().zip(edges.pieces()) {
+        builder.push_style_run(numbers[stretch], piece);
     }
     if text.is_empty() {
         builder.push_style_run(0, 0..0);
@@ -166,33 +121,55 @@ fn build(
     Ok(layout)
 }
 
-/// The families to try, in order. Parley then tries the system's choice for the script and language.
-fn families(session: &mut Session, style: &TextStyle, search: Search, further: &[String]) -> Vec<String> {
+/// The families that all text of a style tries, in order.
+fn style_families(session: &mut Session, style: &TextStyle, attributes: Attributes) -> Vec<String> {
     let mut names = Vec::new();
     if let Some(font) = &style.font {
         let named = session.selection.named.iter().find(|(it, _)| it.source_id() == font.source_id());
         names.extend(named.map(|(_, name)| name.clone()));
     }
+    let mut defaults = Vec::new();
     for family in FontFamilyName::parse_css_list(&style.family).flatten() {
-        names.extend(match family {
-            FontFamilyName::Named(name) => Some(name.into_owned()),
-            FontFamilyName::Generic(generic) => session.generic(generic),
-        });
+        let name = match family {
+            FontFamilyName::Named(name) => name,
+            FontFamilyName::Generic(generic) => {
+                names.extend(session.generic(generic, attributes));
+                continue;
+            }
+        };
+        let mut found = session.family(&name, attributes);
+        if found.is_empty() {
+            let aliases = session.system.aliases(&name);
+            found = first_family(session, &aliases.equals, attributes);
+            defaults.extend(aliases.defaults);
+        }
+        names.extend(found);
+    }
+    if names.is_empty() {
+        names = first_family(session, &defaults, attributes);
     }
     // Emoji fonts come last, since they have digits and wide spaces too.
     let added = session.added;
     let added = |color| added.iter().filter(move |(_, it)| *it == color).map(|(name, _)| name.clone());
     names.extend(added(false));
-    if names.iter().all(|name| session.selection.context.collection.family_id(name).is_none()) {
-        names.extend(session.generic(GenericFamily::SansSerif));
+    if names.is_empty() {
+        names = session.generic(GenericFamily::SansSerif, attributes);
     }
     names.extend(added(true));
-    match search {
-        Search::Usual => {}
-        Search::EmojiFirst => drop(names.splice(..0, emoji_families(session))),
-        Search::Further => names.extend_from_slice(further),
+    if names.is_empty() {
+        let faces = session.system.any_faces(attributes);
+        names = session.admit(faces);
     }
     names
+}
+
+/// The first of some families, generic or not, that there is.
+fn first_family(session: &mut Session, names: &[String], attributes: Attributes) -> Vec<String> {
+    let mut found = names.iter().map(|name| match GenericFamily::parse(name) {
+        Some(generic) => session.generic(generic, attributes),
+        None => session.family(name, attributes),
+    });
+    found.find(|families| !families.is_empty()).unwrap_or_default()
 }
 
 /// A style's variations, after those of its font.
@@ -201,8 +178,12 @@ pub(super) fn variations(style: &TextStyle) -> impl Iterator<Item = FontSetting>
     of_font.filter(|it| it.tag != *b"wght" || style.weight.is_none()).chain(&style.variations).copied()
 }
 
-fn convert(style: &TextStyle, brush: u32, families: Vec<String>) -> parley::TextStyle<'static, 'static, u32> {
-    let own = style.font.as_ref().map(attributes).unwrap_or_default();
+fn convert(
+    style: &TextStyle,
+    brush: u32,
+    attributes: Attributes,
+    families: Vec<String>,
+) -> parley::TextStyle<'static, 'static, u32> {
     let feature = |it: &FontSetting| FontFeature::new(Tag::new(&it.tag), it.value as u16);
     let variation = |it: FontSetting| FontVariation::new(Tag::new(&it.tag), it.value);
     parley::TextStyle {
@@ -210,13 +191,9 @@ fn convert(style: &TextStyle, brush: u32, families: Vec<String>) -> parley::Text
             families.into_iter().map(Cow::from).map(FontFamilyName::Named).collect(),
         ),
         font_size: style.size as f32,
-        font_width: FontWidth::from_ratio(own.width.ratio()),
-        font_weight: FontWeight::new(style.weight.unwrap_or(own.weight.value())),
-        font_style: match (style.style, own.style) {
-            (FontStyle::Normal, Slope::Normal) => parley::FontStyle::Normal,
-            (FontStyle::Normal, Slope::Oblique(angle)) => parley::FontStyle::Oblique(angle),
-            _ => parley::FontStyle::Italic,
-        },
+        font_width: attributes.width,
+        font_weight: attributes.weight,
+        font_style: attributes.style,
         font_features: FontFeatures::List(style.features.iter().map(feature).collect()),
         font_variations: FontVariations::List(variations(style).map(variation).collect()),
         locale: Language::parse(&style.language).ok(),
@@ -230,7 +207,21 @@ fn convert(style: &TextStyle, brush: u32, families: Vec<String>) -> parley::Text
     }
 }
 
-fn attributes(font: &Font) -> harfrust::font::attribute::Attributes {
+/// The width, slope and weight that a style asks for.
+fn attributes(style: &TextStyle) -> Attributes {
+    let own = style.font.as_ref().map(own_attributes).unwrap_or_default();
+    Attributes {
+        width: FontWidth::from_ratio(own.width.ratio()),
+        weight: FontWeight::new(style.weight.unwrap_or(own.weight.value())),
+        style: match (style.style, own.style) {
+            (FontStyle::Normal, Slope::Normal) => parley::FontStyle::Normal,
+            (FontStyle::Normal, Slope::Oblique(angle)) => parley::FontStyle::Oblique(angle),
+            _ => parley::FontStyle::Italic,
+        },
+    }
+}
+
+fn own_attributes(font: &Font) -> harfrust::font::attribute::Attributes {
     let variations = font.variant().variations.iter().map(|it| (skrifa::Tag::new(&it.tag), it.value));
     harfrust::font::attribute::Attributes::from_variations(font.face(), variations)
 }

@@ -5,6 +5,10 @@ mod caret;
 #[cfg(feature = "text")]
 mod collection;
 #[cfg(feature = "text")]
+mod edges;
+#[cfg(feature = "text")]
+mod fallback;
+#[cfg(feature = "text")]
 mod laid_out;
 #[cfg(feature = "text")]
 mod layout;

@@ -1,8 +1,18 @@
-//! Finds the system's fonts.
+//! The system's fonts. fontique lists them, and a face is read into memory when text first needs it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
 
-use fontique::{Collection, GenericFamily};
+use foldhash::{HashMap, HashSet};
+use fontique::{Attributes, Collection, CollectionOptions, FallbackKey, FamilyId, FontInfo};
+use fontique::{GenericFamily, Script, SourceKind};
+use skrifa::string::StringId;
+use skrifa::{FontRef, MetadataProvider};
+
+use crate::text::Font;
+use crate::text::font::aliases::{AliasTable, Aliases};
+use crate::text::font::installed::{self, Coverage};
 
 /// What the generic families are where no platform service says.
 const USUAL_FAMILIES: [(GenericFamily, &[&str]); 4] = [
@@ -12,24 +22,243 @@ const USUAL_FAMILIES: [(GenericFamily, &[&str]); 4] = [
     (GenericFamily::Emoji, &["Noto Color Emoji", "Twemoji"]),
 ];
 
-/// Asks the platform. Without fontconfig, as in many containers, it scans the usual folders.
-pub(super) fn load(collection: &mut Collection) {
-    collection.load_system_fonts();
-    if collection.family_names().next().is_some() {
-        return;
+/// How far the times that a file system keeps can lag behind the clock.
+const FILE_TIME_LAG: Duration = Duration::from_secs(2);
+
+pub(super) struct System {
+    /// Parley must never see it, since it would map the files.
+    listing: Collection,
+    listed_at: SystemTime,
+    /// By file and index. `None` is a face that could not be read.
+    loaded: HashMap<(Arc<Path>, u32), Option<Loaded>>,
+    /// Characters that a search through every font did not find, each with whether it was for colour.
+    absent: HashSet<(char, bool)>,
+    /// `None` without the system's fonts.
+    aliases: Option<AliasTable>,
+}
+
+#[derive(Clone)]
+struct Loaded {
+    font: Font,
+    /// Whether the file may have changed between its listing and its reading.
+    is_newer: bool,
+}
+
+/// A font, with the attributes that the system lists it under.
+pub(super) struct Face {
+    pub font: Font,
+    pub attributes: Attributes,
+}
+
+impl System {
+    pub fn empty() -> Self {
+        Self {
+            listing: Collection::new(CollectionOptions { shared: false, system_fonts: false }),
+            listed_at: SystemTime::now(),
+            loaded: HashMap::default(),
+            absent: HashSet::default(),
+            aliases: None,
+        }
     }
+
+    /// Asks the platform. Without fontconfig, as in many containers, it scans the usual folders.
+    pub fn list() -> Self {
+        let mut system = Self { aliases: Some(AliasTable::default()), ..Self::empty() };
+        system.listing.load_system_fonts();
+        if system.listing.family_names().next().is_none() {
+            scan_usual_folders(&mut system.listing);
+        }
+        system
+    }
+
+    pub fn names(&mut self) -> impl Iterator<Item = String> {
+        self.listing.family_names().map(String::from)
+    }
+
+    pub fn family(&mut self, name: &str) -> Option<FamilyId> {
+        self.listing.family_id(name)
+    }
+
+    pub fn aliases(&mut self, name: &str) -> Aliases {
+        self.aliases.as_mut().map(|table| table.get(name)).unwrap_or_default()
+    }
+
+    /// The faces of a family to try for some attributes: those that fit best, then its plain one.
+    pub fn faces(&mut self, family: FamilyId, attributes: Attributes) -> Vec<Face> {
+        self.faces_where(family, attributes, |_| true)
+    }
+
+    /// As [`Self::faces`], without those whose file has become another family's.
+    pub fn named_faces(&mut self, name: &str, attributes: Attributes) -> Vec<Face> {
+        let Some(family) = self.family(name) else { return Vec::new() };
+        // The system may list a file under a name that it does not bear, so only a newer one is doubted.
+        self.faces_where(family, attributes, |loaded| !loaded.is_newer || bears_name(&loaded.font, name))
+    }
+
+    /// The faces of a generic family's first member that can be read.
+    pub fn generic_faces(&mut self, generic: GenericFamily, attributes: Attributes) -> Vec<Face> {
+        let members = match generic {
+            GenericFamily::Emoji => self.color_families(vec!['😀']),
+            _ => self.listing.generic_families(generic).collect(),
+        };
+        self.first_faces(members, attributes)
+    }
+
+    /// The faces of any family that can be read. A generic family may have lost all its members.
+    pub fn any_faces(&mut self, attributes: Attributes) -> Vec<Face> {
+        let mut names: Vec<_> = self.names().collect();
+        names.sort();
+        let families = names.iter().filter_map(|name| self.family(name)).collect();
+        self.first_faces(families, attributes)
+    }
+
+    /// Colour fonts that between them have as many of these characters as any can.
+    pub fn color_families(&mut self, characters: Vec<char>) -> Vec<FamilyId> {
+        // Fontconfig's list goes on through plain fonts, and starts with one where there is no other.
+        let candidates = self.listing.generic_families(GenericFamily::Emoji).collect();
+        self.covering(candidates, characters, true)
+    }
+
+    /// Whether [`Self::color_families`] has looked for a character in vain.
+    pub fn lacks_in_color(&self, character: char) -> bool {
+        self.absent.contains(&(character, true))
+    }
+
+    /// Families that between them have as many of these characters as any can. The system's choice for the
+    /// script and language comes first.
+    pub fn fallback_families(&mut self, key: FallbackKey, characters: Vec<char>) -> Vec<FamilyId> {
+        let mut candidates: Vec<_> = self.listing.fallback_families(key).collect();
+        // Han fonts have the punctuation that East Asian scripts share.
+        candidates
+            .extend(self.listing.fallback_families(FallbackKey::new(Script::from_bytes(*b"Hani"), None)));
+        candidates.extend(self.listing.generic_families(GenericFamily::SansSerif));
+        candidates.extend(self.listing.generic_families(GenericFamily::Emoji));
+        self.covering(candidates, characters, false)
+    }
+
+    /// The candidates that have a character which those before them lack.
+    fn covering(
+        &mut self,
+        candidates: Vec<FamilyId>,
+        mut lacking: Vec<char>,
+        needs_color: bool,
+    ) -> Vec<FamilyId> {
+        lacking.sort_unstable();
+        lacking.dedup();
+        lacking.retain(|&it| !self.absent.contains(&(it, needs_color)));
+        let mut found = Vec::new();
+        for family in candidates {
+            if lacking.is_empty() {
+                break;
+            }
+            let count = lacking.len();
+            for listed in self.listed_faces(family, Attributes::default()) {
+                self.remove_covered(&listed, &mut lacking, needs_color);
+            }
+            if lacking.len() < count {
+                found.push(family);
+            }
+        }
+        self.absent.extend(lacking.into_iter().map(|it| (it, needs_color)));
+        found
+    }
+
+    /// A face is loaded only if it has one of the characters.
+    fn remove_covered(&mut self, listed: &FontInfo, characters: &mut Vec<char>, needs_color: bool) {
+        let Some(key) = key_of(listed) else { return };
+        if !self.loaded.contains_key(&key) {
+            let coverage = Coverage::of_file(&key.0, key.1);
+            if needs_color && !coverage.has_color || !characters.iter().any(|&it| coverage.has(it)) {
+                return;
+            }
+        }
+        if let Some(Loaded { font, .. }) = self.load(listed).filter(|it| !needs_color || it.font.has_color())
+        {
+            characters.retain(|&it| !installed::has_character(font.data(), font.index(), it));
+        }
+    }
+
+    fn first_faces(&mut self, families: Vec<FamilyId>, attributes: Attributes) -> Vec<Face> {
+        let mut faces = families.into_iter().map(|family| self.faces(family, attributes));
+        faces.find(|faces| !faces.is_empty()).unwrap_or_default()
+    }
+
+    fn faces_where(
+        &mut self,
+        family: FamilyId,
+        wanted: Attributes,
+        fits: impl Fn(&Loaded) -> bool,
+    ) -> Vec<Face> {
+        let listed = self.listed_faces(family, wanted);
+        let faces = listed.iter().filter_map(|listed| {
+            let loaded = self.load(listed).filter(&fits)?;
+            Some(Face { font: loaded.font, attributes: attributes_of(listed) })
+        });
+        faces.collect()
+    }
+
+    fn listed_faces(&mut self, family: FamilyId, wanted: Attributes) -> Vec<FontInfo> {
+        let Some(family) = self.listing.family(family) else { return Vec::new() };
+        let best = family.match_font(wanted.width, wanted.style, wanted.weight, true).map(attributes_of);
+        // Several files can have the same attributes, each with a part of the characters.
+        let fitting = family.fonts().iter().filter(|face| Some(attributes_of(face)) == best);
+        let plain = family.default_font().filter(|face| Some(attributes_of(face)) != best);
+        fitting.chain(plain).cloned().collect()
+    }
+
+    fn load(&mut self, listed: &FontInfo) -> Option<Loaded> {
+        let key = key_of(listed)?;
+        if let Some(loaded) = self.loaded.get(&key) {
+            return loaded.clone();
+        }
+        let loaded = self.read(&key.0, key.1);
+        self.loaded.insert(key, loaded.clone());
+        loaded
+    }
+
+    fn read(&self, path: &Path, index: u32) -> Option<Loaded> {
+        // The faces of one file share its bytes.
+        let mut siblings = self.loaded.iter().filter(|((other, _), _)| **other == *path);
+        if let Some(Loaded { font, is_newer }) = siblings.find_map(|(_, loaded)| loaded.clone()) {
+            return Some(Loaded { font: Font::from_shared(font.shared_bytes(), index).ok()?, is_newer });
+        }
+        let font = Font::from_shared(installed::read(path)?, index).ok()?;
+        let changed = path.metadata().ok().and_then(|metadata| installed::changed(&metadata));
+        Some(Loaded { font, is_newer: changed.is_none_or(|time| time >= self.listed_at - FILE_TIME_LAG) })
+    }
+}
+
+fn key_of(listed: &FontInfo) -> Option<(Arc<Path>, u32)> {
+    match listed.source().kind() {
+        SourceKind::Path(path) => Some((Arc::clone(path), listed.index())),
+        SourceKind::Memory(_) => None,
+    }
+}
+
+fn attributes_of(listed: &FontInfo) -> Attributes {
+    Attributes { width: listed.width(), style: listed.style(), weight: listed.weight() }
+}
+
+fn bears_name(font: &Font, family: &str) -> bool {
+    let Ok(face) = FontRef::from_index(font.data(), font.index()) else { return false };
+    let kinds = [StringId::TYPOGRAPHIC_FAMILY_NAME, StringId::FAMILY_NAME, StringId::WWS_FAMILY_NAME];
+    let mut names = kinds.into_iter().flat_map(|kind| face.localized_strings(kind));
+    names.any(|name| name.to_string().to_lowercase() == family.to_lowercase())
+}
+
+fn scan_usual_folders(listing: &mut Collection) {
     let home = std::env::home_dir();
     let own = home.iter().flat_map(|home| [home.join(".local/share/fonts"), home.join(".fonts")]);
-    collection
+    listing
         .load_fonts_from_paths(own.chain(["/usr/local/share/fonts", "/usr/share/fonts"].map(PathBuf::from)));
 
-    let mut all: Vec<String> = collection.family_names().map(String::from).collect();
+    let mut all: Vec<String> = listing.family_names().map(String::from).collect();
     all.sort();
     for (generic, usual) in USUAL_FAMILIES {
         // Characters that no other font has are looked for in sans-serif.
         let rest = all.iter().map(String::as_str).filter(|_| generic == GenericFamily::SansSerif);
         let names = usual.iter().copied().chain(rest);
-        let ids: Vec<_> = names.filter_map(|name| collection.family_id(name)).collect();
-        collection.set_generic_families(generic, ids.into_iter());
+        let ids: Vec<_> = names.filter_map(|name| listing.family_id(name)).collect();
+        listing.set_generic_families(generic, ids.into_iter());
     }
 }

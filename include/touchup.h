@@ -1596,8 +1596,8 @@ typedef struct {
     double width;
     // The height to scale it to. Default: 0, for none.
     double height;
-    // Where its images' paths start, and outside which none is read. Default: NULL, with which
-    // they start beside its file, and bytes read no file.
+    // The folder outside which no image is read. Paths start there, or else beside the document's
+    // file. Default: NULL, with which a file reads only inside its own folder, and bytes read none.
     const char *resource_dir;
     // Folders or files of fonts, which come before the system's.
     const char *const *font_dirs;
@@ -2354,8 +2354,9 @@ TouchupStatus touchup_path_create_pie(TouchupPoint center,
                                       double sweep_angle,
                                       TouchupPath *out_path);
 
-// Decodes the bytes of a PNG, JPEG, GIF or WebP file: its first frame, turned upright. A library
-// built without the feature `svg` gives TOUCHUP_STATUS_UNSUPPORTED.
+// Decodes the bytes of a PNG, JPEG, GIF or WebP file: its first frame, turned upright. One that
+// lacks pixels, as when it is cut off, gives TOUCHUP_STATUS_INVALID_DATA. A library built
+// without the feature `svg` gives TOUCHUP_STATUS_UNSUPPORTED.
 TouchupStatus touchup_image_create_from_encoded(const void *data, size_t length, TouchupImage *out_image);
 
 // Creates an image from a copy of the host's pixels.
@@ -2643,7 +2644,7 @@ TouchupStatus touchup_svg_create(const void *data,
                                  const TouchupSvgOptions *options,
                                  TouchupSvg *out_svg);
 
-// Reads an SVG's file, and the images that it names.
+// Reads an SVG's file, and the images that it names inside its folder or `resource_dir`.
 TouchupStatus touchup_svg_create_from_file(const char *file_name,
                                            const TouchupSvgOptions *options,
                                            TouchupSvg *out_svg);
@@ -2692,6 +2693,9 @@ TouchupStatus touchup_font_get_family(TouchupFont font,
                                       uint8_t *out_name,
                                       size_t capacity,
                                       size_t *out_count);
+
+// Lists the bytes of its file, as they were when it was created.
+TouchupStatus touchup_font_get_data(TouchupFont font, uint8_t *out_data, size_t capacity, size_t *out_count);
 
 // Reports the height of a line at `size` units to the em. `out_size` is `sizeof *out_metrics`.
 TouchupStatus touchup_font_get_metrics(TouchupFont font,

@@ -1,6 +1,14 @@
 // Paragraphs and font variants. Expected numbers are from the fonts' tables.
 
+#include <filesystem>
+
 #include "harness.hpp"
+
+TEST(a_font_gives_back_its_file) {
+    const auto data = OK(OK(Font::from_file(font_file)).data());
+    CHECK(data.size() == std::filesystem::file_size(font_file));
+    CHECK(OK(OK(Font::from_bytes(data)).family()) == "DejaVu Sans");
+}
 
 TEST(a_paragraph_is_measured) {
     const Font font = OK(Font::from_file(font_file));

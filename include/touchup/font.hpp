@@ -57,6 +57,11 @@ class Font : public Owner<TouchupFont, touchup_font_destroy> {
         return names->front();
     }
 
+    // The bytes of its file, as they were when it was created.
+    Result<std::vector<std::uint8_t>> data() const {
+        return detail::list<std::uint8_t>(touchup_font_get_data, handle_);
+    }
+
     Result<FontInfo> info() const {
         return detail::report<FontInfo>(touchup_font_get_info, handle_);
     }

@@ -22,6 +22,8 @@ static void font_variants(void) {
     NULL_POINTER("out_axes", touchup_font_get_axes(font, NULL, 9, OUT));
     BAD(TouchupFont, "font", touchup_font_get_family(bad, OUT, 99, OUT));
     BAD_LIST("out_name", touchup_font_get_family(font, list, capacity, count));
+    BAD(TouchupFont, "font", touchup_font_get_data(bad, OUT, 99, OUT));
+    BAD_LIST("out_data", touchup_font_get_data(font, list, capacity, count));
 }
 
 static void collections(void) {

@@ -1555,6 +1555,7 @@ touchup_font_create_from_file = checked('touchup_font_create_from_file', [ctypes
 touchup_font_destroy = checked('touchup_font_destroy', [TouchupFont])
 touchup_font_get_info = checked('touchup_font_get_info', [TouchupFont, ctypes.c_void_p, ctypes.c_size_t])
 touchup_font_get_family = checked('touchup_font_get_family', [TouchupFont, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
+touchup_font_get_data = checked('touchup_font_get_data', [TouchupFont, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
 touchup_font_get_metrics = checked('touchup_font_get_metrics', [TouchupFont, ctypes.c_double, ctypes.c_void_p, ctypes.c_size_t])
 touchup_font_measure = checked('touchup_font_measure', [TouchupFont, ctypes.c_double, ctypes.c_char_p, ctypes.c_size_t, ctypes.c_void_p])
 touchup_font_shape = checked('touchup_font_shape', [TouchupFont, ctypes.c_double, ctypes.c_char_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_void_p])

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from . import _abi as abi
 from ._arrays import Floats, listed, listed_structs
-from ._errors import from_os_error, wrong_type
+from ._errors import wrong_type
 from ._object import Object
 from ._values import Bytes, FileName, byte_string, file_name, number, unsigned, utf8, without_nul
 
@@ -55,14 +55,14 @@ class Font(Object):
 
     def __init__(self, source: FileName | Bytes, index: int = 0) -> None:
         handle, index = abi.TouchupFont(), unsigned(index, "index")
-        self._source: str | bytes
+        self._file_name: str | None = None
         if isinstance(source, str | os.PathLike):
             name = file_name(source, "source")
             abi.touchup_font_create_from_file(name, index, byref(handle))
-            self._source = os.fsdecode(os.path.abspath(name))
+            self._file_name = os.fsdecode(os.path.basename(name))
         else:
-            self._source = byte_string(source, "source", "a path or bytes")
-            abi.touchup_font_create(self._source, len(self._source), index, byref(handle))
+            data = byte_string(source, "source", "a path or bytes")
+            abi.touchup_font_create(data, len(data), index, byref(handle))
         self._own(handle)
 
     def _info(self) -> abi.TouchupFontInfo:
@@ -113,7 +113,7 @@ class Font(Object):
     def _derived(self, create: Callable[..., None], *arguments: Any) -> "Font":
         handle, font = abi.TouchupFont(), Font.__new__(Font)
         create(self._raw, *arguments, byref(handle))
-        font._source = self._source
+        font._file_name = self._file_name
         return font._own(handle)
 
     def metrics(self, size: float) -> FontMetrics:
@@ -140,26 +140,18 @@ class Font(Object):
         return ShapedLine(glyphs["id"].copy(), positions, advance.value)
 
     def _describe(self) -> str:
-        name = f"{os.path.basename(self._source)!r} " if isinstance(self._source, str) else ""
+        name = f"{self._file_name!r} " if self._file_name else ""
         return f"{name}of {self.glyph_count} glyphs"
-
-    def _data(self) -> bytes:
-        if isinstance(self._source, bytes):
-            return self._source
-        try:
-            with open(self._source, "rb") as file:
-                return file.read()
-        except OSError as cause:
-            raise from_os_error(cause) from cause
 
     @classmethod
     def _restored(cls, data: bytes, index: int, variations: dict[str, float], hinted_size: float) -> "Font":
         return cls(data, index).with_variations(**variations).hinted(hinted_size)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # The bytes travel, since a worker on another machine lacks the file.
+        # The bytes travel, since the file may have changed, and a worker on another machine lacks it.
+        data = listed(abi.touchup_font_get_data, np.uint8, 1 << 20, self._raw).tobytes()
         variations = {tag: axis.value for tag, axis in self.axes.items() if axis.value != axis.default}
-        return type(self)._restored, (self._data(), self.index, variations, self.hinted_size or 0)
+        return type(self)._restored, (data, self.index, variations, self.hinted_size or 0)
 
 
 def c_settings(settings: Mapping[str, float] | None, name: str) -> Any:

@@ -129,6 +129,22 @@ pub unsafe extern "C" fn touchup_font_get_family(
     })
 }
 
+/// Lists the bytes of its file, as they were when it was created.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_font_get_data(
+    font: TouchupFont,
+    out_data: *mut u8,
+    capacity: usize,
+    out_count: *mut usize,
+) -> TouchupStatus {
+    guard(|| {
+        let font = font.get("font")?;
+        // SAFETY: the caller keeps the pointer contract.
+        unsafe { OutArray::new(out_data, capacity, out_count, "out_data") }?
+            .write(font.data().iter().copied())
+    })
+}
+
 /// Reports the height of a line at `size` units to the em. `out_size` is `sizeof *out_metrics`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn touchup_font_get_metrics(

@@ -205,7 +205,9 @@ impl Painter {
             let records = &pass.cache.get(group.slot).records;
             for index in group.records.clone() {
                 let area = records[index].bounds().moved(group.corner).intersect(group.scissor);
-                if pass.bins.may_touch(area) {
+                // A pass that was listed for the GPU can have bins beyond its damage.
+                let area = area.intersect(pass.damage.bounds());
+                if !area.is_empty() && pass.bins.may_touch(area) {
                     touched(area)
                         .for_each(|(_, band)| bands[band].records.push((group_index as u32, index as u32)));
                 }

@@ -18,11 +18,14 @@ const TURNS_PER_PIECE: u64 = TURNS_PER_RECORD + TURNS_PER_LINE * FAN_OUT as u64;
 /// `shaders/samples.wgsl`. A line touches fewer than [`MOST_TOUCHED`].
 const TURNS_PER_TOUCH: u64 = 8;
 const MOST_TOUCHED: u64 = 2 * TILE as u64;
+/// A long outline's lines share pixels. This much for each of them, and this much for a tile, is enough too.
+const MOST_TURNS_PER_SAMPLED_LINE: u64 = 96;
+const TURNS_FOR_ALL_SLOTS: u64 = 12_000;
 /// Numbering the slots, and the least that a batch takes.
 const TURNS_TO_START_SAMPLING: u64 = 160;
 /// Each batch walks the outline again, and a tile has at most this many.
 const MOST_BATCHES: u64 = 128;
-/// Sampled lines are weighed in runs of this many.
+/// The sampled lines of an outline without a tree are weighed in runs of this many.
 const RUN: usize = 8;
 
 /// Upper bounds, wherever the tiles' grid lies.
@@ -51,7 +54,9 @@ impl Estimates {
             rough.peak += turns;
             rough.total = rough.total.saturating_add(turns * most_tiles(record.bounds()));
             if record.has(flag::MAY_OVERLAP) {
-                let per_tile = u64::from(record.lines) * MOST_TOUCHED * TURNS_PER_TOUCH;
+                let lines = u64::from(record.lines);
+                let per_tile = (lines * MOST_TOUCHED * TURNS_PER_TOUCH)
+                    .min(TURNS_FOR_ALL_SLOTS + lines * MOST_TURNS_PER_SAMPLED_LINE);
                 rough.peak += per_tile;
                 rough.total = rough.total.saturating_add(per_tile * most_crossed(record.bounds()));
             }
@@ -101,23 +106,17 @@ impl Prepared {
         if pieces == 0 && !record.has(flag::MAY_OVERLAP) {
             return;
         }
+        let (length, to_walk) = if pieces > 0 { (FAN_OUT, TURNS_PER_PIECE) } else { (RUN, 0) };
+        let per_touch = if record.has(flag::MAY_OVERLAP) { length as u64 * TURNS_PER_TOUCH } else { 0 };
         let points = self.points(record);
-        let mut visit_runs = |length: usize, turns: &dyn Fn(Rect) -> u64| {
-            for first in (0..points.len() - 1).step_by(length) {
-                let run = &points[first..points.len().min(first + length + 1)];
-                let Rect { x0, y0, x1, y1 } = record.mapping.pixels_around(hull(run));
-                let around = Rect::new(x0, y0, x1 + 1, y1 + 1);
-                if around.meets(area) {
-                    visit(around.intersect(area), turns(around));
-                }
+        for first in (0..points.len() - 1).step_by(length) {
+            let run = &points[first..points.len().min(first + length + 1)];
+            let Rect { x0, y0, x1, y1 } = record.mapping.pixels_around(hull(run));
+            let around = Rect::new(x0, y0, x1 + 1, y1 + 1);
+            let touched = u64::from(around.width() + around.height()).min(MOST_TOUCHED);
+            if around.meets(area) {
+                visit(around.intersect(area), to_walk + touched * per_touch);
             }
-        };
-        if pieces > 0 {
-            visit_runs(FAN_OUT, &|_| TURNS_PER_PIECE);
-        }
-        if record.has(flag::MAY_OVERLAP) {
-            let touched = |around: Rect| u64::from(around.width() + around.height()).min(MOST_TOUCHED);
-            visit_runs(RUN, &|around| RUN as u64 * touched(around) * TURNS_PER_TOUCH);
         }
     }
 

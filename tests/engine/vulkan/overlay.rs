@@ -99,8 +99,8 @@ fn a_float_frame_is_blended_in_linear_light_and_keeps_its_range() {
     let pixels = floats(&image.read());
     assert_floats_near(pixels[5], [6.6, 0.6, -0.6, 1.0]);
     assert_eq!(pixels[20], [8.0, 0.5, -1.0, 0.0]);
-    // The backdrop sees (255, 188, 0), and the panel lays 40 / 255 of white over that.
-    assert_floats_near(pixels[260], linear([255, 199, 40, 255]));
+    // The backdrop sees (255, 187.5, 0), and the panel lays 40 / 255 of white over that.
+    assert_floats_near(pixels[260], linear([255, 198, 40, 255]));
 }
 
 #[test]

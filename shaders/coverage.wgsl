@@ -4,8 +4,10 @@
 // where the lines lie relative to it, never on the tile or on the order.
 
 // Values for one thread's pixels, which lie side by side in a row.
+const LANES = 4 * QUADS;
 alias Signed = array<vec4i, QUADS>;
-alias Unsigned = array<vec4u, QUADS>;
+// A byte for each.
+alias Coverage = array<u32, QUADS>;
 
 // A winding number of one.
 const FULL = 16384u;
@@ -13,11 +15,12 @@ const FULL = 16384u;
 // Set in a count of lines if any is suspect.
 const HAS_SUSPECT = 0x80000000u;
 
-// What an outline gives this thread's pixels.
-struct Sums {
-    winding: Signed,
-    // The lines that touch each. They are counted only if the record MAY_OVERLAP.
-    lines: Unsigned,
+// If the record MAY_OVERLAP, the lines that touch each pixel. `samples.wgsl` then puts these words to its own use.
+var<workgroup> notes: array<atomic<u32>, TILE * TILE + 1>;
+
+// That of one of a thread's own pixels.
+fn note_index(thread: u32, lane: i32) -> i32 {
+    return i32(thread) * LANES + lane;
 }
 
 fn list_by_row(segment: Segment, own_slot: u32) {
@@ -25,7 +28,7 @@ fn list_by_row(segment: Segment, own_slot: u32) {
     if !takes_route(CANONICAL_ORDER) {
         slot = atomicAdd(&rounds[parity].next_slot, 1u) % FAN_OUT;
     }
-    rounds[parity].segments[slot] = segment;
+    put_segment(slot, segment);
     if !takes_route(ROW_MASK) {
         toggle(ALL_ROWS, slot);
         return;
@@ -36,8 +39,17 @@ fn list_by_row(segment: Segment, own_slot: u32) {
     }
 }
 
+// Counts a line in those of this thread's pixels that lie from `left` to `right`, which count from the first.
+fn count_line(thread: u32, left: i32, right: i32, is_suspect: bool) {
+    let last = min(right >> FRACTION_BITS, LANES - 1);
+    for (var lane = max(left >> FRACTION_BITS, 0); lane <= last; lane++) {
+        let note = &notes[note_index(thread, lane)];
+        atomicStore(note, (atomicLoad(note) + 1u) | select(0u, HAS_SUSPECT, is_suspect));
+    }
+}
+
 // Adds the area right of a segment, within the row, to the pixels from `pixel` on.
-fn add_segment(segment: Segment, pixel: vec2i, counts_lines: bool, sums: ptr<function, Sums>) {
+fn add_segment(record: Record, segment: Segment, thread: u32, pixel: vec2i, winding: ptr<function, Signed>) {
     let ends = segment.ends;
     let row = vec2i(pixel.y, pixel.y + 1) * PIXEL;
     let y = clamp(ends.yw, row.xx, row.yy);
@@ -57,16 +69,16 @@ fn add_segment(segment: Segment, pixel: vec2i, counts_lines: bool, sums: ptr<fun
         let height_before = (vec4u(before) >> vec4u(shift)) * scale;
         let height_inside = (vec4u(inside) >> vec4u(shift)) * scale;
         let area = (height_before + (height_inside >> vec4u(13u)) * weight) >> vec4u(16u);
-        (*sums).winding[quad] += segment.sign * vec4i(area);
-        if counts_lines && ends.y < row.y && ends.w > row.x {
-            let counted = ((*sums).lines[quad] + 1u) | vec4u(select(0u, HAS_SUSPECT, segment.is_suspect));
-            (*sums).lines[quad] = select((*sums).lines[quad], counted, inside > vec4i(0));
-        }
+        (*winding)[quad] += segment.sign * vec4i(area);
+    }
+    if has(record, MAY_OVERLAP) && ends.y < row.y && ends.w > row.x {
+        let left = min(x.x, x.y) - pixel.x * PIXEL;
+        count_line(thread, left, left + width - 1, segment.is_suspect);
     }
 }
 
 // The same without antialiasing: a whole winding for each pixel whose centre is on the segment or right of it.
-fn add_crossing(segment: Segment, pixel: vec2i, sums: ptr<function, Sums>) {
+fn add_crossing(segment: Segment, pixel: vec2i, winding: ptr<function, Signed>) {
     let ends = segment.ends;
     let y = pixel.y * PIXEL + PIXEL / 2;
     if y < ends.y || y >= ends.w {
@@ -79,13 +91,18 @@ fn add_crossing(segment: Segment, pixel: vec2i, sums: ptr<function, Sums>) {
     let first = nearest + select(0, PIXEL, to_centre.x * to_end.y - to_centre.y * to_end.x < 0);
     for (var quad = 0; quad < QUADS; quad++) {
         let centres = (pixel.x + 4 * quad + vec4i(0, 1, 2, 3)) * PIXEL + PIXEL / 2;
-        (*sums).winding[quad] += select(vec4i(0), vec4i(segment.sign * i32(FULL)), centres >= vec4i(first));
+        (*winding)[quad] += select(vec4i(0), vec4i(segment.sign * i32(FULL)), centres >= vec4i(first));
     }
 }
 
-// Returns whether any sum may not be zero. The record's translation must be from the tile's corner, as `pixel`
+// The winding at this thread's pixels, unless it returns false. The record's translation must be from the tile's corner, as `pixel`
 // is. Every thread must call this; one that is not `is_needed` only helps the others.
-fn find_sums(record: Record, thread: u32, pixel: vec2i, is_needed: bool, sums: ptr<function, Sums>) -> bool {
+fn find_winding(record: Record, thread: u32, pixel: vec2i, is_needed: bool, winding: ptr<function, Signed>) -> bool {
+    if has(record, MAY_OVERLAP) {
+        for (var lane = 0; lane < LANES; lane++) {
+            atomicStore(&notes[note_index(thread, lane)], 0u);
+        }
+    }
     var has_segments = false;
     var backdrop = 0;
     var walk = start_walk(record);
@@ -104,9 +121,9 @@ fn find_sums(record: Record, thread: u32, pixel: vec2i, is_needed: bool, sums: p
         while any(bits != vec2u(0u)) {
             let segment = take_segment(&bits);
             if is_aliased(record) {
-                add_crossing(segment, pixel, sums);
+                add_crossing(segment, pixel, winding);
             } else {
-                add_segment(segment, pixel, has(record, MAY_OVERLAP), sums);
+                add_segment(record, segment, thread, pixel, winding);
             }
         }
         if !advance(&walk, record, added) {
@@ -114,7 +131,7 @@ fn find_sums(record: Record, thread: u32, pixel: vec2i, is_needed: bool, sums: p
         }
     }
     for (var quad = 0; quad < QUADS; quad++) {
-        (*sums).winding[quad] += backdrop;
+        (*winding)[quad] += backdrop;
     }
     return has_segments || backdrop != 0;
 }

@@ -22,6 +22,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         let light = to_linear(color);
         store_floats(index, light + load_floats(index) * (1.0 - light.a));
     } else {
-        store_bytes(index, over(color, load_bytes(index)));
+        let frame = load_bytes(index);
+        store_bytes(index, frame - scaled(frame, color.a) + color);
     }
 }

@@ -30,12 +30,11 @@ struct Tile {
 }
 
 // One thread's pixels.
-const LANES = 4 * QUADS;
-alias Colors = array<Packed, LANES>;
+alias Colors = array<Four, QUADS>;
 
 var<private> colors: Colors;
 // The coverage that the next layer's end clips with.
-var<private> held: Unsigned;
+var<private> held: Coverage;
 var<private> depth: u32;
 var<private> stack: array<Colors, STACK_LEVELS>;
 
@@ -46,8 +45,9 @@ fn row_bits(rect: vec4i, origin: vec2i, row: i32) -> u32 {
     return select(0u, (1u << columns.y) - (1u << columns.x), is_inside);
 }
 
-fn quad_lanes(bits: u32, quad: i32) -> vec4<bool> {
-    return (vec4u(bits >> u32(4 * quad)) & vec4u(1u, 2u, 4u, 8u)) != vec4u(0u);
+// A byte of ones for each pixel of a quad whose bit is set. The product puts bit n at 8 n.
+fn quad_mask(bits: u32, quad: i32) -> u32 {
+    return ((((bits >> u32(4 * quad)) & 0xfu) * 0x204081u) & 0x01010101u) * 0xffu;
 }
 
 fn find_tile(index: u32, thread: u32) -> Tile {
@@ -85,19 +85,30 @@ fn records_in_tile(tile: Tile, entry: u32, words_set: u32) -> u32 {
     return scratch[words + place.x] & scratch[words + GROUP / 2u + place.y];
 }
 
-fn spill_address(tile: Tile, lane: i32) -> u32 {
+fn spill_address(tile: Tile, quad: i32) -> u32 {
     let level = tile.index * params.spill_levels + depth - STACK_LEVELS;
-    return params.spill + 2u * (level * u32(TILE * TILE) + tile.thread * u32(LANES) + u32(lane));
+    return params.spill + 2u * level * u32(TILE * TILE) + 8u * (tile.thread * u32(QUADS) + u32(quad));
+}
+
+fn spill(at: u32, words: vec4u) {
+    scratch[at] = words.x;
+    scratch[at + 1u] = words.y;
+    scratch[at + 2u] = words.z;
+    scratch[at + 3u] = words.w;
+}
+
+fn spilt(at: u32) -> vec4u {
+    return vec4u(scratch[at], scratch[at + 1u], scratch[at + 2u], scratch[at + 3u]);
 }
 
 fn push_layer(tile: Tile, record: Record) {
     if depth < STACK_LEVELS {
         stack[depth] = colors;
     } else {
-        for (var lane = 0; lane < LANES; lane++) {
-            let at = spill_address(tile, lane);
-            scratch[at] = colors[lane].x;
-            scratch[at + 1u] = colors[lane].y;
+        for (var quad = 0; quad < QUADS; quad++) {
+            let at = spill_address(tile, quad);
+            spill(at, colors[quad].red_green);
+            spill(at + 4u, colors[quad].blue_alpha);
         }
     }
     depth++;
@@ -106,47 +117,32 @@ fn push_layer(tile: Tile, record: Record) {
     }
 }
 
-// What lay below the innermost layer.
-fn take_below(tile: Tile) -> Colors {
-    depth--;
-    if depth < STACK_LEVELS {
-        return stack[depth];
-    }
-    var below: Colors;
-    for (var lane = 0; lane < LANES; lane++) {
-        let at = spill_address(tile, lane);
-        below[lane] = Packed(scratch[at], scratch[at + 1u]);
-    }
-    return below;
-}
-
 fn pop_layer(tile: Tile, record: Record) {
-    let below = take_below(tile);
+    depth--;
     let inside = row_bits(record.bounds, tile.origin, tile.pixel.y) >> u32(tile.pixel.x);
-    var coverage: Unsigned;
     for (var quad = 0; quad < QUADS; quad++) {
-        let clipped = select(vec4u(255u), held[quad], has(record, CLIPPED));
-        coverage[quad] = select(vec4u(0u), clipped, quad_lanes(inside, quad));
-    }
-    held = Unsigned();
-    if IS_RICH && (record.flags >> MODE_SHIFT) != NORMAL {
-        colors = blended(record, colors, below, coverage);
-        return;
-    }
-    for (var lane = 0; lane < LANES; lane++) {
-        let layer = unpack_wide(colors[lane]);
-        let under = unpack_wide(below[lane]);
-        let part = coverage[lane / 4][lane % 4] * 257u;
-        if has(record, ISOLATED) {
-            colors[lane] = pack_wide(over(scaled(product(layer, unpack_wide(record.paint)), part), under));
+        var below: Four;
+        if depth < STACK_LEVELS {
+            below = stack[depth][quad];
         } else {
-            colors[lane] = pack_wide(mixed(under, layer, part));
+            let at = spill_address(tile, quad);
+            below = Four(spilt(at), spilt(at + 4u));
         }
+        let coverage = select(~0u, held[quad], has(record, CLIPPED)) & quad_mask(inside, quad);
+        if IS_RICH && (record.flags >> MODE_SHIFT) != NORMAL {
+            colors[quad] = blended(record, colors[quad], below, coverage);
+            continue;
+        }
+        // An isolated layer goes over what is below. Any other started as a copy of that, and takes its place.
+        let shown = scaled_four(colors[quad], scaled(factors(coverage), opacity_of(record)));
+        let share = select(factors(coverage), shown.blue_alpha >> vec4u(16u), has(record, ISOLATED));
+        colors[quad] = replaced(below, share, shown);
     }
+    held = Coverage();
 }
 
 // Finds a record's coverage of this thread's pixels. Returns false, and may find none, if it covers none.
-fn cover(tile: Tile, record: Record, coverage: ptr<function, Unsigned>) -> bool {
+fn cover(tile: Tile, record: Record, coverage: ptr<function, Coverage>) -> bool {
     let area = intersect(record.bounds, vec4i(tile.origin, tile.origin + TILE));
     let is_in_core = all(intersect(area, record.core) == area);
     if is_in_core && !has(record, CORE_INSIDE) {
@@ -156,67 +152,50 @@ fn cover(tile: Tile, record: Record, coverage: ptr<function, Unsigned>) -> bool 
     inside &= select((1u << u32(LANES)) - 1u, tile.damage, takes_route(QUAD_SKIP));
     var in_tile = record;
     in_tile.translation -= tile.origin * PIXEL;
-    var sums = Sums();
+    var winding = Signed();
     var covers = inside != 0u;
     if !is_in_core {
-        covers &= find_sums(in_tile, tile.thread, tile.pixel, inside != 0u, &sums);
+        covers &= find_winding(in_tile, tile.thread, tile.pixel, inside != 0u, &winding);
     }
     let may_doubt = has(record, MAY_OVERLAP) && !is_in_core;
     if !covers && !may_doubt {
         return false;
     }
     for (var quad = 0; quad < QUADS; quad++) {
-        let whole = select(coverage_of(sums.winding[quad], has(record, EVEN_ODD)), vec4u(255u), is_in_core);
-        (*coverage)[quad] = select(vec4u(0u), whole, quad_lanes(inside, quad));
+        let whole = select(pack_bytes(coverage_of(winding[quad], has(record, EVEN_ODD))), ~0u, is_in_core);
+        (*coverage)[quad] = whole & quad_mask(inside, quad);
     }
     if may_doubt {
-        var parts: Unsigned;
-        for (var quad = 0; quad < QUADS; quad++) {
-            let wanted = parts_of(record, sums.winding[quad], sums.lines[quad]);
-            parts[quad] = select(vec4u(0u), wanted, quad_lanes(inside, quad));
-        }
-        settle_doubts(in_tile, tile.thread, tile.pixel.y, parts, coverage);
+        settle_doubts(in_tile, tile.thread, tile.pixel.y, find_doubts(record, tile.thread, inside, winding), coverage);
     }
     return covers;
 }
 
-fn paint_over(lane: i32, source: Packed, coverage: u32) {
-    colors[lane] = pack_wide(over(scaled(unpack_wide(source), coverage * 257u), unpack_wide(colors[lane])));
-}
-
-// Paints through the held coverage, which it uses up. `index` is the record's in its entry.
-fn paint_held(tile: Tile, entry: Entry, index: u32, record: Record) {
-    var sources = Colors();
-    let is_shaded = IS_RICH && has(record, SHADED);
-    if is_shaded {
-        sources = shaded(entry, index, record, tile.origin + tile.pixel, held);
-    }
-    for (var lane = 0; lane < LANES; lane++) {
-        paint_over(lane, select(record.paint, sources[lane], is_shaded), held[lane / 4][lane % 4]);
-    }
-    held = Unsigned();
-}
-
+// `index` is the record's in its entry.
 fn draw(tile: Tile, entry: Entry, index: u32, record: Record) {
-    var coverage: Unsigned;
+    var coverage: Coverage;
     if !cover(tile, record, &coverage) {
         return;
     }
-    if takes_route(SOLID_FUSE) && !has(record, HOLD | SHADED) {
+    // Without solid_fuse, a colour too is painted through the held coverage, and uses that up.
+    if !takes_route(SOLID_FUSE) || has(record, HOLD | SHADED) {
         for (var quad = 0; quad < QUADS; quad++) {
-            if any(coverage[quad] != vec4u(0u)) {
-                for (var lane = 0; lane < 4; lane++) {
-                    paint_over(4 * quad + lane, record.paint, coverage[quad][lane]);
-                }
-            }
+            held[quad] |= coverage[quad];
         }
-        return;
+        if has(record, HOLD) {
+            return;
+        }
+        coverage = held;
+        held = Coverage();
     }
     for (var quad = 0; quad < QUADS; quad++) {
-        held[quad] |= coverage[quad];
-    }
-    if !has(record, HOLD) {
-        paint_held(tile, entry, index, record);
+        if coverage[quad] != 0u {
+            var source = repeated(record.paint);
+            if IS_RICH && has(record, SHADED) {
+                source = shaded(entry, index, record, tile.origin + tile.pixel + vec2i(4 * quad, 0), coverage[quad]);
+            }
+            colors[quad] = over(scaled_four(source, factors(coverage[quad])), colors[quad]);
+        }
     }
 }
 
@@ -321,6 +300,14 @@ fn store(pixel: vec2i, color: Packed) {
     }
 }
 
+fn store_four(first: vec2i, four: Four, damage: u32) {
+    for (var lane = 0; lane < 4; lane++) {
+        if ((damage >> u32(lane)) & 1u) != 0u {
+            store(first + vec2i(lane, 0), pixel_of(four, lane));
+        }
+    }
+}
+
 @compute @workgroup_size(THREADS)
 fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) thread: u32) {
     let index = workgroup_index(workgroup);
@@ -328,21 +315,19 @@ fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index
         return;
     }
     clear_rounds(thread);
+    clear_doubts(thread);
     if thread < MAX_FUSED_ENTRIES {
         atomicStore(&own_records[thread], 0u);
         atomicStore(&busy_entries[thread % 2u], 0u);
         atomicStore(&first_visible, 0u);
-        atomicStore(&slots_so_far, 0u);
     }
     let tile = find_tile(index, thread);
-    for (var lane = 0; lane < LANES; lane++) {
-        colors[lane] = params.background;
+    for (var quad = 0; quad < QUADS; quad++) {
+        colors[quad] = repeated(params.background);
     }
     workgroupBarrier();
     paint(tile);
-    for (var lane = 0; lane < LANES; lane++) {
-        if ((tile.damage >> u32(lane)) & 1u) != 0u {
-            store(tile.origin + tile.pixel + vec2i(lane, 0), colors[lane]);
-        }
+    for (var quad = 0; quad < QUADS; quad++) {
+        store_four(tile.origin + tile.pixel + vec2i(4 * quad, 0), colors[quad], tile.damage >> u32(4 * quad));
     }
 }

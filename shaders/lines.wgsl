@@ -17,13 +17,14 @@ struct Segment {
 // Rounds alternate between two of these, so that one barrier a round is enough. Nothing is cleared between
 // rounds: bits are toggled and sums run on, and each thread takes the difference from what it saw last.
 struct Round {
-    segments: array<Segment, FAN_OUT>,
+    // The segments, packed. Workgroup memory is scarce: its size decides how many tiles are painted at once.
+    ends: array<vec4i, FAN_OUT>,
+    rest: array<vec2u, FAN_OUT>,
     // For each row, a bit for each segment that touches it. The last row has one for each node that
     // touches the tile, or for each segment that is not listed by row.
     bits: array<array<atomic<u32>, 2>, ALL_ROWS + 1>,
-    // For each row, the area that what lies left of the tile gives it. The last has the winding number that it
-    // gives the tile's top.
-    backdrops: array<atomic<i32>, ALL_ROWS + 1>,
+    // For each row, the area that what lies left of the tile gives it.
+    backdrops: array<atomic<i32>, TILE>,
     // Without canonical_order, segments take slots in the order that their threads get here.
     next_slot: atomic<u32>,
 }
@@ -31,12 +32,13 @@ struct Round {
 const ALL_ROWS = TILE;
 
 var<workgroup> rounds: array<Round, 2>;
+// While sampling: the winding number that what lies left of the tile gives its top, summed over all walks.
+var<workgroup> top_windings: atomic<i32>;
 
 struct Seen {
     row_bits: vec2u,
     tile_bits: vec2u,
     backdrop: i32,
-    top_winding: i32,
 }
 
 var<private> parity: u32;
@@ -50,7 +52,7 @@ fn clear_rounds(thread: u32) {
         for (var round = 0; round < 2; round++) {
             atomicStore(&rounds[round].bits[thread][0], 0u);
             atomicStore(&rounds[round].bits[thread][1], 0u);
-            atomicStore(&rounds[round].backdrops[thread], 0);
+            atomicStore(&rounds[round].backdrops[thread % u32(TILE)], 0);
             atomicStore(&rounds[round].next_slot, 0u);
         }
     }
@@ -93,7 +95,7 @@ fn snapped(record: Record, y: i32) -> i32 {
 fn add_backdrop(record: Record, from_y: i32, to_y: i32, is_sampling: bool) {
     if is_sampling {
         if (from_y <= 0) != (to_y <= 0) {
-            atomicAdd(&rounds[parity].backdrops[ALL_ROWS], select(-1, 1, from_y <= 0));
+            atomicAdd(&top_windings, select(-1, 1, from_y <= 0));
         }
         return;
     }
@@ -168,12 +170,8 @@ fn end_round(row: i32) -> Seen {
         vec2u(atomicLoad(&(*round).bits[row][0]), atomicLoad(&(*round).bits[row][1])),
         vec2u(atomicLoad(&(*round).bits[ALL_ROWS][0]), atomicLoad(&(*round).bits[ALL_ROWS][1])),
         atomicLoad(&(*round).backdrops[row]),
-        atomicLoad(&(*round).backdrops[ALL_ROWS]),
     );
-    let added = Seen(
-        now.row_bits ^ seen.row_bits, now.tile_bits ^ seen.tile_bits,
-        now.backdrop - seen.backdrop, now.top_winding - seen.top_winding,
-    );
+    let added = Seen(now.row_bits ^ seen.row_bits, now.tile_bits ^ seen.tile_bits, now.backdrop - seen.backdrop);
     seen = seen_other;
     seen_other = now;
     parity ^= 1u;
@@ -189,9 +187,18 @@ fn take_bit(bits: ptr<function, vec2u>) -> u32 {
     return firstTrailingBit(word) + select(32u, 0u, is_low);
 }
 
+fn put_segment(slot: u32, segment: Segment) {
+    rounds[parity].ends[slot] = segment.ends;
+    let small_fields = bitcast<u32>(segment.sign) << 30u | u32(segment.is_suspect) << 16u | segment.rows;
+    rounds[parity].rest[slot] = vec2u(bitcast<u32>(segment.slope), small_fields);
+}
+
 // Takes one of the segments of the round that has just ended.
 fn take_segment(bits: ptr<function, vec2u>) -> Segment {
-    return rounds[parity ^ 1u].segments[take_bit(bits)];
+    let slot = take_bit(bits);
+    let rest = rounds[parity ^ 1u].rest[slot];
+    let sign = bitcast<i32>(rest.y) >> 30u;
+    return Segment(rounds[parity ^ 1u].ends[slot], bitcast<f32>(rest.x), sign, (rest.y & 0x10000u) != 0u, rest.y & 0xffffu);
 }
 
 // How many lines (level 0) or nodes a level has.
@@ -214,8 +221,8 @@ struct Walk {
     group: u32,
 }
 
-// Each level's nodes that are still to be opened.
-var<private> waiting: array<vec2u, 6>;
+// For each level, the nodes of its current group that touch the tile. All threads write the same.
+var<workgroup> touching_nodes: array<array<atomic<u32>, 2>, 6>;
 
 fn start_walk(record: Record) -> Walk {
     let top = select(0u, firstLeadingBit(record.lines - 1u) / FAN_OUT_BITS, record.lines > MAX_FLAT_LINES);
@@ -243,22 +250,24 @@ fn advance(walk: ptr<function, Walk>, record: Record, added: Seen) -> bool {
     }
     var level = (*walk).level;
     var group = (*walk).group;
-    if level == 0u {
-        level = 1u;
-        group /= FAN_OUT;
-    } else {
-        waiting[level] = added.tile_bits;
+    var nodes = vec2u(0u);
+    if level != 0u {
+        nodes = added.tile_bits;
+        atomicStore(&touching_nodes[level][0], nodes.x);
+        atomicStore(&touching_nodes[level][1], nodes.y);
     }
-    while all(waiting[level] == vec2u(0u)) {
+    while all(nodes == vec2u(0u)) {
         level++;
-        group /= FAN_OUT;
         if level > (*walk).top {
             return false;
         }
+        // Those after the one that has just been left.
+        let left = group % FAN_OUT;
+        let later = select(vec2u(~1u << (left % 32u), ~0u), vec2u(0u, ~1u << (left % 32u)), left >= 32u);
+        nodes = vec2u(atomicLoad(&touching_nodes[level][0]), atomicLoad(&touching_nodes[level][1])) & later;
+        group /= FAN_OUT;
     }
-    var nodes = waiting[level];
     (*walk).group = group * FAN_OUT + take_bit(&nodes);
     (*walk).level = level - 1u;
-    waiting[level] = nodes;
     return true;
 }

@@ -1,42 +1,36 @@
-// What only the rich variant of fine does, for one thread's pixels.
+// What only the rich variant of fine does, for four pixels side by side.
 
-fn blended(record: Record, layer: Colors, below: Colors, coverage: Unsigned) -> Colors {
+fn blended(record: Record, layer: Four, below: Four, coverage: u32) -> Four {
     let mode = record.flags >> MODE_SHIFT;
-    let opacity = unpack_wide(record.paint);
-    var result = below;
-    for (var lane = 0; lane < LANES; lane++) {
-        var part = coverage[lane / 4][lane % 4] * 257u;
-        if part == 0u {
-            continue;
-        }
-        var color = unpack_wide(layer[lane]);
-        let under = unpack_wide(below[lane]);
-        if mode == REPLACE {
-            part = scaled(opacity, part).a;
-        } else {
-            color = composite(mode, product(color, opacity), under);
-        }
-        result[lane] = pack_wide(mixed(under, color, part));
+    if mode == REPLACE {
+        return mixed(below, layer, scaled(factors(coverage), opacity_of(record)));
     }
-    return result;
+    var result = scaled_four(layer, vec4u(opacity_of(record)));
+    for (var lane = 0; lane < 4; lane++) {
+        let color = composite(mode, unpack_wide(pixel_of(result, lane)), unpack_wide(pixel_of(below, lane)));
+        set_pixel(&result, lane, pack_wide(color));
+    }
+    return mixed(below, result, factors(coverage));
 }
 
 // A record's colours from `first` on, where it has coverage. `index` is the record's in its entry.
-fn shaded(entry: Entry, index: u32, record: Record, first: vec2i, coverage: Unsigned) -> Colors {
+fn shaded(entry: Entry, index: u32, record: Record, first: vec2i, coverage: u32) -> Four {
     var raster = Raster();
     if entry.table != 0u {
         raster = load_raster(entry, index);
     }
     let address = record.paint.x;
-    var source = Colors();
-    for (var lane = 0; lane < LANES; lane++) {
+    var source = Four();
+    for (var lane = 0; lane < 4; lane++) {
         let pixel = first + vec2i(lane, 0);
-        if coverage[lane / 4][lane % 4] == 0u {
+        var color = vec4u(0u);
+        if unpack_bytes(coverage)[lane] == 0u {
         } else if has(record, FILTERED) {
-            source[lane] = pack_wide(product(texel(raster, pixel), load_shading(address).tint));
+            color = product(texel(raster, pixel), load_shading(address).tint);
         } else {
-            source[lane] = pack_wide(shade(address, raster, pixel - (record.translation >> vec2u(FRACTION_BITS))));
+            color = shade(address, raster, pixel - (record.translation >> vec2u(FRACTION_BITS)));
         }
+        set_pixel(&source, lane, pack_wide(color));
     }
     return source;
 }

@@ -4,25 +4,40 @@
 // The parts of those pixels are numbered row by row, as *slots*. Here a thread stands for a sample, not for
 // pixels. Where a segment crosses the sample's height in a row, the thread adds its direction to the first slot
 // right of that, and takes it away again at the row's end. Summing the slots in order then gives the windings.
-// Workgroup memory holds only a batch of slots, so the outline is walked once for each.
+// A thread holds only a batch of slots, so the outline is walked once for each.
 
-const BATCH = 32u;
 const SAMPLES_PER_THREAD = SAMPLES / THREADS;
+const BATCH = SLOTS_PER_THREAD / SAMPLES_PER_THREAD;
 
-// In a set of winding numbers, each has a bit. The two outermost stand for all that are deep.
-const DEEP_BITS = 1u | 1u << u32(2 * DEEP_WINDING);
+// What a sample adds in each slot of the batch. A word holds two slots, the earlier in its lower half.
+alias Changes = array<array<i32, BATCH / 2u>, SAMPLES_PER_THREAD>;
 
-// Each pixel's first slot, and then the end of them all.
-var<workgroup> first_slots: array<u32, TILE * TILE + 1>;
+// The fields of a pixel's note. The last note has the end of all slots.
+// Its first slot.
+const SLOT_MASK = (1u << 13u) - 1u;
+// How many of its samples are inside.
+const INSIDE_SHIFT = 13u;
+// Set if any sample's winding number is neither of the two that its area lies between.
+const IS_MIXED = 1u << 24u;
+// The lower of those two, signed.
+const BASE_SHIFT = 25u;
+
+// For each thread, how many slots its pixels have.
 var<workgroup> thread_slots: array<u32, THREADS>;
 // It runs on from record to record, as the sums of a round do.
 var<workgroup> slots_so_far: atomic<u32>;
 var<private> seen_slots: u32;
-// What each sample adds in each slot of the batch. A word holds two slots, the earlier in its lower half.
-var<workgroup> changes: array<array<i32, SAMPLES>, BATCH / 2u>;
-// For each slot of the batch: how many of its samples are inside, and the set of their winding numbers.
-var<workgroup> inside_counts: array<atomic<u32>, BATCH>;
-var<workgroup> winding_sets: array<atomic<u32>, BATCH>;
+// A bit for each pixel in doubt. All are clear between records.
+var<workgroup> doubt_bits: array<atomic<u32>, TILE * TILE / 32>;
+
+// One thread's pixels in doubt.
+struct Doubts {
+    // A bit for each.
+    lanes: u32,
+    // Four bits for each, with the logarithm of its parts.
+    part_bits: u32,
+    slots: u32,
+}
 
 struct Batch {
     start: u32,
@@ -31,24 +46,49 @@ struct Batch {
     rows: vec2i,
 }
 
-// How many parts each of four pixels has: none unless it is in doubt.
-fn parts_of(record: Record, winding: vec4i, counted: vec4u) -> vec4u {
-    let lines = counted & vec4u(~HAS_SUSPECT);
-    let may_be_bare = vec4(has(record, EVEN_ODD)) | (vec4u(abs(winding)) / FULL < lines);
-    let is_in_doubt = (counted >= vec4u(HAS_SUSPECT + 2u)) & may_be_bare;
-    let bits = min(firstLeadingBit(lines + 1u) - 1u, vec4u(MAX_PART_BITS));
-    return select(vec4u(0u), vec4u(1u) << bits, is_in_doubt);
+// Call once, before a barrier.
+fn clear_doubts(thread: u32) {
+    if thread < u32(TILE * TILE / 32) {
+        atomicStore(&doubt_bits[thread], 0u);
+        atomicStore(&slots_so_far, 0u);
+    }
+}
+
+// Finds them among the `wanted` pixels, whose notes then hold their bases.
+fn find_doubts(record: Record, thread: u32, wanted: u32, winding: Signed) -> Doubts {
+    var doubts = Doubts();
+    for (var lane = 0; lane < LANES; lane++) {
+        let note = &notes[note_index(thread, lane)];
+        let counted = atomicLoad(note);
+        let lines = counted - HAS_SUSPECT;
+        let area = winding[lane / 4][lane % 4];
+        let may_be_bare = has(record, EVEN_ODD) || u32(abs(area)) / FULL < lines;
+        if counted >= HAS_SUSPECT + 2u && may_be_bare && ((wanted >> u32(lane)) & 1u) != 0u {
+            let bits = min(firstLeadingBit(lines + 1u) - 1u, MAX_PART_BITS);
+            doubts.lanes |= 1u << u32(lane);
+            doubts.part_bits |= bits << u32(4 * lane);
+            doubts.slots += 1u << bits;
+            let base = clamp(area >> firstTrailingBit(FULL), -MAX_BASE, MAX_BASE);
+            atomicStore(note, bitcast<u32>(base) << BASE_SHIFT);
+        }
+    }
+    return doubts;
+}
+
+fn part_bits_of(doubts: Doubts, lane: u32) -> u32 {
+    return (doubts.part_bits >> (4u * lane)) & 0xfu;
+}
+
+fn toggle_doubts(thread: u32, doubts: Doubts) {
+    let first = u32(note_index(thread, 0));
+    atomicXor(&doubt_bits[first / 32u], doubts.lanes << (first % 32u));
 }
 
 // Numbers the slots, and returns how many there are.
-fn assign_slots(thread: u32, parts: Unsigned) -> u32 {
-    var own = 0u;
-    for (var quad = 0; quad < QUADS; quad++) {
-        own += dot(parts[quad], vec4u(1u));
-    }
-    thread_slots[thread] = own;
-    if own != 0u {
-        atomicAdd(&slots_so_far, own);
+fn assign_slots(thread: u32, doubts: Doubts) -> u32 {
+    thread_slots[thread] = doubts.slots;
+    if doubts.slots != 0u {
+        atomicAdd(&slots_so_far, doubts.slots);
     }
     workgroupBarrier();
     let count = atomicLoad(&slots_so_far) - seen_slots;
@@ -60,19 +100,29 @@ fn assign_slots(thread: u32, parts: Unsigned) -> u32 {
     for (var earlier = 0u; earlier < thread; earlier++) {
         slot += thread_slots[earlier];
     }
-    for (var lane = 0; lane < LANES; lane++) {
-        first_slots[i32(thread) * LANES + lane] = slot;
-        slot += parts[lane / 4][lane % 4];
+    for (var lane = 0u; lane < u32(LANES); lane++) {
+        let note = &notes[note_index(thread, i32(lane))];
+        let is_in_doubt = (doubts.lanes >> lane) & 1u;
+        atomicStore(note, (is_in_doubt * atomicLoad(note)) | slot);
+        slot += is_in_doubt << part_bits_of(doubts, lane);
     }
-    if thread == THREADS - 1u {
-        first_slots[TILE * TILE] = count;
+    if doubts.lanes != 0u {
+        toggle_doubts(thread, doubts);
+    }
+    if thread == 0u {
+        atomicStore(&notes[TILE * TILE], count);
+        atomicStore(&top_windings, 0);
     }
     workgroupBarrier();
     return count;
 }
 
+fn first_slot(pixel: i32) -> u32 {
+    return atomicLoad(&notes[pixel]) & SLOT_MASK;
+}
+
 fn row_start(row: i32) -> u32 {
-    return first_slots[row * TILE];
+    return first_slot(row * TILE);
 }
 
 // The height of a segment's end that lies left of the tile and level with it, or else 0. It has at most one.
@@ -91,8 +141,8 @@ fn rows_in_batch(segment: Segment, batch: Batch) -> u32 {
     var rows = 0u;
     for (var row = max(segment.ends.y >> FRACTION_BITS, batch.rows.x); row <= last; row++) {
         let columns = x_at(segment, vec2i(row, row + 1) * PIXEL) >> vec2u(FRACTION_BITS);
-        let lowest = first_slots[row * TILE + clamp(min(columns.x, columns.y), 0, TILE)];
-        let highest = first_slots[row * TILE + clamp(max(columns.x, columns.y) + 1, 0, TILE)];
+        let lowest = first_slot(row * TILE + clamp(min(columns.x, columns.y), 0, TILE));
+        let highest = first_slot(row * TILE + clamp(max(columns.x, columns.y) + 1, 0, TILE));
         let row_end = row_start(row + 1);
         let crosses = lowest < min(row_end, batch.end) && (highest >= batch.start || row_end < batch.end);
         let steps = step != 0 && step >> FRACTION_BITS == row;
@@ -101,29 +151,29 @@ fn rows_in_batch(segment: Segment, batch: Batch) -> u32 {
     return rows;
 }
 
-fn add_change(batch: Batch, slot: u32, sample: u32, change: i32) {
+fn add_change(changes: ptr<function, Changes>, turn: u32, batch: Batch, slot: u32, change: i32) {
     let index = slot - batch.start;
     if index < batch.end - batch.start {
-        changes[index / 2u][sample] += change << (16u * (index % 2u));
+        (*changes)[turn][index / 2u] += change << (16u * (index % 2u));
     }
 }
 
-// `offset` is the sample's place in a part, as if that were a whole pixel wide.
-fn cross_row(segment: Segment, row: i32, batch: Batch, sample: u32, offset: vec2i) {
+// For this thread's `turn`th sample. `offset` is its place in a part, as if that were a whole pixel wide.
+fn cross_row(changes: ptr<function, Changes>, turn: u32, offset: vec2i, batch: Batch, segment: Segment, row: i32) {
     let y = row * PIXEL + offset.y;
     if segment.ends.y <= y && y < segment.ends.w {
         let x = clamp(x_at(segment, vec2i(y)).x, 0, TILE * PIXEL);
         let pixel = row * TILE + (x >> FRACTION_BITS);
-        let first = first_slots[pixel];
-        let parts = i32(first_slots[min(pixel + 1, TILE * TILE)] - first);
+        let first = first_slot(pixel);
+        let parts = i32(first_slot(min(pixel + 1, TILE * TILE)) - first);
         let passed = ((x & (PIXEL - 1)) * parts - offset.x + PIXEL - 1) >> FRACTION_BITS;
-        add_change(batch, first + u32(passed), sample, segment.sign);
-        add_change(batch, row_start(row + 1), sample, -segment.sign);
+        add_change(changes, turn, batch, first + u32(passed), segment.sign);
+        add_change(changes, turn, batch, row_start(row + 1), -segment.sign);
     }
     let step = left_end(segment);
     if step != 0 && step >> FRACTION_BITS == row {
         let change = select(segment.sign, -segment.sign, segment.ends.x < 0);
-        add_change(batch, row_start(row + i32(y < step)), sample, change);
+        add_change(changes, turn, batch, row_start(row + i32(y < step)), change);
     }
 }
 
@@ -132,14 +182,12 @@ fn sample_offset(sample: u32) -> vec2i {
     return vec2i(vec2u(column, sample)) * SAMPLE_PITCH + SAMPLE_PITCH / 2;
 }
 
-// Fills in `changes`, and returns the winding number that what lies left of the tile gives its top.
-fn find_changes(record: Record, thread: u32, row: i32, batch: Batch, offsets: array<vec2i, SAMPLES_PER_THREAD>) -> i32 {
-    for (var word = 0u; 2u * word < batch.end - batch.start; word++) {
-        for (var turn = 0u; turn < SAMPLES_PER_THREAD; turn++) {
-            changes[word][thread + turn * THREADS] = 0;
-        }
+// Fills in `changes`, and adds to `top_windings`.
+fn find_changes(changes: ptr<function, Changes>, record: Record, thread: u32, row: i32, batch: Batch) {
+    var offsets: array<vec2i, SAMPLES_PER_THREAD>;
+    for (var turn = 0u; turn < SAMPLES_PER_THREAD; turn++) {
+        offsets[turn] = sample_offset(thread + turn * THREADS);
     }
-    var top_winding = 0;
     var walk = start_walk(record);
     loop {
         for (var turn = 0u; turn < FAN_OUT / THREADS; turn++) {
@@ -148,19 +196,18 @@ fn find_changes(record: Record, thread: u32, row: i32, batch: Batch, offsets: ar
             if sort_item(record, walk, slot, true, &segment) {
                 segment.rows = rows_in_batch(segment, batch);
                 if segment.rows != 0u {
-                    rounds[parity].segments[slot] = segment;
+                    put_segment(slot, segment);
                     toggle(ALL_ROWS, slot);
                 }
             }
         }
         let added = end_round(row);
-        top_winding += added.top_winding;
         var bits = select(vec2u(0u), added.tile_bits, walk.level == 0u);
         while any(bits != vec2u(0u)) {
             let segment = take_segment(&bits);
             for (var rows = segment.rows; rows != 0u; rows &= rows - 1u) {
                 for (var turn = 0u; turn < SAMPLES_PER_THREAD; turn++) {
-                    cross_row(segment, i32(firstTrailingBit(rows)), batch, thread + turn * THREADS, offsets[turn]);
+                    cross_row(changes, turn, offsets[turn], batch, segment, i32(firstTrailingBit(rows)));
                 }
             }
         }
@@ -168,41 +215,67 @@ fn find_changes(record: Record, thread: u32, row: i32, batch: Batch, offsets: ar
             break;
         }
     }
-    return top_winding;
 }
 
-// Adds this thread's samples to the batch's counts and sets. `sums` has the changes in all slots before it.
-fn tally_batch(record: Record, thread: u32, batch: Batch, top_winding: i32, sums: ptr<function, array<i32, SAMPLES_PER_THREAD>>) {
-    let deciding_bits = select(-1, 1, has(record, EVEN_ODD));
-    for (var index = 0u; index < batch.end - batch.start; index++) {
-        var inside = 0u;
-        var windings = 0u;
-        for (var turn = 0u; turn < SAMPLES_PER_THREAD; turn++) {
-            // Only the low 16 bits of a winding count. A negative lower half has borrowed from the upper.
-            let word = changes[index / 2u][thread + turn * THREADS];
-            (*sums)[turn] += select(word, (word + 0x8000) >> 16u, index % 2u == 1u);
-            let winding = (((*sums)[turn] + top_winding) << 16u) >> 16u;
-            inside += u32((winding & deciding_bits) != 0);
-            windings |= 1u << u32(clamp(winding, -DEEP_WINDING, DEEP_WINDING) + DEEP_WINDING);
+// How far a thread has summed the slots.
+struct Progress {
+    // The changes in all slots so far, for each of its samples.
+    sums: array<i32, SAMPLES_PER_THREAD>,
+    // A word of `doubt_bits`, and those of its pixels that are not finished.
+    word: u32,
+    pixels: u32,
+}
+
+// Sums the batch's slots, and adds what this thread's samples find to their pixels' notes.
+fn sum_batch(changes: ptr<function, Changes>, record: Record, batch: Batch, progress: ptr<function, Progress>) {
+    let top_winding = atomicLoad(&top_windings) / i32(batch.start / BATCH + 1u);
+    let deciding_bits = select(0xffff, 1, has(record, EVEN_ODD));
+    for (var slot = batch.start; slot < batch.end;) {
+        while (*progress).pixels == 0u {
+            (*progress).word++;
+            (*progress).pixels = atomicLoad(&doubt_bits[(*progress).word]);
         }
-        atomicAdd(&inside_counts[index], inside);
-        atomicOr(&winding_sets[index], windings);
+        let pixel = i32(32u * (*progress).word + firstTrailingBit((*progress).pixels));
+        let base = bitcast<i32>(atomicLoad(&notes[pixel])) >> BASE_SHIFT;
+        let pixel_end = first_slot(pixel + 1);
+        var inside = 0u;
+        var strays = 0;
+        for (; slot < min(pixel_end, batch.end); slot++) {
+            for (var turn = 0u; turn < SAMPLES_PER_THREAD; turn++) {
+                // Only the low 16 bits of a winding count. A negative lower half has borrowed from the upper.
+                let word = (*changes)[turn][(slot - batch.start) / 2u];
+                (*progress).sums[turn] += select(word, (word + 0x8000) >> 16u, slot % 2u == 1u);
+                let winding = (*progress).sums[turn] + top_winding;
+                inside += u32((winding & deciding_bits) != 0);
+                strays |= (winding - base) & 0xfffe;
+            }
+        }
+        atomicAdd(&notes[pixel], inside << INSIDE_SHIFT);
+        if strays != 0 {
+            atomicOr(&notes[pixel], IS_MIXED);
+        }
+        if slot == pixel_end {
+            (*progress).pixels &= (*progress).pixels - 1u;
+        }
     }
 }
 
-// Corrects the coverage of this thread's pixels that have parts. Every thread must call this.
-fn settle_doubts(record: Record, thread: u32, row: i32, parts: Unsigned, coverage: ptr<function, Unsigned>) {
-    let slot_count = assign_slots(thread, parts);
+// The coverage of a pixel in doubt, given that by its area.
+fn settled(record: Record, note: u32, part_bits: u32, by_area: u32) -> u32 {
+    let inside = (note & (IS_MIXED - 1u)) >> INSIDE_SHIFT;
+    let share = min((inside * (256u / SAMPLES)) >> part_bits, 255u);
+    let leeway = select(select(255u, MAX_DISAGREEMENT, has(record, OVERLAPS)), 0u, (note & IS_MIXED) != 0u);
+    return clamp(by_area, share - min(share, leeway), share + leeway);
+}
+
+// Corrects the coverage of this thread's pixels in doubt. Every thread must call this.
+fn settle_doubts(record: Record, thread: u32, row: i32, doubts: Doubts, coverage: ptr<function, Coverage>) {
+    let slot_count = assign_slots(thread, doubts);
     if slot_count == 0u {
         return;
     }
-    var offsets: array<vec2i, SAMPLES_PER_THREAD>;
-    for (var turn = 0u; turn < SAMPLES_PER_THREAD; turn++) {
-        offsets[turn] = sample_offset(thread + turn * THREADS);
-    }
-    var sums = array<i32, SAMPLES_PER_THREAD>();
-    // For each pixel: its samples that are inside, and in the upper half the set of their winding numbers.
-    var found = Unsigned();
+    var progress = Progress();
+    progress.pixels = atomicLoad(&doubt_bits[0]);
     var batch = Batch(0u, 0u, vec2i(0));
     while batch.end < slot_count {
         batch.start = batch.end;
@@ -213,33 +286,24 @@ fn settle_doubts(record: Record, thread: u32, row: i32, parts: Unsigned, coverag
         while batch.rows.y < TILE - 1 && row_start(batch.rows.y + 1) < batch.end {
             batch.rows.y++;
         }
-        if thread < BATCH {
-            atomicStore(&inside_counts[thread], 0u);
-            atomicStore(&winding_sets[thread], 0u);
-        }
-        tally_batch(record, thread, batch, find_changes(record, thread, row, batch, offsets), &sums);
-        workgroupBarrier();
-        for (var lane = 0; lane < LANES; lane++) {
-            let first = first_slots[i32(thread) * LANES + lane];
-            let end = min(first + parts[lane / 4][lane % 4], batch.end);
-            var own = found[lane / 4][lane % 4];
-            for (var slot = max(first, batch.start); slot < end; slot++) {
-                own += atomicLoad(&inside_counts[slot - batch.start]);
-                own |= atomicLoad(&winding_sets[slot - batch.start]) << 16u;
-            }
-            found[lane / 4][lane % 4] = own;
-        }
+        var changes = Changes();
+        find_changes(&changes, record, thread, row, batch);
+        sum_batch(&changes, record, batch, &progress);
         workgroupBarrier();
     }
-    for (var quad = 0; quad < QUADS; quad++) {
-        let own = found[quad];
-        let windings = own >> vec4u(16u);
-        let are_neighbours = (windings >> firstTrailingBit(windings)) <= vec4u(3u);
-        let is_area_right = are_neighbours & ((windings & vec4u(DEEP_BITS)) == vec4u(0u));
-        let inside = own & vec4u(0xffffu);
-        let share = min((inside * (256u / SAMPLES)) >> firstTrailingBit(parts[quad]), vec4u(255u));
-        let leeway = select(vec4u(0u), vec4u(select(255u, MAX_DISAGREEMENT, has(record, OVERLAPS))), is_area_right);
-        let settled = clamp((*coverage)[quad], share - min(share, leeway), share + leeway);
-        (*coverage)[quad] = select(settled, (*coverage)[quad], parts[quad] == vec4u(0u));
+    if doubts.lanes == 0u {
+        return;
+    }
+    toggle_doubts(thread, doubts);
+    for (var quad = 0u; quad < u32(QUADS); quad++) {
+        var levels = (*coverage)[quad];
+        for (var lanes = (doubts.lanes >> (4u * quad)) & 0xfu; lanes != 0u; lanes &= lanes - 1u) {
+            let byte = firstTrailingBit(lanes);
+            let lane = 4u * quad + byte;
+            let note = atomicLoad(&notes[note_index(thread, i32(lane))]);
+            let level = settled(record, note, part_bits_of(doubts, lane), extractBits(levels, 8u * byte, 8u));
+            levels = insertBits(levels, level, 8u * byte, 8u);
+        }
+        (*coverage)[quad] = levels;
     }
 }

@@ -133,3 +133,8 @@ fn load_record(entry: Entry, index: u32) -> Record {
 fn has(record: Record, flags: u32) -> bool {
     return (record.flags & flags) != 0u;
 }
+
+// At a layer's end.
+fn opacity_of(record: Record) -> u32 {
+    return record.paint.y >> 16u;
+}

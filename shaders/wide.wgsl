@@ -1,5 +1,4 @@
-// Pixels as they are composited: premultiplied, with 16 bits a channel. `src/base/wide.rs` has the twin, and
-// `src/cpu/blend.rs` that of the compositing.
+// Pixels as they are composited: premultiplied, with 16 bits a channel. `src/base/wide.rs` has the twin.
 
 // Red and green, then blue and alpha. A pixel is kept like this, and unpacked for arithmetic.
 alias Packed = vec2u;
@@ -31,15 +30,6 @@ fn product(a: vec4u, b: vec4u) -> vec4u {
 
 fn scaled(color: vec4u, by: u32) -> vec4u {
     return product(color, vec4u(by));
-}
-
-fn over(source: vec4u, backdrop: vec4u) -> vec4u {
-    return backdrop - scaled(backdrop, source.a) + source;
-}
-
-// Exactly `start` where the two are equal, so an empty layer changes nothing.
-fn mixed(start: vec4u, end: vec4u, by: u32) -> vec4u {
-    return start - scaled(start, by) + scaled(end, by);
 }
 
 fn widened(bytes: vec4u, is_straight: bool) -> vec4u {

@@ -216,7 +216,7 @@ impl Buffer {
                 let (layer, below) = (load(simd, pixels), load(simd, saved));
                 let coverage = factors(simd, first_lanes(u64::from_le_bytes(coverage), left));
                 let result = match record.flags >> flag::MODE_SHIFT {
-                    0 if record.has(flag::ISOLATED) => over(scaled(scaled(layer, opacity), coverage), below),
+                    0 if record.has(flag::ISOLATED) => over(scaled(layer, scaled(opacity, coverage)), below),
                     0 => mixed(below, layer, coverage),
                     mode::REPLACE => mixed(below, layer, scaled(opacity, coverage)),
                     mode => {

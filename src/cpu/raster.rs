@@ -5,7 +5,7 @@ use fearless_simd::{i32x8, u32x8};
 
 use super::pieces::{LANES, Piece, PieceSink, Pieces, counting, cut};
 use super::samples::{Doubt, Sampler};
-use crate::outline::samples::part_bits;
+use crate::outline::samples::{MAX_BASE, part_bits};
 use crate::outline::{FRACTION_BITS, PIXEL, Pair};
 use crate::prepare::{Record, flag};
 
@@ -231,7 +231,8 @@ impl Band<'_> {
                     let lane = lanes.trailing_zeros() as usize % STRIP;
                     let (x, part_bits) =
                         ((strip * STRIP + lane) as i32, part_bits(counts[lane] & !HAS_SUSPECT));
-                    self.doubts.push(Doubt { x, y: y_in_box, part_bits, strip: index });
+                    let base = (own[lane] >> FULL.ilog2()).clamp(-MAX_BASE, MAX_BASE) as i16;
+                    self.doubts.push(Doubt { x, y: y_in_box, part_bits, base, strip: index });
                     lanes &= lanes - 1;
                 }
             }

@@ -9,7 +9,7 @@ use fearless_simd::{f32x16, i16x32, i32x16};
 
 use super::pieces::{Line, for_each_line};
 use super::raster::{STRIP, Strip};
-use crate::outline::samples::{DEEP_WINDING, MAX_DISAGREEMENT, SAMPLE_COLUMNS, SAMPLE_PITCH, SAMPLES};
+use crate::outline::samples::{MAX_DISAGREEMENT, SAMPLE_COLUMNS, SAMPLE_PITCH, SAMPLES};
 use crate::outline::{FRACTION_BITS, Mapping, PIXEL, Pair};
 use crate::prepare::{Record, flag};
 
@@ -34,6 +34,8 @@ pub(super) struct Doubt {
     pub y: i32,
     /// The logarithm of the number of its parts.
     pub part_bits: u32,
+    /// The lower of the two winding numbers that its area lies between.
+    pub base: i16,
     /// The index of the strip that holds its coverage.
     pub strip: usize,
 }
@@ -198,20 +200,17 @@ impl Sampler {
         let mut slot = 0;
         for doubt in row {
             let mut inside = 0;
-            let (mut lowest, mut highest) =
-                (i16x32::splat(simd, DEEP_WINDING), i16x32::splat(simd, -DEEP_WINDING));
+            let mut above_base = zero;
             for _ in 0..1 << doubt.part_bits {
                 let added = std::mem::replace(&mut self.slots[slot], Slot::ZERO).load(simd);
                 slot += 1;
                 for half in 0..2 {
                     windings[half] += added[half];
                     inside += (windings[half] & deciding_bits).simd_ne(0).to_bitmask().count_ones();
-                    lowest = lowest.min(windings[half]);
-                    highest = highest.max(windings[half]);
+                    above_base |= windings[half] - doubt.base;
                 }
             }
-            let (lowest, highest) = (lowest.reduce_min(), highest.reduce_max());
-            let is_area_right = -DEEP_WINDING < lowest && highest < DEEP_WINDING && highest - lowest <= 1;
+            let is_area_right = (above_base & !1).simd_eq(0).all_true();
             let share = ((inside * (256 / SAMPLES as u32)) >> doubt.part_bits).min(255) as u8;
             let leeway = match is_area_right {
                 false => 0,

@@ -7,7 +7,8 @@
 //!    one is suspect, unless the non-zero rule has more windings there than those lines could take away.
 //! 3. Such a pixel is cut into *parts*, side by side: the more lines, the more parts. Each part has the winding
 //!    number found at [`SAMPLES`] points, one in each row and column of a grid.
-//! 4. If those are two neighbouring numbers, the area stands. Otherwise the coverage is the share that is inside.
+//! 4. If each of those is one of the two whole numbers that the area lies between, the area stands. Otherwise the
+//!    coverage is the share that is inside.
 
 use super::PIXEL;
 
@@ -26,8 +27,8 @@ pub(crate) const SAMPLE_COLUMNS: [u8; SAMPLES] = [
 
 pub(crate) const MAX_PART_BITS: u32 = 4;
 
-/// Winding numbers are told apart only below this size. Where there is a larger one, the samples decide.
-pub(crate) const DEEP_WINDING: i16 = 7;
+/// The lower of the two numbers that a pixel's area lies between is its *base*. The GPU has room for no larger one.
+pub(crate) const MAX_BASE: i32 = 63;
 
 /// In an outline that is known to overlap, an area stands only this many levels from the samples' share.
 /// A sliver that is drawn many times over can slip between the samples, and adds to the area each time.

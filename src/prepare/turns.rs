@@ -6,6 +6,7 @@ use super::{Prepared, Record, flag};
 use crate::damage::TILE;
 use crate::geometry::Rect;
 use crate::outline::hull;
+use crate::outline::samples::MAX_PART_BITS;
 use crate::outline::tree::{FAN_OUT, MAX_FLAT_LINES};
 
 pub(crate) const TURNS_PER_RECORD: u64 = 40;
@@ -23,8 +24,9 @@ const MOST_TURNS_PER_SAMPLED_LINE: u64 = 96;
 const TURNS_FOR_ALL_SLOTS: u64 = 12_000;
 /// Numbering the slots, and the least that a batch takes.
 const TURNS_TO_START_SAMPLING: u64 = 160;
-/// Each batch walks the outline again, and a tile has at most this many.
-const MOST_BATCHES: u64 = 128;
+/// The slots that a thread holds at once, for its one or two samples. The outline is walked for each such batch.
+pub(crate) const SLOTS_PER_THREAD: u32 = 256;
+const MOST_BATCHES: u64 = ((TILE * TILE) << MAX_PART_BITS) as u64 / (SLOTS_PER_THREAD / 2) as u64;
 /// The sampled lines of an outline without a tree are weighed in runs of this many.
 const RUN: usize = 8;
 
@@ -48,21 +50,26 @@ pub(crate) struct Estimates {
 impl Estimates {
     pub(super) fn of(records: &[Record]) -> Self {
         let mut rough = Turns::default();
-        for record in records {
-            let (everywhere, pieces) = weigh(record);
-            let turns = everywhere + pieces * TURNS_PER_PIECE;
-            rough.peak += turns;
-            rough.total = rough.total.saturating_add(turns * most_tiles(record.bounds()));
-            if record.has(flag::MAY_OVERLAP) {
-                let lines = u64::from(record.lines);
-                let per_tile = (lines * MOST_TOUCHED * TURNS_PER_TOUCH)
-                    .min(TURNS_FOR_ALL_SLOTS + lines * MOST_TURNS_PER_SAMPLED_LINE);
-                rough.peak += per_tile;
-                rough.total = rough.total.saturating_add(per_tile * most_crossed(record.bounds()));
-            }
+        for Turns { peak, total } in records.iter().map(rough_turns) {
+            rough.peak += peak;
+            rough.total = rough.total.saturating_add(total);
         }
         Self { rough, close: OnceLock::new() }
     }
+}
+
+/// As if every line of a record were in every tile of its box.
+fn rough_turns(record: &Record) -> Turns {
+    let (everywhere, pieces) = weigh(record);
+    let peak = everywhere + pieces * TURNS_PER_PIECE;
+    let total = peak * most_tiles(record.bounds());
+    if !record.has(flag::MAY_OVERLAP) {
+        return Turns { peak, total };
+    }
+    let lines = u64::from(record.lines);
+    let sampling = (lines * MOST_TOUCHED * TURNS_PER_TOUCH)
+        .min(TURNS_FOR_ALL_SLOTS + lines * MOST_TURNS_PER_SAMPLED_LINE);
+    Turns { peak: peak + sampling, total: total + sampling * most_crossed(record.bounds()) }
 }
 
 /// What a record costs each tile of its box, and how many pieces come on top where they lie.
@@ -120,8 +127,9 @@ impl Prepared {
         }
     }
 
-    /// Bounds that know where each record and piece lies. The first call visits every point.
-    pub fn close_turns(&self, tally: &mut Tally) -> Turns {
+    /// Bounds that know where each record lies, and each piece of those that are more than `light`. The first
+    /// call visits every point of those.
+    pub fn close_turns(&self, tally: &mut Tally, light: Turns) -> Turns {
         *self.turns.close.get_or_init(|| {
             let all = self.group_bounds.iter().copied().fold(Rect::EMPTY, Rect::hull);
             if all.is_empty() {
@@ -130,10 +138,20 @@ impl Prepared {
             // A tile meets a box if its last pixel is in this larger one.
             let widened = |area: Rect| Rect { x1: area.x1 + TILE - 1, y1: area.y1 + TILE - 1, ..area };
             // So many cells take no longer than the records do.
-            let cells = 1 + self.turns.rough.peak / TURNS_PER_PIECE;
+            let is_light = |rough: Turns| rough.peak <= light.peak && rough.total <= light.total;
+            let visits = |record: &Record| {
+                if is_light(rough_turns(record)) { 1 } else { 1 + record.lines as usize / RUN }
+            };
+            let cells = self.records.iter().map(visits).sum::<usize>() as u64;
             tally.start(widened(all), TILE.max((all.area() / cells).isqrt() as i32));
             let mut total = 0u64;
-            for record in &self.records {
+            for record in self.records.iter().filter(|record| !record.bounds().is_empty()) {
+                let rough = rough_turns(record);
+                if is_light(rough) {
+                    tally.add(widened(record.bounds()), rough.peak);
+                    total = total.saturating_add(rough.total);
+                    continue;
+                }
                 self.for_each_load(record, all, |area, turns| {
                     tally.add(widened(area), turns);
                     total = total.saturating_add(turns * most_tiles(area));

@@ -7,11 +7,12 @@ use crate::damage::{BIN, TILE, Tile};
 use crate::filter::{LOOK_UP_BITS, WEIGHT_BITS, operation};
 use crate::image::Extend;
 use crate::outline::samples::{
-    DEEP_WINDING, MAX_DISAGREEMENT, MAX_PART_BITS, SAMPLE_COLUMNS, SAMPLE_PITCH, SAMPLES,
+    MAX_BASE, MAX_DISAGREEMENT, MAX_PART_BITS, SAMPLE_COLUMNS, SAMPLE_PITCH, SAMPLES,
 };
 use crate::outline::tree::{FAN_OUT, MAX_FLAT_LINES};
 use crate::outline::{FRACTION_BITS, HARD_STEP, PIXEL};
 use crate::prepare::shading::{kind, option};
+use crate::prepare::turns::SLOTS_PER_THREAD;
 use crate::prepare::{GROUP, flag, mode};
 use crate::profile::routes::Route;
 use crate::profile::routes::planner::{MAX_FUSED_ENTRIES, MAX_MATCHED_CLIPS};
@@ -58,6 +59,7 @@ pub(crate) fn fine(quads: i32, is_rich: bool) -> String {
     let threads = TILE * TILE / (4 * quads);
     let parts = [
         SPANS,
+        include_str!("../../../shaders/blend.wgsl"),
         include_str!("../../../shaders/lines.wgsl"),
         include_str!("../../../shaders/coverage.wgsl"),
         include_str!("../../../shaders/samples.wgsl"),
@@ -95,7 +97,7 @@ fn compose(variant: &[String], parts: &[&str]) -> String {
         ("PIXEL", PIXEL),
         ("SAMPLE_PITCH", SAMPLE_PITCH),
         ("HARD_STEP", HARD_STEP),
-        ("DEEP_WINDING", DEEP_WINDING.into()),
+        ("MAX_BASE", MAX_BASE),
     ];
     let unsigned = [
         ("FRACTION_BITS", FRACTION_BITS),
@@ -104,6 +106,7 @@ fn compose(variant: &[String], parts: &[&str]) -> String {
         ("FAN_OUT_BITS", FAN_OUT.ilog2()),
         ("MAX_FLAT_LINES", MAX_FLAT_LINES as u32),
         ("SAMPLES", SAMPLES as u32),
+        ("SLOTS_PER_THREAD", SLOTS_PER_THREAD),
         ("MAX_PART_BITS", MAX_PART_BITS),
         ("MAX_DISAGREEMENT", MAX_DISAGREEMENT.into()),
         ("LOOK_UP_BITS", LOOK_UP_BITS),

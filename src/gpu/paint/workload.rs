@@ -63,11 +63,13 @@ impl Workload {
     /// Chunks add up only in the bins that they share, and a large chunk's records only where they overlap.
     fn by_bins(&mut self, pass: &Pass, tile_count: u32, limits: Turns) -> Turns {
         const LARGE_SHARE: u64 = 64;
+        const LIGHT_SHARE: u64 = 256;
+        let light = Turns { peak: limits.peak / LIGHT_SHARE, total: limits.total / LIGHT_SHARE };
         self.tally.start(pass.bins.bounds(), BIN);
         let sum = sum_chunks(pass, tile_count, |prepared, area| {
             let mut turns = prepared.turns.rough;
             if turns.peak > limits.peak / LARGE_SHARE || turns.total > limits.total / LARGE_SHARE {
-                turns = prepared.close_turns(&mut self.chunk_tally);
+                turns = prepared.close_turns(&mut self.chunk_tally, light);
             }
             self.tally.add(area, turns.peak);
             turns

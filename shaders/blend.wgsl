@@ -1,0 +1,50 @@
+// Compositing of four pixels at a time, with the arithmetic of `wide.wgsl`. `src/cpu/blend.rs` has the twin.
+//
+// They stay packed. Registers are scarce in fine, where they decide how many tiles are painted at once.
+
+// A component for each pixel.
+struct Four {
+    red_green: vec4u,
+    blue_alpha: vec4u,
+}
+
+fn repeated(color: Packed) -> Four {
+    return Four(color.xxxx, color.yyyy);
+}
+
+fn pixel_of(four: Four, lane: i32) -> Packed {
+    return Packed(four.red_green[lane], four.blue_alpha[lane]);
+}
+
+fn set_pixel(four: ptr<function, Four>, lane: i32, color: Packed) {
+    (*four).red_green[lane] = color.x;
+    (*four).blue_alpha[lane] = color.y;
+}
+
+// From a byte of coverage for each pixel.
+fn factors(coverage: u32) -> vec4u {
+    return unpack_bytes(coverage) * 257u;
+}
+
+fn scaled_halves(words: vec4u, by: vec4u) -> vec4u {
+    return product(words & vec4u(ONE), by) | product(words >> vec4u(16u), by) << vec4u(16u);
+}
+
+fn scaled_four(four: Four, by: vec4u) -> Four {
+    return Four(scaled_halves(four.red_green, by), scaled_halves(four.blue_alpha, by));
+}
+
+// Takes a share of `old` away, and adds `added`. No channel leaves its range, so none carries into the next.
+fn replaced(old: Four, share: vec4u, added: Four) -> Four {
+    let taken = scaled_four(old, share);
+    return Four(old.red_green - taken.red_green + added.red_green, old.blue_alpha - taken.blue_alpha + added.blue_alpha);
+}
+
+fn over(source: Four, backdrop: Four) -> Four {
+    return replaced(backdrop, source.blue_alpha >> vec4u(16u), source);
+}
+
+// Exactly `start` where the two are equal, so an empty layer changes nothing.
+fn mixed(start: Four, end: Four, by: vec4u) -> Four {
+    return replaced(start, by, scaled_four(end, by));
+}

@@ -95,15 +95,22 @@ fn add_crossing(segment: Segment, pixel: vec2i, winding: ptr<function, Signed>) 
     }
 }
 
-// The winding at this thread's pixels, unless it returns false. The record's translation must be from the tile's corner, as `pixel`
+// What a thread met in its row.
+struct Met {
+    // Without it, the winding is zero throughout.
+    anything: bool,
+    suspect: bool,
+}
+
+// Finds the winding at this thread's pixels. The record's translation must be from the tile's corner, as `pixel`
 // is. Every thread must call this; one that is not `is_needed` only helps the others.
-fn find_winding(record: Record, thread: u32, pixel: vec2i, is_needed: bool, winding: ptr<function, Signed>) -> bool {
+fn find_winding(record: Record, thread: u32, pixel: vec2i, is_needed: bool, winding: ptr<function, Signed>) -> Met {
     if has(record, MAY_OVERLAP) {
         for (var lane = 0; lane < LANES; lane++) {
             atomicStore(&notes[note_index(thread, lane)], 0u);
         }
     }
-    var has_segments = false;
+    var met = Met();
     var backdrop = 0;
     var walk = start_walk(record);
     loop {
@@ -117,13 +124,14 @@ fn find_winding(record: Record, thread: u32, pixel: vec2i, is_needed: bool, wind
         let added = end_round(pixel.y);
         backdrop += added.backdrop;
         var bits = select(vec2u(0u), added.row_bits | added.tile_bits, is_needed && walk.level == 0u);
-        has_segments |= any(bits != vec2u(0u));
+        met.anything |= any(bits != vec2u(0u));
         while any(bits != vec2u(0u)) {
             let segment = take_segment(&bits);
             if is_aliased(record) {
                 add_crossing(segment, pixel, winding);
             } else {
                 add_segment(record, segment, thread, pixel, winding);
+                met.suspect |= segment.is_suspect;
             }
         }
         if !advance(&walk, record, added) {
@@ -133,7 +141,8 @@ fn find_winding(record: Record, thread: u32, pixel: vec2i, is_needed: bool, wind
     for (var quad = 0; quad < QUADS; quad++) {
         (*winding)[quad] += backdrop;
     }
-    return has_segments || backdrop != 0;
+    met.anything |= backdrop != 0;
+    return met;
 }
 
 // In whole 256ths of a pixel, up to 255.

@@ -153,10 +153,11 @@ fn cover(tile: Tile, record: Record, coverage: ptr<function, Coverage>) -> bool 
     var in_tile = record;
     in_tile.translation -= tile.origin * PIXEL;
     var winding = Signed();
-    var covers = inside != 0u;
+    var met = Met(true, false);
     if !is_in_core {
-        covers &= find_winding(in_tile, tile.thread, tile.pixel, inside != 0u, &winding);
+        met = find_winding(in_tile, tile.thread, tile.pixel, inside != 0u, &winding);
     }
+    let covers = met.anything && inside != 0u;
     let may_doubt = has(record, MAY_OVERLAP) && !is_in_core;
     if !covers && !may_doubt {
         return false;
@@ -166,7 +167,11 @@ fn cover(tile: Tile, record: Record, coverage: ptr<function, Coverage>) -> bool 
         (*coverage)[quad] = whole & quad_mask(inside, quad);
     }
     if may_doubt {
-        settle_doubts(in_tile, tile.thread, tile.pixel.y, find_doubts(record, tile.thread, inside, winding), coverage);
+        var doubts = Doubts();
+        if met.suspect {
+            doubts = find_doubts(record, tile.thread, inside, winding);
+        }
+        settle_doubts(in_tile, tile.thread, tile.pixel.y, doubts, coverage);
     }
     return covers;
 }

@@ -193,8 +193,12 @@ impl Painter {
         let is_rich = pass.list.is_rich() || pass.intermediate.is_some();
         let has_ppt8 =
             !is_rich && !self.pipelines.is_on_its_way(Variant::Fine { has_eight_pixels: true, is_rich });
-        let load =
-            Load { tiles: self.plan.tile_count(), has_ppt8, clip_operations: self.plan.find_clips(pass) };
+        let load = Load {
+            tiles: self.plan.tile_count(),
+            groups: pass.list.groups().len(),
+            has_ppt8,
+            clip_operations: self.plan.find_clips(pass),
+        };
         let routes = planner::for_load(modes, pass.routes, &load);
         self.plan.lay_out(
             pass,

@@ -17,18 +17,15 @@ const TURNS_PER_PIECE: u64 = TURNS_PER_RECORD + TURNS_PER_LINE * FAN_OUT as u64;
 
 /// Sampling an outline that may overlap costs a tile this much for each of its pixels that a line touches: see
 /// `shaders/samples.wgsl`. A line touches fewer than [`MOST_TOUCHED`].
-const TURNS_PER_TOUCH: u64 = 8;
+const TURNS_PER_TOUCH: u64 = 5;
 const MOST_TOUCHED: u64 = 2 * TILE as u64;
-/// A long outline's lines share pixels. This much for each of them, and this much for a tile, is enough too.
-const MOST_TURNS_PER_SAMPLED_LINE: u64 = 96;
-const TURNS_FOR_ALL_SLOTS: u64 = 12_000;
 /// Numbering the slots, and the least that a batch takes.
 const TURNS_TO_START_SAMPLING: u64 = 160;
 /// The slots that a thread holds at once, for its one or two samples. The outline is walked for each such batch.
 pub(crate) const SLOTS_PER_THREAD: u32 = 256;
 const MOST_BATCHES: u64 = ((TILE * TILE) << MAX_PART_BITS) as u64 / (SLOTS_PER_THREAD / 2) as u64;
-/// The sampled lines of an outline without a tree are weighed in runs of this many.
-const RUN: usize = 8;
+/// Sampled lines are weighed one by one, or in runs that keep an outline to about this many.
+const MOST_RUNS: usize = 1024;
 
 /// Upper bounds, wherever the tiles' grid lies.
 #[derive(Clone, Copy, Debug, Default)]
@@ -66,9 +63,7 @@ fn rough_turns(record: &Record) -> Turns {
     if !record.has(flag::MAY_OVERLAP) {
         return Turns { peak, total };
     }
-    let lines = u64::from(record.lines);
-    let sampling = (lines * MOST_TOUCHED * TURNS_PER_TOUCH)
-        .min(TURNS_FOR_ALL_SLOTS + lines * MOST_TURNS_PER_SAMPLED_LINE);
+    let sampling = u64::from(record.lines) * MOST_TOUCHED * TURNS_PER_TOUCH;
     Turns { peak: peak + sampling, total: total + sampling * most_crossed(record.bounds()) }
 }
 
@@ -110,19 +105,27 @@ impl Prepared {
             return;
         }
         visit(area, everywhere);
-        if pieces == 0 && !record.has(flag::MAY_OVERLAP) {
-            return;
+        if pieces > 0 {
+            self.for_each_run(record, FAN_OUT, area, |around| visit(around.intersect(area), TURNS_PER_PIECE));
         }
-        let (length, to_walk) = if pieces > 0 { (FAN_OUT, TURNS_PER_PIECE) } else { (RUN, 0) };
-        let per_touch = if record.has(flag::MAY_OVERLAP) { length as u64 * TURNS_PER_TOUCH } else { 0 };
+        if record.has(flag::MAY_OVERLAP) {
+            let length = (record.lines as usize).div_ceil(MOST_RUNS).min(FAN_OUT);
+            self.for_each_run(record, length, area, |around| {
+                let touched = u64::from(around.width() + around.height()).min(MOST_TOUCHED);
+                visit(around.intersect(area), length as u64 * touched * TURNS_PER_TOUCH);
+            });
+        }
+    }
+
+    /// Visits the box around each run of `length` lines, if it meets `area`.
+    fn for_each_run(&self, record: &Record, length: usize, area: Rect, mut visit: impl FnMut(Rect)) {
         let points = self.points(record);
         for first in (0..points.len() - 1).step_by(length) {
             let run = &points[first..points.len().min(first + length + 1)];
             let Rect { x0, y0, x1, y1 } = record.mapping.pixels_around(hull(run));
             let around = Rect::new(x0, y0, x1 + 1, y1 + 1);
-            let touched = u64::from(around.width() + around.height()).min(MOST_TOUCHED);
             if around.meets(area) {
-                visit(around.intersect(area), to_walk + touched * per_touch);
+                visit(around);
             }
         }
     }
@@ -140,7 +143,7 @@ impl Prepared {
             // So many cells take no longer than the records do.
             let is_light = |rough: Turns| rough.peak <= light.peak && rough.total <= light.total;
             let visits = |record: &Record| {
-                if is_light(rough_turns(record)) { 1 } else { 1 + record.lines as usize / RUN }
+                if is_light(rough_turns(record)) { 1 } else { 1 + record.lines as usize / FAN_OUT }
             };
             let cells = self.records.iter().map(visits).sum::<usize>() as u64;
             tally.start(widened(all), TILE.max((all.area() / cells).isqrt() as i32));

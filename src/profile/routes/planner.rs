@@ -9,8 +9,10 @@ pub(crate) const MAX_MATCHED_CLIPS: usize = 256;
 /// With fewer tiles than this, a GPU is mostly idle, and the slowest tile decides the frame's time.
 const MANY_TILES: u32 = 4096;
 
-/// With this many, fewer threads that each do more are faster.
+/// With this many, fewer threads that each do more are faster, if the shapes are large: with this many tiles
+/// for each group of records.
 const MOST_TILES: u32 = 16_384;
+const TILES_PER_GROUP_OF_LARGE_SHAPES: usize = 256;
 
 /// With no more entries than this in any bin, fine finds a tile's records sooner than a dispatch of coarse.
 pub(crate) const MAX_FUSED_ENTRIES: u32 = 16;
@@ -28,6 +30,7 @@ pub(crate) struct Damage {
 /// What is known once they are.
 pub(crate) struct Load {
     pub tiles: u32,
+    pub groups: usize,
     /// False if that variant of fine is not worth waiting for: it is the rich one, or still being built.
     pub has_ppt8: bool,
     /// Counted no further than one past [`MAX_MATCHED_CLIPS`].
@@ -63,12 +66,13 @@ pub(crate) fn fuses_coarse(routes: Routes, tiles: u32, most_entries: u32) -> boo
 pub(crate) fn for_load(modes: &RouteModes, routes: Routes, load: &Load) -> Routes {
     let is_large = load.tiles >= MANY_TILES;
     let can_match = (1..=MAX_MATCHED_CLIPS).contains(&load.clip_operations);
+    let has_large_shapes = load.tiles as usize >= TILES_PER_GROUP_OF_LARGE_SHAPES * load.groups;
     let paying = [
         (Route::OpaquePrune, true),
         (Route::SolidFuse, true),
         (Route::RowMask, true),
         (Route::CanonicalOrder, true),
-        (Route::Ppt8, load.tiles >= MOST_TILES && load.has_ppt8),
+        (Route::Ppt8, load.tiles >= MOST_TILES && has_large_shapes && load.has_ppt8),
     ];
     let routes =
         paying.into_iter().fold(routes, |all, (route, pays)| all.with(route, takes(modes, route, pays)));

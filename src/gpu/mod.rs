@@ -187,7 +187,8 @@ impl Painter {
         report: &mut Report,
     ) -> Result<Result<(), Shortage>> {
         self.plan.count_tiles(pass);
-        if !self.workload.divide(pass, self.plan.tile_count(), self.most_turns) {
+        let fits = self.workload.divide(pass, self.plan.tile_count(), self.most_turns);
+        if !fits || self.device.check_compiler().is_err() {
             return Ok(Err(Shortage::Turns));
         }
         let is_rich = pass.list.is_rich() || pass.intermediate.is_some();

@@ -44,7 +44,8 @@ step "the ABI has only gained things since its baseline"
 
 for backend in gpu cpu; do
     step "dlopen, use and dlclose on the $backend back end"
-    "$bin/test-unload" $backend "$lib/libtouchup.so"
+    # Mesa's cache on disk would hide a shader that is compiled during the exit.
+    MESA_SHADER_CACHE_DISABLE=true "$bin/test-unload" $backend "$lib/libtouchup.so"
 done
 
 for test in "$@" drawing-static; do

@@ -191,6 +191,7 @@ impl Kernel {
             bind_group_layouts: &[Some(&bindings)],
             immediate_size: size_of::<Params>() as u32,
         });
+        device.check_compiler()?;
         Ok(Self { pipeline: pipelines::pipeline(device, &layout, label, source(stage))?, bindings })
     }
 

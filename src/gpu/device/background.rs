@@ -19,14 +19,12 @@ pub(crate) struct Background {
 impl Background {
     /// Calls `step` until it returns false.
     pub fn start(name: &str, mut step: impl FnMut() -> bool + Send + 'static) -> Self {
-        #[cfg(unix)]
-        stop_at_exit();
         let is_cancelled = Arc::new(AtomicBool::new(false));
         let flag = Arc::clone(&is_cancelled);
         let run = move || {
             loop {
                 let _in_step = STEPS.read();
-                if flag.load(Ordering::Relaxed) || IS_EXITING.load(Ordering::Relaxed) || !step() {
+                if flag.load(Ordering::Relaxed) || is_exiting() || !step() {
                     break;
                 }
             }
@@ -48,10 +46,15 @@ impl Drop for Background {
     }
 }
 
+/// Whether `exit` has come as far as the driver. A host's older handlers still run after that.
+pub(super) fn is_exiting() -> bool {
+    IS_EXITING.load(Ordering::Relaxed)
+}
+
 /// A host may exit without destroying its renderer, and `exit` tears the driver down under a running compiler.
-/// Handlers run newest first, so this one comes before the driver's.
+/// Handlers run newest first, so once the driver is loaded this one comes before the driver's.
 #[cfg(unix)]
-fn stop_at_exit() {
+pub(super) fn stop_at_exit() {
     static PROCESS: std::sync::OnceLock<u32> = std::sync::OnceLock::new();
     extern "C" fn stop() {
         IS_EXITING.store(true, Ordering::Relaxed);

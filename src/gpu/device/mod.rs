@@ -109,6 +109,8 @@ impl Device {
 
     /// Takes a device, wherever it came from.
     fn new(raw: wgpu::Device, queue: wgpu::Queue, options: &Options, timeline: Arc<Timeline>) -> Self {
+        #[cfg(unix)]
+        background::stop_at_exit();
         let fault = Arc::new(Mutex::new(None));
         // Without a handler, wgpu panics.
         let slot = Arc::clone(&fault);
@@ -143,6 +145,14 @@ impl Device {
             submitting,
             fault,
             injection: Mutex::default(),
+        }
+    }
+
+    /// A software driver compiles a shader at its first dispatch, and crashes if `exit` has torn its compiler down.
+    pub fn check_compiler(&self) -> Result<()> {
+        match self.is_software && background::is_exiting() {
+            true => Err(error!(Unsupported, "the process is exiting, and {} can compile no more", self.name)),
+            false => Ok(()),
         }
     }
 

@@ -192,6 +192,7 @@ impl Pipelines {
         if let Some((_, pipeline)) = self.used.iter().find(|used| used.0 == variant) {
             return Ok(pipeline.clone());
         }
+        self.library.device.check_compiler()?;
         self.stalls += u32::from(!self.library.is_ready(variant));
         let pipeline = self.library.get(variant)?;
         self.used.push((variant, pipeline.clone()));

@@ -9,18 +9,20 @@ use crate::outline::hull;
 use crate::outline::samples::MAX_PART_BITS;
 use crate::outline::tree::{FAN_OUT, MAX_FLAT_LINES};
 
-pub(crate) const TURNS_PER_RECORD: u64 = 40;
+/// A software driver also counts a turn for each loop that it skips, so this grows with the shader.
+pub(crate) const TURNS_PER_RECORD: u64 = 80;
+const TURNS_PER_ALIASED_RECORD: u64 = 160;
 pub(crate) const TURNS_PER_RICH_RECORD: u64 = 500;
 const TURNS_PER_LINE: u64 = 3;
 /// For each leaf of an outline's tree that a tile meets.
-const TURNS_PER_PIECE: u64 = TURNS_PER_RECORD + TURNS_PER_LINE * FAN_OUT as u64;
+const TURNS_PER_PIECE: u64 = 40 + TURNS_PER_LINE * FAN_OUT as u64;
 
 /// Sampling an outline that may overlap costs a tile this much for each of its pixels that a line touches: see
 /// `shaders/samples.wgsl`. A line touches fewer than [`MOST_TOUCHED`].
-const TURNS_PER_TOUCH: u64 = 5;
+const TURNS_PER_TOUCH: u64 = 6;
 const MOST_TOUCHED: u64 = 2 * TILE as u64;
 /// Numbering the slots, and the least that a batch takes.
-const TURNS_TO_START_SAMPLING: u64 = 160;
+const TURNS_TO_START_SAMPLING: u64 = 200;
 /// The slots that a thread holds at once, for its one or two samples. The outline is walked for each such batch.
 pub(crate) const SLOTS_PER_THREAD: u32 = 256;
 const MOST_BATCHES: u64 = ((TILE * TILE) << MAX_PART_BITS) as u64 / (SLOTS_PER_THREAD / 2) as u64;
@@ -69,7 +71,11 @@ fn rough_turns(record: &Record) -> Turns {
 
 /// What a record costs each tile of its box, and how many pieces come on top where they lie.
 fn weigh(record: &Record) -> (u64, u64) {
-    let own = if record.has(flag::RICH & !flag::ALIASED) { TURNS_PER_RICH_RECORD } else { TURNS_PER_RECORD };
+    let own = match record.flags & flag::RICH {
+        0 => TURNS_PER_RECORD,
+        flag::ALIASED => TURNS_PER_ALIASED_RECORD,
+        _ => TURNS_PER_RICH_RECORD,
+    };
     let lines = u64::from(record.lines);
     // A batch takes a few turns for each round of its walk.
     let sampling = match record.has(flag::MAY_OVERLAP) {

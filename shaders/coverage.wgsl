@@ -145,12 +145,12 @@ fn find_winding(record: Record, thread: u32, pixel: vec2i, is_needed: bool, wind
     return met;
 }
 
-// In whole 256ths of a pixel, up to 255.
+// To the nearest 256th of a pixel, up to 255.
 fn coverage_of(winding: vec4i, is_even_odd: bool) -> vec4u {
     var area = vec4u(abs(winding));
     if is_even_odd {
         area &= vec4u(2u * FULL - 1u);
         area = min(area, 2u * FULL - area);
     }
-    return min(area >> vec4u(6u), vec4u(255u));
+    return min((area + 32u) >> vec4u(6u), vec4u(255u));
 }

@@ -252,7 +252,7 @@ fn lanes_in_doubt<S: Simd>(windings: i32x8<S>, counts: u32x8<S>, is_even_odd: bo
     has_suspect_and_another & may_be_bare
 }
 
-/// Counts whole 256ths of a pixel, as FreeType does, so that eighths and quarters are exact.
+/// Rounds to 256ths of a pixel, so that eighths and quarters are exact.
 #[inline(always)]
 fn coverage<S: Simd>(windings: i32x8<S>, is_even_odd: bool) -> u32x8<S> {
     let mut area: u32x8<S> = windings.abs().bitcast();
@@ -260,5 +260,5 @@ fn coverage<S: Simd>(windings: i32x8<S>, is_even_odd: bool) -> u32x8<S> {
         area &= 2 * FULL - 1;
         area = area.min(u32x8::splat(area.simd, 2 * FULL) - area);
     }
-    (area >> (FULL / 256).ilog2()).min(255)
+    ((area + FULL / 512) >> (FULL / 256).ilog2()).min(255)
 }

@@ -40,6 +40,19 @@ fn repeated(mark: &Scene, count: usize) -> Scene {
     scene
 }
 
+#[test]
+fn specks_add_up_to_their_area() {
+    // Their sides are 64ths of a pixel, and their areas just under 1, 2 and 3 in 256.
+    for (width, height) in [(3.0, 5.0), (5.0, 6.0), (5.0, 9.0)] {
+        let speck = boxed([4.25, 4.25, 4.25 + width / 64.0, 4.25 + height / 64.0], Color::BLACK);
+        let expected = 255.0 * (1.0 - (1.0 - width * height / 4096.0).powi(50));
+        for backend in BACKENDS {
+            let found = f64::from(paint_straight(backend, &repeated(&speck, 50), SIDE).at(4, 4)[3]);
+            assert!((found - expected).abs() < 0.08 * expected, "{found} for {expected} on {backend:?}");
+        }
+    }
+}
+
 /// Ways to cover the target with `HUE` at an alpha of 4 in 255.
 fn faint_marks() -> Vec<(&'static str, Scene)> {
     let (color, alpha) = (faint(4.0 / 255.0), 4.0 / 255.0);

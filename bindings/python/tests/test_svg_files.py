@@ -39,7 +39,7 @@ def read(folder: Path, body: str, **options: Path) -> touchup.Scene:
 
 
 @pytest.mark.parametrize(
-    "link", ["a.png", "deep/b.png", "deep/../a.png", "../upload/a.png", "in.png", "abs.png", "file://{}/a.png"]
+    "link", ["a.png", "deep/b.png", "deep/../a.png", "../upload/a.png", "in.png", "abs.png", "file://{}/a.png", "file:{}/a.png"]
 )
 def test_an_image_inside_the_folder_is_drawn(folder: Path, link: str) -> None:
     scene = read(folder, image(link.format(folder)))
@@ -65,6 +65,7 @@ def test_the_folder_may_be_the_current_one_or_a_link(folder: Path, monkeypatch: 
         "../uploads/c.png",
         "{}/secret.png",
         "file://{}/secret.png",
+        "file:{}/secret.png",
         "out.png",
         "up/secret.png",
         "loop",

@@ -47,7 +47,7 @@ impl Access {
     pub fn locate(&self, link: &str) -> Result<PathBuf> {
         let link = link.trim();
         ensure!(!link.starts_with("data:"), InvalidData, "its data URL is malformed");
-        let path = link.strip_prefix("file://").unwrap_or(link);
+        let path = link.strip_prefix("file://").or(link.strip_prefix("file:")).unwrap_or(link);
         let is_remote = path.contains("://") || path.starts_with("//") || path.starts_with(r"\\");
         ensure!(!is_remote, Unsupported, "nothing is read from the network");
         match self {

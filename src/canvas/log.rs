@@ -280,10 +280,10 @@ impl Log {
             if pixels.iter().all(|pixels| pixels.is_empty()) {
                 continue;
             }
-            // Turned, a draw's own box is no longer sure to lie inside its chunk's. Snapped, it may have moved.
+            // Turned, a draw's own box is no longer sure to lie inside its chunk's. It may also snap otherwise.
             if !is_axis_aligned(setting.transform)
                 || setting.is_out_of_range()
-                || (setting.snaps && setting.placement(new) != placement)
+                || setting.placement(new) != placement
             {
                 log.pending.extend(pixels.map(|pixels| (pixels, Some(index))));
                 continue;

@@ -36,7 +36,7 @@ impl Setting {
 
     /// Where a recording in this space goes.
     pub fn placement(self, content: &Measured) -> Placement {
-        let placement = Placement::new(self.transform);
+        let placement = Placement::new(self.transform, content.recording.extent.has_hard_edges);
         if self.snaps { placement.snapped(content.bounds) } else { placement }
     }
 

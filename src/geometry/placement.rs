@@ -7,6 +7,9 @@ use super::Bounds;
 /// Translations snap to this many steps in a pixel.
 const SUBPIXELS: f64 = 256.0;
 
+/// The same for content with hard edges, where a 256th would open pinholes between two chunks.
+const FINE_SUBPIXELS: f64 = (1 << 24) as f64;
+
 /// An edge snaps up from this fraction of a pixel. Wayland's scales put edges on 120ths, and this lies between
 /// two of those, so that rounding noise cannot part two chunks that share an edge.
 const SNAPS_UP_FROM: f64 = 0.5 - 1.0 / 240.0;
@@ -26,9 +29,10 @@ pub(crate) struct Placement {
 impl Placement {
     pub const IDENTITY: Self = Self { local: Affine::IDENTITY, offset: Vec2::ZERO };
 
-    pub fn new(transform: Affine) -> Self {
+    pub fn new(transform: Affine, has_hard_edges: bool) -> Self {
+        let steps = if has_hard_edges { FINE_SUBPIXELS } else { SUBPIXELS };
         let split = |shift: f64| {
-            let snapped = round(shift * SUBPIXELS) / SUBPIXELS;
+            let snapped = round(shift * steps) / steps;
             let nearest = round(snapped);
             let whole = if nearest > snapped { nearest - 1.0 } else { nearest };
             (whole, snapped - whole)

@@ -103,10 +103,10 @@ impl OverlapFinder {
         let mut previous = vertex_at(0);
         // Where the open chain starts, and which way it runs, or 0 if there is none.
         let (mut first, mut direction) = (0, 0);
-        for index in 1..points.len() {
+        for (index, &point) in points.iter().enumerate().skip(1) {
             let vertex = vertex_at(index);
             let step = (vertex.order() - previous.order()).signum() as i32;
-            if starts_polygon(points[index]) {
+            if starts_polygon(point) {
                 self.end_chain(first, direction);
                 direction = 0;
             } else if step != 0 {

@@ -159,12 +159,13 @@ impl Paint {
 
     /// What it adds to a draw.
     pub(crate) fn extent(&self) -> Extent {
-        match self.source() {
+        let of_source = match self.source() {
             Some(Source::Image(..)) => Extent { has_images: true, ..Extent::default() },
             Some(Source::Pattern(Shared(content), ..)) => {
                 Extent { has_backdrops: false, ..content.extent.nested(1) }
             }
             _ => Extent::default(),
-        }
+        };
+        Extent { has_hard_edges: self.is_aliased, ..of_source }
     }
 }

@@ -77,15 +77,21 @@ pub(crate) struct Extent {
     pub nesting: u32,
     pub has_images: bool,
     pub has_backdrops: bool,
+    /// Whether some draw has no antialiasing.
+    pub has_hard_edges: bool,
 }
 
 impl Extent {
     /// This followed by `other`.
     pub fn and(self, other: Self) -> Self {
-        let (draws, work) = (self.draws.saturating_add(other.draws), self.work.saturating_add(other.work));
-        let (has_images, has_backdrops) =
-            (self.has_images | other.has_images, self.has_backdrops | other.has_backdrops);
-        Self { draws, work, nesting: self.nesting.max(other.nesting), has_images, has_backdrops }
+        Self {
+            draws: self.draws.saturating_add(other.draws),
+            work: self.work.saturating_add(other.work),
+            nesting: self.nesting.max(other.nesting),
+            has_images: self.has_images | other.has_images,
+            has_backdrops: self.has_backdrops | other.has_backdrops,
+            has_hard_edges: self.has_hard_edges | other.has_hard_edges,
+        }
     }
 
     /// This many copies of it, one level further down.
@@ -315,6 +321,7 @@ impl Draw {
             Self::Instances { content, instances } => content.extent.nested(instances.len() as u64),
             Self::Mesh(mesh, _) => Extent {
                 has_images: mesh.image().is_some(),
+                has_hard_edges: true,
                 ..flat(mesh.triangles().len(), mesh.indices().len())
             },
             Self::Layer { content, style } => content.extent.nested(1).and(style.extent()),

@@ -105,6 +105,25 @@ fn copies_of_one_tile() {
 }
 
 #[test]
+fn a_chunk_for_each_tile() {
+    let corners = [(0.0, 0.0), (17.0, 0.0), (17.0, 13.0), (0.0, 13.0)].map(Point::from);
+    let (tile, once) = (tiled(&[corners.to_vec()]), Picture::filled(SIDE, SIDE, [0, 0, 0, 128]));
+    let scales = (60..80).map(|step| Affine::scale(1.001f64.powi(step)));
+    for (index, view) in scales.chain([0.3, 1.1].map(Affine::rotate)).enumerate() {
+        for backend in BACKENDS {
+            let mut canvas = renderer(backend).canvas(&CanvasOptions::new(SIDE, SIDE)).unwrap();
+            canvas.set_background(Color::TRANSPARENT).unwrap();
+            for (column, row) in (-1..15).flat_map(|column| (-13..14).map(move |row| (column, row))) {
+                let place = Affine::translate((17.0 * f64::from(column), 13.0 * f64::from(row)));
+                canvas.add(&tile, view * place, None).unwrap();
+            }
+            render(&mut canvas);
+            Picture::of(canvas.target()).assert_is(&once, &format!("view {index} on {backend:?}"));
+        }
+    }
+}
+
+#[test]
 fn shapes_that_share_a_curve() {
     let mut scene = Scene::new();
     let halves =

@@ -16,6 +16,7 @@ pub(super) mod fork;
 pub(super) mod guard;
 pub(super) mod handles;
 pub(super) mod pointers;
+mod table;
 
 pub use file::*;
 pub use logging::*;

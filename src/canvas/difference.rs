@@ -1,61 +1,156 @@
-//! Finds the draws that differ between two recordings.
-//!
-//! Any pairing of equal draws that keeps their order is sound: outside the bounds of the draws left over,
-//! both recordings paint the same things in the same order. A better pairing only makes the damage smaller.
+//! Finds the draws that differ between two recordings, inside layers, sets of instances, meshes and text too.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use kurbo::Affine;
 
+use super::pairing::{Lists, Places, pair};
 use crate::geometry::{Bounds, is_axis_aligned};
 use crate::scene::{Command, Draw, Recording};
 
-/// How far ahead a pairing is looked for, after draws were added or removed.
-const LOOKAHEAD: usize = 16;
+/// A shorter run of glyphs is one draw. Its many small boxes would cost more than they save.
+const MIN_GLYPHS: usize = 32;
+
+/// In pixels. Nothing cuts a glyph or a triangle to its own bounds, and rounding takes it less far than this beyond.
+const ITEM_MARGIN: f64 = 1.0 / 64.0;
 
 /// Reports the bounds, under an axis-aligned transform, of each draw without a twin in the other recording.
 pub(super) fn for_each(old: &Recording, new: &Recording, transform: Affine, report: &mut dyn FnMut(Bounds)) {
     let shared = old.blocks.iter().zip(&new.blocks).take_while(|(old, new)| Arc::ptr_eq(old, new)).count();
-    let [mut old, mut new] =
-        [old, new].map(|recording| Cursor { recording, at: recording.commands_in_blocks(shared) });
-    while let (Some(before), Some(after)) = (old.ahead(0), new.ahead(0)) {
-        if compare_inside(before, after, transform, report) || before.draws_the_same(after) {
-            (old.at, new.at) = (old.at + 1, new.at + 1);
-            continue;
+    pair(&mut Commands { recordings: [old, new], transform, report }, old.commands_in_blocks(shared));
+}
+
+struct Commands<'a> {
+    recordings: [&'a Recording; 2],
+    transform: Affine,
+    report: &'a mut dyn FnMut(Bounds),
+}
+
+impl<'a> Commands<'a> {
+    fn command(&self, side: usize, index: usize) -> &'a Command {
+        self.recordings[side].command(index).expect("it is within the count")
+    }
+
+    fn both(&self, at: Places) -> [&'a Command; 2] {
+        [self.command(0, at[0]), self.command(1, at[1])]
+    }
+}
+
+impl Lists for Commands<'_> {
+    fn counts(&self) -> Places {
+        self.recordings.map(Recording::command_count)
+    }
+
+    fn are_twins(&self, at: Places) -> bool {
+        let [old, new] = self.both(at);
+        old.draws_the_same(new)
+    }
+
+    fn report(&mut self, side: usize, index: usize) {
+        let bounds = self.command(side, index).bounds;
+        (self.report)(bounds.transformed(self.transform));
+    }
+
+    fn rough_bounds(&self, side: usize, draws: Range<usize>) -> Bounds {
+        self.recordings[side].bounds_of(draws).transformed(self.transform)
+    }
+
+    fn report_bounds(&mut self, bounds: Bounds) {
+        (self.report)(bounds);
+    }
+
+    fn report_replaced(&mut self, at: Places) {
+        let commands @ [old, new] = self.both(at);
+        if !differ_only_in_items(&old.draw, &new.draw) {
+            return (0..2).for_each(|side| self.report(side, at[side]));
         }
-        let nearby = (1..=LOOKAHEAD.min(old.left().max(new.left()))).flat_map(|skip| [(skip, 0), (0, skip)]);
-        let from_the_end = (old.left().saturating_sub(new.left()), new.left().saturating_sub(old.left()));
-        let twins = nearby.chain([from_the_end]).find(|&(old_skip, new_skip)| {
-            old.ahead(old_skip).zip(new.ahead(new_skip)).is_some_and(|(old, new)| old.draws_the_same(new))
-        });
-        let (old_skip, new_skip) = twins.unwrap_or((1, 1));
-        old.report(old_skip, transform, report);
-        new.report(new_skip, transform, report);
+        let limits = commands.map(|command| command.bounds.transformed(self.transform).rounded_out());
+        let report = &mut |bounds: Bounds| (self.report)(bounds.intersect(limits[0].hull(limits[1])));
+        pair(&mut Items { commands, transform: self.transform, report }, 0);
+        // An item that is in both may stray past the edge of one's bounds, where only that one cuts it.
+        let shared = limits[0].intersect(limits[1]);
+        if !shared.is_empty() {
+            report_fringe(shared.inflated(1.0, 1.0), limits, report);
+        }
     }
-    old.report(old.left(), transform, report);
-    new.report(new.left(), transform, report);
+
+    fn compare_inside(&mut self, at: Places) -> bool {
+        let [old, new] = self.both(at);
+        compare_inside(old, new, self.transform, self.report)
+    }
 }
 
-struct Cursor<'a> {
-    recording: &'a Recording,
-    at: usize,
+/// Whether both are sets of instances, runs of glyphs or meshes, in which equal items paint the same.
+fn differ_only_in_items(old: &Draw, new: &Draw) -> bool {
+    match (old, new) {
+        (Draw::Instances { content, .. }, Draw::Instances { content: other, .. }) => {
+            // A backdrop's pixels depend on the bounds of all instances.
+            old.item_count().max(new.item_count()) > 1
+                && !content.extent.has_backdrops
+                && content.draws_the_same(other)
+        }
+        (Draw::Glyphs(own), Draw::Glyphs(other)) => {
+            own.glyphs.len().min(other.glyphs.len()) >= MIN_GLYPHS
+                && (&own.font, own.size, &own.paint, own.transform)
+                    == (&other.font, other.size, &other.paint, other.transform)
+        }
+        (Draw::Mesh(mesh, transform), Draw::Mesh(other, other_transform)) => {
+            (transform, mesh.image()) == (other_transform, other.image())
+        }
+        _ => false,
+    }
 }
 
-impl<'a> Cursor<'a> {
-    fn left(&self) -> usize {
-        self.recording.command_count() - self.at
+/// The items of two commands that [`differ_only_in_items`].
+struct Items<'a> {
+    commands: [&'a Command; 2],
+    transform: Affine,
+    report: &'a mut dyn FnMut(Bounds),
+}
+
+impl Lists for Items<'_> {
+    fn counts(&self) -> Places {
+        self.commands.map(|command| command.draw.item_count())
     }
 
-    fn ahead(&self, skip: usize) -> Option<&'a Command> {
-        self.recording.command(self.at + skip)
+    fn are_twins(&self, [old, new]: Places) -> bool {
+        match self.commands.map(|command| &command.draw) {
+            [Draw::Instances { instances, .. }, Draw::Instances { instances: others, .. }] => {
+                instances[old] == others[new]
+            }
+            [Draw::Glyphs(own), Draw::Glyphs(other)] => own.glyphs[old] == other.glyphs[new],
+            [Draw::Mesh(mesh, _), Draw::Mesh(other, _)] => mesh.triangle(old) == other.triangle(new),
+            _ => false,
+        }
     }
 
-    /// Passes over commands that have no twin.
-    fn report(&mut self, count: usize, transform: Affine, report: &mut dyn FnMut(Bounds)) {
-        (0..count)
-            .filter_map(|skip| self.ahead(skip))
-            .for_each(|command| report(command.bounds.transformed(transform)));
-        self.at += count;
+    fn report(&mut self, side: usize, index: usize) {
+        let bounds = match &self.commands[side].draw {
+            Draw::Instances { content, instances } => {
+                content.bounds.transformed(self.transform * instances[index].transform)
+            }
+            Draw::Glyphs(run) => {
+                run.placed_among(index..index + 1, self.transform).fold(Bounds::EMPTY, |_, (id, placed)| {
+                    run.font.glyph(id).expect("it was read when it was recorded").bounds.transformed(placed)
+                })
+            }
+            Draw::Mesh(mesh, transform) => {
+                Bounds::of_points(mesh.triangle(index).corners(self.transform * *transform))
+            }
+            _ => Bounds::EMPTY,
+        };
+        if let Some(bounds) = bounds.non_empty() {
+            (self.report)(bounds.inflated(ITEM_MARGIN, ITEM_MARGIN));
+        }
+    }
+
+    fn rough_bounds(&self, side: usize, _: Range<usize>) -> Bounds {
+        self.commands[side].bounds.transformed(self.transform)
+    }
+
+    fn report_bounds(&mut self, bounds: Bounds) {
+        (self.report)(bounds);
     }
 }
 
@@ -95,8 +190,8 @@ fn compare_inside(old: &Command, new: &Command, transform: Affine, report: &mut 
     true
 }
 
-/// A filter's faint fringe is cut off at its layer's bounds, which follow the content. Reports the fringe of
-/// what both contents may share, where only one of the layers cuts it.
+/// A fringe, such as a filter's, is cut off at its command's bounds, which follow the content. Reports the fringe
+/// of what both contents may share, where only one of the commands cuts it.
 fn report_fringe(shared: Bounds, [old, new]: [Bounds; 2], report: &mut dyn FnMut(Bounds)) {
     let (Bounds { x0, y0, x1, y1 }, both) = (shared.intersect(old.hull(new)), old.intersect(new));
     let sides = [(x0, y0, both.x0, y1), (both.x1, y0, x1, y1), (x0, y0, x1, both.y0), (x0, both.y1, x1, y1)];

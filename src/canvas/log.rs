@@ -11,11 +11,15 @@ use super::tree::{Change, NodeIndex, Tree};
 use super::view::{Damage, View, ViewIndex, ViewLog, Views};
 use super::walk::Walk;
 use crate::base::workers::Workers;
+use crate::damage::covering_tiles;
 use crate::geometry::{Placement, Rect, is_axis_aligned};
 use crate::scene::Recording;
 
 /// With more scenes than this replaced in one frame, a chunk's changed draws may be merged into one box.
 const MAX_SCENES_APART: usize = 8;
+
+/// With more boxes than this from one scene, they become the tiles that they touch.
+const MAX_BOXES_APART: usize = 1024;
 
 /// Replaced scenes are compared on a thread for each so many of them, which takes them in lots.
 const SCENES_PER_THREAD: usize = 32;
@@ -51,6 +55,11 @@ impl Comparison {
         });
         if may_merge {
             merge_if_dense(damage, start, self.pixels, self.node);
+        }
+        if damage.len() - start > MAX_BOXES_APART {
+            let tiles = covering_tiles(damage[start..].iter().map(|&(rect, _)| rect));
+            damage.truncate(start);
+            damage.extend(tiles.into_iter().map(|rect| (rect, Some(self.node))));
         }
     }
 }

@@ -5,6 +5,7 @@ mod effects;
 mod hit;
 mod live;
 mod log;
+mod pairing;
 mod spatial;
 mod tree;
 mod view;

@@ -2,6 +2,7 @@
 
 mod bins;
 mod cap;
+mod coarse;
 mod history;
 mod region;
 mod scroll;
@@ -9,6 +10,7 @@ mod tiles;
 
 pub(crate) use bins::{BIN, Bins};
 pub(crate) use cap::Cap;
+pub(crate) use coarse::covering_tiles;
 pub(crate) use history::History;
 pub(crate) use region::Region;
 pub(crate) use scroll::Scroll;

@@ -114,10 +114,6 @@ impl LiveSheets {
         Ok(sheet)
     }
 
-    pub fn has(&self, detail: Detail) -> bool {
-        self.0.lock().iter().any(|entry| entry.0 == detail && entry.1.strong_count() > 0)
-    }
-
     pub fn clear(&mut self) {
         self.0.get_mut().clear();
     }

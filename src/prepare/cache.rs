@@ -1,7 +1,11 @@
 //! Keeps prepared chunks until what they show changes.
+//!
+//! A large chunk is prepared in *slices*, on a thread each. Each slice has a slot of its own, so a back end takes it
+//! for a chunk like any other, and nothing is copied to join them.
 
 use std::collections::hash_map::Entry as MapEntry;
 use std::hash::BuildHasher;
+use std::ops::Range;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -9,8 +13,7 @@ use kurbo::Affine;
 use slab::Slab;
 
 use super::Prepared;
-use super::flattening::Flattening;
-use super::lower::{Lowering, Scratch};
+use super::lower::{Lowering, MANY_COMMANDS, Scratch, Tasks, Window};
 use crate::base::error::Result;
 use crate::base::workers::Workers;
 use crate::damage::Bins;
@@ -25,6 +28,10 @@ const WORK_PER_THREAD: u64 = 250;
 
 /// Threads take jobs in lots of at least this much work.
 const WORK_PER_LOT: u64 = 100;
+
+/// A slice has at least this much work. There are up to this many for each thread, so that all end together.
+const WORK_PER_SLICE: u64 = 1000;
+const SLICES_PER_THREAD: usize = 3;
 
 /// Names an entry's content, until it is reported as dropped.
 pub(crate) type Slot = usize;
@@ -72,7 +79,21 @@ struct Entry {
     users: u32,
     /// The batch that it was prepared in.
     batch: u64,
+    /// Its first slice, which for most is all.
     prepared: Prepared,
+    /// The entries that hold the rest. No user or key leads to those.
+    later_slices: Vec<Slot>,
+}
+
+/// A run of a large job's tasks.
+struct SliceJob<'a> {
+    /// The job's index among the large ones, and the slice's own slot.
+    job: usize,
+    slot: Slot,
+    tasks: &'a Tasks<'a>,
+    run: Range<usize>,
+    /// Until it runs, what the slot held before.
+    result: Result<Prepared>,
 }
 
 struct Job {
@@ -103,7 +124,6 @@ pub(crate) struct Cache {
     left: Vec<Slot>,
     dropped: Vec<Slot>,
     scratches: Vec<Scratch>,
-    flattening: Flattening,
 }
 
 impl Cache {
@@ -150,13 +170,14 @@ impl Cache {
                 (Bounds::from(damage).moved(-offset), false)
             }
         };
-        let entry =
-            Entry { key, window, is_reusable, users: 1, batch: self.batch, prepared: Prepared::default() };
+        let entry = Entry { is_reusable, ..Entry::new(key, window, self.batch) };
         // An entry that only this user holds is made again in place, so that its memory serves twice.
         let (slot, old) = match own.filter(|&slot| self.entries[slot].users == 1) {
             Some(slot) => {
                 self.drop_content(slot);
-                (slot, std::mem::replace(&mut self.entries[slot], entry).prepared)
+                let old = std::mem::replace(&mut self.entries[slot], entry);
+                self.entries[slot].later_slices = old.later_slices;
+                (slot, old.prepared)
             }
             None => {
                 let slot = self.entries.insert(entry);
@@ -173,8 +194,9 @@ impl Cache {
             }
         }
         let (recording, damage_corner) = (request.recording.cloned(), (!is_reusable).then(|| corner(window)));
-        self.work += recording.as_ref().map_or(0, |recording| recording.extent.work.min(u32::MAX.into()));
-        self.jobs.push(Job { slot, key, recording, window, damage_corner, is_fleeting, result: Ok(old) });
+        let job = Job { slot, key, recording, window, damage_corner, is_fleeting, result: Ok(old) };
+        self.work += job.work();
+        self.jobs.push(job);
         (slot, corner(window))
     }
 
@@ -189,19 +211,15 @@ impl Cache {
 
     /// Prepares every new entry, in one batch. The caller's thread does its `own_work` before it joins in.
     pub fn prepare(&mut self, damage: &Bins, workers: &Workers, own_work: impl FnOnce()) -> Result<()> {
-        let threads = self.threads_wanted();
-        let (mut jobs, work) = (std::mem::take(&mut self.jobs), std::mem::take(&mut self.work));
+        let (mut jobs, mut work) = (std::mem::take(&mut self.jobs), std::mem::take(&mut self.work));
         self.batch += 1;
         // Should a job panic, no entry is left claiming to be complete.
         jobs.iter().for_each(|job| self.entries[job.slot].is_reusable = false);
-        if jobs.len() < workers.count() {
-            for job in jobs.iter().filter(|job| !job.is_fleeting && job.damage_corner.is_none()) {
-                job.recording
-                    .iter()
-                    .for_each(|recording| self.flattening.add(recording, job.local(), job.window));
-            }
-            self.flattening.run(workers);
-        }
+        let share = work / workers.count() as u64;
+        let large: Vec<_> = jobs.extract_if(.., |job| job.is_large(share)).collect();
+        work -= large.iter().map(Job::work).sum::<u64>();
+        let mut outcome = self.prepare_in_slices(large, damage, workers);
+        let threads = jobs.len().min((work / WORK_PER_THREAD) as usize);
         let lots = (WORK_PER_LOT * jobs.len() as u64).div_ceil(work.max(1)).max(1) as usize;
         let lots = jobs.chunks_mut(lots);
         if lots.len() == 0 {
@@ -211,9 +229,8 @@ impl Cache {
                 lot.iter_mut().for_each(|job| job.run(scratch, damage));
             });
         }
-        self.flattening.clear();
-        let mut outcome = Ok(());
         for job in jobs.drain(..) {
+            self.keep_slices(job.slot, 1);
             let entry = &mut self.entries[job.slot];
             match job.result {
                 Ok(prepared) => (entry.prepared, entry.is_reusable) = (prepared, job.damage_corner.is_none()),
@@ -227,6 +244,66 @@ impl Cache {
         outcome
     }
 
+    fn prepare_in_slices(&mut self, mut jobs: Vec<Job>, damage: &Bins, workers: &Workers) -> Result<()> {
+        if jobs.is_empty() {
+            return Ok(());
+        }
+        workers.rouse(workers.count());
+        for job in &mut jobs {
+            self.entries[job.slot].prepared = job.take_old();
+        }
+        // A block may fall into another slice than before, which must still find its outlines.
+        let old_slices = jobs.iter().filter(|job| !job.is_fleeting).flat_map(|job| self.slices(job.slot));
+        let _old_sheets: Vec<_> = old_slices.flat_map(|slot| self.get(slot).sheets.clone()).collect();
+
+        let all_tasks = jobs.iter().map(|job| job.tasks(damage)).collect::<Result<Vec<_>>>()?;
+        let most = if workers.count() > 1 { SLICES_PER_THREAD * workers.count() } else { 1 };
+        let mut slices = Vec::new();
+        for (job, tasks) in all_tasks.iter().enumerate() {
+            let count = ((tasks.work() / WORK_PER_SLICE) as usize).clamp(1, most);
+            self.keep_slices(jobs[job].slot, count);
+            for (index, slot) in self.slices(jobs[job].slot).collect::<Vec<_>>().into_iter().enumerate() {
+                let old = std::mem::take(&mut self.entries[slot].prepared);
+                slices.push(SliceJob { job, slot, tasks, run: tasks.run(index, count), result: Ok(old) });
+            }
+        }
+        workers.for_each(slices.len(), &mut self.scratches, slices.iter_mut(), |scratch, slice| {
+            let old = slice.result.as_mut().map(std::mem::take).unwrap_or_default();
+            slice.result =
+                Lowering::new(scratch, old, slice.tasks.window()).tasks(slice.tasks, slice.run.clone());
+        });
+
+        jobs.iter().for_each(|job| self.entries[job.slot].is_reusable = job.damage_corner.is_none());
+        let mut outcome = Ok(());
+        for SliceJob { job, slot, result, .. } in slices {
+            self.entries[slot].batch = self.entries[jobs[job].slot].batch;
+            match result {
+                Ok(prepared) => self.entries[slot].prepared = prepared,
+                Err(error) => {
+                    self.entries[jobs[job].slot].is_reusable = false;
+                    outcome = Err(error);
+                }
+            }
+        }
+        outcome
+    }
+
+    /// Gives an entry this many slices. The content of those that it had must have been reported as dropped.
+    fn keep_slices(&mut self, slot: Slot, count: usize) {
+        let Entry { key, window, batch, ref mut later_slices, .. } = self.entries[slot];
+        let mut later = std::mem::take(later_slices);
+        for surplus in later.drain(later.len().min(count - 1)..) {
+            self.entries.remove(surplus);
+        }
+        later.resize_with(count - 1, || self.entries.insert(Entry::new(key, window, batch)));
+        self.entries[slot].later_slices = later;
+    }
+
+    /// The slots of an entry's slices, in painting order.
+    pub fn slices(&self, slot: Slot) -> impl Iterator<Item = Slot> {
+        std::iter::once(slot).chain(self.entries[slot].later_slices.iter().copied())
+    }
+
     /// Lets go of a user's entry.
     pub fn forget(&mut self, user: u64) {
         if let Some(slot) = self.by_user.remove(&user) {
@@ -238,6 +315,7 @@ impl Cache {
         self.entries[slot].users -= 1;
         if self.entries[slot].users == 0 {
             self.drop_content(slot);
+            self.keep_slices(slot, 1);
             self.entries.remove(slot);
         }
     }
@@ -250,6 +328,7 @@ impl Cache {
             newest.remove();
         }
         self.dropped.push(slot);
+        self.dropped.extend(&self.entries[slot].later_slices);
     }
 
     /// The slots whose content was dropped since the last call. They may hold other content by now.
@@ -276,21 +355,56 @@ fn window_around(request: &Request, target: Rect) -> Bounds {
     content.map_or(near, |content| near.intersect(content.rounded_out()))
 }
 
+impl Entry {
+    fn new(key: Key, window: Bounds, batch: u64) -> Self {
+        Self {
+            key,
+            window,
+            is_reusable: false,
+            users: 1,
+            batch,
+            prepared: Prepared::default(),
+            later_slices: Vec::new(),
+        }
+    }
+}
+
 impl Job {
     fn local(&self) -> Affine {
         Affine::new(self.key.local.map(f64::from_bits))
     }
 
+    fn work(&self) -> u64 {
+        self.recording.as_ref().map_or(0, |recording| recording.extent.work.min(u32::MAX.into()))
+    }
+
+    /// Whether it is more than one thread's `share` of the batch, or has so many draws that it may want an index.
+    fn is_large(&self, share: u64) -> bool {
+        let is_heavy = self.work() > share && self.work() >= 2 * WORK_PER_SLICE;
+        let has_many = self.recording.as_ref().is_some_and(|it| it.extent.draws >= MANY_COMMANDS as u64);
+        self.key.layer_alpha.is_none() && (is_heavy || (has_many && !self.is_fleeting))
+    }
+
+    fn window<'a>(&self, damage: &'a Bins) -> Window<'a> {
+        Window::new(self.window, self.damage_corner.map(|corner| (damage, corner)), self.is_fleeting)
+    }
+
+    fn tasks<'a>(&'a self, damage: &'a Bins) -> Result<Tasks<'a>> {
+        Tasks::of(self.recording.as_ref().expect("it is large"), self.local(), self.window(damage))
+    }
+
+    fn take_old(&mut self) -> Prepared {
+        self.result.as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
     fn run(&mut self, scratch: &mut Scratch, damage: &Bins) {
-        let old = self.result.as_mut().map(std::mem::take).unwrap_or_default();
-        let lowering =
-            Lowering::new(scratch, old, self.window, self.damage_corner.map(|corner| (damage, corner)));
+        let lowering = Lowering::new(scratch, self.take_old(), self.window(damage));
         let local = self.local();
         self.result = match (self.recording.take(), self.key.layer_alpha.map(f32::from_bits)) {
             (clip, Some(alpha)) => {
                 lowering.layer_ends(clip.as_deref().and_then(Recording::first_shape), alpha, local)
             }
-            (Some(recording), None) => lowering.drawing(&recording, local, self.is_fleeting),
+            (Some(recording), None) => lowering.drawing(&recording, local),
             (None, None) => Ok(Prepared::default()),
         };
     }

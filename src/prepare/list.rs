@@ -109,7 +109,9 @@ impl DrawList {
         self.groups.clear();
         self.tables.clear();
         (self.depth, self.is_rich, self.has_rasters) = Default::default();
-        for &Item { slot, part, corner, scissor, depth } in &self.items {
+        let slices =
+            self.items.iter().flat_map(|item| cache.slices(item.slot).map(|slot| Item { slot, ..*item }));
+        for Item { slot, part, corner, scissor, depth } in slices {
             let prepared = cache.get(slot);
             self.depth = self.depth.max(depth + prepared.depth);
             self.is_rich |= prepared.is_rich;

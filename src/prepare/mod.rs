@@ -1,7 +1,6 @@
 //! Prepares chunks for painting, keeps the results, and lists what a frame paints. Both back ends share it.
 
 mod cache;
-mod flattening;
 mod list;
 mod lower;
 mod raster;

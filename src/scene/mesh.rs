@@ -76,9 +76,16 @@ impl Mesh {
         self.0.image.as_ref().map(|(image, tiling)| (image, *tiling))
     }
 
-    pub(crate) fn triangles(&self) -> impl ExactSizeIterator<Item = Triangle> {
-        let corners = |indices: &[u32; 3]| Triangle(indices.map(|index| self.0.vertices[index as usize]));
-        self.0.indices.as_chunks().0.iter().map(corners)
+    pub(crate) fn triangle_count(&self) -> usize {
+        self.0.indices.len() / 3
+    }
+
+    pub(crate) fn triangles(&self) -> impl Iterator<Item = Triangle> {
+        (0..self.triangle_count()).map(|index| self.triangle(index))
+    }
+
+    pub(crate) fn triangle(&self, index: usize) -> Triangle {
+        Triangle(self.0.indices.as_chunks::<3>().0[index].map(|corner| self.0.vertices[corner as usize]))
     }
 
     pub(crate) fn bounds_under(&self, transform: Affine) -> Bounds {
@@ -88,6 +95,7 @@ impl Mesh {
     }
 }
 
+#[derive(PartialEq)]
 pub(crate) struct Triangle(pub [Vertex; 3]);
 
 impl Triangle {

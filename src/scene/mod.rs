@@ -2,6 +2,7 @@
 
 mod gradient;
 mod hit;
+mod index;
 mod layer;
 mod live;
 mod mesh;

@@ -1,11 +1,13 @@
 //! A scene's list of draws, in the immutable form that snapshots share.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use kurbo::Affine;
 use smallvec::SmallVec;
 
+use super::index::Index;
 use super::{Backdrop, Instance, LayerStyle, Mesh, Paint, Shared, Source};
 use crate::base::color::Color;
 use crate::base::error::{Result, ensure};
@@ -30,12 +32,16 @@ pub(crate) struct Recording {
     /// Whether its commands are a batch's items. A tag is then the index of an item that follows a gap.
     pub is_batch: bool,
     id: OnceLock<u64>,
+    /// Made by the first search.
+    index: OnceLock<Arc<Index>>,
 }
 
 /// A run of commands: the unit that is culled, flattened, and copied when a shared recording grows.
 #[derive(Clone, Debug)]
 pub(crate) struct Block {
     pub bounds: Bounds,
+    /// The sum of its commands' [`Extent::work`].
+    pub work: u64,
     pub commands: Vec<Command>,
     /// The outlines of the commands' own shapes, by index.
     pub sheets: LiveSheets,
@@ -125,6 +131,7 @@ impl Default for Recording {
             extent: Extent::default(),
             is_batch: false,
             id: OnceLock::new(),
+            index: OnceLock::new(),
         }
     }
 }
@@ -173,6 +180,42 @@ impl Recording {
         self.blocks[..count].last().map_or(0, |last| (count - 1) * COMMANDS_PER_BLOCK + last.commands.len())
     }
 
+    /// A box around a range of its commands, mostly from those of their blocks.
+    pub fn bounds_of(&self, commands: Range<usize>) -> Bounds {
+        let (mut index, mut hull) = (commands.start, Bounds::EMPTY);
+        while index < commands.end {
+            let (block, offset) = (index / COMMANDS_PER_BLOCK, index % COMMANDS_PER_BLOCK);
+            let (bounds, count) = match self.full_bounds.get(block) {
+                Some(&whole) if offset == 0 && index + COMMANDS_PER_BLOCK <= commands.end => {
+                    (whole, COMMANDS_PER_BLOCK)
+                }
+                _ => (self.blocks[block].commands[offset].bounds, 1),
+            };
+            hull = hull.hull(bounds);
+            index += count;
+        }
+        hull
+    }
+
+    pub fn has_index(&self) -> bool {
+        self.index.get().is_some()
+    }
+
+    /// In order, the commands for whose bounds `wanted` holds, each as its block and its place there. `wanted` must
+    /// hold for any box around one. The first call sorts them all.
+    pub fn commands_where(&self, wanted: impl Fn(Bounds) -> bool + Copy) -> Result<Vec<(&Block, usize)>> {
+        let index = match self.index.get() {
+            Some(index) => index,
+            None => Index::of(self).map(|index| self.index.get_or_init(|| Arc::new(index)))?,
+        };
+        let mut found: Vec<_> = index.candidates(wanted).collect();
+        found.sort_unstable();
+        let places = found
+            .into_iter()
+            .map(|index| (&*self.blocks[index / COMMANDS_PER_BLOCK], index % COMMANDS_PER_BLOCK));
+        Ok(places.filter(|(block, offset)| wanted(block.commands[*offset].bounds)).collect())
+    }
+
     /// Appends a command, unless it covers nothing.
     pub fn push(&mut self, command: Command) {
         let extent = command.draw.extent();
@@ -185,7 +228,8 @@ impl Recording {
         if command.bounds.is_empty() {
             return;
         }
-        self.id = OnceLock::new();
+        self.id.take();
+        self.index.take();
         self.bounds = self.bounds.hull(command.bounds);
         self.extent = self.extent.and(extent);
         match self.blocks.last_mut().filter(|block| block.commands.len() < COMMANDS_PER_BLOCK) {
@@ -193,6 +237,7 @@ impl Recording {
                 let block = Arc::make_mut(block);
                 block.sheets.clear();
                 block.bounds = block.bounds.hull(command.bounds);
+                block.work = block.work.saturating_add(extent.work);
                 if block.commands.len() == 1 {
                     block.commands.reserve(SECOND_CAPACITY - 1);
                 }
@@ -205,7 +250,12 @@ impl Recording {
                 let mut commands =
                     Vec::with_capacity(if self.blocks.is_empty() { 1 } else { COMMANDS_PER_BLOCK });
                 commands.push(command);
-                self.blocks.push(Arc::new(Block { bounds, commands, sheets: LiveSheets::default() }));
+                self.blocks.push(Arc::new(Block {
+                    bounds,
+                    work: extent.work,
+                    commands,
+                    sheets: LiveSheets::default(),
+                }));
             }
         }
     }
@@ -295,6 +345,16 @@ impl Draw {
         }
     }
 
+    /// How many instances, glyphs or triangles it has. Each is drawn as if the others were not there.
+    pub fn item_count(&self) -> usize {
+        match self {
+            Self::Instances { instances, .. } => instances.len(),
+            Self::Glyphs(run) => run.glyphs.len(),
+            Self::Mesh(mesh, _) => mesh.triangle_count(),
+            Self::Shape { .. } | Self::Layer { .. } | Self::Backdrop(_) => 0,
+        }
+    }
+
     /// The recordings that it refers to.
     pub fn recordings(&self) -> impl Iterator<Item = &Arc<Recording>> {
         let both = match (self, self.paint().and_then(|(paint, _)| paint.source())) {
@@ -322,7 +382,7 @@ impl Draw {
             Self::Mesh(mesh, _) => Extent {
                 has_images: mesh.image().is_some(),
                 has_hard_edges: true,
-                ..flat(mesh.triangles().len(), mesh.indices().len())
+                ..flat(mesh.triangle_count(), mesh.indices().len())
             },
             Self::Layer { content, style } => content.extent.nested(1).and(style.extent()),
             Self::Backdrop(_) => Extent { has_backdrops: true, ..flat(1, 4) },
@@ -372,8 +432,13 @@ impl GlyphRun {
 
     /// Each glyph's id, with the transform of its shape.
     pub fn placed(&self, outer: Affine) -> impl Iterator<Item = (u32, Affine)> {
+        self.placed_among(0..self.glyphs.len(), outer)
+    }
+
+    /// The same for some of them.
+    pub fn placed_among(&self, glyphs: Range<usize>, outer: Affine) -> impl Iterator<Item = (u32, Affine)> {
         let (positions, em) = (outer * self.transform, self.em_transform(outer));
-        self.glyphs.iter().map(move |glyph| {
+        self.glyphs[glyphs].iter().map(move |glyph| {
             (glyph.id, em.with_translation((positions * kurbo::Point::new(glyph.x, glyph.y)).to_vec2()))
         })
     }

@@ -112,7 +112,7 @@ fn after_a_frame_that_did_not_fit_the_next_repairs_all() {
     let (renderer, light) = (own_renderer(Backend::Gpu, TARGET_BYTES + (200 << 10)), dots(50, AREA));
     let mut canvas = canvas_of(&renderer, SIDE, SIDE, &light);
     render(&mut canvas);
-    let mut lopsided = dots(5000, Rect::new(256, 256, 300, 300));
+    let mut lopsided = dots(5000, Rect::new(256, 0, 300, 256));
     fill(&mut lopsided, &rect_path(10.0, 10.0, 40.0, 40.0), Color::BLACK);
     let heavy = canvas.add(&lopsided, Affine::IDENTITY, None).unwrap();
     let pending = canvas.pending_damage(None).unwrap();

@@ -28,6 +28,7 @@ mod heavy_tiles;
 mod hits;
 mod images;
 mod inspection;
+mod large_scenes;
 mod limits;
 mod memory;
 mod meshes;

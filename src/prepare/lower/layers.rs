@@ -24,6 +24,21 @@ pub(super) struct Ending<'a> {
     pub is_isolated: bool,
 }
 
+impl<'a> Ending<'a> {
+    /// `clip` is the style's, unless the scissor stands for that.
+    pub fn of(style: &LayerStyle, clip: Option<&'a Shape>, flattened: Flattened) -> Self {
+        let clip = clip.map(|clip| (clip, flattened));
+        Self { clip, alpha: style.alpha, mode: style.blend as u32, is_isolated: style.isolates() }
+    }
+
+    /// Those that both ends of the layer have.
+    fn flags(&self) -> u32 {
+        let isolated = if self.is_isolated { flag::ISOLATED } else { 0 };
+        let clipped = if self.clip.is_some() { flag::CLIPPED } else { 0 };
+        isolated | clipped
+    }
+}
+
 impl Lowering<'_> {
     pub(super) fn layer(
         &mut self,
@@ -32,9 +47,8 @@ impl Lowering<'_> {
         flattened: Flattened,
         mut context: Context,
     ) -> Result<()> {
-        let clip = self.clip_beyond_scissor(style.clip.as_ref(), flattened, &mut context);
-        let ending =
-            Ending { clip, alpha: style.alpha, mode: style.blend as u32, is_isolated: style.isolates() };
+        let clip = self.window.clip_beyond_scissor(style.clip.as_ref(), &mut context);
+        let ending = Ending::of(style, clip, flattened);
         let is_plain =
             clip.is_none() && style.alpha == 1.0 && style.blend == BlendMode::Normal && style.mask.is_none();
         let start = match &style.filter {
@@ -64,7 +78,8 @@ impl Lowering<'_> {
         flattened: Flattened,
         mut context: Context,
     ) -> Result<()> {
-        let clip = self.clip_beyond_scissor(backdrop.clip.as_ref(), flattened, &mut context);
+        let clip = self.window.clip_beyond_scissor(backdrop.clip.as_ref(), &mut context);
+        let clip = clip.map(|clip| (clip, flattened));
         let (start, (transform, window)) = (self.open_layer()?, self.own_pixels(context.transform));
         self.push_raster(
             Raster::Backdrop(backdrop.filter.clone(), transform, window),
@@ -78,24 +93,10 @@ impl Lowering<'_> {
         )
     }
 
-    /// A clip to whole pixels becomes the scissor. Any other is returned.
-    fn clip_beyond_scissor<'c>(
-        &self,
-        clip: Option<&'c Shape>,
-        flattened: Flattened,
-        context: &mut Context,
-    ) -> Option<(&'c Shape, Flattened)> {
-        let Some(bounds) = clip?.whole_pixels_under(context.transform) else {
-            return Some((clip?, flattened));
-        };
-        context.scissor = self.pixels(bounds, context.scissor);
-        None
-    }
-
     /// A transform without its whole pixels of translation, and the place of the window after it.
     fn own_pixels(&self, transform: Affine) -> (Affine, Vec2) {
         let whole = transform.translation().floor();
-        (transform.then_translate(-whole), self.corner - whole)
+        (transform.then_translate(-whole), self.window.corner - whole)
     }
 
     #[inline(never)]
@@ -139,16 +140,23 @@ impl Lowering<'_> {
             self.scratch.records.truncate(start);
             return Ok(());
         }
-        let isolated = if ending.is_isolated { flag::ISOLATED } else { 0 };
-        let clipped = if ending.clip.is_some() { flag::CLIPPED } else { 0 };
+        self.write_layer_start(start, &ending, context);
+        self.push_layer_end(&ending, context)
+    }
+
+    pub(super) fn write_layer_start(&mut self, start: usize, ending: &Ending, context: &Context) {
         self.prepared.has_clips |= ending.clip.is_some();
         self.scratch.records[start] =
-            Record::of_box(context.scissor, flag::PUSH | isolated | clipped, wide::CLEAR);
+            Record::of_box(context.scissor, flag::PUSH | ending.flags(), wide::CLEAR);
+    }
+
+    pub(super) fn push_layer_end(&mut self, ending: &Ending, context: &Context) -> Result<()> {
+        self.prepared.has_clips |= ending.clip.is_some();
         if let Some((clip, flattened)) = ending.clip {
             self.shape(clip, flattened, Ink::HOLD, context)?;
         }
         let opacity = Color { a: ending.alpha, ..Color::WHITE }.premultiplied();
-        let flags = flag::POP | isolated | clipped | ending.mode << flag::MODE_SHIFT;
+        let flags = flag::POP | ending.flags() | ending.mode << flag::MODE_SHIFT;
         self.push(Record::of_box(context.scissor, flags, opacity))
     }
 }

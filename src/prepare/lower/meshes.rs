@@ -1,5 +1,7 @@
 //! Lowers a mesh to a record for each triangle.
 
+use std::ops::Range;
+
 use kurbo::{Affine, Point};
 
 use super::paints::{Ink, Shade};
@@ -14,14 +16,20 @@ use crate::scene::{Mesh, Triangle};
 
 impl Lowering<'_> {
     #[inline(never)]
-    pub(super) fn mesh(&mut self, mesh: &Mesh, transform: Affine, context: &Context) -> Result<()> {
+    pub(super) fn mesh(
+        &mut self,
+        mesh: &Mesh,
+        triangles: Range<usize>,
+        transform: Affine,
+        context: &Context,
+    ) -> Result<()> {
         let transform = context.transform * transform;
         check_composed(transform)?;
         let in_pixels =
             Context { transform: Affine::IDENTITY, detail: Detail::of(Affine::IDENTITY), ..*context };
-        for triangle in mesh.triangles() {
+        for triangle in triangles.map(|index| mesh.triangle(index)) {
             let corners = triangle.corners(transform).map(on_hard_grid);
-            if self.may_show(Bounds::of_points(corners), &in_pixels) {
+            if self.window.may_show(Bounds::of_points(corners), &in_pixels) {
                 self.triangle(mesh, &triangle, corners, triangle.to_weights(transform), &in_pixels)?;
             }
         }

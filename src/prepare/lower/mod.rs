@@ -6,19 +6,25 @@
 mod layers;
 mod meshes;
 mod paints;
+mod tasks;
+mod window;
+
+use std::ops::Range;
 
 use foldhash::HashMap;
 use kurbo::{Affine, Vec2};
 
 use self::layers::Ending;
 use self::paints::Ink;
+pub(super) use self::tasks::{MANY_COMMANDS, Tasks};
+use self::window::Context;
+pub(super) use self::window::Window;
 use super::sheets::{Name, SheetList};
 use super::{Prepared, Record, flag};
 use crate::base::color::Color;
 use crate::base::error::{Result, ensure, try_reserve};
 use crate::base::limits::MAX_COMPOSED;
 use crate::base::wide;
-use crate::damage::Bins;
 use crate::geometry::{Bounds, FillRule, Rect, Shape, all_within, round};
 use crate::outline::{Detail, MAX_HARD_SIDE, Mapping, Outline, OutlineBuilder, Overlap, PIXEL};
 use crate::scene::{Block, Command, Draw, GlyphRun, Recording};
@@ -39,28 +45,9 @@ pub(super) struct Scratch {
 /// One chunk being lowered.
 pub(super) struct Lowering<'a> {
     scratch: &'a mut Scratch,
-    /// The window's corner, in chunk pixels.
-    corner: Vec2,
-    window: Rect,
-    /// Set when the result serves one frame: that frame's damage, and the window's place on the target.
-    damage: Option<(&'a Bins, [i32; 2])>,
-    /// Whether the chunk is likely to be replaced before anything could share its outlines.
-    is_fleeting: bool,
+    window: Window<'a>,
     prepared: Prepared,
     depth: u32,
-}
-
-/// What the enclosing draws impose.
-#[derive(Clone, Copy)]
-struct Context {
-    /// To chunk pixels.
-    transform: Affine,
-    /// That of `transform`.
-    detail: Detail,
-    tint: Color,
-    scissor: Rect,
-    /// Whether the content may be drawn again elsewhere, so that all of it is worth flattening.
-    is_instanced: bool,
 }
 
 /// A shape's outline, as a sheet and an index in it, if it has been flattened already.
@@ -68,49 +55,31 @@ type Flattened = Option<(u32, usize)>;
 
 impl<'a> Lowering<'a> {
     /// The result takes over the memory of `old`.
-    pub fn new(
-        scratch: &'a mut Scratch,
-        mut old: Prepared,
-        window: Bounds,
-        damage: Option<(&'a Bins, [i32; 2])>,
-    ) -> Self {
+    pub fn new(scratch: &'a mut Scratch, mut old: Prepared, window: Window<'a>) -> Self {
         scratch.records.clear();
         scratch.own.clear();
         scratch.sheets.begin(&mut old);
         scratch.stops.clear();
         old.shadings.clear();
         old.rasters.clear();
-        let corner = Vec2::new(window.x0, window.y0);
-        let window = Rect::new(0, 0, (window.x1 - window.x0) as i32, (window.y1 - window.y0) as i32);
         let prepared = Prepared { depth: 0, has_clips: false, is_rich: false, ..old };
-        Self { scratch, corner, window, damage, is_fleeting: false, prepared, depth: 0 }
+        Self { scratch, window, prepared, depth: 0 }
     }
 
-    pub fn drawing(
-        mut self,
-        recording: &Recording,
-        transform: Affine,
-        is_fleeting: bool,
-    ) -> Result<Prepared> {
-        self.is_fleeting = is_fleeting;
-        self.recording(recording, self.context(transform))?;
+    pub fn drawing(mut self, recording: &Recording, transform: Affine) -> Result<Prepared> {
+        self.recording(recording, self.window.context(transform))?;
         Ok(self.finish())
     }
 
     /// The two ends of a layer around other chunks: the first record, and all the rest.
     pub fn layer_ends(mut self, clip: Option<&Shape>, alpha: f32, transform: Affine) -> Result<Prepared> {
-        let context = self.context(transform);
+        let context = self.window.context(transform);
         check_composed(transform)?;
         let (start, clip) = (self.open_layer()?, clip.map(|clip| (clip, None)));
         self.close_layer(start, Ending { clip, alpha, mode: 0, is_isolated: alpha < 1.0 }, &context)?;
         // The list counts the layers around chunks.
         self.prepared.depth = 0;
         Ok(self.finish())
-    }
-
-    fn context(&self, transform: Affine) -> Context {
-        let detail = Detail::of(transform);
-        Context { transform, detail, tint: Color::WHITE, scissor: self.window, is_instanced: false }
     }
 
     fn finish(mut self) -> Prepared {
@@ -126,41 +95,50 @@ impl<'a> Lowering<'a> {
         self.prepared
     }
 
-    /// The pixels of `limit` inside a box of whole chunk pixels.
-    fn pixels(&self, whole: Bounds, limit: Rect) -> Rect {
-        whole.moved(-self.corner).pixels_within(limit)
-    }
-
-    /// Whether anything inside `bounds` could show. Flattening strays by much less than the margin.
-    fn may_show(&self, bounds: Bounds, context: &Context) -> bool {
-        let placed = bounds.transformed(context.transform).moved(-self.corner).inflated(2.0, 2.0);
-        let pixels = placed.pixels_within(context.scissor);
-        !pixels.is_empty() && self.damage.is_none_or(|(bins, corner)| bins.may_touch(pixels.moved(corner)))
-    }
-
     fn recording(&mut self, recording: &Recording, context: Context) -> Result<()> {
         check_composed(context.transform)?;
         for (block, bounds) in recording.blocks_with_bounds() {
-            if !self.may_show(bounds, &context) {
-                continue;
-            }
-            let placed = bounds.transformed(context.transform).moved(-self.corner);
-            let is_all_kept = self.damage.is_none() && Bounds::from(self.window).contains(placed);
-            let is_shared = context.is_instanced || (is_all_kept && !self.is_fleeting);
-            let sheet = if is_shared { self.block_sheet(block, &context)? } else { None };
-            for (index, command) in block.commands.iter().enumerate() {
-                if is_all_kept || self.may_show(command.bounds, &context) {
-                    self.command(command, sheet.map(|sheet| (sheet, index)), &context)?;
-                }
+            if self.window.may_show(bounds, &context) {
+                self.commands(block, bounds, 0..block.commands.len(), &context)?;
             }
         }
         Ok(())
     }
 
-    fn command(&mut self, command: &Command, flattened: Flattened, context: &Context) -> Result<()> {
-        // Damage is found from these bounds, so nothing may stray outside them.
-        let bounds = command.bounds.transformed(context.transform).rounded_out();
-        let context = &Context { scissor: self.pixels(bounds, context.scissor), ..*context };
+    /// Some commands of a block that has these bounds.
+    #[inline]
+    fn commands(
+        &mut self,
+        block: &Block,
+        bounds: Bounds,
+        range: Range<usize>,
+        context: &Context,
+    ) -> Result<()> {
+        let is_all_kept = self.window.damage.is_none() && self.window.contains(bounds, context);
+        let is_shared = context.is_instanced || (is_all_kept && !self.window.is_fleeting);
+        let sheet = if is_shared { self.block_sheet(block, context)? } else { None };
+        for (index, command) in range.clone().zip(&block.commands[range]) {
+            if is_all_kept || self.window.may_show(command.bounds, context) {
+                self.command(
+                    command,
+                    0..command.draw.item_count(),
+                    sheet.map(|sheet| (sheet, index)),
+                    context,
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Of a command that has instances, glyphs or triangles, only these `items`.
+    fn command(
+        &mut self,
+        command: &Command,
+        items: Range<usize>,
+        flattened: Flattened,
+        outer: &Context,
+    ) -> Result<()> {
+        let context = &self.window.inside(command, outer);
         if context.scissor.is_empty() {
             return Ok(());
         }
@@ -173,34 +151,38 @@ impl<'a> Lowering<'a> {
                 })
             }
             Draw::Glyphs(run) => {
-                let is_all_shown = Bounds::from(self.window).contains(bounds.moved(-self.corner));
+                let is_all_shown = self.window.contains(command.bounds, context);
                 self.with_ink(&run.paint, run.transform, context, |this, ink| {
-                    this.glyphs(run, ink, is_all_shown, context)
+                    this.glyphs(run, items, ink, is_all_shown, context)
                 })
             }
-            Draw::Instances { content, instances } => instances.iter().try_for_each(|instance| {
-                let (transform, tint) =
-                    (context.transform * instance.transform, context.tint.tinted(instance.color));
-                let detail = Detail::of(transform);
-                self.recording(content, Context { transform, detail, tint, is_instanced: true, ..*context })
-            }),
-            Draw::Mesh(mesh, transform) => self.mesh(mesh, *transform, context),
+            Draw::Instances { content, instances } => instances[items]
+                .iter()
+                .try_for_each(|instance| self.recording(content, context.placing(content, instance))),
+            Draw::Mesh(mesh, transform) => self.mesh(mesh, items, *transform, context),
             Draw::Layer { content, style } => self.layer(content, style, flattened, *context),
             Draw::Backdrop(backdrop) => self.backdrop(backdrop, flattened, *context),
         }
     }
 
     #[inline(never)]
-    fn glyphs(&mut self, run: &GlyphRun, ink: Ink, is_all_shown: bool, context: &Context) -> Result<()> {
+    fn glyphs(
+        &mut self,
+        run: &GlyphRun,
+        items: Range<usize>,
+        ink: Ink,
+        is_all_shown: bool,
+        context: &Context,
+    ) -> Result<()> {
         let em_transform = run.em_transform(context.transform);
         check_composed(em_transform)?;
         let detail = Detail::of(em_transform);
         let needs_no_look = is_all_shown && detail.fits(run.font.widest_glyph());
         let mut latest = (0..0, 0);
-        for (id, transform) in run.placed(context.transform) {
+        for (id, transform) in run.placed_among(items, context.transform) {
             if !needs_no_look {
                 let (shape, context) = (run.font.glyph(id)?, Context { transform, detail, ..*context });
-                if !self.may_show(shape.bounds, &context) {
+                if !self.window.may_show(shape.bounds, &context) {
                     continue;
                 }
                 if !detail.fits(shape.bounds) {
@@ -245,9 +227,10 @@ impl<'a> Lowering<'a> {
         if let Some(bounds) =
             shape.whole_pixels_under(context.transform).filter(|_| fits || ink.shades.is_empty())
         {
-            let mut record = Record::of_box(self.pixels(bounds, context.scissor), ink.flags, ink.color);
+            let mut record =
+                Record::of_box(self.window.pixels(bounds, context.scissor), ink.flags, ink.color);
             if !ink.shades.is_empty() {
-                let corner = (Vec2::new(bounds.x0, bounds.y0) - self.corner) * f64::from(PIXEL);
+                let corner = (Vec2::new(bounds.x0, bounds.y0) - self.window.corner) * f64::from(PIXEL);
                 record.mapping.translation = [corner.x as i32, corner.y as i32];
             }
             return self.push_inked(record, ink);
@@ -285,14 +268,14 @@ impl<'a> Lowering<'a> {
     /// Adds a record for each cell that the shape touches within the scissor.
     fn shape_in_cells(&mut self, shape: &Shape, ink: Ink, context: &Context) -> Result<()> {
         let bounds = shape.bounds.transformed(context.transform).inflated(1.0, 1.0).rounded_out();
-        let area = self.pixels(bounds, context.scissor);
+        let area = self.window.pixels(bounds, context.scissor);
         if area.is_empty() {
             return Ok(());
         }
-        let phase = [self.corner.x, self.corner.y].map(|corner| corner.rem_euclid(CELL) as i32);
+        let phase = [self.window.corner.x, self.window.corner.y].map(|corner| corner.rem_euclid(CELL) as i32);
         for position in area.moved(phase).cells(CELL as i32).positions() {
             let cell = Rect::cell(position, CELL as i32).moved(phase.map(|phase| -phase));
-            let in_chunk = Bounds::from(cell).moved(self.corner);
+            let in_chunk = Bounds::from(cell).moved(self.window.corner);
             let outline = self.scratch.own.add_part(shape, context.transform, in_chunk, ink.is_aliased())?;
             self.outline(&outline, Record::OWN_SHEET, Affine::IDENTITY, ink, cell.intersect(area))?;
         }
@@ -312,8 +295,10 @@ impl<'a> Lowering<'a> {
         let unit = f64::from(PIXEL);
         let origin = transform * outline.origin;
         // Rounded before the window is taken off, so that the window cannot change how.
-        let translation =
-            [round(origin.x * unit) - self.corner.x * unit, round(origin.y * unit) - self.corner.y * unit];
+        let translation = [
+            round(origin.x * unit) - self.window.corner.x * unit,
+            round(origin.y * unit) - self.window.corner.y * unit,
+        ];
         // No outline reaches the window from further away, and nearer ones cannot overflow.
         if outline.lines == 0 || !all_within(&translation, f64::from(1 << 29)) {
             return Ok(());

@@ -163,7 +163,7 @@ impl Lowering<'_> {
     pub(super) fn attach(&mut self, record: &mut Record, shades: &[Shade]) -> Result<()> {
         let [x, y] = record.mapping.translation.map(|fixed| f64::from(fixed >> FRACTION_BITS));
         let (anchor, quads) =
-            (Point::new(x, y) + self.corner + Vec2::splat(0.5), &mut self.prepared.shadings);
+            (Point::new(x, y) + self.window.corner + Vec2::splat(0.5), &mut self.prepared.shadings);
         try_reserve(quads, shades.len() * Shading::QUADS, "a chunk's paints")?;
         record.paint = [quads.len() as u32, shades[0].raster];
         record.flags |= flag::SHADED;

@@ -59,8 +59,14 @@ pub fn dots(count: u32, area: Rect) -> Scene {
 
 /// A square of 16 px at the origin, with dots just off screen: much memory, and little to paint.
 pub fn ballast(count: u32) -> Scene {
-    let mut scene = dots(count, Rect::new(-200, -200, -20, -20));
-    super::fill(&mut scene, &rect_path(0.0, 0.0, 16.0, 16.0), Color::BLACK);
+    const LOT: u32 = 900;
+    let mut scene = Scene::new();
+    // A slice of a chunk is uploaded only if something in it shows, so the square comes again and again.
+    for done in (0..count).step_by(LOT as usize) {
+        let lot = dots(LOT.min(count - done), Rect::new(-200, -200, -20, -20));
+        scene.draw_scene(&lot, Affine::IDENTITY).unwrap();
+        super::fill(&mut scene, &rect_path(0.0, 0.0, 16.0, 16.0), Color::BLACK);
+    }
     scene
 }
 

@@ -1,0 +1,92 @@
+//! The part of a chunk's pixels that is lowered, and what the draws around a draw impose on it.
+
+use kurbo::{Affine, Vec2};
+
+use crate::base::color::Color;
+use crate::damage::Bins;
+use crate::geometry::{Bounds, Rect, Shape};
+use crate::outline::Detail;
+use crate::scene::{Command, Instance, Recording};
+
+#[derive(Clone, Copy)]
+pub(in crate::prepare) struct Window<'a> {
+    /// In chunk pixels.
+    pub(super) corner: Vec2,
+    /// Its own pixels, from 0.
+    pub(super) area: Rect,
+    /// Set when the result serves one frame: that frame's damage, and the window's place on the target.
+    pub(super) damage: Option<(&'a Bins, [i32; 2])>,
+    /// Whether the chunk is likely to be replaced before anything could share its outlines.
+    pub(super) is_fleeting: bool,
+}
+
+/// What the enclosing draws impose.
+#[derive(Clone, Copy)]
+pub(super) struct Context {
+    /// To chunk pixels.
+    pub transform: Affine,
+    /// That of `transform`.
+    pub detail: Detail,
+    pub tint: Color,
+    pub scissor: Rect,
+    /// Whether the content may be drawn again elsewhere, so that all of it is worth flattening.
+    pub is_instanced: bool,
+}
+
+impl<'a> Window<'a> {
+    /// `bounds` are whole chunk pixels.
+    pub fn new(bounds: Bounds, damage: Option<(&'a Bins, [i32; 2])>, is_fleeting: bool) -> Self {
+        let area = Rect::new(0, 0, (bounds.x1 - bounds.x0) as i32, (bounds.y1 - bounds.y0) as i32);
+        Self { corner: Vec2::new(bounds.x0, bounds.y0), area, damage, is_fleeting }
+    }
+
+    /// That of a whole chunk.
+    pub(super) fn context(&self, transform: Affine) -> Context {
+        let detail = Detail::of(transform);
+        Context { transform, detail, tint: Color::WHITE, scissor: self.area, is_instanced: false }
+    }
+
+    /// That inside a command, which may be empty. Damage is found from its bounds, so nothing may stray outside them.
+    pub(super) fn inside(&self, command: &Command, context: &Context) -> Context {
+        let bounds = command.bounds.transformed(context.transform).rounded_out();
+        Context { scissor: self.pixels(bounds, context.scissor), ..*context }
+    }
+
+    /// The pixels of `limit` inside a box of whole chunk pixels.
+    pub(super) fn pixels(&self, whole: Bounds, limit: Rect) -> Rect {
+        whole.moved(-self.corner).pixels_within(limit)
+    }
+
+    pub(super) fn contains(&self, bounds: Bounds, context: &Context) -> bool {
+        Bounds::from(self.area).contains(bounds.transformed(context.transform).moved(-self.corner))
+    }
+
+    /// Whether anything inside `bounds` could show. Flattening strays by much less than the margin.
+    pub(super) fn may_show(&self, bounds: Bounds, context: &Context) -> bool {
+        let placed = bounds.transformed(context.transform).moved(-self.corner).inflated(2.0, 2.0);
+        let pixels = placed.pixels_within(context.scissor);
+        !pixels.is_empty() && self.damage.is_none_or(|(bins, corner)| bins.may_touch(pixels.moved(corner)))
+    }
+
+    /// A clip to whole pixels becomes the scissor. Any other is returned.
+    pub(super) fn clip_beyond_scissor<'c>(
+        &self,
+        clip: Option<&'c Shape>,
+        context: &mut Context,
+    ) -> Option<&'c Shape> {
+        let Some(bounds) = clip?.whole_pixels_under(context.transform) else { return clip };
+        context.scissor = self.pixels(bounds, context.scissor);
+        None
+    }
+}
+
+impl Context {
+    /// That of one instance of `content`.
+    pub fn placing(&self, content: &Recording, instance: &Instance) -> Self {
+        let transform = self.transform * instance.transform;
+        // A batch is recorded for the one command that places it.
+        let is_instanced = self.is_instanced || !content.is_batch;
+        let tint = self.tint.tinted(instance.color);
+        Self { transform, detail: Detail::of(transform), tint, scissor: self.scissor, is_instanced }
+    }
+}

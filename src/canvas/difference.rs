@@ -71,7 +71,11 @@ impl Lists for Commands<'_> {
         // An item that is in both may stray past the edge of one's bounds, where only that one cuts it.
         let shared = limits[0].intersect(limits[1]);
         if !shared.is_empty() {
-            report_fringe(shared.inflated(1.0, 1.0), limits, report);
+            // A filter's fringe reaches further than a shape's.
+            let may_filter =
+                matches!(&old.draw, Draw::Instances { content, .. } if content.extent.nesting > 0);
+            let reach = if may_filter { limits[0].hull(limits[1]) } else { shared.inflated(1.0, 1.0) };
+            report_fringe(reach, limits, report);
         }
     }
 

@@ -253,7 +253,7 @@ impl Cache {
             self.entries[job.slot].prepared = job.take_old();
         }
         // A block may fall into another slice than before, which must still find its outlines.
-        let old_slices = jobs.iter().filter(|job| !job.is_fleeting).flat_map(|job| self.slices(job.slot));
+        let old_slices = jobs.iter().flat_map(|job| self.slices(job.slot));
         let _old_sheets: Vec<_> = old_slices.flat_map(|slot| self.get(slot).sheets.clone()).collect();
 
         let all_tasks = jobs.iter().map(|job| job.tasks(damage)).collect::<Result<Vec<_>>>()?;

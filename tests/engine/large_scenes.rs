@@ -3,7 +3,7 @@
 use touchup::*;
 
 use crate::damage::assert_damages;
-use crate::support::formulas::layered;
+use crate::support::formulas::{filtered, layered};
 use crate::support::random::Random;
 use crate::support::tuning::canvas_of;
 use crate::support::*;
@@ -191,6 +191,31 @@ fn however_many_items_differ_a_repaint_equals_a_full_one() {
             repainted.assert_is(&Picture::of(canvas.target()), &format!("{name}, step {index}"));
         }
     }
+}
+
+#[test]
+fn a_new_instance_uncovers_the_fringe_of_a_blurred_one() {
+    let circle = filled(&Path::ellipse(Point::ZERO, 40.0, 40.0).unwrap(), Color::BLACK);
+    let blurred = filtered(&circle, Filter::blur(24.0).unwrap());
+    let at =
+        |x, y| Instance { transform: Affine::rotate(0.8).then_translate((x, y).into()), color: Color::WHITE };
+    let scene_of = |instances| {
+        let mut scene = Scene::new();
+        scene.draw_scene_instances(&blurred, instances).unwrap();
+        scene
+    };
+    // So many that the faint fringe shows.
+    let mut instances = vec![at(120.0, 110.0); 40];
+    let mut canvas = canvas_of(renderer(Backend::Cpu), SIDE, SIDE, &Scene::new());
+    let chunk = canvas.add(&scene_of(instances.clone()), Affine::IDENTITY, None).unwrap();
+    render(&mut canvas);
+    instances.push(at(390.0, 390.0));
+    canvas.replace(chunk, &scene_of(instances)).unwrap();
+    render(&mut canvas);
+    let repainted = Picture::of(canvas.target());
+    canvas.target().invalidate(None);
+    render(&mut canvas);
+    repainted.assert_is(&Picture::of(canvas.target()), "after an instance was added");
 }
 
 #[test]

@@ -12,7 +12,7 @@ use super::window::{Context, Window};
 use super::{Lowering, check_composed};
 use crate::base::error::{Result, try_reserve};
 use crate::geometry::Bounds;
-use crate::prepare::Prepared;
+use crate::prepare::{Prepared, Record};
 use crate::scene::{Block, Command, Draw, LayerStyle, Recording};
 
 /// What has more work than this is cut further, where it can be.
@@ -178,7 +178,13 @@ impl Lowering<'_> {
                     let start = self.open_layer()?;
                     self.write_layer_start(start, ending, context);
                 }
-                Work::LayerEnd(ending) => self.push_layer_end(ending, context)?,
+                Work::LayerEnd(ending) => {
+                    // `shaders/clips.wgsl` reads the record before a clip's end, which must lie in this slice.
+                    if self.scratch.records.is_empty() {
+                        self.push(Record::default())?;
+                    }
+                    self.push_layer_end(ending, context)?;
+                }
             }
         }
         Ok(self.finish())

@@ -187,7 +187,7 @@ impl Painter {
         report: &mut Report,
     ) -> Result<Result<(), Shortage>> {
         self.plan.count_tiles(pass);
-        let fits = self.workload.divide(pass, self.plan.tile_count(), self.most_turns);
+        let fits = self.workload.divide(pass, self.plan.tile_count(), self.most_turns, &self.workers);
         if !fits || self.device.check_compiler().is_err() {
             return Ok(Err(Shortage::Turns));
         }

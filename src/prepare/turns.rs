@@ -38,6 +38,17 @@ pub(crate) struct Turns {
     pub total: u64,
 }
 
+impl Turns {
+    pub fn is_within(self, limits: Self) -> bool {
+        self.peak <= limits.peak && self.total <= limits.total
+    }
+
+    /// One of so many equal shares.
+    pub fn share(self, shares: u64) -> Self {
+        Self { peak: self.peak / shares, total: self.total / shares }
+    }
+}
+
 /// A chunk's bounds.
 #[derive(Debug, Default)]
 pub(crate) struct Estimates {
@@ -54,6 +65,15 @@ impl Estimates {
             rough.total = rough.total.saturating_add(total);
         }
         Self { rough, close: OnceLock::new() }
+    }
+
+    /// The closest that have been found.
+    pub fn closest(&self) -> Turns {
+        self.close.get().copied().unwrap_or(self.rough)
+    }
+
+    pub fn is_close(&self) -> bool {
+        self.close.get().is_some()
     }
 }
 
@@ -104,12 +124,23 @@ fn most_crossed(area: Rect) -> u64 {
 }
 
 impl Prepared {
-    /// Visits boxes of its window within `limit`, each with what it adds to the tiles that it meets.
-    pub fn for_each_load(&self, record: &Record, limit: Rect, mut visit: impl FnMut(Rect, u64)) {
-        let (area, (everywhere, pieces)) = (record.bounds().intersect(limit), weigh(record));
+    /// Visits boxes of its window within `limit`, each with what it adds to the tiles that it meets. A record that
+    /// is within `light` is one box.
+    pub fn for_each_load(
+        &self,
+        record: &Record,
+        limit: Rect,
+        light: Turns,
+        mut visit: impl FnMut(Rect, u64),
+    ) {
+        let (area, rough) = (record.bounds().intersect(limit), rough_turns(record));
         if area.is_empty() {
             return;
         }
+        if rough.is_within(light) {
+            return visit(area, rough.peak);
+        }
+        let (everywhere, pieces) = weigh(record);
         visit(area, everywhere);
         if pieces > 0 {
             self.for_each_run(record, FAN_OUT, area, |around| visit(around.intersect(area), TURNS_PER_PIECE));
@@ -136,10 +167,10 @@ impl Prepared {
         }
     }
 
-    /// Bounds that know where each record lies, and each piece of those that are more than `light`. The first
-    /// call visits every point of those.
-    pub fn close_turns(&self, tally: &mut Tally, light: Turns) -> Turns {
-        *self.turns.close.get_or_init(|| {
+    /// Finds bounds that know where each record lies, and each piece of those that are more than `light`. That
+    /// visits every point of those.
+    pub fn find_close_turns(&self, tally: &mut Tally, light: Turns) {
+        self.turns.close.get_or_init(|| {
             let all = self.group_bounds.iter().copied().fold(Rect::EMPTY, Rect::hull);
             if all.is_empty() {
                 return Turns::default();
@@ -147,27 +178,23 @@ impl Prepared {
             // A tile meets a box if its last pixel is in this larger one.
             let widened = |area: Rect| Rect { x1: area.x1 + TILE - 1, y1: area.y1 + TILE - 1, ..area };
             // So many cells take no longer than the records do.
-            let is_light = |rough: Turns| rough.peak <= light.peak && rough.total <= light.total;
+
             let visits = |record: &Record| {
-                if is_light(rough_turns(record)) { 1 } else { 1 + record.lines as usize / FAN_OUT }
+                if rough_turns(record).is_within(light) { 1 } else { 1 + record.lines as usize / FAN_OUT }
             };
             let cells = self.records.iter().map(visits).sum::<usize>() as u64;
             tally.start(widened(all), TILE.max((all.area() / cells).isqrt() as i32));
             let mut total = 0u64;
-            for record in self.records.iter().filter(|record| !record.bounds().is_empty()) {
-                let rough = rough_turns(record);
-                if is_light(rough) {
-                    tally.add(widened(record.bounds()), rough.peak);
-                    total = total.saturating_add(rough.total);
-                    continue;
-                }
-                self.for_each_load(record, all, |area, turns| {
+            for record in &self.records {
+                let mut own_total = 0;
+                self.for_each_load(record, all, light, |area, turns| {
                     tally.add(widened(area), turns);
-                    total = total.saturating_add(turns * most_tiles(area));
+                    own_total += turns * most_tiles(area);
                 });
+                total = total.saturating_add(own_total.min(rough_turns(record).total));
             }
             Turns { peak: tally.finish(), total }
-        })
+        });
     }
 }
 
@@ -201,6 +228,15 @@ impl Tally {
             let index = self.index(corner);
             self.cells[index] += sign * turns as i64;
         }
+    }
+
+    /// Takes over what was added to another with the same grid, or to none. That one must be started again.
+    pub fn absorb(&mut self, other: &mut Self) {
+        self.cells.iter_mut().zip(other.cells.drain(..)).for_each(|(own, other)| *own += other);
+    }
+
+    pub fn is_started(&self) -> bool {
+        !self.cells.is_empty()
     }
 
     /// Returns the most in any cell.

@@ -8,18 +8,26 @@ use std::ops::Range;
 
 use wgpu::DeviceType;
 
+use crate::base::workers::Workers;
 use crate::damage::{BIN, TILE};
 use crate::filter::{Operation, operation};
 use crate::geometry::Rect;
 use crate::prepare::turns::{TURNS_PER_RECORD, TURNS_PER_RICH_RECORD, Tally, Turns};
 use crate::prepare::{Group, Pass, Prepared};
 
+/// A chunk with less than this share of the limits, and a record with less than that, get no closer look at first.
+const LARGE_SHARE: u64 = 64;
+const LIGHT_SHARE: u64 = 256;
+
+/// Tiles are counted on a thread for each so many groups, which takes them in lots.
+const GROUPS_PER_LOT: usize = 8;
+
 /// The most that a device of this type is given at once.
 pub(crate) fn limits_of(device: DeviceType) -> Turns {
     match device {
         DeviceType::Cpu => Turns { peak: 65_535, total: 1 << 32 },
-        DeviceType::DiscreteGpu => Turns { peak: 1 << 24, total: 1 << 32 },
-        _ => Turns { peak: 1 << 24, total: 1 << 30 },
+        DeviceType::DiscreteGpu => Turns { peak: 1 << 25, total: 1 << 33 },
+        _ => Turns { peak: 1 << 25, total: 1 << 31 },
     }
 }
 
@@ -36,7 +44,9 @@ pub(crate) struct Workload {
     /// Runs of tiles that each fit a submission, with their turns.
     parts: Vec<(Range<u32>, u64)>,
     tally: Tally,
-    chunk_tally: Tally,
+    /// One for each thread.
+    chunk_tallies: Vec<Tally>,
+    tile_tallies: Vec<Tally>,
 }
 
 impl Workload {
@@ -46,7 +56,7 @@ impl Workload {
 
     /// Finds the parts, unless a tile is too heavy. Each bound is closer and slower than the one before, and
     /// the first that fits is the last to be computed.
-    pub fn divide(&mut self, pass: &Pass, tile_count: u32, limits: Turns) -> bool {
+    pub fn divide(&mut self, pass: &Pass, tile_count: u32, limits: Turns, workers: &Workers) -> bool {
         // A tile also looks through its bin's entries, 32 or more at a time.
         let base = TURNS_PER_RECORD + pass.list.groups().len() as u64 / 8;
         let fitting = |Turns { peak, total }| {
@@ -54,41 +64,56 @@ impl Workload {
             (base + peak <= limits.peak && total <= limits.total).then_some(total)
         };
         let rough = sum_chunks(pass, tile_count, |prepared, _| prepared.turns.rough);
-        let whole = fitting(rough).or_else(|| fitting(self.by_bins(pass, tile_count, limits)));
+        let whole = fitting(rough).or_else(|| fitting(self.by_bins(pass, tile_count, limits, workers)));
         self.parts.clear();
         self.parts.push((0..tile_count, whole.unwrap_or(0)));
-        whole.is_some() || self.by_tiles(pass, base, limits)
+        whole.is_some()
+            || [limits.share(LIGHT_SHARE), Turns::default()].into_iter().any(|light| {
+                self.count_tiles(pass, light, workers);
+                self.cut_between_tiles(pass, base, limits)
+            })
     }
 
     /// Chunks add up only in the bins that they share, and a large chunk's records only where they overlap.
-    fn by_bins(&mut self, pass: &Pass, tile_count: u32, limits: Turns) -> Turns {
-        const LARGE_SHARE: u64 = 64;
-        const LIGHT_SHARE: u64 = 256;
-        let light = Turns { peak: limits.peak / LIGHT_SHARE, total: limits.total / LIGHT_SHARE };
+    fn by_bins(&mut self, pass: &Pass, tile_count: u32, limits: Turns, workers: &Workers) -> Turns {
+        let chunks =
+            pass.list.groups().chunk_by(|a, b| a.slot == b.slot).map(|run| pass.cache.get(run[0].slot));
+        let large = chunks.filter(|chunk| {
+            !chunk.turns.is_close() && !chunk.turns.rough.is_within(limits.share(LARGE_SHARE))
+        });
+        workers.for_each(large.clone().count(), &mut self.chunk_tallies, large, |tally, chunk| {
+            chunk.find_close_turns(tally, limits.share(LIGHT_SHARE));
+        });
         self.tally.start(pass.bins.bounds(), BIN);
         let sum = sum_chunks(pass, tile_count, |prepared, area| {
-            let mut turns = prepared.turns.rough;
-            if turns.peak > limits.peak / LARGE_SHARE || turns.total > limits.total / LARGE_SHARE {
-                turns = prepared.close_turns(&mut self.chunk_tally, light);
-            }
-            self.tally.add(area, turns.peak);
-            turns
+            self.tally.add(area, prepared.turns.closest().peak);
+            prepared.turns.closest()
         });
         Turns { peak: self.tally.finish(), ..sum }
     }
 
-    fn by_tiles(&mut self, pass: &Pass, base: u64, limits: Turns) -> bool {
-        self.tally.start(pass.bins.bounds(), TILE);
-        for group in pass.list.groups() {
-            let (prepared, limit) =
-                (pass.cache.get(group.slot), group.scissor.moved(group.corner.map(|by| -by)));
-            for record in &prepared.records[group.records.clone()] {
-                prepared.for_each_load(record, limit, |area, turns| {
-                    self.tally.add(area.moved(group.corner), turns)
-                });
+    fn count_tiles(&mut self, pass: &Pass, light: Turns, workers: &Workers) {
+        let (cache, area, lots) = (pass.cache, pass.bins.bounds(), pass.list.groups().chunks(GROUPS_PER_LOT));
+        workers.for_each(lots.len(), &mut self.tile_tallies, lots, |tally, lot| {
+            if !tally.is_started() {
+                tally.start(area, TILE);
             }
-        }
+            for group in lot {
+                let (prepared, limit) =
+                    (cache.get(group.slot), group.scissor.moved(group.corner.map(|by| -by)));
+                for record in &prepared.records[group.records.clone()] {
+                    prepared.for_each_load(record, limit, light, |area, turns| {
+                        tally.add(area.moved(group.corner), turns)
+                    });
+                }
+            }
+        });
+        self.tally.start(area, TILE);
+        self.tile_tallies.iter_mut().for_each(|other| self.tally.absorb(other));
         self.tally.finish();
+    }
+
+    fn cut_between_tiles(&mut self, pass: &Pass, base: u64, limits: Turns) -> bool {
         // In the order in which fine numbers them.
         let listed = pass.tiles.iter().flat_map(|tiles| tiles.list()).map(|tile| tile.position());
         let in_one_rect = if pass.tiles.is_some() { Rect::EMPTY } else { pass.damage.bounds().cells(TILE) };

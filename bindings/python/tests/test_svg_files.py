@@ -39,7 +39,17 @@ def read(folder: Path, body: str, **options: Path) -> touchup.Scene:
 
 
 @pytest.mark.parametrize(
-    "link", ["a.png", "deep/b.png", "deep/../a.png", "../upload/a.png", "in.png", "abs.png", "file://{}/a.png", "file:{}/a.png"]
+    "link",
+    [
+        "a.png",
+        "deep/b.png",
+        "deep/../a.png",
+        "../upload/a.png",
+        "in.png",
+        "abs.png",
+        "file://{}/a.png",
+        "file:{}/a.png",
+    ],
 )
 def test_an_image_inside_the_folder_is_drawn(folder: Path, link: str) -> None:
     scene = read(folder, image(link.format(folder)))

@@ -64,7 +64,12 @@ def test_the_wheel_runs_the_readme(wheel, tmp_path):
 def test_the_git_url_runs_the_readme(tmp_path):
     # The files as they are now, not the last commit: this build lands in the shared target folder.
     source, repository = tmp_path / "source", tmp_path / "touchup.git"
-    left_out = shutil.ignore_patterns(".git", ".venv", "target", "dist", "__pycache__")
+    outputs = shutil.ignore_patterns(".git", ".venv", "target", "dist", "__pycache__")
+
+    # src/target is source.
+    def left_out(folder, names):
+        return set() if ROOT.joinpath("src").samefile(folder) else outputs(folder, names)
+
     shutil.copytree(ROOT, source, symlinks=True, ignore=left_out)
     git = ["git", "--git-dir", repository, "--work-tree", source, "-c", "user.name=test", "-c", "user.email=test"]
     run("git", "init", "--quiet", "--bare", repository)

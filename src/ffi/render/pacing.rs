@@ -67,7 +67,7 @@ pub unsafe extern "C" fn touchup_renderer_create_completion_fd(
         #[cfg(not(unix))]
         {
             let _ = (renderer, submission_id, out);
-            super::status::refuse!(Unsupported, "out_fd needs Unix; use touchup_renderer_poll")
+            crate::ffi::support::status::refuse!(Unsupported, "out_fd needs Unix; use touchup_renderer_poll")
         }
     })
 }

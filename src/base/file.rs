@@ -65,7 +65,7 @@ fn folder_of(name: &Path) -> &Path {
 
 /// An empty file that is removed when it is dropped. `mode` is its permissions on Unix, before the umask.
 #[cfg_attr(not(unix), expect(unused_variables))]
-fn draft_beside(name: &Path, mode: u32) -> io::Result<NamedTempFile> {
+pub(crate) fn draft_beside(name: &Path, mode: u32) -> io::Result<NamedTempFile> {
     let mut options = OpenOptions::new();
     options.write(true).create_new(true);
     #[cfg(unix)]

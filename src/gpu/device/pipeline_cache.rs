@@ -7,9 +7,10 @@ use std::fs::File;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use parking_lot::Mutex;
+
+use crate::base::file::draft_beside;
 
 /// No more of a file is read.
 const MAX_BYTES: u64 = 64 << 20;
@@ -79,12 +80,12 @@ fn read(file: &Path) -> std::io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Renames a finished file into place, so that no other process reads half of one.
+/// Renames a finished file into place, so that no other process reads half of one. Unlike `write_file`, it never
+/// opens what is there, which may be a pipe, and does not wait for the disk.
 fn replace(file: &Path, bytes: &[u8]) -> std::io::Result<()> {
-    static DRAFTS: AtomicU64 = AtomicU64::new(0);
-    let draft =
-        file.with_extension(format!("{}-{}", std::process::id(), DRAFTS.fetch_add(1, Ordering::Relaxed)));
     file.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-    let written = File::create_new(&draft).and_then(|mut draft| draft.write_all(bytes));
-    written.and_then(|()| std::fs::rename(&draft, file)).inspect_err(|_| _ = std::fs::remove_file(&draft))
+    let mut draft = draft_beside(file, 0o666)?;
+    draft.as_file_mut().write_all(bytes)?;
+    draft.persist(file)?;
+    Ok(())
 }

@@ -35,9 +35,10 @@ impl Color {
         Self::new(r as f32 / 255.0, g as f32 / 255.0, b as f32 / 255.0, a as f32 / 255.0)
     }
 
-    pub(crate) fn check(self, name: impl std::fmt::Display) -> Result<()> {
+    #[inline]
+pub(crate) fn check(self, name: impl std::fmt::Display) -> Result<()> {
         let Self { r, g, b, a } = self;
-        let in_range = [r, g, b, a].iter().all(|value| (0.0..=1.0).contains(value));
+        let in_range = [r, g, b, a].iter().fold(true, |all, value| all & (0.0..=1.0).contains(value));
         ensure!(in_range, InvalidArgument, "{name} is ({r}, {g}, {b}, {a}); each must be from 0 to 1");
         Ok(())
     }

@@ -1,13 +1,14 @@
 //! Finds the draws that differ between two recordings, inside layers, sets of instances, meshes and text too.
 
 use std::ops::Range;
-use std::sync::Arc;
+
 
 use kurbo::Affine;
 
+use super::edges::{Difference, Edges};
 use super::pairing::{Lists, Places, pair};
 use crate::geometry::{Bounds, is_axis_aligned};
-use crate::scene::{Command, Draw, Recording};
+use crate::scene::{CommandRef, Draw, Recording};
 
 /// A shorter run of glyphs is one draw. Its many small boxes would cost more than they save.
 const MIN_GLYPHS: usize = 32;
@@ -15,25 +16,50 @@ const MIN_GLYPHS: usize = 32;
 /// In pixels. Nothing cuts a glyph or a triangle to its own bounds, and rounding takes it less far than this beyond.
 const ITEM_MARGIN: f64 = 1.0 / 64.0;
 
-/// Reports the bounds, under an axis-aligned transform, of each draw without a twin in the other recording.
+/// After this many shapes, the others of a scene are not measured, and their looser boxes serve.
+const MAX_MEASURED: usize = 128;
+
+/// Reports the bounds, under a transform, of each draw without a twin in the other recording.
 pub(super) fn for_each(old: &Recording, new: &Recording, transform: Affine, report: &mut dyn FnMut(Bounds)) {
-    let shared = old.blocks.iter().zip(&new.blocks).take_while(|(old, new)| Arc::ptr_eq(old, new)).count();
-    pair(&mut Commands { recordings: [old, new], transform, report }, old.commands_in_blocks(shared));
+    let allowance = &mut Allowance { measures: MAX_MEASURED, edges: Edges::new() };
+    compare([old, new], transform, allowance, report);
+}
+
+fn compare(recordings: [&Recording; 2], transform: Affine, allowance: &mut Allowance, report: &mut dyn FnMut(Bounds)) {
+    let start = recordings[0].commands_shared_with(recordings[1]);
+    pair(&mut Commands { recordings, transform, allowance, report }, start);
+}
+
+/// What one scene may still spend on making its damage smaller.
+struct Allowance {
+    measures: usize,
+    edges: Edges,
 }
 
 struct Commands<'a> {
     recordings: [&'a Recording; 2],
     transform: Affine,
+    allowance: &'a mut Allowance,
     report: &'a mut dyn FnMut(Bounds),
 }
 
 impl<'a> Commands<'a> {
-    fn command(&self, side: usize, index: usize) -> &'a Command {
-        self.recordings[side].command(index).expect("it is within the count")
+    #[inline]
+    fn both(&self, at: Places) -> [CommandRef<'a>; 2] {
+        [self.recordings[0].command(at[0]), self.recordings[1].command(at[1])]
     }
 
-    fn both(&self, at: Places) -> [&'a Command; 2] {
-        [self.command(0, at[0]), self.command(1, at[1])]
+    /// If both commands are one path that has changed in part, damages that part.
+    fn compare_edges(&mut self, [old, new]: [CommandRef; 2]) -> Option<()> {
+        let ((old, paint), (new, new_paint)) = (old.shape()?, new.shape()?);
+        if paint != new_paint || paint.is_aliased || paint.shader.is_some() {
+            return None;
+        }
+        let Difference { boxes, hulls, limits } = self.allowance.edges.compare([old, new], self.transform)?;
+        let report = &mut |bounds: Bounds| limits.into_iter().for_each(|limit| (self.report)(bounds.intersect(limit)));
+        boxes.into_iter().for_each(&mut *report);
+        report_fringe(hulls[0].intersect(hulls[1]), limits, report);
+        Some(())
     }
 }
 
@@ -48,8 +74,18 @@ impl Lists for Commands<'_> {
     }
 
     fn report(&mut self, side: usize, index: usize) {
-        let bounds = self.command(side, index).bounds;
-        (self.report)(bounds.transformed(self.transform));
+        let command = self.recordings[side].command(index);
+        let bounds = match self.allowance.measures {
+            0 => self.quick_bounds(side, index),
+            _ => command.tight_bounds().transformed(self.transform),
+        };
+        self.allowance.measures = self.allowance.measures.saturating_sub(command.shape().is_some().into());
+        (self.report)(bounds);
+    }
+
+    fn quick_bounds(&self, side: usize, index: usize) -> Bounds {
+        let recording = self.recordings[side];
+        recording.command(index).bounds.intersect(recording.bounds).transformed(self.transform)
     }
 
     fn rough_bounds(&self, side: usize, draws: Range<usize>) -> Bounds {
@@ -62,7 +98,10 @@ impl Lists for Commands<'_> {
 
     fn report_replaced(&mut self, at: Places) {
         let commands @ [old, new] = self.both(at);
-        if !differ_only_in_items(&old.draw, &new.draw) {
+        if self.compare_edges(commands).is_some() {
+return;
+}
+if !differ_only_in_items(&old.draw, &new.draw) {
             return (0..2).for_each(|side| self.report(side, at[side]));
         }
         let limits = commands.map(|command| command.bounds.transformed(self.transform).rounded_out());
@@ -81,7 +120,7 @@ impl Lists for Commands<'_> {
 
     fn compare_inside(&mut self, at: Places) -> bool {
         let [old, new] = self.both(at);
-        compare_inside(old, new, self.transform, self.report)
+        compare_inside(old, new, self.transform, self.allowance, self.report)
     }
 }
 
@@ -108,7 +147,7 @@ fn differ_only_in_items(old: &Draw, new: &Draw) -> bool {
 
 /// The items of two commands that [`differ_only_in_items`].
 struct Items<'a> {
-    commands: [&'a Command; 2],
+    commands: [CommandRef<'a>; 2],
     transform: Affine,
     report: &'a mut dyn FnMut(Bounds),
 }
@@ -119,7 +158,7 @@ impl Lists for Items<'_> {
     }
 
     fn are_twins(&self, [old, new]: Places) -> bool {
-        match self.commands.map(|command| &command.draw) {
+        match self.commands.map(|it| &it.command.draw) {
             [Draw::Instances { instances, .. }, Draw::Instances { instances: others, .. }] => {
                 instances[old] == others[new]
             }
@@ -130,6 +169,10 @@ impl Lists for Items<'_> {
     }
 
     fn report(&mut self, side: usize, index: usize) {
+        self.report_bounds(self.quick_bounds(side, index));
+    }
+
+    fn quick_bounds(&self, side: usize, index: usize) -> Bounds {
         let bounds = match &self.commands[side].draw {
             Draw::Instances { content, instances } => {
                 content.bounds.transformed(self.transform * instances[index].transform)
@@ -144,9 +187,7 @@ impl Lists for Items<'_> {
             }
             _ => Bounds::EMPTY,
         };
-        if let Some(bounds) = bounds.non_empty() {
-            (self.report)(bounds.inflated(ITEM_MARGIN, ITEM_MARGIN));
-        }
+        bounds.inflated(ITEM_MARGIN, ITEM_MARGIN)
     }
 
     fn rough_bounds(&self, side: usize, _: Range<usize>) -> Bounds {
@@ -159,7 +200,7 @@ impl Lists for Items<'_> {
 }
 
 /// If both commands are the same layer or placement around other recordings, compares those.
-fn compare_inside(old: &Command, new: &Command, transform: Affine, report: &mut dyn FnMut(Bounds)) -> bool {
+fn compare_inside(old: CommandRef, new: CommandRef, transform: Affine, allowance: &mut Allowance, report: &mut dyn FnMut(Bounds)) -> bool {
     match (&old.draw, &new.draw) {
         (Draw::Layer { content, style }, Draw::Layer { content: other, style: new_style })
             if style == new_style =>
@@ -168,11 +209,11 @@ fn compare_inside(old: &Command, new: &Command, transform: Affine, report: &mut 
             let limits = [old.bounds, new.bounds].map(pixels);
             let mut limited = |bounds: Bounds| report(bounds.intersect(limits[0].hull(limits[1])));
             match &style.filter {
-                None => for_each(content, other, transform, &mut limited),
+                None => compare([content, other], transform, allowance, &mut limited),
                 // The canvas does not know of backdrops inside a filter.
                 Some(_) if content.extent.has_backdrops || other.extent.has_backdrops => return false,
                 Some(filter) => {
-                    for_each(content, other, transform, &mut |bounds| {
+                    compare([content, other], transform, allowance, &mut |bounds| {
                         limited(filter.spread(bounds, transform))
                     });
                     let shared = pixels(content.bounds).intersect(pixels(other.bounds));
@@ -187,7 +228,7 @@ fn compare_inside(old: &Command, new: &Command, transform: Affine, report: &mut 
             && instances == new_instances
             && is_axis_aligned(instances[0].transform) =>
         {
-            for_each(content, other, transform * instances[0].transform, report);
+            compare([content, other], transform * instances[0].transform, allowance, report);
         }
         _ => return false,
     }
@@ -196,7 +237,7 @@ fn compare_inside(old: &Command, new: &Command, transform: Affine, report: &mut 
 
 /// A fringe, such as a filter's, is cut off at its command's bounds, which follow the content. Reports the fringe
 /// of what both contents may share, where only one of the commands cuts it.
-fn report_fringe(shared: Bounds, [old, new]: [Bounds; 2], report: &mut dyn FnMut(Bounds)) {
+pub(super) fn report_fringe(shared: Bounds, [old, new]: [Bounds; 2], report: &mut dyn FnMut(Bounds)) {
     let (Bounds { x0, y0, x1, y1 }, both) = (shared.intersect(old.hull(new)), old.intersect(new));
     let sides = [(x0, y0, both.x0, y1), (both.x1, y0, x1, y1), (x0, y0, x1, both.y0), (x0, both.y1, x1, y1)];
     for side in sides.map(|(x0, y0, x1, y1)| Bounds::new(x0, y0, x1, y1).intersect(shared)) {

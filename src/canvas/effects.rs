@@ -9,6 +9,7 @@ use super::tree::{Content, Measured, Node, NodeIndex, Tree};
 use crate::base::blend_mode::BlendMode;
 use crate::base::color::Color;
 use crate::filter::Filter;
+use crate::geometry::Shape;
 use crate::scene::{Command, Draw, Instance, LayerStyle, Recording};
 
 pub(super) struct Effects {
@@ -31,7 +32,7 @@ impl Effects {
 
     /// What its layer held when it was last composed.
     fn content(&self) -> Option<&Arc<Recording>> {
-        self.composed.recording.command(0)?.draw.recordings().next()
+        self.composed.recording.commands().next()?.command.draw.recordings().next()
     }
 }
 
@@ -79,7 +80,7 @@ impl Tree {
 }
 
 fn in_layer(node: &Node, content: Arc<Recording>) -> Arc<Recording> {
-    let clip = node.clip.as_ref().map(|clip| clip.recording.first_shape().cloned());
+    let clip = node.clip.as_ref().map(|clip| clip.recording.first_shape().map(Shape::to_owned));
     let (blend, filter) =
         node.effects.as_ref().map(|effects| (effects.blend, effects.filter.clone())).unwrap_or_default();
     let mut recording = Recording::default();

@@ -21,7 +21,7 @@ impl Chunks {
         let transform = outer * node.transform;
         if let Some(clip) = &node.clip {
             let Some(shape) = clip.recording.first_shape() else { return Ok(None) };
-            let Some(inside) = probe.inside(shape, transform)? else { return Ok(None) };
+            let Some(inside) = probe.inside(&shape, transform)? else { return Ok(None) };
             probe = inside;
         }
         match &node.content {

@@ -12,7 +12,7 @@ use super::view::{Damage, View, ViewIndex, ViewLog, Views};
 use super::walk::Walk;
 use crate::base::workers::Workers;
 use crate::damage::covering_tiles;
-use crate::geometry::{Placement, Rect, is_axis_aligned};
+use crate::geometry::{Bounds, Placement, Rect, is_axis_aligned};
 use crate::scene::Recording;
 
 /// With more scenes than this replaced in one frame, a chunk's changed draws may be merged into one box.
@@ -50,9 +50,18 @@ struct Comparison {
 impl Comparison {
     fn add_damage(&self, may_merge: bool, damage: &mut Vec<Damage>) {
         let (start, Placement { local, offset }) = (damage.len(), self.placement);
-        difference::for_each(&self.old, &self.new, local, &mut |bounds| {
-            damage.push((bounds.rounded_out().moved(offset).pixels_within(self.scissor), Some(self.node)));
-        });
+        let mut add = |pixels: Rect| damage.push((pixels, Some(self.node)));
+        let on_target = |bounds: Bounds, limit| bounds.rounded_out().moved(offset).pixels_within(limit);
+        if is_axis_aligned(local) {
+            let report = &mut |bounds: Bounds| add(on_target(bounds, self.scissor));
+            difference::for_each(&self.old, &self.new, local, report);
+        } else {
+            // Turned, a draw's box can stick out of its chunk's, which cuts it.
+            let report = &mut |bounds| self.pixels.into_iter().for_each(|limit| add(on_target(bounds, limit)));
+            difference::for_each(&self.old, &self.new, local, report);
+            let limits = self.pixels.map(|pixels| Bounds::from(pixels).moved(-offset));
+            difference::report_fringe(limits[0].hull(limits[1]), limits, report);
+        }
         if may_merge {
             merge_if_dense(damage, start, self.pixels, self.node);
         }
@@ -289,10 +298,9 @@ impl Log {
             if pixels.iter().all(|pixels| pixels.is_empty()) {
                 continue;
             }
-            // Turned, a draw's own box is no longer sure to lie inside its chunk's. It may also snap otherwise.
-            if !is_axis_aligned(setting.transform)
-                || setting.is_out_of_range()
-                || setting.placement(new) != placement
+            // It may snap otherwise.
+if setting.is_out_of_range() || pixels.iter().any(|pixels| pixels.is_empty() && !is_axis_aligned(setting.transform))
+|| setting.placement(new) != placement
             {
                 log.pending.extend(pixels.map(|pixels| (pixels, Some(index))));
                 continue;

@@ -1,6 +1,7 @@
 //! A canvas without its pixels: the tree of chunks, its views, and the damage that edits cause.
 
 mod difference;
+mod edges;
 mod effects;
 mod hit;
 mod live;
@@ -159,7 +160,7 @@ impl Chunks {
     }
 
     pub fn set_clip(&mut self, chunk: ChunkId, clip: Option<Clip>) -> Result<()> {
-        let clip = clip.map(|clip| Recording::of_shape(clip.into_shape()?)).transpose()?.map(Measured::new);
+        let clip = clip.map(|clip| Recording::of_shape(clip.into_shape()?.view())).transpose()?.map(Measured::new);
         let are_equal = |old: &Option<Measured>, new: &Option<Measured>| {
             let [old, new] = [old, new].map(|clip| clip.as_ref().map(|clip| clip.recording.first_shape()));
             old == new

@@ -11,9 +11,10 @@ use crate::geometry::Bounds;
 /// How far ahead a twin is looked for, after draws were added or removed.
 const LOOKAHEAD: usize = 16;
 
-/// After this many failures, the rest is probed for whether pairing it is worth the time.
-const FAILURES_BEFORE_PROBING: usize = 32;
-const MIN_PROBED_DRAWS: usize = 256;
+/// Where two draws in a row have no twins, the rest is probed for whether pairing it is worth the time. It is probed
+/// again only after this many more failures.
+const FAILURES_BETWEEN_PROBES: usize = 32;
+const MIN_PROBED_DRAWS: usize = 128;
 const PROBES: usize = 16;
 
 /// A place in the old list and one in the new.
@@ -27,6 +28,9 @@ pub(super) trait Lists {
 
     /// Damages a draw that has no twin.
     fn report(&mut self, side: usize, index: usize);
+
+    /// A box of pixels around a draw, which is quick to find and may be loose.
+    fn quick_bounds(&self, side: usize, index: usize) -> Bounds;
 
     /// A box of pixels around these draws, and maybe more. It must take far less time than visiting each.
     fn rough_bounds(&self, side: usize, draws: Range<usize>) -> Bounds;
@@ -47,31 +51,26 @@ pub(super) trait Lists {
 
 /// Reports every draw from `start` on that has no twin.
 pub(super) fn pair(lists: &mut impl Lists, start: usize) {
-    let (mut at, mut ends, mut failures) = ([start; 2], lists.counts(), 0);
+    let (mut at, mut ends, mut until_probe) = ([start; 2], lists.counts(), 0usize);
     while at[0] < ends[0] && at[1] < ends[1] {
         if lists.compare_inside(at) || lists.are_twins(at) {
             at = after(at, [1, 1]);
             continue;
         }
-        failures += 1;
-        if failures == FAILURES_BEFORE_PROBING {
+        // Most often one draw has changed, and those after it are twins again.
+        let is_alone = are_twins_before(lists, after(at, [1, 1]), ends);
+        if !is_alone && until_probe == 0 && (ends[0] - at[0]).min(ends[1] - at[1]) >= MIN_PROBED_DRAWS {
+            until_probe = FAILURES_BETWEEN_PROBES;
             while at[0] < ends[0] && at[1] < ends[1] && lists.are_twins(ends.map(|end| end - 1)) {
                 ends = ends.map(|end| end - 1);
             }
             if mostly_differ(lists, at, ends) {
-                let boxes = [0, 1].map(|side| lists.rough_bounds(side, at[side]..ends[side]));
-                // Fewer draws than tiles may leave most of a costly background as it is.
-                if (0..2).all(|side| tiles_in(boxes[side]) <= (ends[side] - at[side]) as f64) {
-                    return boxes.into_iter().for_each(|bounds| lists.report_bounds(bounds));
-                }
+                return report_roughly(lists, at, ends);
             }
             continue;
         }
-        // Most often one draw has changed, and those after it are twins again.
-        let skips = match are_twins_before(lists, after(at, [1, 1]), ends) {
-            true => None,
-            false => skips_to_twins(lists, at, ends),
-        };
+        until_probe = until_probe.saturating_sub(1);
+        let skips = if is_alone { None } else { skips_to_twins(lists, at, ends) };
         match skips {
             Some(skips) => report_between(lists, at, after(at, skips)),
             None => lists.report_replaced(at),
@@ -81,8 +80,29 @@ pub(super) fn pair(lists: &mut impl Lists, start: usize) {
     report_between(lists, at, ends);
 }
 
-fn tiles_in(Bounds { x0, y0, x1, y1 }: Bounds) -> f64 {
-    (x1 - x0) * (y1 - y0) / f64::from(TILE * TILE)
+/// Damages all draws between two places: as one box if they would fill most of it, or else one by one.
+fn report_roughly(lists: &mut impl Lists, start: Places, end: Places) {
+    let boxes = [0, 1].map(|side| lists.rough_bounds(side, start[side]..end[side]));
+    let tiles_of_draws = (0..2).map(|side| {
+        let count = end[side] - start[side];
+        let probed = |probe| tiles_in(lists.quick_bounds(side, start[side] + probe * count / PROBES));
+        let mut tiles: [f64; PROBES] = std::array::from_fn(probed);
+        // The median, so that one background does not speak for all.
+        *tiles.select_nth_unstable_by(PROBES / 2, f64::total_cmp).1 * count as f64
+    });
+    let hull = boxes[0].hull(boxes[1]);
+    if tiles_of_draws.sum::<f64>() >= tiles_in(hull) {
+        return lists.report_bounds(hull);
+    }
+    for side in 0..2 {
+        (start[side]..end[side]).for_each(|index| lists.report_bounds(lists.quick_bounds(side, index)));
+    }
+}
+
+/// How many a box of this size touches, on average.
+fn tiles_in(bounds @ Bounds { x0, y0, x1, y1 }: Bounds) -> f64 {
+    let along = |length: f64| length / f64::from(TILE) + 1.0;
+    if bounds.is_empty() { 0.0 } else { along(x1 - x0) * along(y1 - y0) }
 }
 
 fn after(at: Places, skips: Places) -> Places {

@@ -13,7 +13,7 @@ use crate::base::workers::Workers;
 use crate::damage::{Bins, History, Scroll};
 use crate::geometry::Rect;
 use crate::prepare::{Part, Request};
-use crate::scene::spent;
+
 
 /// With more chunks than this, moving the view damages one box around all of them.
 const MAX_CHUNKS_APART: usize = 256;
@@ -242,7 +242,7 @@ impl Viewed<'_> {
 
     /// Frees the scenes that were replaced before the last [`Self::collect`].
     pub fn discard_replaced(&mut self) {
-        spent::discard(&mut self.chunks.log.spent);
+        self.chunks.log.spent.clear();
     }
 
     /// Visits what may touch the damage, from back to front.

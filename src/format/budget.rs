@@ -43,7 +43,7 @@ impl Budget {
         if stroke.cap == Cap::Round && stroke.join == Join::Round && stroke.dash.is_none() {
             return self.fill(path, transform);
         }
-        self.draw(points_of(path) * if path.has_curves() { STROKED_CURVE_POINTS } else { 1 }, true)
+        self.draw(points_of(path) * if path.view().has_curves() { STROKED_CURVE_POINTS } else { 1 }, true)
     }
 
     pub fn variant(&mut self, font: &Font, is_hinted: bool) -> Result<()> {

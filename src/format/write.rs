@@ -15,7 +15,7 @@ use crate::base::blend_mode::BlendMode;
 use crate::base::color::Color;
 use crate::base::error::Result;
 use crate::filter::Filter;
-use crate::geometry::{Path, Shape, Stroke, Style};
+use crate::geometry::{Figure, OwnedShape, PathView, Shape, Stroke, Style};
 use crate::scene::{Backdrop, Draw, GlyphRun, LayerStyle, Mesh, Paint, Recording};
 use crate::text::Font;
 use crate::text::font::settings::Variant;
@@ -52,7 +52,7 @@ impl Writer {
             // Scenes are defined from here, to keep the frames that recurse few and small.
             let shader = command.draw.paint().map_or(Ok(None), |(paint, _)| self.shader(paint))?;
             match &command.draw {
-                Draw::Shape { shape, paint } => self.shape(shape, (paint, shader), out),
+                Draw::Shape { shape, paint } => self.shape(&command.block.shape(shape, command.bounds), (paint, shader), out),
                 Draw::Glyphs(run) => self.glyphs(run, shader, out),
                 Draw::Instances { content, instances } => self.scene(content).and_then(|scene| {
                     out.record(tag::INSTANCES, |out| out.put(scene).and_then(|()| out.array(instances)))
@@ -72,8 +72,7 @@ impl Writer {
 
     #[inline(never)]
     fn shape(&mut self, shape: &Shape, paint: (&Paint, Option<u32>), out: &mut Output) -> Result<()> {
-        let path = self.path(&shape.path)?;
-        match shape.style {
+        let path = self.path(shape.figure)?; match *shape.style {
             Style::Fill(rule) => out.record(tag::FILL, |out| {
                 out.put(path)?;
                 out.put(rule)?;
@@ -132,12 +131,12 @@ impl Writer {
         })
     }
 
-    fn opacity_and_clip(&mut self, alpha: f32, clip: Option<&Shape>, out: &mut Output) -> Result<()> {
+    fn opacity_and_clip(&mut self, alpha: f32, clip: Option<&OwnedShape>, out: &mut Output) -> Result<()> {
         out.option(tag::OPACITY, alpha, 1.0)?;
         let Some(clip) = clip else { return Ok(()) };
         out.record(tag::CLIP, |out| {
-            out.put(self.path(&clip.path)?)?;
-            out.put(clip.rule())?;
+            out.put(self.path(Figure::Shared(&clip.path))?)?;
+            out.put(clip.view().rule())?;
             out.option(tag::TRANSFORM, clip.transform, Affine::IDENTITY)
         })
     }
@@ -146,11 +145,14 @@ impl Writer {
         self.resource(tag::FILTER, filter.nodes().as_ptr().addr(), |out| filters::write(filter, out))
     }
 
-    fn path(&mut self, path: &Path) -> Result<u32> {
-        self.resource(tag::PATH, path.points().as_ptr().addr(), |out| {
-            out.array(path.verbs())?;
-            out.array(path.points())
-        })
+    fn path(&mut self, figure: Figure) -> Result<u32> {
+        let write = |path: PathView, out: &mut Output| out.array(path.verbs).and_then(|()| out.array(path.points));
+        if let Figure::Shared(path) = figure {
+            return self.resource(tag::PATH, path.points().as_ptr().addr(), |out| write(path.view(), out));
+        }
+        let start = self.file.0.len();
+        self.file.record(tag::PATH, |out| figure.with_path(|path| write(path, out)))?;
+        Ok(self.number_bytes(tag::PATH, start))
     }
 
     fn font(&mut self, font: &Font) -> Result<u32> {
@@ -200,12 +202,19 @@ impl Writer {
         Ok(self.number_last(tag::END_SCENE, address, start))
     }
 
+    /// As [`Self::number_bytes`], for the object at an address.
+    fn number_last(&mut self, kind: Tag, address: usize, start: usize) -> u32 {
+        let number = self.number_bytes(kind, start);
+        self.numbers.insert((kind, address), number);
+        number
+    }
+
     /// Numbers the definition that runs from `start` to the file's end, and drops it if it is a repeat.
     #[inline(never)]
-    fn number_last(&mut self, kind: Tag, address: usize, start: usize) -> u32 {
+    fn number_bytes(&mut self, kind: Tag, start: usize) -> u32 {
         let file = &mut self.file.0;
         let mut hash = self.definitions.hasher().hash_one(&file[start..]);
-        let number = loop {
+        loop {
             match self.definitions.get(&hash) {
                 Some((earlier, number)) if file[earlier.clone()] == file[start..] => {
                     file.truncate(start);
@@ -218,10 +227,8 @@ impl Writer {
                     break std::mem::replace(count, *count + 1);
                 }
             }
-        };
-        self.numbers.insert((kind, address), number);
-        number
-    }
+        }
+}
 }
 
 /// The paint comes with the number of its shader.

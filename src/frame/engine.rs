@@ -18,7 +18,7 @@ use crate::prepare::{Cache, DrawList};
 use crate::profile::report::{Phase, Profile, Report};
 use crate::profile::routes::RouteModes;
 use crate::profile::timeline::Timeline;
-use crate::scene::{Recording, spent};
+use crate::scene::Recording;
 use crate::target::overlay::Underlay;
 use crate::{cpu, gpu};
 
@@ -165,7 +165,7 @@ impl Engine {
         (self.cache, self.list, self.bins, self.tiles, self.gpu_rasters, self.cpu_rasters) =
             Default::default();
         (self.cpu, self.upright) = (cpu::Painter::new(), Vec::new());
-        spent::free_all();
+        
         if let Some(gpu) = &mut self.gpu {
             self.intermediate.take().into_iter().for_each(|surface| gpu.destroy_surface(surface));
             gpu.trim();

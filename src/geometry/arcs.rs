@@ -1,14 +1,12 @@
 //! Paths made of arcs: ellipses and their parts, and rectangles with round corners.
 
-use std::f64::consts::{FRAC_1_SQRT_2, FRAC_PI_4, TAU};
+use std::f64::consts::{FRAC_PI_4, TAU};
 
-use kurbo::{Point, Shape, Vec2};
+use kurbo::{Point, Vec2};
 
-use super::{Bounds, Path, Verb, check_length, check_numbers, check_point};
+use super::primitive::RoundCorners;
+use super::{Bounds, Path, Primitive, Verb, check_length, check_numbers, check_point};
 use crate::base::error::Result;
-
-/// Cubics that follow a circle to 0.25 px at a radius of 60,000 px need 8 of them to a turn.
-const ARCS_PER_QUARTER: usize = 2;
 
 const CORNER_NAMES: [&str; 4] =
     ["radii.top_left", "radii.top_right", "radii.bottom_right", "radii.bottom_left"];
@@ -16,10 +14,7 @@ const CORNER_NAMES: [&str; 4] =
 impl Path {
     /// A rectangle with round corners. The radius shrinks to half the shorter side if need be.
     pub fn rounded_rect(rect: Bounds, radius: f64) -> Result<Self> {
-        check_numbers(&rect.edges(), "rect")?;
-        check_length(radius, "radius")?;
-        let outer = kurbo::Rect::new(rect.x0, rect.y0, rect.x1, rect.y1).abs();
-        Self::with_corner_radii(outer, [radius.min(0.5 * outer.size().min_side()); 4])
+        Ok(Primitive::rounded_rect(rect, radius)?.with_path(Self::copy_of))
     }
 
     /// A rectangle with a radius for each corner, clockwise from the top left. As in CSS, they all shrink by
@@ -37,8 +32,7 @@ impl Path {
 
     /// A circle.
     pub fn circle(center: Point, radius: f64) -> Result<Self> {
-        check_length(radius, "radius")?;
-        Self::ellipse(center, radius, radius)
+        Ok(Primitive::circle(center, radius)?.with_path(Self::copy_of))
     }
 
     /// An ellipse with horizontal and vertical axes.
@@ -102,43 +96,16 @@ impl Path {
 
     fn with_corner_radii(outer: kurbo::Rect, radii: [f64; 4]) -> Result<Self> {
         if radii == [0.0; 4] {
-            return Self::from_elements(outer.path_elements(0.0));
+            return Self::rect(Bounds::new(outer.x0, outer.y0, outer.x1, outer.y1));
         }
         let (kurbo::Rect { x0, y0, x1, y1 }, [a, b, c, d]) = (outer, radii);
         let corners = [(x1 - c, y1 - c, c), (x0 + d, y1 - d, d), (x0 + a, y0 + a, a), (x1 - b, y0 + b, b)];
         Self::with_round_corners(corners.map(|(x, y, radius)| (Point::new(x, y), Vec2::splat(radius))))
     }
 
-    /// Quarter ellipses with these centres and radii, clockwise from the bottom right, joined by lines.
     fn with_round_corners(corners: [(Point, Vec2); 4]) -> Result<Self> {
-        // 4/3 tan(45 degrees / 4): the handle of a cubic that spans an eighth of a turn.
-        let handle = 0.265_216_489_839_544;
-        let mut verbs = Vec::with_capacity(5 + 4 * ARCS_PER_QUARTER);
-        let mut points = Vec::<Point>::with_capacity(4 + 12 * ARCS_PER_QUARTER);
-        let mut turns: [_; ARCS_PER_QUARTER + 1] =
-            [Vec2::new(1.0, 0.0), Vec2::splat(FRAC_1_SQRT_2), Vec2::new(0.0, 1.0)];
-        for (Point { x, y }, radii) in corners {
-            let at = |unit: Vec2| Point::new(x + unit.x * radii.x, y + unit.y * radii.y);
-            // Where corners meet, rounding could leave a line that runs backwards, which a join would show.
-            let noise = 4.0 * f64::EPSILON * (x.abs() + y.abs() + radii.x);
-            let is_new = |from: &Point| (at(turns[0]) - *from).hypot2() > noise * noise;
-            if points.last().is_none_or(is_new) {
-                verbs.push(if points.is_empty() { Verb::Move } else { Verb::Line });
-                points.push(at(turns[0]));
-            }
-            for (&from, &to) in turns.iter().zip(&turns[1..]).filter(|_| radii != Vec2::ZERO) {
-                verbs.push(Verb::Cubic);
-                points.extend([from + handle * from.turn_90(), to - handle * to.turn_90(), to].map(at));
-            }
-            turns = turns.map(Vec2::turn_90);
-        }
-        if let [first, .., last] = &mut points[..]
-            && first.distance_squared(*last) <= (4.0 * f64::EPSILON).powi(2) * first.to_vec2().hypot2()
-        {
-            *last = *first;
-        }
-        verbs.push(Verb::Close);
-        Self::new(verbs, points)
+        let path = RoundCorners::new(corners);
+        path.view().check().map(|()| Self::copy_of(path.view()))
     }
 }
 

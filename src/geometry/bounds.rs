@@ -47,6 +47,11 @@ impl Bounds {
         [self.x0, self.y0, self.x1, self.y1]
     }
 
+    /// The same with its edges swapped where they are the wrong way round.
+    pub(crate) fn ordered(self) -> Self {
+        self.hull(Self::new(self.x1, self.y1, self.x0, self.y0))
+    }
+
     pub(crate) fn is_empty(self) -> bool {
         self.x0 > self.x1 || self.y0 > self.y1
     }

@@ -2,8 +2,8 @@
 
 use kurbo::{Affine, CubicBez, ParamCurve, Point};
 
-use super::path::Segment;
-use super::{Bounds, Path};
+use super::view::Segment;
+use super::{Bounds, PathView};
 
 /// Takes closed polygons, a point at a time.
 pub(crate) trait PolygonSink {
@@ -34,7 +34,7 @@ pub(crate) struct Flattener {
 }
 
 impl Flattener {
-    pub fn fill(&self, path: &Path, sink: &mut impl PolygonSink) {
+    pub fn fill(&self, path: PathView, sink: &mut impl PolygonSink) {
         // Each segment gives its points but the last, which the next one starts with.
         let mut end = Point::ZERO;
         path.for_each_segment(

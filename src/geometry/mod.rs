@@ -3,15 +3,18 @@
 mod arcs;
 mod bounds;
 mod clamp;
+mod figure;
 mod flatten;
 mod output_transform;
 mod path;
 mod placement;
+mod primitive;
 mod probe;
 mod rect;
 mod shape;
 mod stroke;
 mod svg_path;
+mod view;
 
 use std::fmt::Display;
 
@@ -21,13 +24,15 @@ pub use bounds::Bounds;
 pub(crate) use clamp::Clamped;
 pub(crate) use flatten::{Flattener, PolygonSink};
 pub use output_transform::OutputTransform;
-pub(crate) use path::Verbs;
+pub(crate) use figure::Figure;
+pub(crate) use primitive::Primitive;
+pub(crate) use view::PathView;
 pub use path::{Path, Verb};
 pub(crate) use placement::{Placement, is_axis_aligned, largest_scale_squared, round};
 pub(crate) use probe::Probe;
 pub use rect::Rect;
 pub use shape::FillRule;
-pub(crate) use shape::{Shape, Style};
+pub(crate) use shape::{OwnedShape, Shape, Style};
 pub(crate) use stroke::Stroker;
 pub use stroke::dash::Dash;
 pub use stroke::style::{Cap, Join, Stroke};
@@ -36,10 +41,12 @@ use crate::base::error::{Result, ensure};
 use crate::base::limits::MAX_COORDINATE;
 
 /// False for NaN too.
+#[inline]
 pub(crate) fn all_within(values: &[f64], limit: f64) -> bool {
     values.iter().fold(true, |within, value| within & (value.abs() <= limit))
 }
 
+#[inline]
 pub(crate) fn check_numbers(values: &[f64], name: impl Display) -> Result<()> {
     ensure!(
         all_within(values, MAX_COORDINATE),
@@ -49,14 +56,17 @@ pub(crate) fn check_numbers(values: &[f64], name: impl Display) -> Result<()> {
     Ok(())
 }
 
+#[inline]
 pub(crate) fn check_point(point: Point, name: impl Display) -> Result<()> {
     check_numbers(&[point.x, point.y], name)
 }
 
+#[inline]
 pub(crate) fn check_transform(transform: Affine, name: impl Display) -> Result<()> {
     check_numbers(&transform.as_coeffs(), name)
 }
 
+#[inline]
 pub(crate) fn check_length(length: f64, name: impl Display) -> Result<()> {
     let in_range = (0.0..=MAX_COORDINATE).contains(&length);
     ensure!(in_range, InvalidArgument, "{name} is {length:?}; it must be from 0 to {MAX_COORDINATE:e}");

@@ -3,12 +3,15 @@
 use kurbo::Affine;
 
 use super::stroke;
-use super::{Bounds, Cap, Dash, Flattener, Join, Path, PolygonSink, Stroke, Stroker};
+use super::{Bounds, Cap, Dash, Figure, Flattener, Join, Path, PolygonSink, Stroke, Stroker};
 use super::{is_axis_aligned, largest_scale_squared, round};
 use crate::base::error::Result;
 
 /// A dash pattern that repeats within this many pixels is drawn as an even tone.
 const FINEST_PERIOD: f64 = 0.25;
+
+/// A stroke whose miters may reach further than this many radii is measured, as its hull would say little.
+const MAX_ROUGH_REACH: f64 = 16.0;
 
 /// Which points are inside a path that crosses itself.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,46 +29,99 @@ pub(crate) enum Style {
     Stroke(Stroke),
 }
 
+impl Style {
+    pub fn is_dashed(&self) -> bool {
+        matches!(self, Self::Stroke(Stroke { dash: Some(_), .. }))
+    }
+}
+
 /// An area of the plane.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Shape<'a> {
+    /// A box around it, after `transform`. It is quick to find, and not always tight.
+    pub bounds: Bounds,
+    pub style: &'a Style,
+    pub transform: Affine,
+    pub figure: Figure<'a>,
+}
+
+/// A filled path that belongs to no block of a scene: a clip or a glyph.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Shape {
+pub(crate) struct OwnedShape {
     /// Tight, after `transform`.
     pub bounds: Bounds,
     pub path: Path,
-    pub style: Style,
+    style: Style,
     pub transform: Affine,
-    /// Whether it fills `bounds` exactly.
-    is_box: bool,
 }
 
-impl Shape {
-    pub fn new(path: Path, style: Style, transform: Affine) -> Self {
-        let is_box = matches!(style, Style::Fill(_)) && path.is_rect() && is_axis_aligned(transform);
-        let mut shape = Self { bounds: Bounds::EMPTY, path, style, transform, is_box };
-        shape.bounds = shape.measure(transform);
-        shape
+impl OwnedShape {
+    pub fn new(path: Path, rule: FillRule, transform: Affine) -> Self {
+        Self { bounds: Figure::Shared(&path).bounds_under(transform), path, style: Style::Fill(rule), transform }
     }
 
-    /// The rule that fills its polygons.
-    pub fn rule(&self) -> FillRule {
-        match self.style {
-            Style::Fill(rule) => rule,
-            Style::Stroke(_) => FillRule::NonZero,
-        }
+    pub fn view(&self) -> Shape<'_> {
+        Shape { bounds: self.bounds, figure: Figure::Shared(&self.path), style: &self.style, transform: self.transform }
     }
 
     /// The tight box around it under a further transform.
     pub fn bounds_under(&self, outer: Affine) -> Bounds {
-        if is_axis_aligned(outer) {
-            self.bounds.transformed(outer)
-        } else {
-            self.measure(outer * self.transform)
+        if is_axis_aligned(outer) { self.bounds.transformed(outer) } else { self.view().bounds_under(outer) }
+    }
+}
+
+impl<'a> Shape<'a> {
+    #[inline]
+    pub fn new(figure: Figure<'a>, style: &'a Style, transform: Affine) -> Self {
+        let hull = figure.hull();
+        let bounds = match style {
+            Style::Fill(_) => hull.transformed(transform),
+            Style::Stroke(stroke) if stroke.width == 0.0 => Bounds::EMPTY,
+            Style::Stroke(stroke) if stroke.reach() > MAX_ROUGH_REACH => {
+                stroke::bounds::measure(figure, stroke, transform, Bounds::EMPTY)
+            }
+            Style::Stroke(stroke) => {
+                let reach = 0.5 * stroke.width * stroke.reach();
+                hull.inflated(reach, reach).transformed(transform)
+            }
+        };
+        Self { bounds, figure, style, transform }
+    }
+
+    /// The same area as a clip. It must be a fill.
+    pub fn to_owned(self) -> OwnedShape {
+        let path = match self.figure {
+            Figure::Shared(path) => path.clone(),
+            figure => figure.with_path(Path::copy_of),
+        };
+        OwnedShape::new(path, self.rule(), self.transform)
+    }
+
+    /// The rule that fills its polygons.
+    pub fn rule(&self) -> FillRule {
+        match *self.style { Style::Fill(rule) => rule,
+            Style::Stroke(_) => FillRule::NonZero,
+        }
+    }
+
+    /// The tight box around it and `known`. The more of it that is known, the less is measured.
+    #[inline]
+    pub fn tight_bounds(&self, known: Bounds) -> Bounds {
+        if known.contains(self.bounds) { known } else { self.measure(self.transform, known) }
+    }
+
+    /// The tight box around it under a further transform.
+    pub fn bounds_under(&self, outer: Affine) -> Bounds {
+        match is_axis_aligned(outer) {
+            true => self.tight_bounds(Bounds::EMPTY).transformed(outer),
+            false => self.measure(outer * self.transform, Bounds::EMPTY),
         }
     }
 
     /// Its box under a further transform, if it fills exactly a rectangle of whole pixels there.
     pub fn whole_pixels_under(&self, outer: Affine) -> Option<Bounds> {
-        if !(self.is_box && is_axis_aligned(outer)) {
+        let is_box = matches!(self.style, Style::Fill(_)) && self.figure.is_rect();
+if !(is_box && is_axis_aligned(self.transform) && is_axis_aligned(outer)) {
             return None;
         }
         let bounds = self.bounds.transformed(outer);
@@ -89,30 +145,30 @@ impl Shape {
         sink: &mut impl PolygonSink,
     ) -> Result<()> {
         let flattener = Flattener { transform: outer.transform * self.transform, ..outer };
-        match &self.style {
+        self.figure.with_path(|path| match self.style {
             Style::Fill(_) => {
-                flattener.fill(&self.path, sink);
+                flattener.fill(path, sink);
                 Ok(())
             }
             Style::Stroke(stroke) if self.fine_dashes(scale).is_some() => {
                 // Round caps in a row make a corner round.
                 let join = if stroke.cap == Cap::Round { Join::Round } else { stroke.join };
-                stroker.stroke(&self.path, &Stroke { dash: None, join, ..*stroke }, &flattener, sink)
+                stroker.stroke(path, &Stroke { dash: None, join, ..*stroke }, &flattener, sink)
             }
-            Style::Stroke(stroke) => stroker.stroke(&self.path, stroke, &flattener, sink),
-        }
+            Style::Stroke(stroke) => stroker.stroke(path, stroke, &flattener, sink),
+        })
     }
 
     fn fine_dashes(&self, scale: f64) -> Option<(&Stroke, &Dash)> {
-        let Style::Stroke(stroke @ Stroke { dash: Some(dash), .. }) = &self.style else { return None };
+        let Style::Stroke(stroke @ Stroke { dash: Some(dash), .. }) = self.style else { return None };
         let pixels = dash.period() * largest_scale_squared(self.transform).sqrt() * scale;
         (pixels < FINEST_PERIOD).then_some((stroke, dash))
     }
 
-    fn measure(&self, transform: Affine) -> Bounds {
-        match &self.style {
-            Style::Fill(_) => self.path.bounds_under(transform),
-            Style::Stroke(stroke) => stroke::bounds::measure(&self.path, stroke, transform),
+    fn measure(&self, transform: Affine, known: Bounds) -> Bounds {
+        match self.style {
+            Style::Fill(_) => known.hull(self.figure.bounds_under(transform)),
+            Style::Stroke(stroke) => stroke::bounds::measure(self.figure, stroke, transform, known),
         }
     }
 }

@@ -29,6 +29,17 @@ const MAX_CORE_LINES: usize = 512;
 /// then never cut where it shows, and a longer one is cut alike in every shape that has it.
 pub(crate) const MAX_HARD_SIDE: f64 = 4096.0;
 
+/// An outline at least this large has its origin in the middle of a cell of a fixed grid. Its points then stay as they
+/// are when other parts of it change, so that only those are damaged.
+pub(crate) const MIN_STEADY_SIDE: f64 = 64.0;
+const STEADY_CELL: f64 = 2048.0;
+
+fn origin_for(bounds: Bounds) -> Point {
+    let Point { x, y } = bounds.center();
+    let middle = |at: f64| (round(at / STEADY_CELL - 0.5) + 0.5) * STEADY_CELL;
+    if bounds.longest_side() < MIN_STEADY_SIDE { Point::new(x, y) } else { Point::new(middle(x), middle(y)) }
+}
+
 /// The nearest point that is a multiple of [`HARD_STEP`]. It stays exact in any outline.
 pub(crate) fn on_hard_grid(Point { x, y }: Point) -> Point {
     let steps = f64::from(PIXEL / HARD_STEP);
@@ -119,14 +130,14 @@ impl OutlineBuilder {
     /// A sheet with one outline for each entry. That of a shape that does not fit is empty.
     pub fn sheet<'a>(
         &mut self,
-        shapes: impl Iterator<Item = Option<&'a Shape>>,
+        shapes: impl Iterator<Item = Option<Shape<'a>>>,
         detail: Detail,
     ) -> Result<Arc<Sheet>> {
         self.clear();
         let mut outlines = Vec::with_capacity(shapes.size_hint().0);
         for shape in shapes {
             let shape = shape.filter(|shape| detail.fits(shape.bounds));
-            outlines.push(shape.map_or(Ok(Outline::default()), |shape| self.add(shape, detail))?);
+            outlines.push(shape.map_or(Ok(Outline::default()), |shape| self.add(&shape, detail))?);
         }
         Ok(Sheet::new(outlines, self.pairs().to_vec()))
     }
@@ -146,10 +157,10 @@ impl OutlineBuilder {
             return Ok(Outline::default());
         }
         let transform = Affine::scale(detail.scale());
-        let start = self.begin(transform * shape.bounds.center(), false);
+        let start = self.begin(origin_for(shape.bounds.transformed(transform)), false);
         let flattener = Flattener { transform, tolerance: TOLERANCE, visible: None };
         shape.flatten(flattener, detail.scale(), &mut self.stroker, &mut self.polygons)?;
-        self.finish(start, shape.rule())
+Ok(Outline { limit: shape.tight_bounds(Bounds::EMPTY), ..self.finish(start, shape.rule())? })
     }
 
     /// Adds a shape in pixels, without antialiasing. It must be within [`MAX_HARD_SIDE`] there.
@@ -211,7 +222,8 @@ impl OutlineBuilder {
         let overlap = if *is_hard { Overlap::None } else { self.overlaps.mark(points, *count, bounds) };
         pairs.resize(pairs.len().next_multiple_of(2), [0; 2]);
         tree::append(pairs, start, lines);
-        Ok(Outline { origin: *origin, bounds, core, start: start as u32, lines: lines as u32, overlap })
+        let (start, lines) = (start as u32, lines as u32);
+Ok(Outline { origin: *origin, bounds, limit: Bounds::EVERYWHERE, core, start, lines, overlap })
     }
 }
 

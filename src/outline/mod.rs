@@ -15,7 +15,7 @@ use std::sync::{Arc, Weak};
 use kurbo::{Affine, Point};
 use parking_lot::Mutex;
 
-pub(crate) use build::{MAX_HARD_SIDE, OutlineBuilder, on_hard_grid};
+pub(crate) use build::{MAX_HARD_SIDE, MIN_STEADY_SIDE, OutlineBuilder, on_hard_grid};
 pub(crate) use mapping::{FRACTION_BITS, HARD_STEP, Mapping, PIXEL};
 pub(crate) use overlap::Overlap;
 
@@ -61,12 +61,31 @@ pub(crate) struct Outline {
     /// What its points are relative to, at its level's scale.
     pub origin: Point,
     pub bounds: [f32; 4],
-    pub core: Option<Core>,
+    /// The tight box of its shape, in that shape's space. Its lines can stray beyond, but no paint may.
+    pub limit: Bounds,
+pub core: Option<Core>,
     /// Its first pair, an even index. The points come first, then the tree over them.
     pub start: u32,
     /// One less than its points, or 0 if it is empty. No line leads to a point that starts a polygon.
     pub lines: u32,
     pub overlap: Overlap,
+}
+
+/// A line of an outline, from its origin.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Line {
+    pub from: [f32; 2],
+    pub to: [f32; 2],
+    pub is_suspect: bool,
+}
+
+impl Outline {
+    /// Its lines, given the pairs of its sheet. It must not be empty.
+    pub fn lines_in(self, pairs: &[Pair]) -> impl Iterator<Item = Line> {
+        let ends = pairs[self.start as usize..=(self.start + self.lines) as usize].windows(2);
+        let line = |ends: &[Pair]| Line { from: coordinates(ends[0]), to: coordinates(ends[1]), is_suspect: ends[1][1] & 1 == 1 };
+        ends.filter(|ends| !starts_polygon(ends[1])).map(line)
+    }
 }
 
 /// A large box that no line of an outline enters, so that coverage is constant there.

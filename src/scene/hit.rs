@@ -1,13 +1,13 @@
 //! Finds the draw at a point.
 
-use std::sync::Arc;
+
 
 use kurbo::{Affine, Point};
 
-use super::{Command, Draw, Instance, LayerStyle, Recording, Scene, Source};
+use super::{CommandRef, Draw, Instance, LayerStyle, Recording, Scene, Source};
 use crate::base::error::{Result, ensure};
 use crate::base::limits::MAX_COMPOSED;
-use crate::geometry::{Probe, all_within};
+use crate::geometry::{OwnedShape, Probe, all_within};
 use crate::outline::Detail;
 
 /// What a scene has at a point.
@@ -26,10 +26,7 @@ impl Scene {
         self.snapshot().hit_test(Probe::new(point, tolerance)?, Affine::IDENTITY)
     }
 
-    pub(crate) fn mark_as_batch(&mut self) {
-        Arc::make_mut(&mut self.current).is_batch = true;
     }
-}
 
 impl Recording {
     pub fn hit_test(&self, probe: Probe, transform: Affine) -> Result<Option<Hit>> {
@@ -39,23 +36,6 @@ impl Recording {
             found = Search { needs_tag: true, ..search }.recording(self)?.unwrap_or(found);
         }
         Ok(Some(Hit { tag: found.tag, index: found.index.unwrap_or(0) }))
-    }
-}
-
-/// The items of a batch, as they are recorded.
-#[derive(Default)]
-pub(crate) struct Batch(Scene);
-
-impl Batch {
-    /// Records an item with one draw. If that covers nothing, it is left out.
-    pub fn add(&mut self, index: usize, draw: impl FnOnce(&mut Scene) -> Result<()>) -> Result<()> {
-        self.0.set_tag(if index == self.0.current.command_count() { 0 } else { index as u64 });
-        draw(&mut self.0)
-    }
-
-    pub fn finish(mut self) -> Scene {
-        self.0.mark_as_batch();
-        self.0
     }
 }
 
@@ -93,37 +73,33 @@ impl Search {
         if self.transform.determinant() == 0.0 {
             return Ok(None);
         }
-        for (number, block) in
-            recording.blocks.iter().enumerate().rev().filter(|(_, block)| may_hit(block.bounds))
-        {
-            for (place, command) in block.commands.iter().enumerate().rev() {
+        for (index, command) in recording.commands_backwards(may_hit) {
                 let tag = if recording.is_batch { 0 } else { command.tag };
                 if may_hit(command.bounds)
                     && let Some(found) =
                         (Self { needs_tag: self.needs_tag && tag == 0, ..*self }).command(command)?
                 {
                     return Ok(Some(match (recording.is_batch, command.tag) {
-                        (true, 0) => found.in_list(recording.commands_in_blocks(number) + place),
+                        (true, 0) => found.in_list(index),
                         (true, index) => found.in_list(index as usize),
                         (false, _) => Found { tag: if found.tag == 0 { tag } else { found.tag }, ..found },
                     }));
                 }
-            }
         }
         Ok(None)
     }
 
-    fn command(&self, command: &Command) -> Result<Option<Found>> {
+    fn command(&self, command: CommandRef) -> Result<Option<Found>> {
         match &command.draw {
             Draw::Instances { content, instances } => self.instances(content, instances),
             Draw::Layer { content, style } => self.layer(content, style),
-            draw => Ok((!self.needs_tag && self.hits_ink(draw)?).then(Found::default)),
+            _ => Ok((!self.needs_tag && self.hits_ink(command)?).then(Found::default)),
         }
     }
 
     fn layer(&self, content: &Recording, style: &LayerStyle) -> Result<Option<Found>> {
-        let clip = style.clip.as_ref();
-        let probe = clip.map_or(Ok(Some(self.probe)), |clip| self.probe.inside(clip, self.transform))?;
+        let clip = style.clip.as_ref().map(OwnedShape::view);
+        let probe = clip.map_or(Ok(Some(self.probe)), |clip| self.probe.inside(&clip, self.transform))?;
         let Some(probe) = probe.filter(|_| style.alpha > 0.0) else { return Ok(None) };
         if let Some(mask) = &style.mask
             && (Self { probe, needs_tag: false, ..*self }).recording(&mask.content)?.is_none()
@@ -134,13 +110,12 @@ impl Search {
     }
 
     #[inline(never)]
-    fn hits_ink(&self, draw: &Draw) -> Result<bool> {
+    fn hits_ink(&self, command: CommandRef) -> Result<bool> {
         let Self { probe, transform, .. } = *self;
-        match draw {
-            Draw::Shape { paint, .. } if matches!(paint.source(), Some(Source::BoxShadow { .. })) => {
+        match &command.draw { Draw::Shape { paint, .. } if matches!(paint.source(), Some(Source::BoxShadow { .. })) => {
                 Ok(false)
             }
-            Draw::Shape { shape, .. } => probe.hits(shape, transform, Detail::of(transform).scale()),
+            Draw::Shape { shape, .. } => probe.hits(&command.block.shape(shape, command.bounds), transform, Detail::of(transform).scale()),
             Draw::Glyphs(run) => Ok(run.placed(transform).any(|(id, placed)| {
                 run.font.glyph(id).is_ok_and(|glyph| probe.hits_box(glyph.bounds, placed))
             })),
@@ -148,7 +123,7 @@ impl Search {
                 Ok(mesh.triangles().any(|triangle| probe.hits_polygon(&triangle.corners(*inner), transform)))
             }
             Draw::Backdrop(backdrop) => match &backdrop.clip {
-                Some(clip) if backdrop.alpha > 0.0 => probe.hits(clip, transform, 1.0),
+                Some(clip) if backdrop.alpha > 0.0 => probe.hits(&clip.view(), transform, 1.0),
                 _ => Ok(false),
             },
             Draw::Instances { .. } | Draw::Layer { .. } => Ok(false),
@@ -157,7 +132,7 @@ impl Search {
 
     fn instances(&self, content: &Recording, instances: &[Instance]) -> Result<Option<Found>> {
         // One copy of anything but a plain path is a placed scene, which has no index of its own.
-        let is_path = |only: &Command| only.tag == 0 && matches!(only.draw, Draw::Shape { .. });
+        let is_path = |only: CommandRef| only.tag == 0 && matches!(only.draw, Draw::Shape { .. });
         let is_list = instances.len() > 1
             || (!content.is_batch && content.command_count() == 1 && content.commands().all(is_path));
         for (index, instance) in instances.iter().enumerate().rev() {

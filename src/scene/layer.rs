@@ -9,7 +9,7 @@ use crate::base::blend_mode::BlendMode;
 use crate::base::color::check_opacity;
 use crate::base::error::Result;
 use crate::filter::Filter;
-use crate::geometry::{Bounds, FillRule, Path, Shape, Style, check_transform};
+use crate::geometry::{Bounds, FillRule, OwnedShape, Path, check_transform};
 
 /// The area that drawing is limited to.
 #[derive(Clone, Debug, PartialEq)]
@@ -28,9 +28,9 @@ impl Clip {
         Self { path, rule: FillRule::NonZero, transform: Affine::IDENTITY }
     }
 
-    pub(crate) fn into_shape(self) -> Result<Shape> {
+    pub(crate) fn into_shape(self) -> Result<OwnedShape> {
         check_transform(self.transform, "the clip's transform")?;
-        Ok(Shape::new(self.path, Style::Fill(self.rule), self.transform))
+        Ok(OwnedShape::new(self.path, self.rule, self.transform))
     }
 }
 
@@ -128,7 +128,7 @@ impl Layer {
 /// A recorded [`Layer`].
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct LayerStyle {
-    pub clip: Option<Shape>,
+    pub clip: Option<OwnedShape>,
     pub alpha: f32,
     pub blend: BlendMode,
     pub mask: Option<Mask>,
@@ -167,7 +167,7 @@ impl LayerStyle {
 /// Replaces the pixels inside a clip by their filtered selves.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Backdrop {
-    pub clip: Option<Shape>,
+    pub clip: Option<OwnedShape>,
     pub alpha: f32,
     pub filter: Filter,
 }

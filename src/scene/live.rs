@@ -20,7 +20,7 @@ impl Recording {
         if !self.extent.has_images || !seen.insert(self.id()) {
             return;
         }
-        for draw in self.commands().map(|command| &command.draw) {
+        for draw in self.commands().map(|it| &it.command.draw) {
             let image = match (draw, draw.paint().and_then(|(paint, _)| paint.source())) {
                 (_, Some(Source::Image(image, _))) => Some(image),
                 (Draw::Mesh(mesh, _), _) => mesh.image().map(|(image, _)| image),
@@ -42,7 +42,10 @@ impl Recording {
             return;
         }
         for command in self.commands() {
-            let limit = command.bounds.transformed(transform).rounded_out();
+            if !command.extent().has_images {
+continue;
+}
+let limit = command.tight_bounds().transformed(transform).rounded_out();
             let report =
                 &mut |bounds: Bounds| bounds.intersect(limit).non_empty().into_iter().for_each(&mut *report);
             match &command.draw {

@@ -1,5 +1,9 @@
 //! Recording drawings. Nothing here needs a renderer.
 
+mod batch;
+mod block;
+mod command;
+mod extent;
 mod gradient;
 mod hit;
 mod index;
@@ -8,14 +12,16 @@ mod live;
 mod mesh;
 pub(crate) mod paint;
 mod recording;
-pub(crate) mod spent;
+mod spares;
 
 use std::sync::Arc;
 
-use kurbo::{Affine, Point};
+use kurbo::Affine;
 
 pub use gradient::{Gradient, GradientShape, Stop};
-pub(crate) use hit::Batch;
+pub(crate) use block::{Block, MAX_FLAT_PATH};
+pub(crate) use command::{Command, CommandRef, Draw, GlyphRun};
+pub(crate) use extent::Extent;
 pub use hit::Hit;
 pub(crate) use layer::{Backdrop, LayerStyle};
 pub use layer::{Clip, Layer, Mask, MaskMode};
@@ -23,11 +29,13 @@ pub(crate) use mesh::Triangle;
 pub use mesh::{Mesh, Vertex};
 pub use paint::{Paint, Tiling};
 pub(crate) use paint::{Shared, Source};
-pub(crate) use recording::{Block, Command, Draw, Extent, GlyphRun, Recording};
+pub(crate) use recording::Recording;
 
+use self::command::check_reach;
+use self::spares::Spares;
 use crate::base::color::Color;
 use crate::base::error::{Result, error};
-use crate::geometry::{Bounds, FillRule, Path, Shape, Stroke, Style, check_length, check_transform};
+use crate::geometry::{Bounds, Figure, FillRule, Path, Primitive, Shape, Stroke, Style, check_length, check_transform};
 use crate::image::{Image, Sampling};
 
 /// One copy of a path or a scene.
@@ -50,6 +58,8 @@ pub struct Scene {
     /// The draws outside `current`, the open layers among them.
     outer_draws: u64,
     pub(crate) tag: u64,
+/// Made when it is first cleared.
+spares: Option<Arc<Spares>>,
 }
 
 #[derive(Clone, Debug)]
@@ -66,9 +76,12 @@ impl Scene {
         Self::default()
     }
 
-    /// Forgets every draw and open layer.
+    /// Forgets every draw and open layer. It keeps their memory for what it records next.
     pub fn clear(&mut self) {
-        *self = Self::new();
+        let spares = self.spares.take().unwrap_or_default();
+        spares.trim(self.current.extent.draws.saturating_add(self.outer_draws));
+        let current = Arc::new(Recording::with_spares(&spares));
+        *self = Self { current, open: Vec::new(), outer_draws: 0, tag: 0, spares: Some(spares) };
     }
 
     /// Whether it draws nothing.
@@ -89,7 +102,7 @@ impl Scene {
         rule: FillRule,
         transform: Affine,
     ) -> Result<()> {
-        self.shape(path.clone(), Style::Fill(rule), paint.into(), transform)
+        self.shape(Figure::Shared(path), &Style::Fill(rule), paint.into(), transform)
     }
 
     /// Strokes a path. The transform applies to the stroke's width too.
@@ -100,19 +113,20 @@ impl Scene {
         stroke: &Stroke,
         transform: Affine,
     ) -> Result<()> {
-        self.shape(path.clone(), Style::Stroke(stroke.clone()), paint.into(), transform)
+        self.shape(Figure::Shared(path), &Style::Stroke(stroke.clone()), paint.into(), transform)
     }
 
     /// Fills a path once for each instance, flattening it only once.
     pub fn fill_instances(&mut self, path: &Path, rule: FillRule, instances: Vec<Instance>) -> Result<()> {
-        let shape = Shape::new(path.clone(), Style::Fill(rule), Affine::IDENTITY);
+        let style = Style::Fill(rule);
+let shape = Shape::new(Figure::Shared(path), &style, Affine::IDENTITY);
         self.instances(Recording::of_shape(shape)?, instances)
     }
 
     /// Strokes a path once for each instance, flattening it only once.
     pub fn stroke_instances(&mut self, path: &Path, stroke: &Stroke, instances: Vec<Instance>) -> Result<()> {
-        stroke.check(path)?;
-        let shape = Shape::new(path.clone(), Style::Stroke(stroke.clone()), Affine::IDENTITY);
+        let style = Style::Stroke(stroke.clone());
+let shape = checked_shape(Figure::Shared(path), &style, &Color::WHITE.into(), Affine::IDENTITY)?;
         self.instances(Recording::of_shape(shape)?, instances)
     }
 
@@ -135,7 +149,7 @@ impl Scene {
         sampling: Sampling,
         transform: Affine,
     ) -> Result<()> {
-        self.fill(&Path::rect(rect)?, Paint::stretched(image, rect, sampling)?, FillRule::NonZero, transform)
+        self.fill_primitive(Primitive::rect(rect)?, Paint::stretched(image, rect, sampling)?, transform)
     }
 
     /// Draws triangles.
@@ -154,15 +168,15 @@ impl Scene {
         transform: Affine,
     ) -> Result<()> {
         check_length(sigma, "sigma")?;
-        let sharp = Path::rounded_rect(rect, radius)?;
+        let sharp = Primitive::rounded_rect(rect, radius)?;
         if sigma == 0.0 {
-            return self.fill(&sharp, color, FillRule::NonZero, transform);
+            return self.fill_primitive(sharp, color.into(), transform);
         }
-        let rect = Bounds::of_points([Point::new(rect.x0, rect.y0), Point::new(rect.x1, rect.y1)]);
+        let rect = rect.ordered();
         // A faint blur needs a margin too, or the edge of what it is drawn on would show.
         let margin = 3.0 * sigma + (rect.longest_side() / 16.0).min(0.5);
         let paint = Paint::shaded(Source::BoxShadow { rect, radius, sigma }, color);
-        self.fill(&Path::rect(rect.inflated(margin, margin))?, paint, FillRule::NonZero, transform)
+        self.fill_primitive(Primitive::rect(rect.inflated(margin, margin))?, paint, transform)
     }
 
     /// Gives later draws and layers a number that hit tests report. 0, as at first, is none.
@@ -182,7 +196,8 @@ impl Scene {
             style.extent().and(Extent { draws: backdrop.is_some().into(), ..Extent::default() }),
         )?;
         backdrop.map_or(Ok(()), |backdrop| self.add(Draw::Backdrop(Box::new(backdrop))))?;
-        let outer = std::mem::take(&mut self.current);
+        let inner = Arc::new(self.current.sibling());
+let outer = std::mem::replace(&mut self.current, inner);
         self.outer_draws += outer.extent.draws + style.extent().draws;
         self.open.push(OpenLayer { outer, style: Box::new(style), tag: self.tag });
         Ok(())
@@ -201,16 +216,19 @@ impl Scene {
         self.open.iter().rfold(Arc::clone(&self.current), |content, layer| layer.clone().close(content))
     }
 
-    pub(crate) fn shape(&mut self, path: Path, style: Style, paint: Paint, transform: Affine) -> Result<()> {
-        if let Style::Stroke(stroke) = &style {
-            stroke.check(&path)?;
-        }
-        paint.check()?;
-        check_transform(transform, "transform")?;
-        self.add(Draw::Shape { shape: Shape::new(path, style, transform), paint })
+    #[inline]
+    pub(crate) fn shape(&mut self, figure: Figure, style: &Style, paint: Paint, transform: Affine) -> Result<()> {
+        let shape = checked_shape(figure, style, &paint, transform)?;
+        let extent = Extent::of_shape(&shape, &paint);
+        self.check_room(extent)?;
+        Arc::make_mut(&mut self.current).push_shape(shape, paint, self.tag, extent)
     }
 
-    fn instances(&mut self, content: Arc<Recording>, instances: Vec<Instance>) -> Result<()> {
+    pub(crate) fn fill_primitive(&mut self, primitive: Primitive, paint: Paint, transform: Affine) -> Result<()> {
+        self.shape(Figure::Primitive(primitive), &Style::Fill(FillRule::NonZero), paint, transform)
+    }
+
+    pub(crate) fn instances(&mut self, content: Arc<Recording>, instances: Vec<Instance>) -> Result<()> {
         for (index, instance) in instances.iter().enumerate() {
             check_transform(instance.transform, format_args!("the transform of instances[{index}]"))?;
             instance.color.check(format_args!("the color of instances[{index}]"))?;
@@ -218,7 +236,8 @@ impl Scene {
         self.add(Draw::Instances { content, instances: instances.into() })
     }
 
-    pub(crate) fn check_room(&self, added: Extent) -> Result<()> {
+    #[inline]
+pub(crate) fn check_room(&self, added: Extent) -> Result<()> {
         let extent = self.current.extent.and(added);
         let (draws, nesting) =
             (extent.draws.saturating_add(self.outer_draws), extent.nesting + self.open.len() as u32);
@@ -233,10 +252,20 @@ impl Scene {
 
     #[inline]
     pub(crate) fn add_measured(&mut self, command: Command, extent: Extent) -> Result<()> {
-        command.check()?;
+        check_reach(command.bounds)?;
         Arc::make_mut(&mut self.current).push_measured(command, extent);
         Ok(())
     }
+}
+
+#[inline]
+fn checked_shape<'a>(figure: Figure<'a>, style: &'a Style, paint: &Paint, transform: Affine) -> Result<Shape<'a>> {
+    if let Style::Stroke(stroke) = style {
+        stroke.check(figure)?;
+    }
+    paint.check()?;
+    check_transform(transform, "transform")?;
+    Ok(Shape::new(figure, style, transform))
 }
 
 impl OpenLayer {

@@ -149,7 +149,8 @@ impl Paint {
         Self { is_aliased: true, ..self }
     }
 
-    pub(crate) fn check(&self) -> Result<()> {
+    #[inline]
+pub(crate) fn check(&self) -> Result<()> {
         self.color.check("color")
     }
 
@@ -158,7 +159,8 @@ impl Paint {
     }
 
     /// What it adds to a draw.
-    pub(crate) fn extent(&self) -> Extent {
+    #[inline]
+pub(crate) fn extent(&self) -> Extent {
         let of_source = match self.source() {
             Some(Source::Image(..)) => Extent { has_images: true, ..Extent::default() },
             Some(Source::Pattern(Shared(content), ..)) => {

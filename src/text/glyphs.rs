@@ -113,10 +113,8 @@ impl Scene {
         draw(&mut drawn)?;
         let drawn = drawn.snapshot();
         self.check_room(drawn.extent)?;
-        let current = Arc::make_mut(&mut self.current);
-        drawn.commands().for_each(|command| current.push(command.clone()));
-        Ok(())
-    }
+        Arc::make_mut(&mut self.current).append(&drawn)
+}
 }
 
 /// Returns its bounds.

@@ -2,6 +2,7 @@
 
 use std::ptr;
 
+use super::paint::Brush;
 use super::path::{self, TouchupPathData};
 use super::recording::TouchupScene;
 use super::shapes::{TouchupFillOptions, TouchupStrokeOptions, fill_style, stroke_style};
@@ -9,8 +10,9 @@ use crate::ffi::support::guard::guard;
 use crate::ffi::support::pointers::{Strided, growable, read_growable};
 use crate::ffi::support::status::{Failure, Outcome, TouchupStatus, refuse};
 use crate::ffi::support::values::TouchupColor;
-use crate::scene::Batch;
-use crate::{Affine, Color, Path, Scene};
+use crate::ffi::support::handles::Handle;
+use crate::geometry::{Figure, PathView, Style};
+use crate::{Affine, Color};
 
 /// How one TouchupPathData divides into paths that are drawn apart, in order. Start from
 /// TOUCHUP_BATCH_INIT.
@@ -46,12 +48,12 @@ growable!(TouchupBatch, "TOUCHUP_BATCH_INIT", {
     color: Color::new(0.0, 0.0, 0.0, 1.0).into(),
 });
 
-/// Draws each path of the batch on a scene apart, so that a refusal leaves `scene` as it was.
+
 unsafe fn record(
     scene: TouchupScene,
     data: *const TouchupPathData,
     batch: TouchupBatch,
-    draw: impl Fn(&mut Scene, &Path, Color, Option<f64>) -> crate::Result<()>,
+    (mut style, brush, transform): (Style, Brush, Affine),
 ) -> Outcome {
     // SAFETY: the caller keeps the pointer contract, which covers the pointers inside a struct too.
     let (whole, verb_counts, colors, widths) = unsafe {
@@ -66,19 +68,22 @@ unsafe fn record(
     if wanted != given {
         refuse!(InvalidArgument, "batch.verb_counts add up to {wanted}, but data has {given} verbs");
     }
-    let (mut verbs, mut points, mut drawn) = (whole.verbs(), whole.points(), Batch::default());
+    let (mut verbs, mut points, mut drawn) = (whole.verbs(), whole.points(), scene.get("scene")?.lock().start_batch());
     for (index, verb_count) in verb_counts.iter().enumerate() {
         let (own_verbs, later_verbs) = verbs.split_at(verb_count);
         let (own_points, later_points) =
             points.split_at(own_verbs.iter().map(|verb| verb.point_count()).sum());
         (verbs, points) = (later_verbs, later_points);
-        let color = colors.get(index).unwrap_or(batch.color).into();
-        Path::new(own_verbs.to_vec(), own_points.to_vec())
-            .and_then(|path| drawn.add(index, |items| draw(items, &path, color, widths.get(index))))
-            .map_err(Failure::from)
+        if let (Style::Stroke(stroke), Some(width)) = (&mut style, widths.get(index)) {
+            stroke.width = width;
+        }
+        let (path, color) = (PathView { verbs: own_verbs, points: own_points }, colors.get(index).unwrap_or(batch.color));
+        path.check_start()
+            .and_then(|()| drawn.add(Figure::Arrays(path), &style, brush.with(color)?, transform))
+.map_err(Failure::from)
             .map_err(|cause| Failure { message: format!("batch[{index}]: {}", cause.message), ..cause })?;
     }
-    scene.record(|scene| scene.draw_scene(&drawn.finish(), Affine::IDENTITY))
+    scene.record(|scene| scene.draw_batch(drawn))
 }
 
 /// Fills each path of a batch, as that many calls to `touchup_scene_fill` would.
@@ -98,9 +103,7 @@ pub unsafe extern "C" fn touchup_scene_fill_batch(
         }
         // SAFETY: as above.
         unsafe {
-            record(scene, data, batch, |drawn, path, color, _| {
-                drawn.fill(path, brush.with(color)?, rule, transform)
-            })
+            record(scene, data, batch, (Style::Fill(rule), brush, transform))
         }
     })
 }
@@ -118,12 +121,7 @@ pub unsafe extern "C" fn touchup_scene_stroke_batch(
         // SAFETY: the caller keeps the pointer contract.
         let (batch, (style, brush, transform)) =
             unsafe { (read_growable(batch, "batch")?, stroke_style(width, options)?) };
-        let stroke = |drawn: &mut Scene, path: &Path, color: Color, own_width: Option<f64>| {
-            let mut style = style.clone();
-            style.width = own_width.unwrap_or(width);
-            drawn.stroke(path, brush.with(color)?, &style, transform)
-        };
         // SAFETY: as above.
-        unsafe { record(scene, data, batch, stroke) }
+        unsafe { record(scene, data, batch, (Style::Stroke(style), brush, transform)) }
     })
 }

@@ -3,6 +3,7 @@
 use std::ffi::c_void;
 use std::ptr;
 
+use crate::geometry::Primitive;
 use super::recording::TouchupScene;
 use crate::ffi::render::target::{TouchupAlphaMode, TouchupPixelFormat};
 use crate::ffi::support::choice::{Choice, choices};
@@ -11,7 +12,7 @@ use crate::ffi::support::handles::Handle;
 use crate::ffi::support::pointers::{self, Out, growable, read_growable, read_options};
 use crate::ffi::support::status::{Outcome, TouchupStatus};
 use crate::ffi::support::values::{TouchupBounds, TouchupRect, TouchupTransform};
-use crate::{FillRule, Image, ImageData, Paint, Path, Sampling};
+use crate::{Image, ImageData, Paint, Sampling};
 
 /// A picture. It needs no renderer. Scenes refer to it live: an update shows wherever it is drawn.
 ///
@@ -182,11 +183,11 @@ pub unsafe extern "C" fn touchup_scene_draw_image(
     options: *const TouchupImageOptions,
 ) -> TouchupStatus {
     guard(|| {
-        let (image, path) = (image.get("image")?, Path::rect(rect.into())?);
+        let (image, area) = (image.get("image")?, Primitive::rect(rect.into())?);
         // SAFETY: the caller keeps the pointer contract.
         let options = unsafe { read_options(options) }?;
         let sampling = TouchupSampling::decode(options.sampling, "options.sampling")?;
         let paint = Paint::stretched(&image, rect.into(), sampling)?.faded(options.opacity)?;
-        scene.record(|scene| scene.fill(&path, paint, FillRule::NonZero, options.transform.into()))
+        scene.record(|scene| scene.fill_primitive(area, paint, options.transform.into()))
     })
 }

@@ -99,7 +99,8 @@ pub(crate) struct Brush {
 }
 
 impl Brush {
-    pub(crate) fn new(paint: TouchupPaint, antialias: u32, reserved: u32) -> Outcome<Self> {
+    #[inline]
+pub(crate) fn new(paint: TouchupPaint, antialias: u32, reserved: u32) -> Outcome<Self> {
         check_reserved(reserved, "options")?;
         Ok(Self { paint: paint.get_optional("options.paint")?, is_aliased: antialias == 0 })
     }
@@ -109,7 +110,8 @@ impl Brush {
         self.paint.is_none() && !self.is_aliased
     }
 
-    pub(crate) fn with(&self, color: impl Into<Color>) -> crate::Result<Paint> {
+    #[inline]
+pub(crate) fn with(&self, color: impl Into<Color>) -> crate::Result<Paint> {
         let paint = match &self.paint {
             Some(paint) => paint.clone().tinted(color.into())?,
             None => color.into().into(),

@@ -1,7 +1,10 @@
 //! `touchup_path_*`.
 
 use std::ffi::c_char;
+
 use std::ptr;
+
+use arrayvec::ArrayVec;
 
 use crate::ffi::support::choice::{Choice, choices};
 use crate::ffi::support::guard::guard;
@@ -9,7 +12,8 @@ use crate::ffi::support::handles::Handle;
 use crate::ffi::support::pointers::{self, Out, OutArray, Strided, collect, growable, read_growable};
 use crate::ffi::support::status::{Outcome, TouchupStatus};
 use crate::ffi::support::values::{TOUCHUP_NUL_TERMINATED, TouchupBounds, TouchupPoint};
-use crate::geometry::Verbs;
+use crate::geometry::{Figure, PathView};
+use crate::scene::MAX_FLAT_PATH;
 use crate::{FillRule, Path, Point, Verb};
 
 /// An outline that never changes. Scenes refer to it without copying it. It needs no renderer.
@@ -92,30 +96,69 @@ pub struct TouchupPathInfo {
     pub bounds: TouchupBounds,
 }
 
+/// The host's arrays, with each verb known to be one.
+struct Arrays<'a> {
+    verbs: Strided<'a, u8>,
+    points: Strided<'a, TouchupPoint>,
+    /// Whether a close must be added.
+    lacks_close: bool,
+}
+
+impl Arrays<'_> {
+    unsafe fn new(data: *const TouchupPathData) -> Outcome<Self> {
+        // SAFETY: the caller keeps the pointer contract, which covers the pointers inside a struct too.
+        let (data, verbs, points) = unsafe {
+            let data = read_growable(data, "data")?;
+            let verbs = Strided::new(data.verbs, data.verb_count, 0, "data.verbs")?;
+            (data, verbs, Strided::new(data.points, data.point_count, data.point_stride, "data.points")?)
+        };
+        TouchupVerb::decode(verbs.iter().max().unwrap_or(0).into(), "one of data.verbs")?;
+        let is_open = match data.verb_count {
+            0 => data.point_count > 0,
+            count => verbs.get(count - 1) != Some(TouchupVerb::Close as u8),
+        };
+        Ok(Self { verbs, points, lacks_close: data.closed != 0 && is_open })
+    }
+
+    fn verbs(&self) -> impl ExactSizeIterator<Item = Verb> {
+        let (known, given) = (TouchupVerb::VALUES, self.verbs.iter().len());
+        let count = if given == 0 { self.points.iter().len() } else { given };
+        (0..count + usize::from(self.lacks_close)).map(move |index| match self.verbs.get(index) {
+            Some(byte) => known[usize::from(byte).min(known.len() - 1)].1,
+            None if index == count => Verb::Close,
+            None if index == 0 => Verb::Move,
+            None => Verb::Line,
+        })
+    }
+
+    fn points(&self) -> impl ExactSizeIterator<Item = Point> {
+        self.points.iter().map(Point::from)
+    }
+
+    fn to_path(&self) -> Outcome<Path> {
+        Ok(Path::new(collect(self.verbs(), "data.verbs")?, collect(self.points(), "data.points")?)?)
+    }
+}
+
 /// The argument `data`.
 pub(crate) unsafe fn from_data(data: *const TouchupPathData) -> Outcome<Path> {
-    // SAFETY: the caller keeps the pointer contract, which covers the pointers inside a struct too.
-    let (data, verb_bytes, points) = unsafe {
-        let data = read_growable(data, "data")?;
-        let verb_bytes = Strided::new(data.verbs, data.verb_count, 0, "data.verbs")?;
-        (data, verb_bytes, Strided::new(data.points, data.point_count, data.point_stride, "data.points")?)
-    };
-    let points = collect(points.iter().map(Point::from), "data.points")?;
-    let closed = data.closed != 0;
-    if data.verb_count == 0 {
-        return Ok(Path::polyline(points, closed)?);
+    // SAFETY: the caller keeps the pointer contract.
+    unsafe { Arrays::new(data) }?.to_path()
+}
+
+/// The same for one draw. A short path allocates nothing.
+pub(crate) unsafe fn with_data(data: *const TouchupPathData, draw: impl FnOnce(Figure) -> Outcome) -> Outcome {
+    // SAFETY: the caller keeps the pointer contract.
+    let arrays = unsafe { Arrays::new(data) }?;
+    if arrays.verbs().len().max(arrays.points().len()) > MAX_FLAT_PATH {
+        return draw(Figure::Shared(&arrays.to_path()?));
     }
-    let mut verbs = Verbs::new();
-    if data.verb_count >= verbs.inline_size() {
-        verbs = pointers::reserve(data.verb_count + usize::from(closed), "data.verbs")?.into();
-    }
-    TouchupVerb::decode(verb_bytes.iter().max().unwrap_or(0).into(), "one of data.verbs")?;
-    let known = TouchupVerb::VALUES;
-    verbs.extend(verb_bytes.iter().map(|byte| known[usize::from(byte).min(known.len() - 1)].1));
-    if closed && verbs.last() != Some(&Verb::Close) {
-        verbs.push(Verb::Close);
-    }
-    Ok(Path::from_parts(verbs, points)?)
+    let (mut verbs, mut points) = (ArrayVec::<_, MAX_FLAT_PATH>::new(), ArrayVec::<_, MAX_FLAT_PATH>::new());
+    verbs.extend(arrays.verbs());
+    points.extend(arrays.points());
+    let path = PathView { verbs: &verbs, points: &points };
+    path.check()?;
+    draw(Figure::Arrays(path))
 }
 
 /// The argument `svg_path`.

@@ -11,8 +11,8 @@ use crate::ffi::support::handles::Handle;
 use crate::ffi::support::pointers::{Strided, collect, growable, read_options};
 use crate::ffi::support::status::{Outcome, TouchupStatus};
 use crate::ffi::support::values::{TouchupBounds, TouchupColor, TouchupPoint, TouchupTransform};
-use crate::geometry::Style;
-use crate::{Affine, Cap, Dash, FillRule, Join, Path, Stroke};
+use crate::geometry::{Figure, Primitive, Style};
+use crate::{Affine, Cap, Dash, FillRule, Join, Stroke};
 
 /// Start from TOUCHUP_FILL_OPTIONS_INIT.
 #[repr(C)]
@@ -134,25 +134,25 @@ pub(crate) unsafe fn stroke_style(
 
 unsafe fn fill(
     scene: TouchupScene,
-    path: Path,
+    figure: Figure,
     color: TouchupColor,
     options: *const TouchupFillOptions,
 ) -> Outcome {
     // SAFETY: the caller keeps the pointer contract.
     let (rule, brush, transform) = unsafe { fill_style(options) }?;
-    scene.record(|scene| scene.shape(path, Style::Fill(rule), brush.with(color)?, transform))
+    scene.record(|scene| scene.shape(figure, &Style::Fill(rule), brush.with(color)?, transform))
 }
 
 unsafe fn stroke(
     scene: TouchupScene,
-    path: Path,
+    figure: Figure,
     color: TouchupColor,
     width: f64,
     options: *const TouchupStrokeOptions,
 ) -> Outcome {
     // SAFETY: the caller keeps the pointer contract.
     let (style, brush, transform) = unsafe { stroke_style(width, options) }?;
-    scene.record(|scene| scene.shape(path, Style::Stroke(style), brush.with(color)?, transform))
+    scene.record(|scene| scene.shape(figure, &Style::Stroke(style), brush.with(color)?, transform))
 }
 
 /// Fills a path given as arrays.
@@ -164,7 +164,7 @@ pub unsafe extern "C" fn touchup_scene_fill(
     options: *const TouchupFillOptions,
 ) -> TouchupStatus {
     // SAFETY: the caller keeps the pointer contract.
-    guard(|| unsafe { fill(scene, path::from_data(data)?, color, options) })
+    guard(|| unsafe { path::with_data(data, |figure| fill(scene, figure, color, options)) })
 }
 
 /// Fills a path, without copying it.
@@ -176,7 +176,7 @@ pub unsafe extern "C" fn touchup_scene_fill_path(
     options: *const TouchupFillOptions,
 ) -> TouchupStatus {
     // SAFETY: the caller keeps the pointer contract.
-    guard(|| unsafe { fill(scene, path.get("path")?, color, options) })
+    guard(|| unsafe { fill(scene, Figure::Shared(&path.get("path")?), color, options) })
 }
 
 /// Fills a path given as SVG path data, such as "M0 0 L90 0 L0 90 Z".
@@ -188,7 +188,7 @@ pub unsafe extern "C" fn touchup_scene_fill_svg_path(
     options: *const TouchupFillOptions,
 ) -> TouchupStatus {
     // SAFETY: the caller keeps the pointer contract.
-    guard(|| unsafe { fill(scene, path::from_svg(svg_path)?, color, options) })
+    guard(|| unsafe { fill(scene, Figure::Shared(&path::from_svg(svg_path)?), color, options) })
 }
 
 /// Fills a rectangle.
@@ -200,7 +200,7 @@ pub unsafe extern "C" fn touchup_scene_fill_rect(
     options: *const TouchupFillOptions,
 ) -> TouchupStatus {
     // SAFETY: the caller keeps the pointer contract.
-    guard(|| unsafe { fill(scene, Path::rect(rect.into())?, color, options) })
+    guard(|| unsafe { fill(scene, Figure::Primitive(Primitive::rect(rect.into())?), color, options) })
 }
 
 /// Fills a rectangle with round corners.
@@ -213,7 +213,7 @@ pub unsafe extern "C" fn touchup_scene_fill_rounded_rect(
     options: *const TouchupFillOptions,
 ) -> TouchupStatus {
     // SAFETY: the caller keeps the pointer contract.
-    guard(|| unsafe { fill(scene, Path::rounded_rect(rect.into(), radius)?, color, options) })
+    guard(|| unsafe { fill(scene, Figure::Primitive(Primitive::rounded_rect(rect.into(), radius)?), color, options) })
 }
 
 /// Fills a circle.
@@ -226,7 +226,7 @@ pub unsafe extern "C" fn touchup_scene_fill_circle(
     options: *const TouchupFillOptions,
 ) -> TouchupStatus {
     // SAFETY: the caller keeps the pointer contract.
-    guard(|| unsafe { fill(scene, Path::circle(center.into(), radius)?, color, options) })
+    guard(|| unsafe { fill(scene, Figure::Primitive(Primitive::circle(center.into(), radius)?), color, options) })
 }
 
 /// Strokes a path given as arrays.
@@ -239,7 +239,7 @@ pub unsafe extern "C" fn touchup_scene_stroke(
     options: *const TouchupStrokeOptions,
 ) -> TouchupStatus {
     // SAFETY: the caller keeps the pointer contract.
-    guard(|| unsafe { stroke(scene, path::from_data(data)?, color, width, options) })
+    guard(|| unsafe { path::with_data(data, |figure| stroke(scene, figure, color, width, options)) })
 }
 
 /// Strokes a path, without copying it.
@@ -252,7 +252,7 @@ pub unsafe extern "C" fn touchup_scene_stroke_path(
     options: *const TouchupStrokeOptions,
 ) -> TouchupStatus {
     // SAFETY: the caller keeps the pointer contract.
-    guard(|| unsafe { stroke(scene, path.get("path")?, color, width, options) })
+    guard(|| unsafe { stroke(scene, Figure::Shared(&path.get("path")?), color, width, options) })
 }
 
 /// Strokes a path given as SVG path data, such as "M0 0 L90 0 L0 90 Z".
@@ -265,7 +265,7 @@ pub unsafe extern "C" fn touchup_scene_stroke_svg_path(
     options: *const TouchupStrokeOptions,
 ) -> TouchupStatus {
     // SAFETY: the caller keeps the pointer contract.
-    guard(|| unsafe { stroke(scene, path::from_svg(svg_path)?, color, width, options) })
+    guard(|| unsafe { stroke(scene, Figure::Shared(&path::from_svg(svg_path)?), color, width, options) })
 }
 
 /// Strokes a rectangle.
@@ -278,7 +278,7 @@ pub unsafe extern "C" fn touchup_scene_stroke_rect(
     options: *const TouchupStrokeOptions,
 ) -> TouchupStatus {
     // SAFETY: the caller keeps the pointer contract.
-    guard(|| unsafe { stroke(scene, Path::rect(rect.into())?, color, width, options) })
+    guard(|| unsafe { stroke(scene, Figure::Primitive(Primitive::rect(rect.into())?), color, width, options) })
 }
 
 /// Strokes a rectangle with round corners.
@@ -292,7 +292,7 @@ pub unsafe extern "C" fn touchup_scene_stroke_rounded_rect(
     options: *const TouchupStrokeOptions,
 ) -> TouchupStatus {
     // SAFETY: the caller keeps the pointer contract.
-    guard(|| unsafe { stroke(scene, Path::rounded_rect(rect.into(), radius)?, color, width, options) })
+    guard(|| unsafe { stroke(scene, Figure::Primitive(Primitive::rounded_rect(rect.into(), radius)?), color, width, options) })
 }
 
 /// Strokes a circle.
@@ -306,5 +306,5 @@ pub unsafe extern "C" fn touchup_scene_stroke_circle(
     options: *const TouchupStrokeOptions,
 ) -> TouchupStatus {
     // SAFETY: the caller keeps the pointer contract.
-    guard(|| unsafe { stroke(scene, Path::circle(center.into(), radius)?, color, width, options) })
+    guard(|| unsafe { stroke(scene, Figure::Primitive(Primitive::circle(center.into(), radius)?), color, width, options) })
 }

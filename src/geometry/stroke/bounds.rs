@@ -7,11 +7,12 @@ use std::collections::VecDeque;
 use std::f64::consts::SQRT_2;
 
 use kurbo::{Affine, CubicBez, ParamCurve, ParamCurveDeriv, ParamCurveExtrema, Point, Vec2};
+use smallvec::SmallVec;
 
 use super::{end_directions, normal, unit};
 use crate::geometry::flatten::{bend, is_resolved};
-use crate::geometry::path::Segment;
-use crate::geometry::{Bounds, Cap, Join, Path, Stroke};
+use crate::geometry::view::Segment;
+use crate::geometry::{Bounds, Cap, Figure, Join, PathView, Stroke};
 
 /// Extremes are found to this share of a curve's size.
 const PRECISION: f64 = 1e-7;
@@ -20,21 +21,28 @@ const PRECISION: f64 = 1e-7;
 const MAX_HALVINGS: u32 = 16;
 const MAX_PARTS: u32 = 1024;
 
-/// The tight box around a stroke. If it is dashed, that holds the dashes at every offset.
-pub(crate) fn measure(path: &Path, style: &Stroke, transform: Affine) -> Bounds {
+/// A longer path is first measured by its points alone, so that most of its segments can be passed over.
+const MANY_POINTS: usize = 32;
+
+/// The tight box around a stroke and `known`. If it is dashed, that holds the dashes at every offset.
+pub(crate) fn measure(figure: Figure, style: &Stroke, transform: Affine, known: Bounds) -> Bounds {
     let radius = 0.5 * style.width;
-    if radius == 0.0 || path.bounds().is_none() {
-        return Bounds::EMPTY;
+    if radius == 0.0 {
+        return known;
     }
     let [a, b, c, d, ..] = transform.as_coeffs();
     let axes = [Vec2::new(a, c), Vec2::new(b, d)];
     let reach = Vec2::new(axes[0].hypot2().sqrt(), axes[1].hypot2().sqrt()) * radius;
     if style.cap == Cap::Round && style.join == Join::Round {
-        return path.bounds_under(transform).inflated(reach.x, reach.y);
+        return known.hull(figure.bounds_under(transform).inflated(reach.x, reach.y));
     }
-    let mut extremes =
-        Extremes { style, radius, transform, axes, reach, bounds: Bounds::EMPTY, tight_turns: Vec::new() };
-    extremes.add_path(path);
+    let mut extremes = Extremes { style, radius, transform, axes, reach, bounds: known, tight_turns: SmallVec::new() };
+    figure.with_path(|path| {
+        if path.points.len() > MANY_POINTS {
+            extremes.add_ends_of_lines(path);
+        }
+        extremes.add_path(path);
+    });
     for curve in std::mem::take(&mut extremes.tight_turns) {
         let slack = reach * PRECISION;
         if !extremes.bounds.inflated(slack.x, slack.y).contains(extremes.around(transform * curve, 1.0)) {
@@ -52,11 +60,33 @@ struct Extremes<'a> {
     axes: [Vec2; 2],
     reach: Vec2,
     bounds: Bounds,
-    tight_turns: Vec<CubicBez>,
+    tight_turns: SmallVec<[CubicBez; 4]>,
 }
 
 impl Extremes<'_> {
-    fn add_path(&mut self, path: &Path) {
+    fn add_ends_of_lines(&mut self, path: PathView) {
+        path.for_each_segment(
+            |point| point,
+            |segment| match segment {
+                Segment::Line(from, to) if from != to => self.add(to),
+                _ => {}
+            },
+        );
+    }
+
+    /// Whether all that a segment, its joins and its caps can cover is within the bounds so far.
+    #[inline]
+    fn holds(&self, segment: Segment) -> bool {
+        let hull = match segment {
+            Segment::Line(from, to) if from != to => Bounds::of_points([from, to]),
+            Segment::Curve(CubicBez { p0, p1, p2, p3 }) if p0 != p3 => Bounds::of_points([p0, p1, p2, p3]),
+            _ => return false,
+        };
+        let reach = self.reach * self.style.reach();
+        self.bounds.contains(hull.transformed(self.transform).inflated(reach.x, reach.y))
+    }
+
+    fn add_path(&mut self, path: PathView) {
         // Where the subpath starts and its direction there, and the latest direction.
         let mut ends: Option<((Point, Vec2), Vec2)> = None;
         let mut at = Point::ZERO;
@@ -64,6 +94,12 @@ impl Extremes<'_> {
             |point| point,
             |segment| {
                 let (from, to, directions) = match segment {
+                    Segment::Line(from, to) | Segment::Curve(CubicBez { p0: from, p3: to, .. }) if self.holds(segment) => {
+                        // Joins and caps at its ends add nothing either, so any direction will do.
+                        let any = Vec2::new(1.0, 0.0);
+                        (at, ends) = (to, Some((ends.map_or((from, any), |(first, _)| first), any)));
+                        return;
+                    }
                     Segment::Line(from, to) => (from, to, unit(to - from).map(|(along, _)| (along, along))),
                     Segment::Curve(curve) => (curve.p0, curve.p3, end_directions(curve)),
                     Segment::End { closed } => return self.end_subpath(ends.take(), at, closed),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::base::error::{Result, ensure};
 use crate::base::limits::{MAX_DASH_LENGTHS, MAX_DASH_REPEATS};
-use crate::geometry::{Cap, Path, check_length, check_numbers};
+use crate::geometry::{Cap, Figure, check_length, check_numbers};
 
 /// A pattern of dashes and gaps, as in SVG. A clone shares it.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,6 +35,9 @@ impl Dash {
             check_length(length, format_args!("dash[{index}]"))?;
         }
         check_numbers(&[offset], "dash_offset")?;
+        if count == 0 {
+ return Ok(None);
+}
         let mut period = 0.0;
         let dash = |index: usize| {
             let (start, end) = (period, period + lengths[2 * index % count]);
@@ -62,8 +65,8 @@ impl Dash {
     }
 
     /// Refuses a path so long that distances along it could not tell one dash from the next.
-    pub(crate) fn check_against(&self, path: &Path) -> Result<()> {
-        let repeats = path.rough_length() / self.0.period;
+    pub(crate) fn check_against(&self, figure: Figure) -> Result<()> {
+        let repeats = figure.with_path(|path| path.rough_length()) / self.0.period;
         ensure!(
             repeats <= MAX_DASH_REPEATS,
             LimitExceeded,

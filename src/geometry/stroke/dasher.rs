@@ -12,8 +12,8 @@ use super::{Pen, Piece, Stroker, end_directions, unit};
 use crate::base::error::{Result, ensure};
 use crate::base::limits::MAX_DASH_LINES;
 use crate::geometry::flatten::{bend, is_resolved};
-use crate::geometry::path::Segment;
-use crate::geometry::{Bounds, Cap, Dash, Path, PolygonSink, largest_scale_squared};
+use crate::geometry::view::Segment;
+use crate::geometry::{Bounds, Cap, Dash, PathView, PolygonSink, largest_scale_squared};
 
 /// A stretch with this few dashes is not halved to find those that are hidden.
 const FEW_DASHES: u64 = 4;
@@ -85,7 +85,7 @@ impl<'a> Dasher<'a> {
         }
     }
 
-    pub fn stroke(mut self, path: &Path, stroker: &mut Stroker, sink: &mut impl PolygonSink) -> Result<()> {
+    pub fn stroke(mut self, path: PathView, stroker: &mut Stroker, sink: &mut impl PolygonSink) -> Result<()> {
         let (mut outcome, mut last_point) = (Ok(()), Point::ZERO);
         path.for_each_segment(
             |point| point,

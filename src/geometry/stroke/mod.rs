@@ -13,8 +13,8 @@ use std::f64::consts::FRAC_PI_2;
 use kurbo::{CubicBez, ParamCurve, ParamCurveDeriv, Point, Vec2};
 
 use self::dasher::Dasher;
-use super::path::Segment;
-use super::{Cap, Flattener, Join, Path, PolygonSink, Stroke, largest_scale_squared};
+use super::view::Segment;
+use super::{Cap, Flattener, Join, PathView, PolygonSink, Stroke, largest_scale_squared};
 use crate::base::error::{Result, ensure};
 use crate::base::limits::MAX_STROKE_LINES;
 
@@ -74,7 +74,7 @@ pub(crate) struct Stroker {
 impl Stroker {
     pub fn stroke(
         &mut self,
-        path: &Path,
+        path: PathView,
         style: &Stroke,
         to: &Flattener,
         sink: &mut impl PolygonSink,
@@ -97,7 +97,7 @@ impl Stroker {
         dashed
     }
 
-    fn stroke_solid(&mut self, path: &Path, pen: &Pen, sink: &mut impl PolygonSink) {
+    fn stroke_solid(&mut self, path: PathView, pen: &Pen, sink: &mut impl PolygonSink) {
         let mut last_point = Point::ZERO;
         path.for_each_segment(
             |point| point,

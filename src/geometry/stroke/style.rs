@@ -1,7 +1,9 @@
 //! How a path is stroked.
 
+use std::f64::consts::SQRT_2;
+
 use crate::base::error::{Result, ensure};
-use crate::geometry::{Dash, Path, check_length};
+use crate::geometry::{Dash, Figure, check_length};
 
 /// How an open subpath ends.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -83,11 +85,23 @@ impl Stroke {
         if half_sine == 0.0 { 0.0 } else { 0.5 * self.width * (self.miter_limit - half_cosine) / half_sine }
     }
 
-    pub(crate) fn check(&self, path: &Path) -> Result<()> {
+    /// How far from its path it can get, in radii.
+    pub(crate) fn reach(&self) -> f64 {
+        let at_caps = if self.cap == Cap::Square { SQRT_2 } else { 1.0 };
+        match self.join {
+            Join::Miter => at_caps.max(self.miter_limit),
+            // The corners of the cut lie to the side of its middle.
+            Join::MiterClip => self.miter_limit + 1.0,
+            Join::Round | Join::Bevel => at_caps,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn check(&self, figure: Figure) -> Result<()> {
         check_length(self.width, "width")?;
         let limit = self.miter_limit;
         check_length(limit, "miter_limit")?;
         ensure!(limit >= 1.0, InvalidArgument, "miter_limit is {limit}; it must be at least 1");
-        self.dash.as_ref().map_or(Ok(()), |dash| dash.check_against(path))
+        self.dash.as_ref().map_or(Ok(()), |dash| dash.check_against(figure))
     }
 }

@@ -18,7 +18,7 @@ use crate::scene::{Backdrop, LayerStyle, Mask, MaskMode, Recording};
 /// How a layer is put onto what lies under it.
 #[derive(Clone, Copy)]
 pub(super) struct Ending<'a> {
-    pub clip: Option<(&'a Shape, Flattened)>,
+    pub clip: Option<(Shape<'a>, Flattened)>,
     pub alpha: f32,
     pub mode: u32,
     pub is_isolated: bool,
@@ -26,7 +26,7 @@ pub(super) struct Ending<'a> {
 
 impl<'a> Ending<'a> {
     /// `clip` is the style's, unless the scissor stands for that.
-    pub fn of(style: &LayerStyle, clip: Option<&'a Shape>, flattened: Flattened) -> Self {
+    pub fn of(style: &LayerStyle, clip: Option<Shape<'a>>, flattened: Flattened) -> Self {
         let clip = clip.map(|clip| (clip, flattened));
         Self { clip, alpha: style.alpha, mode: style.blend as u32, is_isolated: style.isolates() }
     }
@@ -153,7 +153,7 @@ impl Lowering<'_> {
     pub(super) fn push_layer_end(&mut self, ending: &Ending, context: &Context) -> Result<()> {
         self.prepared.has_clips |= ending.clip.is_some();
         if let Some((clip, flattened)) = ending.clip {
-            self.shape(clip, flattened, Ink::HOLD, context)?;
+            self.shape(&clip, flattened, Ink::HOLD, context)?;
         }
         let opacity = Color { a: ending.alpha, ..Color::WHITE }.premultiplied();
         let flags = flag::POP | ending.flags() | ending.mode << flag::MODE_SHIFT;

@@ -8,7 +8,7 @@ use super::paints::{Ink, Shade};
 use super::{Context, Lowering, check_composed};
 use crate::base::error::Result;
 use crate::base::limits::MAX_COORDINATE;
-use crate::geometry::{Bounds, FillRule, Path, Shape, Style, all_within};
+use crate::geometry::{Bounds, FillRule, OwnedShape, Path, all_within};
 use crate::outline::{Detail, MAX_HARD_SIDE, on_hard_grid};
 use crate::prepare::shading::{Shading, kind, option};
 use crate::prepare::{Record, flag};
@@ -68,13 +68,9 @@ impl Lowering<'_> {
             let is_far = !all_within(&Bounds::of_points(corners).edges(), MAX_COORDINATE);
             let scale = if is_far { 2f64.powi(256) } else { 1.0 };
             let points = corners.map(|corner| Point::new(corner.x / scale, corner.y / scale)).to_vec();
-            let shape = Shape::new(
-                Path::polyline(points, true)?,
-                Style::Fill(FillRule::NonZero),
-                Affine::scale(scale),
-            );
-            return self.shape_in_cells(&shape, ink, context);
-        }
+            let shape = OwnedShape::new(Path::polyline(points, true)?, FillRule::NonZero, Affine::scale(scale));
+return self.shape_in_cells(&shape.view(), ink, context);
+}
         let outline = self.scratch.own.add_triangle(corners)?;
         self.outline(&outline, Record::OWN_SHEET, Affine::IDENTITY, ink, context.scissor)
     }

@@ -27,7 +27,7 @@ use crate::base::limits::MAX_COMPOSED;
 use crate::base::wide;
 use crate::geometry::{Bounds, FillRule, Rect, Shape, all_within, round};
 use crate::outline::{Detail, MAX_HARD_SIDE, Mapping, Outline, OutlineBuilder, Overlap, PIXEL};
-use crate::scene::{Block, Command, Draw, GlyphRun, Recording};
+use crate::scene::{Block, CommandRef, Draw, GlyphRun, Recording};
 
 /// Shapes too large for one outline are cut along a grid of this pitch, fixed in the chunk's pixels.
 const CELL: f64 = 8192.0;
@@ -72,7 +72,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// The two ends of a layer around other chunks: the first record, and all the rest.
-    pub fn layer_ends(mut self, clip: Option<&Shape>, alpha: f32, transform: Affine) -> Result<Prepared> {
+    pub fn layer_ends(mut self, clip: Option<Shape>, alpha: f32, transform: Affine) -> Result<Prepared> {
         let context = self.window.context(transform);
         check_composed(transform)?;
         let (start, clip) = (self.open_layer()?, clip.map(|clip| (clip, None)));
@@ -97,7 +97,7 @@ impl<'a> Lowering<'a> {
 
     fn recording(&mut self, recording: &Recording, context: Context) -> Result<()> {
         check_composed(context.transform)?;
-        for (block, bounds) in recording.blocks_with_bounds() {
+        for (block, bounds) in recording.blocks() {
             if self.window.may_show(bounds, &context) {
                 self.commands(block, bounds, 0..block.commands.len(), &context)?;
             }
@@ -117,7 +117,7 @@ impl<'a> Lowering<'a> {
         let is_all_kept = self.window.damage.is_none() && self.window.contains(bounds, context);
         let is_shared = context.is_instanced || (is_all_kept && !self.window.is_fleeting);
         let sheet = if is_shared { self.block_sheet(block, context)? } else { None };
-        for (index, command) in range.clone().zip(&block.commands[range]) {
+        for (index, command) in range.map(|index| (index, block.command(index))) {
             if is_all_kept || self.window.may_show(command.bounds, context) {
                 self.command(
                     command,
@@ -133,18 +133,19 @@ impl<'a> Lowering<'a> {
     /// Of a command that has instances, glyphs or triangles, only these `items`.
     fn command(
         &mut self,
-        command: &Command,
+        command: CommandRef,
         items: Range<usize>,
         flattened: Flattened,
         outer: &Context,
     ) -> Result<()> {
-        let context = &self.window.inside(command, outer);
+        let context = &self.window.cut_to(command.bounds, outer);
         if context.scissor.is_empty() {
             return Ok(());
         }
         match &command.draw {
             Draw::Shape { shape, paint } => {
-                let tint =
+let shape = &command.block.shape(shape, command.bounds);
+ let tint =
                     Color { a: context.tint.a * shape.density(context.detail.scale()), ..context.tint };
                 self.with_ink(paint, shape.transform, &Context { tint, ..*context }, |this, ink| {
                     this.shape(shape, flattened, ink, context)
@@ -186,7 +187,7 @@ impl<'a> Lowering<'a> {
                     continue;
                 }
                 if !detail.fits(shape.bounds) {
-                    self.shape_in_cells(shape, ink, &context)?;
+                    self.shape_in_cells(&shape.view(), ink, &context)?;
                     continue;
                 }
             }
@@ -236,11 +237,12 @@ impl<'a> Lowering<'a> {
             return self.push_inked(record, ink);
         }
         ink.flags |= if shape.rule() == FillRule::EvenOdd { flag::EVEN_ODD } else { 0 };
-        if ink.is_aliased() {
-            return self.hard_shape(shape, ink, context);
-        }
-        if !fits {
-            return self.shape_in_cells(shape, ink, context);
+        if ink.is_aliased() || !fits {
+            let context = &self.window.cut_to(shape.tight_bounds(Bounds::EMPTY), context);
+            return match ink.is_aliased() {
+                true => self.hard_shape(shape, ink, context),
+                false => self.shape_in_cells(shape, ink, context),
+            };
         }
         let (sheet, outline) = match flattened {
             Some((sheet, index)) => (sheet, self.prepared.sheets[sheet as usize].outlines[index]),
@@ -249,10 +251,7 @@ impl<'a> Lowering<'a> {
         self.outline(
             &outline,
             sheet,
-            context.transform.pre_scale(detail.inverse_scale()),
-            ink,
-            context.scissor,
-        )
+            context.transform.pre_scale(detail.inverse_scale()), ink, self.window.cut_to(outline.limit, context).scissor)
     }
 
     /// Without antialiasing, two shapes must agree exactly on an edge that they share. An outline that is shared

@@ -13,7 +13,7 @@ use super::{Lowering, check_composed};
 use crate::base::error::{Result, try_reserve};
 use crate::geometry::Bounds;
 use crate::prepare::{Prepared, Record};
-use crate::scene::{Block, Command, Draw, LayerStyle, Recording};
+use crate::scene::{Block, CommandRef, Draw, LayerStyle, Recording};
 
 /// What has more work than this is cut further, where it can be.
 const TASK_WORK: u64 = 500;
@@ -24,9 +24,9 @@ pub(in crate::prepare) const MANY_COMMANDS: usize = 2048;
 enum Work<'a> {
     Commands(&'a Block, Range<usize>),
     /// Some of a command's instances, glyphs or triangles.
-    Items(&'a Command, Range<usize>),
-    LayerStart(Ending<'a>),
-    LayerEnd(Ending<'a>),
+    Items(CommandRef<'a>, Range<usize>),
+    LayerStart(Box<Ending<'a>>),
+LayerEnd(Box<Ending<'a>>),
 }
 
 struct Task<'a> {
@@ -84,7 +84,7 @@ impl<'a> Tasks<'a> {
             let found = recording.commands_where(may_show)?;
             return found.into_iter().try_for_each(|(block, index)| self.add_command(block, index, context));
         }
-        for (block, _) in recording.blocks_with_bounds().filter(|&(_, bounds)| may_show(bounds)) {
+        for (block, _) in recording.blocks().filter(|&(_, bounds)| may_show(bounds)) {
             if block.work <= 2 * TASK_WORK {
                 self.add(Work::Commands(block, 0..block.commands.len()), block.work, context)?;
                 continue;
@@ -105,15 +105,15 @@ impl<'a> Tasks<'a> {
             return false;
         }
         let shown =
-            recording.blocks_with_bounds().filter(|&(_, bounds)| self.window.may_show(bounds, context));
+            recording.blocks().filter(|&(_, bounds)| self.window.may_show(bounds, context));
         let mut commands = shown.flat_map(|(block, _)| 0..block.commands.len());
         recording.has_index() || (!self.window.is_fleeting && commands.nth(MANY_COMMANDS).is_some())
     }
 
     fn add_command(&mut self, block: &'a Block, index: usize, context: Context) -> Result<()> {
-        let command = &block.commands[index];
-        let (work, inside) = (command.draw.extent().work, self.window.inside(command, &context));
-        match &command.draw {
+        let command = block.command(index);
+ let (work, inside) = (command.extent().work, self.window.cut_to(command.bounds, &context));
+ match &command.command.draw {
             _ if inside.scissor.is_empty() => Ok(()),
             _ if work <= TASK_WORK => self.add(Work::Commands(block, index..index + 1), work, context),
             Draw::Instances { content, instances }
@@ -134,7 +134,7 @@ impl<'a> Tasks<'a> {
         }
     }
 
-    fn add_items(&mut self, command: &'a Command, work_of_each: u64, context: Context) -> Result<()> {
+    fn add_items(&mut self, command: CommandRef<'a>, work_of_each: u64, context: Context) -> Result<()> {
         let (count, step) = (command.draw.item_count(), (TASK_WORK / work_of_each.max(1)).max(1) as usize);
         for start in (0..count).step_by(step) {
             let items = start..count.min(start + step);
@@ -157,11 +157,11 @@ impl<'a> Tasks<'a> {
         if ending.clip.is_none() && !ending.is_isolated {
             return self.add_recording(content, context);
         }
-        self.add(Work::LayerStart(ending), 1, context)?;
+        self.add(Work::LayerStart(Box::new(ending)), 1, context)?;
         self.depth += 1;
         self.add_recording(content, context)?;
         self.depth -= 1;
-        self.add(Work::LayerEnd(ending), 1, context)
+        self.add(Work::LayerEnd(Box::new(ending)), 1, context)
     }
 }
 
@@ -173,7 +173,7 @@ impl Lowering<'_> {
             self.prepared.depth = self.prepared.depth.max(*depth);
             match work {
                 Work::Commands(block, range) => self.commands(block, block.bounds, range.clone(), context)?,
-                Work::Items(command, items) => self.command(command, items.clone(), None, context)?,
+                Work::Items(command, items) => self.command(*command, items.clone(), None, context)?,
                 Work::LayerStart(ending) => {
                     let start = self.open_layer()?;
                     self.write_layer_start(start, ending, context);

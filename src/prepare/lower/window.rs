@@ -4,9 +4,9 @@ use kurbo::{Affine, Vec2};
 
 use crate::base::color::Color;
 use crate::damage::Bins;
-use crate::geometry::{Bounds, Rect, Shape};
+use crate::geometry::{Bounds, OwnedShape, Rect, Shape};
 use crate::outline::Detail;
-use crate::scene::{Command, Instance, Recording};
+use crate::scene::{Instance, Recording};
 
 #[derive(Clone, Copy)]
 pub(in crate::prepare) struct Window<'a> {
@@ -46,9 +46,10 @@ impl<'a> Window<'a> {
         Context { transform, detail, tint: Color::WHITE, scissor: self.area, is_instanced: false }
     }
 
-    /// That inside a command, which may be empty. Damage is found from its bounds, so nothing may stray outside them.
-    pub(super) fn inside(&self, command: &Command, context: &Context) -> Context {
-        let bounds = command.bounds.transformed(context.transform).rounded_out();
+    /// That inside a draw's bounds, which may be empty. Damage is found from those, so nothing may stray outside.
+    #[inline]
+    pub(super) fn cut_to(&self, bounds: Bounds, context: &Context) -> Context {
+        let bounds = bounds.transformed(context.transform).rounded_out();
         Context { scissor: self.pixels(bounds, context.scissor), ..*context }
     }
 
@@ -71,10 +72,11 @@ impl<'a> Window<'a> {
     /// A clip to whole pixels becomes the scissor. Any other is returned.
     pub(super) fn clip_beyond_scissor<'c>(
         &self,
-        clip: Option<&'c Shape>,
+        clip: Option<&'c OwnedShape>,
         context: &mut Context,
-    ) -> Option<&'c Shape> {
-        let Some(bounds) = clip?.whole_pixels_under(context.transform) else { return clip };
+    ) -> Option<Shape<'c>> {
+let clip = clip?.view();
+ let Some(bounds) = clip.whole_pixels_under(context.transform) else { return Some(clip) };
         context.scissor = self.pixels(bounds, context.scissor);
         None
     }

@@ -11,7 +11,7 @@ use super::color_line::ColorLine;
 use crate::base::blend_mode::BlendMode;
 use crate::base::color::Color;
 use crate::base::error::{Result, ensure, error};
-use crate::geometry::{Bounds, FillRule, Path};
+use crate::geometry::{Bounds, Figure, FillRule, Path};
 use crate::image::Extend;
 use crate::scene::{Clip, Layer, Paint, Scene, Stop};
 
@@ -71,7 +71,7 @@ impl Recorder<'_> {
     }
 
     fn clip(&mut self, path: Path, transform: Affine) -> Result<()> {
-        self.clips.push(path.bounds_under(transform));
+        self.clips.push(Figure::Shared(&path).bounds_under(transform));
         self.picture.scene.push_layer(Layer::clipped(Clip { transform, ..Clip::new(path) }))
     }
 

@@ -33,7 +33,7 @@ use per_glyph::PerGlyph;
 use self::settings::Variant;
 use super::shaping::{ShapedLine, Shaper, lines};
 use crate::base::error::{Result, ensure, error};
-use crate::geometry::{Bounds, FillRule, Shape, Style, check_length};
+use crate::geometry::{Bounds, FillRule, OwnedShape, check_length};
 use crate::outline::{Detail, OutlineBuilder, Sheet};
 
 /// Flattened glyphs are forgotten when they pass this size. Chunks that show them keep their own.
@@ -68,7 +68,7 @@ struct Data {
     outlines: Outlines,
     shaper: Shaper,
     /// One unit to the em, with y down.
-    shapes: PerGlyph<Result<Box<Shape>>>,
+    shapes: PerGlyph<Result<Box<OwnedShape>>>,
     /// Only if it has colour.
     pictures: Option<PerGlyph<CachedPicture>>,
     /// The bits of the longest side among them.
@@ -225,15 +225,15 @@ impl Font {
 
     /// The shape of a glyph below [`Self::glyph_count`].
     #[inline]
-    pub(crate) fn glyph(&self, id: u32) -> Result<&Shape> {
+    pub(crate) fn glyph(&self, id: u32) -> Result<&OwnedShape> {
         let shape = self.0.shapes.get_or_init(id, || self.read_glyph(id).map(Box::new));
         shape.as_deref().map_err(Clone::clone)
     }
 
     #[cold]
-    fn read_glyph(&self, id: u32) -> Result<Shape> {
+    fn read_glyph(&self, id: u32) -> Result<OwnedShape> {
         let path = self.0.outlines.path(&self.0.source, id)?;
-        let shape = Shape::new(path, Style::Fill(FillRule::NonZero), Affine::IDENTITY);
+        let shape = OwnedShape::new(path, FillRule::NonZero, Affine::IDENTITY);
         self.0.longest_side.fetch_max(shape.bounds.longest_side().max(0.0).to_bits(), Ordering::Relaxed);
         Ok(shape)
     }
@@ -261,7 +261,7 @@ impl Font {
         if let Some(sheet) = self.0.sheets.read().by_first_glyph.get(&key) {
             return Ok(Arc::clone(sheet));
         }
-        let built = builder.sheet(ids.map(|id| self.glyph(id).ok()), detail)?;
+        let built = builder.sheet(ids.map(|id| self.glyph(id).ok().map(OwnedShape::view)), detail)?;
         let mut sheets = self.0.sheets.write();
         if sheets.bytes > MAX_CACHED_BYTES {
             *sheets = Sheets::default();

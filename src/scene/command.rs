@@ -1,0 +1,242 @@
+//! One entry of a recording: a draw, with its box and its tag.
+
+use std::ops::{Deref, Range};
+use std::sync::Arc;
+
+use kurbo::Affine;
+
+use super::block::StoredShape;
+use super::{Backdrop, Block, Extent, Instance, LayerStyle, Mesh, Paint, Recording, Shared, Source};
+use crate::base::error::{Result, ensure};
+use crate::base::limits::MAX_COMPOSED;
+use crate::geometry::{Bounds, OwnedShape, Shape, all_within, is_axis_aligned};
+use crate::text::{Font, Glyph};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Command {
+    /// Tight, except for a shape: see [`CommandRef::tight_bounds`].
+    pub bounds: Bounds,
+    pub draw: Draw,
+    /// What a hit test reports. 0 is none.
+    pub tag: u64,
+}
+
+/// A command, with the block that keeps its path.
+#[derive(Clone, Copy)]
+pub(crate) struct CommandRef<'a> {
+    pub block: &'a Block,
+    pub command: &'a Command,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Draw {
+    Shape { shape: StoredShape, paint: Paint },
+    Glyphs(GlyphRun),
+    Instances { content: Arc<Recording>, instances: Arc<Vec<Instance>> },
+    Mesh(Mesh, Affine),
+    Layer { content: Arc<Recording>, style: Box<LayerStyle> },
+    Backdrop(Box<Backdrop>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct GlyphRun {
+    pub font: Font,
+    pub size: f64,
+    pub glyphs: Arc<[Glyph]>,
+    pub paint: Paint,
+    pub transform: Affine,
+}
+
+impl Command {
+    /// For any draw but a shape.
+    pub fn new(draw: Draw, tag: u64) -> Self {
+        Self { bounds: draw.bounds_under(Affine::IDENTITY), draw, tag }
+    }
+}
+
+#[inline]
+pub(super) fn check_reach(bounds: Bounds) -> Result<()> {
+    ensure!(
+        bounds.is_empty() || all_within(&bounds.edges(), MAX_COMPOSED),
+        LimitExceeded,
+        "the transform carries the drawing beyond the limit of {MAX_COMPOSED:e}"
+    );
+    Ok(())
+}
+
+impl Deref for CommandRef<'_> {
+    type Target = Command;
+
+    fn deref(&self) -> &Command {
+        self.command
+    }
+}
+
+impl<'a> CommandRef<'a> {
+    /// The shape that it paints.
+    #[inline]
+    pub fn shape(self) -> Option<(Shape<'a>, &'a Paint)> {
+        let Draw::Shape { shape, paint } = &self.command.draw else { return None };
+        Some((self.block.shape(shape, self.bounds), paint))
+    }
+
+    /// The shape that it paints or clips with, if that has an outline of its own.
+    pub fn own_shape(self) -> Option<Shape<'a>> {
+        match &self.command.draw {
+            // One without antialiasing is flattened where it is placed.
+            Draw::Shape { shape, paint } => (!paint.is_aliased).then(|| self.block.shape(shape, self.bounds)),
+            Draw::Layer { style, .. } => style.clip.as_ref().map(OwnedShape::view),
+            Draw::Backdrop(backdrop) => backdrop.clip.as_ref().map(OwnedShape::view),
+            Draw::Glyphs(_) | Draw::Instances { .. } | Draw::Mesh(..) => None,
+        }
+    }
+
+    /// Nothing that it paints lies outside this. Measuring a stroke takes far longer than recording it, so it is
+    /// left until now.
+    pub fn tight_bounds(self) -> Bounds {
+        self.shape().map_or(self.bounds, |(shape, _)| shape.tight_bounds(Bounds::EMPTY))
+    }
+
+    pub fn bounds_under(self, outer: Affine) -> Bounds {
+        self.shape().map_or_else(|| self.draw.bounds_under(outer), |(shape, _)| shape.bounds_under(outer))
+    }
+
+    pub fn extent(self) -> Extent {
+        self.shape().map_or_else(|| self.draw.extent(), |(shape, paint)| Extent::of_shape(&shape, paint))
+    }
+
+    #[inline]
+    pub fn draws_the_same(self, other: Self) -> bool {
+        self.bounds == other.bounds && self.has_same_draw(other)
+    }
+
+    fn has_same_draw(self, other: Self) -> bool {
+        match (&self.draw, &other.draw) {
+                (Draw::Shape { shape, paint }, Draw::Shape { shape: other_shape, paint: other_paint }) => {
+                    paint == other_paint && self.block.shape(shape, self.bounds) == other.block.shape(other_shape, self.bounds)
+                }
+(Draw::Glyphs(own), Draw::Glyphs(other)) => own == other,
+                (
+                    Draw::Instances { content, instances },
+                    Draw::Instances { content: other, instances: others },
+                ) => instances == others && content.draws_the_same(other),
+                (Draw::Mesh(mesh, transform), Draw::Mesh(other, other_transform)) => {
+                    (transform, mesh) == (other_transform, other)
+                }
+                (Draw::Layer { content, style }, Draw::Layer { content: other, style: other_style }) => {
+                    style == other_style && content.draws_the_same(other)
+                }
+                (Draw::Backdrop(own), Draw::Backdrop(other)) => own == other,
+                _ => false,
+            }
+    }
+}
+
+impl Draw {
+    /// Its paint, and the transform of the space that this lies in.
+    pub fn paint(&self) -> Option<(&Paint, Affine)> {
+        match self {
+            Self::Shape { shape, paint } => Some((paint, shape.transform)),
+            Self::Glyphs(run) => Some((&run.paint, run.transform)),
+            _ => None,
+        }
+    }
+
+    /// How many instances, glyphs or triangles it has. Each is drawn as if the others were not there.
+    pub fn item_count(&self) -> usize {
+        match self {
+            Self::Instances { instances, .. } => instances.len(),
+            Self::Glyphs(run) => run.glyphs.len(),
+            Self::Mesh(mesh, _) => mesh.triangle_count(),
+            Self::Shape { .. } | Self::Layer { .. } | Self::Backdrop(_) => 0,
+        }
+    }
+
+    /// The recordings that it refers to.
+    pub fn recordings(&self) -> impl Iterator<Item = &Arc<Recording>> {
+        let both = match (self, self.paint().and_then(|(paint, _)| paint.source())) {
+            (Self::Layer { content, style }, _) => {
+                [Some(content), style.mask.as_ref().map(|mask| &mask.content)]
+            }
+            (Self::Instances { content, .. }, _) | (_, Some(Source::Pattern(Shared(content), ..))) => {
+                [Some(content), None]
+            }
+            _ => [None, None],
+        };
+        both.into_iter().flatten()
+    }
+
+    /// It must not be a shape, which only its block can measure.
+    pub fn extent(&self) -> Extent {
+        let flat = |draws: usize, work: usize| Extent {
+            draws: draws as u64,
+            work: work as u64,
+            ..Extent::default()
+        };
+        match self {
+            Self::Shape { .. } => unreachable!("a shape is measured with its block"),
+            Self::Glyphs(run) => flat(run.glyphs.len(), run.glyphs.len()).and(run.paint.extent()),
+            Self::Instances { content, instances } => content.extent.nested(instances.len() as u64),
+            Self::Mesh(mesh, _) => Extent {
+                has_images: mesh.image().is_some(),
+                has_hard_edges: true,
+                ..flat(mesh.triangle_count(), mesh.indices().len())
+            },
+            Self::Layer { content, style } => content.extent.nested(1).and(style.extent()),
+            Self::Backdrop(_) => Extent { has_backdrops: true, ..flat(1, 4) },
+        }
+    }
+
+    /// It must not be a shape either.
+fn bounds_under(&self, outer: Affine) -> Bounds { match self { Self::Shape { .. } => unreachable!("a shape is measured with its block"),
+            Self::Glyphs(run) => run.bounds_under(outer).expect("its glyphs were read when it was recorded"),
+            Self::Instances { content, instances } => {
+                let has_area = |instance: &&Instance| instance.transform.determinant() != 0.0;
+                let placed = instances
+                    .iter()
+                    .filter(has_area)
+                    .map(|instance| content.bounds_under(outer * instance.transform));
+                placed.fold(Bounds::EMPTY, Bounds::hull)
+            }
+            Self::Mesh(mesh, transform) => mesh.bounds_under(outer * *transform),
+            Self::Layer { content, style } => style.bounds_under(content, outer),
+            Self::Backdrop(backdrop) => backdrop.bounds_under(outer),
+        }
+    }
+}
+
+impl GlyphRun {
+    /// Fails if a glyph cannot be read.
+    pub fn bounds_under(&self, outer: Affine) -> Result<Bounds> {
+        let (positions, size, mut hull) = (outer * self.transform, self.size, Bounds::EMPTY);
+        if !is_axis_aligned(positions) || size == 0.0 {
+            for (id, transform) in self.placed(outer) {
+                hull = hull.hull(self.font.glyph(id)?.bounds_under(transform));
+            }
+            return Ok(hull);
+        }
+        for &Glyph { id, x, y } in &*self.glyphs {
+            let Bounds { x0, y0, x1, y1 } = self.font.glyph(id)?.bounds;
+            hull = hull.hull(Bounds::new(x + size * x0, y + size * y0, x + size * x1, y + size * y1));
+        }
+        Ok(hull.transformed(positions))
+    }
+
+    /// From the font's shapes, at the run's origin, to the space of `outer`.
+    pub fn em_transform(&self, outer: Affine) -> Affine {
+        outer * self.transform * Affine::scale(self.size)
+    }
+
+    /// Each glyph's id, with the transform of its shape.
+    pub fn placed(&self, outer: Affine) -> impl Iterator<Item = (u32, Affine)> {
+        self.placed_among(0..self.glyphs.len(), outer)
+    }
+
+    /// The same for some of them.
+    pub fn placed_among(&self, glyphs: Range<usize>, outer: Affine) -> impl Iterator<Item = (u32, Affine)> {
+        let (positions, em) = (outer * self.transform, self.em_transform(outer));
+        self.glyphs[glyphs].iter().map(move |glyph| {
+            (glyph.id, em.with_translation((positions * kurbo::Point::new(glyph.x, glyph.y)).to_vec2()))
+        })
+    }
+}

@@ -1,0 +1,61 @@
+//! How much a recording holds, and the limits on that.
+
+use super::Paint;
+use crate::base::error::{Result, ensure};
+use crate::base::limits::{MAX_DRAWS, MAX_NESTING};
+use crate::geometry::Shape;
+
+/// How much a recording holds once every instance is counted.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Extent {
+    pub draws: u64,
+    /// Roughly the points to flatten: enough to tell whether threads are worth waking.
+    pub work: u64,
+    pub nesting: u32,
+    pub has_images: bool,
+    pub has_backdrops: bool,
+    /// Whether some draw has no antialiasing.
+    pub has_hard_edges: bool,
+}
+
+impl Extent {
+    /// That of one shape.
+    #[inline]
+    pub fn of_shape(shape: &Shape, paint: &Paint) -> Self {
+        Self { draws: 1, work: 4 + shape.figure.point_count() as u64, ..Self::default() }.and(paint.extent())
+    }
+
+    /// This followed by `other`.
+    pub fn and(self, other: Self) -> Self {
+        Self {
+            draws: self.draws.saturating_add(other.draws),
+            work: self.work.saturating_add(other.work),
+            nesting: self.nesting.max(other.nesting),
+            has_images: self.has_images | other.has_images,
+            has_backdrops: self.has_backdrops | other.has_backdrops,
+            has_hard_edges: self.has_hard_edges | other.has_hard_edges,
+        }
+    }
+
+    /// This many copies of it, one level further down.
+    pub fn nested(self, copies: u64) -> Self {
+        let draws = self.draws.saturating_mul(copies);
+        Self { draws, work: self.work.saturating_add(draws), nesting: self.nesting + 1, ..self }
+    }
+
+    #[inline]
+    pub fn check(self) -> Result<()> {
+        let Self { draws, nesting, .. } = self;
+        ensure!(
+            draws <= MAX_DRAWS,
+            LimitExceeded,
+            "the scene would hold {draws} draws; the limit is {MAX_DRAWS}"
+        );
+        ensure!(
+            nesting <= MAX_NESTING,
+            LimitExceeded,
+            "layers and scenes would nest {nesting} deep; the limit is {MAX_NESTING}"
+        );
+        Ok(())
+    }
+}

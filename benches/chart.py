@@ -8,7 +8,7 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-GPU_PEERS = ["vello", "vello-culled", "vello-gpu", "skia-gl", "skia-gl-msaa8"]
+GPU_PEERS = ["vello", "vello-culled", "vello-gpu", "femtovg", "skia-gl", "skia-gl-msaa8"]
 WIDTH, LEFT, TOP, ROW, DECADE = 760, 150, 44, 38, 190
 OURS, THEIRS = "#1f6feb", "#9aa4b2"
 

@@ -10,6 +10,7 @@ For each case, standard output gets one line of JSON and then the last picture a
 
 import argparse
 import ctypes
+import functools
 import json
 import re
 import sys
@@ -24,6 +25,7 @@ import skia  # type: ignore[import-not-found, import-untyped, unused-ignore]
 Json = dict[str, Any]
 Box = list[float]
 MAX_DAMAGE_RECTS = 100
+SPRITE_SIDE = 40
 
 
 def make_egl_context_current() -> None:
@@ -72,11 +74,34 @@ def parse_path(data: str) -> skia.Path:
     return path
 
 
+@functools.cache
+def sprite() -> skia.Image:
+    """The twin of `sprite_pixels` in src/workload.rs."""
+    y, x = np.mgrid[:SPRITE_SIDE, :SPRITE_SIDE]
+    alpha = np.clip(40 * (SPRITE_SIDE - 4 - abs(2 * x + 1 - SPRITE_SIDE) - abs(2 * y + 1 - SPRITE_SIDE)), 0, 255)
+    pixels = np.dstack([level * alpha // 255 for level in (6 * x, 6 * y, 200, 255)]).astype(np.uint8)
+    return skia.Image.fromarray(pixels, skia.kRGBA_8888_ColorType, skia.kPremul_AlphaType)
+
+
 def record(chunk: Json, typeface: skia.Typeface) -> skia.Picture:
     recorder = skia.PictureRecorder()
     canvas = recorder.beginRecording(skia.Rect(*chunk["bounds"]))
     for op in chunk["ops"]:
+        if op["op"] == "sprite":
+            cosine, sine = op["turn"]
+            canvas.save()
+            canvas.concat(skia.Matrix.MakeAll(cosine, -sine, op["x"], sine, cosine, op["y"], 0, 0, 1))
+            canvas.drawImage(sprite(), -SPRITE_SIDE / 2, -SPRITE_SIDE / 2, skia.SamplingOptions(skia.FilterMode.kLinear))
+            canvas.restore()
+            continue
         paint = skia.Paint(AntiAlias=True, Color=skia.Color(*op["color"]))
+        if op["op"] == "circle":
+            canvas.drawCircle(op["x"], op["y"], op["radius"], paint)
+            continue
+        if "gradient" in op:
+            line, colors = op["gradient"]["line"], [skia.Color(*op["color"]), skia.Color(*op["gradient"]["to"])]
+            shader = skia.GradientShader.MakeLinear([skia.Point(*line[:2]), skia.Point(*line[2:])], colors)
+            paint = skia.Paint(AntiAlias=True, Shader=shader)
         if op["op"] == "text":
             font = skia.Font(typeface, op["size"])
             font.setSubpixel(True)

@@ -17,8 +17,9 @@ fn pixel_of(four: Four, lane: i32) -> Packed {
 }
 
 fn set_pixel(four: ptr<function, Four>, lane: i32, color: Packed) {
-    (*four).red_green[lane] = color.x;
-    (*four).blue_alpha[lane] = color.y;
+    // A store by index would put the four in memory.
+    let is_lane = vec4i(0, 1, 2, 3) == vec4i(lane);
+    *four = Four(select((*four).red_green, color.xxxx, is_lane), select((*four).blue_alpha, color.yyyy, is_lane));
 }
 
 // From a byte of coverage for each pixel.

@@ -5,10 +5,12 @@
 // opaque_prune, 32 more words say in the same way which records hide all that lies under them in a tile. With
 // clip_single_group, another 32 say which are parts of a clip that the tile lies wholly inside.
 //
-// The output's size is fixed by the number of entries, so it cannot overflow.
+// Further workgroups make the grids of `grids.wgsl`, a row a thread.
+//
+// The output's size is fixed by the numbers of entries and grids, so it cannot overflow.
 
-// For each record: the columns and rows that it touches, those that it hides, and those that can skip it.
-var<workgroup> spans: array<vec3u, COARSE_THREADS>;
+// For each set, the words of this workgroup's entries.
+var<workgroup> words: array<array<atomic<u32>, COARSE_THREADS>, 3>;
 
 // The tiles that lie wholly inside the clip that a record starts, outlines or ends.
 fn find_skipping(entry: Entry, record: Record, address: u32) -> u32 {
@@ -24,36 +26,57 @@ fn find_skipping(entry: Entry, record: Record, address: u32) -> u32 {
     return 0u;
 }
 
+fn make_grid_row(index: u32) {
+    let number = index / GRID_SIDE;
+    if number < params.gridded_count {
+        let listed = quads[params.gridded + number / 4u][number % 4u];
+        let record = load_record(load_group(listed / GROUP), listed % GROUP);
+        if !is_empty(record.bounds) {
+            scratch[params.grids + index] = find_grid_row(record, i32(index % GRID_SIDE));
+        }
+    }
+}
+
+// The columns and rows that a record touches, those that it hides, and those that can skip it.
+fn find_all_spans(index: u32, lane: u32) -> vec3u {
+    let entry = load_entry(index, quads[params.bins + pairs[2u * params.entries + index].y].zw);
+    if lane >= entry.count {
+        return vec3u(0u);
+    }
+    let record = load_record(entry, lane);
+    var found = vec3u(find_spans(entry, record), 0u);
+    if takes_route(CLIP_SINGLE_GROUP) && has(record, HOLD | CLIPPED) {
+        found.z = find_skipping(entry, record, entry.records + 4u * lane);
+    }
+    return found;
+}
+
 @compute @workgroup_size(COARSE_THREADS)
 fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) thread: u32) {
-    let index = (workgroup_index(workgroup) * COARSE_THREADS + thread) / GROUP;
+    // Grids come first, as each takes longer.
+    let grid_workgroups = (params.gridded_count * GRID_SIDE + COARSE_THREADS - 1u) / COARSE_THREADS;
+    if workgroup_index(workgroup) < grid_workgroups {
+        make_grid_row(workgroup_index(workgroup) * COARSE_THREADS + thread);
+        return;
+    }
+    let index = ((workgroup_index(workgroup) - grid_workgroups) * COARSE_THREADS + thread) / GROUP;
     let lane = thread % GROUP;
-    var found = vec3u(0u);
+    for (var kind = 0; kind < 3; kind++) {
+        atomicStore(&words[kind][thread], 0u);
+    }
+    workgroupBarrier();
+
+    // From a word for each record to a word for each column and row.
     if index < params.entry_count {
-        let entry = load_entry(index);
-        if lane < entry.count {
-            let record = load_record(entry, lane);
-            found = vec3u(find_spans(entry, record), 0u);
-            if takes_route(CLIP_SINGLE_GROUP) && has(record, HOLD | CLIPPED) {
-                found.z = find_skipping(entry, record, entry.records + 4u * lane);
+        let found = find_all_spans(index, lane);
+        for (var kind = 0; kind < 3; kind++) {
+            for (var left = found[kind]; left != 0u; left &= left - 1u) {
+                atomicOr(&words[kind][thread - lane + firstTrailingBit(left)], 1u << lane);
             }
         }
     }
-    spans[thread] = found;
     workgroupBarrier();
-
-    // Transpose: from a word for each record to a word for each column and row.
-    var words = vec3u(0u);
-    for (var record = 0u; record < GROUP; record++) {
-        words |= ((spans[thread - lane + record] >> vec3u(lane)) & vec3u(1u)) << vec3u(record);
-    }
-    if index < params.entry_count {
-        scratch[index * params.entry_words + lane] = words.x;
-        if takes_route(OPAQUE_PRUNE) {
-            scratch[index * params.entry_words + GROUP + lane] = words.y;
-        }
-        if takes_route(CLIP_SINGLE_GROUP) {
-            scratch[index * params.entry_words + 2u * GROUP + lane] = words.z;
-        }
+    for (var kind = 0u; kind < params.entry_words / GROUP && index < params.entry_count; kind++) {
+        scratch[(kind * GROUP + lane) * params.entry_count + index] = atomicLoad(&words[kind][thread]);
     }
 }

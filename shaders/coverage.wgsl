@@ -12,8 +12,9 @@ alias Coverage = array<u32, QUADS>;
 // A winding number of one.
 const FULL = 16384u;
 
-// Set in a count of lines if any is suspect.
+// Set in a count of lines if any is suspect, or their strands differ.
 const HAS_SUSPECT = 0x80000000u;
+const STRAND_MASK = 0xffu << STRAND_SHIFT;
 
 // If the record MAY_OVERLAP, the lines that touch each pixel. `samples.wgsl` then puts these words to its own use.
 var<workgroup> notes: array<atomic<u32>, TILE * TILE + 1>;
@@ -40,11 +41,13 @@ fn list_by_row(segment: Segment, own_slot: u32) {
 }
 
 // Counts a line in those of this thread's pixels that lie from `left` to `right`, which count from the first.
-fn count_line(thread: u32, left: i32, right: i32, is_suspect: bool) {
+fn count_line(thread: u32, left: i32, right: i32, marks: u32) {
     let last = min(right >> FRACTION_BITS, LANES - 1);
     for (var lane = max(left >> FRACTION_BITS, 0); lane <= last; lane++) {
         let note = &notes[note_index(thread, lane)];
-        atomicStore(note, (atomicLoad(note) + 1u) | select(0u, HAS_SUSPECT, is_suspect));
+        let old = atomicLoad(note);
+        let differs = old != 0u && ((old ^ marks) & STRAND_MASK) != 0u;
+        atomicStore(note, ((old + 1u) & ~STRAND_MASK) | marks | select(0u, HAS_SUSPECT, differs));
     }
 }
 
@@ -73,7 +76,7 @@ fn add_segment(record: Record, segment: Segment, thread: u32, pixel: vec2i, wind
     }
     if has(record, MAY_OVERLAP) && ends.y < row.y && ends.w > row.x {
         let left = min(x.x, x.y) - pixel.x * PIXEL;
-        count_line(thread, left, left + width - 1, segment.is_suspect);
+        count_line(thread, left, left + width - 1, segment.marks << STRAND_SHIFT);
     }
 }
 
@@ -99,6 +102,7 @@ fn add_crossing(segment: Segment, pixel: vec2i, winding: ptr<function, Signed>) 
 struct Met {
     // Without it, the winding is zero throughout.
     anything: bool,
+    // Whether any line was suspect or had a strand.
     suspect: bool,
 }
 
@@ -131,7 +135,7 @@ fn find_winding(record: Record, thread: u32, pixel: vec2i, is_needed: bool, wind
                 add_crossing(segment, pixel, winding);
             } else {
                 add_segment(record, segment, thread, pixel, winding);
-                met.suspect |= segment.is_suspect;
+                met.suspect |= segment.marks != 0u;
             }
         }
         if !advance(&walk, record, added) {

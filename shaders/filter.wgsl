@@ -1,4 +1,4 @@
-// Filter: runs one operation of a filter, a pixel a thread. `src/cpu/filter.rs` has the twin.
+// Filter: runs one round of operations, a pixel a thread. `src/cpu/filter.rs` has the twin.
 //
 // Reads the operation and its table in the heap, and its inputs in the texel buffer. Writes its output there.
 
@@ -9,8 +9,11 @@ struct Operation {
     output: Raster,
     table: u32,
     input: Raster,
+    first_workgroup: u32,
     other: Raster,
 }
+
+const OPERATION_QUADS = 7u;
 
 // A view is a quad for its rectangle, and three words of the next.
 fn load_view(address: u32) -> Raster {
@@ -18,11 +21,18 @@ fn load_view(address: u32) -> Raster {
     return Raster(words.x, words.y, words.z, bitcast<vec4i>(quads[address]));
 }
 
-fn load_operation() -> Operation {
-    let at = params.operation;
+// That of a workgroup.
+fn load_operation(workgroup: u32) -> Operation {
+    var at = params.operation;
+    for (var count = params.operation_count; count > 1u; count -= count / 2u) {
+        let middle = at + count / 2u * OPERATION_QUADS;
+        at = select(at, middle, quads[middle + 4u].w <= workgroup);
+    }
     let head = quads[at];
     let table = 4u * params.operation_tables + quads[at + 2u].w;
-    return Operation(head.x, bitcast<vec3i>(head.yzw), load_view(at + 1u), table, load_view(at + 3u), load_view(at + 5u));
+    return Operation(
+        head.x, bitcast<vec3i>(head.yzw), load_view(at + 1u), table, load_view(at + 3u), quads[at + 4u].w, load_view(at + 5u),
+    );
 }
 
 fn word(operation: Operation, index: u32) -> u32 {
@@ -108,8 +118,8 @@ fn arithmetic(operation: Operation, top: vec4u, bottom: vec4u) -> vec4u {
 
 @compute @workgroup_size(FILTER_THREADS)
 fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) thread: u32) {
-    let operation = load_operation();
-    let index = workgroup_index(workgroup) * FILTER_THREADS + thread;
+    let operation = load_operation(workgroup_index(workgroup));
+    let index = (workgroup_index(workgroup) - operation.first_workgroup) * FILTER_THREADS + thread;
     let output = operation.output;
     let at = output.rect.xy + vec2i(vec2u(index % output.stride, index / output.stride));
     if at.y >= output.rect.w {

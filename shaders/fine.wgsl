@@ -8,9 +8,9 @@
 
 @group(1) @binding(0) var output: texture_storage_2d<rgba8unorm, write>;
 
-// One pass over the bin's entries, THREADS at a time: each one's records in this tile, and a bit for each
-// entry that has any.
-var<workgroup> entry_records: array<u32, THREADS>;
+// One pass over the bin's entries, THREADS at a time: each one's records in this tile, those of them that are
+// known to fill it, and a bit for each entry that has any.
+var<workgroup> entry_records: array<vec2u, THREADS>;
 var<workgroup> busy_entries: array<atomic<u32>, 2>;
 // The last record that hides all before it, as its entry's index in the bin times GROUP plus its own.
 var<workgroup> first_visible: atomic<u32>;
@@ -45,9 +45,9 @@ fn row_bits(rect: vec4i, origin: vec2i, row: i32) -> u32 {
     return select(0u, (1u << columns.y) - (1u << columns.x), is_inside);
 }
 
-// A byte of ones for each pixel of a quad whose bit is set. The product puts bit n at 8 n.
+// A byte of ones for each pixel of a quad whose bit is set.
 fn quad_mask(bits: u32, quad: i32) -> u32 {
-    return ((((bits >> u32(4 * quad)) & 0xfu) * 0x204081u) & 0x01010101u) * 0xffu;
+    return spread_bits(vec4u(bits >> u32(4 * quad))).x * 0xffu;
 }
 
 fn find_tile(index: u32, thread: u32) -> Tile {
@@ -81,8 +81,8 @@ const SKIPPABLE = 2u;
 // The tile's records among an entry's, in one of those sets.
 fn records_in_tile(tile: Tile, entry: u32, words_set: u32) -> u32 {
     let place = vec2u(tile.origin % BIN / TILE);
-    let words = entry * params.entry_words + words_set * GROUP;
-    return scratch[words + place.x] & scratch[words + GROUP / 2u + place.y];
+    let words = (words_set * GROUP + place + vec2u(0u, GROUP / 2u)) * params.entry_count + entry;
+    return scratch[words.x] & scratch[words.y];
 }
 
 fn spill_address(tile: Tile, quad: i32) -> u32 {
@@ -142,12 +142,7 @@ fn pop_layer(tile: Tile, record: Record) {
 }
 
 // Finds a record's coverage of this thread's pixels. Returns false, and may find none, if it covers none.
-fn cover(tile: Tile, record: Record, coverage: ptr<function, Coverage>) -> bool {
-    let area = intersect(record.bounds, vec4i(tile.origin, tile.origin + TILE));
-    let is_in_core = all(intersect(area, record.core) == area);
-    if is_in_core && !has(record, CORE_INSIDE) {
-        return false;
-    }
+fn cover(tile: Tile, record: Record, area: vec4i, is_in_core: bool, coverage: ptr<function, Coverage>) -> bool {
     var inside = row_bits(area, tile.origin, tile.pixel.y) >> u32(tile.pixel.x);
     inside &= select((1u << u32(LANES)) - 1u, tile.damage, takes_route(QUAD_SKIP));
     var in_tile = record;
@@ -176,10 +171,15 @@ fn cover(tile: Tile, record: Record, coverage: ptr<function, Coverage>) -> bool 
     return covers;
 }
 
-// `index` is the record's in its entry.
-fn draw(tile: Tile, entry: Entry, index: u32, record: Record) {
+// `index` is the record's in its entry. With `fills`, its grid has the tile inside it.
+fn draw(tile: Tile, entry: Entry, index: u32, record: Record, fills: bool) {
+    let area = intersect(record.bounds, vec4i(tile.origin, tile.origin + TILE));
+    let is_in_core = fills || all(intersect(area, record.core) == area);
+    if is_in_core && !fills && !has(record, CORE_INSIDE) {
+        return;
+    }
     var coverage: Coverage;
-    if !cover(tile, record, &coverage) {
+    if !cover(tile, record, area, is_in_core, &coverage) {
         return;
     }
     // Without solid_fuse, a colour too is painted through the held coverage, and uses that up.
@@ -199,13 +199,16 @@ fn draw(tile: Tile, entry: Entry, index: u32, record: Record) {
             if IS_RICH && has(record, SHADED) {
                 source = shaded(entry, index, record, tile.origin + tile.pixel + vec2i(4 * quad, 0), coverage[quad]);
             }
-            colors[quad] = over(scaled_four(source, factors(coverage[quad])), colors[quad]);
+            if coverage[quad] != ~0u {
+                source = scaled_four(source, factors(coverage[quad]));
+            }
+            colors[quad] = over(source, colors[quad]);
         }
     }
 }
 
-fn run_entry(tile: Tile, entry: Entry, records: u32) {
-    for (var left = records; left != 0u; left &= left - 1u) {
+fn run_entry(tile: Tile, entry: Entry, records: vec2u) {
+    for (var left = records.x; left != 0u; left &= left - 1u) {
         let index = firstTrailingBit(left);
         let record = load_record(entry, index);
         if has(record, PUSH) {
@@ -213,7 +216,7 @@ fn run_entry(tile: Tile, entry: Entry, records: u32) {
         } else if has(record, POP) {
             pop_layer(tile, record);
         } else {
-            draw(tile, entry, index, record);
+            draw(tile, entry, index, record, ((records.y >> index) & 1u) != 0u);
         }
     }
 }
@@ -231,11 +234,11 @@ fn find_first_visible(tile: Tile, entries: vec2u) -> u32 {
 }
 
 // Does coarse's work for this one tile, a record a thread. Returns as `find_first_visible` does.
-fn find_own_records(tile: Tile, entries: vec2u) -> u32 {
+fn find_own_records(tile: Tile, entries: vec2u, damage: vec2u) -> u32 {
     let place = vec2u(tile.origin % BIN / TILE);
     let bits = 1u << place.x | 0x10000u << place.y;
     for (var item = tile.thread; item < (entries.y - entries.x) * GROUP; item += THREADS) {
-        let entry = load_entry(entries.x + item / GROUP);
+        let entry = load_entry(entries.x + item / GROUP, damage);
         if item % GROUP < entry.count {
             let found = (find_spans(entry, load_record(entry, item % GROUP)) & vec2u(bits)) == vec2u(bits);
             if found.x {
@@ -253,11 +256,12 @@ fn find_own_records(tile: Tile, entries: vec2u) -> u32 {
 fn paint(tile: Tile) {
     let grid = unpack_rect(params.bin_grid);
     let bin = tile.origin / BIN - grid.xy;
-    let entries = pairs[2u * params.bins + u32(bin.y * (grid.z - grid.x) + bin.x)];
+    let listed = quads[params.bins + u32(bin.y * (grid.z - grid.x) + bin.x)];
+    let entries = listed.xy;
     var start = 0u;
     let is_fused = params.entry_words == 0u;
     if is_fused {
-        start = find_own_records(tile, entries);
+        start = find_own_records(tile, entries, listed.zw);
     } else if takes_route(OPAQUE_PRUNE) {
         start = find_first_visible(tile, entries);
     }
@@ -277,11 +281,15 @@ fn paint(tile: Tile) {
                 records &= ~records_in_tile(tile, entry, SKIPPABLE);
             }
         }
+        var found = vec2u(records, 0u);
+        if records != 0u && params.gridded_count != 0u {
+            found = look_up_grids(load_group(group_of(entry)), records, tile.origin / TILE);
+        }
         if base != first_entry {
             workgroupBarrier();
         }
-        entry_records[tile.thread] = records;
-        if records != 0u {
+        entry_records[tile.thread] = found;
+        if found.x != 0u {
             atomicXor(&busy_entries[tile.thread / 32u], 1u << (tile.thread % 32u));
         }
         workgroupBarrier();
@@ -290,13 +298,24 @@ fn paint(tile: Tile) {
         seen_busy = now;
         while any(busy != vec2u(0u)) {
             let next = take_bit(&busy);
-            run_entry(tile, load_entry(base + next), entry_records[next]);
+            run_entry(tile, load_entry(base + next, listed.zw), entry_records[next]);
         }
     }
 }
 
+fn starting_colors(first: vec2i) -> Four {
+    if params.under_stride == 0u {
+        return repeated(params.background);
+    }
+    let at = params.under + 2u * (u32(first.y) * params.under_stride + u32(first.x));
+    return Four(
+        vec4u(texels[at], texels[at + 2u], texels[at + 4u], texels[at + 6u]),
+        vec4u(texels[at + 1u], texels[at + 3u], texels[at + 5u], texels[at + 7u]),
+    );
+}
+
 fn store(pixel: vec2i, color: Packed) {
-    if IS_RICH && params.intermediate != 0u {
+    if params.intermediate != 0u {
         let at = params.intermediate - 1u + 2u * u32(pixel.y * unpack_rect(params.damage).z + pixel.x);
         texels[at] = color.x;
         texels[at + 1u] = color.y;
@@ -328,7 +347,7 @@ fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index
     }
     let tile = find_tile(index, thread);
     for (var quad = 0; quad < QUADS; quad++) {
-        colors[quad] = repeated(params.background);
+        colors[quad] = starting_colors(tile.origin + tile.pixel + vec2i(4 * quad, 0));
     }
     workgroupBarrier();
     paint(tile);

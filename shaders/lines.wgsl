@@ -9,7 +9,8 @@ struct Segment {
     ends: vec4i,
     slope: f32,
     sign: i32,
-    is_suspect: bool,
+    // Its strand, and above that whether it is suspect.
+    marks: u32,
     // While sampling: a bit for each row in which it matters.
     rows: u32,
 }
@@ -62,11 +63,8 @@ fn is_aliased(record: Record) -> bool {
     return IS_RICH && has(record, ALIASED);
 }
 
-// Each product is truncated on its own, so that no compiler can fuse or reorder them.
 fn place(record: Record, pair: vec2u) -> vec2i {
-    let point = bitcast<vec2f>(pair & vec2u(~1u));
-    let terms = vec4i(record.linear * point.xxyy);
-    let placed = terms.xy + terms.zw + record.translation;
+    let placed = mapped(record, pair);
     return select(placed, (placed + HARD_STEP / 2) & vec2i(-HARD_STEP), is_aliased(record));
 }
 
@@ -119,6 +117,11 @@ fn can_matter(low: vec2i, high: vec2i) -> bool {
     return high.y > 0 && all(low < vec2i(TILE * PIXEL));
 }
 
+// The address of an outline's strands, or else of its tree.
+fn after_points(record: Record) -> u32 {
+    return (record.start + record.lines + 2u) / 2u;
+}
+
 // Returns whether a line is a segment. One that lies left of the tile is dealt with here.
 fn find_segment(record: Record, line: u32, is_sampling: bool, segment: ptr<function, Segment>) -> bool {
     let end_pair = pairs[record.start + line + 1u];
@@ -137,7 +140,12 @@ fn find_segment(record: Record, line: u32, is_sampling: bool, segment: ptr<funct
     let is_down = start.y < end.y;
     let ends = select(vec4i(end, start), vec4i(start, end), is_down);
     let slope = f32(ends.z - ends.x) * reciprocal(max(ends.w - ends.y, 1));
-    *segment = Segment(ends, slope, select(-1, 1, is_down), (end_pair.y & 1u) != 0u, 0u);
+    var marks = (end_pair.y & 1u) << 8u;
+    if has(record, STRANDED) && !is_sampling {
+        let words = pairs[2u * after_points(record) + line / 8u];
+        marks |= extractBits(select(words.x, words.y, line % 8u >= 4u), 8u * (line % 4u), 8u);
+    }
+    *segment = Segment(ends, slope, select(-1, 1, is_down), marks, 0u);
     return true;
 }
 
@@ -189,7 +197,7 @@ fn take_bit(bits: ptr<function, vec2u>) -> u32 {
 
 fn put_segment(slot: u32, segment: Segment) {
     rounds[parity].ends[slot] = segment.ends;
-    let small_fields = bitcast<u32>(segment.sign) << 30u | u32(segment.is_suspect) << 16u | segment.rows;
+    let small_fields = bitcast<u32>(segment.sign) << 30u | segment.marks << 16u | segment.rows;
     rounds[parity].rest[slot] = vec2u(bitcast<u32>(segment.slope), small_fields);
 }
 
@@ -198,7 +206,7 @@ fn take_segment(bits: ptr<function, vec2u>) -> Segment {
     let slot = take_bit(bits);
     let rest = rounds[parity ^ 1u].rest[slot];
     let sign = bitcast<i32>(rest.y) >> 30u;
-    return Segment(rounds[parity ^ 1u].ends[slot], bitcast<f32>(rest.x), sign, (rest.y & 0x10000u) != 0u, rest.y & 0xffffu);
+    return Segment(rounds[parity ^ 1u].ends[slot], bitcast<f32>(rest.x), sign, (rest.y >> 16u) & 0x1ffu, rest.y & 0xffffu);
 }
 
 // How many lines (level 0) or nodes a level has.
@@ -207,7 +215,7 @@ fn level_size(record: Record, level: u32) -> u32 {
 }
 
 fn level_address(record: Record, level: u32) -> u32 {
-    var address = (record.start + record.lines + 2u) / 2u;
+    var address = after_points(record) + select(0u, (record.lines + 15u) / 16u, has(record, STRANDED));
     for (var below = 1u; below < level; below++) {
         address += 3u * level_size(record, below);
     }

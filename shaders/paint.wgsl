@@ -32,6 +32,15 @@ fn position(shading: Shading, pixel: vec2i) -> vec2f {
     return clamp(vec2f(x, y), vec2f(-1e9), vec2f(1e9));
 }
 
+// How far an offset lies from a stop towards the next, in 65,536ths.
+fn part_past(stop: vec4u, offset: f32) -> u32 {
+    return steps(mul(sub(offset, bitcast<f32>(stop.x)), bitcast<f32>(stop.y)), 65536.0);
+}
+
+fn between_stops(before: vec4u, after: vec4u, part: u32) -> vec4u {
+    return (unpack_wide(before.zw) * (65536u - part) + unpack_wide(after.zw) * part + 32768u) >> vec4u(16u);
+}
+
 fn ramp(shading: Shading, given: f32) -> vec4u {
     var offset = clamp(given, -1e9, 1e9);
     switch shading.options & 3u {
@@ -51,8 +60,7 @@ fn ramp(shading: Shading, given: f32) -> vec4u {
     }
     let before = quads[shading.stops + max(passed, 1u) - 1u];
     let after = quads[shading.stops + min(passed, shading.stop_count - 1u)];
-    let part = steps(mul(sub(offset, bitcast<f32>(before.x)), bitcast<f32>(before.y)), 65536.0);
-    let color = (unpack_wide(before.zw) * (65536u - part) + unpack_wide(after.zw) * part + 32768u) >> vec4u(16u);
+    let color = between_stops(before, after, part_past(before, offset));
     return select(color, scaled(vec4u(color.rgb, ONE), color.a), (shading.options & STRAIGHT) != 0u);
 }
 
@@ -122,6 +130,22 @@ fn tap_weights(along: f32, radius: f32, is_bicubic: bool) -> vec4i {
     }
     weights.y = 256 - weights.x - weights.z - weights.w;
     return weights;
+}
+
+// What `sample_image` gives for a padded image in bytes whose tent has a radius of 1. Two channels share a word.
+fn four_taps(raster: Raster, at: vec2f) -> vec4u {
+    let along = vec2f(sub(at.x, 0.5), sub(at.y, 0.5));
+    let part = vec2u(steps(fraction(along.x), 256.0), steps(fraction(along.y), 256.0));
+    let taps = vec4u(clamp(vec2i(floor(along)).xyxy + vec4i(0, 0, 1, 1), vec4i(0), raster.rect.zwzw - 1));
+    let rows = raster.address + taps.yw * raster.stride;
+    let left = vec2u(texels[rows.x + taps.x], texels[rows.y + taps.x]);
+    let right = vec2u(texels[rows.x + taps.z], texels[rows.y + taps.z]);
+    let shifts = vec4u(0u, 8u, 0u, 8u);
+    let mask = vec4u(0xff00ffu);
+    let sums = ((left.xxyy >> shifts) & mask) * (256u - part.x) + ((right.xxyy >> shifts) & mask) * part.x;
+    let upper = (unpack_wide(sums.xy).xzyw * 257u + 8u) >> vec4u(4u);
+    let lower = (unpack_wide(sums.zw).xzyw * 257u + 8u) >> vec4u(4u);
+    return color_of(vec4i((upper * (256u - part.y) + lower * part.y + 2048u) >> vec4u(12u)));
 }
 
 fn sample_image(shading: Shading, raster: Raster, at: vec2f) -> vec4u {

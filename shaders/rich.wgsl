@@ -13,24 +13,67 @@ fn blended(record: Record, layer: Four, below: Four, coverage: u32) -> Four {
     return mixed(below, result, factors(coverage));
 }
 
+// A linear gradient that is padded, and has two premultiplied stops.
+fn two_stops(shading: Shading, first: vec2i) -> Four {
+    let before = quads[shading.stops];
+    let after = quads[shading.stops + 1u];
+    var source = Four();
+    for (var lane = 0; lane < 4; lane++) {
+        let offset = position(shading, first + vec2i(lane, 0)).x;
+        let part = select(part_past(before, offset), 65536u, bitcast<f32>(after.x) <= offset);
+        set_pixel(&source, lane, pack_wide(between_stops(before, after, part)));
+    }
+    return source;
+}
+
+// An image in bytes that is padded, and read bilinearly without shrinking.
+fn plain_image(shading: Shading, raster: Raster, first: vec2i) -> Four {
+    var source = Four();
+    for (var lane = 0; lane < 4; lane++) {
+        set_pixel(&source, lane, pack_wide(four_taps(raster, position(shading, first + vec2i(lane, 0)))));
+    }
+    return source;
+}
+
+fn tinted(four: Four, tint: vec4u) -> Four {
+    if all(tint == vec4u(ONE)) {
+        return four;
+    }
+    var result = Four();
+    for (var lane = 0; lane < 4; lane++) {
+        set_pixel(&result, lane, pack_wide(product(unpack_wide(pixel_of(four, lane)), tint)));
+    }
+    return result;
+}
+
 // A record's colours from `first` on, where it has coverage. `index` is the record's in its entry.
+//
+// The most common paints have loops of their own, which give the same colours as the general one.
 fn shaded(entry: Entry, index: u32, record: Record, first: vec2i, coverage: u32) -> Four {
     var raster = Raster();
     if entry.table != 0u {
         raster = load_raster(entry, index);
     }
-    let address = record.paint.x;
+    let shading = load_shading(record.paint.x);
+    let from_anchor = first - (record.translation >> vec2u(FRACTION_BITS));
+    let is_unshrunk = max(shading.first, shading.rest.x) < 1.0 + 1.0 / 1024.0;
     var source = Four();
-    for (var lane = 0; lane < 4; lane++) {
-        let pixel = first + vec2i(lane, 0);
-        var color = vec4u(0u);
-        if unpack_bytes(coverage)[lane] == 0u {
-        } else if has(record, FILTERED) {
-            color = product(texel(raster, pixel), load_shading(address).tint);
-        } else {
-            color = shade(address, raster, pixel - (record.translation >> vec2u(FRACTION_BITS)));
+    if has(record, FILTERED) {
+        for (var lane = 0; lane < 4; lane++) {
+            set_pixel(&source, lane, pack_wide(texel(raster, first + vec2i(lane, 0))));
         }
-        set_pixel(&source, lane, pack_wide(color));
+    } else if shading.options == 0u && shading.kind == KIND_LINEAR && shading.stop_count == 2u {
+        source = two_stops(shading, from_anchor);
+    } else if shading.options == 0u && shading.kind == KIND_IMAGE && raster.texel_words == 1u && is_unshrunk {
+        source = plain_image(shading, raster, from_anchor);
+    } else {
+        // Not unrolled, since this is most of the shader's code.
+        for (var left = coverage; left != 0u;) {
+            let lane = firstTrailingBit(left) / 8u;
+            left &= ~(0xffu << (8u * lane));
+            set_pixel(&source, i32(lane), pack_wide(shade(record.paint.x, raster, from_anchor + vec2i(i32(lane), 0))));
+        }
+        return source;
     }
-    return source;
+    return tinted(source, shading.tint);
 }

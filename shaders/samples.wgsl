@@ -22,8 +22,8 @@ const IS_MIXED = 1u << 24u;
 // The lower of those two, signed.
 const BASE_SHIFT = 25u;
 
-// For each thread, how many slots its pixels have.
-var<workgroup> thread_slots: array<u32, THREADS>;
+// For each thread, how many slots its pixels have. Four threads are read at once.
+var<workgroup> thread_slots: array<array<u32, 4>, THREADS / 4u>;
 // It runs on from record to record, as the sums of a round do.
 var<workgroup> slots_so_far: atomic<u32>;
 var<private> seen_slots: u32;
@@ -44,6 +44,8 @@ struct Batch {
     end: u32,
     // The first and the last row that starts or ends in it, or holds it.
     rows: vec2i,
+    // A bit for each of those that has slots.
+    busy_rows: u32,
 }
 
 // Call once, before a barrier.
@@ -59,7 +61,7 @@ fn find_doubts(record: Record, thread: u32, wanted: u32, winding: Signed) -> Dou
     var doubts = Doubts();
     for (var lane = 0; lane < LANES; lane++) {
         let note = &notes[note_index(thread, lane)];
-        let counted = atomicLoad(note);
+        let counted = atomicLoad(note) & ~STRAND_MASK;
         let lines = counted - HAS_SUSPECT;
         let area = winding[lane / 4][lane % 4];
         let may_be_bare = has(record, EVEN_ODD) || u32(abs(area)) / FULL < lines;
@@ -86,7 +88,7 @@ fn toggle_doubts(thread: u32, doubts: Doubts) {
 
 // Numbers the slots, and returns how many there are.
 fn assign_slots(thread: u32, doubts: Doubts) -> u32 {
-    thread_slots[thread] = doubts.slots;
+    thread_slots[thread / 4u][thread % 4u] = doubts.slots;
     if doubts.slots != 0u {
         atomicAdd(&slots_so_far, doubts.slots);
     }
@@ -97,8 +99,10 @@ fn assign_slots(thread: u32, doubts: Doubts) -> u32 {
         return 0u;
     }
     var slot = 0u;
-    for (var earlier = 0u; earlier < thread; earlier++) {
-        slot += thread_slots[earlier];
+    for (var four = 0u; four <= thread / 4u; four++) {
+        let counts = thread_slots[four];
+        let is_earlier = 4u * four + vec4u(0u, 1u, 2u, 3u) < vec4u(thread);
+        slot += dot(vec4u(counts[0], counts[1], counts[2], counts[3]), vec4u(is_earlier));
     }
     for (var lane = 0u; lane < u32(LANES); lane++) {
         let note = &notes[note_index(thread, i32(lane))];
@@ -125,6 +129,25 @@ fn row_start(row: i32) -> u32 {
     return first_slot(row * TILE);
 }
 
+// The first row that ends at or after a slot.
+fn row_reaching(slot: u32) -> i32 {
+    var row = 0;
+    for (var step = TILE / 2; step > 0; step /= 2) {
+        row += select(0, step, row_start(row + step) < slot);
+    }
+    return row;
+}
+
+// A bit for each row that has a pixel in doubt.
+fn rows_in_doubt() -> u32 {
+    var rows = 0u;
+    for (var word = 0u; word < u32(TILE) / 2u; word++) {
+        let bits = atomicLoad(&doubt_bits[word]);
+        rows |= (min(bits & 0xffffu, 1u) | min(bits >> 16u, 1u) << 1u) << (2u * word);
+    }
+    return rows;
+}
+
 // The height of a segment's end that lies left of the tile and level with it, or else 0. It has at most one.
 //
 // Lines wholly left of the tile are only counted at its top. Below that, what they add changes just at such ends,
@@ -137,16 +160,17 @@ fn left_end(segment: Segment) -> i32 {
 // The rows in which a segment may change a slot of the batch.
 fn rows_in_batch(segment: Segment, batch: Batch) -> u32 {
     let step = left_end(segment);
-    let last = min(segment.ends.w >> FRACTION_BITS, batch.rows.y);
-    var rows = 0u;
-    for (var row = max(segment.ends.y >> FRACTION_BITS, batch.rows.x); row <= last; row++) {
+    let step_row = step >> FRACTION_BITS;
+    var rows = u32(step != 0 && batch.rows.x <= step_row && step_row <= batch.rows.y) << u32(step_row);
+    let spanned = vec2u(clamp((segment.ends.yw >> vec2u(FRACTION_BITS)) + vec2i(0, 1), vec2i(0), vec2i(TILE)));
+    for (var left = batch.busy_rows & ((1u << spanned.y) - (1u << spanned.x)); left != 0u; left &= left - 1u) {
+        let row = i32(firstTrailingBit(left));
         let columns = x_at(segment, vec2i(row, row + 1) * PIXEL) >> vec2u(FRACTION_BITS);
         let lowest = first_slot(row * TILE + clamp(min(columns.x, columns.y), 0, TILE));
         let highest = first_slot(row * TILE + clamp(max(columns.x, columns.y) + 1, 0, TILE));
         let row_end = row_start(row + 1);
         let crosses = lowest < min(row_end, batch.end) && (highest >= batch.start || row_end < batch.end);
-        let steps = step != 0 && step >> FRACTION_BITS == row;
-        rows |= u32(crosses || steps) << u32(row);
+        rows |= u32(crosses) << u32(row);
     }
     return rows;
 }
@@ -276,16 +300,16 @@ fn settle_doubts(record: Record, thread: u32, row: i32, doubts: Doubts, coverage
     }
     var progress = Progress();
     progress.pixels = atomicLoad(&doubt_bits[0]);
-    var batch = Batch(0u, 0u, vec2i(0));
+    let busy_rows = rows_in_doubt();
+    var batch = Batch();
     while batch.end < slot_count {
         batch.start = batch.end;
         batch.end = min(batch.start + BATCH, slot_count);
-        while row_start(batch.rows.x + 1) < batch.start {
-            batch.rows.x++;
+        batch.rows = vec2i(0, TILE - 1);
+        if slot_count > BATCH {
+            batch.rows = vec2i(row_reaching(batch.start), row_reaching(batch.end));
         }
-        while batch.rows.y < TILE - 1 && row_start(batch.rows.y + 1) < batch.end {
-            batch.rows.y++;
-        }
+        batch.busy_rows = busy_rows & ((2u << u32(batch.rows.y)) - (1u << u32(batch.rows.x)));
         var changes = Changes();
         find_changes(&changes, record, thread, row, batch);
         sum_batch(&changes, record, batch, &progress);

@@ -10,9 +10,11 @@ struct Params {
     // The bins that coarse covers, packed.
     bin_grid: vec2u,
     background: vec2u,
+    // Two quads for each group of records, and a pair for each entry: its group and its bin.
+    groups: u32,
     entries: u32,
     entry_count: u32,
-    // For each of those bins, row by row, a pair: its first entry and the end of them.
+    // For each of those bins, row by row, a quad: its first entry, the end of them, and the box around its damage.
     bins: u32,
     // For each damaged tile, a pair: the twin of `damage::Tile`. 0 if the damage is one rectangle, whose
     // tiles need no list.
@@ -25,7 +27,7 @@ struct Params {
     // Not 0 if the target's bytes have straight alpha.
     is_straight: u32,
     routes: u32,
-    // Words of scratch for each entry. 0 if coarse is fused into fine.
+    // Words of scratch for each entry, which lie `entry_count` apart. 0 if coarse is fused into fine.
     entry_words: u32,
     // With clip_single_group: a pair for each start and end of a clip, with its record's address first, and
     // where in the scratch their interiors go.
@@ -39,10 +41,20 @@ struct Params {
     tables: u32,
     // 0 to paint the target. Otherwise one more than the address to paint in the texel buffer.
     intermediate: u32,
-    // The filter operation to run, and where the tables of all of them start.
+    // The first filter operation to run, and where the tables of all of them start.
     operation: u32,
     operation_tables: u32,
-    padding: u32,
+    // A word for each record that gets a grid: its group times GROUP, plus its index there. Their grids lie in the
+    // same order in the scratch.
+    gridded: u32,
+    gridded_count: u32,
+    grids: u32,
+    // How many filter operations run side by side.
+    operation_count: u32,
+    // If the stride is not 0, texels take the place of the background. The address, which wraps, is that of the
+    // target's corner.
+    under: u32,
+    under_stride: u32,
 }
 
 var<immediate> params: Params;
@@ -80,7 +92,7 @@ fn is_empty(rect: vec4i) -> bool {
     return any(rect.xy >= rect.zw);
 }
 
-// An entry is a group of up to 32 records that may touch one bin. The twin of `plan::Entry`.
+// An entry is a group of up to 32 records that may touch one bin. The twin of `plan::PlacedGroup`.
 struct Entry {
     records: u32,
     count: u32,
@@ -88,19 +100,35 @@ struct Entry {
     table: u32,
     // Where the records' window lies on the target.
     corner: vec2i,
-    // What they may touch: inside `damage`.
+    // What they may touch.
     scissor: vec4i,
+    // A bit for each record that has a grid, and where the first of those lies in the scratch.
+    gridded: u32,
+    grids: u32,
     // The box around the damage in the bin.
     damage: vec4i,
 }
 
-fn load_entry(index: u32) -> Entry {
-    let first = quads[params.entries + 2u * index];
-    let second = quads[params.entries + 2u * index + 1u];
+// As it is for all bins.
+fn load_group(index: u32) -> Entry {
+    let first = quads[params.groups + 2u * index];
+    let second = quads[params.groups + 2u * index + 1u];
     return Entry(
         first.x, first.y & 0x3fu, (first.y & 0x40u) != 0u, first.y >> 7u, bitcast<vec2i>(first.zw),
-        unpack_rect(second.xy), unpack_rect(second.zw),
+        unpack_rect(second.xy), second.z, second.w, vec4i(0),
     );
+}
+
+fn group_of(entry: u32) -> u32 {
+    return pairs[2u * params.entries + entry].x;
+}
+
+// `damage` is that of its bin, packed.
+fn load_entry(index: u32, damage: vec2u) -> Entry {
+    var entry = load_group(group_of(index));
+    entry.damage = unpack_rect(damage);
+    entry.scissor = intersect(entry.scissor, entry.damage);
+    return entry;
 }
 
 // The twin of `prepare::Record`, with its boxes on the target and cut by the entry's scissor.
@@ -132,6 +160,18 @@ fn load_record(entry: Entry, index: u32) -> Record {
 
 fn has(record: Record, flags: u32) -> bool {
     return (record.flags & flags) != 0u;
+}
+
+// A point of its outline, in fixed point. Each product is truncated on its own, so that no compiler can fuse or
+// reorder them.
+fn mapped(record: Record, pair: vec2u) -> vec2i {
+    let terms = vec4i(record.linear * bitcast<vec2f>(pair & vec2u(~1u)).xxyy);
+    return terms.xy + terms.zw + record.translation;
+}
+
+// Puts each of the lowest four bits at the bottom of a byte.
+fn spread_bits(bits: vec4u) -> vec4u {
+    return ((bits & vec4u(0xfu)) * 0x204081u) & vec4u(0x01010101u);
 }
 
 // At a layer's end.

@@ -18,15 +18,17 @@ pub struct Case {
     /// The workload's cycle of frames that it plays.
     pub cycle: &'static str,
     pub api: Api,
+    /// Whether recording is on the frame's clock.
+    pub counts_recording: bool,
 }
 
 /// Grouped by workload.
 pub const CASES: &[Case] = &[
     Case::canvas("dashboard", "caret"),
     Case::canvas("dashboard", "card"),
-    Case { workload: "dashboard", name: "submit", cycle: "card", api: Api::Submit },
+    Case { cycle: "card", api: Api::Submit, ..Case::canvas("dashboard", "submit") },
     Case::canvas("dashboard", "scatter"),
-    Case::canvas("dashboard", "all"),
+    Case::whole("dashboard", "all"),
     Case::canvas("map", "tooltip"),
     Case::canvas("map", "pan"),
     Case::canvas("map", "zoom"),
@@ -35,11 +37,27 @@ pub const CASES: &[Case] = &[
     Case::canvas("crowd", "idle"),
     Case::canvas("page", "scroll"),
     Case::canvas("drawing", "zoom"),
+    Case::canvas("plot", "line"),
+    Case::canvas("bare", "line"),
+    Case::canvas("labels", "move"),
+    Case::whole("whole", "curves"),
+    Case::whole("whole", "dots"),
+    Case::whole("whole", "sprites"),
+    Case::whole("whole", "text"),
+    Case::whole("whole", "lines"),
+    Case::whole("whole", "shapes"),
+    Case::whole("whole", "gradients"),
+    Case::whole("whole", "panel"),
 ];
 
 impl Case {
     pub const fn canvas(workload: &'static str, name: &'static str) -> Self {
-        Self { workload, name, cycle: name, api: Api::Canvas }
+        Self { workload, name, cycle: name, api: Api::Canvas, counts_recording: false }
+    }
+
+    /// One in which the host records everything anew.
+    const fn whole(workload: &'static str, name: &'static str) -> Self {
+        Self { counts_recording: true, ..Self::canvas(workload, name) }
     }
 
     /// Whether `filter` is its workload, its name or both.

@@ -6,6 +6,7 @@ use crate::cases::{Api, Case};
 use crate::gpu::Gpu;
 use crate::options::Options;
 use crate::picture::Picture;
+use crate::renderers::femtovg::Femtovg;
 use crate::renderers::skia::{self, Skia};
 use crate::renderers::touchup::{Engine, Setup, Touchup};
 use crate::renderers::vello::Vello;
@@ -69,7 +70,10 @@ impl<'a> Runner<'a> {
         self.report.devices.insert(renderer, engine.device_name()?);
         let mut player = Player::new(Stage::new(workload), workload.cycle(case.cycle)?);
         let mut touchup = Touchup::new(&engine, &player.stage, case.api)?;
-        let samples = player.time(&mut touchup, &schedule)?;
+        let mut samples = player.time(&mut touchup, &schedule)?;
+        if case.counts_recording {
+            samples.count_recording();
+        }
         let picture = touchup.picture()?;
         if self.options.profile {
             row.profiles.insert(renderer, touchup.profile(&mut player, &schedule)?);
@@ -92,16 +96,17 @@ impl<'a> Runner<'a> {
     /// A peer plays each cycle once, and cases that share a cycle share its time.
     fn run_peer(&mut self, peer: Renderer, workload: &Workload, rows: &mut [Row]) {
         let mut cases: Vec<Case> = Vec::new();
-        for row in rows.iter() {
+        for row in rows.iter().filter(|row| peer.draws(row.case)) {
             if cases.iter().all(|case| case.cycle != row.case.cycle) {
                 cases.push(Case { api: Api::Canvas, ..row.case });
             }
         }
         let runs = match peer {
+            _ if cases.is_empty() => Vec::new(),
             Renderer::SkiaGl => self.time_skia(peer, skia::GL, workload, &cases),
             Renderer::SkiaGlMsaa8 => self.time_skia(peer, skia::GL_MSAA8, workload, &cases),
             Renderer::SkiaCpu => self.time_skia(peer, skia::RASTER, workload, &cases),
-            _ => cases.iter().map(|&case| self.time_vello(peer, workload, case)).collect(),
+            _ => cases.iter().map(|&case| self.time_here(peer, workload, case)).collect(),
         };
         for (case, run) in cases.into_iter().zip(runs) {
             let outcome = outcome(run.and_then(|(samples, picture)| {
@@ -117,16 +122,21 @@ impl<'a> Runner<'a> {
         }
     }
 
-    fn time_vello(&self, peer: Renderer, workload: &Workload, case: Case) -> Result<(Samples, Picture)> {
+    fn time_here(&self, peer: Renderer, workload: &Workload, case: Case) -> Result<(Samples, Picture)> {
         let stage = Stage::new(workload);
         let gpu = || self.gpu.as_ref().context("there is no GPU");
         let mut subject: Box<dyn Subject> = match peer {
             Renderer::VelloCpu => Box::new(VelloCpu::new(&stage, self.options.threads)?),
             Renderer::VelloGpu => Box::new(VelloGpu::new(gpu()?, &stage)?),
+            Renderer::Femtovg => Box::new(Femtovg::new(gpu()?, &stage)?),
             _ => Box::new(Vello::new(gpu()?, &stage, peer == Renderer::VelloCulled)?),
         };
-        let samples =
+        let mut samples =
             Player::new(stage, workload.cycle(case.cycle)?).time(&mut *subject, &self.options.schedule())?;
+        // The others' drawing calls are on the clock already.
+        if case.counts_recording && matches!(peer, Renderer::Vello | Renderer::VelloCulled) {
+            samples.count_recording();
+        }
         Ok((samples, subject.picture()?))
     }
 

@@ -110,6 +110,10 @@ pub struct Summary {
 }
 
 impl Samples {
+    /// Puts recording on each frame's clock.
+    pub fn count_recording(&mut self) {
+        self.frame_us.iter_mut().zip(&self.record_us).for_each(|(frame, record)| *frame += record);
+    }
     pub fn summary(&self) -> Summary {
         Summary {
             median_us: median(self.frame_us.iter().copied()),

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use kurbo::{BezPath, Rect};
+use kurbo::{Affine, BezPath, Rect};
 use serde::{Deserialize, Deserializer};
 use skrifa::MetadataProvider;
 use skrifa::instance::{LocationRef, Size};
@@ -91,6 +91,9 @@ pub struct Chunk {
     /// The standard deviation by which what lies under its clip is blurred.
     #[serde(default)]
     pub backdrop_blur: Option<f64>,
+    /// That of the shadow that it casts, 2 px to the right and down.
+    #[serde(default)]
+    pub shadow_blur: Option<f64>,
 }
 
 #[derive(Clone, PartialEq, Deserialize)]
@@ -101,6 +104,8 @@ pub enum Op {
         color: Rgba,
         #[serde(deserialize_with = "svg_path")]
         path: BezPath,
+        #[serde(default)]
+        gradient: Option<Gradient>,
     },
     /// With round caps and joins.
     Stroke {
@@ -109,7 +114,50 @@ pub enum Op {
         #[serde(deserialize_with = "svg_path")]
         path: BezPath,
     },
+    Circle {
+        color: Rgba,
+        x: f64,
+        y: f64,
+        radius: f64,
+    },
+    Sprite(Sprite),
     Text(Label),
+}
+
+/// It runs along a line, from a fill's colour to another with the same alpha.
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+pub struct Gradient {
+    pub line: [f64; 4],
+    pub to: Rgba,
+}
+
+/// The image of [`sprite_pixels`], by its centre.
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+pub struct Sprite {
+    x: f64,
+    y: f64,
+    /// The cosine and the sine of its angle.
+    turn: [f64; 2],
+}
+
+impl Sprite {
+    /// From the image's pixels.
+    pub fn transform(&self) -> Affine {
+        let ([cosine, sine], half) = (self.turn, 0.5 * f64::from(SPRITE_SIDE));
+        Affine::new([cosine, sine, -sine, cosine, self.x, self.y]).pre_translate((-half, -half).into())
+    }
+}
+
+pub const SPRITE_SIDE: u16 = 40;
+
+/// A shaded diamond with a clear border, as premultiplied RGBA. `skia_baseline.py` has the twin.
+pub fn sprite_pixels() -> Vec<u8> {
+    let side = i32::from(SPRITE_SIDE);
+    let pixel = |x: i32, y: i32| {
+        let alpha = (40 * (side - 4 - (2 * x + 1 - side).abs() - (2 * y + 1 - side).abs())).clamp(0, 255);
+        [6 * x, 6 * y, 200, 255].map(|level| (level * alpha / 255) as u8)
+    };
+    (0..side * side).flat_map(|index| pixel(index % side, index / side)).collect()
 }
 
 #[derive(Clone, PartialEq, Deserialize)]

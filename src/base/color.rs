@@ -36,7 +36,7 @@ impl Color {
     }
 
     #[inline]
-pub(crate) fn check(self, name: impl std::fmt::Display) -> Result<()> {
+    pub(crate) fn check(self, name: impl std::fmt::Display) -> Result<()> {
         let Self { r, g, b, a } = self;
         let in_range = [r, g, b, a].iter().fold(true, |all, value| all & (0.0..=1.0).contains(value));
         ensure!(in_range, InvalidArgument, "{name} is ({r}, {g}, {b}, {a}); each must be from 0 to 1");

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-
 use kurbo::Affine;
 
 use super::edges::{Difference, Edges};
@@ -25,7 +24,12 @@ pub(super) fn for_each(old: &Recording, new: &Recording, transform: Affine, repo
     compare([old, new], transform, allowance, report);
 }
 
-fn compare(recordings: [&Recording; 2], transform: Affine, allowance: &mut Allowance, report: &mut dyn FnMut(Bounds)) {
+fn compare(
+    recordings: [&Recording; 2],
+    transform: Affine,
+    allowance: &mut Allowance,
+    report: &mut dyn FnMut(Bounds),
+) {
     let start = recordings[0].commands_shared_with(recordings[1]);
     pair(&mut Commands { recordings, transform, allowance, report }, start);
 }
@@ -56,7 +60,8 @@ impl<'a> Commands<'a> {
             return None;
         }
         let Difference { boxes, hulls, limits } = self.allowance.edges.compare([old, new], self.transform)?;
-        let report = &mut |bounds: Bounds| limits.into_iter().for_each(|limit| (self.report)(bounds.intersect(limit)));
+        let report =
+            &mut |bounds: Bounds| limits.into_iter().for_each(|limit| (self.report)(bounds.intersect(limit)));
         boxes.into_iter().for_each(&mut *report);
         report_fringe(hulls[0].intersect(hulls[1]), limits, report);
         Some(())
@@ -99,9 +104,9 @@ impl Lists for Commands<'_> {
     fn report_replaced(&mut self, at: Places) {
         let commands @ [old, new] = self.both(at);
         if self.compare_edges(commands).is_some() {
-return;
-}
-if !differ_only_in_items(&old.draw, &new.draw) {
+            return;
+        }
+        if !differ_only_in_items(&old.draw, &new.draw) {
             return (0..2).for_each(|side| self.report(side, at[side]));
         }
         let limits = commands.map(|command| command.bounds.transformed(self.transform).rounded_out());
@@ -200,7 +205,13 @@ impl Lists for Items<'_> {
 }
 
 /// If both commands are the same layer or placement around other recordings, compares those.
-fn compare_inside(old: CommandRef, new: CommandRef, transform: Affine, allowance: &mut Allowance, report: &mut dyn FnMut(Bounds)) -> bool {
+fn compare_inside(
+    old: CommandRef,
+    new: CommandRef,
+    transform: Affine,
+    allowance: &mut Allowance,
+    report: &mut dyn FnMut(Bounds),
+) -> bool {
     match (&old.draw, &new.draw) {
         (Draw::Layer { content, style }, Draw::Layer { content: other, style: new_style })
             if style == new_style =>

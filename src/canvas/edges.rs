@@ -49,7 +49,8 @@ impl Edges {
             return None;
         }
         let cost = POINTS_PER_PAIR + old.figure.point_count() + new.figure.point_count();
-        self.points_left = self.points_left.checked_sub(cost).filter(|_| share_points(old.figure, new.figure))?;
+        self.points_left =
+            self.points_left.checked_sub(cost).filter(|_| share_points(old.figure, new.figure))?;
 
         let mut builder = OutlineBuilder::default();
         let outlines @ [old, new] = [builder.add(&old, detail).ok()?, builder.add(&new, detail).ok()?];
@@ -94,7 +95,9 @@ fn unshared([old, new]: [Vec<Line>; 2]) -> [Vec<Line>; 2] {
     let end = old.iter().rev().zip(new.iter().rev()).take_while(|(old, new)| old == new).count();
     let sides = [&old[..old.len() - end], &new[..new.len() - end]];
     let mut all: Vec<_> = (0..2).flat_map(|side| sides[side].iter().map(move |&line| (line, side))).collect();
-    let bits = |line: &Line| ([line.from, line.to].map(|point| point.map(f32::to_bits)), line.is_suspect);
+    let bits = |line: &Line| {
+        ([line.from, line.to].map(|point| point.map(f32::to_bits)), line.is_suspect, line.strand)
+    };
     all.sort_unstable_by_key(|(line, _)| bits(line));
     let mut lines = [Vec::new(), Vec::new()];
     for equal in all.chunk_by(|a, b| a.0 == b.0) {
@@ -129,7 +132,7 @@ fn runs_along(a: &Line, b: &Line) -> bool {
         let is_in_line = [a.to, b.from, b.to].iter().all(|point| point[1 - axis] == a.from[1 - axis]);
         is_in_line && (a.from[axis] < a.to[axis]) == (b.from[axis] < b.to[axis])
     };
-    !a.is_suspect && !b.is_suspect && (along(0) || along(1))
+    !a.is_suspect && !b.is_suspect && a.strand == b.strand && (along(0) || along(1))
 }
 
 /// For each band of rows of `area`, the box around the parts of these lines in it.

@@ -57,7 +57,8 @@ impl Comparison {
             difference::for_each(&self.old, &self.new, local, report);
         } else {
             // Turned, a draw's box can stick out of its chunk's, which cuts it.
-            let report = &mut |bounds| self.pixels.into_iter().for_each(|limit| add(on_target(bounds, limit)));
+            let report =
+                &mut |bounds| self.pixels.into_iter().for_each(|limit| add(on_target(bounds, limit)));
             difference::for_each(&self.old, &self.new, local, report);
             let limits = self.pixels.map(|pixels| Bounds::from(pixels).moved(-offset));
             difference::report_fringe(limits[0].hull(limits[1]), limits, report);
@@ -299,8 +300,9 @@ impl Log {
                 continue;
             }
             // It may snap otherwise.
-if setting.is_out_of_range() || pixels.iter().any(|pixels| pixels.is_empty() && !is_axis_aligned(setting.transform))
-|| setting.placement(new) != placement
+            if setting.is_out_of_range()
+                || pixels.iter().any(|pixels| pixels.is_empty() && !is_axis_aligned(setting.transform))
+                || setting.placement(new) != placement
             {
                 log.pending.extend(pixels.map(|pixels| (pixels, Some(index))));
                 continue;

@@ -160,7 +160,8 @@ impl Chunks {
     }
 
     pub fn set_clip(&mut self, chunk: ChunkId, clip: Option<Clip>) -> Result<()> {
-        let clip = clip.map(|clip| Recording::of_shape(clip.into_shape()?.view())).transpose()?.map(Measured::new);
+        let clip =
+            clip.map(|clip| Recording::of_shape(clip.into_shape()?.view())).transpose()?.map(Measured::new);
         let are_equal = |old: &Option<Measured>, new: &Option<Measured>| {
             let [old, new] = [old, new].map(|clip| clip.as_ref().map(|clip| clip.recording.first_shape()));
             old == new

@@ -14,7 +14,6 @@ use crate::damage::{Bins, History, Scroll};
 use crate::geometry::Rect;
 use crate::prepare::{Part, Request};
 
-
 /// With more chunks than this, moving the view damages one box around all of them.
 const MAX_CHUNKS_APART: usize = 256;
 

@@ -64,14 +64,21 @@ pub(super) struct Buffer {
 
 impl Buffer {
     #[inline(always)]
-    pub fn start(&mut self, bounds: Rect, background: Wide) {
+    pub fn start(&mut self, bounds: Rect, background: Wide, under: Option<(View, Texels)>) {
         (self.bounds, self.stride) = (bounds, bounds.width() as usize + 2 * STRIP);
         let length = self.stride * bounds.height() as usize;
-        self.pixels.clear();
+
         // What a backdrop sees can end inside a layer.
         self.saved.clear();
-        self.pixels.resize(length, background);
         self.held.resize(self.held.len().max(length), 0);
+        let Some((view, texels)) = under else {
+            self.pixels.clear();
+            return self.pixels.resize(length, background);
+        };
+        self.pixels.resize(self.pixels.len().max(length), background);
+        for (y, row) in (bounds.y0..bounds.y1).zip(self.pixels.chunks_mut(self.stride)) {
+            texels.read(view, bounds.x0 - STRIP as i32, y, row);
+        }
     }
 
     /// The painted pixels in one row of a rectangle.

@@ -228,7 +228,12 @@ fn rasterize_group<S: Simd>(
     let mut count = 0;
     for (record, end) in prepared.records[prepared.group_records(group)].iter().zip(&mut starts[1..]) {
         if record.lines > 0 {
-            count = rasterizer.rasterize(simd, (record, prepared.points(record)), strips, count);
+            count = rasterizer.rasterize(
+                simd,
+                (record, prepared.points(record), prepared.strands(record)),
+                strips,
+                count,
+            );
         }
         *end = count as u32;
     }
@@ -255,7 +260,7 @@ fn paint_band<S: Simd>(
         while let Some(&next) = remaining.get(count).filter(|next| next.x0 < bounds.x1 + MIN_GAP) {
             (bounds, count) = (bounds.hull(next), count + 1);
         }
-        buffer.start(bounds, pass.background);
+        buffer.start(bounds, pass.background, pass.under.map(|view| (view, texels)));
         for &(group, index) in &band.records {
             let (group, index) = (&pass.list.groups()[group as usize], index as usize);
             let Prepared { records, shadings, .. } = pass.cache.get(group.slot);

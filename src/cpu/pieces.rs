@@ -6,6 +6,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i32x8};
 
+use super::raster::HAS_SUSPECT;
+use crate::outline::samples::STRAND_SHIFT;
 use crate::outline::{FRACTION_BITS, HARD_STEP, Mapping, PIXEL, Pair};
 
 pub(super) const LANES: usize = 8;
@@ -52,8 +54,8 @@ pub(super) struct Piece {
     pub width: i32,
     /// Negative if it runs upwards.
     pub height: i32,
-    /// Known only where pieces are counted.
-    pub is_suspect: bool,
+    /// Only where pieces are counted: its line's strand and whether that is suspect, as a count has them.
+    pub marks: u32,
 }
 
 pub(super) struct Pieces {
@@ -94,6 +96,7 @@ impl Pieces {
         &mut self,
         simd: S,
         (points, mapping): (&[Pair], &Mapping),
+        strands: &[u8],
         rows: [i32; 2],
         sink: &mut impl PieceSink<S>,
     ) {
@@ -101,7 +104,14 @@ impl Pieces {
             let lines = Lines::place::<CUT>(simd, &nine_from(points, first), mapping, rows);
             let mut lanes = lines.lanes;
             while lanes != 0 {
-                self.cut_line::<S, CUT>(simd, &lines, lanes.trailing_zeros() as usize % LANES, sink);
+                let lane = lanes.trailing_zeros() as usize % LANES;
+                self.cut_line::<S, CUT>(
+                    simd,
+                    &lines,
+                    lane,
+                    strands.get(first + lane).copied().unwrap_or(0),
+                    sink,
+                );
                 lanes &= lanes - 1;
             }
         }
@@ -114,6 +124,7 @@ impl Pieces {
         simd: S,
         lines: &Lines<S>,
         lane: usize,
+        strand: u8,
         sink: &mut impl PieceSink<S>,
     ) {
         let [start, end] = [lines.span[0][lane], lines.span[1][lane]];
@@ -137,9 +148,10 @@ impl Pieces {
                     (x_at(top - y0, lines.slope[lane], x0, x1), x_at(bottom - y0, lines.slope[lane], x0, x1));
                 (from.min(to), (to - from).abs().max(1))
             };
-            let [all_rows, lefts, widths, heights, suspects] = &mut self.fields;
+            let [all_rows, lefts, widths, heights, marks] = &mut self.fields;
             if CUT == cut::COUNTED {
-                suspects[self.count..][..LANES].fill(lines.suspect[lane]);
+                marks[self.count..][..LANES]
+                    .fill(lines.suspect[lane] << HAS_SUSPECT.ilog2() | i32::from(strand) << STRAND_SHIFT);
             }
             rows.store_slice(&mut all_rows[self.count..][..LANES]);
             left.store_slice(&mut lefts[self.count..][..LANES]);
@@ -158,10 +170,10 @@ impl Pieces {
 
     #[inline(always)]
     fn flush<S: Simd, const CUT: u8>(&mut self, simd: S, sink: &mut impl PieceSink<S>) {
-        let [rows, lefts, widths, heights, suspects] = &self.fields;
+        let [rows, lefts, widths, heights, marks] = &self.fields;
         for index in 0..std::mem::take(&mut self.count).min(BATCH + LANES) {
             let (row, left, width, height) = (rows[index], lefts[index], widths[index], heights[index]);
-            sink.add::<CUT>(simd, Piece { row, left, width, height, is_suspect: suspects[index] != 0 });
+            sink.add::<CUT>(simd, Piece { row, left, width, height, marks: marks[index] as u32 });
         }
     }
 }

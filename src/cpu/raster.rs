@@ -5,7 +5,7 @@ use fearless_simd::{i32x8, u32x8};
 
 use super::pieces::{LANES, Piece, PieceSink, Pieces, counting, cut};
 use super::samples::{Doubt, Sampler};
-use crate::outline::samples::{MAX_BASE, part_bits};
+use crate::outline::samples::{MAX_BASE, STRAND_SHIFT, part_bits};
 use crate::outline::{FRACTION_BITS, PIXEL, Pair};
 use crate::prepare::{Record, flag};
 
@@ -16,8 +16,10 @@ const STRIP_BITS: u32 = FRACTION_BITS + STRIP.ilog2();
 /// A winding number of one.
 const FULL: u32 = 1 << 14;
 
-/// Set in a count of lines if any is suspect.
-const HAS_SUSPECT: u32 = 1 << 31;
+/// Set in a count of lines if any is suspect, or their strands differ.
+pub(super) const HAS_SUSPECT: u32 = 1 << 31;
+const COUNT_MASK: u32 = (1 << STRAND_SHIFT) - 1;
+const STRAND_MASK: u32 = !(HAS_SUSPECT | COUNT_MASK);
 
 /// Rows are summed in bands of about this many pixels, to stay in the cache.
 const BAND_PIXELS: usize = 1 << 17;
@@ -70,7 +72,7 @@ impl Rasterizer {
     pub fn rasterize<S: Simd>(
         &mut self,
         simd: S,
-        (record, points): (&Record, &[Pair]),
+        (record, points, strands): (&Record, &[Pair], &[u8]),
         output: &mut Vec<Strip>,
         mut count: usize,
     ) -> usize {
@@ -95,13 +97,13 @@ impl Rasterizer {
             let rows = [top, height.min(top + rows as i32)];
             let mut band = Band { top, strips, words, windings, carries, touched, line_counts, doubts };
             if record.has(flag::MAY_OVERLAP) {
-                pieces.cut::<S, { cut::COUNTED }>(simd, outline, rows, &mut band);
+                pieces.cut::<S, { cut::COUNTED }>(simd, outline, strands, rows, &mut band);
                 count = band.sweep::<S, true>(simd, record, rows, output, count);
                 continue;
             }
             match record.has(flag::ALIASED) {
-                true => pieces.cut::<S, { cut::CENTRES }>(simd, outline, rows, &mut band),
-                false => pieces.cut::<S, { cut::AREA }>(simd, outline, rows, &mut band),
+                true => pieces.cut::<S, { cut::CENTRES }>(simd, outline, strands, rows, &mut band),
+                false => pieces.cut::<S, { cut::AREA }>(simd, outline, strands, rows, &mut band),
             }
             count = band.sweep::<S, false>(simd, record, rows, output, count);
         }
@@ -120,7 +122,7 @@ impl Rasterizer {
 impl<S: Simd> PieceSink<S> for Band<'_> {
     /// Adds the area right of the piece.
     #[inline(always)]
-    fn add<const CUT: u8>(&mut self, simd: S, Piece { row, left, width, height, is_suspect }: Piece) {
+    fn add<const CUT: u8>(&mut self, simd: S, Piece { row, left, width, height, marks }: Piece) {
         // Widths are shifted down to keep products in 32 bits.
         let shift = (width | 1 << 13).ilog2() - 13;
         // Height for each unit of width, rounded up so that the whole width gives exactly the height.
@@ -145,7 +147,9 @@ impl<S: Simd> PieceSink<S> for Band<'_> {
             if CUT == cut::COUNTED {
                 let counts = &mut self.line_counts[row * self.strips + strip];
                 let old = u32x8::simd_from(simd, *counts);
-                let counted = (old + 1) | if is_suspect { HAS_SUSPECT } else { 0 };
+                let differs = ((old ^ marks) & STRAND_MASK).simd_ne(0) & old.simd_ne(0);
+                let counted = ((old + 1) & !STRAND_MASK) | marks;
+                let counted = differs.select(counted | HAS_SUSPECT, counted);
                 *counts = inside.simd_gt(0).select(counted, old).into();
             }
             self.touched[row * self.words + strip / 64] |= 1 << (strip % 64);
@@ -230,7 +234,7 @@ impl Band<'_> {
                 while lanes != 0 {
                     let lane = lanes.trailing_zeros() as usize % STRIP;
                     let (x, part_bits) =
-                        ((strip * STRIP + lane) as i32, part_bits(counts[lane] & !HAS_SUSPECT));
+                        ((strip * STRIP + lane) as i32, part_bits(counts[lane] & COUNT_MASK));
                     let base = (own[lane] >> FULL.ilog2()).clamp(-MAX_BASE, MAX_BASE) as i16;
                     self.doubts.push(Doubt { x, y: y_in_box, part_bits, base, strip: index });
                     lanes &= lanes - 1;
@@ -245,10 +249,10 @@ impl Band<'_> {
 /// A bit for each pixel that is in doubt.
 #[inline(always)]
 fn lanes_in_doubt<S: Simd>(windings: i32x8<S>, counts: u32x8<S>, is_even_odd: bool) -> u64 {
-    let has_suspect_and_another = counts.simd_ge(HAS_SUSPECT + 2).to_bitmask();
+    let has_suspect_and_another = (counts & !STRAND_MASK).simd_ge(HAS_SUSPECT + 2).to_bitmask();
     let whole_windings = windings.abs().bitcast::<u32x8<S>>() >> FULL.ilog2();
     let may_be_bare =
-        if is_even_odd { u64::MAX } else { whole_windings.simd_lt(counts & !HAS_SUSPECT).to_bitmask() };
+        if is_even_odd { u64::MAX } else { whole_windings.simd_lt(counts & COUNT_MASK).to_bitmask() };
     has_suspect_and_another & may_be_bare
 }
 

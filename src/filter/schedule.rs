@@ -94,15 +94,30 @@ pub(crate) struct Operation {
     /// Where its table starts among the program's words.
     pub table: u32,
     pub input: View,
-    pub padding: u32,
+    /// How many workgroups the operations before it in its round take on the GPU.
+    pub first_workgroup: u32,
     pub other: View,
-    pub last_padding: u32,
+    pub padding: u32,
+}
+
+impl Operation {
+    pub const PIXELS_PER_WORKGROUP: u32 = 64;
+
+    pub fn workgroups(&self) -> u32 {
+        self.output.rect.area().div_ceil(Self::PIXELS_PER_WORKGROUP.into()) as u32
+    }
+
+    pub fn is_blur(&self) -> bool {
+        matches!(self.kind, operation::CONVOLVE | operation::ENLARGE)
+    }
 }
 
 #[derive(Default)]
 pub(crate) struct Program {
     pub operations: Vec<Operation>,
     pub words: Vec<u32>,
+    /// Where each round of operations ends. None reads what another of its round writes.
+    round_ends: Vec<usize>,
 }
 
 impl Steps {
@@ -156,6 +171,41 @@ impl Steps {
 }
 
 impl Program {
+    /// Runs programs that share no room side by side: first the first operation of each, and so on.
+    pub fn together(programs: Vec<Self>) -> Self {
+        let (mut all, mut steps) = (Self::default(), Vec::new());
+        for program in programs {
+            let moved = |operation: &Operation| Operation {
+                table: operation.table + all.words.len() as u32,
+                ..*operation
+            };
+            steps.extend(program.operations.iter().map(moved).enumerate());
+            all.words.extend(program.words);
+        }
+        // Blurs are timed apart from the rest.
+        let round_of = |(step, operation): &(usize, Operation)| (*step, operation.is_blur());
+        steps.sort_by_key(round_of);
+        for round in steps.chunk_by(|a, b| round_of(a) == round_of(b)) {
+            let mut first_workgroup = 0;
+            for (_, operation) in round {
+                all.operations.push(Operation { first_workgroup, ..*operation });
+                first_workgroup += operation.workgroups();
+            }
+            all.round_ends.push(all.operations.len());
+        }
+        all
+    }
+
+    pub fn rounds(&self) -> impl Iterator<Item = &[Operation]> {
+        let starts = std::iter::once(0).chain(self.round_ends.iter().copied());
+        starts.zip(&self.round_ends).map(|(start, &end)| &self.operations[start..end])
+    }
+
+    /// Makes it end by copying pixels.
+    pub fn copy(&mut self, from: View, to: View) {
+        self.push(&Step::Pad, to, [from, View::default()]);
+    }
+
     /// Makes it start by putting its source, which must be dense, over other pixels.
     pub fn start_over(&mut self, source: View, below: View) {
         let (kind, arguments) = (operation::BLEND, [BlendMode::Normal as i32, 0, 0]);
@@ -168,6 +218,7 @@ impl Program {
             ..Operation::default()
         };
         self.operations.insert(0, over);
+        self.round_ends.push(self.operations.len());
     }
 
     fn push(&mut self, step: &Step, output: View, [input, other]: [View; 2]) {
@@ -201,6 +252,7 @@ impl Program {
             ..Operation::default()
         });
         self.words.extend(table);
+        self.round_ends.push(self.operations.len());
     }
 }
 

@@ -13,7 +13,7 @@ use crate::base::pixels::AlphaMode;
 use crate::geometry::{Bounds, check_length, check_numbers, check_transform};
 use crate::image::{Image, ImageData, Level};
 use crate::scene::paint::Shader;
-use crate::scene::{Gradient, GradientShape, Mesh, Paint, Shared, Source};
+use crate::scene::{Gradient, GradientShape, Mesh, Paint, Ramp, Shared, Source};
 
 pub(super) fn read_image(fields: &mut Input) -> Result<Image> {
     let (width, height) = (fields.get::<u32>()?, fields.get::<u32>()?);
@@ -61,7 +61,8 @@ impl Reader {
             _ => return Err(unexpected(tag, "source")),
         };
         let (stops, extend) = (fields.array()?, fields.get()?);
-        let gradient = Gradient { shape, stops, extend, mixes_premultiplied: !fields.flag(tag::STRAIGHT)? };
+        let gradient =
+            Ramp::from(Gradient { shape, stops, extend, mixes_premultiplied: !fields.flag(tag::STRAIGHT)? });
         gradient.check()?;
         Ok(Source::Gradient(gradient))
     }
@@ -133,7 +134,7 @@ fn write_source(source: &Source, content: u32, out: &mut Output) -> Result<()> {
     }
 }
 
-fn write_gradient(gradient: &Gradient, out: &mut Output) -> Result<()> {
+fn write_gradient(gradient: &Ramp, out: &mut Output) -> Result<()> {
     let (tag, numbers): (_, &[f64]) = match gradient.shape {
         GradientShape::Linear { start, end } => (tag::LINEAR, &[start.x, start.y, end.x, end.y]),
         GradientShape::Radial { start, start_radius, end, end_radius } => {

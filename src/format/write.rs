@@ -52,7 +52,9 @@ impl Writer {
             // Scenes are defined from here, to keep the frames that recurse few and small.
             let shader = command.draw.paint().map_or(Ok(None), |(paint, _)| self.shader(paint))?;
             match &command.draw {
-                Draw::Shape { shape, paint } => self.shape(&command.block.shape(shape, command.bounds), (paint, shader), out),
+                Draw::Shape { shape, paint } => {
+                    self.shape(&command.block.shape(shape, command.bounds), (paint, shader), out)
+                }
                 Draw::Glyphs(run) => self.glyphs(run, shader, out),
                 Draw::Instances { content, instances } => self.scene(content).and_then(|scene| {
                     out.record(tag::INSTANCES, |out| out.put(scene).and_then(|()| out.array(instances)))
@@ -72,7 +74,8 @@ impl Writer {
 
     #[inline(never)]
     fn shape(&mut self, shape: &Shape, paint: (&Paint, Option<u32>), out: &mut Output) -> Result<()> {
-        let path = self.path(shape.figure)?; match *shape.style {
+        let path = self.path(shape.figure)?;
+        match *shape.style {
             Style::Fill(rule) => out.record(tag::FILL, |out| {
                 out.put(path)?;
                 out.put(rule)?;
@@ -146,7 +149,8 @@ impl Writer {
     }
 
     fn path(&mut self, figure: Figure) -> Result<u32> {
-        let write = |path: PathView, out: &mut Output| out.array(path.verbs).and_then(|()| out.array(path.points));
+        let write =
+            |path: PathView, out: &mut Output| out.array(path.verbs).and_then(|()| out.array(path.points));
         if let Figure::Shared(path) = figure {
             return self.resource(tag::PATH, path.points().as_ptr().addr(), |out| write(path.view(), out));
         }
@@ -228,7 +232,7 @@ impl Writer {
                 }
             }
         }
-}
+    }
 }
 
 /// The paint comes with the number of its shader.

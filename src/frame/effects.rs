@@ -3,33 +3,28 @@
 //! Each that is not kept already is painted by a pass of its own into the texel buffer, and filtered there.
 
 use std::cell::RefCell;
-use std::sync::{Arc, Weak};
+use std::sync::Weak;
 
 use kurbo::{Affine, Vec2};
 
-use super::engine::{Engine, Job, Source};
+use super::engine::{Engine, Job};
 use super::passes::{Attempt, Flow};
 use super::rasters::{Entry, Key};
-use super::uses::{Use, below, cover_backdrops, grid_base, whole};
-use crate::base::error::{Result, ensure};
-use crate::base::limits::{MAX_EFFECT_NESTING, MAX_TARGET_SIZE};
+use super::uses::{Use, below, cover_backdrops, whole};
 use crate::base::wide::{self, Wide};
 use crate::damage::Region;
 use crate::filter::{Program, Steps, View, WIDE_WORDS};
-use crate::geometry::{Bounds, Placement, Rect};
+use crate::geometry::{Bounds, Rect};
 use crate::image::{Image, Level};
-use crate::prepare::{Binding, DrawList, Drawn, Raster};
-use crate::profile::routes::{Route, Routes};
-
-/// A filtered layer that is needed again is computed this far beyond the target, for when it moves.
-const MARGIN: f64 = 128.0;
+use crate::prepare::{Binding, DrawList, Raster};
+use crate::profile::routes::Routes;
 
 /// What a filter starts from: a list that paints an area at the origin, over a background.
-struct Input {
-    list: DrawList,
-    background: Wide,
+pub(super) struct Input {
+    pub list: DrawList,
+    pub background: Wide,
     /// The texels of a host's frame that lie under all that.
-    under: Option<std::ops::Range<u32>>,
+    pub under: Option<std::ops::Range<u32>>,
 }
 
 impl Engine {
@@ -53,6 +48,7 @@ impl Engine {
             self.list_draws(job, region.bounds(), routes, attempt.is_split)?;
         };
         let (list, mut bindings) = (std::mem::take(&mut self.list), Vec::new());
+        self.filter_in_batches(&uses, job.size, job.depth, attempt)?;
         for used in &uses {
             let (key, to_target) = match &used.raster {
                 Raster::Image(image, level) => (self.image(image, *level, attempt)?, None),
@@ -60,10 +56,8 @@ impl Engine {
                     (self.drawn(drawn, [(*size).into(); 2], job.depth, attempt)?, None)
                 }
                 Raster::Filtered(drawn, window) => {
-                    let to_own = used.to_own_pixels(*window);
-                    let near = Bounds::from(job.size).inflated(MARGIN, MARGIN).intersect(used.area.into());
-                    let wanted = [used.needed.into(), near].map(|bounds: Bounds| bounds.moved(to_own));
-                    (self.drawn(drawn, wanted, job.depth, attempt)?, Some(-to_own))
+                    let key = self.drawn(drawn, used.wanted(*window, job.size), job.depth, attempt)?;
+                    (key, Some(-used.to_own_pixels(*window)))
                 }
                 Raster::Backdrop(..) => {
                     (self.backdrop(used, &list, &bindings, job, attempt)?, Some(used.backdrop_base()))
@@ -74,6 +68,7 @@ impl Engine {
                 .map_or(entry.view, |by| entry.view.moved(whole(entry.base + by)).cropped(used.needed));
             bindings.push(Binding {
                 position: used.position,
+                count: used.count,
                 view,
                 is_placed: to_target.is_some(),
                 version: (serial, entry.moment),
@@ -124,95 +119,6 @@ impl Engine {
             Entry { range, view, base: Vec2::ZERO, covers: size.into(), moment: 0, owner: image.watch() };
         self.rasters(attempt).insert(Key::Image(image.id(), level), entry);
         Ok(view)
-    }
-
-    /// `wanted` has the pixels that are needed now, and those that are worth keeping if it lasts.
-    fn drawn(
-        &mut self,
-        drawn: &Arc<Drawn>,
-        [needed, near]: [Bounds; 2],
-        depth: u32,
-        attempt: &mut Attempt,
-    ) -> Flow<Key> {
-        let (content, transform) = (drawn.content.id(), drawn.transform.as_coeffs().map(f64::to_bits));
-        let key = Key::Drawn { content, filter: drawn.filter.clone(), transform };
-        let moment = drawn.images.iter().map(Image::moment).max().unwrap_or(0);
-        let owner: Weak<Drawn> = Arc::downgrade(drawn);
-        let kept =
-            self.rasters(attempt).peek(&key).filter(|entry| entry.moment == moment).map(|entry| entry.covers);
-        if kept.is_some_and(|covers| covers.contains(needed)) {
-            self.rasters(attempt).get(&key).expect("it was just seen").0.owner = owner;
-            return Ok(key);
-        }
-        self.rasters(attempt).discard(key.clone());
-        let covers = if kept.is_some() && !attempt.is_split { near.hull(needed) } else { needed };
-        let base = grid_base(covers);
-        let wanted = covers.moved(-base).pixels_within(Steps::EVERYWHERE);
-        let content = drawn.content.bounds.transformed(drawn.transform).inflated(1.0, 1.0).rounded_out();
-        let content = content.moved(-base).pixels_within(Steps::EVERYWHERE);
-        let steps = drawn
-            .filter
-            .as_ref()
-            .map(|filter| Steps::new(filter, drawn.transform.then_translate(-base), false));
-        let steps = steps.transpose()?;
-        let areas = steps.as_ref().map_or(vec![wanted], |steps| steps.areas(content, wanted));
-        let input = self.list_content(drawn, base, areas[0], content, depth, attempt);
-        let made = input.and_then(|input| self.paint_and_filter(input, steps.as_ref(), &areas, attempt));
-        self.cache.forget(Source::nested_user(depth));
-        self.release_dropped();
-        let (view, range) = made?;
-        self.rasters(attempt).insert(key.clone(), Entry { range, view, base, covers, moment, owner });
-        Ok(key)
-    }
-
-    /// Lists an area of a recording's own pixels, which count from `base`. It lies within `content`.
-    fn list_content(
-        &mut self,
-        drawn: &Drawn,
-        base: Vec2,
-        area: Rect,
-        content: Rect,
-        depth: u32,
-        attempt: &mut Attempt,
-    ) -> Flow<Input> {
-        check_depth(depth)?;
-        if area.is_empty() {
-            return Ok(Input { list: DrawList::default(), background: wide::CLEAR, under: None });
-        }
-        // Backdrops inside it read further, and each may read the one before.
-        let mut frame = Bounds::from(area);
-        drawn.content.for_each_backdrop(drawn.transform, &mut |_, filter, transform| {
-            let by = filter.influence(transform).hull(Bounds::default());
-            frame = Bounds::new(frame.x0 - by.x1, frame.y0 - by.y1, frame.x1 - by.x0, frame.y1 - by.y0);
-        });
-        let frame = frame.pixels_within(content).hull(area);
-        check_size(frame)?;
-        let (to_frame, size) = ([-frame.x0, -frame.y0], Rect::of_size(frame.width(), frame.height()));
-        let placement =
-            Placement { local: drawn.transform, offset: -base - Vec2::new(frame.x0.into(), frame.y0.into()) };
-        let (mut damage, area) = (Region::default(), area.moved(to_frame));
-        damage.set([area], size);
-        let source = &mut Source::Nested(Arc::clone(&drawn.content), placement);
-        let job = &mut Job {
-            source,
-            highlight: None,
-            underlay: None,
-            size,
-            background: wide::CLEAR,
-            is_straight: false,
-            damage: &damage,
-            was_split: false,
-            depth: depth + 1,
-        };
-        let routes = Routes::default().with(Route::TileBounds, true);
-        self.bins.set(&damage, size);
-        self.list_draws(job, area, routes, attempt.is_split)?;
-        let (list, bindings) = self.bind_rasters(job, &damage, routes, attempt)?;
-        Ok(Input {
-            list: list.part(list.all(), area, [-area.x0, -area.y0], &bindings),
-            background: wide::CLEAR,
-            under: None,
-        })
     }
 
     fn backdrop(
@@ -271,7 +177,7 @@ impl Engine {
     }
 
     /// Paints the first of the steps' areas, and runs them. Returns the result, and the range that holds it.
-    fn paint_and_filter(
+    pub(super) fn paint_and_filter(
         &mut self,
         Input { list, background, under }: Input,
         steps: Option<&Steps>,
@@ -295,24 +201,4 @@ impl Engine {
         under.into_iter().for_each(|under| self.rasters(attempt).free(under));
         Ok((view, range))
     }
-}
-
-fn check_depth(depth: u32) -> Result<()> {
-    let is_within = depth < MAX_EFFECT_NESTING;
-    ensure!(
-        is_within,
-        LimitExceeded,
-        "filters and patterns nest deeper than the limit of {MAX_EFFECT_NESTING}"
-    );
-    Ok(())
-}
-
-fn check_size(area: Rect) -> Result<()> {
-    let (width, height) = (area.width(), area.height());
-    ensure!(
-        width.max(height) <= MAX_TARGET_SIZE,
-        LimitExceeded,
-        "a filter would read {width} x {height} pixels; the limit is {MAX_TARGET_SIZE} a side"
-    );
-    Ok(())
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::passes::Output;
 use super::rasters::Rasters;
+use super::still::Still;
 use super::vulkan_images::VulkanImages;
 use crate::base::error::{ErrorKind, Result, error, try_vec};
 use crate::base::pixels::{BYTES_PER_PIXEL, Rows};
@@ -38,14 +39,20 @@ pub(crate) enum Source<'a> {
     Canvas(Viewed<'a>),
     /// With the caller's damage.
     Scene(Arc<Recording>, Option<&'a [Rect]>),
-    /// The content of a filtered layer or of a pattern.
-    Nested(Arc<Recording>, Placement),
+    Nested(Vec<Nested>),
+}
+
+/// The content of a filtered layer or of a pattern.
+pub(crate) struct Nested {
+    pub recording: Arc<Recording>,
+    pub placement: Placement,
+    pub scissor: Rect,
 }
 
 impl Source<'_> {
-    /// The cache's user for what is nested in a source at this depth.
-    pub fn nested_user(depth: u32) -> u64 {
-        u64::MAX - u64::from(depth)
+    /// The cache's user for one of the recordings that are nested in a source at this depth.
+    pub fn nested_user(depth: u32, index: usize) -> u64 {
+        u64::MAX - (u64::from(depth) << 32 | index as u64)
     }
 }
 
@@ -102,6 +109,7 @@ pub(crate) struct Engine {
     pub list: DrawList,
     pub bins: Bins,
     pub tiles: Tiles,
+    pub(super) still: Still,
 }
 
 impl Engine {
@@ -126,6 +134,7 @@ impl Engine {
             list,
             bins,
             tiles,
+            still: Still::default(),
         }
     }
 
@@ -164,8 +173,8 @@ impl Engine {
         self.sweep_vulkan_images();
         (self.cache, self.list, self.bins, self.tiles, self.gpu_rasters, self.cpu_rasters) =
             Default::default();
-        (self.cpu, self.upright) = (cpu::Painter::new(), Vec::new());
-        
+        (self.cpu, self.upright, self.still) = (cpu::Painter::new(), Vec::new(), Still::default());
+
         if let Some(gpu) = &mut self.gpu {
             self.intermediate.take().into_iter().for_each(|surface| gpu.destroy_surface(surface));
             gpu.trim();
@@ -219,6 +228,8 @@ impl Engine {
         let views = if let Source::Canvas(viewed) = source { viewed.view_count() as u64 } else { 1 };
         self.sweep_vulkan_images();
         self.gpu.iter_mut().for_each(gpu::Painter::age_spares);
+        self.cache.end_frame();
+        self.still.end_frame();
         self.gpu_rasters.end_frame(views);
         self.cpu_rasters.end_frame(views);
         if self.cpu_rasters.is_oversized() {

@@ -1,11 +1,15 @@
 //! A frame's steps. `engine` holds what lasts between frames, and `passes` paints. Before a pass, `uses` finds
-//! the pixels that it reads, `effects` makes them, and `rasters` keeps them.
+//! the pixels that it reads, `effects` makes them, and `rasters` keeps them. `drawn` and `batches` paint those of
+//! filtered layers, and `still` those under a chunk that keeps changing.
 
+mod batches;
+mod drawn;
 pub(crate) mod effects;
 pub(crate) mod engine;
 pub(crate) mod passes;
 pub(crate) mod rasters;
 pub(crate) mod scrolling;
+mod still;
 pub(crate) mod turned;
 pub(crate) mod uses;
 pub(crate) mod vulkan_images;

@@ -1,7 +1,8 @@
 //! Turns a frame into passes: lists what the damage shows, and makes it fit the back end's memory.
 
-use super::engine::{Engine, HAS_GPU, HIGHLIGHT, Job, SUBMITTED, Source};
+use super::engine::{Engine, HAS_GPU, HIGHLIGHT, Job, Nested, SUBMITTED, Source};
 use super::rasters::{Full, Rasters};
+use super::still::Under;
 use crate::base::error::{Error, Result};
 use crate::base::pixels::Rows;
 use crate::base::wide::Wide;
@@ -134,13 +135,21 @@ impl Engine {
         attempt.report.lap(Phase::DamageSetup);
         let has_tiles = damage.rects().len() > 1 && matches!(attempt.output, Output::Gpu(_));
         let (size, is_split, report) = (job.size, attempt.is_split, &mut *attempt.report);
-        let routes = self.list_draws_beside(job, damage.bounds(), planned, is_split, |tiles| {
+        let routes = self.list_items(job, damage.bounds(), planned, is_split, |tiles| {
             if has_tiles {
                 report.lap(Phase::Submit);
                 tiles.set(damage, size);
                 report.lap(Phase::DamageSetup);
             }
         })?;
+        let under = match self.find_groups_over_still(job, attempt) {
+            Under::Painted => None,
+            Under::Kept(view) => Some(view),
+            Under::Wanted(area) => {
+                self.copy_still(job, area, attempt)?;
+                return self.try_to_paint(job, damage, ends_frame, attempt);
+            }
+        };
         if let Some(underlay) = &mut job.underlay {
             underlay.note_draws(&self.list, &self.cache);
         }
@@ -155,6 +164,7 @@ impl Engine {
             list,
             cache,
             background,
+            under,
             is_straight: job.is_straight,
             damage,
             bins,
@@ -199,6 +209,7 @@ impl Engine {
             list,
             cache,
             background,
+            under: None,
             is_straight: false,
             damage,
             bins,
@@ -228,7 +239,7 @@ impl Engine {
     }
 
     /// How many words of texels that back end holds, and the most that it can.
-    fn texel_sizes(&self, attempt: &Attempt) -> (u32, u32) {
+    pub(super) fn texel_sizes(&self, attempt: &Attempt) -> (u32, u32) {
         match attempt.output {
             Output::Gpu(_) => self.gpu.as_ref().expect(HAS_GPU).texel_sizes(),
             Output::Cpu(_) => self.cpu.texel_sizes(),
@@ -256,9 +267,8 @@ impl Engine {
     /// Returns the routes that the damage calls for.
     fn set_bins(&mut self, damage: &Region, target: Rect, is_full: bool, is_split: bool) -> Routes {
         self.bins.set(damage, target);
-        let dense_bins = Rect { x0: 0, y0: 0, ..damage.bounds() }.cells(BIN).area();
-        let facts =
-            planner::Damage { is_full, is_split, damaged_bins: self.bins.really_damaged(), dense_bins };
+        let dense_pixels = Rect { x0: 0, y0: 0, ..damage.bounds() }.area();
+        let facts = planner::Damage { is_full, is_split, pixels: damage.area(), dense_pixels };
         let routes = planner::for_damage(&self.route_modes, &facts);
         if !routes.has(Route::ActiveBins) && self.gpu.is_some() {
             self.bins.widen_to_origin();
@@ -274,11 +284,13 @@ impl Engine {
         routes: Routes,
         is_split: bool,
     ) -> Result<Routes> {
-        self.list_draws_beside(job, bounds, routes, is_split, |_| ())
+        let routes = self.list_items(job, bounds, routes, is_split, |_| ())?;
+        self.list.find_groups(0, &self.cache, &self.bins);
+        Ok(routes)
     }
 
-    /// The same, and while other threads prepare, this one does its `own_work`.
-    fn list_draws_beside(
+    /// The same without finding the groups. While other threads prepare, this one does its `own_work`.
+    fn list_items(
         &mut self,
         job: &mut Job,
         bounds: Rect,
@@ -299,7 +311,7 @@ impl Engine {
                 () if is_split && request.scissor.intersect(bounds) != request.scissor => {
                     Reach::OnlyDamage(bounds)
                 }
-                () if is_one_off => Reach::DamageUnlessKept(bounds),
+                () if is_one_off => Reach::DamageUnlessKept(request.scissor.intersect(bounds)),
                 () if routes.has(Route::TileBounds) && is_far_larger(request, bounds) => {
                     Reach::DamageIfFleeting { target: job.size, damage: bounds }
                 }
@@ -319,8 +331,11 @@ impl Engine {
             Source::Scene(recording, _) => {
                 add(&whole(SUBMITTED, recording, Placement::IDENTITY), Part::Drawing)
             }
-            Source::Nested(recording, placement) => {
-                add(&whole(Source::nested_user(job.depth - 1), recording, *placement), Part::Drawing);
+            Source::Nested(contents) => {
+                for (index, Nested { recording, placement, scissor }) in contents.iter().enumerate() {
+                    let request = whole(Source::nested_user(job.depth - 1, index), recording, *placement);
+                    add(&Request { scissor: *scissor, ..request }, Part::Drawing);
+                }
             }
         }
         job.highlight
@@ -330,7 +345,6 @@ impl Engine {
         let prepared = self.cache.prepare(&self.bins, &self.workers, || own_work(&mut self.tiles));
         self.release_dropped();
         prepared?;
-        self.list.find_groups(&self.cache, &self.bins);
         Ok(routes.with(Route::TileBounds, is_limited_to_damage))
     }
 }

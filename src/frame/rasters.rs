@@ -27,6 +27,8 @@ pub(crate) enum Key {
     },
     /// With numbers that name all that lies under it.
     Backdrop(Filter, Vec<u64>),
+    /// The still chunks under one that keeps changing. Its owner, at this address, knows which.
+    Still(usize),
 }
 
 pub(crate) struct Entry {

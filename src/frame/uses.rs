@@ -13,8 +13,13 @@ use crate::prepare::{Cache, DrawList, Position, Raster, Record, flag};
 /// A filter's coordinates count from a multiple of this, so that they stay small and every stride fits.
 const GRID: f64 = 4096.0;
 
+/// A filtered layer that is needed again is computed this far beyond the target, for when it moves.
+const MARGIN: f64 = 128.0;
+
 pub(crate) struct Use {
     pub position: Position,
+    /// How many records in a row it stands for. Only those of one image are more than one.
+    pub count: usize,
     pub raster: Raster,
     /// Where its entry's window lies on the target.
     corner: [i32; 2],
@@ -53,10 +58,16 @@ impl Use {
         target: Rect,
         is_padded: bool,
     ) -> Result<Vec<Self>> {
-        let (mut uses, mut sources) = (Vec::new(), Vec::new());
+        let (mut uses, mut sources, mut latest_raster) = (Vec::<Self>::new(), Vec::new(), 0);
         for (position, record, shown) in
-            records_backwards(list, cache, list.all().end, |it| !it.rasters.is_empty())
+            records_backwards(list, cache, list.all().end, |it| !it.rasters.is_empty() && !it.is_one_image)
         {
+            if let Some(next @ Self { raster: Raster::Image(..), .. }) = uses.last_mut()
+                && (next.position, latest_raster) == ((position.0, position.1 + 1), record.raster())
+            {
+                (next.position, next.count) = (position, next.count + 1);
+                continue;
+            }
             if record.raster() == 0 || !bins.may_touch(shown) {
                 continue;
             }
@@ -74,18 +85,42 @@ impl Use {
                 continue;
             }
             let area = record.bounds().moved(group.corner);
-            let mut used = Self { position, raster, corner: group.corner, area, needed, backdrop: None };
+            let mut used =
+                Self { position, count: 1, raster, corner: group.corner, area, needed, backdrop: None };
             used.backdrop = used.plan_backdrop(target, is_padded)?;
             sources.extend(used.backdrop.as_ref().map(|plan| plan.source));
             uses.push(used);
+            latest_raster = record.raster();
         }
-        uses.reverse();
+        // Sprites: their records need no look.
+        for (index, group) in
+            list.groups().iter().enumerate().filter(|(_, group)| cache.get(group.slot).is_one_image)
+        {
+            let (raster, area) = (cache.get(group.slot).rasters[0].clone(), group.scissor);
+            let (position, count) = ((index, group.records.start), group.records.len());
+            uses.push(Self {
+                position,
+                count,
+                raster,
+                corner: group.corner,
+                area,
+                needed: area,
+                backdrop: None,
+            });
+        }
+        uses.sort_by_key(|used| used.position);
         Ok(uses)
     }
 
     /// The step from the target's pixels to its raster's, given the window's place among those.
     pub fn to_own_pixels(&self, window: Vec2) -> Vec2 {
         window - Vec2::new(self.corner[0].into(), self.corner[1].into())
+    }
+
+    /// Of a filtered layer's own pixels, those that are needed now, and those that are worth keeping if it lasts.
+    pub fn wanted(&self, window: Vec2, target: Rect) -> [Bounds; 2] {
+        let near = Bounds::from(target).inflated(MARGIN, MARGIN).intersect(self.area.into());
+        [self.needed.into(), near].map(|bounds: Bounds| bounds.moved(self.to_own_pixels(window)))
     }
 
     /// Where the origin of a backdrop's steps lies on the target.

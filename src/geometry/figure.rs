@@ -34,7 +34,7 @@ impl Figure<'_> {
     }
 
     /// The box around its points, if it has a segment.
-    #[inline]
+    #[inline(always)]
     pub fn hull(self) -> Bounds {
         match self {
             Self::Shared(path) => path.hull(),
@@ -46,7 +46,9 @@ impl Figure<'_> {
     /// The exact box around it once transformed.
     pub fn bounds_under(self, transform: Affine) -> Bounds {
         match self {
-            _ if !is_axis_aligned(transform) => self.with_path(|path| path.measure(|point| transform * point)),
+            _ if !is_axis_aligned(transform) => {
+                self.with_path(|path| path.measure(|point| transform * point))
+            }
             Self::Shared(path) => path.bounds().unwrap_or(Bounds::EMPTY).transformed(transform),
             Self::Arrays(path) => path.measure(|point| point).transformed(transform),
             Self::Primitive(primitive) => primitive.hull().transformed(transform),

@@ -1,13 +1,23 @@
 //! Turns curves into lines, and fills into polygons.
 
-use kurbo::{Affine, CubicBez, ParamCurve, Point};
+use kurbo::{Affine, CubicBez, ParamCurve, Point, Vec2};
 
 use super::view::Segment;
-use super::{Bounds, PathView};
+use super::{Bounds, PathView, Strand};
 
 /// Takes closed polygons, a point at a time.
 pub(crate) trait PolygonSink {
     fn point(&mut self, point: Point);
+
+    fn points(&mut self, points: impl Iterator<Item = Point>) {
+        points.for_each(|point| self.point(point));
+    }
+
+    /// Each comes with the strand of the line that leads to it. They end where their polygon starts.
+    fn stroke_points(&mut self, points: impl Iterator<Item = (Point, Strand)>) {
+        self.points(points.map(|(point, _)| point));
+    }
+
     /// Joins the last point to the first. The next point starts another polygon.
     fn close(&mut self);
 }
@@ -20,8 +30,13 @@ impl PolygonSink for Bounds {
     fn close(&mut self) {}
 }
 
-/// A curve that needs more equal steps than this is halved first, so that hidden halves can be skipped.
+/// A curve that needs more equal steps than this is halved first. Each half then gets only the steps that it needs
+/// itself, and a hidden one none.
+const EVEN_STEPS: f64 = 12.0;
 const MAX_STEPS: f64 = 32.0;
+
+/// No closer estimate is looked for below this.
+const FEW_STEPS: u32 = 5;
 
 /// Where polygons go, and how closely they follow their curves there.
 #[derive(Clone, Copy)]
@@ -45,11 +60,9 @@ impl Flattener {
                     end = to;
                 }
                 Segment::Curve(curve) => {
-                    self.split(curve, Affine::IDENTITY, 0.0, &mut |part, steps| {
-                        sink.point(part.p0);
-                        for step in 1..steps {
-                            sink.point(part.eval(f64::from(step) / f64::from(steps)));
-                        }
+                    self.split(curve, None, 0.0, &mut |part, steps| {
+                        let (powers, step) = (Powers::of(part), f64::from(steps.max(1)).recip());
+                        sink.points((0..steps.max(1)).map(|index| powers.point(f64::from(index) * step)));
                         true
                     });
                     end = curve.p3;
@@ -64,34 +77,98 @@ impl Flattener {
 
     /// Visits the parts of `curve`, each with the number of equal steps that it needs once `transform` is
     /// applied. A part further than `reach` from the visible box gets 0. It stops once `visit` returns false.
+    #[inline(always)]
     pub(super) fn split(
         &self,
         curve: CubicBez,
-        transform: Affine,
+        transform: Option<Affine>,
         reach: f64,
         visit: &mut impl FnMut(CubicBez, u32) -> bool,
     ) -> bool {
-        let placed = transform * curve;
+        match self.steps(curve, transform, reach) {
+            Some(steps) => visit(curve, steps),
+            None => self.halve(curve, transform, reach, visit),
+        }
+    }
+
+    fn halve(
+        &self,
+        curve: CubicBez,
+        transform: Option<Affine>,
+        reach: f64,
+        visit: &mut impl FnMut(CubicBez, u32) -> bool,
+    ) -> bool {
+        <[_; 2]>::from(curve.subdivide()).into_iter().all(|half| self.split(half, transform, reach, visit))
+    }
+
+    /// `None` if it should be halved.
+    #[inline(always)]
+    fn steps(&self, curve: CubicBez, transform: Option<Affine>, reach: f64) -> Option<u32> {
+        let placed = transform.map_or(curve, |transform| transform * curve);
         let hull = || Bounds::of_points([placed.p0, placed.p1, placed.p2, placed.p3]);
         if self.visible.is_some_and(|visible| !visible.meets(hull().inflated(reach, reach))) {
-            return visit(curve, 0);
+            return Some(0);
         }
-        let steps = (0.75 * bend(placed) / self.tolerance).sqrt();
-        if steps > MAX_STEPS && is_resolved(curve) && is_resolved(placed) {
-            let halves = curve.subdivide();
-            self.split(halves.0, transform, reach, visit) && self.split(halves.1, transform, reach, visit)
-        } else {
-            visit(curve, steps.min(MAX_STEPS) as u32 + 1)
+        // A chord's error falls with the square of the steps. Short arcs are common, and need no root.
+        let (bend_squared, unit) = (bend_squared(placed), self.tolerance / 0.75);
+        let needs_more = |steps: u32| bend_squared >= (f64::from(steps * steps) * unit).powi(2);
+        if !needs_more(FEW_STEPS) {
+            return Some(1 + (1..FEW_STEPS).map(|steps| u32::from(needs_more(steps))).sum::<u32>());
         }
+        let steps = (bend_squared.sqrt().min(sideways_bend(placed)) / unit).sqrt();
+        let is_halved = steps > EVEN_STEPS && is_resolved(curve) && is_resolved(placed);
+        (!is_halved).then(|| steps.min(MAX_STEPS) as u32 + 1)
+    }
+}
+
+/// A curve as a polynomial, which is quicker to evaluate.
+#[derive(Clone, Copy)]
+pub(super) struct Powers {
+    start: Point,
+    factors: [Vec2; 3],
+}
+
+impl Powers {
+    pub fn of(CubicBez { p0, p1, p2, p3 }: CubicBez) -> Self {
+        let (first, second, third) = (p1 - p0, p2 - p1, p3 - p2);
+        Self {
+            start: p0,
+            factors: [3.0 * first, 3.0 * (second - first), (third - second) - (second - first)],
+        }
+    }
+
+    pub fn point(&self, t: f64) -> Point {
+        let [linear, square, cube] = self.factors;
+        self.start + ((cube * t + square) * t + linear) * t
+    }
+
+    pub fn velocity(&self, t: f64) -> Vec2 {
+        let [linear, square, cube] = self.factors;
+        (cube * (3.0 * t) + 2.0 * square) * t + linear
     }
 }
 
 /// A chord strays from its curve by at most three quarters of this.
-pub(super) fn bend(CubicBez { p0, p1, p2, p3 }: CubicBez) -> f64 {
-    ((p0 - p1) + (p2 - p1)).hypot2().max(((p1 - p2) + (p3 - p2)).hypot2()).sqrt()
+pub(super) fn bend(curve: CubicBez) -> f64 {
+    bend_squared(curve).sqrt()
+}
+
+fn bend_squared(CubicBez { p0, p1, p2, p3 }: CubicBez) -> f64 {
+    ((p0 - p1) + (p2 - p1)).hypot2().max(((p1 - p2) + (p3 - p2)).hypot2())
+}
+
+/// At least the part of its [`bend`] that lies across its direction. The rest only changes its speed.
+fn sideways_bend(CubicBez { p0, p1, p2, p3 }: CubicBez) -> f64 {
+    let (legs, chord) = ([p1 - p0, p2 - p1, p3 - p2], p3 - p0);
+    // Its direction is always a mix of its legs, and its acceleration one of their differences.
+    let slowest =
+        legs.iter().fold(f64::INFINITY, |least, leg| least.min(leg.dot(chord))) / chord.hypot2().sqrt();
+    let crossed = [legs[0].cross(legs[1]), 0.5 * legs[0].cross(legs[2]), legs[1].cross(legs[2])];
+    let most = crossed.iter().fold(0.0, |most, product| product.abs().max(most));
+    if slowest > 0.0 { most / slowest } else { f64::INFINITY }
 }
 
 /// Whether a curve bends by more than the rounding noise of its coordinates.
 pub(super) fn is_resolved(curve: CubicBez) -> bool {
-    bend(curve) > 16.0 * f64::EPSILON * curve.p0.to_vec2().length()
+    bend_squared(curve) > (16.0 * f64::EPSILON).powi(2) * curve.p0.to_vec2().hypot2()
 }

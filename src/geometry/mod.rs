@@ -22,20 +22,21 @@ use kurbo::{Affine, Point};
 
 pub use bounds::Bounds;
 pub(crate) use clamp::Clamped;
+pub(crate) use figure::Figure;
 pub(crate) use flatten::{Flattener, PolygonSink};
 pub use output_transform::OutputTransform;
-pub(crate) use figure::Figure;
-pub(crate) use primitive::Primitive;
-pub(crate) use view::PathView;
 pub use path::{Path, Verb};
 pub(crate) use placement::{Placement, is_axis_aligned, largest_scale_squared, round};
+pub(crate) use primitive::Primitive;
 pub(crate) use probe::Probe;
 pub use rect::Rect;
 pub use shape::FillRule;
 pub(crate) use shape::{OwnedShape, Shape, Style};
 pub(crate) use stroke::Stroker;
 pub use stroke::dash::Dash;
+pub(crate) use stroke::strands::Strand;
 pub use stroke::style::{Cap, Join, Stroke};
+pub(crate) use view::PathView;
 
 use crate::base::error::{Result, ensure};
 use crate::base::limits::MAX_COORDINATE;

@@ -22,18 +22,25 @@ pub(crate) enum Primitive {
 }
 
 impl Primitive {
+    #[inline]
     pub fn rect(rect: Bounds) -> Result<Self> {
         check_numbers(&rect.edges(), "rect").map(|()| Self::Rect(rect))
     }
 
+    #[inline]
     pub fn rounded_rect(rect: Bounds, radius: f64) -> Result<Self> {
         check_numbers(&rect.edges(), "rect")?;
         check_length(radius, "radius")?;
         let outer @ Bounds { x0, y0, x1, y1 } = rect.ordered();
         let radius = radius.min(0.5 * (x1 - x0).min(y1 - y0));
-        Ok(if radius == 0.0 { Self::Rect(outer) } else { Self::Round(outer.inflated(-radius, -radius), radius) })
+        Ok(if radius == 0.0 {
+            Self::Rect(outer)
+        } else {
+            Self::Round(outer.inflated(-radius, -radius), radius)
+        })
     }
 
+    #[inline]
     pub fn circle(center: Point, radius: f64) -> Result<Self> {
         check_length(radius, "radius")?;
         check_point(center, "center")?;
@@ -61,7 +68,10 @@ impl Primitive {
         visit(match self {
             Self::Rect(bounds) => {
                 rect = corners(bounds);
-                PathView { verbs: &[Verb::Move, Verb::Line, Verb::Line, Verb::Line, Verb::Close], points: &rect }
+                PathView {
+                    verbs: &[Verb::Move, Verb::Line, Verb::Line, Verb::Line, Verb::Close],
+                    points: &rect,
+                }
             }
             Self::Round(centers, radius) => {
                 let [a, b, c, d] = corners(centers).map(|center| (center, Vec2::splat(radius)));
@@ -101,7 +111,10 @@ impl RoundCorners {
                 Some(_) => {}
             }
             for (&from, &to) in units.iter().zip(&units[1..]).filter(|_| radii != Vec2::ZERO) {
-                path.push(Verb::Cubic, [at(from + handle * from.turn_90()), at(to - handle * to.turn_90()), at(to)]);
+                path.push(
+                    Verb::Cubic,
+                    [at(from + handle * from.turn_90()), at(to - handle * to.turn_90()), at(to)],
+                );
             }
             units = units.map(Vec2::turn_90);
         }

@@ -2,7 +2,7 @@
 
 use kurbo::{Affine, Line, ParamCurveNearest, Point};
 
-use super::{Bounds, Clamped, FillRule, Flattener,  PolygonSink, Shape, Stroker, check_length, check_point};
+use super::{Bounds, Clamped, FillRule, Flattener, PolygonSink, Shape, Stroker, check_length, check_point};
 use crate::base::error::Result;
 
 /// Curves are followed to this many pixels, or to this share of a smaller shape.

@@ -76,6 +76,7 @@ impl Rect {
     }
 
     /// The cells of a grid of this pitch that it touches. It must not be empty or start below 0.
+    #[inline]
     pub(crate) const fn cells(self, pitch: i32) -> Self {
         Self::new(self.x0 / pitch, self.y0 / pitch, (self.x1 - 1) / pitch + 1, (self.y1 - 1) / pitch + 1)
     }

@@ -12,6 +12,8 @@ const FINEST_PERIOD: f64 = 0.25;
 
 /// A stroke whose miters may reach further than this many radii is measured, as its hull would say little.
 const MAX_ROUGH_REACH: f64 = 16.0;
+/// So is a path with more points than this, which should not be measured twice.
+const MAX_ROUGH_POINTS: usize = 256;
 
 /// Which points are inside a path that crosses itself.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -57,11 +59,21 @@ pub(crate) struct OwnedShape {
 
 impl OwnedShape {
     pub fn new(path: Path, rule: FillRule, transform: Affine) -> Self {
-        Self { bounds: Figure::Shared(&path).bounds_under(transform), path, style: Style::Fill(rule), transform }
+        Self {
+            bounds: Figure::Shared(&path).bounds_under(transform),
+            path,
+            style: Style::Fill(rule),
+            transform,
+        }
     }
 
     pub fn view(&self) -> Shape<'_> {
-        Shape { bounds: self.bounds, figure: Figure::Shared(&self.path), style: &self.style, transform: self.transform }
+        Shape {
+            bounds: self.bounds,
+            figure: Figure::Shared(&self.path),
+            style: &self.style,
+            transform: self.transform,
+        }
     }
 
     /// The tight box around it under a further transform.
@@ -71,21 +83,29 @@ impl OwnedShape {
 }
 
 impl<'a> Shape<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn new(figure: Figure<'a>, style: &'a Style, transform: Affine) -> Self {
-        let hull = figure.hull();
-        let bounds = match style {
-            Style::Fill(_) => hull.transformed(transform),
+        let placed = |bounds: Bounds| {
+            if transform == Affine::IDENTITY { bounds } else { bounds.transformed(transform) }
+        };
+        let mut shape = Self { bounds: Bounds::EMPTY, figure, style, transform };
+        shape.bounds = match style {
+            _ if shape.is_measured() => shape.measure(transform, Bounds::EMPTY),
+            Style::Fill(_) => placed(figure.hull()),
             Style::Stroke(stroke) if stroke.width == 0.0 => Bounds::EMPTY,
-            Style::Stroke(stroke) if stroke.reach() > MAX_ROUGH_REACH => {
-                stroke::bounds::measure(figure, stroke, transform, Bounds::EMPTY)
-            }
             Style::Stroke(stroke) => {
                 let reach = 0.5 * stroke.width * stroke.reach();
-                hull.inflated(reach, reach).transformed(transform)
+                placed(figure.hull().inflated(reach, reach))
             }
         };
-        Self { bounds, figure, style, transform }
+        shape
+    }
+
+    /// Whether `bounds` are tight.
+    #[inline(always)]
+    fn is_measured(&self) -> bool {
+        self.figure.point_count() > MAX_ROUGH_POINTS
+            || matches!(self.style, Style::Stroke(stroke) if stroke.reach() > MAX_ROUGH_REACH)
     }
 
     /// The same area as a clip. It must be a fill.
@@ -99,7 +119,8 @@ impl<'a> Shape<'a> {
 
     /// The rule that fills its polygons.
     pub fn rule(&self) -> FillRule {
-        match *self.style { Style::Fill(rule) => rule,
+        match *self.style {
+            Style::Fill(rule) => rule,
             Style::Stroke(_) => FillRule::NonZero,
         }
     }
@@ -107,7 +128,11 @@ impl<'a> Shape<'a> {
     /// The tight box around it and `known`. The more of it that is known, the less is measured.
     #[inline]
     pub fn tight_bounds(&self, known: Bounds) -> Bounds {
-        if known.contains(self.bounds) { known } else { self.measure(self.transform, known) }
+        if known.contains(self.bounds) || self.is_measured() {
+            known.hull(self.bounds)
+        } else {
+            self.measure(self.transform, known)
+        }
     }
 
     /// The tight box around it under a further transform.
@@ -121,7 +146,7 @@ impl<'a> Shape<'a> {
     /// Its box under a further transform, if it fills exactly a rectangle of whole pixels there.
     pub fn whole_pixels_under(&self, outer: Affine) -> Option<Bounds> {
         let is_box = matches!(self.style, Style::Fill(_)) && self.figure.is_rect();
-if !(is_box && is_axis_aligned(self.transform) && is_axis_aligned(outer)) {
+        if !(is_box && is_axis_aligned(self.transform) && is_axis_aligned(outer)) {
             return None;
         }
         let bounds = self.bounds.transformed(outer);

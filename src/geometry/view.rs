@@ -30,7 +30,9 @@ impl PathView<'_> {
         ensure!(wanted == given, InvalidArgument, "the verbs take {wanted} points, but {given} were given");
         self.check_start()?;
         if !points.iter().fold(true, |within, at| within & all_within(&[at.x, at.y], MAX_COORDINATE)) {
-            (0..).zip(points).try_for_each(|(index, &at)| check_point(at, format_args!("points[{index}]")))?;
+            (0..)
+                .zip(points)
+                .try_for_each(|(index, &at)| check_point(at, format_args!("points[{index}]")))?;
         }
         Ok(())
     }
@@ -106,7 +108,7 @@ impl PathView<'_> {
     }
 
     /// Visits the segments, with each point passed through `map`.
-    #[inline]
+    #[inline(always)]
     pub fn for_each_segment(self, map: impl Fn(Point) -> Point, mut visit: impl FnMut(Segment)) {
         let (mut start, mut at, mut is_open) = (Point::ZERO, Point::ZERO, false);
         let mut rest = self.points;

@@ -24,7 +24,7 @@ use self::paint::counters;
 pub use self::paint::pipelines::{PipelineBuild, PipelineInfo};
 use self::paint::pipelines::{Pipelines, Variant};
 use self::paint::plan::{Params, Plan};
-use self::paint::shaders::{COARSE_THREADS, FILTER_THREADS};
+use self::paint::shaders::{COARSE_THREADS, GRID_SIDE};
 pub use self::paint::timestamps::Fault;
 use self::paint::timestamps::{MAX_PASSES, Spares};
 pub(crate) use self::paint::timestamps::{Sample, TimedPass};
@@ -32,7 +32,7 @@ use self::paint::workload::{self, Workload};
 use crate::base::error::{Result, ensure};
 use crate::base::pixels::Rows;
 use crate::base::workers::Workers;
-use crate::filter::{Operation, operation};
+use crate::filter::Operation;
 use crate::geometry::Rect;
 use crate::prepare::turns::Turns;
 use crate::prepare::{GROUP, Pass, Slot};
@@ -191,7 +191,7 @@ impl Painter {
         if !fits || self.device.check_compiler().is_err() {
             return Ok(Err(Shortage::Turns));
         }
-        let is_rich = pass.list.is_rich() || pass.intermediate.is_some();
+        let is_rich = pass.list.is_rich();
         let has_ppt8 =
             !is_rich && !self.pipelines.is_on_its_way(Variant::Fine { has_eight_pixels: true, is_rich });
         let load = Load {
@@ -241,7 +241,7 @@ impl Painter {
             pipeline(routes.has(Route::ClipSingleGroup), Variant::Clips)?,
             pipeline(!operations.is_empty(), Variant::Filter)?,
         );
-        let is_rich = pass.list.is_rich() || pass.intermediate.is_some();
+        let is_rich = pass.list.is_rich();
         let fine =
             self.pipelines.get(Variant::Fine { has_eight_pixels: routes.has(Route::Ppt8), is_rich })?;
         let coarse = self.pipelines.get(Variant::Coarse)?;
@@ -270,7 +270,8 @@ impl Painter {
         }
         if params.entry_count > 0 && params.entry_words > 0 {
             let stage = (fault != Some(Fault::UnnamedStage)).then_some(Stage::Coarse);
-            let workgroups = params.entry_count.div_ceil(COARSE_THREADS / GROUP as u32);
+            let workgroups = params.entry_count.div_ceil(COARSE_THREADS / GROUP as u32)
+                + params.gridded_count.div_ceil(COARSE_THREADS / GRID_SIDE);
             commands.dispatch(stage, &coarse, &params, workgroups);
         }
         for (part, turns) in self.workload.parts() {
@@ -280,17 +281,13 @@ impl Painter {
                 commands.dispatch(Some(Stage::Fine), &fine, &params, params.tile_count);
             }
         }
-        for (step, filter) in operations.iter().zip(filter.iter().cycle()) {
-            commands.reserve(device, workload::turns_of(step), self.most_turns.total)?;
-            let is_blur = matches!(step.kind, operation::CONVOLVE | operation::ENLARGE);
-            let workgroups = step.output.rect.area().div_ceil(FILTER_THREADS.into()) as u32;
-            commands.dispatch(
-                Some(if is_blur { Stage::Blur } else { Stage::Filter }),
-                filter,
-                &params,
-                workgroups,
-            );
-            params.operation += quads_of::<Operation>(1) as u32;
+        let rounds = pass.intermediate.iter().flat_map(|(_, program)| program.rounds());
+        for (round, filter) in rounds.zip(filter.iter().cycle()) {
+            commands.reserve(device, round.iter().map(workload::turns_of).sum(), self.most_turns.total)?;
+            let stage = if round[0].is_blur() { Stage::Blur } else { Stage::Filter };
+            params.operation_count = round.len() as u32;
+            commands.dispatch(Some(stage), filter, &params, round.iter().map(Operation::workgroups).sum());
+            params.operation += quads_of::<Operation>(round.len()) as u32;
         }
         let passes = commands.finish();
         let queries = queries.filter(|_| passes.len() <= MAX_PASSES);

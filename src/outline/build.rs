@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use kurbo::{Affine, Point, Vec2};
+use kurbo::{Affine, Point};
 
 use super::overlap::OverlapFinder;
+use super::polygons::Polygons;
 use super::{
-    Core, Detail, HARD_STEP, Outline, Overlap, PIXEL, Pair, Sheet, coordinates, hull, starts_polygon, tree,
+    Core, Detail, HARD_STEP, Outline, Overlap, PIXEL, Pair, Sheet, coordinates, hull, starts_polygon,
+    strands, tree,
 };
 use crate::base::error::{Result, ensure};
 use crate::base::limits::MAX_LINES;
@@ -15,11 +17,6 @@ use crate::geometry::{Bounds, Clamped, FillRule, Flattener, PolygonSink, Shape, 
 /// In pixels at the level's own scale. The real scale is up to 1.42 times that, and a stroke may stray by
 /// this much twice, which stays within a quarter of a pixel.
 const TOLERANCE: f64 = 1.0 / 16.0;
-
-/// Lines that together span less than this, and stray from straight by less than that, become one. Coverage
-/// is rounded for each line, which would show with hundreds of them in a pixel.
-const MERGED_LENGTH: f64 = 1.0 / 8.0;
-const MERGED_STRAY: f64 = 1.0 / 2048.0;
 
 /// A core is looked for only in outlines this large and this simple, where it can hold a tile.
 const MIN_CORE_SIDE: f32 = 24.0;
@@ -46,84 +43,12 @@ pub(crate) fn on_hard_grid(Point { x, y }: Point) -> Point {
     Point::new(round(x * steps) / steps, round(y * steps) / steps)
 }
 
-fn pair_of(Vec2 { x, y }: Vec2) -> Pair {
-    [(x as f32).to_bits() & !1, (y as f32).to_bits() & !1]
-}
-
 /// Collects outlines. It keeps its working memory from one use to the next.
 #[derive(Default)]
 pub(crate) struct OutlineBuilder {
     stroker: Stroker,
     polygons: Polygons,
     overlaps: OverlapFinder,
-}
-
-#[derive(Default)]
-struct Polygons {
-    pairs: Vec<Pair>,
-    origin: Point,
-    /// Where the current polygon starts in `pairs`.
-    start: usize,
-    count: usize,
-    last_line: MergedLine,
-    /// Whether the outline is in pixels, for drawing without antialiasing.
-    is_hard: bool,
-}
-
-#[derive(Default)]
-struct MergedLine {
-    from: Vec2,
-    to: Vec2,
-    /// Twice the area between it and the lines that it stands for, at most.
-    lost_area: f64,
-}
-
-impl MergedLine {
-    /// Ends it at `to`, if that changes next to nothing.
-    #[inline]
-    fn extend(&mut self, to: Vec2) -> bool {
-        let length_squared = (to - self.from).hypot2();
-        if length_squared >= MERGED_LENGTH * MERGED_LENGTH {
-            return false;
-        }
-        self.lost_area += (self.to - self.from).cross(to - self.from).abs();
-        let is_straight = self.lost_area.powi(2) <= MERGED_STRAY * MERGED_STRAY * length_squared;
-        if is_straight {
-            self.to = to;
-        }
-        is_straight
-    }
-}
-
-impl PolygonSink for Polygons {
-    #[inline]
-    fn point(&mut self, point: Point) {
-        if self.pairs.len() > MAX_LINES {
-            return;
-        }
-        if self.is_hard {
-            return self.pairs.push(pair_of(on_hard_grid(point) - self.origin));
-        }
-        let from_origin = point - self.origin;
-        if self.pairs.len() >= self.start + 2 && self.last_line.extend(from_origin) {
-            self.pairs.pop();
-        } else {
-            self.last_line = MergedLine { from: self.last_line.to, to: from_origin, lost_area: 0.0 };
-        }
-        self.pairs.push(pair_of(from_origin));
-    }
-
-    fn close(&mut self) {
-        if self.pairs.len() - self.start < 3 {
-            return self.pairs.truncate(self.start);
-        }
-        let first = self.pairs[self.start];
-        if self.pairs.last() != Some(&first) {
-            self.pairs.push(first);
-        }
-        self.pairs[self.start][0] |= 1;
-        (self.start, self.count) = (self.pairs.len(), self.count + 1);
-    }
 }
 
 impl OutlineBuilder {
@@ -160,7 +85,7 @@ impl OutlineBuilder {
         let start = self.begin(origin_for(shape.bounds.transformed(transform)), false);
         let flattener = Flattener { transform, tolerance: TOLERANCE, visible: None };
         shape.flatten(flattener, detail.scale(), &mut self.stroker, &mut self.polygons)?;
-Ok(Outline { limit: shape.tight_bounds(Bounds::EMPTY), ..self.finish(start, shape.rule())? })
+        Ok(Outline { limit: shape.tight_bounds(Bounds::EMPTY), ..self.finish(start, shape.rule())? })
     }
 
     /// Adds a shape in pixels, without antialiasing. It must be within [`MAX_HARD_SIDE`] there.
@@ -200,16 +125,12 @@ Ok(Outline { limit: shape.tight_bounds(Bounds::EMPTY), ..self.finish(start, shap
     }
 
     fn begin(&mut self, center: Point, is_hard: bool) -> usize {
-        let polygons = &mut self.polygons;
-        polygons.is_hard = is_hard;
         // A whole origin keeps whole coordinates exact.
-        polygons.origin = Point::new(round(center.x), round(center.y));
-        (polygons.start, polygons.count) = (polygons.pairs.len(), 0);
-        polygons.start
+        self.polygons.begin(Point::new(round(center.x), round(center.y)), is_hard)
     }
 
     fn finish(&mut self, start: usize, rule: FillRule) -> Result<Outline> {
-        let Polygons { pairs, origin, count, is_hard, .. } = &mut self.polygons;
+        let Polygons { pairs, strands, origin, count, is_hard, .. } = &mut self.polygons;
         let fits = pairs.len() + 3 < MAX_LINES;
         ensure!(fits, LimitExceeded, "a chunk's paths flatten to more than the limit of {MAX_LINES} lines");
         let points = &mut pairs[start..];
@@ -217,13 +138,25 @@ Ok(Outline { limit: shape.tight_bounds(Bounds::EMPTY), ..self.finish(start, shap
         let bounds = hull(points);
         if *count > tree::FAN_OUT {
             tree::gather_neighbours(points, bounds);
+            strands.clear();
         }
-        let core = if lines <= MAX_CORE_LINES { find_core(points, bounds, rule) } else { None };
-        let overlap = if *is_hard { Overlap::None } else { self.overlaps.mark(points, *count, bounds) };
+        // An open stroke seldom has one.
+        let is_open_stroke = *count == 1 && !strands.is_empty();
+        let core =
+            if lines <= MAX_CORE_LINES && !is_open_stroke { find_core(points, bounds, rule) } else { None };
+        let overlap = match *is_hard {
+            true => Overlap::None,
+            false => {
+                strands::mark(points, strands).unwrap_or_else(|| self.overlaps.mark(points, *count, bounds))
+            }
+        };
         pairs.resize(pairs.len().next_multiple_of(2), [0; 2]);
+        if overlap == Overlap::Stranded {
+            strands::append(pairs, strands);
+        }
         tree::append(pairs, start, lines);
         let (start, lines) = (start as u32, lines as u32);
-Ok(Outline { origin: *origin, bounds, limit: Bounds::EVERYWHERE, core, start, lines, overlap })
+        Ok(Outline { origin: *origin, bounds, limit: Bounds::EVERYWHERE, core, start, lines, overlap })
     }
 }
 

@@ -6,7 +6,9 @@
 mod build;
 mod mapping;
 mod overlap;
+mod polygons;
 pub(crate) mod samples;
+pub(crate) mod strands;
 pub(crate) mod tree;
 
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -63,8 +65,8 @@ pub(crate) struct Outline {
     pub bounds: [f32; 4],
     /// The tight box of its shape, in that shape's space. Its lines can stray beyond, but no paint may.
     pub limit: Bounds,
-pub core: Option<Core>,
-    /// Its first pair, an even index. The points come first, then the tree over them.
+    pub core: Option<Core>,
+    /// Its first pair, an even index. The points come first, then any strands, then the tree over them.
     pub start: u32,
     /// One less than its points, or 0 if it is empty. No line leads to a point that starts a polygon.
     pub lines: u32,
@@ -77,14 +79,24 @@ pub(crate) struct Line {
     pub from: [f32; 2],
     pub to: [f32; 2],
     pub is_suspect: bool,
+    pub strand: u8,
 }
 
 impl Outline {
     /// Its lines, given the pairs of its sheet. It must not be empty.
     pub fn lines_in(self, pairs: &[Pair]) -> impl Iterator<Item = Line> {
         let ends = pairs[self.start as usize..=(self.start + self.lines) as usize].windows(2);
-        let line = |ends: &[Pair]| Line { from: coordinates(ends[0]), to: coordinates(ends[1]), is_suspect: ends[1][1] & 1 == 1 };
-        ends.filter(|ends| !starts_polygon(ends[1])).map(line)
+        let strands = if self.overlap == Overlap::Stranded {
+            strands::of_outline(pairs, self.start, self.lines)
+        } else {
+            &[]
+        };
+        ends.enumerate().filter(|(_, ends)| !starts_polygon(ends[1])).map(|(index, ends)| Line {
+            from: coordinates(ends[0]),
+            to: coordinates(ends[1]),
+            is_suspect: ends[1][1] & 1 == 1,
+            strand: strands.get(index).copied().unwrap_or(0),
+        })
     }
 }
 
@@ -149,8 +161,8 @@ pub(crate) fn starts_polygon(point: Pair) -> bool {
     point[0] & 1 == 1
 }
 
-fn mark_suspect(line_end: &mut Pair) {
-    line_end[1] |= 1;
+fn mark_suspect(line_end: &mut Pair, is_suspect: bool) {
+    line_end[1] |= u32::from(is_suspect);
 }
 
 pub(crate) fn coordinates([x, y]: Pair) -> [f32; 2] {

@@ -2,15 +2,20 @@
 //!
 //! A pixel's signed area is its coverage only while it holds two neighbouring winding numbers. So:
 //!
-//! 1. `overlap.rs` marks the lines that are *suspect*. Most outlines have none, and need nothing more.
+//! 1. `overlap.rs` marks the lines that are *suspect*. Most outlines have none, and need nothing more. A stroke
+//!    that folds is not searched: its folds are suspect, and each other line has a *strand*, from `strands.rs`.
 //! 2. Beside the area, each pixel counts the lines that touch it. It is *in doubt* if there are two or more and
-//!    one is suspect, unless the non-zero rule has more windings there than those lines could take away.
+//!    one is suspect or their strands differ, unless the non-zero rule has more windings there than those lines could
+//!    take away.
 //! 3. Such a pixel is cut into *parts*, side by side: the more lines, the more parts. Each part has the winding
 //!    number found at [`SAMPLES`] points, one in each row and column of a grid.
 //! 4. If each of those is one of the two whole numbers that the area lies between, the area stands. Otherwise the
 //!    coverage is the share that is inside.
 
 use super::PIXEL;
+
+/// A pixel's count of lines has the strand of the latest from this bit up. Its top bit says that it may be in doubt.
+pub(crate) const STRAND_SHIFT: u32 = 23;
 
 pub(crate) const SAMPLES: usize = 64;
 

@@ -12,8 +12,8 @@ use foldhash::HashMap;
 use kurbo::Affine;
 use slab::Slab;
 
-use super::Prepared;
 use super::lower::{Lowering, MANY_COMMANDS, Scratch, Tasks, Window};
+use super::{Prepared, Raster};
 use crate::base::error::Result;
 use crate::base::workers::Workers;
 use crate::damage::Bins;
@@ -30,8 +30,8 @@ const WORK_PER_THREAD: u64 = 250;
 const WORK_PER_LOT: u64 = 100;
 
 /// A slice has at least this much work. There are up to this many for each thread, so that all end together.
-const WORK_PER_SLICE: u64 = 1000;
-const SLICES_PER_THREAD: usize = 3;
+const WORK_PER_SLICE: u64 = 600;
+const SLICES_PER_THREAD: usize = 4;
 
 /// Names an entry's content, until it is reported as dropped.
 pub(crate) type Slot = usize;
@@ -60,6 +60,24 @@ pub(crate) enum Reach {
     DamageUnlessKept(Rect),
     /// The same, even if more was kept.
     OnlyDamage(Rect),
+}
+
+/// The answer to a request.
+#[derive(Clone, Copy)]
+pub(crate) struct Found {
+    pub slot: Slot,
+    /// Where its window lies on the target.
+    pub corner: [i32; 2],
+    /// For how many frames its user has had this answer.
+    pub age: u64,
+}
+
+/// What a user was last given, and the frame in which it first was.
+#[derive(Clone, Copy)]
+struct Held {
+    slot: Slot,
+    corner: [i32; 2],
+    since: u64,
 }
 
 /// Everything that records depend on. Users with equal keys share an entry.
@@ -112,7 +130,8 @@ struct Job {
 #[derive(Default)]
 pub(crate) struct Cache {
     entries: Slab<Entry>,
-    by_user: HashMap<u64, Slot>,
+    by_user: HashMap<u64, Held>,
+    frame: u64,
     /// By the key's hash, which keeps the table small. A collision only loses the sharing.
     by_key: HashMap<u64, Slot>,
     most_keys: usize,
@@ -127,9 +146,8 @@ pub(crate) struct Cache {
 }
 
 impl Cache {
-    /// The entry for a request, and its window's corner on the target. A new one is empty until
-    /// [`Self::prepare`].
-    pub fn request(&mut self, request: &Request, reach: Reach) -> (Slot, [i32; 2]) {
+    /// The entry for a request. A new one is empty until [`Self::prepare`].
+    pub fn request(&mut self, request: &Request, reach: Reach) -> Found {
         let Placement { local, offset } = request.placement;
         let key = Key {
             recording: request.recording.map_or(0, |recording| recording.id()),
@@ -144,19 +162,24 @@ impl Cache {
                 && entry.window.contains(needed)
                 && !matches!(reach, Reach::OnlyDamage(_))
         };
-        let own = self.by_user.get(&request.user).copied();
         // Both ends of a layer ask, and must get one entry.
         let is_just_made = |entry: &Entry| entry.batch == self.batch && entry.key == key;
-        if let Some(slot) =
-            own.filter(|&slot| serves(&self.entries[slot]) || is_just_made(&self.entries[slot]))
+        let held = self.by_user.get_mut(&request.user);
+        let own = held.as_ref().map(|held| held.slot);
+        if let Some(held) =
+            held.filter(|held| serves(&self.entries[held.slot]) || is_just_made(&self.entries[held.slot]))
         {
-            return (slot, corner(self.entries[slot].window));
+            let corner = corner(self.entries[held.slot].window);
+            if std::mem::replace(&mut held.corner, corner) != corner {
+                held.since = self.frame;
+            }
+            return Found { slot: held.slot, corner, age: self.frame - held.since };
         }
         let hash = self.by_key.hasher().hash_one(key);
         if let Some(&slot) = self.by_key.get(&hash).filter(|&&slot| serves(&self.entries[slot])) {
             self.entries[slot].users += 1;
-            self.left.extend(self.by_user.insert(request.user, slot));
-            return (slot, corner(self.entries[slot].window));
+            self.left.extend(own);
+            return self.give(request.user, slot, corner(self.entries[slot].window));
         }
         let is_fleeting = own.is_some_and(|slot| self.entries[slot].key.recording != key.recording);
         let (window, is_reusable) = match reach {
@@ -181,7 +204,7 @@ impl Cache {
             }
             None => {
                 let slot = self.entries.insert(entry);
-                self.left.extend(self.by_user.insert(request.user, slot));
+                self.left.extend(own);
                 (slot, Prepared::default())
             }
         };
@@ -197,7 +220,16 @@ impl Cache {
         let job = Job { slot, key, recording, window, damage_corner, is_fleeting, result: Ok(old) };
         self.work += job.work();
         self.jobs.push(job);
-        (slot, corner(window))
+        self.give(request.user, slot, corner(window))
+    }
+
+    fn give(&mut self, user: u64, slot: Slot, corner: [i32; 2]) -> Found {
+        self.by_user.insert(user, Held { slot, corner, since: self.frame });
+        Found { slot, corner, age: 0 }
+    }
+
+    pub fn end_frame(&mut self) {
+        self.frame += 1;
     }
 
     /// How many threads the jobs so far are worth.
@@ -304,9 +336,14 @@ impl Cache {
         std::iter::once(slot).chain(self.entries[slot].later_slices.iter().copied())
     }
 
+    /// Those of all an entry's slices.
+    pub fn rasters(&self, slot: Slot) -> impl Iterator<Item = &Raster> {
+        self.slices(slot).flat_map(|slot| &self.get(slot).rasters)
+    }
+
     /// Lets go of a user's entry.
     pub fn forget(&mut self, user: u64) {
-        if let Some(slot) = self.by_user.remove(&user) {
+        if let Some(Held { slot, .. }) = self.by_user.remove(&user) {
             self.leave(slot);
         }
     }
@@ -380,7 +417,7 @@ impl Job {
 
     /// Whether it is more than one thread's `share` of the batch, or has so many draws that it may want an index.
     fn is_large(&self, share: u64) -> bool {
-        let is_heavy = self.work() > share && self.work() >= 2 * WORK_PER_SLICE;
+        let is_heavy = self.work() > share && self.work() >= 3 * WORK_PER_SLICE;
         let has_many = self.recording.as_ref().is_some_and(|it| it.extent.draws >= MANY_COMMANDS as u64);
         self.key.layer_alpha.is_none() && (is_heavy || (has_many && !self.is_fleeting))
     }

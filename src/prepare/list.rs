@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Cache, GROUP, Slot};
+use super::{Cache, Found, GROUP, Raster, Slot};
 use crate::base::wide::Wide;
 use crate::damage::{Bins, Region, Tiles};
 use crate::filter::{Program, View};
@@ -14,6 +14,8 @@ pub(crate) struct Pass<'a> {
     pub list: &'a DrawList,
     pub cache: &'a Cache,
     pub background: Wide,
+    /// Pixels that take the place of the background. They are wide, and hold every damaged tile.
+    pub under: Option<View>,
     /// Whether the target's bytes have straight alpha.
     pub is_straight: bool,
     /// Not empty.
@@ -47,6 +49,22 @@ struct Item {
     scissor: Rect,
     /// The layers around it.
     depth: u32,
+    /// The frames for which it has been as it is.
+    age: u64,
+    /// How many groups the items before it have.
+    first_group: usize,
+}
+
+/// Items with equal names paint the same pixels.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct ItemName {
+    slot: Slot,
+    batch: u64,
+    part: Part,
+    corner: [i32; 2],
+    pub scissor: Rect,
+    /// That of the last update of an image that it shows.
+    moment: u64,
 }
 
 /// Up to [`GROUP`] records of one entry that may touch the damage.
@@ -68,10 +86,11 @@ pub(crate) struct Group {
 /// A record's place in a list: its group's index, and its own in its entry.
 pub(crate) type Position = (usize, usize);
 
-/// The pixels that one record reads.
+/// The pixels that some records in a row of one group read.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Binding {
     pub position: Position,
+    pub count: usize,
     pub view: View,
     /// Whether the view lies on the target. Otherwise it is an image, which a shading places.
     pub is_placed: bool,
@@ -98,45 +117,81 @@ impl DrawList {
     }
 
     /// Both ends of a layer must have one scissor, which holds those of the items between them.
-    pub fn push(&mut self, (slot, corner): (Slot, [i32; 2]), part: Part, scissor: Rect) {
+    pub fn push(&mut self, Found { slot, corner, age }: Found, part: Part, scissor: Rect) {
         self.open_layers -= u32::from(part == Part::LayerEnd);
         self.open_layers += u32::from(part == Part::LayerStart);
-        self.items.push(Item { slot, part, corner, scissor, depth: self.open_layers });
+        self.items.push(Item { slot, part, corner, scissor, depth: self.open_layers, age, first_group: 0 });
     }
 
-    /// Finds the groups of records that may touch the damage, once the entries are prepared.
-    pub fn find_groups(&mut self, cache: &Cache, bins: &Bins) {
+    pub fn len(&self) -> usize {
+        self.items.len()
+    }
+
+    /// Keeps its first items, which must leave no layer open.
+    pub fn truncate(&mut self, count: usize) {
+        self.items.truncate(count);
+    }
+
+    /// How many of its first items have this age or more, and leave no layer open.
+    pub fn still_items(&self, age: u64) -> usize {
+        let still = self.items.iter().take_while(|item| item.age >= age).count();
+        self.items[..still].iter().rposition(|item| item.depth == 0).map_or(0, |last| last + 1)
+    }
+
+    /// How many groups the items before this one have.
+    pub fn groups_before(&self, item: usize) -> usize {
+        self.items[item].first_group
+    }
+
+    pub fn names(&self, cache: &Cache) -> impl Iterator<Item = ItemName> {
+        self.items.iter().map(|&Item { slot, part, corner, scissor, .. }| {
+            let moment = cache.rasters(slot).map(Raster::moment).max().unwrap_or(0);
+            ItemName { slot, batch: cache.batch(slot), part, corner, scissor, moment }
+        })
+    }
+
+    pub fn has_backdrops(&self, cache: &Cache) -> bool {
+        self.items
+            .iter()
+            .flat_map(|item| cache.rasters(item.slot))
+            .any(|raster| matches!(raster, Raster::Backdrop(..)))
+    }
+
+    /// Finds the groups of records that may touch the damage, once the entries are prepared. It leaves out the
+    /// items before `first`.
+    pub fn find_groups(&mut self, first: usize, cache: &Cache, bins: &Bins) {
         self.groups.clear();
         self.tables.clear();
         (self.depth, self.is_rich, self.has_rasters) = Default::default();
-        let slices =
-            self.items.iter().flat_map(|item| cache.slices(item.slot).map(|slot| Item { slot, ..*item }));
-        for Item { slot, part, corner, scissor, depth } in slices {
-            let prepared = cache.get(slot);
-            self.depth = self.depth.max(depth + prepared.depth);
-            self.is_rich |= prepared.is_rich;
-            self.has_rasters |= !prepared.rasters.is_empty();
-            let area = scissor.intersect(bins.bounds());
-            for (group, bounds) in prepared.groups_meeting(area.moved(corner.map(|shift| -shift))) {
-                let mut records = prepared.group_records(group);
-                match part {
-                    Part::Drawing => {}
-                    Part::LayerStart => records.end = records.end.min(1),
-                    Part::LayerEnd => records.start = records.start.max(1),
-                }
-                let scissor = bounds.moved(corner).intersect(area);
-                if !records.is_empty() && bins.may_touch(scissor) {
-                    let (is_in_layer, has_clips) = (depth > 0, prepared.has_clips);
-                    self.groups.push(Group {
-                        slot,
-                        records,
-                        corner,
-                        scissor,
-                        is_in_layer,
-                        has_clips,
-                        table: 0,
-                    });
-                }
+        for index in first..self.items.len() {
+            self.items[index].first_group = self.groups.len();
+            let item = self.items[index];
+            cache.slices(item.slot).for_each(|slot| self.add_groups(Item { slot, ..item }, cache, bins));
+        }
+    }
+
+    fn add_groups(
+        &mut self,
+        Item { slot, part, corner, scissor, depth, .. }: Item,
+        cache: &Cache,
+        bins: &Bins,
+    ) {
+        let prepared = cache.get(slot);
+        self.depth = self.depth.max(depth + prepared.depth);
+        self.is_rich |= prepared.is_rich;
+        self.has_rasters |= !prepared.rasters.is_empty();
+        let area = scissor.intersect(bins.bounds());
+        for (group, bounds) in prepared.groups_meeting(area.moved(corner.map(|shift| -shift))) {
+            let mut records = prepared.group_records(group);
+            match part {
+                Part::Drawing => {}
+                Part::LayerStart => records.end = records.end.min(1),
+                Part::LayerEnd => records.start = records.start.max(1),
+            }
+            let scissor = bounds.moved(corner).intersect(area);
+            if !records.is_empty() && bins.may_touch(scissor) {
+                let (is_in_layer, has_clips) = (depth > 0, prepared.has_clips);
+                self.groups.push(Group { slot, records, corner, scissor, is_in_layer, has_clips, table: 0 });
             }
         }
     }
@@ -156,9 +211,9 @@ impl DrawList {
             let [first, last] =
                 [start, end].map(|at| bindings.partition_point(|binding| binding.position < at));
             let mut views = [View::default(); GROUP];
-            for &Binding { position, view, is_placed, .. } in &bindings[first..last] {
-                views[position.1 - records.start] =
-                    if is_placed { view.cropped(area).moved(by) } else { view };
+            for &Binding { position, count, view, is_placed, .. } in &bindings[first..last] {
+                let view = if is_placed { view.cropped(area).moved(by) } else { view };
+                views[position.1 - records.start..][..count].fill(view);
             }
             let table = if first < last { part.tables.len() as u32 } else { 0 };
             part.tables.extend((first < last).then_some(views));

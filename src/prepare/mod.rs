@@ -12,13 +12,14 @@ pub(crate) mod turns;
 use std::ops::Range;
 use std::sync::Arc;
 
+use cache::Found;
 pub(crate) use cache::{Cache, Reach, Request, Slot};
-pub(crate) use list::{Binding, DrawList, Group, Part, Pass, Position};
+pub(crate) use list::{Binding, DrawList, Group, ItemName, Part, Pass, Position};
 pub(crate) use raster::{Drawn, Raster};
 pub(crate) use record::{Record, flag, mode};
 
 use crate::geometry::Rect;
-use crate::outline::{Pair, Sheet};
+use crate::outline::{Pair, Sheet, strands};
 
 /// Records are culled, and their tiles found, in groups of this many: one bit of a word each.
 pub(crate) const GROUP: usize = 32;
@@ -40,21 +41,43 @@ pub(crate) struct Prepared {
     /// How deeply its layers nest.
     pub depth: u32,
     pub has_clips: bool,
+    /// Whether every record reads its only raster, an image.
+    pub is_one_image: bool,
     pub turns: turns::Estimates,
     /// The box around each group of records, and around each `GROUP` of those.
     group_bounds: Vec<Rect>,
     section_bounds: Vec<Rect>,
+    /// For each group, a bit for each record that [wants a grid](Record::wants_grid).
+    gridded: Vec<u32>,
 }
 
 impl Prepared {
     /// The points of one of its records.
     pub fn points(&self, record: &Record) -> &[Pair] {
-        let pairs = self.sheets.get(record.sheet as usize).map_or(&self.own_pairs, |sheet| &sheet.pairs);
-        &pairs[record.start as usize..=(record.start + record.lines) as usize]
+        &self.sheet_of(record)[record.start as usize..=(record.start + record.lines) as usize]
+    }
+
+    /// The strands of its lines, or none.
+    pub fn strands(&self, record: &Record) -> &[u8] {
+        if record.has(flag::STRANDED) {
+            strands::of_outline(self.sheet_of(record), record.start, record.lines)
+        } else {
+            &[]
+        }
+    }
+
+    fn sheet_of(&self, record: &Record) -> &[Pair] {
+        self.sheets.get(record.sheet as usize).map_or(&self.own_pairs, |sheet| &sheet.pairs)
     }
 
     pub fn group_records(&self, group: usize) -> Range<usize> {
         group * GROUP..self.records.len().min((group + 1) * GROUP)
+    }
+
+    /// A bit for each of some records of one group that wants a grid.
+    pub fn gridded(&self, records: &Range<usize>) -> u32 {
+        (self.gridded[records.start / GROUP] >> (records.start % GROUP))
+            & (u32::MAX >> (GROUP - records.len()))
     }
 
     fn index_groups(&mut self) {
@@ -62,6 +85,11 @@ impl Prepared {
         let groups = self.records.chunks(GROUP).map(|group| hull(&mut group.iter().map(Record::bounds)));
         self.group_bounds.clear();
         self.group_bounds.extend(groups);
+        let bits = |group: &[Record]| {
+            group.iter().rfold(0, |bits, record| bits << 1 | u32::from(record.wants_grid()))
+        };
+        self.gridded.clear();
+        self.gridded.extend(self.records.chunks(GROUP).map(bits));
         self.section_bounds.clear();
         if self.group_bounds.len() > GROUP {
             let sections = self.group_bounds.chunks(GROUP).map(|section| hull(&mut section.iter().copied()));

@@ -20,6 +20,17 @@ pub(crate) enum Raster {
     Backdrop(Filter, Affine, Vec2),
 }
 
+impl Raster {
+    /// Grows whenever an image that it shows is updated.
+    pub fn moment(&self) -> u64 {
+        match self {
+            Self::Image(image, _) => image.moment(),
+            Self::Pattern(drawn, _) | Self::Filtered(drawn, _) => drawn.moment(),
+            Self::Backdrop(..) => 0,
+        }
+    }
+}
+
 /// A recording that is painted into pixels of its own.
 #[derive(Debug)]
 pub(crate) struct Drawn {
@@ -32,6 +43,11 @@ pub(crate) struct Drawn {
 }
 
 impl Drawn {
+    /// That of the last update of an image that it shows.
+    pub fn moment(&self) -> u64 {
+        self.images.iter().map(Image::moment).max().unwrap_or(0)
+    }
+
     pub fn new(content: &Arc<Recording>, filter: Option<&Filter>, transform: Affine) -> Arc<Self> {
         Arc::new(Self {
             content: Arc::clone(content),

@@ -31,6 +31,8 @@ pub(crate) mod flag {
     pub const MAY_OVERLAP: u32 = 1 << 11;
     /// Its outline is known to overlap itself, too.
     pub const OVERLAPS: u32 = 1 << 12;
+    /// Its outline has a strand for each line.
+    pub const STRANDED: u32 = 1 << 13;
     /// From here up, a layer's end has its [`mode`](super::mode).
     pub const MODE_SHIFT: u32 = 16;
     /// Records with any of these need the larger variant of fine.
@@ -90,6 +92,17 @@ impl Record {
 
     pub fn bounds(&self) -> Rect {
         Rect::unpacked(self.bounds)
+    }
+
+    /// Whether it is large, and has few enough lines, for a grid to pay: see `shaders/grids.wgsl`.
+    pub fn wants_grid(&self) -> bool {
+        // The grid counts in bytes, and at most half of the lines cross a row in one direction.
+        const MAX_LINES: u32 = 510;
+        const MIN_SIDE: u32 = 32;
+        let bounds = self.bounds();
+        bounds.width().min(bounds.height()) >= MIN_SIDE
+            && (1..=MAX_LINES).contains(&self.lines)
+            && 4 * Rect::unpacked(self.core).area() < 3 * bounds.area()
     }
 
     pub fn has(&self, flags: u32) -> bool {

@@ -26,6 +26,8 @@ pub(super) enum Name {
 #[derive(Default)]
 pub(super) struct SheetList {
     indices: HashMap<Name, u32>,
+    /// The two that were asked for last, which is most often the next.
+    recent: [Option<(Name, u32)>; 2],
     /// Those of what the chunk replaces, kept alive so that it can share them.
     old: Vec<(Name, Arc<Sheet>)>,
     builder: OutlineBuilder,
@@ -35,6 +37,7 @@ impl SheetList {
     /// Starts on a chunk, and takes the sheets that it had.
     pub fn begin(&mut self, chunk: &mut Prepared) {
         self.indices.clear();
+        self.recent = [None; 2];
         self.old.extend(chunk.sheet_names.drain(..).zip(chunk.sheets.drain(..)));
     }
 
@@ -43,7 +46,22 @@ impl SheetList {
     }
 
     /// A sheet's index in the chunk, to which it is added if need be.
+    #[inline]
     pub fn index(
+        &mut self,
+        chunk: &mut Prepared,
+        name: Name,
+        get: impl FnOnce(&mut OutlineBuilder) -> Result<Arc<Sheet>>,
+    ) -> Result<u32> {
+        if let Some(&(_, index)) = self.recent.iter().flatten().find(|recent| recent.0 == name) {
+            return Ok(index);
+        }
+        let index = self.look_up(chunk, name, get)?;
+        self.recent = [Some((name, index)), self.recent[0]];
+        Ok(index)
+    }
+
+    fn look_up(
         &mut self,
         chunk: &mut Prepared,
         name: Name,

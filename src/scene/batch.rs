@@ -17,7 +17,7 @@ pub(crate) struct Batch {
 
 impl Batch {
     /// Records the next item. If that covers nothing, it is left out.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, figure: Figure, style: &Style, paint: Paint, transform: Affine) -> Result<()> {
         let shape = checked_shape(figure, style, &paint, transform)?;
         let extent = Extent::of_shape(&shape, &paint);
@@ -36,7 +36,10 @@ impl Scene {
     }
 
     pub(crate) fn draw_batch(&mut self, batch: Batch) -> Result<()> {
-        self.instances(Arc::new(batch.items), vec![Instance { transform: Affine::IDENTITY, color: Color::WHITE }])
+        self.instances(
+            Arc::new(batch.items),
+            vec![Instance { transform: Affine::IDENTITY, color: Color::WHITE }],
+        )
     }
 
     pub(crate) fn mark_as_batch(&mut self) {

@@ -86,7 +86,7 @@ impl Block {
     }
 
     /// Keeps a shape for the command that is pushed next.
-    #[inline]
+    #[inline(always)]
     pub(super) fn store(&mut self, shape: Shape) -> StoredShape {
         let figure = match shape.figure {
             Figure::Shared(path) => StoredFigure::Shared(path.clone()),
@@ -94,21 +94,24 @@ impl Block {
             Figure::Arrays(path) if path.points.len().max(path.verbs.len()) > MAX_FLAT_PATH => {
                 StoredFigure::Shared(Path::copy_of(path))
             }
-            Figure::Arrays(PathView { verbs, points }) => {
-                StoredFigure::Flat { verbs: append(&mut self.verbs, verbs), points: append(&mut self.points, points) }
-            }
+            Figure::Arrays(PathView { verbs, points }) => StoredFigure::Flat {
+                verbs: append(&mut self.verbs, verbs),
+                points: append(&mut self.points, points),
+            },
         };
         StoredShape { figure, style: shape.style.clone(), transform: shape.transform }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn push(&mut self, command: Command, work: u64) {
         self.sheets.clear();
         self.bounds = self.bounds.hull(command.bounds);
         self.work = self.work.saturating_add(work);
         self.has_references |= match &command.draw {
             Draw::Shape { shape, paint } => {
-                matches!(shape.figure, StoredFigure::Shared(_)) || shape.style.is_dashed() || paint.shader.is_some()
+                matches!(shape.figure, StoredFigure::Shared(_))
+                    || shape.style.is_dashed()
+                    || paint.shader.is_some()
             }
             _ => true,
         };
@@ -132,9 +135,10 @@ impl Block {
         let figure = match &stored.figure {
             StoredFigure::Shared(path) => Figure::Shared(path),
             StoredFigure::Primitive(primitive) => Figure::Primitive(*primitive),
-            StoredFigure::Flat { verbs, points } => {
-                Figure::Arrays(PathView { verbs: &self.verbs[widened(verbs)], points: &self.points[widened(points)] })
-            }
+            StoredFigure::Flat { verbs, points } => Figure::Arrays(PathView {
+                verbs: &self.verbs[widened(verbs)],
+                points: &self.points[widened(points)],
+            }),
         };
         Shape { bounds, figure, style: &stored.style, transform: stored.transform }
     }

@@ -112,23 +112,24 @@ impl<'a> CommandRef<'a> {
 
     fn has_same_draw(self, other: Self) -> bool {
         match (&self.draw, &other.draw) {
-                (Draw::Shape { shape, paint }, Draw::Shape { shape: other_shape, paint: other_paint }) => {
-                    paint == other_paint && self.block.shape(shape, self.bounds) == other.block.shape(other_shape, self.bounds)
-                }
-(Draw::Glyphs(own), Draw::Glyphs(other)) => own == other,
-                (
-                    Draw::Instances { content, instances },
-                    Draw::Instances { content: other, instances: others },
-                ) => instances == others && content.draws_the_same(other),
-                (Draw::Mesh(mesh, transform), Draw::Mesh(other, other_transform)) => {
-                    (transform, mesh) == (other_transform, other)
-                }
-                (Draw::Layer { content, style }, Draw::Layer { content: other, style: other_style }) => {
-                    style == other_style && content.draws_the_same(other)
-                }
-                (Draw::Backdrop(own), Draw::Backdrop(other)) => own == other,
-                _ => false,
+            (Draw::Shape { shape, paint }, Draw::Shape { shape: other_shape, paint: other_paint }) => {
+                paint == other_paint
+                    && self.block.shape(shape, self.bounds) == other.block.shape(other_shape, self.bounds)
             }
+            (Draw::Glyphs(own), Draw::Glyphs(other)) => own == other,
+            (
+                Draw::Instances { content, instances },
+                Draw::Instances { content: other, instances: others },
+            ) => instances == others && content.draws_the_same(other),
+            (Draw::Mesh(mesh, transform), Draw::Mesh(other, other_transform)) => {
+                (transform, mesh) == (other_transform, other)
+            }
+            (Draw::Layer { content, style }, Draw::Layer { content: other, style: other_style }) => {
+                style == other_style && content.draws_the_same(other)
+            }
+            (Draw::Backdrop(own), Draw::Backdrop(other)) => own == other,
+            _ => false,
+        }
     }
 }
 
@@ -188,7 +189,9 @@ impl Draw {
     }
 
     /// It must not be a shape either.
-fn bounds_under(&self, outer: Affine) -> Bounds { match self { Self::Shape { .. } => unreachable!("a shape is measured with its block"),
+    fn bounds_under(&self, outer: Affine) -> Bounds {
+        match self {
+            Self::Shape { .. } => unreachable!("a shape is measured with its block"),
             Self::Glyphs(run) => run.bounds_under(outer).expect("its glyphs were read when it was recorded"),
             Self::Instances { content, instances } => {
                 let has_area = |instance: &&Instance| instance.transform.determinant() != 0.0;

@@ -37,10 +37,20 @@ impl Extent {
         }
     }
 
+    /// The work of placing it once more, when its outlines are made.
+    pub fn work_of_copy(self) -> u64 {
+        self.draws.saturating_mul(if self.has_images { 3 } else { 1 })
+    }
+
     /// This many copies of it, one level further down.
     pub fn nested(self, copies: u64) -> Self {
         let draws = self.draws.saturating_mul(copies);
-        Self { draws, work: self.work.saturating_add(draws), nesting: self.nesting + 1, ..self }
+        Self {
+            draws,
+            work: self.work.saturating_add(self.work_of_copy().saturating_mul(copies)),
+            nesting: self.nesting + 1,
+            ..self
+        }
     }
 
     #[inline]

@@ -1,6 +1,7 @@
 //! Gradients.
 
 use kurbo::Point;
+use smallvec::SmallVec;
 
 use crate::base::color::Color;
 use crate::base::error::{Result, ensure};
@@ -50,8 +51,25 @@ impl Gradient {
     pub fn new(shape: GradientShape, stops: Vec<Stop>) -> Self {
         Self { shape, stops, extend: Extend::Pad, mixes_premultiplied: true }
     }
+}
 
-    pub(crate) fn check(&self) -> Result<()> {
+/// A [`Gradient`] as a paint keeps it. Most have few stops, which then need no memory of their own.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Ramp {
+    pub shape: GradientShape,
+    pub stops: SmallVec<[Stop; 3]>,
+    pub extend: Extend,
+    pub mixes_premultiplied: bool,
+}
+
+impl From<Gradient> for Ramp {
+    fn from(Gradient { shape, stops, extend, mixes_premultiplied }: Gradient) -> Self {
+        Self { shape, stops: stops.into(), extend, mixes_premultiplied }
+    }
+}
+
+impl Ramp {
+    pub fn check(&self) -> Result<()> {
         match self.shape {
             GradientShape::Linear { start, end } => {
                 check_point(start, "start").and(check_point(end, "end"))?

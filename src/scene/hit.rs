@@ -1,7 +1,5 @@
 //! Finds the draw at a point.
 
-
-
 use kurbo::{Affine, Point};
 
 use super::{CommandRef, Draw, Instance, LayerStyle, Recording, Scene, Source};
@@ -25,8 +23,7 @@ impl Scene {
     pub fn hit_test(&self, point: Point, tolerance: f64) -> Result<Option<Hit>> {
         self.snapshot().hit_test(Probe::new(point, tolerance)?, Affine::IDENTITY)
     }
-
-    }
+}
 
 impl Recording {
     pub fn hit_test(&self, probe: Probe, transform: Affine) -> Result<Option<Hit>> {
@@ -74,17 +71,17 @@ impl Search {
             return Ok(None);
         }
         for (index, command) in recording.commands_backwards(may_hit) {
-                let tag = if recording.is_batch { 0 } else { command.tag };
-                if may_hit(command.bounds)
-                    && let Some(found) =
-                        (Self { needs_tag: self.needs_tag && tag == 0, ..*self }).command(command)?
-                {
-                    return Ok(Some(match (recording.is_batch, command.tag) {
-                        (true, 0) => found.in_list(index),
-                        (true, index) => found.in_list(index as usize),
-                        (false, _) => Found { tag: if found.tag == 0 { tag } else { found.tag }, ..found },
-                    }));
-                }
+            let tag = if recording.is_batch { 0 } else { command.tag };
+            if may_hit(command.bounds)
+                && let Some(found) =
+                    (Self { needs_tag: self.needs_tag && tag == 0, ..*self }).command(command)?
+            {
+                return Ok(Some(match (recording.is_batch, command.tag) {
+                    (true, 0) => found.in_list(index),
+                    (true, index) => found.in_list(index as usize),
+                    (false, _) => Found { tag: if found.tag == 0 { tag } else { found.tag }, ..found },
+                }));
+            }
         }
         Ok(None)
     }
@@ -112,10 +109,15 @@ impl Search {
     #[inline(never)]
     fn hits_ink(&self, command: CommandRef) -> Result<bool> {
         let Self { probe, transform, .. } = *self;
-        match &command.draw { Draw::Shape { paint, .. } if matches!(paint.source(), Some(Source::BoxShadow { .. })) => {
+        match &command.draw {
+            Draw::Shape { paint, .. } if matches!(paint.source(), Some(Source::BoxShadow { .. })) => {
                 Ok(false)
             }
-            Draw::Shape { shape, .. } => probe.hits(&command.block.shape(shape, command.bounds), transform, Detail::of(transform).scale()),
+            Draw::Shape { shape, .. } => probe.hits(
+                &command.block.shape(shape, command.bounds),
+                transform,
+                Detail::of(transform).scale(),
+            ),
             Draw::Glyphs(run) => Ok(run.placed(transform).any(|(id, placed)| {
                 run.font.glyph(id).is_ok_and(|glyph| probe.hits_box(glyph.bounds, placed))
             })),

@@ -43,9 +43,9 @@ impl Recording {
         }
         for command in self.commands() {
             if !command.extent().has_images {
-continue;
-}
-let limit = command.tight_bounds().transformed(transform).rounded_out();
+                continue;
+            }
+            let limit = command.tight_bounds().transformed(transform).rounded_out();
             let report =
                 &mut |bounds: Bounds| bounds.intersect(limit).non_empty().into_iter().for_each(&mut *report);
             match &command.draw {

@@ -18,10 +18,11 @@ use std::sync::Arc;
 
 use kurbo::Affine;
 
-pub use gradient::{Gradient, GradientShape, Stop};
 pub(crate) use block::{Block, MAX_FLAT_PATH};
 pub(crate) use command::{Command, CommandRef, Draw, GlyphRun};
 pub(crate) use extent::Extent;
+pub(crate) use gradient::Ramp;
+pub use gradient::{Gradient, GradientShape, Stop};
 pub use hit::Hit;
 pub(crate) use layer::{Backdrop, LayerStyle};
 pub use layer::{Clip, Layer, Mask, MaskMode};
@@ -35,7 +36,9 @@ use self::command::check_reach;
 use self::spares::Spares;
 use crate::base::color::Color;
 use crate::base::error::{Result, error};
-use crate::geometry::{Bounds, Figure, FillRule, Path, Primitive, Shape, Stroke, Style, check_length, check_transform};
+use crate::geometry::{
+    Bounds, Figure, FillRule, Path, Primitive, Shape, Stroke, Style, check_length, check_transform,
+};
 use crate::image::{Image, Sampling};
 
 /// One copy of a path or a scene.
@@ -58,8 +61,8 @@ pub struct Scene {
     /// The draws outside `current`, the open layers among them.
     outer_draws: u64,
     pub(crate) tag: u64,
-/// Made when it is first cleared.
-spares: Option<Arc<Spares>>,
+    /// Made when it is first cleared.
+    spares: Option<Arc<Spares>>,
 }
 
 #[derive(Clone, Debug)]
@@ -102,7 +105,7 @@ impl Scene {
         rule: FillRule,
         transform: Affine,
     ) -> Result<()> {
-        self.shape(Figure::Shared(path), &Style::Fill(rule), paint.into(), transform)
+        self.any_shape(Figure::Shared(path), &Style::Fill(rule), paint.into(), transform)
     }
 
     /// Strokes a path. The transform applies to the stroke's width too.
@@ -113,20 +116,20 @@ impl Scene {
         stroke: &Stroke,
         transform: Affine,
     ) -> Result<()> {
-        self.shape(Figure::Shared(path), &Style::Stroke(stroke.clone()), paint.into(), transform)
+        self.any_shape(Figure::Shared(path), &Style::Stroke(stroke.clone()), paint.into(), transform)
     }
 
     /// Fills a path once for each instance, flattening it only once.
     pub fn fill_instances(&mut self, path: &Path, rule: FillRule, instances: Vec<Instance>) -> Result<()> {
         let style = Style::Fill(rule);
-let shape = Shape::new(Figure::Shared(path), &style, Affine::IDENTITY);
+        let shape = Shape::new(Figure::Shared(path), &style, Affine::IDENTITY);
         self.instances(Recording::of_shape(shape)?, instances)
     }
 
     /// Strokes a path once for each instance, flattening it only once.
     pub fn stroke_instances(&mut self, path: &Path, stroke: &Stroke, instances: Vec<Instance>) -> Result<()> {
         let style = Style::Stroke(stroke.clone());
-let shape = checked_shape(Figure::Shared(path), &style, &Color::WHITE.into(), Affine::IDENTITY)?;
+        let shape = checked_shape(Figure::Shared(path), &style, &Color::WHITE.into(), Affine::IDENTITY)?;
         self.instances(Recording::of_shape(shape)?, instances)
     }
 
@@ -197,7 +200,7 @@ let shape = checked_shape(Figure::Shared(path), &style, &Color::WHITE.into(), Af
         )?;
         backdrop.map_or(Ok(()), |backdrop| self.add(Draw::Backdrop(Box::new(backdrop))))?;
         let inner = Arc::new(self.current.sibling());
-let outer = std::mem::replace(&mut self.current, inner);
+        let outer = std::mem::replace(&mut self.current, inner);
         self.outer_draws += outer.extent.draws + style.extent().draws;
         self.open.push(OpenLayer { outer, style: Box::new(style), tag: self.tag });
         Ok(())
@@ -216,16 +219,32 @@ let outer = std::mem::replace(&mut self.current, inner);
         self.open.iter().rfold(Arc::clone(&self.current), |content, layer| layer.clone().close(content))
     }
 
-    #[inline]
-    pub(crate) fn shape(&mut self, figure: Figure, style: &Style, paint: Paint, transform: Affine) -> Result<()> {
+    fn any_shape(&mut self, figure: Figure, style: &Style, paint: Paint, transform: Affine) -> Result<()> {
+        self.shape(figure, style, paint, transform)
+    }
+
+    /// Hosts call it for every draw, so it and what it calls are inlined: its large arguments then stay where they are.
+    #[inline(always)]
+    pub(crate) fn shape(
+        &mut self,
+        figure: Figure,
+        style: &Style,
+        paint: Paint,
+        transform: Affine,
+    ) -> Result<()> {
         let shape = checked_shape(figure, style, &paint, transform)?;
         let extent = Extent::of_shape(&shape, &paint);
         self.check_room(extent)?;
         Arc::make_mut(&mut self.current).push_shape(shape, paint, self.tag, extent)
     }
 
-    pub(crate) fn fill_primitive(&mut self, primitive: Primitive, paint: Paint, transform: Affine) -> Result<()> {
-        self.shape(Figure::Primitive(primitive), &Style::Fill(FillRule::NonZero), paint, transform)
+    pub(crate) fn fill_primitive(
+        &mut self,
+        primitive: Primitive,
+        paint: Paint,
+        transform: Affine,
+    ) -> Result<()> {
+        self.any_shape(Figure::Primitive(primitive), &Style::Fill(FillRule::NonZero), paint, transform)
     }
 
     pub(crate) fn instances(&mut self, content: Arc<Recording>, instances: Vec<Instance>) -> Result<()> {
@@ -237,7 +256,7 @@ let outer = std::mem::replace(&mut self.current, inner);
     }
 
     #[inline]
-pub(crate) fn check_room(&self, added: Extent) -> Result<()> {
+    pub(crate) fn check_room(&self, added: Extent) -> Result<()> {
         let extent = self.current.extent.and(added);
         let (draws, nesting) =
             (extent.draws.saturating_add(self.outer_draws), extent.nesting + self.open.len() as u32);
@@ -258,8 +277,13 @@ pub(crate) fn check_room(&self, added: Extent) -> Result<()> {
     }
 }
 
-#[inline]
-fn checked_shape<'a>(figure: Figure<'a>, style: &'a Style, paint: &Paint, transform: Affine) -> Result<Shape<'a>> {
+#[inline(always)]
+fn checked_shape<'a>(
+    figure: Figure<'a>,
+    style: &'a Style,
+    paint: &Paint,
+    transform: Affine,
+) -> Result<Shape<'a>> {
     if let Style::Stroke(stroke) = style {
         stroke.check(figure)?;
     }

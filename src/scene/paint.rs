@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use kurbo::Affine;
 
-use super::{Extent, Gradient, Recording, Scene};
+use super::{Extent, Gradient, Ramp, Recording, Scene};
 use crate::base::color::{Color, check_opacity};
 use crate::base::error::{Result, ensure};
 use crate::geometry::{Bounds, check_numbers, check_transform};
@@ -31,7 +31,7 @@ pub(crate) struct Shader {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Source {
-    Gradient(Gradient),
+    Gradient(Ramp),
     Image(Image, Tiling),
     /// A tile of a recording.
     Pattern(Shared, Bounds, Tiling),
@@ -91,14 +91,20 @@ impl From<&Paint> for Paint {
 }
 
 impl Paint {
+    #[inline]
     pub(crate) fn shaded(source: Source, color: Color) -> Self {
         Self { shader: Some(Arc::new(Shader { source, transform: Affine::IDENTITY })), ..color.into() }
     }
 
     /// A gradient.
     pub fn gradient(gradient: Gradient) -> Result<Self> {
-        gradient.check()?;
-        Ok(Self::shaded(Source::Gradient(gradient), Color::WHITE))
+        Self::of_ramp(gradient.into())
+    }
+
+    #[inline]
+    pub(crate) fn of_ramp(ramp: Ramp) -> Result<Self> {
+        ramp.check()?;
+        Ok(Self::shaded(Source::Gradient(ramp), Color::WHITE))
     }
 
     /// An image with its corner at the origin, and a unit to a pixel.
@@ -120,6 +126,7 @@ impl Paint {
     }
 
     /// The same, with a further transform. One that flattens it to a line paints nothing.
+    #[inline]
     pub fn transformed(mut self, transform: Affine) -> Result<Self> {
         check_transform(transform, "the paint's transform")?;
         if let Some(shader) = self.shader.as_mut().filter(|_| transform != Affine::IDENTITY) {
@@ -138,6 +145,7 @@ impl Paint {
     }
 
     /// The same, with its colours multiplied by this.
+    #[inline]
     pub fn tinted(mut self, color: Color) -> Result<Self> {
         color.check("color")?;
         self.color = self.color.tinted(color);
@@ -150,7 +158,7 @@ impl Paint {
     }
 
     #[inline]
-pub(crate) fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         self.color.check("color")
     }
 
@@ -160,7 +168,7 @@ pub(crate) fn check(&self) -> Result<()> {
 
     /// What it adds to a draw.
     #[inline]
-pub(crate) fn extent(&self) -> Extent {
+    pub(crate) fn extent(&self) -> Extent {
         let of_source = match self.source() {
             Some(Source::Image(..)) => Extent { has_images: true, ..Extent::default() },
             Some(Source::Pattern(Shared(content), ..)) => {

@@ -106,7 +106,10 @@ impl Recording {
     }
 
     /// From the last, the commands of the blocks for whose bounds `wanted` holds, each with its index.
-    pub fn commands_backwards(&self, wanted: impl Fn(Bounds) -> bool) -> impl Iterator<Item = (usize, CommandRef<'_>)> {
+    pub fn commands_backwards(
+        &self,
+        wanted: impl Fn(Bounds) -> bool,
+    ) -> impl Iterator<Item = (usize, CommandRef<'_>)> {
         let numbered = (0..=self.full_blocks.len()).rev().zip(self.blocks().rev());
         numbered.filter(move |(_, (_, bounds))| wanted(*bounds)).flat_map(|(number, (block, _))| {
             let commands = block.commands().enumerate().rev();
@@ -119,7 +122,9 @@ impl Recording {
         let pairs = self.full_blocks.iter().zip(&other.full_blocks);
         match std::ptr::eq(self, other) {
             true => self.command_count(),
-            false => pairs.take_while(|(own, other)| Arc::ptr_eq(&own.0, &other.0)).count() * COMMANDS_PER_BLOCK,
+            false => {
+                pairs.take_while(|(own, other)| Arc::ptr_eq(&own.0, &other.0)).count() * COMMANDS_PER_BLOCK
+            }
         }
     }
 
@@ -127,7 +132,8 @@ impl Recording {
     pub fn bounds_of(&self, commands: Range<usize>) -> Bounds {
         let (mut index, mut hull) = (commands.start, Bounds::EMPTY);
         while index < commands.end {
-            let is_whole = index.is_multiple_of(COMMANDS_PER_BLOCK) && index + COMMANDS_PER_BLOCK <= commands.end;
+            let is_whole =
+                index.is_multiple_of(COMMANDS_PER_BLOCK) && index + COMMANDS_PER_BLOCK <= commands.end;
             let (bounds, count) = match self.full_blocks.get(index / COMMANDS_PER_BLOCK) {
                 Some(&(_, whole)) if is_whole => (whole, COMMANDS_PER_BLOCK),
                 _ => (self.command(index).bounds, 1),
@@ -156,7 +162,7 @@ impl Recording {
     }
 
     /// Appends a shape, unless it covers nothing.
-    #[inline]
+    #[inline(always)]
     pub fn push_shape(&mut self, shape: Shape, paint: Paint, tag: u64, extent: Extent) -> Result<()> {
         if shape.bounds.is_empty() {
             return Ok(());
@@ -195,7 +201,9 @@ impl Recording {
     pub fn append(&mut self, other: &Self) -> Result<()> {
         for command in other.commands() {
             match command.shape() {
-                Some((shape, paint)) => self.push_shape(shape, paint.clone(), command.tag, command.extent())?,
+                Some((shape, paint)) => {
+                    self.push_shape(shape, paint.clone(), command.tag, command.extent())?
+                }
                 None => self.push(Command::clone(&command)),
             }
         }
@@ -203,7 +211,7 @@ impl Recording {
     }
 
     /// Counts a command that is about to come, and returns a block with room for it.
-    #[inline]
+    #[inline(always)]
     fn open_block(&mut self, extent: Extent) -> &mut Block {
         self.id.take();
         self.index.take();

@@ -35,8 +35,8 @@ impl Spares {
     }
 
     /// Frees what a scene of this many draws is unlikely to need.
-pub fn trim(&self, draws: u64) {
-let blocks = draws as usize / COMMANDS_PER_BLOCK;
+    pub fn trim(&self, draws: u64) {
+        let blocks = draws as usize / COMMANDS_PER_BLOCK;
         let Some(mut stock) = self.0.try_lock() else { return };
         while stock.blocks.len() > 2 * blocks && stock.bytes > MIN_KEPT_BYTES {
             stock.pop();

@@ -114,7 +114,7 @@ impl Scene {
         let drawn = drawn.snapshot();
         self.check_room(drawn.extent)?;
         Arc::make_mut(&mut self.current).append(&drawn)
-}
+    }
 }
 
 /// Returns its bounds.

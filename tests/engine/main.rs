@@ -36,6 +36,7 @@ mod oracle;
 mod overlaps;
 mod pacing;
 mod paragraphs;
+mod part_damage;
 mod paths;
 mod precision;
 mod random_edits;
@@ -44,6 +45,7 @@ mod recovery;
 mod reports;
 mod routes;
 mod scrolling;
+mod shortcuts;
 #[cfg(feature = "svg")]
 mod svg;
 mod svg_paths;

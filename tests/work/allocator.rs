@@ -8,6 +8,7 @@ use backtrace::Backtrace;
 
 thread_local! {
     static COUNT: Cell<usize> = const { Cell::new(0) };
+    static BYTES: Cell<usize> = const { Cell::new(0) };
     static IS_TRACING: Cell<bool> = const { Cell::new(false) };
     static TRACES: RefCell<Vec<Backtrace>> = const { RefCell::new(Vec::new()) };
 }
@@ -18,6 +19,7 @@ struct Counting;
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         COUNT.set(COUNT.get() + 1);
+        BYTES.set(BYTES.get() + layout.size());
         if IS_TRACING.replace(false) {
             TRACES.with_borrow_mut(|traces| traces.push(Backtrace::new_unresolved()));
             IS_TRACING.set(true);
@@ -39,6 +41,12 @@ pub fn count_allocations(work: impl FnOnce()) -> usize {
     let before = COUNT.get();
     work();
     COUNT.get() - before
+}
+
+pub fn count_bytes(work: impl FnOnce()) -> usize {
+    let before = BYTES.get();
+    work();
+    BYTES.get() - before
 }
 
 /// The source lines in Touchup that allocate, other than by a call of wgpu.

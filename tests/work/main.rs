@@ -3,3 +3,4 @@
 mod allocator;
 mod c_abi;
 mod cases;
+mod whole_frames;

@@ -1,5 +1,6 @@
 //! Touchup and its peers, behind one interface.
 
+pub mod femtovg;
 mod patches;
 pub mod skia;
 mod sparse_strips;
@@ -13,6 +14,7 @@ use std::fmt;
 use anyhow::Result;
 use clap::ValueEnum;
 
+use crate::cases::Case;
 use crate::picture::Picture;
 use crate::stage::Stage;
 use crate::workload::Frame;
@@ -39,6 +41,7 @@ pub enum Renderer {
     Vello,
     VelloCulled,
     VelloGpu,
+    Femtovg,
     SkiaGl,
     SkiaGlMsaa8,
     TouchupCpu,
@@ -54,6 +57,16 @@ impl Renderer {
     /// The Touchup back end that it is compared with.
     pub fn baseline(self) -> Self {
         if self.on_gpu() { Self::Touchup } else { Self::TouchupCpu }
+    }
+
+    /// Whether it is timed on a case.
+    pub fn draws(self, case: Case) -> bool {
+        match self {
+            Self::Femtovg => case.counts_recording,
+            // With everything damaged, there is nothing to cull.
+            Self::VelloCulled => case.workload != "whole",
+            _ => true,
+        }
     }
 
     pub fn is_peer(self) -> bool {

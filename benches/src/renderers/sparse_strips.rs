@@ -23,11 +23,11 @@ impl DisplayLists {
 /// Draws a peer's sheet into its context. The two contexts have the same methods, but no common trait.
 macro_rules! draw_sheet {
     ($peer:ident, $glyph:path) => {{
-        use $crate::renderers::vello::{color, round_stroke};
-        use $crate::workload::Op;
+        use $crate::renderers::vello::{color, gradient, round_stroke};
+        use $crate::workload::{Op, SPRITE_SIDE};
         use $glyph as Glyph;
 
-        let context = &mut $peer.context;
+        let (context, mut circle) = (&mut $peer.context, kurbo::BezPath::new());
         for patch in &$peer.sheet.patches {
             if patch.needs_clip {
                 context.reset_transform();
@@ -37,8 +37,31 @@ macro_rules! draw_sheet {
                 context.set_transform(transform);
                 for op in &$peer.lists.0[chunk] {
                     match op {
-                        Op::Fill { color: rgba, path } => {
+                        Op::Circle { color: rgba, x, y, radius } => {
                             context.set_paint(color(*rgba));
+                            circle.truncate(0);
+                            circle.extend(kurbo::Shape::path_elements(
+                                &kurbo::Circle::new((*x, *y), *radius),
+                                0.1,
+                            ));
+                            context.fill_path(&circle);
+                        }
+                        Op::Sprite(sprite) => {
+                            context.set_paint($peer.sprite.clone());
+                            context.set_transform(transform * sprite.transform());
+                            context.fill_rect(&kurbo::Rect::new(
+                                0.0,
+                                0.0,
+                                SPRITE_SIDE.into(),
+                                SPRITE_SIDE.into(),
+                            ));
+                            context.set_transform(transform);
+                        }
+                        Op::Fill { color: rgba, path, gradient: given } => {
+                            match given {
+                                Some(given) => context.set_paint(gradient(*rgba, *given)),
+                                None => context.set_paint(color(*rgba)),
+                            }
                             context.fill_path(path);
                         }
                         Op::Stroke { color: rgba, width, path } => {

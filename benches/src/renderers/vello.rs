@@ -1,8 +1,8 @@
 //! Stock vello: a scene is kept for each chunk, and a frame appends and renders them.
 
 use anyhow::{Result, anyhow};
-use kurbo::{Affine, Stroke};
-use vello::peniko::{Blob, Color, Fill, FontData};
+use kurbo::{Affine, Circle, Stroke};
+use vello::peniko::{self, Blob, Color, Fill, FontData, ImageData};
 use vello::{AaConfig, AaSupport, RenderParams, RendererOptions, Scene};
 
 use super::Subject;
@@ -10,12 +10,13 @@ use super::patches::{Sheet, Textures};
 use crate::gpu::Gpu;
 use crate::picture::Picture;
 use crate::stage::Stage;
-use crate::workload::{Chunk, Frame, Op, Rgba, Workload};
+use crate::workload::{Chunk, Frame, Gradient, Op, Rgba, SPRITE_SIDE, Workload, sprite_pixels};
 
 pub struct Vello {
     renderer: vello::Renderer,
     textures: Textures,
     font: FontData,
+    sprite: ImageData,
     chunks: Vec<Scene>,
     /// Whether only the chunks that meet the damage are drawn.
     culled: bool,
@@ -30,13 +31,14 @@ impl Vello {
             renderer: vello::Renderer::new(&gpu.device, options).map_err(|error| anyhow!("{error}"))?,
             textures: Textures::new(gpu, stage, wgpu::TextureUsages::STORAGE_BINDING),
             font: font(stage.workload),
+            sprite: sprite(),
             chunks: vec![Scene::new(); stage.chunks.len()],
             culled,
             sheet: Sheet::default(),
             assembled: Scene::new(),
         };
         for (scene, chunk) in peer.chunks.iter_mut().zip(&stage.chunks) {
-            record(scene, chunk, &peer.font);
+            record(scene, chunk, &peer.font, &peer.sprite);
         }
         peer.cull(stage);
         peer.draw(stage, &Frame::default())?;
@@ -63,7 +65,7 @@ impl Vello {
 impl Subject for Vello {
     fn record(&mut self, _: &Stage, frame: &Frame) -> Result<()> {
         for replace in &frame.replace {
-            record(&mut self.chunks[replace.chunk], &replace.content, &self.font);
+            record(&mut self.chunks[replace.chunk], &replace.content, &self.font, &self.sprite);
         }
         Ok(())
     }
@@ -74,7 +76,13 @@ impl Subject for Vello {
     }
 
     fn draw(&mut self, stage: &Stage, _: &Frame) -> Result<()> {
-        self.assemble();
+        // One chunk that is drawn where it was recorded needs no copy.
+        let is_alone =
+            self.chunks.len() == 1 && self.sheet.in_place && stage.transform(0) == Affine::IDENTITY;
+        if !is_alone {
+            self.assemble();
+        }
+        let scene = if is_alone { &self.chunks[0] } else { &self.assembled };
         let (gpu, sheet) = (&self.textures.gpu, &self.sheet);
         let params = RenderParams {
             base_color: color(stage.workload.background),
@@ -83,7 +91,7 @@ impl Subject for Vello {
             antialiasing_method: AaConfig::Area,
         };
         self.renderer
-            .render_to_texture(&gpu.device, &gpu.queue, &self.assembled, self.textures.view(sheet), &params)
+            .render_to_texture(&gpu.device, &gpu.queue, scene, self.textures.view(sheet), &params)
             .map_err(|error| anyhow!("{error}"))?;
         if !sheet.in_place {
             let mut encoder = gpu.encoder();
@@ -98,11 +106,22 @@ impl Subject for Vello {
     }
 }
 
-fn record(scene: &mut Scene, chunk: &Chunk, font: &FontData) {
+fn record(scene: &mut Scene, chunk: &Chunk, font: &FontData, image: &ImageData) {
     scene.reset();
     for op in &chunk.ops {
         match op {
-            Op::Fill { color: rgba, path } => {
+            Op::Circle { color: rgba, x, y, radius } => scene.fill(
+                Fill::NonZero,
+                Affine::IDENTITY,
+                color(*rgba),
+                None,
+                &Circle::new((*x, *y), *radius),
+            ),
+            Op::Sprite(sprite) => scene.draw_image(image, sprite.transform()),
+            Op::Fill { color: rgba, path, gradient: Some(given) } => {
+                scene.fill(Fill::NonZero, Affine::IDENTITY, &gradient(*rgba, *given), None, path)
+            }
+            Op::Fill { color: rgba, path, gradient: None } => {
                 scene.fill(Fill::NonZero, Affine::IDENTITY, color(*rgba), None, path)
             }
             Op::Stroke { color: rgba, width, path } => {
@@ -119,6 +138,20 @@ fn record(scene: &mut Scene, chunk: &Chunk, font: &FontData) {
 
 pub(super) fn color([r, g, b, a]: Rgba) -> Color {
     Color::from_rgba8(r, g, b, a)
+}
+
+pub(super) fn gradient(from: Rgba, Gradient { line: [x0, y0, x1, y1], to }: Gradient) -> peniko::Gradient {
+    peniko::Gradient::new_linear((x0, y0), (x1, y1)).with_stops([color(from), color(to)])
+}
+
+pub(super) fn sprite() -> ImageData {
+    ImageData {
+        data: sprite_pixels().into(),
+        format: peniko::ImageFormat::Rgba8,
+        alpha_type: peniko::ImageAlphaType::AlphaPremultiplied,
+        width: SPRITE_SIDE.into(),
+        height: SPRITE_SIDE.into(),
+    }
 }
 
 pub(super) fn font(workload: &Workload) -> FontData {

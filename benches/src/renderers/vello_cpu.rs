@@ -9,7 +9,7 @@ use vello_cpu::{
 use super::Subject;
 use super::patches::Sheet;
 use super::sparse_strips::{DisplayLists, draw_sheet};
-use super::vello::{color, font};
+use super::vello::{color, font, sprite};
 use crate::picture::Picture;
 use crate::stage::Stage;
 use crate::workload::Frame;
@@ -20,6 +20,7 @@ pub struct VelloCpu {
     target: Picture,
     sheet_pixels: Vec<u8>,
     font: FontData,
+    sprite: vello_cpu::Image,
     lists: DisplayLists,
     sheet: Sheet,
 }
@@ -39,6 +40,10 @@ impl VelloCpu {
             target: Picture::blank(width, height),
             sheet_pixels: Vec::new(),
             font: font(stage.workload),
+            sprite: vello_cpu::Image {
+                image: vello_cpu::ImageSource::from_peniko_image_data(&sprite()),
+                sampler: Default::default(),
+            },
             lists: DisplayLists::new(stage),
             sheet: Sheet::culled(stage),
         };

@@ -2,8 +2,10 @@
 
 use anyhow::Result;
 use vello::peniko::FontData;
+
 use vello_gpu::{
-    ClearSettings, RenderSize, RenderTargetConfig, Resources, Scene, TargetInit, TextureBindings,
+    ClearSettings, Image, ImageSource, RenderSize, RenderTargetConfig, Resources, Scene, TargetInit,
+    TextureBindings,
 };
 
 use super::Subject;
@@ -13,7 +15,7 @@ use super::vello::{color, font};
 use crate::gpu::{FORMAT, Gpu};
 use crate::picture::Picture;
 use crate::stage::Stage;
-use crate::workload::Frame;
+use crate::workload::{Frame, SPRITE_SIDE, sprite_pixels};
 
 pub struct VelloGpu {
     renderer: vello_gpu::Renderer,
@@ -23,6 +25,8 @@ pub struct VelloGpu {
     /// Saves overdraw on full frames.
     depth: wgpu::TextureView,
     font: FontData,
+    sprite: Image,
+
     lists: DisplayLists,
     sheet: Sheet,
 }
@@ -31,7 +35,27 @@ impl VelloGpu {
     pub fn new(gpu: &Gpu, stage: &Stage) -> Result<Self> {
         let (width, height) = (stage.workload.width, stage.workload.height);
         let config = RenderTargetConfig { format: FORMAT, width, height };
-        let (renderer, resources) = vello_gpu::Renderer::new(&gpu.device, &config);
+        let (mut renderer, mut resources) = vello_gpu::Renderer::new(&gpu.device, &config);
+        let texture = gpu.texture((SPRITE_SIDE, SPRITE_SIDE), wgpu::TextureUsages::TEXTURE_BINDING);
+        let layout = wgpu::TexelCopyBufferLayout {
+            bytes_per_row: Some(4 * u32::from(SPRITE_SIDE)),
+            ..Default::default()
+        };
+        gpu.queue.write_texture(
+            texture.texture().as_image_copy(),
+            &sprite_pixels(),
+            layout,
+            texture.texture().size(),
+        );
+        let mut encoder = gpu.encoder();
+        let image = ImageSource::opaque_id(renderer.upload_image(
+            &mut resources,
+            &gpu.device,
+            &gpu.queue,
+            &mut encoder,
+            texture.texture(),
+        ));
+        gpu.queue.submit([encoder.finish()]);
         let mut peer = Self {
             renderer,
             resources,
@@ -39,6 +63,7 @@ impl VelloGpu {
             textures: Textures::new(gpu, stage, wgpu::TextureUsages::RENDER_ATTACHMENT),
             depth: vello_gpu::Renderer::create_depth_texture_view(&gpu.device, &RenderSize { width, height }),
             font: font(stage.workload),
+            sprite: Image { image, sampler: Default::default() },
             lists: DisplayLists::new(stage),
             sheet: Sheet::culled(stage),
         };

@@ -7,10 +7,10 @@ use super::path::{self, TouchupPathData};
 use super::recording::TouchupScene;
 use super::shapes::{TouchupFillOptions, TouchupStrokeOptions, fill_style, stroke_style};
 use crate::ffi::support::guard::guard;
+use crate::ffi::support::handles::Handle;
 use crate::ffi::support::pointers::{Strided, growable, read_growable};
 use crate::ffi::support::status::{Failure, Outcome, TouchupStatus, refuse};
 use crate::ffi::support::values::TouchupColor;
-use crate::ffi::support::handles::Handle;
 use crate::geometry::{Figure, PathView, Style};
 use crate::{Affine, Color};
 
@@ -48,7 +48,6 @@ growable!(TouchupBatch, "TOUCHUP_BATCH_INIT", {
     color: Color::new(0.0, 0.0, 0.0, 1.0).into(),
 });
 
-
 unsafe fn record(
     scene: TouchupScene,
     data: *const TouchupPathData,
@@ -68,7 +67,8 @@ unsafe fn record(
     if wanted != given {
         refuse!(InvalidArgument, "batch.verb_counts add up to {wanted}, but data has {given} verbs");
     }
-    let (mut verbs, mut points, mut drawn) = (whole.verbs(), whole.points(), scene.get("scene")?.lock().start_batch());
+    let (mut verbs, mut points, mut drawn) =
+        (whole.verbs(), whole.points(), scene.get("scene")?.lock().start_batch());
     for (index, verb_count) in verb_counts.iter().enumerate() {
         let (own_verbs, later_verbs) = verbs.split_at(verb_count);
         let (own_points, later_points) =
@@ -77,10 +77,11 @@ unsafe fn record(
         if let (Style::Stroke(stroke), Some(width)) = (&mut style, widths.get(index)) {
             stroke.width = width;
         }
-        let (path, color) = (PathView { verbs: own_verbs, points: own_points }, colors.get(index).unwrap_or(batch.color));
+        let (path, color) =
+            (PathView { verbs: own_verbs, points: own_points }, colors.get(index).unwrap_or(batch.color));
         path.check_start()
-            .and_then(|()| drawn.add(Figure::Arrays(path), &style, brush.with(color)?, transform))
-.map_err(Failure::from)
+            .and_then(|()| drawn.add(Figure::Arrays(path), &style, brush.clone().with(color)?, transform))
+            .map_err(Failure::from)
             .map_err(|cause| Failure { message: format!("batch[{index}]: {}", cause.message), ..cause })?;
     }
     scene.record(|scene| scene.draw_batch(drawn))
@@ -102,9 +103,7 @@ pub unsafe extern "C" fn touchup_scene_fill_batch(
             refuse!(InvalidArgument, "batch.widths must be NULL for a fill");
         }
         // SAFETY: as above.
-        unsafe {
-            record(scene, data, batch, (Style::Fill(rule), brush, transform))
-        }
+        unsafe { record(scene, data, batch, (Style::Fill(rule), brush, transform)) }
     })
 }
 

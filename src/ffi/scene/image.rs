@@ -3,7 +3,6 @@
 use std::ffi::c_void;
 use std::ptr;
 
-use crate::geometry::Primitive;
 use super::recording::TouchupScene;
 use crate::ffi::render::target::{TouchupAlphaMode, TouchupPixelFormat};
 use crate::ffi::support::choice::{Choice, choices};
@@ -12,6 +11,7 @@ use crate::ffi::support::handles::Handle;
 use crate::ffi::support::pointers::{self, Out, growable, read_growable, read_options};
 use crate::ffi::support::status::{Outcome, TouchupStatus};
 use crate::ffi::support::values::{TouchupBounds, TouchupRect, TouchupTransform};
+use crate::geometry::Primitive;
 use crate::{Image, ImageData, Paint, Sampling};
 
 /// A picture. It needs no renderer. Scenes refer to it live: an update shows wherever it is drawn.

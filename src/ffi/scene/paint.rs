@@ -2,13 +2,15 @@
 
 use super::image::{TouchupImage, TouchupSampling};
 use super::recording::TouchupScene;
+use crate::base::limits::MAX_STOPS;
 use crate::ffi::support::choice::{Choice, choices};
 use crate::ffi::support::guard::guard;
 use crate::ffi::support::handles::Handle;
 use crate::ffi::support::pointers::{Out, Strided, check_reserved, collect, growable, read_options};
 use crate::ffi::support::status::{Outcome, TouchupStatus};
 use crate::ffi::support::values::{TouchupBounds, TouchupColor, TouchupPoint, TouchupTransform};
-use crate::{Color, Extend, Gradient, GradientShape, Paint, Stop, Tiling};
+use crate::scene::Ramp;
+use crate::{Color, Extend, GradientShape, Paint, Stop, Tiling};
 
 /// A gradient, an image or a pattern, for the `paint` of a draw's options. It never changes, and needs
 /// no renderer. It lies in the coordinates of the shape that it paints.
@@ -93,14 +95,15 @@ growable!(TouchupTilingOptions, "TOUCHUP_TILING_OPTIONS_INIT", {
 }, telltales: [transform, extend_x, extend_y, sampling]);
 
 /// What a draw's options add to its colour.
+#[derive(Clone)]
 pub(crate) struct Brush {
     paint: Option<Paint>,
     is_aliased: bool,
 }
 
 impl Brush {
-    #[inline]
-pub(crate) fn new(paint: TouchupPaint, antialias: u32, reserved: u32) -> Outcome<Self> {
+    #[inline(always)]
+    pub(crate) fn new(paint: TouchupPaint, antialias: u32, reserved: u32) -> Outcome<Self> {
         check_reserved(reserved, "options")?;
         Ok(Self { paint: paint.get_optional("options.paint")?, is_aliased: antialias == 0 })
     }
@@ -110,10 +113,10 @@ pub(crate) fn new(paint: TouchupPaint, antialias: u32, reserved: u32) -> Outcome
         self.paint.is_none() && !self.is_aliased
     }
 
-    #[inline]
-pub(crate) fn with(&self, color: impl Into<Color>) -> crate::Result<Paint> {
-        let paint = match &self.paint {
-            Some(paint) => paint.clone().tinted(color.into())?,
+    #[inline(always)]
+    pub(crate) fn with(self, color: impl Into<Color>) -> crate::Result<Paint> {
+        let paint = match self.paint {
+            Some(paint) => paint.tinted(color.into())?,
             None => color.into().into(),
         };
         Ok(if self.is_aliased { paint.aliased() } else { paint })
@@ -136,9 +139,9 @@ unsafe fn gradient(
     // SAFETY: the caller keeps the pointer contract.
     let (stops, options) = unsafe { (Strided::new(stops, stop_count, 0, "stops")?, read_options(options)?) };
     let stops = stops.iter().map(|TouchupStop { offset, color }| Stop { offset, color: color.into() });
-    let paint = Paint::gradient(Gradient {
+    let paint = Paint::of_ramp(Ramp {
         shape,
-        stops: collect(stops, "stops")?,
+        stops: if stop_count <= MAX_STOPS { stops.collect() } else { collect(stops, "stops")?.into() },
         extend: TouchupExtend::decode(options.extend, "options.extend")?,
         mixes_premultiplied: options.premultiplied != 0,
     })?;

@@ -147,7 +147,10 @@ pub(crate) unsafe fn from_data(data: *const TouchupPathData) -> Outcome<Path> {
 }
 
 /// The same for one draw. A short path allocates nothing.
-pub(crate) unsafe fn with_data(data: *const TouchupPathData, draw: impl FnOnce(Figure) -> Outcome) -> Outcome {
+pub(crate) unsafe fn with_data(
+    data: *const TouchupPathData,
+    draw: impl FnOnce(Figure) -> Outcome,
+) -> Outcome {
     // SAFETY: the caller keeps the pointer contract.
     let arrays = unsafe { Arrays::new(data) }?;
     if arrays.verbs().len().max(arrays.points().len()) > MAX_FLAT_PATH {

@@ -38,8 +38,14 @@ impl TouchupScene {
         Ok(self.get(argument)?.lock().clone())
     }
 
+    /// `draw` must use no handle.
+    #[inline(always)]
     pub(crate) fn record(self, draw: impl FnOnce(&mut Scene) -> crate::Result<()>) -> Outcome {
-        Ok(draw(&mut self.get("scene")?.lock())?)
+        Ok(self.with(
+            "scene",
+            #[inline(always)]
+            |scene| draw(&mut scene.lock()),
+        )??)
     }
 }
 

@@ -109,6 +109,7 @@ growable!(TouchupStrokeOptions, "TOUCHUP_STROKE_OPTIONS_INIT", {
     reserved: 0,
 }, telltales: [transform, miter_limit, antialias]);
 
+#[inline(always)]
 pub(crate) unsafe fn fill_style(options: *const TouchupFillOptions) -> Outcome<(FillRule, Brush, Affine)> {
     // SAFETY: the caller keeps the pointer contract.
     let options = unsafe { read_options(options) }?;
@@ -116,6 +117,7 @@ pub(crate) unsafe fn fill_style(options: *const TouchupFillOptions) -> Outcome<(
     Ok((TouchupFillRule::decode(options.rule, "options.rule")?, brush, options.transform.into()))
 }
 
+#[inline(always)]
 pub(crate) unsafe fn stroke_style(
     width: f64,
     options: *const TouchupStrokeOptions,
@@ -128,7 +130,10 @@ pub(crate) unsafe fn stroke_style(
     style.miter_limit = options.miter_limit;
     // SAFETY: the contract covers the pointers inside a struct too.
     let lengths = unsafe { Strided::new(options.dash, options.dash_count, 0, "options.dash") }?;
-    style.dash = Dash::new(&collect(lengths.iter(), "options.dash")?, options.dash_offset)?;
+    style.dash = match options.dash_count {
+        0 => Dash::new(&[], options.dash_offset)?,
+        _ => Dash::new(&collect(lengths.iter(), "options.dash")?, options.dash_offset)?,
+    };
     Ok((style, Brush::new(options.paint, options.antialias, options.reserved)?, options.transform.into()))
 }
 
@@ -140,7 +145,10 @@ unsafe fn fill(
 ) -> Outcome {
     // SAFETY: the caller keeps the pointer contract.
     let (rule, brush, transform) = unsafe { fill_style(options) }?;
-    scene.record(|scene| scene.shape(figure, &Style::Fill(rule), brush.with(color)?, transform))
+    scene.record(
+        #[inline(always)]
+        |scene| scene.shape(figure, &Style::Fill(rule), brush.with(color)?, transform),
+    )
 }
 
 unsafe fn stroke(
@@ -152,7 +160,10 @@ unsafe fn stroke(
 ) -> Outcome {
     // SAFETY: the caller keeps the pointer contract.
     let (style, brush, transform) = unsafe { stroke_style(width, options) }?;
-    scene.record(|scene| scene.shape(figure, &Style::Stroke(style), brush.with(color)?, transform))
+    scene.record(
+        #[inline(always)]
+        |scene| scene.shape(figure, &Style::Stroke(style), brush.with(color)?, transform),
+    )
 }
 
 /// Fills a path given as arrays.
@@ -213,7 +224,9 @@ pub unsafe extern "C" fn touchup_scene_fill_rounded_rect(
     options: *const TouchupFillOptions,
 ) -> TouchupStatus {
     // SAFETY: the caller keeps the pointer contract.
-    guard(|| unsafe { fill(scene, Figure::Primitive(Primitive::rounded_rect(rect.into(), radius)?), color, options) })
+    guard(|| unsafe {
+        fill(scene, Figure::Primitive(Primitive::rounded_rect(rect.into(), radius)?), color, options)
+    })
 }
 
 /// Fills a circle.
@@ -226,7 +239,9 @@ pub unsafe extern "C" fn touchup_scene_fill_circle(
     options: *const TouchupFillOptions,
 ) -> TouchupStatus {
     // SAFETY: the caller keeps the pointer contract.
-    guard(|| unsafe { fill(scene, Figure::Primitive(Primitive::circle(center.into(), radius)?), color, options) })
+    guard(|| unsafe {
+        fill(scene, Figure::Primitive(Primitive::circle(center.into(), radius)?), color, options)
+    })
 }
 
 /// Strokes a path given as arrays.
@@ -278,7 +293,9 @@ pub unsafe extern "C" fn touchup_scene_stroke_rect(
     options: *const TouchupStrokeOptions,
 ) -> TouchupStatus {
     // SAFETY: the caller keeps the pointer contract.
-    guard(|| unsafe { stroke(scene, Figure::Primitive(Primitive::rect(rect.into())?), color, width, options) })
+    guard(|| unsafe {
+        stroke(scene, Figure::Primitive(Primitive::rect(rect.into())?), color, width, options)
+    })
 }
 
 /// Strokes a rectangle with round corners.
@@ -292,7 +309,9 @@ pub unsafe extern "C" fn touchup_scene_stroke_rounded_rect(
     options: *const TouchupStrokeOptions,
 ) -> TouchupStatus {
     // SAFETY: the caller keeps the pointer contract.
-    guard(|| unsafe { stroke(scene, Figure::Primitive(Primitive::rounded_rect(rect.into(), radius)?), color, width, options) })
+    guard(|| unsafe {
+        stroke(scene, Figure::Primitive(Primitive::rounded_rect(rect.into(), radius)?), color, width, options)
+    })
 }
 
 /// Strokes a circle.
@@ -306,5 +325,7 @@ pub unsafe extern "C" fn touchup_scene_stroke_circle(
     options: *const TouchupStrokeOptions,
 ) -> TouchupStatus {
     // SAFETY: the caller keeps the pointer contract.
-    guard(|| unsafe { stroke(scene, Figure::Primitive(Primitive::circle(center.into(), radius)?), color, width, options) })
+    guard(|| unsafe {
+        stroke(scene, Figure::Primitive(Primitive::circle(center.into(), radius)?), color, width, options)
+    })
 }

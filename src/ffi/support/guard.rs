@@ -18,38 +18,46 @@ thread_local! {
 ///
 /// `body` must be a closure written in that function, whose name goes into the message.
 pub(crate) fn guard<F: FnOnce() -> Outcome>(body: F) -> TouchupStatus {
-    enter();
+    let depth = enter();
     // A panic may leave an object half edited, but never unsafe to use.
     let outcome = panic::catch_unwind(AssertUnwindSafe(body));
-    leave(outcome.unwrap_or_else(|payload| Err(panicked(&*payload))), type_name::<F>())
+    match outcome.unwrap_or_else(|payload| Err(panicked(&*payload))) {
+        Ok(()) => {
+            leave(depth);
+            TouchupStatus::Ok
+        }
+        Err(failure) => fail(failure, depth, type_name::<F>()),
+    }
 }
 
-fn enter() {
+/// Returns the depth before.
+#[inline]
+fn enter() -> u32 {
     static HOOK: Once = Once::new();
     // The hook cannot be replaced while a Rust host's thread unwinds.
     if !HOOK.is_completed() && !thread::panicking() {
         HOOK.call_once(silence_own_panics);
     }
-    DEPTH.set(DEPTH.get() + 1);
+    DEPTH.replace(DEPTH.get() + 1)
 }
 
-fn leave(outcome: Outcome, closure_name: &str) -> TouchupStatus {
-    let failure = outcome.err().map(|Failure { status, message }| {
-        let function = closure_name.split("::").find(|part| part.starts_with("touchup_"));
-        let message = format!("{}: {message}", function.unwrap_or("touchup"));
-        log::error!("{message}");
-        (status, message)
-    });
-    let depth = DEPTH.get();
-    if depth == 1 {
+#[inline]
+fn leave(depth: u32) {
+    if depth == 0 {
         logging::deliver();
     }
-    DEPTH.set(depth - 1);
+    DEPTH.set(depth);
+}
+
+#[cold]
+fn fail(Failure { status, message }: Failure, depth: u32, closure_name: &str) -> TouchupStatus {
+    let function = closure_name.split("::").find(|part| part.starts_with("touchup_"));
+    let message = format!("{}: {message}", function.unwrap_or("touchup"));
+    log::error!("{message}");
+    leave(depth);
     // Set last, so that calls made by the log callback cannot replace this call's message.
-    failure.map_or(TouchupStatus::Ok, |(status, message)| {
-        set_last_error(&message);
-        status
-    })
+    set_last_error(&message);
+    status
 }
 
 fn panicked(payload: &(dyn Any + Send)) -> Failure {

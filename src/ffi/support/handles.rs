@@ -29,6 +29,7 @@ pub(crate) trait Handle: Copy {
     fn from_id(id: u64) -> Self;
     fn wrap(held: Self::Held) -> Object;
     fn unwrap(object: &Object) -> Option<&Self::Held>;
+    fn into_held(object: Object) -> Option<Self::Held>;
 
     fn register(held: Self::Held) -> Self {
         fork::watch();
@@ -37,25 +38,35 @@ pub(crate) trait Handle: Copy {
     }
 
     fn get(self, argument: &str) -> Outcome<Self::Held> {
-        let found =
-            TABLE.with(self.id(), |object, is_inherited| Some((Self::unwrap(object)?.clone(), is_inherited)));
-        let (held, is_inherited) = found.ok_or_else(|| explain(self.id(), Self::KIND, argument))?;
-        if NEEDS_THREADS.contains(&Self::KIND) && is_inherited {
+        self.with(argument, Clone::clone)
+    }
+
+    /// Uses the object in place. Ending the handle waits for that.
+    #[inline(always)]
+    fn with<R>(self, argument: &str, work: impl FnOnce(&Self::Held) -> R) -> Outcome<R> {
+        let Some(found) = TABLE.find(self.id()) else { return Err(explain(self.id(), Self::KIND, argument)) };
+        let Some(held) = Self::unwrap(found.object()) else {
+            return Err(explain(self.id(), Self::KIND, argument));
+        };
+        if NEEDS_THREADS.contains(&Self::KIND) && found.is_inherited() {
             refuse!(WrongOwner, "{argument} was made before fork; a child must create its own renderer");
         }
-        Ok(held)
+        Ok(work(held))
     }
 
     /// As [`Handle::get`], where the null handle means "none".
+    #[inline]
     fn get_optional(self, argument: &str) -> Outcome<Option<Self::Held>> {
         (self.id() != 0).then(|| self.get(argument)).transpose()
     }
 
     /// Ends the handle. Of two threads that race to do so, one gets the object.
     fn release(self, argument: &str) -> Outcome<Self::Held> {
-        let held = self.get(argument)?;
-        let removed = TABLE.remove(self.id());
-        removed.map(|_| held).ok_or_else(|| explain(self.id(), Self::KIND, argument))
+        if NEEDS_THREADS.contains(&Self::KIND) {
+            self.with(argument, |_| ())?;
+        }
+        let removed = (table::kind(self.id()) == Self::KIND).then(|| TABLE.remove(self.id())).flatten();
+        removed.and_then(Self::into_held).ok_or_else(|| explain(self.id(), Self::KIND, argument))
     }
 }
 
@@ -86,6 +97,10 @@ macro_rules! kinds {
 
             fn wrap(held: $held) -> Object {
                 Object::$variant(held)
+            }
+
+            fn into_held(object: Object) -> Option<$held> {
+                if let Object::$variant(held) = object { Some(held) } else { None }
             }
 
             fn unwrap(object: &Object) -> Option<&$held> {

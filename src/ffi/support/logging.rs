@@ -93,10 +93,15 @@ pub(crate) fn install() -> bool {
 
 /// Hands the queued messages to the callback. Those that it causes wait for the next call, so a
 /// callback whose own calls fail cannot loop.
+#[inline]
 pub(crate) fn deliver() {
-    if !PENDING.load(Ordering::Relaxed) {
-        return;
+    if PENDING.load(Ordering::Relaxed) {
+        deliver_pending();
     }
+}
+
+#[cold]
+fn deliver_pending() {
     let (mut messages, dropped) = {
         let mut queue = QUEUE.lock();
         PENDING.store(false, Ordering::Relaxed);

@@ -173,6 +173,7 @@ macro_rules! growable {
 pub(crate) use growable;
 
 /// The argument `options`: the defaults if it is null.
+#[inline]
 pub(crate) unsafe fn read_options<T: Growable>(options: *const T) -> Outcome<T> {
     // SAFETY: the caller keeps the pointer contract.
     if options.is_null() { Ok(T::default()) } else { unsafe { read_growable(options, "options") } }
@@ -185,6 +186,7 @@ pub(crate) unsafe fn read_options_maybe_zeroed<T: Growable>(options: *const T) -
 }
 
 /// A struct that must have come from its initialiser.
+#[inline]
 pub(crate) unsafe fn read_growable<T: Growable>(pointer: *const T, argument: &str) -> Outcome<T> {
     // SAFETY: the caller keeps the pointer contract.
     let value = unsafe { read_fields(pointer, argument) }?;
@@ -193,6 +195,7 @@ pub(crate) unsafe fn read_growable<T: Growable>(pointer: *const T, argument: &st
 }
 
 /// Fields that an older, shorter struct lacks take their defaults.
+#[inline]
 unsafe fn read_fields<T: Growable>(pointer: *const T, argument: &str) -> Outcome<T> {
     check_not_null(pointer, argument)?;
     // SAFETY: every version of the struct starts with its size.
@@ -209,6 +212,10 @@ unsafe fn read_fields<T: Growable>(pointer: *const T, argument: &str) -> Outcome
     if size == 0 || !size.is_multiple_of(size_of::<usize>()) {
         refuse!(InvalidArgument, "{argument}.size is {size}; start from {initialiser}, which sets it");
     }
+    if size == known {
+        // SAFETY: it has that many bytes, and any bytes are a valid `T`.
+        return Ok(unsafe { pointer.read_unaligned() });
+    }
     let mut value = T::default();
     // SAFETY: both sides have at least `size` bytes, and any bytes are a valid `T`.
     unsafe { ptr::copy_nonoverlapping(pointer.cast::<u8>(), (&raw mut value).cast(), size) };
@@ -218,6 +225,7 @@ unsafe fn read_fields<T: Growable>(pointer: *const T, argument: &str) -> Outcome
 /// Refuses a struct whose first `size` bytes were zeroed instead of initialised.
 ///
 /// It compares bytes, so -0 passes. That is how `TOUCHUP_SCALE` and the wrappers write a zero that is meant.
+#[inline]
 pub(crate) fn check_not_zeroed<T: Growable>(value: &T, argument: &str) -> Outcome {
     // SAFETY: the struct starts with its size.
     let size = unsafe { ptr::from_ref(value).cast::<usize>().read() };
@@ -236,6 +244,7 @@ pub(crate) fn check_not_zeroed<T: Growable>(value: &T, argument: &str) -> Outcom
 }
 
 /// A struct's `reserved` field, which a later version may give a meaning.
+#[inline]
 pub(crate) fn check_reserved(reserved: u32, argument: &str) -> Outcome {
     if reserved != 0 {
         refuse!(InvalidArgument, "{argument}.reserved is {reserved}; it must be 0");
@@ -259,6 +268,7 @@ pub(crate) struct Strided<'a, T> {
 
 impl<T: Copy> Strided<'_, T> {
     /// A stride of 0 means tightly packed.
+    #[inline]
     pub(crate) unsafe fn new(first: *const T, count: usize, stride: usize, argument: &str) -> Outcome<Self> {
         check_count(count, argument)?;
         if count > 0 {

@@ -1,13 +1,13 @@
 //! A table of objects by id, in which threads that use different objects never wait for each other.
 //!
 //! An id is `kind << 56 | generation << 32 | index`. Slots never move, and each has a lock of its own. That is held
-//! only to copy a reference in or out: never during a call's work, and never while an object is dropped.
+//! to copy a reference in or out, or to record a draw: never during a render, and never while an object is dropped.
 
 use std::cell::Cell;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
 
-use parking_lot::{Mutex, RwLock};
+use parking_lot::{Mutex, RwLock, RwLockReadGuard};
 
 use super::fork;
 
@@ -44,6 +44,20 @@ struct Slot<T> {
     list: u8,
 }
 
+/// A live object, which stays so while this lasts.
+pub(super) struct Found<'a, T>(RwLockReadGuard<'a, Slot<T>>);
+
+impl<T> Found<'_, T> {
+    pub fn object(&self) -> &T {
+        self.0.object.as_ref().expect("it was live when it was found")
+    }
+
+    /// Whether it belongs to the process that this one was forked from.
+    pub fn is_inherited(&self) -> bool {
+        self.0.forks != fork::count()
+    }
+}
+
 impl<T> Table<T> {
     pub const fn new() -> Self {
         Self {
@@ -64,10 +78,10 @@ impl<T> Table<T> {
         id
     }
 
-    /// Looks at a live object, which is told whether it belongs to the process that this one was forked from.
-    pub fn with<R>(&self, id: u64, look: impl FnOnce(&T, bool) -> Option<R>) -> Option<R> {
+    #[inline]
+    pub fn find(&self, id: u64) -> Option<Found<'_, T>> {
         let slot = self.slot(id as u32)?.read();
-        look(slot.object.as_ref().filter(|_| slot.id == id)?, slot.forks != fork::count())
+        (slot.id == id && slot.object.is_some()).then_some(Found(slot))
     }
 
     pub fn remove(&self, id: u64) -> Option<T> {
@@ -129,7 +143,7 @@ mod tests {
     use super::*;
 
     fn get<T: Copy>(table: &Table<T>, id: u64) -> Option<T> {
-        table.with(id, |object, _| Some(*object))
+        table.find(id).map(|found| *found.object())
     }
 
     #[test]
@@ -159,15 +173,14 @@ mod tests {
     fn a_thread_that_holds_one_object_keeps_no_other_waiting() {
         let table = Table::new();
         let held = table.insert(1, 0);
-        table.with(held, |_, _| {
-            // Enough to add segments.
-            let others = || {
-                let ids: Vec<_> = (1..2000).map(|number| (table.insert(1, number), number)).collect();
-                ids.into_iter().all(|(id, number)| table.remove(id) == Some(number))
-            };
-            assert!(std::thread::scope(|scope| scope.spawn(others).join().unwrap()));
-            Some(())
-        });
+        let found = table.find(held);
+        // Enough to add segments.
+        let others = || {
+            let ids: Vec<_> = (1..2000).map(|number| (table.insert(1, number), number)).collect();
+            ids.into_iter().all(|(id, number)| table.remove(id) == Some(number))
+        };
+        assert!(std::thread::scope(|scope| scope.spawn(others).join().unwrap()));
+        assert_eq!(found.map(|found| *found.object()), Some(0));
         assert_eq!(table.remove(held), Some(0));
     }
 

@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 use super::{end_directions, normal, unit};
 use crate::geometry::flatten::{bend, is_resolved};
 use crate::geometry::view::Segment;
-use crate::geometry::{Bounds, Cap, Figure, Join, PathView, Stroke};
+use crate::geometry::{Bounds, Cap, Figure, Join, PathView, Primitive, Stroke, Verb, is_axis_aligned};
 
 /// Extremes are found to this share of a curve's size.
 const PRECISION: f64 = 1e-7;
@@ -21,7 +21,7 @@ const PRECISION: f64 = 1e-7;
 const MAX_HALVINGS: u32 = 16;
 const MAX_PARTS: u32 = 1024;
 
-/// A longer path is first measured by its points alone, so that most of its segments can be passed over.
+/// A longer polyline is first measured by its points alone, so that most of its lines can be passed over.
 const MANY_POINTS: usize = 32;
 
 /// The tight box around a stroke and `known`. If it is dashed, that holds the dashes at every offset.
@@ -33,15 +33,19 @@ pub(crate) fn measure(figure: Figure, style: &Stroke, transform: Affine, known: 
     let [a, b, c, d, ..] = transform.as_coeffs();
     let axes = [Vec2::new(a, c), Vec2::new(b, d)];
     let reach = Vec2::new(axes[0].hypot2().sqrt(), axes[1].hypot2().sqrt()) * radius;
-    if style.cap == Cap::Round && style.join == Join::Round {
+    let is_smooth_loop = matches!(figure, Figure::Primitive(Primitive::Round(_, corner)) if corner > 0.0)
+        && style.dash.is_none();
+    if is_smooth_loop || (style.cap == Cap::Round && style.join == Join::Round) {
         return known.hull(figure.bounds_under(transform).inflated(reach.x, reach.y));
     }
-    let mut extremes = Extremes { style, radius, transform, axes, reach, bounds: known, tight_turns: SmallVec::new() };
+    let around_points = around_long_polyline(figure, style, transform);
+    let known = known.hull(around_points);
+    let settled = settled_area(known, transform, reach * style.reach());
+    let tight_turns = SmallVec::new();
+    let mut extremes =
+        Extremes { style, radius, transform, axes, reach, bounds: known, settled, tight_turns };
     figure.with_path(|path| {
-        if path.points.len() > MANY_POINTS {
-            extremes.add_ends_of_lines(path);
-        }
-        extremes.add_path(path);
+        if around_points.is_empty() { extremes.add_path(path) } else { extremes.add_polyline(path) }
     });
     for curve in std::mem::take(&mut extremes.tight_turns) {
         let slack = reach * PRECISION;
@@ -52,6 +56,21 @@ pub(crate) fn measure(figure: Figure, style: &Stroke, transform: Affine, known: 
     extremes.bounds
 }
 
+/// The box around its points, all of which its stroke covers. It is empty for any other path.
+fn around_long_polyline(figure: Figure, style: &Stroke, transform: Affine) -> Bounds {
+    let is_polyline =
+        |path: PathView| path.verbs[1..].iter().fold(true, |all, &verb| all & (verb == Verb::Line));
+    let is_long = figure.point_count() > MANY_POINTS && style.dash.is_none() && is_axis_aligned(transform);
+    let hull = if is_long && figure.with_path(is_polyline) { figure.hull() } else { Bounds::EMPTY };
+    if hull.longest_side() > 0.0 { hull.transformed(transform) } else { Bounds::EMPTY }
+}
+
+/// Where a path can run without a stroke of this reach leaving `known`.
+fn settled_area(known: Bounds, transform: Affine, reach: Vec2) -> Bounds {
+    let (inner, back) = (known.inflated(-reach.x, -reach.y), transform.inverse());
+    if is_axis_aligned(transform) && back.is_finite() { inner.transformed(back) } else { Bounds::EMPTY }
+}
+
 struct Extremes<'a> {
     style: &'a Stroke,
     radius: f64,
@@ -60,30 +79,33 @@ struct Extremes<'a> {
     axes: [Vec2; 2],
     reach: Vec2,
     bounds: Bounds,
+    /// Segments within this add nothing.
+    settled: Bounds,
     tight_turns: SmallVec<[CubicBez; 4]>,
 }
 
 impl Extremes<'_> {
-    fn add_ends_of_lines(&mut self, path: PathView) {
-        path.for_each_segment(
-            |point| point,
-            |segment| match segment {
-                Segment::Line(from, to) if from != to => self.add(to),
-                _ => {}
-            },
-        );
-    }
-
-    /// Whether all that a segment, its joins and its caps can cover is within the bounds so far.
-    #[inline]
-    fn holds(&self, segment: Segment) -> bool {
+    #[inline(always)]
+    fn is_settled(&self, segment: Segment) -> bool {
         let hull = match segment {
             Segment::Line(from, to) if from != to => Bounds::of_points([from, to]),
             Segment::Curve(CubicBez { p0, p1, p2, p3 }) if p0 != p3 => Bounds::of_points([p0, p1, p2, p3]),
             _ => return false,
         };
-        let reach = self.reach * self.style.reach();
-        self.bounds.contains(hull.transformed(self.transform).inflated(reach.x, reach.y))
+        self.settled.contains(hull)
+    }
+
+    /// Adds each run of points that are not settled, with the lines into it and out of it.
+    fn add_polyline(&mut self, PathView { verbs, points }: PathView) {
+        let settled = self.settled;
+        let is_settled = |point: &Point| settled.contains(Bounds::new(point.x, point.y, point.x, point.y));
+        let mut end = 0;
+        while let Some(skipped) = points[end..].iter().position(|point| !is_settled(point)) {
+            let start = end + skipped;
+            end = start + points[start..].iter().position(is_settled).unwrap_or(points.len() - start);
+            let points = &points[start.saturating_sub(1)..points.len().min(end + 1)];
+            self.add_path(PathView { verbs: &verbs[..points.len()], points });
+        }
     }
 
     fn add_path(&mut self, path: PathView) {
@@ -92,35 +114,46 @@ impl Extremes<'_> {
         let mut at = Point::ZERO;
         path.for_each_segment(
             |point| point,
-            |segment| {
-                let (from, to, directions) = match segment {
-                    Segment::Line(from, to) | Segment::Curve(CubicBez { p0: from, p3: to, .. }) if self.holds(segment) => {
-                        // Joins and caps at its ends add nothing either, so any direction will do.
-                        let any = Vec2::new(1.0, 0.0);
-                        (at, ends) = (to, Some((ends.map_or((from, any), |(first, _)| first), any)));
-                        return;
+            #[inline(always)]
+            |segment| match segment {
+                Segment::End { closed } => self.end_subpath(ends.take(), at, closed),
+                Segment::Line(from, to) | Segment::Curve(CubicBez { p0: from, p3: to, .. }) => {
+                    // Joins and caps at the ends of a settled one add nothing either, so any direction will do.
+                    let (any, before) = (Vec2::new(1.0, 0.0), ends.map(|(_, before)| before));
+                    let directions = if self.is_settled(segment) {
+                        Some((any, any))
+                    } else {
+                        self.add_segment(segment, before)
+                    };
+                    if let Some((start, end)) = directions {
+                        ends = Some((ends.map_or((from, start), |(first, _)| first), end));
                     }
-                    Segment::Line(from, to) => (from, to, unit(to - from).map(|(along, _)| (along, along))),
-                    Segment::Curve(curve) => (curve.p0, curve.p3, end_directions(curve)),
-                    Segment::End { closed } => return self.end_subpath(ends.take(), at, closed),
-                };
-                at = to;
-                let Some((start, end)) = directions else { return };
-                self.add_across(from, start);
-                self.add_across(to, end);
-                if let Segment::Curve(curve) = segment {
-                    self.add_curve(curve);
+                    at = to;
                 }
-                if self.style.dash.is_some() {
-                    self.add_dash_caps(from, start);
-                    self.add_dash_caps(to, end);
-                }
-                if let Some((_, before)) = ends {
-                    self.add_join(from, before, start);
-                }
-                ends = Some((ends.map_or((from, start), |(first, _)| first), end));
             },
         );
+    }
+
+    /// Adds it and its join to the one before. Returns its directions at both ends, if it has any length.
+    fn add_segment(&mut self, segment: Segment, before: Option<Vec2>) -> Option<(Vec2, Vec2)> {
+        let (from, to, (start, end)) = match segment {
+            Segment::Line(from, to) => (from, to, unit(to - from).map(|(along, _)| (along, along))?),
+            Segment::Curve(curve) => (curve.p0, curve.p3, end_directions(curve)?),
+            Segment::End { .. } => return None,
+        };
+        self.add_across(from, start);
+        self.add_across(to, end);
+        if let Segment::Curve(curve) = segment {
+            self.add_curve(curve);
+        }
+        if self.style.dash.is_some() {
+            self.add_dash_caps(from, start);
+            self.add_dash_caps(to, end);
+        }
+        if let Some(before) = before {
+            self.add_join(from, before, start);
+        }
+        Some((start, end))
     }
 
     fn end_subpath(&mut self, ends: Option<((Point, Vec2), Vec2)>, at: Point, closed: bool) {

@@ -24,7 +24,13 @@ struct Pattern {
 impl Dash {
     /// Takes the lengths of a dash, a gap, a dash and so on; an odd number of them is taken twice. Each
     /// subpath starts `offset` into the pattern. Lengths that add up to 0 give `None`, a solid stroke.
+    #[inline]
     pub fn new(lengths: &[f64], offset: f64) -> Result<Option<Self>> {
+        check_numbers(&[offset], "dash_offset")?;
+        if lengths.is_empty() { Ok(None) } else { Self::of_some(lengths, offset) }
+    }
+
+    fn of_some(lengths: &[f64], offset: f64) -> Result<Option<Self>> {
         let count = lengths.len();
         ensure!(
             count <= MAX_DASH_LENGTHS,
@@ -34,10 +40,7 @@ impl Dash {
         for (index, &length) in lengths.iter().enumerate() {
             check_length(length, format_args!("dash[{index}]"))?;
         }
-        check_numbers(&[offset], "dash_offset")?;
-        if count == 0 {
- return Ok(None);
-}
+
         let mut period = 0.0;
         let dash = |index: usize| {
             let (start, end) = (period, period + lengths[2 * index % count]);

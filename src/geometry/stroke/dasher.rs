@@ -8,7 +8,8 @@ use std::ops::Range;
 
 use kurbo::{CubicBez, ParamCurve, ParamCurveArclen, ParamCurveDeriv, Point, Vec2};
 
-use super::{Pen, Piece, Stroker, end_directions, unit};
+use super::pen::Pen;
+use super::{Piece, Stroker, end_directions, unit};
 use crate::base::error::{Result, ensure};
 use crate::base::limits::MAX_DASH_LINES;
 use crate::geometry::flatten::{bend, is_resolved};
@@ -85,7 +86,12 @@ impl<'a> Dasher<'a> {
         }
     }
 
-    pub fn stroke(mut self, path: PathView, stroker: &mut Stroker, sink: &mut impl PolygonSink) -> Result<()> {
+    pub fn stroke(
+        mut self,
+        path: PathView,
+        stroker: &mut Stroker,
+        sink: &mut impl PolygonSink,
+    ) -> Result<()> {
         let (mut outcome, mut last_point) = (Ok(()), Point::ZERO);
         path.for_each_segment(
             |point| point,

@@ -4,14 +4,14 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::shaders::STACK_LEVELS;
+use super::shaders::{GRID_SIDE, STACK_LEVELS};
 use crate::base::wide::Wide;
 use crate::damage::{BIN, Mask, TILE, Tile};
-use crate::filter::{Operation, View};
+use crate::filter::{Operation, View, WIDE_WORDS};
 use crate::geometry::Rect;
 use crate::gpu::memory::residency::Residency;
 use crate::gpu::memory::uploads::{Writer, quads_of};
-use crate::prepare::{GROUP, Group, Pass, Record, flag};
+use crate::prepare::{GROUP, Pass, Record, flag};
 use crate::profile::routes::planner::{MAX_MATCHED_CLIPS, fuses_coarse};
 use crate::profile::routes::{Route, Routes};
 
@@ -27,6 +27,7 @@ pub(crate) struct Params {
     pub damage: [u32; 2],
     pub bin_grid: [u32; 2],
     pub background: Wide,
+    pub groups: u32,
     pub entries: u32,
     pub entry_count: u32,
     pub bins: u32,
@@ -46,26 +47,42 @@ pub(crate) struct Params {
     pub intermediate: u32,
     pub operation: u32,
     pub operation_tables: u32,
-    pub padding: u32,
+    pub gridded: u32,
+    pub gridded_count: u32,
+    pub grids: u32,
+    pub operation_count: u32,
+    pub under: u32,
+    pub under_stride: u32,
 }
 
-/// The twin of what `load_entry` in `shaders/shared.wgsl` reads.
+/// The twin of what `load_group` in `shaders/shared.wgsl` reads.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
-struct Entry {
+struct PlacedGroup {
     records: u32,
     /// Six bits of count, one that is set inside a layer, and then the table.
     group: u32,
     corner: [i32; 2],
     scissor: [u32; 2],
+    gridded: u32,
+    grids: u32,
+}
+
+/// A bin of the damage's box.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+struct Bin {
+    first_entry: u32,
+    end_of_entries: u32,
     damage: [u32; 2],
 }
 
-/// The scratch holds each entry's words, then the clips' interiors, then deep layers. All in words.
+/// The scratch holds each entry's words, then the clips' interiors, then the grids, then deep layers. All in words.
 #[derive(Default)]
 struct ScratchLayout {
     entry_words: u32,
     clip_interiors: u64,
+    grids: u64,
     spill: u64,
     spill_levels: u32,
     tiles_per_dispatch: u32,
@@ -74,9 +91,12 @@ struct ScratchLayout {
 /// It keeps its memory from one frame to the next.
 #[derive(Default)]
 pub(crate) struct Plan {
-    /// For each bin of the damage's box, its first entry and the end of them.
-    bins: Vec<[u32; 2]>,
-    entries: Vec<Entry>,
+    bins: Vec<Bin>,
+    groups: Vec<PlacedGroup>,
+    /// Each is a group that meets a bin's damage: their two indices.
+    entries: Vec<[u32; 2]>,
+    /// The records that get a grid: their group's index times [`GROUP`], plus their own in that group.
+    gridded: Vec<u32>,
     entry_count: u64,
     tile_count: u32,
     /// The starts and ends of clips, in order: a group's index, and a record's in that group.
@@ -110,15 +130,17 @@ impl Plan {
     /// Counts each bin's entries, which fixes the size of everything that the stages write.
     pub fn lay_out(&mut self, pass: &Pass, routes: Routes, scratch_share: u64, may_fuse: bool) {
         self.bins.clear();
-        self.bins.resize(pass.bins.bounds().cells(BIN).area() as usize, [0; 2]);
-        for_each_entry(pass, |_, bin, _| self.bins[bin][1] += 1);
-        let most_entries = self.bins.iter().map(|range| range[1]).max().unwrap_or(0);
+        let empty =
+            |bin| Bin { first_entry: 0, end_of_entries: 0, damage: pass.bins.damage_in(bin).packed() };
+        self.bins.extend(pass.bins.bounds().cells(BIN).positions().map(empty));
+        for_each_entry(pass, &mut self.bins, |_, _, bin| bin.end_of_entries += 1);
+        let most_entries = self.bins.iter().map(|bin| bin.end_of_entries).max().unwrap_or(0);
         let is_fused = may_fuse && fuses_coarse(routes, self.tile_count, most_entries);
         self.entry_count = 0;
-        for range in &mut self.bins {
+        for bin in &mut self.bins {
             let start = self.entry_count as u32;
-            self.entry_count += u64::from(range[1]);
-            *range = [start; 2];
+            self.entry_count += u64::from(bin.end_of_entries);
+            (bin.first_entry, bin.end_of_entries) = (start, start);
         }
         if !routes.has(Route::ClipSingleGroup) {
             self.clips.clear();
@@ -130,12 +152,30 @@ impl Plan {
         };
         let entry_words = if is_fused { 0 } else { sets * GROUP as u32 };
         let clip_interiors = self.entry_count * u64::from(entry_words);
-        let spill = clip_interiors + 2 * self.clips.len() as u64;
+        let grids = clip_interiors + 2 * self.clips.len() as u64;
+        self.list_gridded(pass, if is_fused { 0 } else { (scratch_share / WORD).saturating_sub(grids) / 2 });
+        let spill = grids + u64::from(GRID_SIDE) * self.gridded.len() as u64;
         let spill_levels = pass.list.depth().saturating_sub(STACK_LEVELS);
         let room = MAX_SPILL_BYTES.min(scratch_share.saturating_sub(spill * WORD));
         let tiles = room.checked_div(spill_bytes(spill_levels)).unwrap_or(u64::MAX);
         let tiles_per_dispatch = tiles.clamp(1, self.tile_count.into()) as u32;
-        self.scratch = ScratchLayout { entry_words, clip_interiors, spill, spill_levels, tiles_per_dispatch };
+        self.scratch =
+            ScratchLayout { entry_words, clip_interiors, grids, spill, spill_levels, tiles_per_dispatch };
+    }
+
+    /// Lists all records that want a grid, or none if their grids would take more than this many words.
+    fn list_gridded(&mut self, pass: &Pass, room: u64) {
+        self.gridded.clear();
+        for (index, group) in (0..).zip(pass.list.groups()) {
+            let mut left = pass.cache.get(group.slot).gridded(&group.records);
+            if (self.gridded.len() as u64 + u64::from(left.count_ones())) * u64::from(GRID_SIDE) > room {
+                return self.gridded.clear();
+            }
+            while left != 0 {
+                self.gridded.push(index * GROUP as u32 + left.trailing_zeros());
+                left &= left - 1;
+            }
+        }
     }
 
     pub fn scratch_bytes(&self) -> u64 {
@@ -174,24 +214,21 @@ impl Plan {
         });
         let rasters = (pass.list.tables().len() * GROUP) as u64 + program;
         let (tiles, masks) = tile_list(pass);
-        let pairs = [self.bins.len(), self.clips.len()].map(quads_of::<[u32; 2]>);
-        let damage = quads_of::<Tile>(tiles.len()) + quads_of::<Mask>(masks.len());
-        pairs[0] + pairs[1] + damage + rasters + quads_of::<Entry>(self.entry_count as usize)
+        let damage =
+            quads_of::<Tile>(tiles.len()) + quads_of::<Mask>(masks.len()) + quads_of::<Bin>(self.bins.len());
+        let groups = quads_of::<PlacedGroup>(pass.list.groups().len()) + quads_of::<u32>(self.gridded.len());
+        let pairs = [self.entry_count as usize, self.clips.len()].map(quads_of::<[u32; 2]>);
+        damage + groups + pairs[0] + pairs[1] + rasters
     }
 
     /// Writes the lists, and returns the parameters that find them.
     pub fn write(&mut self, pass: &Pass, residency: &Residency, writer: &mut Writer) -> Params {
-        self.entries.resize(self.entry_count as usize, Entry::default());
-        for_each_entry(pass, |group, bin, damage| {
-            self.entries[self.bins[bin][1] as usize] = Entry {
-                records: residency.address(group),
-                group: group.records.len() as u32 | u32::from(group.is_in_layer) << 6 | group.table << 7,
-                corner: group.corner,
-                scissor: group.scissor.intersect(damage).packed(),
-                damage: damage.packed(),
-            };
-            self.bins[bin][1] += 1;
+        self.entries.resize(self.entry_count as usize, [0; 2]);
+        for_each_entry(pass, &mut self.bins, |group, index, bin| {
+            self.entries[bin.end_of_entries as usize] = [group, index];
+            bin.end_of_entries += 1;
         });
+        self.place_groups(pass, residency);
         for clip in &mut self.clips {
             let [group, record] = *clip;
             let address = residency.address(&pass.list.groups()[group as usize]);
@@ -208,13 +245,20 @@ impl Plan {
                 (address + 1, writer.write(&program.operations), writer.write(&program.words))
             });
         let (tiles, masks) = tile_list(pass);
+        let View { rect, address, stride, .. } = pass.under.unwrap_or_default();
         Params {
+            under: address.wrapping_sub((rect.y0 as u32 * stride + rect.x0 as u32) * WIDE_WORDS),
+            under_stride: stride,
             tables,
             intermediate,
             operation,
             operation_tables,
             damage: pass.damage.bounds().packed(),
             bin_grid: pass.bins.bounds().cells(BIN).packed(),
+            groups: writer.write(&self.groups),
+            gridded: writer.write(&self.gridded),
+            gridded_count: self.gridded.len() as u32,
+            grids: self.scratch.grids as u32,
             entries: writer.write(&self.entries),
             entry_count: self.entry_count as u32,
             bins: writer.write(&self.bins),
@@ -231,6 +275,25 @@ impl Plan {
             ..Params::default()
         }
     }
+
+    fn place_groups(&mut self, pass: &Pass, residency: &Residency) {
+        let mut next_grid = self.scratch.grids as u32;
+        self.groups.clear();
+        self.groups.extend(pass.list.groups().iter().map(|group| {
+            let gridded =
+                if self.gridded.is_empty() { 0 } else { pass.cache.get(group.slot).gridded(&group.records) };
+            let grids = next_grid;
+            next_grid += GRID_SIDE * gridded.count_ones();
+            PlacedGroup {
+                records: residency.address(group),
+                group: group.records.len() as u32 | u32::from(group.is_in_layer) << 6 | group.table << 7,
+                corner: group.corner,
+                scissor: group.scissor.packed(),
+                gridded,
+                grids,
+            }
+        }));
+    }
 }
 
 fn tile_list<'a>(pass: &Pass<'a>) -> (&'a [Tile], &'a [Mask]) {
@@ -242,16 +305,18 @@ fn spill_bytes(levels: u32) -> u64 {
     u64::from(levels) * (TILE * TILE) as u64 * size_of::<Wide>() as u64
 }
 
-/// Visits each group, in order, with each bin whose damage it meets: the bin's index, and that damage.
-fn for_each_entry(pass: &Pass, mut visit: impl FnMut(&Group, usize, Rect)) {
+/// Visits each group's index, in order, with each bin whose damage it meets: the bin's index, and the bin.
+fn for_each_entry(pass: &Pass, bins: &mut [Bin], mut visit: impl FnMut(u32, u32, &mut Bin)) {
     let grid = pass.bins.bounds().cells(BIN);
-    for group in pass.list.groups() {
-        let cells = group.scissor.cells(BIN);
+    // Every scissor lies in the damage's box.
+    let meets_all = pass.damage.rects() == [pass.bins.bounds()];
+    for (number, group) in (0..).zip(pass.list.groups()) {
+        let cells = group.scissor.cells(BIN).moved([-grid.x0, -grid.y0]);
         for y in cells.y0..cells.y1 {
-            for x in cells.x0..cells.x1 {
-                let damage = pass.bins.damage_in([x, y]);
-                if damage.meets(group.scissor) {
-                    visit(group, ((y - grid.y0) * grid.width() as i32 + x - grid.x0) as usize, damage);
+            let first = y as u32 * grid.width() + cells.x0 as u32;
+            for (index, bin) in (first..).zip(&mut bins[first as usize..][..cells.width() as usize]) {
+                if meets_all || Rect::unpacked(bin.damage).meets(group.scissor) {
+                    visit(number, index, bin);
                 }
             }
         }

@@ -4,10 +4,10 @@ use std::fmt::Write;
 
 use crate::base::blend_mode::BlendMode;
 use crate::damage::{BIN, TILE, Tile};
-use crate::filter::{LOOK_UP_BITS, WEIGHT_BITS, operation};
+use crate::filter::{LOOK_UP_BITS, Operation, WEIGHT_BITS, operation};
 use crate::image::Extend;
 use crate::outline::samples::{
-    MAX_BASE, MAX_DISAGREEMENT, MAX_PART_BITS, SAMPLE_COLUMNS, SAMPLE_PITCH, SAMPLES,
+    MAX_BASE, MAX_DISAGREEMENT, MAX_PART_BITS, SAMPLE_COLUMNS, SAMPLE_PITCH, SAMPLES, STRAND_SHIFT,
 };
 use crate::outline::tree::{FAN_OUT, MAX_FLAT_LINES};
 use crate::outline::{FRACTION_BITS, HARD_STEP, PIXEL};
@@ -18,7 +18,9 @@ use crate::profile::routes::Route;
 use crate::profile::routes::planner::{MAX_FUSED_ENTRIES, MAX_MATCHED_CLIPS};
 
 pub(crate) const COARSE_THREADS: u32 = 64;
-pub(crate) const FILTER_THREADS: u32 = 64;
+
+/// The rows and the columns of a record's grid: see `shaders/grids.wgsl`.
+pub(crate) const GRID_SIDE: u32 = 16;
 
 /// Workgroups in a row of a dispatch.
 pub(crate) const DISPATCH_ROW: u32 = 1 << 15;
@@ -26,11 +28,13 @@ pub(crate) const DISPATCH_ROW: u32 = 1 << 15;
 /// The side of the square of pixels that one workgroup scrolls.
 pub(crate) const SCROLL_SIDE: u32 = 32;
 
-/// Layers that fine keeps in private memory. Deeper ones go to the scratch buffer.
-pub(crate) const STACK_LEVELS: u32 = 4;
+/// Layers that fine keeps in private memory. Deeper ones go to the scratch buffer. Each level costs eight
+/// registers, and with four, every frame was a seventh slower.
+pub(crate) const STACK_LEVELS: u32 = 2;
 
 const SHARED: &str = include_str!("../../../shaders/shared.wgsl");
 const WIDE: &str = include_str!("../../../shaders/wide.wgsl");
+const GRIDS: &str = include_str!("../../../shaders/grids.wgsl");
 const SPANS: &str = include_str!("../../../shaders/spans.wgsl");
 
 pub(crate) fn clips() -> String {
@@ -38,7 +42,7 @@ pub(crate) fn clips() -> String {
 }
 
 pub(crate) fn coarse() -> String {
-    compose(&[], &[SHARED, SPANS, include_str!("../../../shaders/coarse.wgsl")])
+    compose(&[], &[SHARED, SPANS, GRIDS, include_str!("../../../shaders/coarse.wgsl")])
 }
 
 pub(crate) fn scroll() -> String {
@@ -59,6 +63,7 @@ pub(crate) fn fine(quads: i32, is_rich: bool) -> String {
     let threads = TILE * TILE / (4 * quads);
     let parts = [
         SPANS,
+        GRIDS,
         include_str!("../../../shaders/blend.wgsl"),
         include_str!("../../../shaders/lines.wgsl"),
         include_str!("../../../shaders/coverage.wgsl"),
@@ -126,9 +131,13 @@ fn compose(variant: &[String], parts: &[&str]) -> String {
         ("FILTERED", flag::FILTERED),
         ("MAY_OVERLAP", flag::MAY_OVERLAP),
         ("OVERLAPS", flag::OVERLAPS),
+        ("STRANDED", flag::STRANDED),
+        ("STRAND_SHIFT", STRAND_SHIFT),
         ("MODE_SHIFT", flag::MODE_SHIFT),
         ("LUMINANCE_IN", mode::LUMINANCE_IN),
         ("REPLACE", mode::REPLACE),
+        ("GRID_SIDE", GRID_SIDE),
+        ("KIND_LINEAR", kind::LINEAR.into()),
         ("KIND_RADIAL", kind::RADIAL.into()),
         ("KIND_SWEEP", kind::SWEEP.into()),
         ("KIND_IMAGE", kind::IMAGE.into()),
@@ -145,7 +154,7 @@ fn compose(variant: &[String], parts: &[&str]) -> String {
         ("OPERATION_LOOK_UP", operation::LOOK_UP),
         ("OPERATION_BLEND", operation::BLEND),
         ("WEIGHT_BITS", WEIGHT_BITS),
-        ("FILTER_THREADS", FILTER_THREADS),
+        ("FILTER_THREADS", Operation::PIXELS_PER_WORKGROUP),
         ("HAS_MASK", Tile::HAS_MASK),
         ("MAX_FUSED_ENTRIES", MAX_FUSED_ENTRIES),
         ("SCROLL_SIDE", SCROLL_SIDE),
@@ -206,9 +215,9 @@ mod tests {
         macro_rules! offsets {
             ($($field:ident)*) => { [$((stringify!($field), offset_of!(Params, $field))),*] };
         }
-        let expected = offsets!(damage bin_grid background entries entry_count bins tiles masks first_tile tile_count
+        let expected = offsets!(damage bin_grid background groups entries entry_count bins tiles masks first_tile tile_count
             is_straight routes entry_words clips clip_count clip_interiors spill spill_levels tables intermediate
-            operation operation_tables padding);
+            operation operation_tables gridded gridded_count grids operation_count under under_stride);
         let found: Vec<_> =
             members.iter().map(|field| (field.name.as_deref().unwrap(), field.offset as usize)).collect();
         assert_eq!(found, expected);

@@ -68,9 +68,10 @@ impl Lowering<'_> {
             let is_far = !all_within(&Bounds::of_points(corners).edges(), MAX_COORDINATE);
             let scale = if is_far { 2f64.powi(256) } else { 1.0 };
             let points = corners.map(|corner| Point::new(corner.x / scale, corner.y / scale)).to_vec();
-            let shape = OwnedShape::new(Path::polyline(points, true)?, FillRule::NonZero, Affine::scale(scale));
-return self.shape_in_cells(&shape.view(), ink, context);
-}
+            let shape =
+                OwnedShape::new(Path::polyline(points, true)?, FillRule::NonZero, Affine::scale(scale));
+            return self.shape_in_cells(&shape.view(), ink, context);
+        }
         let outline = self.scratch.own.add_triangle(corners)?;
         self.outline(&outline, Record::OWN_SHEET, Affine::IDENTITY, ink, context.scissor)
     }

@@ -20,7 +20,7 @@ pub(super) use self::tasks::{MANY_COMMANDS, Tasks};
 use self::window::Context;
 pub(super) use self::window::Window;
 use super::sheets::{Name, SheetList};
-use super::{Prepared, Record, flag};
+use super::{Prepared, Raster, Record, flag};
 use crate::base::color::Color;
 use crate::base::error::{Result, ensure, try_reserve};
 use crate::base::limits::MAX_COMPOSED;
@@ -91,6 +91,8 @@ impl<'a> Lowering<'a> {
         refill(&mut self.prepared.own_pairs, self.scratch.own.pairs());
         self.scratch.sheets.end();
         self.prepared.index_groups();
+        self.prepared.is_one_image = matches!(self.prepared.rasters[..], [Raster::Image(..)])
+            && self.prepared.records.iter().all(|record| record.raster() != 0);
         self.prepared.turns = super::turns::Estimates::of(&self.prepared.records);
         self.prepared
     }
@@ -144,8 +146,8 @@ impl<'a> Lowering<'a> {
         }
         match &command.draw {
             Draw::Shape { shape, paint } => {
-let shape = &command.block.shape(shape, command.bounds);
- let tint =
+                let shape = &command.block.shape(shape, command.bounds);
+                let tint =
                     Color { a: context.tint.a * shape.density(context.detail.scale()), ..context.tint };
                 self.with_ink(paint, shape.transform, &Context { tint, ..*context }, |this, ink| {
                     this.shape(shape, flattened, ink, context)
@@ -251,7 +253,10 @@ let shape = &command.block.shape(shape, command.bounds);
         self.outline(
             &outline,
             sheet,
-            context.transform.pre_scale(detail.inverse_scale()), ink, self.window.cut_to(outline.limit, context).scissor)
+            context.transform.pre_scale(detail.inverse_scale()),
+            ink,
+            self.window.cut_to(outline.limit, context).scissor,
+        )
     }
 
     /// Without antialiasing, two shapes must agree exactly on an edge that they share. An outline that is shared
@@ -315,6 +320,7 @@ let shape = &command.block.shape(shape, command.bounds);
             Overlap::None => 0,
             Overlap::Possible => flag::MAY_OVERLAP,
             Overlap::Found => flag::MAY_OVERLAP | flag::OVERLAPS,
+            Overlap::Stranded => flag::MAY_OVERLAP | flag::OVERLAPS | flag::STRANDED,
         };
         let (start, lines, flags) = (outline.start, outline.lines, ink.flags | inside | overlap);
         let (bounds, core, paint) = (bounds.packed(), core.packed(), bytemuck::cast(ink.color));

@@ -13,7 +13,7 @@ use crate::image::{Extend, Image, Sampler, Sampling};
 use crate::outline::FRACTION_BITS;
 use crate::prepare::shading::{PackedStop, Shading, kind, option};
 use crate::prepare::{Drawn, Raster, Record, flag};
-use crate::scene::{Gradient, GradientShape, Paint, Shared, Source, Stop, Tiling};
+use crate::scene::{GradientShape, Paint, Ramp, Shared, Source, Stop, Tiling};
 
 /// A pattern's tile is drawn no larger than this, and stretched.
 const MAX_TILE_SIZE: f64 = 4096.0;
@@ -128,7 +128,7 @@ impl Lowering<'_> {
         self.prepared.rasters.len() as u32
     }
 
-    fn gradient(&mut self, gradient: &Gradient, from_pixels: Affine) -> Result<Shade> {
+    fn gradient(&mut self, gradient: &Ramp, from_pixels: Affine) -> Result<Shade> {
         let (quads, address) = (&mut self.prepared.shadings, std::ptr::from_ref(gradient).addr());
         let start = *self.scratch.stops.entry(address).or_insert(quads.len() as u32);
         if start as usize == quads.len() {
@@ -200,11 +200,7 @@ fn shorten_box(shading: &mut Shading, halves: [f64; 2], anchor: [f64; 2]) {
     }
 }
 
-fn packed(
-    &Stop { offset, color: Color { r, g, b, a } }: &Stop,
-    next: f32,
-    gradient: &Gradient,
-) -> PackedStop {
+fn packed(&Stop { offset, color: Color { r, g, b, a } }: &Stop, next: f32, gradient: &Ramp) -> PackedStop {
     let factor = if gradient.mixes_premultiplied { a } else { 1.0 };
     let color = [r * factor, g * factor, b * factor, a].map(|value| (value * 65_535.0 + 0.5) as u16);
     PackedStop {

@@ -16,7 +16,9 @@ use crate::prepare::{Prepared, Record};
 use crate::scene::{Block, CommandRef, Draw, LayerStyle, Recording};
 
 /// What has more work than this is cut further, where it can be.
-const TASK_WORK: u64 = 500;
+const TASK_WORK: u64 = 300;
+/// A block is cut into its commands only above this, since that takes a visit to each.
+const BLOCK_WORK: u64 = 2000;
 
 /// With this many commands in the blocks that may show, a recording is worth an index.
 pub(in crate::prepare) const MANY_COMMANDS: usize = 2048;
@@ -26,7 +28,7 @@ enum Work<'a> {
     /// Some of a command's instances, glyphs or triangles.
     Items(CommandRef<'a>, Range<usize>),
     LayerStart(Box<Ending<'a>>),
-LayerEnd(Box<Ending<'a>>),
+    LayerEnd(Box<Ending<'a>>),
 }
 
 struct Task<'a> {
@@ -85,7 +87,7 @@ impl<'a> Tasks<'a> {
             return found.into_iter().try_for_each(|(block, index)| self.add_command(block, index, context));
         }
         for (block, _) in recording.blocks().filter(|&(_, bounds)| may_show(bounds)) {
-            if block.work <= 2 * TASK_WORK {
+            if block.work <= BLOCK_WORK {
                 self.add(Work::Commands(block, 0..block.commands.len()), block.work, context)?;
                 continue;
             }
@@ -104,16 +106,15 @@ impl<'a> Tasks<'a> {
         if !shows_little || recording.command_count() < MANY_COMMANDS {
             return false;
         }
-        let shown =
-            recording.blocks().filter(|&(_, bounds)| self.window.may_show(bounds, context));
+        let shown = recording.blocks().filter(|&(_, bounds)| self.window.may_show(bounds, context));
         let mut commands = shown.flat_map(|(block, _)| 0..block.commands.len());
         recording.has_index() || (!self.window.is_fleeting && commands.nth(MANY_COMMANDS).is_some())
     }
 
     fn add_command(&mut self, block: &'a Block, index: usize, context: Context) -> Result<()> {
         let command = block.command(index);
- let (work, inside) = (command.extent().work, self.window.cut_to(command.bounds, &context));
- match &command.command.draw {
+        let (work, inside) = (command.extent().work, self.window.cut_to(command.bounds, &context));
+        match &command.command.draw {
             _ if inside.scissor.is_empty() => Ok(()),
             _ if work <= TASK_WORK => self.add(Work::Commands(block, index..index + 1), work, context),
             Draw::Instances { content, instances }
@@ -124,7 +125,9 @@ impl<'a> Tasks<'a> {
                     .try_for_each(|instance| self.add_recording(content, inside.placing(content, instance)))
             }
             // They share their outlines, so each costs only its records.
-            Draw::Instances { content, .. } => self.add_items(command, content.extent.draws, context),
+            Draw::Instances { content, .. } => {
+                self.add_items(command, content.extent.work_of_copy(), context)
+            }
             Draw::Glyphs(_) => self.add_items(command, 1, context),
             Draw::Mesh(..) => self.add_items(command, 3, context),
             Draw::Layer { content, style } if style.filter.is_none() && style.mask.is_none() => {

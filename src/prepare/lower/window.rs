@@ -75,8 +75,8 @@ impl<'a> Window<'a> {
         clip: Option<&'c OwnedShape>,
         context: &mut Context,
     ) -> Option<Shape<'c>> {
-let clip = clip?.view();
- let Some(bounds) = clip.whole_pixels_under(context.transform) else { return Some(clip) };
+        let clip = clip?.view();
+        let Some(bounds) = clip.whole_pixels_under(context.transform) else { return Some(clip) };
         context.scissor = self.pixels(bounds, context.scissor);
         None
     }

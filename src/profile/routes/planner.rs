@@ -22,9 +22,9 @@ pub(crate) struct Damage {
     pub is_full: bool,
     /// Whether it is one part of a frame that was too large, so that it must stay as small as it can.
     pub is_split: bool,
-    pub damaged_bins: u64,
-    /// The bins from the origin to the damage's far corner.
-    pub dense_bins: u64,
+    pub pixels: u64,
+    /// Those from the origin to its far corner.
+    pub dense_pixels: u64,
 }
 
 /// What is known once they are.
@@ -47,8 +47,9 @@ fn takes(modes: &RouteModes, route: Route, pays: bool) -> bool {
 /// The routes that decide what is listed and prepared.
 pub(crate) fn for_damage(modes: &RouteModes, damage: &Damage) -> Routes {
     let is_sparse = !damage.is_full;
-    let is_adaptive = is_sparse && !damage.is_split && takes(modes, Route::Adaptive, false);
-    let is_dense_cheaper = is_adaptive && 8 * damage.damaged_bins > 7 * damage.dense_bins;
+    let is_adaptive = is_sparse && !damage.is_split && takes(modes, Route::Adaptive, true);
+    // The box spares each chunk and group a look at the bins, which pays only if it adds next to no pixels.
+    let is_dense_cheaper = is_adaptive && 16 * damage.pixels >= 15 * damage.dense_pixels;
     let has_list = damage.is_split || takes(modes, Route::ActiveBins, !is_dense_cheaper);
     Routes::default()
         .with(Route::Adaptive, is_adaptive)
@@ -69,9 +70,9 @@ pub(crate) fn for_load(modes: &RouteModes, routes: Routes, load: &Load) -> Route
     let has_large_shapes = load.tiles as usize >= TILES_PER_GROUP_OF_LARGE_SHAPES * load.groups;
     let paying = [
         (Route::OpaquePrune, true),
-        (Route::SolidFuse, true),
+        (Route::SolidFuse, false),
         (Route::RowMask, true),
-        (Route::CanonicalOrder, true),
+        (Route::CanonicalOrder, false),
         (Route::Ppt8, load.tiles >= MOST_TILES && has_large_shapes && load.has_ppt8),
     ];
     let routes =

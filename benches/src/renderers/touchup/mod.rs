@@ -13,7 +13,7 @@ use touchup::ffi::*;
 use touchup::{FrameMetrics, Route};
 
 use self::handles::{Owned, check, output, report};
-use self::recorder::{Recorder, color, new_scene};
+use self::recorder::{Recorder, color, new_scene, shadow};
 use super::Subject;
 use crate::cases::Api;
 use crate::picture::Picture;
@@ -176,6 +176,9 @@ impl Surface {
             if let Some(clip) = clip {
                 // SAFETY: null options are the defaults.
                 check(unsafe { touchup_chunk_set_clip(added, clip.handle, null()) })?;
+            }
+            if let Some(filter) = chunk.shadow_blur.map(shadow).transpose()? {
+                check(touchup_chunk_set_filter(added, filter.handle))?;
             }
             chunks.push(added);
         }

@@ -1,14 +1,17 @@
 //! Records a workload's ops into Touchup's scenes.
 
+use std::ptr::null;
+
 use anyhow::Result;
 use kurbo::{Affine, BezPath, PathEl, Point};
 use touchup::ffi::*;
 
 use super::handles::{Owned, check, output};
-use crate::workload::{Chunk, Label, Op, Rgba, Workload};
+use crate::workload::{Chunk, Gradient, Label, Op, Rgba, SPRITE_SIDE, Workload, sprite_pixels};
 
 pub struct Recorder {
     font: Owned<TouchupFont>,
+    sprite: Owned<TouchupImage>,
     verbs: Vec<u8>,
     points: Vec<TouchupPoint>,
     glyph_ids: Vec<u32>,
@@ -24,18 +27,49 @@ pub fn color(rgba: Rgba) -> TouchupColor {
     TouchupColor { r, g, b, a }
 }
 
+fn gradient(from: Rgba, Gradient { line: [x0, y0, x1, y1], to }: Gradient) -> Result<Owned<TouchupPaint>> {
+    let stops = [(0.0, from), (1.0, to)].map(|(offset, rgba)| TouchupStop { offset, color: color(rgba) });
+    let [start, end] = [(x0, y0), (x1, y1)].map(|(x, y)| TouchupPoint { x, y });
+    // SAFETY: the pointer and the count are an array's, and null options are the defaults.
+    let create = |out: &mut _| unsafe {
+        touchup_paint_create_linear_gradient(start, end, stops.as_ptr(), stops.len(), null(), out)
+    };
+    Owned::new(create, touchup_paint_destroy)
+}
+
+/// A shadow 2 px to the right and down.
+pub fn shadow(sigma: f64) -> Result<Owned<TouchupFilter>> {
+    let (offset, color) = (TouchupPoint { x: 2.0, y: 2.0 }, color([0, 0, 0, 160]));
+    // SAFETY: the out-pointer is a reference.
+    Owned::new(
+        |out| unsafe { touchup_filter_create_drop_shadow(offset, sigma, color, out) },
+        touchup_filter_destroy,
+    )
+}
+
 impl Recorder {
     pub fn new(workload: &Workload) -> Result<Self> {
         let bytes = workload.font.as_slice();
         // SAFETY: the pointer and the length are a slice's.
         let create = |out: &mut _| unsafe { touchup_font_create(bytes.as_ptr().cast(), bytes.len(), 0, out) };
         let font = Owned::new(create, touchup_font_destroy)?;
-        Ok(Self { font, verbs: Vec::new(), points: Vec::new(), glyph_ids: Vec::new() })
+        let (pixels, side) = (sprite_pixels(), SPRITE_SIDE.into());
+        let alpha = TouchupAlphaMode::Premultiplied as u32;
+        let data = TouchupImageData {
+            pixels: pixels.as_ptr().cast(),
+            length: pixels.len(),
+            alpha,
+            ..Default::default()
+        };
+        // SAFETY: the data describes a vector that outlives the call.
+        let sprite =
+            Owned::new(|out| unsafe { touchup_image_create(side, side, &data, out) }, touchup_image_destroy)?;
+        Ok(Self { font, sprite, verbs: Vec::new(), points: Vec::new(), glyph_ids: Vec::new() })
     }
 
     /// Appends ops to a scene. Each path goes in as arrays, so Touchup has never seen it before.
     pub fn record(&mut self, scene: TouchupScene, ops: &[Op], transform: Affine) -> Result<()> {
-        let transform = transform.into();
+        let (outer, transform) = (transform, transform.into());
         let fill = TouchupFillOptions { transform, ..Default::default() };
         let (cap, join) = (TouchupCap::Round as u32, TouchupJoin::Round as u32);
         let stroke = TouchupStrokeOptions { cap, join, transform, ..Default::default() };
@@ -44,7 +78,36 @@ impl Recorder {
             // SAFETY: the arrays that `path` and `glyphs` point to stay as they are until the next op.
             check(unsafe {
                 match op {
-                    Op::Fill { color: rgba, path } => {
+                    Op::Circle { color: rgba, x, y, radius } => touchup_scene_fill_circle(
+                        scene,
+                        TouchupPoint { x: *x, y: *y },
+                        *radius,
+                        color(*rgba),
+                        &fill,
+                    ),
+                    Op::Sprite(sprite) => {
+                        let options = TouchupImageOptions {
+                            transform: (outer * sprite.transform()).into(),
+                            ..Default::default()
+                        };
+                        let area = TouchupBounds {
+                            x0: 0.0,
+                            y0: 0.0,
+                            x1: SPRITE_SIDE.into(),
+                            y1: SPRITE_SIDE.into(),
+                        };
+                        touchup_scene_draw_image(scene, self.sprite.handle, area, &options)
+                    }
+                    Op::Fill { color: rgba, path, gradient: Some(given) } => {
+                        let paint = gradient(*rgba, *given)?;
+                        touchup_scene_fill(
+                            scene,
+                            &self.path(path),
+                            color([255; 4]),
+                            &TouchupFillOptions { paint: paint.handle, ..fill },
+                        )
+                    }
+                    Op::Fill { color: rgba, path, gradient: None } => {
                         touchup_scene_fill(scene, &self.path(path), color(*rgba), &fill)
                     }
                     Op::Stroke { color: rgba, width, path } => {

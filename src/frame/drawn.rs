@@ -1,0 +1,195 @@
+//! Paints a recording into pixels of its own: a filtered layer, or a pattern's tile.
+
+use std::ops::Range;
+use std::sync::{Arc, Weak};
+
+use kurbo::Vec2;
+
+use super::effects::Input;
+use super::engine::{Engine, Job, Nested, Source};
+use super::passes::{Attempt, Flow};
+use super::rasters::{Entry, Key, Rasters};
+use super::uses::grid_base;
+use crate::base::error::{Result, ensure};
+use crate::base::limits::{MAX_EFFECT_NESTING, MAX_TARGET_SIZE};
+use crate::base::wide;
+use crate::damage::Region;
+use crate::filter::{Steps, View};
+use crate::geometry::{Bounds, Placement, Rect};
+
+use crate::prepare::{DrawList, Drawn};
+use crate::profile::routes::{Route, Routes};
+
+/// Pixels that are not kept, and how to make them. Areas count from `base`.
+pub(super) struct Wanted {
+    pub key: Key,
+    pub drawn: Arc<Drawn>,
+    pub base: Vec2,
+    pub steps: Option<Steps>,
+    /// What must be painted, and then what each step must give.
+    pub areas: Vec<Rect>,
+    /// The box around all that the recording paints.
+    content: Rect,
+    covers: Bounds,
+    moment: u64,
+}
+
+impl Wanted {
+    /// The most that its steps write.
+    pub fn words(&self) -> u64 {
+        self.areas.iter().copied().map(View::words_of).sum()
+    }
+
+    pub fn keep(self, (view, range): (View, Range<u32>), rasters: &mut Rasters) {
+        let (Self { base, covers, moment, .. }, owner): (_, Weak<Drawn>) =
+            (&self, Arc::downgrade(&self.drawn));
+        let entry = Entry { range, view, base: *base, covers: *covers, moment: *moment, owner };
+        rasters.insert(self.key, entry);
+    }
+
+    /// The area to paint, with what backdrops inside it read. Each of those may read the one before.
+    fn frame(&self) -> Rect {
+        let mut frame = Bounds::from(self.areas[0]);
+        self.drawn.content.for_each_backdrop(self.drawn.transform, &mut |_, filter, transform| {
+            let by = filter.influence(transform).hull(Bounds::default());
+            frame = Bounds::new(frame.x0 - by.x1, frame.y0 - by.y1, frame.x1 - by.x0, frame.y1 - by.y0);
+        });
+        frame.pixels_within(self.content).hull(self.areas[0])
+    }
+}
+
+fn key_of(drawn: &Drawn) -> Key {
+    let transform = drawn.transform.as_coeffs().map(f64::to_bits);
+    Key::Drawn { content: drawn.content.id(), filter: drawn.filter.clone(), transform }
+}
+
+impl Engine {
+    /// `pixels` has those that are needed now, and those that are worth keeping if it lasts.
+    pub(super) fn drawn(
+        &mut self,
+        drawn: &Arc<Drawn>,
+        pixels: [Bounds; 2],
+        depth: u32,
+        attempt: &mut Attempt,
+    ) -> Flow<Key> {
+        let Some(wanted) = self.plan_drawn(drawn, pixels, attempt)? else { return Ok(key_of(drawn)) };
+        self.rasters(attempt).discard(wanted.key.clone());
+        let (area, frame) =
+            (wanted.areas[0], if wanted.areas[0].is_empty() { Rect::EMPTY } else { wanted.frame() });
+        check_size(frame)?;
+        let (to_frame, size) = ([-frame.x0, -frame.y0], Rect::of_size(frame.width(), frame.height()));
+        let offset = -wanted.base - Vec2::new(frame.x0.into(), frame.y0.into());
+        let placement = Placement { local: drawn.transform, offset };
+        let content = Nested { recording: Arc::clone(&drawn.content), placement, scissor: size };
+        let made = self.with_nested(
+            vec![content],
+            [size, area.moved(to_frame)],
+            depth,
+            attempt,
+            |engine, list, attempt| {
+                let input = Input { list, background: wide::CLEAR, under: None };
+                engine.paint_and_filter(input, wanted.steps.as_ref(), &wanted.areas, attempt)
+            },
+        )?;
+        wanted.keep(made, self.rasters(attempt));
+        Ok(key_of(drawn))
+    }
+
+    /// `None` if the needed pixels are kept, which they then stay for this attempt.
+    pub(super) fn plan_drawn(
+        &mut self,
+        drawn: &Arc<Drawn>,
+        [needed, near]: [Bounds; 2],
+        attempt: &Attempt,
+    ) -> Result<Option<Wanted>> {
+        let (key, moment) = (key_of(drawn), drawn.moment());
+        let kept =
+            self.rasters(attempt).peek(&key).filter(|entry| entry.moment == moment).map(|entry| entry.covers);
+        if kept.is_some_and(|covers| covers.contains(needed)) {
+            let owner: Weak<Drawn> = Arc::downgrade(drawn);
+            self.rasters(attempt).get(&key).expect("it was just seen").0.owner = owner;
+            return Ok(None);
+        }
+        let covers = if kept.is_some() && !attempt.is_split { near.hull(needed) } else { needed };
+        let base = grid_base(covers);
+        let wanted = covers.moved(-base).pixels_within(Steps::EVERYWHERE);
+        let content = drawn.content.bounds.transformed(drawn.transform).inflated(1.0, 1.0).rounded_out();
+        let content = content.moved(-base).pixels_within(Steps::EVERYWHERE);
+        let steps = drawn
+            .filter
+            .as_ref()
+            .map(|filter| Steps::new(filter, drawn.transform.then_translate(-base), false));
+        let steps = steps.transpose()?;
+        let areas = steps.as_ref().map_or(vec![wanted], |steps| steps.areas(content, wanted));
+        Ok(Some(Wanted { key, drawn: Arc::clone(drawn), base, steps, areas, content, covers, moment }))
+    }
+
+    /// Lists an area of some recordings, in a frame of this size, and has `paint` paint it from the area's corner.
+    pub(super) fn with_nested<T>(
+        &mut self,
+        contents: Vec<Nested>,
+        [size, area]: [Rect; 2],
+        depth: u32,
+        attempt: &mut Attempt,
+        paint: impl FnOnce(&mut Self, DrawList, &mut Attempt) -> Flow<T>,
+    ) -> Flow<T> {
+        check_depth(depth)?;
+        let count = contents.len();
+        let list = if area.is_empty() {
+            Ok(DrawList::default())
+        } else {
+            self.list_nested(contents, [size, area], depth, attempt)
+        };
+        let made = list.and_then(|list| paint(self, list, attempt));
+        (0..count).for_each(|index| self.cache.forget(Source::nested_user(depth, index)));
+        self.release_dropped();
+        made
+    }
+
+    fn list_nested(
+        &mut self,
+        contents: Vec<Nested>,
+        [size, area]: [Rect; 2],
+        depth: u32,
+        attempt: &mut Attempt,
+    ) -> Flow<DrawList> {
+        let mut damage = Region::default();
+        damage.set([area], size);
+        let job = &mut Job {
+            source: &mut Source::Nested(contents),
+            highlight: None,
+            underlay: None,
+            size,
+            background: wide::CLEAR,
+            is_straight: false,
+            damage: &damage,
+            was_split: false,
+            depth: depth + 1,
+        };
+        let routes = Routes::default().with(Route::TileBounds, true);
+        self.bins.set(&damage, size);
+        self.list_draws(job, area, routes, attempt.is_split)?;
+        let (list, bindings) = self.bind_rasters(job, &damage, routes, attempt)?;
+        Ok(list.part(list.all(), area, [-area.x0, -area.y0], &bindings))
+    }
+}
+
+fn check_depth(depth: u32) -> Result<()> {
+    let is_within = depth < MAX_EFFECT_NESTING;
+    ensure!(
+        is_within,
+        LimitExceeded,
+        "filters and patterns nest deeper than the limit of {MAX_EFFECT_NESTING}"
+    );
+    Ok(())
+}
+
+fn check_size(area: Rect) -> Result<()> {
+    let (width, height) = (area.width(), area.height());
+    ensure!(
+        width.max(height) <= MAX_TARGET_SIZE,
+        LimitExceeded,
+        "a filter would read {width} x {height} pixels; the limit is {MAX_TARGET_SIZE} a side"
+    );
+    Ok(())
+}

@@ -1,0 +1,146 @@
+//! The points that a pen adds to the two sides of a stroke, at joins and caps.
+
+use std::f64::consts::FRAC_PI_2;
+
+use kurbo::{Point, Vec2};
+
+use super::strands::Strand;
+use super::{Piece, normal, unit};
+use crate::geometry::{Cap, Flattener, Join, Stroke, largest_scale_squared};
+
+/// Points in the path's direction, each with the strand of the line that leads to it.
+pub(super) type Side = Vec<(Point, Strand)>;
+
+pub(super) struct Pen<'a> {
+    pub style: &'a Stroke,
+    pub flattener: &'a Flattener,
+    pub radius: f64,
+    /// The most that the radius is after the transform.
+    pub reach: f64,
+    /// The cosine of half the widest arc of the pen that one line may stand for.
+    pub flat: f64,
+}
+
+impl<'a> Pen<'a> {
+    /// None if it has no width.
+    pub fn new(style: &'a Stroke, flattener: &'a Flattener) -> Option<Self> {
+        let radius = 0.5 * style.width;
+        let reach = radius * largest_scale_squared(flattener.transform).sqrt();
+        // The floor keeps the arcs of an absurdly wide pen to some thousands of lines.
+        let flat = 1.0 - (flattener.tolerance / reach).clamp(1e-8, 0.25);
+        (reach != 0.0).then_some(Self { style, flattener, radius, reach, flat })
+    }
+
+    /// The lines around a straight dash.
+    pub fn lines_per_dash(&self) -> u64 {
+        let per_cap = match self.style.cap {
+            Cap::Butt => 1,
+            Cap::Round => ((FRAC_PI_2 / self.flat.acos()).ceil() as u64).next_power_of_two(),
+            Cap::Square => 3,
+        };
+        2 + 2 * per_cap
+    }
+
+    /// Adds both ends of the pen. The first side is that of [`normal`].
+    #[inline(always)]
+    pub fn across(&self, at: Point, normal: Vec2, strand: Strand, [first, second]: &mut [Side; 2]) {
+        first.push((at + normal * self.radius, strand));
+        second.push((at - normal * self.radius, strand));
+    }
+
+    /// Adds the points between two pieces, of which the first is in `strand`. Returns whether they meet smoothly.
+    #[inline(always)]
+    pub fn join(&self, before: &Piece, after: &Piece, strand: Strand, sides: &mut [Side; 2]) -> bool {
+        if before.end == after.start {
+            self.across(after.from, normal(after.start), strand, sides);
+            return true;
+        }
+        self.corner(before, after, strand, sides)
+    }
+
+    fn corner(&self, before: &Piece, after: &Piece, strand: Strand, sides: &mut [Side; 2]) -> bool {
+        let (at, from, to) = (after.from, normal(before.end), normal(after.start));
+        let (sine, cosine) = (before.end.cross(after.start), before.end.dot(after.start));
+        let to_miter = || (from + to) * (1.0 + cosine).recip();
+        if cosine > 0.0 && sine * sine < 1e-3 * (1.0 - self.flat).powi(2) {
+            self.across(at, to_miter(), strand, sides);
+            return true;
+        }
+        let outer = usize::from(sine < 0.0);
+        let (inner, turn) = (1 - outer, [1.0, -1.0][outer]);
+        let radius = turn * self.radius;
+
+        let (side, are_lines) = (&mut sides[outer], (before.slack > 0.0) & (after.slack > 0.0));
+        let join = if after.continues { Join::Round } else { self.style.join };
+        let is_mitered = match join {
+            Join::Miter | Join::MiterClip => self.style.is_within_miter_limit(cosine),
+            Join::Round => are_lines & (0.5 * (1.0 + cosine) >= self.flat * self.flat),
+            Join::Bevel => false,
+        };
+        if is_mitered && are_lines {
+            side.push((at + to_miter() * radius, strand));
+        } else {
+            side.push((at + from * radius, strand));
+            if is_mitered {
+                side.push((at + to_miter() * radius, strand));
+            } else if join == Join::Round {
+                self.arc(Arc { center: at, radius, turn, strand }, from, to, side);
+            } else if join == Join::MiterClip {
+                let past = self.style.clipped_miter_side(cosine);
+                let cut = [at + from * radius + before.end * past, at + to * radius - after.start * past];
+                side.extend(cut.map(|point| (point, strand)));
+            }
+            side.push((at + to * radius, strand));
+        }
+
+        let (side, radius) = (&mut sides[inner], -radius);
+        let (overlap, bend) = (self.radius * sine.abs(), 1.0 + cosine.min(0.0));
+        if (cosine > -0.999) & (overlap <= before.slack * bend) & (overlap <= after.slack * bend) {
+            side.push((at + to_miter() * radius, strand));
+            return false;
+        }
+        side.extend([(at + from * radius, strand), (at, Strand::FOLD), (at + to * radius, Strand::FOLD)]);
+        if after.continues {
+            // As the pen turns, its inner half sweeps a wedge too.
+            self.arc(Arc { center: at, radius, turn: -turn, strand: Strand::FOLD }, to, from, side);
+            side.extend([at + from * radius, at, at + to * radius].map(|point| (point, Strand::FOLD)));
+        }
+        false
+    }
+
+    /// Adds the points between the two sides' ends.
+    pub fn cap(&self, at: Point, outward: Vec2, strand: Strand, side: &mut Side) {
+        let (across, radius) = (normal(outward), self.radius);
+        match self.style.cap {
+            Cap::Butt => {}
+            Cap::Round => self.arc(Arc { center: at, radius, turn: 1.0, strand }, across, -across, side),
+            Cap::Square => {
+                side.extend([outward + across, outward - across].map(|to| (at + to * radius, strand)))
+            }
+        }
+    }
+
+    /// Adds the points strictly inside an arc of at most half a circle.
+    #[inline]
+    fn arc(&self, arc: Arc, from: Vec2, to: Vec2, side: &mut Side) {
+        if 0.5 * (1.0 + from.dot(to)) < self.flat * self.flat {
+            self.halve_arc(arc, from, to, side);
+        }
+    }
+
+    fn halve_arc(&self, arc: Arc, from: Vec2, to: Vec2, side: &mut Side) {
+        let Some((middle, _)) = unit(normal(to - from) * arc.turn) else { return };
+        self.arc(arc, from, middle, side);
+        side.push((arc.center + middle * arc.radius, arc.strand));
+        self.arc(arc, middle, to, side);
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Arc {
+    center: Point,
+    radius: f64,
+    /// Its sign gives the direction.
+    turn: f64,
+    strand: Strand,
+}

@@ -1,0 +1,110 @@
+//! Whole frames take shortcuts: grids, batches of filters, and a copy of what lies still. None changes a byte.
+
+use touchup::*;
+
+use crate::support::formulas::{boxed, filtered, image_of, placed};
+use crate::support::random::Random;
+use crate::support::tuning::{canvas_of, dots, own_renderer, profiled, render_with};
+use crate::support::*;
+
+const SIDE: u32 = 160;
+
+#[test]
+fn tiles_that_a_grid_passes_over_or_fills_are_as_on_the_cpu() {
+    let mut random = Random::new(130, 330.0);
+    for index in 0..setting("FRAMES", 12) {
+        let scene = (0..3).fold(Scene::new(), |mut scene, _| {
+            scene.draw_scene(&random.scene(), Affine::IDENTITY).unwrap();
+            scene
+        });
+        let mut canvas = canvas_of(renderer(Backend::Gpu), 330, 290, &scene);
+        // Coarse, which makes the grids, then always runs.
+        render_with(&mut canvas, profiled(Profile::Stages));
+        let expected = paint(renderer(Backend::Cpu), &scene, 330, 290, Color::TRANSPARENT);
+        Picture::of(canvas.target()).assert_is(&expected, &format!("scene {index}"));
+    }
+}
+
+#[test]
+fn filtered_layers_look_together_as_each_does_alone() {
+    let mut random = Random::new(131, 40.0);
+    let shadow = Filter::drop_shadow([2.0, 3.0], 1.5, Color::rgba8(0, 0, 0, 160)).unwrap();
+    // A blur of nothing leaves its result where it was painted.
+    let filters =
+        [shadow, Filter::blur(0.0).unwrap(), Filter::blur(7.0).unwrap(), Filter::blur(1.0).unwrap()];
+    let layers: Vec<_> = (0..14)
+        .map(|index| {
+            let mut content = random.scene();
+            if index % 5 == 0 {
+                content.draw_scene(&filtered(&random.scene(), filters[0].clone()), Affine::IDENTITY).unwrap();
+            }
+            placed(
+                &filtered(&content, filters[index % 4].clone()),
+                Affine::translate((9.3 * index as f64, 7.1 * index as f64)),
+            )
+        })
+        .collect();
+    for backend in BACKENDS {
+        let renderer = own_renderer(backend, 0);
+        let mut one_by_one = canvas_of(&renderer, SIDE, SIDE, &Scene::new());
+        for layer in &layers {
+            one_by_one.add(layer, Affine::IDENTITY, None).unwrap();
+            one_by_one.target().invalidate(None);
+            render(&mut one_by_one);
+        }
+        let mut together = canvas_of(&own_renderer(backend, 0), SIDE, SIDE, &Scene::new());
+        layers.iter().for_each(|layer| _ = together.add(layer, Affine::IDENTITY, None).unwrap());
+        render(&mut together);
+        Picture::of(together.target()).assert_is(&Picture::of(one_by_one.target()), &format!("{backend:?}"));
+    }
+}
+
+#[test]
+fn a_copy_of_still_chunks_serves_only_while_they_stay_as_they_are() {
+    let image = image_of(8, 8, |x, y| [30 * x as u8, 30 * y as u8, 0, 255]);
+    let mut picture = Scene::new();
+    picture
+        .draw_image(&image, Bounds::new(30.0, 30.0, 90.0, 90.0), Sampling::Bilinear, Affine::IDENTITY)
+        .unwrap();
+    let cloud = dots(4500, Rect::new(0, 0, 150, 150));
+    let cursor =
+        |frame: u32| boxed([20.5 + f64::from(frame % 7), 10.0, 100.0, 130.25], Color::rgba8(200, 0, 0, 90));
+    // The first is painted frame by frame, and the second from nothing each time.
+    for backend in BACKENDS {
+        let renderers = [own_renderer(backend, 0), own_renderer(Backend::Cpu, 0)];
+        let mut canvases = renderers.each_ref().map(|it| it.canvas(&CanvasOptions::new(SIDE, SIDE)).unwrap());
+        let chunks = canvases.each_mut().map(|canvas| {
+            [&picture, &cloud, &boxed([60.0, 60.0, 70.0, 140.0], Color::BLACK), &cursor(0)]
+                .map(|scene| canvas.add(scene, Affine::IDENTITY, None).unwrap())
+        });
+        for frame in 0..110 {
+            // A copy is made within 5 frames, and has paid by the 14th.
+            let edit = (frame % 14 == 13).then_some(frame / 14);
+            if edit == Some(0) {
+                let update = ImageData::new(&[9, 9, 200, 255], AlphaMode::Premultiplied);
+                image.update(Some(Rect::new(2, 2, 3, 3)), update).unwrap();
+            }
+            for (canvas, [picture, cloud, bar, top]) in canvases.iter_mut().zip(chunks) {
+                canvas.replace(top, &cursor(frame)).unwrap();
+                match edit {
+                    Some(1) => canvas.set_transform(cloud, Affine::translate((1.0, 0.0))),
+                    Some(2) => canvas.set_background(Color::rgba8(0, 90, 0, 200)),
+                    Some(3) => canvas.reorder(bar, Position::Back),
+                    Some(4) => canvas.set_opacity(cloud, 0.5),
+                    Some(5) => canvas.set_visible(picture, false),
+                    Some(6) => canvas.set_blend(top, BlendMode::Difference),
+                    _ => Ok(()),
+                }
+                .unwrap();
+            }
+            render(&mut canvases[0]);
+            if frame % 14 >= 12 || frame % 14 == 0 {
+                renderers[1].trim().unwrap();
+                canvases[1].target().invalidate(None);
+                render(&mut canvases[1]);
+                let [repainted, fresh] = canvases.each_ref().map(|canvas| Picture::of(canvas.target()));
+                repainted.assert_is(&fresh, &format!("frame {frame} on {backend:?}"));
+            }
+        }
+    }
+}

@@ -2,6 +2,7 @@
 
 mod arcs;
 mod bounds;
+mod circle;
 mod clamp;
 mod figure;
 mod flatten;

@@ -81,8 +81,13 @@ impl OutlineBuilder {
         if shape.bounds.is_empty() {
             return Ok(Outline::default());
         }
+        self.add_around(shape, detail, origin_for(shape.bounds.transformed(Affine::scale(detail.scale()))))
+    }
+
+    #[inline]
+    pub(super) fn add_around(&mut self, shape: &Shape, detail: Detail, origin: Point) -> Result<Outline> {
         let transform = Affine::scale(detail.scale());
-        let start = self.begin(origin_for(shape.bounds.transformed(transform)), false);
+        let start = self.begin(origin, false);
         let flattener = Flattener { transform, tolerance: TOLERANCE, visible: None };
         shape.flatten(flattener, detail.scale(), &mut self.stroker, &mut self.polygons)?;
         Ok(Outline { limit: shape.tight_bounds(Bounds::EMPTY), ..self.finish(start, shape.rule())? })

@@ -4,6 +4,7 @@
 //! translation, every rotation, and scales within a factor of two.
 
 mod build;
+mod discs;
 mod mapping;
 mod overlap;
 mod polygons;
@@ -18,6 +19,7 @@ use kurbo::{Affine, Point};
 use parking_lot::Mutex;
 
 pub(crate) use build::{MAX_HARD_SIDE, MIN_STEADY_SIDE, OutlineBuilder, on_hard_grid};
+pub(crate) use discs::Disc;
 pub(crate) use mapping::{FRACTION_BITS, HARD_STEP, Mapping, PIXEL};
 pub(crate) use overlap::Overlap;
 

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::Prepared;
 use crate::base::error::Result;
-use crate::outline::{Detail, OutlineBuilder, Sheet};
+use crate::outline::{Detail, Disc, OutlineBuilder, Sheet};
 
 /// With more sheets than this, those of the chunk that is replaced are not searched.
 const MAX_SEARCHED: usize = 16;
@@ -15,6 +15,7 @@ const MAX_SEARCHED: usize = 16;
 pub(super) enum Name {
     /// By its address, which is unique only while its recording lives.
     Block(usize, Detail),
+    Discs,
     Glyphs {
         font: u64,
         first: u32,
@@ -31,6 +32,8 @@ pub(super) struct SheetList {
     /// Those of what the chunk replaces, kept alive so that it can share them.
     old: Vec<(Name, Arc<Sheet>)>,
     builder: OutlineBuilder,
+    /// Each thread has its own, so that none fight for its count.
+    discs: Option<Arc<Sheet>>,
 }
 
 impl SheetList {
@@ -59,6 +62,18 @@ impl SheetList {
         let index = self.look_up(chunk, name, get)?;
         self.recent = [Some((name, index)), self.recent[0]];
         Ok(index)
+    }
+
+    /// The same for the sheet of [`Disc`]s.
+    #[inline]
+    pub fn index_of_discs(&mut self, chunk: &mut Prepared) -> Result<u32> {
+        let mut discs = self.discs.take();
+        let index = self.index(chunk, Name::Discs, |builder| {
+            let sheet = discs.take().map_or_else(|| Disc::sheet(builder), Ok)?;
+            Ok(discs.insert(sheet).clone())
+        });
+        self.discs = discs;
+        index
     }
 
     fn look_up(

@@ -1,5 +1,6 @@
 //! A run of commands, with their short paths in two flat arrays, so that a draw allocates nothing.
 
+use std::mem::MaybeUninit;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -8,7 +9,7 @@ use kurbo::{Affine, Point};
 use super::{Command, CommandRef, Draw};
 use crate::base::error::Result;
 use crate::geometry::{Bounds, Figure, Path, PathView, Primitive, Shape, Style, Verb};
-use crate::outline::{Detail, LiveSheets, OutlineBuilder, Sheet};
+use crate::outline::{Detail, Disc, LiveSheets, OutlineBuilder, Sheet};
 
 pub(super) const COMMANDS_PER_BLOCK: usize = 32;
 
@@ -80,9 +81,15 @@ impl Block {
         (self.bounds, self.work) = (Bounds::EMPTY, 0);
     }
 
-    /// The memory that it holds for commands and paths.
-    pub(super) fn bytes(&self) -> usize {
-        self.commands.capacity() * size_of::<Command>() + self.points.capacity() * size_of::<Point>()
+    /// Writes over the memory of an empty block. Other cores have read it, and taking it back from them in one go is
+    /// far quicker than line by line, between the atomic operations of each call.
+    pub(super) fn claim_memory(&mut self) {
+        self.commands.spare_capacity_mut().fill_with(MaybeUninit::zeroed);
+        self.points.spare_capacity_mut().fill(MaybeUninit::zeroed());
+    }
+
+    pub(super) fn has_memory(&self) -> bool {
+        self.commands.capacity() > 0
     }
 
     /// Keeps a shape for the command that is pushed next.
@@ -156,7 +163,8 @@ impl Block {
     }
 
     pub fn sheet(&self, detail: Detail, builder: &mut OutlineBuilder) -> Result<Arc<Sheet>> {
-        let shapes = self.commands().map(|command| command.own_shape());
+        let is_no_disc = |shape: &Shape| Disc::circle_of(shape, detail).is_none();
+        let shapes = self.commands().map(|command| command.own_shape().filter(is_no_disc));
         self.sheets.get_or_build(detail, || builder.sheet(shapes, detail))
     }
 }

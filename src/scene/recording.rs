@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock, Weak};
 
 use kurbo::Affine;
 
-use super::block::COMMANDS_PER_BLOCK;
+use super::block::{COMMANDS_PER_BLOCK, MAX_FLAT_PATH};
 use super::command::check_reach;
 use super::index::Index;
 use super::spares::Spares;
@@ -42,10 +42,19 @@ impl Default for Recording {
 impl Drop for Recording {
     fn drop(&mut self) {
         let Some(spares) = self.spares.upgrade() else { return };
-        // Last first, so that the next recording takes them in the same order.
-        spares.give_back(std::mem::take(&mut self.last_block));
-        let unshared = self.full_blocks.drain(..).rev().filter_map(|(block, _)| Arc::into_inner(block));
-        unshared.for_each(|block| spares.give_back(block));
+        // An image may be large, or the host's, who waits to hear that it is free. A scene inside has blocks to give
+        // too, and long paths and meshes are large.
+        let holds_much = self.extent.work > (self.command_count() * MAX_FLAT_PATH) as u64;
+        if self.extent.has_images || self.extent.nesting > 0 || holds_much {
+            self.last_block.clear();
+            self.full_blocks.retain_mut(|(block, _)| Arc::get_mut(block).map(Block::clear).is_some());
+        }
+        if self.last_block.has_memory() {
+            spares.give_back(
+                self.full_blocks.drain(..).map(|(block, _)| block),
+                std::mem::take(&mut self.last_block),
+            );
+        }
     }
 }
 
@@ -213,8 +222,9 @@ impl Recording {
     /// Counts a command that is about to come, and returns a block with room for it.
     #[inline(always)]
     fn open_block(&mut self, extent: Extent) -> &mut Block {
-        self.id.take();
-        self.index.take();
+        if self.id.get().is_some() || self.has_index() {
+            (self.id, self.index) = Default::default();
+        }
         self.extent = self.extent.and(extent);
         if self.last_block.commands.len().is_multiple_of(COMMANDS_PER_BLOCK) {
             self.start_block();

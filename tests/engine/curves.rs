@@ -52,6 +52,21 @@ fn loops_of_both_rules() {
     }
 }
 
+/// Small ones share their outlines.
+#[test]
+fn circles_of_every_size() {
+    for (index, place) in places().into_iter().enumerate() {
+        for radius in [0.7, 1.3, 2.0, 2.9, 5.6, 11.4, 17.1] {
+            let (mut scene, center) = (Scene::new(), Point::new(20.1, 19.7));
+            scene
+                .fill(&Path::circle(center, radius).unwrap(), Color::WHITE, FillRule::NonZero, place)
+                .unwrap();
+            let circle = place * kurbo::Shape::to_path(&kurbo::Circle::new(center, radius), 1e-6);
+            check(&format!("circle {index} of radius {radius}"), &scene, &circle, FillRule::NonZero);
+        }
+    }
+}
+
 #[test]
 fn strokes_of_each_cap_and_join() {
     let lines = ["M7 33 L13 10 L24 30 L33 9", "M8 31 L19 9 L33 29 Z", "M7 33 Q7 9 24 9 C24 22 33 20 33 32"];

@@ -26,7 +26,7 @@ use crate::base::error::{Result, ensure, try_reserve};
 use crate::base::limits::MAX_COMPOSED;
 use crate::base::wide;
 use crate::geometry::{Bounds, FillRule, Rect, Shape, all_within, round};
-use crate::outline::{Detail, MAX_HARD_SIDE, Mapping, Outline, OutlineBuilder, Overlap, PIXEL};
+use crate::outline::{Detail, Disc, MAX_HARD_SIDE, Mapping, Outline, OutlineBuilder, Overlap, PIXEL};
 use crate::scene::{Block, CommandRef, Draw, GlyphRun, Recording};
 
 /// Shapes too large for one outline are cut along a grid of this pitch, fixed in the chunk's pixels.
@@ -116,8 +116,11 @@ impl<'a> Lowering<'a> {
         range: Range<usize>,
         context: &Context,
     ) -> Result<()> {
-        let is_all_kept = self.window.damage.is_none() && self.window.contains(bounds, context);
-        let is_shared = context.is_instanced || (is_all_kept && !self.window.is_fleeting);
+        let is_kept = self.window.damage.is_none();
+        let is_all_kept = is_kept && self.window.contains(bounds, context);
+        // Flattening a little that does not show is cheaper than flattening the rest at every step of a zoom.
+        let is_shared = context.is_instanced
+            || (is_kept && !self.window.is_fleeting && self.window.nearly_contains(bounds, context));
         let sheet = if is_shared { self.block_sheet(block, context)? } else { None };
         for (index, command) in range.map(|index| (index, block.command(index))) {
             if is_all_kept || self.window.may_show(command.bounds, context) {
@@ -245,6 +248,12 @@ impl<'a> Lowering<'a> {
                 true => self.hard_shape(shape, ink, context),
                 false => self.shape_in_cells(shape, ink, context),
             };
+        }
+        if let Some(disc) = Disc::of(shape, context.transform, detail) {
+            let sheet = self.scratch.sheets.index_of_discs(&mut self.prepared)?;
+            let outline = self.prepared.sheets[sheet as usize].outlines[disc.index];
+            let scissor = self.window.cut_to(shape.tight_bounds(Bounds::EMPTY), context).scissor;
+            return self.outline(&outline, sheet, disc.transform, ink, scissor);
         }
         let (sheet, outline) = match flattened {
             Some((sheet, index)) => (sheet, self.prepared.sheets[sheet as usize].outlines[index]),

@@ -62,6 +62,14 @@ impl<'a> Window<'a> {
         Bounds::from(self.area).contains(bounds.transformed(context.transform).moved(-self.corner))
     }
 
+    /// Whether `bounds` reach beyond it by at most half its size.
+    pub(super) fn nearly_contains(&self, bounds: Bounds, context: &Context) -> bool {
+        let [x, y] = [self.area.width(), self.area.height()].map(|side| f64::from(side / 2));
+        Bounds::from(self.area)
+            .inflated(x, y)
+            .contains(bounds.transformed(context.transform).moved(-self.corner))
+    }
+
     /// Whether anything inside `bounds` could show. Flattening strays by much less than the margin.
     pub(super) fn may_show(&self, bounds: Bounds, context: &Context) -> bool {
         let placed = bounds.transformed(context.transform).moved(-self.corner).inflated(2.0, 2.0);

@@ -91,7 +91,9 @@ def record(chunk: Json, typeface: skia.Typeface) -> skia.Picture:
             cosine, sine = op["turn"]
             canvas.save()
             canvas.concat(skia.Matrix.MakeAll(cosine, -sine, op["x"], sine, cosine, op["y"], 0, 0, 1))
-            canvas.drawImage(sprite(), -SPRITE_SIDE / 2, -SPRITE_SIDE / 2, skia.SamplingOptions(skia.FilterMode.kLinear))
+            canvas.drawImage(
+                sprite(), -SPRITE_SIDE / 2, -SPRITE_SIDE / 2, skia.SamplingOptions(skia.FilterMode.kLinear)
+            )
             canvas.restore()
             continue
         paint = skia.Paint(AntiAlias=True, Color=skia.Color(*op["color"]))

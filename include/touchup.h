@@ -2500,7 +2500,7 @@ TouchupStatus touchup_scene_clone(TouchupScene scene, TouchupScene *out_scene);
 // Destroys the scene. Snapshots of it stay as they are.
 TouchupStatus touchup_scene_destroy(TouchupScene scene);
 
-// Empties the scene, to record it anew. Snapshots of it stay as they are.
+// Empties the scene, to record it anew in the same memory. Snapshots of it stay as they are.
 TouchupStatus touchup_scene_clear(TouchupScene scene);
 
 // Reports the bounds. `out_size` is `sizeof *out_info`.

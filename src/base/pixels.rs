@@ -178,7 +178,8 @@ impl<'a> Rows<'a> {
     }
 }
 
-/// Converts painted pixels in place.
+/// Converts painted pixels in place. It is inlined to use its caller's instruction set.
+#[inline(always)]
 fn convert(to: &mut [u8], format: PixelFormat, alpha: AlphaMode) {
     let (pixels, _) = to.as_chunks_mut::<BYTES_PER_PIXEL>();
     if format == PixelFormat::Bgra8 {

@@ -2,9 +2,9 @@
 
 use fearless_simd::prelude::*;
 
-use super::blend::{factors, load, mixed, over, repeated, scaled, store};
+use super::blend::{Colors, factors, is_opaque, load, mixed, over, repeated, scaled, store};
 use super::composite::composite;
-use super::paint::Shader;
+use super::paint::{Brush, Shader, Source};
 use super::raster::{STRIP, Strip};
 use super::texels::Texels;
 use crate::base::wide::{self, Wide};
@@ -13,6 +13,9 @@ use crate::geometry::Rect;
 use crate::outline::FRACTION_BITS;
 use crate::prepare::shading::Quad;
 use crate::prepare::{Record, flag, mode};
+
+/// The coverage of a strip that lies inside.
+const FULL: [u8; STRIP] = [0xff; STRIP];
 
 /// A record on the target.
 pub(super) struct Placed<'a> {
@@ -28,24 +31,36 @@ pub(super) struct Placed<'a> {
     pub texels: Texels<'a>,
 }
 
-impl Placed<'_> {
+impl<'a> Placed<'a> {
+    /// That of a shaded record, and the pixel from which it counts.
+    #[inline(always)]
+    pub fn shader(&self) -> (Shader<'a>, [i32; 2]) {
+        let ([left, top], [x, y]) = (self.corner, self.record.mapping.translation);
+        let origin = match self.record.has(flag::FILTERED) {
+            true => [0, 0],
+            false => [left + (x >> FRACTION_BITS), top + (y >> FRACTION_BITS)],
+        };
+        (Shader::new(self.shadings, self.record.paint[0] as usize, self.view, self.texels), origin)
+    }
     /// Visits the runs of a repeated coverage in the rows of an area: their start, their end and their row.
     #[inline(always)]
     fn for_each_span(&self, area: Rect, mut visit: impl FnMut([u8; STRIP], [i32; 3])) {
-        if self.record.lines == 0 {
-            for y in area.y0..area.y1 {
-                visit([0xff; STRIP], [area.x0, area.x1, y]);
-            }
-            return;
-        }
         let [left, top] = self.corner;
         let first = self.strips.partition_point(|strip| i32::from(strip.y) + top < area.y0);
-        for strip in &self.strips[first..] {
-            let (x, y) = (i32::from(strip.x) + left, i32::from(strip.y) + top);
-            if y >= area.y1 {
-                break;
-            }
-            visit(strip.coverage, [x, x + i32::from(strip.repeat) * STRIP as i32, y]);
+        let (mut strips, mut rows) = (self.strips[first..].iter(), area.y0..area.y1);
+        // One loop serves boxes and outlines, so that `visit` is compiled once.
+        loop {
+            let (coverage, span) = if self.record.lines == 0 {
+                let Some(y) = rows.next() else { return };
+                (FULL, [area.x0, area.x1, y])
+            } else {
+                let Some(strip) = strips.next().filter(|strip| i32::from(strip.y) + top < area.y1) else {
+                    return;
+                };
+                let (x, y) = (i32::from(strip.x) + left, i32::from(strip.y) + top);
+                (strip.coverage, [x, x + i32::from(strip.repeat) * STRIP as i32, y])
+            };
+            visit(coverage, span);
         }
     }
 }
@@ -101,11 +116,13 @@ impl Buffer {
         } else if record.has(flag::POP) {
             self.pop(simd, area, record);
         } else if record.has(flag::SHADED) {
-            // Compiled on its own, so that solid colours keep their registers.
-            simd.vectorize(
-                #[inline(always)]
-                || self.shade(simd, placed, area),
-            );
+            let (shader, origin) = placed.shader();
+            let brush = Spans { buffer: self, placed, area, origin };
+            if record.has(flag::FILTERED) {
+                shader.paint_placed(simd, brush)
+            } else {
+                shader.paint(simd, brush)
+            }
         } else {
             placed.for_each_span(
                 area,
@@ -113,32 +130,6 @@ impl Buffer {
                 |coverage, span| self.span(simd, record, coverage, span, area),
             );
         }
-    }
-
-    #[inline(always)]
-    fn shade<S: Simd>(&mut self, simd: S, placed: &Placed, area: Rect) {
-        let Placed { record, corner, shadings, view, texels, .. } = *placed;
-        let shader = Shader::new(shadings, record.paint[0] as usize, view, texels);
-        let [left, top] =
-            [0, 1].map(|axis| corner[axis] + (record.mapping.translation[axis] >> FRACTION_BITS));
-        placed.for_each_span(
-            area,
-            #[inline(always)]
-            |coverage, [x0, x1, y]| {
-                let (start, end) = (x0.max(area.x0), x1.min(area.x1));
-                let coverage = u64::from_le_bytes(coverage).rotate_right(8 * (start - x0) as u32);
-                for x in (start..end).step_by(STRIP) {
-                    let source = match record.has(flag::FILTERED) {
-                        true => shader.placed_strip(simd, [x, y]),
-                        false => shader.strip(simd, [x - left, y - top]),
-                    };
-                    let coverage = factors(simd, first_lanes(coverage, (end - x) as usize));
-                    let offset = self.offset(x, y);
-                    let pixels = &mut self.pixels[offset..][..STRIP].as_chunks_mut::<STRIP>().0[0];
-                    store(over(scaled(source, coverage), load(simd, pixels)), pixels);
-                }
-            },
-        );
     }
 
     /// Applies a repeated strip from `x0` up to `x1`, within the area.
@@ -184,7 +175,7 @@ impl Buffer {
         }
         let strips = self.pixels[offset..][..count * STRIP].as_chunks_mut::<STRIP>().0;
         let color = repeated(simd, record.color());
-        if count > 1 && coverage == [0xff; STRIP] && record.color()[3] == wide::ONE {
+        if count > 1 && coverage == FULL && record.color()[3] == wide::ONE {
             return strips.iter_mut().for_each(|strip| store(color, strip));
         }
         let source = scaled(color, factors(simd, coverage));
@@ -219,7 +210,7 @@ impl Buffer {
             for (((pixels, held), saved), left) in
                 strips.zip((1..=area.width() as usize).rev().step_by(STRIP))
             {
-                let coverage = if record.has(flag::CLIPPED) { std::mem::take(held) } else { [0xff; STRIP] };
+                let coverage = if record.has(flag::CLIPPED) { std::mem::take(held) } else { FULL };
                 let (layer, below) = (load(simd, pixels), load(simd, saved));
                 let coverage = factors(simd, first_lanes(u64::from_le_bytes(coverage), left));
                 let result = match record.flags >> flag::MODE_SHIFT {
@@ -236,6 +227,50 @@ impl Buffer {
             }
         }
         self.saved.truncate(start);
+    }
+}
+
+/// Paints a shaded record's spans within an area.
+struct Spans<'a> {
+    buffer: &'a mut Buffer,
+    placed: &'a Placed<'a>,
+    area: Rect,
+    origin: [i32; 2],
+}
+
+impl<S: Simd> Brush<S> for Spans<'_> {
+    #[inline(always)]
+    fn paint(self, simd: S, mut source: impl Source<S>) {
+        let Self { buffer, placed, area, origin: [left, top] } = self;
+        let is_level = source.is_level();
+        // The last strip that the source gave, and its row.
+        let (mut colors, mut row) = (Colors::splat(simd, 0), i32::MIN);
+        placed.for_each_span(
+            area,
+            #[inline(always)]
+            |coverage, [x0, x1, y]| {
+                let (start, end) = (x0.max(area.x0), x1.min(area.x1));
+                if start >= end {
+                    return;
+                }
+                let coverage = u64::from_le_bytes(coverage).rotate_right(8 * (start - x0) as u32);
+                let (offset, length) =
+                    (buffer.offset(start, y), ((end - start) as usize).next_multiple_of(STRIP));
+                let mut x = start;
+                for pixels in buffer.pixels[offset..][..length].as_chunks_mut::<STRIP>().0 {
+                    if !is_level || row != y {
+                        (colors, row) = (source.strip(simd, [x - left, y - top]), y);
+                    }
+                    let result = match first_lanes(coverage, (end - x) as usize) {
+                        FULL if is_opaque(colors) => colors,
+                        FULL => over(colors, load(simd, pixels)),
+                        coverage => over(scaled(colors, factors(simd, coverage)), load(simd, pixels)),
+                    };
+                    store(result, pixels);
+                    x += STRIP as i32;
+                }
+            },
+        );
     }
 }
 

@@ -42,7 +42,7 @@ fn alphas<S: Simd>(colors: Colors<S>) -> Colors<S> {
 }
 
 /// Indices into blocks of 16 bytes: `first` for the first pixel, and `step` more for each that follows.
-const fn byte_order(first: [u8; 8], step: u8) -> [u8; 64] {
+pub(super) const fn byte_order(first: [u8; 8], step: u8) -> [u8; 64] {
     let mut order = [0; 64];
     let mut byte = 0;
     while byte < 64 {
@@ -67,6 +67,22 @@ pub(super) fn over<S: Simd>(source: Colors<S>, backdrop: Colors<S>) -> Colors<S>
     backdrop - scaled(backdrop, alphas(source)) + source
 }
 
+#[inline(always)]
+pub(super) fn is_opaque<S: Simd>(colors: Colors<S>) -> bool {
+    (colors | repeated(colors.simd, [wide::ONE, wide::ONE, wide::ONE, 0])).simd_eq(wide::ONE).all_true()
+}
+
+#[inline(always)]
+pub(super) fn premultiplied<S: Simd>(straight: Colors<S>) -> Colors<S> {
+    scaled(straight | repeated(straight.simd, [0, 0, 0, wide::ONE]), alphas(straight))
+}
+
+/// Keeps each colour within its alpha.
+#[inline(always)]
+pub(super) fn within_alpha<S: Simd>(colors: Colors<S>) -> Colors<S> {
+    colors.min(alphas(colors))
+}
+
 /// Exactly `from` where the two are equal, so an empty layer changes nothing.
 #[inline(always)]
 pub(super) fn mixed<S: Simd>(from: Colors<S>, to: Colors<S>, by: Colors<S>) -> Colors<S> {
@@ -85,8 +101,8 @@ pub(super) fn round_row<S: Simd>(simd: S, pixels: &[Wide], is_straight: bool, by
         let first = load(simd, &strips[0]);
         let second = load(simd, &strips[1]);
         // Straight alpha changes nothing in a run that is all opaque, or all clear.
-        let is_opaque = alphas(first & second).simd_eq(wide::ONE).all_true();
-        if !is_straight || is_opaque || (first | second).simd_eq(0).all_true() {
+
+        if !is_straight || is_opaque(first & second) || (first | second).simd_eq(0).all_true() {
             *output = narrowed(first).narrow(narrowed(second)).into();
         } else {
             for (output, &pixel) in output.as_chunks_mut().0.iter_mut().zip(pair) {
@@ -108,7 +124,7 @@ fn narrowed<S: Simd>(colors: Colors<S>) -> Colors<S> {
 
 #[cfg(test)]
 mod tests {
-    use fearless_simd::{Level, dispatch};
+    use fearless_simd::dispatch;
 
     use super::*;
 
@@ -127,7 +143,7 @@ mod tests {
 
     #[test]
     fn vectors_round_as_single_channels_do() {
-        for level in [Level::new(), Level::baseline()] {
+        for level in crate::cpu::instruction_sets() {
             dispatch!(level, simd => check_every_channel(simd));
         }
     }

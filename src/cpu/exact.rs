@@ -1,6 +1,6 @@
 //! Floating point that every device rounds alike. `shaders/exact.wgsl` has the twin, and says how.
 
-use std::ops::{Add, Mul, Neg, Sub};
+use std::ops::{Add, Mul, Sub};
 
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub(super) struct Exact(pub f32);
@@ -33,24 +33,11 @@ macro_rules! operators {
 }
 operators!(Add add, Sub sub, Mul mul);
 
-impl Neg for Exact {
-    type Output = Self;
-
-    #[inline(always)]
-    fn neg(self) -> Self {
-        Self(-self.0)
-    }
-}
-
 impl Exact {
     /// A channel as a number from 0 to 1.
     #[inline(always)]
     pub fn unit_of(channel: u16) -> Self {
         Self(channel.into()) * (1.0 / 65_535.0)
-    }
-    #[inline(always)]
-    pub fn abs(self) -> Self {
-        Self(self.0.abs())
     }
 
     #[inline(always)]
@@ -66,18 +53,6 @@ impl Exact {
     #[inline(always)]
     pub fn clamp(self, low: f32, high: f32) -> Self {
         self.max(Self(low)).min(Self(high))
-    }
-
-    /// It must be within the range of the result.
-    #[inline(always)]
-    pub fn floor(self) -> i32 {
-        let truncated = self.0 as i32;
-        truncated - i32::from(truncated as f32 > self.0)
-    }
-
-    #[inline(always)]
-    pub fn fraction(self) -> Self {
-        self - self.floor() as f32
     }
 
     /// The nearest whole number to it times `scale`, with it taken as from 0 to 1.
@@ -100,11 +75,5 @@ impl Exact {
         let value = self.max(Self(1e-30));
         let guess = Self(f32::from_bits(0x5f37_5a86 - (value.0.to_bits() >> 1)));
         value * (0..3).fold(guess, |guess, _| guess * (Self(1.5) - value * guess * guess * 0.5))
-    }
-
-    /// A polynomial in it, with the highest power's factor first.
-    #[inline(always)]
-    pub fn polynomial(self, [highest, rest @ ..]: [f32; 5]) -> Self {
-        rest.into_iter().fold(Self(highest), |sum, factor| sum * self + factor)
     }
 }

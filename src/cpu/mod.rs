@@ -2,9 +2,11 @@
 
 mod band;
 mod blend;
+mod boxes;
 mod composite;
 mod exact;
 mod filter;
+mod lanes;
 mod paint;
 mod pieces;
 mod raster;
@@ -13,12 +15,13 @@ mod texels;
 
 use fearless_simd::{Level, Simd, dispatch};
 
-use self::band::{Buffer, Placed};
+use self::band::Buffer;
+use self::boxes::{Band, Frame, Output};
 use self::raster::{Rasterizer, Strip};
 use self::texels::Texels;
 use crate::base::error::{Result, try_zeroed};
 use crate::base::pixels::Rows;
-use crate::base::wide::Wide;
+
 use crate::base::workers::Workers;
 use crate::damage::TILE;
 use crate::filter::View;
@@ -38,30 +41,12 @@ const MAX_WORDS: u32 = 1 << 31;
 const MAX_SPARE: usize = 2048;
 const MAX_SLACK_STRIPS: usize = 4096;
 
-/// Damage in one band that is closer than this is painted as one box.
-const MIN_GAP: i32 = 32;
-
 /// The strips of one group of records.
 #[derive(Default)]
 struct GroupStrips {
     strips: Vec<Strip>,
     /// Where each record's strips start, and where the last one's end.
     starts: Vec<u32>,
-}
-
-/// The work in one row of tiles.
-#[derive(Default)]
-struct Band {
-    damage: Vec<Rect>,
-    /// Indices into the pass's groups and into their entry's records, from back to front.
-    records: Vec<(u32, u32)>,
-}
-
-/// Where one row of tiles goes.
-enum Output<'a> {
-    Target(Rows<'a>),
-    /// Its rows of an intermediate.
-    Texels(&'a mut [Wide]),
 }
 
 pub(crate) struct Painter {
@@ -151,7 +136,7 @@ impl Painter {
             &mut self.buffers,
             bands,
             |buffer, (band, mut output)| {
-                dispatch!(level, simd => paint_band(simd, buffer, band, pass, strips, texels, &mut output));
+                dispatch!(level, simd => band.paint(simd, buffer, &Frame { pass, strips, texels }, &mut output));
             },
         );
     }
@@ -189,10 +174,7 @@ impl Painter {
         let count = rows.height() as usize;
         self.bands.resize_with(self.bands.len().max(count), Band::default);
         let bands = &mut self.bands[..count];
-        for band in &mut *bands {
-            band.damage.clear();
-            band.records.clear();
-        }
+        bands.iter_mut().for_each(Band::clear);
         let touched =
             |rect: Rect| (rect.cells(TILE).y0..rect.cells(TILE).y1).map(|y| (y, (y - rows.y0) as usize));
         for &rect in pass.damage.rects() {
@@ -208,8 +190,9 @@ impl Painter {
                 // A pass that was listed for the GPU can have bins beyond its damage.
                 let area = area.intersect(pass.damage.bounds());
                 if !area.is_empty() && pass.bins.may_touch(area) {
-                    touched(area)
-                        .for_each(|(_, band)| bands[band].records.push((group_index as u32, index as u32)));
+                    touched(area).for_each(|(_, band)| {
+                        bands[band].push(&records[index], (group_index as u32, index as u32))
+                    });
                 }
             }
         }
@@ -244,53 +227,13 @@ fn rasterize_group<S: Simd>(
     kept.extend_from_slice(&strips[..count]);
 }
 
-#[inline(always)]
-fn paint_band<S: Simd>(
-    simd: S,
-    buffer: &mut Buffer,
-    band: &Band,
-    pass: &Pass,
-    strips: &[Vec<Option<GroupStrips>>],
-    texels: Texels,
-    output: &mut Output,
-) {
-    let mut remaining = &band.damage[..];
-    while let Some(&first) = remaining.first() {
-        let (mut bounds, mut count) = (first, 1);
-        while let Some(&next) = remaining.get(count).filter(|next| next.x0 < bounds.x1 + MIN_GAP) {
-            (bounds, count) = (bounds.hull(next), count + 1);
-        }
-        buffer.start(bounds, pass.background, pass.under.map(|view| (view, texels)));
-        for &(group, index) in &band.records {
-            let (group, index) = (&pass.list.groups()[group as usize], index as usize);
-            let Prepared { records, shadings, .. } = pass.cache.get(group.slot);
-            let record = &records[index];
-            let table = pass.list.tables().get(group.table as usize).filter(|_| record.raster() != 0);
-            let view = table.map(|table| table[index - group.records.start]).unwrap_or_default();
-            let own = strips[group.slot][index / GROUP].as_ref().expect("every listed group is rasterized");
-            let strips =
-                &own.strips[own.starts[index % GROUP] as usize..own.starts[index % GROUP + 1] as usize];
-            let area = record.bounds().moved(group.corner).intersect(group.scissor);
-            buffer
-                .apply(simd, &Placed { record, strips, corner: group.corner, area, shadings, view, texels });
-        }
-        for &rect in &remaining[..count] {
-            for y in rect.y0..rect.y1 {
-                let pixels = buffer.painted(rect, y);
-                match output {
-                    Output::Target(rows) => rows.write_span(
-                        [rect.x0, y],
-                        pixels.len(),
-                        #[inline(always)]
-                        |bytes| blend::round_row(simd, pixels, pass.is_straight, bytes),
-                    ),
-                    Output::Texels(rows) => {
-                        let start = (y % TILE * pass.target.x1 + rect.x0) as usize;
-                        rows[start..][..pixels.len()].copy_from_slice(pixels);
-                    }
-                }
-            }
-        }
-        remaining = &remaining[count..];
-    }
+/// All that this machine has, the plainest first.
+#[cfg(test)]
+fn instruction_sets() -> Vec<Level> {
+    let best = Level::new();
+    #[cfg(target_arch = "x86_64")]
+    let between = [best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)];
+    #[cfg(not(target_arch = "x86_64"))]
+    let between = [];
+    [Level::baseline()].into_iter().chain(between.into_iter().flatten()).chain([best]).collect()
 }

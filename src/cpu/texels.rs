@@ -19,8 +19,9 @@ impl<'a> Texels<'a> {
         (Self { before, after, after_start: before.len() + middle.len() }, bytemuck::cast_slice_mut(middle))
     }
 
+    /// The words from an address on.
     #[inline(always)]
-    fn from(self, address: u32) -> &'a [u32] {
+    pub fn from(self, address: u32) -> &'a [u32] {
         match (address as usize).checked_sub(self.after_start) {
             Some(offset) => &self.after[offset..],
             None => &self.before[address as usize..],
@@ -38,6 +39,14 @@ impl<'a> Texels<'a> {
         } else {
             words[0].to_le_bytes().map(wide::widened)
         }
+    }
+
+    /// A wide view's pixels from `x, y` on, if it has them all.
+    #[inline(always)]
+    pub fn wide_run<const COUNT: usize>(self, view: View, x: i32, y: i32) -> Option<&'a [Wide; COUNT]> {
+        let has_all = view.rect.contains_pixel(x, y) && x + COUNT as i32 <= view.rect.x1;
+        let words = has_all.then(|| &self.from(view.address_of(x, y))[..COUNT * WIDE_WORDS as usize])?;
+        bytemuck::cast_slice(words).first_chunk()
     }
 
     /// Copies a wide view's pixels from `x, y` on, transparent where it has none.

@@ -3,7 +3,7 @@
 use super::engine::{Engine, HAS_GPU, HIGHLIGHT, Job, Nested, SUBMITTED, Source};
 use super::rasters::{Full, Rasters};
 use super::still::Under;
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::pixels::Rows;
 use crate::base::wide::Wide;
 use crate::damage::{BIN, Bins, Region, Tiles};
@@ -67,7 +67,15 @@ impl Engine {
         report: &mut Report,
     ) -> Result<Result<(), Shortage>> {
         let attempt = &mut Attempt { output, report, is_split: !std::ptr::eq(damage, job.damage) };
-        let outcome = self.paint_with_room(job, damage, ends_frame, attempt)?;
+        let mut outcome = self.paint_with_room(job, damage, ends_frame, attempt);
+        // A copy of what lies still is only a shortcut, and must never be why a frame fails.
+        let lacks_room =
+            outcome.as_ref().map_or_else(|error| error.kind() == ErrorKind::OutOfMemory, Result::is_err);
+        if lacks_room && self.still.give_up() {
+            self.resize_texels(0, attempt)?;
+            outcome = self.paint_with_room(job, damage, ends_frame, attempt);
+        }
+        let outcome = outcome?;
         if matches!(outcome, Err(Shortage::Budget { .. }))
             && self.gpu.as_mut().is_some_and(gpu::Painter::release_spares)
         {

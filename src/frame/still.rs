@@ -8,7 +8,7 @@ use std::sync::{Arc, Weak};
 use kurbo::Vec2;
 
 use super::engine::{Engine, Job, Source};
-use super::passes::{Attempt, Flow, Stop};
+use super::passes::{Attempt, Flow};
 use super::rasters::{Entry, Key};
 use crate::base::wide::Wide;
 use crate::damage::{BIN, Bins, Region, TILE};
@@ -28,6 +28,9 @@ const FRAMES_TO_PAY: u64 = 8;
 /// A copy is freed after this many frames that it does not serve.
 const MAX_IDLE_FRAMES: u64 = 120;
 
+/// Frames of other canvases may come between those that count as in a row, up to this many.
+const MAX_FRAMES_BETWEEN: u64 = 8;
+
 /// It may take this share of what the texel buffer can hold.
 const SHARE_OF_TEXELS: u64 = 4;
 
@@ -40,6 +43,9 @@ pub(crate) struct Still {
     missed: u64,
     /// The box around their damage.
     missed_area: Rect,
+    frames_since_miss: u64,
+    /// Whether this frame has used a copy, or asked for one.
+    is_in_use: bool,
     /// The frames that the copy has served, and those since the last.
     served: u64,
     idle: u64,
@@ -71,15 +77,28 @@ impl Still {
         if self.served < FRAMES_TO_PAY && self.copy.as_ref().is_some_and(|copy| copy.holds(damage)) {
             (self.copy, self.setbacks) = (None, (self.setbacks + 1).min(MAX_PATIENCE.ilog2()));
         }
-        self.missed += 1;
+        (self.missed, self.frames_since_miss) = (self.missed + 1, 0);
         self.missed_area = self.missed_area.hull(damage);
         // The copy costs as much as this many of such frames.
         let area = self.missed_area.hull(self.copy.as_ref().map_or(Rect::EMPTY, |copy| copy.area));
         (self.missed >= self.patience().max(area.area() / damage.area() / 16)).then_some(area)
     }
 
+    /// Does without a copy for a long while. Returns whether that could help this frame to fit.
+    pub(super) fn give_up(&mut self) -> bool {
+        let was_in_use = self.is_in_use;
+        if was_in_use {
+            *self = Self { setbacks: MAX_PATIENCE.ilog2(), ..Self::default() };
+        }
+        was_in_use
+    }
+
     pub fn end_frame(&mut self) {
-        self.idle += 1;
+        (self.idle, self.frames_since_miss, self.is_in_use) =
+            (self.idle + 1, self.frames_since_miss + 1, false);
+        if self.frames_since_miss > MAX_FRAMES_BETWEEN {
+            (self.missed, self.missed_area) = (0, Rect::EMPTY);
+        }
         if self.idle > MAX_IDLE_FRAMES && self.copy.is_some() {
             *self = Self::default();
         }
@@ -114,6 +133,11 @@ impl Engine {
             && let Some(view) = self.rasters(attempt).get(&key).map(|(entry, _)| entry.view)
         {
             self.list.find_groups(count, &self.cache, &self.bins);
+            self.still.is_in_use = true;
+            // More chunks have come to rest on it.
+            if self.still.served >= FRAMES_TO_PAY && self.has_much_still() {
+                return Under::Wanted(view.rect);
+            }
             let still = &mut self.still;
             (still.missed, still.missed_area, still.served, still.idle) =
                 (0, Rect::EMPTY, still.served + 1, 0);
@@ -123,12 +147,7 @@ impl Engine {
             return Under::Kept(view);
         }
         self.list.find_groups(0, &self.cache, &self.bins);
-        let is_heavy = self.list.groups().len() >= MIN_GROUPS && {
-            let count = self.list.still_items(self.still.patience());
-            count < self.list.len() && self.list.groups_before(count) >= MIN_GROUPS
-        };
-        if !is_heavy || !may_keep(self) {
-            (self.still.missed, self.still.missed_area) = (0, Rect::EMPTY);
+        if !self.has_much_still() || !may_keep(self) {
             return Under::Painted;
         }
         let most_words = u64::from(self.texel_sizes(attempt).1) / SHARE_OF_TEXELS;
@@ -139,16 +158,17 @@ impl Engine {
         area.filter(|&area| View::words_of(area) <= most_words).map_or(Under::Painted, Under::Wanted)
     }
 
-    /// Paints the still chunks of an area into the texel buffer. It spoils the engine's list and bins.
-    pub(super) fn copy_still(&mut self, job: &mut Job, area: Rect, attempt: &mut Attempt) -> Flow<()> {
-        let made = self.paint_still(job, area, attempt);
-        if matches!(made, Err(Stop::Error(_) | Stop::Shortage(_))) {
-            self.still = Still { setbacks: MAX_PATIENCE.ilog2(), ..Still::default() };
+    /// Whether many of the groups that were found lie still under one that does not.
+    fn has_much_still(&self) -> bool {
+        self.list.groups().len() >= MIN_GROUPS && {
+            let count = self.list.still_items(self.still.patience());
+            count < self.list.len() && self.list.groups_before(count) >= MIN_GROUPS
         }
-        made
     }
 
-    fn paint_still(&mut self, job: &mut Job, area: Rect, attempt: &mut Attempt) -> Flow<()> {
+    /// Paints the still chunks of an area into the texel buffer. It spoils the engine's list and bins.
+    pub(super) fn copy_still(&mut self, job: &mut Job, area: Rect, attempt: &mut Attempt) -> Flow<()> {
+        self.still.is_in_use = true;
         if let Some(old) = self.still.copy.take() {
             self.rasters(attempt).discard(key_of(&old));
         }
@@ -174,7 +194,8 @@ impl Engine {
         let (view, owner): (_, Weak<StillCopy>) = (View::dense(area, range.start), Arc::downgrade(&copy));
         let entry = Entry { range, view, base: Vec2::ZERO, covers: Bounds::EMPTY, moment: 0, owner };
         self.rasters(attempt).insert(key_of(&copy), entry);
-        self.still = Still { copy: Some(copy), setbacks: self.still.setbacks, ..Still::default() };
+        self.still =
+            Still { copy: Some(copy), setbacks: self.still.setbacks, is_in_use: true, ..Still::default() };
         Ok(())
     }
 }

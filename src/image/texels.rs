@@ -2,6 +2,9 @@
 //!
 //! Premultiplying a translucent pixel gives channels that no byte holds. An image that gets one becomes *wide*.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x64};
+
 use super::ImageData;
 use crate::base::error::{Result, try_vec};
 use crate::base::pixels::{AlphaMode, BYTES_PER_PIXEL, PixelFormat};
@@ -30,6 +33,28 @@ impl ImageData<'_> {
         let has_translucent =
             |row| self.row(rect, stride, row).iter().any(|pixel| !matches!(pixel[3], 0 | 0xff));
         self.alpha == AlphaMode::Straight && (0..rect.height() as usize).any(has_translucent)
+    }
+
+    /// Some of its pixels as they are held in bytes.
+    #[inline(always)]
+    fn convert<S: Simd>(&self, simd: S, pixels: &[[u8; BYTES_PER_PIXEL]], words: &mut [u32]) {
+        let each = |bytes: [u8; 4]| u8x64::from_fn(simd, |at| bytes[at % 4] + (at % 16 / 4 * 4) as u8);
+        let order = each(if self.format == PixelFormat::Bgra8 { [2, 1, 0, 3] } else { [0, 1, 2, 3] });
+        let alphas = each([3; 4]);
+        let forced =
+            u8x64::from_fn(simd, |at| if self.alpha == AlphaMode::Opaque && at % 4 == 3 { 0xff } else { 0 });
+        let ((runs, last_pixels), (outputs, last_words)) =
+            (pixels.as_chunks::<16>(), words.as_chunks_mut::<16>());
+        for (run, output) in runs.iter().zip(outputs) {
+            let ordered =
+                u8x64::from_slice(simd, run.as_flattened()).swizzle_dyn_within_blocks(order) | forced;
+            ordered
+                .min(ordered.swizzle_dyn_within_blocks(alphas))
+                .store_slice(bytemuck::cast_slice_mut(output));
+        }
+        for (&pixel, word) in last_pixels.iter().zip(last_words) {
+            *word = u32::from_le_bytes(within_alpha(self.ordered(pixel)));
+        }
     }
 
     /// One of its pixels as RGBA. Only straight colours can then be above their alpha.
@@ -78,15 +103,16 @@ impl Texels {
 
     /// Replaces a rectangle. It must be wide if the data needs that.
     pub(super) fn write(&mut self, rect: Rect, data: &ImageData, stride: usize) {
+        let level = Level::new();
         for (row, y) in (rect.y0..rect.y1).enumerate() {
-            let given = data.row(rect, stride, row).iter().map(|&pixel| data.ordered(pixel));
             let start = y as usize * self.width as usize + rect.x0 as usize;
             if !self.is_wide {
-                for (word, bytes) in self.words[start..].iter_mut().zip(given) {
-                    *word = u32::from_le_bytes(within_alpha(bytes));
-                }
+                let (given, words) =
+                    (data.row(rect, stride, row), &mut self.words[start..][..rect.width() as usize]);
+                dispatch!(level, simd => data.convert(simd, given, words));
                 continue;
             }
+            let given = data.row(rect, stride, row).iter().map(|&pixel| data.ordered(pixel));
             for (pixel, bytes) in self.wide_pixels_mut()[start..].iter_mut().zip(given) {
                 let channels = bytes.map(wide::widened);
                 *pixel = match data.alpha {

@@ -163,10 +163,9 @@ impl OverlapFinder {
         self.chains.clear();
         // Where the open chain starts, and which way it runs, or 0 if there is none.
         let (mut first, mut direction) = (0, 0);
-        for index in 1..points.len() {
+        for (index, &point) in points.iter().enumerate().skip(1) {
             let (from, to) = (self.points[index - 1].order(), self.points[index].order());
-            let step =
-                if starts_polygon(points[index]) { 0 } else { i32::from(to > from) - i32::from(to < from) };
+            let step = if starts_polygon(point) { 0 } else { i32::from(to > from) - i32::from(to < from) };
             if step != direction {
                 self.add_chain(first, index - 1, direction);
                 (first, direction) = (index - 1, step);

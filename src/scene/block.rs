@@ -70,6 +70,10 @@ impl Block {
 
     /// Empties it, and keeps its memory.
     pub(super) fn clear(&mut self) {
+        // What held long paths once must not stay that large for good.
+        if !self.commands.is_empty() && self.points.capacity() > 4 * self.points.len() + MAX_FLAT_PATH {
+            (self.verbs, self.points) = Default::default();
+        }
         // Visiting the commands would bring each into the cache for nothing.
         match std::mem::take(&mut self.has_references) {
             true => self.commands.clear(),
@@ -86,6 +90,11 @@ impl Block {
     pub(super) fn claim_memory(&mut self) {
         self.commands.spare_capacity_mut().fill_with(MaybeUninit::zeroed);
         self.points.spare_capacity_mut().fill(MaybeUninit::zeroed());
+    }
+
+    /// The memory that it holds for commands and points.
+    pub(super) fn bytes(&self) -> usize {
+        self.commands.capacity() * size_of::<Command>() + self.points.capacity() * size_of::<Point>()
     }
 
     pub(super) fn has_memory(&self) -> bool {

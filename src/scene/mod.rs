@@ -82,7 +82,8 @@ impl Scene {
     /// Forgets every draw and open layer. It keeps their memory for what it records next.
     pub fn clear(&mut self) {
         let spares = self.spares.take().unwrap_or_default();
-        spares.trim(self.current.extent.draws.saturating_add(self.outer_draws));
+        spares
+            .trim(self.open.iter().fold(self.current.extent, |extent, layer| extent.and(layer.outer.extent)));
         let current = Arc::new(Recording::with_spares(&spares));
         *self = Self { current, open: Vec::new(), outer_draws: 0, tag: 0, spares: Some(spares) };
     }

@@ -108,3 +108,52 @@ fn a_copy_of_still_chunks_serves_only_while_they_stay_as_they_are() {
         }
     }
 }
+
+#[test]
+fn a_copy_of_still_chunks_that_does_not_fit_is_done_without() {
+    let mut options = RendererOptions::new(Backend::Gpu);
+    options.max_buffer_bytes = 2 << 20;
+    let renderer = Renderer::new(&options).unwrap();
+    // It takes nearly all of the buffer.
+    let (image, mut picture) = (image_of(700, 700, |x, y| [x as u8, y as u8, 0, 255]), Scene::new());
+    picture
+        .draw_image(&image, Bounds::new(0.0, 0.0, 700.0, 700.0), Sampling::Nearest, Affine::IDENTITY)
+        .unwrap();
+    let mut canvas = canvas_of(&renderer, SIDE, SIDE, &picture);
+    let cloud = dots(4500, Rect::new(0, 0, 150, 150));
+    let [_, top] = [&cloud, &Scene::new()].map(|scene| canvas.add(scene, Affine::IDENTITY, None).unwrap());
+    let cursor = |frame: u8| boxed([20.5, 10.0, 140.0, 130.25], Color::rgba8(20 * frame, 0, 0, 90));
+    for frame in 0..8 {
+        canvas.replace(top, &cursor(frame)).unwrap();
+        render(&mut canvas);
+    }
+    [cloud, cursor(7)].iter().for_each(|scene| picture.draw_scene(scene, Affine::IDENTITY).unwrap());
+    let expected = paint(crate::support::renderer(Backend::Cpu), &picture, SIDE, SIDE, Color::TRANSPARENT);
+    Picture::of(canvas.target()).assert_is(&expected, "the last frame");
+}
+
+/// The GPU does not look for opaque images, so it paints what the CPU leaves out.
+#[test]
+fn what_an_opaque_image_hides_shows_again_through_a_hole() {
+    let mut random = Random::new(132, 330.0);
+    for (index, bounds) in
+        [[0.0, 0.0, 300.0, 60.0], [40.0, 7.0, 340.0, 67.0], [20.3, -9.5, 310.1, 80.0]].into_iter().enumerate()
+    {
+        let (image, mut scene) = (image_of(300, 60, |x, y| [x as u8, 4 * y as u8, 9, 255]), random.scene());
+        scene
+            .draw_scene(&boxed([0.0, 0.0, 330.0, 70.0], Color::rgba8(0, 200, 0, 200)), Affine::IDENTITY)
+            .unwrap();
+        let [x0, y0, x1, y1] = bounds;
+        scene.draw_image(&image, Bounds::new(x0, y0, x1, y1), Sampling::Bilinear, Affine::IDENTITY).unwrap();
+        let mut canvases = BACKENDS.map(|backend| canvas_of(renderer(backend), 330, 70, &scene));
+        for hole in [Rect::default(), Rect::new(150, 31, 151, 32), Rect::new(299, 16, 300, 17)] {
+            image.update(Some(hole), ImageData::new(&[0; 4], AlphaMode::Premultiplied)).unwrap();
+            let [first, second] = canvases.each_mut().map(|canvas| {
+                canvas.target().invalidate(None);
+                render(canvas);
+                Picture::of(canvas.target())
+            });
+            first.assert_is(&second, &format!("place {index} with a hole at {hole:?}"));
+        }
+    }
+}

@@ -122,15 +122,22 @@ fn a_hundred_moving_shadows_take_two_submissions() {
 
 #[test]
 fn what_lies_still_under_a_changing_chunk_is_not_listed_again() {
-    let steady_frame = |count| {
+    // Another canvas is painted in between, and halfway more dots come to rest.
+    let steady_frames = |count| {
         let ((renderer, mut canvas), mut frame) = (gpu_canvas(128), Frame::default());
-        canvas.add(&dots(count, 0.0), Affine::IDENTITY, None).unwrap();
-        let top = canvas.add(&Scene::new(), Affine::IDENTITY, None).unwrap();
-        let frames = (0..8).map(|step| {
-            canvas.replace(top, &square(10.0, 10.0, 90.0, Color::rgba8(30 * step, 0, 0, 99))).unwrap();
+        let mut other = renderer.canvas(&CanvasOptions::new(16, 16)).unwrap();
+        let [_, later, top] = [dots(count, 0.0), Scene::new(), Scene::new()]
+            .map(|scene| canvas.add(&scene, Affine::IDENTITY, None).unwrap());
+        let frames = (0..32).map(|step| {
+            if step == 16 {
+                canvas.replace(later, &dots(count, 0.5)).unwrap();
+            }
+            other.set_background(Color::rgba8(step, 0, 0, 255)).unwrap();
+            render(&renderer, &mut other, &mut frame);
+            canvas.replace(top, &square(10.0, 10.0, 90.0, Color::rgba8(7 * step, 0, 0, 99))).unwrap();
             render(&renderer, &mut canvas, &mut frame)
         });
-        frames.last()
+        frames.skip(15).step_by(16).collect::<Vec<_>>()
     };
-    assert_eq!(steady_frame(6000), steady_frame(0));
+    assert_eq!(steady_frames(6000), steady_frames(0));
 }

@@ -132,7 +132,7 @@ pub extern "C" fn touchup_scene_destroy(scene: TouchupScene) -> TouchupStatus {
     guard(|| scene.release("scene").map(drop))
 }
 
-/// Empties the scene, to record it anew. Snapshots of it stay as they are.
+/// Empties the scene, to record it anew in the same memory. Snapshots of it stay as they are.
 #[unsafe(no_mangle)]
 pub extern "C" fn touchup_scene_clear(scene: TouchupScene) -> TouchupStatus {
     guard(|| {

@@ -1,0 +1,90 @@
+//! A strip's channels with 32 bits each, in which colours are weighed and added.
+
+use std::ops::{Add, Mul, Shr, Sub};
+
+use fearless_simd::prelude::*;
+use fearless_simd::{i32x8, i32x16};
+
+use crate::cpu::blend::Colors;
+
+/// Red and blue of each pixel, and green and alpha, which come out of [`Colors`] without a shuffle. They wrap.
+#[derive(Clone, Copy)]
+pub(super) struct Sums<S: Simd>(i32x16<S>, i32x16<S>);
+
+/// A number for each pixel, as a factor for [`Sums`].
+#[inline(always)]
+pub(super) fn doubled<S: Simd>(values: i32x8<S>) -> i32x16<S> {
+    let twice = values.combine(values);
+    twice.zip_low(twice)
+}
+
+impl<S: Simd> Sums<S> {
+    #[inline(always)]
+    pub fn all(simd: S, value: i32) -> Self {
+        Self(i32x16::splat(simd, value), i32x16::splat(simd, value))
+    }
+
+    #[inline(always)]
+    pub fn of(colors: Colors<S>) -> Self {
+        let pairs: i32x16<S> = colors.bitcast();
+        Self(pairs & 0xffff, (pairs.cast_unsigned() >> 16).cast_signed())
+    }
+
+    /// Times 65,536, and a half more, so that [`Self::high_halves`] rounds to the nearest.
+    #[inline(always)]
+    pub fn raised(self) -> Self {
+        Self((self.0 << 16) + 32_768, (self.1 << 16) + 32_768)
+    }
+
+    #[inline(always)]
+    pub fn high_halves(self) -> Colors<S> {
+        ((self.0.cast_unsigned() >> 16).cast_signed() | (self.1 & !0xffff)).bitcast()
+    }
+
+    /// Each must be from 0 to 65,535.
+    #[inline(always)]
+    pub fn low_halves(self) -> Colors<S> {
+        (self.0 | (self.1 << 16)).bitcast()
+    }
+
+    #[inline(always)]
+    pub fn clamped(self) -> Self {
+        Self(self.0.max(0).min(0xffff), self.1.max(0).min(0xffff))
+    }
+}
+
+impl<S: Simd> Add for Sums<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self(self.0 + other.0, self.1 + other.1)
+    }
+}
+
+impl<S: Simd> Sub for Sums<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 - other.0, self.1 - other.1)
+    }
+}
+
+impl<S: Simd> Mul<i32x16<S>> for Sums<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, factors: i32x16<S>) -> Self {
+        Self(self.0 * factors, self.1 * factors)
+    }
+}
+
+impl<S: Simd> Shr<u32> for Sums<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn shr(self, bits: u32) -> Self {
+        Self(self.0 >> bits, self.1 >> bits)
+    }
+}

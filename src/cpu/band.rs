@@ -201,6 +201,7 @@ impl Buffer {
     fn pop<S: Simd>(&mut self, simd: S, area: Rect, record: &Record) {
         let width = (area.width() as usize).next_multiple_of(STRIP);
         let opacity = repeated(simd, record.color());
+        let is_plain = record.flags >> flag::MODE_SHIFT == 0 && !record.has(flag::ISOLATED);
         let start = self.saved.len() - width * area.height() as usize;
         for (y, saved) in (area.y0..).zip(self.saved[start..].chunks_exact(width)) {
             let offset = self.offset(area.x0, y);
@@ -211,6 +212,10 @@ impl Buffer {
                 strips.zip((1..=area.width() as usize).rev().step_by(STRIP))
             {
                 let coverage = if record.has(flag::CLIPPED) { std::mem::take(held) } else { FULL };
+                // Inside a plain clip, what was drawn stays.
+                if is_plain && coverage == FULL && left >= STRIP {
+                    continue;
+                }
                 let (layer, below) = (load(simd, pixels), load(simd, saved));
                 let coverage = factors(simd, first_lanes(u64::from_le_bytes(coverage), left));
                 let result = match record.flags >> flag::MODE_SHIFT {

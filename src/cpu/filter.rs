@@ -2,25 +2,18 @@
 
 use std::array::from_fn;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, Simd, dispatch};
 
+use super::blur::{Lines, Row};
 use super::composite::{color_of, composite};
 use super::exact::Exact;
 use super::texels::Texels;
 use crate::base::wide::{self, Wide};
 use crate::base::workers::Workers;
-use crate::filter::{LOOK_UP_BITS, Operation, Program, WEIGHT_BITS, operation};
+use crate::filter::{LOOK_UP_BITS, Operation, Program, operation};
 
 /// An operation gets a thread for each so many pixels, and threads take that many at a time.
 const PIXELS_PER_THREAD: usize = 16_384;
-
-/// A thread's working memory.
-#[derive(Default)]
-pub(super) struct Lines {
-    first: Vec<Wide>,
-    second: Vec<Wide>,
-    sums: Vec<u32>,
-}
 
 pub(super) fn run(
     program: &Program,
@@ -39,26 +32,26 @@ pub(super) fn run(
         let bands = output.chunks_mut(rows * width).zip((rect.y0..).step_by(rows));
         workers.for_each(rect.height() as usize / rows, lines, bands, |lines, (band, top)| {
             for (row, y) in band.chunks_mut(width).zip(top..) {
-                dispatch!(level, _simd => run_row(operation, table, texels, lines, row, y));
+                dispatch!(level, simd => run_row(simd, Row { operation, texels, y, pixels: &mut *row }, table, lines));
             }
         });
     }
 }
 
 #[inline(always)]
-fn run_row(
-    operation: &Operation,
-    table: &[u32],
-    texels: Texels,
-    lines: &mut Lines,
-    row: &mut [Wide],
-    y: i32,
-) {
+fn run_row<S: Simd>(simd: S, row: Row, table: &[u32], lines: &mut Lines) {
+    match row.operation.kind {
+        operation::CONVOLVE => row.convolve(simd, table, lines),
+        operation::ENLARGE => row.enlarge(simd, lines),
+        _ => run_pixels(row, table, lines),
+    }
+}
+
+#[inline(always)]
+fn run_pixels(Row { operation, texels, y, pixels: row }: Row, table: &[u32], lines: &mut Lines) {
     let Operation { input, other, arguments: [argument, ..], .. } = *operation;
     let x = operation.output.rect.x0;
     match operation.kind {
-        operation::CONVOLVE => return convolve(operation, table, texels, lines, row, y),
-        operation::ENLARGE => return enlarge(operation, texels, lines, row, y),
         operation::PAD => {
             let (rect, y) = (input.rect, y.clamp(input.rect.y0, input.rect.y1 - 1));
             return row
@@ -85,75 +78,10 @@ fn run_row(
     }
 }
 
-#[inline(always)]
-fn convolve(
-    operation: &Operation,
-    table: &[u32],
-    texels: Texels,
-    lines: &mut Lines,
-    row: &mut [Wide],
-    y: i32,
-) {
-    let (x, input, [axis, radius, stride]) = (operation.output.rect.x0, operation.input, operation.arguments);
-    let (weights, Lines { first: line, sums, .. }) = (&table[..=2 * radius as usize], lines);
-    sums.clear();
-    sums.resize(4 * row.len(), 1 << (WEIGHT_BITS - 1));
-    let add = |sums: &mut [u32], pixels: &[Wide], weight: u32| {
-        for (sum, &channel) in sums.iter_mut().zip(pixels.as_flattened()) {
-            *sum = sum.wrapping_add(weight.wrapping_mul(channel.into()));
-        }
-    };
-    if axis == 1 {
-        line.resize(row.len(), wide::CLEAR);
-        for (y, &weight) in
-            (y * stride - radius..).zip(weights).filter(|(y, _)| (input.rect.y0..input.rect.y1).contains(y))
-        {
-            texels.read(input, x, y, line);
-            add(sums, line, weight);
-        }
-    } else {
-        line.resize((row.len() - 1) * stride as usize + weights.len(), wide::CLEAR);
-        texels.read(input, x * stride - radius, y, line);
-        if stride == 1 {
-            weights.iter().enumerate().for_each(|(tap, &weight)| add(sums, &line[tap..], weight));
-        } else {
-            for (sum, start) in sums.as_chunks_mut::<4>().0.iter_mut().zip((0..).step_by(stride as usize)) {
-                let taps = line[start..].iter().zip(weights);
-                *sum = taps.fold(*sum, |sum, (pixel, &weight)| {
-                    from_fn(|at| sum[at].wrapping_add(weight.wrapping_mul(pixel[at].into())))
-                });
-            }
-        }
-    }
-    for (channel, sum) in row.as_flattened_mut().iter_mut().zip(sums.iter()) {
-        *channel = (sum >> WEIGHT_BITS) as u16;
-    }
-}
-
 /// `part` of the way from one channel to another, where the whole way is two to the `bits`.
 #[inline(always)]
 fn between(start: u32, end: u32, part: u32, bits: u32) -> u16 {
     ((start * ((1 << bits) - part) + end * part + (1 << bits >> 1)) >> bits) as u16
-}
-
-#[inline(always)]
-fn enlarge(operation: &Operation, texels: Texels, lines: &mut Lines, row: &mut [Wide], y: i32) {
-    let (x, input, [across, down, _]) = (operation.output.rect.x0, operation.input, operation.arguments);
-    let (left, count) = (x >> across, (row.len() >> across) + 3);
-    let Lines { first: columns, second: lower, .. } = lines;
-    for (line, y) in [(&mut *columns, y >> down), (&mut *lower, (y >> down) + 1)] {
-        line.resize(count, wide::CLEAR);
-        texels.read(input, left, y, line);
-    }
-    let part = (y & ((1 << down) - 1)) as u32;
-    for (upper, &lower) in columns.as_flattened_mut().iter_mut().zip(lower.as_flattened()) {
-        *upper = between((*upper).into(), lower.into(), part, down as u32);
-    }
-    for (pixel, x) in row.iter_mut().zip(x..) {
-        let (column, part) = (((x >> across) - left) as usize, (x & ((1 << across) - 1)) as u32);
-        let (before, after) = (columns[column], columns[column + 1]);
-        *pixel = from_fn(|at| between(before[at].into(), after[at].into(), part, across as u32));
-    }
 }
 
 fn matrix(table: &[u32], fills: bool, color: Wide) -> Wide {

@@ -2,6 +2,7 @@
 
 mod band;
 mod blend;
+mod blur;
 mod boxes;
 mod composite;
 mod exact;
@@ -11,6 +12,7 @@ mod paint;
 mod pieces;
 mod raster;
 mod samples;
+mod sums;
 mod texels;
 
 use fearless_simd::{Level, Simd, dispatch};
@@ -62,7 +64,7 @@ pub(crate) struct Painter {
     /// One of each for each thread.
     rasterizers: Vec<(Rasterizer, Vec<Strip>)>,
     buffers: Vec<Buffer>,
-    lines: Vec<filter::Lines>,
+    lines: Vec<blur::Lines>,
 }
 
 impl Painter {

@@ -41,12 +41,17 @@ impl<'a> Texels<'a> {
         }
     }
 
+    /// All that follows one of a wide view's pixels, itself included.
+    #[inline(always)]
+    pub fn wide_from(self, view: View, x: i32, y: i32) -> &'a [Wide] {
+        bytemuck::cast_slice(self.from(view.address_of(x, y)).as_chunks::<{ WIDE_WORDS as usize }>().0)
+    }
+
     /// A wide view's pixels from `x, y` on, if it has them all.
     #[inline(always)]
     pub fn wide_run<const COUNT: usize>(self, view: View, x: i32, y: i32) -> Option<&'a [Wide; COUNT]> {
         let has_all = view.rect.contains_pixel(x, y) && x + COUNT as i32 <= view.rect.x1;
-        let words = has_all.then(|| &self.from(view.address_of(x, y))[..COUNT * WIDE_WORDS as usize])?;
-        bytemuck::cast_slice(words).first_chunk()
+        has_all.then(|| self.wide_from(view, x, y))?.first_chunk()
     }
 
     /// Copies a wide view's pixels from `x, y` on, transparent where it has none.

@@ -3,12 +3,12 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{i32x8, mask32x8};
 
-use super::sums::{Sums, doubled};
 use super::{Source, extend, positions};
 use crate::base::wide;
 use crate::cpu::blend::{Colors, premultiplied, repeated};
 use crate::cpu::exact::Exact;
 use crate::cpu::lanes::Lanes;
+use crate::cpu::sums::{Sums, doubled};
 use crate::image::Extend;
 use crate::prepare::shading::{PackedStop, Shading, kind, option};
 

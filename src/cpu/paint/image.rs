@@ -3,12 +3,12 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i32x8, i32x16, u8x32, u8x64, u32x8, u64x8};
 
-use super::sums::{Sums, doubled};
 use super::{Source, extend, positions};
 use crate::cpu::blend::{Colors, byte_order, within_alpha};
 use crate::cpu::exact::Exact;
 use crate::cpu::lanes::Lanes;
 use crate::cpu::raster::STRIP;
+use crate::cpu::sums::{Sums, doubled};
 use crate::cpu::texels::Texels;
 use crate::filter::View;
 use crate::geometry::{Bounds, Rect};

@@ -6,7 +6,6 @@
 mod gradient;
 mod image;
 mod shadow;
-mod sums;
 #[cfg(test)]
 mod tests;
 
@@ -15,11 +14,11 @@ use fearless_simd::prelude::*;
 use self::gradient::Gradient;
 use self::image::{Bilinear, Filtered, Nearest, Picture, Unscaled};
 use self::shadow::BoxShadow;
-use self::sums::{Sums, doubled};
 use super::blend::{Colors, load, repeated, scaled};
 use super::lanes::Lanes;
 use super::pieces::counting;
 use super::raster::STRIP;
+use super::sums::{Sums, doubled};
 use super::texels::Texels;
 use crate::base::wide::{self, Wide};
 use crate::filter::View;

@@ -2,11 +2,11 @@
 
 use fearless_simd::prelude::*;
 
-use super::sums::doubled;
 use super::{Source, positions};
 use crate::base::wide;
 use crate::cpu::blend::Colors;
 use crate::cpu::lanes::Lanes;
+use crate::cpu::sums::doubled;
 use crate::prepare::shading::Shading;
 
 pub(super) struct BoxShadow<'a>(pub &'a Shading);

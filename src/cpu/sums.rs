@@ -5,7 +5,7 @@ use std::ops::{Add, Mul, Shr, Sub};
 use fearless_simd::prelude::*;
 use fearless_simd::{i32x8, i32x16};
 
-use crate::cpu::blend::Colors;
+use super::blend::Colors;
 
 /// Red and blue of each pixel, and green and alpha, which come out of [`Colors`] without a shuffle. They wrap.
 #[derive(Clone, Copy)]

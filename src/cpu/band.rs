@@ -14,8 +14,9 @@ use crate::outline::FRACTION_BITS;
 use crate::prepare::shading::Quad;
 use crate::prepare::{Record, flag, mode};
 
-/// The coverage of a strip that lies inside.
-const FULL: [u8; STRIP] = [0xff; STRIP];
+/// A strip's coverage: a byte for each pixel, the first lowest. As one word it is compared in one step.
+type Coverage = u64;
+const FULL: Coverage = u64::MAX;
 
 /// A record on the target.
 pub(super) struct Placed<'a> {
@@ -42,11 +43,31 @@ impl<'a> Placed<'a> {
         };
         (Shader::new(self.shadings, self.record.paint[0] as usize, self.view, self.texels), origin)
     }
+    /// The index of the first strip in or below a row of its chunk. Strips are seldom in the cache, so it is searched
+    /// for near where an even spread would put it.
+    #[inline(always)]
+    fn first_strip_from(&self, row: i32) -> usize {
+        let (strips, bounds) = (self.strips, self.record.bounds());
+        if row <= bounds.y0 || strips.is_empty() {
+            return 0;
+        }
+        let is_above = |strip: &Strip| i32::from(strip.y) < row;
+        let guess = ((row - bounds.y0) as usize * strips.len() / bounds.height() as usize).min(strips.len());
+        let (mut start, mut end, mut step) = (guess, guess, 8);
+        while start > 0 && !is_above(&strips[start - 1]) {
+            (start, end, step) = (start.saturating_sub(step), start, 2 * step);
+        }
+        while strips.get(end).is_some_and(is_above) {
+            (start, end, step) = (end, strips.len().min(end + step), 2 * step);
+        }
+        start + strips[start..end].partition_point(is_above)
+    }
+
     /// Visits the runs of a repeated coverage in the rows of an area: their start, their end and their row.
     #[inline(always)]
-    fn for_each_span(&self, area: Rect, mut visit: impl FnMut([u8; STRIP], [i32; 3])) {
+    fn for_each_span(&self, area: Rect, mut visit: impl FnMut(Coverage, [i32; 3])) {
         let [left, top] = self.corner;
-        let first = self.strips.partition_point(|strip| i32::from(strip.y) + top < area.y0);
+        let first = self.first_strip_from(area.y0 - top);
         let (mut strips, mut rows) = (self.strips[first..].iter(), area.y0..area.y1);
         // One loop serves boxes and outlines, so that `visit` is compiled once.
         loop {
@@ -58,7 +79,7 @@ impl<'a> Placed<'a> {
                     return;
                 };
                 let (x, y) = (i32::from(strip.x) + left, i32::from(strip.y) + top);
-                (strip.coverage, [x, x + i32::from(strip.repeat) * STRIP as i32, y])
+                (u64::from_le_bytes(strip.coverage), [x, x + i32::from(strip.repeat) * STRIP as i32, y])
             };
             visit(coverage, span);
         }
@@ -138,7 +159,7 @@ impl Buffer {
         &mut self,
         simd: S,
         record: &Record,
-        coverage: [u8; STRIP],
+        coverage: Coverage,
         [x0, x1, y]: [i32; 3],
         area: Rect,
     ) {
@@ -147,11 +168,11 @@ impl Buffer {
             return;
         }
         // Repeated strips are uniform, and a single one has only the rest of itself left to show.
-        let coverage = u64::from_le_bytes(coverage).rotate_right(8 * (start - x0) as u32);
+        let coverage = coverage.rotate_right(8 * (start - x0) as u32);
         let (whole, rest) = ((end - start) as usize / STRIP, (end - start) as usize % STRIP);
         let offset = self.offset(start, y);
         if whole > 0 {
-            self.strips(simd, record, coverage.to_le_bytes(), offset, whole);
+            self.strips(simd, record, coverage, offset, whole);
         }
         if rest > 0 {
             self.strips(simd, record, first_lanes(coverage, rest), offset + whole * STRIP, 1);
@@ -159,17 +180,10 @@ impl Buffer {
     }
 
     #[inline(always)]
-    fn strips<S: Simd>(
-        &mut self,
-        simd: S,
-        record: &Record,
-        coverage: [u8; STRIP],
-        offset: usize,
-        count: usize,
-    ) {
+    fn strips<S: Simd>(&mut self, simd: S, record: &Record, coverage: Coverage, offset: usize, count: usize) {
         if record.has(flag::HOLD) {
             for held in self.held[offset..][..count * STRIP].as_chunks_mut::<STRIP>().0 {
-                *held = (u64::from_le_bytes(*held) | u64::from_le_bytes(coverage)).to_le_bytes();
+                *held = (u64::from_le_bytes(*held) | coverage).to_le_bytes();
             }
             return;
         }
@@ -211,13 +225,14 @@ impl Buffer {
             for (((pixels, held), saved), left) in
                 strips.zip((1..=area.width() as usize).rev().step_by(STRIP))
             {
-                let coverage = if record.has(flag::CLIPPED) { std::mem::take(held) } else { FULL };
+                let coverage =
+                    if record.has(flag::CLIPPED) { u64::from_le_bytes(std::mem::take(held)) } else { FULL };
                 // Inside a plain clip, what was drawn stays.
                 if is_plain && coverage == FULL && left >= STRIP {
                     continue;
                 }
                 let (layer, below) = (load(simd, pixels), load(simd, saved));
-                let coverage = factors(simd, first_lanes(u64::from_le_bytes(coverage), left));
+                let coverage = factors(simd, first_lanes(coverage, left));
                 let result = match record.flags >> flag::MODE_SHIFT {
                     0 if record.has(flag::ISOLATED) => over(scaled(layer, scaled(opacity, coverage)), below),
                     0 => mixed(below, layer, coverage),
@@ -258,7 +273,7 @@ impl<S: Simd> Brush<S> for Spans<'_> {
                 if start >= end {
                     return;
                 }
-                let coverage = u64::from_le_bytes(coverage).rotate_right(8 * (start - x0) as u32);
+                let coverage = coverage.rotate_right(8 * (start - x0) as u32);
                 let (offset, length) =
                     (buffer.offset(start, y), ((end - start) as usize).next_multiple_of(STRIP));
                 let mut x = start;
@@ -281,6 +296,6 @@ impl<S: Simd> Brush<S> for Spans<'_> {
 
 /// A strip's coverage, with none past its first `count` pixels.
 #[inline(always)]
-fn first_lanes(coverage: u64, count: usize) -> [u8; STRIP] {
-    (if count < STRIP { coverage & ((1 << (8 * count)) - 1) } else { coverage }).to_le_bytes()
+fn first_lanes(coverage: Coverage, count: usize) -> Coverage {
+    if count < STRIP { coverage & ((1 << (8 * count)) - 1) } else { coverage }
 }

@@ -29,9 +29,9 @@ pub(super) fn repeated<S: Simd>(simd: S, color: Wide) -> Colors<S> {
 
 /// Each pixel's coverage in all of its bytes, which widens it by 257.
 #[inline(always)]
-pub(super) fn factors<S: Simd>(simd: S, coverage: [u8; STRIP]) -> Colors<S> {
+pub(super) fn factors<S: Simd>(simd: S, coverage: u64) -> Colors<S> {
     const PIXELS: [u8; 64] = byte_order([0; 8], 1);
-    let all = u64x8::splat(simd, u64::from_ne_bytes(coverage));
+    let all = u64x8::splat(simd, coverage.to_le());
     all.swizzle_dyn_within_blocks(u8x64::simd_from(simd, PIXELS)).bitcast()
 }
 

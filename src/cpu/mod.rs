@@ -32,6 +32,7 @@ use crate::prepare::{GROUP, Pass, Prepared, Slot};
 
 /// Work gets a thread for each so much: about as long as waking one takes.
 const GROUPS_TO_RASTERIZE_PER_THREAD: usize = 2;
+const LINES_TO_RASTERIZE_PER_THREAD: usize = 2000;
 const GROUPS_TO_PAINT_PER_THREAD: usize = 16;
 const PIXELS_PER_THREAD: u64 = 50_000;
 const RICH_PIXELS_PER_THREAD: u64 = 8000;
@@ -156,7 +157,17 @@ impl Painter {
         self.missing.sort_unstable_by_key(|&(slot, group, _)| (slot, group));
         self.missing.dedup_by_key(|&mut (slot, group, _)| (slot, group));
         self.missing.iter_mut().for_each(|(_, _, result)| *result = self.spare.pop());
-        let (level, threads) = (self.level, self.missing.len() / GROUPS_TO_RASTERIZE_PER_THREAD);
+        let (level, count) = (self.level, self.missing.len());
+        let mut threads = count / GROUPS_TO_RASTERIZE_PER_THREAD;
+        // A few long paths are each worth a thread.
+        if count > 1 && threads < workers.count() {
+            let records = self.missing.iter().flat_map(|&(slot, group, _)| {
+                let prepared = pass.cache.get(slot);
+                &prepared.records[prepared.group_records(group)]
+            });
+            let lines: usize = records.map(|record| record.lines as usize).sum();
+            threads = threads.max(count.min(lines / LINES_TO_RASTERIZE_PER_THREAD));
+        }
         workers.for_each(
             threads,
             &mut self.rasterizers,

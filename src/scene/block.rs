@@ -1,6 +1,5 @@
 //! A run of commands, with their short paths in two flat arrays, so that a draw allocates nothing.
 
-use std::mem::MaybeUninit;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -71,7 +70,7 @@ impl Block {
     /// Empties it, and keeps its memory.
     pub(super) fn clear(&mut self) {
         // What held long paths once must not stay that large for good.
-        if !self.commands.is_empty() && self.points.capacity() > 4 * self.points.len() + MAX_FLAT_PATH {
+        if self.points.capacity() > 4 * self.points.len() + MAX_FLAT_PATH {
             (self.verbs, self.points) = Default::default();
         }
         // Visiting the commands would bring each into the cache for nothing.
@@ -85,20 +84,9 @@ impl Block {
         (self.bounds, self.work) = (Bounds::EMPTY, 0);
     }
 
-    /// Writes over the memory of an empty block. Other cores have read it, and taking it back from them in one go is
-    /// far quicker than line by line, between the atomic operations of each call.
-    pub(super) fn claim_memory(&mut self) {
-        self.commands.spare_capacity_mut().fill_with(MaybeUninit::zeroed);
-        self.points.spare_capacity_mut().fill(MaybeUninit::zeroed());
-    }
-
     /// The memory that it holds for commands and points.
     pub(super) fn bytes(&self) -> usize {
         self.commands.capacity() * size_of::<Command>() + self.points.capacity() * size_of::<Point>()
-    }
-
-    pub(super) fn has_memory(&self) -> bool {
-        self.commands.capacity() > 0
     }
 
     /// Keeps a shape for the command that is pushed next.

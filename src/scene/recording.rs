@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock, Weak};
 
 use kurbo::Affine;
 
-use super::block::{COMMANDS_PER_BLOCK, MAX_FLAT_PATH};
+use super::block::COMMANDS_PER_BLOCK;
 use super::command::check_reach;
 use super::index::Index;
 use super::spares::Spares;
@@ -42,19 +42,10 @@ impl Default for Recording {
 impl Drop for Recording {
     fn drop(&mut self) {
         let Some(spares) = self.spares.upgrade() else { return };
-        // An image may be large, or the host's, who waits to hear that it is free. A scene inside has blocks to give
-        // too, and long paths and meshes are large.
-        let holds_much = self.extent.work > (self.command_count() * MAX_FLAT_PATH) as u64;
-        if self.extent.has_images || self.extent.nesting > 0 || holds_much {
-            self.last_block.clear();
-            self.full_blocks.retain_mut(|(block, _)| Arc::get_mut(block).map(Block::clear).is_some());
-        }
-        if self.last_block.has_memory() {
-            spares.give_back(
-                self.full_blocks.drain(..).map(|(block, _)| block),
-                std::mem::take(&mut self.last_block),
-            );
-        }
+        // Last first, so that the next recording takes them in the same order.
+        spares.give_back(std::mem::take(&mut self.last_block));
+        let unshared = self.full_blocks.drain(..).rev().filter_map(|(block, _)| Arc::into_inner(block));
+        unshared.for_each(|block| spares.give_back(block));
     }
 }
 

@@ -1,10 +1,7 @@
-//! Spent blocks that a cleared scene records into again.
+//! Empty blocks that a cleared scene records into again.
 //!
 //! A recording gives its blocks back when its last snapshot goes. Left to the allocator, they would go back to the
-//! system, and the next frame would fault every page in again. A block is emptied only when it is taken, so that it is
-//! brought into the cache once, and what it frees is the first that the allocator hands out.
-
-use std::sync::Arc;
+//! system, and the next frame would fault every page in again.
 
 use kurbo::Point;
 use parking_lot::Mutex;
@@ -20,47 +17,30 @@ pub(super) struct Spares(Mutex<Stock>);
 
 #[derive(Debug, Default)]
 struct Stock {
-    full: Vec<Arc<Block>>,
-    last: Vec<Block>,
-    /// What both lists hold, and the most that they may.
+    blocks: Vec<Block>,
+    /// What those hold, and the most that they may.
     bytes: usize,
     most_bytes: usize,
 }
 
 impl Stock {
     fn pop(&mut self) -> Option<Block> {
-        let block = self.full.pop().and_then(Arc::into_inner).or_else(|| self.last.pop())?;
-        self.bytes -= block.bytes();
-        Some(block)
-    }
-
-    /// Counts a block, if there is room for it.
-    fn admits(&mut self, block: &Block) -> bool {
-        let has_room = self.bytes + block.bytes() <= self.most_bytes;
-        self.bytes += if has_room { block.bytes() } else { 0 };
-        has_room
+        self.blocks.pop().inspect(|block| self.bytes -= block.bytes())
     }
 }
 
 impl Spares {
-    /// An empty block.
     pub fn take(&self) -> Option<Block> {
-        let mut block = self.0.try_lock()?.pop()?;
-        block.clear();
-        block.claim_memory();
-        Some(block)
+        self.0.try_lock()?.pop()
     }
 
-    /// The first is taken first.
-    pub fn give_back(&self, full: impl DoubleEndedIterator<Item = Arc<Block>>, last: Block) {
+    pub fn give_back(&self, mut block: Block) {
+        // Not under the lock: this may drop other recordings.
+        block.clear();
         let Some(mut stock) = self.0.try_lock() else { return };
-        for block in full.rev() {
-            if Arc::strong_count(&block) == 1 && stock.admits(&block) {
-                stock.full.push(block);
-            }
-        }
-        if stock.admits(&last) {
-            stock.last.push(last);
+        if block.bytes() > 0 && stock.bytes + block.bytes() <= stock.most_bytes {
+            stock.bytes += block.bytes();
+            stock.blocks.push(block);
         }
     }
 

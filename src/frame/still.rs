@@ -39,6 +39,8 @@ pub(crate) struct Still {
     copy: Option<Arc<StillCopy>>,
     /// How often the patience has been doubled.
     setbacks: u32,
+    /// How often in a row it was made again to hold more chunks, and did not. Each time doubles the wait.
+    vain_tries: u32,
     /// The frames in a row that a copy would have served.
     missed: u64,
     /// The box around their damage.
@@ -135,7 +137,7 @@ impl Engine {
             self.list.find_groups(count, &self.cache, &self.bins);
             self.still.is_in_use = true;
             // More chunks have come to rest on it.
-            if self.still.served >= FRAMES_TO_PAY && self.has_much_still() {
+            if self.still.served >> self.still.vain_tries >= FRAMES_TO_PAY && self.has_much_still() {
                 return Under::Wanted(view.rect);
             }
             let still = &mut self.still;
@@ -169,6 +171,7 @@ impl Engine {
     /// Paints the still chunks of an area into the texel buffer. It spoils the engine's list and bins.
     pub(super) fn copy_still(&mut self, job: &mut Job, area: Rect, attempt: &mut Attempt) -> Flow<()> {
         self.still.is_in_use = true;
+        let old_count = self.still.copy.as_ref().filter(|old| old.area == area).map(|old| old.items.len());
         if let Some(old) = self.still.copy.take() {
             self.rasters(attempt).discard(key_of(&old));
         }
@@ -182,7 +185,10 @@ impl Engine {
         let has_backdrops = self.list.has_backdrops(&self.cache);
         self.list.truncate(if has_backdrops { 0 } else { self.list.still_items(self.still.patience()) });
         self.list.find_groups(0, &self.cache, &self.bins);
-        let items = self.list.names(&self.cache).collect();
+        let items: Vec<_> = self.list.names(&self.cache).collect();
+        // A chunk that changes outside the damage can end it where the last one ended.
+        let is_vain = old_count == Some(items.len()) && self.still.missed == 0;
+        let vain_tries = if is_vain { self.still.vain_tries + 1 } else { 0 };
         let (list, bindings) = self.bind_rasters(job, &region, routes, attempt)?;
         let (list, size) = (
             list.part(list.all(), area, [-area.x0, -area.y0], &bindings),
@@ -194,8 +200,13 @@ impl Engine {
         let (view, owner): (_, Weak<StillCopy>) = (View::dense(area, range.start), Arc::downgrade(&copy));
         let entry = Entry { range, view, base: Vec2::ZERO, covers: Bounds::EMPTY, moment: 0, owner };
         self.rasters(attempt).insert(key_of(&copy), entry);
-        self.still =
-            Still { copy: Some(copy), setbacks: self.still.setbacks, is_in_use: true, ..Still::default() };
+        self.still = Still {
+            copy: Some(copy),
+            setbacks: self.still.setbacks,
+            vain_tries,
+            is_in_use: true,
+            ..Still::default()
+        };
         Ok(())
     }
 }

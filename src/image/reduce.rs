@@ -4,6 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f64x4};
 
 use super::Texels;
+use crate::base::limits::MAX_IMAGE_SIZE;
 use crate::base::wide;
 use crate::geometry::Rect;
 
@@ -32,6 +33,8 @@ fn average<S: Simd>(simd: S, reduced: &mut Texels, source: &Texels, rect: Rect) 
         taps.last_mut().expect("a reduced pixel stands for some").2 = true;
     }
     let (Some(&(first, ..)), Some(&(last, ..))) = (taps.first(), taps.last()) else { return };
+    // A column's sum must fit a signed word.
+    const { assert!(MAX_IMAGE_SIZE <= 1 << 15) };
     let mut sums = vec![0u32; 4 * (last + 1 - first)];
     // Totals are whole numbers below 2 to the 47th. With a half added, doubles divide them exactly.
     let whole = u64::from(source.width) * u64::from(source.height);

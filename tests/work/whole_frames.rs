@@ -141,3 +141,20 @@ fn what_lies_still_under_a_changing_chunk_is_not_listed_again() {
     };
     assert_eq!(steady_frames(6000), steady_frames(0));
 }
+
+#[test]
+fn a_copy_that_cannot_hold_more_is_seldom_made_again() {
+    let ((renderer, mut canvas), mut frame) = (gpu_canvas(256), Frame::default());
+    let [_, marker, _, top] = [dots(5000, 0.0), Scene::new(), dots(5000, 0.5), Scene::new()]
+        .map(|scene| canvas.add(&scene, Affine::IDENTITY, None).unwrap());
+    let submissions = (0..130).map(|step| {
+        if step % 2 == 0 {
+            canvas.replace(marker, &square(240.0, 240.0, 9.0, Color::rgba8(step, 0, 0, 255))).unwrap();
+        }
+        canvas.replace(top, &square(10.0, 10.0, 12.0, Color::rgba8(step, 0, 0, 99))).unwrap();
+        render(&renderer, &mut canvas, &mut frame).0
+    });
+    // Making a copy takes a submission of its own.
+    let copies = submissions.filter(|&count| count > 1).count();
+    assert!((1..=5).contains(&copies), "{copies} copies");
+}

@@ -18,6 +18,8 @@ use crate::prepare::shading::{Shading, option};
 /// Up to here, a position is rounded by less than an eighth of a texel.
 const MAX_STEADY: f32 = 131_072.0;
 
+const MAX_TEXELS_PER_PIXEL: f32 = 4.0;
+
 /// An image that has pixels, and how it is sampled.
 #[derive(Clone, Copy)]
 pub(super) struct Picture<'a> {
@@ -80,6 +82,10 @@ impl<'a> Picture<'a> {
             || y0 >= y1
             || !(is_padded || Bounds::from(whole).contains(reach))
         {
+            return false;
+        }
+        // Where nearest sampling passes over most texels, looking at all would cost more than it saves.
+        if a.abs().max(1.0) * d.abs().max(1.0) > MAX_TEXELS_PER_PIXEL {
             return false;
         }
         for y in y0..y1 {

@@ -43,6 +43,7 @@ impl<'a> Placed<'a> {
         };
         (Shader::new(self.shadings, self.record.paint[0] as usize, self.view, self.texels), origin)
     }
+
     /// The index of the first strip in or below a row of its chunk. Strips are seldom in the cache, so it is searched
     /// for near where an even spread would put it.
     #[inline(always)]
@@ -63,7 +64,7 @@ impl<'a> Placed<'a> {
         start + strips[start..end].partition_point(is_above)
     }
 
-    /// Visits the runs of a repeated coverage in the rows of an area: their start, their end and their row.
+    /// Visits the runs of a repeated coverage within an area: their start, their end and their row.
     #[inline(always)]
     fn for_each_span(&self, area: Rect, mut visit: impl FnMut(Coverage, [i32; 3])) {
         let [left, top] = self.corner;
@@ -71,7 +72,7 @@ impl<'a> Placed<'a> {
         let (mut strips, mut rows) = (self.strips[first..].iter(), area.y0..area.y1);
         // One loop serves boxes and outlines, so that `visit` is compiled once.
         loop {
-            let (coverage, span) = if self.record.lines == 0 {
+            let (coverage, [x0, x1, y]) = if self.record.lines == 0 {
                 let Some(y) = rows.next() else { return };
                 (FULL, [area.x0, area.x1, y])
             } else {
@@ -81,7 +82,11 @@ impl<'a> Placed<'a> {
                 let (x, y) = (i32::from(strip.x) + left, i32::from(strip.y) + top);
                 (u64::from_le_bytes(strip.coverage), [x, x + i32::from(strip.repeat) * STRIP as i32, y])
             };
-            visit(coverage, span);
+            let (start, end) = (x0.max(area.x0), x1.min(area.x1));
+            if start < end {
+                // Repeated strips are uniform, and a single one has only the rest of itself left to show.
+                visit(coverage.rotate_right(8 * (start - x0) as u32), [start, end, y]);
+            }
         }
     }
 }
@@ -148,27 +153,14 @@ impl Buffer {
             placed.for_each_span(
                 area,
                 #[inline(always)]
-                |coverage, span| self.span(simd, record, coverage, span, area),
+                |coverage, span| self.span(simd, record, coverage, span),
             );
         }
     }
 
-    /// Applies a repeated strip from `x0` up to `x1`, within the area.
+    /// Applies a repeated strip from `start` up to `end`.
     #[inline(always)]
-    fn span<S: Simd>(
-        &mut self,
-        simd: S,
-        record: &Record,
-        coverage: Coverage,
-        [x0, x1, y]: [i32; 3],
-        area: Rect,
-    ) {
-        let (start, end) = (x0.max(area.x0), x1.min(area.x1));
-        if start >= end {
-            return;
-        }
-        // Repeated strips are uniform, and a single one has only the rest of itself left to show.
-        let coverage = coverage.rotate_right(8 * (start - x0) as u32);
+    fn span<S: Simd>(&mut self, simd: S, record: &Record, coverage: Coverage, [start, end, y]: [i32; 3]) {
         let (whole, rest) = ((end - start) as usize / STRIP, (end - start) as usize % STRIP);
         let offset = self.offset(start, y);
         if whole > 0 {
@@ -268,12 +260,7 @@ impl<S: Simd> Brush<S> for Spans<'_> {
         placed.for_each_span(
             area,
             #[inline(always)]
-            |coverage, [x0, x1, y]| {
-                let (start, end) = (x0.max(area.x0), x1.min(area.x1));
-                if start >= end {
-                    return;
-                }
-                let coverage = coverage.rotate_right(8 * (start - x0) as u32);
+            |coverage, [start, end, y]| {
                 let (offset, length) =
                     (buffer.offset(start, y), ((end - start) as usize).next_multiple_of(STRIP));
                 let mut x = start;

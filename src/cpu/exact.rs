@@ -10,9 +10,15 @@ fn sure(value: f32) -> Exact {
     Exact(f32::from_bits(value.to_bits() & !1))
 }
 
+/// Sums, differences and products for a number or for lanes of them, each through the `sure` beside the call.
 macro_rules! operators {
-    ($($trait:ident $method:ident),*) => {$(
-        impl $trait for Exact {
+    ($generics:tt $type:ty) => {
+        operators!($generics $type, Add add);
+        operators!($generics $type, Sub sub);
+        operators!($generics $type, Mul mul);
+    };
+    ([$($generics:tt)*] $type:ty, $trait:ident $method:ident) => {
+        impl<$($generics)*> $trait for $type {
             type Output = Self;
 
             #[inline(always)]
@@ -21,7 +27,7 @@ macro_rules! operators {
             }
         }
 
-        impl $trait<f32> for Exact {
+        impl<$($generics)*> $trait<f32> for $type {
             type Output = Self;
 
             #[inline(always)]
@@ -29,9 +35,11 @@ macro_rules! operators {
                 sure(self.0.$method(other))
             }
         }
-    )*};
+    };
 }
-operators!(Add add, Sub sub, Mul mul);
+pub(super) use operators;
+
+operators!([] Exact);
 
 impl Exact {
     /// A channel as a number from 0 to 1.

@@ -5,6 +5,8 @@ use std::ops::{Add, Mul, Neg, Sub};
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i32x8, mask32x8};
 
+use super::exact::operators;
+
 #[derive(Clone, Copy)]
 pub(super) struct Lanes<S: Simd>(pub f32x8<S>);
 
@@ -13,28 +15,7 @@ fn sure<S: Simd>(values: f32x8<S>) -> Lanes<S> {
     Lanes((values.bitcast::<i32x8<S>>() & !1).bitcast())
 }
 
-macro_rules! operators {
-    ($($trait:ident $method:ident),*) => {$(
-        impl<S: Simd> $trait for Lanes<S> {
-            type Output = Self;
-
-            #[inline(always)]
-            fn $method(self, other: Self) -> Self {
-                sure(self.0.$method(other.0))
-            }
-        }
-
-        impl<S: Simd> $trait<f32> for Lanes<S> {
-            type Output = Self;
-
-            #[inline(always)]
-            fn $method(self, other: f32) -> Self {
-                sure(self.0.$method(other))
-            }
-        }
-    )*};
-}
-operators!(Add add, Sub sub, Mul mul);
+operators!([S: Simd] Lanes<S>);
 
 impl<S: Simd> Neg for Lanes<S> {
     type Output = Self;

@@ -63,9 +63,8 @@ impl<'a> Texels<'a> {
         }
         let (before, rest) = pixels.split_at_mut((start - x) as usize);
         let (inside, after) = rest.split_at_mut((end - start) as usize);
-        let words = &self.from(view.address_of(start, y))[..inside.len() * WIDE_WORDS as usize];
         before.fill(wide::CLEAR);
-        inside.copy_from_slice(bytemuck::cast_slice(words));
+        inside.copy_from_slice(&self.wide_from(view, start, y)[..inside.len()]);
         after.fill(wide::CLEAR);
     }
 }

@@ -49,6 +49,10 @@ impl<'a> Picture<'a> {
         self.shading.options & option::NEAREST != 0
     }
 
+    fn is_padded(&self) -> bool {
+        [0, 1].map(|axis| extend(self.shading, axis)) == [Extend::Pad; 2]
+    }
+
     /// Whether each pixel is one texel, well away from that texel's edges.
     pub fn is_unscaled(&self) -> bool {
         let is_central = |at: f32| at.abs() < MAX_STEADY && (0.25..0.75).contains(&(at - at.floor()));
@@ -59,10 +63,9 @@ impl<'a> Picture<'a> {
 
     /// Whether it is padded, held in bytes and at least two wide, and weighs four texels.
     pub fn is_plain_bilinear(&self) -> bool {
-        let is_padded = [0, 1].map(|axis| extend(self.shading, axis)) == [Extend::Pad; 2];
         let has_four_taps =
             self.shading.options & option::BICUBIC == 0 && self.shading.numbers[..2] == [1.0; 2];
-        is_padded && has_four_taps && !self.is_wide && self.size[0] >= 2
+        self.is_padded() && has_four_taps && !self.is_wide && self.size[0] >= 2
     }
 
     /// Whether every texel that these pixels could sample is opaque. Weights add up to one, so they then are too.
@@ -73,14 +76,13 @@ impl<'a> Picture<'a> {
         let reach = Bounds::from(pixels).transformed(to_texels).inflated(3.0, 3.0).rounded_out();
         let [width, height] = self.size;
         let whole = Rect::new(0, 0, width, height);
-        let is_padded = [0, 1].map(|axis| extend(self.shading, axis)) == [Extend::Pad; 2];
         let Rect { x0, y0, x1, y1 } = reach.pixels_within(whole);
         let is_upright = b == 0.0 && c == 0.0 && [e, f].iter().all(|at| at.abs() < MAX_STEADY);
         if self.is_wide
             || !is_upright
             || x0 >= x1
             || y0 >= y1
-            || !(is_padded || Bounds::from(whole).contains(reach))
+            || !(self.is_padded() || Bounds::from(whole).contains(reach))
         {
             return false;
         }

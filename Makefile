@@ -103,7 +103,7 @@ test-rust:
 test-c:
 	$(MAKE) PROFILE=debug run-c-tests
 
-C_TESTS := misuse drawing effects text rendering host older zeroed files threads cycles
+C_TESTS := misuse drawing effects lending text rendering host older zeroed files threads cycles
 
 # `SANITIZE=` turns them off. Without -no-pie, GCC 12's ASan fails at random on kernels that randomise more address bits.
 SANITIZE ?= -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -no-pie

@@ -71,7 +71,7 @@
 #define TOUCHUP_IDENTITY_INIT {1, 0, 0, 1, 0, 0}
 #define TOUCHUP_RENDERER_OPTIONS_INIT \
     {sizeof(TouchupRendererOptions), TOUCHUP_BACKEND_AUTO, 0, 0, 0, 0, 0, 0, 0, TOUCHUP_PIPELINE_BUILD_AUTO, NULL, \
-     NULL}
+     NULL, 0}
 #define TOUCHUP_TARGET_OPTIONS_INIT \
     {sizeof(TouchupTargetOptions), TOUCHUP_TARGET_KIND_OFFSCREEN, TOUCHUP_PIXEL_FORMAT_RGBA8, \
      TOUCHUP_ALPHA_MODE_PREMULTIPLIED, TOUCHUP_OUTPUT_TRANSFORM_NORMAL, 37, 0}
@@ -661,6 +661,9 @@ typedef struct {
     // A host's device to borrow, where Touchup would open its own. The back end is then the GPU.
     // Default: NULL.
     const TouchupVulkanDevice *vulkan;
+    // The most host memory to keep for chunks that a frame does not paint, in bytes, on either back
+    // end. Default: 0, which is 16 MiB and twice the most that one frame has needed.
+    uint64_t host_cache_budget;
 } TouchupRendererOptions;
 
 // One device, with its pipelines and caches.
@@ -1270,7 +1273,7 @@ typedef struct {
     double bottom_left;
 } TouchupCornerRadii;
 
-// Rows of pixels, top row first, which the call copies. Start from TOUCHUP_IMAGE_DATA_INIT.
+// Rows of pixels, top row first. Start from TOUCHUP_IMAGE_DATA_INIT.
 typedef struct {
     // Set by the initialiser.
     size_t size;
@@ -1305,6 +1308,10 @@ typedef struct {
     // From the rectangle's coordinates to the scene's. Default: identity.
     TouchupTransform transform;
 } TouchupImageOptions;
+
+// Says that Touchup no longer reads a buffer. It is called once for each call that lent the buffer
+// and succeeded, as a call of the host's returns, on that call's thread. It may call Touchup.
+typedef void (*TouchupReleaseCallback)(void *user_data);
 
 // A gradient's colour at one offset.
 typedef struct {
@@ -1928,6 +1935,10 @@ TouchupStatus touchup_renderer_get_metrics(TouchupRenderer renderer,
                                            TouchupFrameMetrics *out_metrics,
                                            size_t out_size);
 
+// Reports the host memory that prepared chunks take, which `host_cache_budget` bounds. It waits for
+// a frame on another thread.
+TouchupStatus touchup_renderer_get_host_cache_bytes(TouchupRenderer renderer, uint64_t *out_bytes);
+
 // Reads the monotonic clock that the timestamps of TouchupFrameMetrics are on.
 TouchupStatus touchup_renderer_get_time(TouchupRenderer renderer, uint64_t *out_ns);
 
@@ -2388,14 +2399,15 @@ TouchupStatus touchup_image_create(uint32_t width,
                                    const TouchupImageData *data,
                                    TouchupImage *out_image);
 
-// Ends the handle. What was drawn with the image stays as it is.
+// Ends the handle. What was drawn with the image stays as it is. A buffer that it reads is released,
+// after being copied if anything still draws it.
 TouchupStatus touchup_image_destroy(TouchupImage image);
 
 // Reports the size. `out_size` is `sizeof *out_info`.
 TouchupStatus touchup_image_get_info(TouchupImage image, TouchupImageInfo *out_info, size_t out_size);
 
 // Replaces the pixels in `rect`, or all of them if it is NULL. `data` starts at the rectangle's
-// corner. Canvases repaint only where that part shows.
+// corner, and is copied. Canvases repaint only where that part shows.
 TouchupStatus touchup_image_update(TouchupImage image, const TouchupRect *rect, const TouchupImageData *data);
 
 // Draws an image stretched over a rectangle.
@@ -2403,6 +2415,48 @@ TouchupStatus touchup_scene_draw_image(TouchupScene scene,
                                        TouchupImage image,
                                        TouchupBounds rect,
                                        const TouchupImageOptions *options);
+
+// Creates an image that reads the host's pixels in place, without a copy.
+//
+// Lifetime: the pixels must stay readable until `release` is called. That happens inside the
+// touchup_image_set_buffer, _update, _release_buffer or _destroy that ends the loan; or, if a render
+// on another thread is reading them then, as that render returns. `release` may be NULL for a host
+// that does not render meanwhile.
+//
+// The host may write to the pixels between the calls that read them, which are renders, encoding a
+// scene and those above. It must then say where, with touchup_image_invalidate. They must not be
+// the memory that a render writes.
+TouchupStatus touchup_image_create_from_buffer(uint32_t width,
+                                               uint32_t height,
+                                               const TouchupImageData *data,
+                                               TouchupReleaseCallback release,
+                                               void *user_data,
+                                               TouchupImage *out_image);
+
+// Makes an image read another buffer of the same size, on the terms of
+// touchup_image_create_from_buffer. It differs from the picture so far in `rects`, or anywhere for
+// NULL with TOUCHUP_WHOLE_TARGET. The buffer before it is released.
+TouchupStatus touchup_image_set_buffer(TouchupImage image,
+                                       const TouchupImageData *data,
+                                       const TouchupRect *rects,
+                                       size_t rect_count,
+                                       TouchupReleaseCallback release,
+                                       void *user_data);
+
+// Says that the host has written to `rects` of the buffer that an image reads, or to all of it for
+// NULL with TOUCHUP_WHOLE_TARGET. Canvases repaint only where those parts show.
+TouchupStatus touchup_image_invalidate(TouchupImage image, const TouchupRect *rects, size_t rect_count);
+
+// Copies the pixels of the buffer that an image reads, and releases that. It does nothing to an
+// image that has its own.
+TouchupStatus touchup_image_release_buffer(TouchupImage image);
+
+// Names the rectangles in which an image's alpha counts as full, as a Wayland client does. What
+// lies under them is neither painted nor damaged, and a pixel there that is not opaque shows over
+// black. They may overlap, be empty or stick out. An image that is opaque all over needs none.
+TouchupStatus touchup_image_set_opaque_region(TouchupImage image,
+                                              const TouchupRect *rects,
+                                              size_t rect_count);
 
 // Creates a gradient along a line.
 TouchupStatus touchup_paint_create_linear_gradient(TouchupPoint start,

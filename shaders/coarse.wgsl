@@ -44,7 +44,7 @@ fn find_all_spans(index: u32, lane: u32) -> vec3u {
         return vec3u(0u);
     }
     let record = load_record(entry, lane);
-    var found = vec3u(find_spans(entry, record), 0u);
+    var found = vec3u(find_spans(entry, lane, record), 0u);
     if takes_route(CLIP_SINGLE_GROUP) && has(record, HOLD | CLIPPED) {
         found.z = find_skipping(entry, record, entry.records + 4u * lane);
     }

@@ -240,7 +240,8 @@ fn find_own_records(tile: Tile, entries: vec2u, damage: vec2u) -> u32 {
     for (var item = tile.thread; item < (entries.y - entries.x) * GROUP; item += THREADS) {
         let entry = load_entry(entries.x + item / GROUP, damage);
         if item % GROUP < entry.count {
-            let found = (find_spans(entry, load_record(entry, item % GROUP)) & vec2u(bits)) == vec2u(bits);
+            let spans = find_spans(entry, item % GROUP, load_record(entry, item % GROUP));
+            let found = (spans & vec2u(bits)) == vec2u(bits);
             if found.x {
                 atomicOr(&own_records[item / GROUP], 1u << (item % GROUP));
             }

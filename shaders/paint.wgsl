@@ -1,4 +1,4 @@
-// The colour of a gradient, an image, a box shadow or a triangle at one pixel. `src/cpu/paint.rs` has the twin.
+// The colour of a gradient, an image, a box shadow or a triangle at one pixel. `src/cpu/paint` has the twin.
 
 // The twin of `prepare::shading::Shading`, which describes the fields.
 struct Shading {
@@ -69,6 +69,11 @@ fn radial(shading: Shading, at: vec2f) -> vec2f {
     let radius = shading.rest.x;
     let growth = shading.rest.y;
     let squares = shading.rest.z;
+    // Circles with one centre need only the distance from it.
+    if shading.first == 0.0 {
+        let distance = root(add(mul(at.x, at.x), mul(at.y, at.y)));
+        return vec2f(mul(sub(radius, distance), mul(growth, shading.rest.w)), 1.0);
+    }
     let half = add(mul(at.x, shading.first), mul(radius, growth));
     let rest = sub(add(mul(at.x, at.x), mul(at.y, at.y)), mul(radius, radius));
     let under = sub(mul(half, half), mul(squares, rest));
@@ -143,9 +148,9 @@ fn four_taps(raster: Raster, at: vec2f) -> vec4u {
     let shifts = vec4u(0u, 8u, 0u, 8u);
     let mask = vec4u(0xff00ffu);
     let sums = ((left.xxyy >> shifts) & mask) * (256u - part.x) + ((right.xxyy >> shifts) & mask) * part.x;
-    let upper = (unpack_wide(sums.xy).xzyw * 257u + 8u) >> vec4u(4u);
-    let lower = (unpack_wide(sums.zw).xzyw * 257u + 8u) >> vec4u(4u);
-    return color_of(vec4i((upper * (256u - part.y) + lower * part.y + 2048u) >> vec4u(12u)));
+    let upper = (unpack_wide(sums.xy).xzyw * 257u + 128u) >> vec4u(8u);
+    let lower = (unpack_wide(sums.zw).xzyw * 257u + 128u) >> vec4u(8u);
+    return (upper * (256u - part.y) + lower * part.y + 128u) >> vec4u(8u);
 }
 
 fn sample_image(shading: Shading, raster: Raster, at: vec2f) -> vec4u {
@@ -162,19 +167,19 @@ fn sample_image(shading: Shading, raster: Raster, at: vec2f) -> vec4u {
     let first = vec2i(floor(along)) - 1;
     let across = tap_weights(along.x, shading.first, (shading.options & BICUBIC) != 0u);
     let down = tap_weights(along.y, shading.rest.x, (shading.options & BICUBIC) != 0u);
-    // Each row's sum drops four of its eight bits of fraction, so that the total fits.
-    var sum = vec4i(2048);
+    // Each row's sum is rounded to 16 bits, in which the CPU can keep it.
+    var sum = vec4i(128);
     for (var y = 0; y < 4; y++) {
         let row = extended(first.y + y, size.y, extend.y);
-        var row_sum = vec4i(8);
+        var row_sum = vec4i(128);
         for (var x = 0; x < 4 && down[y] != 0; x++) {
             if across[x] != 0 {
                 row_sum += vec4i(texel(raster, vec2i(extended(first.x + x, size.x, extend.x), row))) * across[x];
             }
         }
-        sum += (row_sum >> vec4u(4u)) * down[y];
+        sum += (row_sum >> vec4u(8u)) * down[y];
     }
-    return color_of(sum >> vec4u(12u));
+    return color_of(sum >> vec4u(8u));
 }
 
 // The normal distribution up to `x`, to within 0.0003.

@@ -13,14 +13,13 @@ fn blended(record: Record, layer: Four, below: Four, coverage: u32) -> Four {
     return mixed(below, result, factors(coverage));
 }
 
-// A linear gradient that is padded, and has two premultiplied stops.
 fn two_stops(shading: Shading, first: vec2i) -> Four {
     let before = quads[shading.stops];
     let after = quads[shading.stops + 1u];
     var source = Four();
     for (var lane = 0; lane < 4; lane++) {
-        let offset = position(shading, first + vec2i(lane, 0)).x;
-        let part = select(part_past(before, offset), 65536u, bitcast<f32>(after.x) <= offset);
+        let terms = vec2i(vec2f(first + vec2i(lane, 0)) * shading.linear.xz);
+        let part = u32(clamp(terms.x + terms.y + i32(shading.translation.x), 0, 65536));
         set_pixel(&source, lane, pack_wide(between_stops(before, after, part)));
     }
     return source;
@@ -48,7 +47,7 @@ fn tinted(four: Four, tint: vec4u) -> Four {
 
 // A record's colours from `first` on, where it has coverage. `index` is the record's in its entry.
 //
-// The most common paints have loops of their own, which give the same colours as the general one.
+// The most common paints have loops of their own.
 fn shaded(entry: Entry, index: u32, record: Record, first: vec2i, coverage: u32) -> Four {
     var raster = Raster();
     if entry.table != 0u {
@@ -62,7 +61,7 @@ fn shaded(entry: Entry, index: u32, record: Record, first: vec2i, coverage: u32)
         for (var lane = 0; lane < 4; lane++) {
             set_pixel(&source, lane, pack_wide(texel(raster, first + vec2i(lane, 0))));
         }
-    } else if shading.options == 0u && shading.kind == KIND_LINEAR && shading.stop_count == 2u {
+    } else if shading.kind == KIND_TWO_STOPS {
         source = two_stops(shading, from_anchor);
     } else if shading.options == 0u && shading.kind == KIND_IMAGE && raster.texel_words == 1u && is_unshrunk {
         source = plain_image(shading, raster, from_anchor);

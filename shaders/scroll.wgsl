@@ -1,6 +1,13 @@
-// Copies a picture, moved by whole pixels. Some GPUs' own copies between textures take ten times as long.
+// Copies a rectangle of a picture, moved by whole pixels. Some GPUs' own copies between textures take ten times as long.
 
-var<immediate> by: vec2i;
+struct Move {
+    // The pixels that are written.
+    rect: vec4i,
+    by: vec2i,
+    padding: vec2i,
+}
+
+var<immediate> moved: Move;
 
 @group(0) @binding(0) var source: texture_2d<f32>;
 @group(1) @binding(0) var output: texture_storage_2d<rgba8unorm, write>;
@@ -9,11 +16,10 @@ const ROWS_AT_ONCE = 8u;
 
 @compute @workgroup_size(SCROLL_SIDE, ROWS_AT_ONCE)
 fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_id) thread: vec3u) {
-    let size = vec2i(textureDimensions(source));
     for (var row = 0u; row < SCROLL_SIDE; row += ROWS_AT_ONCE) {
-        let pixel = vec2i(workgroup.xy * SCROLL_SIDE + thread.xy + vec2u(0u, row));
-        if all(pixel < size) {
-            textureStore(output, pixel, textureLoad(source, clamp(pixel - by, vec2i(0), size - 1), 0));
+        let pixel = moved.rect.xy + vec2i(workgroup.xy * SCROLL_SIDE + thread.xy + vec2u(0u, row));
+        if all(pixel < moved.rect.zw) {
+            textureStore(output, pixel, textureLoad(source, pixel - moved.by, 0));
         }
     }
 }

@@ -9,7 +9,13 @@ fn span_bits(tiles: vec4i) -> u32 {
     return bits.x | bits.y << 16u;
 }
 
-fn find_spans(entry: Entry, record: Record) -> vec2u {
+// Whether the image that a record reads is opaque now.
+fn reads_opaque_image(entry: Entry, index: u32) -> bool {
+    return entry.table != 0u && (quads[params.tables + entry.table * GROUP + index].y & 4u) != 0u;
+}
+
+// `index` is the record's in its entry.
+fn find_spans(entry: Entry, index: u32, record: Record) -> vec2u {
     if is_empty(record.bounds) {
         return vec2u(0u);
     }
@@ -17,6 +23,9 @@ fn find_spans(entry: Entry, record: Record) -> vec2u {
     let outward = vec4i(0, 0, TILE - 1, TILE - 1);
     let touched = span_bits((record.bounds - origin + outward) / TILE);
     if !has(record, OCCLUDES) || entry.is_in_layer || is_empty(record.core) {
+        return vec2u(touched, 0u);
+    }
+    if has(record, SHADED) && !reads_opaque_image(entry, index) {
         return vec2u(touched, 0u);
     }
     // Pixels beyond the damage need no hiding.

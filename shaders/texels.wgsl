@@ -11,7 +11,7 @@ struct Raster {
 
 fn load_raster(entry: Entry, lane: u32) -> Raster {
     let words = quads[params.tables + entry.table * GROUP + lane];
-    return Raster(words.x, words.y >> 2u, words.y & 3u, unpack_rect(words.zw));
+    return Raster(words.x, words.y >> 3u, words.y & 3u, unpack_rect(words.zw));
 }
 
 fn texel(raster: Raster, at: vec2i) -> vec4u {

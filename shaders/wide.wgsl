@@ -25,7 +25,7 @@ fn pack_bytes(bytes: vec4u) -> u32 {
 // The products of channels, to the nearest. They are exact where either is ONE.
 fn product(a: vec4u, b: vec4u) -> vec4u {
     let whole = a * b;
-    return (whole + (whole >> vec4u(16u)) + 0x8000u) >> vec4u(16u);
+    return (whole + (whole >> vec4u(16u)) + 0x8001u) >> vec4u(16u);
 }
 
 fn scaled(color: vec4u, by: u32) -> vec4u {

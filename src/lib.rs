@@ -67,7 +67,7 @@ pub use geometry::{Bounds, Cap, Dash, FillRule, Join, OutputTransform, Path, Rec
 pub use gpu::{AdapterChoice, PipelineBuild, PipelineInfo, QueueLock};
 #[doc(hidden)]
 pub use gpu::{DeviceStep, Fault};
-pub use image::{Extend, Image, ImageData, Sampling};
+pub use image::{Extend, Image, ImageBuffer, ImageData, Sampling};
 pub use import::svg::{Svg, SvgOptions};
 pub use interop::{Export, PresentMode, VulkanAccess, VulkanDevice, VulkanSemaphore, Window};
 pub use kurbo::{Affine, Point};

@@ -164,7 +164,7 @@ fn rust_structs() -> Vec<Struct> {
         TouchupRendererInfo { backend threads device_name vendor_id device_id }
         TouchupRendererOptions {
             size backend threads initial_buffer_bytes max_buffer_bytes memory_budget low_power vendor_id device_id
-            pipeline_build pipeline_cache vulkan
+            pipeline_build pipeline_cache vulkan host_cache_budget
         }
         TouchupScene { id }
         TouchupSceneInfo { empty bounds }

@@ -2,6 +2,7 @@
 
 mod ablation;
 mod cases;
+mod composition;
 mod drawings;
 mod floor;
 mod gpu;
@@ -32,7 +33,7 @@ use crate::workload::{Workload, Workloads};
 
 fn main() -> Result<()> {
     let options = Options::parse();
-    let cases = options.cases()?;
+
     let font =
         std::fs::read(&options.font).with_context(|| format!("cannot read {}", options.font.display()))?;
     let font = Arc::new(font);
@@ -44,17 +45,22 @@ fn main() -> Result<()> {
             .with_context(|| format!("cannot create {}", directory.display()))?;
     }
     let make = |names: &[&str]| Workloads::make(&options, font.clone(), options.scale, names);
-    let report = if options.startup {
+    let report = if options.composition {
+        Report { device: "CPU".into(), composition: composition::run(&options, &font)?, ..Report::default() }
+    } else if options.startup {
         startup::run(&options, &make(&["dashboard"])?.load("dashboard")?)?
     } else if options.ablate || options.memory {
         study(&options, &make(&["dashboard", "map", "desktop"])?)?
     } else {
+        let cases = options.cases()?;
         let mut names: Vec<_> = cases.iter().map(|case| case.workload).collect();
         names.dedup();
         compare(&options, &make(&names)?, &cases)?
     };
     report.write_json(&options)?;
-    ensure!(!report.touchup_failed(), "Touchup failed a case");
+    let has_failed =
+        report.touchup_failed() || report.composition.iter().any(composition::Composed::has_touchup_failed);
+    ensure!(!has_failed, "Touchup failed a case");
     ensure!(!report.memory.iter().any(memory::Finding::is_missed), "Touchup missed a memory target");
     Ok(())
 }

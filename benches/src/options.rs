@@ -62,7 +62,10 @@ pub struct Options {
     /// Instead of timing frames, time a process from its start to its first frame
     #[arg(long, conflicts_with_all = ["cases", "renderers", "profile", "png", "ablate", "memory"])]
     pub startup: bool,
-    /// Be such a process: draw this workload once with the one renderer that is named
+    /// Instead, time the CPU back end on images, gradients and composition, beside pixman, Skia, vello_cpu and cairo
+    #[arg(long, conflicts_with_all = ["renderers", "profile", "ablate", "memory", "startup", "scale", "threads"])]
+    pub composition: bool,
+    /// Be a process of `--startup`: draw this workload once with the one renderer that is named
     #[arg(long, hide = true, requires = "renderers")]
     pub first_frame_of: Option<PathBuf>,
     /// Skip the picture checks: quicker while tuning, but the times prove nothing
@@ -95,6 +98,12 @@ impl Options {
         let cases: Vec<_> = CASES.iter().copied().filter(wanted).filter(has_input).collect();
         ensure!(!cases.is_empty(), "drawing/zoom needs --svg");
         Ok(cases)
+    }
+
+    /// Whether a case of `--composition` is asked for, by its group, its name or both.
+    pub fn wants_composition(&self, name: &str) -> bool {
+        self.cases.is_empty()
+            || self.cases.iter().any(|filter| filter == name || name.split('/').any(|part| part == filter))
     }
 
     /// The renderers asked for, in the report's order.

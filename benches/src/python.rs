@@ -1,4 +1,4 @@
-//! The two Python scripts, carried inside the binary.
+//! The Python scripts, carried inside the binary.
 
 use std::ffi::OsStr;
 use std::process::Command;
@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail};
 
 pub const MAKE_WORKLOADS: &str = include_str!("../make_workloads.py");
 pub const SKIA_BASELINE: &str = include_str!("../skia_baseline.py");
+pub const SKIA_COMPOSITION: &str = include_str!("../skia_composition.py");
 
 /// Returns a script's standard output, or fails with the last line of its standard error.
 pub fn run(python: &OsStr, script: &str, arguments: &[&OsStr]) -> Result<Vec<u8>> {

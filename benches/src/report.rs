@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use crate::ablation::Worth;
 use crate::cases::Case;
+use crate::composition::Composed;
 use crate::memory::Finding;
 use crate::options::Options;
 use crate::renderers::Renderer;
@@ -36,6 +37,7 @@ pub struct Report {
     pub ablation: Vec<Worth>,
     pub memory: Vec<Finding>,
     pub startup: Vec<Start>,
+    pub composition: Vec<Composed>,
 }
 
 impl Row {
@@ -174,6 +176,7 @@ impl Report {
             "ablation": self.ablation,
             "memory": self.memory,
             "startup": self.startup,
+            "composition": self.composition,
             "not_run": by_renderer(&self.not_run, |reason| Some(json!(reason))),
             "devices": by_renderer(&self.devices, |device| Some(json!(device))),
             "seed": options.seed,

@@ -44,6 +44,28 @@ TEST(each_instance_carries_its_paint_along) {
     CHECK(show(scene).shows({25, 0, 30, 20}, blue));
 }
 
+TEST(a_lent_image_reads_the_hosts_pixels_until_it_releases_them) {
+    std::uint8_t first[] = {255, 0, 0, 255};
+    const std::uint8_t clear[] = {0, 0, 0, 0};
+    int releases = 0;
+    const OnRelease count{[](void *counter) { ++*static_cast<int *>(counter); }, &releases};
+    Image image = *Image::from_buffer(1, 1, first, {}, count);
+    Scene scene = *Scene::create();
+    OK(scene.draw_image(image, whole_picture));
+    Canvas canvas = *renderer.canvas(width, height, {white});
+    OK(canvas.add(scene));
+    CHECK(show(canvas).shows({0, 0, 40, 30}, red) && *renderer.host_cache_bytes() > 0);
+
+    std::swap(first[0], first[2]);
+    OK(image.invalidate());
+    CHECK(show(canvas).shows({0, 0, 40, 30}, blue) && releases == 0);
+    OK(image.set_buffer(clear, {}, whole_target, count));
+    CHECK(show(canvas).shows({0, 0, 40, 30}, white) && releases == 1);
+    OK(image.release_buffer());
+    OK(image.set_opaque_region(whole_target));
+    CHECK(show(canvas).shows({0, 0, 40, 30}, black) && releases == 2);
+}
+
 TEST(an_image_shows_its_updates) {
     Image image = red_beside_blue();
     CHECK(image.info()->width == 2 && image.info()->height == 1);

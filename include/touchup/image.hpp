@@ -4,6 +4,7 @@
 
 #include "enums.hpp"
 #include "handle.hpp"
+#include "region.hpp"
 #include "span.hpp"
 #include "values.hpp"
 
@@ -41,6 +42,12 @@ struct ImageOptions {
     }
 };
 
+// Called once a lent buffer is free. touchup_image_create_from_buffer says when.
+struct OnRelease {
+    TouchupReleaseCallback callback = nullptr;
+    void *user_data = nullptr;
+};
+
 // A picture. It needs no renderer, and an update shows wherever it is drawn.
 class Image : public Owner<TouchupImage, touchup_image_destroy> {
   public:
@@ -51,6 +58,14 @@ class Image : public Owner<TouchupImage, touchup_image_destroy> {
                                 const ImageLayout &layout = {}) {
         const auto c = layout.to_c(pixels);
         return detail::create<Image>(touchup_image_create, width, height, &c);
+    }
+
+    // Reads the pixels in place. They must last until they are released.
+    static Result<Image> from_buffer(std::uint32_t width, std::uint32_t height, Bytes pixels,
+                                     const ImageLayout &layout = {}, OnRelease release = {}) {
+        const auto c = layout.to_c(pixels);
+        return detail::create<Image>(touchup_image_create_from_buffer, width, height, &c, release.callback,
+                                     release.user_data);
     }
 
     // Decodes a PNG, JPEG, GIF or WebP file.
@@ -72,6 +87,29 @@ class Image : public Owner<TouchupImage, touchup_image_destroy> {
     Result<> update_rect(Rect rect, Bytes pixels, const ImageLayout &layout = {}) {
         const auto c = layout.to_c(pixels);
         return touchup_image_update(handle_, &rect, &c);
+    }
+
+    // Reads these pixels in place from now on. They differ from the picture so far in `damage`.
+    Result<> set_buffer(Bytes pixels, const ImageLayout &layout = {}, Region damage = whole_target,
+                        OnRelease release = {}) {
+        const auto c = layout.to_c(pixels);
+        return touchup_image_set_buffer(handle_, &c, damage.rects(), damage.count(), release.callback,
+                                        release.user_data);
+    }
+
+    // Says that the host has written to this part of the buffer.
+    Result<> invalidate(Region region = whole_target) {
+        return touchup_image_invalidate(handle_, region.rects(), region.count());
+    }
+
+    // Copies the buffer's pixels, and releases it.
+    Result<> release_buffer() {
+        return touchup_image_release_buffer(handle_);
+    }
+
+    // Where its alpha counts as full, so that nothing under it is painted.
+    Result<> set_opaque_region(Region region) {
+        return touchup_image_set_opaque_region(handle_, region.rects(), region.count());
     }
 };
 

@@ -28,6 +28,8 @@ struct RendererOptions {
     std::string pipeline_cache{};
     // A host's device to borrow.
     std::optional<VulkanDevice> vulkan{};
+    // The most host memory to keep for chunks that a frame does not paint.
+    std::uint64_t host_cache_budget = 0;
 
     TouchupRendererOptions to_c() const noexcept {
         TouchupRendererOptions c = TOUCHUP_RENDERER_OPTIONS_INIT;
@@ -42,6 +44,7 @@ struct RendererOptions {
         c.pipeline_build = detail::number(pipeline_build);
         c.pipeline_cache = pipeline_cache.empty() ? nullptr : pipeline_cache.c_str();
         c.vulkan = vulkan ? &*vulkan : nullptr;
+        c.host_cache_budget = host_cache_budget;
         return c;
     }
 };
@@ -79,6 +82,13 @@ class Renderer : public Owner<TouchupRenderer, touchup_renderer_destroy> {
 
     Result<PipelineInfo> pipeline_info() const {
         return detail::report<PipelineInfo>(touchup_renderer_get_pipeline_info, handle_);
+    }
+
+    // The host memory that prepared chunks take.
+    Result<std::uint64_t> host_cache_bytes() const {
+        std::uint64_t bytes = 0;
+        TOUCHUP_TRY(Result<>(touchup_renderer_get_host_cache_bytes(handle_, &bytes)));
+        return bytes;
     }
 
     // The clock of the timestamps in FrameMetrics.

@@ -4,6 +4,7 @@
 
 #include "enums.hpp"
 #include "handle.hpp"
+#include "region.hpp"
 #include "span.hpp"
 #include "values.hpp"
 
@@ -21,29 +22,6 @@ struct Pixels : TouchupPixels {
     constexpr Pixels(Container &memory, std::size_t row_bytes = 0) noexcept
         : Pixels(static_cast<void *>(std::data(memory)), std::size(memory) * sizeof(Element), row_bytes) {}
 };
-
-// An argument that names pixels of a target: a Rect, an array of them, or `whole_target`. An empty array names none.
-class Region {
-  public:
-    constexpr Region(const Rect *rects, std::size_t count) noexcept : rects_(rects), count_(count) {}
-    constexpr Region(const Rect &rect) noexcept : Region(&rect, 1) {}
-
-    template <class Container, detail::IfHolds<const Container, const Rect> = 0>
-    constexpr Region(const Container &rects) noexcept : Region(std::data(rects), std::size(rects)) {}
-
-    constexpr const Rect *rects() const noexcept {
-        return rects_;
-    }
-    constexpr std::size_t count() const noexcept {
-        return count_;
-    }
-
-  private:
-    const Rect *rects_;
-    std::size_t count_;
-};
-
-inline constexpr Region whole_target(nullptr, TOUCHUP_WHOLE_TARGET);
 
 struct TargetOptions {
     TargetKind kind = TargetKind::Offscreen;

@@ -63,6 +63,9 @@ pub const MAX_IMAGE_SIZE: u32 = 32_768;
 /// The most pixels in an image.
 pub const MAX_IMAGE_PIXELS: u64 = 1 << 28;
 
+/// The most rectangles in an image's opaque region.
+pub const MAX_OPAQUE_RECTS: usize = 64;
+
 /// The most stops in a gradient.
 pub const MAX_STOPS: usize = 1 << 16;
 
@@ -131,6 +134,7 @@ pub const BY_NAME: &[(&CStr, f64)] = &[
     (c"decoded_points_per_byte", MAX_DECODED_POINTS_PER_BYTE as f64),
     (c"image_size", MAX_IMAGE_SIZE as f64),
     (c"image_pixels", MAX_IMAGE_PIXELS as f64),
+    (c"opaque_rects", MAX_OPAQUE_RECTS as f64),
     (c"stops", MAX_STOPS as f64),
     (c"filter_nodes", MAX_FILTER_NODES as f64),
     (c"blur", MAX_BLUR),

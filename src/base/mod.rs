@@ -6,6 +6,7 @@ pub(crate) mod error;
 pub(crate) mod file;
 pub mod limits;
 pub(crate) mod pixels;
+pub(crate) mod prefetch;
 pub(crate) mod ranges;
 pub(crate) mod spike;
 pub(crate) mod wide;

@@ -1,11 +1,15 @@
 //! Host memory, and the conversion of painted pixels into its format.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x64, u32x4, u32x16};
+
 use super::error::{Result, ensure};
+use super::prefetch::prefetch;
 use super::wide;
 use crate::geometry::{OutputTransform, Rect};
 
-/// Columns become rows in blocks of this many pixels a side, which stay in the cache.
-const BLOCK: usize = 32;
+/// Columns become rows in blocks of this many pixels a side: a cache line.
+const BLOCK: usize = 16;
 
 pub(crate) const BYTES_PER_PIXEL: usize = 4;
 
@@ -78,6 +82,9 @@ pub(crate) fn check_rows(size: Rect, stride: usize, given: usize) -> Result<(usi
     Ok((stride, needed))
 }
 
+/// Runs of pixels: a row, a column and a length.
+pub(crate) type Spans = Vec<(i32, i32, usize)>;
+
 /// Checked rows of a target, from `top` down. What is written to them has straight alpha if they do, and is
 /// otherwise premultiplied.
 pub(crate) struct Rows<'a> {
@@ -117,13 +124,14 @@ impl<'a> Rows<'a> {
         bands.map(move |(bytes, top)| Rows { bytes, stride, top, format, alpha, turn })
     }
 
-    /// Has `fill` write the RGBA bytes of `width` pixels from `x, y` on. The buffer must be upright.
+    pub fn format(&self) -> PixelFormat {
+        self.format
+    }
+
+    /// From RGBA to its bytes.
     #[inline(always)]
-    pub fn write_span(&mut self, [x, y]: [i32; 2], width: usize, fill: impl FnOnce(&mut [u8])) {
-        let (format, alpha) = (self.format, self.alpha);
-        let span = self.span(x, y, width * BYTES_PER_PIXEL);
-        fill(span);
-        convert(span, format, alpha);
+    pub fn reorder<S: Simd>(&self, simd: S) -> Reorder<S> {
+        Reorder::new(simd, self.format == PixelFormat::Bgra8, self.alpha)
     }
 
     /// Writes a rectangle of the upright picture, whose rows start `stride` bytes apart in `source`.
@@ -132,13 +140,40 @@ impl<'a> Rows<'a> {
             return self.write_turned(rect, source, stride, transform, size);
         }
         for (row, y) in (rect.y0..rect.y1).enumerate() {
-            let copy = |span: &mut [u8]| span.copy_from_slice(&source[row * stride..][..span.len()]);
-            self.write_span([rect.x0, y], rect.width() as usize, copy);
+            let (format, alpha) = (self.format, self.alpha);
+            let span = self.span([rect.x0, y], rect.width() as usize).as_flattened_mut();
+            span.copy_from_slice(&source[row * stride..][..span.len()]);
+            convert(span, format, alpha);
         }
     }
 
-    fn span(&mut self, x: i32, y: i32, length: usize) -> &mut [u8] {
-        &mut self.bytes[(y - self.top) as usize * self.stride + x as usize * BYTES_PER_PIXEL..][..length]
+    /// Some pixels of one row of the buffer.
+    #[inline(always)]
+    pub fn span(&mut self, [x, y]: [i32; 2], width: usize) -> &mut [[u8; BYTES_PER_PIXEL]] {
+        &mut self.bytes[(y - self.top) as usize * self.stride..].as_chunks_mut().0[x as usize..][..width]
+    }
+
+    /// Gives each pixel in these rectangles of the upright picture, which must not overlap, the one that lay `by`
+    /// before it.
+    pub fn scroll(&mut self, rects: &[Rect], by: [i32; 2], rows: &mut Spans) {
+        let in_buffer = |rect: Rect| self.turn.map_or(rect, |(turn, size)| turn.rect(rect, turn.size(size)));
+        rows.clear();
+        let mut step = [0; 2];
+        for &rect in rects {
+            let (to, from) = (in_buffer(rect), in_buffer(rect.moved(by.map(|by| -by))));
+            step = [to.x0 - from.x0, to.y0 - from.y0];
+            rows.extend((to.y0..to.y1).map(|y| (y, to.x0, to.width() as usize)));
+        }
+        // No pixel may be overwritten before it has moved.
+        rows.sort_unstable();
+        if (step[1], step[0]) > (0, 0) {
+            rows.reverse();
+        }
+        for &(y, x, width) in &*rows {
+            let offset = |x: i32, y: i32| y as usize * self.stride + x as usize * BYTES_PER_PIXEL;
+            let from = offset(x - step[0], y - step[1]);
+            self.bytes.copy_within(from..from + width * BYTES_PER_PIXEL, offset(x, y));
+        }
     }
 
     /// Writes the part of the rectangle that lands in these rows.
@@ -153,33 +188,103 @@ impl<'a> Rows<'a> {
         let own_rows =
             Rect::new(0, self.top, i32::MAX, self.top + self.bytes.len().div_ceil(self.stride) as i32);
         let to = transform.rect(rect, transform.size(size)).intersect(own_rows);
-        // A pixel's place in `source` is linear in its place in the buffer.
+
         let offset_of = |x: i32, y: i32| {
             let from = transform.inverse().rect(Rect::new(x, y, x + 1, y + 1), size);
             (from.y0 - rect.y0) as isize * stride as isize
                 + (from.x0 - rect.x0) as isize * BYTES_PER_PIXEL as isize
         };
-        let (origin, format, alpha) = (offset_of(0, 0), self.format, self.alpha);
-        let (across, down) = (offset_of(1, 0) - origin, offset_of(0, 1) - origin);
-        let width = if transform.swaps_axes() { BLOCK } else { size.0 as usize };
-        for top in (to.y0..to.y1).step_by(BLOCK) {
-            for x in (to.x0..to.x1).step_by(width) {
-                for y in top..to.y1.min(top + BLOCK as i32) {
-                    let span = self.span(x, y, width.min((to.x1 - x) as usize) * BYTES_PER_PIXEL);
-                    let mut offset = origin + x as isize * across + y as isize * down;
-                    for pixel in span.as_chunks_mut::<BYTES_PER_PIXEL>().0 {
-                        pixel.copy_from_slice(&source[offset as usize..][..BYTES_PER_PIXEL]);
-                        offset += across;
+        let origin = offset_of(0, 0);
+        let from =
+            Turned { source, origin, across: offset_of(1, 0) - origin, down: offset_of(0, 1) - origin };
+        if transform.swaps_axes() && to.width().min(to.height()) >= BLOCK as u32 {
+            return dispatch!(Level::new(), simd => self.transpose(simd, &from, to));
+        }
+        for y in (to.y0..to.y1).filter(|_| !to.is_empty()) {
+            let (format, alpha) = (self.format, self.alpha);
+            let span = self.span([to.x0, y], to.width() as usize);
+            for (pixel, x) in span.iter_mut().zip(to.x0..) {
+                pixel.copy_from_slice(&from.at(x, y)[..BYTES_PER_PIXEL]);
+            }
+            convert(span.as_flattened_mut(), format, alpha);
+        }
+    }
+
+    /// Writes a rectangle whose columns are rows of the source, in blocks. The last ones overlap those before.
+    #[inline(always)]
+    fn transpose<S: Simd>(&mut self, simd: S, from: &Turned, rect: Rect) {
+        let (reorder, side) = (self.reorder(simd), BLOCK as i32);
+        let starts = |start: i32, end: i32| (start..end).step_by(BLOCK).map(move |at| at.min(end - side));
+        for y in starts(rect.y0, rect.y1) {
+            // The source's bytes run down the buffer, or up it.
+            let (first, step) = if from.down > 0 { (y, 1) } else { (y + side - 1, -1) };
+            for x in starts(rect.x0, rect.x1) {
+                let mut lines = [u32x16::splat(simd, 0); BLOCK];
+                for (line, x) in lines.iter_mut().zip(x..) {
+                    prefetch(from.at(x, first), (from.down * BLOCK as isize) as usize);
+                    *line = reorder.apply(u8x64::from_slice(simd, &from.at(x, first)[..64])).bitcast();
+                }
+                // Four perfect shuffles turn sixteen rows into columns.
+                for _ in 0..4 {
+                    let old = lines;
+                    for index in 0..BLOCK / 2 {
+                        (lines[2 * index], lines[2 * index + 1]) =
+                            old[index].interleave(old[index + BLOCK / 2]);
                     }
-                    convert(span, format, alpha);
+                }
+                for (line, row) in lines.iter().zip(0..) {
+                    let span = self.span([x, first + step * row], BLOCK);
+                    line.bitcast::<u8x64<S>>().store_slice(span.as_flattened_mut());
                 }
             }
         }
     }
 }
 
-/// Converts painted pixels in place. It is inlined to use its caller's instruction set.
-#[inline(always)]
+/// An upright picture, as a turned buffer sees it. A pixel's offset is linear in its place in that buffer.
+struct Turned<'a> {
+    source: &'a [u8],
+    origin: isize,
+    across: isize,
+    down: isize,
+}
+
+impl Turned<'_> {
+    #[inline(always)]
+    fn at(&self, x: i32, y: i32) -> &[u8] {
+        &self.source[(self.origin + x as isize * self.across + y as isize * self.down) as usize..]
+    }
+}
+
+/// Changes sixteen pixels from one format to another, and fills in an alpha that is absent.
+#[derive(Clone, Copy)]
+pub(crate) struct Reorder<S: Simd> {
+    order: u8x64<S>,
+    forced: u8x64<S>,
+}
+
+impl<S: Simd> Reorder<S> {
+    #[inline(always)]
+    pub fn new(simd: S, swaps_red_and_blue: bool, alpha: AlphaMode) -> Self {
+        let order = Self::indices(simd, if swaps_red_and_blue { [2, 1, 0, 3] } else { [0, 1, 2, 3] });
+        let forced = [0, 0, 0, if alpha == AlphaMode::Opaque { 0xff } else { 0 }];
+        Self { order, forced: u32x16::splat(simd, u32::from_ne_bytes(forced)).bitcast() }
+    }
+
+    /// The swizzle that picks these bytes of each pixel.
+    #[inline(always)]
+    pub fn indices(simd: S, bytes: [u8; 4]) -> u8x64<S> {
+        let firsts = u32x16::block_splat(u32x4::simd_from(simd, [0, 0x0404_0404, 0x0808_0808, 0x0c0c_0c0c]));
+        (firsts + u32::from_ne_bytes(bytes)).bitcast()
+    }
+
+    #[inline(always)]
+    pub fn apply(self, bytes: u8x64<S>) -> u8x64<S> {
+        bytes.swizzle_dyn_within_blocks(self.order) | self.forced
+    }
+}
+
+/// Converts painted pixels in place.
 fn convert(to: &mut [u8], format: PixelFormat, alpha: AlphaMode) {
     let (pixels, _) = to.as_chunks_mut::<BYTES_PER_PIXEL>();
     if format == PixelFormat::Bgra8 {

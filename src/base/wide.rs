@@ -14,7 +14,7 @@ pub(crate) const CLEAR: Wide = [0; 4];
 #[inline(always)]
 pub(crate) fn product(a: u16, b: u16) -> u16 {
     let whole = u32::from(a) * u32::from(b);
-    ((whole + (whole >> 16) + 0x8000) >> 16) as u16
+    ((whole + (whole >> 16) + 0x8001) >> 16) as u16
 }
 
 #[inline(always)]

@@ -15,10 +15,19 @@ impl Chunks {
         self.hit_below(ROOT, Probe::new(point, tolerance)?, view.transform)
     }
 
+    /// The node whose move is held, and the groups around it. The indices do not know of that move.
+    fn around_held_move(&self) -> impl Iterator<Item = NodeIndex> {
+        let held = self
+            .log
+            .held_move
+            .filter(|held| self.tree.get(held.node).is_some_and(|node| node.serial == held.serial));
+        held.into_iter().flat_map(|held| self.tree.lineage(held.node))
+    }
+
     /// Chunks that do not show are in no index, so they are never reached.
     fn hit_below(&self, index: NodeIndex, mut probe: Probe, outer: Affine) -> Result<Option<(ChunkId, Hit)>> {
         let node = &self.tree[index];
-        let transform = outer * node.transform;
+        let transform = outer * self.transform_of(index);
         if let Some(clip) = &node.clip {
             let Some(shape) = clip.recording.first_shape() else { return Ok(None) };
             let Some(inside) = probe.inside(&shape, transform)? else { return Ok(None) };
@@ -31,7 +40,12 @@ impl Chunks {
             Content::Group(children) => {
                 let mut near = Vec::new();
                 children.search(&|bounds| probe.may_hit(bounds, transform), &mut |child| near.push(child));
+                near.extend(
+                    self.around_held_move()
+                        .filter(|&child| self.tree[child].parent() == index && self.tree[child].is_shown()),
+                );
                 near.sort_unstable_by_key(|&child| Reverse(self.tree[child].order()));
+                near.dedup();
                 near.into_iter()
                     .find_map(|child| self.hit_below(child, probe, transform).transpose())
                     .transpose()

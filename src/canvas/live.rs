@@ -2,7 +2,8 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::tree::{NodeIndex, Tree};
+use super::covers::Covers;
+use super::tree::{Measured, NodeIndex, Tree};
 use super::view::{Damage, View};
 use crate::damage::Region;
 use crate::geometry::{Bounds, Placement, Rect};
@@ -16,22 +17,26 @@ const MAX_RECTS: usize = 16;
 pub(super) struct Live {
     /// Those of each node that draws any.
     images: HashMap<NodeIndex, Vec<Image>>,
-    with_backdrops: HashSet<NodeIndex>,
+    pub with_backdrops: HashSet<NodeIndex>,
+    /// The nodes that may hide others.
+    pub with_covers: HashSet<NodeIndex>,
     /// The images' clock when damage was last collected.
     seen: u64,
 }
 
 impl Live {
     /// Call when what a node is painted as changes, with `None` if that is nothing.
-    pub fn watch(&mut self, index: NodeIndex, drawing: Option<&Recording>) {
-        match drawing.filter(|drawing| drawing.extent.has_images) {
-            Some(drawing) => _ = self.images.insert(index, drawing.images()),
+    pub fn watch(&mut self, index: NodeIndex, drawing: Option<&Measured>) {
+        match drawing.filter(|drawing| drawing.recording.extent.has_images) {
+            Some(drawing) => _ = self.images.insert(index, drawing.recording.images()),
             None => _ = self.images.remove(&index),
         }
-        match drawing.is_some_and(|drawing| drawing.extent.has_backdrops) {
-            true => self.with_backdrops.insert(index),
-            false => self.with_backdrops.remove(&index),
-        };
+        let (has_backdrops, may_cover) =
+            drawing.map_or((false, false), |it| (it.has_backdrops, it.may_cover));
+        for (set, belongs) in [(&mut self.with_backdrops, has_backdrops), (&mut self.with_covers, may_cover)]
+        {
+            _ = if belongs { set.insert(index) } else { set.remove(&index) };
+        }
     }
 
     /// The images' clock at the last call, if any image has been updated since.
@@ -74,7 +79,7 @@ impl Live {
     }
 
     /// Adds the parts of each backdrop that show damage from behind it.
-    pub fn add_backdrops(&self, tree: &Tree, view: View, damage: &mut Vec<Damage>) {
+    pub fn add_backdrops(&self, tree: &Tree, view: View, covers: &Covers, damage: &mut Vec<Damage>) {
         if damage.is_empty() || self.with_backdrops.is_empty() {
             return;
         }
@@ -88,7 +93,8 @@ impl Live {
             let spread = damage.iter().filter_map(|&(rect, node)| {
                 let spread = spread(rect, influence, view.size).pixels_within(pixels);
                 let is_behind = || node.is_none_or(|node| tree.painting_order(node) <= order);
-                (!spread.is_empty() && is_behind()).then_some(spread)
+                (!spread.is_empty() && is_behind() && !covers.hide_from(tree, (rect, node), index))
+                    .then_some(spread)
             });
             region.set(spread, pixels);
             damage.extend(few(region.rects().to_vec()).into_iter().map(|rect| (rect, Some(index))));

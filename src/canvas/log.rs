@@ -5,11 +5,16 @@
 
 use std::sync::Arc;
 
+use arrayvec::ArrayVec;
+
+use super::covers::Covers;
 use super::difference;
 use super::live::Live;
+use super::panes::{HeldMove, Panes};
 use super::tree::{Change, NodeIndex, Tree};
 use super::view::{Damage, View, ViewIndex, ViewLog, Views};
 use super::walk::Walk;
+use crate::base::limits::MAX_VIEWS;
 use crate::base::workers::Workers;
 use crate::damage::covering_tiles;
 use crate::geometry::{Bounds, Placement, Rect, is_axis_aligned};
@@ -24,6 +29,9 @@ const MAX_BOXES_APART: usize = 1024;
 /// Replaced scenes are compared on a thread for each so many of them, which takes them in lots.
 const SCENES_PER_THREAD: usize = 32;
 const SCENES_PER_LOT: usize = 8;
+
+/// Once a frame has this many rectangles of damage, it is no longer asked whether a removed chunk was hidden.
+const MAX_HIDDEN_REMOVALS: usize = 64;
 
 /// A node by its index, which is reused, and its serial, which is not.
 type NodeName = (NodeIndex, u64);
@@ -78,7 +86,9 @@ pub(super) struct Log {
     pub views: Views,
     rects: Vec<Rect>,
     /// Whether any node has been moved among the others or removed, so that damage cannot say where it was.
-    pub has_reordered: bool,
+    has_reordered: bool,
+    pub held_move: Option<HeldMove>,
+    panes: Panes,
     /// Nodes with effects that must be composed again.
     stale: Vec<NodeName>,
     pub live: Live,
@@ -98,11 +108,13 @@ impl Log {
         let mut views = Views::new();
         views.insert(ViewLog::new(own));
         let (edited, replaced, comparisons, differences, spent, walk) = Default::default();
-        let (rects, has_reordered, stale, live) = Default::default();
+        let (rects, has_reordered, held_move, panes, stale, live) = Default::default();
         Self {
             views,
             rects,
             has_reordered,
+            held_move,
+            panes,
             stale,
             live,
             edited,
@@ -123,6 +135,34 @@ impl Log {
             }
         }
         self.after_placing(tree, index);
+    }
+
+    /// The same before a node is removed, or moved among the others. Only now is it known what lay in front of it.
+    pub fn before_reordering(&mut self, tree: &mut Tree, index: NodeIndex) {
+        let starts: ArrayVec<_, MAX_VIEWS> = self.views.iter().map(|(_, log)| log.pending.len()).collect();
+        self.before_edit(tree, index);
+        self.has_reordered = true;
+        for ((_, log), start) in self.views.iter_mut().zip(starts) {
+            let is_simple = self.live.with_backdrops.is_empty() && start <= MAX_HIDDEN_REMOVALS;
+            let Some(shown) = log.shown.filter(|_| is_simple) else { continue };
+            let is_as_shown = |cover| tree.lineage(cover).all(|index| tree[index].change == Change::None);
+            let covers = Covers::over(
+                &log.pending[start..],
+                (tree, shown, &mut self.walk),
+                &self.live.with_covers,
+                is_as_shown,
+            );
+            covers.cut(tree, &mut log.pending, start);
+        }
+    }
+
+    /// Gives the tree the move that was held back, as an edit like any other.
+    pub fn release_move(&mut self, tree: &mut Tree) {
+        if let Some(held) = self.held_move.take().filter(|held| is_live(tree, (held.node, held.serial))) {
+            self.before_edit(tree, held.node);
+            tree[held.node].transform = held.transform;
+            tree.reindex(held.node);
+        }
     }
 
     /// Call when what a node's own drawing is made of changes.
@@ -184,10 +224,18 @@ impl Log {
     /// Moves the damage of all edits so far into the histories of the views that have been rendered, which
     /// `rendered` joins.
     pub fn collect(&mut self, tree: &mut Tree, rendered: ViewIndex, workers: &Workers) {
+        let may_scroll = |held: HeldMove| {
+            is_live(tree, (held.node, held.serial))
+                && !is_wholly_changed(tree, held.node)
+                && tree.outermost_with_effects(tree[held.node].parent()).is_none()
+        };
+        if !self.held_move.is_some_and(may_scroll) {
+            self.release_move(tree);
+        }
         for name @ (index, _) in self.stale.drain(..) {
             if is_live(tree, name) {
                 tree.refresh(index);
-                self.live.watch(index, tree[index].drawing().map(|drawing| &*drawing.recording));
+                self.live.watch(index, tree[index].drawing());
             }
         }
         // The new scenes will be prepared next.
@@ -196,7 +244,9 @@ impl Log {
         }
         self.spent.clear();
         self.edited.retain(|&name| is_live(tree, name));
-        let (mut views, images_seen) = (std::mem::take(&mut self.views), self.live.take_clock());
+        let images_seen = self.live.take_clock();
+        self.collect_panes(tree, images_seen, workers);
+        let mut views = std::mem::take(&mut self.views);
         for (index, log) in views.iter_mut().filter(|(index, log)| log.shown.is_some() || *index == rendered)
         {
             if log.is_all_new() {
@@ -204,11 +254,14 @@ impl Log {
                 log.history.record_everything(log.history.newest() + 1);
             } else {
                 let before = log.history.newest();
-                let has_scrolled = self.collect_scroll(tree, index, log, images_seen, workers);
+                if self.has_reordered {
+                    log.pending.iter_mut().for_each(|(_, node)| *node = None);
+                }
+                self.collect_scroll(tree, index, log, images_seen, workers);
                 self.collect_edits(tree, index, log, workers);
                 self.record(tree, log, images_seen);
-                if has_scrolled {
-                    log.scroll.moments = [before, log.history.newest()];
+                if std::mem::take(&mut log.is_scrolling) {
+                    log.scrolls.push(&mut log.scroll, [before, log.history.newest()]);
                 }
             }
             log.shown = Some(log.view);
@@ -223,6 +276,20 @@ impl Log {
         self.edited.drain(..).for_each(|(index, _)| tree[index].change = Change::None);
     }
 
+    /// Finds how the held move scrolls each view, and then makes it.
+    fn collect_panes(&mut self, tree: &mut Tree, images_seen: Option<u64>, workers: &Workers) {
+        let Some(held) = self.held_move else { return };
+        let mut views = std::mem::take(&mut self.views);
+        for (index, log) in views.iter_mut().filter(|(_, log)| log.is_unchanged()) {
+            log.is_scrolling = self.panes.find(tree, log.view, held, &mut log.scroll);
+            if log.is_scrolling {
+                self.spoil_scroll_by_edits(tree, (index, log), images_seen, workers);
+            }
+        }
+        self.views = views;
+        self.release_move(tree);
+    }
+
     /// If the view has moved by whole pixels, finds what differs from its last picture, moved.
     fn collect_scroll(
         &mut self,
@@ -231,24 +298,37 @@ impl Log {
         log: &mut ViewLog,
         images_seen: Option<u64>,
         workers: &Workers,
-    ) -> bool {
-        let (view, start) = (log.view, log.pending.len());
+    ) {
+        let view = log.view;
         let Some((shown, by)) = log.shown.and_then(|shown| Some((shown, view.scroll_from(&shown)?))) else {
-            return false;
+            return;
         };
+        log.scroll.start(view.size, by);
         log.view = shown;
-        self.collect_edits(tree, index, log, workers);
-        log.view = view;
-        let ViewLog { pending, scroll, .. } = log;
-        images_seen.into_iter().for_each(|seen| self.live.add_image_updates(tree, shown, seen, pending));
-        scroll.start(by, view.size);
-        scroll
-            .changed
-            .extend(pending.iter().filter(|(rect, _)| !rect.is_empty()).map(|(rect, _)| rect.moved(by)));
-        pending.truncate(start);
+        self.spoil_scroll_by_edits(tree, (index, log), images_seen, workers);
+        (log.view, log.is_scrolling) = (view, true);
         // A backdrop depends on where the target's edges are.
-        self.live.for_each_backdrop(tree, view, |_, pixels, _| scroll.changed.push(pixels));
-        true
+        self.live.for_each_backdrop(tree, view, |_, pixels, _| log.scroll.changed.push(pixels));
+    }
+
+    /// Adds to a view's scroll the damage that its edits would have caused without it.
+    fn spoil_scroll_by_edits(
+        &mut self,
+        tree: &Tree,
+        (index, log): (ViewIndex, &mut ViewLog),
+        images_seen: Option<u64>,
+        workers: &Workers,
+    ) {
+        let start = log.pending.len();
+        self.collect_edits(tree, index, log, workers);
+        let ViewLog { view, pending, scroll, is_scrolling: is_pane, .. } = log;
+        images_seen.into_iter().for_each(|seen| self.live.add_image_updates(tree, *view, seen, pending));
+        scroll.add_moved(pending.iter().map(|&(rect, _)| rect));
+        // Beside a pane's content, an edit may be of what stays in place.
+        if *is_pane {
+            scroll.changed.extend(pending.iter().map(|&(rect, _)| rect));
+        }
+        pending.truncate(start);
     }
 
     fn collect_edits(&mut self, tree: &Tree, view: ViewIndex, log: &mut ViewLog, workers: &Workers) {
@@ -269,15 +349,14 @@ impl Log {
         }
     }
 
-    /// Adds the damage of images and backdrops to a view's, and moves it all into its history.
+    /// Adds the damage of images and backdrops to a view's, drops what is hidden, and moves it all into its history.
     fn record(&mut self, tree: &Tree, log: &mut ViewLog, images_seen: Option<u64>) {
         let ViewLog { view, pending, history, .. } = log;
         images_seen.into_iter().for_each(|seen| self.live.add_image_updates(tree, *view, seen, pending));
         pending.retain(|(rect, _)| !rect.is_empty());
-        if self.has_reordered {
-            pending.iter_mut().for_each(|(_, node)| *node = None);
-        }
-        self.live.add_backdrops(tree, *view, pending);
+        let covers = Covers::over(pending, (tree, *view, &mut self.walk), &self.live.with_covers, |_| true);
+        self.live.add_backdrops(tree, *view, &covers, pending);
+        covers.cut(tree, pending, 0);
         self.rects.clear();
         self.rects.extend(pending.drain(..).map(|(rect, _)| rect));
         self.rects.dedup();
@@ -291,7 +370,7 @@ impl Log {
             let Replaced { node: name @ (index, _), old_placement: placement, old_pixels, .. } = *replaced;
             let is_in_place = is_live(tree, name) && log.is_unchanged() && !is_wholly_changed(tree, index);
             let Some(new) = is_in_place.then(|| tree[index].drawing()).flatten() else {
-                log.pending.push((old_pixels, Some(index)));
+                log.pending.push((old_pixels, Some(index).filter(|_| !self.has_reordered)));
                 continue;
             };
             let setting = log.view.setting().inside(tree, index);

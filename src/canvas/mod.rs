@@ -1,5 +1,6 @@
 //! A canvas without its pixels: the tree of chunks, its views, and the damage that edits cause.
 
+mod covers;
 mod difference;
 mod edges;
 mod effects;
@@ -7,6 +8,7 @@ mod hit;
 mod live;
 mod log;
 mod pairing;
+mod panes;
 mod spatial;
 mod tree;
 mod view;
@@ -18,6 +20,7 @@ use kurbo::Affine;
 
 use self::effects::Effects;
 use self::log::Log;
+use self::panes::HeldMove;
 use self::tree::{Content, Measured, Node, NodeIndex, Place, ROOT, Tree};
 pub use self::view::ViewId;
 pub(crate) use self::view::{View, Viewed};
@@ -117,7 +120,7 @@ impl Chunks {
     }
 
     fn watch(&mut self, index: NodeIndex) {
-        self.log.live.watch(index, self.tree[index].drawing().map(|drawing| &*drawing.recording));
+        self.log.live.watch(index, self.tree[index].drawing());
     }
 
     /// A chunk's blend mode and filter.
@@ -143,7 +146,30 @@ impl Chunks {
 
     pub fn set_transform(&mut self, chunk: ChunkId, transform: Affine) -> Result<()> {
         check_transform(transform, "transform")?;
+        let index = self.find(chunk, "chunk")?;
+        self.log.held_move.take_if(|held| held.serial == chunk.serial);
+        let old = self.tree[index].transform;
+        if old != transform
+            && old.with_translation(transform.translation()) == transform
+            && self.may_be_held(index)
+        {
+            self.log.release_move(&mut self.tree);
+            self.log.held_move = Some(HeldMove { node: index, serial: chunk.serial, transform });
+            return Ok(());
+        }
         self.set(chunk, transform, |node| &mut node.transform, Affine::eq).map(drop)
+    }
+
+    /// Whether a node is larger than the one whose move is held, and so more likely to be what scrolls.
+    fn may_be_held(&self, index: NodeIndex) -> bool {
+        let held = self.log.held_move.and_then(|held| self.tree.get(held.node));
+        held.is_none_or(|held| held.indexed_area() < self.tree[index].indexed_area())
+    }
+
+    /// A node's transform as the host last set it.
+    fn transform_of(&self, index: NodeIndex) -> Affine {
+        let held = self.log.held_move.filter(|held| held.serial == self.tree[index].serial);
+        held.map_or(self.tree[index].transform, |held| held.transform)
     }
 
     pub fn set_opacity(&mut self, chunk: ChunkId, opacity: f32) -> Result<()> {
@@ -231,17 +257,15 @@ impl Chunks {
 
     fn move_to(&mut self, index: NodeIndex, parent: NodeIndex, place: Place) {
         if !self.tree.is_at(index, parent, place) {
-            self.log.before_edit(&mut self.tree, index);
+            self.log.before_reordering(&mut self.tree, index);
             self.tree.move_to(index, parent, place);
             self.log.after_placing(&mut self.tree, index);
-            self.log.has_reordered = true;
         }
     }
 
     pub fn remove(&mut self, chunk: ChunkId, mut removed: impl FnMut(ChunkId, Departed)) -> Result<()> {
         let (index, canvas) = (self.find(chunk, "chunk")?, self.id());
-        self.log.before_edit(&mut self.tree, index);
-        self.log.has_reordered = true;
+        self.log.before_reordering(&mut self.tree, index);
         self.tree.remove(index, &mut |index, node| {
             self.log.live.watch(index, None);
             removed(ChunkId { canvas, index, serial: node.serial }, Departed::of(node));
@@ -255,7 +279,7 @@ impl Chunks {
     }
 
     pub fn transform(&self, chunk: ChunkId) -> Result<Affine> {
-        Ok(self.tree[self.find(chunk, "chunk")?].transform)
+        Ok(self.transform_of(self.find(chunk, "chunk")?))
     }
 
     pub fn opacity(&self, chunk: ChunkId) -> Result<f32> {

@@ -72,12 +72,15 @@ pub(super) struct Measured {
     pub recording: Arc<Recording>,
     /// The recording's, at hand so that a walk touches only nodes.
     pub bounds: Bounds,
+    pub may_cover: bool,
+    pub has_backdrops: bool,
     turned: RefCell<Vec<(Affine, Bounds)>>,
 }
 
 impl Measured {
     pub fn new(recording: Arc<Recording>) -> Self {
-        Self { bounds: recording.bounds, recording, turned: RefCell::default() }
+        let (may_cover, has_backdrops) = (recording.may_cover(), recording.extent.has_backdrops);
+        Self { bounds: recording.bounds, may_cover, has_backdrops, recording, turned: RefCell::default() }
     }
 
     pub fn bounds_under(&self, transform: Affine) -> Bounds {
@@ -137,6 +140,11 @@ impl Node {
     /// Greater than that of each sibling behind it.
     pub fn order(&self) -> i128 {
         self.order
+    }
+
+    /// That of its box in its parent's coordinates.
+    pub fn indexed_area(&self) -> f64 {
+        self.indexed.non_empty().map_or(0.0, |Bounds { x0, y0, x1, y1 }| (x1 - x0) * (y1 - y0))
     }
 
     pub fn is_shown(&self) -> bool {
@@ -214,6 +222,17 @@ impl Tree {
         let mut orders: Vec<_> = self.lineage(index).map(|index| self[index].order).collect();
         orders.reverse();
         orders
+    }
+
+    /// Whether all of one node is painted before all of another.
+    pub fn is_behind(&self, first: NodeIndex, second: NodeIndex) -> bool {
+        let depths = [first, second].map(|index| self.lineage(index).count());
+        let shared = depths[0].min(depths[1]);
+        let mut pairs =
+            self.lineage(first).skip(depths[0] - shared).zip(self.lineage(second).skip(depths[1] - shared));
+        pairs
+            .find(|&(a, b)| self[a].parent == self[b].parent)
+            .is_some_and(|(a, b)| self[a].order < self[b].order)
     }
 
     /// The groups on the longest way down from a node, itself included.

@@ -3,6 +3,7 @@
 use kurbo::{Affine, Vec2};
 use slab::Slab;
 
+use super::covers::drop_hidden;
 use super::tree::{NodeIndex, ROOT, Tree};
 use super::walk::{Filter, Setting, Walk};
 use super::{Chunks, next_serial};
@@ -10,7 +11,7 @@ use crate::base::color::Color;
 use crate::base::error::{Result, ensure};
 use crate::base::limits::MAX_VIEWS;
 use crate::base::workers::Workers;
-use crate::damage::{Bins, History, Scroll};
+use crate::damage::{Bins, History, Scroll, Scrolls};
 use crate::geometry::Rect;
 use crate::prepare::{Part, Request};
 
@@ -79,15 +80,27 @@ pub(super) struct ViewLog {
     pub shown: Option<View>,
     pub pending: Vec<Damage>,
     pub history: History,
-    /// The latest move by whole pixels.
+    /// The latest moves by whole pixels, and the one that is being collected, if `is_scrolling`.
+    pub scrolls: Scrolls,
     pub scroll: Scroll,
+    pub is_scrolling: bool,
     last_frame: LastFrame,
 }
 
 impl ViewLog {
     pub fn new(view: View) -> Self {
-        let (shown, pending, history, scroll, last_frame) = Default::default();
-        Self { serial: next_serial(), view, shown, pending, history, scroll, last_frame }
+        let (shown, pending, history, scrolls, scroll, last_frame) = Default::default();
+        Self {
+            serial: next_serial(),
+            view,
+            shown,
+            pending,
+            history,
+            scrolls,
+            scroll,
+            is_scrolling: false,
+            last_frame,
+        }
     }
 
     /// Whether every pixel is damaged, whatever the edits.
@@ -217,10 +230,10 @@ impl Viewed<'_> {
         &self.chunks.log.views[self.index].history
     }
 
-    /// The move by whole pixels that leads from this moment to the newest, if one does.
-    pub fn scroll_since(&self, moment: u64) -> Option<&Scroll> {
-        let ViewLog { scroll, history, .. } = &self.chunks.log.views[self.index];
-        (moment > 0 && scroll.moments == [moment, history.newest()]).then_some(scroll)
+    /// Sets `scroll` to the move by whole pixels that leads from this moment to the newest, if one does.
+    pub fn scroll_since(&self, moment: u64, scroll: &mut Scroll) -> bool {
+        let ViewLog { scrolls, history, .. } = &self.chunks.log.views[self.index];
+        scrolls.combine([moment, history.newest()], scroll)
     }
 
     pub fn last_frame(&self) -> &LastFrame {
@@ -249,6 +262,7 @@ impl Viewed<'_> {
         let filter = Filter { wants: |rect| damage.may_touch(rect), skips_changed: false };
         let (setting, Chunks { tree, walk, .. }) = (self.view().setting(), &mut *self.chunks);
         walk.run(tree, ROOT, setting, &filter);
+        drop_hidden(&mut walk.steps, tree, damage.bounds());
         for step in &walk.steps {
             let request = step.request(tree);
             visit(&Request { user: user_in(self.index, request.user), ..request }, step.part);

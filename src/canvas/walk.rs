@@ -34,6 +34,25 @@ impl Setting {
         if index == ROOT { self } else { self.inside(tree, tree[index].parent()).enter(&tree[index]) }
     }
 
+    /// The same, unless that content is drawn into a layer or a composed drawing, or is out of range.
+    pub fn outside_layers(self, tree: &Tree, index: NodeIndex) -> Option<Self> {
+        if index == ROOT {
+            return Some(self);
+        }
+        let node = &tree[index];
+        let inner = self.outside_layers(tree, node.parent())?.enter(node);
+        let is_plain =
+            node.opacity == 1.0 && node.effects.is_none() && inner.clip_beyond_scissor(node).is_none();
+        (is_plain && !inner.is_out_of_range()).then_some(inner)
+    }
+
+    /// Where the clip of a node with this setting goes, unless the scissor stands for it.
+    fn clip_beyond_scissor(self, node: &Node) -> Option<Placement> {
+        let clip = node.clip.as_ref()?;
+        let (shape, placement) = (clip.recording.first_shape()?, self.placement(clip));
+        shape.whole_pixels_under(placement.local).is_none().then_some(placement)
+    }
+
     /// Where a recording in this space goes.
     pub fn placement(self, content: &Measured) -> Placement {
         let placement = Placement::new(self.transform, content.recording.extent.has_hard_edges);
@@ -63,7 +82,8 @@ pub(super) struct Step {
     pub placement: Placement,
     pub scissor: Rect,
     /// Whether a layer needs the node's clip, beyond what the scissor does.
-    is_clipped: bool,
+    pub is_clipped: bool,
+    pub is_out_of_range: bool,
 }
 
 impl Step {
@@ -119,14 +139,18 @@ impl Walk {
         if setting.scissor.is_empty() || (filter.skips_changed && node.change != Change::None) {
             return Rect::EMPTY;
         }
-        let clip_placement = node.clip.as_ref().and_then(|clip| {
-            let (shape, placement) = (clip.recording.first_shape()?, setting.placement(clip));
-            shape.whole_pixels_under(placement.local).is_none().then_some(placement)
-        });
+        let clip_placement = setting.clip_beyond_scissor(node);
         // An opacity alone has no place, so its records serve wherever the chunk moves.
         let (is_clipped, placement) =
             (clip_placement.is_some(), clip_placement.unwrap_or(Placement::IDENTITY));
-        let mut step = Step { node: index, part: Part::Drawing, placement, scissor: Rect::EMPTY, is_clipped };
+        let mut step = Step {
+            node: index,
+            part: Part::Drawing,
+            placement,
+            scissor: Rect::EMPTY,
+            is_clipped,
+            is_out_of_range: setting.is_out_of_range(),
+        };
         let (start, has_layer) =
             (self.steps.len(), (is_clipped || node.opacity < 1.0) && node.effects.is_none());
         self.steps.extend(has_layer.then_some(step));

@@ -5,12 +5,23 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u16x32, u64x8};
 
+pub(super) use super::instructions::scaled;
 use super::raster::STRIP;
-use crate::base::pixels::BYTES_PER_PIXEL;
+use crate::base::pixels::{BYTES_PER_PIXEL, Reorder};
 use crate::base::wide::{self, Wide};
 
 /// Eight pixels, or a factor for each of their channels.
 pub(super) type Colors<S> = u16x32<S>;
+
+/// So many pixels of a list that only grows, from the start of a cache line on.
+#[inline(always)]
+pub(super) fn aligned(pixels: &mut Vec<Wide>, length: usize) -> &mut [Wide] {
+    if pixels.len() < length + STRIP {
+        pixels.resize(length + STRIP, wide::CLEAR);
+    }
+    let start = pixels.as_ptr().addr().wrapping_neg() / size_of::<Wide>() % STRIP;
+    &mut pixels[start..start + length]
+}
 
 #[inline(always)]
 pub(super) fn load<S: Simd>(simd: S, pixels: &[Wide; STRIP]) -> Colors<S> {
@@ -52,16 +63,6 @@ pub(super) const fn byte_order(first: [u8; 8], step: u8) -> [u8; 64] {
     order
 }
 
-/// [`wide::product`] of each pair of channels.
-#[inline(always)]
-pub(super) fn scaled<S: Simd>(colors: Colors<S>, by: Colors<S>) -> Colors<S> {
-    let (first, second) = colors.simd.widening_mul_u16x32(colors, by);
-    let high = first.bitcast::<Colors<S>>().unzip_high(second.bitcast::<Colors<S>>());
-    let sum = colors * by + high;
-    let carried = sum.simd_lt(high).select(high + 1, high);
-    carried + (sum >> 15)
-}
-
 #[inline(always)]
 pub(super) fn over<S: Simd>(source: Colors<S>, backdrop: Colors<S>) -> Colors<S> {
     backdrop - scaled(backdrop, alphas(source)) + source
@@ -89,37 +90,46 @@ pub(super) fn mixed<S: Simd>(from: Colors<S>, to: Colors<S>, by: Colors<S>) -> C
     from - scaled(from, by) + scaled(to, by)
 }
 
-/// Rounds a row of pixels to bytes, with straight alpha or premultiplied.
+/// Rounds pixels to bytes, with straight alpha or premultiplied. It reads them in whole pairs of strips.
 #[inline(always)]
-pub(super) fn round_row<S: Simd>(simd: S, pixels: &[Wide], is_straight: bool, bytes: &mut [u8]) {
-    let round_one =
-        |pixel: Wide| if is_straight { wide::straight_bytes(pixel) } else { pixel.map(wide::narrowed) };
-    let (pairs, last_pixels) = pixels.as_chunks::<{ 2 * STRIP }>();
-    let (outputs, last_bytes) = bytes.as_chunks_mut::<{ 2 * STRIP * BYTES_PER_PIXEL }>();
-    for (pair, output) in pairs.iter().zip(outputs) {
-        let strips = pair.as_chunks::<STRIP>().0;
-        let first = load(simd, &strips[0]);
-        let second = load(simd, &strips[1]);
-        // Straight alpha changes nothing in a run that is all opaque, or all clear.
-
-        if !is_straight || is_opaque(first & second) || (first | second).simd_eq(0).all_true() {
-            *output = narrowed(first).narrow(narrowed(second)).into();
-        } else {
-            for (output, &pixel) in output.as_chunks_mut().0.iter_mut().zip(pair) {
-                *output = round_one(pixel);
-            }
-        }
+pub(super) fn round_row<S: Simd>(
+    simd: S,
+    pixels: &[Wide],
+    (is_straight, reorder): (bool, Reorder<S>),
+    bytes: &mut [[u8; BYTES_PER_PIXEL]],
+) {
+    let (pairs, (runs, rest)) = (pixels.as_chunks().0, bytes.as_flattened_mut().as_chunks_mut::<64>());
+    for (pair, output) in pairs.iter().zip(&mut *runs) {
+        *output = reorder.apply(rounded(simd, pair, is_straight)).into();
     }
-    for (output, &pixel) in last_bytes.as_chunks_mut().0.iter_mut().zip(last_pixels) {
-        *output = round_one(pixel);
+    if !rest.is_empty() {
+        let last = reorder.apply(rounded(simd, &pairs[runs.len()], is_straight)).to_array();
+        rest.copy_from_slice(&last[..rest.len()]);
     }
 }
 
-/// [`wide::narrowed`] of each channel.
 #[inline(always)]
-fn narrowed<S: Simd>(colors: Colors<S>) -> Colors<S> {
-    let raised = colors.saturating_add(128);
-    (raised - (raised >> 8)) >> 8
+fn rounded<S: Simd>(simd: S, pixels: &[Wide; 2 * STRIP], is_straight: bool) -> u8x64<S> {
+    let strips = pixels.as_chunks::<STRIP>().0;
+    let (first, second) = (load(simd, &strips[0]), load(simd, &strips[1]));
+    // Straight alpha changes nothing in a run that is all opaque, or all clear.
+    if !is_straight || is_opaque(first & second) || (first | second).simd_eq(0).all_true() {
+        narrowed(first, second)
+    } else {
+        u8x64::simd_from(simd, straight_bytes(pixels))
+    }
+}
+
+#[inline(never)]
+fn straight_bytes(pixels: &[Wide; 2 * STRIP]) -> [u8; 64] {
+    bytemuck::cast(pixels.map(wide::straight_bytes))
+}
+
+/// [`wide::narrowed`] of each channel of two strips.
+#[inline(always)]
+fn narrowed<S: Simd>(first: Colors<S>, second: Colors<S>) -> u8x64<S> {
+    let (first, second) = (first.saturating_add(128), second.saturating_add(128));
+    (first - (first >> 8)).bitcast::<u8x64<S>>().unzip_high((second - (second >> 8)).bitcast::<u8x64<S>>())
 }
 
 #[cfg(test)]
@@ -133,7 +143,7 @@ mod tests {
         let all: Vec<u16> = (0..=wide::ONE).collect();
         for values in all.as_chunks::<32>().0 {
             let colors = Colors::simd_from(simd, *values);
-            assert_eq!(narrowed(colors).to_array(), values.map(|value| wide::narrowed(value).into()));
+            assert_eq!(narrowed(colors, colors).to_array(), [values.map(wide::narrowed); 2].as_flattened());
             for by in [0, 1, 66, 257, 32_767, 32_768, 50_001, 65_534, 65_535] {
                 let products = scaled(colors, Colors::splat(simd, by));
                 assert_eq!(products.to_array(), values.map(|value| wide::product(value, by)));

@@ -1,12 +1,12 @@
 //! The two steps of a blur, a strip at a time, with the arithmetic of `shaders/filter.wgsl`.
 
-use fearless_simd::i32x16;
 use fearless_simd::prelude::*;
+use fearless_simd::{i32x16, u64x8};
 
 use super::blend::{Colors, load, store};
-use super::pieces::counting;
+
 use super::raster::STRIP;
-use super::sums::{Sums, doubled};
+use super::sums::Sums;
 use super::texels::Texels;
 use crate::base::wide::{self, Wide};
 use crate::filter::{Operation, WEIGHT_BITS};
@@ -59,18 +59,26 @@ impl Row<'_> {
             return weigh(simd, line, starts, weights, self.pixels);
         }
         // The line is dealt out into `stride` phases, in each of which a tap's pixels are neighbours.
-        let (step, length) = (stride as usize, width + weights.len() / stride as usize + 1);
+        let (step, length) =
+            (stride as usize, width + (weights.len() / stride as usize + 1).next_multiple_of(STRIP));
+
         line.resize(step * length, wide::CLEAR);
         self.texels.read(input, x * stride - radius, self.y, line);
         starts.extend((0..weights.len()).map(|tap| tap % step * length + tap / step));
-        if step == 1 {
-            return weigh(simd, line, starts, weights, self.pixels);
-        }
         phases.resize(line.len(), wide::CLEAR);
-        for (phase, pixels) in phases.chunks_mut(length).enumerate() {
-            pixels.iter_mut().zip(line.chunks_exact(step)).for_each(|(pixel, run)| *pixel = run[phase]);
+        // Each round puts the even pixels before the odd ones, which moves one bit of a pixel's phase to the top.
+        for _ in 0..step.ilog2() {
+            let (even, odd) = phases.split_at_mut(line.len() / 2);
+            let halves = even.as_chunks_mut().0.iter_mut().zip(odd.as_chunks_mut().0);
+            for ([first, second], (even, odd)) in line.as_chunks().0.as_chunks().0.iter().zip(halves) {
+                let first: u64x8<S> = load(simd, first).bitcast();
+                let (evens, odds) = first.deinterleave(load(simd, second).bitcast::<u64x8<S>>());
+                store(evens.bitcast(), even);
+                store(odds.bitcast(), odd);
+            }
+            std::mem::swap(line, phases);
         }
-        weigh(simd, phases, starts, weights, self.pixels);
+        weigh(simd, line, starts, weights, self.pixels);
     }
 
     #[inline(always)]
@@ -89,12 +97,26 @@ impl Row<'_> {
         // With each column repeated, every pixel finds its two at fixed distances.
         let (step, mask) = (1 << across, (1 << across) - 1);
         spread.resize(count * step, wide::CLEAR);
-        spread.chunks_exact_mut(step).zip(columns.iter()).for_each(|(run, &column)| run.fill(column));
-        for at in strip_starts(self.pixels.len()) {
-            let (first, parts) = (at + (x & mask) as usize, (counting(simd) + x + at as i32) & mask);
-            let (before, after) = (strip_at(simd, spread, first), strip_at(simd, spread, first + step));
-            put(between(before, after, doubled(parts << (16 - across) as u32)), &mut self.pixels[at..]);
+        match step {
+            2 => repeat_each::<2>(columns, spread),
+            4 => repeat_each::<4>(columns, spread),
+            _ => {
+                spread.chunks_exact_mut(step).zip(columns.iter()).for_each(|(run, &column)| run.fill(column))
+            }
         }
+        let columns_twice = i32x16::from_fn(simd, |lane| lane as i32 / 2);
+        for at in strip_starts(self.pixels.len()) {
+            let (first, parts) = (at + (x & mask) as usize, (columns_twice + (x + at as i32)) & mask);
+            let (before, after) = (strip_at(simd, spread, first), strip_at(simd, spread, first + step));
+            put(between(before, after, parts << (16 - across) as u32), &mut self.pixels[at..]);
+        }
+    }
+}
+
+#[inline(always)]
+fn repeat_each<const TIMES: usize>(pixels: &[Wide], repeated: &mut [Wide]) {
+    for (run, &pixel) in repeated.as_chunks_mut::<TIMES>().0.iter_mut().zip(pixels) {
+        run.copy_from_slice(bytemuck::cast_slice(&[bytemuck::cast::<_, u64>(pixel); TIMES]));
     }
 }
 
@@ -102,12 +124,34 @@ impl Row<'_> {
 #[inline(always)]
 fn weigh<S: Simd>(simd: S, pixels: &[Wide], starts: &[usize], weights: &[u32], row: &mut [Wide]) {
     const { assert!(WEIGHT_BITS == 16) };
-    for at in strip_starts(row.len()) {
-        let mut sums = Sums::all(simd, 1 << (WEIGHT_BITS - 1));
+    const LOT: usize = 4;
+    if row.len() < LOT * STRIP {
+        return weigh_strips::<S, 1>(simd, pixels, starts, weights, row);
+    }
+    weigh_strips::<S, LOT>(simd, pixels, starts, weights, row);
+}
+
+/// The same, so many strips at a time. The last lot overlaps the one before.
+#[inline(always)]
+fn weigh_strips<S: Simd, const COUNT: usize>(
+    simd: S,
+    pixels: &[Wide],
+    starts: &[usize],
+    weights: &[u32],
+    row: &mut [Wide],
+) {
+    let (lot, length) = (COUNT * STRIP, row.len());
+    for at in (0..length).step_by(lot).map(|at| at.min(length.saturating_sub(lot))) {
+        let mut sums = [Sums::all(simd, 1 << (WEIGHT_BITS - 1)); COUNT];
         for (&start, &weight) in starts.iter().zip(weights) {
-            sums = sums + Sums::of(strip_at(simd, pixels, start + at)) * i32x16::splat(simd, weight as i32);
+            let strips = pixels[start + at..][..lot].as_chunks().0;
+            for (sum, strip) in sums.iter_mut().zip(strips) {
+                *sum = *sum + Sums::of(load(simd, strip)) * i32x16::splat(simd, weight as i32);
+            }
         }
-        put(sums.high_halves(), &mut row[at..]);
+        for (index, sum) in sums.iter().enumerate() {
+            put(sum.high_halves(), &mut row[at + index * STRIP..]);
+        }
     }
 }
 
@@ -137,4 +181,82 @@ fn put<S: Simd>(colors: Colors<S>, pixels: &mut [Wide]) {
     let mut strip = [wide::CLEAR; STRIP];
     store(colors, &mut strip);
     pixels.copy_from_slice(&strip[..pixels.len()]);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::workers::Workers;
+    use crate::cpu::{filter, instruction_sets};
+    use crate::filter::{Program, View, operation};
+    use crate::geometry::Rect;
+
+    type Formula<'a> = &'a dyn Fn([i32; 2], usize) -> u32;
+
+    #[test]
+    fn both_steps_give_their_formulas_with_each_instruction_set() {
+        let mut random = fastrand::Rng::with_seed(6);
+        for round in 0..300 {
+            let mut rect = || {
+                Rect::of_size(random.u32(1..50), random.u32(1..9))
+                    .moved([random.i32(-9..9), random.i32(-4..4)])
+            };
+            let input = View::dense(rect(), 0);
+            let output = View::dense(rect(), View::words_of(input.rect) as u32);
+            let pixels: Vec<Wide> =
+                input.rect.positions().map(|_| [(); 4].map(|()| random.u16(..))).collect();
+            let at = |x: i32, y: i32, channel: usize| match input.rect.contains_pixel(x, y) {
+                true => u32::from(pixels[input.address_of(x, y) as usize / 2][channel]),
+                false => 0,
+            };
+            let (axis, radius, stride) = (random.i32(0..2), random.i32(1..9), 1 << random.u32(..3));
+            let weights: Vec<u32> =
+                (0..=2 * radius).map(|_| random.u32(..65_536 / (2 * radius as u32 + 1))).collect();
+            let convolved = |[x, y]: [i32; 2], channel| {
+                let tap = |tap| {
+                    if axis == 0 {
+                        at(x * stride + tap, y, channel)
+                    } else {
+                        at(x, y * stride + tap, channel)
+                    }
+                };
+                ((-radius..).zip(&weights).map(|(offset, weight)| tap(offset) * weight).sum::<u32>() + 32_768)
+                    >> 16
+            };
+            let bits = [random.i32(0..4), random.i32(0..4)];
+            let between = |[start, end]: [u32; 2], at: i32, bits: i32| {
+                let part = (at & ((1 << bits) - 1)) as u32;
+                (start * ((1 << bits) - part) + end * part + (1 << bits >> 1)) >> bits
+            };
+            let enlarged = |[x, y]: [i32; 2], channel| {
+                let column = |step| {
+                    between(
+                        [0, 1].map(|down| at((x >> bits[0]) + step, (y >> bits[1]) + down, channel)),
+                        y,
+                        bits[1],
+                    )
+                };
+                between([0, 1].map(column), x, bits[0])
+            };
+            let steps: [(_, _, Formula); 2] = [
+                (operation::CONVOLVE, [axis, radius, stride], &convolved),
+                (operation::ENLARGE, [bits[0], bits[1], 0], &enlarged),
+            ];
+            for (kind, arguments, formula) in steps {
+                let mut program = Program::default();
+                program.operations.push(Operation { kind, arguments, input, output, ..Operation::default() });
+                program.words.extend(&weights);
+                let expected: Vec<Wide> =
+                    output.rect.positions().map(|at| [0, 1, 2, 3].map(|it| formula(at, it) as u16)).collect();
+                for level in instruction_sets() {
+                    let mut all: Vec<u32> =
+                        pixels.iter().flat_map(|&pixel| bytemuck::cast::<_, [u32; 2]>(pixel)).collect();
+                    all.resize(all.len() + 2 * expected.len(), 1);
+                    filter::run(&program, &mut all, level, &Workers::new(1), &mut Vec::new());
+                    let found: &[Wide] = bytemuck::cast_slice(&all[output.address as usize..]);
+                    assert!(found == expected, "round {round}, kind {kind}, with {level:?}");
+                }
+            }
+        }
+    }
 }

@@ -1,36 +1,68 @@
-//! Paints the damage in one row of tiles, box by box, and leaves out what an opaque draw hides.
+//! Paints the damage in one row of tiles, box by box, and leaves out what a wide draw hides.
+//!
+//! A *cover* is a draw whose pixels do not depend on those under it: an opaque colour or image, or a backdrop. A box is
+//! cut at the edges of its topmost cover. The part inside starts from that cover's colours, and passes over all earlier
+//! records and the clips around it. If nothing lies on top of an image, its rows go straight to the target.
 
+use arrayvec::ArrayVec;
 use fearless_simd::Simd;
 
-use super::GroupStrips;
-use super::band::{Buffer, Placed};
+use super::band::{Buffer, Memory};
 use super::blend::round_row;
+use super::paint::Shadows;
+use super::placed::Placed;
+use super::strips::Strips;
 use super::texels::Texels;
 use crate::base::pixels::Rows;
-use crate::base::wide::Wide;
+use crate::base::wide::{self, Wide};
 use crate::damage::TILE;
 use crate::geometry::Rect;
-use crate::prepare::{GROUP, Pass, Prepared, Record, flag};
+use crate::prepare::{Pass, Prepared, Record, flag, mode};
 
 /// Damage in one band that is closer than this is painted as one box.
 const MIN_GAP: i32 = 32;
 
-/// A draw gets a box of its own where it hides this many columns, and a third of those in question.
+/// A cover cuts a box if it hides this many columns, and a third of the box's.
 const MIN_HIDDEN: u32 = 128;
 
 /// Only so many of the topmost wide draws are asked whether they hide anything.
 const MAX_COVERS: usize = 8;
 
+/// Every part of a box looks through the records again, so a box is cut only so often.
+const MAX_CUTS: usize = 6;
+
 /// The work in one row of tiles.
 #[derive(Default)]
 pub(super) struct Band {
     pub damage: Vec<Rect>,
-    /// Indices into the pass's groups and into their entry's records, from back to front.
-    records: Vec<(u32, u32)>,
-    /// Indices into those, of the wide records outside all layers that may be opaque.
-    covers: Vec<usize>,
-    /// The layers that are open after the last record.
-    depth: u32,
+    /// From back to front.
+    records: Vec<Listed>,
+    /// The wide records that may be covers.
+    covers: Vec<Nested>,
+    layers: Vec<Layer>,
+    /// The innermost layer that is open after the last record.
+    open: Option<usize>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Listed {
+    /// An index into the pass's groups, and one into that group's entry's records.
+    pub indices: (u32, u32),
+    /// The pixels that it may touch, packed.
+    pub area: [u32; 2],
+}
+
+/// An index into a band's records, and the layer around that record.
+#[derive(Clone, Copy)]
+struct Nested {
+    index: usize,
+    layer: Option<usize>,
+}
+
+struct Layer {
+    start: Nested,
+    /// What a backdrop sees can end inside a layer.
+    end: Option<usize>,
 }
 
 /// Where one row of tiles goes.
@@ -43,8 +75,9 @@ pub(super) enum Output<'a> {
 /// What all bands read.
 pub(super) struct Frame<'a> {
     pub pass: &'a Pass<'a>,
-    pub strips: &'a [Vec<Option<GroupStrips>>],
+    pub strips: &'a Strips,
     pub texels: Texels<'a>,
+    pub shadows: &'a Shadows,
 }
 
 impl Band {
@@ -52,116 +85,183 @@ impl Band {
         self.damage.clear();
         self.records.clear();
         self.covers.clear();
-        self.depth = 0;
+        self.layers.clear();
+        self.open = None;
     }
 
     #[inline]
-    pub fn push(&mut self, record: &Record, indices: (u32, u32)) {
-        if record.has(flag::PUSH | flag::POP) {
-            self.depth = if record.has(flag::PUSH) { self.depth + 1 } else { self.depth.saturating_sub(1) };
-        } else if self.depth == 0 && may_hide(record) && !self.records.is_empty() {
-            self.covers.push(self.records.len());
+    pub fn push(&mut self, record: &Record, listed: Listed) {
+        let nested = Nested { index: self.records.len(), layer: self.open };
+        self.records.push(listed);
+        if record.has(flag::PUSH) {
+            self.open = Some(self.layers.len());
+            self.layers.push(Layer { start: nested, end: None });
+        } else if record.has(flag::POP) {
+            let layer = &mut self.layers[self.open.expect("a list closes no more layers than it opens")];
+            (layer.end, self.open) = (Some(nested.index), layer.start.layer);
+        } else if record.inside().width() >= MIN_HIDDEN && may_hide(record) {
+            self.covers.push(nested);
         }
-        self.records.push(indices);
     }
 
     #[inline(always)]
-    pub fn paint<S: Simd>(&self, simd: S, buffer: &mut Buffer, frame: &Frame, output: &mut Output) {
+    pub fn paint<S: Simd>(&self, simd: S, memory: &mut Memory, frame: &Frame, output: &mut Output) {
         let mut remaining = &self.damage[..];
         while let Some(&first) = remaining.first() {
             let (mut bounds, mut count) = (first, 1);
             while let Some(&next) = remaining.get(count).filter(|next| next.x0 < bounds.x1 + MIN_GAP) {
                 (bounds, count) = (bounds.hull(next), count + 1);
             }
-            for (part, first) in self.parts(frame, bounds) {
-                if part.is_empty() {
-                    continue;
-                }
-                let under = frame.pass.under.filter(|_| first == 0).map(|view| (view, frame.texels));
-                buffer.start(part, frame.pass.background, under);
-                for &indices in &self.records[first..] {
-                    buffer.apply(simd, &frame.placed(indices));
-                }
-                for rect in remaining[..count].iter().filter(|rect| rect.meets(part)) {
-                    output.write(simd, buffer, rect.intersect(part), frame.pass);
+            let damage;
+            (damage, remaining) = remaining.split_at(count);
+            let (mut waiting, mut cuts) = (ArrayVec::<Rect, { 3 * MAX_CUTS + 1 }>::from_iter([bounds]), 0);
+            while let Some(rect) = waiting.pop() {
+                let cover = if cuts < MAX_CUTS { self.find_cover(frame, rect) } else { None };
+                let part = cover.map_or(rect, |(_, inside)| inside);
+                waiting.extend(rect.without(part));
+                cuts += usize::from(part != rect);
+                if damage.iter().any(|rect| rect.meets(part)) {
+                    self.paint_part(
+                        simd,
+                        memory,
+                        frame,
+                        (part, cover.map(|cover| cover.0)),
+                        (damage, output),
+                    );
                 }
             }
-            remaining = &remaining[count..];
         }
     }
 
-    /// Cuts a box at the sides of the topmost draw that hides much of it. Each part comes with its first record.
     #[inline(always)]
-    fn parts(&self, frame: &Frame, bounds: Rect) -> [(Rect, usize); 3] {
-        for &index in self.covers.iter().rev().take(MAX_COVERS) {
-            let placed = frame.placed(self.records[index]);
-            let inside = inside(placed.record).moved(placed.corner).intersect(placed.area).intersect(bounds);
-            let is_large =
-                inside.width() >= MIN_HIDDEN.max(bounds.width() / 3) && inside.height() == bounds.height();
-            if (is_large || inside == bounds) && is_opaque(&placed, inside) {
-                return [
-                    (Rect { x1: inside.x0, ..bounds }, 0),
-                    (inside, index),
-                    (Rect { x0: inside.x1, ..bounds }, 0),
-                ];
+    fn paint_part<S: Simd>(
+        &self,
+        simd: S,
+        memory: &mut Memory,
+        frame: &Frame,
+        (part, cover): (Rect, Option<usize>),
+        (damage, output): (&[Rect], &mut Output),
+    ) {
+        let later = &self.records[cover.map_or(0, |index| index + 1)..];
+        let later = later.iter().filter(|listed| Rect::unpacked(listed.area).meets(part));
+        let written = damage.iter().map(|rect| rect.intersect(part)).filter(|rect| !rect.is_empty());
+        let cover = cover.map(|index| frame.placed(self.records[index]));
+        if let (Some(cover), Output::Target(rows)) = (&cover, &mut *output)
+            && cover.record.has(flag::SHADED)
+            && let Some((plane, [right, down])) = cover.shader().plain_copy(part)
+            && later.clone().all(|&listed| frame.record(listed).has(flag::HOLD | flag::POP))
+        {
+            let format = rows.format();
+            for rect in written {
+                for y in rect.y0..rect.y1 {
+                    let span = rows.span([rect.x0, y], rect.width() as usize);
+                    plane.read_bytes(simd, [rect.x0 + right, y + down], format, span);
+                }
             }
+            return;
         }
-        [(bounds, 0), (Rect::EMPTY, 0), (Rect::EMPTY, 0)]
+        let mut buffer = Buffer::new(memory, part);
+        match (&cover, frame.pass.under) {
+            (Some(cover), _) => buffer.start_with_record(simd, cover),
+            (None, Some(view)) => buffer.start_with_texels(view, frame.texels),
+            (None, None) => buffer.start_with_color(simd, frame.pass.background),
+        }
+        let mut later = later.map(|&listed| frame.placed(listed)).peekable();
+        while let Some(placed) = later.next() {
+            later.peek().inspect(|next| next.prefetch(part.y0));
+            buffer.apply(simd, &placed);
+        }
+        for rect in written {
+            output.write(simd, &buffer, rect, frame.pass);
+        }
     }
-}
 
-/// The pixels that a record covers wholly.
-#[inline(always)]
-fn inside(record: &Record) -> Rect {
-    if record.has(flag::CORE_INSIDE) { Rect::unpacked(record.core) } else { Rect::EMPTY }
+    /// The topmost record that hides much of a box, and what it hides.
+    fn find_cover(&self, frame: &Frame, bounds: Rect) -> Option<(usize, Rect)> {
+        let least = MIN_HIDDEN.max(bounds.width() / 3);
+        let is_large = |inside: Rect| inside == bounds || (inside.width() >= least && inside.height() >= 2);
+        self.covers.iter().rev().take(MAX_COVERS).find_map(|&cover| {
+            let placed = frame.placed(self.records[cover.index]);
+            let inside = Some(placed.inside().intersect(bounds)).filter(|&inside| is_large(inside))?;
+            let inside = self.hidden_by(frame, cover, &placed, inside);
+            is_large(inside).then_some((cover.index, inside))
+        })
+    }
+
+    /// The part of what a record covers in which nothing under it shows.
+    fn hidden_by(&self, frame: &Frame, cover: Nested, placed: &Placed, mut inside: Rect) -> Rect {
+        let mut around = cover.layer.map(|layer| &self.layers[layer]);
+        if let Some(backdrop) = around.filter(|layer| self.replaces(frame, layer)) {
+            inside = inside.intersect(self.unclipped(frame, backdrop));
+            around = backdrop.start.layer.map(|layer| &self.layers[layer]);
+        } else if placed.record.has(flag::SHADED) {
+            inside = placed.shader().opaque_part(inside);
+        }
+        while let Some(layer) = around {
+            if frame.record(self.records[layer.start.index]).has(flag::ISOLATED) {
+                return Rect::EMPTY;
+            }
+            inside = inside.intersect(self.unclipped(frame, layer));
+            around = layer.start.layer.map(|layer| &self.layers[layer]);
+        }
+        inside
+    }
+
+    /// Whether a layer holds a backdrop that takes the place of what lies under it.
+    fn replaces(&self, frame: &Frame, layer: &Layer) -> bool {
+        let end = layer.end.map(|end| frame.record(self.records[end]));
+        end.is_some_and(|end| end.flags >> flag::MODE_SHIFT == mode::REPLACE && end.color()[3] == wide::ONE)
+    }
+
+    /// Pixels that a layer's clip leaves as they are.
+    fn unclipped(&self, frame: &Frame, layer: &Layer) -> Rect {
+        let Some(end) = layer.end.filter(|&end| frame.record(self.records[end]).has(flag::CLIPPED)) else {
+            return frame.pass.target;
+        };
+        let clip = frame.placed(self.records[end - 1]);
+        if clip.record.has(flag::HOLD) { clip.inside() } else { Rect::EMPTY }
+    }
 }
 
 #[inline(always)]
 fn may_hide(record: &Record) -> bool {
-    let is_image = record.has(flag::SHADED) && !record.has(flag::FILTERED) && record.raster() != 0;
-    (record.has(flag::OCCLUDES) || is_image) && inside(record).width() >= MIN_HIDDEN
-}
-
-#[inline(always)]
-fn is_opaque(placed: &Placed, pixels: Rect) -> bool {
-    if placed.record.has(flag::OCCLUDES) {
-        return true;
-    }
-    let (shader, [left, top]) = placed.shader();
-    shader.is_opaque_image(pixels.moved([-left, -top]))
+    if record.has(flag::SHADED) { record.raster() != 0 } else { record.color()[3] == wide::ONE }
 }
 
 impl<'a> Frame<'a> {
     #[inline(always)]
-    fn placed(&self, (group, index): (u32, u32)) -> Placed<'a> {
+    fn record(&self, Listed { indices: (group, index), .. }: Listed) -> &'a Record {
+        &self.pass.cache.get(self.pass.list.groups()[group as usize].slot).records[index as usize]
+    }
+
+    #[inline(always)]
+    fn placed(&self, Listed { indices: (group, index), area }: Listed) -> Placed<'a> {
         let (pass, index) = (self.pass, index as usize);
         let group = &pass.list.groups()[group as usize];
         let Prepared { records, shadings, .. } = pass.cache.get(group.slot);
         let record = &records[index];
         let table = pass.list.tables().get(group.table as usize).filter(|_| record.raster() != 0);
-        let view = table.map(|table| table[index - group.records.start]).unwrap_or_default();
-        let own = self.strips[group.slot][index / GROUP].as_ref().expect("every listed group is rasterized");
-        let strips = &own.strips[own.starts[index % GROUP] as usize..own.starts[index % GROUP + 1] as usize];
-        let area = record.bounds().moved(group.corner).intersect(group.scissor);
-        Placed { record, strips, corner: group.corner, area, shadings, view, texels: self.texels }
+        let view = table.map(|table| table.views[index - group.records.start]).unwrap_or_default();
+        let (strips, area) = (self.strips.of_record(group.slot, index), Rect::unpacked(area));
+        let Self { texels, shadows, .. } = *self;
+        Placed { record, strips, corner: group.corner, area, shadings, view, texels, shadows }
     }
 }
 
 impl Output<'_> {
     #[inline(always)]
     fn write<S: Simd>(&mut self, simd: S, buffer: &Buffer, rect: Rect, pass: &Pass) {
+        let width = rect.width() as usize;
         for y in rect.y0..rect.y1 {
-            let pixels = buffer.painted(rect, y);
+            let pixels = buffer.painted(rect.x0, y);
             match self {
-                Self::Target(rows) => rows.write_span(
-                    [rect.x0, y],
-                    pixels.len(),
-                    #[inline(always)]
-                    |bytes| round_row(simd, pixels, pass.is_straight, bytes),
-                ),
+                Self::Target(rows) => {
+                    let reorder = rows.reorder(simd);
+                    round_row(simd, pixels, (pass.is_straight, reorder), rows.span([rect.x0, y], width));
+                }
                 Self::Texels(rows) => {
                     let start = (y % TILE * pass.target.x1 + rect.x0) as usize;
-                    rows[start..][..pixels.len()].copy_from_slice(pixels);
+                    rows[start..][..width].copy_from_slice(&pixels[..width]);
                 }
             }
         }

@@ -11,6 +11,8 @@ use super::texels::Texels;
 use crate::base::wide::{self, Wide};
 use crate::base::workers::Workers;
 use crate::filter::{LOOK_UP_BITS, Operation, Program, operation};
+use crate::geometry::Rect;
+use crate::image::plane::Plane;
 
 /// An operation gets a thread for each so many pixels, and threads take that many at a time.
 const PIXELS_PER_THREAD: usize = 16_384;
@@ -53,11 +55,15 @@ fn run_pixels(Row { operation, texels, y, pixels: row }: Row, table: &[u32], lin
     let x = operation.output.rect.x0;
     match operation.kind {
         operation::PAD => {
-            let (rect, y) = (input.rect, y.clamp(input.rect.y0, input.rect.y1 - 1));
-            return row
-                .iter_mut()
-                .zip(x..)
-                .for_each(|(pixel, x)| *pixel = texels.at(input, x.clamp(rect.x0, rect.x1 - 1), y));
+            if input.rect.is_empty() {
+                return row.fill(wide::CLEAR);
+            }
+            let plane =
+                Plane { size: Rect::of_size(input.rect.width(), input.rect.height()), ..texels.plane(input) };
+            let copy = |[x, y]: [i32; 2], inside: &mut [Wide]| {
+                texels.read(input, input.rect.x0 + x, input.rect.y0 + y, inside)
+            };
+            return plane.read_padded([x - input.rect.x0, y - input.rect.y0], row, copy);
         }
         _ => texels.read(input, x, y, row),
     }

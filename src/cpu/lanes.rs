@@ -1,21 +1,26 @@
-//! [`Exact`](super::exact::Exact) numbers, one for each pixel of a strip.
+//! [`Exact`](super::exact::Exact) numbers, one for each pixel of a run.
 
 use std::ops::{Add, Mul, Neg, Sub};
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, i32x8, mask32x8};
+use fearless_simd::{f32x16, i32x16, mask32x16};
 
 use super::exact::operators;
 
 #[derive(Clone, Copy)]
-pub(super) struct Lanes<S: Simd>(pub f32x8<S>);
+pub(super) struct Lanes<S: Simd>(pub f32x16<S>);
 
 #[inline(always)]
-fn sure<S: Simd>(values: f32x8<S>) -> Lanes<S> {
-    Lanes((values.bitcast::<i32x8<S>>() & !1).bitcast())
+fn sure<S: Simd>(values: f32x16<S>) -> Lanes<S> {
+    Lanes((values.bitcast::<i32x16<S>>() & !1).bitcast())
 }
 
 operators!([S: Simd] Lanes<S>);
+
+#[inline(always)]
+pub(super) fn ones_where<S: Simd>(simd: S, lanes: mask32x16<S>) -> i32x16<S> {
+    lanes.select(i32x16::splat(simd, -1), i32x16::splat(simd, 0))
+}
 
 impl<S: Simd> Neg for Lanes<S> {
     type Output = Self;
@@ -29,12 +34,12 @@ impl<S: Simd> Neg for Lanes<S> {
 impl<S: Simd> Lanes<S> {
     #[inline(always)]
     pub fn all(simd: S, value: f32) -> Self {
-        Self(f32x8::splat(simd, value))
+        Self(f32x16::splat(simd, value))
     }
 
     /// Itself, but with `other` in these lanes.
     #[inline(always)]
-    pub fn but(self, lanes: mask32x8<S>, other: Self) -> Self {
+    pub fn but(self, lanes: mask32x16<S>, other: Self) -> Self {
         Self(lanes.select(other.0, self.0))
     }
 
@@ -71,7 +76,7 @@ impl<S: Simd> Lanes<S> {
 
     /// It must be within the range of the result.
     #[inline(always)]
-    pub fn floor(self) -> i32x8<S> {
+    pub fn floor(self) -> i32x16<S> {
         self.0.floor().to_int()
     }
 
@@ -82,7 +87,7 @@ impl<S: Simd> Lanes<S> {
 
     /// The nearest whole number to it times `scale`, with it taken as from 0 to 1.
     #[inline(always)]
-    pub fn steps(self, scale: f32) -> i32x8<S> {
+    pub fn steps(self, scale: f32) -> i32x16<S> {
         (self.clamp(0.0, 1.0) * scale + 0.5).0.to_int()
     }
 
@@ -90,7 +95,7 @@ impl<S: Simd> Lanes<S> {
     #[inline(always)]
     pub fn inverse(self) -> Self {
         let value = self.at_least(1e-30);
-        let mut guess = Self((-value.0.bitcast::<i32x8<S>>() + 0x7ef3_11c7).bitcast());
+        let mut guess = Self((-value.0.bitcast::<i32x16<S>>() + 0x7ef3_11c7).bitcast());
         for _ in 0..3 {
             guess = guess * (value * guess).taken_from(2.0);
         }
@@ -101,7 +106,7 @@ impl<S: Simd> Lanes<S> {
     #[inline(always)]
     pub fn root(self) -> Self {
         let value = self.at_least(1e-30);
-        let mut guess = Self((-(value.0.bitcast::<i32x8<S>>() >> 1) + 0x5f37_5a86).bitcast());
+        let mut guess = Self((-(value.0.bitcast::<i32x16<S>>() >> 1) + 0x5f37_5a86).bitcast());
         for _ in 0..3 {
             guess = guess * (value * guess * guess * 0.5).taken_from(1.5);
         }

@@ -7,71 +7,62 @@ mod boxes;
 mod composite;
 mod exact;
 mod filter;
+mod glyphs;
+mod instructions;
 mod lanes;
 mod paint;
 mod pieces;
+mod placed;
 mod raster;
 mod samples;
+mod strips;
 mod sums;
 mod texels;
 
-use fearless_simd::{Level, Simd, dispatch};
+use std::sync::Arc;
 
-use self::band::Buffer;
-use self::boxes::{Band, Frame, Output};
-use self::raster::{Rasterizer, Strip};
-use self::texels::Texels;
+use fearless_simd::{Level, dispatch};
+
+use self::band::Memory;
+use self::boxes::{Band, Frame, Listed, Output};
+use self::paint::Shadows;
+pub(crate) use self::strips::Strips;
+use self::texels::{IN_PLACE, Texels};
 use crate::base::error::{Result, try_zeroed};
 use crate::base::pixels::Rows;
-
 use crate::base::workers::Workers;
 use crate::damage::TILE;
 use crate::filter::View;
 use crate::geometry::Rect;
-use crate::prepare::{GROUP, Pass, Prepared, Slot};
+use crate::image;
+use crate::prepare::Pass;
 
 /// Work gets a thread for each so much: about as long as waking one takes.
-const GROUPS_TO_RASTERIZE_PER_THREAD: usize = 2;
-const LINES_TO_RASTERIZE_PER_THREAD: usize = 2000;
-const GROUPS_TO_PAINT_PER_THREAD: usize = 16;
+const GROUPS_PER_THREAD: usize = 16;
 const PIXELS_PER_THREAD: u64 = 50_000;
-const RICH_PIXELS_PER_THREAD: u64 = 8000;
+const RICH_PIXELS_PER_THREAD: u64 = 20_000;
 
 /// The most words of texels that are held.
 const MAX_WORDS: u32 = 1 << 31;
 
-/// The strips of this many groups wait to be used again, each with up to this many to spare.
-const MAX_SPARE: usize = 2048;
-const MAX_SLACK_STRIPS: usize = 4096;
-
-/// The strips of one group of records.
-#[derive(Default)]
-struct GroupStrips {
-    strips: Vec<Strip>,
-    /// Where each record's strips start, and where the last one's end.
-    starts: Vec<u32>,
-}
-
 pub(crate) struct Painter {
     level: Level,
-    /// By slot and by group, for the groups that have been painted.
-    strips: Vec<Vec<Option<GroupStrips>>>,
-    missing: Vec<(Slot, usize, Option<GroupStrips>)>,
-    /// Those of replaced chunks, for the next ones to fill.
-    spare: Vec<GroupStrips>,
+    pub strips: Strips,
     bands: Vec<Band>,
-    /// Images, and the pixels that filters work on.
+    /// Patterns, and the pixels that filters work on.
     texels: Vec<u32>,
+    /// Those that this frame reads, as they were when it asked for them.
+    images: Vec<Arc<image::Texels>>,
+    shadows: Shadows,
     /// One of each for each thread.
-    rasterizers: Vec<(Rasterizer, Vec<Strip>)>,
-    buffers: Vec<Buffer>,
+    memories: Vec<Memory>,
     lines: Vec<blur::Lines>,
 }
 
 impl Painter {
     pub fn new() -> Self {
-        let (strips, missing, spare, bands, texels, rasterizers, buffers, lines) = Default::default();
-        Self { level: Level::new(), strips, missing, spare, bands, texels, rasterizers, buffers, lines }
+        let (strips, bands, texels, images, shadows, memories, lines) = Default::default();
+        Self { level: Level::new(), strips, bands, texels, images, shadows, memories, lines }
     }
 
     /// How many words of texels it holds, and the most that it can.
@@ -85,18 +76,21 @@ impl Painter {
 
     pub fn resize_texels(&mut self, count: u32) -> Result<()> {
         self.release_texels();
-        self.texels = try_zeroed(count as usize, "images and filtered pixels")?;
+        self.texels = try_zeroed(count as usize, "patterns and filtered pixels")?;
         Ok(())
     }
 
-    pub fn write_texels(&mut self, address: u32, words: &[u32]) {
-        self.texels[address as usize..][..words.len()].copy_from_slice(words);
+    /// A view that reads an image in place, until the frame ends.
+    pub fn hold_image(&mut self, texels: Arc<image::Texels>) -> View {
+        let rect = texels.size;
+        if !self.images.last().is_some_and(|last| Arc::ptr_eq(last, &texels)) {
+            self.images.push(texels);
+        }
+        View { rect, address: self.images.len() as u32 - 1, stride: 0, texel_words: IN_PLACE }
     }
 
-    pub fn release(&mut self, slot: Slot) {
-        if let Some(groups) = self.strips.get_mut(slot) {
-            self.spare.extend(groups.drain(..).flatten().take(MAX_SPARE.saturating_sub(self.spare.len())));
-        }
+    pub fn end_frame(&mut self) {
+        self.images.clear();
     }
 
     pub fn paint(&mut self, pass: &Pass, workers: &Workers, target: &mut Rows) {
@@ -125,61 +119,20 @@ impl Painter {
         texels: Texels,
         outputs: impl Iterator<Item = Output<'a>> + Send,
     ) {
-        self.rasterize_missing(pass, workers);
+        self.strips.rasterize_missing(pass, self.level, workers);
         let rows = pass.damage.bounds().cells(TILE);
         self.fill_bands(pass, rows);
-        let (level, strips) = (self.level, &self.strips);
+        let frame =
+            Frame { pass, strips: &self.strips, texels: texels.with(&self.images), shadows: &self.shadows };
         let bands = self.bands[..rows.height() as usize].iter().zip(outputs);
         let bands = bands.filter(|(band, _)| !band.damage.is_empty());
         let pixels_per_thread = if pass.list.is_rich() { RICH_PIXELS_PER_THREAD } else { PIXELS_PER_THREAD };
-        let threads = (pass.damage.area() / pixels_per_thread) as usize
-            + pass.list.groups().len() / GROUPS_TO_PAINT_PER_THREAD;
-        workers.for_each(
-            threads.min(rows.height() as usize),
-            &mut self.buffers,
-            bands,
-            |buffer, (band, mut output)| {
-                dispatch!(level, simd => band.paint(simd, buffer, &Frame { pass, strips, texels }, &mut output));
-            },
-        );
-    }
-
-    fn rasterize_missing(&mut self, pass: &Pass, workers: &Workers) {
-        self.missing.clear();
-        for group in pass.list.groups() {
-            self.strips.resize_with(self.strips.len().max(group.slot + 1), Vec::new);
-            let (groups, index) = (&mut self.strips[group.slot], group.records.start / GROUP);
-            groups.resize_with(groups.len().max(index + 1), || None);
-            if groups[index].is_none() {
-                self.missing.push((group.slot, index, None));
-            }
-        }
-        self.missing.sort_unstable_by_key(|&(slot, group, _)| (slot, group));
-        self.missing.dedup_by_key(|&mut (slot, group, _)| (slot, group));
-        self.missing.iter_mut().for_each(|(_, _, result)| *result = self.spare.pop());
-        let (level, count) = (self.level, self.missing.len());
-        let mut threads = count / GROUPS_TO_RASTERIZE_PER_THREAD;
-        // A few long paths are each worth a thread.
-        if count > 1 && threads < workers.count() {
-            let records = self.missing.iter().flat_map(|&(slot, group, _)| {
-                let prepared = pass.cache.get(slot);
-                &prepared.records[prepared.group_records(group)]
-            });
-            let lines: usize = records.map(|record| record.lines as usize).sum();
-            threads = threads.max(count.min(lines / LINES_TO_RASTERIZE_PER_THREAD));
-        }
-        workers.for_each(
-            threads,
-            &mut self.rasterizers,
-            self.missing.iter_mut(),
-            |scratch, (slot, group, result)| {
-                let (prepared, result) = (pass.cache.get(*slot), result.get_or_insert_default());
-                dispatch!(level, simd => rasterize_group(simd, scratch, prepared, *group, result));
-            },
-        );
-        for (slot, group, result) in self.missing.drain(..) {
-            self.strips[slot][group] = result;
-        }
+        let threads =
+            (pass.damage.area() / pixels_per_thread) as usize + pass.list.groups().len() / GROUPS_PER_THREAD;
+        let (level, threads) = (self.level, threads.min(rows.height() as usize));
+        workers.for_each(threads, &mut self.memories, bands, |memory, (band, mut output)| {
+            paint_band(level, band, memory, &frame, &mut output);
+        });
     }
 
     /// Sorts the damage and the records into the rows of tiles that they touch.
@@ -196,53 +149,30 @@ impl Painter {
             }
         }
         bands.iter_mut().for_each(|band| band.damage.sort_unstable_by_key(|rect| rect.x0));
+        let is_one_box = pass.damage.rects().len() == 1;
         for (group_index, group) in pass.list.groups().iter().enumerate() {
             let records = &pass.cache.get(group.slot).records;
+            // A pass that was listed for the GPU can have bins beyond its damage.
+            let limit = group.scissor.intersect(pass.damage.bounds());
             for index in group.records.clone() {
-                let area = records[index].bounds().moved(group.corner).intersect(group.scissor);
-                // A pass that was listed for the GPU can have bins beyond its damage.
-                let area = area.intersect(pass.damage.bounds());
-                if !area.is_empty() && pass.bins.may_touch(area) {
-                    touched(area).for_each(|(_, band)| {
-                        bands[band].push(&records[index], (group_index as u32, index as u32))
-                    });
+                let area = records[index].bounds().moved(group.corner).intersect(limit);
+                if !area.is_empty() && (is_one_box || pass.bins.may_touch(area)) {
+                    let listed = Listed { indices: (group_index as u32, index as u32), area: area.packed() };
+                    touched(area).for_each(|(_, band)| bands[band].push(&records[index], listed));
                 }
             }
         }
     }
 }
 
-#[inline(always)]
-fn rasterize_group<S: Simd>(
-    simd: S,
-    (rasterizer, strips): &mut (Rasterizer, Vec<Strip>),
-    prepared: &Prepared,
-    group: usize,
-    GroupStrips { strips: kept, starts }: &mut GroupStrips,
-) {
-    starts.resize(GROUP + 1, 0);
-    let mut count = 0;
-    for (record, end) in prepared.records[prepared.group_records(group)].iter().zip(&mut starts[1..]) {
-        if record.lines > 0 {
-            count = rasterizer.rasterize(
-                simd,
-                (record, prepared.points(record), prepared.strands(record)),
-                strips,
-                count,
-            );
-        }
-        *end = count as u32;
-    }
-    if kept.capacity() > MAX_SLACK_STRIPS + 2 * count {
-        *kept = Vec::new();
-    }
-    kept.clear();
-    kept.extend_from_slice(&strips[..count]);
+/// Not generic, so that targets and intermediates share its code.
+fn paint_band(level: Level, band: &Band, memory: &mut Memory, frame: &Frame, output: &mut Output) {
+    dispatch!(level, simd => band.paint(simd, memory, frame, output));
 }
 
 /// All that this machine has, the plainest first.
 #[cfg(test)]
-fn instruction_sets() -> Vec<Level> {
+pub(crate) fn instruction_sets() -> Vec<Level> {
     let best = Level::new();
     #[cfg(target_arch = "x86_64")]
     let between = [best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)];

@@ -4,6 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{i32x8, u32x8};
 
 use super::pieces::{LANES, Piece, PieceSink, Pieces, counting, cut};
+use super::placed::{Coverage, first_lanes};
 use super::samples::{Doubt, Sampler};
 use crate::outline::samples::{MAX_BASE, STRAND_SHIFT, part_bits};
 use crate::outline::{FRACTION_BITS, PIXEL, Pair};
@@ -59,6 +60,8 @@ struct Band<'a> {
     /// Strips, and words of `touched`, in a row.
     strips: usize,
     words: usize,
+    /// The lanes of the last strip that lie in the box.
+    last_lanes: Coverage,
     windings: &'a mut [Windings],
     carries: &'a mut [i32],
     touched: &'a mut [u64],
@@ -67,12 +70,14 @@ struct Band<'a> {
 }
 
 impl Rasterizer {
-    /// Writes a record's strips, by row and then from left to right, from `count` on. Returns their end.
+    /// Writes the strips in some rows of a record's box, by row and then from left to right, from `count` on. Returns
+    /// their end. None has coverage outside the box.
     #[inline(always)]
     pub fn rasterize<S: Simd>(
         &mut self,
         simd: S,
         (record, points, strands): (&Record, &[Pair], &[u8]),
+        wanted: std::ops::Range<i32>,
         output: &mut Vec<Strip>,
         mut count: usize,
     ) -> usize {
@@ -80,8 +85,9 @@ impl Rasterizer {
         let mut mapping = record.mapping;
         mapping.translation[0] -= bounds.x0 * PIXEL;
         mapping.translation[1] -= bounds.y0 * PIXEL;
-        let (strips, height) = ((bounds.width() as usize).div_ceil(STRIP), bounds.height() as i32);
-        let (words, rows) = (strips.div_ceil(64), (BAND_PIXELS / (strips * STRIP)).min(height as usize));
+        let strips = (bounds.width() as usize).div_ceil(STRIP);
+        let last_lanes = first_lanes(bounds.width() as i32 - ((strips - 1) * STRIP) as i32);
+        let (words, rows) = (strips.div_ceil(64), (BAND_PIXELS / (strips * STRIP)).min(wanted.len()));
         let Self { pieces, windings, carries, touched, line_counts, doubts, sampler } = self;
         let pieces = pieces.get_or_insert_default();
         if windings.len() < rows * strips || touched.len() < rows * words {
@@ -93,9 +99,10 @@ impl Rasterizer {
             line_counts.resize(windings.len(), [0; STRIP]);
         }
         let outline = (points, &mapping);
-        for top in (0..height).step_by(rows) {
-            let rows = [top, height.min(top + rows as i32)];
-            let mut band = Band { top, strips, words, windings, carries, touched, line_counts, doubts };
+        for top in wanted.clone().step_by(rows) {
+            let rows = [top, wanted.end.min(top + rows as i32)];
+            let mut band =
+                Band { top, strips, words, last_lanes, windings, carries, touched, line_counts, doubts };
             if record.has(flag::MAY_OVERLAP) {
                 pieces.cut::<S, { cut::COUNTED }>(simd, outline, strands, rows, &mut band);
                 count = band.sweep::<S, true>(simd, record, rows, output, count);
@@ -183,7 +190,7 @@ impl Band<'_> {
         count
     }
 
-    /// Does so for one row, and zeroes it. Coverage right of the box is never painted.
+    /// Does so for one row, and zeroes it. Pieces right of the box touch its last strip, so nothing follows the last touched one.
     #[inline(always)]
     fn sweep_row<S: Simd, const MAY_OVERLAP: bool>(
         &mut self,
@@ -224,12 +231,15 @@ impl Band<'_> {
                 let both: [u8; 2 * STRIP] = low.narrow(high).into();
                 let &[levels, right] = both.as_chunks::<STRIP>().0 else { unreachable!("there are two") };
                 (next, between) = (strip + 1, right);
+                let inside = if next == self.strips { self.last_lanes } else { u64::MAX };
+                let levels = (u64::from_le_bytes(levels) & inside).to_le_bytes();
                 if !MAY_OVERLAP {
                     emit(levels, strip, next, false);
                     continue;
                 }
                 let counts = std::mem::take(&mut self.line_counts[row * self.strips + strip]);
                 let mut lanes = lanes_in_doubt(own, u32x8::simd_from(simd, counts), is_even_odd);
+                lanes &= 0xff >> (inside.leading_zeros() / 8);
                 let index = emit(levels, strip, next, lanes != 0);
                 while lanes != 0 {
                     let lane = lanes.trailing_zeros() as usize % STRIP;
@@ -241,7 +251,7 @@ impl Band<'_> {
                 }
             }
         }
-        emit(between, next, self.strips, false);
+
         count
     }
 }

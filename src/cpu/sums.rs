@@ -1,9 +1,9 @@
-//! A strip's channels with 32 bits each, in which colours are weighed and added.
+//! Weighs colours and adds them: with 32 bits a channel, or for weights in 256ths as two sums of bytes.
 
 use std::ops::{Add, Mul, Shr, Sub};
 
+use fearless_simd::i32x16;
 use fearless_simd::prelude::*;
-use fearless_simd::{i32x8, i32x16};
 
 use super::blend::Colors;
 
@@ -11,11 +11,24 @@ use super::blend::Colors;
 #[derive(Clone, Copy)]
 pub(super) struct Sums<S: Simd>(i32x16<S>, i32x16<S>);
 
-/// A number for each pixel, as a factor for [`Sums`].
+/// A number for each of sixteen pixels, as factors for the [`Sums`] of two strips.
 #[inline(always)]
-pub(super) fn doubled<S: Simd>(values: i32x8<S>) -> i32x16<S> {
-    let twice = values.combine(values);
-    twice.zip_low(twice)
+pub(super) fn doubled<S: Simd>(values: i32x16<S>) -> [i32x16<S>; 2] {
+    [values.zip_low(values), values.zip_high(values)]
+}
+
+/// The mean of some channels, given the sums of their high and their low bytes by weights that add up to 256.
+#[inline(always)]
+pub(super) fn rounded_bytes<S: Simd>(high: Colors<S>, low: Colors<S>) -> Colors<S> {
+    high + ((low + 128) >> 8)
+}
+
+/// `parts` are in 256ths of the way.
+#[inline(always)]
+pub(super) fn between<S: Simd>(start: Colors<S>, end: Colors<S>, parts: Colors<S>) -> Colors<S> {
+    let high = (start & 0xff00) + ((end >> 8) - (start >> 8)) * parts;
+    // The sum of all bits wraps, but that of the low bytes fits.
+    rounded_bytes(high, ((start - high) << 8) + (end - start) * parts)
 }
 
 impl<S: Simd> Sums<S> {

@@ -1,7 +1,13 @@
-//! The texel buffer, of which one range is written while the rest is read.
+//! The texel buffer, of which one range is written while the rest is read, and the images that a frame reads in place.
+
+use std::sync::Arc;
 
 use crate::base::wide::{self, Wide};
 use crate::filter::{View, WIDE_WORDS};
+use crate::image::plane::{Layout, Plane};
+
+/// The `texel_words` of a view whose address is an index among the images.
+pub(super) const IN_PLACE: u32 = 0;
 
 /// All of the buffer that can be read.
 #[derive(Clone, Copy)]
@@ -9,6 +15,7 @@ pub(super) struct Texels<'a> {
     before: &'a [u32],
     after: &'a [u32],
     after_start: usize,
+    images: &'a [Arc<crate::image::Texels>],
 }
 
 impl<'a> Texels<'a> {
@@ -16,42 +23,41 @@ impl<'a> Texels<'a> {
     pub fn split(all: &'a mut [u32], written: View) -> (Self, &'a mut [Wide]) {
         let (before, rest) = all.split_at_mut(written.address as usize);
         let (middle, after) = rest.split_at_mut(View::words_of(written.rect) as usize);
-        (Self { before, after, after_start: before.len() + middle.len() }, bytemuck::cast_slice_mut(middle))
+        (
+            Self { before, after, after_start: before.len() + middle.len(), images: &[] },
+            bytemuck::cast_slice_mut(middle),
+        )
+    }
+
+    #[inline(always)]
+    pub fn with(self, images: &'a [Arc<crate::image::Texels>]) -> Self {
+        Self { images, ..self }
     }
 
     /// The words from an address on.
     #[inline(always)]
-    pub fn from(self, address: u32) -> &'a [u32] {
+    fn from(self, address: u32) -> &'a [u32] {
         match (address as usize).checked_sub(self.after_start) {
             Some(offset) => &self.after[offset..],
             None => &self.before[address as usize..],
         }
     }
 
+    /// The pixels of an image or of a pattern's tile.
     #[inline(always)]
-    pub fn at(self, view: View, x: i32, y: i32) -> Wide {
-        if !view.rect.contains_pixel(x, y) {
-            return wide::CLEAR;
+    pub fn plane(self, view: View) -> Plane<'a> {
+        if view.texel_words == IN_PLACE {
+            return self.images[view.address as usize].plane();
         }
-        let words = self.from(view.address_of(x, y));
-        if view.is_wide() {
-            bytemuck::cast([words[0], words[1]])
-        } else {
-            words[0].to_le_bytes().map(wide::widened)
-        }
+        let (bytes, stride) =
+            (bytemuck::cast_slice(self.from(view.address)), view.stride as usize * size_of::<Wide>());
+        Plane { bytes, stride, size: view.rect, layout: Layout::Wide, opaque_region: &[], is_opaque: false }
     }
 
     /// All that follows one of a wide view's pixels, itself included.
     #[inline(always)]
     pub fn wide_from(self, view: View, x: i32, y: i32) -> &'a [Wide] {
         bytemuck::cast_slice(self.from(view.address_of(x, y)).as_chunks::<{ WIDE_WORDS as usize }>().0)
-    }
-
-    /// A wide view's pixels from `x, y` on, if it has them all.
-    #[inline(always)]
-    pub fn wide_run<const COUNT: usize>(self, view: View, x: i32, y: i32) -> Option<&'a [Wide; COUNT]> {
-        let has_all = view.rect.contains_pixel(x, y) && x + COUNT as i32 <= view.rect.x1;
-        has_all.then(|| self.wide_from(view, x, y))?.first_chunk()
     }
 
     /// Copies a wide view's pixels from `x, y` on, transparent where it has none.

@@ -12,8 +12,8 @@ pub(crate) use bins::{BIN, Bins};
 pub(crate) use cap::Cap;
 pub(crate) use coarse::covering_tiles;
 pub(crate) use history::History;
-pub(crate) use region::Region;
-pub(crate) use scroll::Scroll;
+pub(crate) use region::{Region, cut_out};
+pub(crate) use scroll::{Scroll, Scrolls};
 pub(crate) use tiles::{Mask, TILE, Tile, Tiles};
 
 #[cfg(test)]

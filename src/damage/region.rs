@@ -62,6 +62,16 @@ impl Region {
     }
 }
 
+/// Takes the pixels of `hole` out of some rectangles.
+pub(crate) fn cut_out(rects: &mut Vec<Rect>, hole: Rect) {
+    for index in (0..rects.len()).rev() {
+        if rects[index].meets(hole) {
+            let cut = rects.swap_remove(index);
+            rects.extend(cut.without(hole));
+        }
+    }
+}
+
 impl Sweep {
     /// Moves down a band of equal rows at a time. A span that continues one above it extends that
     /// rectangle, so input rectangles that touch no other come out unchanged.

@@ -1,28 +1,67 @@
-//! A change of a picture that is mostly a move by whole pixels.
+//! Changes of a picture that are mostly a move of one area by whole pixels.
 
 use crate::geometry::Rect;
+
+/// A host with this many buffers can still scroll each.
+const MAX_SCROLLS: usize = 4;
 
 #[derive(Debug, Default)]
 pub(crate) struct Scroll {
     /// The moments before and after it. Both are 0 if there is none.
-    pub moments: [u64; 2],
+    moments: [u64; 2],
+    pub area: Rect,
     pub by: [i32; 2],
-    /// The pixels that do not equal those that moved there.
+    /// The pixels of [`Self::kept`] that do not equal those that moved there. They may stick out of it.
     pub changed: Vec<Rect>,
 }
 
+/// The last few of a view, newest last.
+#[derive(Debug, Default)]
+pub(crate) struct Scrolls([Scroll; MAX_SCROLLS]);
+
 impl Scroll {
-    /// Starts a new one, in which only what comes in over the edges has changed.
-    pub fn start(&mut self, by: [i32; 2], size: Rect) {
-        let Rect { x0, y0, x1, y1 } = Self::kept(by, size);
-        self.by = by;
+    pub fn start(&mut self, area: Rect, by: [i32; 2]) {
+        (self.area, self.by) = (area, by);
         self.changed.clear();
-        self.changed.extend([Rect { x1: x0, ..size }, Rect { y1: y0, ..size }]);
-        self.changed.extend([Rect { x0: x1, ..size }, Rect { y0: y1, ..size }]);
     }
 
-    /// Where the pixels that stay in the picture end up.
-    pub fn kept(by: [i32; 2], size: Rect) -> Rect {
-        size.moved(by).intersect(size)
+    /// Where the pixels that stay in the area end up.
+    pub fn kept(&self) -> Rect {
+        self.area.moved(self.by).intersect(self.area)
+    }
+
+    /// Notes pixels that had changed before the move.
+    pub fn add_moved(&mut self, rects: impl Iterator<Item = Rect>) {
+        let Self { area, by, .. } = *self;
+        self.changed.extend(rects.filter(|rect| rect.meets(area)).map(|rect| rect.intersect(area).moved(by)));
+    }
+}
+
+impl Scrolls {
+    /// Keeps one that leads from one moment to another. `scroll` gets the memory of the oldest.
+    pub fn push(&mut self, scroll: &mut Scroll, moments: [u64; 2]) {
+        scroll.moments = moments;
+        std::mem::swap(&mut self.0[0], scroll);
+        self.0.rotate_left(1);
+    }
+
+    /// Sets `all` to the one move from a moment to the newest, if scrolls of one area lead there without a gap.
+    pub fn combine(&self, [mut moment, newest]: [u64; 2], all: &mut Scroll) -> bool {
+        let Some(first) = self.0.iter().position(|scroll| moment > 0 && scroll.moments[0] == moment) else {
+            return false;
+        };
+        all.start(self.0[first].area, [0, 0]);
+        for scroll in &self.0[first..] {
+            if scroll.moments[0] != moment || scroll.area != all.area {
+                return false;
+            }
+            all.changed.retain(|rect| rect.meets(all.area));
+            all.changed.iter_mut().for_each(|rect| *rect = rect.intersect(all.area).moved(scroll.by));
+            // What comes in over an edge is new, even if a later move brings its place back.
+            all.changed.extend(scroll.area.without(scroll.kept()));
+            all.changed.extend(&scroll.changed);
+            (all.by, moment) = ([all.by[0] + scroll.by[0], all.by[1] + scroll.by[1]], scroll.moments[1]);
+        }
+        moment == newest && !all.kept().is_empty()
     }
 }

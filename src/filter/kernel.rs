@@ -1,7 +1,8 @@
 //! A Gaussian blur along one axis.
 //!
-//! A wide blur is smooth, so it is computed only at every few pixels and interpolated between them. Its
-//! cost for each pixel then no longer grows with its width.
+//! A wide blur is smooth, so it is computed on a coarser grid. A tent averages the pixels around each point of that
+//! grid, a narrow Gaussian runs there, and the result is interpolated. The cost for each pixel then no longer grows with
+//! the blur's width.
 
 /// Weights sum to one in this many bits, which leaves 16 for a channel.
 pub(crate) const WEIGHT_BITS: u32 = 16;
@@ -9,32 +10,68 @@ pub(crate) const WEIGHT_BITS: u32 = 16;
 /// Further out than this many standard deviations lies less than half a level.
 pub(super) const SIGMAS: f64 = 3.0;
 
+/// With its tent and its interpolation, a blur reaches at most this many standard deviations and a pixel.
+const MAX_REACH: f64 = 3.4;
+
+/// On a coarser grid than this many points to a standard deviation, a blur would be over 2 levels off.
+const POINTS_PER_SIGMA: f64 = 3.5;
+
+/// Cutting off its tails makes a Gaussian narrower, by about this factor.
+const NARROWING: f64 = 0.995;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Blur {
+    /// Onto the grid. Its radius is 0 if that is the pixels' own.
+    pub tent: Kernel,
+    /// On the grid. Its radius is 0 if the blur changes nothing.
+    pub gaussian: Kernel,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Kernel {
-    sigma: f64,
-    /// Taps on each side of the middle. 0 if the blur changes nothing.
+    /// `None` for a tent.
+    sigma: Option<f64>,
+    /// Taps on each side of the middle.
     pub radius: i32,
     /// Pixels from one result to the next: a power of two.
     pub stride: i32,
 }
 
-impl Kernel {
+impl Blur {
     /// `sigma` is in pixels.
     pub fn new(sigma: f64) -> Self {
         let sigma = sigma.min(f64::from(1 << 24));
-        let stride = 1 << ((sigma / 3.0) as u32).max(1).ilog2();
-        // Interpolating blurs too.
-        let sigma = (sigma * sigma - (f64::from(stride).powi(2) - 1.0) / 6.0).sqrt();
-        Self { sigma, radius: if sigma < 0.25 { 0 } else { (SIGMAS * sigma).ceil() as i32 }, stride }
+        Self::on_grid(sigma, 1 << ((sigma / POINTS_PER_SIGMA) as u32).max(1).ilog2())
+    }
+
+    /// Or on a finer one, if its reach would leave too little of the Gaussian.
+    fn on_grid(sigma: f64, stride: i32) -> Self {
+        let pitch = f64::from(stride);
+        // The tent blurs too, and interpolating as much again.
+        let rest = (sigma * sigma - (pitch * pitch - 1.0) / 3.0).sqrt() / pitch;
+        let room = (MAX_REACH * sigma + 1.0 - 2.0 * (pitch - 1.0)) / pitch;
+        let radius = if rest < 0.25 { 0 } else { (SIGMAS * rest).ceil().min(room) as i32 };
+        if stride > 1 && f64::from(radius) + 0.5 < SIGMAS * rest {
+            return Self::on_grid(sigma, stride / 2);
+        }
+        Self {
+            tent: Kernel { sigma: None, radius: stride - 1, stride },
+            gaussian: Kernel { sigma: Some(rest / NARROWING), radius, stride: 1 },
+        }
     }
 
     /// The furthest that a pixel's colour spreads.
     pub fn reach(self) -> i32 {
-        self.radius + self.stride - 1
+        self.gaussian.radius * self.tent.stride + 2 * self.tent.radius
     }
+}
 
+impl Kernel {
     pub fn weights(self) -> impl Iterator<Item = u32> {
-        let height = move |tap: i32| (-0.5 * (f64::from(tap) / self.sigma).powi(2)).exp();
+        let height = move |tap: i32| match self.sigma {
+            Some(sigma) => (-0.5 * (f64::from(tap) / sigma).powi(2)).exp(),
+            None => f64::from(self.stride - tap.abs()),
+        };
         let scale = f64::from(1 << WEIGHT_BITS) / (-self.radius..=self.radius).map(height).sum::<f64>();
         // Rounding the running sum makes the weights add up exactly, so that flat colour stays flat.
         let (mut sum, mut given) = (0.0, 0);

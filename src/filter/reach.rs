@@ -2,7 +2,7 @@
 
 use kurbo::{Affine, Point, Vec2};
 
-use super::kernel::{Kernel, SIGMAS};
+use super::kernel::{Blur, SIGMAS};
 use super::{Filter, FilterInput, FilterNode, Primitive};
 use crate::geometry::{Bounds, round};
 
@@ -34,7 +34,7 @@ impl Filter {
 
     /// The steps, in whole pixels, from a source pixel to those of the result that depend on it.
     pub(crate) fn influence(&self, transform: Affine) -> Bounds {
-        let reach = |sigma| Kernel::new(sigma).reach().into();
+        let reach = |sigma| Blur::new(sigma).reach().into();
         self.follow(Bounds::default(), transform, reach, whole, |_, bounds| bounds)
     }
 

@@ -133,7 +133,7 @@ impl Steps {
         let is_view = |index: usize| match self.list[index] {
             Step::Shift(..) | Step::Crop(..) => true,
             Step::Pad => areas[index] == areas[index].intersect(areas[0]),
-            Step::PadRows(input) => areas[index] == areas[input],
+            Step::PadColumns(input) => areas[index] == areas[input],
             _ => false,
         };
         let (mut owners, mut last_readers): (Vec<usize>, Vec<usize>) =
@@ -237,7 +237,7 @@ impl Program {
             }
             Step::Blend(_, mode) => (operation::BLEND, [mode as i32, 0, 0], Vec::new()),
             Step::Arithmetic(_, k) => (operation::ARITHMETIC, [0; 3], floats(&k)),
-            Step::Pad | Step::PadRows(_) | Step::Source | Step::Shift(..) | Step::Crop(..) => {
+            Step::Pad | Step::PadColumns(_) | Step::Source | Step::Shift(..) | Step::Crop(..) => {
                 (operation::PAD, [0; 3], Vec::new())
             }
         };

@@ -2,7 +2,7 @@
 
 use kurbo::Affine;
 
-use super::kernel::Kernel;
+use super::kernel::{Blur, Kernel};
 use super::reach::{placed_offset, placed_sigma, whole};
 use super::{Filter, FilterInput, FilterNode, Primitive};
 use crate::base::blend_mode::BlendMode;
@@ -20,8 +20,8 @@ pub(super) enum Step {
     Source,
     /// The source, with its edges carried on outwards.
     Pad,
-    /// Repeats its input's rows at the top and bottom of the source, which those beyond would only equal.
-    PadRows(usize),
+    /// Repeats its input's columns at the sides of the source, which those beyond would only equal.
+    PadColumns(usize),
     Shift(usize, [i32; 2]),
     Crop(usize, Rect),
     /// Along an axis. The result's coordinates on it count the kernel's strides.
@@ -109,7 +109,7 @@ impl Steps {
         let step = match *primitive {
             Primitive::Blur { input, sigma } => {
                 // Without a blur there is no reason to lose precision to a conversion.
-                if self.kernels(sigma)?.iter().all(|kernel| kernel.radius == 0) {
+                if self.blurs(sigma)?.iter().all(|blur| blur.reach() == 0) {
                     return Ok(self.value(input, is_linear));
                 }
                 let input = self.input(input, is_linear);
@@ -158,7 +158,7 @@ impl Steps {
         Ok((step, is_linear))
     }
 
-    fn kernels(&self, sigma: [f64; 2]) -> Result<[Kernel; 2]> {
+    fn blurs(&self, sigma: [f64; 2]) -> Result<[Blur; 2]> {
         let sigma @ [across, down] = placed_sigma(sigma, self.transform);
         let widest = across.max(down);
         ensure!(
@@ -166,19 +166,23 @@ impl Steps {
             LimitExceeded,
             "a blur's sigma comes to {widest:.0} px; the limit is {MAX_BLUR}"
         );
-        Ok(sigma.map(Kernel::new))
+        Ok(sigma.map(Blur::new))
     }
 
     fn blur(&mut self, mut step: usize, sigma: [f64; 2]) -> Result<usize> {
-        let (kernels, is_padded) = (self.kernels(sigma)?, self.is_padded(step));
-        for (axis, kernel) in kernels.into_iter().enumerate().filter(|(_, kernel)| kernel.radius > 0) {
+        let ([across, down], is_padded) = (self.blurs(sigma)?, self.is_padded(step));
+        // Thinning out rows is the cheaper step, so it gets the most pixels.
+        let kernels = [(1, down.tent), (0, across.tent), (0, across.gaussian), (1, down.gaussian)];
+        for (index, (axis, kernel)) in
+            kernels.into_iter().enumerate().filter(|(_, (_, kernel))| kernel.radius > 0)
+        {
             step = self.add(Step::Convolve(step, axis, kernel));
             // A wide blur would otherwise pad a square of its reach, however small the source.
-            if is_padded && axis == 0 {
-                step = self.add(Step::PadRows(step));
+            if is_padded && index == 0 {
+                step = self.add(Step::PadColumns(step));
             }
         }
-        let strides = kernels.map(|kernel| kernel.stride);
+        let strides = [across.tent.stride, down.tent.stride];
         Ok(if strides == [1, 1] { step } else { self.add(Step::Enlarge(step, strides)) })
     }
 
@@ -243,7 +247,7 @@ impl Step {
             Self::Pad => &[0],
             Self::Blend(inputs, _) | Self::Arithmetic(inputs, _) => inputs,
             Self::Shift(input, _)
-            | Self::PadRows(input)
+            | Self::PadColumns(input)
             | Self::Crop(input, _)
             | Self::Convolve(input, ..)
             | Self::Enlarge(input, _)
@@ -281,9 +285,9 @@ impl Step {
                 let [y0, y1] = [area.y0, area.y1 - 1].map(|y| y.clamp(source.y0, last_y));
                 Rect::new(x0, y0, x1 + 1, y1 + 1)
             }
-            Self::PadRows(_) => {
-                let [y0, y1] = [area.y0, area.y1 - 1].map(|y| y.clamp(source.y0, source.y1 - 1));
-                Rect { y0, y1: y1 + 1, ..area }
+            Self::PadColumns(_) => {
+                let [x0, x1] = [area.x0, area.x1 - 1].map(|x| x.clamp(source.x0, source.x1 - 1));
+                Rect { x0, x1: x1 + 1, ..area }
             }
             Self::Shift(_, by) => area.moved(by.map(|by| -by)),
             Self::Convolve(_, axis, Kernel { radius, stride, .. }) => {

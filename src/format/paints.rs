@@ -81,10 +81,11 @@ impl Writer {
         self.resource(tag::IMAGE, image.id() as usize, |out| {
             out.put([image.width(), image.height()])?;
             let texels = image.texels(Level::WHOLE)?;
-            if !texels.is_wide {
-                return out.values(&texels.words);
+            let words = texels.words(0..texels.size.y1)?;
+            if !texels.is_wide() {
+                return out.values(&words);
             }
-            let channels: &[u16] = bytemuck::cast_slice(&texels.words);
+            let channels: &[u16] = bytemuck::cast_slice(&words);
             let write_half = |out: &mut Output, half: usize| {
                 channels.iter().try_for_each(|channel| out.put(channel.to_be_bytes()[half]))
             };

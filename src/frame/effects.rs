@@ -13,9 +13,9 @@ use super::rasters::{Entry, Key};
 use super::uses::{Use, below, cover_backdrops, whole};
 use crate::base::wide::{self, Wide};
 use crate::damage::Region;
-use crate::filter::{Program, Steps, View, WIDE_WORDS};
+use crate::filter::{Program, Steps, View};
 use crate::geometry::{Bounds, Rect};
-use crate::image::{Image, Level};
+
 use crate::prepare::{Binding, DrawList, Raster};
 use crate::profile::routes::Routes;
 
@@ -51,7 +51,10 @@ impl Engine {
         self.filter_in_batches(&uses, job.size, job.depth, attempt)?;
         for used in &uses {
             let (key, to_target) = match &used.raster {
-                Raster::Image(image, level) => (self.image(image, *level, attempt)?, None),
+                Raster::Image(image, level) => {
+                    bindings.push(self.bind_image(used, image, *level, attempt)?);
+                    continue;
+                }
                 Raster::Pattern(drawn, size) => {
                     (self.drawn(drawn, [(*size).into(); 2], job.depth, attempt)?, None)
                 }
@@ -71,54 +74,11 @@ impl Engine {
                 count: used.count,
                 view,
                 is_placed: to_target.is_some(),
+                is_opaque: false,
                 version: (serial, entry.moment),
             });
         }
         Ok((list, bindings))
-    }
-
-    fn image(&mut self, image: &Image, level: Level, attempt: &mut Attempt) -> Flow<Key> {
-        let key = Key::Image(image.id(), level);
-        let kept = self.rasters(attempt).get(&key).map(|(entry, _)| (entry.view, entry.moment));
-        if kept.is_some_and(|(_, moment)| moment == image.moment()) {
-            return Ok(key);
-        }
-        if !image.has_pixels() {
-            return self.fetch_image(image, level, kept, attempt);
-        }
-        let texels = image.texels(level)?;
-        // An update can make an image wide.
-        let (view, changed) = match kept.filter(|(view, _)| view.is_wide() == texels.is_wide) {
-            Some((view, moment)) => {
-                let updated = image.updates_since(moment).into_iter().fold(Rect::EMPTY, Rect::hull);
-                (view, level.covering(updated, image.size()))
-            }
-            None => (self.add_image(image, level, texels.is_wide, attempt)?, level.size(image.size())),
-        };
-        let start = view.address_of(changed.x0, changed.y0);
-        let end = view.address_of(changed.x1 - 1, changed.y1 - 1) + view.texel_words;
-        let words = &texels.words[(start - view.address) as usize..(end - view.address) as usize];
-        self.write_texels(start, words, attempt)?;
-        self.rasters(attempt).get(&key).expect("it is in use").0.moment = texels.moment;
-        Ok(key)
-    }
-
-    /// Makes room for a level of an image, which the caller must fill.
-    pub(super) fn add_image(
-        &mut self,
-        image: &Image,
-        level: Level,
-        is_wide: bool,
-        attempt: &mut Attempt,
-    ) -> Flow<View> {
-        let size = level.size(image.size());
-        let texel_words = if is_wide { WIDE_WORDS } else { 1 };
-        let range = self.rasters(attempt).allocate(size.area() * u64::from(texel_words))?;
-        let view = View { texel_words, ..View::dense(size, range.start) };
-        let entry =
-            Entry { range, view, base: Vec2::ZERO, covers: size.into(), moment: 0, owner: image.watch() };
-        self.rasters(attempt).insert(Key::Image(image.id(), level), entry);
-        Ok(view)
     }
 
     fn backdrop(

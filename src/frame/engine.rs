@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use super::budget::HostBudget;
 use super::passes::Output;
 use super::rasters::Rasters;
 use super::still::Still;
@@ -110,10 +111,16 @@ pub(crate) struct Engine {
     pub bins: Bins,
     pub tiles: Tiles,
     pub(super) still: Still,
+    pub(super) host_budget: HostBudget,
 }
 
 impl Engine {
-    pub fn new(gpu: Option<gpu::Painter>, workers: Arc<Workers>, timeline: Arc<Timeline>) -> Self {
+    pub fn new(
+        gpu: Option<gpu::Painter>,
+        workers: Arc<Workers>,
+        timeline: Arc<Timeline>,
+        host_cache_budget: u64,
+    ) -> Self {
         let (intermediate, route_modes, targets, host_targets, cache, list, bins, tiles) = Default::default();
         let (cpu, (gpu_rasters, cpu_rasters)) = (cpu::Painter::new(), Default::default());
         Self {
@@ -135,6 +142,7 @@ impl Engine {
             bins,
             tiles,
             still: Still::default(),
+            host_budget: HostBudget::new(host_cache_budget),
         }
     }
 
@@ -174,6 +182,7 @@ impl Engine {
         (self.cache, self.list, self.bins, self.tiles, self.gpu_rasters, self.cpu_rasters) =
             Default::default();
         (self.cpu, self.upright, self.still) = (cpu::Painter::new(), Vec::new(), Still::default());
+        self.host_budget.reset();
 
         if let Some(gpu) = &mut self.gpu {
             self.intermediate.take().into_iter().for_each(|surface| gpu.destroy_surface(surface));
@@ -228,6 +237,8 @@ impl Engine {
         let views = if let Source::Canvas(viewed) = source { viewed.view_count() as u64 } else { 1 };
         self.sweep_vulkan_images();
         self.gpu.iter_mut().for_each(gpu::Painter::age_spares);
+        self.cpu.end_frame();
+        self.keep_host_budget();
         self.cache.end_frame();
         self.still.end_frame();
         self.gpu_rasters.end_frame(views);
@@ -248,7 +259,7 @@ impl Engine {
     pub fn release_dropped(&mut self) {
         for slot in self.cache.take_dropped() {
             self.gpu.iter_mut().for_each(|gpu| gpu.release(slot));
-            self.cpu.release(slot);
+            self.cpu.strips.release(slot);
         }
     }
 

@@ -102,7 +102,11 @@ impl Engine {
             if capacity != self.rasters(attempt).capacity() || capacity > limit {
                 self.resize_texels(0, attempt)?;
             }
-            self.rasters(attempt).begin_attempt(limit);
+            let evicts_from = match attempt.output {
+                Output::Gpu(_) => limit,
+                Output::Cpu(_) => limit.min(self.host_budget.texel_words()),
+            };
+            self.rasters(attempt).begin_attempt(evicts_from);
             let (capacity, was_empty) = (self.rasters(attempt).capacity(), self.rasters(attempt).used() == 0);
             let stop = match self.try_to_paint(job, damage, ends_frame, attempt) {
                 Ok(()) => return Ok(Ok(())),
@@ -261,14 +265,6 @@ impl Engine {
             Output::Cpu(_) => self.cpu.resize_texels(count)?,
         }
         self.rasters(attempt).reset(count);
-        Ok(())
-    }
-
-    pub(crate) fn write_texels(&mut self, address: u32, words: &[u32], attempt: &Attempt) -> Result<()> {
-        match attempt.output {
-            Output::Gpu(_) => self.gpu.as_mut().expect(HAS_GPU).write_texels(address, words)?,
-            Output::Cpu(_) => self.cpu.write_texels(address, words),
-        }
         Ok(())
     }
 

@@ -1,8 +1,9 @@
-//! Copies the pixels that survive a move of the view by whole pixels, so that only the rest are painted.
+//! Copies the pixels that survive a scroll by whole pixels, so that only the rest are painted.
 
 use super::engine::{Destination, Engine, Job, Source, Submitted, Surface};
 use crate::base::error::Result;
-use crate::damage::{Region, Scroll};
+use crate::base::pixels::{Rows, Spans};
+use crate::damage::{Region, Scroll, cut_out};
 use crate::geometry::Rect;
 use crate::profile::report::{Phase, Report};
 use crate::target::State;
@@ -10,56 +11,84 @@ use crate::target::State;
 /// Copying a pixel takes about this share of the time that painting it does.
 const COPIES_PER_PAINT: u64 = 4;
 
+/// Host memory is not scrolled if its damage and what cannot be copied have more pairs of rectangles than this.
+const MAX_PAIRS: usize = 1 << 16;
+
+/// How a frame scrolls a target. It keeps its memory.
+#[derive(Default)]
+pub(crate) struct ScrollPlan {
+    scroll: Scroll,
+    copied: Vec<Rect>,
+    /// What is left to paint.
+    rest: Region,
+    spans: Spans,
+}
+
 impl State {
-    /// Returns how far the pixels that a target keeps must move, if that is quicker than painting `region`.
-    /// `unscrolled` is then what is left to paint.
-    pub fn plan_scroll(&mut self, source: &Source) -> Option<[i32; 2]> {
+    /// Plans to move the pixels that a target keeps. Returns whether that is quicker than painting `region`.
+    pub fn plan_scroll(&mut self, source: &Source) -> bool {
         let (Source::Canvas(viewed), Some((id, moment)), size) = (source, self.shown, self.size()) else {
-            return None;
+            return false;
         };
-        let is_plain =
-            self.surface.is_some() && !self.is_overlay() && self.tinted.is_empty() && id == viewed.id();
-        let Scroll { by, changed, .. } = viewed.scroll_since(moment).filter(|_| is_plain)?;
-        let invalid =
-            self.invalid.iter().filter(|rect| rect.meets(size)).map(|rect| rect.intersect(size).moved(*by));
-        self.unscrolled.set(changed.iter().copied().chain(invalid), size);
-        (self.unscrolled.area() + size.area() / COPIES_PER_PAINT < self.region.area()).then_some(*by)
+        let is_plain = !self.is_overlay() && self.tinted.is_empty() && id == viewed.id();
+        let (ScrollPlan { scroll, copied, rest, .. }, damage) = (&mut self.scroll_plan, self.region.rects());
+        if !is_plain || !viewed.scroll_since(moment, scroll) {
+            return false;
+        }
+        scroll.add_moved(self.invalid.iter().copied());
+        let kept = scroll.kept();
+        let outside = damage.iter().flat_map(|rect| rect.without(kept));
+        copied.clear();
+        if self.surface.is_some() {
+            copied.push(kept);
+            rest.set(outside.chain(scroll.changed.iter().map(|rect| rect.intersect(scroll.area))), size);
+        } else {
+            // A host sees which pixels are written, and none outside the damage may be.
+            rest.set(scroll.changed.iter().copied(), kept);
+            if rest.rects().len() * damage.len() > MAX_PAIRS {
+                return false;
+            }
+            copied.extend(damage.iter().map(|rect| rect.intersect(kept)).filter(|rect| !rect.is_empty()));
+            rest.rects().iter().for_each(|&changed| cut_out(copied, changed));
+            rest.rects().clone_into(&mut scroll.changed);
+            let inside =
+                damage.iter().flat_map(|rect| scroll.changed.iter().map(|&changed| rect.intersect(changed)));
+            rest.set(outside.chain(inside), size);
+        }
+        let copied_area: u64 = copied.iter().map(|rect| rect.area()).sum();
+        !rest.is_empty() && rest.area() + copied_area / COPIES_PER_PAINT < self.region.area()
     }
 }
 
 impl Engine {
-    /// As [`Self::render`], but if there is room it moves the surface's pixels and paints only the `rest`.
+    /// As [`Self::render`], but if there is room it moves the target's pixels and paints only the rest.
     pub(crate) fn render_scrolled<'a>(
         &mut self,
         job: Job<'a, '_>,
-        surface: &mut Surface,
-        (by, rest): ([i32; 2], &'a Region),
+        mut destination: Destination,
+        ScrollPlan { scroll, copied, rest, spans }: &'a mut ScrollPlan,
         report: &mut Report,
     ) -> Result<Submitted> {
-        let has_moved = match (&mut *surface, &mut self.gpu) {
-            (Surface::Gpu(surface), Some(gpu)) => gpu.scroll(surface, by, report)?,
-            (Surface::Cpu(pixels), _) => {
-                scroll_pixels(pixels, job.size, by);
+        let has_moved = match (&mut destination, &mut self.gpu) {
+            (Destination::Offscreen(Surface::Gpu(surface)), Some(gpu)) => {
+                gpu.scroll(surface, scroll, report)?
+            }
+            (Destination::Offscreen(Surface::Gpu(_)), None) => false,
+            (Destination::Offscreen(Surface::Cpu(pixels)), _) => {
+                Rows::painted(pixels, job.size.width()).scroll(copied, scroll.by, spans);
                 true
             }
-            (Surface::Gpu(_), None) => false,
+            (Destination::Host(rows), _) => {
+                rows.scroll(copied, scroll.by, spans);
+                true
+            }
         };
         report.lap(Phase::CopySubmit);
         let (written, damage) = (job.damage.area(), if has_moved { rest } else { job.damage });
-        let submitted = self.render(Job { damage, ..job }, Destination::Offscreen(surface), report)?;
+        let submitted = self.render(Job { damage, ..job }, destination, report)?;
         if has_moved && report.is_profiled() {
             report.counters.sparse_written_pixels = written;
         }
         Ok(submitted)
-    }
-}
-
-fn scroll_pixels(pixels: &mut [u32], size: Rect, by: [i32; 2]) {
-    let kept = Scroll::kept(by, size);
-    for row in 0..kept.height() as i32 {
-        // No row may be overwritten before it has moved.
-        let y = if by[1] > 0 { kept.y1 - 1 - row } else { kept.y0 + row };
-        let [from, to] = [by, [0, 0]].map(|back| ((y - back[1]) * size.x1 + kept.x0 - back[0]) as usize);
-        pixels.copy_within(from..from + kept.width() as usize, to);
     }
 }

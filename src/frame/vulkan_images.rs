@@ -62,7 +62,7 @@ impl Renderer {
         format: vk::Format,
         alpha: AlphaMode,
     ) -> Result<Image> {
-        let image = Image::without_pixels(width, height)?;
+        let image = Image::without_pixels(width, height, alpha)?;
         let mut engine = self.0.engine.lock();
         engine.sweep_vulkan_images();
         let mirror = Some(new_mirror(engine.gpu.as_mut(), image.size(), format, alpha)?);

@@ -113,6 +113,11 @@ impl Bounds {
         Self::new(x0, y0, x1, y1)
     }
 
+    /// Shrunk to whole pixels.
+    pub(crate) fn rounded_in(self) -> Self {
+        Self::new(self.x0.ceil(), self.y0.ceil(), self.x1.floor(), self.y1.floor())
+    }
+
     /// Grown to whole pixels. An overhang too thin to show in 8 bits, such as rounding noise, adds none.
     pub(crate) fn rounded_out(self) -> Self {
         const HALF: f64 = 0.5 - 1.0 / 4096.0;
@@ -122,7 +127,9 @@ impl Bounds {
 
     /// The pixels of `limit` inside this box, whose edges must be whole.
     pub(crate) fn pixels_within(self, limit: Rect) -> Rect {
-        Rect::new(self.x0 as i32, self.y0 as i32, self.x1 as i32, self.y1 as i32).intersect(limit)
+        let rect = Rect::new(self.x0 as i32, self.y0 as i32, self.x1 as i32, self.y1 as i32).intersect(limit);
+        // An empty one can have edges so far out that moving it would overflow.
+        if rect.is_empty() { Rect::EMPTY } else { rect }
     }
 }
 

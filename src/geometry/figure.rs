@@ -63,6 +63,29 @@ impl Figure<'_> {
         }
     }
 
+    /// The larger box between the corners of a rounded rectangle. There is none for any other figure.
+    pub fn clear_of_corners(self) -> Bounds {
+        let Some(Primitive::Round(centers, radius)) = self.as_round() else { return Bounds::EMPTY };
+        let is_wide = centers.x1 - centers.x0 > centers.y1 - centers.y0;
+        if is_wide { centers.inflated(0.0, radius) } else { centers.inflated(radius, 0.0) }
+    }
+
+    /// The rounded rectangle that it is, in whichever form.
+    fn as_round(self) -> Option<Primitive> {
+        if let Self::Primitive(primitive) = self {
+            return Some(primitive);
+        }
+        // Such a path starts on its right side, where its last corner begins.
+        let (hull, start) = (self.hull(), self.with_path(|path| path.points.first().copied())?);
+        let round = Primitive::rounded_rect(hull, hull.y1 - start.y).ok()?;
+        let noise = 1e-12 * hull.edges().iter().map(|edge| edge.abs()).sum::<f64>();
+        let is_alike = |own: PathView, other: PathView| {
+            own.verbs == other.verbs
+                && own.points.iter().zip(other.points).all(|(a, b)| a.distance(*b) <= noise)
+        };
+        self.with_path(|own| round.with_path(|other| is_alike(own, other))).then_some(round)
+    }
+
     pub fn point_count(self) -> usize {
         match self {
             Self::Primitive(primitive) => primitive.point_count(),

@@ -56,6 +56,23 @@ impl Rect {
         self.x0 <= x && x < self.x1 && self.y0 <= y && y < self.y1
     }
 
+    pub(crate) fn contains(self, other: Self) -> bool {
+        other.is_empty() || self.intersect(other) == other
+    }
+
+    /// The rest of it: what lies above and below a hole, and then beside that. None is empty.
+    pub(crate) fn without(self, hole: Self) -> impl Iterator<Item = Self> {
+        let hole = self.intersect(hole);
+        let around = [
+            Self { y1: hole.y0, ..self },
+            Self { y0: hole.y1, ..self },
+            Self { x0: self.x0, x1: hole.x0, ..hole },
+            Self { x0: hole.x1, x1: self.x1, ..hole },
+        ];
+        let parts = if hole.is_empty() { [self, Self::EMPTY, Self::EMPTY, Self::EMPTY] } else { around };
+        parts.into_iter().filter(|part| !part.is_empty())
+    }
+
     pub(crate) fn meets(self, other: Self) -> bool {
         !self.intersect(other).is_empty()
     }

@@ -2,8 +2,12 @@
 
 #[cfg(feature = "svg")]
 mod decode;
+mod lending;
+pub(crate) mod plane;
 mod reduce;
 mod sampler;
+#[cfg(test)]
+mod tests;
 mod texels;
 
 use std::fmt;
@@ -14,13 +18,15 @@ use parking_lot::Mutex;
 
 #[cfg(feature = "svg")]
 pub(crate) use self::decode::Encoded;
+pub use self::lending::ImageBuffer;
 pub use self::sampler::{Extend, Sampling};
 pub(crate) use self::sampler::{Level, Sampler};
 pub(crate) use self::texels::Texels;
+use self::texels::needs_wide;
 use crate::base::error::{Result, ensure};
-use crate::base::limits::{MAX_IMAGE_PIXELS, MAX_IMAGE_SIZE};
+use crate::base::limits::{MAX_IMAGE_PIXELS, MAX_IMAGE_SIZE, MAX_OPAQUE_RECTS};
 use crate::base::pixels::{AlphaMode, PixelFormat, check_rows};
-use crate::damage::History;
+use crate::damage::{History, cut_out};
 use crate::geometry::Rect;
 
 /// How many reductions of one image are kept.
@@ -72,6 +78,9 @@ struct State {
 
 impl State {
     fn note_update(&mut self, rects: &[Rect]) {
+        if rects.is_empty() {
+            return;
+        }
         // Under the lock, so that whoever has seen the clock pass this moment finds the update.
         let moment = CLOCK.fetch_add(1, Ordering::SeqCst) + 1;
         Arc::make_mut(&mut self.whole).moment = moment;
@@ -84,26 +93,26 @@ impl Image {
     pub fn new(width: u32, height: u32, data: ImageData) -> Result<Self> {
         let size = check_size(width, height)?;
         let (stride, _) = check_rows(size, data.stride, data.bytes.len())?;
-        let mut whole = Texels::new(size, data.needs_wide(size, stride), "the image")?;
-        whole.write(size, &data, stride);
-        Ok(Self::of(whole, size))
+        let plane = data.plane(size, stride);
+        let mut whole = Texels::new(size, needs_wide(&plane), "the image")?;
+        whole.write(size, &plane, 0);
+        Ok(Self::of(whole, true))
     }
 
     /// One from the high and the low bytes of its premultiplied channels, which are equally many.
     pub(crate) fn from_halves(width: u32, height: u32, high: &[u8], low: &[u8]) -> Result<Self> {
         let size = check_size(width, height)?;
-        Ok(Self::of(Texels::from_halves(size, high, low)?, size))
+        Ok(Self::of(Texels::from_halves(size, high, low)?, true))
     }
 
     /// One whose pixels a renderer holds on its GPU.
-    pub(crate) fn without_pixels(width: u32, height: u32) -> Result<Self> {
-        let none = Texels { width, height, words: Vec::new(), is_wide: false, moment: 0 };
-        Ok(Self::of(none, check_size(width, height)?))
+    pub(crate) fn without_pixels(width: u32, height: u32, alpha: AlphaMode) -> Result<Self> {
+        Ok(Self::of(Texels::absent(check_size(width, height)?, alpha), false))
     }
 
-    fn of(mut whole: Texels, size: Rect) -> Self {
+    fn of(mut whole: Texels, has_pixels: bool) -> Self {
         whole.moment = 1;
-        let has_pixels = !whole.words.is_empty();
+        let size = whole.size;
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let state =
             Mutex::new(State { whole: Arc::new(whole), reduced: Vec::new(), updates: History::default() });
@@ -136,9 +145,10 @@ impl Image {
 
     /// Replaces a rectangle, or with `None` all of it. `data` starts at the rectangle's corner.
     ///
-    /// Canvases repaint only where that part shows, and prepare nothing again.
+    /// Canvases repaint only where that part shows, and prepare nothing again. An image that reads a host's buffer
+    /// gets a copy of its own first.
     pub fn update(&self, rect: Option<Rect>, data: ImageData) -> Result<()> {
-        ensure!(self.has_pixels(), InvalidArgument, "image is a Vulkan image, which only a VkImage updates");
+        self.check_has_pixels()?;
         let (rect @ Rect { x0, y0, x1, y1 }, size) = (rect.unwrap_or(self.0.size), self.0.size);
         ensure!(
             x0 <= x1 && y0 <= y1 && rect.intersect(size) == rect,
@@ -151,12 +161,70 @@ impl Image {
             return Ok(());
         }
         let (stride, _) = check_rows(rect, data.stride, data.bytes.len())?;
+        let plane = data.plane(rect, stride);
+        let is_wide = needs_wide(&plane);
         let mut state = self.0.state.lock();
-        if !state.whole.is_wide && data.needs_wide(rect, stride) {
-            state.whole = Arc::new(state.whole.widened()?);
-        }
-        Arc::make_mut(&mut state.whole).write(rect, &data, stride);
+        let is_unfit = state.whole.is_lent() || (is_wide && !state.whole.is_wide());
+        let own = match is_unfit {
+            true if rect == size => Some(Texels::new(size, is_wide, "the image")?.following(&state.whole)),
+            true => Some(state.whole.copied(is_wide)?),
+            false => None,
+        };
+        let old = own.map(|own| std::mem::replace(&mut state.whole, Arc::new(own)));
+        Arc::make_mut(&mut state.whole).write(rect, &plane, 0);
         state.note_update(&[rect]);
+        // A buffer's owner is dropped outside the lock.
+        drop(state);
+        drop(old);
+        Ok(())
+    }
+
+    /// Names the rectangles in which its alpha counts as full, as a Wayland client does. What lies under them is
+    /// not painted, and a pixel there that is not opaque shows over black.
+    ///
+    /// An image that is opaque all over needs none. They may overlap, be empty or stick out.
+    pub fn set_opaque_region(&self, rects: &[Rect]) -> Result<()> {
+        ensure!(
+            self.has_pixels(),
+            InvalidArgument,
+            "image is a Vulkan image; give it the alpha mode opaque instead"
+        );
+        let count = rects.len();
+        ensure!(
+            count <= MAX_OPAQUE_RECTS,
+            LimitExceeded,
+            "rects has {count} rectangles; the limit is {MAX_OPAQUE_RECTS}"
+        );
+        let (new, mut state) = (self.within(Some(rects)), self.0.state.lock());
+        let old = std::mem::replace(&mut Arc::make_mut(&mut state.whole).opaque_region, new.clone());
+        let (mut lost, mut gained) = (old.clone(), new.clone());
+        new.iter().for_each(|&rect| cut_out(&mut lost, rect));
+        old.iter().for_each(|&rect| cut_out(&mut gained, rect));
+        state.note_update(&[lost, gained].concat());
+        Ok(())
+    }
+
+    /// The rectangles in which it is known to be opaque.
+    pub(crate) fn for_each_opaque(&self, visit: impl FnMut(Rect)) {
+        let whole = &self.0.state.lock().whole;
+        let rects = if whole.is_opaque() { std::slice::from_ref(&whole.size) } else { &whole.opaque_region };
+        rects.iter().copied().for_each(visit);
+    }
+
+    /// Whether its last update was at this moment, and left it known to be opaque all over.
+    pub(crate) fn is_opaque_at(&self, moment: u64) -> bool {
+        let whole = &self.0.state.lock().whole;
+        whole.moment == moment && whole.is_opaque()
+    }
+
+    /// The parts of these rectangles that lie inside it, or with `None` all of it.
+    fn within(&self, rects: Option<&[Rect]>) -> Vec<Rect> {
+        let (size, rects) = (self.size(), rects.unwrap_or(std::slice::from_ref(&self.0.size)));
+        rects.iter().map(|rect| rect.intersect(size)).filter(|rect| !rect.is_empty()).collect()
+    }
+
+    fn check_has_pixels(&self) -> Result<()> {
+        ensure!(self.has_pixels(), InvalidArgument, "image is a Vulkan image, which only a VkImage updates");
         Ok(())
     }
 

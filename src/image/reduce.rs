@@ -1,12 +1,35 @@
 //! Shrinks an image by averaging: each small pixel is the mean of the area that it stands for.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f64x4};
+use fearless_simd::{Level, dispatch, f64x4, u8x64, u16x32, u64x8};
 
 use super::Texels;
+use super::plane::Plane;
 use crate::base::limits::MAX_IMAGE_SIZE;
-use crate::base::wide;
+use crate::base::pixels::PixelFormat;
+use crate::base::wide::{self, Wide};
 use crate::geometry::Rect;
+
+/// The sum of this many bytes fits 16 bits.
+const MAX_BLOCK: i32 = 256;
+
+/// Computes a rectangle of the reduced image again. That is wide, so that a mean keeps its fraction.
+pub(super) fn refresh(reduced: &mut Texels, source: &Texels, rect: Rect) {
+    refresh_with(Level::new(), reduced, &source.plane(), rect);
+    (reduced.moment, reduced.has_no_alpha) = (source.moment, source.is_opaque());
+}
+
+pub(super) fn refresh_with(level: Level, reduced: &mut Texels, source: &Plane, rect: Rect) {
+    let block = [source.size.x1 / reduced.size.x1, source.size.y1 / reduced.size.y1];
+    let is_even = Rect::new(0, 0, block[0] * reduced.size.x1, block[1] * reduced.size.y1) == source.size;
+    let count = block[0] * block[1];
+    if rect.is_empty() {
+    } else if is_even && count.count_ones() == 1 && count <= MAX_BLOCK && source.layout.fits_bytes() {
+        dispatch!(level, simd => average_blocks(simd, reduced, source, rect, block));
+    } else {
+        dispatch!(level, simd => average(simd, reduced, source, rect));
+    }
+}
 
 /// The source pixels under one reduced pixel, with weights that sum to the source's length.
 fn overlaps(index: i32, reduced: u32, source: u32) -> impl Iterator<Item = (usize, u64)> {
@@ -16,46 +39,31 @@ fn overlaps(index: i32, reduced: u32, source: u32) -> impl Iterator<Item = (usiz
         .map(move |at| (at as usize, end.min((at + 1) * reduced) - start.max(at * reduced)))
 }
 
-/// Computes a rectangle of the reduced image again. That is wide, so that a mean keeps its fraction.
-pub(super) fn refresh(reduced: &mut Texels, source: &Texels, rect: Rect) {
-    dispatch!(Level::new(), simd => average(simd, reduced, source, rect));
-    reduced.moment = source.moment;
-}
-
 #[inline(always)]
-fn average<S: Simd>(simd: S, reduced: &mut Texels, source: &Texels, rect: Rect) {
+fn average<S: Simd>(simd: S, reduced: &mut Texels, source: &Plane, rect: Rect) {
     // Every row has the same taps: a column, its weight, and whether it is a reduced pixel's last.
     let mut taps = Vec::new();
     for x in rect.x0..rect.x1 {
-        taps.extend(
-            overlaps(x, reduced.width, source.width).map(|(column, weight)| (column, weight as f64, false)),
-        );
+        let columns = overlaps(x, reduced.size.width(), source.size.width());
+        taps.extend(columns.map(|(column, weight)| (column, weight as f64, false)));
         taps.last_mut().expect("a reduced pixel stands for some").2 = true;
     }
     let (Some(&(first, ..)), Some(&(last, ..))) = (taps.first(), taps.last()) else { return };
     // A column's sum must fit a signed word.
     const { assert!(MAX_IMAGE_SIZE <= 1 << 15) };
-    let mut sums = vec![0u32; 4 * (last + 1 - first)];
+    let (mut sums, mut line) = (vec![0u32; 4 * (last + 1 - first)], vec![wide::CLEAR; last + 1 - first]);
     // Totals are whole numbers below 2 to the 47th. With a half added, doubles divide them exactly.
-    let whole = u64::from(source.width) * u64::from(source.height);
+    let whole = source.size.area();
     let (start, inverse) = (f64x4::splat(simd, (whole / 2) as f64 + 0.5), 1.0 / whole as f64);
     for y in rect.y0..rect.y1 {
         sums.fill(0);
-        for (row, weight) in overlaps(y, reduced.height, source.height) {
-            let start = 4 * (row * source.width as usize + first);
-            if source.is_wide {
-                let channels: &[u16] = &bytemuck::cast_slice(&source.words)[start..];
-                sums.iter_mut()
-                    .zip(channels)
-                    .for_each(|(sum, &channel)| *sum += weight as u32 * u32::from(channel));
-            } else {
-                let bytes: &[u8] = &bytemuck::cast_slice(&source.words)[start..];
-                let weight = weight as u32 * u32::from(wide::widened(1));
-                sums.iter_mut().zip(bytes).for_each(|(sum, &byte)| *sum += weight * u32::from(byte));
+        for (row, weight) in overlaps(y, reduced.size.height(), source.size.height()) {
+            source.read_wide(simd, [first as i32, row as i32], &mut line);
+            for (sum, &channel) in sums.iter_mut().zip(line.as_flattened()) {
+                *sum += weight as u32 * u32::from(channel);
             }
         }
-        let index = y as usize * reduced.width as usize + rect.x0 as usize;
-        let (mut pixels, mut total) = (reduced.wide_pixels_mut()[index..].iter_mut(), start);
+        let (mut pixels, mut total) = (row_of(reduced, rect, y).iter_mut(), start);
         for &(column, weight, is_last) in &taps {
             let [r, g, b, a]: [i32; 4] = bytemuck::cast(sums.as_chunks::<4>().0[column - first]);
             total += f64x4::simd_from(simd, [r.into(), g.into(), b.into(), a.into()]) * weight;
@@ -66,4 +74,46 @@ fn average<S: Simd>(simd: S, reduced: &mut Texels, source: &Texels, rect: Rect) 
             }
         }
     }
+}
+
+/// The same where each reduced pixel stands for a block of whole pixels in bytes, whose sides are powers of two.
+#[inline(always)]
+fn average_blocks<S: Simd>(simd: S, reduced: &mut Texels, source: &Plane, rect: Rect, block: [i32; 2]) {
+    let length = (rect.width() * block[0] as u32) as usize;
+    let padded = length.next_multiple_of(16 * block[0] as usize);
+    let (mut line, mut sums) = (vec![[0; 4]; padded], vec![[0u16; 32]; padded / 8]);
+    let bits = (block[0] * block[1]).ilog2();
+    for y in rect.y0..rect.y1 {
+        for row in 0..block[1] {
+            let at = [rect.x0 * block[0], y * block[1] + row];
+            source.read_bytes(simd, at, PixelFormat::Rgba8, &mut line[..length]);
+            let runs = line.as_flattened().as_chunks::<64>().0;
+            for (run, [first, second]) in runs.iter().zip(sums.as_chunks_mut().0) {
+                let (mut low, mut high) = u8x64::simd_from(simd, *run).widen();
+                if row > 0 {
+                    low += u16x32::simd_from(simd, *first);
+                    high += u16x32::simd_from(simd, *second);
+                }
+                (*first, *second) = (low.into(), high.into());
+            }
+        }
+        for halving in 1..=block[0].ilog2() {
+            for at in 0..sums.len() >> halving {
+                let first: u64x8<S> = u16x32::simd_from(simd, sums[2 * at]).bitcast();
+                let (even, odd) =
+                    first.deinterleave(u16x32::simd_from(simd, sums[2 * at + 1]).bitcast::<u64x8<S>>());
+                sums[at] = (even + odd).bitcast::<u16x32<S>>().into();
+            }
+        }
+        let channels = row_of(reduced, rect, y).as_flattened_mut();
+        for (mean, &sum) in channels.iter_mut().zip(sums.as_flattened()) {
+            // The sum times 257, over their count.
+            *mean = (sum << (8 - bits)) + ((sum + (1 << bits >> 1)) >> bits);
+        }
+    }
+}
+
+fn row_of(reduced: &mut Texels, rect: Rect, y: i32) -> &mut [Wide] {
+    let start = y as usize * reduced.size.width() as usize + rect.x0 as usize;
+    &mut reduced.wide_pixels_mut()[start..][..rect.width() as usize]
 }

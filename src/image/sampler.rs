@@ -2,7 +2,7 @@
 
 use kurbo::Affine;
 
-use crate::geometry::{Bounds, Rect};
+use crate::geometry::{Bounds, Rect, is_axis_aligned, round};
 
 /// With more copies of a part than this along an axis, all between them counts as showing it.
 const MAX_COPIES: f64 = 16.0;
@@ -91,6 +91,31 @@ impl Sampler {
         let is_shrunk = across.max(down) > 1.001;
         let sampling = if is_shrunk && sampling == Sampling::Bicubic { Sampling::Bilinear } else { sampling };
         Self { level, size, to_texels, sampling, radii, whole }
+    }
+
+    /// Whether each pixel is one texel, so that any sampling gives what the nearest does.
+    pub fn is_one_to_one(&self) -> bool {
+        let [a, b, c, d, e, f] = self.to_texels.as_coeffs();
+        let is_whole = |value: f64| (value - round(value)).abs() < 1e-6;
+        [a - 1.0, b, c, d - 1.0].iter().all(|off| off.abs() < 1e-9) && is_whole(e) && is_whole(f)
+    }
+
+    /// Whole pixels that read nothing but a rectangle of the whole image. There are none unless it lies upright.
+    pub fn pixels_reading_only(&self, rect: Rect, extend: [Extend; 2]) -> Bounds {
+        let to_pixels = self.to_texels.inverse();
+        if !is_axis_aligned(self.to_texels) || !to_pixels.is_finite() {
+            return Bounds::EMPTY;
+        }
+        // A texel of a reduced level may straddle the rectangle's edge, and taps lie up to two further.
+        let margin = if self.is_one_to_one() && self.level == Level::WHOLE { -0.25 } else { 3.0 };
+        let along = |[start, end]: [i32; 2], whole: i32, reduced: i32, extend: Extend| {
+            let inset = |is_edge: bool| if is_edge && extend == Extend::Pad { -0.25 } else { margin };
+            let scale = ratio(reduced, whole);
+            [f64::from(start) * scale + inset(start == 0), f64::from(end) * scale - inset(end == whole)]
+        };
+        let [x0, x1] = along([rect.x0, rect.x1], self.whole.x1, self.size.x1, extend[0]);
+        let [y0, y1] = along([rect.y0, rect.y1], self.whole.y1, self.size.y1, extend[1]);
+        Bounds::new(x0, y0, x1, y1).transformed(to_pixels).rounded_in()
     }
 
     /// The positions in the level that read a rectangle of the whole image, within `visible`.

@@ -1,125 +1,184 @@
-//! An image's pixels as they are held: premultiplied, and in bytes for as long as that loses nothing.
+//! An image's pixels at one level and moment: a copy of its own, or a buffer that a host has lent.
 //!
-//! Premultiplying a translucent pixel gives channels that no byte holds. An image that gets one becomes *wide*.
+//! A copy is premultiplied, and in bytes for as long as that loses nothing. Premultiplying a translucent pixel gives
+//! channels that no byte holds, so an image that gets one becomes *wide*.
 
-use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u8x64};
+use std::borrow::Cow;
+use std::sync::Arc;
 
-use super::ImageData;
+use fearless_simd::{Level, Simd, dispatch};
+
+use super::plane::{Layout, Plane};
+use super::{ImageBuffer, ImageData};
 use crate::base::error::{Result, try_vec};
 use crate::base::pixels::{AlphaMode, BYTES_PER_PIXEL, PixelFormat};
-use crate::base::wide::{self, Wide};
+use crate::base::wide::Wide;
 use crate::geometry::Rect;
 
-/// An image's pixels at one level and moment.
 #[derive(Clone)]
 pub(crate) struct Texels {
-    pub width: u32,
-    pub height: u32,
-    /// One for each pixel, or two if it is wide.
-    pub words: Vec<u32>,
-    pub is_wide: bool,
+    pub size: Rect,
+    store: Store,
+    stride: usize,
+    layout: Layout,
+    /// Where the host has said that alpha counts as full.
+    pub opaque_region: Vec<Rect>,
+    /// Whether every pixel is known to be opaque without that.
+    pub has_no_alpha: bool,
     /// The moment of the last update that it holds.
     pub moment: u64,
 }
 
-impl ImageData<'_> {
-    /// The pixels of one row of a rectangle that it fills.
-    fn row(&self, rect: Rect, stride: usize, row: usize) -> &[[u8; BYTES_PER_PIXEL]] {
-        &self.bytes[row * stride..].as_chunks().0[..rect.width() as usize]
-    }
+#[derive(Clone)]
+enum Store {
+    Own(Vec<u32>),
+    Lent(Arc<dyn AsRef<[u8]> + Send + Sync>),
+}
 
-    pub(super) fn needs_wide(&self, rect: Rect, stride: usize) -> bool {
-        let has_translucent =
-            |row| self.row(rect, stride, row).iter().any(|pixel| !matches!(pixel[3], 0 | 0xff));
-        self.alpha == AlphaMode::Straight && (0..rect.height() as usize).any(has_translucent)
-    }
-
-    /// Some of its pixels as they are held in bytes.
-    #[inline(always)]
-    fn convert<S: Simd>(&self, simd: S, pixels: &[[u8; BYTES_PER_PIXEL]], words: &mut [u32]) {
-        let each = |bytes: [u8; 4]| u8x64::from_fn(simd, |at| bytes[at % 4] + (at % 16 / 4 * 4) as u8);
-        let order = each(if self.format == PixelFormat::Bgra8 { [2, 1, 0, 3] } else { [0, 1, 2, 3] });
-        let alphas = each([3; 4]);
-        let forced =
-            u8x64::from_fn(simd, |at| if self.alpha == AlphaMode::Opaque && at % 4 == 3 { 0xff } else { 0 });
-        let ((runs, last_pixels), (outputs, last_words)) =
-            (pixels.as_chunks::<16>(), words.as_chunks_mut::<16>());
-        for (run, output) in runs.iter().zip(outputs) {
-            let ordered =
-                u8x64::from_slice(simd, run.as_flattened()).swizzle_dyn_within_blocks(order) | forced;
-            ordered
-                .min(ordered.swizzle_dyn_within_blocks(alphas))
-                .store_slice(bytemuck::cast_slice_mut(output));
-        }
-        for (&pixel, word) in last_pixels.iter().zip(last_words) {
-            *word = u32::from_le_bytes(within_alpha(self.ordered(pixel)));
-        }
-    }
-
-    /// One of its pixels as RGBA. Only straight colours can then be above their alpha.
-    #[inline(always)]
-    fn ordered(&self, [first, green, third, alpha]: [u8; BYTES_PER_PIXEL]) -> [u8; 4] {
-        let (red, blue) = if self.format == PixelFormat::Bgra8 { (third, first) } else { (first, third) };
-        [red, green, blue, if self.alpha == AlphaMode::Opaque { 0xff } else { alpha }]
+impl<'a> ImageData<'a> {
+    /// `stride` is the real one.
+    pub(super) fn plane(&self, size: Rect, stride: usize) -> Plane<'a> {
+        let (size, layout) =
+            (Rect::of_size(size.width(), size.height()), Layout::Host(self.format, self.alpha));
+        Plane { bytes: self.bytes, stride, size, layout, opaque_region: &[], is_opaque: false }
     }
 }
 
-/// Keeps a colour within its alpha. That also premultiplies a straight pixel that is opaque or clear.
-#[inline(always)]
-fn within_alpha<T: Copy + Ord>(channels: [T; 4]) -> [T; 4] {
-    channels.map(|channel| channel.min(channels[3]))
+/// Whether a copy of it must be wide.
+pub(super) fn needs_wide(plane: &Plane) -> bool {
+    let has_translucent = |row: &[u8]| {
+        let pixels = &row.as_chunks::<BYTES_PER_PIXEL>().0[..plane.size.x1 as usize];
+        pixels.iter().any(|pixel| !matches!(pixel[3], 0 | 0xff))
+    };
+    match plane.layout {
+        Layout::Host(_, AlphaMode::Straight) => {
+            plane.bytes.chunks(plane.stride).take(plane.size.y1 as usize).any(has_translucent)
+        }
+        layout => layout == Layout::Wide,
+    }
 }
 
 impl Texels {
     /// Transparent, and older than any update.
-    pub fn new(size: Rect, is_wide: bool, name: &str) -> Result<Self> {
+    pub(super) fn new(size: Rect, is_wide: bool, name: &str) -> Result<Self> {
+        let layout = if is_wide { Layout::Wide } else { Layout::Narrow };
         let words = try_vec(0, (size.area() as usize) << u32::from(is_wide), name)?;
-        Ok(Self { width: size.width(), height: size.height(), words, is_wide, moment: 0 })
+        Ok(Self::of(size, Store::Own(words), size.width() as usize * layout.pixel_bytes(), layout))
+    }
+
+    /// One whose pixels are elsewhere.
+    pub(super) fn absent(size: Rect, alpha: AlphaMode) -> Self {
+        Self::of(size, Store::Own(Vec::new()), 0, Layout::Host(PixelFormat::Rgba8, alpha))
+    }
+
+    /// `stride` is the real one, and must have been checked.
+    pub(super) fn lent(size: Rect, buffer: ImageBuffer, stride: usize) -> Self {
+        Self::of(size, Store::Lent(buffer.owner), stride, Layout::Host(buffer.format, buffer.alpha))
+    }
+
+    fn of(size: Rect, store: Store, stride: usize, layout: Layout) -> Self {
+        let has_no_alpha = matches!(layout, Layout::Host(_, AlphaMode::Opaque));
+        Self { size, store, stride, layout, opaque_region: Vec::new(), has_no_alpha, moment: 0 }
     }
 
     pub(super) fn from_halves(size: Rect, high: &[u8], low: &[u8]) -> Result<Self> {
         let mut texels = Self::new(size, true, "the image")?;
         let halves = high.as_chunks::<4>().0.iter().zip(low.as_chunks::<4>().0);
         for (pixel, (high, low)) in texels.wide_pixels_mut().iter_mut().zip(halves) {
-            *pixel = within_alpha(std::array::from_fn(|at| u16::from_be_bytes([high[at], low[at]])));
+            let channels: Wide = std::array::from_fn(|at| u16::from_be_bytes([high[at], low[at]]));
+            *pixel = channels.map(|channel| channel.min(channels[3]));
         }
         Ok(texels)
     }
 
-    /// A wide copy of pixels that are not.
-    pub(super) fn widened(&self) -> Result<Self> {
-        let mut copy = Self::new(Rect::of_size(self.width, self.height), true, "the image")?;
-        for (pixel, word) in copy.wide_pixels_mut().iter_mut().zip(&self.words) {
-            *pixel = word.to_le_bytes().map(wide::widened);
-        }
-        Ok(Self { moment: self.moment, ..copy })
+    pub(super) fn is_lent(&self) -> bool {
+        matches!(self.store, Store::Lent(_))
     }
 
-    /// It must be wide.
+    /// That of a host's buffer.
+    pub(super) fn alpha(&self) -> Option<AlphaMode> {
+        if let Layout::Host(_, alpha) = self.layout { Some(alpha) } else { None }
+    }
+
+    /// Whether its premultiplied channels take 16 bits.
+    pub fn is_wide(&self) -> bool {
+        !self.layout.fits_bytes()
+    }
+
+    pub fn is_opaque(&self) -> bool {
+        self.has_no_alpha || self.opaque_region.contains(&self.size)
+    }
+
+    #[inline]
+    pub fn plane(&self) -> Plane<'_> {
+        let bytes = match &self.store {
+            Store::Own(words) => bytemuck::cast_slice(words),
+            Store::Lent(owner) => (**owner).as_ref(),
+        };
+        let Self { size, stride, layout, .. } = *self;
+        // There is no alpha to overrule in a picture that is opaque anyway.
+        let opaque_region = if self.has_no_alpha { &[][..] } else { &self.opaque_region };
+        Plane { bytes, stride, size, layout, opaque_region, is_opaque: self.is_opaque() }
+    }
+
+    /// Some of its rows without gaps, premultiplied: a word for each pixel, or two if it is wide.
+    pub fn words(&self, rows: std::ops::Range<i32>) -> Result<Cow<'_, [u32]>> {
+        if let (Store::Own(words), []) = (&self.store, self.plane().opaque_region) {
+            let [start, end] = [rows.start, rows.end].map(|y| y as usize * self.stride / size_of::<u32>());
+            return Ok(Cow::Borrowed(&words[start..end]));
+        }
+        let size = Rect::of_size(self.size.width(), rows.len() as u32);
+        let mut copy = Self::new(size, self.is_wide(), "the image")?;
+        copy.write(size, &self.plane(), rows.start);
+        Ok(Cow::Owned(std::mem::take(copy.own_words())))
+    }
+
+    /// The same picture in memory of its own.
+    pub(super) fn copied(&self, is_wide: bool) -> Result<Self> {
+        let plane = Plane { opaque_region: &[], ..self.plane() };
+        let mut copy = Self::new(self.size, is_wide || needs_wide(&plane), "the image")?;
+        copy.write(self.size, &plane, 0);
+        Ok(copy.following(self))
+    }
+
+    /// With the opaque region and the moment of the pixels that it replaces.
+    pub(super) fn following(self, old: &Self) -> Self {
+        Self { opaque_region: old.opaque_region.clone(), moment: old.moment, ..self }
+    }
+
+    fn own_words(&mut self) -> &mut Vec<u32> {
+        match &mut self.store {
+            Store::Own(words) => words,
+            Store::Lent(_) => unreachable!("a host's buffer is never written"),
+        }
+    }
+
+    /// It must be a wide copy.
     pub(super) fn wide_pixels_mut(&mut self) -> &mut [Wide] {
-        bytemuck::cast_slice_mut(&mut self.words)
+        bytemuck::cast_slice_mut(self.own_words())
     }
 
-    /// Replaces a rectangle. It must be wide if the data needs that.
-    pub(super) fn write(&mut self, rect: Rect, data: &ImageData, stride: usize) {
-        let level = Level::new();
-        for (row, y) in (rect.y0..rect.y1).enumerate() {
-            let start = y as usize * self.width as usize + rect.x0 as usize;
-            if !self.is_wide {
-                let (given, words) =
-                    (data.row(rect, stride, row), &mut self.words[start..][..rect.width() as usize]);
-                dispatch!(level, simd => data.convert(simd, given, words));
-                continue;
-            }
-            let given = data.row(rect, stride, row).iter().map(|&pixel| data.ordered(pixel));
-            for (pixel, bytes) in self.wide_pixels_mut()[start..].iter_mut().zip(given) {
-                let channels = bytes.map(wide::widened);
-                *pixel = match data.alpha {
-                    AlphaMode::Straight => wide::premultiplied(channels),
-                    AlphaMode::Premultiplied | AlphaMode::Opaque => within_alpha(channels),
-                };
+    /// Replaces a rectangle by a plane's rows from `top` on. It must be a copy, and wide if those need that.
+    pub(super) fn write(&mut self, rect: Rect, from: &Plane, top: i32) {
+        let is_opaque = dispatch!(Level::new(), simd => self.write_rows(simd, rect, from, top));
+        self.has_no_alpha = is_opaque && (self.has_no_alpha || rect == self.size);
+    }
+
+    /// Returns whether they are known to be opaque.
+    #[inline(always)]
+    fn write_rows<S: Simd>(&mut self, simd: S, rect: Rect, from: &Plane, top: i32) -> bool {
+        let (width, mut is_opaque) = (rect.width() as usize, true);
+        for (y, row) in (rect.y0..rect.y1).zip(top..) {
+            let start = y as usize * self.size.width() as usize + rect.x0 as usize;
+            if self.is_wide() {
+                let pixels = &mut self.wide_pixels_mut()[start..][..width];
+                from.read_wide(simd, [0, row], pixels);
+                is_opaque = is_opaque && pixels.iter().all(|pixel| pixel[3] == u16::MAX);
+            } else {
+                let pixels = bytemuck::cast_slice_mut(&mut self.own_words()[start..][..width]);
+                is_opaque &= from.read_bytes(simd, [0, row], PixelFormat::Rgba8, pixels);
             }
         }
+        is_opaque
     }
 }

@@ -97,6 +97,10 @@ struct Entry {
     users: u32,
     /// The batch that it was prepared in.
     batch: u64,
+    /// The frame that last asked for it.
+    last_frame: Option<u64>,
+    /// What all its slices hold.
+    bytes: usize,
     /// Its first slice, which for most is all.
     prepared: Prepared,
     /// The entries that hold the rest. No user or key leads to those.
@@ -132,6 +136,9 @@ pub(crate) struct Cache {
     entries: Slab<Entry>,
     by_user: HashMap<u64, Held>,
     frame: u64,
+    /// The entries that this frame has asked for. Some may be gone, or listed twice.
+    used: Vec<Slot>,
+    bytes: usize,
     /// By the key's hash, which keeps the table small. A collision only loses the sharing.
     by_key: HashMap<u64, Slot>,
     most_keys: usize,
@@ -148,6 +155,14 @@ pub(crate) struct Cache {
 impl Cache {
     /// The entry for a request. A new one is empty until [`Self::prepare`].
     pub fn request(&mut self, request: &Request, reach: Reach) -> Found {
+        let found = self.find_or_add(request, reach);
+        if self.entries[found.slot].last_frame.replace(self.frame) != Some(self.frame) {
+            self.used.push(found.slot);
+        }
+        found
+    }
+
+    fn find_or_add(&mut self, request: &Request, reach: Reach) -> Found {
         let Placement { local, offset } = request.placement;
         let key = Key {
             recording: request.recording.map_or(0, |recording| recording.id()),
@@ -230,6 +245,45 @@ impl Cache {
 
     pub fn end_frame(&mut self) {
         self.frame += 1;
+        self.used.clear();
+    }
+
+    /// The host memory that all entries hold.
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    pub fn bytes_of(&self, slot: Slot) -> usize {
+        self.entries[slot].bytes
+    }
+
+    /// The entries that this frame has asked for.
+    pub fn used_in_frame(&self) -> impl Iterator<Item = Slot> {
+        let is_used =
+            |slot: &Slot| self.entries.get(*slot).is_some_and(|entry| entry.last_frame == Some(self.frame));
+        self.used.iter().copied().filter(is_used)
+    }
+
+    /// The other entries, from the one that was asked for longest ago.
+    pub fn idle_from_oldest(&self) -> Vec<Slot> {
+        let idle =
+            self.entries.iter().filter(|(_, entry)| entry.last_frame.is_some_and(|frame| frame < self.frame));
+        let mut slots: Vec<_> = idle.map(|(slot, _)| slot).collect();
+        slots.sort_by_key(|&slot| self.entries[slot].last_frame);
+        slots
+    }
+
+    pub fn users_of(&self, mut slots: Vec<Slot>) -> Vec<u64> {
+        slots.sort_unstable();
+        let holders = self.by_user.iter().filter(|(_, held)| slots.binary_search(&held.slot).is_ok());
+        holders.map(|(&user, _)| user).collect()
+    }
+
+    /// Call once an entry has been prepared.
+    fn measure(&mut self, slot: Slot) {
+        let bytes = self.slices(slot).map(|slice| size_of::<Entry>() + self.get(slice).bytes()).sum();
+        self.bytes += bytes;
+        self.bytes -= std::mem::replace(&mut self.entries[slot].bytes, bytes);
     }
 
     /// How many threads the jobs so far are worth.
@@ -268,6 +322,7 @@ impl Cache {
                 Ok(prepared) => (entry.prepared, entry.is_reusable) = (prepared, job.damage_corner.is_none()),
                 Err(error) => outcome = Err(error),
             }
+            self.measure(job.slot);
         }
         self.jobs = jobs;
         while let Some(slot) = self.left.pop() {
@@ -317,6 +372,7 @@ impl Cache {
                 }
             }
         }
+        jobs.iter().for_each(|job| self.measure(job.slot));
         outcome
     }
 
@@ -358,6 +414,7 @@ impl Cache {
     }
 
     fn drop_content(&mut self, slot: Slot) {
+        self.bytes -= std::mem::take(&mut self.entries[slot].bytes);
         let hash = self.by_key.hasher().hash_one(self.entries[slot].key);
         if let MapEntry::Occupied(newest) = self.by_key.entry(hash)
             && *newest.get() == slot
@@ -400,6 +457,8 @@ impl Entry {
             is_reusable: false,
             users: 1,
             batch,
+            last_frame: None,
+            bytes: 0,
             prepared: Prepared::default(),
             later_slices: Vec::new(),
         }

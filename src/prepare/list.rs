@@ -94,8 +94,17 @@ pub(crate) struct Binding {
     pub view: View,
     /// Whether the view lies on the target. Otherwise it is an image, which a shading places.
     pub is_placed: bool,
+    /// Whether it is an image that is opaque all over.
+    pub is_opaque: bool,
     /// Differs between any two sets of pixels.
     pub version: (u64, u64),
+}
+
+/// What the records of one group read.
+#[derive(Debug, Default)]
+pub(crate) struct Table {
+    pub views: [View; GROUP],
+    pub are_opaque: [bool; GROUP],
 }
 
 #[derive(Debug, Default)]
@@ -103,8 +112,8 @@ pub(crate) struct DrawList {
     items: Vec<Item>,
     open_layers: u32,
     groups: Vec<Group>,
-    /// A view for each record of a group. The first table is empty, and there are none without rasters.
-    tables: Vec<[View; GROUP]>,
+    /// The first table is empty, and there are none without rasters.
+    tables: Vec<Table>,
     depth: u32,
     is_rich: bool,
     has_rasters: bool,
@@ -199,7 +208,7 @@ impl DrawList {
     /// A list of the records in a range that touch `area`, moved `by` whole pixels, with their rasters.
     /// `bindings` must be in order. The range may leave layers open, but must not close any more than it opens.
     pub fn part(&self, range: Range<Position>, area: Rect, by: [i32; 2], bindings: &[Binding]) -> Self {
-        let (is_whole, tables) = (range == self.all(), vec![[View::default(); GROUP]]);
+        let (is_whole, tables) = (range == self.all(), vec![Table::default()]);
         let mut part = Self { tables, depth: self.depth, is_rich: self.is_rich, ..Self::default() };
         for (index, group) in self.groups.iter().enumerate().take(range.end.0 + 1).skip(range.start.0) {
             let [start, end] =
@@ -210,17 +219,18 @@ impl DrawList {
             }
             let [first, last] =
                 [start, end].map(|at| bindings.partition_point(|binding| binding.position < at));
-            let mut views = [View::default(); GROUP];
-            for &Binding { position, count, view, is_placed, .. } in &bindings[first..last] {
-                let view = if is_placed { view.cropped(area).moved(by) } else { view };
-                views[position.1 - records.start..][..count].fill(view);
+            let table = if first < last { part.tables.len() } else { 0 };
+            part.tables.extend((first < last).then(Table::default));
+            for &Binding { position, count, view, is_placed, is_opaque, .. } in &bindings[first..last] {
+                let (view, lane) =
+                    (if is_placed { view.cropped(area).moved(by) } else { view }, position.1 - records.start);
+                part.tables[table].views[lane..][..count].fill(view);
+                part.tables[table].are_opaque[lane..][..count].fill(is_opaque);
             }
-            let table = if first < last { part.tables.len() as u32 } else { 0 };
-            part.tables.extend((first < last).then_some(views));
             let (corner, scissor) = ([0, 1].map(|axis| group.corner[axis] + by[axis]), scissor.moved(by));
             // A clip that is left open has no end to be matched with.
             let has_clips = group.has_clips && is_whole;
-            part.groups.push(Group { records, corner, scissor, has_clips, table, ..*group });
+            part.groups.push(Group { records, corner, scissor, has_clips, table: table as u32, ..*group });
         }
         part
     }
@@ -234,7 +244,7 @@ impl DrawList {
         &self.groups
     }
 
-    pub fn tables(&self) -> &[[View; GROUP]] {
+    pub fn tables(&self) -> &[Table] {
         &self.tables
     }
 

@@ -52,6 +52,19 @@ pub(crate) struct Prepared {
 }
 
 impl Prepared {
+    /// The memory that it holds. A font's outlines are left out, as every chunk shares them.
+    fn bytes(&self) -> usize {
+        fn room<T>(list: &Vec<T>) -> usize {
+            list.capacity() * size_of::<T>()
+        }
+        let sheets = self.sheets.iter().zip(&self.sheet_names);
+        let of_blocks = sheets.filter(|(_, name)| matches!(name, sheets::Name::Block(..)));
+        let outlines: usize = of_blocks.map(|(sheet, _)| room(&sheet.pairs) + room(&sheet.outlines)).sum();
+        let lists =
+            room(&self.sheets) + room(&self.sheet_names) + room(&self.rasters) + room(&self.group_bounds);
+        outlines + lists + room(&self.records) + room(&self.own_pairs) + room(&self.shadings)
+    }
+
     /// The points of one of its records.
     pub fn points(&self, record: &Record) -> &[Pair] {
         &self.sheet_of(record)[record.start as usize..=(record.start + record.lines) as usize]

@@ -19,7 +19,7 @@ pub(crate) mod flag {
     pub const EVEN_ODD: u32 = 1 << 5;
     /// Coverage in the core is full. Otherwise it is zero.
     pub const CORE_INSIDE: u32 = 1 << 6;
-    /// The core hides everything that its chunk drew before.
+    /// The core hides everything that its chunk drew before. If it is `SHADED`, only while its image is opaque.
     pub const OCCLUDES: u32 = 1 << 7;
     /// A pixel is covered if its centre is.
     pub const ALIASED: u32 = 1 << 8;
@@ -92,6 +92,12 @@ impl Record {
 
     pub fn bounds(&self) -> Rect {
         Rect::unpacked(self.bounds)
+    }
+
+    /// The pixels that it is known to cover wholly.
+    #[inline]
+    pub fn inside(&self) -> Rect {
+        if self.has(flag::CORE_INSIDE) { Rect::unpacked(self.core) } else { Rect::EMPTY }
     }
 
     /// Whether it is large, and has few enough lines, for a grid to pay: see `shaders/grids.wgsl`.

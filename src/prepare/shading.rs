@@ -22,6 +22,9 @@ pub(crate) mod kind {
     pub const BOX_SHADOW: u16 = 4;
     /// The weights of the second and third corner. The bits of their colours. The tint is the first one's.
     pub const TRIANGLE: u16 = 5;
+    /// A padded linear gradient with two premultiplied stops. The 65,536ths of the way from one to the other. Each of
+    /// its three terms is truncated on its own.
+    pub const TWO_STOPS: u16 = 6;
 }
 
 /// The bits of [`Shading::options`]. The lowest four hold an `Extend` for each axis.

@@ -64,6 +64,9 @@ pub struct RendererOptions {
     /// The most GPU memory to hold, targets included, or 0 for no limit. It bounds
     /// [`FrameMetrics::physical_total_bytes`], which is 0 on the CPU.
     pub memory_budget: u64,
+    /// The most host memory to keep for chunks that a frame does not paint, on either back end. 0 is 16 MiB and twice
+    /// the most that one frame has needed. It bounds [`Renderer::host_cache_bytes`].
+    pub host_cache_budget: u64,
     /// Which GPU. On Linux, asking for low power, Intel or AMD leaves other vendors' GPUs asleep.
     pub adapter: gpu::AdapterChoice,
     /// When the GPU's pipelines are built.
@@ -110,7 +113,12 @@ impl Renderer {
         ensure!(threads <= MAX_THREADS, LimitExceeded, "threads is {threads}; the limit is {MAX_THREADS}");
         let (timeline, workers) = (Arc::new(Timeline::new()), Arc::new(Workers::new(threads)));
         let (device, painter) = recovery::open(options, &timeline, &workers)?.unzip();
-        let engine = Mutex::new(Engine::new(painter, Arc::clone(&workers), Arc::clone(&timeline)));
+        let engine = Mutex::new(Engine::new(
+            painter,
+            Arc::clone(&workers),
+            Arc::clone(&timeline),
+            options.host_cache_budget,
+        ));
         let (profiles, tracked_chunks) = Default::default();
         Ok(Self(Arc::new(Shared {
             #[cfg(unix)]
@@ -148,6 +156,11 @@ impl Renderer {
     /// How far its pipelines are.
     pub fn pipeline_info(&self) -> gpu::PipelineInfo {
         self.0.engine.lock().gpu.as_ref().map(gpu::Painter::pipeline_info).unwrap_or_default()
+    }
+
+    /// The host memory that prepared chunks take. It waits for a frame on another thread.
+    pub fn host_cache_bytes(&self) -> u64 {
+        self.0.engine.lock().host_cache_bytes()
     }
 
     /// The threads that a large frame uses.

@@ -84,7 +84,12 @@ impl Renderer {
         #[cfg(unix)]
         drop(std::mem::replace(&mut *watcher, super::completion::Watcher::IDLE));
         shared.profiles.lock().stop_waiting();
-        let mut new = Engine::new(painter, Arc::clone(&shared.workers), Arc::clone(&shared.timeline));
+        let mut new = Engine::new(
+            painter,
+            Arc::clone(&shared.workers),
+            Arc::clone(&shared.timeline),
+            shared.options.host_cache_budget,
+        );
         std::mem::swap(&mut new.route_modes, &mut engine.route_modes);
         new.vulkan_images = std::mem::take(&mut engine.vulkan_images).without_pixels();
         *shared.device.write() = device;

@@ -91,7 +91,9 @@ impl Target {
             state.select_backdrops_too();
         }
         state.widen(&source, &tinted, Widening { full, age, max_rects });
-        let scroll = (!full && !options.highlight).then(|| state.plan_scroll(&source)).flatten();
+        // An older buffer shows a moment that the target does not know.
+        let scrolls =
+            !full && !options.highlight && age.is_none_or(|age| age == 1) && state.plan_scroll(&source);
         report.lap(Phase::DamageSetup);
 
         let mut lent = options.vulkan.and_then(|access| state.borrow_image(access, background));
@@ -112,11 +114,9 @@ impl Target {
                 depth: 0,
             };
             let mut engine = renderer.0.engine.lock();
-            match (destination, scroll) {
-                (Destination::Offscreen(surface), Some(by)) => {
-                    engine.render_scrolled(job, surface, (by, &state.unscrolled), &mut report)
-                }
-                (destination, _) => engine.render(job, destination, &mut report),
+            match scrolls {
+                true => engine.render_scrolled(job, destination, &mut state.scroll_plan, &mut report),
+                false => engine.render(job, destination, &mut report),
             }
         });
         match &painted {
@@ -130,7 +130,7 @@ impl Target {
                 state.shown = now_shown;
                 state.invalid.clear();
             }
-            _ if scroll.is_some() => state.shown = None,
+            _ if scrolls => state.shown = None,
             _ => state.invalidate(damage.rects().iter().copied()),
         }
         if !tinted.is_empty() {

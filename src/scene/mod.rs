@@ -3,6 +3,7 @@
 mod batch;
 mod block;
 mod command;
+mod covers;
 mod extent;
 mod gradient;
 mod hit;
@@ -33,6 +34,7 @@ pub(crate) use paint::{Shared, Source};
 pub(crate) use recording::Recording;
 
 use self::command::check_reach;
+pub(crate) use self::covers::steady_part;
 use self::spares::Spares;
 use crate::base::color::Color;
 use crate::base::error::{Result, error};

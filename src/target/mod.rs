@@ -19,6 +19,7 @@ use crate::base::pixels::{AlphaMode, BYTES_PER_PIXEL, PixelFormat, Pixels, Rows,
 use crate::damage::{History, Region};
 use crate::export::png::encode_png;
 use crate::frame::engine::Surface;
+use crate::frame::scrolling::ScrollPlan;
 use crate::geometry::{OutputTransform, Rect};
 use crate::interop::Swapchain;
 use crate::renderer::Renderer;
@@ -135,8 +136,7 @@ pub(crate) struct State {
     /// What each submission wrote.
     pub written: History,
     pub region: Region,
-    /// What a frame that moves its pixels has left to paint.
-    pub unscrolled: Region,
+    pub scroll_plan: ScrollPlan,
     pub repaint: Repaint,
 }
 
@@ -144,7 +144,7 @@ impl State {
     /// It takes the swapchain only if it succeeds.
     fn new(renderer: &Renderer, options: TargetOptions, swapchain: &mut Option<Swapchain>) -> Result<Self> {
         check_size(options.width, options.height)?;
-        let (shown, invalid, tinted, written, region, unscrolled, repaint) = Default::default();
+        let (shown, invalid, tinted, written, region, scroll_plan, repaint) = Default::default();
         let mut state = Self {
             options,
             is_attached: false,
@@ -157,7 +157,7 @@ impl State {
             tinted,
             written,
             region,
-            unscrolled,
+            scroll_plan,
             repaint,
         };
         state.attach(renderer).inspect_err(|_| *swapchain = state.idle_swapchain.take())?;

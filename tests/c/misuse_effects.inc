@@ -56,6 +56,27 @@ static void images(void) {
 #undef BAD_OPTION
 }
 
+static void never_released(void *user_data) {
+    fail(__FILE__, __LINE__, "a refused buffer at %p was released", user_data);
+}
+
+static void lent_images(void) {
+    const TouchupImageData data = two_by_two();
+    BAD_IMAGE_DATA(touchup_image_create_from_buffer(2, 2, &with, never_released, NULL, OUT));
+    NULL_POINTER("data", touchup_image_create_from_buffer(2, 2, NULL, never_released, NULL, OUT));
+    NULL_POINTER("out_image", touchup_image_create_from_buffer(2, 2, &data, never_released, NULL, NULL));
+    INVALID("width", touchup_image_create_from_buffer(0, 2, &data, never_released, NULL, OUT));
+    BAD(TouchupImage, "image", touchup_image_set_buffer(bad, &data, NULL, 0, never_released, NULL));
+    BAD_IMAGE_DATA(touchup_image_set_buffer(image, &with, NULL, 0, never_released, NULL));
+    NULL_POINTER("data", touchup_image_set_buffer(image, NULL, NULL, 0, never_released, NULL));
+    BAD_RECTS("rects", touchup_image_set_buffer(image, &data, rects, count, never_released, NULL));
+    BAD(TouchupImage, "image", touchup_image_invalidate(bad, NULL, 0));
+    BAD_RECTS("rects", touchup_image_invalidate(image, rects, count));
+    BAD(TouchupImage, "image", touchup_image_release_buffer(bad));
+    BAD(TouchupImage, "image", touchup_image_set_opaque_region(bad, NULL, 0));
+    BAD_RECTS("rects", touchup_image_set_opaque_region(image, rects, count));
+}
+
 // A function that takes a gradient's shape, and then what all gradients take.
 #define BAD_GRADIENT(function, ...)                                                                                 \
     do {                                                                                                            \
@@ -241,7 +262,7 @@ static void misuse_effects(void) {
         OK(touchup_image_create(2, 2, &data, &image));
         OK(touchup_paint_create_image(image, NULL, &paint));
         OK(touchup_filter_create_blur(2, &filter));
-        if (round == 1) images(), paints(), meshes(), filters(), layers_and_chunks();
+        if (round == 1) images(), lent_images(), paints(), meshes(), filters(), layers_and_chunks();
         OK(touchup_image_destroy(stale_TouchupImage = image));
         OK(touchup_paint_destroy(stale_TouchupPaint = paint));
         OK(touchup_filter_destroy(stale_TouchupFilter = filter));

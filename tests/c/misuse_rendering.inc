@@ -20,6 +20,8 @@ static void renderers(void) {
     BAD(TouchupRenderer, "renderer", touchup_renderer_destroy(bad));
     BAD_REPORT(touchup_renderer_get_info, TouchupRenderer, renderer, "out_info", TouchupRendererInfo);
     BAD_REPORT(touchup_renderer_get_metrics, TouchupRenderer, renderer, "out_metrics", TouchupFrameMetrics);
+    BAD(TouchupRenderer, "renderer", touchup_renderer_get_host_cache_bytes(bad, OUT));
+    NULL_POINTER("out_bytes", touchup_renderer_get_host_cache_bytes(renderer, NULL));
     BAD(TouchupRenderer, "renderer", touchup_renderer_get_time(bad, OUT));
     NULL_POINTER("out_ns", touchup_renderer_get_time(renderer, NULL));
     BAD(TouchupRenderer, "renderer", touchup_renderer_poll(bad, 1, OUT));

@@ -51,10 +51,13 @@ fn untouched(options: &TargetOptions) -> Picture {
     Picture::filled(options.width, options.height, [UNTOUCHED; 4])
 }
 
-/// Has `paint` write into padded rows of a known byte, and returns those rows without their padding.
-fn written(options: &TargetOptions, paint: impl FnOnce(Pixels)) -> Picture {
+/// Has `paint` write into padded rows of a picture, and returns those rows without their padding.
+fn written(options: &TargetOptions, before: &Picture, paint: impl FnOnce(Pixels)) -> Picture {
     let row = 4 * options.width as usize;
     let mut memory = vec![UNTOUCHED; (row + PADDING) * options.height as usize];
+    for (padded, pixels) in memory.chunks_mut(row + PADDING).zip(before.bytes.chunks(row)) {
+        padded[..row].copy_from_slice(pixels);
+    }
     paint(Pixels::new(&mut memory, row + PADDING));
     let rows = memory.chunks(row + PADDING).inspect(|it| assert_eq!(it[row..], [UNTOUCHED; PADDING]));
     Picture { bytes: rows.flat_map(|it| &it[..row]).copied().collect(), ..untouched(options) }
@@ -72,8 +75,8 @@ fn assert_apart_and_at_most(rects: &[Rect], most: usize) {
 struct Output {
     view: ViewId,
     options: TargetOptions,
-    /// Each with its pixels, and the frame that painted it.
-    buffers: Vec<(Target, Picture, Option<u32>)>,
+    /// Each with its pixels, and the frame that painted it. Its twin is painted over a known byte, which shows every write.
+    buffers: Vec<([Target; 2], Picture, Option<u32>)>,
     is_by_age: bool,
     frames: u32,
     display: Picture,
@@ -89,19 +92,26 @@ impl Output {
         what: &str,
     ) -> bool {
         let index = random.rng.usize(..self.buffers.len());
-        let (target, kept, painted_in) = &mut self.buffers[index];
+        let ([target, twin], kept, painted_in) = &mut self.buffers[index];
         if random.one_in(12) {
             let spoiled = random.rects(kept.width, kept.height);
             *kept = kept.patched(&untouched(&self.options), &spoiled);
             target.invalidate(Some(&spoiled));
+            twin.invalidate(Some(&spoiled));
         }
-        let (max_rects, mut frame) = (random.pick(&[0, 0, 1, 2, 5]), Frame::default());
-        let written = written(&self.options, |pixels| {
-            let mut options = RenderOptions::default();
-            (options.pixels, options.max_rects, options.full) = (Some(pixels), max_rects, random.one_in(30));
-            options.age = self.is_by_age.then(|| painted_in.map_or(0, |frame| self.frames + 1 - frame));
-            model.canvas.render_view(self.view, target, options, &mut frame).unwrap();
-        });
+        let (max_rects, is_full) = (random.pick(&[0, 0, 1, 2, 5]), random.one_in(30));
+        let mut paint = |target: &Target, before: &Picture| {
+            let mut frame = Frame::default();
+            let after = written(&self.options, before, |pixels| {
+                let mut options = RenderOptions::default();
+                (options.pixels, options.max_rects, options.full) = (Some(pixels), max_rects, is_full);
+                options.age = self.is_by_age.then(|| painted_in.map_or(0, |frame| self.frames + 1 - frame));
+                model.canvas.render_view(self.view, target, options, &mut frame).unwrap();
+            });
+            (after, frame)
+        };
+        let (painted, frame) = paint(target, kept);
+        let (written, _) = paint(twin, &untouched(&self.options));
         // Hosts differ in whether they present a frame without damage.
         if !frame.damage().is_empty() || random.rng.bool() {
             self.frames += 1;
@@ -114,10 +124,10 @@ impl Output {
         render(&mut fresh);
         let expected = delivered(&Picture::of(fresh.target()), &self.options);
         written.assert_is(
-            &untouched(&self.options).patched(&expected, frame.damage()),
+            &untouched(&self.options).patched(&written, frame.damage()),
             &format!("{what} as written"),
         );
-        *kept = kept.patched(&written, frame.damage());
+        *kept = painted;
         kept.assert_is(&expected, what);
         self.display = self.display.patched(kept, frame.changes());
         self.display.assert_is(&expected, &format!("{what} on the display"));
@@ -143,8 +153,9 @@ fn check_random_edits(backend: Backend, frames: u64) {
             view.transform = Affine::scale([1.0, 1.25, 140.0 / 120.0][(round + index) % 3]);
             let mut options = host_memory((view.width, view.height), transform);
             (options.format, options.alpha) = (format, alpha);
-            let (is_by_age, shared) = ((round / 4 + index) % 2 == 1, renderer.target(&options).unwrap());
-            let target = || if is_by_age { shared.clone() } else { renderer.target(&options).unwrap() };
+            let pair = || [(); 2].map(|()| renderer.target(&options).unwrap());
+            let (is_by_age, shared) = ((round / 4 + index) % 2 == 1, pair());
+            let target = || if is_by_age { shared.clone() } else { pair() };
             let buffers = (0..=(round + index) % 4).map(|_| (target(), untouched(&options), None)).collect();
             let (view, display) = (model.canvas.add_view(&view).unwrap(), untouched(&options));
             outputs.push(Output { view, options, buffers, is_by_age, frames: 0, display });
@@ -199,7 +210,7 @@ fn submits_and_reads_take_the_buffers_coordinates() {
             for kind in [TargetKind::HostMemory, TargetKind::Offscreen] {
                 options.kind = kind;
                 let (target, mut frame) = (renderer(backend).target(&options).unwrap(), Frame::default());
-                let written = written(&options, |pixels| {
+                let written = written(&options, &untouched(&options), |pixels| {
                     let (mut options, mut pixels) = (RenderOptions::default(), Some(pixels));
                     options.pixels = pixels.take_if(|_| kind == TargetKind::HostMemory);
                     renderer(backend)

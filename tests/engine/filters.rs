@@ -21,7 +21,7 @@ fn blur(sigma: [f64; 2]) -> Filter {
 
 #[test]
 fn a_blur_is_a_gaussian_narrow_or_wide() {
-    let even = [0.0, 0.3, 0.5, 1.0, 2.5, 5.9, 6.0, 11.9, 12.0, 25.0, 100.0].map(|sigma| [sigma; 2]);
+    let even = [0.0, 0.3, 0.5, 1.0, 2.5, 6.9, 7.0, 12.0, 14.0, 14.3, 28.3, 100.0].map(|sigma| [sigma; 2]);
     for sigma in even.into_iter().chain([[4.0, 0.0], [0.0, 13.0], [30.0, 1.0], [4096.0, 0.0]]) {
         // The second reaches far off the target.
         for edges in [BOX, [-90.0, 30.0, 33.0, 150.0]] {

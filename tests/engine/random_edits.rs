@@ -117,7 +117,7 @@ fn on_the_gpu_from_minimal_buffers() {
     check_random_edits(&Renderer::new(&options).unwrap(), 3, setting("FRAMES", 40));
 }
 
-/// Painting a sentinel behind the canvas's back shows every pixel that a frame writes, changed or not.
+/// Each buffer has a twin full of a sentinel, which shows the pixels that a frame writes though they have not changed.
 #[test]
 fn rotating_buffers_are_written_exactly_inside_their_damage() {
     let (width, height) = SIZES[0];
@@ -131,30 +131,36 @@ fn rotating_buffers_are_written_exactly_inside_their_damage() {
             let (width, height) = model.canvas.size();
             if buffers
                 .first()
-                .is_none_or(|(_, kept): &(_, Picture)| (kept.width, kept.height) != (width, height))
+                .is_none_or(|(_, kept): &([Target; 2], Picture)| (kept.width, kept.height) != (width, height))
             {
                 let mut options = TargetOptions::new(width, height);
                 options.kind = TargetKind::HostMemory;
-                let buffer =
-                    |_| (renderer.target(&options).unwrap(), Picture::filled(width, height, SENTINEL));
+                let buffer = |_| {
+                    (
+                        [(); 2].map(|()| renderer.target(&options).unwrap()),
+                        Picture::filled(width, height, SENTINEL),
+                    )
+                };
                 buffers = (0..3).map(buffer).collect();
             }
             // The third is skipped for many frames at a time.
-            let (target, kept) = &mut buffers[if random.one_in(12) { 2 } else { index as usize % 2 }];
+            let ([target, twin], kept) = &mut buffers[if random.one_in(12) { 2 } else { index as usize % 2 }];
             let sentinels = Picture::filled(width, height, SENTINEL);
             if random.one_in(8) {
                 let spoiled = random.rects(width, height);
                 *kept = kept.patched(&sentinels, &spoiled);
                 target.invalidate(Some(&spoiled));
+                twin.invalidate(Some(&spoiled));
             }
-            let (mut written, mut frame, mut options) =
-                (sentinels.clone(), Frame::default(), RenderOptions::default());
-            options.pixels = Some(written.pixels());
-            model.canvas.render(Some(target), options, &mut frame).unwrap();
+            let (mut written, mut frame) = (sentinels.clone(), Frame::default());
+            for (target, picture) in [(target, &mut *kept), (twin, &mut written)] {
+                let mut options = RenderOptions::default();
+                options.pixels = Some(picture.pixels());
+                model.canvas.render(Some(target), options, &mut frame).unwrap();
+            }
             let (what, fresh) =
                 (format!("{backend:?} buffer frame {index}"), fresh_picture(&model, renderer));
-            written.assert_is(&sentinels.patched(&fresh, frame.damage()), &format!("{what} as written"));
-            *kept = kept.patched(&written, frame.damage());
+            written.assert_is(&sentinels.patched(&written, frame.damage()), &format!("{what} as written"));
             kept.assert_is(&fresh, &what);
         }
     }

@@ -1,7 +1,8 @@
-//! Moving the view by whole pixels copies what stays on the target, and changes no byte.
+//! Moving the view or a pane's content by whole pixels copies what stays on the target, and changes no byte.
 
 use touchup::*;
 
+use crate::support::desktop::Desktop;
 use crate::support::model::Model;
 use crate::support::random::Random;
 use crate::support::tuning::*;
@@ -106,4 +107,104 @@ fn the_spare_texture_yields_to_a_new_targets_mirror() {
     let mut options = TargetOptions::new(1024, 1024);
     options.kind = TargetKind::Exported;
     renderer.target(&options).unwrap();
+}
+
+fn host_target(
+    renderer: &Renderer,
+    (width, height): (u32, u32),
+    transform: OutputTransform,
+) -> (Target, Picture) {
+    let (width, height) = transform.size((width, height));
+    let mut options = TargetOptions::new(width, height);
+    (options.kind, options.transform) = (TargetKind::HostMemory, transform);
+    (renderer.target(&options).unwrap(), Picture::filled(width, height, [0; 4]))
+}
+
+fn render_into(canvas: &mut Canvas, (target, picture): &mut (Target, Picture)) -> Frame {
+    let (mut options, mut frame) = (profiled(Profile::On), Frame::default());
+    options.pixels = Some(picture.pixels());
+    canvas.render(Some(target), options, &mut frame).unwrap();
+    frame
+}
+
+/// Whether it shaded fewer pixels than it wrote.
+fn has_spared_shading(frame: &Frame) -> bool {
+    frame.timing().is_some_and(|timing| 256 * timing.sparse_fine_tiles < timing.sparse_written_pixels)
+}
+
+#[test]
+fn a_pane_that_scrolls_among_random_edits_equals_a_fresh_render() {
+    for (backend, frames) in BACKENDS.into_iter().zip([900, 60]) {
+        let (renderer, frames, mut copies) = (renderer(backend), setting("FRAMES", frames), [0; 2]);
+        for seed in 0..frames / 30 {
+            let mut random = Random::new(160 + seed, 60.0);
+            let mut desktop = Desktop::new(renderer, &mut random);
+            let turn = random.pick(&[
+                OutputTransform::Normal,
+                OutputTransform::Normal,
+                OutputTransform::Rotate90,
+                OutputTransform::Flipped180,
+            ]);
+            let mut buffers = [(); 2].map(|()| host_target(renderer, desktop::SIZE, turn));
+            for index in 0..30 {
+                for step in 0..3 {
+                    if step == 1 || random.one_in(12) {
+                        desktop.scroll(&mut random);
+                    } else if random.one_in(4) {
+                        desktop.edit(&mut random);
+                    }
+                }
+                let what = format!("{backend:?} pane {seed} frame {index}");
+                copies[0] +=
+                    u64::from(has_spared_shading(&render_with(&mut desktop.canvas, profiled(Profile::On))));
+                let expected = desktop.expected(renderer);
+                Picture::of(desktop.canvas.target()).assert_is(&expected, &what);
+
+                let buffer = &mut buffers[index % 2];
+                copies[1] += u64::from(has_spared_shading(&render_into(&mut desktop.canvas, buffer)));
+                let upright = expected.positions().flat_map(|(x, y)| {
+                    let turned = turn.rect(Rect::new(x, y, x + 1, y + 1), desktop::SIZE);
+                    buffer.1.at(turned.x0, turned.y0)
+                });
+                Picture { bytes: upright.collect(), ..expected }
+                    .assert_is(&expected, &format!("{what} in host memory"));
+            }
+        }
+        assert!(copies.iter().all(|&count| count > frames / 20), "only {copies:?} of {frames} frames copied");
+    }
+}
+
+#[test]
+fn a_list_in_a_window_shades_only_the_rows_that_come_in() {
+    for backend in BACKENDS {
+        let mut window = filled(&rect_path(0.0, 0.0, 192.0, 160.0), Color::rgba8(200, 200, 220, 255));
+        window
+            .stroke(&rect_path(14.0, 30.0, 178.0, 146.0), Color::BLACK, &Stroke::new(1.0), Affine::IDENTITY)
+            .unwrap();
+        let mut canvas = canvas_of(renderer(backend), 192, 160, &window);
+        let pane = canvas.add_group(Affine::IDENTITY, None).unwrap();
+        canvas.set_clip(pane, Some(Clip::new(rect_path(16.0, 32.0, 176.0, 144.0)))).unwrap();
+        let list = canvas.add_group(Affine::IDENTITY, Some(pane)).unwrap();
+        let rows: Vec<_> = (0..40)
+            .map(|row| {
+                let scene = filled(&rect_path(16.0, 0.0, 176.0, 16.0), Color::rgba8(6 * row, 0, 0, 100));
+                canvas.add(&scene, Affine::translate((0.0, 16.0 * f64::from(row))), Some(list)).unwrap()
+            })
+            .collect();
+        let mut host = host_target(renderer(backend), (192, 160), OutputTransform::Normal);
+        render(&mut canvas);
+        render_into(&mut canvas, &mut host);
+
+        canvas.set_transform(list, Affine::translate((0.0, -160.0))).unwrap();
+        assert_eq!(canvas.hit_test(Point::new(50.0, 40.0), 0.0).unwrap().unwrap().0, rows[12]);
+        canvas.set_transform(list, Affine::translate((0.0, -16.0))).unwrap();
+        assert_eq!(canvas.transform(list).unwrap(), Affine::translate((0.0, -16.0)));
+        for frame in [render_with(&mut canvas, profiled(Profile::On)), render_into(&mut canvas, &mut host)] {
+            let timing = frame.timing().unwrap();
+            assert_eq!((timing.sparse_fine_tiles, timing.sparse_written_pixels), (10, 160 * 112));
+        }
+        canvas.target().invalidate(None);
+        render(&mut canvas);
+        host.1.assert_is(&Picture::of(canvas.target()), "the scrolled list");
+    }
 }

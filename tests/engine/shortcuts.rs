@@ -132,7 +132,6 @@ fn a_copy_of_still_chunks_that_does_not_fit_is_done_without() {
     Picture::of(canvas.target()).assert_is(&expected, "the last frame");
 }
 
-/// The GPU does not look for opaque images, so it paints what the CPU leaves out.
 #[test]
 fn what_an_opaque_image_hides_shows_again_through_a_hole() {
     let mut random = Random::new(132, 330.0);
@@ -153,6 +152,16 @@ fn what_an_opaque_image_hides_shows_again_through_a_hole() {
                 render(canvas);
                 Picture::of(canvas.target())
             });
+            let mut isolated = Scene::new();
+            let mut layer = Layer::default();
+            layer.is_isolated = true;
+            isolated.push_layer(layer).unwrap();
+            isolated.draw_scene(&scene, Affine::IDENTITY).unwrap();
+            // Nothing is hidden inside a layer of its own.
+            first.assert_is(
+                &paint(renderer(Backend::Cpu), &isolated, 330, 70, Color::TRANSPARENT),
+                "isolated",
+            );
             first.assert_is(&second, &format!("place {index} with a hole at {hole:?}"));
         }
     }

@@ -136,7 +136,7 @@ fn record(scene: &mut Scene, chunk: &Chunk, font: &FontData, image: &ImageData) 
     }
 }
 
-pub(super) fn color([r, g, b, a]: Rgba) -> Color {
+pub fn color([r, g, b, a]: Rgba) -> Color {
     Color::from_rgba8(r, g, b, a)
 }
 

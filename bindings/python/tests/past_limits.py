@@ -147,6 +147,7 @@ CASES = {
     "decoded_points": decoded_points,
     "image_size": lambda most: touchup.Image(np.zeros((1, most + 1, 4), np.uint8)),
     "image_pixels": lambda most: touchup.Image.from_encoded(png_header(math.isqrt(most) + 1)),
+    "opaque_rects": lambda most: touchup.Image([[0]]).set_opaque_region([(0, 0, 1, 1)] * (most + 1)),
     "stops": lambda most: square(touchup.LinearGradient((0, 0), (8, 0), [(0, (0, 0, 0, 255))] * (most + 1))),
     "filter_nodes": lambda most: touchup.Filter([FilterNode.offset((1, 0)) for _ in range(most + 1)]),
     "blur": lambda most: drawn(layered(blur=most + 1)),

@@ -266,6 +266,7 @@ STATUS_NAMES: dict[Status, int] = {'ok': STATUS_OK, 'invalid-argument': STATUS_I
 TouchupLogCallback = ctypes.CFUNCTYPE(None, ctypes.c_uint32, ctypes.c_char_p, ctypes.c_void_p)
 TouchupVulkanFunction = ctypes.CFUNCTYPE(None)
 TouchupQueueCallback = ctypes.CFUNCTYPE(None, ctypes.c_void_p)
+TouchupReleaseCallback = ctypes.CFUNCTYPE(None, ctypes.c_void_p)
 
 
 class TouchupVulkanDevice(ctypes.Structure):
@@ -308,10 +309,11 @@ class TouchupRendererOptions(ctypes.Structure):
         ('pipeline_build', ctypes.c_uint32),
         ('pipeline_cache', ctypes.c_char_p),
         ('vulkan', ctypes.c_void_p),
+        ('host_cache_budget', ctypes.c_uint64),
     )
 
 
-_renderer_options = TouchupRendererOptions(ctypes.sizeof(TouchupRendererOptions), BACKEND_AUTO, 0, 0, 0, 0, 0, 0, 0, PIPELINE_BUILD_AUTO, None,      None,)
+_renderer_options = TouchupRendererOptions(ctypes.sizeof(TouchupRendererOptions), BACKEND_AUTO, 0, 0, 0, 0, 0, 0, 0, PIPELINE_BUILD_AUTO, None,      None, 0,)
 
 
 def renderer_options() -> TouchupRendererOptions:
@@ -1403,6 +1405,7 @@ touchup_renderer_create = checked('touchup_renderer_create', [ctypes.c_uint32, c
 touchup_renderer_destroy = checked('touchup_renderer_destroy', [TouchupRenderer])
 touchup_renderer_get_info = checked('touchup_renderer_get_info', [TouchupRenderer, ctypes.c_void_p, ctypes.c_size_t])
 touchup_renderer_get_metrics = checked('touchup_renderer_get_metrics', [TouchupRenderer, ctypes.c_void_p, ctypes.c_size_t])
+touchup_renderer_get_host_cache_bytes = checked('touchup_renderer_get_host_cache_bytes', [TouchupRenderer, ctypes.c_void_p])
 touchup_renderer_get_time = checked('touchup_renderer_get_time', [TouchupRenderer, ctypes.c_void_p])
 touchup_renderer_submit = checked('touchup_renderer_submit', [TouchupRenderer, TouchupScene, TouchupTarget, ctypes.c_void_p, ctypes.c_size_t, TouchupColor, ctypes.c_void_p, TouchupFrame])
 touchup_renderer_poll = checked('touchup_renderer_poll', [TouchupRenderer, ctypes.c_uint64, ctypes.c_void_p])
@@ -1501,6 +1504,11 @@ touchup_image_destroy = checked('touchup_image_destroy', [TouchupImage])
 touchup_image_get_info = checked('touchup_image_get_info', [TouchupImage, ctypes.c_void_p, ctypes.c_size_t])
 touchup_image_update = checked('touchup_image_update', [TouchupImage, ctypes.c_void_p, ctypes.c_void_p])
 touchup_scene_draw_image = checked('touchup_scene_draw_image', [TouchupScene, TouchupImage, TouchupBounds, ctypes.c_void_p])
+touchup_image_create_from_buffer = checked('touchup_image_create_from_buffer', [ctypes.c_uint32, ctypes.c_uint32, ctypes.c_void_p, TouchupReleaseCallback, ctypes.c_void_p, ctypes.c_void_p])
+touchup_image_set_buffer = checked('touchup_image_set_buffer', [TouchupImage, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_size_t, TouchupReleaseCallback, ctypes.c_void_p])
+touchup_image_invalidate = checked('touchup_image_invalidate', [TouchupImage, ctypes.c_void_p, ctypes.c_size_t])
+touchup_image_release_buffer = checked('touchup_image_release_buffer', [TouchupImage])
+touchup_image_set_opaque_region = checked('touchup_image_set_opaque_region', [TouchupImage, ctypes.c_void_p, ctypes.c_size_t])
 touchup_paint_create_linear_gradient = checked('touchup_paint_create_linear_gradient', [TouchupPoint, TouchupPoint, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_void_p])
 touchup_paint_create_radial_gradient = checked('touchup_paint_create_radial_gradient', [TouchupPoint, ctypes.c_double, TouchupPoint, ctypes.c_double, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_void_p])
 touchup_paint_create_sweep_gradient = checked('touchup_paint_create_sweep_gradient', [TouchupPoint, ctypes.c_double, ctypes.c_double, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_void_p])

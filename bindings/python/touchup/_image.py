@@ -1,5 +1,6 @@
 """Images."""
 
+from collections.abc import Callable
 from ctypes import byref
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -10,6 +11,8 @@ from . import _abi as abi
 from ._abi import AlphaMode, PixelFormat
 from ._arrays import Array, real_array
 from ._errors import ArgumentError, ShapeError, wrong_type
+from ._geometry import address, pixel_rects
+from ._loans import RELEASE, lending
 from ._object import Object
 from ._picture import Picture
 from ._pixels import Pixels, from_pillow, is_pillow_image, is_premultiplied
@@ -44,11 +47,66 @@ class Image(Object):
         self._own(handle)
 
     @classmethod
+    def wrap(
+        cls,
+        array: Pixels,
+        *,
+        format: PixelFormat = "rgba8",
+        alpha: AlphaMode = "straight",
+        on_release: Callable[[], object] | None = None,
+    ) -> "Image":
+        """Read an array of height x width x 4 uint8 in place, without a copy. After writing to it, call `invalidate`.
+
+        `on_release` is called once the image no longer reads the array.
+        """
+        data, handle = _in_place(array, format, alpha, on_release), abi.TouchupImage()
+        width, height = unsigned(array.shape[1], "width"), unsigned(len(array), "height")
+        with lending(array, on_release) as key:
+            abi.touchup_image_create_from_buffer(width, height, byref(data), RELEASE, key, byref(handle))
+        return cls.__new__(cls)._own(handle)
+
+    @classmethod
     def from_encoded(cls, data: Bytes) -> "Image":
         """Decode the bytes of a PNG, JPEG, GIF or WebP file: its first frame, turned upright."""
         data, handle = byte_string(data, "data"), abi.TouchupImage()
         abi.touchup_image_create_from_encoded(data, len(data), byref(handle))
         return cls.__new__(cls)._own(handle)
+
+    def set_buffer(
+        self,
+        array: Pixels,
+        damage: ArrayLike | None = None,
+        *,
+        format: PixelFormat = "rgba8",
+        alpha: AlphaMode = "straight",
+        on_release: Callable[[], object] | None = None,
+    ) -> None:
+        """Read another array in place, as `wrap` does. It differs from the picture so far in `damage`, or anywhere."""
+        data, (rects, count), (width, height) = (
+            _in_place(array, format, alpha, on_release),
+            pixel_rects(damage, "damage"),
+            self.size,
+        )
+        if array.shape[:2] != (height, width):
+            raise ShapeError(f"array has shape {array.shape}; the image needs {(height, width, 4)}")
+        with lending(array, on_release) as key:
+            abi.touchup_image_set_buffer(self._raw, byref(data), address(rects), count, RELEASE, key)
+
+    def invalidate(self, rects: ArrayLike | None = None) -> None:
+        """Say that these rectangles of the array that it wraps, or all of it, have been written."""
+        found, count = pixel_rects(rects, "rects")
+        abi.touchup_image_invalidate(self._raw, address(found), count)
+
+    def release_buffer(self) -> None:
+        """Copy the array that it wraps, and let go of that."""
+        abi.touchup_image_release_buffer(self._raw)
+
+    def set_opaque_region(self, rects: ArrayLike) -> None:
+        """Name the rectangles in which its alpha counts as full, so that nothing under them is painted."""
+        if rects is None:
+            raise wrong_type("rects", rects, "a list of rectangles, which may be empty")
+        found, count = pixel_rects(rects, "rects")
+        abi.touchup_image_set_opaque_region(self._raw, address(found), count)
 
     def update(
         self, pixels: ImageLike, x: int = 0, y: int = 0, *, format: PixelFormat = "rgba8", alpha: AlphaMode = "straight"
@@ -104,6 +162,20 @@ def _c_data(source: Any, format: PixelFormat, alpha: AlphaMode) -> tuple[Pixels,
         data.pixels, data.stride = pixels.ctypes.data, max(pixels.strides[0], row_bytes)
         data.length = data.stride * (len(pixels) - 1) + row_bytes
     return pixels, data
+
+
+def _in_place(array: object, format: PixelFormat, alpha: AlphaMode, on_release: object) -> abi.TouchupImageData:
+    """An array's own rows for C."""
+    if not isinstance(array, np.ndarray) or array.dtype != np.uint8:
+        raise wrong_type("array", array, "a numpy array of uint8; touchup.Image(pixels) copies anything else")
+    if array.ndim != 3 or array.shape[2] != 4:
+        raise ShapeError(f"array has shape {array.shape}; it must be height x width x 4")
+    if on_release is not None and not callable(on_release):
+        raise wrong_type("on_release", on_release, "a function")
+    rows, data = _c_data(array, format, alpha)
+    if array.size and rows.ctypes.data != array.ctypes.data:
+        raise ArgumentError("array's rows must each be contiguous, and run from the top down")
+    return data
 
 
 def _with_layout(source: Any) -> tuple[Pixels, PixelFormat | None, AlphaMode | None]:

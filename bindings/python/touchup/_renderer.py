@@ -52,8 +52,9 @@ class Renderer(Embedding):
     for each core. The GPU's working buffers start at `initial_buffer_bytes`, and a frame that would take them past
     `max_buffer_bytes` is split. Its canvases and targets keep the device open after it is closed.
 
-    `memory_budget` is the most GPU memory to hold, in bytes, targets included. `routes` forces routes on or off by
-    name, as `set_route` does.
+    `memory_budget` is the most GPU memory to hold, in bytes, targets included. `host_cache_budget` is the most host
+    memory to keep for chunks that a frame does not paint. `routes` forces routes on or off by name, as `set_route`
+    does.
 
     `low_power` prefers an integrated GPU, and `vendor_id` and `device_id` ask for one by its PCI ids. `pipeline_build`
     says when pipelines are built, and `pipeline_cache` names a folder that keeps them between runs. `vulkan` is a
@@ -79,6 +80,7 @@ class Renderer(Embedding):
         pipeline_build: PipelineBuild = "auto",
         pipeline_cache: FileName | None = None,
         vulkan: VulkanDevice | None = None,
+        host_cache_budget: int | None = None,
     ) -> None:
         options, handle = abi.renderer_options(), abi.TouchupRenderer()
         options.backend = _usable_backend(backend, vulkan)
@@ -86,6 +88,7 @@ class Renderer(Embedding):
         options.initial_buffer_bytes = _or_default(initial_buffer_bytes, "initial_buffer_bytes", 64)
         options.max_buffer_bytes = _or_default(max_buffer_bytes, "max_buffer_bytes", 64)
         options.memory_budget = _or_default(memory_budget, "memory_budget", 64)
+        options.host_cache_budget = _or_default(host_cache_budget, "host_cache_budget", 64)
         options.low_power = flag(low_power, "low_power")
         options.vendor_id = _or_default(vendor_id, "vendor_id", 32)
         options.device_id = _or_default(device_id, "device_id", 32)
@@ -94,6 +97,8 @@ class Renderer(Embedding):
         options.vulkan = None if vulkan is None else c_device(vulkan)
         if memory_budget == 0:
             raise ArgumentError("memory_budget is 0; it must be a number of bytes, or None for no limit")
+        if host_cache_budget == 0:
+            raise ArgumentError("host_cache_budget is 0; it must be a number of bytes, or None for the default")
         if not isinstance(routes, Mapping | None):
             raise wrong_type("routes", routes, "a dict from names to True, False or None")
         abi.touchup_renderer_create(abi.VERSION, byref(options), byref(handle))
@@ -130,6 +135,13 @@ class Renderer(Embedding):
         """How far its pipelines are."""
         info = self._report(abi.touchup_renderer_get_pipeline_info, abi.TouchupPipelineInfo())
         return PipelineInfo(info.missing, info.stalls, info.cached_bytes)
+
+    @property
+    def host_cache_bytes(self) -> int:
+        """The host memory that prepared chunks take, which `host_cache_budget` bounds."""
+        count = c_uint64()
+        abi.touchup_renderer_get_host_cache_bytes(self._handle(), byref(count))
+        return count.value
 
     @property
     def threads(self) -> int:

@@ -1,13 +1,13 @@
 //! Linear, radial and sweep gradients.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{i32x8, mask32x8};
+use fearless_simd::{f32x16, i32x16, mask32x16};
 
-use super::{Source, extend, positions};
-use crate::base::wide;
-use crate::cpu::blend::{Colors, premultiplied, repeated};
+use super::{RUN, Run, Source, columns, extend, only, positions, source_by_runs, store_run};
+use crate::base::wide::{self, Wide};
+use crate::cpu::blend::{premultiplied, repeated};
 use crate::cpu::exact::Exact;
-use crate::cpu::lanes::Lanes;
+use crate::cpu::lanes::{Lanes, ones_where};
 use crate::cpu::sums::{Sums, doubled};
 use crate::image::Extend;
 use crate::prepare::shading::{PackedStop, Shading, kind, option};
@@ -15,9 +15,13 @@ use crate::prepare::shading::{PackedStop, Shading, kind, option};
 pub(super) struct Gradient<'a, S: Simd, const KIND: u16> {
     shading: &'a Shading,
     stops: &'a [PackedStop],
-    /// That of the last pixel, which most often holds the whole next strip.
+    /// That of the last pixel, which most often holds the whole next run.
     stretch: Stretch<S>,
 }
+
+source_by_runs!([const KIND: u16] Gradient<'_, S, KIND>);
+
+pub(super) struct TwoStops<'a>(pub &'a Shading, pub &'a [PackedStop]);
 
 /// The offsets between two stops, or beyond an end.
 struct Stretch<S: Simd> {
@@ -37,25 +41,24 @@ impl<'a, S: Simd, const KIND: u16> Gradient<'a, S, KIND> {
     }
 
     #[inline(always)]
-    fn colors(&mut self, simd: S, offsets: Lanes<S>) -> Colors<S> {
+    fn colors(&mut self, simd: S, offsets: Lanes<S>) -> Run<S> {
         let mut colors = self.stretch.colors(offsets);
-        let mut left = !self.stretch.holds(offsets).to_bitmask() as u8;
+        let mut left = !self.stretch.holds(offsets).to_bitmask() as u16;
         while left != 0 {
-            let offset = offsets.0[left.trailing_zeros() as usize % 8];
+            let offset = offsets.0[left.trailing_zeros() as usize % RUN];
             let passed = self.stops.partition_point(|stop| stop.offset <= offset);
             self.stretch = Stretch::after(simd, self.shading, self.stops, passed);
             let held = self.stretch.holds(offsets);
-            colors =
-                (colors & !of_pixels(simd, held)) | (self.stretch.colors(offsets) & of_pixels(simd, held));
-            left &= (left - 1) & !held.to_bitmask() as u8;
+            let old = only(colors, !ones_where(simd, held));
+            let new = only(self.stretch.colors(offsets), ones_where(simd, held));
+            colors = [old[0] | new[0], old[1] | new[1]];
+            left &= (left - 1) & !held.to_bitmask() as u16;
         }
         colors
     }
-}
 
-impl<S: Simd, const KIND: u16> Source<S> for Gradient<'_, S, KIND> {
     #[inline(always)]
-    fn strip(&mut self, simd: S, pixel: [i32; 2]) -> Colors<S> {
+    fn run(&mut self, simd: S, pixel: [i32; 2]) -> Run<S> {
         let (at, [start, scale, ..]) = (positions(simd, self.shading, pixel), self.shading.numbers);
         let (offsets, shown) = match KIND {
             kind::RADIAL => radial(simd, self.shading, at),
@@ -68,12 +71,32 @@ impl<S: Simd, const KIND: u16> Source<S> for Gradient<'_, S, KIND> {
             Extend::Reflect => (((offsets * 0.5).fraction() * 2.0 - 1.0).abs().taken_from(1.0), None),
             Extend::None => (offsets, Some(offsets.0.simd_ge(0.0) & offsets.0.simd_le(1.0))),
         };
-        only(simd, only(simd, self.colors(simd, offsets), shown), inside)
+        let mut colors = self.colors(simd, offsets);
+        if let Some(shown) = shown {
+            colors = only(colors, ones_where(simd, shown));
+        }
+        if let Some(inside) = inside {
+            colors = only(colors, ones_where(simd, inside));
+        }
+        colors
     }
+}
 
+impl<S: Simd> Source<S> for TwoStops<'_> {
     #[inline(always)]
-    fn is_level(&self) -> bool {
-        KIND == kind::LINEAR && self.shading.linear[0] == 0.0
+    fn fill(&mut self, simd: S, [x, y]: [i32; 2], colors: &mut [Wide]) {
+        let Shading { linear: [across, _, down, _], translation: [first, _], .. } = *self.0;
+        let start = Sums::of(repeated(simd, self.1[0].color));
+        let (way, start) = (Sums::of(repeated(simd, self.1[1].color)) - start, start.raised());
+        let of_row = (f32x16::splat(simd, y as f32) * down).to_int::<i32x16<S>>()
+            + f32x16::splat(simd, first).to_int::<i32x16<S>>();
+        let mut columns = columns(simd, x);
+        for run in colors.as_chunks_mut().0 {
+            let [left, right] =
+                doubled(((columns * across).to_int::<i32x16<S>>() + of_row).max(0).min(65_536));
+            store_run([(start + way * left).high_halves(), (start + way * right).high_halves()], run);
+            columns += RUN as f32;
+        }
     }
 }
 
@@ -96,36 +119,35 @@ impl<S: Simd> Stretch<S> {
     }
 
     #[inline(always)]
-    fn holds(&self, offsets: Lanes<S>) -> mask32x8<S> {
+    fn holds(&self, offsets: Lanes<S>) -> mask32x16<S> {
         offsets.0.simd_ge(self.range[0]) & offsets.0.simd_lt(self.range[1])
     }
 
     #[inline(always)]
-    fn colors(&self, offsets: Lanes<S>) -> Colors<S> {
-        let parts = ((offsets - self.before.offset) * self.before.steepness).steps(65_536.0);
-        let colors = (self.start + self.way * doubled(parts)).high_halves();
-        if self.needs_premultiplying { premultiplied(colors) } else { colors }
-    }
-}
-
-/// All ones in the channels of these pixels.
-#[inline(always)]
-fn of_pixels<S: Simd>(simd: S, pixels: mask32x8<S>) -> Colors<S> {
-    doubled(pixels.select(i32x8::splat(simd, -1), i32x8::splat(simd, 0))).bitcast()
-}
-
-#[inline(always)]
-fn only<S: Simd>(simd: S, colors: Colors<S>, shown: Option<mask32x8<S>>) -> Colors<S> {
-    match shown {
-        Some(shown) => colors & of_pixels(simd, shown),
-        None => colors,
+    fn colors(&self, offsets: Lanes<S>) -> Run<S> {
+        let [first, second] =
+            doubled(((offsets - self.before.offset) * self.before.steepness).steps(65_536.0));
+        let (first, second) =
+            ((self.start + self.way * first).high_halves(), (self.start + self.way * second).high_halves());
+        if self.needs_premultiplying {
+            [premultiplied(first), premultiplied(second)]
+        } else {
+            [first, second]
+        }
     }
 }
 
 /// The offset of the last circle through each position, and where there is one, unless that is everywhere.
 #[inline(always)]
-fn radial<S: Simd>(simd: S, shading: &Shading, [x, y]: [Lanes<S>; 2]) -> (Lanes<S>, Option<mask32x8<S>>) {
+fn radial<S: Simd>(simd: S, shading: &Shading, [x, y]: [Lanes<S>; 2]) -> (Lanes<S>, Option<mask32x16<S>>) {
     let [distance, radius, growth, squares, inverse] = shading.numbers;
+    // Circles with one centre need only the distance from it.
+    if distance == 0.0 {
+        return (
+            ((x * x + y * y).root().taken_from(radius) * (Exact(growth) * inverse).0).clamp(-1e9, 1e9),
+            None,
+        );
+    }
     let half = x * distance + (Exact(radius) * growth).0;
     let rest = x * x + y * y - (Exact(radius) * radius).0;
     let under = half * half - rest * squares;

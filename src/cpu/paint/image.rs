@@ -1,297 +1,270 @@
-//! Samples images. [`Nearest`] and [`Filtered`] serve every case, and the others are quicker ways to the same bytes.
+//! Samples images. [`Nearest`] and [`Filtered`] serve every case, and the other sources are quicker ways to the same bytes.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, i32x8, i32x16, u8x32, u8x64, u32x8, u64x8};
+use fearless_simd::{f32x16, i32x16, u8x64};
 
-use super::{Source, extend, positions};
-use crate::cpu::blend::{Colors, byte_order, within_alpha};
+use super::{RUN, Run, Source, extend, only, positions, source_by_runs, store_run};
+use crate::base::pixels::PixelFormat;
+use crate::base::wide::{self, Wide};
+use crate::cpu::blend::{Colors, premultiplied, repeated, within_alpha};
 use crate::cpu::exact::Exact;
-use crate::cpu::lanes::Lanes;
-use crate::cpu::raster::STRIP;
+use crate::cpu::lanes::{Lanes, ones_where};
 use crate::cpu::sums::{Sums, doubled};
-use crate::cpu::texels::Texels;
-use crate::filter::View;
 use crate::geometry::{Bounds, Rect};
 use crate::image::Extend;
+use crate::image::plane::{Decoder, Layout, Pixel, Plane, widened};
 use crate::prepare::shading::{Shading, option};
 
 /// Up to here, a position is rounded by less than an eighth of a texel.
 const MAX_STEADY: f32 = 131_072.0;
 
-const MAX_TEXELS_PER_PIXEL: f32 = 4.0;
+/// No tap that counts lies further from its position, in texels.
+const MAX_REACH: f64 = 2.5;
 
 /// An image that has pixels, and how it is sampled.
 #[derive(Clone, Copy)]
 pub(super) struct Picture<'a> {
-    shading: &'a Shading,
-    /// From its first texel on.
-    words: &'a [u32],
-    size: [i32; 2],
-    /// In texels.
-    stride: i32,
-    is_wide: bool,
+    pub shading: &'a Shading,
+    pub plane: Plane<'a>,
 }
 
-impl<'a> Picture<'a> {
+impl Picture<'_> {
     #[inline(always)]
-    pub fn new(shading: &'a Shading, view: View, texels: Texels<'a>) -> Option<Self> {
-        let (size, stride, is_wide) = ([view.rect.x1, view.rect.y1], view.stride as i32, view.is_wide());
-        (!view.rect.is_empty()).then(|| Self {
-            shading,
-            words: texels.from(view.address),
-            size,
-            stride,
-            is_wide,
-        })
-    }
-
     pub fn is_nearest(&self) -> bool {
         self.shading.options & option::NEAREST != 0
     }
 
+    /// Whether it is padded, and no weight is negative.
+    #[inline(always)]
+    pub fn is_padded_tent(&self) -> bool {
+        self.is_padded() && self.shading.options & (option::NEAREST | option::BICUBIC) == 0
+    }
+
+    #[inline(always)]
     fn is_padded(&self) -> bool {
-        [0, 1].map(|axis| extend(self.shading, axis)) == [Extend::Pad; 2]
+        extend(self.shading, 0) == Extend::Pad && extend(self.shading, 1) == Extend::Pad
     }
 
-    /// Whether each pixel is one texel, well away from that texel's edges.
-    pub fn is_unscaled(&self) -> bool {
-        let is_central = |at: f32| at.abs() < MAX_STEADY && (0.25..0.75).contains(&(at - at.floor()));
-        self.is_nearest()
-            && self.shading.linear == [1.0, 0.0, 0.0, 1.0]
-            && self.shading.translation.into_iter().all(is_central)
-    }
-
-    /// Whether it is padded, held in bytes and at least two wide, and weighs four texels.
-    pub fn is_plain_bilinear(&self) -> bool {
-        let has_four_taps =
-            self.shading.options & option::BICUBIC == 0 && self.shading.numbers[..2] == [1.0; 2];
-        self.is_padded() && has_four_taps && !self.is_wide && self.size[0] >= 2
-    }
-
-    /// Whether every texel that these pixels could sample is opaque. Weights add up to one, so they then are too.
+    /// Whether its rows and columns lie along the target's, and near enough to be placed precisely.
     #[inline(always)]
-    pub fn is_opaque(&self, pixels: Rect) -> bool {
-        let Shading { linear: [a, b, c, d], translation: [e, f], .. } = *self.shading;
-        let to_texels = kurbo::Affine::new([a, b, c, d, e, f].map(f64::from));
-        let reach = Bounds::from(pixels).transformed(to_texels).inflated(3.0, 3.0).rounded_out();
-        let [width, height] = self.size;
-        let whole = Rect::new(0, 0, width, height);
-        let Rect { x0, y0, x1, y1 } = reach.pixels_within(whole);
-        let is_upright = b == 0.0 && c == 0.0 && [e, f].iter().all(|at| at.abs() < MAX_STEADY);
-        if self.is_wide
-            || !is_upright
-            || x0 >= x1
-            || y0 >= y1
-            || !(self.is_padded() || Bounds::from(whole).contains(reach))
-        {
-            return false;
+    pub fn is_upright(&self) -> bool {
+        let Shading { linear: [_, b, c, _], translation: [e, f], .. } = *self.shading;
+        b == 0.0 && c == 0.0 && e.abs() < MAX_STEADY && f.abs() < MAX_STEADY
+    }
+
+    /// The step from a pixel to its texel, if each pixel is one texel, well away from that texel's edges.
+    #[inline(always)]
+    pub fn shift(&self) -> Option<[i32; 2]> {
+        let Shading { linear: [a, .., d], translation: [e, f], .. } = *self.shading;
+        let is_central = |at: f32| (0.25..0.75).contains(&(at - at.floor()));
+        let is_unscaled = self.is_nearest() && self.is_upright() && a == 1.0 && d == 1.0;
+        (is_unscaled && is_central(e) && is_central(f)).then(|| [e.floor() as i32, f.floor() as i32])
+    }
+
+    /// A large part of these pixels that samples only opaque texels. Weights add up to one, so it is opaque too.
+    pub fn opaque_part(&self, pixels: Rect) -> Rect {
+        let Plane { size, opaque_region, is_opaque, .. } = self.plane;
+        if is_opaque && ![0, 1].map(|axis| extend(self.shading, axis)).contains(&Extend::None) {
+            return pixels;
         }
-        // Where nearest sampling passes over most texels, looking at all would cost more than it saves.
-        if a.abs().max(1.0) * d.abs().max(1.0) > MAX_TEXELS_PER_PIXEL {
-            return false;
-        }
-        for y in y0..y1 {
-            let row = &self.words[(y * self.stride + x0) as usize..][..(x1 - x0) as usize];
-            if row.iter().fold(u32::MAX, |all, texel| all & texel) >> 24 != 0xff {
-                return false;
+        let Shading { linear: [a, .., d], translation: [e, f], .. } = *self.shading;
+        let to_pixels = kurbo::Affine::new([a, 0.0, 0.0, d, e, f].map(f64::from)).inverse();
+        let shown = |&rect: &Rect| match self.shift() {
+            Some([x, y]) => rect.moved([-x, -y]).intersect(pixels),
+            None if self.is_upright() && to_pixels.is_finite() => {
+                let inner = Bounds::from(rect).inflated(-MAX_REACH, -MAX_REACH);
+                inner.transformed(to_pixels).rounded_in().pixels_within(pixels)
             }
-        }
-        true
+            None => Rect::EMPTY,
+        };
+        let rects = if is_opaque { &[size][..] } else { opaque_region };
+        rects.iter().map(shown).max_by_key(|part| part.area()).unwrap_or_default()
     }
 
-    /// The texels at these indices, which count along its rows.
+    /// The texels at these positions, which are inside.
     #[inline(always)]
-    fn gather<S: Simd>(&self, simd: S, indices: i32x8<S>) -> Colors<S> {
-        if self.is_wide {
-            return self.gather_pairs(simd, indices << 1).bitcast();
+    fn gather<S: Simd>(&self, simd: S, x: i32x16<S>, y: i32x16<S>) -> Run<S> {
+        let Plane { bytes, stride, layout, opaque_region, .. } = self.plane;
+        let (columns, rows) = (x.to_array(), y.to_array());
+        let texel = |lane: usize, size: usize| {
+            let start = rows[lane] as u32 as usize * stride + columns[lane] as u32 as usize * size;
+            &bytes[start..start + size]
+        };
+        let mut colors: Run<S> = if layout == Layout::Wide {
+            let mut texels = [wide::CLEAR; RUN];
+            for (lane, output) in texels.iter_mut().enumerate() {
+                *output = bytemuck::pod_read_unaligned(texel(lane, size_of::<Wide>()));
+            }
+            let (first, second) = texels.as_flattened().split_at(2 * RUN);
+            [Colors::from_slice(simd, first), Colors::from_slice(simd, second)]
+        } else {
+            let mut texels = [[0; 4]; RUN];
+            for (lane, output) in texels.iter_mut().enumerate() {
+                output.copy_from_slice(texel(lane, size_of::<Pixel>()));
+            }
+            let (texels, decoder) = (
+                u8x64::from_slice(simd, texels.as_flattened()),
+                Decoder::new(simd, layout, PixelFormat::Rgba8),
+            );
+            if layout.fits_bytes() {
+                widened(decoder.premultiplied(texels))
+            } else {
+                let [first, second] = widened(decoder.straight(texels));
+                [premultiplied(first), premultiplied(second)]
+            }
+        };
+        for rect in opaque_region {
+            let inside = x.simd_ge(rect.x0) & x.simd_lt(rect.x1) & y.simd_ge(rect.y0) & y.simd_lt(rect.y1);
+            let [first, second] = only([repeated(simd, [0, 0, 0, wide::ONE]); 2], ones_where(simd, inside));
+            colors = [colors[0] | first, colors[1] | second];
         }
-        let mut texels = [0; STRIP];
-        for (texel, index) in texels.iter_mut().zip(indices.to_array()) {
-            *texel = self.words[index as u32 as usize];
-        }
-        widened(u32x8::simd_from(simd, texels))
-    }
-
-    /// The words at these indices, each with the next.
-    #[inline(always)]
-    fn gather_pairs<S: Simd>(&self, simd: S, indices: i32x8<S>) -> u64x8<S> {
-        let mut pairs = [0; STRIP];
-        for (pair, index) in pairs.iter_mut().zip(indices.to_array()) {
-            let index = index as u32 as usize;
-            *pair = bytemuck::pod_read_unaligned(bytemuck::cast_slice(&self.words[index..index + 2]));
-        }
-        u64x8::simd_from(simd, pairs)
+        colors
     }
 
     /// Indices inside the image, and all ones for each that has a texel at all.
     #[inline(always)]
-    fn extended<S: Simd>(&self, simd: S, indices: i32x8<S>, axis: usize) -> (i32x8<S>, i32x8<S>) {
-        let (size, all) = (self.size[axis], i32x8::splat(simd, -1));
+    fn extended<S: Simd>(&self, simd: S, indices: i32x16<S>, axis: usize) -> (i32x16<S>, i32x16<S>) {
+        let (size, all) = ([self.plane.size.x1, self.plane.size.y1][axis], i32x16::splat(simd, -1));
         let nearest = indices.max(0).min(size - 1);
         let is_inside = nearest.simd_eq(indices);
         let period = match extend(self.shading, axis) {
             Extend::Pad => return (nearest, all),
-            Extend::None => return (nearest, is_inside.select(all, !all)),
+            Extend::None => return (nearest, ones_where(simd, is_inside)),
             _ if is_inside.all_true() => return (nearest, all),
             Extend::Repeat => size,
             Extend::Reflect => 2 * size,
         };
-        let mut wrapped = indices.to_array();
-        for index in &mut wrapped {
-            *index = index.rem_euclid(period);
-        }
-        let wrapped = i32x8::simd_from(simd, wrapped);
+        let wrapped = i32x16::simd_from(simd, remainders(indices.to_array(), period));
         (wrapped.min(-wrapped + (2 * size - 1)), all)
     }
 }
 
-#[inline(always)]
-fn widened<S: Simd>(texels: u32x8<S>) -> Colors<S> {
-    let (first, second) = texels.bitcast::<u8x32<S>>().widen();
-    let channels = first.combine(second);
-    channels | (channels << 8)
+#[inline(never)]
+fn remainders(indices: [i32; RUN], period: i32) -> [i32; RUN] {
+    indices.map(|index| index.rem_euclid(period))
 }
 
 pub(super) struct Nearest<'a>(pub Picture<'a>);
+source_by_runs!([] Nearest<'_>);
 
-impl<S: Simd> Source<S> for Nearest<'_> {
+impl Nearest<'_> {
     #[inline(always)]
-    fn strip(&mut self, simd: S, pixel: [i32; 2]) -> Colors<S> {
+    fn run<S: Simd>(&self, simd: S, pixel: [i32; 2]) -> Run<S> {
         let [x, y] = positions(simd, self.0.shading, pixel);
-        let ((x, has_x), (y, has_y)) =
-            (self.0.extended(simd, x.floor(), 0), self.0.extended(simd, y.floor(), 1));
-        self.0.gather(simd, y * self.0.stride + x) & doubled(has_x & has_y).bitcast::<Colors<S>>()
+        let (x, has_x) = self.0.extended(simd, x.floor(), 0);
+        let (y, has_y) = self.0.extended(simd, y.floor(), 1);
+        only(self.0.gather(simd, x, y), has_x & has_y)
     }
 }
 
-/// For a picture that [is unscaled](Picture::is_unscaled).
+/// For a padded picture whose pixels are its texels.
 pub(super) struct Unscaled<'a> {
-    picture: Picture<'a>,
-    /// From pixels to texels.
+    plane: Plane<'a>,
     shift: [i32; 2],
 }
 
 impl<'a> Unscaled<'a> {
     #[inline(always)]
-    pub fn new(picture: Picture<'a>) -> Self {
-        let [x, y] = picture.shading.translation;
-        Self { picture, shift: [x.floor() as i32, y.floor() as i32] }
+    pub fn new(picture: Picture<'a>) -> Option<Self> {
+        picture.shift().filter(|_| picture.is_padded()).map(|shift| Self { plane: picture.plane, shift })
     }
 }
 
 impl<S: Simd> Source<S> for Unscaled<'_> {
     #[inline(always)]
-    fn strip(&mut self, simd: S, pixel: [i32; 2]) -> Colors<S> {
-        let Picture { words, size: [width, height], stride, is_wide, .. } = self.picture;
-        let (x, y) = (pixel[0] + self.shift[0], pixel[1] + self.shift[1]);
-        if x < 0 || x + STRIP as i32 > width || y < 0 || y >= height {
-            return Nearest(self.picture).strip(simd, pixel);
-        }
-        let index = (y * stride + x) as usize;
-        match is_wide {
-            true => Colors::from_slice(simd, bytemuck::cast_slice(&words[2 * index..][..2 * STRIP])),
-            false => widened(u32x8::from_slice(simd, &words[index..][..STRIP])),
-        }
+    fn fill(&mut self, simd: S, [x, y]: [i32; 2], colors: &mut [Wide]) {
+        self.plane.read_padded(
+            [x + self.shift[0], y + self.shift[1]],
+            colors,
+            #[inline(always)]
+            |at, inside| self.plane.read_wide(simd, at, inside),
+        );
     }
 }
 
 /// Weighs up to 4 x 4 texels.
 pub(super) struct Filtered<'a>(pub Picture<'a>);
+source_by_runs!([] Filtered<'_>);
 
-impl<S: Simd> Source<S> for Filtered<'_> {
+impl Filtered<'_> {
     #[inline(always)]
-    fn strip(&mut self, simd: S, pixel: [i32; 2]) -> Colors<S> {
+    fn run<S: Simd>(&self, simd: S, pixel: [i32; 2]) -> Run<S> {
         let (picture, [x, y]) = (&self.0, positions(simd, self.0.shading, pixel));
-        let (x, y) = (x - 0.5, y - 0.5);
-        let (across, down) =
-            (tap_weights(simd, picture.shading, x, 0), tap_weights(simd, picture.shading, y, 1));
+        let (across, down) = (Taps::at(simd, picture.shading, x, 0), Taps::at(simd, picture.shading, y, 1));
         let mut columns = [None; 4];
         for (tap, column) in columns.iter_mut().enumerate() {
-            if across[tap].simd_ne(0).any_true() {
-                let (indices, has_texel) = picture.extended(simd, x.floor() + (tap as i32 - 1), 0);
-                *column = Some((indices, doubled(across[tap] & has_texel)));
+            if across.weights[tap].simd_ne(0).any_true() {
+                let (indices, has_texel) = picture.extended(simd, across.first + tap as i32, 0);
+                *column = Some((indices, doubled(across.weights[tap] & has_texel)));
             }
         }
-        // Each row's sum drops four of its eight bits of fraction, so that the total fits.
-        let mut sums = Sums::all(simd, 2048);
-        for (tap, &weights) in down.iter().enumerate() {
+        // Each row's sum is rounded to 16 bits.
+        let mut sums = [Sums::all(simd, 128); 2];
+        for (tap, &weights) in down.weights.iter().enumerate() {
             if weights.simd_eq(0).all_true() {
                 continue;
             }
-            let (rows, has_texel) = picture.extended(simd, y.floor() + (tap as i32 - 1), 1);
-            let (starts, mut row) = (rows * picture.stride, Sums::all(simd, 8));
+            let (rows, has_texel) = picture.extended(simd, down.first + tap as i32, 1);
+            let mut row = [Sums::all(simd, 128); 2];
             for column in &columns {
                 let Some((indices, weights)) = *column else { continue };
-                row = row + Sums::of(picture.gather(simd, starts + indices)) * weights;
+                let [first, second] = picture.gather(simd, indices, rows);
+                row = [row[0] + Sums::of(first) * weights[0], row[1] + Sums::of(second) * weights[1]];
             }
-            sums = sums + (row >> 4) * doubled(weights & has_texel);
+            let weights = doubled(weights & has_texel);
+            sums = [sums[0] + (row[0] >> 8) * weights[0], sums[1] + (row[1] >> 8) * weights[1]];
         }
-        within_alpha((sums >> 12).clamped().low_halves())
+        [
+            within_alpha((sums[0] >> 8).clamped().low_halves()),
+            within_alpha((sums[1] >> 8).clamped().low_halves()),
+        ]
     }
 }
 
-/// For the texel before the one at or before a position, and the three that follow. They add up to 256.
+/// The four texels around each position along one axis.
+pub(super) struct Taps<S: Simd> {
+    pub first: i32x16<S>,
+    /// They add up to 256.
+    pub weights: [i32x16<S>; 4],
+}
+
+impl<S: Simd> Taps<S> {
+    #[inline(always)]
+    pub fn at(simd: S, shading: &Shading, positions: Lanes<S>, axis: usize) -> Self {
+        let (along, radius, none) = (positions - 0.5, shading.numbers[axis], i32x16::splat(simd, 0));
+        let f = along.fraction().steps(256.0);
+        let [first, third, fourth] = if shading.options & option::BICUBIC != 0 {
+            let (cube, square, plain) = (f * f * f, f * f * 256, f * 65_536);
+            [
+                (square * 2 - cube - plain + 65_536) >> 17,
+                (square * 4 - cube * 3 + plain + 65_536) >> 17,
+                (cube - square + 65_536) >> 17,
+            ]
+        } else if has_two_taps(radius) {
+            [none, f, none]
+        } else {
+            let reach = none + (256 + (Exact(radius) - 1.0).steps(256.0) as i32);
+            let [first, second, third, fourth] = [
+                (reach - f - 256).max(0),
+                (reach - f).max(0),
+                (reach + f - 256).max(0),
+                (reach + f - 512).max(0),
+            ];
+            let sum = first + second + third + fourth;
+            [share(first, sum), share(third, sum), share(fourth, sum)]
+        };
+        Self { first: along.floor() - 1, weights: [first, -(first + third + fourth) + 256, third, fourth] }
+    }
+}
+
+/// Whether a tent of this radius gives the outer two taps no weight.
 #[inline(always)]
-fn tap_weights<S: Simd>(simd: S, shading: &Shading, along: Lanes<S>, axis: usize) -> [i32x8<S>; 4] {
-    let (f, radius, none) = (along.fraction().steps(256.0), shading.numbers[axis], i32x8::splat(simd, 0));
-    let [first, third, fourth] = if shading.options & option::BICUBIC != 0 {
-        let (cube, square, plain) = (f * f * f, f * f * 256, f * 65_536);
-        [
-            (square * 2 - cube - plain + 65_536) >> 17,
-            (square * 4 - cube * 3 + plain + 65_536) >> 17,
-            (cube - square + 65_536) >> 17,
-        ]
-    } else if radius == 1.0 {
-        [none, f, none]
-    } else {
-        let reach = none + (256 + (Exact(radius) - 1.0).steps(256.0) as i32);
-        let [first, second, third, fourth] = [
-            (reach - f - 256).max(0),
-            (reach - f).max(0),
-            (reach + f - 256).max(0),
-            (reach + f - 512).max(0),
-        ];
-        let sum = first + second + third + fourth;
-        [share(first, sum), share(third, sum), share(fourth, sum)]
-    };
-    [first, -(first + third + fourth) + 256, third, fourth]
+pub(super) fn has_two_taps(radius: f32) -> bool {
+    radius < 1.0 + 1.0 / 1024.0
 }
 
 /// In 256ths, to the nearest. Floats divide numbers this small exactly enough.
 #[inline(always)]
-fn share<S: Simd>(part: i32x8<S>, sum: i32x8<S>) -> i32x8<S> {
-    (((part << 8) + (sum >> 1)).to_float::<f32x8<S>>() / sum.to_float::<f32x8<S>>()).to_int()
-}
-
-/// For a picture that [is plain](Picture::is_plain_bilinear). Two neighbours are read at once.
-pub(super) struct Bilinear<'a>(pub Picture<'a>);
-
-impl<S: Simd> Source<S> for Bilinear<'_> {
-    #[inline(always)]
-    fn strip(&mut self, simd: S, pixel: [i32; 2]) -> Colors<S> {
-        let (picture, [x, y]) = (&self.0, positions(simd, self.0.shading, pixel));
-        let (x, y, [width, height]) = (x - 0.5, y - 0.5, picture.size);
-        // Beyond an edge, the pair at that edge serves, with all the weight on its outer texel.
-        let left = x.floor().max(0).min(width - 2);
-        let beyond = (x.floor() - left).max(-1).min(1);
-        let across = (x.fraction().steps(256.0) + (beyond << 8)).max(0).min(256);
-        let across: Colors<S> = doubled(across | (across << 16)).bitcast();
-        let upper = self.row(simd, y.floor().max(0).min(height - 1) * picture.stride + left, across);
-        let lower = self.row(simd, (y.floor() + 1).max(0).min(height - 1) * picture.stride + left, across);
-        let (down, whole) = (doubled(y.fraction().steps(256.0)), i32x16::splat(simd, 256));
-        within_alpha(((upper * whole + (lower - upper) * down + Sums::all(simd, 2048)) >> 12).low_halves())
-    }
-}
-
-impl Bilinear<'_> {
-    #[inline(always)]
-    fn row<S: Simd>(&self, simd: S, indices: i32x8<S>, across: Colors<S>) -> Sums<S> {
-        const LEFT_THEN_RIGHT: [u8; 64] = byte_order([0, 4, 1, 5, 2, 6, 3, 7], 8);
-        let pairs = self.0.gather_pairs(simd, indices);
-        let pairs: Colors<S> =
-            pairs.swizzle_dyn_within_blocks(u8x64::simd_from(simd, LEFT_THEN_RIGHT)).bitcast();
-        let (left, right) = (pairs & 0xff, pairs >> 8);
-        let sums = Sums::of((left << 8) + (right - left) * across);
-        (sums * i32x16::splat(simd, 257) + Sums::all(simd, 8)) >> 4
-    }
+fn share<S: Simd>(part: i32x16<S>, sum: i32x16<S>) -> i32x16<S> {
+    (((part << 8) + (sum >> 1)).to_float::<f32x16<S>>() / sum.to_float::<f32x16<S>>()).to_int()
 }

@@ -1,22 +1,29 @@
 //! The colours of gradients, images, box shadows and triangles, with the arithmetic of `shaders/paint.wgsl`.
 //!
-//! Each kind of paint is a [`Source`], and gets a loop of its own. Nothing here may pass vectors to a function that
-//! is not inlined, such as an array's `map`: that would be compiled without the caller's instruction set.
+//! A [`Shader`] picks the quickest [`Source`] that gives a record's colours, and lends it to a [`Brush`], which asks for
+//! them a row at a time. Nothing here may pass vectors to a function that is not inlined, such as an array's `map`:
+//! that would be compiled without the caller's instruction set.
 
+mod bilinear;
 mod gradient;
 mod image;
 mod shadow;
 #[cfg(test)]
 mod tests;
+mod upright;
 
 use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, i32x16};
 
-use self::gradient::Gradient;
-use self::image::{Bilinear, Filtered, Nearest, Picture, Unscaled};
-use self::shadow::BoxShadow;
-use super::blend::{Colors, load, repeated, scaled};
+use self::bilinear::Bilinear;
+use self::gradient::{Gradient, TwoStops};
+use self::image::{Filtered, Nearest, Picture, Unscaled};
+pub(super) use self::shadow::Shadows;
+use self::shadow::{BoxShadow, Tabled};
+pub(super) use self::upright::Scratch;
+use self::upright::Upright;
+use super::blend::{Colors, load, repeated, scaled, store};
 use super::lanes::Lanes;
-use super::pieces::counting;
 use super::raster::STRIP;
 use super::sums::{Sums, doubled};
 use super::texels::Texels;
@@ -24,23 +31,30 @@ use crate::base::wide::{self, Wide};
 use crate::filter::View;
 use crate::geometry::Rect;
 use crate::image::Extend;
+use crate::image::plane::Plane;
 use crate::prepare::shading::{PackedStop, Quad, Shading, kind, option};
 
-/// Gives the colours of a paint.
-pub(super) trait Source<S: Simd> {
-    /// A strip from `pixel` on, which counts from the one that holds the record's translation.
-    fn strip(&mut self, simd: S, pixel: [i32; 2]) -> Colors<S>;
+/// Pixels that a source works on at once: a vector of positions.
+pub(super) const RUN: usize = 2 * STRIP;
 
-    /// Whether each row has one colour.
-    #[inline(always)]
-    fn is_level(&self) -> bool {
-        false
-    }
+/// The colours of a run.
+type Run<S> = [Colors<S>; 2];
+
+/// Fills whole runs with the colours from a pixel of the target on.
+pub(super) type Fill<'a> = dyn FnMut([i32; 2], &mut [Wide]) + 'a;
+
+/// Paints with whichever colours it is given.
+pub(super) struct Brush<'a> {
+    /// It asks for rows that start in here, a whole number of strips from the left edge, and end within a run of it.
+    pub area: Rect,
+    /// Whether it asks for most of that.
+    pub is_dense: bool,
+    pub paint: &'a mut dyn FnMut(&mut Fill),
 }
 
-/// Paints with whichever source it is given.
-pub(super) trait Brush<S: Simd> {
-    fn paint(self, simd: S, source: impl Source<S>);
+/// Gives the colours of a paint. Its pixels count from the one that holds the record's translation.
+trait Source<S: Simd> {
+    fn fill(&mut self, simd: S, pixel: [i32; 2], colors: &mut [Wide]);
 }
 
 /// A record's shading, and what that reads.
@@ -49,140 +63,227 @@ pub(super) struct Shader<'a> {
     /// The triangle that tints it.
     next: Option<&'a Shading>,
     stops: &'a [PackedStop],
+    /// The pixel that holds the record's translation. There is none for a raster that lies on the target.
+    origin: Option<[i32; 2]>,
+    /// The record's box.
+    bounds: Rect,
     view: View,
     texels: Texels<'a>,
+    shadows: &'a Shadows,
 }
 
 impl<'a> Shader<'a> {
     #[inline(always)]
-    pub fn new(quads: &'a [Quad], at: usize, view: View, texels: Texels<'a>) -> Self {
+    pub fn new(
+        (quads, at): (&'a [Quad], usize),
+        origin: Option<[i32; 2]>,
+        bounds: Rect,
+        (view, texels): (View, Texels<'a>),
+        shadows: &'a Shadows,
+    ) -> Self {
         let load = |at: usize| -> &Shading { &bytemuck::cast_slice(&quads[at..at + Shading::QUADS])[0] };
         let shading = load(at);
         let next = (shading.options & option::TINTED_BY_NEXT != 0).then(|| load(at + Shading::QUADS));
         let stops =
             bytemuck::cast_slice(&quads[at - shading.stops as usize..][..shading.stop_count as usize]);
-        Self { shading, next, stops, view, texels }
+        Self { shading, next, stops, origin, bounds, view, texels, shadows }
     }
 
-    /// Hands the brush the quickest source that gives its colours.
     #[inline(always)]
-    pub fn paint<S: Simd>(&self, simd: S, brush: impl Brush<S>) {
+    pub fn paint<S: Simd>(&self, simd: S, scratch: &mut Scratch, brush: Brush) {
+        simd.vectorize(
+            #[inline(always)]
+            || self.choose(simd, scratch, brush),
+        );
+    }
+
+    #[inline(always)]
+    fn choose<S: Simd>(&self, simd: S, scratch: &mut Scratch, brush: Brush) {
         let (shading, stops) = (self.shading, self.stops);
         match shading.kind {
+            _ if self.origin.is_none() => self.lend(simd, brush, OnTarget(self.view, self.texels)),
+            kind::TWO_STOPS => self.lend(simd, brush, TwoStops(shading, stops)),
             kind::LINEAR => {
-                self.tinted(simd, brush, Gradient::<S, { kind::LINEAR }>::new(simd, shading, stops))
+                self.lend(simd, brush, Gradient::<S, { kind::LINEAR }>::new(simd, shading, stops))
             }
             kind::RADIAL => {
-                self.tinted(simd, brush, Gradient::<S, { kind::RADIAL }>::new(simd, shading, stops))
+                self.lend(simd, brush, Gradient::<S, { kind::RADIAL }>::new(simd, shading, stops))
             }
-            kind::SWEEP => {
-                self.tinted(simd, brush, Gradient::<S, { kind::SWEEP }>::new(simd, shading, stops))
-            }
-            kind::BOX_SHADOW => self.tinted(simd, brush, BoxShadow(shading)),
-            kind::TRIANGLE => apart(simd, brush, Triangle(shading)),
-            _ => match Picture::new(shading, self.view, self.texels) {
-                // An image without pixels is transparent.
-                None => {}
-                Some(picture) if picture.is_unscaled() => self.tinted(simd, brush, Unscaled::new(picture)),
-                Some(picture) if picture.is_nearest() => self.tinted(simd, brush, Nearest(picture)),
-                Some(picture) if picture.is_plain_bilinear() => self.tinted(simd, brush, Bilinear(picture)),
-                Some(picture) => self.tinted(simd, brush, Filtered(picture)),
+            kind::SWEEP => self.lend(simd, brush, Gradient::<S, { kind::SWEEP }>::new(simd, shading, stops)),
+            kind::BOX_SHADOW => match Tabled::new(shading, self.own(self.bounds), self.shadows) {
+                Some(source) => self.lend(simd, brush, source),
+                None => self.lend(simd, brush, BoxShadow(shading)),
             },
+            kind::TRIANGLE => self.lend(simd, brush, Triangle(shading)),
+            _ => {
+                // An image without pixels is transparent.
+                if let Some(picture) = self.picture() {
+                    self.choose_for_image(simd, picture, scratch, brush);
+                }
+            }
         }
     }
 
-    /// The same for a raster that lies on the target, whose pixels count from the target's corner.
     #[inline(always)]
-    pub fn paint_placed<S: Simd>(&self, simd: S, brush: impl Brush<S>) {
-        self.tinted(simd, brush, Placed(self.view, self.texels));
+    fn choose_for_image<S: Simd>(&self, simd: S, picture: Picture, scratch: &mut Scratch, brush: Brush) {
+        if let Some(source) = Unscaled::new(picture) {
+            self.lend(simd, brush, source);
+        } else if picture.is_nearest() {
+            self.lend(simd, brush, Nearest(picture));
+        } else if brush.is_dense
+            && let Some(source) = Upright::new(simd, picture, self.own(brush.area), scratch)
+        {
+            self.lend(simd, brush, source);
+        } else if let Some(source) = Bilinear::new(picture) {
+            self.lend(simd, brush, source);
+        } else {
+            self.lend(simd, brush, Filtered(picture));
+        }
     }
 
-    /// Whether it is an image that is opaque in all of these pixels. It looks at the texels, which change.
+    /// Each source's loop is compiled on its own, so that it keeps its registers.
     #[inline(always)]
-    pub fn is_opaque_image(&self, pixels: Rect) -> bool {
-        let is_plain =
-            self.shading.kind == kind::IMAGE && self.next.is_none() && self.shading.tint[3] == wide::ONE;
-        is_plain
-            && Picture::new(self.shading, self.view, self.texels).is_some_and(
+    fn lend<S: Simd>(&self, simd: S, brush: Brush, mut source: impl Source<S>) {
+        let [left, top] = self.origin.unwrap_or_default();
+        let has_tint = self.next.is_some()
+            || (self.shading.tint != [wide::ONE; 4] && self.shading.kind != kind::TRIANGLE);
+        (brush.paint)(&mut |[x, y], colors| {
+            simd.vectorize(
                 #[inline(always)]
-                |picture| picture.is_opaque(pixels),
-            )
+                || source.fill(simd, [x - left, y - top], colors),
+            );
+            if has_tint {
+                self.tint(simd, [x - left, y - top], colors);
+            }
+        });
+    }
+
+    fn tint<S: Simd>(&self, simd: S, pixel: [i32; 2], colors: &mut [Wide]) {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                let tint = repeated(simd, self.shading.tint);
+                for (run, x) in colors.as_chunks_mut::<RUN>().0.iter_mut().zip((pixel[0]..).step_by(RUN)) {
+                    let tints = match self.next {
+                        Some(triangle) => Triangle(triangle).run(simd, [x, pixel[1]]),
+                        None => [tint; 2],
+                    };
+                    for (strip, tint) in run.as_chunks_mut().0.iter_mut().zip(tints) {
+                        store(scaled(load(simd, strip), tint), strip);
+                    }
+                }
+            },
+        );
     }
 
     #[inline(always)]
-    fn tinted<S: Simd>(&self, simd: S, brush: impl Brush<S>, source: impl Source<S>) {
-        let tint = Some(self.shading.tint).filter(|&tint| tint != [wide::ONE; 4]);
-        apart(simd, brush, Tinted { source, tint, triangle: self.next.map(Triangle) });
+    fn picture(&self) -> Option<Picture<'a>> {
+        let is_image =
+            self.shading.kind == kind::IMAGE && self.origin.is_some() && !self.view.rect.is_empty();
+        is_image.then(|| Picture { shading: self.shading, plane: self.texels.plane(self.view) })
+    }
+
+    /// Pixels of the target, counted as a source counts them.
+    #[inline(always)]
+    fn own(&self, pixels: Rect) -> Rect {
+        pixels.moved(self.origin.unwrap_or_default().map(|at| -at))
+    }
+
+    /// A large part of these pixels in which it is an opaque image, or none.
+    pub fn opaque_part(&self, pixels: Rect) -> Rect {
+        let picture = self.picture().filter(|_| self.next.is_none() && self.shading.tint[3] == wide::ONE);
+        picture
+            .map_or(Rect::EMPTY, |it| it.opaque_part(self.own(pixels)).moved(self.origin.unwrap_or_default()))
+    }
+
+    /// If these pixels are a copy of an image in bytes: that image, and the step from a pixel to its texel.
+    #[inline(always)]
+    pub fn plain_copy(&self, pixels: Rect) -> Option<(Plane<'a>, [i32; 2])> {
+        let picture =
+            self.picture().filter(|_| self.next.is_none() && self.shading.tint == [wide::ONE; 4])?;
+        let (plane, shift) = (picture.plane, picture.shift()?);
+        let texels = self.own(pixels).moved(shift);
+        let is_plain = plane.layout.fits_bytes() && plane.size.contains(texels);
+        is_plain.then_some((plane, [texels.x0 - pixels.x0, texels.y0 - pixels.y0]))
     }
 }
 
-/// Each loop is compiled on its own, so that it keeps its registers.
 #[inline(always)]
-fn apart<S: Simd>(simd: S, brush: impl Brush<S>, source: impl Source<S>) {
-    simd.vectorize(
-        #[inline(always)]
-        || brush.paint(simd, source),
-    );
+fn store_run<S: Simd>([first, second]: Run<S>, output: &mut [Wide; RUN]) {
+    let (left, right) = output.as_flattened_mut().split_at_mut(4 * STRIP);
+    first.store_slice(left);
+    second.store_slice(right);
 }
 
-struct Tinted<'a, T> {
-    source: T,
-    tint: Option<Wide>,
-    /// It takes the place of the tint.
-    triangle: Option<Triangle<'a>>,
-}
-
-impl<S: Simd, T: Source<S>> Source<S> for Tinted<'_, T> {
-    #[inline(always)]
-    fn strip(&mut self, simd: S, pixel: [i32; 2]) -> Colors<S> {
-        let colors = self.source.strip(simd, pixel);
-        match (&mut self.triangle, self.tint) {
-            (Some(triangle), _) => scaled(colors, triangle.strip(simd, pixel)),
-            (None, Some(tint)) => scaled(colors, repeated(simd, tint)),
-            (None, None) => colors,
+/// Makes a source of a type with a method `run`.
+macro_rules! source_by_runs {
+    ([$($generics:tt)*] $type:ty) => {
+        impl<S: Simd, $($generics)*> Source<S> for $type {
+            #[inline(always)]
+            fn fill(&mut self, simd: S, [x, y]: [i32; 2], colors: &mut [Wide]) {
+                for (run, x) in colors.as_chunks_mut().0.iter_mut().zip((x..).step_by(RUN)) {
+                    store_run(self.run(simd, [x, y]), run);
+                }
+            }
         }
-    }
-
-    #[inline(always)]
-    fn is_level(&self) -> bool {
-        self.source.is_level() && self.triangle.is_none()
-    }
+    };
 }
+use source_by_runs;
 
-struct Placed<'a>(View, Texels<'a>);
+/// A raster that lies on the target.
+struct OnTarget<'a>(View, Texels<'a>);
 
-impl<S: Simd> Source<S> for Placed<'_> {
+impl<S: Simd> Source<S> for OnTarget<'_> {
     #[inline(always)]
-    fn strip(&mut self, simd: S, [x, y]: [i32; 2]) -> Colors<S> {
-        if let Some(pixels) = self.1.wide_run(self.0, x, y) {
-            return load(simd, pixels);
-        }
-        let mut colors = [wide::CLEAR; STRIP];
-        self.1.read(self.0, x, y, &mut colors);
-        load(simd, &colors)
+    fn fill(&mut self, _: S, [x, y]: [i32; 2], colors: &mut [Wide]) {
+        self.1.read(self.0, x, y, colors);
     }
 }
 
 struct Triangle<'a>(&'a Shading);
+source_by_runs!([] Triangle<'_>);
 
-impl<S: Simd> Source<S> for Triangle<'_> {
+impl Triangle<'_> {
     #[inline(always)]
-    fn strip(&mut self, simd: S, pixel: [i32; 2]) -> Colors<S> {
+    fn run<S: Simd>(&self, simd: S, pixel: [i32; 2]) -> Run<S> {
         let ([x, y], [numbers @ .., _]) = (positions(simd, self.0, pixel), self.0.numbers);
         let [b, c]: [Wide; 2] = bytemuck::cast(numbers);
         let second = x.steps(65_536.0);
-        let third = y.steps(65_536.0).min(-second + 65_536);
+        let (second, third) = (doubled(second), doubled(y.steps(65_536.0).min(-second + 65_536)));
         let a = Sums::of(repeated(simd, self.0.tint));
         let (to_b, to_c) = (Sums::of(repeated(simd, b)) - a, Sums::of(repeated(simd, c)) - a);
-        (a.raised() + to_b * doubled(second) + to_c * doubled(third)).high_halves()
+        [
+            (a.raised() + to_b * second[0] + to_c * third[0]).high_halves(),
+            (a.raised() + to_b * second[1] + to_c * third[1]).high_halves(),
+        ]
     }
 }
 
 #[inline(always)]
 fn positions<S: Simd>(simd: S, shading: &Shading, [x, y]: [i32; 2]) -> [Lanes<S>; 2] {
     let Shading { linear: [a, b, c, d], translation: [e, f], .. } = *shading;
-    let (x, y) = (Lanes((counting(simd) + x).to_float()), Lanes::all(simd, y as f32));
+    let (x, y) = (Lanes(columns(simd, x)), Lanes::all(simd, y as f32));
     [(x * a + y * c + e).clamp(-1e9, 1e9), (x * b + y * d + f).clamp(-1e9, 1e9)]
+}
+
+/// Those of a run that starts at `x`.
+#[inline(always)]
+fn columns<S: Simd>(simd: S, x: i32) -> f32x16<S> {
+    f32x16::from_fn(simd, |lane| lane as f32) + x as f32
+}
+
+/// A number of 16 bits for each pixel, in all of its channels.
+#[inline(always)]
+fn spread<S: Simd>(values: i32x16<S>) -> Run<S> {
+    let [first, second] = doubled(values | (values << 16));
+    [first.bitcast(), second.bitcast()]
+}
+
+/// A run's colours where `shown` has all ones, and transparent where it has none.
+#[inline(always)]
+fn only<S: Simd>(colors: Run<S>, shown: i32x16<S>) -> Run<S> {
+    let [first, second] = doubled(shown);
+    [colors[0] & first.bitcast::<Colors<S>>(), colors[1] & second.bitcast::<Colors<S>>()]
 }
 
 #[inline(always)]

@@ -1,157 +1,201 @@
 //! Every loop against the general one, and every instruction set against the plainest. `tests/engine` compares the
 //! results with the GPU's and with formulas.
 
+use fastrand::Rng;
 use fearless_simd::dispatch;
 
 use super::*;
+use crate::base::pixels::{AlphaMode, PixelFormat};
+use crate::cpu::exact::Exact;
 use crate::cpu::instruction_sets;
+use crate::image::{Image, ImageBuffer, ImageData, Level};
 
-const AREA: Rect = Rect::new(-20, -6, 28, 14);
+const AREA: Rect = Rect::new(-40, -9, 40, 14);
 
-/// A seeded generator.
-struct Random(u64);
-
-impl Random {
-    fn below(&mut self, end: u32) -> u32 {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (((self.0 >> 32) * u64::from(end)) >> 32) as u32
-    }
-
-    fn within(&mut self, reach: f32) -> f32 {
-        (self.below(20_001) as f32 / 10_000.0 - 1.0) * reach
-    }
-
-    fn color(&mut self) -> Wide {
-        let alpha = if self.below(2) == 0 { 65_535 } else { self.below(65_536) };
-        [self.below(alpha + 1), self.below(alpha + 1), self.below(alpha + 1), alpha].map(|it| it as u16)
-    }
-
-    fn shading(&mut self, kind: u16, scale: f32) -> Shading {
-        let mut linear = [(); 4].map(|()| self.within(scale));
-        if self.below(3) == 0 {
-            linear[self.below(4) as usize] = 0.0;
-        }
-        let translation = [(); 2].map(|()| self.within(8.0 * scale));
-        Shading { kind, tint: [wide::ONE; 4], linear, translation, ..Shading::default() }
-    }
+fn within(random: &mut Rng, reach: f32) -> f32 {
+    (2.0 * random.f32() - 1.0) * reach
 }
 
-/// Takes the pixels of [`AREA`], as a band would.
-impl<S: Simd> Brush<S> for &mut Vec<u16> {
-    #[inline(always)]
-    fn paint(self, simd: S, mut source: impl Source<S>) {
+fn color(random: &mut Rng) -> Wide {
+    let alpha = if random.bool() { wide::ONE } else { random.u16(..) };
+    [random.u16(..=alpha), random.u16(..=alpha), random.u16(..=alpha), alpha]
+}
+
+/// Half are upright.
+fn shading(random: &mut Rng, kind: u16, scale: f32) -> Shading {
+    let mut linear = [(); 4].map(|()| within(random, scale));
+    match random.u32(..6) {
+        0 => linear[random.usize(..4)] = 0.0,
+        1..4 => (linear[1], linear[2]) = (0.0, 0.0),
+        _ => {}
+    }
+    let translation = [(); 2].map(|()| within(random, 8.0 * scale));
+    Shading { kind, tint: [wide::ONE; 4], linear, translation, ..Shading::default() }
+}
+
+fn shader<'a>(shading: &'a Shading, stops: &'a [PackedStop], shadows: &'a Shadows) -> Shader<'a> {
+    let (view, texels) = (View::default(), Texels::split(&mut [], View::default()).0);
+    Shader { shading, next: None, stops, origin: Some([0, 0]), bounds: AREA, view, texels, shadows }
+}
+
+/// The pixels of [`AREA`]. Every other row starts a strip late, and is then asked for that strip.
+fn pixels_from(lend: impl FnOnce(Brush)) -> Vec<Wide> {
+    let mut all = Vec::new();
+    let mut paint = |fill: &mut Fill| {
         for y in AREA.y0..AREA.y1 {
-            for x in (AREA.x0..AREA.x1).step_by(STRIP) {
-                self.extend(source.strip(simd, [if source.is_level() { 0 } else { x }, y]).to_array());
-            }
+            let (mut row, late) =
+                (vec![wide::CLEAR; AREA.width() as usize + STRIP], STRIP * (y & 1) as usize);
+            fill([AREA.x0 + late as i32, y], &mut row[late..][..AREA.width() as usize]);
+            fill([AREA.x0, y], &mut row[..RUN]);
+            all.extend(&row[..AREA.width() as usize]);
         }
-    }
+    };
+    lend(Brush { area: AREA, is_dense: true, paint: &mut paint });
+    all
 }
 
-#[inline(always)]
-fn paint_generally<S: Simd>(simd: S, picture: Picture, channels: &mut Vec<u16>) {
-    if picture.is_nearest() {
-        channels.paint(simd, Nearest(picture));
-    } else {
-        channels.paint(simd, Filtered(picture));
+/// What the chosen loop gives, which must be the same with every instruction set.
+fn painted(shader: &Shader) -> Vec<Wide> {
+    let with = |level| {
+        pixels_from(|brush| dispatch!(level, simd => shader.paint(simd, &mut Scratch::default(), brush)))
+    };
+    let mut all: Vec<_> = instruction_sets().into_iter().map(with).collect();
+    assert!(all.iter().all(|pixels| *pixels == all[0]), "{:?}", shader.shading);
+    all.swap_remove(0)
+}
+
+fn image(random: &mut Rng) -> Image {
+    let (width, height) = (random.u32(1..50), random.u32(1..20));
+    let alpha = [AlphaMode::Premultiplied, AlphaMode::Opaque, AlphaMode::Straight][random.usize(..3)];
+    let bytes: Vec<u8> = (0..4 * width * height).map(|_| random.u8(..)).collect();
+    let image = match random.bool() {
+        true => Image::new(width, height, ImageData::new(&bytes, alpha)),
+        false => Image::from_buffer(
+            width,
+            height,
+            ImageBuffer { format: PixelFormat::Bgra8, ..ImageBuffer::new(std::sync::Arc::new(bytes), alpha) },
+        ),
+    };
+    let image = image.unwrap();
+    if random.u32(..3) == 0 {
+        image.set_opaque_region(&[Rect::new(2, 1, 30, 12)]).unwrap();
     }
+    image
 }
 
 #[test]
 fn each_image_loop_gives_what_the_general_one_does() {
-    let (mut random, mut counts) = (Random(1), [0; 3]);
+    let (random, mut counts, shadows) = (&mut Rng::with_seed(1), [0; 4], Shadows::default());
+    let simd = fearless_simd::Level::baseline();
     for round in 0..1500 {
-        let (size, is_wide) =
-            (Rect::of_size(1 + random.below(30), 1 + random.below(12)), random.below(4) == 0);
-        let view = View { texel_words: 1 + u32::from(is_wide), ..View::dense(size, 0) };
-        let alpha = if random.below(2) == 0 { 0xff00_0000 } else { 0 };
-        let mut words: Vec<u32> = (0..size.area())
-            .flat_map(|_| match (random.color(), is_wide) {
-                (color, true) => bytemuck::cast::<_, [u32; 2]>(color).to_vec(),
-                (color, false) => vec![u32::from_le_bytes(color.map(wide::narrowed)) | alpha],
-            })
-            .collect();
-        let mut shading = random.shading(kind::IMAGE, 2.0);
-        shading.options = [0, 0, random.below(16) as u16][random.below(3) as usize]
-            | [0, 0, option::NEAREST, option::BICUBIC][random.below(4) as usize];
-        shading.numbers = [if random.below(3) == 0 { 1.5 + random.within(0.5) } else { 1.0 }; 5];
-        if random.below(2) == 0 {
-            shading.linear = [1.0, 0.0, 0.0, 1.0];
+        let images = [image(random).texels(Level::WHOLE).unwrap()];
+        let mut shading = shading(random, kind::IMAGE, 2.1);
+        shading.options = [0, 0, random.u16(..16)][random.usize(..3)]
+            | [0, 0, option::NEAREST, option::BICUBIC][random.usize(..4)];
+        shading.numbers = [(); 5].map(|()| if random.u32(..3) == 0 { 1.0 + random.f32() } else { 1.0 });
+        if random.u32(..4) == 0 {
+            (shading.linear, shading.translation) =
+                ([1.0, 0.0, 0.0, 1.0], shading.translation.map(|at| at.floor() + 0.5));
         }
-        let texels = Texels::split(&mut words, View::default()).0;
-        let (shader, picture) = (
-            Shader { shading: &shading, next: None, stops: &[], view, texels },
-            Picture::new(&shading, view, texels).unwrap(),
-        );
-        let mut expected = Vec::new();
-        dispatch!(instruction_sets()[0], simd => paint_generally(simd, picture, &mut expected));
-        for level in instruction_sets() {
-            let mut channels = Vec::new();
-            dispatch!(level, simd => shader.paint(simd, &mut channels));
-            assert!(channels == expected, "round {round} with {level:?}: {shading:?}");
-        }
-        let is_opaque = shader.is_opaque_image(AREA);
-        assert!(
-            !is_opaque || expected.iter().skip(3).step_by(4).all(|&alpha| alpha == wide::ONE),
-            "round {round}"
-        );
-        let taken = [picture.is_unscaled(), !picture.is_nearest() && picture.is_plain_bilinear(), is_opaque];
+        let plain = shader(&shading, &[], &shadows);
+        let view =
+            View { rect: images[0].size, texel_words: crate::cpu::texels::IN_PLACE, ..View::default() };
+        let shader = Shader { view, texels: plain.texels.with(&images), ..plain };
+        let picture = shader.picture().unwrap();
+        let expected = pixels_from(|brush| match picture.is_nearest() {
+            true => dispatch!(simd, simd => shader.lend(simd, brush, Nearest(picture))),
+            false => dispatch!(simd, simd => shader.lend(simd, brush, Filtered(picture))),
+        });
+        assert!(painted(&shader) == expected, "round {round}: {shading:?}");
+
+        let opaque = shader.opaque_part(AREA);
+        let is_right =
+            |([x, y], pixel): ([i32; 2], &Wide)| pixel[3] == wide::ONE || !opaque.contains_pixel(x, y);
+        assert!(AREA.positions().zip(&expected).all(is_right), "round {round}: {shading:?}");
+        let is_upright =
+            dispatch!(simd, simd => Upright::new(simd, picture, AREA, &mut Scratch::default()).is_some());
+        let taken = [
+            Unscaled::new(picture).is_some(),
+            is_upright,
+            !is_upright && Bilinear::new(picture).is_some(),
+            !opaque.is_empty(),
+        ];
         counts.iter_mut().zip(taken).for_each(|(count, is_taken)| *count += u32::from(is_taken));
     }
-    assert!(counts.iter().all(|&count| count > 50), "{counts:?}");
+    assert!(counts.iter().all(|&count| count > 30), "{counts:?}");
+}
+
+#[test]
+fn a_shadows_table_gives_what_its_formula_does() {
+    let (random, shadows, mut tabled) = (&mut Rng::with_seed(5), Shadows::default(), 0);
+    for round in 0..200 {
+        let mut shading = shading(random, kind::BOX_SHADOW, 2.0);
+        shading.numbers =
+            [6.0 + 50.0 * random.f32(), 6.0 + 20.0 * random.f32(), 6.0 * random.f32(), 0.0, 0.0];
+        let shader = shader(&shading, &[], &shadows);
+        let expected = pixels_from(
+            |brush| dispatch!(instruction_sets()[0], simd => shader.lend(simd, brush, BoxShadow(&shading))),
+        );
+        assert!(painted(&shader) == expected, "round {round}: {shading:?}");
+        for level in instruction_sets() {
+            assert!(
+                pixels_from(|brush| dispatch!(level, simd => shader.lend(simd, brush, BoxShadow(&shading))))
+                    == expected
+            );
+        }
+        tabled += u32::from(Tabled::new(&shading, AREA, &shadows).is_some());
+    }
+    assert!(tabled > 50, "{tabled}");
 }
 
 /// The colour at an offset of a padded gradient, as `shaders/paint.wgsl` finds it.
 fn ramp(stops: &[PackedStop], offset: f32) -> Wide {
     let passed = stops.iter().filter(|stop| stop.offset <= offset).count();
     let (before, after) = (stops[passed.max(1) - 1], stops[passed.min(stops.len() - 1)]);
-    let part = ((crate::cpu::exact::Exact(offset) - before.offset) * before.steepness).steps(65_536.0);
-    let mixed = |at: usize| u32::from(before.color[at]) * (65_536 - part) + u32::from(after.color[at]) * part;
-    wide::premultiplied(std::array::from_fn(|at| ((mixed(at) + 32_768) >> 16) as u16))
+    let part = ((Exact(offset) - before.offset) * before.steepness).steps(65_536.0);
+    wide::premultiplied(mixed(before, after, part))
+}
+
+fn mixed(before: PackedStop, after: PackedStop, part: u32) -> Wide {
+    let sum = |at: usize| u32::from(before.color[at]) * (65_536 - part) + u32::from(after.color[at]) * part;
+    std::array::from_fn(|at| ((sum(at) + 32_768) >> 16) as u16)
 }
 
 #[test]
 fn computed_paints_are_the_same_with_every_instruction_set() {
-    let mut random = Random(2);
+    let (random, shadows) = (&mut Rng::with_seed(2), Shadows::default());
     for round in 0..600 {
-        let kind = [kind::LINEAR, kind::RADIAL, kind::SWEEP, kind::BOX_SHADOW, kind::TRIANGLE][round % 5];
-        let mut shading = random.shading(kind, if kind == kind::BOX_SHADOW { 0.6 } else { 0.1 });
-        let [distance, radius, growth] = [(); 3].map(|()| random.within(1.0));
+        let kind = [kind::LINEAR, kind::TWO_STOPS, kind::RADIAL, kind::SWEEP, kind::TRIANGLE][round % 5];
+        let mut shading = shading(random, kind, if kind == kind::TWO_STOPS { 4000.0 } else { 0.1 });
+        let (distance, radius, growth) =
+            (random.f32() * f32::from(random.bool()), random.f32(), within(random, 1.0));
         let squares = distance * distance - growth * growth;
-        shading.numbers = match kind {
-            kind::BOX_SHADOW => [9.0 + distance, 7.0 + growth, 5.0 * radius.abs(), 0.0, 0.0],
-            _ => [distance.abs(), radius.abs(), growth, squares, squares.recip()],
-        };
-        shading.options = option::STRAIGHT | (random.below(2) * random.below(4)) as u16;
-        let mut offsets: Vec<_> = (0..=random.below(7)).map(|_| random.below(9) as f32 / 8.0).collect();
+        shading.numbers = [distance, radius, growth, squares, squares.recip()];
+        shading.options = option::STRAIGHT | (random.u16(..2) * random.u16(..4));
+        let count = if kind == kind::TWO_STOPS { 2 } else { random.usize(1..8) };
+        let mut offsets: Vec<_> = (0..count).map(|_| f32::from(random.u8(..9)) / 8.0).collect();
         offsets.sort_by(f32::total_cmp);
         let following = offsets.iter().skip(1).chain([&1.0]);
-        let stops: Vec<_> = offsets
-            .iter()
-            .zip(following)
-            .map(|(&offset, next)| PackedStop {
-                offset,
-                steepness: (next - offset).recip().min(1e12),
-                color: random.color(),
-            })
-            .collect();
-        let texels = Texels::split(&mut [], View::default()).0;
-        let shader = Shader { shading: &shading, next: None, stops: &stops, view: View::default(), texels };
-        let painted: Vec<_> = instruction_sets()
-            .into_iter()
-            .map(|level| {
-                let mut channels = Vec::new();
-                dispatch!(level, simd => shader.paint(simd, &mut channels));
-                channels
-            })
-            .collect();
-        assert!(painted.iter().all(|channels| *channels == painted[0]), "round {round}: {shading:?}");
-        if kind == kind::LINEAR && extend(&shading, 0) == Extend::Pad {
-            let exact = |value: i32| crate::cpu::exact::Exact(value as f32);
+        let stop = |(&offset, next): (&f32, &f32)| PackedStop {
+            offset,
+            steepness: (next - offset).recip().min(1e12),
+            color: color(random),
+        };
+        let stops: Vec<_> = offsets.iter().zip(following).map(stop).collect();
+        let pixels = painted(&shader(&shading, &stops, &shadows));
+        if kind == kind::TWO_STOPS {
             let ([a, _, c, _], [e, _]) = (shading.linear, shading.translation);
-            let expected =
-                AREA.positions().flat_map(|[x, y]| ramp(&stops, (exact(x) * a + exact(y) * c + e).0));
-            assert!(expected.eq(painted[0].iter().copied()), "round {round}: {shading:?}");
+            let part = |[x, y]: [i32; 2]| {
+                ((x as f32 * a) as i32 + (y as f32 * c) as i32 + e as i32).clamp(0, 65_536)
+            };
+            let expected = AREA.positions().map(|at| mixed(stops[0], stops[1], part(at) as u32));
+            assert!(expected.eq(pixels), "round {round}: {shading:?}");
+        } else if kind == kind::LINEAR && extend(&shading, 0) == Extend::Pad {
+            let ([a, _, c, _], [e, _]) = (shading.linear, shading.translation);
+            let expected = AREA
+                .positions()
+                .map(|[x, y]| ramp(&stops, (Exact(x as f32) * a + Exact(y as f32) * c + e).0));
+            assert!(expected.eq(pixels), "round {round}: {shading:?}");
         }
     }
 }

@@ -74,6 +74,9 @@ pub struct TouchupRendererOptions {
     /// A host's device to borrow, where Touchup would open its own. The back end is then the GPU.
     /// Default: NULL.
     pub vulkan: *const TouchupVulkanDevice,
+    /// The most host memory to keep for chunks that a frame does not paint, in bytes, on either back
+    /// end. Default: 0, which is 16 MiB and twice the most that one frame has needed.
+    pub host_cache_budget: u64,
 }
 growable!(TouchupRendererOptions, "TOUCHUP_RENDERER_OPTIONS_INIT", {
     backend: TouchupBackend::Auto as u32,
@@ -87,6 +90,7 @@ growable!(TouchupRendererOptions, "TOUCHUP_RENDERER_OPTIONS_INIT", {
     pipeline_build: TouchupPipelineBuild::Auto as u32,
     pipeline_cache: std::ptr::null(),
     vulkan: std::ptr::null(),
+    host_cache_budget: 0,
 });
 
 /// What `touchup_renderer_get_info` reports.
@@ -128,6 +132,7 @@ pub unsafe extern "C" fn touchup_renderer_create(
         settings.initial_buffer_bytes = options.initial_buffer_bytes;
         settings.max_buffer_bytes = options.max_buffer_bytes;
         settings.memory_budget = options.memory_budget;
+        settings.host_cache_budget = options.host_cache_budget;
         let TouchupRendererOptions { low_power, vendor_id, device_id, pipeline_cache, .. } = options;
         settings.adapter = AdapterChoice { low_power: low_power != 0, vendor_id, device_id };
         settings.pipeline_build =
@@ -181,6 +186,20 @@ pub unsafe extern "C" fn touchup_renderer_get_metrics(
         let renderer = renderer.get("renderer")?;
         // SAFETY: the caller keeps the pointer contract.
         unsafe { Out::report(out_metrics, out_size, "out_metrics") }?.write(renderer.metrics())
+    })
+}
+
+/// Reports the host memory that prepared chunks take, which `host_cache_budget` bounds. It waits for
+/// a frame on another thread.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_renderer_get_host_cache_bytes(
+    renderer: TouchupRenderer,
+    out_bytes: *mut u64,
+) -> TouchupStatus {
+    guard(|| {
+        let renderer = renderer.get("renderer")?;
+        // SAFETY: the caller keeps the pointer contract.
+        unsafe { Out::new(out_bytes, "out_bytes") }?.write(renderer.host_cache_bytes())
     })
 }
 

@@ -39,7 +39,7 @@ pub enum TouchupSampling {
 }
 choices!(TouchupSampling => Sampling { Nearest, Bilinear, Bicubic });
 
-/// Rows of pixels, top row first, which the call copies. Start from TOUCHUP_IMAGE_DATA_INIT.
+/// Rows of pixels, top row first. Start from TOUCHUP_IMAGE_DATA_INIT.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct TouchupImageData {
@@ -93,7 +93,7 @@ pub struct TouchupImageInfo {
     pub height: u32,
 }
 
-unsafe fn read_data<'a>(data: *const TouchupImageData) -> Outcome<ImageData<'a>> {
+pub(super) unsafe fn read_data<'a>(data: *const TouchupImageData) -> Outcome<ImageData<'a>> {
     // SAFETY: the caller keeps the pointer contract, which covers the pointers inside a struct too.
     let (data, bytes) = unsafe {
         let data = read_growable(data, "data")?;
@@ -137,10 +137,18 @@ pub unsafe extern "C" fn touchup_image_create(
     })
 }
 
-/// Ends the handle. What was drawn with the image stays as it is.
+/// Ends the handle. What was drawn with the image stays as it is. A buffer that it reads is released,
+/// after being copied if anything still draws it.
 #[unsafe(no_mangle)]
 pub extern "C" fn touchup_image_destroy(image: TouchupImage) -> TouchupStatus {
-    guard(|| image.release("image").map(drop))
+    guard(|| {
+        let held = image.get("image")?;
+        // The handle is one user, and this is another.
+        if held.has_more_users_than(2) {
+            held.release_buffer()?;
+        }
+        image.release("image").map(drop)
+    })
 }
 
 /// Reports the size. `out_size` is `sizeof *out_info`.
@@ -159,7 +167,7 @@ pub unsafe extern "C" fn touchup_image_get_info(
 }
 
 /// Replaces the pixels in `rect`, or all of them if it is NULL. `data` starts at the rectangle's
-/// corner. Canvases repaint only where that part shows.
+/// corner, and is copied. Canvases repaint only where that part shows.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn touchup_image_update(
     image: TouchupImage,

@@ -7,6 +7,8 @@ pub(super) mod arcs;
 
 pub(super) mod image;
 
+pub(super) mod image_buffer;
+
 pub(super) mod paint;
 
 pub(super) mod blend;
@@ -39,6 +41,7 @@ pub use filter::*;
 pub use filter_graph::*;
 pub use hit::*;
 pub use image::*;
+pub use image_buffer::*;
 pub use instances::*;
 pub use mesh::*;
 pub use paint::*;

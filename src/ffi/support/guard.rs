@@ -6,15 +6,15 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 use std::thread;
 
-use super::logging;
 use super::status::{Failure, Outcome, TouchupStatus, set_last_error};
+use super::{logging, releases};
 
 thread_local! {
     /// Guarded calls on this thread's stack: more than one when a callback calls back in.
     static DEPTH: Cell<u32> = const { Cell::new(0) };
 }
 
-/// Runs the body of a C function: stops panics, records the last error and delivers the log.
+/// Runs the body of a C function: stops panics, records the last error, and delivers the log and releases.
 ///
 /// `body` must be a closure written in that function, whose name goes into the message.
 pub(crate) fn guard<F: FnOnce() -> Outcome>(body: F) -> TouchupStatus {
@@ -30,6 +30,11 @@ pub(crate) fn guard<F: FnOnce() -> Outcome>(body: F) -> TouchupStatus {
     }
 }
 
+/// A number that no other running thread has, if this one is inside a guarded call.
+pub(super) fn calling_thread() -> Option<usize> {
+    DEPTH.with(|depth| (depth.get() > 0).then(|| std::ptr::from_ref(depth).addr()))
+}
+
 /// Returns the depth before.
 #[inline]
 fn enter() -> u32 {
@@ -43,6 +48,7 @@ fn enter() -> u32 {
 
 #[inline]
 fn leave(depth: u32) {
+    releases::deliver();
     if depth == 0 {
         logging::deliver();
     }

@@ -7,6 +7,8 @@ pub(super) mod version;
 
 pub(super) mod logging;
 
+pub(super) mod releases;
+
 pub(super) mod file;
 
 pub(super) mod values;
@@ -20,6 +22,7 @@ mod table;
 
 pub use file::*;
 pub use logging::*;
+pub use releases::*;
 pub use status::*;
 pub use values::*;
 pub use version::*;

@@ -1,6 +1,8 @@
-//! Moves a surface's pixels. A texture cannot be copied onto itself, so it changes places with a spare one.
+//! Moves a surface's pixels. A texture cannot be copied onto itself, so they go to a spare one.
+//! A pane's then come back. If all of the picture moves, the two textures change places.
 
 use crate::base::error::Result;
+use crate::damage::Scroll;
 use crate::geometry::Rect;
 use crate::gpu::memory::MIN_ROOM;
 use crate::gpu::memory::ledger::texture_bytes;
@@ -18,8 +20,8 @@ pub(crate) struct Spare {
 }
 
 impl Painter {
-    /// Leaves the pixels that none move to undefined. Returns false, having done nothing, if it lacks room.
-    pub fn scroll(&mut self, surface: &mut Surface, by: [i32; 2], report: &mut Report) -> Result<bool> {
+    /// Leaves the pixels of the area that none move to undefined. Returns false, having done nothing, if it lacks room.
+    pub fn scroll(&mut self, surface: &mut Surface, scroll: &Scroll, report: &mut Report) -> Result<bool> {
         let (size, pipeline) = (surface.size(), self.pipelines.get(Variant::Scroll)?);
         let mut spare = match self.spares.iter().position(|spare| spare.surface.size() == size) {
             Some(index) => self.spares.swap_remove(index).surface,
@@ -33,25 +35,40 @@ impl Painter {
                 spare
             }
         };
-        let source = surface
-            .as_source
-            .get_or_insert_with(|| self.pipelines.bind_source(&self.device, &surface.texture));
         let mut encoder = self.device.encoder();
         let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
         pass.set_pipeline(&pipeline);
-        pass.set_bind_group(0, &*source, &[]);
-        pass.set_bind_group(1, &spare.bindings, &[]);
-        pass.set_immediates(0, bytemuck::bytes_of(&by));
-        pass.dispatch_workgroups(size.width().div_ceil(SCROLL_SIDE), size.height().div_ceil(SCROLL_SIDE), 1);
+        self.copy_moved(&mut pass, surface, &spare, scroll.kept(), scroll.by);
+        if scroll.area != size {
+            self.copy_moved(&mut pass, &mut spare, surface, scroll.kept(), [0, 0]);
+        }
         drop(pass);
         self.device.enqueue(encoder.finish())?;
-        if surface.to_mirror.get_mut().is_none() {
-            // These are another target's, and would keep its mirror alive.
-            *spare.to_mirror.get_mut() = None;
+        if scroll.area == size {
+            if surface.to_mirror.get_mut().is_none() {
+                // These are another target's, and would keep its mirror alive.
+                *spare.to_mirror.get_mut() = None;
+            }
+            std::mem::swap(surface, &mut spare);
         }
-        std::mem::swap(surface, &mut spare);
         self.spares.push(Spare { surface: spare, idle_frames: 0 });
         Ok(true)
+    }
+
+    fn copy_moved(
+        &self,
+        pass: &mut wgpu::ComputePass,
+        from: &mut Surface,
+        to: &Surface,
+        rect: Rect,
+        by: [i32; 2],
+    ) {
+        let source =
+            from.as_source.get_or_insert_with(|| self.pipelines.bind_source(&self.device, &from.texture));
+        pass.set_bind_group(0, &*source, &[]);
+        pass.set_bind_group(1, &to.bindings, &[]);
+        pass.set_immediates(0, bytemuck::bytes_of(&[rect.x0, rect.y0, rect.x1, rect.y1, by[0], by[1], 0, 0]));
+        pass.dispatch_workgroups(rect.width().div_ceil(SCROLL_SIDE), rect.height().div_ceil(SCROLL_SIDE), 1);
     }
 
     /// Call after each frame.

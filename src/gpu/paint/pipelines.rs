@@ -154,7 +154,7 @@ impl Pipelines {
         let buffers = group_layout(device, &[storage(true), storage(true), storage(false), storage(false)]);
         let output = group_layout(device, &[pixels]);
         let source = group_layout(device, &[SAMPLED]);
-        let inputs = [(&buffers, size_of::<Params>()), (&source, size_of::<[i32; 2]>())];
+        let inputs = [(&buffers, size_of::<Params>()), (&source, size_of::<[i32; 8]>())];
         let [layout, scroll_layout] = inputs.map(|(input, immediates)| {
             device.raw.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
                 label: None,

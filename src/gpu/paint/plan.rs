@@ -236,9 +236,11 @@ impl Plan {
         }
         let tables = writer.address();
         for table in pass.list.tables() {
-            let packed =
-                |view: View| [[view.address, view.stride << 2 | view.texel_words], view.rect.packed()];
-            writer.write(&table.map(packed));
+            let packed = |lane: usize| {
+                let (view, opaque) = (table.views[lane], u32::from(table.are_opaque[lane]));
+                [[view.address, view.stride << 3 | opaque << 2 | view.texel_words], view.rect.packed()]
+            };
+            writer.write(&std::array::from_fn::<_, GROUP, _>(packed));
         }
         let (intermediate, operation, operation_tables) =
             pass.intermediate.map_or((0, 0, 0), |(address, program)| {

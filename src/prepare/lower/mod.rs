@@ -341,15 +341,14 @@ impl<'a> Lowering<'a> {
         if !ink.shades.is_empty() && !record.bounds().is_empty() {
             self.attach(&mut record, ink.shades)?;
         }
-        self.push_visible(record)
-    }
-
-    #[inline]
-    fn push_visible(&mut self, mut record: Record) -> Result<()> {
         if record.bounds().is_empty() {
             return Ok(());
         }
-        let is_opaque = !record.has(flag::SHADED) && record.color()[3] == wide::ONE;
+        let is_opaque = match ink.shades {
+            [] => ink.color[3] == wide::ONE,
+            [shade] => shade.is_as_opaque_as_its_image(),
+            _ => false,
+        };
         if self.depth == 0 && is_opaque && record.has(flag::CORE_INSIDE) {
             record.flags |= flag::OCCLUDES;
         }

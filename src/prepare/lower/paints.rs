@@ -53,6 +53,15 @@ pub(super) struct Shade {
     pub halves: [f64; 2],
 }
 
+impl Shade {
+    pub fn is_as_opaque_as_its_image(&self) -> bool {
+        let Shading { kind, tint, options, .. } = self.shading;
+        kind == kind::IMAGE
+            && tint[3] == wide::ONE
+            && ![options & 3, options >> 2 & 3].contains(&(Extend::None as u16))
+    }
+}
+
 fn narrowed(value: f64) -> f32 {
     if value.abs() < LARGE.recip() { 0.0 } else { value.clamp(-LARGE, LARGE) as f32 }
 }
@@ -140,7 +149,7 @@ impl Lowering<'_> {
             );
         }
         let options =
-            gradient.extend as u16 | if gradient.mixes_premultiplied { 0 } else { option::STRAIGHT };
+            gradient.extend as u16 | if mixes_premultiplied(gradient) { 0 } else { option::STRAIGHT };
         let shading =
             Shading { options, stops: start, stop_count: gradient.stops.len() as u32, ..Shading::default() };
         let found = gradient_space(gradient.shape).filter(|(_, space, _)| (*space * from_pixels).is_finite());
@@ -182,9 +191,26 @@ impl Lowering<'_> {
             if shading.kind == kind::BOX_SHADOW {
                 shorten_box(&mut shading, shade.halves, [x, y]);
             }
+            if (shading.kind, shading.options, shading.stop_count) == (kind::LINEAR, 0, 2) {
+                let first = shade.shading.stops as usize;
+                count_in_parts(&mut shading, [a, c, x], bytemuck::cast([quads[first], quads[first + 1]]));
+            }
             quads.extend(bytemuck::cast::<_, [[u32; 4]; Shading::QUADS]>(shading));
         }
         Ok(())
+    }
+}
+
+/// Makes a linear gradient one of [`kind::TWO_STOPS`], unless its terms could overflow or be rounded.
+fn count_in_parts(shading: &mut Shading, [across, down, first]: [f64; 3], [start, end]: [PackedStop; 2]) {
+    const MAX_STEP: f64 = (1 << 14) as f64;
+    const MAX_FIRST: f64 = (1 << 24) as f64;
+    let scale = 65_536.0 / (f64::from(end.offset) - f64::from(start.offset));
+    let ([across, down], first) = ([across * scale, down * scale], (first - f64::from(start.offset)) * scale);
+    if across.abs() < MAX_STEP && down.abs() < MAX_STEP && first.abs() < MAX_FIRST {
+        shading.kind = kind::TWO_STOPS;
+        shading.linear = [narrowed(across), 0.0, narrowed(down), 0.0];
+        shading.translation = [round(first) as f32, 0.0];
     }
 }
 
@@ -200,8 +226,14 @@ fn shorten_box(shading: &mut Shading, halves: [f64; 2], anchor: [f64; 2]) {
     }
 }
 
+/// Between two stops with one alpha, both ways of mixing give the same.
+fn mixes_premultiplied(gradient: &Ramp) -> bool {
+    gradient.mixes_premultiplied
+        || matches!(&gradient.stops[..], [first, second] if first.color.a == second.color.a)
+}
+
 fn packed(&Stop { offset, color: Color { r, g, b, a } }: &Stop, next: f32, gradient: &Ramp) -> PackedStop {
-    let factor = if gradient.mixes_premultiplied { a } else { 1.0 };
+    let factor = if mixes_premultiplied(gradient) { a } else { 1.0 };
     let color = [r * factor, g * factor, b * factor, a].map(|value| (value * 65_535.0 + 0.5) as u16);
     PackedStop {
         offset: narrowed(offset.into()),
@@ -252,10 +284,7 @@ fn gradient_space(shape: GradientShape) -> Option<(u16, Affine, [f64; 5])> {
 }
 
 fn sampled(sampler: Sampler, Tiling { extend: [across, down], .. }: Tiling, raster: u32) -> Shade {
-    let [a, b, c, d, e, f] = sampler.to_texels.as_coeffs();
-    let is_whole = |value: f64| (value - round(value)).abs() < 1e-6;
-    let is_one_to_one =
-        [a - 1.0, b, c, d - 1.0].iter().all(|off| off.abs() < 1e-9) && is_whole(e) && is_whole(f);
+    let is_one_to_one = sampler.is_one_to_one();
     let sampling = match sampler.sampling {
         Sampling::Bilinear if !is_one_to_one => 0,
         Sampling::Bicubic if !is_one_to_one => option::BICUBIC,

@@ -1,6 +1,7 @@
 //! What the tests share.
 
 pub mod areas;
+pub mod desktop;
 mod documents;
 pub mod fonts;
 pub mod formulas;

@@ -1,0 +1,141 @@
+//! Finds the chunks that hide others, so that what they hide is neither damaged nor painted.
+//!
+//! A *cover* is a box of pixels in which a chunk is opaque, outside all layers. The topmost cover of a pixel and the
+//! chunks above it decide that pixel alone. Their own damage is never dropped, so dropping the rest is sound. Only a
+//! backdrop carries what is hidden to other pixels.
+
+use arrayvec::ArrayVec;
+
+use super::tree::{Measured, NodeIndex, Tree};
+use super::view::{Damage, View};
+use super::walk::{Filter, Step, Walk};
+use crate::geometry::{Placement, Rect};
+use crate::prepare::Part;
+
+/// A narrower chunk hides too little to be worth a look.
+const MIN_SIDE: u32 = 16;
+
+/// Only the largest so many covers count.
+const MAX_COVERS: usize = 16;
+
+/// With more chunks than this that may cover, the tree is searched for those near the damage.
+const MAX_ASKED: usize = 32;
+
+/// A frame with more rectangles of damage than this gains too little from hiding some.
+const MAX_DAMAGE: usize = 256;
+
+#[derive(Default)]
+pub(super) struct Covers(ArrayVec<(Rect, NodeIndex), MAX_COVERS>);
+
+fn is_wide(rect: Rect) -> bool {
+    rect.width().min(rect.height()) >= MIN_SIDE
+}
+
+/// Visits the covers of a drawing that is placed on the target.
+pub(super) fn for_each_cover(
+    drawing: &Measured,
+    placement: Placement,
+    scissor: Rect,
+    mut visit: impl FnMut(Rect),
+) {
+    if drawing.may_cover && is_wide(scissor) {
+        drawing.recording.for_each_cover(placement.local, |bounds| {
+            Some(bounds.moved(placement.offset).pixels_within(scissor))
+                .filter(|&it| is_wide(it))
+                .into_iter()
+                .for_each(&mut visit);
+        });
+    }
+}
+
+impl Covers {
+    /// Those of the `candidates` that `counts` accepts, near some damage.
+    pub fn over(
+        damage: &[Damage],
+        (tree, view, walk): (&Tree, View, &mut Walk),
+        candidates: &foldhash::HashSet<NodeIndex>,
+        counts: impl Fn(NodeIndex) -> bool,
+    ) -> Self {
+        let mut covers = Self::default();
+        if damage.is_empty() || damage.len() > MAX_DAMAGE || candidates.is_empty() {
+            return covers;
+        }
+        let wants = |rect: Rect| is_wide(rect) && damage.iter().any(|damage| damage.0.meets(rect));
+        let mut ask = |index: NodeIndex| {
+            let Some(setting) = view.setting().outside_layers(tree, index).filter(|_| counts(index)) else {
+                return;
+            };
+            let Some(drawing) = tree[index].drawing().filter(|drawing| wants(setting.pixels(drawing))) else {
+                return;
+            };
+            covers.add(index, drawing, setting.placement(drawing), setting.pixels(drawing));
+        };
+        if candidates.len() <= MAX_ASKED {
+            candidates.iter().for_each(|&index| ask(index));
+        } else {
+            walk.run(tree, super::tree::ROOT, view.setting(), &Filter { wants, skips_changed: false });
+            walk.steps.iter().filter(|step| candidates.contains(&step.node)).for_each(|step| ask(step.node));
+        }
+        // The set has no order, and the damage's rectangles should not vary from run to run.
+        covers.0.sort_unstable_by_key(|&(rect, node)| (node, rect.y0, rect.x0, rect.y1, rect.x1));
+        covers
+    }
+
+    fn add(&mut self, node: NodeIndex, drawing: &Measured, placement: Placement, scissor: Rect) {
+        if self.0.is_full() && self.0.iter().all(|cover| cover.0.area() > scissor.area()) {
+            return;
+        }
+        for_each_cover(drawing, placement, scissor, |rect| {
+            if self.0.try_push((rect, node)).is_err()
+                && let Some(least) = self.0.iter_mut().min_by_key(|cover| (cover.0.area(), cover.1))
+                && (least.0.area(), least.1) < (rect.area(), node)
+            {
+                *least = (rect, node);
+            }
+        });
+    }
+
+    /// Whether some damage is hidden from a backdrop, by one cover that lies between them.
+    pub fn hide_from(&self, tree: &Tree, (rect, node): Damage, backdrop: NodeIndex) -> bool {
+        let is_between =
+            |cover| node.is_some_and(|node| tree.is_behind(node, cover)) && tree.is_behind(cover, backdrop);
+        self.0.iter().any(|&(hidden, cover)| hidden.contains(rect) && is_between(cover))
+    }
+
+    /// Takes what they hide out of the damage from `start` on.
+    pub fn cut(&self, tree: &Tree, damage: &mut Vec<Damage>, start: usize) {
+        for &(hidden, cover) in &self.0 {
+            for index in (start..damage.len()).rev() {
+                let (rect, node) = damage[index];
+                if rect.meets(hidden) && node.is_some_and(|node| tree.is_behind(node, cover)) {
+                    damage.swap_remove(index);
+                    damage.extend(rect.without(hidden).map(|rest| (rest, node)));
+                }
+            }
+        }
+    }
+}
+
+/// Drops the drawings whose part in `area` a later one hides.
+pub(super) fn drop_hidden(steps: &mut Vec<Step>, tree: &Tree, area: Rect) {
+    let (mut covers, mut depth, mut has_hidden) = (Covers::default(), 0, false);
+    for (index, step) in steps.iter_mut().enumerate().rev() {
+        let drawing = match (step.part, tree[step.node].drawing()) {
+            (Part::Drawing, Some(drawing)) => drawing,
+            (part, _) => {
+                depth += if part == Part::LayerEnd { 1 } else { -1 };
+                continue;
+            }
+        };
+        if covers.0.iter().any(|cover| cover.0.contains(step.scissor.intersect(area))) {
+            (step.scissor, has_hidden) = (Rect::EMPTY, true);
+        } else if drawing.has_backdrops {
+            covers.0.clear();
+        } else if drawing.may_cover && depth == 0 && index > 0 && !step.is_out_of_range {
+            covers.add(step.node, drawing, step.placement, step.scissor);
+        }
+    }
+    if has_hidden {
+        steps.retain(|step| !step.scissor.is_empty());
+    }
+}

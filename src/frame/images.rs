@@ -1,0 +1,86 @@
+//! Makes an image ready for a pass. The CPU reads it in place, and the GPU gets what changed in its texel buffer.
+
+use kurbo::Vec2;
+
+use super::engine::{Engine, HAS_GPU};
+use super::passes::{Attempt, Flow, Output};
+use super::rasters::{Entry, Key};
+use super::uses::Use;
+use crate::filter::{View, WIDE_WORDS};
+use crate::geometry::Rect;
+use crate::image::{Image, Level};
+use crate::prepare::Binding;
+
+/// A host's buffer is converted for the GPU in bands of about this many pixels.
+const PIXELS_PER_UPLOAD: u32 = 1 << 21;
+
+impl Engine {
+    pub(super) fn bind_image(
+        &mut self,
+        used: &Use,
+        image: &Image,
+        level: Level,
+        attempt: &mut Attempt,
+    ) -> Flow<Binding> {
+        let (view, moment, is_opaque) = if matches!(attempt.output, Output::Cpu(_)) && image.has_pixels() {
+            let texels = image.texels(level)?;
+            let (moment, is_opaque) = (texels.moment, texels.is_opaque());
+            (self.cpu.hold_image(texels), moment, is_opaque)
+        } else {
+            let key = self.upload_image(image, level, attempt)?;
+            let (entry, _) = self.rasters(attempt).get(&key).expect("it was just made");
+            (entry.view, entry.moment, image.is_opaque_at(entry.moment))
+        };
+        let Use { position, count, .. } = *used;
+        Ok(Binding { position, count, view, is_placed: false, is_opaque, version: (image.id(), moment) })
+    }
+
+    fn upload_image(&mut self, image: &Image, level: Level, attempt: &mut Attempt) -> Flow<Key> {
+        let key = Key::Image(image.id(), level);
+        let kept = self.rasters(attempt).get(&key).map(|(entry, _)| (entry.view, entry.moment));
+        if kept.is_some_and(|(_, moment)| moment == image.moment()) {
+            return Ok(key);
+        }
+        if !image.has_pixels() {
+            return self.fetch_image(image, level, kept, attempt);
+        }
+        let texels = image.texels(level)?;
+        // An update can make an image wide, or narrow again.
+        let (view, changed) = match kept.filter(|(view, _)| view.is_wide() == texels.is_wide()) {
+            Some((view, moment)) => {
+                let updated = image.updates_since(moment).into_iter().fold(Rect::EMPTY, Rect::hull);
+                (view, level.covering(updated, image.size()))
+            }
+            None => (self.add_image(image, level, texels.is_wide(), attempt)?, texels.size),
+        };
+        let rows = PIXELS_PER_UPLOAD.div_ceil(view.stride) as i32;
+        for top in (changed.y0..changed.y1).step_by(rows as usize) {
+            let bottom = changed.y1.min(top + rows);
+            let (words, base) = (texels.words(top..bottom)?, view.address_of(0, top));
+            let start = view.address_of(changed.x0, top);
+            let end = view.address_of(changed.x1 - 1, bottom - 1) + view.texel_words;
+            let gpu = self.gpu.as_mut().expect(HAS_GPU);
+            gpu.write_texels(start, &words[(start - base) as usize..(end - base) as usize])?;
+        }
+        self.rasters(attempt).get(&key).expect("it is in use").0.moment = texels.moment;
+        Ok(key)
+    }
+
+    /// Makes room for a level of an image, which the caller must fill.
+    pub(super) fn add_image(
+        &mut self,
+        image: &Image,
+        level: Level,
+        is_wide: bool,
+        attempt: &mut Attempt,
+    ) -> Flow<View> {
+        let size = level.size(image.size());
+        let texel_words = if is_wide { WIDE_WORDS } else { 1 };
+        let range = self.rasters(attempt).allocate(size.area() * u64::from(texel_words))?;
+        let view = View { texel_words, ..View::dense(size, range.start) };
+        let entry =
+            Entry { range, view, base: Vec2::ZERO, covers: size.into(), moment: 0, owner: image.watch() };
+        self.rasters(attempt).insert(Key::Image(image.id(), level), entry);
+        Ok(view)
+    }
+}

@@ -1,0 +1,96 @@
+//! Images that read a host's buffer in place.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::{Image, Texels, check_size};
+use crate::base::error::{Result, ensure};
+use crate::base::pixels::{AlphaMode, PixelFormat, check_rows};
+use crate::geometry::Rect;
+
+/// Rows of pixels, top row first, that an [`Image`] reads in place.
+///
+/// The image drops the owner once it has other pixels and no frame reads these, which is how a host learns that the
+/// buffer is free. That can happen inside a render, so dropping it must not call Touchup.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct ImageBuffer {
+    /// What holds the rows. The last needs no padding.
+    pub owner: Arc<dyn AsRef<[u8]> + Send + Sync>,
+    /// Bytes from one row to the next, or 0 for four times the width.
+    pub stride: usize,
+    /// The order of each pixel's bytes.
+    pub format: PixelFormat,
+    /// Whether its colours are multiplied by its alpha.
+    pub alpha: AlphaMode,
+}
+
+impl ImageBuffer {
+    /// RGBA8 without padding.
+    pub fn new(owner: Arc<dyn AsRef<[u8]> + Send + Sync>, alpha: AlphaMode) -> Self {
+        Self { owner, stride: 0, format: PixelFormat::Rgba8, alpha }
+    }
+
+    fn into_texels(self, size: Rect) -> Result<Texels> {
+        let (stride, _) = check_rows(size, self.stride, (*self.owner).as_ref().len())?;
+        Ok(Texels::lent(size, self, stride))
+    }
+}
+
+impl fmt::Debug for ImageBuffer {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "ImageBuffer({:?}, {:?})", self.format, self.alpha)
+    }
+}
+
+impl Image {
+    /// An image that reads this buffer, and makes no copy of it.
+    pub fn from_buffer(width: u32, height: u32, buffer: ImageBuffer) -> Result<Self> {
+        Ok(Self::of(buffer.into_texels(check_size(width, height)?)?, true))
+    }
+
+    /// Reads this buffer from now on. It differs from the picture so far in `damage`, or with `None` anywhere.
+    ///
+    /// The rectangles may overlap, be empty or stick out.
+    pub fn set_buffer(&self, buffer: ImageBuffer, damage: Option<&[Rect]>) -> Result<()> {
+        self.check_has_pixels()?;
+        let texels = buffer.into_texels(self.size())?;
+        let mut state = self.0.state.lock();
+        // The same bytes mean other pixels under another alpha mode.
+        let is_alike = state.whole.alpha().is_none_or(|alpha| Some(alpha) == texels.alpha());
+        let texels = Arc::new(texels.following(&state.whole));
+        let old = std::mem::replace(&mut state.whole, texels);
+        state.note_update(&self.within(damage.filter(|_| is_alike)));
+        // The owner is dropped outside the lock.
+        drop(state);
+        drop(old);
+        Ok(())
+    }
+
+    /// Says that the host has written to these rectangles of the buffer, or with `None` to all of it.
+    pub fn invalidate(&self, rects: Option<&[Rect]>) -> Result<()> {
+        let mut state = self.0.state.lock();
+        ensure!(
+            state.whole.is_lent(),
+            InvalidArgument,
+            "image has no buffer of the host's; update it instead"
+        );
+        state.note_update(&self.within(rects));
+        Ok(())
+    }
+
+    /// Copies the buffer's pixels, and lets go of it. It does nothing to an image that has none.
+    pub fn release_buffer(&self) -> Result<()> {
+        let mut state = self.0.state.lock();
+        let copy = state.whole.is_lent().then(|| state.whole.copied(false)).transpose()?;
+        let old = copy.map(|copy| std::mem::replace(&mut state.whole, Arc::new(copy)));
+        drop(state);
+        drop(old);
+        Ok(())
+    }
+
+    /// Whether a scene, a paint or a clone refers to it, beyond so many.
+    pub(crate) fn has_more_users_than(&self, count: usize) -> bool {
+        Arc::strong_count(&self.0) > count
+    }
+}

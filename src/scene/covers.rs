@@ -1,0 +1,93 @@
+//! Where a recording is opaque, and where a draw is one flat colour. Both are known only for plain boxes.
+
+use kurbo::Affine;
+
+use super::{CommandRef, Recording, Source};
+use crate::geometry::{Bounds, Shape, Style, is_axis_aligned};
+use crate::image::{Extend, Sampler};
+
+/// Backgrounds come first and contents last, so only so many draws at each end are asked whether they are opaque.
+const FIRST_DRAWS: usize = 6;
+const LAST_DRAWS: usize = 2;
+
+/// In pixels. Flattening and rounding take an edge less far than this from its place.
+const CURVE_MARGIN: f64 = 0.5;
+const EDGE_MARGIN: f64 = 1.0 / 64.0;
+
+/// In pixels. Further out, rounding can exceed those margins.
+const MAX_PLACE: f64 = 1e9;
+
+impl Recording {
+    /// Whether [`Self::for_each_cover`] can find anything, now or after an image's update.
+    pub fn may_cover(&self) -> bool {
+        self.outer_commands().any(is_candidate)
+    }
+
+    /// Visits boxes of whole pixels in which, under a transform, nothing shows through it.
+    pub fn for_each_cover(&self, transform: Affine, mut visit: impl FnMut(Bounds)) {
+        for command in self.outer_commands().filter(|&command| is_candidate(command)) {
+            let Some((shape, paint)) = command.shape() else { continue };
+            let inside = steady_part(&shape, transform);
+            let Some(shader) = &paint.shader else {
+                visit(inside);
+                continue;
+            };
+            let Source::Image(image, tiling) = &shader.source else { continue };
+            let to_image = (transform * shape.transform * shader.transform).inverse();
+            let sampler = Sampler::new(image.size(), to_image, tiling.sampling, true);
+            let has_no_end = !tiling.extend.contains(&Extend::None);
+            image.for_each_opaque(|rect| match rect == image.size() && has_no_end {
+                true if sampler.to_texels.is_finite() => visit(inside),
+                _ => visit(sampler.pixels_reading_only(rect, tiling.extend).intersect(inside)),
+            });
+        }
+    }
+
+    fn outer_commands(&self) -> impl Iterator<Item = CommandRef<'_>> {
+        let later = self.command_count().saturating_sub(FIRST_DRAWS).min(LAST_DRAWS);
+        self.commands().take(FIRST_DRAWS).chain(self.commands().rev().take(later))
+    }
+}
+
+impl CommandRef<'_> {
+    /// Whole pixels to which, under a transform, it all does the same, and whether it is opaque there.
+    pub fn flat_part(self, transform: Affine) -> (Bounds, bool) {
+        let Some((shape, paint)) = self.shape() else { return (Bounds::EMPTY, false) };
+        match shape.style {
+            Style::Fill(_) if paint.shader.is_some() => (Bounds::EMPTY, false),
+            Style::Fill(_) => (steady_part(&shape, transform), paint.color.a == 1.0),
+            Style::Stroke(_) => (steady_part(&shape, transform), false),
+        }
+    }
+}
+
+/// Whether it fills a rectangle with an opaque colour, or with an image.
+fn is_candidate(command: CommandRef) -> bool {
+    command.shape().is_some_and(|(shape, paint)| {
+        let is_plain = matches!(paint.source(), None | Some(Source::Image(..))) && paint.color.a == 1.0;
+        is_plain && matches!(shape.style, Style::Fill(_)) && shape.figure.is_rect()
+    })
+}
+
+/// Whole pixels inside an upright rectangle, rounded or not: its fill covers them, and its stroke leaves them out.
+pub(crate) fn steady_part(shape: &Shape, outer: Affine) -> Bounds {
+    let transform = outer * shape.transform;
+    if !is_axis_aligned(outer) || !is_axis_aligned(shape.transform) {
+        return Bounds::EMPTY;
+    }
+    let (hull, is_rect) = (shape.figure.hull(), shape.figure.is_rect());
+    let inner = match (shape.style, shape.figure) {
+        (Style::Fill(_), _) if is_rect => hull,
+        (Style::Fill(_), figure) => figure.clear_of_corners(),
+        (Style::Stroke(stroke), _) if is_rect => hull.inflated(-0.5 * stroke.width, -0.5 * stroke.width),
+        (Style::Stroke(stroke), figure) => {
+            let reach = 0.5 * stroke.width * stroke.reach();
+            figure.clear_of_corners().inflated(-reach, -reach)
+        }
+    };
+    let margin = if is_rect && matches!(shape.style, Style::Fill(_)) { EDGE_MARGIN } else { CURVE_MARGIN };
+    let inner = shape
+        .whole_pixels_under(outer)
+        .unwrap_or_else(|| inner.transformed(transform).inflated(-margin, -margin));
+    if inner.edges().iter().all(|edge| edge.abs() < MAX_PLACE) { inner.rounded_in() } else { Bounds::EMPTY }
+}

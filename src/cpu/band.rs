@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 
 use super::blend::{aligned, factors, load, mixed, over, repeated, scaled, store};
 use super::composite::composite;
-use super::paint::{Brush, Fill, RUN, Scratch};
+use super::paint::{Brush, Fill, RUN, Ramp, Scratch};
 use super::placed::{Coverage, FULL, Placed, Span, first_lanes};
 use super::raster::STRIP;
 use super::texels::Texels;
@@ -122,12 +122,27 @@ impl<'a> Buffer<'a> {
         } else if record.has(flag::HOLD) {
             self.hold(placed, area);
         } else if record.has(flag::SHADED) {
-            self.shade(simd, placed, area);
+            match placed.shader().two_stops() {
+                Some((source, origin)) => simd.vectorize(
+                    #[inline(always)]
+                    || self.two_stops(simd, placed, area, source.ramp(simd), origin),
+                ),
+                None => self.shade(simd, placed, area, None),
+            }
         } else {
             simd.vectorize(
                 #[inline(always)]
                 || self.color(simd, placed, area),
             );
+        }
+    }
+
+    /// Gives what a layer with this opacity does, if it holds only this shaded record.
+    #[inline(always)]
+    pub fn apply_faded<S: Simd>(&mut self, simd: S, placed: &Placed, opacity: Wide) {
+        let area = placed.area.intersect(self.rows.bounds);
+        if !area.is_empty() {
+            self.shade(simd, placed, area, Some(opacity));
         }
     }
 
@@ -166,13 +181,45 @@ impl<'a> Buffer<'a> {
         );
     }
 
+    /// The commonest gradient is shaded and blended in one loop.
     #[inline(always)]
-    fn shade<S: Simd>(&mut self, simd: S, placed: &Placed, area: Rect) {
+    fn two_stops<S: Simd>(
+        &mut self,
+        simd: S,
+        placed: &Placed,
+        area: Rect,
+        ramp: Ramp<S>,
+        [left, top]: [i32; 2],
+    ) {
+        let Rows { bounds, stride, ref mut pixels } = self.rows;
+        let mut rows = Rows { bounds, stride, pixels };
+        placed.for_each_span(
+            area,
+            #[inline(always)]
+            |span| {
+                let (mut cursor, strips) =
+                    (ramp.from(simd, [span.x - left, span.y - top]), rows.strips(span));
+                if span.count > 1 && span.coverage == FULL {
+                    for strip in strips {
+                        store(over(ramp.next(&mut cursor), load(simd, strip)), strip);
+                    }
+                    return;
+                }
+                let coverage = factors(simd, span.coverage);
+                for strip in strips {
+                    store(over(scaled(ramp.next(&mut cursor), coverage), load(simd, strip)), strip);
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn shade<S: Simd>(&mut self, simd: S, placed: &Placed, area: Rect, opacity: Option<Wide>) {
         let (rows, line) = (&mut self.rows, &mut *self.line);
         let mut paint = |fill: &mut Fill| {
             simd.vectorize(
                 #[inline(always)]
-                || blend_runs(simd, rows, line, placed, area, fill),
+                || blend_runs(simd, rows, line, (placed, area, opacity), fill),
             );
         };
         let brush =
@@ -237,8 +284,7 @@ fn blend_runs<S: Simd>(
     simd: S,
     rows: &mut Rows,
     line: &mut [Wide],
-    placed: &Placed,
-    area: Rect,
+    (placed, area, opacity): (&Placed, Rect, Option<Wide>),
     fill: &mut Fill,
 ) {
     placed.for_each_stretch(
@@ -252,6 +298,16 @@ fn blend_runs<S: Simd>(
                 |span| {
                     let colors = line[(span.x - left) as usize..].as_chunks::<STRIP>().0;
                     let strips = rows.strips(span).iter_mut().zip(colors);
+                    if let Some(opacity) = opacity {
+                        let (coverage, opacity) = (factors(simd, span.coverage), repeated(simd, opacity));
+                        for (strip, colors) in strips {
+                            let colors = load(simd, colors);
+                            let colors =
+                                if span.coverage == FULL { colors } else { scaled(colors, coverage) };
+                            store(over(scaled(colors, opacity), load(simd, strip)), strip);
+                        }
+                        return;
+                    }
                     if span.coverage == FULL {
                         for (strip, colors) in strips {
                             store(over(load(simd, colors), load(simd, strip)), strip);

@@ -166,9 +166,19 @@ impl Band {
             (None, Some(view)) => buffer.start_with_texels(view, frame.texels),
             (None, None) => buffer.start_with_color(simd, frame.pass.background),
         }
-        let mut later = later.map(|&listed| frame.placed(listed)).peekable();
-        while let Some(placed) = later.next() {
-            later.peek().inspect(|next| next.prefetch(part.y0));
+        let mut later = later.copied();
+        let mut next = later.next();
+        while let Some(listed) = next {
+            let placed = frame.placed(listed);
+            if placed.record.has(flag::ISOLATED)
+                && let Some((only, opacity)) = frame.faded_draw(&placed, later.clone())
+            {
+                buffer.apply_faded(simd, &only, opacity);
+                next = later.nth(2);
+                continue;
+            }
+            next = later.next();
+            next.inspect(|&next| frame.placed(next).prefetch(part.y0));
             buffer.apply(simd, &placed);
         }
         for rect in written {
@@ -229,6 +239,18 @@ fn may_hide(record: &Record) -> bool {
 }
 
 impl<'a> Frame<'a> {
+    /// If a layer only fades one shaded record, as it does a window: that record, and the opacity.
+    fn faded_draw(
+        &self,
+        start: &Placed,
+        mut later: impl Iterator<Item = Listed>,
+    ) -> Option<(Placed<'a>, Wide)> {
+        let (only, end) = (self.placed(later.next()?), self.record(later.next()?));
+        let is_draw = only.record.has(flag::SHADED) && !only.record.has(flag::PUSH | flag::POP | flag::HOLD);
+        let is_plain = end.has(flag::POP) && !end.has(flag::CLIPPED) && end.flags >> flag::MODE_SHIFT == 0;
+        let is_layer = start.record.has(flag::PUSH) && start.area.contains(only.area);
+        (is_layer && is_draw && is_plain).then(|| (only, end.color()))
+    }
     #[inline(always)]
     fn record(&self, Listed { indices: (group, index), .. }: Listed) -> &'a Record {
         &self.pass.cache.get(self.pass.list.groups()[group as usize].slot).records[index as usize]

@@ -4,6 +4,7 @@ mod band;
 mod blend;
 mod blur;
 mod boxes;
+mod cells;
 mod composite;
 mod exact;
 mod filter;

@@ -4,16 +4,17 @@
 //! has. Most lines are short, so this leaves few branches to mispredict.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, i32x8};
+use fearless_simd::{f32x4, f32x8, i32x4, i32x8};
 
-use super::raster::HAS_SUSPECT;
-use crate::outline::samples::STRAND_SHIFT;
 use crate::outline::{FRACTION_BITS, HARD_STEP, Mapping, PIXEL, Pair};
 
 pub(super) const LANES: usize = 8;
 
 /// They are handed on in batches of about this many, to stay in the cache.
 const BATCH: usize = 256;
+
+/// A line can overfill a batch, and its last pieces are read as a whole vector.
+const ROOM: usize = BATCH + 4 * LANES;
 
 /// The ways to cut lines.
 pub(super) mod cut {
@@ -37,42 +38,48 @@ pub(super) struct Line {
 }
 
 impl Line {
-    /// `y` must be from its top to its bottom.
+    /// At two heights from its top to its bottom.
     #[inline(always)]
-    pub fn x_at(&self, y: i32) -> i32 {
+    pub fn x_at<S: Simd>(&self, simd: S, [first, second]: [i32; 2]) -> [i32; 2] {
         let (x0, x1) = (self.top[0], self.bottom[0]);
-        (x0 + ((y - self.top[1]) as f32 * self.slope) as i32).max(x0.min(x1)).min(x0.max(x1))
+        // A vector converts without the checks that a cast makes.
+        let down = i32x4::simd_from(simd, [first, second, 0, 0]) - self.top[1];
+        let across: i32x4<S> = (down.to_float::<f32x4<S>>() * self.slope).to_int();
+        let xs = (across + x0).max(x0.min(x1)).min(x0.max(x1));
+        [xs[0], xs[1]]
     }
 }
 
-/// The part of a line within one row, in fixed point.
-#[derive(Clone, Copy)]
-pub(super) struct Piece {
-    pub row: i32,
-    pub left: i32,
+/// Parts of lines that lie within one row each, in fixed point.
+pub(super) struct Batch {
+    pub rows: [i32; ROOM],
+    pub lefts: [i32; ROOM],
     /// At least one unit, so that a vertical piece needs no case of its own.
-    pub width: i32,
-    /// Negative if it runs upwards.
-    pub height: i32,
-    /// Only where pieces are counted: its line's strand and whether that is suspect, as a count has them.
-    pub marks: u32,
+    pub widths: [i32; ROOM],
+    /// Negative where it runs upwards.
+    pub heights: [i32; ROOM],
+    /// Only where pieces are counted: see [`tally_of`].
+    pub tallies: [i32; ROOM],
+    pub count: usize,
 }
 
-pub(super) struct Pieces {
-    /// One array for each field of [`Piece`].
-    fields: [[i32; BATCH + LANES]; 5],
-    count: usize,
-}
-
-impl Default for Pieces {
+impl Default for Batch {
     fn default() -> Self {
-        Self { fields: [[0; BATCH + LANES]; 5], count: 0 }
+        let [rows, lefts, widths, heights, tallies] = [[0; ROOM]; 5];
+        Self { rows, lefts, widths, heights, tallies, count: 0 }
     }
+}
+
+/// A count of one, under a line's marks: its strand and the inverse of that, or all ones if it is suspect. The marks of a
+/// pixel's lines are joined, so its two bytes share a bit exactly if one is suspect or their strands differ.
+#[inline(always)]
+pub(super) fn tally_of(strand: u8, suspect: i32) -> i32 {
+    (i32::from(strand) << 8 | i32::from(!strand) | -suspect) << 16 | 1
 }
 
 /// Takes an outline's pieces.
 pub(super) trait PieceSink<S: Simd> {
-    fn add<const CUT: u8>(&mut self, simd: S, piece: Piece);
+    fn add<const CUT: u8>(&mut self, simd: S, batch: &Batch);
 }
 
 /// Eight lines, each turned to run downwards.
@@ -89,7 +96,7 @@ struct Lines<S: Simd> {
     lanes: u64,
 }
 
-impl Pieces {
+impl Batch {
     /// Sends all pieces in these rows.
     #[inline(always)]
     pub fn cut<S: Simd, const CUT: u8>(
@@ -148,16 +155,15 @@ impl Pieces {
                     (x_at(top - y0, lines.slope[lane], x0, x1), x_at(bottom - y0, lines.slope[lane], x0, x1));
                 (from.min(to), (to - from).abs().max(1))
             };
-            let [all_rows, lefts, widths, heights, marks] = &mut self.fields;
+            let at = self.count.min(BATCH);
             if CUT == cut::COUNTED {
-                marks[self.count..][..LANES]
-                    .fill(lines.suspect[lane] << HAS_SUSPECT.ilog2() | i32::from(strand) << STRAND_SHIFT);
+                self.tallies[at..][..LANES].fill(tally_of(strand, lines.suspect[lane]));
             }
-            rows.store_slice(&mut all_rows[self.count..][..LANES]);
-            left.store_slice(&mut lefts[self.count..][..LANES]);
-            width.store_slice(&mut widths[self.count..][..LANES]);
-            ((bottom - top) * lines.sign[lane]).store_slice(&mut heights[self.count..][..LANES]);
-            self.count += LANES.min((end_row - row) as usize);
+            rows.store_slice(&mut self.rows[at..][..LANES]);
+            left.store_slice(&mut self.lefts[at..][..LANES]);
+            width.store_slice(&mut self.widths[at..][..LANES]);
+            ((bottom - top) * lines.sign[lane]).store_slice(&mut self.heights[at..][..LANES]);
+            self.count = at + LANES.min((end_row - row) as usize);
             if self.count > BATCH {
                 self.flush::<S, CUT>(simd, sink);
             }
@@ -170,11 +176,8 @@ impl Pieces {
 
     #[inline(always)]
     fn flush<S: Simd, const CUT: u8>(&mut self, simd: S, sink: &mut impl PieceSink<S>) {
-        let [rows, lefts, widths, heights, marks] = &self.fields;
-        for index in 0..std::mem::take(&mut self.count).min(BATCH + LANES) {
-            let (row, left, width, height) = (rows[index], lefts[index], widths[index], heights[index]);
-            sink.add::<CUT>(simd, Piece { row, left, width, height, marks: marks[index] as u32 });
-        }
+        sink.add::<CUT>(simd, self);
+        self.count = 0;
     }
 }
 

@@ -1,32 +1,28 @@
-//! Turns an outline into sparse strips of coverage, with the arithmetic of `shaders/coverage.wgsl`.
+//! Turns an outline into sparse strips of coverage: its lines are cut into pieces, those are summed in cells, and the
+//! cells that they touched are swept.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{i32x8, u32x8};
+use fearless_simd::{i32x8, u8x32, u8x64, u32x8, u64x2, u64x4};
 
-use super::pieces::{LANES, Piece, PieceSink, Pieces, counting, cut};
-use super::placed::{Coverage, first_lanes};
-use super::samples::{Doubt, Sampler};
-use crate::outline::samples::{MAX_BASE, STRAND_SHIFT, part_bits};
-use crate::outline::{FRACTION_BITS, PIXEL, Pair};
+use super::cells::{self, Cells, Grid, MAX_COUNT, WORD};
+use super::pieces::{Batch, LANES, cut};
+use super::samples::{Doubts, Sampler};
+use crate::outline::samples::{MAX_BASE, part_bits};
+use crate::outline::{PIXEL, Pair};
 use crate::prepare::{Record, flag};
 
 /// Pixels in a strip: one vector of colours.
 pub(super) const STRIP: usize = LANES;
-const STRIP_BITS: u32 = FRACTION_BITS + STRIP.ilog2();
 
 /// A winding number of one.
 const FULL: u32 = 1 << 14;
-
-/// Set in a count of lines if any is suspect, or their strands differ.
-pub(super) const HAS_SUSPECT: u32 = 1 << 31;
-const COUNT_MASK: u32 = (1 << STRAND_SHIFT) - 1;
-const STRAND_MASK: u32 = !(HAS_SUSPECT | COUNT_MASK);
 
 /// Rows are summed in bands of about this many pixels, to stay in the cache.
 const BAND_PIXELS: usize = 1 << 17;
 
 /// Eight coverages, laid side by side `repeat` times. Positions are in the chunk's window.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
 pub(super) struct Strip {
     pub coverage: [u8; STRIP],
     pub x: u16,
@@ -34,39 +30,13 @@ pub(super) struct Strip {
     pub repeat: u16,
 }
 
-/// Working memory, all zero between outlines.
+/// Working memory.
 #[derive(Default)]
 pub(super) struct Rasterizer {
-    pieces: Option<Box<Pieces>>,
-    /// For each strip, the windings that the pieces in it give its pixels.
-    windings: Vec<Windings>,
-    /// For each strip, what the pieces that end in it add to all strips on its right.
-    carries: Vec<i32>,
-    /// A bit for each strip that has a piece.
-    touched: Vec<u64>,
-    /// For each strip, the lines that touch each of its pixels. Only outlines that may overlap use it.
-    line_counts: Vec<[u32; STRIP]>,
-    doubts: Vec<Doubt>,
+    batch: Option<Box<Batch>>,
+    cells: cells::Memory,
+    doubts: Doubts,
     sampler: Sampler,
-}
-
-#[derive(Clone, Copy, Default)]
-#[repr(align(32))]
-struct Windings([i32; STRIP]);
-
-/// A band of rows of one record's box. Coordinates are relative to that box.
-struct Band<'a> {
-    top: i32,
-    /// Strips, and words of `touched`, in a row.
-    strips: usize,
-    words: usize,
-    /// The lanes of the last strip that lie in the box.
-    last_lanes: Coverage,
-    windings: &'a mut [Windings],
-    carries: &'a mut [i32],
-    touched: &'a mut [u64],
-    line_counts: &'a mut [[u32; STRIP]],
-    doubts: &'a mut Vec<Doubt>,
 }
 
 impl Rasterizer {
@@ -85,194 +55,198 @@ impl Rasterizer {
         let mut mapping = record.mapping;
         mapping.translation[0] -= bounds.x0 * PIXEL;
         mapping.translation[1] -= bounds.y0 * PIXEL;
-        let strips = (bounds.width() as usize).div_ceil(STRIP);
-        let last_lanes = first_lanes(bounds.width() as i32 - ((strips - 1) * STRIP) as i32);
-        let (words, rows) = (strips.div_ceil(64), (BAND_PIXELS / (strips * STRIP)).min(wanted.len()));
-        let Self { pieces, windings, carries, touched, line_counts, doubts, sampler } = self;
-        let pieces = pieces.get_or_insert_default();
-        if windings.len() < rows * strips || touched.len() < rows * words {
-            windings.resize(windings.len().max(rows * strips), Windings::default());
-            carries.resize(windings.len(), 0);
-            touched.resize(touched.len().max(rows * words), 0);
-        }
-        if record.has(flag::MAY_OVERLAP) {
-            line_counts.resize(windings.len(), [0; STRIP]);
-        }
-        let outline = (points, &mapping);
-        for top in wanted.clone().step_by(rows) {
-            let rows = [top, wanted.end.min(top + rows as i32)];
-            let mut band =
-                Band { top, strips, words, last_lanes, windings, carries, touched, line_counts, doubts };
-            if record.has(flag::MAY_OVERLAP) {
-                pieces.cut::<S, { cut::COUNTED }>(simd, outline, strands, rows, &mut band);
-                count = band.sweep::<S, true>(simd, record, rows, output, count);
+        let Self { batch, cells, doubts, sampler } = self;
+        let (batch, outline) = (batch.get_or_insert_default(), (points, &mapping));
+        let (pitch, may_overlap) = (Grid::pitch_for(bounds.width()), record.has(flag::MAY_OVERLAP));
+        let (mut top, height) = (wanted.start, (BAND_PIXELS / pitch) as i32);
+        while top < wanted.end {
+            let rows @ [_, bottom] = [top, wanted.end.min(top + height)];
+            let grid = Grid { top, bottom, width: bounds.width() as i32, pitch: pitch as i32 };
+            let mut cells = cells.cells(grid, may_overlap);
+            top = bottom;
+            // Each loop is compiled on its own, so that it keeps its registers.
+            if !may_overlap {
+                match record.has(flag::ALIASED) {
+                    true => batch.cut::<S, { cut::CENTRES }>(simd, outline, strands, rows, &mut cells),
+                    false => batch.cut::<S, { cut::AREA }>(simd, outline, strands, rows, &mut cells),
+                }
+                count = simd.vectorize(
+                    #[inline(always)]
+                    || sweep::<S, false>(simd, cells, record, doubts, output, count),
+                );
                 continue;
             }
-            match record.has(flag::ALIASED) {
-                true => pieces.cut::<S, { cut::CENTRES }>(simd, outline, strands, rows, &mut band),
-                false => pieces.cut::<S, { cut::AREA }>(simd, outline, strands, rows, &mut band),
-            }
-            count = band.sweep::<S, false>(simd, record, rows, output, count);
-        }
-        if !doubts.is_empty() {
-            // Compiled on its own, so that the loops above keep their registers.
-            simd.vectorize(
+            batch.cut::<S, { cut::COUNTED }>(simd, outline, strands, rows, &mut cells);
+            doubts.start(grid);
+            count = simd.vectorize(
                 #[inline(always)]
-                || sampler.settle(simd, record, outline, doubts, output),
+                || sweep::<S, true>(simd, cells, record, doubts, output, count),
             );
-            doubts.clear();
+            if !doubts.is_empty() {
+                simd.vectorize(
+                    #[inline(always)]
+                    || sampler.settle(simd, record, (outline, grid), doubts, output),
+                );
+            }
         }
         count
     }
 }
 
-impl<S: Simd> PieceSink<S> for Band<'_> {
-    /// Adds the area right of the piece.
-    #[inline(always)]
-    fn add<const CUT: u8>(&mut self, simd: S, Piece { row, left, width, height, marks }: Piece) {
-        // Widths are shifted down to keep products in 32 bits.
-        let shift = (width | 1 << 13).ilog2() - 13;
-        // Height for each unit of width, rounded up so that the whole width gives exactly the height.
-        let short_width = ((width >> shift) as u32).max(1);
-        let (scale, sign) = ((height.unsigned_abs() << 18).div_ceil(short_width), height >> 31);
-        let (row, last_strip) = ((row - self.top) as usize, self.strips as i32 - 1);
-        let mut strip = (left >> STRIP_BITS).max(0).min(last_strip) as usize;
-        let last = ((left + width - 1) >> STRIP_BITS).max(0).min(last_strip) as usize;
-        let carry = &mut self.carries[row * self.strips + last];
-        *carry = carry.wrapping_add(height << 2);
-        loop {
-            let from_left = (counting(simd) << FRACTION_BITS) + (((strip as i32) << STRIP_BITS) - left);
-            let before = from_left.max(0).min(width);
-            let inside = (from_left + PIXEL).max(0).min(width) - before;
-            let weight = (from_left.min(0).max(-PIXEL) << 1) - inside + (2 * PIXEL + 1);
-            let height_before = (before >> shift).bitcast::<u32x8<S>>() * scale;
-            let height_inside = (inside >> shift).bitcast::<u32x8<S>>() * scale;
-            let area = (height_before + (height_inside >> 13) * weight.bitcast::<u32x8<S>>()) >> 16;
-            let Windings(windings) = &mut self.windings[row * self.strips + strip];
-            *windings =
-                (i32x8::simd_from(simd, *windings) + (area.bitcast::<i32x8<S>>() ^ sign) - sign).into();
-            if CUT == cut::COUNTED {
-                let counts = &mut self.line_counts[row * self.strips + strip];
-                let old = u32x8::simd_from(simd, *counts);
-                let differs = ((old ^ marks) & STRAND_MASK).simd_ne(0) & old.simd_ne(0);
-                let counted = ((old + 1) & !STRAND_MASK) | marks;
-                let counted = differs.select(counted | HAS_SUSPECT, counted);
-                *counts = inside.simd_gt(0).select(counted, old).into();
-            }
-            self.touched[row * self.words + strip / 64] |= 1 << (strip % 64);
-            if strip == last {
-                return;
-            }
-            strip += 1;
-        }
-    }
-}
-
-impl Band<'_> {
-    /// Writes the strips of these rows from `count` on, and returns their end.
-    #[inline(always)]
-    fn sweep<S: Simd, const MAY_OVERLAP: bool>(
-        &mut self,
-        simd: S,
-        record: &Record,
-        rows: [i32; 2],
-        output: &mut Vec<Strip>,
-        mut count: usize,
-    ) -> usize {
-        let (bounds, is_even_odd) = (record.bounds(), record.has(flag::EVEN_ODD));
-        for y in rows[0]..rows[1] {
-            if output.len() < count + self.strips + 1 {
-                output.resize(2 * (count + self.strips), Strip::default());
-            }
-            let corner = [bounds.x0, bounds.y0 + y].map(|at| at as u16);
-            count = self.sweep_row::<S, MAY_OVERLAP>(simd, y, is_even_odd, corner, output, count);
-        }
-        count
-    }
-
-    /// Does so for one row, and zeroes it. Pieces right of the box touch its last strip, so nothing follows the last touched one.
-    #[inline(always)]
-    fn sweep_row<S: Simd, const MAY_OVERLAP: bool>(
-        &mut self,
-        simd: S,
-        y_in_box: i32,
-        is_even_odd: bool,
-        [x, y]: [u16; 2],
-        output: &mut [Strip],
-        mut count: usize,
-    ) -> usize {
-        let row = (y_in_box - self.top) as usize;
-        let windings = &mut self.windings[row * self.strips..][..self.strips];
-        let carries = &mut self.carries[row * self.strips..][..self.strips];
-        // Each is written, and kept only if it may show, which no branch could predict. Returns its index.
-        let mut emit = |coverage: [u8; STRIP], first: usize, end: usize, is_in_doubt: bool| {
-            let index = count;
-            output[index] = Strip {
-                coverage,
-                x: x.wrapping_add((first * STRIP) as u16),
-                y,
-                repeat: (end - first) as u16,
-            };
-            count += usize::from((first < end) & ((coverage != [0; STRIP]) | is_in_doubt));
-            index
-        };
-        let (mut winding, mut next, mut between) = (0i32, 0, [0; STRIP]);
-        for (word, touched) in self.touched[row * self.words..][..self.words].iter_mut().enumerate() {
-            let mut bits = std::mem::take(touched);
-            while bits != 0 {
-                let strip = word * 64 + bits.trailing_zeros() as usize;
-                bits &= bits - 1;
-                emit(between, next, strip, false);
-                let own = i32x8::simd_from(simd, std::mem::take(&mut windings[strip]).0) + winding;
-                winding = winding.wrapping_add(std::mem::take(&mut carries[strip]));
-                let levels =
-                    coverage(own, is_even_odd).narrow(coverage(i32x8::splat(simd, winding), is_even_odd));
-                let (low, high) = levels.split();
-                let both: [u8; 2 * STRIP] = low.narrow(high).into();
-                let &[levels, right] = both.as_chunks::<STRIP>().0 else { unreachable!("there are two") };
-                (next, between) = (strip + 1, right);
-                let inside = if next == self.strips { self.last_lanes } else { u64::MAX };
-                let levels = (u64::from_le_bytes(levels) & inside).to_le_bytes();
-                if !MAY_OVERLAP {
-                    emit(levels, strip, next, false);
-                    continue;
-                }
-                let counts = std::mem::take(&mut self.line_counts[row * self.strips + strip]);
-                let mut lanes = lanes_in_doubt(own, u32x8::simd_from(simd, counts), is_even_odd);
-                lanes &= 0xff >> (inside.leading_zeros() / 8);
-                let index = emit(levels, strip, next, lanes != 0);
-                while lanes != 0 {
-                    let lane = lanes.trailing_zeros() as usize % STRIP;
-                    let (x, part_bits) =
-                        ((strip * STRIP + lane) as i32, part_bits(counts[lane] & COUNT_MASK));
-                    let base = (own[lane] >> FULL.ilog2()).clamp(-MAX_BASE, MAX_BASE) as i16;
-                    self.doubts.push(Doubt { x, y: y_in_box, part_bits, base, strip: index });
-                    lanes &= lanes - 1;
-                }
-            }
-        }
-
-        count
-    }
-}
-
-/// A bit for each pixel that is in doubt.
+/// Writes the strips of a band from `count` on, returns their end, and zeroes the cells.
 #[inline(always)]
-fn lanes_in_doubt<S: Simd>(windings: i32x8<S>, counts: u32x8<S>, is_even_odd: bool) -> u64 {
-    let has_suspect_and_another = (counts & !STRAND_MASK).simd_ge(HAS_SUSPECT + 2).to_bitmask();
-    let whole_windings = windings.abs().bitcast::<u32x8<S>>() >> FULL.ilog2();
-    let may_be_bare =
-        if is_even_odd { u64::MAX } else { whole_windings.simd_lt(counts & COUNT_MASK).to_bitmask() };
-    has_suspect_and_another & may_be_bare
+fn sweep<S: Simd, const MAY_OVERLAP: bool>(
+    simd: S,
+    Cells { grid, steps, tallies, touched }: Cells,
+    record: &Record,
+    doubts: &mut Doubts,
+    output: &mut Vec<Strip>,
+    mut count: usize,
+) -> usize {
+    let (steps, tallies) = (steps.as_chunks_mut::<STRIP>().0, tallies.as_chunks_mut::<STRIP>().0);
+    let (bounds, rule) = (record.bounds(), Rule::of(record));
+    // A place has x in its low half, and y in its high half.
+    let corner = (bounds.x0 as u32).wrapping_add(((bounds.y0 + grid.top) as u32) << 16);
+    let per_row = (1u64 << 32).div_ceil(grid.pitch as u64 / STRIP as u64);
+    let (mut carry, mut between, mut next, mut next_place) = (i32x8::splat(simd, 0), 0u64, 0, 0u32);
+    for (word, touched) in touched.as_chunks_mut::<WORD>().0.iter_mut().enumerate() {
+        let mut bits = u8x64::simd_from(simd, std::mem::replace(touched, [0; WORD])).simd_ne(0).to_bitmask();
+        if output.len() < count + 2 * WORD {
+            output.resize(2 * (count + WORD), Strip::default());
+        }
+        let output = &mut output[..];
+        while bits != 0 {
+            let strip = word * WORD + bits.trailing_zeros() as usize;
+            bits &= bits - 1;
+            // Each is written, and kept only if it may show, which no branch could predict.
+            output[count] = Strip::new(between, next_place, strip - next);
+            count += usize::from((next < strip) & (between != 0));
+
+            let windings = running_sums(i32x8::simd_from(simd, std::mem::take(&mut steps[strip]))) + carry;
+            let (levels, row) = (rule.coverage(windings), ((strip as u64 * per_row) >> 32) as u32);
+            let place = corner
+                .wrapping_add((strip * STRIP) as u32)
+                .wrapping_add(row.wrapping_mul(0x1_0000u32.wrapping_sub(grid.pitch as u32)));
+            output[count] = Strip::new(levels, place, 1);
+            (carry, between) = (i32x8::splat(simd, windings[STRIP - 1]), (levels >> 56) * (u64::MAX / 255));
+            (next, next_place) = (strip + 1, place.wrapping_add(STRIP as u32));
+            if !MAY_OVERLAP {
+                count += usize::from(levels != 0);
+                continue;
+            }
+            let tally = i32x8::simd_from(simd, std::mem::take(&mut tallies[strip]));
+            let in_doubt = rule.lanes_in_doubt(windings, tally);
+            doubts.start_strip(strip, in_doubt);
+            let mut lanes = in_doubt;
+            while lanes != 0 {
+                let lane = lanes.trailing_zeros() as usize % STRIP;
+                let base = (windings[lane] >> FULL.ilog2()).clamp(-MAX_BASE, MAX_BASE);
+                let part_bits = part_bits((tally[lane] & MAX_COUNT) as u32);
+                doubts.push(strip * STRIP + lane, row, (part_bits, base), count);
+                lanes &= lanes - 1;
+            }
+            count += usize::from((levels != 0) | (in_doubt != 0));
+        }
+    }
+    count
 }
 
-/// Rounds to 256ths of a pixel, so that eighths and quarters are exact.
-#[inline(always)]
-fn coverage<S: Simd>(windings: i32x8<S>, is_even_odd: bool) -> u32x8<S> {
-    let mut area: u32x8<S> = windings.abs().bitcast();
-    if is_even_odd {
-        area &= 2 * FULL - 1;
-        area = area.min(u32x8::splat(area.simd, 2 * FULL) - area);
+impl Strip {
+    #[inline(always)]
+    fn new(coverage: u64, place: u32, repeat: usize) -> Self {
+        Self {
+            coverage: coverage.to_le_bytes(),
+            x: place as u16,
+            y: (place >> 16) as u16,
+            repeat: repeat as u16,
+        }
     }
-    ((area + FULL / 512) >> (FULL / 256).ilog2()).min(255)
+}
+
+#[inline(always)]
+fn running_sums<S: Simd>(values: i32x8<S>) -> i32x8<S> {
+    let pairs = values + values.shift_elements_right::<1>(0);
+    let fours = pairs + pairs.shift_elements_right::<2>(0);
+    fours + fours.shift_elements_right::<4>(0)
+}
+
+/// A fill rule, as numbers that leave no branch in the sweep.
+#[derive(Clone, Copy)]
+struct Rule {
+    /// The bits of an area that count, and the area that shows as none does.
+    mask: u32,
+    period: u32,
+    /// The lanes that can have a sample outside, however many windings they have.
+    always_bare: u8,
+}
+
+impl Rule {
+    fn of(record: &Record) -> Self {
+        match record.has(flag::EVEN_ODD) {
+            true => Self { mask: 2 * FULL - 1, period: 2 * FULL, always_bare: u8::MAX },
+            false => Self { mask: u32::MAX, period: u32::MAX, always_bare: 0 },
+        }
+    }
+
+    /// A byte for each pixel, the first lowest. It rounds to 256ths, so that eighths and quarters are exact.
+    #[inline(always)]
+    fn coverage<S: Simd>(self, windings: i32x8<S>) -> u64 {
+        // Each half's low bytes go to their place in its first word. Byte 1 is zero.
+        const LOW_BYTES: [u8; 32] = [
+            0, 4, 8, 12, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 0, 4, 8, 12, 1, 1, 1, 1, 1, 1, 1, 1,
+        ];
+        let (simd, area) = (windings.simd, windings.abs().cast_unsigned() & self.mask);
+        let area = area.min(u32x8::splat(simd, self.period) - area);
+        let levels = ((area + FULL / 512) >> (FULL / 256).ilog2()).min(255);
+        let bytes: u64x4<S> = levels.swizzle_dyn_within_blocks(u8x32::simd_from(simd, LOW_BYTES)).bitcast();
+        let (low, high): (u64x2<S>, u64x2<S>) = bytes.split();
+        (low | high)[0]
+    }
+
+    /// A bit for each pixel that is in doubt.
+    #[inline(always)]
+    fn lanes_in_doubt<S: Simd>(self, windings: i32x8<S>, tallies: i32x8<S>) -> u8 {
+        let (lines, is_suspect) = (tallies & MAX_COUNT, (tallies & (tallies >> 8) & 0xff_0000).simd_ne(0));
+        let may_be_bare = (windings.abs().cast_unsigned() >> FULL.ilog2()).cast_signed().simd_lt(lines);
+        (is_suspect & lines.simd_ge(2)).to_bitmask() as u8
+            & (may_be_bare.to_bitmask() as u8 | self.always_bare)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::dispatch;
+
+    use super::*;
+    use crate::geometry::Rect;
+
+    #[test]
+    fn every_instruction_set_gives_the_same_strips_inside_the_box() {
+        let mut random = fastrand::Rng::with_seed(2);
+        for round in 0..120 {
+            let (size, flags) = (random.i32(1..70), [0, flag::ALIASED, flag::MAY_OVERLAP][round % 3]);
+            let rule = if random.bool() { flag::EVEN_ODD } else { 0 };
+            let mut record = Record::of_box(Rect::new(3, 5, 3 + size, 5 + size), flags | rule, [0; 4]);
+            record.mapping.linear = [PIXEL as f32, 0.0, 0.0, PIXEL as f32];
+            let mut place = |mark: u32| (random.f32() * 80.0).to_bits() & !1 | mark;
+            // The mark on y makes each line suspect.
+            let mut points: Vec<Pair> = (0..12).map(|_| bytemuck::cast([place(0), place(1)])).collect();
+            points.push(points[0]);
+            let all: Vec<_> = crate::cpu::instruction_sets()
+                .into_iter()
+                .map(|level| {
+                    let (mut rasterizer, mut strips) = (Rasterizer::default(), Vec::new());
+                    let outline = (&record, &points[..], &[][..]);
+                    let count = dispatch!(level, simd => rasterizer.rasterize(simd, outline, 0..size, &mut strips, 0));
+                    strips[..count].to_vec()
+                })
+                .collect();
+            assert!(all.iter().all(|strips| *strips == all[0]), "round {round}");
+            for strip in &all[0] {
+                let end = i32::from(strip.x) + 8 * (i32::from(strip.repeat) - 1);
+                let last = strip.coverage.iter().rposition(|&level| level > 0).unwrap_or(0);
+                assert!(record.bounds().contains_pixel(end + last as i32, strip.y.into()), "{strip:?}");
+            }
+        }
+    }
 }

@@ -3,11 +3,12 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16, mask32x16};
 
-use super::{RUN, Run, Source, columns, extend, only, positions, source_by_runs, store_run};
+use super::{RUN, Run, Source, extend, only, positions, source_by_runs, store_run};
 use crate::base::wide::{self, Wide};
-use crate::cpu::blend::{premultiplied, repeated};
+use crate::cpu::blend::{Colors, premultiplied, repeated, store};
 use crate::cpu::exact::Exact;
 use crate::cpu::lanes::{Lanes, ones_where};
+use crate::cpu::raster::STRIP;
 use crate::cpu::sums::{Sums, doubled};
 use crate::image::Extend;
 use crate::prepare::shading::{PackedStop, Shading, kind, option};
@@ -21,7 +22,22 @@ pub(super) struct Gradient<'a, S: Simd, const KIND: u16> {
 
 source_by_runs!([const KIND: u16] Gradient<'_, S, KIND>);
 
-pub(super) struct TwoStops<'a>(pub &'a Shading, pub &'a [PackedStop]);
+pub(in crate::cpu) struct TwoStops<'a>(pub &'a Shading, pub &'a [PackedStop]);
+
+/// [`TwoStops`], ready to give a strip at a time.
+#[derive(Clone, Copy)]
+pub(in crate::cpu) struct Ramp<S: Simd> {
+    /// The colour at its start, raised, and the way from there to its end.
+    start: Sums<S>,
+    way: Sums<S>,
+    /// The offset at the origin, in 65,536ths, and its steps to the right and down.
+    first: i32x16<S>,
+    across: f32,
+    down: f32,
+}
+
+/// A strip's columns, each twice, and its row's share of their offsets.
+pub(in crate::cpu) struct Cursor<S: Simd>(f32x16<S>, i32x16<S>);
 
 /// The offsets between two stops, or beyond an end.
 struct Stretch<S: Simd> {
@@ -82,20 +98,38 @@ impl<'a, S: Simd, const KIND: u16> Gradient<'a, S, KIND> {
     }
 }
 
-impl<S: Simd> Source<S> for TwoStops<'_> {
+impl TwoStops<'_> {
     #[inline(always)]
-    fn fill(&mut self, simd: S, [x, y]: [i32; 2], colors: &mut [Wide]) {
+    pub fn ramp<S: Simd>(&self, simd: S) -> Ramp<S> {
         let Shading { linear: [across, _, down, _], translation: [first, _], .. } = *self.0;
         let start = Sums::of(repeated(simd, self.1[0].color));
-        let (way, start) = (Sums::of(repeated(simd, self.1[1].color)) - start, start.raised());
-        let of_row = (f32x16::splat(simd, y as f32) * down).to_int::<i32x16<S>>()
-            + f32x16::splat(simd, first).to_int::<i32x16<S>>();
-        let mut columns = columns(simd, x);
-        for run in colors.as_chunks_mut().0 {
-            let [left, right] =
-                doubled(((columns * across).to_int::<i32x16<S>>() + of_row).max(0).min(65_536));
-            store_run([(start + way * left).high_halves(), (start + way * right).high_halves()], run);
-            columns += RUN as f32;
+        let way = Sums::of(repeated(simd, self.1[1].color)) - start;
+        Ramp { start: start.raised(), way, first: f32x16::splat(simd, first).to_int(), across, down }
+    }
+}
+
+impl<S: Simd> Ramp<S> {
+    #[inline(always)]
+    pub fn from(&self, simd: S, [x, y]: [i32; 2]) -> Cursor<S> {
+        let columns = f32x16::from_fn(simd, |lane| (lane / 2) as f32) + x as f32;
+        Cursor(columns, (f32x16::splat(simd, y as f32) * self.down).to_int::<i32x16<S>>() + self.first)
+    }
+
+    #[inline(always)]
+    pub fn next(&self, Cursor(columns, of_row): &mut Cursor<S>) -> Colors<S> {
+        let offsets = ((*columns * self.across).to_int::<i32x16<S>>() + *of_row).max(0).min(65_536);
+        *columns += STRIP as f32;
+        (self.start + self.way * offsets).high_halves()
+    }
+}
+
+impl<S: Simd> Source<S> for TwoStops<'_> {
+    #[inline(always)]
+    fn fill(&mut self, simd: S, pixel: [i32; 2], colors: &mut [Wide]) {
+        let ramp = self.ramp(simd);
+        let mut cursor = ramp.from(simd, pixel);
+        for strip in colors.as_chunks_mut().0 {
+            store(ramp.next(&mut cursor), strip);
         }
     }
 }

@@ -16,6 +16,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16};
 
 use self::bilinear::Bilinear;
+pub(super) use self::gradient::Ramp;
 use self::gradient::{Gradient, TwoStops};
 use self::image::{Filtered, Nearest, Picture, Unscaled};
 pub(super) use self::shadow::Shadows;
@@ -187,6 +188,15 @@ impl<'a> Shader<'a> {
     #[inline(always)]
     fn own(&self, pixels: Rect) -> Rect {
         pixels.moved(self.origin.unwrap_or_default().map(|at| -at))
+    }
+
+    /// If it is a gradient of two stops without a tint: that, and the pixel from which it counts.
+    #[inline(always)]
+    pub fn two_stops(&self) -> Option<(TwoStops<'a>, [i32; 2])> {
+        let is_plain = self.shading.kind == kind::TWO_STOPS
+            && self.next.is_none()
+            && self.shading.tint == [wide::ONE; 4];
+        self.origin.filter(|_| is_plain).map(|origin| (TwoStops(self.shading, self.stops), origin))
     }
 
     /// A large part of these pixels in which it is an opaque image, or none.

@@ -142,7 +142,11 @@ fn sweep<S: Simd, const MAY_OVERLAP: bool>(
                 let lane = lanes.trailing_zeros() as usize % STRIP;
                 let base = (windings[lane] >> FULL.ilog2()).clamp(-MAX_BASE, MAX_BASE);
                 let part_bits = part_bits((tally[lane] & MAX_COUNT) as u32);
-                doubts.push(strip * STRIP + lane, row, (part_bits, base), count);
+                doubts.push(
+                    [(strip * STRIP + lane) as u32 - row * grid.pitch as u32, row],
+                    (part_bits, base),
+                    count,
+                );
                 lanes &= lanes - 1;
             }
             count += usize::from((levels != 0) | (in_doubt != 0));

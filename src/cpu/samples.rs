@@ -11,12 +11,18 @@ use fearless_simd::{f32x16, i16x32, i32x16};
 use super::cells::Grid;
 use super::pieces::{Line, for_each_line};
 use super::raster::{STRIP, Strip};
-use crate::outline::samples::{MAX_DISAGREEMENT, SAMPLE_COLUMNS, SAMPLE_PITCH, SAMPLES};
+use crate::outline::samples::{MAX_DISAGREEMENT, MAX_PART_BITS, SAMPLE_COLUMNS, SAMPLE_PITCH, SAMPLES};
 use crate::outline::{FRACTION_BITS, Mapping, PIXEL, Pair};
 use crate::prepare::{Record, flag};
 
 /// Rows are settled together while they have no more slots than this, to stay in the cache.
 const MAX_SLOTS: u32 = 2048;
+
+/// They are followed in lots of about this many.
+const MAX_CROSSERS: usize = 256;
+
+/// No part's left edge has these bits.
+const PART_BITS_MASK: i32 = 7;
 
 /// Ends a list of lines.
 const NO_LINE: u32 = u32::MAX;
@@ -35,7 +41,7 @@ const SAMPLE_XS: [i16; SAMPLES] = {
 /// A pixel whose signed area may not be its coverage.
 #[derive(Clone, Copy)]
 struct Doubt {
-    cell: u32,
+    column: u16,
     first_slot: u32,
     /// The index of the strip that holds its coverage.
     strip: u32,
@@ -73,9 +79,9 @@ impl Doubts {
 
     /// `row` counts from the band's first.
     #[inline(always)]
-    pub fn push(&mut self, cell: usize, row: u32, (part_bits, base): (u32, i32), strip: usize) {
-        let (cell, strip, first_slot) = (cell as u32, strip as u32, self.slots);
-        self.all.push(Doubt { cell, first_slot, strip, part_bits: part_bits as u16, base: base as i16 });
+    pub fn push(&mut self, [column, row]: [u32; 2], (part_bits, base): (u32, i32), strip: usize) {
+        let (column, strip, first_slot) = (column as u16, strip as u32, self.slots);
+        self.all.push(Doubt { column, first_slot, strip, part_bits: part_bits as u16, base: base as i16 });
         self.slots += 1 << part_bits;
         self.row_ends[row as usize] = self.all.len() as u32;
     }
@@ -86,14 +92,15 @@ impl Doubts {
 
     /// Adds one that lies beyond all cells, so that every line has a next one.
     fn finish(&mut self) {
-        self.all.push(Doubt { cell: u32::MAX, first_slot: self.slots, strip: 0, part_bits: 0, base: 0 });
+        self.all.push(Doubt { column: 0, first_slot: self.slots, strip: 0, part_bits: 0, base: 0 });
     }
 
-    /// The index of the first that is not before a cell which a line touches.
+    /// The index of the first that is not before a cell which a line touches, and 1 if it is that cell.
     #[inline(always)]
-    fn first_from(&self, cell: usize) -> usize {
+    fn first_from(&self, cell: usize) -> (usize, u32) {
         let entry = self.by_strip[cell / STRIP];
-        ((entry >> STRIP) + (entry & ((1 << (cell % STRIP)) - 1)).count_ones()) as usize
+        let before = (entry >> STRIP) + (entry & ((1 << (cell % STRIP)) - 1)).count_ones();
+        (before as usize, entry >> (cell % STRIP) & 1)
     }
 }
 
@@ -124,8 +131,9 @@ impl Slot {
 /// Working memory. Rows count from the band's first.
 #[derive(Default)]
 pub(super) struct Sampler {
-    /// The lines that meet a row in doubt, each with the next that first meets the same one.
-    lines: Vec<(Line, u32)>,
+    /// The lines that meet a row in doubt, and for each the next that first meets the same one.
+    lines: Vec<Line>,
+    following: Vec<u32>,
     /// For each row, the first of those lines.
     first_lines: Vec<u32>,
     /// For each row and the band's end, the next row that is in doubt, which may be itself.
@@ -134,6 +142,18 @@ pub(super) struct Sampler {
     active: Vec<Line>,
     /// All zero once rows are settled.
     slots: Vec<Slot>,
+    /// For each slot, its left edge, plus the logarithm of the number of parts in its pixel.
+    parts: Vec<i32>,
+    crossers: Vec<Crosser>,
+}
+
+/// A line in one row, which runs through some slots.
+#[derive(Clone, Copy, Default)]
+struct Crosser {
+    /// An index into the active lines.
+    line: u32,
+    top: i32,
+    slots: [u32; 2],
 }
 
 /// Some rows that are settled together.
@@ -161,16 +181,16 @@ impl Sampler {
     ) {
         doubts.finish();
         self.list_lines(simd, outline, grid, doubts);
-        let Self { lines, first_lines, next_rows, active, slots } = self;
+        let Self { lines, following, first_lines, next_rows, active, slots, parts, crossers } = self;
         active.clear();
         let (mut start, mut first, height) = (next_rows[0], 0, grid.bottom - grid.top);
         while start < height {
             let (first_slot, mut end, mut last) = (doubts.all[first].first_slot, start, first);
             while end < height && doubts.all[last].first_slot - first_slot < MAX_SLOTS {
                 let mut next = first_lines[end as usize];
-                while let Some(&(line, following)) = lines.get(next as usize) {
+                while let Some(&line) = lines.get(next as usize) {
                     active.push(line);
-                    next = following;
+                    next = following[next as usize];
                 }
                 (last, end) = (doubts.row_ends[end as usize] as usize, next_rows[end as usize + 1]);
             }
@@ -178,14 +198,24 @@ impl Sampler {
             if slots.len() <= count {
                 slots.resize(count + 1, Slot::ZERO);
             }
+            list_parts(simd, &doubts.all[first..last], parts);
             let mut rows =
                 Rows { grid, doubts, next_rows, start, end, slots: &mut slots[..=count], first_slot };
+            // Which lines cross a slot cannot be predicted, so those are listed first, and then followed.
+            let mut waiting = 0;
+            crossers.resize(crossers.len().max(MAX_CROSSERS + height as usize + 1), Crosser::default());
+            for (index, line) in active.iter().enumerate() {
+                waiting = rows.add_line(simd, (index as u32, line), crossers, waiting);
+                if waiting >= MAX_CROSSERS || index + 1 == active.len() {
+                    for crosser in &crossers[..std::mem::take(&mut waiting)] {
+                        cross(simd, crosser, &active[crosser.line as usize], parts, rows.slots);
+                    }
+                }
+            }
             let mut kept = 0;
             for index in 0..active.len() {
-                let line = active[index];
-                rows.add_line(simd, line);
-                active[kept] = line;
-                kept += usize::from(line.bottom[1] > (grid.top + end) * PIXEL);
+                active[kept] = active[index];
+                kept += usize::from(active[index].bottom[1] > (grid.top + end) * PIXEL);
             }
             active.truncate(kept);
             sum_slots(simd, record, &doubts.all[first..last], rows.slots, strips);
@@ -195,7 +225,7 @@ impl Sampler {
 
     #[inline(always)]
     fn list_lines<S: Simd>(&mut self, simd: S, outline: (&[Pair], &Mapping), grid: Grid, doubts: &Doubts) {
-        let Self { lines, first_lines, next_rows, .. } = self;
+        let Self { lines, following, first_lines, next_rows, .. } = self;
         let (height, mut next) = (doubts.row_ends.len(), doubts.row_ends.len() as i32);
         next_rows.clear();
         next_rows.resize(height + 1, next);
@@ -206,6 +236,7 @@ impl Sampler {
         first_lines.clear();
         first_lines.resize(height + 1, NO_LINE);
         lines.clear();
+        following.clear();
         for_each_line(
             simd,
             outline,
@@ -214,8 +245,8 @@ impl Sampler {
             |line| {
                 let row = next_rows[((line.top[1] >> FRACTION_BITS) - grid.top).max(0) as usize];
                 if line.bottom[1] > (grid.top + row) * PIXEL {
-                    let following = std::mem::replace(&mut first_lines[row as usize], lines.len() as u32);
-                    lines.push((line, following));
+                    following.push(std::mem::replace(&mut first_lines[row as usize], lines.len() as u32));
+                    lines.push(line);
                 }
             },
         );
@@ -223,55 +254,82 @@ impl Sampler {
 }
 
 impl Rows<'_> {
+    /// In each row, adds a line to the first slot that lies wholly right of it. Lists it from `count` on where it crosses
+    /// slots before that one, and returns the end of that list.
     #[inline(always)]
-    fn add_line<S: Simd>(&mut self, simd: S, line: Line) {
-        let top = self.grid.top;
-        let end = self.end.min(((line.bottom[1] + (PIXEL - 1)) >> FRACTION_BITS) - top);
-        let mut row = self.next_rows[((line.top[1] >> FRACTION_BITS) - top).max(self.start) as usize];
+    fn add_line<S: Simd>(
+        &mut self,
+        simd: S,
+        (index, line): (u32, &Line),
+        crossers: &mut [Crosser],
+        mut count: usize,
+    ) -> usize {
+        let end = self.end.min(((line.bottom[1] + (PIXEL - 1)) >> FRACTION_BITS) - self.grid.top);
+        let mut row =
+            self.next_rows[((line.top[1] >> FRACTION_BITS) - self.grid.top).max(self.start) as usize];
         while row < end {
-            self.add_piece(simd, &line, top + row);
+            let top = (self.grid.top + row) * PIXEL;
+            let [from_x, to_x] = line.x_at(simd, [line.top[1].max(top), line.bottom[1].min(top + PIXEL)]);
+            let (left, right) = (from_x.min(to_x), from_x.max(to_x));
+            let slots = [self.slot_at(left, row, 0), self.slot_at(right, row, 1)];
+            self.slots[slots[1] as usize].add(
+                simd,
+                signs_in_row(simd, line, top),
+                [i16x32::splat(simd, 0); 2],
+            );
+            crossers[count] = Crosser { line: index, top, slots };
+            count += usize::from(slots[0] < slots[1]);
             row = self.next_rows[row as usize + 1];
         }
+        count
     }
 
-    /// `row` counts from the top of the box.
+    /// The slot that lies `further` on from the one that holds an end of a line in a row. If none does, it is the next.
     #[inline(always)]
-    fn add_piece<S: Simd>(&mut self, simd: S, line: &Line, row: i32) {
-        let (top, zero) = (row * PIXEL, i16x32::splat(simd, 0));
-        let (from_y, to_y) = (line.top[1].max(top), line.bottom[1].min(top + PIXEL));
-        let [from_x, to_x] = line.x_at(simd, [from_y, to_y]);
-        let (left, right) = (from_x.min(to_x), from_x.max(to_x));
-        let (row_start, last) = (self.grid.cell(0, row), self.grid.cell(right, row) as u32);
-        let ahead = &self.doubts.all[self.doubts.first_from(self.grid.cell(left, row))..];
-        let signs = signs_between(simd, from_y - top, to_y - top, line.sign);
-        // The samples that are right of the line in the slot before `slot`.
-        let (mut passed, mut slot) = ([zero; 2], (ahead[0].first_slot - self.first_slot) as usize);
-        if ahead[0].cell <= last {
-            let (crossings, xs) = (crossings(simd, line, top), Slot(SAMPLE_XS).load(simd));
-            for doubt in ahead {
-                if doubt.cell > last {
-                    break;
-                }
-                let (edge, bits) =
-                    ((doubt.cell as usize - row_start) as i32 * PIXEL, u32::from(doubt.part_bits));
-                let part_at = |x: i32| ((x - edge).clamp(0, PIXEL - 1) << bits) >> FRACTION_BITS;
-                let upper = (crossings[0] - edge).saturating_narrow(crossings[1] - edge);
-                let lower = (crossings[2] - edge).saturating_narrow(crossings[3] - edge);
-                for part in part_at(left)..part_at(right) + 1 {
-                    let start = ((part * PIXEL) >> bits) as i16;
-                    let now = [
-                        upper.simd_le((xs[0] >> bits) + start).select(signs[0], zero),
-                        lower.simd_le((xs[1] >> bits) + start).select(signs[1], zero),
-                    ];
-                    slot = (doubt.first_slot - self.first_slot) as usize + part as usize;
-                    self.slots[slot].add(simd, now, passed);
-                    passed = now;
-                }
-            }
-            slot += 1;
-        }
-        self.slots[slot].add(simd, signs, passed);
+    fn slot_at(&self, x: i32, row: i32, further: u32) -> u32 {
+        let x = x.max(0).min(self.grid.width * PIXEL);
+        let (index, is_in_doubt) =
+            self.doubts.first_from((row * self.grid.pitch + (x >> FRACTION_BITS)) as usize);
+        let doubt = &self.doubts.all[index];
+        let part = ((x & (PIXEL - 1)) as u32) << doubt.part_bits >> FRACTION_BITS;
+        doubt.first_slot - self.first_slot + is_in_doubt * (part + further)
     }
+}
+
+/// Finds where the slots of some doubts lie.
+#[inline(always)]
+fn list_parts<S: Simd>(simd: S, doubts: &[Doubt], parts: &mut Vec<i32>) {
+    const MAX_PARTS: usize = 1 << MAX_PART_BITS;
+    let first = doubts[0].first_slot;
+    let needed = (doubts[doubts.len() - 1].first_slot - first) as usize + MAX_PARTS;
+    parts.resize(parts.len().max(needed), 0);
+    let starts = i32x16::from_fn(simd, |part| part as i32 * PIXEL);
+    for doubt in doubts {
+        let bits = u32::from(doubt.part_bits);
+        let all = (starts >> bits) + (i32::from(doubt.column) * PIXEL + bits as i32);
+        all.store_slice(&mut parts[(doubt.first_slot - first) as usize..][..MAX_PARTS]);
+    }
+}
+
+/// Moves a line's share of each sample back to the first slot in which that sample is right of it.
+#[inline(always)]
+fn cross<S: Simd>(simd: S, crosser: &Crosser, line: &Line, parts: &[i32], slots: &mut [Slot]) {
+    let ([first, end], zero) =
+        ([crosser.slots[0] as usize, crosser.slots[1] as usize], i16x32::splat(simd, 0));
+    let (crossings, xs) = (crossings(simd, line, crosser.top), Slot(SAMPLE_XS).load(simd));
+    let (signs, mut passed) = (signs_in_row(simd, line, crosser.top), [zero; 2]);
+    for (slot, part) in slots[first..end].iter_mut().zip(&parts[first..end]) {
+        let (left, bits) = (part & !PART_BITS_MASK, (part & PART_BITS_MASK) as u32);
+        let upper = (crossings[0] - left).saturating_narrow(crossings[1] - left);
+        let lower = (crossings[2] - left).saturating_narrow(crossings[3] - left);
+        let now = [
+            upper.simd_le(xs[0] >> bits).select(signs[0], zero),
+            lower.simd_le(xs[1] >> bits).select(signs[1], zero),
+        ];
+        slot.add(simd, now, passed);
+        passed = now;
+    }
+    slots[end].add(simd, [zero; 2], passed);
 }
 
 /// Corrects the coverage of some doubts, and zeroes their slots and the one that follows.
@@ -295,16 +353,17 @@ fn sum_slots<S: Simd>(simd: S, record: &Record, doubts: &[Doubt], slots: &mut [S
         let is_area_right = (above_base & !1).simd_eq(0).all_true();
         let share = ((inside * (256 / SAMPLES as u32)) >> doubt.part_bits).min(255) as u8;
         let leeway = u8::from(is_area_right) * disagreement;
-        let coverage = &mut strips[doubt.strip as usize].coverage[doubt.cell as usize % STRIP];
+        let coverage = &mut strips[doubt.strip as usize].coverage[usize::from(doubt.column) % STRIP];
         *coverage = (*coverage).max(share.saturating_sub(leeway)).min(share.saturating_add(leeway));
     }
     slots[slot] = Slot::ZERO;
 }
 
-/// `sign` for the samples from one depth in their row up to another, and 0 for the rest.
+/// A line's sign for the samples at whose height it runs, in the row that starts at `top`, and 0 for the rest.
 #[inline(always)]
-fn signs_between<S: Simd>(simd: S, from: i32, to: i32, sign: i32) -> Samples<S> {
-    let (from, to) = if sign < 0 { (to, from) } else { (from, to) };
+fn signs_in_row<S: Simd>(simd: S, line: &Line, top: i32) -> Samples<S> {
+    let (from, to) = (line.top[1] - top, line.bottom[1] - top);
+    let (from, to) = if line.sign < 0 { (to, from) } else { (from, to) };
     let (early, late) = (samples_above(simd, from), samples_above(simd, to));
     [late[0] - early[0], late[1] - early[1]]
 }
@@ -313,7 +372,7 @@ fn signs_between<S: Simd>(simd: S, from: i32, to: i32, sign: i32) -> Samples<S> 
 #[inline(always)]
 fn samples_above<S: Simd>(simd: S, depth: i32) -> Samples<S> {
     static ONES_THEN_ZEROS: [[i16; SAMPLES]; 2] = [[1; SAMPLES], [0; SAMPLES]];
-    let count = (depth + SAMPLE_PITCH / 2 - 1) as usize / SAMPLE_PITCH as usize;
+    let count = (depth + SAMPLE_PITCH / 2 - 1).max(0) as usize / SAMPLE_PITCH as usize;
     let window = &ONES_THEN_ZEROS.as_flattened()[SAMPLES - count.min(SAMPLES)..][..SAMPLES];
     [i16x32::from_slice(simd, &window[..32]), i16x32::from_slice(simd, &window[32..])]
 }

@@ -5,6 +5,7 @@ use fearless_simd::{Level, dispatch, u8x64, u32x4, u32x16};
 
 use super::error::{Result, ensure};
 use super::prefetch::prefetch;
+use super::prefetch::prefetch_rows;
 use super::wide;
 use crate::geometry::{OutputTransform, Rect};
 
@@ -151,6 +152,17 @@ impl<'a> Rows<'a> {
     #[inline(always)]
     pub fn span(&mut self, [x, y]: [i32; 2], width: usize) -> &mut [[u8; BYTES_PER_PIXEL]] {
         &mut self.bytes[(y - self.top) as usize * self.stride..].as_chunks_mut().0[x as usize..][..width]
+    }
+
+    /// Starts loading some pixels that will be written.
+    pub fn prefetch(&self, rect: Rect) {
+        let start = (rect.y0 - self.top) as usize * self.stride + rect.x0 as usize * BYTES_PER_PIXEL;
+        prefetch_rows(
+            self.bytes,
+            start,
+            self.stride,
+            [rect.width() as usize * BYTES_PER_PIXEL, rect.height() as usize],
+        );
     }
 
     /// Gives each pixel in these rectangles of the upright picture, which must not overlap, the one that lay `by`

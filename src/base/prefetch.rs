@@ -14,3 +14,12 @@ pub(crate) fn prefetch<T>(list: &[T], index: usize) {
         }
     }
 }
+
+/// The same for some rows of bytes, of which the first starts at `start`. A processor foresees neither the step from one
+/// short row to the next, nor the page that it lands on.
+#[inline(always)]
+pub(crate) fn prefetch_rows(bytes: &[u8], start: usize, stride: usize, [length, rows]: [usize; 2]) {
+    for row in (0..rows).map(|row| start + row * stride) {
+        (row..row + length + 63).step_by(64).for_each(|index| prefetch(bytes, index));
+    }
+}

@@ -1,7 +1,7 @@
 //! Paints the damage in one row of tiles, box by box, and leaves out what a wide draw hides.
 //!
-//! A *cover* is a draw whose pixels do not depend on those under it: an opaque colour or image, or a backdrop. A box is
-//! cut at the edges of its topmost cover. The part inside starts from that cover's colours, and passes over all earlier
+//! A *cover* is a draw whose pixels do not depend on those under it: an opaque colour, gradient or image, or a backdrop. A
+//! box is cut at the edges of its topmost cover. The part inside starts from that cover's colours, and passes over all earlier
 //! records and the clips around it. If nothing lies on top of an image, its rows go straight to the target.
 
 use arrayvec::ArrayVec;
@@ -30,6 +30,9 @@ const MAX_COVERS: usize = 8;
 
 /// Every part of a box looks through the records again, so a box is cut only so often.
 const MAX_CUTS: usize = 6;
+
+/// The rows of a box up to this wide are asked for before it is painted.
+const MAX_PREFETCHED: u32 = 96;
 
 /// The work in one row of tiles.
 #[derive(Default)]
@@ -146,9 +149,15 @@ impl Band {
         let later = later.iter().filter(|listed| Rect::unpacked(listed.area).meets(part));
         let written = damage.iter().map(|rect| rect.intersect(part)).filter(|rect| !rect.is_empty());
         let cover = cover.map(|index| frame.placed(self.records[index]));
-        if let (Some(cover), Output::Target(rows)) = (&cover, &mut *output)
-            && cover.record.has(flag::SHADED)
-            && let Some((plane, [right, down])) = cover.shader().plain_copy(part)
+        let shaded = cover.as_ref().filter(|cover| cover.record.has(flag::SHADED));
+        let copied = shaded.and_then(|cover| cover.shader().plain_copy(part));
+        if let Output::Target(rows) = output
+            && part.width() <= MAX_PREFETCHED
+        {
+            copied.inspect(|(plane, step)| plane.prefetch(part.moved(*step)));
+            rows.prefetch(part);
+        }
+        if let (Some((plane, [right, down])), Output::Target(rows)) = (copied, &mut *output)
             && later.clone().all(|&listed| frame.record(listed).has(flag::HOLD | flag::POP))
         {
             let format = rows.format();
@@ -235,7 +244,7 @@ impl Band {
 
 #[inline(always)]
 fn may_hide(record: &Record) -> bool {
-    if record.has(flag::SHADED) { record.raster() != 0 } else { record.color()[3] == wide::ONE }
+    record.has(flag::SHADED) || record.color()[3] == wide::ONE
 }
 
 impl<'a> Frame<'a> {

@@ -172,7 +172,14 @@ impl<'a> Placed<'a> {
             return self.for_each_stretch(
                 area,
                 #[inline(always)]
-                |stretch| stretch.for_each_span(&mut visit),
+                |stretch| {
+                    // A reference to `visit` would be called through a function that lacks the instruction set.
+                    #[allow(clippy::redundant_closure)]
+                    stretch.for_each_span(
+                        #[inline(always)]
+                        |span| visit(span),
+                    );
+                },
             );
         }
         // No strip has coverage outside its record's box, so none needs cutting.

@@ -1,14 +1,17 @@
 //! Turns an outline into sparse strips of coverage: its lines are cut into pieces, those are summed in cells, and the
 //! cells that they touched are swept.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{i32x8, u8x32, u8x64, u32x8, u64x2, u64x4};
 
 use super::cells::{self, Cells, Grid, MAX_COUNT, WORD};
-use super::pieces::{Batch, LANES, cut};
+use super::pieces::{Batch, LANES, cut, for_each_line};
 use super::samples::{Doubts, Sampler};
+use crate::geometry::Rect;
 use crate::outline::samples::{MAX_BASE, part_bits};
-use crate::outline::{PIXEL, Pair};
+use crate::outline::{FRACTION_BITS, Mapping, PIXEL, Pair};
 use crate::prepare::{Record, flag};
 
 /// Pixels in a strip: one vector of colours.
@@ -19,6 +22,9 @@ const FULL: u32 = 1 << 14;
 
 /// Rows are summed in bands of about this many pixels, to stay in the cache.
 const BAND_PIXELS: usize = 1 << 17;
+
+/// Rows that are alike are looked for in a box with a core so high, as a rounded rectangle or its border has.
+const MIN_ALIKE: u32 = 16;
 
 /// Eight coverages, laid side by side `repeat` times. Positions are in the chunk's window.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -47,7 +53,7 @@ impl Rasterizer {
         &mut self,
         simd: S,
         (record, points, strands): (&Record, &[Pair], &[u8]),
-        wanted: std::ops::Range<i32>,
+        wanted: Range<i32>,
         output: &mut Vec<Strip>,
         mut count: usize,
     ) -> usize {
@@ -59,8 +65,12 @@ impl Rasterizer {
         let (batch, outline) = (batch.get_or_insert_default(), (points, &mapping));
         let (pitch, may_overlap) = (Grid::pitch_for(bounds.width()), record.has(flag::MAY_OVERLAP));
         let (mut top, height) = (wanted.start, (BAND_PIXELS / pitch) as i32);
+        let may_repeat = !record.has(flag::MAY_OVERLAP | flag::ALIASED)
+            && Rect::unpacked(record.core).height() >= MIN_ALIKE;
+        let alike = if may_repeat { rows_alike(simd, outline, wanted.clone()) } else { 0..0 };
         while top < wanted.end {
-            let rows @ [_, bottom] = [top, wanted.end.min(top + height)];
+            let end = if top <= alike.start && alike.len() > 1 { alike.start + 1 } else { wanted.end };
+            let (rows @ [_, bottom], start) = ([top, end.min(top + height)], count);
             let grid = Grid { top, bottom, width: bounds.width() as i32, pitch: pitch as i32 };
             let mut cells = cells.cells(grid, may_overlap);
             top = bottom;
@@ -74,6 +84,11 @@ impl Rasterizer {
                     #[inline(always)]
                     || sweep::<S, false>(simd, cells, record, doubts, output, count),
                 );
+                if alike.len() > 1 && bottom == alike.start + 1 {
+                    let above = output[start..count]
+                        .partition_point(|strip| i32::from(strip.y) < bounds.y0 + alike.start);
+                    (count, top) = (repeat_row(output, start + above..count, alike.len() - 1), alike.end);
+                }
                 continue;
             }
             batch.cut::<S, { cut::COUNTED }>(simd, outline, strands, rows, &mut cells);
@@ -91,6 +106,41 @@ impl Rasterizer {
         }
         count
     }
+}
+
+/// The rows around the middle of those wanted through which only vertical lines run, from top to bottom.
+#[inline(always)]
+fn rows_alike<S: Simd>(simd: S, outline: (&[Pair], &Mapping), wanted: Range<i32>) -> Range<i32> {
+    let (middle, mut alike) = (wanted.start.midpoint(wanted.end), wanted.clone());
+    let mut leave_out = |top: i32, bottom: i32| match (bottom + (PIXEL - 1)) >> FRACTION_BITS {
+        end if end <= middle => alike.start = alike.start.max(end),
+        _ => alike.end = alike.end.min(top >> FRACTION_BITS),
+    };
+    for_each_line(
+        simd,
+        outline,
+        [wanted.start, wanted.end],
+        #[inline(always)]
+        |line| {
+            let ([x0, y0], [x1, y1]) = (line.top, line.bottom);
+            leave_out(y0, if x0 == x1 { y0 } else { y1 });
+            leave_out(y1, y1);
+        },
+    );
+    alike
+}
+
+/// Writes a row's strips again for each of the next rows, and returns their end.
+fn repeat_row(output: &mut Vec<Strip>, row: Range<usize>, times: usize) -> usize {
+    let end = row.end + times * row.len();
+    if output.len() < end {
+        output.resize(2 * end, Strip::default());
+    }
+    let (given, copies) = output[row.start..end].split_at_mut(row.len());
+    for (copy, down) in copies.chunks_mut(given.len().max(1)).zip(1..) {
+        copy.iter_mut().zip(&*given).for_each(|(copy, strip)| *copy = Strip { y: strip.y + down, ..*strip });
+    }
+    end
 }
 
 /// Writes the strips of a band from `count` on, returns their end, and zeroes the cells.
@@ -222,8 +272,6 @@ mod tests {
     use fearless_simd::dispatch;
 
     use super::*;
-    use crate::geometry::Rect;
-
     #[test]
     fn every_instruction_set_gives_the_same_strips_inside_the_box() {
         let mut random = fastrand::Rng::with_seed(2);
@@ -250,6 +298,34 @@ mod tests {
                 let end = i32::from(strip.x) + 8 * (i32::from(strip.repeat) - 1);
                 let last = strip.coverage.iter().rposition(|&level| level > 0).unwrap_or(0);
                 assert!(record.bounds().contains_pixel(end + last as i32, strip.y.into()), "{strip:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn repeated_rows_equal_swept_ones() {
+        let mut random = fastrand::Rng::with_seed(3);
+        for round in 0..200 {
+            let mut record = Record::of_box(Rect::new(0, 0, 50, 60), 0, [0; 4]);
+            record.mapping.linear = [PIXEL as f32, 0.0, 0.0, PIXEL as f32];
+            // Most lines are vertical or level, and many end on a row's edge.
+            let mut at = [0.0f32; 2];
+            let mut next = |index: usize| -> Pair {
+                let moves = if random.u32(..8) == 0 { 0..2 } else { index % 2..index % 2 + 1 };
+                moves.for_each(|axis| at[axis] = random.u32(..240) as f32 / 4.0);
+                bytemuck::cast(at)
+            };
+            let mut points: Vec<Pair> = (0..8).map(&mut next).collect();
+            points.push(points[0]);
+            for level in crate::cpu::instruction_sets() {
+                let [swept, repeated] = [Rect::EMPTY, record.bounds()].map(|core| {
+                    let (record, mut strips) = (Record { core: core.packed(), ..record }, Vec::new());
+                    let (mut rasterizer, outline) = (Rasterizer::default(), (&record, &points[..], &[][..]));
+                    let count =
+                        dispatch!(level, simd => rasterizer.rasterize(simd, outline, 2..60, &mut strips, 0));
+                    strips[..count].to_vec()
+                });
+                assert_eq!(repeated, swept, "round {round}");
             }
         }
     }

@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u16x32};
 
 use crate::base::pixels::{AlphaMode, BYTES_PER_PIXEL, PixelFormat, Reorder};
-use crate::base::prefetch::prefetch;
+use crate::base::prefetch::{prefetch, prefetch_rows};
 use crate::base::wide::{self, Wide};
 use crate::geometry::Rect;
 
@@ -93,6 +93,18 @@ impl<'a> Plane<'a> {
     fn span(&self, [x, y]: [i32; 2], count: usize) -> &'a [u8] {
         let pixel_bytes = self.layout.pixel_bytes();
         &self.bytes[y as usize * self.stride + x as usize * pixel_bytes..][..count * pixel_bytes]
+    }
+
+    /// Starts loading some of its pixels.
+    pub fn prefetch(&self, rect: Rect) {
+        let bytes = self.layout.pixel_bytes();
+        let start = rect.y0 as usize * self.stride + rect.x0 as usize * bytes;
+        prefetch_rows(
+            self.bytes,
+            start,
+            self.stride,
+            [rect.width() as usize * bytes, rect.height() as usize],
+        );
     }
 
     /// Fills `pixels` from a position on, all inside it. That is exact if its layout [fits](Layout::fits_bytes), or

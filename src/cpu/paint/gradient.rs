@@ -171,6 +171,17 @@ impl<S: Simd> Stretch<S> {
     }
 }
 
+/// Whether a shading is a gradient that is opaque everywhere.
+pub(super) fn is_opaque(shading: &Shading, stops: &[PackedStop]) -> bool {
+    let [distance, _, _, squares, _] = shading.numbers;
+    let is_everywhere = match shading.kind {
+        kind::TWO_STOPS | kind::LINEAR | kind::SWEEP => true,
+        kind::RADIAL => distance == 0.0 || squares < 0.0,
+        _ => false,
+    };
+    is_everywhere && extend(shading, 0) != Extend::None && stops.iter().all(|stop| stop.color[3] == wide::ONE)
+}
+
 /// The offset of the last circle through each position, and where there is one, unless that is everywhere.
 #[inline(always)]
 fn radial<S: Simd>(simd: S, shading: &Shading, [x, y]: [Lanes<S>; 2]) -> (Lanes<S>, Option<mask32x16<S>>) {

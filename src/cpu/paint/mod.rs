@@ -199,10 +199,15 @@ impl<'a> Shader<'a> {
         self.origin.filter(|_| is_plain).map(|origin| (TwoStops(self.shading, self.stops), origin))
     }
 
-    /// A large part of these pixels in which it is an opaque image, or none.
+    /// A large part of these pixels in which it is opaque, or none.
     pub fn opaque_part(&self, pixels: Rect) -> Rect {
-        let picture = self.picture().filter(|_| self.next.is_none() && self.shading.tint[3] == wide::ONE);
-        picture
+        if self.next.is_some() || self.shading.tint[3] != wide::ONE {
+            return Rect::EMPTY;
+        }
+        if self.origin.is_some() && gradient::is_opaque(self.shading, self.stops) {
+            return pixels;
+        }
+        self.picture()
             .map_or(Rect::EMPTY, |it| it.opaque_part(self.own(pixels)).moved(self.origin.unwrap_or_default()))
     }
 

@@ -48,7 +48,7 @@ static TouchupCanvas new_canvas_of(TouchupImage image) {
     OK(touchup_scene_create(&scene));
     OK(touchup_scene_draw_image(scene, image, TOUCHUP_BOUNDS(0, 0, SIDE, SIDE), NULL));
     TouchupChunk chunk;
-    OK(touchup_canvas_add(canvas, NO_CHUNK, scene, &chunk));
+    OK(touchup_canvas_add(canvas, scene, NULL, &chunk));
     OK(touchup_scene_destroy(scene));
     show_canvas(canvas, NO_FRAME);
     return canvas;

@@ -163,7 +163,7 @@ fn mixed(before: PackedStop, after: PackedStop, part: u32) -> Wide {
 
 #[test]
 fn computed_paints_are_the_same_with_every_instruction_set() {
-    let (random, shadows) = (&mut Rng::with_seed(2), Shadows::default());
+    let (random, shadows, mut opaque) = (&mut Rng::with_seed(2), Shadows::default(), 0);
     for round in 0..600 {
         let kind = [kind::LINEAR, kind::TWO_STOPS, kind::RADIAL, kind::SWEEP, kind::TRIANGLE][round % 5];
         let mut shading = shading(random, kind, if kind == kind::TWO_STOPS { 4000.0 } else { 0.1 });
@@ -182,7 +182,10 @@ fn computed_paints_are_the_same_with_every_instruction_set() {
             color: color(random),
         };
         let stops: Vec<_> = offsets.iter().zip(following).map(stop).collect();
-        let pixels = painted(&shader(&shading, &stops, &shadows));
+        let shader = shader(&shading, &stops, &shadows);
+        let (pixels, is_opaque) = (painted(&shader), shader.opaque_part(AREA) == AREA);
+        assert!(!is_opaque || pixels.iter().all(|pixel| pixel[3] == wide::ONE), "round {round}: {shading:?}");
+        opaque += u32::from(is_opaque);
         if kind == kind::TWO_STOPS {
             let ([a, _, c, _], [e, _]) = (shading.linear, shading.translation);
             let part = |[x, y]: [i32; 2]| {
@@ -198,4 +201,5 @@ fn computed_paints_are_the_same_with_every_instruction_set() {
             assert!(expected.eq(pixels), "round {round}: {shading:?}");
         }
     }
+    assert!(opaque > 30, "{opaque}");
 }

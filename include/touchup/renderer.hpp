@@ -28,7 +28,7 @@ struct RendererOptions {
     std::string pipeline_cache{};
     // A host's device to borrow.
     std::optional<VulkanDevice> vulkan{};
-    // The most host memory to keep for chunks that a frame does not paint.
+    // The host memory for prepared chunks past which the least recently painted are evicted.
     std::uint64_t host_cache_budget = 0;
 
     TouchupRendererOptions to_c() const noexcept {

@@ -18,6 +18,8 @@ mod raster;
 mod samples;
 mod strips;
 mod sums;
+#[cfg(test)]
+mod tests;
 mod texels;
 
 use std::sync::Arc;
@@ -63,7 +65,10 @@ pub(crate) struct Painter {
 impl Painter {
     pub fn new() -> Self {
         let (strips, bands, texels, images, shadows, memories, lines) = Default::default();
-        Self { level: Level::new(), strips, bands, texels, images, shadows, memories, lines }
+        let level = Level::new();
+        #[cfg(test)]
+        let level = tests::LEVEL.get().unwrap_or(level);
+        Self { level, strips, bands, texels, images, shadows, memories, lines }
     }
 
     /// How many words of texels it holds, and the most that it can.

@@ -49,12 +49,34 @@ struct Scratch {
 pub(crate) struct Strips {
     slots: Vec<Vec<Option<Group>>>,
     /// Those of replaced chunks, for the next ones to fill.
-    spare: Vec<Group>,
+    spare: Spare,
     /// What the slots hold.
     bytes: usize,
     missing: Vec<(Slot, usize)>,
     tasks: Vec<Task>,
     scratches: Vec<Scratch>,
+}
+
+/// Groups that wait to be used again, and what they hold.
+#[derive(Default)]
+struct Spare {
+    groups: Vec<Group>,
+    bytes: usize,
+}
+
+impl Spare {
+    fn keep(&mut self, groups: impl Iterator<Item = Group>) {
+        for group in groups.take(MAX_SPARE.saturating_sub(self.groups.len())) {
+            self.bytes += group.bytes();
+            self.groups.push(group);
+        }
+    }
+
+    fn take(&mut self) -> Group {
+        let group = self.groups.pop().unwrap_or_default();
+        self.bytes -= group.bytes();
+        group
+    }
 }
 
 impl Group {
@@ -97,12 +119,15 @@ impl Strips {
     pub fn release(&mut self, slot: Slot) {
         self.bytes -= self.bytes_of(slot);
         if let Some(groups) = self.slots.get_mut(slot) {
-            self.spare.extend(groups.drain(..).flatten().take(MAX_SPARE.saturating_sub(self.spare.len())));
+            self.spare.keep(groups.drain(..).flatten());
         }
     }
 
-    pub fn release_spare(&mut self) {
-        self.spare = Vec::new();
+    /// Frees the spare groups if they hold more than this.
+    pub fn limit_spare(&mut self, bytes: u64) {
+        if self.spare.bytes as u64 > bytes {
+            self.spare = Spare::default();
+        }
     }
 
     pub fn rasterize_missing(&mut self, pass: &Pass, level: Level, workers: &Workers) {
@@ -121,7 +146,7 @@ impl Strips {
             self.slots[parts[0].slot][parts[0].group] = Some(group);
         }
         let parts = self.tasks.drain(..).map(|task| task.result).filter(|part| part.bytes() > 0);
-        self.spare.extend(parts.take(MAX_SPARE.saturating_sub(self.spare.len())));
+        self.spare.keep(parts);
     }
 
     fn find_missing(&mut self, pass: &Pass) {
@@ -151,7 +176,7 @@ impl Strips {
             let lines: usize = records.iter().map(|record| record.lines as usize).sum();
             let parts = (lines / LINES_PER_THREAD).clamp(1, most_parts);
             for part in 0..parts {
-                let result = self.spare.pop().unwrap_or_default();
+                let result = self.spare.take();
                 self.tasks.push(Task { slot, group, part: [part, parts], result });
             }
             all_lines += lines;

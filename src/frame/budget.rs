@@ -49,11 +49,12 @@ impl Engine {
         let mut total = self.host_cache_bytes();
         // Below that, no frame can have needed enough to matter.
         if total <= self.host_budget.least() {
-            return;
+            return self.cpu.strips.limit_spare(self.host_budget.limit());
         }
         let need: u64 = self.cache.used_in_frame().map(|slot| self.host_bytes_of(slot)).sum();
         self.host_budget.largest_need = self.host_budget.largest_need.max(need);
         let limit = self.host_budget.limit();
+        self.cpu.strips.limit_spare(limit.max(need));
         // Evicting looks at every chunk, so it waits until it can free a good deal.
         if total <= limit || total.saturating_sub(need) <= limit / 8 {
             return;
@@ -65,7 +66,7 @@ impl Engine {
         });
         evicted.truncate(count.map_or(usize::MAX, |last| last + 1));
         self.forget(self.cache.users_of(evicted));
-        self.cpu.strips.release_spare();
+        self.cpu.strips.limit_spare(0);
     }
 
     fn host_bytes_of(&self, slot: Slot) -> u64 {

@@ -46,7 +46,8 @@ impl fmt::Debug for ImageBuffer {
 impl Image {
     /// An image that reads this buffer, and makes no copy of it.
     pub fn from_buffer(width: u32, height: u32, buffer: ImageBuffer) -> Result<Self> {
-        Ok(Self::of(buffer.into_texels(check_size(width, height)?)?, true))
+        let layout = Some((buffer.format, buffer.alpha));
+        Ok(Self::of(buffer.into_texels(check_size(width, height)?)?, true, layout))
     }
 
     /// Reads this buffer from now on. It differs from the picture so far in `damage`, or with `None` anywhere.
@@ -54,10 +55,11 @@ impl Image {
     /// The rectangles may overlap, be empty or stick out.
     pub fn set_buffer(&self, buffer: ImageBuffer, damage: Option<&[Rect]>) -> Result<()> {
         self.check_has_pixels()?;
+        let layout = Some((buffer.format, buffer.alpha));
         let texels = buffer.into_texels(self.size())?;
         let mut state = self.0.state.lock();
-        // The same bytes mean other pixels under another alpha mode.
-        let is_alike = state.whole.alpha().is_none_or(|alpha| Some(alpha) == texels.alpha());
+        // In another layout the same bytes are other pixels, which a client's damage does not say.
+        let is_alike = std::mem::replace(&mut state.host_layout, layout) == layout;
         let texels = Arc::new(texels.following(&state.whole));
         let old = std::mem::replace(&mut state.whole, texels);
         state.note_update(&self.within(damage.filter(|_| is_alike)));

@@ -74,6 +74,8 @@ struct State {
     /// Least recently used first.
     reduced: Vec<(Level, Arc<Texels>)>,
     updates: History,
+    /// How the host last said that its bytes are laid out.
+    host_layout: Option<(PixelFormat, AlphaMode)>,
 }
 
 impl State {
@@ -96,26 +98,30 @@ impl Image {
         let plane = data.plane(size, stride);
         let mut whole = Texels::new(size, needs_wide(&plane), "the image")?;
         whole.write(size, &plane, 0);
-        Ok(Self::of(whole, true))
+        Ok(Self::of(whole, true, Some((data.format, data.alpha))))
     }
 
     /// One from the high and the low bytes of its premultiplied channels, which are equally many.
     pub(crate) fn from_halves(width: u32, height: u32, high: &[u8], low: &[u8]) -> Result<Self> {
         let size = check_size(width, height)?;
-        Ok(Self::of(Texels::from_halves(size, high, low)?, true))
+        Ok(Self::of(Texels::from_halves(size, high, low)?, true, None))
     }
 
     /// One whose pixels a renderer holds on its GPU.
     pub(crate) fn without_pixels(width: u32, height: u32, alpha: AlphaMode) -> Result<Self> {
-        Ok(Self::of(Texels::absent(check_size(width, height)?, alpha), false))
+        Ok(Self::of(Texels::absent(check_size(width, height)?, alpha), false, None))
     }
 
-    fn of(mut whole: Texels, has_pixels: bool) -> Self {
+    fn of(mut whole: Texels, has_pixels: bool, host_layout: Option<(PixelFormat, AlphaMode)>) -> Self {
         whole.moment = 1;
         let size = whole.size;
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-        let state =
-            Mutex::new(State { whole: Arc::new(whole), reduced: Vec::new(), updates: History::default() });
+        let state = Mutex::new(State {
+            whole: Arc::new(whole),
+            reduced: Vec::new(),
+            updates: History::default(),
+            host_layout,
+        });
         Self(Arc::new(Shared { id: NEXT_ID.fetch_add(1, Ordering::Relaxed), size, has_pixels, state }))
     }
 
@@ -173,6 +179,9 @@ impl Image {
         let old = own.map(|own| std::mem::replace(&mut state.whole, Arc::new(own)));
         Arc::make_mut(&mut state.whole).write(rect, &plane, 0);
         state.note_update(&[rect]);
+        if rect == size {
+            state.host_layout = Some((data.format, data.alpha));
+        }
         // A buffer's owner is dropped outside the lock.
         drop(state);
         drop(old);
@@ -273,7 +282,7 @@ impl Image {
             Unsupported,
             "the scene draws a Vulkan image, whose pixels stay on the GPU"
         );
-        let State { whole, reduced, updates } = &mut *self.0.state.lock();
+        let State { whole, reduced, updates, .. } = &mut *self.0.state.lock();
         if level == Level::WHOLE {
             return Ok(Arc::clone(whole));
         }

@@ -95,11 +95,6 @@ impl Texels {
         matches!(self.store, Store::Lent(_))
     }
 
-    /// That of a host's buffer.
-    pub(super) fn alpha(&self) -> Option<AlphaMode> {
-        if let Layout::Host(_, alpha) = self.layout { Some(alpha) } else { None }
-    }
-
     /// Whether its premultiplied channels take 16 bits.
     pub fn is_wide(&self) -> bool {
         !self.layout.fits_bytes()

@@ -64,8 +64,8 @@ pub struct RendererOptions {
     /// The most GPU memory to hold, targets included, or 0 for no limit. It bounds
     /// [`FrameMetrics::physical_total_bytes`], which is 0 on the CPU.
     pub memory_budget: u64,
-    /// The most host memory to keep for chunks that a frame does not paint, on either back end. 0 is 16 MiB and twice
-    /// the most that one frame has needed. It bounds [`Renderer::host_cache_bytes`].
+    /// The host memory for prepared chunks past which the least recently painted are evicted, on either back end. What a
+    /// frame paints is always kept. 0 is 16 MiB and twice the most that one frame has needed.
     pub host_cache_budget: u64,
     /// Which GPU. On Linux, asking for low power, Intel or AMD leaves other vendors' GPUs asleep.
     pub adapter: gpu::AdapterChoice,

@@ -42,6 +42,53 @@ def test_an_array_is_kept_until_it_is_released():
     assert (drawn(recorded("draw_image", image)) == BLUE).all()
 
 
+def test_a_callback_may_refer_to_the_images_owner():
+    released = []
+
+    class Surface:
+        def __init__(self):
+            self.image = touchup.Image.wrap(filled(RED), on_release=self.free)
+
+        def free(self):
+            released.append(type(self))
+
+    Surface()
+    gc.collect()
+    assert released == [Surface]
+
+
+def test_an_exception_after_the_call_does_not_end_the_loan(monkeypatch):
+    def set_and_be_interrupted(*arguments, real=touchup._abi.touchup_image_set_buffer):
+        real(*arguments)
+        raise TimeoutError
+
+    monkeypatch.setattr(touchup._abi, "touchup_image_set_buffer", set_and_be_interrupted)
+    image, array = touchup.Image(filled(RED)), filled(BLUE)
+    watch = weakref.ref(array)
+    with pytest.raises(TimeoutError):
+        image.set_buffer(array)
+    del array
+    gc.collect()
+    assert watch() is not None
+    image.close()
+    assert watch() is None
+
+
+@pytest.mark.parametrize("layout", [{"format": "bgra8"}, {"alpha": "opaque"}])
+@pytest.mark.parametrize("is_released", [False, True])
+def test_another_layout_changes_every_pixel(renderer, layout, is_released):
+    array = filled((100, 20, 20, 128))
+    image = touchup.Image.wrap(array)
+    canvas = renderer.canvas(WIDTH, HEIGHT)
+    canvas.add(recorded("draw_image", image))
+    canvas.render()
+    if is_released:
+        image.release_buffer()
+    image.set_buffer(array, [(0, 0, 4, 4)], **layout)
+    canvas.render()
+    assert (np.asarray(canvas) == drawn(recorded("draw_image", touchup.Image(array, **layout)), "transparent")).all()
+
+
 def test_a_scene_outlives_a_wrapped_image():
     array = filled(RED)
     scene = recorded("draw_image", touchup.Image.wrap(array))

@@ -12,7 +12,7 @@ from ._abi import AlphaMode, PixelFormat
 from ._arrays import Array, real_array
 from ._errors import ArgumentError, ShapeError, wrong_type
 from ._geometry import address, pixel_rects
-from ._loans import RELEASE, lending
+from ._loans import RELEASE, Lender
 from ._object import Object
 from ._picture import Picture
 from ._pixels import Pixels, from_pillow, is_pillow_image, is_premultiplied
@@ -37,6 +37,7 @@ class Image(Object):
     """
 
     _destroy = abi.touchup_image_destroy
+    _lender: Lender | None = None
 
     def __init__(self, pixels: ImageLike, *, format: PixelFormat = "rgba8", alpha: AlphaMode = "straight") -> None:
         array, data = _c_data(pixels, format, alpha)
@@ -57,13 +58,16 @@ class Image(Object):
     ) -> "Image":
         """Read an array of height x width x 4 uint8 in place, without a copy. After writing to it, call `invalidate`.
 
-        `on_release` is called once the image no longer reads the array.
+        `on_release` is called once the image no longer reads the array. Keep the image for as long as writes should
+        show: once it is closed or collected, scenes keep a copy.
         """
         data, handle = _in_place(array, format, alpha, on_release), abi.TouchupImage()
         width, height = unsigned(array.shape[1], "width"), unsigned(len(array), "height")
-        with lending(array, on_release) as key:
+        image = cls.__new__(cls)
+        image._lender = Lender()
+        with image._lender.lending(array, on_release) as key:
             abi.touchup_image_create_from_buffer(width, height, byref(data), RELEASE, key, byref(handle))
-        return cls.__new__(cls)._own(handle)
+        return image._own(handle)
 
     @classmethod
     def from_encoded(cls, data: Bytes) -> "Image":
@@ -89,7 +93,8 @@ class Image(Object):
         )
         if array.shape[:2] != (height, width):
             raise ShapeError(f"array has shape {array.shape}; the image needs {(height, width, 4)}")
-        with lending(array, on_release) as key:
+        self._lender = self._lender or Lender()
+        with self._lender.lending(array, on_release) as key:
             abi.touchup_image_set_buffer(self._raw, byref(data), address(rects), count, RELEASE, key)
 
     def invalidate(self, rects: ArrayLike | None = None) -> None:
@@ -133,6 +138,12 @@ class Image(Object):
     def height(self) -> int:
         """In pixels."""
         return self.size[1]
+
+    def close(self) -> None:
+        """Free it now. What was drawn with it stays valid, and closing it again does nothing."""
+        if self._lender is not None:
+            self._lender.close()
+        super().close()
 
     def _describe(self) -> str:
         return f"{self.width} x {self.height}"

@@ -52,9 +52,9 @@ class Renderer(Embedding):
     for each core. The GPU's working buffers start at `initial_buffer_bytes`, and a frame that would take them past
     `max_buffer_bytes` is split. Its canvases and targets keep the device open after it is closed.
 
-    `memory_budget` is the most GPU memory to hold, in bytes, targets included. `host_cache_budget` is the most host
-    memory to keep for chunks that a frame does not paint. `routes` forces routes on or off by name, as `set_route`
-    does.
+    `memory_budget` is the most GPU memory to hold, in bytes, targets included. `host_cache_budget` is the host memory
+    for prepared chunks past which the least recently painted are evicted. `routes` forces routes on or off by name, as
+    `set_route` does.
 
     `low_power` prefers an integrated GPU, and `vendor_id` and `device_id` ask for one by its PCI ids. `pipeline_build`
     says when pipelines are built, and `pipeline_cache` names a folder that keeps them between runs. `vulkan` is a
@@ -138,7 +138,7 @@ class Renderer(Embedding):
 
     @property
     def host_cache_bytes(self) -> int:
-        """The host memory that prepared chunks take, which `host_cache_budget` bounds."""
+        """The host memory that prepared chunks take, which `host_cache_budget` is compared with."""
         count = c_uint64()
         abi.touchup_renderer_get_host_cache_bytes(self._handle(), byref(count))
         return count.value

@@ -74,8 +74,9 @@ pub struct TouchupRendererOptions {
     /// A host's device to borrow, where Touchup would open its own. The back end is then the GPU.
     /// Default: NULL.
     pub vulkan: *const TouchupVulkanDevice,
-    /// The most host memory to keep for chunks that a frame does not paint, in bytes, on either back
-    /// end. Default: 0, which is 16 MiB and twice the most that one frame has needed.
+    /// The host memory for prepared chunks past which the least recently painted are evicted, in
+    /// bytes, on either back end. What a frame paints is always kept. Default: 0, which is 16 MiB and
+    /// twice the most that one frame has needed.
     pub host_cache_budget: u64,
 }
 growable!(TouchupRendererOptions, "TOUCHUP_RENDERER_OPTIONS_INIT", {
@@ -189,8 +190,8 @@ pub unsafe extern "C" fn touchup_renderer_get_metrics(
     })
 }
 
-/// Reports the host memory that prepared chunks take, which `host_cache_budget` bounds. It waits for
-/// a frame on another thread.
+/// Reports the host memory that prepared chunks take, which `host_cache_budget` is compared
+/// with. It waits for a frame on another thread.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn touchup_renderer_get_host_cache_bytes(
     renderer: TouchupRenderer,

@@ -646,8 +646,7 @@ typedef struct {
     uint64_t max_buffer_bytes;
     // The most GPU memory to hold, in bytes, targets included. Default: 0, no limit.
     uint64_t memory_budget;
-    // If not 0, an integrated GPU comes before a discrete one. On Linux, asking for this, Intel or AMD
-    // leaves other vendors' GPUs asleep. Default: 0.
+    // If not 0, an integrated GPU comes before a discrete one. Default: 0.
     uint32_t low_power;
     // The PCI vendor id of the GPU to open. Default: 0, any.
     uint32_t vendor_id;
@@ -661,8 +660,9 @@ typedef struct {
     // A host's device to borrow, where Touchup would open its own. The back end is then the GPU.
     // Default: NULL.
     const TouchupVulkanDevice *vulkan;
-    // The most host memory to keep for chunks that a frame does not paint, in bytes, on either back
-    // end. Default: 0, which is 16 MiB and twice the most that one frame has needed.
+    // The host memory for prepared chunks past which the least recently painted are evicted, in
+    // bytes, on either back end. What a frame paints is always kept. Default: 0, which is 16 MiB and
+    // twice the most that one frame has needed.
     uint64_t host_cache_budget;
 } TouchupRendererOptions;
 
@@ -1935,8 +1935,8 @@ TouchupStatus touchup_renderer_get_metrics(TouchupRenderer renderer,
                                            TouchupFrameMetrics *out_metrics,
                                            size_t out_size);
 
-// Reports the host memory that prepared chunks take, which `host_cache_budget` bounds. It waits for
-// a frame on another thread.
+// Reports the host memory that prepared chunks take, which `host_cache_budget` is compared
+// with. It waits for a frame on another thread.
 TouchupStatus touchup_renderer_get_host_cache_bytes(TouchupRenderer renderer, uint64_t *out_bytes);
 
 // Reads the monotonic clock that the timestamps of TouchupFrameMetrics are on.
@@ -2326,6 +2326,10 @@ TouchupStatus touchup_target_set_present_mode(TouchupTarget target, uint32_t mod
 
 // Opens a new file descriptor for the memory of an exported target. `out_size` is `sizeof *out_export`.
 TouchupStatus touchup_target_export(TouchupTarget target, TouchupExport *out_export, size_t out_size);
+
+// Reads a colour of CSS Color Level 4, such as "tomato", "#f634" or "hsl(9 100% 64%)". One that
+// lies outside sRGB is clipped to it. `length` may be TOUCHUP_NUL_TERMINATED.
+TouchupStatus touchup_color_parse(const char *css, size_t length, TouchupColor *out_color);
 
 // Creates a path from arrays of verbs and points.
 TouchupStatus touchup_path_create(const TouchupPathData *data, TouchupPath *out_path);

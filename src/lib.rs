@@ -65,6 +65,7 @@ pub use canvas::{ChunkId, Position, ViewId};
 pub use filter::{Filter, FilterInput, FilterNode, Primitive};
 pub use geometry::{Bounds, Cap, Dash, FillRule, Join, OutputTransform, Path, Rect, Stroke, Verb};
 pub use gpu::{AdapterChoice, PipelineBuild, PipelineInfo, QueueLock};
+#[cfg(debug_assertions)]
 #[doc(hidden)]
 pub use gpu::{DeviceStep, Fault};
 pub use image::{Extend, Image, ImageBuffer, ImageData, Sampling};

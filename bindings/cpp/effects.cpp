@@ -34,6 +34,11 @@ TEST(gradients_change_colour_where_their_stops_say) {
           scene.fill_rect(whole_picture, red, {{}, {}, true, Ref<TouchupPaint>({scene.handle().id})}));
 }
 
+TEST(css_colours_are_read) {
+    CHECK(*Color::parse("#00f") == blue && *Color::parse("rgb(100% 0% 0% / 0.5)") == red.with_alpha(0.5f));
+    FAILS(InvalidArgument, "no CSS colour", Color::parse("redd"));
+}
+
 TEST(each_instance_carries_its_paint_along) {
     Scene scene = *Scene::create();
     const Paint paint = *Paint::linear_gradient({0, 0}, {10, 0}, red_then_blue);

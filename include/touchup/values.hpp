@@ -4,8 +4,10 @@
 
 #include <cmath>
 #include <cstdint>
+#include <string_view>
 
 #include "../touchup.h"
+#include "result.hpp"
 
 // Outside the namespace, where the types are.
 constexpr bool operator==(const TouchupPoint &p, const TouchupPoint &q) noexcept {
@@ -62,6 +64,13 @@ struct Color : TouchupColor {
     // From 0xRRGGBB.
     static constexpr Color hex(std::uint32_t rgb) noexcept {
         return TOUCHUP_RGB(rgb >> 16, rgb >> 8 & 255, rgb & 255);
+    }
+
+    // From a CSS colour, such as "tomato" or "#f634".
+    static Result<Color> parse(std::string_view css) {
+        Color color;
+        TOUCHUP_TRY(Result<>(touchup_color_parse(css.data(), css.size(), &color)));
+        return color;
     }
 
     static constexpr Color black() noexcept {

@@ -1,6 +1,6 @@
 //! Colours as hosts give them.
 
-use super::error::{Result, ensure};
+use super::error::{Result, ensure, error};
 use super::wide::{self, Wide};
 
 /// A straight-alpha sRGB colour. Each component runs from 0 to 1.
@@ -33,6 +33,21 @@ impl Color {
     /// A colour from components in 0 to 255.
     pub const fn rgba8(r: u8, g: u8, b: u8, a: u8) -> Self {
         Self::new(r as f32 / 255.0, g as f32 / 255.0, b as f32 / 255.0, a as f32 / 255.0)
+    }
+
+    /// Reads a colour of CSS Color Level 4, such as `tomato`, `#f634` or `hsl(9 100% 64%)`. One that lies outside sRGB
+    /// is clipped to it.
+    pub fn parse(css: &str) -> Result<Self> {
+        let parsed = color::parse_color(css)
+            .map_err(|cause| error!(InvalidArgument, "css is no CSS colour: {cause}"))?;
+        let parts = parsed.to_alpha_color::<color::Srgb>().components;
+        ensure!(
+            parts.iter().all(|part| part.is_finite()),
+            InvalidArgument,
+            "css has a number that is too large"
+        );
+        let [r, g, b, a] = parts.map(|part| part.clamp(0.0, 1.0));
+        Ok(Self { r, g, b, a })
     }
 
     #[inline]

@@ -13,6 +13,7 @@ pub(crate) use self::deliver::mirror::{Channels, Delivery, Encoding, Fetch, MAX_
 use self::deliver::{mirror, scroll};
 pub(crate) use self::device::Device;
 pub use self::device::adapter::AdapterChoice;
+#[cfg(debug_assertions)]
 pub use self::device::injection::DeviceStep;
 pub use self::device::queue::QueueLock;
 pub(crate) use self::memory::Shortage;
@@ -257,7 +258,7 @@ impl Painter {
         drop(writer);
         staging.buffer.unmap();
 
-        let fault = self.fault.take_if(|_| report.is_profiled());
+        let fault = self.fault.take_if(|_| cfg!(debug_assertions) && report.is_profiled());
         let is_timed = report.is_profiled() && fault != Some(Fault::NoTimestamps);
         let queries = is_timed.then(|| self.spare_queries.take(device)).flatten();
         let (heap, buffers) = self.memory.bind(device, &self.pipelines);

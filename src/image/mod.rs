@@ -1,6 +1,5 @@
 //! Pictures that scenes refer to, and that can change after they are drawn.
 
-#[cfg(feature = "svg")]
 mod decode;
 mod lending;
 pub(crate) mod plane;
@@ -18,6 +17,7 @@ use parking_lot::Mutex;
 
 #[cfg(feature = "svg")]
 pub(crate) use self::decode::Encoded;
+pub(crate) use self::decode::decode_png;
 pub use self::lending::ImageBuffer;
 pub use self::sampler::{Extend, Sampling};
 pub(crate) use self::sampler::{Level, Sampler};

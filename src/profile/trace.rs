@@ -1,7 +1,8 @@
 //! Writes profiled frames in the JSON trace event format, which Perfetto opens.
 
-use std::fmt::Write;
 use std::ops::Range;
+
+use serde_json::{Value, json};
 
 use super::profiles::ProfiledFrame;
 use super::report::Phase;
@@ -10,13 +11,10 @@ const HOST_TRACK: u32 = 1;
 const GPU_TRACK: u32 = 2;
 
 pub(crate) fn to_json<'a>(device_name: &str, frames: impl Iterator<Item = &'a ProfiledFrame>) -> String {
-    let name = |kind: &str, track: u32, name: &str| {
-        format!(r#"{{"ph":"M","pid":1,"tid":{track},"name":"{kind}","args":{{"name":{}}}}}"#, quoted(name))
-    };
     let mut events = vec![
-        name("process_name", HOST_TRACK, "Touchup"),
-        name("thread_name", HOST_TRACK, "Host"),
-        name("thread_name", GPU_TRACK, device_name),
+        label("process_name", HOST_TRACK, "Touchup"),
+        label("thread_name", HOST_TRACK, "Host"),
+        label("thread_name", GPU_TRACK, device_name),
     ];
     // The GPU has a clock of its own, so a submission is shown at the earliest that it can have run.
     let mut gpu_free_ns = 0;
@@ -26,27 +24,25 @@ pub(crate) fn to_json<'a>(device_name: &str, frames: impl Iterator<Item = &'a Pr
             let start = gpu_free_ns.max(*submitted_ns);
             for pass in passes {
                 let name = pass.content.stage.map_or("pass", |stage| stage.name());
-                let arguments = format!(r#""frame":{},"dispatches":{}"#, frame.id, pass.content.dispatches);
+                let arguments = json!({ "frame": frame.id, "dispatches": pass.content.dispatches });
                 gpu_free_ns = start + pass.span.end;
-                events.push(slice(GPU_TRACK, name, &(start + pass.span.start..gpu_free_ns), &arguments));
+                events.push(slice(GPU_TRACK, name, start + pass.span.start..gpu_free_ns, arguments));
             }
         }
     }
-    format!("{{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n{}\n]}}\n", events.join(",\n"))
+    format!("{}\n", json!({ "displayTimeUnit": "ns", "traceEvents": events }))
 }
 
-fn add_host_events(frame: &ProfiledFrame, events: &mut Vec<String>) {
+fn add_host_events(frame: &ProfiledFrame, events: &mut Vec<Value>) {
     let (Some((_, first)), Some((_, last))) = (frame.phases.first(), frame.phases.last()) else { return };
-    let (timing, metrics) = (&frame.timing, &frame.metrics);
-    let arguments = format!(
-        r#""id":{},"full_attempts":{},"sparse_submissions":{},"sparse_fine_tiles":{},"sparse_written_pixels":{}"#,
-        frame.id,
-        timing.full_attempts,
-        timing.sparse_submissions,
-        timing.sparse_fine_tiles,
-        timing.sparse_written_pixels
-    );
-    events.push(slice(HOST_TRACK, "frame", &(first.start..last.end), &arguments));
+    let arguments = json!({
+        "id": frame.id,
+        "full_attempts": frame.timing.full_attempts,
+        "sparse_submissions": frame.timing.sparse_submissions,
+        "sparse_fine_tiles": frame.timing.sparse_fine_tiles,
+        "sparse_written_pixels": frame.timing.sparse_written_pixels,
+    });
+    events.push(slice(HOST_TRACK, "frame", first.start..last.end, arguments));
     for (phase, span) in &frame.phases {
         let name = match phase {
             Phase::DamageSetup => "damage_setup",
@@ -54,44 +50,33 @@ fn add_host_events(frame: &ProfiledFrame, events: &mut Vec<String>) {
             Phase::CopySubmit => "copy_submit",
             Phase::SettleWait => "settle_wait",
         };
-        events.push(slice(HOST_TRACK, name, span, ""));
+        events.push(slice(HOST_TRACK, name, span.clone(), json!({})));
     }
-    events.push(format!(
-        r#"{{"ph":"C","pid":1,"name":"bytes","ts":{},"args":{{"physical_total":{},"derived_cache_gpu":{}}}}}"#,
-        micros(last.end),
-        metrics.physical_total_bytes,
-        metrics.derived_cache_gpu_bytes
-    ));
+    let bytes = json!({
+        "physical_total": frame.metrics.physical_total_bytes,
+        "derived_cache_gpu": frame.metrics.derived_cache_gpu_bytes,
+    });
+    events.push(json!({ "ph": "C", "pid": 1, "name": "bytes", "ts": micros(last.end), "args": bytes }));
 }
 
-fn slice(track: u32, name: &str, span: &Range<u64>, arguments: &str) -> String {
-    let (start, duration) = (micros(span.start), micros(span.end - span.start));
-    format!(
-        r#"{{"ph":"X","pid":1,"tid":{track},"name":"{name}","ts":{start},"dur":{duration},"args":{{{arguments}}}}}"#
-    )
+/// An event that names the process or a track.
+fn label(kind: &str, track: u32, name: &str) -> Value {
+    json!({ "ph": "M", "pid": 1, "tid": track, "name": kind, "args": { "name": name } })
 }
 
-fn micros(nanoseconds: u64) -> String {
-    format!("{}.{:03}", nanoseconds / 1000, nanoseconds % 1000)
+/// An event that takes a span of nanoseconds on a track.
+fn slice(track: u32, name: &str, span: Range<u64>, arguments: Value) -> Value {
+    json!({
+        "ph": "X",
+        "pid": 1,
+        "tid": track,
+        "name": name,
+        "ts": micros(span.start),
+        "dur": micros(span.end - span.start),
+        "args": arguments,
+    })
 }
 
-/// A JSON string.
-fn quoted(text: &str) -> String {
-    let mut json = String::from('"');
-    for character in text.chars() {
-        match character {
-            // Writing to a string cannot fail.
-            '"' | '\\' | '\0'..='\x1f' => _ = write!(json, "\\u{:04x}", u32::from(character)),
-            _ => json.push(character),
-        }
-    }
-    json + "\""
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_name_cannot_end_its_string() {
-        assert_eq!(super::quoted("é \"a\\\n"), r#""é \u0022a\u005c\u000a""#);
-    }
+fn micros(nanoseconds: u64) -> f64 {
+    nanoseconds as f64 / 1000.0
 }

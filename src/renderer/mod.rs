@@ -67,7 +67,7 @@ pub struct RendererOptions {
     /// The host memory for prepared chunks past which the least recently painted are evicted, on either back end. What a
     /// frame paints is always kept. 0 is 16 MiB and twice the most that one frame has needed.
     pub host_cache_budget: u64,
-    /// Which GPU. On Linux, asking for low power, Intel or AMD leaves other vendors' GPUs asleep.
+    /// Which GPU to open.
     pub adapter: gpu::AdapterChoice,
     /// When the GPU's pipelines are built.
     pub pipeline_build: gpu::PipelineBuild,
@@ -276,6 +276,7 @@ impl Renderer {
     }
 
     /// Provokes a fault on the GPU back end, for tests.
+    #[cfg(debug_assertions)]
     #[doc(hidden)]
     pub fn inject(&self, fault: gpu::Fault) {
         self.0.engine.lock().gpu.iter_mut().for_each(|painter| painter.fault = Some(fault));

@@ -104,12 +104,14 @@ impl Renderer {
 
     /// Makes the GPU fail once, after this many allocations, submits and waits, for tests. `kind` is a lost device,
     /// a timeout, or lack of memory.
+    #[cfg(debug_assertions)]
     #[doc(hidden)]
     pub fn inject_failure(&self, kind: ErrorKind, after_steps: u32) {
         self.device().iter().for_each(|device| device.inject(kind, after_steps));
     }
 
     /// Ends [`Self::inject_failure`], and returns the step that failed.
+    #[cfg(debug_assertions)]
     #[doc(hidden)]
     pub fn end_injection(&self) -> Option<gpu::DeviceStep> {
         self.device()?.end_injection()

@@ -126,6 +126,9 @@ static void lent_images(void) {
     } while (0)
 
 static void paints(void) {
+    NULL_POINTER("css", touchup_color_parse(NULL, 3, OUT));
+    NULL_POINTER("out_color", touchup_color_parse("red", 3, NULL));
+    INVALID("css", touchup_color_parse("redd", TOUCHUP_NUL_TERMINATED, OUT));
     BAD_GRADIENT(touchup_paint_create_linear_gradient, points[0], points[1]);
     BAD_GRADIENT(touchup_paint_create_radial_gradient, points[0], 0, points[0], 9);
     BAD_GRADIENT(touchup_paint_create_sweep_gradient, points[0], 0, 1);

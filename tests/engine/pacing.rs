@@ -8,7 +8,6 @@ use touchup::*;
 use crate::support::*;
 
 /// Mesa's software driver, which every test machine has.
-const MESA: u32 = 0x10005;
 
 fn open(change: impl FnOnce(&mut RendererOptions)) -> Result<Renderer> {
     let mut options = RendererOptions::new(Backend::Gpu);
@@ -92,35 +91,6 @@ fn an_adapter_is_chosen_by_its_ids() {
     check_square(&chosen);
     check_square(&open(|options| options.adapter.low_power = true).unwrap());
     assert_fails(open(|options| options.adapter.device_id = 0xabcdef), ErrorKind::NoDevice, "0xabcdef");
-}
-
-/// Runs again in a process of its own, where the dynamic linker lists each library that it opens.
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-#[test]
-fn choosing_a_vendor_loads_no_other_driver() {
-    if std::env::var_os("LD_DEBUG").is_some() {
-        let renderer = open(|options| options.adapter.vendor_id = setting("VENDOR", 0) as u32).unwrap();
-        return check_square(&renderer);
-    }
-    // A machine with a real GPU may lack Mesa.
-    if renderer(Backend::Gpu).device_ids().0 != MESA {
-        return;
-    }
-    let drivers_loaded = |vendor: u32| {
-        let output = std::process::Command::new(std::env::current_exe().unwrap())
-            .args(["--exact", "pacing::choosing_a_vendor_loads_no_other_driver"])
-            .envs([("LD_DEBUG", "files"), ("TOUCHUP_TEST_VENDOR", &vendor.to_string())])
-            .env_remove("VK_ICD_FILENAMES")
-            .env_remove("VK_DRIVER_FILES")
-            .env_remove("VK_INSTANCE_LAYERS")
-            .output()
-            .unwrap();
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
-        ["libvulkan_lvp", "libvulkan_radeon"]
-            .map(|name| String::from_utf8_lossy(&output.stderr).contains(name))
-    };
-    assert_eq!(drivers_loaded(0), [true, true]);
-    assert_eq!(drivers_loaded(MESA), [true, false]);
 }
 
 #[cfg(unix)]

@@ -1485,6 +1485,7 @@ touchup_target_create_window = checked('touchup_target_create_window', [TouchupR
 touchup_target_resize_window = checked('touchup_target_resize_window', [TouchupTarget, ctypes.c_uint32, ctypes.c_uint32])
 touchup_target_set_present_mode = checked('touchup_target_set_present_mode', [TouchupTarget, ctypes.c_uint32])
 touchup_target_export = checked('touchup_target_export', [TouchupTarget, ctypes.c_void_p, ctypes.c_size_t])
+touchup_color_parse = checked('touchup_color_parse', [ctypes.c_char_p, ctypes.c_size_t, ctypes.c_void_p])
 touchup_path_create = checked('touchup_path_create', [ctypes.c_void_p, ctypes.c_void_p])
 touchup_path_create_svg = checked('touchup_path_create_svg', [ctypes.c_char_p, ctypes.c_void_p])
 touchup_path_create_rect = checked('touchup_path_create_rect', [TouchupBounds, ctypes.c_void_p])

@@ -1,9 +1,8 @@
 """Colours, from tuples, CSS strings and arrays."""
 
-import colorsys
-import math
-import re
+
 from collections.abc import Iterable, Sequence
+from ctypes import byref
 from functools import lru_cache
 from itertools import repeat
 from typing import Any, NamedTuple
@@ -13,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _abi as abi
 from ._arrays import Array, real_array, refuse_rows
-from ._color_names import HEX_BY_NAME
+
 from ._errors import ArgumentError, ShapeError, wrong_type
 from ._values import numbers
 
@@ -24,10 +23,6 @@ Colors = ColorLike | Sequence[ColorLike] | ArrayLike
 """One colour for all, or one for each: a list of colours, or an N x 3 or N x 4 array in 0 to 255."""
 
 _FORM = "(r, g, b), (r, g, b, a) or a CSS string"
-_QUANTITY = re.compile(r"([+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)(%|[a-z]*)")
-# What a whole is, in each unit that a part of a CSS function may have.
-_CHANNEL, _PERCENTAGE, _ALPHA = {"": 255, "%": 100}, {"": 100, "%": 100}, {"": 1, "%": 100}
-_ANGLE = {"": 360, "deg": 360, "grad": 400, "rad": math.tau, "turn": 1}
 # Arithmetic on floats from 0 to 1 may end a little outside.
 _ROUNDING = 1e-6
 _MOST_UNIT = 1 + _ROUNDING
@@ -43,7 +38,7 @@ class Color(NamedTuple):
 
     @classmethod
     def parse(cls, css: str) -> "Color":
-        """Read a CSS colour: a name, `#rgb`, `#rgba`, `#rrggbb`, `#rrggbbaa`, `rgb()`, `hsl()` or `hwb()`."""
+        """Read a CSS colour: a name, `#rgb`, `#rgba`, `#rrggbb`, `#rrggbbaa`, or a function such as `rgb()`."""
         if not isinstance(css, str):
             raise wrong_type("css", css, "a str")
         return color_from_c(c_color(css, "css"))
@@ -74,38 +69,13 @@ def unit_colors(colors: ArrayLike) -> Color | NDArray[np.float64]:
     return Color(*levels.tolist()) if is_one else levels.view(Levels)
 
 
-def _fraction(text: str, wholes: dict[str, Any]) -> float:
-    found = _QUANTITY.fullmatch("0" if text == "none" else text)
-    if not found or found[2] not in wholes or not math.isfinite(float(found[1])):
-        raise ValueError(text)
-    fraction: float = float(found[1]) / wholes[found[2]]
-    return fraction % 1 if wholes is _ANGLE else min(max(fraction, 0), 1)
-
-
-def _css_function(name: str, arguments: str) -> tuple[float, ...]:
-    first, second, third, *rest = re.split(r"\s*[,/]\s*|\s+", arguments.strip(), maxsplit=3)
-    alpha = _fraction(rest[0], _ALPHA) if rest else 1
-    if name.startswith("rgb"):
-        return *(_fraction(part, _CHANNEL) for part in (first, second, third)), alpha
-    hue, u, v = _fraction(first, _ANGLE), _fraction(second, _PERCENTAGE), _fraction(third, _PERCENTAGE)
-    if name.startswith("hsl"):
-        return *colorsys.hls_to_rgb(hue, v, u), alpha
-    white, black = u / max(u + v, 1), v / max(u + v, 1)
-    return *(pure * (1 - white - black) + white for pure in colorsys.hls_to_rgb(hue, 0.5, 1)), alpha
-
-
 def _css(css: str, name: str) -> abi.TouchupColor:
-    text = css.strip().lower()
-    digits = text[1:] if text.startswith("#") else HEX_BY_NAME.get(text, "")
-    if re.fullmatch(r"[0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8}", digits):
-        pairs = digits if len(digits) > 4 else "".join(2 * digit for digit in digits)
-        return abi.TouchupColor(*(byte / 255 for byte in bytes.fromhex(pairs + "ff")[:4]))
+    text, color = css.encode(errors="replace"), abi.TouchupColor()
     try:
-        if function := re.fullmatch(r"(rgba?|hsla?|hwb)\((.*)\)", text, re.S):
-            return abi.TouchupColor(*(min(max(part, 0), 1) for part in _css_function(function[1], function[2])))
-    except ValueError:
-        pass
-    raise ArgumentError(f"{name} is {css!r}, which is no CSS colour name, #hex, rgb(), hsl() or hwb()")
+        abi.touchup_color_parse(text, len(text), byref(color))
+    except ArgumentError:
+        raise ArgumentError(f"{name} is {css!r}, which is no CSS colour name, #hex or function such as rgb()") from None
+    return color
 
 
 def c_color(color: Any, name: str = "paint") -> abi.TouchupColor:

@@ -59,8 +59,7 @@ pub struct TouchupRendererOptions {
     pub max_buffer_bytes: u64,
     /// The most GPU memory to hold, in bytes, targets included. Default: 0, no limit.
     pub memory_budget: u64,
-    /// If not 0, an integrated GPU comes before a discrete one. On Linux, asking for this, Intel or AMD
-    /// leaves other vendors' GPUs asleep. Default: 0.
+    /// If not 0, an integrated GPU comes before a discrete one. Default: 0.
     pub low_power: u32,
     /// The PCI vendor id of the GPU to open. Default: 0, any.
     pub vendor_id: u32,

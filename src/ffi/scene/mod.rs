@@ -1,6 +1,8 @@
 //! Scenes, and what they are recorded from.
 
 // The header lists functions in this order.
+pub(super) mod color;
+
 pub(super) mod path;
 
 pub(super) mod arcs;
@@ -36,6 +38,7 @@ pub(super) mod encoding;
 pub use arcs::*;
 pub use batch::*;
 pub use blend::*;
+pub use color::*;
 pub use encoding::*;
 pub use filter::*;
 pub use filter_graph::*;

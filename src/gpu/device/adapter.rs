@@ -31,36 +31,17 @@ impl AdapterChoice {
         }
     }
 
-    fn best_of(self, instance: Instance, accepts_software: bool) -> Option<(u8, Instance, Adapter)> {
-        let adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::PRIMARY)).into_iter();
-        let ranked = adapters.filter_map(|adapter| Some((self.rank(&adapter, accepts_software)?, adapter)));
-        ranked.min_by_key(|ranked| ranked.0).map(|(rank, adapter)| (rank, instance, adapter))
-    }
-
-    /// Tries the likely vendors' drivers, each on its own, since loading a driver wakes its GPUs.
-    #[cfg(target_os = "linux")]
-    fn find_quietly(self, accepts_software: bool) -> Option<(u8, Instance, Adapter)> {
-        use super::drivers::{AMD, INTEL, instances_of};
-        let best_of =
-            |vendor| instances_of(vendor).find_map(|instance| self.best_of(instance, accepts_software));
-        match self {
-            Self { vendor_id: 0, low_power: false, .. } => None,
-            Self { vendor_id: 0, .. } => {
-                [INTEL, AMD].into_iter().filter_map(best_of).find(|best| best.0 == 0)
-            }
-            Self { vendor_id, .. } => best_of(vendor_id),
-        }
-    }
-
+    /// The best adapter that the system's drivers offer.
     pub(crate) fn find(self, accepts_software: bool) -> Result<(Instance, Adapter)> {
-        #[cfg(target_os = "linux")]
-        if let Some((_, instance, adapter)) = self.find_quietly(accepts_software) {
-            return Ok((instance, adapter));
-        }
-        let (backends, flags) = (wgpu::Backends::PRIMARY, wgpu::InstanceFlags::empty());
-        let defaults = wgpu::InstanceDescriptor::new_without_display_handle();
-        let instance = Instance::new(wgpu::InstanceDescriptor { backends, flags, ..defaults });
-        let Some((_, instance, adapter)) = self.best_of(instance, accepts_software) else {
+        let backends = wgpu::Backends::PRIMARY;
+        let instance = Instance::new(wgpu::InstanceDescriptor {
+            backends,
+            flags: wgpu::InstanceFlags::empty(),
+            ..wgpu::InstanceDescriptor::new_without_display_handle()
+        });
+        let adapters = pollster::block_on(instance.enumerate_adapters(backends)).into_iter();
+        let ranked = adapters.filter_map(|adapter| Some((self.rank(&adapter, accepts_software)?, adapter)));
+        let Some((_, adapter)) = ranked.min_by_key(|&(rank, _)| rank) else {
             let ids = match (self.vendor_id, self.device_id) {
                 (0, 0) => String::new(),
                 (vendor, device) => format!(" with vendor_id {vendor:#x} and device_id {device:#x}"),

@@ -1,6 +1,6 @@
-//! Makes a device fail on purpose, so that recovery can be tested.
+//! Makes a device fail on purpose, so that recovery can be tested. Only debug builds have this.
 
-use super::{lost, out_of_memory};
+use super::out_of_memory;
 use crate::base::error::{ErrorKind, Result, error};
 use crate::gpu::Device;
 
@@ -26,12 +26,6 @@ pub(crate) enum Injection {
 }
 
 impl Device {
-    /// Invalidates it in wgpu too, as a real loss does.
-    pub fn lose(&self) {
-        *self.fault.lock() = Some(lost("the host asked for that"));
-        self.raw.destroy();
-    }
-
     pub fn inject(&self, kind: ErrorKind, after_steps: u32) {
         *self.injection.lock() = Injection::Armed(kind, after_steps);
     }

@@ -2,8 +2,8 @@
 
 pub(super) mod adapter;
 pub(super) mod background;
-#[cfg(target_os = "linux")]
-pub(super) mod drivers;
+
+#[cfg(debug_assertions)]
 pub(super) mod injection;
 pub(super) mod pipeline_cache;
 pub(super) mod queue;
@@ -16,7 +16,6 @@ use std::time::{Duration, Instant};
 use parking_lot::{Mutex, RwLock};
 use wgpu::DeviceType;
 
-use self::injection::{DeviceStep, Injection};
 use self::pipeline_cache::PipelineCache;
 use self::queue::{Queue, QueueLock};
 use super::Options;
@@ -49,10 +48,16 @@ pub(crate) struct Device {
     /// Written during a submit, which a driver may hold up for a whole frame. wgpu's poll would wait for it.
     submitting: RwLock<()>,
     pub(super) fault: Arc<Mutex<Option<Error>>>,
-    pub(super) injection: Mutex<Injection>,
+    #[cfg(debug_assertions)]
+    injection: Mutex<injection::Injection>,
 }
 
 impl Device {
+    /// Loses the device on purpose. wgpu sees that too, as it does a real loss.
+    pub fn lose(&self) {
+        *self.fault.lock() = Some(lost("the host asked for that"));
+        self.raw.destroy();
+    }
     /// Opens the adapter that the host chose.
     pub fn open(options: &Options, timeline: Arc<Timeline>) -> Result<Self> {
         let (instance, adapter) = options.adapter.find(options.accepts_software)?;
@@ -144,6 +149,7 @@ impl Device {
             indices,
             submitting,
             fault,
+            #[cfg(debug_assertions)]
             injection: Mutex::default(),
         }
     }
@@ -181,7 +187,8 @@ impl Device {
         &self,
         commands: impl IntoIterator<Item = wgpu::CommandBuffer>,
     ) -> Result<wgpu::SubmissionIndex> {
-        self.before(DeviceStep::Submit)?;
+        #[cfg(debug_assertions)]
+        self.before(injection::DeviceStep::Submit)?;
         let _submitting = self.submitting.write();
         let index = self.queue.submit(commands);
         self.check().map(|()| index)
@@ -263,7 +270,8 @@ impl Device {
         index: Option<wgpu::SubmissionIndex>,
         timeout: Option<Duration>,
     ) -> Result<()> {
-        self.before(DeviceStep::Wait)?;
+        #[cfg(debug_assertions)]
+        self.before(injection::DeviceStep::Wait)?;
         let (start, mut is_first) = (Instant::now(), true);
         while !is_done() {
             let waited = start.elapsed();

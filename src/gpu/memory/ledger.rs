@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use crate::base::error::{Result, ensure};
 use crate::base::pixels::BYTES_PER_PIXEL;
 use crate::geometry::Rect;
-use crate::gpu::{Device, DeviceStep};
+use crate::gpu::Device;
 use crate::profile::metrics::FrameMetrics;
 
 /// The part of the budget that is left for timestamps, so that profiling a frame never changes it.
@@ -141,7 +141,8 @@ impl Device {
     fn count<T>(&self, bytes: u64, account: Account, create: impl FnOnce() -> T) -> Result<Counted<T>> {
         let (needed, budget) = (self.ledger.totals.lock().sum() + bytes, self.ledger.budget);
         ensure!(needed <= budget, OutOfMemory, "{needed} bytes are needed, but memory_budget is {budget}");
-        self.before(DeviceStep::Allocation)?;
+        #[cfg(debug_assertions)]
+        self.before(crate::gpu::DeviceStep::Allocation)?;
         let resource = create();
         self.check()?;
         let mut totals = self.ledger.totals.lock();

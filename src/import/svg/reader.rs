@@ -177,7 +177,8 @@ impl Reader<'_> {
     /// The bytes say what an image is: names and media types are often wrong.
     fn picture(&self, bytes: &[u8], depth: u32) -> Result<(Picture, [f64; 2])> {
         if let Some(encoded) = Encoded::recognise(bytes) {
-            let image = encoded.decode(&mut |pixels| self.spend_pixels(pixels))?;
+            let image = encoded
+                .decode(&mut |[width, height]| self.spend_pixels(u64::from(width) * u64::from(height)))?;
             let size = [image.width(), image.height()].map(f64::from);
             return Ok((Picture::Raster(image), size));
         }

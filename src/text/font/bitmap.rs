@@ -1,7 +1,5 @@
 //! Glyphs of the `CBDT` and `sbix` tables.
 
-use std::io::Cursor;
-
 use harfrust::font::glyph::bitmap::{BitmapGlyph, Origin, Pixels};
 use kurbo::Affine;
 
@@ -12,7 +10,7 @@ use crate::base::limits::MAX_GLYPH_BITMAP_SIZE;
 use crate::base::pixels::{AlphaMode, PixelFormat};
 use crate::base::wide;
 use crate::geometry::{Bounds, FillRule, Path};
-use crate::image::{Extend, Image, ImageData, Sampling};
+use crate::image::{Extend, Image, ImageData, Sampling, decode_png};
 use crate::scene::{Paint, Scene, Tiling};
 
 pub(super) fn record(glyph: &BitmapGlyph, units_per_em: u16, foreground: Color) -> Result<Picture> {
@@ -51,19 +49,13 @@ pub(super) fn record(glyph: &BitmapGlyph, units_per_em: u16, foreground: Color) 
 }
 
 fn decode(bytes: &[u8]) -> Result<Image> {
-    let damaged = |cause| error!(InvalidFont, "its PNG is damaged: {cause}");
-    let mut decoder = png::Decoder::new(Cursor::new(bytes));
-    decoder.set_transformations(png::Transformations::ALPHA | png::Transformations::STRIP_16);
-    let mut reader = decoder.read_info().map_err(damaged)?;
-    let (width, height) = reader.info().size();
-    ensure!(
-        width.max(height) <= MAX_GLYPH_BITMAP_SIZE,
-        InvalidFont,
-        "its PNG is {width} x {height}; the limit is {MAX_GLYPH_BITMAP_SIZE} a side"
-    );
-    let mut pixels = vec![0; reader.output_buffer_size().unwrap_or(0)];
-    if reader.next_frame(&mut pixels).map_err(damaged)?.color_type == png::ColorType::GrayscaleAlpha {
-        pixels = pixels.as_chunks().0.iter().flat_map(|&[gray, alpha]| [gray, gray, gray, alpha]).collect();
-    }
-    Image::new(width, height, ImageData::new(&pixels, AlphaMode::Straight))
+    let mut check_size = |[width, height]: [u32; 2]| {
+        ensure!(
+            width.max(height) <= MAX_GLYPH_BITMAP_SIZE,
+            InvalidFont,
+            "its PNG is {width} x {height}; the limit is {MAX_GLYPH_BITMAP_SIZE} a side"
+        );
+        Ok(())
+    };
+    decode_png(bytes, &mut check_size).map_err(|cause| error!(InvalidFont, "{cause}"))
 }

@@ -1,0 +1,132 @@
+//! Recognises an image file, and reads JPEG, GIF and WebP.
+
+use std::fmt::Display;
+use std::io::Cursor;
+
+use zune_jpeg::JpegDecoder;
+use zune_jpeg::errors::DecodeErrors;
+use zune_jpeg::zune_core::colorspace::ColorSpace;
+use zune_jpeg::zune_core::options::DecoderOptions;
+
+use super::{Admit, Decoded, damaged, decode_png, joined, orientation};
+use crate::base::error::{Error, Result};
+use crate::image::Image;
+
+const JPEG_END: &[u8] = &[0xff, 0xd9];
+
+#[derive(Clone, Copy)]
+enum Format {
+    Png,
+    Jpeg,
+    Gif,
+    WebP,
+}
+
+/// The bytes of an image's file.
+#[derive(Clone, Copy)]
+pub(crate) struct Encoded<'a> {
+    bytes: &'a [u8],
+    format: Format,
+}
+
+impl<'a> Encoded<'a> {
+    pub fn recognise(bytes: &'a [u8]) -> Option<Self> {
+        let format = match bytes {
+            [0x89, b'P', b'N', b'G', ..] => Format::Png,
+            [0xff, 0xd8, 0xff, ..] => Format::Jpeg,
+            [b'G', b'I', b'F', b'8', ..] => Format::Gif,
+            [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Format::WebP,
+            _ => return None,
+        };
+        Some(Self { bytes, format })
+    }
+
+    pub fn decode(self, admit: Admit) -> Result<Image> {
+        let decoded = match self.format {
+            Format::Png => return decode_png(self.bytes, admit),
+            Format::Jpeg => self.jpeg(admit),
+            Format::Gif => self.gif(admit),
+            Format::WebP => self.webp(admit),
+        };
+        decoded?.upright()
+    }
+
+    pub fn format_name(self) -> &'static str {
+        ["PNG", "JPEG", "GIF", "WebP"][self.format as usize]
+    }
+
+    fn damaged(self, cause: impl Display) -> Error {
+        damaged(self.format_name(), cause)
+    }
+
+    fn blank(self, size: [u32; 2], channels: usize, admit: Admit) -> Result<Decoded> {
+        Decoded::blank(self.format_name(), size, channels, admit)
+    }
+
+    fn jpeg(self, admit: Admit) -> Result<Decoded> {
+        let explain = |cause: DecodeErrors| match cause.is_recoverable_eof() {
+            true => self.damaged("it is cut off"),
+            false => self.damaged(cause),
+        };
+        let mut decoder = jpeg_decoder(self.bytes).map_err(explain)?;
+        let size = decoder.info().map_or([0; 2], |info| [info.width, info.height].map(u32::from));
+        let channels = decoder.output_colorspace().map_or(3, |space| space.num_components());
+        let has_one_scan = decoder.buffers_all_coefficients() == Some(false);
+        let mut decoded = self.blank(size, channels, admit)?;
+        if let Err(cause) = decoder.decode_into(&mut decoded.samples) {
+            // A lone scan may lack only the end marker. After one of several, more may be missing.
+            // Zeros are the unwritten part of a file, and would decode as pixels.
+            let may_be_whole = cause.is_recoverable_eof() && has_one_scan && !self.bytes.ends_with(&[0; 4]);
+            if !may_be_whole {
+                return Err(explain(cause));
+            }
+            let ended = joined(self.bytes, JPEG_END)?;
+            let again = jpeg_decoder(&ended).and_then(|mut again| again.decode_into(&mut decoded.samples));
+            again.map_err(|_| explain(cause))?;
+        }
+        Ok(Decoded { orientation: decoder.exif().and_then(|exif| orientation(exif)), ..decoded })
+    }
+
+    fn gif(self, admit: Admit) -> Result<Decoded> {
+        let mut options = gif::DecodeOptions::new();
+        options.set_color_output(gif::ColorOutput::RGBA);
+        options.set_memory_limit(gif::MemoryLimit::Unlimited);
+        let mut decoder = options.read_info(self.bytes).map_err(|cause| self.damaged(cause))?;
+        let screen = [decoder.width(), decoder.height()].map(u32::from);
+        let frame = decoder.next_frame_info().map_err(|cause| self.damaged(cause))?;
+        let frame = frame.ok_or_else(|| self.damaged("it has no frame"))?;
+        let [left, top, width, height] = [frame.left, frame.top, frame.width, frame.height].map(u32::from);
+        // A frame may cover only a part of the screen, or stick out of it.
+        let mut whole = self.blank([screen[0].max(left + width), screen[1].max(top + height)], 4, admit)?;
+        let mut part = self.blank([width, height], 4, &mut |_| Ok(()))?;
+        decoder.read_into_buffer(&mut part.samples).map_err(|cause| self.damaged(cause))?;
+        let rows = whole.samples.chunks_mut(4 * whole.size[0] as usize).skip(top as usize);
+        for (to, from) in rows.zip(part.samples.chunks(4 * width as usize)) {
+            to[4 * left as usize..][..from.len()].copy_from_slice(from);
+        }
+        Ok(whole)
+    }
+
+    fn webp(self, admit: Admit) -> Result<Decoded> {
+        let mut decoder =
+            image_webp::WebPDecoder::new(Cursor::new(self.bytes)).map_err(|cause| self.damaged(cause))?;
+        let mut decoded =
+            self.blank(decoder.dimensions().into(), 3 + usize::from(decoder.has_alpha()), admit)?;
+        decoder.read_image(&mut decoded.samples).map_err(|cause| self.damaged(cause))?;
+        // A damaged chunk can claim any length.
+        decoder.set_memory_limit(self.bytes.len());
+        let exif = decoder.exif_metadata().ok().flatten();
+        Ok(Decoded { orientation: exif.as_deref().and_then(orientation), ..decoded })
+    }
+}
+
+/// A decoder that has read the headers, and fails where it would otherwise make up pixels.
+fn jpeg_decoder(bytes: &[u8]) -> Result<JpegDecoder<Cursor<&[u8]>>, DecodeErrors> {
+    let options = DecoderOptions::default().jpeg_set_out_colorspace(ColorSpace::RGB);
+    let options = options.set_max_width(usize::MAX).set_max_height(usize::MAX);
+    // Stray bytes between headers are common, and lose nothing.
+    let mut decoder = JpegDecoder::new_with_options(Cursor::new(bytes), options.set_strict_mode(false));
+    decoder.decode_headers()?;
+    decoder.set_options(decoder.options().set_strict_mode(true));
+    Ok(decoder)
+}

@@ -1,0 +1,97 @@
+//! Decodes image files. `png` is always there, since colour fonts need it. `formats` recognises a file, and reads
+//! JPEG, GIF and WebP. Each decoder fills a [`Decoded`], which then becomes an image.
+
+#[cfg(feature = "svg")]
+mod formats;
+mod png;
+
+use std::fmt::Display;
+
+#[cfg(feature = "svg")]
+pub(crate) use self::formats::Encoded;
+pub(crate) use self::png::decode_png;
+use super::{Image, ImageData, check_size};
+use crate::base::error::{Error, Result, ensure, error, try_reserve, try_vec};
+use crate::base::pixels::AlphaMode;
+
+/// Is told an image's width and height before any pixel is decoded, and may refuse it.
+type Admit<'a> = &'a mut dyn FnMut([u32; 2]) -> Result<()>;
+
+/// Rows without padding, of grey or RGB, with or without straight alpha.
+struct Decoded {
+    size: [u32; 2],
+    channels: usize,
+    samples: Vec<u8>,
+    /// As Exif numbers it, from 1 to 8.
+    orientation: Option<u16>,
+}
+
+fn damaged(format_name: &str, cause: impl Display) -> Error {
+    error!(InvalidData, "the {format_name} cannot be decoded: {}", cause.to_string().trim())
+}
+
+fn joined(start: &[u8], end: &[u8]) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    try_reserve(&mut bytes, start.len() + end.len(), "the image's file")?;
+    bytes.extend_from_slice(start);
+    bytes.extend_from_slice(end);
+    Ok(bytes)
+}
+
+impl Decoded {
+    /// Zeroed rows for a decoder to fill. `name` is its format's.
+    fn blank(name: &str, size @ [width, height]: [u32; 2], channels: usize, admit: Admit) -> Result<Self> {
+        ensure!(width > 0 && height > 0, InvalidData, "{}", damaged(name, "it has no pixels"));
+        let pixels = check_size(width, height)?.area();
+        admit(size)?;
+        let samples = try_vec(0, pixels as usize * channels, "the image")?;
+        Ok(Self { size, channels, samples, orientation: None })
+    }
+
+    /// The image, rotated and flipped as its Exif data says.
+    fn upright(self) -> Result<Image> {
+        let Self { size: [width, height], channels, samples, orientation } = self;
+        let code = orientation.unwrap_or(1);
+        if channels == 4 && code == 1 {
+            return Image::new(width, height, ImageData::new(&samples, AlphaMode::Straight));
+        }
+        let (flips_x, flips_y, swaps) =
+            ([2, 3, 7, 8].contains(&code), [3, 4, 6, 7].contains(&code), code > 4);
+        let (across, down) = if swaps { (height, width) } else { (width, height) };
+        let mut pixels = try_vec([0; 4], samples.len() / channels, "the image")?;
+        for (y, row) in (0..).zip(samples.chunks(width as usize * channels)) {
+            for (x, sample) in (0..).zip(row.chunks(channels)) {
+                let (x, y) =
+                    (if flips_x { width - 1 - x } else { x }, if flips_y { height - 1 - y } else { y });
+                let (x, y) = if swaps { (y, x) } else { (x, y) };
+                pixels[(y * across + x) as usize] = match *sample {
+                    [grey] => [grey, grey, grey, 255],
+                    [grey, alpha] => [grey, grey, grey, alpha],
+                    _ => [sample[0], sample[1], sample[2], sample.get(3).copied().unwrap_or(255)],
+                };
+            }
+        }
+        drop(samples);
+        Image::new(across, down, ImageData::new(pixels.as_flattened(), AlphaMode::Straight))
+    }
+}
+
+/// Finds the orientation in the first directory of Exif data.
+fn orientation(exif: &[u8]) -> Option<u16> {
+    const ORIENTATION_TAG: usize = 0x112;
+    const ENTRY_BYTES: usize = 12;
+    let exif = exif.strip_prefix(b"Exif\0\0").unwrap_or(exif);
+    let number = |at: usize, length: usize| {
+        let (bytes, append) =
+            (exif.get(at..)?.get(..length)?, |sum: usize, byte: &u8| sum << 8 | usize::from(*byte));
+        Some(if exif.starts_with(b"II") {
+            bytes.iter().rfold(0, append)
+        } else {
+            bytes.iter().fold(0, append)
+        })
+    };
+    let directory = number(4, 4)?;
+    let mut entries = (0..number(directory, 2)?).map(|index| directory + 2 + ENTRY_BYTES * index);
+    let entry = entries.find(|&entry| number(entry, 2) == Some(ORIENTATION_TAG))?;
+    Some(number(entry + 8, 2)? as u16).filter(|code| (1..=8).contains(code))
+}

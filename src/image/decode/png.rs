@@ -1,0 +1,44 @@
+//! PNG files.
+
+use std::borrow::Cow;
+use std::io::Cursor;
+
+use super::{Admit, Decoded, damaged, joined, orientation};
+use crate::base::error::Result;
+use crate::image::Image;
+
+/// The chunk that ends a PNG: its length, its type and its checksum.
+const PNG_END: &[u8] = b"\0\0\0\0IEND\xae\x42\x60\x82";
+
+pub(crate) fn decode_png(bytes: &[u8], admit: Admit) -> Result<Image> {
+    let bytes = with_png_end(bytes)?;
+    // Exif data cannot be skipped, and its buffer grows by doubling.
+    let limits = png::Limits { bytes: png::Limits::default().bytes + 2 * bytes.len() };
+    let mut decoder = png::Decoder::new_with_limits(Cursor::new(&*bytes), limits);
+    decoder.set_ignore_text_chunk(true);
+    decoder.set_ignore_iccp_chunk(true);
+    decoder.set_transformations(png::Transformations::normalize_to_color8());
+    let mut reader = decoder.read_info().map_err(|cause| damaged("PNG", cause))?;
+    let mut decoded =
+        Decoded::blank("PNG", reader.info().size().into(), reader.output_color_type().0.samples(), admit)?;
+    reader.next_frame(&mut decoded.samples).map_err(|cause| damaged("PNG", cause))?;
+    Decoded { orientation: reader.info().exif_metadata.as_deref().and_then(orientation), ..decoded }.upright()
+}
+
+/// Adds the end marker to a PNG that stops between two chunks. The decoder still notices missing pixels.
+fn with_png_end(bytes: &[u8]) -> Result<Cow<'_, [u8]>> {
+    const SIGNATURE_BYTES: usize = 8;
+    // A chunk's length, type and checksum.
+    const FRAME_BYTES: usize = 12;
+    let mut start = SIGNATURE_BYTES;
+    while let Some(rest) = bytes.get(start..) {
+        match *rest {
+            [_, _, _, _, b'I', b'E', b'N', b'D', ..] => break,
+            [a, b, c, d, _, _, _, _, ..] => {
+                start = (start + FRAME_BYTES).saturating_add(u32::from_be_bytes([a, b, c, d]) as usize);
+            }
+            _ => return joined(&bytes[..start], PNG_END).map(Cow::Owned),
+        }
+    }
+    Ok(Cow::Borrowed(bytes))
+}

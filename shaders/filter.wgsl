@@ -13,7 +13,7 @@ struct Operation {
     other: Raster,
 }
 
-const OPERATION_QUADS = 7u;
+const OPERATION_VEC4S = 7u;
 
 // A view is a quad for its rectangle, and three words of the next.
 fn load_view(address: u32) -> Raster {
@@ -25,7 +25,7 @@ fn load_view(address: u32) -> Raster {
 fn load_operation(workgroup: u32) -> Operation {
     var at = params.operation;
     for (var count = params.operation_count; count > 1u; count -= count / 2u) {
-        let middle = at + count / 2u * OPERATION_QUADS;
+        let middle = at + count / 2u * OPERATION_VEC4S;
         at = select(at, middle, quads[middle + 4u].w <= workgroup);
     }
     let head = quads[at];

@@ -112,7 +112,7 @@ impl<'a> Rows<'a> {
         }
     }
 
-    pub fn is_turned(&self) -> bool {
+    pub fn is_reoriented(&self) -> bool {
         self.turn.is_some()
     }
 
@@ -138,7 +138,7 @@ impl<'a> Rows<'a> {
     /// Writes a rectangle of the upright picture, whose rows start `stride` bytes apart in `source`.
     pub fn write(&mut self, rect: Rect, source: &[u8], stride: usize) {
         if let Some((transform, size)) = self.turn {
-            return self.write_turned(rect, source, stride, transform, size);
+            return self.write_reoriented(rect, source, stride, transform, size);
         }
         for (row, y) in (rect.y0..rect.y1).enumerate() {
             let (format, alpha) = (self.format, self.alpha);
@@ -189,7 +189,7 @@ impl<'a> Rows<'a> {
     }
 
     /// Writes the part of the rectangle that lands in these rows.
-    fn write_turned(
+    fn write_reoriented(
         &mut self,
         rect: Rect,
         source: &[u8],

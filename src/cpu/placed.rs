@@ -7,7 +7,7 @@ use crate::base::prefetch::prefetch;
 use crate::filter::View;
 use crate::geometry::Rect;
 use crate::outline::FRACTION_BITS;
-use crate::prepare::shading::Quad;
+use crate::prepare::shading::Vec4;
 use crate::prepare::{Record, flag};
 
 /// A strip's coverage: a byte for each pixel, the first lowest. As one word it is compared in one step.
@@ -23,7 +23,7 @@ pub(super) struct Placed<'a> {
     /// The pixels that it may touch.
     pub area: Rect,
     /// Its chunk's.
-    pub shadings: &'a [Quad],
+    pub shadings: &'a [Vec4],
     /// Its raster, if it has one.
     pub view: View,
     pub texels: Texels<'a>,
@@ -104,9 +104,9 @@ impl<'a> Placed<'a> {
     pub fn shader(&self) -> Shader<'a> {
         let ([left, top], [x, y]) = (self.corner, self.record.mapping.translation);
         let origin = [left + (x >> FRACTION_BITS), top + (y >> FRACTION_BITS)];
-        let (bounds, quad) = (self.record.bounds().moved(self.corner), self.record.paint[0] as usize);
+        let (bounds, vec4) = (self.record.bounds().moved(self.corner), self.record.paint[0] as usize);
         let origin = Some(origin).filter(|_| !self.record.has(flag::FILTERED));
-        Shader::new((self.shadings, quad), origin, bounds, (self.view, self.texels), self.shadows)
+        Shader::new((self.shadings, vec4), origin, bounds, (self.view, self.texels), self.shadows)
     }
 
     /// The pixels that it covers wholly.

@@ -89,7 +89,7 @@ pub(crate) mod operation {
 pub(crate) struct Operation {
     pub kind: u32,
     pub arguments: [i32; 3],
-    /// Each view starts a quad, so a word follows it.
+    /// Each view starts a vec4, so a word follows it.
     pub output: View,
     /// Where its table starts among the program's words.
     pub table: u32,

@@ -13,7 +13,7 @@ use crate::base::pixels::AlphaMode;
 use crate::geometry::{Bounds, check_length, check_numbers, check_transform};
 use crate::image::{Image, ImageData, Level};
 use crate::scene::paint::Shader;
-use crate::scene::{Gradient, GradientShape, Mesh, Paint, Ramp, Shared, Source};
+use crate::scene::{Gradient, GradientShape, Mesh, Paint, PaintKind, Ramp, Shared};
 
 pub(super) fn read_image(fields: &mut Input) -> Result<Image> {
     let (width, height) = (fields.get::<u32>()?, fields.get::<u32>()?);
@@ -39,7 +39,7 @@ impl Reader {
         Ok(Arc::new(Shader { source, transform }))
     }
 
-    fn source(&self, tag: Tag, fields: &mut Input) -> Result<Source> {
+    fn source(&self, tag: Tag, fields: &mut Input) -> Result<PaintKind> {
         let shape = match tag {
             tag::LINEAR => GradientShape::Linear { start: fields.get()?, end: fields.get()? },
             tag::RADIAL => GradientShape::Radial {
@@ -53,9 +53,9 @@ impl Reader {
                 start_angle: fields.get()?,
                 end_angle: fields.get()?,
             },
-            tag::TILED => return Ok(Source::Image(self.images.find(fields)?.clone(), fields.get()?)),
+            tag::TILED => return Ok(PaintKind::Image(self.images.find(fields)?.clone(), fields.get()?)),
             tag::PATTERN => {
-                return Source::pattern(&self.scenes.find(fields)?.0, fields.get()?, fields.get()?);
+                return PaintKind::pattern(&self.scenes.find(fields)?.0, fields.get()?, fields.get()?);
             }
             tag::BOX_SHADOW => return box_shadow(fields.get()?, fields.get()?, fields.get()?),
             _ => return Err(unexpected(tag, "source")),
@@ -64,15 +64,15 @@ impl Reader {
         let gradient =
             Ramp::from(Gradient { shape, stops, extend, mixes_premultiplied: !fields.flag(tag::STRAIGHT)? });
         gradient.check()?;
-        Ok(Source::Gradient(gradient))
+        Ok(PaintKind::Gradient(gradient))
     }
 }
 
-fn box_shadow(rect: Bounds, radius: f64, sigma: f64) -> Result<Source> {
+fn box_shadow(rect: Bounds, radius: f64, sigma: f64) -> Result<PaintKind> {
     check_numbers(&rect.edges(), "rect")?;
     check_length(radius, "radius").and(check_length(sigma, "sigma"))?;
     ensure!(sigma > 0.0 && !rect.is_empty(), InvalidData, "a box shadow has no blur, or an inverted box");
-    Ok(Source::BoxShadow { rect, radius, sigma })
+    Ok(PaintKind::BoxShadow { rect, radius, sigma })
 }
 
 impl Writer {
@@ -111,9 +111,9 @@ impl Writer {
     pub fn shader(&mut self, paint: &Paint) -> Result<Option<u32>> {
         let Some(shader) = &paint.shader else { return Ok(None) };
         let content = match &shader.source {
-            Source::Image(image, _) => self.image(image)?,
-            Source::Pattern(Shared(content), ..) => self.scene(content)?,
-            Source::Gradient(_) | Source::BoxShadow { .. } => 0,
+            PaintKind::Image(image, _) => self.image(image)?,
+            PaintKind::Pattern(Shared(content), ..) => self.scene(content)?,
+            PaintKind::Gradient(_) | PaintKind::BoxShadow { .. } => 0,
         };
         let write = |out: &mut Output| {
             write_source(&shader.source, content, out)?;
@@ -124,12 +124,14 @@ impl Writer {
 }
 
 /// `content` is the number of its image or scene.
-fn write_source(source: &Source, content: u32, out: &mut Output) -> Result<()> {
+fn write_source(source: &PaintKind, content: u32, out: &mut Output) -> Result<()> {
     match *source {
-        Source::Gradient(ref gradient) => write_gradient(gradient, out),
-        Source::Image(_, tiling) => out.record(tag::TILED, |out| out.put((content, tiling))),
-        Source::Pattern(_, tile, tiling) => out.record(tag::PATTERN, |out| out.put((content, tile, tiling))),
-        Source::BoxShadow { rect, radius, sigma } => {
+        PaintKind::Gradient(ref gradient) => write_gradient(gradient, out),
+        PaintKind::Image(_, tiling) => out.record(tag::TILED, |out| out.put((content, tiling))),
+        PaintKind::Pattern(_, tile, tiling) => {
+            out.record(tag::PATTERN, |out| out.put((content, tile, tiling)))
+        }
+        PaintKind::BoxShadow { rect, radius, sigma } => {
             out.record(tag::BOX_SHADOW, |out| out.put((rect, radius, sigma)))
         }
     }

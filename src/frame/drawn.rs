@@ -6,7 +6,7 @@ use std::sync::{Arc, Weak};
 use kurbo::Vec2;
 
 use super::effects::Input;
-use super::engine::{Engine, Job, Nested, Source};
+use super::engine::{Engine, Job, Nested, Subject};
 use super::passes::{Attempt, Flow};
 use super::rasters::{Entry, Key, Rasters};
 use super::uses::grid_base;
@@ -141,7 +141,7 @@ impl Engine {
             self.list_nested(contents, [size, area], depth, attempt)
         };
         let made = list.and_then(|list| paint(self, list, attempt));
-        (0..count).for_each(|index| self.cache.forget(Source::nested_user(depth, index)));
+        (0..count).for_each(|index| self.cache.forget(Subject::nested_user(depth, index)));
         self.release_dropped();
         made
     }
@@ -156,7 +156,7 @@ impl Engine {
         let mut damage = Region::default();
         damage.set([area], size);
         let job = &mut Job {
-            source: &mut Source::Nested(contents),
+            subject: &mut Subject::Nested(contents),
             highlight: None,
             underlay: None,
             size,

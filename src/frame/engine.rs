@@ -36,7 +36,7 @@ pub(crate) enum Surface {
     Cpu(Vec<u32>),
 }
 
-pub(crate) enum Source<'a> {
+pub(crate) enum Subject<'a> {
     Canvas(Viewed<'a>),
     /// With the caller's damage.
     Scene(Arc<Recording>, Option<&'a [Rect]>),
@@ -50,7 +50,7 @@ pub(crate) struct Nested {
     pub scissor: Rect,
 }
 
-impl Source<'_> {
+impl Subject<'_> {
     /// The cache's user for one of the recordings that are nested in a source at this depth.
     pub fn nested_user(depth: u32, index: usize) -> u64 {
         u64::MAX - (u64::from(depth) << 32 | index as u64)
@@ -64,7 +64,7 @@ pub(crate) enum Destination<'a> {
 
 /// A frame to paint.
 pub(crate) struct Job<'a, 'b> {
-    pub source: &'a mut Source<'b>,
+    pub subject: &'a mut Subject<'b>,
     /// Drawn over the source.
     pub highlight: Option<Arc<Recording>>,
     /// The host's frame, which backdrops see under the source.
@@ -233,8 +233,8 @@ impl Engine {
         }
     }
 
-    fn end_frame(&mut self, source: &Source) {
-        let views = if let Source::Canvas(viewed) = source { viewed.view_count() as u64 } else { 1 };
+    fn end_frame(&mut self, subject: &Subject) {
+        let views = if let Subject::Canvas(viewed) = subject { viewed.view_count() as u64 } else { 1 };
         self.sweep_vulkan_images();
         self.gpu.iter_mut().for_each(gpu::Painter::age_spares);
         self.cpu.end_frame();
@@ -281,13 +281,13 @@ impl Engine {
             Destination::Host(mut rows) if self.gpu.is_some() => {
                 self.render_through_gpu(&mut job, &mut rows, report)
             }
-            Destination::Host(mut rows) if rows.is_turned() => {
-                self.render_turned(&mut job, &mut rows, report)
+            Destination::Host(mut rows) if rows.is_reoriented() => {
+                self.render_reoriented(&mut job, &mut rows, report)
             }
             Destination::Host(mut rows) => self.render_on_cpu(&mut job, &mut rows, report),
         };
         self.workers.rest();
-        self.end_frame(job.source);
+        self.end_frame(job.subject);
         let samples = self.gpu.as_mut().map(|gpu| std::mem::take(&mut gpu.samples)).unwrap_or_default();
         painted.map(|id| Submitted { id, was_split: job.was_split, samples })
     }
@@ -308,7 +308,7 @@ impl Engine {
     ) -> Result<u64> {
         let id = match self.paint(job, job.damage, &mut Output::Gpu(surface), true, report)? {
             Ok(()) => Ok(self.timeline.newest()),
-            Err(Shortage::Turns) => {
+            Err(Shortage::TooHeavy) => {
                 log::info!("painting a frame on the CPU: it holds too much for the GPU");
                 let mut pixels = try_vec(0, surface.size().area() as usize, "the frame")?;
                 let mut rows = Rows::painted(&mut pixels, surface.size().width());
@@ -354,6 +354,6 @@ fn refusal(shortage: Shortage) -> crate::base::error::Error {
         Shortage::Buffer { needed, limit } => {
             error!(LimitExceeded, "one 256 px bin needs a buffer of {needed} bytes; the limit is {limit}")
         }
-        Shortage::Turns => error!(LimitExceeded, "one tile holds too much for the GPU"),
+        Shortage::TooHeavy => error!(LimitExceeded, "one tile holds too much for the GPU"),
     }
 }

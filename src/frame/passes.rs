@@ -1,6 +1,6 @@
 //! Turns a frame into passes: lists what the damage shows, and makes it fit the back end's memory.
 
-use super::engine::{Engine, HAS_GPU, HIGHLIGHT, Job, Nested, SUBMITTED, Source};
+use super::engine::{Engine, HAS_GPU, HIGHLIGHT, Job, Nested, SUBMITTED, Subject};
 use super::rasters::{Full, Rasters};
 use super::still::Under;
 use crate::base::error::{Error, ErrorKind, Result};
@@ -81,7 +81,7 @@ impl Engine {
         {
             return self.paint(job, damage, output, ends_frame, report);
         }
-        let may_split = outcome.is_err_and(|shortage| shortage != Shortage::Turns);
+        let may_split = outcome.is_err_and(|shortage| shortage != Shortage::TooHeavy);
         let Some([first, second]) = may_split.then(|| halves(damage)).flatten() else { return Ok(outcome) };
         job.was_split = true;
         let first = self.paint(job, &first, output, false, report)?;
@@ -302,7 +302,7 @@ impl Engine {
         is_split: bool,
         own_work: impl FnOnce(&mut Tiles),
     ) -> Result<Routes> {
-        let is_one_off = !matches!(job.source, Source::Canvas(_)) && routes.has(Route::TileBounds);
+        let is_one_off = !matches!(job.subject, Subject::Canvas(_)) && routes.has(Route::TileBounds);
         self.list.clear();
         let (mut asked, workers) = (0usize, &self.workers);
         let mut add = |request: &Request, part: Part| {
@@ -330,14 +330,14 @@ impl Engine {
             placement,
             scissor: job.size,
         };
-        match job.source {
-            Source::Canvas(chunks) => chunks.for_each_request(&self.bins, &mut add),
-            Source::Scene(recording, _) => {
+        match job.subject {
+            Subject::Canvas(chunks) => chunks.for_each_request(&self.bins, &mut add),
+            Subject::Scene(recording, _) => {
                 add(&whole(SUBMITTED, recording, Placement::IDENTITY), Part::Drawing)
             }
-            Source::Nested(contents) => {
+            Subject::Nested(contents) => {
                 for (index, Nested { recording, placement, scissor }) in contents.iter().enumerate() {
-                    let request = whole(Source::nested_user(job.depth - 1, index), recording, *placement);
+                    let request = whole(Subject::nested_user(job.depth - 1, index), recording, *placement);
                     add(&Request { scissor: *scissor, ..request }, Part::Drawing);
                 }
             }

@@ -1,12 +1,12 @@
 //! Copies the pixels that survive a scroll by whole pixels, so that only the rest are painted.
 
-use super::engine::{Destination, Engine, Job, Source, Submitted, Surface};
+use super::engine::{Destination, Engine, Job, Subject, Submitted, Surface};
 use crate::base::error::Result;
 use crate::base::pixels::{Rows, Spans};
 use crate::damage::{Region, Scroll, cut_out};
 use crate::geometry::Rect;
 use crate::profile::report::{Phase, Report};
-use crate::target::State;
+use crate::target::TargetState;
 
 /// Copying a pixel takes about this share of the time that painting it does.
 const COPIES_PER_PAINT: u64 = 4;
@@ -24,10 +24,10 @@ pub(crate) struct ScrollPlan {
     spans: Spans,
 }
 
-impl State {
+impl TargetState {
     /// Plans to move the pixels that a target keeps. Returns whether that is quicker than painting `region`.
-    pub fn plan_scroll(&mut self, source: &Source) -> bool {
-        let (Source::Canvas(viewed), Some((id, moment)), size) = (source, self.shown, self.size()) else {
+    pub fn plan_scroll(&mut self, subject: &Subject) -> bool {
+        let (Subject::Canvas(viewed), Some((id, moment)), size) = (subject, self.shown, self.size()) else {
             return false;
         };
         let is_plain = !self.is_overlay() && self.tinted.is_empty() && id == viewed.id();

@@ -7,7 +7,7 @@ use std::sync::{Arc, Weak};
 
 use kurbo::Vec2;
 
-use super::engine::{Engine, Job, Source};
+use super::engine::{Engine, Job, Subject};
 use super::passes::{Attempt, Flow};
 use super::rasters::{Entry, Key};
 use crate::base::wide::Wide;
@@ -126,7 +126,8 @@ pub(super) enum Under {
 impl Engine {
     /// Finds the groups of the engine's list, but for those that a copy stands for.
     pub(super) fn find_groups_over_still(&mut self, job: &Job, attempt: &Attempt) -> Under {
-        let may_keep = matches!(job.source, Source::Canvas(_)) && job.underlay.is_none() && !attempt.is_split;
+        let may_keep =
+            matches!(job.subject, Subject::Canvas(_)) && job.underlay.is_none() && !attempt.is_split;
         let served = self.still.items_served(&self.list, &self.cache, &self.bins, job.background);
         // A backdrop is painted from the records under it.
         let may_keep = |engine: &Self| may_keep && !engine.list.has_backdrops(&engine.cache);

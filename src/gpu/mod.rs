@@ -18,7 +18,7 @@ pub use self::device::injection::DeviceStep;
 pub use self::device::queue::QueueLock;
 pub(crate) use self::memory::Shortage;
 pub(crate) use self::memory::ledger::Counted;
-use self::memory::uploads::{QUAD, Writer, quads_of};
+use self::memory::uploads::{VEC4_BYTES, Writer, vec4s_of};
 use self::memory::{Memory, Upload, ledger};
 use self::paint::commands::Commands;
 use self::paint::counters;
@@ -35,7 +35,7 @@ use crate::base::pixels::Rows;
 use crate::base::workers::Workers;
 use crate::filter::Operation;
 use crate::geometry::Rect;
-use crate::prepare::turns::Turns;
+use crate::prepare::iterations::Iterations;
 use crate::prepare::{GROUP, Pass, Slot};
 use crate::profile::report::{Profile, Report};
 use crate::profile::routes::planner::{self, Load};
@@ -80,7 +80,7 @@ pub(crate) struct Painter {
     memory: Memory,
     plan: Plan,
     workload: Workload,
-    most_turns: Turns,
+    most_iterations: Iterations,
     spare_queries: Spares,
     spares: Vec<scroll::Spare>,
     texel_bytes_used: u64,
@@ -96,7 +96,7 @@ impl Painter {
         let (plan, spare_queries, samples, fault) = Default::default();
         Ok(Self {
             workload: Workload::default(),
-            most_turns: workload::limits_of(device.raw.adapter_info().device_type),
+            most_iterations: workload::limits_of(device.raw.adapter_info().device_type),
             device,
             workers,
             pipelines,
@@ -115,9 +115,11 @@ impl Painter {
         self.pipelines.info()
     }
 
-    pub fn limit_turns(&mut self, tile: u64, submission: u64) {
-        self.most_turns =
-            Turns { peak: tile.min(self.most_turns.peak), total: submission.min(self.most_turns.total) };
+    pub fn limit_iterations(&mut self, tile: u64, submission: u64) {
+        self.most_iterations = Iterations {
+            peak: tile.min(self.most_iterations.peak),
+            total: submission.min(self.most_iterations.total),
+        };
     }
 
     pub fn check_size(&self, size: Rect) -> Result<()> {
@@ -188,9 +190,9 @@ impl Painter {
         report: &mut Report,
     ) -> Result<Result<(), Shortage>> {
         self.plan.count_tiles(pass);
-        let fits = self.workload.divide(pass, self.plan.tile_count(), self.most_turns, &self.workers);
+        let fits = self.workload.divide(pass, self.plan.tile_count(), self.most_iterations, &self.workers);
         if !fits || self.device.check_compiler().is_err() {
-            return Ok(Err(Shortage::Turns));
+            return Ok(Err(Shortage::TooHeavy));
         }
         let is_rich = pass.list.is_rich();
         let has_ppt8 =
@@ -208,9 +210,9 @@ impl Painter {
             self.memory.scratch_share(&self.device),
             report.profile != Profile::Stages,
         );
-        // One quad more holds the submission's id, which comes back with its timestamps.
+        // One vec4 more holds the submission's id, which comes back with its timestamps.
         let reserved =
-            self.memory.reserve(&self.device, pass, self.plan.quads(pass) + 1, self.plan.scratch_bytes());
+            self.memory.reserve(&self.device, pass, self.plan.vec4s(pass) + 1, self.plan.scratch_bytes());
         let outcome = reserved.and_then(|reserved| match reserved {
             Ok(upload) => self.submit(pass, surface, upload, routes, report).map(Ok),
             Err(shortage) => Ok(Err(shortage)),
@@ -250,7 +252,7 @@ impl Painter {
         let residency = &mut self.memory.residency;
         let lists_start =
             residency.write_missing(pass.cache, &staging.buffer, upload.start, &self.workers)?;
-        let lists_offset = u64::from(lists_start - upload.start) * QUAD;
+        let lists_offset = u64::from(lists_start - upload.start) * VEC4_BYTES;
         let mut writer = Writer::new(staging.buffer.slice(lists_offset..upload.bytes), lists_start)?;
         let mut params = Params { routes: routes.bits(), ..self.plan.write(pass, residency, &mut writer) };
         writer.write(&[device.timeline().newest() + 1]);
@@ -263,7 +265,13 @@ impl Painter {
         let queries = is_timed.then(|| self.spare_queries.take(device)).flatten();
         let (heap, buffers) = self.memory.bind(device, &self.pipelines);
         let mut encoder = device.raw.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
-        encoder.copy_buffer_to_buffer(&staging.buffer, 0, heap, u64::from(upload.start) * QUAD, upload.bytes);
+        encoder.copy_buffer_to_buffer(
+            &staging.buffer,
+            0,
+            heap,
+            u64::from(upload.start) * VEC4_BYTES,
+            upload.bytes,
+        );
         let mut commands =
             Commands::new(&mut encoder, [buffers, &surface.bindings], report.profile, queries.as_ref());
         if let Some(clips) = &clips {
@@ -275,8 +283,8 @@ impl Painter {
                 + params.gridded_count.div_ceil(COARSE_THREADS / GRID_SIDE);
             commands.dispatch(stage, &coarse, &params, workgroups);
         }
-        for (part, turns) in self.workload.parts() {
-            commands.reserve(device, *turns, self.most_turns.total)?;
+        for (part, iterations) in self.workload.parts() {
+            commands.reserve(device, *iterations, self.most_iterations.total)?;
             for tiles in self.plan.dispatches(part) {
                 (params.first_tile, params.tile_count) = (tiles.start, tiles.len() as u32);
                 commands.dispatch(Some(Stage::Fine), &fine, &params, params.tile_count);
@@ -284,16 +292,20 @@ impl Painter {
         }
         let rounds = pass.intermediate.iter().flat_map(|(_, program)| program.rounds());
         for (round, filter) in rounds.zip(filter.iter().cycle()) {
-            commands.reserve(device, round.iter().map(workload::turns_of).sum(), self.most_turns.total)?;
+            commands.reserve(
+                device,
+                round.iter().map(workload::iterations_of).sum(),
+                self.most_iterations.total,
+            )?;
             let stage = if round[0].is_blur() { Stage::Blur } else { Stage::Filter };
             params.operation_count = round.len() as u32;
             commands.dispatch(Some(stage), filter, &params, round.iter().map(Operation::workgroups).sum());
-            params.operation += quads_of::<Operation>(round.len()) as u32;
+            params.operation += vec4s_of::<Operation>(round.len()) as u32;
         }
         let passes = commands.finish();
         let queries = queries.filter(|_| passes.len() <= MAX_PASSES);
         if let Some(queries) = queries.as_ref().filter(|_| fault != Some(Fault::StaleTimestamps)) {
-            queries.copy_out(&mut encoder, passes.len(), &staging.buffer, upload.bytes - QUAD);
+            queries.copy_out(&mut encoder, passes.len(), &staging.buffer, upload.bytes - VEC4_BYTES);
         }
         let id = device.submit(encoder.finish(), staging.buffer.slice(..upload.bytes), pass.ends_frame)?;
         self.memory.ring.put_back(staging, id);

@@ -66,10 +66,10 @@ struct Shared {
     id: u64,
     size: Rect,
     has_pixels: bool,
-    state: Mutex<State>,
+    state: Mutex<Contents>,
 }
 
-struct State {
+struct Contents {
     whole: Arc<Texels>,
     /// Least recently used first.
     reduced: Vec<(Level, Arc<Texels>)>,
@@ -78,7 +78,7 @@ struct State {
     host_layout: Option<(PixelFormat, AlphaMode)>,
 }
 
-impl State {
+impl Contents {
     fn note_update(&mut self, rects: &[Rect]) {
         if rects.is_empty() {
             return;
@@ -116,7 +116,7 @@ impl Image {
         whole.moment = 1;
         let size = whole.size;
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-        let state = Mutex::new(State {
+        let state = Mutex::new(Contents {
             whole: Arc::new(whole),
             reduced: Vec::new(),
             updates: History::default(),
@@ -282,7 +282,7 @@ impl Image {
             Unsupported,
             "the scene draws a Vulkan image, whose pixels stay on the GPU"
         );
-        let State { whole, reduced, updates, .. } = &mut *self.0.state.lock();
+        let Contents { whole, reduced, updates, .. } = &mut *self.0.state.lock();
         if level == Level::WHOLE {
             return Ok(Arc::clone(whole));
         }

@@ -23,7 +23,7 @@ pub(super) fn mark(points: &mut [Pair], strands: &[Strand]) -> Option<Overlap> {
     Some(Overlap::Stranded)
 }
 
-/// In whole quads.
+/// In whole vec4s.
 pub(super) fn append(pairs: &mut Vec<Pair>, strands: &[Strand]) {
     let (start, of_lines) = (pairs.len(), &strands[1..]);
     pairs.resize(start + 2 * of_lines.len().div_ceil(16), [0; 2]);

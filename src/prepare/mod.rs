@@ -1,13 +1,13 @@
 //! Prepares chunks for painting, keeps the results, and lists what a frame paints. Both back ends share it.
 
 mod cache;
+pub(crate) mod iterations;
 mod list;
 mod lower;
 mod raster;
 mod record;
 pub(crate) mod shading;
 mod sheets;
-pub(crate) mod turns;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -34,7 +34,7 @@ pub(crate) struct Prepared {
     /// The outlines that only it uses.
     pub own_pairs: Vec<Pair>,
     /// Its shadings and their stops.
-    pub shadings: Vec<shading::Quad>,
+    pub shadings: Vec<shading::Vec4>,
     pub rasters: Vec<Raster>,
     /// Whether any record has a flag of [`flag::RICH`].
     pub is_rich: bool,
@@ -43,7 +43,7 @@ pub(crate) struct Prepared {
     pub has_clips: bool,
     /// Whether every record reads its only raster, an image.
     pub is_one_image: bool,
-    pub turns: turns::Estimates,
+    pub iterations: iterations::Estimates,
     /// The box around each group of records, and around each `GROUP` of those.
     group_bounds: Vec<Rect>,
     section_bounds: Vec<Rect>,

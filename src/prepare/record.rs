@@ -63,7 +63,7 @@ pub(crate) struct Record {
     /// 0 if the core is all there is.
     pub lines: u32,
     pub flags: u32,
-    /// A colour; at a layer's end, its opacity in every channel. If it is `SHADED`, its shading's first quad, in
+    /// A colour; at a layer's end, its opacity in every channel. If it is `SHADED`, its shading's first vec4, in
     /// its chunk and on the GPU in the heap, and then its [`Self::raster`].
     pub paint: [u32; 2],
     /// An index into its chunk's sheets, or [`Self::OWN_SHEET`].

@@ -5,7 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use crate::base::wide::Wide;
 
 /// The unit that shadings and stops are counted in.
-pub(crate) type Quad = [u32; 4];
+pub(crate) type Vec4 = [u32; 4];
 
 /// The kinds of [`Shading`], with what their position and their numbers are.
 pub(crate) mod kind {
@@ -42,7 +42,7 @@ pub(crate) mod option {
 pub(crate) struct Shading {
     pub kind: u16,
     pub options: u16,
-    /// How many quads before it its stops start.
+    /// How many vec4s before it its stops start.
     pub stops: u32,
     /// What its colours are multiplied by.
     pub tint: Wide,
@@ -54,7 +54,7 @@ pub(crate) struct Shading {
 }
 
 impl Shading {
-    pub const QUADS: usize = size_of::<Self>() / size_of::<Quad>();
+    pub const VEC4S: usize = size_of::<Self>() / size_of::<Vec4>();
 }
 
 #[repr(C)]

@@ -10,13 +10,13 @@ use super::metrics::FrameMetrics;
 /// Its lock is never held during other work, so reading it never waits for a frame.
 pub(crate) struct Timeline {
     epoch: Instant,
-    state: Mutex<State>,
+    state: Mutex<Submissions>,
     /// For each wait inside a call. It outlasts a device, as the ids do.
     pub timeout: Mutex<Option<Duration>>,
 }
 
 #[derive(Default)]
-struct State {
+struct Submissions {
     pending: VecDeque<Pending>,
     newest: u64,
     submitted_ns: u64,

@@ -11,7 +11,7 @@ use crate::base::error::Result;
 use crate::base::pixels::{AlphaMode, PixelFormat};
 use crate::canvas::{ChunkId, Chunks, Departed, Position, View};
 use crate::filter::Filter;
-use crate::frame::engine::Source;
+use crate::frame::engine::Subject;
 use crate::geometry::{Rect, check_transform};
 use crate::scene::{Clip, Hit, Scene};
 
@@ -231,7 +231,7 @@ impl Canvas {
     pub fn pending_damage(&mut self, target: Option<&Target>) -> Result<Vec<Rect>> {
         target
             .unwrap_or(&self.target)
-            .pending_damage(&self.renderer, Source::Canvas(self.chunks.through_own()))
+            .pending_damage(&self.renderer, Subject::Canvas(self.chunks.through_own()))
     }
 
     /// Paints whatever a target of its size, or with `None` its own, does not yet show.
@@ -244,7 +244,7 @@ impl Canvas {
         let background = self.background();
         target.unwrap_or(&self.target).render(
             &self.renderer,
-            Source::Canvas(self.chunks.through_own()),
+            Subject::Canvas(self.chunks.through_own()),
             background,
             options,
             frame,

@@ -26,7 +26,7 @@ use crate::base::color::Color;
 use crate::base::error::{Result, ensure, error};
 use crate::base::limits::MAX_THREADS;
 use crate::base::workers::Workers;
-use crate::frame::engine::{Engine, Source};
+use crate::frame::engine::{Engine, Subject};
 use crate::geometry::Rect;
 use crate::gpu;
 use crate::interop::VulkanDevice;
@@ -99,7 +99,7 @@ pub(crate) struct Shared {
     pub device: RwLock<Option<Arc<gpu::Device>>>,
     /// Without the host's device.
     pub options: RendererOptions,
-    pub targets: Mutex<Slab<Arc<Mutex<crate::target::State>>>>,
+    pub targets: Mutex<Slab<Arc<Mutex<crate::target::TargetState>>>>,
     pub timeline: Arc<Timeline>,
     pub workers: Arc<Workers>,
     pub profiles: Mutex<Profiles>,
@@ -311,7 +311,7 @@ impl Renderer {
         frame: &mut Frame,
     ) -> Result<()> {
         background.check("background")?;
-        target.render(self, Source::Scene(scene.snapshot(), damage), background, options, frame)
+        target.render(self, Subject::Scene(scene.snapshot(), damage), background, options, frame)
     }
 }
 

@@ -119,7 +119,7 @@ impl Renderer {
 
     /// Lowers the GPU's work for one tile and for one submission, for tests.
     #[doc(hidden)]
-    pub fn limit_turns(&self, tile: u64, submission: u64) {
-        self.0.engine.lock().gpu.iter_mut().for_each(|painter| painter.limit_turns(tile, submission));
+    pub fn limit_iterations(&self, tile: u64, submission: u64) {
+        self.0.engine.lock().gpu.iter_mut().for_each(|painter| painter.limit_iterations(tile, submission));
     }
 }

@@ -1,4 +1,4 @@
-//! Renders into a target: finds its damage, has the engine paint that, and fills in the report.
+//! One render, as a list of steps: check, find the damage, plan, paint, deliver, wait and report.
 
 use std::sync::Arc;
 
@@ -7,24 +7,50 @@ use kurbo::Affine;
 use super::{Frame, RenderOptions, Renderer, Target};
 use crate::base::color::Color;
 use crate::base::error::{Result, ensure};
-use crate::base::pixels::AlphaMode;
-use crate::base::pixels::{Pixels, Rows};
-use crate::frame::engine::{Destination, Job, Source, Submitted};
+use crate::base::pixels::{AlphaMode, Pixels, Rows};
+use crate::base::wide::Wide;
+use crate::damage::Region;
+use crate::frame::engine::{Destination, Job, Subject, Submitted};
 use crate::geometry::{FillRule, Path, Rect};
-use crate::gpu::Sample;
+use crate::gpu::{Device, Sample};
 use crate::profile::metrics::OffscreenRenderTiming;
 use crate::profile::profiles::ProfiledFrame;
 use crate::profile::report::{Phase, Report};
 use crate::scene::{Recording, Scene};
-use crate::target::State;
+use crate::target::TargetState;
 use crate::target::outlet::{Lent, Painted};
 use crate::target::repaint::Widening;
 
 const HIGHLIGHT: Color = Color::rgba8(255, 0, 255, 80);
 
-impl State {
-    fn check_source(&self, source: &Source) -> Result<()> {
-        let Source::Canvas(viewed) = source else { return Ok(()) };
+/// One call that renders. Each step is a method.
+struct Render<'a> {
+    renderer: &'a Renderer,
+    /// `None` on the CPU back end.
+    device: Option<Arc<Device>>,
+    subject: Subject<'a>,
+    background: Wide,
+    options: RenderOptions<'a>,
+    report: Report,
+}
+
+/// What a frame will do. Its damage is the target's `region`.
+struct Plan {
+    /// The view, and the moment in its history, that the target shows once this is painted. A submit has none.
+    now_shown: Option<(u64, u64)>,
+    /// Where the option `highlight` tints, and the scene that does so.
+    tinted: Vec<Rect>,
+    highlight: Option<Arc<Recording>>,
+    /// Whether pixels that stay in sight are copied instead of painted.
+    scrolls: bool,
+}
+
+/// The outcome of painting, or `None` if the frame had nothing to paint.
+type Outcome = Option<Result<Submitted>>;
+
+impl TargetState {
+    fn check_subject(&self, subject: &Subject) -> Result<()> {
+        let Subject::Canvas(viewed) = subject else { return Ok(()) };
         let (Rect { x1: width, y1: height, .. }, Rect { x1, y1, .. }) = (self.size(), viewed.view().size);
         let upright = if self.options.transform.swaps_axes() { " when upright" } else { "" };
         ensure!(
@@ -46,141 +72,209 @@ impl State {
 
 impl Target {
     /// What the next render of a canvas would write.
-    pub(super) fn pending_damage(&self, renderer: &Renderer, mut source: Source) -> Result<Vec<Rect>> {
+    pub(super) fn pending_damage(&self, renderer: &Renderer, mut subject: Subject) -> Result<Vec<Rect>> {
         let mut state = self.state_for(renderer)?;
-        state.check_source(&source)?;
-        state.select_missing(renderer, &mut source);
+        state.check_subject(&subject)?;
+        state.select_missing(renderer, &mut subject);
         state.select_tinted_too();
         Ok(state.in_buffer(&state.region).collect())
     }
 
-    pub(super) fn render(
+    pub(super) fn render<'a>(
         &self,
-        renderer: &Renderer,
-        mut source: Source,
+        renderer: &'a Renderer,
+        subject: Subject<'a>,
         background: Color,
-        options: RenderOptions,
+        options: RenderOptions<'a>,
         frame: &mut Frame,
     ) -> Result<()> {
-        let mut report = Report::new(options.profile);
-        let mut guard = self.state_for(renderer)?;
-        let state = &mut *guard;
-        state.check_source(&source)?;
-        let device = renderer.device();
-        let check_alive = || device.as_ref().map_or(Ok(()), |device| device.check_alive());
-        check_alive()?;
-        state.attach(renderer)?;
+        let report = Report::new(options.profile);
+        let mut target = self.state_for(renderer)?;
+        let background = background.premultiplied();
+        let mut render = Render { renderer, device: renderer.device(), subject, background, options, report };
+
+        let rows = render.check(&mut target)?;
+        let is_host_memory = rows.is_some();
+        let plan = render.plan(&mut target)?;
+        let mut lent =
+            render.options.vulkan.take().and_then(|access| target.borrow_image(access, background));
+        let outcome = render.paint(&mut target, &plan, rows, &mut lent);
+        let submitted = render.deliver(&mut target, &plan, outcome, lent, frame)?;
+        frame.submission_id = submitted.as_ref().map_or_else(|| renderer.0.timeline.newest(), |it| it.id);
+        // Other threads may use the target while this one waits.
+        drop(target);
+
+        let was_split = submitted.as_ref().is_some_and(|submitted| submitted.was_split);
+        frame.waited = render.options.wait || is_host_memory || was_split || render.device.is_none();
+        if frame.waited {
+            render
+                .wait(frame.submission_id, submitted.as_ref())
+                .inspect_err(|_| self.invalidate(Some(&frame.damage)))?;
+        }
+        render.finish(&plan, submitted, frame);
+        Ok(())
+    }
+}
+
+impl<'a> Render<'a> {
+    fn check_alive(&self) -> Result<()> {
+        self.device.as_ref().map_or(Ok(()), |device| device.check_alive())
+    }
+
+    /// Refuses a render that cannot work, before it changes anything. Returns a host-memory target's rows.
+    fn check(&mut self, target: &mut TargetState) -> Result<Option<Rows<'a>>> {
+        target.check_subject(&self.subject)?;
+        self.check_alive()?;
+        target.attach(self.renderer)?;
         ensure!(
-            !state.awaits_export,
+            !target.awaits_export,
             InvalidArgument,
             "target's memory went with its device; export it again"
         );
-        let (rows, size) = (state.check_pixels(options.pixels, options.age)?, state.size());
-        state.check_access(options.vulkan.as_ref())?;
-        let now_shown = state.select_missing(renderer, &mut source);
-        let RenderOptions { full, age, max_rects, .. } = options;
-        let tinted = match options.highlight {
-            true if full => vec![size],
-            true => state.region.rects().to_vec(),
+        let rows = target.check_pixels(self.options.pixels.take(), self.options.age)?;
+        target.check_access(self.options.vulkan.as_ref())?;
+        Ok(rows)
+    }
+
+    /// Sets the target's `region` to the frame's damage, and chooses how to paint that.
+    fn plan(&mut self, target: &mut TargetState) -> Result<Plan> {
+        let RenderOptions { full, age, max_rects, highlight: is_highlighted, .. } = self.options;
+        let now_shown = target.select_missing(self.renderer, &mut self.subject);
+        let tinted = match is_highlighted {
+            true if full => vec![target.size()],
+            true => target.region.rects().to_vec(),
             false => Vec::new(),
         };
-        let highlight = options.highlight.then(|| highlight(&tinted)).transpose()?;
-        state.select_tinted_too();
-        let (is_submit, background) = (now_shown.is_none(), background.premultiplied());
-        if !is_submit {
-            state.select_backdrops_too();
+        let highlight = if is_highlighted { Some(highlight(&tinted)?) } else { None };
+        target.select_tinted_too();
+        if now_shown.is_some() {
+            target.select_backdrops_too();
         }
-        state.widen(&source, &tinted, Widening { full, age, max_rects });
-        // An older buffer shows a moment that the target does not know.
-        let scrolls =
-            !full && !options.highlight && age.is_none_or(|age| age == 1) && state.plan_scroll(&source);
-        report.lap(Phase::DamageSetup);
+        target.widen(&self.subject, &tinted, Widening { full, age, max_rects });
+        // A buffer older than the last shows a moment that the target does not know.
+        let may_scroll = !full && !is_highlighted && age.is_none_or(|age| age == 1);
+        let scrolls = may_scroll && target.plan_scroll(&self.subject);
+        self.report.lap(Phase::DamageSetup);
+        Ok(Plan { now_shown, tinted, highlight, scrolls })
+    }
 
-        let mut lent = options.vulkan.and_then(|access| state.borrow_image(access, background));
-        let is_straight = state.options.alpha == AlphaMode::Straight;
-        let (damage, is_host) = (std::mem::take(&mut state.region), rows.is_some());
-        let destination = rows.map(Destination::Host).or(state.surface.as_mut().map(Destination::Offscreen));
-        let mut painted = destination.filter(|_| !damage.is_empty()).map(|destination| {
-            let (source, underlay) = (&mut source, lent.as_mut().and_then(Lent::underlay));
+    /// Has the engine prepare and paint the damage, and notes what the target then shows.
+    fn paint(
+        &mut self,
+        target: &mut TargetState,
+        plan: &Plan,
+        rows: Option<Rows>,
+        lent: &mut Option<Lent>,
+    ) -> Outcome {
+        let size = target.size();
+        let damage = std::mem::take(&mut target.region);
+        let destination = rows.map(Destination::Host).or(target.surface.as_mut().map(Destination::Offscreen));
+        let mut outcome = None;
+        if let Some(destination) = destination
+            && !damage.is_empty()
+        {
             let job = Job {
-                source,
-                highlight,
-                underlay,
+                subject: &mut self.subject,
+                highlight: plan.highlight.clone(),
+                underlay: lent.as_mut().and_then(Lent::underlay),
                 size,
-                background,
-                is_straight,
+                background: self.background,
+                is_straight: target.options.alpha == AlphaMode::Straight,
                 damage: &damage,
                 was_split: false,
                 depth: 0,
             };
-            let mut engine = renderer.0.engine.lock();
-            match scrolls {
-                true => engine.render_scrolled(job, destination, &mut state.scroll_plan, &mut report),
-                false => engine.render(job, destination, &mut report),
-            }
-        });
-        match &painted {
-            Some(Ok(submitted)) => state.written.record(submitted.id, damage.rects()),
+            let mut engine = self.renderer.0.engine.lock();
+            outcome = Some(if plan.scrolls {
+                engine.render_scrolled(job, destination, &mut target.scroll_plan, &mut self.report)
+            } else {
+                engine.render(job, destination, &mut self.report)
+            });
+        }
+        self.note_painted(target, plan, &damage, &outcome);
+        target.region = damage;
+        outcome
+    }
+
+    /// Keeps the target's record of its pixels true, whether painting succeeded or not.
+    fn note_painted(&self, target: &mut TargetState, plan: &Plan, damage: &Region, outcome: &Outcome) {
+        match outcome {
+            Some(Ok(submitted)) => target.written.record(submitted.id, damage.rects()),
             // Parts of a split frame may have been written.
-            Some(Err(_)) => state.written.forget_through(renderer.0.timeline.newest()),
+            Some(Err(_)) => target.written.forget_through(self.renderer.0.timeline.newest()),
             None => {}
         }
-        match (&painted, now_shown) {
-            (None | Some(Ok(_)), Some(_)) => {
-                state.shown = now_shown;
-                state.invalid.clear();
-            }
-            _ if scrolls => state.shown = None,
-            _ => state.invalidate(damage.rects().iter().copied()),
+        let has_failed = matches!(outcome, Some(Err(_)));
+        if plan.now_shown.is_some() && !has_failed {
+            target.shown = plan.now_shown;
+            target.invalid.clear();
+        } else if plan.scrolls {
+            // The pixels may have moved already, so none is known.
+            target.shown = None;
+        } else {
+            target.invalidate(damage.rects().iter().copied());
         }
-        if !tinted.is_empty() {
+        if !plan.tinted.is_empty() {
             // A frame that fails may leave its tint, or the last one's, anywhere in its damage.
-            damage.rects().clone_into(&mut state.tinted);
+            damage.rects().clone_into(&mut target.tinted);
         }
-        state.region = damage;
-        let presented = state.deliver(
-            renderer,
-            lent,
-            Painted { outcome: &mut painted, is_submit, max_rects },
-            &mut report,
-        );
-        // Whatever fails on a lost device fails because of that.
-        let submitted = painted.transpose().or_else(|cause| check_alive().and(Err(cause)))?;
-        state.report_damage(frame);
-        (frame.is_full, frame.presented) = (state.region.area() == size.area(), presented);
-        state.report_delivery(frame);
-        if let Source::Canvas(viewed) = &mut source {
-            viewed.discard_replaced();
-            report.lap(if submitted.is_some() { Phase::Submit } else { Phase::DamageSetup });
-        }
-        state.tinted.clone_from(&tinted);
-        let id = submitted.as_ref().map_or_else(|| renderer.0.timeline.newest(), |submitted| submitted.id);
-        drop(guard);
+    }
 
-        let was_split = submitted.as_ref().is_some_and(|submitted| submitted.was_split);
-        frame.waited = options.wait || is_host || was_split || device.is_none();
-        if let Some(device) = device.filter(|_| frame.waited) {
-            let samples = submitted.as_ref().map_or(&[][..], |submitted| &submitted.samples);
-            let waited = device.wait_in_call(id).and_then(|()| match samples {
-                [] => Ok(()),
-                _ => device.wait_until(|| samples.iter().all(Sample::is_ready), None, device.timeout()),
-            });
-            waited.inspect_err(|_| self.invalidate(Some(&frame.damage)))?;
-            if submitted.is_some() {
-                report.lap(Phase::SettleWait);
-            }
-        }
-        // A host presents no frame that failed, so the next must report its changes too.
-        if let Source::Canvas(viewed) = &mut source {
-            viewed.end_frame(&tinted);
-        }
-        frame.submission_id = id;
-        frame.metrics = renderer.last_seen_metrics();
-        frame.timing = match submitted.filter(|_| report.is_profiled()) {
-            Some(submitted) => renderer.keep_profile(submitted, &report, frame),
-            None => report.is_profiled().then(|| report.timing()),
+    /// Sends the pixels on to a host's image or window, and reports the damage. A lent image goes back to its host
+    /// even if painting failed.
+    fn deliver(
+        &mut self,
+        target: &mut TargetState,
+        plan: &Plan,
+        mut outcome: Outcome,
+        lent: Option<Lent>,
+        frame: &mut Frame,
+    ) -> Result<Option<Submitted>> {
+        let painted = Painted {
+            outcome: &mut outcome,
+            is_submit: plan.now_shown.is_none(),
+            max_rects: self.options.max_rects,
         };
+        let presented = target.deliver(self.renderer, lent, painted, &mut self.report);
+        // Whatever fails on a lost device fails because of that.
+        let submitted = outcome.transpose().or_else(|cause| self.check_alive().and(Err(cause)))?;
+        target.report_damage(frame);
+        frame.is_full = target.region.area() == target.size().area();
+        frame.presented = presented;
+        target.report_delivery(frame);
+        if let Subject::Canvas(viewed) = &mut self.subject {
+            viewed.discard_replaced();
+            self.report.lap(if submitted.is_some() { Phase::Submit } else { Phase::DamageSetup });
+        }
+        target.tinted.clone_from(&plan.tinted);
+        Ok(submitted)
+    }
+
+    /// Waits for the GPU to finish a submission, and for the frame's timestamps.
+    fn wait(&mut self, id: u64, submitted: Option<&Submitted>) -> Result<()> {
+        let Some(device) = &self.device else { return Ok(()) };
+        device.wait_in_call(id)?;
+        if let Some(Submitted { samples, .. }) = submitted {
+            if !samples.is_empty() {
+                device.wait_until(|| samples.iter().all(Sample::is_ready), None, device.timeout())?;
+            }
+            self.report.lap(Phase::SettleWait);
+        }
         Ok(())
+    }
+
+    /// Fills in what the frame cost.
+    fn finish(&mut self, plan: &Plan, submitted: Option<Submitted>, frame: &mut Frame) {
+        // This is reached only on success. A host presents no frame that failed, so the next reports its changes too.
+        if let Subject::Canvas(viewed) = &mut self.subject {
+            viewed.end_frame(&plan.tinted);
+        }
+        frame.metrics = self.renderer.last_seen_metrics();
+        frame.timing = match submitted {
+            _ if !self.report.is_profiled() => None,
+            Some(submitted) => self.renderer.keep_profile(submitted, &self.report, frame),
+            None => Some(self.report.timing()),
+        };
     }
 }
 

@@ -6,7 +6,7 @@ use super::{Canvas, Frame, RenderOptions, Target};
 use crate::base::color::Color;
 use crate::base::error::Result;
 use crate::canvas::{ChunkId, View, ViewId};
-use crate::frame::engine::Source;
+use crate::frame::engine::Subject;
 use crate::geometry::{Rect, check_transform};
 use crate::scene::Hit;
 use crate::target::check_size;
@@ -77,7 +77,7 @@ impl Canvas {
 
     /// The pixels that the next render of a view into a target would write, without an age or a cap.
     pub fn pending_view_damage(&mut self, view: ViewId, target: &Target) -> Result<Vec<Rect>> {
-        target.pending_damage(&self.renderer, Source::Canvas(self.chunks.through(view)?))
+        target.pending_damage(&self.renderer, Subject::Canvas(self.chunks.through(view)?))
     }
 
     /// Paints whatever a target does not yet show of a view. Turned upright, it must have the view's size.
@@ -90,6 +90,6 @@ impl Canvas {
     ) -> Result<()> {
         let viewed = self.chunks.through(view)?;
         let background = viewed.view().background;
-        target.render(&self.renderer, Source::Canvas(viewed), background, options, frame)
+        target.render(&self.renderer, Subject::Canvas(viewed), background, options, frame)
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use kurbo::Affine;
 
 use super::block::StoredShape;
-use super::{Backdrop, Block, Extent, Instance, LayerStyle, Mesh, Paint, Recording, Shared, Source};
+use super::{Backdrop, Block, Extent, Instance, LayerStyle, Mesh, Paint, PaintKind, Recording, Shared};
 use crate::base::error::{Result, ensure};
 use crate::base::limits::MAX_COMPOSED;
 use crate::geometry::{Bounds, OwnedShape, Shape, all_within, is_axis_aligned};
@@ -159,7 +159,7 @@ impl Draw {
             (Self::Layer { content, style }, _) => {
                 [Some(content), style.mask.as_ref().map(|mask| &mask.content)]
             }
-            (Self::Instances { content, .. }, _) | (_, Some(Source::Pattern(Shared(content), ..))) => {
+            (Self::Instances { content, .. }, _) | (_, Some(PaintKind::Pattern(Shared(content), ..))) => {
                 [Some(content), None]
             }
             _ => [None, None],

@@ -2,7 +2,7 @@
 
 use kurbo::Affine;
 
-use super::{CommandRef, Recording, Source};
+use super::{CommandRef, PaintKind, Recording};
 use crate::geometry::{Bounds, Shape, Style, is_axis_aligned};
 use crate::image::{Extend, Sampler};
 
@@ -32,7 +32,7 @@ impl Recording {
                 visit(inside);
                 continue;
             };
-            let Source::Image(image, tiling) = &shader.source else { continue };
+            let PaintKind::Image(image, tiling) = &shader.source else { continue };
             let to_image = (transform * shape.transform * shader.transform).inverse();
             let sampler = Sampler::new(image.size(), to_image, tiling.sampling, true);
             let has_no_end = !tiling.extend.contains(&Extend::None);
@@ -64,7 +64,7 @@ impl CommandRef<'_> {
 /// Whether it fills a rectangle with an opaque colour, or with an image.
 fn is_candidate(command: CommandRef) -> bool {
     command.shape().is_some_and(|(shape, paint)| {
-        let is_plain = matches!(paint.source(), None | Some(Source::Image(..))) && paint.color.a == 1.0;
+        let is_plain = matches!(paint.source(), None | Some(PaintKind::Image(..))) && paint.color.a == 1.0;
         is_plain && matches!(shape.style, Style::Fill(_)) && shape.figure.is_rect()
     })
 }

@@ -2,7 +2,7 @@
 
 use kurbo::{Affine, Point};
 
-use super::{CommandRef, Draw, Instance, LayerStyle, Recording, Scene, Source};
+use super::{CommandRef, Draw, Instance, LayerStyle, PaintKind, Recording, Scene};
 use crate::base::error::{Result, ensure};
 use crate::base::limits::MAX_COMPOSED;
 use crate::geometry::{OwnedShape, Probe, all_within};
@@ -110,7 +110,7 @@ impl Search {
     fn hits_ink(&self, command: CommandRef) -> Result<bool> {
         let Self { probe, transform, .. } = *self;
         match &command.draw {
-            Draw::Shape { paint, .. } if matches!(paint.source(), Some(Source::BoxShadow { .. })) => {
+            Draw::Shape { paint, .. } if matches!(paint.source(), Some(PaintKind::BoxShadow { .. })) => {
                 Ok(false)
             }
             Draw::Shape { shape, .. } => probe.hits(

@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 use kurbo::Affine;
 
-use super::{Draw, Mesh, Paint, Recording, Shared, Source};
+use super::{Draw, Mesh, Paint, PaintKind, Recording, Shared};
 use crate::filter::Filter;
 use crate::geometry::{Bounds, Rect};
 use crate::image::{Image, Sampler};
@@ -22,7 +22,7 @@ impl Recording {
         }
         for draw in self.commands().map(|it| &it.command.draw) {
             let image = match (draw, draw.paint().and_then(|(paint, _)| paint.source())) {
-                (_, Some(Source::Image(image, _))) => Some(image),
+                (_, Some(PaintKind::Image(image, _))) => Some(image),
                 (Draw::Mesh(mesh, _), _) => mesh.image().map(|(image, _)| image),
                 _ => None,
             };
@@ -108,7 +108,7 @@ fn paint_updates<'a>(
 ) {
     let Some(shader) = &paint.shader else { return };
     match &shader.source {
-        Source::Image(image, tiling) if !updated(image).is_empty() => {
+        PaintKind::Image(image, tiling) if !updated(image).is_empty() => {
             let sampler =
                 Sampler::new(image.size(), (transform * shader.transform).inverse(), tiling.sampling, true);
             let (visible, to_pixels) = (limit.transformed(sampler.to_texels), sampler.to_texels.inverse());
@@ -120,7 +120,9 @@ fn paint_updates<'a>(
                 positions.into_iter().for_each(|bounds| report(bounds.transformed(to_pixels)));
             }
         }
-        Source::Pattern(Shared(content), ..) if content.images().iter().any(|it| !updated(it).is_empty()) => {
+        PaintKind::Pattern(Shared(content), ..)
+            if content.images().iter().any(|it| !updated(it).is_empty()) =>
+        {
             report(limit);
         }
         _ => {}

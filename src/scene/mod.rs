@@ -30,7 +30,7 @@ pub use layer::{Clip, Layer, Mask, MaskMode};
 pub(crate) use mesh::Triangle;
 pub use mesh::{Mesh, Vertex};
 pub use paint::{Paint, Tiling};
-pub(crate) use paint::{Shared, Source};
+pub(crate) use paint::{PaintKind, Shared};
 pub(crate) use recording::Recording;
 
 use self::command::check_reach;
@@ -181,7 +181,7 @@ impl Scene {
         let rect = rect.ordered();
         // A faint blur needs a margin too, or the edge of what it is drawn on would show.
         let margin = 3.0 * sigma + (rect.longest_side() / 16.0).min(0.5);
-        let paint = Paint::shaded(Source::BoxShadow { rect, radius, sigma }, color);
+        let paint = Paint::shaded(PaintKind::BoxShadow { rect, radius, sigma }, color);
         self.fill_primitive(Primitive::rect(rect.inflated(margin, margin))?, paint, transform)
     }
 

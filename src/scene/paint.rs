@@ -24,13 +24,13 @@ pub struct Paint {
 /// Colours that vary.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Shader {
-    pub source: Source,
+    pub source: PaintKind,
     /// From the source's space to the path's.
     pub transform: Affine,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Source {
+pub(crate) enum PaintKind {
     Gradient(Ramp),
     Image(Image, Tiling),
     /// A tile of a recording.
@@ -43,7 +43,7 @@ pub(crate) enum Source {
     },
 }
 
-impl Source {
+impl PaintKind {
     pub(crate) fn pattern(scene: &Scene, tile: Bounds, tiling: Tiling) -> Result<Self> {
         check_numbers(&tile.edges(), "tile")?;
         let has_area = tile.x0 < tile.x1 && tile.y0 < tile.y1;
@@ -92,7 +92,7 @@ impl From<&Paint> for Paint {
 
 impl Paint {
     #[inline]
-    pub(crate) fn shaded(source: Source, color: Color) -> Self {
+    pub(crate) fn shaded(source: PaintKind, color: Color) -> Self {
         Self { shader: Some(Arc::new(Shader { source, transform: Affine::IDENTITY })), ..color.into() }
     }
 
@@ -104,12 +104,12 @@ impl Paint {
     #[inline]
     pub(crate) fn of_ramp(ramp: Ramp) -> Result<Self> {
         ramp.check()?;
-        Ok(Self::shaded(Source::Gradient(ramp), Color::WHITE))
+        Ok(Self::shaded(PaintKind::Gradient(ramp), Color::WHITE))
     }
 
     /// An image with its corner at the origin, and a unit to a pixel.
     pub fn image(image: &Image, tiling: Tiling) -> Self {
-        Self::shaded(Source::Image(image.clone(), tiling), Color::WHITE)
+        Self::shaded(PaintKind::Image(image.clone(), tiling), Color::WHITE)
     }
 
     /// An image stretched over a rectangle.
@@ -122,7 +122,7 @@ impl Paint {
 
     /// The part of a scene, as it is now, that lies in `tile`. It is drawn at the scale that it shows at.
     pub fn pattern(scene: &Scene, tile: Bounds, tiling: Tiling) -> Result<Self> {
-        Ok(Self::shaded(Source::pattern(scene, tile, tiling)?, Color::WHITE))
+        Ok(Self::shaded(PaintKind::pattern(scene, tile, tiling)?, Color::WHITE))
     }
 
     /// The same, with a further transform. One that flattens it to a line paints nothing.
@@ -162,7 +162,7 @@ impl Paint {
         self.color.check("color")
     }
 
-    pub(crate) fn source(&self) -> Option<&Source> {
+    pub(crate) fn source(&self) -> Option<&PaintKind> {
         self.shader.as_ref().map(|shader| &shader.source)
     }
 
@@ -170,8 +170,8 @@ impl Paint {
     #[inline]
     pub(crate) fn extent(&self) -> Extent {
         let of_source = match self.source() {
-            Some(Source::Image(..)) => Extent { has_images: true, ..Extent::default() },
-            Some(Source::Pattern(Shared(content), ..)) => {
+            Some(PaintKind::Image(..)) => Extent { has_images: true, ..Extent::default() },
+            Some(PaintKind::Pattern(Shared(content), ..)) => {
                 Extent { has_backdrops: false, ..content.extent.nested(1) }
             }
             _ => Extent::default(),

@@ -102,7 +102,7 @@ pub(crate) fn check_size(width: u32, height: u32) -> Result<()> {
 pub struct Target(Arc<Shared>);
 
 struct Shared {
-    state: Arc<Mutex<State>>,
+    state: Arc<Mutex<TargetState>>,
     /// Its place among the renderer's targets.
     key: usize,
     renderer: Renderer,
@@ -116,7 +116,7 @@ impl Drop for Shared {
 }
 
 /// Its rectangles are upright.
-pub(crate) struct State {
+pub(crate) struct TargetState {
     pub options: TargetOptions,
     /// False from a recovery until its next use. It then has neither surface nor outlet.
     pub is_attached: bool,
@@ -140,7 +140,7 @@ pub(crate) struct State {
     pub repaint: Repaint,
 }
 
-impl State {
+impl TargetState {
     /// It takes the swapchain only if it succeeds.
     fn new(renderer: &Renderer, options: TargetOptions, swapchain: &mut Option<Swapchain>) -> Result<Self> {
         check_size(options.width, options.height)?;
@@ -232,12 +232,12 @@ impl Target {
     ) -> Result<Self> {
         // Locked first, so that no recovery misses it.
         let mut targets = renderer.0.targets.lock();
-        let state = Arc::new(Mutex::new(State::new(renderer, options, &mut swapchain()?)?));
+        let state = Arc::new(Mutex::new(TargetState::new(renderer, options, &mut swapchain()?)?));
         let key = targets.insert(Arc::clone(&state));
         Ok(Self(Arc::new(Shared { state, key, renderer: renderer.clone() })))
     }
 
-    pub(crate) fn state_for(&self, renderer: &Renderer) -> Result<MutexGuard<'_, State>> {
+    pub(crate) fn state_for(&self, renderer: &Renderer) -> Result<MutexGuard<'_, TargetState>> {
         ensure!(
             Arc::ptr_eq(&renderer.0, &self.0.renderer.0),
             WrongOwner,
@@ -246,7 +246,7 @@ impl Target {
         Ok(self.0.state.lock())
     }
 
-    pub(crate) fn attached_state(&self) -> Result<MutexGuard<'_, State>> {
+    pub(crate) fn attached_state(&self) -> Result<MutexGuard<'_, TargetState>> {
         let mut state = self.0.state.lock();
         state.attach(&self.0.renderer).map(|()| state)
     }
@@ -257,8 +257,8 @@ impl Target {
         let newest = state.written.newest();
         let options = TargetOptions { width, height, ..state.options };
         let resized = match state.swapchain() {
-            Some(swapchain) => State::new(&self.0.renderer, options, swapchain)?,
-            None => State::new(&self.0.renderer, options, &mut state.idle_swapchain)?,
+            Some(swapchain) => TargetState::new(&self.0.renderer, options, swapchain)?,
+            None => TargetState::new(&self.0.renderer, options, &mut state.idle_swapchain)?,
         };
         std::mem::replace(&mut *state, resized).detach(&mut self.0.renderer.0.engine.lock());
         state.written.forget_through(newest);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ash::vk;
 
-use super::State;
+use super::TargetState;
 use super::overlay::{Overlay, Underlay};
 use crate::base::error::{Result, ensure, error};
 use crate::base::pixels::AlphaMode;
@@ -228,7 +228,7 @@ impl Lent {
     }
 }
 
-impl State {
+impl TargetState {
     pub fn swapchain(&mut self) -> Option<&mut Option<Swapchain>> {
         if let Kind::Window(swapchain, _) = &mut self.outlet.as_mut()?.kind { Some(swapchain) } else { None }
     }

@@ -1,8 +1,8 @@
 //! Chooses the pixels that a frame writes, and those that it reports as changed.
 
-use super::State;
+use super::TargetState;
 use crate::damage::{Cap, History, Region};
-use crate::frame::engine::Source;
+use crate::frame::engine::Subject;
 use crate::geometry::Rect;
 use crate::renderer::{Frame, Renderer};
 
@@ -28,23 +28,23 @@ pub(crate) struct Widening {
     pub max_rects: usize,
 }
 
-impl State {
+impl TargetState {
     /// Sets `region` to what the target lacks. For a canvas, returns what it shows once that is painted.
-    pub fn select_missing(&mut self, renderer: &Renderer, source: &mut Source) -> Option<(u64, u64)> {
+    pub fn select_missing(&mut self, renderer: &Renderer, subject: &mut Subject) -> Option<(u64, u64)> {
         let size = self.size();
-        match source {
-            Source::Canvas(viewed) => {
+        match subject {
+            Subject::Canvas(viewed) => {
                 viewed.collect(&renderer.0.workers);
                 let (id, history) = (viewed.id(), viewed.history());
                 let moment = self.shown.filter(|shown| shown.0 == id).map_or(0, |shown| shown.1);
                 self.region.set(history.since(moment, size).chain(self.invalid.iter().copied()), size);
                 Some((id, history.newest()))
             }
-            Source::Scene(_, rects) => {
+            Subject::Scene(_, rects) => {
                 self.select(*rects);
                 None
             }
-            Source::Nested(..) => None,
+            Subject::Nested(..) => None,
         }
     }
 
@@ -56,12 +56,12 @@ impl State {
     }
 
     /// Grows `region` from what the target lacks to what the frame writes, and notes what the frame changes.
-    pub fn widen(&mut self, source: &Source, tinted: &[Rect], Widening { full, age, max_rects }: Widening) {
+    pub fn widen(&mut self, subject: &Subject, tinted: &[Rect], Widening { full, age, max_rects }: Widening) {
         let size = self.size();
         let Self { repaint, region, .. } = self;
         repaint.changes_differ = full || age.is_some();
-        match source {
-            Source::Canvas(viewed) => {
+        match subject {
+            Subject::Canvas(viewed) => {
                 let last = viewed.last_frame();
                 repaint.changes_differ |= self.shown != Some((viewed.id(), last.moment))
                     || !(self.invalid.is_empty() && self.tinted.is_empty() && last.tinted.is_empty());

@@ -1,12 +1,12 @@
 //! What a target holds on its renderer's device, and how it comes to hold that again after a recovery.
 
-use super::State;
+use super::TargetState;
 use super::outlet::{Outlet, needs_gpu};
 use crate::base::error::Result;
 use crate::frame::engine::Engine;
 use crate::renderer::{Renderer, TargetKind};
 
-impl State {
+impl TargetState {
     /// Makes its pixels, unless it has them. If that fails, the next call tries again.
     pub fn attach(&mut self, renderer: &Renderer) -> Result<()> {
         if self.is_attached {

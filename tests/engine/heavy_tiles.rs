@@ -37,10 +37,10 @@ fn many_draws() {
 
 #[test]
 fn many_lines() {
-    for turns in [4000, 25_000] {
+    for iterations in [4000, 25_000] {
         let square = [(0.5, 0.5), (7.5, 0.5), (7.5, 14.5), (0.5, 14.5)].map(Point::from);
-        let path = Path::polyline(square.repeat(turns), true).unwrap();
-        check(&format!("{turns} turns"), filled(&path, Color::BLACK));
+        let path = Path::polyline(square.repeat(iterations), true).unwrap();
+        check(&format!("{iterations} iterations"), filled(&path, Color::BLACK));
     }
 }
 
@@ -84,7 +84,7 @@ fn faint_marks() -> Vec<(&'static str, Scene)> {
 fn the_heaviest_tile_that_the_gpu_is_given() {
     let gpu = own_renderer(Backend::Gpu, 0);
     // lavapipe's limit, on any device.
-    gpu.limit_turns(65_535, u64::MAX);
+    gpu.limit_iterations(65_535, u64::MAX);
     for mode in [RouteMode::Off, RouteMode::On] {
         gpu.set_route(Route::Ppt8, mode);
         for (name, mark) in faint_marks() {
@@ -136,18 +136,18 @@ fn heavy_frames_take_several_submissions_and_heavy_tiles_the_cpu() {
     let (whole, scattered) =
         ([Rect::new(0, 0, 200, 150)], [Rect::new(3, 5, 150, 60), Rect::new(40, 70, 199, 149)]);
     assert_eq!([passes(&whole), passes(&scattered)], [2, 2], "the blurred layer, and the frame");
-    // Each dot costs at least 80 turns.
-    gpu.limit_turns(u64::MAX, 20_000);
+    // Each dot costs at least 80 iterations.
+    gpu.limit_iterations(u64::MAX, 20_000);
     assert!(passes(&whole) >= 3500 * 80 / 20_000 && passes(&scattered) > 4);
-    gpu.limit_turns(100, u64::MAX);
+    gpu.limit_iterations(100, u64::MAX);
     assert_eq!([passes(&whole), passes(&scattered)], [0, 0]);
 }
 
 #[test]
 fn copies_of_one_chunk_add_up_only_where_they_overlap() {
     let (gpu, scene) = (own_renderer(Backend::Gpu, 0), dots(100, Rect::new(0, 0, 16, 16)));
-    // The dots cost at least 8,000 turns, and with at most 8 lines each 10,400.
-    gpu.limit_turns(15_000, u64::MAX);
+    // The dots cost at least 8,000 iterations, and with at most 8 lines each 10,400.
+    gpu.limit_iterations(15_000, u64::MAX);
     for (step, passes) in [(16.0, 1), (0.0, 0)] {
         let mut canvas = gpu.canvas(&CanvasOptions::new(64, 16)).unwrap();
         for copy in 0..4 {

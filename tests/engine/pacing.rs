@@ -7,8 +7,6 @@ use touchup::*;
 
 use crate::support::*;
 
-/// Mesa's software driver, which every test machine has.
-
 fn open(change: impl FnOnce(&mut RendererOptions)) -> Result<Renderer> {
     let mut options = RendererOptions::new(Backend::Gpu);
     change(&mut options);

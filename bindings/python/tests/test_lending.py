@@ -151,7 +151,7 @@ def test_prepared_chunks_stay_near_the_host_budget():
             for page in range(300):
                 canvas.add(recorded("fill_circle", (20, 20 + page * 1000), 10, "red"))
             for page in range(300):
-                canvas.transform = (1, 0, 0, 1, 0, -1000 * page)
+                canvas.view = (1, 0, 0, 1, 0, -1000 * page)
                 canvas.render()
             return renderer.host_cache_bytes
 

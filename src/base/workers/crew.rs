@@ -35,13 +35,13 @@ struct Shared {
     wanted: AtomicUsize,
     /// Counts signs of more work, each of which keeps the threads up for another [`SPIN`].
     calls: AtomicUsize,
-    state: Mutex<State>,
+    state: Mutex<Roster>,
     woken: Condvar,
     done: Condvar,
 }
 
 #[derive(Default)]
-struct State {
+struct Roster {
     /// Those that are being woken count too.
     awake: usize,
     /// Wakes that no thread has answered yet.
@@ -107,7 +107,7 @@ impl Crew {
 
 impl Shared {
     /// Wakes up to this many of the threads that are wanted.
-    fn wake(&self, mut state: MutexGuard<State>, most: usize) {
+    fn wake(&self, mut state: MutexGuard<Roster>, most: usize) {
         let count = self.wanted.load(Relaxed).saturating_sub(state.awake).min(most).min(state.wakes_left);
         state.wakes_left -= count;
         (state.awake, state.alarms) = (state.awake + count, state.alarms + count);

@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
 use super::image::{Picture, has_two_taps};
-use super::{RUN, Source, positions, spread, store_run};
+use super::{ColorSource, RUN, positions, spread, store_run};
 use crate::base::pixels::PixelFormat;
 use crate::base::wide::Wide;
 use crate::cpu::blend::{Colors, byte_order};
@@ -45,7 +45,7 @@ impl<'a> Bilinear<'a> {
     }
 }
 
-impl<S: Simd> Source<S> for Bilinear<'_> {
+impl<S: Simd> ColorSource<S> for Bilinear<'_> {
     #[inline(always)]
     fn fill(&mut self, simd: S, [mut x, y]: [i32; 2], colors: &mut [Wide]) {
         let picture = self.picture;

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16, mask32x16};
 
-use super::{RUN, Run, Source, extend, only, positions, source_by_runs, store_run};
+use super::{ColorSource, RUN, Run, extend, only, positions, source_by_runs, store_run};
 use crate::base::wide::{self, Wide};
 use crate::cpu::blend::{Colors, premultiplied, repeated, store};
 use crate::cpu::exact::Exact;
@@ -123,7 +123,7 @@ impl<S: Simd> Ramp<S> {
     }
 }
 
-impl<S: Simd> Source<S> for TwoStops<'_> {
+impl<S: Simd> ColorSource<S> for TwoStops<'_> {
     #[inline(always)]
     fn fill(&mut self, simd: S, pixel: [i32; 2], colors: &mut [Wide]) {
         let ramp = self.ramp(simd);

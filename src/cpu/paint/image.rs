@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16, u8x64};
 
-use super::{RUN, Run, Source, extend, only, positions, source_by_runs, store_run};
+use super::{ColorSource, RUN, Run, extend, only, positions, source_by_runs, store_run};
 use crate::base::pixels::PixelFormat;
 use crate::base::wide::{self, Wide};
 use crate::cpu::blend::{Colors, premultiplied, repeated, within_alpha};
@@ -170,7 +170,7 @@ impl<'a> Unscaled<'a> {
     }
 }
 
-impl<S: Simd> Source<S> for Unscaled<'_> {
+impl<S: Simd> ColorSource<S> for Unscaled<'_> {
     #[inline(always)]
     fn fill(&mut self, simd: S, [x, y]: [i32; 2], colors: &mut [Wide]) {
         self.plane.read_padded(

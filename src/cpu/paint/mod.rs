@@ -1,6 +1,6 @@
 //! The colours of gradients, images, box shadows and triangles, with the arithmetic of `shaders/paint.wgsl`.
 //!
-//! A [`Shader`] picks the quickest [`Source`] that gives a record's colours, and lends it to a [`Brush`], which asks for
+//! A [`Shader`] picks the quickest [`ColorSource`] that gives a record's colours, and lends it to a [`Brush`], which asks for
 //! them a row at a time. Nothing here may pass vectors to a function that is not inlined, such as an array's `map`:
 //! that would be compiled without the caller's instruction set.
 
@@ -33,7 +33,7 @@ use crate::filter::View;
 use crate::geometry::Rect;
 use crate::image::Extend;
 use crate::image::plane::Plane;
-use crate::prepare::shading::{PackedStop, Quad, Shading, kind, option};
+use crate::prepare::shading::{PackedStop, Shading, Vec4, kind, option};
 
 /// Pixels that a source works on at once: a vector of positions.
 pub(super) const RUN: usize = 2 * STRIP;
@@ -54,7 +54,7 @@ pub(super) struct Brush<'a> {
 }
 
 /// Gives the colours of a paint. Its pixels count from the one that holds the record's translation.
-trait Source<S: Simd> {
+trait ColorSource<S: Simd> {
     fn fill(&mut self, simd: S, pixel: [i32; 2], colors: &mut [Wide]);
 }
 
@@ -76,17 +76,17 @@ pub(super) struct Shader<'a> {
 impl<'a> Shader<'a> {
     #[inline(always)]
     pub fn new(
-        (quads, at): (&'a [Quad], usize),
+        (vec4s, at): (&'a [Vec4], usize),
         origin: Option<[i32; 2]>,
         bounds: Rect,
         (view, texels): (View, Texels<'a>),
         shadows: &'a Shadows,
     ) -> Self {
-        let load = |at: usize| -> &Shading { &bytemuck::cast_slice(&quads[at..at + Shading::QUADS])[0] };
+        let load = |at: usize| -> &Shading { &bytemuck::cast_slice(&vec4s[at..at + Shading::VEC4S])[0] };
         let shading = load(at);
-        let next = (shading.options & option::TINTED_BY_NEXT != 0).then(|| load(at + Shading::QUADS));
+        let next = (shading.options & option::TINTED_BY_NEXT != 0).then(|| load(at + Shading::VEC4S));
         let stops =
-            bytemuck::cast_slice(&quads[at - shading.stops as usize..][..shading.stop_count as usize]);
+            bytemuck::cast_slice(&vec4s[at - shading.stops as usize..][..shading.stop_count as usize]);
         Self { shading, next, stops, origin, bounds, view, texels, shadows }
     }
 
@@ -144,7 +144,7 @@ impl<'a> Shader<'a> {
 
     /// Each source's loop is compiled on its own, so that it keeps its registers.
     #[inline(always)]
-    fn lend<S: Simd>(&self, simd: S, brush: Brush, mut source: impl Source<S>) {
+    fn lend<S: Simd>(&self, simd: S, brush: Brush, mut source: impl ColorSource<S>) {
         let [left, top] = self.origin.unwrap_or_default();
         let has_tint = self.next.is_some()
             || (self.shading.tint != [wide::ONE; 4] && self.shading.kind != kind::TRIANGLE);
@@ -233,7 +233,7 @@ fn store_run<S: Simd>([first, second]: Run<S>, output: &mut [Wide; RUN]) {
 /// Makes a source of a type with a method `run`.
 macro_rules! source_by_runs {
     ([$($generics:tt)*] $type:ty) => {
-        impl<S: Simd, $($generics)*> Source<S> for $type {
+        impl<S: Simd, $($generics)*> ColorSource<S> for $type {
             #[inline(always)]
             fn fill(&mut self, simd: S, [x, y]: [i32; 2], colors: &mut [Wide]) {
                 for (run, x) in colors.as_chunks_mut().0.iter_mut().zip((x..).step_by(RUN)) {
@@ -248,7 +248,7 @@ use source_by_runs;
 /// A raster that lies on the target.
 struct OnTarget<'a>(View, Texels<'a>);
 
-impl<S: Simd> Source<S> for OnTarget<'_> {
+impl<S: Simd> ColorSource<S> for OnTarget<'_> {
     #[inline(always)]
     fn fill(&mut self, _: S, [x, y]: [i32; 2], colors: &mut [Wide]) {
         self.1.read(self.0, x, y, colors);

@@ -11,7 +11,7 @@ use fearless_simd::prelude::*;
 use foldhash::HashMap;
 use parking_lot::Mutex;
 
-use super::{RUN, Run, Source, positions, source_by_runs, spread, store_run};
+use super::{ColorSource, RUN, Run, positions, source_by_runs, spread, store_run};
 use crate::base::wide::{self, Wide};
 use crate::cpu::lanes::Lanes;
 use crate::geometry::Rect;
@@ -98,7 +98,7 @@ fn level_part(all: Range<i32>, [step, first]: [f32; 2], inner: f32) -> Range<i32
     start..((middle + reach).floor() as i32).clamp(start, all.end)
 }
 
-impl<S: Simd> Source<S> for Tabled<'_> {
+impl<S: Simd> ColorSource<S> for Tabled<'_> {
     #[inline(always)]
     fn fill(&mut self, simd: S, [x, y]: [i32; 2], colors: &mut [Wide]) {
         let Table { columns: [left, right], top, level: [across, down], rows } = &*self.1;

@@ -9,7 +9,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
 use super::image::{Picture, Taps, has_two_taps};
-use super::{RUN, Source, positions, spread};
+use super::{ColorSource, RUN, positions, spread};
 use crate::base::pixels::PixelFormat;
 use crate::base::wide::Wide;
 use crate::cpu::blend::{Colors, aligned, load, repeated, store};
@@ -126,7 +126,7 @@ impl<'a> Upright<'a> {
     }
 }
 
-impl<S: Simd> Source<S> for Upright<'_> {
+impl<S: Simd> ColorSource<S> for Upright<'_> {
     #[inline(always)]
     fn fill(&mut self, simd: S, [x, y]: [i32; 2], colors: &mut [Wide]) {
         let shading = self.picture.shading;

@@ -41,13 +41,13 @@ pub(crate) fn measure(figure: Figure, style: &Stroke, transform: Affine, known: 
     let around_points = around_long_polyline(figure, style, transform);
     let known = known.hull(around_points);
     let settled = settled_area(known, transform, reach * style.reach());
-    let tight_turns = SmallVec::new();
+    let tight_iterations = SmallVec::new();
     let mut extremes =
-        Extremes { style, radius, transform, axes, reach, bounds: known, settled, tight_turns };
+        Extremes { style, radius, transform, axes, reach, bounds: known, settled, tight_iterations };
     figure.with_path(|path| {
         if around_points.is_empty() { extremes.add_path(path) } else { extremes.add_polyline(path) }
     });
-    for curve in std::mem::take(&mut extremes.tight_turns) {
+    for curve in std::mem::take(&mut extremes.tight_iterations) {
         let slack = reach * PRECISION;
         if !extremes.bounds.inflated(slack.x, slack.y).contains(extremes.around(transform * curve, 1.0)) {
             extremes.add_reversals(curve);
@@ -81,7 +81,7 @@ struct Extremes<'a> {
     bounds: Bounds,
     /// Segments within this add nothing.
     settled: Bounds,
-    tight_turns: SmallVec<[CubicBez; 4]>,
+    tight_iterations: SmallVec<[CubicBez; 4]>,
 }
 
 impl Extremes<'_> {
@@ -192,7 +192,7 @@ impl Extremes<'_> {
             }
         }
         if reversal(curve, self.radius) > 0.0 {
-            self.tight_turns.push(curve);
+            self.tight_iterations.push(curve);
         }
     }
 

@@ -12,7 +12,7 @@ use wgpu::BufferUsages;
 
 use self::ledger::{Buffer, Texture, texture_bytes};
 use self::residency::Residency;
-use self::uploads::{QUAD, Ring, Staging};
+use self::uploads::{Ring, Staging, VEC4_BYTES};
 use super::deliver::readback::{self, Readback};
 use super::paint::pipelines::Pipelines;
 use super::{Device, Options};
@@ -40,7 +40,7 @@ pub(crate) enum Shortage {
     /// It needs one buffer of this many.
     Buffer { needed: u64, limit: u64 },
     /// A tile is too heavy for the GPU, or the texels too many for a software driver, so the CPU must stand in.
-    Turns,
+    TooHeavy,
 }
 
 /// The range of the heap that a pass's upload goes to.
@@ -85,7 +85,7 @@ impl Memory {
     pub fn new(device: &Device, options: &Options) -> Self {
         let limits = &device.limits;
         let most = MAX_BYTES.min(limits.max_storage_buffer_binding_size).min(limits.max_buffer_size);
-        let limit = options.max_buffer_bytes.unwrap_or(most).clamp(MIN_BYTES, most) / QUAD * QUAD;
+        let limit = options.max_buffer_bytes.unwrap_or(most).clamp(MIN_BYTES, most) / VEC4_BYTES * VEC4_BYTES;
         let initial = options.initial_buffer_bytes.unwrap_or(DEFAULT_INITIAL_BYTES).clamp(MIN_BYTES, limit);
         let (heap, scratch, bindings, residency, ring, readback, retired) = Default::default();
         Self { heap, scratch, texels: None, bindings, residency, ring, readback, retired, initial, limit }
@@ -93,7 +93,7 @@ impl Memory {
 
     /// The size to give a buffer that needs this much, so that it seldom grows again.
     fn roomy(&self, bytes: u64, most: u64) -> u64 {
-        bytes.max(self.initial).next_power_of_two().min(most) / QUAD * QUAD
+        bytes.max(self.initial).next_power_of_two().min(most) / VEC4_BYTES * VEC4_BYTES
     }
 
     /// What the scratch may take without crowding the heap.
@@ -102,21 +102,22 @@ impl Memory {
     }
 
     /// Sizes the buffers for a pass, claims what it paints, and finds one range of the heap for what is
-    /// missing and `list_quads` more.
+    /// missing and `list_vec4s` more.
     pub fn reserve(
         &mut self,
         device: &Device,
         pass: &Pass,
-        list_quads: u64,
+        list_vec4s: u64,
         scratch_bytes: u64,
     ) -> Result<Result<Upload, Shortage>> {
         // A destroyed target still counts against the room until its last frame is done.
         if !self.retired.is_empty() {
             self.make_room(device, device.ledger.budget / 2)?;
         }
-        let scratch_bytes = scratch_bytes.max(QUAD).next_multiple_of(QUAD);
+        let scratch_bytes = scratch_bytes.max(VEC4_BYTES).next_multiple_of(VEC4_BYTES);
         let most_scratch = scratch_bytes.max(self.scratch_share(device));
-        let most_heap = (self.room(device).saturating_sub(most_scratch) / 2).min(self.limit) / QUAD * QUAD;
+        let most_heap =
+            (self.room(device).saturating_sub(most_scratch) / 2).min(self.limit) / VEC4_BYTES * VEC4_BYTES;
         let (heap, scratch) = (self.heap.size(), self.scratch.size());
         if !(scratch_bytes..=most_scratch).contains(&scratch)
             || self.scratch.spike.has_passed(scratch, scratch_bytes)
@@ -126,13 +127,13 @@ impl Memory {
         if heap > most_heap || self.heap.spike.has_passed(heap, self.residency.recent_bytes()) {
             self.release_heap(device);
         }
-        let upload = match self.reserve_heap(device, pass, list_quads, most_heap)? {
+        let upload = match self.reserve_heap(device, pass, list_vec4s, most_heap)? {
             Ok(upload) if scratch_bytes <= self.limit => upload,
             // What was retired may be a target, whose room would be enough.
             _ if !self.retired.is_empty() => {
                 self.abandon_pass();
                 self.make_room(device, u64::MAX)?;
-                return self.reserve(device, pass, list_quads, scratch_bytes);
+                return self.reserve(device, pass, list_vec4s, scratch_bytes);
             }
             outcome => {
                 return Ok(Err(self.shortage(device, outcome.err().unwrap_or(0), scratch_bytes)));
@@ -150,33 +151,34 @@ impl Memory {
         &mut self,
         device: &Device,
         pass: &Pass,
-        list_quads: u64,
+        list_vec4s: u64,
         most: u64,
     ) -> Result<Result<Upload, u64>> {
-        let claim = |residency: &mut Residency| residency.claim(pass.list.groups(), pass.cache) + list_quads;
-        let quads = claim(&mut self.residency);
+        let claim = |residency: &mut Residency| residency.claim(pass.list.groups(), pass.cache) + list_vec4s;
+        let vec4s = claim(&mut self.residency);
         let is_at_most = self.heap.size() == most;
-        if is_at_most && self.residency.resident_bytes() + quads * QUAD > most / 8 * 7 {
+        if is_at_most && self.residency.resident_bytes() + vec4s * VEC4_BYTES > most / 8 * 7 {
             // Leave some slack, so that the next frames need not evict too.
-            self.residency.evict_down_to((most / 4 * 3).saturating_sub(quads * QUAD));
+            self.residency.evict_down_to((most / 4 * 3).saturating_sub(vec4s * VEC4_BYTES));
         }
         let found =
-            if is_at_most { self.residency.take_by_evicting(quads) } else { self.residency.take(quads) };
+            if is_at_most { self.residency.take_by_evicting(vec4s) } else { self.residency.take(vec4s) };
         if let Some(start) = found {
-            return Ok(Ok(Upload { start, bytes: quads * QUAD }));
+            return Ok(Ok(Upload { start, bytes: vec4s * VEC4_BYTES }));
         }
         // Starting again compacts the heap. It grows too, unless that leaves it half empty.
-        let wanted = self.roomy((self.residency.resident_bytes() + quads * QUAD) / 2 * 3 + QUAD, most);
+        let wanted =
+            self.roomy((self.residency.resident_bytes() + vec4s * VEC4_BYTES) / 2 * 3 + VEC4_BYTES, most);
         self.residency.reset(wanted.max(self.heap.size()));
-        let quads = claim(&mut self.residency);
-        let Some(start) = self.residency.take(quads) else { return Ok(Err((quads + 1) * QUAD)) };
+        let vec4s = claim(&mut self.residency);
+        let Some(start) = self.residency.take(vec4s) else { return Ok(Err((vec4s + 1) * VEC4_BYTES)) };
         if wanted > self.heap.size() {
             let old = self.heap.buffer.take();
             self.retire(device, old);
             let usage = BufferUsages::STORAGE | BufferUsages::COPY_DST;
             self.heap.buffer = Some(self.create(device, "touchup heap", wanted, usage)?);
         }
-        Ok(Ok(Upload { start, bytes: quads * QUAD }))
+        Ok(Ok(Upload { start, bytes: vec4s * VEC4_BYTES }))
     }
 
     fn shortage(&self, device: &Device, heap: u64, scratch: u64) -> Shortage {
@@ -210,7 +212,7 @@ impl Memory {
         }
         self.make_room(device, bytes)?;
         let size = bytes.max(MIN_STAGING_BYTES).next_power_of_two().min(self.limit).min(device.ledger.free());
-        Staging::new(device, bytes.max(size / QUAD * QUAD))
+        Staging::new(device, bytes.max(size / VEC4_BYTES * VEC4_BYTES))
     }
 
     pub fn create_texture(&mut self, device: &Device, size: Rect) -> Result<Texture> {
@@ -313,14 +315,14 @@ impl Memory {
 
     /// The most to stage at once for the texels.
     pub fn texel_upload_bytes(&self, device: &Device) -> u64 {
-        (self.room(device) / 4).min(self.limit).clamp(QUAD, MAX_TEXEL_UPLOAD) / QUAD * QUAD
+        (self.room(device) / 4).min(self.limit).clamp(VEC4_BYTES, MAX_TEXEL_UPLOAD) / VEC4_BYTES * VEC4_BYTES
     }
 
     pub fn texel_shortage(&self, device: &Device, needed: u64) -> Shortage {
         match needed > self.limit {
             // The CPU can stand in for a software driver, whose buffers are small.
             true if device.is_software && self.limit == device.limits.max_storage_buffer_binding_size => {
-                Shortage::Turns
+                Shortage::TooHeavy
             }
             true => Shortage::Buffer { needed, limit: self.limit },
             false => Shortage::Budget {

@@ -8,7 +8,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 use parking_lot::Mutex;
 
-use super::uploads::{QUAD, Writer, quads_of};
+use super::uploads::{VEC4_BYTES, Writer, vec4s_of};
 use crate::base::error::Result;
 use crate::base::ranges::Ranges;
 use crate::base::workers::Workers;
@@ -18,8 +18,8 @@ use crate::prepare::{Cache, GROUP, Group, Prepared, Record, Slot, flag};
 /// Address 0 stands for "none" in the shaders.
 const FIRST_ADDRESS: u32 = 1;
 
-/// An upload is written in pieces of about this many quads, on a thread for every few of them.
-const PIECE_QUADS: u64 = 4096;
+/// An upload is written in pieces of about this many vec4s, on a thread for every few of them.
+const PIECE_VEC4S: u64 = 4096;
 const PIECES_PER_THREAD: usize = 3;
 
 #[derive(Default)]
@@ -39,7 +39,7 @@ struct ResidentSheet {
 struct Missing {
     slot: Slot,
     sheet: Option<usize>,
-    /// In quads from the upload's start.
+    /// In vec4s from the upload's start.
     offset: u64,
 }
 
@@ -53,29 +53,29 @@ pub(crate) struct Residency {
     evicted_ranges: Vec<Range<u32>>,
     evicted_sheets: Vec<u64>,
     missing: Vec<Missing>,
-    missing_quads: u64,
+    missing_vec4s: u64,
     /// For each thread that writes, the addresses of one chunk's sheets.
     sheet_starts: Vec<Vec<u32>>,
-    resident_quads: u64,
+    resident_vec4s: u64,
     /// What the last pass's own lists took.
-    list_quads: u64,
+    list_vec4s: u64,
     pass: u64,
 }
 
 impl Residency {
     /// Evicts everything, and starts again on a heap of this size.
     pub fn reset(&mut self, heap_bytes: u64) {
-        let free = Ranges::new(FIRST_ADDRESS..(heap_bytes / QUAD) as u32);
+        let free = Ranges::new(FIRST_ADDRESS..(heap_bytes / VEC4_BYTES) as u32);
         *self = Self { free, pass: self.pass, ..Self::default() };
     }
 
     pub fn resident_bytes(&self) -> u64 {
-        self.resident_quads * QUAD
+        self.resident_vec4s * VEC4_BYTES
     }
 
     /// What the heap had to hold for the last pass.
     pub fn recent_bytes(&self) -> u64 {
-        self.resident_bytes() + self.list_quads * QUAD
+        self.resident_bytes() + self.list_vec4s * VEC4_BYTES
     }
 
     /// The chunk's room counts as resident until [`Self::free_evicted`].
@@ -94,7 +94,7 @@ impl Residency {
                 self.evicted_ranges.push(sheet.remove().range);
             }
         }
-        self.resident_quads -= self.evicted_ranges.iter().map(|range| range.len() as u64).sum::<u64>();
+        self.resident_vec4s -= self.evicted_ranges.iter().map(|range| range.len() as u64).sum::<u64>();
         self.free.give_back_all(&mut self.evicted_ranges);
     }
 
@@ -114,9 +114,9 @@ impl Residency {
     }
 
     /// Like [`Self::take`], but evicts the least recently painted chunks until a gap is large enough.
-    pub fn take_by_evicting(&mut self, quads: u64) -> Option<u32> {
+    pub fn take_by_evicting(&mut self, vec4s: u64) -> Option<u32> {
         loop {
-            if let Some(start) = self.take(quads) {
+            if let Some(start) = self.take(vec4s) {
                 return Some(start);
             }
             let before = self.resident_bytes();
@@ -127,12 +127,12 @@ impl Residency {
         }
     }
 
-    /// Claims what these groups need, and returns the quads that are not there yet. Either
+    /// Claims what these groups need, and returns the vec4s that are not there yet. Either
     /// [`Self::write_missing`] or [`Self::reset`] must follow.
     pub fn claim(&mut self, groups: &[Group], cache: &Cache) -> u64 {
         self.pass += 1;
         self.missing.clear();
-        let mut quads = 0;
+        let mut vec4s = 0;
         for &Group { slot, .. } in groups {
             self.chunks.resize_with(self.chunks.len().max(slot + 1), ResidentChunk::default);
             let chunk = &mut self.chunks[slot];
@@ -143,34 +143,34 @@ impl Residency {
             let prepared = cache.get(slot);
             for (index, sheet) in prepared.sheets.iter().enumerate() {
                 let resident = self.sheets.entry(sheet.id).or_insert_with(|| {
-                    self.missing.push(Missing { slot, sheet: Some(index), offset: quads });
-                    quads += quads_of::<Pair>(sheet.pairs.len());
+                    self.missing.push(Missing { slot, sheet: Some(index), offset: vec4s });
+                    vec4s += vec4s_of::<Pair>(sheet.pairs.len());
                     ResidentSheet { range: 0..0, users: 0 }
                 });
                 resident.users += 1;
                 chunk.sheets.push(sheet.id);
             }
-            self.missing.push(Missing { slot, sheet: None, offset: quads });
-            quads += quads_of::<Record>(prepared.records.len()) + quads_of::<Pair>(prepared.own_pairs.len());
-            quads += prepared.shadings.len() as u64;
+            self.missing.push(Missing { slot, sheet: None, offset: vec4s });
+            vec4s += vec4s_of::<Record>(prepared.records.len()) + vec4s_of::<Pair>(prepared.own_pairs.len());
+            vec4s += prepared.shadings.len() as u64;
             chunk.range = Some(0..0);
         }
-        self.missing_quads = quads;
-        quads
+        self.missing_vec4s = vec4s;
+        vec4s
     }
 
     /// Finds room for a pass's upload.
-    pub fn take(&mut self, quads: u64) -> Option<u32> {
-        let quads = u32::try_from(quads).ok()?;
-        self.free.take(quads).or_else(|| {
+    pub fn take(&mut self, vec4s: u64) -> Option<u32> {
+        let vec4s = u32::try_from(vec4s).ok()?;
+        self.free.take(vec4s).or_else(|| {
             self.free_evicted();
-            self.free.take(quads)
+            self.free.take(vec4s)
         })
     }
 
     /// Frees the part of an upload that only its own pass reads. The queue's order makes that safe at once.
     pub fn give_back(&mut self, range: Range<u32>) {
-        self.list_quads = range.len() as u64;
+        self.list_vec4s = range.len() as u64;
         self.free.give_back(range);
     }
 
@@ -182,7 +182,7 @@ impl Residency {
         start: u32,
         workers: &Workers,
     ) -> Result<u32> {
-        let offset_of = |index: usize| self.missing.get(index).map_or(self.missing_quads, |it| it.offset);
+        let offset_of = |index: usize| self.missing.get(index).map_or(self.missing_vec4s, |it| it.offset);
         for (index, &Missing { slot, sheet, offset }) in self.missing.iter().enumerate() {
             let range = start + offset as u32..start + offset_of(index + 1) as u32;
             let chunk = &mut self.chunks[slot];
@@ -193,16 +193,16 @@ impl Residency {
         }
         let mut first = 0;
         let pieces =
-            self.missing.chunk_by(|a, b| a.offset / PIECE_QUADS == b.offset / PIECE_QUADS).map(|piece| {
+            self.missing.chunk_by(|a, b| a.offset / PIECE_VEC4S == b.offset / PIECE_VEC4S).map(|piece| {
                 first += piece.len();
                 (piece, piece[0].offset..offset_of(first))
             });
         let (chunks, sheets, failure) = (&self.chunks, &self.sheets, Mutex::new(None));
-        let threads = (self.missing_quads / PIECE_QUADS) as usize / PIECES_PER_THREAD;
-        let pieces = pieces.filter(|(_, quads)| !quads.is_empty());
-        workers.for_each(threads, &mut self.sheet_starts, pieces, |sheet_starts, (piece, quads)| {
-            let bytes = staging.slice(quads.start * QUAD..quads.end * QUAD);
-            let mut writer = match Writer::new(bytes, start + quads.start as u32) {
+        let threads = (self.missing_vec4s / PIECE_VEC4S) as usize / PIECES_PER_THREAD;
+        let pieces = pieces.filter(|(_, vec4s)| !vec4s.is_empty());
+        workers.for_each(threads, &mut self.sheet_starts, pieces, |sheet_starts, (piece, vec4s)| {
+            let bytes = staging.slice(vec4s.start * VEC4_BYTES..vec4s.end * VEC4_BYTES);
+            let mut writer = match Writer::new(bytes, start + vec4s.start as u32) {
                 Ok(writer) => writer,
                 Err(error) => return *failure.lock() = Some(error),
             };
@@ -217,14 +217,14 @@ impl Residency {
                 write_chunk(prepared, sheet_starts, &mut writer);
             }
         });
-        self.resident_quads += self.missing_quads;
-        failure.into_inner().map_or(Ok(start + self.missing_quads as u32), Err)
+        self.resident_vec4s += self.missing_vec4s;
+        failure.into_inner().map_or(Ok(start + self.missing_vec4s as u32), Err)
     }
 
     /// The address of a group's first record, once it is written.
     pub fn address(&self, group: &Group) -> u32 {
         let range = self.chunks[group.slot].range.as_ref().expect("it was claimed");
-        range.start + quads_of::<Record>(group.records.start) as u32
+        range.start + vec4s_of::<Record>(group.records.start) as u32
     }
 }
 
@@ -234,8 +234,8 @@ fn write_chunk(
     sheet_starts: &[u32],
     writer: &mut Writer,
 ) {
-    let own_start = writer.address() + quads_of::<Record>(records.len()) as u32;
-    let shadings_start = own_start + quads_of::<Pair>(own_pairs.len()) as u32;
+    let own_start = writer.address() + vec4s_of::<Record>(records.len()) as u32;
+    let shadings_start = own_start + vec4s_of::<Pair>(own_pairs.len()) as u32;
     let mut batch = [Record::default(); GROUP];
     for records in records.chunks(GROUP) {
         for (placed, record) in batch.iter_mut().zip(records) {

@@ -15,7 +15,7 @@ const MAX_IN_FLIGHT: usize = 8;
 const MAX_IN_FLIGHT_BORROWED: (usize, u64) = (256, 64 << 20);
 
 /// The unit of the heap's addresses: four words.
-pub(crate) const QUAD: u64 = 16;
+pub(crate) const VEC4_BYTES: u64 = 16;
 
 pub(crate) struct Staging {
     pub buffer: Buffer,
@@ -87,19 +87,19 @@ impl Writer {
 
     /// The heap address of what is written next.
     pub fn address(&self) -> u32 {
-        self.heap_start + (self.written as u64 / QUAD) as u32
+        self.heap_start + (self.written as u64 / VEC4_BYTES) as u32
     }
 
-    /// Writes values, padded to whole quads, and returns their heap address.
+    /// Writes values, padded to whole vec4s, and returns their heap address.
     pub fn write<T: bytemuck::Pod>(&mut self, values: &[T]) -> u32 {
         let (address, bytes) = (self.address(), bytemuck::cast_slice(values));
         self.view.slice(self.written..self.written + bytes.len()).copy_from_slice(bytes);
-        self.written += bytes.len().next_multiple_of(QUAD as usize);
+        self.written += bytes.len().next_multiple_of(VEC4_BYTES as usize);
         address
     }
 }
 
 /// The room that [`Writer::write`] takes for this many values.
-pub(crate) fn quads_of<T>(count: usize) -> u64 {
-    (count as u64 * size_of::<T>() as u64).div_ceil(QUAD)
+pub(crate) fn vec4s_of<T>(count: usize) -> u64 {
+    (count as u64 * size_of::<T>() as u64).div_ceil(VEC4_BYTES)
 }

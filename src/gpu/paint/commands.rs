@@ -15,8 +15,8 @@ pub(crate) struct Commands<'a> {
     profile: Profile,
     queries: Option<&'a Queries>,
     open: Option<ComputePass<'static>>,
-    /// The turns that the encoder holds.
-    turns: u64,
+    /// The iterations that the encoder holds.
+    iterations: u64,
     /// Empty unless it is profiled.
     passes: Vec<PassContent>,
 }
@@ -28,16 +28,16 @@ impl<'a> Commands<'a> {
         profile: Profile,
         queries: Option<&'a Queries>,
     ) -> Self {
-        Self { encoder, bindings, profile, queries, open: None, turns: 0, passes: Vec::new() }
+        Self { encoder, bindings, profile, queries, open: None, iterations: 0, passes: Vec::new() }
     }
 
-    /// Makes room for dispatches of this many turns, by submitting the earlier ones if all would be more than `most`.
-    pub fn reserve(&mut self, device: &Device, turns: u64, most: u64) -> Result<()> {
-        if self.turns > 0 && self.turns + turns > most {
-            (self.open, self.turns) = (None, 0);
+    /// Makes room for dispatches of this many iterations, by submitting the earlier ones if all would be more than `most`.
+    pub fn reserve(&mut self, device: &Device, iterations: u64, most: u64) -> Result<()> {
+        if self.iterations > 0 && self.iterations + iterations > most {
+            (self.open, self.iterations) = (None, 0);
             device.enqueue(std::mem::replace(self.encoder, device.encoder()).finish())?;
         }
-        self.turns += turns;
+        self.iterations += iterations;
         Ok(())
     }
 

@@ -10,7 +10,7 @@ use crate::damage::{BIN, Mask, TILE, Tile};
 use crate::filter::{Operation, View, WIDE_WORDS};
 use crate::geometry::Rect;
 use crate::gpu::memory::residency::Residency;
-use crate::gpu::memory::uploads::{Writer, quads_of};
+use crate::gpu::memory::uploads::{Writer, vec4s_of};
 use crate::prepare::{GROUP, Pass, Record, flag};
 use crate::profile::routes::planner::{MAX_MATCHED_CLIPS, fuses_coarse};
 use crate::profile::routes::{Route, Routes};
@@ -208,16 +208,16 @@ impl Plan {
     }
 
     /// The room that [`Self::write`] takes.
-    pub fn quads(&self, pass: &Pass) -> u64 {
+    pub fn vec4s(&self, pass: &Pass) -> u64 {
         let program = pass.intermediate.map_or(0, |(_, program)| {
-            quads_of::<Operation>(program.operations.len()) + quads_of::<u32>(program.words.len())
+            vec4s_of::<Operation>(program.operations.len()) + vec4s_of::<u32>(program.words.len())
         });
         let rasters = (pass.list.tables().len() * GROUP) as u64 + program;
         let (tiles, masks) = tile_list(pass);
         let damage =
-            quads_of::<Tile>(tiles.len()) + quads_of::<Mask>(masks.len()) + quads_of::<Bin>(self.bins.len());
-        let groups = quads_of::<PlacedGroup>(pass.list.groups().len()) + quads_of::<u32>(self.gridded.len());
-        let pairs = [self.entry_count as usize, self.clips.len()].map(quads_of::<[u32; 2]>);
+            vec4s_of::<Tile>(tiles.len()) + vec4s_of::<Mask>(masks.len()) + vec4s_of::<Bin>(self.bins.len());
+        let groups = vec4s_of::<PlacedGroup>(pass.list.groups().len()) + vec4s_of::<u32>(self.gridded.len());
+        let pairs = [self.entry_count as usize, self.clips.len()].map(vec4s_of::<[u32; 2]>);
         damage + groups + pairs[0] + pairs[1] + rasters
     }
 
@@ -232,7 +232,7 @@ impl Plan {
         for clip in &mut self.clips {
             let [group, record] = *clip;
             let address = residency.address(&pass.list.groups()[group as usize]);
-            *clip = [address + quads_of::<Record>(record as usize) as u32, 0];
+            *clip = [address + vec4s_of::<Record>(record as usize) as u32, 0];
         }
         let tables = writer.address();
         for table in pass.list.tables() {

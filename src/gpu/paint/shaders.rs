@@ -11,8 +11,8 @@ use crate::outline::samples::{
 };
 use crate::outline::tree::{FAN_OUT, MAX_FLAT_LINES};
 use crate::outline::{FRACTION_BITS, HARD_STEP, PIXEL};
+use crate::prepare::iterations::SLOTS_PER_THREAD;
 use crate::prepare::shading::{kind, option};
-use crate::prepare::turns::SLOTS_PER_THREAD;
 use crate::prepare::{GROUP, flag, mode};
 use crate::profile::routes::Route;
 use crate::profile::routes::planner::{MAX_FUSED_ENTRIES, MAX_MATCHED_CLIPS};

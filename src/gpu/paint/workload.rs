@@ -1,7 +1,7 @@
 //! Bounds a pass's work before it is submitted.
 //!
 //! A driver's watchdog resets a GPU that spends too long on one submission, so a heavy pass is cut between
-//! tiles. One tile cannot be cut, and Mesa's lavapipe ends a thread's loops after 65,535 turns without a word.
+//! tiles. One tile cannot be cut, and Mesa's lavapipe ends a thread's loops after 65,535 iterations without a word.
 //! The CPU paints what has such a tile.
 
 use std::ops::Range;
@@ -12,7 +12,7 @@ use crate::base::workers::Workers;
 use crate::damage::{BIN, TILE};
 use crate::filter::{Operation, operation};
 use crate::geometry::Rect;
-use crate::prepare::turns::{TURNS_PER_RECORD, TURNS_PER_RICH_RECORD, Tally, Turns};
+use crate::prepare::iterations::{ITERATIONS_PER_RECORD, ITERATIONS_PER_RICH_RECORD, Iterations, Tally};
 use crate::prepare::{Group, Pass, Prepared};
 
 /// A chunk with less than this share of the limits, and a record with less than that, get no closer look at first.
@@ -23,25 +23,25 @@ const LIGHT_SHARE: u64 = 256;
 const GROUPS_PER_LOT: usize = 8;
 
 /// The most that a device of this type is given at once.
-pub(crate) fn limits_of(device: DeviceType) -> Turns {
+pub(crate) fn limits_of(device: DeviceType) -> Iterations {
     match device {
-        DeviceType::Cpu => Turns { peak: 65_535, total: 1 << 32 },
-        DeviceType::DiscreteGpu => Turns { peak: 1 << 25, total: 1 << 33 },
-        _ => Turns { peak: 1 << 25, total: 1 << 31 },
+        DeviceType::Cpu => Iterations { peak: 65_535, total: 1 << 32 },
+        DeviceType::DiscreteGpu => Iterations { peak: 1 << 25, total: 1 << 33 },
+        _ => Iterations { peak: 1 << 25, total: 1 << 31 },
     }
 }
 
 /// One step of a filter. Even over the largest area it fits a submission.
-pub(crate) fn turns_of(step: &Operation) -> u64 {
+pub(crate) fn iterations_of(step: &Operation) -> u64 {
     let taps = 2 * u64::from(step.arguments[1].unsigned_abs()) + 1;
-    let each = if step.kind == operation::CONVOLVE { 4 * taps } else { TURNS_PER_RICH_RECORD };
+    let each = if step.kind == operation::CONVOLVE { 4 * taps } else { ITERATIONS_PER_RICH_RECORD };
     step.output.rect.area().div_ceil((TILE * TILE) as u64) * each
 }
 
 /// It keeps its memory from one frame to the next.
 #[derive(Default)]
 pub(crate) struct Workload {
-    /// Runs of tiles that each fit a submission, with their turns.
+    /// Runs of tiles that each fit a submission, with their iterations.
     parts: Vec<(Range<u32>, u64)>,
     tally: Tally,
     /// One for each thread.
@@ -56,43 +56,43 @@ impl Workload {
 
     /// Finds the parts, unless a tile is too heavy. Each bound is closer and slower than the one before, and
     /// the first that fits is the last to be computed.
-    pub fn divide(&mut self, pass: &Pass, tile_count: u32, limits: Turns, workers: &Workers) -> bool {
+    pub fn divide(&mut self, pass: &Pass, tile_count: u32, limits: Iterations, workers: &Workers) -> bool {
         // A tile also looks through its bin's entries, 32 or more at a time.
-        let base = TURNS_PER_RECORD + pass.list.groups().len() as u64 / 8;
-        let fitting = |Turns { peak, total }| {
+        let base = ITERATIONS_PER_RECORD + pass.list.groups().len() as u64 / 8;
+        let fitting = |Iterations { peak, total }| {
             let total = total.saturating_add(base * u64::from(tile_count));
             (base + peak <= limits.peak && total <= limits.total).then_some(total)
         };
-        let rough = sum_chunks(pass, tile_count, |prepared, _| prepared.turns.rough);
+        let rough = sum_chunks(pass, tile_count, |prepared, _| prepared.iterations.rough);
         let whole = fitting(rough).or_else(|| fitting(self.by_bins(pass, tile_count, limits, workers)));
         self.parts.clear();
         self.parts.push((0..tile_count, whole.unwrap_or(0)));
         whole.is_some()
-            || [limits.share(LIGHT_SHARE), Turns::default()].into_iter().any(|light| {
+            || [limits.share(LIGHT_SHARE), Iterations::default()].into_iter().any(|light| {
                 self.count_tiles(pass, light, workers);
                 self.cut_between_tiles(pass, base, limits)
             })
     }
 
     /// Chunks add up only in the bins that they share, and a large chunk's records only where they overlap.
-    fn by_bins(&mut self, pass: &Pass, tile_count: u32, limits: Turns, workers: &Workers) -> Turns {
+    fn by_bins(&mut self, pass: &Pass, tile_count: u32, limits: Iterations, workers: &Workers) -> Iterations {
         let chunks =
             pass.list.groups().chunk_by(|a, b| a.slot == b.slot).map(|run| pass.cache.get(run[0].slot));
         let large = chunks.filter(|chunk| {
-            !chunk.turns.is_close() && !chunk.turns.rough.is_within(limits.share(LARGE_SHARE))
+            !chunk.iterations.is_close() && !chunk.iterations.rough.is_within(limits.share(LARGE_SHARE))
         });
         workers.for_each(large.clone().count(), &mut self.chunk_tallies, large, |tally, chunk| {
-            chunk.find_close_turns(tally, limits.share(LIGHT_SHARE));
+            chunk.find_close_iterations(tally, limits.share(LIGHT_SHARE));
         });
         self.tally.start(pass.bins.bounds(), BIN);
         let sum = sum_chunks(pass, tile_count, |prepared, area| {
-            self.tally.add(area, prepared.turns.closest().peak);
-            prepared.turns.closest()
+            self.tally.add(area, prepared.iterations.closest().peak);
+            prepared.iterations.closest()
         });
-        Turns { peak: self.tally.finish(), ..sum }
+        Iterations { peak: self.tally.finish(), ..sum }
     }
 
-    fn count_tiles(&mut self, pass: &Pass, light: Turns, workers: &Workers) {
+    fn count_tiles(&mut self, pass: &Pass, light: Iterations, workers: &Workers) {
         let (cache, area, lots) = (pass.cache, pass.bins.bounds(), pass.list.groups().chunks(GROUPS_PER_LOT));
         workers.for_each(lots.len(), &mut self.tile_tallies, lots, |tally, lot| {
             if !tally.is_started() {
@@ -102,8 +102,8 @@ impl Workload {
                 let (prepared, limit) =
                     (cache.get(group.slot), group.scissor.moved(group.corner.map(|by| -by)));
                 for record in &prepared.records[group.records.clone()] {
-                    prepared.for_each_load(record, limit, light, |area, turns| {
-                        tally.add(area.moved(group.corner), turns)
+                    prepared.for_each_load(record, limit, light, |area, iterations| {
+                        tally.add(area.moved(group.corner), iterations)
                     });
                 }
             }
@@ -113,19 +113,19 @@ impl Workload {
         self.tally.finish();
     }
 
-    fn cut_between_tiles(&mut self, pass: &Pass, base: u64, limits: Turns) -> bool {
+    fn cut_between_tiles(&mut self, pass: &Pass, base: u64, limits: Iterations) -> bool {
         // In the order in which fine numbers them.
         let listed = pass.tiles.iter().flat_map(|tiles| tiles.list()).map(|tile| tile.position());
         let in_one_rect = if pass.tiles.is_some() { Rect::EMPTY } else { pass.damage.bounds().cells(TILE) };
         self.parts.clear();
         for (number, position) in (0..).zip(listed.chain(in_one_rect.positions())) {
-            let turns = base + self.tally.at(position);
+            let iterations = base + self.tally.at(position);
             match self.parts.last_mut() {
-                _ if turns > limits.peak => return false,
-                Some((tiles, sum)) if *sum + turns <= limits.total => {
-                    (tiles.end, *sum) = (number + 1, *sum + turns)
+                _ if iterations > limits.peak => return false,
+                Some((tiles, sum)) if *sum + iterations <= limits.total => {
+                    (tiles.end, *sum) = (number + 1, *sum + iterations)
                 }
-                _ => self.parts.push((number..number + 1, turns)),
+                _ => self.parts.push((number..number + 1, iterations)),
             }
         }
         true
@@ -133,15 +133,19 @@ impl Workload {
 }
 
 /// Adds up the chunks of a pass, as `estimate` has each for the box in which it is painted.
-fn sum_chunks(pass: &Pass, tile_count: u32, mut estimate: impl FnMut(&Prepared, Rect) -> Turns) -> Turns {
+fn sum_chunks(
+    pass: &Pass,
+    tile_count: u32,
+    mut estimate: impl FnMut(&Prepared, Rect) -> Iterations,
+) -> Iterations {
     let continues = |earlier: &Group, later: &Group| {
         (earlier.slot, earlier.corner) == (later.slot, later.corner)
             && earlier.records.end <= later.records.start
     };
-    pass.list.groups().chunk_by(continues).fold(Turns::default(), |sum, groups| {
+    pass.list.groups().chunk_by(continues).fold(Iterations::default(), |sum, groups| {
         let area = groups.iter().map(|group| group.scissor).fold(Rect::EMPTY, Rect::hull);
-        let Turns { peak, total } = estimate(pass.cache.get(groups[0].slot), area);
+        let Iterations { peak, total } = estimate(pass.cache.get(groups[0].slot), area);
         let total = total.min(peak.saturating_mul(area.cells(TILE).area().min(tile_count.into())));
-        Turns { peak: sum.peak + peak, total: sum.total.saturating_add(total) }
+        Iterations { peak: sum.peak + peak, total: sum.total.saturating_add(total) }
     })
 }

@@ -85,7 +85,7 @@ pub struct Svg {
 
 #[derive(Clone, Copy)]
 #[cfg_attr(not(feature = "svg"), expect(dead_code))]
-enum Source<'a> {
+enum Input<'a> {
     Bytes(&'a [u8]),
     File(&'a Path),
 }
@@ -93,12 +93,12 @@ enum Source<'a> {
 impl Svg {
     /// Reads a document in any encoding, gzipped or not.
     pub fn from_bytes(bytes: &[u8], options: &SvgOptions) -> Result<Self> {
-        Self::read(Source::Bytes(bytes), options)
+        Self::read(Input::Bytes(bytes), options)
     }
 
     /// Reads a file, and the images that it names inside its folder or `resource_dir`.
     pub fn from_file(path: impl AsRef<Path>, options: &SvgOptions) -> Result<Self> {
-        Self::read(Source::File(path.as_ref()), options)
+        Self::read(Input::File(path.as_ref()), options)
     }
 
     /// Adds a log record to the warnings of the SVG that caused it, if one did, and says whether one did.
@@ -109,7 +109,7 @@ impl Svg {
         warnings::take_log_record(record)
     }
 
-    fn read(source: Source, options: &SvgOptions) -> Result<Self> {
+    fn read(source: Input, options: &SvgOptions) -> Result<Self> {
         for (name, side) in [("width", options.width), ("height", options.height)] {
             let side = side.unwrap_or(1.0);
             ensure!(
@@ -126,6 +126,6 @@ impl Svg {
 use reader::read;
 
 #[cfg(not(feature = "svg"))]
-fn read(_: Source, _: &SvgOptions) -> Result<Svg> {
+fn read(_: Input, _: &SvgOptions) -> Result<Svg> {
     Err(crate::Error::without_feature("svg"))
 }

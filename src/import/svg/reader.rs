@@ -13,7 +13,7 @@ use super::files::{self, Access};
 use super::fonts::Fonts;
 use super::record::{self, Picture};
 use super::warnings::{self, warn};
-use super::{Source, Svg, SvgOptions, audit, encoding, expansion};
+use super::{Input, Svg, SvgOptions, audit, encoding, expansion};
 use crate::base::error::{Error, ErrorKind, Result, ensure, error};
 use crate::base::limits::{
     MAX_DRAWS, MAX_SVG_BYTES, MAX_SVG_ELEMENTS, MAX_SVG_IMAGE_NESTING, MAX_SVG_IMAGE_PIXELS, MAX_SVG_NESTING,
@@ -24,7 +24,7 @@ use crate::scene::Scene;
 /// usvg recurses as deeply as elements nest, so it does not run on the host's stack.
 const STACK_BYTES: usize = 64 << 20;
 
-pub(super) fn read(source: Source, options: &SvgOptions) -> Result<Svg> {
+pub(super) fn read(source: Input, options: &SvgOptions) -> Result<Svg> {
     let (read, warnings) = thread::scope(|scope| {
         let builder = thread::Builder::new().name("touchup-svg".into()).stack_size(STACK_BYTES);
         let reading = builder.spawn_scoped(scope, || warnings::collect(|| read_here(source, options)));
@@ -36,16 +36,15 @@ pub(super) fn read(source: Source, options: &SvgOptions) -> Result<Svg> {
     Ok(Svg { scene, width, height, warnings })
 }
 
-fn read_here(source: Source, options: &SvgOptions) -> Result<(Scene, [f64; 2])> {
+fn read_here(source: Input, options: &SvgOptions) -> Result<(Scene, [f64; 2])> {
     let reader = Reader { options, fonts: Fonts::new(options)?, state: Mutex::default() };
     let resource_dir = options.resource_dir.as_deref();
-    let tree =
-        match source {
-            Source::Bytes(bytes) => reader.parse(bytes, &Access::new(resource_dir, None)?, 0)?,
-            Source::File(path) => reader
-                .parse(&files::read(path)?, &Access::new(resource_dir, Some(path))?, 0)
-                .map_err(|cause| Error::new(cause.kind(), format!("{}: {cause}", path.display())))?,
-        };
+    let tree = match source {
+        Input::Bytes(bytes) => reader.parse(bytes, &Access::new(resource_dir, None)?, 0)?,
+        Input::File(path) => reader
+            .parse(&files::read(path)?, &Access::new(resource_dir, Some(path))?, 0)
+            .map_err(|cause| Error::new(cause.kind(), format!("{}: {cause}", path.display())))?,
+    };
     let own = size_of(&tree);
     let size = fitted(own, [options.width, options.height]);
     let scale = Affine::scale_non_uniform(size[0] / own[0], size[1] / own[1]);
@@ -66,11 +65,11 @@ fn fitted([width, height]: [f64; 2], within: [Option<f64>; 2]) -> [f64; 2] {
 struct Reader<'a> {
     options: &'a SvgOptions,
     fonts: Fonts<'a>,
-    state: Mutex<State>,
+    state: Mutex<Loaded>,
 }
 
 #[derive(Default)]
-struct State {
+struct Loaded {
     pictures: Vec<Picture>,
     /// What usvg was given for each image so far.
     resolved: HashMap<Origin, Option<ImageKind>>,
@@ -150,7 +149,7 @@ impl Reader<'_> {
             Origin::File(path) => self.linked_picture(path, name, depth),
         };
         let picture = picture.map_err(give_up).ok();
-        let State { pictures, resolved, .. } = &mut *self.state.lock();
+        let Loaded { pictures, resolved, .. } = &mut *self.state.lock();
         let stand_in = picture.and_then(|(picture, size)| {
             pictures.push(picture);
             record::stand_in(pictures.len() - 1, size)

@@ -93,7 +93,7 @@ impl<'a> Lowering<'a> {
         self.prepared.index_groups();
         self.prepared.is_one_image = matches!(self.prepared.rasters[..], [Raster::Image(..)])
             && self.prepared.records.iter().all(|record| record.raster() != 0);
-        self.prepared.turns = super::turns::Estimates::of(&self.prepared.records);
+        self.prepared.iterations = super::iterations::Estimates::of(&self.prepared.records);
         self.prepared
     }
 

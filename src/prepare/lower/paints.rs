@@ -13,7 +13,7 @@ use crate::image::{Extend, Image, Sampler, Sampling};
 use crate::outline::FRACTION_BITS;
 use crate::prepare::shading::{PackedStop, Shading, kind, option};
 use crate::prepare::{Drawn, Raster, Record, flag};
-use crate::scene::{GradientShape, Paint, Ramp, Shared, Source, Stop, Tiling};
+use crate::scene::{GradientShape, Paint, PaintKind, Ramp, Shared, Stop, Tiling};
 
 /// A pattern's tile is drawn no larger than this, and stretched.
 const MAX_TILE_SIZE: f64 = 4096.0;
@@ -41,7 +41,7 @@ impl Ink<'_> {
 /// A shading that is not yet tied to a record.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Shade {
-    /// Its `stops` count from the chunk's first quad.
+    /// Its `stops` count from the chunk's first vec4.
     pub shading: Shading,
     /// From chunk pixels to its positions.
     pub to_position: Affine,
@@ -99,13 +99,13 @@ impl Lowering<'_> {
 
     /// `None` if the transform flattens it.
     #[inline(never)]
-    fn shade(&mut self, source: &Source, to_pixels: Affine) -> Result<Option<Shade>> {
+    fn shade(&mut self, source: &PaintKind, to_pixels: Affine) -> Result<Option<Shade>> {
         let from_pixels = to_pixels.inverse();
         let shade = match *source {
             _ if !from_pixels.is_finite() => return Ok(None),
-            Source::Gradient(ref gradient) => self.gradient(gradient, from_pixels)?,
-            Source::Image(ref image, tiling) => self.image(image, tiling, from_pixels),
-            Source::Pattern(Shared(ref content), tile, tiling) => {
+            PaintKind::Gradient(ref gradient) => self.gradient(gradient, from_pixels)?,
+            PaintKind::Image(ref image, tiling) => self.image(image, tiling, from_pixels),
+            PaintKind::Pattern(Shared(ref content), tile, tiling) => {
                 let ([a, b, c, d, ..], [width, height]) =
                     (to_pixels.as_coeffs(), [tile.x1 - tile.x0, tile.y1 - tile.y0]);
                 let [across, down] = [width * a.hypot(b), height * c.hypot(d)]
@@ -116,7 +116,7 @@ impl Lowering<'_> {
                 let raster = self.add_raster(Raster::Pattern(Drawn::new(content, None, to_tile), size));
                 sampled(Sampler::new(size, to_tile * from_pixels, tiling.sampling, false), tiling, raster)
             }
-            Source::BoxShadow { rect, radius, sigma } => box_shadow(rect, radius, sigma, from_pixels),
+            PaintKind::BoxShadow { rect, radius, sigma } => box_shadow(rect, radius, sigma, from_pixels),
         };
         Ok(Some(shade).filter(|shade| shade.to_position.is_finite()))
     }
@@ -138,13 +138,13 @@ impl Lowering<'_> {
     }
 
     fn gradient(&mut self, gradient: &Ramp, from_pixels: Affine) -> Result<Shade> {
-        let (quads, address) = (&mut self.prepared.shadings, std::ptr::from_ref(gradient).addr());
-        let start = *self.scratch.stops.entry(address).or_insert(quads.len() as u32);
-        if start as usize == quads.len() {
-            try_reserve(quads, gradient.stops.len(), "a chunk's gradients")?;
+        let (vec4s, address) = (&mut self.prepared.shadings, std::ptr::from_ref(gradient).addr());
+        let start = *self.scratch.stops.entry(address).or_insert(vec4s.len() as u32);
+        if start as usize == vec4s.len() {
+            try_reserve(vec4s, gradient.stops.len(), "a chunk's gradients")?;
             let following = gradient.stops.iter().skip(1).map(|stop| stop.offset).chain([1.0]);
             let stops = gradient.stops.iter().zip(following);
-            quads.extend(
+            vec4s.extend(
                 stops.map(|(stop, next)| bytemuck::cast::<_, [u32; 4]>(packed(stop, next, gradient))),
             );
         }
@@ -171,10 +171,10 @@ impl Lowering<'_> {
     #[inline(never)]
     pub(super) fn attach(&mut self, record: &mut Record, shades: &[Shade]) -> Result<()> {
         let [x, y] = record.mapping.translation.map(|fixed| f64::from(fixed >> FRACTION_BITS));
-        let (anchor, quads) =
+        let (anchor, vec4s) =
             (Point::new(x, y) + self.window.corner + Vec2::splat(0.5), &mut self.prepared.shadings);
-        try_reserve(quads, shades.len() * Shading::QUADS, "a chunk's paints")?;
-        record.paint = [quads.len() as u32, shades[0].raster];
+        try_reserve(vec4s, shades.len() * Shading::VEC4S, "a chunk's paints")?;
+        record.paint = [vec4s.len() as u32, shades[0].raster];
         record.flags |= flag::SHADED;
         for shade in shades {
             let ([a, b, c, d, ..], Point { x, y }) =
@@ -183,7 +183,7 @@ impl Lowering<'_> {
                 narrowed(if period > 0.0 { value.rem_euclid(period) } else { value })
             };
             let mut shading = Shading {
-                stops: quads.len() as u32 - shade.shading.stops,
+                stops: vec4s.len() as u32 - shade.shading.stops,
                 linear: [a, b, c, d].map(narrowed),
                 translation: [near(x, shade.periods[0]), near(y, shade.periods[1])],
                 ..shade.shading
@@ -193,9 +193,9 @@ impl Lowering<'_> {
             }
             if (shading.kind, shading.options, shading.stop_count) == (kind::LINEAR, 0, 2) {
                 let first = shade.shading.stops as usize;
-                count_in_parts(&mut shading, [a, c, x], bytemuck::cast([quads[first], quads[first + 1]]));
+                count_in_parts(&mut shading, [a, c, x], bytemuck::cast([vec4s[first], vec4s[first + 1]]));
             }
-            quads.extend(bytemuck::cast::<_, [[u32; 4]; Shading::QUADS]>(shading));
+            vec4s.extend(bytemuck::cast::<_, [[u32; 4]; Shading::VEC4S]>(shading));
         }
         Ok(())
     }

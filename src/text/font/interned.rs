@@ -5,17 +5,17 @@ use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
 
-use super::Source;
+use super::Face;
 
-static OPEN: Mutex<Vec<(usize, Weak<Source>)>> = Mutex::new(Vec::new());
+static OPEN: Mutex<Vec<(usize, Weak<Face>)>> = Mutex::new(Vec::new());
 
-pub(super) fn find(data: &[u8], index: u32) -> Option<Arc<Source>> {
+pub(super) fn find(data: &[u8], index: u32) -> Option<Arc<Face>> {
     let alike: Vec<_> =
         OPEN.lock().iter().filter(|open| open.0 == data.len()).filter_map(|open| open.1.upgrade()).collect();
     alike.into_iter().find(|source| source.index == index && (*source.bytes).as_ref() == data)
 }
 
-pub(super) fn add(source: &Arc<Source>) {
+pub(super) fn add(source: &Arc<Face>) {
     let mut open = OPEN.lock();
     open.retain(|open| open.1.strong_count() > 0);
     open.push(((*source.bytes).as_ref().len(), Arc::downgrade(source)));

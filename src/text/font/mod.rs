@@ -51,7 +51,7 @@ pub(crate) type FontBytes = Arc<dyn AsRef<[u8]> + Send + Sync>;
 pub struct Font(Arc<Data>);
 
 /// What the variants of a face share.
-struct Source {
+struct Face {
     id: u64,
     bytes: FontBytes,
     index: u32,
@@ -63,7 +63,7 @@ struct Source {
 
 struct Data {
     id: u64,
-    source: Arc<Source>,
+    source: Arc<Face>,
     variant: Variant,
     outlines: Outlines,
     shaper: Shaper,
@@ -138,13 +138,13 @@ impl Font {
         let count = face.num_glyphs() as usize;
         ensure!(count <= data.len(), InvalidFont, "the font data is too short for its {count} glyphs");
         let has_color = has_bitmaps || !face.color_glyphs().is_empty();
-        let source = Source { id: next_id(), bytes, index, face, has_color, variants: Mutex::default() };
+        let source = Face { id: next_id(), bytes, index, face, has_color, variants: Mutex::default() };
         let source = Arc::new(source);
         interned::add(&source);
         Self::of(&source, Variant::default())
     }
 
-    fn of(source: &Arc<Source>, variant: Variant) -> Result<Self> {
+    fn of(source: &Arc<Face>, variant: Variant) -> Result<Self> {
         let mut variants = source.variants.lock();
         if let Some(data) = variants.get(&variant).and_then(Weak::upgrade) {
             return Ok(Self(data));

@@ -7,7 +7,7 @@ use skrifa::instance::Size;
 use skrifa::outline::{Engine, HintingInstance, HintingOptions, SmoothMode, Target};
 use skrifa::{FontRef, MetadataProvider, OutlineGlyphCollection, Tag};
 
-use super::Source;
+use super::Face;
 use super::settings::Variant;
 use crate::base::error::{Error, Result, error};
 use crate::geometry::Path;
@@ -27,7 +27,7 @@ pub(super) struct Outlines {
 }
 
 impl Outlines {
-    pub fn new(source: &Source, variant: &Variant) -> Result<Self> {
+    pub fn new(source: &Face, variant: &Variant) -> Result<Self> {
         let variations = variant.variations.iter().map(|it| Variation::new(Tag::new(&it.tag), it.value));
         let face = match variant.variations.is_empty() {
             true => source.face.clone(),
@@ -45,7 +45,7 @@ impl Outlines {
     }
 
     /// A glyph at one unit to the em, with y down. That of a font with only bitmaps is empty.
-    pub fn path(&self, source: &Source, id: u32) -> Result<Path> {
+    pub fn path(&self, source: &Face, id: u32) -> Result<Path> {
         let absent = || error!(InvalidFont, "the font has no outline for glyph {id}");
         let em = self.hinter.as_ref().map_or(f32::from(self.face.units_per_em()), |(_, size)| *size);
         let mut pen = Pen { elements: Vec::new(), scale: f64::from(em).recip() };
@@ -68,7 +68,7 @@ impl Outlines {
     }
 }
 
-fn hintable(source: &Source) -> Result<OutlineGlyphCollection<'_>> {
+fn hintable(source: &Face) -> Result<OutlineGlyphCollection<'_>> {
     let font = FontRef::from_index((*source.bytes).as_ref(), source.index);
     Ok(font.map_err(|cause| error!(InvalidFont, "the font cannot be hinted: {cause}"))?.outline_glyphs())
 }

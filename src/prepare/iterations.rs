@@ -1,4 +1,4 @@
-//! Bounds what records cost the GPU, in *turns*: rounds of a loop in one thread of a tile.
+//! Bounds what records cost the GPU, in *iterations*: rounds of a loop in one thread of a tile.
 
 use std::sync::OnceLock;
 
@@ -9,20 +9,20 @@ use crate::outline::hull;
 use crate::outline::samples::MAX_PART_BITS;
 use crate::outline::tree::{FAN_OUT, MAX_FLAT_LINES};
 
-/// A software driver also counts a turn for each loop that it skips, so this grows with the shader.
-pub(crate) const TURNS_PER_RECORD: u64 = 80;
-const TURNS_PER_ALIASED_RECORD: u64 = 160;
-pub(crate) const TURNS_PER_RICH_RECORD: u64 = 500;
-const TURNS_PER_LINE: u64 = 3;
+/// A software driver also counts an iteration for each loop that it skips, so this grows with the shader.
+pub(crate) const ITERATIONS_PER_RECORD: u64 = 80;
+const ITERATIONS_PER_ALIASED_RECORD: u64 = 160;
+pub(crate) const ITERATIONS_PER_RICH_RECORD: u64 = 500;
+const ITERATIONS_PER_LINE: u64 = 3;
 /// For each leaf of an outline's tree that a tile meets.
-const TURNS_PER_PIECE: u64 = 40 + TURNS_PER_LINE * FAN_OUT as u64;
+const ITERATIONS_PER_PIECE: u64 = 40 + ITERATIONS_PER_LINE * FAN_OUT as u64;
 
 /// Sampling an outline that may overlap costs a tile this much for each of its pixels that a line touches: see
 /// `shaders/samples.wgsl`. A line touches fewer than [`MOST_TOUCHED`].
-const TURNS_PER_TOUCH: u64 = 6;
+const ITERATIONS_PER_TOUCH: u64 = 6;
 const MOST_TOUCHED: u64 = 2 * TILE as u64;
 /// Numbering the slots, and the least that a batch takes.
-const TURNS_TO_START_SAMPLING: u64 = 200;
+const ITERATIONS_TO_START_SAMPLING: u64 = 200;
 /// The slots that a thread holds at once, for its one or two samples. The outline is walked for each such batch.
 pub(crate) const SLOTS_PER_THREAD: u32 = 256;
 const MOST_BATCHES: u64 = ((TILE * TILE) << MAX_PART_BITS) as u64 / (SLOTS_PER_THREAD / 2) as u64;
@@ -31,14 +31,14 @@ const MOST_RUNS: usize = 1024;
 
 /// Upper bounds, wherever the tiles' grid lies.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Turns {
+pub(crate) struct Iterations {
     /// In any one tile.
     pub peak: u64,
     /// In all tiles together.
     pub total: u64,
 }
 
-impl Turns {
+impl Iterations {
     pub fn is_within(self, limits: Self) -> bool {
         self.peak <= limits.peak && self.total <= limits.total
     }
@@ -53,14 +53,14 @@ impl Turns {
 #[derive(Debug, Default)]
 pub(crate) struct Estimates {
     /// As if all its records overlapped, and every line of each were in every tile of its box.
-    pub rough: Turns,
-    close: OnceLock<Turns>,
+    pub rough: Iterations,
+    close: OnceLock<Iterations>,
 }
 
 impl Estimates {
     pub(super) fn of(records: &[Record]) -> Self {
-        let mut rough = Turns::default();
-        for Turns { peak, total } in records.iter().map(rough_turns) {
+        let mut rough = Iterations::default();
+        for Iterations { peak, total } in records.iter().map(rough_iterations) {
             rough.peak += peak;
             rough.total = rough.total.saturating_add(total);
         }
@@ -68,7 +68,7 @@ impl Estimates {
     }
 
     /// The closest that have been found.
-    pub fn closest(&self) -> Turns {
+    pub fn closest(&self) -> Iterations {
         self.close.get().copied().unwrap_or(self.rough)
     }
 
@@ -78,35 +78,38 @@ impl Estimates {
 }
 
 /// As if every line of a record were in every tile of its box.
-fn rough_turns(record: &Record) -> Turns {
+fn rough_iterations(record: &Record) -> Iterations {
     let (everywhere, pieces) = weigh(record);
-    let peak = everywhere + pieces * TURNS_PER_PIECE;
+    let peak = everywhere + pieces * ITERATIONS_PER_PIECE;
     let total = peak * most_tiles(record.bounds());
     if !record.has(flag::MAY_OVERLAP) {
-        return Turns { peak, total };
+        return Iterations { peak, total };
     }
-    let sampling = u64::from(record.lines) * MOST_TOUCHED * TURNS_PER_TOUCH;
-    Turns { peak: peak + sampling, total: total + sampling * most_crossed(record.bounds()) }
+    let sampling = u64::from(record.lines) * MOST_TOUCHED * ITERATIONS_PER_TOUCH;
+    Iterations { peak: peak + sampling, total: total + sampling * most_crossed(record.bounds()) }
 }
 
 /// What a record costs each tile of its box, and how many pieces come on top where they lie.
 fn weigh(record: &Record) -> (u64, u64) {
     let own = match record.flags & flag::RICH {
-        0 => TURNS_PER_RECORD,
-        flag::ALIASED => TURNS_PER_ALIASED_RECORD,
-        _ => TURNS_PER_RICH_RECORD,
+        0 => ITERATIONS_PER_RECORD,
+        flag::ALIASED => ITERATIONS_PER_ALIASED_RECORD,
+        _ => ITERATIONS_PER_RICH_RECORD,
     };
     let lines = u64::from(record.lines);
-    // A batch takes a few turns for each round of its walk.
+    // A batch takes a few iterations for each round of its walk.
     let sampling = match record.has(flag::MAY_OVERLAP) {
         true => {
-            TURNS_TO_START_SAMPLING + lines.min(MOST_BATCHES) * (8 + lines / (FAN_OUT * FAN_OUT / 4) as u64)
+            ITERATIONS_TO_START_SAMPLING
+                + lines.min(MOST_BATCHES) * (8 + lines / (FAN_OUT * FAN_OUT / 4) as u64)
         }
         false => 0,
     };
     match record.lines as usize {
-        ..=MAX_FLAT_LINES => (own + sampling + TURNS_PER_LINE * lines, 0),
-        _ => (own + sampling + TURNS_PER_LINE * (lines / FAN_OUT as u64), lines.div_ceil(FAN_OUT as u64)),
+        ..=MAX_FLAT_LINES => (own + sampling + ITERATIONS_PER_LINE * lines, 0),
+        _ => {
+            (own + sampling + ITERATIONS_PER_LINE * (lines / FAN_OUT as u64), lines.div_ceil(FAN_OUT as u64))
+        }
     }
 }
 
@@ -130,10 +133,10 @@ impl Prepared {
         &self,
         record: &Record,
         limit: Rect,
-        light: Turns,
+        light: Iterations,
         mut visit: impl FnMut(Rect, u64),
     ) {
-        let (area, rough) = (record.bounds().intersect(limit), rough_turns(record));
+        let (area, rough) = (record.bounds().intersect(limit), rough_iterations(record));
         if area.is_empty() {
             return;
         }
@@ -143,13 +146,15 @@ impl Prepared {
         let (everywhere, pieces) = weigh(record);
         visit(area, everywhere);
         if pieces > 0 {
-            self.for_each_run(record, FAN_OUT, area, |around| visit(around.intersect(area), TURNS_PER_PIECE));
+            self.for_each_run(record, FAN_OUT, area, |around| {
+                visit(around.intersect(area), ITERATIONS_PER_PIECE)
+            });
         }
         if record.has(flag::MAY_OVERLAP) {
             let length = (record.lines as usize).div_ceil(MOST_RUNS).min(FAN_OUT);
             self.for_each_run(record, length, area, |around| {
                 let touched = u64::from(around.width() + around.height()).min(MOST_TOUCHED);
-                visit(around.intersect(area), length as u64 * touched * TURNS_PER_TOUCH);
+                visit(around.intersect(area), length as u64 * touched * ITERATIONS_PER_TOUCH);
             });
         }
     }
@@ -169,36 +174,40 @@ impl Prepared {
 
     /// Finds bounds that know where each record lies, and each piece of those that are more than `light`. That
     /// visits every point of those.
-    pub fn find_close_turns(&self, tally: &mut Tally, light: Turns) {
-        self.turns.close.get_or_init(|| {
+    pub fn find_close_iterations(&self, tally: &mut Tally, light: Iterations) {
+        self.iterations.close.get_or_init(|| {
             let all = self.group_bounds.iter().copied().fold(Rect::EMPTY, Rect::hull);
             if all.is_empty() {
-                return Turns::default();
+                return Iterations::default();
             }
             // A tile meets a box if its last pixel is in this larger one.
             let widened = |area: Rect| Rect { x1: area.x1 + TILE - 1, y1: area.y1 + TILE - 1, ..area };
             // So many cells take no longer than the records do.
 
             let visits = |record: &Record| {
-                if rough_turns(record).is_within(light) { 1 } else { 1 + record.lines as usize / FAN_OUT }
+                if rough_iterations(record).is_within(light) {
+                    1
+                } else {
+                    1 + record.lines as usize / FAN_OUT
+                }
             };
             let cells = self.records.iter().map(visits).sum::<usize>() as u64;
             tally.start(widened(all), TILE.max((all.area() / cells).isqrt() as i32));
             let mut total = 0u64;
             for record in &self.records {
                 let mut own_total = 0;
-                self.for_each_load(record, all, light, |area, turns| {
-                    tally.add(widened(area), turns);
-                    own_total += turns * most_tiles(area);
+                self.for_each_load(record, all, light, |area, iterations| {
+                    tally.add(widened(area), iterations);
+                    own_total += iterations * most_tiles(area);
                 });
-                total = total.saturating_add(own_total.min(rough_turns(record).total));
+                total = total.saturating_add(own_total.min(rough_iterations(record).total));
             }
-            Turns { peak: tally.finish(), total }
+            Iterations { peak: tally.finish(), total }
         });
     }
 }
 
-/// Turns for each cell of a grid. Until [`Self::finish`] they are differences, so a box takes constant time.
+/// Iterations for each cell of a grid. Until [`Self::finish`] they are differences, so a box takes constant time.
 #[derive(Default)]
 pub(crate) struct Tally {
     grid: Rect,
@@ -222,11 +231,11 @@ impl Tally {
     }
 
     /// The box must lie in the area, and not be empty.
-    pub fn add(&mut self, area: Rect, turns: u64) {
+    pub fn add(&mut self, area: Rect, iterations: u64) {
         let Rect { x0, y0, x1, y1 } = area.cells(self.pitch);
         for (corner, sign) in [([x0, y0], 1), ([x1, y0], -1), ([x0, y1], -1), ([x1, y1], 1)] {
             let index = self.index(corner);
-            self.cells[index] += sign * turns as i64;
+            self.cells[index] += sign * iterations as i64;
         }
     }
 

@@ -10,7 +10,7 @@ const PIXELS_PER_THREAD: u64 = 200_000;
 const BAND: i32 = 64;
 
 impl Engine {
-    pub(crate) fn render_turned(
+    pub(crate) fn render_reoriented(
         &mut self,
         job: &mut Job,
         rows: &mut Rows,

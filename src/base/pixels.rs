@@ -101,7 +101,8 @@ pub(crate) struct Rows<'a> {
 impl<'a> Rows<'a> {
     /// Touchup's own pixels, which need no conversion.
     pub fn painted(pixels: &'a mut [u32], width: u32) -> Self {
-        let (bytes, stride) = (bytemuck::cast_slice_mut(pixels), width as usize * BYTES_PER_PIXEL);
+        let bytes = bytemuck::cast_slice_mut(pixels);
+        let stride = width as usize * BYTES_PER_PIXEL;
         Self {
             bytes,
             stride,
@@ -141,7 +142,8 @@ impl<'a> Rows<'a> {
             return self.write_reoriented(rect, source, stride, transform, size);
         }
         for (row, y) in (rect.y0..rect.y1).enumerate() {
-            let (format, alpha) = (self.format, self.alpha);
+            let format = self.format;
+            let alpha = self.alpha;
             let span = self.span([rect.x0, y], rect.width() as usize).as_flattened_mut();
             span.copy_from_slice(&source[row * stride..][..span.len()]);
             convert(span, format, alpha);
@@ -213,7 +215,8 @@ impl<'a> Rows<'a> {
             return dispatch!(Level::new(), simd => self.transpose(simd, &from, to));
         }
         for y in (to.y0..to.y1).filter(|_| !to.is_empty()) {
-            let (format, alpha) = (self.format, self.alpha);
+            let format = self.format;
+            let alpha = self.alpha;
             let span = self.span([to.x0, y], to.width() as usize);
             for (pixel, x) in span.iter_mut().zip(to.x0..) {
                 pixel.copy_from_slice(&from.at(x, y)[..BYTES_PER_PIXEL]);
@@ -225,7 +228,8 @@ impl<'a> Rows<'a> {
     /// Writes a rectangle whose columns are rows of the source, in blocks. The last ones overlap those before.
     #[inline(always)]
     fn transpose<S: Simd>(&mut self, simd: S, from: &Turned, rect: Rect) {
-        let (reorder, side) = (self.reorder(simd), BLOCK as i32);
+        let reorder = self.reorder(simd);
+        let side = BLOCK as i32;
         let starts = |start: i32, end: i32| (start..end).step_by(BLOCK).map(move |at| at.min(end - side));
         for y in starts(rect.y0, rect.y1) {
             // The source's bytes run down the buffer, or up it.
@@ -306,7 +310,9 @@ fn convert(to: &mut [u8], format: PixelFormat, alpha: AlphaMode) {
         }
     }
     if alpha == AlphaMode::Opaque {
-        pixels.iter_mut().for_each(|pixel| *pixel = (u32::from_le_bytes(*pixel) | 0xff00_0000).to_le_bytes());
+        for pixel in pixels.iter_mut() {
+            *pixel = (u32::from_le_bytes(*pixel) | 0xff00_0000).to_le_bytes();
+        }
     }
 }
 

@@ -20,6 +20,8 @@ pub(crate) fn prefetch<T>(list: &[T], index: usize) {
 #[inline(always)]
 pub(crate) fn prefetch_rows(bytes: &[u8], start: usize, stride: usize, [length, rows]: [usize; 2]) {
     for row in (0..rows).map(|row| start + row * stride) {
-        (row..row + length + 63).step_by(64).for_each(|index| prefetch(bytes, index));
+        for index in (row..row + length + 63).step_by(64) {
+            prefetch(bytes, index);
+        }
     }
 }

@@ -71,10 +71,14 @@ impl Covers {
             covers.add(index, drawing, setting.placement(drawing), setting.pixels(drawing));
         };
         if candidates.len() <= MAX_ASKED {
-            candidates.iter().for_each(|&index| ask(index));
+            for &index in candidates.iter() {
+                ask(index);
+            }
         } else {
             walk.run(tree, super::tree::ROOT, view.setting(), &Filter { wants, skips_changed: false });
-            walk.steps.iter().filter(|step| candidates.contains(&step.node)).for_each(|step| ask(step.node));
+            for step in walk.steps.iter().filter(|step| candidates.contains(&step.node)) {
+                ask(step.node);
+            }
         }
         // The set has no order, and the damage's rectangles should not vary from run to run.
         covers.0.sort_unstable_by_key(|&(rect, node)| (node, rect.y0, rect.x0, rect.y1, rect.x1));
@@ -118,7 +122,9 @@ impl Covers {
 
 /// Drops the drawings whose part in `area` a later one hides.
 pub(super) fn drop_hidden(steps: &mut Vec<Step>, tree: &Tree, area: Rect) {
-    let (mut covers, mut depth, mut has_hidden) = (Covers::default(), 0, false);
+    let mut covers = Covers::default();
+    let mut depth = 0;
+    let mut has_hidden = false;
     for (index, step) in steps.iter_mut().enumerate().rev() {
         let drawing = match (step.part, tree[step.node].drawing()) {
             (Part::Drawing, Some(drawing)) => drawing,
@@ -128,7 +134,8 @@ pub(super) fn drop_hidden(steps: &mut Vec<Step>, tree: &Tree, area: Rect) {
             }
         };
         if covers.0.iter().any(|cover| cover.0.contains(step.scissor.intersect(area))) {
-            (step.scissor, has_hidden) = (Rect::EMPTY, true);
+            step.scissor = Rect::EMPTY;
+            has_hidden = true;
         } else if drawing.has_backdrops {
             covers.0.clear();
         } else if drawing.may_cover && depth == 0 && index > 0 && !step.is_out_of_range {

@@ -55,7 +55,8 @@ impl<'a> Commands<'a> {
 
     /// If both commands are one path that has changed in part, damages that part.
     fn compare_edges(&mut self, [old, new]: [CommandRef; 2]) -> Option<()> {
-        let ((old, paint), (new, new_paint)) = (old.shape()?, new.shape()?);
+        let (old, paint) = old.shape()?;
+        let (new, new_paint) = new.shape()?;
         if paint != new_paint || paint.is_aliased || paint.shader.is_some() {
             return None;
         }
@@ -249,7 +250,8 @@ fn compare_inside(
 /// A fringe, such as a filter's, is cut off at its command's bounds, which follow the content. Reports the fringe
 /// of what both contents may share, where only one of the commands cuts it.
 pub(super) fn report_fringe(shared: Bounds, [old, new]: [Bounds; 2], report: &mut dyn FnMut(Bounds)) {
-    let (Bounds { x0, y0, x1, y1 }, both) = (shared.intersect(old.hull(new)), old.intersect(new));
+    let Bounds { x0, y0, x1, y1 } = shared.intersect(old.hull(new));
+    let both = old.intersect(new);
     let sides = [(x0, y0, both.x0, y1), (both.x1, y0, x1, y1), (x0, y0, x1, both.y0), (x0, both.y1, x1, y1)];
     for side in sides.map(|(x0, y0, x1, y1)| Bounds::new(x0, y0, x1, y1).intersect(shared)) {
         if side.x0 < side.x1 && side.y0 < side.y1 {

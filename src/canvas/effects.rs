@@ -47,7 +47,8 @@ impl Tree {
         if self[index].effects.as_ref().is_some_and(|effects| effects.is_stale) {
             let composed = Measured::new(self.compose(index));
             let effects = self[index].effects.as_mut().expect("it was just seen");
-            (effects.composed, effects.is_stale) = (composed, false);
+            effects.composed = composed;
+            effects.is_stale = false;
             self.reindex(index);
         }
     }

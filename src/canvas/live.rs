@@ -114,7 +114,8 @@ fn shown(tree: &Tree, view: View, index: NodeIndex) -> Option<(&Recording, Place
 
 /// A backdrop takes the target's edges to carry on outwards, so damage on them does too.
 fn spread(rect: Rect, by: Bounds, target: Rect) -> Bounds {
-    let (own, far) = (Bounds::from(rect), Bounds::EVERYWHERE);
+    let own = Bounds::from(rect);
+    let far = Bounds::EVERYWHERE;
     let edge = |is_outer: bool, far: f64, own: f64| if is_outer { far } else { own };
     Bounds::new(
         edge(rect.x0 == target.x0, far.x0, own.x0) + by.x0,

@@ -57,7 +57,8 @@ struct Comparison {
 
 impl Comparison {
     fn add_damage(&self, may_merge: bool, damage: &mut Vec<Damage>) {
-        let (start, Placement { local, offset }) = (damage.len(), self.placement);
+        let start = damage.len();
+        let Placement { local, offset } = self.placement;
         let mut add = |pixels: Rect| damage.push((pixels, Some(self.node)));
         let on_target = |bounds: Bounds, limit| bounds.rounded_out().moved(offset).pixels_within(limit);
         if is_axis_aligned(local) {
@@ -107,22 +108,20 @@ impl Log {
     pub fn new(own: View) -> Self {
         let mut views = Views::new();
         views.insert(ViewLog::new(own));
-        let (edited, replaced, comparisons, differences, spent, walk) = Default::default();
-        let (rects, has_reordered, held_move, panes, stale, live) = Default::default();
         Self {
             views,
-            rects,
-            has_reordered,
-            held_move,
-            panes,
-            stale,
-            live,
-            edited,
-            replaced,
-            comparisons,
-            differences,
-            spent,
-            walk,
+            rects: Default::default(),
+            has_reordered: Default::default(),
+            held_move: Default::default(),
+            panes: Default::default(),
+            stale: Default::default(),
+            live: Default::default(),
+            edited: Default::default(),
+            replaced: Default::default(),
+            comparisons: Default::default(),
+            differences: Default::default(),
+            spent: Default::default(),
+            walk: Default::default(),
         }
     }
 
@@ -211,8 +210,10 @@ impl Log {
                 let Some(setting) = log.shown.map(|shown| shown.setting().inside(tree, index)) else {
                     continue;
                 };
-                let (old_placement, old_pixels) = (setting.placement(old), setting.pixels(old));
-                let (node, old) = ((index, node.serial), Arc::clone(&old.recording));
+                let old_placement = setting.placement(old);
+                let old_pixels = setting.pixels(old);
+                let node = (index, node.serial);
+                let old = Arc::clone(&old.recording);
                 self.replaced.push(Replaced { node, view, old, old_placement, old_pixels });
             }
             if self.views.iter().any(|(_, log)| log.shown.is_some()) {
@@ -255,7 +256,9 @@ impl Log {
             } else {
                 let before = log.history.newest();
                 if self.has_reordered {
-                    log.pending.iter_mut().for_each(|(_, node)| *node = None);
+                    for (_, node) in &mut log.pending {
+                        *node = None;
+                    }
                 }
                 self.collect_scroll(tree, index, log, images_seen, workers);
                 self.collect_edits(tree, index, log, workers);
@@ -266,14 +269,17 @@ impl Log {
             }
             log.shown = Some(log.view);
         }
-        (self.views, self.has_reordered) = (views, false);
+        self.views = views;
+        self.has_reordered = false;
         for Replaced { node: name @ (index, _), old, .. } in self.replaced.drain(..) {
             if is_live(tree, name) {
                 tree[index].change = Change::None;
             }
             self.spent.push(old);
         }
-        self.edited.drain(..).for_each(|(index, _)| tree[index].change = Change::None);
+        for (index, _) in self.edited.drain(..) {
+            tree[index].change = Change::None;
+        }
     }
 
     /// Finds how the held move scrolls each view, and then makes it.
@@ -306,7 +312,8 @@ impl Log {
         log.scroll.start(view.size, by);
         log.view = shown;
         self.spoil_scroll_by_edits(tree, (index, log), images_seen, workers);
-        (log.view, log.is_scrolling) = (view, true);
+        log.view = view;
+        log.is_scrolling = true;
         // A backdrop depends on where the target's edges are.
         self.live.for_each_backdrop(tree, view, |_, pixels, _| log.scroll.changed.push(pixels));
     }
@@ -322,7 +329,9 @@ impl Log {
         let start = log.pending.len();
         self.collect_edits(tree, index, log, workers);
         let ViewLog { view, pending, scroll, is_scrolling: is_pane, .. } = log;
-        images_seen.into_iter().for_each(|seen| self.live.add_image_updates(tree, *view, seen, pending));
+        if let Some(seen) = images_seen {
+            self.live.add_image_updates(tree, *view, seen, pending);
+        }
         scroll.add_moved(pending.iter().map(|&(rect, _)| rect));
         // Beside a pane's content, an edit may be of what stays in place.
         if *is_pane {
@@ -352,7 +361,9 @@ impl Log {
     /// Adds the damage of images and backdrops to a view's, drops what is hidden, and moves it all into its history.
     fn record(&mut self, tree: &Tree, log: &mut ViewLog, images_seen: Option<u64>) {
         let ViewLog { view, pending, history, .. } = log;
-        images_seen.into_iter().for_each(|seen| self.live.add_image_updates(tree, *view, seen, pending));
+        if let Some(seen) = images_seen {
+            self.live.add_image_updates(tree, *view, seen, pending);
+        }
         pending.retain(|(rect, _)| !rect.is_empty());
         let covers = Covers::over(pending, (tree, *view, &mut self.walk), &self.live.with_covers, |_| true);
         self.live.add_backdrops(tree, *view, &covers, pending);
@@ -386,18 +397,24 @@ impl Log {
                 log.pending.extend(pixels.map(|pixels| (pixels, Some(index))));
                 continue;
             }
-            let (old, new, scissor) =
-                (Arc::clone(&replaced.old), Arc::clone(&new.recording), setting.scissor);
+            let old = Arc::clone(&replaced.old);
+            let new = Arc::clone(&new.recording);
+            let scissor = setting.scissor;
             self.comparisons.push(Comparison { node: index, old, new, placement, scissor, pixels });
         }
     }
 
     fn compare_replaced(&mut self, log: &mut ViewLog, workers: &Workers) {
-        let (count, lots) = (self.comparisons.len(), self.comparisons.chunks(SCENES_PER_LOT));
+        let count = self.comparisons.len();
+        let lots = self.comparisons.chunks(SCENES_PER_LOT);
         workers.for_each(count / SCENES_PER_THREAD, &mut self.differences, lots, |rects, lot| {
-            lot.iter().for_each(|comparison| comparison.add_damage(count > MAX_SCENES_APART, rects));
+            for comparison in lot.iter() {
+                comparison.add_damage(count > MAX_SCENES_APART, rects);
+            }
         });
-        self.differences.iter_mut().for_each(|rects| log.pending.append(rects));
+        for rects in &mut self.differences {
+            log.pending.append(rects);
+        }
         self.comparisons.clear();
     }
 }

@@ -264,7 +264,8 @@ impl Chunks {
     }
 
     pub fn remove(&mut self, chunk: ChunkId, mut removed: impl FnMut(ChunkId, Departed)) -> Result<()> {
-        let (index, canvas) = (self.find(chunk, "chunk")?, self.id());
+        let index = self.find(chunk, "chunk")?;
+        let canvas = self.id();
         self.log.before_reordering(&mut self.tree, index);
         self.tree.remove(index, &mut |index, node| {
             self.log.live.watch(index, None);

@@ -51,7 +51,9 @@ pub(super) trait Lists {
 
 /// Reports every draw from `start` on that has no twin.
 pub(super) fn pair(lists: &mut impl Lists, start: usize) {
-    let (mut at, mut ends, mut until_probe) = ([start; 2], lists.counts(), 0usize);
+    let mut at = [start; 2];
+    let mut ends = lists.counts();
+    let mut until_probe = 0usize;
     while at[0] < ends[0] && at[1] < ends[1] {
         if lists.compare_inside(at) || lists.are_twins(at) {
             at = after(at, [1, 1]);

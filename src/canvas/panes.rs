@@ -42,7 +42,8 @@ pub(super) struct Panes {
 impl Panes {
     /// Starts `scroll` with the pixels that would differ if nothing else was edited. Returns false if none can be copied.
     pub fn find(&mut self, tree: &mut Tree, view: View, held: HeldMove, scroll: &mut Scroll) -> bool {
-        let (node, outer) = (&tree[held.node], view.setting().inside(tree, tree[held.node].parent()));
+        let node = &tree[held.node];
+        let outer = view.setting().inside(tree, tree[held.node].parent());
         let step = (outer.transform * held.transform).translation()
             - (outer.transform * node.transform).translation();
         let whole = Vec2::new(round(step.x), round(step.y));
@@ -64,8 +65,9 @@ impl Panes {
 
     /// Whether all that shows of it keeps its fraction of a pixel, which rounding or snapping could change.
     fn moves_unchanged(&mut self, tree: &mut Tree, view: View, held: HeldMove, scroll: &Scroll) -> bool {
-        let (outer, by, kept) =
-            (view.setting().inside(tree, tree[held.node].parent()), scroll.by, scroll.kept());
+        let outer = view.setting().inside(tree, tree[held.node].parent());
+        let by = scroll.by;
+        let kept = scroll.kept();
         let within = |area: Rect| Filter { wants: move |rect: Rect| rect.meets(area), skips_changed: false };
         self.walk.run(tree, held.node, outer, &within(kept.moved(by.map(|by| -by))));
         std::mem::swap(&mut self.before, &mut self.walk.steps);
@@ -89,7 +91,8 @@ impl Panes {
 
     /// Adds the pixels in which the chunks that stay in place, or a backdrop, spoil the copy.
     fn add_still(&mut self, tree: &Tree, view: View, moved: NodeIndex, scroll: &mut Scroll) {
-        let (area, mut depth) = (scroll.area, 0);
+        let area = scroll.area;
+        let mut depth = 0;
         self.walk.run(
             tree,
             ROOT,
@@ -98,7 +101,8 @@ impl Panes {
         );
         let mut spoilt = Spoilt { kept: scroll.kept(), by: scroll.by, rects: &mut scroll.changed };
         for step in &self.walk.steps {
-            let (node, is_moved) = (&tree[step.node], tree.lineage(step.node).any(|index| index == moved));
+            let node = &tree[step.node];
+            let is_moved = tree.lineage(step.node).any(|index| index == moved);
             depth += i32::from(step.part == Part::LayerStart) - i32::from(step.part == Part::LayerEnd);
             match (
                 step.part,
@@ -169,7 +173,8 @@ impl Spoilt<'_> {
     }
 
     fn add_draws(&mut self, recording: &crate::scene::Recording, step: &Step, may_hide: bool) {
-        let (Placement { local, offset }, by) = (step.placement, self.by);
+        let Placement { local, offset } = step.placement;
+        let by = self.by;
         let limit = step.scissor.intersect(self.kept.hull(self.kept.moved(by.map(|by| -by))));
         let pixels =
             |bounds: Bounds| bounds.transformed(local).rounded_out().moved(offset).pixels_within(limit);

@@ -43,7 +43,9 @@ impl SpatialIndex {
     /// Visits, in no order, each item for whose box `wanted` holds. It must hold for any box around one.
     pub fn search(&self, wanted: &impl Fn(Bounds) -> bool, visit: &mut impl FnMut(usize)) {
         descend(self.settled.root(), wanted, visit);
-        self.restless.iter().filter(|entry| wanted(entry.1)).for_each(|entry| visit(entry.0));
+        for entry in self.restless.iter().filter(|entry| wanted(entry.1)) {
+            visit(entry.0);
+        }
     }
 }
 

@@ -79,7 +79,8 @@ pub(super) struct Measured {
 
 impl Measured {
     pub fn new(recording: Arc<Recording>) -> Self {
-        let (may_cover, has_backdrops) = (recording.may_cover(), recording.extent.has_backdrops);
+        let may_cover = recording.may_cover();
+        let has_backdrops = recording.extent.has_backdrops;
         Self { bounds: recording.bounds, may_cover, has_backdrops, recording, turned: RefCell::default() }
     }
 
@@ -110,8 +111,13 @@ pub(super) enum Place {
 
 impl Node {
     pub fn new(serial: u64, content: Content, transform: Affine) -> Self {
-        let (opacity, is_visible, clip, change) = (1.0, true, None, Change::None);
-        let (parent, order, indexed) = (ROOT, 0, Bounds::EMPTY);
+        let opacity = 1.0;
+        let is_visible = true;
+        let clip = None;
+        let change = Change::None;
+        let parent = ROOT;
+        let order = 0;
+        let indexed = Bounds::EMPTY;
         Self {
             serial,
             transform,
@@ -308,7 +314,8 @@ impl Tree {
             self.free_order(parent, place).expect("renumbering leaves gaps")
         });
         self.children(parent).by_order.insert(order, index);
-        (self[index].parent, self[index].order) = (parent, order);
+        self[index].parent = parent;
+        self[index].order = order;
         self.reindex(index);
     }
 

@@ -89,17 +89,16 @@ pub(super) struct ViewLog {
 
 impl ViewLog {
     pub fn new(view: View) -> Self {
-        let (shown, pending, history, scrolls, scroll, last_frame) = Default::default();
         Self {
             serial: next_serial(),
             view,
-            shown,
-            pending,
-            history,
-            scrolls,
-            scroll,
+            shown: Default::default(),
+            pending: Default::default(),
+            history: Default::default(),
+            scrolls: Default::default(),
+            scroll: Default::default(),
             is_scrolling: false,
-            last_frame,
+            last_frame: Default::default(),
         }
     }
 
@@ -260,7 +259,8 @@ impl Viewed<'_> {
     /// Visits what may touch the damage, from back to front.
     pub fn for_each_request(&mut self, damage: &Bins, mut visit: impl FnMut(&Request, Part)) {
         let filter = Filter { wants: |rect| damage.may_touch(rect), skips_changed: false };
-        let (setting, Chunks { tree, walk, .. }) = (self.view().setting(), &mut *self.chunks);
+        let setting = self.view().setting();
+        let Chunks { tree, walk, .. } = &mut *self.chunks;
         walk.run(tree, ROOT, setting, &filter);
         drop_hidden(&mut walk.steps, tree, damage.bounds());
         for step in &walk.steps {

@@ -49,7 +49,8 @@ impl Setting {
     /// Where the clip of a node with this setting goes, unless the scissor stands for it.
     fn clip_beyond_scissor(self, node: &Node) -> Option<Placement> {
         let clip = node.clip.as_ref()?;
-        let (shape, placement) = (clip.recording.first_shape()?, self.placement(clip));
+        let shape = clip.recording.first_shape()?;
+        let placement = self.placement(clip);
         shape.whole_pixels_under(placement.local).is_none().then_some(placement)
     }
 
@@ -141,8 +142,8 @@ impl Walk {
         }
         let clip_placement = setting.clip_beyond_scissor(node);
         // An opacity alone has no place, so its records serve wherever the chunk moves.
-        let (is_clipped, placement) =
-            (clip_placement.is_some(), clip_placement.unwrap_or(Placement::IDENTITY));
+        let is_clipped = clip_placement.is_some();
+        let placement = clip_placement.unwrap_or(Placement::IDENTITY);
         let mut step = Step {
             node: index,
             part: Part::Drawing,
@@ -151,8 +152,8 @@ impl Walk {
             is_clipped,
             is_out_of_range: setting.is_out_of_range(),
         };
-        let (start, has_layer) =
-            (self.steps.len(), (is_clipped || node.opacity < 1.0) && node.effects.is_none());
+        let start = self.steps.len();
+        let has_layer = (is_clipped || node.opacity < 1.0) && node.effects.is_none();
         self.steps.extend(has_layer.then_some(step));
         match (node.drawing(), &node.content) {
             (Some(scene), _) | (None, Content::Scene(scene)) => {
@@ -161,7 +162,8 @@ impl Walk {
                 self.steps.push(Step { placement: setting.placement(scene), ..step });
             }
             (None, Content::Group(children)) => {
-                let (base, takes_all) = (self.waiting.len(), setting.is_out_of_range());
+                let base = self.waiting.len();
+                let takes_all = setting.is_out_of_range();
                 let wanted = |bounds: crate::geometry::Bounds| {
                     // Snapping moves content by less than this margin, and rounding by less than a pixel.
                     let placed = bounds.transformed(setting.transform).inflated(1.5, 1.5);

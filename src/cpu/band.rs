@@ -96,7 +96,8 @@ impl<'a> Buffer<'a> {
         if !placed.record.has(flag::SHADED) {
             return self.start_with_color(simd, placed.record.color());
         }
-        let (area, rows) = (self.rows.bounds, &mut self.rows);
+        let area = self.rows.bounds;
+        let rows = &mut self.rows;
         let mut paint = |fill: &mut Fill| (area.y0..area.y1).for_each(|y| fill([area.x0, y], rows.row(y)));
         placed.shader().paint(simd, self.scratch, Brush { area, is_dense: true, paint: &mut paint });
     }
@@ -110,7 +111,8 @@ impl<'a> Buffer<'a> {
     /// A layer's end is passed over if the box started inside that layer.
     #[inline(always)]
     pub fn apply<S: Simd>(&mut self, simd: S, placed: &Placed) {
-        let (record, area) = (placed.record, placed.area.intersect(self.rows.bounds));
+        let record = placed.record;
+        let area = placed.area.intersect(self.rows.bounds);
         if area.is_empty() || (record.has(flag::HOLD | flag::POP) && self.saved.is_empty()) {
         } else if record.has(flag::PUSH) {
             self.push(area, record);
@@ -157,8 +159,8 @@ impl<'a> Buffer<'a> {
 
     #[inline(always)]
     fn color<S: Simd>(&mut self, simd: S, placed: &Placed, area: Rect) {
-        let (color, is_opaque) =
-            (repeated(simd, placed.record.color()), placed.record.color()[3] == wide::ONE);
+        let color = repeated(simd, placed.record.color());
+        let is_opaque = placed.record.color()[3] == wide::ONE;
         let Rows { bounds, stride, ref mut pixels } = self.rows;
         // A copy of its own stays in registers.
         let mut rows = Rows { bounds, stride, pixels };
@@ -197,8 +199,8 @@ impl<'a> Buffer<'a> {
             area,
             #[inline(always)]
             |span| {
-                let (mut cursor, strips) =
-                    (ramp.from(simd, [span.x - left, span.y - top]), rows.strips(span));
+                let mut cursor = ramp.from(simd, [span.x - left, span.y - top]);
+                let strips = rows.strips(span);
                 if span.count > 1 && span.coverage == FULL {
                     for strip in strips {
                         store(over(ramp.next(&mut cursor), load(simd, strip)), strip);
@@ -215,7 +217,8 @@ impl<'a> Buffer<'a> {
 
     #[inline(always)]
     fn shade<S: Simd>(&mut self, simd: S, placed: &Placed, area: Rect, opacity: Option<Wide>) {
-        let (rows, line) = (&mut self.rows, &mut *self.line);
+        let rows = &mut self.rows;
+        let line = &mut *self.line;
         let mut paint = |fill: &mut Fill| {
             simd.vectorize(
                 #[inline(always)]
@@ -243,7 +246,8 @@ impl<'a> Buffer<'a> {
     #[inline(always)]
     fn pop<S: Simd>(&mut self, simd: S, area: Rect, record: &Record) {
         let width = (area.width() as usize).next_multiple_of(STRIP);
-        let (opacity, mode) = (repeated(simd, record.color()), record.flags >> flag::MODE_SHIFT);
+        let opacity = repeated(simd, record.color());
+        let mode = record.flags >> flag::MODE_SHIFT;
         let (is_isolated, is_clipped) = (record.has(flag::ISOLATED), record.has(flag::CLIPPED));
         let start = self.saved.len() - width * area.height() as usize;
         for (y, saved) in (area.y0..).zip(self.saved[start..].chunks_exact(width)) {
@@ -255,7 +259,8 @@ impl<'a> Buffer<'a> {
                 let clip = if is_clipped { u64::from_le_bytes(std::mem::take(held)) } else { FULL };
                 let coverage: Coverage = clip & first_lanes(left);
                 left -= STRIP as i32;
-                let (layer, below) = (load(simd, pixels), load(simd, saved));
+                let layer = load(simd, pixels);
+                let below = load(simd, saved);
                 let result = match (mode, coverage) {
                     (0, FULL) if is_isolated => over(scaled(layer, opacity), below),
                     // Inside a plain clip, what was drawn stays.
@@ -299,7 +304,8 @@ fn blend_runs<S: Simd>(
                     let colors = line[(span.x - left) as usize..].as_chunks::<STRIP>().0;
                     let strips = rows.strips(span).iter_mut().zip(colors);
                     if let Some(opacity) = opacity {
-                        let (coverage, opacity) = (factors(simd, span.coverage), repeated(simd, opacity));
+                        let coverage = factors(simd, span.coverage);
+                        let opacity = repeated(simd, opacity);
                         for (strip, colors) in strips {
                             let colors = load(simd, colors);
                             let colors =

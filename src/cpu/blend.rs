@@ -98,7 +98,8 @@ pub(super) fn round_row<S: Simd>(
     (is_straight, reorder): (bool, Reorder<S>),
     bytes: &mut [[u8; BYTES_PER_PIXEL]],
 ) {
-    let (pairs, (runs, rest)) = (pixels.as_chunks().0, bytes.as_flattened_mut().as_chunks_mut::<64>());
+    let pairs = pixels.as_chunks().0;
+    let (runs, rest) = bytes.as_flattened_mut().as_chunks_mut::<64>();
     for (pair, output) in pairs.iter().zip(&mut *runs) {
         *output = reorder.apply(rounded(simd, pair, is_straight)).into();
     }

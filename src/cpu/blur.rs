@@ -32,9 +32,10 @@ impl Row<'_> {
     #[inline(always)]
     pub fn convolve<S: Simd>(self, simd: S, table: &[u32], lines: &mut Lines) {
         let Operation { input, output, arguments: [axis, radius, stride], .. } = *self.operation;
-        let (x, weights) = (output.rect.x0, &table[..=2 * radius as usize]);
-        let (width, Lines { first: line, second: phases, starts }) =
-            (self.pixels.len().next_multiple_of(STRIP), lines);
+        let x = output.rect.x0;
+        let weights = &table[..=2 * radius as usize];
+        let width = self.pixels.len().next_multiple_of(STRIP);
+        let Lines { first: line, second: phases, starts } = lines;
         starts.clear();
         if axis == 1 {
             let top = self.y * stride - radius;
@@ -42,7 +43,8 @@ impl Row<'_> {
             if rows.is_empty() {
                 return self.pixels.fill(wide::CLEAR);
             }
-            let (weights, count) = (&weights[(rows.start - top) as usize..], rows.len());
+            let weights = &weights[(rows.start - top) as usize..];
+            let count = rows.len();
             if input.rect.x0 <= x && output.rect.x1 <= input.rect.x1 && self.pixels.len() >= STRIP {
                 starts.extend((0..count).map(|row| row * input.stride as usize));
                 return weigh(
@@ -54,13 +56,15 @@ impl Row<'_> {
                 );
             }
             line.resize(count * width, wide::CLEAR);
-            rows.zip(line.chunks_mut(width)).for_each(|(y, row)| self.texels.read(input, x, y, row));
+            for (y, row) in rows.zip(line.chunks_mut(width)) {
+                self.texels.read(input, x, y, row);
+            }
             starts.extend((0..count).map(|row| row * width));
             return weigh(simd, line, starts, weights, self.pixels);
         }
         // The line is dealt out into `stride` phases, in each of which a tap's pixels are neighbours.
-        let (step, length) =
-            (stride as usize, width + (weights.len() / stride as usize + 1).next_multiple_of(STRIP));
+        let step = stride as usize;
+        let length = width + (weights.len() / stride as usize + 1).next_multiple_of(STRIP);
 
         line.resize(step * length, wide::CLEAR);
         self.texels.read(input, x * stride - radius, self.y, line);
@@ -84,7 +88,9 @@ impl Row<'_> {
     #[inline(always)]
     pub fn enlarge<S: Simd>(self, simd: S, lines: &mut Lines) {
         let Operation { input, output, arguments: [across, down, _], .. } = *self.operation;
-        let (x, y, Lines { first: columns, second: spread, .. }) = (output.rect.x0, self.y, lines);
+        let x = output.rect.x0;
+        let y = self.y;
+        let Lines { first: columns, second: spread, .. } = lines;
         let count = (((self.pixels.len() + STRIP) >> across) + 3).next_multiple_of(STRIP);
         for (line, y) in [(&mut *columns, y >> down), (&mut *spread, (y >> down) + 1)] {
             line.resize(count, wide::CLEAR);
@@ -101,12 +107,15 @@ impl Row<'_> {
             2 => repeat_each::<2>(columns, spread),
             4 => repeat_each::<4>(columns, spread),
             _ => {
-                spread.chunks_exact_mut(step).zip(columns.iter()).for_each(|(run, &column)| run.fill(column))
+                for (run, &column) in spread.chunks_exact_mut(step).zip(columns.iter()) {
+                    run.fill(column);
+                }
             }
         }
         let columns_twice = i32x16::from_fn(simd, |lane| lane as i32 / 2);
         for at in strip_starts(self.pixels.len()) {
-            let (first, parts) = (at + (x & mask) as usize, (columns_twice + (x + at as i32)) & mask);
+            let first = at + (x & mask) as usize;
+            let parts = (columns_twice + (x + at as i32)) & mask;
             let (before, after) = (strip_at(simd, spread, first), strip_at(simd, spread, first + step));
             put(between(before, after, parts << (16 - across) as u32), &mut self.pixels[at..]);
         }
@@ -140,7 +149,8 @@ fn weigh_strips<S: Simd, const COUNT: usize>(
     weights: &[u32],
     row: &mut [Wide],
 ) {
-    let (lot, length) = (COUNT * STRIP, row.len());
+    let lot = COUNT * STRIP;
+    let length = row.len();
     for at in (0..length).step_by(lot).map(|at| at.min(length.saturating_sub(lot))) {
         let mut sums = [Sums::all(simd, 1 << (WEIGHT_BITS - 1)); COUNT];
         for (&start, &weight) in starts.iter().zip(weights) {
@@ -209,7 +219,9 @@ mod tests {
                 true => u32::from(pixels[input.address_of(x, y) as usize / 2][channel]),
                 false => 0,
             };
-            let (axis, radius, stride) = (random.i32(0..2), random.i32(1..9), 1 << random.u32(..3));
+            let axis = random.i32(0..2);
+            let radius = random.i32(1..9);
+            let stride = 1 << random.u32(..3);
             let weights: Vec<u32> =
                 (0..=2 * radius).map(|_| random.u32(..65_536 / (2 * radius as u32 + 1))).collect();
             let convolved = |[x, y]: [i32; 2], channel| {

@@ -111,13 +111,15 @@ impl Band {
     pub fn paint<S: Simd>(&self, simd: S, memory: &mut Memory, frame: &Frame, output: &mut Output) {
         let mut remaining = &self.damage[..];
         while let Some(&first) = remaining.first() {
-            let (mut bounds, mut count) = (first, 1);
+            let mut bounds = first;
+            let mut count = 1;
             while let Some(&next) = remaining.get(count).filter(|next| next.x0 < bounds.x1 + MIN_GAP) {
                 (bounds, count) = (bounds.hull(next), count + 1);
             }
             let damage;
             (damage, remaining) = remaining.split_at(count);
-            let (mut waiting, mut cuts) = (ArrayVec::<Rect, { 3 * MAX_CUTS + 1 }>::from_iter([bounds]), 0);
+            let mut waiting = ArrayVec::<Rect, { 3 * MAX_CUTS + 1 }>::from_iter([bounds]);
+            let mut cuts = 0;
             while let Some(rect) = waiting.pop() {
                 let cover = if cuts < MAX_CUTS { self.find_cover(frame, rect) } else { None };
                 let part = cover.map_or(rect, |(_, inside)| inside);
@@ -154,7 +156,9 @@ impl Band {
         if let Output::Target(rows) = output
             && part.width() <= MAX_PREFETCHED
         {
-            copied.inspect(|(plane, step)| plane.prefetch(part.moved(*step)));
+            if let Some((plane, step)) = &copied {
+                plane.prefetch(part.moved(*step));
+            }
             rows.prefetch(part);
         }
         if let (Some((plane, [right, down])), Output::Target(rows)) = (copied, &mut *output)
@@ -187,7 +191,9 @@ impl Band {
                 continue;
             }
             next = later.next();
-            next.inspect(|&next| frame.placed(next).prefetch(part.y0));
+            if let Some(next) = next {
+                frame.placed(next).prefetch(part.y0);
+            }
             buffer.apply(simd, &placed);
         }
         for rect in written {
@@ -267,13 +273,15 @@ impl<'a> Frame<'a> {
 
     #[inline(always)]
     fn placed(&self, Listed { indices: (group, index), area }: Listed) -> Placed<'a> {
-        let (pass, index) = (self.pass, index as usize);
+        let pass = self.pass;
+        let index = index as usize;
         let group = &pass.list.groups()[group as usize];
         let Prepared { records, shadings, .. } = pass.cache.get(group.slot);
         let record = &records[index];
         let table = pass.list.tables().get(group.table as usize).filter(|_| record.raster() != 0);
         let view = table.map(|table| table.views[index - group.records.start]).unwrap_or_default();
-        let (strips, area) = (self.strips.of_record(group.slot, index), Rect::unpacked(area));
+        let strips = self.strips.of_record(group.slot, index);
+        let area = Rect::unpacked(area);
         let Self { texels, shadows, .. } = *self;
         Placed { record, strips, corner: group.corner, area, shadings, view, texels, shadows }
     }

@@ -70,8 +70,10 @@ impl Grid {
 impl Memory {
     #[inline(always)]
     pub fn cells(&mut self, grid: Grid, has_tallies: bool) -> Cells<'_> {
-        let (count, words) = (grid.cell_count() + AT_ONCE, (grid.cell_count() / STRIP + 1).div_ceil(WORD));
-        let (steps, touched) = (aligned(&mut self.steps, count), aligned(&mut self.touched, words * WORD));
+        let count = grid.cell_count() + AT_ONCE;
+        let words = (grid.cell_count() / STRIP + 1).div_ceil(WORD);
+        let steps = aligned(&mut self.steps, count);
+        let touched = aligned(&mut self.touched, words * WORD);
         Cells {
             grid,
             steps,
@@ -126,40 +128,49 @@ impl Cells<'_> {
     /// Adds those of sixteen pieces that are narrow and inside the box. Returns a bit for each of the others.
     #[inline(always)]
     fn add_narrow<S: Simd, const TALLIES: bool>(&mut self, simd: S, batch: &Batch, first: usize) -> u64 {
-        let (grid, count, zero) = (self.grid, AT_ONCE.min(batch.count - first), i32x16::splat(simd, 0));
+        let grid = self.grid;
+        let count = AT_ONCE.min(batch.count - first);
+        let zero = i32x16::splat(simd, 0);
         let left = i32x16::from_slice(simd, &batch.lefts[first..][..AT_ONCE]);
         let width = i32x16::from_slice(simd, &batch.widths[first..][..AT_ONCE]);
-        let (start, edge) = (left & (PIXEL - 1), grid.width * PIXEL);
+        let start = left & (PIXEL - 1);
+        let edge = grid.width * PIXEL;
         // A vertical piece on the box's right edge has no area left of it, and all on its right.
         let is_inside = left.simd_ge(0) & width.simd_eq(1).select(left, left + width).simd_le(edge);
         let is_narrow = is_inside & (start + width).simd_le(NARROW * PIXEL);
         let height = is_narrow.select(i32x16::from_slice(simd, &batch.heights[first..][..AT_ONCE]), zero);
         let slant =
             Slant { width, scale: quotient_up(height.abs() << 18, width), shift: 0, sign: height >> 31 };
-        let (a, b, c) = (slant.area(-start), slant.area(-start + PIXEL), slant.area(-start + 2 * PIXEL));
+        let a = slant.area(-start);
+        let b = slant.area(-start + PIXEL);
+        let c = slant.area(-start + 2 * PIXEL);
         let steps = by_piece([a, b - a, c - b, (height << 2) - c]);
 
         let row = i32x16::from_slice(simd, &batch.rows[first..][..AT_ONCE]) - grid.top;
         let cell = is_narrow.select(row * grid.pitch + (left >> FRACTION_BITS), zero);
         let last = is_narrow.select(cell + ((start + width + (PIXEL - 1)) >> FRACTION_BITS), zero);
-        let (cells, lasts) = (cell.to_array(), (last >> STRIP.ilog2()).to_array());
+        let cells = cell.to_array();
+        let lasts = (last >> STRIP.ilog2()).to_array();
         for ((&cell, &last), added) in
             cells[..count].iter().zip(&lasts).zip(steps.as_flattened().as_chunks::<4>().0)
         {
             let (cell, last) = (cell as u32 as usize, last as u32 as usize);
             let steps = &mut self.steps[cell..cell + 4];
             (i32x4::from_slice(simd, steps) + i32x4::simd_from(simd, *added)).store_slice(steps);
-            (self.touched[cell / STRIP], self.touched[last]) = (1, 1);
+            self.touched[cell / STRIP] = 1;
+            self.touched[last] = 1;
         }
         if TALLIES {
             let tally = i32x16::from_slice(simd, &batch.tallies[first..][..AT_ONCE]);
-            let (tally, end) = ((is_narrow & left.simd_lt(edge)).select(tally, zero), start + width);
-            let (second, third) =
-                (end.simd_gt(PIXEL).select(tally, zero), end.simd_gt(2 * PIXEL).select(tally, zero));
+            let tally = (is_narrow & left.simd_lt(edge)).select(tally, zero);
+            let end = start + width;
+            let second = end.simd_gt(PIXEL).select(tally, zero);
+            let third = end.simd_gt(2 * PIXEL).select(tally, zero);
             let tallies = by_piece([tally, second, third, zero]);
             for (&cell, added) in cells[..count].iter().zip(tallies.as_flattened().as_chunks::<4>().0) {
                 let tallies = &mut self.tallies[cell as u32 as usize..][..4];
-                let (old, added) = (i32x4::from_slice(simd, tallies), i32x4::simd_from(simd, *added));
+                let old = i32x4::from_slice(simd, tallies);
+                let added = i32x4::simd_from(simd, *added);
                 let counted =
                     old.bitcast::<u16x8<S>>().saturating_add((added & MAX_COUNT).bitcast::<u16x8<S>>());
                 (counted.bitcast::<i32x4<S>>() | (added & !MAX_COUNT)).store_slice(tallies);
@@ -171,8 +182,10 @@ impl Cells<'_> {
     /// Adds a piece of any width, wherever it lies.
     #[inline(always)]
     fn add_any<S: Simd, const TALLIES: bool>(&mut self, simd: S, batch: &Batch, index: usize) {
-        let (row, left, width, height) =
-            (batch.rows[index], batch.lefts[index], batch.widths[index], batch.heights[index]);
+        let row = batch.rows[index];
+        let left = batch.lefts[index];
+        let width = batch.widths[index];
+        let height = batch.heights[index];
         // Widths are shifted down to keep products in 32 bits.
         let shift = (width as u32 | 1 << 13).ilog2() - 13;
         let scale = (height.unsigned_abs() << 18).div_ceil((width as u32 >> shift).max(1));
@@ -183,12 +196,14 @@ impl Cells<'_> {
             shift,
             sign: zero + (height >> 31),
         };
-        let (start, last) = (self.grid.cell(0, row), self.grid.cell(left + width + (PIXEL - 1), row));
-        let (mut cell, mut before) = (self.grid.cell(left, row) / STRIP * STRIP, zero);
+        let start = self.grid.cell(0, row);
+        let last = self.grid.cell(left + width + (PIXEL - 1), row);
+        let mut cell = self.grid.cell(left, row) / STRIP * STRIP;
+        let mut before = zero;
         while cell <= last {
             let columns = i32x16::from_fn(simd, |lane| lane as i32) + (cell - start) as i32;
-            let (from_left, is_inside) =
-                ((columns << FRACTION_BITS) - left, columns.simd_lt(self.grid.width));
+            let from_left = (columns << FRACTION_BITS) - left;
+            let is_inside = columns.simd_lt(self.grid.width);
             let area = is_inside.select(slant.area(from_left), zero + (height << 2));
             let steps = &mut self.steps[cell..][..AT_ONCE];
             (i32x16::from_slice(simd, steps) + area - before.slide::<{ AT_ONCE - 1 }>(area))
@@ -201,7 +216,8 @@ impl Cells<'_> {
                 let counted = old.saturating_add((added & MAX_COUNT).bitcast::<u16x32<S>>());
                 (counted.bitcast::<i32x16<S>>() | (added & !MAX_COUNT)).store_slice(tallies);
             }
-            (self.touched[cell / STRIP], self.touched[last.min(cell + STRIP) / STRIP]) = (1, 1);
+            self.touched[cell / STRIP] = 1;
+            self.touched[last.min(cell + STRIP) / STRIP] = 1;
             (cell, before) = (cell + AT_ONCE, area);
         }
     }
@@ -286,8 +302,10 @@ mod tests {
                 let [left, width] =
                     [-2 * PIXEL..24 * PIXEL, 0..[3, 300, 3 * PIXEL, 9 * PIXEL][random.usize(..4)]]
                         .map(|range| random.i32(range) & if random.u32(..4) == 0 { -PIXEL } else { -1 });
-                (batch.lefts[index], batch.widths[index]) = (left, width.max(1));
-                (batch.rows[index], batch.heights[index]) = (random.i32(2..5), random.i32(-PIXEL..=PIXEL));
+                batch.lefts[index] = left;
+                batch.widths[index] = width.max(1);
+                batch.rows[index] = random.i32(2..5);
+                batch.heights[index] = random.i32(-PIXEL..=PIXEL);
                 batch.tallies[index] = tally_of(random.u8(..3), i32::from(random.u32(..30) == 0));
             }
             let levels = crate::cpu::instruction_sets();

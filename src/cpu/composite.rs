@@ -82,7 +82,8 @@ fn luminosity([r, g, b]: Rgb) -> i32 {
 }
 
 fn with_saturation(color: Rgb, model: Rgb) -> Rgb {
-    let ((lowest, highest), model) = (range(color), range(model));
+    let (lowest, highest) = range(color);
+    let model = range(model);
     color.map(|value| ratio(value - lowest, model.1 - model.0, highest - lowest, ONE))
 }
 
@@ -111,7 +112,8 @@ fn blend(mode: BlendMode, s: Channels, d: Channels) -> Rgb {
 /// `mode` is a `BlendMode`'s number, or else stands for `mode::LUMINANCE_IN`.
 #[inline]
 pub(super) fn composite(mode: u32, source: Wide, destination: Wide) -> Wide {
-    let (s @ [r, g, b, sa], d @ [.., da]) = (channels_of(source), channels_of(destination));
+    let s @ [r, g, b, sa] = channels_of(source);
+    let d @ [.., da] = channels_of(destination);
     let mut both = [0; 4];
     let (of_source, of_destination) = match BlendMode::ALL.get(mode as usize).copied() {
         None => (0, (2125 * r + 7154 * g + 721 * b + 5000) / 10_000),

@@ -27,7 +27,8 @@ pub(super) fn run(
     for operation in &program.operations {
         let rect = operation.output.rect;
         let (texels, output) = Texels::split(all, operation.output);
-        let (table, width) = (&program.words[operation.table as usize..], rect.width() as usize);
+        let table = &program.words[operation.table as usize..];
+        let width = rect.width() as usize;
         let taps =
             if operation.kind == operation::CONVOLVE { operation.arguments[1] as usize / 2 + 1 } else { 1 };
         let rows = PIXELS_PER_THREAD.div_ceil(width * taps);

@@ -32,14 +32,16 @@ impl Glyphs {
     /// `None` unless the record is small and its outline is shared.
     #[inline(always)]
     pub fn name(prepared: &Prepared, record: &Record) -> Option<Name> {
-        let (sheet, bounds) = (prepared.sheets.get(record.sheet as usize)?, record.bounds());
+        let sheet = prepared.sheets.get(record.sheet as usize)?;
+        let bounds = record.bounds();
         if bounds.width().max(bounds.height()) > MAX_SIDE {
             return None;
         }
-        let ([a, b, c, d], [x, y]) = (record.mapping.linear.map(f32::to_bits), record.mapping.translation);
+        let [a, b, c, d] = record.mapping.linear.map(f32::to_bits);
+        let [x, y] = record.mapping.translation;
         let shift = [x - bounds.x0 * PIXEL, y - bounds.y0 * PIXEL].map(i32::cast_unsigned);
-        let (rule, size) =
-            (record.flags & (flag::EVEN_ODD | flag::ALIASED), [bounds.width(), bounds.height()]);
+        let rule = record.flags & (flag::EVEN_ODD | flag::ALIASED);
+        let size = [bounds.width(), bounds.height()];
         let [id_low, id_high] = bytemuck::cast(sheet.id);
         Some(bytemuck::cast([[id_low, id_high], [record.start, rule], [a, b], [c, d], shift, size]))
     }
@@ -54,7 +56,8 @@ impl Glyphs {
         count: usize,
     ) -> Option<usize> {
         let (_, range) = self.places.get(place_of(name)).filter(|place| place.0 == *name)?;
-        let (known, [left, top]) = (&self.strips[range.clone()?], corner_of(record));
+        let known = &self.strips[range.clone()?];
+        let [left, top] = corner_of(record);
         if output.len() < count + known.len() {
             output.resize(2 * (count + known.len()), Strip::default());
         }
@@ -77,7 +80,8 @@ impl Glyphs {
             *place = (*name, None);
             return;
         }
-        let ([left, top], start) = (corner_of(record), self.strips.len());
+        let [left, top] = corner_of(record);
+        let start = self.strips.len();
         self.strips.extend(strips.iter().map(|strip| Strip {
             x: strip.x - left,
             y: strip.y - top,

@@ -64,11 +64,19 @@ pub(crate) struct Painter {
 
 impl Painter {
     pub fn new() -> Self {
-        let (strips, bands, texels, images, shadows, memories, lines) = Default::default();
         let level = Level::new();
         #[cfg(test)]
         let level = tests::LEVEL.get().unwrap_or(level);
-        Self { level, strips, bands, texels, images, shadows, memories, lines }
+        Self {
+            level,
+            strips: Default::default(),
+            bands: Default::default(),
+            texels: Default::default(),
+            images: Default::default(),
+            shadows: Default::default(),
+            memories: Default::default(),
+            lines: Default::default(),
+        }
     }
 
     /// How many words of texels it holds, and the most that it can.
@@ -135,7 +143,8 @@ impl Painter {
         let pixels_per_thread = if pass.list.is_rich() { RICH_PIXELS_PER_THREAD } else { PIXELS_PER_THREAD };
         let threads =
             (pass.damage.area() / pixels_per_thread) as usize + pass.list.groups().len() / GROUPS_PER_THREAD;
-        let (level, threads) = (self.level, threads.min(rows.height() as usize));
+        let level = self.level;
+        let threads = threads.min(rows.height() as usize);
         workers.for_each(threads, &mut self.memories, bands, |memory, (band, mut output)| {
             paint_band(level, band, memory, &frame, &mut output);
         });
@@ -154,7 +163,9 @@ impl Painter {
                 bands[band].damage.push(rect.intersect(Rect::new(0, y * TILE, i32::MAX, (y + 1) * TILE)));
             }
         }
-        bands.iter_mut().for_each(|band| band.damage.sort_unstable_by_key(|rect| rect.x0));
+        for band in bands.iter_mut() {
+            band.damage.sort_unstable_by_key(|rect| rect.x0);
+        }
         let is_one_box = pass.damage.rects().len() == 1;
         for (group_index, group) in pass.list.groups().iter().enumerate() {
             let records = &pass.cache.get(group.slot).records;
@@ -164,7 +175,9 @@ impl Painter {
                 let area = records[index].bounds().moved(group.corner).intersect(limit);
                 if !area.is_empty() && (is_one_box || pass.bins.may_touch(area)) {
                     let listed = Listed { indices: (group_index as u32, index as u32), area: area.packed() };
-                    touched(area).for_each(|(_, band)| bands[band].push(&records[index], listed));
+                    for (_, band) in touched(area) {
+                        bands[band].push(&records[index], listed);
+                    }
                 }
             }
         }

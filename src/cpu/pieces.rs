@@ -136,7 +136,8 @@ impl Batch {
     ) {
         let [start, end] = [lines.span[0][lane], lines.span[1][lane]];
         let (x0, x1, y0) = (lines.top[0][lane], lines.bottom[0][lane], lines.top[1][lane]);
-        let (mut row, end_row) = (start >> FRACTION_BITS, (end + PIXEL - 1) >> FRACTION_BITS);
+        let mut row = start >> FRACTION_BITS;
+        let end_row = (end + PIXEL - 1) >> FRACTION_BITS;
         loop {
             let rows = counting(simd) + row;
             let (top, bottom) = ((rows << FRACTION_BITS).max(start), ((rows + 1) << FRACTION_BITS).min(end));
@@ -151,8 +152,8 @@ impl Batch {
             } else if CUT == cut::COUNTED && start == end {
                 (i32x8::splat(simd, x0.min(x1)), i32x8::splat(simd, (x1 - x0).abs()))
             } else {
-                let (from, to) =
-                    (x_at(top - y0, lines.slope[lane], x0, x1), x_at(bottom - y0, lines.slope[lane], x0, x1));
+                let from = x_at(top - y0, lines.slope[lane], x0, x1);
+                let to = x_at(bottom - y0, lines.slope[lane], x0, x1);
                 (from.min(to), (to - from).abs().max(1))
             };
             let at = self.count.min(BATCH);
@@ -243,7 +244,8 @@ fn place_points<S: Simd, const CUT: u8>(
     let (low, high) = bytemuck::cast_slice::<Pair, i32>(points).split_at(LANES);
     let (marked_x, marked_y) = i32x8::from_slice(simd, low).deinterleave(i32x8::from_slice(simd, high));
     let (x, y): (f32x8<S>, f32x8<S>) = ((marked_x & !1).bitcast(), (marked_y & !1).bitcast());
-    let ([a, b, c, d], [e, f]) = (mapping.linear, mapping.translation);
+    let [a, b, c, d] = mapping.linear;
+    let [e, f] = mapping.translation;
     let mut placed = [whole(x * a) + whole(y * c) + e, whole(x * b) + whole(y * d) + f];
     if CUT == cut::CENTRES {
         placed = [(placed[0] + HARD_STEP / 2) & -HARD_STEP, (placed[1] + HARD_STEP / 2) & -HARD_STEP];

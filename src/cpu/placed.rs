@@ -102,9 +102,11 @@ impl<'a> Placed<'a> {
     /// That of a shaded record.
     #[inline(always)]
     pub fn shader(&self) -> Shader<'a> {
-        let ([left, top], [x, y]) = (self.corner, self.record.mapping.translation);
+        let [left, top] = self.corner;
+        let [x, y] = self.record.mapping.translation;
         let origin = [left + (x >> FRACTION_BITS), top + (y >> FRACTION_BITS)];
-        let (bounds, vec4) = (self.record.bounds().moved(self.corner), self.record.paint[0] as usize);
+        let bounds = self.record.bounds().moved(self.corner);
+        let vec4 = self.record.paint[0] as usize;
         let origin = Some(origin).filter(|_| !self.record.has(flag::FILTERED));
         Shader::new((self.shadings, vec4), origin, bounds, (self.view, self.texels), self.shadows)
     }
@@ -149,13 +151,17 @@ impl<'a> Placed<'a> {
     /// where an even spread would put it.
     #[inline(always)]
     fn strips_from(&self, y: i32) -> &'a [Strip] {
-        let (strips, bounds, row) = (self.strips, self.record.bounds(), y - self.corner[1]);
+        let strips = self.strips;
+        let bounds = self.record.bounds();
+        let row = y - self.corner[1];
         if row <= bounds.y0 || strips.is_empty() {
             return strips;
         }
         let is_above = |strip: &Strip| i32::from(strip.y) < row;
         let guess = self.likely_strip(y).min(strips.len());
-        let (mut start, mut end, mut step) = (guess, guess, 8);
+        let mut start = guess;
+        let mut end = guess;
+        let mut step = 8;
         while start > 0 && !is_above(&strips[start - 1]) {
             (start, end, step) = (start.saturating_sub(step), start, 2 * step);
         }
@@ -194,7 +200,8 @@ impl<'a> Placed<'a> {
 
     #[inline(always)]
     pub fn for_each_stretch(&self, area: Rect, mut visit: impl FnMut(Stretch)) {
-        let (mut rest, mut rows) = (self.strips_from(area.y0), area.y0..area.y1);
+        let mut rest = self.strips_from(area.y0);
+        let mut rows = area.y0..area.y1;
         let left_edge = self.in_whole_strips(area).x0;
         loop {
             let (columns, y, strips) = if self.record.lines == 0 {
@@ -205,7 +212,8 @@ impl<'a> Placed<'a> {
                 if first.y >= area.y1 {
                     return;
                 }
-                let (mut end, mut count) = (first.end(), 1);
+                let mut end = first.end();
+                let mut count = 1;
                 while let Some(next) = rest.get(count).map(|strip| Span::of(strip, self.corner))
                     && (next.x, next.y) == (end, first.y)
                 {

@@ -62,15 +62,19 @@ impl Rasterizer {
         mapping.translation[0] -= bounds.x0 * PIXEL;
         mapping.translation[1] -= bounds.y0 * PIXEL;
         let Self { batch, cells, doubts, sampler } = self;
-        let (batch, outline) = (batch.get_or_insert_default(), (points, &mapping));
-        let (pitch, may_overlap) = (Grid::pitch_for(bounds.width()), record.has(flag::MAY_OVERLAP));
-        let (mut top, height) = (wanted.start, (BAND_PIXELS / pitch) as i32);
+        let batch = batch.get_or_insert_default();
+        let outline = (points, &mapping);
+        let pitch = Grid::pitch_for(bounds.width());
+        let may_overlap = record.has(flag::MAY_OVERLAP);
+        let mut top = wanted.start;
+        let height = (BAND_PIXELS / pitch) as i32;
         let may_repeat = !record.has(flag::MAY_OVERLAP | flag::ALIASED)
             && Rect::unpacked(record.core).height() >= MIN_ALIKE;
         let alike = if may_repeat { rows_alike(simd, outline, wanted.clone()) } else { 0..0 };
         while top < wanted.end {
             let end = if top <= alike.start && alike.len() > 1 { alike.start + 1 } else { wanted.end };
-            let (rows @ [_, bottom], start) = ([top, end.min(top + height)], count);
+            let rows @ [_, bottom] = [top, end.min(top + height)];
+            let start = count;
             let grid = Grid { top, bottom, width: bounds.width() as i32, pitch: pitch as i32 };
             let mut cells = cells.cells(grid, may_overlap);
             top = bottom;
@@ -87,7 +91,8 @@ impl Rasterizer {
                 if alike.len() > 1 && bottom == alike.start + 1 {
                     let above = output[start..count]
                         .partition_point(|strip| i32::from(strip.y) < bounds.y0 + alike.start);
-                    (count, top) = (repeat_row(output, start + above..count, alike.len() - 1), alike.end);
+                    count = repeat_row(output, start + above..count, alike.len() - 1);
+                    top = alike.end;
                 }
                 continue;
             }
@@ -111,7 +116,8 @@ impl Rasterizer {
 /// The rows around the middle of those wanted through which only vertical lines run, from top to bottom.
 #[inline(always)]
 fn rows_alike<S: Simd>(simd: S, outline: (&[Pair], &Mapping), wanted: Range<i32>) -> Range<i32> {
-    let (middle, mut alike) = (wanted.start.midpoint(wanted.end), wanted.clone());
+    let middle = wanted.start.midpoint(wanted.end);
+    let mut alike = wanted.clone();
     let mut leave_out = |top: i32, bottom: i32| match (bottom + (PIXEL - 1)) >> FRACTION_BITS {
         end if end <= middle => alike.start = alike.start.max(end),
         _ => alike.end = alike.end.min(top >> FRACTION_BITS),
@@ -122,7 +128,8 @@ fn rows_alike<S: Simd>(simd: S, outline: (&[Pair], &Mapping), wanted: Range<i32>
         [wanted.start, wanted.end],
         #[inline(always)]
         |line| {
-            let ([x0, y0], [x1, y1]) = (line.top, line.bottom);
+            let [x0, y0] = line.top;
+            let [x1, y1] = line.bottom;
             leave_out(y0, if x0 == x1 { y0 } else { y1 });
             leave_out(y1, y1);
         },
@@ -138,7 +145,9 @@ fn repeat_row(output: &mut Vec<Strip>, row: Range<usize>, times: usize) -> usize
     }
     let (given, copies) = output[row.start..end].split_at_mut(row.len());
     for (copy, down) in copies.chunks_mut(given.len().max(1)).zip(1..) {
-        copy.iter_mut().zip(&*given).for_each(|(copy, strip)| *copy = Strip { y: strip.y + down, ..*strip });
+        for (copy, strip) in copy.iter_mut().zip(&*given) {
+            *copy = Strip { y: strip.y + down, ..*strip };
+        }
     }
     end
 }
@@ -154,11 +163,15 @@ fn sweep<S: Simd, const MAY_OVERLAP: bool>(
     mut count: usize,
 ) -> usize {
     let (steps, tallies) = (steps.as_chunks_mut::<STRIP>().0, tallies.as_chunks_mut::<STRIP>().0);
-    let (bounds, rule) = (record.bounds(), Rule::of(record));
+    let bounds = record.bounds();
+    let rule = Rule::of(record);
     // A place has x in its low half, and y in its high half.
     let corner = (bounds.x0 as u32).wrapping_add(((bounds.y0 + grid.top) as u32) << 16);
     let per_row = (1u64 << 32).div_ceil(grid.pitch as u64 / STRIP as u64);
-    let (mut carry, mut between, mut next, mut next_place) = (i32x8::splat(simd, 0), 0u64, 0, 0u32);
+    let mut carry = i32x8::splat(simd, 0);
+    let mut between = 0u64;
+    let mut next = 0;
+    let mut next_place = 0u32;
     for (word, touched) in touched.as_chunks_mut::<WORD>().0.iter_mut().enumerate() {
         let mut bits = u8x64::simd_from(simd, std::mem::replace(touched, [0; WORD])).simd_ne(0).to_bitmask();
         if output.len() < count + 2 * WORD {
@@ -173,13 +186,16 @@ fn sweep<S: Simd, const MAY_OVERLAP: bool>(
             count += usize::from((next < strip) & (between != 0));
 
             let windings = running_sums(i32x8::simd_from(simd, std::mem::take(&mut steps[strip]))) + carry;
-            let (levels, row) = (rule.coverage(windings), ((strip as u64 * per_row) >> 32) as u32);
+            let levels = rule.coverage(windings);
+            let row = ((strip as u64 * per_row) >> 32) as u32;
             let place = corner
                 .wrapping_add((strip * STRIP) as u32)
                 .wrapping_add(row.wrapping_mul(0x1_0000u32.wrapping_sub(grid.pitch as u32)));
             output[count] = Strip::new(levels, place, 1);
-            (carry, between) = (i32x8::splat(simd, windings[STRIP - 1]), (levels >> 56) * (u64::MAX / 255));
-            (next, next_place) = (strip + 1, place.wrapping_add(STRIP as u32));
+            carry = i32x8::splat(simd, windings[STRIP - 1]);
+            between = (levels >> 56) * (u64::MAX / 255);
+            next = strip + 1;
+            next_place = place.wrapping_add(STRIP as u32);
             if !MAY_OVERLAP {
                 count += usize::from(levels != 0);
                 continue;
@@ -249,7 +265,8 @@ impl Rule {
         const LOW_BYTES: [u8; 32] = [
             0, 4, 8, 12, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 0, 4, 8, 12, 1, 1, 1, 1, 1, 1, 1, 1,
         ];
-        let (simd, area) = (windings.simd, windings.abs().cast_unsigned() & self.mask);
+        let simd = windings.simd;
+        let area = windings.abs().cast_unsigned() & self.mask;
         let area = area.min(u32x8::splat(simd, self.period) - area);
         let levels = ((area + FULL / 512) >> (FULL / 256).ilog2()).min(255);
         let bytes: u64x4<S> = levels.swizzle_dyn_within_blocks(u8x32::simd_from(simd, LOW_BYTES)).bitcast();
@@ -260,7 +277,8 @@ impl Rule {
     /// A bit for each pixel that is in doubt.
     #[inline(always)]
     fn lanes_in_doubt<S: Simd>(self, windings: i32x8<S>, tallies: i32x8<S>) -> u8 {
-        let (lines, is_suspect) = (tallies & MAX_COUNT, (tallies & (tallies >> 8) & 0xff_0000).simd_ne(0));
+        let lines = tallies & MAX_COUNT;
+        let is_suspect = (tallies & (tallies >> 8) & 0xff_0000).simd_ne(0);
         let may_be_bare = (windings.abs().cast_unsigned() >> FULL.ilog2()).cast_signed().simd_lt(lines);
         (is_suspect & lines.simd_ge(2)).to_bitmask() as u8
             & (may_be_bare.to_bitmask() as u8 | self.always_bare)
@@ -276,7 +294,8 @@ mod tests {
     fn every_instruction_set_gives_the_same_strips_inside_the_box() {
         let mut random = fastrand::Rng::with_seed(2);
         for round in 0..120 {
-            let (size, flags) = (random.i32(1..70), [0, flag::ALIASED, flag::MAY_OVERLAP][round % 3]);
+            let size = random.i32(1..70);
+            let flags = [0, flag::ALIASED, flag::MAY_OVERLAP][round % 3];
             let rule = if random.bool() { flag::EVEN_ODD } else { 0 };
             let mut record = Record::of_box(Rect::new(3, 5, 3 + size, 5 + size), flags | rule, [0; 4]);
             record.mapping.linear = [PIXEL as f32, 0.0, 0.0, PIXEL as f32];
@@ -287,7 +306,8 @@ mod tests {
             let all: Vec<_> = crate::cpu::instruction_sets()
                 .into_iter()
                 .map(|level| {
-                    let (mut rasterizer, mut strips) = (Rasterizer::default(), Vec::new());
+                    let mut rasterizer = Rasterizer::default();
+let mut strips = Vec::new();
                     let outline = (&record, &points[..], &[][..]);
                     let count = dispatch!(level, simd => rasterizer.rasterize(simd, outline, 0..size, &mut strips, 0));
                     strips[..count].to_vec()
@@ -312,15 +332,19 @@ mod tests {
             let mut at = [0.0f32; 2];
             let mut next = |index: usize| -> Pair {
                 let moves = if random.u32(..8) == 0 { 0..2 } else { index % 2..index % 2 + 1 };
-                moves.for_each(|axis| at[axis] = random.u32(..240) as f32 / 4.0);
+                for axis in moves {
+                    at[axis] = random.u32(..240) as f32 / 4.0;
+                }
                 bytemuck::cast(at)
             };
             let mut points: Vec<Pair> = (0..8).map(&mut next).collect();
             points.push(points[0]);
             for level in crate::cpu::instruction_sets() {
                 let [swept, repeated] = [Rect::EMPTY, record.bounds()].map(|core| {
-                    let (record, mut strips) = (Record { core: core.packed(), ..record }, Vec::new());
-                    let (mut rasterizer, outline) = (Rasterizer::default(), (&record, &points[..], &[][..]));
+                    let record = Record { core: core.packed(), ..record };
+                    let mut strips = Vec::new();
+                    let mut rasterizer = Rasterizer::default();
+                    let outline = (&record, &points[..], &[][..]);
                     let count =
                         dispatch!(level, simd => rasterizer.rasterize(simd, outline, 2..60, &mut strips, 0));
                     strips[..count].to_vec()

@@ -80,7 +80,9 @@ impl Doubts {
     /// `row` counts from the band's first.
     #[inline(always)]
     pub fn push(&mut self, [column, row]: [u32; 2], (part_bits, base): (u32, i32), strip: usize) {
-        let (column, strip, first_slot) = (column as u16, strip as u32, self.slots);
+        let column = column as u16;
+        let strip = strip as u32;
+        let first_slot = self.slots;
         self.all.push(Doubt { column, first_slot, strip, part_bits: part_bits as u16, base: base as i16 });
         self.slots += 1 << part_bits;
         self.row_ends[row as usize] = self.all.len() as u32;
@@ -183,16 +185,21 @@ impl Sampler {
         self.list_lines(simd, outline, grid, doubts);
         let Self { lines, following, first_lines, next_rows, active, slots, parts, crossers } = self;
         active.clear();
-        let (mut start, mut first, height) = (next_rows[0], 0, grid.bottom - grid.top);
+        let mut start = next_rows[0];
+        let mut first = 0;
+        let height = grid.bottom - grid.top;
         while start < height {
-            let (first_slot, mut end, mut last) = (doubts.all[first].first_slot, start, first);
+            let first_slot = doubts.all[first].first_slot;
+            let mut end = start;
+            let mut last = first;
             while end < height && doubts.all[last].first_slot - first_slot < MAX_SLOTS {
                 let mut next = first_lines[end as usize];
                 while let Some(&line) = lines.get(next as usize) {
                     active.push(line);
                     next = following[next as usize];
                 }
-                (last, end) = (doubts.row_ends[end as usize] as usize, next_rows[end as usize + 1]);
+                last = doubts.row_ends[end as usize] as usize;
+                end = next_rows[end as usize + 1];
             }
             let count = (doubts.all[last].first_slot - first_slot) as usize;
             if slots.len() <= count {
@@ -219,7 +226,8 @@ impl Sampler {
             }
             active.truncate(kept);
             sum_slots(simd, record, &doubts.all[first..last], rows.slots, strips);
-            (start, first) = (end, last);
+            start = end;
+            first = last;
         }
     }
 
@@ -314,10 +322,12 @@ fn list_parts<S: Simd>(simd: S, doubts: &[Doubt], parts: &mut Vec<i32>) {
 /// Moves a line's share of each sample back to the first slot in which that sample is right of it.
 #[inline(always)]
 fn cross<S: Simd>(simd: S, crosser: &Crosser, line: &Line, parts: &[i32], slots: &mut [Slot]) {
-    let ([first, end], zero) =
-        ([crosser.slots[0] as usize, crosser.slots[1] as usize], i16x32::splat(simd, 0));
-    let (crossings, xs) = (crossings(simd, line, crosser.top), Slot(SAMPLE_XS).load(simd));
-    let (signs, mut passed) = (signs_in_row(simd, line, crosser.top), [zero; 2]);
+    let [first, end] = [crosser.slots[0] as usize, crosser.slots[1] as usize];
+    let zero = i16x32::splat(simd, 0);
+    let crossings = crossings(simd, line, crosser.top);
+    let xs = Slot(SAMPLE_XS).load(simd);
+    let signs = signs_in_row(simd, line, crosser.top);
+    let mut passed = [zero; 2];
     for (slot, part) in slots[first..end].iter_mut().zip(&parts[first..end]) {
         let (left, bits) = (part & !PART_BITS_MASK, (part & PART_BITS_MASK) as u32);
         let upper = (crossings[0] - left).saturating_narrow(crossings[1] - left);
@@ -338,9 +348,11 @@ fn sum_slots<S: Simd>(simd: S, record: &Record, doubts: &[Doubt], slots: &mut [S
     let zero = i16x32::splat(simd, 0);
     let deciding_bits = if record.has(flag::EVEN_ODD) { 1 } else { -1 };
     let disagreement = if record.has(flag::OVERLAPS) { MAX_DISAGREEMENT } else { u8::MAX };
-    let (mut windings, mut slot) = ([zero; 2], 0);
+    let mut windings = [zero; 2];
+    let mut slot = 0;
     for doubt in doubts {
-        let (mut inside, mut above_base) = (0, zero);
+        let mut inside = 0;
+        let mut above_base = zero;
         for _ in 0..1 << doubt.part_bits {
             let added = std::mem::replace(&mut slots[slot], Slot::ZERO).load(simd);
             slot += 1;

@@ -93,7 +93,9 @@ impl Group {
         let strips = Vec::with_capacity(parts.iter().map(|part| part.result.strips.len()).sum());
         let mut all = Self { strips, starts: vec![0] };
         for lane in 0..GROUP {
-            parts.iter().for_each(|part| all.strips.extend_from_slice(part.result.of_record(lane)));
+            for part in parts.iter() {
+                all.strips.extend_from_slice(part.result.of_record(lane));
+            }
             all.starts.push(all.strips.len() as u32);
         }
         all
@@ -153,7 +155,8 @@ impl Strips {
         self.missing.clear();
         for group in pass.list.groups() {
             self.slots.resize_with(self.slots.len().max(group.slot + 1), Vec::new);
-            let (groups, index) = (&mut self.slots[group.slot], group.records.start / GROUP);
+            let groups = &mut self.slots[group.slot];
+            let index = group.records.start / GROUP;
             groups.resize_with(groups.len().max(index + 1), || None);
             if groups[index].is_none() {
                 self.missing.push((group.slot, index));
@@ -166,7 +169,8 @@ impl Strips {
     /// Returns how many threads they are worth.
     fn plan_tasks(&mut self, pass: &Pass, most_threads: usize) -> usize {
         self.tasks.clear();
-        let (mut threads, mut all_lines) = (self.missing.len() / GROUPS_PER_THREAD, 0);
+        let mut threads = self.missing.len() / GROUPS_PER_THREAD;
+        let mut all_lines = 0;
         // Twice as many tasks as threads let all end together.
         let most_parts = (2 * most_threads / self.missing.len().max(1)).clamp(1, MAX_PARTS.min(most_threads));
         for &(slot, group) in &self.missing {
@@ -214,7 +218,9 @@ impl Task {
                     None => {
                         let outline = (record, prepared.points(record), prepared.strands(record));
                         let end = rasterizer.rasterize(simd, outline, rows, strips, start);
-                        name.inspect(|name| glyphs.note(name, record, &strips[start..end]));
+                        if let Some(name) = &name {
+                            glyphs.note(name, record, &strips[start..end]);
+                        }
                         end
                     }
                 };

@@ -72,7 +72,8 @@ fn painted(scene: &Scene, level: Level) -> Vec<u8> {
 
 #[test]
 fn every_instruction_set_paints_the_same_frame() {
-    let (random, levels) = (&mut Rng::with_seed(1), super::instruction_sets());
+    let random = &mut Rng::with_seed(1);
+    let levels = super::instruction_sets();
     for round in 0..80 {
         let mut scene = Scene::new();
         for _ in 0..4 {

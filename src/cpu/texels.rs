@@ -49,8 +49,8 @@ impl<'a> Texels<'a> {
         if view.texel_words == IN_PLACE {
             return self.images[view.address as usize].plane();
         }
-        let (bytes, stride) =
-            (bytemuck::cast_slice(self.from(view.address)), view.stride as usize * size_of::<Wide>());
+        let bytes = bytemuck::cast_slice(self.from(view.address));
+        let stride = view.stride as usize * size_of::<Wide>();
         Plane { bytes, stride, size: view.rect, layout: Layout::Wide, opaque_region: &[], is_opaque: false }
     }
 

@@ -30,7 +30,8 @@ impl Bins {
             self.boxes[index as usize] = Rect::EMPTY;
         }
         let grid = target.cells(BIN);
-        (self.columns, self.bounds) = (grid.x1, damage.bounds());
+        self.columns = grid.x1;
+        self.bounds = damage.bounds();
         if self.boxes.len() < grid.area() as usize {
             self.boxes.resize(grid.area() as usize, Rect::EMPTY);
         }

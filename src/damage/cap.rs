@@ -43,7 +43,9 @@ impl Cap {
         self.parts.clear();
         self.parts.extend(parts_in(region, whole));
         let upright = self.best_upright_cut();
-        self.parts.iter_mut().for_each(|part| *part = transposed(*part));
+        for part in &mut self.parts {
+            *part = transposed(*part);
+        }
         let level = self.best_upright_cut().map(|halves| halves.map(transposed));
         upright.into_iter().chain(level).min_by_key(cost)
     }

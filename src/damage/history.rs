@@ -30,13 +30,15 @@ impl History {
     /// Records that every pixel was damaged.
     pub fn record_everything(&mut self, moment: u64) {
         self.rects.clear();
-        (self.complete_after, self.newest) = (moment, moment);
+        self.complete_after = moment;
+        self.newest = moment;
     }
 
     /// Says that every pixel was damaged at some time after `moment`, before whatever is recorded next.
     pub fn forget_through(&mut self, moment: u64) {
         self.rects.clear();
-        (self.complete_after, self.newest) = (moment + 1, moment);
+        self.complete_after = moment + 1;
+        self.newest = moment;
     }
 
     pub fn newest(&self) -> u64 {

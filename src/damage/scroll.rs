@@ -21,7 +21,8 @@ pub(crate) struct Scrolls([Scroll; MAX_SCROLLS]);
 
 impl Scroll {
     pub fn start(&mut self, area: Rect, by: [i32; 2]) {
-        (self.area, self.by) = (area, by);
+        self.area = area;
+        self.by = by;
         self.changed.clear();
     }
 
@@ -56,11 +57,14 @@ impl Scrolls {
                 return false;
             }
             all.changed.retain(|rect| rect.meets(all.area));
-            all.changed.iter_mut().for_each(|rect| *rect = rect.intersect(all.area).moved(scroll.by));
+            for rect in &mut all.changed {
+                *rect = rect.intersect(all.area).moved(scroll.by);
+            }
             // What comes in over an edge is new, even if a later move brings its place back.
             all.changed.extend(scroll.area.without(scroll.kept()));
             all.changed.extend(&scroll.changed);
-            (all.by, moment) = ([all.by[0] + scroll.by[0], all.by[1] + scroll.by[1]], scroll.moments[1]);
+            all.by = [all.by[0] + scroll.by[0], all.by[1] + scroll.by[1]];
+            moment = scroll.moments[1];
         }
         moment == newest && !all.kept().is_empty()
     }

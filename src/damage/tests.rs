@@ -19,7 +19,9 @@ fn random_rect(rng: &mut fastrand::Rng) -> Rect {
 #[test]
 fn regions_bins_and_tiles_hold_exactly_the_union() {
     let mut rng = fastrand::Rng::with_seed(1);
-    let (mut region, mut bins, mut tiles) = (Region::default(), Bins::default(), Tiles::default());
+    let mut region = Region::default();
+    let mut bins = Bins::default();
+    let mut tiles = Tiles::default();
     for _ in 0..200 {
         let rects: Vec<_> = (0..rng.usize(..12)).map(|_| random_rect(&mut rng)).collect();
         let expected = pixels(rects.clone());
@@ -29,7 +31,8 @@ fn regions_bins_and_tiles_hold_exactly_the_union() {
 
         tiles.set(&region, TARGET);
         let masked = tiles.list().iter().flat_map(|&tile| {
-            let ([left, top], mask) = (tile.position().map(|cell| cell * TILE), tiles.mask(tile));
+            let [left, top] = tile.position().map(|cell| cell * TILE);
+            let mask = tiles.mask(tile);
             let inside =
                 Rect::cell([0, 0], TILE).positions().filter(move |&[x, y]| mask[y as usize] >> x & 1 == 1);
             inside.map(move |[x, y]| [left + x, top + y])

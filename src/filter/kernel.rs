@@ -74,7 +74,8 @@ impl Kernel {
         };
         let scale = f64::from(1 << WEIGHT_BITS) / (-self.radius..=self.radius).map(height).sum::<f64>();
         // Rounding the running sum makes the weights add up exactly, so that flat colour stays flat.
-        let (mut sum, mut given) = (0.0, 0);
+        let mut sum = 0.0;
+        let mut given = 0;
         (-self.radius..=self.radius).map(move |tap| {
             sum += height(tap) * scale;
             let before = std::mem::replace(&mut given, sum.round() as u32);

@@ -140,11 +140,16 @@ impl Steps {
             (Vec::new(), (0..areas.len()).collect());
         for (index, step) in self.list.iter().enumerate() {
             owners.push(if is_view(index) { owners[step.inputs()[0]] } else { index });
-            step.inputs().iter().for_each(|&input| last_readers[owners[input]] = index);
+            for &input in step.inputs().iter() {
+                last_readers[owners[input]] = index;
+            }
         }
-        let (mut program, mut views, mut ranges) = (Program::default(), vec![source.0], vec![source.1]);
+        let mut program = Program::default();
+        let mut views = vec![source.0];
+        let mut ranges = vec![source.1];
         for (index, step) in self.list.iter().enumerate().skip(1) {
-            let (area, first) = (areas[index], views[step.inputs()[0]]);
+            let area = areas[index];
+            let first = views[step.inputs()[0]];
             let range =
                 if is_view(index) || area.is_empty() { 0..0 } else { allocate(View::words_of(area))? };
             views.push(match *step {
@@ -173,7 +178,8 @@ impl Steps {
 impl Program {
     /// Runs programs that share no room side by side: first the first operation of each, and so on.
     pub fn together(programs: Vec<Self>) -> Self {
-        let (mut all, mut steps) = (Self::default(), Vec::new());
+        let mut all = Self::default();
+        let mut steps = Vec::new();
         for program in programs {
             let moved = |operation: &Operation| Operation {
                 table: operation.table + all.words.len() as u32,
@@ -208,7 +214,8 @@ impl Program {
 
     /// Makes it start by putting its source, which must be dense, over other pixels.
     pub fn start_over(&mut self, source: View, below: View) {
-        let (kind, arguments) = (operation::BLEND, [BlendMode::Normal as i32, 0, 0]);
+        let kind = operation::BLEND;
+        let arguments = [BlendMode::Normal as i32, 0, 0];
         let over = Operation {
             kind,
             arguments,

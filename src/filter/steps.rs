@@ -50,7 +50,10 @@ pub(crate) struct Steps {
 /// A matrix that keeps only a shape, and gives it a colour.
 pub(super) fn tint(Color { r, g, b, a }: Color) -> [f32; 20] {
     let mut matrix = [0.0; 20];
-    (matrix[4], matrix[9], matrix[14], matrix[18]) = (r, g, b, a);
+    matrix[4] = r;
+    matrix[9] = g;
+    matrix[14] = b;
+    matrix[18] = a;
     matrix
 }
 
@@ -61,7 +64,8 @@ impl Steps {
     /// `transform` leads from the filter's units to pixels. If `is_padded`, the source's edges carry on
     /// outwards. Otherwise it is transparent there.
     pub fn new(filter: &Filter, transform: Affine, is_padded: bool) -> Result<Self> {
-        let (list, region) = (vec![Step::Source], filter.region());
+        let list = vec![Step::Source];
+        let region = filter.region();
         let mut steps = Self { list, transform, source: 0, region, results: Vec::new() };
         let source = if is_padded { steps.add(Step::Pad) } else { 0 };
         steps.source = steps.crop(source, region);
@@ -170,7 +174,8 @@ impl Steps {
     }
 
     fn blur(&mut self, mut step: usize, sigma: [f64; 2]) -> Result<usize> {
-        let ([across, down], is_padded) = (self.blurs(sigma)?, self.is_padded(step));
+        let [across, down] = self.blurs(sigma)?;
+        let is_padded = self.is_padded(step);
         // Thinning out rows is the cheaper step, so it gets the most pixels.
         let kernels = [(1, down.tent), (0, across.tent), (0, across.gaussian), (1, down.gaussian)];
         for (index, (axis, kernel)) in

@@ -47,7 +47,8 @@ impl Budget {
     }
 
     pub fn variant(&mut self, font: &Font, is_hinted: bool) -> Result<()> {
-        let (points, limit) = (if is_hinted { HINTING_POINTS } else { VARIANT_POINTS }, self.limit);
+        let points = if is_hinted { HINTING_POINTS } else { VARIANT_POINTS };
+        let limit = self.limit;
         self.spent = self.spent.saturating_add(points + u64::from(font.glyph_count()));
         ensure!(
             self.spent <= limit,
@@ -73,7 +74,8 @@ impl Budget {
 
     /// Counts a draw before it is recorded.
     pub fn draw(&mut self, points: u64, is_measured: bool) -> Result<()> {
-        let (points, limit) = (points.saturating_add(DRAW_POINTS), self.limit);
+        let points = points.saturating_add(DRAW_POINTS);
+        let limit = self.limit;
         self.scene_points = self.scene_points.saturating_add(points);
         self.spent = self.spent.saturating_add(if is_measured { points } else { 0 });
         ensure!(

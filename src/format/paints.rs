@@ -60,7 +60,8 @@ impl Reader {
             tag::BOX_SHADOW => return box_shadow(fields.get()?, fields.get()?, fields.get()?),
             _ => return Err(unexpected(tag, "source")),
         };
-        let (stops, extend) = (fields.array()?, fields.get()?);
+        let stops = fields.array()?;
+        let extend = fields.get()?;
         let gradient =
             Ramp::from(Gradient { shape, stops, extend, mixes_premultiplied: !fields.flag(tag::STRAIGHT)? });
         gradient.check()?;

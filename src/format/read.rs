@@ -82,7 +82,9 @@ pub(super) struct Reader {
 
 impl Reader {
     fn new(budget: Budget) -> Self {
-        let (paths, fonts, scenes) = (Table::new("path"), Table::new("font"), Table::new("scene"));
+        let paths = Table::new("path");
+        let fonts = Table::new("font");
+        let scenes = Table::new("scene");
         let (images, shaders) = (Table::new("image"), Table::new("shader"));
         let (meshes, filters) = (Table::new("mesh"), Table::new("filter"));
         Self {
@@ -135,7 +137,8 @@ impl Reader {
     }
 
     fn variant(&mut self, fields: &mut Input) -> Result<()> {
-        let (font, variations) = (self.fonts.find(fields)?, fields.array()?);
+        let font = self.fonts.find(fields)?;
+        let variations = fields.array()?;
         let hinted_size = fields.option(tag::HINTING, 0f32)?;
         let is_emboldened = fields.flag(tag::BOLD)?;
         self.budget.variant(font, hinted_size != 0.0)?;
@@ -144,7 +147,8 @@ impl Reader {
     }
 
     fn fill(&mut self, fields: &mut Input) -> Result<()> {
-        let (path, rule) = (self.paths.find(fields)?, fields.get()?);
+        let path = self.paths.find(fields)?;
+        let rule = fields.get()?;
         let (paint, transform) = self.draw_options(fields)?;
         self.budget.fill(path, transform)?;
         self.scene.fill(path, paint, rule, transform)
@@ -165,7 +169,9 @@ impl Reader {
     }
 
     fn glyphs(&mut self, fields: &mut Input) -> Result<()> {
-        let (font, size, glyphs) = (self.fonts.find(fields)?, fields.get()?, fields.array::<Glyph>()?);
+        let font = self.fonts.find(fields)?;
+        let size = fields.get()?;
+        let glyphs = fields.array::<Glyph>()?;
         let (paint, transform) = self.draw_options(fields)?;
         // Recording refuses the others.
         for glyph in glyphs.iter().filter(|glyph| glyph.id < font.glyph_count()) {
@@ -176,7 +182,8 @@ impl Reader {
     }
 
     fn instances(&mut self, fields: &mut Input) -> Result<()> {
-        let ((content, points), instances) = (self.scenes.find(fields)?, fields.array::<Instance>()?);
+        let (content, points) = self.scenes.find(fields)?;
+        let instances = fields.array::<Instance>()?;
         instances.iter().try_for_each(|instance| self.budget.place(*points, instance.transform))?;
         self.scene.draw_scene_instances(content, instances)
     }
@@ -212,7 +219,8 @@ impl Reader {
     fn opacity_and_clip(&mut self, fields: &mut Input) -> Result<(f32, Option<Clip>)> {
         let alpha = fields.option(tag::OPACITY, 1.0)?;
         let clip = fields.option_with(tag::CLIP, |fields| {
-            let (path, rule) = (self.paths.find(fields)?.clone(), fields.get()?);
+            let path = self.paths.find(fields)?.clone();
+            let rule = fields.get()?;
             let transform = fields.option(tag::TRANSFORM, Affine::IDENTITY)?;
             self.budget.fill(&path, transform)?;
             Ok(Clip { path, rule, transform })
@@ -223,7 +231,8 @@ impl Reader {
 
     fn draw_options(&self, fields: &mut Input) -> Result<(Paint, Affine)> {
         let shader = fields.option_with(tag::SHADED, |fields| self.shaders.find(fields).cloned())?;
-        let (color, is_aliased) = (fields.option(tag::COLOR, Color::WHITE)?, fields.flag(tag::ALIASED)?);
+        let color = fields.option(tag::COLOR, Color::WHITE)?;
+        let is_aliased = fields.flag(tag::ALIASED)?;
         Ok((Paint { color, shader, is_aliased }, fields.option(tag::TRANSFORM, Affine::IDENTITY)?))
     }
 
@@ -251,7 +260,8 @@ impl<T> Table<T> {
     }
 
     pub fn find(&self, fields: &mut Input) -> Result<&T> {
-        let (kind, number) = (self.kind, fields.get::<u32>()?);
+        let kind = self.kind;
+        let number = fields.get::<u32>()?;
         let value = self.values.get(number as usize);
         value.ok_or_else(|| {
             error!(InvalidData, "it refers to {kind} {number}, which no earlier record defines")

@@ -127,7 +127,9 @@ impl Output {
     /// Values without their count.
     pub fn values<T: Value>(&mut self, values: &[T]) -> Result<()> {
         self.reserve(values.len().saturating_mul(T::SIZE))?;
-        values.iter().for_each(|value| value.write(&mut self.0));
+        for value in values.iter() {
+            value.write(&mut self.0);
+        }
         Ok(())
     }
 

@@ -132,7 +132,9 @@ impl<T: Value, const N: usize> Value for [T; N] {
     }
 
     fn write(self, out: &mut Vec<u8>) {
-        self.into_iter().for_each(|value| value.write(out));
+        for value in self {
+            value.write(out);
+        }
     }
 }
 
@@ -164,7 +166,9 @@ impl Value for Affine {
     }
 
     fn write(self, out: &mut Vec<u8>) {
-        self.as_coeffs().into_iter().for_each(|coefficient| coefficient.write(out));
+        for coefficient in self.as_coeffs() {
+            coefficient.write(out);
+        }
     }
 }
 

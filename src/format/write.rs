@@ -21,7 +21,8 @@ use crate::text::Font;
 use crate::text::font::settings::Variant;
 
 pub(super) fn encode(recording: &Recording) -> Result<Vec<u8>> {
-    let (mut writer, mut draws) = (Writer::default(), Output::default());
+    let mut writer = Writer::default();
+    let mut draws = Output::default();
     writer.file.bytes(&MAGIC)?;
     writer.file.put(VERSION)?;
     writer.draws(recording, &mut draws)?;

@@ -38,8 +38,8 @@ struct Batch {
 impl Batch {
     /// Where an area would go.
     fn place(&self, area: Rect) -> Rect {
-        let (size, last) =
-            (Rect::of_size(area.width(), area.height()), self.layers.last().map(|layer| layer.1));
+        let size = Rect::of_size(area.width(), area.height());
+        let last = self.layers.last().map(|layer| layer.1);
         let beside = size.moved(last.map_or([0, 0], |last| [last.x1, last.y0]));
         if beside.x1 <= ATLAS_WIDTH { beside } else { size.moved([0, self.atlas.y1]) }
     }
@@ -117,7 +117,9 @@ impl Engine {
         let made = self.with_nested(contents, [atlas, atlas], depth, attempt, |engine, list, attempt| {
             let range = engine.rasters(attempt).allocate(View::words_of(atlas))?;
             let painted = View::dense(atlas, range.start);
-            let (mut programs, mut results, mut spent) = (Vec::new(), Vec::new(), vec![range]);
+            let mut programs = Vec::new();
+            let mut results = Vec::new();
+            let mut spent = vec![range];
             for (wanted, place) in &layers {
                 let source = View { rect: wanted.areas[0], ..painted.cropped(*place) };
                 let (program, view, range) = engine.schedule_apart(wanted, source, &mut spent, attempt)?;
@@ -131,13 +133,14 @@ impl Engine {
                 (painted.address, &Program::together(programs)),
                 attempt,
             )?;
-            spent.into_iter().for_each(|range| engine.rasters(attempt).free(range));
+            for range in spent {
+                engine.rasters(attempt).free(range);
+            }
             Ok(results)
         })?;
-        layers
-            .into_iter()
-            .zip(made)
-            .for_each(|((wanted, _), result)| wanted.keep(result, self.rasters(attempt)));
+        for ((wanted, _), result) in layers.into_iter().zip(made) {
+            wanted.keep(result, self.rasters(attempt));
+        }
         Ok(())
     }
 

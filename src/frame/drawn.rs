@@ -74,10 +74,11 @@ impl Engine {
     ) -> Flow<Key> {
         let Some(wanted) = self.plan_drawn(drawn, pixels, attempt)? else { return Ok(key_of(drawn)) };
         self.rasters(attempt).discard(wanted.key.clone());
-        let (area, frame) =
-            (wanted.areas[0], if wanted.areas[0].is_empty() { Rect::EMPTY } else { wanted.frame() });
+        let area = wanted.areas[0];
+        let frame = if wanted.areas[0].is_empty() { Rect::EMPTY } else { wanted.frame() };
         check_size(frame)?;
-        let (to_frame, size) = ([-frame.x0, -frame.y0], Rect::of_size(frame.width(), frame.height()));
+        let to_frame = [-frame.x0, -frame.y0];
+        let size = Rect::of_size(frame.width(), frame.height());
         let offset = -wanted.base - Vec2::new(frame.x0.into(), frame.y0.into());
         let placement = Placement { local: drawn.transform, offset };
         let content = Nested { recording: Arc::clone(&drawn.content), placement, scissor: size };
@@ -102,7 +103,8 @@ impl Engine {
         [needed, near]: [Bounds; 2],
         attempt: &Attempt,
     ) -> Result<Option<Wanted>> {
-        let (key, moment) = (key_of(drawn), drawn.moment());
+        let key = key_of(drawn);
+        let moment = drawn.moment();
         let kept =
             self.rasters(attempt).peek(&key).filter(|entry| entry.moment == moment).map(|entry| entry.covers);
         if kept.is_some_and(|covers| covers.contains(needed)) {

@@ -37,7 +37,8 @@ impl Engine {
         routes: Routes,
         attempt: &mut Attempt,
     ) -> Flow<(DrawList, Vec<Binding>)> {
-        let (mut listed, mut region) = (damage.rects().to_vec(), Region::default());
+        let mut listed = damage.rects().to_vec();
+        let mut region = Region::default();
         let uses = loop {
             let uses = Use::find_all(&self.list, &self.cache, &self.bins, damage, job.size, job.depth == 0)?;
             if !cover_backdrops(&uses, &mut listed) {
@@ -47,7 +48,8 @@ impl Engine {
             self.bins.set(&region, job.size);
             self.list_draws(job, region.bounds(), routes, attempt.is_split)?;
         };
-        let (list, mut bindings) = (std::mem::take(&mut self.list), Vec::new());
+        let list = std::mem::take(&mut self.list);
+        let mut bindings = Vec::new();
         self.filter_in_batches(&uses, job.size, job.depth, attempt)?;
         for used in &uses {
             let (key, to_target) = match &used.raster {
@@ -130,7 +132,9 @@ impl Engine {
                 &plan.areas,
                 attempt,
             )?;
-            let (base, covers, owner) = (Vec2::ZERO, Bounds::EMPTY, Weak::<()>::new());
+            let base = Vec2::ZERO;
+            let covers = Bounds::EMPTY;
+            let owner = Weak::<()>::new();
             self.rasters(attempt).insert(key.clone(), Entry { range, view, base, covers, moment: 0, owner });
         }
         Ok(key)
@@ -148,7 +152,8 @@ impl Engine {
         let size = Rect::of_size(areas[0].width().max(1), areas[0].height().max(1));
         let rasters = RefCell::new(self.rasters(attempt));
         let range = rasters.borrow_mut().allocate(View::words_of(size))?;
-        let (address, source) = (range.start, View::dense(areas[0], range.start));
+        let address = range.start;
+        let source = View::dense(areas[0], range.start);
         let (mut program, view, range) = match steps {
             Some(steps) => {
                 let allocate = |words| rasters.borrow_mut().allocate(words);
@@ -156,9 +161,13 @@ impl Engine {
             }
             None => (Program::default(), source, range),
         };
-        under.iter().for_each(|under| program.start_over(source, View::dense(areas[0], under.start)));
+        if let Some(under) = &under {
+            program.start_over(source, View::dense(areas[0], under.start));
+        }
         self.paint_intermediate(&list, size, background, (address, &program), attempt)?;
-        under.into_iter().for_each(|under| self.rasters(attempt).free(under));
+        if let Some(under) = under {
+            self.rasters(attempt).free(under);
+        }
         Ok((view, range))
     }
 }

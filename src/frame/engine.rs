@@ -121,26 +121,26 @@ impl Engine {
         timeline: Arc<Timeline>,
         host_cache_budget: u64,
     ) -> Self {
-        let (intermediate, route_modes, targets, host_targets, cache, list, bins, tiles) = Default::default();
-        let (cpu, (gpu_rasters, cpu_rasters)) = (cpu::Painter::new(), Default::default());
+        let cpu = cpu::Painter::new();
+        let (gpu_rasters, cpu_rasters) = Default::default();
         Self {
             gpu,
-            intermediate,
+            intermediate: Default::default(),
             upright: Vec::new(),
             cpu,
             workers,
             timeline,
-            route_modes,
-            targets,
-            host_targets,
+            route_modes: Default::default(),
+            targets: Default::default(),
+            host_targets: Default::default(),
             has_forgotten: false,
             gpu_rasters,
             cpu_rasters,
             vulkan_images: VulkanImages::default(),
-            cache,
-            list,
-            bins,
-            tiles,
+            cache: Default::default(),
+            list: Default::default(),
+            bins: Default::default(),
+            tiles: Default::default(),
             still: Still::default(),
             host_budget: HostBudget::new(host_cache_budget),
         }
@@ -179,13 +179,21 @@ impl Engine {
     /// Frees all that frames can make again.
     pub fn trim(&mut self) {
         self.sweep_vulkan_images();
-        (self.cache, self.list, self.bins, self.tiles, self.gpu_rasters, self.cpu_rasters) =
-            Default::default();
-        (self.cpu, self.upright, self.still) = (cpu::Painter::new(), Vec::new(), Still::default());
+        self.cache = Default::default();
+        self.list = Default::default();
+        self.bins = Default::default();
+        self.tiles = Default::default();
+        self.gpu_rasters = Default::default();
+        self.cpu_rasters = Default::default();
+        self.cpu = cpu::Painter::new();
+        self.upright = Vec::new();
+        self.still = Still::default();
         self.host_budget.reset();
 
         if let Some(gpu) = &mut self.gpu {
-            self.intermediate.take().into_iter().for_each(|surface| gpu.destroy_surface(surface));
+            if let Some(surface) = self.intermediate.take() {
+                gpu.destroy_surface(surface);
+            }
             gpu.trim();
         }
     }
@@ -210,7 +218,9 @@ impl Engine {
 
     /// Lets go of what these users of the cache held.
     pub fn forget(&mut self, users: impl IntoIterator<Item = u64>) {
-        users.into_iter().for_each(|user| self.cache.forget(user));
+        for user in users {
+            self.cache.forget(user);
+        }
         self.release_dropped();
         self.has_forgotten = true;
         self.settle_gpu();
@@ -258,7 +268,9 @@ impl Engine {
 
     pub fn release_dropped(&mut self) {
         for slot in self.cache.take_dropped() {
-            self.gpu.iter_mut().for_each(|gpu| gpu.release(slot));
+            if let Some(gpu) = &mut self.gpu {
+                gpu.release(slot);
+            }
             self.cpu.strips.release(slot);
         }
     }

@@ -24,7 +24,8 @@ impl Engine {
     ) -> Flow<Binding> {
         let (view, moment, is_opaque) = if matches!(attempt.output, Output::Cpu(_)) && image.has_pixels() {
             let texels = image.texels(level)?;
-            let (moment, is_opaque) = (texels.moment, texels.is_opaque());
+            let moment = texels.moment;
+            let is_opaque = texels.is_opaque();
             (self.cpu.hold_image(texels), moment, is_opaque)
         } else {
             let key = self.upload_image(image, level, attempt)?;
@@ -56,7 +57,8 @@ impl Engine {
         let rows = PIXELS_PER_UPLOAD.div_ceil(view.stride) as i32;
         for top in (changed.y0..changed.y1).step_by(rows as usize) {
             let bottom = changed.y1.min(top + rows);
-            let (words, base) = (texels.words(top..bottom)?, view.address_of(0, top));
+            let words = texels.words(top..bottom)?;
+            let base = view.address_of(0, top);
             let start = view.address_of(changed.x0, top);
             let end = view.address_of(changed.x1 - 1, bottom - 1) + view.texel_words;
             let gpu = self.gpu.as_mut().expect(HAS_GPU);

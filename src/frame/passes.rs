@@ -107,7 +107,8 @@ impl Engine {
                 Output::Cpu(_) => limit.min(self.host_budget.texel_words()),
             };
             self.rasters(attempt).begin_attempt(evicts_from);
-            let (capacity, was_empty) = (self.rasters(attempt).capacity(), self.rasters(attempt).used() == 0);
+            let capacity = self.rasters(attempt).capacity();
+            let was_empty = self.rasters(attempt).used() == 0;
             let stop = match self.try_to_paint(job, damage, ends_frame, attempt) {
                 Ok(()) => return Ok(Ok(())),
                 Err(stop) => stop,
@@ -146,7 +147,9 @@ impl Engine {
         let planned = self.set_bins(damage, job.size, is_full, attempt.is_split);
         attempt.report.lap(Phase::DamageSetup);
         let has_tiles = damage.rects().len() > 1 && matches!(attempt.output, Output::Gpu(_));
-        let (size, is_split, report) = (job.size, attempt.is_split, &mut *attempt.report);
+        let size = job.size;
+        let is_split = attempt.is_split;
+        let report = &mut *attempt.report;
         let routes = self.list_items(job, damage.bounds(), planned, is_split, |tiles| {
             if has_tiles {
                 report.lap(Phase::Submit);
@@ -170,8 +173,11 @@ impl Engine {
             self.set_bins(damage, job.size, is_full, attempt.is_split);
             self.list = list.part(list.all(), self.bins.bounds(), [0, 0], &bindings);
         }
-        let (list, cache, bins, target, background) =
-            (&self.list, &self.cache, &self.bins, job.size, job.background);
+        let list = &self.list;
+        let cache = &self.cache;
+        let bins = &self.bins;
+        let target = job.size;
+        let background = job.background;
         let pass = Pass {
             list,
             cache,
@@ -215,8 +221,11 @@ impl Engine {
         let (mut damage, mut bins) = (Region::default(), Bins::default());
         damage.set([target], target);
         bins.set(&damage, target);
-        let (cache, damage, bins, routes, intermediate) =
-            (&self.cache, &damage, &bins, Routes::default(), Some(intermediate));
+        let cache = &self.cache;
+        let damage = &damage;
+        let bins = &bins;
+        let routes = Routes::default();
+        let intermediate = Some(intermediate);
         let pass = Pass {
             list,
             cache,
@@ -304,7 +313,8 @@ impl Engine {
     ) -> Result<Routes> {
         let is_one_off = !matches!(job.subject, Subject::Canvas(_)) && routes.has(Route::TileBounds);
         self.list.clear();
-        let (mut asked, workers) = (0usize, &self.workers);
+        let mut asked = 0usize;
+        let workers = &self.workers;
         let mut add = |request: &Request, part: Part| {
             asked += 1;
             if asked.is_multiple_of(REQUESTS_PER_CALL) {
@@ -342,9 +352,9 @@ impl Engine {
                 }
             }
         }
-        job.highlight
-            .iter()
-            .for_each(|tint| add(&whole(HIGHLIGHT, tint, Placement::IDENTITY), Part::Drawing));
+        if let Some(tint) = &job.highlight {
+            add(&whole(HIGHLIGHT, tint, Placement::IDENTITY), Part::Drawing);
+        }
         let is_limited_to_damage = self.cache.has_jobs_limited_to_damage();
         let prepared = self.cache.prepare(&self.bins, &self.workers, || own_work(&mut self.tiles));
         self.release_dropped();
@@ -355,7 +365,8 @@ impl Engine {
 
 /// The damage on each side of a line between bins, unless it lies in one bin.
 fn halves(damage: &Region) -> Option<[Region; 2]> {
-    let (bounds, bins) = (damage.bounds(), damage.bounds().cells(BIN));
+    let bounds = damage.bounds();
+    let bins = damage.bounds().cells(BIN);
     let (x, y) = (bins.x0.midpoint(bins.x1) * BIN, bins.y0.midpoint(bins.y1) * BIN);
     let limits = match (bins.width(), bins.height()) {
         (1, 1) => return None,

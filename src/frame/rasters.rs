@@ -106,7 +106,8 @@ impl Rasters {
     /// An entry, and a number that no other has had.
     pub fn get(&mut self, key: &Key) -> Option<(&mut Entry, u64)> {
         let kept = self.entries.get_mut(key)?;
-        (kept.last_attempt, kept.last_frame) = (self.attempt, self.frame);
+        kept.last_attempt = self.attempt;
+        kept.last_frame = self.frame;
         Some((&mut kept.entry, kept.serial))
     }
 

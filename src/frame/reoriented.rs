@@ -16,13 +16,15 @@ impl Engine {
         rows: &mut Rows,
         report: &mut Report,
     ) -> Result<u64> {
-        let (width, area) = (job.size.width(), job.size.area() as usize);
+        let width = job.size.width();
+        let area = job.size.area() as usize;
         let mut upright = std::mem::take(&mut self.upright);
         if upright.len() < area {
             upright = try_zeroed(area, "the upright frame")?;
         }
         let id = self.render_on_cpu(job, &mut Rows::painted(&mut upright[..area], width), report)?;
-        let (threads, damage) = ((job.damage.area() / PIXELS_PER_THREAD) as usize, job.damage.rects());
+        let threads = (job.damage.area() / PIXELS_PER_THREAD) as usize;
+        let damage = job.damage.rects();
         self.workers.for_each(threads, &mut Vec::<()>::new(), rows.bands(0, BAND), |(), mut band| {
             for &rect in damage {
                 let from_corner = &upright[rect.y0 as usize * width as usize + rect.x0 as usize..];

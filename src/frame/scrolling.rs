@@ -31,7 +31,8 @@ impl TargetState {
             return false;
         };
         let is_plain = !self.is_overlay() && self.tinted.is_empty() && id == viewed.id();
-        let (ScrollPlan { scroll, copied, rest, .. }, damage) = (&mut self.scroll_plan, self.region.rects());
+        let ScrollPlan { scroll, copied, rest, .. } = &mut self.scroll_plan;
+        let damage = self.region.rects();
         if !is_plain || !viewed.scroll_since(moment, scroll) {
             return false;
         }
@@ -49,7 +50,9 @@ impl TargetState {
                 return false;
             }
             copied.extend(damage.iter().map(|rect| rect.intersect(kept)).filter(|rect| !rect.is_empty()));
-            rest.rects().iter().for_each(|&changed| cut_out(copied, changed));
+            for &changed in rest.rects().iter() {
+                cut_out(copied, changed);
+            }
             rest.rects().clone_into(&mut scroll.changed);
             let inside =
                 damage.iter().flat_map(|rect| scroll.changed.iter().map(|&changed| rect.intersect(changed)));
@@ -84,7 +87,8 @@ impl Engine {
             }
         };
         report.lap(Phase::CopySubmit);
-        let (written, damage) = (job.damage.area(), if has_moved { rest } else { job.damage });
+        let written = job.damage.area();
+        let damage = if has_moved { rest } else { job.damage };
         let submitted = self.render(Job { damage, ..job }, destination, report)?;
         if has_moved && report.is_profiled() {
             report.counters.sparse_written_pixels = written;

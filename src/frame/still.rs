@@ -99,7 +99,8 @@ impl Still {
         (self.idle, self.frames_since_miss, self.is_in_use) =
             (self.idle + 1, self.frames_since_miss + 1, false);
         if self.frames_since_miss > MAX_FRAMES_BETWEEN {
-            (self.missed, self.missed_area) = (0, Rect::EMPTY);
+            self.missed = 0;
+            self.missed_area = Rect::EMPTY;
         }
         if self.idle > MAX_IDLE_FRAMES && self.copy.is_some() {
             *self = Self::default();
@@ -191,10 +192,8 @@ impl Engine {
         let is_vain = old_count == Some(items.len()) && self.still.missed == 0;
         let vain_tries = if is_vain { self.still.vain_tries + 1 } else { 0 };
         let (list, bindings) = self.bind_rasters(job, &region, routes, attempt)?;
-        let (list, size) = (
-            list.part(list.all(), area, [-area.x0, -area.y0], &bindings),
-            Rect::of_size(area.width(), area.height()),
-        );
+        let list = list.part(list.all(), area, [-area.x0, -area.y0], &bindings);
+        let size = Rect::of_size(area.width(), area.height());
         self.paint_intermediate(&list, size, job.background, (range.start, &Program::default()), attempt)?;
 
         let copy = Arc::new(StillCopy { area, background: job.background, items });

@@ -58,7 +58,9 @@ impl Use {
         target: Rect,
         is_padded: bool,
     ) -> Result<Vec<Self>> {
-        let (mut uses, mut sources, mut latest_raster) = (Vec::<Self>::new(), Vec::new(), 0);
+        let mut uses = Vec::<Self>::new();
+        let mut sources = Vec::new();
+        let mut latest_raster = 0;
         for (position, record, shown) in
             records_backwards(list, cache, list.all().end, |it| !it.rasters.is_empty() && !it.is_one_image)
         {
@@ -96,8 +98,10 @@ impl Use {
         for (index, group) in
             list.groups().iter().enumerate().filter(|(_, group)| cache.get(group.slot).is_one_image)
         {
-            let (raster, area) = (cache.get(group.slot).rasters[0].clone(), group.scissor);
-            let (position, count) = ((index, group.records.start), group.records.len());
+            let raster = cache.get(group.slot).rasters[0].clone();
+            let area = group.scissor;
+            let position = (index, group.records.start);
+            let count = group.records.len();
             uses.push(Self {
                 position,
                 count,

@@ -36,7 +36,9 @@ struct Kept {
 
 impl VulkanImages {
     pub fn without_pixels(mut self) -> Self {
-        self.0.values_mut().for_each(|kept| kept.mirror = None);
+        for kept in self.0.values_mut() {
+            kept.mirror = None;
+        }
         self
     }
 }
@@ -101,8 +103,8 @@ impl Renderer {
                 kept.mirror.insert(new_mirror(engine.gpu.as_mut(), image.size(), kept.format, kept.alpha)?)
             }
         };
-        let (device, mut handover) =
-            (engine.gpu.as_ref().expect(HAS_GPU).device(), Handover::new(access, Arc::clone(mirror)));
+        let device = engine.gpu.as_ref().expect(HAS_GPU).device();
+        let mut handover = Handover::new(access, Arc::clone(mirror));
         if !region.is_empty() {
             handover.copy(device, Copy::ToMirror, region.rects());
             image.note_update(region.rects());
@@ -138,7 +140,9 @@ impl Engine {
             )
         })?;
         check_gpu(attempt)?;
-        let (key, size, moment) = (Key::Image(image.id(), level), level.size(image.size()), image.moment());
+        let key = Key::Image(image.id(), level);
+        let size = level.size(image.size());
+        let moment = image.moment();
         let to = match kept {
             Some((view, since)) => {
                 let changed = image.updates_since(since).into_iter().fold(Rect::EMPTY, Rect::hull);

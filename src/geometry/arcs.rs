@@ -75,7 +75,9 @@ impl Path {
         let handle = 4.0 / 3.0 * (0.25 * sweep / count).tan();
         let at = |unit: Vec2| center + Vec2::new(unit.x * radii.x, unit.y * radii.y);
         let (start, first) = (start % TAU, Vec2::from_angle(start % TAU));
-        let (mut verbs, mut points, mut from) = (vec![Verb::Move], vec![at(first)], first);
+        let mut verbs = vec![Verb::Move];
+        let mut points = vec![at(first)];
+        let mut from = first;
         for step in (1..=count as u32).map(f64::from) {
             let to = if is_whole && step == count {
                 first
@@ -98,7 +100,8 @@ impl Path {
         if radii == [0.0; 4] {
             return Self::rect(Bounds::new(outer.x0, outer.y0, outer.x1, outer.y1));
         }
-        let (kurbo::Rect { x0, y0, x1, y1 }, [a, b, c, d]) = (outer, radii);
+        let kurbo::Rect { x0, y0, x1, y1 } = outer;
+        let [a, b, c, d] = radii;
         let corners = [(x1 - c, y1 - c, c), (x0 + d, y1 - d, d), (x0 + a, y0 + a, a), (x1 - b, y0 + b, b)];
         Self::with_round_corners(corners.map(|(x, y, radius)| (Point::new(x, y), Vec2::splat(radius))))
     }

@@ -76,7 +76,8 @@ impl Figure<'_> {
             return Some(primitive);
         }
         // Such a path starts on its right side, where its last corner begins.
-        let (hull, start) = (self.hull(), self.with_path(|path| path.points.first().copied())?);
+        let hull = self.hull();
+        let start = self.with_path(|path| path.points.first().copied())?;
         let round = Primitive::rounded_rect(hull, hull.y1 - start.y).ok()?;
         let noise = 1e-12 * hull.edges().iter().map(|edge| edge.abs()).sum::<f64>();
         let is_alike = |own: PathView, other: PathView| {

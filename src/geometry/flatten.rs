@@ -10,7 +10,9 @@ pub(crate) trait PolygonSink {
     fn point(&mut self, point: Point);
 
     fn points(&mut self, points: impl Iterator<Item = Point>) {
-        points.for_each(|point| self.point(point));
+        for point in points {
+            self.point(point);
+        }
     }
 
     /// Each comes with the strand of the line that leads to it. They end where their polygon starts.
@@ -61,7 +63,8 @@ impl Flattener {
                 }
                 Segment::Curve(curve) => {
                     self.split(curve, None, 0.0, &mut |part, steps| {
-                        let (powers, step) = (Powers::of(part), f64::from(steps.max(1)).recip());
+                        let powers = Powers::of(part);
+                        let step = f64::from(steps.max(1)).recip();
                         sink.points((0..steps.max(1)).map(|index| powers.point(f64::from(index) * step)));
                         true
                     });
@@ -110,7 +113,8 @@ impl Flattener {
             return Some(0);
         }
         // A chord's error falls with the square of the steps. Short arcs are common, and need no root.
-        let (bend_squared, unit) = (bend_squared(placed), self.tolerance / 0.75);
+        let bend_squared = bend_squared(placed);
+        let unit = self.tolerance / 0.75;
         let needs_more = |steps: u32| bend_squared >= (f64::from(steps * steps) * unit).powi(2);
         if !needs_more(FEW_STEPS) {
             return Some(1 + (1..FEW_STEPS).map(|steps| u32::from(needs_more(steps))).sum::<u32>());
@@ -130,7 +134,9 @@ pub(super) struct Powers {
 
 impl Powers {
     pub fn of(CubicBez { p0, p1, p2, p3 }: CubicBez) -> Self {
-        let (first, second, third) = (p1 - p0, p2 - p1, p3 - p2);
+        let first = p1 - p0;
+        let second = p2 - p1;
+        let third = p3 - p2;
         Self {
             start: p0,
             factors: [3.0 * first, 3.0 * (second - first), (third - second) - (second - first)],
@@ -159,7 +165,8 @@ fn bend_squared(CubicBez { p0, p1, p2, p3 }: CubicBez) -> f64 {
 
 /// At least the part of its [`bend`] that lies across its direction. The rest only changes its speed.
 fn sideways_bend(CubicBez { p0, p1, p2, p3 }: CubicBez) -> f64 {
-    let (legs, chord) = ([p1 - p0, p2 - p1, p3 - p2], p3 - p0);
+    let legs = [p1 - p0, p2 - p1, p3 - p2];
+    let chord = p3 - p0;
     // Its direction is always a mix of its legs, and its acceleration one of their differences.
     let slowest =
         legs.iter().fold(f64::INFINITY, |least, leg| least.min(leg.dot(chord))) / chord.hypot2().sqrt();

@@ -97,10 +97,14 @@ mod tests {
 
     #[test]
     fn each_is_a_flip_and_then_quarter_turns_counter_clockwise() {
-        let (size, rect) = ((7, 4), Rect::new(1, 0, 3, 1));
+        let size = (7, 4);
+        let rect = Rect::new(1, 0, 3, 1);
         for (value, transform) in OutputTransform::ALL.into_iter().enumerate() {
             assert_eq!(transform as usize, value);
-            let (mut x, mut y, mut width, mut height) = (if value < 4 { 2.0 } else { 5.0 }, 0.5, 7.0, 4.0);
+            let mut x = if value < 4 { 2.0 } else { 5.0 };
+            let mut y = 0.5;
+            let mut width = 7.0;
+            let mut height = 4.0;
             for _ in 0..value % 4 {
                 (x, y, width, height) = (y, width - x, height, width);
             }

@@ -46,7 +46,8 @@ impl Placement {
     /// The box stays within the pixels that it touched. A placement that turns or skews it is left as it is.
     pub fn snapped(self, content: Bounds) -> Self {
         let linear = self.local.with_translation(Vec2::ZERO);
-        let (own, shift) = (content.transformed(linear), self.local.translation());
+        let own = content.transformed(linear);
+        let shift = self.local.translation();
         let lengths = [own.x1 - own.x0, own.y1 - own.y0];
         if !is_axis_aligned(linear) || !lengths.iter().all(|length| (THINNEST_SNAPPED..1e12).contains(length))
         {
@@ -87,7 +88,9 @@ pub(crate) fn is_axis_aligned(transform: Affine) -> bool {
 /// The square of the most that a length can grow by.
 pub(crate) fn largest_scale_squared(transform: Affine) -> f64 {
     let [a, b, c, d, ..] = transform.as_coeffs();
-    let (first, second, skew) = (a * a + b * b, c * c + d * d, a * c + b * d);
+    let first = a * a + b * b;
+    let second = c * c + d * d;
+    let skew = a * c + b * d;
     let half_gap = 0.5 * (first - second);
     0.5 * (first + second) + (half_gap * half_gap + skew * skew).sqrt()
 }

@@ -95,7 +95,8 @@ impl RoundCorners {
     pub fn new(corners: [(Point, Vec2); 4]) -> Self {
         // 4/3 tan(45 degrees / 4): the handle of a cubic that spans an eighth of a turn.
         let handle = 0.265_216_489_839_544;
-        let (verbs, points) = ([Verb::Close; MOST_VERBS], [Point::ZERO; MOST_POINTS]);
+        let verbs = [Verb::Close; MOST_VERBS];
+        let points = [Point::ZERO; MOST_POINTS];
         let mut path = Self { verbs, points, verb_count: 0, point_count: 0 };
         let mut units: [_; ARCS_PER_QUARTER + 1] =
             [Vec2::new(1.0, 0.0), Vec2::splat(FRAC_1_SQRT_2), Vec2::new(0.0, 1.0)];

@@ -50,7 +50,9 @@ impl Probe {
     /// Whether a polygon is hit.
     pub fn hits_polygon(&self, corners: &[Point], transform: Affine) -> bool {
         let outline = |sink: &mut Clamped<Winding>, _| {
-            corners.iter().for_each(|&corner| sink.point(transform * corner));
+            for &corner in corners.iter() {
+                sink.point(transform * corner);
+            }
             sink.close();
             Ok(())
         };

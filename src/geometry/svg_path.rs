@@ -63,7 +63,8 @@ impl Reader {
             _ if is_closed => self.elements.push(PathEl::MoveTo(self.start)),
             _ => {}
         }
-        let (at, before) = (self.at, self.curve.take());
+        let at = self.at;
+        let before = self.curve.take();
         let base = if segment.is_abs() { Point::ZERO } else { at };
         let point = |x, y| base + Vec2::new(x, y);
         let element = match segment {
@@ -87,13 +88,15 @@ impl Reader {
                 PathEl::QuadTo(at + (at - handle), point(x, y))
             }
             PathSegment::EllipticalArc { rx, ry, x_axis_rotation, large_arc, sweep, x, y, .. } => {
-                let (radii, x_rotation) = (Vec2::new(rx.abs(), ry.abs()), x_axis_rotation.to_radians());
+                let radii = Vec2::new(rx.abs(), ry.abs());
+                let x_rotation = x_axis_rotation.to_radians();
                 self.at = point(x, y);
                 return self.add_arc(SvgArc { from: at, to: self.at, radii, x_rotation, large_arc, sweep });
             }
             PathSegment::ClosePath { .. } => PathEl::ClosePath,
         };
-        (self.at, self.curve) = (element.end_point().unwrap_or(self.start), Some(element));
+        self.at = element.end_point().unwrap_or(self.start);
+        self.curve = Some(element);
         self.elements.push(element);
     }
 

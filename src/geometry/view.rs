@@ -26,7 +26,8 @@ pub(crate) enum Segment {
 impl PathView<'_> {
     pub fn check(self) -> Result<()> {
         let Self { verbs, points } = self;
-        let (wanted, given) = (verbs.iter().map(|verb| verb.point_count()).sum::<usize>(), points.len());
+        let wanted = verbs.iter().map(|verb| verb.point_count()).sum::<usize>();
+        let given = points.len();
         ensure!(wanted == given, InvalidArgument, "the verbs take {wanted} points, but {given} were given");
         self.check_start()?;
         if !points.iter().fold(true, |within, at| within & all_within(&[at.x, at.y], MAX_COORDINATE)) {
@@ -93,7 +94,8 @@ impl PathView<'_> {
 
     /// At least its length: that of the lines through its points.
     pub fn rough_length(self) -> f64 {
-        let (mut length, distance) = (0.0, |from: Point, to: Point| (to - from).hypot2().sqrt());
+        let mut length = 0.0;
+        let distance = |from: Point, to: Point| (to - from).hypot2().sqrt();
         self.for_each_segment(
             |point| point,
             |segment| match segment {
@@ -110,7 +112,9 @@ impl PathView<'_> {
     /// Visits the segments, with each point passed through `map`.
     #[inline(always)]
     pub fn for_each_segment(self, map: impl Fn(Point) -> Point, mut visit: impl FnMut(Segment)) {
-        let (mut start, mut at, mut is_open) = (Point::ZERO, Point::ZERO, false);
+        let mut start = Point::ZERO;
+        let mut at = Point::ZERO;
+        let mut is_open = false;
         let mut rest = self.points;
         for &verb in self.verbs {
             let (taken, later) = rest.split_at(verb.point_count());
@@ -130,7 +134,8 @@ impl PathView<'_> {
             if verb == Verb::Move {
                 start = to;
             }
-            (at, is_open) = (to, !matches!(verb, Verb::Move | Verb::Close));
+            at = to;
+            is_open = !matches!(verb, Verb::Move | Verb::Close);
         }
         if is_open {
             visit(Segment::End { closed: false });

@@ -93,7 +93,6 @@ impl Painter {
     pub fn new(device: Arc<Device>, workers: Arc<Workers>, options: &Options) -> Result<Self> {
         let pipelines = Pipelines::new(&device, options.pipeline_build, workers.count())?;
         let memory = Memory::new(&device, options);
-        let (plan, spare_queries, samples, fault) = Default::default();
         Ok(Self {
             workload: Workload::default(),
             most_iterations: workload::limits_of(device.raw.adapter_info().device_type),
@@ -102,12 +101,12 @@ impl Painter {
             pipelines,
             kernels: None,
             memory,
-            plan,
-            spare_queries,
+            plan: Default::default(),
+            spare_queries: Default::default(),
             spares: Vec::new(),
             texel_bytes_used: 0,
-            samples,
-            fault,
+            samples: Default::default(),
+            fault: Default::default(),
         })
     }
 
@@ -123,7 +122,8 @@ impl Painter {
     }
 
     pub fn check_size(&self, size: Rect) -> Result<()> {
-        let (limit, Rect { x1: width, y1: height, .. }) = (self.device.limits.max_texture_dimension_2d, size);
+        let limit = self.device.limits.max_texture_dimension_2d;
+        let Rect { x1: width, y1: height, .. } = size;
         let fits = size.width().max(size.height()) <= limit;
         ensure!(fits, LimitExceeded, "width and height are {width} x {height}; this GPU's limit is {limit}");
         Ok(())
@@ -166,7 +166,9 @@ impl Painter {
     pub fn trim(&mut self) {
         self.release_spares();
         self.memory.release_all(&self.device);
-        (self.plan, self.workload, self.spare_queries) = Default::default();
+        self.plan = Default::default();
+        self.workload = Default::default();
+        self.spare_queries = Default::default();
     }
 
     pub fn read(
@@ -240,10 +242,8 @@ impl Painter {
         let operations = pass.intermediate.map_or(&[][..], |(_, program)| &program.operations);
         let mut pipeline =
             |is_needed: bool, variant| is_needed.then(|| self.pipelines.get(variant)).transpose();
-        let (clips, filter) = (
-            pipeline(routes.has(Route::ClipSingleGroup), Variant::Clips)?,
-            pipeline(!operations.is_empty(), Variant::Filter)?,
-        );
+        let clips = pipeline(routes.has(Route::ClipSingleGroup), Variant::Clips)?;
+        let filter = pipeline(!operations.is_empty(), Variant::Filter)?;
         let is_rich = pass.list.is_rich();
         let fine =
             self.pipelines.get(Variant::Fine { has_eight_pixels: routes.has(Route::Ppt8), is_rich })?;
@@ -286,7 +286,8 @@ impl Painter {
         for (part, iterations) in self.workload.parts() {
             commands.reserve(device, *iterations, self.most_iterations.total)?;
             for tiles in self.plan.dispatches(part) {
-                (params.first_tile, params.tile_count) = (tiles.start, tiles.len() as u32);
+                params.first_tile = tiles.start;
+                params.tile_count = tiles.len() as u32;
                 commands.dispatch(Some(Stage::Fine), &fine, &params, params.tile_count);
             }
         }

@@ -155,7 +155,8 @@ impl Image {
     /// gets a copy of its own first.
     pub fn update(&self, rect: Option<Rect>, data: ImageData) -> Result<()> {
         self.check_has_pixels()?;
-        let (rect @ Rect { x0, y0, x1, y1 }, size) = (rect.unwrap_or(self.0.size), self.0.size);
+        let rect @ Rect { x0, y0, x1, y1 } = rect.unwrap_or(self.0.size);
+        let size = self.0.size;
         ensure!(
             x0 <= x1 && y0 <= y1 && rect.intersect(size) == rect,
             InvalidArgument,
@@ -206,9 +207,14 @@ impl Image {
         );
         let (new, mut state) = (self.within(Some(rects)), self.0.state.lock());
         let old = std::mem::replace(&mut Arc::make_mut(&mut state.whole).opaque_region, new.clone());
-        let (mut lost, mut gained) = (old.clone(), new.clone());
-        new.iter().for_each(|&rect| cut_out(&mut lost, rect));
-        old.iter().for_each(|&rect| cut_out(&mut gained, rect));
+        let mut lost = old.clone();
+        let mut gained = new.clone();
+        for &rect in &new {
+            cut_out(&mut lost, rect);
+        }
+        for &rect in &old {
+            cut_out(&mut gained, rect);
+        }
         state.note_update(&[lost, gained].concat());
         Ok(())
     }
@@ -228,7 +234,8 @@ impl Image {
 
     /// The parts of these rectangles that lie inside it, or with `None` all of it.
     fn within(&self, rects: Option<&[Rect]>) -> Vec<Rect> {
-        let (size, rects) = (self.size(), rects.unwrap_or(std::slice::from_ref(&self.0.size)));
+        let size = self.size();
+        let rects = rects.unwrap_or(std::slice::from_ref(&self.0.size));
         rects.iter().map(|rect| rect.intersect(size)).filter(|rect| !rect.is_empty()).collect()
     }
 

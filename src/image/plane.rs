@@ -111,8 +111,10 @@ impl<'a> Plane<'a> {
     /// is straight and these pixels are opaque or clear. Returns whether they were all opaque.
     #[inline(always)]
     pub fn read_bytes<S: Simd>(&self, simd: S, at: [i32; 2], to: PixelFormat, pixels: &mut [Pixel]) -> bool {
-        let (given, decoder) = (self.span(at, pixels.len()), Decoder::new(simd, self.layout, to));
-        let (output, mut common) = (pixels.as_flattened_mut(), u8x64::splat(simd, 0xff));
+        let given = self.span(at, pixels.len());
+        let decoder = Decoder::new(simd, self.layout, to);
+        let output = pixels.as_flattened_mut();
+        let mut common = u8x64::splat(simd, 0xff);
         // Stores are quicker on whole cache lines, so the first and the last run overlap their neighbours.
         let start = (output.as_ptr().addr().wrapping_neg() % 64 / BYTES_PER_PIXEL * BYTES_PER_PIXEL)
             .min(output.len());
@@ -142,8 +144,8 @@ impl<'a> Plane<'a> {
             bytemuck::cast_slice_mut(pixels).copy_from_slice(given);
             return self.make_opaque(at, pixels, wide::ONE);
         }
-        let (decoder, is_straight) =
-            (Decoder::new(simd, self.layout, PixelFormat::Rgba8), !self.layout.fits_bytes());
+        let decoder = Decoder::new(simd, self.layout, PixelFormat::Rgba8);
+        let is_straight = !self.layout.fits_bytes();
         let (runs, rest) = pixels.as_chunks_mut::<RUN>();
         for (run, output) in given.as_chunks::<64>().0.iter().zip(runs) {
             prefetch(run, self.stride);
@@ -153,7 +155,9 @@ impl<'a> Plane<'a> {
             store_rest(&decoded_wide(decoder, is_straight, load_rest(simd, given)), pixels);
         }
         if is_straight {
-            pixels.iter_mut().for_each(|pixel| *pixel = wide::premultiplied(*pixel));
+            for pixel in pixels.iter_mut() {
+                *pixel = wide::premultiplied(*pixel);
+            }
         }
         self.make_opaque(at, pixels, wide::ONE);
     }
@@ -166,7 +170,8 @@ impl<'a> Plane<'a> {
         pixels: &mut [T],
         read: impl FnOnce([i32; 2], &mut [T]),
     ) {
-        let (length, width) = (pixels.len() as i32, self.size.x1);
+        let length = pixels.len() as i32;
+        let width = self.size.x1;
         // Wholly outside, one pixel of the edge is read.
         let first = x.saturating_neg().clamp(0, length - 1);
         let end = width.saturating_sub(x).clamp(first + 1, length);
@@ -182,7 +187,9 @@ impl<'a> Plane<'a> {
         let row = Rect::new(x, y, x + pixels.len() as i32, y + 1);
         for rect in self.opaque_region.iter().filter(|rect| rect.meets(row)) {
             let Rect { x0, x1, .. } = rect.intersect(row);
-            pixels[(x0 - x) as usize..(x1 - x) as usize].iter_mut().for_each(|pixel| pixel[3] = full);
+            for pixel in &mut pixels[(x0 - x) as usize..(x1 - x) as usize] {
+                pixel[3] = full;
+            }
         }
     }
 }

@@ -16,7 +16,8 @@ const MAX_BLOCK: i32 = 256;
 /// Computes a rectangle of the reduced image again. That is wide, so that a mean keeps its fraction.
 pub(super) fn refresh(reduced: &mut Texels, source: &Texels, rect: Rect) {
     refresh_with(Level::new(), reduced, &source.plane(), rect);
-    (reduced.moment, reduced.has_no_alpha) = (source.moment, source.is_opaque());
+    reduced.moment = source.moment;
+    reduced.has_no_alpha = source.is_opaque();
 }
 
 pub(super) fn refresh_with(level: Level, reduced: &mut Texels, source: &Plane, rect: Rect) {
@@ -51,10 +52,12 @@ fn average<S: Simd>(simd: S, reduced: &mut Texels, source: &Plane, rect: Rect) {
     let (Some(&(first, ..)), Some(&(last, ..))) = (taps.first(), taps.last()) else { return };
     // A column's sum must fit a signed word.
     const { assert!(MAX_IMAGE_SIZE <= 1 << 15) };
-    let (mut sums, mut line) = (vec![0u32; 4 * (last + 1 - first)], vec![wide::CLEAR; last + 1 - first]);
+    let mut sums = vec![0u32; 4 * (last + 1 - first)];
+    let mut line = vec![wide::CLEAR; last + 1 - first];
     // Totals are whole numbers below 2 to the 47th. With a half added, doubles divide them exactly.
     let whole = source.size.area();
-    let (start, inverse) = (f64x4::splat(simd, (whole / 2) as f64 + 0.5), 1.0 / whole as f64);
+    let start = f64x4::splat(simd, (whole / 2) as f64 + 0.5);
+    let inverse = 1.0 / whole as f64;
     for y in rect.y0..rect.y1 {
         sums.fill(0);
         for (row, weight) in overlaps(y, reduced.size.height(), source.size.height()) {
@@ -63,14 +66,16 @@ fn average<S: Simd>(simd: S, reduced: &mut Texels, source: &Plane, rect: Rect) {
                 *sum += weight as u32 * u32::from(channel);
             }
         }
-        let (mut pixels, mut total) = (row_of(reduced, rect, y).iter_mut(), start);
+        let mut pixels = row_of(reduced, rect, y).iter_mut();
+        let mut total = start;
         for &(column, weight, is_last) in &taps {
             let [r, g, b, a]: [i32; 4] = bytemuck::cast(sums.as_chunks::<4>().0[column - first]);
             total += f64x4::simd_from(simd, [r.into(), g.into(), b.into(), a.into()]) * weight;
             if is_last && let Some(pixel) = pixels.next() {
                 // This leaves a whole number in the lowest bits.
                 let means = (total * inverse).floor() + (1u64 << 52) as f64;
-                (*pixel, total) = (means.to_array().map(|mean| mean.to_bits() as u16), start);
+                *pixel = means.to_array().map(|mean| mean.to_bits() as u16);
+                total = start;
             }
         }
     }
@@ -94,7 +99,8 @@ fn average_blocks<S: Simd>(simd: S, reduced: &mut Texels, source: &Plane, rect: 
                     low += u16x32::simd_from(simd, *first);
                     high += u16x32::simd_from(simd, *second);
                 }
-                (*first, *second) = (low.into(), high.into());
+                *first = low.into();
+                *second = high.into();
             }
         }
         for halving in 1..=block[0].ilog2() {

@@ -154,7 +154,8 @@ fn spans([start, end]: [i32; 2], reach: f64, size: i32, extend: Extend, visible:
         Extend::Repeat => length,
         Extend::Reflect => 2.0 * length,
     };
-    let (first, last) = (((visible[0] - reach) / period).floor(), ((visible[1] + reach) / period).floor());
+    let first = ((visible[0] - reach) / period).floor();
+    let last = ((visible[1] + reach) / period).floor();
     if last - first >= MAX_COPIES {
         return vec![visible];
     }

@@ -48,15 +48,18 @@ fn pixel_of(plane: &Plane, x: i32, y: i32) -> Wide {
 fn rows_of_any_length_and_layout_are_read_alike() {
     let mut random = fastrand::Rng::with_seed(3);
     for round in 0..400 {
-        let (mut bytes, mut region) = Default::default();
+        let mut bytes = Default::default();
+        let mut region = Default::default();
         let plane = random_plane(&mut random, &mut bytes, &mut region);
-        let (x, y, length) =
-            (random.i32(-30..plane.size.x1 + 9), random.i32(-1..=plane.size.y1), random.usize(1..70));
+        let x = random.i32(-30..plane.size.x1 + 9);
+        let y = random.i32(-1..=plane.size.y1);
+        let length = random.usize(1..70);
         let padded =
             (x..).take(length).map(|x| (x.clamp(0, plane.size.x1 - 1), y.clamp(0, plane.size.y1 - 1)));
         let expected: Vec<_> = padded.map(|(x, y)| pixel_of(&plane, x, y)).collect();
         for level in instruction_sets() {
-            let (mut pixels, mut narrow) = (vec![wide::CLEAR; length], vec![[0; 4]; length]);
+            let mut pixels = vec![wide::CLEAR; length];
+            let mut narrow = vec![[0; 4]; length];
             plane.read_padded(
                 [x, y],
                 &mut pixels,
@@ -76,9 +79,11 @@ fn rows_of_any_length_and_layout_are_read_alike() {
 fn a_reduced_pixel_is_the_mean_of_its_area() {
     let mut random = fastrand::Rng::with_seed(4);
     for round in 0..200 {
-        let (mut bytes, mut region) = Default::default();
+        let mut bytes = Default::default();
+        let mut region = Default::default();
         let plane = random_plane(&mut random, &mut bytes, &mut region);
-        let (whole, halvings) = (plane.size, [random.u32(..4), random.u32(..3)]);
+        let whole = plane.size;
+        let halvings = [random.u32(..4), random.u32(..3)];
         let size = Rect::of_size(
             whole.width().div_ceil(1 << halvings[0]),
             whole.height().div_ceil(1 << halvings[1]),
@@ -93,9 +98,9 @@ fn a_reduced_pixel_is_the_mean_of_its_area() {
                 .map(|[u, v]| (shared(x, u, size.x1, whole.x1) * shared(y, v, size.y1, whole.y1), u, v));
             let mut sums = [whole.area() / 2; 4];
             for (weight, u, v) in weighted.filter(|it| it.0 > 0) {
-                sums.iter_mut()
-                    .zip(pixel_of(&plane, u, v))
-                    .for_each(|(sum, channel)| *sum += weight * u64::from(channel));
+                for (sum, channel) in sums.iter_mut().zip(pixel_of(&plane, u, v)) {
+                    *sum += weight * u64::from(channel);
+                }
             }
             sums.map(|sum| (sum / whole.area()) as u16)
         };

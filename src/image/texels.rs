@@ -38,8 +38,8 @@ enum Store {
 impl<'a> ImageData<'a> {
     /// `stride` is the real one.
     pub(super) fn plane(&self, size: Rect, stride: usize) -> Plane<'a> {
-        let (size, layout) =
-            (Rect::of_size(size.width(), size.height()), Layout::Host(self.format, self.alpha));
+        let size = Rect::of_size(size.width(), size.height());
+        let layout = Layout::Host(self.format, self.alpha);
         Plane { bytes: self.bytes, stride, size, layout, opaque_region: &[], is_opaque: false }
     }
 }
@@ -162,7 +162,8 @@ impl Texels {
     /// Returns whether they are known to be opaque.
     #[inline(always)]
     fn write_rows<S: Simd>(&mut self, simd: S, rect: Rect, from: &Plane, top: i32) -> bool {
-        let (width, mut is_opaque) = (rect.width() as usize, true);
+        let width = rect.width() as usize;
+        let mut is_opaque = true;
         for (y, row) in (rect.y0..rect.y1).zip(top..) {
             let start = y as usize * self.size.width() as usize + rect.x0 as usize;
             if self.is_wide() {

@@ -64,7 +64,8 @@ impl VulkanDevice {
         extensions: impl IntoIterator<Item = &'a CStr>,
     ) -> Self {
         let is_used = |name| Self::EXTENSIONS.into_iter().find(|used| *used == name);
-        let (entry, extensions) = (entry.clone(), extensions.into_iter().filter_map(is_used).collect());
+        let entry = entry.clone();
+        let extensions = extensions.into_iter().filter_map(is_used).collect();
         Self {
             entry,
             instance,
@@ -98,7 +99,8 @@ impl VulkanDevice {
             Unsupported,
             "vulkan.device is older than Vulkan 1.2"
         );
-        let (number, index) = (self.queue_family, self.queue_index);
+        let number = self.queue_family;
+        let index = self.queue_index;
         let family = families.get(number as usize).filter(|it| it.queue_flags.contains(Self::QUEUE_FLAGS));
         let count = family.map_or(0, |family| family.queue_count);
         ensure!(

@@ -66,7 +66,8 @@ impl Allocation {
         let hal = hal.filter(|hal| hal.enabled_device_extensions().contains(&external_memory_fd::NAME));
         let hal =
             hal.ok_or_else(|| error!(Unsupported, "an exported target needs VK_KHR_external_memory_fd"))?;
-        let (instance, physical) = (hal.shared_instance().raw_instance(), hal.raw_physical_device());
+        let instance = hal.shared_instance().raw_instance();
+        let physical = hal.raw_physical_device();
         // OpenGL lays a texture out as for every usage.
         let usage = Usage::TRANSFER_SRC
             | Usage::TRANSFER_DST
@@ -143,7 +144,8 @@ impl ExportedImage {
     pub fn new(painter: &mut Painter, mirror: &Arc<Mirror>) -> Result<Self> {
         let allocation = Allocation::new(painter.device(), mirror.size)?;
         let image = Self(Arc::new(painter.count_foreign(mirror.size, allocation.bytes, allocation)?));
-        let (mut handover, device) = (image.handover(ImageLayout::UNDEFINED, mirror), painter.device());
+        let mut handover = image.handover(ImageLayout::UNDEFINED, mirror);
+        let device = painter.device();
         handover.copy(device, super::Copy::ToImage, &[mirror.size]);
         device.wait_in_call(handover.finish(device, false)?).map(|()| image)
     }

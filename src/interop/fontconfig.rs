@@ -38,7 +38,8 @@ mod present {
 
         /// What the rules turn a list of families into.
         pub fn substitute(&self, families: &[&str]) -> Vec<String> {
-            let (library, key) = (self.library, FC_FAMILY.as_ptr());
+            let library = self.library;
+            let key = FC_FAMILY.as_ptr();
             let mut found = Vec::new();
             // SAFETY: the pattern is not null, and is destroyed last. It copies the strings that it is given,
             // and owns those that it returns, which end with a NUL.

@@ -56,7 +56,8 @@ impl Handover {
             rects.iter().all(|rect| rect.intersect(self.mirror.size) == *rect),
             "a copy lies in the image"
         );
-        let (stride, pixel_bytes) = (self.mirror.stride, self.mirror.encoding.pixel_bytes());
+        let stride = self.mirror.stride;
+        let pixel_bytes = self.mirror.encoding.pixel_bytes();
         let region = |rect: &Rect| vk::BufferImageCopy {
             buffer_offset: (rect.y0 as u64 * u64::from(stride) + rect.x0 as u64) * u64::from(pixel_bytes),
             buffer_row_length: stride,
@@ -146,10 +147,12 @@ impl Handover {
         let queue = unsafe { device.queue().as_hal::<Vulkan>() }.expect(IS_VULKAN);
         let waits = std::mem::take(&mut self.access.waits);
         let signals = if signals { &self.access.signals[..] } else { &[] };
-        waits.iter().for_each(|it| {
+        for it in &waits {
             queue.add_wait_semaphore(it.semaphore, it.value, PipelineStageFlags::ALL_COMMANDS)
-        });
-        signals.iter().for_each(|it| queue.add_signal_semaphore(it.semaphore, it.value));
+        }
+        for it in signals.iter() {
+            queue.add_signal_semaphore(it.semaphore, it.value);
+        }
         let used = (Arc::clone(&self.mirror), self.shared.clone());
         let id = device.submit_unstaged(self.commands.drain(..), used, ends_frame);
         // A submission that failed must not leave them to the next.
@@ -164,7 +167,8 @@ unsafe fn order(device: &ash::Device, commands: vk::CommandBuffer, images: &[vk:
     let memory = vk::MemoryBarrier::default()
         .src_access_mask(AccessFlags::MEMORY_WRITE)
         .dst_access_mask(AccessFlags::MEMORY_READ | AccessFlags::MEMORY_WRITE);
-    let (all, flags) = (PipelineStageFlags::ALL_COMMANDS, vk::DependencyFlags::empty());
+    let all = PipelineStageFlags::ALL_COMMANDS;
+    let flags = vk::DependencyFlags::empty();
     // SAFETY: the caller vouches for the command buffer and the images.
     unsafe { device.cmd_pipeline_barrier(commands, all, all, flags, &[memory], &[], images) };
 }

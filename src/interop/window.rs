@@ -57,7 +57,8 @@ impl Window {
     }
 
     fn surface(&self, instance: &wgpu::Instance) -> Result<wgpu::Surface<'static>, wgpu::CreateSurfaceError> {
-        let (raw_display_handle, raw_window_handle) = (Some(self.display), self.window);
+        let raw_display_handle = Some(self.display);
+        let raw_window_handle = self.window;
         // SAFETY: the swapchain drops its surface before this, which vouches for the handles.
         unsafe {
             instance.create_surface_unsafe(wgpu::SurfaceTargetUnsafe::RawHandle {
@@ -110,13 +111,15 @@ impl Swapchain {
             first([Alpha::PreMultiplied, Alpha::PostMultiplied, Alpha::Inherit], &offer.alpha_modes);
         let opaque = first([Alpha::Opaque], &offer.alpha_modes);
         let alpha = if alpha == AlphaMode::Opaque { opaque.or(translucent) } else { translucent.or(opaque) };
-        let (alpha, present_mode) = (alpha.unwrap_or(Alpha::Auto), PresentMode::default());
+        let alpha = alpha.unwrap_or(Alpha::Auto);
+        let present_mode = PresentMode::default();
         Ok(Self { surface: Some(surface), window, format, alpha, present_mode, size: Rect::EMPTY })
     }
 
     /// Lets go of the device and of the window's surface.
     pub fn close(&mut self) {
-        (self.surface, self.size) = (None, Rect::EMPTY);
+        self.surface = None;
+        self.size = Rect::EMPTY;
     }
 
     /// Opens one that was closed on this device, which may offer other formats.
@@ -175,7 +178,8 @@ impl Swapchain {
         device
             .check()
             .map_err(|cause| if cause.kind() == ErrorKind::Internal { lost(&cause) } else { cause })?;
-        (self.surface, self.size) = (Some(surface), size);
+        self.surface = Some(surface);
+        self.size = size;
         Ok(())
     }
 
@@ -210,8 +214,8 @@ impl Swapchain {
     ) -> Result<u64> {
         let bytes_per_row = Some(mirror.stride * mirror.encoding.pixel_bytes());
         let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row, rows_per_image: None };
-        let (from, mut encoder) =
-            (wgpu::TexelCopyBufferInfo { buffer: mirror.buffer(), layout }, device.encoder());
+        let from = wgpu::TexelCopyBufferInfo { buffer: mirror.buffer(), layout };
+        let mut encoder = device.encoder();
         encoder.copy_buffer_to_texture(from, image.texture.as_image_copy(), image.texture.size());
         let id = device.submit_unstaged([commands, encoder.finish()], (), ends_frame)?;
         device.queue().present(image);

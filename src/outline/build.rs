@@ -107,7 +107,9 @@ impl OutlineBuilder {
     /// The same for a triangle.
     pub fn add_triangle(&mut self, corners: [Point; 3]) -> Result<Outline> {
         let start = self.begin(corners[0], true);
-        corners.into_iter().for_each(|corner| self.polygons.point(corner));
+        for corner in corners {
+            self.polygons.point(corner);
+        }
         self.polygons.close();
         self.finish(start, FillRule::NonZero)
     }
@@ -160,7 +162,8 @@ impl OutlineBuilder {
             strands::append(pairs, strands);
         }
         tree::append(pairs, start, lines);
-        let (start, lines) = (start as u32, lines as u32);
+        let start = start as u32;
+        let lines = lines as u32;
         Ok(Outline { origin: *origin, bounds, limit: Bounds::EVERYWHERE, core, start, lines, overlap })
     }
 }

@@ -37,8 +37,8 @@ impl Disc {
     }
 
     pub fn sheet(builder: &mut OutlineBuilder) -> Result<Arc<Sheet>> {
-        let (figure, style) =
-            (Figure::Primitive(Primitive::circle(Point::ZERO, 1.0)?), Style::Fill(FillRule::NonZero));
+        let figure = Figure::Primitive(Primitive::circle(Point::ZERO, 1.0)?);
+        let style = Style::Fill(FillRule::NonZero);
         let unit = Shape::new(figure, &style, Affine::IDENTITY);
         builder.clear();
         let outlines = (0..LEVELS).map(|level| builder.add_around(&unit, Detail(level), Point::ZERO));

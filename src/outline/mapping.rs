@@ -24,7 +24,8 @@ pub(crate) struct Mapping {
 impl Mapping {
     /// The extremes of the points of a box.
     fn extremes(&self, [x0, y0, x1, y1]: [f32; 4]) -> [i32; 4] {
-        let ([a, b, c, d], [e, f]) = (self.linear, self.translation);
+        let [a, b, c, d] = self.linear;
+        let [e, f] = self.translation;
         if b == 0.0 && c == 0.0 && a > 0.0 && d > 0.0 {
             return [(a * x0) as i32 + e, (d * y0) as i32 + f, (a * x1) as i32 + e, (d * y1) as i32 + f];
         }

@@ -177,12 +177,14 @@ pub(crate) fn hull(points: &[Pair]) -> [f32; 4] {
     let mut add = |four: [Pair; 4]| {
         let values: [f32; 8] = bytemuck::cast(four.map(coordinates));
         for ((low, high), value) in low.iter_mut().zip(&mut high).zip(values) {
-            (*low, *high) =
-                (if value < *low { value } else { *low }, if value > *high { value } else { *high });
+            *low = if value < *low { value } else { *low };
+            *high = if value > *high { value } else { *high };
         }
     };
     let (fours, rest) = points.as_chunks::<4>();
-    fours.iter().for_each(|&four| add(four));
+    for &four in fours.iter() {
+        add(four);
+    }
     if let [first, ..] = *rest {
         add([first, rest[rest.len() / 2], rest[rest.len() - 1], first]);
     }

@@ -140,7 +140,9 @@ impl OverlapFinder {
         if !is_tangled && self.search(points, axis, free_steps) {
             return self.mark_unsound(points);
         }
-        points.iter_mut().for_each(|point| mark_suspect(point, true));
+        for point in points.iter_mut() {
+            mark_suspect(point, true);
+        }
         if self.has_crossing { Overlap::Found } else { Overlap::Possible }
     }
 
@@ -162,13 +164,15 @@ impl OverlapFinder {
         self.vertices.clear();
         self.chains.clear();
         // Where the open chain starts, and which way it runs, or 0 if there is none.
-        let (mut first, mut direction) = (0, 0);
+        let mut first = 0;
+        let mut direction = 0;
         for (index, &point) in points.iter().enumerate().skip(1) {
             let (from, to) = (self.points[index - 1].order(), self.points[index].order());
             let step = if starts_polygon(point) { 0 } else { i32::from(to > from) - i32::from(to < from) };
             if step != direction {
                 self.add_chain(first, index - 1, direction);
-                (first, direction) = (index - 1, step);
+                first = index - 1;
+                direction = step;
             }
         }
         self.add_chain(first, points.len() - 1, direction);
@@ -177,14 +181,16 @@ impl OverlapFinder {
     }
 
     fn add_chain(&mut self, first_point: usize, last_point: usize, direction: i32) {
-        let (points, first) = (&self.points[first_point..=last_point], self.vertices.len());
+        let points = &self.points[first_point..=last_point];
+        let first = self.vertices.len();
         match direction {
             0 => return,
             1 => self.vertices.extend(points.iter()),
             _ => self.vertices.extend(points.iter().rev()),
         }
         let first_end = if direction > 0 { first_point + 1 } else { last_point };
-        let (last, start) = (self.vertices.len() - 1, self.vertices[first].order());
+        let last = self.vertices.len() - 1;
+        let start = self.vertices[first].order();
         self.chains.push(Chain { first, last, start, direction, first_end });
     }
 
@@ -212,7 +218,8 @@ impl OverlapFinder {
 
     /// Walks two chains from where `b` starts, which is beside the first line of `a`, until either ends.
     fn compare(&mut self, a: Chain, b: Chain) {
-        let (vertices, findings) = (&self.vertices[..], &mut self.findings[..]);
+        let vertices = &self.vertices[..];
+        let findings = &mut self.findings[..];
         let is_beside = |at: Place| (at.lines[0] < a.last) & (at.lines[1] < b.last);
         // The lines that start between two places have the other chain before them, if they lie beyond it.
         let wind = |findings: &mut [Findings], from: Place, to: Place, side_of_b: i32| {
@@ -225,7 +232,8 @@ impl OverlapFinder {
         let mut side_at_start = side(vertices[a.first], vertices[a.first + 1], vertices[b.first]);
         while is_beside(at) {
             let (side_at_end, mut next) = at.step(vertices);
-            let (side_of_b, [in_a, in_b]) = (side_at_start + side_at_end, at.lines);
+            let side_of_b = side_at_start + side_at_end;
+            let [in_a, in_b] = at.lines;
             if side_of_b == 0 {
                 // They cross, or one lies on the other.
                 findings[in_a].is_crossed = true;
@@ -249,7 +257,8 @@ impl OverlapFinder {
                 }
                 wind(findings, at, next, side_of_b);
             }
-            (at, side_at_start) = (next, side_at_end);
+            at = next;
+            side_at_start = side_at_end;
         }
         self.steps_left -= (at.lines[0] - a.first + at.lines[1] - b.first) as i64;
     }
@@ -288,7 +297,9 @@ fn is_convex(points: &[Pair]) -> bool {
         [to[0] - from[0], to[1] - from[1]]
     };
     let is_forward = |[x, y]: [f32; 2]| (x > 0.0) | ((x == 0.0) & (y > 0.0));
-    let (mut turns_left, mut turns_right, mut reversals) = (0, 0, 0);
+    let mut turns_left = 0;
+    let mut turns_right = 0;
+    let mut reversals = 0;
     let mut corner = |before: [f32; 2], after: [f32; 2]| {
         let turn = before[0] * after[1] - before[1] * after[0];
         let reverses = is_forward(before) != is_forward(after);

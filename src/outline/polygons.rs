@@ -73,13 +73,15 @@ impl Polygons {
         if self.pairs.len() > MAX_LINES {
             return;
         }
-        let (origin, start) = (self.origin, self.start);
+        let origin = self.origin;
+        let start = self.start;
         if self.is_hard {
             return self.pairs.extend(points.map(|(point, _)| pair_of(on_hard_grid(point) - origin)));
         }
         // As locals, these stay in registers.
-        let (mut pairs, mut strands, mut last_line) =
-            (take(&mut self.pairs), take(&mut self.strands), self.last_line);
+        let mut pairs = take(&mut self.pairs);
+        let mut strands = take(&mut self.strands);
+        let mut last_line = self.last_line;
         for (point, mut strand) in points {
             let to = point - origin;
             if last_line.is_short_to(to) && pairs.len() >= start + 2 && last_line.extend(to) {
@@ -100,7 +102,9 @@ impl Polygons {
                 strands.push(strand);
             }
         }
-        (self.pairs, self.strands, self.last_line) = (pairs, strands, last_line);
+        self.pairs = pairs;
+        self.strands = strands;
+        self.last_line = last_line;
     }
 }
 

@@ -10,7 +10,8 @@ pub(super) fn mark(points: &mut [Pair], strands: &[Strand]) -> Option<Overlap> {
     if strands.len() != points.len() {
         return None;
     }
-    let (mut has_fold, mut last) = (false, 0);
+    let mut has_fold = false;
+    let mut last = 0;
     for &strand in strands {
         has_fold |= strand == Strand::FOLD;
         last = last.max(if strand == Strand::FOLD { 0 } else { strand.0 });
@@ -19,16 +20,21 @@ pub(super) fn mark(points: &mut [Pair], strands: &[Strand]) -> Option<Overlap> {
     if !has_fold || last > u8::MAX.into() {
         return (!has_fold && last == 1).then_some(Overlap::None);
     }
-    points.iter_mut().zip(strands).for_each(|(point, &strand)| mark_suspect(point, strand == Strand::FOLD));
+    for (point, &strand) in points.iter_mut().zip(strands) {
+        mark_suspect(point, strand == Strand::FOLD);
+    }
     Some(Overlap::Stranded)
 }
 
 /// In whole vec4s.
 pub(super) fn append(pairs: &mut Vec<Pair>, strands: &[Strand]) {
-    let (start, of_lines) = (pairs.len(), &strands[1..]);
+    let start = pairs.len();
+    let of_lines = &strands[1..];
     pairs.resize(start + 2 * of_lines.len().div_ceil(16), [0; 2]);
     let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut pairs[start..]);
-    bytes.iter_mut().zip(of_lines).for_each(|(byte, strand)| *byte = strand.0 as u8);
+    for (byte, strand) in bytes.iter_mut().zip(of_lines) {
+        *byte = strand.0 as u8;
+    }
 }
 
 /// Those of an outline that has them, given the pairs of its sheet.

@@ -231,7 +231,8 @@ impl Cache {
                 self.by_key.reserve(self.most_keys + 2);
             }
         }
-        let (recording, damage_corner) = (request.recording.cloned(), (!is_reusable).then(|| corner(window)));
+        let recording = request.recording.cloned();
+        let damage_corner = (!is_reusable).then(|| corner(window));
         let job = Job { slot, key, recording, window, damage_corner, is_fleeting, result: Ok(old) };
         self.work += job.work();
         self.jobs.push(job);
@@ -300,7 +301,9 @@ impl Cache {
         let (mut jobs, mut work) = (std::mem::take(&mut self.jobs), std::mem::take(&mut self.work));
         self.batch += 1;
         // Should a job panic, no entry is left claiming to be complete.
-        jobs.iter().for_each(|job| self.entries[job.slot].is_reusable = false);
+        for job in &jobs {
+            self.entries[job.slot].is_reusable = false;
+        }
         let share = work / workers.count() as u64;
         let large: Vec<_> = jobs.extract_if(.., |job| job.is_large(share)).collect();
         work -= large.iter().map(Job::work).sum::<u64>();
@@ -312,7 +315,9 @@ impl Cache {
             own_work();
         } else {
             workers.for_each_beside(own_work, threads, &mut self.scratches, lots, |scratch, lot| {
-                lot.iter_mut().for_each(|job| job.run(scratch, damage));
+                for job in lot.iter_mut() {
+                    job.run(scratch, damage);
+                }
             });
         }
         for job in jobs.drain(..) {
@@ -360,7 +365,9 @@ impl Cache {
                 Lowering::new(scratch, old, slice.tasks.window()).tasks(slice.tasks, slice.run.clone());
         });
 
-        jobs.iter().for_each(|job| self.entries[job.slot].is_reusable = job.damage_corner.is_none());
+        for job in &jobs {
+            self.entries[job.slot].is_reusable = job.damage_corner.is_none();
+        }
         let mut outcome = Ok(());
         for SliceJob { job, slot, result, .. } in slices {
             self.entries[slot].batch = self.entries[jobs[job].slot].batch;
@@ -372,7 +379,9 @@ impl Cache {
                 }
             }
         }
-        jobs.iter().for_each(|job| self.measure(job.slot));
+        for job in &jobs {
+            self.measure(job.slot);
+        }
         outcome
     }
 

@@ -136,7 +136,8 @@ impl Prepared {
         light: Iterations,
         mut visit: impl FnMut(Rect, u64),
     ) {
-        let (area, rough) = (record.bounds().intersect(limit), rough_iterations(record));
+        let area = record.bounds().intersect(limit);
+        let rough = rough_iterations(record);
         if area.is_empty() {
             return;
         }
@@ -217,7 +218,8 @@ pub(crate) struct Tally {
 
 impl Tally {
     pub fn start(&mut self, area: Rect, pitch: i32) {
-        (self.grid, self.pitch) = (area.cells(pitch), pitch);
+        self.grid = area.cells(pitch);
+        self.pitch = pitch;
         self.cells.clear();
         self.cells.resize(self.stride() * (self.grid.height() as usize + 1), 0);
     }
@@ -241,7 +243,9 @@ impl Tally {
 
     /// Takes over what was added to another with the same grid, or to none. That one must be started again.
     pub fn absorb(&mut self, other: &mut Self) {
-        self.cells.iter_mut().zip(other.cells.drain(..)).for_each(|(own, other)| *own += other);
+        for (own, other) in self.cells.iter_mut().zip(other.cells.drain(..)) {
+            *own += other;
+        }
     }
 
     pub fn is_started(&self) -> bool {

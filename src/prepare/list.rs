@@ -171,11 +171,15 @@ impl DrawList {
     pub fn find_groups(&mut self, first: usize, cache: &Cache, bins: &Bins) {
         self.groups.clear();
         self.tables.clear();
-        (self.depth, self.is_rich, self.has_rasters) = Default::default();
+        self.depth = Default::default();
+        self.is_rich = Default::default();
+        self.has_rasters = Default::default();
         for index in first..self.items.len() {
             self.items[index].first_group = self.groups.len();
             let item = self.items[index];
-            cache.slices(item.slot).for_each(|slot| self.add_groups(Item { slot, ..item }, cache, bins));
+            for slot in cache.slices(item.slot) {
+                self.add_groups(Item { slot, ..item }, cache, bins);
+            }
         }
     }
 
@@ -199,7 +203,8 @@ impl DrawList {
             }
             let scissor = bounds.moved(corner).intersect(area);
             if !records.is_empty() && bins.may_touch(scissor) {
-                let (is_in_layer, has_clips) = (depth > 0, prepared.has_clips);
+                let is_in_layer = depth > 0;
+                let has_clips = prepared.has_clips;
                 self.groups.push(Group { slot, records, corner, scissor, is_in_layer, has_clips, table: 0 });
             }
         }
@@ -208,12 +213,14 @@ impl DrawList {
     /// A list of the records in a range that touch `area`, moved `by` whole pixels, with their rasters.
     /// `bindings` must be in order. The range may leave layers open, but must not close any more than it opens.
     pub fn part(&self, range: Range<Position>, area: Rect, by: [i32; 2], bindings: &[Binding]) -> Self {
-        let (is_whole, tables) = (range == self.all(), vec![Table::default()]);
+        let is_whole = range == self.all();
+        let tables = vec![Table::default()];
         let mut part = Self { tables, depth: self.depth, is_rich: self.is_rich, ..Self::default() };
         for (index, group) in self.groups.iter().enumerate().take(range.end.0 + 1).skip(range.start.0) {
             let [start, end] =
                 [group.records.start, group.records.end].map(|at| (index, at).clamp(range.start, range.end));
-            let (records, scissor) = (start.1..end.1, group.scissor.intersect(area));
+            let records = start.1..end.1;
+            let scissor = group.scissor.intersect(area);
             if start >= end || scissor.is_empty() {
                 continue;
             }
@@ -222,12 +229,13 @@ impl DrawList {
             let table = if first < last { part.tables.len() } else { 0 };
             part.tables.extend((first < last).then(Table::default));
             for &Binding { position, count, view, is_placed, is_opaque, .. } in &bindings[first..last] {
-                let (view, lane) =
-                    (if is_placed { view.cropped(area).moved(by) } else { view }, position.1 - records.start);
+                let view = if is_placed { view.cropped(area).moved(by) } else { view };
+                let lane = position.1 - records.start;
                 part.tables[table].views[lane..][..count].fill(view);
                 part.tables[table].are_opaque[lane..][..count].fill(is_opaque);
             }
-            let (corner, scissor) = ([0, 1].map(|axis| group.corner[axis] + by[axis]), scissor.moved(by));
+            let corner = [0, 1].map(|axis| group.corner[axis] + by[axis]);
+            let scissor = scissor.moved(by);
             // A clip that is left open has no end to be matched with.
             let has_clips = group.has_clips && is_whole;
             part.groups.push(Group { records, corner, scissor, has_clips, table: table as u32, ..*group });

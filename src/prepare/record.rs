@@ -75,7 +75,8 @@ impl Record {
 
     /// Covers exactly `bounds`.
     pub fn of_box(bounds: Rect, flags: u32, color: Wide) -> Self {
-        let (bounds, flags) = (bounds.packed(), flags | flag::CORE_INSIDE);
+        let bounds = bounds.packed();
+        let flags = flags | flag::CORE_INSIDE;
         let paint = bytemuck::cast(color);
         Self { bounds, core: bounds, flags, paint, sheet: Self::OWN_SHEET, ..Self::default() }
     }

@@ -39,8 +39,12 @@ pub(crate) struct Report {
 
 impl Report {
     pub fn new(profile: Profile) -> Self {
-        let (counters, laps) = Default::default();
-        Self { profile, counters, laps, lap_start: (profile != Profile::Off).then(Instant::now) }
+        Self {
+            profile,
+            counters: Default::default(),
+            laps: Default::default(),
+            lap_start: (profile != Profile::Off).then(Instant::now),
+        }
     }
 
     pub fn is_profiled(&self) -> bool {

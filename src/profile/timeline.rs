@@ -48,7 +48,9 @@ impl Timeline {
     pub fn submit(&self, staged_bytes: u64, ends_frame: bool) -> u64 {
         let mut state = self.state.lock();
         let id = state.newest + 1;
-        (state.newest, state.submitted_ns, state.completed_ns) = (id, self.now_ns(), None);
+        state.newest = id;
+        state.submitted_ns = self.now_ns();
+        state.completed_ns = None;
         state.pending.push_back(Pending { id, staged_bytes, ends_frame });
         id
     }

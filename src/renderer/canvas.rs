@@ -34,8 +34,13 @@ pub struct CanvasOptions {
 impl CanvasOptions {
     /// A transparent background, and premultiplied RGBA8.
     pub fn new(width: u32, height: u32) -> Self {
-        let (format, alpha) = Default::default();
-        Self { width, height, background: Color::TRANSPARENT, format, alpha }
+        Self {
+            width,
+            height,
+            background: Color::TRANSPARENT,
+            format: Default::default(),
+            alpha: Default::default(),
+        }
     }
 }
 

@@ -25,7 +25,8 @@ impl Watcher {
 
     fn watch(&mut self, device: &Arc<Device>, watched: Watched) -> std::io::Result<()> {
         if self.0.is_none() {
-            let (device, (sender, receiver)) = (Arc::clone(device), channel());
+            let device = Arc::clone(device);
+            let (sender, receiver) = channel();
             let named = std::thread::Builder::new().name("touchup-fences".into());
             self.0 = Some((sender, named.spawn(move || run(&device, &receiver))?));
         }
@@ -49,9 +50,9 @@ fn run(device: &Device, requests: &Receiver<Watched>) {
         while let Some(oldest) = watched.iter().map(|(id, _)| *id).min() {
             // On a lost device no frame completes. The host wakes, and its next call tells it.
             let is_over = device.nap(oldest, NAP).unwrap_or(true);
-            watched
-                .extract_if(.., |(id, _)| is_over && *id == oldest)
-                .for_each(|(_, socket)| signal(&socket));
+            for (_, socket) in watched.extract_if(.., |(id, _)| is_over && *id == oldest) {
+                signal(&socket);
+            }
             watched.extend(requests.try_iter());
         }
     }

@@ -111,7 +111,8 @@ impl Renderer {
     pub fn new(options: &RendererOptions) -> Result<Self> {
         let threads = options.threads;
         ensure!(threads <= MAX_THREADS, LimitExceeded, "threads is {threads}; the limit is {MAX_THREADS}");
-        let (timeline, workers) = (Arc::new(Timeline::new()), Arc::new(Workers::new(threads)));
+        let timeline = Arc::new(Timeline::new());
+        let workers = Arc::new(Workers::new(threads));
         let (device, painter) = recovery::open(options, &timeline, &workers)?.unzip();
         let engine = Mutex::new(Engine::new(
             painter,
@@ -119,7 +120,6 @@ impl Renderer {
             Arc::clone(&timeline),
             options.host_cache_budget,
         ));
-        let (profiles, tracked_chunks) = Default::default();
         Ok(Self(Arc::new(Shared {
             #[cfg(unix)]
             watcher: Mutex::new(completion::Watcher::IDLE),
@@ -129,8 +129,8 @@ impl Renderer {
             targets: Mutex::default(),
             timeline,
             workers,
-            profiles,
-            tracked_chunks,
+            profiles: Default::default(),
+            tracked_chunks: Default::default(),
         })))
     }
 
@@ -279,7 +279,9 @@ impl Renderer {
     #[cfg(debug_assertions)]
     #[doc(hidden)]
     pub fn inject(&self, fault: gpu::Fault) {
-        self.0.engine.lock().gpu.iter_mut().for_each(|painter| painter.fault = Some(fault));
+        if let Some(painter) = &mut self.0.engine.lock().gpu {
+            painter.fault = Some(fault);
+        }
     }
 
     /// The size of each allocation as wgpu's allocator reports it, for tests of the ledger.

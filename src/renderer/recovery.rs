@@ -77,7 +77,9 @@ impl Renderer {
 
         let mut engine = shared.engine.lock();
         let newest = shared.timeline.newest();
-        states.iter_mut().for_each(|state| state.leave_device(&mut engine, newest));
+        for state in &mut states {
+            state.leave_device(&mut engine, newest);
+        }
         shared.timeline.complete(newest);
         #[cfg(unix)]
         let mut watcher = shared.watcher.lock();
@@ -99,7 +101,9 @@ impl Renderer {
 
     /// Loses the device, so that a host can test its recovery. It does nothing on the CPU.
     pub fn lose_device(&self) {
-        self.device().iter().for_each(|device| device.lose());
+        if let Some(device) = &self.device() {
+            device.lose();
+        }
     }
 
     /// Makes the GPU fail once, after this many allocations, submits and waits, for tests. `kind` is a lost device,
@@ -107,7 +111,9 @@ impl Renderer {
     #[cfg(debug_assertions)]
     #[doc(hidden)]
     pub fn inject_failure(&self, kind: ErrorKind, after_steps: u32) {
-        self.device().iter().for_each(|device| device.inject(kind, after_steps));
+        if let Some(device) = &self.device() {
+            device.inject(kind, after_steps);
+        }
     }
 
     /// Ends [`Self::inject_failure`], and returns the step that failed.
@@ -120,6 +126,8 @@ impl Renderer {
     /// Lowers the GPU's work for one tile and for one submission, for tests.
     #[doc(hidden)]
     pub fn limit_iterations(&self, tile: u64, submission: u64) {
-        self.0.engine.lock().gpu.iter_mut().for_each(|painter| painter.limit_iterations(tile, submission));
+        if let Some(painter) = &mut self.0.engine.lock().gpu {
+            painter.limit_iterations(tile, submission);
+        }
     }
 }

@@ -51,7 +51,8 @@ type Outcome = Option<Result<Submitted>>;
 impl TargetState {
     fn check_subject(&self, subject: &Subject) -> Result<()> {
         let Subject::Canvas(viewed) = subject else { return Ok(()) };
-        let (Rect { x1: width, y1: height, .. }, Rect { x1, y1, .. }) = (self.size(), viewed.view().size);
+        let Rect { x1: width, y1: height, .. } = self.size();
+        let Rect { x1, y1, .. } = viewed.view().size;
         let upright = if self.options.transform.swaps_axes() { " when upright" } else { "" };
         ensure!(
             (width, height) == (x1, y1),
@@ -289,7 +290,9 @@ impl Renderer {
         let clock = |instant| self.0.timeline.ns_at(instant);
         let phases =
             report.laps.iter().map(|(phase, span)| (*phase, clock(span.start)..clock(span.end))).collect();
-        let (timing, metrics, submissions) = (report.timing(), frame.metrics, Vec::new());
+        let timing = report.timing();
+        let metrics = frame.metrics;
+        let submissions = Vec::new();
         let mut profiles = self.0.profiles.lock();
         profiles.push(ProfiledFrame { id, timing, metrics, phases, samples, submissions });
         profiles.collect();

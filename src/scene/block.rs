@@ -50,8 +50,15 @@ enum StoredFigure {
 
 impl Default for Block {
     fn default() -> Self {
-        let (commands, verbs, points, sheets) = Default::default();
-        Self { bounds: Bounds::EMPTY, work: 0, commands, verbs, points, has_references: false, sheets }
+        Self {
+            bounds: Bounds::EMPTY,
+            work: 0,
+            commands: Default::default(),
+            verbs: Default::default(),
+            points: Default::default(),
+            has_references: false,
+            sheets: Default::default(),
+        }
     }
 }
 
@@ -71,7 +78,8 @@ impl Block {
     pub(super) fn clear(&mut self) {
         // What held long paths once must not stay that large for good.
         if self.points.capacity() > 4 * self.points.len() + MAX_FLAT_PATH {
-            (self.verbs, self.points) = Default::default();
+            self.verbs = Default::default();
+            self.points = Default::default();
         }
         // Visiting the commands would bring each into the cache for nothing.
         match std::mem::take(&mut self.has_references) {
@@ -81,7 +89,8 @@ impl Block {
         self.verbs.clear();
         self.points.clear();
         self.sheets.clear();
-        (self.bounds, self.work) = (Bounds::EMPTY, 0);
+        self.bounds = Bounds::EMPTY;
+        self.work = 0;
     }
 
     /// The memory that it holds for commands and points.

@@ -211,7 +211,9 @@ impl Draw {
 impl GlyphRun {
     /// Fails if a glyph cannot be read.
     pub fn bounds_under(&self, outer: Affine) -> Result<Bounds> {
-        let (positions, size, mut hull) = (outer * self.transform, self.size, Bounds::EMPTY);
+        let positions = outer * self.transform;
+        let size = self.size;
+        let mut hull = Bounds::EMPTY;
         if !is_axis_aligned(positions) || size == 0.0 {
             for (id, transform) in self.placed(outer) {
                 hull = hull.hull(self.font.glyph(id)?.bounds_under(transform));
@@ -237,7 +239,8 @@ impl GlyphRun {
 
     /// The same for some of them.
     pub fn placed_among(&self, glyphs: Range<usize>, outer: Affine) -> impl Iterator<Item = (u32, Affine)> {
-        let (positions, em) = (outer * self.transform, self.em_transform(outer));
+        let positions = outer * self.transform;
+        let em = self.em_transform(outer);
         self.glyphs[glyphs].iter().map(move |glyph| {
             (glyph.id, em.with_translation((positions * kurbo::Point::new(glyph.x, glyph.y)).to_vec2()))
         })

@@ -75,7 +75,8 @@ pub(crate) fn steady_part(shape: &Shape, outer: Affine) -> Bounds {
     if !is_axis_aligned(outer) || !is_axis_aligned(shape.transform) {
         return Bounds::EMPTY;
     }
-    let (hull, is_rect) = (shape.figure.hull(), shape.figure.is_rect());
+    let hull = shape.figure.hull();
+    let is_rect = shape.figure.is_rect();
     let inner = match (shape.style, shape.figure) {
         (Style::Fill(_), _) if is_rect => hull,
         (Style::Fill(_), figure) => figure.clear_of_corners(),

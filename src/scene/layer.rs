@@ -101,8 +101,15 @@ impl Layer {
 
     /// A layer that only fades.
     pub fn faded(alpha: f32) -> Self {
-        let (clip, blend, mask, filter, backdrop, is_isolated) = Default::default();
-        Self { clip, alpha, blend, mask, filter, backdrop, is_isolated }
+        Self {
+            clip: Default::default(),
+            alpha,
+            blend: Default::default(),
+            mask: Default::default(),
+            filter: Default::default(),
+            backdrop: Default::default(),
+            is_isolated: Default::default(),
+        }
     }
 
     /// A layer that only blends.

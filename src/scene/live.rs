@@ -27,7 +27,9 @@ impl Recording {
                 _ => None,
             };
             found.extend(image.map(|image| (image.id(), image.clone())));
-            draw.recordings().for_each(|inner| inner.find_images(found, seen));
+            for inner in draw.recordings() {
+                inner.find_images(found, seen);
+            }
         }
     }
 
@@ -60,10 +62,9 @@ impl Recording {
                     content.for_each_update(updated, transform, &mut |it| {
                         report(if is_whole { limit } else { spread(it) })
                     });
-                    style
-                        .mask
-                        .iter()
-                        .for_each(|mask| mask.content.for_each_update(updated, transform, report));
+                    if let Some(mask) = &style.mask {
+                        mask.content.for_each_update(updated, transform, report);
+                    }
                 }
                 Draw::Mesh(mesh, own) => mesh_updates(mesh, updated, transform * *own, report),
                 draw => draw.paint().into_iter().for_each(|(paint, own)| {
@@ -91,7 +92,9 @@ impl Recording {
                     if style.filter.is_none() {
                         content.for_each_backdrop(transform, visit);
                     }
-                    style.mask.iter().for_each(|mask| mask.content.for_each_backdrop(transform, visit));
+                    if let Some(mask) = &style.mask {
+                        mask.content.for_each_backdrop(transform, visit);
+                    }
                 }
                 _ => {}
             }
@@ -111,13 +114,16 @@ fn paint_updates<'a>(
         PaintKind::Image(image, tiling) if !updated(image).is_empty() => {
             let sampler =
                 Sampler::new(image.size(), (transform * shader.transform).inverse(), tiling.sampling, true);
-            let (visible, to_pixels) = (limit.transformed(sampler.to_texels), sampler.to_texels.inverse());
+            let visible = limit.transformed(sampler.to_texels);
+            let to_pixels = sampler.to_texels.inverse();
             if !(to_pixels.is_finite() && visible.longest_side() < 1e9) {
                 return report(limit);
             }
             for &rect in updated(image) {
                 let positions = sampler.positions_reading(rect, tiling.extend, visible);
-                positions.into_iter().for_each(|bounds| report(bounds.transformed(to_pixels)));
+                for bounds in positions {
+                    report(bounds.transformed(to_pixels));
+                }
             }
         }
         PaintKind::Pattern(Shared(content), ..)

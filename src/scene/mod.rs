@@ -261,8 +261,8 @@ impl Scene {
     #[inline]
     pub(crate) fn check_room(&self, added: Extent) -> Result<()> {
         let extent = self.current.extent.and(added);
-        let (draws, nesting) =
-            (extent.draws.saturating_add(self.outer_draws), extent.nesting + self.open.len() as u32);
+        let draws = extent.draws.saturating_add(self.outer_draws);
+        let nesting = extent.nesting + self.open.len() as u32;
         Extent { draws, nesting, ..extent }.check()
     }
 

@@ -45,14 +45,24 @@ impl Drop for Recording {
         // Last first, so that the next recording takes them in the same order.
         spares.give_back(std::mem::take(&mut self.last_block));
         let unshared = self.full_blocks.drain(..).rev().filter_map(|(block, _)| Arc::into_inner(block));
-        unshared.for_each(|block| spares.give_back(block));
+        for block in unshared {
+            spares.give_back(block);
+        }
     }
 }
 
 impl Recording {
     fn using(spares: Weak<Spares>) -> Self {
-        let (full_blocks, last_block, extent, id, index) = Default::default();
-        Self { full_blocks, last_block, bounds: Bounds::EMPTY, extent, is_batch: false, id, index, spares }
+        Self {
+            full_blocks: Default::default(),
+            last_block: Default::default(),
+            bounds: Bounds::EMPTY,
+            extent: Default::default(),
+            is_batch: false,
+            id: Default::default(),
+            index: Default::default(),
+            spares,
+        }
     }
 
     /// An empty recording that takes its blocks from these.
@@ -73,7 +83,8 @@ impl Recording {
 
     /// A recording of one white shape.
     pub fn of_shape(shape: Shape) -> Result<Arc<Self>> {
-        let (mut recording, paint) = (Self::default(), Color::WHITE.into());
+        let mut recording = Self::default();
+        let paint = Color::WHITE.into();
         let extent = Extent::of_shape(&shape, &paint);
         recording.push_shape(shape, paint, 0, extent)?;
         Ok(Arc::new(recording))
@@ -130,7 +141,8 @@ impl Recording {
 
     /// A box around a range of its commands, mostly from those of their blocks.
     pub fn bounds_of(&self, commands: Range<usize>) -> Bounds {
-        let (mut index, mut hull) = (commands.start, Bounds::EMPTY);
+        let mut index = commands.start;
+        let mut hull = Bounds::EMPTY;
         while index < commands.end {
             let is_whole =
                 index.is_multiple_of(COMMANDS_PER_BLOCK) && index + COMMANDS_PER_BLOCK <= commands.end;
@@ -214,7 +226,8 @@ impl Recording {
     #[inline(always)]
     fn open_block(&mut self, extent: Extent) -> &mut Block {
         if self.id.get().is_some() || self.has_index() {
-            (self.id, self.index) = Default::default();
+            self.id = Default::default();
+            self.index = Default::default();
         }
         self.extent = self.extent.and(extent);
         if self.last_block.commands.len().is_multiple_of(COMMANDS_PER_BLOCK) {

@@ -67,7 +67,8 @@ mod tests {
     fn a_scene_that_has_shrunk_lets_its_memory_go() {
         let points: Vec<_> = (0..250).map(|index| Point::new(index.into(), (index % 7).into())).collect();
         let verbs: Vec<_> = (0..250).map(|index| if index == 0 { Verb::Move } else { Verb::Line }).collect();
-        let (figure, mut scene) = (Figure::Arrays(PathView { verbs: &verbs, points: &points }), Scene::new());
+        let figure = Figure::Arrays(PathView { verbs: &verbs, points: &points });
+        let mut scene = Scene::new();
         let held = [4000, 1, 1].map(|count| {
             scene.clear();
             for _ in 0..count {

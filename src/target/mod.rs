@@ -71,8 +71,15 @@ pub struct TargetOptions {
 impl TargetOptions {
     /// Offscreen, premultiplied RGBA8.
     pub fn new(width: u32, height: u32) -> Self {
-        let (kind, format, alpha, transform) = Default::default();
-        Self { width, height, kind, format, alpha, transform, vulkan_format: vk::Format::R8G8B8A8_UNORM }
+        Self {
+            width,
+            height,
+            kind: Default::default(),
+            format: Default::default(),
+            alpha: Default::default(),
+            transform: Default::default(),
+            vulkan_format: vk::Format::R8G8B8A8_UNORM,
+        }
     }
 
     /// That of the upright picture, which is what is painted.
@@ -144,7 +151,6 @@ impl TargetState {
     /// It takes the swapchain only if it succeeds.
     fn new(renderer: &Renderer, options: TargetOptions, swapchain: &mut Option<Swapchain>) -> Result<Self> {
         check_size(options.width, options.height)?;
-        let (shown, invalid, tinted, written, region, scroll_plan, repaint) = Default::default();
         let mut state = Self {
             options,
             is_attached: false,
@@ -152,13 +158,13 @@ impl TargetState {
             outlet: None,
             idle_swapchain: swapchain.take(),
             awaits_export: false,
-            shown,
-            invalid,
-            tinted,
-            written,
-            region,
-            scroll_plan,
-            repaint,
+            shown: Default::default(),
+            invalid: Default::default(),
+            tinted: Default::default(),
+            written: Default::default(),
+            region: Default::default(),
+            scroll_plan: Default::default(),
+            repaint: Default::default(),
         };
         state.attach(renderer).inspect_err(|_| *swapchain = state.idle_swapchain.take())?;
         Ok(state)
@@ -170,7 +176,8 @@ impl TargetState {
 
     /// A region's rectangles in the buffer's coordinates.
     pub fn in_buffer(&self, region: &Region) -> impl Iterator<Item = Rect> {
-        let (transform, size) = (self.options.transform, self.size());
+        let transform = self.options.transform;
+        let size = self.size();
         region.rects().iter().map(move |&rect| transform.rect(rect, (size.width(), size.height())))
     }
 

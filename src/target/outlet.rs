@@ -78,7 +78,9 @@ impl Outlet {
             (TargetKind::VulkanOverlay, _) => Kind::Overlay(Overlay::new(options.size())),
             _ => Kind::Vulkan(Vec::new()),
         };
-        let (mut painted, region, cap) = (History::default(), Region::default(), Cap::default());
+        let mut painted = History::default();
+        let region = Region::default();
+        let cap = Cap::default();
         painted.record_everything(1);
         let is_straight = options.alpha == AlphaMode::Straight;
         Ok(Self { kind, mirror, transform: options.transform, is_straight, painted, region, cap })
@@ -107,7 +109,8 @@ impl Outlet {
         mut lent: Handover,
         ends: bool,
     ) -> Result<u64> {
-        let (rects, size) = (self.region.rects(), picture.size());
+        let rects = self.region.rects();
+        let size = picture.size();
         let turned: Vec<_> =
             rects.iter().map(|&it| self.transform.rect(it, (size.width(), size.height()))).collect();
         let engine = renderer.0.engine.lock();
@@ -158,7 +161,9 @@ impl Outlet {
         lent: Option<Handover>,
         painted: &Painted,
     ) -> Result<Option<u64>> {
-        let (size, next, ends) = (picture.size(), self.painted.newest() + 1, painted.outcome.is_none());
+        let size = picture.size();
+        let next = self.painted.newest() + 1;
+        let ends = painted.outcome.is_none();
         let has_failed = matches!(painted.outcome, Some(Err(_)));
         match painted.outcome {
             Some(Ok(_)) => self.painted.record(next, damage.rects()),

@@ -48,7 +48,8 @@ impl Overlay {
 
     /// Visits the box of each bin that a rectangle meets, with the rectangle's part there.
     fn for_each_box(&mut self, rect: Rect, visit: impl Fn(&mut Rect, Rect)) {
-        let (rect, columns) = (rect.intersect(self.size), self.size.cells(BIN).x1);
+        let rect = rect.intersect(self.size);
+        let columns = self.size.cells(BIN).x1;
         let bins = if rect.is_empty() { Rect::EMPTY } else { rect.cells(BIN) };
         for (x, y) in (bins.y0..bins.y1).flat_map(|y| (bins.x0..bins.x1).map(move |x| (x, y))) {
             let bin = Rect::new(x * BIN, y * BIN, (x + 1) * BIN, (y + 1) * BIN);
@@ -76,7 +77,9 @@ impl Overlay {
                 }
             });
         }
-        damage.rects().iter().filter(|_| background != wide::CLEAR).for_each(|&rect| found.cover(rect));
+        for &rect in damage.rects().iter().filter(|_| background != wide::CLEAR) {
+            found.cover(rect);
+        }
         Underlay { handover, serial: NEXT.fetch_add(1, Ordering::Relaxed), transform, found }
     }
 

@@ -35,7 +35,8 @@ impl TargetState {
         match subject {
             Subject::Canvas(viewed) => {
                 viewed.collect(&renderer.0.workers);
-                let (id, history) = (viewed.id(), viewed.history());
+                let id = viewed.id();
+                let history = viewed.history();
                 let moment = self.shown.filter(|shown| shown.0 == id).map_or(0, |shown| shown.1);
                 self.region.set(history.since(moment, size).chain(self.invalid.iter().copied()), size);
                 Some((id, history.newest()))

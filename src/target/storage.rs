@@ -30,8 +30,12 @@ impl TargetState {
         if let Some(swapchain) = self.swapchain() {
             self.idle_swapchain = swapchain.take();
         }
-        self.idle_swapchain.iter_mut().for_each(|swapchain| swapchain.close());
-        self.outlet.take().into_iter().for_each(|outlet| outlet.destroy(engine));
+        if let Some(swapchain) = &mut self.idle_swapchain {
+            swapchain.close();
+        }
+        if let Some(outlet) = self.outlet.take() {
+            outlet.destroy(engine);
+        }
         if std::mem::take(&mut self.is_attached) {
             engine.remove_target(self.surface.take());
         }

@@ -65,7 +65,8 @@ impl Scene {
         transform: Affine,
     ) -> Result<usize> {
         check_point(origin, "origin")?;
-        let (metrics, mut glyphs) = (font.metrics(size)?, Vec::new());
+        let metrics = font.metrics(size)?;
+        let mut glyphs = Vec::new();
         for (row, line) in lines(text).enumerate() {
             let baseline = origin.y + row as f64 * (metrics.ascent + metrics.descent + metrics.line_gap);
             let shaped = font.shape(line, size)?.glyphs.into_iter();
@@ -77,7 +78,8 @@ impl Scene {
 
     /// Draws glyphs by their outlines, even those that have pictures.
     pub(crate) fn outlines(&mut self, run: GlyphRun) -> Result<()> {
-        let (bounds, draw) = (check(&run)?, Draw::Glyphs(run));
+        let bounds = check(&run)?;
+        let draw = Draw::Glyphs(run);
         let extent = draw.extent();
         self.check_room(extent)?;
         self.add_measured(Command { bounds, draw, tag: self.tag }, extent)

@@ -46,7 +46,8 @@ impl Shaper {
         let text = &*if text.contains('\t') { Cow::from(text.replace('\t', " ")) } else { text.into() };
         let font = ShaperFont::new(face);
         let scale = size / f64::from(face.units_per_em());
-        let (mut line, mut buffer) = (ShapedLine::default(), Buffer::new());
+        let mut line = ShapedLine::default();
+        let mut buffer = Buffer::new();
         for (run, direction) in runs(text) {
             buffer.clear();
             buffer.push_str(&text[run.clone()]);
@@ -94,7 +95,9 @@ fn runs(text: &str) -> Vec<(Range<usize>, Direction)> {
     for run in directed {
         let is_reversed = levels[run.start].is_rtl();
         let direction = if is_reversed { Direction::RightToLeft } else { Direction::LeftToRight };
-        let (first, mut start, mut current) = (runs.len(), run.start, None);
+        let first = runs.len();
+        let mut start = run.start;
+        let mut current = None;
         for (offset, character) in text[run.clone()].char_indices() {
             let script = character.script();
             let is_neutral = matches!(script, Script::Common | Script::Inherited | Script::Unknown);

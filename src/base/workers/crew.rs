@@ -58,8 +58,8 @@ impl Crew {
     pub fn start(count: usize) -> Self {
         let shared = Arc::<Shared>::default();
         let spawn = |index| {
-            let (named, shared) =
-                (std::thread::Builder::new().name(format!("touchup-{index}")), shared.clone());
+            let named = std::thread::Builder::new().name(format!("touchup-{index}"));
+            let shared = shared.clone();
             named
                 .spawn(move || shared.serve())
                 .inspect_err(|cause| log::warn!("a thread is missing: {cause}"))
@@ -80,7 +80,8 @@ impl Crew {
             own();
         }));
         let taken = helpers - shared.open_seats.swap(0, AcqRel);
-        let (is_working, start) = (|| shared.finished.load(Acquire) < taken, Instant::now());
+        let is_working = || shared.finished.load(Acquire) < taken;
+        let start = Instant::now();
         while is_working() && start.elapsed() < SPIN {
             std::hint::spin_loop();
         }
@@ -137,7 +138,8 @@ impl Shared {
     }
 
     fn work_until_idle(&self) {
-        let (mut since, mut seen) = (Instant::now(), self.calls.load(Relaxed));
+        let mut since = Instant::now();
+        let mut seen = self.calls.load(Relaxed);
         loop {
             if self.open_seats.fetch_update(Acquire, Relaxed, |seats| seats.checked_sub(1)).is_ok() {
                 self.take_seat();
@@ -170,7 +172,9 @@ impl Drop for Crew {
         self.shared.state.lock().is_closing = true;
         self.shared.woken.notify_all();
         // Joined, so that the host may unload the library.
-        self.threads.drain(..).for_each(|thread| drop(thread.join()));
+        for thread in self.threads.drain(..) {
+            drop(thread.join());
+        }
     }
 }
 

@@ -50,7 +50,8 @@ impl Workers {
             own_work();
             return with_own(&mut scratches[0], |scratch| items.for_each(|item| work(scratch, item)));
         };
-        let (items, scratches) = (Mutex::new(items.fuse()), Mutex::new(scratches.iter_mut()));
+        let items = Mutex::new(items.fuse());
+        let scratches = Mutex::new(scratches.iter_mut());
         let take_part = || {
             let next = || lock_eagerly(&items).next();
             let Some(first) = next() else { return };
@@ -67,12 +68,16 @@ impl Workers {
     /// Wakes threads for work that is about to come. They wait for it only briefly.
     pub fn rouse(&self, threads: usize) {
         let threads = threads.min(self.count);
-        self.crew_for(threads).inspect(|crew| crew.rouse(threads - 1));
+        if let Some(crew) = self.crew_for(threads) {
+            crew.rouse(threads - 1);
+        }
     }
 
     /// Says that the frame has no more work for them.
     pub fn rest(&self) {
-        self.crew.get().inspect(|crew| crew.rest());
+        if let Some(crew) = self.crew.get() {
+            crew.rest();
+        }
     }
 
     fn crew_for(&self, threads: usize) -> Option<&Crew> {
@@ -124,7 +129,8 @@ mod tests {
 
     #[test]
     fn every_thread_wakes_and_a_panic_reaches_the_caller() {
-        let (workers, all_there) = (Workers::new(5), Barrier::new(5));
+        let workers = Workers::new(5);
+        let all_there = Barrier::new(5);
         for failing in 0..5 {
             let work = |(): &mut (), item| {
                 all_there.wait();

@@ -36,8 +36,8 @@ struct Fetched {
 impl<'a> Bilinear<'a> {
     #[inline(always)]
     pub fn new(picture: Picture<'a>) -> Option<Self> {
-        let (Plane { size, layout, stride, opaque_region, .. }, radii) =
-            (picture.plane, picture.shading.numbers);
+        let Plane { size, layout, stride, opaque_region, .. } = picture.plane;
+        let radii = picture.shading.numbers;
         let fits = size.x1 >= 2 && stride.saturating_mul(size.y1 as usize) <= i32::MAX as usize;
         let is_plain = layout.fits_bytes() && opaque_region.is_empty();
         let has_four_taps = picture.is_padded_tent() && has_two_taps(radii[0]) && has_two_taps(radii[1]);
@@ -79,7 +79,8 @@ impl<S: Simd> ColorSource<S> for Bilinear<'_> {
 impl Fetched {
     #[inline(always)]
     fn place<S: Simd>(&mut self, simd: S, picture: &Picture, pixel: [i32; 2]) {
-        let (Plane { size, stride, .. }, [x, y]) = (picture.plane, positions(simd, picture.shading, pixel));
+        let Plane { size, stride, .. } = picture.plane;
+        let [x, y] = positions(simd, picture.shading, pixel);
         let (x, y) = (x - 0.5, y - 0.5);
         // Beyond an edge, the pair at that edge serves, with all the weight on its outer texel.
         let left = x.floor().max(0).min(size.x1 - 2);

@@ -75,7 +75,8 @@ impl<'a, S: Simd, const KIND: u16> Gradient<'a, S, KIND> {
 
     #[inline(always)]
     fn run(&mut self, simd: S, pixel: [i32; 2]) -> Run<S> {
-        let (at, [start, scale, ..]) = (positions(simd, self.shading, pixel), self.shading.numbers);
+        let at = positions(simd, self.shading, pixel);
+        let [start, scale, ..] = self.shading.numbers;
         let (offsets, shown) = match KIND {
             kind::RADIAL => radial(simd, self.shading, at),
             kind::SWEEP => (((turns(at) - start) * scale).clamp(-1e9, 1e9), None),
@@ -161,8 +162,8 @@ impl<S: Simd> Stretch<S> {
     fn colors(&self, offsets: Lanes<S>) -> Run<S> {
         let [first, second] =
             doubled(((offsets - self.before.offset) * self.before.steepness).steps(65_536.0));
-        let (first, second) =
-            ((self.start + self.way * first).high_halves(), (self.start + self.way * second).high_halves());
+        let first = (self.start + self.way * first).high_halves();
+        let second = (self.start + self.way * second).high_halves();
         if self.needs_premultiplying {
             [premultiplied(first), premultiplied(second)]
         } else {

@@ -102,10 +102,8 @@ impl Picture<'_> {
             for (lane, output) in texels.iter_mut().enumerate() {
                 output.copy_from_slice(texel(lane, size_of::<Pixel>()));
             }
-            let (texels, decoder) = (
-                u8x64::from_slice(simd, texels.as_flattened()),
-                Decoder::new(simd, layout, PixelFormat::Rgba8),
-            );
+            let texels = u8x64::from_slice(simd, texels.as_flattened());
+            let decoder = Decoder::new(simd, layout, PixelFormat::Rgba8);
             if layout.fits_bytes() {
                 widened(decoder.premultiplied(texels))
             } else {
@@ -124,7 +122,8 @@ impl Picture<'_> {
     /// Indices inside the image, and all ones for each that has a texel at all.
     #[inline(always)]
     fn extended<S: Simd>(&self, simd: S, indices: i32x16<S>, axis: usize) -> (i32x16<S>, i32x16<S>) {
-        let (size, all) = ([self.plane.size.x1, self.plane.size.y1][axis], i32x16::splat(simd, -1));
+        let size = [self.plane.size.x1, self.plane.size.y1][axis];
+        let all = i32x16::splat(simd, -1);
         let nearest = indices.max(0).min(size - 1);
         let is_inside = nearest.simd_eq(indices);
         let period = match extend(self.shading, axis) {
@@ -189,7 +188,8 @@ source_by_runs!([] Filtered<'_>);
 impl Filtered<'_> {
     #[inline(always)]
     fn run<S: Simd>(&self, simd: S, pixel: [i32; 2]) -> Run<S> {
-        let (picture, [x, y]) = (&self.0, positions(simd, self.0.shading, pixel));
+        let picture = &self.0;
+        let [x, y] = positions(simd, self.0.shading, pixel);
         let (across, down) = (Taps::at(simd, picture.shading, x, 0), Taps::at(simd, picture.shading, y, 1));
         let mut columns = [None; 4];
         for (tap, column) in columns.iter_mut().enumerate() {
@@ -231,10 +231,14 @@ pub(super) struct Taps<S: Simd> {
 impl<S: Simd> Taps<S> {
     #[inline(always)]
     pub fn at(simd: S, shading: &Shading, positions: Lanes<S>, axis: usize) -> Self {
-        let (along, radius, none) = (positions - 0.5, shading.numbers[axis], i32x16::splat(simd, 0));
+        let along = positions - 0.5;
+        let radius = shading.numbers[axis];
+        let none = i32x16::splat(simd, 0);
         let f = along.fraction().steps(256.0);
         let [first, third, fourth] = if shading.options & option::BICUBIC != 0 {
-            let (cube, square, plain) = (f * f * f, f * f * 256, f * 65_536);
+            let cube = f * f * f;
+            let square = f * f * 256;
+            let plain = f * 65_536;
             [
                 (square * 2 - cube - plain + 65_536) >> 17,
                 (square * 4 - cube * 3 + plain + 65_536) >> 17,

@@ -100,7 +100,8 @@ impl<'a> Shader<'a> {
 
     #[inline(always)]
     fn choose<S: Simd>(&self, simd: S, scratch: &mut Scratch, brush: Brush) {
-        let (shading, stops) = (self.shading, self.stops);
+        let shading = self.shading;
+        let stops = self.stops;
         match shading.kind {
             _ if self.origin.is_none() => self.lend(simd, brush, OnTarget(self.view, self.texels)),
             kind::TWO_STOPS => self.lend(simd, brush, TwoStops(shading, stops)),
@@ -216,7 +217,8 @@ impl<'a> Shader<'a> {
     pub fn plain_copy(&self, pixels: Rect) -> Option<(Plane<'a>, [i32; 2])> {
         let picture =
             self.picture().filter(|_| self.next.is_none() && self.shading.tint == [wide::ONE; 4])?;
-        let (plane, shift) = (picture.plane, picture.shift()?);
+        let plane = picture.plane;
+        let shift = picture.shift()?;
         let texels = self.own(pixels).moved(shift);
         let is_plain = plane.layout.fits_bytes() && plane.size.contains(texels);
         is_plain.then_some((plane, [texels.x0 - pixels.x0, texels.y0 - pixels.y0]))
@@ -261,7 +263,8 @@ source_by_runs!([] Triangle<'_>);
 impl Triangle<'_> {
     #[inline(always)]
     fn run<S: Simd>(&self, simd: S, pixel: [i32; 2]) -> Run<S> {
-        let ([x, y], [numbers @ .., _]) = (positions(simd, self.0, pixel), self.0.numbers);
+        let [x, y] = positions(simd, self.0, pixel);
+        let [numbers @ .., _] = self.0.numbers;
         let [b, c]: [Wide; 2] = bytemuck::cast(numbers);
         let second = x.steps(65_536.0);
         let (second, third) = (doubled(second), doubled(y.steps(65_536.0).min(-second + 65_536)));

@@ -92,8 +92,8 @@ impl<'a> Tabled<'a> {
 
 /// The pixels of `all` along one axis that are far from the corners, which start `inner` from the middle.
 fn level_part(all: Range<i32>, [step, first]: [f32; 2], inner: f32) -> Range<i32> {
-    let (middle, reach) =
-        (-f64::from(first) / f64::from(step), (f64::from(inner) - CORNER_REACH) / f64::from(step.abs()));
+    let middle = -f64::from(first) / f64::from(step);
+    let reach = (f64::from(inner) - CORNER_REACH) / f64::from(step.abs());
     let start = ((middle - reach).ceil() as i32).clamp(all.start, all.end);
     start..((middle + reach).floor() as i32).clamp(start, all.end)
 }
@@ -153,13 +153,18 @@ impl BoxShadow<'_> {
     /// Between its round corners a box blurs along each axis on its own. The corners are summed in slices.
     #[inline(always)]
     fn compute<S: Simd>(&self, simd: S, pixel: [i32; 2]) -> i32x16<S> {
-        let ([x, y], [across, down, radius, ..]) = (positions(simd, self.0, pixel), self.0.numbers);
-        let (x, y, across, down) = (x.abs(), y.abs(), Lanes::all(simd, across), Lanes::all(simd, down));
+        let [x, y] = positions(simd, self.0, pixel);
+        let [across, down, radius, ..] = self.0.numbers;
+        let x = x.abs();
+        let y = y.abs();
+        let across = Lanes::all(simd, across);
+        let down = Lanes::all(simd, down);
         // Slices lie across the nearer edge.
         let swaps = (x - across).0.simd_lt((y - down).0);
         let (x, y) = (x.but(swaps, y), y.but(swaps, x));
         let (across, down) = (across.but(swaps, down), down.but(swaps, across));
-        let (inner_x, inner_y) = (across - radius, down - radius);
+        let inner_x = across - radius;
+        let inner_y = down - radius;
         let is_deep = (x + 4.0).0.simd_lt(inner_x.0);
         if is_deep.all_true() {
             return i32x16::splat(simd, wide::ONE.into());
@@ -178,7 +183,8 @@ impl BoxShadow<'_> {
                 let reach = inner_x + (middle.taken_from(radius) * (middle + radius)).root();
                 start = start + height;
                 let above = normal(start - depth);
-                (sum, below) = (sum.but(is_near, sum + (above - below) * blurred_span(reach, x)), above);
+                sum = sum.but(is_near, sum + (above - below) * blurred_span(reach, x));
+                below = above;
             }
         }
         sum.but(is_deep, Lanes::all(simd, 1.0)).steps(65_535.0)

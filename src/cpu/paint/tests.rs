@@ -34,7 +34,8 @@ fn shading(random: &mut Rng, kind: u16, scale: f32) -> Shading {
 }
 
 fn shader<'a>(shading: &'a Shading, stops: &'a [PackedStop], shadows: &'a Shadows) -> Shader<'a> {
-    let (view, texels) = (View::default(), Texels::split(&mut [], View::default()).0);
+    let view = View::default();
+    let texels = Texels::split(&mut [], View::default()).0;
     Shader { shading, next: None, stops, origin: Some([0, 0]), bounds: AREA, view, texels, shadows }
 }
 
@@ -43,8 +44,8 @@ fn pixels_from(lend: impl FnOnce(Brush)) -> Vec<Wide> {
     let mut all = Vec::new();
     let mut paint = |fill: &mut Fill| {
         for y in AREA.y0..AREA.y1 {
-            let (mut row, late) =
-                (vec![wide::CLEAR; AREA.width() as usize + STRIP], STRIP * (y & 1) as usize);
+            let mut row = vec![wide::CLEAR; AREA.width() as usize + STRIP];
+            let late = STRIP * (y & 1) as usize;
             fill([AREA.x0 + late as i32, y], &mut row[late..][..AREA.width() as usize]);
             fill([AREA.x0, y], &mut row[..RUN]);
             all.extend(&row[..AREA.width() as usize]);
@@ -85,7 +86,9 @@ fn image(random: &mut Rng) -> Image {
 
 #[test]
 fn each_image_loop_gives_what_the_general_one_does() {
-    let (random, mut counts, shadows) = (&mut Rng::with_seed(1), [0; 4], Shadows::default());
+    let random = &mut Rng::with_seed(1);
+    let mut counts = [0; 4];
+    let shadows = Shadows::default();
     let simd = fearless_simd::Level::baseline();
     for round in 0..1500 {
         let images = [image(random).texels(Level::WHOLE).unwrap()];
@@ -120,14 +123,18 @@ fn each_image_loop_gives_what_the_general_one_does() {
             !is_upright && Bilinear::new(picture).is_some(),
             !opaque.is_empty(),
         ];
-        counts.iter_mut().zip(taken).for_each(|(count, is_taken)| *count += u32::from(is_taken));
+        for (count, is_taken) in counts.iter_mut().zip(taken) {
+            *count += u32::from(is_taken);
+        }
     }
     assert!(counts.iter().all(|&count| count > 30), "{counts:?}");
 }
 
 #[test]
 fn a_shadows_table_gives_what_its_formula_does() {
-    let (random, shadows, mut tabled) = (&mut Rng::with_seed(5), Shadows::default(), 0);
+    let random = &mut Rng::with_seed(5);
+    let shadows = Shadows::default();
+    let mut tabled = 0;
     for round in 0..200 {
         let mut shading = shading(random, kind::BOX_SHADOW, 2.0);
         shading.numbers =
@@ -163,12 +170,15 @@ fn mixed(before: PackedStop, after: PackedStop, part: u32) -> Wide {
 
 #[test]
 fn computed_paints_are_the_same_with_every_instruction_set() {
-    let (random, shadows, mut opaque) = (&mut Rng::with_seed(2), Shadows::default(), 0);
+    let random = &mut Rng::with_seed(2);
+    let shadows = Shadows::default();
+    let mut opaque = 0;
     for round in 0..600 {
         let kind = [kind::LINEAR, kind::TWO_STOPS, kind::RADIAL, kind::SWEEP, kind::TRIANGLE][round % 5];
         let mut shading = shading(random, kind, if kind == kind::TWO_STOPS { 4000.0 } else { 0.1 });
-        let (distance, radius, growth) =
-            (random.f32() * f32::from(random.bool()), random.f32(), within(random, 1.0));
+        let distance = random.f32() * f32::from(random.bool());
+        let radius = random.f32();
+        let growth = within(random, 1.0);
         let squares = distance * distance - growth * growth;
         shading.numbers = [distance, radius, growth, squares, squares.recip()];
         shading.options = option::STRAIGHT | (random.u16(..2) * random.u16(..4));
@@ -183,18 +193,21 @@ fn computed_paints_are_the_same_with_every_instruction_set() {
         };
         let stops: Vec<_> = offsets.iter().zip(following).map(stop).collect();
         let shader = shader(&shading, &stops, &shadows);
-        let (pixels, is_opaque) = (painted(&shader), shader.opaque_part(AREA) == AREA);
+        let pixels = painted(&shader);
+        let is_opaque = shader.opaque_part(AREA) == AREA;
         assert!(!is_opaque || pixels.iter().all(|pixel| pixel[3] == wide::ONE), "round {round}: {shading:?}");
         opaque += u32::from(is_opaque);
         if kind == kind::TWO_STOPS {
-            let ([a, _, c, _], [e, _]) = (shading.linear, shading.translation);
+            let [a, _, c, _] = shading.linear;
+            let [e, _] = shading.translation;
             let part = |[x, y]: [i32; 2]| {
                 ((x as f32 * a) as i32 + (y as f32 * c) as i32 + e as i32).clamp(0, 65_536)
             };
             let expected = AREA.positions().map(|at| mixed(stops[0], stops[1], part(at) as u32));
             assert!(expected.eq(pixels), "round {round}: {shading:?}");
         } else if kind == kind::LINEAR && extend(&shading, 0) == Extend::Pad {
-            let ([a, _, c, _], [e, _]) = (shading.linear, shading.translation);
+            let [a, _, c, _] = shading.linear;
+            let [e, _] = shading.translation;
             let expected = AREA
                 .positions()
                 .map(|[x, y]| ramp(&stops, (Exact(x as f32) * a + Exact(y as f32) * c + e).0));

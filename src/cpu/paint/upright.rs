@@ -89,7 +89,9 @@ impl<'a> Upright<'a> {
     /// Makes sure that a row of texels is scaled, and returns where it starts.
     #[inline(always)]
     fn scale_row<S: Simd>(&mut self, simd: S, row: i32) -> usize {
-        let (plane, at, place) = (self.picture.plane, [self.scratch.read.start, row], row as usize % 4);
+        let plane = self.picture.plane;
+        let at = [self.scratch.read.start, row];
+        let place = row as usize % 4;
         if self.rows[place].replace(row) == Some(row) {
             return place * self.width;
         }
@@ -131,7 +133,8 @@ impl<S: Simd> ColorSource<S> for Upright<'_> {
     fn fill(&mut self, simd: S, [x, y]: [i32; 2], colors: &mut [Wide]) {
         let shading = self.picture.shading;
         let taps = Taps::at(simd, shading, positions(simd, shading, [0, y])[1], 1);
-        let (mut rows, mut count) = ([(0, 0); 4], 0);
+        let mut rows = [(0, 0); 4];
+        let mut count = 0;
         for (tap, weights) in taps.weights.iter().enumerate() {
             if weights[0] != 0 {
                 let row = (taps.first[0] + tap as i32).clamp(0, self.picture.plane.size.y1 - 1);
@@ -139,8 +142,8 @@ impl<S: Simd> ColorSource<S> for Upright<'_> {
                 count += 1;
             }
         }
-        let (scaled, strips) =
-            (&*aligned(&mut self.scratch.scaled, 4 * self.width), colors.as_chunks_mut().0);
+        let scaled = &*aligned(&mut self.scratch.scaled, 4 * self.width);
+        let strips = colors.as_chunks_mut().0;
         match count {
             1 => strips.copy_from_slice(&scaled[rows[0].0..].as_chunks().0[..strips.len()]),
             2 => sum_rows(simd, scaled, [rows[0], rows[1]], strips),
@@ -201,7 +204,8 @@ impl Columns {
     /// For one half of a run, from a tap on. `None` if two neighbours lie too far apart.
     #[inline(always)]
     fn new<S: Simd>(taps: &Taps<S>, half: usize, tap: usize) -> Option<Self> {
-        let (simd, firsts) = (taps.first.simd, taps.first + tap as i32);
+        let simd = taps.first.simd;
+        let firsts = taps.first + tap as i32;
         let (even, odd) = firsts.deinterleave(firsts);
         let windows = even.min(odd);
         let offsets = firsts - windows.zip_low(windows);

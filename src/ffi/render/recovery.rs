@@ -26,7 +26,8 @@ pub unsafe extern "C" fn touchup_renderer_recover(
     vulkan: *const TouchupVulkanDevice,
 ) -> TouchupStatus {
     guard(|| {
-        let (renderer, backend) = (renderer.get("renderer")?, TouchupBackend::decode(backend, "backend")?);
+        let renderer = renderer.get("renderer")?;
+        let backend = TouchupBackend::decode(backend, "backend")?;
         // SAFETY: the caller keeps the pointer contract.
         Ok(renderer.recover(backend, unsafe { read_device(vulkan, "vulkan") }?)?)
     })

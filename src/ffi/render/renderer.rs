@@ -233,7 +233,8 @@ pub unsafe extern "C" fn touchup_renderer_submit(
 ) -> TouchupStatus {
     guard(|| {
         let renderer = renderer.get("renderer")?;
-        let (scene, target) = (scene.snapshot("scene")?, target.get("target")?.target);
+        let scene = scene.snapshot("scene")?;
+        let target = target.get("target")?.target;
         // SAFETY: the caller keeps the pointer contract.
         let (damage, options) =
             unsafe { (pointers::rects(damage, damage_count, "damage")?, render_options(options)?) };

@@ -88,7 +88,8 @@ pub unsafe extern "C" fn touchup_canvas_add_view(
         let canvas = canvas.get("canvas")?;
         // SAFETY: the caller keeps the pointer contract.
         let (options, out) = unsafe { (read_options(options)?, Out::new(out_view, "out_view")?) };
-        let (background, transform) = (options.background.into(), options.transform.into());
+        let background = options.background.into();
+        let transform = options.transform.into();
         out.write(canvas.with("canvas", |state| {
             let id = state.canvas.add_view(&ViewOptions { width, height, background, transform })?;
             let view = TouchupView::register(PlacedView { canvas: canvas.clone(), id });

@@ -223,7 +223,8 @@ pub(crate) unsafe fn read_access(
         // SAFETY: the contract covers the pointers inside a struct too.
         let all = unsafe { Strided::new(first, count, 0, argument) }?;
         let each = all.iter().map(|TouchupVulkanSemaphore { semaphore, value, timeline, reserved }| {
-            let (semaphore, value) = (vk::Semaphore::from_raw(semaphore), (timeline != 0).then_some(value));
+            let semaphore = vk::Semaphore::from_raw(semaphore);
+            let value = (timeline != 0).then_some(value);
             check_reserved(reserved, argument).map(|()| VulkanSemaphore { semaphore, value })
         });
         each.collect()
@@ -268,10 +269,11 @@ pub unsafe extern "C" fn touchup_image_create_vulkan(
     out_image: *mut TouchupImage,
 ) -> TouchupStatus {
     guard(|| {
-        let (renderer, alpha) = (renderer.get("renderer")?, TouchupAlphaMode::decode(alpha, "alpha")?);
+        let renderer = renderer.get("renderer")?;
+        let alpha = TouchupAlphaMode::decode(alpha, "alpha")?;
         // SAFETY: the caller keeps the pointer contract.
-        let (out, format) =
-            (unsafe { Out::new(out_image, "out_image") }?, vk::Format::from_raw(vulkan_format as i32));
+        let out = unsafe { Out::new(out_image, "out_image") }?;
+        let format = vk::Format::from_raw(vulkan_format as i32);
         out.write(TouchupImage::register(renderer.vulkan_image(width, height, format, alpha)?))
     })
 }
@@ -291,7 +293,8 @@ pub unsafe extern "C" fn touchup_image_update_vulkan(
     out_submission_id: *mut u64,
 ) -> TouchupStatus {
     guard(|| {
-        let (image, renderer) = (image.get("image")?, renderer.get("renderer")?);
+        let image = image.get("image")?;
+        let renderer = renderer.get("renderer")?;
         // SAFETY: the caller keeps the pointer contract.
         let (rects, access, out) = unsafe {
             let rects = pointers::rects(rects, rect_count, "rects")?;

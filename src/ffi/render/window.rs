@@ -73,7 +73,8 @@ impl TouchupWindow {
             Some(pointer) => Ok(pointer),
             None => refuse!(NullPointer, "window.{name} is NULL; this window system needs it"),
         };
-        let (display, surface) = (|| needed(self.display, "display"), || needed(self.surface, "surface"));
+        let display = || needed(self.display, "display");
+        let surface = || needed(self.surface, "surface");
         let xid = || match NonZeroU32::new(self.xid) {
             Some(xid) => Ok(xid),
             None => refuse!(InvalidArgument, "window.xid is 0; it must be an X11 window"),

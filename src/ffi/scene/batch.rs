@@ -63,7 +63,8 @@ unsafe fn record(
             Strided::optional(batch.widths, batch.count, batch.width_stride, "batch.widths")?,
         )
     };
-    let (wanted, given) = (verb_counts.iter().fold(0, usize::saturating_add), whole.verbs().len());
+    let wanted = verb_counts.iter().fold(0, usize::saturating_add);
+    let given = whole.verbs().len();
     if wanted != given {
         refuse!(InvalidArgument, "batch.verb_counts add up to {wanted}, but data has {given} verbs");
     }
@@ -73,12 +74,13 @@ unsafe fn record(
         let (own_verbs, later_verbs) = verbs.split_at(verb_count);
         let (own_points, later_points) =
             points.split_at(own_verbs.iter().map(|verb| verb.point_count()).sum());
-        (verbs, points) = (later_verbs, later_points);
+        verbs = later_verbs;
+        points = later_points;
         if let (Style::Stroke(stroke), Some(width)) = (&mut style, widths.get(index)) {
             stroke.width = width;
         }
-        let (path, color) =
-            (PathView { verbs: own_verbs, points: own_points }, colors.get(index).unwrap_or(batch.color));
+        let path = PathView { verbs: own_verbs, points: own_points };
+        let color = colors.get(index).unwrap_or(batch.color);
         path.check_start()
             .and_then(|()| drawn.add(Figure::Arrays(path), &style, brush.clone().with(color)?, transform))
             .map_err(Failure::from)

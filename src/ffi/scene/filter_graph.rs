@@ -164,7 +164,8 @@ pub unsafe extern "C" fn touchup_filter_create_graph(
 ) -> TouchupStatus {
     guard(|| {
         check_node_count(node_count, "nodes")?;
-        let (mut next, mut decoded) = (nodes, Vec::new());
+        let mut next = nodes;
+        let mut decoded = Vec::new();
         // SAFETY: the caller keeps the pointer contract.
         unsafe {
             for index in 0..node_count as u32 {

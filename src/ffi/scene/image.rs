@@ -191,7 +191,8 @@ pub unsafe extern "C" fn touchup_scene_draw_image(
     options: *const TouchupImageOptions,
 ) -> TouchupStatus {
     guard(|| {
-        let (image, area) = (image.get("image")?, Primitive::rect(rect.into())?);
+        let image = image.get("image")?;
+        let area = Primitive::rect(rect.into())?;
         // SAFETY: the caller keeps the pointer contract.
         let options = unsafe { read_options(options) }?;
         let sampling = TouchupSampling::decode(options.sampling, "options.sampling")?;

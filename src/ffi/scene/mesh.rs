@@ -146,7 +146,9 @@ impl TouchupMesh {
     }
 
     unsafe fn positions(&self) -> Outcome<Column<Point>> {
-        let (first, stride, name) = (self.positions, self.position_stride, "mesh.positions");
+        let first = self.positions;
+        let stride = self.position_stride;
+        let name = "mesh.positions";
         // SAFETY: the caller keeps the pointer contract.
         unsafe {
             match TouchupPositionType::decode(self.position_type, "mesh.position_type")? {
@@ -157,7 +159,10 @@ impl TouchupMesh {
     }
 
     unsafe fn colors(&self) -> Outcome<Column<Color>> {
-        let (first, stride, name, shared) = (self.colors, self.color_stride, "mesh.colors", self.color);
+        let first = self.colors;
+        let stride = self.color_stride;
+        let name = "mesh.colors";
+        let shared = self.color;
         let straight = |[r, g, b, a]: [u8; 4]| Color::rgba8(r, g, b, a);
         // SAFETY: the caller keeps the pointer contract.
         unsafe {
@@ -171,7 +176,9 @@ impl TouchupMesh {
     }
 
     unsafe fn indices(&self) -> Outcome<Vec<u32>> {
-        let (first, count, name) = (self.indices, self.index_count, "mesh.indices");
+        let first = self.indices;
+        let count = self.index_count;
+        let name = "mesh.indices";
         // SAFETY: the caller keeps the pointer contract.
         let indices = unsafe {
             match TouchupIndexType::decode(self.index_type, "mesh.index_type")? {
@@ -198,7 +205,9 @@ impl TouchupMesh {
         };
         let first = indices.iter().copied().min().unwrap_or(0);
         let end = indices.iter().max().map_or(0, |last| last + 1);
-        indices.iter_mut().for_each(|index| *index -= first);
+        for index in &mut indices {
+            *index -= first;
+        }
         let vertices = (first as usize..end as usize).map(|index| Vertex {
             position: position(index),
             color: color(index),

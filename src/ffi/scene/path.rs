@@ -121,7 +121,8 @@ impl Arrays<'_> {
     }
 
     fn verbs(&self) -> impl ExactSizeIterator<Item = Verb> {
-        let (known, given) = (TouchupVerb::VALUES, self.verbs.iter().len());
+        let known = TouchupVerb::VALUES;
+        let given = self.verbs.iter().len();
         let count = if given == 0 { self.points.iter().len() } else { given };
         (0..count + usize::from(self.lacks_close)).map(move |index| match self.verbs.get(index) {
             Some(byte) => known[usize::from(byte).min(known.len() - 1)].1,
@@ -156,7 +157,8 @@ pub(crate) unsafe fn with_data(
     if arrays.verbs().len().max(arrays.points().len()) > MAX_FLAT_PATH {
         return draw(Figure::Shared(&arrays.to_path()?));
     }
-    let (mut verbs, mut points) = (ArrayVec::<_, MAX_FLAT_PATH>::new(), ArrayVec::<_, MAX_FLAT_PATH>::new());
+    let mut verbs = ArrayVec::<_, MAX_FLAT_PATH>::new();
+    let mut points = ArrayVec::<_, MAX_FLAT_PATH>::new();
     verbs.extend(arrays.verbs());
     points.extend(arrays.points());
     let path = PathView { verbs: &verbs, points: &points };

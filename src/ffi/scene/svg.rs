@@ -99,7 +99,8 @@ pub struct TouchupSvgInfo {
 unsafe fn read_svg_options(options: *const TouchupSvgOptions) -> Outcome<SvgOptions> {
     // SAFETY: the caller keeps the pointer contract, for the struct and for all that it points to.
     unsafe {
-        let (given, mut options) = (read_options(options)?, SvgOptions::default());
+        let given = read_options(options)?;
+        let mut options = SvgOptions::default();
         let string = |first, argument: &str| pointers::string(first, TOUCHUP_NUL_TERMINATED, argument);
         [options.width, options.height] =
             [given.width, given.height].map(|side| (side != 0.0).then_some(side));

@@ -200,7 +200,8 @@ unsafe fn read_fields<T: Growable>(pointer: *const T, argument: &str) -> Outcome
     check_not_null(pointer, argument)?;
     // SAFETY: every version of the struct starts with its size.
     let size = unsafe { pointer.cast::<usize>().read_unaligned() };
-    let (known, initialiser) = (size_of::<T>(), T::INITIALISER);
+    let known = size_of::<T>();
+    let initialiser = T::INITIALISER;
     if size > known {
         refuse!(
             VersionMismatch,

@@ -49,5 +49,7 @@ fn deliver_due() {
     let thread = super::guard::calling_thread();
     let own: Vec<_> = DUE.lock().extract_if(.., |due| Some(due.0) == thread).collect();
     COUNT.fetch_sub(own.len(), Ordering::Relaxed);
-    own.into_iter().for_each(|(_, release)| release.call());
+    for (_, release) in own {
+        release.call();
+    }
 }

@@ -86,7 +86,8 @@ impl<T> Table<T> {
 
     pub fn remove(&self, id: u64) -> Option<T> {
         let mut slot = self.slot(id as u32)?.write();
-        let (is_named, list) = (slot.id == id, usize::from(slot.list));
+        let is_named = slot.id == id;
+        let list = usize::from(slot.list);
         let object = slot.object.take_if(|_| is_named)?;
         drop(slot);
         // A slot out of generations is retired, so that no id is ever issued twice.

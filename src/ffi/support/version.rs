@@ -16,7 +16,9 @@ pub const TOUCHUP_VERSION: u32 =
 
 /// The library serves headers of its own major version, up to its own minor version.
 pub(crate) fn check(version: u32) -> Outcome {
-    let (major, minor, patch) = (version >> 20, (version >> 10) & 0x3ff, version & 0x3ff);
+    let major = version >> 20;
+    let minor = (version >> 10) & 0x3ff;
+    let patch = version & 0x3ff;
     let predates_every_release = (major, minor) == (0, 0);
     if major != TOUCHUP_VERSION_MAJOR || minor > TOUCHUP_VERSION_MINOR || predates_every_release {
         refuse!(

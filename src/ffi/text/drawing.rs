@@ -92,7 +92,8 @@ pub unsafe extern "C" fn touchup_scene_draw_text(
         let font = font.get("font")?;
         // SAFETY: the caller keeps the pointer contract.
         let (text, options) = unsafe { (pointers::string(text, length, "text")?, read_options(options)?) };
-        let (brush, mut missing) = (options.brush()?, 0);
+        let brush = options.brush()?;
+        let mut missing = 0;
         scene.record(|scene| {
             missing =
                 scene.text(&font, size, text, origin.into(), brush.with(color)?, options.transform.into())?;
@@ -125,7 +126,8 @@ pub unsafe extern "C" fn touchup_scene_draw_glyphs(
             )
         };
         let placed = ids.iter().zip(positions.iter()).map(|(id, TouchupPoint { x, y })| Glyph { id, x, y });
-        let (glyphs, transform) = (share(placed, "glyphs")?, options.transform.into());
+        let glyphs = share(placed, "glyphs")?;
+        let transform = options.transform.into();
         let paint = options.brush()?.with(color)?;
         scene.record(|scene| scene.glyph_run(GlyphRun { font, size, glyphs, paint, transform }))
     })

@@ -67,7 +67,8 @@ fn around_long_polyline(figure: Figure, style: &Stroke, transform: Affine) -> Bo
 
 /// Where a path can run without a stroke of this reach leaving `known`.
 fn settled_area(known: Bounds, transform: Affine, reach: Vec2) -> Bounds {
-    let (inner, back) = (known.inflated(-reach.x, -reach.y), transform.inverse());
+    let inner = known.inflated(-reach.x, -reach.y);
+    let back = transform.inverse();
     if is_axis_aligned(transform) && back.is_finite() { inner.transformed(back) } else { Bounds::EMPTY }
 }
 
@@ -119,7 +120,8 @@ impl Extremes<'_> {
                 Segment::End { closed } => self.end_subpath(ends.take(), at, closed),
                 Segment::Line(from, to) | Segment::Curve(CubicBez { p0: from, p3: to, .. }) => {
                     // Joins and caps at the ends of a settled one add nothing either, so any direction will do.
-                    let (any, before) = (Vec2::new(1.0, 0.0), ends.map(|(_, before)| before));
+                    let any = Vec2::new(1.0, 0.0);
+                    let before = ends.map(|(_, before)| before);
                     let directions = if self.is_settled(segment) {
                         Some((any, any))
                     } else {
@@ -231,7 +233,8 @@ impl Extremes<'_> {
         if self.style.join == Join::Round {
             return self.add_arc(at, before, after);
         }
-        let (cosine, outward) = (before.dot(after), self.radius.copysign(before.cross(after)));
+        let cosine = before.dot(after);
+        let outward = self.radius.copysign(before.cross(after));
         if self.style.is_within_miter_limit(cosine) {
             self.add(at + (normal(before) + normal(after)) * (outward / (1.0 + cosine)));
         } else if self.style.join == Join::MiterClip {
@@ -282,7 +285,8 @@ impl Extremes<'_> {
         }
         let reached = self.bounds;
         for (part, _) in parts {
-            let (placed, radii) = (place * part, reversal(part, self.radius) / self.radius);
+            let placed = place * part;
+            let radii = reversal(part, self.radius) / self.radius;
             // The pen's ends stay this near to where they start, which is within the bounds.
             let near = reached.inflated(radii * self.reach.x, radii * self.reach.y);
             let most = self.around(placed, 1.0);
@@ -293,7 +297,8 @@ impl Extremes<'_> {
 
 /// The furthest that an end of the pen can travel along a curve if it turns back there, or else 0.
 fn reversal(CubicBez { p0, p1, p2, p3 }: CubicBez, radius: f64) -> f64 {
-    let (steps, chord) = ([p1 - p0, p2 - p1, p3 - p2], p3 - p0);
+    let steps = [p1 - p0, p2 - p1, p3 - p2];
+    let chord = p3 - p0;
     let range = |[a, b, c]: [f64; 3]| (a.min(b).min(c), a.max(b).max(c));
     // These bound the curve's derivative, and its cross product with the second derivative.
     let slowest = 3.0 * range(steps.map(|step| step.dot(chord))).0 / chord.hypot2().sqrt();

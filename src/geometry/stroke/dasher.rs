@@ -47,7 +47,8 @@ struct Stretch {
 
 impl Stretch {
     fn parameter_at(&self, distance: f64) -> f64 {
-        let ([from, to], rise) = (self.along, self.speed_up);
+        let [from, to] = self.along;
+        let rise = self.speed_up;
         if distance <= from || distance >= to {
             return self.t[usize::from(distance > from)];
         }
@@ -74,7 +75,8 @@ pub(crate) struct Dasher<'a> {
 
 impl<'a> Dasher<'a> {
     pub fn new(dash: &'a Dash, pen: &'a Pen<'a>) -> Self {
-        let (to, reach) = (pen.flattener, SQRT_2 * pen.reach);
+        let to = pen.flattener;
+        let reach = SQRT_2 * pen.reach;
         Self {
             dash,
             pen,
@@ -92,7 +94,8 @@ impl<'a> Dasher<'a> {
         stroker: &mut Stroker,
         sink: &mut impl PolygonSink,
     ) -> Result<()> {
-        let (mut outcome, mut last_point) = (Ok(()), Point::ZERO);
+        let mut outcome = Ok(());
+        let mut last_point = Point::ZERO;
         path.for_each_segment(
             |point| point,
             |segment| match segment {
@@ -123,7 +126,8 @@ impl<'a> Dasher<'a> {
     }
 
     fn add_leg(&mut self, curve: CubicBez, direction: Option<Vec2>, length: f64) -> Result<()> {
-        let (start, first) = (self.length(), self.stretches.len());
+        let start = self.length();
+        let first = self.stretches.len();
         let along = [start, start + length];
         let whole = Stretch { along, t: [0.0, 1.0], speed_up: 0.0, is_hidden: false };
         self.divide(curve, direction.is_some(), whole, MAX_HALVINGS)?;
@@ -166,7 +170,8 @@ impl<'a> Dasher<'a> {
             self.stretches.push(Stretch { speed_up, ..stretch });
             return Ok(());
         }
-        let ((left, right), [t0, t1]) = (part.subdivide(), stretch.t);
+        let (left, right) = part.subdivide();
+        let [t0, t1] = stretch.t;
         let middle = if is_line { from.midpoint(to) } else { (from + self.length_of(left)).min(to) };
         let t = t0.midpoint(t1);
         self.divide(left, is_line, Stretch { along: [from, middle], t: [t0, t], ..stretch }, halvings - 1)?;
@@ -174,7 +179,8 @@ impl<'a> Dasher<'a> {
     }
 
     fn subpath(&self, closed: bool, last_point: Point, stroker: &mut Stroker, sink: &mut impl PolygonSink) {
-        let (length, pen) = (self.length(), self.pen);
+        let length = self.length();
+        let pen = self.pen;
         let mut number = self.dash.first_reaching(0.0);
         // A dash that ends where the subpath starts leaves no dot.
         number += u64::from(matches!(self.dash.extent(number), [start, end] if start < 0.0 && end <= 0.0));
@@ -224,7 +230,8 @@ impl<'a> Dasher<'a> {
         let first = self.legs.partition_point(|leg| leg.along[1] <= start + noise).min(self.legs.len() - 1);
         let later = self.legs[first + 1..].iter().take_while(|leg| leg.along[0] < end - noise);
         for leg in [&self.legs[first]].into_iter().chain(later) {
-            let (Leg { curve, along: [from, to], .. }, ends) = (leg, [start, end]);
+            let Leg { curve, along: [from, to], .. } = leg;
+            let ends = [start, end];
             let [start, end] = ends.map(|distance| distance.clamp(*from, *to));
             if let Some(direction) = leg.direction {
                 let at = |distance| {

@@ -156,7 +156,8 @@ impl Stroker {
         let Some((start, end)) = end_directions(part).filter(|_| steps > 0) else {
             return self.pieces.extend(Piece::line(part.p0, part.p3, true));
         };
-        let (curve, step) = (Powers::of(part), f64::from(steps).recip());
+        let curve = Powers::of(part);
+        let step = f64::from(steps).recip();
         let mut from = Sample { t: 0.0, point: part.p0, direction: start };
         for index in 1..=steps {
             let to = match index < steps {
@@ -171,8 +172,8 @@ impl Stroker {
     #[inline(always)]
     fn add_stretch(&mut self, curve: &Powers, from: Sample, to: Sample, pen: &Pen, halvings: u32) {
         let chord = to.point - from.point;
-        let (along, length_squared) =
-            (from.direction.dot(chord).min(to.direction.dot(chord)), chord.hypot2());
+        let along = from.direction.dot(chord).min(to.direction.dot(chord));
+        let length_squared = chord.hypot2();
         let is_flat = (along > 0.0) & (along * along >= pen.flat * pen.flat * length_squared);
         // Where the pen is wider than the turn, the inner side would run backwards.
         let is_gentle = pen.radius * (to.direction - from.direction).cross(chord).abs() < length_squared;

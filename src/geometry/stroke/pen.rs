@@ -59,7 +59,9 @@ impl<'a> Pen<'a> {
     }
 
     fn corner(&self, before: &Piece, after: &Piece, strand: Strand, sides: &mut [Side; 2]) -> bool {
-        let (at, from, to) = (after.from, normal(before.end), normal(after.start));
+        let at = after.from;
+        let from = normal(before.end);
+        let to = normal(after.start);
         let (sine, cosine) = (before.end.cross(after.start), before.end.dot(after.start));
         let to_miter = || (from + to) * (1.0 + cosine).recip();
         if cosine > 0.0 && sine * sine < 1e-3 * (1.0 - self.flat).powi(2) {
@@ -67,10 +69,12 @@ impl<'a> Pen<'a> {
             return true;
         }
         let outer = usize::from(sine < 0.0);
-        let (inner, turn) = (1 - outer, [1.0, -1.0][outer]);
+        let inner = 1 - outer;
+        let turn = [1.0, -1.0][outer];
         let radius = turn * self.radius;
 
-        let (side, are_lines) = (&mut sides[outer], (before.slack > 0.0) & (after.slack > 0.0));
+        let side = &mut sides[outer];
+        let are_lines = (before.slack > 0.0) & (after.slack > 0.0);
         let join = if after.continues { Join::Round } else { self.style.join };
         let is_mitered = match join {
             Join::Miter | Join::MiterClip => self.style.is_within_miter_limit(cosine),
@@ -93,8 +97,10 @@ impl<'a> Pen<'a> {
             side.push((at + to * radius, strand));
         }
 
-        let (side, radius) = (&mut sides[inner], -radius);
-        let (overlap, bend) = (self.radius * sine.abs(), 1.0 + cosine.min(0.0));
+        let side = &mut sides[inner];
+        let radius = -radius;
+        let overlap = self.radius * sine.abs();
+        let bend = 1.0 + cosine.min(0.0);
         if (cosine > -0.999) & (overlap <= before.slack * bend) & (overlap <= after.slack * bend) {
             side.push((at + to_miter() * radius, strand));
             return false;
@@ -110,7 +116,8 @@ impl<'a> Pen<'a> {
 
     /// Adds the points between the two sides' ends.
     pub fn cap(&self, at: Point, outward: Vec2, strand: Strand, side: &mut Side) {
-        let (across, radius) = (normal(outward), self.radius);
+        let across = normal(outward);
+        let radius = self.radius;
         match self.style.cap {
             Cap::Butt => {}
             Cap::Round => self.arc(Arc { center: at, radius, turn: 1.0, strand }, across, -across, side),

@@ -145,8 +145,9 @@ pub(crate) struct Fetch {
 impl Fetch {
     /// The rows of the mirror to sum first: none unless it shrinks a great deal, and then it is upright.
     fn summed_rows(&self, mirror: &Mirror) -> Range<u32> {
-        let (Rect { y0, y1, .. }, whole, reduced) =
-            (self.to.rect, mirror.size.height(), self.reduced.height());
+        let Rect { y0, y1, .. } = self.to.rect;
+        let whole = mirror.size.height();
+        let reduced = self.reduced.height();
         match mirror.size.area() > MAX_FOOTPRINT * self.reduced.area() {
             true => y0 as u32 * whole / reduced..(y1 as u32 * whole).div_ceil(reduced),
             false => 0..0,
@@ -237,7 +238,8 @@ impl Painter {
 
     /// The budget counts it among the targets.
     pub fn create_mirror(&mut self, size: Rect, encoding: Encoding) -> Result<Mirror> {
-        let (device, pixel_bytes) = (&*self.device, encoding.pixel_bytes());
+        let device = &*self.device;
+        let pixel_bytes = encoding.pixel_bytes();
         let row_bytes = (size.width() * pixel_bytes).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let bytes = u64::from(row_bytes) * u64::from(size.height());
         let limit = device.limits.max_storage_buffer_binding_size.min(device.limits.max_buffer_size);
@@ -303,11 +305,12 @@ impl Painter {
 
     /// `scratch` is the address of [`Fetch::scratch_words`].
     pub fn fetch(&self, mirror: &Mirror, fetch: &Fetch, scratch: u32) -> CommandBuffer {
-        let (kernel, texels) =
-            (&self.kernels().fetch, self.memory.texels.as_ref().expect("an address lies in it"));
+        let kernel = &self.kernels().fetch;
+        let texels = self.memory.texels.as_ref().expect("an address lies in it");
         let resources = [mirror.buffer.as_entire_binding(), texels.as_entire_binding()];
         let group = pipelines::bind(&self.device, &kernel.bindings, resources);
-        let (View { rect, address, stride, .. }, rows) = (fetch.to, fetch.summed_rows(mirror));
+        let View { rect, address, stride, .. } = fetch.to;
+        let rows = fetch.summed_rows(mirror);
         let mut params = Params {
             rect,
             reduced: [fetch.reduced.width(), fetch.reduced.height()],

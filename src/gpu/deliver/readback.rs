@@ -84,7 +84,8 @@ impl Readback {
     ) -> Result<()> {
         self.transfers.clear();
         let most = MAX_BYTES.min(self.size().saturating_add(device.ledger.free()));
-        let (mut first, mut bytes) = (0, 0);
+        let mut first = 0;
+        let mut bytes = 0;
         while first < rects.len() {
             let (bounds, count) = neighbours(&rects[first..]);
             let stride = u64::from(stride(bounds));
@@ -165,7 +166,8 @@ fn map_for_reading(
 
 /// The box around as many of the first rectangles as are worth copying together, and their number.
 fn neighbours(rects: &[Rect]) -> (Rect, usize) {
-    let (mut bounds, mut worth) = (Rect::EMPTY, 0);
+    let mut bounds = Rect::EMPTY;
+    let mut worth = 0;
     let together = rects.iter().take_while(|rect| {
         worth += rect.area() + PIXELS_PER_COPY;
         let is_near = bounds.hull(**rect).area() <= worth;

@@ -22,7 +22,8 @@ pub(crate) struct Spare {
 impl Painter {
     /// Leaves the pixels of the area that none move to undefined. Returns false, having done nothing, if it lacks room.
     pub fn scroll(&mut self, surface: &mut Surface, scroll: &Scroll, report: &mut Report) -> Result<bool> {
-        let (size, pipeline) = (surface.size(), self.pipelines.get(Variant::Scroll)?);
+        let size = surface.size();
+        let pipeline = self.pipelines.get(Variant::Scroll)?;
         let mut spare = match self.spares.iter().position(|spare| spare.surface.size() == size) {
             Some(index) => self.spares.swap_remove(index).surface,
             // What frames are left with must not be much less than before.
@@ -73,7 +74,9 @@ impl Painter {
 
     /// Call after each frame.
     pub fn age_spares(&mut self) {
-        self.spares.iter_mut().for_each(|spare| spare.idle_frames += 1);
+        for spare in &mut self.spares {
+            spare.idle_frames += 1;
+        }
         while let Some(index) = self.spares.iter().position(|spare| spare.idle_frames > MAX_IDLE_FRAMES) {
             self.memory.retire(&self.device, self.spares.swap_remove(index));
         }
@@ -90,7 +93,9 @@ impl Painter {
     /// Returns whether there were any.
     pub fn release_spares(&mut self) -> bool {
         let had_any = !self.spares.is_empty();
-        self.spares.drain(..).for_each(|spare| self.memory.retire(&self.device, spare));
+        for spare in self.spares.drain(..) {
+            self.memory.retire(&self.device, spare);
+        }
         had_any
     }
 }

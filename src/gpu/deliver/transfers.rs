@@ -36,7 +36,8 @@ impl Painter {
     }
 
     pub fn write_texels(&mut self, address: u32, words: &[u32]) -> Result<()> {
-        let (device, mut offset) = (&*self.device, u64::from(address) * WORD_BYTES);
+        let device = &*self.device;
+        let mut offset = u64::from(address) * WORD_BYTES;
         for piece in words.chunks((self.memory.texel_upload_bytes(device) / WORD_BYTES) as usize) {
             let bytes = piece.len() as u64 * WORD_BYTES;
             let staging = self.memory.staging(device, bytes)?;
@@ -54,7 +55,8 @@ impl Painter {
 
     /// Copies rectangles of a whole picture into a surface. Returns the submission's id.
     pub fn write(&mut self, surface: &Surface, rects: &[Rect], pixels: &[u32]) -> Result<u64> {
-        let (device, width) = (&*self.device, surface.size().width() as usize);
+        let device = &*self.device;
+        let width = surface.size().width() as usize;
         let mut bands = rects.iter().flat_map(|&rect| readback::bands(rect, memory::MIN_ROOM)).peekable();
         while let Some(band) = bands.next() {
             let bytes = u64::from(readback::stride(band) * band.height());

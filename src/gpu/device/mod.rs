@@ -129,12 +129,15 @@ impl Device {
                 *fault = Some(lost(&cause));
             }
         });
-        let (info, limits) = (raw.adapter_info(), raw.limits());
-        let (ids, cache_folder) = ((info.vendor, info.device), options.pipeline_cache.as_deref());
+        let info = raw.adapter_info();
+        let limits = raw.limits();
+        let ids = (info.vendor, info.device);
+        let cache_folder = options.pipeline_cache.as_deref();
         let pipeline_cache = cache_folder.and_then(|folder| PipelineCache::open(&raw, folder));
-        let (is_software, name) = (info.device_type == DeviceType::Cpu, info.name);
-        let (ledger, (indices, submitting)) =
-            (Arc::new(Ledger::new(options.memory_budget)), Default::default());
+        let is_software = info.device_type == DeviceType::Cpu;
+        let name = info.name;
+        let ledger = Arc::new(Ledger::new(options.memory_budget));
+        let (indices, submitting) = Default::default();
         Self {
             raw,
             queue: Queue::new(queue),
@@ -214,8 +217,8 @@ impl Device {
         used: impl Send + 'static,
         ends_frame: bool,
     ) -> Result<u64> {
-        let (id, timeline) =
-            (self.give_id(self.enqueue_all(commands)?, 0, ends_frame), Arc::clone(&self.timeline));
+        let id = self.give_id(self.enqueue_all(commands)?, 0, ends_frame);
+        let timeline = Arc::clone(&self.timeline);
         self.queue.on_submitted_work_done(move || {
             drop(used);
             timeline.complete(id);
@@ -272,7 +275,8 @@ impl Device {
     ) -> Result<()> {
         #[cfg(debug_assertions)]
         self.before(injection::DeviceStep::Wait)?;
-        let (start, mut is_first) = (Instant::now(), true);
+        let start = Instant::now();
+        let mut is_first = true;
         while !is_done() {
             let waited = start.elapsed();
             if !std::mem::take(&mut is_first) && timeout.is_some_and(|timeout| waited >= timeout) {

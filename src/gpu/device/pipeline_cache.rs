@@ -33,7 +33,8 @@ impl PipelineCache {
             log::info!("pipelines are not cached: this device cannot export them");
             return None;
         }
-        let (info, mut identity) = (device.adapter_info(), DefaultHasher::new());
+        let info = device.adapter_info();
+        let mut identity = DefaultHasher::new();
         (crate::VERSION, info.vendor, info.device, &info.name, &info.driver, &info.driver_info)
             .hash(&mut identity);
         let file = folder.join(format!("touchup-{:04x}-{:04x}.pipelines", info.vendor, info.device));

@@ -56,7 +56,8 @@ impl Drop for Queue {
 
 fn locked<T>(lock: Option<&dyn QueueLock>, work: impl FnOnce() -> T) -> T {
     let Some(lock) = lock else { return work() };
-    let (mut work, mut result) = (Some(work), None);
+    let mut work = Some(work);
+    let mut result = None;
     lock.with_lock(&mut || result = work.take().map(|work| work()));
     result.expect("a queue's lock runs its work once")
 }

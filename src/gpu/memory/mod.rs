@@ -87,8 +87,18 @@ impl Memory {
         let most = MAX_BYTES.min(limits.max_storage_buffer_binding_size).min(limits.max_buffer_size);
         let limit = options.max_buffer_bytes.unwrap_or(most).clamp(MIN_BYTES, most) / VEC4_BYTES * VEC4_BYTES;
         let initial = options.initial_buffer_bytes.unwrap_or(DEFAULT_INITIAL_BYTES).clamp(MIN_BYTES, limit);
-        let (heap, scratch, bindings, residency, ring, readback, retired) = Default::default();
-        Self { heap, scratch, texels: None, bindings, residency, ring, readback, retired, initial, limit }
+        Self {
+            heap: Default::default(),
+            scratch: Default::default(),
+            texels: None,
+            bindings: Default::default(),
+            residency: Default::default(),
+            ring: Default::default(),
+            readback: Default::default(),
+            retired: Default::default(),
+            initial,
+            limit,
+        }
     }
 
     /// The size to give a buffer that needs this much, so that it seldom grows again.
@@ -118,7 +128,8 @@ impl Memory {
         let most_scratch = scratch_bytes.max(self.scratch_share(device));
         let most_heap =
             (self.room(device).saturating_sub(most_scratch) / 2).min(self.limit) / VEC4_BYTES * VEC4_BYTES;
-        let (heap, scratch) = (self.heap.size(), self.scratch.size());
+        let heap = self.heap.size();
+        let scratch = self.scratch.size();
         if !(scratch_bytes..=most_scratch).contains(&scratch)
             || self.scratch.spike.has_passed(scratch, scratch_bytes)
         {
@@ -140,7 +151,8 @@ impl Memory {
             }
         };
         if self.scratch.buffer.is_none() {
-            let (size, usage) = (self.roomy(scratch_bytes, most_scratch), BufferUsages::STORAGE);
+            let size = self.roomy(scratch_bytes, most_scratch);
+            let usage = BufferUsages::STORAGE;
             self.scratch.buffer = Some(self.create(device, "touchup scratch", size, usage)?);
         }
         Ok(Ok(upload))
@@ -223,7 +235,8 @@ impl Memory {
     /// Makes room for pixels that no frame can free.
     pub fn make_lasting_room(&mut self, device: &Device, size: Rect, bytes: u64) -> Result<()> {
         self.make_any_room(device, bytes + MIN_ROOM)?;
-        let (needed, budget) = (device.ledger.fixed() + bytes + MIN_ROOM, device.ledger.budget);
+        let needed = device.ledger.fixed() + bytes + MIN_ROOM;
+        let budget = device.ledger.budget;
         ensure!(
             needed <= budget,
             OutOfMemory,

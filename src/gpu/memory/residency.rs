@@ -197,7 +197,9 @@ impl Residency {
                 first += piece.len();
                 (piece, piece[0].offset..offset_of(first))
             });
-        let (chunks, sheets, failure) = (&self.chunks, &self.sheets, Mutex::new(None));
+        let chunks = &self.chunks;
+        let sheets = &self.sheets;
+        let failure = Mutex::new(None);
         let threads = (self.missing_vec4s / PIECE_VEC4S) as usize / PIECES_PER_THREAD;
         let pieces = pieces.filter(|(_, vec4s)| !vec4s.is_empty());
         workers.for_each(threads, &mut self.sheet_starts, pieces, |sheet_starts, (piece, vec4s)| {

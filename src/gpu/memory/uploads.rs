@@ -92,7 +92,8 @@ impl Writer {
 
     /// Writes values, padded to whole vec4s, and returns their heap address.
     pub fn write<T: bytemuck::Pod>(&mut self, values: &[T]) -> u32 {
-        let (address, bytes) = (self.address(), bytemuck::cast_slice(values));
+        let address = self.address();
+        let bytes = bytemuck::cast_slice(values);
         self.view.slice(self.written..self.written + bytes.len()).copy_from_slice(bytes);
         self.written += bytes.len().next_multiple_of(VEC4_BYTES as usize);
         address

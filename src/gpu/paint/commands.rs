@@ -34,7 +34,8 @@ impl<'a> Commands<'a> {
     /// Makes room for dispatches of this many iterations, by submitting the earlier ones if all would be more than `most`.
     pub fn reserve(&mut self, device: &Device, iterations: u64, most: u64) -> Result<()> {
         if self.iterations > 0 && self.iterations + iterations > most {
-            (self.open, self.iterations) = (None, 0);
+            self.open = None;
+            self.iterations = 0;
             device.enqueue(std::mem::replace(self.encoder, device.encoder()).finish())?;
         }
         self.iterations += iterations;
@@ -75,7 +76,9 @@ impl<'a> Commands<'a> {
         }
         let descriptor = wgpu::ComputePassDescriptor { label: None, timestamp_writes };
         let mut pass = self.encoder.begin_compute_pass(&descriptor).forget_lifetime();
-        (0..).zip(self.bindings).for_each(|(index, group)| pass.set_bind_group(index, group, &[]));
+        for (index, group) in (0..).zip(self.bindings) {
+            pass.set_bind_group(index, group, &[]);
+        }
         pass
     }
 

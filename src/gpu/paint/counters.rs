@@ -20,7 +20,8 @@ const NEEDING_DRAWS: [Route; 6] = [
 pub(crate) fn count(pass: &Pass, plan: &Plan, routes: Routes, report: &mut Report) {
     let if_drawn = |routes: Routes, route| routes.with(route, routes.has(route) && plan.has_entries());
     let routes = NEEDING_DRAWS.into_iter().fold(routes, if_drawn);
-    let (tiles, took) = (u64::from(plan.tile_count()), |route| u32::from(routes.has(route)));
+    let tiles = u64::from(plan.tile_count());
+    let took = |route| u32::from(routes.has(route));
     report.count_submission(pass.damage, pass.is_full, tiles);
     let counters = &mut report.counters;
     if pass.is_full {
@@ -52,7 +53,8 @@ pub(crate) fn count(pass: &Pass, plan: &Plan, routes: Routes, report: &mut Repor
         counters.sparse_path_tile_bounds_tiles += pass.damage.bounds().cells(TILE).area();
     }
     if routes.has(Route::QuadSkip) {
-        let (total, active) = (tiles * (TILE * TILE / 4) as u64, plan.active_quads(pass));
+        let total = tiles * (TILE * TILE / 4) as u64;
+        let active = plan.active_quads(pass);
         counters.sparse_fine_quad_skip_submissions += 1;
         counters.sparse_fine_quad_total_quads += total;
         counters.sparse_fine_quad_active_quads += active;

@@ -209,7 +209,8 @@ impl Pipelines {
     /// Call after each submission. The first frame should not share the driver with the background.
     pub fn after_submitting(&mut self) {
         if std::mem::take(&mut self.awaits_first_frame) {
-            let (library, mut variants) = (Arc::clone(&self.library), Variant::ALL.into_iter());
+            let library = Arc::clone(&self.library);
+            let mut variants = Variant::ALL.into_iter();
             self.background = Some(Background::start("touchup-shaders", move || {
                 let next = variants.next();
                 match next {

@@ -140,7 +140,8 @@ impl Plan {
         for bin in &mut self.bins {
             let start = self.entry_count as u32;
             self.entry_count += u64::from(bin.end_of_entries);
-            (bin.first_entry, bin.end_of_entries) = (start, start);
+            bin.first_entry = start;
+            bin.end_of_entries = start;
         }
         if !routes.has(Route::ClipSingleGroup) {
             self.clips.clear();
@@ -194,7 +195,8 @@ impl Plan {
 
     /// The dispatches of fine that paint these tiles.
     pub fn dispatches(&self, tiles: &Range<u32>) -> impl Iterator<Item = Range<u32>> {
-        let (end, step) = (tiles.end, self.scratch.tiles_per_dispatch);
+        let end = tiles.end;
+        let step = self.scratch.tiles_per_dispatch;
         tiles.clone().step_by(step as usize).map(move |first| first..end.min(first + step))
     }
 
@@ -237,7 +239,8 @@ impl Plan {
         let tables = writer.address();
         for table in pass.list.tables() {
             let packed = |lane: usize| {
-                let (view, opaque) = (table.views[lane], u32::from(table.are_opaque[lane]));
+                let view = table.views[lane];
+                let opaque = u32::from(table.are_opaque[lane]);
                 [[view.address, view.stride << 3 | opaque << 2 | view.texel_words], view.rect.packed()]
             };
             writer.write(&std::array::from_fn::<_, GROUP, _>(packed));

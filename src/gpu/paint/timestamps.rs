@@ -56,7 +56,8 @@ impl Spares {
 
 impl Queries {
     fn new(device: &Device) -> Result<Self> {
-        let (ty, count) = (wgpu::QueryType::Timestamp, 2 * MAX_PASSES as u32);
+        let ty = wgpu::QueryType::Timestamp;
+        let count = 2 * MAX_PASSES as u32;
         let set = device.raw.create_query_set(&wgpu::QuerySetDescriptor { label: None, ty, count });
         let create = |bytes, usage| device.create_buffer("touchup timestamps", bytes, usage);
         let resolved = create(TIMES_BYTES, BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC)?;
@@ -128,7 +129,8 @@ impl Sample {
                 .readable
                 .map_async(wgpu::MapMode::Read, .., move |outcome| _ = signal.set(outcome.is_ok()));
         }
-        let (submitted_ns, spares) = (device.timeline().now_ns(), Arc::downgrade(&spares.0));
+        let submitted_ns = device.timeline().now_ns();
+        let spares = Arc::downgrade(&spares.0);
         let nanoseconds_per_tick = device.queue.get_timestamp_period().into();
         Self { submission, submitted_ns, profile, passes, queries, spares, is_mapped, nanoseconds_per_tick }
     }
@@ -170,7 +172,8 @@ impl Sample {
 
     /// Adds it to a frame's report, and returns its passes if they were timed.
     pub fn collect(mut self, timing: &mut OffscreenRenderTiming) -> Vec<TimedPass> {
-        let (reading, by_stage) = (self.read(), u32::from(self.profile == Profile::Stages));
+        let reading = self.read();
+        let by_stage = u32::from(self.profile == Profile::Stages);
         timing.gpu_timestamp_expected_submissions += 1;
         timing.gpu_dispatch_timestamp_expected_submissions += by_stage;
         let Reading::Times(passes) = reading else {

@@ -93,14 +93,16 @@ impl Workload {
     }
 
     fn count_tiles(&mut self, pass: &Pass, light: Iterations, workers: &Workers) {
-        let (cache, area, lots) = (pass.cache, pass.bins.bounds(), pass.list.groups().chunks(GROUPS_PER_LOT));
+        let cache = pass.cache;
+        let area = pass.bins.bounds();
+        let lots = pass.list.groups().chunks(GROUPS_PER_LOT);
         workers.for_each(lots.len(), &mut self.tile_tallies, lots, |tally, lot| {
             if !tally.is_started() {
                 tally.start(area, TILE);
             }
             for group in lot {
-                let (prepared, limit) =
-                    (cache.get(group.slot), group.scissor.moved(group.corner.map(|by| -by)));
+                let prepared = cache.get(group.slot);
+                let limit = group.scissor.moved(group.corner.map(|by| -by));
                 for record in &prepared.records[group.records.clone()] {
                     prepared.for_each_load(record, limit, light, |area, iterations| {
                         tally.add(area.moved(group.corner), iterations)
@@ -109,7 +111,9 @@ impl Workload {
             }
         });
         self.tally.start(area, TILE);
-        self.tile_tallies.iter_mut().for_each(|other| self.tally.absorb(other));
+        for other in &mut self.tile_tallies {
+            self.tally.absorb(other);
+        }
         self.tally.finish();
     }
 

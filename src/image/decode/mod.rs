@@ -55,8 +55,9 @@ impl Decoded {
         if channels == 4 && code == 1 {
             return Image::new(width, height, ImageData::new(&samples, AlphaMode::Straight));
         }
-        let (flips_x, flips_y, swaps) =
-            ([2, 3, 7, 8].contains(&code), [3, 4, 6, 7].contains(&code), code > 4);
+        let flips_x = [2, 3, 7, 8].contains(&code);
+        let flips_y = [3, 4, 6, 7].contains(&code);
+        let swaps = code > 4;
         let (across, down) = if swaps { (height, width) } else { (width, height) };
         let mut pixels = try_vec([0; 4], samples.len() / channels, "the image")?;
         for (y, row) in (0..).zip(samples.chunks(width as usize * channels)) {
@@ -82,8 +83,8 @@ fn orientation(exif: &[u8]) -> Option<u16> {
     const ENTRY_BYTES: usize = 12;
     let exif = exif.strip_prefix(b"Exif\0\0").unwrap_or(exif);
     let number = |at: usize, length: usize| {
-        let (bytes, append) =
-            (exif.get(at..)?.get(..length)?, |sum: usize, byte: &u8| sum << 8 | usize::from(*byte));
+        let bytes = exif.get(at..)?.get(..length)?;
+        let append = |sum: usize, byte: &u8| sum << 8 | usize::from(*byte);
         Some(if exif.starts_with(b"II") {
             bytes.iter().rfold(0, append)
         } else {

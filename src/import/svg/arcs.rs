@@ -63,9 +63,12 @@ fn of_arc(radius: f64, angle: f64) -> u64 {
 }
 
 fn of_path(data: &str) -> u64 {
-    let (mut start, mut at, mut curves) = (Point::ZERO, Point::ZERO, 0u64);
+    let mut start = Point::ZERO;
+    let mut at = Point::ZERO;
+    let mut curves = 0u64;
     for segment in PathParser::from(data).map_while(Result::ok) {
-        let (from, base) = (at, if segment.is_abs() { Point::ZERO } else { at });
+        let from = at;
+        let base = if segment.is_abs() { Point::ZERO } else { at };
         at = match segment {
             PathSegment::MoveTo { x, y, .. }
             | PathSegment::LineTo { x, y, .. }
@@ -81,7 +84,8 @@ fn of_path(data: &str) -> u64 {
         match segment {
             PathSegment::MoveTo { .. } => start = at,
             PathSegment::EllipticalArc { rx, ry, x_axis_rotation, large_arc, sweep, .. } => {
-                let (radii, x_rotation) = (Vec2::new(rx, ry), x_axis_rotation.to_radians());
+                let radii = Vec2::new(rx, ry);
+                let x_rotation = x_axis_rotation.to_radians();
                 let arc = Arc::from_svg_arc(&SvgArc { from, to: at, radii, x_rotation, large_arc, sweep });
                 let more = arc.map_or(0, |arc| of_arc(arc.radii.x.max(arc.radii.y), arc.sweep_angle));
                 curves = curves.saturating_add(more);

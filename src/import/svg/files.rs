@@ -140,7 +140,8 @@ pub(super) fn read(path: &Path) -> Result<Vec<u8>> {
 
 /// The path of a URL, without its query and its escapes such as `%20`.
 fn unescaped(url: &str) -> PathBuf {
-    let (mut rest, mut bytes) = (url.split(['?', '#']).next().unwrap_or(url).as_bytes(), Vec::new());
+    let mut rest = url.split(['?', '#']).next().unwrap_or(url).as_bytes();
+    let mut bytes = Vec::new();
     while let [first, others @ ..] = rest {
         let digit = |index: usize| char::from(*others.get(index)?).to_digit(16);
         match (first, digit(0), digit(1)) {

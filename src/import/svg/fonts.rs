@@ -86,8 +86,12 @@ impl<'a> Fonts<'a> {
             return Arc::clone(system);
         }
         let mut database = system.map_or_else(Database::new, |system| with_generics_of(system));
-        self.options.font_dirs.iter().for_each(|path| append(&mut database, &fonts_at(path)));
-        system.inspect(|system| append(&mut database, system));
+        for path in &self.options.font_dirs {
+            append(&mut database, &fonts_at(path));
+        }
+        if let Some(system) = &system {
+            append(&mut database, system);
+        }
         Arc::new(database)
     }
 

@@ -42,7 +42,8 @@ pub(super) fn path(data: &tiny_skia_path::Path) -> Result<Path> {
 /// A path for a stroke of this width. Rounding in a file leaves control points a hair off the ends that
 /// they were on, and caps and joins would swing round to follow them, so they are put back.
 pub(super) fn without_stray_handles(path: &Path, width: f64) -> Result<Path> {
-    let (mut points, mut next) = (Cow::from(path.points()), 0);
+    let mut points = Cow::from(path.points());
+    let mut next = 0;
     for (index, &verb) in path.verbs().iter().enumerate() {
         if verb == Verb::Cubic && path.verbs()[index - 1] != Verb::Close {
             let hair = (1e-3 * points[next - 1].distance(points[next + 2])).min(1e-2 * width);

@@ -158,7 +158,8 @@ impl Recorder<'_> {
         for mask in std::iter::successors(group.mask(), |mask| mask.mask()) {
             layers.push(self.mask(mask, transform)?);
         }
-        let (alpha, blend) = (group.opacity().get(), paints::blend_mode(group.blend_mode()));
+        let alpha = group.opacity().get();
+        let blend = paints::blend_mode(group.blend_mode());
         let is_isolated = blends(group);
         match layers.first_mut() {
             Some(first) => *first = Layer { alpha, blend, is_isolated, ..first.clone() },
@@ -195,7 +196,8 @@ impl Recorder<'_> {
     /// A filter's lengths are in its scene's units, so the group gets a scene of its own.
     #[inline(never)]
     fn filtered(&mut self, group: &Group, transform: Affine) -> Result<Scene> {
-        let (outer, inner) = (self.outer, self.outer * transform);
+        let outer = self.outer;
+        let inner = self.outer * transform;
         // A blur so wide has spread its region to next to nothing. Half the limit leaves room to zoom.
         let widest_blur = 0.5 * MAX_BLUR / largest_scale_squared(inner).sqrt();
         let mut layers = Vec::new();

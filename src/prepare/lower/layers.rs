@@ -80,7 +80,8 @@ impl Lowering<'_> {
     ) -> Result<()> {
         let clip = self.window.clip_beyond_scissor(backdrop.clip.as_ref(), &mut context);
         let clip = clip.map(|clip| (clip, flattened));
-        let (start, (transform, window)) = (self.open_layer()?, self.own_pixels(context.transform));
+        let start = self.open_layer()?;
+        let (transform, window) = self.own_pixels(context.transform);
         self.push_raster(
             Raster::Backdrop(backdrop.filter.clone(), transform, window),
             Color::WHITE,

@@ -75,7 +75,8 @@ impl<'a> Lowering<'a> {
     pub fn layer_ends(mut self, clip: Option<Shape>, alpha: f32, transform: Affine) -> Result<Prepared> {
         let context = self.window.context(transform);
         check_composed(transform)?;
-        let (start, clip) = (self.open_layer()?, clip.map(|clip| (clip, None)));
+        let start = self.open_layer()?;
+        let clip = clip.map(|clip| (clip, None));
         self.close_layer(start, Ending { clip, alpha, mode: 0, is_isolated: alpha < 1.0 }, &context)?;
         // The list counts the layers around chunks.
         self.prepared.depth = 0;
@@ -187,7 +188,8 @@ impl<'a> Lowering<'a> {
         let mut latest = (0..0, 0);
         for (id, transform) in run.placed_among(items, context.transform) {
             if !needs_no_look {
-                let (shape, context) = (run.font.glyph(id)?, Context { transform, detail, ..*context });
+                let shape = run.font.glyph(id)?;
+                let context = Context { transform, detail, ..*context };
                 if !self.window.may_show(shape.bounds, &context) {
                     continue;
                 }
@@ -229,7 +231,8 @@ impl<'a> Lowering<'a> {
     #[inline(never)]
     fn shape(&mut self, shape: &Shape, flattened: Flattened, mut ink: Ink, context: &Context) -> Result<()> {
         // A shading needs an origin near by, which a box that does not fit lacks.
-        let (detail, fits) = (context.detail, context.detail.fits(shape.bounds));
+        let detail = context.detail;
+        let fits = context.detail.fits(shape.bounds);
         if let Some(bounds) =
             shape.whole_pixels_under(context.transform).filter(|_| fits || ink.shades.is_empty())
         {
@@ -331,8 +334,12 @@ impl<'a> Lowering<'a> {
             Overlap::Found => flag::MAY_OVERLAP | flag::OVERLAPS,
             Overlap::Stranded => flag::MAY_OVERLAP | flag::OVERLAPS | flag::STRANDED,
         };
-        let (start, lines, flags) = (outline.start, outline.lines, ink.flags | inside | overlap);
-        let (bounds, core, paint) = (bounds.packed(), core.packed(), bytemuck::cast(ink.color));
+        let start = outline.start;
+        let lines = outline.lines;
+        let flags = ink.flags | inside | overlap;
+        let bounds = bounds.packed();
+        let core = core.packed();
+        let paint = bytemuck::cast(ink.color);
         self.push_inked(Record { bounds, core, mapping, start, lines, flags, paint, sheet }, ink)
     }
 

@@ -84,8 +84,8 @@ impl Lowering<'_> {
         context: &Context,
         draw: impl FnOnce(&mut Self, Ink) -> Result<()>,
     ) -> Result<()> {
-        let (flags, tint) =
-            (if paint.is_aliased { flag::ALIASED } else { 0 }, paint.color.tinted(context.tint));
+        let flags = if paint.is_aliased { flag::ALIASED } else { 0 };
+        let tint = paint.color.tinted(context.tint);
         let Some(shader) = &paint.shader else {
             return draw(self, Ink { flags, color: tint.premultiplied(), shades: &[] });
         };
@@ -106,8 +106,8 @@ impl Lowering<'_> {
             PaintKind::Gradient(ref gradient) => self.gradient(gradient, from_pixels)?,
             PaintKind::Image(ref image, tiling) => self.image(image, tiling, from_pixels),
             PaintKind::Pattern(Shared(ref content), tile, tiling) => {
-                let ([a, b, c, d, ..], [width, height]) =
-                    (to_pixels.as_coeffs(), [tile.x1 - tile.x0, tile.y1 - tile.y0]);
+                let [a, b, c, d, ..] = to_pixels.as_coeffs();
+                let [width, height] = [tile.x1 - tile.x0, tile.y1 - tile.y0];
                 let [across, down] = [width * a.hypot(b), height * c.hypot(d)]
                     .map(|side| round(side).clamp(1.0, MAX_TILE_SIZE));
                 let to_tile = Affine::translate((-tile.x0, -tile.y0))
@@ -138,7 +138,8 @@ impl Lowering<'_> {
     }
 
     fn gradient(&mut self, gradient: &Ramp, from_pixels: Affine) -> Result<Shade> {
-        let (vec4s, address) = (&mut self.prepared.shadings, std::ptr::from_ref(gradient).addr());
+        let vec4s = &mut self.prepared.shadings;
+        let address = std::ptr::from_ref(gradient).addr();
         let start = *self.scratch.stops.entry(address).or_insert(vec4s.len() as u32);
         if start as usize == vec4s.len() {
             try_reserve(vec4s, gradient.stops.len(), "a chunk's gradients")?;
@@ -171,14 +172,14 @@ impl Lowering<'_> {
     #[inline(never)]
     pub(super) fn attach(&mut self, record: &mut Record, shades: &[Shade]) -> Result<()> {
         let [x, y] = record.mapping.translation.map(|fixed| f64::from(fixed >> FRACTION_BITS));
-        let (anchor, vec4s) =
-            (Point::new(x, y) + self.window.corner + Vec2::splat(0.5), &mut self.prepared.shadings);
+        let anchor = Point::new(x, y) + self.window.corner + Vec2::splat(0.5);
+        let vec4s = &mut self.prepared.shadings;
         try_reserve(vec4s, shades.len() * Shading::VEC4S, "a chunk's paints")?;
         record.paint = [vec4s.len() as u32, shades[0].raster];
         record.flags |= flag::SHADED;
         for shade in shades {
-            let ([a, b, c, d, ..], Point { x, y }) =
-                (shade.to_position.as_coeffs(), shade.to_position * anchor);
+            let [a, b, c, d, ..] = shade.to_position.as_coeffs();
+            let Point { x, y } = shade.to_position * anchor;
             let near = |value: f64, period: f64| {
                 narrowed(if period > 0.0 { value.rem_euclid(period) } else { value })
             };
@@ -206,7 +207,8 @@ fn count_in_parts(shading: &mut Shading, [across, down, first]: [f64; 3], [start
     const MAX_STEP: f64 = (1 << 14) as f64;
     const MAX_FIRST: f64 = (1 << 24) as f64;
     let scale = 65_536.0 / (f64::from(end.offset) - f64::from(start.offset));
-    let ([across, down], first) = ([across * scale, down * scale], (first - f64::from(start.offset)) * scale);
+    let [across, down] = [across * scale, down * scale];
+    let first = (first - f64::from(start.offset)) * scale;
     if across.abs() < MAX_STEP && down.abs() < MAX_STEP && first.abs() < MAX_FIRST {
         shading.kind = kind::TWO_STOPS;
         shading.linear = [narrowed(across), 0.0, narrowed(down), 0.0];
@@ -258,7 +260,8 @@ fn gradient_space(shape: GradientShape) -> Option<(u16, Affine, [f64; 5])> {
             .then(|| (kind::LINEAR, turned(start, end - start, start.distance(end).recip()), [0.0; 5])),
         GradientShape::Radial { start, start_radius, end, end_radius } => {
             let scale = start.distance(end).max(start_radius).max(end_radius).recip();
-            let (distance, growth) = (start.distance(end) * scale, (end_radius - start_radius) * scale);
+            let distance = start.distance(end) * scale;
+            let growth = (end_radius - start_radius) * scale;
             let squares = distance * distance - growth * growth;
             // Where one circle touches the other from inside, the equation is linear.
             let squares = if squares.abs() < 1e-5 * distance * distance { 0.0 } else { squares };
@@ -267,7 +270,8 @@ fn gradient_space(shape: GradientShape) -> Option<(u16, Affine, [f64; 5])> {
             has_length.then(|| (kind::RADIAL, turned(start, end - start, scale), numbers))
         }
         GradientShape::Sweep { center, start_angle, end_angle } => {
-            let (turns, centered) = ((end_angle - start_angle) / TAU, Affine::translate(-center.to_vec2()));
+            let turns = (end_angle - start_angle) / TAU;
+            let centered = Affine::translate(-center.to_vec2());
             let (space, start, turns) =
                 match [start_angle, end_angle].iter().all(|angle| (0.0..=TAU * (1.0 + 1e-6)).contains(angle))
                 {
@@ -290,7 +294,8 @@ fn sampled(sampler: Sampler, Tiling { extend: [across, down], .. }: Tiling, rast
         Sampling::Bicubic if !is_one_to_one => option::BICUBIC,
         _ => option::NEAREST,
     };
-    let (options, [x, y]) = (across as u16 | (down as u16) << 2 | sampling, sampler.radii.map(narrowed));
+    let options = across as u16 | (down as u16) << 2 | sampling;
+    let [x, y] = sampler.radii.map(narrowed);
     let shading =
         Shading { kind: kind::IMAGE, options, numbers: [x, y, 0.0, 0.0, 0.0], ..Shading::default() };
     let periods = [period(across, sampler.size.x1.into()), period(down, sampler.size.y1.into())];

@@ -113,7 +113,8 @@ impl<'a> Tasks<'a> {
 
     fn add_command(&mut self, block: &'a Block, index: usize, context: Context) -> Result<()> {
         let command = block.command(index);
-        let (work, inside) = (command.extent().work, self.window.cut_to(command.bounds, &context));
+        let work = command.extent().work;
+        let inside = self.window.cut_to(command.bounds, &context);
         match &command.command.draw {
             _ if inside.scissor.is_empty() => Ok(()),
             _ if work <= TASK_WORK => self.add(Work::Commands(block, index..index + 1), work, context),
@@ -138,7 +139,8 @@ impl<'a> Tasks<'a> {
     }
 
     fn add_items(&mut self, command: CommandRef<'a>, work_of_each: u64, context: Context) -> Result<()> {
-        let (count, step) = (command.draw.item_count(), (TASK_WORK / work_of_each.max(1)).max(1) as usize);
+        let count = command.draw.item_count();
+        let step = (TASK_WORK / work_of_each.max(1)).max(1) as usize;
         for start in (0..count).step_by(step) {
             let items = start..count.min(start + step);
             self.add(Work::Items(command, items.clone()), items.len() as u64 * work_of_each, context)?;

@@ -31,7 +31,9 @@ pub(super) fn record(glyph: &BitmapGlyph, units_per_em: u16, foreground: Color) 
             Image::new(mask.width(), mask.height(), ImageData::new(&bytes, AlphaMode::Straight))?
         }
     };
-    let (width, height, em) = (f64::from(image.width()), f64::from(image.height()), f64::from(units_per_em));
+    let width = f64::from(image.width());
+    let height = f64::from(image.height());
+    let em = f64::from(units_per_em);
     let top =
         f64::from(glyph.inner_y_bearing()) + if glyph.origin() == Origin::BottomLeft { height } else { 0.0 };
     let transform =

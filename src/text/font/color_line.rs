@@ -36,7 +36,8 @@ impl ColorLine {
                 return Ok(Color::TRANSPARENT.into());
             }
             // From the apex, over all the stops or over a whole period of a reflection.
-            let (apex, is_padded) = (first / (first - last), self.extend == Extend::Pad);
+            let apex = first / (first - last);
+            let is_padded = self.extend == Extend::Pad;
             (from, to) = match last > first {
                 true => (apex, if is_padded { (apex + 0.5).max(1.0) } else { apex + 2.0 }),
                 false => (if is_padded { (apex - 0.5).min(0.0) } else { apex - 2.0 }, apex),
@@ -53,7 +54,8 @@ impl ColorLine {
         let span = end_angle - start_angle;
         if span != 0.0 && (start_angle.min(end_angle) < 0.0 || start_angle.max(end_angle) > TAU) {
             self = self.part(-start_angle / span, (TAU - start_angle) / span);
-            (start_angle, end_angle) = (0.0, TAU);
+            start_angle = 0.0;
+            end_angle = TAU;
         }
         self.paint(GradientShape::Sweep { center, start_angle, end_angle })
     }
@@ -80,8 +82,8 @@ impl ColorLine {
             _ => offset,
         } as f32;
         let next = self.stops.partition_point(|stop| stop.offset <= offset);
-        let (before, after) =
-            (self.stops[next.saturating_sub(1)], self.stops[next.min(self.stops.len() - 1)]);
+        let before = self.stops[next.saturating_sub(1)];
+        let after = self.stops[next.min(self.stops.len() - 1)];
         let share = (offset - before.offset) / (after.offset - before.offset);
         let (first, second) = (before.color, after.color);
         let alpha = first.a + (second.a - first.a) * share;

@@ -47,7 +47,9 @@ impl Eq for Variant {}
 
 impl Hash for Variant {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.variations.iter().for_each(|setting| (setting.tag, setting.value.to_bits()).hash(state));
+        for setting in &self.variations {
+            (setting.tag, setting.value.to_bits()).hash(state);
+        }
         (self.hinted_size.map(f32::to_bits), self.is_emboldened).hash(state);
     }
 }

@@ -9,7 +9,8 @@ impl Font {
     /// Its axes, of which only a variable font has any.
     pub fn axes(&self) -> Vec<FontAxis> {
         let axes = self.face().axes().iter().map(|axis| {
-            let (tag, default) = (axis.tag().to_be_bytes(), axis.default_value());
+            let tag = axis.tag().to_be_bytes();
+            let default = axis.default_value();
             let value = last_value(&self.0.variant.variations, tag).unwrap_or(default);
             FontAxis { tag, min: axis.min_value(), default, max: axis.max_value(), value }
         });
@@ -20,7 +21,8 @@ impl Font {
     pub fn with_variations(&self, variations: &[FontSetting]) -> Result<Self> {
         let axes = self.axes();
         for (index, FontSetting { tag, value }) in variations.iter().enumerate() {
-            let (name, is_known) = (tag.escape_ascii(), axes.iter().any(|axis| axis.tag == *tag));
+            let name = tag.escape_ascii();
+            let is_known = axes.iter().any(|axis| axis.tag == *tag);
             ensure!(
                 is_known,
                 InvalidArgument,

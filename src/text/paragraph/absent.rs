@@ -71,7 +71,8 @@ mod tests {
 
     #[test]
     fn the_c_functions_name_the_feature() {
-        let (mut fonts, mut paragraph) = Default::default();
+        let mut fonts = Default::default();
+        let mut paragraph = Default::default();
         // SAFETY: the pointers are null or valid, and the last error is a C string.
         unsafe {
             assert_eq!(touchup_font_collection_create(null(), &mut fonts), TouchupStatus::Unsupported);

@@ -29,7 +29,8 @@ impl Paragraph {
 
     /// Where a caret goes when a key moves it.
     pub fn moved(&self, from: TextPosition, how: CaretMove) -> Result<TextPosition> {
-        let (from, layout) = (Selection::from(self.cursor(from)?), &self.layout);
+        let from = Selection::from(self.cursor(from)?);
+        let layout = &self.layout;
         let moved = match how {
             CaretMove::Left => from.previous_visual(layout, false),
             CaretMove::Right => from.next_visual(layout, false),
@@ -52,7 +53,8 @@ impl Paragraph {
             let metrics = line.metrics();
             let top = metrics.block_min_coord.min(metrics.content_block_min_coord).into();
             let bottom = metrics.block_max_coord.max(metrics.content_block_max_coord).into();
-            let (mut x, mut open) = (f64::from(metrics.inline_min_coord + metrics.offset), None);
+            let mut x = f64::from(metrics.inline_min_coord + metrics.offset);
+            let mut open = None;
             for cluster in line.runs().flat_map(|run| run.visual_clusters()) {
                 let left = x;
                 x += f64::from(cluster.advance());

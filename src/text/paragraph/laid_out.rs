@@ -43,7 +43,8 @@ impl Paragraph {
         let mut session = locked.session(styles.iter().filter_map(|style| style.font.as_ref()))?;
         let request = Request { text: &plain, styles: &styles, spans: &ranges, direction, hinting };
         let mut layout = layout::shape(&mut session, &request)?;
-        let (mut shown, mut missing) = (HashMap::default(), Vec::new());
+        let mut shown = HashMap::default();
+        let mut missing = Vec::new();
         for run in layout.lines().flat_map(|line| line.runs()) {
             shown.insert((run.font().data.id(), run.font().index), session.font(run.font())?);
             missing.extend(run.clusters().filter(layout::is_missing).map(|cluster| cluster.text_range()));
@@ -51,7 +52,8 @@ impl Paragraph {
         drop(locked);
 
         layout.set_alignment(alignment(align), AlignmentOptions::default());
-        let (collection, missing) = (fonts.clone(), joined(missing));
+        let collection = fonts.clone();
+        let missing = joined(missing);
         let mut paragraph =
             Self { text: text.into(), styles, layout, hinting, fonts: shown, collection, missing };
         paragraph.set_width(width)?;
@@ -81,7 +83,8 @@ impl Paragraph {
     /// Its lines, from the top. Even empty text has one.
     pub fn lines(&self) -> Vec<TextLine> {
         let lines = self.layout.lines().map(|line| {
-            let (metrics, ink) = (line.metrics(), self.line_extent(&line));
+            let metrics = line.metrics();
+            let ink = self.line_extent(&line);
             let edges = [ink.start, metrics.block_min_coord, ink.end, metrics.block_max_coord];
             let [x0, y0, x1, y1] = edges.map(|edge| self.to_units(edge));
             let baseline = self.to_units(metrics.baseline);
@@ -123,7 +126,8 @@ impl fmt::Debug for Paragraph {
 }
 
 fn check(text: &str, options: &ParagraphOptions) -> Result<()> {
-    let (length, count) = (text.len(), options.spans.len());
+    let length = text.len();
+    let count = options.spans.len();
     ensure!(
         length <= MAX_PARAGRAPH_BYTES,
         LimitExceeded,

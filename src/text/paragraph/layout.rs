@@ -59,17 +59,24 @@ fn build(session: &mut Session, request: &Request, fallbacks: &Fallbacks) -> Res
     let edges = Edges::of(text, spans.iter().chain(&fallbacks.emoji).chain(lacking));
     let mut stretches = vec![Stretch::default(); edges.pieces().len()];
     for (index, span) in spans.iter().enumerate() {
-        stretches[edges.between(span)].iter_mut().for_each(|stretch| stretch.style = index + 1);
+        for stretch in &mut stretches[edges.between(span)] {
+            stretch.style = index + 1;
+        }
     }
     for range in &fallbacks.emoji {
-        stretches[edges.between(range)].iter_mut().for_each(|stretch| stretch.is_emoji = true);
+        for stretch in &mut stretches[edges.between(range)] {
+            stretch.is_emoji = true;
+        }
     }
     for (range, list) in &fallbacks.lacking {
-        stretches[edges.between(range)].iter_mut().for_each(|stretch| stretch.fallback = Some(*list));
+        for stretch in &mut stretches[edges.between(range)] {
+            stretch.fallback = Some(*list);
+        }
     }
 
     // The first style is parley's root, which gives an empty line its height.
-    let (mut numbers, mut converted) = (HashMap::default(), Vec::new());
+    let mut numbers = HashMap::default();
+    let mut converted = Vec::new();
     for &stretch in [Stretch::default()].iter().chain(&stretches) {
         numbers.entry(stretch).or_insert_with(|| {
             let style = &styles[stretch.style];
@@ -94,7 +101,8 @@ fn build(session: &mut Session, request: &Request, fallbacks: &Fallbacks) -> Res
         u16::MAX
     );
 
-    let (scale, context) = (request.hinting.unwrap_or(1.0) as f32, &mut session.selection.context);
+    let scale = request.hinting.unwrap_or(1.0) as f32;
+    let context = &mut session.selection.context;
     let mut builder = session.layouts.style_run_builder(context, text, scale, request.hinting.is_some());
     builder.set_base_direction(match request.direction {
         TextDirection::Auto => BaseDirection::Auto,

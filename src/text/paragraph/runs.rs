@@ -49,7 +49,8 @@ impl<'a> Pen<'a> {
         });
         let (mut under, mut through) = (Vec::new(), Vec::new());
         for run in runs.clone() {
-            let (style, metrics) = (self.style(&run), run.run().font_metrics());
+            let style = self.style(&run);
+            let metrics = run.run().font_metrics();
             let rule = |offset: f32, thickness| {
                 let across = run.offset()..run.offset() + run.advance();
                 Rule { style, across, top: run.baseline() - offset, thickness }
@@ -76,14 +77,17 @@ impl<'a> Pen<'a> {
     }
 
     fn glyphs(&mut self, run: &GlyphRun<u32>) -> Result<()> {
-        let (style, font) = (self.style(run), self.font(run)?);
+        let style = self.style(run);
+        let font = self.font(run)?;
         let glyphs = run.positioned_glyphs().map(|glyph| {
             let Point { x, y } = self.point(glyph.x, glyph.y);
             Glyph { id: glyph.id, x, y }
         });
-        let (mut paint, mut transform) = (style.paint.clone(), self.transform);
+        let mut paint = style.paint.clone();
+        let mut transform = self.transform;
         if let Some(degrees) = run.run().synthesis().skew().filter(|_| !font.has_color()) {
-            let (lean, baseline) = (f64::from(degrees).to_radians().tan(), self.point(0.0, run.baseline()).y);
+            let lean = f64::from(degrees).to_radians().tan();
+            let baseline = self.point(0.0, run.baseline()).y;
             let skew = Affine::new([1.0, 0.0, -lean, 1.0, lean * baseline, 0.0]);
             (paint, transform) = (paint.transformed(skew.inverse())?, transform * skew);
         }
@@ -92,9 +96,10 @@ impl<'a> Pen<'a> {
 
     /// The variant that parley shaped with.
     fn font(&self, run: &GlyphRun<u32>) -> Result<Font> {
-        let (style, run) = (self.style(run), run.run());
-        let (font, synthesis) =
-            (&self.paragraph.fonts[&(run.font().data.id(), run.font().index)], run.synthesis());
+        let style = self.style(run);
+        let run = run.run();
+        let font = &self.paragraph.fonts[&(run.font().data.id(), run.font().index)];
+        let synthesis = run.synthesis();
         let implied = synthesis.variation_settings().iter();
         let implied = implied.map(|(tag, value)| FontSetting::new(&tag.to_be_bytes(), *value));
         let is_hinted =
@@ -116,7 +121,8 @@ impl<'a> Pen<'a> {
     fn rule(&mut self, rule: &Rule, line: &Range<f32>) -> Result<()> {
         let Rule { style, mut top, mut thickness, .. } = *rule;
         if self.paragraph.hinting.is_some() {
-            (top, thickness) = (top.round(), thickness.round().max(1.0));
+            top = top.round();
+            thickness = thickness.round().max(1.0);
         }
         let (left, right) = (rule.across.start.max(line.start), rule.across.end.min(line.end));
         if left >= right {

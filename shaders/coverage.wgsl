@@ -118,8 +118,8 @@ fn find_winding(record: Record, thread: u32, pixel: vec2i, is_needed: bool, wind
     var backdrop = 0;
     var walk = start_walk(record);
     loop {
-        for (var turn = 0u; turn < FAN_OUT / THREADS; turn++) {
-            let slot = thread + turn * THREADS;
+        for (var iteration = 0u; iteration < FAN_OUT / THREADS; iteration++) {
+            let slot = thread + iteration * THREADS;
             var segment: Segment;
             if sort_item(record, walk, slot, false, &segment) {
                 list_by_row(segment, slot);

@@ -37,7 +37,7 @@ fn unit_of(channel: u32) -> f32 {
 fn inverse_of(given: f32) -> f32 {
     let value = max(given, 1e-30);
     var guess = bitcast<f32>(0x7ef311c7u - bitcast<u32>(value));
-    for (var turn = 0; turn < 3; turn++) {
+    for (var iteration = 0; iteration < 3; iteration++) {
         guess = mul(guess, sub(2.0, mul(value, guess)));
     }
     return guess;
@@ -47,7 +47,7 @@ fn inverse_of(given: f32) -> f32 {
 fn root(given: f32) -> f32 {
     let value = max(given, 1e-30);
     var guess = bitcast<f32>(0x5f375a86u - (bitcast<u32>(value) >> 1u));
-    for (var turn = 0; turn < 3; turn++) {
+    for (var iteration = 0; iteration < 3; iteration++) {
         guess = mul(guess, sub(1.5, mul(mul(mul(value, guess), guess), 0.5)));
     }
     return mul(value, guess);

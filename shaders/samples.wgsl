@@ -175,15 +175,15 @@ fn rows_in_batch(segment: Segment, batch: Batch) -> u32 {
     return rows;
 }
 
-fn add_change(changes: ptr<function, Changes>, turn: u32, batch: Batch, slot: u32, change: i32) {
+fn add_change(changes: ptr<function, Changes>, which: u32, batch: Batch, slot: u32, change: i32) {
     let index = slot - batch.start;
     if index < batch.end - batch.start {
-        (*changes)[turn][index / 2u] += change << (16u * (index % 2u));
+        (*changes)[which][index / 2u] += change << (16u * (index % 2u));
     }
 }
 
 // For this thread's `turn`th sample. `offset` is its place in a part, as if that were a whole pixel wide.
-fn cross_row(changes: ptr<function, Changes>, turn: u32, offset: vec2i, batch: Batch, segment: Segment, row: i32) {
+fn cross_row(changes: ptr<function, Changes>, which: u32, offset: vec2i, batch: Batch, segment: Segment, row: i32) {
     let y = row * PIXEL + offset.y;
     if segment.ends.y <= y && y < segment.ends.w {
         let x = clamp(x_at(segment, vec2i(y)).x, 0, TILE * PIXEL);
@@ -191,13 +191,13 @@ fn cross_row(changes: ptr<function, Changes>, turn: u32, offset: vec2i, batch: B
         let first = first_slot(pixel);
         let parts = i32(first_slot(min(pixel + 1, TILE * TILE)) - first);
         let passed = ((x & (PIXEL - 1)) * parts - offset.x + PIXEL - 1) >> FRACTION_BITS;
-        add_change(changes, turn, batch, first + u32(passed), segment.sign);
-        add_change(changes, turn, batch, row_start(row + 1), -segment.sign);
+        add_change(changes, which, batch, first + u32(passed), segment.sign);
+        add_change(changes, which, batch, row_start(row + 1), -segment.sign);
     }
     let step = left_end(segment);
     if step != 0 && step >> FRACTION_BITS == row {
         let change = select(segment.sign, -segment.sign, segment.ends.x < 0);
-        add_change(changes, turn, batch, row_start(row + i32(y < step)), change);
+        add_change(changes, which, batch, row_start(row + i32(y < step)), change);
     }
 }
 
@@ -209,13 +209,13 @@ fn sample_offset(sample: u32) -> vec2i {
 // Fills in `changes`, and adds to `top_windings`.
 fn find_changes(changes: ptr<function, Changes>, record: Record, thread: u32, row: i32, batch: Batch) {
     var offsets: array<vec2i, SAMPLES_PER_THREAD>;
-    for (var turn = 0u; turn < SAMPLES_PER_THREAD; turn++) {
-        offsets[turn] = sample_offset(thread + turn * THREADS);
+    for (var which = 0u; which < SAMPLES_PER_THREAD; which++) {
+        offsets[which] = sample_offset(thread + which * THREADS);
     }
     var walk = start_walk(record);
     loop {
-        for (var turn = 0u; turn < FAN_OUT / THREADS; turn++) {
-            let slot = thread + turn * THREADS;
+        for (var iteration = 0u; iteration < FAN_OUT / THREADS; iteration++) {
+            let slot = thread + iteration * THREADS;
             var segment: Segment;
             if sort_item(record, walk, slot, true, &segment) {
                 segment.rows = rows_in_batch(segment, batch);
@@ -230,8 +230,8 @@ fn find_changes(changes: ptr<function, Changes>, record: Record, thread: u32, ro
         while any(bits != vec2u(0u)) {
             let segment = take_segment(&bits);
             for (var rows = segment.rows; rows != 0u; rows &= rows - 1u) {
-                for (var turn = 0u; turn < SAMPLES_PER_THREAD; turn++) {
-                    cross_row(changes, turn, offsets[turn], batch, segment, i32(firstTrailingBit(rows)));
+                for (var which = 0u; which < SAMPLES_PER_THREAD; which++) {
+                    cross_row(changes, which, offsets[which], batch, segment, i32(firstTrailingBit(rows)));
                 }
             }
         }
@@ -265,11 +265,11 @@ fn sum_batch(changes: ptr<function, Changes>, record: Record, batch: Batch, prog
         var inside = 0u;
         var strays = 0;
         for (; slot < min(pixel_end, batch.end); slot++) {
-            for (var turn = 0u; turn < SAMPLES_PER_THREAD; turn++) {
+            for (var which = 0u; which < SAMPLES_PER_THREAD; which++) {
                 // Only the low 16 bits of a winding count. A negative lower half has borrowed from the upper.
-                let word = (*changes)[turn][(slot - batch.start) / 2u];
-                (*progress).sums[turn] += select(word, (word + 0x8000) >> 16u, slot % 2u == 1u);
-                let winding = (*progress).sums[turn] + top_winding;
+                let word = (*changes)[which][(slot - batch.start) / 2u];
+                (*progress).sums[which] += select(word, (word + 0x8000) >> 16u, slot % 2u == 1u);
+                let winding = (*progress).sums[which] + top_winding;
                 inside += u32((winding & deciding_bits) != 0);
                 strays |= (winding - base) & 0xfffe;
             }

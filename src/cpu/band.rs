@@ -25,7 +25,7 @@ pub(super) struct Memory {
 
 pub(super) struct Buffer<'a> {
     rows: Rows<'a>,
-    /// The coverage that the next layer's end clips with. All zero otherwise.
+    /// The clip coverage for the next end of a layer. It is all zero when no clip is held.
     held: &'a mut [u8],
     /// What lies below each open layer, within its area.
     saved: &'a mut Vec<Wide>,
@@ -34,7 +34,7 @@ pub(super) struct Buffer<'a> {
     scratch: &'a mut Scratch,
 }
 
-/// Each has slack at both ends, so that a strip or a run that straddles the box's edge still fits.
+/// A box's pixels. Each row has slack at both ends, so that a strip or a run that straddles the box's edge fits.
 struct Rows<'a> {
     bounds: Rect,
     stride: usize,
@@ -53,7 +53,7 @@ impl Rows<'_> {
         self.pixels[offset..offset + span.count * STRIP].as_chunks_mut().0
     }
 
-    /// From the box's left edge on, in whole runs.
+    /// A row's pixels from the box's left edge on, rounded up to whole runs.
     #[inline(always)]
     fn row(&mut self, y: i32) -> &mut [Wide] {
         let offset = self.offset(self.bounds.x0, y);
@@ -62,12 +62,12 @@ impl Rows<'_> {
 }
 
 impl<'a> Buffer<'a> {
-    /// Its pixels are arbitrary until it is started.
+    /// The pixels are arbitrary until one of the `start_with_` methods is called.
     #[inline(always)]
     pub fn new(Memory { pixels, held, saved, line, scratch }: &'a mut Memory, bounds: Rect) -> Self {
         let stride = (bounds.width() as usize).next_multiple_of(STRIP) + STRIP + RUN;
         let length = stride * bounds.height() as usize;
-        // What a backdrop sees can end inside a layer.
+        // The last box may have left layers open: the list of what lies behind a backdrop can stop inside one.
         saved.clear();
         held.resize(held.len().max(length), 0);
         let rows = Rows { bounds, stride, pixels: aligned(pixels, length) };
@@ -102,13 +102,13 @@ impl<'a> Buffer<'a> {
         placed.shader().paint(simd, self.scratch, Brush { area, is_dense: true, paint: &mut paint });
     }
 
-    /// The painted pixels from a position on. A whole run follows each in the box.
+    /// The painted pixels from a position on. A whole run can be read from any position in the box.
     #[inline(always)]
     pub fn painted(&self, x: i32, y: i32) -> &[Wide] {
         &self.rows.pixels[self.rows.offset(x, y)..]
     }
 
-    /// A layer's end is passed over if the box started inside that layer.
+    /// Paints one record. A layer's clip and end are skipped if the box started inside that layer, from a cover.
     #[inline(always)]
     pub fn apply<S: Simd>(&mut self, simd: S, placed: &Placed) {
         let record = placed.record;
@@ -139,7 +139,7 @@ impl<'a> Buffer<'a> {
         }
     }
 
-    /// Gives what a layer with this opacity does, if it holds only this shaded record.
+    /// Paints a shaded record as if it were alone in a layer with this opacity, without making the layer.
     #[inline(always)]
     pub fn apply_faded<S: Simd>(&mut self, simd: S, placed: &Placed, opacity: Wide) {
         let area = placed.area.intersect(self.rows.bounds);
@@ -148,6 +148,7 @@ impl<'a> Buffer<'a> {
         }
     }
 
+    /// Keeps a clip's coverage for the end of its layer.
     fn hold(&mut self, placed: &Placed, area: Rect) {
         placed.for_each_span(area, |span| {
             let held = &mut self.held[self.rows.offset(span.x, span.y)..][..span.count * STRIP];
@@ -162,7 +163,7 @@ impl<'a> Buffer<'a> {
         let color = repeated(simd, placed.record.color());
         let is_opaque = placed.record.color()[3] == wide::ONE;
         let Rows { bounds, stride, ref mut pixels } = self.rows;
-        // A copy of its own stays in registers.
+        // A local copy of `Rows` can stay in registers.
         let mut rows = Rows { bounds, stride, pixels };
         placed.for_each_span(
             area,
@@ -230,6 +231,7 @@ impl<'a> Buffer<'a> {
         placed.shader().paint(simd, self.scratch, brush);
     }
 
+    /// Starts a layer by saving the pixels under it.
     fn push(&mut self, area: Rect, record: &Record) {
         let width = (area.width() as usize).next_multiple_of(STRIP);
         for y in area.y0..area.y1 {
@@ -242,7 +244,8 @@ impl<'a> Buffer<'a> {
         }
     }
 
-    /// Works in whole strips, as `push` did. Past the area nothing was drawn, so the saved pixels return.
+    /// Ends a layer by compositing it onto the saved pixels. Works in whole strips, as `push` did: past the area
+    /// nothing was drawn, so the saved pixels are restored there.
     #[inline(always)]
     fn pop<S: Simd>(&mut self, simd: S, area: Rect, record: &Record) {
         let width = (area.width() as usize).next_multiple_of(STRIP);
@@ -283,7 +286,7 @@ impl<'a> Buffer<'a> {
     }
 }
 
-/// Has a paint fill each stretch of spans that touch, and puts that over the pixels.
+/// For each stretch of touching spans, has `fill` write the paint's colours to `line`, and blends them over `rows`.
 #[inline(always)]
 fn blend_runs<S: Simd>(
     simd: S,

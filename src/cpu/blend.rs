@@ -13,7 +13,7 @@ use crate::base::wide::{self, Wide};
 /// Eight pixels, or a factor for each of their channels.
 pub(super) type Colors<S> = u16x32<S>;
 
-/// So many pixels of a list that only grows, from the start of a cache line on.
+/// A slice of `length` pixels that starts on a cache line. Grows `pixels` if needed, and never shrinks it.
 #[inline(always)]
 pub(super) fn aligned(pixels: &mut Vec<Wide>, length: usize) -> &mut [Wide] {
     if pixels.len() < length + STRIP {
@@ -38,7 +38,7 @@ pub(super) fn repeated<S: Simd>(simd: S, color: Wide) -> Colors<S> {
     u64x8::splat(simd, bytemuck::cast(color)).bitcast()
 }
 
-/// Each pixel's coverage in all of its bytes, which widens it by 257.
+/// Copies each pixel's coverage into every byte of its channels, which widens it to 16 bits (times 257).
 #[inline(always)]
 pub(super) fn factors<S: Simd>(simd: S, coverage: u64) -> Colors<S> {
     const PIXELS: [u8; 64] = byte_order([0; 8], 1);
@@ -84,13 +84,14 @@ pub(super) fn within_alpha<S: Simd>(colors: Colors<S>) -> Colors<S> {
     colors.min(alphas(colors))
 }
 
-/// Exactly `from` where the two are equal, so an empty layer changes nothing.
+/// Interpolates between two colours. The result is exactly `from` where they are equal, so an empty layer changes
+/// nothing.
 #[inline(always)]
 pub(super) fn mixed<S: Simd>(from: Colors<S>, to: Colors<S>, by: Colors<S>) -> Colors<S> {
     from - scaled(from, by) + scaled(to, by)
 }
 
-/// Rounds pixels to bytes, with straight alpha or premultiplied. It reads them in whole pairs of strips.
+/// Rounds pixels to bytes, with straight alpha or premultiplied. `pixels` is read in whole pairs of strips.
 #[inline(always)]
 pub(super) fn round_row<S: Simd>(
     simd: S,

@@ -16,7 +16,7 @@ use crate::filter::{Operation, WEIGHT_BITS};
 pub(super) struct Lines {
     pub first: Vec<Wide>,
     second: Vec<Wide>,
-    /// Where each tap's pixels start.
+    /// For each tap of the kernel, the index of the first pixel that it reads.
     starts: Vec<usize>,
 }
 
@@ -29,6 +29,7 @@ pub(super) struct Row<'a> {
 }
 
 impl Row<'_> {
+    /// Convolves along one axis. Either axis is reduced to a weighted sum of contiguous runs, one for each tap.
     #[inline(always)]
     pub fn convolve<S: Simd>(self, simd: S, table: &[u32], lines: &mut Lines) {
         let Operation { input, output, arguments: [axis, radius, stride], .. } = *self.operation;
@@ -62,7 +63,7 @@ impl Row<'_> {
             starts.extend((0..count).map(|row| row * width));
             return weigh(simd, line, starts, weights, self.pixels);
         }
-        // The line is dealt out into `stride` phases, in each of which a tap's pixels are neighbours.
+        // The line is deinterleaved into `stride` phases, so that the pixels that one tap reads are contiguous.
         let step = stride as usize;
         let length = width + (weights.len() / stride as usize + 1).next_multiple_of(STRIP);
 
@@ -70,7 +71,8 @@ impl Row<'_> {
         self.texels.read(input, x * stride - radius, self.y, line);
         starts.extend((0..weights.len()).map(|tap| tap % step * length + tap / step));
         phases.resize(line.len(), wide::CLEAR);
-        // Each round puts the even pixels before the odd ones, which moves one bit of a pixel's phase to the top.
+        // Each iteration puts the even pixels before the odd ones, which moves one bit of a pixel's phase to the top of
+        // its index.
         for _ in 0..step.ilog2() {
             let (even, odd) = phases.split_at_mut(line.len() / 2);
             let halves = even.as_chunks_mut().0.iter_mut().zip(odd.as_chunks_mut().0);
@@ -85,6 +87,7 @@ impl Row<'_> {
         weigh(simd, line, starts, weights, self.pixels);
     }
 
+    /// Interpolates the blur's coarse grid back to pixels: first between two rows, and then between columns.
     #[inline(always)]
     pub fn enlarge<S: Simd>(self, simd: S, lines: &mut Lines) {
         let Operation { input, output, arguments: [across, down, _], .. } = *self.operation;
@@ -100,7 +103,8 @@ impl Row<'_> {
         for (upper, lower) in columns.as_chunks_mut().0.iter_mut().zip(spread.as_chunks().0) {
             store(between(load(simd, upper), load(simd, lower), part), upper);
         }
-        // With each column repeated, every pixel finds its two at fixed distances.
+        // With each column repeated `step` times, the two columns that a pixel lies between are at fixed offsets from
+        // it.
         let (step, mask) = (1 << across, (1 << across) - 1);
         spread.resize(count * step, wide::CLEAR);
         match step {
@@ -129,7 +133,7 @@ fn repeat_each<const TIMES: usize>(pixels: &[Wide], repeated: &mut [Wide]) {
     }
 }
 
-/// Sums the pixels from each start on, by its weight.
+/// Sets each `row[x]` to the weighted sum of `pixels[start + x]` over all `starts`.
 #[inline(always)]
 fn weigh<S: Simd>(simd: S, pixels: &[Wide], starts: &[usize], weights: &[u32], row: &mut [Wide]) {
     const { assert!(WEIGHT_BITS == 16) };
@@ -140,7 +144,7 @@ fn weigh<S: Simd>(simd: S, pixels: &[Wide], starts: &[usize], weights: &[u32], r
     weigh_strips::<S, LOT>(simd, pixels, starts, weights, row);
 }
 
-/// The same, so many strips at a time. The last lot overlaps the one before.
+/// Does the work of [`weigh`], `COUNT` strips at a time. The last batch overlaps the one before.
 #[inline(always)]
 fn weigh_strips<S: Simd, const COUNT: usize>(
     simd: S,
@@ -165,7 +169,7 @@ fn weigh_strips<S: Simd, const COUNT: usize>(
     }
 }
 
-/// `parts` are in 65,536ths of the way.
+/// Interpolates from `start` to `end`. `parts` are in 65,536ths of the way.
 #[inline(always)]
 fn between<S: Simd>(start: Colors<S>, end: Colors<S>, parts: i32x16<S>) -> Colors<S> {
     (Sums::of(start).raised() + (Sums::of(end) - Sums::of(start)) * parts).high_halves()
@@ -182,7 +186,7 @@ fn strip_at<S: Simd>(simd: S, pixels: &[Wide], at: usize) -> Colors<S> {
     Colors::from_slice(simd, pixels[at..at + STRIP].as_flattened())
 }
 
-/// As much of a strip as fits.
+/// Stores as much of a strip as fits in `pixels`.
 #[inline(always)]
 fn put<S: Simd>(colors: Colors<S>, pixels: &mut [Wide]) {
     if let Some(strip) = pixels.first_chunk_mut() {

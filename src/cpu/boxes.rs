@@ -1,8 +1,13 @@
 //! Paints the damage in one row of tiles, box by box, and leaves out what a wide draw hides.
 //!
-//! A *cover* is a draw whose pixels do not depend on those under it: an opaque colour, gradient or image, or a backdrop. A
-//! box is cut at the edges of its topmost cover. The part inside starts from that cover's colours, and passes over all earlier
-//! records and the clips around it. If nothing lies on top of an image, its rows go straight to the target.
+//! A *cover* is a draw whose pixels do not depend on those under it: an opaque colour, gradient or image, or a
+//! backdrop.
+//!
+//! 1. Damaged rectangles that lie close together are joined into a box.
+//! 2. The box is cut at the edges of its topmost cover. The parts outside the cover are treated as boxes again.
+//! 3. The part inside starts from the cover's colours, and skips all earlier records and the clips around the cover. If
+//!    the cover is an unscaled image with nothing on top, its rows are copied straight to the target.
+//! 4. The remaining records are composited in a [`Buffer`], of which only the damaged pixels are written out.
 
 use arrayvec::ArrayVec;
 use fearless_simd::Simd;
@@ -25,13 +30,13 @@ const MIN_GAP: i32 = 32;
 /// A cover cuts a box if it hides this many columns, and a third of the box's.
 const MIN_HIDDEN: u32 = 128;
 
-/// Only so many of the topmost wide draws are asked whether they hide anything.
+/// At most this many of the topmost wide draws are tested as covers.
 const MAX_COVERS: usize = 8;
 
-/// Every part of a box looks through the records again, so a box is cut only so often.
+/// The most cuts of one box. Each part goes through the records again, so cuts have a cost.
 const MAX_CUTS: usize = 6;
 
-/// The rows of a box up to this wide are asked for before it is painted.
+/// The target's rows are prefetched for a box up to this wide.
 const MAX_PREFETCHED: u32 = 96;
 
 /// The work in one row of tiles.
@@ -49,9 +54,9 @@ pub(super) struct Band {
 
 #[derive(Clone, Copy)]
 pub(super) struct Listed {
-    /// An index into the pass's groups, and one into that group's entry's records.
+    /// An index into the pass's groups, and an index into the records of that group's cache entry.
     pub indices: (u32, u32),
-    /// The pixels that it may touch, packed.
+    /// The pixels that the record may touch, packed.
     pub area: [u32; 2],
 }
 
@@ -64,14 +69,14 @@ struct Nested {
 
 struct Layer {
     start: Nested,
-    /// What a backdrop sees can end inside a layer.
+    /// `None` if the list stops inside this layer, as the list of what lies behind a backdrop can.
     end: Option<usize>,
 }
 
 /// Where one row of tiles goes.
 pub(super) enum Output<'a> {
     Target(Rows<'a>),
-    /// Its rows of an intermediate.
+    /// The band's rows of an intermediate.
     Texels(&'a mut [Wide]),
 }
 
@@ -187,6 +192,7 @@ impl Band {
                 && let Some((only, opacity)) = frame.faded_draw(&placed, later.clone())
             {
                 buffer.apply_faded(simd, &only, opacity);
+                // Skips the draw and the layer's end.
                 next = later.nth(2);
                 continue;
             }
@@ -201,7 +207,7 @@ impl Band {
         }
     }
 
-    /// The topmost record that hides much of a box, and what it hides.
+    /// The index of the topmost record that hides much of a box, and the part that it hides.
     fn find_cover(&self, frame: &Frame, bounds: Rect) -> Option<(usize, Rect)> {
         let least = MIN_HIDDEN.max(bounds.width() / 3);
         let is_large = |inside: Rect| inside == bounds || (inside.width() >= least && inside.height() >= 2);
@@ -213,7 +219,7 @@ impl Band {
         })
     }
 
-    /// The part of what a record covers in which nothing under it shows.
+    /// The part of `inside`, which the record covers wholly, in which nothing under the record shows.
     fn hidden_by(&self, frame: &Frame, cover: Nested, placed: &Placed, mut inside: Rect) -> Rect {
         let mut around = cover.layer.map(|layer| &self.layers[layer]);
         if let Some(backdrop) = around.filter(|layer| self.replaces(frame, layer)) {
@@ -254,7 +260,8 @@ fn may_hide(record: &Record) -> bool {
 }
 
 impl<'a> Frame<'a> {
-    /// If a layer only fades one shaded record, as it does a window: that record, and the opacity.
+    /// If the layer that `start` opens only fades one shaded record, as for a translucent window, returns that record
+    /// and the opacity.
     fn faded_draw(
         &self,
         start: &Placed,

@@ -1,8 +1,9 @@
-//! Sums the area right of an outline's pieces, with the arithmetic of `shaders/coverage.wgsl`.
+//! Accumulates the signed area right of an outline's pieces, with the arithmetic of `shaders/coverage.wgsl`.
 //!
-//! Each pixel's *cell* holds the step from the winding on its left to its own. Most pieces are narrow: sixteen are worked
-//! out at once, and each then adds to four cells. A closed outline's steps sum to zero in every row, so the rows are one
-//! long sum.
+//! Each pixel's *cell* holds a *step*: its signed area minus that of the pixel on its left. A piece therefore changes
+//! only the cells that it passes, and the one after them. Most pieces are narrow: sixteen are computed at once, and
+//! each then adds to four cells. A closed outline's steps sum to zero in every row, so one running sum can go through
+//! all rows.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x4, i32x16, u16x8, u16x32, u32x16};
@@ -17,18 +18,19 @@ const AT_ONCE: usize = 16;
 /// A narrow piece touches at most so many pixels. The cell after them takes the rest of its height.
 const NARROW: i32 = 3;
 
-/// The low half of a cell's tally counts the lines that touch it, and stops at this. The high half has their marks.
+/// The low half of a cell's tally counts the lines that touch the cell, and saturates at this. The high half holds
+/// those lines' marks: see `tally_of` in `pieces.rs`.
 pub(super) const MAX_COUNT: i32 = 0xffff;
 
-/// `touched` is read in words of so many strips.
+/// The sweep reads the `touched` flags of this many strips at a time.
 pub(super) const WORD: usize = 64;
 
-/// Where a band of rows of a record's box has its cells. Coordinates are relative to that box.
+/// The layout of the cells for a band of rows of a record's box. Coordinates are relative to that box.
 #[derive(Clone, Copy)]
 pub(super) struct Grid {
     pub top: i32,
     pub bottom: i32,
-    /// That of the box. The cell at this column takes all that lies further right.
+    /// The box's width. The cell at this column collects everything that lies further right.
     pub width: i32,
     /// Cells in a row: whole strips.
     pub pitch: i32,
@@ -45,7 +47,7 @@ pub(super) struct Memory {
 pub(super) struct Cells<'a> {
     pub grid: Grid,
     pub steps: &'a mut [i32],
-    /// Only outlines that may overlap have them.
+    /// Empty unless the outline may overlap itself.
     pub tallies: &'a mut [i32],
     /// 1 for each strip that may not be all zero.
     pub touched: &'a mut [u8],
@@ -60,7 +62,7 @@ impl Grid {
         ((self.bottom - self.top) * self.pitch) as usize
     }
 
-    /// The cell that takes a place in a row. `x` is in fixed point.
+    /// The index of the cell at `x`, which is in fixed point and is clamped to the box.
     #[inline(always)]
     pub fn cell(self, x: i32, row: i32) -> usize {
         ((row - self.top) * self.pitch + (x >> FRACTION_BITS).max(0).min(self.width)) as usize
@@ -83,7 +85,7 @@ impl Memory {
     }
 }
 
-/// So many items of a list that only grows, from the start of a cache line on.
+/// A slice of `length` items that starts on a cache line. Grows `items` if needed, and never shrinks it.
 #[inline(always)]
 fn aligned<T: Copy + Default>(items: &mut Vec<T>, length: usize) -> &mut [T] {
     let per_line = 64 / size_of::<T>();
@@ -125,7 +127,8 @@ impl Cells<'_> {
         }
     }
 
-    /// Adds those of sixteen pieces that are narrow and inside the box. Returns a bit for each of the others.
+    /// Of the sixteen pieces from `first` on, adds the ones that are narrow and inside the box. Returns a bit for each
+    /// piece that is left to add.
     #[inline(always)]
     fn add_narrow<S: Simd, const TALLIES: bool>(&mut self, simd: S, batch: &Batch, first: usize) -> u64 {
         let grid = self.grid;
@@ -223,19 +226,19 @@ impl Cells<'_> {
     }
 }
 
-/// A piece in each lane.
+/// The shape of one piece in each lane.
 #[derive(Clone, Copy)]
 struct Slant<S: Simd> {
     width: i32x16<S>,
     /// Height for each unit of the shifted width, rounded up so that the whole width gives exactly the height.
     scale: u32x16<S>,
     shift: u32,
-    /// All ones if it runs upwards.
+    /// All ones if the piece runs upwards.
     sign: i32x16<S>,
 }
 
 impl<S: Simd> Slant<S> {
-    /// The signed area right of it, in a pixel that starts this far from its left end.
+    /// The signed area right of the piece, in a pixel whose left edge is `from_left` past the piece's left end.
     #[inline(always)]
     fn area(self, from_left: i32x16<S>) -> i32x16<S> {
         let before = from_left.max(0).min(self.width);
@@ -248,7 +251,8 @@ impl<S: Simd> Slant<S> {
     }
 }
 
-/// Exact for divisors under 2 to the 14th. The first quotient is near enough for floats to divide what remains.
+/// Divides, rounding up. Exact for divisors under 2 to the 14th: a first float quotient leaves a remainder small enough
+/// for floats to divide.
 #[inline(always)]
 fn quotient_up<S: Simd>(dividend: i32x16<S>, divisor: i32x16<S>) -> u32x16<S> {
     let by: f32x16<S> = divisor.to_float();
@@ -257,7 +261,7 @@ fn quotient_up<S: Simd>(dividend: i32x16<S>, divisor: i32x16<S>) -> u32x16<S> {
     (near + rest).cast_unsigned()
 }
 
-/// Each lane's four values side by side.
+/// Transposes four vectors, so that each piece's four values lie side by side.
 #[inline(always)]
 fn by_piece<S: Simd>([a, b, c, d]: [i32x16<S>; 4]) -> [[i32; AT_ONCE]; 4] {
     let (early, late) = ([a.zip_low(c), b.zip_low(d)], [a.zip_high(c), b.zip_high(d)]);
@@ -278,7 +282,7 @@ mod tests {
 
     const GRID: Grid = Grid { top: 2, bottom: 5, width: 21, pitch: 32 };
 
-    /// The steps and the tallies, once it is checked that no strip with any is left untouched.
+    /// Returns the steps and the tallies, after checking that every strip that has any is marked as touched.
     #[inline(always)]
     fn summed<S: Simd>(simd: S, batch: &Batch, is_general: bool) -> (Vec<i32>, Vec<i32>) {
         let mut memory = Memory::default();

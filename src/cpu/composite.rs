@@ -1,7 +1,7 @@
-//! Blend modes and Porter-Duff operators on one premultiplied pixel, with the arithmetic of
-//! `shaders/composite.wgsl`.
+//! Blend modes and Porter-Duff operators on one premultiplied pixel, with the arithmetic of `shaders/composite.wgsl`.
 //!
-//! A blend is found times both alphas, so that a faint colour loses nothing to being divided by its own.
+//! Each blend function is computed already multiplied by both alphas. This avoids unpremultiplying, in which a faint
+//! colour would lose precision.
 
 use std::array::from_fn;
 

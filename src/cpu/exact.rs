@@ -1,16 +1,18 @@
-//! Floating point that every device rounds alike. `shaders/exact.wgsl` has the twin, and says how.
+//! Floating point that every device rounds alike. `shaders/exact.wgsl` does the same on the GPU, and explains how.
 
 use std::ops::{Add, Mul, Sub};
 
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub(super) struct Exact(pub f32);
 
+/// Clears the lowest bit of a result, as the shaders do to stop their compiler from fusing or reordering operations.
 #[inline(always)]
 fn sure(value: f32) -> Exact {
     Exact(f32::from_bits(value.to_bits() & !1))
 }
 
-/// Sums, differences and products for a number or for lanes of them, each through the `sure` beside the call.
+/// Implements `+`, `-` and `*` for a number or a vector. Each result goes through the `sure` function of the module
+/// that invokes the macro.
 macro_rules! operators {
     ($generics:tt $type:ty) => {
         operators!($generics $type, Add add);
@@ -63,13 +65,13 @@ impl Exact {
         self.max(Self(low)).min(Self(high))
     }
 
-    /// The nearest whole number to it times `scale`, with it taken as from 0 to 1.
+    /// Clamps to the range from 0 to 1, multiplies by `scale`, and rounds to the nearest whole number.
     #[inline(always)]
     pub fn steps(self, scale: f32) -> u32 {
         (self.clamp(0.0, 1.0) * scale + 0.5).0 as i32 as u32
     }
 
-    /// One over it, for a positive number.
+    /// The reciprocal of a positive number, by Newton's method.
     #[inline(always)]
     pub fn inverse(self) -> Self {
         let value = self.max(Self(1e-30));

@@ -14,7 +14,8 @@ use crate::filter::{LOOK_UP_BITS, Operation, Program, operation};
 use crate::geometry::Rect;
 use crate::image::plane::Plane;
 
-/// An operation gets a thread for each so many pixels, and threads take that many at a time.
+/// An operation uses one thread for each this many pixels, and a thread takes that many at a time. A convolution's
+/// pixels count for more, by its radius.
 const PIXELS_PER_THREAD: usize = 16_384;
 
 pub(super) fn run(
@@ -70,7 +71,7 @@ fn run_pixels(Row { operation, texels, y, pixels: row }: Row, table: &[u32], lin
     }
     lines.first.resize(row.len(), wide::CLEAR);
     texels.read(other, x, y, &mut lines.first);
-    // Most rows have long runs of one colour.
+    // Most rows have long runs of one colour, so the last result is reused while the inputs stay the same.
     let mut last = None;
     for (pixel, &below) in row.iter_mut().zip(&lines.first) {
         let given = (*pixel, below);

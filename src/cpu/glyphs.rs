@@ -11,20 +11,20 @@ use crate::prepare::{Prepared, Record, flag};
 
 const MAX_SIDE: u32 = 48;
 
-/// Each name has one place among so many.
+/// The size of the hash table. A name has only one place, and evicts any other name there.
 const PLACES: usize = 1024;
 
 /// When this many strips are kept, all are forgotten.
 const MAX_STRIPS: usize = 16_384;
 
-/// All that a record's strips depend on, but for whole pixels of its place.
+/// The cache key: everything that a record's strips depend on, except a translation by whole pixels.
 pub(super) type Name = [u64; 6];
 
 #[derive(Default)]
 pub(super) struct Glyphs {
-    /// A name, with its strips once it has been seen twice. Most that are seen once never return.
+    /// Each name gets its strips only when it is seen a second time, because most that are seen once never recur.
     places: Vec<(Name, Option<Range<usize>>)>,
-    /// Their positions are in their record's box.
+    /// Positions are relative to the corner of the record's box.
     strips: Vec<Strip>,
 }
 
@@ -46,7 +46,8 @@ impl Glyphs {
         Some(bytemuck::cast([[id_low, id_high], [record.start, rule], [a, b], [c, d], shift, size]))
     }
 
-    /// Writes the record's strips from `count` on, if they are known, and returns their end.
+    /// If the record's strips are cached, writes them to `output` from index `count` on, and returns the index after
+    /// the last.
     #[inline(always)]
     pub fn recall(
         &self,
@@ -67,7 +68,7 @@ impl Glyphs {
         Some(count + known.len())
     }
 
-    /// Notes strips that had to be made.
+    /// Records a cache miss: the name the first time, and the strips the second.
     pub fn note(&mut self, name: &Name, record: &Record, strips: &[Strip]) {
         if self.places.is_empty() || self.strips.len() + strips.len() > MAX_STRIPS {
             self.places.clear();

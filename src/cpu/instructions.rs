@@ -1,7 +1,7 @@
 //! Products of 16-bit channels, which are most of compositing.
 //!
-//! x86 finds one in six instructions. Given intrinsics, the compiler widens some of them to 32 bits and takes three times
-//! as long, so they are written out here.
+//! On x86 a rounded product takes six instructions. Given intrinsics, the compiler widens some of them to 32 bits,
+//! which runs three times as long, so they are written in assembly here.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
@@ -19,7 +19,7 @@ pub(super) fn scaled<S: Simd>(colors: Colors<S>, by: Colors<S>) -> Colors<S> {
     rounded(first).unzip_high(rounded(second))
 }
 
-/// The high half of each is its product's.
+/// Rounds 32-bit products, leaving each 16-bit result in the high half of its lane.
 #[inline(always)]
 fn rounded<S: Simd>(whole: u32x16<S>) -> Colors<S> {
     (whole + (whole >> 16) + 0x8001).bitcast()
@@ -53,7 +53,8 @@ mod x86 {
         Some(bytemuck::cast(unsafe { [half(a[0], b[0]), half(a[1], b[1])] }))
     }
 
-    /// The mean of a product's two halves keeps the bit that their sum would carry. Its top two bits say how to round.
+    /// Rounding needs the sum of a product's two halves, which can overflow 16 bits. Their mean keeps the carry, and
+    /// the mean's top two bits say how much to add to the high half.
     macro_rules! product {
         ($register:ident, $vector:ty, $a:expr, $b:expr, $zero:expr) => {{
  let result;

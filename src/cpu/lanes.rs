@@ -37,13 +37,13 @@ impl<S: Simd> Lanes<S> {
         Self(f32x16::splat(simd, value))
     }
 
-    /// Itself, but with `other` in these lanes.
+    /// `other` in the given lanes, and `self` in the rest.
     #[inline(always)]
     pub fn but(self, lanes: mask32x16<S>, other: Self) -> Self {
         Self(lanes.select(other.0, self.0))
     }
 
-    /// `value` minus it.
+    /// `value - self`.
     #[inline(always)]
     pub fn taken_from(self, value: f32) -> Self {
         Self::all(self.0.simd, value) - self
@@ -74,7 +74,7 @@ impl<S: Simd> Lanes<S> {
         Self(self.0.max(low).min(high))
     }
 
-    /// It must be within the range of the result.
+    /// Every lane must be within the range of an `i32`.
     #[inline(always)]
     pub fn floor(self) -> i32x16<S> {
         self.0.floor().to_int()
@@ -85,13 +85,13 @@ impl<S: Simd> Lanes<S> {
         self - Self(self.0.floor())
     }
 
-    /// The nearest whole number to it times `scale`, with it taken as from 0 to 1.
+    /// Clamps to the range from 0 to 1, multiplies by `scale`, and rounds to the nearest whole number.
     #[inline(always)]
     pub fn steps(self, scale: f32) -> i32x16<S> {
         (self.clamp(0.0, 1.0) * scale + 0.5).0.to_int()
     }
 
-    /// One over it, for a positive number.
+    /// The reciprocal of a positive number, by Newton's method.
     #[inline(always)]
     pub fn inverse(self) -> Self {
         let value = self.at_least(1e-30);
@@ -113,7 +113,7 @@ impl<S: Simd> Lanes<S> {
         value * guess
     }
 
-    /// A polynomial in it, with the highest power's factor first.
+    /// Evaluates a polynomial at `self`. The highest power's coefficient comes first.
     #[inline(always)]
     pub fn polynomial(self, [a, b, c, d, e]: [f32; 5]) -> Self {
         (((self * a + b) * self + c) * self + d) * self + e

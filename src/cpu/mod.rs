@@ -1,4 +1,24 @@
 //! The CPU back end. It keeps each chunk's coverage as sparse strips, and composites only damaged spans.
+//!
+//! [`Painter`] paints a pass in these steps:
+//!
+//! 1. `strips.rs` finds the listed records whose coverage is not cached yet, and shares them out between threads.
+//!    `glyphs.rs` spares this work for small outlines that recur.
+//! 2. `raster.rs` rasterizes each of those outlines into strips of eight coverages. `pieces.rs` cuts the lines at each
+//!    row of pixels, `cells.rs` accumulates their signed area, and `samples.rs` corrects the pixels in which the
+//!    outline overlaps itself. The strips stay cached for later frames.
+//! 3. This file sorts the damage and the records into *bands*, one for each row of tiles. Threads paint whole bands, so
+//!    no two write the same pixel.
+//! 4. `boxes.rs` splits a band's damage into boxes, and skips the records that a wide opaque draw hides.
+//! 5. `band.rs` composites a box's records from back to front, in a buffer with 16 bits a channel. `placed.rs` gives it
+//!    each record's coverage as spans, and `paint/` the colours of gradients, images, shadows and triangles. `blend.rs`
+//!    does source-over, and `composite.rs` the other blend modes.
+//! 6. `boxes.rs` writes the box's damaged pixels out: rounded to bytes for a target, or unrounded for an intermediate
+//!    in the texel buffer (`texels.rs`).
+//! 7. For an intermediate, `filter.rs` then runs the filter's operations, with the blur in `blur.rs`.
+//!
+//! The arithmetic is that of the shaders, and gives the same result with every instruction set. Its shared parts are
+//! `instructions.rs` (16-bit products), `sums.rs` (weighted sums), and `exact.rs` and `lanes.rs` (floats).
 
 mod band;
 mod blend;
@@ -40,12 +60,12 @@ use crate::geometry::Rect;
 use crate::image;
 use crate::prepare::Pass;
 
-/// Work gets a thread for each so much: about as long as waking one takes.
+/// Painting uses one more thread for each of these amounts of work, which take about as long as waking a thread.
 const GROUPS_PER_THREAD: usize = 16;
 const PIXELS_PER_THREAD: u64 = 50_000;
 const RICH_PIXELS_PER_THREAD: u64 = 20_000;
 
-/// The most words of texels that are held.
+/// The largest size of the texel buffer, in words.
 const MAX_WORDS: u32 = 1 << 31;
 
 pub(crate) struct Painter {
@@ -54,10 +74,10 @@ pub(crate) struct Painter {
     bands: Vec<Band>,
     /// Patterns, and the pixels that filters work on.
     texels: Vec<u32>,
-    /// Those that this frame reads, as they were when it asked for them.
+    /// The images that this frame reads, as they were when the frame asked for them.
     images: Vec<Arc<image::Texels>>,
     shadows: Shadows,
-    /// One of each for each thread.
+    /// Working memory for each thread: `memories` for painting, and `lines` for filters.
     memories: Vec<Memory>,
     lines: Vec<blur::Lines>,
 }
@@ -79,7 +99,7 @@ impl Painter {
         }
     }
 
-    /// How many words of texels it holds, and the most that it can.
+    /// The texel buffer's present size and its largest, in words.
     pub fn texel_sizes(&self) -> (u32, u32) {
         (self.texels.len() as u32, MAX_WORDS)
     }
@@ -184,12 +204,12 @@ impl Painter {
     }
 }
 
-/// Not generic, so that targets and intermediates share its code.
+/// Not generic, so that targets and intermediates share one compiled copy.
 fn paint_band(level: Level, band: &Band, memory: &mut Memory, frame: &Frame, output: &mut Output) {
     dispatch!(level, simd => band.paint(simd, memory, frame, output));
 }
 
-/// All that this machine has, the plainest first.
+/// Every instruction set that this machine supports, the plainest first.
 #[cfg(test)]
 pub(crate) fn instruction_sets() -> Vec<Level> {
     let best = Level::new();

@@ -1,7 +1,7 @@
 //! Cuts an outline's lines into pieces, one for each row of pixels, as `shaders/lines.wgsl` and `coverage.wgsl` do.
 //!
-//! Lines are placed eight at a time, and each is cut into eight rows at once, of which it keeps those that it
-//! has. Most lines are short, so this leaves few branches to mispredict.
+//! Lines are mapped to pixels eight at a time. Each line is then cut at eight rows at once, and only the pieces in rows
+//! that it reaches are kept. Most lines are short, so this leaves few branches to mispredict.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x4, f32x8, i32x4, i32x8};
@@ -10,35 +10,35 @@ use crate::outline::{FRACTION_BITS, HARD_STEP, Mapping, PIXEL, Pair};
 
 pub(super) const LANES: usize = 8;
 
-/// They are handed on in batches of about this many, to stay in the cache.
+/// Pieces go to the sink in batches of about this many, to stay in the cache.
 const BATCH: usize = 256;
 
-/// A line can overfill a batch, and its last pieces are read as a whole vector.
+/// A batch's capacity. A line can overfill a batch, and the last pieces are read as a whole vector.
 const ROOM: usize = BATCH + 4 * LANES;
 
 /// The ways to cut lines.
 pub(super) mod cut {
-    /// For their area.
+    /// For the signed area alone.
     pub const AREA: u8 = 0;
-    /// For their area, and to be counted. Level lines then give pieces too.
+    /// For the signed area, and to count the lines in each pixel. Horizontal lines then give pieces too.
     pub const COUNTED: u8 = 1;
     /// Without antialiasing. A piece is a whole row high, and lies on the left edge of the first pixel whose
     /// centre is on the line or right of it.
     pub const CENTRES: u8 = 2;
 }
 
-/// A placed line, turned to run downwards.
+/// A line in fixed-point pixels, with its ends ordered so that it runs downwards.
 #[derive(Clone, Copy)]
 pub(super) struct Line {
     pub top: [i32; 2],
     pub bottom: [i32; 2],
     pub slope: f32,
-    /// -1 if it ran upwards.
+    /// -1 if the outline runs upwards along this line, and otherwise 1.
     pub sign: i32,
 }
 
 impl Line {
-    /// At two heights from its top to its bottom.
+    /// The line's x at two heights, which lie between its top and its bottom.
     #[inline(always)]
     pub fn x_at<S: Simd>(&self, simd: S, [first, second]: [i32; 2]) -> [i32; 2] {
         let (x0, x1) = (self.top[0], self.bottom[0]);
@@ -56,7 +56,7 @@ pub(super) struct Batch {
     pub lefts: [i32; ROOM],
     /// At least one unit, so that a vertical piece needs no case of its own.
     pub widths: [i32; ROOM],
-    /// Negative where it runs upwards.
+    /// Negative for a piece that runs upwards.
     pub heights: [i32; ROOM],
     /// Only where pieces are counted: see [`tally_of`].
     pub tallies: [i32; ROOM],
@@ -70,8 +70,10 @@ impl Default for Batch {
     }
 }
 
-/// A count of one, under a line's marks: its strand and the inverse of that, or all ones if it is suspect. The marks of a
-/// pixel's lines are joined, so its two bytes share a bit exactly if one is suspect or their strands differ.
+/// What one line adds to a cell's tally: a count of 1 in the low half, and the line's *marks* in the high half.
+///
+/// The marks are two bytes: the strand and its complement, or all ones for a suspect line. A cell ORs the marks of its
+/// lines, so the two bytes share a bit exactly if a line is suspect or two strands differ.
 #[inline(always)]
 pub(super) fn tally_of(strand: u8, suspect: i32) -> i32 {
     (i32::from(strand) << 8 | i32::from(!strand) | -suspect) << 16 | 1
@@ -82,22 +84,23 @@ pub(super) trait PieceSink<S: Simd> {
     fn add<const CUT: u8>(&mut self, simd: S, batch: &Batch);
 }
 
-/// Eight lines, each turned to run downwards.
+/// Eight lines, each with its ends ordered so that it runs downwards.
 struct Lines<S: Simd> {
     top: [i32x8<S>; 2],
     bottom: [i32x8<S>; 2],
     slope: f32x8<S>,
     sign: i32x8<S>,
-    /// 1 for each that is suspect.
+    /// 1 for each suspect line.
     suspect: i32x8<S>,
-    /// The heights between which each counts. They are crossed or equal if it does not.
+    /// The top and bottom of each line's part in the wanted rows. For a line with no such part, the top is not above
+    /// the bottom.
     span: [i32x8<S>; 2],
-    /// A bit for each that gives pieces.
+    /// A bit for each line that gives pieces.
     lanes: u64,
 }
 
 impl Batch {
-    /// Sends all pieces in these rows.
+    /// Cuts an outline, and sends all its pieces in `rows` to `sink`.
     #[inline(always)]
     pub fn cut<S: Simd, const CUT: u8>(
         &mut self,
@@ -182,7 +185,7 @@ impl Batch {
     }
 }
 
-/// Visits the lines that meet these rows and are not level.
+/// Visits the lines that meet `rows` and are not horizontal.
 #[inline(always)]
 pub(super) fn for_each_line<S: Simd>(
     simd: S,
@@ -222,10 +225,11 @@ impl<S: Simd> Lines<S> {
         if CUT == cut::CENTRES {
             span = [(span[0] + (PIXEL / 2 - 1)) & -PIXEL, (span[1] + (PIXEL / 2 - 1)) & -PIXEL];
         }
+        // No line leads to a point that starts a polygon, so the mask empties such a span.
         let span = [span[0].max(rows[0] * PIXEL), span[1].min(rows[1] * PIXEL) & (starts_polygon - 1)];
         let mut gives_pieces = span[0].simd_lt(span[1]);
         if CUT == cut::COUNTED {
-            // A level line has no area, but inside a row it parts one winding number from another.
+            // A horizontal line has no area, but inside a row it separates two winding numbers.
             gives_pieces |=
                 span[0].simd_eq(span[1]) & (span[0] & (PIXEL - 1)).simd_ne(0) & from_x.simd_ne(to_x);
         }
@@ -234,7 +238,8 @@ impl<S: Simd> Lines<S> {
     }
 }
 
-/// Maps eight points. Also gives 1 for each that starts a polygon, and for each that ends a suspect line.
+/// Maps eight points to fixed-point pixels. Also returns two flags for each, as 0 or 1: whether the point starts a
+/// polygon, and whether it ends a suspect line.
 #[inline(always)]
 fn place_points<S: Simd, const CUT: u8>(
     simd: S,

@@ -20,17 +20,18 @@ pub(super) struct Placed<'a> {
     pub record: &'a Record,
     pub strips: &'a [Strip],
     pub corner: [i32; 2],
-    /// The pixels that it may touch.
+    /// The pixels that the record may touch.
     pub area: Rect,
-    /// Its chunk's.
+    /// The shadings of the record's chunk.
     pub shadings: &'a [Vec4],
-    /// Its raster, if it has one.
+    /// The record's raster, if it has one.
     pub view: View,
     pub texels: Texels<'a>,
     pub shadows: &'a Shadows,
 }
 
-/// Strips side by side that have one coverage. They can stick out of the area by less than a strip, with none there.
+/// Adjacent strips with the same coverage. They can stick out of the area by less than a strip, but have no coverage
+/// there.
 #[derive(Clone, Copy)]
 pub(super) struct Span {
     pub coverage: Coverage,
@@ -43,17 +44,17 @@ pub(super) struct Span {
 pub(super) struct Stretch<'a> {
     pub columns: [i32; 2],
     pub y: i32,
-    /// None for a box.
+    /// Empty if the record is a plain box, which has no outline.
     strips: &'a [Strip],
-    /// Its chunk's left edge.
+    /// The left edge of the record's chunk.
     left: i32,
     area: Rect,
 }
 
-/// Full in so many lanes of a strip, from the first.
+/// Full coverage in the first `count` pixels of a strip, and none in the rest.
 #[inline(always)]
 pub(super) fn first_lanes(count: i32) -> Coverage {
-    // Two shifts, as one of all 64 bits is not defined.
+    // Two shifts, because a single shift by 64 bits would overflow.
     let half = 4 * count.clamp(0, LANES) as u32;
     !(FULL << half << half)
 }
@@ -70,7 +71,7 @@ impl Span {
         self.x + self.count as i32 * LANES
     }
 
-    /// Visits its part between an area's sides. A strip that a side cuts is a span of its own.
+    /// Visits the part of this span between an area's sides. A strip that a side cuts becomes a span of its own.
     #[inline(always)]
     fn cut(mut self, area: Rect, visit: &mut impl FnMut(Self)) {
         let end = self.end().min(area.x1);
@@ -99,7 +100,7 @@ impl Stretch<'_> {
 }
 
 impl<'a> Placed<'a> {
-    /// That of a shaded record.
+    /// The record's shader. The record must be `SHADED`.
     #[inline(always)]
     pub fn shader(&self) -> Shader<'a> {
         let [left, top] = self.corner;
@@ -111,33 +112,33 @@ impl<'a> Placed<'a> {
         Shader::new((self.shadings, vec4), origin, bounds, (self.view, self.texels), self.shadows)
     }
 
-    /// The pixels that it covers wholly.
+    /// The pixels that the record covers wholly.
     #[inline(always)]
     pub fn inside(&self) -> Rect {
         self.record.inside().moved(self.corner).intersect(self.area)
     }
 
-    /// Whether it covers most of its box.
+    /// Whether the record wholly covers at least half of its box.
     #[inline(always)]
     pub fn is_dense(&self) -> bool {
         2 * self.record.inside().area() >= self.record.bounds().area()
     }
 
-    /// An area of it, with the left edge of the first strip that shows there.
+    /// Extends `area` to the left, to the start of the record's first strip that shows in it.
     #[inline(always)]
     pub fn in_whole_strips(&self, area: Rect) -> Rect {
         let first = if self.record.lines == 0 { area.x0 } else { self.record.bounds().x0 + self.corner[0] };
         Rect { x0: area.x0 - (area.x0 - first) % LANES, ..area }
     }
 
-    /// Where an even spread would put the first strip of a row of the target.
+    /// Estimates the index of the first strip in the target's row `y`, as if all rows had equally many.
     #[inline(always)]
     fn likely_strip(&self, y: i32) -> usize {
         let bounds = self.record.bounds();
         (y - self.corner[1] - bounds.y0).max(0) as usize * self.strips.len() / bounds.height() as usize
     }
 
-    /// Starts loading the strips that it will paint from a row on.
+    /// Prefetches the record's strips from the target's row `y` on.
     #[inline(always)]
     pub fn prefetch(&self, y: i32) {
         const STRIPS_PER_LINE: usize = 64 / size_of::<Strip>();
@@ -147,8 +148,8 @@ impl<'a> Placed<'a> {
         }
     }
 
-    /// Its strips from a row of the target on. Strips are seldom in the cache, so the first is searched for near
-    /// where an even spread would put it.
+    /// The record's strips from the target's row `y` on. Strips are seldom in the processor's cache, so the search
+    /// gallops outwards from an estimate, which touches less memory than bisecting them all.
     #[inline(always)]
     fn strips_from(&self, y: i32) -> &'a [Strip] {
         let strips = self.strips;

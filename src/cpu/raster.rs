@@ -1,5 +1,24 @@
-//! Turns an outline into sparse strips of coverage: its lines are cut into pieces, those are summed in cells, and the
-//! cells that they touched are swept.
+//! Rasterizes an outline into sparse strips of coverage.
+//!
+//! A pixel's coverage follows from its signed area: the winding number, averaged over the pixel. Along a row, that area
+//! changes only where a line passes, so the work grows with the outline's length and not with its area. For each band
+//! of rows that fits in the cache (not the painter's bands of tiles):
+//!
+//! 1. `pieces.rs` cuts the lines into *pieces*, each within one row of pixels.
+//! 2. `cells.rs` adds each piece to the *cells* that it passes. A cell holds its pixel's area minus that of the pixel
+//!    on its left.
+//! 3. [`sweep`] visits only the strips of cells that a piece touched. A running sum gives the areas, and the fill rule
+//!    gives the coverage. Coverage is constant between two touched strips, so one repeated [`Strip`] spans the gap.
+//! 4. If the outline may overlap itself, the sweep also lists the pixels *in doubt*, whose area may not be their
+//!    coverage. `samples.rs` corrects those.
+//!
+//! Where only vertical lines cross a range of rows, as in a rounded rectangle, one row is swept and then copied.
+//!
+//! Invariants:
+//!
+//! - Strips are sorted by row and then from left to right, and have no coverage outside the record's box.
+//! - Each row's cells sum to zero, so the running sum needs no reset between rows.
+//! - The sweep zeroes the cells that it reads, so the next outline needs no clearing.
 
 use std::ops::Range;
 
@@ -17,13 +36,14 @@ use crate::prepare::{Record, flag};
 /// Pixels in a strip: one vector of colours.
 pub(super) const STRIP: usize = LANES;
 
-/// A winding number of one.
+/// The signed area of a pixel whose winding number is one throughout.
 const FULL: u32 = 1 << 14;
 
 /// Rows are summed in bands of about this many pixels, to stay in the cache.
 const BAND_PIXELS: usize = 1 << 17;
 
-/// Rows that are alike are looked for in a box with a core so high, as a rounded rectangle or its border has.
+/// Identical rows are looked for only if the record's core is at least this high, as that of a rounded rectangle or its
+/// border is.
 const MIN_ALIKE: u32 = 16;
 
 /// Eight coverages, laid side by side `repeat` times. Positions are in the chunk's window.
@@ -46,8 +66,8 @@ pub(super) struct Rasterizer {
 }
 
 impl Rasterizer {
-    /// Writes the strips in some rows of a record's box, by row and then from left to right, from `count` on. Returns
-    /// their end. None has coverage outside the box.
+    /// Writes the strips for the `wanted` rows of a record's box to `output`, from index `count` on, by row and then
+    /// from left to right. Returns the index after the last. No strip has coverage outside the box.
     #[inline(always)]
     pub fn rasterize<S: Simd>(
         &mut self,
@@ -72,6 +92,7 @@ impl Rasterizer {
             && Rect::unpacked(record.core).height() >= MIN_ALIKE;
         let alike = if may_repeat { rows_alike(simd, outline, wanted.clone()) } else { 0..0 };
         while top < wanted.end {
+            // A band stops after the first of the identical rows, so that the rest can be copied from that row.
             let end = if top <= alike.start && alike.len() > 1 { alike.start + 1 } else { wanted.end };
             let rows @ [_, bottom] = [top, end.min(top + height)];
             let start = count;
@@ -113,7 +134,8 @@ impl Rasterizer {
     }
 }
 
-/// The rows around the middle of those wanted through which only vertical lines run, from top to bottom.
+/// The range of rows, around the middle of `wanted`, that only vertical lines cross, each from the range's top to its
+/// bottom. All these rows have the same coverage.
 #[inline(always)]
 fn rows_alike<S: Simd>(simd: S, outline: (&[Pair], &Mapping), wanted: Range<i32>) -> Range<i32> {
     let middle = wanted.start.midpoint(wanted.end);
@@ -137,7 +159,7 @@ fn rows_alike<S: Simd>(simd: S, outline: (&[Pair], &Mapping), wanted: Range<i32>
     alike
 }
 
-/// Writes a row's strips again for each of the next rows, and returns their end.
+/// Copies the strips in `row` to each of the next `times` rows. Returns the index after the last copy.
 fn repeat_row(output: &mut Vec<Strip>, row: Range<usize>, times: usize) -> usize {
     let end = row.end + times * row.len();
     if output.len() < end {
@@ -152,7 +174,8 @@ fn repeat_row(output: &mut Vec<Strip>, row: Range<usize>, times: usize) -> usize
     end
 }
 
-/// Writes the strips of a band from `count` on, returns their end, and zeroes the cells.
+/// Writes a band's strips to `output` from index `count` on, and zeroes its cells. Returns the index after the last
+/// strip.
 #[inline(always)]
 fn sweep<S: Simd, const MAY_OVERLAP: bool>(
     simd: S,
@@ -165,9 +188,11 @@ fn sweep<S: Simd, const MAY_OVERLAP: bool>(
     let (steps, tallies) = (steps.as_chunks_mut::<STRIP>().0, tallies.as_chunks_mut::<STRIP>().0);
     let bounds = record.bounds();
     let rule = Rule::of(record);
-    // A place has x in its low half, and y in its high half.
+    // A place packs a position into one word: x in the low half, and y in the high half.
     let corner = (bounds.x0 as u32).wrapping_add(((bounds.y0 + grid.top) as u32) << 16);
+    // The reciprocal of the strips in a row, in fixed point, so that finding a strip's row needs no division.
     let per_row = (1u64 << 32).div_ceil(grid.pitch as u64 / STRIP as u64);
+    // The area and the coverage of the last pixel swept, which hold until the next touched strip.
     let mut carry = i32x8::splat(simd, 0);
     let mut between = 0u64;
     let mut next = 0;
@@ -181,7 +206,8 @@ fn sweep<S: Simd, const MAY_OVERLAP: bool>(
         while bits != 0 {
             let strip = word * WORD + bits.trailing_zeros() as usize;
             bits &= bits - 1;
-            // Each is written, and kept only if it may show, which no branch could predict.
+            // The strip that spans the gap is always written, and is kept only if it shows: a branch on that would be
+            // unpredictable.
             output[count] = Strip::new(between, next_place, strip - next);
             count += usize::from((next < strip) & (between != 0));
 
@@ -243,10 +269,12 @@ fn running_sums<S: Simd>(values: i32x8<S>) -> i32x8<S> {
 /// A fill rule, as numbers that leave no branch in the sweep.
 #[derive(Clone, Copy)]
 struct Rule {
-    /// The bits of an area that count, and the area that shows as none does.
+    /// An area is masked with `mask`, and then folded so that `period` gives no coverage, as zero does. Only the
+    /// even-odd rule is changed by this.
     mask: u32,
     period: u32,
-    /// The lanes that can have a sample outside, however many windings they have.
+    /// A bit for each lane that can have a sample outside the fill however large its winding number: all under the
+    /// even-odd rule, and none under non-zero.
     always_bare: u8,
 }
 
@@ -258,10 +286,11 @@ impl Rule {
         }
     }
 
-    /// A byte for each pixel, the first lowest. It rounds to 256ths, so that eighths and quarters are exact.
+    /// The coverage of eight pixels, a byte each, with the first in the lowest. Areas are rounded to 256ths, so that
+    /// eighths and quarters are exact.
     #[inline(always)]
     fn coverage<S: Simd>(self, windings: i32x8<S>) -> u64 {
-        // Each half's low bytes go to their place in its first word. Byte 1 is zero.
+        // Gathers each lane's low byte into the first 64 bits of its half of the vector. Index 1 picks a zero byte.
         const LOW_BYTES: [u8; 32] = [
             0, 4, 8, 12, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 0, 4, 8, 12, 1, 1, 1, 1, 1, 1, 1, 1,
         ];

@@ -1,9 +1,19 @@
-//! Settles the pixels in doubt by sampling windings, as `outline/samples.rs` describes.
-//! `shaders/samples.wgsl` has the twin.
+//! Corrects the pixels in doubt by sampling winding numbers, as `outline/samples.rs` describes. `shaders/samples.wgsl`
+//! does the same on the GPU.
 //!
-//! Each part of such a pixel has a *slot*, with a number for each sample. A line adds its direction to the first
-//! slot, in its row or a later one, in which a sample lies on it or right of it. Each row's lines cancel out, so summing
-//! the slots in order gives the windings.
+//! Testing every sample against every line would be slow. So, as with the cells' areas, lines record only where a
+//! winding number changes, and a running sum recovers it. Each part of a pixel in doubt has a *slot*, with one number
+//! for each sample. Slots are ordered by row, and then from left to right.
+//!
+//! 1. [`Sampler::list_lines`] files each line under the first row in doubt that it meets. Rows are then settled from
+//!    the top, a few at a time, with a list of the active lines.
+//! 2. In each row, [`Rows::add_line`] adds a line's direction to the first slot wholly right of the line, for the
+//!    samples at whose heights the line runs. That slot may be in a later row.
+//! 3. Where the line passes through slots, [`cross`] moves each sample's share back to the first slot in which that
+//!    sample lies on the line or right of it.
+//! 4. [`sum_slots`] sums the slots in order, which gives the winding numbers, and corrects each pixel's coverage.
+//!
+//! The lines of a row cancel out, so the sum needs no reset between rows. Summing leaves every slot zero.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i16x32, i32x16};
@@ -18,10 +28,10 @@ use crate::prepare::{Record, flag};
 /// Rows are settled together while they have no more slots than this, to stay in the cache.
 const MAX_SLOTS: u32 = 2048;
 
-/// They are followed in lots of about this many.
+/// Crossers are processed in batches of about this many.
 const MAX_CROSSERS: usize = 256;
 
-/// No part's left edge has these bits.
+/// These bits are zero in every part's left edge, so `Sampler::parts` keeps `part_bits` in them.
 const PART_BITS_MASK: i32 = 7;
 
 /// Ends a list of lines.
@@ -51,12 +61,13 @@ struct Doubt {
     base: i16,
 }
 
-/// Those of one band, in the order of their cells.
+/// The pixels in doubt in one band, in the order of their cells.
 #[derive(Default)]
 pub(super) struct Doubts {
     all: Vec<Doubt>,
     slots: u32,
-    /// For each strip of cells that a line touches: the doubts before it, over a bit for each of its own.
+    /// For each strip of cells that a line touches: in the low byte, a bit for each of its pixels in doubt, and above
+    /// that byte, the number of doubts before the strip.
     by_strip: Vec<u32>,
     /// For each row of the band, the end of its doubts, or 0 if it has none.
     row_ends: Vec<u32>,
@@ -92,12 +103,13 @@ impl Doubts {
         self.all.is_empty()
     }
 
-    /// Adds one that lies beyond all cells, so that every line has a next one.
+    /// Adds a sentinel after all cells, so that every line has a doubt that follows it.
     fn finish(&mut self) {
         self.all.push(Doubt { column: 0, first_slot: self.slots, strip: 0, part_bits: 0, base: 0 });
     }
 
-    /// The index of the first that is not before a cell which a line touches, and 1 if it is that cell.
+    /// Returns the index of the first doubt at or after `cell`, and 1 if `cell` itself is in doubt. A line must touch
+    /// `cell`.
     #[inline(always)]
     fn first_from(&self, cell: usize) -> (usize, u32) {
         let entry = self.by_strip[cell / STRIP];
@@ -133,10 +145,10 @@ impl Slot {
 /// Working memory. Rows count from the band's first.
 #[derive(Default)]
 pub(super) struct Sampler {
-    /// The lines that meet a row in doubt, and for each the next that first meets the same one.
+    /// The lines that meet a row in doubt. `following` links those with the same first such row into a list.
     lines: Vec<Line>,
     following: Vec<u32>,
-    /// For each row, the first of those lines.
+    /// For each row, the head of its list of lines.
     first_lines: Vec<u32>,
     /// For each row and the band's end, the next row that is in doubt, which may be itself.
     next_rows: Vec<i32>,
@@ -149,7 +161,7 @@ pub(super) struct Sampler {
     crossers: Vec<Crosser>,
 }
 
-/// A line in one row, which runs through some slots.
+/// A line that passes through a range of slots in one row.
 #[derive(Clone, Copy, Default)]
 struct Crosser {
     /// An index into the active lines.
@@ -165,7 +177,7 @@ struct Rows<'a> {
     next_rows: &'a [i32],
     start: i32,
     end: i32,
-    /// Theirs, and one more for what lies right of them all.
+    /// The slots of these rows, and one more for the lines that lie right of them all.
     slots: &'a mut [Slot],
     first_slot: u32,
 }
@@ -208,7 +220,8 @@ impl Sampler {
             list_parts(simd, &doubts.all[first..last], parts);
             let mut rows =
                 Rows { grid, doubts, next_rows, start, end, slots: &mut slots[..=count], first_slot };
-            // Which lines cross a slot cannot be predicted, so those are listed first, and then followed.
+            // A branch on whether a line crosses a slot would be unpredictable. So the crossers are listed first,
+            // without branching, and then processed.
             let mut waiting = 0;
             crossers.resize(crossers.len().max(MAX_CROSSERS + height as usize + 1), Crosser::default());
             for (index, line) in active.iter().enumerate() {
@@ -219,6 +232,7 @@ impl Sampler {
                     }
                 }
             }
+            // Only the lines that reach below these rows stay active.
             let mut kept = 0;
             for index in 0..active.len() {
                 active[kept] = active[index];
@@ -231,6 +245,7 @@ impl Sampler {
         }
     }
 
+    /// Fills `next_rows`, and files each line under the first row in doubt that it meets.
     #[inline(always)]
     fn list_lines<S: Simd>(&mut self, simd: S, outline: (&[Pair], &Mapping), grid: Grid, doubts: &Doubts) {
         let Self { lines, following, first_lines, next_rows, .. } = self;
@@ -262,8 +277,8 @@ impl Sampler {
 }
 
 impl Rows<'_> {
-    /// In each row, adds a line to the first slot that lies wholly right of it. Lists it from `count` on where it crosses
-    /// slots before that one, and returns the end of that list.
+    /// In each row, adds a line to the first slot that lies wholly right of it. Where the line crosses slots before
+    /// that one, it is also appended to `crossers`, from index `count` on. Returns the new count.
     #[inline(always)]
     fn add_line<S: Simd>(
         &mut self,
@@ -292,7 +307,8 @@ impl Rows<'_> {
         count
     }
 
-    /// The slot that lies `further` on from the one that holds an end of a line in a row. If none does, it is the next.
+    /// The slot `further` after the one that holds `x`, an end of a line in `row`. If that pixel is not in doubt,
+    /// returns the first slot that follows it.
     #[inline(always)]
     fn slot_at(&self, x: i32, row: i32, further: u32) -> u32 {
         let x = x.max(0).min(self.grid.width * PIXEL);
@@ -304,7 +320,7 @@ impl Rows<'_> {
     }
 }
 
-/// Finds where the slots of some doubts lie.
+/// Fills `parts` with the left edge and the `part_bits` of each slot of these doubts.
 #[inline(always)]
 fn list_parts<S: Simd>(simd: S, doubts: &[Doubt], parts: &mut Vec<i32>) {
     const MAX_PARTS: usize = 1 << MAX_PART_BITS;
@@ -319,7 +335,7 @@ fn list_parts<S: Simd>(simd: S, doubts: &[Doubt], parts: &mut Vec<i32>) {
     }
 }
 
-/// Moves a line's share of each sample back to the first slot in which that sample is right of it.
+/// Moves a line's share of each sample back to the first slot in which that sample is on the line or right of it.
 #[inline(always)]
 fn cross<S: Simd>(simd: S, crosser: &Crosser, line: &Line, parts: &[i32], slots: &mut [Slot]) {
     let [first, end] = [crosser.slots[0] as usize, crosser.slots[1] as usize];
@@ -362,6 +378,8 @@ fn sum_slots<S: Simd>(simd: S, record: &Record, doubts: &[Doubt], slots: &mut [S
                 above_base |= windings[half] - doubt.base;
             }
         }
+        // The area is exact if every sample's winding number is `base` or `base + 1`. It then stands, within
+        // `disagreement` of the samples' share. Otherwise that share replaces it.
         let is_area_right = (above_base & !1).simd_eq(0).all_true();
         let share = ((inside * (256 / SAMPLES as u32)) >> doubt.part_bits).min(255) as u8;
         let leeway = u8::from(is_area_right) * disagreement;

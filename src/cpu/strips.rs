@@ -1,4 +1,4 @@
-//! Keeps the strips of the records that have been painted, by slot and by group.
+//! Caches the strips of painted records, by slot and by group, and rasterizes the missing groups in parallel.
 
 use std::ops::Range;
 
@@ -9,14 +9,15 @@ use super::raster::{Rasterizer, Strip};
 use crate::base::workers::Workers;
 use crate::prepare::{GROUP, Pass, Prepared, Slot};
 
-/// Work gets a thread for each so much: about as long as waking one takes.
+/// Rasterizing uses one more thread for each of these amounts of work, which take about as long as waking a thread.
 const GROUPS_PER_THREAD: usize = 2;
 const LINES_PER_THREAD: usize = 2000;
 
-/// Where threads would stand idle, a long path is shared out between this many at most, by rows.
+/// If threads would otherwise be idle, a group with many lines is split by rows into at most this many tasks.
 const MAX_PARTS: usize = 8;
 
-/// The strips of this many groups wait to be used again, each with up to this many to spare.
+/// At most `MAX_SPARE` groups' allocations are kept for reuse. One is reused only if its capacity is at most
+/// `MAX_SLACK_STRIPS` more than twice what is needed.
 const MAX_SPARE: usize = 2048;
 const MAX_SLACK_STRIPS: usize = 4096;
 
@@ -32,7 +33,7 @@ struct Group {
 struct Task {
     slot: Slot,
     group: usize,
-    /// Its index, and how many the group has.
+    /// This task's index among its group's tasks, and the number of those tasks.
     part: [usize; 2],
     result: Group,
 }
@@ -48,16 +49,16 @@ struct Scratch {
 #[derive(Default)]
 pub(crate) struct Strips {
     slots: Vec<Vec<Option<Group>>>,
-    /// Those of replaced chunks, for the next ones to fill.
+    /// The allocations of replaced chunks, for new chunks to reuse.
     spare: Spare,
-    /// What the slots hold.
+    /// The memory that `slots` holds.
     bytes: usize,
     missing: Vec<(Slot, usize)>,
     tasks: Vec<Task>,
     scratches: Vec<Scratch>,
 }
 
-/// Groups that wait to be used again, and what they hold.
+/// Groups whose allocations can be reused, and their total size.
 #[derive(Default)]
 struct Spare {
     groups: Vec<Group>,
@@ -103,7 +104,7 @@ impl Group {
 }
 
 impl Strips {
-    /// Its group must have been rasterized.
+    /// The record's group must have been rasterized.
     #[inline(always)]
     pub(super) fn of_record(&self, slot: Slot, index: usize) -> &[Strip] {
         let group = self.slots[slot][index / GROUP].as_ref().expect("every listed group is rasterized");
@@ -166,12 +167,12 @@ impl Strips {
         self.missing.dedup();
     }
 
-    /// Returns how many threads they are worth.
+    /// Fills `tasks` from the missing groups. Returns how many threads the work is worth.
     fn plan_tasks(&mut self, pass: &Pass, most_threads: usize) -> usize {
         self.tasks.clear();
         let mut threads = self.missing.len() / GROUPS_PER_THREAD;
         let mut all_lines = 0;
-        // Twice as many tasks as threads let all end together.
+        // With twice as many tasks as threads, all threads finish at about the same time.
         let most_parts = (2 * most_threads / self.missing.len().max(1)).clamp(1, MAX_PARTS.min(most_threads));
         for &(slot, group) in &self.missing {
             let prepared = pass.cache.get(slot);
@@ -191,7 +192,7 @@ impl Strips {
 }
 
 impl Task {
-    /// Its share of so many rows.
+    /// This task's share of the rows of a record that is `height` high.
     fn rows(&self, height: u32) -> Range<i32> {
         let [part, parts] = self.part;
         let edge = |part: usize| (height as usize * part / parts) as i32;

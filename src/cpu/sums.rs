@@ -7,7 +7,8 @@ use fearless_simd::prelude::*;
 
 use super::blend::Colors;
 
-/// Red and blue of each pixel, and green and alpha, which come out of [`Colors`] without a shuffle. They wrap.
+/// Eight pixels with 32 bits a channel: red and blue in one vector, green and alpha in the other. [`Colors`] splits
+/// this way without a shuffle. The arithmetic wraps.
 #[derive(Clone, Copy)]
 pub(super) struct Sums<S: Simd>(i32x16<S>, i32x16<S>);
 
@@ -17,17 +18,18 @@ pub(super) fn doubled<S: Simd>(values: i32x16<S>) -> [i32x16<S>; 2] {
     [values.zip_low(values), values.zip_high(values)]
 }
 
-/// The mean of some channels, given the sums of their high and their low bytes by weights that add up to 256.
+/// A rounded weighted mean of 16-bit channels, from the weighted sums of their high bytes and of their low bytes. The
+/// weights must add up to 256.
 #[inline(always)]
 pub(super) fn rounded_bytes<S: Simd>(high: Colors<S>, low: Colors<S>) -> Colors<S> {
     high + ((low + 128) >> 8)
 }
 
-/// `parts` are in 256ths of the way.
+/// Interpolates from `start` to `end`. `parts` are in 256ths of the way.
 #[inline(always)]
 pub(super) fn between<S: Simd>(start: Colors<S>, end: Colors<S>, parts: Colors<S>) -> Colors<S> {
     let high = (start & 0xff00) + ((end >> 8) - (start >> 8)) * parts;
-    // The sum of all bits wraps, but that of the low bytes fits.
+    // The sum of whole channels wraps, but taking the high bytes' sum from it leaves the low bytes' sum, which fits.
     rounded_bytes(high, ((start - high) << 8) + (end - start) * parts)
 }
 
@@ -43,7 +45,7 @@ impl<S: Simd> Sums<S> {
         Self(pairs & 0xffff, (pairs.cast_unsigned() >> 16).cast_signed())
     }
 
-    /// Times 65,536, and a half more, so that [`Self::high_halves`] rounds to the nearest.
+    /// Moves each channel to the high 16 bits and adds a half, so that [`Self::high_halves`] rounds to the nearest.
     #[inline(always)]
     pub fn raised(self) -> Self {
         Self((self.0 << 16) + 32_768, (self.1 << 16) + 32_768)
@@ -54,7 +56,7 @@ impl<S: Simd> Sums<S> {
         ((self.0.cast_unsigned() >> 16).cast_signed() | (self.1 & !0xffff)).bitcast()
     }
 
-    /// Each must be from 0 to 65,535.
+    /// Every channel must be from 0 to 65,535.
     #[inline(always)]
     pub fn low_halves(self) -> Colors<S> {
         (self.0 | (self.1 << 16)).bitcast()

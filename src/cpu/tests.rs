@@ -8,7 +8,7 @@ use fearless_simd::Level;
 use crate::*;
 
 thread_local! {
-    /// What this thread's new painters use, in place of the machine's best.
+    /// The instruction set that this thread's new painters use, in place of the machine's best.
     pub(super) static LEVEL: Cell<Option<Level>> = const { Cell::new(None) };
 }
 
@@ -23,7 +23,7 @@ fn point(random: &mut Rng) -> Point {
     Point::new(random.f64() * 240.0 - 20.0, random.f64() * 60.0 - 6.0)
 }
 
-/// A third are wide enough to hide what is under them.
+/// A random path. A third of them are wide enough to hide what is under them.
 fn path(random: &mut Rng) -> Path {
     match random.u32(..3) {
         0 => Path::rect(Bounds::new(random.u32(..30).into(), 0.0, random.u32(160..200).into(), 40.0)),

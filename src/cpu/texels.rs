@@ -19,7 +19,7 @@ pub(super) struct Texels<'a> {
 }
 
 impl<'a> Texels<'a> {
-    /// Sets apart the texels of a dense view.
+    /// Splits the buffer into the part that can be read, and the texels of `written`, which must be dense.
     pub fn split(all: &'a mut [u32], written: View) -> (Self, &'a mut [Wide]) {
         let (before, rest) = all.split_at_mut(written.address as usize);
         let (middle, after) = rest.split_at_mut(View::words_of(written.rect) as usize);
@@ -54,7 +54,7 @@ impl<'a> Texels<'a> {
         Plane { bytes, stride, size: view.rect, layout: Layout::Wide, opaque_region: &[], is_opaque: false }
     }
 
-    /// All that follows one of a wide view's pixels, itself included.
+    /// The buffer from a wide view's pixel at `x, y` on.
     #[inline(always)]
     pub fn wide_from(self, view: View, x: i32, y: i32) -> &'a [Wide] {
         bytemuck::cast_slice(self.from(view.address_of(x, y)).as_chunks::<{ WIDE_WORDS as usize }>().0)

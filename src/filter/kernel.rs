@@ -1,19 +1,19 @@
 //! A Gaussian blur along one axis.
 //!
 //! A wide blur is smooth, so it is computed on a coarser grid. A tent averages the pixels around each point of that
-//! grid, a narrow Gaussian runs there, and the result is interpolated. The cost for each pixel then no longer grows with
-//! the blur's width.
+//! grid, a narrow Gaussian runs there, and the result is interpolated. The cost for each pixel then no longer grows
+//! with the blur's width.
 
 /// Weights sum to one in this many bits, which leaves 16 for a channel.
 pub(crate) const WEIGHT_BITS: u32 = 16;
 
-/// Further out than this many standard deviations lies less than half a level.
+/// Beyond this many standard deviations, a Gaussian's tail adds less than half of an 8-bit level.
 pub(super) const SIGMAS: f64 = 3.0;
 
 /// With its tent and its interpolation, a blur reaches at most this many standard deviations and a pixel.
 const MAX_REACH: f64 = 3.4;
 
-/// On a coarser grid than this many points to a standard deviation, a blur would be over 2 levels off.
+/// The fewest grid points in a standard deviation. With fewer, a blur would be over 2 levels off.
 const POINTS_PER_SIGMA: f64 = 3.5;
 
 /// Cutting off its tails makes a Gaussian narrower, by about this factor.
@@ -21,9 +21,9 @@ const NARROWING: f64 = 0.995;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Blur {
-    /// Onto the grid. Its radius is 0 if that is the pixels' own.
+    /// Averages the pixels onto the coarse grid. Its radius is 0 if the grid is that of the pixels.
     pub tent: Kernel,
-    /// On the grid. Its radius is 0 if the blur changes nothing.
+    /// Blurs on the coarse grid. Its radius is 0 if the blur changes nothing.
     pub gaussian: Kernel,
 }
 
@@ -44,10 +44,11 @@ impl Blur {
         Self::on_grid(sigma, 1 << ((sigma / POINTS_PER_SIGMA) as u32).max(1).ilog2())
     }
 
-    /// Or on a finer one, if its reach would leave too little of the Gaussian.
+    /// A blur on a grid with this stride, or on a finer grid if [`MAX_REACH`] would cut off too much of the Gaussian.
     fn on_grid(sigma: f64, stride: i32) -> Self {
         let pitch = f64::from(stride);
-        // The tent blurs too, and interpolating as much again.
+        // The tent and the interpolation each blur by the same amount, so the Gaussian supplies only the rest of the
+        // variance.
         let rest = (sigma * sigma - (pitch * pitch - 1.0) / 3.0).sqrt() / pitch;
         let room = (MAX_REACH * sigma + 1.0 - 2.0 * (pitch - 1.0)) / pitch;
         let radius = if rest < 0.25 { 0 } else { (SIGMAS * rest).ceil().min(room) as i32 };

@@ -1,6 +1,10 @@
 //! Filters: graphs of operations on a layer's pixels, as in SVG.
 //!
-//! A new primitive is a variant here, its reach in `reach.rs`, and its steps in `steps.rs`.
+//! This file defines and checks the graph. `reach.rs` finds where its result lies and how far damage spreads, without
+//! touching pixels. To run a filter, `steps.rs` lowers the graph under a transform to simple steps, with blur kernels
+//! from `kernel.rs`. `schedule.rs` then gives the steps memory, and emits the operations that both back ends run.
+//!
+//! A new primitive needs a variant here, its reach in `reach.rs`, and its steps in `steps.rs`.
 
 mod kernel;
 mod reach;
@@ -24,7 +28,7 @@ use crate::geometry::{Bounds, check_length, check_numbers};
 pub enum FilterInput {
     /// The layer's pixels.
     Source,
-    /// Those, turned black.
+    /// The layer's alpha, with black as the colour.
     SourceAlpha,
     /// The result of the earlier node with this index.
     Node(u32),
@@ -39,8 +43,8 @@ pub enum Primitive {
     Blur { input: FilterInput, sigma: [f64; 2] },
     /// The input over a blurred copy of its shape in one colour, moved by `offset`.
     DropShadow { input: FilterInput, offset: [f64; 2], sigma: [f64; 2], color: Color },
-    /// Four rows of five, which take straight red, green, blue, alpha and 1, all from 0 to 1. Unless the
-    /// filter has a region, wholly transparent pixels stay so.
+    /// A matrix of four rows and five columns, applied to straight red, green, blue, alpha and 1, all from 0 to 1.
+    /// Unless the filter has a region, wholly transparent pixels stay transparent.
     ColorMatrix { input: FilterInput, matrix: [f32; 20] },
     /// The input, moved by the nearest whole number of pixels.
     Offset { input: FilterInput, offset: [f64; 2] },
@@ -59,11 +63,11 @@ pub enum Primitive {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct FilterNode {
-    /// What it does.
+    /// The node's operation.
     pub primitive: Primitive,
-    /// What its result is cut to.
+    /// The box that the node's result is cropped to.
     pub region: Option<Bounds>,
-    /// Whether it works on linear light, as SVG's filters do by default, and not on sRGB values.
+    /// Whether the node works on linear light, as SVG's filters do by default, and not on sRGB values.
     pub is_linear: bool,
 }
 
@@ -73,7 +77,7 @@ impl From<Primitive> for FilterNode {
     }
 }
 
-/// What is done to a layer's pixels. A clone shares it.
+/// A graph of operations on a layer's pixels. Clones share the graph.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Filter(Arc<Graph>);
 
@@ -155,7 +159,7 @@ impl Filter {
         &self.0.nodes
     }
 
-    /// What it is cut to.
+    /// The box that the source and every node are cropped to.
     pub fn region(&self) -> Option<Bounds> {
         self.0.region
     }
@@ -165,7 +169,7 @@ impl Filter {
     }
 }
 
-/// The nodes, with a merge counted once for each input after its first.
+/// The number of nodes, with a merge counted once for each input after its first.
 fn size_of_graph(nodes: &[FilterNode]) -> usize {
     nodes.iter().map(|node| node.primitive.inputs().len().saturating_sub(1).max(1)).sum()
 }
@@ -223,7 +227,7 @@ impl Primitive {
         Ok(())
     }
 
-    /// Whether it gives colour where its inputs have none.
+    /// Whether the primitive gives colour where its inputs are transparent.
     fn fills_region(&self, has_region: bool) -> bool {
         match self {
             Self::Flood { .. } => true,

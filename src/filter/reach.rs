@@ -21,7 +21,7 @@ pub(super) fn whole(offset: Vec2) -> Vec2 {
 }
 
 impl Filter {
-    /// The box around its result, given that around its source. Both are after `transform`.
+    /// The box around the filter's result, given the box around its source. Both are after `transform`.
     pub(crate) fn bounds(&self, source: Bounds, transform: Affine) -> Bounds {
         let placed = |region: Option<Bounds>| region.map(|region| region.transformed(transform));
         let cut = |bounds: Bounds, region| placed(region).map_or(bounds, |region| bounds.intersect(region));
@@ -32,7 +32,7 @@ impl Filter {
         self.follow(cut(source, self.region()), transform, |sigma| SIGMAS * sigma, |offset| offset, finish)
     }
 
-    /// The steps, in whole pixels, from a source pixel to those of the result that depend on it.
+    /// The range of offsets, in whole pixels, from a source pixel to the result's pixels that depend on it.
     pub(crate) fn influence(&self, transform: Affine) -> Bounds {
         let reach = |sigma| Blur::new(sigma).reach().into();
         self.follow(Bounds::default(), transform, reach, whole, |_, bounds| bounds)
@@ -48,7 +48,8 @@ impl Filter {
         Bounds::new(x0 + by.x0, y0 + by.y0, x1 + by.x1, y1 + by.y1)
     }
 
-    /// Carries a box through the graph.
+    /// Carries the source's box through the graph, and returns the last node's. `reach` gives a blur's radius from its
+    /// sigma, `snap` rounds an offset, and `finish` adjusts each node's box.
     fn follow(
         &self,
         source: Bounds,

@@ -1,4 +1,18 @@
-//! Turns a filter's steps into operations on the texel buffer, which both back ends run.
+//! Schedules a filter's steps as operations on the texel buffer, which both back ends run.
+//!
+//! This is register allocation, with ranges of the buffer as the registers:
+//!
+//! 1. A shift, a crop, or padding that adds no pixels is only a [`View`] of its input, and needs no operation. Each
+//!    step's *owner* is the step whose range holds its pixels.
+//! 2. A first pass finds each owner's last reader, counting reads through views.
+//! 3. A second pass allocates a range and emits an operation for every other step whose area is not empty. It frees
+//!    each range after that range's last reader, so later steps can reuse the memory.
+//!
+//! A step's output is allocated before its inputs are freed, so the two never overlap. The result's range is never
+//! freed here.
+//!
+//! Operations are grouped into *rounds*, within which none reads what another writes. One filter has a round for each
+//! operation. [`Program::together`] merges the rounds of independent filters, so that the GPU can run them at once.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -13,18 +27,18 @@ use crate::geometry::Rect;
 /// The texel buffer's addresses and sizes count words of this many bytes.
 pub(crate) const WORD_BYTES: u64 = 4;
 
-/// The words of a texel with 16 bits a channel, as all are that a pass or a filter writes.
+/// The words in a texel with 16 bits a channel. Passes and filters write only such texels.
 pub(crate) const WIDE_WORDS: u32 = 2;
 
-/// The steps from 0 to 1 in the table of an [`operation::LOOK_UP`].
+/// The table of an [`operation::LOOK_UP`] has 2 to this power intervals from 0 to 1.
 pub(crate) const LOOK_UP_BITS: u32 = 10;
 
-/// Premultiplied pixels in the texel buffer. Outside its rectangle it is transparent.
+/// Premultiplied pixels in the texel buffer. A view is transparent outside its rectangle.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 pub(crate) struct View {
     pub rect: Rect,
-    /// That of the rectangle's corner.
+    /// The address of the rectangle's top left texel, in words.
     pub address: u32,
     /// In texels.
     pub stride: u32,
@@ -38,7 +52,7 @@ impl View {
         Self { rect, address, stride: rect.width(), texel_words: WIDE_WORDS }
     }
 
-    /// The room that [`Self::dense`] takes.
+    /// The number of words that [`Self::dense`] takes for a rectangle.
     pub fn words_of(rect: Rect) -> u64 {
         rect.area() * u64::from(WIDE_WORDS)
     }
@@ -69,27 +83,27 @@ impl View {
 pub(crate) mod operation {
     /// Copies the nearest pixel of the input.
     pub const PAD: u32 = 0;
-    /// The axis, the radius and the stride. The weights.
+    /// Arguments: the axis, the radius and the stride. Table: the weights.
     pub const CONVOLVE: u32 = 1;
-    /// The logarithms of both strides.
+    /// Arguments: the base-2 logarithms of both strides.
     pub const ENLARGE: u32 = 2;
-    /// Whether it applies to transparent pixels. Twenty floats.
+    /// Argument: whether the matrix applies to transparent pixels. Table: its twenty floats.
     pub const MATRIX: u32 = 3;
-    /// What evenly spaced straight values become, from 0 to 1. Those between are interpolated.
+    /// Table: the results for evenly spaced straight values from 0 to 1. Values between are interpolated.
     pub const LOOK_UP: u32 = 4;
-    /// The blend mode.
+    /// Argument: the blend mode.
     pub const BLEND: u32 = 5;
-    /// Four floats.
+    /// Table: the four factors, as floats.
     pub const ARITHMETIC: u32 = 6;
 }
 
-/// The twin of what `load_operation` in `shaders/filter.wgsl` reads.
+/// One operation, in the layout that `load_operation` in `shaders/filter.wgsl` reads.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 pub(crate) struct Operation {
     pub kind: u32,
     pub arguments: [i32; 3],
-    /// Each view starts a vec4, so a word follows it.
+    /// A view is seven words and must start on a vec4, so a one-word field follows each view.
     pub output: View,
     /// Where its table starts among the program's words.
     pub table: u32,
@@ -116,13 +130,15 @@ impl Operation {
 pub(crate) struct Program {
     pub operations: Vec<Operation>,
     pub words: Vec<u32>,
-    /// Where each round of operations ends. None reads what another of its round writes.
+    /// Where each round ends in `operations`. No operation reads what another in its round writes.
     round_ends: Vec<usize>,
 }
 
 impl Steps {
-    /// Gives each step its room, and returns the program with its result. `source` is the caller's, and so
-    /// is the result's range. Any other is given back once no later step reads it.
+    /// Allocates each step's pixels. Returns the program, a view of its result, and the range that holds the result.
+    ///
+    /// The caller allocates the source's range, and must free the returned one. Every other range, the source's
+    /// included, goes to `free` once no later step reads it.
     pub fn schedule<E>(
         &self,
         areas: &[Rect],
@@ -176,7 +192,7 @@ impl Steps {
 }
 
 impl Program {
-    /// Runs programs that share no room side by side: first the first operation of each, and so on.
+    /// Interleaves programs that share no memory: the first operation of each, then the second of each, and so on.
     pub fn together(programs: Vec<Self>) -> Self {
         let mut all = Self::default();
         let mut steps = Vec::new();
@@ -188,7 +204,7 @@ impl Program {
             steps.extend(program.operations.iter().map(moved).enumerate());
             all.words.extend(program.words);
         }
-        // Blurs are timed apart from the rest.
+        // Blurs get rounds of their own, because they are timed apart from the other operations.
         let round_of = |(step, operation): &(usize, Operation)| (*step, operation.is_blur());
         steps.sort_by_key(round_of);
         for round in steps.chunk_by(|a, b| round_of(a) == round_of(b)) {
@@ -207,12 +223,12 @@ impl Program {
         starts.zip(&self.round_ends).map(|(start, &end)| &self.operations[start..end])
     }
 
-    /// Makes it end by copying pixels.
+    /// Appends an operation that copies pixels.
     pub fn copy(&mut self, from: View, to: View) {
         self.push(&Step::Pad, to, [from, View::default()]);
     }
 
-    /// Makes it start by putting its source, which must be dense, over other pixels.
+    /// Prepends an operation that blends `source`, which must be dense, over `below`, in place.
     pub fn start_over(&mut self, source: View, below: View) {
         let kind = operation::BLEND;
         let arguments = [BlendMode::Normal as i32, 0, 0];

@@ -1,4 +1,13 @@
 //! A filter under one transform, as simple steps on whole pixels.
+//!
+//! [`Steps::new`] lowers each node to steps, and adds the crops and colour space conversions that the node implies. A
+//! step reads only earlier steps. The first is the source, and the last is the result.
+//!
+//! [`Steps::areas`] then finds how little of each step has to be computed:
+//!
+//! 1. Forwards, it finds each step's *extent*, outside which the step's result is transparent.
+//! 2. Backwards from the wanted pixels, it finds each step's *area*: the box around all that later steps read of it,
+//!    cropped to its extent.
 
 use kurbo::Affine;
 
@@ -14,29 +23,30 @@ use crate::geometry::{Bounds, Rect};
 const EVERYWHERE: Rect = Steps::EVERYWHERE;
 const FAR: i32 = 1 << 28;
 
-/// Each reads earlier steps, by index. Step 0 is the source.
+/// A step's first field names the earlier steps that it reads, by index. Step 0 is the source.
 #[derive(Clone, Debug)]
 pub(super) enum Step {
     Source,
-    /// The source, with its edges carried on outwards.
+    /// The source, with its edge pixels repeated outwards.
     Pad,
-    /// Repeats its input's columns at the sides of the source, which those beyond would only equal.
+    /// Repeats the input's columns at the source's left and right edges outwards. In a padded source, the columns
+    /// beyond would come out equal to those, so they need not be computed.
     PadColumns(usize),
     Shift(usize, [i32; 2]),
     Crop(usize, Rect),
-    /// Along an axis. The result's coordinates on it count the kernel's strides.
+    /// Convolves along an axis, where 0 is x. On that axis, the result's coordinates count the kernel's strides.
     Convolve(usize, usize, Kernel),
-    /// Undoes those strides.
+    /// Interpolates a result with these strides back to whole pixels.
     Enlarge(usize, [i32; 2]),
-    /// With whether it applies to transparent pixels too.
+    /// A colour matrix, and whether it applies to transparent pixels too.
     Matrix(usize, [f32; 20], bool),
-    /// To linear light, or back.
+    /// Converts to linear light if the flag is set, and otherwise to sRGB.
     Convert(usize, bool),
     Blend([usize; 2], BlendMode),
     Arithmetic([usize; 2], [f32; 4]),
 }
 
-/// A step's result, and whether that is in linear light.
+/// A step's index, and whether its result is in linear light.
 type Value = (usize, bool);
 
 pub(crate) struct Steps {
@@ -47,7 +57,7 @@ pub(crate) struct Steps {
     results: Vec<Value>,
 }
 
-/// A matrix that keeps only a shape, and gives it a colour.
+/// A colour matrix that keeps only the input's alpha, and gives that shape a colour.
 pub(super) fn tint(Color { r, g, b, a }: Color) -> [f32; 20] {
     let mut matrix = [0.0; 20];
     matrix[4] = r;
@@ -61,8 +71,8 @@ impl Steps {
     /// Stands for the whole plane. Sums of a few such coordinates still fit.
     pub const EVERYWHERE: Rect = Rect::new(-FAR, -FAR, FAR, FAR);
 
-    /// `transform` leads from the filter's units to pixels. If `is_padded`, the source's edges carry on
-    /// outwards. Otherwise it is transparent there.
+    /// `transform` maps the filter's units to pixels. If `is_padded`, the source's edge pixels repeat outwards.
+    /// Otherwise the source is transparent beyond its edges.
     pub fn new(filter: &Filter, transform: Affine, is_padded: bool) -> Result<Self> {
         let list = vec![Step::Source];
         let region = filter.region();
@@ -76,6 +86,7 @@ impl Steps {
             steps.results.push((result, is_linear));
         }
         let result = steps.input(FilterInput::Node(steps.results.len() as u32 - 1), false);
+        // The result may be an earlier step. A shift by nothing makes it the last, and copies no pixels.
         steps.add(Step::Shift(result, [0, 0]));
         Ok(steps)
     }
@@ -96,7 +107,7 @@ impl Steps {
     fn value(&mut self, input: FilterInput, prefers_linear: bool) -> Value {
         match input {
             FilterInput::Source => (self.source, false),
-            // Black is the same in both.
+            // Black is the same in sRGB and in linear light, so it needs no conversion.
             FilterInput::SourceAlpha => {
                 (self.add(Step::Matrix(self.source, tint(Color::BLACK), false)), prefers_linear)
             }
@@ -139,6 +150,7 @@ impl Steps {
             }
             Primitive::Flood { color } => {
                 let mut matrix = tint(color);
+                // Alpha becomes a constant, instead of a multiple of the input's.
                 matrix.swap(18, 19);
                 let nothing = self.add(Step::Crop(0, Rect::EMPTY));
                 return Ok((self.add(Step::Matrix(nothing, matrix, true)), false));
@@ -176,7 +188,7 @@ impl Steps {
     fn blur(&mut self, mut step: usize, sigma: [f64; 2]) -> Result<usize> {
         let [across, down] = self.blurs(sigma)?;
         let is_padded = self.is_padded(step);
-        // Thinning out rows is the cheaper step, so it gets the most pixels.
+        // The vertical tent is the cheaper one, so it runs first, while there are the most pixels.
         let kernels = [(1, down.tent), (0, across.tent), (0, across.gaussian), (1, down.gaussian)];
         for (index, (axis, kernel)) in
             kernels.into_iter().enumerate().filter(|(_, (_, kernel))| kernel.radius > 0)
@@ -203,7 +215,7 @@ impl Steps {
     fn shift(&mut self, input: usize, offset: [f64; 2]) -> Result<usize> {
         let by = whole(placed_offset(offset, self.transform));
         let furthest = by.x.abs().max(by.y.abs());
-        // A whole graph of such steps stays within the plane.
+        // The limit keeps the sum of a whole graph's offsets within `EVERYWHERE`.
         ensure!(
             furthest <= MAX_FILTER_OFFSET,
             LimitExceeded,
@@ -212,12 +224,12 @@ impl Steps {
         Ok(self.add(Step::Shift(input, [by.x as i32, by.y as i32])))
     }
 
-    /// For each step, the pixels that must be computed for `wanted` of the result. The source is transparent
-    /// outside `source`, or if padded ends there.
+    /// For each step, the pixels that must be computed to get the `wanted` part of the result. Outside `source`, the
+    /// source is transparent, or repeats its edges if it is padded.
     pub fn areas(&self, source: Rect, wanted: Rect) -> Vec<Rect> {
         let mut extents = Vec::with_capacity(self.list.len());
         for step in &self.list {
-            // Strides shrink the plane, and only so much of it can be enlarged again.
+            // A strided result is limited to the part of the plane that still fits `EVERYWHERE` once it is enlarged.
             let limit = match *step {
                 Step::Convolve(_, axis, Kernel { stride, .. }) => {
                     along(EVERYWHERE, axis, |start, end| (start / stride, end / stride))
@@ -261,7 +273,7 @@ impl Step {
         }
     }
 
-    /// Outside this, its result is transparent.
+    /// The box outside which this step's result is transparent. `extents` has those of the earlier steps.
     fn extent(&self, source: Rect, extents: &[Rect]) -> Rect {
         let read = self.inputs().iter().fold(Rect::EMPTY, |hull, &input| hull.hull(extents[input]));
         match *self {
@@ -281,7 +293,7 @@ impl Step {
         }
     }
 
-    /// What it reads for an area of its result.
+    /// The pixels of its inputs that this step reads to compute `area`.
     fn needs(&self, area: Rect, source: Rect) -> Rect {
         match *self {
             Self::Pad => {

@@ -10,8 +10,8 @@ use crate::geometry::Rect;
 
 /// Rows of pixels, top row first, that an [`Image`] reads in place.
 ///
-/// The image drops the owner once it has other pixels and no frame reads these, which is how a host learns that the
-/// buffer is free. That can happen inside a render, so dropping it must not call Touchup.
+/// The image drops `owner` once it has other pixels and no frame reads these, which is how a host learns that the
+/// buffer is free. That can happen inside a render, so the owner's `Drop` must not call Touchup.
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct ImageBuffer {
@@ -50,7 +50,8 @@ impl Image {
         Ok(Self::of(buffer.into_texels(check_size(width, height)?)?, true, layout))
     }
 
-    /// Reads this buffer from now on. It differs from the picture so far in `damage`, or with `None` anywhere.
+    /// Makes the image read this buffer from now on. `damage` says where the buffer differs from the previous picture,
+    /// and `None` means anywhere.
     ///
     /// The rectangles may overlap, be empty or stick out.
     pub fn set_buffer(&self, buffer: ImageBuffer, damage: Option<&[Rect]>) -> Result<()> {
@@ -58,7 +59,7 @@ impl Image {
         let layout = Some((buffer.format, buffer.alpha));
         let texels = buffer.into_texels(self.size())?;
         let mut state = self.0.state.lock();
-        // In another layout the same bytes are other pixels, which a client's damage does not say.
+        // A change of layout changes every pixel, which a client's damage does not report.
         let is_alike = std::mem::replace(&mut state.host_layout, layout) == layout;
         let texels = Arc::new(texels.following(&state.whole));
         let old = std::mem::replace(&mut state.whole, texels);
@@ -81,7 +82,7 @@ impl Image {
         Ok(())
     }
 
-    /// Copies the buffer's pixels, and lets go of it. It does nothing to an image that has none.
+    /// Copies the buffer's pixels, and lets go of the buffer. Does nothing to an image that reads no buffer.
     pub fn release_buffer(&self) -> Result<()> {
         let mut state = self.0.state.lock();
         let copy = state.whole.is_lent().then(|| state.whole.copied(false)).transpose()?;
@@ -91,7 +92,7 @@ impl Image {
         Ok(())
     }
 
-    /// Whether a scene, a paint or a clone refers to it, beyond so many.
+    /// Whether more than `count` handles refer to the image, counting those in scenes and paints.
     pub(crate) fn has_more_users_than(&self, count: usize) -> bool {
         Arc::strong_count(&self.0) > count
     }

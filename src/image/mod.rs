@@ -1,4 +1,12 @@
 //! Pictures that scenes refer to, and that can change after they are drawn.
+//!
+//! An [`Image`] is a shared handle. Its pixels are in `texels.rs`: either its own, or a host's buffer that was lent
+//! through `lending.rs`. Everything reads those pixels through `plane.rs`. `sampler.rs` chooses how an image is read
+//! under a transform, and `reduce.rs` makes the smaller levels that the sampler asks for. `decode/` reads image files.
+//!
+//! Each update is stamped with a *moment* from one global clock, and its rectangles are logged, so that a reader can
+//! ask what changed since the moment that it last saw. An image's own pixels are copy-on-write, so an update does not
+//! disturb a frame that is reading them.
 
 mod decode;
 mod lending;
@@ -74,7 +82,7 @@ struct Contents {
     /// Least recently used first.
     reduced: Vec<(Level, Arc<Texels>)>,
     updates: History,
-    /// How the host last said that its bytes are laid out.
+    /// The format and alpha mode that the host last gave for the whole image.
     host_layout: Option<(PixelFormat, AlphaMode)>,
 }
 
@@ -83,7 +91,7 @@ impl Contents {
         if rects.is_empty() {
             return;
         }
-        // Under the lock, so that whoever has seen the clock pass this moment finds the update.
+        // The clock advances under the image's lock, so that a thread that has seen this moment also finds the update.
         let moment = CLOCK.fetch_add(1, Ordering::SeqCst) + 1;
         Arc::make_mut(&mut self.whole).moment = moment;
         self.updates.record(moment, rects);
@@ -101,13 +109,13 @@ impl Image {
         Ok(Self::of(whole, true, Some((data.format, data.alpha))))
     }
 
-    /// One from the high and the low bytes of its premultiplied channels, which are equally many.
+    /// An image from the high and the low bytes of its premultiplied channels. Both slices have the same length.
     pub(crate) fn from_halves(width: u32, height: u32, high: &[u8], low: &[u8]) -> Result<Self> {
         let size = check_size(width, height)?;
         Ok(Self::of(Texels::from_halves(size, high, low)?, true, None))
     }
 
-    /// One whose pixels a renderer holds on its GPU.
+    /// An image whose pixels a renderer holds on its GPU.
     pub(crate) fn without_pixels(width: u32, height: u32, alpha: AlphaMode) -> Result<Self> {
         Ok(Self::of(Texels::absent(check_size(width, height)?, alpha), false, None))
     }
@@ -125,7 +133,8 @@ impl Image {
         Self(Arc::new(Shared { id: NEXT_ID.fetch_add(1, Ordering::Relaxed), size, has_pixels, state }))
     }
 
-    /// Decodes a PNG, JPEG, GIF or WebP file: its first frame, turned upright. It needs the feature `svg`.
+    /// Decodes the first frame of a PNG, JPEG, GIF or WebP file, rotated and flipped as its Exif data says. This needs
+    /// the feature `svg`.
     pub fn from_encoded(bytes: &[u8]) -> Result<Self> {
         cfg_select! {
             feature = "svg" => {
@@ -149,10 +158,10 @@ impl Image {
         self.0.size.height()
     }
 
-    /// Replaces a rectangle, or with `None` all of it. `data` starts at the rectangle's corner.
+    /// Replaces a rectangle, or with `None` the whole image. `data` starts at the rectangle's corner.
     ///
-    /// Canvases repaint only where that part shows, and prepare nothing again. An image that reads a host's buffer
-    /// gets a copy of its own first.
+    /// Canvases repaint only where that part shows, and prepare nothing again. An image that reads a host's buffer gets
+    /// a copy of its own first.
     pub fn update(&self, rect: Option<Rect>, data: ImageData) -> Result<()> {
         self.check_has_pixels()?;
         let rect @ Rect { x0, y0, x1, y1 } = rect.unwrap_or(self.0.size);
@@ -171,6 +180,7 @@ impl Image {
         let plane = data.plane(rect, stride);
         let is_wide = needs_wide(&plane);
         let mut state = self.0.state.lock();
+        // A host's buffer is never written, and 8 bits a channel cannot hold translucent straight pixels.
         let is_unfit = state.whole.is_lent() || (is_wide && !state.whole.is_wide());
         let own = match is_unfit {
             true if rect == size => Some(Texels::new(size, is_wide, "the image")?.following(&state.whole)),
@@ -189,10 +199,10 @@ impl Image {
         Ok(())
     }
 
-    /// Names the rectangles in which its alpha counts as full, as a Wayland client does. What lies under them is
+    /// Sets the rectangles in which the image's alpha counts as full, as a Wayland client does. What lies under them is
     /// not painted, and a pixel there that is not opaque shows over black.
     ///
-    /// An image that is opaque all over needs none. They may overlap, be empty or stick out.
+    /// The rectangles may overlap, be empty or stick out. An image that is opaque all over needs none.
     pub fn set_opaque_region(&self, rects: &[Rect]) -> Result<()> {
         ensure!(
             self.has_pixels(),
@@ -219,20 +229,20 @@ impl Image {
         Ok(())
     }
 
-    /// The rectangles in which it is known to be opaque.
+    /// Visits the rectangles in which the image is known to be opaque.
     pub(crate) fn for_each_opaque(&self, visit: impl FnMut(Rect)) {
         let whole = &self.0.state.lock().whole;
         let rects = if whole.is_opaque() { std::slice::from_ref(&whole.size) } else { &whole.opaque_region };
         rects.iter().copied().for_each(visit);
     }
 
-    /// Whether its last update was at this moment, and left it known to be opaque all over.
+    /// Whether the image was last updated at `moment`, and is known to be opaque all over.
     pub(crate) fn is_opaque_at(&self, moment: u64) -> bool {
         let whole = &self.0.state.lock().whole;
         whole.moment == moment && whole.is_opaque()
     }
 
-    /// The parts of these rectangles that lie inside it, or with `None` all of it.
+    /// The parts of `rects` that lie inside the image, or with `None` the whole image.
     fn within(&self, rects: Option<&[Rect]>) -> Vec<Rect> {
         let size = self.size();
         let rects = rects.unwrap_or(std::slice::from_ref(&self.0.size));
@@ -244,7 +254,7 @@ impl Image {
         Ok(())
     }
 
-    /// Says that pixels which it does not hold have changed.
+    /// Logs a change to pixels that are held elsewhere, such as on the GPU.
     pub(crate) fn note_update(&self, rects: &[Rect]) {
         self.0.state.lock().note_update(rects);
     }
@@ -267,7 +277,7 @@ impl Image {
         self.0.size
     }
 
-    /// Says whether anything still refers to it.
+    /// A weak reference, which tells whether anything still refers to the image.
     pub(crate) fn watch(&self) -> Weak<dyn Send + Sync> {
         Arc::<Shared>::downgrade(&self.0)
     }
@@ -282,7 +292,7 @@ impl Image {
         self.0.state.lock().updates.since(moment, self.0.size).collect()
     }
 
-    /// Its pixels as they are now.
+    /// The image's present pixels at a level. A reduced level is cached, and recomputed only where the image changed.
     pub(crate) fn texels(&self, level: Level) -> Result<Arc<Texels>> {
         ensure!(
             self.has_pixels(),

@@ -51,7 +51,7 @@ impl Layout {
     }
 }
 
-/// Turns a layout's bytes into those of a format.
+/// Converts bytes from a [`Layout`] to a [`PixelFormat`].
 #[derive(Clone, Copy)]
 pub(crate) struct Decoder<S: Simd> {
     reorder: Reorder<S>,
@@ -95,7 +95,7 @@ impl<'a> Plane<'a> {
         &self.bytes[y as usize * self.stride + x as usize * pixel_bytes..][..count * pixel_bytes]
     }
 
-    /// Starts loading some of its pixels.
+    /// Prefetches a rectangle of pixels.
     pub fn prefetch(&self, rect: Rect) {
         let bytes = self.layout.pixel_bytes();
         let start = rect.y0 as usize * self.stride + rect.x0 as usize * bytes;
@@ -107,8 +107,11 @@ impl<'a> Plane<'a> {
         );
     }
 
-    /// Fills `pixels` from a position on, all inside it. That is exact if its layout [fits](Layout::fits_bytes), or
-    /// is straight and these pixels are opaque or clear. Returns whether they were all opaque.
+    /// Fills `pixels` with premultiplied bytes from `at` on. All must lie inside the plane. Returns whether they were
+    /// all opaque.
+    ///
+    /// The result is exact if the layout [fits](Layout::fits_bytes), or is straight and these pixels are opaque or
+    /// clear.
     #[inline(always)]
     pub fn read_bytes<S: Simd>(&self, simd: S, at: [i32; 2], to: PixelFormat, pixels: &mut [Pixel]) -> bool {
         let given = self.span(at, pixels.len());
@@ -136,7 +139,7 @@ impl<'a> Plane<'a> {
         common.swizzle_dyn_within_blocks(decoder.alphas).simd_eq(0xff).all_true()
     }
 
-    /// The same with 16 bits a channel, for any layout.
+    /// Like [`Self::read_bytes`], but with 16 bits a channel, and for any layout.
     #[inline(always)]
     pub fn read_wide<S: Simd>(&self, simd: S, at: [i32; 2], pixels: &mut [Wide]) {
         let given = self.span(at, pixels.len());
@@ -162,7 +165,7 @@ impl<'a> Plane<'a> {
         self.make_opaque(at, pixels, wide::ONE);
     }
 
-    /// Has `read` fill the part of `pixels` that lies inside it, and repeats its edges in the rest.
+    /// Calls `read` for the part of `pixels` that lies inside the plane, and repeats the edge pixels in the rest.
     #[inline(always)]
     pub fn read_padded<T: Copy>(
         &self,
@@ -172,7 +175,7 @@ impl<'a> Plane<'a> {
     ) {
         let length = pixels.len() as i32;
         let width = self.size.x1;
-        // Wholly outside, one pixel of the edge is read.
+        // If `pixels` lies wholly outside the plane, one edge pixel is still read.
         let first = x.saturating_neg().clamp(0, length - 1);
         let end = width.saturating_sub(x).clamp(first + 1, length);
         let (before, rest) = pixels.split_at_mut(first as usize);
@@ -201,7 +204,7 @@ fn decoded_wide<S: Simd>(decoder: Decoder<S>, is_straight: bool, bytes: u8x64<S>
     bytemuck::cast([first.to_array(), second.to_array()])
 }
 
-/// The last run of a row, which overlaps the one before. A shorter row comes first in it.
+/// Loads the last run of a row, which overlaps the run before. A row shorter than a run is padded at its end.
 #[inline(always)]
 fn load_rest<S: Simd>(simd: S, row: &[u8]) -> u8x64<S> {
     if let Some(last) = row.last_chunk::<64>() {
@@ -212,7 +215,7 @@ fn load_rest<S: Simd>(simd: S, row: &[u8]) -> u8x64<S> {
     u8x64::simd_from(simd, run)
 }
 
-/// Undoes [`load_rest`].
+/// Stores a run at the place in a row from which [`load_rest`] loads one.
 #[inline(always)]
 fn store_rest<T: Copy, const LENGTH: usize>(run: &[T; LENGTH], row: &mut [T]) {
     match row.last_chunk_mut() {

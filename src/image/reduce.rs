@@ -13,7 +13,7 @@ use crate::geometry::Rect;
 /// The sum of this many bytes fits 16 bits.
 const MAX_BLOCK: i32 = 256;
 
-/// Computes a rectangle of the reduced image again. That is wide, so that a mean keeps its fraction.
+/// Recomputes a rectangle of the reduced image, which has 16 bits a channel so that a mean keeps its fraction.
 pub(super) fn refresh(reduced: &mut Texels, source: &Texels, rect: Rect) {
     refresh_with(Level::new(), reduced, &source.plane(), rect);
     reduced.moment = source.moment;
@@ -72,7 +72,7 @@ fn average<S: Simd>(simd: S, reduced: &mut Texels, source: &Plane, rect: Rect) {
             let [r, g, b, a]: [i32; 4] = bytemuck::cast(sums.as_chunks::<4>().0[column - first]);
             total += f64x4::simd_from(simd, [r.into(), g.into(), b.into(), a.into()]) * weight;
             if is_last && let Some(pixel) = pixels.next() {
-                // This leaves a whole number in the lowest bits.
+                // Adding 2 to the 52nd moves the whole number into the lowest bits of the double.
                 let means = (total * inverse).floor() + (1u64 << 52) as f64;
                 *pixel = means.to_array().map(|mean| mean.to_bits() as u16);
                 total = start;
@@ -81,7 +81,8 @@ fn average<S: Simd>(simd: S, reduced: &mut Texels, source: &Plane, rect: Rect) {
     }
 }
 
-/// The same where each reduced pixel stands for a block of whole pixels in bytes, whose sides are powers of two.
+/// A quicker [`average`] for an 8-bit source in which each reduced pixel stands for a block of whole pixels, with sides
+/// that are powers of two.
 #[inline(always)]
 fn average_blocks<S: Simd>(simd: S, reduced: &mut Texels, source: &Plane, rect: Rect, block: [i32; 2]) {
     let length = (rect.width() * block[0] as u32) as usize;
@@ -113,7 +114,7 @@ fn average_blocks<S: Simd>(simd: S, reduced: &mut Texels, source: &Plane, rect: 
         }
         let channels = row_of(reduced, rect, y).as_flattened_mut();
         for (mean, &sum) in channels.iter_mut().zip(sums.as_flattened()) {
-            // The sum times 257, over their count.
+            // The sum times 257, which widens it to 16 bits, divided by the number of pixels in a block.
             *mean = (sum << (8 - bits)) + ((sum + (1 << bits >> 1)) >> bits);
         }
     }

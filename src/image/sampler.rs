@@ -1,10 +1,20 @@
 //! Chooses how an image is read under a transform, and finds where a part of it shows.
+//!
+//! A pixel of a shrunk image should average all the texels that it covers, but the back ends read at most 4 x 4. So:
+//!
+//! 1. The transform gives the *step* along each of the image's axes: the texels from one pixel to the next.
+//! 2. Each axis is halved on its own until its step is under 2. That picks a [`Level`], which `reduce.rs` computes.
+//! 3. A tent whose radius is the remaining step, from 1 to 2, does the rest of the averaging. It also replaces bicubic
+//!    sampling in a shrunk image. Nearest sampling always reads the whole image.
+//!
+//! The two queries err in opposite directions. [`Sampler::positions_reading`] finds damage, so it may give too much but
+//! never too little. [`Sampler::pixels_reading_only`] may give too little but never too much.
 
 use kurbo::Affine;
 
 use crate::geometry::{Bounds, Rect, is_axis_aligned, round};
 
-/// With more copies of a part than this along an axis, all between them counts as showing it.
+/// If a repeating image shows more copies than this along an axis, the whole visible span counts as showing a part.
 const MAX_COPIES: f64 = 16.0;
 
 /// What a gradient, an image or a pattern shows beyond its ends.
@@ -22,7 +32,8 @@ pub enum Extend {
     None,
 }
 
-/// How an image is read between its pixels. Shrunk, all but `Nearest` average what a pixel covers.
+/// How an image is read between its pixels. When an image is shrunk, every mode but `Nearest` averages the area that a
+/// pixel covers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Sampling {
@@ -35,7 +46,7 @@ pub enum Sampling {
     Bicubic,
 }
 
-/// How often an image is halved, across and down.
+/// How many times an image is halved, across and down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Level([u32; 2]);
 
@@ -62,7 +73,7 @@ impl Level {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sampler {
     pub level: Level,
-    /// That level's.
+    /// The size of the image at that level.
     pub size: Rect,
     /// From the target's pixels to the level's.
     pub to_texels: Affine,
@@ -73,7 +84,7 @@ pub(crate) struct Sampler {
 }
 
 impl Sampler {
-    /// `to_image` leads from the target's pixels to the image's. Without `may_reduce`, the level is whole.
+    /// `to_image` maps the target's pixels to the image's. Without `may_reduce`, the level is [`Level::WHOLE`].
     pub fn new(whole: Rect, to_image: Affine, sampling: Sampling, may_reduce: bool) -> Self {
         let steps = |transform: Affine| {
             let [a, b, c, d, ..] = transform.as_coeffs();
@@ -100,7 +111,8 @@ impl Sampler {
         [a - 1.0, b, c, d - 1.0].iter().all(|off| off.abs() < 1e-9) && is_whole(e) && is_whole(f)
     }
 
-    /// Whole pixels that read nothing but a rectangle of the whole image. There are none unless it lies upright.
+    /// Whole pixels of the target that read only `rect`, a rectangle of the unreduced image. There are none unless the
+    /// image is axis-aligned.
     pub fn pixels_reading_only(&self, rect: Rect, extend: [Extend; 2]) -> Bounds {
         let to_pixels = self.to_texels.inverse();
         if !is_axis_aligned(self.to_texels) || !to_pixels.is_finite() {
@@ -140,7 +152,7 @@ fn ratio(part: i32, whole: i32) -> f64 {
 /// Along one axis, the positions that read the pixels from `start` up to `end`.
 fn spans([start, end]: [i32; 2], reach: f64, size: i32, extend: Extend, visible: [f64; 2]) -> Vec<[f64; 2]> {
     let (from, to, length) = (f64::from(start), f64::from(end), f64::from(size));
-    // Positions are rounded on their way to a pixel.
+    // The margin allows for rounding errors in the positions that the back ends compute.
     let reach = reach + 1.0 / 128.0 + (length + visible[1] - visible[0]) / f64::from(1 << 20);
     let (from, to) = (from - reach, to + reach);
     let period = match extend {

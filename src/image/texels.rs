@@ -23,9 +23,9 @@ pub(crate) struct Texels {
     layout: Layout,
     /// Where the host has said that alpha counts as full.
     pub opaque_region: Vec<Rect>,
-    /// Whether every pixel is known to be opaque without that.
+    /// Whether every pixel is known to be opaque, even without `opaque_region`.
     pub has_no_alpha: bool,
-    /// The moment of the last update that it holds.
+    /// The moment of the last update that these pixels include.
     pub moment: u64,
 }
 
@@ -36,7 +36,7 @@ enum Store {
 }
 
 impl<'a> ImageData<'a> {
-    /// `stride` is the real one.
+    /// `stride` is in bytes, with the default of 0 already resolved.
     pub(super) fn plane(&self, size: Rect, stride: usize) -> Plane<'a> {
         let size = Rect::of_size(size.width(), size.height());
         let layout = Layout::Host(self.format, self.alpha);
@@ -44,7 +44,7 @@ impl<'a> ImageData<'a> {
     }
 }
 
-/// Whether a copy of it must be wide.
+/// Whether a premultiplied copy of the plane needs 16 bits a channel.
 pub(super) fn needs_wide(plane: &Plane) -> bool {
     let has_translucent = |row: &[u8]| {
         let pixels = &row.as_chunks::<BYTES_PER_PIXEL>().0[..plane.size.x1 as usize];
@@ -66,12 +66,12 @@ impl Texels {
         Ok(Self::of(size, Store::Own(words), size.width() as usize * layout.pixel_bytes(), layout))
     }
 
-    /// One whose pixels are elsewhere.
+    /// A placeholder for an image whose pixels are held elsewhere.
     pub(super) fn absent(size: Rect, alpha: AlphaMode) -> Self {
         Self::of(size, Store::Own(Vec::new()), 0, Layout::Host(PixelFormat::Rgba8, alpha))
     }
 
-    /// `stride` is the real one, and must have been checked.
+    /// `stride` is in bytes, with the default of 0 already resolved, and must have been checked.
     pub(super) fn lent(size: Rect, buffer: ImageBuffer, stride: usize) -> Self {
         Self::of(size, Store::Lent(buffer.owner), stride, Layout::Host(buffer.format, buffer.alpha))
     }
@@ -148,18 +148,19 @@ impl Texels {
         }
     }
 
-    /// It must be a wide copy.
+    /// `self` must own its pixels, and be wide.
     pub(super) fn wide_pixels_mut(&mut self) -> &mut [Wide] {
         bytemuck::cast_slice_mut(self.own_words())
     }
 
-    /// Replaces a rectangle by a plane's rows from `top` on. It must be a copy, and wide if those need that.
+    /// Replaces a rectangle with the rows of `from`, starting at row `top`. `self` must own its pixels, and be wide if
+    /// those rows need that.
     pub(super) fn write(&mut self, rect: Rect, from: &Plane, top: i32) {
         let is_opaque = dispatch!(Level::new(), simd => self.write_rows(simd, rect, from, top));
         self.has_no_alpha = is_opaque && (self.has_no_alpha || rect == self.size);
     }
 
-    /// Returns whether they are known to be opaque.
+    /// Returns whether the written pixels are known to be opaque.
     #[inline(always)]
     fn write_rows<S: Simd>(&mut self, simd: S, rect: Rect, from: &Plane, top: i32) -> bool {
         let width = rect.width() as usize;

@@ -1,4 +1,4 @@
-//! Samples an image in bytes between four texels, under any transform.
+//! Samples an 8-bit image bilinearly, under any transform.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
@@ -11,13 +11,14 @@ use crate::cpu::blend::{Colors, byte_order};
 use crate::cpu::sums::{between, rounded_bytes};
 use crate::image::plane::{Decoder, Layout, Plane};
 
-/// Runs whose texels are fetched together. Vectors read them quickly only once they have been stored a while.
+/// The texels of this many runs are fetched before any is weighed, because a vector load is slow straight after the
+/// small stores that it reads.
 const LOT: usize = 4;
 
 /// Two texels side by side.
 type Pair = [u8; 8];
 
-/// For a padded picture that is at least two wide, and is not shrunk.
+/// The source for a padded picture that is at least two texels wide, and is not shrunk.
 pub(super) struct Bilinear<'a> {
     picture: Picture<'a>,
     runs: [Fetched; LOT],
@@ -26,7 +27,7 @@ pub(super) struct Bilinear<'a> {
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 struct Fetched {
-    /// For the upper row and the lower one.
+    /// The byte offset of each pixel's pair of texels, in the upper row and in the lower one.
     offsets: [[i32; RUN]; 2],
     pairs: [[Pair; RUN]; 2],
     /// The weights of the right texels and of the lower ones, in 256ths.
@@ -93,7 +94,7 @@ impl Fetched {
         }
     }
 
-    /// One half of the run, between the texels of one row.
+    /// Interpolates horizontally in the upper or the lower row, for one half of the run.
     #[inline(always)]
     fn row<S: Simd>(&self, layout: Layout, row: usize, half: usize, across: Colors<S>) -> Colors<S> {
         const LEFT_THEN_RIGHT: [u8; 64] = byte_order([0, 4, 1, 5, 2, 6, 3, 7], 8);

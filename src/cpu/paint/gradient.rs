@@ -1,4 +1,7 @@
 //! Linear, radial and sweep gradients.
+//!
+//! A pixel's position gives an offset along the gradient, the extend mode wraps that offset, and the colour is
+//! interpolated between the two stops around it. [`TwoStops`] is a quicker loop for a linear gradient of two stops.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16, mask32x16};
@@ -16,7 +19,7 @@ use crate::prepare::shading::{PackedStop, Shading, kind, option};
 pub(super) struct Gradient<'a, S: Simd, const KIND: u16> {
     shading: &'a Shading,
     stops: &'a [PackedStop],
-    /// That of the last pixel, which most often holds the whole next run.
+    /// The stretch that was used last. It most often holds the whole next run too, which spares a search of the stops.
     stretch: Stretch<S>,
 }
 
@@ -27,7 +30,7 @@ pub(in crate::cpu) struct TwoStops<'a>(pub &'a Shading, pub &'a [PackedStop]);
 /// [`TwoStops`], ready to give a strip at a time.
 #[derive(Clone, Copy)]
 pub(in crate::cpu) struct Ramp<S: Simd> {
-    /// The colour at its start, raised, and the way from there to its end.
+    /// The first colour, after [`Sums::raised`]. `way` is the last colour minus the first.
     start: Sums<S>,
     way: Sums<S>,
     /// The offset at the origin, in 65,536ths, and its steps to the right and down.
@@ -36,7 +39,7 @@ pub(in crate::cpu) struct Ramp<S: Simd> {
     down: f32,
 }
 
-/// A strip's columns, each twice, and its row's share of their offsets.
+/// A position along a row: the next strip's columns, each twice, and the part of their offsets that depends on the row.
 pub(in crate::cpu) struct Cursor<S: Simd>(f32x16<S>, i32x16<S>);
 
 /// The offsets between two stops, or beyond an end.
@@ -44,7 +47,7 @@ struct Stretch<S: Simd> {
     /// Half open.
     range: [f32; 2],
     before: PackedStop,
-    /// The colour at its start, raised, and the way from there to its end.
+    /// The first colour, after [`Sums::raised`]. `way` is the last colour minus the first.
     start: Sums<S>,
     way: Sums<S>,
     needs_premultiplying: bool,
@@ -59,6 +62,7 @@ impl<'a, S: Simd, const KIND: u16> Gradient<'a, S, KIND> {
     #[inline(always)]
     fn colors(&mut self, simd: S, offsets: Lanes<S>) -> Run<S> {
         let mut colors = self.stretch.colors(offsets);
+        // Each iteration finds the stretch of the first pixel that is left, and colours all pixels in that stretch.
         let mut left = !self.stretch.holds(offsets).to_bitmask() as u16;
         while left != 0 {
             let offset = offsets.0[left.trailing_zeros() as usize % RUN];
@@ -136,7 +140,7 @@ impl<S: Simd> ColorSource<S> for TwoStops<'_> {
 }
 
 impl<S: Simd> Stretch<S> {
-    /// That which follows so many stops.
+    /// The stretch that follows the first `passed` stops.
     #[inline(always)]
     fn after(simd: S, shading: &Shading, stops: &[PackedStop], passed: usize) -> Self {
         let (before, after) = (stops[passed.max(1) - 1], stops[passed.min(stops.len() - 1)]);
@@ -183,7 +187,8 @@ pub(super) fn is_opaque(shading: &Shading, stops: &[PackedStop]) -> bool {
     is_everywhere && extend(shading, 0) != Extend::None && stops.iter().all(|stop| stop.color[3] == wide::ONE)
 }
 
-/// The offset of the last circle through each position, and where there is one, unless that is everywhere.
+/// The offset of the last circle through each position, and a mask of the positions that have such a circle. The mask
+/// is `None` if every position has one.
 #[inline(always)]
 fn radial<S: Simd>(simd: S, shading: &Shading, [x, y]: [Lanes<S>; 2]) -> (Lanes<S>, Option<mask32x16<S>>) {
     let [distance, radius, growth, squares, inverse] = shading.numbers;
@@ -203,7 +208,7 @@ fn radial<S: Simd>(simd: S, shading: &Shading, [x, y]: [Lanes<S>; 2]) -> (Lanes<
     let near = rest * sum.at_least(1e-12).inverse() * sign;
     let far = if squares == 0.0 { near } else { sum * inverse * sign };
     let (last, first) = (near.max(far), near.min(far));
-    // With one circle inside the other, the one that lies towards the larger always has a radius.
+    // With one circle inside the other, the root towards the larger circle never has a negative radius.
     if squares < 0.0 {
         return (if growth > 0.0 { last } else { first }.clamp(-1e9, 1e9), None);
     }
@@ -215,7 +220,7 @@ fn radial<S: Simd>(simd: S, shading: &Shading, [x, y]: [Lanes<S>; 2]) -> (Lanes<
     (offsets.clamp(-1e9, 1e9), Some(shown))
 }
 
-/// From the x axis towards the y axis.
+/// The angle of each position in turns, from the x axis towards the y axis.
 #[inline(always)]
 fn turns<S: Simd>([x, y]: [Lanes<S>; 2]) -> Lanes<S> {
     const ARC_TANGENT: [f32; 5] = [0.003_316_009, -0.013_549_338, 0.028_670_33, -0.052_568_797, 0.159_133_61];

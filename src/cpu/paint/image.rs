@@ -1,4 +1,9 @@
-//! Samples images. [`Nearest`] and [`Filtered`] serve every case, and the other sources are quicker ways to the same bytes.
+//! Samples images. [`Nearest`] and [`Filtered`] serve every case, and the other sources are quicker ways to the same
+//! bytes.
+//!
+//! Each pixel's position is mapped into the image. Along each axis, [`Taps`] gives four texels around that position,
+//! with weights that add up to exactly 256, so flat colour stays flat. Each row of taps is summed and rounded to 16
+//! bits, and then the rows are summed. A quicker source must round in the same order.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16, u8x64};
@@ -15,10 +20,10 @@ use crate::image::Extend;
 use crate::image::plane::{Decoder, Layout, Pixel, Plane, widened};
 use crate::prepare::shading::{Shading, option};
 
-/// Up to here, a position is rounded by less than an eighth of a texel.
+/// Up to this distance from the origin, a position's rounding error is less than an eighth of a texel.
 const MAX_STEADY: f32 = 131_072.0;
 
-/// No tap that counts lies further from its position, in texels.
+/// No tap with any weight lies further than this from the sampled position, in texels.
 const MAX_REACH: f64 = 2.5;
 
 /// An image that has pixels, and how it is sampled.
@@ -34,7 +39,7 @@ impl Picture<'_> {
         self.shading.options & option::NEAREST != 0
     }
 
-    /// Whether it is padded, and no weight is negative.
+    /// Whether the image is padded on both axes and is sampled with a tent, which has no negative weights.
     #[inline(always)]
     pub fn is_padded_tent(&self) -> bool {
         self.is_padded() && self.shading.options & (option::NEAREST | option::BICUBIC) == 0
@@ -45,14 +50,14 @@ impl Picture<'_> {
         extend(self.shading, 0) == Extend::Pad && extend(self.shading, 1) == Extend::Pad
     }
 
-    /// Whether its rows and columns lie along the target's, and near enough to be placed precisely.
+    /// Whether the image's rows and columns lie along the target's, and its translation is small enough to be precise.
     #[inline(always)]
     pub fn is_upright(&self) -> bool {
         let Shading { linear: [_, b, c, _], translation: [e, f], .. } = *self.shading;
         b == 0.0 && c == 0.0 && e.abs() < MAX_STEADY && f.abs() < MAX_STEADY
     }
 
-    /// The step from a pixel to its texel, if each pixel is one texel, well away from that texel's edges.
+    /// The offset from a pixel to its texel, if each pixel samples one texel, well away from that texel's edges.
     #[inline(always)]
     pub fn shift(&self) -> Option<[i32; 2]> {
         let Shading { linear: [a, .., d], translation: [e, f], .. } = *self.shading;
@@ -61,7 +66,7 @@ impl Picture<'_> {
         (is_unscaled && is_central(e) && is_central(f)).then(|| [e.floor() as i32, f.floor() as i32])
     }
 
-    /// A large part of these pixels that samples only opaque texels. Weights add up to one, so it is opaque too.
+    /// A large part of `pixels` that samples only opaque texels. Weights add up to one, so that part is opaque too.
     pub fn opaque_part(&self, pixels: Rect) -> Rect {
         let Plane { size, opaque_region, is_opaque, .. } = self.plane;
         if is_opaque && ![0, 1].map(|axis| extend(self.shading, axis)).contains(&Extend::None) {
@@ -81,7 +86,7 @@ impl Picture<'_> {
         rects.iter().map(shown).max_by_key(|part| part.area()).unwrap_or_default()
     }
 
-    /// The texels at these positions, which are inside.
+    /// The texels at these positions, which must be inside the image.
     #[inline(always)]
     fn gather<S: Simd>(&self, simd: S, x: i32x16<S>, y: i32x16<S>) -> Run<S> {
         let Plane { bytes, stride, layout, opaque_region, .. } = self.plane;
@@ -119,7 +124,8 @@ impl Picture<'_> {
         colors
     }
 
-    /// Indices inside the image, and all ones for each that has a texel at all.
+    /// Applies the extend mode along one axis. Returns indices inside the image, and a mask that is all ones in each
+    /// lane that shows a texel.
     #[inline(always)]
     fn extended<S: Simd>(&self, simd: S, indices: i32x16<S>, axis: usize) -> (i32x16<S>, i32x16<S>) {
         let size = [self.plane.size.x1, self.plane.size.y1][axis];
@@ -156,7 +162,7 @@ impl Nearest<'_> {
     }
 }
 
-/// For a padded picture whose pixels are its texels.
+/// The source for a padded picture that has one texel for each pixel.
 pub(super) struct Unscaled<'a> {
     plane: Plane<'a>,
     shift: [i32; 2],
@@ -224,7 +230,7 @@ impl Filtered<'_> {
 /// The four texels around each position along one axis.
 pub(super) struct Taps<S: Simd> {
     pub first: i32x16<S>,
-    /// They add up to 256.
+    /// Each position's four weights add up to 256.
     pub weights: [i32x16<S>; 4],
 }
 
@@ -267,7 +273,7 @@ pub(super) fn has_two_taps(radius: f32) -> bool {
     radius < 1.0 + 1.0 / 1024.0
 }
 
-/// In 256ths, to the nearest. Floats divide numbers this small exactly enough.
+/// `part / sum`, to the nearest 256th. Floats divide numbers this small exactly enough.
 #[inline(always)]
 fn share<S: Simd>(part: i32x16<S>, sum: i32x16<S>) -> i32x16<S> {
     (((part << 8) + (sum >> 1)).to_float::<f32x16<S>>() / sum.to_float::<f32x16<S>>()).to_int()

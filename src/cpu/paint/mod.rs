@@ -1,8 +1,12 @@
 //! The colours of gradients, images, box shadows and triangles, with the arithmetic of `shaders/paint.wgsl`.
 //!
-//! A [`Shader`] picks the quickest [`ColorSource`] that gives a record's colours, and lends it to a [`Brush`], which asks for
-//! them a row at a time. Nothing here may pass vectors to a function that is not inlined, such as an array's `map`:
-//! that would be compiled without the caller's instruction set.
+//! A [`Shader`] picks the quickest [`ColorSource`] that gives a record's colours, and lends it to a [`Brush`], which
+//! asks for colours a row at a time. `gradient.rs` and `shadow.rs` have the sources for gradients and box shadows.
+//! `image.rs` has the general sources for images, and `upright.rs` and `bilinear.rs` have quicker ones for common
+//! cases.
+//!
+//! Nothing here may pass vectors to a function that is not inlined, such as an array's `map`: that function would be
+//! compiled without the caller's instruction set.
 
 mod bilinear;
 mod gradient;
@@ -44,16 +48,17 @@ type Run<S> = [Colors<S>; 2];
 /// Fills whole runs with the colours from a pixel of the target on.
 pub(super) type Fill<'a> = dyn FnMut([i32; 2], &mut [Wide]) + 'a;
 
-/// Paints with whichever colours it is given.
+/// The consumer of a source's colours. `paint` is given a [`Fill`], and calls it for each row that it needs.
 pub(super) struct Brush<'a> {
-    /// It asks for rows that start in here, a whole number of strips from the left edge, and end within a run of it.
+    /// Each row that the brush asks for starts in this area, a whole number of strips from its left edge, and ends at
+    /// most a run beyond it.
     pub area: Rect,
-    /// Whether it asks for most of that.
+    /// Whether the brush asks for most of `area`.
     pub is_dense: bool,
     pub paint: &'a mut dyn FnMut(&mut Fill),
 }
 
-/// Gives the colours of a paint. Its pixels count from the one that holds the record's translation.
+/// Gives the colours of a paint. Positions are relative to the pixel that holds the record's translation.
 trait ColorSource<S: Simd> {
     fn fill(&mut self, simd: S, pixel: [i32; 2], colors: &mut [Wide]);
 }
@@ -61,7 +66,7 @@ trait ColorSource<S: Simd> {
 /// A record's shading, and what that reads.
 pub(super) struct Shader<'a> {
     shading: &'a Shading,
-    /// The triangle that tints it.
+    /// The shading of a triangle whose colours tint this one, if there is one.
     next: Option<&'a Shading>,
     stops: &'a [PackedStop],
     /// The pixel that holds the record's translation. There is none for a raster that lies on the target.
@@ -185,13 +190,13 @@ impl<'a> Shader<'a> {
         is_image.then(|| Picture { shading: self.shading, plane: self.texels.plane(self.view) })
     }
 
-    /// Pixels of the target, counted as a source counts them.
+    /// Converts a rectangle of the target to a source's positions, which are relative to `origin`.
     #[inline(always)]
     fn own(&self, pixels: Rect) -> Rect {
         pixels.moved(self.origin.unwrap_or_default().map(|at| -at))
     }
 
-    /// If it is a gradient of two stops without a tint: that, and the pixel from which it counts.
+    /// If the shading is an untinted gradient of two stops, returns that gradient and its origin on the target.
     #[inline(always)]
     pub fn two_stops(&self) -> Option<(TwoStops<'a>, [i32; 2])> {
         let is_plain = self.shading.kind == kind::TWO_STOPS
@@ -200,7 +205,7 @@ impl<'a> Shader<'a> {
         self.origin.filter(|_| is_plain).map(|origin| (TwoStops(self.shading, self.stops), origin))
     }
 
-    /// A large part of these pixels in which it is opaque, or none.
+    /// A large part of `pixels` in which the paint is opaque. It may be empty.
     pub fn opaque_part(&self, pixels: Rect) -> Rect {
         if self.next.is_some() || self.shading.tint[3] != wide::ONE {
             return Rect::EMPTY;
@@ -212,7 +217,7 @@ impl<'a> Shader<'a> {
             .map_or(Rect::EMPTY, |it| it.opaque_part(self.own(pixels)).moved(self.origin.unwrap_or_default()))
     }
 
-    /// If these pixels are a copy of an image in bytes: that image, and the step from a pixel to its texel.
+    /// If `pixels` show an 8-bit image unchanged, returns that image and the offset from a pixel to its texel.
     #[inline(always)]
     pub fn plain_copy(&self, pixels: Rect) -> Option<(Plane<'a>, [i32; 2])> {
         let picture =
@@ -232,7 +237,7 @@ fn store_run<S: Simd>([first, second]: Run<S>, output: &mut [Wide; RUN]) {
     second.store_slice(right);
 }
 
-/// Makes a source of a type with a method `run`.
+/// Implements [`ColorSource`] for a type whose method `run` gives the colours of one run.
 macro_rules! source_by_runs {
     ([$($generics:tt)*] $type:ty) => {
         impl<S: Simd, $($generics)*> ColorSource<S> for $type {
@@ -277,6 +282,7 @@ impl Triangle<'_> {
     }
 }
 
+/// The x and y, in the shading's own space, of each pixel of a run.
 #[inline(always)]
 fn positions<S: Simd>(simd: S, shading: &Shading, [x, y]: [i32; 2]) -> [Lanes<S>; 2] {
     let Shading { linear: [a, b, c, d], translation: [e, f], .. } = *shading;
@@ -284,13 +290,13 @@ fn positions<S: Simd>(simd: S, shading: &Shading, [x, y]: [i32; 2]) -> [Lanes<S>
     [(x * a + y * c + e).clamp(-1e9, 1e9), (x * b + y * d + f).clamp(-1e9, 1e9)]
 }
 
-/// Those of a run that starts at `x`.
+/// The columns of a run that starts at `x`.
 #[inline(always)]
 fn columns<S: Simd>(simd: S, x: i32) -> f32x16<S> {
     f32x16::from_fn(simd, |lane| lane as f32) + x as f32
 }
 
-/// A number of 16 bits for each pixel, in all of its channels.
+/// Copies each pixel's 16-bit number into all four of its channels.
 #[inline(always)]
 fn spread<S: Simd>(values: i32x16<S>) -> Run<S> {
     let [first, second] = doubled(values | (values << 16));

@@ -1,7 +1,8 @@
 //! A blurred rounded rectangle, in closed form.
 //!
-//! That form is slow at the corners. Along its straight sides an upright shadow does not change, so a table of its
-//! corners, one row and one column holds all of it, and serves for as long as it only moves by whole pixels.
+//! That form is slow at the corners. But an axis-aligned shadow does not change along its straight sides, so a table of
+//! its corners, one row and one column holds the whole shadow. The table stays valid while the shadow only moves by
+//! whole pixels.
 
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
@@ -17,17 +18,18 @@ use crate::cpu::lanes::Lanes;
 use crate::geometry::Rect;
 use crate::prepare::shading::Shading;
 
-/// This many standard deviations from where a corner starts, it changes no bit.
+/// This many standard deviations from where a corner starts, the corner no longer changes any bit of a shade.
 const CORNER_REACH: f64 = 8.5;
 
-/// Up to here, a position is rounded by far less than the half that this reach has to spare.
+/// Up to this size, a position's rounding error is far less than the half a standard deviation that [`CORNER_REACH`]
+/// has to spare.
 const MAX_STEADY: f32 = 65_536.0;
 
 /// The most shades in one table, and in all.
 const MAX_TABLE: usize = 1 << 18;
 const MAX_SHADES: usize = 1 << 21;
 
-/// The tables of recent shadows, and how many shades they have room for. All are forgotten once that is too many.
+/// The tables of recent shadows, and their total number of shades. All are dropped when that would pass [`MAX_SHADES`].
 #[derive(Default)]
 pub(in crate::cpu) struct Shadows(Mutex<(HashMap<Name, Arc<Table>>, usize)>);
 
@@ -35,12 +37,12 @@ pub(in crate::cpu) struct Shadows(Mutex<(HashMap<Name, Arc<Table>>, usize)>);
 type Name = ([u32; 7], [i32; 4]);
 
 struct Table {
-    /// The columns that it has, but for those that equal the first in `level[0]`.
+    /// The columns that the table stores, on the left and on the right. Those between equal the first in `level[0]`.
     columns: [Range<i32>; 2],
     top: i32,
     /// The columns and the rows along which nothing changes. They may be empty.
     level: [Range<i32>; 2],
-    /// Each is filled when it is first painted.
+    /// Each row is computed when it is first painted.
     rows: Vec<OnceLock<Box<[u16]>>>,
 }
 
@@ -112,7 +114,7 @@ impl<S: Simd> ColorSource<S> for Tabled<'_> {
             for x in left.clone().step_by(RUN).chain(right.clone().step_by(RUN)) {
                 shades.extend(self.0.shades(simd, [x, y]).to_array().map(|shade| shade as u16));
             }
-            // Another thread may have been quicker, with the same.
+            // Another thread may have set the row first, to the same shades.
             _ = row.set(shades.into());
         }
         let (before, after) = row.get().expect("it was just set").split_at(left.len());
@@ -150,7 +152,8 @@ impl BoxShadow<'_> {
         )
     }
 
-    /// Between its round corners a box blurs along each axis on its own. The corners are summed in slices.
+    /// Between its round corners, a box's blur is the product of a blur along each axis. The corners are integrated in
+    /// slices.
     #[inline(always)]
     fn compute<S: Simd>(&self, simd: S, pixel: [i32; 2]) -> i32x16<S> {
         let [x, y] = positions(simd, self.0, pixel);
@@ -191,7 +194,7 @@ impl BoxShadow<'_> {
     }
 }
 
-/// The normal distribution up to `x`, to within 0.0003.
+/// The cumulative normal distribution at `x`, to within 0.0003.
 #[inline(always)]
 fn normal<S: Simd>(x: Lanes<S>) -> Lanes<S> {
     let base =

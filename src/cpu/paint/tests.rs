@@ -21,7 +21,7 @@ fn color(random: &mut Rng) -> Wide {
     [random.u16(..=alpha), random.u16(..=alpha), random.u16(..=alpha), alpha]
 }
 
-/// Half are upright.
+/// A random shading. Half of them are axis-aligned.
 fn shading(random: &mut Rng, kind: u16, scale: f32) -> Shading {
     let mut linear = [(); 4].map(|()| within(random, scale));
     match random.u32(..6) {
@@ -39,7 +39,7 @@ fn shader<'a>(shading: &'a Shading, stops: &'a [PackedStop], shadows: &'a Shadow
     Shader { shading, next: None, stops, origin: Some([0, 0]), bounds: AREA, view, texels, shadows }
 }
 
-/// The pixels of [`AREA`]. Every other row starts a strip late, and is then asked for that strip.
+/// The pixels of [`AREA`]. Every other row is filled from one strip in, and its start is filled afterwards.
 fn pixels_from(lend: impl FnOnce(Brush)) -> Vec<Wide> {
     let mut all = Vec::new();
     let mut paint = |fill: &mut Fill| {

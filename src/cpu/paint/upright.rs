@@ -1,7 +1,11 @@
-//! Samples an image that is scaled but not turned.
+//! Samples an image that is scaled but not rotated or skewed.
 //!
-//! Every row of pixels then has the same taps across, and neighbouring rows share rows of texels. So each row of texels
-//! is scaled across once, and a row of pixels is a weighted sum of up to four of those.
+//! The filter is then separable: every row of pixels has the same horizontal taps, and neighbouring rows of pixels read
+//! the same rows of texels.
+//!
+//! 1. The horizontal taps are computed once, as a table of [`Columns`].
+//! 2. Each row of texels is scaled horizontally when it is first needed. Four such rows are kept.
+//! 3. A row of pixels is a weighted sum of up to four scaled rows.
 
 use std::ops::Range;
 
@@ -23,21 +27,22 @@ use crate::prepare::shading::Shading;
 const MIN_WIDTH: u32 = 24;
 const MIN_HEIGHT: u32 = 3;
 
-/// Two neighbouring pixels find two taps each among this many texels.
+/// A *window* is this many adjacent texels, which hold two taps for each of two neighbouring pixels.
 const WINDOW: usize = 4;
 
 /// A thread's working memory.
 #[derive(Default)]
 pub(in crate::cpu) struct Scratch {
-    /// One for each strip, or two where a pixel has more than two taps.
+    /// One entry for each strip, or two where a pixel has more than two taps.
     columns: Vec<Columns>,
-    /// What those were made for, as the next band most often wants the same, and the texels that they read.
+    /// The mapping, left edge and width that `columns` was made for. The next band most often has the same.
     made_for: Option<([u32; 3], i32, usize)>,
+    /// The columns of texels that `columns` reads.
     read: Range<i32>,
     /// One row of texels: their bytes, or the high and then the low bytes of wide ones.
     texels: [Vec<Pixel>; 2],
     wide_texels: Vec<Wide>,
-    /// Rows of texels that are scaled across, each in the place that the lowest two bits of its number name.
+    /// Four horizontally scaled rows of texels. Row `y` is kept in place `y % 4`.
     scaled: Vec<Wide>,
 }
 
@@ -47,7 +52,8 @@ pub(in crate::cpu) struct Scratch {
 struct Columns {
     /// For each channel, the bytes of its two taps in the window.
     picks: [u8; 64],
-    /// The first multiplies both bytes as one number, and the second makes up for that.
+    /// A channel's two taps are the bytes of one 16-bit number. The first weight multiplies that whole number. The
+    /// second multiplies its high byte, and is adjusted to cancel what the first did to that byte.
     weights: [[u16; 4 * STRIP]; 2],
     /// The first texel of each window, among those that are read.
     windows: [i32; STRIP / 2],
@@ -56,16 +62,16 @@ struct Columns {
 pub(super) struct Upright<'a> {
     picture: Picture<'a>,
     scratch: &'a mut Scratch,
-    /// The first pixel, and how many are scaled.
+    /// The first column of pixels in a scaled row. `width` is the row's length.
     left: i32,
     width: usize,
 
-    /// The rows that are scaled.
+    /// Which row of texels each place in `Scratch::scaled` holds.
     rows: [Option<i32>; 4],
 }
 
 impl<'a> Upright<'a> {
-    /// For a brush with this area.
+    /// A source for a brush with this area. `None` if the area is too small, or the picture needs another source.
     #[inline(always)]
     pub fn new<S: Simd>(simd: S, picture: Picture<'a>, area: Rect, scratch: &'a mut Scratch) -> Option<Self> {
         let is_large = area.width() >= MIN_WIDTH && area.height() >= MIN_HEIGHT;
@@ -169,13 +175,14 @@ fn sum_rows<S: Simd, const COUNT: usize>(
             high += (row >> 8) * weight;
             all += row * weight;
         }
-        // The sum of all bits wraps, but that of the low bytes fits.
+        // The sum of whole channels wraps, but taking the high bytes' sum from it leaves the low bytes' sum, which
+        // fits.
         store(rounded_bytes(high, all - (high << 8)), strip);
     }
 }
 
 impl Scratch {
-    /// For so many pixels from `left` on. `None` if two neighbours lie too far apart.
+    /// Makes the taps for `width` pixels from `left` on. `None` if two neighbours' taps do not fit one window.
     #[inline(always)]
     fn make_columns<S: Simd>(&mut self, simd: S, shading: &Shading, left: i32, width: usize) -> Option<()> {
         let pairs: &[usize] = if has_two_taps(shading.numbers[0]) { &[1] } else { &[0, 2] };
@@ -201,7 +208,7 @@ impl Scratch {
 }
 
 impl Columns {
-    /// For one half of a run, from a tap on. `None` if two neighbours lie too far apart.
+    /// Taps `tap` and `tap + 1` for one half of a run. `None` if two neighbours' taps do not fit one window.
     #[inline(always)]
     fn new<S: Simd>(taps: &Taps<S>, half: usize, tap: usize) -> Option<Self> {
         let simd = taps.first.simd;

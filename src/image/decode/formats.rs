@@ -74,8 +74,9 @@ impl<'a> Encoded<'a> {
         let has_one_scan = decoder.buffers_all_coefficients() == Some(false);
         let mut decoded = self.blank(size, channels, admit)?;
         if let Err(cause) = decoder.decode_into(&mut decoded.samples) {
-            // A lone scan may lack only the end marker. After one of several, more may be missing.
-            // Zeros are the unwritten part of a file, and would decode as pixels.
+            // A file with a single scan may lack only its end marker, so it is tried again with one. A file with
+            // several may lack whole scans. Trailing zeros are the unwritten part of a file, and would decode as
+            // pixels.
             let may_be_whole = cause.is_recoverable_eof() && has_one_scan && !self.bytes.ends_with(&[0; 4]);
             if !may_be_whole {
                 return Err(explain(cause));

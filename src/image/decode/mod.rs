@@ -14,7 +14,7 @@ use super::{Image, ImageData, check_size};
 use crate::base::error::{Error, Result, ensure, error, try_reserve, try_vec};
 use crate::base::pixels::AlphaMode;
 
-/// Is told an image's width and height before any pixel is decoded, and may refuse it.
+/// A callback that gets an image's width and height before any pixel is decoded, and may refuse the image.
 type Admit<'a> = &'a mut dyn FnMut([u32; 2]) -> Result<()>;
 
 /// Rows without padding, of grey or RGB, with or without straight alpha.
@@ -39,7 +39,7 @@ fn joined(start: &[u8], end: &[u8]) -> Result<Vec<u8>> {
 }
 
 impl Decoded {
-    /// Zeroed rows for a decoder to fill. `name` is its format's.
+    /// Zeroed rows for a decoder to fill. `name` is the file format's name, for errors.
     fn blank(name: &str, size @ [width, height]: [u32; 2], channels: usize, admit: Admit) -> Result<Self> {
         ensure!(width > 0 && height > 0, InvalidData, "{}", damaged(name, "it has no pixels"));
         let pixels = check_size(width, height)?.area();

@@ -64,7 +64,7 @@ impl Color {
 
     /// The pixel that both back ends composite with.
     pub(crate) fn premultiplied(self) -> Wide {
-        // Colours are scaled by the alpha as rounded, so that a very faint one keeps its hue.
+        // The channels are scaled by the rounded alpha, so that a very faint colour keeps its hue.
         let alpha = f32::from((self.a * f32::from(wide::ONE) + 0.5) as u16);
         [self.r, self.g, self.b, 1.0].map(|value| (value * alpha + 0.5) as u16)
     }

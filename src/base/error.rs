@@ -55,7 +55,7 @@ impl Error {
         Self { kind, message: message.into().into() }
     }
 
-    /// What a call gives that needs a cargo feature which is off.
+    /// The error for a call that needs a cargo feature which is off.
     #[cfg(not(all(feature = "svg", feature = "text")))]
     pub(crate) fn without_feature(name: &str) -> Self {
         Self::new(
@@ -85,7 +85,7 @@ macro_rules! error {
     };
 }
 
-/// Returns an error unless the condition holds, which a comparison with NaN never does.
+/// Returns an error unless the condition holds. An ordering comparison with NaN is false, so range checks reject NaN.
 macro_rules! ensure {
     ($condition:expr, $kind:ident, $($message:tt)+) => {
         let holds: bool = $condition;
@@ -111,7 +111,7 @@ pub(crate) fn try_reserve<T>(values: &mut Vec<T>, more: usize, what: &str) -> Re
     values.try_reserve(more).map_err(|_| error!(OutOfMemory, "no memory for {what} ({bytes} bytes)"))
 }
 
-/// Zeros whose pages cost nothing until they are written, or says that `what` does not fit.
+/// Allocates zeros whose pages cost nothing until they are written, or says that `what` does not fit.
 pub(crate) fn try_zeroed(count: usize, what: &str) -> Result<Vec<u32>> {
     bytemuck::try_zeroed_vec(count)
         .map_err(|()| error!(OutOfMemory, "no memory for {what} ({} bytes)", count.saturating_mul(4)))

@@ -1,7 +1,8 @@
 //! Writes whole files, so that a write that fails leaves the old file as it was.
 //!
-//! The bytes go to a draft beside the file, which is renamed over it once it is complete. Where a new file could
-//! not stand in for the old one, that is overwritten, and its bytes are put back if the write fails.
+//! The bytes go to a draft beside the file, which is renamed over the file once it is complete. Where a new file
+//! could not stand in for the old one, the old file is overwritten in place, and its bytes are restored if the write
+//! fails.
 
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, ErrorKind, Read, Seek, Write};
@@ -11,7 +12,7 @@ use tempfile::NamedTempFile;
 
 use super::error::{Result, error};
 
-/// Linux follows no longer chain of symbolic links.
+/// The longest chain of symbolic links that Linux follows.
 const MAX_LINKS: usize = 40;
 
 /// Writes a whole file, or says which one cannot be written and why.
@@ -21,7 +22,7 @@ pub(crate) fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
 }
 
 fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    // A rename would ignore the old file's permissions, so it is opened even if it is never written.
+    // A rename would ignore the old file's permissions, so open the file for writing to check them.
     let mut old = match OpenOptions::new().write(true).open(path) {
         Ok(old) => old,
         Err(cause) if cause.kind() == ErrorKind::NotFound => {
@@ -30,7 +31,7 @@ fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
         }
         Err(cause) => return Err(cause),
     };
-    // A device or a pipe holds nothing to keep.
+    // A device or a pipe has no old content to protect.
     if !old.metadata().is_ok_and(|metadata| metadata.is_file()) {
         return old.write_all(bytes);
     }
@@ -70,7 +71,7 @@ pub(crate) fn draft_beside(name: &Path, mode: u32) -> io::Result<NamedTempFile> 
     options.write(true).create_new(true);
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, mode);
-    // Opened here, because the crate's own errors would name the draft.
+    // The draft is opened here, because `tempfile`'s own errors would name the draft.
     tempfile::Builder::new().prefix(".touchup-").make_in(folder_of(name), |draft| options.open(draft))
 }
 
@@ -80,7 +81,7 @@ fn finish(mut draft: NamedTempFile, bytes: &[u8], name: &Path) -> io::Result<()>
     Ok(())
 }
 
-/// Some file systems report a full disk only once the bytes must reach it.
+/// Writes and syncs, because some file systems report a full disk only when the bytes must reach it.
 fn write_through(file: &mut File, bytes: &[u8]) -> io::Result<()> {
     file.write_all(bytes)?;
     match file.sync_data() {
@@ -93,7 +94,7 @@ fn replace(old: File, name: &Path, bytes: &[u8]) -> io::Result<()> {
     // Private until it has the old file's permissions.
     let draft = draft_beside(name, 0o600)?;
     inherit(draft.as_file(), &old)?;
-    // Windows replaces no file that is open.
+    // Windows cannot replace a file that is open.
     drop(old);
     finish(draft, bytes, name)
 }
@@ -106,12 +107,12 @@ fn inherit(draft: &File, old: &File) -> io::Result<()> {
     use xattr::FileExt;
 
     let metadata = old.metadata()?;
-    // Its other hard links would keep the old bytes.
+    // After a rename, the file's other hard links would keep the old bytes.
     if metadata.nlink() > 1 {
         return Err(ErrorKind::Unsupported.into());
     }
     fchown(draft, Some(metadata.uid()), Some(metadata.gid()))?;
-    // The list fails where the file system has no attributes.
+    // Listing fails on a file system without extended attributes, which is no error here.
     for attribute in old.list_xattr().into_iter().flatten() {
         if let Some(value) = old.get_xattr(&attribute)? {
             draft.set_xattr(&attribute, &value)?;
@@ -125,8 +126,8 @@ fn inherit(draft: &File, old: &File) -> io::Result<()> {
     draft.set_permissions(old.metadata()?.permissions())
 }
 
-/// Whether the file may still be writable in place: its folder is closed to new files, its owner cannot be given
-/// one, or it is a mount point.
+/// Whether an error rules out replacing the file but perhaps not overwriting it: the folder allows no new files, the
+/// draft cannot be given the old file's owner, or the file is a mount point.
 fn forbids_replacing(cause: &io::Error) -> bool {
     matches!(
         cause.kind(),

@@ -9,7 +9,7 @@ use super::prefetch::prefetch_rows;
 use super::wide;
 use crate::geometry::{OutputTransform, Rect};
 
-/// Columns become rows in blocks of this many pixels a side: a cache line.
+/// Pixels are transposed in square blocks of this side. One row of a block fills a cache line.
 const BLOCK: usize = 16;
 
 pub(crate) const BYTES_PER_PIXEL: usize = 4;
@@ -29,10 +29,10 @@ pub enum PixelFormat {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum AlphaMode {
-    /// It is, as compositors and blending want it.
+    /// The colour is multiplied by alpha, as compositors and blending want it.
     #[default]
     Premultiplied,
-    /// It is not, as image files have it.
+    /// The colour is independent of alpha, as in image files.
     Straight,
     /// There is no alpha, as in XRGB8888. A target gets its picture over black, with 255 in the fourth byte, and
     /// an image's fourth byte is ignored.
@@ -54,7 +54,7 @@ impl<'a> Pixels<'a> {
         Self { bytes, stride }
     }
 
-    /// Checks that it holds a target of this size.
+    /// Checks that the memory holds a target of this size.
     pub(crate) fn rows(
         self,
         size: (u32, u32),
@@ -86,15 +86,15 @@ pub(crate) fn check_rows(size: Rect, stride: usize, given: usize) -> Result<(usi
 /// Runs of pixels: a row, a column and a length.
 pub(crate) type Spans = Vec<(i32, i32, usize)>;
 
-/// Checked rows of a target, from `top` down. What is written to them has straight alpha if they do, and is
-/// otherwise premultiplied.
+/// Checked rows of a target, from `top` down. Pixels passed in must already have straight alpha if `alpha` is
+/// `Straight`, and must otherwise be premultiplied.
 pub(crate) struct Rows<'a> {
     bytes: &'a mut [u8],
     stride: usize,
     top: i32,
     format: PixelFormat,
     alpha: AlphaMode,
-    /// Set unless the picture is upright in the buffer, with the buffer's size.
+    /// The output transform and the buffer's size, if the picture is reoriented in the buffer.
     turn: Option<(OutputTransform, (u32, u32))>,
 }
 
@@ -117,7 +117,7 @@ impl<'a> Rows<'a> {
         self.turn.is_some()
     }
 
-    /// Splits the buffer's rows from `first` on into bands, which threads can write apart.
+    /// Splits the buffer's rows from `first` on into bands, which threads can write independently.
     pub fn bands(&mut self, first: i32, height: i32) -> impl Iterator<Item = Rows<'_>> {
         let Self { stride, format, alpha, turn, .. } = *self;
         let rest = &mut self.bytes[(first - self.top) as usize * stride..];
@@ -130,7 +130,7 @@ impl<'a> Rows<'a> {
         self.format
     }
 
-    /// From RGBA to its bytes.
+    /// The conversion from RGBA to the buffer's format.
     #[inline(always)]
     pub fn reorder<S: Simd>(&self, simd: S) -> Reorder<S> {
         Reorder::new(simd, self.format == PixelFormat::Bgra8, self.alpha)
@@ -167,8 +167,8 @@ impl<'a> Rows<'a> {
         );
     }
 
-    /// Gives each pixel in these rectangles of the upright picture, which must not overlap, the one that lay `by`
-    /// before it.
+    /// Fills these rectangles of the upright picture, which must not overlap, by moving pixels: the pixel at `p`
+    /// comes from `p - by`. `rows` is working memory.
     pub fn scroll(&mut self, rects: &[Rect], by: [i32; 2], rows: &mut Spans) {
         let in_buffer = |rect: Rect| self.turn.map_or(rect, |(turn, size)| turn.rect(rect, turn.size(size)));
         rows.clear();
@@ -190,7 +190,7 @@ impl<'a> Rows<'a> {
         }
     }
 
-    /// Writes the part of the rectangle that lands in these rows.
+    /// Reorients a rectangle of the upright picture, and writes the part that lands in these rows.
     fn write_reoriented(
         &mut self,
         rect: Rect,
@@ -225,7 +225,8 @@ impl<'a> Rows<'a> {
         }
     }
 
-    /// Writes a rectangle whose columns are rows of the source, in blocks. The last ones overlap those before.
+    /// Writes a rectangle whose columns are rows of the source, block by block. The last block in each direction
+    /// overlaps the one before, so that every block is whole.
     #[inline(always)]
     fn transpose<S: Simd>(&mut self, simd: S, from: &Turned, rect: Rect) {
         let reorder = self.reorder(simd);
@@ -240,7 +241,7 @@ impl<'a> Rows<'a> {
                     prefetch(from.at(x, first), (from.down * BLOCK as isize) as usize);
                     *line = reorder.apply(u8x64::from_slice(simd, &from.at(x, first)[..64])).bitcast();
                 }
-                // Four perfect shuffles turn sixteen rows into columns.
+                // Four perfect shuffles transpose the sixteen rows.
                 for _ in 0..4 {
                     let old = lines;
                     for index in 0..BLOCK / 2 {
@@ -257,7 +258,8 @@ impl<'a> Rows<'a> {
     }
 }
 
-/// An upright picture, as a turned buffer sees it. A pixel's offset is linear in its place in that buffer.
+/// An upright picture, addressed by the coordinates of a reoriented buffer. A pixel's byte offset is linear in those
+/// coordinates.
 struct Turned<'a> {
     source: &'a [u8],
     origin: isize,

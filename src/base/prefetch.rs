@@ -1,6 +1,6 @@
 //! Asks for memory ahead of its use.
 
-/// Starts loading the cache line of an item of a list. The index may lie beyond it.
+/// Starts loading the cache line of `list[index]`. The index may be out of range.
 #[inline(always)]
 pub(crate) fn prefetch<T>(list: &[T], index: usize) {
     let address = list.as_ptr().wrapping_add(index);
@@ -15,8 +15,8 @@ pub(crate) fn prefetch<T>(list: &[T], index: usize) {
     }
 }
 
-/// The same for some rows of bytes, of which the first starts at `start`. A processor foresees neither the step from one
-/// short row to the next, nor the page that it lands on.
+/// Starts loading `rows` rows of `length` bytes, the first at `start`. The processor's own prefetcher predicts
+/// neither the jump from one short row to the next, nor the page that the jump lands on.
 #[inline(always)]
 pub(crate) fn prefetch_rows(bytes: &[u8], start: usize, stride: usize, [length, rows]: [usize; 2]) {
     for row in (0..rows).map(|row| start + row * stride) {

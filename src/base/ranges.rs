@@ -1,12 +1,12 @@
-//! Hands out ranges of a buffer. Any part of one can be given back on its own, so a frame takes one range
-//! for all that it uploads, and needs one copy.
+//! A best-fit allocator for ranges of a buffer. Any part of a range can be given back on its own, so a frame takes
+//! one range for all that it uploads, and needs only one copy.
 
 use std::ops::Range;
 
-/// With more runs than this given back at once, sorting all again is quicker than inserting each.
+/// When more ranges than this are given back at once, rebuilding the lists is quicker than inserting each range.
 const MAX_INSERTED: usize = 64;
 
-/// Sorted lists, which unlike trees allocate nothing once they have grown.
+/// The free ranges, in two sorted lists. Unlike trees, lists allocate nothing once they have grown.
 #[derive(Debug, Default)]
 pub(crate) struct Ranges {
     /// The free ranges' starts and ends.
@@ -22,7 +22,7 @@ impl Ranges {
         ranges
     }
 
-    /// The start of a range of this length, from the shortest free one that holds it.
+    /// Takes `length` units from the shortest free range that is long enough, and returns their start.
     pub fn take(&mut self, length: u32) -> Option<u32> {
         let &(found, start) = self.by_length.get(place_of((length, 0), &self.by_length))?;
         self.remove(start..start + found);
@@ -47,7 +47,8 @@ impl Ranges {
         self.insert(start..end);
     }
 
-    /// Empties the list. What was uploaded together tends to leave together, so neighbours are joined first.
+    /// Gives back all of `ranges`, leaving it empty. Data that was uploaded together tends to be freed together, so
+    /// adjacent ranges are joined first.
     pub fn give_back_all(&mut self, ranges: &mut Vec<Range<u32>>) {
         join_neighbours(ranges);
         if ranges.len() <= MAX_INSERTED {

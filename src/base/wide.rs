@@ -1,16 +1,17 @@
-//! Pixels as they are composited: premultiplied, with 16 bits a channel. `shaders/wide.wgsl` has the twin.
+//! Pixels as they are composited: premultiplied, with 16 bits a channel. `shaders/wide.wgsl` is the GPU's version.
 //!
-//! A byte widens by 257, so it comes back unchanged. A pixel is rounded to bytes once, when it is written.
+//! A byte is widened by multiplying it by 257, so narrowing gives the same byte back. A pixel is rounded to bytes
+//! only once, when it is written.
 
 /// Red, green, blue and alpha. No colour is above its alpha.
 pub(crate) type Wide = [u16; 4];
 
-/// A channel's value for one.
+/// The channel value that stands for 1.0.
 pub(crate) const ONE: u16 = u16::MAX;
 
 pub(crate) const CLEAR: Wide = [0; 4];
 
-/// The product of two channels, to the nearest. It is exact if either is [`ONE`].
+/// The product of two channels, rounded to the nearest value. It is exact if either is [`ONE`].
 #[inline(always)]
 pub(crate) fn product(a: u16, b: u16) -> u16 {
     let whole = u32::from(a) * u32::from(b);

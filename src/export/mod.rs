@@ -1,3 +1,3 @@
-//! Writes the formats of other programs.
+//! Writes pictures in other programs' formats. PNG is the only such format.
 
 pub(crate) mod png;

@@ -1,6 +1,7 @@
 //! The C ABI. `include/touchup.h` is generated from these files, doc comments included.
 //!
-//! A function here checks its arguments, converts them and calls the safe API, nothing more.
+//! A function here checks its arguments, converts them and calls the safe API, nothing more. `support/` has the guard
+//! and the checks that all of them share. The functions are grouped by subject in `render/`, `scene/` and `text/`.
 //!
 //! # The pointer contract
 //!

@@ -1,7 +1,8 @@
 //! Limits the time that reading takes.
 //!
-//! Recording finds a stroke's bounds, or anything's under a rotation, by visiting every point. Shared paths
-//! and nested instances would let a few kilobytes ask for that without end.
+//! To find the bounds of a stroke, or of anything rotated, recording visits every point. With shared paths and nested
+//! instances, a few kilobytes could demand almost endless work. So each draw is charged in points before it is
+//! recorded, against a limit that grows with the size of the input.
 
 use kurbo::Affine;
 
@@ -39,7 +40,7 @@ impl Budget {
     }
 
     pub fn stroke(&mut self, path: &Path, stroke: &Stroke, transform: Affine) -> Result<()> {
-        // The bounds of a round pen follow from the path's.
+        // With round caps and joins, a stroke's bounds follow from the path's, so it costs no more than a fill.
         if stroke.cap == Cap::Round && stroke.join == Join::Round && stroke.dash.is_none() {
             return self.fill(path, transform);
         }
@@ -58,7 +59,7 @@ impl Budget {
         Ok(())
     }
 
-    /// Counts one copy of a scene, by what [`Self::end_scene`] gave for it.
+    /// Counts one copy of a scene. `points` is what [`Self::end_scene`] returned for that scene.
     pub fn place(&mut self, points: u64, transform: Affine) -> Result<()> {
         self.draw(points, !is_axis_aligned(transform))
     }
@@ -72,7 +73,8 @@ impl Budget {
         std::mem::take(&mut self.scene_points)
     }
 
-    /// Counts a draw before it is recorded.
+    /// Counts a draw before it is recorded. Its points are spent now only if `is_measured`, but always add to the
+    /// cost of its scene, which may later be placed under a rotation.
     pub fn draw(&mut self, points: u64, is_measured: bool) -> Result<()> {
         let points = points.saturating_add(DRAW_POINTS);
         let limit = self.limit;

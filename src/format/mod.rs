@@ -1,7 +1,11 @@
 //! Scenes as bytes. `docs/format.md` specifies them.
 //!
-//! To extend the format, add a tag, write it in `write.rs` and read it in `read.rs`. What a draw gains is
-//! an option, left out when it has its default, so that earlier libraries still read the scenes they can draw.
+//! `write.rs` encodes a recording, and `read.rs` replays the records through the recording calls, within the work
+//! that `budget.rs` allows. Both use `records.rs` for framing and `values.rs` for fixed-size values. `paints.rs`,
+//! `filters.rs` and `dash.rs` each read and write one kind of content.
+//!
+//! To extend the format, add a tag, write it in `write.rs` and read it in `read.rs`. Make a new property of a draw an
+//! option that is left out at its default, so that earlier libraries still read the scenes that they can draw.
 
 mod budget;
 mod dash;
@@ -15,7 +19,7 @@ mod write;
 use crate::base::error::Result;
 use crate::scene::Scene;
 
-/// Its high bit and line ends show when a file has been treated as text.
+/// The first bytes of a file. The high bit and the line ends reveal a file that was damaged by being treated as text.
 const MAGIC: [u8; 8] = *b"\x89TUS\r\n\x1a\n";
 /// Changes only if existing records do. New tags leave it alone.
 const VERSION: u32 = 1;
@@ -92,12 +96,13 @@ mod tag {
 }
 
 impl Scene {
-    /// Encodes it, with its fonts, its images as they are now, and open layers closed. Equal drawings give equal bytes.
+    /// Encodes the scene, with its fonts, its images as they are now, and open layers closed. Equal drawings give
+    /// equal bytes.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         write::encode(&self.snapshot())
     }
 
-    /// Reads what [`Self::to_bytes`] wrote, checking each draw as recording does. It may be untrusted.
+    /// Reads what [`Self::to_bytes`] wrote, checking each draw as recording does. The bytes may be untrusted.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         read::decode(bytes)
     }

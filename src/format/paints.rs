@@ -77,7 +77,7 @@ fn box_shadow(rect: Bounds, radius: f64, sigma: f64) -> Result<PaintKind> {
 }
 
 impl Writer {
-    /// As it is now.
+    /// Defines an image with its current pixels, and returns its number.
     fn image(&mut self, image: &Image) -> Result<u32> {
         self.resource(tag::IMAGE, image.id() as usize, |out| {
             out.put([image.width(), image.height()])?;
@@ -91,7 +91,7 @@ impl Writer {
                 channels.iter().try_for_each(|channel| out.put(channel.to_be_bytes()[half]))
             };
             write_half(out, 0)?;
-            // A byte widens to two equal halves.
+            // If every channel is a widened byte, the low bytes equal the high bytes and need not be written.
             if channels.iter().all(|channel| channel.swap_bytes() == *channel) {
                 return Ok(());
             }

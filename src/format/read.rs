@@ -56,7 +56,7 @@ fn after_header(bytes: &[u8]) -> Result<Input<'_>> {
     Ok(input)
 }
 
-/// What would be a bad argument to a recording call is bad data here.
+/// Adds a record's place to an error. What would be a bad argument to a recording call is bad data here.
 fn located(cause: Error, tag: Tag, offset: usize) -> Error {
     let kind = match cause.kind() {
         kind @ (ErrorKind::LimitExceeded | ErrorKind::OutOfMemory) => kind,
@@ -72,7 +72,7 @@ pub(super) struct Reader {
     shaders: Table<Arc<Shader>>,
     meshes: Table<Mesh>,
     filters: Table<Filter>,
-    /// Each with what it costs to measure. Only finished scenes are here, so none can hold itself.
+    /// Each scene with the cost of measuring it. Only finished scenes are here, so none can contain itself.
     pub scenes: Table<(Scene, u64)>,
     scene: Scene,
     /// The tag of the next record's draw.
@@ -173,7 +173,7 @@ impl Reader {
         let size = fields.get()?;
         let glyphs = fields.array::<Glyph>()?;
         let (paint, transform) = self.draw_options(fields)?;
-        // Recording refuses the others.
+        // Glyph ids that are out of range are skipped here, and refused when the run is recorded.
         for glyph in glyphs.iter().filter(|glyph| glyph.id < font.glyph_count()) {
             self.budget.fill(&font.glyph(glyph.id)?.path, transform)?;
         }

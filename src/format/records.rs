@@ -37,7 +37,7 @@ impl<'a> Input<'a> {
         self.0.first_chunk().copied()
     }
 
-    /// Reads the next record, all of which `read` must take.
+    /// Reads the next record. `read` must consume all of its content.
     pub fn record<T>(&mut self, read: impl FnOnce(Tag, &mut Self) -> Result<T>) -> Result<T> {
         let tag = self.get::<u32>()?.to_le_bytes();
         let length = self.get::<u32>()? as usize;

@@ -1,7 +1,7 @@
 //! Writes a recording as records.
 //!
-//! Definitions come in the order of first use, and those with equal bytes are one. So the result depends
-//! on the drawing alone, and not on which of its objects were shared.
+//! Definitions come in the order of first use, and those with equal bytes are written once. So the result depends on
+//! the drawing alone, and not on which of its objects were shared.
 
 use std::hash::BuildHasher;
 use std::ops::Range;
@@ -31,7 +31,8 @@ pub(super) fn encode(recording: &Recording) -> Result<Vec<u8>> {
     Ok(writer.file.0)
 }
 
-/// Definitions go straight into the file. A scene's draws wait until all that they refer to is there.
+/// Writes definitions straight into the file. A scene's draws are held back until all that they refer to has been
+/// written.
 #[derive(Default)]
 pub(super) struct Writer {
     file: Output,
@@ -50,7 +51,7 @@ impl Writer {
         }
         for command in recording.commands() {
             out.option(tag::DRAW_TAG, command.tag, 0)?;
-            // Scenes are defined from here, to keep the frames that recurse few and small.
+            // Nested scenes are defined from here, so that the recursion has few and small stack frames.
             let shader = command.draw.paint().map_or(Ok(None), |(paint, _)| self.shader(paint))?;
             match &command.draw {
                 Draw::Shape { shape, paint } => {

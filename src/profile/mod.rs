@@ -1,4 +1,9 @@
-//! What frames cost: the two reports, the stages and routes that they name, the timeline, and traces.
+//! What frames cost.
+//!
+//! `metrics.rs` declares the two public reports. During a frame, `report.rs` gathers counters and host times, and
+//! `timeline.rs` tracks which submissions are complete. `profiles.rs` keeps recent profiled frames until their GPU
+//! timestamps arrive, and `trace.rs` writes them as JSON. `stage.rs` and `routes/` name the GPU's stages and its
+//! optional fast paths, and `routes/planner.rs` chooses among those paths.
 
 pub(crate) mod metrics;
 pub(crate) mod profiles;

@@ -7,7 +7,7 @@ use super::metrics::{FrameMetrics, OffscreenRenderTiming};
 use super::report::Phase;
 use crate::gpu::{Sample, TimedPass};
 
-/// How many are kept.
+/// How many profiled frames are kept.
 pub(crate) const MAX_FRAMES: usize = 1024;
 
 /// Times are on the renderer's clock.
@@ -18,7 +18,7 @@ pub(crate) struct ProfiledFrame {
     pub phases: Vec<(Phase, Range<u64>)>,
     /// The timestamps that have not been read yet.
     pub samples: Vec<Sample>,
-    /// The passes of each timed submission, with the time at which that reached the queue.
+    /// For each timed submission, the time at which it reached the queue, and its passes.
     pub submissions: Vec<(u64, Vec<TimedPass>)>,
 }
 
@@ -45,7 +45,7 @@ impl Profiles {
         self.collect_if(Sample::is_ready);
     }
 
-    /// The same, and counts the others as missing.
+    /// Reads the timestamps that have arrived, and counts the others as missing.
     pub fn stop_waiting(&mut self) {
         self.collect_if(|_| true);
     }

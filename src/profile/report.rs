@@ -15,7 +15,7 @@ pub enum Profile {
     Off,
     /// Host phases, counters, and the time of the GPU's passes.
     On,
-    /// Those, and the time of each stage, which then runs in a pass of its own.
+    /// All that `On` measures, and the time of each stage, which then runs in a pass of its own.
     Stages,
 }
 
@@ -73,7 +73,7 @@ impl Report {
         }
     }
 
-    /// The counters, with the phases' sums.
+    /// The counters, with the total time of each phase.
     pub fn timing(&self) -> OffscreenRenderTiming {
         let micros = |phase: Phase| {
             let laps = self.laps.iter().filter(|lap| lap.0 == phase);

@@ -7,11 +7,11 @@ use parking_lot::Mutex;
 
 use super::metrics::FrameMetrics;
 
-/// Its lock is never held during other work, so reading it never waits for a frame.
+/// The locks here are never held during other work, so reading the timeline never waits for a frame.
 pub(crate) struct Timeline {
     epoch: Instant,
     state: Mutex<Submissions>,
-    /// For each wait inside a call. It outlasts a device, as the ids do.
+    /// The limit on each wait inside a call. It is kept here so that, like the ids, it survives the loss of a device.
     pub timeout: Mutex<Option<Duration>>,
 }
 
@@ -35,7 +35,7 @@ impl Timeline {
         Self { epoch: Instant::now(), state: Mutex::default(), timeout: Mutex::default() }
     }
 
-    /// Never 0, which stands for no time.
+    /// Nanoseconds on the renderer's clock. Never 0, which the reports use for an unknown time.
     pub fn now_ns(&self) -> u64 {
         self.ns_at(Instant::now())
     }

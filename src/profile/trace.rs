@@ -16,7 +16,7 @@ pub(crate) fn to_json<'a>(device_name: &str, frames: impl Iterator<Item = &'a Pr
         label("thread_name", HOST_TRACK, "Host"),
         label("thread_name", GPU_TRACK, device_name),
     ];
-    // The GPU has a clock of its own, so a submission is shown at the earliest that it can have run.
+    // The GPU has a clock of its own, so a submission is shown at the earliest time at which it could have run.
     let mut gpu_free_ns = 0;
     for frame in frames {
         add_host_events(frame, &mut events);

@@ -9,18 +9,19 @@ use crate::base::color::Color;
 use crate::base::error::Result;
 use crate::geometry::{Figure, Style};
 
-/// It is recorded apart, so that a refusal leaves its scene as it was.
+/// A batch has its own recording until it is complete, so that an invalid item leaves the scene unchanged.
 pub(crate) struct Batch {
     items: Recording,
     count: usize,
 }
 
 impl Batch {
-    /// Records the next item. If that covers nothing, it is left out.
+    /// Records the next item, unless the item covers nothing.
     #[inline(always)]
     pub fn add(&mut self, figure: Figure, style: &Style, paint: Paint, transform: Affine) -> Result<()> {
         let shape = checked_shape(figure, style, &paint, transform)?;
         let extent = Extent::of_shape(&shape, &paint);
+        // Once an item has been left out, positions no longer match indices, so the tag carries the index.
         let tag = if self.count == self.items.command_count() { 0 } else { self.count as u64 };
         self.count += 1;
         self.items.extent.and(extent).check()?;

@@ -1,4 +1,4 @@
-//! A run of commands, with their short paths in two flat arrays, so that a draw allocates nothing.
+//! A block: a run of commands whose short paths share two flat arrays, so that recording a draw allocates nothing.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -15,7 +15,8 @@ pub(super) const COMMANDS_PER_BLOCK: usize = 32;
 /// A longer path gets memory of its own, so that copying a block stays cheap.
 pub(crate) const MAX_FLAT_PATH: usize = 256;
 
-/// Many recordings hold one command. The others' first block skips to this size.
+/// A first block starts with room for one command, since many recordings hold no more. It then grows straight to this
+/// capacity.
 const SECOND_CAPACITY: usize = 8;
 
 /// The unit that is culled, flattened, and copied when a shared recording grows.
@@ -27,13 +28,13 @@ pub(crate) struct Block {
     pub commands: Vec<Command>,
     verbs: Vec<Verb>,
     points: Vec<Point>,
-    /// Whether any command holds something that must be dropped.
+    /// Whether any command owns heap memory or a reference count, and so needs its destructor to run.
     has_references: bool,
-    /// The outlines of the commands' own shapes, by index.
+    /// The flattened outlines of the commands' own shapes, indexed by command.
     sheets: LiveSheets,
 }
 
-/// A shape as its block keeps it.
+/// A shape in stored form. A short path is a pair of ranges into its block's arrays.
 #[derive(Clone, Debug)]
 pub(crate) struct StoredShape {
     figure: StoredFigure,
@@ -74,14 +75,14 @@ impl Block {
         }
     }
 
-    /// Empties it, and keeps its memory.
+    /// Empties the block, keeping its memory for reuse.
     pub(super) fn clear(&mut self) {
-        // What held long paths once must not stay that large for good.
+        // Free arrays that are mostly unused, so that a block which once held long paths does not stay large.
         if self.points.capacity() > 4 * self.points.len() + MAX_FLAT_PATH {
             self.verbs = Default::default();
             self.points = Default::default();
         }
-        // Visiting the commands would bring each into the cache for nothing.
+        // Dropping a command reads it into the cache, so skip that when none has anything to free.
         match std::mem::take(&mut self.has_references) {
             true => self.commands.clear(),
             false => self.commands.drain(..).for_each(std::mem::forget),
@@ -93,12 +94,12 @@ impl Block {
         self.work = 0;
     }
 
-    /// The memory that it holds for commands and points.
+    /// The bytes allocated for commands and points.
     pub(super) fn bytes(&self) -> usize {
         self.commands.capacity() * size_of::<Command>() + self.points.capacity() * size_of::<Point>()
     }
 
-    /// Keeps a shape for the command that is pushed next.
+    /// Stores a shape's path, for the command that is pushed next.
     #[inline(always)]
     pub(super) fn store(&mut self, shape: Shape) -> StoredShape {
         let figure = match shape.figure {
@@ -141,7 +142,7 @@ impl Block {
         self.commands.reserve_exact(room - count);
     }
 
-    /// The shape of one of its commands, which has these bounds.
+    /// Borrows a shape that this block stores. `bounds` are those of the shape's command.
     #[inline]
     pub fn shape<'a>(&'a self, stored: &'a StoredShape, bounds: Bounds) -> Shape<'a> {
         let widened = |range: &Range<u16>| range.start.into()..range.end.into();
@@ -168,6 +169,8 @@ impl Block {
         self.commands().any(|command| command.own_shape().is_some())
     }
 
+    /// The flattened outlines of the block's shapes, built on demand. Circles that are drawn as a [`Disc`] are left
+    /// out.
     pub fn sheet(&self, detail: Detail, builder: &mut OutlineBuilder) -> Result<Arc<Sheet>> {
         let is_no_disc = |shape: &Shape| Disc::circle_of(shape, detail).is_none();
         let shapes = self.commands().map(|command| command.own_shape().filter(is_no_disc));

@@ -14,10 +14,10 @@ use crate::text::{Font, Glyph};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Command {
-    /// Tight, except for a shape: see [`CommandRef::tight_bounds`].
+    /// The bounding box. It is tight, except that a shape's may be loose: see [`CommandRef::tight_bounds`].
     pub bounds: Bounds,
     pub draw: Draw,
-    /// What a hit test reports. 0 is none.
+    /// What a hit test reports. 0 means no tag.
     pub tag: u64,
 }
 
@@ -48,12 +48,13 @@ pub(crate) struct GlyphRun {
 }
 
 impl Command {
-    /// For any draw but a shape.
+    /// Measures a draw and makes a command of it. The draw must not be a shape, which needs its block to be measured.
     pub fn new(draw: Draw, tag: u64) -> Self {
         Self { bounds: draw.bounds_under(Affine::IDENTITY), draw, tag }
     }
 }
 
+/// Fails if a draw's bounds lie beyond [`MAX_COMPOSED`].
 #[inline]
 pub(super) fn check_reach(bounds: Bounds) -> Result<()> {
     ensure!(
@@ -73,17 +74,17 @@ impl Deref for CommandRef<'_> {
 }
 
 impl<'a> CommandRef<'a> {
-    /// The shape that it paints.
+    /// The shape and its paint, if the command draws a shape.
     #[inline]
     pub fn shape(self) -> Option<(Shape<'a>, &'a Paint)> {
         let Draw::Shape { shape, paint } = &self.command.draw else { return None };
         Some((self.block.shape(shape, self.bounds), paint))
     }
 
-    /// The shape that it paints or clips with, if that has an outline of its own.
+    /// The shape that the command paints or clips with, if that shape's outline belongs in the block's sheet.
     pub fn own_shape(self) -> Option<Shape<'a>> {
         match &self.command.draw {
-            // One without antialiasing is flattened where it is placed.
+            // An aliased shape is flattened separately wherever it is placed.
             Draw::Shape { shape, paint } => (!paint.is_aliased).then(|| self.block.shape(shape, self.bounds)),
             Draw::Layer { style, .. } => style.clip.as_ref().map(OwnedShape::view),
             Draw::Backdrop(backdrop) => backdrop.clip.as_ref().map(OwnedShape::view),
@@ -91,8 +92,8 @@ impl<'a> CommandRef<'a> {
         }
     }
 
-    /// Nothing that it paints lies outside this. Measuring a stroke takes far longer than recording it, so it is
-    /// left until now.
+    /// A tight box around all that the command paints. It is computed on demand, because measuring a stroke takes far
+    /// longer than recording it.
     pub fn tight_bounds(self) -> Bounds {
         self.shape().map_or(self.bounds, |(shape, _)| shape.tight_bounds(Bounds::EMPTY))
     }
@@ -134,7 +135,7 @@ impl<'a> CommandRef<'a> {
 }
 
 impl Draw {
-    /// Its paint, and the transform of the space that this lies in.
+    /// The draw's paint, and the transform from the paint's space to the recording's.
     pub fn paint(&self) -> Option<(&Paint, Affine)> {
         match self {
             Self::Shape { shape, paint } => Some((paint, shape.transform)),
@@ -143,7 +144,7 @@ impl Draw {
         }
     }
 
-    /// How many instances, glyphs or triangles it has. Each is drawn as if the others were not there.
+    /// The number of instances, glyphs or triangles in the draw. Each item is drawn independently of the others.
     pub fn item_count(&self) -> usize {
         match self {
             Self::Instances { instances, .. } => instances.len(),
@@ -153,7 +154,7 @@ impl Draw {
         }
     }
 
-    /// The recordings that it refers to.
+    /// The recordings directly inside the draw: a layer's content and mask, an instanced scene, or a pattern.
     pub fn recordings(&self) -> impl Iterator<Item = &Arc<Recording>> {
         let both = match (self, self.paint().and_then(|(paint, _)| paint.source())) {
             (Self::Layer { content, style }, _) => {
@@ -167,7 +168,7 @@ impl Draw {
         both.into_iter().flatten()
     }
 
-    /// It must not be a shape, which only its block can measure.
+    /// How much the draw adds to a recording. Panics for a shape, which needs its block to be measured.
     pub fn extent(&self) -> Extent {
         let flat = |draws: usize, work: usize| Extent {
             draws: draws as u64,
@@ -188,7 +189,7 @@ impl Draw {
         }
     }
 
-    /// It must not be a shape either.
+    /// The draw's bounds under a transform. Panics for a shape, as [`Self::extent`] does.
     fn bounds_under(&self, outer: Affine) -> Bounds {
         match self {
             Self::Shape { .. } => unreachable!("a shape is measured with its block"),
@@ -209,7 +210,7 @@ impl Draw {
 }
 
 impl GlyphRun {
-    /// Fails if a glyph cannot be read.
+    /// The run's bounds under a transform. Fails if a glyph cannot be read.
     pub fn bounds_under(&self, outer: Affine) -> Result<Bounds> {
         let positions = outer * self.transform;
         let size = self.size;
@@ -227,7 +228,7 @@ impl GlyphRun {
         Ok(hull.transformed(positions))
     }
 
-    /// From the font's shapes, at the run's origin, to the space of `outer`.
+    /// Maps a glyph's shape, in ems and placed at the run's origin, through the run's transform and then `outer`.
     pub fn em_transform(&self, outer: Affine) -> Affine {
         outer * self.transform * Affine::scale(self.size)
     }
@@ -237,7 +238,7 @@ impl GlyphRun {
         self.placed_among(0..self.glyphs.len(), outer)
     }
 
-    /// The same for some of them.
+    /// As [`Self::placed`], for a range of the glyphs.
     pub fn placed_among(&self, glyphs: Range<usize>, outer: Affine) -> impl Iterator<Item = (u32, Affine)> {
         let positions = outer * self.transform;
         let em = self.em_transform(outer);

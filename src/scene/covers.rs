@@ -1,4 +1,5 @@
-//! Where a recording is opaque, and where a draw is one flat colour. Both are known only for plain boxes.
+//! Finds where a recording is opaque, and where a draw is one flat colour. Both are known only for axis-aligned
+//! boxes.
 
 use kurbo::Affine;
 
@@ -6,15 +7,16 @@ use super::{CommandRef, PaintKind, Recording};
 use crate::geometry::{Bounds, Shape, Style, is_axis_aligned};
 use crate::image::{Extend, Sampler};
 
-/// Backgrounds come first and contents last, so only so many draws at each end are asked whether they are opaque.
+/// Only this many draws at each end of a recording are tested for opacity, since backgrounds come first and contents
+/// last.
 const FIRST_DRAWS: usize = 6;
 const LAST_DRAWS: usize = 2;
 
-/// In pixels. Flattening and rounding take an edge less far than this from its place.
+/// Flattening and rounding move a curve, or a straight edge, by less than this many pixels.
 const CURVE_MARGIN: f64 = 0.5;
 const EDGE_MARGIN: f64 = 1.0 / 64.0;
 
-/// In pixels. Further out, rounding can exceed those margins.
+/// Beyond this many pixels from the origin, rounding errors can exceed the margins above.
 const MAX_PLACE: f64 = 1e9;
 
 impl Recording {
@@ -23,7 +25,7 @@ impl Recording {
         self.outer_commands().any(is_candidate)
     }
 
-    /// Visits boxes of whole pixels in which, under a transform, nothing shows through it.
+    /// Visits boxes of whole pixels in which the recording, under `transform`, is fully opaque.
     pub fn for_each_cover(&self, transform: Affine, mut visit: impl FnMut(Bounds)) {
         for command in self.outer_commands().filter(|&command| is_candidate(command)) {
             let Some((shape, paint)) = command.shape() else { continue };
@@ -43,6 +45,7 @@ impl Recording {
         }
     }
 
+    /// The first [`FIRST_DRAWS`] commands and the last [`LAST_DRAWS`], without repeats.
     fn outer_commands(&self) -> impl Iterator<Item = CommandRef<'_>> {
         let later = self.command_count().saturating_sub(FIRST_DRAWS).min(LAST_DRAWS);
         self.commands().take(FIRST_DRAWS).chain(self.commands().rev().take(later))
@@ -50,7 +53,8 @@ impl Recording {
 }
 
 impl CommandRef<'_> {
-    /// Whole pixels to which, under a transform, it all does the same, and whether it is opaque there.
+    /// A box of whole pixels that the command, under `transform`, affects uniformly or not at all, and whether the
+    /// command is opaque there.
     pub fn flat_part(self, transform: Affine) -> (Bounds, bool) {
         let Some((shape, paint)) = self.shape() else { return (Bounds::EMPTY, false) };
         match shape.style {
@@ -61,7 +65,7 @@ impl CommandRef<'_> {
     }
 }
 
-/// Whether it fills a rectangle with an opaque colour, or with an image.
+/// Whether a command fills a rectangle with an opaque colour, or with an unfaded image.
 fn is_candidate(command: CommandRef) -> bool {
     command.shape().is_some_and(|(shape, paint)| {
         let is_plain = matches!(paint.source(), None | Some(PaintKind::Image(..))) && paint.color.a == 1.0;
@@ -69,7 +73,8 @@ fn is_candidate(command: CommandRef) -> bool {
     })
 }
 
-/// Whole pixels inside an upright rectangle, rounded or not: its fill covers them, and its stroke leaves them out.
+/// A box of whole pixels inside an axis-aligned rectangle, rounded or not. A fill covers these pixels completely, and
+/// a stroke does not touch them.
 pub(crate) fn steady_part(shape: &Shape, outer: Affine) -> Bounds {
     let transform = outer * shape.transform;
     if !is_axis_aligned(outer) || !is_axis_aligned(shape.transform) {

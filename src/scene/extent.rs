@@ -9,7 +9,7 @@ use crate::geometry::Shape;
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Extent {
     pub draws: u64,
-    /// Roughly the points to flatten: enough to tell whether threads are worth waking.
+    /// Roughly the number of points to flatten. It is only accurate enough to tell whether threads are worth waking.
     pub work: u64,
     pub nesting: u32,
     pub has_images: bool,
@@ -19,13 +19,13 @@ pub(crate) struct Extent {
 }
 
 impl Extent {
-    /// That of one shape.
+    /// The extent of one painted shape.
     #[inline]
     pub fn of_shape(shape: &Shape, paint: &Paint) -> Self {
         Self { draws: 1, work: 4 + shape.figure.point_count() as u64, ..Self::default() }.and(paint.extent())
     }
 
-    /// This followed by `other`.
+    /// The extent of this content followed by `other`.
     pub fn and(self, other: Self) -> Self {
         Self {
             draws: self.draws.saturating_add(other.draws),
@@ -37,12 +37,12 @@ impl Extent {
         }
     }
 
-    /// The work of placing it once more, when its outlines are made.
+    /// The work of placing one more copy of the content, once its outlines have been flattened.
     pub fn work_of_copy(self) -> u64 {
         self.draws.saturating_mul(if self.has_images { 3 } else { 1 })
     }
 
-    /// This many copies of it, one level further down.
+    /// The extent of `copies` instances of the content, nested one level deeper.
     pub fn nested(self, copies: u64) -> Self {
         let draws = self.draws.saturating_mul(copies);
         Self {

@@ -1,4 +1,4 @@
-//! Gradients.
+//! Gradients as they are described and checked. The back ends sample them.
 
 use kurbo::Point;
 use smallvec::SmallVec;
@@ -9,7 +9,7 @@ use crate::base::limits::MAX_STOPS;
 use crate::geometry::{check_length, check_numbers, check_point};
 use crate::image::Extend;
 
-/// Where a gradient runs from offset 0 to offset 1. One of no length shows its last colour.
+/// Where a gradient runs from offset 0 to offset 1. A gradient of zero length shows its last colour.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant describes its fields")]
@@ -53,7 +53,8 @@ impl Gradient {
     }
 }
 
-/// A [`Gradient`] as a paint keeps it. Most have few stops, which then need no memory of their own.
+/// A [`Gradient`] in the form that a paint stores. Most gradients have few stops, so those are inline, to save an
+/// allocation.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Ramp {
     pub shape: GradientShape,

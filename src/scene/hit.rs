@@ -1,4 +1,8 @@
 //! Finds the draw at a point.
+//!
+//! The search runs from front to back, and descends into layers and instances. If the topmost hit has no tag, a
+//! second search looks for a tagged draw under it. A draw without a tag takes that of the nearest tagged layer or
+//! instance around it.
 
 use kurbo::{Affine, Point};
 
@@ -12,14 +16,14 @@ use crate::outline::Detail;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Hit {
-    /// That of the topmost tagged draw there, or 0 if none of the draws there has one.
+    /// The tag of the topmost tagged draw at the point, or 0 if no draw there has a tag.
     pub tag: u64,
     /// Which instance or item of a batch was hit, or 0.
     pub index: usize,
 }
 
 impl Scene {
-    /// What it draws within `tolerance` of a point, if anything.
+    /// What the scene draws within `tolerance` of a point, if anything.
     pub fn hit_test(&self, point: Point, tolerance: f64) -> Result<Option<Hit>> {
         self.snapshot().hit_test(Probe::new(point, tolerance)?, Affine::IDENTITY)
     }
@@ -36,7 +40,7 @@ impl Recording {
     }
 }
 
-/// A hit on its way out through the draws around it.
+/// A hit, which gains its tag and index as the search returns through the enclosing draws.
 #[derive(Clone, Copy, Default)]
 struct Found {
     tag: u64,
@@ -44,7 +48,8 @@ struct Found {
 }
 
 impl Found {
-    /// The list that is nearest to the tagged draw gives the index, and one inside it before one around it.
+    /// Notes that the hit is item `index` of a list of instances or a batch. The list nearest to the tagged draw
+    /// supplies the index, and a list inside that draw wins over a list around it.
     fn in_list(self, index: usize) -> Self {
         Self { index: self.index.filter(|_| self.tag != 0).or(Some(index)), ..self }
     }
@@ -59,7 +64,7 @@ struct Search {
 }
 
 impl Search {
-    /// Recurses no deeper than the limit on nesting.
+    /// Finds the topmost hit in a recording. The limit on nesting bounds the recursion.
     fn recording(&self, recording: &Recording) -> Result<Option<Found>> {
         ensure!(
             all_within(&self.transform.as_coeffs(), MAX_COMPOSED),
@@ -133,7 +138,8 @@ impl Search {
     }
 
     fn instances(&self, content: &Recording, instances: &[Instance]) -> Result<Option<Found>> {
-        // One copy of anything but a plain path is a placed scene, which has no index of its own.
+        // A single instance counts as a list only if its content is one untagged shape. Anything else is a placed
+        // scene, which adds no index.
         let is_path = |only: CommandRef| only.tag == 0 && matches!(only.draw, Draw::Shape { .. });
         let is_list = instances.len() > 1
             || (!content.is_batch && content.command_count() == 1 && content.commands().all(is_path));

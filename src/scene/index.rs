@@ -1,7 +1,7 @@
 //! Finds a recording's commands by their bounds, in whatever order they were recorded.
 //!
-//! The commands are sorted into rows from the top, and each row into cells from the left. A search opens only the
-//! rows and cells whose boxes it wants.
+//! The commands are sorted into rows from the top, and each row into cells from the left. Each row and cell has a
+//! bounding box, and a search skips those whose box fails its test.
 
 use super::Recording;
 use crate::base::error::{Result, try_reserve};
@@ -42,7 +42,8 @@ impl Index {
         })
     }
 
-    /// In no order, the commands of the cells for whose boxes `wanted` holds. It must hold for any box around one.
+    /// The indices of the commands in every cell whose box passes `wanted`, in no particular order. If `wanted`
+    /// accepts a box, it must also accept every box that contains that one.
     pub fn candidates(&self, wanted: impl Fn(Bounds) -> bool + Copy) -> impl Iterator<Item = usize> {
         let rows = (0..self.rows.len()).filter(move |&row| wanted(self.rows[row]));
         let cells = rows

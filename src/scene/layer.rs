@@ -34,7 +34,7 @@ impl Clip {
     }
 }
 
-/// What of a mask lets a layer show.
+/// Which property of a mask decides how much of a layer shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum MaskMode {
@@ -77,13 +77,13 @@ pub struct Layer {
     pub alpha: f32,
     /// How it combines with what lies under it. An operator such as `Copy` acts on the whole clip.
     pub blend: BlendMode,
-    /// What it shows through.
+    /// The mask that the group shows through.
     pub mask: Option<Mask>,
-    /// What is done to its pixels.
+    /// A filter for the group's pixels.
     pub filter: Option<Filter>,
-    /// What is done first to the pixels under it, within its clip.
+    /// A filter for the pixels under the layer, within its clip. It is applied before the group is drawn.
     pub backdrop: Option<Filter>,
-    /// Whether it starts transparent even if nothing else calls for that.
+    /// Whether the group is drawn on a transparent background even if no other field requires that.
     pub is_isolated: bool,
 }
 
@@ -122,7 +122,7 @@ impl Layer {
         Self { filter: Some(filter), ..Self::default() }
     }
 
-    /// The backdrop becomes a draw of its own, just under the layer.
+    /// Checks the layer and splits off its backdrop, which is recorded as a separate draw just under the layer.
     pub(super) fn into_parts(self) -> Result<(Option<Backdrop>, LayerStyle)> {
         let Self { clip, alpha, blend, mask, filter, backdrop, is_isolated } = self;
         check_opacity(alpha, "alpha")?;
@@ -150,7 +150,7 @@ impl LayerStyle {
         self.is_isolated || self.alpha < 1.0 || has_effect
     }
 
-    /// What it adds to its content.
+    /// What the layer itself and its mask add to the extent of the content.
     pub fn extent(&self) -> Extent {
         let own = Extent { draws: 1, work: 4, nesting: 1, ..Extent::default() };
         self.mask.as_ref().map_or(own, |mask| own.and(mask.content.extent.nested(1)))
@@ -164,6 +164,7 @@ impl LayerStyle {
         if let Some(mask) = &self.mask {
             bounds = bounds.intersect(mask.content.bounds_under(outer));
         }
+        // Such a blend also changes pixels where the layer is transparent, so only the clip limits it.
         if self.blend.is_unbounded() {
             bounds = Bounds::EVERYWHERE;
         }
@@ -171,7 +172,7 @@ impl LayerStyle {
     }
 }
 
-/// Replaces the pixels inside a clip by their filtered selves.
+/// A draw that filters the pixels already painted inside a clip.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Backdrop {
     pub clip: Option<OwnedShape>,

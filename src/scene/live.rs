@@ -1,4 +1,4 @@
-//! What a recording shows of things outside it: images, which can change, and the pixels under backdrops.
+//! Finds where a recording depends on things that can change without it: images, and the pixels under backdrops.
 
 use foldhash::{HashMap, HashSet};
 use kurbo::Affine;
@@ -9,7 +9,7 @@ use crate::geometry::{Bounds, Rect};
 use crate::image::{Image, Sampler};
 
 impl Recording {
-    /// Each image that it draws, once.
+    /// Every image that the recording draws, without duplicates.
     pub fn images(&self) -> Vec<Image> {
         let mut found = HashMap::default();
         self.find_images(&mut found, &mut HashSet::default());
@@ -33,7 +33,8 @@ impl Recording {
         }
     }
 
-    /// Reports where, under a transform, it shows the rectangles that `updated` gives for each image.
+    /// Reports the areas that image updates affect, with the recording under `transform`. `updated` gives the changed
+    /// rectangles of each image.
     pub fn for_each_update<'a>(
         &self,
         updated: &dyn Fn(&Image) -> &'a [Rect],
@@ -57,7 +58,8 @@ impl Recording {
                 Draw::Layer { content, style } => {
                     let spread =
                         |bounds| style.filter.as_ref().map_or(bounds, |it| it.spread(bounds, transform));
-                    // A backdrop inside a filter is not among those that the canvas knows.
+                    // `for_each_backdrop` skips backdrops inside a filtered layer, so the canvas cannot spread damage
+                    // through them. Report the whole layer instead.
                     let is_whole = style.filter.is_some() && content.extent.has_backdrops;
                     content.for_each_update(updated, transform, &mut |it| {
                         report(if is_whole { limit } else { spread(it) })
@@ -74,8 +76,8 @@ impl Recording {
         }
     }
 
-    /// Visits, from back to front, each backdrop's box, filter and transform. Those inside a filtered layer
-    /// see only that layer, and are left out.
+    /// Visits each backdrop's box, filter and transform, from back to front. Backdrops inside a filtered layer are
+    /// left out, because they read only that layer.
     pub fn for_each_backdrop(&self, transform: Affine, visit: &mut dyn FnMut(Bounds, &Filter, Affine)) {
         if !self.extent.has_backdrops {
             return;
@@ -102,6 +104,7 @@ impl Recording {
     }
 }
 
+/// Reports the pixels at which a paint reads an updated rectangle, or all of `limit` where those cannot be found.
 fn paint_updates<'a>(
     paint: &Paint,
     updated: &dyn Fn(&Image) -> &'a [Rect],
@@ -135,6 +138,7 @@ fn paint_updates<'a>(
     }
 }
 
+/// Reports the bounds of each triangle that reads an updated rectangle of the mesh's image.
 fn mesh_updates<'a>(
     mesh: &Mesh,
     updated: &dyn Fn(&Image) -> &'a [Rect],

@@ -71,7 +71,7 @@ impl Mesh {
         &self.0.indices
     }
 
-    /// Its image, and how that is read.
+    /// The mesh's image, and how the image is sampled.
     pub fn image(&self) -> Option<(&Image, Tiling)> {
         self.0.image.as_ref().map(|(image, tiling)| (image, *tiling))
     }
@@ -103,18 +103,19 @@ impl Triangle {
         self.0.map(|vertex| transform * vertex.position)
     }
 
-    /// From pixels to the weights of the second and third corner, unless it has no area.
+    /// Maps pixels to the barycentric weights of the second and third corners. `None` if the triangle has no area.
     pub fn to_weights(&self, transform: Affine) -> Option<Affine> {
         Some(spanning(self.corners(transform)).inverse()).filter(Affine::is_finite)
     }
 
-    /// From those weights to an image's pixels.
+    /// Maps the weights of [`Self::to_weights`] to an image's pixels.
     pub fn weights_to(&self, image: &Image) -> Affine {
         spanning(self.0.map(|vertex| vertex.uv))
             .then_scale_non_uniform(image.width().into(), image.height().into())
     }
 }
 
+/// The transform that maps (0, 0), (1, 0) and (0, 1) to these three points.
 fn spanning([origin, first, second]: [Point; 3]) -> Affine {
     let (first, second) = (first - origin, second - origin);
     Affine::new([first.x, first.y, second.x, second.y, origin.x, origin.y])

@@ -1,4 +1,13 @@
 //! Recording drawings. Nothing here needs a renderer.
+//!
+//! A [`Scene`] checks each draw and appends it to a `Recording`, a list of commands that snapshots share.
+//!
+//! - Storage: `recording.rs` keeps the commands (`command.rs`) in blocks (`block.rs`), which `spares.rs` recycles.
+//!   `extent.rs` counts what a recording holds, to enforce the limits.
+//! - What draws are made of: `paint.rs`, `gradient.rs`, `layer.rs`, `mesh.rs` and `batch.rs`. These only describe a
+//!   draw; the back ends compute its pixels.
+//! - Queries: `hit.rs` finds the draw at a point, `index.rs` the draws in an area, `covers.rs` the opaque areas, and
+//!   `live.rs` the areas that depend on images or backdrops.
 
 mod batch;
 mod block;
@@ -46,7 +55,7 @@ use crate::image::{Image, Sampling};
 /// One copy of a path or a scene.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Instance {
-    /// Where it goes. Strokes widen with it.
+    /// Places the copy. It scales the width of strokes too.
     pub transform: Affine,
     /// A path's colour, or what each of a scene's colours is multiplied by.
     pub color: Color,
@@ -54,22 +63,22 @@ pub struct Instance {
 
 /// A recorded drawing, from back to front.
 ///
-/// A clone is a cheap snapshot, and whatever takes a scene takes one, with any open layers closed.
+/// A clone is a cheap snapshot. A call that takes a scene also takes a snapshot, in which any open layers are closed.
 #[derive(Clone, Debug, Default)]
 pub struct Scene {
     /// The content of the innermost open layer, or of the whole scene.
     pub(crate) current: Arc<Recording>,
     pub(crate) open: Vec<OpenLayer>,
-    /// The draws outside `current`, the open layers among them.
+    /// The number of draws outside `current`, including the open layers themselves.
     outer_draws: u64,
     pub(crate) tag: u64,
-    /// Made when it is first cleared.
+    /// Blocks to reuse. `None` until the scene is first cleared.
     spares: Option<Arc<Spares>>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct OpenLayer {
-    /// What was recorded before it was pushed.
+    /// The enclosing recording, as it was when this layer was pushed.
     outer: Arc<Recording>,
     style: Box<LayerStyle>,
     tag: u64,
@@ -81,7 +90,7 @@ impl Scene {
         Self::default()
     }
 
-    /// Forgets every draw and open layer. It keeps their memory for what it records next.
+    /// Removes every draw and open layer. The scene keeps their memory for what it records next.
     pub fn clear(&mut self) {
         let spares = self.spares.take().unwrap_or_default();
         spares
@@ -179,13 +188,13 @@ impl Scene {
             return self.fill_primitive(sharp, color.into(), transform);
         }
         let rect = rect.ordered();
-        // A faint blur needs a margin too, or the edge of what it is drawn on would show.
+        // Even a tiny sigma needs a margin, or the edge of the rectangle that carries the paint would show.
         let margin = 3.0 * sigma + (rect.longest_side() / 16.0).min(0.5);
         let paint = Paint::shaded(PaintKind::BoxShadow { rect, radius, sigma }, color);
         self.fill_primitive(Primitive::rect(rect.inflated(margin, margin))?, paint, transform)
     }
 
-    /// Gives later draws and layers a number that hit tests report. 0, as at first, is none.
+    /// Gives later draws and layers a number that hit tests report. The default, 0, means no tag.
     pub fn set_tag(&mut self, tag: u64) {
         self.tag = tag;
     }
@@ -218,15 +227,18 @@ impl Scene {
         Ok(())
     }
 
+    /// The recording so far, with every open layer closed. The scene's own layers stay open.
     pub(crate) fn snapshot(&self) -> Arc<Recording> {
         self.open.iter().rfold(Arc::clone(&self.current), |content, layer| layer.clone().close(content))
     }
 
+    /// Calls [`Self::shape`], so that callers can share one copy of its inlined code.
     fn any_shape(&mut self, figure: Figure, style: &Style, paint: Paint, transform: Affine) -> Result<()> {
         self.shape(figure, style, paint, transform)
     }
 
-    /// Hosts call it for every draw, so it and what it calls are inlined: its large arguments then stay where they are.
+    /// Checks and records a shape. This runs for every draw, so it and its callees are inlined, which avoids copying
+    /// the large arguments.
     #[inline(always)]
     pub(crate) fn shape(
         &mut self,
@@ -258,6 +270,7 @@ impl Scene {
         self.add(Draw::Instances { content, instances: instances.into() })
     }
 
+    /// Fails if adding this much would take the whole scene, open layers included, past a limit.
     #[inline]
     pub(crate) fn check_room(&self, added: Extent) -> Result<()> {
         let extent = self.current.extent.and(added);

@@ -21,7 +21,7 @@ pub struct Paint {
     pub(crate) is_aliased: bool,
 }
 
-/// Colours that vary.
+/// The part of a paint that varies from pixel to pixel.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Shader {
     pub source: PaintKind,
@@ -52,7 +52,7 @@ impl PaintKind {
     }
 }
 
-/// A recording that equals only itself.
+/// A recording that is compared by address, not by content.
 #[derive(Clone, Debug)]
 pub(crate) struct Shared(pub Arc<Recording>);
 
@@ -107,7 +107,7 @@ impl Paint {
         Ok(Self::shaded(PaintKind::Gradient(ramp), Color::WHITE))
     }
 
-    /// An image with its corner at the origin, and a unit to a pixel.
+    /// An image with its top left corner at the origin, and one unit for each pixel.
     pub fn image(image: &Image, tiling: Tiling) -> Self {
         Self::shaded(PaintKind::Image(image.clone(), tiling), Color::WHITE)
     }
@@ -125,7 +125,7 @@ impl Paint {
         Ok(Self::shaded(PaintKind::pattern(scene, tile, tiling)?, Color::WHITE))
     }
 
-    /// The same, with a further transform. One that flattens it to a line paints nothing.
+    /// This paint with a further transform. If the transform collapses it to a line, it paints nothing.
     #[inline]
     pub fn transformed(mut self, transform: Affine) -> Result<Self> {
         check_transform(transform, "the paint's transform")?;
@@ -137,14 +137,14 @@ impl Paint {
         Ok(self)
     }
 
-    /// The same, with its opacity multiplied by this.
+    /// This paint with its opacity multiplied by `opacity`.
     pub fn faded(mut self, opacity: f32) -> Result<Self> {
         check_opacity(opacity, "opacity")?;
         self.color.a *= opacity;
         Ok(self)
     }
 
-    /// The same, with its colours multiplied by this.
+    /// This paint with its colours multiplied by `color`.
     #[inline]
     pub fn tinted(mut self, color: Color) -> Result<Self> {
         color.check("color")?;
@@ -152,7 +152,7 @@ impl Paint {
         Ok(self)
     }
 
-    /// The same without antialiasing: a pixel is painted if its centre is inside the shape.
+    /// This paint without antialiasing: a pixel is painted if its centre is inside the shape.
     pub fn aliased(self) -> Self {
         Self { is_aliased: true, ..self }
     }
@@ -166,7 +166,7 @@ impl Paint {
         self.shader.as_ref().map(|shader| &shader.source)
     }
 
-    /// What it adds to a draw.
+    /// What the paint adds to a draw's extent.
     #[inline]
     pub(crate) fn extent(&self) -> Extent {
         let of_source = match self.source() {

@@ -1,4 +1,7 @@
-//! A scene's list of draws, in the immutable form that snapshots share.
+//! A scene's list of draws, in the form that snapshots share.
+//!
+//! Every block but the last is full and never changes. So appending to a shared recording copies only the last block
+//! and the list of pointers, and two snapshots of a growing scene can be compared by their blocks' addresses.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -18,18 +21,19 @@ use crate::geometry::{Bounds, Shape, is_axis_aligned};
 /// Commands from back to front.
 #[derive(Clone, Debug)]
 pub(crate) struct Recording {
-    /// Each with its bounds, so that culling need not visit it.
+    /// Each block has a copy of its bounds beside it, so that culling need not follow the pointer.
     full_blocks: Vec<(Arc<Block>, Bounds)>,
     last_block: Block,
-    /// Tight.
+    /// The tight box around all the commands.
     pub bounds: Bounds,
     pub extent: Extent,
-    /// Whether its commands are a batch's items. A tag is then the index of an item that follows a gap.
+    /// Whether the commands are the items of a batch. A command's tag is then 0 if the item's index equals its
+    /// position, and otherwise the item's index.
     pub is_batch: bool,
     id: OnceLock<u64>,
-    /// Made by the first search.
+    /// Built by the first call of [`Self::commands_where`], and discarded when a command is added.
     index: OnceLock<Arc<Index>>,
-    /// Where its blocks come from, and go back to.
+    /// The pool that blocks are taken from and returned to.
     spares: Weak<Spares>,
 }
 
@@ -42,7 +46,7 @@ impl Default for Recording {
 impl Drop for Recording {
     fn drop(&mut self) {
         let Some(spares) = self.spares.upgrade() else { return };
-        // Last first, so that the next recording takes them in the same order.
+        // Return the last block first, so that the next recording takes the blocks in their present order.
         spares.give_back(std::mem::take(&mut self.last_block));
         let unshared = self.full_blocks.drain(..).rev().filter_map(|(block, _)| Arc::into_inner(block));
         for block in unshared {
@@ -65,17 +69,17 @@ impl Recording {
         }
     }
 
-    /// An empty recording that takes its blocks from these.
+    /// An empty recording that takes its blocks from `spares`.
     pub(super) fn with_spares(spares: &Arc<Spares>) -> Self {
         Self::using(Arc::downgrade(spares))
     }
 
-    /// An empty recording that takes its blocks from where this one does.
+    /// An empty recording that shares this one's pool of spare blocks.
     pub(super) fn sibling(&self) -> Self {
         Self::using(self.spares.clone())
     }
 
-    /// Names this content: never 0, and never the same for other content.
+    /// An id for the current content. It is never 0, and different content never has the same id.
     pub fn id(&self) -> u64 {
         static NEXT_ID: AtomicU64 = AtomicU64::new(1);
         *self.id.get_or_init(|| NEXT_ID.fetch_add(1, Ordering::Relaxed))
@@ -99,13 +103,13 @@ impl Recording {
         self.blocks().flat_map(|(block, _)| block.commands())
     }
 
-    /// Each with its bounds. Only the last can be short.
+    /// Each block with its bounds. All but the last are full.
     pub fn blocks(&self) -> impl DoubleEndedIterator<Item = (&Block, Bounds)> {
         let full = self.full_blocks.iter().map(|(block, bounds)| (&**block, *bounds));
         full.chain([(&self.last_block, self.last_block.bounds)])
     }
 
-    /// The index must be below the count.
+    /// The command at `index`, which must be below [`Self::command_count`].
     #[inline]
     pub fn command(&self, index: usize) -> CommandRef<'_> {
         let full = self.full_blocks.get(index / COMMANDS_PER_BLOCK);
@@ -116,7 +120,7 @@ impl Recording {
         self.full_blocks.len() * COMMANDS_PER_BLOCK + self.last_block.commands.len()
     }
 
-    /// From the last, the commands of the blocks for whose bounds `wanted` holds, each with its index.
+    /// The commands of every block whose bounds pass `wanted`, from last to first, each with its index.
     pub fn commands_backwards(
         &self,
         wanted: impl Fn(Bounds) -> bool,
@@ -128,7 +132,7 @@ impl Recording {
         })
     }
 
-    /// How many commands at the start of both lie in the very same blocks.
+    /// How many leading commands both recordings hold in shared blocks. Those are equal without being compared.
     pub fn commands_shared_with(&self, other: &Self) -> usize {
         let pairs = self.full_blocks.iter().zip(&other.full_blocks);
         match std::ptr::eq(self, other) {
@@ -139,7 +143,7 @@ impl Recording {
         }
     }
 
-    /// A box around a range of its commands, mostly from those of their blocks.
+    /// A box around a range of commands. Where the range spans a whole block, the block's bounds are used.
     pub fn bounds_of(&self, commands: Range<usize>) -> Bounds {
         let mut index = commands.start;
         let mut hull = Bounds::EMPTY;
@@ -160,8 +164,9 @@ impl Recording {
         self.index.get().is_some()
     }
 
-    /// In order, the commands for whose bounds `wanted` holds, each as its block and its place there. `wanted` must
-    /// hold for any box around one. The first call sorts them all.
+    /// The commands whose bounds pass `wanted`, in drawing order, each as a block and an offset in that block. If
+    /// `wanted` accepts a box, it must also accept every box that contains that one. The first call builds the index,
+    /// which sorts all the commands.
     pub fn commands_where(&self, wanted: impl Fn(Bounds) -> bool + Copy) -> Result<Vec<(&Block, usize)>> {
         let index = match self.index.get() {
             Some(index) => index,
@@ -179,7 +184,7 @@ impl Recording {
         if shape.bounds.is_empty() {
             return Ok(());
         }
-        // Most shapes lie within those before them, and need not be measured.
+        // Most shapes lie within the bounds so far, and then their tight bounds need not be computed.
         if !self.bounds.contains(shape.bounds) {
             let bounds = shape.tight_bounds(self.bounds);
             check_reach(bounds)?;
@@ -194,13 +199,13 @@ impl Recording {
         Ok(())
     }
 
-    /// Appends any other command, unless it covers nothing.
+    /// Appends a command that is not a shape, unless it covers nothing.
     pub fn push(&mut self, command: Command) {
         let extent = command.draw.extent();
         self.push_measured(command, extent);
     }
 
-    /// The same, given its draw's extent.
+    /// As [`Self::push`], for a caller that already has the draw's extent.
     #[inline]
     pub fn push_measured(&mut self, command: Command, extent: Extent) {
         if !command.bounds.is_empty() {
@@ -209,7 +214,7 @@ impl Recording {
         }
     }
 
-    /// Appends all of another's commands.
+    /// Appends all the commands of another recording.
     pub fn append(&mut self, other: &Self) -> Result<()> {
         for command in other.commands() {
             match command.shape() {
@@ -222,9 +227,10 @@ impl Recording {
         Ok(())
     }
 
-    /// Counts a command that is about to come, and returns a block with room for it.
+    /// Adds the next command's extent, and returns a block with room for that command.
     #[inline(always)]
     fn open_block(&mut self, extent: Extent) -> &mut Block {
+        // The content is about to change, so its id and its index no longer apply.
         if self.id.get().is_some() || self.has_index() {
             self.id = Default::default();
             self.index = Default::default();
@@ -254,7 +260,8 @@ impl Recording {
                 && self.commands().zip(other.commands()).all(|(own, other)| own.draws_the_same(other)))
     }
 
-    /// The tight box around it under a transform. Unless that keeps the axes, every path is measured.
+    /// The recording's tight bounds under a transform. Unless the transform is axis-aligned, this measures every
+    /// path.
     pub fn bounds_under(&self, transform: Affine) -> Bounds {
         if is_axis_aligned(transform) {
             return self.bounds.transformed(transform);

@@ -1,7 +1,7 @@
 //! Empty blocks that a cleared scene records into again.
 //!
-//! A recording gives its blocks back when its last snapshot goes. Left to the allocator, they would go back to the
-//! system, and the next frame would fault every page in again.
+//! A recording returns its blocks here when its last snapshot is dropped. If they were freed, the allocator would
+//! return their pages to the system, and the next frame would fault every page in again.
 
 use kurbo::Point;
 use parking_lot::Mutex;
@@ -11,14 +11,15 @@ use super::{Block, Command, Extent};
 /// A scene keeps about twice the memory of what it last held, or this many bytes if that is more.
 const MIN_KEPT_BYTES: usize = 4 << 20;
 
-/// Its lock is never waited for, so that no thread and no forked child can hang on it.
+/// A pool of blocks. Callers only try its lock, and do without the pool if that fails, so that no thread or forked
+/// child can hang on it.
 #[derive(Debug, Default)]
 pub(super) struct Spares(Mutex<Stock>);
 
 #[derive(Debug, Default)]
 struct Stock {
     blocks: Vec<Block>,
-    /// What those hold, and the most that they may.
+    /// The bytes that `blocks` have allocated, which may not exceed `most_bytes`.
     bytes: usize,
     most_bytes: usize,
 }
@@ -35,7 +36,7 @@ impl Spares {
     }
 
     pub fn give_back(&self, mut block: Block) {
-        // Not under the lock: this may drop other recordings.
+        // Clear before locking, because this may drop nested recordings, which give back blocks too.
         block.clear();
         let Some(mut stock) = self.0.try_lock() else { return };
         if block.bytes() > 0 && stock.bytes + block.bytes() <= stock.most_bytes {

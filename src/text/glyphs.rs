@@ -17,16 +17,16 @@ use crate::scene::{Command, Draw, GlyphRun, Layer, Paint, Scene};
 pub struct Glyph {
     /// Its index in the font.
     pub id: u32,
-    /// Where it is, across.
+    /// The x coordinate of its origin.
     pub x: f64,
-    /// Where it is, down.
+    /// The y coordinate of its origin. It grows downwards.
     pub y: f64,
 }
 
 impl Scene {
     /// Draws glyphs that are already shaped, at `size` units to the em.
     ///
-    /// Those with colours of their own take the paint's opacity, and its colour where they ask for it.
+    /// Colour glyphs take the paint's opacity, and take its colour only where the font asks for the text's colour.
     pub fn glyphs(
         &mut self,
         font: &Font,
@@ -85,6 +85,7 @@ impl Scene {
         self.add_measured(Command { bounds, draw, tag: self.tag }, extent)
     }
 
+    /// Draws each colour glyph as a scene, and the plain glyphs between them as runs, keeping their order.
     fn color_glyphs(&mut self, run: GlyphRun) -> Result<()> {
         check(&run)?;
         let GlyphRun { font, size, glyphs, paint, transform } = &run;
@@ -119,7 +120,7 @@ impl Scene {
     }
 }
 
-/// Returns its bounds.
+/// Checks a run, and returns its bounds.
 fn check(run: &GlyphRun) -> Result<Bounds> {
     check_length(run.size, "size")?;
     run.paint.check()?;

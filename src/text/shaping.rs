@@ -14,7 +14,7 @@ use crate::base::error::{Result, error};
 
 const LINE_BREAKS: [char; 5] = ['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}'];
 
-/// The text between line breaks, of which `\r\n` is one.
+/// Splits text at its line breaks. `\r\n` counts as one break.
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = &str> {
     text.split("\r\n").flat_map(|part| part.split(LINE_BREAKS))
 }

@@ -1,7 +1,14 @@
 //! Threads that join in a caller's work if they get there in time.
 //!
-//! Waking a thread can take longer than a whole frame. General pools make the caller wait for each thread
-//! that it asked for, and allocate for each job. Here it waits only for those that have begun.
+//! Waking a thread can take longer than a whole frame. General pools make the caller wait for each thread that it
+//! asked for, and allocate for each job. Here the caller waits only for threads that have begun:
+//!
+//! 1. The caller publishes a task and opens some seats. A seat is the right to run the task once.
+//! 2. It wakes one thread, which wakes others, and starts on the work itself.
+//! 3. Each thread that finds an open seat takes it and runs the task.
+//! 4. When the caller runs out of work, it closes the remaining seats and waits for those that were taken.
+//!
+//! The task borrows from the caller's stack, so step 4 must happen even after a panic.
 
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -21,7 +28,7 @@ type Task<'a> = &'a (dyn Fn() + Sync);
 pub(super) struct Crew {
     shared: Arc<Shared>,
     threads: Vec<JoinHandle<()>>,
-    /// Held by the one caller whose task is on offer.
+    /// Held by the caller whose task is published. Any other caller meanwhile works alone.
     turn: Mutex<()>,
 }
 
@@ -33,7 +40,7 @@ struct Shared {
     finished: AtomicUsize,
     /// How many threads the frame wants awake.
     wanted: AtomicUsize,
-    /// Counts signs of more work, each of which keeps the threads up for another [`SPIN`].
+    /// Counts calls of [`Crew::rouse`]. Each keeps the threads awake for another [`SPIN`].
     calls: AtomicUsize,
     state: Mutex<Roster>,
     woken: Condvar,
@@ -42,19 +49,19 @@ struct Shared {
 
 #[derive(Default)]
 struct Roster {
-    /// Those that are being woken count too.
+    /// The number of threads that are awake or being woken.
     awake: usize,
-    /// Wakes that no thread has answered yet.
+    /// Wake-ups that have been sent, and that no thread has received yet.
     alarms: usize,
-    /// How many more the last call may wake. Threads that are slow to wake would otherwise wake each other
-    /// for ever, where no frame follows to rest them.
+    /// How many more wake-ups the last [`Crew::rouse`] may cause. Without this limit, threads that are slow to wake
+    /// could wake each other for ever if no frame followed to call [`Crew::rest`].
     wakes_left: usize,
     panic: Option<Box<dyn Any + Send>>,
     is_closing: bool,
 }
 
 impl Crew {
-    /// If the system refuses threads, there are fewer.
+    /// Starts `count` threads, or fewer if the system refuses some.
     pub fn start(count: usize) -> Self {
         let shared = Arc::<Shared>::default();
         let spawn = |index| {
@@ -68,7 +75,8 @@ impl Crew {
         Self { threads: (0..count).map_while(spawn).collect(), shared, turn: Mutex::default() }
     }
 
-    /// Runs `own`, while up to `helpers` threads each run `task`. `own` must leave nothing undone.
+    /// Runs `own` on this thread, while up to `helpers` threads each run `task`. It may be that none does, so `own`
+    /// must be able to finish all the work.
     pub fn share(&self, helpers: usize, task: Task, own: impl FnOnce()) {
         let Some(_turn) = self.turn.try_lock() else { return own() };
         let shared = &*self.shared;
@@ -97,7 +105,7 @@ impl Crew {
         self.shared.calls.fetch_add(1, Relaxed);
         let mut state = super::lock_eagerly(&self.shared.state);
         state.wakes_left = self.threads.len();
-        // Sending a wake takes time too, so the caller wakes one, which wakes the others.
+        // Sending a wake-up takes time too, so the caller wakes one thread, which wakes the others.
         self.shared.wake(state, 1);
     }
 
@@ -107,7 +115,7 @@ impl Crew {
 }
 
 impl Shared {
-    /// Wakes up to this many of the threads that are wanted.
+    /// Wakes at most `most` threads, and no more than are wanted.
     fn wake(&self, mut state: MutexGuard<Roster>, most: usize) {
         let count = self.wanted.load(Relaxed).saturating_sub(state.awake).min(most).min(state.wakes_left);
         state.wakes_left -= count;
@@ -128,7 +136,8 @@ impl Shared {
                 self.wake(state, 3);
                 self.work_until_idle();
                 state = super::lock_eagerly(&self.state);
-                // A caller that found this thread awake has woken no other.
+                // Check for seats once more before sleeping: a caller that counted this thread as awake has woken no
+                // other.
                 if self.open_seats.load(Relaxed) == 0 {
                     break;
                 }
@@ -184,7 +193,7 @@ mod tests {
 
     #[test]
     fn threads_that_take_turns_on_one_core_do_not_wake_each_other_for_ever() {
-        // This thread plays both: each wakes only after the other has gone back to sleep.
+        // The test's thread acts as both workers: each wakes only after the other has gone back to sleep.
         let threads = (0..2).map(|_| std::thread::spawn(|| ())).collect();
         let crew = Crew { shared: Arc::default(), threads, turn: Mutex::default() };
         let shared = &crew.shared;

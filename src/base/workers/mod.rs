@@ -1,4 +1,6 @@
-//! A renderer's threads. They start when first needed, sleep between frames, and end with it.
+//! A renderer's threads. They start when first needed, sleep between frames, and end with the renderer.
+//!
+//! This file shares the items of a loop among threads. `crew.rs` owns the threads, and wakes and parks them.
 
 mod crew;
 
@@ -14,7 +16,7 @@ pub(crate) struct Workers {
 }
 
 impl Workers {
-    /// 0 means one for each core.
+    /// `count` includes the caller's thread. 0 means one thread for each core.
     pub fn new(count: usize) -> Self {
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         Self { count: if count == 0 { cores() } else { count }, crew: OnceLock::new() }
@@ -24,7 +26,8 @@ impl Workers {
         self.count
     }
 
-    /// Works through the items on up to `threads` threads, the caller's among them. Each has a scratch.
+    /// Runs `work` on each item, on up to `threads` threads including the caller's. Each thread gets one of
+    /// `scratches` as its working memory.
     pub fn for_each<S: Default + Send, I: Iterator + Send>(
         &self,
         threads: usize,
@@ -35,7 +38,7 @@ impl Workers {
         self.for_each_beside(|| (), threads, scratches, items, work);
     }
 
-    /// The same, but the caller first runs `own_work`, while the others begin.
+    /// As [`Self::for_each`], but the caller first runs `own_work` while the other threads start on the items.
     pub fn for_each_beside<S: Default + Send, I: Iterator + Send>(
         &self,
         own_work: impl FnOnce(),
@@ -73,7 +76,7 @@ impl Workers {
         }
     }
 
-    /// Says that the frame has no more work for them.
+    /// Lets the threads sleep at once, because the frame has no more work for them.
     pub fn rest(&self) {
         if let Some(crew) = self.crew.get() {
             crew.rest();
@@ -85,7 +88,8 @@ impl Workers {
     }
 }
 
-/// These locks are held for nanoseconds, and a thread that yields for one is gone for microseconds.
+/// Spins for a lock before blocking. These locks are held for nanoseconds, while a thread that blocks loses
+/// microseconds.
 fn lock_eagerly<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     let attempt = |_| {
         mutex.try_lock().or_else(|| {
@@ -96,7 +100,8 @@ fn lock_eagerly<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     (0..500).find_map(attempt).unwrap_or_else(|| mutex.lock())
 }
 
-/// Moves a scratch to the stack, where it shares no cache line, and where a panic discards it.
+/// Runs `work` with the scratch moved to this thread's stack. There it shares no cache line with other threads'
+/// scratches, and a panic discards it.
 fn with_own<S: Default>(kept: &mut S, work: impl FnOnce(&mut S)) {
     let mut scratch = std::mem::take(kept);
     work(&mut scratch);

@@ -1,4 +1,8 @@
-//! Renderers, targets, canvases and frames.
+//! The C functions for renderers, targets, canvases and frames.
+//!
+//! - A renderer: `renderer.rs`, with `tuning.rs`, `pacing.rs` and `recovery.rs`.
+//! - What is drawn: `canvas.rs`, with `chunk.rs` and `view.rs`.
+//! - Where it is drawn: `target.rs`, with `vulkan.rs` and `window.rs`. `frame.rs` has a render's options and result.
 
 // The header lists functions in this order.
 pub(super) mod renderer;

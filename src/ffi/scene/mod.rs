@@ -1,4 +1,8 @@
-//! Scenes, and what they are recorded from.
+//! The C functions for scenes, and for what they are recorded from.
+//!
+//! `recording.rs` creates scenes and their layers. `shapes.rs`, `instances.rs`, `batch.rs` and `mesh.rs` draw into
+//! them, `hit.rs` queries them, and `svg.rs` and `encoding.rs` read them from bytes. The other files each have one
+//! kind of value that draws take, such as paths, paints, images and filters.
 
 // The header lists functions in this order.
 pub(super) mod color;

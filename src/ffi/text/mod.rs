@@ -1,4 +1,7 @@
-//! Fonts, glyph runs and paragraphs.
+//! The C functions for fonts, glyph runs and paragraphs.
+//!
+//! `font.rs` and `font_variants.rs` make fonts, and `drawing.rs` draws text in one of them. `paragraph.rs` lays out
+//! and draws text with the styles of `style.rs` and the fonts of `font_collection.rs`.
 
 // The header lists functions in this order.
 pub(super) mod font;

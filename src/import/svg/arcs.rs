@@ -1,6 +1,6 @@
 //! Counts the curves that usvg will make of arcs.
 //!
-//! It keeps each arc within 0.1 of its place, however large, so a radius of 1e64 asks for 1e11 curves.
+//! usvg approximates each arc to within 0.1 units, however large the arc, so a radius of 1e64 asks for 1e11 curves.
 
 use std::f64::consts::TAU;
 
@@ -14,7 +14,7 @@ const FREE_CURVES: f64 = 16.0;
 const INCH: f64 = 96.0;
 
 pub(super) struct Arcs {
-    /// The largest viewport or font size in an attribute, which stands for what radii are relative to.
+    /// The largest viewport or font size in any attribute. Relative radii are resolved against this.
     reference: f64,
 }
 
@@ -29,7 +29,7 @@ impl Arcs {
         Self { reference: lengths.map(|length| length.number).fold(INCH, f64::max) }
     }
 
-    /// How many an element's arcs take, beyond the usual.
+    /// How many curves an element's arcs take, beyond [`FREE_CURVES`] for each.
     pub fn extra_curves(&self, element: Node) -> u64 {
         match element.tag_name().name() {
             "path" => element.attribute("d").filter(|data| data.contains(['a', 'A'])).map_or(0, of_path),

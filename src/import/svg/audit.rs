@@ -1,4 +1,4 @@
-//! Warns of what usvg passes over without a word.
+//! Warns of the elements and properties that usvg silently ignores.
 
 use foldhash::HashSet;
 use simplecss::{AttributeOperator, DeclarationTokenizer, PseudoClass, StyleSheet};
@@ -69,7 +69,7 @@ impl<'a> Styles<'a> {
             .chain(declared.chain(inline).map(|it| (it.name, it.value)))
     }
 
-    /// Each `url(...)` that an element draws with, after its property.
+    /// Each `url(...)` that an element draws with, as the property's name and the link.
     pub fn links<'b>(&'b self, element: Node<'b, '_>) -> impl Iterator<Item = (&'b str, &'b str)> {
         self.properties(element).filter(|(name, value)| is_link(name, value)).flat_map(|(name, value)| {
             let targets = value.split("url(").skip(1).filter_map(|rest| rest.split(')').next());
@@ -98,7 +98,7 @@ pub(super) fn href<'a>(element: Node<'a, '_>) -> Option<&'a str> {
     element.attribute("href").or_else(|| element.attribute((XLINK, "href"))).map(str::trim)
 }
 
-/// Other programs keep their own elements in a document.
+/// Whether a node is an element of SVG's. Other programs keep elements of their own in a document.
 pub(super) fn is_svg_element(node: &Node) -> bool {
     node.is_element() && matches!(node.tag_name().namespace(), None | Some(SVG))
 }
@@ -113,7 +113,7 @@ pub(super) fn check(xml: &Document, styles: &Styles) {
     while let Some(element) = pending.pop() {
         let tag = element.tag_name().name();
         if !drawn.contains(tag) && !tag.starts_with("fe") {
-            // A <switch> is there to offer something else.
+            // Inside a <switch>, a later sibling is drawn instead, so nothing is lost.
             let has_fallback = element.parent().is_some_and(|parent| parent.has_tag_name("switch"))
                 && element.next_sibling_element().is_some();
             if !UNSEEN.contains(&tag) && !has_fallback {

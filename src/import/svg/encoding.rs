@@ -20,7 +20,8 @@ pub(super) fn unpacked(bytes: &[u8], limit: usize) -> Result<Cow<'_, [u8]>> {
     Ok(plain.into())
 }
 
-/// The text, with its XML declaration blanked: it may then follow whitespace, and lines keep their numbers.
+/// Decodes the text, and blanks its XML declaration. The declaration may thus follow whitespace, and lines keep their
+/// numbers.
 pub(super) fn decode(bytes: &[u8]) -> Result<String> {
     let mut text = match *bytes {
         [0xff, 0xfe, 0, 0, ..] | [_, 0, 0, 0, ..] => utf32(bytes, u32::from_le_bytes)?,
@@ -29,7 +30,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<String> {
         [0xfe, 0xff, ..] | [0, ..] => strictly(bytes, UTF_16BE)?,
         _ => ascii_compatible(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes))?,
     };
-    // A C string's end, and that of a DOS file.
+    // Drop a C string's terminator, and a DOS file's end marker.
     text.truncate(text.trim_end_matches(['\0', '\u{1a}', '\r', '\n']).len());
     let start = text.len() - text.trim_start_matches(|at: char| at == '\u{feff}' || at.is_whitespace()).len();
     let end = start + declaration(&text.as_bytes()[start..]).map_or(0, <[u8]>::len);
@@ -48,7 +49,7 @@ fn not_xml(text: &str) -> String {
 
 fn ascii_compatible(bytes: &[u8]) -> Result<String> {
     let label = declared_label(bytes.trim_ascii_start());
-    // What is readable as ASCII is not UTF-16, whatever it says.
+    // A declaration that could be read as ASCII is not in UTF-16, whatever it says.
     let declared = label.and_then(Encoding::for_label_no_replacement);
     let declared = declared.filter(|&encoding| ![UTF_8, UTF_16LE, UTF_16BE].contains(&encoding));
     match (str::from_utf8(bytes), declared) {

@@ -1,4 +1,5 @@
-//! Measures what a document grows to, before usvg spends the time and the stack on it.
+//! Measures how large a document becomes once its entities and links are expanded, before usvg spends time and stack
+//! on it.
 
 use foldhash::HashMap;
 use usvg::roxmltree::{Document, Node};
@@ -54,7 +55,7 @@ pub(super) fn drawn_elements(xml: &Document, styles: &Styles) -> Result<u64> {
         }
     }
     let mut survey = Survey { styles, ids: &ids, arcs: Arcs::of(xml), sizes: HashMap::default() };
-    // usvg walks what nothing links to as well.
+    // usvg also walks elements that nothing links to, so their nesting is checked too.
     for element in xml.descendants().filter(is_svg_element) {
         survey.size(element, 1)?;
     }
@@ -71,9 +72,9 @@ pub(super) fn drawn_elements(xml: &Document, styles: &Styles) -> Result<u64> {
 struct Size {
     elements: u64,
     depth: u32,
-    /// Where markers would go.
+    /// The number of vertices, at each of which a marker could be drawn.
     vertices: u64,
-    /// What vast arcs add.
+    /// The extra curves that very large arcs need.
     curves: u64,
 }
 
@@ -95,7 +96,7 @@ impl<'a, 'input> Survey<'a, 'input> {
         if let Some(size) = known {
             return Ok(size);
         }
-        // usvg cuts a cycle where it closes.
+        // A link back to this element finds this empty size, which cuts a cycle where it closes, as usvg does.
         self.sizes.insert(element.id().get(), Size::default());
         let curves = self.arcs.extra_curves(element);
         let mut size =

@@ -10,9 +10,9 @@ use crate::text::font::installed::{self, Coverage};
 use crate::text::font::line;
 
 pub(super) struct Faces {
-    /// All that there are to choose from.
+    /// All the faces that there are to choose from.
     listed: Arc<Database>,
-    /// Those that have been read.
+    /// The faces that have been read.
     loaded: Arc<Database>,
     /// From a face's id in `listed` to that in `loaded`.
     ids: HashMap<ID, ID>,
@@ -31,8 +31,8 @@ impl Faces {
         Arc::clone(&self.loaded)
     }
 
-    /// Reads a listed face, and returns its id among the loaded. If its file no longer has it, the list gets
-    /// what the file has now instead.
+    /// Reads a listed face, and returns its id in `loaded`. If the file no longer has that face, `listed` gets the
+    /// file's current faces instead.
     pub fn load(&mut self, id: ID) -> Option<ID> {
         if let Some(&loaded) = self.ids.get(&id) {
             return Some(loaded);
@@ -61,7 +61,7 @@ impl Faces {
         let is_alike = |face: &FaceInfo| {
             face.style == base.style || face.weight == base.weight || face.stretch == base.stretch
         };
-        // A face that fails to load leaves the list, so the next round finds another.
+        // A face that fails to load leaves the list, so the next iteration finds another.
         loop {
             let is_untried = |id| self.ids.get(&id).is_none_or(|loaded| !tried.contains(loaded));
             let serves =

@@ -7,18 +7,19 @@ use std::path::{Component, Path, PathBuf};
 use crate::base::error::{Result, ensure, error, try_reserve};
 use crate::base::limits::MAX_SVG_BYTES;
 
-/// Linux follows no more symbolic links in one path.
+/// The most symbolic links that Linux follows in one path.
 const MAX_SYMLINKS: u32 = 40;
 
 pub(super) enum Access {
-    /// With the reason.
+    /// No file may be read, for this reason.
     Denied(&'static str),
     Within {
         /// No path may leave it.
         root: Folder,
         /// Where relative paths start, in the order of trying.
         starts: Vec<PathBuf>,
-        /// Why a link leads nowhere. It is the same for a file that is absent and one that is outside.
+        /// The message for a link that fails. It is the same for an absent file as for one outside `root`, so that a
+        /// document cannot probe for files.
         refusal: &'static str,
     },
 }
@@ -63,7 +64,7 @@ impl Access {
 }
 
 pub(super) struct Folder {
-    /// Its absolute path as the host spelt it, and as a document may.
+    /// The folder's absolute path as the host spelt it. A document may use that spelling too.
     given: PathBuf,
     /// Its path without symbolic links.
     real: PathBuf,
@@ -79,7 +80,7 @@ impl Folder {
         Ok(Self { given: std::path::absolute(path).map_err(unreadable)?, real })
     }
 
-    /// Where `path` leads from `start`, if that is in here.
+    /// Where `path` leads from `start`, if that is inside this folder.
     fn find(&self, start: &Path, path: &Path) -> Option<PathBuf> {
         self.follow(start.into(), path, &mut 0).filter(|found| found.starts_with(&self.real))
     }
@@ -128,7 +129,7 @@ pub(super) fn read(path: &Path) -> Result<Vec<u8>> {
         "the file at path {name} has {length} bytes; the limit is {MAX_SVG_BYTES}"
     );
     let mut options = OpenOptions::new();
-    // It may have been swapped for a pipe since.
+    // The file may have been swapped for a pipe since the check, and opening that must not block.
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NONBLOCK);
     let mut bytes = Vec::new();

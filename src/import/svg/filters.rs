@@ -1,4 +1,4 @@
-//! usvg's filters as Touchup's.
+//! Converts usvg's filters to Touchup's.
 
 use usvg::filter::{
     self, ColorInterpolation, ColorMatrixKind, CompositeOperator, Input, Kind, TransferFunction,
@@ -16,7 +16,7 @@ const GREY: [f32; 3] = [0.213, 0.715, 0.072];
 /// What the sine of a hue's rotation is multiplied by, in "Filter Effects Level 1".
 const HUE_SINE: [[f32; 3]; 3] = [[-0.213, -0.715, 0.928], [0.143, 0.140, -0.283], [-0.787, 0.715, 0.072]];
 
-/// Fails as unsupported if a primitive is. No blur comes out wider than `widest_blur`.
+/// Converts a filter, and fails if any primitive is unsupported. Blurs are capped at `widest_blur`.
 pub(super) fn convert(source: &filter::Filter, widest_blur: f64) -> Result<Filter> {
     let primitives = source.primitives();
     let nodes = primitives.iter().enumerate().map(|(index, primitive)| {
@@ -124,7 +124,8 @@ fn matrix(kind: &ColorMatrixKind) -> [f32; 20] {
     }
 }
 
-/// Straight lines are a matrix. CSS's `brightness`, `contrast`, `invert` and `opacity` are such.
+/// The colour matrix for four transfer functions, if all are linear. Those of CSS's `brightness`, `contrast`,
+/// `invert` and `opacity` are.
 fn transfer_matrix(functions: [&TransferFunction; 4]) -> Option<[f32; 20]> {
     let mut matrix = [0.0; 20];
     for (channel, function) in functions.into_iter().enumerate() {

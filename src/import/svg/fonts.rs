@@ -1,4 +1,4 @@
-//! The fonts of a document's text. None is looked for until there is text.
+//! Chooses the fonts for a document's text. No font is looked for until there is text.
 
 use std::path::Path;
 use std::sync::{Arc, LazyLock, OnceLock};
@@ -97,7 +97,7 @@ impl<'a> Fonts<'a> {
 
     fn select(&self, faces: &mut Faces, font: &usvg::Font) -> Option<ID> {
         let asked: Vec<_> = font.families().iter().map(name_of).collect();
-        // A face that fails to load leaves the list, so the next round chooses another.
+        // A face that fails to load leaves the list, so the next iteration chooses another.
         loop {
             let listed = faces.listed();
             let found = asked.iter().find_map(|name| self.family_or_equal(&listed, name));
@@ -125,7 +125,7 @@ impl<'a> Fonts<'a> {
         self.family(listed, name).or_else(equal)
     }
 
-    /// The family for text that asks only for missing ones.
+    /// The family to use when every family that the text asks for is missing.
     fn stand_in<'b>(&self, listed: &'b Database, asked: &[&str]) -> Option<&'b str> {
         let defaults: Vec<_> = asked.iter().flat_map(|name| self.aliases(name).defaults).collect();
         let usual = ["serif", &self.options.default_family, "sans-serif"];
@@ -228,7 +228,7 @@ fn fonts_at(path: &Path) -> Database {
     found
 }
 
-/// An empty database.
+/// An empty database with the same generic families as `other`.
 fn with_generics_of(other: &Database) -> Database {
     let mut database = Database::new();
     database.set_serif_family(other.family_name(&Family::Serif));
@@ -239,7 +239,8 @@ fn with_generics_of(other: &Database) -> Database {
     database
 }
 
-/// Text falls back on faces in their order, which must not be the chance order of a folder. Plain ones lead.
+/// Adds faces in a fixed order, with plain ones first. Text falls back on faces in this order, so it must not depend
+/// on how a folder happens to be listed.
 fn append(database: &mut Database, found: &Database) {
     let mut faces: Vec<&FaceInfo> = found.faces().collect();
     faces.sort_by_key(|face| {

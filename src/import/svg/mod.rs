@@ -1,4 +1,12 @@
 //! SVG documents, read by usvg and recorded as scenes. Nothing here needs a renderer.
+//!
+//! `reader.rs` runs these steps on a thread of its own, while `warnings.rs` collects what is left out:
+//!
+//! 1. `encoding.rs` unpacks the bytes and decodes them to text.
+//! 2. `expansion.rs` and `arcs.rs` refuse a document that would grow past a limit, and `audit.rs` warns of what usvg
+//!    would silently ignore.
+//! 3. usvg builds its tree. `fonts.rs` and `faces.rs` supply its fonts, and `files.rs` reads linked images.
+//! 4. `record.rs` records the tree as a scene, converting values with `paints.rs` and `filters.rs`.
 
 #[cfg(feature = "svg")]
 mod arcs;
@@ -39,8 +47,9 @@ pub struct SvgOptions {
     pub width: Option<f64>,
     /// The height to scale it to.
     pub height: Option<f64>,
-    /// The folder outside which no image is read. Paths start there, or else beside the document's file.
-    /// Without one, a file reads only inside its own folder, and bytes read no file.
+    /// The folder outside which no image is read. Relative paths are tried from there, and then from the document's
+    /// folder. If it is `None`, a file can read only inside its own folder, and a document given as bytes can read no
+    /// file.
     pub resource_dir: Option<PathBuf>,
     /// Folders or files of fonts, which come before the system's.
     pub font_dirs: Vec<PathBuf>,
@@ -103,8 +112,8 @@ impl Svg {
 
     /// Adds a log record to the warnings of the SVG that caused it, if one did, and says whether one did.
     ///
-    /// usvg tells only the log about malformed values, and a Rust program owns its logger. Call this from
-    /// there, with warnings enabled. The C library does.
+    /// usvg reports malformed values only to the log, and a Rust program owns its logger. So call this from your
+    /// logger, with warnings enabled. The C library does so itself.
     pub fn take_log_record(record: &log::Record) -> bool {
         warnings::take_log_record(record)
     }

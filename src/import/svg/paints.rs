@@ -1,4 +1,4 @@
-//! usvg's values as Touchup's: paths, strokes, colours and gradients.
+//! Converts usvg's paths, strokes, colours and gradients to Touchup's.
 
 use std::borrow::Cow;
 
@@ -39,8 +39,9 @@ pub(super) fn path(data: &tiny_skia_path::Path) -> Result<Path> {
     Path::new(verbs.collect(), data.points().iter().map(|at| point(at.x, at.y)).collect())
 }
 
-/// A path for a stroke of this width. Rounding in a file leaves control points a hair off the ends that
-/// they were on, and caps and joins would swing round to follow them, so they are put back.
+/// Prepares a path for a stroke of this width. Rounding in a file can leave a control point slightly off the end
+/// point that it was on, and a cap or join would then follow that accidental tangent. Such control points are moved
+/// back.
 pub(super) fn without_stray_handles(path: &Path, width: f64) -> Result<Path> {
     let mut points = Cow::from(path.points());
     let mut next = 0;

@@ -71,12 +71,12 @@ struct Reader<'a> {
 #[derive(Default)]
 struct Loaded {
     pictures: Vec<Picture>,
-    /// What usvg was given for each image so far.
+    /// The stand-in that usvg was given for each image so far.
     resolved: HashMap<Origin, Option<ImageKind>>,
     bytes: usize,
     draws: u64,
     pixels: u64,
-    /// A limit that an image has passed. usvg's callbacks cannot fail.
+    /// The error from an image that passed a limit. It is kept here because usvg's callbacks cannot fail.
     refusal: Option<Error>,
 }
 
@@ -87,7 +87,7 @@ enum Origin {
 }
 
 impl Reader<'_> {
-    /// `depth` counts the documents that this one is an image in.
+    /// Parses a document. `depth` is the number of documents around it, if it is an image in another.
     fn parse(&self, bytes: &[u8], access: &Access, depth: u32) -> Result<Tree> {
         ensure!(
             depth <= MAX_SVG_IMAGE_NESTING,
@@ -117,7 +117,8 @@ impl Reader<'_> {
             font_resolver: self.fonts.resolver(),
             image_href_resolver: ImageHrefResolver {
                 resolve_data: Box::new(|kind, data, _| {
-                    // Deeper down, the media type may be a linked file's content.
+                    // In a nested document the media type may come from a linked file, whose content must not be
+                    // quoted.
                     let kind = if depth == 0 { format!(" ({kind})") } else { String::new() };
                     self.resolve(Ok(Origin::Embedded(data)), &format!("an embedded image{kind}"), depth)
                 }),
@@ -158,8 +159,8 @@ impl Reader<'_> {
         stand_in
     }
 
-    /// Parsers and decoders quote what they stumble on, and whoever wrote the link may not be meant to see
-    /// that. So their words are replaced.
+    /// Reads a linked image, replacing its errors and warnings with generic ones. Parsers and decoders quote what
+    /// they fail on, and the document's author may not be allowed to see the file's content.
     fn linked_picture(&self, path: &Path, name: &str, depth: u32) -> Result<(Picture, [f64; 2])> {
         let bytes = files::read(path)?;
         let (picture, warnings) = warnings::collect(|| self.picture(&bytes, depth));
@@ -173,7 +174,7 @@ impl Reader<'_> {
         })
     }
 
-    /// The bytes say what an image is: names and media types are often wrong.
+    /// Decodes an image, recognising its format by its bytes, since names and media types are often wrong.
     fn picture(&self, bytes: &[u8], depth: u32) -> Result<(Picture, [f64; 2])> {
         if let Some(encoded) = Encoded::recognise(bytes) {
             let image = encoded

@@ -20,14 +20,14 @@ pub(super) enum Picture {
     Drawing(Scene),
 }
 
-/// What usvg lays out in place of a picture: an empty document of its size, which holds its index. So each
-/// picture is decoded once, however often it is used.
+/// What usvg lays out in place of a picture: an empty document of the same size, which holds the picture's index.
+/// Each picture is thus decoded once, however often it is used.
 pub(super) fn stand_in(index: usize, [width, height]: [f64; 2]) -> Option<ImageKind> {
     let text = format!(r#"<svg width="{width}" height="{height}"><g id="{index}"/></svg>"#);
     Tree::from_str(&text, &usvg::Options::default()).ok().map(ImageKind::SVG)
 }
 
-/// A document under a scale, cut to its size.
+/// Records a document under a scale, clipped to the document's size.
 pub(super) fn document(tree: &Tree, scale: Affine, pictures: &[Picture]) -> Result<Scene> {
     let mut recorder = Recorder {
         pictures,
@@ -198,7 +198,7 @@ impl Recorder<'_> {
     fn filtered(&mut self, group: &Group, transform: Affine) -> Result<Scene> {
         let outer = self.outer;
         let inner = self.outer * transform;
-        // A blur so wide has spread its region to next to nothing. Half the limit leaves room to zoom.
+        // A wider blur has faded its region to almost nothing, so it is capped. Half the limit leaves room to zoom.
         let widest_blur = 0.5 * MAX_BLUR / largest_scale_squared(inner).sqrt();
         let mut layers = Vec::new();
         for filter in group.filters().iter().rev() {

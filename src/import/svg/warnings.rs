@@ -7,10 +7,10 @@ use std::fmt::Display;
 
 use crate::base::limits::MAX_SVG_WARNINGS;
 
-/// A warning can quote a value of any length, so its middle is cut beyond twice this.
+/// A warning can quote a value of any length, so only this many characters are kept at each end.
 const KEPT_CHARACTERS: usize = 160;
 
-/// Lines of usvg's that lose nothing, or that Touchup has its own words for.
+/// Log lines from usvg that report no loss, or that Touchup reports in its own words.
 const IGNORED_LINES: [&str; 3] = ["Fallback from ", "No fonts with a ", "The @"];
 
 /// usvg fails to parse these valid values, and then does what they mean.
@@ -20,7 +20,7 @@ thread_local! {
     static WARNINGS: RefCell<Option<Vec<String>>> = const { RefCell::new(None) };
 }
 
-/// Runs `work`, and also returns what it warned of, which an outer call does not get.
+/// Runs `work`, and also returns its warnings. An enclosing call does not receive them.
 pub(super) fn collect<T>(work: impl FnOnce() -> T) -> (T, Vec<String>) {
     let outer = WARNINGS.replace(Some(Vec::new()));
     let result = work();

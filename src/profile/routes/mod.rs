@@ -1,4 +1,6 @@
-//! Routes: faster ways through one stage, which never change a byte.
+//! Routes: optional faster ways through one stage, which never change a byte of the picture.
+//!
+//! This file names the routes and the host's overrides. `planner.rs` picks the routes of each submission.
 
 pub(crate) mod planner;
 
@@ -12,7 +14,7 @@ use crate::base::error::{Error, error};
 pub enum Route {
     /// Coarse covers only the damaged bins, not the box from the origin to the damage's far corner.
     ActiveBins,
-    /// Picks between those two by cost.
+    /// Picks by cost between the list of damaged bins and the box from the origin to the damage's far corner.
     Adaptive,
     /// Geometry that will not be kept is prepared only inside the damage's box.
     TileBounds,

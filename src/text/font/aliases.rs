@@ -1,12 +1,13 @@
 //! What fontconfig puts in the place of a family that is not installed.
 //!
-//! Its rules turn a list of families into a longer one. They insert equals next to a family, and append
-//! defaults to the list. So a family is asked for at the head of a list with two markers in it:
+//! Fontconfig's rules expand a list of families. They insert equivalents ("equals") next to a family, and append
+//! defaults to the list. To tell the two apart, the family is put at the head of a list with two markers in it:
 //!
-//! 1. What comes out before the first marker are its equals, and what follows the second are its defaults.
-//! 2. The generic families stand between the markers. Otherwise the rules would give every unknown name
-//!    sans-serif as a default, and would replace a default such as "monospace" with its members.
-//! 3. What comes out without the family too is not its doing, and is dropped.
+//! 1. The names that come out before the first marker are the family's equals, and those after the second marker are
+//!    its defaults.
+//! 2. The generic families stand between the markers. Otherwise the rules would give every unknown name sans-serif as
+//!    a default, and would replace a default such as "monospace" with its members.
+//! 3. Names that also come out for the list without the family are not caused by the family, and are dropped.
 
 use foldhash::HashMap;
 
@@ -14,7 +15,7 @@ use crate::interop::fontconfig::Config;
 
 const MARKED: [&str; 5] = ["\u{1}start", "serif", "sans-serif", "monospace", "\u{1}end"];
 
-/// Names come from documents, so there is no end to them.
+/// The most names that are cached. Names come from documents, so their number is unbounded.
 const KEPT_NAMES: usize = 256;
 
 /// Families that may or may not be installed, best first.

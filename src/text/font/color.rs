@@ -7,10 +7,10 @@ use crate::base::color::Color;
 use crate::base::error::{Result, error};
 use crate::scene::Scene;
 
-/// One unit to the em, with y down.
+/// A colour glyph as a scene, at one unit to the em, with y down.
 pub(super) struct Picture {
     pub scene: Scene,
-    /// The text's colour that it was recorded with, if it uses that.
+    /// The text colour that the scene was recorded with, or `None` if the glyph does not use the text's colour.
     pub foreground: Option<Color>,
 }
 

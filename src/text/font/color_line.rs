@@ -9,7 +9,7 @@ use crate::base::error::{Result, ensure};
 use crate::image::Extend;
 use crate::scene::{Gradient, GradientShape, Paint, Stop};
 
-/// The steps in which a part of a line is copied.
+/// The number of steps in which [`ColorLine::part`] resamples a line.
 const STEPS: u16 = 255;
 
 /// Colours along an endless line, with stops from 0 to 1.
@@ -35,7 +35,8 @@ impl ColorLine {
             if first == last {
                 return Ok(Color::TRANSPARENT.into());
             }
-            // From the apex, over all the stops or over a whole period of a reflection.
+            // Start or end at the apex, where the radius is 0, and span all the stops or a whole period of a
+            // reflection.
             let apex = first / (first - last);
             let is_padded = self.extend == Extend::Pad;
             (from, to) = match last > first {
@@ -49,7 +50,7 @@ impl ColorLine {
         self.paint(GradientShape::Radial { start, start_radius, end, end_radius })
     }
 
-    /// Its seam is always on the x axis.
+    /// A sweep gradient whose seam is on the x axis, whatever its angles.
     pub fn sweep(mut self, center: Point, [mut start_angle, mut end_angle]: [f64; 2]) -> Result<Paint> {
         let span = end_angle - start_angle;
         if span != 0.0 && (start_angle.min(end_angle) < 0.0 || start_angle.max(end_angle) > TAU) {
@@ -64,7 +65,7 @@ impl ColorLine {
         Paint::gradient(Gradient { extend: self.extend, ..Gradient::new(shape, self.stops) })
     }
 
-    /// The line that runs from 0 to 1 as this one does between two offsets.
+    /// Resamples the colours between two offsets as a new line from 0 to 1.
     fn part(&self, from: f64, to: f64) -> Self {
         let offsets = (0..=STEPS).map(|step| f32::from(step) / f32::from(STEPS));
         let stops =

@@ -41,14 +41,14 @@ struct Recorder<'a> {
     foreground: Color,
     /// From the font's units to those of its shapes and of the picture.
     to_em: Affine,
-    /// Each from the font's units to the picture's.
+    /// The stack of transforms, each from the font's units to the picture's.
     transforms: Vec<Affine>,
     /// The box around each open clip.
     clips: Vec<Bounds>,
     /// For each open layer, what lies under it and how it is blended with that.
     outer: Vec<(Scene, BlendMode)>,
     picture: Picture,
-    /// The first failure, which the calls of a sink cannot return.
+    /// The first failure. It is kept here because the methods of `PaintSink` cannot return errors.
     outcome: Result<()>,
 }
 
@@ -109,7 +109,7 @@ impl Recorder<'_> {
             Brush::RadialGradient { c0, r0, c1, r1, color_stops, extend } => {
                 self.line(color_stops, extend)?.radial([point(c0), point(c1)], [r0.into(), r1.into()])
             }
-            // Its angles run clockwise, as ours do once y points down.
+            // The table's angles run clockwise, as Touchup's do once y points down.
             Brush::SweepGradient { c0, start_angle, end_angle, color_stops, extend } => {
                 let angles = [start_angle, end_angle].map(|degrees| f64::from(degrees).to_radians());
                 self.line(color_stops, extend)?
@@ -187,7 +187,7 @@ impl PaintSink for Recorder<'_> {
     }
 }
 
-/// A rectangle whose own soft edge is clear of these bounds, at any legible size.
+/// A rectangle around these bounds, with a margin that keeps its antialiased edge clear of them at any legible size.
 fn around(bounds: Bounds) -> Result<Option<Path>> {
     const MARGIN: f64 = 0.25;
     let grown = |it: Bounds| Bounds::new(it.x0 - MARGIN, it.y0 - MARGIN, it.x1 + MARGIN, it.y1 + MARGIN);
@@ -228,7 +228,7 @@ fn blend_mode(mode: CompositeMode) -> BlendMode {
         From::HslSaturation => To::Saturation,
         From::HslColor => To::Color,
         From::HslLuminosity => To::Luminosity,
-        // OpenType has unknown modes clear too.
+        // OpenType treats an unknown mode as Clear too.
         _ => To::Clear,
     }
 }

@@ -1,6 +1,6 @@
 //! Font files that were found on disk, and that may be updated at any time.
 //!
-//! fontique and fontdb only list them. Both would map a file to use it, and a mapped file that is cut short
+//! fontique and fontdb are used only to list the files. Both would map a file to use it, and truncating a mapped file
 //! kills the process.
 
 use std::fs::Metadata;
@@ -16,10 +16,10 @@ use skrifa::{FontRef, MetadataProvider, Tag};
 
 use super::FontBytes;
 
-/// More than a system has. A host can name new folders without end.
+/// The most faces whose coverage is cached. A system has fewer, but a host can name any number of new folders.
 const KEPT_SURVEYS: usize = 16_384;
 
-/// By a face's file and index, with the version of the file that was read.
+/// Each face's coverage, by its file and index, with the version of the file that was read.
 type Surveys = HashMap<(PathBuf, u32), (Version, Arc<Coverage>)>;
 
 static SURVEYS: LazyLock<Mutex<Surveys>> = LazyLock::new(Mutex::default);
@@ -27,7 +27,7 @@ static SURVEYS: LazyLock<Mutex<Surveys>> = LazyLock::new(Mutex::default);
 /// A file's length, and when it last changed.
 type Version = (u64, Option<SystemTime>);
 
-/// Reads a font file, unless it is gone or cut short, as one is while it is being written.
+/// Reads a font file. `None` if the file is gone or truncated, as it is while being written.
 pub(crate) fn read(path: &Path) -> Option<FontBytes> {
     // A device or a pipe might never end.
     path.metadata().ok().filter(Metadata::is_file)?;
@@ -42,7 +42,7 @@ pub(crate) fn read(path: &Path) -> Option<FontBytes> {
     Some(Arc::new(bytes))
 }
 
-/// When a file last changed. A copy can keep its source's time of modification, so Unix's other time is used.
+/// When a file last changed. On Unix this is its ctime, because a copy can keep its source's mtime.
 pub(crate) fn changed(metadata: &Metadata) -> Option<SystemTime> {
     cfg_select! {
         unix => {
@@ -54,17 +54,17 @@ pub(crate) fn changed(metadata: &Metadata) -> Option<SystemTime> {
     }
 }
 
-/// What a face can show. A search for a character keeps this of each font, and not the whole file.
+/// The characters that a face has. A search for a character keeps only this for each font, not the whole file.
 #[derive(Default)]
 pub(crate) struct Coverage {
-    /// In order.
+    /// Ranges of code points, in order.
     characters: Vec<RangeInclusive<u32>>,
     #[cfg_attr(not(feature = "text"), expect(dead_code))]
     pub has_color: bool,
 }
 
 impl Coverage {
-    /// That of a face as its file is now. A file that cannot be read covers nothing.
+    /// The coverage of a face as its file is now. A file that cannot be read covers nothing.
     pub fn of_file(path: &Path, index: u32) -> Arc<Self> {
         let Ok(metadata) = path.metadata() else { return Arc::default() };
         let version = (metadata.len(), changed(&metadata));

@@ -1,5 +1,5 @@
-//! Finds a face that is open already, so that equal fonts are one: their draws then compare equal, and
-//! scenes that were each decoded with a copy share it.
+//! Finds a face that is already open, so that fonts with equal bytes are one object. Their draws then compare equal,
+//! and scenes that were each decoded with a copy of the font share it.
 
 use std::sync::{Arc, Weak};
 

@@ -8,7 +8,7 @@ const USUAL_DESCENT: f64 = 0.2;
 
 pub(super) fn in_font_units(face: &harfrust::Font) -> FontMetrics {
     let metrics = face.metrics();
-    // The first is FreeType's choice, which is zero if the font asks for typographic metrics that are.
+    // `h_line` is FreeType's choice. It is zero if the font asks for its typographic metrics and leaves those zero.
     let boxes = [metrics.h_line(), metrics.hhea_line].into_iter().flatten().map(|line| FontMetrics {
         ascent: line.ascender.to_f64(),
         descent: -line.descender.to_f64(),
@@ -27,8 +27,8 @@ pub(super) fn in_font_units(face: &harfrust::Font) -> FontMetrics {
     })
 }
 
-/// A file for parley or usvg, which read the heights themselves. Where they would find none, it is a copy
-/// with those of [`in_font_units`] in `hhea`.
+/// Prepares a font file for parley or usvg, which read line heights themselves. If they would find none, this returns
+/// a copy whose `hhea` table has the heights from [`in_font_units`].
 #[cfg(any(feature = "svg", feature = "text"))]
 pub(crate) fn with_heights(bytes: super::FontBytes) -> super::FontBytes {
     use std::sync::Arc;

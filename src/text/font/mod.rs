@@ -1,4 +1,9 @@
-//! Fonts, and their glyphs as shapes and outlines.
+//! Fonts, and the caches of their glyphs' paths and flattened outlines.
+//!
+//! - A [`Font`] is one variant (`settings.rs`, `variant.rs`) of a face. `interned.rs` makes equal files share a face.
+//! - `outlines.rs` reads a glyph's path, `per_glyph.rs` stores it, and `line.rs` reads the height of lines.
+//! - `color.rs` records colour glyphs as scenes, through `colr.rs` and `color_line.rs`, or `bitmap.rs`.
+//! - `installed.rs` and `aliases.rs` help paragraphs and SVG to use the system's fonts.
 
 #[cfg(any(feature = "svg", feature = "text"))]
 pub(crate) mod aliases;
@@ -36,14 +41,17 @@ use crate::base::error::{Result, ensure, error};
 use crate::geometry::{Bounds, FillRule, OwnedShape, check_length};
 use crate::outline::{Detail, OutlineBuilder, Sheet};
 
-/// Flattened glyphs are forgotten when they pass this size. Chunks that show them keep their own.
+/// A font's cache of flattened glyphs is emptied when it passes this size. Chunks keep the sheets that they use
+/// alive.
 const MAX_CACHED_BYTES: usize = 8 << 20;
 
-/// Fonts put the letters that most text uses first. Those share sheets, so that a label needs few.
+/// Fonts put the most used letters first. Glyphs below this id share sheets, so that a label needs few sheets. Every
+/// other glyph has a sheet to itself.
 const COMMON_GLYPHS: u32 = 128;
 const GLYPHS_PER_COMMON_SHEET: u32 = 32;
 
-/// The content of a font file, in memory. A mapped file would kill the process when it is cut short.
+/// The content of a font file, read into memory. Files are never mapped, since truncating a mapped file would kill
+/// the process.
 pub(crate) type FontBytes = Arc<dyn AsRef<[u8]> + Send + Sync>;
 
 /// One face of a font file, in one instance. A clone shares it.
@@ -67,11 +75,12 @@ struct Data {
     variant: Variant,
     outlines: Outlines,
     shaper: Shaper,
-    /// One unit to the em, with y down.
+    /// Each glyph's path, read on first use. It has one unit to the em, with y down.
     shapes: PerGlyph<Result<Box<OwnedShape>>>,
-    /// Only if it has colour.
+    /// Each colour glyph's scene. `None` if the face has no colour glyphs.
     pictures: Option<PerGlyph<CachedPicture>>,
-    /// The bits of the longest side among them.
+    /// The longest side of any shape read so far, as the bits of an `f64`. Those sort as the values do, since none is
+    /// negative.
     longest_side: AtomicU64,
     sheets: RwLock<Sheets>,
 }
@@ -79,7 +88,7 @@ struct Data {
 impl Drop for Data {
     fn drop(&mut self) {
         let mut variants = self.source.variants.lock();
-        // Another thread may have made it anew.
+        // Another thread may already have replaced the entry with a live font of the same variant.
         if variants.get(&self.variant).is_some_and(|font| font.strong_count() == 0) {
             variants.remove(&self.variant);
         }
@@ -97,7 +106,7 @@ struct Sheets {
     bytes: usize,
 }
 
-/// A font's vertical measures at one size. Lines are their sum apart.
+/// A font's vertical measures at one size. Their sum is the distance between baselines.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct FontMetrics {
     /// From the baseline up.
@@ -134,7 +143,7 @@ impl Font {
             InvalidFont,
             "the font data has no outlines or colour bitmaps; it is cut short or a monochrome bitmap font"
         );
-        // Each glyph takes bytes of its own, so a false count cannot claim much memory.
+        // Each glyph takes at least a byte of the file. This stops a false count from claiming much memory.
         let count = face.num_glyphs() as usize;
         ensure!(count <= data.len(), InvalidFont, "the font data is too short for its {count} glyphs");
         let has_color = has_bitmaps || !face.color_glyphs().is_empty();
@@ -238,7 +247,7 @@ impl Font {
         Ok(shape)
     }
 
-    /// A box that is at least as large as any glyph read so far.
+    /// A box whose longest side is at least that of any glyph read so far.
     pub(crate) fn widest_glyph(&self) -> Bounds {
         Bounds::new(0.0, 0.0, f64::from_bits(self.0.longest_side.load(Ordering::Relaxed)), 0.0)
     }
@@ -250,7 +259,7 @@ impl Font {
         first..self.glyph_count().min(first + count)
     }
 
-    /// The outlines of a range from [`Self::sheet_mates`].
+    /// The flattened outlines of a range from [`Self::sheet_mates`], from the font's cache if they are there.
     pub(crate) fn sheet(
         &self,
         ids: Range<u32>,
@@ -285,7 +294,7 @@ impl Font {
         Arc::clone(&self.0.source.bytes)
     }
 
-    /// Its tables, at its variations.
+    /// The font's tables, with its variations applied.
     pub(crate) fn face(&self) -> &harfrust::Font {
         &self.0.outlines.face
     }

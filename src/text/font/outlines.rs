@@ -1,4 +1,4 @@
-//! Reads the outlines of one variant of a font.
+//! Reads the glyph paths of one variant of a font. The font caches them: see `mod.rs`.
 
 use harfrust::font::Variation;
 use harfrust::font::glyph::outline::{DrawMemory, DrawOptions, PathSink};
@@ -21,7 +21,7 @@ const HINTING: Target =
 
 pub(super) struct Outlines {
     pub face: harfrust::Font,
-    /// With its pixels to the em.
+    /// The hinter, and the size that it hints at, in pixels to the em.
     hinter: Option<(Box<HintingInstance>, f32)>,
     is_emboldened: bool,
 }
@@ -44,7 +44,7 @@ impl Outlines {
         Ok(Self { face, hinter, is_emboldened: variant.is_emboldened })
     }
 
-    /// A glyph at one unit to the em, with y down. That of a font with only bitmaps is empty.
+    /// A glyph's path at one unit to the em, with y down. The path is empty if the font has only bitmaps.
     pub fn path(&self, source: &Face, id: u32) -> Result<Path> {
         let absent = || error!(InvalidFont, "the font has no outline for glyph {id}");
         let em = self.hinter.as_ref().map_or(f32::from(self.face.units_per_em()), |(_, size)| *size);

@@ -36,7 +36,7 @@ impl Font {
 
     /// This font with its outlines fitted to the pixel rows at `size` pixels to the em, or unhinted for 0.
     ///
-    /// Draw it that large, with its baseline between two rows. Advances do not change.
+    /// Draw it at that size, with its baseline on the boundary between two pixel rows. Advances do not change.
     pub fn hinted(&self, size: f64) -> Result<Self> {
         ensure!(
             size == 0.0 || (1.0..=MAX_HINTED_SIZE).contains(&size),
@@ -54,11 +54,12 @@ impl Font {
         self.0.variant.hinted_size.map(f64::from)
     }
 
-    /// Finite settings as a [`Variant`] holds them. Those of other axes are left out, and later ones win.
+    /// Converts finite settings to the form that a [`Variant`] holds. Settings for axes that the font lacks are left
+    /// out, and the last setting of an axis wins.
     pub(crate) fn own_variations(&self, settings: &[FontSetting]) -> Vec<FontSetting> {
         let moved = self.face().axes().iter().filter_map(|axis| {
             let tag = axis.tag().to_be_bytes();
-            // `clamp` would panic on a damaged range. Adding 0 turns a negative zero positive.
+            // `clamp` would panic on a damaged range. Adding 0 makes a negative zero positive.
             let value = last_value(settings, tag)?.max(axis.min_value()).min(axis.max_value()) + 0.0;
             (value != axis.default_value()).then_some(FontSetting { tag, value })
         });

@@ -10,13 +10,13 @@ use crate::base::error::Result;
 use crate::geometry::{Bounds, check_point};
 use crate::text::{CaretMove, Paragraph, TextPosition};
 
-/// What a selected line break shows as, in ems, so that a selected empty line can be seen.
+/// The width of a selected line break, in ems, so that a selected empty line can be seen.
 const LINE_BREAK_WIDTH: f64 = 0.25;
 
 impl Paragraph {
     /// Where a caret stands: a box of no width, as high as its line.
     ///
-    /// An offset inside what readers take for one character stands before it.
+    /// An offset inside a grapheme, which readers take for one character, puts the caret before that grapheme.
     pub fn caret(&self, position: TextPosition) -> Result<Bounds> {
         Ok(self.bounds(self.cursor(position)?.geometry(&self.layout, 0.0)))
     }

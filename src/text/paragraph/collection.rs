@@ -16,16 +16,17 @@ use crate::base::error::{Result, ensure, error};
 use crate::text::Font;
 use crate::text::font::line;
 
-/// Setting up a font for a style, and flattening a variant's glyphs, cost more than laying out a label.
+/// How many recent selections and variants are cached. Setting up a font for a style, or flattening a variant's
+/// glyphs, costs more than laying out a label.
 const KEPT_SELECTIONS: usize = 8;
 const KEPT_VARIANTS: usize = 64;
 
-/// Starts the family names that stand for one font. No file's name has it.
+/// The prefix of made-up family names, each of which stands for one font. No real family name has it.
 const PRIVATE: char = '\u{1}';
 
 /// Fonts by family, for paragraphs to choose from and fall back on. A clone shares it.
 ///
-/// Threads take turns to lay out with one collection.
+/// Threads that lay out with the same collection wait for each other.
 #[derive(Clone)]
 pub struct FontCollection(pub(super) Arc<Mutex<Fonts>>);
 
@@ -34,7 +35,7 @@ pub(super) struct Fonts {
     collection: Collection,
     system: System,
     layouts: LayoutContext<u32>,
-    /// The host's families in the order of their adding, each with whether it has colour.
+    /// The host's families in the order in which they were added, each with whether it has colour.
     added: Vec<(String, bool)>,
     added_sources: HashSet<u64>,
     generics: HashMap<GenericFamily, String>,
@@ -44,10 +45,10 @@ pub(super) struct Fonts {
     variants: VecDeque<Font>,
 }
 
-/// A copy of the collection that also has the fonts which some styles name directly, and those of the
-/// system's that their text has needed.
+/// A copy of the collection for one set of styles. It also has the fonts that those styles name directly, and the
+/// system fonts that their text has needed.
 pub(super) struct Selection {
-    /// Each with the family that stands for it.
+    /// The fonts that the styles name, each with the family name that stands for it.
     pub named: Vec<(Font, String)>,
     /// The family that stands for each of the system's fonts, by the font's source.
     installed: HashMap<u64, Option<String>>,
@@ -166,10 +167,10 @@ impl Fonts {
 }
 
 impl Session<'_> {
-    /// What parley is to try for a family: the host's of that name, or else the system's faces that fit.
-    /// It is empty if there is no such family.
+    /// The family names that parley should try for `name`: the host's family of that name, or else the system's faces
+    /// that fit the attributes. Empty if there is no such family.
     pub fn family(&mut self, name: &str, attributes: Attributes) -> Vec<String> {
-        // A face of a collection file brings its family with it.
+        // A named font from a collection file is registered under its real family name, which therefore counts too.
         let is_named = self.selection.named.iter().any(|(_, family)| family.eq_ignore_ascii_case(name));
         if is_named || self.hosts.family_id(name).is_some() {
             return vec![name.into()];
@@ -178,8 +179,9 @@ impl Session<'_> {
         self.admit(faces)
     }
 
-    /// As [`Self::family`], for the one family that a generic stands for. The system's own list goes on through
-    /// all that it has, which would come before the host's fonts and the choice by language.
+    /// As [`Self::family`], for the one family that a generic stands for. The system's full list for a generic is not
+    /// used: it runs through every installed font, and those would come before the host's fonts and the choice by
+    /// language.
     pub fn generic(&mut self, generic: GenericFamily, attributes: Attributes) -> Vec<String> {
         if let Some(chosen) = self.generics.get(&generic) {
             return self.family(chosen, attributes);
@@ -219,7 +221,8 @@ impl Session<'_> {
     }
 }
 
-/// Parley's caches go by this. Its own ids count up from 0.
+/// The id by which parley caches a font's data. The top bit keeps it apart from parley's own ids, which count up from
+/// 0.
 fn blob_id(font: &Font) -> u64 {
     font.source_id() | 1 << 63
 }
@@ -235,7 +238,8 @@ fn register_apart(
     register(collection, font, has_faces, attributes)
 }
 
-/// Returns the family that the font joined: its own, or a new one, where `attributes` replace its own.
+/// Registers a font, and returns the family that it joined. That is its own family if `in_own_family`, and otherwise
+/// a private one, in which `attributes` replace the font's own.
 fn register(
     collection: &mut Collection,
     font: &Font,

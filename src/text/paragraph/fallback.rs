@@ -1,4 +1,4 @@
-//! Finds fonts for what a paragraph's own show badly: emoji without colour, and missing characters.
+//! Finds fallback fonts for what a paragraph's own fonts show badly: emoji without colour, and missing characters.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -20,7 +20,7 @@ const EMOJI_SELECTOR: char = '\u{fe0f}';
 pub(super) struct Fallbacks {
     /// The graphemes that try colour fonts first.
     pub emoji: Vec<Range<usize>>,
-    /// The system's colour fonts for them.
+    /// The system's colour fonts for those graphemes.
     color_families: Vec<FamilyId>,
     /// The stretches that lack characters, each with its index in `lists`.
     pub lacking: Vec<(Range<usize>, usize)>,
@@ -42,7 +42,7 @@ struct Segment {
 }
 
 impl Fallbacks {
-    /// `layout` is the text in its styles' own fonts.
+    /// Finds the fallbacks that a text needs. `layout` is the text shaped in its styles' own fonts.
     pub fn find(session: &mut Session, request: &Request, layout: &Layout) -> Self {
         let mut fallbacks = Self::default();
         let mut missing = Vec::new();
@@ -64,7 +64,8 @@ impl Fallbacks {
             }
         }
         fallbacks.find_color_families(session, request.text);
-        // Most emoji have a font by now, and would send the search through all the plain ones.
+        // Keep only the emoji that no colour font has. The rest would send the search through every plain font in
+        // vain.
         missing_emoji.retain(|range| {
             visible(&request.text[range.clone()]).any(|it| session.system.lacks_in_color(it))
         });
@@ -123,7 +124,8 @@ impl Fallbacks {
             if families.is_empty() {
                 continue;
             }
-            // A whole segment gets them, since a syllable's boxes may all belong to its first grapheme.
+            // The whole segment gets the families, since a syllable's missing-glyph boxes may all belong to its first
+            // grapheme.
             for index in need.segments {
                 self.lacking.push((segments[index].range.clone(), self.lists.len()));
             }
@@ -146,7 +148,7 @@ fn is_pictorial(grapheme: &str) -> bool {
     grapheme.chars().any(asks) && !grapheme.contains(TEXT_SELECTOR)
 }
 
-/// Without joiners and selectors, which a font need not have.
+/// The characters of a text without joiners and selectors, which a font need not have.
 fn visible(text: &str) -> impl Iterator<Item = char> {
     text.chars().filter(|&it| !CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(it))
 }

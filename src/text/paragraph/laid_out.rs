@@ -18,9 +18,9 @@ use crate::text::{FontCollection, ParagraphMetrics, ParagraphOptions, TextAlign,
 /// Draw it with [`Scene::paragraph`](crate::Scene::paragraph). Offsets into its text are in bytes.
 pub struct Paragraph {
     pub(super) text: String,
-    /// The paragraph's, then each span's.
+    /// The paragraph's style, then each span's.
     pub(super) styles: Vec<TextStyle>,
-    /// In pixels if it is hinted.
+    /// Its lengths are in pixels if the paragraph is hinted.
     pub(super) layout: Layout,
     pub(super) hinting: Option<f64>,
     /// The fonts that it shows, by parley's blob and index.
@@ -166,7 +166,7 @@ pub(super) fn check_offset(text: &str, offset: usize, name: &str) -> Result<()> 
     Ok(())
 }
 
-/// Sorted, with neighbours as one.
+/// Sorts ranges, and merges those that touch.
 fn joined(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
     ranges.sort_by_key(|range| range.start);
     ranges.dedup_by(|next, kept| {

@@ -19,13 +19,13 @@ use crate::text::Font;
 use crate::text::font::settings::FontSetting;
 use crate::text::{FontStyle, TextDirection, TextStyle};
 
-/// A brush is the index of a style.
+/// Parley's layout, in which a brush is the index of a style.
 pub(super) type Layout = parley::Layout<u32>;
 
 /// What parley shapes.
 pub(super) struct Request<'a> {
     pub text: &'a str,
-    /// The paragraph's, then each span's.
+    /// The paragraph's style, then each span's.
     pub styles: &'a [TextStyle],
     pub spans: &'a [Range<usize>],
     pub direction: TextDirection,
@@ -36,9 +36,9 @@ pub(super) struct Request<'a> {
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 struct Stretch {
     style: usize,
-    /// Whether colour fonts come before its style's.
+    /// Whether colour fonts are tried before the style's fonts.
     is_emoji: bool,
-    /// Which list of the system's families comes after them.
+    /// The list of system families, in [`Fallbacks`], that is tried after the style's fonts.
     fallback: Option<usize>,
 }
 
@@ -171,7 +171,7 @@ fn style_families(session: &mut Session, style: &TextStyle, attributes: Attribut
     names
 }
 
-/// The first of some families, generic or not, that there is.
+/// Resolves the first of `names`, generic or not, that exists.
 fn first_family(session: &mut Session, names: &[String], attributes: Attributes) -> Vec<String> {
     let mut found = names.iter().map(|name| match GenericFamily::parse(name) {
         Some(generic) => session.generic(generic, attributes),
@@ -234,7 +234,7 @@ fn own_attributes(font: &Font) -> harfrust::font::attribute::Attributes {
     harfrust::font::attribute::Attributes::from_variations(font.face(), variations)
 }
 
-/// `name` says which style it is.
+/// Checks a style. `name` identifies it in error messages.
 pub(super) fn check_style(style: &TextStyle, name: &str) -> Result<()> {
     let within = |field: &str, value: f64, min: f64, max: f64| {
         ensure!(

@@ -1,4 +1,11 @@
 //! Paragraphs: styled text, laid out by parley. Nothing here needs a renderer.
+//!
+//! 1. `collection.rs` holds the fonts to choose from, with the installed ones from `system.rs`.
+//! 2. `layout.rs` cuts the text into stretches (`edges.rs`) and shapes it in its styles' own fonts.
+//! 3. `fallback.rs` finds fonts for missing characters and for emoji. If it finds any, the text is shaped again.
+//! 4. `laid_out.rs` has the resulting [`Paragraph`], `caret.rs` its carets and selections, and `runs.rs` draws it.
+//!
+//! `values.rs` has the options and results. `absent.rs` stands in when the cargo feature `text` is off.
 
 #[cfg(feature = "text")]
 mod caret;

@@ -134,7 +134,7 @@ impl<'a> Pen<'a> {
     }
 }
 
-/// One span has one straight rule, whichever fonts it falls back on.
+/// Adds a rule, or lengthens the last one, so that a span has one straight rule whichever fonts it falls back on.
 fn extend<'a>(rules: &mut Vec<Rule<'a>>, rule: Rule<'a>) {
     let continues =
         |last: &&mut Rule| std::ptr::eq(last.style, rule.style) && rule.across.start - last.across.end < 0.01;

@@ -26,12 +26,12 @@ const USUAL_FAMILIES: [(GenericFamily, &[&str]); 4] = [
 const FILE_TIME_LAG: Duration = Duration::from_secs(2);
 
 pub(super) struct System {
-    /// Parley must never see it, since it would map the files.
+    /// The installed fonts. Parley must never see this collection, since it would map the files.
     listing: Collection,
     listed_at: SystemTime,
     /// By file and index. `None` is a face that could not be read.
     loaded: HashMap<(Arc<Path>, u32), Option<Loaded>>,
-    /// Characters that a search through every font did not find, each with whether it was for colour.
+    /// Characters that no font was found to have, each with whether the search was for a colour font.
     absent: HashSet<(char, bool)>,
     /// `None` without the system's fonts.
     aliases: Option<AliasTable>,
@@ -91,7 +91,8 @@ impl System {
     /// As [`Self::faces`], without those whose file has become another family's.
     pub fn named_faces(&mut self, name: &str, attributes: Attributes) -> Vec<Face> {
         let Some(family) = self.family(name) else { return Vec::new() };
-        // The system may list a file under a name that it does not bear, so only a newer one is doubted.
+        // The system may list a file under a name that is not in the file, so check the name only if the file has
+        // changed since.
         self.faces_where(family, attributes, |loaded| !loaded.is_newer || bears_name(&loaded.font, name))
     }
 
@@ -114,7 +115,7 @@ impl System {
 
     /// Colour fonts that between them have as many of these characters as any can.
     pub fn color_families(&mut self, characters: Vec<char>) -> Vec<FamilyId> {
-        // Fontconfig's list goes on through plain fonts, and starts with one where there is no other.
+        // Fontconfig's emoji list includes plain fonts, and starts with one if no colour font is installed.
         let candidates = self.listing.generic_families(GenericFamily::Emoji).collect();
         self.covering(candidates, characters, true)
     }
@@ -163,7 +164,7 @@ impl System {
         found
     }
 
-    /// A face is loaded only if it has one of the characters.
+    /// Removes the characters that a face has. The face is loaded only if it has at least one.
     fn remove_covered(&mut self, listed: &FontInfo, characters: &mut Vec<char>, needs_color: bool) {
         let Some(key) = key_of(listed) else { return };
         if !self.loaded.contains_key(&key) {

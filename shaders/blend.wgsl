@@ -1,8 +1,9 @@
 // Compositing of four pixels at a time, with the arithmetic of `wide.wgsl`. `src/cpu/blend.rs` has the twin.
 //
-// They stay packed. Registers are scarce in fine, where they decide how many tiles are painted at once.
+// The pixels stay packed, because registers are scarce in fine: their number decides how many tiles are painted at
+// once.
 
-// A component for each pixel.
+// A quad of pixels. Each vector has a component for each pixel, with two 16-bit channels in it.
 struct Four {
     red_green: vec4u,
     blue_alpha: vec4u,
@@ -17,12 +18,12 @@ fn pixel_of(four: Four, lane: i32) -> Packed {
 }
 
 fn set_pixel(four: ptr<function, Four>, lane: i32, color: Packed) {
-    // A store by index would put the four in memory.
+    // A store by index would move `four` from registers to memory.
     let is_lane = vec4i(0, 1, 2, 3) == vec4i(lane);
     *four = Four(select((*four).red_green, color.xxxx, is_lane), select((*four).blue_alpha, color.yyyy, is_lane));
 }
 
-// From a byte of coverage for each pixel.
+// Widens a byte of coverage for each pixel to a factor from 0 to ONE.
 fn factors(coverage: u32) -> vec4u {
     return unpack_bytes(coverage) * 257u;
 }
@@ -45,7 +46,8 @@ fn over(source: Four, backdrop: Four) -> Four {
     return replaced(backdrop, source.blue_alpha >> vec4u(16u), source);
 }
 
-// Exactly `start` where the two are equal, so an empty layer changes nothing.
+// Interpolates from `start` to `end`. The result is exactly `start` where the two are equal, so an empty layer
+// changes nothing.
 fn mixed(start: Four, end: Four, by: vec4u) -> Four {
     return replaced(start, by, scaled_four(end, by));
 }

@@ -1,7 +1,8 @@
 // Clips: matches each clip's start with its end, in one workgroup.
 //
-// Reads the list of clip operations, in painting order, and their records. Writes, for each operation, the
-// box in its chunk's window where the clip hides nothing, so that tiles inside it can leave the clip out.
+// Reads the list of clip operations (starts and ends), in painting order, and their records. Writes a box for each
+// operation to the scratch: the clip's *interior*, in its chunk's window, where the clip hides nothing. Tiles inside
+// that box can leave the clip out.
 
 // 1 for a start, -1 for an end.
 var<workgroup> steps: array<i32, MAX_MATCHED_CLIPS>;
@@ -10,7 +11,8 @@ fn flags_at(address: u32) -> u32 {
     return quads[address + 3u].x;
 }
 
-// A clip's outline is the record just before its end, unless none of it shows.
+// The interior of the clip that ends at this address: its outline's core, or else an empty box. The outline is the
+// record just before the end, unless none of the outline shows.
 fn interior(end: u32) -> vec2u {
     let outline = end - 4u;
     if (flags_at(end) & ISOLATED) != 0u || (~flags_at(outline) & (HOLD | CORE_INSIDE)) != 0u {
@@ -29,6 +31,7 @@ fn main(@builtin(local_invocation_index) thread: u32) {
     if !is_listed {
         return;
     }
+    // A start looks ahead until as many clips have ended as started. An end is its own match.
     var end = thread;
     for (var open = steps[thread]; open > 0 && end + 1u < params.clip_count; open += steps[end]) {
         end++;

@@ -1,11 +1,15 @@
 // Coarse: finds which records touch which tiles, in the damaged bins only.
 //
-// Reads the entries and their records. Writes, for each entry, a word for each of its bin's 16 columns and
-// 16 rows of tiles, with a bit for each record: a tile's records are its column's word AND its row's. With
-// opaque_prune, 32 more words say in the same way which records hide all that lies under them in a tile. With
-// clip_single_group, another 32 say which are parts of a clip that the tile lies wholly inside.
+// Reads the entries, their records and outlines in the heap, and the clips' interiors in the scratch. Writes up to
+// three sets of 32 words for each entry to the scratch. A set has a word for each of the bin's 16 columns and 16 rows
+// of tiles, with a bit for each record. A tile's records are its column's word AND its row's word.
 //
-// Further workgroups make the grids of `grids.wgsl`, a row a thread.
+// 1. The first set has the records whose boxes touch the tile.
+// 2. With opaque_prune, the second has the records that hide all that lies under them in the tile.
+// 3. With clip_single_group, the third has the records that start, outline or end a clip that the tile lies wholly
+//    inside. Fine skips those.
+//
+// Further workgroups write the grids of `grids.wgsl` to the scratch, with a thread for each row.
 //
 // The output's size is fixed by the numbers of entries and grids, so it cannot overflow.
 
@@ -37,7 +41,8 @@ fn make_grid_row(index: u32) {
     }
 }
 
-// The columns and rows that a record touches, those that it hides, and those that can skip it.
+// For record number `lane` of entry `index`: the columns and rows that it touches, those that it hides, and those
+// that can skip it.
 fn find_all_spans(index: u32, lane: u32) -> vec3u {
     let entry = load_entry(index, quads[params.bins + pairs[2u * params.entries + index].y].zw);
     if lane >= entry.count {
@@ -66,7 +71,7 @@ fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index
     }
     workgroupBarrier();
 
-    // From a word for each record to a word for each column and row.
+    // Transposes the bits: from a word for each record to a word for each column and row.
     if index < params.entry_count {
         let found = find_all_spans(index, lane);
         for (var kind = 0; kind < 3; kind++) {

@@ -1,11 +1,12 @@
 // Blend modes and Porter-Duff operators on one premultiplied pixel. `src/cpu/composite.rs` has the twin.
 //
-// A blend is found times both alphas, so that a faint colour loses nothing to being divided by its own.
+// Each blend function returns its result multiplied by both alphas. That spares dividing a faint colour by its alpha,
+// which would lose precision. `s` and `sa` are the source and its alpha, and `d` and `da` the destination's.
 
 // ONE, for signed arithmetic.
 const UNIT = i32(ONE);
 
-// Keeps the colour within its alpha.
+// Clamps alpha to its range, and each colour channel to alpha.
 fn color_of(channels: vec4i) -> vec4u {
     return vec4u(clamp(channels, vec4i(0), vec4i(clamp(channels.a, 0, UNIT))));
 }
@@ -76,6 +77,7 @@ fn with_saturation(color: vec3i, model: vec3i) -> vec3i {
     return vec3i(stretched / u32(max(highest(color) - lowest(color), 1)));
 }
 
+// The factor, at most UNIT, that shrinks `reach` to fit in `room`.
 fn fitting(room: i32, reach: i32) -> i32 {
     return select(UNIT, ratio(room, UNIT, reach, UNIT), reach > room);
 }

@@ -1,4 +1,6 @@
-// Deliver: writes a rectangle of the picture into a mirror, turned and converted, or blends it over what is there.
+// Deliver: puts a rectangle of the picture into a mirror, reoriented and converted to the host's format.
+//
+// Reads the picture's texture. Writes the mirror, and with BLENDS reads it too, to blend the picture over it.
 
 @group(0) @binding(1) var picture: texture_2d<f32>;
 
@@ -17,7 +19,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             store_bytes(index, color);
         }
     } else if color.a == 0u {
-        // The host's pixel keeps its very bits.
+        // Nothing is stored, so the host's pixel keeps its exact bits.
     } else if has(IS_FLOAT) {
         let light = to_linear(color);
         store_floats(index, light + load_floats(index) * (1.0 - light.a));

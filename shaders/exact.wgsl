@@ -1,8 +1,10 @@
 // Floating point that every device and every variant rounds alike. `src/cpu/exact.rs` has the twin.
 //
-// Sums and products are rounded correctly everywhere, but a compiler may fuse or reorder them. Clearing the
-// lowest bit of each result stops that. Quotients and roots are not, so they are found by Newton's method.
+// Sums and products are rounded correctly everywhere, but a compiler may fuse or reorder them. Clearing the lowest
+// bit of each result stops that. Quotients and roots are not rounded alike everywhere, so they are found from sums
+// and products, by Newton's method.
 
+// Clears the lowest bit, so that the compiler cannot merge the operation that gave `value` with the next.
 fn sure(value: f32) -> f32 {
     return bitcast<f32>(bitcast<u32>(value) & ~1u);
 }
@@ -23,7 +25,7 @@ fn fraction(value: f32) -> f32 {
     return sub(value, floor(value));
 }
 
-// The nearest whole number to `value` times `scale`, with the value taken as from 0 to 1.
+// Clamps `value` to the range from 0 to 1, multiplies it by `scale`, and rounds to the nearest whole number.
 fn steps(value: f32, scale: f32) -> u32 {
     return u32(add(mul(clamp(value, 0.0, 1.0), scale), 0.5));
 }
@@ -53,7 +55,7 @@ fn root(given: f32) -> f32 {
     return mul(value, guess);
 }
 
-// With the highest power's factor first.
+// A polynomial of degree four, by Horner's rule. The coefficients run from the highest power down.
 fn polynomial(x: f32, highest: f32, rest: vec4f) -> f32 {
     return add(mul(add(mul(add(mul(add(mul(highest, x), rest.x), x), rest.y), x), rest.z), x), rest.w);
 }

@@ -1,7 +1,8 @@
-// Fetch: reads a rectangle of a mirror into the texel buffer, upright and premultiplied, at its size or reduced.
+// Fetch: reads a rectangle of a mirror, and writes it to the texel buffer upright and premultiplied, at its own size
+// or reduced.
 //
-// A reduced pixel is the mean of its area, as in `src/image/reduce.rs`. Where that area is large, a first
-// dispatch that SUMS_ROWS spares each thread a long loop.
+// A reduced pixel is the mean of its area, as in `src/image/reduce.rs`. Where that area is large, a first dispatch
+// with SUMS_ROWS writes the sums of its rows to the texel buffer, which spares each thread a long loop.
 
 @group(0) @binding(1) var<storage, read_write> texels: array<u32>;
 
@@ -13,13 +14,14 @@ fn load(pixel: vec2u) -> vec4u {
     return min(color, vec4u(color.a));
 }
 
-// The first source pixel under a reduced one along an axis, and the end of them.
+// Along one axis, the half-open range of source pixels under the reduced pixel `index`.
 fn sources(index: u32, axis: u32) -> vec2u {
     let edges = vec2u(index, index + 1u) * params.size[axis];
     return vec2u(edges.x, edges.y + params.reduced[axis] - 1u) / params.reduced[axis];
 }
 
-// Those of one reduced pixel sum to the source's length.
+// Along one axis, how much of a source pixel lies under the reduced pixel `index`. One reduced pixel's weights sum to
+// the source's size on that axis.
 fn weight(index: u32, source: u32, axis: u32) -> u32 {
     let own = vec2u(index, index + 1u) * params.size[axis];
     let other = vec2u(source, source + 1u) * params.reduced[axis];
@@ -40,7 +42,8 @@ fn sum_address(x: u32, row: u32) -> u32 {
     return params.sums + 4u * ((row - params.first_row) * width + x - u32(params.rect.x));
 }
 
-// The total would overflow, so its quotient by the width and the remainder are summed apart.
+// The mean of a reduced pixel's area. The total would overflow, so each row's sum is divided by the source's width,
+// and the quotients and the remainders are summed separately.
 fn mean(pixel: vec2u) -> vec4u {
     let rows = sources(pixel.y, 1u);
     var quotient = vec4u(0u);

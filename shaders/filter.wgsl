@@ -1,6 +1,8 @@
-// Filter: runs one round of operations, a pixel a thread. `src/cpu/filter.rs` has the twin.
+// Filter: runs one round of operations side by side, with a thread for each output pixel. `src/cpu/filter.rs` and
+// `src/cpu/blur.rs` have the twins.
 //
-// Reads the operation and its table in the heap, and its inputs in the texel buffer. Writes its output there.
+// Reads the operations and their tables in the heap, and their inputs in the texel buffer. Writes their outputs to
+// the texel buffer.
 
 // The twin of `filter::Operation`.
 struct Operation {
@@ -15,13 +17,13 @@ struct Operation {
 
 const OPERATION_VEC4S = 7u;
 
-// A view is a quad for its rectangle, and three words of the next.
+// A view is a vec4 for its rectangle, and three words of the next vec4.
 fn load_view(address: u32) -> Raster {
     let words = quads[address + 1u];
     return Raster(words.x, words.y, words.z, bitcast<vec4i>(quads[address]));
 }
 
-// That of a workgroup.
+// Finds the operation that a workgroup belongs to, by a binary search on `first_workgroup`.
 fn load_operation(workgroup: u32) -> Operation {
     var at = params.operation;
     for (var count = params.operation_count; count > 1u; count -= count / 2u) {

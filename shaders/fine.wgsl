@@ -1,18 +1,26 @@
-// Fine: paints one damaged tile a workgroup, and stores only its damaged pixels.
+// Fine: each workgroup paints one damaged tile, and stores only its damaged pixels.
 //
-// Reads the tile and bin lists, coarse's words, and the records and outlines in the heap. Writes the target,
-// or an intermediate in the texel buffer, and the scratch for layers deeper than STACK_LEVELS.
+// Reads the tile and bin lists, the records and their outlines in the heap, coarse's words and grids in the scratch,
+// and images in the texel buffer. Writes the target, or an intermediate in the texel buffer, and the scratch for
+// layers deeper than STACK_LEVELS.
 //
-// Shadings, blend modes and filtered pixels take many registers, so they are only in the variant that IS_RICH.
-// It has `rich.wgsl` for them, and the other `plain.wgsl`.
+// 1. Each thread takes LANES pixels of one row, and keeps their colours in private memory until the end.
+// 2. The workgroup finds the records that touch the tile, from the last one that hides all before it (`paint`).
+// 3. All threads run those records together, in painting order. A record starts a layer, ends one, or draws: it finds
+//    its coverage (`coverage.wgsl`) and blends its paint over the colours.
+// 4. Each thread stores its damaged pixels.
+//
+// Shadings, blend modes and filtered pixels take many registers, so they are only in the variant with IS_RICH. That
+// variant includes `rich.wgsl` for them. The other includes `plain.wgsl` instead.
 
 @group(1) @binding(0) var output: texture_storage_2d<rgba8unorm, write>;
 
-// One pass over the bin's entries, THREADS at a time: each one's records in this tile, those of them that are
-// known to fill it, and a bit for each entry that has any.
+// The bin's entries are read THREADS at a time. For each of those entries, two sets of bits: its records that touch
+// this tile, and its records that are known to fill the tile.
 var<workgroup> entry_records: array<vec2u, THREADS>;
+// A bit for each of those entries that has records in this tile. Bits are toggled, not cleared, as in `lines.wgsl`.
 var<workgroup> busy_entries: array<atomic<u32>, 2>;
-// The last record that hides all before it, as its entry's index in the bin times GROUP plus its own.
+// The last record that hides all before it: its entry's index in the bin times GROUP, plus its index in the entry.
 var<workgroup> first_visible: atomic<u32>;
 // Where coarse has not run: the records of each of the bin's entries that touch this tile.
 var<workgroup> own_records: array<atomic<u32>, MAX_FUSED_ENTRIES>;
@@ -20,7 +28,7 @@ var<workgroup> own_records: array<atomic<u32>, MAX_FUSED_ENTRIES>;
 struct Tile {
     // Its corner on the target.
     origin: vec2i,
-    // Its index in this dispatch, and this thread's in the workgroup.
+    // The tile's index in this dispatch, and this thread's index in the workgroup.
     index: u32,
     thread: u32,
     // This thread's first pixel, from the corner.
@@ -33,7 +41,7 @@ struct Tile {
 alias Colors = array<Four, QUADS>;
 
 var<private> colors: Colors;
-// The coverage that the next layer's end clips with.
+// Coverage that HOLD records have left for a later record: the end of a clipped layer, or a draw.
 var<private> held: Coverage;
 var<private> depth: u32;
 var<private> stack: array<Colors, STACK_LEVELS>;
@@ -73,12 +81,12 @@ fn find_tile(index: u32, thread: u32) -> Tile {
     return Tile(origin, index, thread, pixel, (row >> u32(pixel.x)) & ((1u << u32(LANES)) - 1u));
 }
 
-// Coarse's sets of words.
+// The three sets of words that `coarse.wgsl` writes.
 const TOUCHING = 0u;
 const HIDING = 1u;
 const SKIPPABLE = 2u;
 
-// The tile's records among an entry's, in one of those sets.
+// A bit for each of an entry's records that is in one of those sets for this tile.
 fn records_in_tile(tile: Tile, entry: u32, words_set: u32) -> u32 {
     let place = vec2u(tile.origin % BIN / TILE);
     let words = (words_set * GROUP + place + vec2u(0u, GROUP / 2u)) * params.entry_count + entry;
@@ -133,7 +141,8 @@ fn pop_layer(tile: Tile, record: Record) {
             colors[quad] = blended(record, colors[quad], below, coverage);
             continue;
         }
-        // An isolated layer goes over what is below. Any other started as a copy of that, and takes its place.
+        // An isolated layer goes over what is below. Any other layer started as a copy of what is below, and so
+        // replaces it.
         let shown = scaled_four(colors[quad], scaled(factors(coverage), opacity_of(record)));
         let share = select(factors(coverage), shown.blue_alpha >> vec4u(16u), has(record, ISOLATED));
         colors[quad] = replaced(below, share, shown);
@@ -141,7 +150,8 @@ fn pop_layer(tile: Tile, record: Record) {
     held = Coverage();
 }
 
-// Finds a record's coverage of this thread's pixels. Returns false, and may find none, if it covers none.
+// Finds a record's coverage of this thread's pixels. Returns false if it covers none, and may then leave `coverage`
+// unwritten. `is_in_core` says that all of `area` is covered, so that the outline need not be read.
 fn cover(tile: Tile, record: Record, area: vec4i, is_in_core: bool, coverage: ptr<function, Coverage>) -> bool {
     var inside = row_bits(area, tile.origin, tile.pixel.y) >> u32(tile.pixel.x);
     inside &= select((1u << u32(LANES)) - 1u, tile.damage, takes_route(QUAD_SKIP));
@@ -154,6 +164,7 @@ fn cover(tile: Tile, record: Record, area: vec4i, is_in_core: bool, coverage: pt
     }
     let covers = met.anything && inside != 0u;
     let may_doubt = has(record, MAY_OVERLAP) && !is_in_core;
+    // Sampling has barriers, so even a thread with nothing to cover must take part in it.
     if !covers && !may_doubt {
         return false;
     }
@@ -171,7 +182,7 @@ fn cover(tile: Tile, record: Record, area: vec4i, is_in_core: bool, coverage: pt
     return covers;
 }
 
-// `index` is the record's in its entry. With `fills`, its grid has the tile inside it.
+// Draws record number `index` of an entry. `fills` says that the record's grid shows the tile to be inside it.
 fn draw(tile: Tile, entry: Entry, index: u32, record: Record, fills: bool) {
     let area = intersect(record.bounds, vec4i(tile.origin, tile.origin + TILE));
     let is_in_core = fills || all(intersect(area, record.core) == area);
@@ -182,7 +193,8 @@ fn draw(tile: Tile, entry: Entry, index: u32, record: Record, fills: bool) {
     if !cover(tile, record, area, is_in_core, &coverage) {
         return;
     }
-    // Without solid_fuse, a colour too is painted through the held coverage, and uses that up.
+    // A HOLD record only adds to the held coverage. A shaded record is painted through the held coverage and clears
+    // it. Without solid_fuse, so is a solid colour.
     if !takes_route(SOLID_FUSE) || has(record, HOLD | SHADED) {
         for (var quad = 0; quad < QUADS; quad++) {
             held[quad] |= coverage[quad];
@@ -207,6 +219,7 @@ fn draw(tile: Tile, entry: Entry, index: u32, record: Record, fills: bool) {
     }
 }
 
+// Runs an entry's records in order. `records` is an element of `entry_records`.
 fn run_entry(tile: Tile, entry: Entry, records: vec2u) {
     for (var left = records.x; left != 0u; left &= left - 1u) {
         let index = firstTrailingBit(left);
@@ -221,7 +234,7 @@ fn run_entry(tile: Tile, entry: Entry, records: vec2u) {
     }
 }
 
-// Where painting can start, in the units of `first_visible`.
+// Returns the record at which painting can start, numbered as in `first_visible`.
 fn find_first_visible(tile: Tile, entries: vec2u) -> u32 {
     for (var entry = entries.x + tile.thread; entry < entries.y; entry += THREADS) {
         let hiding = records_in_tile(tile, entry, HIDING);
@@ -286,6 +299,7 @@ fn paint(tile: Tile) {
         if records != 0u && params.gridded_count != 0u {
             found = look_up_grids(load_group(group_of(entry)), records, tile.origin / TILE);
         }
+        // Other threads may still be reading the previous iteration's `entry_records`.
         if base != first_entry {
             workgroupBarrier();
         }

@@ -1,20 +1,20 @@
 // A record's *grid* says in which parts of its box it has edges. Coarse makes it, so that fine can pass over the
 // tiles that lie outside a thin or slanting shape, and fill those inside without reading its outline.
 //
-// It has GRID_SIDE rows and columns of cells, each of one tile or more. A row is a word of scratch. Its lower half has
-// a bit for each cell that a line may touch, and its upper half one for each other cell that is inside.
+// A grid has GRID_SIDE rows and columns of cells, each of one tile or more. A row is a word of scratch. Its lower
+// half has a bit for each cell that a line may touch. Its upper half has a bit for each untouched cell that is inside.
 
 // Further than rounding can move a line, here or in fine.
 const GRID_MARGIN = PIXEL / 8;
 
 struct Grid {
-    // The position of its first tile.
+    // The column and the row of the grid's first tile.
     first: vec2i,
-    // A cell's sides, as logarithms of tiles.
+    // The base-2 logarithms of a cell's width and height, in tiles.
     shift: vec2u,
 }
 
-// `bounds` are a record's within its group's scissor, and not empty.
+// `bounds` is a record's box, cut by its group's scissor. It must not be empty.
 fn grid_over(bounds: vec4i) -> Grid {
     let first = bounds.xy / TILE;
     let further = vec2u((bounds.zw - 1) / TILE - first);
@@ -36,6 +36,8 @@ fn reach_between(start: vec2i, end: vec2i, heights: vec2i) -> vec2i {
     return vec2i(min(x.x, x.y) - GRID_MARGIN, max(x.x, x.y) + GRID_MARGIN);
 }
 
+// Returns one row's word. A cell that no line touches has one winding number throughout, so counting the lines that
+// cross the row's top to the cell's left says whether the cell is inside.
 fn find_grid_row(given: Record, row: i32) -> u32 {
     let grid = grid_over(given.bounds);
     let cell_bits = grid.shift + firstTrailingBit(u32(TILE * PIXEL));
@@ -73,7 +75,7 @@ fn find_grid_row(given: Record, row: i32) -> u32 {
     return touched | ((inside.x | inside.y | inside.z | inside.w) & ~touched) << 16u;
 }
 
-// Takes the records that a tile lies outside from `records`. Returns those, and the ones that it lies inside.
+// Returns two sets of bits: `records` without those that the tile lies outside, and the records that it lies inside.
 fn look_up_grids(group: Entry, records: u32, tile: vec2i) -> vec2u {
     var found = vec2u(records, 0u);
     for (var left = records & group.gridded; left != 0u; left &= left - 1u) {

@@ -1,30 +1,55 @@
-// Finds the lines of an outline that matter to a tile. `src/cpu/pieces.rs` has the twin of the arithmetic.
+// Finds the lines of an outline that matter to a tile, for `coverage.wgsl` and `samples.wgsl`. Part of fine.
+// `src/cpu/pieces.rs` has the twin of the arithmetic.
 //
-// The workgroup walks the outline's tree in rounds of FAN_OUT nodes or lines. Each thread sorts one: a line that
-// crosses the tile becomes a segment, which all threads can read after the round. Whatever lies to the tile's
-// left counts only by the heights at which it starts and ends.
+// A pixel's winding comes only from lines that pass through it or to its left. A chain of connected lines wholly left
+// of the tile counts only by the heights at which it starts and ends, since the rises and falls between cancel. A
+// long outline has a tree of boxes (`src/outline/tree.rs`) whose nodes keep those ends, so a tile can pass over most
+// lines without reading them.
+//
+// The workgroup walks the tree depth first, in *rounds*. A round takes up to FAN_OUT *items*: sibling nodes, or at
+// level 0 lines. A short outline has no tree, and its rounds simply take its lines in order. In each round:
+//
+// 1. Each thread *sorts* one or two items into three kinds (`sort_item`). An item above, below or right of the tile
+//    is dropped. An item wholly left of it is added to the backdrop. Of the rest, a node is flagged to be visited,
+//    and a line becomes a *segment*, which the caller stores in workgroup memory and flags.
+// 2. All threads wait at a barrier, then read the flags and the backdrop (`end_round`).
+// 3. Each thread reads the segments that it needs (`take_segment`).
+// 4. `advance` picks the next round's items.
+//
+// Invariants:
+//
+// - Each line counts exactly once: dropped, in the backdrop or as a segment, by itself or through one node above it.
+// - All threads read the same node flags, so they walk alike and meet at every barrier.
+// - Every thread calls `end_round` in every round, always with the same row, or its `seen` would fall out of step.
+//
+// Positions are in fixed point, with PIXEL units to a pixel, from the tile's top left corner. y grows downwards.
 
-// Runs downwards, or is level. In fixed point from the tile's corner.
+// A line whose box meets the tile. It is not cut to the tile.
 struct Segment {
+    // x and y of the upper end, then of the lower end.
     ends: vec4i,
+    // The change in x for each unit of y.
     slope: f32,
+    // 1 if the line ran downwards in the outline, and otherwise -1.
     sign: i32,
-    // Its strand, and above that whether it is suspect.
+    // The line's strand in the low 8 bits. Bit 8 is set if the line is suspect.
     marks: u32,
-    // While sampling: a bit for each row in which it matters.
+    // While sampling: a bit for each row of pixels in which the segment matters.
     rows: u32,
 }
 
-// Rounds alternate between two of these, so that one barrier a round is enough. Nothing is cleared between
-// rounds: bits are toggled and sums run on, and each thread takes the difference from what it saw last.
+// What the threads share in a round. Rounds alternate between two of these, so one barrier a round is enough: a fast
+// thread fills the next while slow ones still read the last. Nothing is cleared between rounds or records, which
+// would take another barrier. Instead bits are toggled and sums keep running, and each thread takes the difference
+// from what it saw last.
 struct Round {
     // The segments, packed. Workgroup memory is scarce: its size decides how many tiles are painted at once.
     ends: array<vec4i, FAN_OUT>,
     rest: array<vec2u, FAN_OUT>,
-    // For each row, a bit for each segment that touches it. The last row has one for each node that
-    // touches the tile, or for each segment that is not listed by row.
+    // For each row of pixels, a bit for each slot whose segment spans that row. The extra row, ALL_ROWS, has a bit
+    // for each node that touches the tile, or for each segment that is not listed by row.
     bits: array<array<atomic<u32>, 2>, ALL_ROWS + 1>,
-    // For each row, the area that what lies left of the tile gives it.
+    // For each row, the backdrop: the winding that the lines wholly left of the tile give each of its pixels.
     backdrops: array<atomic<i32>, TILE>,
     // Without canonical_order, segments take slots in the order that their threads get here.
     next_slot: atomic<u32>,
@@ -33,17 +58,20 @@ struct Round {
 const ALL_ROWS = TILE;
 
 var<workgroup> rounds: array<Round, 2>;
-// While sampling: the winding number that what lies left of the tile gives its top, summed over all walks.
+// While sampling: the winding number that the lines wholly left of the tile give its top edge. Each walk of the
+// outline adds that number again.
 var<workgroup> top_windings: atomic<i32>;
 
+// A thread's reading of a `Round`: its own row's bits, those of ALL_ROWS, and its row's backdrop.
 struct Seen {
     row_bits: vec2u,
     tile_bits: vec2u,
     backdrop: i32,
 }
 
+// The index in `rounds` of the one that is being filled.
 var<private> parity: u32;
-// What this thread last saw in the round to come, and in the other one.
+// What this thread last read from `rounds[parity]`, and from the other `Round`.
 var<private> seen: Seen;
 var<private> seen_other: Seen;
 
@@ -63,12 +91,15 @@ fn is_aliased(record: Record) -> bool {
     return IS_RICH && has(record, ALIASED);
 }
 
+// Maps a point of the outline. Without antialiasing it is also rounded to a multiple of HARD_STEP, so that
+// `add_crossing` can test it exactly.
 fn place(record: Record, pair: vec2u) -> vec2i {
     let placed = mapped(record, pair);
     return select(placed, (placed + HARD_STEP / 2) & vec2i(-HARD_STEP), is_aliased(record));
 }
 
-// One over a positive number, rounded down. The remainder corrects whatever the device's division gave.
+// One over a positive number, rounded down. Devices divide floats differently, so the quotient is lowered a little
+// and then corrected by the integer remainder, which gives the same bits everywhere.
 fn reciprocal(value: i32) -> f32 {
     let bits = bitcast<u32>(f32(value));
     let mantissa = (bits & 0x7fffffu) | 0x800000u;
@@ -77,19 +108,21 @@ fn reciprocal(value: i32) -> f32 {
     return f32(quotient) * bitcast<f32>((230u - (bits >> 23u)) << 23u);
 }
 
-// Where a segment is at two heights, or at its ends if it does not reach them.
+// A segment's x at two heights. A height beyond an end gives that end's x.
 fn x_at(segment: Segment, y: vec2i) -> vec2i {
     let ends = segment.ends;
     let along = vec2f(clamp(y, ends.yy, ends.ww) - ends.y);
     return clamp(ends.x + vec2i(along * segment.slope), min(ends.xx, ends.zz), max(ends.xx, ends.zz));
 }
 
-// Without antialiasing, a stretch counts in full for each row whose middle it crosses.
+// Without antialiasing, rounds a height to a row's edge, so that a line counts in full for each row whose middle it
+// crosses.
 fn snapped(record: Record, y: i32) -> i32 {
     return select(y, (y + PIXEL / 2 - 1) & -PIXEL, is_aliased(record));
 }
 
-// Adds a stretch that lies left of the tile: to the rows that it crosses, or while sampling to the tile's top.
+// Adds a line or a chain that lies wholly left of the tile to the backdrops of the rows that it spans. While
+// sampling, adds it to `top_windings` instead, if it crosses the height of the tile's top.
 fn add_backdrop(record: Record, from_y: i32, to_y: i32, is_sampling: bool) {
     if is_sampling {
         if (from_y <= 0) != (to_y <= 0) {
@@ -101,6 +134,7 @@ fn add_backdrop(record: Record, from_y: i32, to_y: i32, is_sampling: bool) {
     let end = snapped(record, to_y);
     let top = max(min(start, end), 0);
     let bottom = min(max(start, end), TILE * PIXEL);
+    // A whole row's height, PIXEL, must give FULL.
     let unit = select(-4, 4, start < end);
     for (var y = top; y < bottom; y = (y | (PIXEL - 1)) + 1) {
         let height = min((y | (PIXEL - 1)) + 1, bottom) - y;
@@ -112,24 +146,26 @@ fn toggle(row: i32, slot: u32) {
     atomicXor(&rounds[parity].bits[row][slot / 32u], 1u << (slot % 32u));
 }
 
-// Whether a box can matter to the tile: it is not above it, below it or to its right.
+// Whether a box can change a winding in the tile: it is not above the tile, below it or to its right.
 fn can_matter(low: vec2i, high: vec2i) -> bool {
     return high.y > 0 && all(low < vec2i(TILE * PIXEL));
 }
 
-// The address of an outline's strands, or else of its tree.
+// The heap address after an outline's points, where its strands lie if it has any, and then its tree.
 fn after_points(record: Record) -> u32 {
     return (record.start + record.lines + 2u) / 2u;
 }
 
-// Returns whether a line is a segment. One that lies left of the tile is dealt with here.
+// Sorts one line. Returns true, and fills in `segment`, if it is a segment. A line wholly left of the tile is added
+// to the backdrop here.
 fn find_segment(record: Record, line: u32, is_sampling: bool, segment: ptr<function, Segment>) -> bool {
     let end_pair = pairs[record.start + line + 1u];
     let start = place(record, pairs[record.start + line]);
     let end = place(record, end_pair);
     let high = max(start, end);
-    // A level line has no area, but it parts one winding number from another.
+    // A level line adds no area. But it parts one winding number from another, so it is kept if lines are counted.
     let is_idle = start.y == end.y && (start.x == end.x || !has(record, MAY_OVERLAP));
+    // The lowest bit of x marks a point that starts a polygon. No line leads to such a point.
     if (end_pair.x & 1u) != 0u || is_idle || !can_matter(min(start, end), high) {
         return false;
     }
@@ -149,7 +185,8 @@ fn find_segment(record: Record, line: u32, is_sampling: bool, segment: ptr<funct
     return true;
 }
 
-// A node is three quads: its box, then the ends of its first and of its last chain of lines.
+// Sorts one node. A node is three vec4s: its box, then the ends of its first and of its last chain of lines. Any
+// polygons between those two chains are closed, so they add nothing to a backdrop.
 fn sort_node(record: Record, address: u32, slot: u32, is_sampling: bool) {
     let bounds = bitcast<vec4f>(quads[address]);
     let first = vec4i(record.linear * bounds.xxyy);
@@ -170,7 +207,7 @@ fn sort_node(record: Record, address: u32, slot: u32, is_sampling: bool) {
     }
 }
 
-// Waits for the round's sorting, and returns what it added for this thread's row.
+// Waits until all threads have sorted their items, and returns what this round added for the thread's row.
 fn end_round(row: i32) -> Seen {
     workgroupBarrier();
     let round = &rounds[parity];
@@ -209,7 +246,7 @@ fn take_segment(bits: ptr<function, vec2u>) -> Segment {
     return Segment(rounds[parity ^ 1u].ends[slot], bitcast<f32>(rest.x), sign, (rest.y >> 16u) & 0x1ffu, rest.y & 0xffffu);
 }
 
-// How many lines (level 0) or nodes a level has.
+// How many lines (level 0) or nodes a level of the tree has.
 fn level_size(record: Record, level: u32) -> u32 {
     return ((record.lines - 1u) >> (FAN_OUT_BITS * level)) + 1u;
 }
@@ -222,14 +259,16 @@ fn level_address(record: Record, level: u32) -> u32 {
     return address;
 }
 
-// A depth-first walk of an outline's tree. Its round is the `group`th FAN_OUT of the items at `level`.
+// The state of a depth-first walk of an outline's tree, whose highest level is `top`. The current round takes the
+// items of `level` from `group * FAN_OUT` on. They are the children of node `group` of the level above.
 struct Walk {
     top: u32,
     level: u32,
     group: u32,
 }
 
-// For each level, the nodes of its current group that touch the tile. All threads write the same.
+// For each level, a bit for each node of its current group that touches the tile. All threads write the same values,
+// so reading them back needs no barrier.
 var<workgroup> touching_nodes: array<array<atomic<u32>, 2>, 6>;
 
 fn start_walk(record: Record) -> Walk {
@@ -237,7 +276,7 @@ fn start_walk(record: Record) -> Walk {
     return Walk(top, top, 0u);
 }
 
-// Sorts this thread's item of a round. Returns whether it is a segment, which the caller must then list.
+// Sorts the round's item number `slot`. Returns whether it is a segment, which the caller must then store and flag.
 fn sort_item(record: Record, walk: Walk, slot: u32, is_sampling: bool, segment: ptr<function, Segment>) -> bool {
     let item = walk.group * FAN_OUT + slot;
     if item >= level_size(record, walk.level) {
@@ -250,7 +289,7 @@ fn sort_item(record: Record, walk: Walk, slot: u32, is_sampling: bool, segment: 
     return false;
 }
 
-// Moves on from a round that added this. Returns false if it was the last.
+// Moves the walk to its next round, given what `end_round` returned. Returns false if there is none.
 fn advance(walk: ptr<function, Walk>, record: Record, added: Seen) -> bool {
     if (*walk).top == 0u {
         (*walk).group++;
@@ -264,12 +303,13 @@ fn advance(walk: ptr<function, Walk>, record: Record, added: Seen) -> bool {
         atomicStore(&touching_nodes[level][0], nodes.x);
         atomicStore(&touching_nodes[level][1], nodes.y);
     }
+    // With no node to descend into, climb until a level has one that is still to be visited.
     while all(nodes == vec2u(0u)) {
         level++;
         if level > (*walk).top {
             return false;
         }
-        // Those after the one that has just been left.
+        // Only the siblings after the node that has just been finished.
         let left = group % FAN_OUT;
         let later = select(vec2u(~1u << (left % 32u), ~0u), vec2u(0u, ~1u << (left % 32u)), left >= 32u);
         nodes = vec2u(atomicLoad(&touching_nodes[level][0]), atomicLoad(&touching_nodes[level][1])) & later;

@@ -1,20 +1,21 @@
-// A mirror: a buffer that holds pixels as the host's image does. `src/gpu/deliver/mirror.rs` has the constants.
+// What deliver and fetch share: reading and writing a *mirror*, a buffer that holds pixels as the host's image does.
+// `src/gpu/deliver/mirror.rs` has the constants.
 
 // The twin of `mirror::Params`.
 struct Params {
     // The pixels to write, upright.
     rect: vec4i,
-    // The picture's, upright.
+    // The picture's size, upright.
     size: vec2u,
-    // The size that fetch shrinks it to.
+    // The size that fetch shrinks the picture to.
     reduced: vec2u,
     flags: u32,
-    // In pixels.
+    // The mirror's stride, in pixels.
     stride: u32,
-    // Where fetch writes the corner of `rect`, in words, and its rows' stride there, in texels.
+    // The address in the texel buffer where fetch writes the corner of `rect`, and the stride there, in texels.
     address: u32,
     address_stride: u32,
-    // Where the sums of rows are, and which row is their first.
+    // The address of the rows' sums in the texel buffer, and the first row that has sums.
     sums: u32,
     first_row: u32,
     padding: vec2u,
@@ -34,7 +35,7 @@ fn index_of(pixel: vec2u) -> u32 {
     return select(at.y * params.stride + at.x, at.x * params.stride + at.y, has(SWAPS_AXES));
 }
 
-// Premultiplied and wide.
+// Loads an 8-bit pixel, and returns it premultiplied with 16 bits a channel.
 fn load_bytes(index: u32) -> vec4u {
     var bytes = unpack_bytes(mirror[index]);
     bytes = select(bytes, bytes.bgra, has(IS_BGRA));
@@ -48,7 +49,7 @@ fn store_bytes(index: u32, color: vec4u) {
     mirror[index] = pack_bytes(select(bytes, bytes.bgra, has(IS_BGRA)));
 }
 
-// The built-in conversions need a device feature that the host may lack.
+// Converts half floats by hand, because the built-in conversions need a device feature that the host may lack.
 fn from_halves(halves: vec4u) -> vec4f {
     let magnitude = halves & vec4u(0x7fffu);
     let normal = bitcast<vec4f>((magnitude << vec4u(13u)) + (112u << 23u));
@@ -63,7 +64,7 @@ fn to_halves(value: vec4f) -> vec4u {
     return halves | select(vec4u(0u), vec4u(0x8000u), value < vec4f(0.0));
 }
 
-// Premultiplied linear light.
+// Loads a pixel of half floats, and returns it premultiplied, in linear light.
 fn load_floats(index: u32) -> vec4f {
     let words = vec2u(mirror[2u * index], mirror[2u * index + 1u]);
     var color = from_halves((words.xxyy >> vec4u(0u, 16u, 0u, 16u)) & vec4u(0xffffu));
@@ -82,7 +83,7 @@ fn store_floats(index: u32, premultiplied: vec4f) {
     mirror[2u * index + 1u] = halves.b | halves.a << 16u;
 }
 
-// Both sides are premultiplied, but the curve applies to straight colours.
+// The argument and the result are premultiplied, but the sRGB curve applies to straight colours.
 fn to_linear(color: vec4u) -> vec4f {
     let straight = vec3f(color.rgb) / f32(max(color.a, 1u));
     let light = select(pow((straight + 0.055) / 1.055, vec3f(2.4)), straight / 12.92, straight <= vec3f(0.04045));

@@ -11,7 +11,7 @@ struct Shading {
     stop_count: u32,
     first: f32,
     rest: vec4f,
-    // Those again, as they are.
+    // The bits of `first` and `rest.xyz` as integers. A triangle keeps two packed colours there.
     colors: vec4u,
 }
 
@@ -64,7 +64,8 @@ fn ramp(shading: Shading, given: f32) -> vec4u {
     return select(color, scaled(vec4u(color.rgb, ONE), color.a), (shading.options & STRAIGHT) != 0u);
 }
 
-// The offset of the last circle through a position, and 1 if there is one.
+// For a radial gradient: x is the offset of the last circle through a position. y is 1 if there is such a circle, and
+// otherwise 0.
 fn radial(shading: Shading, at: vec2f) -> vec2f {
     let radius = shading.rest.x;
     let growth = shading.rest.y;
@@ -86,7 +87,7 @@ fn radial(shading: Shading, at: vec2f) -> vec2f {
     let offsets = vec2f(near, select(mul(sum, shading.rest.w), near, squares == 0.0)) * select(1.0, -1.0, half < 0.0);
     let last = max(offsets.x, offsets.y);
     let first = min(offsets.x, offsets.y);
-    // With one circle inside the other, the one that lies towards the larger always has a radius.
+    // With one circle inside the other, the root that lies towards the larger circle never has a negative radius.
     if squares < 0.0 {
         return vec2f(select(first, last, growth > 0.0), 1.0);
     }
@@ -94,7 +95,7 @@ fn radial(shading: Shading, at: vec2f) -> vec2f {
     return vec2f(offset, select(0.0, 1.0, add(radius, mul(offset, growth)) >= 0.0));
 }
 
-// From the x axis towards the y axis.
+// A position's angle in turns, from 0 to 1, measured from the x axis towards the y axis.
 fn turns(at: vec2f) -> f32 {
     let size = abs(at);
     let slope = mul(min(size.x, size.y), inverse_of(max(size.x, size.y)));
@@ -104,7 +105,7 @@ fn turns(at: vec2f) -> f32 {
     return select(turn, sub(1.0, turn), at.y < 0.0);
 }
 
-// An index inside the image, or for EXTEND_NONE perhaps outside it.
+// Applies an extend mode to a texel's index. The result lies inside the image, except perhaps for EXTEND_NONE.
 fn extended(index: i32, size: i32, extend: u32) -> i32 {
     if extend == EXTEND_PAD {
         return clamp(index, 0, size - 1);
@@ -119,7 +120,7 @@ fn extended(index: i32, size: i32, extend: u32) -> i32 {
     return select(wrapped, period - 1 - wrapped, wrapped >= size);
 }
 
-// For the texel before the one at or before a position, and the three that follow. They add up to 256.
+// The weights of four texels in a line, of which the second is at or just before the position. They add up to 256.
 fn tap_weights(along: f32, radius: f32, is_bicubic: bool) -> vec4i {
     let f = i32(steps(fraction(along), 256.0));
     var weights: vec4i;
@@ -137,7 +138,8 @@ fn tap_weights(along: f32, radius: f32, is_bicubic: bool) -> vec4i {
     return weights;
 }
 
-// What `sample_image` gives for a padded image in bytes whose tent has a radius of 1. Two channels share a word.
+// Gives the same as `sample_image`, faster, for a padded image in bytes whose tent filter has a radius of 1. Two
+// channels share a word in the first sums.
 fn four_taps(raster: Raster, at: vec2f) -> vec4u {
     let along = vec2f(sub(at.x, 0.5), sub(at.y, 0.5));
     let part = vec2u(steps(fraction(along.x), 256.0), steps(fraction(along.y), 256.0));
@@ -182,7 +184,7 @@ fn sample_image(shading: Shading, raster: Raster, at: vec2f) -> vec4u {
     return color_of(sum >> vec4u(8u));
 }
 
-// The normal distribution up to `x`, to within 0.0003.
+// The cumulative normal distribution at `x`, to within 0.0003.
 fn normal(x: f32) -> f32 {
     let base = inverse_of(polynomial(min(abs(x), 8.0), 0.019527, vec4f(0.000344, 0.115194, 0.196854, 1.0)));
     let square = mul(base, base);
@@ -190,7 +192,7 @@ fn normal(x: f32) -> f32 {
     return select(sub(1.0, tail), tail, x < 0.0);
 }
 
-// A blurred span from `-half` to `half`.
+// The value at `at` of a span from `-half` to `half`, blurred with a standard deviation of 1.
 fn blurred_span(half: f32, at: f32) -> f32 {
     return sub(normal(sub(half, at)), normal(sub(-half, at)));
 }
@@ -235,7 +237,7 @@ fn triangle(shading: Shading, at: vec2f) -> vec4u {
     return (sum + 32768u) >> vec4u(16u);
 }
 
-// `pixel` counts from the one that holds the record's translation.
+// The colour of the shading at `address`. `pixel` is relative to the pixel that holds the record's translation.
 fn shade(address: u32, raster: Raster, pixel: vec2i) -> vec4u {
     let shading = load_shading(address);
     let at = position(shading, pixel);

@@ -1,5 +1,5 @@
-// Stands in for `rich.wgsl` where it is never reached. Drivers spend time on code even then, and the first
-// frame waits for this variant.
+// Stubs that replace `rich.wgsl` in the plain variant of fine, which never calls them. Drivers spend time compiling
+// even code that is never reached, and the first frame waits for this variant.
 
 fn blended(record: Record, layer: Four, below: Four, coverage: u32) -> Four {
     return below;

@@ -1,5 +1,6 @@
-// What only the rich variant of fine does, for four pixels side by side.
+// What only the rich variant of fine does: blend modes and paints that vary, for one quad of pixels at a time.
 
+// Composites a finished layer onto what is below it, in the mode of the record that ends the layer.
 fn blended(record: Record, layer: Four, below: Four, coverage: u32) -> Four {
     let mode = record.flags >> MODE_SHIFT;
     if mode == REPLACE {
@@ -25,7 +26,7 @@ fn two_stops(shading: Shading, first: vec2i) -> Four {
     return source;
 }
 
-// An image in bytes that is padded, and read bilinearly without shrinking.
+// The fast path for an image that is held in bytes, has EXTEND_PAD, and is read bilinearly without shrinking.
 fn plain_image(shading: Shading, raster: Raster, first: vec2i) -> Four {
     var source = Four();
     for (var lane = 0; lane < 4; lane++) {
@@ -45,7 +46,8 @@ fn tinted(four: Four, tint: vec4u) -> Four {
     return result;
 }
 
-// A record's colours from `first` on, where it has coverage. `index` is the record's in its entry.
+// A record's colours in the quad that starts at pixel `first`. Pixels without coverage may be left out. `index` is
+// the record's index in its entry.
 //
 // The most common paints have loops of their own.
 fn shaded(entry: Entry, index: u32, record: Record, first: vec2i, coverage: u32) -> Four {

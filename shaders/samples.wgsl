@@ -1,30 +1,51 @@
-// Settles a tile's pixels in doubt by sampling windings, as `src/outline/samples.rs` describes.
-// `src/cpu/samples.rs` has the twin.
+// Corrects the coverage of pixels in which an outline may overlap itself, by sampling. Part of fine.
+// `src/outline/samples.rs` has the rules and their terms, and `src/cpu/samples.rs` the twin.
 //
-// The parts of those pixels are numbered row by row, as *slots*. Here a thread stands for a sample, not for
-// pixels. Where a segment crosses the sample's height in a row, the thread adds its direction to the first slot
-// right of that, and takes it away again at the row's end. Summing the slots in order then gives the windings.
-// A thread holds only a batch of slots, so the outline is walked once for each.
+// `coverage.wgsl` gives a pixel's mean winding number, which is not enough where the pixel holds more than two
+// neighbouring numbers. Such a pixel may be *in doubt*. It is cut into *parts*, side by side, and the true winding
+// number is found at the same SAMPLES points in each part. The work is shared differently here: in steps 3 and 4 a
+// thread stands for one or two of the sample points, in every part of the tile, and not for its own pixels.
+//
+// 1. Each thread finds which of its own pixels are in doubt, and how many parts each gets (`find_doubts`).
+// 2. The parts of the whole tile are numbered left to right and row by row, as *slots* (`assign_slots`).
+// 3. The outline is walked again (`find_changes`). Where a segment crosses a sample's height in a row, the thread
+//    adds the segment's direction to the first slot whose sample is at or right of the crossing. It subtracts the
+//    same at the next row's first slot, so that the crossing counts only in its own row.
+// 4. A running sum over the slots, plus `top_windings`, then gives the winding number at the sample in each part. The
+//    threads count in each pixel's note how many of its samples are inside (`sum_batch`).
+// 5. Each thread gives its own pixels their coverage (`settled`). The area is more precise, so it stands unless the
+//    samples contradict it. Otherwise the coverage is the share of samples that are inside.
+//
+// A thread has room for only BATCH slots, so steps 3 and 4 are repeated for each batch, and the sum carries on.
+//
+// Invariants:
+//
+// - Every pixel's note has a first slot, in doubt or not. So a pixel's slots end where the next pixel's start.
+// - All threads get the same count of slots, so they run the same batches and meet at every barrier.
+//
+// The `slot` of a segment in a round, as in `find_changes`, is unrelated to these slots.
 
 const SAMPLES_PER_THREAD = SAMPLES / THREADS;
 const BATCH = SLOTS_PER_THREAD / SAMPLES_PER_THREAD;
 
-// What a sample adds in each slot of the batch. A word holds two slots, the earlier in its lower half.
+// For each of a thread's samples, the change in winding number at each slot of the batch. A word holds two slots, the
+// earlier in its lower half.
 alias Changes = array<array<i32, BATCH / 2u>, SAMPLES_PER_THREAD>;
 
-// The fields of a pixel's note. The last note has the end of all slots.
-// Its first slot.
+// The fields of a pixel's note while sampling. The extra note after the last pixel's has the count of all slots.
+//
+// The pixel's first slot.
 const SLOT_MASK = (1u << 13u) - 1u;
-// How many of its samples are inside.
+// How many of the pixel's samples are inside.
 const INSIDE_SHIFT = 13u;
-// Set if any sample's winding number is neither of the two that its area lies between.
+// Set if any sample's winding number is neither of the two whole numbers that the pixel's area lies between.
 const IS_MIXED = 1u << 24u;
-// The lower of those two, signed.
+// The pixel's *base*: the lower of those two numbers, signed.
 const BASE_SHIFT = 25u;
 
 // For each thread, how many slots its pixels have. Four threads are read at once.
 var<workgroup> thread_slots: array<array<u32, 4>, THREADS / 4u>;
-// It runs on from record to record, as the sums of a round do.
+// A running total of slots. Like a round's sums it is not cleared between records: a thread subtracts `seen_slots`.
 var<workgroup> slots_so_far: atomic<u32>;
 var<private> seen_slots: u32;
 // A bit for each pixel in doubt. All are clear between records.
@@ -32,19 +53,21 @@ var<workgroup> doubt_bits: array<atomic<u32>, TILE * TILE / 32>;
 
 // One thread's pixels in doubt.
 struct Doubts {
-    // A bit for each.
+    // A bit for each lane that is in doubt.
     lanes: u32,
-    // Four bits for each, with the logarithm of its parts.
+    // Four bits for each lane: the base-2 logarithm of its number of parts.
     part_bits: u32,
+    // The parts of all those lanes together.
     slots: u32,
 }
 
+// The slots from `start` up to `end`.
 struct Batch {
     start: u32,
     end: u32,
-    // The first and the last row that starts or ends in it, or holds it.
+    // The first and the last row of pixels that starts or ends in the batch, or holds all of it.
     rows: vec2i,
-    // A bit for each of those that has slots.
+    // A bit for each of those rows that has slots.
     busy_rows: u32,
 }
 
@@ -56,7 +79,7 @@ fn clear_doubts(thread: u32) {
     }
 }
 
-// Finds them among the `wanted` pixels, whose notes then hold their bases.
+// Step 1: finds the pixels in doubt among the `wanted` lanes, and replaces their notes by their bases.
 fn find_doubts(record: Record, thread: u32, wanted: u32, winding: Signed) -> Doubts {
     var doubts = Doubts();
     for (var lane = 0; lane < LANES; lane++) {
@@ -64,6 +87,8 @@ fn find_doubts(record: Record, thread: u32, wanted: u32, winding: Signed) -> Dou
         let counted = atomicLoad(note) & ~STRAND_MASK;
         let lines = counted - HAS_SUSPECT;
         let area = winding[lane / 4][lane % 4];
+        // Each line changes the winding number by one. With too few lines to bring it to zero, the non-zero rule
+        // covers the whole pixel.
         let may_be_bare = has(record, EVEN_ODD) || u32(abs(area)) / FULL < lines;
         if counted >= HAS_SUSPECT + 2u && may_be_bare && ((wanted >> u32(lane)) & 1u) != 0u {
             let bits = min(firstLeadingBit(lines + 1u) - 1u, MAX_PART_BITS);
@@ -86,7 +111,7 @@ fn toggle_doubts(thread: u32, doubts: Doubts) {
     atomicXor(&doubt_bits[first / 32u], doubts.lanes << (first % 32u));
 }
 
-// Numbers the slots, and returns how many there are.
+// Step 2: writes each pixel's first slot into its note, and returns how many slots the tile has.
 fn assign_slots(thread: u32, doubts: Doubts) -> u32 {
     thread_slots[thread / 4u][thread % 4u] = doubts.slots;
     if doubts.slots != 0u {
@@ -148,10 +173,11 @@ fn rows_in_doubt() -> u32 {
     return rows;
 }
 
-// The height of a segment's end that lies left of the tile and level with it, or else 0. It has at most one.
+// The height of a segment's end that lies left of the tile, between the tile's top and bottom, or else 0. A segment
+// has at most one such end.
 //
-// Lines wholly left of the tile are only counted at its top. Below that, what they add changes just at such ends,
-// since that is where their chains stop.
+// While sampling, lines wholly left of the tile are counted only at its top. Further down, what they add changes only
+// where one of their chains stops, and a chain stops only at such an end of a segment.
 fn left_end(segment: Segment) -> i32 {
     let end = select(segment.ends.zw, segment.ends.xy, segment.ends.x < 0);
     return select(0, end.y, end.x < 0 && end.y > 0 && end.y < TILE * PIXEL);
@@ -175,6 +201,7 @@ fn rows_in_batch(segment: Segment, batch: Batch) -> u32 {
     return rows;
 }
 
+// Records a change for this thread's sample number `which`. A slot outside the batch is ignored.
 fn add_change(changes: ptr<function, Changes>, which: u32, batch: Batch, slot: u32, change: i32) {
     let index = slot - batch.start;
     if index < batch.end - batch.start {
@@ -182,7 +209,8 @@ fn add_change(changes: ptr<function, Changes>, which: u32, batch: Batch, slot: u
     }
 }
 
-// For this thread's `turn`th sample. `offset` is its place in a part, as if that were a whole pixel wide.
+// Records what a segment changes in one row, for this thread's sample number `which`. `offset` is that sample's
+// position in a part, as if the part were a whole pixel wide.
 fn cross_row(changes: ptr<function, Changes>, which: u32, offset: vec2i, batch: Batch, segment: Segment, row: i32) {
     let y = row * PIXEL + offset.y;
     if segment.ends.y <= y && y < segment.ends.w {
@@ -190,12 +218,15 @@ fn cross_row(changes: ptr<function, Changes>, which: u32, offset: vec2i, batch: 
         let pixel = row * TILE + (x >> FRACTION_BITS);
         let first = first_slot(pixel);
         let parts = i32(first_slot(min(pixel + 1, TILE * TILE)) - first);
+        // How many of the pixel's parts have their sample left of the crossing.
         let passed = ((x & (PIXEL - 1)) * parts - offset.x + PIXEL - 1) >> FRACTION_BITS;
         add_change(changes, which, batch, first + u32(passed), segment.sign);
         add_change(changes, which, batch, row_start(row + 1), -segment.sign);
     }
     let step = left_end(segment);
     if step != 0 && step >> FRACTION_BITS == row {
+        // A chain left of the tile starts or stops here. That holds for all rows below too, so it is never
+        // subtracted.
         let change = select(segment.sign, -segment.sign, segment.ends.x < 0);
         add_change(changes, which, batch, row_start(row + i32(y < step)), change);
     }
@@ -206,7 +237,7 @@ fn sample_offset(sample: u32) -> vec2i {
     return vec2i(vec2u(column, sample)) * SAMPLE_PITCH + SAMPLE_PITCH / 2;
 }
 
-// Fills in `changes`, and adds to `top_windings`.
+// Step 3: walks the outline, fills in `changes` for one batch, and adds to `top_windings`.
 fn find_changes(changes: ptr<function, Changes>, record: Record, thread: u32, row: i32, batch: Batch) {
     var offsets: array<vec2i, SAMPLES_PER_THREAD>;
     for (var which = 0u; which < SAMPLES_PER_THREAD; which++) {
@@ -243,15 +274,16 @@ fn find_changes(changes: ptr<function, Changes>, record: Record, thread: u32, ro
 
 // How far a thread has summed the slots.
 struct Progress {
-    // The changes in all slots so far, for each of its samples.
+    // For each of the thread's samples, the sum of the changes in all slots so far.
     sums: array<i32, SAMPLES_PER_THREAD>,
-    // A word of `doubt_bits`, and those of its pixels that are not finished.
+    // The index of the current word of `doubt_bits`, and a bit for each of its pixels that is not finished.
     word: u32,
     pixels: u32,
 }
 
-// Sums the batch's slots, and adds what this thread's samples find to their pixels' notes.
+// Step 4: sums the batch's slots, and adds what this thread's samples find to their pixels' notes.
 fn sum_batch(changes: ptr<function, Changes>, record: Record, batch: Batch, progress: ptr<function, Progress>) {
+    // Each batch's walk has added the same amount.
     let top_winding = atomicLoad(&top_windings) / i32(batch.start / BATCH + 1u);
     let deciding_bits = select(0xffff, 1, has(record, EVEN_ODD));
     for (var slot = batch.start; slot < batch.end;) {
@@ -271,6 +303,7 @@ fn sum_batch(changes: ptr<function, Changes>, record: Record, batch: Batch, prog
                 (*progress).sums[which] += select(word, (word + 0x8000) >> 16u, slot % 2u == 1u);
                 let winding = (*progress).sums[which] + top_winding;
                 inside += u32((winding & deciding_bits) != 0);
+                // Not zero unless the winding number is the base, or one more.
                 strays |= (winding - base) & 0xfffe;
             }
         }
@@ -284,7 +317,8 @@ fn sum_batch(changes: ptr<function, Changes>, record: Record, batch: Batch, prog
     }
 }
 
-// The coverage of a pixel in doubt, given that by its area.
+// Step 5: the coverage of a pixel in doubt. `by_area` is its coverage from `coverage.wgsl`, which may differ from the
+// samples' share by a leeway: none if the pixel IS_MIXED, a little if the outline is known to overlap, or else any.
 fn settled(record: Record, note: u32, part_bits: u32, by_area: u32) -> u32 {
     let inside = (note & (IS_MIXED - 1u)) >> INSIDE_SHIFT;
     let share = min((inside * (256u / SAMPLES)) >> part_bits, 255u);
@@ -292,7 +326,7 @@ fn settled(record: Record, note: u32, part_bits: u32, by_area: u32) -> u32 {
     return clamp(by_area, share - min(share, leeway), share + leeway);
 }
 
-// Corrects the coverage of this thread's pixels in doubt. Every thread must call this.
+// Steps 2 to 5: corrects the coverage of this thread's pixels in doubt. Every thread must call this.
 fn settle_doubts(record: Record, thread: u32, row: i32, doubts: Doubts, coverage: ptr<function, Coverage>) {
     let slot_count = assign_slots(thread, doubts);
     if slot_count == 0u {

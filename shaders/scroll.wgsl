@@ -1,4 +1,6 @@
-// Copies a rectangle of a picture, moved by whole pixels. Some GPUs' own copies between textures take ten times as long.
+// Scroll: reads a rectangle of one texture, and writes it to another, moved by whole pixels.
+//
+// This is a shader because some GPUs' own copies between textures take ten times as long.
 
 struct Move {
     // The pixels that are written.

@@ -1,7 +1,9 @@
-// What every stage reads. `src/gpu/paint/shaders.rs` puts the constants that Rust owns in front of this file.
+// The parameters, buffers and records that clips, coarse, fine and filter share. `src/gpu/paint/shaders.rs` puts the
+// constants that Rust owns in front of this file.
 //
-// Addresses in the heap count quads of four words. Every one comes from the CPU, which has sized each
-// buffer exactly, so the stages run without bounds checks and none of them allocates.
+// Addresses in the heap count vec4s, of 16 bytes. Those in the scratch and the texel buffer count words. Every
+// address comes from the CPU, which has sized each buffer exactly, so the stages run without bounds checks and none
+// of them allocates.
 
 // The twin of `plan::Params`.
 struct Params {
@@ -10,24 +12,28 @@ struct Params {
     // The bins that coarse covers, packed.
     bin_grid: vec2u,
     background: vec2u,
-    // Two quads for each group of records, and a pair for each entry: its group and its bin.
+    // The addresses of two lists: two vec4s for each group of records, and a pair for each entry, with the indices of
+    // its group and its bin.
     groups: u32,
     entries: u32,
     entry_count: u32,
-    // For each of those bins, row by row, a quad: its first entry, the end of them, and the box around its damage.
+    // The address of a vec4 for each bin of `bin_grid`, row by row: its first entry, the end of its entries, and the
+    // box around its damage.
     bins: u32,
-    // For each damaged tile, a pair: the twin of `damage::Tile`. 0 if the damage is one rectangle, whose
-    // tiles need no list.
+    // The address of a pair for each damaged tile: the twin of `damage::Tile`. 0 if the damage is one rectangle,
+    // whose tiles need no list.
     tiles: u32,
-    // Two quads for each tile that has a mask.
+    // The address of two vec4s for each tile that has a mask of damaged pixels.
     masks: u32,
-    // This dispatch's range of those tiles.
+    // The range of damaged tiles that this dispatch paints.
     first_tile: u32,
     tile_count: u32,
     // Not 0 if the target's bytes have straight alpha.
     is_straight: u32,
+    // A bit for each optional route that is taken: see `takes_route`.
     routes: u32,
-    // Words of scratch for each entry, which lie `entry_count` apart. 0 if coarse is fused into fine.
+    // How many words of scratch coarse writes for each entry. One entry's words lie `entry_count` apart. 0 if coarse
+    // is fused into fine.
     entry_words: u32,
     // With clip_single_group: a pair for each start and end of a clip, with its record's address first, and
     // where in the scratch their interiors go.
@@ -37,33 +43,34 @@ struct Params {
     // Where layers beyond STACK_LEVELS go in the scratch, and how many each tile has room for.
     spill: u32,
     spill_levels: u32,
-    // A quad for each record of the entries that read pixels: where those are.
+    // The address of the raster tables. A group that reads pixels has one, with a vec4 for each record that says
+    // where that record's pixels lie in the texel buffer.
     tables: u32,
     // 0 to paint the target. Otherwise one more than the address to paint in the texel buffer.
     intermediate: u32,
     // The first filter operation to run, and where the tables of all of them start.
     operation: u32,
     operation_tables: u32,
-    // A word for each record that gets a grid: its group times GROUP, plus its index there. Their grids lie in the
-    // same order in the scratch.
+    // The address of a word for each record that gets a grid: its group's index times GROUP, plus its index in that
+    // group. The grids lie in the same order in the scratch, from `grids` on.
     gridded: u32,
     gridded_count: u32,
     grids: u32,
     // How many filter operations run side by side.
     operation_count: u32,
-    // If the stride is not 0, texels take the place of the background. The address, which wraps, is that of the
-    // target's corner.
+    // If the stride is not 0, painting starts from pixels in the texel buffer instead of the background. `under` is
+    // the address that the target's top left pixel would have, so it may have wrapped below zero.
     under: u32,
     under_stride: u32,
 }
 
 var<immediate> params: Params;
 
-// Two views of the heap: the derived cache, and this frame's lists.
+// The heap, which holds the derived cache and this frame's lists. It is bound twice: as vec4s, and as pairs of words.
 @group(0) @binding(0) var<storage> quads: array<vec4u>;
 @group(0) @binding(1) var<storage> pairs: array<vec2u>;
 @group(0) @binding(2) var<storage, read_write> scratch: array<u32>;
-// Images, and the pixels that filters work on. Its addresses count words.
+// Images, and the pixels that filters work on.
 @group(0) @binding(3) var<storage, read_write> texels: array<u32>;
 
 fn takes_route(route: u32) -> bool {
@@ -98,18 +105,18 @@ struct Entry {
     count: u32,
     is_in_layer: bool,
     table: u32,
-    // Where the records' window lies on the target.
+    // Where the corner of the records' window, which their positions are relative to, lies on the target.
     corner: vec2i,
-    // What they may touch.
+    // The pixels that the records may touch.
     scissor: vec4i,
-    // A bit for each record that has a grid, and where the first of those lies in the scratch.
+    // A bit for each record that has a grid, and where the first of those grids lies in the scratch.
     gridded: u32,
     grids: u32,
     // The box around the damage in the bin.
     damage: vec4i,
 }
 
-// As it is for all bins.
+// Loads a group as an entry that belongs to no bin: its `damage` is empty, and its scissor is whole.
 fn load_group(index: u32) -> Entry {
     let first = quads[params.groups + 2u * index];
     let second = quads[params.groups + 2u * index + 1u];
@@ -123,7 +130,7 @@ fn group_of(entry: u32) -> u32 {
     return pairs[2u * params.entries + entry].x;
 }
 
-// `damage` is that of its bin, packed.
+// Loads an entry, and cuts its scissor to `damage`: the packed box around the damage in its bin.
 fn load_entry(index: u32, damage: vec2u) -> Entry {
     var entry = load_group(group_of(index));
     entry.damage = unpack_rect(damage);
@@ -137,7 +144,7 @@ struct Record {
     core: vec4i,
     linear: vec4f,
     translation: vec2i,
-    // In pairs.
+    // The index in `pairs` of the outline's first point.
     start: u32,
     lines: u32,
     flags: u32,
@@ -162,8 +169,8 @@ fn has(record: Record, flags: u32) -> bool {
     return (record.flags & flags) != 0u;
 }
 
-// A point of its outline, in fixed point. Each product is truncated on its own, so that no compiler can fuse or
-// reorder them.
+// Maps a point of the record's outline to fixed point. The lowest bit of each coordinate is a flag, and is cleared
+// first. Each product is truncated on its own, so that no compiler can fuse or reorder them.
 fn mapped(record: Record, pair: vec2u) -> vec2i {
     let terms = vec4i(record.linear * bitcast<vec2f>(pair & vec2u(~1u)).xxyy);
     return terms.xy + terms.zw + record.translation;
@@ -174,7 +181,7 @@ fn spread_bits(bits: vec4u) -> vec4u {
     return ((bits & vec4u(0xfu)) * 0x204081u) & vec4u(0x01010101u);
 }
 
-// At a layer's end.
+// A layer's opacity, from the record that ends it.
 fn opacity_of(record: Record) -> u32 {
     return record.paint.y >> 16u;
 }

@@ -1,4 +1,5 @@
-// Which columns and rows of its bin's tiles a record touches, and which it hides.
+// Finds the columns and rows of a bin's tiles that a record touches, and those that it hides. Coarse uses this, and
+// so does fine when coarse is fused into it.
 
 // A bit for each column from `tiles.x` up to `tiles.z`, and above those the same for rows.
 fn span_bits(tiles: vec4i) -> u32 {
@@ -14,7 +15,8 @@ fn reads_opaque_image(entry: Entry, index: u32) -> bool {
     return entry.table != 0u && (quads[params.tables + entry.table * GROUP + index].y & 4u) != 0u;
 }
 
-// `index` is the record's in its entry.
+// Returns the `span_bits` of the tiles that a record touches, and of those that it hides. `index` is the record's
+// index in its entry.
 fn find_spans(entry: Entry, index: u32, record: Record) -> vec2u {
     if is_empty(record.bounds) {
         return vec2u(0u);

@@ -1,10 +1,10 @@
-// Reads and writes the texel buffer.
+// Reads images and filtered pixels from the texel buffer.
 
-// The twin of `filter::View`. Outside its rectangle it is transparent.
+// A rectangle of pixels in the texel buffer: the twin of `filter::View`. Pixels outside it read as transparent.
 struct Raster {
     address: u32,
     stride: u32,
-    // 2, or 1 for an image that is held in bytes.
+    // Words for each texel: 2, or 1 for an image that is held in bytes.
     texel_words: u32,
     rect: vec4i,
 }

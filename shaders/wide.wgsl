@@ -22,7 +22,7 @@ fn pack_bytes(bytes: vec4u) -> u32 {
     return bytes.r | bytes.g << 8u | bytes.b << 16u | bytes.a << 24u;
 }
 
-// The products of channels, to the nearest. They are exact where either is ONE.
+// Multiplies channels as fractions of ONE, rounding to the nearest. A product is exact where either factor is ONE.
 fn product(a: vec4u, b: vec4u) -> vec4u {
     let whole = a * b;
     return (whole + (whole >> vec4u(16u)) + 0x8001u) >> vec4u(16u);
@@ -37,7 +37,7 @@ fn widened(bytes: vec4u, is_straight: bool) -> vec4u {
     return select(color, scaled(vec4u(color.rgb, ONE), color.a), is_straight);
 }
 
-// The nearest bytes. Where a straight alpha is 0, so is the colour.
+// Rounds a colour to bytes, with straight alpha if `is_straight`. Where that alpha rounds to 0, so does the colour.
 fn narrowed(color: vec4u, is_straight: bool) -> vec4u {
     let bytes = (color + 128u) / 257u;
     if !is_straight || color.a == ONE || bytes.a == 0u {

@@ -1,4 +1,10 @@
-//! The GPU back end. A frame is one upload, one pass of up to three dispatches, and one submit.
+//! The GPU back end. An ordinary frame is one upload, one pass of up to three dispatches (clips, coarse and fine),
+//! and one submit.
+//!
+//! `device` opens the GPU, submits to its queue and waits for it. `memory` owns the buffers and keeps them within the
+//! budget. `paint` has the stages that paint, and `deliver` moves the finished pixels. [`Painter`] ties them
+//! together: [`Painter::paint`] bounds a pass's work, chooses its routes, lays out its lists, reserves memory, then
+//! uploads and dispatches. The shaders are in `shaders/`.
 
 mod deliver;
 mod device;
@@ -60,9 +66,9 @@ pub(crate) struct Options {
 pub(crate) struct Surface {
     texture: ledger::Texture,
     bindings: wgpu::BindGroup,
-    /// To read it, once it has been scrolled.
+    /// The binding through which scrolling reads the texture. It is made at the first scroll.
     as_source: Option<wgpu::BindGroup>,
-    /// To deliver it to the mirror that it last went to.
+    /// The mirror that the surface was last delivered to, and the bindings for delivering there again.
     to_mirror: Mutex<Option<(wgpu::Buffer, wgpu::BindGroup)>>,
 }
 
@@ -72,6 +78,7 @@ impl Surface {
     }
 }
 
+/// Paints prepared passes on one device, and owns the pipelines and the buffers for that.
 pub(crate) struct Painter {
     device: Arc<Device>,
     workers: Arc<Workers>,
@@ -84,7 +91,7 @@ pub(crate) struct Painter {
     spare_queries: Spares,
     spares: Vec<scroll::Spare>,
     texel_bytes_used: u64,
-    /// Those of the profiled submissions that nobody has taken yet.
+    /// The timestamps of the profiled submissions, until the caller takes them.
     pub samples: Vec<Sample>,
     pub fault: Option<Fault>,
 }
@@ -148,7 +155,7 @@ impl Painter {
         self.memory.retire(&self.device, surface);
     }
 
-    /// Says that an entry's content is gone. Its room is free after the next pass or [`Self::settle`].
+    /// Evicts the chunk in a cache slot. Its part of the heap is free after the next pass or [`Self::settle`].
     pub fn release(&mut self, slot: Slot) {
         self.memory.residency.evict(slot);
     }
@@ -182,8 +189,8 @@ impl Painter {
         self.memory.readback.read(&self.device, &surface.texture, rects, rows, report)
     }
 
-    /// Submits a pass without waiting for it. Every size is known beforehand, so a pass
-    /// that does not fit has done nothing.
+    /// Submits a pass without waiting for it. Every size is known beforehand, so a pass that does not fit returns a
+    /// [`Shortage`] before anything is submitted.
     pub fn paint(
         &mut self,
         pass: &Pass,

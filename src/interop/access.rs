@@ -28,7 +28,7 @@ pub(crate) fn encoding(device: &Device, format: Format, alpha: AlphaMode) -> Res
 /// A semaphore to wait on or to signal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct VulkanSemaphore {
-    /// The host's.
+    /// The host's semaphore.
     pub semaphore: vk::Semaphore,
     /// A timeline semaphore's value, or `None` for a binary one.
     pub value: Option<u64>,
@@ -61,7 +61,7 @@ impl VulkanAccess {
         Self { image, layouts, waits, signals }
     }
 
-    /// `name` is the argument's.
+    /// Checks the handles and the layouts. `name` is the argument's name, for error messages.
     pub(crate) fn check(&self, name: &str, is_read: bool) -> Result<()> {
         let [old, new] = self.layouts;
         ensure!(!self.image.is_null(), InvalidArgument, "{name}.image is null");
@@ -84,7 +84,7 @@ impl VulkanAccess {
         self.image
     }
 
-    /// Whether the image holds what it held before.
+    /// Whether the image keeps its earlier pixels, which it does not if it is lent in the undefined layout.
     pub(crate) fn keeps_pixels(&self) -> bool {
         self.layouts[0] != ImageLayout::UNDEFINED
     }

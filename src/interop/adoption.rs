@@ -30,12 +30,12 @@ pub struct VulkanDevice {
 }
 
 thread_local! {
-    /// What wgpu is told of the physical device. It asks only while a device is adopted.
+    /// The properties that wgpu is given for the physical device. wgpu asks only while a device is being adopted.
     static PROPERTIES: Cell<Option<vk::PhysicalDeviceProperties>> = const { Cell::new(None) };
 }
 
 unsafe extern "system" fn get_properties(_: vk::PhysicalDevice, out: *mut vk::PhysicalDeviceProperties) {
-    // SAFETY: ash passes room for one.
+    // SAFETY: ash passes a pointer to room for one such struct.
     unsafe { out.write(PROPERTIES.get().unwrap_or_default()) };
 }
 
@@ -116,7 +116,7 @@ impl VulkanDevice {
         PROPERTIES
             .set(Some(vk::PhysicalDeviceProperties { api_version: Self::API_VERSION, ..self.check()? }));
         let refused = |cause: &dyn fmt::Display| error!(NoDevice, "vulkan.device cannot be used: {cause}");
-        // With a callback, wgpu leaves the destroying to the host.
+        // Given a drop callback, wgpu does not destroy the handle, which stays the host's.
         let borrowed = || Some(Box::new(|| ()) as hal::DropCallback);
         // SAFETY: the constructor's caller vouched for the handles and their lifetimes. Without the extension
         // VK_KHR_get_physical_device_properties2, wgpu finds no optional feature, and of the core ones it

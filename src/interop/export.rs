@@ -16,7 +16,7 @@ const FORMAT: vk::Format = vk::Format::R8G8B8A8_UNORM;
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Export {
-    /// An opaque file descriptor, which the caller now owns. Importing it passes it on.
+    /// An opaque file descriptor, which the caller now owns. Importing it passes ownership to OpenGL.
     pub fd: i32,
     /// The memory's size.
     pub bytes: u64,
@@ -39,7 +39,8 @@ struct Allocation {
 
 impl Drop for Allocation {
     fn drop(&mut self) {
-        // SAFETY: they are its own or null, and each submission that uses them holds it.
+        // SAFETY: each handle is this allocation's own or null, and every submission that uses them keeps the
+        // allocation alive.
         unsafe {
             self.raw.destroy_image(self.image, None);
             self.raw.free_memory(self.memory, None);
@@ -68,7 +69,7 @@ impl Allocation {
             hal.ok_or_else(|| error!(Unsupported, "an exported target needs VK_KHR_external_memory_fd"))?;
         let instance = hal.shared_instance().raw_instance();
         let physical = hal.raw_physical_device();
-        // OpenGL lays a texture out as for every usage.
+        // OpenGL assumes the memory layout of an image that was made for every usage.
         let usage = Usage::TRANSFER_SRC
             | Usage::TRANSFER_DST
             | Usage::SAMPLED
@@ -136,11 +137,11 @@ impl Allocation {
     }
 }
 
-/// Between frames it belongs to the importer, in the general layout.
+/// An image that OpenGL can import. Between frames it belongs to the importer, in the general layout.
 pub(crate) struct ExportedImage(Arc<Counted<Allocation>>);
 
 impl ExportedImage {
-    /// It starts with the mirror's pixels.
+    /// Creates an image that starts with the mirror's pixels.
     pub fn new(painter: &mut Painter, mirror: &Arc<Mirror>) -> Result<Self> {
         let allocation = Allocation::new(painter.device(), mirror.size)?;
         let image = Self(Arc::new(painter.count_foreign(mirror.size, allocation.bytes, allocation)?));
@@ -150,7 +151,7 @@ impl ExportedImage {
         device.wait_in_call(handover.finish(device, false)?).map(|()| image)
     }
 
-    /// It must be written before it is finished.
+    /// Takes the image from the importer for a frame. The handover must write the image before it is finished.
     pub fn acquire(&self, mirror: &Arc<Mirror>) -> Handover {
         self.handover(ImageLayout::GENERAL, mirror)
     }

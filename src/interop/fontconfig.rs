@@ -18,7 +18,7 @@ mod present {
     use fontconfig_sys::statics::LIB_RESULT;
     use fontconfig_sys::{Fc, FcConfig, FcMatchPattern, FcResultMatch};
 
-    /// The rules of its configuration files.
+    /// The rules in fontconfig's configuration files.
     pub(crate) struct Config {
         library: &'static Fc,
         raw: NonNull<FcConfig>,
@@ -36,7 +36,7 @@ mod present {
             Some(Self { library, raw })
         }
 
-        /// What the rules turn a list of families into.
+        /// Applies the substitution rules to a list of families, and returns the new list.
         pub fn substitute(&self, families: &[&str]) -> Vec<String> {
             let library = self.library;
             let key = FC_FAMILY.as_ptr();

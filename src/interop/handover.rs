@@ -21,13 +21,14 @@ pub(crate) enum Copy {
     ToImage,
 }
 
-/// An image from the host's lending it until [`Self::finish`].
+/// The use of one image, from the moment that the host lends it until [`Self::finish`] gives it back.
 pub(crate) struct Handover {
-    /// Its first layout follows the commands, and its waits go with the first submission.
+    /// `layouts[0]` is kept up to date as commands are recorded. The waits go with the first submission.
     access: VulkanAccess,
     pub mirror: Arc<Mirror>,
-    /// Set for an image that another API shares. It keeps the image alive.
+    /// For an image that is shared with another API: the owner that keeps the image alive.
     shared: Option<Arc<dyn Send + Sync>>,
+    /// Whether Touchup's queue family owns the image. If not, the next barrier acquires it.
     is_acquired: bool,
     commands: Vec<CommandBuffer>,
 }
@@ -45,7 +46,7 @@ impl Handover {
         &self.access
     }
 
-    /// Adds commands of wgpu's to the next submission.
+    /// Adds commands that wgpu recorded to the next submission.
     pub fn push(&mut self, commands: CommandBuffer) {
         self.commands.push(commands);
     }
@@ -71,7 +72,7 @@ impl Handover {
         let (regions, image): (Vec<_>, _) = (rects.iter().map(region).collect(), self.access.image);
         // SAFETY: the handle is only read, and `submit` keeps the buffer until the commands are done.
         let buffer = unsafe { self.mirror.buffer().as_hal::<Vulkan>().map(|it| it.raw_handle()) };
-        // A lost device has destroyed it, and the submission reports that.
+        // On a lost device the buffer is already destroyed. The submission reports the loss.
         let Some(buffer) = buffer else { return };
         let layout = match direction {
             Copy::ToMirror => ImageLayout::TRANSFER_SRC_OPTIMAL,
@@ -110,7 +111,7 @@ impl Handover {
         layout: ImageLayout,
         releases: bool,
     ) -> vk::ImageMemoryBarrier<'static> {
-        // SAFETY: it is only read.
+        // SAFETY: the raw device is only read.
         let own = unsafe { device.raw().as_hal::<Vulkan>() }.expect(IS_VULKAN).queue_family_index();
         let family = |is_own| if is_own { own } else { vk::QUEUE_FAMILY_EXTERNAL };
         let (from, to) = match (std::mem::replace(&mut self.is_acquired, !releases), !releases) {
@@ -155,7 +156,7 @@ impl Handover {
         }
         let used = (Arc::clone(&self.mirror), self.shared.clone());
         let id = device.submit_unstaged(self.commands.drain(..), used, ends_frame);
-        // A submission that failed must not leave them to the next.
+        // A failed submission must not leave its semaphores to the next one.
         waits.iter().for_each(|it| _ = queue.remove_wait_semaphore(it.semaphore));
         signals.iter().for_each(|it| _ = queue.remove_signal_semaphore(it.semaphore));
         id

@@ -11,16 +11,16 @@ use crate::base::pixels::AlphaMode;
 use crate::geometry::Rect;
 use crate::gpu::{Channels, Device, Encoding, Mirror};
 
-/// When a window shows a frame. Where a mode is missing, the nearest stands in, and at last `Fifo`.
+/// When a window shows a frame. If the window lacks a mode, the nearest is used, and `Fifo` as the last resort.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum PresentMode {
-    /// Each in turn, at a refresh. A render waits while the queue is full.
+    /// Every frame is shown, in order, at a refresh. A render waits while the queue is full.
     #[default]
     Fifo,
-    /// The newest, at a refresh.
+    /// The newest frame is shown at each refresh.
     Mailbox,
-    /// At once, which may tear.
+    /// Each frame is shown at once, which may tear.
     Immediate,
 }
 
@@ -34,11 +34,11 @@ pub struct Window {
 
 // SAFETY: both constructors ask for handles that any thread may use.
 unsafe impl Send for Window {}
-// SAFETY: the same.
+// SAFETY: as for `Send`.
 unsafe impl Sync for Window {}
 
 impl Window {
-    /// Keeps a window of winit, or of any library that speaks raw-window-handle, alive.
+    /// Wraps a window of winit, or of any library that implements raw-window-handle, and keeps that window alive.
     pub fn new<T: HasWindowHandle + HasDisplayHandle + Send + Sync + 'static>(owner: Arc<T>) -> Result<Self> {
         let handles =
             owner.display_handle().and_then(|it| Ok((it.as_raw(), owner.window_handle()?.as_raw())));
@@ -59,7 +59,7 @@ impl Window {
     fn surface(&self, instance: &wgpu::Instance) -> Result<wgpu::Surface<'static>, wgpu::CreateSurfaceError> {
         let raw_display_handle = Some(self.display);
         let raw_window_handle = self.window;
-        // SAFETY: the swapchain drops its surface before this, which vouches for the handles.
+        // SAFETY: the handles are valid while this `Window` lives, and the swapchain drops its surface first.
         unsafe {
             instance.create_surface_unsafe(wgpu::SurfaceTargetUnsafe::RawHandle {
                 raw_display_handle,
@@ -77,21 +77,21 @@ impl fmt::Debug for Window {
 
 pub(crate) enum Acquired {
     Image(wgpu::SurfaceTexture),
-    /// It needs [`Swapchain::configure`].
+    /// The swapchain needs [`Swapchain::configure`].
     Stale,
     /// The window takes no frame now.
     Nothing,
 }
 
-/// Configuring and dropping it wait for the device, so nothing else may submit meanwhile.
+/// A window's swapchain. Configuring or dropping it waits for the device, so nothing else may submit meanwhile.
 pub(crate) struct Swapchain {
-    /// `None` once it is lost.
+    /// `None` once the surface is lost or closed.
     surface: Option<wgpu::Surface<'static>>,
     window: Window,
     format: TextureFormat,
     alpha: Alpha,
     present_mode: PresentMode,
-    /// The size that it is configured for, or empty.
+    /// The size that the surface is configured for, or empty if it must be configured again.
     size: Rect,
 }
 
@@ -122,7 +122,7 @@ impl Swapchain {
         self.size = Rect::EMPTY;
     }
 
-    /// Opens one that was closed on this device, which may offer other formats.
+    /// Reopens a closed swapchain on this device, which may offer other formats. Does nothing if it is open.
     pub fn move_to(&mut self, device: &Device, alpha: AlphaMode) -> Result<()> {
         if self.surface.is_none() {
             origin(device)?;
@@ -183,7 +183,7 @@ impl Swapchain {
         Ok(())
     }
 
-    /// It may wait for a refresh.
+    /// Gets the next image to draw in, which may wait for a refresh.
     pub fn acquire(&mut self, size: Rect) -> Acquired {
         let Some(surface) = self.surface.as_ref().filter(|_| self.size == size) else {
             return Acquired::Stale;

@@ -1,7 +1,8 @@
 //! Mirrors: buffers that hold pixels as a host's image or window does.
 //!
-//! Such an image is only ever copied to or from its mirror, so it needs no usage but transfers, and an sRGB
-//! format changes no byte. The stages `deliver` and `fetch` turn and convert.
+//! Such an image is only ever copied to or from its mirror, so it needs no usage but transfers, and an sRGB format
+//! changes no byte. The stage `deliver` writes a mirror and `fetch` reads one. Both reorient the pixels and convert
+//! their format.
 
 use std::ops::Range;
 
@@ -22,7 +23,7 @@ const GROUP_SIDE: u32 = 8;
 /// With more rectangles than this, one dispatch converts the box around them.
 pub(crate) const MAX_DISPATCHES: usize = 32;
 
-/// A reduced pixel that stands for more than this many is summed in two dispatches.
+/// A reduced pixel that averages more source pixels than this is summed in two dispatches.
 const MAX_FOOTPRINT: u64 = 1024;
 
 /// The bits of `Params::flags`, from the lowest.
@@ -94,7 +95,7 @@ struct Params {
     padding: [u32; 2],
 }
 
-/// It starts as zeros.
+/// A buffer with the size and the pixel format of a host's image. It starts as zeros.
 pub(crate) struct Mirror {
     buffer: Counted<wgpu::Buffer>,
     pub size: Rect,
@@ -128,7 +129,7 @@ pub(crate) struct Delivery {
     pub transform: OutputTransform,
     /// Whether the picture has straight alpha.
     pub is_from_straight: bool,
-    /// Whether it is put over what the mirror holds.
+    /// Whether the picture is blended over what the mirror holds.
     pub blends: bool,
 }
 
@@ -138,12 +139,13 @@ pub(crate) struct Fetch {
     pub transform: OutputTransform,
     /// The upright picture's size, or less.
     pub reduced: Rect,
-    /// Which of those pixels, and where they go.
+    /// Which pixels of the reduced picture to read, and where in the texel buffer they go.
     pub to: View,
 }
 
 impl Fetch {
-    /// The rows of the mirror to sum first: none unless it shrinks a great deal, and then it is upright.
+    /// The rows of the mirror to sum in a first dispatch. There are none unless the picture shrinks a great deal, and
+    /// such a mirror is always upright.
     fn summed_rows(&self, mirror: &Mirror) -> Range<u32> {
         let Rect { y0, y1, .. } = self.to.rect;
         let whole = mirror.size.height();
@@ -154,19 +156,19 @@ impl Fetch {
         }
     }
 
-    /// The words that it needs for itself while it runs.
+    /// The words of the texel buffer that the fetch needs for its rows' sums while it runs.
     pub fn scratch_words(&self, mirror: &Mirror) -> u64 {
         4 * self.summed_rows(mirror).len() as u64 * u64::from(self.to.rect.width())
     }
 }
 
-/// A stage that binds a mirror and one thing more.
+/// A stage that binds a mirror and one other resource.
 struct Kernel {
     bindings: BindGroupLayout,
     pipeline: ComputePipeline,
 }
 
-/// Built with the first mirror, so that no frame waits for them.
+/// The pipelines of `deliver` and `fetch`. They are built with the first mirror, so that no frame waits for them.
 pub(crate) struct Kernels {
     deliver: Kernel,
     fetch: Kernel,
@@ -236,7 +238,7 @@ impl Painter {
         &self.device
     }
 
-    /// The budget counts it among the targets.
+    /// Creates a mirror, which the budget counts among the targets.
     pub fn create_mirror(&mut self, size: Rect, encoding: Encoding) -> Result<Mirror> {
         let device = &*self.device;
         let pixel_bytes = encoding.pixel_bytes();
@@ -258,7 +260,8 @@ impl Painter {
         let label = Some("touchup mirror");
         let descriptor = wgpu::BufferDescriptor { label, size: bytes, usage, mapped_at_creation: false };
         let buffer = device.count_as_target(bytes, || device.raw.create_buffer(&descriptor))?;
-        // Otherwise wgpu would clear it at its first use, after a copy that it knows nothing of.
+        // Cleared now, or wgpu would clear the buffer at its first use, and so erase a raw Vulkan copy that it has
+        // not seen.
         let mut encoder = device.encoder();
         encoder.clear_buffer(&buffer, 0, None);
         device.enqueue(encoder.finish())?;
@@ -280,7 +283,8 @@ impl Painter {
         self.kernels.as_ref().expect("they came with the mirror")
     }
 
-    /// Writes rectangles of a picture, which must not overlap, and maybe pixels between them, into a mirror.
+    /// Records commands that write rectangles of a picture into a mirror. The rectangles must not overlap. Pixels
+    /// between them may be written too.
     pub fn deliver(
         &self,
         picture: &Surface,
@@ -303,7 +307,8 @@ impl Painter {
         kernel.run(&self.device, group, rects.iter().map(|&rect| Params { rect, ..params }))
     }
 
-    /// `scratch` is the address of [`Fetch::scratch_words`].
+    /// Records commands that read a mirror into the texel buffer. `scratch` is the address there of
+    /// [`Fetch::scratch_words`] free words.
     pub fn fetch(&self, mirror: &Mirror, fetch: &Fetch, scratch: u32) -> CommandBuffer {
         let kernel = &self.kernels().fetch;
         let texels = self.memory.texels.as_ref().expect("an address lies in it");

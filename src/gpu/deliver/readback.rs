@@ -12,13 +12,13 @@ use crate::gpu::Device;
 use crate::gpu::memory::ledger::Buffer;
 use crate::profile::report::{Phase, Report};
 
-/// More than this is read in turns.
+/// A larger readback is split into several submissions.
 pub(crate) const MAX_BYTES: u64 = 8 << 20;
 
-/// One copy more costs about as much as copying this many pixels too many.
+/// An extra copy command costs about as much as copying this many unwanted pixels.
 const PIXELS_PER_COPY: u64 = 4096;
 
-/// A box of the texture that is copied whole, and the rectangles that want parts of it.
+/// A box of the texture that is copied whole, and the range of the requested rectangles that are read from it.
 struct Transfer {
     bounds: Rect,
     rects: std::ops::Range<usize>,
@@ -34,13 +34,13 @@ pub(crate) struct Readback {
     spike: Spike,
 }
 
-/// Cuts a rectangle into bands of at most this many bytes, which must hold a row.
+/// Cuts a rectangle into bands of at most `bytes` each. `bytes` must be enough for one row.
 pub(crate) fn bands(rect: Rect, bytes: u64) -> impl Iterator<Item = Rect> {
     let rows = (bytes / u64::from(stride(rect))) as i32;
     (rect.y0..rect.y1).step_by(rows as usize).map(move |y0| Rect { y0, y1: rect.y1.min(y0 + rows), ..rect })
 }
 
-/// Both sides and the size of a copy between a box of a texture and a buffer.
+/// The texture side, the buffer side and the size of a copy between a box of a texture and a buffer.
 pub(crate) fn copy_of<'a>(
     bounds: Rect,
     texture: &'a wgpu::Texture,
@@ -113,7 +113,7 @@ impl Readback {
         rows: &mut Rows,
         report: &mut Report,
     ) -> Result<()> {
-        // Taken, so that a failure leaves no buffer half mapped.
+        // The buffer is taken out of `self`, so that a failure drops it and does not leave it half mapped.
         let buffer = match self.buffer.take().filter(|buffer| buffer.size() >= bytes) {
             Some(buffer) => buffer,
             None => {

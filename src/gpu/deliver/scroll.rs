@@ -1,5 +1,5 @@
-//! Moves a surface's pixels. A texture cannot be copied onto itself, so they go to a spare one.
-//! A pane's then come back. If all of the picture moves, the two textures change places.
+//! Moves a surface's pixels. A texture cannot be copied onto itself, so the pixels are copied to a spare texture. If
+//! only a pane scrolls, its pixels are then copied back. If the whole picture does, the textures are swapped.
 
 use crate::base::error::Result;
 use crate::damage::Scroll;
@@ -20,13 +20,14 @@ pub(crate) struct Spare {
 }
 
 impl Painter {
-    /// Leaves the pixels of the area that none move to undefined. Returns false, having done nothing, if it lacks room.
+    /// Scrolls an area of a surface. The pixels that the move exposes are left undefined. Returns false, having done
+    /// nothing, if the budget has no room for a spare texture.
     pub fn scroll(&mut self, surface: &mut Surface, scroll: &Scroll, report: &mut Report) -> Result<bool> {
         let size = surface.size();
         let pipeline = self.pipelines.get(Variant::Scroll)?;
         let mut spare = match self.spares.iter().position(|spare| spare.surface.size() == size) {
             Some(index) => self.spares.swap_remove(index).surface,
-            // What frames are left with must not be much less than before.
+            // A spare may take at most half of the room that the targets leave for frames.
             None if self.device.ledger.fixed() + 2 * texture_bytes(size) > self.device.ledger.budget => {
                 return Ok(false);
             }
@@ -47,7 +48,7 @@ impl Painter {
         self.device.enqueue(encoder.finish())?;
         if scroll.area == size {
             if surface.to_mirror.get_mut().is_none() {
-                // These are another target's, and would keep its mirror alive.
+                // The spare's bindings are from another target, and would keep that target's mirror alive.
                 *spare.to_mirror.get_mut() = None;
             }
             std::mem::swap(surface, &mut spare);
@@ -82,7 +83,7 @@ impl Painter {
         }
     }
 
-    /// Makes room for pixels that no frame can free. The spares go if they are in the way.
+    /// Makes room for pixels that no frame can free. Frees the spare textures if room is short.
     pub(crate) fn make_lasting_room(&mut self, size: Rect, bytes: u64) -> Result<()> {
         if self.device.ledger.free() < bytes + MIN_ROOM {
             self.release_spares();
@@ -90,7 +91,7 @@ impl Painter {
         self.memory.make_lasting_room(&self.device, size, bytes)
     }
 
-    /// Returns whether there were any.
+    /// Frees the spare textures, and returns whether there were any.
     pub fn release_spares(&mut self) -> bool {
         let had_any = !self.spares.is_empty();
         for spare in self.spares.drain(..) {

@@ -8,7 +8,7 @@ use crate::gpu::memory::uploads::Writer;
 use crate::gpu::{Painter, Shortage, Surface, memory};
 
 impl Painter {
-    /// How many words of texels it holds, and the most that it can.
+    /// The texel buffer's size in words, and the largest that it may be.
     pub fn texel_sizes(&self) -> (u32, u32) {
         (
             (self.memory.texel_bytes() / WORD_BYTES) as u32,
@@ -16,7 +16,7 @@ impl Painter {
         )
     }
 
-    /// What it would take to hold this many bytes of texels.
+    /// The budget or the buffer size that this many bytes of texels would need.
     pub fn texel_shortage(&self, bytes: u64) -> Shortage {
         self.memory.texel_shortage(&self.device, bytes)
     }
@@ -30,7 +30,7 @@ impl Painter {
         self.memory.retire(&self.device, old);
     }
 
-    /// Says how many words of texels are in use, which count as derived.
+    /// Notes how many words of texels are in use. The metrics count them as part of the derived cache.
     pub fn set_texels_used(&mut self, count: u64) {
         self.texel_bytes_used = count * WORD_BYTES;
     }

@@ -10,14 +10,14 @@ use crate::base::error::{Result, error};
 pub struct AdapterChoice {
     /// Whether an integrated GPU comes before a discrete one.
     pub low_power: bool,
-    /// Its PCI vendor id, such as 0x8086.
+    /// The GPU's PCI vendor id, such as 0x8086.
     pub vendor_id: u32,
-    /// Its PCI device id.
+    /// The GPU's PCI device id.
     pub device_id: u32,
 }
 
 impl AdapterChoice {
-    /// Lower is better, and `None` will not do.
+    /// Ranks an adapter: lower is better, and `None` means that it cannot be used.
     fn rank(self, adapter: &Adapter, accepts_software: bool) -> Option<u8> {
         let info = adapter.get_info();
         let has_ids =

@@ -1,4 +1,5 @@
-//! A thread that works in the driver, and is out of it before its owner or the process ends.
+//! A background thread that calls the driver in steps. Its current step ends before its owner is dropped or the
+//! process exits.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -6,11 +7,11 @@ use std::thread::JoinHandle;
 
 use parking_lot::RwLock;
 
-/// Read during each step.
+/// Each step holds this lock for reading, so the exit handler can wait for all steps by locking it for writing.
 static STEPS: RwLock<()> = RwLock::new(());
 static IS_EXITING: AtomicBool = AtomicBool::new(false);
 
-/// Dropping it waits for the step under way, and skips the rest.
+/// A running background thread. Dropping this waits for the step under way, and skips the remaining steps.
 pub(crate) struct Background {
     is_cancelled: Arc<AtomicBool>,
     thread: Option<JoinHandle<()>>,
@@ -41,24 +42,27 @@ impl Background {
 impl Drop for Background {
     fn drop(&mut self) {
         self.is_cancelled.store(true, Ordering::Relaxed);
-        // Whoever needs what a panic left undone does it again, and reports it.
+        // A panic in the thread is ignored: whoever needs the unfinished work does it again, and reports any failure.
         drop(self.thread.take().map(JoinHandle::join));
     }
 }
 
-/// Whether `exit` has come as far as the driver. A host's older handlers still run after that.
+/// Whether `exit` has run Touchup's handler, after which the driver may be torn down. Handlers that the host
+/// registered earlier run later, and may still call Touchup.
 pub(super) fn is_exiting() -> bool {
     IS_EXITING.load(Ordering::Relaxed)
 }
 
-/// A host may exit without destroying its renderer, and `exit` tears the driver down under a running compiler.
-/// Handlers run newest first, so once the driver is loaded this one comes before the driver's.
+/// Registers an exit handler that stops the background threads. A host may exit without destroying its renderer, and
+/// `exit` would tear the driver down under a running compiler. Handlers run newest first, so call this after the
+/// driver is loaded: this handler then runs before the driver's.
 #[cfg(unix)]
 pub(super) fn stop_at_exit() {
     static PROCESS: std::sync::OnceLock<u32> = std::sync::OnceLock::new();
     extern "C" fn stop() {
         IS_EXITING.store(true, Ordering::Relaxed);
-        // A forked child has the lock but not the thread. The limit is for an exit from inside a step.
+        // A forked child inherits the lock but not the thread that would release it, so the child must not wait. The
+        // timeout covers an exit from inside a step.
         if PROCESS.get() == Some(&std::process::id()) {
             drop(STEPS.try_write_for(std::time::Duration::from_secs(30)));
         }

@@ -20,7 +20,7 @@ pub enum DeviceStep {
 pub(crate) enum Injection {
     #[default]
     None,
-    /// With the steps that are still to succeed.
+    /// The failure to cause, and how many steps succeed before it.
     Armed(ErrorKind, u32),
     Fired(DeviceStep),
 }
@@ -38,7 +38,8 @@ impl Device {
         }
     }
 
-    /// After a loss the step goes ahead, and so meets what wgpu does on a lost device.
+    /// Call before each step that can fail. After an injected loss this still returns `Ok`, so that the step
+    /// exercises what wgpu does on a lost device.
     pub(crate) fn before(&self, step: DeviceStep) -> Result<()> {
         let mut injection = self.injection.lock();
         let Injection::Armed(kind, steps) = *injection else { return Ok(()) };

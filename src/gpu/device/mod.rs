@@ -1,4 +1,8 @@
 //! The device, its fences, and the errors that it reports out of band.
+//!
+//! `adapter` chooses a GPU, and `queue` submits to it under the host's lock, if there is one. `background` runs the
+//! thread that compiles pipelines, and `pipeline_cache` keeps them in a file. `injection` makes a device fail in
+//! tests.
 
 pub(super) mod adapter;
 pub(super) mod background;
@@ -33,19 +37,20 @@ const MEMORY_BLOCKS: std::ops::Range<u64> = (4 << 20)..(16 << 20);
 pub(crate) struct Device {
     pub(super) raw: wgpu::Device,
     pub(super) queue: Queue,
-    /// What windows need. A host's device has none.
+    /// The instance and the adapter, which windows need. `None` for a device that is borrowed from the host.
     pub origin: Option<(wgpu::Instance, wgpu::Adapter)>,
     pub(super) limits: wgpu::Limits,
     pub(super) is_software: bool,
     pub(super) pipeline_cache: Option<PipelineCache>,
     pub ledger: Arc<Ledger>,
-    /// Its PCI vendor id and device id.
+    /// The GPU's PCI vendor id and device id.
     pub ids: (u32, u32),
     pub name: String,
     timeline: Arc<Timeline>,
-    /// The queue's own indices of the submissions that may be pending, by id.
+    /// Touchup's id and wgpu's index for each submission that may still be pending.
     indices: Mutex<VecDeque<(u64, wgpu::SubmissionIndex)>>,
-    /// Written during a submit, which a driver may hold up for a whole frame. wgpu's poll would wait for it.
+    /// Locked for writing during a submit, which a driver may hold up for a whole frame. wgpu's poll would block for
+    /// that long, so [`Self::refresh`] does not poll then.
     submitting: RwLock<()>,
     pub(super) fault: Arc<Mutex<Option<Error>>>,
     #[cfg(debug_assertions)]
@@ -53,7 +58,7 @@ pub(crate) struct Device {
 }
 
 impl Device {
-    /// Loses the device on purpose. wgpu sees that too, as it does a real loss.
+    /// Loses the device on purpose. wgpu's device is destroyed too, so that wgpu behaves as after a real loss.
     pub fn lose(&self) {
         *self.fault.lock() = Some(lost("the host asked for that"));
         self.raw.destroy();
@@ -67,7 +72,7 @@ impl Device {
         Ok(Self { origin: Some((instance, adapter)), ..Self::new(raw, queue, options, timeline) })
     }
 
-    /// What to ask of an adapter that offers this.
+    /// The device to request from an adapter with these features and limits.
     pub fn descriptor(features: wgpu::Features, limits: wgpu::Limits) -> wgpu::DeviceDescriptor<'static> {
         wgpu::DeviceDescriptor {
             required_features: wgpu::Features::IMMEDIATES
@@ -103,7 +108,7 @@ impl Device {
         &self.raw
     }
 
-    /// Not for submitting, which must take the host's lock.
+    /// The raw queue. Do not submit through it, because a submit must hold the host's lock.
     pub fn queue(&self) -> &wgpu::Queue {
         &self.queue
     }
@@ -112,7 +117,7 @@ impl Device {
         self.raw.create_command_encoder(&wgpu::CommandEncoderDescriptor::default())
     }
 
-    /// Takes a device, wherever it came from.
+    /// Wraps a device, whether Touchup opened it or the host did.
     fn new(raw: wgpu::Device, queue: wgpu::Queue, options: &Options, timeline: Arc<Timeline>) -> Self {
         #[cfg(unix)]
         background::stop_at_exit();
@@ -157,7 +162,8 @@ impl Device {
         }
     }
 
-    /// A software driver compiles a shader at its first dispatch, and crashes if `exit` has torn its compiler down.
+    /// Fails if shaders can no longer be compiled. A software driver compiles a shader at its first dispatch, and
+    /// crashes if `exit` has torn its compiler down.
     pub fn check_compiler(&self) -> Result<()> {
         match self.is_software && background::is_exiting() {
             true => Err(error!(Unsupported, "the process is exiting, and {} can compile no more", self.name)),
@@ -197,7 +203,8 @@ impl Device {
         self.check().map(|()| index)
     }
 
-    /// Submits part of a frame and returns its id. Mapping its staging buffer again serves as its fence.
+    /// Submits part of a frame and returns its id. The staging buffer is then mapped again, which can finish only
+    /// after the submission has, so the mapping's callback serves as the fence.
     pub(super) fn submit(
         &self,
         commands: wgpu::CommandBuffer,
@@ -234,7 +241,7 @@ impl Device {
         id
     }
 
-    /// Looks at the fences without blocking, and so not while another thread submits.
+    /// Polls the fences without blocking. Does nothing while another thread submits, since the poll would block then.
     pub fn refresh(&self) -> Result<()> {
         let Some(_idle) = self.submitting.try_read() else { return Ok(()) };
         self.poll(wgpu::PollType::Poll)
@@ -248,7 +255,7 @@ impl Device {
         self.wait_until(|| self.timeline.is_complete(id), self.index_of(id), timeout)
     }
 
-    /// Waits for as long as the host lets a call.
+    /// Waits for a submission, for at most the timeout that the host has set for calls.
     pub fn wait_in_call(&self, id: u64) -> Result<()> {
         self.wait(id, self.timeout())
     }
@@ -266,7 +273,7 @@ impl Device {
         Ok(self.timeline.is_complete(id))
     }
 
-    /// Waits for a callback that follows the submission `index` to make `is_done` true.
+    /// Waits until `is_done`, which a callback must make true once the submission `index` is complete.
     pub fn wait_until(
         &self,
         is_done: impl Fn() -> bool,

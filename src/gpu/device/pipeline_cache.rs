@@ -1,7 +1,7 @@
 //! Keeps the driver's compiled pipelines in a file, between runs.
 //!
-//! Drivers trust such data, so it reaches one only if its checksum holds. That covers the adapter, the driver and
-//! Touchup's version too. No failure here fails a call.
+//! Drivers trust such data, so it is passed on only if its checksum is right. The checksum also covers the adapter,
+//! the driver and Touchup's version. No failure here fails a call.
 
 use std::fs::File;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -12,15 +12,15 @@ use parking_lot::Mutex;
 
 use crate::base::file::draft_beside;
 
-/// No more of a file is read.
+/// At most this much of a file is read.
 const MAX_BYTES: u64 = 64 << 20;
 
 pub(crate) struct PipelineCache {
     pub raw: wgpu::PipelineCache,
-    /// How much the driver was given.
+    /// The bytes of cached data that the driver was given.
     pub loaded_bytes: u64,
     file: PathBuf,
-    /// Has hashed what the data is good for.
+    /// A hasher that has been fed Touchup's version, the adapter and the driver. Every checksum starts from it.
     identity: DefaultHasher,
     /// The checksum of what the file holds.
     saved: Mutex<Option<u64>>,

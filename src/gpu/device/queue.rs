@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 /// Keeps the host's other threads off a queue that it shares with Touchup.
 ///
-/// Touchup holds locks of its own meanwhile, so a thread that holds this one must not call Touchup.
+/// Touchup takes this lock while it holds locks of its own. So a thread that holds this lock must not call Touchup,
+/// or the two could deadlock.
 pub trait QueueLock: Send + Sync {
     /// Runs `work`, which uses the queue, under the lock.
     fn with_lock(&self, work: &mut dyn FnMut());
@@ -20,7 +21,7 @@ impl<T: Send> QueueLock for std::sync::Mutex<T> {
 }
 
 pub(crate) struct Queue {
-    /// `None` only while it is dropped.
+    /// `None` only while the queue is being dropped.
     raw: Option<wgpu::Queue>,
     pub(crate) lock: Option<Arc<dyn QueueLock>>,
 }
@@ -47,7 +48,8 @@ impl Deref for Queue {
 }
 
 impl Drop for Queue {
-    /// wgpu waits for the queue to be idle, which is a use of it. It panics if a lost device leaves work undone.
+    /// Dropping wgpu's queue waits for it to be idle, which needs the host's lock. wgpu panics there if a lost device
+    /// has left work undone.
     fn drop(&mut self) {
         let raw = self.raw.take();
         locked(self.lock.as_deref(), || drop(catch_unwind(AssertUnwindSafe(|| drop(raw)))));

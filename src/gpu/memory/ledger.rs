@@ -15,7 +15,7 @@ use crate::profile::metrics::FrameMetrics;
 pub(crate) const TIMESTAMP_RESERVE: u64 = 32 << 10;
 
 pub(crate) struct Ledger {
-    /// `u64::MAX` if there is none.
+    /// In bytes, or `u64::MAX` if the host set no budget.
     pub(crate) budget: u64,
     totals: Mutex<Totals>,
 }
@@ -133,7 +133,7 @@ impl Device {
         self.count(texture_bytes(size), Account::Textures, || self.raw.create_texture(&descriptor))
     }
 
-    /// For anything else that no frame can free.
+    /// Counts any other resource that no frame can free, as if it were a target.
     pub(crate) fn count_as_target<T>(&self, bytes: u64, create: impl FnOnce() -> T) -> Result<Counted<T>> {
         self.count(bytes, Account::Textures, create)
     }
@@ -151,7 +151,7 @@ impl Device {
         Ok(Counted { resource, bytes, account, ledger: Arc::clone(&self.ledger) })
     }
 
-    /// The sizes of Touchup's allocations as wgpu's own allocator has them, where it says.
+    /// The sizes of Touchup's allocations according to wgpu's own allocator. `None` if wgpu's back end has no report.
     pub fn allocations(&self) -> Option<Vec<u64>> {
         let all = self.raw.generate_allocator_report()?.allocations;
         Some(

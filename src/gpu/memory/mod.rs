@@ -1,8 +1,12 @@
 //! The buffers, and how they grow, shrink and share the budget.
 //!
-//! What the targets leave of the budget is the *room*. Images and filtered pixels take up to three quarters
-//! of it. The scratch takes an eighth of what remains, or more if a pass needs that.
-//! The heap takes at most half of the rest, so that the other half can stage all of it.
+//! The stages use three buffers: the *heap* has what the CPU uploads, the *scratch* what one stage writes for
+//! another, and the *texel buffer* images and filtered pixels. `ledger` counts every allocation against the budget,
+//! `residency` tracks what is in the heap, and `uploads` has the staging buffers that fill it.
+//!
+//! What the targets leave of the budget is the *room*. The texel buffer takes up to three quarters of it. The scratch
+//! takes an eighth of what remains, or more if a pass needs that. The heap takes at most half of the rest, so that
+//! the other half can stage an upload of the whole heap.
 
 pub(super) mod ledger;
 pub(super) mod residency;
@@ -32,12 +36,12 @@ const MAX_BYTES: u64 = 1 << 31;
 /// Targets must leave this much room, which holds the widest row of a readback.
 pub(super) const MIN_ROOM: u64 = 1 << 16;
 
-/// A pass does not fit.
+/// Why a pass does not fit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Shortage {
-    /// It needs a budget of this many bytes.
+    /// The pass needs a larger memory budget. Both numbers are bytes.
     Budget { needed: u64, budget: u64 },
-    /// It needs one buffer of this many.
+    /// The pass needs a single buffer that is larger than the limit. Both numbers are bytes.
     Buffer { needed: u64, limit: u64 },
     /// A tile is too heavy for the GPU, or the texels too many for a software driver, so the CPU must stand in.
     TooHeavy,
@@ -111,8 +115,8 @@ impl Memory {
         (self.room(device) / 8).min(self.limit)
     }
 
-    /// Sizes the buffers for a pass, claims what it paints, and finds one range of the heap for what is
-    /// missing and `list_vec4s` more.
+    /// Sizes the buffers for a pass, and claims the chunks that it paints. Finds one range of the heap for the chunks
+    /// that must be uploaded and for `list_vec4s` of the pass's own lists.
     pub fn reserve(
         &mut self,
         device: &Device,
@@ -140,7 +144,7 @@ impl Memory {
         }
         let upload = match self.reserve_heap(device, pass, list_vec4s, most_heap)? {
             Ok(upload) if scratch_bytes <= self.limit => upload,
-            // What was retired may be a target, whose room would be enough.
+            // A retired resource may be a target, and freeing it may make enough room. Wait for that, and try again.
             _ if !self.retired.is_empty() => {
                 self.abandon_pass();
                 self.make_room(device, u64::MAX)?;
@@ -158,7 +162,8 @@ impl Memory {
         Ok(Ok(upload))
     }
 
-    /// The inner error has the bytes that the heap would need.
+    /// Finds room in the heap for a pass's upload, by evicting or by growing up to `most` bytes. The inner error has
+    /// the bytes that the heap would need.
     fn reserve_heap(
         &mut self,
         device: &Device,
@@ -178,7 +183,8 @@ impl Memory {
         if let Some(start) = found {
             return Ok(Ok(Upload { start, bytes: vec4s * VEC4_BYTES }));
         }
-        // Starting again compacts the heap. It grows too, unless that leaves it half empty.
+        // No gap is large enough, so evict everything, which compacts the heap. The heap also grows, unless its
+        // contents would fill no more than about two thirds of it.
         let wanted =
             self.roomy((self.residency.resident_bytes() + vec4s * VEC4_BYTES) / 2 * 3 + VEC4_BYTES, most);
         self.residency.reset(wanted.max(self.heap.size()));
@@ -211,7 +217,7 @@ impl Memory {
     pub fn bind(&mut self, device: &Device, pipelines: &Pipelines) -> (&wgpu::Buffer, &wgpu::BindGroup) {
         let [heap, scratch] =
             [&self.heap, &self.scratch].map(|it| it.buffer.as_ref().expect("it is reserved"));
-        // Without texels nothing reads them, and any buffer will do.
+        // Without a texel buffer no stage reads that binding, so any buffer will do.
         let buffers = [heap, scratch, self.texels.as_ref().unwrap_or(scratch)].map(|buffer| &**buffer);
         (heap, self.bindings.get_or_insert_with(|| pipelines.bind_buffers(device, buffers)))
     }
@@ -272,7 +278,7 @@ impl Memory {
         Ok(())
     }
 
-    /// The same, and between passes the derived cache goes too if it must.
+    /// Like [`Self::make_room`], but frees the derived cache too if it must. Call it only between passes.
     pub fn make_any_room(&mut self, device: &Device, bytes: u64) -> Result<()> {
         self.make_room(device, bytes)?;
         if device.ledger.free() < bytes {
@@ -302,7 +308,7 @@ impl Memory {
         device.ledger.set_derived(0);
     }
 
-    /// Keeps something in the ledger until the frames in flight are done with it.
+    /// Drops a resource once the frames in flight are done with it. Until then it stays in the ledger.
     pub fn retire(&mut self, device: &Device, old: impl Send + 'static) {
         self.bindings = None;
         self.retired.push((device.timeline().newest(), Box::new(old)));
@@ -345,7 +351,7 @@ impl Memory {
         }
     }
 
-    /// Replaces the texel buffer by an empty one, or for 0 by none.
+    /// Replaces the texel buffer with an empty one of this size, or with none if `bytes` is 0.
     pub fn resize_texels(&mut self, device: &Device, bytes: u64) -> Result<()> {
         let old = self.texels.take();
         self.retire(device, old);

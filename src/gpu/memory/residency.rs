@@ -18,13 +18,13 @@ use crate::prepare::{Cache, GROUP, Group, Prepared, Record, Slot, flag};
 /// Address 0 stands for "none" in the shaders.
 const FIRST_ADDRESS: u32 = 1;
 
-/// An upload is written in pieces of about this many vec4s, on a thread for every few of them.
+/// An upload is written in pieces of about this many vec4s, with a thread for every `PIECES_PER_THREAD` pieces.
 const PIECE_VEC4S: u64 = 4096;
 const PIECES_PER_THREAD: usize = 3;
 
 #[derive(Default)]
 struct ResidentChunk {
-    /// Its records, its own outlines and its shadings. `None` if it is not resident.
+    /// Where the chunk's records, own outlines and shadings lie in the heap. `None` if it is not resident.
     range: Option<Range<u32>>,
     sheets: Vec<u64>,
     last_painted: u64,
@@ -35,7 +35,7 @@ struct ResidentSheet {
     users: u32,
 }
 
-/// What a pass must upload: an entry's records, or one of that entry's sheets.
+/// One thing that a pass must upload: a chunk's records, or one of that chunk's sheets.
 struct Missing {
     slot: Slot,
     sheet: Option<usize>,
@@ -49,7 +49,8 @@ pub(crate) struct Residency {
     /// By slot.
     chunks: Vec<ResidentChunk>,
     sheets: HashMap<u64, ResidentSheet>,
-    /// What evicted chunks held. It is freed while the GPU works, and the next pass may share the sheets.
+    /// The ranges and the sheets that evicted chunks held. Freeing them is put off, so that it happens while the GPU
+    /// works, and so that the next pass can still share the sheets.
     evicted_ranges: Vec<Range<u32>>,
     evicted_sheets: Vec<u64>,
     missing: Vec<Missing>,
@@ -78,7 +79,7 @@ impl Residency {
         self.resident_bytes() + self.list_vec4s * VEC4_BYTES
     }
 
-    /// The chunk's room counts as resident until [`Self::free_evicted`].
+    /// Evicts a chunk. Its part of the heap still counts as resident until [`Self::free_evicted`].
     pub fn evict(&mut self, slot: Slot) {
         if let Some(chunk) = self.chunks.get_mut(slot) {
             self.evicted_ranges.extend(chunk.range.take());
@@ -127,7 +128,7 @@ impl Residency {
         }
     }
 
-    /// Claims what these groups need, and returns the vec4s that are not there yet. Either
+    /// Marks the chunks of these groups as in use, and returns how many vec4s of them are not in the heap yet. Either
     /// [`Self::write_missing`] or [`Self::reset`] must follow.
     pub fn claim(&mut self, groups: &[Group], cache: &Cache) -> u64 {
         self.pass += 1;
@@ -168,13 +169,15 @@ impl Residency {
         })
     }
 
-    /// Frees the part of an upload that only its own pass reads. The queue's order makes that safe at once.
+    /// Frees the part of an upload that only its own pass reads. That is safe at once, because the queue runs this
+    /// pass before any later upload that overwrites the range.
     pub fn give_back(&mut self, range: Range<u32>) {
         self.list_vec4s = range.len() as u64;
         self.free.give_back(range);
     }
 
-    /// Writes what was claimed to the front of `staging`, for the heap from `start` on. Returns its end.
+    /// Writes the missing chunks and sheets to the front of `staging`, which will be copied to the heap at `start`.
+    /// Returns the heap address after them.
     pub fn write_missing(
         &mut self,
         cache: &Cache,

@@ -10,8 +10,8 @@ use crate::gpu::Device;
 /// With this many submissions in flight, the next one waits for the oldest.
 const MAX_IN_FLIGHT: usize = 8;
 
-/// An engine must not be stalled, and each backdrop of its frames is a submission. So on its device more may
-/// be in flight, while they stage less than this many bytes.
+/// A host that lends its device must not be stalled, and each backdrop in its frames is a submission. So on a
+/// borrowed device up to this many may be in flight, as long as they stage fewer than this many bytes.
 const MAX_IN_FLIGHT_BORROWED: (usize, u64) = (256, 64 << 20);
 
 /// The unit of the heap's addresses: four words.
@@ -19,7 +19,7 @@ pub(crate) const VEC4_BYTES: u64 = 16;
 
 pub(crate) struct Staging {
     pub buffer: Buffer,
-    /// The submission that last read it. Once that is complete, it is mapped again.
+    /// The submission that last read the buffer. Once that is complete, the buffer is mapped again.
     submission: u64,
 }
 
@@ -38,10 +38,11 @@ pub(crate) struct Ring {
 }
 
 impl Ring {
-    /// A mapped buffer of at least `bytes`. If there is none, those that are too small are freed.
+    /// Takes a mapped buffer of at least `bytes`. If there is none, frees the idle buffers, which are all too small.
     pub fn take(&mut self, device: &Device, bytes: u64) -> Result<Option<Staging>> {
         let is_free = |staging: &Staging| device.timeline().is_complete(staging.submission);
-        // An upload of images leaves several large buffers behind, each of which may be small alone.
+        // An upload of images leaves several oversized buffers behind. Their sizes are summed, because each alone may
+        // be too small to count as a spike.
         let sizes = self.buffers.iter().map(|staging| staging.buffer.size());
         if self.spike.has_passed(sizes.filter(|size| size / 4 > bytes).sum(), bytes) {
             device.refresh()?;
@@ -100,7 +101,7 @@ impl Writer {
     }
 }
 
-/// The room that [`Writer::write`] takes for this many values.
+/// The vec4s that [`Writer::write`] takes for this many values.
 pub(crate) fn vec4s_of<T>(count: usize) -> u64 {
     (count as u64 * size_of::<T>() as u64).div_ceil(VEC4_BYTES)
 }

@@ -1,4 +1,5 @@
-//! Records dispatches: in one pass, or when stages are timed in a pass for each. Heavy work takes several submissions.
+//! Records dispatches in one compute pass, or in a pass for each stage when stages are timed. Heavy work is split
+//! over several submissions.
 
 use wgpu::{BindGroup, CommandEncoder, ComputePass, ComputePipeline};
 
@@ -15,9 +16,9 @@ pub(crate) struct Commands<'a> {
     profile: Profile,
     queries: Option<&'a Queries>,
     open: Option<ComputePass<'static>>,
-    /// The iterations that the encoder holds.
+    /// The estimated loop iterations of the dispatches that are recorded but not yet submitted.
     iterations: u64,
-    /// Empty unless it is profiled.
+    /// Empty unless the submission is profiled.
     passes: Vec<PassContent>,
 }
 
@@ -31,7 +32,8 @@ impl<'a> Commands<'a> {
         Self { encoder, bindings, profile, queries, open: None, iterations: 0, passes: Vec::new() }
     }
 
-    /// Makes room for dispatches of this many iterations, by submitting the earlier ones if all would be more than `most`.
+    /// Call before dispatches that take this many iterations. If they would bring the submission above `most`, the
+    /// earlier dispatches are submitted first.
     pub fn reserve(&mut self, device: &Device, iterations: u64, most: u64) -> Result<()> {
         if self.iterations > 0 && self.iterations + iterations > most {
             self.open = None;

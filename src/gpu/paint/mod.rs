@@ -1,4 +1,8 @@
-//! The stages that paint: their sources and pipelines, the lists that they read, and their dispatches.
+//! The stages that paint: clips, coarse, fine and filter.
+//!
+//! `shaders` joins their sources, and `pipelines` compiles those. For each pass, `workload` cuts the tiles into parts
+//! that fit a submission, `plan` writes the lists that the stages read, and `commands` records the dispatches. When a
+//! frame is profiled, `timestamps` times it and `counters` counts its routes.
 
 pub(super) mod commands;
 pub(super) mod counters;

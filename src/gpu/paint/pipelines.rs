@@ -26,7 +26,7 @@ pub enum PipelineBuild {
     OnDemand,
 }
 
-/// How far a renderer's pipelines are: all zeros on the CPU.
+/// Progress in building a renderer's pipelines. All zeros on the CPU.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct PipelineInfo {
@@ -34,19 +34,19 @@ pub struct PipelineInfo {
     pub missing: u32,
     /// How often a frame has had to build a pipeline, or wait for one.
     pub stalls: u32,
-    /// What was read from the cache's folder, and passed its check.
+    /// The bytes that were read from the pipeline cache's folder and passed their checksum.
     pub cached_bytes: u64,
 }
 
 pub(crate) struct Pipelines {
     background: Option<Background>,
-    /// Whether that is still to be started.
+    /// Whether the background thread is still to be started.
     awaits_first_frame: bool,
     buffers: BindGroupLayout,
     output: BindGroupLayout,
     source: BindGroupLayout,
     library: Arc<Library>,
-    /// Those that frames have used, at hand without a lock.
+    /// The pipelines that frames have used, kept here so that using one again takes no lock.
     used: Vec<(Variant, ComputePipeline)>,
     stalls: u32,
 }
@@ -56,7 +56,7 @@ struct Library {
     device: Arc<Device>,
     layout: wgpu::PipelineLayout,
     scroll_layout: wgpu::PipelineLayout,
-    /// Each is locked while it is built.
+    /// A slot for each variant, which is locked while its pipeline is built.
     slots: [Mutex<Option<ComputePipeline>>; Variant::ALL.len()],
 }
 
@@ -83,7 +83,7 @@ impl Variant {
         Self::Clips,
     ];
 
-    /// How many of those every frame needs.
+    /// How many variants, from the start of [`Self::ALL`], every frame needs.
     const ESSENTIAL: usize = 2;
 
     fn source(self) -> String {
@@ -116,7 +116,8 @@ impl Library {
         Ok(slot.insert(pipeline).clone())
     }
 
-    /// Builds them side by side. Whatever a helper fails at, the caller does again and reports.
+    /// Builds the variants in parallel. If another thread fails at one, the calling thread tries again and reports
+    /// the error.
     fn build(&self, variants: &[Variant], threads: usize) -> Result<()> {
         let take_unclaimed = || {
             let unclaimed = variants.iter().rev().filter(|&&variant| !self.slot(variant).is_locked());
@@ -199,14 +200,15 @@ impl Pipelines {
         Ok(pipeline)
     }
 
-    /// Whether the background will build it, so that a frame does better to go without.
+    /// Whether the background thread has yet to build this variant. A frame then does better to use another.
     pub fn is_on_its_way(&self, variant: Variant) -> bool {
         (self.awaits_first_frame || self.background.is_some())
             && self.used.iter().all(|used| used.0 != variant)
             && !self.library.is_ready(variant)
     }
 
-    /// Call after each submission. The first frame should not share the driver with the background.
+    /// Call after each submission. Starts the background thread after the first, so that the first frame does not
+    /// share the driver with it.
     pub fn after_submitting(&mut self) {
         if std::mem::take(&mut self.awaits_first_frame) {
             let library = Arc::clone(&self.library);
@@ -214,7 +216,7 @@ impl Pipelines {
             self.background = Some(Background::start("touchup-shaders", move || {
                 let next = variants.next();
                 match next {
-                    // A frame that needs it tries again, and reports the failure.
+                    // A failure is ignored here: a frame that needs the pipeline tries again, and reports it.
                     Some(variant) => _ = library.get(variant),
                     None => library.save(),
                 }
@@ -287,7 +289,7 @@ pub(crate) fn pipeline(
 ) -> Result<ComputePipeline> {
     let descriptor =
         wgpu::ShaderModuleDescriptor { label: Some(label), source: wgpu::ShaderSource::Wgsl(source.into()) };
-    // Scopes belong to their thread, so a failure here is never taken for that of another thread's frame.
+    // Error scopes belong to their thread, so a failure here is never blamed on another thread's frame.
     let scopes = [wgpu::ErrorFilter::OutOfMemory, wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal]
         .map(|filter| device.raw.push_error_scope(filter));
     // SAFETY: every address that the stages follow is written by `plan` and `residency` inside buffers

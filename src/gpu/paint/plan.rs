@@ -88,14 +88,14 @@ struct ScratchLayout {
     tiles_per_dispatch: u32,
 }
 
-/// It keeps its memory from one frame to the next.
+/// The lists and the scratch layout of one pass. Its allocations are reused from one frame to the next.
 #[derive(Default)]
 pub(crate) struct Plan {
     bins: Vec<Bin>,
     groups: Vec<PlacedGroup>,
-    /// Each is a group that meets a bin's damage: their two indices.
+    /// An entry is a group that meets a bin's damage. Each has the group's index, then the bin's.
     entries: Vec<[u32; 2]>,
-    /// The records that get a grid: their group's index times [`GROUP`], plus their own in that group.
+    /// For each record that gets a grid: its group's index times [`GROUP`], plus its index in that group.
     gridded: Vec<u32>,
     entry_count: u64,
     tile_count: u32,
@@ -110,7 +110,8 @@ impl Plan {
         self.tile_count = pass.tiles.map_or_else(in_one_rect, |tiles| tiles.list().len() as u32);
     }
 
-    /// Lists the clip operations that the damage meets, and returns their number. It stops at too many.
+    /// Lists the clip operations that the damage meets, and returns their number. The list stops at one more than
+    /// [`MAX_MATCHED_CLIPS`], which is enough to show that there are too many.
     pub fn find_clips(&mut self, pass: &Pass) -> usize {
         let groups = (0..).zip(pass.list.groups()).filter(|(_, group)| group.has_clips);
         let operations = groups.flat_map(|(index, group)| {
@@ -200,7 +201,7 @@ impl Plan {
         tiles.clone().step_by(step as usize).map(move |first| first..end.min(first + step))
     }
 
-    /// The aligned groups of four pixels that hold damage.
+    /// The number of quads (aligned runs of four pixels) that hold damage.
     pub fn active_quads(&self, pass: &Pass) -> u64 {
         if let Some(tiles) = pass.tiles {
             return tiles.active_quads();
@@ -209,7 +210,7 @@ impl Plan {
         u64::from(rect.cells(4).width()) * u64::from(rect.height())
     }
 
-    /// The room that [`Self::write`] takes.
+    /// The vec4s that [`Self::write`] takes in the heap.
     pub fn vec4s(&self, pass: &Pass) -> u64 {
         let program = pass.intermediate.map_or(0, |(_, program)| {
             vec4s_of::<Operation>(program.operations.len()) + vec4s_of::<u32>(program.words.len())
@@ -223,7 +224,7 @@ impl Plan {
         damage + groups + pairs[0] + pairs[1] + rasters
     }
 
-    /// Writes the lists, and returns the parameters that find them.
+    /// Writes the lists, and returns the parameters that hold their addresses.
     pub fn write(&mut self, pass: &Pass, residency: &Residency, writer: &mut Writer) -> Params {
         self.entries.resize(self.entry_count as usize, [0; 2]);
         for_each_entry(pass, &mut self.bins, |group, index, bin| {
@@ -305,12 +306,13 @@ fn tile_list<'a>(pass: &Pass<'a>) -> (&'a [Tile], &'a [Mask]) {
     pass.tiles.map_or((&[], &[]), |tiles| (tiles.list(), tiles.masks()))
 }
 
-/// What one tile's deep layers take.
+/// The bytes of scratch that one tile's deep layers take.
 fn spill_bytes(levels: u32) -> u64 {
     u64::from(levels) * (TILE * TILE) as u64 * size_of::<Wide>() as u64
 }
 
-/// Visits each group's index, in order, with each bin whose damage it meets: the bin's index, and the bin.
+/// Calls `visit` for each group, in order, and each bin whose damage it meets. The arguments are the group's index,
+/// the bin's index, and the bin.
 fn for_each_entry(pass: &Pass, bins: &mut [Bin], mut visit: impl FnMut(u32, u32, &mut Bin)) {
     let grid = pass.bins.bounds().cells(BIN);
     // Every scissor lies in the damage's box.

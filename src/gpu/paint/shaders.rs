@@ -58,7 +58,7 @@ const PIXELS: [&str; 5] = [
     include_str!("../../../shaders/texels.wgsl"),
 ];
 
-/// Fine, with this many groups of four pixels for each thread.
+/// The source of fine, in which each thread paints this many quads of four pixels.
 pub(crate) fn fine(quads: i32, is_rich: bool) -> String {
     let threads = TILE * TILE / (4 * quads);
     let parts = [

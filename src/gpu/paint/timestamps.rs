@@ -13,7 +13,7 @@ use crate::profile::metrics::OffscreenRenderTiming;
 use crate::profile::report::Profile;
 use crate::profile::stage::Stage;
 
-/// A submission with more passes than this counts as missing.
+/// The timestamps of a submission with more passes than this are reported as missing.
 pub(crate) const MAX_PASSES: usize = 62;
 
 const TICK_BYTES: u64 = size_of::<u64>() as u64;
@@ -26,9 +26,9 @@ const TIMES_BYTES: u64 = 2 * MAX_PASSES as u64 * TICK_BYTES;
 pub enum Fault {
     /// The next profiled submission runs as if the device had no timestamps.
     NoTimestamps,
-    /// Its times are never copied out, so that those of an older one are found.
+    /// The next profiled submission's times are never copied out, so that an older submission's are read.
     StaleTimestamps,
-    /// Its coarse stage is dispatched without an id.
+    /// The next profiled submission's coarse stage is dispatched without an id.
     UnnamedStage,
 }
 
@@ -82,7 +82,7 @@ impl Queries {
 /// A compute pass of a profiled submission.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PassContent {
-    /// Set if it holds one stage that has an id.
+    /// Set if the pass holds only one stage, and that stage has an id.
     pub stage: Option<Stage>,
     pub dispatches: u32,
 }
@@ -135,7 +135,7 @@ impl Sample {
         Self { submission, submitted_ns, profile, passes, queries, spares, is_mapped, nanoseconds_per_tick }
     }
 
-    /// Whether [`Self::collect`] would find all that there will ever be.
+    /// Whether the timestamps have arrived or never will, so that [`Self::collect`] gains nothing by waiting.
     pub fn is_ready(&self) -> bool {
         self.queries.is_none() || self.is_mapped.get().is_some()
     }
@@ -158,7 +158,7 @@ impl Sample {
         if !ticks.as_chunks().0.iter().all(|&[start, end]| ticks[0] <= start && start <= end) {
             return Reading::Missing;
         }
-        // A pass may begin while the one before it drains. That time is counted once, for the earlier.
+        // A pass may begin before the previous one has ended. The overlap is counted once, for the earlier pass.
         let mut latest = 0;
         let mut advance = |tick: u64| {
             latest = latest.max(((tick - ticks[0]) as f64 * self.nanoseconds_per_tick) as u64);
@@ -170,7 +170,7 @@ impl Sample {
         Reading::Times(timed.collect())
     }
 
-    /// Adds it to a frame's report, and returns its passes if they were timed.
+    /// Adds the times to a frame's report, and returns the passes if they were timed.
     pub fn collect(mut self, timing: &mut OffscreenRenderTiming) -> Vec<TimedPass> {
         let reading = self.read();
         let by_stage = u32::from(self.profile == Profile::Stages);

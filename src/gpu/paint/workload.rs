@@ -1,8 +1,18 @@
-//! Bounds a pass's work before it is submitted.
+//! Bounds a pass's work before it is submitted, in iterations of the shaders' loops. `src/prepare/iterations.rs` has
+//! the estimates.
 //!
-//! A driver's watchdog resets a GPU that spends too long on one submission, so a heavy pass is cut between
-//! tiles. One tile cannot be cut, and Mesa's lavapipe ends a thread's loops after 65,535 iterations without a word.
-//! The CPU paints what has such a tile.
+//! A driver's watchdog resets a GPU that spends too long on one submission, so a heavy pass is cut between tiles. One
+//! tile cannot be cut, and Mesa's lavapipe silently ends a thread's loops after 65,535 iterations. So a pass with a
+//! tile that is too heavy is painted by the CPU.
+//!
+//! Every estimate is an upper bound. Each of these is closer and slower than the one before, and is computed only if
+//! that one does not fit:
+//!
+//! 1. The sum of the chunks' rough bounds.
+//! 2. A sum for each bin, with closer bounds for the large chunks.
+//! 3. A sum for each tile, in which only heavy records are followed along their outlines. From here on, the pass may
+//!    be cut into several parts.
+//! 4. The same, following every record.
 
 use std::ops::Range;
 
@@ -15,11 +25,12 @@ use crate::geometry::Rect;
 use crate::prepare::iterations::{ITERATIONS_PER_RECORD, ITERATIONS_PER_RICH_RECORD, Iterations, Tally};
 use crate::prepare::{Group, Pass, Prepared};
 
-/// A chunk with less than this share of the limits, and a record with less than that, get no closer look at first.
+/// At first, a chunk within 1 / `LARGE_SHARE` of the limits keeps its rough bound, and so does a record within 1 /
+/// `LIGHT_SHARE` of them.
 const LARGE_SHARE: u64 = 64;
 const LIGHT_SHARE: u64 = 256;
 
-/// Tiles are counted on a thread for each so many groups, which takes them in lots.
+/// When tiles are counted, threads take the groups in lots of this many. At most one thread runs for each lot.
 const GROUPS_PER_LOT: usize = 8;
 
 /// The most that a device of this type is given at once.
@@ -31,14 +42,14 @@ pub(crate) fn limits_of(device: DeviceType) -> Iterations {
     }
 }
 
-/// One step of a filter. Even over the largest area it fits a submission.
+/// The iterations of one step of a filter. Even over the largest area, a step fits a submission.
 pub(crate) fn iterations_of(step: &Operation) -> u64 {
     let taps = 2 * u64::from(step.arguments[1].unsigned_abs()) + 1;
     let each = if step.kind == operation::CONVOLVE { 4 * taps } else { ITERATIONS_PER_RICH_RECORD };
     step.output.rect.area().div_ceil((TILE * TILE) as u64) * each
 }
 
-/// It keeps its memory from one frame to the next.
+/// Cuts a pass into submissions. Its allocations are reused from one frame to the next.
 #[derive(Default)]
 pub(crate) struct Workload {
     /// Runs of tiles that each fit a submission, with their iterations.
@@ -54,8 +65,7 @@ impl Workload {
         &self.parts
     }
 
-    /// Finds the parts, unless a tile is too heavy. Each bound is closer and slower than the one before, and
-    /// the first that fits is the last to be computed.
+    /// Finds the parts, with the first of the module's estimates that fits. Returns false if a tile is too heavy.
     pub fn divide(&mut self, pass: &Pass, tile_count: u32, limits: Iterations, workers: &Workers) -> bool {
         // A tile also looks through its bin's entries, 32 or more at a time.
         let base = ITERATIONS_PER_RECORD + pass.list.groups().len() as u64 / 8;
@@ -74,7 +84,8 @@ impl Workload {
             })
     }
 
-    /// Chunks add up only in the bins that they share, and a large chunk's records only where they overlap.
+    /// A bound in which chunks add up only in the bins that they share, and a large chunk's records only where they
+    /// overlap.
     fn by_bins(&mut self, pass: &Pass, tile_count: u32, limits: Iterations, workers: &Workers) -> Iterations {
         let chunks =
             pass.list.groups().chunk_by(|a, b| a.slot == b.slot).map(|run| pass.cache.get(run[0].slot));
@@ -136,7 +147,7 @@ impl Workload {
     }
 }
 
-/// Adds up the chunks of a pass, as `estimate` has each for the box in which it is painted.
+/// Adds up the bounds of a pass's chunks. `estimate` is given each chunk and the box in which it is painted.
 fn sum_chunks(
     pass: &Pass,
     tile_count: u32,

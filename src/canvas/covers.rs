@@ -1,8 +1,8 @@
 //! Finds the chunks that hide others, so that what they hide is neither damaged nor painted.
 //!
-//! A *cover* is a box of pixels in which a chunk is opaque, outside all layers. The topmost cover of a pixel and the
-//! chunks above it decide that pixel alone. Their own damage is never dropped, so dropping the rest is sound. Only a
-//! backdrop carries what is hidden to other pixels.
+//! A *cover* is a box of pixels in which a chunk is opaque, outside all layers. A pixel's colour depends only on its
+//! topmost cover and on the chunks in front of that cover. The damage of those chunks is never dropped, so dropping the
+//! damage of chunks behind is sound. The exception is a backdrop, which can carry hidden content to other pixels.
 
 use arrayvec::ArrayVec;
 
@@ -12,13 +12,13 @@ use super::walk::{Filter, Step, Walk};
 use crate::geometry::{Placement, Rect};
 use crate::prepare::Part;
 
-/// A narrower chunk hides too little to be worth a look.
+/// A cover narrower than this many pixels hides too little to be worth checking.
 const MIN_SIDE: u32 = 16;
 
-/// Only the largest so many covers count.
+/// At most this many covers are used, the largest first.
 const MAX_COVERS: usize = 16;
 
-/// With more chunks than this that may cover, the tree is searched for those near the damage.
+/// With more candidate chunks than this, the tree is searched for those near the damage instead of checking each.
 const MAX_ASKED: usize = 32;
 
 /// A frame with more rectangles of damage than this gains too little from hiding some.
@@ -49,7 +49,7 @@ pub(super) fn for_each_cover(
 }
 
 impl Covers {
-    /// Those of the `candidates` that `counts` accepts, near some damage.
+    /// Finds the covers near `damage`, among the `candidates` that `counts` accepts.
     pub fn over(
         damage: &[Damage],
         (tree, view, walk): (&Tree, View, &mut Walk),
@@ -99,14 +99,14 @@ impl Covers {
         });
     }
 
-    /// Whether some damage is hidden from a backdrop, by one cover that lies between them.
+    /// Whether one cover, which lies between a damaged node and a backdrop, hides all that damage from the backdrop.
     pub fn hide_from(&self, tree: &Tree, (rect, node): Damage, backdrop: NodeIndex) -> bool {
         let is_between =
             |cover| node.is_some_and(|node| tree.is_behind(node, cover)) && tree.is_behind(cover, backdrop);
         self.0.iter().any(|&(hidden, cover)| hidden.contains(rect) && is_between(cover))
     }
 
-    /// Takes what they hide out of the damage from `start` on.
+    /// Removes what the covers hide from the rectangles of `damage` at index `start` and later.
     pub fn cut(&self, tree: &Tree, damage: &mut Vec<Damage>, start: usize) {
         for &(hidden, cover) in &self.0 {
             for index in (start..damage.len()).rev() {
@@ -120,7 +120,7 @@ impl Covers {
     }
 }
 
-/// Drops the drawings whose part in `area` a later one hides.
+/// Drops each drawing whose part in `area` is hidden by a cover in front of it.
 pub(super) fn drop_hidden(steps: &mut Vec<Step>, tree: &Tree, area: Rect) {
     let mut covers = Covers::default();
     let mut depth = 0;
@@ -137,6 +137,7 @@ pub(super) fn drop_hidden(steps: &mut Vec<Step>, tree: &Tree, area: Rect) {
             step.scissor = Rect::EMPTY;
             has_hidden = true;
         } else if drawing.has_backdrops {
+            // A backdrop may show what lies behind it at other pixels, so the covers in front no longer count.
             covers.0.clear();
         } else if drawing.may_cover && depth == 0 && index > 0 && !step.is_out_of_range {
             covers.add(step.node, drawing, step.placement, step.scissor);

@@ -1,4 +1,17 @@
-//! Finds the draws that differ between two recordings, inside layers, sets of instances, meshes and text too.
+//! Scene comparison: finds where a new recording paints differently from the old recording that it replaces.
+//!
+//! The invariant is that both recordings paint the same pixels outside the reported boxes. Reporting too much only
+//! costs time, so each refinement below may give up and report whole draws.
+//!
+//! 1. Leading blocks of commands that both recordings share in memory are skipped.
+//! 2. `pairing` matches the other commands with their *twins*, the equal commands of the other recording. A command
+//!    without a twin is damaged.
+//! 3. Two layers with the same style, or two equal placements of a scene, are compared by their content, recursively. A
+//!    layer's filter spreads the damage found inside it.
+//! 4. Where one command has replaced another, the damage is narrowed if possible. Two versions of a path go to `edges`.
+//!    Two sets of instances, runs of glyphs or meshes are paired again, item by item.
+//! 5. Painting cuts each command to its own bounds. Where those bounds have changed, even shared content may be cut
+//!    differently, so [`report_fringe`] damages the strips between the old bounds and the new.
 
 use std::ops::Range;
 
@@ -9,13 +22,14 @@ use super::pairing::{Lists, Places, pair};
 use crate::geometry::{Bounds, is_axis_aligned};
 use crate::scene::{CommandRef, Draw, Recording};
 
-/// A shorter run of glyphs is one draw. Its many small boxes would cost more than they save.
+/// A run with fewer glyphs than this is damaged whole, because many small boxes would cost more than they save.
 const MIN_GLYPHS: usize = 32;
 
-/// In pixels. Nothing cuts a glyph or a triangle to its own bounds, and rounding takes it less far than this beyond.
+/// The margin around an item's damage, in pixels. A glyph or a triangle is not cut to its own bounds, so rounding can
+/// carry it outside them, though by less than this.
 const ITEM_MARGIN: f64 = 1.0 / 64.0;
 
-/// After this many shapes, the others of a scene are not measured, and their looser boxes serve.
+/// Tight bounds are found for only this many changed shapes of a scene. The rest use their looser recorded bounds.
 const MAX_MEASURED: usize = 128;
 
 /// Reports the bounds, under a transform, of each draw without a twin in the other recording.
@@ -34,12 +48,14 @@ fn compare(
     pair(&mut Commands { recordings, transform, allowance, report }, start);
 }
 
-/// What one scene may still spend on making its damage smaller.
+/// The work that one scene's comparison may still spend on making its damage smaller.
 struct Allowance {
+    /// How many more shapes may have their tight bounds found.
     measures: usize,
     edges: Edges,
 }
 
+/// The commands of an old and a new recording, as lists to pair.
 struct Commands<'a> {
     recordings: [&'a Recording; 2],
     transform: Affine,
@@ -53,7 +69,8 @@ impl<'a> Commands<'a> {
         [self.recordings[0].command(at[0]), self.recordings[1].command(at[1])]
     }
 
-    /// If both commands are one path that has changed in part, damages that part.
+    /// If the commands are two versions of a path with the same solid, antialiased paint, damages only where their
+    /// outlines differ. Returns `None`, having reported nothing, if they cannot be compared that way.
     fn compare_edges(&mut self, [old, new]: [CommandRef; 2]) -> Option<()> {
         let (old, paint) = old.shape()?;
         let (new, new_paint) = new.shape()?;
@@ -113,7 +130,7 @@ impl Lists for Commands<'_> {
         let limits = commands.map(|command| command.bounds.transformed(self.transform).rounded_out());
         let report = &mut |bounds: Bounds| (self.report)(bounds.intersect(limits[0].hull(limits[1])));
         pair(&mut Items { commands, transform: self.transform, report }, 0);
-        // An item that is in both may stray past the edge of one's bounds, where only that one cuts it.
+        // An unchanged item may stray past the edge of one command's bounds, and then only that command cuts it.
         let shared = limits[0].intersect(limits[1]);
         if !shared.is_empty() {
             // A filter's fringe reaches further than a shape's.
@@ -205,7 +222,8 @@ impl Lists for Items<'_> {
     }
 }
 
-/// If both commands are the same layer or placement around other recordings, compares those.
+/// If the commands are the same layer or the same placement, and differ at most in the recording inside, compares those
+/// recordings. Returns whether it did so.
 fn compare_inside(
     old: CommandRef,
     new: CommandRef,
@@ -247,8 +265,11 @@ fn compare_inside(
     true
 }
 
-/// A fringe, such as a filter's, is cut off at its command's bounds, which follow the content. Reports the fringe
-/// of what both contents may share, where only one of the commands cuts it.
+/// Reports the parts of `shared` that lie within the hull of the `old` and `new` bounds, but not within both.
+///
+/// A *fringe* is what a draw paints beyond its geometry, such as a filter's blur. It is cut off at its command's
+/// bounds, which follow the content. So when the bounds change, the fringe of unchanged content may be cut in one
+/// version and not in the other. `shared` is a box around all such fringes.
 pub(super) fn report_fringe(shared: Bounds, [old, new]: [Bounds; 2], report: &mut dyn FnMut(Bounds)) {
     let Bounds { x0, y0, x1, y1 } = shared.intersect(old.hull(new));
     let both = old.intersect(new);

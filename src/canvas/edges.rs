@@ -1,7 +1,11 @@
 //! Finds where two versions of a path paint differently, from the lines of their outlines.
 //!
-//! A pixel's coverage depends on the lines that touch it, and on the winding number that those to its left give it.
-//! The lines that only one outline has form closed loops. So in any row, nothing differs left or right of them all.
+//! A pixel's coverage depends on the lines that touch it, and on the winding number from the lines to its left. Both
+//! outlines are closed, so the lines that only one of them has form closed loops, once the old lines are reversed. A
+//! closed loop adds no winding outside itself. So in any row, coverage can differ only between the leftmost and the
+//! rightmost of those lines.
+//!
+//! Both paths are flattened, their shared lines are dropped, and each band of rows gets one box around what is left.
 
 use kurbo::{Affine, Point};
 
@@ -9,9 +13,9 @@ use crate::damage::TILE;
 use crate::geometry::{Bounds, Figure, Shape, is_axis_aligned};
 use crate::outline::{Detail, Line, MIN_STEADY_SIDE, Outline, OutlineBuilder, Overlap};
 
-/// Both versions are flattened to compare them, so one scene may spend only this many points on it.
+/// Comparing paths means flattening both versions, so it is limited to this many points for each scene.
 const MAX_POINTS: usize = 16_384;
-/// What a pair of paths costs beyond its points.
+/// The fixed cost of comparing two paths, counted in points.
 const POINTS_PER_PAIR: usize = 1024;
 
 /// At least one in so many points must be the same, or the outlines are unlikely to share much.
@@ -19,7 +23,7 @@ const LEAST_SHARED: usize = 5;
 
 const MAX_BANDS: f64 = 256.0;
 
-/// In pixels. Rounding takes a line less far than this from its place.
+/// Rounding moves a line by less than this many pixels.
 const MARGIN: f64 = 1.0 / 256.0;
 
 pub(super) struct Edges {
@@ -28,10 +32,11 @@ pub(super) struct Edges {
 
 /// Where two outlines differ, in pixels.
 pub(super) struct Difference {
-    /// Outside these, both give the same coverage.
+    /// Outside these boxes, both outlines give the same coverage.
     pub boxes: Vec<Bounds>,
-    /// A box around each, and the pixels that it is cut to.
+    /// A box around each outline.
     pub hulls: [Bounds; 2],
+    /// The pixels that each outline is cut to.
     pub limits: [Bounds; 2],
 }
 
@@ -40,7 +45,8 @@ impl Edges {
         Self { points_left: MAX_POINTS }
     }
 
-    /// `None` if they must be taken to differ everywhere. They must be antialiased, and have one plain colour.
+    /// Compares two shapes, which must be antialiased and have the same solid colour. Returns `None` if they must be
+    /// assumed to differ everywhere.
     pub fn compare(&mut self, shapes @ [old, new]: [Shape; 2], transform: Affine) -> Option<Difference> {
         let detail = Detail::of(transform);
         let is_large = |shape: &Shape| shape.bounds.longest_side() * detail.scale() >= MIN_STEADY_SIDE;
@@ -75,7 +81,8 @@ impl Edges {
     }
 }
 
-/// Counts from the start and from the end, since points may have been added between.
+/// Whether two paths share enough points to be worth comparing. Points are matched both from the start and from the
+/// end, since some may have been inserted in the middle.
 fn share_points(old: Figure, new: Figure) -> bool {
     old.with_path(|old| {
         new.with_path(|new| {
@@ -89,7 +96,7 @@ fn share_points(old: Figure, new: Figure) -> bool {
 
 /// The lines of each side that the other lacks.
 fn unshared([old, new]: [Vec<Line>; 2]) -> [Vec<Line>; 2] {
-    // Most are in the same order, and need no sorting.
+    // Most shared lines are at the start or the end of both lists, and can be dropped without sorting.
     let start = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
     let (old, new) = (&old[start..], &new[start..]);
     let end = old.iter().rev().zip(new.iter().rev()).take_while(|(old, new)| old == new).count();
@@ -109,7 +116,8 @@ fn unshared([old, new]: [Vec<Line>; 2]) -> [Vec<Line>; 2] {
     lines
 }
 
-/// Where a level or upright line has only grown or shrunk, as on a resized rectangle, leaves the stretches at its ends.
+/// Where a horizontal or vertical line has only grown or shrunk, as on a resized rectangle, replaces its two versions
+/// by the stretches between their ends.
 fn cut_shared_stretches([old, new]: &mut [Vec<Line>; 2]) {
     const MAX_LINES: usize = 256;
     if old.len().max(new.len()) > MAX_LINES {
@@ -126,7 +134,8 @@ fn cut_shared_stretches([old, new]: &mut [Vec<Line>; 2]) {
     new.append(&mut stubs);
 }
 
-/// Whether two sound lines lie on one level or upright line, and run the same way.
+/// Whether two lines of one strand, neither suspected of overlap, lie on one horizontal or vertical line and run the
+/// same way.
 fn runs_along(a: &Line, b: &Line) -> bool {
     let along = |axis: usize| {
         let is_in_line = [a.to, b.from, b.to].iter().all(|point| point[1 - axis] == a.from[1 - axis]);
@@ -135,7 +144,7 @@ fn runs_along(a: &Line, b: &Line) -> bool {
     !a.is_suspect && !b.is_suspect && a.strand == b.strand && (along(0) || along(1))
 }
 
-/// For each band of rows of `area`, the box around the parts of these lines in it.
+/// Cuts `area` into bands of rows, and returns for each band the box around the parts of `lines` inside it.
 fn boxes_by_band(lines: impl Iterator<Item = [Point; 2]>, area: Bounds) -> Vec<Bounds> {
     let height = f64::from(TILE).max(((area.y1 - area.y0) / MAX_BANDS).ceil());
     let band_of = |y: f64| ((y - area.y0.floor()) / height) as usize;
@@ -146,7 +155,7 @@ fn boxes_by_band(lines: impl Iterator<Item = [Point; 2]>, area: Bounds) -> Vec<B
         for (band, found) in bands {
             let top = area.y0.floor() + band as f64 * height;
             let mut part = whole.intersect(Bounds::new(whole.x0, top, whole.x1, top + height));
-            // Rounding can move a flat line far along a row.
+            // A nearly horizontal line keeps its whole width, because rounding can move it far along a row.
             if (to.y - from.y).abs() > 1.0 {
                 let x_at = |y: f64| Point::new(from.x + (to.x - from.x) * (y - from.y) / (to.y - from.y), y);
                 let across = Bounds::of_points([x_at(top - MARGIN), x_at(top + height + MARGIN)]);

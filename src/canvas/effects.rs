@@ -1,7 +1,7 @@
 //! Chunks that blend or filter.
 //!
-//! Such a chunk and all below it are composed into one recording of one layer, so that painting, caching
-//! and finding damage work as they do inside a scene. An edit below it composes it again.
+//! Such a chunk and its descendants are composed into one recording that holds one layer, so that painting, caching and
+//! finding damage work as they do inside a scene. After an edit of a descendant, the chunk is composed again.
 
 use std::sync::Arc;
 
@@ -15,14 +15,14 @@ use crate::scene::{Command, Draw, Instance, LayerStyle, Recording};
 pub(super) struct Effects {
     pub blend: BlendMode,
     pub filter: Option<Filter>,
-    /// In the chunk's own coordinates, with its opacity and clip.
+    /// The composed drawing, in the chunk's own coordinates. It includes the chunk's opacity and clip.
     pub composed: Measured,
-    /// Whether there has been an edit since.
+    /// Whether there has been an edit since `composed` was made.
     pub is_stale: bool,
 }
 
 impl Effects {
-    /// `None` if they change nothing.
+    /// Returns `None` for normal blending without a filter, which needs no composing.
     pub fn new(blend: BlendMode, filter: Option<Filter>) -> Option<Box<Self>> {
         let has_effect = blend != BlendMode::Normal || filter.is_some();
         has_effect.then(|| {
@@ -30,14 +30,14 @@ impl Effects {
         })
     }
 
-    /// What its layer held when it was last composed.
+    /// The content of the chunk's layer when it was last composed.
     fn content(&self) -> Option<&Arc<Recording>> {
         self.composed.recording.commands().next()?.command.draw.recordings().next()
     }
 }
 
 impl Tree {
-    /// The node that is painted in place of this one, if that or an ancestor has effects.
+    /// The outermost node with effects among a node and its ancestors. Its composed drawing paints all nodes below it.
     pub fn outermost_with_effects(&self, index: NodeIndex) -> Option<NodeIndex> {
         self.lineage(index).filter(|&index| self[index].effects.is_some()).last()
     }
@@ -71,7 +71,7 @@ impl Tree {
                         Arc::new(vec![Instance { transform: self[child].transform, color: Color::WHITE }]);
                     recording.push(Command::new(Draw::Instances { content, instances }, 0));
                 }
-                // Its filtered pixels are kept under the name of that recording.
+                // Filtered pixels are cached by the recording's id, so an equal old recording is reused.
                 let before = self[index].effects.as_ref().and_then(|effects| effects.content());
                 before.filter(|it| it.draws_the_same(&recording)).map_or(Arc::new(recording), Arc::clone)
             }

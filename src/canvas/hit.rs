@@ -15,7 +15,7 @@ impl Chunks {
         self.hit_below(ROOT, Probe::new(point, tolerance)?, view.transform)
     }
 
-    /// The node whose move is held, and the groups around it. The indices do not know of that move.
+    /// The node whose move is held, and its ancestors. The spatial indices lack that move, so a search may miss them.
     fn around_held_move(&self) -> impl Iterator<Item = NodeIndex> {
         let held = self
             .log
@@ -24,7 +24,7 @@ impl Chunks {
         held.into_iter().flat_map(|held| self.tree.lineage(held.node))
     }
 
-    /// Chunks that do not show are in no index, so they are never reached.
+    /// Finds the frontmost hit in a node or its descendants. Hidden chunks are in no index, so they are never reached.
     fn hit_below(&self, index: NodeIndex, mut probe: Probe, outer: Affine) -> Result<Option<(ChunkId, Hit)>> {
         let node = &self.tree[index];
         let transform = outer * self.transform_of(index);

@@ -10,12 +10,12 @@ use crate::geometry::{Bounds, Placement, Rect};
 use crate::image::Image;
 use crate::scene::Recording;
 
-/// With more rectangles than this on one backdrop, or in one image, they are merged.
+/// More rectangles of damage than this, on one backdrop or in one image, are merged into one box.
 const MAX_RECTS: usize = 16;
 
 #[derive(Default)]
 pub(super) struct Live {
-    /// Those of each node that draws any.
+    /// The images of each node that draws any.
     images: HashMap<NodeIndex, Vec<Image>>,
     pub with_backdrops: HashSet<NodeIndex>,
     /// The nodes that may hide others.
@@ -25,7 +25,7 @@ pub(super) struct Live {
 }
 
 impl Live {
-    /// Call when what a node is painted as changes, with `None` if that is nothing.
+    /// Call when a node's drawing changes, with `None` if the node no longer has a drawing.
     pub fn watch(&mut self, index: NodeIndex, drawing: Option<&Measured>) {
         match drawing.filter(|drawing| drawing.recording.extent.has_images) {
             Some(drawing) => _ = self.images.insert(index, drawing.recording.images()),
@@ -39,7 +39,7 @@ impl Live {
         }
     }
 
-    /// The images' clock at the last call, if any image has been updated since.
+    /// If any image has been updated since the last call, returns the images' clock at that call.
     pub fn take_clock(&mut self) -> Option<u64> {
         let seen = std::mem::replace(&mut self.seen, Image::clock());
         (seen != self.seen).then_some(seen)
@@ -63,7 +63,7 @@ impl Live {
         }
     }
 
-    /// Visits each backdrop that shows: its node, its pixels, and how far what lies behind it spreads.
+    /// Visits each visible backdrop, with its node, its pixels, and how far its filter spreads what lies behind it.
     pub fn for_each_backdrop(&self, tree: &Tree, view: View, mut visit: impl FnMut(NodeIndex, Rect, Bounds)) {
         for &index in &self.with_backdrops {
             let Some((drawing, Placement { local, offset }, scissor)) = shown(tree, view, index) else {
@@ -87,6 +87,7 @@ impl Live {
         self.for_each_backdrop(tree, view, |index, pixels, influence| {
             backdrops.push((tree.painting_order(index), index, pixels, influence));
         });
+        // From back to front, because one backdrop's damage can spread through another in front of it.
         backdrops.sort_by(|a, b| a.0.cmp(&b.0));
         let mut region = Region::default();
         for (order, index, pixels, influence) in backdrops {
@@ -102,7 +103,7 @@ impl Live {
     }
 }
 
-/// A node's drawing, its placement and the pixels that it covers, if it is painted on its own.
+/// A node's drawing, placement and pixels, if it is visible and is not part of an ancestor's composed drawing.
 fn shown(tree: &Tree, view: View, index: NodeIndex) -> Option<(&Recording, Placement, Rect)> {
     let drawing =
         tree[index].drawing().filter(|_| tree.outermost_with_effects(tree[index].parent()).is_none())?;
@@ -112,7 +113,8 @@ fn shown(tree: &Tree, view: View, index: NodeIndex) -> Option<(&Recording, Place
         .then(|| (&*drawing.recording, setting.placement(drawing), scissor))
 }
 
-/// A backdrop takes the target's edges to carry on outwards, so damage on them does too.
+/// Grows damage `by` the reach of a backdrop's filter. A backdrop extends the target's edge pixels outwards, so damage
+/// on an edge extends outwards too.
 fn spread(rect: Rect, by: Bounds, target: Rect) -> Bounds {
     let own = Bounds::from(rect);
     let far = Bounds::EVERYWHERE;

@@ -1,7 +1,26 @@
-//! Turns a canvas's edits into each view's damage.
+//! Converts a canvas's edits into each view's damage.
 //!
-//! What a chunk showed is damaged just before its first edit, and what it shows when the damage is
-//! collected. States in between, which no frame showed, damage nothing.
+//! An edit damages the pixels that a chunk showed in the last frame, and those that it will show in the next. States in
+//! between, which no frame showed, damage nothing. The work has two phases.
+//!
+//! As the host edits:
+//!
+//! 1. Just before a node's first edit, the pixels that it showed join each view's pending damage. The node is marked
+//!    [`Change::Whole`], so that later edits of it or of its descendants add nothing.
+//! 2. Replacing a scene damages nothing yet. The old recording and its place are saved, and the node is marked
+//!    [`Change::Scene`].
+//! 3. An edit below a chunk with effects counts as replacing the composed drawing of the outermost such chunk.
+//!
+//! When a frame calls [`Log::collect`]:
+//!
+//! 1. Stale composed drawings are composed again, and the held move is checked for a scroll (see `panes`).
+//! 2. Each replaced scene that has stayed in place is compared with its old recording (see `difference`). Each node
+//!    marked `Whole` damages the pixels that it now shows.
+//! 3. Updated images and backdrops add their damage, and damage that opaque chunks hide is dropped.
+//! 4. The result moves into the view's history, and all marks are cleared.
+//!
+//! The invariant is that a node with no mark, on itself or on an ancestor, is still as it was at the last collection.
+//! That is why the old pixels can be read from the tree, with no copy of the old tree.
 
 use std::sync::Arc;
 
@@ -23,19 +42,21 @@ use crate::scene::Recording;
 /// With more scenes than this replaced in one frame, a chunk's changed draws may be merged into one box.
 const MAX_SCENES_APART: usize = 8;
 
-/// With more boxes than this from one scene, they become the tiles that they touch.
+/// If one scene's comparison yields more boxes than this, they are replaced by the tiles that they touch.
 const MAX_BOXES_APART: usize = 1024;
 
-/// Replaced scenes are compared on a thread for each so many of them, which takes them in lots.
+/// Comparison gets one thread for every this many replaced scenes.
 const SCENES_PER_THREAD: usize = 32;
+/// A thread takes this many scenes at a time.
 const SCENES_PER_LOT: usize = 8;
 
-/// Once a frame has this many rectangles of damage, it is no longer asked whether a removed chunk was hidden.
+/// Once a view has more pending rectangles than this, removed chunks are no longer checked for having been hidden.
 const MAX_HIDDEN_REMOVALS: usize = 64;
 
 /// A node by its index, which is reused, and its serial, which is not.
 type NodeName = (NodeIndex, u64);
 
+/// A scene that was replaced since the last collection, and where one view showed it.
 struct Replaced {
     node: NodeName,
     view: ViewIndex,
@@ -44,14 +65,14 @@ struct Replaced {
     old_pixels: Rect,
 }
 
-/// A scene and the one that replaced it, in one place.
+/// An old scene and its replacement, which have the same placement and so can be compared draw by draw.
 struct Comparison {
     node: NodeIndex,
     old: Arc<Recording>,
     new: Arc<Recording>,
     placement: Placement,
     scissor: Rect,
-    /// What each covers.
+    /// The pixels that the old scene and the new scene may touch.
     pixels: [Rect; 2],
 }
 
@@ -65,7 +86,7 @@ impl Comparison {
             let report = &mut |bounds: Bounds| add(on_target(bounds, self.scissor));
             difference::for_each(&self.old, &self.new, local, report);
         } else {
-            // Turned, a draw's box can stick out of its chunk's, which cuts it.
+            // Under a rotation, a draw's box can stick out of its chunk's box, to which painting cuts the draw.
             let report =
                 &mut |bounds| self.pixels.into_iter().for_each(|limit| add(on_target(bounds, limit)));
             difference::for_each(&self.old, &self.new, local, report);
@@ -83,21 +104,24 @@ impl Comparison {
     }
 }
 
+/// The edits since damage was last collected, and the views that they damage.
 pub(super) struct Log {
     pub views: Views,
     rects: Vec<Rect>,
-    /// Whether any node has been moved among the others or removed, so that damage cannot say where it was.
+    /// Whether any node has been reordered or removed since the last collection. If so, the node of a pending rectangle
+    /// no longer tells where in the painting order that damage lay.
     has_reordered: bool,
     pub held_move: Option<HeldMove>,
     panes: Panes,
     /// Nodes with effects that must be composed again.
     stale: Vec<NodeName>,
     pub live: Live,
+    /// The nodes that are marked [`Change::Whole`].
     edited: Vec<NodeName>,
-    /// One for each view that has shown the old scene.
+    /// For each replaced scene, one entry for each view that has shown it.
     replaced: Vec<Replaced>,
     comparisons: Vec<Comparison>,
-    /// The damage that each thread found in those.
+    /// The damage that each thread found in `comparisons`.
     differences: Vec<Vec<Damage>>,
     /// Replaced scenes, which are freed once the GPU has its work.
     pub spent: Vec<Arc<Recording>>,
@@ -125,7 +149,7 @@ impl Log {
         }
     }
 
-    /// Call before any edit of a node but the replacing of its scene.
+    /// Damages what a node showed, unless that is already done. Call before any edit other than replacing its scene.
     pub fn before_edit(&mut self, tree: &mut Tree, index: NodeIndex) {
         if !is_wholly_changed(tree, index) && tree.outermost_with_effects(tree[index].parent()).is_none() {
             for (_, log) in &mut self.views {
@@ -136,7 +160,8 @@ impl Log {
         self.after_placing(tree, index);
     }
 
-    /// The same before a node is removed, or moved among the others. Only now is it known what lay in front of it.
+    /// Like [`Self::before_edit`], for a node that is about to be removed or reordered. The hidden part of its damage
+    /// is dropped at once, because afterwards the tree cannot tell which chunks lay in front of the node.
     pub fn before_reordering(&mut self, tree: &mut Tree, index: NodeIndex) {
         let starts: ArrayVec<_, MAX_VIEWS> = self.views.iter().map(|(_, log)| log.pending.len()).collect();
         self.before_edit(tree, index);
@@ -155,7 +180,7 @@ impl Log {
         }
     }
 
-    /// Gives the tree the move that was held back, as an edit like any other.
+    /// Applies the held move to the tree, as an ordinary edit.
     pub fn release_move(&mut self, tree: &mut Tree) {
         if let Some(held) = self.held_move.take().filter(|held| is_live(tree, (held.node, held.serial))) {
             self.before_edit(tree, held.node);
@@ -164,7 +189,8 @@ impl Log {
         }
     }
 
-    /// Call when what a node's own drawing is made of changes.
+    /// Marks as stale the composed drawings that include a node. Call when its content, opacity, clip or effects
+    /// change.
     pub fn compose_again(&mut self, tree: &mut Tree, index: NodeIndex) {
         let Some(outermost) = tree.outermost_with_effects(index) else { return };
         self.note_replacing(tree, outermost);
@@ -180,13 +206,13 @@ impl Log {
         }
     }
 
-    /// Call once a node is added, or has another parent.
+    /// Marks a node so that the next collection damages what it then shows. Call once it is added or has a new place.
     pub fn after_placing(&mut self, tree: &mut Tree, index: NodeIndex) {
         if tree.outermost_with_effects(tree[index].parent()).is_some() {
             return self.compose_again(tree, tree[index].parent());
         }
         if std::mem::replace(&mut tree[index].change, Change::Whole) != Change::Whole {
-            // A host may add and remove without end between two frames.
+            // Removed nodes are pruned, because a host may add and remove any number of chunks between two frames.
             if self.edited.len() > 2 * tree.len() {
                 self.edited.retain(|&name| is_live(tree, name));
             }
@@ -201,6 +227,8 @@ impl Log {
         }
     }
 
+    /// Saves a node's drawing and its place in each view, unless the node has already changed since the last
+    /// collection.
     fn note_replacing(&mut self, tree: &mut Tree, index: NodeIndex) {
         let node = &tree[index];
         if let (Some(old), Change::None) = (node.drawing(), node.change)
@@ -222,8 +250,8 @@ impl Log {
         }
     }
 
-    /// Moves the damage of all edits so far into the histories of the views that have been rendered, which
-    /// `rendered` joins.
+    /// Moves the damage of all edits so far into the history of the view `rendered`, and of every view that has been
+    /// rendered before.
     pub fn collect(&mut self, tree: &mut Tree, rendered: ViewIndex, workers: &Workers) {
         let may_scroll = |held: HeldMove| {
             is_live(tree, (held.node, held.serial))
@@ -239,7 +267,7 @@ impl Log {
                 self.live.watch(index, tree[index].drawing());
             }
         }
-        // The new scenes will be prepared next.
+        // The new scenes will be prepared next, so the threads are woken early.
         if self.replaced.len() >= SCENES_PER_LOT {
             workers.rouse(self.replaced.len() / 2);
         }
@@ -282,7 +310,7 @@ impl Log {
         }
     }
 
-    /// Finds how the held move scrolls each view, and then makes it.
+    /// Finds how the held move scrolls each view, and then applies the move to the tree.
     fn collect_panes(&mut self, tree: &mut Tree, images_seen: Option<u64>, workers: &Workers) {
         let Some(held) = self.held_move else { return };
         let mut views = std::mem::take(&mut self.views);
@@ -296,7 +324,8 @@ impl Log {
         self.release_move(tree);
     }
 
-    /// If the view has moved by whole pixels, finds what differs from its last picture, moved.
+    /// If the view has moved by whole pixels, records that scroll and the pixels that copying the last picture would
+    /// get wrong.
     fn collect_scroll(
         &mut self,
         tree: &Tree,
@@ -318,7 +347,8 @@ impl Log {
         self.live.for_each_backdrop(tree, view, |_, pixels, _| log.scroll.changed.push(pixels));
     }
 
-    /// Adds to a view's scroll the damage that its edits would have caused without it.
+    /// Marks as changed, in a view's scroll, the pixels that the other edits would have damaged had nothing scrolled.
+    /// The view's pending damage is left as it was.
     fn spoil_scroll_by_edits(
         &mut self,
         tree: &Tree,
@@ -333,13 +363,14 @@ impl Log {
             self.live.add_image_updates(tree, *view, seen, pending);
         }
         scroll.add_moved(pending.iter().map(|&(rect, _)| rect));
-        // Beside a pane's content, an edit may be of what stays in place.
+        // In a pane, the edited chunk may be one that does not scroll, so its damage also counts where it is.
         if *is_pane {
             scroll.changed.extend(pending.iter().map(|&(rect, _)| rect));
         }
         pending.truncate(start);
     }
 
+    /// Adds to a view's pending damage the effects of a changed view, of replaced scenes and of edited nodes.
     fn collect_edits(&mut self, tree: &Tree, view: ViewIndex, log: &mut ViewLog, workers: &Workers) {
         if let Some(shown) = log.shown.filter(|_| !log.is_unchanged()) {
             log.damage_everything_shown(&mut self.walk, tree, shown, true);
@@ -358,7 +389,8 @@ impl Log {
         }
     }
 
-    /// Adds the damage of images and backdrops to a view's, drops what is hidden, and moves it all into its history.
+    /// Adds the damage of images and backdrops to a view's pending damage, drops what is hidden, and moves the rest
+    /// into the view's history.
     fn record(&mut self, tree: &Tree, log: &mut ViewLog, images_seen: Option<u64>) {
         let ViewLog { view, pending, history, .. } = log;
         if let Some(seen) = images_seen {
@@ -376,6 +408,7 @@ impl Log {
         }
     }
 
+    /// Queues a comparison for each replaced scene that has stayed in place. Any other is damaged whole.
     fn collect_replaced(&mut self, tree: &Tree, view: ViewIndex, log: &mut ViewLog) {
         for replaced in self.replaced.iter().filter(|replaced| replaced.view == view) {
             let Replaced { node: name @ (index, _), old_placement: placement, old_pixels, .. } = *replaced;
@@ -389,7 +422,7 @@ impl Log {
             if pixels.iter().all(|pixels| pixels.is_empty()) {
                 continue;
             }
-            // It may snap otherwise.
+            // Snapping depends on a scene's bounds, so the new scene may be placed differently from the old.
             if setting.is_out_of_range()
                 || pixels.iter().any(|pixels| pixels.is_empty() && !is_axis_aligned(setting.transform))
                 || setting.placement(new) != placement

@@ -1,4 +1,13 @@
 //! A canvas without its pixels: the tree of chunks, its views, and the damage that edits cause.
+//!
+//! - [`Chunks`] checks each edit, tells the `log` about it, and applies it to the `tree`. Each group of the tree has a
+//!   `spatial` index of its children. `effects` composes a chunk that blends or filters into one drawing.
+//! - `walk` finds the chunks that show in part of a `view`, for damage and for painting. `hit` finds the chunk at a
+//!   point.
+//! - `log` converts the edits into each view's damage. For a replaced scene it asks `difference`, which matches draws
+//!   with `pairing` and compares paths with `edges`.
+//! - `live` adds the damage of updated images and of backdrops, `covers` drops what opaque chunks hide, and `panes`
+//!   finds the pixels that a scroll can copy.
 
 mod covers;
 mod difference;
@@ -10,6 +19,8 @@ mod log;
 mod pairing;
 mod panes;
 mod spatial;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod view;
 mod walk;
@@ -54,9 +65,9 @@ pub enum Position {
     Below(ChunkId),
 }
 
-/// What a chunk that is gone held elsewhere.
+/// What a removed chunk still holds outside the canvas, for the caller to release.
 pub(crate) struct Departed {
-    /// Its names as a user of the cache.
+    /// The chunk's user ids in the cache: one for its drawing and one for its layer.
     pub users: [u64; 2],
     pub had_scene: bool,
 }
@@ -67,7 +78,7 @@ impl Departed {
     }
 }
 
-/// Even, and never 0.
+/// Returns a number that is unique in the process, even, and never 0.
 fn next_serial() -> u64 {
     static NEXT: AtomicU64 = AtomicU64::new(2);
     NEXT.fetch_add(2, Ordering::Relaxed)
@@ -84,7 +95,7 @@ impl Chunks {
         Self { tree: Tree::new(next_serial()), log: Log::new(view), walk: Walk::default() }
     }
 
-    /// Unique in the process.
+    /// The canvas's id, which is unique in the process.
     pub fn id(&self) -> u64 {
         self.tree[ROOT].serial
     }
@@ -119,6 +130,7 @@ impl Chunks {
         Ok(())
     }
 
+    /// Updates the lists of nodes with images, backdrops and covers, after a node's drawing has changed.
     fn watch(&mut self, index: NodeIndex) {
         self.log.live.watch(index, self.tree[index].drawing());
     }
@@ -149,6 +161,7 @@ impl Chunks {
         let index = self.find(chunk, "chunk")?;
         self.log.held_move.take_if(|held| held.serial == chunk.serial);
         let old = self.tree[index].transform;
+        // A change of translation alone may be a scroll, so it is held back until damage is collected: see `panes`.
         if old != transform
             && old.with_translation(transform.translation()) == transform
             && self.may_be_held(index)
@@ -160,7 +173,8 @@ impl Chunks {
         self.set(chunk, transform, |node| &mut node.transform, Affine::eq).map(drop)
     }
 
-    /// Whether a node is larger than the one whose move is held, and so more likely to be what scrolls.
+    /// Whether a node's move may be held: either no move is held yet, or this node is larger than the held node and so
+    /// more likely to be what scrolls.
     fn may_be_held(&self, index: NodeIndex) -> bool {
         let held = self.log.held_move.and_then(|held| self.tree.get(held.node));
         held.is_none_or(|held| held.indexed_area() < self.tree[index].indexed_area())
@@ -213,7 +227,7 @@ impl Chunks {
         Ok(differs)
     }
 
-    /// The same, for a property that a chunk with effects has in its composed drawing.
+    /// Like [`Self::set`], for a property that is part of the composed drawing of a chunk with effects.
     fn set_composed<T>(
         &mut self,
         chunk: ChunkId,
@@ -274,7 +288,7 @@ impl Chunks {
         Ok(())
     }
 
-    /// What every chunk holds elsewhere, for when the canvas goes.
+    /// What every chunk holds outside the canvas, to be released when the canvas is dropped.
     pub fn all_departed(&self) -> impl Iterator<Item = Departed> {
         self.tree.nodes().map(Departed::of)
     }
@@ -311,7 +325,7 @@ impl Chunks {
         Ok(id.index)
     }
 
-    /// Finds a group that can take something with `height` levels of groups.
+    /// Finds the parent group, and checks that `height` more levels of groups may nest below it.
     fn find_parent(&self, parent: Option<ChunkId>, height: usize) -> Result<NodeIndex> {
         let index = parent.map_or(Ok(ROOT), |id| self.find(id, "parent"))?;
         let is_group = matches!(self.tree[index].content, Content::Group(_));

@@ -1,7 +1,14 @@
-//! Pairs the equal draws of an old and a new list.
+//! Pairs the equal draws, or *twins*, of an old and a new list, and damages the draws that are left over.
 //!
-//! Any pairing that keeps their order is sound: outside the bounds of the draws left over, both lists paint the
-//! same things in the same order. A better pairing only makes the damage smaller.
+//! Any pairing that keeps the draws' order is sound: outside the bounds of the draws left over, both lists paint the
+//! same things in the same order. A better pairing only makes the damage smaller. So this is a greedy diff in linear
+//! time, which walks both lists together and does the following at each mismatch:
+//!
+//! 1. If the next two draws are twins, one draw was replaced, and only that pair is damaged.
+//! 2. Otherwise, if much of both lists is left, their common tail is set aside and the rest is sampled. If few samples
+//!    have twins, pairing is not worth its time, and the whole rest is damaged roughly.
+//! 3. Otherwise it looks ahead in each list for a twin, as draws may have been added or removed, and damages the draws
+//!    that it skips. If it finds no twin, the two draws count as replaced.
 
 use std::ops::Range;
 
@@ -11,13 +18,15 @@ use crate::geometry::Bounds;
 /// How far ahead a twin is looked for, after draws were added or removed.
 const LOOKAHEAD: usize = 16;
 
-/// Where two draws in a row have no twins, the rest is probed for whether pairing it is worth the time. It is probed
-/// again only after this many more failures.
+/// When two draws in a row have no twins, the rest of the lists is probed to see whether pairing it is worth the time.
+/// The next probe comes only after this many more mismatches.
 const FAILURES_BETWEEN_PROBES: usize = 32;
+/// Lists with fewer draws left than this are always paired.
 const MIN_PROBED_DRAWS: usize = 128;
+/// How many places of a list are sampled.
 const PROBES: usize = 16;
 
-/// A place in the old list and one in the new.
+/// An index into the old list and an index into the new list.
 pub(super) type Places = [usize; 2];
 
 /// Two lists of draws, and where their damage goes. A *side* is 0 for the old list and 1 for the new.
@@ -37,13 +46,14 @@ pub(super) trait Lists {
 
     fn report_bounds(&mut self, bounds: Bounds);
 
-    /// Damages two draws of which one has taken the other's place.
+    /// Damages an old draw and the new draw that has replaced it.
     fn report_replaced(&mut self, at: Places) {
         self.report(0, at[0]);
         self.report(1, at[1]);
     }
 
-    /// If two draws hold lists of their own and are otherwise equal, damages what differs in those.
+    /// If two draws hold lists of their own and are otherwise equal, damages what differs between those lists and
+    /// returns true.
     fn compare_inside(&mut self, _at: Places) -> bool {
         false
     }
@@ -82,14 +92,14 @@ pub(super) fn pair(lists: &mut impl Lists, start: usize) {
     report_between(lists, at, ends);
 }
 
-/// Damages all draws between two places: as one box if they would fill most of it, or else one by one.
+/// Damages all draws between two places: as one box if they would fill most of that box, or else one by one.
 fn report_roughly(lists: &mut impl Lists, start: Places, end: Places) {
     let boxes = [0, 1].map(|side| lists.rough_bounds(side, start[side]..end[side]));
     let tiles_of_draws = (0..2).map(|side| {
         let count = end[side] - start[side];
         let probed = |probe| tiles_in(lists.quick_bounds(side, start[side] + probe * count / PROBES));
         let mut tiles: [f64; PROBES] = std::array::from_fn(probed);
-        // The median, so that one background does not speak for all.
+        // The median is used, so that one large background does not distort the estimate.
         *tiles.select_nth_unstable_by(PROBES / 2, f64::total_cmp).1 * count as f64
     });
     let hull = boxes[0].hull(boxes[1]);
@@ -101,7 +111,7 @@ fn report_roughly(lists: &mut impl Lists, start: Places, end: Places) {
     }
 }
 
-/// How many a box of this size touches, on average.
+/// How many tiles a box of this size touches, on average.
 fn tiles_in(bounds @ Bounds { x0, y0, x1, y1 }: Bounds) -> f64 {
     let along = |length: f64| length / f64::from(TILE) + 1.0;
     if bounds.is_empty() { 0.0 } else { along(x1 - x0) * along(y1 - y0) }
@@ -121,7 +131,8 @@ fn report_between(lists: &mut impl Lists, start: Places, end: Places) {
     }
 }
 
-/// How many draws of one list to pass over: a few, or as many as leave both lists equally long.
+/// How many draws to skip in one of the lists to reach twins again. It tries up to [`LOOKAHEAD`] draws, and then as
+/// many as leave both lists equally long.
 fn skips_to_twins(lists: &impl Lists, at: Places, ends: Places) -> Option<Places> {
     let left = [ends[0] - at[0], ends[1] - at[1]];
     let nearby = (1..=LOOKAHEAD.min(left[0].max(left[1]))).flat_map(|skip| [[skip, 0], [0, skip]]);
@@ -129,7 +140,7 @@ fn skips_to_twins(lists: &impl Lists, at: Places, ends: Places) -> Option<Places
     nearby.chain([from_the_end]).find(|&skips| are_twins_before(lists, after(at, skips), ends))
 }
 
-/// Whether both lists are long, and at over three quarters of some evenly spread places no twins are to be found.
+/// Whether both lists are long, and over three quarters of some evenly spread samples find no twins.
 fn mostly_differ(lists: &impl Lists, at: Places, ends: Places) -> bool {
     let count = (ends[0] - at[0]).min(ends[1] - at[1]);
     if count < MIN_PROBED_DRAWS {

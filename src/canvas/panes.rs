@@ -1,8 +1,18 @@
 //! Finds the pixels that can be copied when a chunk scrolls inside a clip, or inside the view.
 //!
-//! The largest chunk that only moves is not moved at once. Its move is *held* until damage is collected, so that every
-//! other edit is logged against the picture before the move. A pixel can then be copied unless an edit touched it or its
-//! source, or something that stays in place differs between the two: a flat background does not, but its edges do.
+//! A *pane* is the area in which the chunk scrolls. A pixel of it can be copied from its *source*, the pixel that the
+//! scroll brings there, unless the pixel is *spoilt*: painting it could give another colour.
+//!
+//! 1. Of the chunks whose translation alone changes, the largest is not moved at once. Its move is *held* until damage
+//!    is collected, so that every other edit is logged against the picture before the move.
+//! 2. The move must be by whole pixels, and must leave each visible part of the chunk at the same fraction of a pixel.
+//!    Otherwise nothing is copied.
+//! 3. The pane's chunks are visited from back to front. Content that stays in place spoils each pixel at which it
+//!    differs from the source: a flat background does not, but its edges do. Opaque content clears what was spoilt
+//!    behind it. A backdrop that moves spoils the whole pane.
+//! 4. The log then spoils each pixel that another edit touched, or whose source it touched.
+//!
+//! Spoiling too much is always safe, and that is what happens when a limit below is reached.
 
 use kurbo::{Affine, Vec2};
 
@@ -15,16 +25,16 @@ use crate::geometry::{Bounds, Placement, Rect, round};
 use crate::prepare::Part;
 use crate::scene::steady_part;
 
-/// Fewer pixels than this are painted as quickly as they are planned.
+/// A scroll must keep at least this many pixels. Painting fewer is as quick as planning their copy.
 const MIN_KEPT: u64 = 64 * 64;
 
-/// Of a chunk that stays in place, only so many draws in the pane are looked at.
+/// If a chunk that stays in place has more draws than this in the pane, all its pixels there count as spoilt.
 const MAX_DRAWS: usize = 256;
 
-/// With more rectangles than this that cannot be copied, the box around them is not.
+/// More spoilt rectangles than this are merged into the box around them.
 const MAX_RECTS: usize = 128;
 
-/// A transform that the tree does not have yet. It differs from the node's in its translation alone.
+/// A node's new transform, not yet applied to the tree. It differs from the current transform only in translation.
 #[derive(Clone, Copy)]
 pub(super) struct HeldMove {
     pub node: NodeIndex,
@@ -32,7 +42,7 @@ pub(super) struct HeldMove {
     pub transform: Affine,
 }
 
-/// Working memory.
+/// Working memory for finding scrolls, kept between frames.
 #[derive(Default)]
 pub(super) struct Panes {
     walk: Walk,
@@ -40,7 +50,8 @@ pub(super) struct Panes {
 }
 
 impl Panes {
-    /// Starts `scroll` with the pixels that would differ if nothing else was edited. Returns false if none can be copied.
+    /// Sets `scroll` to the held move, with the pixels that would be spoilt if nothing else had been edited. Returns
+    /// false if no pixels can be copied.
     pub fn find(&mut self, tree: &mut Tree, view: View, held: HeldMove, scroll: &mut Scroll) -> bool {
         let node = &tree[held.node];
         let outer = view.setting().inside(tree, tree[held.node].parent());
@@ -49,7 +60,7 @@ impl Panes {
         let whole = Vec2::new(round(step.x), round(step.y));
         let old = node.bounds().transformed(outer.transform).rounded_out();
         let both = old.hull(old.moved(whole));
-        // What lies wholly inside its clip is dragged, over pixels that have to be painted anyway.
+        // A chunk wholly inside its clip is being dragged, not scrolled, over pixels that must be painted anyway.
         let is_scrolled = (step - whole).hypot() < 1e-6 && !Bounds::from(outer.scissor).contains(both);
         let area = both.pixels_within(outer.scissor);
         if !is_scrolled || whole == Vec2::ZERO || whole.hypot() >= f64::from(area.width() + area.height()) {
@@ -63,7 +74,8 @@ impl Panes {
         true
     }
 
-    /// Whether all that shows of it keeps its fraction of a pixel, which rounding or snapping could change.
+    /// Whether every visible part of the moved chunk keeps its fraction of a pixel, which rounding or snapping could
+    /// change.
     fn moves_unchanged(&mut self, tree: &mut Tree, view: View, held: HeldMove, scroll: &Scroll) -> bool {
         let outer = view.setting().inside(tree, tree[held.node].parent());
         let by = scroll.by;
@@ -71,7 +83,7 @@ impl Panes {
         let within = |area: Rect| Filter { wants: move |rect: Rect| rect.meets(area), skips_changed: false };
         self.walk.run(tree, held.node, outer, &within(kept.moved(by.map(|by| -by))));
         std::mem::swap(&mut self.before, &mut self.walk.steps);
-        // A walk from a node reads no index that holds it.
+        // The transform can be swapped without reindexing: a walk from a node never reads its ancestors' indices.
         let old = std::mem::replace(&mut tree[held.node].transform, held.transform);
         self.walk.run(tree, held.node, outer, &within(kept));
         tree[held.node].transform = old;
@@ -144,7 +156,8 @@ struct Spoilt<'a> {
 }
 
 impl Spoilt<'_> {
-    /// Adds something that stays in place, and is the same all over its `flat` part.
+    /// Spoils the pixels of content that stays in place, except where both a pixel and its source lie in the `flat`
+    /// part, in which the content is uniform.
     fn add(&mut self, bounds: Rect, flat: Rect) {
         if bounds.is_empty() {
             return;
@@ -155,11 +168,12 @@ impl Spoilt<'_> {
         self.merge_if_many();
     }
 
-    /// The pixels that lie in a box, as their sources do.
+    /// The pixels of `rect` whose sources also lie in `rect`.
     fn in_both(&self, rect: Rect) -> Rect {
         if rect.is_empty() { Rect::EMPTY } else { rect.intersect(rect.moved(self.by)) }
     }
 
+    /// Clears what was spoilt behind opaque content.
     fn hide(&mut self, cover: Rect) {
         cut_out(self.rects, cover.intersect(self.kept));
         self.merge_if_many();
@@ -172,6 +186,8 @@ impl Spoilt<'_> {
         }
     }
 
+    /// Adds the draws of a chunk that stays in place. `may_hide` is false inside a layer, where nothing counts as
+    /// opaque.
     fn add_draws(&mut self, recording: &crate::scene::Recording, step: &Step, may_hide: bool) {
         let Placement { local, offset } = step.placement;
         let by = self.by;

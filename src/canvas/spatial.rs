@@ -5,7 +5,7 @@ use rstar::{AABB, ParentNode, RTree, RTreeNode, RTreeObject};
 
 use crate::geometry::Bounds;
 
-/// This many of the boxes that changed last stay out of the tree.
+/// This many of the most recently changed boxes are kept in a plain list instead of the R-tree.
 const MAX_RESTLESS: usize = 16;
 
 type Leaf = GeomWithData<Rectangle<[f64; 2]>, usize>;
@@ -13,12 +13,13 @@ type Leaf = GeomWithData<Rectangle<[f64; 2]>, usize>;
 #[derive(Default)]
 pub(super) struct SpatialIndex {
     settled: RTree<Leaf>,
-    /// What moved once tends to move in every frame, and changing the tree allocates. Oldest first.
+    /// The most recently changed boxes, oldest first. They stay out of the R-tree because changing it allocates, and
+    /// what moved once tends to move in every frame.
     restless: Vec<(usize, Bounds)>,
 }
 
 impl SpatialIndex {
-    /// An empty box is not in the index.
+    /// Changes an item's box from `old` to `new`. An empty box means that the item is not in the index.
     pub fn replace(&mut self, item: usize, old: Bounds, new: Bounds) {
         match self.restless.iter().position(|entry| entry.0 == item) {
             Some(position) => _ = self.restless.remove(position),
@@ -40,7 +41,8 @@ impl SpatialIndex {
         self.restless.iter().fold(settled, |hull, entry| hull.hull(entry.1))
     }
 
-    /// Visits, in no order, each item for whose box `wanted` holds. It must hold for any box around one.
+    /// Visits, in no order, each item whose box `wanted` accepts. If `wanted` accepts a box, it must also accept every
+    /// box that contains it.
     pub fn search(&self, wanted: &impl Fn(Bounds) -> bool, visit: &mut impl FnMut(usize)) {
         descend(self.settled.root(), wanted, visit);
         for entry in self.restless.iter().filter(|entry| wanted(entry.1)) {

@@ -24,11 +24,11 @@ const ORDER_GAP: i128 = 1 << 64;
 /// Indexed boxes are cut to this, so that their areas stay finite.
 const FAR: f64 = 1e100;
 
-/// A turned recording keeps its bounds for this many views at different scales.
-const MAX_TURNED: usize = 4;
+/// A rotated recording remembers its bounds under this many transforms, for views at different scales.
+const MAX_ROTATED: usize = 4;
 
 pub(super) struct Node {
-    /// Unique in the process, and even: the next number names its layer.
+    /// Unique in the process, and even. It is the drawing's user id in the cache, and the next number is the layer's.
     pub serial: u64,
     pub transform: Affine,
     pub opacity: f32,
@@ -37,12 +37,12 @@ pub(super) struct Node {
     pub snaps: bool,
     pub clip: Option<Measured>,
     pub content: Content,
-    /// Set if it blends or filters.
+    /// Set if the node blends or filters.
     pub effects: Option<Box<Effects>>,
     pub change: Change,
     parent: NodeIndex,
     order: i128,
-    /// Its box in its parent's index, empty if it is not there.
+    /// The node's box in its parent's spatial index. Empty if the node is not in that index.
     indexed: Bounds,
 }
 
@@ -57,7 +57,7 @@ pub(super) enum Change {
     None,
     /// Only its scene was replaced.
     Scene,
-    /// Anything else, which affects all below it too.
+    /// Any other edit, which affects the node's descendants too.
     Whole,
 }
 
@@ -67,21 +67,21 @@ pub(super) struct Children {
     index: SpatialIndex,
 }
 
-/// A recording that remembers its bounds under the last few turning transforms, which are slow to find.
+/// A recording that remembers its bounds under the last few rotations or skews, because those are slow to find.
 pub(super) struct Measured {
     pub recording: Arc<Recording>,
-    /// The recording's, at hand so that a walk touches only nodes.
+    /// The recording's bounds, copied here so that a walk reads only nodes.
     pub bounds: Bounds,
     pub may_cover: bool,
     pub has_backdrops: bool,
-    turned: RefCell<Vec<(Affine, Bounds)>>,
+    rotated: RefCell<Vec<(Affine, Bounds)>>,
 }
 
 impl Measured {
     pub fn new(recording: Arc<Recording>) -> Self {
         let may_cover = recording.may_cover();
         let has_backdrops = recording.extent.has_backdrops;
-        Self { bounds: recording.bounds, may_cover, has_backdrops, recording, turned: RefCell::default() }
+        Self { bounds: recording.bounds, may_cover, has_backdrops, recording, rotated: RefCell::default() }
     }
 
     pub fn bounds_under(&self, transform: Affine) -> Bounds {
@@ -89,12 +89,12 @@ impl Measured {
             return self.bounds.transformed(transform);
         }
         let linear = transform.with_translation(Vec2::ZERO);
-        let mut turned = self.turned.borrow_mut();
-        let known = turned.iter().find(|known| known.0 == linear).map(|known| known.1);
+        let mut rotated = self.rotated.borrow_mut();
+        let known = rotated.iter().find(|known| known.0 == linear).map(|known| known.1);
         let bounds = known.unwrap_or_else(|| {
-            turned.truncate(MAX_TURNED - 1);
-            turned.insert(0, (linear, self.recording.bounds_under(linear)));
-            turned[0].1
+            rotated.truncate(MAX_ROTATED - 1);
+            rotated.insert(0, (linear, self.recording.bounds_under(linear)));
+            rotated[0].1
         });
         bounds.moved(transform.translation())
     }
@@ -134,7 +134,7 @@ impl Node {
         }
     }
 
-    /// Its names as a user of the cache.
+    /// The node's user ids in the cache: one for its drawing and one for its layer.
     pub fn users(&self) -> [u64; 2] {
         [self.serial, self.serial + 1]
     }
@@ -143,12 +143,12 @@ impl Node {
         self.parent
     }
 
-    /// Greater than that of each sibling behind it.
+    /// The node's order key, which is greater than the key of each sibling behind it.
     pub fn order(&self) -> i128 {
         self.order
     }
 
-    /// That of its box in its parent's coordinates.
+    /// The area of the node's box, in its parent's coordinates.
     pub fn indexed_area(&self) -> f64 {
         self.indexed.non_empty().map_or(0.0, |Bounds { x0, y0, x1, y1 }| (x1 - x0) * (y1 - y0))
     }
@@ -157,7 +157,7 @@ impl Node {
         self.is_visible && self.opacity > 0.0
     }
 
-    /// What it is painted as, unless its children are painted one by one.
+    /// The recording that paints this node. `None` for a group whose children are painted one by one.
     pub fn drawing(&self) -> Option<&Measured> {
         match (&self.effects, &self.content) {
             (Some(effects), _) => Some(&effects.composed),
@@ -166,7 +166,7 @@ impl Node {
         }
     }
 
-    /// A box around all that it shows, in its parent's coordinates.
+    /// A box around all that the node shows, in its parent's coordinates.
     pub fn bounds(&self) -> Bounds {
         let content = match (&self.effects, &self.content) {
             _ if !self.is_shown() => Bounds::EMPTY,
@@ -175,7 +175,7 @@ impl Node {
             (None, Content::Scene(scene)) => scene.bounds,
             (None, Content::Group(children)) => children.index.bounds(),
         };
-        // Not cut by the clip: boxes that do not meet can still share a pixel.
+        // The box is not cut by the clip, because two boxes that do not meet can still touch the same pixel.
         let Some(bounds) = content.transformed(self.transform).non_empty() else { return Bounds::EMPTY };
         let [x0, y0, x1, y1] = bounds.edges().map(|edge| edge.clamp(-FAR, FAR));
         Bounds::new(x0, y0, x1, y1)
@@ -188,7 +188,8 @@ impl Children {
         self.by_order.values().copied()
     }
 
-    /// Visits, in no order, each child for whose box `wanted` holds. It must hold for any box around one.
+    /// Visits, in no order, each child whose box `wanted` accepts. If `wanted` accepts a box, it must also accept every
+    /// box that contains it.
     pub fn search(&self, wanted: &impl Fn(Bounds) -> bool, visit: &mut impl FnMut(NodeIndex)) {
         self.index.search(wanted, visit);
     }
@@ -223,14 +224,14 @@ impl Tree {
             .take_while(|&index| index != ROOT)
     }
 
-    /// Sorts as painting does: a node's key is greater than that of any node that is painted before it.
+    /// A key that sorts nodes in painting order, from back to front.
     pub fn painting_order(&self, index: NodeIndex) -> Vec<i128> {
         let mut orders: Vec<_> = self.lineage(index).map(|index| self[index].order).collect();
         orders.reverse();
         orders
     }
 
-    /// Whether all of one node is painted before all of another.
+    /// Whether all of `first` is painted before all of `second`.
     pub fn is_behind(&self, first: NodeIndex, second: NodeIndex) -> bool {
         let depths = [first, second].map(|index| self.lineage(index).count());
         let shared = depths[0].min(depths[1]);
@@ -241,7 +242,7 @@ impl Tree {
             .is_some_and(|(a, b)| self[a].order < self[b].order)
     }
 
-    /// The groups on the longest way down from a node, itself included.
+    /// The number of groups on the longest path down from a node, including the node itself.
     pub fn height(&self, index: NodeIndex) -> usize {
         let Content::Group(children) = &self[index].content else { return 0 };
         1 + children.by_order.values().map(|&child| self.height(child)).max().unwrap_or(0)
@@ -259,13 +260,13 @@ impl Tree {
         self[index].parent == parent && [behind, ahead].contains(&Some(self[index].order))
     }
 
-    /// Moves a node to a place in a group, which must not be below it.
+    /// Moves a node to a place in a group. The group must not be a descendant of the node.
     pub fn move_to(&mut self, index: NodeIndex, parent: NodeIndex, place: Place) {
         self.detach(index);
         self.attach(index, parent, place);
     }
 
-    /// Removes a node and all below it, handing each over.
+    /// Removes a node and its descendants, and passes each to `removed`.
     pub fn remove(&mut self, index: NodeIndex, removed: &mut impl FnMut(NodeIndex, &Node)) {
         self.detach(index);
         let mut remaining = vec![index];
@@ -278,14 +279,14 @@ impl Tree {
         }
     }
 
-    /// Brings the indices up to date after a change to a node.
+    /// Updates the spatial indices of a node's ancestors after a change to the node.
     pub fn reindex(&mut self, mut index: NodeIndex) {
         while index != ROOT && self.set_indexed(index, self[index].bounds()) {
             index = self[index].parent;
         }
     }
 
-    /// Returns whether the box differs from the one before.
+    /// Sets a node's box in its parent's index, and returns whether the box changed.
     fn set_indexed(&mut self, index: NodeIndex, new: Bounds) -> bool {
         let old = std::mem::replace(&mut self[index].indexed, new);
         if old != new {

@@ -18,10 +18,10 @@ use crate::prepare::{Part, Request};
 /// With more chunks than this, moving the view damages one box around all of them.
 const MAX_CHUNKS_APART: usize = 256;
 
-/// A user of the cache has its view's index from this bit up, so that views do not evict each other.
+/// A user id in the cache holds its view's index from this bit up, so that views do not evict each other's entries.
 const USER_SHIFT: u32 = 56;
 
-/// Damaged pixels, and the node that they are on, if that has kept its place among the others.
+/// Damaged pixels, and the node that caused them. The node is `None` if its place in the painting order is unknown.
 pub(super) type Damage = (Rect, Option<NodeIndex>);
 
 pub(super) type ViewIndex = usize;
@@ -51,7 +51,8 @@ impl View {
         Setting { transform: self.transform, scissor: self.size, snaps: false }
     }
 
-    /// How far its picture lies from that of an earlier view, if by whole pixels, and some stay in both.
+    /// How far this view's picture has moved from an earlier view's. `None` unless the only change is a move by whole
+    /// pixels that leaves some pixels in both pictures.
     pub(super) fn scroll_from(&self, earlier: &Self) -> Option<[i32; 2]> {
         let step = self.transform.translation() - earlier.transform.translation();
         let by = [step.x as i32, step.y as i32];
@@ -66,9 +67,9 @@ impl View {
 /// The last frame of a view, in whichever target.
 #[derive(Clone, Default)]
 pub(crate) struct LastFrame {
-    /// Its moment in the view's history, or 0 if there was none.
+    /// The frame's moment in the view's history, or 0 if there has been no frame.
     pub moment: u64,
-    /// Where it was highlighted.
+    /// The pixels that the frame highlighted.
     pub tinted: Vec<Rect>,
 }
 
@@ -76,12 +77,14 @@ pub(super) struct ViewLog {
     /// Unique in the process.
     serial: u64,
     pub view: View,
-    /// The view when damage was last collected. `None` until it is first rendered, so that it costs nothing.
+    /// The view when damage was last collected. `None` until the first render, so that an unused view costs nothing.
     pub shown: Option<View>,
+    /// Damage that has not yet moved into the history.
     pub pending: Vec<Damage>,
     pub history: History,
-    /// The latest moves by whole pixels, and the one that is being collected, if `is_scrolling`.
+    /// The latest moves by whole pixels.
     pub scrolls: Scrolls,
+    /// The move that is being collected, if `is_scrolling`.
     pub scroll: Scroll,
     pub is_scrolling: bool,
     last_frame: LastFrame,
@@ -136,7 +139,7 @@ impl ViewLog {
     }
 }
 
-/// A chunk's name as a user of the cache, in one view.
+/// A chunk's user id in the cache, for one view.
 fn user_in(view: ViewIndex, user: u64) -> u64 {
     user | (view as u64) << USER_SHIFT
 }
@@ -149,7 +152,7 @@ impl Chunks {
         Ok(self.view_id(index))
     }
 
-    /// Returns its users of the cache.
+    /// Removes a view, and returns its user ids in the cache.
     pub fn remove_view(&mut self, view: ViewId) -> Result<impl Iterator<Item = u64>> {
         let index = self.find_view(view)?;
         self.log.views.remove(index);
@@ -181,7 +184,7 @@ impl Chunks {
         Ok(Viewed { index: self.find_view(view)?, chunks: self })
     }
 
-    /// The names in every view of these users of the cache.
+    /// A chunk's user ids in the cache, for every view.
     pub fn in_every_view(&self, users: [u64; 2]) -> impl Iterator<Item = u64> {
         self.log.views.iter().flat_map(move |(index, _)| users.map(|user| user_in(index, user)))
     }
@@ -239,14 +242,14 @@ impl Viewed<'_> {
         &self.chunks.log.views[self.index].last_frame
     }
 
-    /// Notes a frame of all that was collected.
+    /// Notes that a frame has painted all the damage collected so far.
     pub fn end_frame(&mut self, tinted: &[Rect]) {
         let ViewLog { history, last_frame, .. } = &mut self.chunks.log.views[self.index];
         last_frame.moment = history.newest();
         tinted.clone_into(&mut last_frame.tinted);
     }
 
-    /// Forgets the frames since this one, which no display showed.
+    /// Goes back to an earlier last frame, because no display showed the frames after it.
     pub fn restore_last_frame(&mut self, last_frame: LastFrame) {
         self.chunks.log.views[self.index].last_frame = last_frame;
     }
@@ -256,7 +259,7 @@ impl Viewed<'_> {
         self.chunks.log.spent.clear();
     }
 
-    /// Visits what may touch the damage, from back to front.
+    /// Visits a cache request for each drawing and each end of a layer that may touch the damage, from back to front.
     pub fn for_each_request(&mut self, damage: &Bins, mut visit: impl FnMut(&Request, Part)) {
         let filter = Filter { wants: |rect| damage.may_touch(rect), skips_changed: false };
         let setting = self.view().setting();

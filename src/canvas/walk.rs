@@ -8,17 +8,17 @@ use crate::base::limits::MAX_COMPOSED;
 use crate::geometry::{Placement, Rect, all_within};
 use crate::prepare::{Part, Request};
 
-/// A space, and the pixels that what lies in it may touch.
+/// A coordinate space in a view: its transform to the target, and the pixels that content in it may touch.
 #[derive(Clone, Copy)]
 pub(super) struct Setting {
     pub transform: Affine,
     pub scissor: Rect,
-    /// Whether what lies directly in it is fitted to whole pixels.
+    /// Whether content directly in this space is fitted to whole pixels.
     pub snaps: bool,
 }
 
 impl Setting {
-    /// The setting of a node's content, given that of the node.
+    /// The setting of a node's content, where `self` is the setting that the node lies in.
     pub fn enter(self, node: &Node) -> Self {
         let inner = Self { transform: self.transform * node.transform, snaps: node.snaps, ..self };
         let scissor = match &node.clip {
@@ -29,12 +29,13 @@ impl Setting {
         Self { scissor, ..inner }
     }
 
-    /// The setting of a node's content, given the view's.
+    /// The setting of a node's content, where `self` is the view's setting.
     pub fn inside(self, tree: &Tree, index: NodeIndex) -> Self {
         if index == ROOT { self } else { self.inside(tree, tree[index].parent()).enter(&tree[index]) }
     }
 
-    /// The same, unless that content is drawn into a layer or a composed drawing, or is out of range.
+    /// Like [`Self::inside`], but `None` if the content is drawn into a layer or a composed drawing, or is out of
+    /// range.
     pub fn outside_layers(self, tree: &Tree, index: NodeIndex) -> Option<Self> {
         if index == ROOT {
             return Some(self);
@@ -46,7 +47,8 @@ impl Setting {
         (is_plain && !inner.is_out_of_range()).then_some(inner)
     }
 
-    /// Where the clip of a node with this setting goes, unless the scissor stands for it.
+    /// The placement of a node's clip. `None` if there is no clip, or it is a box of whole pixels, for which the
+    /// scissor is enough.
     fn clip_beyond_scissor(self, node: &Node) -> Option<Placement> {
         let clip = node.clip.as_ref()?;
         let shape = clip.recording.first_shape()?;
@@ -69,7 +71,8 @@ impl Setting {
         content.bounds_under(local).rounded_out().moved(offset).pixels_within(self.scissor)
     }
 
-    /// Such content is taken to be everywhere, so that preparing it reports the error.
+    /// Whether the transform exceeds the limit. Content in such a space counts as covering the whole scissor, so that
+    /// it is prepared and the error is reported.
     pub fn is_out_of_range(self) -> bool {
         !all_within(&self.transform.as_coeffs(), MAX_COMPOSED)
     }
@@ -99,7 +102,7 @@ impl Step {
     }
 }
 
-/// The steps found, from back to front. It keeps its memory between walks.
+/// A walk of the tree, and the steps that it found, from back to front. It keeps its memory between walks.
 #[derive(Default)]
 pub(super) struct Walk {
     pub steps: Vec<Step>,
@@ -109,8 +112,10 @@ pub(super) struct Walk {
 
 /// Which nodes a walk takes.
 pub(super) struct Filter<F> {
-    /// Whether a rectangle is of interest. It must hold for any rectangle around one that is.
+    /// Whether a rectangle is of interest. If it accepts a rectangle, it must accept every rectangle containing that
+    /// one.
     pub wants: F,
+    /// Whether to leave out the nodes that have changed since damage was last collected, and their descendants.
     pub skips_changed: bool,
 }
 
@@ -141,7 +146,7 @@ impl Walk {
             return Rect::EMPTY;
         }
         let clip_placement = setting.clip_beyond_scissor(node);
-        // An opacity alone has no place, so its records serve wherever the chunk moves.
+        // A layer without a clip gets the identity placement, so that its records stay valid wherever the chunk moves.
         let is_clipped = clip_placement.is_some();
         let placement = clip_placement.unwrap_or(Placement::IDENTITY);
         let mut step = Step {

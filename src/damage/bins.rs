@@ -50,12 +50,12 @@ impl Bins {
         self.really_damaged = self.damaged.len() as u64;
     }
 
-    /// How many bins hold damage, whatever more is taken as damaged.
+    /// How many bins hold real damage, not counting those that [`Self::widen_to_origin`] added.
     pub fn really_damaged(&self) -> u64 {
         self.really_damaged
     }
 
-    /// Takes every pixel from the origin to the damage's far corner as damaged.
+    /// Treats every pixel from the origin to the damage's far corner as damaged.
     pub fn widen_to_origin(&mut self) {
         self.bounds = Rect { x0: 0, y0: 0, ..self.bounds };
         self.damaged.clear();
@@ -67,7 +67,7 @@ impl Bins {
         }
     }
 
-    /// The box around what is taken as damaged.
+    /// The box around all pixels that are treated as damaged.
     pub fn bounds(&self) -> Rect {
         self.bounds
     }

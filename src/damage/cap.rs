@@ -1,15 +1,16 @@
 //! Covers a region with a limited number of boxes that never overlap.
 //!
-//! It starts from the box around everything, and keeps cutting the box with the most undamaged pixels in
-//! two, where that saves the most.
+//! The search is greedy. It starts with one box around the whole region. Each iteration takes the box with the most
+//! undamaged pixels, cuts it in two, and shrinks each half to the damage inside. Of all horizontal and vertical cuts,
+//! it takes the one that leaves the least area.
 
 use super::Region;
 use crate::geometry::Rect;
 
-/// It keeps its memory between uses.
+/// Working memory for limiting a region's rectangles, kept between uses.
 #[derive(Debug, Default)]
 pub(crate) struct Cap {
-    /// Each with its count of undamaged pixels.
+    /// The boxes so far, each with its count of undamaged pixels.
     boxes: Vec<(Rect, u64)>,
     /// The damage in the box that is being cut.
     parts: Vec<Rect>,
@@ -50,7 +51,7 @@ impl Cap {
         upright.into_iter().chain(level).min_by_key(cost)
     }
 
-    /// Tries a cut at the left edge of each part. Those that it passes through reach into both halves.
+    /// Finds the best vertical cut, trying the left edge of each part. A part that a cut crosses goes into both halves.
     fn best_upright_cut(&mut self) -> Option<Halves> {
         self.parts.sort_unstable_by_key(|part| part.x0);
         self.rests.clone_from(&self.parts);
@@ -65,7 +66,7 @@ impl Cap {
             (pair[0].x0 < x).then_some(halves)
         });
         let [left, right] = cuts.min_by_key(cost)?;
-        // The right half was taken to be as tall as the left, if any part crosses the cut.
+        // If a part crosses the cut, the right half was assumed to be as tall as the left. Shrink it to its parts.
         let right = self.parts.iter().fold(Rect::EMPTY, |hull, part| hull.hull(part.intersect(right)));
         Some([left, right])
     }

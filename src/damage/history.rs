@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use crate::geometry::Rect;
 
-/// Older rectangles than this many are forgotten, though never those of the newest entry.
+/// The log keeps this many rectangles and forgets the oldest, but always keeps all those of the newest moment.
 const CAPACITY: usize = 16_384;
 
 /// Rectangles by the moment at which they were damaged. Moments start at 1 and only grow.
@@ -22,7 +22,7 @@ impl History {
         while !self.rects.is_empty() && self.rects.len() + rects.len() > CAPACITY {
             self.complete_after = self.rects.pop_front().map_or(0, |(moment, _)| moment);
         }
-        // All at once, so that no later frame allocates.
+        // The whole capacity is reserved at once, so that no later frame allocates.
         self.rects.reserve_exact(CAPACITY.saturating_sub(self.rects.len()));
         self.rects.extend(rects.iter().map(|&rect| (moment, rect)));
     }

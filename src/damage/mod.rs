@@ -1,4 +1,10 @@
 //! Sets of pixels that need painting. Nothing here knows of scenes or devices.
+//!
+//! - [`History`] logs damaged rectangles by moment. It answers what a target that is some frames behind, such as a
+//!   buffer of a given age, must repaint. [`Scrolls`] keeps the latest changes that were mostly a move.
+//! - [`Region`] merges rectangles into a set without overlaps. [`Cap`] limits the number of its rectangles, and
+//!   [`covering_tiles`] is a quicker, coarser union for very many rectangles.
+//! - [`Bins`] and [`Tiles`] put a region on a grid: coarse bins for culling, and tiles with exact masks for painting.
 
 mod bins;
 mod cap;

@@ -16,8 +16,9 @@ struct Sweep {
     waiting: Vec<Rect>,
     /// Rectangles that cross the current row, from left to right.
     active: Vec<Rect>,
-    /// Indices of the output that reaches the current row, from left to right, and of the next row's.
+    /// Indices of the output rectangles that reach the current row, from left to right.
     open: Vec<usize>,
+    /// The same for the next band, while it is being built.
     next_open: Vec<usize>,
 }
 
@@ -73,8 +74,9 @@ pub(crate) fn cut_out(rects: &mut Vec<Rect>, hole: Rect) {
 }
 
 impl Sweep {
-    /// Moves down a band of equal rows at a time. A span that continues one above it extends that
-    /// rectangle, so input rectangles that touch no other come out unchanged.
+    /// Sweeps from top to bottom, one *band* at a time: a run of rows in which no rectangle starts or ends. In each
+    /// band, rectangles that touch merge into spans. A span with the same left and right edges as a span just above
+    /// extends that output rectangle, so input rectangles that touch no other come out unchanged.
     fn run(&mut self, output: &mut Vec<Rect>) {
         self.waiting.sort_unstable_by_key(|rect| std::cmp::Reverse((rect.y0, rect.x0)));
         self.open.clear();

@@ -2,20 +2,20 @@
 
 use crate::geometry::Rect;
 
-/// A host with this many buffers can still scroll each.
+/// This many scrolls are kept, so that a host with up to this many buffers can scroll each of them.
 const MAX_SCROLLS: usize = 4;
 
 #[derive(Debug, Default)]
 pub(crate) struct Scroll {
-    /// The moments before and after it. Both are 0 if there is none.
+    /// The moments before and after the scroll. Both are 0 in an unused entry.
     moments: [u64; 2],
     pub area: Rect,
     pub by: [i32; 2],
-    /// The pixels of [`Self::kept`] that do not equal those that moved there. They may stick out of it.
+    /// The pixels of [`Self::kept`] that differ from the pixels that moved there. The rectangles may extend beyond it.
     pub changed: Vec<Rect>,
 }
 
-/// The last few of a view, newest last.
+/// The last few scrolls of a view, newest last.
 #[derive(Debug, Default)]
 pub(crate) struct Scrolls([Scroll; MAX_SCROLLS]);
 
@@ -39,7 +39,7 @@ impl Scroll {
 }
 
 impl Scrolls {
-    /// Keeps one that leads from one moment to another. `scroll` gets the memory of the oldest.
+    /// Stores `scroll` as the change between two moments. In exchange, `scroll` gets the oldest entry's memory.
     pub fn push(&mut self, scroll: &mut Scroll, moments: [u64; 2]) {
         scroll.moments = moments;
         std::mem::swap(&mut self.0[0], scroll);
@@ -60,7 +60,7 @@ impl Scrolls {
             for rect in &mut all.changed {
                 *rect = rect.intersect(all.area).moved(scroll.by);
             }
-            // What comes in over an edge is new, even if a later move brings its place back.
+            // Pixels that enter over an edge are new, even if a later scroll in the other direction cancels the move.
             all.changed.extend(scroll.area.without(scroll.kept()));
             all.changed.extend(&scroll.changed);
             all.by = [all.by[0] + scroll.by[0], all.by[1] + scroll.by[1]];

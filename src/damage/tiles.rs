@@ -13,9 +13,10 @@ pub(crate) type Mask = [u16; TILE as usize];
 #[repr(C)]
 #[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
 pub(crate) struct Tile {
-    /// Its column, and above that its row and [`Self::HAS_MASK`].
+    /// The tile's column in the low 16 bits, then its row, and [`Self::HAS_MASK`] in the top bit.
     position: u32,
-    /// A bit for each damaged column, and above those for each row. Or the index of its mask.
+    /// A bit for each damaged column in the low 16 bits, and for each damaged row in the high 16. With
+    /// [`Self::HAS_MASK`], it is instead the index of the tile's mask.
     shape: u32,
 }
 
@@ -33,7 +34,8 @@ impl Tile {
 pub(crate) struct Tiles {
     list: Vec<Tile>,
     masks: Vec<Mask>,
-    /// By position, for partly damaged tiles: an index into `list`, unless that holds another tile.
+    /// For each position on the grid, the index in `list` of the partly damaged tile there. The slots are never
+    /// cleared, so an index is valid only if it leads to a tile with that position.
     slots: Vec<u32>,
 }
 
@@ -95,7 +97,7 @@ impl Tiles {
         std::array::from_fn(|row| if (shape >> 16) as u16 & 1 << row != 0 { shape as u16 } else { 0 })
     }
 
-    /// The aligned groups of four pixels in a row that hold damage.
+    /// Counts the quads that hold damage. A quad is an aligned group of four pixels side by side.
     pub fn active_quads(&self) -> u64 {
         let quads = |row: u16| ((row | row >> 1 | row >> 2 | row >> 3) & 0x1111).count_ones();
         self.list.iter().flat_map(|&tile| self.mask(tile)).map(|row| u64::from(quads(row))).sum()

@@ -1,7 +1,20 @@
 //! Keeps prepared chunks until what they show changes.
 //!
-//! A large chunk is prepared in *slices*, on a thread each. Each slice has a slot of its own, so a back end takes it
-//! for a chunk like any other, and nothing is copied to join them.
+//! A *user* is a chunk's drawing or layer in one view, and holds the *entry* that it last asked for. An entry's key is
+//! the recording and the transform without its whole pixels of translation. So a chunk that moves by whole pixels keeps
+//! its entry, and chunks that show the same scene can share an entry.
+//!
+//! 1. [`Cache::request`] returns an entry that has the right key and whose window holds the pixels needed. It tries the
+//!    user's own entry, and then the newest entry with that key. Otherwise it makes an empty entry and queues a job.
+//! 2. [`Cache::prepare`] runs the queued jobs in parallel, as one *batch*.
+//! 3. An entry is freed when its last user leaves it. [`Cache::take_dropped`] reports the slots whose content has gone,
+//!    so that copies of that content can be freed too.
+//!
+//! An entry normally reaches beyond the target, so that it still serves after a scroll. An entry that is limited to one
+//! frame's damage (see [`Reach`]) is never reused by a later batch.
+//!
+//! A large chunk is prepared in *slices*, which threads work on in parallel. Each slice has a slot of its own, so a
+//! back end treats it like any other chunk, and nothing is copied to join the slices.
 
 use std::collections::hash_map::Entry as MapEntry;
 use std::hash::BuildHasher;
@@ -23,29 +36,30 @@ use crate::scene::Recording;
 /// A chunk is prepared this far beyond the target, or half the target's size if that is more.
 const MIN_MARGIN: u32 = 512;
 
-/// A batch gets a thread for each so much work: about as long as waking one takes.
+/// A batch gets one thread for every this much work, which takes about as long as waking a thread.
 const WORK_PER_THREAD: u64 = 250;
 
 /// Threads take jobs in lots of at least this much work.
 const WORK_PER_LOT: u64 = 100;
 
-/// A slice has at least this much work. There are up to this many for each thread, so that all end together.
+/// A slice has at least this much work.
 const WORK_PER_SLICE: u64 = 600;
+/// A chunk has up to this many slices for each thread, so that all threads finish at about the same time.
 const SLICES_PER_THREAD: usize = 4;
 
-/// Names an entry's content, until it is reported as dropped.
+/// Identifies an entry's content, until [`Cache::take_dropped`] reports the slot.
 pub(crate) type Slot = usize;
 
 /// Something to paint.
 pub(crate) struct Request<'a> {
-    /// Who asks. Each user keeps the entry that it last asked for.
+    /// The id of the user that asks. Each user holds the entry that it last asked for.
     pub user: u64,
     /// What is drawn, or for a layer its clip, if any.
     pub recording: Option<&'a Arc<Recording>>,
-    /// Set if it is the two ends of a layer.
+    /// The layer's opacity, if the request is for the two ends of a layer and not for a drawing.
     pub layer_alpha: Option<f32>,
     pub placement: Placement,
-    /// The pixels of the target that it may touch.
+    /// The pixels of the target that the content may touch.
     pub scissor: Rect,
 }
 
@@ -54,11 +68,12 @@ pub(crate) struct Request<'a> {
 pub(crate) enum Reach {
     /// All that lies on or near this target, to be kept.
     Around(Rect),
-    /// The same, unless its user has just replaced its recording. Then only what this damage shows.
+    /// Like `Around`, unless the user has just replaced its recording, and so is likely to do that again. Then only
+    /// what shows in `damage` is prepared.
     DamageIfFleeting { target: Rect, damage: Rect },
-    /// What this frame's damage, in this box, shows. An entry that was kept serves too.
+    /// Only what shows in this frame's damage, which lies in this box. An entry that was kept is used if it serves.
     DamageUnlessKept(Rect),
-    /// The same, even if more was kept.
+    /// Only what shows in this frame's damage, which lies in this box, even if a kept entry would serve.
     OnlyDamage(Rect),
 }
 
@@ -66,13 +81,13 @@ pub(crate) enum Reach {
 #[derive(Clone, Copy)]
 pub(crate) struct Found {
     pub slot: Slot,
-    /// Where its window lies on the target.
+    /// Where the entry's window lies on the target.
     pub corner: [i32; 2],
-    /// For how many frames its user has had this answer.
+    /// For how many frames the user has had this entry at this corner.
     pub age: u64,
 }
 
-/// What a user was last given, and the frame in which it first was.
+/// The entry that a user was last given, its corner, and the frame since which both have stayed the same.
 #[derive(Clone, Copy)]
 struct Held {
     slot: Slot,
@@ -90,26 +105,26 @@ struct Key {
 
 struct Entry {
     key: Key,
-    /// The chunk pixels that it is prepared for.
+    /// The chunk pixels that the entry is prepared for.
     window: Bounds,
-    /// False if it holds only what one frame's damage showed, or could not be prepared.
+    /// False if the entry holds only what one frame's damage showed, or could not be prepared.
     is_reusable: bool,
     users: u32,
     /// The batch that it was prepared in.
     batch: u64,
     /// The frame that last asked for it.
     last_frame: Option<u64>,
-    /// What all its slices hold.
+    /// The memory that all its slices hold.
     bytes: usize,
-    /// Its first slice, which for most is all.
+    /// The first slice. Most entries have no other.
     prepared: Prepared,
-    /// The entries that hold the rest. No user or key leads to those.
+    /// The entries that hold the other slices. No user or key refers to them.
     later_slices: Vec<Slot>,
 }
 
 /// A run of a large job's tasks.
 struct SliceJob<'a> {
-    /// The job's index among the large ones, and the slice's own slot.
+    /// The job's index among the large jobs.
     job: usize,
     slot: Slot,
     tasks: &'a Tasks<'a>,
@@ -125,7 +140,7 @@ struct Job {
     window: Bounds,
     /// The window's corner on the target, if only the damage is to be prepared.
     damage_corner: Option<[i32; 2]>,
-    /// Whether it takes the place of another recording, as it may be replaced itself.
+    /// Whether the recording replaces another, and so is likely to be replaced soon itself.
     is_fleeting: bool,
     /// Until it runs, what the entry held before.
     result: Result<Prepared>,
@@ -139,21 +154,22 @@ pub(crate) struct Cache {
     /// The entries that this frame has asked for. Some may be gone, or listed twice.
     used: Vec<Slot>,
     bytes: usize,
-    /// By the key's hash, which keeps the table small. A collision only loses the sharing.
+    /// The newest reusable entry for each key. Storing only the key's hash keeps the table small, and a collision only
+    /// loses the sharing.
     by_key: HashMap<u64, Slot>,
     most_keys: usize,
     batch: u64,
     jobs: Vec<Job>,
-    /// Roughly what the jobs will take.
+    /// The estimated work of all queued jobs.
     work: u64,
-    /// Entries that users have left. They stay until the jobs have run, which may share their outlines.
+    /// Entries that users have left. They stay until the jobs have run, because the jobs may share their outlines.
     left: Vec<Slot>,
     dropped: Vec<Slot>,
     scratches: Vec<Scratch>,
 }
 
 impl Cache {
-    /// The entry for a request. A new one is empty until [`Self::prepare`].
+    /// Finds or adds the entry for a request. A new entry is empty until [`Self::prepare`].
     pub fn request(&mut self, request: &Request, reach: Reach) -> Found {
         let found = self.find_or_add(request, reach);
         if self.entries[found.slot].last_frame.replace(self.frame) != Some(self.frame) {
@@ -209,7 +225,7 @@ impl Cache {
             }
         };
         let entry = Entry { is_reusable, ..Entry::new(key, window, self.batch) };
-        // An entry that only this user holds is made again in place, so that its memory serves twice.
+        // An entry that only this user holds is rebuilt in place, to reuse its memory.
         let (slot, old) = match own.filter(|&slot| self.entries[slot].users == 1) {
             Some(slot) => {
                 self.drop_content(slot);
@@ -265,7 +281,7 @@ impl Cache {
         self.used.iter().copied().filter(is_used)
     }
 
-    /// The other entries, from the one that was asked for longest ago.
+    /// The entries that this frame has not asked for, least recently used first.
     pub fn idle_from_oldest(&self) -> Vec<Slot> {
         let idle =
             self.entries.iter().filter(|(_, entry)| entry.last_frame.is_some_and(|frame| frame < self.frame));
@@ -280,7 +296,7 @@ impl Cache {
         holders.map(|(&user, _)| user).collect()
     }
 
-    /// Call once an entry has been prepared.
+    /// Updates the counts of bytes. Call once an entry has been prepared.
     fn measure(&mut self, slot: Slot) {
         let bytes = self.slices(slot).map(|slice| size_of::<Entry>() + self.get(slice).bytes()).sum();
         self.bytes += bytes;
@@ -344,7 +360,7 @@ impl Cache {
         for job in &mut jobs {
             self.entries[job.slot].prepared = job.take_old();
         }
-        // A block may fall into another slice than before, which must still find its outlines.
+        // The old sheets are kept alive, so that a block that falls into another slice still finds its outlines.
         let old_slices = jobs.iter().flat_map(|job| self.slices(job.slot));
         let _old_sheets: Vec<_> = old_slices.flat_map(|slot| self.get(slot).sheets.clone()).collect();
 
@@ -385,7 +401,7 @@ impl Cache {
         outcome
     }
 
-    /// Gives an entry this many slices. The content of those that it had must have been reported as dropped.
+    /// Resizes an entry to `count` slices. The content of its old slices must have been reported as dropped.
     fn keep_slices(&mut self, slot: Slot, count: usize) {
         let Entry { key, window, batch, ref mut later_slices, .. } = self.entries[slot];
         let mut later = std::mem::take(later_slices);
@@ -401,7 +417,7 @@ impl Cache {
         std::iter::once(slot).chain(self.entries[slot].later_slices.iter().copied())
     }
 
-    /// Those of all an entry's slices.
+    /// The rasters of all an entry's slices.
     pub fn rasters(&self, slot: Slot) -> impl Iterator<Item = &Raster> {
         self.slices(slot).flat_map(|slot| &self.get(slot).rasters)
     }
@@ -439,7 +455,7 @@ impl Cache {
         self.dropped.drain(..)
     }
 
-    /// With its slot, this names an entry's content for good.
+    /// The batch in which an entry was prepared. Slots are reused, but a slot and a batch identify content for good.
     pub fn batch(&self, slot: Slot) -> u64 {
         self.entries[slot].batch
     }
@@ -483,7 +499,8 @@ impl Job {
         self.recording.as_ref().map_or(0, |recording| recording.extent.work.min(u32::MAX.into()))
     }
 
-    /// Whether it is more than one thread's `share` of the batch, or has so many draws that it may want an index.
+    /// Whether the job is cut into tasks: it exceeds one thread's `share` of the batch, or has so many draws that a
+    /// spatial index may pay.
     fn is_large(&self, share: u64) -> bool {
         let is_heavy = self.work() > share && self.work() >= 3 * WORK_PER_SLICE;
         let has_many = self.recording.as_ref().is_some_and(|it| it.extent.draws >= MANY_COMMANDS as u64);

@@ -9,7 +9,7 @@ use crate::outline::hull;
 use crate::outline::samples::MAX_PART_BITS;
 use crate::outline::tree::{FAN_OUT, MAX_FLAT_LINES};
 
-/// A software driver also counts an iteration for each loop that it skips, so this grows with the shader.
+/// A software driver also counts an iteration for each loop that it skips, so this number grows with the shader.
 pub(crate) const ITERATIONS_PER_RECORD: u64 = 80;
 const ITERATIONS_PER_ALIASED_RECORD: u64 = 160;
 pub(crate) const ITERATIONS_PER_RICH_RECORD: u64 = 500;
@@ -21,7 +21,7 @@ const ITERATIONS_PER_PIECE: u64 = 40 + ITERATIONS_PER_LINE * FAN_OUT as u64;
 /// `shaders/samples.wgsl`. A line touches fewer than [`MOST_TOUCHED`].
 const ITERATIONS_PER_TOUCH: u64 = 6;
 const MOST_TOUCHED: u64 = 2 * TILE as u64;
-/// Numbering the slots, and the least that a batch takes.
+/// The fixed cost of sampling: numbering the slots, and the least that a batch takes.
 const ITERATIONS_TO_START_SAMPLING: u64 = 200;
 /// The slots that a thread holds at once, for its one or two samples. The outline is walked for each such batch.
 pub(crate) const SLOTS_PER_THREAD: u32 = 256;
@@ -29,7 +29,7 @@ const MOST_BATCHES: u64 = ((TILE * TILE) << MAX_PART_BITS) as u64 / (SLOTS_PER_T
 /// Sampled lines are weighed one by one, or in runs that keep an outline to about this many.
 const MOST_RUNS: usize = 1024;
 
-/// Upper bounds, wherever the tiles' grid lies.
+/// Upper bounds on iterations, which hold however the grid of tiles is aligned.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Iterations {
     /// In any one tile.
@@ -49,7 +49,7 @@ impl Iterations {
     }
 }
 
-/// A chunk's bounds.
+/// Upper bounds on a chunk's iterations: a rough bound, and a closer bound that is found on demand.
 #[derive(Debug, Default)]
 pub(crate) struct Estimates {
     /// As if all its records overlapped, and every line of each were in every tile of its box.
@@ -67,7 +67,7 @@ impl Estimates {
         Self { rough, close: OnceLock::new() }
     }
 
-    /// The closest that have been found.
+    /// The closer bound if it has been found, or else the rough bound.
     pub fn closest(&self) -> Iterations {
         self.close.get().copied().unwrap_or(self.rough)
     }
@@ -77,7 +77,7 @@ impl Estimates {
     }
 }
 
-/// As if every line of a record were in every tile of its box.
+/// Bounds a record's iterations as if every line were in every tile of its box.
 fn rough_iterations(record: &Record) -> Iterations {
     let (everywhere, pieces) = weigh(record);
     let peak = everywhere + pieces * ITERATIONS_PER_PIECE;
@@ -89,7 +89,8 @@ fn rough_iterations(record: &Record) -> Iterations {
     Iterations { peak: peak + sampling, total: total + sampling * most_crossed(record.bounds()) }
 }
 
-/// What a record costs each tile of its box, and how many pieces come on top where they lie.
+/// Returns what a record costs every tile of its box, and its number of *pieces*: leaves of its outline's tree, which
+/// cost extra only in the tiles that they meet.
 fn weigh(record: &Record) -> (u64, u64) {
     let own = match record.flags & flag::RICH {
         0 => ITERATIONS_PER_RECORD,
@@ -97,7 +98,7 @@ fn weigh(record: &Record) -> (u64, u64) {
         _ => ITERATIONS_PER_RICH_RECORD,
     };
     let lines = u64::from(record.lines);
-    // A batch takes a few iterations for each round of its walk.
+    // A batch of samples takes a few iterations for each step of its walk over the outline.
     let sampling = match record.has(flag::MAY_OVERLAP) {
         true => {
             ITERATIONS_TO_START_SAMPLING
@@ -127,8 +128,8 @@ fn most_crossed(area: Rect) -> u64 {
 }
 
 impl Prepared {
-    /// Visits boxes of its window within `limit`, each with what it adds to the tiles that it meets. A record that
-    /// is within `light` is one box.
+    /// Splits a record's cost into boxes of the window within `limit`, and visits each with the iterations that it adds
+    /// to every tile that it meets. A record whose rough bound is within `light` is a single box.
     pub fn for_each_load(
         &self,
         record: &Record,
@@ -173,8 +174,8 @@ impl Prepared {
         }
     }
 
-    /// Finds bounds that know where each record lies, and each piece of those that are more than `light`. That
-    /// visits every point of those.
+    /// Finds the closer bound, which takes into account where each record lies. For a record that costs more than
+    /// `light` it also locates each piece, which means visiting every point of that record.
     pub fn find_close_iterations(&self, tally: &mut Tally, light: Iterations) {
         self.iterations.close.get_or_init(|| {
             let all = self.group_bounds.iter().copied().fold(Rect::EMPTY, Rect::hull);
@@ -183,8 +184,6 @@ impl Prepared {
             }
             // A tile meets a box if its last pixel is in this larger one.
             let widened = |area: Rect| Rect { x1: area.x1 + TILE - 1, y1: area.y1 + TILE - 1, ..area };
-            // So many cells take no longer than the records do.
-
             let visits = |record: &Record| {
                 if rough_iterations(record).is_within(light) {
                     1
@@ -192,6 +191,7 @@ impl Prepared {
                     1 + record.lines as usize / FAN_OUT
                 }
             };
+            // The grid gets about one cell for each box added, so summing it takes no longer than adding the boxes.
             let cells = self.records.iter().map(visits).sum::<usize>() as u64;
             tally.start(widened(all), TILE.max((all.area() / cells).isqrt() as i32));
             let mut total = 0u64;
@@ -208,7 +208,8 @@ impl Prepared {
     }
 }
 
-/// Iterations for each cell of a grid. Until [`Self::finish`] they are differences, so a box takes constant time.
+/// Sums iterations for each cell of a grid. Until [`Self::finish`], the cells hold differences between neighbours, so
+/// adding a box changes only its four corners.
 #[derive(Default)]
 pub(crate) struct Tally {
     grid: Rect,
@@ -241,7 +242,8 @@ impl Tally {
         }
     }
 
-    /// Takes over what was added to another with the same grid, or to none. That one must be started again.
+    /// Adds in the counts of `other`, which must have the same grid or not be started. Afterwards `other` must be
+    /// started again.
     pub fn absorb(&mut self, other: &mut Self) {
         for (own, other) in self.cells.iter_mut().zip(other.cells.drain(..)) {
             *own += other;
@@ -252,7 +254,7 @@ impl Tally {
         !self.cells.is_empty()
     }
 
-    /// Returns the most in any cell.
+    /// Converts the differences to sums, and returns the largest sum of any cell.
     pub fn finish(&mut self) -> u64 {
         let stride = self.stride();
         for row in self.cells.chunks_mut(stride) {

@@ -21,15 +21,16 @@ pub(crate) struct Pass<'a> {
     /// Not empty.
     pub damage: &'a Region,
     pub bins: &'a Bins,
-    /// The damage's, if it is more than one rectangle and the GPU paints it.
+    /// The damage as tiles, if it is more than one rectangle and the GPU paints it.
     pub tiles: Option<&'a Tiles>,
     pub target: Rect,
     /// Whether the frame is of the whole target, though this pass may be a part of it.
     pub is_full: bool,
     pub ends_frame: bool,
-    /// Those that the listing took.
+    /// The routes that were taken while the list was built.
     pub routes: Routes,
-    /// Set if the target is not the frame's, but lies in the texel buffer: its address, and what then runs.
+    /// Set if the pass paints into the texel buffer instead of the frame's target: the address there, and the filter
+    /// program that runs afterwards.
     pub intermediate: Option<(u32, &'a Program)>,
 }
 
@@ -47,9 +48,9 @@ struct Item {
     part: Part,
     corner: [i32; 2],
     scissor: Rect,
-    /// The layers around it.
+    /// How many layers are open around the item.
     depth: u32,
-    /// The frames for which it has been as it is.
+    /// For how many frames the item has been unchanged.
     age: u64,
     /// How many groups the items before it have.
     first_group: usize,
@@ -63,7 +64,7 @@ pub(crate) struct ItemName {
     part: Part,
     corner: [i32; 2],
     pub scissor: Rect,
-    /// That of the last update of an image that it shows.
+    /// The moment of the last update of any image that the item shows.
     moment: u64,
 }
 
@@ -83,10 +84,10 @@ pub(crate) struct Group {
     pub table: u32,
 }
 
-/// A record's place in a list: its group's index, and its own in its entry.
+/// A record's place in a list: the index of its group in the list, and the index of the record in its entry.
 pub(crate) type Position = (usize, usize);
 
-/// The pixels that some records in a row of one group read.
+/// The pixels that a run of consecutive records of one group reads.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Binding {
     pub position: Position,
@@ -136,12 +137,13 @@ impl DrawList {
         self.items.len()
     }
 
-    /// Keeps its first items, which must leave no layer open.
+    /// Keeps the first `count` items, which must leave no layer open.
     pub fn truncate(&mut self, count: usize) {
         self.items.truncate(count);
     }
 
-    /// How many of its first items have this age or more, and leave no layer open.
+    /// The length of the longest run of items, from the first, that are at least `age` frames old and leave no layer
+    /// open.
     pub fn still_items(&self, age: u64) -> usize {
         let still = self.items.iter().take_while(|item| item.age >= age).count();
         self.items[..still].iter().rposition(|item| item.depth == 0).map_or(0, |last| last + 1)

@@ -1,4 +1,12 @@
-//! Prepares chunks for painting, keeps the results, and lists what a frame paints. Both back ends share it.
+//! Prepares chunks for painting, keeps the results, and lists what a frame paints. Both back ends share this code.
+//!
+//! 1. A frame asks the `cache` for each chunk that may touch the damage.
+//! 2. On a miss, `lower` converts the chunk's recording into a [`Prepared`]: a flat list of `record`s. Records refer to
+//!    flattened outlines and glyphs (`sheets`), to gradients and other varying paints (`shading`), and to images and
+//!    filtered pixels (`raster`).
+//! 3. The frame's `list` names the groups of records to paint, from back to front, and goes to a back end.
+//!
+//! `iterations` bounds the work that records cost the GPU.
 
 mod cache;
 pub(crate) mod iterations;
@@ -8,6 +16,8 @@ mod raster;
 mod record;
 pub(crate) mod shading;
 mod sheets;
+#[cfg(test)]
+mod tests;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -24,14 +34,15 @@ use crate::outline::{Pair, Sheet, strands};
 /// Records are culled, and their tiles found, in groups of this many: one bit of a word each.
 pub(crate) const GROUP: usize = 32;
 
-/// A recording under one linear transform and fraction of a pixel, as records in a window of its pixels.
+/// A recording lowered to records, for one linear transform and one fraction of a pixel. It holds only what lies in a
+/// *window*, a box of the chunk's pixels, and positions count from the window's corner.
 #[derive(Debug, Default)]
 pub(crate) struct Prepared {
     pub records: Vec<Record>,
-    /// The outlines that it shares with others.
+    /// The outlines that this chunk shares with other chunks.
     pub sheets: Vec<Arc<Sheet>>,
     sheet_names: Vec<sheets::Name>,
-    /// The outlines that only it uses.
+    /// The outlines that only this chunk uses.
     pub own_pairs: Vec<Pair>,
     /// Its shadings and their stops.
     pub shadings: Vec<shading::Vec4>,
@@ -44,15 +55,16 @@ pub(crate) struct Prepared {
     /// Whether every record reads its only raster, an image.
     pub is_one_image: bool,
     pub iterations: iterations::Estimates,
-    /// The box around each group of records, and around each `GROUP` of those.
+    /// The box around each group of records.
     group_bounds: Vec<Rect>,
+    /// The box around each section of [`GROUP`] groups. Empty if there is only one section.
     section_bounds: Vec<Rect>,
     /// For each group, a bit for each record that [wants a grid](Record::wants_grid).
     gridded: Vec<u32>,
 }
 
 impl Prepared {
-    /// The memory that it holds. A font's outlines are left out, as every chunk shares them.
+    /// The bytes of memory that this holds. A font's outlines are left out, as every chunk shares them.
     fn bytes(&self) -> usize {
         fn room<T>(list: &Vec<T>) -> usize {
             list.capacity() * size_of::<T>()
@@ -65,12 +77,12 @@ impl Prepared {
         outlines + lists + room(&self.records) + room(&self.own_pairs) + room(&self.shadings)
     }
 
-    /// The points of one of its records.
+    /// The points of a record's outline.
     pub fn points(&self, record: &Record) -> &[Pair] {
         &self.sheet_of(record)[record.start as usize..=(record.start + record.lines) as usize]
     }
 
-    /// The strands of its lines, or none.
+    /// The strand of each of a record's lines. Empty unless the record is [`flag::STRANDED`].
     pub fn strands(&self, record: &Record) -> &[u8] {
         if record.has(flag::STRANDED) {
             strands::of_outline(self.sheet_of(record), record.start, record.lines)
@@ -87,7 +99,7 @@ impl Prepared {
         group * GROUP..self.records.len().min((group + 1) * GROUP)
     }
 
-    /// A bit for each of some records of one group that wants a grid.
+    /// A bit for each of `records`, set if that record wants a grid. The records must lie in one group.
     pub fn gridded(&self, records: &Range<usize>) -> u32 {
         (self.gridded[records.start / GROUP] >> (records.start % GROUP))
             & (u32::MAX >> (GROUP - records.len()))

@@ -12,11 +12,12 @@ use crate::scene::Recording;
 #[derive(Clone, Debug)]
 pub(crate) enum Raster {
     Image(Image, Level),
-    /// A tile of this size.
+    /// A pattern's tile, and its size in pixels.
     Pattern(Arc<Drawn>, Rect),
-    /// With the place of the chunk's window among its pixels.
+    /// A filtered layer, and the position of the chunk's window in the layer's pixels.
     Filtered(Arc<Drawn>, Vec2),
-    /// What lies under the record, filtered. With the transform to its pixels, and the window's place there.
+    /// What lies under the record, filtered. It has the transform to the backdrop's pixels, and the position of the
+    /// chunk's window in those pixels.
     Backdrop(Filter, Affine, Vec2),
 }
 
@@ -38,12 +39,12 @@ pub(crate) struct Drawn {
     pub filter: Option<Filter>,
     /// From the recording to those pixels.
     pub transform: Affine,
-    /// Those that the recording draws.
+    /// The images that the recording draws.
     pub images: Vec<Image>,
 }
 
 impl Drawn {
-    /// That of the last update of an image that it shows.
+    /// The moment of the last update of any image that the recording draws.
     pub fn moment(&self) -> u64 {
         self.images.iter().map(Image::moment).max().unwrap_or(0)
     }

@@ -19,7 +19,8 @@ pub(crate) mod flag {
     pub const EVEN_ODD: u32 = 1 << 5;
     /// Coverage in the core is full. Otherwise it is zero.
     pub const CORE_INSIDE: u32 = 1 << 6;
-    /// The core hides everything that its chunk drew before. If it is `SHADED`, only while its image is opaque.
+    /// The core hides everything that its chunk drew before. For a `SHADED` record, that holds only while its image is
+    /// opaque.
     pub const OCCLUDES: u32 = 1 << 7;
     /// A pixel is covered if its centre is.
     pub const ALIASED: u32 = 1 << 8;
@@ -33,17 +34,17 @@ pub(crate) mod flag {
     pub const OVERLAPS: u32 = 1 << 12;
     /// Its outline has a strand for each line.
     pub const STRANDED: u32 = 1 << 13;
-    /// From here up, a layer's end has its [`mode`](super::mode).
+    /// The bits from this one up hold the blend mode or [`mode`](super::mode) of a layer's end.
     pub const MODE_SHIFT: u32 = 16;
-    /// Records with any of these need the larger variant of fine.
+    /// Records with any of these flags need the larger variant of the fine shader.
     pub const RICH: u32 = ALIASED | SHADED | u32::MAX << MODE_SHIFT;
 }
 
 /// The ways to end a layer beyond those of `BlendMode`.
 pub(crate) mod mode {
-    /// Keeps what lies under it by its luminance.
+    /// Multiplies what lies under the layer by the layer's luminance.
     pub const LUMINANCE_IN: u32 = 64;
-    /// Takes the place of what lies under it, by its opacity.
+    /// Replaces what lies under the layer, in proportion to the layer's opacity.
     pub const REPLACE: u32 = 65;
 }
 
@@ -58,13 +59,13 @@ pub(crate) struct Record {
     /// Pixels of constant coverage.
     pub core: [u32; 2],
     pub mapping: Mapping,
-    /// The outline's first pair in its sheet, and on the GPU in the heap.
+    /// The index of the outline's first pair: in its sheet on the host, and in the heap on the GPU.
     pub start: u32,
-    /// 0 if the core is all there is.
+    /// The number of lines in the outline, or 0 if the record is only its core.
     pub lines: u32,
     pub flags: u32,
-    /// A colour; at a layer's end, its opacity in every channel. If it is `SHADED`, its shading's first vec4, in
-    /// its chunk and on the GPU in the heap, and then its [`Self::raster`].
+    /// A colour, or at a layer's end the opacity in every channel. A `SHADED` record instead has the index of its
+    /// shading's first vec4 (in its chunk on the host, in the heap on the GPU), and then its [`Self::raster`].
     pub paint: [u32; 2],
     /// An index into its chunk's sheets, or [`Self::OWN_SHEET`].
     pub sheet: u32,
@@ -81,7 +82,7 @@ impl Record {
         Self { bounds, core: bounds, flags, paint, sheet: Self::OWN_SHEET, ..Self::default() }
     }
 
-    /// It must not be `SHADED`.
+    /// The record's colour. The record must not be `SHADED`.
     pub fn color(&self) -> Wide {
         bytemuck::cast(self.paint)
     }
@@ -101,7 +102,7 @@ impl Record {
         if self.has(flag::CORE_INSIDE) { Rect::unpacked(self.core) } else { Rect::EMPTY }
     }
 
-    /// Whether it is large, and has few enough lines, for a grid to pay: see `shaders/grids.wgsl`.
+    /// Whether the record is large enough, and has few enough lines, for a grid to pay: see `shaders/grids.wgsl`.
     pub fn wants_grid(&self) -> bool {
         // The grid counts in bytes, and at most half of the lines cross a row in one direction.
         const MAX_LINES: u32 = 510;

@@ -7,23 +7,26 @@ use crate::base::wide::Wide;
 /// The unit that shadings and stops are counted in.
 pub(crate) type Vec4 = [u32; 4];
 
-/// The kinds of [`Shading`], with what their position and their numbers are.
+/// The kinds of [`Shading`]. A shading maps each pixel to a *position*. Each kind says what that position means, and
+/// what [`Shading::numbers`] holds.
 pub(crate) mod kind {
-    /// The offset.
+    /// The position's x is the gradient's offset.
     pub const LINEAR: u16 = 0;
-    /// The first circle is at the origin, and the second on the x axis. That distance, the first radius, its
-    /// growth, the difference of the squares of distance and growth, and one over that.
+    /// The first circle is at the origin, and the second on the x axis. The numbers are the distance between their
+    /// centres, the first radius, the radius's growth, `distance² - growth²`, and the reciprocal of that difference.
     pub const RADIAL: u16 = 1;
-    /// The seam is on the x axis. The turns at offset 0, and the offset that a turn adds.
+    /// The seam is on the x axis. The numbers are the angle at offset 0, in turns, and the offset that one turn adds.
     pub const SWEEP: u16 = 2;
-    /// In texels. The tent's radii.
+    /// The position is in texels. The numbers are the radii of the tent filter.
     pub const IMAGE: u16 = 3;
-    /// In standard deviations from the middle. Half the width and height, and the radius.
+    /// The position is in standard deviations from the box's centre. The numbers are half the width, half the height,
+    /// and the corner radius.
     pub const BOX_SHADOW: u16 = 4;
-    /// The weights of the second and third corner. The bits of their colours. The tint is the first one's.
+    /// The position is the weights of the second and third corners, and the numbers hold the bits of their colours. The
+    /// tint is the first corner's colour.
     pub const TRIANGLE: u16 = 5;
-    /// A padded linear gradient with two premultiplied stops. The 65,536ths of the way from one to the other. Each of
-    /// its three terms is truncated on its own.
+    /// A padded linear gradient with two premultiplied stops. The position is in 65,536ths of the way from the first
+    /// stop to the second. Each of its three terms (for x, for y, and the constant) is truncated on its own.
     pub const TWO_STOPS: u16 = 6;
 }
 
@@ -42,7 +45,7 @@ pub(crate) mod option {
 pub(crate) struct Shading {
     pub kind: u16,
     pub options: u16,
-    /// How many vec4s before it its stops start.
+    /// The distance back from this shading to its first stop, in vec4s.
     pub stops: u32,
     /// What its colours are multiplied by.
     pub tint: Wide,
@@ -61,7 +64,7 @@ impl Shading {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 pub(crate) struct PackedStop {
     pub offset: f32,
-    /// One over the distance to the next.
+    /// The reciprocal of the distance to the next stop.
     pub steepness: f32,
     pub color: [u16; 4],
 }

@@ -1,4 +1,5 @@
-//! The sheets that one chunk's records refer to.
+//! The sheets that one chunk's records refer to. A *sheet* is a set of flattened outlines that chunks can share, such
+//! as a block's shapes or a range of a font's glyphs.
 
 use std::sync::Arc;
 
@@ -8,12 +9,12 @@ use super::Prepared;
 use crate::base::error::Result;
 use crate::outline::{Detail, Disc, OutlineBuilder, Sheet};
 
-/// With more sheets than this, those of the chunk that is replaced are not searched.
+/// Only this many of the replaced chunk's sheets are searched for glyphs to take over.
 const MAX_SEARCHED: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Name {
-    /// By its address, which is unique only while its recording lives.
+    /// A block's shapes. The block is named by its address, which is unique only while its recording lives.
     Block(usize, Detail),
     Discs,
     Glyphs {
@@ -23,16 +24,16 @@ pub(super) enum Name {
     },
 }
 
-/// It keeps its memory from one chunk to the next.
+/// Collects the sheets of the chunk that is being lowered. It keeps its memory from one chunk to the next.
 #[derive(Default)]
 pub(super) struct SheetList {
     indices: HashMap<Name, u32>,
-    /// The two that were asked for last, which is most often the next.
+    /// The two sheets that were last looked up. The next request is usually for one of them.
     recent: [Option<(Name, u32)>; 2],
-    /// Those of what the chunk replaces, kept alive so that it can share them.
+    /// The sheets of the chunk's previous content, kept alive so that the new content can share them.
     old: Vec<(Name, Arc<Sheet>)>,
     builder: OutlineBuilder,
-    /// Each thread has its own, so that none fight for its count.
+    /// Each thread has its own sheet of discs, so that threads do not contend for one reference count.
     discs: Option<Arc<Sheet>>,
 }
 
@@ -48,7 +49,7 @@ impl SheetList {
         self.old.clear();
     }
 
-    /// A sheet's index in the chunk, to which it is added if need be.
+    /// Returns a sheet's index in the chunk. If the chunk lacks the sheet, it is added, from `get` if necessary.
     #[inline]
     pub fn index(
         &mut self,
@@ -85,7 +86,8 @@ impl SheetList {
         if let Some(&index) = self.indices.get(&name) {
             return Ok(index);
         }
-        // Taking a font's sheet over leaves its lock and its count alone, which all threads would fight for.
+        // Taking over the old sheet avoids the font's lock and the sheet's reference count, for which all threads would
+        // contend.
         let is_same_glyphs = |old: &(Name, _)| old.0 == name && matches!(name, Name::Glyphs { .. });
         let sheet = match self.old.iter().take(MAX_SEARCHED).position(is_same_glyphs) {
             Some(position) => self.old.swap_remove(position).1,

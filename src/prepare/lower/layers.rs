@@ -25,13 +25,13 @@ pub(super) struct Ending<'a> {
 }
 
 impl<'a> Ending<'a> {
-    /// `clip` is the style's, unless the scissor stands for that.
+    /// `clip` is the style's clip, or `None` if the scissor already does that clipping.
     pub fn of(style: &LayerStyle, clip: Option<Shape<'a>>, flattened: Flattened) -> Self {
         let clip = clip.map(|clip| (clip, flattened));
         Self { clip, alpha: style.alpha, mode: style.blend as u32, is_isolated: style.isolates() }
     }
 
-    /// Those that both ends of the layer have.
+    /// The flags that both ends of the layer have.
     fn flags(&self) -> u32 {
         let isolated = if self.is_isolated { flag::ISOLATED } else { 0 };
         let clipped = if self.clip.is_some() { flag::CLIPPED } else { 0 };
@@ -94,7 +94,8 @@ impl Lowering<'_> {
         )
     }
 
-    /// A transform without its whole pixels of translation, and the place of the window after it.
+    /// Removes the whole pixels from a transform's translation. Also returns the window's corner in the resulting
+    /// space.
     fn own_pixels(&self, transform: Affine) -> (Affine, Vec2) {
         let whole = transform.translation().floor();
         (transform.then_translate(-whole), self.window.corner - whole)
@@ -125,7 +126,7 @@ impl Lowering<'_> {
         self.close_layer(start, Ending { clip: None, alpha: 1.0, mode, is_isolated: true }, context)
     }
 
-    /// Returns the index of the record that will start it.
+    /// Opens a layer with a placeholder record, and returns that record's index for [`Self::close_layer`].
     pub(super) fn open_layer(&mut self) -> Result<usize> {
         self.push(Record::default())?;
         self.depth += 1;

@@ -45,7 +45,7 @@ impl Lowering<'_> {
 
         context: &Context,
     ) -> Result<()> {
-        // Snapping can give a sliver some area, which its neighbours leave to it.
+        // Snapping can give a degenerate triangle some area. No neighbour paints that area, so it is still drawn.
         let to_weights = to_weights.unwrap_or(Affine::scale(0.0));
         let colors @ [first, second, third] =
             triangle.0.map(|vertex| vertex.color.tinted(context.tint).premultiplied());
@@ -64,7 +64,7 @@ impl Lowering<'_> {
         let shades = &both[..usize::from(textured.is_some()) + usize::from(graded.is_some())];
         let ink = Ink { flags: flag::ALIASED, color: first, shades };
         if Bounds::of_points(corners).longest_side() > MAX_HARD_SIDE {
-            // Transforms can carry corners beyond what a path takes. A power of two changes no digit.
+            // Transformed corners can exceed a path's limit, so they are scaled down by a power of two, which is exact.
             let is_far = !all_within(&Bounds::of_points(corners).edges(), MAX_COORDINATE);
             let scale = if is_far { 2f64.powi(256) } else { 1.0 };
             let points = corners.map(|corner| Point::new(corner.x / scale, corner.y / scale)).to_vec();

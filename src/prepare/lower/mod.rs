@@ -1,7 +1,11 @@
-//! Lowers a recording to records.
+//! Lowers a recording to records: a flat list of steps that a back end can paint.
 //!
-//! A record depends on its draw, the linear transform and the fraction of a pixel, and on nothing else.
-//! The window and the damage decide only which records are made, and where their boxes are cut.
+//! A record depends on its draw, the linear transform and the fraction of a pixel, and on nothing else. The window and
+//! the damage decide only which records are made, and where their boxes are cut. That is why a partial repaint gives
+//! the same pixels as a full repaint.
+//!
+//! This file walks the commands, and lowers shapes and glyphs. `layers`, `meshes` and `paints` lower the rest. `window`
+//! culls what cannot show, and `tasks` splits a large recording between threads.
 
 mod layers;
 mod meshes;
@@ -71,14 +75,14 @@ impl<'a> Lowering<'a> {
         Ok(self.finish())
     }
 
-    /// The two ends of a layer around other chunks: the first record, and all the rest.
+    /// Lowers the two ends of a layer around other chunks. The first record starts the layer, and the others end it.
     pub fn layer_ends(mut self, clip: Option<Shape>, alpha: f32, transform: Affine) -> Result<Prepared> {
         let context = self.window.context(transform);
         check_composed(transform)?;
         let start = self.open_layer()?;
         let clip = clip.map(|clip| (clip, None));
         self.close_layer(start, Ending { clip, alpha, mode: 0, is_isolated: alpha < 1.0 }, &context)?;
-        // The list counts the layers around chunks.
+        // The draw list itself counts the layers around chunks.
         self.prepared.depth = 0;
         Ok(self.finish())
     }
@@ -108,7 +112,7 @@ impl<'a> Lowering<'a> {
         Ok(())
     }
 
-    /// Some commands of a block that has these bounds.
+    /// Lowers a range of a block's commands. `bounds` are the whole block's.
     #[inline]
     fn commands(
         &mut self,
@@ -119,7 +123,8 @@ impl<'a> Lowering<'a> {
     ) -> Result<()> {
         let is_kept = self.window.damage.is_none();
         let is_all_kept = is_kept && self.window.contains(bounds, context);
-        // Flattening a little that does not show is cheaper than flattening the rest at every step of a zoom.
+        // A block's shared sheet holds all its shapes, visible or not. Flattening a few that do not show is cheaper
+        // than flattening the rest again at every step of a zoom.
         let is_shared = context.is_instanced
             || (is_kept && !self.window.is_fleeting && self.window.nearly_contains(bounds, context));
         let sheet = if is_shared { self.block_sheet(block, context)? } else { None };
@@ -136,7 +141,7 @@ impl<'a> Lowering<'a> {
         Ok(())
     }
 
-    /// Of a command that has instances, glyphs or triangles, only these `items`.
+    /// Lowers a command. If it has instances, glyphs or triangles, only those in `items` are lowered.
     fn command(
         &mut self,
         command: CommandRef,
@@ -230,7 +235,7 @@ impl<'a> Lowering<'a> {
 
     #[inline(never)]
     fn shape(&mut self, shape: &Shape, flattened: Flattened, mut ink: Ink, context: &Context) -> Result<()> {
-        // A shading needs an origin near by, which a box that does not fit lacks.
+        // A shading is anchored at the box's corner, which may be too far away if the box is too large for one outline.
         let detail = context.detail;
         let fits = context.detail.fits(shape.bounds);
         if let Some(bounds) =
@@ -271,8 +276,8 @@ impl<'a> Lowering<'a> {
         )
     }
 
-    /// Without antialiasing, two shapes must agree exactly on an edge that they share. An outline that is shared
-    /// is rounded in its own way, so these are flattened in place.
+    /// Lowers a shape without antialiasing. Two such shapes must agree exactly on a common edge. Shared outlines are
+    /// each rounded in their own way, so these shapes are flattened directly in chunk pixels.
     fn hard_shape(&mut self, shape: &Shape, ink: Ink, context: &Context) -> Result<()> {
         if shape.bounds.transformed(context.transform).longest_side() > MAX_HARD_SIDE {
             return self.shape_in_cells(shape, ink, context);
@@ -298,7 +303,7 @@ impl<'a> Lowering<'a> {
         Ok(())
     }
 
-    /// Adds an outline of a sheet, given the transform from its own level's scale to chunk pixels.
+    /// Adds the record for an outline. `transform` leads from the scale at which it was flattened to chunk pixels.
     #[inline(always)]
     fn outline(
         &mut self,
@@ -310,7 +315,7 @@ impl<'a> Lowering<'a> {
     ) -> Result<()> {
         let unit = f64::from(PIXEL);
         let origin = transform * outline.origin;
-        // Rounded before the window is taken off, so that the window cannot change how.
+        // The origin is rounded before the window's corner is subtracted, so that the window cannot affect rounding.
         let translation = [
             round(origin.x * unit) - self.window.corner.x * unit,
             round(origin.y * unit) - self.window.corner.y * unit,

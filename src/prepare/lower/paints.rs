@@ -97,7 +97,7 @@ impl Lowering<'_> {
         draw(self, Ink { flags, color: wide::CLEAR, shades: &[shade] })
     }
 
-    /// `None` if the transform flattens it.
+    /// Lowers a varying paint. Returns `None` if the transform cannot be inverted.
     #[inline(never)]
     fn shade(&mut self, source: &PaintKind, to_pixels: Affine) -> Result<Option<Shade>> {
         let from_pixels = to_pixels.inverse();
@@ -131,7 +131,7 @@ impl Lowering<'_> {
         sampled(sampler, tiling, raster)
     }
 
-    /// Returns what a record's `raster` must be.
+    /// Adds a raster, and returns the value for a record's `raster`: one more than its index.
     pub(super) fn add_raster(&mut self, raster: Raster) -> u32 {
         self.prepared.rasters.push(raster);
         self.prepared.rasters.len() as u32
@@ -202,7 +202,7 @@ impl Lowering<'_> {
     }
 }
 
-/// Makes a linear gradient one of [`kind::TWO_STOPS`], unless its terms could overflow or be rounded.
+/// Converts a linear gradient to [`kind::TWO_STOPS`], unless its terms could overflow or be rounded.
 fn count_in_parts(shading: &mut Shading, [across, down, first]: [f64; 3], [start, end]: [PackedStop; 2]) {
     const MAX_STEP: f64 = (1 << 14) as f64;
     const MAX_FIRST: f64 = (1 << 24) as f64;
@@ -228,7 +228,7 @@ fn shorten_box(shading: &mut Shading, halves: [f64; 2], anchor: [f64; 2]) {
     }
 }
 
-/// Between two stops with one alpha, both ways of mixing give the same.
+/// Whether stops are interpolated premultiplied. For two stops of equal alpha, straight interpolation is the same.
 fn mixes_premultiplied(gradient: &Ramp) -> bool {
     gradient.mixes_premultiplied
         || matches!(&gradient.stops[..], [first, second] if first.color.a == second.color.a)
@@ -246,8 +246,8 @@ fn packed(&Stop { offset, color: Color { r, g, b, a } }: &Stop, next: f32, gradi
 
 /// A gradient's kind, the transform to its positions, and its numbers. `None` if it has no length.
 fn gradient_space(shape: GradientShape) -> Option<(u16, Affine, [f64; 5])> {
-    // Turns `along` onto the x axis, and scales it by `scale`.
-    let turned = |origin: Point, along: Vec2, scale: f64| {
+    // Moves `origin` to zero, rotates `along` onto the x axis, and scales by `scale`.
+    let rotated = |origin: Point, along: Vec2, scale: f64| {
         let Vec2 { x, y } = if along == Vec2::ZERO {
             Vec2::new(scale, 0.0)
         } else {
@@ -257,7 +257,7 @@ fn gradient_space(shape: GradientShape) -> Option<(u16, Affine, [f64; 5])> {
     };
     match shape {
         GradientShape::Linear { start, end } => (start != end)
-            .then(|| (kind::LINEAR, turned(start, end - start, start.distance(end).recip()), [0.0; 5])),
+            .then(|| (kind::LINEAR, rotated(start, end - start, start.distance(end).recip()), [0.0; 5])),
         GradientShape::Radial { start, start_radius, end, end_radius } => {
             let scale = start.distance(end).max(start_radius).max(end_radius).recip();
             let distance = start.distance(end) * scale;
@@ -267,7 +267,7 @@ fn gradient_space(shape: GradientShape) -> Option<(u16, Affine, [f64; 5])> {
             let squares = if squares.abs() < 1e-5 * distance * distance { 0.0 } else { squares };
             let numbers = [distance, start_radius * scale, growth, squares, squares.recip()];
             let has_length = start_radius.max(end_radius) > 0.0 && distance.max(growth.abs()) > 1e-6;
-            has_length.then(|| (kind::RADIAL, turned(start, end - start, scale), numbers))
+            has_length.then(|| (kind::RADIAL, rotated(start, end - start, scale), numbers))
         }
         GradientShape::Sweep { center, start_angle, end_angle } => {
             let turns = (end_angle - start_angle) / TAU;

@@ -15,9 +15,9 @@ use crate::geometry::Bounds;
 use crate::prepare::{Prepared, Record};
 use crate::scene::{Block, CommandRef, Draw, LayerStyle, Recording};
 
-/// What has more work than this is cut further, where it can be.
+/// A command with more work than this is cut into several tasks, where that is possible.
 const TASK_WORK: u64 = 300;
-/// A block is cut into its commands only above this, since that takes a visit to each.
+/// A block is cut into its commands only above this much work, since cutting must visit each command.
 const BLOCK_WORK: u64 = 2000;
 
 /// With this many commands in the blocks that may show, a recording is worth an index.
@@ -98,7 +98,8 @@ impl<'a> Tasks<'a> {
         Ok(())
     }
 
-    /// Whether it is kept, little of it shows, and its draws lie in no order that lets whole blocks be passed over.
+    /// Whether to search a recording through a spatial index. That pays if the recording is kept, little of it shows,
+    /// and its draws are so scattered that few whole blocks can be skipped.
     fn wants_index(&self, recording: &Recording, context: &Context) -> bool {
         let area = |bounds: Bounds| (bounds.x1 - bounds.x0) * (bounds.y1 - bounds.y0);
         let shows_little =
@@ -125,7 +126,7 @@ impl<'a> Tasks<'a> {
                     .iter()
                     .try_for_each(|instance| self.add_recording(content, inside.placing(content, instance)))
             }
-            // They share their outlines, so each costs only its records.
+            // The instances share their outlines, so each costs only its records.
             Draw::Instances { content, .. } => {
                 self.add_items(command, content.extent.work_of_copy(), context)
             }

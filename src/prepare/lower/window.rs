@@ -12,7 +12,7 @@ use crate::scene::{Instance, Recording};
 pub(in crate::prepare) struct Window<'a> {
     /// In chunk pixels.
     pub(super) corner: Vec2,
-    /// Its own pixels, from 0.
+    /// The window's own pixels, counted from its corner.
     pub(super) area: Rect,
     /// Set when the result serves one frame: that frame's damage, and the window's place on the target.
     pub(super) damage: Option<(&'a Bins, [i32; 2])>,
@@ -25,7 +25,7 @@ pub(in crate::prepare) struct Window<'a> {
 pub(super) struct Context {
     /// To chunk pixels.
     pub transform: Affine,
-    /// That of `transform`.
+    /// The level of detail for `transform`.
     pub detail: Detail,
     pub tint: Color,
     pub scissor: Rect,
@@ -40,13 +40,14 @@ impl<'a> Window<'a> {
         Self { corner: Vec2::new(bounds.x0, bounds.y0), area, damage, is_fleeting }
     }
 
-    /// That of a whole chunk.
+    /// The outermost context, for a whole chunk.
     pub(super) fn context(&self, transform: Affine) -> Context {
         let detail = Detail::of(transform);
         Context { transform, detail, tint: Color::WHITE, scissor: self.area, is_instanced: false }
     }
 
-    /// That inside a draw's bounds, which may be empty. Damage is found from those, so nothing may stray outside.
+    /// The context with its scissor cut to a draw's bounds, which may leave it empty. Damage is found from those
+    /// bounds, so nothing may be painted outside them.
     #[inline]
     pub(super) fn cut_to(&self, bounds: Bounds, context: &Context) -> Context {
         let bounds = bounds.transformed(context.transform).rounded_out();
@@ -62,7 +63,7 @@ impl<'a> Window<'a> {
         Bounds::from(self.area).contains(bounds.transformed(context.transform).moved(-self.corner))
     }
 
-    /// Whether `bounds` reach beyond it by at most half its size.
+    /// Whether `bounds` reach beyond the window by at most half the window's size.
     pub(super) fn nearly_contains(&self, bounds: Bounds, context: &Context) -> bool {
         let [x, y] = [self.area.width(), self.area.height()].map(|side| f64::from(side / 2));
         Bounds::from(self.area)
@@ -77,7 +78,7 @@ impl<'a> Window<'a> {
         !pixels.is_empty() && self.damage.is_none_or(|(bins, corner)| bins.may_touch(pixels.moved(corner)))
     }
 
-    /// A clip to whole pixels becomes the scissor. Any other is returned.
+    /// Folds a clip that is a box of whole pixels into the scissor. Returns any other clip, which needs a layer.
     pub(super) fn clip_beyond_scissor<'c>(
         &self,
         clip: Option<&'c OwnedShape>,
@@ -91,10 +92,10 @@ impl<'a> Window<'a> {
 }
 
 impl Context {
-    /// That of one instance of `content`.
+    /// The context for one instance of `content`.
     pub fn placing(&self, content: &Recording, instance: &Instance) -> Self {
         let transform = self.transform * instance.transform;
-        // A batch is recorded for the one command that places it.
+        // A batch is recorded for the single command that places it, so it is never drawn elsewhere.
         let is_instanced = self.is_instanced || !content.is_batch;
         let tint = self.tint.tinted(instance.color);
         Self { transform, detail: Detail::of(transform), tint, scissor: self.scissor, is_instanced }

@@ -8,7 +8,7 @@
 var<workgroup> steps: array<i32, MAX_MATCHED_CLIPS>;
 
 fn flags_at(address: u32) -> u32 {
-    return quads[address + 3u].x;
+    return vec4s[address + 3u].x;
 }
 
 // The interior of the clip that ends at this address: its outline's core, or else an empty box. The outline is the
@@ -18,7 +18,7 @@ fn interior(end: u32) -> vec2u {
     if (flags_at(end) & ISOLATED) != 0u || (~flags_at(outline) & (HOLD | CORE_INSIDE)) != 0u {
         return vec2u(0u);
     }
-    return quads[outline].zw;
+    return vec4s[outline].zw;
 }
 
 @compute @workgroup_size(MAX_MATCHED_CLIPS)

@@ -33,7 +33,7 @@ fn find_skipping(entry: Entry, record: Record, address: u32) -> u32 {
 fn make_grid_row(index: u32) {
     let number = index / GRID_SIDE;
     if number < params.gridded_count {
-        let listed = quads[params.gridded + number / 4u][number % 4u];
+        let listed = vec4s[params.gridded + number / 4u][number % 4u];
         let record = load_record(load_group(listed / GROUP), listed % GROUP);
         if !is_empty(record.bounds) {
             scratch[params.grids + index] = find_grid_row(record, i32(index % GRID_SIDE));
@@ -44,7 +44,7 @@ fn make_grid_row(index: u32) {
 // For record number `lane` of entry `index`: the columns and rows that it touches, those that it hides, and those
 // that can skip it.
 fn find_all_spans(index: u32, lane: u32) -> vec3u {
-    let entry = load_entry(index, quads[params.bins + pairs[2u * params.entries + index].y].zw);
+    let entry = load_entry(index, vec4s[params.bins + pairs[2u * params.entries + index].y].zw);
     if lane >= entry.count {
         return vec3u(0u);
     }

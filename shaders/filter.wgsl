@@ -19,8 +19,8 @@ const OPERATION_VEC4S = 7u;
 
 // A view is a vec4 for its rectangle, and three words of the next vec4.
 fn load_view(address: u32) -> Raster {
-    let words = quads[address + 1u];
-    return Raster(words.x, words.y, words.z, bitcast<vec4i>(quads[address]));
+    let words = vec4s[address + 1u];
+    return Raster(words.x, words.y, words.z, bitcast<vec4i>(vec4s[address]));
 }
 
 // Finds the operation that a workgroup belongs to, by a binary search on `first_workgroup`.
@@ -28,18 +28,18 @@ fn load_operation(workgroup: u32) -> Operation {
     var at = params.operation;
     for (var count = params.operation_count; count > 1u; count -= count / 2u) {
         let middle = at + count / 2u * OPERATION_VEC4S;
-        at = select(at, middle, quads[middle + 4u].w <= workgroup);
+        at = select(at, middle, vec4s[middle + 4u].w <= workgroup);
     }
-    let head = quads[at];
-    let table = 4u * params.operation_tables + quads[at + 2u].w;
+    let head = vec4s[at];
+    let table = 4u * params.operation_tables + vec4s[at + 2u].w;
     return Operation(
-        head.x, bitcast<vec3i>(head.yzw), load_view(at + 1u), table, load_view(at + 3u), quads[at + 4u].w, load_view(at + 5u),
+        head.x, bitcast<vec3i>(head.yzw), load_view(at + 1u), table, load_view(at + 3u), vec4s[at + 4u].w, load_view(at + 5u),
     );
 }
 
 fn word(operation: Operation, index: u32) -> u32 {
     let at = operation.table + index;
-    return quads[at / 4u][at % 4u];
+    return vec4s[at / 4u][at % 4u];
 }
 
 fn factor(operation: Operation, index: u32) -> f32 {

@@ -270,7 +270,7 @@ fn find_own_records(tile: Tile, entries: vec2u, damage: vec2u) -> u32 {
 fn paint(tile: Tile) {
     let grid = unpack_rect(params.bin_grid);
     let bin = tile.origin / BIN - grid.xy;
-    let listed = quads[params.bins + u32(bin.y * (grid.z - grid.x) + bin.x)];
+    let listed = vec4s[params.bins + u32(bin.y * (grid.z - grid.x) + bin.x)];
     let entries = listed.xy;
     var start = 0u;
     let is_fused = params.entry_words == 0u;

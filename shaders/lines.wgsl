@@ -188,7 +188,7 @@ fn find_segment(record: Record, line: u32, is_sampling: bool, segment: ptr<funct
 // Sorts one node. A node is three vec4s: its box, then the ends of its first and of its last chain of lines. Any
 // polygons between those two chains are closed, so they add nothing to a backdrop.
 fn sort_node(record: Record, address: u32, slot: u32, is_sampling: bool) {
-    let bounds = bitcast<vec4f>(quads[address]);
+    let bounds = bitcast<vec4f>(vec4s[address]);
     let first = vec4i(record.linear * bounds.xxyy);
     let second = vec4i(record.linear * bounds.zzww);
     let low = min(first, second);
@@ -202,7 +202,7 @@ fn sort_node(record: Record, address: u32, slot: u32, is_sampling: bool) {
         return;
     }
     for (var chain = 1u; chain < 3u; chain++) {
-        let ends = quads[address + chain];
+        let ends = vec4s[address + chain];
         add_backdrop(record, place(record, ends.xy).y, place(record, ends.zw).y, is_sampling);
     }
 }

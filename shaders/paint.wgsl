@@ -16,11 +16,11 @@ struct Shading {
 }
 
 fn load_shading(address: u32) -> Shading {
-    let head = quads[address];
-    let third = quads[address + 2u];
-    let last = quads[address + 3u];
+    let head = vec4s[address];
+    let third = vec4s[address + 2u];
+    let last = vec4s[address + 3u];
     return Shading(
-        head.x & 0xffffu, head.x >> 16u, address - head.y, unpack_wide(head.zw), bitcast<vec4f>(quads[address + 1u]),
+        head.x & 0xffffu, head.x >> 16u, address - head.y, unpack_wide(head.zw), bitcast<vec4f>(vec4s[address + 1u]),
         bitcast<vec2f>(third.xy), third.z, bitcast<f32>(third.w), bitcast<vec4f>(last), vec4u(third.w, last.xyz),
     );
 }
@@ -52,14 +52,14 @@ fn ramp(shading: Shading, given: f32) -> vec4u {
     var passed = 0u;
     for (var end = shading.stop_count; passed < end;) {
         let middle = (passed + end) / 2u;
-        if bitcast<f32>(quads[shading.stops + middle].x) <= offset {
+        if bitcast<f32>(vec4s[shading.stops + middle].x) <= offset {
             passed = middle + 1u;
         } else {
             end = middle;
         }
     }
-    let before = quads[shading.stops + max(passed, 1u) - 1u];
-    let after = quads[shading.stops + min(passed, shading.stop_count - 1u)];
+    let before = vec4s[shading.stops + max(passed, 1u) - 1u];
+    let after = vec4s[shading.stops + min(passed, shading.stop_count - 1u)];
     let color = between_stops(before, after, part_past(before, offset));
     return select(color, scaled(vec4u(color.rgb, ONE), color.a), (shading.options & STRAIGHT) != 0u);
 }

@@ -15,8 +15,8 @@ fn blended(record: Record, layer: Four, below: Four, coverage: u32) -> Four {
 }
 
 fn two_stops(shading: Shading, first: vec2i) -> Four {
-    let before = quads[shading.stops];
-    let after = quads[shading.stops + 1u];
+    let before = vec4s[shading.stops];
+    let after = vec4s[shading.stops + 1u];
     var source = Four();
     for (var lane = 0; lane < 4; lane++) {
         let terms = vec2i(vec2f(first + vec2i(lane, 0)) * shading.linear.xz);

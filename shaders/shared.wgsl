@@ -67,7 +67,7 @@ struct Params {
 var<immediate> params: Params;
 
 // The heap, which holds the derived cache and this frame's lists. It is bound twice: as vec4s, and as pairs of words.
-@group(0) @binding(0) var<storage> quads: array<vec4u>;
+@group(0) @binding(0) var<storage> vec4s: array<vec4u>;
 @group(0) @binding(1) var<storage> pairs: array<vec2u>;
 @group(0) @binding(2) var<storage, read_write> scratch: array<u32>;
 // Images, and the pixels that filters work on.
@@ -118,8 +118,8 @@ struct Entry {
 
 // Loads a group as an entry that belongs to no bin: its `damage` is empty, and its scissor is whole.
 fn load_group(index: u32) -> Entry {
-    let first = quads[params.groups + 2u * index];
-    let second = quads[params.groups + 2u * index + 1u];
+    let first = vec4s[params.groups + 2u * index];
+    let second = vec4s[params.groups + 2u * index + 1u];
     return Entry(
         first.x, first.y & 0x3fu, (first.y & 0x40u) != 0u, first.y >> 7u, bitcast<vec2i>(first.zw),
         unpack_rect(second.xy), second.z, second.w, vec4i(0),
@@ -153,13 +153,13 @@ struct Record {
 
 fn load_record(entry: Entry, index: u32) -> Record {
     let address = entry.records + 4u * index;
-    let boxes = quads[address];
-    let outline = quads[address + 2u];
-    let look = quads[address + 3u];
+    let boxes = vec4s[address];
+    let outline = vec4s[address + 2u];
+    let look = vec4s[address + 3u];
     return Record(
         intersect(unpack_rect(boxes.xy) + entry.corner.xyxy, entry.scissor),
         intersect(unpack_rect(boxes.zw) + entry.corner.xyxy, entry.scissor),
-        bitcast<vec4f>(quads[address + 1u]),
+        bitcast<vec4f>(vec4s[address + 1u]),
         bitcast<vec2i>(outline.xy) + entry.corner * PIXEL,
         outline.z, outline.w, look.x, look.yz,
     );

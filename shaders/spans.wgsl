@@ -12,7 +12,7 @@ fn span_bits(tiles: vec4i) -> u32 {
 
 // Whether the image that a record reads is opaque now.
 fn reads_opaque_image(entry: Entry, index: u32) -> bool {
-    return entry.table != 0u && (quads[params.tables + entry.table * GROUP + index].y & 4u) != 0u;
+    return entry.table != 0u && (vec4s[params.tables + entry.table * GROUP + index].y & 4u) != 0u;
 }
 
 // Returns the `span_bits` of the tiles that a record touches, and of those that it hides. `index` is the record's

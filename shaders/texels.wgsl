@@ -10,7 +10,7 @@ struct Raster {
 }
 
 fn load_raster(entry: Entry, lane: u32) -> Raster {
-    let words = quads[params.tables + entry.table * GROUP + lane];
+    let words = vec4s[params.tables + entry.table * GROUP + lane];
     return Raster(words.x, words.y >> 3u, words.y & 3u, unpack_rect(words.zw));
 }
 

@@ -63,8 +63,8 @@ impl<'a> Pixels<'a> {
         transform: OutputTransform,
     ) -> Result<Rows<'a>> {
         let (stride, needed) = check_rows(Rect::of_size(size.0, size.1), self.stride, self.bytes.len())?;
-        let turn = (transform != OutputTransform::Normal).then_some((transform, size));
-        Ok(Rows { bytes: &mut self.bytes[..needed], stride, top: 0, format, alpha, turn })
+        let orientation = (transform != OutputTransform::Normal).then_some((transform, size));
+        Ok(Rows { bytes: &mut self.bytes[..needed], stride, top: 0, format, alpha, orientation })
     }
 }
 
@@ -95,7 +95,7 @@ pub(crate) struct Rows<'a> {
     format: PixelFormat,
     alpha: AlphaMode,
     /// The output transform and the buffer's size, if the picture is reoriented in the buffer.
-    turn: Option<(OutputTransform, (u32, u32))>,
+    orientation: Option<(OutputTransform, (u32, u32))>,
 }
 
 impl<'a> Rows<'a> {
@@ -109,21 +109,21 @@ impl<'a> Rows<'a> {
             top: 0,
             format: PixelFormat::Rgba8,
             alpha: AlphaMode::Premultiplied,
-            turn: None,
+            orientation: None,
         }
     }
 
     pub fn is_reoriented(&self) -> bool {
-        self.turn.is_some()
+        self.orientation.is_some()
     }
 
     /// Splits the buffer's rows from `first` on into bands, which threads can write independently.
     pub fn bands(&mut self, first: i32, height: i32) -> impl Iterator<Item = Rows<'_>> {
-        let Self { stride, format, alpha, turn, .. } = *self;
+        let Self { stride, format, alpha, orientation, .. } = *self;
         let rest = &mut self.bytes[(first - self.top) as usize * stride..];
         let bands =
             rest.chunks_mut(stride.saturating_mul(height as usize)).zip((first..).step_by(height as usize));
-        bands.map(move |(bytes, top)| Rows { bytes, stride, top, format, alpha, turn })
+        bands.map(move |(bytes, top)| Rows { bytes, stride, top, format, alpha, orientation })
     }
 
     pub fn format(&self) -> PixelFormat {
@@ -138,7 +138,7 @@ impl<'a> Rows<'a> {
 
     /// Writes a rectangle of the upright picture, whose rows start `stride` bytes apart in `source`.
     pub fn write(&mut self, rect: Rect, source: &[u8], stride: usize) {
-        if let Some((transform, size)) = self.turn {
+        if let Some((transform, size)) = self.orientation {
             return self.write_reoriented(rect, source, stride, transform, size);
         }
         for (row, y) in (rect.y0..rect.y1).enumerate() {
@@ -170,7 +170,9 @@ impl<'a> Rows<'a> {
     /// Fills these rectangles of the upright picture, which must not overlap, by moving pixels: the pixel at `p`
     /// comes from `p - by`. `rows` is working memory.
     pub fn scroll(&mut self, rects: &[Rect], by: [i32; 2], rows: &mut Spans) {
-        let in_buffer = |rect: Rect| self.turn.map_or(rect, |(turn, size)| turn.rect(rect, turn.size(size)));
+        let in_buffer = |rect: Rect| {
+            self.orientation.map_or(rect, |(transform, size)| transform.rect(rect, transform.size(size)))
+        };
         rows.clear();
         let mut step = [0; 2];
         for &rect in rects {
@@ -210,7 +212,7 @@ impl<'a> Rows<'a> {
         };
         let origin = offset_of(0, 0);
         let from =
-            Turned { source, origin, across: offset_of(1, 0) - origin, down: offset_of(0, 1) - origin };
+            Reoriented { source, origin, across: offset_of(1, 0) - origin, down: offset_of(0, 1) - origin };
         if transform.swaps_axes() && to.width().min(to.height()) >= BLOCK as u32 {
             return dispatch!(Level::new(), simd => self.transpose(simd, &from, to));
         }
@@ -228,7 +230,7 @@ impl<'a> Rows<'a> {
     /// Writes a rectangle whose columns are rows of the source, block by block. The last block in each direction
     /// overlaps the one before, so that every block is whole.
     #[inline(always)]
-    fn transpose<S: Simd>(&mut self, simd: S, from: &Turned, rect: Rect) {
+    fn transpose<S: Simd>(&mut self, simd: S, from: &Reoriented, rect: Rect) {
         let reorder = self.reorder(simd);
         let side = BLOCK as i32;
         let starts = |start: i32, end: i32| (start..end).step_by(BLOCK).map(move |at| at.min(end - side));
@@ -260,14 +262,14 @@ impl<'a> Rows<'a> {
 
 /// An upright picture, addressed by the coordinates of a reoriented buffer. A pixel's byte offset is linear in those
 /// coordinates.
-struct Turned<'a> {
+struct Reoriented<'a> {
     source: &'a [u8],
     origin: isize,
     across: isize,
     down: isize,
 }
 
-impl Turned<'_> {
+impl Reoriented<'_> {
     #[inline(always)]
     fn at(&self, x: i32, y: i32) -> &[u8] {
         &self.source[(self.origin + x as isize * self.across + y as isize * self.down) as usize..]

@@ -7,7 +7,7 @@ use super::blend::{Colors, load, store};
 
 use super::raster::STRIP;
 use super::sums::Sums;
-use super::texels::Texels;
+use super::texels::TexelBuffer;
 use crate::base::wide::{self, Wide};
 use crate::filter::{Operation, WEIGHT_BITS};
 
@@ -23,7 +23,7 @@ pub(super) struct Lines {
 /// One row of an operation's output.
 pub(super) struct Row<'a> {
     pub operation: &'a Operation,
-    pub texels: Texels<'a>,
+    pub texels: TexelBuffer<'a>,
     pub y: i32,
     pub pixels: &'a mut [Wide],
 }

@@ -12,12 +12,12 @@
 use arrayvec::ArrayVec;
 use fearless_simd::Simd;
 
-use super::band::{Buffer, Memory};
 use super::blend::round_row;
+use super::buffer::{Buffer, Memory};
 use super::paint::Shadows;
 use super::placed::Placed;
 use super::strips::Strips;
-use super::texels::Texels;
+use super::texels::TexelBuffer;
 use crate::base::pixels::Rows;
 use crate::base::wide::{self, Wide};
 use crate::damage::TILE;
@@ -84,7 +84,7 @@ pub(super) enum Output<'a> {
 pub(super) struct Frame<'a> {
     pub pass: &'a Pass<'a>,
     pub strips: &'a Strips,
-    pub texels: Texels<'a>,
+    pub texels: TexelBuffer<'a>,
     pub shadows: &'a Shadows,
 }
 
@@ -273,6 +273,7 @@ impl<'a> Frame<'a> {
         let is_layer = start.record.has(flag::PUSH) && start.area.contains(only.area);
         (is_layer && is_draw && is_plain).then(|| (only, end.color()))
     }
+
     #[inline(always)]
     fn record(&self, Listed { indices: (group, index), .. }: Listed) -> &'a Record {
         &self.pass.cache.get(self.pass.list.groups()[group as usize].slot).records[index as usize]

@@ -7,7 +7,7 @@ use fearless_simd::{Level, Simd, dispatch};
 use super::blur::{Lines, Row};
 use super::composite::{color_of, composite};
 use super::exact::Exact;
-use super::texels::Texels;
+use super::texels::TexelBuffer;
 use crate::base::wide::{self, Wide};
 use crate::base::workers::Workers;
 use crate::filter::{LOOK_UP_BITS, Operation, Program, operation};
@@ -27,7 +27,7 @@ pub(super) fn run(
 ) {
     for operation in &program.operations {
         let rect = operation.output.rect;
-        let (texels, output) = Texels::split(all, operation.output);
+        let (texels, output) = TexelBuffer::split(all, operation.output);
         let table = &program.words[operation.table as usize..];
         let width = rect.width() as usize;
         let taps =

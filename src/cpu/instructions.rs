@@ -57,9 +57,9 @@ mod x86 {
     /// the mean's top two bits say how much to add to the high half.
     macro_rules! product {
         ($register:ident, $vector:ty, $a:expr, $b:expr, $zero:expr) => {{
- let result;
- // Without a type, the compiler names no register of the right width.
- let _low: $vector;
+            let result;
+            // Without a type, the compiler names no register of the right width.
+            let _low: $vector;
             // SAFETY: it only computes in registers.
             unsafe {
                 asm!(

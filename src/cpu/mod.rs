@@ -10,7 +10,7 @@
 //! 3. This file sorts the damage and the records into *bands*, one for each row of tiles. Threads paint whole bands, so
 //!    no two write the same pixel.
 //! 4. `boxes.rs` splits a band's damage into boxes, and skips the records that a wide opaque draw hides.
-//! 5. `band.rs` composites a box's records from back to front, in a buffer with 16 bits a channel. `placed.rs` gives it
+//! 5. `buffer.rs` composites a box's records from back to front, in a buffer with 16 bits a channel. `placed.rs` gives it
 //!    each record's coverage as spans, and `paint/` the colours of gradients, images, shadows and triangles. `blend.rs`
 //!    does source-over, and `composite.rs` the other blend modes.
 //! 6. `boxes.rs` writes the box's damaged pixels out: rounded to bytes for a target, or unrounded for an intermediate
@@ -20,10 +20,10 @@
 //! The arithmetic is that of the shaders, and gives the same result with every instruction set. Its shared parts are
 //! `instructions.rs` (16-bit products), `sums.rs` (weighted sums), and `exact.rs` and `lanes.rs` (floats).
 
-mod band;
 mod blend;
 mod blur;
 mod boxes;
+mod buffer;
 mod cells;
 mod composite;
 mod exact;
@@ -46,11 +46,11 @@ use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch};
 
-use self::band::Memory;
 use self::boxes::{Band, Frame, Listed, Output};
+use self::buffer::Memory;
 use self::paint::Shadows;
 pub(crate) use self::strips::Strips;
-use self::texels::{IN_PLACE, Texels};
+use self::texels::{IN_PLACE, TexelBuffer};
 use crate::base::error::{Result, try_zeroed};
 use crate::base::pixels::Rows;
 use crate::base::workers::Workers;
@@ -130,7 +130,7 @@ impl Painter {
     pub fn paint(&mut self, pass: &Pass, workers: &Workers, target: &mut Rows) {
         let mut all = std::mem::take(&mut self.texels);
         let outputs = target.bands(pass.damage.bounds().cells(TILE).y0 * TILE, TILE).map(Output::Target);
-        self.paint_rows(pass, workers, Texels::split(&mut all, View::default()).0, outputs);
+        self.paint_rows(pass, workers, TexelBuffer::split(&mut all, View::default()).0, outputs);
         self.texels = all;
     }
 
@@ -138,7 +138,7 @@ impl Painter {
     pub fn paint_intermediate(&mut self, pass: &Pass, workers: &Workers) {
         let Some((address, program)) = pass.intermediate else { return };
         let mut all = std::mem::take(&mut self.texels);
-        let (texels, pixels) = Texels::split(&mut all, View::dense(pass.target, address));
+        let (texels, pixels) = TexelBuffer::split(&mut all, View::dense(pass.target, address));
         let outputs = pixels.chunks_mut(pass.target.width() as usize * TILE as usize).map(Output::Texels);
         self.paint_rows(pass, workers, texels, outputs);
         filter::run(program, &mut all, self.level, workers, &mut self.lines);
@@ -150,7 +150,7 @@ impl Painter {
         &mut self,
         pass: &Pass,
         workers: &Workers,
-        texels: Texels,
+        texels: TexelBuffer,
         outputs: impl Iterator<Item = Output<'a>> + Send,
     ) {
         self.strips.rasterize_missing(pass, self.level, workers);

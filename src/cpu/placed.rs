@@ -2,7 +2,7 @@
 
 use super::paint::{Shader, Shadows};
 use super::raster::{STRIP, Strip};
-use super::texels::Texels;
+use super::texels::TexelBuffer;
 use crate::base::prefetch::prefetch;
 use crate::filter::View;
 use crate::geometry::Rect;
@@ -26,7 +26,7 @@ pub(super) struct Placed<'a> {
     pub shadings: &'a [Vec4],
     /// The record's raster, if it has one.
     pub view: View,
-    pub texels: Texels<'a>,
+    pub texels: TexelBuffer<'a>,
     pub shadows: &'a Shadows,
 }
 

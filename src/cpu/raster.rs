@@ -27,7 +27,7 @@ use fearless_simd::{i32x8, u8x32, u8x64, u32x8, u64x2, u64x4};
 
 use super::cells::{self, Cells, Grid, MAX_COUNT, WORD};
 use super::pieces::{Batch, LANES, cut, for_each_line};
-use super::samples::{Doubts, Sampler};
+use super::samples::{Doubts, WindingSampler};
 use crate::geometry::Rect;
 use crate::outline::samples::{MAX_BASE, part_bits};
 use crate::outline::{FRACTION_BITS, Mapping, PIXEL, Pair};
@@ -62,7 +62,7 @@ pub(super) struct Rasterizer {
     batch: Option<Box<Batch>>,
     cells: cells::Memory,
     doubts: Doubts,
-    sampler: Sampler,
+    sampler: WindingSampler,
 }
 
 impl Rasterizer {
@@ -336,9 +336,11 @@ mod tests {
                 .into_iter()
                 .map(|level| {
                     let mut rasterizer = Rasterizer::default();
-let mut strips = Vec::new();
+                    let mut strips = Vec::new();
                     let outline = (&record, &points[..], &[][..]);
-                    let count = dispatch!(level, simd => rasterizer.rasterize(simd, outline, 0..size, &mut strips, 0));
+                    let rows = 0..size;
+                    let count =
+                        dispatch!(level, simd => rasterizer.rasterize(simd, outline, rows, &mut strips, 0));
                     strips[..count].to_vec()
                 })
                 .collect();

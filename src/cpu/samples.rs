@@ -5,7 +5,7 @@
 //! winding number changes, and a running sum recovers it. Each part of a pixel in doubt has a *slot*, with one number
 //! for each sample. Slots are ordered by row, and then from left to right.
 //!
-//! 1. [`Sampler::list_lines`] files each line under the first row in doubt that it meets. Rows are then settled from
+//! 1. [`WindingSampler::list_lines`] files each line under the first row in doubt that it meets. Rows are then settled from
 //!    the top, a few at a time, with a list of the active lines.
 //! 2. In each row, [`Rows::add_line`] adds a line's direction to the first slot wholly right of the line, for the
 //!    samples at whose heights the line runs. That slot may be in a later row.
@@ -31,7 +31,7 @@ const MAX_SLOTS: u32 = 2048;
 /// Crossers are processed in batches of about this many.
 const MAX_CROSSERS: usize = 256;
 
-/// These bits are zero in every part's left edge, so `Sampler::parts` keeps `part_bits` in them.
+/// These bits are zero in every part's left edge, so `WindingSampler::parts` keeps `part_bits` in them.
 const PART_BITS_MASK: i32 = 7;
 
 /// Ends a list of lines.
@@ -144,7 +144,7 @@ impl Slot {
 
 /// Working memory. Rows count from the band's first.
 #[derive(Default)]
-pub(super) struct Sampler {
+pub(super) struct WindingSampler {
     /// The lines that meet a row in doubt. `following` links those with the same first such row into a list.
     lines: Vec<Line>,
     following: Vec<u32>,
@@ -182,7 +182,7 @@ struct Rows<'a> {
     first_slot: u32,
 }
 
-impl Sampler {
+impl WindingSampler {
     /// Corrects the strips of a band that has a doubt.
     #[inline(always)]
     pub fn settle<S: Simd>(

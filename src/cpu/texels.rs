@@ -11,14 +11,14 @@ pub(super) const IN_PLACE: u32 = 0;
 
 /// All of the buffer that can be read.
 #[derive(Clone, Copy)]
-pub(super) struct Texels<'a> {
+pub(super) struct TexelBuffer<'a> {
     before: &'a [u32],
     after: &'a [u32],
     after_start: usize,
     images: &'a [Arc<crate::image::Texels>],
 }
 
-impl<'a> Texels<'a> {
+impl<'a> TexelBuffer<'a> {
     /// Splits the buffer into the part that can be read, and the texels of `written`, which must be dense.
     pub fn split(all: &'a mut [u32], written: View) -> (Self, &'a mut [Wide]) {
         let (before, rest) = all.split_at_mut(written.address as usize);

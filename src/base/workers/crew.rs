@@ -29,7 +29,7 @@ pub(super) struct Crew {
     shared: Arc<Shared>,
     threads: Vec<JoinHandle<()>>,
     /// Held by the caller whose task is published. Any other caller meanwhile works alone.
-    turn: Mutex<()>,
+    caller: Mutex<()>,
 }
 
 #[derive(Default)]
@@ -72,13 +72,13 @@ impl Crew {
                 .inspect_err(|cause| log::warn!("a thread is missing: {cause}"))
                 .ok()
         };
-        Self { threads: (0..count).map_while(spawn).collect(), shared, turn: Mutex::default() }
+        Self { threads: (0..count).map_while(spawn).collect(), shared, caller: Mutex::default() }
     }
 
     /// Runs `own` on this thread, while up to `helpers` threads each run `task`. It may be that none does, so `own`
     /// must be able to finish all the work.
     pub fn share(&self, helpers: usize, task: Task, own: impl FnOnce()) {
-        let Some(_turn) = self.turn.try_lock() else { return own() };
+        let Some(_caller) = self.caller.try_lock() else { return own() };
         let shared = &*self.shared;
         shared.finished.store(0, Relaxed);
         shared.task.store((&raw const task).cast_mut().cast(), Relaxed);
@@ -192,13 +192,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn threads_that_take_turns_on_one_core_do_not_wake_each_other_for_ever() {
+    fn threads_that_share_one_core_do_not_wake_each_other_for_ever() {
         // The test's thread acts as both workers: each wakes only after the other has gone back to sleep.
         let threads = (0..2).map(|_| std::thread::spawn(|| ())).collect();
-        let crew = Crew { shared: Arc::default(), threads, turn: Mutex::default() };
+        let crew = Crew { shared: Arc::default(), threads, caller: Mutex::default() };
         let shared = &crew.shared;
         crew.rouse(2);
-        let take_turn = |_: &u32| {
+        let run_once = |_: &u32| {
             let mut state = shared.state.lock();
             let Some(left) = state.alarms.checked_sub(1) else { return false };
             state.alarms = left;
@@ -206,6 +206,6 @@ mod tests {
             shared.state.lock().awake -= 1;
             true
         };
-        assert_eq!((0..100).take_while(take_turn).count(), 2);
+        assert_eq!((0..100).take_while(run_once).count(), 2);
     }
 }

@@ -31,7 +31,7 @@ use super::blend::{Colors, load, repeated, scaled, store};
 use super::lanes::Lanes;
 use super::raster::STRIP;
 use super::sums::{Sums, doubled};
-use super::texels::Texels;
+use super::texels::TexelBuffer;
 use crate::base::wide::{self, Wide};
 use crate::filter::View;
 use crate::geometry::Rect;
@@ -74,7 +74,7 @@ pub(super) struct Shader<'a> {
     /// The record's box.
     bounds: Rect,
     view: View,
-    texels: Texels<'a>,
+    texels: TexelBuffer<'a>,
     shadows: &'a Shadows,
 }
 
@@ -84,7 +84,7 @@ impl<'a> Shader<'a> {
         (vec4s, at): (&'a [Vec4], usize),
         origin: Option<[i32; 2]>,
         bounds: Rect,
-        (view, texels): (View, Texels<'a>),
+        (view, texels): (View, TexelBuffer<'a>),
         shadows: &'a Shadows,
     ) -> Self {
         let load = |at: usize| -> &Shading { &bytemuck::cast_slice(&vec4s[at..at + Shading::VEC4S])[0] };
@@ -253,7 +253,7 @@ macro_rules! source_by_runs {
 use source_by_runs;
 
 /// A raster that lies on the target.
-struct OnTarget<'a>(View, Texels<'a>);
+struct OnTarget<'a>(View, TexelBuffer<'a>);
 
 impl<S: Simd> ColorSource<S> for OnTarget<'_> {
     #[inline(always)]

@@ -35,7 +35,7 @@ fn shading(random: &mut Rng, kind: u16, scale: f32) -> Shading {
 
 fn shader<'a>(shading: &'a Shading, stops: &'a [PackedStop], shadows: &'a Shadows) -> Shader<'a> {
     let view = View::default();
-    let texels = Texels::split(&mut [], View::default()).0;
+    let texels = TexelBuffer::split(&mut [], View::default()).0;
     Shader { shading, next: None, stops, origin: Some([0, 0]), bounds: AREA, view, texels, shadows }
 }
 

@@ -7,7 +7,7 @@ use super::composite::composite;
 use super::paint::{Brush, Fill, RUN, Ramp, Scratch};
 use super::placed::{Coverage, FULL, Placed, Span, first_lanes};
 use super::raster::STRIP;
-use super::texels::Texels;
+use super::texels::TexelBuffer;
 use crate::base::wide::{self, Wide};
 use crate::filter::View;
 use crate::geometry::Rect;
@@ -83,7 +83,7 @@ impl<'a> Buffer<'a> {
     }
 
     #[inline(always)]
-    pub fn start_with_texels(&mut self, view: View, texels: Texels) {
+    pub fn start_with_texels(&mut self, view: View, texels: TexelBuffer) {
         let Rect { x0, y0, y1, .. } = self.rows.bounds;
         for y in y0..y1 {
             texels.read(view, x0, y, self.rows.row(y));

@@ -7,9 +7,10 @@ use std::ops::Range;
 use foldhash::HashSet;
 use kurbo::Vec2;
 
+use super::attempt::{Attempt, Flow};
 use super::drawn::Wanted;
-use super::engine::{Engine, Nested};
-use super::passes::{Attempt, Flow};
+use super::effects::Effects;
+use super::job::Nested;
 use super::uses::Use;
 use crate::base::wide;
 use crate::filter::{Program, View};
@@ -57,7 +58,7 @@ impl Batch {
     }
 }
 
-impl Engine {
+impl Effects<'_> {
     /// Makes the small filtered layers among `uses` that are not kept already, if there are several.
     pub(super) fn filter_in_batches(
         &mut self,
@@ -76,7 +77,7 @@ impl Engine {
         if layers.clone().nth(1).is_none() {
             return Ok(());
         }
-        let most_words = MAX_WORDS.min(u64::from(self.texel_sizes(attempt).1) / SHARE_OF_TEXELS);
+        let most_words = MAX_WORDS.min(u64::from(self.backends.texel_sizes(attempt).1) / SHARE_OF_TEXELS);
         let (mut batch, mut keys) = (Batch::default(), HashSet::default());
         for (drawn, pixels) in layers {
             let Some(wanted) = self.plan_drawn(drawn, pixels, attempt)? else { continue };
@@ -108,25 +109,25 @@ impl Engine {
         }
         let mut contents = Vec::new();
         for (wanted, place) in &layers {
-            self.rasters(attempt).discard(wanted.key.clone());
+            self.backends.rasters(attempt).discard(wanted.key.clone());
             let [x, y] = [place.x0 - wanted.areas[0].x0, place.y0 - wanted.areas[0].y0].map(f64::from);
             let placement =
                 Placement { local: wanted.drawn.transform, offset: Vec2::new(x, y) - wanted.base };
             contents.push(Nested { recording: wanted.drawn.content.clone(), placement, scissor: *place });
         }
-        let made = self.with_nested(contents, [atlas, atlas], depth, attempt, |engine, list, attempt| {
-            let range = engine.rasters(attempt).allocate(View::words_of(atlas))?;
+        let made = self.with_nested(contents, [atlas, atlas], depth, attempt, |effects, list, attempt| {
+            let range = effects.backends.rasters(attempt).allocate(View::words_of(atlas))?;
             let painted = View::dense(atlas, range.start);
             let mut programs = Vec::new();
             let mut results = Vec::new();
             let mut spent = vec![range];
             for (wanted, place) in &layers {
                 let source = View { rect: wanted.areas[0], ..painted.cropped(*place) };
-                let (program, view, range) = engine.schedule_apart(wanted, source, &mut spent, attempt)?;
+                let (program, view, range) = effects.schedule_apart(wanted, source, &mut spent, attempt)?;
                 programs.push(program);
                 results.push((view, range));
             }
-            engine.paint_intermediate(
+            effects.paint_intermediate(
                 &list,
                 atlas,
                 wide::CLEAR,
@@ -134,12 +135,12 @@ impl Engine {
                 attempt,
             )?;
             for range in spent {
-                engine.rasters(attempt).free(range);
+                effects.backends.rasters(attempt).free(range);
             }
             Ok(results)
         })?;
         for ((wanted, _), result) in layers.into_iter().zip(made) {
-            wanted.keep(result, self.rasters(attempt));
+            wanted.keep(result, self.backends.rasters(attempt));
         }
         Ok(())
     }
@@ -152,7 +153,7 @@ impl Engine {
         spent: &mut Vec<Range<u32>>,
         attempt: &mut Attempt,
     ) -> Flow<(Program, View, Range<u32>)> {
-        let rasters = self.rasters(attempt);
+        let rasters = self.backends.rasters(attempt);
         let (mut program, view, range) = match &wanted.steps {
             Some(steps) => steps.schedule(
                 &wanted.areas,

@@ -1,8 +1,8 @@
 //! Keeps what is prepared in host memory within a budget, by evicting the chunks that were painted longest ago.
 
-use super::engine::Engine;
+use crate::cpu;
 use crate::filter::WORD_BYTES;
-use crate::prepare::Slot;
+use crate::prepare::{Cache, Slot};
 
 /// The default is this, and twice the most that one frame has needed, so that a heavy picture never evicts itself.
 const BASE_BYTES: u64 = 16 << 20;
@@ -36,41 +36,39 @@ impl HostBudget {
     pub fn texel_words(&self) -> u32 {
         (self.limit() / 2 / WORD_BYTES).try_into().unwrap_or(u32::MAX)
     }
-}
 
-impl Engine {
-    /// What prepared chunks and their coverage take.
-    pub fn host_cache_bytes(&self) -> u64 {
-        (self.cache.bytes() + self.cpu.strips.bytes()) as u64
-    }
-
-    /// Call before the cache's frame ends.
-    pub(super) fn keep_host_budget(&mut self) {
-        let mut total = self.host_cache_bytes();
+    /// Returns the slots to evict, if any, and limits the CPU's spare strips. Call before the cache's frame ends.
+    pub fn choose_evicted(&mut self, cache: &Cache, cpu: &mut cpu::Painter) -> Option<Vec<Slot>> {
+        let mut total = host_bytes(cache, cpu);
         // Below that, no frame can have needed enough to matter.
-        if total <= self.host_budget.least() {
-            return self.cpu.strips.limit_spare(self.host_budget.limit());
+        if total <= self.least() {
+            cpu.strips.limit_spare(self.limit());
+            return None;
         }
-        let need: u64 = self.cache.used_in_frame().map(|slot| self.host_bytes_of(slot)).sum();
-        self.host_budget.largest_need = self.host_budget.largest_need.max(need);
-        let limit = self.host_budget.limit();
-        self.cpu.strips.limit_spare(limit.max(need));
+        let need: u64 = cache.used_in_frame().map(|slot| host_bytes_of(cache, cpu, slot)).sum();
+        self.largest_need = self.largest_need.max(need);
+        let limit = self.limit();
+        cpu.strips.limit_spare(limit.max(need));
         // Evicting looks at every chunk, so it waits until it can free a good deal.
         if total <= limit || total.saturating_sub(need) <= limit / 8 {
-            return;
+            return None;
         }
-        let mut evicted = self.cache.idle_from_oldest();
+        let mut evicted = cache.idle_from_oldest();
         let count = evicted.iter().position(|&slot| {
-            total -= self.host_bytes_of(slot);
+            total -= host_bytes_of(cache, cpu, slot);
             total <= limit - limit / 4
         });
         evicted.truncate(count.map_or(usize::MAX, |last| last + 1));
-        self.forget(self.cache.users_of(evicted));
-        self.cpu.strips.limit_spare(0);
+        Some(evicted)
     }
+}
 
-    fn host_bytes_of(&self, slot: Slot) -> u64 {
-        let strips: usize = self.cache.slices(slot).map(|slice| self.cpu.strips.bytes_of(slice)).sum();
-        (self.cache.bytes_of(slot) + strips) as u64
-    }
+/// What prepared chunks and their coverage take.
+pub(super) fn host_bytes(cache: &Cache, cpu: &cpu::Painter) -> u64 {
+    (cache.bytes() + cpu.strips.bytes()) as u64
+}
+
+fn host_bytes_of(cache: &Cache, cpu: &cpu::Painter, slot: Slot) -> u64 {
+    let strips: usize = cache.slices(slot).map(|slice| cpu.strips.bytes_of(slice)).sum();
+    (cache.bytes_of(slot) + strips) as u64
 }

@@ -5,9 +5,9 @@ use std::sync::{Arc, Weak};
 
 use kurbo::Vec2;
 
-use super::effects::Input;
-use super::engine::{Engine, Job, Nested, Subject};
-use super::passes::{Attempt, Flow};
+use super::attempt::{Attempt, Flow};
+use super::effects::{Effects, Input};
+use super::job::{Job, Nested, Subject};
 use super::rasters::{Entry, Key, Rasters};
 use super::uses::grid_base;
 use crate::base::error::{Result, ensure};
@@ -16,7 +16,6 @@ use crate::base::wide;
 use crate::damage::Region;
 use crate::filter::{Steps, View};
 use crate::geometry::{Bounds, Placement, Rect};
-
 use crate::prepare::{DrawList, Drawn};
 use crate::profile::routes::{Route, Routes};
 
@@ -63,7 +62,7 @@ fn key_of(drawn: &Drawn) -> Key {
     Key::Drawn { content: drawn.content.id(), filter: drawn.filter.clone(), transform }
 }
 
-impl Engine {
+impl Effects<'_> {
     /// `pixels` has those that are needed now, and those that are worth keeping if it lasts.
     pub(super) fn drawn(
         &mut self,
@@ -73,7 +72,7 @@ impl Engine {
         attempt: &mut Attempt,
     ) -> Flow<Key> {
         let Some(wanted) = self.plan_drawn(drawn, pixels, attempt)? else { return Ok(key_of(drawn)) };
-        self.rasters(attempt).discard(wanted.key.clone());
+        self.backends.rasters(attempt).discard(wanted.key.clone());
         let area = wanted.areas[0];
         let frame = if wanted.areas[0].is_empty() { Rect::EMPTY } else { wanted.frame() };
         check_size(frame)?;
@@ -87,12 +86,12 @@ impl Engine {
             [size, area.moved(to_frame)],
             depth,
             attempt,
-            |engine, list, attempt| {
+            |effects, list, attempt| {
                 let input = Input { list, background: wide::CLEAR, under: None };
-                engine.paint_and_filter(input, wanted.steps.as_ref(), &wanted.areas, attempt)
+                effects.paint_and_filter(input, wanted.steps.as_ref(), &wanted.areas, attempt)
             },
         )?;
-        wanted.keep(made, self.rasters(attempt));
+        wanted.keep(made, self.backends.rasters(attempt));
         Ok(key_of(drawn))
     }
 
@@ -105,11 +104,15 @@ impl Engine {
     ) -> Result<Option<Wanted>> {
         let key = key_of(drawn);
         let moment = drawn.moment();
-        let kept =
-            self.rasters(attempt).peek(&key).filter(|entry| entry.moment == moment).map(|entry| entry.covers);
+        let kept = self
+            .backends
+            .rasters(attempt)
+            .peek(&key)
+            .filter(|entry| entry.moment == moment)
+            .map(|entry| entry.covers);
         if kept.is_some_and(|covers| covers.contains(needed)) {
             let owner: Weak<Drawn> = Arc::downgrade(drawn);
-            self.rasters(attempt).get(&key).expect("it was just seen").0.owner = owner;
+            self.backends.rasters(attempt).get(&key).expect("it was just seen").0.owner = owner;
             return Ok(None);
         }
         let covers = if kept.is_some() && !attempt.is_split { near.hull(needed) } else { needed };
@@ -143,8 +146,8 @@ impl Engine {
             self.list_nested(contents, [size, area], depth, attempt)
         };
         let made = list.and_then(|list| paint(self, list, attempt));
-        (0..count).for_each(|index| self.cache.forget(Subject::nested_user(depth, index)));
-        self.release_dropped();
+        (0..count).for_each(|index| self.draws.cache.forget(Subject::nested_user(depth, index)));
+        self.draws.release_dropped(self.backends);
         made
     }
 
@@ -169,8 +172,8 @@ impl Engine {
             depth: depth + 1,
         };
         let routes = Routes::default().with(Route::TileBounds, true);
-        self.bins.set(&damage, size);
-        self.list_draws(job, area, routes, attempt.is_split)?;
+        self.draws.bins.set(&damage, size);
+        self.draws.list_draws(self.backends, job, area, routes, attempt.is_split)?;
         let (list, bindings) = self.bind_rasters(job, &damage, routes, attempt)?;
         Ok(list.part(list.all(), area, [-area.x0, -area.y0], &bindings))
     }

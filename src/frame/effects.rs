@@ -7,16 +7,18 @@ use std::sync::Weak;
 
 use kurbo::{Affine, Vec2};
 
-use super::engine::{Engine, Job};
-use super::passes::{Attempt, Flow};
+use super::HAS_GPU;
+use super::attempt::{Attempt, Flow, Output, Stop};
+use super::backends::Backends;
+use super::draws::Draws;
+use super::job::Job;
 use super::rasters::{Entry, Key};
 use super::uses::{Use, below, cover_backdrops, whole};
 use crate::base::wide::{self, Wide};
-use crate::damage::Region;
+use crate::damage::{Bins, Region};
 use crate::filter::{Program, Steps, View};
 use crate::geometry::{Bounds, Rect};
-
-use crate::prepare::{Binding, DrawList, Raster};
+use crate::prepare::{Binding, DrawList, Pass, Raster};
 use crate::profile::routes::Routes;
 
 /// What a filter starts from: a list that paints an area at the origin, over a background.
@@ -27,10 +29,16 @@ pub(super) struct Input {
     pub under: Option<std::ops::Range<u32>>,
 }
 
-impl Engine {
+/// Makes the pixels that records read. Nested content is listed in `draws`, which overwrites its list and bins.
+pub(super) struct Effects<'a> {
+    pub backends: &'a mut Backends,
+    pub draws: &'a mut Draws,
+}
+
+impl Effects<'_> {
     /// Takes the engine's list, which must be of this damage, and returns it with its rasters. It may come
     /// to hold more than the damage shows.
-    pub(crate) fn bind_rasters(
+    pub fn bind_rasters(
         &mut self,
         job: &mut Job,
         damage: &Region,
@@ -40,21 +48,28 @@ impl Engine {
         let mut listed = damage.rects().to_vec();
         let mut region = Region::default();
         let uses = loop {
-            let uses = Use::find_all(&self.list, &self.cache, &self.bins, damage, job.size, job.depth == 0)?;
+            let uses = Use::find_all(
+                &self.draws.list,
+                &self.draws.cache,
+                &self.draws.bins,
+                damage,
+                job.size,
+                job.depth == 0,
+            )?;
             if !cover_backdrops(&uses, &mut listed) {
                 break uses;
             }
             region.set(listed.iter().copied(), job.size);
-            self.bins.set(&region, job.size);
-            self.list_draws(job, region.bounds(), routes, attempt.is_split)?;
+            self.draws.bins.set(&region, job.size);
+            self.draws.list_draws(self.backends, job, region.bounds(), routes, attempt.is_split)?;
         };
-        let list = std::mem::take(&mut self.list);
+        let list = std::mem::take(&mut self.draws.list);
         let mut bindings = Vec::new();
         self.filter_in_batches(&uses, job.size, job.depth, attempt)?;
         for used in &uses {
             let (key, to_target) = match &used.raster {
                 Raster::Image(image, level) => {
-                    bindings.push(self.bind_image(used, image, *level, attempt)?);
+                    bindings.push(self.backends.bind_image(used, image, *level, attempt)?);
                     continue;
                 }
                 Raster::Pattern(drawn, size) => {
@@ -68,7 +83,7 @@ impl Engine {
                     (self.backdrop(used, &list, &bindings, job, attempt)?, Some(used.backdrop_base()))
                 }
             };
-            let (entry, serial) = self.rasters(attempt).get(&key).expect("it was just made");
+            let (entry, serial) = self.backends.rasters(attempt).get(&key).expect("it was just made");
             let view = to_target
                 .map_or(entry.view, |by| entry.view.moved(whole(entry.base + by)).cropped(used.needed));
             bindings.push(Binding {
@@ -94,7 +109,7 @@ impl Engine {
         let (Raster::Backdrop(filter, transform, _), Some(plan)) = (&used.raster, &used.backdrop) else {
             unreachable!("a backdrop's use has its plan")
         };
-        let (range, is_isolated) = below(list, &self.cache, used);
+        let (range, is_isolated) = below(list, &self.draws.cache, used);
         let background = if is_isolated { wide::CLEAR } else { job.background };
         let underlay = job.underlay.as_deref_mut().filter(|_| !is_isolated && !plan.source.is_empty());
         let part = list.part(range.clone(), plan.source, [-plan.source.x0, -plan.source.y0], bindings);
@@ -108,7 +123,7 @@ impl Engine {
             for group in part.groups() {
                 let records = pair([group.records.start as i32, group.records.end as i32]);
                 numbers.extend([
-                    self.cache.batch(group.slot),
+                    self.draws.cache.batch(group.slot),
                     group.slot as u64,
                     records,
                     pair(group.corner),
@@ -122,9 +137,9 @@ impl Engine {
             numbers.extend(read.flat_map(|binding| [binding.version.0, binding.version.1]));
             numbers
         });
-        if self.rasters(attempt).get(&key).is_none() {
+        if self.backends.rasters(attempt).get(&key).is_none() {
             let under = underlay
-                .map(|it| self.fetch_underlay(it, [plan.source, used.needed], attempt))
+                .map(|it| it.fetch(self.backends, [plan.source, used.needed], attempt))
                 .transpose()?;
             let (view, range) = self.paint_and_filter(
                 Input { list: part, background, under },
@@ -135,7 +150,9 @@ impl Engine {
             let base = Vec2::ZERO;
             let covers = Bounds::EMPTY;
             let owner = Weak::<()>::new();
-            self.rasters(attempt).insert(key.clone(), Entry { range, view, base, covers, moment: 0, owner });
+            self.backends
+                .rasters(attempt)
+                .insert(key.clone(), Entry { range, view, base, covers, moment: 0, owner });
         }
         Ok(key)
     }
@@ -150,7 +167,7 @@ impl Engine {
     ) -> Flow<(View, std::ops::Range<u32>)> {
         // A filter that reads nothing still runs after a pass.
         let size = Rect::of_size(areas[0].width().max(1), areas[0].height().max(1));
-        let rasters = RefCell::new(self.rasters(attempt));
+        let rasters = RefCell::new(self.backends.rasters(attempt));
         let range = rasters.borrow_mut().allocate(View::words_of(size))?;
         let address = range.start;
         let source = View::dense(areas[0], range.start);
@@ -166,8 +183,51 @@ impl Engine {
         }
         self.paint_intermediate(&list, size, background, (address, &program), attempt)?;
         if let Some(under) = under {
-            self.rasters(attempt).free(under);
+            self.backends.rasters(attempt).free(under);
         }
         Ok((view, range))
+    }
+
+    /// Paints a list into the texel buffer, at an address, and then runs a program there.
+    pub fn paint_intermediate(
+        &mut self,
+        list: &DrawList,
+        target: Rect,
+        background: Wide,
+        intermediate: (u32, &Program),
+        attempt: &mut Attempt,
+    ) -> Flow<()> {
+        let (mut damage, mut bins) = (Region::default(), Bins::default());
+        damage.set([target], target);
+        bins.set(&damage, target);
+        let cache = &self.draws.cache;
+        let damage = &damage;
+        let bins = &bins;
+        let routes = Routes::default();
+        let intermediate = Some(intermediate);
+        let pass = Pass {
+            list,
+            cache,
+            background,
+            under: None,
+            is_straight: false,
+            damage,
+            bins,
+            tiles: None,
+            target,
+            is_full: true,
+            ends_frame: false,
+            routes,
+            intermediate,
+        };
+        match attempt.output {
+            Output::Gpu(surface) => {
+                let gpu = self.backends.gpu.as_mut().expect(HAS_GPU);
+                gpu.paint(&pass, surface, &self.backends.route_modes, attempt.report)?
+                    .map_err(Stop::Shortage)?;
+            }
+            Output::Cpu(_) => self.backends.cpu.paint_intermediate(&pass, &self.backends.workers),
+        }
+        Ok(())
     }
 }

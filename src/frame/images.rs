@@ -2,19 +2,21 @@
 
 use kurbo::Vec2;
 
-use super::engine::{Engine, HAS_GPU};
-use super::passes::{Attempt, Flow, Output};
+use super::HAS_GPU;
+use super::attempt::{Attempt, Flow, Output, check_gpu};
+use super::backends::Backends;
 use super::rasters::{Entry, Key};
 use super::uses::Use;
 use crate::filter::{View, WIDE_WORDS};
-use crate::geometry::Rect;
+use crate::geometry::{OutputTransform, Rect};
+use crate::gpu::Fetch;
 use crate::image::{Image, Level};
 use crate::prepare::Binding;
 
 /// A host's buffer is converted for the GPU in bands of about this many pixels.
 const PIXELS_PER_UPLOAD: u32 = 1 << 21;
 
-impl Engine {
+impl Backends {
     pub(super) fn bind_image(
         &mut self,
         used: &Use,
@@ -68,14 +70,43 @@ impl Engine {
         Ok(key)
     }
 
-    /// Makes room for a level of an image, which the caller must fill.
-    pub(super) fn add_image(
+    /// Makes a level current in the texel buffer. `kept` has the place and the moment of what is there.
+    fn fetch_image(
         &mut self,
         image: &Image,
         level: Level,
-        is_wide: bool,
+        kept: Option<(View, u64)>,
         attempt: &mut Attempt,
-    ) -> Flow<View> {
+    ) -> Flow<Key> {
+        let mirror = self.vulkan_images.mirror_of(image)?;
+        check_gpu(attempt)?;
+        let key = Key::Image(image.id(), level);
+        let size = level.size(image.size());
+        let moment = image.moment();
+        let to = match kept {
+            Some((view, since)) => {
+                let changed = image.updates_since(since).into_iter().fold(Rect::EMPTY, Rect::hull);
+                view.cropped(level.covering(changed, image.size()))
+            }
+            None => {
+                let is_wide = level != Level::WHOLE || !mirror.encoding.is_narrow();
+                self.add_image(image, level, is_wide, attempt)?
+            }
+        };
+        let fetch = Fetch { transform: OutputTransform::Normal, reduced: size, to };
+        let scratch = match fetch.scratch_words(&mirror) {
+            0 => 0..0,
+            words => self.rasters(attempt).allocate(words)?,
+        };
+        let painter = self.gpu.as_ref().expect(HAS_GPU);
+        painter.device().submit_unstaged([painter.fetch(&mirror, &fetch, scratch.start)], (), false)?;
+        self.rasters(attempt).free(scratch);
+        self.rasters(attempt).get(&key).expect("it is in use").0.moment = moment;
+        Ok(key)
+    }
+
+    /// Makes room for a level of an image, which the caller must fill.
+    fn add_image(&mut self, image: &Image, level: Level, is_wide: bool, attempt: &mut Attempt) -> Flow<View> {
         let size = level.size(image.size());
         let texel_words = if is_wide { WIDE_WORDS } else { 1 };
         let range = self.rasters(attempt).allocate(size.area() * u64::from(texel_words))?;

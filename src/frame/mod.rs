@@ -1,17 +1,43 @@
-//! A frame's steps. `engine` holds what lasts between frames, and `passes` paints. Before a pass, `uses` finds
-//! the pixels that it reads, `effects` and `images` make them ready, and `rasters` keeps them. `drawn` and `batches` paint those of
-//! filtered layers, and `still` those under a chunk that keeps changing.
+//! Paints a frame, in the same way for submits and canvases and for both back ends.
+//!
+//! `engine` owns all that lasts between frames. It takes a `job` through these parts:
+//!
+//! 1. `delivery` chooses where to paint, and copies the pixels to host memory. `scrolling` first moves those that
+//!    survive a scroll.
+//! 2. `passes` makes one `attempt` after another, until the damage fits the back end's memory.
+//! 3. `draws` lists and prepares what the damage shows. `still` leaves out the chunks whose pixels it has kept.
+//! 4. `effects` makes the pixels that the draws read, which `uses` finds. `drawn` and `batches` paint filtered layers
+//!    and patterns, `images` and `vulkan_images` supply images, and `overlay` supplies the host's own frame.
+//! 5. `backends` holds the GPU and CPU painters. For each, `rasters` tracks what its texel buffer holds.
+//!
+//! After a frame, `budget` chooses the prepared chunks to evict.
 
+mod attempt;
+mod backends;
 mod batches;
 mod budget;
+mod delivery;
 mod drawn;
-pub(crate) mod effects;
+mod draws;
+mod effects;
 pub(crate) mod engine;
 mod images;
-pub(crate) mod passes;
-pub(crate) mod rasters;
-pub(crate) mod reoriented;
+pub(crate) mod job;
+pub(crate) mod overlay;
+mod passes;
+mod rasters;
 pub(crate) mod scrolling;
 mod still;
-pub(crate) mod uses;
-pub(crate) mod vulkan_images;
+mod uses;
+mod vulkan_images;
+
+use crate::base::error::error;
+
+pub(crate) const HAS_GPU: &str = "only a renderer with a GPU has surfaces on one";
+
+pub(crate) fn needs_gpu() -> crate::Error {
+    error!(
+        Unsupported,
+        "renderer paints on the CPU; a Vulkan, exported or window target needs the GPU back end"
+    )
+}

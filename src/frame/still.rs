@@ -7,8 +7,11 @@ use std::sync::{Arc, Weak};
 
 use kurbo::Vec2;
 
-use super::engine::{Engine, Job, Subject};
-use super::passes::{Attempt, Flow};
+use super::attempt::{Attempt, Flow};
+use super::backends::Backends;
+use super::draws::Draws;
+use super::effects::Effects;
+use super::job::{Job, Subject};
 use super::rasters::{Entry, Key};
 use crate::base::wide::Wide;
 use crate::damage::{BIN, Bins, Region, TILE};
@@ -77,9 +80,11 @@ impl Still {
     /// Counts a frame that a copy would have served. Returns the area to copy, once that is worth it.
     fn miss(&mut self, damage: Rect) -> Option<Rect> {
         if self.served < FRAMES_TO_PAY && self.copy.as_ref().is_some_and(|copy| copy.holds(damage)) {
-            (self.copy, self.setbacks) = (None, (self.setbacks + 1).min(MAX_PATIENCE.ilog2()));
+            self.copy = None;
+            self.setbacks = (self.setbacks + 1).min(MAX_PATIENCE.ilog2());
         }
-        (self.missed, self.frames_since_miss) = (self.missed + 1, 0);
+        self.missed += 1;
+        self.frames_since_miss = 0;
         self.missed_area = self.missed_area.hull(damage);
         // The copy costs as much as this many of such frames.
         let area = self.missed_area.hull(self.copy.as_ref().map_or(Rect::EMPTY, |copy| copy.area));
@@ -96,8 +101,9 @@ impl Still {
     }
 
     pub fn end_frame(&mut self) {
-        (self.idle, self.frames_since_miss, self.is_in_use) =
-            (self.idle + 1, self.frames_since_miss + 1, false);
+        self.idle += 1;
+        self.frames_since_miss += 1;
+        self.is_in_use = false;
         if self.frames_since_miss > MAX_FRAMES_BETWEEN {
             self.missed = 0;
             self.missed_area = Rect::EMPTY;
@@ -105,6 +111,112 @@ impl Still {
         if self.idle > MAX_IDLE_FRAMES && self.copy.is_some() {
             *self = Self::default();
         }
+    }
+
+    /// Finds the groups of the engine's list, but for those that a copy stands for.
+    pub(super) fn find_groups(
+        &mut self,
+        backends: &mut Backends,
+        draws: &mut Draws,
+        job: &Job,
+        attempt: &Attempt,
+    ) -> Under {
+        let may_keep =
+            matches!(job.subject, Subject::Canvas(_)) && job.underlay.is_none() && !attempt.is_split;
+        let served = self.items_served(&draws.list, &draws.cache, &draws.bins, job.background);
+        // A backdrop is painted from the records under it.
+        let may_keep = |draws: &Draws| may_keep && !draws.list.has_backdrops(&draws.cache);
+        if let Some(count) = served.filter(|_| may_keep(draws))
+            && let Some(key) = self.copy.as_ref().map(key_of)
+            && let Some(view) = backends.rasters(attempt).get(&key).map(|(entry, _)| entry.view)
+        {
+            draws.list.find_groups(count, &draws.cache, &draws.bins);
+            self.is_in_use = true;
+            // More chunks have come to rest on it.
+            if self.served >> self.vain_tries >= FRAMES_TO_PAY && self.has_much_still(&draws.list) {
+                return Under::Wanted(view.rect);
+            }
+            self.missed = 0;
+            self.missed_area = Rect::EMPTY;
+            self.served += 1;
+            self.idle = 0;
+            if self.served == FRAMES_TO_PAY * self.patience() {
+                self.setbacks = self.setbacks.saturating_sub(1);
+            }
+            return Under::Kept(view);
+        }
+        draws.list.find_groups(0, &draws.cache, &draws.bins);
+        if !self.has_much_still(&draws.list) || !may_keep(draws) {
+            return Under::Painted;
+        }
+        let most_words = u64::from(backends.texel_sizes(attempt).1) / SHARE_OF_TEXELS;
+        let area = self
+            .miss(draws.bins.bounds())
+            .map(|area| in_whole(area, BIN).intersect(in_whole(job.size, TILE)));
+        area.filter(|&area| View::words_of(area) <= most_words).map_or(Under::Painted, Under::Wanted)
+    }
+
+    /// Whether many of the groups that were found lie still under one that does not.
+    fn has_much_still(&self, list: &DrawList) -> bool {
+        list.groups().len() >= MIN_GROUPS && {
+            let count = list.still_items(self.patience());
+            count < list.len() && list.groups_before(count) >= MIN_GROUPS
+        }
+    }
+
+    /// Paints the still chunks of an area into the texel buffer. It spoils the engine's list and bins.
+    pub(super) fn paint_copy(
+        &mut self,
+        backends: &mut Backends,
+        draws: &mut Draws,
+        job: &mut Job,
+        area: Rect,
+        attempt: &mut Attempt,
+    ) -> Flow<()> {
+        self.is_in_use = true;
+        let old_count = self.copy.as_ref().filter(|old| old.area == area).map(|old| old.items.len());
+        if let Some(old) = self.copy.take() {
+            backends.rasters(attempt).discard(key_of(&old));
+        }
+        // Before any work, as the buffer may have to grow.
+        let range = backends.rasters(attempt).allocate(View::words_of(area))?;
+        let mut region = Region::default();
+        let routes = Routes::default();
+        region.set([area], job.size);
+        draws.bins.set(&region, job.size);
+        draws.list_draws(backends, job, region.bounds(), routes, false)?;
+        // The copy may reach a backdrop that the damage does not.
+        let has_backdrops = draws.list.has_backdrops(&draws.cache);
+        draws.list.truncate(if has_backdrops { 0 } else { draws.list.still_items(self.patience()) });
+        draws.list.find_groups(0, &draws.cache, &draws.bins);
+        let items: Vec<_> = draws.list.names(&draws.cache).collect();
+        // A chunk that changes outside the damage can end it where the last one ended.
+        let is_vain = old_count == Some(items.len()) && self.missed == 0;
+        let vain_tries = if is_vain { self.vain_tries + 1 } else { 0 };
+        let mut effects = Effects { backends, draws };
+        let (list, bindings) = effects.bind_rasters(job, &region, routes, attempt)?;
+        let list = list.part(list.all(), area, [-area.x0, -area.y0], &bindings);
+        let size = Rect::of_size(area.width(), area.height());
+        effects.paint_intermediate(
+            &list,
+            size,
+            job.background,
+            (range.start, &Program::default()),
+            attempt,
+        )?;
+
+        let copy = Arc::new(StillCopy { area, background: job.background, items });
+        let (view, owner): (_, Weak<StillCopy>) = (View::dense(area, range.start), Arc::downgrade(&copy));
+        let entry = Entry { range, view, base: Vec2::ZERO, covers: Bounds::EMPTY, moment: 0, owner };
+        backends.rasters(attempt).insert(key_of(&copy), entry);
+        *self = Self {
+            copy: Some(copy),
+            setbacks: self.setbacks,
+            vain_tries,
+            is_in_use: true,
+            ..Self::default()
+        };
+        Ok(())
     }
 }
 
@@ -122,93 +234,6 @@ pub(super) enum Under {
     Kept(View),
     /// They are worth copying in this area.
     Wanted(Rect),
-}
-
-impl Engine {
-    /// Finds the groups of the engine's list, but for those that a copy stands for.
-    pub(super) fn find_groups_over_still(&mut self, job: &Job, attempt: &Attempt) -> Under {
-        let may_keep =
-            matches!(job.subject, Subject::Canvas(_)) && job.underlay.is_none() && !attempt.is_split;
-        let served = self.still.items_served(&self.list, &self.cache, &self.bins, job.background);
-        // A backdrop is painted from the records under it.
-        let may_keep = |engine: &Self| may_keep && !engine.list.has_backdrops(&engine.cache);
-        if let Some(count) = served.filter(|_| may_keep(self))
-            && let Some(key) = self.still.copy.as_ref().map(key_of)
-            && let Some(view) = self.rasters(attempt).get(&key).map(|(entry, _)| entry.view)
-        {
-            self.list.find_groups(count, &self.cache, &self.bins);
-            self.still.is_in_use = true;
-            // More chunks have come to rest on it.
-            if self.still.served >> self.still.vain_tries >= FRAMES_TO_PAY && self.has_much_still() {
-                return Under::Wanted(view.rect);
-            }
-            let still = &mut self.still;
-            (still.missed, still.missed_area, still.served, still.idle) =
-                (0, Rect::EMPTY, still.served + 1, 0);
-            if still.served == FRAMES_TO_PAY * still.patience() {
-                still.setbacks = still.setbacks.saturating_sub(1);
-            }
-            return Under::Kept(view);
-        }
-        self.list.find_groups(0, &self.cache, &self.bins);
-        if !self.has_much_still() || !may_keep(self) {
-            return Under::Painted;
-        }
-        let most_words = u64::from(self.texel_sizes(attempt).1) / SHARE_OF_TEXELS;
-        let area = self
-            .still
-            .miss(self.bins.bounds())
-            .map(|area| in_whole(area, BIN).intersect(in_whole(job.size, TILE)));
-        area.filter(|&area| View::words_of(area) <= most_words).map_or(Under::Painted, Under::Wanted)
-    }
-
-    /// Whether many of the groups that were found lie still under one that does not.
-    fn has_much_still(&self) -> bool {
-        self.list.groups().len() >= MIN_GROUPS && {
-            let count = self.list.still_items(self.still.patience());
-            count < self.list.len() && self.list.groups_before(count) >= MIN_GROUPS
-        }
-    }
-
-    /// Paints the still chunks of an area into the texel buffer. It spoils the engine's list and bins.
-    pub(super) fn copy_still(&mut self, job: &mut Job, area: Rect, attempt: &mut Attempt) -> Flow<()> {
-        self.still.is_in_use = true;
-        let old_count = self.still.copy.as_ref().filter(|old| old.area == area).map(|old| old.items.len());
-        if let Some(old) = self.still.copy.take() {
-            self.rasters(attempt).discard(key_of(&old));
-        }
-        // Before any work, as the buffer may have to grow.
-        let range = self.rasters(attempt).allocate(View::words_of(area))?;
-        let (mut region, routes) = (Region::default(), Routes::default());
-        region.set([area], job.size);
-        self.bins.set(&region, job.size);
-        self.list_draws(job, region.bounds(), routes, false)?;
-        // The copy may reach a backdrop that the damage does not.
-        let has_backdrops = self.list.has_backdrops(&self.cache);
-        self.list.truncate(if has_backdrops { 0 } else { self.list.still_items(self.still.patience()) });
-        self.list.find_groups(0, &self.cache, &self.bins);
-        let items: Vec<_> = self.list.names(&self.cache).collect();
-        // A chunk that changes outside the damage can end it where the last one ended.
-        let is_vain = old_count == Some(items.len()) && self.still.missed == 0;
-        let vain_tries = if is_vain { self.still.vain_tries + 1 } else { 0 };
-        let (list, bindings) = self.bind_rasters(job, &region, routes, attempt)?;
-        let list = list.part(list.all(), area, [-area.x0, -area.y0], &bindings);
-        let size = Rect::of_size(area.width(), area.height());
-        self.paint_intermediate(&list, size, job.background, (range.start, &Program::default()), attempt)?;
-
-        let copy = Arc::new(StillCopy { area, background: job.background, items });
-        let (view, owner): (_, Weak<StillCopy>) = (View::dense(area, range.start), Arc::downgrade(&copy));
-        let entry = Entry { range, view, base: Vec2::ZERO, covers: Bounds::EMPTY, moment: 0, owner };
-        self.rasters(attempt).insert(key_of(&copy), entry);
-        self.still = Still {
-            copy: Some(copy),
-            setbacks: self.still.setbacks,
-            vain_tries,
-            is_in_use: true,
-            ..Still::default()
-        };
-        Ok(())
-    }
 }
 
 fn key_of(copy: &Arc<StillCopy>) -> Key {

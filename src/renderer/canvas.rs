@@ -11,7 +11,7 @@ use crate::base::error::Result;
 use crate::base::pixels::{AlphaMode, PixelFormat};
 use crate::canvas::{ChunkId, Chunks, Departed, Position, View};
 use crate::filter::Filter;
-use crate::frame::engine::Subject;
+use crate::frame::job::Subject;
 use crate::geometry::{Rect, check_transform};
 use crate::scene::{Clip, Hit, Scene};
 

@@ -1,14 +1,11 @@
 //! File descriptors that poll readable once a frame is complete.
 
-use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixDatagram;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use super::Renderer;
-use crate::base::error::{Result, error};
 use crate::gpu::Device;
 
 /// The thread sleeps on a fence for this long at a time, since wgpu holds a lock meanwhile.
@@ -23,7 +20,7 @@ pub(super) struct Watcher(Option<(Sender<Watched>, JoinHandle<()>)>);
 impl Watcher {
     pub const IDLE: Self = Self(None);
 
-    fn watch(&mut self, device: &Arc<Device>, watched: Watched) -> std::io::Result<()> {
+    pub fn watch(&mut self, device: &Arc<Device>, watched: Watched) -> std::io::Result<()> {
         if self.0.is_none() {
             let device = Arc::clone(device);
             let (sender, receiver) = channel();
@@ -59,22 +56,6 @@ fn run(device: &Device, requests: &Receiver<Watched>) {
 }
 
 /// Unlike a pipe, a datagram socket raises no signal if the host has closed its end, and reports no hang-up.
-fn signal(socket: &UnixDatagram) {
+pub(super) fn signal(socket: &UnixDatagram) {
     _ = socket.send(&[1]);
-}
-
-impl Renderer {
-    /// A new descriptor that polls readable once a frame is complete or the device is lost, for an event loop.
-    pub fn completion_fd(&self, submission_id: u64) -> Result<OwnedFd> {
-        let is_complete = self.poll(submission_id)?;
-        let failure = |cause| error!(Io, "the frame's file descriptor cannot be made: {cause}");
-        let (hosts, own) = UnixDatagram::pair().map_err(failure)?;
-        // Locked first, so that no recovery comes between finding the device and watching it.
-        let mut watcher = self.0.watcher.lock();
-        match self.device().filter(|_| !is_complete) {
-            Some(device) => watcher.watch(&device, (submission_id, own)).map_err(failure)?,
-            None => signal(&own),
-        }
-        Ok(hosts.into())
-    }
 }

@@ -5,6 +5,7 @@ use crate::geometry::Rect;
 use crate::interop::VulkanAccess;
 use crate::profile::metrics::{FrameMetrics, OffscreenRenderTiming};
 use crate::profile::report::Profile;
+use crate::target::TargetState;
 
 /// How to render one frame.
 #[derive(Debug)]
@@ -104,5 +105,27 @@ impl Frame {
     /// What the frame cost, if it was profiled and waited for.
     pub fn timing(&self) -> Option<&OffscreenRenderTiming> {
         self.timing.as_ref()
+    }
+
+    /// Reports what was painted and what changed, in the buffer's coordinates.
+    pub(super) fn report_damage(&mut self, target: &TargetState) {
+        self.damage.clear();
+        self.damage.extend(target.in_buffer(&target.region));
+        self.changes.clear();
+        self.changes_differ = target.repaint.changes_differ;
+        if self.changes_differ {
+            self.changes.extend(target.in_buffer(&target.repaint.changes));
+        }
+    }
+
+    /// Makes a frame's damage what was delivered, which may be more than was painted.
+    pub(super) fn report_delivery(&mut self, target: &TargetState) {
+        let Some(outlet) = &target.storage.outlet else { return };
+        if !std::mem::replace(&mut self.changes_differ, true) {
+            std::mem::swap(&mut self.changes, &mut self.damage);
+        }
+        self.damage.clear();
+        self.damage.extend(target.in_buffer(&outlet.region));
+        self.is_full = outlet.region.area() == target.size().area();
     }
 }

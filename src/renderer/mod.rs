@@ -6,11 +6,12 @@ mod canvas;
 #[cfg(unix)]
 mod completion;
 mod frame;
+mod interop;
 mod picture;
 mod recovery;
 mod render;
+mod target;
 mod views;
-mod windows;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -21,12 +22,14 @@ use slab::Slab;
 
 pub use self::canvas::{Canvas, CanvasOptions};
 pub use self::frame::{Frame, RenderOptions};
+pub use self::target::Target;
 pub use self::views::ViewOptions;
 use crate::base::color::Color;
 use crate::base::error::{Result, ensure, error};
 use crate::base::limits::MAX_THREADS;
 use crate::base::workers::Workers;
-use crate::frame::engine::{Engine, Subject};
+use crate::frame::engine::Engine;
+use crate::frame::job::Subject;
 use crate::geometry::Rect;
 use crate::gpu;
 use crate::interop::VulkanDevice;
@@ -35,7 +38,7 @@ use crate::profile::profiles::{MAX_FRAMES, Profiles};
 use crate::profile::routes::{Route, RouteMode};
 use crate::profile::timeline::Timeline;
 use crate::scene::Scene;
-pub use crate::target::{Target, TargetKind, TargetOptions};
+pub use crate::target::options::{TargetKind, TargetOptions};
 
 /// What paints. Both back ends give the same bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -155,7 +158,7 @@ impl Renderer {
 
     /// How far its pipelines are.
     pub fn pipeline_info(&self) -> gpu::PipelineInfo {
-        self.0.engine.lock().gpu.as_ref().map(gpu::Painter::pipeline_info).unwrap_or_default()
+        self.0.engine.lock().backends.gpu.as_ref().map(gpu::Painter::pipeline_info).unwrap_or_default()
     }
 
     /// The host memory that prepared chunks take. It waits for a frame on another thread.
@@ -257,12 +260,12 @@ impl Renderer {
 
     /// Forces a route on or off for later frames, or leaves it to Touchup again.
     pub fn set_route(&self, route: Route, mode: RouteMode) {
-        self.0.engine.lock().route_modes.set(route, mode);
+        self.0.engine.lock().backends.route_modes.set(route, mode);
     }
 
     /// Who decides whether a route is taken.
     pub fn route(&self, route: Route) -> RouteMode {
-        self.0.engine.lock().route_modes.get(route)
+        self.0.engine.lock().backends.route_modes.get(route)
     }
 
     /// Waits for the frames in flight, and frees all memory but the targets'. Later frames prepare again
@@ -279,7 +282,7 @@ impl Renderer {
     #[cfg(debug_assertions)]
     #[doc(hidden)]
     pub fn inject(&self, fault: gpu::Fault) {
-        if let Some(painter) = &mut self.0.engine.lock().gpu {
+        if let Some(painter) = &mut self.0.engine.lock().backends.gpu {
             painter.fault = Some(fault);
         }
     }

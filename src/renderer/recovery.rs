@@ -92,8 +92,8 @@ impl Renderer {
             Arc::clone(&shared.timeline),
             shared.options.host_cache_budget,
         );
-        std::mem::swap(&mut new.route_modes, &mut engine.route_modes);
-        new.vulkan_images = std::mem::take(&mut engine.vulkan_images).without_pixels();
+        std::mem::swap(&mut new.backends.route_modes, &mut engine.backends.route_modes);
+        new.backends.vulkan_images = std::mem::take(&mut engine.backends.vulkan_images).without_pixels();
         *shared.device.write() = device;
         *engine = new;
         Ok(())
@@ -126,7 +126,7 @@ impl Renderer {
     /// Lowers the GPU's work for one tile and for one submission, for tests.
     #[doc(hidden)]
     pub fn limit_iterations(&self, tile: u64, submission: u64) {
-        if let Some(painter) = &mut self.0.engine.lock().gpu {
+        if let Some(painter) = &mut self.0.engine.lock().backends.gpu {
             painter.limit_iterations(tile, submission);
         }
     }

@@ -7,10 +7,10 @@ use kurbo::Affine;
 use super::{Frame, RenderOptions, Renderer, Target};
 use crate::base::color::Color;
 use crate::base::error::{Result, ensure};
-use crate::base::pixels::{AlphaMode, Pixels, Rows};
+use crate::base::pixels::{AlphaMode, Rows};
 use crate::base::wide::Wide;
 use crate::damage::Region;
-use crate::frame::engine::{Destination, Job, Subject, Submitted};
+use crate::frame::job::{Destination, Job, Subject, Submitted};
 use crate::geometry::{FillRule, Path, Rect};
 use crate::gpu::{Device, Sample};
 use crate::profile::metrics::OffscreenRenderTiming;
@@ -48,35 +48,12 @@ struct Plan {
 /// The outcome of painting, or `None` if the frame had nothing to paint.
 type Outcome = Option<Result<Submitted>>;
 
-impl TargetState {
-    fn check_subject(&self, subject: &Subject) -> Result<()> {
-        let Subject::Canvas(viewed) = subject else { return Ok(()) };
-        let Rect { x1: width, y1: height, .. } = self.size();
-        let Rect { x1, y1, .. } = viewed.view().size;
-        let upright = if self.options.transform.swaps_axes() { " when upright" } else { "" };
-        ensure!(
-            (width, height) == (x1, y1),
-            InvalidArgument,
-            "target is {width} x {height}{upright}, but the canvas is {x1} x {y1} in this view"
-        );
-        Ok(())
-    }
-
-    fn check_pixels<'a>(&self, pixels: Option<Pixels<'a>>, age: Option<u32>) -> Result<Option<Rows<'a>>> {
-        let is_host = self.surface.is_none();
-        ensure!(is_host || pixels.is_none(), InvalidArgument, "pixels is only for host-memory targets");
-        ensure!(!is_host || pixels.is_some(), InvalidArgument, "pixels is needed for a host-memory target");
-        ensure!(is_host || age.is_none(), InvalidArgument, "age is only for host-memory targets");
-        pixels.map(|pixels| self.rows(pixels, self.options.format)).transpose()
-    }
-}
-
 impl Target {
     /// What the next render of a canvas would write.
     pub(super) fn pending_damage(&self, renderer: &Renderer, mut subject: Subject) -> Result<Vec<Rect>> {
         let mut state = self.state_for(renderer)?;
         state.check_subject(&subject)?;
-        state.select_missing(renderer, &mut subject);
+        state.select_missing(&renderer.0.workers, &mut subject);
         state.select_tinted_too();
         Ok(state.in_buffer(&state.region).collect())
     }
@@ -126,9 +103,9 @@ impl<'a> Render<'a> {
     fn check(&mut self, target: &mut TargetState) -> Result<Option<Rows<'a>>> {
         target.check_subject(&self.subject)?;
         self.check_alive()?;
-        target.attach(self.renderer)?;
+        target.attach(&self.renderer.0.engine)?;
         ensure!(
-            !target.awaits_export,
+            !target.storage.awaits_export,
             InvalidArgument,
             "target's memory went with its device; export it again"
         );
@@ -140,7 +117,7 @@ impl<'a> Render<'a> {
     /// Sets the target's `region` to the frame's damage, and chooses how to paint that.
     fn plan(&mut self, target: &mut TargetState) -> Result<Plan> {
         let RenderOptions { full, age, max_rects, highlight: is_highlighted, .. } = self.options;
-        let now_shown = target.select_missing(self.renderer, &mut self.subject);
+        let now_shown = target.select_missing(&self.renderer.0.workers, &mut self.subject);
         let tinted = match is_highlighted {
             true if full => vec![target.size()],
             true => target.region.rects().to_vec(),
@@ -169,7 +146,8 @@ impl<'a> Render<'a> {
     ) -> Outcome {
         let size = target.size();
         let damage = std::mem::take(&mut target.region);
-        let destination = rows.map(Destination::Host).or(target.surface.as_mut().map(Destination::Offscreen));
+        let destination =
+            rows.map(Destination::Host).or(target.storage.surface.as_mut().map(Destination::Offscreen));
         let mut outcome = None;
         if let Some(destination) = destination
             && !damage.is_empty()
@@ -236,13 +214,21 @@ impl<'a> Render<'a> {
             is_submit: plan.now_shown.is_none(),
             max_rects: self.options.max_rects,
         };
-        let presented = target.deliver(self.renderer, lent, painted, &mut self.report);
+        let presented = target.storage.deliver(
+            &self.renderer.0.engine,
+            &target.region,
+            &mut target.written,
+            lent,
+            painted,
+            &mut self.report,
+        );
         // Whatever fails on a lost device fails because of that.
         let submitted = outcome.transpose().or_else(|cause| self.check_alive().and(Err(cause)))?;
-        target.report_damage(frame);
+        target.count_frame();
+        frame.report_damage(target);
         frame.is_full = target.region.area() == target.size().area();
         frame.presented = presented;
-        target.report_delivery(frame);
+        frame.report_delivery(target);
         if let Subject::Canvas(viewed) = &mut self.subject {
             viewed.discard_replaced();
             self.report.lap(if submitted.is_some() { Phase::Submit } else { Phase::DamageSetup });
@@ -264,6 +250,28 @@ impl<'a> Render<'a> {
         Ok(())
     }
 
+    /// Logs a profiled frame, and returns its timing if it was waited for.
+    fn keep_profile(
+        &self,
+        Submitted { id, samples, .. }: Submitted,
+        frame: &Frame,
+    ) -> Option<OffscreenRenderTiming> {
+        let clock = |instant| self.renderer.0.timeline.ns_at(instant);
+        let phases = self
+            .report
+            .laps
+            .iter()
+            .map(|(phase, span)| (*phase, clock(span.start)..clock(span.end)))
+            .collect();
+        let timing = self.report.timing();
+        let metrics = frame.metrics;
+        let submissions = Vec::new();
+        let mut profiles = self.renderer.0.profiles.lock();
+        profiles.push(ProfiledFrame { id, timing, metrics, phases, samples, submissions });
+        profiles.collect();
+        profiles.find(id).map(|kept| kept.timing).filter(|_| frame.waited)
+    }
+
     /// Fills in what the frame cost.
     fn finish(&mut self, plan: &Plan, submitted: Option<Submitted>, frame: &mut Frame) {
         // This is reached only on success. A host presents no frame that failed, so the next reports its changes too.
@@ -273,30 +281,9 @@ impl<'a> Render<'a> {
         frame.metrics = self.renderer.last_seen_metrics();
         frame.timing = match submitted {
             _ if !self.report.is_profiled() => None,
-            Some(submitted) => self.renderer.keep_profile(submitted, &self.report, frame),
+            Some(submitted) => self.keep_profile(submitted, frame),
             None => Some(self.report.timing()),
         };
-    }
-}
-
-impl Renderer {
-    /// Logs a profiled frame, and returns its timing if it was waited for.
-    fn keep_profile(
-        &self,
-        Submitted { id, samples, .. }: Submitted,
-        report: &Report,
-        frame: &Frame,
-    ) -> Option<OffscreenRenderTiming> {
-        let clock = |instant| self.0.timeline.ns_at(instant);
-        let phases =
-            report.laps.iter().map(|(phase, span)| (*phase, clock(span.start)..clock(span.end))).collect();
-        let timing = report.timing();
-        let metrics = frame.metrics;
-        let submissions = Vec::new();
-        let mut profiles = self.0.profiles.lock();
-        profiles.push(ProfiledFrame { id, timing, metrics, phases, samples, submissions });
-        profiles.collect();
-        profiles.find(id).map(|kept| kept.timing).filter(|_| frame.waited)
     }
 }
 

@@ -6,10 +6,10 @@ use super::{Canvas, Frame, RenderOptions, Target};
 use crate::base::color::Color;
 use crate::base::error::Result;
 use crate::canvas::{ChunkId, View, ViewId};
-use crate::frame::engine::Subject;
+use crate::frame::job::Subject;
 use crate::geometry::{Rect, check_transform};
 use crate::scene::Hit;
-use crate::target::check_size;
+use crate::target::options::check_size;
 
 /// A size, a background and a transform onto a canvas.
 #[derive(Clone, Copy, Debug, PartialEq)]

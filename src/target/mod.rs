@@ -1,139 +1,38 @@
-//! Pixels that frames are painted into, and what each remembers of them.
+//! What a target holds, and what it remembers of its pixels. The public handle is in `crate::renderer`.
+//!
+//! `options` describes a target. `storage` holds its pixels on the renderer's device, and `outlet` carries them on to
+//! a Vulkan image, an exported texture or a window. `repaint` chooses the pixels that each frame writes, with buffer
+//! age. [`TargetState`] ties them together.
 
+pub(crate) mod options;
 pub(crate) mod outlet;
-pub(crate) mod overlay;
 pub(crate) mod repaint;
 pub(crate) mod storage;
 
-use std::sync::Arc;
+use parking_lot::Mutex;
 
-use ash::vk;
-use parking_lot::{Mutex, MutexGuard};
-
-use self::outlet::Outlet;
+use self::options::{TargetKind, TargetOptions, check_size};
+use self::outlet::Lent;
 use self::repaint::Repaint;
-use crate::base::error::{Result, ensure, error, try_vec};
-use crate::base::file::write_file;
-use crate::base::limits::MAX_TARGET_SIZE;
-use crate::base::pixels::{AlphaMode, BYTES_PER_PIXEL, PixelFormat, Pixels, Rows, make_straight};
+use self::storage::Storage;
+use crate::base::error::{Result, ensure, error};
+use crate::base::pixels::{PixelFormat, Pixels, Rows};
+use crate::base::wide::Wide;
 use crate::damage::{History, Region};
-use crate::export::png::encode_png;
-use crate::frame::engine::Surface;
+use crate::frame::engine::Engine;
+use crate::frame::job::Subject;
 use crate::frame::scrolling::ScrollPlan;
-use crate::geometry::{OutputTransform, Rect};
-use crate::interop::Swapchain;
-use crate::renderer::Renderer;
+use crate::geometry::Rect;
+use crate::interop::{Swapchain, VulkanAccess};
+use crate::profile::timeline::Timeline;
 
 /// With more invalid rectangles than this, they are merged.
 const MAX_INVALID: usize = 4096;
 
-/// Where a target's pixels are.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum TargetKind {
-    /// With the renderer, to be read back.
-    #[default]
-    Offscreen,
-    /// In memory that the host passes with each render, and leaves unchanged in between.
-    HostMemory,
-    /// In the host's Vulkan images, one of which it lends with each render. The target knows what each shows.
-    Vulkan,
-    /// With the renderer, and each render blends them over a lent Vulkan image. Backdrop filters see that image.
-    VulkanOverlay,
-    /// In memory that OpenGL can import: see [`Target::export`].
-    Exported,
-    /// In a window: see [`Renderer::window`].
-    Window,
-}
-
-/// How to create a [`Target`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct TargetOptions {
-    /// The buffer's, in pixels.
-    pub width: u32,
-    /// The buffer's, in pixels.
-    pub height: u32,
-    /// Where its pixels are.
-    pub kind: TargetKind,
-    /// The order of the bytes that the host gets.
-    pub format: PixelFormat,
-    /// The alpha mode of the bytes that the host gets.
-    pub alpha: AlphaMode,
-    /// How the picture lies in the pixels that the host gets. Every rectangle that goes with the target is in
-    /// the buffer's coordinates; scenes and views are upright.
-    pub transform: OutputTransform,
-    /// For the Vulkan kinds, in place of `format`: `R8G8B8A8` or `B8G8R8A8`, whose `UNORM` and `SRGB` forms get the
-    /// same sRGB bytes, or `R16G16B16A16_SFLOAT`, which gets linear light.
-    pub vulkan_format: vk::Format,
-}
-
-impl TargetOptions {
-    /// Offscreen, premultiplied RGBA8.
-    pub fn new(width: u32, height: u32) -> Self {
-        Self {
-            width,
-            height,
-            kind: Default::default(),
-            format: Default::default(),
-            alpha: Default::default(),
-            transform: Default::default(),
-            vulkan_format: vk::Format::R8G8B8A8_UNORM,
-        }
-    }
-
-    /// That of the upright picture, which is what is painted.
-    pub(crate) fn size(&self) -> Rect {
-        let (width, height) = self.transform.size((self.width, self.height));
-        Rect::of_size(width, height)
-    }
-
-    /// Rectangles of the buffer, in the upright picture.
-    fn upright(self, rects: &[Rect]) -> impl Iterator<Item = Rect> {
-        rects.iter().map(move |&rect| self.transform.inverse().rect(rect, (self.width, self.height)))
-    }
-}
-
-pub(crate) fn check_size(width: u32, height: u32) -> Result<()> {
-    for (name, side) in [("width", width), ("height", height)] {
-        ensure!(side > 0, InvalidArgument, "{name} is 0; it must be at least 1");
-        ensure!(side <= MAX_TARGET_SIZE, LimitExceeded, "{name} is {side}; the limit is {MAX_TARGET_SIZE}");
-    }
-    Ok(())
-}
-
-/// Pixels to paint into. It remembers which state of a canvas it shows, so a host can rotate several.
-///
-/// A clone is the same target. Any thread may use it.
-#[derive(Clone)]
-pub struct Target(Arc<Shared>);
-
-struct Shared {
-    state: Arc<Mutex<TargetState>>,
-    /// Its place among the renderer's targets.
-    key: usize,
-    renderer: Renderer,
-}
-
-impl Drop for Shared {
-    fn drop(&mut self) {
-        let mut targets = self.renderer.0.targets.lock();
-        targets.remove(self.key).lock().detach(&mut self.renderer.0.engine.lock());
-    }
-}
-
 /// Its rectangles are upright.
 pub(crate) struct TargetState {
     pub options: TargetOptions,
-    /// False from a recovery until its next use. It then has neither surface nor outlet.
-    pub is_attached: bool,
-    pub surface: Option<Surface>,
-    /// Where the surface's pixels go on to.
-    pub outlet: Option<Box<Outlet>>,
-    /// A window's, while no outlet has it.
-    pub idle_swapchain: Option<Swapchain>,
-    /// Whether what the host has imported is the memory of a former device.
-    pub awaits_export: bool,
+    pub storage: Storage,
     /// The view that it shows, and the moment in that view's history.
     pub shown: Option<(u64, u64)>,
     /// Where it does not show that.
@@ -149,15 +48,15 @@ pub(crate) struct TargetState {
 
 impl TargetState {
     /// It takes the swapchain only if it succeeds.
-    fn new(renderer: &Renderer, options: TargetOptions, swapchain: &mut Option<Swapchain>) -> Result<Self> {
+    pub fn new(
+        engine: &Mutex<Engine>,
+        options: TargetOptions,
+        swapchain: &mut Option<Swapchain>,
+    ) -> Result<Self> {
         check_size(options.width, options.height)?;
         let mut state = Self {
             options,
-            is_attached: false,
-            surface: None,
-            outlet: None,
-            idle_swapchain: swapchain.take(),
-            awaits_export: false,
+            storage: Storage { idle_swapchain: swapchain.take(), ..Storage::default() },
             shown: Default::default(),
             invalid: Default::default(),
             tinted: Default::default(),
@@ -166,8 +65,57 @@ impl TargetState {
             scroll_plan: Default::default(),
             repaint: Default::default(),
         };
-        state.attach(renderer).inspect_err(|_| *swapchain = state.idle_swapchain.take())?;
+        state.attach(engine).inspect_err(|_| *swapchain = state.storage.idle_swapchain.take())?;
         Ok(state)
+    }
+
+    /// Makes the target's pixels, unless it has them. If that fails, the next call tries again.
+    pub fn attach(&mut self, engine: &Mutex<Engine>) -> Result<()> {
+        self.storage.attach(engine, self.options)
+    }
+
+    /// Gives up all that it has on a device whose last submission was `newest`.
+    pub fn leave_device(&mut self, engine: &mut Engine, newest: u64) {
+        self.storage.detach(engine);
+        self.storage.awaits_export = self.options.kind == TargetKind::Exported;
+        if self.options.kind != TargetKind::HostMemory {
+            self.shown = None;
+            self.written.forget_through(newest);
+        }
+    }
+
+    pub fn check_subject(&self, subject: &Subject) -> Result<()> {
+        let Subject::Canvas(viewed) = subject else { return Ok(()) };
+        let Rect { x1: width, y1: height, .. } = self.size();
+        let Rect { x1, y1, .. } = viewed.view().size;
+        let upright = if self.options.transform.swaps_axes() { " when upright" } else { "" };
+        ensure!(
+            (width, height) == (x1, y1),
+            InvalidArgument,
+            "target is {width} x {height}{upright}, but the canvas is {x1} x {y1} in this view"
+        );
+        Ok(())
+    }
+
+    pub fn check_pixels<'a>(&self, pixels: Option<Pixels<'a>>, age: Option<u32>) -> Result<Option<Rows<'a>>> {
+        let is_host = self.storage.surface.is_none();
+        ensure!(is_host || pixels.is_none(), InvalidArgument, "pixels is only for host-memory targets");
+        ensure!(!is_host || pixels.is_some(), InvalidArgument, "pixels is needed for a host-memory target");
+        ensure!(is_host || age.is_none(), InvalidArgument, "age is only for host-memory targets");
+        pixels.map(|pixels| self.rows(pixels, self.options.format)).transpose()
+    }
+
+    pub fn check_access(&self, access: Option<&VulkanAccess>) -> Result<()> {
+        let is_overlay = self.options.kind == TargetKind::VulkanOverlay;
+        let is_vulkan = is_overlay || self.options.kind == TargetKind::Vulkan;
+        ensure!(is_vulkan || access.is_none(), InvalidArgument, "vulkan is only for Vulkan targets");
+        ensure!(!is_vulkan || access.is_some(), InvalidArgument, "vulkan is needed for a Vulkan target");
+        access.map_or(Ok(()), |access| access.check("vulkan", is_overlay))
+    }
+
+    /// Takes a host's image for the frame whose damage is `region`. [`Storage::deliver`] must follow.
+    pub fn borrow_image(&mut self, access: VulkanAccess, background: Wide) -> Option<Lent> {
+        self.storage.borrow_image(access, &self.region, background)
     }
 
     pub fn size(&self) -> Rect {
@@ -202,13 +150,13 @@ impl TargetState {
     }
 
     /// Reads the rectangles of `region`.
-    fn read(&mut self, renderer: &Renderer, pixels: Pixels, format: PixelFormat) -> Result<()> {
-        self.attach(renderer)?;
-        let surface = self.surface.as_ref();
+    pub fn read(&mut self, engine: &Mutex<Engine>, pixels: Pixels, format: PixelFormat) -> Result<()> {
+        self.attach(engine)?;
+        let surface = self.storage.surface.as_ref();
         let surface = surface
             .ok_or_else(|| error!(InvalidArgument, "target is host memory, which only its host holds"))?;
         let mut rows = self.rows(pixels, format)?;
-        renderer.0.engine.lock().read(surface, self.options.size(), self.region.rects(), &mut rows)
+        engine.lock().read(surface, self.options.size(), self.region.rects(), &mut rows)
     }
 
     /// Sets `region` to these rectangles of the buffer, or to all of it.
@@ -220,120 +168,9 @@ impl TargetState {
         );
     }
 
-    fn select_written_since(&mut self, renderer: &Renderer, submission_id: u64) {
+    pub fn select_written_since(&mut self, timeline: &Timeline, submission_id: u64) {
         // An id not yet issued is another renderer's, as a viewer holds after its server has restarted.
-        let known = if submission_id > renderer.0.timeline.newest() { 0 } else { submission_id };
+        let known = if submission_id > timeline.newest() { 0 } else { submission_id };
         self.region.set(self.written.since(known, self.options.size()), self.options.size());
-    }
-}
-
-impl Target {
-    pub(crate) fn new(renderer: &Renderer, options: TargetOptions) -> Result<Self> {
-        Self::with_swapchain(renderer, options, || Ok(None))
-    }
-
-    pub(crate) fn with_swapchain(
-        renderer: &Renderer,
-        options: TargetOptions,
-        swapchain: impl FnOnce() -> Result<Option<Swapchain>>,
-    ) -> Result<Self> {
-        // Locked first, so that no recovery misses it.
-        let mut targets = renderer.0.targets.lock();
-        let state = Arc::new(Mutex::new(TargetState::new(renderer, options, &mut swapchain()?)?));
-        let key = targets.insert(Arc::clone(&state));
-        Ok(Self(Arc::new(Shared { state, key, renderer: renderer.clone() })))
-    }
-
-    pub(crate) fn state_for(&self, renderer: &Renderer) -> Result<MutexGuard<'_, TargetState>> {
-        ensure!(
-            Arc::ptr_eq(&renderer.0, &self.0.renderer.0),
-            WrongOwner,
-            "target belongs to another renderer"
-        );
-        Ok(self.0.state.lock())
-    }
-
-    pub(crate) fn attached_state(&self) -> Result<MutexGuard<'_, TargetState>> {
-        let mut state = self.0.state.lock();
-        state.attach(&self.0.renderer).map(|()| state)
-    }
-
-    /// Gives it new, transparent pixels.
-    pub(crate) fn resize(&self, width: u32, height: u32) -> Result<()> {
-        let mut state = self.0.state.lock();
-        let newest = state.written.newest();
-        let options = TargetOptions { width, height, ..state.options };
-        let resized = match state.swapchain() {
-            Some(swapchain) => TargetState::new(&self.0.renderer, options, swapchain)?,
-            None => TargetState::new(&self.0.renderer, options, &mut state.idle_swapchain)?,
-        };
-        std::mem::replace(&mut *state, resized).detach(&mut self.0.renderer.0.engine.lock());
-        state.written.forget_through(newest);
-        Ok(())
-    }
-
-    /// Its size, kind and format.
-    pub fn options(&self) -> TargetOptions {
-        self.0.state.lock().options
-    }
-
-    /// Says that these pixels, or with `None` all, no longer show the canvas. Its next render paints them.
-    pub fn invalidate(&self, rects: Option<&[Rect]>) {
-        let mut state = self.0.state.lock();
-        let options = state.options;
-        match rects {
-            Some(rects) => state.invalidate(options.upright(rects)),
-            None => state.shown = None,
-        }
-    }
-
-    /// Copies these rectangles of an offscreen target, or with `None` all of it, to the same places in
-    /// `pixels`. It waits for frames in flight.
-    pub fn read(&self, rects: Option<&[Rect]>, pixels: Pixels) -> Result<()> {
-        let mut state = self.0.state.lock();
-        state.select(rects);
-        let format = state.options.format;
-        state.read(&self.0.renderer, pixels, format)
-    }
-
-    /// The id of the newest frame that wrote it, or 0.
-    pub fn last_submission_id(&self) -> u64 {
-        self.0.state.lock().written.newest()
-    }
-
-    /// What frames after this one wrote. For 0, or an id too old or not yet issued, that is everything.
-    pub fn damage_since(&self, submission_id: u64) -> Vec<Rect> {
-        let mut state = self.0.state.lock();
-        state.select_written_since(&self.0.renderer, submission_id);
-        state.in_buffer(&state.region).collect()
-    }
-
-    /// Reads only [`Self::damage_since`], and returns the id to pass next time. Start with 0.
-    pub fn read_changes(&self, since: u64, pixels: Pixels) -> Result<u64> {
-        let mut state = self.0.state.lock();
-        state.select_written_since(&self.0.renderer, since);
-        let format = state.options.format;
-        state.read(&self.0.renderer, pixels, format)?;
-        Ok(state.written.newest())
-    }
-
-    /// An offscreen target as a PNG file's bytes.
-    pub fn to_png(&self) -> Result<Vec<u8>> {
-        let mut state = self.0.state.lock();
-        let TargetOptions { width, height, .. } = state.options;
-        let mut pixels = try_vec(0, state.options.size().area() as usize * BYTES_PER_PIXEL, "the picture")?;
-        state.select(None);
-        let alpha = state.options.alpha;
-        state.read(&self.0.renderer, Pixels::new(&mut pixels, 0), PixelFormat::Rgba8)?;
-        drop(state);
-        if alpha == AlphaMode::Premultiplied {
-            make_straight(&mut pixels);
-        }
-        encode_png(&pixels, width, height)
-    }
-
-    /// Writes an offscreen target to a PNG file. If that fails, a file that was there is left as it was.
-    pub fn save_png(&self, path: impl AsRef<std::path::Path>) -> Result<()> {
-        write_file(path.as_ref(), &self.to_png()?)
     }
 }

@@ -3,20 +3,19 @@
 use std::sync::Arc;
 
 use ash::vk;
+use parking_lot::Mutex;
 
-use super::TargetState;
-use super::overlay::{Overlay, Underlay};
-use crate::base::error::{Result, ensure, error};
-use crate::base::pixels::AlphaMode;
-use crate::base::pixels::PixelFormat;
-use crate::base::wide::Wide;
+use super::options::{TargetKind, TargetOptions};
+use crate::base::error::{Result, error};
+use crate::base::pixels::{AlphaMode, PixelFormat};
 use crate::damage::{Cap, History, Region};
-use crate::frame::engine::{Engine, HAS_GPU, Submitted, Surface};
+use crate::frame::engine::Engine;
+use crate::frame::job::Submitted;
+use crate::frame::overlay::{Overlay, Underlay};
+use crate::frame::{HAS_GPU, needs_gpu};
 use crate::geometry::{OutputTransform, Rect};
 use crate::gpu::{self, Channels, Encoding, Mirror};
-use crate::interop::{self, Acquired, Copy, ExportedImage, Handover, Swapchain, VulkanAccess};
-use crate::profile::report::{Phase, Report};
-use crate::renderer::{Frame, Renderer, TargetKind, TargetOptions};
+use crate::interop::{self, Acquired, Copy, ExportedImage, Handover, Swapchain};
 
 /// A Vulkan target knows what this many images show. Any other gets the whole picture.
 const MAX_IMAGES: usize = 8;
@@ -33,14 +32,14 @@ pub(crate) enum Kind {
 
 pub(crate) struct Outlet {
     pub kind: Kind,
-    mirror: Arc<Mirror>,
-    transform: OutputTransform,
+    pub(super) mirror: Arc<Mirror>,
+    pub(super) transform: OutputTransform,
     /// Whether the retained picture has straight alpha.
     is_straight: bool,
     /// What was painted, upright.
     painted: History,
     /// What the last frame delivered.
-    region: Region,
+    pub region: Region,
     cap: Cap,
 }
 
@@ -58,7 +57,7 @@ impl Outlet {
         options: &TargetOptions,
         swapchain: &mut Option<Swapchain>,
     ) -> Result<Self> {
-        let painter = engine.gpu.as_mut().ok_or_else(needs_gpu)?;
+        let painter = engine.backends.gpu.as_mut().ok_or_else(needs_gpu)?;
         let encoding = match (options.kind, &swapchain) {
             (_, Some(swapchain)) => swapchain.encoding(options.alpha),
             (TargetKind::Window, None) => {
@@ -87,7 +86,7 @@ impl Outlet {
     }
 
     pub fn destroy(self, engine: &mut Engine) {
-        engine.gpu.as_mut().expect(HAS_GPU).retire(self.mirror);
+        engine.backends.gpu.as_mut().expect(HAS_GPU).retire(self.mirror);
     }
 
     /// Sets `region` to what pixels lack that show a moment, and returns the newest.
@@ -104,37 +103,37 @@ impl Outlet {
     /// Writes `region` into a lent image, and gives that back.
     fn hand_over(
         &self,
-        renderer: &Renderer,
+        engine: &Mutex<Engine>,
         picture: &gpu::Surface,
         mut lent: Handover,
         ends: bool,
     ) -> Result<u64> {
         let rects = self.region.rects();
         let size = picture.size();
-        let turned: Vec<_> =
+        let in_buffer: Vec<_> =
             rects.iter().map(|&it| self.transform.rect(it, (size.width(), size.height()))).collect();
-        let engine = renderer.0.engine.lock();
-        let painter = engine.gpu.as_ref().expect(HAS_GPU);
+        let engine = engine.lock();
+        let painter = engine.backends.gpu.as_ref().expect(HAS_GPU);
         if !rects.is_empty() {
             if self.delivery().blends {
-                lent.copy(painter.device(), Copy::ToMirror, &turned);
+                lent.copy(painter.device(), Copy::ToMirror, &in_buffer);
             }
             lent.push(painter.deliver(picture, self.delivery(), rects, &self.mirror));
-            lent.copy(painter.device(), Copy::ToImage, &turned);
+            lent.copy(painter.device(), Copy::ToImage, &in_buffer);
         }
         lent.finish(painter.device(), ends)
     }
 
     /// Returns `None` if the window takes no frame now.
-    fn present(&mut self, renderer: &Renderer, picture: &gpu::Surface, ends: bool) -> Result<Option<u64>> {
+    fn present(&mut self, engine: &Mutex<Engine>, picture: &gpu::Surface, ends: bool) -> Result<Option<u64>> {
         let delivery = self.delivery();
         let Kind::Window(Some(swapchain), _) = &mut self.kind else { return Ok(None) };
         // A new swapchain may not be enough, and then a new surface is tried.
         for attempt in 0..3 {
             if attempt > 0 {
-                let engine = renderer.0.engine.lock();
+                let engine = engine.lock();
                 swapchain.configure(
-                    engine.gpu.as_ref().expect(HAS_GPU).device(),
+                    engine.backends.gpu.as_ref().expect(HAS_GPU).device(),
                     self.mirror.size,
                     attempt > 1,
                 )?;
@@ -145,8 +144,8 @@ impl Outlet {
                 Acquired::Stale => continue,
                 Acquired::Nothing => break,
             };
-            let engine = renderer.0.engine.lock();
-            let painter = engine.gpu.as_ref().expect(HAS_GPU);
+            let engine = engine.lock();
+            let painter = engine.backends.gpu.as_ref().expect(HAS_GPU);
             let commands = painter.deliver(picture, delivery, self.region.rects(), &self.mirror);
             return Swapchain::present(painter.device(), commands, &self.mirror, image, ends).map(Some);
         }
@@ -154,9 +153,9 @@ impl Outlet {
     }
 
     /// Returns the id of what it submitted. A lent image goes back even if painting failed.
-    fn deliver(
+    pub(super) fn deliver(
         &mut self,
-        renderer: &Renderer,
+        engine: &Mutex<Engine>,
         (picture, damage): (&gpu::Surface, &Region),
         lent: Option<Handover>,
         painted: &Painted,
@@ -195,12 +194,12 @@ impl Outlet {
         }
         self.cap.apply(&mut self.region, painted.max_rects);
         let id = match (lent, &self.kind) {
-            (Some(lent), _) => Some(self.hand_over(renderer, picture, lent, ends)?),
+            (Some(lent), _) => Some(self.hand_over(engine, picture, lent, ends)?),
             _ if self.region.is_empty() => None,
             (_, Kind::Exported(image, _)) => {
-                Some(self.hand_over(renderer, picture, image.acquire(&self.mirror), ends)?)
+                Some(self.hand_over(engine, picture, image.acquire(&self.mirror), ends)?)
             }
-            _ => self.present(renderer, picture, ends)?,
+            _ => self.present(engine, picture, ends)?,
         };
         match &mut self.kind {
             Kind::Vulkan(images) => {
@@ -214,13 +213,6 @@ impl Outlet {
     }
 }
 
-pub(crate) fn needs_gpu() -> crate::Error {
-    error!(
-        Unsupported,
-        "renderer paints on the CPU; a Vulkan, exported or window target needs the GPU back end"
-    )
-}
-
 /// A host's image during a frame.
 pub(crate) enum Lent {
     Plain(Handover),
@@ -230,85 +222,5 @@ pub(crate) enum Lent {
 impl Lent {
     pub fn underlay(&mut self) -> Option<&mut Underlay> {
         if let Self::Under(underlay) = self { Some(underlay) } else { None }
-    }
-}
-
-impl TargetState {
-    pub fn swapchain(&mut self) -> Option<&mut Option<Swapchain>> {
-        if let Kind::Window(swapchain, _) = &mut self.outlet.as_mut()?.kind { Some(swapchain) } else { None }
-    }
-
-    pub fn check_access(&self, access: Option<&VulkanAccess>) -> Result<()> {
-        let is_overlay = self.options.kind == TargetKind::VulkanOverlay;
-        let is_vulkan = is_overlay || self.options.kind == TargetKind::Vulkan;
-        ensure!(is_vulkan || access.is_none(), InvalidArgument, "vulkan is only for Vulkan targets");
-        ensure!(!is_vulkan || access.is_some(), InvalidArgument, "vulkan is needed for a Vulkan target");
-        access.map_or(Ok(()), |access| access.check("vulkan", is_overlay))
-    }
-
-    /// Whether it is blended over the host's pixels.
-    pub fn is_overlay(&self) -> bool {
-        matches!(self.outlet.as_deref(), Some(Outlet { kind: Kind::Overlay(_), .. }))
-    }
-
-    /// Adds to `region` the backdrops that show the host's pixels, which may be new.
-    pub fn select_backdrops_too(&mut self) {
-        if let Some(Outlet { kind: Kind::Overlay(overlay), .. }) = self.outlet.as_deref() {
-            self.region.set([overlay.backdrops(), self.region.rects()].concat(), self.size());
-        }
-    }
-
-    /// From here on, [`Self::deliver`] must follow.
-    pub fn borrow_image(&mut self, access: VulkanAccess, background: Wide) -> Option<Lent> {
-        let outlet = self.outlet.as_mut()?;
-        let handover = Handover::new(access, Arc::clone(&outlet.mirror));
-        Some(match &mut outlet.kind {
-            Kind::Overlay(overlay) => {
-                Lent::Under(overlay.begin(handover, outlet.transform, &self.region, background))
-            }
-            _ => Lent::Plain(handover),
-        })
-    }
-
-    /// Delivers a frame whose damage is `region`, and makes its outcome that of both steps.
-    pub fn deliver(
-        &mut self,
-        renderer: &Renderer,
-        lent: Option<Lent>,
-        painted: Painted,
-        report: &mut Report,
-    ) -> bool {
-        let (Some(outlet), Some(Surface::Gpu(picture))) = (&mut self.outlet, &self.surface) else {
-            return false;
-        };
-        let lent = lent.map(|lent| match (lent, &mut outlet.kind) {
-            (Lent::Under(underlay), Kind::Overlay(overlay)) => overlay.end(underlay, painted.is_submit),
-            (Lent::Plain(handover) | Lent::Under(Underlay { handover, .. }), _) => handover,
-        });
-        let delivered = outlet.deliver(renderer, (picture, &self.region), lent, &painted);
-        if let Ok(Some(id)) = delivered {
-            self.written.record(id, &[]);
-        }
-        let is_presented = matches!((&outlet.kind, &delivered), (Kind::Window(..), Ok(Some(_))));
-        match (delivered.transpose(), painted.outcome) {
-            (None, _) | (_, Some(Err(_))) => {}
-            (Some(Ok(id)), Some(Ok(submitted))) => submitted.id = id,
-            (Some(id), outcome) => {
-                *outcome = Some(id.map(|id| Submitted { id, was_split: false, samples: Vec::new() }))
-            }
-        }
-        report.lap(Phase::CopySubmit);
-        is_presented
-    }
-
-    /// Makes a frame's damage what was delivered, which may be more than was painted.
-    pub fn report_delivery(&self, frame: &mut Frame) {
-        let Some(outlet) = &self.outlet else { return };
-        if !std::mem::replace(&mut frame.changes_differ, true) {
-            std::mem::swap(&mut frame.changes, &mut frame.damage);
-        }
-        frame.damage.clear();
-        frame.damage.extend(self.in_buffer(&outlet.region));
-        frame.is_full = outlet.region.area() == self.size().area();
     }
 }

@@ -1,10 +1,11 @@
 //! Chooses the pixels that a frame writes, and those that it reports as changed.
 
 use super::TargetState;
+use super::outlet::{Kind, Outlet};
+use crate::base::workers::Workers;
 use crate::damage::{Cap, History, Region};
-use crate::frame::engine::Subject;
+use crate::frame::job::Subject;
 use crate::geometry::Rect;
-use crate::renderer::{Frame, Renderer};
 
 /// What a target needs beyond its region, for hosts with several buffers.
 #[derive(Default)]
@@ -14,8 +15,8 @@ pub(crate) struct Repaint {
     /// What this frame changes since the target's last, if ages are in use.
     own_changes: Option<Region>,
     /// What this frame changes since the last of its view, unless that is the same as its damage.
-    changes: Region,
-    changes_differ: bool,
+    pub changes: Region,
+    pub changes_differ: bool,
     cap: Cap,
     scratch: Vec<Rect>,
 }
@@ -30,11 +31,11 @@ pub(crate) struct Widening {
 
 impl TargetState {
     /// Sets `region` to what the target lacks. For a canvas, returns what it shows once that is painted.
-    pub fn select_missing(&mut self, renderer: &Renderer, subject: &mut Subject) -> Option<(u64, u64)> {
+    pub fn select_missing(&mut self, workers: &Workers, subject: &mut Subject) -> Option<(u64, u64)> {
         let size = self.size();
         match subject {
             Subject::Canvas(viewed) => {
-                viewed.collect(&renderer.0.workers);
+                viewed.collect(workers);
                 let id = viewed.id();
                 let history = viewed.history();
                 let moment = self.shown.filter(|shown| shown.0 == id).map_or(0, |shown| shown.1);
@@ -53,6 +54,13 @@ impl TargetState {
     pub fn select_tinted_too(&mut self) {
         if !self.tinted.is_empty() {
             self.region.set([&self.tinted, self.region.rects()].concat(), self.size());
+        }
+    }
+
+    /// Adds to `region` the backdrops that show the host's pixels, which may be new.
+    pub fn select_backdrops_too(&mut self) {
+        if let Some(Outlet { kind: Kind::Overlay(overlay), .. }) = self.storage.outlet.as_deref() {
+            self.region.set([overlay.backdrops(), self.region.rects()].concat(), self.size());
         }
     }
 
@@ -91,19 +99,24 @@ impl TargetState {
         }
     }
 
-    /// Counts a frame that was painted, and reports both its damages in the buffer's coordinates.
-    pub fn report_damage(&mut self, frame: &mut Frame) {
+    /// Plans to move the pixels that the target keeps. Returns whether that is quicker than painting `region`.
+    pub fn plan_scroll(&mut self, subject: &Subject) -> bool {
+        let (Subject::Canvas(viewed), Some((id, moment))) = (subject, self.shown) else { return false };
+        let is_plain = !self.storage.is_overlay() && self.tinted.is_empty() && id == viewed.id();
+        if !is_plain || !viewed.scroll_since(moment, &mut self.scroll_plan.scroll) {
+            return false;
+        }
+        self.scroll_plan.scroll.add_moved(self.invalid.iter().copied());
+        let size = self.size();
+        self.scroll_plan.divide(&self.region, size, self.storage.surface.is_none())
+    }
+
+    /// Counts a frame that was painted, for the buffer ages of later frames.
+    pub fn count_frame(&mut self) {
         let Repaint { frames, own_changes, .. } = &mut self.repaint;
         // A host need not present a frame that wrote nothing. If it does, it only overstates later ages.
         if let Some(changes) = own_changes.as_ref().filter(|_| !self.region.is_empty()) {
             frames.record(frames.newest() + 1, changes.rects());
-        }
-        frame.damage.clear();
-        frame.damage.extend(self.in_buffer(&self.region));
-        frame.changes.clear();
-        frame.changes_differ = self.repaint.changes_differ;
-        if frame.changes_differ {
-            frame.changes.extend(self.in_buffer(&self.repaint.changes));
         }
     }
 }

@@ -1,23 +1,48 @@
 //! What a target holds on its renderer's device, and how it comes to hold that again after a recovery.
 
-use super::TargetState;
-use super::outlet::{Outlet, needs_gpu};
-use crate::base::error::Result;
-use crate::frame::engine::Engine;
-use crate::renderer::{Renderer, TargetKind};
+use std::sync::Arc;
 
-impl TargetState {
+use parking_lot::Mutex;
+
+use super::options::{TargetKind, TargetOptions};
+use super::outlet::{Kind, Lent, Outlet, Painted};
+use crate::base::error::Result;
+use crate::base::wide::Wide;
+use crate::damage::{History, Region};
+use crate::frame::engine::Engine;
+use crate::frame::job::{Submitted, Surface};
+use crate::frame::needs_gpu;
+use crate::frame::overlay::Underlay;
+use crate::interop::{Handover, Swapchain, VulkanAccess};
+use crate::profile::report::{Phase, Report};
+
+/// A target's pixels on the device, and their way to the host.
+#[derive(Default)]
+pub(crate) struct Storage {
+    /// False from a recovery until its next use. It then has neither surface nor outlet.
+    pub is_attached: bool,
+    pub surface: Option<Surface>,
+    /// Where the surface's pixels go on to.
+    pub outlet: Option<Box<Outlet>>,
+    /// A window's, while no outlet has it.
+    pub idle_swapchain: Option<Swapchain>,
+    /// Whether what the host has imported is the memory of a former device.
+    pub awaits_export: bool,
+}
+
+impl Storage {
     /// Makes its pixels, unless it has them. If that fails, the next call tries again.
-    pub fn attach(&mut self, renderer: &Renderer) -> Result<()> {
+    pub fn attach(&mut self, engine: &Mutex<Engine>, options: TargetOptions) -> Result<()> {
         if self.is_attached {
             return Ok(());
         }
-        let (mut engine, options) = (renderer.0.engine.lock(), self.options);
+        let mut engine = engine.lock();
         if let Some(swapchain) = &mut self.idle_swapchain {
-            swapchain.move_to(engine.gpu.as_ref().ok_or_else(needs_gpu)?.device(), options.alpha)?;
+            swapchain.move_to(engine.backends.gpu.as_ref().ok_or_else(needs_gpu)?.device(), options.alpha)?;
         }
         let is_offscreen = options.kind != TargetKind::HostMemory;
-        (self.surface, self.is_attached) = (engine.add_target(options.size(), is_offscreen)?, true);
+        self.surface = engine.add_target(options.size(), is_offscreen)?;
+        self.is_attached = true;
         if is_offscreen && options.kind != TargetKind::Offscreen {
             let outlet = Outlet::new(&mut engine, &options, &mut self.idle_swapchain);
             self.outlet = Some(Box::new(outlet.inspect_err(|_| self.detach(&mut engine))?));
@@ -41,13 +66,57 @@ impl TargetState {
         }
     }
 
-    /// Gives up all that it has on a device whose last submission was `newest`.
-    pub fn leave_device(&mut self, engine: &mut Engine, newest: u64) {
-        self.detach(engine);
-        self.awaits_export = self.options.kind == TargetKind::Exported;
-        if self.options.kind != TargetKind::HostMemory {
-            self.shown = None;
-            self.written.forget_through(newest);
+    pub fn swapchain(&mut self) -> Option<&mut Option<Swapchain>> {
+        if let Kind::Window(swapchain, _) = &mut self.outlet.as_mut()?.kind { Some(swapchain) } else { None }
+    }
+
+    /// Whether it is blended over the host's pixels.
+    pub fn is_overlay(&self) -> bool {
+        matches!(self.outlet.as_deref(), Some(Outlet { kind: Kind::Overlay(_), .. }))
+    }
+
+    /// From here on, [`Self::deliver`] must follow.
+    pub fn borrow_image(&mut self, access: VulkanAccess, damage: &Region, background: Wide) -> Option<Lent> {
+        let outlet = self.outlet.as_mut()?;
+        let handover = Handover::new(access, Arc::clone(&outlet.mirror));
+        Some(match &mut outlet.kind {
+            Kind::Overlay(overlay) => {
+                Lent::Under(overlay.begin(handover, outlet.transform, damage, background))
+            }
+            _ => Lent::Plain(handover),
+        })
+    }
+
+    /// Delivers a frame whose damage is `region`, and makes its outcome that of both steps.
+    pub fn deliver(
+        &mut self,
+        engine: &Mutex<Engine>,
+        damage: &Region,
+        written: &mut History,
+        lent: Option<Lent>,
+        painted: Painted,
+        report: &mut Report,
+    ) -> bool {
+        let (Some(outlet), Some(Surface::Gpu(picture))) = (&mut self.outlet, &self.surface) else {
+            return false;
+        };
+        let lent = lent.map(|lent| match (lent, &mut outlet.kind) {
+            (Lent::Under(underlay), Kind::Overlay(overlay)) => overlay.end(underlay, painted.is_submit),
+            (Lent::Plain(handover) | Lent::Under(Underlay { handover, .. }), _) => handover,
+        });
+        let delivered = outlet.deliver(engine, (picture, damage), lent, &painted);
+        if let Ok(Some(id)) = delivered {
+            written.record(id, &[]);
         }
+        let is_presented = matches!((&outlet.kind, &delivered), (Kind::Window(..), Ok(Some(_))));
+        match (delivered.transpose(), painted.outcome) {
+            (None, _) | (_, Some(Err(_))) => {}
+            (Some(Ok(id)), Some(Ok(submitted))) => submitted.id = id,
+            (Some(id), outcome) => {
+                *outcome = Some(id.map(|id| Submitted { id, was_split: false, samples: Vec::new() }))
+            }
+        }
+        report.lap(Phase::CopySubmit);
+        is_presented
     }
 }

@@ -4,12 +4,12 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::base::error::error;
+use super::HAS_GPU;
+use super::attempt::{Attempt, Flow, check_gpu};
+use super::backends::Backends;
 use crate::base::wide::{self, Wide};
 use crate::damage::{BIN, Region};
 use crate::filter::View;
-use crate::frame::engine::{Engine, HAS_GPU};
-use crate::frame::passes::{Attempt, Flow, Output};
 use crate::geometry::{OutputTransform, Rect};
 use crate::gpu::Fetch;
 use crate::interop::{Copy, Handover};
@@ -102,21 +102,19 @@ impl Underlay {
             }
         }
     }
-}
 
-impl Engine {
     /// Brings the host's pixels in `source` into the texel buffer, for a backdrop that shows them in `shown`.
-    pub(crate) fn fetch_underlay(
+    pub(super) fn fetch(
         &mut self,
-        underlay: &mut Underlay,
+        backends: &mut Backends,
         [source, shown]: [Rect; 2],
         attempt: &mut Attempt,
     ) -> Flow<Range<u32>> {
         check_gpu(attempt)?;
-        underlay.found.backdrops.push(shown);
-        let range = self.rasters(attempt).allocate(View::words_of(source))?;
-        let Underlay { ref mut handover, transform, found: Overlay { size, .. }, .. } = *underlay;
-        let painter = self.gpu.as_ref().expect(HAS_GPU);
+        self.found.backdrops.push(shown);
+        let range = backends.rasters(attempt).allocate(View::words_of(source))?;
+        let Underlay { ref mut handover, transform, found: Overlay { size, .. }, .. } = *self;
+        let painter = backends.gpu.as_ref().expect(HAS_GPU);
         handover.copy(
             painter.device(),
             Copy::ToMirror,
@@ -126,15 +124,5 @@ impl Engine {
         handover.push(painter.fetch(&handover.mirror, &fetch, 0));
         handover.flush(painter.device())?;
         Ok(range)
-    }
-}
-
-/// The CPU stands in for the GPU where a tile is too heavy, but cannot read what is on it.
-pub(crate) fn check_gpu(attempt: &Attempt) -> Flow<()> {
-    match attempt.output {
-        Output::Gpu(_) => Ok(()),
-        Output::Cpu(_) => {
-            Err(error!(LimitExceeded, "a frame that reads a Vulkan image holds too much for the GPU").into())
-        }
     }
 }

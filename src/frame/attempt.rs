@@ -1,0 +1,52 @@
+//! One try at painting, and the reasons for which it can stop.
+
+use super::rasters::Full;
+use crate::base::error::{Error, Result, error};
+use crate::base::pixels::Rows;
+use crate::gpu::{self, Shortage};
+use crate::profile::report::Report;
+
+/// Where one back end paints.
+pub(crate) enum Output<'a, 'b> {
+    Gpu(&'a gpu::Surface),
+    Cpu(&'a mut Rows<'b>),
+}
+
+/// One try at painting a part of a frame.
+pub(crate) struct Attempt<'a, 'b, 'c> {
+    pub output: &'a mut Output<'b, 'c>,
+    pub report: &'a mut Report,
+    /// Whether the part is less than the frame, which was too large.
+    pub is_split: bool,
+}
+
+/// Why an attempt stopped.
+pub(crate) enum Stop {
+    Error(Error),
+    Shortage(Shortage),
+    Full(Full),
+}
+
+pub(crate) type Flow<T> = Result<T, Stop>;
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Error(error)
+    }
+}
+
+impl From<Full> for Stop {
+    fn from(full: Full) -> Self {
+        Self::Full(full)
+    }
+}
+
+/// The CPU stands in for the GPU where a tile is too heavy, but cannot read what is on it.
+pub(crate) fn check_gpu(attempt: &Attempt) -> Flow<()> {
+    match attempt.output {
+        Output::Gpu(_) => Ok(()),
+        Output::Cpu(_) => {
+            Err(error!(LimitExceeded, "a frame that reads a Vulkan image holds too much for the GPU").into())
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! The renderer's calls that meet the host's system: windows, Vulkan images and file descriptors.
+
+use ash::vk;
+
+use super::{Renderer, Target, TargetKind, TargetOptions};
+use crate::base::error::Result;
+use crate::base::pixels::AlphaMode;
+use crate::damage::Region;
+use crate::frame::needs_gpu;
+use crate::geometry::Rect;
+use crate::image::Image;
+use crate::interop::{Swapchain, VulkanAccess, Window};
+use crate::target::options::check_size;
+
+impl Renderer {
+    /// A target whose frames are shown in a window. Of the options, `kind` and `format` do not apply.
+    ///
+    /// What lies behind the window shows through where the window system allows, unless `alpha` is opaque.
+    pub fn window(&self, window: Window, options: &TargetOptions) -> Result<Target> {
+        check_size(options.width, options.height)?;
+        let swapchain =
+            || Swapchain::new(&*self.device().ok_or_else(needs_gpu)?, window, options.alpha).map(Some);
+        Target::with_swapchain(self, TargetOptions { kind: TargetKind::Window, ..*options }, swapchain)
+    }
+
+    /// An image for [`Self::update_vulkan_image`], of zeros until then. Only this renderer can draw it.
+    ///
+    /// [`TargetOptions::vulkan_format`](crate::TargetOptions::vulkan_format) lists the formats.
+    pub fn vulkan_image(
+        &self,
+        width: u32,
+        height: u32,
+        format: vk::Format,
+        alpha: AlphaMode,
+    ) -> Result<Image> {
+        let image = Image::without_pixels(width, height, alpha)?;
+        let backends = &mut self.0.engine.lock().backends;
+        backends.sweep_vulkan_images();
+        backends.vulkan_images.add(backends.gpu.as_mut(), &image, format, alpha)?;
+        Ok(image)
+    }
+
+    /// Has the GPU copy these rectangles, or with `None` all, from a Vulkan image of the same size and format.
+    /// Canvases repaint only where they show.
+    ///
+    /// It does not wait. The host's image is free once the access's semaphores are signalled, or the submission
+    /// whose id this returns is complete.
+    pub fn update_vulkan_image(
+        &self,
+        image: &Image,
+        rects: Option<&[Rect]>,
+        access: VulkanAccess,
+    ) -> Result<u64> {
+        access.check("access", true)?;
+        let mut region = Region::default();
+        region.set(rects.unwrap_or(&[image.size()]).iter().copied(), image.size());
+        let backends = &mut self.0.engine.lock().backends;
+        backends.vulkan_images.update(backends.gpu.as_mut(), image, &region, access)
+    }
+
+    /// A new descriptor that polls readable once a frame is complete or the device is lost, for an event loop.
+    #[cfg(unix)]
+    pub fn completion_fd(&self, submission_id: u64) -> Result<std::os::fd::OwnedFd> {
+        use std::os::unix::net::UnixDatagram;
+
+        use super::completion::signal;
+        use crate::base::error::error;
+
+        let is_complete = self.poll(submission_id)?;
+        let failure = |cause| error!(Io, "the frame's file descriptor cannot be made: {cause}");
+        let (hosts, own) = UnixDatagram::pair().map_err(failure)?;
+        // Locked first, so that no recovery comes between finding the device and watching it.
+        let mut watcher = self.0.watcher.lock();
+        match self.device().filter(|_| !is_complete) {
+            Some(device) => watcher.watch(&device, (submission_id, own)).map_err(failure)?,
+            None => signal(&own),
+        }
+        Ok(hosts.into())
+    }
+}

@@ -1,0 +1,172 @@
+//! The public handle to a target, which locks the state that `crate::target` defines.
+
+use std::sync::Arc;
+
+use parking_lot::{Mutex, MutexGuard};
+
+use super::Renderer;
+use crate::base::error::{Result, ensure, error, try_vec};
+use crate::base::file::write_file;
+use crate::base::pixels::{AlphaMode, BYTES_PER_PIXEL, PixelFormat, Pixels, make_straight};
+use crate::export::png::encode_png;
+use crate::geometry::Rect;
+use crate::interop::{Export, PresentMode, Swapchain};
+use crate::target::TargetState;
+use crate::target::options::{TargetKind, TargetOptions};
+use crate::target::outlet::Kind;
+
+/// Pixels to paint into. It remembers which state of a canvas it shows, so a host can rotate several.
+///
+/// A clone is the same target. Any thread may use it.
+#[derive(Clone)]
+pub struct Target(Arc<Shared>);
+
+struct Shared {
+    state: Arc<Mutex<TargetState>>,
+    /// Its place among the renderer's targets.
+    key: usize,
+    renderer: Renderer,
+}
+
+impl Drop for Shared {
+    fn drop(&mut self) {
+        let mut targets = self.renderer.0.targets.lock();
+        targets.remove(self.key).lock().storage.detach(&mut self.renderer.0.engine.lock());
+    }
+}
+
+impl Target {
+    pub(crate) fn new(renderer: &Renderer, options: TargetOptions) -> Result<Self> {
+        Self::with_swapchain(renderer, options, || Ok(None))
+    }
+
+    pub(crate) fn with_swapchain(
+        renderer: &Renderer,
+        options: TargetOptions,
+        swapchain: impl FnOnce() -> Result<Option<Swapchain>>,
+    ) -> Result<Self> {
+        // Locked first, so that no recovery misses it.
+        let mut targets = renderer.0.targets.lock();
+        let state = Arc::new(Mutex::new(TargetState::new(&renderer.0.engine, options, &mut swapchain()?)?));
+        let key = targets.insert(Arc::clone(&state));
+        Ok(Self(Arc::new(Shared { state, key, renderer: renderer.clone() })))
+    }
+
+    pub(crate) fn state_for(&self, renderer: &Renderer) -> Result<MutexGuard<'_, TargetState>> {
+        ensure!(
+            Arc::ptr_eq(&renderer.0, &self.0.renderer.0),
+            WrongOwner,
+            "target belongs to another renderer"
+        );
+        Ok(self.0.state.lock())
+    }
+
+    pub(crate) fn attached_state(&self) -> Result<MutexGuard<'_, TargetState>> {
+        let mut state = self.0.state.lock();
+        state.attach(&self.0.renderer.0.engine).map(|()| state)
+    }
+
+    /// Gives it new, transparent pixels.
+    pub(crate) fn resize(&self, width: u32, height: u32) -> Result<()> {
+        let mut state = self.0.state.lock();
+        let newest = state.written.newest();
+        let options = TargetOptions { width, height, ..state.options };
+        let resized = match state.storage.swapchain() {
+            Some(swapchain) => TargetState::new(&self.0.renderer.0.engine, options, swapchain)?,
+            None => TargetState::new(&self.0.renderer.0.engine, options, &mut state.storage.idle_swapchain)?,
+        };
+        std::mem::replace(&mut *state, resized).storage.detach(&mut self.0.renderer.0.engine.lock());
+        state.written.forget_through(newest);
+        Ok(())
+    }
+
+    /// Its size, kind and format.
+    pub fn options(&self) -> TargetOptions {
+        self.0.state.lock().options
+    }
+
+    /// Says that these pixels, or with `None` all, no longer show the canvas. Its next render paints them.
+    pub fn invalidate(&self, rects: Option<&[Rect]>) {
+        let mut state = self.0.state.lock();
+        let options = state.options;
+        match rects {
+            Some(rects) => state.invalidate(options.upright(rects)),
+            None => state.shown = None,
+        }
+    }
+
+    /// Copies these rectangles of an offscreen target, or with `None` all of it, to the same places in
+    /// `pixels`. It waits for frames in flight.
+    pub fn read(&self, rects: Option<&[Rect]>, pixels: Pixels) -> Result<()> {
+        let mut state = self.0.state.lock();
+        state.select(rects);
+        let format = state.options.format;
+        state.read(&self.0.renderer.0.engine, pixels, format)
+    }
+
+    /// The id of the newest frame that wrote it, or 0.
+    pub fn last_submission_id(&self) -> u64 {
+        self.0.state.lock().written.newest()
+    }
+
+    /// What frames after this one wrote. For 0, or an id too old or not yet issued, that is everything.
+    pub fn damage_since(&self, submission_id: u64) -> Vec<Rect> {
+        let mut state = self.0.state.lock();
+        state.select_written_since(&self.0.renderer.0.timeline, submission_id);
+        state.in_buffer(&state.region).collect()
+    }
+
+    /// Reads only [`Self::damage_since`], and returns the id to pass next time. Start with 0.
+    pub fn read_changes(&self, since: u64, pixels: Pixels) -> Result<u64> {
+        let mut state = self.0.state.lock();
+        state.select_written_since(&self.0.renderer.0.timeline, since);
+        let format = state.options.format;
+        state.read(&self.0.renderer.0.engine, pixels, format)?;
+        Ok(state.written.newest())
+    }
+
+    /// An offscreen target as a PNG file's bytes.
+    pub fn to_png(&self) -> Result<Vec<u8>> {
+        let mut state = self.0.state.lock();
+        let TargetOptions { width, height, .. } = state.options;
+        let mut pixels = try_vec(0, state.options.size().area() as usize * BYTES_PER_PIXEL, "the picture")?;
+        state.select(None);
+        let alpha = state.options.alpha;
+        state.read(&self.0.renderer.0.engine, Pixels::new(&mut pixels, 0), PixelFormat::Rgba8)?;
+        drop(state);
+        if alpha == AlphaMode::Premultiplied {
+            make_straight(&mut pixels);
+        }
+        encode_png(&pixels, width, height)
+    }
+
+    /// Writes an offscreen target to a PNG file. If that fails, a file that was there is left as it was.
+    pub fn save_png(&self, path: impl AsRef<std::path::Path>) -> Result<()> {
+        write_file(path.as_ref(), &self.to_png()?)
+    }
+
+    /// Follows a window to a new size in pixels. Its picture starts again, transparent.
+    pub fn resize_window(&self, width: u32, height: u32) -> Result<()> {
+        let options = self.options();
+        ensure!(options.kind == TargetKind::Window, InvalidArgument, "target is not a window");
+        if (width, height) == (options.width, options.height) { Ok(()) } else { self.resize(width, height) }
+    }
+
+    /// Sets when a window shows its later frames.
+    pub fn set_present_mode(&self, mode: PresentMode) -> Result<()> {
+        let mut state = self.attached_state()?;
+        let swapchain = state.storage.swapchain().and_then(Option::as_mut);
+        swapchain.ok_or_else(|| error!(InvalidArgument, "target is not a window"))?.set_present_mode(mode);
+        Ok(())
+    }
+
+    /// A new file descriptor for the memory of a [`TargetKind::Exported`] target.
+    pub fn export(&self) -> Result<Export> {
+        let mut state = self.attached_state()?;
+        let export = match state.storage.outlet.as_ref().map(|outlet| &outlet.kind) {
+            Some(Kind::Exported(image, _)) => image.export(),
+            _ => Err(error!(InvalidArgument, "target is not of the exported kind")),
+        };
+        export.inspect(|_| state.storage.awaits_export = false)
+    }
+}

@@ -1,0 +1,83 @@
+//! The kinds of target, and how to create one.
+
+use ash::vk;
+
+use crate::base::error::{Result, ensure};
+use crate::base::limits::MAX_TARGET_SIZE;
+use crate::base::pixels::{AlphaMode, PixelFormat};
+use crate::geometry::{OutputTransform, Rect};
+
+/// Where a target's pixels are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TargetKind {
+    /// With the renderer, to be read back.
+    #[default]
+    Offscreen,
+    /// In memory that the host passes with each render, and leaves unchanged in between.
+    HostMemory,
+    /// In the host's Vulkan images, one of which it lends with each render. The target knows what each shows.
+    Vulkan,
+    /// With the renderer, and each render blends them over a lent Vulkan image. Backdrop filters see that image.
+    VulkanOverlay,
+    /// In memory that OpenGL can import: see [`Target::export`](crate::Target::export).
+    Exported,
+    /// In a window: see [`Renderer::window`](crate::Renderer::window).
+    Window,
+}
+
+/// How to create a [`Target`](crate::Target).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TargetOptions {
+    /// The buffer's, in pixels.
+    pub width: u32,
+    /// The buffer's, in pixels.
+    pub height: u32,
+    /// Where its pixels are.
+    pub kind: TargetKind,
+    /// The order of the bytes that the host gets.
+    pub format: PixelFormat,
+    /// The alpha mode of the bytes that the host gets.
+    pub alpha: AlphaMode,
+    /// How the picture lies in the pixels that the host gets. Every rectangle that goes with the target is in
+    /// the buffer's coordinates; scenes and views are upright.
+    pub transform: OutputTransform,
+    /// For the Vulkan kinds, in place of `format`: `R8G8B8A8` or `B8G8R8A8`, whose `UNORM` and `SRGB` forms get the
+    /// same sRGB bytes, or `R16G16B16A16_SFLOAT`, which gets linear light.
+    pub vulkan_format: vk::Format,
+}
+
+impl TargetOptions {
+    /// Offscreen, premultiplied RGBA8.
+    pub fn new(width: u32, height: u32) -> Self {
+        Self {
+            width,
+            height,
+            kind: Default::default(),
+            format: Default::default(),
+            alpha: Default::default(),
+            transform: Default::default(),
+            vulkan_format: vk::Format::R8G8B8A8_UNORM,
+        }
+    }
+
+    /// That of the upright picture, which is what is painted.
+    pub(crate) fn size(&self) -> Rect {
+        let (width, height) = self.transform.size((self.width, self.height));
+        Rect::of_size(width, height)
+    }
+
+    /// Rectangles of the buffer, in the upright picture.
+    pub(crate) fn upright(self, rects: &[Rect]) -> impl Iterator<Item = Rect> {
+        rects.iter().map(move |&rect| self.transform.inverse().rect(rect, (self.width, self.height)))
+    }
+}
+
+pub(crate) fn check_size(width: u32, height: u32) -> Result<()> {
+    for (name, side) in [("width", width), ("height", height)] {
+        ensure!(side > 0, InvalidArgument, "{name} is 0; it must be at least 1");
+        ensure!(side <= MAX_TARGET_SIZE, LimitExceeded, "{name} is {side}; the limit is {MAX_TARGET_SIZE}");
+    }
+    Ok(())
+}

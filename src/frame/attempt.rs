@@ -16,7 +16,7 @@ pub(crate) enum Output<'a, 'b> {
 pub(crate) struct Attempt<'a, 'b, 'c> {
     pub output: &'a mut Output<'b, 'c>,
     pub report: &'a mut Report,
-    /// Whether the part is less than the frame, which was too large.
+    /// Whether the frame was too large, so that this attempt paints only a part of it.
     pub is_split: bool,
 }
 
@@ -41,7 +41,7 @@ impl From<Full> for Stop {
     }
 }
 
-/// The CPU stands in for the GPU where a tile is too heavy, but cannot read what is on it.
+/// Fails on the CPU, which paints frames that are too heavy for the GPU but cannot read a Vulkan image.
 pub(crate) fn check_gpu(attempt: &Attempt) -> Flow<()> {
     match attempt.output {
         Output::Gpu(_) => Ok(()),

@@ -36,7 +36,7 @@ impl Backends {
         }
     }
 
-    /// Those of the back end that is painting.
+    /// The rasters of the back end that is painting.
     pub fn rasters(&mut self, attempt: &Attempt) -> &mut Rasters {
         match attempt.output {
             Output::Gpu(_) => &mut self.gpu_rasters,
@@ -44,7 +44,7 @@ impl Backends {
         }
     }
 
-    /// How many words of texels that back end holds, and the most that it can.
+    /// The size of the painting back end's texel buffer, and its limit, in words.
     pub fn texel_sizes(&self, attempt: &Attempt) -> (u32, u32) {
         match attempt.output {
             Output::Gpu(_) => self.gpu.as_ref().expect(HAS_GPU).texel_sizes(),

@@ -24,11 +24,12 @@ const MAX_SIDE: u32 = 512;
 const ATLAS_WIDTH: i32 = 2048;
 const ATLAS_HEIGHT: i32 = 4096;
 
-/// No step's room is used twice in a batch, so one may take only this many words, and this share of what there can be.
+/// Steps in a batch never reuse each other's memory, so a batch is limited to this many words, and to one part in
+/// `SHARE_OF_TEXELS` of the texel buffer's limit.
 const MAX_WORDS: u64 = 1 << 23;
 const SHARE_OF_TEXELS: u64 = 16;
 
-/// Layers that are painted together, each with its place.
+/// Layers that are painted together, each with its place in the atlas.
 #[derive(Default)]
 struct Batch {
     layers: Vec<(Wanted, Rect)>,
@@ -37,7 +38,7 @@ struct Batch {
 }
 
 impl Batch {
-    /// Where an area would go.
+    /// Where the next layer would go: beside the last one, or at the start of a new row.
     fn place(&self, area: Rect) -> Rect {
         let size = Rect::of_size(area.width(), area.height());
         let last = self.layers.last().map(|layer| layer.1);
@@ -78,7 +79,8 @@ impl Effects<'_> {
             return Ok(());
         }
         let most_words = MAX_WORDS.min(u64::from(self.backends.texel_sizes(attempt).1) / SHARE_OF_TEXELS);
-        let (mut batch, mut keys) = (Batch::default(), HashSet::default());
+        let mut batch = Batch::default();
+        let mut keys = HashSet::default();
         for (drawn, pixels) in layers {
             let Some(wanted) = self.plan_drawn(drawn, pixels, attempt)? else { continue };
             let is_small = wanted
@@ -145,7 +147,8 @@ impl Effects<'_> {
         Ok(())
     }
 
-    /// Schedules a layer's steps in room that no other uses. What they only pass through is added to `spent`.
+    /// Schedules a layer's steps in memory that no other layer uses. Ranges that hold only intermediate results are
+    /// added to `spent`, to be freed after the pass.
     fn schedule_apart(
         &mut self,
         wanted: &Wanted,

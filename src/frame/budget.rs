@@ -4,12 +4,13 @@ use crate::cpu;
 use crate::filter::WORD_BYTES;
 use crate::prepare::{Cache, Slot};
 
-/// The default is this, and twice the most that one frame has needed, so that a heavy picture never evicts itself.
+/// The default budget is this plus twice the most that one frame has needed, so that a heavy picture never evicts its
+/// own chunks.
 const BASE_BYTES: u64 = 16 << 20;
 
 #[derive(Default)]
 pub(crate) struct HostBudget {
-    /// 0 for the default.
+    /// The host's budget in bytes, or 0 for the default.
     given: u64,
     largest_need: u64,
 }
@@ -19,7 +20,7 @@ impl HostBudget {
         Self { given, largest_need: 0 }
     }
 
-    /// As it was before any frame.
+    /// Forgets what earlier frames needed.
     pub fn reset(&mut self) {
         self.largest_need = 0;
     }
@@ -40,7 +41,7 @@ impl HostBudget {
     /// Returns the slots to evict, if any, and limits the CPU's spare strips. Call before the cache's frame ends.
     pub fn choose_evicted(&mut self, cache: &Cache, cpu: &mut cpu::Painter) -> Option<Vec<Slot>> {
         let mut total = host_bytes(cache, cpu);
-        // Below that, no frame can have needed enough to matter.
+        // The budget is never less than this, so the frame's need does not have to be measured.
         if total <= self.least() {
             cpu.strips.limit_spare(self.limit());
             return None;
@@ -49,7 +50,7 @@ impl HostBudget {
         self.largest_need = self.largest_need.max(need);
         let limit = self.limit();
         cpu.strips.limit_spare(limit.max(need));
-        // Evicting looks at every chunk, so it waits until it can free a good deal.
+        // Evicting visits every chunk, so it waits until more than an eighth of the budget can be freed.
         if total <= limit || total.saturating_sub(need) <= limit / 8 {
             return None;
         }
@@ -63,7 +64,7 @@ impl HostBudget {
     }
 }
 
-/// What prepared chunks and their coverage take.
+/// The bytes that prepared chunks and their coverage take.
 pub(super) fn host_bytes(cache: &Cache, cpu: &cpu::Painter) -> u64 {
     (cache.bytes() + cpu.strips.bytes()) as u64
 }

@@ -13,7 +13,7 @@ use crate::gpu::{self, Shortage};
 use crate::profile::report::{Phase, Report};
 use crate::profile::timeline::Timeline;
 
-/// Delivery gets a thread for each so many pixels, and threads take bands of this many rows.
+/// Copying a reoriented frame uses one thread for every this many pixels. Each thread takes `BAND` rows at a time.
 const PIXELS_PER_THREAD: u64 = 200_000;
 const BAND: i32 = 64;
 
@@ -71,6 +71,7 @@ impl Delivery {
         painted?.map(|()| id).map_err(refusal)
     }
 
+    /// Paints on the GPU. A frame that is too heavy for it is painted on the CPU, and written to the surface.
     fn render_to_surface(
         &mut self,
         passes: &mut Passes,
@@ -93,6 +94,7 @@ impl Delivery {
         id
     }
 
+    /// Paints into `intermediate`, which all host-memory targets share, and reads the damage back.
     fn render_through_gpu(
         &mut self,
         passes: &mut Passes,
@@ -106,13 +108,13 @@ impl Delivery {
             None => {
                 let gpu = passes.backends.gpu.as_mut().expect(HAS_GPU);
                 report.counters.damage_target_creations += 1;
-                // Where the budget has no room for both shapes, this target's will do.
+                // If the budget has no room for a surface that fits the earlier targets too, fit only this one.
                 gpu.create_surface(size.hull(job.size)).or_else(|_| gpu.create_surface(job.size))?
             }
         };
         report.lap(Phase::DamageSetup);
         let id = self.render_to_surface(passes, job, &surface, report);
-        // What other targets added to it may be the room that this frame lacks.
+        // The surface has grown for other targets, and that excess may be the memory that this frame lacks.
         if surface.size() != job.size && id.as_ref().is_err_and(|it| it.kind() == ErrorKind::OutOfMemory) {
             passes.backends.gpu.as_mut().expect(HAS_GPU).destroy_surface(surface);
             return self.render_through_gpu(passes, job, rows, report);
@@ -128,6 +130,7 @@ impl Delivery {
             .map(|()| id)
     }
 
+    /// Paints upright on the CPU, and copies the damage into host memory that is rotated or flipped.
     fn render_reoriented(
         &mut self,
         passes: &mut Passes,
@@ -161,6 +164,7 @@ impl Delivery {
     }
 }
 
+/// The error for a shortage that splitting the frame could not overcome.
 fn refusal(shortage: Shortage) -> crate::base::error::Error {
     match shortage {
         Shortage::Budget { needed, budget } => error!(

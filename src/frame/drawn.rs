@@ -19,13 +19,13 @@ use crate::geometry::{Bounds, Placement, Rect};
 use crate::prepare::{DrawList, Drawn};
 use crate::profile::routes::{Route, Routes};
 
-/// Pixels that are not kept, and how to make them. Areas count from `base`.
+/// A raster that is missing, and how to make it. Areas are relative to `base`.
 pub(super) struct Wanted {
     pub key: Key,
     pub drawn: Arc<Drawn>,
     pub base: Vec2,
     pub steps: Option<Steps>,
-    /// What must be painted, and then what each step must give.
+    /// The area to paint, followed by the area that each step must produce.
     pub areas: Vec<Rect>,
     /// The box around all that the recording paints.
     content: Rect,
@@ -34,19 +34,19 @@ pub(super) struct Wanted {
 }
 
 impl Wanted {
-    /// The most that its steps write.
+    /// The most words that painting and the filter's steps write.
     pub fn words(&self) -> u64 {
         self.areas.iter().copied().map(View::words_of).sum()
     }
 
     pub fn keep(self, (view, range): (View, Range<u32>), rasters: &mut Rasters) {
-        let (Self { base, covers, moment, .. }, owner): (_, Weak<Drawn>) =
-            (&self, Arc::downgrade(&self.drawn));
-        let entry = Entry { range, view, base: *base, covers: *covers, moment: *moment, owner };
+        let owner: Weak<Drawn> = Arc::downgrade(&self.drawn);
+        let entry = Entry { range, view, base: self.base, covers: self.covers, moment: self.moment, owner };
         rasters.insert(self.key, entry);
     }
 
-    /// The area to paint, with what backdrops inside it read. Each of those may read the one before.
+    /// The area to paint, grown by what backdrops in the content read. Each backdrop may read the previous one's
+    /// result, so their reaches add up.
     fn frame(&self) -> Rect {
         let mut frame = Bounds::from(self.areas[0]);
         self.drawn.content.for_each_backdrop(self.drawn.transform, &mut |_, filter, transform| {
@@ -63,7 +63,8 @@ fn key_of(drawn: &Drawn) -> Key {
 }
 
 impl Effects<'_> {
-    /// `pixels` has those that are needed now, and those that are worth keeping if it lasts.
+    /// Makes the raster unless it is kept, and returns its key. `pixels` holds the area that is needed now, and the
+    /// larger area that is worth keeping if the layer is used again.
     pub(super) fn drawn(
         &mut self,
         drawn: &Arc<Drawn>,
@@ -95,7 +96,8 @@ impl Effects<'_> {
         Ok(key_of(drawn))
     }
 
-    /// `None` if the needed pixels are kept, which they then stay for this attempt.
+    /// Plans the raster. Returns `None` if the needed pixels are kept already, and protects them from eviction during
+    /// this attempt.
     pub(super) fn plan_drawn(
         &mut self,
         drawn: &Arc<Drawn>,
@@ -129,7 +131,8 @@ impl Effects<'_> {
         Ok(Some(Wanted { key, drawn: Arc::clone(drawn), base, steps, areas, content, covers, moment }))
     }
 
-    /// Lists an area of some recordings, in a frame of this size, and has `paint` paint it from the area's corner.
+    /// Lists `area` of some recordings in a frame of `size`, and passes `paint` the list, moved so that the area's
+    /// corner is the origin. The cache then forgets the recordings.
     pub(super) fn with_nested<T>(
         &mut self,
         contents: Vec<Nested>,
@@ -146,7 +149,9 @@ impl Effects<'_> {
             self.list_nested(contents, [size, area], depth, attempt)
         };
         let made = list.and_then(|list| paint(self, list, attempt));
-        (0..count).for_each(|index| self.draws.cache.forget(Subject::nested_user(depth, index)));
+        for index in 0..count {
+            self.draws.cache.forget(Subject::nested_user(depth, index));
+        }
         self.draws.release_dropped(self.backends);
         made
     }

@@ -8,11 +8,11 @@ use crate::geometry::{Placement, Rect};
 use crate::prepare::{Cache, DrawList, Part, Reach, Request};
 use crate::profile::routes::{Route, Routes, planner};
 
-/// The cache's users for submitted scenes and for the highlight. Chunks have higher numbers.
+/// The ids under which the cache holds a submitted scene and the highlight. Chunks have higher ids.
 const SUBMITTED: u64 = 0;
 const HIGHLIGHT: u64 = 1;
 
-/// While chunks are listed, threads are woken for those so far after each so many.
+/// After every this many requests, worker threads are woken so that they are ready to prepare them.
 const REQUESTS_PER_CALL: usize = 32;
 
 /// The prepared chunks, and the list of those that the pass under way draws.
@@ -26,7 +26,7 @@ pub(crate) struct Draws {
 }
 
 impl Draws {
-    /// Returns the routes that the damage calls for.
+    /// Sets `bins` to those that the damage touches. Returns the routes that the planner chooses for it.
     pub fn set_bins(
         &mut self,
         backends: &Backends,
@@ -45,7 +45,8 @@ impl Draws {
         routes
     }
 
-    /// Lists and prepares what the damage, within this box, shows. Returns the routes that it really took.
+    /// Lists and prepares the draws that `bins` touch. `bounds` is the box around the damage. Returns the routes that
+    /// were really taken.
     pub fn list_draws(
         &mut self,
         backends: &mut Backends,
@@ -59,7 +60,7 @@ impl Draws {
         Ok(routes)
     }
 
-    /// The same without finding the groups. While other threads prepare, this one does its `own_work`.
+    /// As [`Self::list_draws`], without finding the groups. This thread runs `own_work` while others prepare.
     pub fn list_items(
         &mut self,
         backends: &mut Backends,

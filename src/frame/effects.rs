@@ -1,6 +1,11 @@
-//! Makes ready the pixels that a pass's records read: images, patterns, filtered layers and backdrops.
+//! Makes the pixels that a pass's records read: images, patterns, filtered layers and backdrops.
 //!
-//! Each that is not kept already is painted by a pass of its own into the texel buffer, and filtered there.
+//! 1. Find the records that read pixels. A backdrop may read beyond the damage, so list again until the list covers
+//!    all that backdrops read.
+//! 2. From back to front, look each raster up by its key. A missing image is uploaded. Any other missing raster is
+//!    painted into the texel buffer by a pass of its own, and filtered there.
+//! 3. Bind each record to its raster. Because of the order, all that lies under a backdrop is bound before it is
+//!    painted.
 
 use std::cell::RefCell;
 use std::sync::Weak;
@@ -25,7 +30,7 @@ use crate::profile::routes::Routes;
 pub(super) struct Input {
     pub list: DrawList,
     pub background: Wide,
-    /// The texels of a host's frame that lie under all that.
+    /// The texels of the host's frame, which lie under both the list and the background.
     pub under: Option<std::ops::Range<u32>>,
 }
 
@@ -36,8 +41,8 @@ pub(super) struct Effects<'a> {
 }
 
 impl Effects<'_> {
-    /// Takes the engine's list, which must be of this damage, and returns it with its rasters. It may come
-    /// to hold more than the damage shows.
+    /// Takes the list out of `draws`, and returns it with a binding for each raster. The list must have been made for
+    /// `damage`. It grows beyond the damage where backdrops read further.
     pub fn bind_rasters(
         &mut self,
         job: &mut Job,
@@ -98,6 +103,8 @@ impl Effects<'_> {
         Ok((list, bindings))
     }
 
+    /// Paints and filters what lies under a backdrop, unless the result is kept. The key identifies every input, so a
+    /// kept result is never out of date.
     fn backdrop(
         &mut self,
         used: &Use,
@@ -157,7 +164,8 @@ impl Effects<'_> {
         Ok(key)
     }
 
-    /// Paints the first of the steps' areas, and runs them. Returns the result, and the range that holds it.
+    /// Paints the input in `areas[0]`, and runs the filter's steps on it. Returns the result, and the range of the
+    /// texel buffer that holds the result.
     pub(super) fn paint_and_filter(
         &mut self,
         Input { list, background, under }: Input,
@@ -197,7 +205,8 @@ impl Effects<'_> {
         intermediate: (u32, &Program),
         attempt: &mut Attempt,
     ) -> Flow<()> {
-        let (mut damage, mut bins) = (Region::default(), Bins::default());
+        let mut damage = Region::default();
+        let mut bins = Bins::default();
         damage.set([target], target);
         bins.set(&damage, target);
         let cache = &self.draws.cache;

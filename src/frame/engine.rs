@@ -52,7 +52,7 @@ impl Engine {
         }
     }
 
-    /// Checks that the device can paint this size, and makes pixels for it if they are `is_offscreen`.
+    /// Checks that the device can paint this size, and creates a surface if the target `is_offscreen`.
     pub fn add_target(&mut self, size: Rect, is_offscreen: bool) -> Result<Option<Surface>> {
         self.backends.gpu.as_mut().map_or(Ok(()), |painter| painter.check_size(size))?;
         let mut create = || match self.backends.gpu.as_mut() {
@@ -65,7 +65,7 @@ impl Engine {
         Ok(surface)
     }
 
-    /// Without any target nothing can be painted, so the last takes all other memory with it.
+    /// Frees a target's surface. Nothing can be painted without a target, so removing the last frees all caches too.
     pub fn remove_target(&mut self, surface: Option<Surface>) {
         self.host_targets -= usize::from(surface.is_none());
         let unused = surface
@@ -119,7 +119,7 @@ impl Engine {
         }
     }
 
-    /// Lets go of what these users of the cache held.
+    /// Releases what the cache held for these users.
     pub fn forget(&mut self, users: impl IntoIterator<Item = u64>) {
         for user in users {
             self.draws.cache.forget(user);
@@ -165,7 +165,7 @@ impl Engine {
         self.backends.age_rasters(views);
     }
 
-    /// Paints a frame. Host memory holds it on return.
+    /// Paints a frame. If the destination is host memory, the pixels are there on return.
     pub fn render(
         &mut self,
         mut job: Job,
@@ -186,7 +186,8 @@ impl Engine {
         painted.map(|id| Submitted { id, was_split: job.was_split, samples })
     }
 
-    /// As [`Self::render`], but if there is room it moves the target's pixels and paints only the rest.
+    /// As [`Self::render`], but first moves the pixels that survive a scroll, and paints only the rest. If the GPU
+    /// has no room for the move, all the damage is painted.
     pub fn render_scrolled<'a>(
         &mut self,
         job: Job<'a, '_>,

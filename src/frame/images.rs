@@ -1,4 +1,5 @@
-//! Makes an image ready for a pass. The CPU reads it in place, and the GPU gets what changed in its texel buffer.
+//! Makes an image ready for a pass. The CPU reads it in place. The GPU keeps a copy in its texel buffer, to which
+//! only changes are uploaded.
 
 use kurbo::Vec2;
 
@@ -48,7 +49,7 @@ impl Backends {
             return self.fetch_image(image, level, kept, attempt);
         }
         let texels = image.texels(level)?;
-        // An update can make an image wide, or narrow again.
+        // An update can change whether an image's texels are wide, and the image then needs a new range.
         let (view, changed) = match kept.filter(|(view, _)| view.is_wide() == texels.is_wide()) {
             Some((view, moment)) => {
                 let updated = image.updates_since(moment).into_iter().fold(Rect::EMPTY, Rect::hull);
@@ -70,7 +71,8 @@ impl Backends {
         Ok(key)
     }
 
-    /// Makes a level current in the texel buffer. `kept` has the place and the moment of what is there.
+    /// Updates a level of a Vulkan image in the texel buffer, from the image's mirror. `kept` is the view and the
+    /// moment of the copy that is there already.
     fn fetch_image(
         &mut self,
         image: &Image,

@@ -17,9 +17,10 @@ pub(crate) enum Surface {
     Cpu(Vec<u32>),
 }
 
+/// What a frame draws.
 pub(crate) enum Subject<'a> {
     Canvas(Viewed<'a>),
-    /// With the caller's damage.
+    /// A submitted scene, with the damage that the caller gave.
     Scene(Arc<Recording>, Option<&'a [Rect]>),
     Nested(Vec<Nested>),
 }
@@ -32,12 +33,13 @@ pub(crate) struct Nested {
 }
 
 impl Subject<'_> {
-    /// The cache's user for one of the recordings that are nested in a source at this depth.
+    /// The id under which the cache holds the nested recording at this index and depth.
     pub fn nested_user(depth: u32, index: usize) -> u64 {
         u64::MAX - (u64::from(depth) << 32 | index as u64)
     }
 }
 
+/// Where a frame's pixels go.
 pub(crate) enum Destination<'a> {
     Offscreen(&'a mut Surface),
     Host(Rows<'a>),
@@ -46,22 +48,22 @@ pub(crate) enum Destination<'a> {
 /// A frame to paint.
 pub(crate) struct Job<'a, 'b> {
     pub subject: &'a mut Subject<'b>,
-    /// Drawn over the source.
+    /// The debugging tint, which is drawn over the subject.
     pub highlight: Option<Arc<Recording>>,
-    /// The host's frame, which backdrops see under the source.
+    /// The host's frame, which backdrop filters see under the subject.
     pub underlay: Option<&'a mut Underlay>,
     pub size: Rect,
     pub background: Wide,
     /// Whether pixels are rounded to straight alpha, as the target has it. Otherwise they stay premultiplied.
     pub is_straight: bool,
-    /// Not empty.
+    /// The pixels to paint. Never empty.
     pub damage: &'a Region,
     pub was_split: bool,
-    /// How many filters and patterns it lies inside.
+    /// How many filters and patterns this job is nested in.
     pub depth: u32,
 }
 
-/// A frame that is on its way.
+/// A frame that has been submitted, and may not be complete yet.
 pub(crate) struct Submitted {
     pub id: u64,
     pub was_split: bool,

@@ -1,5 +1,5 @@
-//! A retained picture that is blended over a host's frames: where it has anything, and where its backdrops
-//! show those frames.
+//! Tracks a retained picture that is blended over a host's frames: where the picture is not transparent, and where
+//! its backdrops show the host's pixels.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -20,14 +20,14 @@ pub(crate) struct Overlay {
     size: Rect,
     /// For each bin, a box outside which the picture is transparent.
     boxes: Vec<Rect>,
-    /// Each frame paints these again, and so finds them again.
+    /// Where backdrops show the host's pixels. Every frame repaints these areas, which rebuilds this list.
     backdrops: Vec<Rect>,
 }
 
-/// The host's frame, while a picture is painted for it.
+/// The host's frame, while the overlay's picture is being painted over it.
 pub(crate) struct Underlay {
     pub handover: Handover,
-    /// No other frame has it.
+    /// Unique to this frame, so that no backdrop of an earlier frame is reused.
     pub serial: u64,
     transform: OutputTransform,
     found: Overlay,
@@ -83,7 +83,8 @@ impl Overlay {
         Underlay { handover, serial: NEXT.fetch_add(1, Ordering::Relaxed), transform, found }
     }
 
-    /// A submit need not have met the canvas's backdrops. A frame that failed is painted again in whole.
+    /// Keeps what the frame found, and returns the host's image. A submit may not have repainted the canvas's
+    /// backdrops, so it leaves their list alone. A frame that failed is painted again in whole.
     pub fn end(&mut self, Underlay { handover, found, .. }: Underlay, is_submit: bool) -> Handover {
         self.boxes = found.boxes;
         if !is_submit {
@@ -94,7 +95,7 @@ impl Overlay {
 }
 
 impl Underlay {
-    /// Notes what a pass paints.
+    /// Adds the boxes of a pass's records to the area where the picture is not transparent.
     pub fn note_draws(&mut self, list: &DrawList, cache: &Cache) {
         for group in list.groups() {
             for record in &cache.get(group.slot).records[group.records.clone()] {

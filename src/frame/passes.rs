@@ -1,4 +1,12 @@
-//! Turns a frame into passes: lists what the damage shows, and makes it fit the back end's memory.
+//! Paints a frame's damage in as many passes as the back end's memory needs.
+//!
+//! An attempt lists the draws, makes the pixels that they read, and paints. If it lacks room, these are tried in
+//! order:
+//!
+//! 1. Empty the texel buffer, and grow it up to its limit.
+//! 2. Do without the copy of the still chunks.
+//! 3. Free the GPU's spare memory, if the budget is what fell short.
+//! 4. Halve the damage between bins, and paint each half in the same way. One bin is never split.
 
 use super::HAS_GPU;
 use super::attempt::{Attempt, Flow, Output, Stop};
@@ -41,7 +49,7 @@ impl Passes<'_> {
     ) -> Result<Result<(), Shortage>> {
         let attempt = &mut Attempt { output, report, is_split: !std::ptr::eq(damage, job.damage) };
         let mut outcome = self.paint_with_room(job, damage, ends_frame, attempt);
-        // A copy of what lies still is only a shortcut, and must never be why a frame fails.
+        // The copy of the still chunks is only a shortcut, and must never be why a frame fails.
         let lacks_room =
             outcome.as_ref().map_or_else(|error| error.kind() == ErrorKind::OutOfMemory, Result::is_err);
         if lacks_room && self.still.give_up() {
@@ -62,7 +70,7 @@ impl Passes<'_> {
         Ok(first.err().max(second.err()).map_or(Ok(()), Err))
     }
 
-    /// Tries until the texel buffer is large enough, or can be made no emptier and no larger.
+    /// Repeats the attempt until it fits the texel buffer, or until emptying and growing that buffer cannot help.
     fn paint_with_room(
         &mut self,
         job: &mut Job,
@@ -86,7 +94,7 @@ impl Passes<'_> {
                 Ok(()) => return Ok(Ok(())),
                 Err(stop) => stop,
             };
-            // What a stopped attempt had allocated is known to no entry.
+            // A stopped attempt may have allocated ranges that no entry owns, so the whole buffer is emptied.
             self.backends.rasters(attempt).reset(capacity);
             let needed = match stop {
                 Stop::Error(error) => return Err(error),
@@ -186,7 +194,7 @@ impl Passes<'_> {
     }
 }
 
-/// The damage on each side of a line between bins, unless it lies in one bin.
+/// Splits the damage in two along a line between bins. Returns `None` if the damage lies in one bin.
 fn halves(damage: &Region) -> Option<[Region; 2]> {
     let bounds = damage.bounds();
     let bins = damage.bounds().cells(BIN);

@@ -1,4 +1,7 @@
-//! Keeps images and filtered pixels in a back end's texel buffer, for as long as they are of use.
+//! Tracks the rasters in a back end's texel buffer: images, and painted or filtered pixels.
+//!
+//! A raster that the current attempt has used is never evicted, since the attempt's passes may still read it. Of the
+//! others, those without an owner go first. Those with an owner are evicted only once the buffer cannot grow.
 
 use std::collections::hash_map::Entry as MapEntry;
 use std::ops::Range;
@@ -25,22 +28,22 @@ pub(crate) enum Key {
         filter: Option<Filter>,
         transform: [u64; 6],
     },
-    /// With numbers that name all that lies under it.
+    /// A backdrop's filter, with numbers that identify all that lies under the backdrop.
     Backdrop(Filter, Vec<u64>),
-    /// The still chunks under one that keeps changing. Its owner, at this address, knows which.
+    /// A copy of still chunks, identified by the address of the `StillCopy` that lists them.
     Still(usize),
 }
 
 pub(crate) struct Entry {
     pub range: Range<u32>,
-    /// Its coordinates count from `base`.
+    /// The pixels, in coordinates relative to `base`.
     pub view: View,
     pub base: Vec2,
-    /// The pixels that it was computed for.
+    /// The area that the raster was computed for.
     pub covers: Bounds,
-    /// The moment of the last update of an image that it shows.
+    /// The moment of the latest update to any image that the raster shows.
     pub moment: u64,
-    /// What keeps it of use.
+    /// The object that the raster was made for. Once that is dropped, the raster may be freed.
     pub owner: Weak<dyn Send + Sync>,
 }
 
@@ -51,7 +54,7 @@ struct Kept {
     last_frame: u64,
 }
 
-/// The buffer must have room for this many words.
+/// An allocation failed. The buffer needs room for this many words.
 pub(crate) struct Full(pub u64);
 
 #[derive(Default)]
@@ -85,12 +88,13 @@ impl Rasters {
         self.capacity
     }
 
-    /// In words.
+    /// The words that are allocated.
     pub fn used(&self) -> u64 {
         self.used
     }
 
-    /// Whatever is used from here on stays until the next attempt.
+    /// Starts an attempt. Entries used from here on are not evicted until the next one. A buffer of `limit` words or
+    /// more evicts instead of growing.
     pub fn begin_attempt(&mut self, limit: u32) {
         self.is_at_limit = self.capacity >= limit;
         self.attempt += 1;
@@ -103,7 +107,7 @@ impl Rasters {
         }
     }
 
-    /// An entry, and a number that no other has had.
+    /// Marks an entry as used. Returns it with a serial number that no other entry has had.
     pub fn get(&mut self, key: &Key) -> Option<(&mut Entry, u64)> {
         let kept = self.entries.get_mut(key)?;
         kept.last_attempt = self.attempt;
@@ -129,7 +133,7 @@ impl Rasters {
         }
     }
 
-    /// Looks at an entry without using it.
+    /// Looks at an entry without marking it as used.
     pub fn peek(&self, key: &Key) -> Option<&Entry> {
         self.entries.get(key).map(|kept| &kept.entry)
     }
@@ -167,7 +171,8 @@ impl Rasters {
         self.spike.has_passed(u64::from(self.capacity) * WORD_BYTES, needed * WORD_BYTES)
     }
 
-    /// `views` take turns, so each one's backdrops must outlast the others' frames.
+    /// Ends a frame. A canvas's `views` are rendered one after another, so each view's backdrops must outlast the
+    /// other views' frames.
     pub fn end_frame(&mut self, views: u64) {
         const FRAMES_BETWEEN_SWEEPS: u64 = 32;
         self.frame += 1;

@@ -1,16 +1,17 @@
-//! Copies the pixels that survive a scroll by whole pixels, so that only the rest are painted.
+//! Plans a scroll by whole pixels: the pixels that stay in sight are copied, and only the rest are painted.
 
 use crate::base::pixels::Spans;
 use crate::damage::{Region, Scroll, cut_out};
 use crate::geometry::Rect;
 
-/// Copying a pixel takes about this share of the time that painting it does.
+/// About this many pixels can be copied in the time that painting one takes.
 const COPIES_PER_PAINT: u64 = 4;
 
-/// Host memory is not scrolled if its damage and what cannot be copied have more pairs of rectangles than this.
+/// Host memory is not scrolled if the number of damaged rectangles, times the number that cannot be copied, exceeds
+/// this.
 const MAX_PAIRS: usize = 1 << 16;
 
-/// How a frame scrolls a target. It keeps its memory.
+/// How a frame scrolls a target. It is reused between frames, to avoid allocating.
 #[derive(Default)]
 pub(crate) struct ScrollPlan {
     pub scroll: Scroll,

@@ -23,7 +23,8 @@ use crate::profile::routes::Routes;
 /// With fewer groups of records than this under the change, painting them costs little more than a copy.
 const MIN_GROUPS: usize = 128;
 
-/// For how many frames a chunk must have been still. It doubles whenever a copy is spoilt before it has paid.
+/// The patience is the number of frames for which a chunk must have been still before it is copied. It doubles
+/// whenever a copy goes out of date before it has served `FRAMES_TO_PAY` frames.
 const MIN_PATIENCE: u64 = 2;
 const MAX_PATIENCE: u64 = 256;
 const FRAMES_TO_PAY: u64 = 8;
@@ -31,10 +32,10 @@ const FRAMES_TO_PAY: u64 = 8;
 /// A copy is freed after this many frames that it does not serve.
 const MAX_IDLE_FRAMES: u64 = 120;
 
-/// Frames of other canvases may come between those that count as in a row, up to this many.
+/// Misses count as consecutive if at most this many frames, such as other canvases', come between them.
 const MAX_FRAMES_BETWEEN: u64 = 8;
 
-/// It may take this share of what the texel buffer can hold.
+/// A copy may take one part in this many of the texel buffer's limit.
 const SHARE_OF_TEXELS: u64 = 4;
 
 #[derive(Default)]
@@ -42,22 +43,23 @@ pub(crate) struct Still {
     copy: Option<Arc<StillCopy>>,
     /// How often the patience has been doubled.
     setbacks: u32,
-    /// How often in a row it was made again to hold more chunks, and did not. Each time doubles the wait.
+    /// How many times in a row the copy was remade to hold more chunks, and gained none. Each doubles the wait before
+    /// the next try.
     vain_tries: u32,
     /// The frames in a row that a copy would have served.
     missed: u64,
-    /// The box around their damage.
+    /// The box around the damage of those frames.
     missed_area: Rect,
     frames_since_miss: u64,
     /// Whether this frame has used a copy, or asked for one.
     is_in_use: bool,
-    /// The frames that the copy has served, and those since the last.
+    /// How many frames the copy has served, and how many have passed since it last served one.
     served: u64,
     idle: u64,
 }
 
 struct StillCopy {
-    /// Whole tiles.
+    /// The area that was copied, in whole tiles.
     area: Rect,
     background: Wide,
     items: Vec<ItemName>,
@@ -68,7 +70,7 @@ impl Still {
         (MIN_PATIENCE << self.setbacks).min(MAX_PATIENCE)
     }
 
-    /// How many of the list's items the copy stands for, if it serves.
+    /// How many items at the start of the list the copy replaces, or `None` if it cannot serve this frame.
     fn items_served(&self, list: &DrawList, cache: &Cache, bins: &Bins, background: Wide) -> Option<usize> {
         let copy =
             self.copy.as_ref().filter(|copy| copy.background == background && copy.holds(bins.bounds()))?;
@@ -86,12 +88,13 @@ impl Still {
         self.missed += 1;
         self.frames_since_miss = 0;
         self.missed_area = self.missed_area.hull(damage);
-        // The copy costs as much as this many of such frames.
+        // Wait for more misses if the area is large beside the damage, since the copy then costs many such frames.
         let area = self.missed_area.hull(self.copy.as_ref().map_or(Rect::EMPTY, |copy| copy.area));
         (self.missed >= self.patience().max(area.area() / damage.area() / 16)).then_some(area)
     }
 
-    /// Does without a copy for a long while. Returns whether that could help this frame to fit.
+    /// Drops the copy, and sets the patience to its maximum, if this frame uses a copy. Returns whether it does, in
+    /// which case the frame may fit now.
     pub(super) fn give_up(&mut self) -> bool {
         let was_in_use = self.is_in_use;
         if was_in_use {
@@ -113,7 +116,7 @@ impl Still {
         }
     }
 
-    /// Finds the groups of the engine's list, but for those that a copy stands for.
+    /// Finds the groups of the list in `draws`, leaving out the items that the copy replaces.
     pub(super) fn find_groups(
         &mut self,
         backends: &mut Backends,
@@ -132,7 +135,7 @@ impl Still {
         {
             draws.list.find_groups(count, &draws.cache, &draws.bins);
             self.is_in_use = true;
-            // More chunks have come to rest on it.
+            // More chunks have become still above the copy, so a new copy could hold them too.
             if self.served >> self.vain_tries >= FRAMES_TO_PAY && self.has_much_still(&draws.list) {
                 return Under::Wanted(view.rect);
             }
@@ -156,7 +159,7 @@ impl Still {
         area.filter(|&area| View::words_of(area) <= most_words).map_or(Under::Painted, Under::Wanted)
     }
 
-    /// Whether many of the groups that were found lie still under one that does not.
+    /// Whether many of the list's groups are still, and lie under an item that changes.
     fn has_much_still(&self, list: &DrawList) -> bool {
         list.groups().len() >= MIN_GROUPS && {
             let count = list.still_items(self.patience());
@@ -164,7 +167,7 @@ impl Still {
         }
     }
 
-    /// Paints the still chunks of an area into the texel buffer. It spoils the engine's list and bins.
+    /// Paints the still chunks of an area into the texel buffer. This overwrites the list and bins in `draws`.
     pub(super) fn paint_copy(
         &mut self,
         backends: &mut Backends,
@@ -178,7 +181,7 @@ impl Still {
         if let Some(old) = self.copy.take() {
             backends.rasters(attempt).discard(key_of(&old));
         }
-        // Before any work, as the buffer may have to grow.
+        // Allocate before any work, because the attempt starts again if the buffer has to grow.
         let range = backends.rasters(attempt).allocate(View::words_of(area))?;
         let mut region = Region::default();
         let routes = Routes::default();
@@ -190,7 +193,7 @@ impl Still {
         draws.list.truncate(if has_backdrops { 0 } else { draws.list.still_items(self.patience()) });
         draws.list.find_groups(0, &draws.cache, &draws.bins);
         let items: Vec<_> = draws.list.names(&draws.cache).collect();
-        // A chunk that changes outside the damage can end it where the last one ended.
+        // A chunk that changes outside the damage can make the new copy end at the same item as the old one.
         let is_vain = old_count == Some(items.len()) && self.missed == 0;
         let vain_tries = if is_vain { self.vain_tries + 1 } else { 0 };
         let mut effects = Effects { backends, draws };
@@ -228,9 +231,9 @@ impl StillCopy {
 
 /// What a frame does about the still chunks at the start of its list.
 pub(super) enum Under {
-    /// It paints them.
+    /// The frame paints them.
     Painted,
-    /// It starts from these pixels, and the list's groups leave them out.
+    /// The frame starts from these pixels, and the list's groups leave the chunks out.
     Kept(View),
     /// They are worth copying in this area.
     Wanted(Rect),
@@ -240,7 +243,7 @@ fn key_of(copy: &Arc<StillCopy>) -> Key {
     Key::Still(Arc::as_ptr(copy).addr())
 }
 
-/// Grown to the cells of a grid.
+/// Rounds an area outwards to a grid of this pitch.
 fn in_whole(area: Rect, pitch: i32) -> Rect {
     let Rect { x0, y0, x1, y1 } = area.cells(pitch);
     Rect::new(x0 * pitch, y0 * pitch, x1 * pitch, y1 * pitch)

@@ -10,18 +10,19 @@ use crate::filter::Steps;
 use crate::geometry::{Bounds, Rect};
 use crate::prepare::{Cache, DrawList, Position, Raster, Record, flag};
 
-/// A filter's coordinates count from a multiple of this, so that they stay small and every stride fits.
+/// A filter's coordinates are relative to a multiple of this, so that they stay small and every stride fits.
 const GRID: f64 = 4096.0;
 
-/// A filtered layer that is needed again is computed this far beyond the target, for when it moves.
+/// A filtered layer that is needed again is computed this far beyond the target, in case it moves.
 const MARGIN: f64 = 128.0;
 
+/// A record that reads a raster.
 pub(crate) struct Use {
     pub position: Position,
-    /// How many records in a row it stands for. Only those of one image are more than one.
+    /// How many consecutive records this stands for. Only records that draw the same image are merged.
     pub count: usize,
     pub raster: Raster,
-    /// Where its entry's window lies on the target.
+    /// Where the window of the record's cache entry lies on the target.
     corner: [i32; 2],
     /// The record's box, on the target or off it.
     pub area: Rect,
@@ -35,7 +36,7 @@ pub(crate) struct BackdropPlan {
     pub areas: Vec<Rect>,
     /// Where the steps' origin lies among the backdrop's own pixels.
     pub base: Vec2,
-    /// The pixels of the target that it reads.
+    /// The pixels of the target that the backdrop reads.
     pub source: Rect,
 }
 
@@ -48,8 +49,8 @@ pub(crate) fn whole(Vec2 { x, y }: Vec2) -> [i32; 2] {
 }
 
 impl Use {
-    /// From back to front. `bins` are those that the list was made for. If `is_padded`, backdrops take the
-    /// target's edges to carry on outwards.
+    /// Finds a list's uses, and returns them from back to front. `bins` are those that the list was made for. If
+    /// `is_padded`, backdrops treat the target's edge pixels as repeating outwards.
     pub fn find_all(
         list: &DrawList,
         cache: &Cache,
@@ -67,7 +68,8 @@ impl Use {
             if let Some(next @ Self { raster: Raster::Image(..), .. }) = uses.last_mut()
                 && (next.position, latest_raster) == ((position.0, position.1 + 1), record.raster())
             {
-                (next.position, next.count) = (position, next.count + 1);
+                next.position = position;
+                next.count += 1;
                 continue;
             }
             if record.raster() == 0 || !bins.may_touch(shown) {
@@ -94,7 +96,7 @@ impl Use {
             uses.push(used);
             latest_raster = record.raster();
         }
-        // Sprites: their records need no look.
+        // An entry that draws only one image, as sprites do, is one use, so its records need not be visited.
         for (index, group) in
             list.groups().iter().enumerate().filter(|(_, group)| cache.get(group.slot).is_one_image)
         {
@@ -116,12 +118,13 @@ impl Use {
         Ok(uses)
     }
 
-    /// The step from the target's pixels to its raster's, given the window's place among those.
+    /// The offset from the target's pixels to the raster's. `window` is the window's position in the raster's pixels.
     pub fn to_own_pixels(&self, window: Vec2) -> Vec2 {
         window - Vec2::new(self.corner[0].into(), self.corner[1].into())
     }
 
-    /// Of a filtered layer's own pixels, those that are needed now, and those that are worth keeping if it lasts.
+    /// Two areas in a filtered layer's own pixels: what is needed now, and what is worth keeping if the layer is used
+    /// again.
     pub fn wanted(&self, window: Vec2, target: Rect) -> [Bounds; 2] {
         let near = Bounds::from(target).inflated(MARGIN, MARGIN).intersect(self.area.into());
         [self.needed.into(), near].map(|bounds: Bounds| bounds.moved(self.to_own_pixels(window)))
@@ -147,7 +150,7 @@ impl Use {
     }
 }
 
-/// Adds to `listed` what backdrops read beyond it, and returns whether there was any.
+/// Adds to `listed` the areas that backdrops read beyond it. Returns whether any was added.
 pub(crate) fn cover_backdrops(uses: &[Use], listed: &mut Vec<Rect>) -> bool {
     let before = listed.len();
     for source in uses.iter().filter_map(|used| Some(used.backdrop.as_ref()?.source)) {
@@ -160,7 +163,7 @@ pub(crate) fn cover_backdrops(uses: &[Use], listed: &mut Vec<Rect>) -> bool {
 
 /// The records that a backdrop sees, and whether they start inside an isolated layer.
 pub(crate) fn below(list: &DrawList, cache: &Cache, backdrop: &Use) -> (Range<Position>, bool) {
-    // Both ends of a layer have one box, so both are met or neither.
+    // A layer's push and pop records have the same box, so this filter keeps both or neither.
     let ends = records_backwards(list, cache, backdrop.position, |_| true)
         .filter(|(_, record, shown)| record.has(flag::PUSH | flag::POP) && shown.meets(backdrop.needed));
     let mut closed = 0;
@@ -176,7 +179,8 @@ pub(crate) fn below(list: &DrawList, cache: &Cache, backdrop: &Use) -> (Range<Po
     }
 }
 
-/// The records before `end` in the entries that are wanted, each with the pixels that it may touch.
+/// The records before `end`, last first, in the entries that `wants` accepts. Each comes with the pixels that it may
+/// touch.
 fn records_backwards<'a>(
     list: &'a DrawList,
     cache: &'a Cache,

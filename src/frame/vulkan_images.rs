@@ -16,7 +16,7 @@ use crate::gpu::{Mirror, Painter};
 use crate::image::Image;
 use crate::interop::{self, Copy, Handover, VulkanAccess};
 
-/// By their images' ids. The renderer holds them, so that no scene keeps the host's device in use.
+/// The mirrors, by image id. The renderer holds them, so that no scene keeps the host's device in use.
 #[derive(Default)]
 pub(crate) struct VulkanImages(HashMap<u64, Kept>);
 

@@ -11,10 +11,10 @@ use crate::gpu::Device;
 /// The thread sleeps on a fence for this long at a time, since wgpu holds a lock meanwhile.
 const NAP: Duration = Duration::from_millis(2);
 
-/// A frame, and the other end of its descriptor.
+/// A submission's id, and the socket that makes the host's descriptor readable.
 type Watched = (u64, UnixDatagram);
 
-/// A thread that sleeps on the fences of watched frames. Dropping it waits for those.
+/// A thread that sleeps on the fences of watched frames. Dropping the watcher waits for those frames.
 pub(super) struct Watcher(Option<(Sender<Watched>, JoinHandle<()>)>);
 
 impl Watcher {
@@ -45,7 +45,7 @@ fn run(device: &Device, requests: &Receiver<Watched>) {
     while let Ok(first) = requests.recv() {
         let mut watched = vec![first];
         while let Some(oldest) = watched.iter().map(|(id, _)| *id).min() {
-            // On a lost device no frame completes. The host wakes, and its next call tells it.
+            // On a lost device no frame completes, so wake the host. Its next call reports the loss.
             let is_over = device.nap(oldest, NAP).unwrap_or(true);
             for (_, socket) in watched.extract_if(.., |(id, _)| is_over && *id == oldest) {
                 signal(&socket);

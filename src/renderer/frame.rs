@@ -11,7 +11,7 @@ use crate::target::TargetState;
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct RenderOptions<'a> {
-    /// Whether to return only once the frame is complete. Otherwise it is complete in time, and
+    /// Whether to return only once the frame is complete. Otherwise it completes later, and
     /// [`Renderer::poll`](crate::Renderer::poll) says when. On by default.
     pub wait: bool,
     /// Whether to paint the whole target, whatever the damage.
@@ -21,7 +21,7 @@ pub struct RenderOptions<'a> {
     pub profile: Profile,
     /// Whether to tint what changed, for debugging. The target's next frame repaints those pixels too.
     pub highlight: bool,
-    /// The memory of a host-memory target, and only of that. Such a frame waits.
+    /// The memory of a host-memory target. Other targets refuse it. A frame in host memory always waits.
     pub pixels: Option<Pixels<'a>>,
     /// For a host that renders several buffers through one host-memory target: how many frames ago `pixels`
     /// was painted. 1 is the previous frame, and 0 is unknown. Each frame that has damage counts.
@@ -29,7 +29,7 @@ pub struct RenderOptions<'a> {
     /// The most rectangles in each of the frame's damages, or 0 for no limit. More are merged, and the pixels
     /// between them are painted too.
     pub max_rects: usize,
-    /// The image of a Vulkan target, and only of that.
+    /// The image of a Vulkan target. Other targets refuse it.
     pub vulkan: Option<VulkanAccess>,
 }
 
@@ -54,7 +54,7 @@ pub struct Frame {
     pub(crate) submission_id: u64,
     pub(crate) damage: Vec<Rect>,
     pub(crate) changes: Vec<Rect>,
-    /// If not, `changes` is not filled in.
+    /// Whether the changes may differ from the damage. If not, `changes` is left empty.
     pub(crate) changes_differ: bool,
     pub(crate) is_full: bool,
     pub(crate) waited: bool,

@@ -23,9 +23,10 @@ impl Renderer {
         Target::with_swapchain(self, TargetOptions { kind: TargetKind::Window, ..*options }, swapchain)
     }
 
-    /// An image for [`Self::update_vulkan_image`], of zeros until then. Only this renderer can draw it.
+    /// Creates an image for [`Self::update_vulkan_image`], which holds zeros until its first update. Only this
+    /// renderer can draw it.
     ///
-    /// [`TargetOptions::vulkan_format`](crate::TargetOptions::vulkan_format) lists the formats.
+    /// [`TargetOptions::vulkan_format`] lists the formats.
     pub fn vulkan_image(
         &self,
         width: u32,

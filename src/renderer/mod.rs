@@ -1,5 +1,9 @@
 //! The safe API that the C ABI wraps.
 //!
+//! [`Renderer`] is here, with its device's replacement in `recovery` and its links to the host's system in `interop`
+//! and `completion`. `canvas`, `views` and `picture` make up [`Canvas`], and `target` is the handle to a target.
+//! Every render runs the steps in `render`, whose options and report are in `frame`.
+//!
 //! Locks are taken in one order: the list of targets, a target's, then the engine's. Waiting for a frame holds none.
 
 mod canvas;
@@ -67,8 +71,8 @@ pub struct RendererOptions {
     /// The most GPU memory to hold, targets included, or 0 for no limit. It bounds
     /// [`FrameMetrics::physical_total_bytes`], which is 0 on the CPU.
     pub memory_budget: u64,
-    /// The host memory for prepared chunks past which the least recently painted are evicted, on either back end. What a
-    /// frame paints is always kept. 0 is 16 MiB and twice the most that one frame has needed.
+    /// The most host memory for prepared chunks, on either back end. Past it, the least recently painted are evicted,
+    /// but never those that the current frame paints. 0 means 16 MiB plus twice the most that one frame has needed.
     pub host_cache_budget: u64,
     /// Which GPU to open.
     pub adapter: gpu::AdapterChoice,
@@ -89,8 +93,8 @@ impl RendererOptions {
 
 /// One device, with its pipelines and caches.
 ///
-/// A clone is the same renderer, and its canvases and targets keep it alive. Any thread may use it; their
-/// frames take turns.
+/// A clone is the same renderer, and its canvases and targets keep it alive. Any thread may use it. Frames on
+/// different threads wait for each other.
 #[derive(Clone)]
 pub struct Renderer(pub(crate) Arc<Shared>);
 
@@ -98,9 +102,9 @@ pub(crate) struct Shared {
     #[cfg(unix)]
     watcher: Mutex<completion::Watcher>,
     pub engine: Mutex<Engine>,
-    /// Only a recovery writes it, and that holds every other lock.
+    /// `None` on the CPU. Only a recovery writes this, while holding every other lock.
     pub device: RwLock<Option<Arc<gpu::Device>>>,
-    /// Without the host's device.
+    /// The options that the renderer was created with, but without the host's device.
     pub options: RendererOptions,
     pub targets: Mutex<Slab<Arc<Mutex<crate::target::TargetState>>>>,
     pub timeline: Arc<Timeline>,
@@ -156,7 +160,7 @@ impl Renderer {
         self.device().map_or((0, 0), |device| device.ids)
     }
 
-    /// How far its pipelines are.
+    /// How far the building of the GPU's pipelines has come.
     pub fn pipeline_info(&self) -> gpu::PipelineInfo {
         self.0.engine.lock().backends.gpu.as_ref().map(gpu::Painter::pipeline_info).unwrap_or_default()
     }
@@ -176,7 +180,7 @@ impl Renderer {
         self.0.timeline.now_ns()
     }
 
-    /// Its state now. This never waits, not even for a frame on another thread.
+    /// The renderer's current state. This never waits, not even for a frame on another thread.
     pub fn metrics(&self) -> FrameMetrics {
         // A lost device is reported by the next call that needs it.
         _ = self.poll(self.0.timeline.newest());
@@ -263,7 +267,7 @@ impl Renderer {
         self.0.engine.lock().backends.route_modes.set(route, mode);
     }
 
-    /// Who decides whether a route is taken.
+    /// Whether a route is forced on, forced off, or left to Touchup.
     pub fn route(&self, route: Route) -> RouteMode {
         self.0.engine.lock().backends.route_modes.get(route)
     }

@@ -10,7 +10,7 @@ use crate::gpu;
 use crate::interop::VulkanDevice;
 use crate::profile::timeline::Timeline;
 
-/// Returns `None` for the CPU.
+/// Opens the GPU that the options ask for. Returns `None` if the CPU is to paint.
 pub(super) fn open(
     options: &RendererOptions,
     timeline: &Arc<Timeline>,
@@ -67,7 +67,7 @@ impl Renderer {
             "renderer borrows the host's device; pass vulkan, or the CPU as backend"
         );
         let mut states: Vec<_> = targets.iter().map(|(_, state)| state.lock()).collect();
-        // Closing a device waits for it without a timeout.
+        // Closing a device waits for it without a timeout, so wait here first, where the host's timeout applies.
         match old.map(|old| old.wait_in_call(shared.timeline.newest())) {
             Some(Err(cause)) if cause.kind() == ErrorKind::Timeout => return Err(cause),
             _ => {}

@@ -222,7 +222,7 @@ impl<'a> Render<'a> {
             painted,
             &mut self.report,
         );
-        // Whatever fails on a lost device fails because of that.
+        // If the device is lost, report that as the cause of any failure.
         let submitted = outcome.transpose().or_else(|cause| self.check_alive().and(Err(cause)))?;
         target.count_frame();
         frame.report_damage(target);
@@ -274,7 +274,8 @@ impl<'a> Render<'a> {
 
     /// Fills in what the frame cost.
     fn finish(&mut self, plan: &Plan, submitted: Option<Submitted>, frame: &mut Frame) {
-        // This is reached only on success. A host presents no frame that failed, so the next reports its changes too.
+        // Only a frame that succeeded ends. A host never presents a failed frame, so the next frame must report the
+        // failed one's changes too.
         if let Subject::Canvas(viewed) = &mut self.subject {
             viewed.end_frame(&plan.tinted);
         }

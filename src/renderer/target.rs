@@ -23,7 +23,7 @@ pub struct Target(Arc<Shared>);
 
 struct Shared {
     state: Arc<Mutex<TargetState>>,
-    /// Its place among the renderer's targets.
+    /// The target's key in the renderer's list of targets.
     key: usize,
     renderer: Renderer,
 }
@@ -45,7 +45,7 @@ impl Target {
         options: TargetOptions,
         swapchain: impl FnOnce() -> Result<Option<Swapchain>>,
     ) -> Result<Self> {
-        // Locked first, so that no recovery misses it.
+        // The list is locked first, so that a recovery cannot miss the new target.
         let mut targets = renderer.0.targets.lock();
         let state = Arc::new(Mutex::new(TargetState::new(&renderer.0.engine, options, &mut swapchain()?)?));
         let key = targets.insert(Arc::clone(&state));
@@ -66,7 +66,7 @@ impl Target {
         state.attach(&self.0.renderer.0.engine).map(|()| state)
     }
 
-    /// Gives it new, transparent pixels.
+    /// Gives the target new, transparent pixels.
     pub(crate) fn resize(&self, width: u32, height: u32) -> Result<()> {
         let mut state = self.0.state.lock();
         let newest = state.written.newest();
@@ -104,12 +104,13 @@ impl Target {
         state.read(&self.0.renderer.0.engine, pixels, format)
     }
 
-    /// The id of the newest frame that wrote it, or 0.
+    /// The id of the newest frame that wrote to the target, or 0.
     pub fn last_submission_id(&self) -> u64 {
         self.0.state.lock().written.newest()
     }
 
-    /// What frames after this one wrote. For 0, or an id too old or not yet issued, that is everything.
+    /// The pixels that frames after `submission_id` wrote. For 0, or an id too old or not yet issued, that is
+    /// everything.
     pub fn damage_since(&self, submission_id: u64) -> Vec<Rect> {
         let mut state = self.0.state.lock();
         state.select_written_since(&self.0.renderer.0.timeline, submission_id);
@@ -145,7 +146,7 @@ impl Target {
         write_file(path.as_ref(), &self.to_png()?)
     }
 
-    /// Follows a window to a new size in pixels. Its picture starts again, transparent.
+    /// Resizes a window's target, in pixels. The picture starts again, transparent.
     pub fn resize_window(&self, width: u32, height: u32) -> Result<()> {
         let options = self.options();
         ensure!(options.kind == TargetKind::Window, InvalidArgument, "target is not a window");

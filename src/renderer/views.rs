@@ -80,7 +80,7 @@ impl Canvas {
         target.pending_damage(&self.renderer, Subject::Canvas(self.chunks.through(view)?))
     }
 
-    /// Paints whatever a target does not yet show of a view. Turned upright, it must have the view's size.
+    /// Paints whatever a target does not yet show of a view. The target's upright size must be the view's.
     pub fn render_view(
         &mut self,
         view: ViewId,

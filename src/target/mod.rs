@@ -29,25 +29,26 @@ use crate::profile::timeline::Timeline;
 /// With more invalid rectangles than this, they are merged.
 const MAX_INVALID: usize = 4096;
 
-/// Its rectangles are upright.
+/// A target's pixels, and what is known about them. All rectangles are in the upright picture's coordinates.
 pub(crate) struct TargetState {
     pub options: TargetOptions,
     pub storage: Storage,
-    /// The view that it shows, and the moment in that view's history.
+    /// The id of the view that the target shows, and the moment in that view's history.
     pub shown: Option<(u64, u64)>,
-    /// Where it does not show that.
+    /// Where the pixels do not match `shown`.
     pub invalid: Vec<Rect>,
     /// Where the last frame was highlighted.
     pub tinted: Vec<Rect>,
     /// What each submission wrote.
     pub written: History,
+    /// The pixels that the call under way paints or reads.
     pub region: Region,
     pub scroll_plan: ScrollPlan,
     pub repaint: Repaint,
 }
 
 impl TargetState {
-    /// It takes the swapchain only if it succeeds.
+    /// Creates an attached target. `swapchain` is taken only on success.
     pub fn new(
         engine: &Mutex<Engine>,
         options: TargetOptions,
@@ -74,7 +75,7 @@ impl TargetState {
         self.storage.attach(engine, self.options)
     }
 
-    /// Gives up all that it has on a device whose last submission was `newest`.
+    /// Frees all that the target has on a device whose last submission was `newest`.
     pub fn leave_device(&mut self, engine: &mut Engine, newest: u64) {
         self.storage.detach(engine);
         self.storage.awaits_export = self.options.kind == TargetKind::Exported;

@@ -11,14 +11,14 @@ use crate::geometry::{OutputTransform, Rect};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum TargetKind {
-    /// With the renderer, to be read back.
+    /// In the renderer's memory, from which the host reads them back.
     #[default]
     Offscreen,
     /// In memory that the host passes with each render, and leaves unchanged in between.
     HostMemory,
     /// In the host's Vulkan images, one of which it lends with each render. The target knows what each shows.
     Vulkan,
-    /// With the renderer, and each render blends them over a lent Vulkan image. Backdrop filters see that image.
+    /// In the renderer's memory. Each render blends them over a lent Vulkan image, which backdrop filters see.
     VulkanOverlay,
     /// In memory that OpenGL can import: see [`Target::export`](crate::Target::export).
     Exported,
@@ -30,9 +30,9 @@ pub enum TargetKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TargetOptions {
-    /// The buffer's, in pixels.
+    /// The buffer's width, in pixels.
     pub width: u32,
-    /// The buffer's, in pixels.
+    /// The buffer's height, in pixels.
     pub height: u32,
     /// Where its pixels are.
     pub kind: TargetKind,
@@ -62,13 +62,13 @@ impl TargetOptions {
         }
     }
 
-    /// That of the upright picture, which is what is painted.
+    /// The size of the upright picture, which is what is painted.
     pub(crate) fn size(&self) -> Rect {
         let (width, height) = self.transform.size((self.width, self.height));
         Rect::of_size(width, height)
     }
 
-    /// Rectangles of the buffer, in the upright picture.
+    /// Maps rectangles of the buffer to the upright picture.
     pub(crate) fn upright(self, rects: &[Rect]) -> impl Iterator<Item = Rect> {
         rects.iter().map(move |&rect| self.transform.inverse().rect(rect, (self.width, self.height)))
     }

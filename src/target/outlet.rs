@@ -17,16 +17,16 @@ use crate::geometry::{OutputTransform, Rect};
 use crate::gpu::{self, Channels, Encoding, Mirror};
 use crate::interop::{self, Acquired, Copy, ExportedImage, Handover, Swapchain};
 
-/// A Vulkan target knows what this many images show. Any other gets the whole picture.
+/// A Vulkan target remembers what this many of the host's images show. Any other image gets the whole picture.
 const MAX_IMAGES: usize = 8;
 
-/// Each has the moments of the picture that its pixels show, where 0 is none.
+/// Where an outlet delivers. Each `u64` is the moment in `Outlet::painted` that those pixels show, or 0 for none.
 pub(crate) enum Kind {
-    /// Least recently used first.
+    /// The host's images, least recently used first.
     Vulkan(Vec<(vk::Image, u64)>),
     Overlay(Overlay),
     Exported(ExportedImage, u64),
-    /// Only a resize takes the swapchain, and then drops this.
+    /// The swapchain is `None` only when it has been taken from an outlet that is about to be dropped.
     Window(Option<Swapchain>, u64),
 }
 
@@ -51,7 +51,7 @@ pub(crate) struct Painted<'a> {
 }
 
 impl Outlet {
-    /// It takes the swapchain only if it succeeds.
+    /// Creates the outlet that the options ask for. `swapchain` is taken only on success.
     pub fn new(
         engine: &mut Engine,
         options: &TargetOptions,
@@ -89,7 +89,7 @@ impl Outlet {
         engine.backends.gpu.as_mut().expect(HAS_GPU).retire(self.mirror);
     }
 
-    /// Sets `region` to what pixels lack that show a moment, and returns the newest.
+    /// Sets `region` to all that was painted after `moment`. Returns the latest moment.
     fn select_since(&mut self, moment: u64, size: Rect) -> u64 {
         self.region.set(self.painted.since(moment, size), size);
         self.painted.newest()
@@ -100,7 +100,7 @@ impl Outlet {
         gpu::Delivery { transform: self.transform, is_from_straight: self.is_straight, blends }
     }
 
-    /// Writes `region` into a lent image, and gives that back.
+    /// Writes `region` into a lent image, and gives the image back to the host.
     fn hand_over(
         &self,
         engine: &Mutex<Engine>,
@@ -124,11 +124,11 @@ impl Outlet {
         lent.finish(painter.device(), ends)
     }
 
-    /// Returns `None` if the window takes no frame now.
+    /// Presents the picture, and returns the submission's id, or `None` if the window takes no frame now.
     fn present(&mut self, engine: &Mutex<Engine>, picture: &gpu::Surface, ends: bool) -> Result<Option<u64>> {
         let delivery = self.delivery();
         let Kind::Window(Some(swapchain), _) = &mut self.kind else { return Ok(None) };
-        // A new swapchain may not be enough, and then a new surface is tried.
+        // If the swapchain is stale, make a new one. If that is stale too, make a new surface.
         for attempt in 0..3 {
             if attempt > 0 {
                 let engine = engine.lock();
@@ -152,7 +152,8 @@ impl Outlet {
         Ok(None)
     }
 
-    /// Returns the id of what it submitted. A lent image goes back even if painting failed.
+    /// Copies what the destination lacks, and returns the id of the submission, if there was one. A lent image goes
+    /// back to the host even if painting failed.
     pub(super) fn deliver(
         &mut self,
         engine: &Mutex<Engine>,

@@ -7,14 +7,14 @@ use crate::damage::{Cap, History, Region};
 use crate::frame::job::Subject;
 use crate::geometry::Rect;
 
-/// What a target needs beyond its region, for hosts with several buffers.
+/// Tracks buffer age, and how a frame's changes differ from its damage, for hosts with several buffers.
 #[derive(Default)]
 pub(crate) struct Repaint {
     /// What each frame changed, counted from the first that had an age.
     frames: History,
-    /// What this frame changes since the target's last, if ages are in use.
+    /// What this frame changes since the target's previous frame, if ages are in use.
     own_changes: Option<Region>,
-    /// What this frame changes since the last of its view, unless that is the same as its damage.
+    /// What this frame changes since its view's previous frame. Set only if `changes_differ` from the damage.
     pub changes: Region,
     pub changes_differ: bool,
     cap: Cap,
@@ -30,7 +30,8 @@ pub(crate) struct Widening {
 }
 
 impl TargetState {
-    /// Sets `region` to what the target lacks. For a canvas, returns what it shows once that is painted.
+    /// Sets `region` to what the target lacks. For a canvas, returns the view and the moment that the target shows
+    /// once `region` is painted.
     pub fn select_missing(&mut self, workers: &Workers, subject: &mut Subject) -> Option<(u64, u64)> {
         let size = self.size();
         match subject {
@@ -114,7 +115,8 @@ impl TargetState {
     /// Counts a frame that was painted, for the buffer ages of later frames.
     pub fn count_frame(&mut self) {
         let Repaint { frames, own_changes, .. } = &mut self.repaint;
-        // A host need not present a frame that wrote nothing. If it does, it only overstates later ages.
+        // A frame that wrote nothing is not counted, since a host need not present it. If the host does, its later
+        // ages are too high, which only paints more.
         if let Some(changes) = own_changes.as_ref().filter(|_| !self.region.is_empty()) {
             frames.record(frames.newest() + 1, changes.rects());
         }

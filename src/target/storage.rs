@@ -1,4 +1,4 @@
-//! What a target holds on its renderer's device, and how it comes to hold that again after a recovery.
+//! What a target holds on its renderer's device. A recovery frees it, and the target's next use creates it again.
 
 use std::sync::Arc;
 
@@ -19,19 +19,19 @@ use crate::profile::report::{Phase, Report};
 /// A target's pixels on the device, and their way to the host.
 #[derive(Default)]
 pub(crate) struct Storage {
-    /// False from a recovery until its next use. It then has neither surface nor outlet.
+    /// False from a recovery until the target's next use. There is then neither a surface nor an outlet.
     pub is_attached: bool,
     pub surface: Option<Surface>,
-    /// Where the surface's pixels go on to.
+    /// Carries the surface's pixels on to a Vulkan image, an exported texture or a window.
     pub outlet: Option<Box<Outlet>>,
-    /// A window's, while no outlet has it.
+    /// A window's swapchain, while no outlet holds it.
     pub idle_swapchain: Option<Swapchain>,
-    /// Whether what the host has imported is the memory of a former device.
+    /// Whether the memory that the host imported belongs to a former device, so that the host must export again.
     pub awaits_export: bool,
 }
 
 impl Storage {
-    /// Makes its pixels, unless it has them. If that fails, the next call tries again.
+    /// Creates the surface and the outlet, unless they exist. If that fails, the next call tries again.
     pub fn attach(&mut self, engine: &Mutex<Engine>, options: TargetOptions) -> Result<()> {
         if self.is_attached {
             return Ok(());
@@ -50,7 +50,7 @@ impl Storage {
         Ok(())
     }
 
-    /// Under the engine's lock, since a swapchain waits for the device.
+    /// Frees the surface and the outlet. The engine must be locked, since closing a swapchain waits for the device.
     pub fn detach(&mut self, engine: &mut Engine) {
         if let Some(swapchain) = self.swapchain() {
             self.idle_swapchain = swapchain.take();
@@ -70,12 +70,12 @@ impl Storage {
         if let Kind::Window(swapchain, _) = &mut self.outlet.as_mut()?.kind { Some(swapchain) } else { None }
     }
 
-    /// Whether it is blended over the host's pixels.
+    /// Whether the target is blended over the host's pixels.
     pub fn is_overlay(&self) -> bool {
         matches!(self.outlet.as_deref(), Some(Outlet { kind: Kind::Overlay(_), .. }))
     }
 
-    /// From here on, [`Self::deliver`] must follow.
+    /// Takes a host's image for one frame. [`Self::deliver`] must follow, to give the image back.
     pub fn borrow_image(&mut self, access: VulkanAccess, damage: &Region, background: Wide) -> Option<Lent> {
         let outlet = self.outlet.as_mut()?;
         let handover = Handover::new(access, Arc::clone(&outlet.mirror));
@@ -87,7 +87,8 @@ impl Storage {
         })
     }
 
-    /// Delivers a frame whose damage is `region`, and makes its outcome that of both steps.
+    /// Delivers a frame, and updates `painted.outcome` to cover both painting and delivery. Returns whether a window
+    /// was given a new image.
     pub fn deliver(
         &mut self,
         engine: &Mutex<Engine>,

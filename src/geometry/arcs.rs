@@ -42,7 +42,7 @@ impl Path {
     }
 
     /// Part of an ellipse. Angles are in radians, from the x axis towards the y axis, on the circle that is
-    /// stretched to make it. A sweep of a whole turn or more gives one turn, closed.
+    /// stretched to make the ellipse. A sweep of a whole turn or more gives one turn, closed.
     pub fn arc(
         center: Point,
         radius_x: f64,
@@ -53,7 +53,7 @@ impl Path {
         Self::part_of_ellipse(center, Vec2::new(radius_x, radius_y), start_angle, sweep_angle, false)
     }
 
-    /// The slice between an [arc](Self::arc) and its centre. That of a whole turn is the ellipse.
+    /// The slice between an [arc](Self::arc) and its centre. A sweep of a whole turn gives the ellipse.
     pub fn pie(
         center: Point,
         radius_x: f64,
@@ -68,7 +68,7 @@ impl Path {
         check_ellipse(center, radii.x, radii.y)?;
         check_numbers(&[start], "start_angle")?;
         check_numbers(&[sweep], "sweep_angle")?;
-        // A turn that was added up from parts counts as whole.
+        // A sweep that misses a whole turn only by rounding, as a sum of parts may, counts as whole.
         let is_whole = sweep.abs() >= TAU * (1.0 - 1e-12);
         let sweep = if is_whole { TAU.copysign(sweep) } else { sweep };
         let count = (sweep.abs() / FRAC_PI_4).ceil().max(1.0);

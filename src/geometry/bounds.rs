@@ -128,7 +128,7 @@ impl Bounds {
     /// The pixels of `limit` inside this box, whose edges must be whole.
     pub(crate) fn pixels_within(self, limit: Rect) -> Rect {
         let rect = Rect::new(self.x0 as i32, self.y0 as i32, self.x1 as i32, self.y1 as i32).intersect(limit);
-        // An empty one can have edges so far out that moving it would overflow.
+        // An empty rectangle can have edges so far out that moving it would overflow.
         if rect.is_empty() { Rect::EMPTY } else { rect }
     }
 }

@@ -7,7 +7,7 @@ use super::{Bounds, Figure, PathView, Primitive};
 /// A path is a circle if each point is within this share of the radius of where a circle has it.
 const SLACK: f64 = 1e-6;
 
-/// A radius must be this share of the centre's coordinates, or rounding would eat the slack.
+/// A radius must exceed this share of the centre's coordinates, or rounding errors would be larger than `SLACK`.
 const MIN_RADIUS: f64 = 1e-8;
 
 /// A circle's path has this many points, and the bottom one is at this index.
@@ -15,13 +15,13 @@ const POINTS: usize = 25;
 const BOTTOM: usize = 6;
 
 impl Figure<'_> {
-    /// Its centre and radius, if it is a circle as [`Primitive::circle`] makes them.
+    /// The figure's centre and radius, if it is a circle as [`Primitive::circle`] makes them.
     #[inline]
     pub fn circle(self) -> Option<(Point, f64)> {
         match self {
             Self::Primitive(Primitive::Rect(_)) => None,
             Self::Primitive(Primitive::Round(centers, radius)) => match centers.longest_side() {
-                // The radius is rounded as in its path.
+                // The radius is rounded as it would be in the path, so that both forms agree.
                 0.0 => through(Point::new(centers.x0, centers.y0), centers.x0 + radius),
                 side if side > radius => None,
                 _ => self.with_path(of_path),

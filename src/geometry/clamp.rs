@@ -1,4 +1,4 @@
-//! Presses polygons into a box without changing any winding number inside it.
+//! Clamps polygons to a box without changing any winding number inside the box.
 
 use kurbo::Point;
 
@@ -51,7 +51,7 @@ impl<'a, S: PolygonSink> Clamped<'a, S> {
     }
 }
 
-/// Those of `low` and `high` that lie strictly between `from` and `to`, in the order met.
+/// Whichever of the borders `low` and `high` lie strictly between `from` and `to`, in the order met.
 fn crossed(from: f64, to: f64, low: f64, high: f64) -> impl Iterator<Item = f64> {
     let borders = if from < to { [low, high] } else { [high, low] };
     borders.into_iter().filter(move |&border| from.min(to) < border && border < from.max(to))
@@ -59,7 +59,7 @@ fn crossed(from: f64, to: f64, low: f64, high: f64) -> impl Iterator<Item = f64>
 
 /// The line's point at `x`. Fused products keep it accurate when both ends are very far away.
 fn crossing(from: Point, to: Point, x: f64) -> Point {
-    // Two shapes that run along it in opposite ways must get the same point.
+    // Two shapes that run along the same line in opposite directions must get the same point.
     let (from, to) = if from.x < to.x { (from, to) } else { (to, from) };
     let product = from.x * to.y;
     let cross = to.x.mul_add(from.y, -product) - from.x.mul_add(to.y, -product);

@@ -4,11 +4,11 @@ use kurbo::Affine;
 
 use super::{Bounds, Path, PathView, Primitive, is_axis_aligned};
 
-/// Every form of one path gives the same bounds and the same pixels.
+/// A path in one of its forms. Every form of the same path gives the same bounds and the same pixels.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Figure<'a> {
     Shared(&'a Path),
-    /// It must have been checked.
+    /// Borrowed verbs and points, which must have passed [`PathView::check`].
     Arrays(PathView<'a>),
     Primitive(Primitive),
 }
@@ -33,7 +33,7 @@ impl Figure<'_> {
         }
     }
 
-    /// The box around its points, if it has a segment.
+    /// The box around the points, control points included. Empty if there is no segment.
     #[inline(always)]
     pub fn hull(self) -> Bounds {
         match self {
@@ -43,7 +43,7 @@ impl Figure<'_> {
         }
     }
 
-    /// The exact box around it once transformed.
+    /// The exact box around the transformed figure.
     pub fn bounds_under(self, transform: Affine) -> Bounds {
         match self {
             _ if !is_axis_aligned(transform) => {
@@ -55,7 +55,7 @@ impl Figure<'_> {
         }
     }
 
-    /// Whether a fill of it is exactly its hull.
+    /// Whether filling the figure covers exactly its hull.
     pub fn is_rect(self) -> bool {
         match self {
             Self::Primitive(primitive) => matches!(primitive, Primitive::Rect(_)),
@@ -63,14 +63,14 @@ impl Figure<'_> {
         }
     }
 
-    /// The larger box between the corners of a rounded rectangle. There is none for any other figure.
+    /// The larger of the two boxes inside a rounded rectangle that avoid its corners. Empty for any other figure.
     pub fn clear_of_corners(self) -> Bounds {
         let Some(Primitive::Round(centers, radius)) = self.as_round() else { return Bounds::EMPTY };
         let is_wide = centers.x1 - centers.x0 > centers.y1 - centers.y0;
         if is_wide { centers.inflated(0.0, radius) } else { centers.inflated(radius, 0.0) }
     }
 
-    /// The rounded rectangle that it is, in whichever form.
+    /// The figure as a primitive, if it is one already or is the path of a rounded rectangle.
     fn as_round(self) -> Option<Primitive> {
         if let Self::Primitive(primitive) = self {
             return Some(primitive);

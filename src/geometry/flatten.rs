@@ -1,4 +1,7 @@
-//! Turns curves into lines, and fills into polygons.
+//! Converts curves to lines, and fills to polygons.
+//!
+//! A cubic is cut into equal steps of its parameter. Its second derivative bounds how far a chord strays, which
+//! gives the number of steps without trying any.
 
 use kurbo::{Affine, CubicBez, ParamCurve, Point, Vec2};
 
@@ -15,7 +18,8 @@ pub(crate) trait PolygonSink {
         }
     }
 
-    /// Each comes with the strand of the line that leads to it. They end where their polygon starts.
+    /// Takes a stroke's points, each with the strand of the line that leads to it. The last point of a polygon
+    /// repeats its first.
     fn stroke_points(&mut self, points: impl Iterator<Item = (Point, Strand)>) {
         self.points(points.map(|(point, _)| point));
     }
@@ -33,11 +37,11 @@ impl PolygonSink for Bounds {
 }
 
 /// A curve that needs more equal steps than this is halved first. Each half then gets only the steps that it needs
-/// itself, and a hidden one none.
+/// itself, and a hidden half gets none.
 const EVEN_STEPS: f64 = 12.0;
 const MAX_STEPS: f64 = 32.0;
 
-/// No closer estimate is looked for below this.
+/// Up to this many steps, the quick estimate from [`bend`] is used without trying [`sideways_bend`].
 const FEW_STEPS: u32 = 5;
 
 /// Where polygons go, and how closely they follow their curves there.
@@ -52,7 +56,7 @@ pub(crate) struct Flattener {
 
 impl Flattener {
     pub fn fill(&self, path: PathView, sink: &mut impl PolygonSink) {
-        // Each segment gives its points but the last, which the next one starts with.
+        // Each segment gives all its points but the last, which is the next segment's first.
         let mut end = Point::ZERO;
         path.for_each_segment(
             |point| self.transform * point,
@@ -104,7 +108,7 @@ impl Flattener {
         <[_; 2]>::from(curve.subdivide()).into_iter().all(|half| self.split(half, transform, reach, visit))
     }
 
-    /// `None` if it should be halved.
+    /// The number of equal steps that a curve needs: 0 if it is hidden, and `None` if it should be halved first.
     #[inline(always)]
     fn steps(&self, curve: CubicBez, transform: Option<Affine>, reach: f64) -> Option<u32> {
         let placed = transform.map_or(curve, |transform| transform * curve);
@@ -154,7 +158,7 @@ impl Powers {
     }
 }
 
-/// A chord strays from its curve by at most three quarters of this.
+/// The larger second difference of a curve's control points. The chord strays by at most three quarters of this.
 pub(super) fn bend(curve: CubicBez) -> f64 {
     bend_squared(curve).sqrt()
 }
@@ -163,11 +167,13 @@ fn bend_squared(CubicBez { p0, p1, p2, p3 }: CubicBez) -> f64 {
     ((p0 - p1) + (p2 - p1)).hypot2().max(((p1 - p2) + (p3 - p2)).hypot2())
 }
 
-/// At least the part of its [`bend`] that lies across its direction. The rest only changes its speed.
+/// An upper bound on the part of a curve's [`bend`] that lies across its direction. The rest only changes its
+/// speed.
 fn sideways_bend(CubicBez { p0, p1, p2, p3 }: CubicBez) -> f64 {
     let legs = [p1 - p0, p2 - p1, p3 - p2];
     let chord = p3 - p0;
-    // Its direction is always a mix of its legs, and its acceleration one of their differences.
+    // The velocity is always a weighted mean of the legs, and the acceleration of their differences, up to a
+    // factor.
     let slowest =
         legs.iter().fold(f64::INFINITY, |least, leg| least.min(leg.dot(chord))) / chord.hypot2().sqrt();
     let crossed = [legs[0].cross(legs[1]), 0.5 * legs[0].cross(legs[2]), legs[1].cross(legs[2])];

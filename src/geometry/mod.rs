@@ -1,4 +1,13 @@
 //! Paths, boxes and transforms, and the flattening of fills and strokes into polygons.
+//!
+//! - Paths: `path.rs` owns verbs and points, and `view.rs` borrows and walks them. `arcs.rs` and `svg_path.rs`
+//!   construct paths. `primitive.rs` keeps rectangles and circles as a few numbers, and `circle.rs` recognises
+//!   circles.
+//! - Shapes: a `Figure` is a path in any of those forms. A `Shape` adds a fill or a stroke, and a transform.
+//! - Polygons: a shape sends its polygons to a `PolygonSink`, through `flatten.rs` for a fill or `stroke/` for a
+//!   stroke. `clamp.rs` confines polygons to a box, and `probe.rs` hit-tests them.
+//! - Boxes and transforms: `Bounds` has fractional edges, and `Rect` has whole pixels. `placement.rs` splits whole
+//!   pixels off a transform, and `output_transform.rs` reorients a picture in its buffer.
 
 mod arcs;
 mod bounds;
@@ -42,7 +51,7 @@ pub(crate) use view::PathView;
 use crate::base::error::{Result, ensure};
 use crate::base::limits::MAX_COORDINATE;
 
-/// False for NaN too.
+/// Whether no value is larger in size than `limit`. False if any is NaN.
 #[inline]
 pub(crate) fn all_within(values: &[f64], limit: f64) -> bool {
     values.iter().fold(true, |within, value| within & (value.abs() <= limit))

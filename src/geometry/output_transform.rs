@@ -2,9 +2,9 @@
 
 use super::Rect;
 
-/// How an upright picture is turned into a buffer. The values are those of Wayland's `wl_output.transform`.
+/// How an upright picture is reoriented in a buffer. The values are those of Wayland's `wl_output.transform`.
 ///
-/// Turns are counter-clockwise. A flip swaps left and right, and comes before the turn.
+/// Rotations are counter-clockwise. A flip swaps left and right, and comes before the rotation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum OutputTransform {
     /// Upright.
@@ -110,9 +110,12 @@ mod tests {
             }
             assert_eq!(transform.point(Point::new(2.0, 0.5), size), Point::new(x, y));
             assert_eq!(transform.size(size), (width as u32, height as u32));
-            let turned = transform.rect(rect, size);
-            assert_eq!([turned.x0 + turned.x1, turned.y0 + turned.y1].map(f64::from), [2.0 * x, 2.0 * y]);
-            assert_eq!(transform.inverse().rect(turned, transform.size(size)), rect);
+            let reoriented = transform.rect(rect, size);
+            assert_eq!(
+                [reoriented.x0 + reoriented.x1, reoriented.y0 + reoriented.y1].map(f64::from),
+                [2.0 * x, 2.0 * y]
+            );
+            assert_eq!(transform.inverse().rect(reoriented, transform.size(size)), rect);
         }
     }
 }

@@ -24,7 +24,7 @@ pub enum Verb {
 }
 
 impl Verb {
-    /// The points that it takes.
+    /// The number of points that the verb takes.
     pub const fn point_count(self) -> usize {
         match self {
             Self::Move | Self::Line => 1,
@@ -107,22 +107,22 @@ impl Path {
         Ok(Primitive::rect(rect)?.with_path(Self::copy_of))
     }
 
-    /// Its verbs.
+    /// The path's verbs.
     pub fn verbs(&self) -> &[Verb] {
         &self.0.verbs
     }
 
-    /// Its verbs' points, in order.
+    /// The points of all the verbs, in order.
     pub fn points(&self) -> &[Point] {
         &self.0.points
     }
 
-    /// The exact box around it, if it has a segment.
+    /// The exact box around the path, or `None` if the path has no segment.
     pub fn bounds(&self) -> Option<Bounds> {
         self.0.bounds.get_or_init(|| self.view().measure(|point| point)).non_empty()
     }
 
-    /// The box around its points, if it has a segment.
+    /// The box around the points, control points included. Empty if there is no segment.
     pub(crate) fn hull(&self) -> Bounds {
         self.0.hull
     }

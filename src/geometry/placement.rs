@@ -7,14 +7,14 @@ use super::Bounds;
 /// Translations snap to this many steps in a pixel.
 const SUBPIXELS: f64 = 256.0;
 
-/// The same for content with hard edges, where a 256th would open pinholes between two chunks.
+/// The steps in a pixel for content with hard edges, where a 256th would open pinholes between two chunks.
 const FINE_SUBPIXELS: f64 = (1 << 24) as f64;
 
-/// An edge snaps up from this fraction of a pixel. Wayland's scales put edges on 120ths, and this lies between
-/// two of those, so that rounding noise cannot part two chunks that share an edge.
+/// An edge snaps up from this fraction of a pixel. Wayland's scales put edges on 120ths of a pixel. This threshold
+/// lies between two 120ths, so rounding noise cannot separate two chunks that share an edge.
 const SNAPS_UP_FROM: f64 = 0.5 - 1.0 / 240.0;
 
-/// A box thinner than this many pixels is too faint to be widened to one.
+/// A box thinner than this many pixels is too faint to be widened to a whole pixel.
 const THINNEST_SNAPPED: f64 = 1.0 / 16.0;
 
 /// A transform onto a target, as whole pixels and the rest.
@@ -42,8 +42,9 @@ impl Placement {
         Self { local: Affine::new([a, b, c, d, part_x, part_y]), offset: Vec2::new(whole_x, whole_y) }
     }
 
-    /// Stretched so that each edge of a box lands on the nearest line between pixels, at least one pixel apart.
-    /// The box stays within the pixels that it touched. A placement that turns or skews it is left as it is.
+    /// The placement, stretched so that each edge of `content` lands on the nearest line between pixels, with
+    /// opposite edges at least one pixel apart. The box stays within the pixels that it touched. A placement that
+    /// rotates or skews the box off the axes is returned unchanged.
     pub fn snapped(self, content: Bounds) -> Self {
         let linear = self.local.with_translation(Vec2::ZERO);
         let own = content.transformed(linear);

@@ -7,7 +7,7 @@ use kurbo::{Point, Vec2};
 use super::{Bounds, PathView, Verb, check_length, check_numbers, check_point};
 use crate::base::error::Result;
 
-/// Cubics that follow a circle to 0.25 px at a radius of 60,000 px need 8 of them to a turn.
+/// It takes 8 cubics to a turn to follow a circle within 0.25 px at a radius of 60,000 px.
 const ARCS_PER_QUARTER: usize = 2;
 
 const MOST_VERBS: usize = 5 + 4 * ARCS_PER_QUARTER;
@@ -48,7 +48,7 @@ impl Primitive {
         check_numbers(&circle.hull().edges(), "the circle's box").map(|()| circle)
     }
 
-    /// The box around its path, and around that path's points.
+    /// The box around the primitive's path. It holds the path's control points too.
     pub fn hull(self) -> Bounds {
         match self {
             Self::Rect(rect) => rect.ordered(),
@@ -56,7 +56,7 @@ impl Primitive {
         }
     }
 
-    /// About the points of its path.
+    /// An upper bound on the number of points in the primitive's path.
     pub fn point_count(self) -> usize {
         if matches!(self, Self::Rect(_)) { 4 } else { MOST_POINTS }
     }
@@ -91,7 +91,7 @@ pub(super) struct RoundCorners {
 }
 
 impl RoundCorners {
-    /// Takes their centres and radii, clockwise from the bottom right.
+    /// Takes each corner's centre and radii, clockwise from the bottom right.
     pub fn new(corners: [(Point, Vec2); 4]) -> Self {
         // 4/3 tan(45 degrees / 4): the handle of a cubic that spans an eighth of a turn.
         let handle = 0.265_216_489_839_544;

@@ -29,13 +29,13 @@ impl Probe {
         self.area.meets(bounds.transformed(transform))
     }
 
-    /// The probe for what a clip holds, unless the point itself is outside it.
+    /// The probe to use for a clip's content, or `None` if the point itself is outside the clip.
     pub fn inside(&self, clip: &Shape, transform: Affine) -> Result<Option<Self>> {
         let is_inside = Self { tolerance: 0.0, ..*self }.hits(clip, transform, 1.0)?;
         Ok(is_inside.then(|| Self { area: self.area.intersect(clip.bounds.transformed(transform)), ..*self }))
     }
 
-    /// Whether a shape is hit. `scale` is that at which it is flattened for painting.
+    /// Whether a shape is hit. `scale` is the scale at which the shape is flattened for painting.
     pub fn hits(&self, shape: &Shape, transform: Affine, scale: f64) -> Result<bool> {
         if !self.may_hit(shape.bounds, transform) || shape.density(scale) == 0.0 {
             return Ok(false);
@@ -72,13 +72,13 @@ impl Probe {
         rule: FillRule,
         outline: impl FnOnce(&mut Clamped<Winding>, Bounds) -> Result<()>,
     ) -> Result<bool> {
-        // Lines that are pressed onto its border are too far away to count.
+        // The margin keeps lines that are clamped to the border of `limit` too far from the point to count as near.
         let margin = 2.0 * self.tolerance + 1.0;
         let limit = Bounds::of_points([self.point]).inflated(margin, margin);
-        let mut winding = Winding { probe: *self, ends: None, turns: 0, is_near: false };
+        let mut winding = Winding { probe: *self, ends: None, number: 0, is_near: false };
         outline(&mut Clamped::new(&mut winding, limit), limit)?;
         Ok(winding.is_near
-            || if rule == FillRule::EvenOdd { winding.turns % 2 != 0 } else { winding.turns != 0 })
+            || if rule == FillRule::EvenOdd { winding.number % 2 != 0 } else { winding.number != 0 })
     }
 }
 
@@ -87,7 +87,7 @@ struct Winding {
     probe: Probe,
     /// The current polygon's first and latest points.
     ends: Option<(Point, Point)>,
-    turns: i64,
+    number: i64,
     is_near: bool,
 }
 
@@ -96,7 +96,7 @@ impl Winding {
         let Probe { point, tolerance, .. } = self.probe;
         let downward = i64::from(to.y > point.y) - i64::from(from.y > point.y);
         if downward as f64 * (to - from).cross(point - from) <= 0.0 {
-            self.turns += downward;
+            self.number += downward;
         }
         self.is_near |=
             tolerance > 0.0 && Line::new(from, to).nearest(point, 0.0).distance_sq <= tolerance * tolerance;

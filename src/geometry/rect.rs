@@ -60,7 +60,7 @@ impl Rect {
         other.is_empty() || self.intersect(other) == other
     }
 
-    /// The rest of it: what lies above and below a hole, and then beside that. None is empty.
+    /// The non-empty parts of this rectangle outside `hole`: above, below, left and right of the hole.
     pub(crate) fn without(self, hole: Self) -> impl Iterator<Item = Self> {
         let hole = self.intersect(hole);
         let around = [
@@ -92,7 +92,8 @@ impl Rect {
         Self::new(self.x0 + x, self.y0 + y, self.x1 + x, self.y1 + y)
     }
 
-    /// The cells of a grid of this pitch that it touches. It must not be empty or start below 0.
+    /// The cells that the rectangle touches in a grid of this pitch. The rectangle must not be empty or start below
+    /// 0.
     #[inline]
     pub(crate) const fn cells(self, pitch: i32) -> Self {
         Self::new(self.x0 / pitch, self.y0 / pitch, (self.x1 - 1) / pitch + 1, (self.y1 - 1) / pitch + 1)

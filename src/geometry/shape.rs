@@ -10,18 +10,19 @@ use crate::base::error::Result;
 /// A dash pattern that repeats within this many pixels is drawn as an even tone.
 const FINEST_PERIOD: f64 = 0.25;
 
-/// A stroke whose miters may reach further than this many radii is measured, as its hull would say little.
+/// A stroke whose miters may reach further than this many radii gets tight bounds at once, since a rough box would
+/// be far too large.
 const MAX_ROUGH_REACH: f64 = 16.0;
-/// So is a path with more points than this, which should not be measured twice.
+/// A path with more points than this also gets tight bounds at once, so that it is not measured twice.
 const MAX_ROUGH_POINTS: usize = 256;
 
 /// Which points are inside a path that crosses itself.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum FillRule {
-    /// Those that it winds round.
+    /// Points that the path winds round.
     #[default]
     NonZero,
-    /// Those that it winds round an odd number of times.
+    /// Points that the path winds round an odd number of times.
     EvenOdd,
 }
 
@@ -40,7 +41,7 @@ impl Style {
 /// An area of the plane.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Shape<'a> {
-    /// A box around it, after `transform`. It is quick to find, and not always tight.
+    /// A box around the shape, after `transform`. It is quick to find, and not always tight.
     pub bounds: Bounds,
     pub style: &'a Style,
     pub transform: Affine,
@@ -125,7 +126,7 @@ impl<'a> Shape<'a> {
         }
     }
 
-    /// The tight box around it and `known`. The more of it that is known, the less is measured.
+    /// The tight box around the shape and `known`. The more of the shape that `known` holds, the less is measured.
     #[inline]
     pub fn tight_bounds(&self, known: Bounds) -> Bounds {
         if known.contains(self.bounds) || self.is_measured() {
@@ -154,14 +155,15 @@ impl<'a> Shape<'a> {
         is_whole.then(|| bounds.rounded_out())
     }
 
-    /// What its paint's opacity is multiplied by when it is flattened for this scale. Below 1 if its dashes
-    /// are so fine that a solid stroke stands for them.
+    /// The factor for the paint's opacity when the shape is flattened for this scale. It is below 1 if the dashes
+    /// are so fine that a fainter solid stroke replaces them.
     pub fn density(&self, scale: f64) -> f32 {
         self.fine_dashes(scale)
             .map_or(1.0, |(stroke, dash)| dash.density(stroke.cap, 0.5 * stroke.width) as f32)
     }
 
-    /// Sends its polygons to `sink`. The flattener's transform comes after its own, and has about this scale.
+    /// Sends the shape's polygons to `sink`. The transform of `outer` is applied after the shape's own, and `scale`
+    /// is roughly the scale of `outer`.
     pub fn flatten(
         &self,
         outer: Flattener,

@@ -12,7 +12,7 @@ pub(crate) struct PathView<'a> {
     pub points: &'a [Point],
 }
 
-/// A verb with its start spelled out.
+/// One step of a path, with its start point. Quadratics are raised to cubics.
 #[derive(Clone, Copy)]
 pub(crate) enum Segment {
     Line(Point, Point),
@@ -44,7 +44,7 @@ impl PathView<'_> {
         Ok(())
     }
 
-    /// The box around its points, if it has a segment.
+    /// The box around the points, control points included. Empty if there is no segment.
     pub fn hull(self) -> Bounds {
         match self.verbs.iter().any(|&verb| verb != Verb::Move) {
             true => Bounds::of_points(self.points.iter().copied()),
@@ -52,7 +52,7 @@ impl PathView<'_> {
         }
     }
 
-    /// The exact box around it, with each point passed through `map`.
+    /// The exact box around the path, with each point passed through `map`.
     pub fn measure(self, map: impl Fn(Point) -> Point) -> Bounds {
         let are_lines = |verbs: &[Verb]| verbs.iter().fold(true, |all, &verb| all & (verb == Verb::Line));
         if let [Verb::Move, middle @ .., Verb::Line | Verb::Close] = self.verbs
@@ -74,7 +74,7 @@ impl PathView<'_> {
         bounds
     }
 
-    /// Whether a fill of it is exactly its bounds.
+    /// Whether filling the path covers exactly its bounds.
     pub fn is_rect(self) -> bool {
         let (&[a, b, c, d] | &[a, b, c, d, _]) = self.points else { return false };
         let [Verb::Move, Verb::Line, Verb::Line, Verb::Line, rest @ ..] = self.verbs else { return false };
@@ -92,7 +92,7 @@ impl PathView<'_> {
         self.verbs.iter().any(|verb| matches!(verb, Verb::Quad | Verb::Cubic))
     }
 
-    /// At least its length: that of the lines through its points.
+    /// An upper bound on the path's length: the length of its control polygon.
     pub fn rough_length(self) -> f64 {
         let mut length = 0.0;
         let distance = |from: Point, to: Point| (to - from).hypot2().sqrt();

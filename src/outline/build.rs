@@ -14,20 +14,20 @@ use crate::base::error::{Result, ensure};
 use crate::base::limits::MAX_LINES;
 use crate::geometry::{Bounds, Clamped, FillRule, Flattener, PolygonSink, Shape, Stroker, round};
 
-/// In pixels at the level's own scale. The real scale is up to 1.42 times that, and a stroke may stray by
-/// this much twice, which stays within a quarter of a pixel.
+/// The flattening tolerance, in pixels at the level's own scale. The real scale is up to 1.42 times larger, and a
+/// stroke may stray by twice the tolerance. Together that stays within a quarter of a pixel.
 const TOLERANCE: f64 = 1.0 / 16.0;
 
-/// A core is looked for only in outlines this large and this simple, where it can hold a tile.
+/// A core is looked for only in outlines that are this large, so that it can hold a tile, and have this few lines.
 const MIN_CORE_SIDE: f32 = 24.0;
 const MAX_CORE_LINES: usize = 512;
 
-/// A larger shape without antialiasing is cut into cells, each with a margin this wide. A line that is shorter is
-/// then never cut where it shows, and a longer one is cut alike in every shape that has it.
+/// A *hard* shape is one without antialiasing. If larger than this, it is cut into cells, each with a margin this
+/// wide. So a shorter line is never cut where it shows, and a longer line is cut alike in every shape that has it.
 pub(crate) const MAX_HARD_SIDE: f64 = 4096.0;
 
-/// An outline at least this large has its origin in the middle of a cell of a fixed grid. Its points then stay as they
-/// are when other parts of it change, so that only those are damaged.
+/// An outline at least this large has its origin in the middle of a cell of a fixed grid. When part of its shape
+/// changes, the other points then keep their bits, so only the changed part is damaged.
 pub(crate) const MIN_STEADY_SIDE: f64 = 64.0;
 const STEADY_CELL: f64 = 2048.0;
 
@@ -52,7 +52,8 @@ pub(crate) struct OutlineBuilder {
 }
 
 impl OutlineBuilder {
-    /// A sheet with one outline for each entry. That of a shape that does not fit is empty.
+    /// A sheet with one outline for each entry. The outline is empty for `None`, or a shape too large for this
+    /// level.
     pub fn sheet<'a>(
         &mut self,
         shapes: impl Iterator<Item = Option<Shape<'a>>>,
@@ -71,7 +72,7 @@ impl OutlineBuilder {
         self.polygons.pairs.clear();
     }
 
-    /// What has been added since the last clearing.
+    /// The pairs of all outlines added since [`Self::clear`].
     pub fn pairs(&self) -> &[Pair] {
         &self.polygons.pairs
     }
@@ -93,7 +94,7 @@ impl OutlineBuilder {
         Ok(Outline { limit: shape.tight_bounds(Bounds::EMPTY), ..self.finish(start, shape.rule())? })
     }
 
-    /// Adds a shape in pixels, without antialiasing. It must be within [`MAX_HARD_SIDE`] there.
+    /// Adds a shape in pixels, without antialiasing. Its transformed size must be within [`MAX_HARD_SIDE`].
     pub fn add_hard(&mut self, shape: &Shape, transform: Affine) -> Result<Outline> {
         if shape.bounds.is_empty() {
             return Ok(Outline::default());
@@ -104,7 +105,7 @@ impl OutlineBuilder {
         self.finish(start, shape.rule())
     }
 
-    /// The same for a triangle.
+    /// Like [`Self::add_hard`], for a triangle.
     pub fn add_triangle(&mut self, corners: [Point; 3]) -> Result<Outline> {
         let start = self.begin(corners[0], true);
         for corner in corners {
@@ -136,6 +137,8 @@ impl OutlineBuilder {
         self.polygons.begin(Point::new(round(center.x), round(center.y)), is_hard)
     }
 
+    /// Completes the outline whose points begin at `start`: finds its core and overlaps, and appends strands and
+    /// tree.
     fn finish(&mut self, start: usize, rule: FillRule) -> Result<Outline> {
         let Polygons { pairs, strands, origin, count, is_hard, .. } = &mut self.polygons;
         let fits = pairs.len() + 3 < MAX_LINES;
@@ -145,9 +148,10 @@ impl OutlineBuilder {
         let bounds = hull(points);
         if *count > tree::FAN_OUT {
             tree::gather_neighbours(points, bounds);
+            // The strands no longer match the order of the points.
             strands.clear();
         }
-        // An open stroke seldom has one.
+        // An open stroke seldom has a core.
         let is_open_stroke = *count == 1 && !strands.is_empty();
         let core =
             if lines <= MAX_CORE_LINES && !is_open_stroke { find_core(points, bounds, rule) } else { None };
@@ -168,7 +172,7 @@ impl OutlineBuilder {
     }
 }
 
-/// Shrinks the outline's box away from each line in turn, by whichever side loses least.
+/// Finds a core by shrinking the outline's box away from each line, on whichever side loses the least area.
 fn find_core(points: &[Pair], mut core: [f32; 4], rule: FillRule) -> Option<Core> {
     let is_large = |[x0, y0, x1, y1]: [f32; 4]| x1 - x0 >= MIN_CORE_SIDE && y1 - y0 >= MIN_CORE_SIDE;
     let area = |[x0, y0, x1, y1]: [f32; 4]| (x1 - x0) * (y1 - y0);
@@ -189,6 +193,7 @@ fn find_core(points: &[Pair], mut core: [f32; 4], rule: FillRule) -> Option<Core
             }
         }
     }
+    // No line enters the core, so one ray to the left from its middle gives the winding number of all of it.
     let middle = 0.5 * (core[1] + core[3]);
     let crossings = points.iter().zip(&points[1..]).map(|(&from, &to)| {
         let ([from_x, from_y], [_, to_y]) = (coordinates(from), coordinates(to));

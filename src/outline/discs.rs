@@ -11,23 +11,23 @@ use crate::geometry::{Figure, FillRule, Primitive, Shape, Style};
 /// The sheet has a unit circle at each level of detail below this.
 const LEVELS: i32 = 7;
 
-/// One of the sheet's outlines, as a shape shows it.
+/// A circle, as one of the shared sheet's outlines and a transform.
 pub(crate) struct Disc {
     pub index: usize,
-    /// From the outline's own scale.
+    /// Maps the outline's points, which are at the scale of their level of detail, onto the circle.
     pub transform: Affine,
 }
 
 impl Disc {
-    /// A shape's centre and radius, if it is drawn as one at this level of detail.
+    /// A shape's centre and radius, if the shape is drawn as a disc at this level of detail.
     #[inline]
     pub fn circle_of(shape: &Shape, detail: Detail) -> Option<(Point, f64)> {
-        // A larger one must be flattened like any path, as it may be compared with one line by line.
+        // A larger circle must be flattened like any path, since it may be compared with a path line by line.
         let is_small = shape.bounds.longest_side() * detail.scale() < MIN_STEADY_SIDE;
         (is_small && matches!(shape.style, Style::Fill(_))).then(|| shape.figure.circle())?
     }
 
-    /// That of a shape, under a transform with this level of detail.
+    /// The disc that draws a shape under `outer`, if there is one. `detail` is the level of detail of `outer`.
     #[inline]
     pub fn of(shape: &Shape, outer: Affine, detail: Detail) -> Option<Self> {
         let (center, radius) = Self::circle_of(shape, detail)?;

@@ -22,7 +22,7 @@ pub(crate) struct Mapping {
 }
 
 impl Mapping {
-    /// The extremes of the points of a box.
+    /// The box around a mapped box, in fixed point.
     fn extremes(&self, [x0, y0, x1, y1]: [f32; 4]) -> [i32; 4] {
         let [a, b, c, d] = self.linear;
         let [e, f] = self.translation;
@@ -44,7 +44,7 @@ impl Mapping {
         Rect::new(floor(x0), floor(y0), ceil(x1), ceil(y1))
     }
 
-    /// Pixels that lie wholly inside a box. None are found if the box is turned.
+    /// The pixels that lie wholly inside a box. Empty if the mapping rotates or skews the box off the axes.
     pub fn pixels_inside(&self, bounds: [f32; 4]) -> Rect {
         let [a, b, c, d] = self.linear;
         if !((b == 0.0 && c == 0.0) || (a == 0.0 && d == 0.0)) {

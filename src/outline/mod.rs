@@ -1,7 +1,23 @@
 //! Outlines: shapes flattened to polygons, at one level of detail, in the layout that both back ends read.
 //!
-//! An outline belongs to no pixel grid. A [`Mapping`] puts it on one, so the same points serve every
+//! An outline belongs to no pixel grid. A [`Mapping`] puts it on a grid, so the same points serve every
 //! translation, every rotation, and scales within a factor of two.
+//!
+//! `build.rs` makes an outline. It collects the points with `polygons.rs`, marks where they may overlap with
+//! `overlap.rs` or `strands.rs`, and indexes long outlines with `tree.rs`. `samples.rs` says how the back ends use
+//! those marks. `discs.rs` has the outlines that all small circles share.
+//!
+//! # Layout
+//!
+//! A [`Sheet`] keeps its outlines in one array of [`Pair`]s, of 8 bytes each. From [`Outline::start`], an outline
+//! has these parts, each of which starts on a vec4:
+//!
+//! 1. Its points, `lines + 1` pairs, relative to [`Outline::origin`]. Polygons follow one another, and each ends by
+//!    repeating its first point. Line `i` runs from point `i` to point `i + 1`, and is skipped if that second point
+//!    starts a polygon.
+//! 2. Only for [`Overlap::Stranded`]: one byte for each line, which holds the line's strand.
+//! 3. Only with more than [`tree::MAX_FLAT_LINES`] lines: the nodes of the tree, six pairs each, lowest level
+//!    first.
 
 mod build;
 mod discs;
@@ -10,6 +26,8 @@ mod overlap;
 mod polygons;
 pub(crate) mod samples;
 pub(crate) mod strands;
+#[cfg(test)]
+mod tests;
 pub(crate) mod tree;
 
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -30,8 +48,8 @@ use crate::geometry::{Bounds, largest_scale_squared};
 /// cut into cells first.
 const MAX_SIDE: f64 = 16_384.0;
 
-/// The bits of two floats. Bit 0 of the first is set on a point that starts a polygon, and bit 0 of the
-/// second on one that ends a suspect line.
+/// The bits of two `f32`s, x and y. In a point, the lowest bit of each is a flag: that of x is set if the point
+/// starts a polygon, and that of y if the line that ends at the point is suspect (see `overlap.rs`).
 pub(crate) type Pair = [u32; 2];
 
 /// A level of detail: shapes are flattened as if scaled by two to this power.
@@ -62,20 +80,21 @@ impl Detail {
 /// Where one shape's polygons lie among the pairs of a sheet.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Outline {
-    /// What its points are relative to, at its level's scale.
+    /// The origin of the outline's points, at the scale of its level of detail.
     pub origin: Point,
     pub bounds: [f32; 4],
-    /// The tight box of its shape, in that shape's space. Its lines can stray beyond, but no paint may.
+    /// The shape's tight box, in the shape's space. Flattened lines can stray beyond this box, but paint must not.
     pub limit: Bounds,
     pub core: Option<Core>,
-    /// Its first pair, an even index. The points come first, then any strands, then the tree over them.
+    /// The index of the outline's first pair, which is even. The points come first, then any strands, then any
+    /// tree.
     pub start: u32,
-    /// One less than its points, or 0 if it is empty. No line leads to a point that starts a polygon.
+    /// The number of points less one, or 0 for an empty outline. This counts the skipped lines between polygons.
     pub lines: u32,
     pub overlap: Overlap,
 }
 
-/// A line of an outline, from its origin.
+/// A line of an outline, relative to the outline's origin.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Line {
     pub from: [f32; 2],
@@ -85,7 +104,7 @@ pub(crate) struct Line {
 }
 
 impl Outline {
-    /// Its lines, given the pairs of its sheet. It must not be empty.
+    /// The outline's lines, given the pairs of its sheet. The outline must not be empty.
     pub fn lines_in(self, pairs: &[Pair]) -> impl Iterator<Item = Line> {
         let ends = pairs[self.start as usize..=(self.start + self.lines) as usize].windows(2);
         let strands = if self.overlap == Overlap::Stranded {
@@ -125,7 +144,7 @@ impl Sheet {
     }
 }
 
-/// Finds the sheets of some shapes for as long as anything else uses them.
+/// A weak cache of the sheets of one set of shapes, by level of detail. It keeps no sheet alive.
 #[derive(Debug, Default)]
 pub(crate) struct LiveSheets(Mutex<Vec<(Detail, Weak<Sheet>)>>);
 
@@ -167,10 +186,12 @@ fn mark_suspect(line_end: &mut Pair, is_suspect: bool) {
     line_end[1] |= u32::from(is_suspect);
 }
 
+/// A point's x and y, without its flags.
 pub(crate) fn coordinates([x, y]: Pair) -> [f32; 2] {
     [f32::from_bits(x & !1), f32::from_bits(y & !1)]
 }
 
+/// The box around some points, as left, top, right and bottom.
 pub(crate) fn hull(points: &[Pair]) -> [f32; 4] {
     // Four points at a time, as independent lanes that compile to vector instructions.
     let (mut low, mut high) = ([f32::INFINITY; 8], [-f32::INFINITY; 8]);

@@ -1,43 +1,52 @@
-//! Finds the lines of an outline beside which signed area may not be coverage, and marks them as suspect.
+//! Finds the lines of an outline beside which signed area may not be coverage, and marks them as *suspect*.
 //!
-//! A line is sound if nothing crosses it, and it has the outside on one hand and a winding number of one on the
-//! other. In a pixel that only sound lines touch there are just those two numbers.
+//! A line is *sound* if nothing crosses it, and the winding number is zero on one side and one on the other. A
+//! pixel that only sound lines touch holds just those two numbers, so its signed area is its coverage. Every other
+//! line is suspect. A single convex polygon is sound. For any other outline:
 //!
-//! The polygons are cut into *chains*, which each run one way along the outline's longer axis. Every two chains
-//! that share a stretch of that axis are walked side by side, which shows where they cross, and which lies before
-//! the other. Points are integers here, so each answer is exact.
+//! 1. Round the points to integers, so that every later test is exact. Positions are *along* the outline's longer
+//!    axis and *across* it. Across the axis, a lower position is *before* and a higher one *beyond*.
+//! 2. Cut the polygons into *chains*, which each run one way along the axis, and so cannot cross themselves.
+//! 3. Walk every two chains that share a stretch of the axis side by side. Mark the lines that cross. Elsewhere,
+//!    add the direction of the chain that lies before to the winding number of the lines that lie beyond it.
+//! 4. Mark each line that is crossed, or has the wrong winding numbers beside it. An outline may wind either way,
+//!    so a vote among its lines decides whether one means 1 or -1.
+//!
+//! Step 3 could take quadratic time, so it has a budget in proportion to the number of points. When that runs out,
+//! every line is marked. Marking a sound line is safe: it only makes the back ends sample more pixels.
 
 use std::hint::select_unpredictable;
 
 use super::{Pair, coordinates, mark_suspect, starts_polygon};
 
-/// Steps for each pixel. Points stay within 2 to the 30th of their origin, so that products fit 64 bits.
+/// Integer units in a pixel. Points stay within 2 to the 30th units of their origin, so that products fit 64 bits.
 const GRID: f32 = 32_768.0;
 
-/// The search gives up after this many steps for each line, and these few more. Sampling is then cheaper.
+/// The search gives up after `STEPS_PER_LINE` steps for each line, plus `FREE_STEPS`. Sampling is then cheaper.
 const STEPS_PER_LINE: i64 = 12;
 const FREE_STEPS: i64 = 4096;
-/// With no more points than this, it has none free: a few crossings leave few lines sound.
+/// An outline with no more points than this gets no free steps, since a few crossings leave few of its lines sound.
 const FEW_POINTS: usize = 16;
-/// A crossing counts as this many steps: where they abound, few lines will turn out sound.
+/// A crossing counts as this many steps, since few lines are sound where there are many crossings.
 const STEPS_PER_CROSSING: i64 = 32;
 
-/// A longer outline is first searched in a few runs of this many points, in case crossings abound all along it.
+/// An outline with this many points is first probed in a few short runs. If the search gives up on crossings in
+/// every run, the whole outline is not searched.
 const MIN_PROBED_POINTS: usize = 2048;
 const PROBES: usize = 4;
 const POINTS_PER_PROBE: usize = 128;
 
-/// What is known of an outline.
+/// What is known of whether an outline overlaps itself.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Overlap {
     /// All its lines are sound.
     #[default]
     None,
-    /// The search gave up before it found any. All its lines are suspect.
+    /// The search gave up before it found a crossing. All lines are suspect.
     Possible,
     /// Some lines are suspect, or all.
     Found,
-    /// It is a stroke that folds, and was not searched. Each line has a strand.
+    /// The outline is a stroke that folds, and was not searched. Each line has a strand.
     Stranded,
 }
 
@@ -50,7 +59,8 @@ struct Vertex {
 }
 
 impl Vertex {
-    /// Orders points along the axis. Those that are level are ordered across it, as if it leant a little.
+    /// A key that orders points along the axis. Ties are ordered across it, as if the axis leant a little, so no
+    /// line is perpendicular to the axis.
     fn order(self) -> i64 {
         i64::from(self.along) << 32 | i64::from(self.across as u32)
     }
@@ -59,7 +69,8 @@ impl Vertex {
 /// What is known of the line from a vertex to the next of its chain.
 #[derive(Clone, Copy, Default)]
 struct Findings {
-    /// The winding number just before the line, across the axis, less that of the line before it in the list.
+    /// The winding number just before this line, across the axis, minus that of the previous entry. Storing
+    /// differences lets two writes update a whole run of lines.
     winding_change: i32,
     is_crossed: bool,
 }
@@ -71,36 +82,38 @@ fn side(from: Vertex, to: Vertex, point: Vertex) -> i32 {
     i32::from(beyond > before) - i32::from(beyond < before)
 }
 
-/// Its vertices are in ascending order, whichever way it runs.
+/// A run of lines that goes one way along the axis. Its vertices, from index `first` to `last`, are stored in
+/// ascending order whichever way the polygon runs.
 #[derive(Clone, Copy)]
 struct Chain {
     first: usize,
     last: usize,
-    /// The order of its first vertex.
+    /// The [`Vertex::order`] of the first vertex.
     start: i64,
-    /// 1 if it runs forwards, or else -1.
+    /// 1 if the polygon runs through the vertices in ascending order, or else -1.
     direction: i32,
-    /// The index of the outline's point that ends its first line.
+    /// The index of the outline's point that carries the suspect flag of the chain's first line.
     first_end: usize,
 }
 
 /// Where a walk of two chains stands: at the start of a *stretch*, which runs to the next vertex of either.
 #[derive(Clone, Copy)]
 struct Place {
-    /// The line of each chain.
+    /// The current line of each chain, as the index of the line's first vertex.
     lines: [usize; 2],
-    /// Whether each of those starts here.
+    /// Whether each of those lines starts exactly here.
     starts: [bool; 2],
 }
 
 impl Place {
-    /// On which side of the first chain the second lies at the stretch's end, and the place there.
+    /// Crosses one stretch. Returns the [`side`] of the first chain on which the second lies at the stretch's end,
+    /// and the place there.
     #[inline(always)]
     fn step(self, vertices: &[Vertex]) -> (i32, Self) {
         let [a, b] = self.lines;
         let (next_a, next_b) = (vertices[a + 1], vertices[b + 1]);
         let ends = [next_a.order() <= next_b.order(), next_b.order() <= next_a.order()];
-        // Which ends first is as good as random.
+        // Which line ends first is as good as random, so a branch would often be mispredicted.
         let (longer, shorter) = select_unpredictable(ends[1], (a, b), (b, a));
         let found = side(vertices[longer], vertices[longer + 1], vertices[shorter + 1]);
         let lines = [a + usize::from(ends[0]), b + usize::from(ends[1])];
@@ -113,11 +126,12 @@ impl Place {
     }
 }
 
-/// Working memory.
+/// Working memory for the search.
 #[derive(Default)]
 pub(super) struct OverlapFinder {
-    /// The outline's points in its own order, and then chain by chain.
+    /// The outline's points, in the outline's order.
     points: Vec<Vertex>,
+    /// The same points, chain by chain. `findings` has an entry for each.
     vertices: Vec<Vertex>,
     findings: Vec<Findings>,
     chains: Vec<Chain>,
@@ -146,7 +160,7 @@ impl OverlapFinder {
         if self.has_crossing { Overlap::Found } else { Overlap::Possible }
     }
 
-    /// Returns false if it gave up.
+    /// Fills in `findings`. Returns false if the budget ran out.
     fn search(&mut self, points: &[Pair], axis: usize, free_steps: i64) -> bool {
         self.steps_left = free_steps + STEPS_PER_LINE * points.len() as i64;
         self.has_crossing = false;
@@ -194,6 +208,8 @@ impl OverlapFinder {
         self.chains.push(Chain { first, last, start, direction, first_end });
     }
 
+    /// Compares each chain with those that start within its extent along the axis. Returns false if the budget ran
+    /// out.
     fn compare_chains(&mut self) -> bool {
         self.chains.sort_unstable_by_key(|chain| (chain.start, chain.first));
         for index in 0..self.chains.len() {
@@ -221,7 +237,8 @@ impl OverlapFinder {
         let vertices = &self.vertices[..];
         let findings = &mut self.findings[..];
         let is_beside = |at: Place| (at.lines[0] < a.last) & (at.lines[1] < b.last);
-        // The lines that start between two places have the other chain before them, if they lie beyond it.
+        // Of the chain that lies beyond the other, each line that starts between two places gains the other chain's
+        // direction in its winding number.
         let wind = |findings: &mut [Findings], from: Place, to: Place, side_of_b: i32| {
             let (chain, direction) = if side_of_b < 0 { (0, b.direction) } else { (1, a.direction) };
             findings[from.next_line(chain)].winding_change += direction;
@@ -235,19 +252,19 @@ impl OverlapFinder {
             let side_of_b = side_at_start + side_at_end;
             let [in_a, in_b] = at.lines;
             if side_of_b == 0 {
-                // They cross, or one lies on the other.
+                // The lines cross, or one lies on the other.
                 findings[in_a].is_crossed = true;
                 findings[in_b].is_crossed = true;
                 self.has_crossing = true;
                 self.steps_left -= STEPS_PER_CROSSING;
             } else {
                 if side_at_start == 0 || side_at_end == 0 {
-                    // They touch. In the middle of a line, that may be half of a crossing.
+                    // The chains touch. In the middle of a line, that may be half of a crossing.
                     let at_own_end = if side_at_start == 0 { at.starts } else { next.starts };
                     findings[in_a].is_crossed |= !at_own_end[0];
                     findings[in_b].is_crossed |= !at_own_end[1];
                 }
-                // Most stretches only carry on side by side.
+                // Skips the stretches in which the chains stay on the same sides, which most do.
                 while side_at_end != 0 && is_beside(next) {
                     let (side, further) = next.step(vertices);
                     if side != side_at_end {
@@ -264,7 +281,8 @@ impl OverlapFinder {
     }
 
     fn mark_unsound(&mut self, points: &mut [Pair]) -> Overlap {
-        // Each line's change becomes the sum of the winding numbers on its two hands: 1 or -1 if one is the outside.
+        // Replaces each line's `winding_change` by the sum of the winding numbers on its two sides. The sum is 1 or
+        // -1 if one side is the outside.
         let mut votes = 0;
         for chain in &self.chains {
             let mut sum = chain.direction;
@@ -309,13 +327,13 @@ fn is_convex(points: &[Pair]) -> bool {
         reversals += u32::from(reverses);
         turns_left & turns_right == 0 && reversals <= 2
     };
-    const CORNERS_PER_LOT: usize = 16;
+    const CORNERS_PER_BATCH: usize = 16;
     let last = points.len() - 1;
     let mut is_convex = corner(edge(points[last - 1], points[last]), edge(points[0], points[1]));
-    // In lots without a branch, which compile to vector instructions.
-    for first in (0..last - 1).step_by(CORNERS_PER_LOT) {
-        let lot = &points[first..points.len().min(first + CORNERS_PER_LOT + 2)];
-        for ((&a, &b), &c) in lot.iter().zip(&lot[1..]).zip(&lot[2..]) {
+    // Corners are tested in batches without a branch, which compile to vector instructions.
+    for first in (0..last - 1).step_by(CORNERS_PER_BATCH) {
+        let batch = &points[first..points.len().min(first + CORNERS_PER_BATCH + 2)];
+        for ((&a, &b), &c) in batch.iter().zip(&batch[1..]).zip(&batch[2..]) {
             is_convex = corner(edge(a, b), edge(b, c));
         }
         if !is_convex {

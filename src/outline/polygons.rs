@@ -1,4 +1,5 @@
-//! Collects the points of polygons as pairs, without those that add nothing.
+//! Collects the points of polygons as pairs. It drops repeated points, and merges tiny lines that are nearly
+//! straight.
 
 use std::mem::take;
 
@@ -8,8 +9,8 @@ use super::{Pair, on_hard_grid};
 use crate::base::limits::MAX_LINES;
 use crate::geometry::{PolygonSink, Strand};
 
-/// Lines that together span less than this, and stray from straight by less than that, become one. Coverage
-/// is rounded for each line, which would show with hundreds of them in a pixel.
+/// Consecutive lines are merged if together they span less than `MERGED_LENGTH` and stray from straight by less
+/// than `MERGED_STRAY`. Coverage is rounded for each line, which would show with hundreds of lines in a pixel.
 const MERGED_LENGTH: f64 = 1.0 / 8.0;
 const MERGED_STRAY: f64 = 1.0 / 2048.0;
 
@@ -20,12 +21,12 @@ fn pair_of(Vec2 { x, y }: Vec2) -> Pair {
 
 #[derive(Default)]
 pub(super) struct Polygons {
-    /// Those of every outline so far.
+    /// The pairs of every outline so far.
     pub pairs: Vec<Pair>,
-    /// If the current outline is a whole stroke, one for each of its points.
+    /// If the current outline is a whole stroke, the strand of the line that leads to each point.
     pub strands: Vec<Strand>,
     pub origin: Point,
-    /// Those of the current outline.
+    /// The number of polygons in the current outline.
     pub count: usize,
     /// Whether the outline is in pixels, for drawing without antialiasing.
     pub is_hard: bool,
@@ -34,11 +35,12 @@ pub(super) struct Polygons {
     last_line: MergedLine,
 }
 
+/// The latest line, which may stand for several tiny lines.
 #[derive(Clone, Copy, Default)]
 struct MergedLine {
     from: Vec2,
     to: Vec2,
-    /// Twice the area between it and the lines that it stands for, at most.
+    /// An upper bound on twice the area between this line and the lines that it replaces.
     lost_area: f64,
 }
 
@@ -48,7 +50,7 @@ impl MergedLine {
         (to - self.from).hypot2() < MERGED_LENGTH * MERGED_LENGTH
     }
 
-    /// Ends it at `to`, if that keeps it next to straight.
+    /// Moves the line's end to `to` if the merged lines stay nearly straight. Returns whether it did.
     #[inline]
     fn extend(&mut self, to: Vec2) -> bool {
         self.lost_area += (self.to - self.from).cross(to - self.from).abs();
@@ -61,7 +63,7 @@ impl MergedLine {
 }
 
 impl Polygons {
-    /// Starts an outline, and returns its first pair.
+    /// Starts an outline, and returns the index of its first pair.
     pub fn begin(&mut self, origin: Point, is_hard: bool) -> usize {
         self.strands.clear();
         (self.origin, self.is_hard, self.start, self.count) = (origin, is_hard, self.pairs.len(), 0);
@@ -86,14 +88,14 @@ impl Polygons {
             let to = point - origin;
             if last_line.is_short_to(to) && pairs.len() >= start + 2 && last_line.extend(to) {
                 pairs.pop();
-                // A fold stays one.
+                // A line merged with a fold is a fold, since `FOLD` is the largest strand.
                 strand = strand.max(if HAS_STRANDS { strands.pop().unwrap_or(strand) } else { strand });
             } else {
                 last_line = MergedLine { from: last_line.to, to, lost_area: 0.0 };
             }
             let pair = pair_of(to);
             if pairs.last() == Some(&pair) && pairs.len() > start {
-                // It cannot be moved later, as it stands for the point before too.
+                // The last pair now stands for two points, so a later merge must not move it.
                 last_line.lost_area = f64::INFINITY;
                 continue;
             }

@@ -9,17 +9,18 @@
 //!    take away.
 //! 3. Such a pixel is cut into *parts*, side by side: the more lines, the more parts. Each part has the winding
 //!    number found at [`SAMPLES`] points, one in each row and column of a grid.
-//! 4. If each of those is one of the two whole numbers that the area lies between, the area stands. Otherwise the
-//!    coverage is the share that is inside.
+//! 4. If every sample is one of the two whole numbers that the area lies between, the area is used. Otherwise the
+//!    coverage is the share of the samples that are inside.
 
 use super::PIXEL;
 
-/// A pixel's count of lines has the strand of the latest from this bit up. Its top bit says that it may be in doubt.
+/// The word that counts a pixel's lines holds the latest line's strand from this bit up. The word's top bit says
+/// that the pixel may be in doubt.
 pub(crate) const STRAND_SHIFT: u32 = 23;
 
 pub(crate) const SAMPLES: usize = 64;
 
-/// From one row of samples to the next. Each lies in the middle of its row and of its column.
+/// The distance between rows of samples, in fixed point. Each sample lies in the middle of its row and its column.
 pub(crate) const SAMPLE_PITCH: i32 = PIXEL / SAMPLES as i32;
 
 /// The column of each row's sample. They were annealed so that no straight strip, in any direction, holds
@@ -32,11 +33,12 @@ pub(crate) const SAMPLE_COLUMNS: [u8; SAMPLES] = [
 
 pub(crate) const MAX_PART_BITS: u32 = 4;
 
-/// The lower of the two numbers that a pixel's area lies between is its *base*. The GPU has room for no larger one.
+/// A pixel's *base* is the lower of the two whole numbers that its area lies between. This is the largest base that
+/// the GPU has room for.
 pub(crate) const MAX_BASE: i32 = 63;
 
-/// In an outline that is known to overlap, an area stands only this many levels from the samples' share.
-/// A sliver that is drawn many times over can slip between the samples, and adds to the area each time.
+/// In an outline that is known to overlap, the area is used only if it is within this many levels of the samples'
+/// share. A sliver that is drawn many times over can slip between the samples, and adds to the area each time.
 pub(crate) const MAX_DISAGREEMENT: u8 = 14;
 
 /// The logarithm of the number of parts for a pixel that this many lines touch, at least two. It keeps the

@@ -1,11 +1,13 @@
-//! Keeps the strands of a stroke that folds, in place of a search for where it overlaps itself.
+//! Stores the strands of a stroke that folds, in place of a search for where the stroke overlaps itself.
 //!
-//! Its folds are marked as suspect. A byte for each line follows the outline's points, with that line's strand.
+//! The lines of the folds are marked as suspect. After the outline's points comes a byte for each line, which holds
+//! that line's strand. `geometry/stroke/strands.rs` defines strands and folds.
 
 use super::{Overlap, Pair, mark_suspect};
 use crate::geometry::Strand;
 
-/// `strands` has one for each point, or none. Returns `None` if the outline must be searched.
+/// Marks the folds as suspect. `strands` has an entry for each point, or is empty. Returns `None` if the outline
+/// must be searched instead.
 pub(super) fn mark(points: &mut [Pair], strands: &[Strand]) -> Option<Overlap> {
     if strands.len() != points.len() {
         return None;
@@ -16,7 +18,8 @@ pub(super) fn mark(points: &mut [Pair], strands: &[Strand]) -> Option<Overlap> {
         has_fold |= strand == Strand::FOLD;
         last = last.max(if strand == Strand::FOLD { 0 } else { strand.0 });
     }
-    // One that does not fold seldom overlaps, and once a search has shown that, it is quicker to paint.
+    // A stroke without folds seldom overlaps, and is quicker to paint once a search has shown that. A single strand
+    // needs no search. Strand numbers too large for a byte cannot be stored.
     if !has_fold || last > u8::MAX.into() {
         return (!has_fold && last == 1).then_some(Overlap::None);
     }
@@ -26,7 +29,7 @@ pub(super) fn mark(points: &mut [Pair], strands: &[Strand]) -> Option<Overlap> {
     Some(Overlap::Stranded)
 }
 
-/// In whole vec4s.
+/// Appends a byte for each line's strand, padded to whole vec4s.
 pub(super) fn append(pairs: &mut Vec<Pair>, strands: &[Strand]) {
     let start = pairs.len();
     let of_lines = &strands[1..];
@@ -37,7 +40,7 @@ pub(super) fn append(pairs: &mut Vec<Pair>, strands: &[Strand]) {
     }
 }
 
-/// Those of an outline that has them, given the pairs of its sheet.
+/// The strand of each line of a stranded outline, given the pairs of its sheet.
 pub(crate) fn of_outline(pairs: &[Pair], start: u32, lines: u32) -> &[u8] {
     let after_points = &pairs[(start + lines + 1).next_multiple_of(2) as usize..];
     &bytemuck::cast_slice(after_points)[..lines as usize]

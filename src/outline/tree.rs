@@ -1,19 +1,22 @@
 //! A tree of boxes over a long outline, so that a tile visits only the lines near it.
 //!
-//! Lines that lie wholly left of a tile matter to it only by the heights at which their chain starts and
-//! ends, and closed polygons not at all. So a node keeps the ends of its open chains, and stands in for
-//! all below it. `shaders/lines.wgsl` walks the tree.
+//! Each node covers a run of consecutive lines: [`FAN_OUT`] at the lowest level, and that many times more at each
+//! level above. So a node's children follow from its index, and no links are stored.
+//!
+//! A chain of lines that lies wholly left of a tile affects the tile only through the heights at which the chain
+//! starts and ends, and a closed polygon does not affect it at all. Only a run's first and last chains can be open.
+//! So a node keeps the ends of those two, and can replace all its lines. `shaders/lines.wgsl` walks the tree.
 
 use super::{Pair, coordinates, hull, starts_polygon};
 
-/// Children of a node.
+/// The most children that a node has.
 pub(crate) const FAN_OUT: usize = 64;
 
 /// An outline with no more lines than this has no tree.
 pub(crate) const MAX_FLAT_LINES: usize = 192;
 
-/// Appends the tree of the points from `start` on, lowest level first, until a level is one group.
-/// A node is six pairs: its box, then the start and end of its first and of its last chain.
+/// Appends the tree of the points from `start` on, lowest level first, until a level has at most [`FAN_OUT`] nodes.
+/// A node is six pairs: its box, then the start and end of its first chain and of its last chain.
 pub(super) fn append(pairs: &mut Vec<Pair>, start: usize, lines: usize) {
     if lines <= MAX_FLAT_LINES {
         return;
@@ -38,8 +41,7 @@ fn node(points: &[Pair]) -> [Pair; 6] {
     [[x0, y0], [x1, y1], a, b, c, d]
 }
 
-/// Orders many polygons along a space-filling curve, so that each node holds neighbours. Their order
-/// changes no winding number.
+/// Sorts polygons along a Z-order curve, so that each node holds neighbours. Their order changes no winding number.
 pub(super) fn gather_neighbours(points: &mut [Pair], [x0, y0, x1, y1]: [f32; 4]) {
     let scale = 65_535.0 / (x1 - x0).max(y1 - y0);
     let curve_position = |point: Pair| {

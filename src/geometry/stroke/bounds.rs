@@ -17,14 +17,14 @@ use crate::geometry::{Bounds, Cap, Figure, Join, PathView, Primitive, Stroke, Ve
 /// Extremes are found to this share of a curve's size.
 const PRECISION: f64 = 1e-7;
 
-/// How finely, and into how many parts, a curve is cut to find them. What is left gets a margin.
+/// How finely, and into how many parts, a curve is cut to find its extremes. Parts left over get a safe margin.
 const MAX_HALVINGS: u32 = 16;
 const MAX_PARTS: u32 = 1024;
 
 /// A longer polyline is first measured by its points alone, so that most of its lines can be passed over.
 const MANY_POINTS: usize = 32;
 
-/// The tight box around a stroke and `known`. If it is dashed, that holds the dashes at every offset.
+/// The tight box around a stroke and `known`. For a dashed stroke, the box holds the dashes at every offset.
 pub(crate) fn measure(figure: Figure, style: &Stroke, transform: Affine, known: Bounds) -> Bounds {
     let radius = 0.5 * style.width;
     if radius == 0.0 {
@@ -35,19 +35,21 @@ pub(crate) fn measure(figure: Figure, style: &Stroke, transform: Affine, known: 
     let reach = Vec2::new(axes[0].hypot2().sqrt(), axes[1].hypot2().sqrt()) * radius;
     let is_smooth_loop = matches!(figure, Figure::Primitive(Primitive::Round(_, corner)) if corner > 0.0)
         && style.dash.is_none();
+    // Such a stroke is exactly the points within a radius of the path.
     if is_smooth_loop || (style.cap == Cap::Round && style.join == Join::Round) {
         return known.hull(figure.bounds_under(transform).inflated(reach.x, reach.y));
     }
     let around_points = around_long_polyline(figure, style, transform);
     let known = known.hull(around_points);
     let settled = settled_area(known, transform, reach * style.reach());
-    let tight_iterations = SmallVec::new();
+    let tight_curves = SmallVec::new();
     let mut extremes =
-        Extremes { style, radius, transform, axes, reach, bounds: known, settled, tight_iterations };
+        Extremes { style, radius, transform, axes, reach, bounds: known, settled, tight_curves };
     figure.with_path(|path| {
         if around_points.is_empty() { extremes.add_path(path) } else { extremes.add_polyline(path) }
     });
-    for curve in std::mem::take(&mut extremes.tight_iterations) {
+    // Tight curves are costly, so they come last, when the box may already hold all that they can reach.
+    for curve in std::mem::take(&mut extremes.tight_curves) {
         let slack = reach * PRECISION;
         if !extremes.bounds.inflated(slack.x, slack.y).contains(extremes.around(transform * curve, 1.0)) {
             extremes.add_reversals(curve);
@@ -56,7 +58,7 @@ pub(crate) fn measure(figure: Figure, style: &Stroke, transform: Affine, known: 
     extremes.bounds
 }
 
-/// The box around its points, all of which its stroke covers. It is empty for any other path.
+/// The box around the points of a long, solid polyline, whose stroke covers them all. Empty for any other path.
 fn around_long_polyline(figure: Figure, style: &Stroke, transform: Affine) -> Bounds {
     let is_polyline =
         |path: PathView| path.verbs[1..].iter().fold(true, |all, &verb| all & (verb == Verb::Line));
@@ -76,13 +78,15 @@ struct Extremes<'a> {
     style: &'a Stroke,
     radius: f64,
     transform: Affine,
-    /// The directions in which x and y grow fastest after the transform, and how far a round pen gets.
+    /// The directions in which x and y grow fastest after the transform.
     axes: [Vec2; 2],
+    /// How far a round pen reaches in x and in y after the transform.
     reach: Vec2,
     bounds: Bounds,
-    /// Segments within this add nothing.
+    /// Segments within this box, in the path's space, are *settled*: their stroke cannot enlarge `bounds`.
     settled: Bounds,
-    tight_iterations: SmallVec<[CubicBez; 4]>,
+    /// Curves that may turn as tightly as the pen, kept for [`Self::add_reversals`].
+    tight_curves: SmallVec<[CubicBez; 4]>,
 }
 
 impl Extremes<'_> {
@@ -119,7 +123,7 @@ impl Extremes<'_> {
             |segment| match segment {
                 Segment::End { closed } => self.end_subpath(ends.take(), at, closed),
                 Segment::Line(from, to) | Segment::Curve(CubicBez { p0: from, p3: to, .. }) => {
-                    // Joins and caps at the ends of a settled one add nothing either, so any direction will do.
+                    // A settled segment's joins and caps add nothing either, so any direction will do.
                     let any = Vec2::new(1.0, 0.0);
                     let before = ends.map(|(_, before)| before);
                     let directions = if self.is_settled(segment) {
@@ -136,7 +140,8 @@ impl Extremes<'_> {
         );
     }
 
-    /// Adds it and its join to the one before. Returns its directions at both ends, if it has any length.
+    /// Adds a segment and its join to the previous segment. Returns its directions at both ends, if it has a
+    /// length.
     fn add_segment(&mut self, segment: Segment, before: Option<Vec2>) -> Option<(Vec2, Vec2)> {
         let (from, to, (start, end)) = match segment {
             Segment::Line(from, to) => (from, to, unit(to - from).map(|(along, _)| (along, along))?),
@@ -194,7 +199,7 @@ impl Extremes<'_> {
             }
         }
         if reversal(curve, self.radius) > 0.0 {
-            self.tight_iterations.push(curve);
+            self.tight_curves.push(curve);
         }
     }
 
@@ -253,7 +258,8 @@ impl Extremes<'_> {
         }
     }
 
-    /// Closes in on the places where a curve turns exactly as tightly as the pen, whose end turns back there.
+    /// Bisects towards the places where a curve turns exactly as tightly as the pen. The pen's inner end reverses
+    /// there, so it can be an extreme.
     fn add_reversals(&mut self, curve: CubicBez) {
         let negligible = PRECISION * (self.radius + bend(curve));
         // Small parts far from the origin would lose their directions to rounding.
@@ -273,7 +279,7 @@ impl Extremes<'_> {
                 continue;
             };
             self.add_across(right.p0 + origin, after);
-            // At a cusp the pen turns on the spot.
+            // At a cusp the pen rotates on the spot.
             let is_a_point = halvings == MAX_HALVINGS || !is_resolved(part);
             if before.dot(after) < 0.0 || (is_a_point && start.dot(end) < 0.0) {
                 self.add_arc(right.p0 + origin, after, -after);
@@ -295,7 +301,7 @@ impl Extremes<'_> {
     }
 }
 
-/// The furthest that an end of the pen can travel along a curve if it turns back there, or else 0.
+/// An upper bound on how far an end of the pen travels along a curve, if that end may reverse there. Otherwise 0.
 fn reversal(CubicBez { p0, p1, p2, p3 }: CubicBez, radius: f64) -> f64 {
     let steps = [p1 - p0, p2 - p1, p3 - p2];
     let chord = p3 - p0;

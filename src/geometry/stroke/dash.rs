@@ -53,7 +53,7 @@ impl Dash {
             .then(|| Self(Arc::new(Pattern { lengths: lengths.to_vec(), offset, dashes, period, phase }))))
     }
 
-    /// The lengths that it was made from.
+    /// The lengths that the pattern was made from.
     pub fn lengths(&self) -> &[f64] {
         &self.0.lengths
     }
@@ -78,7 +78,8 @@ impl Dash {
         Ok(())
     }
 
-    /// The distances along a subpath at which a dash starts and ends. The first few may lie before it.
+    /// The distances along a subpath at which the dash with this number starts and ends. Dashes are numbered from
+    /// the start of the pattern, so with an offset the first few may lie before the subpath.
     pub(crate) fn extent(&self, number: u64) -> [f64; 2] {
         let Pattern { dashes, period, phase, .. } = &*self.0;
         let (repeat, index) = (number / dashes.len() as u64, number % dashes.len() as u64);
@@ -92,7 +93,7 @@ impl Dash {
         let within = distance + phase - repeat * period;
         let number =
             repeat as u64 * dashes.len() as u64 + dashes.partition_point(|dash| dash[1] < within) as u64;
-        // With no last gap, the period before ends where this one starts.
+        // If the pattern's last gap is 0, the previous period's last dash ends exactly where this period starts.
         let follows_at_once = number > 0 && self.extent(number - 1)[1] >= distance;
         number - u64::from(follows_at_once)
     }

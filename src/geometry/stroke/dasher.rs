@@ -1,7 +1,19 @@
 //! Cuts a path into dashes.
 //!
-//! A dash's place follows from its number, so those in a stretch that cannot be seen are passed over in one
-//! step. Distances come from halving each segment, and so do not depend on what is visible.
+//! A dash's distance along its subpath follows from its number alone ([`Dash::extent`]). So the work is to map
+//! distances to points, and to do so only where the dashes can be seen. For each subpath:
+//!
+//! 1. Measure each segment, which makes it a [`Leg`].
+//! 2. Halve each leg into [`Stretch`]es, until each is hidden, or holds no end of a dash, or is even enough to
+//!    interpolate a parameter from a distance. Visible dashes are counted against the limit here, before any of the
+//!    subpath's dashes is built.
+//! 3. Go through the dashes by number, and hand each to the stroker as an open subpath. All the dashes within a
+//!    hidden stretch are skipped in one step.
+//!
+//! On a closed subpath, a last dash that runs into the first is joined to it, and a dash that covers the whole
+//! subpath stays closed.
+//!
+//! Segments are always halved at the same places, so distances do not depend on what is visible.
 
 use std::f64::consts::SQRT_2;
 use std::ops::Range;
@@ -30,8 +42,9 @@ struct Leg {
     curve: CubicBez,
     /// Set if it is a line.
     direction: Option<Vec2>,
-    /// Its distances along the subpath.
+    /// The distances along the subpath at which the leg starts and ends.
     along: [f64; 2],
+    /// The leg's part of [`Dasher::stretches`].
     stretches: Range<usize>,
 }
 
@@ -46,6 +59,7 @@ struct Stretch {
 }
 
 impl Stretch {
+    /// The leg's curve parameter at a distance along the subpath, clamped to this stretch.
     fn parameter_at(&self, distance: f64) -> f64 {
         let [from, to] = self.along;
         let rise = self.speed_up;
@@ -62,13 +76,13 @@ impl Stretch {
 pub(crate) struct Dasher<'a> {
     dash: &'a Dash,
     pen: &'a Pen<'a>,
-    /// The flattener's, in the path's units.
+    /// The flattener's tolerance, in the path's units.
     tolerance: f64,
     /// Dashes outside this box cannot be seen, nor can their caps.
     near: Option<Bounds>,
     /// How many more dashes the limit allows.
     allowance: u64,
-    /// Those of the current subpath.
+    /// The legs of the current subpath.
     legs: Vec<Leg>,
     stretches: Vec<Stretch>,
 }
@@ -76,6 +90,7 @@ pub(crate) struct Dasher<'a> {
 impl<'a> Dasher<'a> {
     pub fn new(dash: &'a Dash, pen: &'a Pen<'a>) -> Self {
         let to = pen.flattener;
+        // The corner of a square cap reaches furthest.
         let reach = SQRT_2 * pen.reach;
         Self {
             dash,
@@ -135,16 +150,18 @@ impl<'a> Dasher<'a> {
         Ok(())
     }
 
+    /// The length of the current subpath so far.
     fn length(&self) -> f64 {
         self.legs.last().map_or(0.0, |leg| leg.along[1])
     }
 
-    /// Errors add up along a subpath, so each is kept far below the tolerance.
+    /// A curve's arc length. Errors add up along a subpath, so each is kept far below the tolerance.
     fn length_of(&self, curve: CubicBez) -> f64 {
         let size = (curve.p3 - curve.p0).length() + bend(curve);
         curve.arclen((self.tolerance / 4096.0).min(1e-6 * size).max(NOISE * size))
     }
 
+    /// Halves `part` of a leg, which `stretch` describes, and appends the resulting stretches in order.
     fn divide(&mut self, part: CubicBez, is_line: bool, stretch: Stretch, halvings: u32) -> Result<()> {
         let CubicBez { p0, p1, p2, p3 } = self.pen.flattener.transform * part;
         let hull = Bounds::of_points([p0, p1, p2, p3]);
@@ -178,6 +195,7 @@ impl<'a> Dasher<'a> {
         self.divide(right, is_line, Stretch { along: [middle, to], t: [t, t1], ..stretch }, halvings - 1)
     }
 
+    /// Strokes the dashes of the subpath whose legs have been added.
     fn subpath(&self, closed: bool, last_point: Point, stroker: &mut Stroker, sink: &mut impl PolygonSink) {
         let length = self.length();
         let pen = self.pen;
@@ -191,8 +209,9 @@ impl<'a> Dasher<'a> {
             }
             return;
         }
+        // A distance from here on counts as the subpath's end.
         let last = length - NOISE * length;
-        // A loop's first dash waits for its last, which may run into it.
+        // A closed subpath's first dash is held back until the last dash, which may run into it.
         let mut waiting = (closed && first_start <= 0.0 && first_end > 0.0).then_some(first_end);
         if waiting.is_some() && first_end >= last {
             self.trace(0.0, length, stroker);
@@ -224,7 +243,8 @@ impl<'a> Dasher<'a> {
         }
     }
 
-    /// Hands over what lies between two distances. A dash that passes a corner by rounding alone stops there.
+    /// Gives the stroker the pieces between two distances along the subpath. A dash that passes a corner only by
+    /// rounding error stops at the corner.
     fn trace(&self, start: f64, end: f64, stroker: &mut Stroker) {
         let noise = NOISE * (end + self.dash.period().min(self.length()));
         let first = self.legs.partition_point(|leg| leg.along[1] <= start + noise).min(self.legs.len() - 1);
@@ -256,6 +276,7 @@ impl<'a> Dasher<'a> {
     }
 }
 
+/// A curve's unit tangent at `t`. Where its velocity is 0, the direction in which it moves on, or else ends.
 fn direction_at(curve: CubicBez, t: f64) -> Vec2 {
     let tangent = unit(curve.deriv().eval(t).to_vec2()).map(|(direction, _)| direction);
     let onward = || end_directions(curve.subsegment(t..1.0)).map(|(start, _)| start);

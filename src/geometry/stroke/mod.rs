@@ -1,7 +1,21 @@
-//! Turns strokes into polygons for the non-zero rule.
+//! Converts strokes to polygons, to be filled by the non-zero rule.
 //!
-//! A stroke is a sum of quadrilaterals and wedges that all wind the same way, so it has no holes however
-//! wide it is. Their shared edges cancel, which leaves one chain of points along each side.
+//! The *pen* is a line as long as the stroke is wide, held at right angles to the path. A stroke is the sum of the
+//! quadrilaterals that the pen sweeps and the wedges at its joins and caps. They all wind the same way, so they may
+//! overlap but never cancel, and the stroke has no holes however wide it is. Their shared edges do cancel, which
+//! leaves one chain of points along each side. For each subpath:
+//!
+//! 1. Cut the subpath into [`Piece`]s, along which both sides are straight. A curve takes the flattener's steps,
+//!    and a step is halved again while the pen rotates too far within it.
+//! 2. Walk the pieces, and add points to both sides where each meets the next (`pen.rs`). Each line is labelled
+//!    with a *strand* (`strands.rs`), which later tells where the stroke may overlap itself.
+//! 3. Reverse the second side. An open subpath becomes one polygon: side, cap, side, cap. A closed subpath becomes
+//!    two polygons, one for each side.
+//!
+//! Points stay in the path's space until they go to the sink, so the transform stretches the pen too.
+//!
+//! `style.rs` and `dash.rs` hold the options. `dasher.rs` replaces step 1 for a dashed stroke, and passes on each
+//! dash as a subpath. `bounds.rs` measures a stroke without building it.
 
 pub(super) mod bounds;
 pub(super) mod dash;
@@ -9,6 +23,8 @@ mod dasher;
 mod pen;
 pub(super) mod strands;
 pub(super) mod style;
+#[cfg(test)]
+mod tests;
 
 use kurbo::{CubicBez, Point, Vec2};
 
@@ -29,9 +45,9 @@ pub(super) struct Piece {
     /// Unit directions at each end.
     start: Vec2,
     end: Vec2,
-    /// How much a neighbour's join may cut off: a line's length, and 0 for anything else.
+    /// How much of the piece's length the inside of a join may cut off: all of a line, and none of a curve.
     slack: f64,
-    /// Whether it continues a curve, so that the pen turns about `from` and makes no join.
+    /// Whether the piece continues a curve. If so, the pen rotates about `from`, whatever the style's join.
     continues: bool,
 }
 
@@ -41,17 +57,19 @@ impl Piece {
         Some(Self { from, to, start: direction, end: direction, slack, continues })
     }
 
-    /// Part of a line, whose own direction is more exact than its ends would give.
+    /// Part of a line. It takes the whole line's direction, which is more exact than one found from the part's
+    /// ends.
     pub fn straight(from: Point, to: Point, direction: Vec2, length: f64) -> Self {
         Self { from, to, start: direction, end: direction, slack: length, continues: false }
     }
 
-    /// No length, only a direction for a cap or a join to use.
+    /// A piece of no length, which only gives a cap or a join its direction.
     fn pivot(at: Point, direction: Vec2, continues: bool) -> Self {
         Self { from: at, to: at, start: direction, end: direction, slack: 0.0, continues }
     }
 }
 
+/// A vector's unit direction and its length, unless the length is 0.
 pub(super) fn unit(vector: Vec2) -> Option<(Vec2, f64)> {
     let length = vector.hypot2().sqrt();
     (length > 0.0).then(|| (vector * length.recip(), length))
@@ -60,7 +78,7 @@ pub(super) fn unit(vector: Vec2) -> Option<(Vec2, f64)> {
 /// How often a stretch of curve is halved to follow a tight turn. What is left is treated as a cusp.
 const MAX_HALVINGS: u32 = 12;
 
-/// The points that each straight piece may add to a side before they count towards the limit.
+/// Each straight piece may add this many points to a side without counting towards [`MAX_STROKE_LINES`].
 const FREE_POINTS: usize = 32;
 
 /// Working memory for stroking.
@@ -71,7 +89,8 @@ pub(crate) struct Stroker {
     strands: Strands,
     /// How many of the pieces come from curves.
     curved: usize,
-    /// A pen far wider than the picture brings all of a vast curve into it, and makes each join a vast arc.
+    /// Set when a subpath needs too many lines. Culling cannot prevent that: with a pen far wider than the picture,
+    /// all of a vast curve is visible, and each join is a vast arc.
     is_past_limit: bool,
 }
 
@@ -92,6 +111,7 @@ impl Stroker {
         }
         let fits = !self.is_past_limit;
         if !fits {
+            // Frees the oversized buffers, and clears the flag.
             *self = Self::default();
         }
         ensure!(
@@ -120,7 +140,7 @@ impl Stroker {
         );
     }
 
-    /// Outlines what has been added, or if nothing has, a dot.
+    /// Sends the polygons of the pieces added so far to `sink`. With no pieces, it draws only the caps, at `dot`.
     fn end_subpath(&mut self, pen: &Pen, closed: bool, dot: Point, sink: &mut impl PolygonSink) {
         let is_dot = self.pieces.is_empty();
         if is_dot {
@@ -137,6 +157,7 @@ impl Stroker {
         self.pieces.push(piece);
     }
 
+    /// Adds a curve's pieces. Pivots at the ends give joins and caps the curve's exact tangents.
     fn add_curve(&mut self, curve: CubicBez, pen: &Pen) {
         let Some((start, end)) = end_directions(curve).filter(|_| !self.is_past_limit) else { return };
         let straight = self.pieces.len() - self.curved;
@@ -152,6 +173,7 @@ impl Stroker {
         }
     }
 
+    /// Adds part of a curve in equal steps of its parameter. A hidden part has 0 steps, and becomes its chord.
     fn add_part(&mut self, part: CubicBez, steps: u32, pen: &Pen) {
         let Some((start, end)) = end_directions(part).filter(|_| steps > 0) else {
             return self.pieces.extend(Piece::line(part.p0, part.p3, true));
@@ -169,11 +191,13 @@ impl Stroker {
         }
     }
 
+    /// Adds the curve between two samples, as one piece if the pen can follow it that way.
     #[inline(always)]
     fn add_stretch(&mut self, curve: &Powers, from: Sample, to: Sample, pen: &Pen, halvings: u32) {
         let chord = to.point - from.point;
         let along = from.direction.dot(chord).min(to.direction.dot(chord));
         let length_squared = chord.hypot2();
+        // Flat: the tangents at both ends are so near the chord that straight sides are within the tolerance.
         let is_flat = (along > 0.0) & (along * along >= pen.flat * pen.flat * length_squared);
         // Where the pen is wider than the turn, the inner side would run backwards.
         let is_gentle = pen.radius * (to.direction - from.direction).cross(chord).abs() < length_squared;
@@ -192,6 +216,7 @@ impl Stroker {
         }
     }
 
+    /// Halves a stretch until it is flat, and then adds its chord. The pen rotates on the spot between such chords.
     fn add_tight_stretch(
         &mut self,
         curve: &Powers,
@@ -212,10 +237,12 @@ impl Stroker {
         self.add_stretch(curve, middle, to, pen, halvings - 1);
     }
 
+    /// Builds both sides from the pieces, and sends them to `sink`: steps 2 and 3 of the module's description.
     fn outline(&mut self, pen: &Pen, closed: bool, sink: &mut impl PolygonSink) {
         let (first, last) = (self.pieces[0], self.pieces[self.pieces.len() - 1]);
         if closed {
-            // If every join of a loop cut its overlap away, a point inside them all would be left bare.
+            // An inner join may cut away an area that both its pieces cover. If every join of a loop did so, a
+            // point inside all those areas would be left uncovered.
             self.pieces[0].slack *= 0.5;
         }
         let most = MAX_STROKE_LINES + FREE_POINTS * (self.pieces.len() - self.curved);
@@ -251,7 +278,8 @@ impl Stroker {
         } else {
             pen.cap(last.to, last.end, strands.current, outward);
         }
-        // Backwards, the line that leads to a point is the one that led from it.
+        // Each point carries the strand of the line that leads to it, so reversing a side shifts the strands by
+        // one.
         back.reverse();
         back.iter_mut().fold(strands.current, |leading, (_, strand)| std::mem::replace(strand, leading));
         if !closed {
@@ -277,6 +305,7 @@ struct Sample {
 }
 
 impl Sample {
+    /// `at_cusp` is the direction to use if the curve has no velocity at `t`.
     #[inline(always)]
     fn at(curve: &Powers, t: f64, at_cusp: Vec2) -> Self {
         let direction = unit(curve.velocity(t)).map_or(at_cusp, |(direction, _)| direction);
@@ -284,12 +313,14 @@ impl Sample {
     }
 }
 
+/// A curve's unit tangents at its start and end, or `None` if all its control points coincide.
 pub(super) fn end_directions(CubicBez { p0, p1, p2, p3 }: CubicBez) -> Option<(Vec2, Vec2)> {
     let (start, _) = [p1, p2, p3].into_iter().find_map(|point| unit(point - p0))?;
     let (end, _) = [p2, p1, p0].into_iter().find_map(|point| unit(p3 - point))?;
     Some((start, end))
 }
 
+/// A direction rotated by a quarter turn, to its left when y points down.
 pub(super) fn normal(direction: Vec2) -> Vec2 {
     Vec2::new(direction.y, -direction.x)
 }

@@ -11,18 +11,19 @@ use crate::geometry::{Cap, Flattener, Join, Stroke, largest_scale_squared};
 /// Points in the path's direction, each with the strand of the line that leads to it.
 pub(super) type Side = Vec<(Point, Strand)>;
 
+/// A stroke's style, with the measures that follow from its width and the flattener's tolerance.
 pub(super) struct Pen<'a> {
     pub style: &'a Stroke,
     pub flattener: &'a Flattener,
     pub radius: f64,
-    /// The most that the radius is after the transform.
+    /// The largest radius, in any direction, after the transform.
     pub reach: f64,
     /// The cosine of half the widest arc of the pen that one line may stand for.
     pub flat: f64,
 }
 
 impl<'a> Pen<'a> {
-    /// None if it has no width.
+    /// Returns `None` if the stroke has no width after the transform.
     pub fn new(style: &'a Stroke, flattener: &'a Flattener) -> Option<Self> {
         let radius = 0.5 * style.width;
         let reach = radius * largest_scale_squared(flattener.transform).sqrt();
@@ -31,7 +32,7 @@ impl<'a> Pen<'a> {
         (reach != 0.0).then_some(Self { style, flattener, radius, reach, flat })
     }
 
-    /// The lines around a straight dash.
+    /// The number of lines in the polygon of one straight dash.
     pub fn lines_per_dash(&self) -> u64 {
         let per_cap = match self.style.cap {
             Cap::Butt => 1,
@@ -48,7 +49,7 @@ impl<'a> Pen<'a> {
         second.push((at - normal * self.radius, strand));
     }
 
-    /// Adds the points between two pieces, of which the first is in `strand`. Returns whether they meet smoothly.
+    /// Adds the points where two pieces meet, and returns whether they meet smoothly. `strand` is that of `before`.
     #[inline(always)]
     pub fn join(&self, before: &Piece, after: &Piece, strand: Strand, sides: &mut [Side; 2]) -> bool {
         if before.end == after.start {
@@ -58,11 +59,13 @@ impl<'a> Pen<'a> {
         self.corner(before, after, strand, sides)
     }
 
+    /// Joins two pieces whose directions differ. Returns true if the turn is too slight to need a join.
     fn corner(&self, before: &Piece, after: &Piece, strand: Strand, sides: &mut [Side; 2]) -> bool {
         let at = after.from;
         let from = normal(before.end);
         let to = normal(after.start);
         let (sine, cosine) = (before.end.cross(after.start), before.end.dot(after.start));
+        // From the corner to where the two pieces' first sides intersect, in radii.
         let to_miter = || (from + to) * (1.0 + cosine).recip();
         if cosine > 0.0 && sine * sine < 1e-3 * (1.0 - self.flat).powi(2) {
             self.across(at, to_miter(), strand, sides);
@@ -73,6 +76,7 @@ impl<'a> Pen<'a> {
         let turn = [1.0, -1.0][outer];
         let radius = turn * self.radius;
 
+        // The outer side gets the join's shape. A round join that is flat enough is drawn as a miter.
         let side = &mut sides[outer];
         let are_lines = (before.slack > 0.0) & (after.slack > 0.0);
         let join = if after.continues { Join::Round } else { self.style.join };
@@ -84,6 +88,8 @@ impl<'a> Pen<'a> {
         if is_mitered && are_lines {
             side.push((at + to_miter() * radius, strand));
         } else {
+            // Unless both pieces are lines, the miter's tip is not in line with their sides, so their ends are
+            // needed too.
             side.push((at + from * radius, strand));
             if is_mitered {
                 side.push((at + to_miter() * radius, strand));
@@ -97,6 +103,9 @@ impl<'a> Pen<'a> {
             side.push((at + to * radius, strand));
         }
 
+        // On the inner side the pieces overlap. If both are long enough to hold the overlap, the side stops where
+        // their edges intersect. Otherwise it *folds*: it detours through the corner, which keeps both pieces
+        // whole.
         let side = &mut sides[inner];
         let radius = -radius;
         let overlap = self.radius * sine.abs();
@@ -107,14 +116,14 @@ impl<'a> Pen<'a> {
         }
         side.extend([(at + from * radius, strand), (at, Strand::FOLD), (at + to * radius, Strand::FOLD)]);
         if after.continues {
-            // As the pen turns, its inner half sweeps a wedge too.
+            // As the pen rotates within a curve, its inner half sweeps a wedge too.
             self.arc(Arc { center: at, radius, turn: -turn, strand: Strand::FOLD }, to, from, side);
             side.extend([at + from * radius, at, at + to * radius].map(|point| (point, Strand::FOLD)));
         }
         false
     }
 
-    /// Adds the points between the two sides' ends.
+    /// Adds a cap's points, which lie between the ends of the two sides.
     pub fn cap(&self, at: Point, outward: Vec2, strand: Strand, side: &mut Side) {
         let across = normal(outward);
         let radius = self.radius;
@@ -147,7 +156,7 @@ impl<'a> Pen<'a> {
 struct Arc {
     center: Point,
     radius: f64,
-    /// Its sign gives the direction.
+    /// 1 or -1: the direction in which the arc turns.
     turn: f64,
     strand: Strand,
 }

@@ -1,8 +1,8 @@
 //! Numbers the stretches of a stroke that cannot overlap themselves.
 //!
 //! A *strand* runs on smoothly, never turns more tightly than its pen, and turns by less than half a circle in all.
-//! Its caps and the outside of the join at its end belong to it. So where only one strand's lines touch a pixel, that
-//! pixel holds just two winding numbers, and nobody has to search the outline to know it.
+//! It includes its caps, and the outside of the join at its end. So a pixel that only one strand's lines touch
+//! holds just two winding numbers, which is known without searching the outline.
 
 use kurbo::Vec2;
 
@@ -13,15 +13,15 @@ const WIDEST_TURN: f64 = -0.85;
 pub(crate) struct Strand(pub u16);
 
 impl Strand {
-    /// That of a line where the inside of a join doubles back under the stroke.
+    /// Marks a line of a *fold*, where the inside of a join doubles back under the stroke.
     pub const FOLD: Self = Self(u16::MAX);
 }
 
-/// Follows a stroke from its start.
+/// Assigns strands while a stroke is walked from its start.
 #[derive(Default)]
 pub(super) struct Strands {
     pub current: Strand,
-    /// The two outermost directions that it has had: the second lies clockwise of the first.
+    /// The two outermost directions of the current strand. The second lies clockwise of the first.
     directions: [Vec2; 2],
 }
 
@@ -33,7 +33,8 @@ impl Strands {
         self.directions = [direction; 2];
     }
 
-    /// Takes in a piece that turns smoothly from one direction to another, in a new strand if need be.
+    /// Adds a piece that turns smoothly from one direction to another. Starts a new strand if the current strand
+    /// would turn too far.
     #[inline]
     pub fn follow(&mut self, from: Vec2, to: Vec2) {
         if !self.widen(to) {
@@ -42,11 +43,11 @@ impl Strands {
         }
     }
 
-    /// Returns whether it is still narrow enough.
+    /// Widens the strand's range of directions to include `direction`. Returns whether the range is still allowed.
     #[inline]
     fn widen(&mut self, direction: Vec2) -> bool {
         let [first, last] = &mut self.directions;
-        // Far from the middle it may seem to lie beyond both.
+        // A direction far from the range's middle can seem to lie beyond both ends, so the middle picks the end.
         if (*first + *last).cross(direction) >= 0.0 {
             *last = if last.cross(direction) > 0.0 { direction } else { *last };
         } else {

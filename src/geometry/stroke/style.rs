@@ -43,7 +43,7 @@ pub struct Stroke {
     pub join: Join,
     /// The longest miter, in widths. At least 1.
     pub miter_limit: f64,
-    /// Without one, it is solid.
+    /// The dash pattern. `None` gives a solid stroke.
     pub dash: Option<Dash>,
 }
 
@@ -78,19 +78,19 @@ impl Stroke {
         0.5 * (1.0 + cosine) * self.miter_limit.powi(2) >= 1.0
     }
 
-    /// How far each side runs on past a turn with this cosine, whose miter is cut off.
+    /// For a clipped miter at a turn with this cosine: how far each outer edge runs past the corner before the cut.
     pub(crate) fn clipped_miter_side(&self, cosine: f64) -> f64 {
         let [half_cosine, half_sine] =
             [1.0 + cosine, 1.0 - cosine].map(|twice| (0.5 * twice).max(0.0).sqrt());
         if half_sine == 0.0 { 0.0 } else { 0.5 * self.width * (self.miter_limit - half_cosine) / half_sine }
     }
 
-    /// How far from its path it can get, in radii.
+    /// The furthest that the stroke can reach from its path, in radii.
     pub(crate) fn reach(&self) -> f64 {
         let at_caps = if self.cap == Cap::Square { SQRT_2 } else { 1.0 };
         match self.join {
             Join::Miter => at_caps.max(self.miter_limit),
-            // The corners of the cut lie to the side of its middle.
+            // The limit is measured to the middle of the cut, and the cut's corners lie further out.
             Join::MiterClip => self.miter_limit + 1.0,
             Join::Round | Join::Bevel => at_caps,
         }

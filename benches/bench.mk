@@ -4,7 +4,7 @@ BENCH_FONTS := ../shared/data/fonts/Roboto-Regular.ttf \
                /usr/share/fonts/truetype/roboto/unhinted/RobotoTTF/Roboto-Regular.ttf
 FONT ?= $(firstword $(wildcard $(BENCH_FONTS)))
 
-.PHONY: bench bench-test lint-bench
+.PHONY: bench lint-bench
 
 bench:
 	$(if $(FONT),,$(error Pass FONT=path/to/Roboto-Regular.ttf, or apt-get install fonts-roboto-unhinted))
@@ -15,6 +15,3 @@ lint: lint-bench
 lint-bench:
 	$(CARGO) clippy --locked --package touchup-bench --all-targets -- -D warnings
 
-# Apart from `make test`, which would otherwise have to build the peers.
-bench-test:
-	$(CARGO) test --release --locked --package touchup-bench

@@ -2718,7 +2718,7 @@ TouchupStatus touchup_canvas_hit_test(TouchupCanvas canvas,
                                       TouchupHit *out_hit,
                                       size_t out_size);
 
-// Reads an SVG in any encoding, gzipped or not. It reads no file unless `options` name a folder.
+// Reads the bytes of an SVG file, gzipped or not. It reads no file unless `options` name a folder.
 // A library built without the feature `svg` gives TOUCHUP_STATUS_UNSUPPORTED.
 TouchupStatus touchup_svg_create(const void *data,
                                  size_t length,

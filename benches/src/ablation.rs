@@ -9,9 +9,10 @@ use crate::cases::{Api, Case};
 use crate::options::Options;
 use crate::renderers::Subject;
 use crate::renderers::touchup::{Engine, Touchup};
-use crate::report::{cells, table};
 use crate::stage::Stage;
-use crate::timing::{Limit, Player, Schedule, median};
+use crate::statistics::median;
+use crate::table::{cells, table};
+use crate::timing::{Limit, Player, Schedule};
 use crate::workload::{Workload, Workloads};
 
 /// A burst is a frame that is thrown away, then these. Their sum is odd, so that both modes meet every

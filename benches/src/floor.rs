@@ -3,7 +3,8 @@
 use anyhow::Result;
 
 use crate::gpu::Gpu;
-use crate::timing::{Schedule, median, micros};
+use crate::statistics::median;
+use crate::timing::{Schedule, micros};
 
 const SHADER: &str = "
     @group(0) @binding(0) var<storage, read_write> words: array<u32>;

@@ -4,6 +4,7 @@ mod ablation;
 mod cases;
 mod composition;
 mod drawings;
+mod finding;
 mod floor;
 mod gpu;
 mod memory;
@@ -15,6 +16,8 @@ mod report;
 mod runner;
 mod stage;
 mod startup;
+mod statistics;
+mod table;
 mod timing;
 mod workload;
 
@@ -61,7 +64,7 @@ fn main() -> Result<()> {
     let has_failed =
         report.touchup_failed() || report.composition.iter().any(composition::Composed::has_touchup_failed);
     ensure!(!has_failed, "Touchup failed a case");
-    ensure!(!report.memory.iter().any(memory::Finding::is_missed), "Touchup missed a memory target");
+    ensure!(!report.memory.iter().any(finding::Finding::is_missed), "Touchup missed a memory target");
     Ok(())
 }
 

@@ -1,14 +1,14 @@
 //! `--memory`: what Touchup holds, against its targets.
 
 use anyhow::{Context, Result};
-use serde::Serialize;
 
 use crate::cases::{Api, CASES};
+use crate::finding::{Finding, Unit};
 use crate::options::Options;
 use crate::renderers::Subject;
 use crate::renderers::touchup::{Engine, Setup, Touchup};
-use crate::report::{cells, table};
 use crate::stage::Stage;
+use crate::table::{cells, table};
 use crate::workload::{Frame, Workload, Workloads};
 
 const MB: u64 = 1_000_000;
@@ -21,41 +21,6 @@ const MOST_RESIDENT_GROWTH: u64 = 3 * MB;
 const PAN_BUDGET: u64 = 128 * MB;
 const PAN_SCREENS: u32 = 10;
 const PAN_STEPS_PER_SCREEN: usize = 8;
-
-/// One figure, and its target if it has one.
-#[derive(Serialize)]
-pub struct Finding {
-    name: String,
-    value: u64,
-    unit: Unit,
-    at_least: Option<u64>,
-    at_most: Option<u64>,
-}
-
-#[derive(Clone, Copy, Serialize)]
-#[serde(rename_all = "lowercase")]
-enum Unit {
-    Bytes,
-    Pixels,
-}
-
-impl Finding {
-    fn bytes(name: impl Into<String>, value: u64) -> Self {
-        Self { name: name.into(), value, unit: Unit::Bytes, at_least: None, at_most: None }
-    }
-
-    fn at_most(self, most: u64) -> Self {
-        Self { at_most: Some(most), ..self }
-    }
-
-    fn above_zero(self) -> Self {
-        Self { at_least: Some(1), ..self }
-    }
-
-    pub fn is_missed(&self) -> bool {
-        !(self.at_least.unwrap_or(0)..=self.at_most.unwrap_or(u64::MAX)).contains(&self.value)
-    }
-}
 
 pub fn run(workloads: &Workloads, options: &Options) -> Result<Vec<Finding>> {
     std::thread::scope(|scope| {
@@ -180,17 +145,4 @@ pub fn print(findings: &[Finding]) {
         lines.push(line);
     }
     println!("{}", table(&lines, 1));
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_target_is_missed_only_past_its_bound() {
-        let finding = |value| Finding::bytes("", value);
-        assert!(!finding(32).at_most(32).is_missed() && finding(33).at_most(32).is_missed());
-        assert!(!finding(1).above_zero().is_missed() && finding(0).above_zero().is_missed());
-        assert!(!finding(u64::MAX).is_missed());
-    }
 }

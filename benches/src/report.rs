@@ -9,10 +9,11 @@ use serde_json::{Value, json};
 use crate::ablation::Worth;
 use crate::cases::Case;
 use crate::composition::Composed;
-use crate::memory::Finding;
+use crate::finding::Finding;
 use crate::options::Options;
 use crate::renderers::Renderer;
 use crate::startup::Start;
+use crate::table::{cells, table};
 use crate::timing::Summary;
 
 /// A time, or why there is none.
@@ -195,18 +196,4 @@ impl Report {
 
 fn by_renderer<T>(map: &BTreeMap<Renderer, T>, value: impl Fn(&T) -> Option<Value>) -> Value {
     map.iter().filter_map(|(renderer, item)| Some((renderer.to_string(), value(item)?))).collect()
-}
-
-pub fn cells(first: impl ToString, rest: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
-    std::iter::once(first.to_string()).chain(rest.into_iter().map(|cell| cell.to_string())).collect()
-}
-
-/// Aligns the first `text_columns` columns left and the others right.
-pub fn table(lines: &[Vec<String>], text_columns: usize) -> String {
-    let width = |column| lines.iter().filter_map(|line| line.get(column)).map(String::len).max().unwrap_or(0);
-    let pad = |(column, cell): (usize, &String)| {
-        let width = width(column);
-        if column < text_columns { format!("{cell:<width$}") } else { format!("{cell:>width$}") }
-    };
-    lines.iter().map(|line| line.iter().enumerate().map(pad).collect::<Vec<_>>().join("  ") + "\n").collect()
 }

@@ -13,9 +13,10 @@ use crate::options::Options;
 use crate::renderers::Renderer;
 use crate::renderers::touchup::{Engine, Setup, Touchup};
 use crate::renderers::vello::Vello;
-use crate::report::{Report, cells, table};
+use crate::report::Report;
 use crate::stage::Stage;
-use crate::timing::median;
+use crate::statistics::median;
+use crate::table::{cells, table};
 use crate::workload::Workload;
 
 const RUNS: usize = 3;

@@ -52,7 +52,10 @@ impl Ranges {
     pub fn give_back_all(&mut self, ranges: &mut Vec<Range<u32>>) {
         join_neighbours(ranges);
         if ranges.len() <= MAX_INSERTED {
-            return ranges.drain(..).for_each(|range| self.give_back(range));
+            for range in ranges.drain(..) {
+                self.give_back(range);
+            }
+            return;
         }
         ranges.extend(self.by_start.drain(..).map(|(start, end)| start..end));
         join_neighbours(ranges);

@@ -40,10 +40,10 @@ pub(super) fn for_each_cover(
 ) {
     if drawing.may_cover && is_wide(scissor) {
         drawing.recording.for_each_cover(placement.local, |bounds| {
-            Some(bounds.moved(placement.offset).pixels_within(scissor))
-                .filter(|&it| is_wide(it))
-                .into_iter()
-                .for_each(&mut visit);
+            let cover = bounds.moved(placement.offset).pixels_within(scissor);
+            if is_wide(cover) {
+                visit(cover);
+            }
         });
     }
 }

@@ -78,9 +78,14 @@ impl<'a> Commands<'a> {
             return None;
         }
         let Difference { boxes, hulls, limits } = self.allowance.edges.compare([old, new], self.transform)?;
-        let report =
-            &mut |bounds: Bounds| limits.into_iter().for_each(|limit| (self.report)(bounds.intersect(limit)));
-        boxes.into_iter().for_each(&mut *report);
+        let report = &mut |bounds: Bounds| {
+            for limit in limits {
+                (self.report)(bounds.intersect(limit));
+            }
+        };
+        for bounds in boxes {
+            report(bounds);
+        }
         report_fringe(hulls[0].intersect(hulls[1]), limits, report);
         Some(())
     }
@@ -125,7 +130,9 @@ impl Lists for Commands<'_> {
             return;
         }
         if !differ_only_in_items(&old.draw, &new.draw) {
-            return (0..2).for_each(|side| self.report(side, at[side]));
+            self.report(0, at[0]);
+            self.report(1, at[1]);
+            return;
         }
         let limits = commands.map(|command| command.bounds.transformed(self.transform).rounded_out());
         let report = &mut |bounds: Bounds| (self.report)(bounds.intersect(limits[0].hull(limits[1])));

@@ -87,8 +87,11 @@ impl Comparison {
             difference::for_each(&self.old, &self.new, local, report);
         } else {
             // Under a rotation, a draw's box can stick out of its chunk's box, to which painting cuts the draw.
-            let report =
-                &mut |bounds| self.pixels.into_iter().for_each(|limit| add(on_target(bounds, limit)));
+            let report = &mut |bounds| {
+                for limit in self.pixels {
+                    add(on_target(bounds, limit));
+                }
+            };
             difference::for_each(&self.old, &self.new, local, report);
             let limits = self.pixels.map(|pixels| Bounds::from(pixels).moved(-offset));
             difference::report_fringe(limits[0].hull(limits[1]), limits, report);

@@ -3,7 +3,7 @@
 //! - [`Chunks`] checks each edit, tells the `log` about it, and applies it to the `tree`. Each group of the tree has a
 //!   `spatial` index of its children. `effects` composes a chunk that blends or filters into one drawing.
 //! - `walk` finds the chunks that show in part of a `view`, for damage and for painting. `hit` finds the chunk at a
-//!   point.
+//!   point. `viewed` is how a frame sees the canvas through one view.
 //! - `log` converts the edits into each view's damage. For a replaced scene it asks `difference`, which matches draws
 //!   with `pairing` and compares paths with `edges`.
 //! - `live` adds the damage of updated images and of backdrops, `covers` drops what opaque chunks hide, and `panes`
@@ -23,6 +23,7 @@ mod spatial;
 mod tests;
 mod tree;
 mod view;
+mod viewed;
 mod walk;
 
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -33,8 +34,9 @@ use self::effects::Effects;
 use self::log::Log;
 use self::panes::HeldMove;
 use self::tree::{Content, Measured, Node, NodeIndex, Place, ROOT, Tree};
+pub(crate) use self::view::View;
 pub use self::view::ViewId;
-pub(crate) use self::view::{View, Viewed};
+pub(crate) use self::viewed::Viewed;
 use self::walk::Walk;
 use crate::base::blend_mode::BlendMode;
 use crate::base::color::check_opacity;

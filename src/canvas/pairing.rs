@@ -107,7 +107,9 @@ fn report_roughly(lists: &mut impl Lists, start: Places, end: Places) {
         return lists.report_bounds(hull);
     }
     for side in 0..2 {
-        (start[side]..end[side]).for_each(|index| lists.report_bounds(lists.quick_bounds(side, index)));
+        for index in start[side]..end[side] {
+            lists.report_bounds(lists.quick_bounds(side, index));
+        }
     }
 }
 
@@ -127,7 +129,9 @@ fn are_twins_before(lists: &impl Lists, at: Places, ends: Places) -> bool {
 
 fn report_between(lists: &mut impl Lists, start: Places, end: Places) {
     for side in 0..2 {
-        (start[side]..end[side]).for_each(|index| lists.report(side, index));
+        for index in start[side]..end[side] {
+            lists.report(side, index);
+        }
     }
 }
 

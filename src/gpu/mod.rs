@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-pub(crate) use self::deliver::mirror::{Channels, Delivery, Encoding, Fetch, MAX_DISPATCHES, Mirror};
+pub(crate) use self::deliver::mirror::{Channels, Conversion, Encoding, Fetch, MAX_DISPATCHES, Mirror};
 use self::deliver::{mirror, scroll};
 pub(crate) use self::device::Device;
 pub use self::device::adapter::AdapterChoice;

@@ -258,9 +258,13 @@ impl Tally {
     pub fn finish(&mut self) -> u64 {
         let stride = self.stride();
         for row in self.cells.chunks_mut(stride) {
-            (1..stride).for_each(|index| row[index] += row[index - 1]);
+            for index in 1..stride {
+                row[index] += row[index - 1];
+            }
         }
-        (stride..self.cells.len()).for_each(|index| self.cells[index] += self.cells[index - stride]);
+        for index in stride..self.cells.len() {
+            self.cells[index] += self.cells[index - stride];
+        }
         self.cells.iter().copied().max().unwrap_or(0) as u64
     }
 

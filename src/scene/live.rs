@@ -49,12 +49,17 @@ impl Recording {
                 continue;
             }
             let limit = command.tight_bounds().transformed(transform).rounded_out();
-            let report =
-                &mut |bounds: Bounds| bounds.intersect(limit).non_empty().into_iter().for_each(&mut *report);
+            let report = &mut |bounds: Bounds| {
+                if let Some(inside) = bounds.intersect(limit).non_empty() {
+                    report(inside);
+                }
+            };
             match &command.draw {
-                Draw::Instances { content, instances } => instances.iter().for_each(|instance| {
-                    content.for_each_update(updated, transform * instance.transform, report);
-                }),
+                Draw::Instances { content, instances } => {
+                    for instance in instances.iter() {
+                        content.for_each_update(updated, transform * instance.transform, report);
+                    }
+                }
                 Draw::Layer { content, style } => {
                     let spread =
                         |bounds| style.filter.as_ref().map_or(bounds, |it| it.spread(bounds, transform));
@@ -69,9 +74,11 @@ impl Recording {
                     }
                 }
                 Draw::Mesh(mesh, own) => mesh_updates(mesh, updated, transform * *own, report),
-                draw => draw.paint().into_iter().for_each(|(paint, own)| {
-                    paint_updates(paint, updated, transform * own, limit, report);
-                }),
+                draw => {
+                    if let Some((paint, own)) = draw.paint() {
+                        paint_updates(paint, updated, transform * own, limit, report);
+                    }
+                }
             }
         }
     }
@@ -87,9 +94,11 @@ impl Recording {
                 Draw::Backdrop(backdrop) => {
                     visit(command.bounds.transformed(transform), &backdrop.filter, transform);
                 }
-                Draw::Instances { content, instances } => instances.iter().for_each(|instance| {
-                    content.for_each_backdrop(transform * instance.transform, visit);
-                }),
+                Draw::Instances { content, instances } => {
+                    for instance in instances.iter() {
+                        content.for_each_backdrop(transform * instance.transform, visit);
+                    }
+                }
                 Draw::Layer { content, style } => {
                     if style.filter.is_none() {
                         content.for_each_backdrop(transform, visit);

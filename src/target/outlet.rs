@@ -95,9 +95,9 @@ impl Outlet {
         self.painted.newest()
     }
 
-    fn delivery(&self) -> gpu::Delivery {
+    fn delivery(&self) -> gpu::Conversion {
         let blends = matches!(self.kind, Kind::Overlay(_));
-        gpu::Delivery { transform: self.transform, is_from_straight: self.is_straight, blends }
+        gpu::Conversion { transform: self.transform, is_from_straight: self.is_straight, blends }
     }
 
     /// Writes `region` into a lent image, and gives the image back to the host.

@@ -24,8 +24,9 @@ use self::vello_cpu::VelloCpu;
 use crate::options::Options;
 use crate::picture::Picture;
 use crate::python;
-use crate::report::{cells, table};
-use crate::timing::{Samples, median, micros};
+use crate::statistics::median;
+use crate::table::{cells, table};
+use crate::timing::{Samples, micros};
 
 /// The first is Touchup, and so is the second, which copies each frame of a video. The rest are its peers.
 const PAINTERS: [&str; 6] = ["touchup", "touchup-copying", "pixman", "skia", "vello-cpu", "cairo"];

@@ -18,6 +18,12 @@ def document(body):
     return f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{HEIGHT}">{body}</svg>'
 
 
+def test_a_str_is_text_whatever_encoding_it_declares():
+    text = '<?xml version="1.0" encoding="ISO-8859-1"?>' + document('<image href="é.png" width="9" height="9"/>')
+    with pytest.warns(touchup.SvgWarning, match="é"):
+        Scene.from_svg(text)
+
+
 def test_a_path_bytes_and_markup_give_a_scene_with_a_size(renderer, tmp_path):
     text, file = f'<svg viewBox="0 0 10 7">{SQUARE}</svg>', tmp_path / os.fsdecode(b"caf\xe9.svg")
     file.write_text(text, encoding="utf-16")

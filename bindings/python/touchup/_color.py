@@ -1,6 +1,5 @@
 """Colours, from tuples, CSS strings and arrays."""
 
-
 from collections.abc import Iterable, Sequence
 from ctypes import byref
 from functools import lru_cache

@@ -49,7 +49,8 @@ class Document(Object):
         options.families, options.family_count = addressof(pairs), len(pairs)
 
         if isinstance(source, str) and source.lstrip("\ufeff \t\r\n").startswith("<"):
-            source = utf8(source, "source")
+            # The byte order mark overrides whatever encoding the text declares.
+            source = "\ufeff".encode() + utf8(source, "source")
         if isinstance(source, str | os.PathLike):
             abi.touchup_svg_create_from_file(file_name(source, "source"), byref(options), byref(handle))
         else:

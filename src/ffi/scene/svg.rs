@@ -131,7 +131,7 @@ unsafe fn read_svg_options(options: *const TouchupSvgOptions) -> Outcome<SvgOpti
     }
 }
 
-/// Reads an SVG in any encoding, gzipped or not. It reads no file unless `options` name a folder.
+/// Reads the bytes of an SVG file, gzipped or not. It reads no file unless `options` name a folder.
 /// A library built without the feature `svg` gives TOUCHUP_STATUS_UNSUPPORTED.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn touchup_svg_create(

@@ -124,7 +124,7 @@ impl Mirror {
 
 /// How a picture gets into a mirror.
 #[derive(Clone, Copy)]
-pub(crate) struct Delivery {
+pub(crate) struct Conversion {
     /// From the upright picture to the mirror.
     pub transform: OutputTransform,
     /// Whether the picture has straight alpha.
@@ -288,7 +288,7 @@ impl Painter {
     pub fn deliver(
         &self,
         picture: &Surface,
-        delivery: Delivery,
+        delivery: Conversion,
         rects: &[Rect],
         mirror: &Mirror,
     ) -> CommandBuffer {

@@ -10,7 +10,6 @@ use super::shaders;
 use crate::base::error::Result;
 use crate::gpu::Device;
 use crate::gpu::device::background::Background;
-use crate::gpu::device::pipeline_cache::PipelineCache;
 
 /// When the GPU's pipelines are built. The two that every frame needs are always built at creation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -135,7 +134,9 @@ impl Library {
     }
 
     fn save(&self) {
-        self.device.pipeline_cache.iter().for_each(PipelineCache::save);
+        if let Some(cache) = &self.device.pipeline_cache {
+            cache.save();
+        }
     }
 }
 

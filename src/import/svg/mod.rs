@@ -100,7 +100,7 @@ enum Input<'a> {
 }
 
 impl Svg {
-    /// Reads a document in any encoding, gzipped or not.
+    /// Reads the bytes of a document, gzipped or not.
     pub fn from_bytes(bytes: &[u8], options: &SvgOptions) -> Result<Self> {
         Self::read(Input::Bytes(bytes), options)
     }

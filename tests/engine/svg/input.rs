@@ -40,14 +40,12 @@ fn text_matches_a_line_in_the_same_font_however_it_was_saved() {
         format!("\r\n  {}\0", declared("utf-8").replace('\n', "\r\n")).into(),
         text.replace('\n', "\r").into(),
         declared("UTF-16").into(),
-        declared("ISO-8859-1").into(),
+        format!("\u{feff}{}", declared("ISO-8859-1")).into(),
         latin1(declared("ISO-8859-1")),
         encoding_rs::GB18030.encode(&declared("GB18030")).0.into(),
         utf16(format!("\u{feff}{}", declared("UTF-8")), u16::to_le_bytes),
         utf16(format!("\u{feff}{text}"), u16::to_be_bytes),
-        utf16(format!("\n{text}"), u16::to_le_bytes),
-        gzip(&utf16(declared("UTF-16"), u16::to_be_bytes)),
-        format!("\u{feff}{text}").chars().flat_map(|character| u32::from(character).to_le_bytes()).collect(),
+        gzip(&utf16(format!("\u{feff}{}", declared("UTF-16")), u16::to_be_bytes)),
     ];
     let plain = picture(&Svg::from_bytes(text.as_bytes(), &options).unwrap());
     let line =
@@ -60,9 +58,7 @@ fn text_matches_a_line_in_the_same_font_however_it_was_saved() {
         assert_eq!(svg.warnings, [""; 0]);
         picture(&svg).assert_is(&plain, &format!("SVG form {index}"));
     }
-    let guessed = Svg::from_bytes(&latin1(text.clone()), &options).unwrap();
-    assert_warns(&guessed, "Windows-1252");
-    picture(&guessed).assert_is(&plain, "undeclared Latin-1");
+    assert_fails(Svg::from_bytes(&latin1(text.clone()), &options), ErrorKind::InvalidData, "valid UTF-8");
 }
 
 #[test]

@@ -8,7 +8,8 @@ use super::Touchup;
 use super::handles::report;
 use crate::renderers::Subject;
 use crate::report::Profile;
-use crate::timing::{Player, Schedule, median, micros};
+use crate::statistics::median;
+use crate::timing::{Player, Schedule, micros};
 
 /// A report's fields, each under its own name.
 macro_rules! fields {

@@ -11,7 +11,6 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _abi as abi
 from ._arrays import Array, real_array, refuse_rows
-
 from ._errors import ArgumentError, ShapeError, wrong_type
 from ._values import numbers
 

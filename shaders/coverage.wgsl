@@ -10,9 +10,9 @@
 //
 // 1. The threads share out the outline's lines, a round at a time (`lines.wgsl`). A line above, below or right of the
 //    tile adds nothing. A line wholly left of it adds the same to every pixel of a row, so it goes into one sum for
-//    that row, the *backdrop*. Any other line becomes a *segment*, listed for the rows that it spans.
+//    that row, the *left winding*. Any other line becomes a *segment*, listed for the rows that it spans.
 // 2. After each round, each thread adds the segments of its own row to its own pixels (`add_segment`). After the last
-//    round, it adds the row's backdrop.
+//    round, it adds the row's left winding.
 // 3. The fill rule converts each winding to a byte of coverage (`coverage_of`).
 // 4. That is right only while a pixel holds at most two winding numbers, which differ by one. Where an outline
 //    overlaps itself it can be wrong: half a pixel at +1 and half at -1 sum to 0, though all of it is covered. So if
@@ -24,7 +24,7 @@
 // - Each term is rounded on its own, and the sums are integers. So a pixel's winding depends only on where the lines
 //   lie relative to it, never on the tile or on their order. That is why a partial repaint matches a full one, and
 //   the GPU matches the CPU.
-// - A pixel wholly right of a segment gets exactly what the backdrop would have given it. So the terms of a closed
+// - A pixel wholly right of a segment gets exactly what the left winding would have given it. So the terms of a closed
 //   outline cancel exactly, and a pixel that no line touches has a whole winding number.
 // - Each round has a barrier, so all threads run all rounds, even those with no pixel to paint.
 
@@ -52,7 +52,8 @@ fn note_index(thread: u32, lane: i32) -> i32 {
     return i32(thread) * LANES + lane;
 }
 
-// Stores a segment in the current round, and flags it for the rows that it spans, or without row_mask for all rows.
+// Stores a segment in the current round, and flags it for the rows that it spans, or for all rows if the route
+// `row_mask` is off.
 fn list_by_row(segment: Segment, own_slot: u32) {
     var slot = own_slot;
     if !takes_route(CANONICAL_ORDER) {
@@ -110,12 +111,14 @@ fn add_segment(record: Record, segment: Segment, thread: u32, pixel: vec2i, wind
         let weight = vec4u(2 * PIXEL + 1 - 2 * clamp(-from_left, vec4i(0), vec4i(PIXEL)) - inside);
         let height_before = (vec4u(before) >> vec4u(shift)) * scale;
         let height_inside = (vec4u(inside) >> vec4u(shift)) * scale;
-        // Shifting by 13 divides the weight by 2 * PIXEL. Shifting by 16 leaves 4 * height, the scale of FULL.
+        // The weight is out of 2 * PIXEL, so the height is divided by that first, to keep the product in 32 bits.
+        // Shifting by 16 leaves 4 * height, the scale of FULL.
         let area = (height_before + (height_inside >> vec4u(13u)) * weight) >> vec4u(16u);
         (*winding)[quad] += segment.sign * vec4i(area);
     }
     if has(record, MAY_OVERLAP) && ends.y < row.y && ends.w > row.x {
         let left = min(x.x, x.y) - pixel.x * PIXEL;
+        // The shift puts the strand in its field, and the bit above it, which marks a suspect line, on HAS_SUSPECT.
         count_line(thread, left, left + width - 1, segment.marks << STRAND_SHIFT);
     }
 }
@@ -142,7 +145,7 @@ fn add_crossing(segment: Segment, pixel: vec2i, winding: ptr<function, Signed>) 
 
 // What a thread met in its row.
 struct Met {
-    // Whether there was a segment or a backdrop. If not, the winding is zero in all the thread's pixels.
+    // Whether there was a segment or a left winding. If not, the winding is zero in all the thread's pixels.
     anything: bool,
     // Whether any line was suspect or had a strand.
     suspect: bool,
@@ -157,7 +160,7 @@ fn find_winding(record: Record, thread: u32, pixel: vec2i, is_needed: bool, wind
         }
     }
     var met = Met();
-    var backdrop = 0;
+    var left_winding = 0;
     var walk = start_walk(record);
     loop {
         for (var iteration = 0u; iteration < FAN_OUT / THREADS; iteration++) {
@@ -168,7 +171,7 @@ fn find_winding(record: Record, thread: u32, pixel: vec2i, is_needed: bool, wind
             }
         }
         let added = end_round(pixel.y);
-        backdrop += added.backdrop;
+        left_winding += added.left_winding;
         // Above level 0 the bits stand for nodes of the tree, not for segments.
         var bits = select(vec2u(0u), added.row_bits | added.tile_bits, is_needed && walk.level == 0u);
         met.anything |= any(bits != vec2u(0u));
@@ -186,9 +189,9 @@ fn find_winding(record: Record, thread: u32, pixel: vec2i, is_needed: bool, wind
         }
     }
     for (var quad = 0; quad < QUADS; quad++) {
-        (*winding)[quad] += backdrop;
+        (*winding)[quad] += left_winding;
     }
-    met.anything |= backdrop != 0;
+    met.anything |= left_winding != 0;
     return met;
 }
 

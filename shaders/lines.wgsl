@@ -10,15 +10,16 @@
 // level 0 lines. A short outline has no tree, and its rounds simply take its lines in order. In each round:
 //
 // 1. Each thread *sorts* one or two items into three kinds (`sort_item`). An item above, below or right of the tile
-//    is dropped. An item wholly left of it is added to the backdrop. Of the rest, a node is flagged to be visited,
+//    is dropped. An item wholly left of it is added to the left winding. Of the rest, a node is flagged to be visited,
 //    and a line becomes a *segment*, which the caller stores in workgroup memory and flags.
-// 2. All threads wait at a barrier, then read the flags and the backdrop (`end_round`).
+// 2. All threads wait at a barrier, then read the flags and the left winding (`end_round`).
 // 3. Each thread reads the segments that it needs (`take_segment`).
 // 4. `advance` picks the next round's items.
 //
 // Invariants:
 //
-// - Each line counts exactly once: dropped, in the backdrop or as a segment, by itself or through one node above it.
+// - Each line counts exactly once: dropped, in the left winding or as a segment, by itself or through one node above
+//   it.
 // - All threads read the same node flags, so they walk alike and meet at every barrier.
 // - Every thread calls `end_round` in every round, always with the same row, or its `seen` would fall out of step.
 //
@@ -49,8 +50,8 @@ struct Round {
     // For each row of pixels, a bit for each slot whose segment spans that row. The extra row, ALL_ROWS, has a bit
     // for each node that touches the tile, or for each segment that is not listed by row.
     bits: array<array<atomic<u32>, 2>, ALL_ROWS + 1>,
-    // For each row, the backdrop: the winding that the lines wholly left of the tile give each of its pixels.
-    backdrops: array<atomic<i32>, TILE>,
+    // For each row, the left winding: the winding that the lines wholly left of the tile give each of its pixels.
+    left_windings: array<atomic<i32>, TILE>,
     // Without canonical_order, segments take slots in the order that their threads get here.
     next_slot: atomic<u32>,
 }
@@ -62,11 +63,11 @@ var<workgroup> rounds: array<Round, 2>;
 // outline adds that number again.
 var<workgroup> top_windings: atomic<i32>;
 
-// A thread's reading of a `Round`: its own row's bits, those of ALL_ROWS, and its row's backdrop.
+// A thread's reading of a `Round`: its own row's bits, those of ALL_ROWS, and its row's left winding.
 struct Seen {
     row_bits: vec2u,
     tile_bits: vec2u,
-    backdrop: i32,
+    left_winding: i32,
 }
 
 // The index in `rounds` of the one that is being filled.
@@ -81,7 +82,7 @@ fn clear_rounds(thread: u32) {
         for (var round = 0; round < 2; round++) {
             atomicStore(&rounds[round].bits[thread][0], 0u);
             atomicStore(&rounds[round].bits[thread][1], 0u);
-            atomicStore(&rounds[round].backdrops[thread % u32(TILE)], 0);
+            atomicStore(&rounds[round].left_windings[thread % u32(TILE)], 0);
             atomicStore(&rounds[round].next_slot, 0u);
         }
     }
@@ -121,9 +122,9 @@ fn snapped(record: Record, y: i32) -> i32 {
     return select(y, (y + PIXEL / 2 - 1) & -PIXEL, is_aliased(record));
 }
 
-// Adds a line or a chain that lies wholly left of the tile to the backdrops of the rows that it spans. While
+// Adds a line or a chain that lies wholly left of the tile to the left windings of the rows that it spans. While
 // sampling, adds it to `top_windings` instead, if it crosses the height of the tile's top.
-fn add_backdrop(record: Record, from_y: i32, to_y: i32, is_sampling: bool) {
+fn add_left_winding(record: Record, from_y: i32, to_y: i32, is_sampling: bool) {
     if is_sampling {
         if (from_y <= 0) != (to_y <= 0) {
             atomicAdd(&top_windings, select(-1, 1, from_y <= 0));
@@ -138,7 +139,7 @@ fn add_backdrop(record: Record, from_y: i32, to_y: i32, is_sampling: bool) {
     let unit = select(-4, 4, start < end);
     for (var y = top; y < bottom; y = (y | (PIXEL - 1)) + 1) {
         let height = min((y | (PIXEL - 1)) + 1, bottom) - y;
-        atomicAdd(&rounds[parity].backdrops[y >> FRACTION_BITS], unit * height);
+        atomicAdd(&rounds[parity].left_windings[y >> FRACTION_BITS], unit * height);
     }
 }
 
@@ -157,7 +158,7 @@ fn after_points(record: Record) -> u32 {
 }
 
 // Sorts one line. Returns true, and fills in `segment`, if it is a segment. A line wholly left of the tile is added
-// to the backdrop here.
+// to the left winding here.
 fn find_segment(record: Record, line: u32, is_sampling: bool, segment: ptr<function, Segment>) -> bool {
     let end_pair = pairs[record.start + line + 1u];
     let start = place(record, pairs[record.start + line]);
@@ -170,7 +171,7 @@ fn find_segment(record: Record, line: u32, is_sampling: bool, segment: ptr<funct
         return false;
     }
     if high.x < 0 {
-        add_backdrop(record, start.y, end.y, is_sampling);
+        add_left_winding(record, start.y, end.y, is_sampling);
         return false;
     }
     let is_down = start.y < end.y;
@@ -186,7 +187,7 @@ fn find_segment(record: Record, line: u32, is_sampling: bool, segment: ptr<funct
 }
 
 // Sorts one node. A node is three vec4s: its box, then the ends of its first and of its last chain of lines. Any
-// polygons between those two chains are closed, so they add nothing to a backdrop.
+// polygons between those two chains are closed, so they add nothing to a left winding.
 fn sort_node(record: Record, address: u32, slot: u32, is_sampling: bool) {
     let bounds = bitcast<vec4f>(vec4s[address]);
     let first = vec4i(record.linear * bounds.xxyy);
@@ -203,7 +204,7 @@ fn sort_node(record: Record, address: u32, slot: u32, is_sampling: bool) {
     }
     for (var chain = 1u; chain < 3u; chain++) {
         let ends = vec4s[address + chain];
-        add_backdrop(record, place(record, ends.xy).y, place(record, ends.zw).y, is_sampling);
+        add_left_winding(record, place(record, ends.xy).y, place(record, ends.zw).y, is_sampling);
     }
 }
 
@@ -214,9 +215,10 @@ fn end_round(row: i32) -> Seen {
     let now = Seen(
         vec2u(atomicLoad(&(*round).bits[row][0]), atomicLoad(&(*round).bits[row][1])),
         vec2u(atomicLoad(&(*round).bits[ALL_ROWS][0]), atomicLoad(&(*round).bits[ALL_ROWS][1])),
-        atomicLoad(&(*round).backdrops[row]),
+        atomicLoad(&(*round).left_windings[row]),
     );
-    let added = Seen(now.row_bits ^ seen.row_bits, now.tile_bits ^ seen.tile_bits, now.backdrop - seen.backdrop);
+    let winding_added = now.left_winding - seen.left_winding;
+    let added = Seen(now.row_bits ^ seen.row_bits, now.tile_bits ^ seen.tile_bits, winding_added);
     seen = seen_other;
     seen_other = now;
     parity ^= 1u;

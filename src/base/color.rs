@@ -38,7 +38,9 @@ impl Color {
     /// Reads a colour of CSS Color Level 4, such as `tomato`, `#f634` or `hsl(9 100% 64%)`. One that lies outside sRGB
     /// is clipped to it.
     pub fn parse(css: &str) -> Result<Self> {
-        let parsed = color::parse_color(css)
+        // The crate refuses `hsl(120 , ...)`, which is valid.
+        let tidied = css.split(',').map(str::trim_end).collect::<Vec<_>>().join(",");
+        let parsed = color::parse_color(&tidied)
             .map_err(|cause| error!(InvalidArgument, "css is no CSS colour: {cause}"))?;
         let parts = parsed.to_alpha_color::<color::Srgb>().components;
         ensure!(
@@ -46,7 +48,7 @@ impl Color {
             InvalidArgument,
             "css has a number that is too large"
         );
-        let [r, g, b, a] = parts.map(|part| part.clamp(0.0, 1.0));
+        let [r, g, b, a] = parts.map(|part| nearest_to_level(part.clamp(0.0, 1.0)));
         Ok(Self { r, g, b, a })
     }
 
@@ -70,7 +72,28 @@ impl Color {
     }
 }
 
+/// The crate multiplies a byte by 1/255, which can differ in the last bit from what [`Color::rgba8`] gives.
+fn nearest_to_level(part: f32) -> f32 {
+    let level = (part * 255.0).round();
+    if level * (1.0 / 255.0) == part { level / 255.0 } else { part }
+}
+
 pub(crate) fn check_opacity(opacity: f32, name: &str) -> Result<()> {
     ensure!((0.0..=1.0).contains(&opacity), InvalidArgument, "{name} is {opacity}; it must be from 0 to 1");
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Color;
+
+    #[test]
+    fn a_byte_in_css_is_that_byte() {
+        for byte in 0..=255 {
+            let expected = Color::rgba8(byte, 0, 255, 255);
+            assert_eq!(Color::parse(&format!("#{byte:02x}00ff")).unwrap(), expected);
+            assert_eq!(Color::parse(&format!("rgb({byte} , 0, 255)")).unwrap(), expected);
+        }
+        assert_eq!(Color::parse("hsl(120 , 100%, 50%)").unwrap(), Color::rgba8(0, 255, 0, 255));
+    }
 }

@@ -4,8 +4,8 @@
 //! costs time, so each refinement below may give up and report whole draws.
 //!
 //! 1. Leading blocks of commands that both recordings share in memory are skipped.
-//! 2. `pairing` matches the other commands with their *twins*, the equal commands of the other recording. A command
-//!    without a twin is damaged.
+//! 2. `pairing` pairs the other commands with their *matches*, the equal commands of the other recording. A command
+//!    without a match is damaged.
 //! 3. Two layers with the same style, or two equal placements of a scene, are compared by their content, recursively. A
 //!    layer's filter spreads the damage found inside it.
 //! 4. Where one command has replaced another, the damage is narrowed if possible. Two versions of a path go to `edges`.
@@ -32,7 +32,7 @@ const ITEM_MARGIN: f64 = 1.0 / 64.0;
 /// Tight bounds are found for only this many changed shapes of a scene. The rest use their looser recorded bounds.
 const MAX_MEASURED: usize = 128;
 
-/// Reports the bounds, under a transform, of each draw without a twin in the other recording.
+/// Reports the bounds, under a transform, of each draw without a match in the other recording.
 pub(super) fn for_each(old: &Recording, new: &Recording, transform: Affine, report: &mut dyn FnMut(Bounds)) {
     let allowance = &mut Allowance { measures: MAX_MEASURED, edges: Edges::new() };
     compare([old, new], transform, allowance, report);
@@ -96,7 +96,7 @@ impl Lists for Commands<'_> {
         self.recordings.map(Recording::command_count)
     }
 
-    fn are_twins(&self, at: Places) -> bool {
+    fn are_equal(&self, at: Places) -> bool {
         let [old, new] = self.both(at);
         old.draws_the_same(new)
     }
@@ -187,7 +187,7 @@ impl Lists for Items<'_> {
         self.commands.map(|command| command.draw.item_count())
     }
 
-    fn are_twins(&self, [old, new]: Places) -> bool {
+    fn are_equal(&self, [old, new]: Places) -> bool {
         match self.commands.map(|it| &it.command.draw) {
             [Draw::Instances { instances, .. }, Draw::Instances { instances: others, .. }] => {
                 instances[old] == others[new]

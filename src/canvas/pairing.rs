@@ -1,24 +1,24 @@
-//! Pairs the equal draws, or *twins*, of an old and a new list, and damages the draws that are left over.
+//! Pairs the equal draws, or *matches*, of an old and a new list, and damages the draws that are left over.
 //!
 //! Any pairing that keeps the draws' order is sound: outside the bounds of the draws left over, both lists paint the
 //! same things in the same order. A better pairing only makes the damage smaller. So this is a greedy diff in linear
 //! time, which walks both lists together and does the following at each mismatch:
 //!
-//! 1. If the next two draws are twins, one draw was replaced, and only that pair is damaged.
+//! 1. If the next two draws match, one draw was replaced, and only that pair is damaged.
 //! 2. Otherwise, if much of both lists is left, their common tail is set aside and the rest is sampled. If few samples
-//!    have twins, pairing is not worth its time, and the whole rest is damaged roughly.
-//! 3. Otherwise it looks ahead in each list for a twin, as draws may have been added or removed, and damages the draws
-//!    that it skips. If it finds no twin, the two draws count as replaced.
+//!    have matches, pairing is not worth its time, and the whole rest is damaged roughly.
+//! 3. Otherwise it looks ahead in each list for a match, as draws may have been added or removed, and damages the draws
+//!    that it skips. If it finds no match, the two draws count as replaced.
 
 use std::ops::Range;
 
 use crate::damage::TILE;
 use crate::geometry::Bounds;
 
-/// How far ahead a twin is looked for, after draws were added or removed.
+/// How far ahead a match is looked for, after draws were added or removed.
 const LOOKAHEAD: usize = 16;
 
-/// When two draws in a row have no twins, the rest of the lists is probed to see whether pairing it is worth the time.
+/// When two draws in a row have no matches, the rest of the lists is probed to see whether pairing it is worth the time.
 /// The next probe comes only after this many more mismatches.
 const FAILURES_BETWEEN_PROBES: usize = 32;
 /// Lists with fewer draws left than this are always paired.
@@ -33,9 +33,9 @@ pub(super) type Places = [usize; 2];
 pub(super) trait Lists {
     fn counts(&self) -> Places;
 
-    fn are_twins(&self, at: Places) -> bool;
+    fn are_equal(&self, at: Places) -> bool;
 
-    /// Damages a draw that has no twin.
+    /// Damages a draw that has no match.
     fn report(&mut self, side: usize, index: usize);
 
     /// A box of pixels around a draw, which is quick to find and may be loose.
@@ -59,21 +59,21 @@ pub(super) trait Lists {
     }
 }
 
-/// Reports every draw from `start` on that has no twin.
+/// Reports every draw from `start` on that has no match.
 pub(super) fn pair(lists: &mut impl Lists, start: usize) {
     let mut at = [start; 2];
     let mut ends = lists.counts();
     let mut until_probe = 0usize;
     while at[0] < ends[0] && at[1] < ends[1] {
-        if lists.compare_inside(at) || lists.are_twins(at) {
+        if lists.compare_inside(at) || lists.are_equal(at) {
             at = after(at, [1, 1]);
             continue;
         }
-        // Most often one draw has changed, and those after it are twins again.
-        let is_alone = are_twins_before(lists, after(at, [1, 1]), ends);
+        // Most often one draw has changed, and those after it match again.
+        let is_alone = are_equal_before(lists, after(at, [1, 1]), ends);
         if !is_alone && until_probe == 0 && (ends[0] - at[0]).min(ends[1] - at[1]) >= MIN_PROBED_DRAWS {
             until_probe = FAILURES_BETWEEN_PROBES;
-            while at[0] < ends[0] && at[1] < ends[1] && lists.are_twins(ends.map(|end| end - 1)) {
+            while at[0] < ends[0] && at[1] < ends[1] && lists.are_equal(ends.map(|end| end - 1)) {
                 ends = ends.map(|end| end - 1);
             }
             if mostly_differ(lists, at, ends) {
@@ -82,7 +82,7 @@ pub(super) fn pair(lists: &mut impl Lists, start: usize) {
             continue;
         }
         until_probe = until_probe.saturating_sub(1);
-        let skips = if is_alone { None } else { skips_to_twins(lists, at, ends) };
+        let skips = if is_alone { None } else { skips_to_matches(lists, at, ends) };
         match skips {
             Some(skips) => report_between(lists, at, after(at, skips)),
             None => lists.report_replaced(at),
@@ -123,8 +123,8 @@ fn after(at: Places, skips: Places) -> Places {
     [at[0] + skips[0], at[1] + skips[1]]
 }
 
-fn are_twins_before(lists: &impl Lists, at: Places, ends: Places) -> bool {
-    at[0] < ends[0] && at[1] < ends[1] && lists.are_twins(at)
+fn are_equal_before(lists: &impl Lists, at: Places, ends: Places) -> bool {
+    at[0] < ends[0] && at[1] < ends[1] && lists.are_equal(at)
 }
 
 fn report_between(lists: &mut impl Lists, start: Places, end: Places) {
@@ -135,22 +135,22 @@ fn report_between(lists: &mut impl Lists, start: Places, end: Places) {
     }
 }
 
-/// How many draws to skip in one of the lists to reach twins again. It tries up to [`LOOKAHEAD`] draws, and then as
+/// How many draws to skip in one of the lists to reach matches again. It tries up to [`LOOKAHEAD`] draws, and then as
 /// many as leave both lists equally long.
-fn skips_to_twins(lists: &impl Lists, at: Places, ends: Places) -> Option<Places> {
+fn skips_to_matches(lists: &impl Lists, at: Places, ends: Places) -> Option<Places> {
     let left = [ends[0] - at[0], ends[1] - at[1]];
     let nearby = (1..=LOOKAHEAD.min(left[0].max(left[1]))).flat_map(|skip| [[skip, 0], [0, skip]]);
     let from_the_end = [left[0].saturating_sub(left[1]), left[1].saturating_sub(left[0])];
-    nearby.chain([from_the_end]).find(|&skips| are_twins_before(lists, after(at, skips), ends))
+    nearby.chain([from_the_end]).find(|&skips| are_equal_before(lists, after(at, skips), ends))
 }
 
-/// Whether both lists are long, and over three quarters of some evenly spread samples find no twins.
+/// Whether both lists are long, and over three quarters of some evenly spread samples find no matches.
 fn mostly_differ(lists: &impl Lists, at: Places, ends: Places) -> bool {
     let count = (ends[0] - at[0]).min(ends[1] - at[1]);
     if count < MIN_PROBED_DRAWS {
         return false;
     }
     let probes = (0..PROBES).map(|probe| after(at, [(2 * probe + 1) * count / (2 * PROBES); 2]));
-    let paired = probes.filter(|&at| lists.are_twins(at) || skips_to_twins(lists, at, ends).is_some());
+    let paired = probes.filter(|&at| lists.are_equal(at) || skips_to_matches(lists, at, ends).is_some());
     paired.count() < PROBES / 4
 }

@@ -108,7 +108,7 @@ impl Lists for Letters {
         self.lists.map(str::len)
     }
 
-    fn are_twins(&self, [old, new]: Places) -> bool {
+    fn are_equal(&self, [old, new]: Places) -> bool {
         self.lists[0].as_bytes()[old] == self.lists[1].as_bytes()[new]
     }
 
@@ -130,7 +130,7 @@ impl Lists for Letters {
 }
 
 #[test]
-fn pairing_reports_only_the_draws_without_a_twin() {
+fn pairing_reports_only_the_draws_without_a_match() {
     let unpaired = |old, new| {
         let mut letters = Letters { lists: [old, new], reported: Default::default() };
         pair(&mut letters, 0);

@@ -79,16 +79,15 @@ impl Draws {
             if asked.is_multiple_of(REQUESTS_PER_CALL) {
                 workers.rouse(self.cache.threads_wanted());
             }
-            let reach = match () {
+            let reach = if is_split && request.scissor.intersect(bounds) != request.scissor {
                 // In a split frame, a chunk may be too large for the heap on its own.
-                () if is_split && request.scissor.intersect(bounds) != request.scissor => {
-                    Reach::OnlyDamage(bounds)
-                }
-                () if is_one_off => Reach::DamageUnlessKept(request.scissor.intersect(bounds)),
-                () if routes.has(Route::TileBounds) && is_far_larger(request, bounds) => {
-                    Reach::DamageIfFleeting { target: job.size, damage: bounds }
-                }
-                () => Reach::Around(job.size),
+                Reach::OnlyDamage(bounds)
+            } else if is_one_off {
+                Reach::DamageUnlessKept(request.scissor.intersect(bounds))
+            } else if routes.has(Route::TileBounds) && is_far_larger(request, bounds) {
+                Reach::DamageIfFleeting { target: job.size, damage: bounds }
+            } else {
+                Reach::Around(job.size)
             };
             self.list.push(self.cache.request(request, reach), part, request.scissor);
         };

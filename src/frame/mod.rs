@@ -2,8 +2,8 @@
 //!
 //! `engine` owns all that lasts between frames. It takes a `job` through these parts:
 //!
-//! 1. `delivery` chooses where to paint, and copies the pixels to host memory. `scrolling` first moves those that
-//!    survive a scroll.
+//! 1. `delivery` chooses where to paint, and copies the pixels to host memory. Before that, the engine moves the
+//!    pixels that survive a scroll, as `scrolling` plans it.
 //! 2. `passes` makes one `attempt` after another, until the damage fits the back end's memory.
 //! 3. `draws` lists and prepares what the damage shows. `still` leaves out the chunks whose pixels it has kept.
 //! 4. `effects` makes the pixels that the draws read, which `uses` finds. `drawn` and `batches` paint filtered layers

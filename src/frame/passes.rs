@@ -38,7 +38,9 @@ pub(super) struct Passes<'a> {
 
 impl Passes<'_> {
     /// Paints part of a frame, in halves if it is too large for the buffers. If a bin does not fit, the
-    /// others are still tried, so that the shortage is the frame's worst.
+    /// others are still tried, so that the error can name a budget that is enough for all of them.
+    ///
+    /// The outer result is a failure. The inner one is a shortage, which the caller may get round in another way.
     pub fn paint(
         &mut self,
         job: &mut Job,
@@ -63,11 +65,15 @@ impl Passes<'_> {
             return self.paint(job, damage, output, ends_frame, report);
         }
         let may_split = outcome.is_err_and(|shortage| shortage != Shortage::TooHeavy);
-        let Some([first, second]) = may_split.then(|| halves(damage)).flatten() else { return Ok(outcome) };
+        if !may_split {
+            return Ok(outcome);
+        }
+        let Some([first, second]) = halves(damage) else { return Ok(outcome) };
         job.was_split = true;
         let first = self.paint(job, &first, output, false, report)?;
         let second = self.paint(job, &second, output, ends_frame, report)?;
-        Ok(first.err().max(second.err()).map_or(Ok(()), Err))
+        let worst = first.err().max(second.err());
+        Ok(worst.map_or(Ok(()), Err))
     }
 
     /// Repeats the attempt until it fits the texel buffer, or until emptying and growing that buffer cannot help.

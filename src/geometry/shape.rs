@@ -178,7 +178,7 @@ impl<'a> Shape<'a> {
                 Ok(())
             }
             Style::Stroke(stroke) if self.fine_dashes(scale).is_some() => {
-                // Round caps in a row make a corner round.
+                // A solid stroke stands for these fine dashes. Their round caps would round off each corner.
                 let join = if stroke.cap == Cap::Round { Join::Round } else { stroke.join };
                 stroker.stroke(path, &Stroke { dash: None, join, ..*stroke }, &flattener, sink)
             }

@@ -121,6 +121,7 @@ impl Painter {
         self.pipelines.info()
     }
 
+    #[cfg(debug_assertions)]
     pub fn limit_iterations(&mut self, tile: u64, submission: u64) {
         self.most_iterations = Iterations {
             peak: tile.min(self.most_iterations.peak),

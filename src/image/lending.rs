@@ -15,7 +15,7 @@ use crate::geometry::Rect;
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct ImageBuffer {
-    /// What holds the rows. The last needs no padding.
+    /// The memory that holds the rows. The last row needs no padding.
     pub owner: Arc<dyn AsRef<[u8]> + Send + Sync>,
     /// Bytes from one row to the next, or 0 for four times the width.
     pub stride: usize,

@@ -157,8 +157,12 @@ impl Handover {
         let used = (Arc::clone(&self.mirror), self.shared.clone());
         let id = device.submit_unstaged(self.commands.drain(..), used, ends_frame);
         // A failed submission must not leave its semaphores to the next one.
-        waits.iter().for_each(|it| _ = queue.remove_wait_semaphore(it.semaphore));
-        signals.iter().for_each(|it| _ = queue.remove_signal_semaphore(it.semaphore));
+        for wait in waits {
+            queue.remove_wait_semaphore(wait.semaphore);
+        }
+        for signal in signals {
+            queue.remove_signal_semaphore(signal.semaphore);
+        }
         id
     }
 }

@@ -50,7 +50,8 @@ pub(crate) mod mode {
 
 /// A draw, or the start or end of a layer. Positions are in its chunk's window.
 ///
-/// Layers are matched by construction: both ends have one box, which holds the boxes of all between.
+/// Layers are matched by construction: a layer's start and end have the same box, which contains the box of every record
+/// between them.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
 pub(crate) struct Record {

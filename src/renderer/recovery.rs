@@ -124,6 +124,7 @@ impl Renderer {
     }
 
     /// Lowers the GPU's work for one tile and for one submission, for tests.
+    #[cfg(debug_assertions)]
     #[doc(hidden)]
     pub fn limit_iterations(&self, tile: u64, submission: u64) {
         if let Some(painter) = &mut self.0.engine.lock().backends.gpu {

@@ -1,4 +1,6 @@
-//! One render, as a list of steps: check, find the damage, plan, paint, deliver, wait and report.
+//! One render, as a list of steps: check, plan (which finds the damage), paint, deliver, wait and finish.
+//!
+//! Offscreen pixels and host memory are complete after `paint`. `deliver` is for Vulkan images and windows.
 
 use std::sync::Arc;
 
@@ -99,7 +101,7 @@ impl<'a> Render<'a> {
         self.device.as_ref().map_or(Ok(()), |device| device.check_alive())
     }
 
-    /// Refuses a render that cannot work, before it changes anything. Returns a host-memory target's rows.
+    /// Refuses a render that cannot work, before anything is painted. Returns a host-memory target's rows.
     fn check(&mut self, target: &mut TargetState) -> Result<Option<Rows<'a>>> {
         target.check_subject(&self.subject)?;
         self.check_alive()?;
@@ -129,7 +131,7 @@ impl<'a> Render<'a> {
             target.select_backdrops_too();
         }
         target.widen(&self.subject, &tinted, Widening { full, age, max_rects });
-        // A buffer older than the last shows a moment that the target does not know.
+        // A scroll starts from the target's last frame, which only a buffer of age 1 holds.
         let may_scroll = !full && !is_highlighted && age.is_none_or(|age| age == 1);
         let scrolls = may_scroll && target.plan_scroll(&self.subject);
         self.report.lap(Phase::DamageSetup);

@@ -64,8 +64,10 @@ impl Outlet {
                 return Err(error!(InvalidArgument, "kind is a window; create that target from the window"));
             }
             (TargetKind::Exported, _) => {
-                let channels =
-                    if options.format == PixelFormat::Bgra8 { Channels::Bgra8 } else { Channels::Rgba8 };
+                let channels = match options.format {
+                    PixelFormat::Bgra8 => Channels::Bgra8,
+                    PixelFormat::Rgba8 => Channels::Rgba8,
+                };
                 Encoding::new(channels, options.alpha)
             }
             _ => interop::encoding(painter.device(), options.vulkan_format, options.alpha)?,

@@ -37,10 +37,10 @@ fn many_draws() {
 
 #[test]
 fn many_lines() {
-    for iterations in [4000, 25_000] {
+    for windings in [4000, 25_000] {
         let square = [(0.5, 0.5), (7.5, 0.5), (7.5, 14.5), (0.5, 14.5)].map(Point::from);
-        let path = Path::polyline(square.repeat(iterations), true).unwrap();
-        check(&format!("{iterations} iterations"), filled(&path, Color::BLACK));
+        let path = Path::polyline(square.repeat(windings), true).unwrap();
+        check(&format!("{windings} windings"), filled(&path, Color::BLACK));
     }
 }
 

@@ -121,7 +121,9 @@ impl Shared {
         state.wakes_left -= count;
         (state.awake, state.alarms) = (state.awake + count, state.alarms + count);
         drop(state);
-        (0..count).for_each(|_| _ = self.woken.notify_one());
+        for _ in 0..count {
+            self.woken.notify_one();
+        }
     }
 
     fn serve(&self) {

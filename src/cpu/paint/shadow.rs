@@ -120,13 +120,13 @@ impl<S: Simd> ColorSource<S> for Tabled<'_> {
         let (before, after) = row.get().expect("it was just set").split_at(left.len());
         let middle = spread(i32x16::splat(simd, before[(across.start - left.start) as usize].into()));
         for (output, x) in colors.as_chunks_mut().0.iter_mut().zip((x..).step_by(RUN)) {
-            let shades = match () {
-                () if x < across.start => &before[(x - left.start) as usize..],
-                () if x + RUN as i32 > across.end => &after[(x - right.start) as usize..],
-                () => {
-                    store_run(middle, output);
-                    continue;
-                }
+            let shades = if x < across.start {
+                &before[(x - left.start) as usize..]
+            } else if x + RUN as i32 > across.end {
+                &after[(x - right.start) as usize..]
+            } else {
+                store_run(middle, output);
+                continue;
             };
             let shades = &shades[..RUN];
             store_run(spread(i32x16::from_fn(simd, |lane| shades[lane].into())), output);

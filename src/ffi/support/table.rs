@@ -38,13 +38,13 @@ struct Slot<T> {
     /// The id of the newest handle to this slot.
     id: u64,
     object: Option<T>,
-    /// The forks so far when it was filled.
+    /// How often the process had forked when this slot was filled.
     forks: u32,
     /// The list that it goes back to: that of the thread that filled it, which is likely to fill more.
     list: u8,
 }
 
-/// A live object, which stays so while this lasts.
+/// A live object, which cannot be destroyed while this guard exists.
 pub(super) struct Found<'a, T>(RwLockReadGuard<'a, Slot<T>>);
 
 impl<T> Found<'_, T> {

@@ -120,7 +120,9 @@ impl Library {
     fn build(&self, variants: &[Variant], threads: usize) -> Result<()> {
         let take_unclaimed = || {
             let unclaimed = variants.iter().rev().filter(|&&variant| !self.slot(variant).is_locked());
-            unclaimed.for_each(|&variant| _ = self.get(variant));
+            for &variant in unclaimed {
+                _ = self.get(variant);
+            }
         };
         std::thread::scope(|scope| {
             for _ in 1..threads.min(variants.len()) {

@@ -162,8 +162,12 @@ fn compose(variant: &[String], parts: &[&str]) -> String {
     ];
     let mut source = variant.concat();
     // Writing to a string cannot fail.
-    signed.iter().for_each(|(name, value)| _ = writeln!(source, "const {name} = {value}i;"));
-    unsigned.iter().for_each(|(name, value)| _ = writeln!(source, "const {name} = {value}u;"));
+    for (name, value) in signed.iter() {
+        _ = writeln!(source, "const {name} = {value}i;");
+    }
+    for (name, value) in unsigned.iter() {
+        _ = writeln!(source, "const {name} = {value}u;");
+    }
     for route in Route::ALL {
         _ = writeln!(source, "const {} = {}u;", route.name().to_uppercase(), route.bit());
     }

@@ -8,7 +8,8 @@ use zune_jpeg::errors::DecodeErrors;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
-use super::{Admit, Decoded, damaged, decode_png, joined, orientation};
+use super::png::read_png;
+use super::{Admit, Decoded, damaged, joined, orientation};
 use crate::base::error::{Error, Result};
 use crate::image::Image;
 
@@ -43,7 +44,7 @@ impl<'a> Encoded<'a> {
 
     pub fn decode(self, admit: Admit) -> Result<Image> {
         let decoded = match self.format {
-            Format::Png => return decode_png(self.bytes, admit),
+            Format::Png => read_png(self.bytes, admit),
             Format::Jpeg => self.jpeg(admit),
             Format::Gif => self.gif(admit),
             Format::WebP => self.webp(admit),

@@ -10,7 +10,12 @@ use crate::image::Image;
 /// The chunk that ends a PNG: its length, its type and its checksum.
 const PNG_END: &[u8] = b"\0\0\0\0IEND\xae\x42\x60\x82";
 
+/// The pixels as they are stored, whatever Exif data says, as a font's glyph needs them.
 pub(crate) fn decode_png(bytes: &[u8], admit: Admit) -> Result<Image> {
+    Decoded { orientation: None, ..read_png(bytes, admit)? }.upright()
+}
+
+pub(super) fn read_png(bytes: &[u8], admit: Admit) -> Result<Decoded> {
     let bytes = with_png_end(bytes)?;
     // Exif data cannot be skipped, and its buffer grows by doubling.
     let limits = png::Limits { bytes: png::Limits::default().bytes + 2 * bytes.len() };
@@ -22,7 +27,7 @@ pub(crate) fn decode_png(bytes: &[u8], admit: Admit) -> Result<Image> {
     let mut decoded =
         Decoded::blank("PNG", reader.info().size().into(), reader.output_color_type().0.samples(), admit)?;
     reader.next_frame(&mut decoded.samples).map_err(|cause| damaged("PNG", cause))?;
-    Decoded { orientation: reader.info().exif_metadata.as_deref().and_then(orientation), ..decoded }.upright()
+    Ok(Decoded { orientation: reader.info().exif_metadata.as_deref().and_then(orientation), ..decoded })
 }
 
 /// Adds the end marker to a PNG that stops between two chunks. The decoder still notices missing pixels.

@@ -1,4 +1,5 @@
-//! The part of a chunk's pixels that is lowered, and what the draws around a draw impose on it.
+//! A chunk's *window*, the part of its pixels that is lowered, and what a draw inherits from the layers and instances
+//! that hold it.
 
 use kurbo::{Affine, Vec2};
 

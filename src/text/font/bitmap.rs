@@ -5,7 +5,7 @@ use kurbo::Affine;
 
 use super::color::Picture;
 use crate::base::color::Color;
-use crate::base::error::{Result, ensure, error};
+use crate::base::error::{ErrorKind, Result, ensure, error};
 use crate::base::limits::MAX_GLYPH_BITMAP_SIZE;
 use crate::base::pixels::{AlphaMode, PixelFormat};
 use crate::base::wide;
@@ -59,5 +59,8 @@ fn decode(bytes: &[u8]) -> Result<Image> {
         );
         Ok(())
     };
-    decode_png(bytes, &mut check_size).map_err(|cause| error!(InvalidFont, "{cause}"))
+    decode_png(bytes, &mut check_size).map_err(|cause| match cause.kind() {
+        ErrorKind::OutOfMemory => cause,
+        _ => error!(InvalidFont, "{cause}"),
+    })
 }

@@ -91,7 +91,7 @@ fn what_is_no_svg_is_refused_with_its_cause() {
         (b"<html><svg/></html>", "<html>"),
         (b"\n<?xml version='1.0'?>\n<svg><g></svg>", "3:9"),
         (b"<svg width='0' height='1'/>", "no area"),
-        (b"<?xml version='1.0' encoding='x-own'?><svg id='\xe9'/>", "x-own"),
+        (b"<?xml version='1.0' encoding='x-own'?><svg id='\xe9'/>", "its encoding"),
         (cut_gzip, "gzip"),
     ] {
         assert_fails(Svg::from_bytes(bytes, &without_fonts()), ErrorKind::InvalidData, words);

@@ -1,12 +1,13 @@
-# make fuzz [FUZZ_SECONDS=900] [FUZZ_FLAGS=...]    runs each fuzz target; `make -j3 fuzz` runs them at once
-# make fuzz-calls, fuzz-scene, fuzz-svg            runs one
+# make fuzz [FUZZ_SECONDS=900] [FUZZ_FLAGS=...]       runs each fuzz target; `make -j4 fuzz` runs them at once
+# make fuzz-calls, fuzz-scene, fuzz-svg, fuzz-vello   runs one
 
 FUZZ_SECONDS ?= 900
-FUZZ_TARGETS := calls scene svg
+FUZZ_TARGETS := calls scene svg vello
 FUZZ := target/fuzz
 FUZZ_INPUTS_calls := -max_len=1024
 FUZZ_INPUTS_scene := -max_len=8192
 FUZZ_INPUTS_svg := -max_len=2048 -dict=fuzz/svg.dict fuzz/seeds/svg
+FUZZ_INPUTS_vello := -max_len=1024
 
 .PHONY: fuzz build-fuzz lint-fuzz $(FUZZ_TARGETS:%=fuzz-%)
 

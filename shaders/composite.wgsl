@@ -128,12 +128,21 @@ fn fractions(mode: u32, s: vec4u, da: u32) -> vec2u {
     }
 }
 
+// An operator may have a blend mode in its bits from MIX_SHIFT up, which mixes the source's colours first.
 fn composite(mode: u32, s: vec4u, d: vec4u) -> vec4u {
-    var kept = fractions(mode, s, d.a);
+    var kept = fractions(mode % (1u << MIX_SHIFT), s, d.a);
+    var source = s;
     var both = vec4i(0);
-    if mode != NORMAL && mode < CLEAR && s.a != 0u && d.a != 0u {
-        kept = vec2u(ONE - d.a, ONE - s.a);
-        both = vec4i(blend(mode, vec4i(s), vec4i(d)), times(i32(s.a), i32(d.a)));
+    let mixing = select(mode >> MIX_SHIFT, mode, mode < CLEAR);
+    if mixing != NORMAL && s.a != 0u && d.a != 0u {
+        both = vec4i(blend(mixing, vec4i(s), vec4i(d)), times(i32(s.a), i32(d.a)));
+        if mode < CLEAR {
+            kept = vec2u(ONE - d.a, ONE - s.a);
+        } else {
+            source = color_of(vec4i(scaled(s, ONE - d.a)) + both);
+            both = vec4i(0);
+            kept = fractions(mode % (1u << MIX_SHIFT), source, d.a);
+        }
     }
-    return color_of(vec4i(scaled(s, kept.x) + scaled(d, kept.y)) + both);
+    return color_of(vec4i(scaled(source, kept.x) + scaled(d, kept.y)) + both);
 }

@@ -121,13 +121,18 @@ fn extended(index: i32, size: i32, extend: u32) -> i32 {
 }
 
 // The weights of four texels in a line, of which the second is at or just before the position. They add up to 256.
-fn tap_weights(along: f32, radius: f32, is_bicubic: bool) -> vec4i {
+fn tap_weights(along: f32, radius: f32, options: u32) -> vec4i {
     let f = i32(steps(fraction(along), 256.0));
     var weights: vec4i;
-    if is_bicubic {
+    if (options & BICUBIC) != 0u {
         let powers = vec3i(f * f * f, f * f * 256, f * 65536);
         let outer = vec3i(-powers.x + 2 * powers.y - powers.z, -3 * powers.x + 4 * powers.y + powers.z, powers.x - powers.y);
-        let rounded = (outer + 65536) >> vec3u(17u);
+        var rounded = (outer + 65536) >> vec3u(17u);
+        if (options & MITCHELL) != 0u {
+            let eighteenths = vec3i(-7, -21, 7) * powers.x + vec3i(15, 27, -6) * powers.y + vec3i(-9, 9, 0) * powers.z + vec3i(1 << 24u, 1 << 24u, 0);
+            // 3641 is 65536 / 18.
+            rounded = ((eighteenths >> vec3u(10u)) * 3641 + (1 << 21u)) >> vec3u(22u);
+        }
         weights = vec4i(rounded.x, 0, rounded.yz);
     } else {
         let heights = max(256 + i32(steps(sub(radius, 1.0), 256.0)) - abs(vec4i(-256, 0, 256, 512) - f), vec4i(0));
@@ -167,8 +172,8 @@ fn sample_image(shading: Shading, raster: Raster, at: vec2f) -> vec4u {
     }
     let along = vec2f(sub(at.x, 0.5), sub(at.y, 0.5));
     let first = vec2i(floor(along)) - 1;
-    let across = tap_weights(along.x, shading.first, (shading.options & BICUBIC) != 0u);
-    let down = tap_weights(along.y, shading.rest.x, (shading.options & BICUBIC) != 0u);
+    let across = tap_weights(along.x, shading.first, shading.options);
+    let down = tap_weights(along.y, shading.rest.x, shading.options);
     // Each row's sum is rounded to 16 bits, in which the CPU can keep it.
     var sum = vec4i(128);
     for (var y = 0; y < 4; y++) {

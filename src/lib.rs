@@ -70,7 +70,7 @@ pub use gpu::{AdapterChoice, PipelineBuild, PipelineInfo, QueueLock};
 pub use gpu::{DeviceStep, Fault};
 pub use image::{Extend, Image, ImageBuffer, ImageData, Sampling};
 pub use import::svg::{Svg, SvgOptions};
-pub use interop::{Export, PresentMode, VulkanAccess, VulkanDevice, VulkanSemaphore, Window};
+pub use interop::{Export, PresentMode, VulkanAccess, VulkanDevice, VulkanSemaphore, WgpuDevice, Window};
 pub use kurbo::{Affine, Point};
 pub use profile::metrics::{FrameMetrics, OffscreenRenderTiming};
 pub use profile::report::Profile;
@@ -90,7 +90,9 @@ pub use text::{
     TextDirection, TextLine, TextPosition, TextSpan, TextStyle,
 };
 pub use text::{Font, FontMetrics, Glyph, ShapedLine};
-pub use wgpu::rwh as raw_window_handle;
+#[cfg(feature = "vello")]
+pub use {import::vello::VelloImporter, renderer::VelloRenderer, vello, vello_encoding};
+pub use {kurbo, raw_window_handle, wgpu};
 
 /// The library's version, as `major.minor.patch`.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

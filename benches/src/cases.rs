@@ -2,13 +2,15 @@
 
 use std::fmt;
 
-/// The two ways of drawing with Touchup. Peers draw a cycle the same way in both.
+/// The ways of drawing with Touchup. Peers draw a cycle the same way in the first two.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Api {
     /// Chunks are edited, and Touchup finds the damage.
     Canvas,
     /// Everything is recorded as one scene, and submitted with the damage.
     Submit,
+    /// Everything is encoded as one `vello::Scene`, off the clock. Only stock vello is a peer.
+    Vello,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -29,6 +31,8 @@ pub const CASES: &[Case] = &[
     Case { cycle: "card", api: Api::Submit, ..Case::canvas("dashboard", "submit") },
     Case::canvas("dashboard", "scatter"),
     Case::whole("dashboard", "all"),
+    Case { cycle: "card", api: Api::Vello, ..Case::canvas("dashboard", "vello-card") },
+    Case { cycle: "all", api: Api::Vello, ..Case::canvas("dashboard", "vello-all") },
     Case::canvas("map", "tooltip"),
     Case::canvas("map", "pan"),
     Case::canvas("map", "zoom"),

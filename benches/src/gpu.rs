@@ -30,7 +30,12 @@ pub fn find_adapter() -> Option<wgpu::Adapter> {
 
 impl Gpu {
     pub fn open(adapter: &wgpu::Adapter) -> Result<Self> {
-        let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        let required_features = touchup::WgpuDevice::REQUIRED_FEATURES;
+        let descriptor = wgpu::DeviceDescriptor {
+            required_features,
+            required_limits: adapter.limits(),
+            ..Default::default()
+        };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))?;
         Ok(Self { device, queue })
     }

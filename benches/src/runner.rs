@@ -7,6 +7,7 @@ use crate::gpu::Gpu;
 use crate::options::Options;
 use crate::picture::Picture;
 use crate::renderers::femtovg::Femtovg;
+use crate::renderers::one_vello_scene::OneVelloScene;
 use crate::renderers::skia::{self, Skia};
 use crate::renderers::touchup::{Engine, Setup, Touchup};
 use crate::renderers::vello::Vello;
@@ -32,7 +33,8 @@ impl<'a> Runner<'a> {
     }
 
     pub fn run(&mut self, workload: &Workload, cases: &[Case]) {
-        let mut rows: Vec<Row> = cases.iter().copied().map(Row::new).collect();
+        let (mut of_vello, mut rows): (Vec<_>, Vec<_>) =
+            cases.iter().copied().map(Row::new).partition(|row| row.case.api == Api::Vello);
         for renderer in self.options.renderers() {
             let is_beyond_peers = workload.has_peers == Some(false);
             if self.report.not_run.contains_key(&renderer) || (is_beyond_peers && renderer.is_peer()) {
@@ -46,8 +48,32 @@ impl<'a> Runner<'a> {
                 }
                 peer => self.run_peer(peer, workload, &mut rows),
             }
+            for row in of_vello.iter_mut().filter(|row| renderer.draws(row.case)) {
+                row.outcomes.insert(renderer, outcome(self.time_vello_scene(renderer, workload, row.case)));
+            }
         }
-        self.report.rows.extend(rows);
+        self.report.rows.extend(rows.into_iter().chain(of_vello));
+    }
+
+    fn time_vello_scene(&self, renderer: Renderer, workload: &Workload, case: Case) -> Result<Summary> {
+        let subject_of =
+            |stage: &Stage| OneVelloScene::new(renderer, self.gpu.as_ref(), self.options.threads, stage);
+        let cycle = workload.cycle(case.cycle)?;
+        let mut player = Player::new(Stage::new(workload), cycle);
+        let mut subject = subject_of(&player.stage)?;
+        let samples = player.time(&mut subject, &self.options.schedule())?;
+        let picture = subject.picture()?;
+        self.save(&picture, case, &renderer.to_string())?;
+        if !self.options.unchecked {
+            self.compare_with_referee(renderer, workload, case, &samples, &picture)?;
+            if !renderer.is_peer() {
+                let fresh = subject_of(&Stage::after(workload, cycle, samples.played))?.picture()?;
+                if let Some(mismatch) = picture.differs_from(&fresh) {
+                    bail!("it differs from a fresh full render in {mismatch}");
+                }
+            }
+        }
+        Ok(samples.summary())
     }
 
     fn run_touchup(&mut self, renderer: Renderer, setup: Setup, workload: &Workload, rows: &mut [Row]) {

@@ -22,12 +22,14 @@ macro_rules! create {
 
 mod drawing;
 mod edits;
+mod encodings;
 mod host;
 mod input;
 mod resources;
 mod scenes;
 mod seeds;
 
+pub use encodings::import_vello;
 pub use host::run_calls;
 pub use scenes::{read_scene, read_svg};
 pub use seeds::{Target, prepare};

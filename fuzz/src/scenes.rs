@@ -3,7 +3,7 @@
 use touchup::*;
 
 const SIDE: u32 = 48;
-const FONT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../target/fonts/DejaVuSans.ttf");
+pub const FONT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../target/fonts/DejaVuSans.ttf");
 
 /// Reads the bytes as an encoded scene.
 pub fn read_scene(bytes: &[u8]) {
@@ -20,11 +20,11 @@ pub fn read_svg(bytes: &[u8]) {
     accepted(Svg::from_bytes(bytes, &options)).inspect(|svg| check(&svg.scene));
 }
 
-fn accepted<T>(result: Result<T>) -> Option<T> {
+pub fn accepted<T>(result: Result<T>) -> Option<T> {
     result.inspect_err(|error| assert_ne!(error.kind(), ErrorKind::Internal, "{error}")).ok()
 }
 
-fn check(scene: &Scene) {
+pub fn check(scene: &Scene) {
     let Some(bytes) = accepted(scene.to_bytes()) else { return };
     let copy = match Scene::from_bytes(&bytes) {
         Err(error) if error.kind() == ErrorKind::LimitExceeded => return,

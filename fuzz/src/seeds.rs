@@ -13,6 +13,7 @@ use crate::host::Host;
 pub enum Target {
     Calls,
     Scene,
+    Vello,
 }
 
 /// If `TOUCHUP_FUZZ_SEEDS` names a folder, writes the target's seeds there.
@@ -28,7 +29,7 @@ pub fn prepare(target: Target) {
         let mut rng = fastrand::Rng::with_seed(seed);
         let calls: Vec<_> = (0..100 + 3 * seed).map(|_| rng.u8(..252)).collect();
         let bytes = match target {
-            Target::Calls => calls,
+            Target::Calls | Target::Vello => calls,
             Target::Scene => largest_scene(&calls),
         };
         fs::write(Path::new(&folder).join(format!("seed-{seed}")), bytes).expect("the folder can be written");

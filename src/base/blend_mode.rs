@@ -101,6 +101,11 @@ impl BlendMode {
         ]
     };
 
+    /// Whether it is a Porter-Duff operator other than source-over, which mixes no colours itself.
+    pub(crate) fn is_operator(self) -> bool {
+        self as u32 >= Self::Clear as u32
+    }
+
     /// Whether it changes the destination even where the source is transparent.
     pub(crate) fn is_unbounded(self) -> bool {
         use BlendMode::*;

@@ -42,14 +42,13 @@ impl Color {
         let tidied = css.split(',').map(str::trim_end).collect::<Vec<_>>().join(",");
         let parsed = color::parse_color(&tidied)
             .map_err(|cause| error!(InvalidArgument, "css is no CSS colour: {cause}"))?;
-        let parts = parsed.to_alpha_color::<color::Srgb>().components;
+        let color = parsed.to_alpha_color::<color::Srgb>();
         ensure!(
-            parts.iter().all(|part| part.is_finite()),
+            color.components.iter().all(|part| part.is_finite()),
             InvalidArgument,
             "css has a number that is too large"
         );
-        let [r, g, b, a] = parts.map(|part| nearest_to_level(part.clamp(0.0, 1.0)));
-        Ok(Self { r, g, b, a })
+        Ok(color.into())
     }
 
     #[inline]
@@ -69,6 +68,27 @@ impl Color {
         // The channels are scaled by the rounded alpha, so that a very faint colour keeps its hue.
         let alpha = f32::from((self.a * f32::from(wide::ONE) + 0.5) as u16);
         [self.r, self.g, self.b, 1.0].map(|value| (value * alpha + 0.5) as u16)
+    }
+}
+
+/// Takes a colour of the `color` crate, such as a `peniko::Color`. One that lies outside sRGB is clipped to it.
+impl<Space: color::ColorSpace> From<color::AlphaColor<Space>> for Color {
+    fn from(color: color::AlphaColor<Space>) -> Self {
+        let parts = color.convert::<color::Srgb>().components;
+        let [r, g, b, a] = parts.map(|part| nearest_to_level(part.clamp(0.0, 1.0)));
+        Self { r, g, b, a }
+    }
+}
+
+impl From<color::DynamicColor> for Color {
+    fn from(color: color::DynamicColor) -> Self {
+        color.to_alpha_color::<color::Srgb>().into()
+    }
+}
+
+impl From<Color> for color::AlphaColor<color::Srgb> {
+    fn from(Color { r, g, b, a }: Color) -> Self {
+        Self::new([r, g, b, a])
     }
 }
 

@@ -3,7 +3,7 @@
 //! The invariant is that both recordings paint the same pixels outside the reported boxes. Reporting too much only
 //! costs time, so each refinement below may give up and report whole draws.
 //!
-//! 1. Leading blocks of commands that both recordings share in memory are skipped.
+//! 1. Blocks of commands that both recordings share in memory are skipped.
 //! 2. `pairing` pairs the other commands with their *matches*, the equal commands of the other recording. A command
 //!    without a match is damaged.
 //! 3. Two layers with the same style, or two equal placements of a scene, are compared by their content, recursively. A
@@ -99,6 +99,10 @@ impl Lists for Commands<'_> {
     fn are_equal(&self, at: Places) -> bool {
         let [old, new] = self.both(at);
         old.draws_the_same(new)
+    }
+
+    fn known_matches(&self, at: Places) -> usize {
+        self.recordings[0].rest_of_shared_block(at[0], self.recordings[1], at[1])
     }
 
     fn report(&mut self, side: usize, index: usize) {

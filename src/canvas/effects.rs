@@ -88,6 +88,7 @@ fn in_layer(node: &Node, content: Arc<Recording>) -> Arc<Recording> {
     // A clip without a shape is empty.
     if clip != Some(None) {
         let style = LayerStyle {
+            mix: BlendMode::Normal,
             clip: clip.flatten(),
             alpha: node.opacity,
             blend,

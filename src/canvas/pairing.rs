@@ -35,6 +35,11 @@ pub(super) trait Lists {
 
     fn are_equal(&self, at: Places) -> bool;
 
+    /// How many draws from here on are known to match without being compared.
+    fn known_matches(&self, _at: Places) -> usize {
+        0
+    }
+
     /// Damages a draw that has no match.
     fn report(&mut self, side: usize, index: usize);
 
@@ -65,6 +70,11 @@ pub(super) fn pair(lists: &mut impl Lists, start: usize) {
     let mut ends = lists.counts();
     let mut until_probe = 0usize;
     while at[0] < ends[0] && at[1] < ends[1] {
+        let known = lists.known_matches(at).min(ends[0] - at[0]).min(ends[1] - at[1]);
+        if known > 0 {
+            at = after(at, [known; 2]);
+            continue;
+        }
         if lists.compare_inside(at) || lists.are_equal(at) {
             at = after(at, [1, 1]);
             continue;

@@ -8,6 +8,7 @@ use std::array::from_fn;
 use super::exact::Exact;
 use crate::base::blend_mode::BlendMode;
 use crate::base::wide::{self, Wide};
+use crate::prepare::mode::MIX_SHIFT;
 
 pub(super) type Channels = [i32; 4];
 type Rgb = [i32; 3];
@@ -109,9 +110,27 @@ fn blend(mode: BlendMode, s: Channels, d: Channels) -> Rgb {
     with_luminosity(color, model, times(s[3], d[3]))
 }
 
-/// `mode` is a `BlendMode`'s number, or else stands for `mode::LUMINANCE_IN`.
+/// The source, with its colours mixed where the destination lies under it.
+#[cold]
+fn mixed_source(mix: BlendMode, source: Wide, destination: Wide) -> Wide {
+    let s @ [.., sa] = channels_of(source);
+    let d @ [.., da] = channels_of(destination);
+    if sa == 0 || da == 0 {
+        return source;
+    }
+    let [r, g, b] = blend(mix, s, d);
+    let both = [r, g, b, times(sa, da)];
+    color_of(from_fn(|at| times(s[at], ONE - da) + both[at]))
+}
+
+/// `mode` is a `BlendMode`'s number, or else stands for `mode::LUMINANCE_IN`. An operator may have a mix above it.
 #[inline]
 pub(super) fn composite(mode: u32, source: Wide, destination: Wide) -> Wide {
+    let source = match BlendMode::ALL[(mode >> MIX_SHIFT) as usize] {
+        BlendMode::Normal => source,
+        mix => mixed_source(mix, source, destination),
+    };
+    let mode = mode % (1 << MIX_SHIFT);
     let s @ [r, g, b, sa] = channels_of(source);
     let d @ [.., da] = channels_of(destination);
     let mut both = [0; 4];

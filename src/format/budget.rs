@@ -9,7 +9,7 @@ use kurbo::Affine;
 use crate::base::error::{Result, ensure};
 use crate::base::limits::{MAX_DECODED_POINTS, MAX_DECODED_POINTS_PER_BYTE};
 use crate::filter::Filter;
-use crate::geometry::{Cap, Join, Path, Stroke, is_axis_aligned};
+use crate::geometry::{Path, Stroke, is_axis_aligned};
 use crate::text::Font;
 
 /// What it costs to reach a draw, in points.
@@ -41,7 +41,7 @@ impl Budget {
 
     pub fn stroke(&mut self, path: &Path, stroke: &Stroke, transform: Affine) -> Result<()> {
         // With round caps and joins, a stroke's bounds follow from the path's, so it costs no more than a fill.
-        if stroke.cap == Cap::Round && stroke.join == Join::Round && stroke.dash.is_none() {
+        if stroke.is_all_round() && stroke.dash.is_none() {
             return self.fill(path, transform);
         }
         self.draw(points_of(path) * if path.view().has_curves() { STROKED_CURVE_POINTS } else { 1 }, true)

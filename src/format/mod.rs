@@ -2,17 +2,17 @@
 //!
 //! `write.rs` encodes a recording, and `read.rs` replays the records through the recording calls, within the work
 //! that `budget.rs` allows. Both use `records.rs` for framing and `values.rs` for fixed-size values. `paints.rs`,
-//! `filters.rs` and `dash.rs` each read and write one kind of content.
+//! `filters.rs` and `strokes.rs` each read and write one kind of content.
 //!
 //! To extend the format, add a tag, write it in `write.rs` and read it in `read.rs`. Make a new property of a draw an
 //! option that is left out at its default, so that earlier libraries still read the scenes that they can draw.
 
 mod budget;
-mod dash;
 mod filters;
 mod paints;
 mod read;
 mod records;
+mod strokes;
 mod values;
 mod write;
 
@@ -60,6 +60,13 @@ mod tag {
         DASH = b"dash",
         HINTING = b"hint",
         BOLD = b"bold",
+        GROWN = b"grow",
+        COORDS = b"norm",
+        LCD_HINTING = b"lcdh",
+        END_CAP = b"ecap",
+        STROKED = b"strk",
+        MIX = b"mixd",
+        SEAM_ON_AXIS = b"axis",
         COLOR = b"colr",
         TRANSFORM = b"xfrm",
         OPACITY = b"opac",

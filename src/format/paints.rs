@@ -62,8 +62,11 @@ impl Reader {
         };
         let stops = fields.array()?;
         let extend = fields.get()?;
-        let gradient =
+        let mut gradient =
             Ramp::from(Gradient { shape, stops, extend, mixes_premultiplied: !fields.flag(tag::STRAIGHT)? });
+        if fields.flag(tag::SEAM_ON_AXIS)? {
+            gradient = gradient.with_seam_on_axis();
+        }
         gradient.check()?;
         Ok(PaintKind::Gradient(gradient))
     }
@@ -152,6 +155,7 @@ fn write_gradient(gradient: &Ramp, out: &mut Output) -> Result<()> {
         out.values(numbers)?;
         out.array(&gradient.stops)?;
         out.put(gradient.extend)?;
-        out.flag(tag::STRAIGHT, !gradient.mixes_premultiplied)
+        out.flag(tag::STRAIGHT, !gradient.mixes_premultiplied)?;
+        out.flag(tag::SEAM_ON_AXIS, gradient.has_seam_on_axis)
     })
 }

@@ -11,11 +11,11 @@ use crate::base::blend_mode::BlendMode;
 use crate::base::color::{Color, check_opacity};
 use crate::base::error::{Error, ErrorKind, Result, ensure, error, try_reserve};
 use crate::filter::Filter;
-use crate::geometry::{Path, Stroke};
+use crate::geometry::{OwnedShape, Path, Style};
 use crate::image::Image;
 use crate::scene::paint::Shader;
-use crate::scene::{Backdrop, Clip, Draw, GlyphRun, Instance, Layer, Mask, Mesh, Paint, Scene};
-use crate::text::font::settings::Variant;
+use crate::scene::{Backdrop, Draw, GlyphRun, Instance, LayerStyle, Mask, Mesh, Paint, Scene};
+use crate::text::font::settings::{Bolding, Variant};
 use crate::text::{Font, Glyph};
 
 pub(super) fn decode(bytes: &[u8]) -> Result<Scene> {
@@ -140,9 +140,14 @@ impl Reader {
         let font = self.fonts.find(fields)?;
         let variations = fields.array()?;
         let hinted_size = fields.option(tag::HINTING, 0f32)?;
-        let is_emboldened = fields.flag(tag::BOLD)?;
+        let bolding = match fields.flag(tag::BOLD)? {
+            true => Some(Bolding::USUAL),
+            false => fields.option_with(tag::GROWN, |fields| fields.get::<Bolding>()?.checked())?,
+        };
+        let is_hinted_for_lcd = fields.flag(tag::LCD_HINTING)?;
+        let coords = fields.option_with(tag::COORDS, Input::array)?.unwrap_or_default();
         self.budget.variant(font, hinted_size != 0.0)?;
-        let font = font.with_variant(Variant { is_emboldened, ..Variant::default() })?;
+        let font = font.with_variant(Variant { coords, is_hinted_for_lcd, bolding, ..Variant::default() })?;
         self.fonts.define(font.with_variations(&variations)?.hinted(hinted_size.into())?)
     }
 
@@ -156,13 +161,7 @@ impl Reader {
 
     fn stroke(&mut self, fields: &mut Input) -> Result<()> {
         let path = self.paths.find(fields)?;
-        let stroke = Stroke {
-            width: fields.get()?,
-            miter_limit: fields.get()?,
-            cap: fields.get()?,
-            join: fields.get()?,
-            dash: super::dash::read(fields)?,
-        };
+        let stroke = super::strokes::read(fields)?;
         let (paint, transform) = self.draw_options(fields)?;
         self.budget.stroke(path, &stroke, transform)?;
         self.scene.stroke(path, paint, &stroke, transform)
@@ -198,13 +197,13 @@ impl Reader {
         let filter = self.filters.find(fields)?.clone();
         let (alpha, clip) = self.opacity_and_clip(fields)?;
         check_opacity(alpha, "alpha")?;
-        let clip = clip.map(Clip::into_shape).transpose()?;
         self.scene.add(Draw::Backdrop(Box::new(Backdrop { clip, alpha, filter })))
     }
 
     fn push_layer(&mut self, fields: &mut Input) -> Result<()> {
         let (alpha, clip) = self.opacity_and_clip(fields)?;
         let blend = fields.option(tag::BLEND, BlendMode::Normal)?;
+        let mix = fields.option(tag::MIX, BlendMode::Normal)?;
         let mask = fields.option_with(tag::MASK, |fields| {
             let (content, points) = self.scenes.find(fields)?;
             self.budget.draw(*points, false)?;
@@ -213,17 +212,21 @@ impl Reader {
         let filter = fields.option_with(tag::FILTERED, |fields| self.filters.find(fields).cloned())?;
         filter.iter().try_for_each(|filter| self.budget.filter(filter))?;
         let is_isolated = fields.flag(tag::ISOLATED)?;
-        self.scene.push_layer(Layer { clip, alpha, blend, mask, filter, backdrop: None, is_isolated })
+        self.scene.push_style(LayerStyle { clip, alpha, blend, mix, mask, filter, is_isolated })
     }
 
-    fn opacity_and_clip(&mut self, fields: &mut Input) -> Result<(f32, Option<Clip>)> {
+    fn opacity_and_clip(&mut self, fields: &mut Input) -> Result<(f32, Option<OwnedShape>)> {
         let alpha = fields.option(tag::OPACITY, 1.0)?;
         let clip = fields.option_with(tag::CLIP, |fields| {
             let path = self.paths.find(fields)?.clone();
             let rule = fields.get()?;
+            let stroke = fields.option_with(tag::STROKED, super::strokes::read)?;
             let transform = fields.option(tag::TRANSFORM, Affine::IDENTITY)?;
-            self.budget.fill(&path, transform)?;
-            Ok(Clip { path, rule, transform })
+            match &stroke {
+                Some(stroke) => self.budget.stroke(&path, stroke, transform)?,
+                None => self.budget.fill(&path, transform)?,
+            }
+            OwnedShape::clip(path, stroke.map_or(Style::Fill(rule), Style::Stroke), transform)
         })?;
         self.budget.draw(0, false)?;
         Ok((alpha, clip))

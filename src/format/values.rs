@@ -11,7 +11,7 @@ use crate::geometry::{Bounds, Cap, FillRule, Join, Verb};
 use crate::image::{Extend, Sampling};
 use crate::scene::{Instance, MaskMode, Stop, Tiling, Vertex};
 use crate::text::Glyph;
-use crate::text::font::settings::FontSetting;
+use crate::text::font::settings::{Bolding, FontSetting};
 
 pub(super) trait Value: Copy {
     /// The bytes that it takes.
@@ -88,7 +88,7 @@ macro_rules! tuples {
     )*};
 }
 
-numbers!(u8, u32, u64, f32, f64);
+numbers!(u8, i16, u32, u64, f32, f64);
 
 tuples!((A 0, B 1) (A 0, B 1, C 2));
 
@@ -98,7 +98,7 @@ enums! {
     Cap "cap" { Butt = 0, Round = 1, Square = 2 }
     Join "join" { Miter = 0, Round = 1, Bevel = 2, MiterClip = 3 }
     Extend "extend mode" { Pad = 0, Repeat = 1, Reflect = 2, None = 3 }
-    Sampling "sampling" { Nearest = 0, Bilinear = 1, Bicubic = 2 }
+    Sampling "sampling" { Nearest = 0, Bilinear = 1, Bicubic = 2, Mitchell = 3 }
     MaskMode "mask mode" { Alpha = 0, Luminance = 1 }
     BlendMode "blend mode" {
         Normal = 0, Multiply = 1, Screen = 2, Overlay = 3, Darken = 4, Lighten = 5, ColorDodge = 6,
@@ -110,6 +110,7 @@ enums! {
 }
 
 structs! {
+    Bolding { growth: [f64; 2], join: Join, miter_limit: f64 }
     Point { x: f64, y: f64 }
     Color { r: f32, g: f32, b: f32, a: f32 }
     Glyph { id: u32, x: f64, y: f64 }

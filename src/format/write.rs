@@ -10,15 +10,15 @@ use foldhash::HashMap;
 use kurbo::Affine;
 
 use super::records::Output;
-use super::{MAGIC, Tag, VERSION, filters, tag};
+use super::{MAGIC, Tag, VERSION, filters, strokes, tag};
 use crate::base::blend_mode::BlendMode;
 use crate::base::color::Color;
 use crate::base::error::Result;
 use crate::filter::Filter;
-use crate::geometry::{Figure, OwnedShape, PathView, Shape, Stroke, Style};
+use crate::geometry::{Figure, OwnedShape, PathView, Shape, Style};
 use crate::scene::{Backdrop, Draw, GlyphRun, LayerStyle, Mesh, Paint, Recording};
 use crate::text::Font;
-use crate::text::font::settings::Variant;
+use crate::text::font::settings::{Bolding, Variant};
 
 pub(super) fn encode(recording: &Recording) -> Result<Vec<u8>> {
     let mut writer = Writer::default();
@@ -83,17 +83,11 @@ impl Writer {
                 out.put(rule)?;
                 draw_options(paint, shape.transform, out)
             }),
-            Style::Stroke(Stroke { width, miter_limit, cap, join, ref dash }) => {
-                out.record(tag::STROKE, |out| {
-                    out.put(path)?;
-                    out.put(width)?;
-                    out.put(miter_limit)?;
-                    out.put(cap)?;
-                    out.put(join)?;
-                    super::dash::write(dash.as_ref(), out)?;
-                    draw_options(paint, shape.transform, out)
-                })
-            }
+            Style::Stroke(ref stroke) => out.record(tag::STROKE, |out| {
+                out.put(path)?;
+                strokes::write(stroke, out)?;
+                draw_options(paint, shape.transform, out)
+            }),
         }
     }
 
@@ -130,6 +124,7 @@ impl Writer {
         out.record(tag::PUSH_LAYER, |out| {
             self.opacity_and_clip(style.alpha, style.clip.as_ref(), out)?;
             out.option(tag::BLEND, style.blend, BlendMode::Normal)?;
+            out.option(tag::MIX, style.mix, BlendMode::Normal)?;
             out.optional(tag::MASK, mask.zip(style.mask.as_ref().map(|mask| mask.mode)))?;
             out.optional(tag::FILTERED, style.filter.as_ref().map(|it| self.filter(it)).transpose()?)?;
             out.flag(tag::ISOLATED, style.is_isolated)
@@ -142,6 +137,9 @@ impl Writer {
         out.record(tag::CLIP, |out| {
             out.put(self.path(Figure::Shared(&clip.path))?)?;
             out.put(clip.view().rule())?;
+            if let Style::Stroke(stroke) = clip.view().style {
+                out.record(tag::STROKED, |out| strokes::write(stroke, out))?;
+            }
             out.option(tag::TRANSFORM, clip.transform, Affine::IDENTITY)
         })
     }
@@ -166,7 +164,8 @@ impl Writer {
             out.put(font.index())?;
             out.array(font.data())
         })?;
-        let variant @ Variant { variations, hinted_size, is_emboldened } = font.variant();
+        let variant @ Variant { variations, coords, hinted_size, is_hinted_for_lcd, bolding } =
+            font.variant();
         if *variant == Variant::default() {
             return Ok(file);
         }
@@ -175,7 +174,10 @@ impl Writer {
             out.put(file)?;
             out.array(variations)?;
             out.option(tag::HINTING, hinted_size.unwrap_or(0.0), 0.0)?;
-            out.flag(tag::BOLD, *is_emboldened)
+            out.flag(tag::BOLD, *bolding == Some(Bolding::USUAL))?;
+            out.optional(tag::GROWN, bolding.filter(|bolding| *bolding != Bolding::USUAL))?;
+            out.flag(tag::LCD_HINTING, *is_hinted_for_lcd)?;
+            if coords.is_empty() { Ok(()) } else { out.record(tag::COORDS, |out| out.array(coords)) }
         })?;
         Ok(self.number_last(tag::FONT, font.id() as usize, start))
     }

@@ -45,8 +45,10 @@ impl From<Full> for Stop {
 pub(crate) fn check_gpu(attempt: &Attempt) -> Flow<()> {
     match attempt.output {
         Output::Gpu(_) => Ok(()),
-        Output::Cpu(_) => {
-            Err(error!(LimitExceeded, "a frame that reads a Vulkan image holds too much for the GPU").into())
-        }
+        Output::Cpu(_) => Err(error!(
+            LimitExceeded,
+            "a frame that reads a Vulkan image or a texture holds too much for the GPU"
+        )
+        .into()),
     }
 }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::HAS_GPU;
 use super::attempt::{Attempt, Output};
+use super::gpu_images::GpuImages;
 use super::rasters::Rasters;
-use super::vulkan_images::VulkanImages;
 use crate::base::error::Result;
 use crate::base::workers::Workers;
 use crate::profile::routes::RouteModes;
@@ -20,7 +20,7 @@ pub(crate) struct Backends {
     pub route_modes: RouteModes,
     pub gpu_rasters: Rasters,
     pub cpu_rasters: Rasters,
-    pub vulkan_images: VulkanImages,
+    pub gpu_images: GpuImages,
 }
 
 impl Backends {
@@ -32,7 +32,7 @@ impl Backends {
             route_modes: RouteModes::default(),
             gpu_rasters: Rasters::default(),
             cpu_rasters: Rasters::default(),
-            vulkan_images: VulkanImages::default(),
+            gpu_images: GpuImages::default(),
         }
     }
 
@@ -89,7 +89,7 @@ impl Backends {
     }
 
     /// Frees the mirrors of images that are gone.
-    pub fn sweep_vulkan_images(&mut self) {
-        self.vulkan_images.sweep(&mut self.gpu);
+    pub fn sweep_gpu_images(&mut self) {
+        self.gpu_images.sweep(&mut self.gpu);
     }
 }

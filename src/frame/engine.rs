@@ -84,7 +84,7 @@ impl Engine {
 
     /// Frees all that frames can make again.
     pub fn trim(&mut self) {
-        self.backends.sweep_vulkan_images();
+        self.backends.sweep_gpu_images();
         self.draws = Draws::default();
         self.backends.gpu_rasters = Default::default();
         self.backends.cpu_rasters = Default::default();
@@ -131,7 +131,7 @@ impl Engine {
 
     /// Frees what nothing uses any more.
     pub fn settle(&mut self) {
-        self.backends.sweep_vulkan_images();
+        self.backends.sweep_gpu_images();
         if std::mem::take(&mut self.has_forgotten) {
             self.backends.gpu_rasters.sweep(0);
             self.backends.cpu_rasters.sweep(0);
@@ -154,7 +154,7 @@ impl Engine {
 
     fn end_frame(&mut self, subject: &Subject) {
         let views = if let Subject::Canvas(viewed) = subject { viewed.view_count() as u64 } else { 1 };
-        self.backends.sweep_vulkan_images();
+        self.backends.sweep_gpu_images();
         if let Some(gpu) = &mut self.backends.gpu {
             gpu.age_spares();
         }

@@ -80,7 +80,7 @@ impl Backends {
         kept: Option<(View, u64)>,
         attempt: &mut Attempt,
     ) -> Flow<Key> {
-        let mirror = self.vulkan_images.mirror_of(image)?;
+        let mirror = self.gpu_images.mirror_of(image)?;
         check_gpu(attempt)?;
         let key = Key::Image(image.id(), level);
         let size = level.size(image.size());

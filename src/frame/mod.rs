@@ -7,7 +7,7 @@
 //! 2. `passes` makes one `attempt` after another, until the damage fits the back end's memory.
 //! 3. `draws` lists and prepares what the damage shows. `still` leaves out the chunks whose pixels it has kept.
 //! 4. `effects` makes the pixels that the draws read, which `uses` finds. `drawn` and `batches` paint filtered layers
-//!    and patterns, `images` and `vulkan_images` supply images, and `overlay` supplies the host's own frame.
+//!    and patterns, `images` and `gpu_images` supply images, and `overlay` supplies the host's own frame.
 //! 5. `backends` holds the GPU and CPU painters. For each, `rasters` tracks what its texel buffer holds.
 //!
 //! After a frame, `budget` chooses the prepared chunks to evict.
@@ -21,6 +21,7 @@ mod drawn;
 mod draws;
 mod effects;
 pub(crate) mod engine;
+pub(crate) mod gpu_images;
 mod images;
 pub(crate) mod job;
 pub(crate) mod overlay;
@@ -29,7 +30,6 @@ mod rasters;
 pub(crate) mod scrolling;
 mod still;
 mod uses;
-mod vulkan_images;
 
 use crate::base::error::error;
 

@@ -2,7 +2,7 @@
 //!
 //! - Paths: `path.rs` owns verbs and points, and `view.rs` borrows and walks them. `arcs.rs` and `svg_path.rs`
 //!   construct paths. `primitive.rs` keeps rectangles and circles as a few numbers, and `circle.rs` recognises
-//!   circles.
+//!   circles. `conversions.rs` takes kurbo's shapes.
 //! - Shapes: a `Figure` is a path in any of those forms. A `Shape` adds a fill or a stroke, and a transform.
 //! - Polygons: a shape sends its polygons to a `PolygonSink`, through `flatten.rs` for a fill or `stroke/` for a
 //!   stroke. `clamp.rs` confines polygons to a box, and `probe.rs` hit-tests them.
@@ -13,6 +13,7 @@ mod arcs;
 mod bounds;
 mod circle;
 mod clamp;
+mod conversions;
 mod figure;
 mod flatten;
 mod output_transform;

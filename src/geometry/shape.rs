@@ -4,7 +4,7 @@ use kurbo::Affine;
 
 use super::stroke;
 use super::{Bounds, Cap, Dash, Figure, Flattener, Join, Path, PolygonSink, Stroke, Stroker};
-use super::{is_axis_aligned, largest_scale_squared, round};
+use super::{check_transform, is_axis_aligned, largest_scale_squared, round};
 use crate::base::error::Result;
 
 /// A dash pattern that repeats within this many pixels is drawn as an even tone.
@@ -48,7 +48,7 @@ pub(crate) struct Shape<'a> {
     pub figure: Figure<'a>,
 }
 
-/// A filled path that belongs to no block of a scene: a clip or a glyph.
+/// A shape that belongs to no block of a scene: a clip or a glyph.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct OwnedShape {
     /// Tight, after `transform`.
@@ -66,6 +66,18 @@ impl OwnedShape {
             style: Style::Fill(rule),
             transform,
         }
+    }
+
+    /// Checks a fill or a stroke that is to clip.
+    pub fn clip(path: Path, style: Style, transform: Affine) -> Result<Self> {
+        check_transform(transform, "the clip's transform")?;
+        let stroke = match style {
+            Style::Fill(rule) => return Ok(Self::new(path, rule, transform)),
+            Style::Stroke(ref stroke) => stroke,
+        };
+        stroke.check(Figure::Shared(&path))?;
+        let bounds = Shape::new(Figure::Shared(&path), &style, transform).tight_bounds(Bounds::EMPTY);
+        Ok(Self { bounds, path, style, transform })
     }
 
     pub fn view(&self) -> Shape<'_> {
@@ -158,8 +170,10 @@ impl<'a> Shape<'a> {
     /// The factor for the paint's opacity when the shape is flattened for this scale. It is below 1 if the dashes
     /// are so fine that a fainter solid stroke replaces them.
     pub fn density(&self, scale: f64) -> f32 {
-        self.fine_dashes(scale)
-            .map_or(1.0, |(stroke, dash)| dash.density(stroke.cap, 0.5 * stroke.width) as f32)
+        let Some((stroke, dash)) = self.fine_dashes(scale) else { return 1.0 };
+        // Such a gap is so short that the longer cap closes it alone.
+        let [start, end] = stroke.caps().map(|cap| dash.density(cap, 0.5 * stroke.width));
+        start.max(end) as f32
     }
 
     /// Sends the shape's polygons to `sink`. The transform of `outer` is applied after the shape's own, and `scale`
@@ -179,7 +193,7 @@ impl<'a> Shape<'a> {
             }
             Style::Stroke(stroke) if self.fine_dashes(scale).is_some() => {
                 // A solid stroke stands for these fine dashes. Their round caps would round off each corner.
-                let join = if stroke.cap == Cap::Round { Join::Round } else { stroke.join };
+                let join = if stroke.caps().contains(&Cap::Round) { Join::Round } else { stroke.join };
                 stroker.stroke(path, &Stroke { dash: None, join, ..*stroke }, &flattener, sink)
             }
             Style::Stroke(stroke) => stroker.stroke(path, stroke, &flattener, sink),

@@ -17,11 +17,12 @@ use parking_lot::Mutex;
 
 pub(crate) use self::deliver::mirror::{Channels, Conversion, Encoding, Fetch, MAX_DISPATCHES, Mirror};
 use self::deliver::{mirror, scroll};
-pub(crate) use self::device::Device;
 pub use self::device::adapter::AdapterChoice;
 #[cfg(debug_assertions)]
 pub use self::device::injection::DeviceStep;
 pub use self::device::queue::QueueLock;
+pub(crate) use self::device::scope::ErrorScope;
+pub(crate) use self::device::{Device, Origin, refusal};
 pub(crate) use self::memory::Shortage;
 pub(crate) use self::memory::ledger::Counted;
 use self::memory::uploads::{VEC4_BYTES, Writer, vec4s_of};

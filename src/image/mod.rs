@@ -70,6 +70,20 @@ impl<'a> ImageData<'a> {
 #[derive(Clone)]
 pub struct Image(Arc<Shared>);
 
+#[cfg(feature = "vello")]
+pub(crate) struct WeakImage(Weak<Shared>);
+
+#[cfg(feature = "vello")]
+impl WeakImage {
+    pub fn upgrade(&self) -> Option<Image> {
+        self.0.upgrade().map(Image)
+    }
+
+    pub fn is_alive(&self) -> bool {
+        self.0.strong_count() > 0
+    }
+}
+
 struct Shared {
     id: u64,
     size: Rect,
@@ -207,7 +221,7 @@ impl Image {
         ensure!(
             self.has_pixels(),
             InvalidArgument,
-            "image is a Vulkan image; give it the alpha mode opaque instead"
+            "image is a Vulkan image or a texture; give it the alpha mode opaque instead"
         );
         let count = rects.len();
         ensure!(
@@ -250,7 +264,11 @@ impl Image {
     }
 
     fn check_has_pixels(&self) -> Result<()> {
-        ensure!(self.has_pixels(), InvalidArgument, "image is a Vulkan image, which only a VkImage updates");
+        ensure!(
+            self.has_pixels(),
+            InvalidArgument,
+            "image is a Vulkan image or a texture, which only the GPU updates"
+        );
         Ok(())
     }
 
@@ -282,6 +300,12 @@ impl Image {
         Arc::<Shared>::downgrade(&self.0)
     }
 
+    /// A handle that does not keep the image alive.
+    #[cfg(feature = "vello")]
+    pub(crate) fn downgrade(&self) -> WeakImage {
+        WeakImage(Arc::downgrade(&self.0))
+    }
+
     /// The moment of its last update.
     pub(crate) fn moment(&self) -> u64 {
         self.0.state.lock().whole.moment
@@ -297,7 +321,7 @@ impl Image {
         ensure!(
             self.has_pixels(),
             Unsupported,
-            "the scene draws a Vulkan image, whose pixels stay on the GPU"
+            "the scene draws a Vulkan image or a texture, whose pixels stay on the GPU"
         );
         let Contents { whole, reduced, updates, .. } = &mut *self.0.state.lock();
         if level == Level::WHOLE {

@@ -44,6 +44,8 @@ pub enum Sampling {
     Bilinear,
     /// A Catmull-Rom spline through sixteen.
     Bicubic,
+    /// Mitchell and Netravali's filter over sixteen, as in vello. It is softer, even at 1:1, and rings less.
+    Mitchell,
 }
 
 /// How many times an image is halved, across and down.
@@ -100,15 +102,17 @@ impl Sampler {
         let to_texels = to_image.then_scale_non_uniform(ratio(size.x1, whole.x1), ratio(size.y1, whole.y1));
         let radii = steps(to_texels).map(|step| step.clamp(1.0, 2.0));
         let is_shrunk = across.max(down) > 1.001;
-        let sampling = if is_shrunk && sampling == Sampling::Bicubic { Sampling::Bilinear } else { sampling };
+        let is_cubic = matches!(sampling, Sampling::Bicubic | Sampling::Mitchell);
+        let sampling = if is_shrunk && is_cubic { Sampling::Bilinear } else { sampling };
         Self { level, size, to_texels, sampling, radii, whole }
     }
 
-    /// Whether each pixel is one texel, so that any sampling gives what the nearest does.
+    /// Whether each pixel is one texel, so that the sampling gives what the nearest does.
     pub fn is_one_to_one(&self) -> bool {
         let [a, b, c, d, e, f] = self.to_texels.as_coeffs();
         let is_whole = |value: f64| (value - round(value)).abs() < 1e-6;
-        [a - 1.0, b, c, d - 1.0].iter().all(|off| off.abs() < 1e-9) && is_whole(e) && is_whole(f)
+        let is_unscaled = [a - 1.0, b, c, d - 1.0].iter().all(|off| off.abs() < 1e-9);
+        is_unscaled && is_whole(e) && is_whole(f) && self.sampling != Sampling::Mitchell
     }
 
     /// Whole pixels of the target that read only `rect`, a rectangle of the unreduced image. There are none unless the
@@ -135,7 +139,7 @@ impl Sampler {
         let reach = self.radii.map(|radius| match self.sampling {
             Sampling::Nearest => 0.0,
             Sampling::Bilinear => radius - 0.5,
-            Sampling::Bicubic => 1.5,
+            Sampling::Bicubic | Sampling::Mitchell => 1.5,
         });
         let Rect { x0, y0, x1, y1 } = self.level.covering(rect, self.whole);
         let across = spans([x0, x1], reach[0], self.size.x1, extend[0], [visible.x0, visible.x1]);

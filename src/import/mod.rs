@@ -1,3 +1,5 @@
-//! Reads drawings in other formats, and records them as scenes. SVG is the only such format.
+//! Reads drawings in other formats, and records them as scenes: SVG documents, and vello's encoded scenes.
 
 pub(crate) mod svg;
+#[cfg(feature = "vello")]
+pub(crate) mod vello;

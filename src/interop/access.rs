@@ -4,14 +4,14 @@ use ash::vk::{self, Format, Handle, ImageLayout};
 
 use crate::base::error::{Result, ensure, error};
 use crate::base::pixels::AlphaMode;
-use crate::gpu::{Channels, Device, Encoding};
+use crate::gpu::{Channels, Device, Encoding, Origin};
 
 /// How a host's images of a format hold their pixels.
 pub(crate) fn encoding(device: &Device, format: Format, alpha: AlphaMode) -> Result<Encoding> {
     ensure!(
-        device.is_borrowed(),
+        matches!(device.origin, Origin::Vulkan),
         InvalidArgument,
-        "renderer has its own device; create it with the host's vulkan"
+        "renderer has its own device, or one of wgpu; create it with the host's vulkan"
     );
     let channels = match format {
         Format::R8G8B8A8_UNORM | Format::R8G8B8A8_SRGB => Channels::Rgba8,

@@ -161,7 +161,7 @@ impl VulkanDevice {
             let adapter = wgpu::Instance::from_hal::<Vulkan>(instance).create_adapter_from_hal(exposed);
             adapter.create_device_from_hal(opened, &descriptor).map_err(|cause| refused(&cause))?
         };
-        Ok(gpu::Device::borrow(device, queue, self.queue_lock.clone(), options, timeline))
+        gpu::Device::borrow(device, queue, self.queue_lock.clone(), options, timeline)
     }
 }
 

@@ -1,9 +1,10 @@
-//! What belongs to a host: its Vulkan device, images and semaphores, its OpenGL textures, its windows and its
-//! fontconfig.
+//! What belongs to a host: its Vulkan device, images and semaphores, its wgpu device and textures, its OpenGL
+//! textures, its windows and its fontconfig.
 //!
 //! `adoption` borrows the host's device. `access` describes an image that the host lends for one call, and `handover`
 //! copies between that image and its mirror, the buffer that Touchup's shaders work on. `export` makes an image that
-//! OpenGL can import, and fills it through a handover too. `window` shows a mirror in a swapchain. `fontconfig`
+//! OpenGL can import, and fills it through a handover too. `textures` does for wgpu what the first
+//! three do for Vulkan. `window` shows a mirror in a swapchain. `fontconfig`
 //! stands apart: it applies the system's rules for font families.
 
 mod access;
@@ -12,6 +13,7 @@ mod export;
 #[cfg(any(feature = "svg", feature = "text"))]
 pub(crate) mod fontconfig;
 mod handover;
+mod textures;
 mod window;
 
 pub(crate) use self::access::encoding;
@@ -20,7 +22,21 @@ pub use self::adoption::VulkanDevice;
 pub use self::export::Export;
 pub(crate) use self::export::ExportedImage;
 pub(crate) use self::handover::{Copy, Handover};
+pub use self::textures::WgpuDevice;
+pub(crate) use self::textures::{check_texture, copy_texture, texture_encoding};
 pub(crate) use self::window::{Acquired, Swapchain};
 pub use self::window::{PresentMode, Window};
 
 type Vulkan = wgpu::hal::api::Vulkan;
+
+/// A host's image, lent for one call.
+pub(crate) enum Loan {
+    Vulkan(VulkanAccess),
+    Wgpu(wgpu::Texture),
+}
+
+impl Loan {
+    pub fn api(&self) -> &'static str {
+        if matches!(self, Self::Vulkan(_)) { "Vulkan" } else { "wgpu" }
+    }
+}

@@ -3,12 +3,13 @@
 use std::fmt;
 use std::sync::Arc;
 
-use wgpu::rwh::{HasDisplayHandle, HasWindowHandle, RawDisplayHandle, RawWindowHandle};
+use raw_window_handle::{HasDisplayHandle, HasWindowHandle, RawDisplayHandle, RawWindowHandle};
 use wgpu::{CompositeAlphaMode as Alpha, CurrentSurfaceTexture, TextureFormat, TextureUsages};
 
 use crate::base::error::{ErrorKind, Result, ensure, error};
 use crate::base::pixels::AlphaMode;
 use crate::geometry::Rect;
+use crate::gpu::Origin;
 use crate::gpu::{Channels, Device, Encoding, Mirror};
 
 /// When a window shows a frame. If the window lacks a mode, the nearest is used, and `Fifo` as the last resort.
@@ -224,12 +225,13 @@ impl Swapchain {
 }
 
 fn origin(device: &Device) -> Result<&(wgpu::Instance, wgpu::Adapter)> {
-    device.origin.as_ref().ok_or_else(|| {
-        error!(
+    match &device.origin {
+        Origin::Own(origin) => Ok(origin),
+        _ => Err(error!(
             Unsupported,
             "renderer borrows the host's device; render into the images of the host's swapchain"
-        )
-    })
+        )),
+    }
 }
 
 fn first<T: PartialEq, const N: usize>(wanted: [T; N], offered: &[T]) -> Option<T> {

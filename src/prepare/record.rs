@@ -46,6 +46,8 @@ pub(crate) mod mode {
     pub const LUMINANCE_IN: u32 = 64;
     /// Replaces what lies under the layer, in proportion to the layer's opacity.
     pub const REPLACE: u32 = 65;
+    /// The bits from this one up hold the blend mode that mixes the colours before an operator.
+    pub const MIX_SHIFT: u32 = 8;
 }
 
 /// A draw, or the start or end of a layer. Positions are in its chunk's window.

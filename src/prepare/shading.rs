@@ -38,6 +38,8 @@ pub(crate) mod option {
     pub const STRAIGHT: u16 = 1 << 6;
     /// The next shading is a triangle, whose colour takes the place of the tint.
     pub const TINTED_BY_NEXT: u16 = 1 << 7;
+    /// Beside `BICUBIC`: the filter is Mitchell's, not Catmull-Rom.
+    pub const MITCHELL: u16 = 1 << 8;
 }
 
 #[repr(C)]

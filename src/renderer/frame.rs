@@ -31,6 +31,8 @@ pub struct RenderOptions<'a> {
     pub max_rects: usize,
     /// The image of a Vulkan target. Other targets refuse it.
     pub vulkan: Option<VulkanAccess>,
+    /// The texture of a [wgpu target](crate::TargetKind::Wgpu). Other targets refuse it.
+    pub texture: Option<&'a wgpu::Texture>,
 }
 
 impl Default for RenderOptions<'_> {
@@ -44,6 +46,7 @@ impl Default for RenderOptions<'_> {
             age: None,
             max_rects: 0,
             vulkan: None,
+            texture: None,
         }
     }
 }

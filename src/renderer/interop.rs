@@ -1,4 +1,4 @@
-//! The renderer's calls that meet the host's system: windows, Vulkan images and file descriptors.
+//! The renderer's calls that meet the host's system: windows, Vulkan images, wgpu textures and file descriptors.
 
 use ash::vk;
 
@@ -6,10 +6,11 @@ use super::{Renderer, Target, TargetKind, TargetOptions};
 use crate::base::error::Result;
 use crate::base::pixels::AlphaMode;
 use crate::damage::Region;
+use crate::frame::gpu_images::HostFormat;
 use crate::frame::needs_gpu;
 use crate::geometry::Rect;
 use crate::image::Image;
-use crate::interop::{Swapchain, VulkanAccess, Window};
+use crate::interop::{Loan, Swapchain, VulkanAccess, Window};
 use crate::target::options::check_size;
 
 impl Renderer {
@@ -34,10 +35,15 @@ impl Renderer {
         format: vk::Format,
         alpha: AlphaMode,
     ) -> Result<Image> {
+        self.gpu_image(width, height, HostFormat::Vulkan(format), alpha)
+    }
+
+    fn gpu_image(&self, width: u32, height: u32, format: HostFormat, alpha: AlphaMode) -> Result<Image> {
         let image = Image::without_pixels(width, height, alpha)?;
         let backends = &mut self.0.engine.lock().backends;
-        backends.sweep_vulkan_images();
-        backends.vulkan_images.add(backends.gpu.as_mut(), &image, format, alpha)?;
+        let _shield = self.shield_host();
+        backends.sweep_gpu_images();
+        backends.gpu_images.add(backends.gpu.as_mut(), &image, format, alpha)?;
         Ok(image)
     }
 
@@ -53,10 +59,38 @@ impl Renderer {
         access: VulkanAccess,
     ) -> Result<u64> {
         access.check("access", true)?;
+        self.update_gpu_image(image, rects, Loan::Vulkan(access))
+    }
+
+    /// Creates an image with a copy of a texture, which stays on the GPU. Only this renderer can draw it.
+    ///
+    /// The texture must be on the [renderer's device](crate::RendererOptions::wgpu), with the usage `COPY_SRC` and one of
+    /// the formats of [`TargetOptions::texture_format`]. Its first level and layer are read.
+    pub fn texture_image(&self, texture: &wgpu::Texture, alpha: AlphaMode) -> Result<Image> {
+        let image =
+            self.gpu_image(texture.width(), texture.height(), HostFormat::Wgpu(texture.format()), alpha)?;
+        self.update_texture_image(&image, None, texture)?;
+        Ok(image)
+    }
+
+    /// Has the GPU copy these rectangles, or with `None` all, from a texture of the same size and format. The copy
+    /// follows all that the host has submitted so far. Canvases repaint only where the rectangles show.
+    pub fn update_texture_image(
+        &self,
+        image: &Image,
+        rects: Option<&[Rect]>,
+        texture: &wgpu::Texture,
+    ) -> Result<()> {
+        self.update_gpu_image(image, rects, Loan::Wgpu(texture.clone())).map(drop)
+    }
+
+    fn update_gpu_image(&self, image: &Image, rects: Option<&[Rect]>, loan: Loan) -> Result<u64> {
         let mut region = Region::default();
         region.set(rects.unwrap_or(&[image.size()]).iter().copied(), image.size());
         let backends = &mut self.0.engine.lock().backends;
-        backends.vulkan_images.update(backends.gpu.as_mut(), image, &region, access)
+        let _shield = self.shield_host();
+        let id = backends.gpu_images.update(backends.gpu.as_mut(), image, &region, loan);
+        self.check_alive().and(id)
     }
 
     /// A new descriptor that polls readable once a frame is complete or the device is lost, for an event loop.

@@ -2,7 +2,8 @@
 //!
 //! [`Renderer`] is here, with its device's replacement in `recovery` and its links to the host's system in `interop`
 //! and `completion`. `canvas`, `views` and `picture` make up [`Canvas`], and `target` is the handle to a target.
-//! Every render runs the steps in `render`, whose options and report are in `frame`.
+//! Every render runs the steps in `render`, whose options and report are in `frame`. `vello` wraps all this for
+//! programs that come from vello.
 //!
 //! Locks are taken in one order: the list of targets, a target's, then the engine's. Waiting for a frame holds none.
 
@@ -15,6 +16,8 @@ mod picture;
 mod recovery;
 mod render;
 mod target;
+#[cfg(feature = "vello")]
+mod vello;
 mod views;
 
 use std::sync::Arc;
@@ -27,6 +30,8 @@ use slab::Slab;
 pub use self::canvas::{Canvas, CanvasOptions};
 pub use self::frame::{Frame, RenderOptions};
 pub use self::target::Target;
+#[cfg(feature = "vello")]
+pub use self::vello::VelloRenderer;
 pub use self::views::ViewOptions;
 use crate::base::color::Color;
 use crate::base::error::{Result, ensure, error};
@@ -36,7 +41,7 @@ use crate::frame::engine::Engine;
 use crate::frame::job::Subject;
 use crate::geometry::Rect;
 use crate::gpu;
-use crate::interop::VulkanDevice;
+use crate::interop::{VulkanDevice, WgpuDevice};
 use crate::profile::metrics::{FrameMetrics, OffscreenRenderTiming};
 use crate::profile::profiles::{MAX_FRAMES, Profiles};
 use crate::profile::routes::{Route, RouteMode};
@@ -82,12 +87,19 @@ pub struct RendererOptions {
     pub pipeline_cache: Option<std::path::PathBuf>,
     /// A host's device to borrow, where Touchup would open its own. The back end is then the GPU.
     pub vulkan: Option<VulkanDevice>,
+    /// The same for a host that uses wgpu. Only one of the two may be set.
+    pub wgpu: Option<WgpuDevice>,
 }
 
 impl RendererOptions {
     /// The defaults, on this back end.
     pub fn new(backend: Backend) -> Self {
         Self { backend, ..Self::default() }
+    }
+
+    /// The defaults, on a host's wgpu device. [`WgpuDevice::descriptor`] says what to ask of that device.
+    pub fn on_wgpu(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
+        Self { wgpu: Some(WgpuDevice::new(device, queue)), ..Self::default() }
     }
 }
 
@@ -132,7 +144,7 @@ impl Renderer {
             watcher: Mutex::new(completion::Watcher::IDLE),
             engine,
             device: RwLock::new(device),
-            options: RendererOptions { vulkan: None, ..options.clone() },
+            options: RendererOptions { vulkan: None, wgpu: None, ..options.clone() },
             targets: Mutex::default(),
             timeline,
             workers,
@@ -143,6 +155,18 @@ impl Renderer {
 
     pub(crate) fn device(&self) -> Option<Arc<gpu::Device>> {
         self.0.device.read().clone()
+    }
+
+    /// Call before using the device: see `gpu/device/scope.rs`.
+    fn shield_host(&self) -> Option<gpu::ErrorScope> {
+        self.0.device.read().as_ref()?.shield_host()
+    }
+
+    /// Fails if the device is lost, even if wgpu has told only the host.
+    fn check_alive(&self) -> Result<()> {
+        let Some(device) = self.device() else { return Ok(()) };
+        device.probe();
+        device.check_alive()
     }
 
     /// The back end in use: never [`Backend::Auto`].

@@ -7,7 +7,7 @@ use crate::base::error::{ErrorKind, Result, ensure, error};
 use crate::base::workers::Workers;
 use crate::frame::engine::Engine;
 use crate::gpu;
-use crate::interop::VulkanDevice;
+use crate::interop::{VulkanDevice, WgpuDevice};
 use crate::profile::timeline::Timeline;
 
 /// Opens the GPU that the options ask for. Returns `None` if the CPU is to paint.
@@ -16,7 +16,9 @@ pub(super) fn open(
     timeline: &Arc<Timeline>,
     workers: &Arc<Workers>,
 ) -> Result<Option<(Arc<gpu::Device>, gpu::Painter)>> {
-    let host = options.vulkan.as_ref();
+    let (vulkan, wgpu) = (options.vulkan.as_ref(), options.wgpu.as_ref());
+    ensure!(vulkan.is_none() || wgpu.is_none(), InvalidArgument, "both vulkan and wgpu are set");
+    let host = vulkan.map(|_| "vulkan").or(wgpu.map(|_| "wgpu"));
     let open_gpu = |accepts_software| -> Result<_> {
         let [memory_budget, initial_buffer_bytes, max_buffer_bytes] =
             [options.memory_budget, options.initial_buffer_bytes, options.max_buffer_bytes]
@@ -30,18 +32,22 @@ pub(super) fn open(
             initial_buffer_bytes,
             max_buffer_bytes,
         };
-        let device = Arc::new(match host {
-            Some(host) => host.adopt(&options, Arc::clone(timeline))?,
-            None => gpu::Device::open(&options, Arc::clone(timeline))?,
+        let device = Arc::new(match (vulkan, wgpu) {
+            (Some(host), _) => host.adopt(&options, Arc::clone(timeline))?,
+            (_, Some(host)) => host.adopt(&options, Arc::clone(timeline))?,
+            _ => gpu::Device::open(&options, Arc::clone(timeline))?,
         });
+        let _shield = device.shield_host();
+        device.probe();
+        device.check_alive()?;
         let painter = gpu::Painter::new(Arc::clone(&device), Arc::clone(workers), &options)?;
         Ok((device, painter))
     };
     match options.backend {
         Backend::Gpu => open_gpu(true).map(Some),
         Backend::Auto if host.is_some() => open_gpu(true).map(Some),
-        Backend::Cpu if host.is_some() => {
-            Err(error!(InvalidArgument, "backend is the CPU, but vulkan is set"))
+        Backend::Cpu if let Some(host) = host => {
+            Err(error!(InvalidArgument, "backend is the CPU, but {host} is set"))
         }
         Backend::Cpu => Ok(None),
         Backend::Auto => {
@@ -58,21 +64,33 @@ impl Renderer {
     /// again. An exported target must be exported again, and a Vulkan image updated in whole. Once this has
     /// returned, and so have the calls that ran beside it, Touchup holds nothing of the old device.
     pub fn recover(&self, backend: Backend, vulkan: Option<VulkanDevice>) -> Result<()> {
+        self.move_to(RendererOptions { backend, vulkan, ..self.0.options.clone() })
+    }
+
+    /// As [`Self::recover`], onto a host's wgpu device. An image of a texture must then be updated in whole.
+    pub fn recover_on_wgpu(&self, device: WgpuDevice) -> Result<()> {
+        self.move_to(RendererOptions { backend: Backend::Gpu, wgpu: Some(device), ..self.0.options.clone() })
+    }
+
+    fn move_to(&self, options: RendererOptions) -> Result<()> {
         let shared = &*self.0;
         let targets = shared.targets.lock();
         let old = self.device();
-        ensure!(
-            vulkan.is_some() || backend == Backend::Cpu || !old.as_ref().is_some_and(|old| old.is_borrowed()),
-            InvalidArgument,
-            "renderer borrows the host's device; pass vulkan, or the CPU as backend"
-        );
+        let opens_own = options.vulkan.is_none() && options.wgpu.is_none() && options.backend != Backend::Cpu;
+        if let Some(old) = old.as_ref().filter(|old| old.is_borrowed() && opens_own) {
+            let way =
+                if matches!(old.origin, gpu::Origin::Wgpu) { "call recover_on_wgpu" } else { "pass vulkan" };
+            return Err(error!(
+                InvalidArgument,
+                "renderer borrows the host's device; {way}, or the CPU as backend"
+            ));
+        }
         let mut states: Vec<_> = targets.iter().map(|(_, state)| state.lock()).collect();
         // Closing a device waits for it without a timeout, so wait here first, where the host's timeout applies.
         match old.map(|old| old.wait_in_call(shared.timeline.newest())) {
             Some(Err(cause)) if cause.kind() == ErrorKind::Timeout => return Err(cause),
             _ => {}
         }
-        let options = RendererOptions { backend, vulkan, ..shared.options.clone() };
         let (device, painter) = open(&options, &shared.timeline, &shared.workers)?.unzip();
 
         let mut engine = shared.engine.lock();
@@ -93,7 +111,7 @@ impl Renderer {
             shared.options.host_cache_budget,
         );
         std::mem::swap(&mut new.backends.route_modes, &mut engine.backends.route_modes);
-        new.backends.vulkan_images = std::mem::take(&mut engine.backends.vulkan_images).without_pixels();
+        new.backends.gpu_images = std::mem::take(&mut engine.backends.gpu_images).without_pixels();
         *shared.device.write() = device;
         *engine = new;
         Ok(())

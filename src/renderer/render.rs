@@ -1,6 +1,6 @@
 //! One render, as a list of steps: check, plan (which finds the damage), paint, deliver, wait and finish.
 //!
-//! Offscreen pixels and host memory are complete after `paint`. `deliver` is for Vulkan images and windows.
+//! Offscreen pixels and host memory are complete after `paint`. `deliver` is for a host's images and windows.
 
 use std::sync::Arc;
 
@@ -15,6 +15,7 @@ use crate::damage::Region;
 use crate::frame::job::{Destination, Job, Subject, Submitted};
 use crate::geometry::{FillRule, Path, Rect};
 use crate::gpu::{Device, Sample};
+use crate::interop::Loan;
 use crate::profile::metrics::OffscreenRenderTiming;
 use crate::profile::profiles::ProfiledFrame;
 use crate::profile::report::{Phase, Report};
@@ -70,14 +71,14 @@ impl Target {
     ) -> Result<()> {
         let report = Report::new(options.profile);
         let mut target = self.state_for(renderer)?;
+        let _shield = renderer.shield_host();
         let background = background.premultiplied();
         let mut render = Render { renderer, device: renderer.device(), subject, background, options, report };
 
         let rows = render.check(&mut target)?;
         let is_host_memory = rows.is_some();
         let plan = render.plan(&mut target)?;
-        let mut lent =
-            render.options.vulkan.take().and_then(|access| target.borrow_image(access, background));
+        let mut lent = render.take_loan().and_then(|loan| target.borrow_image(loan, background));
         let outcome = render.paint(&mut target, &plan, rows, &mut lent);
         let submitted = render.deliver(&mut target, &plan, outcome, lent, frame)?;
         frame.submission_id = submitted.as_ref().map_or_else(|| renderer.0.timeline.newest(), |it| it.id);
@@ -97,14 +98,15 @@ impl Target {
 }
 
 impl<'a> Render<'a> {
-    fn check_alive(&self) -> Result<()> {
-        self.device.as_ref().map_or(Ok(()), |device| device.check_alive())
+    fn take_loan(&mut self) -> Option<Loan> {
+        let texture = self.options.texture.cloned().map(Loan::Wgpu);
+        self.options.vulkan.take().map(Loan::Vulkan).or(texture)
     }
 
     /// Refuses a render that cannot work, before anything is painted. Returns a host-memory target's rows.
     fn check(&mut self, target: &mut TargetState) -> Result<Option<Rows<'a>>> {
         target.check_subject(&self.subject)?;
-        self.check_alive()?;
+        self.renderer.check_alive()?;
         target.attach(&self.renderer.0.engine)?;
         ensure!(
             !target.storage.awaits_export,
@@ -113,6 +115,7 @@ impl<'a> Render<'a> {
         );
         let rows = target.check_pixels(self.options.pixels.take(), self.options.age)?;
         target.check_access(self.options.vulkan.as_ref())?;
+        target.check_texture(self.options.texture)?;
         Ok(rows)
     }
 
@@ -225,7 +228,7 @@ impl<'a> Render<'a> {
             &mut self.report,
         );
         // If the device is lost, report that as the cause of any failure.
-        let submitted = outcome.transpose().or_else(|cause| self.check_alive().and(Err(cause)))?;
+        let submitted = outcome.transpose().or_else(|cause| self.renderer.check_alive().and(Err(cause)))?;
         target.count_frame();
         frame.report_damage(target);
         frame.is_full = target.region.area() == target.size().area();

@@ -101,7 +101,13 @@ impl Target {
         let mut state = self.0.state.lock();
         state.select(rects);
         let format = state.options.format;
-        state.read(&self.0.renderer.0.engine, pixels, format)
+        self.read_selected(&mut state, pixels, format)
+    }
+
+    fn read_selected(&self, state: &mut TargetState, pixels: Pixels, format: PixelFormat) -> Result<()> {
+        let renderer = &self.0.renderer;
+        let _shield = renderer.shield_host();
+        state.read(&renderer.0.engine, pixels, format).or_else(|cause| renderer.check_alive().and(Err(cause)))
     }
 
     /// The id of the newest frame that wrote to the target, or 0.
@@ -122,7 +128,7 @@ impl Target {
         let mut state = self.0.state.lock();
         state.select_written_since(&self.0.renderer.0.timeline, since);
         let format = state.options.format;
-        state.read(&self.0.renderer.0.engine, pixels, format)?;
+        self.read_selected(&mut state, pixels, format)?;
         Ok(state.written.newest())
     }
 
@@ -133,7 +139,7 @@ impl Target {
         let mut pixels = try_vec(0, state.options.size().area() as usize * BYTES_PER_PIXEL, "the picture")?;
         state.select(None);
         let alpha = state.options.alpha;
-        state.read(&self.0.renderer.0.engine, Pixels::new(&mut pixels, 0), PixelFormat::Rgba8)?;
+        self.read_selected(&mut state, Pixels::new(&mut pixels, 0), PixelFormat::Rgba8)?;
         drop(state);
         if alpha == AlphaMode::Premultiplied {
             make_straight(&mut pixels);

@@ -1,5 +1,7 @@
 //! Gradients as they are described and checked. The back ends sample them.
 
+use std::f64::consts::TAU;
+
 use kurbo::Point;
 use smallvec::SmallVec;
 
@@ -21,6 +23,14 @@ pub enum GradientShape {
     /// Round a centre. Angles are in radians, from the x axis towards the y axis. Its seam is on the x axis
     /// if both lie from 0 to a full turn, and otherwise at `start_angle`.
     Sweep { center: Point, start_angle: f64, end_angle: f64 },
+}
+
+impl GradientShape {
+    /// False only for a sweep with an angle below 0 or above a full turn.
+    pub(crate) fn is_within_a_turn(self) -> bool {
+        let Self::Sweep { start_angle, end_angle, .. } = self else { return true };
+        [start_angle, end_angle].iter().all(|angle| (0.0..=TAU * (1.0 + 1e-6)).contains(angle))
+    }
 }
 
 /// A gradient's colour at one offset.
@@ -61,15 +71,21 @@ pub(crate) struct Ramp {
     pub stops: SmallVec<[Stop; 3]>,
     pub extend: Extend,
     pub mixes_premultiplied: bool,
+    /// Set if a sweep's seam is on the x axis although its angles are not within a turn, as in vello and `COLR`.
+    pub has_seam_on_axis: bool,
 }
 
 impl From<Gradient> for Ramp {
     fn from(Gradient { shape, stops, extend, mixes_premultiplied }: Gradient) -> Self {
-        Self { shape, stops: stops.into(), extend, mixes_premultiplied }
+        Self { shape, stops: stops.into(), extend, mixes_premultiplied, has_seam_on_axis: false }
     }
 }
 
 impl Ramp {
+    pub fn with_seam_on_axis(self) -> Self {
+        Self { has_seam_on_axis: !self.shape.is_within_a_turn(), ..self }
+    }
+
     pub fn check(&self) -> Result<()> {
         match self.shape {
             GradientShape::Linear { start, end } => {

@@ -7,9 +7,9 @@ use kurbo::Affine;
 use super::{Extent, Recording, Scene};
 use crate::base::blend_mode::BlendMode;
 use crate::base::color::check_opacity;
-use crate::base::error::Result;
+use crate::base::error::{Result, ensure};
 use crate::filter::Filter;
-use crate::geometry::{Bounds, FillRule, OwnedShape, Path, check_transform};
+use crate::geometry::{Bounds, FillRule, OwnedShape, Path, Style};
 
 /// The area that drawing is limited to.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,8 +29,7 @@ impl Clip {
     }
 
     pub(crate) fn into_shape(self) -> Result<OwnedShape> {
-        check_transform(self.transform, "the clip's transform")?;
-        Ok(OwnedShape::new(self.path, self.rule, self.transform))
+        OwnedShape::clip(self.path, Style::Fill(self.rule), self.transform)
     }
 }
 
@@ -128,7 +127,7 @@ impl Layer {
         check_opacity(alpha, "alpha")?;
         let clip = clip.map(Clip::into_shape).transpose()?;
         let backdrop = backdrop.map(|filter| Backdrop { clip: clip.clone(), alpha, filter });
-        Ok((backdrop, LayerStyle { clip, alpha, blend, mask, filter, is_isolated }))
+        Ok((backdrop, LayerStyle { clip, alpha, blend, mix: BlendMode::Normal, mask, filter, is_isolated }))
     }
 }
 
@@ -138,12 +137,39 @@ pub(crate) struct LayerStyle {
     pub clip: Option<OwnedShape>,
     pub alpha: f32,
     pub blend: BlendMode,
+    /// If `blend` is an operator, the blend mode that first mixes the layer's colours with those under it.
+    pub mix: BlendMode,
     pub mask: Option<Mask>,
     pub filter: Option<Filter>,
     pub is_isolated: bool,
 }
 
+impl Default for LayerStyle {
+    fn default() -> Self {
+        let normal = BlendMode::Normal;
+        Self {
+            clip: None,
+            alpha: 1.0,
+            blend: normal,
+            mix: normal,
+            mask: None,
+            filter: None,
+            is_isolated: false,
+        }
+    }
+}
+
 impl LayerStyle {
+    pub fn check(&self) -> Result<()> {
+        let Self { blend, mix, .. } = *self;
+        ensure!(
+            mix == BlendMode::Normal || (blend.is_operator() && !mix.is_operator()),
+            InvalidArgument,
+            "a layer mixes by {mix:?} before {blend:?}; it must be a blend mode before an operator"
+        );
+        check_opacity(self.alpha, "alpha")
+    }
+
     /// Whether the layer starts transparent.
     pub fn isolates(&self) -> bool {
         let has_effect = self.blend != BlendMode::Normal || self.mask.is_some() || self.filter.is_some();

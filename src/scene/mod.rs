@@ -211,6 +211,13 @@ impl Scene {
             style.extent().and(Extent { draws: backdrop.is_some().into(), ..Extent::default() }),
         )?;
         backdrop.map_or(Ok(()), |backdrop| self.add(Draw::Backdrop(Box::new(backdrop))))?;
+        self.push_style(style)
+    }
+
+    /// Starts a layer from its recorded form.
+    pub(crate) fn push_style(&mut self, style: LayerStyle) -> Result<()> {
+        style.check()?;
+        self.check_room(style.extent())?;
         let inner = Arc::new(self.current.sibling());
         let outer = std::mem::replace(&mut self.current, inner);
         self.outer_draws += outer.extent.draws + style.extent().draws;
@@ -268,6 +275,14 @@ impl Scene {
             instance.color.check(format_args!("the color of instances[{index}]"))?;
         }
         self.add(Draw::Instances { content, instances: instances.into() })
+    }
+
+    /// Appends the draws of a recording that has been [sealed](Recording::seal), without copying them.
+    #[cfg(feature = "vello")]
+    pub(crate) fn share(&mut self, sealed: &Recording) -> Result<()> {
+        self.check_room(sealed.extent)?;
+        Arc::make_mut(&mut self.current).share(sealed);
+        Ok(())
     }
 
     /// Fails if adding this much would take the whole scene, open layers included, past a limit.

@@ -84,6 +84,12 @@ impl From<Color> for Paint {
     }
 }
 
+impl<Space: color::ColorSpace> From<color::AlphaColor<Space>> for Paint {
+    fn from(color: color::AlphaColor<Space>) -> Self {
+        Color::from(color).into()
+    }
+}
+
 impl From<&Paint> for Paint {
     fn from(paint: &Paint) -> Self {
         paint.clone()

@@ -1,7 +1,8 @@
 //! A scene's list of draws, in the form that snapshots share.
 //!
-//! Every block but the last is full and never changes. So appending to a shared recording copies only the last block
-//! and the list of pointers, and two snapshots of a growing scene can be compared by their blocks' addresses.
+//! Every block but the last is *sealed*, and never changes. So appending to a shared recording copies only the last
+//! block and the list of pointers, and two recordings can be compared by their blocks' addresses. A sealed block is
+//! full, except in a recording that shares the blocks of others.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -21,8 +22,9 @@ use crate::geometry::{Bounds, Shape, is_axis_aligned};
 /// Commands from back to front.
 #[derive(Clone, Debug)]
 pub(crate) struct Recording {
-    /// Each block has a copy of its bounds beside it, so that culling need not follow the pointer.
-    full_blocks: Vec<(Arc<Block>, Bounds)>,
+    sealed: Vec<Sealed>,
+    /// How many commands the sealed blocks hold.
+    sealed_commands: usize,
     last_block: Block,
     /// The tight box around all the commands.
     pub bounds: Bounds,
@@ -37,6 +39,15 @@ pub(crate) struct Recording {
     spares: Weak<Spares>,
 }
 
+#[derive(Clone, Debug)]
+struct Sealed {
+    block: Arc<Block>,
+    /// A copy of the block's, so that culling need not follow the pointer.
+    bounds: Bounds,
+    /// The index of the block's first command in the recording.
+    start: usize,
+}
+
 impl Default for Recording {
     fn default() -> Self {
         Self::using(Weak::new())
@@ -48,7 +59,7 @@ impl Drop for Recording {
         let Some(spares) = self.spares.upgrade() else { return };
         // Return the last block first, so that the next recording takes the blocks in their present order.
         spares.give_back(std::mem::take(&mut self.last_block));
-        let unshared = self.full_blocks.drain(..).rev().filter_map(|(block, _)| Arc::into_inner(block));
+        let unshared = self.sealed.drain(..).rev().filter_map(|sealed| Arc::into_inner(sealed.block));
         for block in unshared {
             spares.give_back(block);
         }
@@ -58,7 +69,8 @@ impl Drop for Recording {
 impl Recording {
     fn using(spares: Weak<Spares>) -> Self {
         Self {
-            full_blocks: Default::default(),
+            sealed: Vec::new(),
+            sealed_commands: 0,
             last_block: Default::default(),
             bounds: Bounds::EMPTY,
             extent: Default::default(),
@@ -103,21 +115,42 @@ impl Recording {
         self.blocks().flat_map(|(block, _)| block.commands())
     }
 
-    /// Each block with its bounds. All but the last are full.
+    /// Each block with its bounds.
     pub fn blocks(&self) -> impl DoubleEndedIterator<Item = (&Block, Bounds)> {
-        let full = self.full_blocks.iter().map(|(block, bounds)| (&**block, *bounds));
-        full.chain([(&self.last_block, self.last_block.bounds)])
+        let sealed = self.sealed.iter().map(|sealed| (&*sealed.block, sealed.bounds));
+        sealed.chain([(&self.last_block, self.last_block.bounds)])
+    }
+
+    /// The sealed block that holds the command at `index`, if one does.
+    #[inline]
+    fn sealed_at(&self, index: usize) -> Option<&Sealed> {
+        // Short blocks can only move a command to a later block.
+        let earliest = index / COMMANDS_PER_BLOCK;
+        if self.sealed_commands == self.sealed.len() * COMMANDS_PER_BLOCK {
+            return self.sealed.get(earliest);
+        }
+        let later = self.sealed.get(earliest..).filter(|_| index < self.sealed_commands)?;
+        Some(&later[later.partition_point(|sealed| sealed.start <= index) - 1])
+    }
+
+    /// The block that holds the command at `index`, and the command's offset there.
+    #[inline]
+    fn place_of(&self, index: usize) -> (&Block, usize) {
+        match self.sealed_at(index) {
+            Some(sealed) => (&sealed.block, index - sealed.start),
+            None => (&self.last_block, index - self.sealed_commands),
+        }
     }
 
     /// The command at `index`, which must be below [`Self::command_count`].
     #[inline]
     pub fn command(&self, index: usize) -> CommandRef<'_> {
-        let full = self.full_blocks.get(index / COMMANDS_PER_BLOCK);
-        full.map_or(&self.last_block, |(block, _)| block).command(index % COMMANDS_PER_BLOCK)
+        let (block, offset) = self.place_of(index);
+        block.command(offset)
     }
 
     pub fn command_count(&self) -> usize {
-        self.full_blocks.len() * COMMANDS_PER_BLOCK + self.last_block.commands.len()
+        self.sealed_commands + self.last_block.commands.len()
     }
 
     /// The commands of every block whose bounds pass `wanted`, from last to first, each with its index.
@@ -125,21 +158,32 @@ impl Recording {
         &self,
         wanted: impl Fn(Bounds) -> bool,
     ) -> impl Iterator<Item = (usize, CommandRef<'_>)> {
-        let numbered = (0..=self.full_blocks.len()).rev().zip(self.blocks().rev());
-        numbered.filter(move |(_, (_, bounds))| wanted(*bounds)).flat_map(|(number, (block, _))| {
-            let commands = block.commands().enumerate().rev();
-            commands.map(move |(place, command)| (number * COMMANDS_PER_BLOCK + place, command))
+        let starts = self.sealed.iter().map(|sealed| sealed.start).chain([self.sealed_commands]);
+        let blocks = starts.rev().zip(self.blocks().rev());
+        blocks.filter(move |(_, (_, bounds))| wanted(*bounds)).flat_map(|(start, (block, _))| {
+            block.commands().enumerate().rev().map(move |(offset, command)| (start + offset, command))
         })
     }
 
     /// How many leading commands both recordings hold in shared blocks. Those are equal without being compared.
     pub fn commands_shared_with(&self, other: &Self) -> usize {
-        let pairs = self.full_blocks.iter().zip(&other.full_blocks);
-        match std::ptr::eq(self, other) {
-            true => self.command_count(),
-            false => {
-                pairs.take_while(|(own, other)| Arc::ptr_eq(&own.0, &other.0)).count() * COMMANDS_PER_BLOCK
-            }
+        if std::ptr::eq(self, other) {
+            return self.command_count();
+        }
+        let pairs = self.sealed.iter().zip(&other.sealed);
+        let shared = pairs.take_while(|(own, other)| Arc::ptr_eq(&own.block, &other.block)).count();
+        self.sealed.get(shared).map_or(self.sealed_commands, |first_other| first_other.start)
+    }
+
+    /// As [`Self::commands_shared_with`], from an index in each recording to the end of that block.
+    #[inline]
+    pub fn rest_of_shared_block(&self, index: usize, other: &Self, other_index: usize) -> usize {
+        let (block, offset) = self.place_of(index);
+        let (other_block, other_offset) = other.place_of(other_index);
+        if std::ptr::eq(block, other_block) && offset == other_offset {
+            block.commands.len() - offset
+        } else {
+            0
         }
     }
 
@@ -148,14 +192,10 @@ impl Recording {
         let mut index = commands.start;
         let mut hull = Bounds::EMPTY;
         while index < commands.end {
-            let is_whole =
-                index.is_multiple_of(COMMANDS_PER_BLOCK) && index + COMMANDS_PER_BLOCK <= commands.end;
-            let (bounds, count) = match self.full_blocks.get(index / COMMANDS_PER_BLOCK) {
-                Some(&(_, whole)) if is_whole => (whole, COMMANDS_PER_BLOCK),
-                _ => (self.command(index).bounds, 1),
-            };
-            hull = hull.hull(bounds);
-            index += count;
+            let (block, offset) = self.place_of(index);
+            let is_whole = offset == 0 && index + block.commands.len() <= commands.end;
+            hull = hull.hull(if is_whole { block.bounds } else { block.commands[offset].bounds });
+            index += if is_whole { block.commands.len() } else { 1 };
         }
         hull.intersect(self.bounds)
     }
@@ -174,7 +214,7 @@ impl Recording {
         };
         let mut found: Vec<_> = index.candidates(wanted).collect();
         found.sort_unstable();
-        let places = found.into_iter().map(|index| (self.command(index).block, index % COMMANDS_PER_BLOCK));
+        let places = found.into_iter().map(|index| self.place_of(index));
         Ok(places.filter(|(block, offset)| wanted(block.commands[*offset].bounds)).collect())
     }
 
@@ -227,15 +267,48 @@ impl Recording {
         Ok(())
     }
 
-    /// Adds the next command's extent, and returns a block with room for that command.
+    /// Seals the last block, so that other recordings can share all the commands.
+    #[cfg(feature = "vello")]
+    pub fn seal(&mut self) {
+        if !self.last_block.commands.is_empty() {
+            let last = std::mem::take(&mut self.last_block);
+            self.push_sealed(Arc::new(last));
+        }
+    }
+
+    /// Appends the blocks of a recording that has been sealed.
+    #[cfg(feature = "vello")]
+    pub(super) fn share(&mut self, other: &Self) {
+        debug_assert!(other.last_block.commands.is_empty());
+        self.seal();
+        self.grow(other.extent);
+        self.bounds = self.bounds.hull(other.bounds);
+        for sealed in &other.sealed {
+            self.push_sealed(Arc::clone(&sealed.block));
+        }
+    }
+
+    fn push_sealed(&mut self, block: Arc<Block>) {
+        let start = self.sealed_commands;
+        self.sealed_commands += block.commands.len();
+        self.sealed.push(Sealed { bounds: block.bounds, start, block });
+    }
+
+    /// Adds the extent of commands that are about to be appended.
     #[inline(always)]
-    fn open_block(&mut self, extent: Extent) -> &mut Block {
+    fn grow(&mut self, extent: Extent) {
         // The content is about to change, so its id and its index no longer apply.
         if self.id.get().is_some() || self.has_index() {
             self.id = Default::default();
             self.index = Default::default();
         }
         self.extent = self.extent.and(extent);
+    }
+
+    /// Adds the next command's extent, and returns a block with room for that command.
+    #[inline(always)]
+    fn open_block(&mut self, extent: Extent) -> &mut Block {
+        self.grow(extent);
         if self.last_block.commands.len().is_multiple_of(COMMANDS_PER_BLOCK) {
             self.start_block();
         }
@@ -249,8 +322,7 @@ impl Recording {
         }
         let next = spare.unwrap_or_else(|| self.last_block.successor());
         let full = std::mem::replace(&mut self.last_block, next);
-        let bounds = full.bounds;
-        self.full_blocks.push((Arc::new(full), bounds));
+        self.push_sealed(Arc::new(full));
     }
 
     /// Whether both paint the same things in the same order.

@@ -1,7 +1,7 @@
 //! What a target holds, and what it remembers of its pixels. The public handle is in `crate::renderer`.
 //!
 //! `options` describes a target. `storage` holds its pixels on the renderer's device, and `outlet` carries them on to
-//! a Vulkan image, an exported texture or a window. `repaint` chooses the pixels that each frame writes, with buffer
+//! a host's image, an exported texture or a window. `repaint` chooses the pixels that each frame writes, with buffer
 //! age. [`TargetState`] ties them together.
 
 pub(crate) mod options;
@@ -23,7 +23,7 @@ use crate::frame::engine::Engine;
 use crate::frame::job::Subject;
 use crate::frame::scrolling::ScrollPlan;
 use crate::geometry::Rect;
-use crate::interop::{Swapchain, VulkanAccess};
+use crate::interop::{self, Copy, Loan, Swapchain, VulkanAccess};
 use crate::profile::timeline::Timeline;
 
 /// With more invalid rectangles than this, they are merged.
@@ -114,9 +114,19 @@ impl TargetState {
         access.map_or(Ok(()), |access| access.check("vulkan", is_overlay))
     }
 
+    pub fn check_texture(&self, texture: Option<&wgpu::Texture>) -> Result<()> {
+        let TargetOptions { width, height, kind, texture_format, .. } = self.options;
+        let Some(texture) = texture else {
+            ensure!(kind != TargetKind::Wgpu, InvalidArgument, "texture is needed for a wgpu target");
+            return Ok(());
+        };
+        ensure!(kind == TargetKind::Wgpu, InvalidArgument, "texture is only for wgpu targets");
+        interop::check_texture(texture, Rect::of_size(width, height), texture_format, Copy::ToImage)
+    }
+
     /// Takes a host's image for the frame whose damage is `region`. [`Storage::deliver`] must follow.
-    pub fn borrow_image(&mut self, access: VulkanAccess, background: Wide) -> Option<Lent> {
-        self.storage.borrow_image(access, &self.region, background)
+    pub fn borrow_image(&mut self, loan: Loan, background: Wide) -> Option<Lent> {
+        self.storage.borrow_image(loan, &self.region, background)
     }
 
     pub fn size(&self) -> Rect {

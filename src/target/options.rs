@@ -24,6 +24,9 @@ pub enum TargetKind {
     Exported,
     /// In a window: see [`Renderer::window`](crate::Renderer::window).
     Window,
+    /// In the host's wgpu textures, one of which it [passes with each render](crate::RenderOptions::texture). Each
+    /// needs the usage `COPY_DST`. The target keeps the last few alive, and knows what each shows.
+    Wgpu,
 }
 
 /// How to create a [`Target`](crate::Target).
@@ -46,6 +49,9 @@ pub struct TargetOptions {
     /// For the Vulkan kinds, in place of `format`: `R8G8B8A8` or `B8G8R8A8`, whose `UNORM` and `SRGB` forms get the
     /// same sRGB bytes, or `R16G16B16A16_SFLOAT`, which gets linear light.
     pub vulkan_format: vk::Format,
+    /// For the wgpu kind, in place of `format`: `Rgba8Unorm` or `Bgra8Unorm`, whose `Srgb` forms get the same bytes, or
+    /// `Rgba16Float`, which gets linear light.
+    pub texture_format: wgpu::TextureFormat,
 }
 
 impl TargetOptions {
@@ -59,6 +65,16 @@ impl TargetOptions {
             alpha: Default::default(),
             transform: Default::default(),
             vulkan_format: vk::Format::R8G8B8A8_UNORM,
+            texture_format: wgpu::TextureFormat::Rgba8Unorm,
+        }
+    }
+
+    /// For a host's textures of this one's size and format, with premultiplied alpha.
+    pub fn for_texture(texture: &wgpu::Texture) -> Self {
+        Self {
+            kind: TargetKind::Wgpu,
+            texture_format: texture.format(),
+            ..Self::new(texture.width(), texture.height())
         }
     }
 

@@ -1,4 +1,4 @@
-//! Carries a target's retained picture on to a host's Vulkan image, an exported texture or a window.
+//! Carries a target's retained picture on to a host's Vulkan image or wgpu texture, an exported texture or a window.
 
 use std::sync::Arc;
 
@@ -17,13 +17,15 @@ use crate::geometry::{OutputTransform, Rect};
 use crate::gpu::{self, Channels, Encoding, Mirror};
 use crate::interop::{self, Acquired, Copy, ExportedImage, Handover, Swapchain};
 
-/// A Vulkan target remembers what this many of the host's images show. Any other image gets the whole picture.
+/// A target remembers what this many of the host's images show. Any other image gets the whole picture.
 const MAX_IMAGES: usize = 8;
+/// The same for textures. They are fewer, because remembering one keeps it alive.
+const MAX_TEXTURES: usize = 3;
 
 /// Where an outlet delivers. Each `u64` is the moment in `Outlet::painted` that those pixels show, or 0 for none.
 pub(crate) enum Kind {
     /// The host's images, least recently used first.
-    Vulkan(Vec<(vk::Image, u64)>),
+    Host(Vec<(ImageId, u64)>),
     Overlay(Overlay),
     Exported(ExportedImage, u64),
     /// The swapchain is `None` only when it has been taken from an outlet that is about to be dropped.
@@ -70,6 +72,9 @@ impl Outlet {
                 };
                 Encoding::new(channels, options.alpha)
             }
+            (TargetKind::Wgpu, _) => {
+                interop::texture_encoding(painter.device(), options.texture_format, options.alpha)?
+            }
             _ => interop::encoding(painter.device(), options.vulkan_format, options.alpha)?,
         };
         let mirror = Arc::new(painter.create_mirror(Rect::of_size(options.width, options.height), encoding)?);
@@ -77,7 +82,7 @@ impl Outlet {
             (_, Some(swapchain)) => Kind::Window(Some(swapchain), 0),
             (TargetKind::Exported, _) => Kind::Exported(ExportedImage::new(painter, &mirror)?, 1),
             (TargetKind::VulkanOverlay, _) => Kind::Overlay(Overlay::new(options.size())),
-            _ => Kind::Vulkan(Vec::new()),
+            _ => Kind::Host(Vec::new()),
         };
         let mut painted = History::default();
         let region = Region::default();
@@ -107,7 +112,7 @@ impl Outlet {
         &self,
         engine: &Mutex<Engine>,
         picture: &gpu::Surface,
-        mut lent: Handover,
+        lent: HostImage,
         ends: bool,
     ) -> Result<u64> {
         let rects = self.region.rects();
@@ -116,6 +121,21 @@ impl Outlet {
             rects.iter().map(|&it| self.transform.rect(it, (size.width(), size.height()))).collect();
         let engine = engine.lock();
         let painter = engine.backends.gpu.as_ref().expect(HAS_GPU);
+        let mut lent = match lent {
+            HostImage::Vulkan(handover) => handover,
+            HostImage::Wgpu(texture) => {
+                let convert = painter.deliver(picture, self.delivery(), rects, &self.mirror);
+                let pair = (&texture, &self.mirror);
+                return interop::copy_texture(
+                    painter.device(),
+                    pair,
+                    Copy::ToImage,
+                    &in_buffer,
+                    Some(convert),
+                    ends,
+                );
+            }
+        };
         if !rects.is_empty() {
             if self.delivery().blends {
                 lent.copy(painter.device(), Copy::ToMirror, &in_buffer);
@@ -160,7 +180,7 @@ impl Outlet {
         &mut self,
         engine: &Mutex<Engine>,
         (picture, damage): (&gpu::Surface, &Region),
-        lent: Option<Handover>,
+        lent: Option<HostImage>,
         painted: &Painted,
     ) -> Result<Option<u64>> {
         let size = picture.size();
@@ -172,12 +192,14 @@ impl Outlet {
             Some(Err(_)) => self.painted.record_everything(next),
             None => {}
         }
-        let (image, keeps_pixels) =
-            lent.as_ref().map(|it| (it.access().image(), it.access().keeps_pixels())).unzip();
+        let (image, keeps_pixels) = lent.as_ref().map(|lent| (lent.id(), lent.keeps_pixels())).unzip();
+        let is_texture = matches!(image, Some(ImageId::Wgpu(_)));
         let shown = match &mut self.kind {
-            Kind::Vulkan(images) => {
-                let known =
-                    images.iter().position(|it| Some(it.0) == image).map(|index| images.remove(index));
+            Kind::Host(images) => {
+                let known = images
+                    .iter()
+                    .position(|it| Some(&it.0) == image.as_ref())
+                    .map(|index| images.remove(index));
                 known.filter(|_| keeps_pixels == Some(true)).map_or(0, |known| known.1)
             }
             Kind::Overlay(_) => 0,
@@ -186,7 +208,7 @@ impl Outlet {
         let mut now_shown = shown;
         match &self.kind {
             _ if has_failed => self.region.set([], size),
-            Kind::Vulkan(_) | Kind::Overlay(_) if painted.is_submit => {
+            Kind::Host(_) | Kind::Overlay(_) if painted.is_submit => {
                 self.region.set(damage.rects().iter().copied(), size);
             }
             Kind::Overlay(overlay) => {
@@ -195,18 +217,25 @@ impl Outlet {
             }
             _ => now_shown = self.select_since(shown, size),
         }
+        if is_texture && !painted.is_submit {
+            // wgpu puts a barrier between any two copies.
+            self.cap.apply(&mut self.region, gpu::MAX_DISPATCHES);
+        }
         self.cap.apply(&mut self.region, painted.max_rects);
         let id = match (lent, &self.kind) {
+            // Only a Vulkan image must be given back.
+            _ if is_texture && self.region.is_empty() => None,
             (Some(lent), _) => Some(self.hand_over(engine, picture, lent, ends)?),
             _ if self.region.is_empty() => None,
             (_, Kind::Exported(image, _)) => {
-                Some(self.hand_over(engine, picture, image.acquire(&self.mirror), ends)?)
+                Some(self.hand_over(engine, picture, HostImage::Vulkan(image.acquire(&self.mirror)), ends)?)
             }
             _ => self.present(engine, picture, ends)?,
         };
         match &mut self.kind {
-            Kind::Vulkan(images) => {
-                images.drain(..images.len().saturating_sub(MAX_IMAGES - 1));
+            Kind::Host(images) => {
+                let most = if is_texture { MAX_TEXTURES } else { MAX_IMAGES };
+                images.drain(..images.len().saturating_sub(most - 1));
                 images.extend(image.map(|image| (image, now_shown)));
             }
             Kind::Exported(_, shown) | Kind::Window(_, shown) if id.is_some() => *shown = now_shown,
@@ -216,9 +245,39 @@ impl Outlet {
     }
 }
 
+/// A host's image that a frame is delivered to.
+pub(crate) enum HostImage {
+    Vulkan(Handover),
+    Wgpu(wgpu::Texture),
+}
+
+/// What tells a host's images apart.
+#[derive(PartialEq)]
+pub(crate) enum ImageId {
+    Vulkan(vk::Image),
+    Wgpu(wgpu::Texture),
+}
+
+impl HostImage {
+    fn id(&self) -> ImageId {
+        match self {
+            Self::Vulkan(handover) => ImageId::Vulkan(handover.access().image()),
+            Self::Wgpu(texture) => ImageId::Wgpu(texture.clone()),
+        }
+    }
+
+    /// Whether it still holds what was last delivered to it.
+    fn keeps_pixels(&self) -> bool {
+        match self {
+            Self::Vulkan(handover) => handover.access().keeps_pixels(),
+            Self::Wgpu(_) => true,
+        }
+    }
+}
+
 /// A host's image during a frame.
 pub(crate) enum Lent {
-    Plain(Handover),
+    Plain(HostImage),
     Under(Underlay),
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 use super::options::{TargetKind, TargetOptions};
-use super::outlet::{Kind, Lent, Outlet, Painted};
+use super::outlet::{HostImage, Kind, Lent, Outlet, Painted};
 use crate::base::error::Result;
 use crate::base::wide::Wide;
 use crate::damage::{History, Region};
@@ -13,7 +13,7 @@ use crate::frame::engine::Engine;
 use crate::frame::job::{Submitted, Surface};
 use crate::frame::needs_gpu;
 use crate::frame::overlay::Underlay;
-use crate::interop::{Handover, Swapchain, VulkanAccess};
+use crate::interop::{Handover, Loan, Swapchain};
 use crate::profile::report::{Phase, Report};
 
 /// A target's pixels on the device, and their way to the host.
@@ -22,7 +22,7 @@ pub(crate) struct Storage {
     /// False from a recovery until the target's next use. There is then neither a surface nor an outlet.
     pub is_attached: bool,
     pub surface: Option<Surface>,
-    /// Carries the surface's pixels on to a Vulkan image, an exported texture or a window.
+    /// Carries the surface's pixels on to a host's image, an exported texture or a window.
     pub outlet: Option<Box<Outlet>>,
     /// A window's swapchain, while no outlet holds it.
     pub idle_swapchain: Option<Swapchain>,
@@ -37,6 +37,7 @@ impl Storage {
             return Ok(());
         }
         let mut engine = engine.lock();
+        let _shield = engine.backends.gpu.as_ref().and_then(|gpu| gpu.device().shield_host());
         if let Some(swapchain) = &mut self.idle_swapchain {
             swapchain.move_to(engine.backends.gpu.as_ref().ok_or_else(needs_gpu)?.device(), options.alpha)?;
         }
@@ -76,14 +77,18 @@ impl Storage {
     }
 
     /// Takes a host's image for one frame. [`Self::deliver`] must follow, to give the image back.
-    pub fn borrow_image(&mut self, access: VulkanAccess, damage: &Region, background: Wide) -> Option<Lent> {
+    pub fn borrow_image(&mut self, loan: Loan, damage: &Region, background: Wide) -> Option<Lent> {
         let outlet = self.outlet.as_mut()?;
+        let access = match loan {
+            Loan::Vulkan(access) => access,
+            Loan::Wgpu(texture) => return Some(Lent::Plain(HostImage::Wgpu(texture))),
+        };
         let handover = Handover::new(access, Arc::clone(&outlet.mirror));
         Some(match &mut outlet.kind {
             Kind::Overlay(overlay) => {
                 Lent::Under(overlay.begin(handover, outlet.transform, damage, background))
             }
-            _ => Lent::Plain(handover),
+            _ => Lent::Plain(HostImage::Vulkan(handover)),
         })
     }
 
@@ -102,8 +107,11 @@ impl Storage {
             return false;
         };
         let lent = lent.map(|lent| match (lent, &mut outlet.kind) {
-            (Lent::Under(underlay), Kind::Overlay(overlay)) => overlay.end(underlay, painted.is_submit),
-            (Lent::Plain(handover) | Lent::Under(Underlay { handover, .. }), _) => handover,
+            (Lent::Under(underlay), Kind::Overlay(overlay)) => {
+                HostImage::Vulkan(overlay.end(underlay, painted.is_submit))
+            }
+            (Lent::Under(Underlay { handover, .. }), _) => HostImage::Vulkan(handover),
+            (Lent::Plain(image), _) => image,
         });
         let delivered = outlet.deliver(engine, (picture, damage), lent, &painted);
         if let Ok(Some(id)) = delivered {

@@ -12,6 +12,7 @@ mod cases;
 mod cases_large;
 mod color_glyphs;
 mod compositors;
+mod conversions;
 mod covers;
 mod curves;
 mod damage;
@@ -54,5 +55,8 @@ mod svg;
 mod svg_paths;
 mod targets;
 mod text;
+mod textures;
+#[cfg(feature = "vello")]
+mod vello_scenes;
 mod views;
 mod vulkan;

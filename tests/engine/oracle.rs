@@ -1,80 +1,17 @@
 //! Every pixel against stock vello's, where vello is right: on straight edges that do not cross.
 //! `curves.rs` and `overlaps.rs` hold the rest to true areas.
 
-use std::num::NonZeroUsize;
-use std::sync::LazyLock;
-
 use kurbo::{BezPath, Shape};
-use parking_lot::Mutex;
 use touchup::*;
 use vello::peniko::{self, Fill};
 
 use crate::support::areas::their_stroke;
 use crate::support::*;
 
-/// A row of this many pixels needs no padding when it is read back.
 const SIDE: u32 = 128;
 
 /// 2 for coverage, and 1 for vello's rounding.
 const LEVELS: u8 = 3;
-
-struct Vello {
-    device: wgpu::Device,
-    queue: wgpu::Queue,
-    renderer: vello::Renderer,
-}
-
-impl Vello {
-    fn new() -> Self {
-        let defaults = wgpu::InstanceDescriptor::new_without_display_handle();
-        let instance =
-            wgpu::Instance::new(wgpu::InstanceDescriptor { flags: wgpu::InstanceFlags::empty(), ..defaults });
-        let adapter = pollster::block_on(instance.request_adapter(&Default::default())).unwrap();
-        let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).unwrap();
-        let options = vello::RendererOptions {
-            antialiasing_support: vello::AaSupport::area_only(),
-            num_init_threads: NonZeroUsize::new(1),
-            ..Default::default()
-        };
-        Self { renderer: vello::Renderer::new(&device, options).unwrap(), device, queue }
-    }
-
-    /// Over white, so that alpha modes do not matter.
-    fn paint(&mut self, scene: &vello::Scene) -> Picture {
-        let Self { device, queue, renderer } = self;
-        let texture = device.create_texture(&wgpu::TextureDescriptor {
-            label: None,
-            size: wgpu::Extent3d { width: SIDE, height: SIDE, depth_or_array_layers: 1 },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format: wgpu::TextureFormat::Rgba8Unorm,
-            usage: wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::COPY_SRC,
-            view_formats: &[],
-        });
-        let (base_color, antialiasing_method) = (peniko::Color::WHITE, vello::AaConfig::Area);
-        let params = vello::RenderParams { base_color, width: SIDE, height: SIDE, antialiasing_method };
-        renderer
-            .render_to_texture(device, queue, scene, &texture.create_view(&Default::default()), &params)
-            .unwrap();
-
-        let buffer = device.create_buffer(&wgpu::BufferDescriptor {
-            label: None,
-            size: (4 * SIDE * SIDE).into(),
-            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
-            mapped_at_creation: false,
-        });
-        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * SIDE), ..Default::default() };
-        let mut encoder = device.create_command_encoder(&Default::default());
-        let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
-        encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
-        queue.submit([encoder.finish()]);
-        buffer.map_async(wgpu::MapMode::Read, .., Result::unwrap);
-        device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
-        Picture { width: SIDE, height: SIDE, bytes: buffer.slice(..).get_mapped_range().unwrap().to_vec() }
-    }
-}
 
 /// One drawing, recorded for each renderer.
 #[derive(Default)]
@@ -115,8 +52,7 @@ impl Both {
 
     #[track_caller]
     fn check(&self, what: &str) {
-        static VELLO: LazyLock<Mutex<Vello>> = LazyLock::new(|| Mutex::new(Vello::new()));
-        let expected = VELLO.lock().paint(&self.theirs);
+        let expected = stock_vello::paint(&self.theirs, SIDE, peniko::Color::WHITE);
         assert!(expected.positions().filter(|&(x, y)| expected.at(x, y) != [255; 4]).count() > 1000);
         for backend in BACKENDS {
             let actual = paint(renderer(backend), &self.ours, SIDE, SIDE, Color::WHITE);

@@ -1,6 +1,7 @@
 //! Touchup and its peers, behind one interface.
 
 pub mod femtovg;
+pub mod one_vello_scene;
 mod patches;
 pub mod skia;
 mod sparse_strips;
@@ -14,7 +15,7 @@ use std::fmt;
 use anyhow::Result;
 use clap::ValueEnum;
 
-use crate::cases::Case;
+use crate::cases::{Api, Case};
 use crate::picture::Picture;
 use crate::stage::Stage;
 use crate::workload::Frame;
@@ -62,6 +63,7 @@ impl Renderer {
     /// Whether it is timed on a case.
     pub fn draws(self, case: Case) -> bool {
         match self {
+            _ if case.api == Api::Vello => matches!(self, Self::Touchup | Self::TouchupCpu | Self::Vello),
             Self::Femtovg => case.counts_recording,
             // With everything damaged, there is nothing to cull.
             Self::VelloCulled => case.workload != "whole",

@@ -106,7 +106,7 @@ impl Subject for Vello {
     }
 }
 
-fn record(scene: &mut Scene, chunk: &Chunk, font: &FontData, image: &ImageData) {
+pub(super) fn record(scene: &mut Scene, chunk: &Chunk, font: &FontData, image: &ImageData) {
     scene.reset();
     for op in &chunk.ops {
         match op {

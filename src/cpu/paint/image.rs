@@ -241,10 +241,15 @@ impl<S: Simd> Taps<S> {
         let radius = shading.numbers[axis];
         let none = i32x16::splat(simd, 0);
         let f = along.fraction().steps(256.0);
-        let [first, third, fourth] = if shading.options & option::BICUBIC != 0 {
-            let cube = f * f * f;
-            let square = f * f * 256;
-            let plain = f * 65_536;
+        let [first, third, fourth] = if shading.options & option::MITCHELL != 0 {
+            let [plain, square, cube] = powers(f);
+            [
+                from_eighteenths(square * 15 - cube * 7 - plain * 9 + (1 << 24)),
+                from_eighteenths(square * 27 - cube * 21 + plain * 9 + (1 << 24)),
+                from_eighteenths(cube * 7 - square * 6),
+            ]
+        } else if shading.options & option::BICUBIC != 0 {
+            let [plain, square, cube] = powers(f);
             [
                 (square * 2 - cube - plain + 65_536) >> 17,
                 (square * 4 - cube * 3 + plain + 65_536) >> 17,
@@ -265,6 +270,18 @@ impl<S: Simd> Taps<S> {
         };
         Self { first: along.floor() - 1, weights: [first, -(first + third + fourth) + 256, third, fourth] }
     }
+}
+
+/// The first three powers of a fraction in 256ths, each with 24 bits after the point.
+#[inline(always)]
+fn powers<S: Simd>(f: i32x16<S>) -> [i32x16<S>; 3] {
+    [f * 65_536, f * f * 256, f * f * f]
+}
+
+/// Divides a number with 24 bits after the point by 18, and rounds it to 256ths.
+#[inline(always)]
+fn from_eighteenths<S: Simd>(value: i32x16<S>) -> i32x16<S> {
+    ((value >> 10) * 3641 + (1 << 21)) >> 22
 }
 
 /// Whether a tent of this radius gives the outer two taps no weight.

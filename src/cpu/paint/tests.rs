@@ -94,7 +94,7 @@ fn each_image_loop_gives_what_the_general_one_does() {
         let images = [image(random).texels(Level::WHOLE).unwrap()];
         let mut shading = shading(random, kind::IMAGE, 2.1);
         shading.options = [0, 0, random.u16(..16)][random.usize(..3)]
-            | [0, 0, option::NEAREST, option::BICUBIC][random.usize(..4)];
+            | [0, 0, option::NEAREST, option::BICUBIC, option::BICUBIC | option::MITCHELL][random.usize(..5)];
         shading.numbers = [(); 5].map(|()| if random.u32(..3) == 0 { 1.0 + random.f32() } else { 1.0 });
         if random.u32(..4) == 0 {
             (shading.linear, shading.translation) =

@@ -116,6 +116,7 @@ pub(crate) unsafe fn render_options<'a>(options: *const TouchupRenderOptions) ->
         highlight: highlight != 0,
         age: age.try_into().ok(),
         max_rects: max_rects as usize,
+        texture: None,
         // SAFETY: the contract covers the pointers inside a struct too.
         pixels: has_pixels.then(|| unsafe { pointers::pixels(pixels, "options.pixels") }).transpose()?,
         // SAFETY: the same.

@@ -4,7 +4,7 @@ use std::ffi::c_void;
 use std::num::{NonZeroIsize, NonZeroU32};
 use std::ptr::{self, NonNull};
 
-use wgpu::rwh::{self, RawDisplayHandle, RawWindowHandle};
+use raw_window_handle::{self as rwh, RawDisplayHandle, RawWindowHandle};
 
 use super::renderer::TouchupRenderer;
 use super::target::{HeldTarget, TouchupTarget, TouchupTargetOptions, target_options};

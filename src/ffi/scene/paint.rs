@@ -140,6 +140,7 @@ unsafe fn gradient(
     let (stops, options) = unsafe { (Strided::new(stops, stop_count, 0, "stops")?, read_options(options)?) };
     let stops = stops.iter().map(|TouchupStop { offset, color }| Stop { offset, color: color.into() });
     let paint = Paint::of_ramp(Ramp {
+        has_seam_on_axis: false,
         shape,
         stops: if stop_count <= MAX_STOPS { stops.collect() } else { collect(stops, "stops")?.into() },
         extend: TouchupExtend::decode(options.extend, "options.extend")?,

@@ -17,8 +17,15 @@ pub(crate) fn watch() {
         extern "C" fn in_child() {
             FORKS.fetch_add(1, Ordering::Relaxed);
         }
-        static ONCE: std::sync::Once = std::sync::Once::new();
+        static WATCHED: once_cell::sync::OnceCell<()> = once_cell::sync::OnceCell::new();
         // SAFETY: the handler only adds to an atomic, and the C library forgets it when this one is unloaded.
-        ONCE.call_once(|| _ = unsafe { libc::pthread_atfork(None, None, Some(in_child)) });
+        let register = || match unsafe { libc::pthread_atfork(None, None, Some(in_child)) } {
+            0 => Ok(()),
+            code => Err(std::io::Error::from_raw_os_error(code)),
+        };
+        // After a failure, the next object tries again.
+        if let Err(cause) = WATCHED.get_or_try_init(register) {
+            log::warn!("forks cannot be detected: {cause}");
+        }
     }
 }

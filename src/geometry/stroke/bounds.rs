@@ -36,7 +36,7 @@ pub(crate) fn measure(figure: Figure, style: &Stroke, transform: Affine, known: 
     let is_smooth_loop = matches!(figure, Figure::Primitive(Primitive::Round(_, corner)) if corner > 0.0)
         && style.dash.is_none();
     // Such a stroke is exactly the points within a radius of the path.
-    if is_smooth_loop || (style.cap == Cap::Round && style.join == Join::Round) {
+    if is_smooth_loop || style.is_all_round() {
         return known.hull(figure.bounds_under(transform).inflated(reach.x, reach.y));
     }
     let around_points = around_long_polyline(figure, style, transform);
@@ -154,8 +154,9 @@ impl Extremes<'_> {
             self.add_curve(curve);
         }
         if self.style.dash.is_some() {
-            self.add_dash_caps(from, start);
-            self.add_dash_caps(to, end);
+            // A dash may start or end anywhere.
+            self.add_caps([from; 2], [start; 2]);
+            self.add_caps([to; 2], [end; 2]);
         }
         if let Some(before) = before {
             self.add_join(from, before, start);
@@ -169,8 +170,7 @@ impl Extremes<'_> {
         if closed && ends.is_some() {
             return self.add_join(at, end, start);
         }
-        self.add_cap(first, -start);
-        self.add_cap(at, end);
+        self.add_caps([first, at], [start, end]);
     }
 
     fn add(&mut self, point: Point) {
@@ -205,11 +205,12 @@ impl Extremes<'_> {
 
     /// How far from the path the caps of dashes get, in radii, if they have caps.
     fn dash_cap_radii(&self) -> Option<f64> {
-        self.style.dash.as_ref().and(match self.style.cap {
+        let radii = self.style.caps().into_iter().filter_map(|cap| match cap {
             Cap::Butt => None,
             Cap::Round => Some(1.0),
             Cap::Square => Some(SQRT_2),
-        })
+        });
+        self.style.dash.as_ref().and_then(|_| radii.reduce(f64::max))
     }
 
     /// The box around all that lies within some radii of a transformed curve.
@@ -218,13 +219,15 @@ impl Extremes<'_> {
         Bounds::new(x0, y0, x1, y1).inflated(radii * self.reach.x, radii * self.reach.y)
     }
 
-    fn add_dash_caps(&mut self, at: Point, direction: Vec2) {
-        self.add_cap(at, direction);
-        self.add_cap(at, -direction);
+    /// Adds the caps of a start and an end, at which the path runs in these directions.
+    fn add_caps(&mut self, [start, end]: [Point; 2], directions: [Vec2; 2]) {
+        let [start_cap, end_cap] = self.style.caps();
+        self.add_cap(start_cap, start, -directions[0]);
+        self.add_cap(end_cap, end, directions[1]);
     }
 
-    fn add_cap(&mut self, at: Point, outward: Vec2) {
-        match self.style.cap {
+    fn add_cap(&mut self, cap: Cap, at: Point, outward: Vec2) {
+        match cap {
             Cap::Butt => {}
             Cap::Round => self.add_arc(at, outward, -outward),
             Cap::Square => self.add_across(at + outward * self.radius, outward),

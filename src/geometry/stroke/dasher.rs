@@ -229,7 +229,7 @@ impl<'a> Dasher<'a> {
             let Stretch { along: [from, to], is_hidden, .. } = stretches[0];
             if is_hidden && from < start && end < to {
                 number = number.max(self.dash.first_reaching(to));
-            } else if start < end || pen.style.cap != Cap::Butt {
+            } else if start < end || pen.style.caps() != [Cap::Butt; 2] {
                 self.trace(start.max(0.0), end.min(length), stroker);
                 if let Some(first_end) = waiting.take_if(|_| end >= last) {
                     self.trace(0.0, first_end, stroker);

@@ -271,19 +271,20 @@ impl Stroker {
         }
 
         let [outward, back] = sides;
+        let [start_cap, end_cap] = pen.style.caps();
         if closed {
             // The last point of a side is where its first line starts.
             outward.insert(0, outward[outward.len() - 1]);
             back.insert(0, back[back.len() - 1]);
         } else {
-            pen.cap(last.to, last.end, strands.current, outward);
+            pen.cap(end_cap, last.to, last.end, strands.current, outward);
         }
         // Each point carries the strand of the line that leads to it, so reversing a side shifts the strands by
         // one.
         back.reverse();
         back.iter_mut().fold(strands.current, |leading, (_, strand)| std::mem::replace(strand, leading));
         if !closed {
-            pen.cap(first.from, -first.start, first_strand, back);
+            pen.cap(start_cap, first.from, -first.start, first_strand, back);
             back.push(outward[0]);
         }
         let transform = pen.flattener.transform;

@@ -34,12 +34,12 @@ impl<'a> Pen<'a> {
 
     /// The number of lines in the polygon of one straight dash.
     pub fn lines_per_dash(&self) -> u64 {
-        let per_cap = match self.style.cap {
+        let per_cap = self.style.caps().map(|cap| match cap {
             Cap::Butt => 1,
             Cap::Round => ((FRAC_PI_2 / self.flat.acos()).ceil() as u64).next_power_of_two(),
             Cap::Square => 3,
-        };
-        2 + 2 * per_cap
+        });
+        2 + per_cap[0] + per_cap[1]
     }
 
     /// Adds both ends of the pen. The first side is that of [`normal`].
@@ -124,10 +124,10 @@ impl<'a> Pen<'a> {
     }
 
     /// Adds a cap's points, which lie between the ends of the two sides.
-    pub fn cap(&self, at: Point, outward: Vec2, strand: Strand, side: &mut Side) {
+    pub fn cap(&self, cap: Cap, at: Point, outward: Vec2, strand: Strand, side: &mut Side) {
         let across = normal(outward);
         let radius = self.radius;
-        match self.style.cap {
+        match cap {
             Cap::Butt => {}
             Cap::Round => self.arc(Arc { center: at, radius, turn: 1.0, strand }, across, -across, side),
             Cap::Square => {

@@ -39,6 +39,8 @@ pub struct Stroke {
     pub width: f64,
     /// How open subpaths end.
     pub cap: Cap,
+    /// A different cap for the end of each open subpath and dash. Their starts keep `cap`.
+    pub end_cap: Option<Cap>,
     /// How segments meet.
     pub join: Join,
     /// The longest miter, in widths. At least 1.
@@ -50,7 +52,7 @@ pub struct Stroke {
 impl Stroke {
     /// A solid stroke with butt caps, miter joins and a miter limit of 4.
     pub const fn new(width: f64) -> Self {
-        Self { width, cap: Cap::Butt, join: Join::Miter, miter_limit: 4.0, dash: None }
+        Self { width, cap: Cap::Butt, end_cap: None, join: Join::Miter, miter_limit: 4.0, dash: None }
     }
 
     /// The same with another cap.
@@ -73,6 +75,16 @@ impl Stroke {
         Self { dash, ..self }
     }
 
+    /// The caps at a subpath's start and at its end.
+    pub(crate) fn caps(&self) -> [Cap; 2] {
+        [self.cap, self.end_cap.unwrap_or(self.cap)]
+    }
+
+    /// Whether the stroke, if it is solid, is exactly the points within a radius of its path.
+    pub(crate) fn is_all_round(&self) -> bool {
+        self.caps() == [Cap::Round; 2] && self.join == Join::Round
+    }
+
     /// Whether a turn with this cosine gets its whole miter.
     pub(crate) fn is_within_miter_limit(&self, cosine: f64) -> bool {
         0.5 * (1.0 + cosine) * self.miter_limit.powi(2) >= 1.0
@@ -87,7 +99,7 @@ impl Stroke {
 
     /// The furthest that the stroke can reach from its path, in radii.
     pub(crate) fn reach(&self) -> f64 {
-        let at_caps = if self.cap == Cap::Square { SQRT_2 } else { 1.0 };
+        let at_caps = if self.caps().contains(&Cap::Square) { SQRT_2 } else { 1.0 };
         match self.join {
             Join::Miter => at_caps.max(self.miter_limit),
             // The limit is measured to the middle of the cut, and the cut's corners lie further out.

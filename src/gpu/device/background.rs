@@ -57,8 +57,8 @@ pub(super) fn is_exiting() -> bool {
 /// `exit` would tear the driver down under a running compiler. Handlers run newest first, so call this after the
 /// driver is loaded: this handler then runs before the driver's.
 #[cfg(unix)]
-pub(super) fn stop_at_exit() {
-    static PROCESS: std::sync::OnceLock<u32> = std::sync::OnceLock::new();
+pub(super) fn stop_at_exit() -> crate::Result<()> {
+    static PROCESS: once_cell::sync::OnceCell<u32> = once_cell::sync::OnceCell::new();
     extern "C" fn stop() {
         IS_EXITING.store(true, Ordering::Relaxed);
         // A forked child inherits the lock but not the thread that would release it, so the child must not wait. The
@@ -67,9 +67,10 @@ pub(super) fn stop_at_exit() {
             drop(STEPS.try_write_for(std::time::Duration::from_secs(30)));
         }
     }
-    PROCESS.get_or_init(|| {
-        // SAFETY: the handler touches only statics, and runs earlier if the library is unloaded.
-        unsafe { libc::atexit(stop) };
-        std::process::id()
-    });
+    // SAFETY: the handler touches only statics, and runs earlier if the library is unloaded.
+    let register = || match unsafe { libc::atexit(stop) } {
+        0 => Ok(std::process::id()),
+        _ => Err(crate::base::error::error!(OutOfMemory, "no memory for an exit handler")),
+    };
+    PROCESS.get_or_try_init(register).map(drop)
 }

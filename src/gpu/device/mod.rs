@@ -1,8 +1,8 @@
 //! The device, its fences, and the errors that it reports out of band.
 //!
 //! `adapter` chooses a GPU, and `queue` submits to it under the host's lock, if there is one. `background` runs the
-//! thread that compiles pipelines, and `pipeline_cache` keeps them in a file. `injection` makes a device fail in
-//! tests.
+//! thread that compiles pipelines, and `pipeline_cache` keeps them in a file. `scope` catches errors on a host's
+//! wgpu device. `injection` makes a device fail in tests.
 
 pub(super) mod adapter;
 pub(super) mod background;
@@ -11,6 +11,7 @@ pub(super) mod background;
 pub(super) mod injection;
 pub(super) mod pipeline_cache;
 pub(super) mod queue;
+pub(super) mod scope;
 
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -33,12 +34,21 @@ const SPIN: Duration = Duration::from_millis(2);
 /// The sizes of the blocks that small allocations share. wgpu's default starts at 128 MiB.
 const MEMORY_BLOCKS: std::ops::Range<u64> = (4 << 20)..(16 << 20);
 
+/// Who opened a device.
+pub(crate) enum Origin {
+    /// Touchup, from this instance and adapter, which windows need.
+    Own((wgpu::Instance, wgpu::Adapter)),
+    /// The host, through Vulkan. The wgpu device around it is Touchup's.
+    Vulkan,
+    /// The host, through wgpu.
+    Wgpu,
+}
+
 /// A device and its queue. Waiting on it takes no lock that painting holds.
 pub(crate) struct Device {
     pub(super) raw: wgpu::Device,
     pub(super) queue: Queue,
-    /// The instance and the adapter, which windows need. `None` for a device that is borrowed from the host.
-    pub origin: Option<(wgpu::Instance, wgpu::Adapter)>,
+    pub origin: Origin,
     pub(super) limits: wgpu::Limits,
     pub(super) is_software: bool,
     pub(super) pipeline_cache: Option<PipelineCache>,
@@ -58,18 +68,22 @@ pub(crate) struct Device {
 }
 
 impl Device {
-    /// Loses the device on purpose. wgpu's device is destroyed too, so that wgpu behaves as after a real loss.
+    /// Loses the device on purpose. wgpu's device is destroyed too, so that wgpu behaves as after a real loss,
+    /// unless it is the host's.
     pub fn lose(&self) {
         *self.fault.lock() = Some(lost("the host asked for that"));
-        self.raw.destroy();
+        if !matches!(self.origin, Origin::Wgpu) {
+            self.raw.destroy();
+        }
     }
+
     /// Opens the adapter that the host chose.
     pub fn open(options: &Options, timeline: Arc<Timeline>) -> Result<Self> {
         let (instance, adapter) = options.adapter.find(options.accepts_software)?;
         let descriptor = Self::descriptor(adapter.features(), adapter.limits());
         let (raw, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .map_err(|cause| error!(NoDevice, "{} cannot be opened: {cause}", adapter.get_info().name))?;
-        Ok(Self { origin: Some((instance, adapter)), ..Self::new(raw, queue, options, timeline) })
+        Self::new(raw, queue, Origin::Own((instance, adapter)), options, timeline)
     }
 
     /// The device to request from an adapter with these features and limits.
@@ -77,31 +91,27 @@ impl Device {
         wgpu::DeviceDescriptor {
             required_features: wgpu::Features::IMMEDIATES
                 | (features & (wgpu::Features::TIMESTAMP_QUERY | wgpu::Features::PIPELINE_CACHE)),
-            // Some of wgpu asserts that sizes fit 32 bits.
-            required_limits: wgpu::Limits {
-                max_buffer_size: limits.max_buffer_size.min(u32::MAX.into()),
-                ..limits
-            },
+            required_limits: usable(limits),
             memory_hints: wgpu::MemoryHints::Manual { suballocated_device_memory_block_size: MEMORY_BLOCKS },
             ..Default::default()
         }
     }
 
-    /// Takes a host's device.
+    /// Takes a host's Vulkan device.
     pub fn borrow(
         raw: wgpu::Device,
         queue: wgpu::Queue,
         lock: Option<Arc<dyn QueueLock>>,
         options: &Options,
         timeline: Arc<Timeline>,
-    ) -> Self {
-        let mut device = Self::new(raw, queue, options, timeline);
+    ) -> Result<Self> {
+        let mut device = Self::new(raw, queue, Origin::Vulkan, options, timeline)?;
         device.queue.lock = lock;
-        device
+        Ok(device)
     }
 
     pub fn is_borrowed(&self) -> bool {
-        self.origin.is_none()
+        !matches!(self.origin, Origin::Own(_))
     }
 
     pub fn raw(&self) -> &wgpu::Device {
@@ -118,38 +128,33 @@ impl Device {
     }
 
     /// Wraps a device, whether Touchup opened it or the host did.
-    fn new(raw: wgpu::Device, queue: wgpu::Queue, options: &Options, timeline: Arc<Timeline>) -> Self {
+    pub fn new(
+        raw: wgpu::Device,
+        queue: wgpu::Queue,
+        origin: Origin,
+        options: &Options,
+        timeline: Arc<Timeline>,
+    ) -> Result<Self> {
         #[cfg(unix)]
-        background::stop_at_exit();
+        background::stop_at_exit()?;
         let fault = Arc::new(Mutex::new(None));
-        // Without a handler, wgpu panics.
-        let slot = Arc::clone(&fault);
-        raw.on_uncaptured_error(Arc::new(move |cause| {
-            slot.lock().get_or_insert_with(|| refusal(cause));
-        }));
-        let slot = Arc::clone(&fault);
-        raw.set_device_lost_callback(move |_, cause| {
-            let mut fault = slot.lock();
-            if !fault.as_ref().is_some_and(is_loss) {
-                *fault = Some(lost(&cause));
-            }
-        });
+        if !matches!(origin, Origin::Wgpu) {
+            handle_faults(&raw, &fault);
+        }
         let info = raw.adapter_info();
-        let limits = raw.limits();
+        let limits = usable(raw.limits());
         let ids = (info.vendor, info.device);
-        let cache_folder = options.pipeline_cache.as_deref();
-        let pipeline_cache = cache_folder.and_then(|folder| PipelineCache::open(&raw, folder));
         let is_software = info.device_type == DeviceType::Cpu;
         let name = info.name;
         let ledger = Arc::new(Ledger::new(options.memory_budget));
         let (indices, submitting) = Default::default();
-        Self {
+        let mut device = Self {
             raw,
             queue: Queue::new(queue),
-            origin: None,
+            origin,
             limits,
             is_software,
-            pipeline_cache,
+            pipeline_cache: None,
             ledger,
             ids,
             name,
@@ -159,7 +164,11 @@ impl Device {
             fault,
             #[cfg(debug_assertions)]
             injection: Mutex::default(),
-        }
+        };
+        let _shield = device.shield_host();
+        let cache_folder = options.pipeline_cache.as_deref();
+        device.pipeline_cache = cache_folder.and_then(|folder| PipelineCache::open(&device.raw, folder));
+        Ok(device)
     }
 
     /// Fails if shaders can no longer be compiled. A software driver compiles a shader at its first dispatch, and
@@ -199,7 +208,7 @@ impl Device {
         #[cfg(debug_assertions)]
         self.before(injection::DeviceStep::Submit)?;
         let _submitting = self.submitting.write();
-        let index = self.queue.submit(commands);
+        let index = self.catching(|| self.queue.submit(commands));
         self.check().map(|()| index)
     }
 
@@ -316,7 +325,27 @@ impl Device {
     }
 }
 
-pub(super) fn refusal(cause: wgpu::Error) -> Error {
+/// Some of wgpu asserts that sizes fit 32 bits.
+fn usable(limits: wgpu::Limits) -> wgpu::Limits {
+    wgpu::Limits { max_buffer_size: limits.max_buffer_size.min(u32::MAX.into()), ..limits }
+}
+
+/// Has wgpu put its errors in `fault`. Without a handler, it panics.
+fn handle_faults(raw: &wgpu::Device, fault: &Arc<Mutex<Option<Error>>>) {
+    let slot = Arc::clone(fault);
+    raw.on_uncaptured_error(Arc::new(move |cause| {
+        slot.lock().get_or_insert_with(|| refusal(cause));
+    }));
+    let slot = Arc::clone(fault);
+    raw.set_device_lost_callback(move |_, cause| {
+        let mut fault = slot.lock();
+        if !fault.as_ref().is_some_and(is_loss) {
+            *fault = Some(lost(&cause));
+        }
+    });
+}
+
+pub(crate) fn refusal(cause: wgpu::Error) -> Error {
     match cause {
         wgpu::Error::OutOfMemory { .. } => out_of_memory(),
         cause => error!(Internal, "the GPU refused a command: {cause}"),

@@ -143,7 +143,7 @@ impl Device {
         ensure!(needed <= budget, OutOfMemory, "{needed} bytes are needed, but memory_budget is {budget}");
         #[cfg(debug_assertions)]
         self.before(crate::gpu::DeviceStep::Allocation)?;
-        let resource = create();
+        let resource = self.catching(create);
         self.check()?;
         let mut totals = self.ledger.totals.lock();
         *totals.account(account) += bytes;

@@ -293,8 +293,7 @@ pub(crate) fn pipeline(
     let descriptor =
         wgpu::ShaderModuleDescriptor { label: Some(label), source: wgpu::ShaderSource::Wgsl(source.into()) };
     // Error scopes belong to their thread, so a failure here is never blamed on another thread's frame.
-    let scopes = [wgpu::ErrorFilter::OutOfMemory, wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal]
-        .map(|filter| device.raw.push_error_scope(filter));
+    let scope = device.error_scope();
     // SAFETY: every address that the stages follow is written by `plan` and `residency` inside buffers
     // sized for it, every loop counts through such a list, and every divisor is at least 1.
     let module = unsafe {
@@ -311,7 +310,5 @@ pub(crate) fn pipeline(
         },
         cache: device.pipeline_cache.as_ref().map(|cache| &cache.raw),
     });
-    let failures = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop()));
-    // Every scope must be popped, innermost first.
-    failures.reduce(|first, _| first).map_or(Ok(pipeline), |cause| Err(crate::gpu::device::refusal(cause)))
+    scope.end().map_or(Ok(pipeline), |cause| Err(crate::gpu::refusal(cause)))
 }

@@ -28,7 +28,8 @@ impl<'a> Ending<'a> {
     /// `clip` is the style's clip, or `None` if the scissor already does that clipping.
     pub fn of(style: &LayerStyle, clip: Option<Shape<'a>>, flattened: Flattened) -> Self {
         let clip = clip.map(|clip| (clip, flattened));
-        Self { clip, alpha: style.alpha, mode: style.blend as u32, is_isolated: style.isolates() }
+        let mode = style.blend as u32 | (style.mix as u32) << mode::MIX_SHIFT;
+        Self { clip, alpha: style.alpha, mode, is_isolated: style.isolates() }
     }
 
     /// The flags that both ends of the layer have.

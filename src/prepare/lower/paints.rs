@@ -153,7 +153,7 @@ impl Lowering<'_> {
             gradient.extend as u16 | if mixes_premultiplied(gradient) { 0 } else { option::STRAIGHT };
         let shading =
             Shading { options, stops: start, stop_count: gradient.stops.len() as u32, ..Shading::default() };
-        let found = gradient_space(gradient.shape).filter(|(_, space, _)| (*space * from_pixels).is_finite());
+        let found = gradient_space(gradient).filter(|(_, space, _)| (*space * from_pixels).is_finite());
         let Some((kind, space, numbers)) = found else {
             let last = Shading {
                 options: options & option::STRAIGHT,
@@ -245,7 +245,7 @@ fn packed(&Stop { offset, color: Color { r, g, b, a } }: &Stop, next: f32, gradi
 }
 
 /// A gradient's kind, the transform to its positions, and its numbers. `None` if it has no length.
-fn gradient_space(shape: GradientShape) -> Option<(u16, Affine, [f64; 5])> {
+fn gradient_space(gradient: &Ramp) -> Option<(u16, Affine, [f64; 5])> {
     // Moves `origin` to zero, rotates `along` onto the x axis, and scales by `scale`.
     let rotated = |origin: Point, along: Vec2, scale: f64| {
         let Vec2 { x, y } = if along == Vec2::ZERO {
@@ -255,7 +255,7 @@ fn gradient_space(shape: GradientShape) -> Option<(u16, Affine, [f64; 5])> {
         };
         Affine::new([x, -y, y, x, 0.0, 0.0]).pre_translate(-origin.to_vec2())
     };
-    match shape {
+    match gradient.shape {
         GradientShape::Linear { start, end } => (start != end)
             .then(|| (kind::LINEAR, rotated(start, end - start, start.distance(end).recip()), [0.0; 5])),
         GradientShape::Radial { start, start_radius, end, end_radius } => {
@@ -272,16 +272,14 @@ fn gradient_space(shape: GradientShape) -> Option<(u16, Affine, [f64; 5])> {
         GradientShape::Sweep { center, start_angle, end_angle } => {
             let turns = (end_angle - start_angle) / TAU;
             let centered = Affine::translate(-center.to_vec2());
-            let (space, start, turns) =
-                match [start_angle, end_angle].iter().all(|angle| (0.0..=TAU * (1.0 + 1e-6)).contains(angle))
-                {
-                    true => (centered, start_angle / TAU, turns),
-                    false => (
-                        centered.then_rotate(-start_angle).then_scale_non_uniform(1.0, turns.signum()),
-                        0.0,
-                        turns.abs(),
-                    ),
-                };
+            let (space, start, turns) = match gradient.has_seam_on_axis || gradient.shape.is_within_a_turn() {
+                true => (centered, start_angle / TAU, turns),
+                false => (
+                    centered.then_rotate(-start_angle).then_scale_non_uniform(1.0, turns.signum()),
+                    0.0,
+                    turns.abs(),
+                ),
+            };
             (turns != 0.0).then(|| (kind::SWEEP, space, [start, turns.recip(), 0.0, 0.0, 0.0]))
         }
     }
@@ -292,6 +290,7 @@ fn sampled(sampler: Sampler, Tiling { extend: [across, down], .. }: Tiling, rast
     let sampling = match sampler.sampling {
         Sampling::Bilinear if !is_one_to_one => 0,
         Sampling::Bicubic if !is_one_to_one => option::BICUBIC,
+        Sampling::Mitchell => option::BICUBIC | option::MITCHELL,
         _ => option::NEAREST,
     };
     let options = across as u16 | (down as u16) << 2 | sampling;

@@ -1,19 +1,17 @@
 //! The gradients of the `COLR` table, which may have negative radii and angles beyond a turn.
 
-use std::f64::consts::TAU;
-
 use kurbo::Point;
 
 use crate::base::color::Color;
 use crate::base::error::{Result, ensure};
 use crate::image::Extend;
-use crate::scene::{Gradient, GradientShape, Paint, Stop};
+use crate::scene::{Gradient, GradientShape, Paint, Ramp, Stop};
 
 /// The number of steps in which [`ColorLine::part`] resamples a line.
 const STEPS: u16 = 255;
 
 /// Colours along an endless line, with stops from 0 to 1.
-pub(super) struct ColorLine {
+pub(crate) struct ColorLine {
     stops: Vec<Stop>,
     extend: Extend,
 }
@@ -51,18 +49,13 @@ impl ColorLine {
     }
 
     /// A sweep gradient whose seam is on the x axis, whatever its angles.
-    pub fn sweep(mut self, center: Point, [mut start_angle, mut end_angle]: [f64; 2]) -> Result<Paint> {
-        let span = end_angle - start_angle;
-        if span != 0.0 && (start_angle.min(end_angle) < 0.0 || start_angle.max(end_angle) > TAU) {
-            self = self.part(-start_angle / span, (TAU - start_angle) / span);
-            start_angle = 0.0;
-            end_angle = TAU;
-        }
+    pub fn sweep(self, center: Point, [start_angle, end_angle]: [f64; 2]) -> Result<Paint> {
         self.paint(GradientShape::Sweep { center, start_angle, end_angle })
     }
 
     fn paint(self, shape: GradientShape) -> Result<Paint> {
-        Paint::gradient(Gradient { extend: self.extend, ..Gradient::new(shape, self.stops) })
+        let gradient = Gradient { extend: self.extend, ..Gradient::new(shape, self.stops) };
+        Paint::of_ramp(Ramp::from(gradient).with_seam_on_axis())
     }
 
     /// Resamples the colours between two offsets as a new line from 0 to 1.

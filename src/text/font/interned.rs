@@ -12,7 +12,8 @@ static OPEN: Mutex<Vec<(usize, Weak<Face>)>> = Mutex::new(Vec::new());
 pub(super) fn find(data: &[u8], index: u32) -> Option<Arc<Face>> {
     let alike: Vec<_> =
         OPEN.lock().iter().filter(|open| open.0 == data.len()).filter_map(|open| open.1.upgrade()).collect();
-    alike.into_iter().find(|source| source.index == index && (*source.bytes).as_ref() == data)
+    let is_same = |bytes: &[u8]| std::ptr::eq(bytes, data) || bytes == data;
+    alike.into_iter().find(|source| source.index == index && is_same((*source.bytes).as_ref()))
 }
 
 pub(super) fn add(source: &Arc<Face>) {

@@ -9,7 +9,7 @@
 pub(crate) mod aliases;
 mod bitmap;
 mod color;
-mod color_line;
+pub(crate) mod color_line;
 mod colr;
 #[cfg(any(feature = "svg", feature = "text"))]
 pub(crate) mod installed;

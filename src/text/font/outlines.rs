@@ -2,46 +2,50 @@
 
 use harfrust::font::Variation;
 use harfrust::font::glyph::outline::{DrawMemory, DrawOptions, PathSink};
-use kurbo::{BezPath, Diagonal2, Join, PathEl, Point};
-use skrifa::instance::Size;
+use kurbo::{BezPath, Diagonal2, PathEl, Point};
+use skrifa::instance::{NormalizedCoord, Size};
 use skrifa::outline::{Engine, HintingInstance, HintingOptions, SmoothMode, Target};
 use skrifa::{FontRef, MetadataProvider, OutlineGlyphCollection, Tag};
 
 use super::Face;
-use super::settings::Variant;
+use super::settings::{Bolding, Variant};
 use crate::base::error::{Error, Result, error};
 use crate::geometry::Path;
-
-/// How far a synthetic bold moves each edge, in ems.
-const BOLD_GROWTH: f64 = 0.02;
 
 /// Moves points vertically only, so that advances and fractional positions stay true.
 const HINTING: Target =
     Target::Smooth { mode: SmoothMode::Light, symmetric_rendering: true, preserve_linear_metrics: true };
+const LCD_HINTING: Target =
+    Target::Smooth { mode: SmoothMode::Lcd, symmetric_rendering: false, preserve_linear_metrics: true };
 
 pub(super) struct Outlines {
     pub face: harfrust::Font,
     /// The hinter, and the size that it hints at, in pixels to the em.
     hinter: Option<(Box<HintingInstance>, f32)>,
-    is_emboldened: bool,
+    bolding: Option<Bolding>,
 }
 
 impl Outlines {
     pub fn new(source: &Face, variant: &Variant) -> Result<Self> {
         let variations = variant.variations.iter().map(|it| Variation::new(Tag::new(&it.tag), it.value));
-        let face = match variant.variations.is_empty() {
-            true => source.face.clone(),
-            false => source.face.instance_builder().variations(variations).build(),
+        let coords = variant.coords.iter().map(|&bits| NormalizedCoord::from_bits(bits));
+        let face = if !variant.coords.is_empty() {
+            source.face.instance_builder().normalized_coords(coords).build()
+        } else if !variant.variations.is_empty() {
+            source.face.instance_builder().variations(variations).build()
+        } else {
+            source.face.clone()
         };
         let mut hinter = None;
         if let Some(size) = variant.hinted_size.filter(|_| !face.outline_glyphs().is_empty()) {
-            let options = HintingOptions { engine: Engine::AutoFallback, target: HINTING };
+            let target = if variant.is_hinted_for_lcd { LCD_HINTING } else { HINTING };
+            let options = HintingOptions { engine: Engine::AutoFallback, target };
             let made =
                 HintingInstance::new(&hintable(source)?, Size::new(size), face.normalized_coords(), options);
             let made = made.map_err(|cause| error!(InvalidFont, "the font cannot be hinted: {cause}"))?;
             hinter = Some((Box::new(made), size));
         }
-        Ok(Self { face, hinter, is_emboldened: variant.is_emboldened })
+        Ok(Self { face, hinter, bolding: variant.bolding })
     }
 
     /// A glyph's path at one unit to the em, with y down. The path is empty if the font has only bitmaps.
@@ -57,11 +61,12 @@ impl Outlines {
             let drawn = outline.draw(&DrawOptions::default(), DrawMemory::Scratch, &mut pen);
             drawn.map_err(|cause| unreadable(id, cause))?;
         }
-        if self.is_emboldened && !pen.elements.is_empty() {
+        if let Some(Bolding { growth, join, miter_limit }) = self.bolding.filter(|_| !pen.elements.is_empty())
+        {
             // In thousandths of an em, since kurbo's thresholds suit numbers of that size.
             let thin = kurbo::Affine::scale(1e3) * BezPath::from_vec(pen.elements);
-            let growth = Diagonal2::new(BOLD_GROWTH * 1e3, BOLD_GROWTH * 1e3);
-            let bold = kurbo::expand_path(&thin, growth, Join::Miter, 2.0, 0.1);
+            let growth = Diagonal2::new(growth[0] * 1e3, growth[1] * 1e3);
+            let bold = kurbo::expand_path(&thin, growth, join.to_kurbo(), miter_limit, 0.1);
             return Path::from_elements(kurbo::Affine::scale(1e-3) * bold);
         }
         Path::from_elements(pen.elements)

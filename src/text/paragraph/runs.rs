@@ -10,6 +10,7 @@ use crate::base::error::Result;
 use crate::base::limits::MAX_HINTED_SIZE;
 use crate::geometry::{Bounds, FillRule, Path, check_point, check_transform};
 use crate::scene::Scene;
+use crate::text::font::settings::Bolding;
 use crate::text::font::settings::{FontSetting, Variant};
 use crate::text::{Font, Glyph};
 use crate::text::{Paragraph, TextStyle};
@@ -110,7 +111,8 @@ impl<'a> Pen<'a> {
             hinted_size: is_hinted
                 .then_some(run.font_size())
                 .or(own.and_then(|own| own.variant().hinted_size)),
-            is_emboldened: synthesis.embolden() && !font.has_color(),
+            bolding: (synthesis.embolden() && !font.has_color()).then_some(Bolding::USUAL),
+            ..Variant::default()
         })?;
         if variant != *font {
             self.paragraph.collection.keep(&variant);

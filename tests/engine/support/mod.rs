@@ -9,7 +9,9 @@ pub mod model;
 pub mod picture;
 pub mod random;
 pub mod rich;
+pub mod stock_vello;
 pub mod tuning;
+pub mod wgpu_host;
 
 use std::sync::LazyLock;
 

@@ -92,7 +92,7 @@ impl<'e> Touchup<'e> {
         let size = (stage.workload.width, stage.workload.height);
         let mut recorder = Recorder::new(stage.workload)?;
         let surface = match api {
-            Api::Canvas => Surface::canvas(engine, stage, &mut recorder)?,
+            Api::Canvas | Api::Vello => Surface::canvas(engine, stage, &mut recorder)?,
             Api::Submit => Surface::submit(engine, size)?,
         };
         // SAFETY: the out-pointer is a reference.

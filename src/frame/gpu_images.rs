@@ -1,4 +1,4 @@
-//! Images whose pixels come from a host's Vulkan image, and never leave the GPU.
+//! Images whose pixels come from a host's Vulkan image or wgpu texture, and never leave the GPU.
 //!
 //! An update copies them to a mirror, so the host has its image back at once, whatever frames draw later.
 
@@ -14,27 +14,34 @@ use crate::damage::Region;
 use crate::geometry::Rect;
 use crate::gpu::{Mirror, Painter};
 use crate::image::Image;
-use crate::interop::{self, Copy, Handover, VulkanAccess};
+use crate::interop::{self, Copy, Handover, Loan};
 
 /// The mirrors, by image id. The renderer holds them, so that no scene keeps the host's device in use.
 #[derive(Default)]
-pub(crate) struct VulkanImages(HashMap<u64, Kept>);
+pub(crate) struct GpuImages(HashMap<u64, Kept>);
+
+/// The format of what an image is updated from.
+#[derive(Clone, Copy)]
+pub(crate) enum HostFormat {
+    Vulkan(vk::Format),
+    Wgpu(wgpu::TextureFormat),
+}
 
 struct Kept {
     image: Weak<dyn Send + Sync>,
-    format: vk::Format,
+    format: HostFormat,
     alpha: AlphaMode,
     /// `None` from a recovery until the next update.
     mirror: Option<Arc<Mirror>>,
 }
 
-impl VulkanImages {
+impl GpuImages {
     /// Gives a new image its mirror.
     pub fn add(
         &mut self,
         gpu: Option<&mut Painter>,
         image: &Image,
-        format: vk::Format,
+        format: HostFormat,
         alpha: AlphaMode,
     ) -> Result<()> {
         let mirror = Some(new_mirror(gpu, image.size(), format, alpha)?);
@@ -48,12 +55,19 @@ impl VulkanImages {
         mut gpu: Option<&mut Painter>,
         image: &Image,
         region: &Region,
-        access: VulkanAccess,
+        loan: Loan,
     ) -> Result<u64> {
         let kept = self.0.get_mut(&image.id()).ok_or_else(|| match image.has_pixels() {
-            true => error!(InvalidArgument, "image is in host memory; it must be a Vulkan image"),
+            true => error!(InvalidArgument, "image is in host memory; it must be a {} image", loan.api()),
             false => error!(WrongOwner, "image belongs to another renderer"),
         })?;
+        match (&loan, kept.format) {
+            (Loan::Vulkan(_), HostFormat::Vulkan(_)) => {}
+            (Loan::Wgpu(texture), HostFormat::Wgpu(format)) => {
+                interop::check_texture(texture, image.size(), format, Copy::ToMirror)?
+            }
+            _ => return Err(error!(InvalidArgument, "image is no {} image", loan.api())),
+        }
         let mirror = match &kept.mirror {
             Some(mirror) => mirror,
             None => {
@@ -67,23 +81,32 @@ impl VulkanImages {
             }
         };
         let device = gpu.expect(HAS_GPU).device();
-        let mut handover = Handover::new(access, Arc::clone(mirror));
-        if !region.is_empty() {
-            handover.copy(device, Copy::ToMirror, region.rects());
-            image.note_update(region.rects());
-        }
-        handover.finish(device, false)
+        let id = match loan {
+            Loan::Vulkan(access) => {
+                let mut handover = Handover::new(access, Arc::clone(mirror));
+                if !region.is_empty() {
+                    handover.copy(device, Copy::ToMirror, region.rects());
+                }
+                handover.finish(device, false)
+            }
+            Loan::Wgpu(texture) => {
+                interop::copy_texture(device, (&texture, mirror), Copy::ToMirror, region.rects(), None, false)
+            }
+        };
+        image.note_update(region.rects());
+        id
     }
 
     /// The mirror that a frame reads this image from.
     pub fn mirror_of(&self, image: &Image) -> Result<Arc<Mirror>> {
         let mirror = self.0.get(&image.id()).map(|kept| kept.mirror.clone());
-        let mirror =
-            mirror.ok_or_else(|| error!(Unsupported, "the frame draws another renderer's Vulkan image"))?;
+        let mirror = mirror.ok_or_else(|| {
+            error!(Unsupported, "the frame draws another renderer's Vulkan image or texture")
+        })?;
         mirror.ok_or_else(|| {
             error!(
                 InvalidArgument,
-                "the frame draws a Vulkan image whose pixels went with its device; update it"
+                "the frame draws a Vulkan image or texture whose pixels went with its device; update it"
             )
         })
     }
@@ -108,9 +131,13 @@ impl VulkanImages {
 fn new_mirror(
     painter: Option<&mut Painter>,
     size: Rect,
-    format: vk::Format,
+    format: HostFormat,
     alpha: AlphaMode,
 ) -> Result<Arc<Mirror>> {
     let painter = painter.ok_or_else(needs_gpu)?;
-    painter.create_mirror(size, interop::encoding(painter.device(), format, alpha)?).map(Arc::new)
+    let encoding = match format {
+        HostFormat::Vulkan(format) => interop::encoding(painter.device(), format, alpha),
+        HostFormat::Wgpu(format) => interop::texture_encoding(painter.device(), format, alpha),
+    };
+    painter.create_mirror(size, encoding?).map(Arc::new)
 }

@@ -235,7 +235,12 @@ impl Renderer {
         if !self.0.timeline.is_complete(submission_id) {
             device.refresh()?;
         }
-        device.check_alive().map(|()| self.0.timeline.is_complete(submission_id))
+        let is_complete = self.0.timeline.is_complete(submission_id);
+        if is_complete {
+            // A lost device completes work that it never did.
+            device.probe();
+        }
+        device.check_alive().map(|()| is_complete)
     }
 
     /// Waits until a frame is complete.

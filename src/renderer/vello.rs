@@ -97,9 +97,11 @@ impl VelloRenderer {
     ) -> Result<&Frame> {
         let imported = self.importer.import(scene)?;
         let target = self.target_for(texture)?;
-        for it in self.overrides.values_mut().filter(|it| it.is_dirty) {
-            self.canvas.renderer.update_texture_image(&it.image, None, &it.texture)?;
-            it.is_dirty = false;
+        for (&id, it) in &mut self.overrides {
+            if it.is_dirty && self.importer.drew_override(id) {
+                self.canvas.renderer.update_texture_image(&it.image, None, &it.texture)?;
+                it.is_dirty = false;
+            }
         }
         self.canvas.set_background(base_color.into())?;
         self.canvas.replace(self.chunk, &imported)?;
@@ -131,7 +133,7 @@ impl VelloRenderer {
     /// Draws a texture wherever scenes draw `image`, or with `None` no longer. The texture needs the usage `COPY_SRC`,
     /// and has the alpha type of `image`.
     ///
-    /// The next render copies it. Later renders do so only after [`Self::mark_override_image_dirty`].
+    /// The next render that draws it copies it. Later renders do so only after [`Self::mark_override_image_dirty`].
     pub fn override_image(&mut self, image: &ImageData, texture: Option<wgpu::Texture>) -> Result<()> {
         let Some(texture) = texture else {
             self.unregister_texture(image);

@@ -270,3 +270,18 @@ fn the_host_keeps_its_handlers_and_a_lost_device_is_reported_to_both() {
     submit(&renderer, &target, &texture).unwrap();
     host.read(&texture).assert_is(&plainly_on_cpu(&drawing()), "on a new device");
 }
+
+#[test]
+fn waiting_for_a_frame_of_a_lost_device_fails() {
+    for polls in [false, true] {
+        let host = WgpuHost::open(|_| {});
+        let renderer = host.new_renderer().unwrap();
+        let texture = host.texture(WIDTH, HEIGHT, FORMAT);
+        let target = renderer.target(&TargetOptions::for_texture(&texture)).unwrap();
+        submit(&renderer, &target, &texture).unwrap();
+        host.device.destroy();
+        _ = host.device.poll(wgpu::PollType::wait_indefinitely());
+        let result = if polls { renderer.poll(1).map(drop) } else { renderer.wait(1, None) };
+        assert_fails(result, ErrorKind::DeviceLost, "lost");
+    }
+}

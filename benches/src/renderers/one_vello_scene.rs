@@ -25,7 +25,7 @@ pub struct OneVelloScene {
 enum Painter {
     Stock(Gpu, wgpu::TextureView, Box<vello::Renderer>),
     Touchup(Gpu, wgpu::TextureView, Box<VelloRenderer>),
-    TouchupCpu(Box<Canvas>, ChunkId, Box<VelloImporter>, touchup::Frame),
+    TouchupCpu(Box<Canvas>, ChunkId, Box<VelloImporter>, Box<touchup::Frame>),
 }
 
 impl OneVelloScene {

@@ -261,7 +261,9 @@ impl Device {
     }
 
     pub fn wait(&self, id: u64, timeout: Option<Duration>) -> Result<()> {
-        self.wait_until(|| self.timeline.is_complete(id), self.index_of(id), timeout)
+        self.wait_until(|| self.timeline.is_complete(id), self.index_of(id), timeout)?;
+        self.probe();
+        self.check_alive()
     }
 
     /// Waits for a submission, for at most the timeout that the host has set for calls.

@@ -29,8 +29,10 @@ impl Fonts {
             *last_use = self.imports;
             return Ok(font.clone());
         }
-        let font = Font::from_shared(Arc::new(run.font.data.clone()), run.font.index)?
-            .with_variant(key.2.clone())?;
+        let plain = Font::from_shared(Arc::new(run.font.data.clone()), run.font.index)?;
+        // As in vello, a font that cannot be hinted is drawn unhinted.
+        let unhinted = || Variant { hinted_size: None, is_hinted_for_lcd: false, ..key.2.clone() };
+        let font = plain.with_variant(key.2.clone()).or_else(|_| plain.with_variant(unhinted()))?;
         self.kept.insert(key, (font.clone(), self.imports));
         Ok(font)
     }
@@ -65,7 +67,9 @@ fn variant(run: &GlyphRun, resources: &Resources) -> Result<Variant> {
     let coords = elements(&resources.normalized_coords, &run.normalized_coords);
     let moved = coords.iter().rposition(|&coord| coord != 0).map_or(0, |last| last + 1);
     let FontEmbolden { amount, join, miter_limit, .. } = run.font_embolden;
-    let growth = [amount.xx, amount.yy].map(|amount| amount / f64::from(run.font_size));
+    // Text that grows from nothing passes through sizes far below its emboldening.
+    let most = Bolding::MAX_GROWTH;
+    let growth = [amount.xx, amount.yy].map(|amount| (amount / f64::from(run.font_size)).clamp(-most, most));
     let bolding = is_emboldened(run).then(|| Bolding { growth, join: join.into(), miter_limit }.checked());
     let hinted_size = hinted_size(run);
     Ok(Variant {

@@ -25,18 +25,29 @@ fn name_of(image: &ImageData) -> Name {
     (image.data.id(), [image.width, image.height, image.format as u32, image.alpha_type as u32])
 }
 
+/// An image that is no longer drawn stays for at most this many imports.
+const KEPT_IMPORTS: u64 = 1024;
+
 /// One importer's images.
 #[derive(Default)]
 pub(super) struct Images {
     /// By the blob's id.
-    overrides: HashMap<u64, Image>,
+    overrides: HashMap<u64, Override>,
     /// An image stays while the host has its blob, so that one which comes back is not uploaded again.
     kept: HashMap<Name, Kept>,
+    /// How many imports have ended.
+    imports: u64,
+}
+
+struct Override {
+    image: Image,
+    last_import: Option<u64>,
 }
 
 struct Kept {
     found: Found,
     blob: WeakBlob<u8>,
+    last_import: u64,
 }
 
 #[derive(Clone)]
@@ -49,7 +60,9 @@ struct Found {
 impl Images {
     pub fn set_override(&mut self, image: &ImageData, replacement: Option<Image>) {
         match replacement {
-            Some(replacement) => self.overrides.insert(image.data.id(), replacement),
+            Some(replacement) => {
+                self.overrides.insert(image.data.id(), Override { image: replacement, last_import: None })
+            }
             None => self.overrides.remove(&image.data.id()),
         };
     }
@@ -60,22 +73,36 @@ impl Images {
             return Ok(None);
         }
         let name = name_of(image);
-        if let Some(known) =
-            self.overrides.get(&name.0).or(self.kept.get(&name).map(|kept| &kept.found.image))
-        {
-            return Ok(Some(known.clone()));
+        if let Some(it) = self.overrides.get_mut(&name.0) {
+            it.last_import = Some(self.imports);
+            return Ok(Some(it.image.clone()));
+        }
+        if let Some(kept) = self.kept.get_mut(&name) {
+            kept.last_import = self.imports;
+            return Ok(Some(kept.found.image.clone()));
         }
         let found = find_in_process(image)?;
-        self.kept.insert(name, Kept { found: found.clone(), blob: image.data.downgrade() });
+        let blob = image.data.downgrade();
+        self.kept.insert(name, Kept { found: found.clone(), blob, last_import: self.imports });
         Ok(Some(found.image))
+    }
+
+    /// Whether the last import drew the override of the blob with this id.
+    pub fn drew_override(&self, id: u64) -> bool {
+        self.overrides.get(&id).and_then(|it| it.last_import).is_some_and(|last| last + 1 == self.imports)
     }
 
     pub fn end_import(&mut self) {
         self.kept.retain(|&(id, _), kept| {
-            // The count includes the handle made here, and the image's if it reads this very blob.
-            let own_handles = 1 + usize::from(kept.found.source == id);
-            kept.blob.upgrade().is_some_and(|blob| blob.strong_count() > own_handles)
+            let age = self.imports - kept.last_import;
+            // A host may wrap the same bytes in a new blob for each frame. Those blobs share one count of handles.
+            if kept.found.source != id {
+                return age == 0;
+            }
+            // The count includes the handle made here, and the image's.
+            age < KEPT_IMPORTS && kept.blob.upgrade().is_some_and(|blob| blob.strong_count() > 2)
         });
+        self.imports += 1;
     }
 }
 
@@ -84,12 +111,13 @@ static TABLE: LazyLock<Mutex<Table>> = LazyLock::new(Mutex::default);
 #[derive(Default)]
 struct Table {
     by_name: HashMap<Name, Entry>,
-    /// By the hash of the pixels. Each entry's blob is the one that its image reads.
+    /// By the hash of the pixels.
     by_pixels: HashMap<(u64, Layout), Entry>,
     /// The size of `by_name` at which both maps are next swept.
     next_sweep: usize,
 }
 
+/// An image, and the blob that it reads.
 struct Entry {
     image: WeakImage,
     source: u64,
@@ -121,15 +149,12 @@ fn find_in_process(image: &ImageData) -> Result<Found> {
     let candidate =
         TABLE.lock().by_pixels.get(&pixels).and_then(|entry| entry.found().zip(entry.blob.upgrade()));
     let equal = candidate.filter(|(_, blob)| blob.data() == image.data.data());
-    let found = match equal {
-        Some((found, _)) => found,
-        None => {
-            let found = Found { image: lend(image)?, source: name.0 };
-            TABLE.lock().by_pixels.insert(pixels, Entry::new(&found, image));
-            found
-        }
-    };
+    if let Some((found, _)) = equal {
+        return Ok(found);
+    }
+    let found = Found { image: lend(image)?, source: name.0 };
     let mut table = TABLE.lock();
+    table.by_pixels.insert(pixels, Entry::new(&found, image));
     table.by_name.insert(name, Entry::new(&found, image));
     if table.by_name.len() >= table.next_sweep {
         table.by_name.retain(|_, entry| entry.is_alive());

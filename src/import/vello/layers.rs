@@ -6,7 +6,8 @@ use vello_encoding::DrawBeginClip;
 use crate::base::blend_mode::BlendMode;
 use crate::base::color::Color;
 use crate::base::error::{Result, error};
-use crate::geometry::{OwnedShape, Primitive};
+use crate::base::limits::MAX_COORDINATE;
+use crate::geometry::{Bounds, OwnedShape, Primitive};
 use crate::scene::{LayerStyle, Mask, MaskMode, Scene};
 
 /// peniko's operators, in the order of their numbers. Its two sums differ only beyond 1, where pixels stop anyway.
@@ -76,7 +77,8 @@ impl Layers {
             let Some(area) = clip.bounds.non_empty() else { return Ok(()) };
             // The sheet's own edge must not touch the clip's pixels.
             let margin = area.longest_side() + 2.0;
-            let sheet = Primitive::rect(area.inflated(margin, margin))?;
+            let everywhere = Bounds::new(-MAX_COORDINATE, -MAX_COORDINATE, MAX_COORDINATE, MAX_COORDINATE);
+            let sheet = Primitive::rect(area.inflated(margin, margin).intersect(everywhere))?;
             let blend = BlendMode::DestinationIn;
             scene.push_style(LayerStyle {
                 clip: Some(*clip),

@@ -104,6 +104,11 @@ impl VelloImporter {
         self.images.set_override(image, replacement);
     }
 
+    /// Whether the last import drew the override of the blob with this id.
+    pub(crate) fn drew_override(&self, id: u64) -> bool {
+        self.images.drew_override(id)
+    }
+
     /// How many of the last import's draws were recorded, and not taken over from the import before.
     pub fn recorded_draws(&self) -> usize {
         self.sections.recorded_draws()

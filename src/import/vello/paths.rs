@@ -10,6 +10,7 @@ use vello_encoding::{Encoding, PathSegmentType, PathTag, Style as Bits};
 
 use super::streams::Streams;
 use crate::base::error::{Result, ensure, error};
+use crate::base::limits::MAX_STROKE_LINES;
 use crate::geometry::{
     Cap, Figure, FillRule, Flattener, Join, OwnedShape, Path, PathView, PolygonSink, Shape, Stroke, Stroker,
     Style, Verb, check_transform,
@@ -112,12 +113,16 @@ impl PathReader {
             stroke.check(figure)?;
             let flattener =
                 Flattener { transform: Affine::IDENTITY, tolerance: PART_TOLERANCE, visible: None };
-            Shape::new(figure, &style, transform).flatten(
-                flattener,
-                1.0,
-                &mut Stroker::default(),
-                &mut self.merged,
-            )?;
+            let mut stroker = Stroker::default();
+            for subpath in subpaths(self.part.view()) {
+                let shape = Shape::new(Figure::Arrays(subpath), &style, transform);
+                shape.flatten(flattener, 1.0, &mut stroker, &mut self.merged)?;
+                ensure!(
+                    self.merged.points.len() <= MAX_STROKE_LINES,
+                    LimitExceeded,
+                    "the strokes in its path flatten to over {MAX_STROKE_LINES} lines"
+                );
+            }
         } else {
             self.merged.verbs.extend(&self.part.verbs);
             // A stroke's polygon starts only after a close.
@@ -127,6 +132,15 @@ impl PathReader {
         self.part.clear();
         Ok(())
     }
+}
+
+fn subpaths(path: PathView<'_>) -> impl Iterator<Item = PathView<'_>> {
+    let mut rest = path.points;
+    path.verbs.chunk_by(|_, next| *next != Verb::Move).map(move |verbs| {
+        let count = verbs.iter().map(|verb| verb.point_count()).sum();
+        let points = rest.split_off(..count).expect("the path has been checked");
+        PathView { verbs, points }
+    })
 }
 
 impl Arrays {

@@ -12,7 +12,7 @@ use vello_encoding::{DrawTag, Encoding, GlyphRun, Patch, PathTag};
 use super::fonts::Fonts;
 use super::images::Images;
 use crate::base::error::{Error, ErrorKind, Result, ensure, error, try_reserve};
-use crate::base::limits::MAX_NESTING;
+use crate::base::limits::{MAX_DRAWS, MAX_NESTING};
 use crate::image::Image;
 use crate::text::Font;
 
@@ -60,6 +60,7 @@ impl<'a> Streams<'a> {
             at: Cursor::default(),
             open: Vec::new(),
             counts: Counts::default(),
+            ranged: 0,
             last_run: None,
         };
         for draw in 0..count {
@@ -139,6 +140,8 @@ struct Walk<'a, 'b> {
     /// The draws that began the layers around this one.
     open: Vec<usize>,
     counts: Counts,
+    /// The glyphs and stops that the draws so far name.
+    ranged: u64,
     /// The run whose font is last in `streams.fonts`.
     last_run: Option<&'a GlyphRun>,
 }
@@ -235,6 +238,13 @@ impl<'a> Walk<'a, '_> {
         self.at.patches += 1;
     }
 
+    /// Ranges may overlap, so a small encoding can name more than memory holds.
+    fn count_range(&mut self, range: &Range<usize>) -> Result<()> {
+        self.ranged += range.len() as u64;
+        ensure!(self.ranged <= MAX_DRAWS, LimitExceeded, "the draws name over {MAX_DRAWS} glyphs and stops");
+        Ok(())
+    }
+
     fn pass_glyphs_or_path(&mut self, draw: usize) -> Result<()> {
         let resources = &self.streams.encoding.resources;
         let Some(&Patch::GlyphRun { index }) = self.patch() else { return self.pass_path() };
@@ -244,6 +254,7 @@ impl<'a> Walk<'a, '_> {
             return self.pass_path();
         }
         check_range("glyphs", &run.glyphs, resources.glyphs.len())?;
+        self.count_range(&run.glyphs)?;
         check_range("normalized_coords", &run.normalized_coords, resources.normalized_coords.len())?;
         if !self.last_run.is_some_and(|last| super::fonts::have_same_font([last, run], resources)) {
             self.streams.fonts.push(self.fonts.of_run(run, resources)?);
@@ -257,6 +268,7 @@ impl<'a> Walk<'a, '_> {
         match self.patch() {
             Some(Patch::Ramp { draw_data_offset, stops, .. }) if *draw_data_offset == self.at.draw_data => {
                 check_range("color_stops", stops, self.streams.encoding.resources.color_stops.len())?;
+                self.count_range(stops)?;
                 self.pass_patch(0);
                 Ok(())
             }

@@ -65,13 +65,18 @@ impl Outlines {
         {
             // In thousandths of an em, since kurbo's thresholds suit numbers of that size.
             let thin = kurbo::Affine::scale(1e3) * BezPath::from_vec(pen.elements);
-            let growth = Diagonal2::new(growth[0] * 1e3, growth[1] * 1e3);
+            // kurbo divides by each growth.
+            let [across, down] = growth.map(|growth| growth.abs().max(MIN_GROWTH).copysign(growth));
+            let growth = Diagonal2::new(across * 1e3, down * 1e3);
             let bold = kurbo::expand_path(&thin, growth, join.to_kurbo(), miter_limit, 0.1);
             return Path::from_elements(kurbo::Affine::scale(1e-3) * bold);
         }
         Path::from_elements(pen.elements)
     }
 }
+
+/// Stands for no growth along an axis, in ems.
+const MIN_GROWTH: f64 = 1e-5;
 
 fn hintable(source: &Face) -> Result<OutlineGlyphCollection<'_>> {
     let font = FontRef::from_index((*source.bytes).as_ref(), source.index);

@@ -77,7 +77,7 @@ impl Bolding {
     pub const USUAL: Self = Self { growth: [0.02; 2], join: Join::Miter, miter_limit: 2.0 };
 
     /// Far beyond where a glyph can be read.
-    const MAX_GROWTH: f64 = 100.0;
+    pub const MAX_GROWTH: f64 = 100.0;
 
     pub fn checked(self) -> Result<Self> {
         let most = Self::MAX_GROWTH;

@@ -110,6 +110,26 @@ fn emboldened_glyphs() {
     }
 }
 
+/// kurbo divides by the amount, so stock vello is given one that is almost 0.
+#[test]
+fn glyphs_emboldened_along_one_axis() {
+    let [exact, almost] = [0.0, 0.01].map(|down| {
+        run(&dejavu(), Fill::NonZero, |run| run.font_embolden(FontEmbolden::new(Diagonal2::new(1.0, down))))
+    });
+    ours("bold across", &exact, Color::WHITE).assert_near(
+        &stock(&almost, 8, Color::WHITE),
+        CURVE_LEVELS,
+        "bold across",
+    );
+}
+
+#[test]
+fn bold_text_may_grow_from_nothing() {
+    let embolden = FontEmbolden::new(Diagonal2::new(0.5, 0.5));
+    let tiny = run(&dejavu(), Fill::NonZero, |run| run.font_size(0.004).font_embolden(embolden));
+    assert!(!Scene::from_vello(&tiny).unwrap().is_empty());
+}
+
 /// Hinting depends on the size, so stock vello cannot draw these larger. Its own error on curves is then too great for the
 /// limit on a single pixel, so only the limit on the mean applies.
 #[test]

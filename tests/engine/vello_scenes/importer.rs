@@ -265,3 +265,18 @@ fn the_c_library_reads_an_imported_scene() {
     assert_eq!(touchup_scene_destroy(read), TouchupStatus::Ok);
     assert!(again == bytes);
 }
+
+#[test]
+fn bytes_that_the_host_wraps_anew_for_each_frame_are_released() {
+    let pixels = noise(77, 4, 4);
+    let bytes = std::sync::Arc::new(pixels.data.data().to_vec());
+    let weak = std::sync::Arc::downgrade(&bytes);
+    let mut importer = VelloImporter::new();
+    for _ in 0..3 {
+        let image = ImageData { data: vello::peniko::Blob::new(bytes.clone()), ..pixels.clone() };
+        importer.import(&scene(|scene| scene.draw_image(&image, IDENTITY))).unwrap();
+    }
+    drop(bytes);
+    importer.import(&vello::Scene::new()).unwrap();
+    assert_eq!(weak.strong_count(), 0);
+}

@@ -166,6 +166,19 @@ fn luminance_masks() {
     agree_on_curves("a mask over the base colour", &over_the_base);
 }
 
+#[test]
+fn a_luminance_mask_may_be_as_large_as_single_precision_allows() {
+    let most = f64::from(f32::MAX);
+    let [vast, modest] = [Rect::new(-most, -most, most, most), BEYOND].map(|clip| {
+        scene(|scene| {
+            scene.push_luminance_mask_layer(Fill::NonZero, 1.0, IDENTITY, &clip);
+            fill(scene, Color::WHITE, &Rect::new(8.0, 8.0, 40.0, 40.0));
+            scene.pop_layer();
+        })
+    });
+    ours("a vast mask", &vast, GREEN).assert_near(&stock(&modest, 1, GREEN), LEVELS, "a vast mask");
+}
+
 /// vello's documentation says that a clip layer lets a blend see what lies under it, and that it does not yet.
 #[test]
 fn a_blend_inside_a_clip_sees_what_is_under_the_clip() {

@@ -104,3 +104,19 @@ fn layers_past_the_limit_are_refused() {
     assert_fails(Scene::from_vello(&deep), ErrorKind::LimitExceeded, "the limit is 512");
     assert!(Scene::from_vello(&vello::Scene::new()).unwrap().is_empty());
 }
+
+#[test]
+fn runs_that_all_name_the_same_glyphs_count_against_the_limit() {
+    let font = dejavu();
+    let glyph = glyphs_of(&font, "a", [9.0; 2], 9.0)[0];
+    let theirs = scene(|scene| {
+        for _ in 0..5000 {
+            scene.draw_glyphs(&font).draw(Fill::NonZero, [glyph].into_iter());
+        }
+    });
+    let mut encoding = theirs.encoding().clone();
+    for run in &mut encoding.resources.glyph_runs {
+        run.glyphs = 0..5000;
+    }
+    assert_fails(Scene::from_vello_encoding(&encoding), ErrorKind::LimitExceeded, "glyphs and stops");
+}

@@ -80,3 +80,15 @@ fn a_registered_texture_draws_as_its_pixels_do_in_stock_vello() {
     renderer.unregister_texture(&registered);
     assert!(renderer.render_to_texture(&showing(&registered), &texture, GREEN).is_err());
 }
+
+#[test]
+fn a_registered_texture_is_read_only_if_the_scene_draws_it() {
+    let host = WgpuHost::shared();
+    let mut renderer = new_renderer();
+    let [source, texture] = [8, SIDE].map(|side| host.texture(side, side, TextureFormat::Rgba8Unorm));
+    let registered = renderer.register_texture(source.clone()).unwrap();
+    source.destroy();
+    renderer.render_to_texture(&vello::Scene::new(), &texture, GREEN).unwrap();
+    let showing = scene(|scene| scene.draw_image(&registered, IDENTITY));
+    assert!(renderer.render_to_texture(&showing, &texture, GREEN).is_err());
+}

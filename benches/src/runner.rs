@@ -69,6 +69,7 @@ impl<'a> Runner<'a> {
             if !renderer.is_peer() {
                 let fresh = subject_of(&Stage::after(workload, cycle, samples.played))?.picture()?;
                 if let Some(mismatch) = picture.differs_from(&fresh) {
+                    self.save(&fresh, case, &format!("{renderer}-expected"))?;
                     bail!("it differs from a fresh full render in {mismatch}");
                 }
             }

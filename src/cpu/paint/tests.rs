@@ -90,7 +90,7 @@ fn each_image_loop_gives_what_the_general_one_does() {
     let mut counts = [0; 4];
     let shadows = Shadows::default();
     let simd = fearless_simd::Level::baseline();
-    for round in 0..1500 {
+    for round in 0..2500 {
         let images = [image(random).texels(Level::WHOLE).unwrap()];
         let mut shading = shading(random, kind::IMAGE, 2.1);
         shading.options = [0, 0, random.u16(..16)][random.usize(..3)]

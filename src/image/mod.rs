@@ -141,7 +141,7 @@ impl Image {
         let state = Mutex::new(Contents {
             whole: Arc::new(whole),
             reduced: Vec::new(),
-            updates: History::default(),
+            updates: History::for_image(size),
             host_layout,
         });
         Self(Arc::new(Shared { id: NEXT_ID.fetch_add(1, Ordering::Relaxed), size, has_pixels, state }))

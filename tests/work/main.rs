@@ -3,4 +3,5 @@
 mod allocator;
 mod c_abi;
 mod cases;
+mod growth;
 mod whole_frames;

@@ -60,9 +60,11 @@ Libs.private: -lm -ldl -pthread
 END
 
 include_from_lib=$(realpath -ms --relative-to="$libdir" "$includedir" | sed 's/[&|\\]/\\&/g')
+# The fifth byte of an ELF file is 1 for 32 bits and 2 for 64.
+pointer_bytes=$((4 * $(od -An -tu1 -j4 -N1 "$built/libtouchup.so")))
 for name in touchup-config touchup-config-version; do
-    sed "s|@VERSION@|$version|; s|@MAJOR@|$major|; s|@INCLUDE_FROM_LIB@|$include_from_lib|" "cmake/$name.cmake.in" \
-        >"$lib/cmake/touchup/$name.cmake"
+    sed -e "s|@VERSION@|$version|; s|@MAJOR@|$major|; s|@POINTER_BYTES@|$pointer_bytes|" \
+        -e "s|@INCLUDE_FROM_LIB@|$include_from_lib|" "cmake/$name.cmake.in" >"$lib/cmake/touchup/$name.cmake"
 done
 install -m 644 cmake/touchup-targets.cmake "$lib/cmake/touchup"
 echo "Installed Touchup $version in $DESTDIR$prefix"

@@ -40,6 +40,8 @@ impl Color {
     pub fn parse(css: &str) -> Result<Self> {
         // The crate refuses `hsl(120 , ...)`, which is valid.
         let tidied = css.split(',').map(str::trim_end).collect::<Vec<_>>().join(",");
+        // It also knows only one of CSS's two spellings.
+        let tidied = tidied.to_ascii_lowercase().replace("grey", "gray");
         let parsed = color::parse_color(&tidied)
             .map_err(|cause| error!(InvalidArgument, "css is no CSS colour: {cause}"))?;
         let color = parsed.to_alpha_color::<color::Srgb>();

@@ -16,6 +16,8 @@ def test_every_name_is_pillows():
     ("css", "levels"),
     [
         ("transparent", (0, 0, 0, 0)),
+        # CSS clamps a channel, however large it is.
+        ("rgb(1e999,0,0)", (255, 0, 0, 255)),
         ("#1aF", (17, 170, 255, 255)),
         ("#1af8", (17, 170, 255, 136)),
         (" #102030 ", (16, 32, 48, 255)),
@@ -35,7 +37,7 @@ def test_css(css, levels):
 
 
 @pytest.mark.parametrize(
-    "css", ["", "redd", "ff0000", "#12345", "rgb(1,2)", "rgb(1,2,3,4,5)", "rgb(1px,2,3)", "rgb(1e999,0,0)", "#ff 000"]
+    "css", ["", "redd", "ff0000", "#12345", "rgb(1,2)", "rgb(1,2,3,4,5)", "rgb(1px,2,3)", "#ff 000"]
 )
 def test_bad_css_is_quoted(css):
     with pytest.raises(touchup.ArgumentError) as caught:

@@ -79,7 +79,7 @@ def test_an_exception_after_the_call_does_not_end_the_loan(monkeypatch):
 def test_another_layout_changes_every_pixel(renderer, layout, is_released):
     array = filled((100, 20, 20, 128))
     image = touchup.Image.wrap(array)
-    canvas = renderer.canvas(WIDTH, HEIGHT)
+    canvas = renderer.canvas(WIDTH, HEIGHT, background="transparent")
     canvas.add(recorded("draw_image", image))
     canvas.render()
     if is_released:

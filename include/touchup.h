@@ -719,6 +719,8 @@ typedef struct {
     uint64_t physical_total_bytes;
     // The most that `physical_total_bytes` has been.
     uint64_t physical_peak_bytes;
+    // Pixels that the latest render painted or filtered for layers, backdrops, patterns and still chunks.
+    uint64_t intermediate_pixels;
 } TouchupFrameMetrics;
 
 // A recorded drawing. It needs no renderer.

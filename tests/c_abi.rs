@@ -106,7 +106,7 @@ fn rust_structs() -> Vec<Struct> {
             tracked_chunks upload_in_flight_bytes pending_frame_submissions has_completion_timestamp
             last_submission_id submission_timestamp_ns completion_timestamp_ns derived_cache_gpu_bytes
             derived_cache_peak_gpu_bytes physical_buffer_bytes physical_texture_bytes physical_total_bytes
-            physical_peak_bytes
+            physical_peak_bytes intermediate_pixels
         }
         TouchupGlyph { id position }
         TouchupGlyphRun { size count ids id_stride positions position_stride }

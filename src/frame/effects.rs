@@ -237,6 +237,7 @@ impl Effects<'_> {
             }
             Output::Cpu(_) => self.backends.cpu.paint_intermediate(&pass, &self.backends.workers),
         }
+        attempt.report.count_intermediate(&pass);
         Ok(())
     }
 }

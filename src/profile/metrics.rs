@@ -30,6 +30,8 @@ pub struct FrameMetrics {
     pub physical_total_bytes: u64,
     /// The most that `physical_total_bytes` has been.
     pub physical_peak_bytes: u64,
+    /// Pixels that the latest render painted or filtered for layers, backdrops, patterns and still chunks.
+    pub intermediate_pixels: u64,
 }
 
 /// What one profiled frame cost. A frame is sparse when it is limited to damage, and full otherwise.

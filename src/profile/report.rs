@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::metrics::OffscreenRenderTiming;
 use crate::damage::Region;
+use crate::prepare::Pass;
 
 /// What a render measures about itself.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,6 +33,8 @@ pub(crate) enum Phase {
 pub(crate) struct Report {
     pub profile: Profile,
     pub counters: OffscreenRenderTiming,
+    /// Counted in every frame, profiled or not.
+    pub intermediate_pixels: u64,
     pub laps: Vec<(Phase, Range<Instant>)>,
     /// `None` unless the frame is profiled, so that other frames read no clock.
     lap_start: Option<Instant>,
@@ -42,6 +45,7 @@ impl Report {
         Self {
             profile,
             counters: Default::default(),
+            intermediate_pixels: 0,
             laps: Default::default(),
             lap_start: (profile != Profile::Off).then(Instant::now),
         }
@@ -71,6 +75,13 @@ impl Report {
             self.counters.sparse_fine_tiles += tiles;
             self.counters.sparse_written_pixels += damage.area();
         }
+    }
+
+    /// Counts a pass that has painted into the texel buffer, and each filter step that followed it.
+    pub fn count_intermediate(&mut self, pass: &Pass) {
+        let steps = pass.intermediate.iter().flat_map(|(_, program)| &program.operations);
+        let filtered: u64 = steps.map(|step| step.output.rect.area()).sum();
+        self.intermediate_pixels += pass.damage.area() + filtered;
     }
 
     /// The counters, with the total time of each phase.

@@ -21,7 +21,7 @@ mod vello;
 mod views;
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::time::Duration;
 
 use parking_lot::{Mutex, RwLock};
@@ -44,6 +44,7 @@ use crate::gpu;
 use crate::interop::{VulkanDevice, WgpuDevice};
 use crate::profile::metrics::{FrameMetrics, OffscreenRenderTiming};
 use crate::profile::profiles::{MAX_FRAMES, Profiles};
+use crate::profile::report::Report;
 use crate::profile::routes::{Route, RouteMode};
 use crate::profile::timeline::Timeline;
 use crate::scene::Scene;
@@ -123,6 +124,8 @@ pub(crate) struct Shared {
     pub workers: Arc<Workers>,
     pub profiles: Mutex<Profiles>,
     pub tracked_chunks: AtomicUsize,
+    /// Those of the latest render.
+    pub intermediate_pixels: AtomicU64,
 }
 
 impl Renderer {
@@ -150,6 +153,7 @@ impl Renderer {
             workers,
             profiles: Default::default(),
             tracked_chunks: Default::default(),
+            intermediate_pixels: Default::default(),
         })))
     }
 
@@ -217,9 +221,16 @@ impl Renderer {
         self.last_seen_metrics()
     }
 
+    /// The metrics of a render that is ending. They have its own pixels, even if another thread's ends too.
+    fn metrics_after(&self, &Report { intermediate_pixels, .. }: &Report) -> FrameMetrics {
+        self.0.intermediate_pixels.store(intermediate_pixels, Ordering::Relaxed);
+        FrameMetrics { intermediate_pixels, ..self.last_seen_metrics() }
+    }
+
     fn last_seen_metrics(&self) -> FrameMetrics {
         let tracked_chunks = self.0.tracked_chunks.load(Ordering::Relaxed);
-        let mut metrics = FrameMetrics { tracked_chunks, ..FrameMetrics::default() };
+        let intermediate_pixels = self.0.intermediate_pixels.load(Ordering::Relaxed);
+        let mut metrics = FrameMetrics { tracked_chunks, intermediate_pixels, ..FrameMetrics::default() };
         self.0.timeline.report(&mut metrics);
         if let Some(device) = &*self.0.device.read() {
             device.ledger.report(&mut metrics);

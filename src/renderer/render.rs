@@ -284,7 +284,7 @@ impl<'a> Render<'a> {
         if let Subject::Canvas(viewed) = &mut self.subject {
             viewed.end_frame(&plan.tinted);
         }
-        frame.metrics = self.renderer.last_seen_metrics();
+        frame.metrics = self.renderer.metrics_after(&self.report);
         frame.timing = match submitted {
             _ if !self.report.is_profiled() => None,
             Some(submitted) => self.keep_profile(submitted, frame),

@@ -176,7 +176,15 @@ def test_reports(renderer, canvas):
     assert frame.waited and frame.metrics.tracked_chunks == chunks_before + 1
     assert before <= frame.metrics.submission_timestamp_ns <= frame.metrics.completion_timestamp_ns
     assert (frame.timing.sparse_fine_tiles, frame.timing.sparse_written_pixels) == (1, frame.damage_pixels)
-    assert (len(dataclasses.fields(frame.metrics)), len(dataclasses.fields(frame.timing))) == (12, 47)
+    assert (len(dataclasses.fields(frame.metrics)), len(dataclasses.fields(frame.timing))) == (13, 47)
+
+
+def test_a_filter_reports_its_pixels(canvas):
+    chunk = canvas.add(RED_SQUARE)
+    assert canvas.render().metrics.intermediate_pixels == 0
+    chunk.filter = touchup.Filter.blur(2)
+    # The square is painted, and then blurred along each axis.
+    assert canvas.render().metrics.intermediate_pixels >= 3 * 10 * 10
 
 
 def test_frames_that_are_kept_stay_as_they_were(canvas):

@@ -354,6 +354,7 @@ class TouchupFrameMetrics(ctypes.Structure):
         ('physical_texture_bytes', ctypes.c_uint64),
         ('physical_total_bytes', ctypes.c_uint64),
         ('physical_peak_bytes', ctypes.c_uint64),
+        ('intermediate_pixels', ctypes.c_uint64),
     )
 
 

@@ -36,6 +36,8 @@ class FrameMetrics:
     """Buffers and textures together."""
     physical_peak_bytes: int
     """The most that `physical_total_bytes` has been."""
+    intermediate_pixels: int
+    """Pixels that the latest render painted or filtered for layers, backdrops, patterns and still chunks."""
 
     @classmethod
     def _from_c(cls, raw: abi.TouchupFrameMetrics) -> "FrameMetrics":
@@ -52,6 +54,7 @@ class FrameMetrics:
             raw.physical_texture_bytes,
             raw.physical_total_bytes,
             raw.physical_peak_bytes,
+            raw.intermediate_pixels,
         )
 
 

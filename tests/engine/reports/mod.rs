@@ -24,6 +24,7 @@ macro_rules! within {
 }
 
 mod gpu_time;
+mod intermediates;
 mod routes;
 mod state;
 mod work;
@@ -101,12 +102,13 @@ fn on_the_gpu_every_field_is_checked_with_two_values() {
     let (seen, rig) = (&mut Seen::default(), Rig::new(Backend::Gpu));
     state::check(seen, Backend::Gpu);
     work::check(seen, &rig);
+    intermediates::check(seen, &rig);
     routes::check(seen, &rig);
     gpu_time::check(seen, &rig);
 
     let mut fields =
         [fields_of(FrameMetrics::default()), fields_of(OffscreenRenderTiming::default())].concat();
-    assert_eq!(fields.len(), 59 + 1, "with the flag has_completion_timestamp");
+    assert_eq!(fields.len(), 59 + 2, "with has_completion_timestamp and intermediate_pixels");
     fields.retain(|field| seen.0.get(field.as_str()).is_none_or(|values| values.len() < 2));
     assert!(fields.is_empty(), "left out: {fields:?}");
 }
@@ -116,6 +118,7 @@ fn on_the_cpu_the_fields_about_the_gpu_are_zero_and_the_rest_are_true() {
     let (seen, rig) = (&mut Seen::default(), Rig::new(Backend::Cpu));
     state::check(seen, Backend::Cpu);
     work::check(seen, &rig);
+    intermediates::check(seen, &rig);
 
     set_all_routes(&rig.renderer, RouteMode::On);
     let timing = rig.timing(&clipping([rounded()]), Some(&[SLIVER]), Profile::Stages);

@@ -39,7 +39,7 @@ impl Chunks {
             }
             Content::Group(children) => {
                 let mut near = Vec::new();
-                children.search(&|bounds| probe.may_hit(bounds, transform), &mut |child| near.push(child));
+                children.search(0, &|bounds| probe.may_hit(bounds, transform), &mut |child| near.push(child));
                 near.extend(
                     self.around_held_move()
                         .filter(|&child| self.tree[child].parent() == index && self.tree[child].is_shown()),

@@ -27,12 +27,12 @@ use std::sync::Arc;
 use arrayvec::ArrayVec;
 
 use super::covers::Covers;
-use super::difference;
 use super::live::Live;
 use super::panes::{HeldMove, Panes};
 use super::tree::{Change, NodeIndex, Tree};
 use super::view::{Damage, View, ViewIndex, ViewLog, Views};
 use super::walk::Walk;
+use super::{backdrops, difference};
 use crate::base::limits::MAX_VIEWS;
 use crate::base::workers::Workers;
 use crate::damage::covering_tiles;
@@ -170,7 +170,7 @@ impl Log {
         self.before_edit(tree, index);
         self.has_reordered = true;
         for ((_, log), start) in self.views.iter_mut().zip(starts) {
-            let is_simple = self.live.with_backdrops.is_empty() && start <= MAX_HIDDEN_REMOVALS;
+            let is_simple = !tree.has_backdrops() && start <= MAX_HIDDEN_REMOVALS;
             let Some(shown) = log.shown.filter(|_| is_simple) else { continue };
             let is_as_shown = |cover| tree.lineage(cover).all(|index| tree[index].change == Change::None);
             let covers = Covers::over(
@@ -283,6 +283,7 @@ impl Log {
         {
             if log.is_all_new() {
                 log.pending.clear();
+                log.backdrops.restart(tree, log.view);
                 log.history.record_everything(log.history.newest() + 1);
             } else {
                 let before = log.history.newest();
@@ -347,7 +348,7 @@ impl Log {
         log.view = view;
         log.is_scrolling = true;
         // A backdrop depends on where the target's edges are.
-        self.live.for_each_backdrop(tree, view, |_, pixels, _| log.scroll.changed.push(pixels));
+        log.scroll.changed.extend(backdrops::shown(tree, view).iter().map(|backdrop| backdrop.pixels));
     }
 
     /// Marks as changed, in a view's scroll, the pixels that the other edits would have damaged had nothing scrolled.
@@ -395,13 +396,13 @@ impl Log {
     /// Adds the damage of images and backdrops to a view's pending damage, drops what is hidden, and moves the rest
     /// into the view's history.
     fn record(&mut self, tree: &Tree, log: &mut ViewLog, images_seen: Option<u64>) {
-        let ViewLog { view, pending, history, .. } = log;
+        let ViewLog { view, pending, history, backdrops, .. } = log;
         if let Some(seen) = images_seen {
             self.live.add_image_updates(tree, *view, seen, pending);
         }
         pending.retain(|(rect, _)| !rect.is_empty());
         let covers = Covers::over(pending, (tree, *view, &mut self.walk), &self.live.with_covers, |_| true);
-        self.live.add_backdrops(tree, *view, &covers, pending);
+        backdrops.spread(tree, *view, &covers, pending);
         covers.cut(tree, pending, 0);
         self.rects.clear();
         self.rects.extend(pending.drain(..).map(|(rect, _)| rect));

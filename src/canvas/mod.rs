@@ -6,9 +6,10 @@
 //!   point. `viewed` is how a frame sees the canvas through one view.
 //! - `log` converts the edits into each view's damage. For a replaced scene it asks `difference`, which matches draws
 //!   with `pairing` and compares paths with `edges`.
-//! - `live` adds the damage of updated images and of backdrops, `covers` drops what opaque chunks hide, and `panes`
-//!   finds the pixels that a scroll can copy.
+//! - `live` adds the damage of updated images, `backdrops` spreads damage through backdrops, `covers` drops what opaque
+//!   chunks hide, and `panes` finds the pixels that a scroll can copy.
 
+mod backdrops;
 mod covers;
 mod difference;
 mod edges;
@@ -132,7 +133,7 @@ impl Chunks {
         Ok(())
     }
 
-    /// Updates the lists of nodes with images, backdrops and covers, after a node's drawing has changed.
+    /// Updates the lists of nodes with images and covers, after a node's drawing has changed.
     fn watch(&mut self, index: NodeIndex) {
         self.log.live.watch(index, self.tree[index].drawing());
     }

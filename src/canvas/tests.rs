@@ -8,7 +8,10 @@ use super::pairing::{Lists, Places, pair};
 use super::{Chunks, Position, View};
 use crate::base::workers::Workers;
 use crate::damage::Region;
-use crate::{Bounds, Color, ErrorKind, FillRule, Path, Rect, Scene};
+use crate::{
+    AlphaMode, Bounds, Clip, Color, ErrorKind, FillRule, Filter, Image, ImageData, Layer, Path, Rect,
+    Sampling, Scene,
+};
 
 const TARGET: Rect = Rect::new(0, 0, 200, 200);
 const SQUARE: Rect = Rect::new(0, 0, 10, 10);
@@ -95,6 +98,64 @@ fn the_id_of_a_removed_chunk_never_names_a_later_chunk() {
     chunks.remove(removed, |_, _| ()).unwrap();
     chunks.add(None, Affine::IDENTITY, None).unwrap();
     assert_eq!(chunks.opacity(removed).unwrap_err().kind(), ErrorKind::RemovedChunk);
+}
+
+/// A place in a grid of 100 columns, of which the target shows 20.
+fn in_grid(index: u32) -> Affine {
+    Affine::translate((f64::from(index % 100 * 10), f64::from(index / 100 * 10)))
+}
+
+#[test]
+fn an_update_looks_only_at_the_chunks_that_show_the_image() {
+    let pixels = ImageData::new(&[9; 4], AlphaMode::Premultiplied);
+    let new_image = || Image::new(1, 1, pixels).unwrap();
+    let (shared, mut chunks) = (new_image(), empty_canvas());
+    let own: Vec<_> = (0..5000).map(|_| new_image()).collect();
+    for (index, image) in (0..).zip(&own) {
+        let mut scene = Scene::new();
+        for image in [image, &shared] {
+            scene.draw_image(image, SQUARE.into(), Sampling::Nearest, Affine::IDENTITY).unwrap();
+        }
+        chunks.add(Some(&scene), in_grid(index), None).unwrap();
+    }
+    take_damage(&mut chunks);
+    let mut asked_after = |image: &Image, damage: Rect| {
+        image.update(None, pixels).unwrap();
+        assert_eq!(take_damage(&mut chunks), [damage]);
+        chunks.log.live.asked()
+    };
+    assert_eq!(asked_after(&shared, TARGET), 20 * 20);
+    // Another test's update, half made on its own thread, can force a look at all that shows.
+    assert_eq!((0..9).map(|_| asked_after(&own[0], SQUARE)).min(), Some(1));
+}
+
+/// The boxes that are checked to spread a mark's damage through backdrops.
+fn checks_of_backdrops(count: u32, place: fn(u32) -> Affine) -> usize {
+    let clip = Clip::new(Path::rect(Bounds::new(0.0, 0.0, 4.0, 4.0)).unwrap());
+    let mut pane = Scene::new();
+    pane.push_layer(Layer { backdrop: Filter::blur(0.5).ok(), ..Layer::clipped(clip) }).unwrap();
+    pane.pop_layer().unwrap();
+    let mut chunks = empty_canvas();
+    let mark = chunks.add(Some(&scene_of(&[SQUARE])), Affine::IDENTITY, None).unwrap();
+    for index in 0..count {
+        chunks.add(Some(&pane), place(index), None).unwrap();
+    }
+    take_damage(&mut chunks);
+    chunks.set_visible(mark, false).unwrap();
+    assert!(!take_damage(&mut chunks).is_empty());
+    chunks.log.views[0].backdrops.checks.get()
+}
+
+#[test]
+fn a_small_edit_looks_only_at_the_backdrops_near_it() {
+    let checks = checks_of_backdrops(10_000, in_grid);
+    assert!(checks < 1000, "{checks}");
+}
+
+#[test]
+fn damage_spreads_through_overlapping_backdrops_in_near_linear_time() {
+    let [usual, large] = [500, 5000].map(|count| checks_of_backdrops(count, |_| Affine::IDENTITY));
+    assert!(large < 15 * usual, "{usual}, then {large}");
 }
 
 /// An old and a new list in which each letter stands for a draw, and the letters of each that were reported.

@@ -11,7 +11,7 @@ use kurbo::{Affine, Vec2};
 use slab::Slab;
 
 use super::effects::Effects;
-use super::spatial::SpatialIndex;
+use super::spatial::{Leaf, Marks, SpatialIndex};
 use crate::geometry::{Bounds, is_axis_aligned};
 use crate::scene::Recording;
 
@@ -26,6 +26,10 @@ const FAR: f64 = 1e100;
 
 /// A rotated recording remembers its bounds under this many transforms, for views at different scales.
 const MAX_ROTATED: usize = 4;
+
+/// The marks of a node that draws images or backdrops, or has a descendant that does.
+pub(super) const IMAGES: Marks = 1;
+pub(super) const BACKDROPS: Marks = 2;
 
 pub(super) struct Node {
     /// Unique in the process, and even. It is the drawing's user id in the cache, and the next number is the layer's.
@@ -42,8 +46,8 @@ pub(super) struct Node {
     pub change: Change,
     parent: NodeIndex,
     order: i128,
-    /// The node's box in its parent's spatial index. Empty if the node is not in that index.
-    indexed: Bounds,
+    /// The node's entry in its parent's spatial index. A node that shows nothing has none.
+    indexed: Option<(Leaf, Bounds, Marks)>,
 }
 
 pub(super) enum Content {
@@ -117,7 +121,7 @@ impl Node {
         let change = Change::None;
         let parent = ROOT;
         let order = 0;
-        let indexed = Bounds::EMPTY;
+        let indexed = None;
         Self {
             serial,
             transform,
@@ -150,7 +154,7 @@ impl Node {
 
     /// The area of the node's box, in its parent's coordinates.
     pub fn indexed_area(&self) -> f64 {
-        self.indexed.non_empty().map_or(0.0, |Bounds { x0, y0, x1, y1 }| (x1 - x0) * (y1 - y0))
+        self.indexed.map_or(0.0, |(_, Bounds { x0, y0, x1, y1 }, _)| (x1 - x0) * (y1 - y0))
     }
 
     pub fn is_shown(&self) -> bool {
@@ -173,12 +177,22 @@ impl Node {
             (Some(effects), _) if effects.is_stale => Bounds::EVERYWHERE,
             (Some(effects), _) => effects.composed.bounds,
             (None, Content::Scene(scene)) => scene.bounds,
-            (None, Content::Group(children)) => children.index.bounds(),
+            (None, Content::Group(children)) => children.index.summary().0,
         };
         // The box is not cut by the clip, because two boxes that do not meet can still touch the same pixel.
         let Some(bounds) = content.transformed(self.transform).non_empty() else { return Bounds::EMPTY };
         let [x0, y0, x1, y1] = bounds.edges().map(|edge| edge.clamp(-FAR, FAR));
         Bounds::new(x0, y0, x1, y1)
+    }
+
+    pub fn marks(&self) -> Marks {
+        match (self.drawing(), &self.content) {
+            (Some(drawing), _) | (None, Content::Scene(drawing)) => {
+                let images = if drawing.recording.extent.has_images { IMAGES } else { 0 };
+                images | if drawing.has_backdrops { BACKDROPS } else { 0 }
+            }
+            (None, Content::Group(children)) => children.index.summary().1,
+        }
     }
 }
 
@@ -188,10 +202,9 @@ impl Children {
         self.by_order.values().copied()
     }
 
-    /// Visits, in no order, each child whose box `wanted` accepts. If `wanted` accepts a box, it must also accept every
-    /// box that contains it.
-    pub fn search(&self, wanted: &impl Fn(Bounds) -> bool, visit: &mut impl FnMut(NodeIndex)) {
-        self.index.search(wanted, visit);
+    /// As [`SpatialIndex::search`].
+    pub fn search(&self, marks: Marks, wanted: &impl Fn(Bounds) -> bool, visit: &mut impl FnMut(NodeIndex)) {
+        self.index.search(marks, wanted, visit);
     }
 }
 
@@ -286,13 +299,24 @@ impl Tree {
         }
     }
 
-    /// Sets a node's box in its parent's index, and returns whether the box changed.
-    fn set_indexed(&mut self, index: NodeIndex, new: Bounds) -> bool {
-        let old = std::mem::replace(&mut self[index].indexed, new);
-        if old != new {
-            self.children(self[index].parent).index.replace(index, old, new);
+    /// Sets a node's box and marks in its parent's index, and returns whether either changed.
+    fn set_indexed(&mut self, index: NodeIndex, bounds: Bounds) -> bool {
+        let Node { indexed: old, parent, .. } = self[index];
+        let new = bounds.non_empty().map(|bounds| (bounds, self[index].marks()));
+        if old.map(|(_, bounds, marks)| (bounds, marks)) == new {
+            return false;
         }
-        old != new
+        let spatial = &mut self.children(parent).index;
+        if let Some((leaf, ..)) = old {
+            spatial.remove(leaf);
+        }
+        let indexed = new.map(|(bounds, marks)| (spatial.insert(index, bounds, marks), bounds, marks));
+        self[index].indexed = indexed;
+        true
+    }
+
+    pub fn has_backdrops(&self) -> bool {
+        self[ROOT].marks() & BACKDROPS != 0
     }
 
     fn children(&mut self, group: NodeIndex) -> &mut Children {

@@ -3,6 +3,7 @@
 use kurbo::{Affine, Vec2};
 use slab::Slab;
 
+use super::backdrops::Backdrops;
 use super::next_serial;
 use super::tree::{NodeIndex, ROOT, Tree};
 use super::walk::{Filter, Setting, Walk};
@@ -16,6 +17,12 @@ const MAX_CHUNKS_APART: usize = 256;
 
 /// Damaged pixels, and the node that caused them. The node is `None` if its place in the painting order is unknown.
 pub(super) type Damage = (Rect, Option<NodeIndex>);
+
+/// Merges the rectangles of damage on one backdrop, or in one image, into one box if they are many.
+pub(super) fn few(rects: Vec<Rect>) -> Vec<Rect> {
+    const MAX_RECTS: usize = 16;
+    if rects.len() <= MAX_RECTS { rects } else { vec![rects.into_iter().fold(Rect::EMPTY, Rect::hull)] }
+}
 
 pub(super) type ViewIndex = usize;
 pub(super) type Views = Slab<ViewLog>;
@@ -72,6 +79,7 @@ pub(super) struct ViewLog {
     /// Damage that has not yet moved into the history.
     pub pending: Vec<Damage>,
     pub history: History,
+    pub backdrops: Backdrops,
     /// The latest moves by whole pixels.
     pub scrolls: Scrolls,
     /// The move that is being collected, if `is_scrolling`.
@@ -88,6 +96,7 @@ impl ViewLog {
             shown: Default::default(),
             pending: Default::default(),
             history: Default::default(),
+            backdrops: Default::default(),
             scrolls: Default::default(),
             scroll: Default::default(),
             is_scrolling: false,

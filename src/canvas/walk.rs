@@ -3,9 +3,10 @@
 
 use kurbo::Affine;
 
+use super::spatial::Marks;
 use super::tree::{Change, Content, Measured, Node, NodeIndex, ROOT, Tree};
 use crate::base::limits::MAX_COMPOSED;
-use crate::geometry::{Placement, Rect, all_within};
+use crate::geometry::{Bounds, Placement, Rect, all_within};
 use crate::prepare::{Part, Request};
 
 /// A coordinate space in a view: its transform to the target, and the pixels that content in it may touch.
@@ -69,6 +70,12 @@ impl Setting {
         }
         let Placement { local, offset } = self.placement(content);
         content.bounds_under(local).rounded_out().moved(offset).pixels_within(self.scissor)
+    }
+
+    /// The pixels that a child with this box in the index may touch.
+    pub fn pixels_near(self, bounds: Bounds) -> Rect {
+        // Snapping moves content by less than this margin, and rounding by less than a pixel.
+        bounds.transformed(self.transform).inflated(1.5, 1.5).pixels_within(self.scissor)
     }
 
     /// Whether the transform exceeds the limit. Content in such a space counts as covering the whole scissor, so that
@@ -169,12 +176,8 @@ impl Walk {
             (None, Content::Group(children)) => {
                 let base = self.waiting.len();
                 let takes_all = setting.is_out_of_range();
-                let wanted = |bounds: crate::geometry::Bounds| {
-                    // Snapping moves content by less than this margin, and rounding by less than a pixel.
-                    let placed = bounds.transformed(setting.transform).inflated(1.5, 1.5);
-                    takes_all || (filter.wants)(placed.pixels_within(setting.scissor))
-                };
-                children.search(&wanted, &mut |child| self.waiting.push((tree[child].order(), child)));
+                let wanted = |bounds| takes_all || (filter.wants)(setting.pixels_near(bounds));
+                children.search(0, &wanted, &mut |child| self.waiting.push((tree[child].order(), child)));
                 self.waiting[base..].sort_unstable_by_key(|&(order, _)| std::cmp::Reverse(order));
                 while self.waiting.len() > base
                     && let Some((_, child)) = self.waiting.pop()
@@ -190,5 +193,33 @@ impl Walk {
             self.steps.push(Step { part: Part::LayerEnd, ..step });
         }
         step.scissor
+    }
+}
+
+/// Visits, in no order, the drawings below a node that have `marks` and whose pixels `wants` accepts, each with its
+/// setting. Drawings that are out of range are left out.
+pub(super) fn for_each_marked(
+    tree: &Tree,
+    (index, outer): (NodeIndex, Setting),
+    marks: Marks,
+    wants: &impl Fn(Rect) -> bool,
+    visit: &mut dyn FnMut(NodeIndex, &Measured, Setting),
+) {
+    let node = &tree[index];
+    let setting = outer.enter(node);
+    if setting.scissor.is_empty() || setting.is_out_of_range() {
+        return;
+    }
+    match (node.drawing(), &node.content) {
+        (Some(drawing), _) | (None, Content::Scene(drawing)) => {
+            if wants(setting.pixels(drawing)) {
+                visit(index, drawing, setting);
+            }
+        }
+        (None, Content::Group(children)) => {
+            let wanted = |bounds| wants(setting.pixels_near(bounds));
+            let enter = &mut |child| for_each_marked(tree, (child, setting), marks, wants, visit);
+            children.search(marks, &wanted, enter);
+        }
     }
 }

@@ -24,28 +24,49 @@ pub(crate) struct Bins {
 }
 
 impl Bins {
+    pub fn empty(target: Rect) -> Self {
+        let mut bins = Self::default();
+        bins.clear(target);
+        bins
+    }
+
     /// Takes time in proportion to the damage, not to the target.
     pub fn set(&mut self, damage: &Region, target: Rect) {
+        self.clear(target);
+        for &rect in damage.rects() {
+            self.add(rect);
+        }
+    }
+
+    pub fn clear(&mut self, target: Rect) {
         for index in self.damaged.drain(..) {
             self.boxes[index as usize] = Rect::EMPTY;
         }
         let grid = target.cells(BIN);
         self.columns = grid.x1;
-        self.bounds = damage.bounds();
+        self.bounds = Rect::EMPTY;
+        self.really_damaged = 0;
         if self.boxes.len() < grid.area() as usize {
             self.boxes.resize(grid.area() as usize, Rect::EMPTY);
         }
         self.rows.clear();
         self.rows.resize(grid.y1 as usize, 0);
-        for &rect in damage.rects() {
-            for bin in rect.cells(BIN).positions() {
-                let index = self.index(bin);
-                if self.boxes[index].is_empty() {
-                    self.damaged.push(index as u32);
-                    self.rows[bin[1] as usize] |= 1 << bin[0];
-                }
-                self.boxes[index] = self.boxes[index].hull(rect.intersect(Rect::cell(bin, BIN)));
+    }
+
+    /// The rectangle must lie in the target. It may be empty, or overlap others.
+    #[inline]
+    pub fn add(&mut self, rect: Rect) {
+        if rect.is_empty() {
+            return;
+        }
+        self.bounds = self.bounds.hull(rect);
+        for bin in rect.cells(BIN).positions() {
+            let index = self.index(bin);
+            if self.boxes[index].is_empty() {
+                self.damaged.push(index as u32);
+                self.rows[bin[1] as usize] |= 1 << bin[0];
             }
+            self.boxes[index] = self.boxes[index].hull(rect.intersect(Rect::cell(bin, BIN)));
         }
         self.really_damaged = self.damaged.len() as u64;
     }
@@ -79,6 +100,13 @@ impl Bins {
     /// The box around the damage in one bin of the target.
     pub fn damage_in(&self, bin: [i32; 2]) -> Rect {
         self.boxes[self.index(bin)]
+    }
+
+    /// A box around the damage in an area.
+    pub fn damage_within(&self, area: Rect) -> Rect {
+        let area = area.intersect(self.bounds);
+        let bins = if area.is_empty() { return Rect::EMPTY } else { area.cells(BIN) };
+        bins.positions().fold(Rect::EMPTY, |hull, bin| hull.hull(self.damage_in(bin).intersect(area)))
     }
 
     /// The positions of the bins with damage.

@@ -4,10 +4,11 @@
 //! through `lending.rs`. Everything reads those pixels through `plane.rs`. `sampler.rs` chooses how an image is read
 //! under a transform, and `reduce.rs` makes the smaller levels that the sampler asks for. `decode/` reads image files.
 //!
-//! Each update is stamped with a *moment* from one global clock, and its rectangles are logged, so that a reader can
+//! Each update is stamped with a *moment* from one global `clock`, and its rectangles are logged, so that a reader can
 //! ask what changed since the moment that it last saw. An image's own pixels are copy-on-write, so an update does not
 //! disturb a frame that is reading them.
 
+pub(crate) mod clock;
 mod decode;
 mod lending;
 pub(crate) mod plane;
@@ -39,9 +40,6 @@ use crate::geometry::Rect;
 
 /// How many reductions of one image are kept.
 const MAX_LEVELS: usize = 8;
-
-/// Counts the updates of all images, so that one number says what a canvas has seen.
-static CLOCK: AtomicU64 = AtomicU64::new(1);
 
 /// Rows of pixels to be read, top row first.
 #[derive(Clone, Copy, Debug)]
@@ -92,6 +90,7 @@ struct Shared {
 }
 
 struct Contents {
+    short_id: clock::ShortId,
     whole: Arc<Texels>,
     /// Least recently used first.
     reduced: Vec<(Level, Arc<Texels>)>,
@@ -106,7 +105,7 @@ impl Contents {
             return;
         }
         // The clock advances under the image's lock, so that a thread that has seen this moment also finds the update.
-        let moment = CLOCK.fetch_add(1, Ordering::SeqCst) + 1;
+        let moment = clock::advance(self.short_id);
         Arc::make_mut(&mut self.whole).moment = moment;
         self.updates.record(moment, rects);
     }
@@ -138,13 +137,15 @@ impl Image {
         whole.moment = 1;
         let size = whole.size;
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
         let state = Mutex::new(Contents {
+            short_id: id as clock::ShortId,
             whole: Arc::new(whole),
             reduced: Vec::new(),
             updates: History::for_image(size),
             host_layout,
         });
-        Self(Arc::new(Shared { id: NEXT_ID.fetch_add(1, Ordering::Relaxed), size, has_pixels, state }))
+        Self(Arc::new(Shared { id, size, has_pixels, state }))
     }
 
     /// Decodes the first frame of a PNG, JPEG, GIF or WebP file, rotated and flipped as its Exif data says. This needs
@@ -281,9 +282,8 @@ impl Image {
         self.0.has_pixels
     }
 
-    /// The moment of the last update of any image.
-    pub(crate) fn clock() -> u64 {
-        CLOCK.load(Ordering::SeqCst)
+    pub(crate) fn short_id(&self) -> clock::ShortId {
+        self.0.id as clock::ShortId
     }
 
     /// Unique in the process.

@@ -76,7 +76,7 @@
     {sizeof(TouchupTargetOptions), TOUCHUP_TARGET_KIND_OFFSCREEN, TOUCHUP_PIXEL_FORMAT_RGBA8, \
      TOUCHUP_ALPHA_MODE_PREMULTIPLIED, TOUCHUP_OUTPUT_TRANSFORM_NORMAL, 37, 0}
 #define TOUCHUP_RENDER_OPTIONS_INIT \
-    {sizeof(TouchupRenderOptions), 1, 0, TOUCHUP_PROFILE_OFF, 0, {NULL, 0, 0}, -1, 0, NULL}
+    {sizeof(TouchupRenderOptions), 1, 0, TOUCHUP_PROFILE_OFF, 0, {NULL, 0, 0}, -1, 0, NULL, 0}
 #define TOUCHUP_CANVAS_OPTIONS_INIT \
     {sizeof(TouchupCanvasOptions), {0, 0, 0, 0}, TOUCHUP_PIXEL_FORMAT_RGBA8, TOUCHUP_ALPHA_MODE_PREMULTIPLIED}
 #define TOUCHUP_VIEW_OPTIONS_INIT {sizeof(TouchupViewOptions), {0, 0, 0, 0}, TOUCHUP_IDENTITY_INIT}
@@ -184,6 +184,8 @@ enum TouchupStatus
     TOUCHUP_STATUS_UNSUPPORTED = 18,
     // A target's window is gone.
     TOUCHUP_STATUS_WINDOW_LOST = 19,
+    // A render was cancelled. Its damage is still pending.
+    TOUCHUP_STATUS_CANCELLED = 20,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -835,6 +837,9 @@ typedef struct {
     uint32_t max_rects;
     // The image of a Vulkan target, and only of those kinds. Default: NULL.
     const TouchupVulkanAccess *vulkan;
+    // If not 0, SIGINT cancels the render on Unix, after it has gone to the host's handler. That handler is
+    // wrapped for the length of the call. Without one, this does nothing. Default: 0.
+    uint64_t interruptible;
 } TouchupRenderOptions;
 
 // The report of a render. Create one and pass it to each render, which overwrites it and reuses
@@ -2031,6 +2036,10 @@ TouchupStatus touchup_renderer_lose_device(TouchupRenderer renderer);
 // Sets how long each wait for the GPU inside a render, a read or any other call may take, before that call
 // gives TOUCHUP_STATUS_TIMEOUT. At first it is TOUCHUP_WAIT_FOREVER. `touchup_renderer_wait` has its own.
 TouchupStatus touchup_renderer_set_timeout(TouchupRenderer renderer, uint64_t timeout_ns);
+
+// Stops the renderer's renders that are under way on other threads. They soon give TOUCHUP_STATUS_CANCELLED,
+// and leave their damage pending. This never waits, and does not affect a render that starts later.
+TouchupStatus touchup_renderer_cancel(TouchupRenderer renderer);
 
 // The name of each limit on what Touchup accepts, counting from 0, as a static string; NULL after the last.
 const char *touchup_limit_name(uint32_t index);

@@ -26,7 +26,7 @@ fn each_status_has_the_name_that_the_header_gives_it() {
         assert_eq!(reported.to_str(), Ok(name));
         count += 1;
     }
-    assert_eq!(count, TouchupStatus::WindowLost as u32 + 1);
+    assert_eq!(count, TouchupStatus::Cancelled as u32 + 1);
 }
 
 struct Struct {
@@ -159,7 +159,7 @@ fn rust_structs() -> Vec<Struct> {
         TouchupPixels { data length stride }
         TouchupPoint { x y }
         TouchupRect { x0 y0 x1 y1 }
-        TouchupRenderOptions { size wait full profile highlight pixels age max_rects vulkan }
+        TouchupRenderOptions { size wait full profile highlight pixels age max_rects vulkan interruptible }
         TouchupRenderer { id }
         TouchupRendererInfo { backend threads device_name vendor_id device_id }
         TouchupRendererOptions {

@@ -20,6 +20,15 @@ TEST(a_canvas_outlives_its_device) {
     CHECK(fragile.info()->backend == Backend::Cpu && picture.shows({1, 1, 5, 9}, red));
 }
 
+TEST(cancelling_spares_a_render_that_starts_later) {
+    Canvas canvas = *renderer.canvas(width, height);
+    OK(canvas.add(rect_scene({1, 1, 5, 9}, red)));
+    OK(renderer.cancel());
+    RenderOptions options;
+    options.interruptible = true;
+    OK(canvas.render({}, options));
+}
+
 TEST(limits_are_read_by_name) {
     for (const std::string &name : limit_names()) CHECK(*limit(name) >= 1);
     const auto side = static_cast<std::uint32_t>(*limit("target_size"));

@@ -55,6 +55,7 @@ bench-python: stage-python $(BIN)/python_twin.so $(PYTHON_PEERS)/installed
 
 bench-scaling: stage-python $(PYTHON_TOOLS) $(FONTS)/DejaVuSans.ttf
 	PYTHONPATH=$(STAGED_PYTHON) $(VENV)/bin/python benches/scaling.py
+	PYTHONPATH=$(STAGED_PYTHON) $(VENV)/bin/python benches/growth.py
 
 SVG_SUITE ?= ../shared/svg-suite
 SVG_BACKENDS ?= cpu gpu

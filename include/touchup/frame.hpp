@@ -26,6 +26,8 @@ struct RenderOptions {
     std::uint32_t max_rects = 0;
     // The image of a Vulkan target.
     const VulkanAccess *vulkan = nullptr;
+    // On Unix, lets SIGINT cancel the render, after it has gone to the host's handler.
+    bool interruptible = false;
 
     TouchupRenderOptions to_c() const noexcept {
         TouchupRenderOptions c = TOUCHUP_RENDER_OPTIONS_INIT;
@@ -37,6 +39,7 @@ struct RenderOptions {
         c.age = age;
         c.max_rects = max_rects;
         c.vulkan = vulkan;
+        c.interruptible = interruptible;
         return c;
     }
 };

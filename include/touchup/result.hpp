@@ -41,6 +41,7 @@ enum class Status : std::uint32_t {
     Internal = TOUCHUP_STATUS_INTERNAL,
     Unsupported = TOUCHUP_STATUS_UNSUPPORTED,
     WindowLost = TOUCHUP_STATUS_WINDOW_LOST,
+    Cancelled = TOUCHUP_STATUS_CANCELLED,
 };
 
 // Such as "TOUCHUP_STATUS_OK".

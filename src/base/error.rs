@@ -39,6 +39,8 @@ pub enum ErrorKind {
     Unsupported,
     /// A target's window is gone.
     WindowLost,
+    /// A render was cancelled.
+    Cancelled,
 }
 
 /// A failure, with a message that names its cause.

@@ -1,6 +1,6 @@
 //! Plain values and tools that every other module may use.
 //!
-//! - Failures: `error.rs` has the one error type, and `limits.rs` the limits on input.
+//! - Failures: `error.rs` has the one error type, `limits.rs` the limits on input, and `cancellation.rs` stops a render.
 //! - Colour: `color.rs` has colours as hosts give them, `wide.rs` the 16-bit pixels that are composited by the modes
 //!   of `blend_mode.rs`, and `pixels.rs` writes the result to host memory.
 //! - Memory: `ranges.rs` allocates parts of a buffer, `spike.rs` decides when to shrink a buffer, and `prefetch.rs`
@@ -8,6 +8,7 @@
 //! - The system: `workers/` has the threads, and `file.rs` writes files safely.
 
 pub(crate) mod blend_mode;
+pub(crate) mod cancellation;
 pub(crate) mod color;
 pub(crate) mod error;
 pub(crate) mod file;

@@ -268,7 +268,13 @@ mod tests {
                     let mut all: Vec<u32> =
                         pixels.iter().flat_map(|&pixel| bytemuck::cast::<_, [u32; 2]>(pixel)).collect();
                     all.resize(all.len() + 2 * expected.len(), 1);
-                    filter::run(&program, &mut all, level, &Workers::new(1), &mut Vec::new());
+                    filter::run(
+                        &program,
+                        &mut all,
+                        level,
+                        (&Workers::new(1), &Default::default()),
+                        &mut Vec::new(),
+                    );
                     let found: &[Wide] = bytemuck::cast_slice(&all[output.address as usize..]);
                     assert!(found == expected, "round {round}, kind {kind}, with {level:?}");
                 }

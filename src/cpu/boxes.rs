@@ -36,6 +36,9 @@ const MAX_COVERS: usize = 8;
 /// The most cuts of one box. Each part goes through the records again, so cuts have a cost.
 const MAX_CUTS: usize = 6;
 
+/// A box checks for a cancellation once for this many records.
+const RECORDS_PER_CHECK: usize = 256;
+
 /// The target's rows are prefetched for a box up to this wide.
 const MAX_PREFETCHED: u32 = 96;
 
@@ -186,8 +189,17 @@ impl Band {
         }
         let mut later = later.copied();
         let mut next = later.next();
+        let mut count = 0usize;
         while let Some(listed) = next {
+            count += 1;
             let placed = frame.placed(listed);
+            // A clip's coverage must not stay held, or the next box would find it.
+            if count.is_multiple_of(RECORDS_PER_CHECK)
+                && !placed.record.has(flag::HOLD | flag::POP)
+                && frame.pass.cancellation.is_requested()
+            {
+                return;
+            }
             if placed.record.has(flag::ISOLATED)
                 && let Some((only, opacity)) = frame.faded_draw(&placed, later.clone())
             {

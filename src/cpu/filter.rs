@@ -8,6 +8,7 @@ use super::blur::{Lines, Row};
 use super::composite::{color_of, composite};
 use super::exact::Exact;
 use super::texels::TexelBuffer;
+use crate::base::cancellation::Cancellation;
 use crate::base::wide::{self, Wide};
 use crate::base::workers::Workers;
 use crate::filter::{LOOK_UP_BITS, Operation, Program, operation};
@@ -22,7 +23,7 @@ pub(super) fn run(
     program: &Program,
     all: &mut [u32],
     level: Level,
-    workers: &Workers,
+    (workers, cancellation): (&Workers, &Cancellation),
     lines: &mut Vec<Lines>,
 ) {
     for operation in &program.operations {
@@ -34,6 +35,7 @@ pub(super) fn run(
             if operation.kind == operation::CONVOLVE { operation.arguments[1] as usize / 2 + 1 } else { 1 };
         let rows = PIXELS_PER_THREAD.div_ceil(width * taps);
         let bands = output.chunks_mut(rows * width).zip((rect.y0..).step_by(rows));
+        let bands = bands.take_while(|_| !cancellation.is_requested());
         workers.for_each(rect.height() as usize / rows, lines, bands, |lines, (band, top)| {
             for (row, y) in band.chunks_mut(width).zip(top..) {
                 dispatch!(level, simd => run_row(simd, Row { operation, texels, y, pixels: &mut *row }, table, lines));

@@ -141,7 +141,7 @@ impl Painter {
         let (texels, pixels) = TexelBuffer::split(&mut all, View::dense(pass.target, address));
         let outputs = pixels.chunks_mut(pass.target.width() as usize * TILE as usize).map(Output::Texels);
         self.paint_rows(pass, workers, texels, outputs);
-        filter::run(program, &mut all, self.level, workers, &mut self.lines);
+        filter::run(program, &mut all, self.level, (workers, pass.cancellation), &mut self.lines);
         self.texels = all;
     }
 
@@ -154,6 +154,9 @@ impl Painter {
         outputs: impl Iterator<Item = Output<'a>> + Send,
     ) {
         self.strips.rasterize_missing(pass, self.level, workers);
+        if pass.cancellation.is_requested() {
+            return;
+        }
         let rows = pass.damage.bounds().cells(TILE);
         self.fill_bands(pass, rows);
         let frame =
@@ -166,7 +169,9 @@ impl Painter {
         let level = self.level;
         let threads = threads.min(rows.height() as usize);
         workers.for_each(threads, &mut self.memories, bands, |memory, (band, mut output)| {
-            paint_band(level, band, memory, &frame, &mut output);
+            if !pass.cancellation.is_requested() {
+                paint_band(level, band, memory, &frame, &mut output);
+            }
         });
     }
 

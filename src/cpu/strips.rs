@@ -138,8 +138,13 @@ impl Strips {
         let threads = self.plan_tasks(pass, workers.count());
         workers.for_each(threads, &mut self.scratches, self.tasks.iter_mut(), |scratch, task| {
             let prepared = pass.cache.get(task.slot);
-            dispatch!(level, simd => task.run(simd, scratch, prepared));
+            if !pass.cancellation.is_requested() {
+                dispatch!(level, simd => task.run(simd, scratch, prepared));
+            }
         });
+        if pass.cancellation.is_requested() {
+            return self.tasks.clear();
+        }
         for parts in self.tasks.chunk_by_mut(|_, next| next.part[0] > 0) {
             let group = match parts {
                 [only] => std::mem::take(&mut only.result),

@@ -3,12 +3,14 @@
 //! This file defines and checks the graph. `reach.rs` finds where its result lies and how far damage spreads, without
 //! touching pixels. To run a filter, `steps.rs` lowers the graph under a transform to simple steps, with blur kernels
 //! from `kernel.rs`. `schedule.rs` then gives the steps memory, and emits the operations that both back ends run.
+//! `side.rs` keeps a zoom from multiplying the pixels that a filter reads.
 //!
 //! A new primitive needs a variant here, its reach in `reach.rs`, and its steps in `steps.rs`.
 
 mod kernel;
 mod reach;
 mod schedule;
+mod side;
 mod steps;
 
 use std::hash::{Hash, Hasher};
@@ -16,7 +18,7 @@ use std::sync::Arc;
 
 pub(crate) use self::kernel::WEIGHT_BITS;
 pub(crate) use self::schedule::{LOOK_UP_BITS, Operation, Program, View, WIDE_WORDS, WORD_BYTES, operation};
-pub(crate) use self::steps::Steps;
+pub(crate) use self::steps::{Source, Steps};
 use crate::base::blend_mode::BlendMode;
 use crate::base::color::Color;
 use crate::base::error::{Result, ensure};
@@ -92,7 +94,26 @@ impl Eq for Filter {}
 
 impl Hash for Filter {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.0.nodes.len().hash(state);
+        // Adding zero turns -0 into the 0 that it equals.
+        let mut add =
+            |numbers: &[f64]| numbers.iter().for_each(|number| (number + 0.0).to_bits().hash(state));
+        let channels = |Color { r, g, b, a }| [r, g, b, a].map(f64::from);
+        add(&self.region().unwrap_or_default().edges());
+        for node in self.nodes() {
+            add(&node.region.unwrap_or_default().edges());
+            match node.primitive {
+                Primitive::Blur { sigma: pair, .. } | Primitive::Offset { offset: pair, .. } => add(&pair),
+                Primitive::DropShadow { offset, sigma, color, .. } => {
+                    add(&offset);
+                    add(&sigma);
+                    add(&channels(color));
+                }
+                Primitive::ColorMatrix { matrix, .. } => add(&matrix.map(f64::from)),
+                Primitive::Flood { color } => add(&channels(color)),
+                Primitive::Arithmetic { k, .. } => add(&k.map(f64::from)),
+                Primitive::Merge { .. } | Primitive::Blend { .. } => {}
+            }
+        }
     }
 }
 

@@ -38,11 +38,15 @@ impl Filter {
         self.follow(Bounds::default(), transform, reach, whole, |_, bounds| bounds)
     }
 
-    /// The pixels of the result that depend on those in `changed`.
+    /// The pixels of a layer's result that depend on those in `changed`.
     pub(crate) fn spread(&self, changed: Bounds, transform: Affine) -> Bounds {
         let Some(by) = self.influence(transform).non_empty().filter(|_| !changed.is_empty()) else {
             return Bounds::EMPTY;
         };
+        // At a smaller scale the layer's images and inner filters reach differently, so `changed` does not hold there.
+        if self.shrinks_layer(transform) {
+            return Bounds::EVERYWHERE;
+        }
         // The source is painted in a space of its own, whose rounding may differ by a hair.
         let Bounds { x0, y0, x1, y1 } = changed.inflated(1.0 / 8192.0, 1.0 / 8192.0).rounded_out();
         Bounds::new(x0 + by.x0, y0 + by.y0, x1 + by.x1, y1 + by.y1)

@@ -138,11 +138,12 @@ impl Steps {
     /// Allocates each step's pixels. Returns the program, a view of its result, and the range that holds the result.
     ///
     /// The caller allocates the source's range, and must free the returned one. Every other range, the source's
-    /// included, goes to `free` once no later step reads it.
+    /// included, goes to `free` once no later step reads it. `sides` are the pixels of the side inputs.
     pub fn schedule<E>(
         &self,
         areas: &[Rect],
         source: (View, Range<u32>),
+        sides: &[View],
         mut allocate: impl FnMut(u64) -> Result<Range<u32>, E>,
         mut free: impl FnMut(Range<u32>),
     ) -> Result<(Program, View, Range<u32>), E> {
@@ -165,6 +166,11 @@ impl Steps {
         let mut ranges = vec![source.1];
         for (index, step) in self.list.iter().enumerate().skip(1) {
             let area = areas[index];
+            if let Step::Side(side) = *step {
+                views.push(sides[side].cropped(area));
+                ranges.push(0..0);
+                continue;
+            }
             let first = views[step.inputs()[0]];
             let range =
                 if is_view(index) || area.is_empty() { 0..0 } else { allocate(View::words_of(area))? };
@@ -260,9 +266,12 @@ impl Program {
             }
             Step::Blend(_, mode) => (operation::BLEND, [mode as i32, 0, 0], Vec::new()),
             Step::Arithmetic(_, k) => (operation::ARITHMETIC, [0; 3], floats(&k)),
-            Step::Pad | Step::PadColumns(_) | Step::Source | Step::Shift(..) | Step::Crop(..) => {
-                (operation::PAD, [0; 3], Vec::new())
-            }
+            Step::Pad
+            | Step::PadColumns(_)
+            | Step::Source
+            | Step::Side(_)
+            | Step::Shift(..)
+            | Step::Crop(..) => (operation::PAD, [0; 3], Vec::new()),
         };
         let start = self.words.len() as u32;
         self.operations.push(Operation {

@@ -9,10 +9,11 @@
 //! 2. Backwards from the wanted pixels, it finds each step's *area*: the box around all that later steps read of it,
 //!    cropped to its extent.
 
-use kurbo::Affine;
+use kurbo::{Affine, Vec2};
 
 use super::kernel::{Blur, Kernel};
 use super::reach::{placed_offset, placed_sigma, whole};
+use super::side::{self, MAX_NEAR_OFFSET, Side};
 use super::{Filter, FilterInput, FilterNode, Primitive};
 use crate::base::blend_mode::BlendMode;
 use crate::base::color::Color;
@@ -27,6 +28,8 @@ const FAR: i32 = 1 << 28;
 #[derive(Clone, Debug)]
 pub(super) enum Step {
     Source,
+    /// The pixels of the side input with this index.
+    Side(usize),
     /// The source, with its edge pixels repeated outwards.
     Pad,
     /// Repeats the input's columns at the source's left and right edges outwards. In a padded source, the columns
@@ -49,8 +52,22 @@ pub(super) enum Step {
 /// A step's index, and whether its result is in linear light.
 type Value = (usize, bool);
 
+/// What a filter reads.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Source {
+    /// The pixels under a backdrop. If they are padded, those at the edges repeat outwards. Otherwise the source is
+    /// transparent beyond its edges.
+    Backdrop { is_padded: bool },
+    /// A layer, which can be painted again for side inputs.
+    Layer,
+    /// The same, where the result is the side input of the node with this index.
+    LayerForSide(u32),
+}
+
 pub(crate) struct Steps {
     pub(super) list: Vec<Step>,
+    pub sides: Vec<Side>,
+    kind: Source,
     transform: Affine,
     source: usize,
     region: Option<Bounds>,
@@ -71,24 +88,38 @@ impl Steps {
     /// Stands for the whole plane. Sums of a few such coordinates still fit.
     pub const EVERYWHERE: Rect = Rect::new(-FAR, -FAR, FAR, FAR);
 
-    /// `transform` maps the filter's units to pixels. If `is_padded`, the source's edge pixels repeat outwards.
-    /// Otherwise the source is transparent beyond its edges.
-    pub fn new(filter: &Filter, transform: Affine, is_padded: bool) -> Result<Self> {
+    /// `transform` maps the filter's units to pixels.
+    pub fn new(filter: &Filter, transform: Affine, kind: Source) -> Result<Self> {
         let list = vec![Step::Source];
         let region = filter.region();
-        let mut steps = Self { list, transform, source: 0, region, results: Vec::new() };
-        let source = if is_padded { steps.add(Step::Pad) } else { 0 };
+        let mut steps =
+            Self { list, sides: Vec::new(), kind, transform, source: 0, region, results: Vec::new() };
+        let source = if kind == (Source::Backdrop { is_padded: true }) { steps.add(Step::Pad) } else { 0 };
         steps.source = steps.crop(source, region);
-        for node in filter.nodes() {
+        let end = if let Source::LayerForSide(node) = kind { node as usize } else { filter.nodes().len() };
+        for node in &filter.nodes()[..end] {
             let (result, is_linear) = steps.node(node)?;
             let result = steps.crop(result, node.region);
             let result = steps.crop(result, region);
             steps.results.push((result, is_linear));
         }
-        let result = steps.input(FilterInput::Node(steps.results.len() as u32 - 1), false);
+        let result = match filter.nodes().get(end) {
+            Some(node) => steps.side_input_of(node)?,
+            None => steps.input(FilterInput::Node(end as u32 - 1), false),
+        };
         // The result may be an earlier step. A shift by nothing makes it the last, and copies no pixels.
         steps.add(Step::Shift(result, [0, 0]));
         Ok(steps)
+    }
+
+    fn side_input_of(&mut self, node: &FilterNode) -> Result<usize> {
+        let (input, sigma) = match node.primitive {
+            Primitive::Blur { input, sigma } | Primitive::DropShadow { input, sigma, .. } => (input, sigma),
+            Primitive::Offset { input, .. } => (input, [0.0; 2]),
+            _ => unreachable!("only blurs and offsets have side inputs"),
+        };
+        let input = self.input(input, node.is_linear);
+        self.blur_and_shift(input, sigma, [0.0; 2])
     }
 
     fn add(&mut self, step: Step) -> usize {
@@ -124,25 +155,28 @@ impl Steps {
         let step = match *primitive {
             Primitive::Blur { input, sigma } => {
                 // Without a blur there is no reason to lose precision to a conversion.
-                if self.blurs(sigma)?.iter().all(|blur| blur.reach() == 0) {
+                if placed_sigma(sigma, self.transform).iter().all(|&sigma| Blur::new(sigma).reach() == 0) {
                     return Ok(self.value(input, is_linear));
                 }
                 let input = self.input(input, is_linear);
-                self.blur(input, sigma)?
+                self.blur_and_shift(input, sigma, [0.0; 2])?
             }
             Primitive::DropShadow { input, offset, sigma, color } => {
                 let input = self.input(input, is_linear);
-                let shape = self.blur(input, sigma)?;
+                let shape = self.blur_and_shift(input, sigma, offset)?;
                 let mut shadow = self.add(Step::Matrix(shape, tint(color), false));
                 if is_linear {
                     shadow = self.add(Step::Convert(shadow, true));
                 }
-                let shadow = self.shift(shadow, offset)?;
                 self.add(Step::Blend([input, shadow], BlendMode::Normal))
             }
             Primitive::ColorMatrix { input, matrix } => {
                 let input = self.input(input, is_linear);
                 self.add(Step::Matrix(input, matrix, primitive.fills_region(self.region.is_some())))
+            }
+            Primitive::Offset { input, offset } if self.is_far(offset) => {
+                let input = self.input(input, is_linear);
+                self.blur_and_shift(input, [0.0; 2], offset)?
             }
             Primitive::Offset { input, offset } => {
                 let (input, is_linear) = self.value(input, is_linear);
@@ -172,6 +206,29 @@ impl Steps {
             }
         };
         Ok((step, is_linear))
+    }
+
+    /// Only a whole filter has side inputs for its offsets. If those had more, their number could double at each node.
+    fn is_far(&self, offset: [f64; 2]) -> bool {
+        let by = placed_offset(offset, self.transform);
+        self.kind == Source::Layer && by.x.abs().max(by.y.abs()) > MAX_NEAR_OFFSET
+    }
+
+    /// Blurs and moves the input of the node that is being lowered, through a side input where that reads less.
+    fn blur_and_shift(&mut self, input: usize, sigma: [f64; 2], offset: [f64; 2]) -> Result<usize> {
+        let is_backdrop = matches!(self.kind, Source::Backdrop { .. });
+        let strides = if is_backdrop { [1, 1] } else { side::strides(sigma, self.transform) };
+        if strides == [1, 1] && !self.is_far(offset) {
+            let blurred = self.blur(input, sigma)?;
+            return if offset == [0.0; 2] { Ok(blurred) } else { self.shift(blurred, offset) };
+        }
+        let by = whole(placed_offset(offset, self.transform));
+        let near = Vec2::new(by.x.rem_euclid(side::GRID), by.y.rem_euclid(side::GRID));
+        let step = self.add(Step::Side(self.sides.len()));
+        self.sides.push(Side { node: self.results.len() as u32, step, strides, far: by - near });
+        // This copies even if it enlarges nothing, so that the result never lies in another raster's memory.
+        let enlarged = self.add(Step::Enlarge(step, strides));
+        Ok(self.add(Step::Shift(enlarged, [near.x as i32, near.y as i32])))
     }
 
     fn blurs(&self, sigma: [f64; 2]) -> Result<[Blur; 2]> {
@@ -234,6 +291,10 @@ impl Steps {
                 Step::Convolve(_, axis, Kernel { stride, .. }) => {
                     along(EVERYWHERE, axis, |start, end| (start / stride, end / stride))
                 }
+                Step::Side(index) => (0..2).fold(EVERYWHERE, |rect, axis| {
+                    let stride = self.sides[index].strides[axis];
+                    along(rect, axis, |start, end| (start / stride, end / stride))
+                }),
                 _ => EVERYWHERE,
             };
             extents.push(step.extent(source, &extents).intersect(limit));
@@ -260,7 +321,7 @@ fn along(rect: Rect, axis: usize, change: impl Fn(i32, i32) -> (i32, i32)) -> Re
 impl Step {
     pub(super) fn inputs(&self) -> &[usize] {
         match self {
-            Self::Source => &[],
+            Self::Source | Self::Side(_) => &[],
             Self::Pad => &[0],
             Self::Blend(inputs, _) | Self::Arithmetic(inputs, _) => inputs,
             Self::Shift(input, _)
@@ -278,7 +339,7 @@ impl Step {
         let read = self.inputs().iter().fold(Rect::EMPTY, |hull, &input| hull.hull(extents[input]));
         match *self {
             Self::Source => source,
-            Self::Pad | Self::Matrix(_, _, true) => EVERYWHERE,
+            Self::Pad | Self::Side(_) | Self::Matrix(_, _, true) => EVERYWHERE,
             Self::Arithmetic(_, k) if k[3] > 0.0 => EVERYWHERE,
             _ if read.is_empty() => Rect::EMPTY,
             Self::Shift(_, by) => read.moved(by),

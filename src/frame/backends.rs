@@ -6,6 +6,7 @@ use super::HAS_GPU;
 use super::attempt::{Attempt, Output};
 use super::gpu_images::GpuImages;
 use super::rasters::Rasters;
+use crate::base::cancellation::Cancellation;
 use crate::base::error::Result;
 use crate::base::workers::Workers;
 use crate::profile::routes::RouteModes;
@@ -17,6 +18,8 @@ pub(crate) struct Backends {
     /// Paints where there is no GPU, and frames that are too heavy for the GPU.
     pub cpu: cpu::Painter,
     pub workers: Arc<Workers>,
+    /// That of the render under way.
+    pub cancellation: Cancellation,
     pub route_modes: RouteModes,
     pub gpu_rasters: Rasters,
     pub cpu_rasters: Rasters,
@@ -29,6 +32,7 @@ impl Backends {
             gpu,
             cpu: cpu::Painter::new(),
             workers,
+            cancellation: Cancellation::default(),
             route_modes: RouteModes::default(),
             gpu_rasters: Rasters::default(),
             cpu_rasters: Rasters::default(),

@@ -9,7 +9,7 @@ use kurbo::Vec2;
 
 use super::attempt::{Attempt, Flow};
 use super::drawn::Wanted;
-use super::effects::Effects;
+use super::effects::{Effects, Ground};
 use super::job::Nested;
 use super::uses::Use;
 use crate::base::wide;
@@ -87,7 +87,8 @@ impl Effects<'_> {
                 .areas
                 .iter()
                 .all(|area| area.is_empty() || area.width().max(area.height()) <= MAX_SIDE);
-            if !is_small || wanted.areas[0].is_empty() || !keys.insert(wanted.key.clone()) {
+            let is_simple = !wanted.areas[0].is_empty() && !wanted.has_side_inputs();
+            if !is_small || !is_simple || !keys.insert(wanted.key.clone()) {
                 continue;
             }
             if !batch.has_room_for(&wanted, most_words) {
@@ -132,7 +133,7 @@ impl Effects<'_> {
             effects.paint_intermediate(
                 &list,
                 atlas,
-                wide::CLEAR,
+                Ground::Color(wide::CLEAR),
                 (painted.address, &Program::together(programs)),
                 attempt,
             )?;
@@ -161,6 +162,7 @@ impl Effects<'_> {
             Some(steps) => steps.schedule(
                 &wanted.areas,
                 (source, 0..0),
+                &[],
                 |words| rasters.allocate(words),
                 |range| spent.push(range),
             )?,

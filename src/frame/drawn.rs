@@ -6,15 +6,15 @@ use std::sync::{Arc, Weak};
 use kurbo::Vec2;
 
 use super::attempt::{Attempt, Flow};
-use super::effects::{Effects, Input};
+use super::effects::{Effects, Ground, Input};
 use super::job::{Job, Nested, Subject};
 use super::rasters::{Entry, Key, Rasters};
-use super::uses::grid_base;
+use super::uses::{grid_base, whole};
 use crate::base::error::{Result, ensure};
 use crate::base::limits::{MAX_EFFECT_NESTING, MAX_TARGET_SIZE};
 use crate::base::wide;
 use crate::damage::Region;
-use crate::filter::{Steps, View};
+use crate::filter::{Source, Steps, View};
 use crate::geometry::{Bounds, Placement, Rect};
 use crate::prepare::{DrawList, Drawn};
 use crate::profile::routes::{Route, Routes};
@@ -39,6 +39,10 @@ impl Wanted {
         self.areas.iter().copied().map(View::words_of).sum()
     }
 
+    pub fn has_side_inputs(&self) -> bool {
+        self.steps.as_ref().is_some_and(|steps| !steps.sides.is_empty())
+    }
+
     pub fn keep(self, (view, range): (View, Range<u32>), rasters: &mut Rasters) {
         let owner: Weak<Drawn> = Arc::downgrade(&self.drawn);
         let entry = Entry { range, view, base: self.base, covers: self.covers, moment: self.moment, owner };
@@ -59,7 +63,7 @@ impl Wanted {
 
 fn key_of(drawn: &Drawn) -> Key {
     let transform = drawn.transform.as_coeffs().map(f64::to_bits);
-    Key::Drawn { content: drawn.content.id(), filter: drawn.filter.clone(), transform }
+    Key::Drawn { content: drawn.content.id(), filter: drawn.filter.clone(), side: drawn.side, transform }
 }
 
 impl Effects<'_> {
@@ -77,6 +81,7 @@ impl Effects<'_> {
         let area = wanted.areas[0];
         let frame = if wanted.areas[0].is_empty() { Rect::EMPTY } else { wanted.frame() };
         check_size(frame)?;
+        let sides = self.side_inputs(&wanted, depth, attempt)?;
         let to_frame = [-frame.x0, -frame.y0];
         let size = Rect::of_size(frame.width(), frame.height());
         let offset = -wanted.base - Vec2::new(frame.x0.into(), frame.y0.into());
@@ -88,12 +93,31 @@ impl Effects<'_> {
             depth,
             attempt,
             |effects, list, attempt| {
-                let input = Input { list, background: wide::CLEAR, under: None };
+                let input = Input { list, ground: Ground::Color(wide::CLEAR), host: None, sides };
                 effects.paint_and_filter(input, wanted.steps.as_ref(), &wanted.areas, attempt)
             },
         )?;
         wanted.keep(made, self.backends.rasters(attempt));
         Ok(key_of(drawn))
+    }
+
+    /// Makes the side inputs of a layer's filter, and returns them in the coordinates of their steps.
+    fn side_inputs(&mut self, wanted: &Wanted, depth: u32, attempt: &mut Attempt) -> Flow<Vec<View>> {
+        let mut views = Vec::new();
+        for side in wanted.steps.iter().flat_map(|steps| &steps.sides) {
+            let area = wanted.areas[side.step];
+            if area.is_empty() {
+                views.push(View::default());
+                continue;
+            }
+            let transform = side.transform(wanted.drawn.transform);
+            let drawn = Arc::new(Drawn { side: Some(side.node), transform, ..Drawn::clone(&wanted.drawn) });
+            let origin = side.origin(wanted.base);
+            let key = self.drawn(&drawn, [Bounds::from(area).moved(origin); 2], depth, attempt)?;
+            let (entry, _) = self.backends.rasters(attempt).get(&key).expect("it was just made");
+            views.push(entry.view.moved(whole(entry.base - origin)));
+        }
+        Ok(views)
     }
 
     /// Plans the raster. Returns `None` if the needed pixels are kept already, and protects them from eviction during
@@ -122,10 +146,11 @@ impl Effects<'_> {
         let wanted = covers.moved(-base).pixels_within(Steps::EVERYWHERE);
         let content = drawn.content.bounds.transformed(drawn.transform).inflated(1.0, 1.0).rounded_out();
         let content = content.moved(-base).pixels_within(Steps::EVERYWHERE);
+        let source = drawn.side.map_or(Source::Layer, Source::LayerForSide);
         let steps = drawn
             .filter
             .as_ref()
-            .map(|filter| Steps::new(filter, drawn.transform.then_translate(-base), false));
+            .map(|filter| Steps::new(filter, drawn.transform.then_translate(-base), source));
         let steps = steps.transpose()?;
         let areas = steps.as_ref().map_or(vec![wanted], |steps| steps.areas(content, wanted));
         Ok(Some(Wanted { key, drawn: Arc::clone(drawn), base, steps, areas, content, covers, moment }))

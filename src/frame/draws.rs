@@ -114,7 +114,8 @@ impl Draws {
             add(&whole(HIGHLIGHT, tint, Placement::IDENTITY), Part::Drawing);
         }
         let is_limited_to_damage = self.cache.has_jobs_limited_to_damage();
-        let prepared = self.cache.prepare(&self.bins, &backends.workers, || own_work(&mut self.tiles));
+        let frame = (&self.bins, &backends.cancellation);
+        let prepared = self.cache.prepare(frame, &backends.workers, || own_work(&mut self.tiles));
         self.release_dropped(backends);
         prepared?;
         Ok(routes.with(Route::TileBounds, is_limited_to_damage))

@@ -8,30 +8,37 @@
 //!    painted.
 
 use std::cell::RefCell;
-use std::sync::Weak;
-
-use kurbo::{Affine, Vec2};
 
 use super::HAS_GPU;
 use super::attempt::{Attempt, Flow, Output, Stop};
+use super::backdrops::Beneath;
 use super::backends::Backends;
 use super::draws::Draws;
 use super::job::Job;
-use super::rasters::{Entry, Key};
-use super::uses::{Use, below, cover_backdrops, whole};
+use super::uses::{Use, whole};
 use crate::base::wide::{self, Wide};
 use crate::damage::{Bins, Region};
 use crate::filter::{Program, Steps, View};
-use crate::geometry::{Bounds, Rect};
+use crate::geometry::Rect;
 use crate::prepare::{Binding, DrawList, Pass, Raster};
 use crate::profile::routes::Routes;
 
-/// What a filter starts from: a list that paints an area at the origin, over a background.
+/// What a list is painted over.
+#[derive(Clone, Copy)]
+pub(super) enum Ground {
+    Color(Wide),
+    /// Pixels that start at the origin, in memory that extends to whole tiles.
+    Pixels(View),
+}
+
+/// What a filter starts from: a list that paints an area at the origin.
 pub(super) struct Input {
     pub list: DrawList,
-    pub background: Wide,
-    /// The texels of the host's frame, which lie under both the list and the background.
-    pub under: Option<std::ops::Range<u32>>,
+    pub ground: Ground,
+    /// The texels of the host's frame, which lie under both the list and the ground.
+    pub host: Option<std::ops::Range<u32>>,
+    /// The pixels of the filter's side inputs.
+    pub sides: Vec<View>,
 }
 
 /// Makes the pixels that records read. Nested content is listed in `draws`, which overwrites its list and bins.
@@ -50,8 +57,8 @@ impl Effects<'_> {
         routes: Routes,
         attempt: &mut Attempt,
     ) -> Flow<(DrawList, Vec<Binding>)> {
-        let mut listed = damage.rects().to_vec();
         let mut region = Region::default();
+        let mut listed = damage.area();
         let uses = loop {
             let uses = Use::find_all(
                 &self.draws.list,
@@ -61,14 +68,19 @@ impl Effects<'_> {
                 job.size,
                 job.depth == 0,
             )?;
-            if !cover_backdrops(&uses, &mut listed) {
+            if uses.iter().all(|used| used.backdrop.is_none()) {
                 break uses;
             }
-            region.set(listed.iter().copied(), job.size);
+            let before = [damage.rects(), region.rects()].concat();
+            region.set(before.into_iter().chain(uses.iter().map(Use::source)), job.size);
+            if std::mem::replace(&mut listed, region.area()) == listed {
+                break uses;
+            }
             self.draws.bins.set(&region, job.size);
             self.draws.list_draws(self.backends, job, region.bounds(), routes, attempt.is_split)?;
         };
         let list = std::mem::take(&mut self.draws.list);
+        let mut beneath = Beneath::of(&list, &self.draws.cache, &self.draws.bins, &uses);
         let mut bindings = Vec::new();
         self.filter_in_batches(&uses, job.size, job.depth, attempt)?;
         for used in &uses {
@@ -85,7 +97,8 @@ impl Effects<'_> {
                     (key, Some(-used.to_own_pixels(*window)))
                 }
                 Raster::Backdrop(..) => {
-                    (self.backdrop(used, &list, &bindings, job, attempt)?, Some(used.backdrop_base()))
+                    let key = self.backdrop(used, (&list, &bindings), &mut beneath, job, attempt)?;
+                    (key, Some(used.backdrop_base()))
                 }
             };
             let (entry, serial) = self.backends.rasters(attempt).get(&key).expect("it was just made");
@@ -100,75 +113,15 @@ impl Effects<'_> {
                 version: (serial, entry.moment),
             });
         }
+        beneath.release(self.backends.rasters(attempt));
         Ok((list, bindings))
-    }
-
-    /// Paints and filters what lies under a backdrop, unless the result is kept. The key identifies every input, so a
-    /// kept result is never out of date.
-    fn backdrop(
-        &mut self,
-        used: &Use,
-        list: &DrawList,
-        bindings: &[Binding],
-        job: &mut Job,
-        attempt: &mut Attempt,
-    ) -> Flow<Key> {
-        let (Raster::Backdrop(filter, transform, _), Some(plan)) = (&used.raster, &used.backdrop) else {
-            unreachable!("a backdrop's use has its plan")
-        };
-        let (range, is_isolated) = below(list, &self.draws.cache, used);
-        let background = if is_isolated { wide::CLEAR } else { job.background };
-        let underlay = job.underlay.as_deref_mut().filter(|_| !is_isolated && !plan.source.is_empty());
-        let part = list.part(range.clone(), plan.source, [-plan.source.x0, -plan.source.y0], bindings);
-        let key = Key::Backdrop(filter.clone(), {
-            let pair = |[low, high]: [i32; 2]| u64::from(low as u32) | u64::from(high as u32) << 32;
-            let edges = |rect: Rect| [[rect.x0, rect.y0], [rect.x1, rect.y1]].map(pair);
-            let placed: Affine = transform.then_translate(-plan.base);
-            let mut numbers = vec![bytemuck::cast(background), underlay.as_ref().map_or(0, |it| it.serial)];
-            numbers.extend(placed.as_coeffs().map(f64::to_bits));
-            numbers.extend(plan.areas.iter().copied().flat_map(edges));
-            for group in part.groups() {
-                let records = pair([group.records.start as i32, group.records.end as i32]);
-                numbers.extend([
-                    self.draws.cache.batch(group.slot),
-                    group.slot as u64,
-                    records,
-                    pair(group.corner),
-                ]);
-                numbers.extend(edges(group.scissor));
-            }
-            let read = bindings.iter().filter(|binding| {
-                range.contains(&binding.position)
-                    && list.groups()[binding.position.0].scissor.meets(plan.source)
-            });
-            numbers.extend(read.flat_map(|binding| [binding.version.0, binding.version.1]));
-            numbers
-        });
-        if self.backends.rasters(attempt).get(&key).is_none() {
-            let under = underlay
-                .map(|it| it.fetch(self.backends, [plan.source, used.needed], attempt))
-                .transpose()?;
-            let (view, range) = self.paint_and_filter(
-                Input { list: part, background, under },
-                Some(&plan.steps),
-                &plan.areas,
-                attempt,
-            )?;
-            let base = Vec2::ZERO;
-            let covers = Bounds::EMPTY;
-            let owner = Weak::<()>::new();
-            self.backends
-                .rasters(attempt)
-                .insert(key.clone(), Entry { range, view, base, covers, moment: 0, owner });
-        }
-        Ok(key)
     }
 
     /// Paints the input in `areas[0]`, and runs the filter's steps on it. Returns the result, and the range of the
     /// texel buffer that holds the result.
     pub(super) fn paint_and_filter(
         &mut self,
-        Input { list, background, under }: Input,
+        Input { list, ground, host, sides }: Input,
         steps: Option<&Steps>,
         areas: &[Rect],
         attempt: &mut Attempt,
@@ -182,16 +135,17 @@ impl Effects<'_> {
         let (mut program, view, range) = match steps {
             Some(steps) => {
                 let allocate = |words| rasters.borrow_mut().allocate(words);
-                steps.schedule(areas, (source, range), allocate, |range| rasters.borrow_mut().free(range))?
+                let free = |range| rasters.borrow_mut().free(range);
+                steps.schedule(areas, (source, range), &sides, allocate, free)?
             }
             None => (Program::default(), source, range),
         };
-        if let Some(under) = &under {
-            program.start_over(source, View::dense(areas[0], under.start));
+        if let Some(host) = &host {
+            program.start_over(source, View::dense(areas[0], host.start));
         }
-        self.paint_intermediate(&list, size, background, (address, &program), attempt)?;
-        if let Some(under) = under {
-            self.backends.rasters(attempt).free(under);
+        self.paint_intermediate(&list, size, ground, (address, &program), attempt)?;
+        if let Some(host) = host {
+            self.backends.rasters(attempt).free(host);
         }
         Ok((view, range))
     }
@@ -201,7 +155,7 @@ impl Effects<'_> {
         &mut self,
         list: &DrawList,
         target: Rect,
-        background: Wide,
+        ground: Ground,
         intermediate: (u32, &Program),
         attempt: &mut Attempt,
     ) -> Flow<()> {
@@ -214,11 +168,15 @@ impl Effects<'_> {
         let bins = &bins;
         let routes = Routes::default();
         let intermediate = Some(intermediate);
+        let (background, under) = match ground {
+            Ground::Color(color) => (color, None),
+            Ground::Pixels(view) => (wide::CLEAR, Some(view)),
+        };
         let pass = Pass {
             list,
             cache,
             background,
-            under: None,
+            under,
             is_straight: false,
             damage,
             bins,
@@ -228,6 +186,7 @@ impl Effects<'_> {
             ends_frame: false,
             routes,
             intermediate,
+            cancellation: &self.backends.cancellation,
         };
         match attempt.output {
             Output::Gpu(surface) => {
@@ -237,6 +196,7 @@ impl Effects<'_> {
             }
             Output::Cpu(_) => self.backends.cpu.paint_intermediate(&pass, &self.backends.workers),
         }
+        pass.cancellation.check()?;
         attempt.report.count_intermediate(&pass);
         Ok(())
     }

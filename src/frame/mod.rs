@@ -7,12 +7,14 @@
 //! 2. `passes` makes one `attempt` after another, until the damage fits the back end's memory.
 //! 3. `draws` lists and prepares what the damage shows. `still` leaves out the chunks whose pixels it has kept.
 //! 4. `effects` makes the pixels that the draws read, which `uses` finds. `drawn` and `batches` paint filtered layers
-//!    and patterns, `images` and `gpu_images` supply images, and `overlay` supplies the host's own frame.
+//!    and patterns, and `backdrops` what lies under a backdrop. `images` and `gpu_images` supply images, and `overlay`
+//!    supplies the host's own frame.
 //! 5. `backends` holds the GPU and CPU painters. For each, `rasters` tracks what its texel buffer holds.
 //!
 //! After a frame, `budget` chooses the prepared chunks to evict.
 
 mod attempt;
+mod backdrops;
 mod backends;
 mod batches;
 mod budget;

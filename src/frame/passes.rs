@@ -130,6 +130,7 @@ impl Passes<'_> {
         ends_frame: bool,
         attempt: &mut Attempt,
     ) -> Flow<()> {
+        self.backends.cancellation.check()?;
         let is_full = job.damage.rects() == [job.size];
         let planned = self.draws.set_bins(self.backends, damage, job.size, is_full, attempt.is_split);
         attempt.report.lap(Phase::DamageSetup);
@@ -181,6 +182,7 @@ impl Passes<'_> {
             ends_frame,
             routes,
             intermediate: None,
+            cancellation: &self.backends.cancellation,
         };
         match attempt.output {
             Output::Gpu(surface) => {
@@ -190,6 +192,7 @@ impl Passes<'_> {
             }
             Output::Cpu(rows) => {
                 self.backends.cpu.paint(&pass, &self.backends.workers, rows);
+                pass.cancellation.check()?;
                 if attempt.report.is_profiled() {
                     self.draws.tiles.set(damage, target);
                     attempt.report.count_submission(damage, is_full, self.draws.tiles.list().len() as u64);

@@ -26,6 +26,7 @@ pub(crate) enum Key {
     Drawn {
         content: u64,
         filter: Option<Filter>,
+        side: Option<u32>,
         transform: [u64; 6],
     },
     /// A backdrop's filter, with numbers that identify all that lies under the backdrop.
@@ -67,6 +68,8 @@ pub(crate) struct Rasters {
     entries: HashMap<Key, Kept>,
     /// Ranges that the attempt under way may still read.
     replaced: Vec<Range<u32>>,
+    /// What the attempt under way may evict, the next one last. It is listed when first needed.
+    evictable: Option<Vec<Key>>,
     next_serial: u64,
     attempt: u64,
     frame: u64,
@@ -98,6 +101,7 @@ impl Rasters {
     pub fn begin_attempt(&mut self, limit: u32) {
         self.is_at_limit = self.capacity >= limit;
         self.attempt += 1;
+        self.evictable = None;
         self.free_replaced();
     }
 
@@ -116,9 +120,8 @@ impl Rasters {
     }
 
     pub fn insert(&mut self, key: Key, entry: Entry) {
-        self.next_serial += 1;
         let kept =
-            Kept { entry, serial: self.next_serial, last_attempt: self.attempt, last_frame: self.frame };
+            Kept { entry, serial: self.new_serial(), last_attempt: self.attempt, last_frame: self.frame };
         self.replaced.extend(self.entries.insert(key, kept).map(|old| old.entry.range));
         self.has_grown_since_sweep = true;
     }
@@ -149,15 +152,27 @@ impl Rasters {
 
     /// Evicts what has no owner and, at the limit, what was least recently painted, until there is room.
     fn evict_for(&mut self, length: u32) -> Option<u32> {
-        let idle = self.entries.iter().filter(|(_, kept)| kept.last_attempt < self.attempt);
-        let idle = idle.map(|(key, kept)| (kept.entry.owner.strong_count() > 0, kept.last_attempt, key));
-        let mut idle: Vec<_> =
-            idle.filter(|it| self.is_at_limit || !it.0).map(|it| (it.0, it.1, it.2.clone())).collect();
-        idle.sort_unstable_by_key(|&(has_owner, last_attempt, _)| (has_owner, last_attempt));
-        idle.into_iter().find_map(|(_, _, key)| {
+        let mut evictable = self.evictable.take().unwrap_or_else(|| self.list_evictable());
+        let start = std::iter::from_fn(|| evictable.pop()).find_map(|key| {
             self.discard(key);
             self.free.take(length)
-        })
+        });
+        self.evictable = Some(evictable);
+        start
+    }
+
+    fn list_evictable(&self) -> Vec<Key> {
+        let idle = self.entries.iter().filter(|(_, kept)| kept.last_attempt < self.attempt);
+        let idle = idle.map(|(key, kept)| (kept.entry.owner.strong_count() > 0, kept.last_attempt, key));
+        let mut idle: Vec<_> = idle.filter(|it| self.is_at_limit || !it.0).collect();
+        idle.sort_unstable_by_key(|&(has_owner, last_attempt, _)| (has_owner, last_attempt));
+        idle.into_iter().rev().map(|(_, _, key)| key.clone()).collect()
+    }
+
+    /// A number that no entry or earlier call has had.
+    pub fn new_serial(&mut self) -> u64 {
+        self.next_serial += 1;
+        self.next_serial
     }
 
     pub fn free(&mut self, range: Range<u32>) {

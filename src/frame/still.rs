@@ -10,7 +10,7 @@ use kurbo::Vec2;
 use super::attempt::{Attempt, Flow};
 use super::backends::Backends;
 use super::draws::Draws;
-use super::effects::Effects;
+use super::effects::{Effects, Ground};
 use super::job::{Job, Subject};
 use super::rasters::{Entry, Key};
 use crate::base::wide::Wide;
@@ -203,7 +203,7 @@ impl Still {
         effects.paint_intermediate(
             &list,
             size,
-            job.background,
+            Ground::Color(job.background),
             (range.start, &Program::default()),
             attempt,
         )?;

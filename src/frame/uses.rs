@@ -1,14 +1,12 @@
 //! Finds the records of a list that read pixels, and which of those pixels a pass needs.
 
-use std::ops::Range;
-
 use kurbo::Vec2;
 
 use crate::base::error::Result;
 use crate::damage::{Bins, Region};
-use crate::filter::Steps;
+use crate::filter::{Source, Steps};
 use crate::geometry::{Bounds, Rect};
-use crate::prepare::{Cache, DrawList, Position, Raster, Record, flag};
+use crate::prepare::{Cache, DrawList, Position, Prepared, Raster, Record, flag};
 
 /// A filter's coordinates are relative to a multiple of this, so that they stay small and every stride fits.
 const GRID: f64 = 4096.0;
@@ -60,11 +58,10 @@ impl Use {
         is_padded: bool,
     ) -> Result<Vec<Self>> {
         let mut uses = Vec::<Self>::new();
-        let mut sources = Vec::new();
+        let mut needs = Needs::of(damage, target);
         let mut latest_raster = 0;
-        for (position, record, shown) in
-            records_backwards(list, cache, list.all().end, |it| !it.rasters.is_empty() && !it.is_one_image)
-        {
+        let reading = listed_records(list, cache, |it| !it.rasters.is_empty() && !it.is_one_image);
+        for (position, record, shown) in reading.rev() {
             if let Some(next @ Self { raster: Raster::Image(..), .. }) = uses.last_mut()
                 && (next.position, latest_raster) == ((position.0, position.1 + 1), record.raster())
             {
@@ -77,14 +74,7 @@ impl Use {
             }
             let group = &list.groups()[position.0];
             let raster = cache.get(group.slot).rasters[record.raster() as usize - 1].clone();
-            let needed = match record.has(flag::FILTERED) {
-                true => damage
-                    .rects()
-                    .iter()
-                    .chain(&sources)
-                    .fold(Rect::EMPTY, |hull, rect| hull.hull(shown.intersect(*rect))),
-                false => shown,
-            };
+            let needed = if record.has(flag::FILTERED) { needs.within(shown) } else { shown };
             if needed.is_empty() {
                 continue;
             }
@@ -92,7 +82,7 @@ impl Use {
             let mut used =
                 Self { position, count: 1, raster, corner: group.corner, area, needed, backdrop: None };
             used.backdrop = used.plan_backdrop(target, is_padded)?;
-            sources.extend(used.backdrop.as_ref().map(|plan| plan.source));
+            needs.add(used.source());
             uses.push(used);
             latest_raster = record.raster();
         }
@@ -130,6 +120,11 @@ impl Use {
         [self.needed.into(), near].map(|bounds: Bounds| bounds.moved(self.to_own_pixels(window)))
     }
 
+    /// The pixels of the target that it reads. Only a backdrop reads any.
+    pub fn source(&self) -> Rect {
+        self.backdrop.as_ref().map_or(Rect::EMPTY, |plan| plan.source)
+    }
+
     /// Where the origin of a backdrop's steps lies on the target.
     pub fn backdrop_base(&self) -> Vec2 {
         match (&self.raster, &self.backdrop) {
@@ -143,57 +138,57 @@ impl Use {
         let to_own = self.to_own_pixels(*window);
         let base = grid_base(Bounds::from(self.needed).moved(to_own));
         let by = whole(to_own - base);
-        let steps = Steps::new(filter, transform.then_translate(-base), is_padded)?;
+        let steps = Steps::new(filter, transform.then_translate(-base), Source::Backdrop { is_padded })?;
         let areas = steps.areas(target.moved(by), self.needed.moved(by));
         let source = if areas[0].is_empty() { Rect::EMPTY } else { areas[0].moved(by.map(|by| -by)) };
         Ok(Some(BackdropPlan { steps, areas, base, source }))
     }
 }
 
-/// Adds to `listed` the areas that backdrops read beyond it. Returns whether any was added.
-pub(crate) fn cover_backdrops(uses: &[Use], listed: &mut Vec<Rect>) -> bool {
-    let before = listed.len();
-    for source in uses.iter().filter_map(|used| Some(used.backdrop.as_ref()?.source)) {
-        if !source.is_empty() && !listed.iter().any(|rect| rect.intersect(source) == source) {
-            listed.push(source);
+/// The pixels that a pass needs: its damage, and what its backdrops read.
+struct Needs<'a> {
+    damage: &'a [Rect],
+    sources: Vec<Rect>,
+    target: Rect,
+    /// The rectangles that were too many to check one by one.
+    rest: Option<Bins>,
+}
+
+impl<'a> Needs<'a> {
+    const MAX_APART: usize = 64;
+
+    fn of(damage: &'a Region, target: Rect) -> Self {
+        Self { damage: damage.rects(), sources: Vec::new(), target, rest: None }
+    }
+
+    fn add(&mut self, source: Rect) {
+        self.sources.extend((!source.is_empty()).then_some(source));
+    }
+
+    /// A box around the needed pixels in an area.
+    fn within(&mut self, area: Rect) -> Rect {
+        if self.damage.len() + self.sources.len() > Self::MAX_APART {
+            let rest = self.rest.get_or_insert_with(|| Bins::empty(self.target));
+            for rect in std::mem::take(&mut self.damage).iter().copied().chain(self.sources.drain(..)) {
+                rest.add(rect.intersect(self.target));
+            }
         }
-    }
-    listed.len() > before
-}
-
-/// The records that a backdrop sees, and whether they start inside an isolated layer.
-pub(crate) fn below(list: &DrawList, cache: &Cache, backdrop: &Use) -> (Range<Position>, bool) {
-    // A layer's push and pop records have the same box, so this filter keeps both or neither.
-    let ends = records_backwards(list, cache, backdrop.position, |_| true)
-        .filter(|(_, record, shown)| record.has(flag::PUSH | flag::POP) && shown.meets(backdrop.needed));
-    let mut closed = 0;
-    let mut open = ends.filter(|(_, record, _)| {
-        let is_open = record.has(flag::PUSH) && closed == 0;
-        closed = if record.has(flag::POP) { closed + 1 } else { u32::saturating_sub(closed, 1) };
-        is_open
-    });
-    let end = open.next().expect("a backdrop has a layer of its own").0;
-    match open.find(|(_, record, _)| record.has(flag::ISOLATED)) {
-        Some(((group, record), ..)) => ((group, record + 1)..end, true),
-        None => (list.all().start..end, false),
+        let rest = self.rest.as_ref().map_or(Rect::EMPTY, |rest| rest.damage_within(area));
+        self.damage.iter().chain(&self.sources).fold(rest, |hull, rect| hull.hull(area.intersect(*rect)))
     }
 }
 
-/// The records before `end`, last first, in the entries that `wants` accepts. Each comes with the pixels that it may
-/// touch.
-fn records_backwards<'a>(
+/// A list's records, in the entries that `wants` accepts. Each comes with the pixels that it may touch.
+pub(super) fn listed_records<'a>(
     list: &'a DrawList,
     cache: &'a Cache,
-    end: Position,
-    wants: impl Fn(&crate::prepare::Prepared) -> bool + 'a,
-) -> impl Iterator<Item = (Position, &'a Record, Rect)> {
-    let groups = list.groups().iter().enumerate().take(end.0 + 1).rev();
+    wants: impl Fn(&Prepared) -> bool + 'a,
+) -> impl DoubleEndedIterator<Item = (Position, &'a Record, Rect)> {
+    let groups = list.groups().iter().enumerate();
     groups.filter(move |(_, group)| wants(cache.get(group.slot))).flat_map(move |(index, group)| {
-        let positions =
-            group.records.clone().rev().map(move |record| (index, record)).filter(move |&at| at < end);
-        positions.map(move |position| {
-            let record = &cache.get(group.slot).records[position.1];
-            (position, record, record.bounds().moved(group.corner).intersect(group.scissor))
+        group.records.clone().map(move |at| {
+            let record = &cache.get(group.slot).records[at];
+            ((index, at), record, record.bounds().moved(group.corner).intersect(group.scissor))
         })
     })
 }

@@ -4,8 +4,8 @@
 //! `adoption` borrows the host's device. `access` describes an image that the host lends for one call, and `handover`
 //! copies between that image and its mirror, the buffer that Touchup's shaders work on. `export` makes an image that
 //! OpenGL can import, and fills it through a handover too. `textures` does for wgpu what the first
-//! three do for Vulkan. `window` shows a mirror in a swapchain. `fontconfig`
-//! stands apart: it applies the system's rules for font families.
+//! three do for Vulkan. `window` shows a mirror in a swapchain. Two files
+//! stand apart: `fontconfig` applies the system's rules for font families, and `interrupt` watches the host's SIGINT.
 
 mod access;
 mod adoption;
@@ -13,6 +13,8 @@ mod export;
 #[cfg(any(feature = "svg", feature = "text"))]
 pub(crate) mod fontconfig;
 mod handover;
+#[cfg(unix)]
+pub(crate) mod interrupt;
 mod textures;
 mod window;
 

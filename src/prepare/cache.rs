@@ -27,6 +27,7 @@ use slab::Slab;
 
 use super::lower::{Lowering, MANY_COMMANDS, Scratch, Tasks, Window};
 use super::{Prepared, Raster};
+use crate::base::cancellation::Cancellation;
 use crate::base::error::Result;
 use crate::base::workers::Workers;
 use crate::damage::Bins;
@@ -49,6 +50,9 @@ const SLICES_PER_THREAD: usize = 4;
 
 /// Identifies an entry's content, until [`Cache::take_dropped`] reports the slot.
 pub(crate) type Slot = usize;
+
+/// The damage of the frame that asks, and what may cancel it.
+type Frame<'a> = (&'a Bins, &'a Cancellation);
 
 /// Something to paint.
 pub(crate) struct Request<'a> {
@@ -313,7 +317,7 @@ impl Cache {
     }
 
     /// Prepares every new entry, in one batch. The caller's thread does its `own_work` before it joins in.
-    pub fn prepare(&mut self, damage: &Bins, workers: &Workers, own_work: impl FnOnce()) -> Result<()> {
+    pub fn prepare(&mut self, frame: Frame, workers: &Workers, own_work: impl FnOnce()) -> Result<()> {
         let (mut jobs, mut work) = (std::mem::take(&mut self.jobs), std::mem::take(&mut self.work));
         self.batch += 1;
         // Should a job panic, no entry is left claiming to be complete.
@@ -323,7 +327,7 @@ impl Cache {
         let share = work / workers.count() as u64;
         let large: Vec<_> = jobs.extract_if(.., |job| job.is_large(share)).collect();
         work -= large.iter().map(Job::work).sum::<u64>();
-        let mut outcome = self.prepare_in_slices(large, damage, workers);
+        let mut outcome = self.prepare_in_slices(large, frame, workers);
         let threads = jobs.len().min((work / WORK_PER_THREAD) as usize);
         let lots = (WORK_PER_LOT * jobs.len() as u64).div_ceil(work.max(1)).max(1) as usize;
         let lots = jobs.chunks_mut(lots);
@@ -332,7 +336,7 @@ impl Cache {
         } else {
             workers.for_each_beside(own_work, threads, &mut self.scratches, lots, |scratch, lot| {
                 for job in lot.iter_mut() {
-                    job.run(scratch, damage);
+                    job.run(scratch, frame);
                 }
             });
         }
@@ -352,7 +356,7 @@ impl Cache {
         outcome
     }
 
-    fn prepare_in_slices(&mut self, mut jobs: Vec<Job>, damage: &Bins, workers: &Workers) -> Result<()> {
+    fn prepare_in_slices(&mut self, mut jobs: Vec<Job>, frame: Frame, workers: &Workers) -> Result<()> {
         if jobs.is_empty() {
             return Ok(());
         }
@@ -364,7 +368,7 @@ impl Cache {
         let old_slices = jobs.iter().flat_map(|job| self.slices(job.slot));
         let _old_sheets: Vec<_> = old_slices.flat_map(|slot| self.get(slot).sheets.clone()).collect();
 
-        let all_tasks = jobs.iter().map(|job| job.tasks(damage)).collect::<Result<Vec<_>>>()?;
+        let all_tasks = jobs.iter().map(|job| job.tasks(frame)).collect::<Result<Vec<_>>>()?;
         let most = if workers.count() > 1 { SLICES_PER_THREAD * workers.count() } else { 1 };
         let mut slices = Vec::new();
         for (job, tasks) in all_tasks.iter().enumerate() {
@@ -507,20 +511,25 @@ impl Job {
         self.key.layer_alpha.is_none() && (is_heavy || (has_many && !self.is_fleeting))
     }
 
-    fn window<'a>(&self, damage: &'a Bins) -> Window<'a> {
-        Window::new(self.window, self.damage_corner.map(|corner| (damage, corner)), self.is_fleeting)
+    fn window<'a>(&self, (damage, cancellation): Frame<'a>) -> Window<'a> {
+        Window::new(
+            self.window,
+            self.damage_corner.map(|corner| (damage, corner)),
+            self.is_fleeting,
+            cancellation,
+        )
     }
 
-    fn tasks<'a>(&'a self, damage: &'a Bins) -> Result<Tasks<'a>> {
-        Tasks::of(self.recording.as_ref().expect("it is large"), self.local(), self.window(damage))
+    fn tasks<'a>(&'a self, frame: Frame<'a>) -> Result<Tasks<'a>> {
+        Tasks::of(self.recording.as_ref().expect("it is large"), self.local(), self.window(frame))
     }
 
     fn take_old(&mut self) -> Prepared {
         self.result.as_mut().map(std::mem::take).unwrap_or_default()
     }
 
-    fn run(&mut self, scratch: &mut Scratch, damage: &Bins) {
-        let lowering = Lowering::new(scratch, self.take_old(), self.window(damage));
+    fn run(&mut self, scratch: &mut Scratch, frame: Frame) {
+        let lowering = Lowering::new(scratch, self.take_old(), self.window(frame));
         let local = self.local();
         self.result = match (self.recording.take(), self.key.layer_alpha.map(f32::from_bits)) {
             (clip, Some(alpha)) => {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{Cache, Found, GROUP, Raster, Slot};
+use crate::base::cancellation::Cancellation;
 use crate::base::wide::Wide;
 use crate::damage::{Bins, Region, Tiles};
 use crate::filter::{Program, View};
@@ -32,6 +33,8 @@ pub(crate) struct Pass<'a> {
     /// Set if the pass paints into the texel buffer instead of the frame's target: the address there, and the filter
     /// program that runs afterwards.
     pub intermediate: Option<(u32, &'a Program)>,
+    /// Once this is requested, the CPU leaves the rest unpainted. The caller must check it afterwards.
+    pub cancellation: &'a Cancellation,
 }
 
 /// Which of an entry's records an item stands for.

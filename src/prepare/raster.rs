@@ -33,10 +33,12 @@ impl Raster {
 }
 
 /// A recording that is painted into pixels of its own.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Drawn {
     pub content: Arc<Recording>,
     pub filter: Option<Filter>,
+    /// Set if the pixels are the side input of this node of the filter, and not its result.
+    pub side: Option<u32>,
     /// From the recording to those pixels.
     pub transform: Affine,
     /// The images that the recording draws.
@@ -53,6 +55,7 @@ impl Drawn {
         Arc::new(Self {
             content: Arc::clone(content),
             filter: filter.cloned(),
+            side: None,
             transform,
             images: content.images(),
         })

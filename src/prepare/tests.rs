@@ -7,6 +7,7 @@ use kurbo::Affine;
 use super::cache::Found;
 use super::iterations::Tally;
 use super::{Cache, Reach, Request, flag};
+use crate::base::cancellation::Cancellation;
 use crate::base::workers::Workers;
 use crate::damage::Bins;
 use crate::geometry::Placement;
@@ -33,7 +34,7 @@ fn prepare_frame(cache: &mut Cache, user: u64, recording: &Arc<Recording>, by: [
         scissor: RECT.moved(by),
     };
     let found = cache.request(&request, Reach::Around(TARGET));
-    cache.prepare(&Bins::default(), &Workers::new(1), || ()).unwrap();
+    cache.prepare((&Bins::default(), &Cancellation::default()), &Workers::new(1), || ()).unwrap();
     cache.end_frame();
     found
 }

@@ -4,17 +4,13 @@ use std::os::unix::net::UnixDatagram;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::JoinHandle;
-use std::time::Duration;
 
 use crate::gpu::Device;
-
-/// The thread sleeps on a fence for this long at a time, since wgpu holds a lock meanwhile.
-const NAP: Duration = Duration::from_millis(2);
 
 /// A submission's id, and the socket that makes the host's descriptor readable.
 type Watched = (u64, UnixDatagram);
 
-/// A thread that sleeps on the fences of watched frames. Dropping the watcher waits for those frames.
+/// A thread that polls the fences of watched frames. Dropping the watcher waits for those frames.
 pub(super) struct Watcher(Option<(Sender<Watched>, JoinHandle<()>)>);
 
 impl Watcher {
@@ -46,7 +42,7 @@ fn run(device: &Device, requests: &Receiver<Watched>) {
         let mut watched = vec![first];
         while let Some(oldest) = watched.iter().map(|(id, _)| *id).min() {
             // On a lost device no frame completes, so wake the host. Its next call reports the loss.
-            let is_over = device.nap(oldest, NAP).unwrap_or(true);
+            let is_over = device.nap(oldest).unwrap_or(true);
             for (_, socket) in watched.extract_if(.., |(id, _)| is_over && *id == oldest) {
                 signal(&socket);
             }

@@ -33,6 +33,9 @@ pub struct RenderOptions<'a> {
     pub vulkan: Option<VulkanAccess>,
     /// The texture of a [wgpu target](crate::TargetKind::Wgpu). Other targets refuse it.
     pub texture: Option<&'a wgpu::Texture>,
+    /// Whether SIGINT [cancels](crate::Renderer::cancel) the render on Unix, after it has gone to the host's handler.
+    /// That handler is wrapped for the length of the call. Without one, this does nothing.
+    pub interruptible: bool,
 }
 
 impl Default for RenderOptions<'_> {
@@ -47,6 +50,7 @@ impl Default for RenderOptions<'_> {
             max_rects: 0,
             vulkan: None,
             texture: None,
+            interruptible: false,
         }
     }
 }

@@ -33,6 +33,7 @@ pub use self::target::Target;
 #[cfg(feature = "vello")]
 pub use self::vello::VelloRenderer;
 pub use self::views::ViewOptions;
+use crate::base::cancellation::Cancellation;
 use crate::base::color::Color;
 use crate::base::error::{Result, ensure, error};
 use crate::base::limits::MAX_THREADS;
@@ -122,6 +123,7 @@ pub(crate) struct Shared {
     pub targets: Mutex<Slab<Arc<Mutex<crate::target::TargetState>>>>,
     pub timeline: Arc<Timeline>,
     pub workers: Arc<Workers>,
+    cancellation: Cancellation,
     pub profiles: Mutex<Profiles>,
     pub tracked_chunks: AtomicUsize,
     /// Those of the latest render.
@@ -151,6 +153,7 @@ impl Renderer {
             targets: Mutex::default(),
             timeline,
             workers,
+            cancellation: Cancellation::default(),
             profiles: Default::default(),
             tracked_chunks: Default::default(),
             intermediate_pixels: Default::default(),
@@ -263,6 +266,13 @@ impl Renderer {
     /// [`ErrorKind::Timeout`](crate::ErrorKind::Timeout). At first there is no limit.
     pub fn set_timeout(&self, timeout: Option<Duration>) {
         *self.0.timeline.timeout.lock() = timeout;
+    }
+
+    /// Stops the renders that are under way on other threads. They soon fail with
+    /// [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled), and leave their damage pending. This never waits, and does
+    /// not affect a render that starts later.
+    pub fn cancel(&self) {
+        self.0.cancellation.request();
     }
 
     fn device_of(&self, id: u64) -> Result<Option<Arc<gpu::Device>>> {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use kurbo::Affine;
 
 use super::{Frame, RenderOptions, Renderer, Target};
+use crate::base::cancellation::Cancellation;
 use crate::base::color::Color;
 use crate::base::error::{Result, ensure};
 use crate::base::pixels::{AlphaMode, Rows};
@@ -34,6 +35,7 @@ struct Render<'a> {
     subject: Subject<'a>,
     background: Wide,
     options: RenderOptions<'a>,
+    cancellation: Cancellation,
     report: Report,
 }
 
@@ -70,10 +72,21 @@ impl Target {
         frame: &mut Frame,
     ) -> Result<()> {
         let report = Report::new(options.profile);
+        let cancellation = renderer.0.cancellation.starting_now(options.interruptible);
+        #[cfg(unix)]
+        let _interrupts = options.interruptible.then(crate::interop::interrupt::Watch::start);
         let mut target = self.state_for(renderer)?;
         let _shield = renderer.shield_host();
         let background = background.premultiplied();
-        let mut render = Render { renderer, device: renderer.device(), subject, background, options, report };
+        let mut render = Render {
+            renderer,
+            device: renderer.device(),
+            subject,
+            background,
+            options,
+            cancellation,
+            report,
+        };
 
         let rows = render.check(&mut target)?;
         let is_host_memory = rows.is_some();
@@ -169,6 +182,7 @@ impl<'a> Render<'a> {
                 depth: 0,
             };
             let mut engine = self.renderer.0.engine.lock();
+            engine.backends.cancellation = self.cancellation.clone();
             outcome = Some(if plan.scrolls {
                 engine.render_scrolled(job, destination, &mut target.scroll_plan, &mut self.report)
             } else {
@@ -245,7 +259,7 @@ impl<'a> Render<'a> {
     /// Waits for the GPU to finish a submission, and for the frame's timestamps.
     fn wait(&mut self, id: u64, submitted: Option<&Submitted>) -> Result<()> {
         let Some(device) = &self.device else { return Ok(()) };
-        device.wait_in_call(id)?;
+        device.wait_unless_cancelled(id, &self.cancellation)?;
         if let Some(Submitted { samples, .. }) = submitted {
             if !samples.is_empty() {
                 device.wait_until(|| samples.iter().all(Sample::is_ready), None, device.timeout())?;

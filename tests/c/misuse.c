@@ -192,7 +192,7 @@ static void library(void) {
     NULL_POINTER("data", touchup_file_write("unwritten", NULL, 1));
     REFUSED(IO, "absent/file", touchup_file_write("absent/file", "a", 1));
     CHECK(strcmp(touchup_status_name(UINT32_MAX), "unknown status") == 0);
-    CHECK(strcmp(touchup_status_name(TOUCHUP_STATUS_WINDOW_LOST + 1), "unknown status") == 0);
+    CHECK(strcmp(touchup_status_name(TOUCHUP_STATUS_CANCELLED + 1), "unknown status") == 0);
     strcat(misused, "touchup_status_name\n");
     // These take no argument to get wrong.
     strcat(misused, "touchup_last_error\ntouchup_version\ntouchup_version_string\n");

@@ -6,6 +6,7 @@ static void misuse_recovery(void) {
     BAD_SIZE(TouchupVulkanDevice, touchup_renderer_recover(renderer, TOUCHUP_BACKEND_GPU, &with));
     BAD(TouchupRenderer, "renderer", touchup_renderer_lose_device(bad));
     BAD(TouchupRenderer, "renderer", touchup_renderer_set_timeout(bad, 1));
+    BAD(TouchupRenderer, "renderer", touchup_renderer_cancel(bad));
 
     NULL_POINTER("limit_name", touchup_limit_get(NULL, OUT));
     INVALID("limit_name", touchup_limit_get("speed", OUT));

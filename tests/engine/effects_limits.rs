@@ -119,14 +119,7 @@ fn content_comes_in_from_any_distance() {
     for far in [1e3, 2e4, 1e6, 2e8, 1e9, 1e13] {
         let content = placed(&boxed(BOX, RED), Affine::translate((-far, far)));
         let scene = filtered(&content, Filter::new(vec![offset(far, -far)], None).unwrap());
-        match paint_clear(renderer(Backend::Cpu), &scene, 64) {
-            Err(error) => {
-                assert!(far > MAX_FILTER_OFFSET && error.kind() == ErrorKind::LimitExceeded, "{far}: {error}")
-            }
-            Ok(_) => {
-                check(&scene, 0, &format!("offset {far}"), |at| scaled(rgba(RED), is_in(BOX, at).into()))
-            }
-        }
+        check(&scene, 0, &format!("offset {far}"), |at| scaled(rgba(RED), is_in(BOX, at).into()));
         let content = placed(&boxed(BOX, RED), Affine::translate((-far, far)));
         let scene = placed(&filtered(&content, Filter::blur(7.0).unwrap()), Affine::translate((far, -far)));
         let blurred = blurred_box(BOX, [7.0; 2]);

@@ -152,7 +152,7 @@ CASES = {
     "filter_nodes": lambda most: touchup.Filter([FilterNode.offset((1, 0)) for _ in range(most + 1)]),
     "blur": lambda most: drawn(layered(blur=most + 1)),
     "filter_offset": lambda most: drawn(
-        layered(filter=touchup.Filter([FilterNode.offset((most + 1, 0)), FilterNode.offset((-most - 1, 0))]))
+        layered(backdrop=touchup.Filter([FilterNode.offset((most + 1, 0)), FilterNode.offset((-most - 1, 0))]))
     ),
     "effect_nesting": lambda most: drawn(layered(most + 1, blur=0.5)),
     "svg_bytes": lambda most: Scene.from_svg(gzip.compress(b" " * 2**20) * 40 * (most >> 20), system_fonts=False),

@@ -260,8 +260,9 @@ STATUS_IO = 16
 STATUS_INTERNAL = 17
 STATUS_UNSUPPORTED = 18
 STATUS_WINDOW_LOST = 19
-Status = Literal['ok', 'invalid-argument', 'null-pointer', 'null-handle', 'stale-handle', 'wrong-kind', 'wrong-owner', 'buffer-too-small', 'limit-exceeded', 'invalid-font', 'invalid-data', 'version-mismatch', 'no-device', 'out-of-memory', 'device-lost', 'timeout', 'io', 'internal', 'unsupported', 'window-lost']
-STATUS_NAMES: dict[Status, int] = {'ok': STATUS_OK, 'invalid-argument': STATUS_INVALID_ARGUMENT, 'null-pointer': STATUS_NULL_POINTER, 'null-handle': STATUS_NULL_HANDLE, 'stale-handle': STATUS_STALE_HANDLE, 'wrong-kind': STATUS_WRONG_KIND, 'wrong-owner': STATUS_WRONG_OWNER, 'buffer-too-small': STATUS_BUFFER_TOO_SMALL, 'limit-exceeded': STATUS_LIMIT_EXCEEDED, 'invalid-font': STATUS_INVALID_FONT, 'invalid-data': STATUS_INVALID_DATA, 'version-mismatch': STATUS_VERSION_MISMATCH, 'no-device': STATUS_NO_DEVICE, 'out-of-memory': STATUS_OUT_OF_MEMORY, 'device-lost': STATUS_DEVICE_LOST, 'timeout': STATUS_TIMEOUT, 'io': STATUS_IO, 'internal': STATUS_INTERNAL, 'unsupported': STATUS_UNSUPPORTED, 'window-lost': STATUS_WINDOW_LOST}
+STATUS_CANCELLED = 20
+Status = Literal['ok', 'invalid-argument', 'null-pointer', 'null-handle', 'stale-handle', 'wrong-kind', 'wrong-owner', 'buffer-too-small', 'limit-exceeded', 'invalid-font', 'invalid-data', 'version-mismatch', 'no-device', 'out-of-memory', 'device-lost', 'timeout', 'io', 'internal', 'unsupported', 'window-lost', 'cancelled']
+STATUS_NAMES: dict[Status, int] = {'ok': STATUS_OK, 'invalid-argument': STATUS_INVALID_ARGUMENT, 'null-pointer': STATUS_NULL_POINTER, 'null-handle': STATUS_NULL_HANDLE, 'stale-handle': STATUS_STALE_HANDLE, 'wrong-kind': STATUS_WRONG_KIND, 'wrong-owner': STATUS_WRONG_OWNER, 'buffer-too-small': STATUS_BUFFER_TOO_SMALL, 'limit-exceeded': STATUS_LIMIT_EXCEEDED, 'invalid-font': STATUS_INVALID_FONT, 'invalid-data': STATUS_INVALID_DATA, 'version-mismatch': STATUS_VERSION_MISMATCH, 'no-device': STATUS_NO_DEVICE, 'out-of-memory': STATUS_OUT_OF_MEMORY, 'device-lost': STATUS_DEVICE_LOST, 'timeout': STATUS_TIMEOUT, 'io': STATUS_IO, 'internal': STATUS_INTERNAL, 'unsupported': STATUS_UNSUPPORTED, 'window-lost': STATUS_WINDOW_LOST, 'cancelled': STATUS_CANCELLED}
 
 TouchupLogCallback = ctypes.CFUNCTYPE(None, ctypes.c_uint32, ctypes.c_char_p, ctypes.c_void_p)
 TouchupVulkanFunction = ctypes.CFUNCTYPE(None)
@@ -444,10 +445,11 @@ class TouchupRenderOptions(ctypes.Structure):
         ('age', ctypes.c_int32),
         ('max_rects', ctypes.c_uint32),
         ('vulkan', ctypes.c_void_p),
+        ('interruptible', ctypes.c_uint64),
     )
 
 
-_render_options = TouchupRenderOptions(ctypes.sizeof(TouchupRenderOptions), 1, 0, PROFILE_OFF, 0, (None, 0, 0,), -1, 0, None,)
+_render_options = TouchupRenderOptions(ctypes.sizeof(TouchupRenderOptions), 1, 0, PROFILE_OFF, 0, (None, 0, 0,), -1, 0, None, 0,)
 
 
 def render_options() -> TouchupRenderOptions:
@@ -1424,6 +1426,7 @@ touchup_renderer_create_completion_fd = checked('touchup_renderer_create_complet
 touchup_renderer_recover = checked('touchup_renderer_recover', [TouchupRenderer, ctypes.c_uint32, ctypes.c_void_p])
 touchup_renderer_lose_device = checked('touchup_renderer_lose_device', [TouchupRenderer])
 touchup_renderer_set_timeout = checked('touchup_renderer_set_timeout', [TouchupRenderer, ctypes.c_uint64])
+touchup_renderer_cancel = checked('touchup_renderer_cancel', [TouchupRenderer])
 touchup_limit_name = infallible('touchup_limit_name', ctypes.c_char_p, [ctypes.c_uint32])
 touchup_limit_get = checked('touchup_limit_get', [ctypes.c_char_p, ctypes.c_void_p])
 touchup_target_create = checked('touchup_target_create', [TouchupRenderer, ctypes.c_uint32, ctypes.c_uint32, ctypes.c_void_p, ctypes.c_void_p])

@@ -10,7 +10,7 @@ from ._arrays import listed
 from ._chunk import Chunk, optional_chunk
 from ._color import Color, ColorLike, c_color, color_from_c
 from ._errors import ArgumentTypeError
-from ._frame import Frame, Profile, render_options
+from ._frame import Frame, Profile, render_options, render_to_the_end
 from ._geometry import PointLike, Rect, Transform, TransformLike, c_transform, transform_from_c
 from ._hits import Hit, find
 from ._hosts import VulkanAccess
@@ -163,7 +163,7 @@ class Canvas(Picture):
             target = self.target
         memory = None if target is None else target._host_pixels(pixels)
         options = render_options(full, profile, wait, highlight, memory, age, max_rects, vulkan)
-        abi.touchup_canvas_render(canvas, destination, options, frame._raw)
+        render_to_the_end(abi.touchup_canvas_render, canvas, destination, options, frame._raw)
         return frame
 
 

@@ -67,6 +67,10 @@ class WaitTimeoutError(Error, TimeoutError):
     """A wait ran out of time."""
 
 
+class CancelledError(Error, RuntimeError):
+    """`Renderer.cancel` stopped a render. Its damage is still pending."""
+
+
 class FileError(Error, OSError):
     """A file could not be read or written."""
 
@@ -123,6 +127,7 @@ BY_STATUS: dict[str, type[Error]] = {
     "TOUCHUP_STATUS_INTERNAL": InternalError,
     "TOUCHUP_STATUS_UNSUPPORTED": UnsupportedError,
     "TOUCHUP_STATUS_WINDOW_LOST": WindowLostError,
+    "TOUCHUP_STATUS_CANCELLED": CancelledError,
 }
 
 

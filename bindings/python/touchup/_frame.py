@@ -1,14 +1,16 @@
 """The options of a render, and its report."""
 
+from collections.abc import Callable
 from ctypes import byref
 from functools import cached_property
+from threading import get_ident, main_thread
 from typing import Any, ClassVar, Literal
 
 import numpy as np
 
 from . import _abi as abi
 from ._arrays import listed
-from ._errors import ArgumentTypeError
+from ._errors import ArgumentTypeError, CancelledError
 from ._geometry import Rect
 from ._hosts import VulkanAccess, c_access
 from ._object import Object
@@ -16,6 +18,9 @@ from ._reports import FrameMetrics, OffscreenRenderTiming
 from ._values import choice, flag, unsigned
 
 Profile = bool | Literal["off", "on", "stages"]
+
+_INTERRUPTIBLE = abi.render_options()
+_INTERRUPTIBLE.interruptible = True
 
 
 class Frame(Object):
@@ -111,10 +116,13 @@ def render_options(
     vulkan: VulkanAccess | None,
 ) -> Any:
     """A pointer for C, or None for the defaults."""
+    # Only the main thread sees Ctrl-C. A render with a host's semaphores cannot be repeated after one.
+    is_interruptible = vulkan is None and get_ident() == main_thread().ident
     is_plain = full is False and profile is False and wait is True and highlight is False
     if is_plain and pixels is None and age is None and max_rects is None and vulkan is None:
-        return None
+        return byref(_INTERRUPTIBLE) if is_interruptible else None
     options = abi.render_options()
+    options.interruptible = is_interruptible
     options.full, options.wait = flag(full, "full"), flag(wait, "wait")
     options.highlight = flag(highlight, "highlight")
     if not isinstance(profile, str):
@@ -129,3 +137,14 @@ def render_options(
     if vulkan is not None:
         options.vulkan = c_access(vulkan, "vulkan")
     return byref(options)
+
+
+def render_to_the_end(render: Callable[..., object], *arguments: object) -> None:
+    """Call a C function that renders. As Python's own calls do, it resumes if SIGINT's handler raises nothing."""
+    while True:
+        try:
+            render(*arguments)
+            return
+        except CancelledError as error:
+            if "SIGINT" not in str(error):
+                raise

@@ -18,7 +18,7 @@ from ._color import ColorLike, c_color
 from ._embedding import Embedding
 from ._errors import ArgumentError, ForkError, wrong_type
 from ._fork import skip_inherited_exit_handlers
-from ._frame import Frame, Profile, render_options
+from ._frame import Frame, Profile, render_options, render_to_the_end
 from ._geometry import address, pixel_rects
 from ._hosts import VulkanAccess, VulkanDevice, c_device
 from ._object import handle_of
@@ -185,6 +185,10 @@ class Renderer(Embedding):
         """Lose the device, to test a program's recovery. It does nothing on the CPU."""
         abi.touchup_renderer_lose_device(self._handle())
 
+    def cancel(self) -> None:
+        """Stop the renders under way on other threads. They raise `CancelledError`, and their damage stays pending."""
+        abi.touchup_renderer_cancel(self._handle())
+
     def set_timeout(self, timeout: float | None) -> None:
         """Have a render or a read raise `WaitTimeoutError` once a wait for the GPU has taken this many seconds."""
         abi.touchup_renderer_set_timeout(self._handle(), _nanoseconds(timeout))
@@ -275,7 +279,7 @@ class Renderer(Embedding):
             Frame._to_fill(),
         )
         options = render_options(False, profile, wait, highlight, target._host_pixels(pixels), age, max_rects, vulkan)
-        abi.touchup_renderer_submit(*handles, address(rects), length, color, options, frame._raw)
+        render_to_the_end(abi.touchup_renderer_submit, *handles, address(rects), length, color, options, frame._raw)
         return frame
 
     def poll(self, frame: Frame | int) -> bool:

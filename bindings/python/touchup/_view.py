@@ -10,7 +10,7 @@ from ._arrays import listed
 from ._chunk import Chunk
 from ._color import Color, ColorLike, c_color, color_from_c
 from ._errors import ArgumentTypeError, ClosedError, ForkError
-from ._frame import Frame, Profile, render_options
+from ._frame import Frame, Profile, render_options, render_to_the_end
 from ._geometry import PointLike, Rect, Transform, TransformLike, c_transform, transform_from_c
 from ._hits import Hit, find
 from ._hosts import VulkanAccess
@@ -100,7 +100,7 @@ class View(DeviceObject):
         """Repaint what has changed since `target` last showed this view. The options are those of `Canvas.render`."""
         handles, frame = (self._handle(), handle_of(target, Target, "target")), Frame._to_fill()
         options = render_options(full, profile, wait, highlight, target._host_pixels(pixels), age, max_rects, vulkan)
-        abi.touchup_view_render(*handles, options, frame._raw)
+        render_to_the_end(abi.touchup_view_render, *handles, options, frame._raw)
         return frame
 
     def remove(self) -> None:

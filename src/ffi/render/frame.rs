@@ -89,6 +89,9 @@ pub struct TouchupRenderOptions {
     pub max_rects: u32,
     /// The image of a Vulkan target, and only of those kinds. Default: NULL.
     pub vulkan: *const TouchupVulkanAccess,
+    /// If not 0, SIGINT cancels the render on Unix, after it has gone to the host's handler. That handler is
+    /// wrapped for the length of the call. Without one, this does nothing. Default: 0.
+    pub interruptible: u64,
 }
 growable!(TouchupRenderOptions, "TOUCHUP_RENDER_OPTIONS_INIT", {
     wait: 1,
@@ -99,12 +102,23 @@ growable!(TouchupRenderOptions, "TOUCHUP_RENDER_OPTIONS_INIT", {
     age: -1,
     max_rects: 0,
     vulkan: std::ptr::null(),
+    interruptible: 0,
 }, telltales: [age, wait, pixels]);
 
 pub(crate) unsafe fn render_options<'a>(options: *const TouchupRenderOptions) -> Outcome<RenderOptions<'a>> {
     // SAFETY: the caller keeps the pointer contract.
-    let TouchupRenderOptions { size: _, wait, full, profile, highlight, pixels, age, max_rects, vulkan } =
-        unsafe { read_options(options) }?;
+    let TouchupRenderOptions {
+        size: _,
+        wait,
+        full,
+        profile,
+        highlight,
+        pixels,
+        age,
+        max_rects,
+        vulkan,
+        interruptible,
+    } = unsafe { read_options(options) }?;
     if age < -1 {
         refuse!(InvalidArgument, "options.age is {age}; it must be 0 or more, or -1 for none");
     }
@@ -117,6 +131,7 @@ pub(crate) unsafe fn render_options<'a>(options: *const TouchupRenderOptions) ->
         age: age.try_into().ok(),
         max_rects: max_rects as usize,
         texture: None,
+        interruptible: interruptible != 0,
         // SAFETY: the contract covers the pointers inside a struct too.
         pixels: has_pixels.then(|| unsafe { pointers::pixels(pixels, "options.pixels") }).transpose()?,
         // SAFETY: the same.

@@ -1,4 +1,4 @@
-//! Limits, timeouts and recovery: `docs/errors.md`.
+//! Limits, timeouts, cancelling and recovery: `docs/errors.md`.
 
 use std::ffi::c_char;
 
@@ -44,6 +44,13 @@ pub extern "C" fn touchup_renderer_lose_device(renderer: TouchupRenderer) -> Tou
 #[unsafe(no_mangle)]
 pub extern "C" fn touchup_renderer_set_timeout(renderer: TouchupRenderer, timeout_ns: u64) -> TouchupStatus {
     guard(|| renderer.get("renderer").map(|renderer| renderer.set_timeout(timeout(timeout_ns))))
+}
+
+/// Stops the renderer's renders that are under way on other threads. They soon give TOUCHUP_STATUS_CANCELLED,
+/// and leave their damage pending. This never waits, and does not affect a render that starts later.
+#[unsafe(no_mangle)]
+pub extern "C" fn touchup_renderer_cancel(renderer: TouchupRenderer) -> TouchupStatus {
+    guard(|| renderer.get("renderer").map(|renderer| renderer.cancel()))
 }
 
 /// The name of each limit on what Touchup accepts, counting from 0, as a static string; NULL after the last.

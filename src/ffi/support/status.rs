@@ -52,10 +52,12 @@ pub enum TouchupStatus {
     Unsupported = 18,
     /// A target's window is gone.
     WindowLost = 19,
+    /// A render was cancelled. Its damage is still pending.
+    Cancelled = 20,
 }
 
 /// Indexed by status.
-const NAMES: [&CStr; TouchupStatus::WindowLost as usize + 1] = [
+const NAMES: [&CStr; TouchupStatus::Cancelled as usize + 1] = [
     c"TOUCHUP_STATUS_OK",
     c"TOUCHUP_STATUS_INVALID_ARGUMENT",
     c"TOUCHUP_STATUS_NULL_POINTER",
@@ -76,6 +78,7 @@ const NAMES: [&CStr; TouchupStatus::WindowLost as usize + 1] = [
     c"TOUCHUP_STATUS_INTERNAL",
     c"TOUCHUP_STATUS_UNSUPPORTED",
     c"TOUCHUP_STATUS_WINDOW_LOST",
+    c"TOUCHUP_STATUS_CANCELLED",
 ];
 
 /// A status other than OK, with its reason.
@@ -102,6 +105,7 @@ impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         let status = match error.kind() {
             ErrorKind::InvalidArgument => TouchupStatus::InvalidArgument,
+            ErrorKind::Cancelled => TouchupStatus::Cancelled,
             ErrorKind::WrongOwner => TouchupStatus::WrongOwner,
             ErrorKind::RemovedChunk => TouchupStatus::StaleHandle,
             ErrorKind::BufferTooSmall => TouchupStatus::BufferTooSmall,

@@ -16,6 +16,7 @@ pub(super) mod scope;
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use parking_lot::{Mutex, RwLock};
@@ -25,11 +26,17 @@ use self::pipeline_cache::PipelineCache;
 use self::queue::{Queue, QueueLock};
 use super::Options;
 use super::memory::ledger::Ledger;
+use crate::base::cancellation::Cancellation;
 use crate::base::error::{Error, ErrorKind, Result, error};
 use crate::profile::timeline::Timeline;
 
 /// Sleeping on a fence costs tens of microseconds to wake from, so a wait first polls for this long.
 const SPIN: Duration = Duration::from_millis(2);
+
+/// A wait that has a timeout polls, and sleeps in between for a sixteenth of its time so far, within these bounds. When
+/// a wait of wgpu's own times out just as another thread sees the work finish, wgpu panics and drops its callbacks.
+const SHORTEST_PAUSE: Duration = Duration::from_micros(50);
+const LONGEST_PAUSE: Duration = Duration::from_millis(2);
 
 /// The sizes of the blocks that small allocations share. wgpu's default starts at 128 MiB.
 const MEMORY_BLOCKS: std::ops::Range<u64> = (4 << 20)..(16 << 20);
@@ -62,6 +69,8 @@ pub(crate) struct Device {
     /// Locked for writing during a submit, which a driver may hold up for a whole frame. wgpu's poll would block for
     /// that long, so [`Self::refresh`] does not poll then.
     submitting: RwLock<()>,
+    /// The id of the latest pass that was cut into several submissions.
+    last_heavy: AtomicU64,
     pub(super) fault: Arc<Mutex<Option<Error>>>,
     #[cfg(debug_assertions)]
     injection: Mutex<injection::Injection>,
@@ -161,6 +170,7 @@ impl Device {
             timeline,
             indices,
             submitting,
+            last_heavy: AtomicU64::new(0),
             fault,
             #[cfg(debug_assertions)]
             injection: Mutex::default(),
@@ -199,6 +209,12 @@ impl Device {
     /// Puts commands on the queue, without an id.
     pub(super) fn enqueue(&self, commands: wgpu::CommandBuffer) -> Result<wgpu::SubmissionIndex> {
         self.enqueue_all([commands])
+    }
+
+    /// Puts a part of a heavy pass on the queue. The pass's id comes with its last part.
+    pub(super) fn enqueue_heavy(&self, commands: wgpu::CommandBuffer) -> Result<()> {
+        self.last_heavy.store(self.timeline.newest() + 1, Ordering::Relaxed);
+        self.enqueue(commands).map(drop)
     }
 
     fn enqueue_all(
@@ -271,15 +287,28 @@ impl Device {
         self.wait(id, self.timeout())
     }
 
+    /// As [`Self::wait_in_call`], until the render is cancelled. The GPU then still finishes what it was given.
+    pub fn wait_unless_cancelled(&self, id: u64, cancellation: &Cancellation) -> Result<()> {
+        let is_over = || self.timeline.is_complete(id) || cancellation.is_requested();
+        // Sleeping on the fence wakes soonest but cannot be stopped, so it is for waits that are known to be short.
+        let may_be_long =
+            self.is_software || !self.timeline.is_complete(self.last_heavy.load(Ordering::Relaxed));
+        self.wait_until(is_over, self.index_of(id), self.timeout().or(may_be_long.then_some(Duration::MAX)))?;
+        self.probe();
+        self.check_alive()?;
+        if self.timeline.is_complete(id) { Ok(()) } else { cancellation.check() }
+    }
+
     pub fn timeout(&self) -> Option<Duration> {
         *self.timeline.timeout.lock()
     }
 
-    /// Sleeps on a submission's fence, without spinning first, and returns whether it is complete.
+    /// Sleeps briefly unless a submission is complete, and returns whether it then is.
     #[cfg(unix)]
-    pub fn nap(&self, id: u64, timeout: Duration) -> Result<bool> {
+    pub fn nap(&self, id: u64) -> Result<bool> {
         if !self.timeline.is_complete(id) {
-            self.poll(wgpu::PollType::Wait { submission_index: self.index_of(id), timeout: Some(timeout) })?;
+            std::thread::sleep(SHORTEST_PAUSE);
+            self.refresh()?;
         }
         Ok(self.timeline.is_complete(id))
     }
@@ -303,10 +332,12 @@ impl Device {
             // A software driver needs the core that spinning would take.
             if waited < SPIN && !self.is_software {
                 self.refresh()?;
+            } else if let Some(timeout) = timeout {
+                let pause = (waited / 16).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
+                std::thread::sleep(pause.min(timeout.saturating_sub(waited)));
+                self.refresh()?;
             } else {
-                let timeout =
-                    timeout.map(|timeout| timeout.saturating_sub(waited).min(Duration::from_secs(3600)));
-                self.poll(wgpu::PollType::Wait { submission_index: index.clone(), timeout })?;
+                self.poll(wgpu::PollType::Wait { submission_index: index.clone(), timeout: None })?;
             }
         }
         // A lost device runs the callbacks of work that it never did.

@@ -38,7 +38,7 @@ impl<'a> Commands<'a> {
         if self.iterations > 0 && self.iterations + iterations > most {
             self.open = None;
             self.iterations = 0;
-            device.enqueue(std::mem::replace(self.encoder, device.encoder()).finish())?;
+            device.enqueue_heavy(std::mem::replace(self.encoder, device.encoder()).finish())?;
         }
         self.iterations += iterations;
         Ok(())

@@ -4,12 +4,13 @@
 //! the damage decide only which records are made, and where their boxes are cut. That is why a partial repaint gives
 //! the same pixels as a full repaint.
 //!
-//! This file walks the commands, and lowers shapes and glyphs. `layers`, `meshes` and `paints` lower the rest. `window`
-//! culls what cannot show, and `tasks` splits a large recording between threads.
+//! This file walks the commands, and lowers shapes and glyphs. `layers`, `meshes`, `paints` and `patterns` lower the
+//! rest. `window` culls what cannot show, and `tasks` splits a large recording between threads.
 
 mod layers;
 mod meshes;
 mod paints;
+mod patterns;
 mod tasks;
 mod window;
 
@@ -36,6 +37,9 @@ use crate::scene::{Block, CommandRef, Draw, GlyphRun, Recording};
 /// Shapes too large for one outline are cut along a grid of this pitch, fixed in the chunk's pixels.
 const CELL: f64 = 8192.0;
 
+/// In a block with less work, such as a marker's, checking for a cancellation would show in the time.
+const WORK_TO_CHECK: u64 = 128;
+
 /// Working memory, kept from one chunk to the next.
 #[derive(Default)]
 pub(super) struct Scratch {
@@ -52,6 +56,8 @@ pub(super) struct Lowering<'a> {
     window: Window<'a>,
     prepared: Prepared,
     depth: u32,
+    /// How many patterns are being drawn as copies, one inside the other.
+    pattern_depth: u32,
 }
 
 /// A shape's outline, as a sheet and an index in it, if it has been flattened already.
@@ -67,10 +73,11 @@ impl<'a> Lowering<'a> {
         old.shadings.clear();
         old.rasters.clear();
         let prepared = Prepared { depth: 0, has_clips: false, is_rich: false, ..old };
-        Self { scratch, window, prepared, depth: 0 }
+        Self { scratch, window, prepared, depth: 0, pattern_depth: 0 }
     }
 
     pub fn drawing(mut self, recording: &Recording, transform: Affine) -> Result<Prepared> {
+        self.window.cancellation.check()?;
         self.recording(recording, self.window.context(transform))?;
         Ok(self.finish())
     }
@@ -129,6 +136,9 @@ impl<'a> Lowering<'a> {
             || (is_kept && !self.window.is_fleeting && self.window.nearly_contains(bounds, context));
         let sheet = if is_shared { self.block_sheet(block, context)? } else { None };
         for (index, command) in range.map(|index| (index, block.command(index))) {
+            if block.work >= WORK_TO_CHECK {
+                self.window.cancellation.check()?;
+            }
             if is_all_kept || self.window.may_show(command.bounds, context) {
                 self.command(
                     command,

@@ -15,7 +15,7 @@ use crate::prepare::shading::{PackedStop, Shading, kind, option};
 use crate::prepare::{Drawn, Raster, Record, flag};
 use crate::scene::{GradientShape, Paint, PaintKind, Ramp, Shared, Stop, Tiling};
 
-/// A pattern's tile is drawn no larger than this, and stretched.
+/// The raster of a pattern's tile is no larger than this, and is stretched. Most larger tiles need none: see `patterns`.
 const MAX_TILE_SIZE: f64 = 4096.0;
 
 /// Numbers are kept between this and its inverse, or are 0, so that their products stay finite and normal.
@@ -89,10 +89,11 @@ impl Lowering<'_> {
         let Some(shader) = &paint.shader else {
             return draw(self, Ink { flags, color: tint.premultiplied(), shades: &[] });
         };
-        let Some(mut shade) = self.shade(&shader.source, context.transform * transform * shader.transform)?
-        else {
-            return Ok(());
-        };
+        let to_pixels = context.transform * transform * shader.transform;
+        if let Some(copies) = self.copies_of(&shader.source, to_pixels, context) {
+            return self.paint_with_copies(copies, (flags, tint), context, draw);
+        }
+        let Some(mut shade) = self.shade(&shader.source, to_pixels)? else { return Ok(()) };
         shade.shading.tint = tint.premultiplied();
         draw(self, Ink { flags, color: wide::CLEAR, shades: &[shade] })
     }

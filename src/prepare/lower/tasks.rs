@@ -130,7 +130,10 @@ impl<'a> Tasks<'a> {
             Draw::Instances { content, .. } => {
                 self.add_items(command, content.extent.work_of_copy(), context)
             }
-            Draw::Glyphs(_) => self.add_items(command, 1, context),
+            // A pattern may put one layer around the whole run, and cutting that would change overlapping glyphs.
+            Draw::Glyphs(_) if command.draw.recordings().next().is_none() => {
+                self.add_items(command, 1, context)
+            }
             Draw::Mesh(..) => self.add_items(command, 3, context),
             Draw::Layer { content, style } if style.filter.is_none() && style.mask.is_none() => {
                 self.add_layer(content, style, inside)
@@ -175,6 +178,7 @@ impl Lowering<'_> {
     /// Lowers a run of tasks. Layers may start in one run and end in another.
     pub fn tasks(mut self, tasks: &Tasks, run: Range<usize>) -> Result<Prepared> {
         for Task { work, context, depth, .. } in &tasks.list[run] {
+            self.window.cancellation.check()?;
             self.depth = *depth;
             self.prepared.depth = self.prepared.depth.max(*depth);
             match work {

@@ -3,6 +3,7 @@
 
 use kurbo::{Affine, Vec2};
 
+use crate::base::cancellation::Cancellation;
 use crate::base::color::Color;
 use crate::damage::Bins;
 use crate::geometry::{Bounds, OwnedShape, Rect, Shape};
@@ -19,6 +20,7 @@ pub(in crate::prepare) struct Window<'a> {
     pub(super) damage: Option<(&'a Bins, [i32; 2])>,
     /// Whether the chunk is likely to be replaced before anything could share its outlines.
     pub(super) is_fleeting: bool,
+    pub(super) cancellation: &'a Cancellation,
 }
 
 /// What the enclosing draws impose.
@@ -36,9 +38,14 @@ pub(super) struct Context {
 
 impl<'a> Window<'a> {
     /// `bounds` are whole chunk pixels.
-    pub fn new(bounds: Bounds, damage: Option<(&'a Bins, [i32; 2])>, is_fleeting: bool) -> Self {
+    pub fn new(
+        bounds: Bounds,
+        damage: Option<(&'a Bins, [i32; 2])>,
+        is_fleeting: bool,
+        cancellation: &'a Cancellation,
+    ) -> Self {
         let area = Rect::new(0, 0, (bounds.x1 - bounds.x0) as i32, (bounds.y1 - bounds.y0) as i32);
-        Self { corner: Vec2::new(bounds.x0, bounds.y0), area, damage, is_fleeting }
+        Self { corner: Vec2::new(bounds.x0, bounds.y0), area, damage, is_fleeting, cancellation }
     }
 
     /// The outermost context, for a whole chunk.

@@ -1,0 +1,131 @@
+//! Lowers a pattern with large tiles to copies of its scene.
+//!
+//! A pattern is normally painted once, into a raster of its tile. Under a zoom that tile outgrows the target, and its
+//! scene is then drawn where it shows: an isolated layer takes the visible copies, and the draw masks that layer. Each
+//! copy is clipped to its tile and added to the others, so two that share a pixel leave no seam.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use kurbo::Affine;
+
+use super::layers::Ending;
+use super::paints::Ink;
+use super::{Context, Lowering, check_composed};
+use crate::base::blend_mode::BlendMode;
+use crate::base::color::Color;
+use crate::base::error::Result;
+use crate::geometry::{Bounds, FillRule, OwnedShape, Path, all_within};
+use crate::image::Extend;
+use crate::outline::Detail;
+use crate::scene::{LayerStyle, PaintKind, Recording, Shared};
+
+/// A tile is large if it has more pixels than this, and is at least `MIN_THICKNESS` pixels thick, so that few copies
+/// show.
+const MAX_RASTER_PIXELS: f64 = 1024.0 * 1024.0;
+const MIN_THICKNESS: f64 = 256.0;
+
+/// Patterns in patterns multiply their copies, so deeper ones use rasters.
+const MAX_DEPTH: u32 = 3;
+
+/// Beyond this many tiles from the first, numbers no longer tell the copies apart.
+const MAX_INDEX: f64 = 1e12;
+
+/// The copies of a large tile that may show.
+pub(super) struct Copies<'a> {
+    content: &'a Arc<Recording>,
+    tile: Bounds,
+    extend: [Extend; 2],
+    /// From the pattern's space to chunk pixels.
+    to_pixels: Affine,
+    /// Their columns and their rows.
+    indices: [RangeInclusive<i64>; 2],
+}
+
+impl Copies<'_> {
+    /// From the tile to one of its copies.
+    fn place(&self, indices: [i64; 2]) -> Affine {
+        let edges = self.tile.edges();
+        let [(flip_x, x), (flip_y, y)] = [0, 1].map(|axis| {
+            let (start, end) = (edges[axis], edges[axis + 2]);
+            let shift = indices[axis] as f64 * (end - start);
+            let is_mirrored = self.extend[axis] == Extend::Reflect && indices[axis] % 2 != 0;
+            if is_mirrored { (-1.0, shift + start + end) } else { (1.0, shift) }
+        });
+        Affine::new([flip_x, 0.0, 0.0, flip_y, x, y])
+    }
+}
+
+fn ending(alpha: f32, mode: BlendMode) -> Ending<'static> {
+    Ending { clip: None, alpha, mode: mode as u32, is_isolated: true }
+}
+
+impl Lowering<'_> {
+    /// Returns `None` unless the paint is a pattern that is drawn as copies.
+    pub(super) fn copies_of<'a>(
+        &self,
+        paint: &'a PaintKind,
+        to_pixels: Affine,
+        context: &Context,
+    ) -> Option<Copies<'a>> {
+        let &PaintKind::Pattern(Shared(ref content), tile, tiling) = paint else { return None };
+        let to_tile = Affine::new([tile.x1 - tile.x0, 0.0, 0.0, tile.y1 - tile.y0, tile.x0, tile.y0]);
+        let from_indices = to_pixels * to_tile;
+        let [a, b, c, d, ..] = from_indices.as_coeffs();
+        let area = from_indices.determinant().abs();
+        let is_large = area > MAX_RASTER_PIXELS && area > MIN_THICKNESS * a.hypot(b).max(c.hypot(d));
+        // Only a raster has edge pixels to repeat, and only a raster confines a backdrop to the tile.
+        let needs_raster = tiling.extend.contains(&Extend::Pad) || content.extent.has_backdrops;
+        if !is_large || needs_raster || self.pattern_depth == MAX_DEPTH {
+            return None;
+        }
+        let shown = Bounds::from(context.scissor).moved(self.window.corner).inflated(1.0, 1.0);
+        let edges = shown.transformed(from_indices.inverse()).edges();
+        if !all_within(&edges, MAX_INDEX) {
+            return None;
+        }
+        let indices = [0, 1].map(|axis| match tiling.extend[axis] {
+            Extend::None => 0..=0,
+            _ => edges[axis].floor() as i64..=edges[axis + 2].floor() as i64,
+        });
+        Some(Copies { content, tile, extend: tiling.extend, to_pixels, indices })
+    }
+
+    /// `draw` lowers what the pattern paints, with an ink that has these flags.
+    #[inline(never)]
+    pub(super) fn paint_with_copies(
+        &mut self,
+        copies: Copies,
+        (flags, tint): (u32, Color),
+        context: &Context,
+        draw: impl FnOnce(&mut Self, Ink) -> Result<()>,
+    ) -> Result<()> {
+        let layer = self.open_layer()?;
+        self.copies(&copies, Color { a: 1.0, ..tint }, context)?;
+        let mask = self.open_layer()?;
+        draw(self, Ink { flags, color: Color::WHITE.premultiplied(), shades: &[] })?;
+        self.close_layer(mask, ending(1.0, BlendMode::DestinationIn), context)?;
+        self.close_layer(layer, ending(tint.a, BlendMode::Normal), context)
+    }
+
+    fn copies(&mut self, copies: &Copies, tint: Color, outer: &Context) -> Result<()> {
+        let clip = Some(OwnedShape::new(Path::rect(copies.tile)?, FillRule::NonZero, Affine::IDENTITY));
+        let style = LayerStyle { clip, is_isolated: true, ..LayerStyle::default() };
+        let [columns, rows] = copies.indices.clone();
+        self.pattern_depth += 1;
+        for indices in rows.flat_map(|row| columns.clone().map(move |column| [column, row])) {
+            let transform = copies.to_pixels * copies.place(indices);
+            check_composed(transform)?;
+            let context = Context { transform, detail: Detail::of(transform), tint, ..*outer };
+            let context = self.window.cut_to(copies.tile, &context);
+            if !context.scissor.is_empty() {
+                // The clip needs a layer of its own, or its coverage would scale a sum that has been clamped.
+                let sum = self.open_layer()?;
+                self.layer(copies.content, &style, None, context)?;
+                self.close_layer(sum, ending(1.0, BlendMode::Plus), &context)?;
+            }
+        }
+        self.pattern_depth -= 1;
+        Ok(())
+    }
+}

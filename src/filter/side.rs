@@ -23,6 +23,9 @@ const MAX_HALVINGS: u32 = 8;
 /// An offset of more pixels than this is far.
 pub(super) const MAX_NEAR_OFFSET: f64 = 512.0;
 
+/// Each far offset can double the number of side inputs, so a side input has its own only for this many offsets.
+const MAX_NESTED_OFFSETS: usize = 6;
+
 /// Steps move a side input by less than this, and the rest of its offset goes into its origin. Every stride divides it.
 pub(super) const GRID: f64 = 4096.0;
 
@@ -66,6 +69,14 @@ pub(super) fn strides(sigma: [f64; 2], transform: Affine) -> [i32; 2] {
 }
 
 impl Filter {
+    /// Whether the side input of this node may have side inputs for the far offsets before it.
+    pub(super) fn may_nest_sides_before(&self, node: u32) -> bool {
+        let earlier = self.nodes()[..node as usize].iter().map(|node| &node.primitive);
+        let offsets =
+            earlier.filter(|it| matches!(it, Primitive::Offset { .. } | Primitive::DropShadow { .. }));
+        offsets.count() <= MAX_NESTED_OFFSETS
+    }
+
     /// Whether any of a layer's blurs reads it at a smaller scale.
     pub(super) fn shrinks_layer(&self, transform: Affine) -> bool {
         self.nodes().iter().any(|node| match node.primitive {

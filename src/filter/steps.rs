@@ -68,6 +68,7 @@ pub(crate) struct Steps {
     pub(super) list: Vec<Step>,
     pub sides: Vec<Side>,
     kind: Source,
+    has_far_sides: bool,
     transform: Affine,
     source: usize,
     region: Option<Bounds>,
@@ -91,9 +92,22 @@ impl Steps {
     /// `transform` maps the filter's units to pixels.
     pub fn new(filter: &Filter, transform: Affine, kind: Source) -> Result<Self> {
         let list = vec![Step::Source];
+        let has_far_sides = match kind {
+            Source::Backdrop { .. } => false,
+            Source::Layer => true,
+            Source::LayerForSide(node) => filter.may_nest_sides_before(node),
+        };
         let region = filter.region();
-        let mut steps =
-            Self { list, sides: Vec::new(), kind, transform, source: 0, region, results: Vec::new() };
+        let mut steps = Self {
+            list,
+            sides: Vec::new(),
+            kind,
+            has_far_sides,
+            transform,
+            source: 0,
+            region,
+            results: Vec::new(),
+        };
         let source = if kind == (Source::Backdrop { is_padded: true }) { steps.add(Step::Pad) } else { 0 };
         steps.source = steps.crop(source, region);
         let end = if let Source::LayerForSide(node) = kind { node as usize } else { filter.nodes().len() };
@@ -208,10 +222,9 @@ impl Steps {
         Ok((step, is_linear))
     }
 
-    /// Only a whole filter has side inputs for its offsets. If those had more, their number could double at each node.
     fn is_far(&self, offset: [f64; 2]) -> bool {
         let by = placed_offset(offset, self.transform);
-        self.kind == Source::Layer && by.x.abs().max(by.y.abs()) > MAX_NEAR_OFFSET
+        self.has_far_sides && by.x.abs().max(by.y.abs()) > MAX_NEAR_OFFSET
     }
 
     /// Blurs and moves the input of the node that is being lowered, through a side input where that reads less.

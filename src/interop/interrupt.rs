@@ -3,9 +3,10 @@
 //! While such a render runs, a handler here counts the signal and then calls the host's.
 
 use std::ffi::{c_int, c_void};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use libc::{SA_SIGINFO, SIG_DFL, SIG_IGN, SIGINT, sigaction, siginfo_t};
+use parking_lot::Mutex;
 
 use crate::base::cancellation::INTERRUPTS;
 
@@ -16,7 +17,8 @@ type InformedHandler = extern "C" fn(c_int, *mut siginfo_t, *mut c_void);
 static HOST_PLAIN: AtomicUsize = AtomicUsize::new(0);
 static HOST_INFORMED: AtomicUsize = AtomicUsize::new(0);
 
-static IS_WATCHED: AtomicBool = AtomicBool::new(false);
+/// How many watches there are, and the wrapper that they share.
+static WATCHES: Mutex<(usize, Option<Wrapper>)> = Mutex::new((0, None));
 
 extern "C" fn on_plain(signal: c_int) {
     // SAFETY: the host's handler was stored before this one was installed, and has this type.
@@ -42,25 +44,21 @@ fn exchange(new: Option<&sigaction>) -> sigaction {
     }
 }
 
-/// Counts interrupts until it is dropped.
-pub(crate) struct Watch {
+/// Stands in for the host's handler until it is dropped.
+struct Wrapper {
     host: sigaction,
     own_handler: usize,
 }
 
-impl Watch {
-    /// Returns `None` if the host has no handler, or if another thread is watching already.
-    pub fn start() -> Option<Self> {
-        if IS_WATCHED.swap(true, Ordering::Acquire) {
-            return None;
-        }
+impl Wrapper {
+    /// Returns `None` if the host has no handler.
+    fn install() -> Option<Self> {
         let host = exchange(None);
         let (place, own_handler) = match host.sa_flags & SA_SIGINFO {
             0 => (&HOST_PLAIN, on_plain as PlainHandler as usize),
             _ => (&HOST_INFORMED, on_informed as InformedHandler as usize),
         };
         if [SIG_DFL, SIG_IGN, own_handler].contains(&host.sa_sigaction) {
-            IS_WATCHED.store(false, Ordering::Release);
             return None;
         }
         place.store(host.sa_sigaction, Ordering::SeqCst);
@@ -71,13 +69,36 @@ impl Watch {
     }
 }
 
-impl Drop for Watch {
+impl Drop for Wrapper {
     fn drop(&mut self) {
         let replaced = exchange(Some(&self.host));
         // The host has set another action meanwhile.
         if replaced.sa_sigaction != self.own_handler {
             exchange(Some(&replaced));
         }
-        IS_WATCHED.store(false, Ordering::Release);
+    }
+}
+
+/// Interrupts are counted while any of these exists.
+pub(crate) struct Watch(());
+
+impl Watch {
+    pub fn start() -> Self {
+        let (count, wrapper) = &mut *WATCHES.lock();
+        *count += 1;
+        if wrapper.is_none() {
+            *wrapper = Wrapper::install();
+        }
+        Self(())
+    }
+}
+
+impl Drop for Watch {
+    fn drop(&mut self) {
+        let (count, wrapper) = &mut *WATCHES.lock();
+        *count -= 1;
+        if *count == 0 {
+            *wrapper = None;
+        }
     }
 }

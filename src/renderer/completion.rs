@@ -4,6 +4,7 @@ use std::os::unix::net::UnixDatagram;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::JoinHandle;
+use std::time::Instant;
 
 use crate::gpu::Device;
 
@@ -40,11 +41,13 @@ impl Drop for Watcher {
 fn run(device: &Device, requests: &Receiver<Watched>) {
     while let Ok(first) = requests.recv() {
         let mut watched = vec![first];
+        let mut since = Instant::now();
         while let Some(oldest) = watched.iter().map(|(id, _)| *id).min() {
             // On a lost device no frame completes, so wake the host. Its next call reports the loss.
-            let is_over = device.nap(oldest).unwrap_or(true);
+            let is_over = device.nap(oldest, since.elapsed()).unwrap_or(true);
             for (_, socket) in watched.extract_if(.., |(id, _)| is_over && *id == oldest) {
                 signal(&socket);
+                since = Instant::now();
             }
             watched.extend(requests.try_iter());
         }

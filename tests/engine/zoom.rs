@@ -92,6 +92,17 @@ fn a_hard_shadow_reads_nothing_between_it_and_its_shape() {
     }
 }
 
+#[test]
+fn a_shadow_of_a_shadow_reads_little_too() {
+    let shadow = Filter::drop_shadow([2.0, -1.0], 0.0, BLUE).unwrap();
+    let scene = filtered(&boxed(SHAPE, RED), shadow.then(&shadow).unwrap());
+    let transform = zoomed(1e4, (4.0, -22.0));
+    check(&placed(&scene, transform), 0, "two shadows", |pixel| {
+        scaled(rgba(BLUE), (pixel.x < 32.0 && pixel.y > 32.0).into())
+    });
+    assert!(intermediate_pixels(&scene, transform) < 30 * 64 * 64);
+}
+
 /// Red on the left, and half-transparent blue on the right. Both stick out of the tile.
 fn halves(extend: Extend) -> Paint {
     let mut tile = boxed([-9.0, -9.0, 6.0, 19.0], RED);

@@ -33,10 +33,11 @@ use crate::profile::timeline::Timeline;
 /// Sleeping on a fence costs tens of microseconds to wake from, so a wait first polls for this long.
 const SPIN: Duration = Duration::from_millis(2);
 
-/// A wait that has a timeout polls, and sleeps in between for a sixteenth of its time so far, within these bounds. When
-/// a wait of wgpu's own times out just as another thread sees the work finish, wgpu panics and drops its callbacks.
-const SHORTEST_PAUSE: Duration = Duration::from_micros(50);
-const LONGEST_PAUSE: Duration = Duration::from_millis(2);
+/// How long a wait that has a timeout sleeps between two polls. It cannot sleep on the fence: if that times out just as
+/// another thread sees the work finish, wgpu panics and drops its callbacks.
+fn pause_after(waited: Duration) -> Duration {
+    (waited / 16).clamp(Duration::from_micros(50), Duration::from_millis(2))
+}
 
 /// The sizes of the blocks that small allocations share. wgpu's default starts at 128 MiB.
 const MEMORY_BLOCKS: std::ops::Range<u64> = (4 << 20)..(16 << 20);
@@ -303,11 +304,11 @@ impl Device {
         *self.timeline.timeout.lock()
     }
 
-    /// Sleeps briefly unless a submission is complete, and returns whether it then is.
+    /// Unless a submission is complete, sleeps as a wait of this length so far does. Returns whether it then is.
     #[cfg(unix)]
-    pub fn nap(&self, id: u64) -> Result<bool> {
+    pub fn nap(&self, id: u64, waited: Duration) -> Result<bool> {
         if !self.timeline.is_complete(id) {
-            std::thread::sleep(SHORTEST_PAUSE);
+            std::thread::sleep(pause_after(waited));
             self.refresh()?;
         }
         Ok(self.timeline.is_complete(id))
@@ -333,8 +334,7 @@ impl Device {
             if waited < SPIN && !self.is_software {
                 self.refresh()?;
             } else if let Some(timeout) = timeout {
-                let pause = (waited / 16).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
-                std::thread::sleep(pause.min(timeout.saturating_sub(waited)));
+                std::thread::sleep(pause_after(waited).min(timeout.saturating_sub(waited)));
                 self.refresh()?;
             } else {
                 self.poll(wgpu::PollType::Wait { submission_index: index.clone(), timeout: None })?;

@@ -16,7 +16,7 @@ use crate::prepare::{Drawn, Raster, Record, flag};
 use crate::scene::{GradientShape, Paint, PaintKind, Ramp, Shared, Stop, Tiling};
 
 /// The raster of a pattern's tile is no larger than this, and is stretched. Most larger tiles need none: see `patterns`.
-const MAX_TILE_SIZE: f64 = 4096.0;
+pub(super) const MAX_TILE_SIZE: f64 = 4096.0;
 
 /// Numbers are kept between this and its inverse, or are 0, so that their products stay finite and normal.
 const LARGE: f64 = 1e12;

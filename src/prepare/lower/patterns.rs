@@ -10,7 +10,7 @@ use std::sync::Arc;
 use kurbo::Affine;
 
 use super::layers::Ending;
-use super::paints::Ink;
+use super::paints::{Ink, MAX_TILE_SIZE};
 use super::{Context, Lowering, check_composed};
 use crate::base::blend_mode::BlendMode;
 use crate::base::color::Color;
@@ -24,6 +24,9 @@ use crate::scene::{LayerStyle, PaintKind, Recording, Shared};
 /// show.
 const MAX_RASTER_PIXELS: f64 = 1024.0 * 1024.0;
 const MIN_THICKNESS: f64 = 256.0;
+
+/// Each draw lowers the copies anew, so a tile with more work than this keeps its raster for as long as that is sharp.
+const MAX_LIGHT_WORK: u64 = 2000;
 
 /// Patterns in patterns multiply their copies, so deeper ones use rasters.
 const MAX_DEPTH: u32 = 3;
@@ -73,7 +76,10 @@ impl Lowering<'_> {
         let from_indices = to_pixels * to_tile;
         let [a, b, c, d, ..] = from_indices.as_coeffs();
         let area = from_indices.determinant().abs();
-        let is_large = area > MAX_RASTER_PIXELS && area > MIN_THICKNESS * a.hypot(b).max(c.hypot(d));
+        let length = a.hypot(b).max(c.hypot(d));
+        let is_large = area > MAX_RASTER_PIXELS
+            && area > MIN_THICKNESS * length
+            && (content.extent.work <= MAX_LIGHT_WORK || length > MAX_TILE_SIZE);
         // Only a raster has edge pixels to repeat, and only a raster confines a backdrop to the tile.
         let needs_raster = tiling.extend.contains(&Extend::Pad) || content.extent.has_backdrops;
         if !is_large || needs_raster || self.pattern_depth == MAX_DEPTH {

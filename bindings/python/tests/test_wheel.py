@@ -6,15 +6,24 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
 import pytest
 from PIL import Image
 from support import ROOT, python_blocks, run_python
 
 ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith(("PYTHONPATH", "GIT_"))}
-# The debug build that `make test` has made. `--examples` turns on the features that the tests' dependencies add.
-ENVIRONMENT |= {"TOUCHUP_CARGO_FLAGS": "--examples", "PIP_DISABLE_PIP_VERSION_CHECK": "1"}
+# The debug build that `make test` has made. Naming a test turns on the features that the tests' dependencies add.
+ENVIRONMENT |= {"TOUCHUP_CARGO_FLAGS": "--test=c_abi", "PIP_DISABLE_PIP_VERSION_CHECK": "1"}
 ENVIRONMENT.setdefault("CARGO_TARGET_DIR", str(ROOT / "target"))
+
+# Cargo takes a file that is newer than its build for a changed one, and git dates every file of a clone to the present.
+# Compiling the clone would make all the tests in the shared target folder stale. So this cargo first gives the clone's
+# files the times of the checkout's. A file that the clone lacks still makes it compile, and fail.
+BACKDATING_CARGO = """#!/bin/sh
+find . -name .git -prune -o -exec sh -c 'for file; do touch -h -r "$CHECKOUT/$file" "$file"; done' - {} +
+exec "$REAL_CARGO" "$@"
+"""
 
 
 def run(*command, **options):
@@ -61,8 +70,9 @@ def test_the_wheel_runs_the_readme(wheel, tmp_path):
     assert_installs_and_runs(tmp_path, "--only-binary=:all:", wheel)
 
 
-def test_the_git_url_runs_the_readme(tmp_path):
-    # The files as they are now, not the last commit: this build lands in the shared target folder.
+@pytest.mark.usefixtures("wheel")
+def test_the_git_url_runs_the_readme(tmp_path, monkeypatch):
+    # The files as they are now, not the last commit, so that the wheel's build is fresh for them.
     source, repository = tmp_path / "source", tmp_path / "touchup.git"
     outputs = shutil.ignore_patterns(".git", ".venv", "target", "dist", "__pycache__")
 
@@ -75,4 +85,14 @@ def test_the_git_url_runs_the_readme(tmp_path):
     run("git", "init", "--quiet", "--bare", repository)
     run(*git, "add", ".", cwd=source)
     run(*git, "commit", "--quiet", "--no-gpg-sign", "--no-verify", "--message", "Touchup", cwd=source)
+
+    cargo = tmp_path / "cargo"
+    cargo.write_text(BACKDATING_CARGO)
+    cargo.chmod(0o755)
+    monkeypatch.setitem(ENVIRONMENT, "CHECKOUT", str(ROOT))
+    monkeypatch.setitem(ENVIRONMENT, "REAL_CARGO", ENVIRONMENT.get("CARGO", "cargo"))
+    monkeypatch.setitem(ENVIRONMENT, "CARGO", str(cargo))
+    library = Path(ENVIRONMENT["CARGO_TARGET_DIR"], "debug/libtouchup.so")
+    built = library.stat().st_mtime_ns
     assert_installs_and_runs(tmp_path, f"git+{repository.as_uri()}")
+    assert library.stat().st_mtime_ns == built, "the library was compiled again"

@@ -15,8 +15,6 @@ CFLAGS ?= -O2 -g
 PROFILE ?= release
 
 export CARGO
-# Where this is unset, as on a server, Mesa's search for a display prints a harmless error.
-export XDG_RUNTIME_DIR ?= $(CURDIR)/target
 export CARGO_TARGET_DIR := $(CURDIR)/target
 
 SONAME := libtouchup.so.$(shell sed -n 's/^\#define TOUCHUP_VERSION_MAJOR //p' include/touchup.h)

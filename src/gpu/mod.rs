@@ -20,6 +20,7 @@ use self::deliver::{mirror, scroll};
 pub use self::device::adapter::AdapterChoice;
 #[cfg(debug_assertions)]
 pub use self::device::injection::DeviceStep;
+pub(crate) use self::device::instance::require_wayland;
 pub use self::device::queue::QueueLock;
 pub(crate) use self::device::scope::ErrorScope;
 pub(crate) use self::device::{Device, Origin, refusal};

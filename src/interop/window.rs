@@ -57,6 +57,10 @@ impl Window {
         Self { display, window, _owner: None }
     }
 
+    pub(crate) fn is_on_wayland(&self) -> bool {
+        matches!(self.window, RawWindowHandle::Wayland(_))
+    }
+
     fn surface(&self, instance: &wgpu::Instance) -> Result<wgpu::Surface<'static>, wgpu::CreateSurfaceError> {
         let raw_display_handle = Some(self.display);
         let raw_window_handle = self.window;

@@ -2,13 +2,14 @@
 
 use ash::vk;
 
-use super::{Renderer, Target, TargetKind, TargetOptions};
+use super::{Backend, Renderer, Target, TargetKind, TargetOptions};
 use crate::base::error::Result;
 use crate::base::pixels::AlphaMode;
 use crate::damage::Region;
 use crate::frame::gpu_images::HostFormat;
 use crate::frame::needs_gpu;
 use crate::geometry::Rect;
+use crate::gpu::{Origin, require_wayland};
 use crate::image::Image;
 use crate::interop::{Loan, Swapchain, VulkanAccess, Window};
 use crate::target::options::check_size;
@@ -19,9 +20,21 @@ impl Renderer {
     /// What lies behind the window shows through where the window system allows, unless `alpha` is opaque.
     pub fn window(&self, window: Window, options: &TargetOptions) -> Result<Target> {
         check_size(options.width, options.height)?;
+        if window.is_on_wayland() {
+            self.enable_wayland()?;
+        }
         let swapchain =
             || Swapchain::new(&*self.device().ok_or_else(needs_gpu)?, window, options.alpha).map(Some);
         Target::with_swapchain(self, TargetOptions { kind: TargetKind::Window, ..*options }, swapchain)
+    }
+
+    /// Opens the GPU again if it was opened without Wayland: see `gpu/device/instance.rs`.
+    fn enable_wayland(&self) -> Result<()> {
+        let must_reopen = self.device().is_some_and(|device| match &device.origin {
+            Origin::Own((instance, _)) => require_wayland(instance),
+            _ => false,
+        });
+        if must_reopen { self.recover(Backend::Gpu, None) } else { Ok(()) }
     }
 
     /// Creates an image for [`Self::update_vulkan_image`], which holds zeros until its first update. Only this

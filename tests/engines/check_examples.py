@@ -5,11 +5,12 @@ Runs an example of docs/engines.md, on display servers of its own, and checks it
 
 import os
 import re
+import socket
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -95,6 +96,15 @@ def weston():
             yield variables, screenshot
 
 
+@contextmanager
+def weston_by_socket() -> Iterator[tuple[dict[str, str], Callable[[], Image.Image]]]:
+    """Only a connected socket leads there, and it serves just one connection: the program's own."""
+    with weston() as (variables, screenshot), socket.socket(socket.AF_UNIX) as connection:
+        connection.connect(f"{variables['XDG_RUNTIME_DIR']}/{variables['WAYLAND_DISPLAY']}")
+        connection.set_inheritable(True)
+        yield {"WAYLAND_SOCKET": str(connection.fileno()), "XDG_RUNTIME_DIR": ""}, screenshot
+
+
 def blurred(pixels, sigma):
     kernel = np.exp(-0.5 * (np.arange(-4 * sigma, 4 * sigma + 1) / sigma) ** 2)
     for axis in (0, 1):
@@ -148,7 +158,9 @@ def showing(screen, picture):
 
 def check_window(command, server, name):
     with server() as (variables, screenshot), tempfile.TemporaryFile("w+") as log:
-        with started(command, env=VALIDATED | variables, stdout=subprocess.PIPE, stderr=log) as program:
+        with started(
+            command, env=VALIDATED | variables, stdout=subprocess.PIPE, stderr=log, close_fds=False
+        ) as program:
             printed = ""
             while not printed.endswith("at rest\n") and (line := program.stdout.readline()):
                 printed += line
@@ -166,7 +178,9 @@ def check_window(command, server, name):
 
 def window(programs, font):
     check_window([programs / "window-x11", font, OUT / "window-picture.png"], xvfb, "window.png")
-    check_window([programs / "window-wayland", font, OUT / "window-picture.png"], weston, "window-wayland.png")
+    on_wayland = [programs / "window-wayland", font, OUT / "window-picture.png"]
+    check_window(on_wayland, weston, "window-wayland.png")
+    check_window(on_wayland, weston_by_socket, "window-wayland-socket.png")
 
 
 if __name__ == "__main__":

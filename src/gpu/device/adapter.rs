@@ -1,7 +1,11 @@
-//! Chooses an adapter.
+//! Chooses an adapter, and opens it.
 
+use ash::khr::external_semaphore_fd;
+use wgpu::hal::api::Vulkan;
+use wgpu::hal::vulkan::CreateDeviceCallback;
 use wgpu::{Adapter, DeviceType, Instance};
 
+use super::instance;
 use crate::base::error::{Result, error};
 
 /// Which GPU to open. An id of 0 matches any.
@@ -33,24 +37,48 @@ impl AdapterChoice {
 
     /// The best adapter that the system's drivers offer.
     pub(crate) fn find(self, accepts_software: bool) -> Result<(Instance, Adapter)> {
-        let backends = wgpu::Backends::PRIMARY;
-        let instance = Instance::new(wgpu::InstanceDescriptor {
-            backends,
-            flags: wgpu::InstanceFlags::empty(),
-            ..wgpu::InstanceDescriptor::new_without_display_handle()
+        let best = instance::with_adapters().and_then(|(instance, adapters)| {
+            let rank = |adapter| Some((self.rank(&adapter, accepts_software)?, adapter));
+            let (_, adapter) = adapters.into_iter().filter_map(rank).min_by_key(|&(rank, _)| rank)?;
+            Some((instance, adapter))
         });
-        let adapters = pollster::block_on(instance.enumerate_adapters(backends)).into_iter();
-        let ranked = adapters.filter_map(|adapter| Some((self.rank(&adapter, accepts_software)?, adapter)));
-        let Some((_, adapter)) = ranked.min_by_key(|&(rank, _)| rank) else {
+        best.ok_or_else(|| {
             let ids = match (self.vendor_id, self.device_id) {
                 (0, 0) => String::new(),
                 (vendor, device) => format!(" with vendor_id {vendor:#x} and device_id {device:#x}"),
             };
-            return Err(error!(
+            error!(
                 NoDevice,
                 "backend needs a GPU, but no Vulkan, Metal or Direct3D 12 driver offers one{ids}"
-            ));
-        };
-        Ok((instance, adapter))
+            )
+        })
+    }
+}
+
+/// Opens a device. On Vulkan it can export semaphores where the driver allows, which wgpu does not ask for.
+pub(super) fn open(
+    adapter: &Adapter,
+    descriptor: &wgpu::DeviceDescriptor,
+) -> Result<(wgpu::Device, wgpu::Queue)> {
+    let refused = |cause: &dyn std::fmt::Display| {
+        error!(NoDevice, "{} cannot be opened: {cause}", adapter.get_info().name)
+    };
+    // SAFETY: nothing of wgpu's is destroyed.
+    let Some(raw) = (unsafe { adapter.as_hal::<Vulkan>() }) else {
+        return pollster::block_on(adapter.request_device(descriptor)).map_err(|cause| refused(&cause));
+    };
+    let offer = raw.physical_device_capabilities();
+    let version = offer.properties().api_version.min(raw.shared_instance().instance_api_version());
+    let can_export =
+        version >= ash::vk::API_VERSION_1_1 && offer.supports_extension(external_semaphore_fd::NAME);
+    let add_extension: Box<CreateDeviceCallback> =
+        Box::new(|request| request.extensions.extend(can_export.then_some(external_semaphore_fd::NAME)));
+    let wgpu::DeviceDescriptor { required_features, required_limits, memory_hints, .. } = descriptor;
+    // SAFETY: the descriptor asks only for what this adapter has, and the extension needs only Vulkan 1.1.
+    unsafe {
+        let opened =
+            raw.open_with_callback(*required_features, required_limits, memory_hints, Some(add_extension));
+        let opened = opened.map_err(|cause| refused(&cause))?;
+        adapter.create_device_from_hal(opened, descriptor).map_err(|cause| refused(&cause))
     }
 }

@@ -3,12 +3,14 @@
 //! `adapter` chooses a GPU, and `queue` submits to it under the host's lock, if there is one. `background` runs the
 //! thread that compiles pipelines, and `pipeline_cache` keeps them in a file. `scope` catches errors on a host's
 //! wgpu device. `injection` makes a device fail in tests.
+//! `instance` loads the drivers that `adapter` chooses from.
 
 pub(super) mod adapter;
 pub(super) mod background;
 
 #[cfg(debug_assertions)]
 pub(super) mod injection;
+pub(super) mod instance;
 pub(super) mod pipeline_cache;
 pub(super) mod queue;
 pub(super) mod scope;
@@ -81,8 +83,7 @@ impl Device {
     pub fn open(options: &Options, timeline: Arc<Timeline>) -> Result<Self> {
         let (instance, adapter) = options.adapter.find(options.accepts_software)?;
         let descriptor = Self::descriptor(adapter.features(), adapter.limits());
-        let (raw, queue) = pollster::block_on(adapter.request_device(&descriptor))
-            .map_err(|cause| error!(NoDevice, "{} cannot be opened: {cause}", adapter.get_info().name))?;
+        let (raw, queue) = adapter::open(&adapter, &descriptor)?;
         Self::new(raw, queue, Origin::Own((instance, adapter)), options, timeline)
     }
 

@@ -47,7 +47,14 @@ type Halves = [Rect; 2];
 impl Cap {
     /// Grows a region until it has at most `most` rectangles. 0 is no limit.
     pub fn apply(&mut self, region: &mut Region, most: usize) {
-        if most == 0 || region.rects().len() <= most {
+        if most != 0 && region.rects().len() > most {
+            self.simplify(region, most, 0);
+        }
+    }
+
+    /// Grows a region to at most `most` rectangles, and cuts none that adds at most `tolerated` pixels.
+    pub fn simplify(&mut self, region: &mut Region, most: usize, tolerated: u64) {
+        if region.rects().len() <= 1 {
             return;
         }
         self.damage.clear();
@@ -57,7 +64,7 @@ impl Cap {
         self.by_waste.clear();
         self.by_waste.push((region.bounds().area() - region.area(), 0));
         while self.boxes.len() < most {
-            let Some((1.., worst)) = self.by_waste.pop() else { break };
+            let Some((_, worst)) = self.by_waste.pop().filter(|&(waste, _)| waste > tolerated) else { break };
             let damage = self.boxes[worst].damage.clone();
             let Some(mut halves) = self.best_cut(damage.clone()) else { continue };
             // The larger half goes last, where its room is used again if it is the next to be cut.

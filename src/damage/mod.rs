@@ -5,8 +5,10 @@
 //! - [`Region`] merges rectangles into a set without overlaps. [`Cap`] limits the number of its rectangles, and
 //!   [`covering_tiles`] is a quicker, coarser union for very many rectangles.
 //! - [`Bins`] and [`Tiles`] put a region on a grid: coarse bins for culling, and tiles with exact masks for painting.
+//!   [`Bitmap`] holds any set of one bin's pixels.
 
 mod bins;
+mod bitmap;
 mod cap;
 mod coarse;
 mod history;
@@ -15,6 +17,7 @@ mod scroll;
 mod tiles;
 
 pub(crate) use bins::{BIN, Bins};
+pub(crate) use bitmap::Bitmap;
 pub(crate) use cap::Cap;
 pub(crate) use coarse::covering_tiles;
 pub(crate) use history::History;

@@ -10,7 +10,7 @@
 //!    and patterns, `images` and `gpu_images` supply images, and `overlay` supplies the host's own frame.
 //! 5. `backends` holds the GPU and CPU painters. For each, `rasters` tracks what its texel buffer holds.
 //!
-//! After a frame, `budget` chooses the prepared chunks to evict.
+//! After a frame, `budget` chooses the prepared chunks to evict, and `footprint` notes where an overlay has anything.
 
 mod attempt;
 mod backends;
@@ -21,6 +21,7 @@ mod drawn;
 mod draws;
 mod effects;
 pub(crate) mod engine;
+mod footprint;
 pub(crate) mod gpu_images;
 mod images;
 pub(crate) mod job;

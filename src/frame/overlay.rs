@@ -7,19 +7,20 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use super::HAS_GPU;
 use super::attempt::{Attempt, Flow, check_gpu};
 use super::backends::Backends;
+use super::footprint::{Findings, Footprint};
 use crate::base::wide::{self, Wide};
-use crate::damage::{BIN, Region};
+use crate::canvas::Viewed;
+use crate::damage::Region;
 use crate::filter::View;
 use crate::geometry::{OutputTransform, Rect};
 use crate::gpu::Fetch;
 use crate::interop::{Copy, Handover};
-use crate::prepare::{Cache, DrawList};
+use crate::outline::MIN_STEADY_SIDE;
+use crate::prepare::{Cache, DrawList, Record, flag};
 
-#[derive(Default)]
 pub(crate) struct Overlay {
     size: Rect,
-    /// For each bin, a box outside which the picture is transparent.
-    boxes: Vec<Rect>,
+    footprint: Box<Footprint>,
     /// Where backdrops show the host's pixels. Every frame repaints these areas, which rebuilds this list.
     backdrops: Vec<Rect>,
 }
@@ -30,35 +31,30 @@ pub(crate) struct Underlay {
     /// Unique to this frame, so that no backdrop of an earlier frame is reused.
     pub serial: u64,
     transform: OutputTransform,
-    found: Overlay,
+    size: Rect,
+    findings: Findings,
+    backdrops: Vec<Rect>,
 }
 
 impl Overlay {
     pub fn new(size: Rect) -> Self {
-        Self { size, boxes: vec![Rect::EMPTY; size.cells(BIN).area() as usize], backdrops: Vec::new() }
+        Self { size, footprint: Box::new(Footprint::new(size)), backdrops: Vec::new() }
     }
 
+    /// Boxes outside which the picture is transparent.
     pub fn coverage(&self) -> impl Iterator<Item = Rect> {
-        self.boxes.iter().copied()
+        self.footprint.boxes()
     }
 
     pub fn backdrops(&self) -> &[Rect] {
         &self.backdrops
     }
 
-    /// Visits the box of each bin that a rectangle meets, with the rectangle's part there.
-    fn for_each_box(&mut self, rect: Rect, visit: impl Fn(&mut Rect, Rect)) {
-        let rect = rect.intersect(self.size);
-        let columns = self.size.cells(BIN).x1;
-        let bins = if rect.is_empty() { Rect::EMPTY } else { rect.cells(BIN) };
-        for (x, y) in (bins.y0..bins.y1).flat_map(|y| (bins.x0..bins.x1).map(move |x| (x, y))) {
-            let bin = Rect::new(x * BIN, y * BIN, (x + 1) * BIN, (y + 1) * BIN);
-            visit(&mut self.boxes[(y * columns + x) as usize], rect.intersect(bin));
+    /// Forgets pixels that the view no longer draws in. Call before painting the view.
+    pub fn trim(&mut self, viewed: &mut Viewed) {
+        if viewed.view().background.premultiplied() == wide::CLEAR {
+            self.footprint.trim(viewed);
         }
-    }
-
-    fn cover(&mut self, rect: Rect) {
-        self.for_each_box(rect, |bounds, part| *bounds = bounds.hull(part));
     }
 
     pub fn begin(
@@ -69,37 +65,42 @@ impl Overlay {
         background: Wide,
     ) -> Underlay {
         static NEXT: AtomicU64 = AtomicU64::new(1);
-        let mut found = Self { size: self.size, boxes: self.boxes.clone(), backdrops: Vec::new() };
-        for &rect in damage.rects() {
-            found.for_each_box(rect, |bounds, part| {
-                if part.intersect(*bounds) == *bounds {
-                    *bounds = Rect::EMPTY;
-                }
-            });
+        let mut findings = Findings::new(self.size, damage);
+        if background != wide::CLEAR {
+            findings.add(self.size, false);
         }
-        for &rect in damage.rects().iter().filter(|_| background != wide::CLEAR) {
-            found.cover(rect);
-        }
-        Underlay { handover, serial: NEXT.fetch_add(1, Ordering::Relaxed), transform, found }
+        let serial = NEXT.fetch_add(1, Ordering::Relaxed);
+        Underlay { handover, serial, transform, size: self.size, findings, backdrops: Vec::new() }
     }
 
     /// Keeps what the frame found, and returns the host's image. A submit may not have repainted the canvas's
-    /// backdrops, so it leaves their list alone. A frame that failed is painted again in whole.
-    pub fn end(&mut self, Underlay { handover, found, .. }: Underlay, is_submit: bool) -> Handover {
-        self.boxes = found.boxes;
+    /// backdrops, so it leaves their list alone. The damage of a frame that failed is painted again.
+    pub fn end(&mut self, underlay: Underlay, is_submit: bool) -> Handover {
+        self.footprint.update(underlay.findings);
         if !is_submit {
-            self.backdrops = found.backdrops;
+            self.backdrops = underlay.backdrops;
         }
-        handover
+        underlay.handover
     }
 }
 
+/// Whether an edit can shrink the record's box, and damage only a part of what it leaves.
+fn is_loose(record: &Record) -> bool {
+    let side = record.bounds().width().max(record.bounds().height());
+    record.has(flag::FILTERED) || (record.lines > 0 && f64::from(side) >= MIN_STEADY_SIDE)
+}
+
 impl Underlay {
-    /// Adds the boxes of a pass's records to the area where the picture is not transparent.
+    /// Notes where a pass's records paint. The ends of layers paint nothing of their own.
     pub fn note_draws(&mut self, list: &DrawList, cache: &Cache) {
         for group in list.groups() {
-            for record in &cache.get(group.slot).records[group.records.clone()] {
-                self.found.cover(record.bounds().moved(group.corner).intersect(group.scissor));
+            let records = &cache.get(group.slot).records[group.records.clone()];
+            for record in records.iter().filter(|it| !it.has(flag::HOLD | flag::PUSH | flag::POP)) {
+                let drawn = record.bounds().moved(group.corner).intersect(group.scissor);
+                let hollow = record.hollow().moved(group.corner);
+                for part in drawn.without(hollow) {
+                    self.findings.add(part, is_loose(record));
+                }
             }
         }
     }
@@ -112,9 +113,9 @@ impl Underlay {
         attempt: &mut Attempt,
     ) -> Flow<Range<u32>> {
         check_gpu(attempt)?;
-        self.found.backdrops.push(shown);
+        self.backdrops.push(shown);
         let range = backends.rasters(attempt).allocate(View::words_of(source))?;
-        let Underlay { ref mut handover, transform, found: Overlay { size, .. }, .. } = *self;
+        let Underlay { ref mut handover, transform, size, .. } = *self;
         let painter = backends.gpu.as_ref().expect(HAS_GPU);
         handover.copy(
             painter.device(),

@@ -105,6 +105,11 @@ impl Record {
         if self.has(flag::CORE_INSIDE) { Rect::unpacked(self.core) } else { Rect::EMPTY }
     }
 
+    /// The pixels that it is known to leave alone.
+    pub fn hollow(&self) -> Rect {
+        if self.has(flag::CORE_INSIDE) { Rect::EMPTY } else { Rect::unpacked(self.core) }
+    }
+
     /// Whether the record is large enough, and has few enough lines, for a grid to pay: see `shaders/grids.wgsl`.
     pub fn wants_grid(&self) -> bool {
         // The grid counts in bytes, and at most half of the lines cross a row in one direction.

@@ -58,6 +58,7 @@ impl Target {
         state.check_subject(&subject)?;
         state.select_missing(&renderer.0.workers, &mut subject);
         state.select_tinted_too();
+        state.select_backdrops_too();
         Ok(state.in_buffer(&state.region).collect())
     }
 
@@ -132,6 +133,7 @@ impl<'a> Render<'a> {
         target.select_tinted_too();
         if now_shown.is_some() {
             target.select_backdrops_too();
+            target.trim_overlay(&mut self.subject);
         }
         target.widen(&self.subject, &tinted, Widening { full, age, max_rects });
         // A scroll starts from the target's last frame, which only a buffer of age 1 holds.

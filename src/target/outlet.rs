@@ -211,10 +211,7 @@ impl Outlet {
             Kind::Host(_) | Kind::Overlay(_) if painted.is_submit => {
                 self.region.set(damage.rects().iter().copied(), size);
             }
-            Kind::Overlay(overlay) => {
-                self.region.set(overlay.coverage(), size);
-                self.cap.apply(&mut self.region, gpu::MAX_DISPATCHES);
-            }
+            Kind::Overlay(overlay) => self.region.set(overlay.coverage(), size),
             _ => now_shown = self.select_since(shown, size),
         }
         if is_texture && !painted.is_submit {

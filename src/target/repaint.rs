@@ -65,6 +65,15 @@ impl TargetState {
         }
     }
 
+    /// Lets an overlay forget the pixels that a canvas no longer draws in.
+    pub fn trim_overlay(&mut self, subject: &mut Subject) {
+        if let Some(Outlet { kind: Kind::Overlay(overlay), .. }) = self.storage.outlet.as_deref_mut()
+            && let Subject::Canvas(viewed) = subject
+        {
+            overlay.trim(viewed);
+        }
+    }
+
     /// Grows `region` from what the target lacks to what the frame writes, and notes what the frame changes.
     pub fn widen(&mut self, subject: &Subject, tinted: &[Rect], Widening { full, age, max_rects }: Widening) {
         let size = self.size();

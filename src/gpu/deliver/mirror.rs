@@ -20,8 +20,11 @@ use crate::gpu::{Device, Painter, Surface};
 /// A workgroup is a square of this many pixels a side.
 const GROUP_SIDE: u32 = 8;
 
-/// With more rectangles than this, one dispatch converts the box around them.
+/// With more rectangles than this, one dispatch converts the box around them, unless they are far apart.
 pub(crate) const MAX_DISPATCHES: usize = 32;
+
+/// A dispatch costs about as much as converting this many pixels.
+const PIXELS_PER_DISPATCH: u64 = 16_384;
 
 /// A reduced pixel that averages more source pixels than this is summed in two dispatches.
 const MAX_FOOTPRINT: u64 = 1024;
@@ -303,7 +306,8 @@ impl Painter {
         params.flags |= if delivery.blends { BLENDS } else { 0 };
         params.flags |= if delivery.is_from_straight { FROM_STRAIGHT } else { 0 };
         let hull = [rects.iter().copied().fold(Rect::EMPTY, Rect::hull)];
-        let rects = if rects.len() > MAX_DISPATCHES { &hull } else { rects };
+        let cost_apart: u64 = rects.iter().map(|rect| rect.area() + PIXELS_PER_DISPATCH).sum();
+        let rects = if rects.len() > MAX_DISPATCHES && hull[0].area() < cost_apart { &hull } else { rects };
         kernel.run(&self.device, group, rects.iter().map(|&rect| Params { rect, ..params }))
     }
 

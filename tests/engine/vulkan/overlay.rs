@@ -130,3 +130,129 @@ fn random_edits_blend_the_same_bytes_as_a_new_canvas_on_a_new_target() {
         blend(&mut model.canvas, &target).assert_is(&expected, "a retained overlay");
     }
 }
+
+/// An overlay of many bins, with an image to lie over.
+struct Hud<'a> {
+    canvas: Canvas,
+    target: Target,
+    image: HostImage<'a>,
+}
+
+impl<'a> Hud<'a> {
+    const SIZE: (u32, u32) = (640, 480);
+
+    fn new(host: &'a Host) -> Self {
+        let (gpu, (width, height)) = (host.renderer(), Self::SIZE);
+        let mut options = TargetOptions::new(width, height);
+        (options.kind, options.vulkan_format) = (TargetKind::VulkanOverlay, Format::R8G8B8A8_UNORM);
+        let image = host.image(Self::SIZE, options.vulkan_format, &noise(Self::SIZE, 0).bytes);
+        let canvas = gpu.canvas(&CanvasOptions::new(width, height)).unwrap();
+        Self { canvas, target: gpu.target(&options).unwrap(), image }
+    }
+
+    fn add_marker(&mut self, x: f64, y: f64, parent: Option<ChunkId>) -> ChunkId {
+        let marker = filled(&rect_path(0.0, 0.0, 20.0, 20.0), Color::WHITE);
+        self.canvas.add(&marker, Affine::translate((x, y)), parent).unwrap()
+    }
+
+    /// Renders, and returns how many pixels of the image were written.
+    fn written(&mut self) -> u64 {
+        render_into(&mut self.canvas, &self.target, &self.image).damage().iter().map(|rect| rect.area()).sum()
+    }
+}
+
+#[test]
+fn a_wandering_marker_costs_its_own_pixels_and_leaves_nothing_behind() {
+    let host = Host::new(false);
+    let mut hud = Hud::new(&host);
+    // The group's layer spans both markers, and paints nothing between them.
+    let group = hud.canvas.add_group(Affine::IDENTITY, None).unwrap();
+    hud.canvas.set_opacity(group, 0.5).unwrap();
+    hud.add_marker(3.0, 3.0, Some(group));
+    let marker = hud.add_marker(0.0, 0.0, Some(group));
+    for step in 0..40 {
+        let place = (70.0 + 13.0 * f64::from(step), 70.0 + 9.0 * f64::from(step));
+        hud.canvas.set_transform(marker, Affine::translate(place)).unwrap();
+        assert_eq!(hud.written(), 2 * 400, "at {place:?}");
+    }
+    hud.canvas.remove(group, drop).unwrap();
+    assert_eq!(hud.written(), 0);
+}
+
+#[test]
+fn many_markers_cost_their_own_pixels() {
+    let host = Host::new(false);
+    let mut hud = Hud::new(&host);
+    let mut expected = noise(Hud::SIZE, 0);
+    let white = Picture::filled(Hud::SIZE.0, Hud::SIZE.1, [255; 4]);
+    for [x, y] in (0..35).map(|index| [10 + 95 * (index % 7), 10 + 105 * (index / 7)]) {
+        hud.add_marker(x.into(), y.into(), None);
+        expected = expected.patched(&white, &[Rect::new(x, y, x + 20, y + 20)]);
+    }
+    assert_eq!(hud.written(), 35 * 400);
+    Picture { bytes: hud.image.read(), ..white }.assert_is(&expected, "an overlay of markers");
+}
+
+#[test]
+fn a_path_that_shrank_leaves_nothing_behind() {
+    let host = Host::new(false);
+    let mut hud = Hud::new(&host);
+    // A flag on a pole. Without its tip, the box loses far more than the tip's pixels.
+    let flag = |tip: u32| {
+        let outline = format!("M10 10 H100 L{tip} 15 L100 20 H20 V400 H10 Z");
+        filled(&Path::from_svg(&outline).unwrap(), Color::WHITE)
+    };
+    let chunk = hud.canvas.add(&flag(600), Affine::IDENTITY, None).unwrap();
+    hud.written();
+    hud.canvas.replace(chunk, &flag(110)).unwrap();
+    hud.written();
+    assert!(hud.written() <= 100 * 390);
+    hud.canvas.remove(chunk, drop).unwrap();
+    assert_eq!(hud.written(), 0);
+}
+
+#[test]
+fn a_border_costs_nothing_inside() {
+    let host = Host::new(false);
+    let mut hud = Hud::new(&host);
+    let mut border = Scene::new();
+    border
+        .stroke(&rect_path(2.0, 2.0, 638.0, 478.0), Color::WHITE, &Stroke::new(4.0), Affine::IDENTITY)
+        .unwrap();
+    hud.canvas.add(&border, Affine::IDENTITY, None).unwrap();
+    // At most the outermost tiles, and what is not worth a copy of its own.
+    assert!(hud.written() <= 640 * 480 - 576 * 416);
+}
+
+#[test]
+fn pending_damage_holds_the_backdrops() {
+    let host = Host::new(false);
+    let mut hud = Hud::new(&host);
+    hud.canvas.add(&frosted(3.0), Affine::IDENTITY, None).unwrap();
+    hud.written();
+    assert_eq!(hud.canvas.pending_damage(Some(&hud.target)).unwrap(), [Rect::new(230, 0, 290, 60)]);
+}
+
+#[test]
+fn after_random_edits_all_that_shows_is_written_and_an_emptied_canvas_writes_nothing() {
+    let host = Host::new(false);
+    let gpu = host.renderer();
+    let mut random = Random::new(setting("SEED", 9), 200.0);
+    let target = plain_target(&gpu, TargetKind::VulkanOverlay);
+    let image = host.image(SIZE, Format::R8G8B8A8_UNORM, &noise(SIZE, 0).bytes);
+    let clear = Picture::filled(SIZE.0, SIZE.1, [0; 4]);
+    let mut model = Model::new(&gpu, SIZE.0, SIZE.1, 200.0);
+    model.enrich(&mut random);
+    (0..5).for_each(|_| model.add(&mut random));
+    for _ in 0..setting("FRAMES", 40) {
+        model.edit(&mut random);
+        model.canvas.resize(SIZE.0, SIZE.1).unwrap();
+        model.canvas.set_background(Color::TRANSPARENT).unwrap();
+        let frame = render_into(&mut model.canvas, &target, &image);
+        let picture = Picture::of(&target);
+        clear.patched(&picture, frame.damage()).assert_is(&picture, "what an overlay writes");
+    }
+    model.canvas.set_view(Affine::translate((1e5, 0.0))).unwrap();
+    render_into(&mut model.canvas, &target, &image);
+    assert_eq!(render_into(&mut model.canvas, &target, &image).damage(), []);
+}

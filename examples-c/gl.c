@@ -1,8 +1,8 @@
 // Samples a Touchup target as a texture of OpenGL ES, through EGL and with no display.
 //
 // Usage: gl FONT_FILE PREFIX [upload]
-// It shares the target's memory where the drivers can, and otherwise, or if told to, uploads the damage. Saves what GL
-// drew as PREFIX.png, and the picture alone as PREFIX-picture.png.
+// It shares the target's memory where the drivers can, with semaphores if they have those too. Otherwise, or if told
+// to, it uploads the damage. Saves what GL drew as PREFIX.png, and the picture alone as PREFIX-picture.png.
 
 #define _POSIX_C_SOURCE 200809L
 #include <EGL/egl.h>
@@ -73,11 +73,15 @@ static void move_ball(int number) {
     TRY(touchup_chunk_set_transform(ball, TOUCHUP_TRANSLATE(10 * number, 0)));
 }
 
+static bool has_extension(const char *name) {
+    return strstr((const char *)glGetString(GL_EXTENSIONS), name) != NULL;
+}
+
 // Makes a target and a texture of one memory. Returns 0 if the drivers cannot.
 static GLuint import_target(TouchupTarget *target) {
     TouchupTargetOptions options = TOUCHUP_TARGET_OPTIONS_INIT;
     options.kind = TOUCHUP_TARGET_KIND_EXPORTED;
-    if (!strstr((const char *)glGetString(GL_EXTENSIONS), "GL_EXT_memory_object_fd")) return 0;
+    if (!has_extension("GL_EXT_memory_object_fd")) return 0;
     if (touchup_target_create(renderer, WIDTH, HEIGHT, &options, target) != TOUCHUP_STATUS_OK) return 0;
     TouchupExport memory;
     TRY(touchup_target_export(*target, &memory, sizeof memory));
@@ -104,8 +108,52 @@ static GLuint import_target(TouchupTarget *target) {
     return texture;
 }
 
-// Touchup paints one target while GL samples the one before, so each wait is for work of an earlier frame.
-static bool run_on_shared_memory(void) {
+static GLuint import_semaphore(int fd) {
+    LOAD(PFNGLGENSEMAPHORESEXTPROC, glGenSemaphoresEXT);
+    LOAD(PFNGLIMPORTSEMAPHOREFDEXTPROC, glImportSemaphoreFdEXT);
+    GLuint semaphore;
+    glGenSemaphoresEXT(1, &semaphore);
+    glImportSemaphoreFdEXT(semaphore, GL_HANDLE_TYPE_OPAQUE_FD_EXT, fd);
+    return semaphore;
+}
+
+// Touchup and GL take turns at one target, and only the GPU waits.
+static bool run_on_semaphores(void) {
+    if (!has_extension("GL_EXT_semaphore_fd")) return false;
+    TouchupTarget target;
+    const GLuint texture = import_target(&target);
+    if (!texture) return false;
+    TouchupExportedSemaphores exported;
+    if (touchup_target_export_semaphores(target, &exported, sizeof exported) != TOUCHUP_STATUS_OK) {
+        glDeleteTextures(1, &texture);
+        TRY(touchup_target_destroy(target));
+        return false;
+    }
+    const GLuint ready = import_semaphore(exported.ready_fd), done = import_semaphore(exported.done_fd);
+
+    LOAD(PFNGLWAITSEMAPHOREEXTPROC, glWaitSemaphoreEXT);
+    LOAD(PFNGLSIGNALSEMAPHOREEXTPROC, glSignalSemaphoreEXT);
+    const GLenum layout = GL_LAYOUT_GENERAL_EXT;
+    TouchupRenderOptions options = TOUCHUP_RENDER_OPTIONS_INIT;
+    options.wait = 0;
+    for (int number = 0; number < FRAMES; number++) {
+        move_ball(number);
+        TRY(touchup_canvas_render(canvas, target, &options, frame));
+        TRY(touchup_target_hand_over(target));
+        glWaitSemaphoreEXT(ready, 0, NULL, 1, &texture, &layout);
+        draw_bound_texture();
+        glSignalSemaphoreEXT(done, 0, NULL, 1, &texture, &layout);
+        glFlush();
+        TRY(touchup_target_take_back(target));
+    }
+    TRY(touchup_target_destroy(target));
+    printf("shared memory and semaphores with %s\n", glGetString(GL_RENDERER));
+    return true;
+}
+
+// For drivers without semaphores, such as Mesa's in software. Touchup paints one target while GL samples the one
+// before, so each wait is for work of an earlier frame.
+static bool run_on_fences(void) {
     TouchupTarget targets[TARGETS];
     GLuint textures[TARGETS];
     for (int index = 0; index < TARGETS; index++)
@@ -199,7 +247,7 @@ int main(int argc, char **argv) {
     TRY(touchup_scene_fill_circle(scene, TOUCHUP_POINT(100, 190), 30, TOUCHUP_RGB(255, 208, 64), NULL));
     TRY(touchup_canvas_add(canvas, scene, NULL, &ball));
 
-    if (argc > 3 || !run_on_shared_memory()) run_on_uploads();
+    if (argc > 3 || !(run_on_semaphores() || run_on_fences())) run_on_uploads();
 
     glReadPixels(0, 0, WIDTH, HEIGHT, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
     NEED(glGetError() == GL_NO_ERROR, "OpenGL reported an error");

@@ -120,7 +120,7 @@
      NULL, 0}
 #define TOUCHUP_TEXT_OPTIONS_INIT {sizeof(TouchupTextOptions), TOUCHUP_IDENTITY_INIT, NULL, {0}, 1, 0}
 #define TOUCHUP_VULKAN_DEVICE_INIT {sizeof(TouchupVulkanDevice), NULL, NULL, NULL, 0, 0, NULL, 0, NULL, NULL, NULL, NULL}
-#define TOUCHUP_VULKAN_ACCESS_INIT {sizeof(TouchupVulkanAccess), 0, 1, 1, NULL, 0, NULL, 0}
+#define TOUCHUP_VULKAN_ACCESS_INIT {sizeof(TouchupVulkanAccess), 0, 1, 1, NULL, 0, NULL, 0, 0, 0}
 #define TOUCHUP_WINDOW_INIT {sizeof(TouchupWindow), TOUCHUP_WINDOW_SYSTEM_XLIB, 0, NULL, NULL}
 #define TOUCHUP_GLYPH_RUN_INIT {sizeof(TouchupGlyphRun), 0, NULL, 0, NULL, 0}
 
@@ -796,7 +796,7 @@ typedef struct {
     uint64_t image;
     // The VkImageLayout that it is in. UNDEFINED discards its pixels. Default: GENERAL.
     uint32_t old_layout;
-    // The VkImageLayout to leave it in. Default: GENERAL.
+    // The VkImageLayout to leave it in. SHARED_PRESENT_KHR cannot be left for another. Default: GENERAL.
     uint32_t new_layout;
     // The GPU waits on these before it touches the image. Default: none.
     const TouchupVulkanSemaphore *waits;
@@ -806,6 +806,11 @@ typedef struct {
     const TouchupVulkanSemaphore *signals;
     // How many.
     size_t signal_count;
+    // 1 if the image's swapchain was made without `clipped`, and so keeps its pixels. Default: 0, with
+    // which an image that is lent or left in a layout for presenting gets a canvas's whole picture.
+    uint32_t unclipped;
+    // Must be 0.
+    uint32_t reserved;
 } TouchupVulkanAccess;
 
 // Start from TOUCHUP_RENDER_OPTIONS_INIT.
@@ -1193,7 +1198,7 @@ typedef struct {
     uint32_t api_version;
     // The VkQueueFlags that the queue's family must have.
     uint32_t queue_flags;
-    // Device extensions to enable where the device has them. Only exported targets need one. They
+    // Device extensions to enable where the device has them. Only exported targets need them. They
     // are static strings.
     const char *const *extensions;
     // How many.
@@ -1236,6 +1241,15 @@ typedef struct {
     // Must equal GL_DRIVER_UUID_EXT.
     uint8_t driver_uuid[16];
 } TouchupExport;
+
+// What `touchup_target_export_semaphores` reports: opaque file descriptors for GL_EXT_semaphore_fd. The
+// host imports each or closes it.
+typedef struct {
+    // `touchup_target_hand_over` signals this one, and OpenGL waits for it.
+    int32_t ready_fd;
+    // OpenGL signals this one, and `touchup_target_take_back` waits for it.
+    int32_t done_fd;
+} TouchupExportedSemaphores;
 
 // A path as the host's arrays, which the call copies. Start from TOUCHUP_PATH_DATA_INIT.
 typedef struct {
@@ -1982,6 +1996,13 @@ TouchupStatus touchup_renderer_get_route(TouchupRenderer renderer,
 // what they paint.
 TouchupStatus touchup_renderer_trim(TouchupRenderer renderer);
 
+// Ends the worker threads of every renderer that has no work for them, and waits until they are gone.
+// Each renderer starts new ones when it needs them.
+//
+// It is for a host that must have only one thread when it forks. A GPU's driver has threads of its own,
+// which stay.
+TouchupStatus touchup_threads_stop_idle(void);
+
 // Collects the timing of one of the newest 1,024 profiled frames, without waiting. While the frame
 // is in flight, `*out_ready` is false and `*out_timing` is left alone. `out_size` is
 // `sizeof *out_timing`.
@@ -2326,6 +2347,20 @@ TouchupStatus touchup_target_set_present_mode(TouchupTarget target, uint32_t mod
 
 // Opens a new file descriptor for the memory of an exported target. `out_size` is `sizeof *out_export`.
 TouchupStatus touchup_target_export(TouchupTarget target, TouchupExport *out_export, size_t out_size);
+
+// Opens new file descriptors for the two semaphores of an exported target. It gives UNSUPPORTED if
+// the driver cannot. `out_size` is `sizeof *out_semaphores`.
+TouchupStatus touchup_target_export_semaphores(TouchupTarget target,
+                                               TouchupExportedSemaphores *out_semaphores,
+                                               size_t out_size);
+
+// Passes an exported target to OpenGL, in GL_LAYOUT_GENERAL_EXT: signals `ready` once the frames so
+// far are complete. It does not wait. Renders into the target are refused until it is taken back.
+TouchupStatus touchup_target_hand_over(TouchupTarget target);
+
+// Has the GPU wait for `done` before any later frame. OpenGL must have waited for `ready`, signalled
+// `done` with GL_LAYOUT_GENERAL_EXT, and flushed. It does not wait.
+TouchupStatus touchup_target_take_back(TouchupTarget target);
 
 // Reads a colour of CSS Color Level 4, such as "tomato", "#f634" or "hsl(9 100% 64%)". One that
 // lies outside sRGB is clipped to it. `length` may be TOUCHUP_NUL_TERMINATED.

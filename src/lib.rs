@@ -61,6 +61,7 @@ pub use base::color::Color;
 pub use base::error::{Error, ErrorKind, Result};
 pub use base::limits;
 pub use base::pixels::{AlphaMode, PixelFormat, Pixels};
+pub use base::workers::stop_idle_threads;
 pub use canvas::{ChunkId, Position, ViewId};
 pub use filter::{Filter, FilterInput, FilterNode, Primitive};
 pub use geometry::{Bounds, Cap, Dash, FillRule, Join, OutputTransform, Path, Rect, Stroke, Verb};
@@ -70,7 +71,9 @@ pub use gpu::{AdapterChoice, PipelineBuild, PipelineInfo, QueueLock};
 pub use gpu::{DeviceStep, Fault};
 pub use image::{Extend, Image, ImageBuffer, ImageData, Sampling};
 pub use import::svg::{Svg, SvgOptions};
-pub use interop::{Export, PresentMode, VulkanAccess, VulkanDevice, VulkanSemaphore, WgpuDevice, Window};
+pub use interop::{
+    Export, ExportedSemaphores, PresentMode, VulkanAccess, VulkanDevice, VulkanSemaphore, WgpuDevice, Window,
+};
 pub use kurbo::{Affine, Point};
 pub use profile::metrics::{FrameMetrics, OffscreenRenderTiming};
 pub use profile::report::Profile;

@@ -87,6 +87,7 @@ fn rust_structs() -> Vec<Struct> {
         TouchupColor { r g b a }
         TouchupCornerRadii { top_left top_right bottom_right bottom_left }
         TouchupExport { fd bytes device_uuid driver_uuid }
+        TouchupExportedSemaphores { ready_fd done_fd }
         TouchupFillOptions { size rule transform paint antialias reserved }
         TouchupFilter { id }
         TouchupFilterNode {
@@ -194,7 +195,7 @@ fn rust_structs() -> Vec<Struct> {
         TouchupView { id }
         TouchupViewInfo { width height background transform }
         TouchupViewOptions { size background transform }
-        TouchupVulkanAccess { size image old_layout new_layout waits wait_count signals signal_count }
+        TouchupVulkanAccess { size image old_layout new_layout waits wait_count signals signal_count unclipped reserved }
         TouchupVulkanDevice {
             size instance physical_device device queue_family queue_index extensions extension_count
             get_instance_proc_addr lock_queue unlock_queue user_data

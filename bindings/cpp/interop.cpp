@@ -40,3 +40,11 @@ TEST(an_exported_target_gives_a_file_descriptor) {
     CHECK(memory.bytes >= 4 * width * height && fcntl(memory.fd, F_GETFD) != -1);
     close(memory.fd);
 }
+
+TEST(an_exported_target_is_handed_over_only_with_semaphores) {
+    FAILS(InvalidArgument, "exported kind", OK(renderer.target(width, height)).export_semaphores());
+    if (backend == Backend::Cpu) return;
+    const Target target = OK(renderer.target(width, height, {TargetKind::Exported}));
+    FAILS(InvalidArgument, "no semaphores", target.hand_over());
+    FAILS(InvalidArgument, "not handed over", target.take_back());
+}

@@ -99,6 +99,12 @@ TEST(the_version_is_the_headers) {
     CHECK(version() == TOUCHUP_VERSION && version_string().find(std::to_string(TOUCHUP_VERSION_MAJOR) + ".") == 0);
 }
 
+TEST(a_renderer_works_on_after_its_threads_are_stopped) {
+    Canvas canvas = OK(renderer.canvas(width, height));
+    OK(stop_idle_threads());
+    OK(canvas.render());
+}
+
 #if __has_builtin(__builtin_clear_padding)
 template <class C> static bool are_same(C wrapped, C initialised) {
     __builtin_clear_padding(&wrapped);

@@ -21,6 +21,11 @@ inline std::string_view version_string() noexcept {
     return touchup_version_string();
 }
 
+// Ends every renderer's idle worker threads, as before a fork. They start again when they are needed.
+inline Result<> stop_idle_threads() {
+    return touchup_threads_stop_idle();
+}
+
 // For `limit`.
 inline std::vector<std::string> limit_names() {
     std::vector<std::string> names;

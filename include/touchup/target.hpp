@@ -63,6 +63,7 @@ struct TargetInfo {
 };
 
 using Export = TouchupExport;
+using ExportedSemaphores = TouchupExportedSemaphores;
 
 // A target that something else owns: a Target, or a canvas.
 class TargetRef : public Ref<TouchupTarget> {
@@ -115,6 +116,21 @@ class TargetRef : public Ref<TouchupTarget> {
     // The memory of an exported target. The caller imports its file descriptor or closes it.
     Result<Export> export_memory() const {
         return detail::report<Export>(touchup_target_export, handle_);
+    }
+
+    // The semaphores of an exported target. The caller imports each file descriptor or closes it.
+    Result<ExportedSemaphores> export_semaphores() const {
+        return detail::report<ExportedSemaphores>(touchup_target_export_semaphores, handle_);
+    }
+
+    // Signals `ready`, for OpenGL to wait on. Renders are refused until take_back.
+    Result<> hand_over() const {
+        return touchup_target_hand_over(handle_);
+    }
+
+    // Has the GPU wait for `done`, which OpenGL must have signalled and flushed.
+    Result<> take_back() const {
+        return touchup_target_take_back(handle_);
     }
 
     Result<std::vector<std::uint8_t>> encode_png() const {

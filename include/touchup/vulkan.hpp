@@ -45,7 +45,7 @@ struct VulkanSemaphore : TouchupVulkanSemaphore {
         : TouchupVulkanSemaphore{detail::vulkan_number(counter), count, 1, 0} {}
 };
 
-// Lends a VkImage for the commands of one call. The arrays must last until that call.
+// Lends a VkImage for the commands of one call. The arrays must last until that call. See touchup.h for `unclipped`.
 struct VulkanAccess : TouchupVulkanAccess {
     template <class Image>
     VulkanAccess(Image lent, std::uint32_t from_layout, std::uint32_t to_layout,

@@ -41,6 +41,7 @@ pub struct VulkanAccess {
     pub(super) layouts: [ImageLayout; 2],
     pub(super) waits: Vec<VulkanSemaphore>,
     pub(super) signals: Vec<VulkanSemaphore>,
+    is_unclipped: bool,
 }
 
 impl VulkanAccess {
@@ -58,7 +59,13 @@ impl VulkanAccess {
         waits: Vec<VulkanSemaphore>,
         signals: Vec<VulkanSemaphore>,
     ) -> Self {
-        Self { image, layouts, waits, signals }
+        Self { image, layouts, waits, signals, is_unclipped: false }
+    }
+
+    /// Says that the image's swapchain was made without `clipped`, so that it keeps its pixels when it is presented.
+    /// Otherwise an image that is lent or left in a layout for presenting gets a canvas's whole picture.
+    pub fn unclipped(self) -> Self {
+        Self { is_unclipped: true, ..self }
     }
 
     /// Checks the handles and the layouts. `name` is the argument's name, for error messages.
@@ -72,6 +79,11 @@ impl VulkanAccess {
             InvalidArgument,
             "{name}.new_layout is {new:?}; it must be one that holds colours"
         );
+        ensure!(
+            old != ImageLayout::SHARED_PRESENT_KHR || new == old,
+            InvalidArgument,
+            "{name}.new_layout is {new:?}; an image must stay in {old:?}"
+        );
         for (list, semaphores) in [("waits", &self.waits), ("signals", &self.signals)] {
             if let Some(index) = semaphores.iter().position(|it| it.semaphore.is_null()) {
                 return Err(error!(InvalidArgument, "{name}.{list}[{index}].semaphore is null"));
@@ -84,9 +96,12 @@ impl VulkanAccess {
         self.image
     }
 
-    /// Whether the image keeps its earlier pixels, which it does not if it is lent in the undefined layout.
+    /// Whether the image keeps its earlier pixels. The undefined layout discards them, and a swapchain that clips
+    /// loses those that another window hides.
     pub(crate) fn keeps_pixels(&self) -> bool {
-        self.layouts[0] != ImageLayout::UNDEFINED
+        let for_presenting = [ImageLayout::PRESENT_SRC_KHR, ImageLayout::SHARED_PRESENT_KHR];
+        let is_presented = self.layouts.iter().any(|layout| for_presenting.contains(layout));
+        self.layouts[0] != ImageLayout::UNDEFINED && (self.is_unclipped || !is_presented)
     }
 }
 

@@ -45,8 +45,10 @@ impl VulkanDevice {
     /// What the queue's family must offer.
     pub const QUEUE_FLAGS: vk::QueueFlags =
         vk::QueueFlags::from_raw(vk::QueueFlags::GRAPHICS.as_raw() | vk::QueueFlags::COMPUTE.as_raw());
-    /// The device extensions that Touchup uses if they are enabled. Only exported targets need one.
-    pub const EXTENSIONS: [&'static CStr; 1] = [ash::khr::external_memory_fd::NAME];
+    /// The device extensions that Touchup uses if they are enabled. Only exported targets need them: the first for
+    /// their memory, and the second for their semaphores.
+    pub const EXTENSIONS: [&'static CStr; 2] =
+        [ash::khr::external_memory_fd::NAME, ash::khr::external_semaphore_fd::NAME];
 
     /// Names a queue by its family and its index there. `extensions` are those enabled on the device.
     ///

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ash::khr::external_memory_fd;
 use ash::vk::{self, ExternalMemoryHandleTypeFlags as HandleType, ImageLayout, ImageUsageFlags as Usage};
 
-use super::{Handover, Vulkan, VulkanAccess};
+use super::{Handover, Turns, Vulkan, VulkanAccess};
 use crate::base::error::{Error, Result, ensure, error};
 use crate::geometry::Rect;
 use crate::gpu::{Counted, Device, Mirror, Painter};
@@ -48,7 +48,7 @@ impl Drop for Allocation {
     }
 }
 
-fn failed(cause: vk::Result) -> Error {
+pub(super) fn failed(cause: vk::Result) -> Error {
     match cause {
         vk::Result::ERROR_OUT_OF_DEVICE_MEMORY | vk::Result::ERROR_OUT_OF_HOST_MEMORY => {
             error!(OutOfMemory, "the GPU has no memory for an exported target")
@@ -69,14 +69,18 @@ impl Allocation {
             hal.ok_or_else(|| error!(Unsupported, "an exported target needs VK_KHR_external_memory_fd"))?;
         let instance = hal.shared_instance().raw_instance();
         let physical = hal.raw_physical_device();
-        // OpenGL assumes the memory layout of an image that was made for every usage.
+        // OpenGL assumes the memory layout of an image that can be viewed in other formats, and that has every usage
+        // which its format supports: issues 13 and 17 of EXT_external_objects. Vulkan requires these of this format.
+        let flags = vk::ImageCreateFlags::MUTABLE_FORMAT;
         let usage = Usage::TRANSFER_SRC
             | Usage::TRANSFER_DST
             | Usage::SAMPLED
             | Usage::STORAGE
-            | Usage::COLOR_ATTACHMENT;
+            | Usage::COLOR_ATTACHMENT
+            | Usage::INPUT_ATTACHMENT;
         let mut external = vk::ExternalMemoryImageCreateInfo::default().handle_types(HandleType::OPAQUE_FD);
         let image = vk::ImageCreateInfo::default()
+            .flags(flags)
             .image_type(vk::ImageType::TYPE_2D)
             .format(FORMAT)
             .extent(vk::Extent3D { width: size.width(), height: size.height(), depth: 1 })
@@ -92,7 +96,7 @@ impl Allocation {
             let question = vk::PhysicalDeviceImageFormatInfo2::default().format(FORMAT).ty(image.image_type);
             let mut answer = vk::ExternalImageFormatProperties::default();
             let answers = &mut vk::ImageFormatProperties2::default().push_next(&mut answer);
-            let question = &question.usage(usage).push_next(&mut handle);
+            let question = &question.flags(flags).usage(usage).push_next(&mut handle);
             instance
                 .get_physical_device_image_format_properties2(physical, question, answers)
                 .map_err(failed)?;
@@ -138,13 +142,17 @@ impl Allocation {
 }
 
 /// An image that OpenGL can import. Between frames it belongs to the importer, in the general layout.
-pub(crate) struct ExportedImage(Arc<Counted<Allocation>>);
+pub(crate) struct ExportedImage {
+    allocation: Arc<Counted<Allocation>>,
+    pub turns: Turns,
+}
 
 impl ExportedImage {
     /// Creates an image that starts with the mirror's pixels.
     pub fn new(painter: &mut Painter, mirror: &Arc<Mirror>) -> Result<Self> {
         let allocation = Allocation::new(painter.device(), mirror.size)?;
-        let image = Self(Arc::new(painter.count_foreign(mirror.size, allocation.bytes, allocation)?));
+        let allocation = Arc::new(painter.count_foreign(mirror.size, allocation.bytes, allocation)?);
+        let image = Self { allocation, turns: Turns::default() };
         let mut handover = image.handover(ImageLayout::UNDEFINED, mirror);
         let device = painter.device();
         handover.copy(device, super::Copy::ToImage, &[mirror.size]);
@@ -158,13 +166,15 @@ impl ExportedImage {
 
     fn handover(&self, layout: ImageLayout, mirror: &Arc<Mirror>) -> Handover {
         // SAFETY: the image was made for this mirror, and the handover keeps it alive.
-        let access =
-            unsafe { VulkanAccess::new(self.0.image, [layout, ImageLayout::GENERAL], vec![], vec![]) };
-        Handover::new(access, Arc::clone(mirror)).shared(Arc::clone(&self.0) as _)
+        let access = unsafe {
+            VulkanAccess::new(self.allocation.image, [layout, ImageLayout::GENERAL], vec![], vec![])
+        };
+        Handover::new(access, Arc::clone(mirror)).shared(Arc::clone(&self.allocation) as _)
     }
 
     pub fn export(&self) -> Result<Export> {
-        let Allocation { memory, bytes, ids: [device_uuid, driver_uuid], ref exporter, .. } = **self.0;
+        let Allocation { memory, bytes, ids: [device_uuid, driver_uuid], ref exporter, .. } =
+            **self.allocation;
         let request = vk::MemoryGetFdInfoKHR::default().memory(memory).handle_type(HandleType::OPAQUE_FD);
         // SAFETY: the memory was allocated to be exported so.
         let fd = unsafe { exporter.get_memory_fd(&request) }.map_err(failed)?;

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use ash::vk::{self, AccessFlags, ImageLayout, PipelineStageFlags};
 use wgpu::CommandBuffer;
 
-use super::{Vulkan, VulkanAccess};
+use super::{Vulkan, VulkanAccess, VulkanSemaphore};
 use crate::base::error::Result;
 use crate::geometry::Rect;
 use crate::gpu::{Device, Mirror};
@@ -75,6 +75,8 @@ impl Handover {
         // On a lost device the buffer is already destroyed. The submission reports the loss.
         let Some(buffer) = buffer else { return };
         let layout = match direction {
+            // A shared presentable image must be in this layout for every use.
+            _ if self.access.layouts[1] == ImageLayout::SHARED_PRESENT_KHR => ImageLayout::SHARED_PRESENT_KHR,
             Copy::ToMirror => ImageLayout::TRANSFER_SRC_OPTIMAL,
             Copy::ToImage => ImageLayout::TRANSFER_DST_OPTIMAL,
         };
@@ -144,27 +146,40 @@ impl Handover {
     }
 
     fn submit(&mut self, device: &Device, signals: bool, ends_frame: bool) -> Result<u64> {
-        // SAFETY: nothing is destroyed. The caller has the painter, so no other submission takes the semaphores.
-        let queue = unsafe { device.queue().as_hal::<Vulkan>() }.expect(IS_VULKAN);
         let waits = std::mem::take(&mut self.access.waits);
         let signals = if signals { &self.access.signals[..] } else { &[] };
-        for it in &waits {
-            queue.add_wait_semaphore(it.semaphore, it.value, PipelineStageFlags::ALL_COMMANDS)
-        }
-        for it in signals.iter() {
-            queue.add_signal_semaphore(it.semaphore, it.value);
-        }
         let used = (Arc::clone(&self.mirror), self.shared.clone());
-        let id = device.submit_unstaged(self.commands.drain(..), used, ends_frame);
-        // A failed submission must not leave its semaphores to the next one.
-        for wait in waits {
-            queue.remove_wait_semaphore(wait.semaphore);
-        }
-        for signal in signals {
-            queue.remove_signal_semaphore(signal.semaphore);
-        }
-        id
+        with_semaphores(device, &waits, signals, || {
+            device.submit_unstaged(self.commands.drain(..), used, ends_frame)
+        })
     }
+}
+
+/// Has the submission that `submit` makes wait for and signal semaphores. The caller must have the painter, so that
+/// no other submission takes them.
+pub(super) fn with_semaphores(
+    device: &Device,
+    waits: &[VulkanSemaphore],
+    signals: &[VulkanSemaphore],
+    submit: impl FnOnce() -> Result<u64>,
+) -> Result<u64> {
+    // SAFETY: nothing is destroyed.
+    let queue = unsafe { device.queue().as_hal::<Vulkan>() }.expect(IS_VULKAN);
+    for wait in waits {
+        queue.add_wait_semaphore(wait.semaphore, wait.value, PipelineStageFlags::ALL_COMMANDS)
+    }
+    for signal in signals {
+        queue.add_signal_semaphore(signal.semaphore, signal.value);
+    }
+    let id = submit();
+    // A failed submission must not leave its semaphores to the next one.
+    for wait in waits {
+        queue.remove_wait_semaphore(wait.semaphore);
+    }
+    for signal in signals {
+        queue.remove_signal_semaphore(signal.semaphore);
+    }
+    id
 }
 
 /// Orders all earlier commands before all later ones.

@@ -3,8 +3,8 @@
 //!
 //! `adoption` borrows the host's device. `access` describes an image that the host lends for one call, and `handover`
 //! copies between that image and its mirror, the buffer that Touchup's shaders work on. `export` makes an image that
-//! OpenGL can import, and fills it through a handover too. `textures` does for wgpu what the first
-//! three do for Vulkan. `window` shows a mirror in a swapchain. `fontconfig`
+//! OpenGL can import, and fills it through a handover too. `turns` passes that image to OpenGL and back.
+//! `textures` does for wgpu what the first three do for Vulkan. `window` shows a mirror in a swapchain. `fontconfig`
 //! stands apart: it applies the system's rules for font families.
 
 mod access;
@@ -14,6 +14,7 @@ mod export;
 pub(crate) mod fontconfig;
 mod handover;
 mod textures;
+mod turns;
 mod window;
 
 pub(crate) use self::access::encoding;
@@ -24,6 +25,8 @@ pub(crate) use self::export::ExportedImage;
 pub(crate) use self::handover::{Copy, Handover};
 pub use self::textures::WgpuDevice;
 pub(crate) use self::textures::{check_texture, copy_texture, texture_encoding};
+pub use self::turns::ExportedSemaphores;
+pub(crate) use self::turns::Turns;
 pub(crate) use self::window::{Acquired, Swapchain};
 pub use self::window::{PresentMode, Window};
 

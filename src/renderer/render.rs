@@ -114,6 +114,7 @@ impl<'a> Render<'a> {
             InvalidArgument,
             "target's memory went with its device; export it again"
         );
+        target.storage.turns().map_or(Ok(()), |turns| turns.check_own())?;
         let rows = target.check_pixels(self.options.pixels.take(), self.options.age)?;
         target.check_access(self.options.vulkan.as_ref())?;
         target.check_texture(self.options.texture)?;

@@ -9,8 +9,10 @@ use crate::base::error::{Result, ensure, error, try_vec};
 use crate::base::file::write_file;
 use crate::base::pixels::{AlphaMode, BYTES_PER_PIXEL, PixelFormat, Pixels, make_straight};
 use crate::export::png::encode_png;
+use crate::frame::HAS_GPU;
 use crate::geometry::Rect;
-use crate::interop::{Export, PresentMode, Swapchain};
+use crate::gpu::Device;
+use crate::interop::{Export, ExportedSemaphores, PresentMode, Swapchain, Turns};
 use crate::target::TargetState;
 use crate::target::options::{TargetKind, TargetOptions};
 use crate::target::outlet::Kind;
@@ -175,5 +177,32 @@ impl Target {
             _ => Err(error!(InvalidArgument, "target is not of the exported kind")),
         };
         export.inspect(|_| state.storage.awaits_export = false)
+    }
+
+    /// New file descriptors for the two semaphores of a [`TargetKind::Exported`] target.
+    pub fn export_semaphores(&self) -> Result<ExportedSemaphores> {
+        self.with_turns(Turns::export)
+    }
+
+    /// Passes an exported target to OpenGL, in the general layout: signals `ready` once the frames so far are
+    /// complete. It does not wait. Renders into the target are refused until [`Self::take_back`].
+    pub fn hand_over(&self) -> Result<()> {
+        self.with_turns(Turns::hand_over)
+    }
+
+    /// Has the GPU wait for `done` before any later frame. OpenGL must have waited for `ready`, signalled `done` with
+    /// the general layout, and flushed. It does not wait.
+    pub fn take_back(&self) -> Result<()> {
+        self.with_turns(Turns::take_back)
+    }
+
+    fn with_turns<T>(&self, work: impl FnOnce(&mut Turns, &Device) -> Result<T>) -> Result<T> {
+        let mut state = self.attached_state()?;
+        let turns = state.storage.turns();
+        let turns = turns.ok_or_else(|| error!(InvalidArgument, "target is not of the exported kind"))?;
+        let engine = self.0.renderer.0.engine.lock();
+        let device = engine.backends.gpu.as_ref().expect(HAS_GPU).device();
+        device.check_alive()?;
+        work(turns, device)
     }
 }

@@ -13,7 +13,7 @@ use crate::frame::engine::Engine;
 use crate::frame::job::{Submitted, Surface};
 use crate::frame::needs_gpu;
 use crate::frame::overlay::Underlay;
-use crate::interop::{Handover, Loan, Swapchain};
+use crate::interop::{Handover, Loan, Swapchain, Turns};
 use crate::profile::report::{Phase, Report};
 
 /// A target's pixels on the device, and their way to the host.
@@ -69,6 +69,15 @@ impl Storage {
 
     pub fn swapchain(&mut self) -> Option<&mut Option<Swapchain>> {
         if let Kind::Window(swapchain, _) = &mut self.outlet.as_mut()?.kind { Some(swapchain) } else { None }
+    }
+
+    /// Whose turn it is at an exported target.
+    pub fn turns(&mut self) -> Option<&mut Turns> {
+        if let Kind::Exported(image, _) = &mut self.outlet.as_mut()?.kind {
+            Some(&mut image.turns)
+        } else {
+            None
+        }
     }
 
     /// Whether the target is blended over the host's pixels.

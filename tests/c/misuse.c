@@ -195,7 +195,7 @@ static void library(void) {
     CHECK(strcmp(touchup_status_name(TOUCHUP_STATUS_WINDOW_LOST + 1), "unknown status") == 0);
     strcat(misused, "touchup_status_name\n");
     // These take no argument to get wrong.
-    strcat(misused, "touchup_last_error\ntouchup_version\ntouchup_version_string\n");
+    strcat(misused, "touchup_last_error\ntouchup_threads_stop_idle\ntouchup_version\ntouchup_version_string\n");
 }
 
 static void none_was_left_out(void) {

@@ -50,6 +50,8 @@ static void misuse_vulkan_images(void) {
     BAD_ACCESS(with.image = 0, INVALID_ARGUMENT, "access.image");
     BAD_ACCESS(with.old_layout = 0, INVALID_ARGUMENT, "access.old_layout");
     BAD_ACCESS(with.new_layout = UINT32_MAX, INVALID_ARGUMENT, "access.new_layout");
+    BAD_ACCESS(with.old_layout = 1000111000 /* SHARED_PRESENT_KHR */, INVALID_ARGUMENT, "access.new_layout");
+    BAD_ACCESS(with.reserved = 1, INVALID_ARGUMENT, "access.reserved");
     BAD_ACCESS(with.wait_count = 1, NULL_POINTER, "access.waits");
     BAD_ACCESS((with.waits = semaphores, with.wait_count = 1), INVALID_ARGUMENT, "access.waits[0].semaphore");
     BAD_ACCESS((with.signals = semaphores, with.signal_count = 2), INVALID_ARGUMENT, "access.signals.reserved");
@@ -92,4 +94,10 @@ static void misuse_interop(void) {
     misuse_windows();
     BAD_REPORT(touchup_target_export, TouchupTarget, target, "out_export", TouchupExport);
     INVALID("target", touchup_target_export(target, OUT, sizeof(TouchupExport)));
+    BAD_REPORT(touchup_target_export_semaphores, TouchupTarget, target, "out_semaphores", TouchupExportedSemaphores);
+    INVALID("target", touchup_target_export_semaphores(target, OUT, sizeof(TouchupExportedSemaphores)));
+    BAD(TouchupTarget, "target", touchup_target_hand_over(bad));
+    INVALID("target", touchup_target_hand_over(target));
+    BAD(TouchupTarget, "target", touchup_target_take_back(bad));
+    INVALID("target", touchup_target_take_back(target));
 }

@@ -1,4 +1,5 @@
 import itertools
+import os
 import sys
 import threading
 import time
@@ -130,3 +131,48 @@ def test_a_forked_child_raises_and_can_start_again(backend):
         print(canvas.render(full=True).damage_pixels)
     """)
     assert printed.split() == ["0"] * 5 + ["120000"]
+
+
+@pytest.mark.parametrize("backend", ["cpu", "auto"])
+def test_idle_workers_are_gone_at_a_fork_and_come_back(backend: str) -> None:
+    # Python 3.12 warns if the system counts other threads. This counts at the same point, in any version.
+    source = f"""
+        import os, pathlib, warnings, touchup
+        warnings.simplefilter("error")
+
+        def threads():
+            return int(pathlib.Path("/proc/self/stat").read_text().rpartition(")")[2].split()[17])
+
+        os.register_at_fork(after_in_parent=lambda: print(threads()))
+        scene = touchup.Scene()
+        scene.fill_circles([(x, 500) for x in range(1000)], 400, "blue")
+        # The canvas keeps the closed renderer's threads. No GPU has that vendor, so "auto" only looks for one.
+        with touchup.Renderer({backend!r}, threads=4, vendor_id=0xFFFF) as renderer:
+            canvas = renderer.canvas(1000, 1000)
+        canvas.add(scene)
+        for _ in range(20):
+            canvas.render(full=True)
+            print(threads(), flush=True)
+            if os.fork() == 0:
+                os._exit(0)
+            os.wait()
+    """
+    assert run_python(source, env=os.environ | {"OPENBLAS_NUM_THREADS": "1"}).split() == ["4", "1"] * 20
+
+
+@pytest.mark.filterwarnings("ignore:.*multi-threaded:DeprecationWarning")
+def test_a_renderer_works_on_after_a_fork(renderer: touchup.Renderer) -> None:
+    canvas = renderer.canvas(4, 4)
+    canvas.add(recorded("fill_rect", (0, 0, 4, 4), RED))
+    if (child := os.fork()) == 0:
+        os._exit(0)
+    os.waitpid(child, 0)
+    canvas.render()
+    assert tuple(canvas.to_numpy()[0, 0]) == RED
+
+
+@pytest.mark.parametrize("runtime_folder", [{}, {"XDG_RUNTIME_DIR": "relative"}])
+def test_a_renderer_prints_nothing_on_a_server(runtime_folder: dict[str, str]) -> None:
+    server = {name: value for name, value in os.environ.items() if not name.startswith(("XDG_RUNTIME", "WAYLAND"))}
+    source = 'import touchup; touchup.Renderer("auto"); touchup.Renderer("gpu").recover()'
+    assert run_python(source, env=server | runtime_folder) == ""

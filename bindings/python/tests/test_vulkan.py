@@ -3,8 +3,10 @@
 import ctypes
 import os
 import struct
+import tempfile
 from ctypes import addressof, byref, c_uint32, c_uint64, c_void_p
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pytest
@@ -38,7 +40,7 @@ class Host:
         functions = VULKAN.vkGetInstanceProcAddr, LIBC.pthread_mutex_lock, LIBC.pthread_mutex_unlock
         addresses = [ctypes.cast(function, c_void_p).value for function in functions]
         handles = self.instance.value, self.physical.value, self.device.value
-        self.description = touchup.VulkanDevice(*handles, 0, 0, needs.extensions, *addresses, addressof(self.mutex))
+        self.description = touchup.VulkanDevice(*handles, 0, 0, needs.extensions[:1], *addresses, addressof(self.mutex))
 
     def create(self, function, info):
         handle = c_uint64()
@@ -132,6 +134,62 @@ def test_after_a_recovery_a_target_must_be_exported_again(host, scene):
         if "llvmpipe" in renderer.device_name:
             assert bytes([1, 2, 3, 255]) * SIDE * SIDE in os.pread(exported.fd, 2 * exported.size, 0)
         os.close(exported.fd)
+
+
+class ExportingDriver:
+    """Stands before the driver, and passes off plain semaphores as exported, which lavapipe lacks."""
+
+    def __init__(self) -> None:
+        self.semaphores: dict[int, int] = {}
+        """By file descriptor."""
+        find = ctypes.CFUNCTYPE(c_void_p, c_void_p, ctypes.c_char_p)
+        self._find_in_instance = find(("vkGetInstanceProcAddr", VULKAN))
+        self._find_in_device = find(("vkGetDeviceProcAddr", VULKAN))
+        words = ctypes.POINTER(c_uint32)
+        self._own: dict[bytes, Any] = {
+            b"vkGetInstanceProcAddr": find(lambda owner, name: self._find(name) or self._find_in_instance(owner, name)),
+            b"vkGetDeviceProcAddr": find(lambda owner, name: self._find(name) or self._find_in_device(owner, name)),
+            b"vkGetPhysicalDeviceExternalSemaphoreProperties": ctypes.CFUNCTYPE(None, *[words] * 3)(self._offer),
+            b"vkCreateSemaphore": ctypes.CFUNCTYPE(ctypes.c_int, *[words] * 4)(self._create),
+            b"vkGetSemaphoreFdKHR": ctypes.CFUNCTYPE(ctypes.c_int, *[words] * 3)(self._export),
+        }
+        self.address = self._find(b"vkGetInstanceProcAddr")
+
+    def _find(self, name: bytes) -> int | None:
+        return ctypes.cast(self._own.get(name), c_void_p).value
+
+    def _offer(self, _physical: Any, _question: Any, answer: Any) -> None:
+        answer[6] = 1  # externalSemaphoreFeatures = EXPORTABLE
+
+    def _create(self, device: Any, _info: Any, _allocator: Any, out: Any) -> int:
+        return int(VULKAN.vkCreateSemaphore(device, c_struct(9, "I", 0), None, out))
+
+    def _export(self, _device: Any, request: Any, out: Any) -> int:
+        with tempfile.TemporaryFile() as file:
+            out[0] = os.dup(file.fileno())
+        self.semaphores[out[0]] = request[4] | request[5] << 32
+        return 0
+
+
+def test_an_exported_target_passes_to_opengl_and_back(host: Host, scene: touchup.Scene) -> None:
+    driver, extensions = ExportingDriver(), touchup.vulkan_requirements().extensions
+    device = replace(host.description, get_instance_proc_addr=driver.address, extensions=extensions)
+    with touchup.Renderer(vulkan=device) as renderer, renderer.exported_target(SIDE, SIDE) as target:
+        exported = target.export_semaphores()
+        ready, done = (c_uint64(driver.semaphores[fd]) for fd in (exported.ready_fd, exported.done_fd))
+        target.hand_over()
+        with pytest.raises(touchup.ArgumentError, match="take it back"):
+            renderer.submit(scene, target)
+        # OpenGL's part.
+        VULKAN.vkGetDeviceQueue(host.device, 0, 0, byref(queue := c_void_p()))
+        all_commands = c_uint32(0x10000)
+        batch = c_struct(4, "IPPIPIP", 1, addressof(ready), addressof(all_commands), 0, 0, 1, addressof(done))
+        assert VULKAN.vkQueueSubmit(queue, 1, batch, c_uint64()) == 0
+        target.take_back()
+        renderer.submit(scene, target, background=(1, 2, 3, 255))
+        assert (target.to_numpy() == (1, 2, 3, 255)).all()
+    for fd in exported:
+        os.close(fd)
 
 
 def test_mistakes_are_named(host, borrowing, scene):

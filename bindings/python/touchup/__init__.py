@@ -61,7 +61,15 @@ from ._font_collection import FontCollection
 from ._frame import Frame
 from ._geometry import Bounds, Rect, Transform, TransformLike
 from ._hits import Hit
-from ._hosts import Export, VulkanAccess, VulkanDevice, VulkanRequirements, Window, vulkan_requirements
+from ._hosts import (
+    Export,
+    ExportedSemaphores,
+    VulkanAccess,
+    VulkanDevice,
+    VulkanRequirements,
+    Window,
+    vulkan_requirements,
+)
 from ._image import Image
 from ._limits import limits
 from ._log import set_log_level
@@ -99,6 +107,7 @@ __all__ = [
     "DeviceLostError",
     "Error",
     "Export",
+    "ExportedSemaphores",
     "Extend",
     "FileError",
     "FillRule",

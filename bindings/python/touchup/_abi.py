@@ -421,10 +421,12 @@ class TouchupVulkanAccess(ctypes.Structure):
         ('wait_count', ctypes.c_size_t),
         ('signals', ctypes.c_void_p),
         ('signal_count', ctypes.c_size_t),
+        ('unclipped', ctypes.c_uint32),
+        ('reserved', ctypes.c_uint32),
     )
 
 
-_vulkan_access = TouchupVulkanAccess(ctypes.sizeof(TouchupVulkanAccess), 0, 1, 1, None, 0, None, 0,)
+_vulkan_access = TouchupVulkanAccess(ctypes.sizeof(TouchupVulkanAccess), 0, 1, 1, None, 0, None, 0, 0, 0,)
 
 
 def vulkan_access() -> TouchupVulkanAccess:
@@ -783,6 +785,14 @@ class TouchupExport(ctypes.Structure):
         ('bytes', ctypes.c_uint64),
         ('device_uuid', ctypes.c_uint8 * 16),
         ('driver_uuid', ctypes.c_uint8 * 16),
+    )
+
+
+class TouchupExportedSemaphores(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('ready_fd', ctypes.c_int32),
+        ('done_fd', ctypes.c_int32),
     )
 
 
@@ -1415,6 +1425,7 @@ touchup_stage_name = infallible('touchup_stage_name', ctypes.c_char_p, [ctypes.c
 touchup_renderer_set_route = checked('touchup_renderer_set_route', [TouchupRenderer, ctypes.c_char_p, ctypes.c_uint32])
 touchup_renderer_get_route = checked('touchup_renderer_get_route', [TouchupRenderer, ctypes.c_char_p, ctypes.c_void_p])
 touchup_renderer_trim = checked('touchup_renderer_trim', [TouchupRenderer])
+touchup_threads_stop_idle = checked('touchup_threads_stop_idle', [])
 touchup_renderer_poll_timing = checked('touchup_renderer_poll_timing', [TouchupRenderer, ctypes.c_uint64, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_size_t])
 touchup_renderer_encode_trace = checked('touchup_renderer_encode_trace', [TouchupRenderer, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
 touchup_renderer_save_trace = checked('touchup_renderer_save_trace', [TouchupRenderer, ctypes.c_char_p])
@@ -1485,6 +1496,9 @@ touchup_target_create_window = checked('touchup_target_create_window', [TouchupR
 touchup_target_resize_window = checked('touchup_target_resize_window', [TouchupTarget, ctypes.c_uint32, ctypes.c_uint32])
 touchup_target_set_present_mode = checked('touchup_target_set_present_mode', [TouchupTarget, ctypes.c_uint32])
 touchup_target_export = checked('touchup_target_export', [TouchupTarget, ctypes.c_void_p, ctypes.c_size_t])
+touchup_target_export_semaphores = checked('touchup_target_export_semaphores', [TouchupTarget, ctypes.c_void_p, ctypes.c_size_t])
+touchup_target_hand_over = checked('touchup_target_hand_over', [TouchupTarget])
+touchup_target_take_back = checked('touchup_target_take_back', [TouchupTarget])
 touchup_color_parse = checked('touchup_color_parse', [ctypes.c_char_p, ctypes.c_size_t, ctypes.c_void_p])
 touchup_path_create = checked('touchup_path_create', [ctypes.c_void_p, ctypes.c_void_p])
 touchup_path_create_svg = checked('touchup_path_create_svg', [ctypes.c_char_p, ctypes.c_void_p])

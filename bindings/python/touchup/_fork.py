@@ -1,6 +1,7 @@
-"""Makes `fork` wait until no other thread is inside the library.
+"""Makes `fork` wait until no other thread is inside the library, and ends the library's idle threads.
 
-A child has only the thread that forked, so a lock that another held would never be released there.
+A child has only the thread that forked, so a lock that another held would never be released there. Python warns of
+that from 3.12 on, whenever the process has other threads.
 """
 
 import ctypes
@@ -47,9 +48,13 @@ def skip_inherited_exit_handlers() -> None:
 
 
 def _before() -> None:
+    # Not at the top, since the declarations import this module.
+    from . import _abi as abi
+
     forkers.append(get_ident())
     while set(callers) - set(forkers):
         time.sleep(_POLL_SECONDS)
+    abi.touchup_threads_stop_idle()
 
 
 def _after_in_child() -> None:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from . import _abi as abi
 from ._abi import WindowSystem
 from ._errors import wrong_type
-from ._values import choice, unsigned, utf8, without_nul
+from ._values import choice, flag, unsigned, utf8, without_nul
 
 _LAYOUT_GENERAL = 1
 
@@ -24,7 +24,7 @@ class VulkanRequirements(NamedTuple):
     queue_flags: int
     """The VkQueueFlags that the queue's family must have."""
     extensions: tuple[str, ...]
-    """Device extensions to enable where the device has them. Only exported targets need one."""
+    """Device extensions to enable where the device has them. Only exported targets need them."""
 
 
 def vulkan_requirements() -> VulkanRequirements:
@@ -61,6 +61,9 @@ class VulkanAccess:
 
     The GPU waits on `waits` before it touches the image, and signals `signals` after. Each is a binary semaphore, or
     a pair of a timeline semaphore and its value.
+
+    An image in a layout for presenting gets a canvas's whole picture, unless `unclipped` says that its swapchain was
+    made without `clipped`.
     """
 
     image: int
@@ -68,6 +71,7 @@ class VulkanAccess:
     new_layout: int = _LAYOUT_GENERAL
     waits: Sequence[int | tuple[int, int]] = ()
     signals: Sequence[int | tuple[int, int]] = ()
+    unclipped: bool = False
 
 
 @dataclass(frozen=True)
@@ -95,6 +99,15 @@ class Export(NamedTuple):
     """Must equal GL_DEVICE_UUID_EXT."""
     driver_uuid: bytes
     """Must equal GL_DRIVER_UUID_EXT."""
+
+
+class ExportedSemaphores(NamedTuple):
+    """Opaque file descriptors for GL_EXT_semaphore_fd. Import each or close it."""
+
+    ready_fd: int
+    """`Target.hand_over` signals this one, and OpenGL waits for it."""
+    done_fd: int
+    """OpenGL signals this one, and `Target.take_back` waits for it."""
 
 
 def _pointer(value: Any) -> ctypes.c_void_p:
@@ -125,6 +138,7 @@ def c_access(access: VulkanAccess, name: str) -> ctypes.c_void_p:
     raw.new_layout = unsigned(access.new_layout, f"{name}.new_layout")
     raw.waits, raw.wait_count = _semaphores(access.waits, f"{name}.waits")
     raw.signals, raw.signal_count = _semaphores(access.signals, f"{name}.signals")
+    raw.unclipped = flag(access.unclipped, f"{name}.unclipped")
     return _pointer(raw)
 
 

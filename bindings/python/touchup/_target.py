@@ -8,7 +8,7 @@ from . import _abi as abi
 from ._abi import AlphaMode, OutputTransform, PixelFormat, PresentMode
 from ._errors import ArgumentTypeError
 from ._geometry import address, pixel_rects
-from ._hosts import Export
+from ._hosts import Export, ExportedSemaphores
 from ._picture import Mirror, Picture
 from ._pixels import Pixels, c_pixels
 from ._values import choice, unsigned
@@ -70,6 +70,19 @@ class Target(Picture):
         """The memory of a target from `Renderer.exported_target`, with a new file descriptor."""
         raw = self._report(abi.touchup_target_export, abi.TouchupExport())
         return Export(raw.fd, raw.bytes, bytes(raw.device_uuid), bytes(raw.driver_uuid))
+
+    def export_semaphores(self) -> ExportedSemaphores:
+        """The semaphores of an exported target, with new file descriptors. Some drivers raise `UnsupportedError`."""
+        raw = self._report(abi.touchup_target_export_semaphores, abi.TouchupExportedSemaphores())
+        return ExportedSemaphores(raw.ready_fd, raw.done_fd)
+
+    def hand_over(self) -> None:
+        """Signal `ready` once the frames so far are complete. Renders into the target raise until `take_back`."""
+        abi.touchup_target_hand_over(self._handle())
+
+    def take_back(self) -> None:
+        """Have the GPU wait for `done`, which OpenGL must have signalled, in the general layout, and flushed."""
+        abi.touchup_target_take_back(self._handle())
 
 
 def target_options(

@@ -15,10 +15,11 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicPtr, AtomicUsize};
-use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
+
+use super::thread::Thread;
 
 /// Within a frame, a thread spins this long for more work or for another thread, before it sleeps.
 const SPIN: Duration = Duration::from_micros(400);
@@ -27,7 +28,8 @@ type Task<'a> = &'a (dyn Fn() + Sync);
 
 pub(super) struct Crew {
     shared: Arc<Shared>,
-    threads: Vec<JoinHandle<()>>,
+    /// How many threads it starts.
+    size: usize,
     /// Held by the caller whose task is published. Any other caller meanwhile works alone.
     caller: Mutex<()>,
 }
@@ -49,6 +51,9 @@ struct Shared {
 
 #[derive(Default)]
 struct Roster {
+    threads: Vec<Thread>,
+    /// True from the start of the threads until they have all ended.
+    is_started: bool,
     /// The number of threads that are awake or being woken.
     awake: usize,
     /// Wake-ups that have been sent, and that no thread has received yet.
@@ -61,18 +66,40 @@ struct Roster {
 }
 
 impl Crew {
-    /// Starts `count` threads, or fewer if the system refuses some.
-    pub fn start(count: usize) -> Self {
-        let shared = Arc::<Shared>::default();
+    /// Its threads start when it is first roused.
+    pub fn new(size: usize) -> Self {
+        Self { shared: Arc::default(), size, caller: Mutex::default() }
+    }
+
+    /// Starts the threads, or fewer if the system refuses some.
+    fn start(&self, state: &mut Roster) {
         let spawn = |index| {
-            let named = std::thread::Builder::new().name(format!("touchup-{index}"));
-            let shared = shared.clone();
-            named
-                .spawn(move || shared.serve())
+            let shared = self.shared.clone();
+            Thread::spawn(format!("touchup-{index}"), move || shared.serve())
                 .inspect_err(|cause| log::warn!("a thread is missing: {cause}"))
                 .ok()
         };
-        Self { threads: (0..count).map_while(spawn).collect(), shared, caller: Mutex::default() }
+        state.threads = (0..self.size).map_while(spawn).collect();
+        state.is_started = true;
+    }
+
+    /// Ends the threads, unless they have a task. The next [`Self::rouse`] starts new ones.
+    pub fn stop_if_idle(&self) {
+        if let Some(_caller) = self.caller.try_lock() {
+            self.stop(Thread::join_until_unlisted);
+        }
+    }
+
+    fn stop(&self, join: fn(Thread)) {
+        self.rest();
+        let mut state = self.shared.state.lock();
+        let threads = std::mem::take(&mut state.threads);
+        state.is_closing = true;
+        // Until they have ended, a caller must not start others, which would see `is_closing` too.
+        state.is_started = true;
+        self.shared.woken.notify_all();
+        MutexGuard::unlocked(&mut state, || threads.into_iter().for_each(join));
+        *state = Roster::default();
     }
 
     /// Runs `own` on this thread, while up to `helpers` threads each run `task`. It may be that none does, so `own`
@@ -101,10 +128,13 @@ impl Crew {
     }
 
     pub fn rouse(&self, helpers: usize) {
-        self.shared.wanted.fetch_max(helpers.min(self.threads.len()), Relaxed);
         self.shared.calls.fetch_add(1, Relaxed);
         let mut state = super::lock_eagerly(&self.shared.state);
-        state.wakes_left = self.threads.len();
+        if !state.is_started {
+            self.start(&mut state);
+        }
+        self.shared.wanted.fetch_max(helpers.min(state.threads.len()), Relaxed);
+        state.wakes_left = state.threads.len();
         // Sending a wake-up takes time too, so the caller wakes one thread, which wakes the others.
         self.shared.wake(state, 1);
     }
@@ -179,13 +209,8 @@ impl Shared {
 
 impl Drop for Crew {
     fn drop(&mut self) {
-        self.rest();
-        self.shared.state.lock().is_closing = true;
-        self.shared.woken.notify_all();
         // Joined, so that the host may unload the library.
-        for thread in self.threads.drain(..) {
-            drop(thread.join());
-        }
+        self.stop(Thread::join);
     }
 }
 
@@ -196,9 +221,10 @@ mod tests {
     #[test]
     fn threads_that_share_one_core_do_not_wake_each_other_for_ever() {
         // The test's thread acts as both workers: each wakes only after the other has gone back to sleep.
-        let threads = (0..2).map(|_| std::thread::spawn(|| ())).collect();
-        let crew = Crew { shared: Arc::default(), threads, caller: Mutex::default() };
+        let threads = (0..2).map(|_| Thread::spawn(String::new(), || ()).unwrap()).collect();
+        let crew = Crew::new(2);
         let shared = &crew.shared;
+        *shared.state.lock() = Roster { threads, is_started: true, ..Roster::default() };
         crew.rouse(2);
         let run_once = |_: &u32| {
             let mut state = shared.state.lock();

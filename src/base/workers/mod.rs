@@ -1,18 +1,22 @@
 //! A renderer's threads. They start when first needed, sleep between frames, and end with the renderer.
 //!
 //! This file shares the items of a loop among threads. `crew.rs` owns the threads, and wakes and parks them.
+//! `thread.rs` is one of them. `idle.rs` ends those of every renderer, for a host that is about to fork.
 
 mod crew;
+mod idle;
+mod thread;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use parking_lot::{Mutex, MutexGuard};
 
 use self::crew::Crew;
+pub use self::idle::stop_idle_threads;
 
 pub(crate) struct Workers {
     count: usize,
-    crew: OnceLock<Crew>,
+    crew: OnceLock<Arc<Crew>>,
 }
 
 impl Workers {
@@ -84,7 +88,8 @@ impl Workers {
     }
 
     fn crew_for(&self, threads: usize) -> Option<&Crew> {
-        (threads.min(self.count) > 1).then(|| self.crew.get_or_init(|| Crew::start(self.count - 1)))
+        (threads.min(self.count) > 1)
+            .then(|| &**self.crew.get_or_init(|| idle::listed(Crew::new(self.count - 1))))
     }
 }
 
@@ -130,6 +135,25 @@ mod tests {
                 });
             }
         });
+    }
+
+    #[test]
+    fn threads_that_are_stopped_at_any_time_lose_no_item_and_all_start_again() {
+        let workers = Workers::new(3);
+        workers.rouse(3);
+        let crew = workers.crew.get().unwrap();
+        std::thread::scope(|scope| {
+            let stopper = scope.spawn(|| (0..200).for_each(|_| crew.stop_if_idle()));
+            while !stopper.is_finished() {
+                let mut sums = Vec::<u64>::new();
+                workers.rouse(3);
+                workers.for_each(3, &mut sums, 1..=100, |sum, item| *sum += item);
+                assert_eq!(sums.iter().sum::<u64>(), 5050);
+            }
+        });
+        crew.stop_if_idle();
+        let all_there = Barrier::new(3);
+        workers.for_each(3, &mut Vec::new(), 0..3, |(): &mut (), _| _ = all_there.wait());
     }
 
     #[test]

@@ -2,7 +2,8 @@
 //!
 //! - A renderer: `renderer.rs`, with `tuning.rs`, `pacing.rs` and `recovery.rs`.
 //! - What is drawn: `canvas.rs`, with `chunk.rs` and `view.rs`.
-//! - Where it is drawn: `target.rs`, with `vulkan.rs` and `window.rs`. `frame.rs` has a render's options and result.
+//! - Where it is drawn: `target.rs`, with `vulkan.rs`, `window.rs` and `turns.rs`. `frame.rs` has a render's options
+//!   and result.
 
 // The header lists functions in this order.
 pub(super) mod renderer;
@@ -27,6 +28,8 @@ pub(super) mod vulkan;
 
 pub(super) mod window;
 
+pub(super) mod turns;
+
 pub use canvas::*;
 pub use chunk::*;
 pub use frame::*;
@@ -35,6 +38,7 @@ pub use recovery::*;
 pub use renderer::*;
 pub use target::*;
 pub use tuning::*;
+pub use turns::*;
 pub use view::*;
 pub use vulkan::*;
 pub use window::*;

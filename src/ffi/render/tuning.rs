@@ -93,6 +93,19 @@ pub extern "C" fn touchup_renderer_trim(renderer: TouchupRenderer) -> TouchupSta
     guard(|| Ok(renderer.get("renderer")?.trim()?))
 }
 
+/// Ends the worker threads of every renderer that has no work for them, and waits until they are gone.
+/// Each renderer starts new ones when it needs them.
+///
+/// It is for a host that must have only one thread when it forks. A GPU's driver has threads of its own,
+/// which stay.
+#[unsafe(no_mangle)]
+pub extern "C" fn touchup_threads_stop_idle() -> TouchupStatus {
+    guard(|| {
+        crate::stop_idle_threads();
+        Ok(())
+    })
+}
+
 /// Collects the timing of one of the newest 1,024 profiled frames, without waiting. While the frame
 /// is in flight, `*out_ready` is false and `*out_timing` is left alone. `out_size` is
 /// `sizeof *out_timing`.

@@ -26,7 +26,7 @@ pub struct TouchupVulkanRequirements {
     pub api_version: u32,
     /// The VkQueueFlags that the queue's family must have.
     pub queue_flags: u32,
-    /// Device extensions to enable where the device has them. Only exported targets need one. They
+    /// Device extensions to enable where the device has them. Only exported targets need them. They
     /// are static strings.
     pub extensions: *const *const c_char,
     /// How many.
@@ -114,7 +114,7 @@ pub struct TouchupVulkanAccess {
     pub image: u64,
     /// The VkImageLayout that it is in. UNDEFINED discards its pixels. Default: GENERAL.
     pub old_layout: u32,
-    /// The VkImageLayout to leave it in. Default: GENERAL.
+    /// The VkImageLayout to leave it in. SHARED_PRESENT_KHR cannot be left for another. Default: GENERAL.
     pub new_layout: u32,
     /// The GPU waits on these before it touches the image. Default: none.
     pub waits: *const TouchupVulkanSemaphore,
@@ -124,6 +124,11 @@ pub struct TouchupVulkanAccess {
     pub signals: *const TouchupVulkanSemaphore,
     /// How many.
     pub signal_count: usize,
+    /// 1 if the image's swapchain was made without `clipped`, and so keeps its pixels. Default: 0, with
+    /// which an image that is lent or left in a layout for presenting gets a canvas's whole picture.
+    pub unclipped: u32,
+    /// Must be 0.
+    pub reserved: u32,
 }
 growable!(TouchupVulkanAccess, "TOUCHUP_VULKAN_ACCESS_INIT", {
     image: 0,
@@ -133,6 +138,8 @@ growable!(TouchupVulkanAccess, "TOUCHUP_VULKAN_ACCESS_INIT", {
     wait_count: 0,
     signals: ptr::null(),
     signal_count: 0,
+    unclipped: 0,
+    reserved: 0,
 });
 
 struct Callbacks {
@@ -218,6 +225,7 @@ pub(crate) unsafe fn read_access(
 ) -> Outcome<VulkanAccess> {
     // SAFETY: the caller keeps the pointer contract.
     let access = unsafe { read_growable(pointer, argument) }?;
+    check_reserved(access.reserved, argument)?;
     let semaphores = |first, count, list: &str| -> Outcome<Vec<_>> {
         let argument = &format!("{argument}.{list}");
         // SAFETY: the contract covers the pointers inside a struct too.
@@ -233,7 +241,8 @@ pub(crate) unsafe fn read_access(
     let signals = semaphores(access.signals, access.signal_count, "signals")?;
     let layouts = [access.old_layout, access.new_layout].map(|it| vk::ImageLayout::from_raw(it as i32));
     // SAFETY: the struct's comment asks of the host what this asks of its caller.
-    Ok(unsafe { VulkanAccess::new(vk::Image::from_raw(access.image), layouts, waits, signals) })
+    let lent = unsafe { VulkanAccess::new(vk::Image::from_raw(access.image), layouts, waits, signals) };
+    Ok(if access.unclipped == 0 { lent } else { lent.unclipped() })
 }
 
 /// Reports what a device needs for a renderer to borrow it. `out_size` is `sizeof *out_requirements`.
@@ -242,7 +251,8 @@ pub unsafe extern "C" fn touchup_vulkan_get_requirements(
     out_requirements: *mut TouchupVulkanRequirements,
     out_size: usize,
 ) -> TouchupStatus {
-    const NAMES: &[*const c_char; VulkanDevice::EXTENSIONS.len()] = &[VulkanDevice::EXTENSIONS[0].as_ptr()];
+    const NAMES: &[*const c_char; VulkanDevice::EXTENSIONS.len()] =
+        &[VulkanDevice::EXTENSIONS[0].as_ptr(), VulkanDevice::EXTENSIONS[1].as_ptr()];
     guard(|| {
         // SAFETY: the caller keeps the pointer contract.
         unsafe { Out::report(out_requirements, out_size, "out_requirements") }?.write(

@@ -1,6 +1,6 @@
 //! A Vulkan host that enables next to nothing, under the Khronos validation layer.
 
-use std::ffi::{CStr, c_void};
+use std::ffi::{CStr, c_char, c_void};
 use std::sync::Mutex;
 
 use touchup::ash::vk::{self, ImageLayout};
@@ -31,6 +31,15 @@ unsafe extern "system" fn complain(
 impl Host {
     /// With no feature, or with only timeline semaphores.
     pub fn new(has_timelines: bool) -> Self {
+        Self::open(has_timelines, &[])
+    }
+
+    /// With the extension that exports memory.
+    pub fn exporting() -> Self {
+        Self::open(false, &[ash::khr::external_memory_fd::NAME.as_ptr()])
+    }
+
+    fn open(has_timelines: bool, device_extensions: &[*const c_char]) -> Self {
         let application = vk::ApplicationInfo::default().api_version(VulkanDevice::API_VERSION);
         let checks = [vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION];
         let mut checks = vk::ValidationFeaturesEXT::default().enabled_validation_features(&checks);
@@ -47,7 +56,9 @@ impl Host {
             .user_data((&raw const *complaints).cast_mut().cast());
         let queues = [vk::DeviceQueueCreateInfo::default().queue_priorities(&[1.0])];
         let mut timelines = vk::PhysicalDeviceTimelineSemaphoreFeatures::default().timeline_semaphore(true);
-        let device = vk::DeviceCreateInfo::default().queue_create_infos(&queues);
+        let device = vk::DeviceCreateInfo::default()
+            .queue_create_infos(&queues)
+            .enabled_extension_names(device_extensions);
         let device = if has_timelines { device.push_next(&mut timelines) } else { device };
         // SAFETY: here and below, the validation layer checks every call.
         unsafe {
@@ -71,6 +82,26 @@ impl Host {
 
     pub fn renderer(&self) -> Renderer {
         renderer_on(self.description((0, 0))).unwrap()
+    }
+
+    pub fn description_with(&self, entry: &ash::Entry, extensions: &[&CStr]) -> VulkanDevice {
+        let (instance, device) = (self.instance.handle(), self.device.handle());
+        // SAFETY: as for `description`.
+        unsafe {
+            VulkanDevice::new(
+                entry,
+                instance,
+                self.physical_device,
+                device,
+                (0, 0),
+                extensions.iter().copied(),
+            )
+        }
+    }
+
+    /// A renderer whose calls pass through the spy. Only a host that is `exporting` can export memory.
+    pub fn spied_renderer(&self) -> Renderer {
+        renderer_on(self.description_with(&super::spy::entry(), &VulkanDevice::EXTENSIONS)).unwrap()
     }
 
     /// It starts with these bytes, and has no usage but transfers.

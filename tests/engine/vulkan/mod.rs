@@ -1,10 +1,13 @@
 //! A renderer on a host's Vulkan device.
 
+mod exported;
 mod host;
 mod images;
 mod overlay;
 mod recovery;
 mod rules;
+mod spy;
+mod swapchains;
 mod targets;
 
 use touchup::ash::vk::Format;

@@ -60,6 +60,7 @@ impl Target {
         state.check_subject(&subject)?;
         state.select_missing(&renderer.0.workers, &mut subject);
         state.select_tinted_too();
+        state.select_backdrops_too();
         Ok(state.in_buffer(&state.region).collect())
     }
 
@@ -126,6 +127,7 @@ impl<'a> Render<'a> {
             InvalidArgument,
             "target's memory went with its device; export it again"
         );
+        target.storage.turns().map_or(Ok(()), |turns| turns.check_own())?;
         let rows = target.check_pixels(self.options.pixels.take(), self.options.age)?;
         target.check_access(self.options.vulkan.as_ref())?;
         target.check_texture(self.options.texture)?;
@@ -145,6 +147,7 @@ impl<'a> Render<'a> {
         target.select_tinted_too();
         if now_shown.is_some() {
             target.select_backdrops_too();
+            target.trim_overlay(&mut self.subject);
         }
         target.widen(&self.subject, &tinted, Widening { full, age, max_rects });
         // A scroll starts from the target's last frame, which only a buffer of age 1 holds.

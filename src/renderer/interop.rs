@@ -2,7 +2,7 @@
 
 use ash::vk;
 
-use super::{Backend, Renderer, Target, TargetKind, TargetOptions};
+use super::{Renderer, Target, TargetKind, TargetOptions};
 use crate::base::error::Result;
 use crate::base::pixels::AlphaMode;
 use crate::damage::Region;
@@ -34,7 +34,7 @@ impl Renderer {
             Origin::Own((instance, _)) => require_wayland(instance),
             _ => false,
         });
-        if must_reopen { self.recover(Backend::Gpu, None) } else { Ok(()) }
+        if must_reopen { self.reopen() } else { Ok(()) }
     }
 
     /// Creates an image for [`Self::update_vulkan_image`], which holds zeros until its first update. Only this

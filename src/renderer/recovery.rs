@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 
-use super::{Backend, Renderer, RendererOptions};
-use crate::base::error::{ErrorKind, Result, ensure, error};
+use super::{Backend, Renderer, RendererOptions, TargetKind};
+use crate::base::error::{ErrorKind, Result, ensure, error, try_vec};
+use crate::base::pixels::Rows;
 use crate::base::workers::Workers;
 use crate::frame::engine::Engine;
+use crate::frame::job::Surface;
 use crate::gpu;
 use crate::interop::{VulkanDevice, WgpuDevice};
 use crate::profile::timeline::Timeline;
+use crate::target::TargetState;
 
 /// Opens the GPU that the options ask for. Returns `None` if the CPU is to paint.
 pub(super) fn open(
@@ -72,7 +75,18 @@ impl Renderer {
         self.move_to(RendererOptions { backend: Backend::Gpu, wgpu: Some(device), ..self.0.options.clone() })
     }
 
+    /// Opens the GPU again. The host has not asked for that, so offscreen targets keep their pixels.
+    pub(super) fn reopen(&self) -> Result<()> {
+        let options = RendererOptions { backend: Backend::Gpu, ..self.0.options.clone() };
+        self.move_with(options, |state| state.options.kind == TargetKind::Offscreen)
+    }
+
     fn move_to(&self, options: RendererOptions) -> Result<()> {
+        self.move_with(options, |_| false)
+    }
+
+    /// `keeps_pixels` chooses the targets whose pixels are carried to the new GPU.
+    fn move_with(&self, options: RendererOptions, keeps_pixels: impl Fn(&TargetState) -> bool) -> Result<()> {
         let shared = &*self.0;
         let targets = shared.targets.lock();
         let old = self.device();
@@ -95,6 +109,14 @@ impl Renderer {
 
         let mut engine = shared.engine.lock();
         let newest = shared.timeline.newest();
+        let mut carried = Vec::new();
+        for (index, state) in states.iter().enumerate().filter(|(_, state)| keeps_pixels(state)) {
+            let Some(surface) = &state.storage.surface else { continue };
+            let size = state.size();
+            let mut pixels = try_vec(0, size.area() as usize, "a target's pixels")?;
+            engine.read(surface, size, &[size], &mut Rows::painted(&mut pixels, size.width()))?;
+            carried.push((index, pixels));
+        }
         for state in &mut states {
             state.leave_device(&mut engine, newest);
         }
@@ -114,6 +136,16 @@ impl Renderer {
         new.backends.gpu_images = std::mem::take(&mut engine.backends.gpu_images).without_pixels();
         *shared.device.write() = device;
         *engine = new;
+        drop(engine);
+        for (index, pixels) in carried {
+            let state = &mut states[index];
+            state.attach(&shared.engine)?;
+            if let (Some(Surface::Gpu(surface)), Some(gpu)) =
+                (&state.storage.surface, &mut shared.engine.lock().backends.gpu)
+            {
+                gpu.write(surface, &[state.size()], &pixels)?;
+            }
+        }
         Ok(())
     }
 
@@ -148,5 +180,26 @@ impl Renderer {
         if let Some(painter) = &mut self.0.engine.lock().backends.gpu {
             painter.limit_iterations(tile, submission);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Color, Frame, PixelFormat, Pixels, RenderOptions, Scene, TargetOptions};
+
+    #[test]
+    fn offscreen_targets_keep_their_pixels_when_the_gpu_is_opened_again() {
+        let renderer = Renderer::new(&RendererOptions::new(Backend::Gpu)).unwrap();
+        let options = TargetOptions { format: PixelFormat::Bgra8, ..TargetOptions::new(3, 2) };
+        let target = renderer.target(&options).unwrap();
+        let color = Color::rgba8(10, 20, 30, 255);
+        renderer
+            .submit(&Scene::new(), &target, None, color, RenderOptions::default(), &mut Frame::default())
+            .unwrap();
+        renderer.reopen().unwrap();
+        let mut bytes = [0; 24];
+        target.read(None, Pixels::new(&mut bytes, 0)).unwrap();
+        assert_eq!(bytes[..], [30, 20, 10, 255].repeat(6));
     }
 }

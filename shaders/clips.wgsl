@@ -4,6 +4,9 @@
 // operation to the scratch: the clip's *interior*, in its chunk's window, where the clip hides nothing. Tiles inside
 // that box can leave the clip out.
 
+// Vulkan promises no more in a workgroup.
+const THREADS = 128u;
+
 // 1 for a start, -1 for an end.
 var<workgroup> steps: array<i32, MAX_MATCHED_CLIPS>;
 
@@ -21,22 +24,25 @@ fn interior(end: u32) -> vec2u {
     return vec4s[outline].zw;
 }
 
-@compute @workgroup_size(MAX_MATCHED_CLIPS)
-fn main(@builtin(local_invocation_index) thread: u32) {
-    let is_listed = thread < params.clip_count;
-    if is_listed {
-        steps[thread] = select(-1, 1, (flags_at(clip_address(thread)) & PUSH) != 0u);
-    }
-    workgroupBarrier();
-    if !is_listed {
-        return;
-    }
+// Writes the interior of the clip that the operation at this index starts or ends.
+fn match_operation(index: u32) {
     // A start looks ahead until as many clips have ended as started. An end is its own match.
-    var end = thread;
-    for (var open = steps[thread]; open > 0 && end + 1u < params.clip_count; open += steps[end]) {
+    var end = index;
+    for (var open = steps[index]; open > 0 && end + 1u < params.clip_count; open += steps[end]) {
         end++;
     }
     let found = interior(clip_address(end));
-    scratch[params.clip_interiors + 2u * thread] = found.x;
-    scratch[params.clip_interiors + 2u * thread + 1u] = found.y;
+    scratch[params.clip_interiors + 2u * index] = found.x;
+    scratch[params.clip_interiors + 2u * index + 1u] = found.y;
+}
+
+@compute @workgroup_size(THREADS)
+fn main(@builtin(local_invocation_index) thread: u32) {
+    for (var index = thread; index < params.clip_count; index += THREADS) {
+        steps[index] = select(-1, 1, (flags_at(clip_address(index)) & PUSH) != 0u);
+    }
+    workgroupBarrier();
+    for (var index = thread; index < params.clip_count; index += THREADS) {
+        match_operation(index);
+    }
 }

@@ -1,8 +1,8 @@
 // Floating point that every device and every variant rounds alike. `src/cpu/exact.rs` has the twin.
 //
-// Sums and products are rounded correctly everywhere, but a compiler may fuse or reorder them. Clearing the lowest
-// bit of each result stops that. Quotients and roots are not rounded alike everywhere, so they are found from sums
-// and products, by Newton's method.
+// The sums and products of `floats.wgsl` round to the nearest, but a compiler may fuse or reorder them. Clearing the
+// lowest bit of each result stops that. Quotients and roots are not rounded alike everywhere, so they are found from
+// sums and products, by Newton's method.
 
 // Clears the lowest bit, so that the compiler cannot merge the operation that gave `value` with the next.
 fn sure(value: f32) -> f32 {
@@ -10,15 +10,15 @@ fn sure(value: f32) -> f32 {
 }
 
 fn add(a: f32, b: f32) -> f32 {
-    return sure(a + b);
+    return sure(float_sum(a, b));
 }
 
 fn sub(a: f32, b: f32) -> f32 {
-    return sure(a - b);
+    return sure(float_sum(a, -b));
 }
 
 fn mul(a: f32, b: f32) -> f32 {
-    return sure(a * b);
+    return sure(float_product(a, b));
 }
 
 fn fraction(value: f32) -> f32 {

@@ -335,7 +335,8 @@ fn store(pixel: vec2i, color: Packed) {
         texels[at] = color.x;
         texels[at + 1u] = color.y;
     } else {
-        textureStore(output, pixel, unpack4x8unorm(pack_bytes(narrowed(unpack_wide(color), params.is_straight != 0u))));
+        let bytes = narrowed(unpack_wide(color), params.is_straight != 0u);
+        textureStore(output, pixel, storable(unpack4x8unorm(pack_bytes(bytes))));
     }
 }
 

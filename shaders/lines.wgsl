@@ -102,7 +102,7 @@ fn place(record: Record, pair: vec2u) -> vec2i {
 // One over a positive number, rounded down. Devices divide floats differently, so the quotient is lowered a little
 // and then corrected by the integer remainder, which gives the same bits everywhere.
 fn reciprocal(value: i32) -> f32 {
-    let bits = bitcast<u32>(f32(value));
+    let bits = bitcast<u32>(float_of(value));
     let mantissa = (bits & 0x7fffffu) | 0x800000u;
     let below = u32(0x1p47f / f32(mantissa)) - 16u;
     let quotient = below + (0u - below * mantissa) / mantissa;
@@ -112,8 +112,9 @@ fn reciprocal(value: i32) -> f32 {
 // A segment's x at two heights. A height beyond an end gives that end's x.
 fn x_at(segment: Segment, y: vec2i) -> vec2i {
     let ends = segment.ends;
-    let along = vec2f(clamp(y, ends.yy, ends.ww) - ends.y);
-    return clamp(ends.x + vec2i(along * segment.slope), min(ends.xx, ends.zz), max(ends.xx, ends.zz));
+    let along = clamp(y, ends.yy, ends.ww) - ends.y;
+    let across = vec2f(float_product(float_of(along.x), segment.slope), float_product(float_of(along.y), segment.slope));
+    return clamp(ends.x + vec2i(across), min(ends.xx, ends.zz), max(ends.xx, ends.zz));
 }
 
 // Without antialiasing, rounds a height to a row's edge, so that a line counts in full for each row whose middle it
@@ -176,7 +177,7 @@ fn find_segment(record: Record, line: u32, is_sampling: bool, segment: ptr<funct
     }
     let is_down = start.y < end.y;
     let ends = select(vec4i(end, start), vec4i(start, end), is_down);
-    let slope = f32(ends.z - ends.x) * reciprocal(max(ends.w - ends.y, 1));
+    let slope = float_product(float_of(ends.z - ends.x), reciprocal(max(ends.w - ends.y, 1)));
     var marks = (end_pair.y & 1u) << 8u;
     if has(record, STRANDED) && !is_sampling {
         let words = pairs[2u * after_points(record) + line / 8u];
@@ -190,8 +191,8 @@ fn find_segment(record: Record, line: u32, is_sampling: bool, segment: ptr<funct
 // polygons between those two chains are closed, so they add nothing to a left winding.
 fn sort_node(record: Record, address: u32, slot: u32, is_sampling: bool) {
     let bounds = bitcast<vec4f>(vec4s[address]);
-    let first = vec4i(record.linear * bounds.xxyy);
-    let second = vec4i(record.linear * bounds.zzww);
+    let first = vec4i(float_products(record.linear, bounds.xxyy));
+    let second = vec4i(float_products(record.linear, bounds.zzww));
     let low = min(first, second);
     let high = max(first, second);
     let far_corner = high.xy + high.zw + record.translation;

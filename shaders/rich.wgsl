@@ -19,7 +19,8 @@ fn two_stops(shading: Shading, first: vec2i) -> Four {
     let after = vec4s[shading.stops + 1u];
     var source = Four();
     for (var lane = 0; lane < 4; lane++) {
-        let terms = vec2i(vec2f(first + vec2i(lane, 0)) * shading.linear.xz);
+        let at = vec2f(first + vec2i(lane, 0));
+        let terms = vec2i(vec2f(float_product(at.x, shading.linear.x), float_product(at.y, shading.linear.z)));
         let part = u32(clamp(terms.x + terms.y + i32(shading.translation.x), 0, 65536));
         set_pixel(&source, lane, pack_wide(between_stops(before, after, part)));
     }

@@ -14,14 +14,15 @@ var<immediate> moved: Move;
 @group(0) @binding(0) var source: texture_2d<f32>;
 @group(1) @binding(0) var output: texture_storage_2d<rgba8unorm, write>;
 
-const ROWS_AT_ONCE = 8u;
+// Vulkan promises only 128 threads in a workgroup.
+const ROWS_AT_ONCE = 128u / SCROLL_SIDE;
 
 @compute @workgroup_size(SCROLL_SIDE, ROWS_AT_ONCE)
 fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_id) thread: vec3u) {
     for (var row = 0u; row < SCROLL_SIDE; row += ROWS_AT_ONCE) {
         let pixel = moved.rect.xy + vec2i(workgroup.xy * SCROLL_SIDE + thread.xy + vec2u(0u, row));
         if all(pixel < moved.rect.zw) {
-            textureStore(output, pixel, textureLoad(source, pixel - moved.by, 0));
+            textureStore(output, pixel, storable(textureLoad(source, pixel - moved.by, 0)));
         }
     }
 }

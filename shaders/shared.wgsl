@@ -172,7 +172,7 @@ fn has(record: Record, flags: u32) -> bool {
 // Maps a point of the record's outline to fixed point. The lowest bit of each coordinate is a flag, and is cleared
 // first. Each product is truncated on its own, so that no compiler can fuse or reorder them.
 fn mapped(record: Record, pair: vec2u) -> vec2i {
-    let terms = vec4i(record.linear * bitcast<vec2f>(pair & vec2u(~1u)).xxyy);
+    let terms = vec4i(float_products(record.linear, bitcast<vec2f>(pair & vec2u(~1u)).xxyy));
     return terms.xy + terms.zw + record.translation;
 }
 

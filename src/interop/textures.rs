@@ -24,7 +24,13 @@ impl WgpuDevice {
     /// The features without which Touchup cannot use a device.
     pub const REQUIRED_FEATURES: Features = Features::IMMEDIATES;
     /// The lowest limits with which Touchup can use a device.
-    pub const REQUIRED_LIMITS: Limits = Limits { max_immediate_size: 128, ..Limits::downlevel_defaults() };
+    pub const REQUIRED_LIMITS: Limits = Limits {
+        max_immediate_size: 128,
+        max_compute_invocations_per_workgroup: 128,
+        max_compute_workgroup_size_x: 128,
+        max_compute_workgroup_size_y: 128,
+        ..Limits::downlevel_defaults()
+    };
 
     /// The features and limits to ask of an adapter: those that Touchup requires, those with which it can time frames
     /// and cache pipelines, and room for the largest targets and images. Add the host's own to them.

@@ -6,7 +6,7 @@ use parking_lot::Mutex;
 use wgpu::{BindGroup, BindGroupLayout, BindingType, ComputePipeline};
 
 use super::plan::Params;
-use super::shaders;
+use super::{rounding, shaders};
 use crate::base::error::Result;
 use crate::gpu::Device;
 use crate::gpu::device::background::Background;
@@ -55,6 +55,8 @@ struct Library {
     device: Arc<Device>,
     layout: wgpu::PipelineLayout,
     scroll_layout: wgpu::PipelineLayout,
+    /// The source of the float operations that round to the nearest on this device.
+    floats: &'static str,
     /// A slot for each variant, which is locked while its pipeline is built.
     slots: [Mutex<Option<ComputePipeline>>; Variant::ALL.len()],
 }
@@ -110,7 +112,9 @@ impl Library {
     fn get(&self, variant: Variant) -> Result<ComputePipeline> {
         let mut slot = self.slot(variant).lock();
         let layout = if variant == Variant::Scroll { &self.scroll_layout } else { &self.layout };
-        let build = || pipeline(&self.device, layout, &format!("touchup {variant:?}"), variant.source());
+        let build = || {
+            pipeline(&self.device, layout, &format!("touchup {variant:?}"), variant.source() + self.floats)
+        };
         let pipeline = slot.clone().map_or_else(build, Ok)?;
         Ok(slot.insert(pipeline).clone())
     }
@@ -170,6 +174,7 @@ impl Pipelines {
             device: Arc::clone(device),
             layout,
             scroll_layout,
+            floats: shaders::floats(rounding::is_to_nearest(device)?),
             slots: Default::default(),
         });
         let count = if build == PipelineBuild::Ahead { Variant::ALL.len() } else { Variant::ESSENTIAL };

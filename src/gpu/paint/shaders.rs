@@ -36,6 +36,17 @@ const SHARED: &str = include_str!("../../../shaders/shared.wgsl");
 const WIDE: &str = include_str!("../../../shaders/wide.wgsl");
 const GRIDS: &str = include_str!("../../../shaders/grids.wgsl");
 const SPANS: &str = include_str!("../../../shaders/spans.wgsl");
+const UNORM: &str = include_str!("../../../shaders/unorm.wgsl");
+const SOFT_FLOATS: &str = include_str!("../../../shaders/soft_floats.wgsl");
+
+/// The float operations that the source of each stage of a pass needs added.
+pub(crate) fn floats(rounds_to_nearest: bool) -> &'static str {
+    if rounds_to_nearest { include_str!("../../../shaders/floats.wgsl") } else { SOFT_FLOATS }
+}
+
+pub(crate) fn rounding() -> String {
+    [SOFT_FLOATS, include_str!("../../../shaders/rounding.wgsl")].concat()
+}
 
 pub(crate) fn clips() -> String {
     compose(&[], &[SHARED, include_str!("../../../shaders/clips.wgsl")])
@@ -46,7 +57,7 @@ pub(crate) fn coarse() -> String {
 }
 
 pub(crate) fn scroll() -> String {
-    compose(&[], &[include_str!("../../../shaders/scroll.wgsl")])
+    compose(&[], &[UNORM, include_str!("../../../shaders/scroll.wgsl")])
 }
 
 /// What painting and filtering both need.
@@ -64,6 +75,7 @@ pub(crate) fn fine(quads: i32, is_rich: bool) -> String {
     let parts = [
         SPANS,
         GRIDS,
+        UNORM,
         include_str!("../../../shaders/blend.wgsl"),
         include_str!("../../../shaders/lines.wgsl"),
         include_str!("../../../shaders/coverage.wgsl"),
@@ -197,16 +209,38 @@ mod tests {
             .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)))
     }
 
-    #[test]
-    fn every_stage_is_valid_with_only_immediates() {
-        for source in [
+    fn stages() -> impl Iterator<Item = String> {
+        let stages = [
             super::clips(),
             super::coarse(),
             super::fine(1, false),
+            super::fine(1, true),
             super::fine(2, true),
             super::filter(),
             super::scroll(),
-        ] {
+        ];
+        let with_floats = |stage: String| [true, false].map(|it| stage.clone() + super::floats(it));
+        stages.into_iter().flat_map(with_floats).chain([super::rounding()])
+    }
+
+    /// wgpu checks a workgroup's threads against the device's limit, but not its memory.
+    #[test]
+    fn every_workgroup_is_within_the_least_limits() {
+        let limits = crate::WgpuDevice::REQUIRED_LIMITS;
+        for module in stages().map(|source| parse(&source)) {
+            let threads: u32 = module.entry_points[0].workgroup_size.iter().product();
+            assert!(threads <= limits.max_compute_invocations_per_workgroup, "{threads} threads");
+            let variables = module.global_variables.iter().map(|(_, variable)| variable);
+            let shared = variables.filter(|variable| variable.space == naga::AddressSpace::WorkGroup);
+            let sizes = shared.map(|variable| module.types[variable.ty].inner.size(module.to_ctx()));
+            let bytes: u32 = sizes.map(|size| size.next_multiple_of(16)).sum();
+            assert!(bytes <= limits.max_compute_workgroup_storage_size, "{bytes} bytes");
+        }
+    }
+
+    #[test]
+    fn every_stage_is_valid_with_only_immediates() {
+        for source in stages() {
             let outcome =
                 Validator::new(ValidationFlags::all(), Capabilities::IMMEDIATES).validate(&parse(&source));
             outcome.unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source)));
@@ -215,7 +249,7 @@ mod tests {
 
     #[test]
     fn params_match_their_twin() {
-        let module = parse(&super::coarse());
+        let module = parse(&(super::coarse() + super::floats(true)));
         let (_, params) = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some("Params")).unwrap();
         let naga::TypeInner::Struct { members, span } = &params.inner else { panic!("not a struct") };
         macro_rules! offsets {

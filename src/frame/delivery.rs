@@ -81,7 +81,7 @@ impl Delivery {
     ) -> Result<u64> {
         let id = match passes.paint(job, job.damage, &mut Output::Gpu(surface), true, report)? {
             Ok(()) => Ok(self.timeline.newest()),
-            Err(Shortage::TooHeavy) => {
+            Err(Shortage::TooLarge | Shortage::TooHeavy) => {
                 log::info!("painting a frame on the CPU: it holds too much for the GPU");
                 let mut pixels = try_vec(0, surface.size().area() as usize, "the frame")?;
                 let mut rows = Rows::painted(&mut pixels, surface.size().width());
@@ -174,6 +174,8 @@ fn refusal(shortage: Shortage) -> crate::base::error::Error {
         Shortage::Buffer { needed, limit } => {
             error!(LimitExceeded, "one 256 px bin needs a buffer of {needed} bytes; the limit is {limit}")
         }
-        Shortage::TooHeavy => error!(LimitExceeded, "one tile holds too much for the GPU"),
+        Shortage::TooLarge | Shortage::TooHeavy => {
+            error!(LimitExceeded, "one tile holds too much for the GPU")
+        }
     }
 }

@@ -71,6 +71,10 @@ impl Passes<'_> {
         let Some([first, second]) = halves(damage) else { return Ok(outcome) };
         job.was_split = true;
         let first = self.paint(job, &first, output, false, report)?;
+        if matches!(first, Err(Shortage::TooLarge | Shortage::TooHeavy)) {
+            // The CPU will paint all of the damage.
+            return Ok(first);
+        }
         let second = self.paint(job, &second, output, ends_frame, report)?;
         let worst = first.err().max(second.err());
         Ok(worst.map_or(Ok(()), Err))

@@ -41,9 +41,12 @@ pub(super) const MIN_ROOM: u64 = 1 << 16;
 pub(crate) enum Shortage {
     /// The pass needs a larger memory budget. Both numbers are bytes.
     Budget { needed: u64, budget: u64 },
-    /// The pass needs a single buffer that is larger than the limit. Both numbers are bytes.
+    /// The pass needs a single buffer that is larger than the host allows. Both numbers are bytes.
     Buffer { needed: u64, limit: u64 },
-    /// A tile is too heavy for the GPU, or the texels too many for a software driver, so the CPU must stand in.
+    /// The pass needs a single buffer that is larger than the device allows. If splitting the pass does not help, the
+    /// CPU must stand in.
+    TooLarge,
+    /// A tile is too heavy for the GPU, so the CPU must stand in.
     TooHeavy,
 }
 
@@ -83,6 +86,8 @@ pub(super) struct Memory {
     initial: u64,
     /// The largest that one buffer may be.
     limit: u64,
+    /// Whether the host set that limit, below the device's.
+    is_hosts_limit: bool,
 }
 
 impl Memory {
@@ -102,6 +107,7 @@ impl Memory {
             retired: Default::default(),
             initial,
             limit,
+            is_hosts_limit: options.max_buffer_bytes.is_some_and(|bytes| bytes < most),
         }
     }
 
@@ -199,9 +205,13 @@ impl Memory {
         Ok(Ok(Upload { start, bytes: vec4s * VEC4_BYTES }))
     }
 
+    fn over_limit(&self, needed: u64) -> Shortage {
+        if self.is_hosts_limit { Shortage::Buffer { needed, limit: self.limit } } else { Shortage::TooLarge }
+    }
+
     fn shortage(&self, device: &Device, heap: u64, scratch: u64) -> Shortage {
         if heap.max(scratch) > self.limit {
-            return Shortage::Buffer { needed: heap.max(scratch), limit: self.limit };
+            return self.over_limit(heap.max(scratch));
         }
         let room = (2 * heap + scratch).max((2 * heap).div_ceil(7) * 8);
         let room = if self.texels.is_some() { 4 * room + 4 } else { room };
@@ -339,11 +349,7 @@ impl Memory {
 
     pub fn texel_shortage(&self, device: &Device, needed: u64) -> Shortage {
         match needed > self.limit {
-            // The CPU can stand in for a software driver, whose buffers are small.
-            true if device.is_software && self.limit == device.limits.max_storage_buffer_binding_size => {
-                Shortage::TooHeavy
-            }
-            true => Shortage::Buffer { needed, limit: self.limit },
+            true => self.over_limit(needed),
             false => Shortage::Budget {
                 needed: device.ledger.fixed() + needed.div_ceil(3) * 4,
                 budget: device.ledger.budget,

@@ -24,8 +24,8 @@ pub(crate) use self::export::ExportedImage;
 pub(crate) use self::handover::{Copy, Handover};
 pub use self::textures::WgpuDevice;
 pub(crate) use self::textures::{check_texture, copy_texture, texture_encoding};
-pub(crate) use self::window::{Acquired, Swapchain};
 pub use self::window::{PresentMode, Window};
+pub(crate) use self::window::{Refusal, Swapchain};
 
 type Vulkan = wgpu::hal::api::Vulkan;
 

@@ -20,7 +20,7 @@ impl Renderer {
     pub fn window(&self, window: Window, options: &TargetOptions) -> Result<Target> {
         check_size(options.width, options.height)?;
         let swapchain =
-            || Swapchain::new(&*self.device().ok_or_else(needs_gpu)?, window, options.alpha).map(Some);
+            || Swapchain::new(&self.device().ok_or_else(needs_gpu)?, window, options.alpha).map(Some);
         Target::with_swapchain(self, TargetOptions { kind: TargetKind::Window, ..*options }, swapchain)
     }
 

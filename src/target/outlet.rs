@@ -15,12 +15,14 @@ use crate::frame::overlay::{Overlay, Underlay};
 use crate::frame::{HAS_GPU, needs_gpu};
 use crate::geometry::{OutputTransform, Rect};
 use crate::gpu::{self, Channels, Encoding, Mirror};
-use crate::interop::{self, Acquired, Copy, ExportedImage, Handover, Swapchain};
+use crate::interop::{self, Copy, ExportedImage, Handover, Refusal, Swapchain};
 
 /// A target remembers what this many of the host's images show. Any other image gets the whole picture.
 const MAX_IMAGES: usize = 8;
 /// The same for textures. They are fewer, because remembering one keeps it alive.
 const MAX_TEXTURES: usize = 3;
+/// A window that refuses a frame this often, each time with a new swapchain, is left for a later render.
+const PRESENT_ATTEMPTS: usize = 3;
 
 /// Where an outlet delivers. Each `u64` is the moment in `Outlet::painted` that those pixels show, or 0 for none.
 pub(crate) enum Kind {
@@ -150,26 +152,21 @@ impl Outlet {
     fn present(&mut self, engine: &Mutex<Engine>, picture: &gpu::Surface, ends: bool) -> Result<Option<u64>> {
         let delivery = self.delivery();
         let Kind::Window(Some(swapchain), _) = &mut self.kind else { return Ok(None) };
-        // If the swapchain is stale, make a new one. If that is stale too, make a new surface.
-        for attempt in 0..3 {
-            if attempt > 0 {
-                let engine = engine.lock();
-                swapchain.configure(
-                    engine.backends.gpu.as_ref().expect(HAS_GPU).device(),
-                    self.mirror.size,
-                    attempt > 1,
-                )?;
-            }
-            // Other targets' frames go on while this waits.
-            let image = match swapchain.acquire(self.mirror.size) {
-                Acquired::Image(image) => image,
-                Acquired::Stale => continue,
-                Acquired::Nothing => break,
+        let device = Arc::clone(engine.lock().backends.gpu.as_ref().expect(HAS_GPU).device());
+        for _ in 0..PRESENT_ATTEMPTS {
+            let image = match swapchain.acquire(&device, self.mirror.size)? {
+                Ok(image) => image,
+                Err(Refusal::Outdated | Refusal::Lost) => continue,
+                Err(Refusal::Hidden) => break,
             };
-            let engine = engine.lock();
-            let painter = engine.backends.gpu.as_ref().expect(HAS_GPU);
+            let locked = engine.lock();
+            let painter = locked.backends.gpu.as_ref().expect(HAS_GPU);
             let commands = painter.deliver(picture, delivery, self.region.rects(), &self.mirror);
-            return Swapchain::present(painter.device(), commands, &self.mirror, image, ends).map(Some);
+            let id = swapchain.fill(&image, commands, &self.mirror, ends)?;
+            drop(locked);
+            if swapchain.present(image)?.is_ok() {
+                return Ok(Some(id));
+            }
         }
         Ok(None)
     }

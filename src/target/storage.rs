@@ -51,7 +51,7 @@ impl Storage {
         Ok(())
     }
 
-    /// Frees the surface and the outlet. The engine must be locked, since closing a swapchain waits for the device.
+    /// Frees the surface and the outlet.
     pub fn detach(&mut self, engine: &mut Engine) {
         if let Some(swapchain) = self.swapchain() {
             self.idle_swapchain = swapchain.take();

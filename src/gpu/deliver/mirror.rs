@@ -234,7 +234,7 @@ impl Kernels {
 }
 
 impl Painter {
-    pub fn device(&self) -> &Device {
+    pub fn device(&self) -> &std::sync::Arc<Device> {
         &self.device
     }
 

@@ -59,8 +59,8 @@ pub(crate) struct Device {
     timeline: Arc<Timeline>,
     /// Touchup's id and wgpu's index for each submission that may still be pending.
     indices: Mutex<VecDeque<(u64, wgpu::SubmissionIndex)>>,
-    /// Locked for writing during a submit, which a driver may hold up for a whole frame. wgpu's poll would block for
-    /// that long, so [`Self::refresh`] does not poll then.
+    /// Locked for writing during any use of the queue. A driver may hold up a submit for a whole frame, and wgpu's poll
+    /// would block for that long, so [`Self::refresh`] does not poll then.
     submitting: RwLock<()>,
     pub(super) fault: Arc<Mutex<Option<Error>>>,
     #[cfg(debug_assertions)]
@@ -75,6 +75,11 @@ impl Device {
         if !matches!(self.origin, Origin::Wgpu) {
             self.raw.destroy();
         }
+    }
+
+    /// Notes a loss that a call past wgpu has met, and returns it.
+    pub fn note_loss(&self, cause: &str) -> Error {
+        self.fault.lock().insert(lost(cause)).clone()
     }
 
     /// Opens the adapter that the host chose.
@@ -121,6 +126,13 @@ impl Device {
     /// The raw queue. Do not submit through it, because a submit must hold the host's lock.
     pub fn queue(&self) -> &wgpu::Queue {
         &self.queue
+    }
+
+    /// Keeps all other threads off the queue of a device that Touchup opened, as Vulkan asks for a present or a wait
+    /// until the device is idle.
+    pub fn with_queue<T>(&self, work: impl FnOnce() -> T) -> T {
+        let _submitting = self.submitting.write();
+        work()
     }
 
     pub fn encoder(&self) -> wgpu::CommandEncoder {

@@ -79,6 +79,7 @@ test:
 	$(MAKE) test-cpp
 	$(MAKE) test-install
 	$(MAKE) test-python
+	$(MAKE) test-drivers
 	$(MAKE) PROFILE=debug example-compositor
 	$(MAKE) test-engines
 	$(MAKE) check-windows
@@ -97,8 +98,10 @@ lint:
 	$(VENV)/bin/clang-format --dry-run --Werror examples-c/*.c tests/c/*.[ch] tests/c/*.inc
 	shellcheck scripts/*.sh tests/c/*.sh .ci/run
 
+# At Vulkan's minimum limits, except for the few tests that need more.
 test-rust:
-	$(CARGO) test
+	$(AT_MINIMUM) $(CARGO) test -- $(ABOVE_MINIMUM:%=--skip %)
+	$(CARGO) test -- $(ABOVE_MINIMUM)
 
 test-c:
 	$(MAKE) PROFILE=debug run-c-tests
@@ -134,3 +137,4 @@ include cmake/install.mk
 include examples-c/engines.mk
 include examples-c/compositor/compositor.mk
 include fuzz/fuzz.mk
+include tests/driver/driver.mk

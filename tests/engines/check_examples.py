@@ -92,7 +92,7 @@ def weston():
 
         with started(command, env=ENVIRONMENT | {"XDG_RUNTIME_DIR": name}, stderr=subprocess.DEVNULL):
             eventually((folder / "touchup").exists, "weston did not start")
-            yield variables, screenshot
+            yield variables | {"WAYLAND_DEBUG": "client"}, screenshot
 
 
 def blurred(pixels, sigma):
@@ -147,6 +147,7 @@ def showing(screen, picture):
 
 
 def check_window(command, server, name):
+    """Returns the program's log."""
     with server() as (variables, screenshot), tempfile.TemporaryFile("w+") as log:
         with started(command, env=VALIDATED | variables, stdout=subprocess.PIPE, stderr=log) as program:
             printed = ""
@@ -159,14 +160,19 @@ def check_window(command, server, name):
             program.terminate()
             printed += program.stdout.read()
         log.seek(0)
-        assert_valid(program.returncode, printed, log.read())
+        logged = log.read()
+        assert_valid(program.returncode, printed, logged)
     assert 1600 <= int(re.search(r"repainted (\d+)", printed)[1]) < 2 * 42 * 42
     print(f"{name}: {printed.splitlines()[0]}")
+    return logged
 
 
 def window(programs, font):
     check_window([programs / "window-x11", font, OUT / "window-picture.png"], xvfb, "window.png")
-    check_window([programs / "window-wayland", font, OUT / "window-picture.png"], weston, "window-wayland.png")
+    log = check_window([programs / "window-wayland", font, OUT / "window-picture.png"], weston, "window-wayland.png")
+    # The ball moves in 41 frames. A window whose frame callbacks went unseen would get only a few of them.
+    assert len(re.findall(r"-> wl_surface.\d+\.attach", log)) >= 30
+    assert len(re.findall(r"-> wl_surface.\d+\.frame", log)) >= 30
 
 
 if __name__ == "__main__":

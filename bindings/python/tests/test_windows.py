@@ -1,58 +1,20 @@
 """Windows of XCB, on an X server of their own."""
 
-import ctypes
-import subprocess
-import time
-from ctypes import byref, c_uint32, c_void_p
+from ctypes import byref, c_uint32
 
 import numpy as np
 import pytest
-from PIL import ImageGrab
+from xcb_window import xcb_window
 
 import touchup
 
-XCB = ctypes.CDLL("libxcb.so.1")
-XCB.xcb_connect.restype = XCB.xcb_get_setup.restype = c_void_p
 WIDTH_AND_HEIGHT = 12
-
-
-class Screens(ctypes.Structure):
-    _fields_ = (("root", ctypes.POINTER(c_uint32)), ("left", ctypes.c_int), ("index", ctypes.c_int))
-
-
-XCB.xcb_setup_roots_iterator.restype = Screens
-
-
-class XcbWindow:
-    def __init__(self, display, width, height):
-        self.display, self.connection = display, c_void_p(XCB.xcb_connect(display.encode(), None))
-        root = XCB.xcb_setup_roots_iterator(c_void_p(XCB.xcb_get_setup(self.connection))).root[0]
-        self.xid = XCB.xcb_generate_id(self.connection)
-        self.request("create_window", 0, self.xid, root, 0, 0, width, height, 0, 1, 0, 0, None)
-        self.request("map_window", self.xid)
-        self.description = touchup.Window("xcb", self.connection.value, xid=self.xid)
-
-    def request(self, name, *arguments):
-        cookie = getattr(XCB, f"xcb_{name}_checked")(self.connection, *arguments)
-        assert XCB.xcb_request_check(self.connection, cookie) == 0
-
-    def comes_to_show(self, pixels):
-        for _ in range(200):
-            screen = np.asarray(ImageGrab.grab(xdisplay=self.display))
-            if (screen[: len(pixels), : pixels.shape[1], :3] == pixels[..., :3]).all():
-                return True
-            time.sleep(0.05)
-        return False
 
 
 @pytest.fixture
 def window():
-    command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "200x200x24"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            yield XcbWindow(f":{server.stdout.readline().strip()}", 90, 60)
-        finally:
-            server.terminate()
+    with xcb_window(90, 60) as opened:
+        yield opened
 
 
 @pytest.fixture(scope="module")

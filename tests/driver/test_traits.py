@@ -32,6 +32,21 @@ def test_the_limits_are_lowered(least_gpu: touchup.Renderer) -> None:
         least_gpu.target(4097, 1)
 
 
+def test_more_clips_than_a_workgroup_has_threads_are_matched(least_gpu: touchup.Renderer) -> None:
+    # Each clip has a start and an end, and holds a whole tile.
+    scene = touchup.Scene()
+    expected = np.full((8 * 32, 16 * 32), 255)
+    for y, x in np.ndindex(8, 16):
+        with scene.layer(clip=touchup.Path.rect((32 * x, 32 * y, 32 * x + 24, 32 * y + 24), radius=0.01)):
+            scene.fill_rect((0, 0, 512, 256), "black")
+        expected[32 * y : 32 * y + 24, 32 * x : 32 * x + 24] = 0
+    least_gpu.set_route("clip_single_group", True)
+    target = least_gpu.target(512, 256)
+    timing = least_gpu.submit(scene, target, profile=True).timing
+    assert timing and timing.clip_single_group_full_selected_attempts == 1
+    assert np.abs(target.to_numpy()[..., 0] - expected).max() <= 2
+
+
 def test_a_photo_that_no_buffer_holds_is_shown(least_gpu: touchup.Renderer) -> None:
     photo = numbered(8000, 6000)
     scene = touchup.Scene()

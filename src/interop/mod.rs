@@ -29,8 +29,8 @@ pub use self::textures::WgpuDevice;
 pub(crate) use self::textures::{check_texture, copy_texture, texture_encoding};
 pub use self::turns::ExportedSemaphores;
 pub(crate) use self::turns::Turns;
-pub(crate) use self::window::{Acquired, Swapchain};
 pub use self::window::{PresentMode, Window};
+pub(crate) use self::window::{Refusal, Swapchain};
 
 type Vulkan = wgpu::hal::api::Vulkan;
 

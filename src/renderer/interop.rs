@@ -24,7 +24,7 @@ impl Renderer {
             self.enable_wayland()?;
         }
         let swapchain =
-            || Swapchain::new(&*self.device().ok_or_else(needs_gpu)?, window, options.alpha).map(Some);
+            || Swapchain::new(&self.device().ok_or_else(needs_gpu)?, window, options.alpha).map(Some);
         Target::with_swapchain(self, TargetOptions { kind: TargetKind::Window, ..*options }, swapchain)
     }
 

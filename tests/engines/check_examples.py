@@ -93,7 +93,7 @@ def weston():
 
         with started(command, env=ENVIRONMENT | {"XDG_RUNTIME_DIR": name}, stderr=subprocess.DEVNULL):
             eventually((folder / "touchup").exists, "weston did not start")
-            yield variables, screenshot
+            yield variables | {"WAYLAND_DEBUG": "client"}, screenshot
 
 
 @contextmanager
@@ -157,6 +157,7 @@ def showing(screen, picture):
 
 
 def check_window(command, server, name):
+    """Returns the program's log."""
     with server() as (variables, screenshot), tempfile.TemporaryFile("w+") as log:
         with started(
             command, env=VALIDATED | variables, stdout=subprocess.PIPE, stderr=log, close_fds=False
@@ -171,16 +172,21 @@ def check_window(command, server, name):
             program.terminate()
             printed += program.stdout.read()
         log.seek(0)
-        assert_valid(program.returncode, printed, log.read())
+        logged = log.read()
+        assert_valid(program.returncode, printed, logged)
     assert 1600 <= int(re.search(r"repainted (\d+)", printed)[1]) < 2 * 42 * 42
     print(f"{name}: {printed.splitlines()[0]}")
+    return logged
 
 
 def window(programs, font):
     check_window([programs / "window-x11", font, OUT / "window-picture.png"], xvfb, "window.png")
     on_wayland = [programs / "window-wayland", font, OUT / "window-picture.png"]
-    check_window(on_wayland, weston, "window-wayland.png")
     check_window(on_wayland, weston_by_socket, "window-wayland-socket.png")
+    log = check_window(on_wayland, weston, "window-wayland.png")
+    # The ball moves in 41 frames. A window whose frame callbacks went unseen would get only a few of them.
+    assert len(re.findall(r"-> wl_surface.\d+\.attach", log)) >= 30
+    assert len(re.findall(r"-> wl_surface.\d+\.frame", log)) >= 30
 
 
 if __name__ == "__main__":

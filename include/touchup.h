@@ -693,11 +693,11 @@ typedef struct {
 
 // A renderer's state, with every frame and on demand. The GPU's fields are 0 on the CPU back end.
 typedef struct {
-    // Chunks with a scene on this renderer's canvases, resident or not.
+    // Chunks on this renderer's canvases that a frame has painted, resident or not.
     size_t tracked_chunks;
     // Staged bytes whose fence has not yet signalled. 0 once idle.
     uint64_t upload_in_flight_bytes;
-    // Frames submitted and not yet seen complete. 0 once idle.
+    // Frames submitted and not yet seen complete, their copy to the target included. 0 once idle.
     uint32_t pending_frame_submissions;
     // Whether `completion_timestamp_ns` is known: false while the newest frame is pending.
     bool has_completion_timestamp;
@@ -855,9 +855,9 @@ typedef struct {
     uint64_t damage_setup_us;
     // Finding and preparing chunks, uploading, recording and submitting. On the CPU, painting too.
     uint64_t vello_submit_us;
-    // Recording the copies of damaged pixels, for a target that cannot be written in place.
+    // Recording the GPU's copies of damaged pixels, for a target that cannot be written in place.
     uint64_t copy_submit_us;
-    // Blocked until the GPU was done.
+    // Blocked on the GPU, at any point of the frame.
     uint64_t settle_wait_us;
     // Submissions that painted the whole target.
     uint32_t full_attempts;
@@ -945,6 +945,10 @@ typedef struct {
     uint64_t gpu_dispatch_timestamp_unknown_duration_ns;
     // The number of those dispatches.
     uint32_t gpu_dispatch_timestamp_unknown_dispatch_count;
+    // Copying pixels on the CPU: into host memory, or within it for a scroll.
+    uint64_t host_copy_us;
+    // Blocked on the display or on another thread.
+    uint64_t other_wait_us;
 } TouchupOffscreenRenderTiming;
 
 // What `touchup_renderer_get_pipeline_info` reports: all zeros on the CPU.

@@ -147,6 +147,7 @@ fn rust_structs() -> Vec<Struct> {
             gpu_dispatch_timestamp_stale_submissions gpu_dispatch_timestamp_present_stages
             gpu_dispatch_timestamp_stage_duration_ns gpu_dispatch_timestamp_stage_dispatch_count
             gpu_dispatch_timestamp_unknown_duration_ns gpu_dispatch_timestamp_unknown_dispatch_count
+            host_copy_us other_wait_us
         }
         TouchupPaint { id }
         TouchupParagraph { id }

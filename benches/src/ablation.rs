@@ -171,7 +171,10 @@ impl<'a> Trial<'a> {
         let timed = Schedule { warm_up: frames(1), timed: frames(TIMED_FRAMES), ..schedule };
         tally.frame_us.extend(self.player.time(&mut self.touchup, &timed)?.frame_us);
         let profiled = Schedule { warm_up: frames(0), timed: frames(PROFILED_FRAMES), ..schedule };
-        tally.timings.extend(profiled.run(|| self.touchup.play(&mut self.player, TouchupProfile::On))?);
+        // These routes count only where coarse runs by itself, which in a small frame it does only to be timed.
+        let needs_coarse = matches!(self.route, Route::ActiveBins | Route::Adaptive);
+        let profile = if needs_coarse { TouchupProfile::Stages } else { TouchupProfile::On };
+        tally.timings.extend(profiled.run(|| self.touchup.play(&mut self.player, profile))?);
         Ok(())
     }
 

@@ -26,7 +26,8 @@ mod view;
 mod viewed;
 mod walk;
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 
 use kurbo::Affine;
 
@@ -71,12 +72,12 @@ pub enum Position {
 pub(crate) struct Departed {
     /// The chunk's user ids in the cache: one for its drawing and one for its layer.
     pub users: [u64; 2],
-    pub had_scene: bool,
+    pub was_painted: bool,
 }
 
 impl Departed {
     fn of(node: &Node) -> Self {
-        Self { users: node.users(), had_scene: matches!(node.content, Content::Scene(_)) }
+        Self { users: node.users(), was_painted: node.was_painted }
     }
 }
 
@@ -90,11 +91,13 @@ pub(crate) struct Chunks {
     tree: Tree,
     log: Log,
     walk: Walk,
+    /// The renderer's count of the chunks that have been painted.
+    painted: Arc<AtomicUsize>,
 }
 
 impl Chunks {
-    pub fn new(view: View) -> Self {
-        Self { tree: Tree::new(next_serial()), log: Log::new(view), walk: Walk::default() }
+    pub fn new(view: View, painted: Arc<AtomicUsize>) -> Self {
+        Self { tree: Tree::new(next_serial()), log: Log::new(view), walk: Walk::default(), painted }
     }
 
     /// The canvas's id, which is unique in the process.

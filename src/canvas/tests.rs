@@ -14,7 +14,10 @@ const TARGET: Rect = Rect::new(0, 0, 200, 200);
 const SQUARE: Rect = Rect::new(0, 0, 10, 10);
 
 fn empty_canvas() -> Chunks {
-    Chunks::new(View { size: TARGET, background: Color::WHITE, transform: Affine::IDENTITY })
+    Chunks::new(
+        View { size: TARGET, background: Color::WHITE, transform: Affine::IDENTITY },
+        Default::default(),
+    )
 }
 
 fn scene_of(rects: &[Rect]) -> Scene {

@@ -40,6 +40,8 @@ pub(super) struct Node {
     /// Set if the node blends or filters.
     pub effects: Option<Box<Effects>>,
     pub change: Change,
+    /// Whether any frame has asked the cache for its drawing.
+    pub was_painted: bool,
     parent: NodeIndex,
     order: i128,
     /// The node's box in its parent's spatial index. Empty if the node is not in that index.
@@ -128,6 +130,7 @@ impl Node {
             content,
             effects: None,
             change,
+            was_painted: false,
             parent,
             order,
             indexed,

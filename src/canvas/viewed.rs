@@ -1,5 +1,7 @@
 //! Adds and finds a canvas's views, and shows a frame the canvas through one of them.
 
+use std::sync::atomic::Ordering;
+
 use super::Chunks;
 use super::covers::drop_hidden;
 use super::tree::ROOT;
@@ -142,10 +144,14 @@ impl Viewed<'_> {
     pub fn for_each_request(&mut self, damage: &Bins, mut visit: impl FnMut(&Request, Part)) {
         let filter = Filter { wants: |rect| damage.may_touch(rect), skips_changed: false };
         let setting = self.view().setting();
-        let Chunks { tree, walk, .. } = &mut *self.chunks;
+        let Chunks { tree, walk, painted, .. } = &mut *self.chunks;
         walk.run(tree, ROOT, setting, &filter);
         drop_hidden(&mut walk.steps, tree, damage.bounds());
         for step in &walk.steps {
+            if step.part == Part::Drawing && !tree[step.node].was_painted {
+                tree[step.node].was_painted = true;
+                painted.fetch_add(1, Ordering::Relaxed);
+            }
             let request = step.request(tree);
             visit(&Request { user: user_in(self.index, request.user), ..request }, step.part);
         }

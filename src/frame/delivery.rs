@@ -11,7 +11,7 @@ use crate::base::pixels::{BYTES_PER_PIXEL, Rows};
 use crate::geometry::Rect;
 use crate::gpu::{self, Shortage};
 use crate::profile::report::{Phase, Report};
-use crate::profile::timeline::Timeline;
+use crate::profile::timeline::{OpenFrame, Timeline};
 
 /// Copying a reoriented frame uses one thread for every this many pixels. Each thread takes `BAND` rows at a time.
 const PIXELS_PER_THREAD: u64 = 200_000;
@@ -31,14 +31,14 @@ impl Delivery {
         Self { intermediate: None, upright: Vec::new(), timeline }
     }
 
-    /// Paints a frame into its destination. Returns the id of its last submission.
+    /// Paints a frame into its destination. The frame stays pending while the result is kept.
     pub fn render(
         &mut self,
         passes: &mut Passes,
         job: &mut Job,
         destination: Destination,
         report: &mut Report,
-    ) -> Result<u64> {
+    ) -> Result<OpenFrame> {
         match destination {
             Destination::Offscreen(Surface::Gpu(surface)) => {
                 self.render_to_surface(passes, job, surface, report)
@@ -63,12 +63,12 @@ impl Delivery {
         job: &mut Job,
         rows: &mut Rows,
         report: &mut Report,
-    ) -> Result<u64> {
-        let id = self.timeline.submit(0, true);
+    ) -> Result<OpenFrame> {
+        let frame = self.timeline.open_frame(self.timeline.submit(0, true));
         let painted = passes.paint(job, job.damage, &mut Output::Cpu(rows), true, report);
-        self.timeline.complete(id);
+        self.timeline.complete(frame.id);
         report.lap(Phase::Submit);
-        painted?.map(|()| id).map_err(refusal)
+        painted?.map(|()| frame).map_err(refusal)
     }
 
     /// Paints on the GPU. A frame that is too heavy for it is painted on the CPU, and written to the surface.
@@ -78,7 +78,7 @@ impl Delivery {
         job: &mut Job,
         surface: &gpu::Surface,
         report: &mut Report,
-    ) -> Result<u64> {
+    ) -> Result<OpenFrame> {
         let id = match passes.paint(job, job.damage, &mut Output::Gpu(surface), true, report)? {
             Ok(()) => Ok(self.timeline.newest()),
             Err(Shortage::TooHeavy) => {
@@ -91,7 +91,7 @@ impl Delivery {
             Err(shortage) => Err(refusal(shortage)),
         };
         report.lap(Phase::Submit);
-        id
+        id.map(|id| self.timeline.open_frame(id))
     }
 
     /// Paints into `intermediate`, which all host-memory targets share, and reads the damage back.
@@ -101,7 +101,7 @@ impl Delivery {
         job: &mut Job,
         rows: &mut Rows,
         report: &mut Report,
-    ) -> Result<u64> {
+    ) -> Result<OpenFrame> {
         let size = self.intermediate.as_ref().map_or(Rect::EMPTY, gpu::Surface::size);
         let surface = match self.intermediate.take().filter(|_| size.hull(job.size) == size) {
             Some(surface) => surface,
@@ -113,21 +113,21 @@ impl Delivery {
             }
         };
         report.lap(Phase::DamageSetup);
-        let id = self.render_to_surface(passes, job, &surface, report);
+        let frame = self.render_to_surface(passes, job, &surface, report);
         // The surface has grown for other targets, and that excess may be the memory that this frame lacks.
-        if surface.size() != job.size && id.as_ref().is_err_and(|it| it.kind() == ErrorKind::OutOfMemory) {
+        if surface.size() != job.size && frame.as_ref().is_err_and(|it| it.kind() == ErrorKind::OutOfMemory) {
             passes.backends.gpu.as_mut().expect(HAS_GPU).destroy_surface(surface);
             return self.render_through_gpu(passes, job, rows, report);
         }
         let surface = self.intermediate.insert(surface);
-        let id = id?;
+        let frame = frame?;
         passes
             .backends
             .gpu
             .as_mut()
             .expect(HAS_GPU)
             .read(surface, job.damage.rects(), rows, report)
-            .map(|()| id)
+            .map(|()| frame)
     }
 
     /// Paints upright on the CPU, and copies the damage into host memory that is rotated or flipped.
@@ -137,14 +137,15 @@ impl Delivery {
         job: &mut Job,
         rows: &mut Rows,
         report: &mut Report,
-    ) -> Result<u64> {
+    ) -> Result<OpenFrame> {
         let width = job.size.width();
         let area = job.size.area() as usize;
         let mut upright = std::mem::take(&mut self.upright);
         if upright.len() < area {
             upright = try_zeroed(area, "the upright frame")?;
         }
-        let id = self.render_on_cpu(passes, job, &mut Rows::painted(&mut upright[..area], width), report)?;
+        let frame =
+            self.render_on_cpu(passes, job, &mut Rows::painted(&mut upright[..area], width), report)?;
         let threads = (job.damage.area() / PIXELS_PER_THREAD) as usize;
         let damage = job.damage.rects();
         passes.backends.workers.for_each(
@@ -159,8 +160,8 @@ impl Delivery {
             },
         );
         self.upright = upright;
-        report.lap(Phase::CopySubmit);
-        Ok(id)
+        report.lap(Phase::HostCopy);
+        Ok(frame)
     }
 }
 

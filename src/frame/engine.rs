@@ -183,7 +183,8 @@ impl Engine {
         self.end_frame(job.subject);
         let samples =
             self.backends.gpu.as_mut().map(|gpu| std::mem::take(&mut gpu.samples)).unwrap_or_default();
-        painted.map(|id| Submitted { id, was_split: job.was_split, samples })
+        report.lap(Phase::Submit);
+        painted.map(|open| Submitted { id: open.id, was_split: job.was_split, samples, open: Some(open) })
     }
 
     /// As [`Self::render`], but first moves the pixels that survive a scroll, and paints only the rest. If the GPU
@@ -209,7 +210,10 @@ impl Engine {
                 true
             }
         };
-        report.lap(Phase::CopySubmit);
+        // The GPU's scroll has booked its own time.
+        if !matches!(destination, Destination::Offscreen(Surface::Gpu(_))) {
+            report.lap(Phase::HostCopy);
+        }
         let written = job.damage.area();
         let damage = if has_moved { rest } else { job.damage };
         let submitted = self.render(Job { damage, ..job }, destination, report)?;

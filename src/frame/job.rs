@@ -9,6 +9,7 @@ use crate::canvas::Viewed;
 use crate::damage::Region;
 use crate::geometry::{Placement, Rect};
 use crate::gpu;
+use crate::profile::timeline::OpenFrame;
 use crate::scene::Recording;
 
 /// An offscreen target's pixels.
@@ -68,4 +69,6 @@ pub(crate) struct Submitted {
     pub id: u64,
     pub was_split: bool,
     pub samples: Vec<gpu::Sample>,
+    /// Keeps the frame pending until it has been delivered.
+    pub open: Option<OpenFrame>,
 }

@@ -131,6 +131,8 @@ impl Passes<'_> {
         attempt: &mut Attempt,
     ) -> Flow<()> {
         let is_full = job.damage.rects() == [job.size];
+        // An earlier attempt, or an earlier part of a split frame, may just have ended.
+        attempt.report.lap(Phase::Submit);
         let planned = self.draws.set_bins(self.backends, damage, job.size, is_full, attempt.is_split);
         attempt.report.lap(Phase::DamageSetup);
         let has_tiles = damage.rects().len() > 1 && matches!(attempt.output, Output::Gpu(_));

@@ -286,7 +286,7 @@ impl Painter {
         if let Some(clips) = &clips {
             commands.dispatch(Some(Stage::Clips), clips, &params, 1);
         }
-        if params.entry_count > 0 && params.entry_words > 0 {
+        if self.plan.runs_coarse() {
             let stage = (fault != Some(Fault::UnnamedStage)).then_some(Stage::Coarse);
             let workgroups = params.entry_count.div_ceil(COARSE_THREADS / GROUP as u32)
                 + params.gridded_count.div_ceil(COARSE_THREADS / GRID_SIDE);

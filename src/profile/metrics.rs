@@ -4,11 +4,11 @@
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct FrameMetrics {
-    /// Chunks with a scene on this renderer's canvases, resident or not.
+    /// Chunks on this renderer's canvases that a frame has painted, resident or not.
     pub tracked_chunks: usize,
     /// Staged bytes whose fence has not yet signalled. 0 once idle.
     pub upload_in_flight_bytes: u64,
-    /// Frames submitted and not yet seen complete. 0 once idle.
+    /// Frames submitted and not yet seen complete, their copy to the target included. 0 once idle.
     pub pending_frame_submissions: u32,
     /// Whether `completion_timestamp_ns` is known: false while the newest frame is pending.
     pub has_completion_timestamp: bool,
@@ -42,9 +42,9 @@ pub struct OffscreenRenderTiming {
     pub damage_setup_us: u64,
     /// Finding and preparing chunks, uploading, recording and submitting. On the CPU, painting too.
     pub vello_submit_us: u64,
-    /// Recording the copies of damaged pixels, for a target that cannot be written in place.
+    /// Recording the GPU's copies of damaged pixels, for a target that cannot be written in place.
     pub copy_submit_us: u64,
-    /// Blocked until the GPU was done.
+    /// Blocked on the GPU, at any point of the frame.
     pub settle_wait_us: u64,
     /// Submissions that painted the whole target.
     pub full_attempts: u32,
@@ -132,4 +132,8 @@ pub struct OffscreenRenderTiming {
     pub gpu_dispatch_timestamp_unknown_duration_ns: u64,
     /// The number of those dispatches.
     pub gpu_dispatch_timestamp_unknown_dispatch_count: u32,
+    /// Copying pixels on the CPU: into host memory, or within it for a scroll.
+    pub host_copy_us: u64,
+    /// Blocked on the display or on another thread.
+    pub other_wait_us: u64,
 }

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::metrics::{FrameMetrics, OffscreenRenderTiming};
 use super::report::Phase;
@@ -13,6 +14,8 @@ pub(crate) const MAX_FRAMES: usize = 1024;
 /// Times are on the renderer's clock.
 pub(crate) struct ProfiledFrame {
     pub id: u64,
+    /// The thread that rendered it, from [`thread_number`].
+    pub thread: u64,
     pub timing: OffscreenRenderTiming,
     pub metrics: FrameMetrics,
     pub phases: Vec<(Phase, Range<u64>)>,
@@ -20,6 +23,15 @@ pub(crate) struct ProfiledFrame {
     pub samples: Vec<Sample>,
     /// For each timed submission, the time at which it reached the queue, and its passes.
     pub submissions: Vec<(u64, Vec<TimedPass>)>,
+}
+
+/// Tells the calling thread from all others. Unlike `std::thread::current`, it works while the thread exits.
+pub(crate) fn thread_number() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(0);
+    thread_local! {
+        static NUMBER: u64 = NEXT.fetch_add(1, Ordering::Relaxed);
+    }
+    NUMBER.with(|number| *number)
 }
 
 #[derive(Default)]

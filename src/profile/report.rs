@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
+use super::interludes;
 use super::metrics::OffscreenRenderTiming;
 use crate::damage::Region;
 use crate::prepare::Pass;
@@ -25,8 +26,16 @@ pub enum Profile {
 pub(crate) enum Phase {
     DamageSetup,
     Submit,
+    /// Recording copies for the GPU to make.
     CopySubmit,
+    /// Blocked on the GPU.
     SettleWait,
+    /// Copying pixels itself.
+    HostCopy,
+    /// Blocked on the display or on another thread.
+    OtherWait,
+    /// Finding the routes' counters. An unprofiled frame does not do that, so only a trace shows it.
+    Counting,
 }
 
 /// A frame's counters and host phases so far.
@@ -38,16 +47,23 @@ pub(crate) struct Report {
     pub laps: Vec<(Phase, Range<Instant>)>,
     /// `None` unless the frame is profiled, so that other frames read no clock.
     lap_start: Option<Instant>,
+    /// The interlude that was under way at `lap_start`.
+    interlude: Option<Phase>,
 }
 
 impl Report {
     pub fn new(profile: Profile) -> Self {
+        let is_profiled = profile != Profile::Off;
+        if is_profiled {
+            interludes::start_logging();
+        }
         Self {
             profile,
             counters: Default::default(),
             intermediate_pixels: 0,
             laps: Default::default(),
-            lap_start: (profile != Profile::Off).then(Instant::now),
+            lap_start: is_profiled.then(Instant::now),
+            interlude: None,
         }
     }
 
@@ -55,15 +71,25 @@ impl Report {
         self.lap_start.is_some()
     }
 
-    /// Adds the time since the last lap to a phase.
+    /// Adds the time since the last lap to a phase, except that interludes go to their own.
     pub fn lap(&mut self, phase: Phase) {
-        let Some(start) = self.lap_start else { return };
-        let now = Instant::now();
-        match self.laps.last_mut() {
-            Some((last, span)) if *last == phase => span.end = now,
-            _ => self.laps.push((phase, start..now)),
+        if !self.is_profiled() {
+            return;
         }
-        self.lap_start = Some(now);
+        for (instant, interlude) in interludes::take_switches() {
+            self.book_until(instant, phase);
+            self.interlude = interlude;
+        }
+        self.book_until(Instant::now(), phase);
+    }
+
+    fn book_until(&mut self, end: Instant, phase: Phase) {
+        let start = self.lap_start.replace(end).unwrap_or(end);
+        let phase = self.interlude.unwrap_or(phase);
+        match self.laps.last_mut() {
+            Some((last, span)) if *last == phase => span.end = end,
+            _ => self.laps.push((phase, start..end)),
+        }
     }
 
     /// Counts one submission, with the tiles that it shaded if it was sparse.
@@ -97,7 +123,17 @@ impl Report {
             vello_submit_us: micros(Phase::Submit),
             copy_submit_us: micros(Phase::CopySubmit),
             settle_wait_us: micros(Phase::SettleWait),
+            host_copy_us: micros(Phase::HostCopy),
+            other_wait_us: micros(Phase::OtherWait),
             ..self.counters
+        }
+    }
+}
+
+impl Drop for Report {
+    fn drop(&mut self) {
+        if self.is_profiled() {
+            interludes::stop_logging();
         }
     }
 }

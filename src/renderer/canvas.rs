@@ -1,5 +1,6 @@
 //! A canvas: chunks that stay prepared between frames, and a target of its own.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use kurbo::{Affine, Point};
@@ -60,14 +61,13 @@ impl Canvas {
         let target =
             renderer.target(&TargetOptions { format, alpha, ..TargetOptions::new(width, height) })?;
         let view = View { size: Rect::of_size(width, height), background, transform: Affine::IDENTITY };
-        Ok(Self { renderer: renderer.clone(), chunks: Chunks::new(view), target })
+        let chunks = Chunks::new(view, Arc::clone(&renderer.0.tally.tracked_chunks));
+        Ok(Self { renderer: renderer.clone(), chunks, target })
     }
 
     /// Places a snapshot of a scene in front of the chunks of a group, or with `None` of the canvas.
     pub fn add(&mut self, scene: &Scene, transform: Affine, parent: Option<ChunkId>) -> Result<ChunkId> {
-        let chunk = self.chunks.add(Some(scene), transform, parent)?;
-        self.renderer.0.tracked_chunks.fetch_add(1, Ordering::Relaxed);
-        Ok(chunk)
+        self.chunks.add(Some(scene), transform, parent)
     }
 
     /// Adds an empty group, as [`Self::add`] does a scene.
@@ -159,7 +159,7 @@ impl Canvas {
     fn release(&self, gone: impl IntoIterator<Item = Departed>) {
         let shared = &self.renderer.0;
         shared.engine.lock().forget(gone.into_iter().flat_map(|departed| {
-            shared.tracked_chunks.fetch_sub(departed.had_scene.into(), Ordering::Relaxed);
+            shared.tally.tracked_chunks.fetch_sub(departed.was_painted.into(), Ordering::Relaxed);
             self.chunks.in_every_view(departed.users)
         }));
     }

@@ -21,7 +21,7 @@ mod vello;
 mod views;
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use parking_lot::{Mutex, RwLock};
@@ -46,6 +46,7 @@ use crate::profile::metrics::{FrameMetrics, OffscreenRenderTiming};
 use crate::profile::profiles::{MAX_FRAMES, Profiles};
 use crate::profile::report::Report;
 use crate::profile::routes::{Route, RouteMode};
+use crate::profile::tally::Tally;
 use crate::profile::timeline::Timeline;
 use crate::scene::Scene;
 pub use crate::target::options::{TargetKind, TargetOptions};
@@ -123,9 +124,7 @@ pub(crate) struct Shared {
     pub timeline: Arc<Timeline>,
     pub workers: Arc<Workers>,
     pub profiles: Mutex<Profiles>,
-    pub tracked_chunks: AtomicUsize,
-    /// Those of the latest render.
-    pub intermediate_pixels: AtomicU64,
+    pub tally: Tally,
 }
 
 impl Renderer {
@@ -152,8 +151,7 @@ impl Renderer {
             timeline,
             workers,
             profiles: Default::default(),
-            tracked_chunks: Default::default(),
-            intermediate_pixels: Default::default(),
+            tally: Default::default(),
         })))
     }
 
@@ -223,17 +221,17 @@ impl Renderer {
 
     /// The metrics of a render that is ending. They have its own pixels, even if another thread's ends too.
     fn metrics_after(&self, &Report { intermediate_pixels, .. }: &Report) -> FrameMetrics {
-        self.0.intermediate_pixels.store(intermediate_pixels, Ordering::Relaxed);
+        self.0.tally.intermediate_pixels.store(intermediate_pixels, Ordering::Relaxed);
         FrameMetrics { intermediate_pixels, ..self.last_seen_metrics() }
     }
 
     fn last_seen_metrics(&self) -> FrameMetrics {
-        let tracked_chunks = self.0.tracked_chunks.load(Ordering::Relaxed);
-        let intermediate_pixels = self.0.intermediate_pixels.load(Ordering::Relaxed);
-        let mut metrics = FrameMetrics { tracked_chunks, intermediate_pixels, ..FrameMetrics::default() };
+        let mut metrics = FrameMetrics::default();
+        self.0.tally.report(&mut metrics);
         self.0.timeline.report(&mut metrics);
         if let Some(device) = &*self.0.device.read() {
             device.ledger.report(&mut metrics);
+            self.0.tally.report_peaks(&mut metrics);
         }
         metrics
     }

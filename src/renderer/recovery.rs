@@ -112,6 +112,7 @@ impl Renderer {
         );
         std::mem::swap(&mut new.backends.route_modes, &mut engine.backends.route_modes);
         new.backends.gpu_images = std::mem::take(&mut engine.backends.gpu_images).without_pixels();
+        shared.tally.keep_peaks(self.last_seen_metrics());
         *shared.device.write() = device;
         *engine = new;
         Ok(())

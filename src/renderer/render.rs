@@ -16,8 +16,9 @@ use crate::frame::job::{Destination, Job, Subject, Submitted};
 use crate::geometry::{FillRule, Path, Rect};
 use crate::gpu::{Device, Sample};
 use crate::interop::Loan;
+use crate::profile::interludes;
 use crate::profile::metrics::OffscreenRenderTiming;
-use crate::profile::profiles::ProfiledFrame;
+use crate::profile::profiles::{ProfiledFrame, thread_number};
 use crate::profile::report::{Phase, Report};
 use crate::scene::{Recording, Scene};
 use crate::target::TargetState;
@@ -168,7 +169,7 @@ impl<'a> Render<'a> {
                 was_split: false,
                 depth: 0,
             };
-            let mut engine = self.renderer.0.engine.lock();
+            let mut engine = interludes::lock(&self.renderer.0.engine);
             outcome = Some(if plan.scrolls {
                 engine.render_scrolled(job, destination, &mut target.scroll_plan, &mut self.report)
             } else {
@@ -246,12 +247,13 @@ impl<'a> Render<'a> {
     fn wait(&mut self, id: u64, submitted: Option<&Submitted>) -> Result<()> {
         let Some(device) = &self.device else { return Ok(()) };
         device.wait_in_call(id)?;
-        if let Some(Submitted { samples, .. }) = submitted {
-            if !samples.is_empty() {
-                device.wait_until(|| samples.iter().all(Sample::is_ready), None, device.timeout())?;
-            }
-            self.report.lap(Phase::SettleWait);
+        if let Some(Submitted { samples, .. }) = submitted
+            && !samples.is_empty()
+        {
+            device.wait_until(|| samples.iter().all(Sample::is_ready), None, device.timeout())?;
         }
+        // A frame without damage may still have waited for earlier ones, which the lap finds as an interlude.
+        self.report.lap(if submitted.is_some() { Phase::SettleWait } else { Phase::DamageSetup });
         Ok(())
     }
 
@@ -272,7 +274,15 @@ impl<'a> Render<'a> {
         let metrics = frame.metrics;
         let submissions = Vec::new();
         let mut profiles = self.renderer.0.profiles.lock();
-        profiles.push(ProfiledFrame { id, timing, metrics, phases, samples, submissions });
+        profiles.push(ProfiledFrame {
+            id,
+            thread: thread_number(),
+            timing,
+            metrics,
+            phases,
+            samples,
+            submissions,
+        });
         profiles.collect();
         profiles.find(id).map(|kept| kept.timing).filter(|_| frame.waited)
     }

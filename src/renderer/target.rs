@@ -11,6 +11,7 @@ use crate::base::pixels::{AlphaMode, BYTES_PER_PIXEL, PixelFormat, Pixels, make_
 use crate::export::png::encode_png;
 use crate::geometry::Rect;
 use crate::interop::{Export, PresentMode, Swapchain};
+use crate::profile::interludes;
 use crate::target::TargetState;
 use crate::target::options::{TargetKind, TargetOptions};
 use crate::target::outlet::Kind;
@@ -58,7 +59,7 @@ impl Target {
             WrongOwner,
             "target belongs to another renderer"
         );
-        Ok(self.0.state.lock())
+        Ok(interludes::lock(&self.0.state))
     }
 
     pub(crate) fn attached_state(&self) -> Result<MutexGuard<'_, TargetState>> {

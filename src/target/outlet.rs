@@ -16,6 +16,7 @@ use crate::frame::{HAS_GPU, needs_gpu};
 use crate::geometry::{OutputTransform, Rect};
 use crate::gpu::{self, Channels, Encoding, Mirror};
 use crate::interop::{self, Acquired, Copy, ExportedImage, Handover, Swapchain};
+use crate::profile::interludes;
 
 /// A target remembers what this many of the host's images show. Any other image gets the whole picture.
 const MAX_IMAGES: usize = 8;
@@ -119,7 +120,7 @@ impl Outlet {
         let size = picture.size();
         let in_buffer: Vec<_> =
             rects.iter().map(|&it| self.transform.rect(it, (size.width(), size.height()))).collect();
-        let engine = engine.lock();
+        let engine = interludes::lock(engine);
         let painter = engine.backends.gpu.as_ref().expect(HAS_GPU);
         let mut lent = match lent {
             HostImage::Vulkan(handover) => handover,

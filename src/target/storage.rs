@@ -14,6 +14,7 @@ use crate::frame::job::{Submitted, Surface};
 use crate::frame::needs_gpu;
 use crate::frame::overlay::Underlay;
 use crate::interop::{Handover, Loan, Swapchain};
+use crate::profile::interludes;
 use crate::profile::report::{Phase, Report};
 
 /// A target's pixels on the device, and their way to the host.
@@ -36,7 +37,7 @@ impl Storage {
         if self.is_attached {
             return Ok(());
         }
-        let mut engine = engine.lock();
+        let mut engine = interludes::lock(engine);
         let _shield = engine.backends.gpu.as_ref().and_then(|gpu| gpu.device().shield_host());
         if let Some(swapchain) = &mut self.idle_swapchain {
             swapchain.move_to(engine.backends.gpu.as_ref().ok_or_else(needs_gpu)?.device(), options.alpha)?;
@@ -103,6 +104,8 @@ impl Storage {
         painted: Painted,
         report: &mut Report,
     ) -> bool {
+        // The frame closes when this call returns, with the last submission that it has by then.
+        let mut open = painted.outcome.as_mut().and_then(|outcome| outcome.as_mut().ok()?.open.take());
         let (Some(outlet), Some(Surface::Gpu(picture))) = (&mut self.outlet, &self.surface) else {
             return false;
         };
@@ -116,16 +119,25 @@ impl Storage {
         let delivered = outlet.deliver(engine, (picture, damage), lent, &painted);
         if let Ok(Some(id)) = delivered {
             written.record(id, &[]);
+            if let Some(frame) = &mut open {
+                frame.id = id;
+            }
         }
         let is_presented = matches!((&outlet.kind, &delivered), (Kind::Window(..), Ok(Some(_))));
         match (delivered.transpose(), painted.outcome) {
             (None, _) | (_, Some(Err(_))) => {}
             (Some(Ok(id)), Some(Ok(submitted))) => submitted.id = id,
             (Some(id), outcome) => {
-                *outcome = Some(id.map(|id| Submitted { id, was_split: false, samples: Vec::new() }))
+                *outcome =
+                    Some(id.map(|id| Submitted { id, was_split: false, samples: Vec::new(), open: None }))
             }
         }
-        report.lap(Phase::CopySubmit);
+        report.lap(match outlet.kind {
+            _ if outlet.region.is_empty() => Phase::DamageSetup,
+            // Recording and submitting are interludes. The rest is spent on the swapchain, which waits for the display.
+            Kind::Window(..) => Phase::OtherWait,
+            _ => Phase::CopySubmit,
+        });
         is_presented
     }
 }

@@ -119,7 +119,7 @@ fn chunks_off_screen_cost_nothing_until_they_show() {
     }
     canvas.target().invalidate(None);
     let crowded = render(&mut canvas).metrics();
-    assert_eq!(crowded.tracked_chunks, 51);
+    assert_eq!(crowded.tracked_chunks, 1);
     assert_eq!(crowded.derived_cache_gpu_bytes, alone.derived_cache_gpu_bytes);
     assert_eq!(crowded.physical_total_bytes, alone.physical_total_bytes);
     canvas.set_view(Affine::translate((-7000.0, 0.0))).unwrap();

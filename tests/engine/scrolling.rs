@@ -13,7 +13,7 @@ fn scroll(canvas: &mut Canvas, x: i32, y: i32) {
 }
 
 fn has_copied(frame: &Frame) -> bool {
-    frame.timing().unwrap().copy_submit_us > 0
+    frame.timing().is_some_and(|timing| timing.copy_submit_us + timing.host_copy_us > 0)
 }
 
 #[test]

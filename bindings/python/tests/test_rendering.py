@@ -176,7 +176,7 @@ def test_reports(renderer, canvas):
     assert frame.waited and frame.metrics.tracked_chunks == chunks_before + 1
     assert before <= frame.metrics.submission_timestamp_ns <= frame.metrics.completion_timestamp_ns
     assert (frame.timing.sparse_fine_tiles, frame.timing.sparse_written_pixels) == (1, frame.damage_pixels)
-    assert (len(dataclasses.fields(frame.metrics)), len(dataclasses.fields(frame.timing))) == (13, 47)
+    assert (len(dataclasses.fields(frame.metrics)), len(dataclasses.fields(frame.timing))) == (13, 49)
 
 
 def test_a_filter_reports_its_pixels(canvas):

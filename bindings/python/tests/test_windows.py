@@ -72,6 +72,7 @@ def test_it_follows_edits_present_modes_and_sizes(gpu, window, scene):
             chunk.transform = (1, 0, 0, 1, 20 * step, 0)
             frame = canvas.render(target, profile=True)
             assert (frame.presented, frame.damage_pixels, frame.timing.sparse_written_pixels) == (True, 400, 400)
+            assert frame.timing.other_wait_us > 0, "the time spent on the swapchain"
             canvas.render()
             assert window.comes_to_show(canvas.to_numpy())
         assert not canvas.render(target).presented

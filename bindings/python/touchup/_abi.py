@@ -511,6 +511,8 @@ class TouchupOffscreenRenderTiming(ctypes.Structure):
         ('gpu_dispatch_timestamp_stage_dispatch_count', ctypes.c_uint32 * 32),
         ('gpu_dispatch_timestamp_unknown_duration_ns', ctypes.c_uint64),
         ('gpu_dispatch_timestamp_unknown_dispatch_count', ctypes.c_uint32),
+        ('host_copy_us', ctypes.c_uint64),
+        ('other_wait_us', ctypes.c_uint64),
     )
 
 

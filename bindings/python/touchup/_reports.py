@@ -13,11 +13,11 @@ class FrameMetrics:
     """A renderer's state, with every frame and on demand. The GPU's fields are 0 on the CPU back end."""
 
     tracked_chunks: int
-    """Chunks with a scene on this renderer's canvases, resident or not."""
+    """Chunks on this renderer's canvases that a frame has painted, resident or not."""
     upload_in_flight_bytes: int
     """Staged bytes whose fence has not yet signalled. 0 once idle."""
     pending_frame_submissions: int
-    """Frames submitted and not yet seen complete. 0 once idle."""
+    """Frames submitted and not yet seen complete, their copy to the target included. 0 once idle."""
     last_submission_id: int
     """Id of the newest frame. It only grows."""
     submission_timestamp_ns: int
@@ -67,9 +67,9 @@ class OffscreenRenderTiming:
     vello_submit_us: int
     """Finding and preparing chunks, uploading, recording and submitting. On the CPU, painting too."""
     copy_submit_us: int
-    """Recording the copies of damaged pixels, for a target that cannot be written in place."""
+    """Recording the GPU's copies of damaged pixels, for a target that cannot be written in place."""
     settle_wait_us: int
-    """Blocked until the GPU was done."""
+    """Blocked on the GPU, at any point of the frame."""
     full_attempts: int
     """Submissions that painted the whole target."""
     sparse_submissions: int
@@ -156,6 +156,10 @@ class OffscreenRenderTiming:
     """The time of dispatches that have no stage id."""
     gpu_dispatch_timestamp_unknown_dispatch_count: int
     """The number of those dispatches."""
+    host_copy_us: int
+    """Copying pixels on the CPU: into host memory, or within it for a scroll."""
+    other_wait_us: int
+    """Blocked on the display or on another thread."""
 
     @property
     def stage_ns(self) -> dict[str, int]:
@@ -213,4 +217,6 @@ class OffscreenRenderTiming:
             tuple(raw.gpu_dispatch_timestamp_stage_dispatch_count),
             raw.gpu_dispatch_timestamp_unknown_duration_ns,
             raw.gpu_dispatch_timestamp_unknown_dispatch_count,
+            raw.host_copy_us,
+            raw.other_wait_us,
         )

@@ -16,6 +16,8 @@ use crate::geometry::{OutputTransform, Rect};
 use crate::gpu::memory::ledger::Counted;
 use crate::gpu::paint::pipelines::{self, SAMPLED, storage};
 use crate::gpu::{Device, Painter, Surface};
+use crate::profile::interludes::Interlude;
+use crate::profile::report::Phase;
 
 /// A workgroup is a square of this many pixels a side.
 const GROUP_SIDE: u32 = 8;
@@ -259,7 +261,7 @@ impl Painter {
         let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
         let label = Some("touchup mirror");
         let descriptor = wgpu::BufferDescriptor { label, size: bytes, usage, mapped_at_creation: false };
-        let buffer = device.count_as_target(bytes, || device.raw.create_buffer(&descriptor))?;
+        let buffer = device.create_lasting_buffer(&descriptor)?;
         // Cleared now, or wgpu would clear the buffer at its first use, and so erase a raw Vulkan copy that it has
         // not seen.
         let mut encoder = device.encoder();
@@ -292,6 +294,7 @@ impl Painter {
         rects: &[Rect],
         mirror: &Mirror,
     ) -> CommandBuffer {
+        let _recording = Interlude::of(Phase::CopySubmit);
         let (kernel, mut kept) = (&self.kernels().deliver, picture.to_mirror.lock());
         kept.take_if(|(buffer, _)| buffer != mirror.buffer());
         let (_, group) = kept.get_or_insert_with(|| {

@@ -146,7 +146,7 @@ impl Readback {
         drop(view);
         buffer.unmap();
         self.buffer = Some(buffer);
-        report.lap(Phase::CopySubmit);
+        report.lap(Phase::HostCopy);
         Ok(())
     }
 }

@@ -9,7 +9,7 @@ use crate::gpu::memory::ledger::texture_bytes;
 use crate::gpu::paint::pipelines::Variant;
 use crate::gpu::paint::shaders::SCROLL_SIDE;
 use crate::gpu::{Painter, Surface};
-use crate::profile::report::Report;
+use crate::profile::report::{Phase, Report};
 
 /// A spare is freed after this many frames without a use.
 const MAX_IDLE_FRAMES: u32 = 240;
@@ -25,6 +25,7 @@ impl Painter {
     pub fn scroll(&mut self, surface: &mut Surface, scroll: &Scroll, report: &mut Report) -> Result<bool> {
         let size = surface.size();
         let pipeline = self.pipelines.get(Variant::Scroll)?;
+        report.lap(Phase::Submit);
         let mut spare = match self.spares.iter().position(|spare| spare.surface.size() == size) {
             Some(index) => self.spares.swap_remove(index).surface,
             // A spare may take at most half of the room that the targets leave for frames.
@@ -37,6 +38,7 @@ impl Painter {
                 spare
             }
         };
+        report.lap(Phase::DamageSetup);
         let mut encoder = self.device.encoder();
         let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
         pass.set_pipeline(&pipeline);
@@ -46,6 +48,7 @@ impl Painter {
         }
         drop(pass);
         self.device.enqueue(encoder.finish())?;
+        report.lap(Phase::CopySubmit);
         if scroll.area == size {
             if surface.to_mirror.get_mut().is_none() {
                 // The spare's bindings are from another target, and would keep that target's mirror alive.

@@ -26,6 +26,8 @@ use self::queue::{Queue, QueueLock};
 use super::Options;
 use super::memory::ledger::Ledger;
 use crate::base::error::{Error, ErrorKind, Result, error};
+use crate::profile::interludes::Interlude;
+use crate::profile::report::Phase;
 use crate::profile::timeline::Timeline;
 
 /// Sleeping on a fence costs tens of microseconds to wake from, so a wait first polls for this long.
@@ -207,6 +209,7 @@ impl Device {
     ) -> Result<wgpu::SubmissionIndex> {
         #[cfg(debug_assertions)]
         self.before(injection::DeviceStep::Submit)?;
+        let _phase = Interlude::of_submit(self.is_software, &self.timeline);
         let _submitting = self.submitting.write();
         let index = self.catching(|| self.queue.submit(commands));
         self.check().map(|()| index)
@@ -293,6 +296,7 @@ impl Device {
     ) -> Result<()> {
         #[cfg(debug_assertions)]
         self.before(injection::DeviceStep::Wait)?;
+        let _waiting = (!is_done()).then(|| Interlude::of(Phase::SettleWait));
         let start = Instant::now();
         let mut is_first = true;
         while !is_done() {

@@ -4,6 +4,9 @@ use std::ops::Deref;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
+use crate::profile::interludes::Interlude;
+use crate::profile::report::Phase;
+
 /// Keeps the host's other threads off a queue that it shares with Touchup.
 ///
 /// Touchup takes this lock while it holds locks of its own. So a thread that holds this lock must not call Touchup,
@@ -60,6 +63,10 @@ fn locked<T>(lock: Option<&dyn QueueLock>, work: impl FnOnce() -> T) -> T {
     let Some(lock) = lock else { return work() };
     let mut work = Some(work);
     let mut result = None;
-    lock.with_lock(&mut || result = work.take().map(|work| work()));
+    let mut waiting = Some(Interlude::of(Phase::OtherWait));
+    lock.with_lock(&mut || {
+        drop(waiting.take());
+        result = work.take().map(|work| work());
+    });
     result.expect("a queue's lock runs its work once")
 }

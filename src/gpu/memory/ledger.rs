@@ -23,6 +23,7 @@ pub(crate) struct Ledger {
 #[derive(Default)]
 struct Totals {
     buffers: u64,
+    lasting_buffers: u64,
     textures: u64,
     peak: u64,
     derived: u64,
@@ -32,6 +33,8 @@ struct Totals {
 #[derive(Clone, Copy)]
 enum Account {
     Buffers,
+    /// Buffers that no frame can free, which the budget counts among the targets.
+    LastingBuffers,
     Textures,
 }
 
@@ -39,12 +42,13 @@ impl Totals {
     fn account(&mut self, account: Account) -> &mut u64 {
         match account {
             Account::Buffers => &mut self.buffers,
+            Account::LastingBuffers => &mut self.lasting_buffers,
             Account::Textures => &mut self.textures,
         }
     }
 
     fn sum(&self) -> u64 {
-        self.buffers + self.textures
+        self.buffers + self.lasting_buffers + self.textures
     }
 }
 
@@ -60,7 +64,8 @@ impl Ledger {
 
     /// What no frame can free: the targets, and the reserve.
     pub(crate) fn fixed(&self) -> u64 {
-        self.totals.lock().textures + TIMESTAMP_RESERVE
+        let totals = self.totals.lock();
+        totals.textures + totals.lasting_buffers + TIMESTAMP_RESERVE
     }
 
     /// Notes how much of the buffers the derived cache fills.
@@ -73,7 +78,7 @@ impl Ledger {
         let totals = self.totals.lock();
         metrics.derived_cache_gpu_bytes = totals.derived;
         metrics.derived_cache_peak_gpu_bytes = totals.derived_peak;
-        metrics.physical_buffer_bytes = totals.buffers;
+        metrics.physical_buffer_bytes = totals.buffers + totals.lasting_buffers;
         metrics.physical_texture_bytes = totals.textures;
         metrics.physical_total_bytes = totals.sum();
         metrics.physical_peak_bytes = totals.peak;
@@ -117,6 +122,11 @@ impl Device {
         self.count(size, Account::Buffers, || self.raw.create_buffer(&descriptor))
     }
 
+    /// A buffer that no frame can free.
+    pub(crate) fn create_lasting_buffer(&self, descriptor: &wgpu::BufferDescriptor) -> Result<Buffer> {
+        self.count(descriptor.size, Account::LastingBuffers, || self.raw.create_buffer(descriptor))
+    }
+
     /// A texture of premultiplied RGBA8 that fine can write.
     pub(crate) fn create_texture(&self, size: Rect) -> Result<Texture> {
         let read = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_SRC;
@@ -133,7 +143,7 @@ impl Device {
         self.count(texture_bytes(size), Account::Textures, || self.raw.create_texture(&descriptor))
     }
 
-    /// Counts any other resource that no frame can free, as if it were a target.
+    /// Counts an image that is not wgpu's, as if it were a target.
     pub(crate) fn count_as_target<T>(&self, bytes: u64, create: impl FnOnce() -> T) -> Result<Counted<T>> {
         self.count(bytes, Account::Textures, create)
     }

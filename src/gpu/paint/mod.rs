@@ -2,12 +2,13 @@
 //!
 //! `shaders` joins their sources, and `pipelines` compiles those. For each pass, `workload` cuts the tiles into parts
 //! that fit a submission, `plan` writes the lists that the stages read, and `commands` records the dispatches. When a
-//! frame is profiled, `timestamps` times it and `counters` counts its routes.
+//! frame is profiled, `timestamps` times it and `counters` counts the routes that `survey` finds at work.
 
 pub(super) mod commands;
 pub(super) mod counters;
 pub(super) mod pipelines;
 pub(super) mod plan;
 pub(super) mod shaders;
+mod survey;
 pub(super) mod timestamps;
 pub(super) mod workload;

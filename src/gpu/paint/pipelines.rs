@@ -10,6 +10,7 @@ use super::shaders;
 use crate::base::error::Result;
 use crate::gpu::Device;
 use crate::gpu::device::background::Background;
+use crate::profile::interludes;
 
 /// When the GPU's pipelines are built. The two that every frame needs are always built at creation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -108,7 +109,7 @@ impl Library {
     }
 
     fn get(&self, variant: Variant) -> Result<ComputePipeline> {
-        let mut slot = self.slot(variant).lock();
+        let mut slot = interludes::lock(self.slot(variant));
         let layout = if variant == Variant::Scroll { &self.scroll_layout } else { &self.layout };
         let build = || pipeline(&self.device, layout, &format!("touchup {variant:?}"), variant.source());
         let pipeline = slot.clone().map_or_else(build, Ok)?;

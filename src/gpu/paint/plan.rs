@@ -185,9 +185,9 @@ impl Plan {
         spill * WORD + u64::from(tiles_per_dispatch) * spill_bytes(spill_levels)
     }
 
-    /// Whether any draw meets the damage. If none does, coarse does not run and fine only clears.
-    pub fn has_entries(&self) -> bool {
-        self.entry_count > 0
+    /// Coarse does not run if no draw meets the damage, or if fine does its work.
+    pub fn runs_coarse(&self) -> bool {
+        self.entry_count > 0 && self.scratch.entry_words > 0
     }
 
     pub fn tile_count(&self) -> u32 {

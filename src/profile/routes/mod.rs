@@ -112,6 +112,8 @@ impl RouteModes {
 pub(crate) struct Routes(u32);
 
 impl Routes {
+    pub const NONE: Self = Self(0);
+
     pub const fn bits(self) -> u32 {
         self.0
     }
@@ -122,5 +124,9 @@ impl Routes {
 
     pub const fn with(self, route: Route, is_taken: bool) -> Self {
         Self(if is_taken { self.0 | route.bit() } else { self.0 & !route.bit() })
+    }
+
+    pub const fn without(self, others: Self) -> Self {
+        Self(self.0 & !others.0)
     }
 }

@@ -10,6 +10,7 @@ const DAMAGE: Option<&[Rect]> = Some(&[Rect::new(0, 0, 100, 100)]);
 const CLIPS: usize = 1;
 const COARSE: usize = 2;
 const FINE: usize = 3;
+const BLUR: usize = 4;
 
 pub(super) fn check(seen: &mut Seen, rig: &Rig) {
     rig.renderer.set_route(Route::ClipSingleGroup, RouteMode::On);
@@ -20,6 +21,7 @@ pub(super) fn check(seen: &mut Seen, rig: &Rig) {
     lost_samples(seen, rig, Fault::NoTimestamps, 0);
     lost_samples(seen, rig, Fault::StaleTimestamps, 1);
     unnamed_stage(seen, rig);
+    blur(seen, rig);
     exactly!(seen, rig.timing(&Scene::new(), Some(&[]), Profile::Stages);
         gpu_timestamp_expected_submissions: 0, gpu_dispatch_timestamp_expected_submissions: 0);
 }
@@ -109,6 +111,28 @@ fn unnamed_stage(seen: &mut Seen, rig: &Rig) {
     );
 }
 
+/// A filtered layer is a submission before the one that paints the target. Both are timed, and they are one frame.
+fn blur(seen: &mut Seen, rig: &Rig) {
+    let content = filled(&rect_path(20.0, 20.0, 60.0, 60.0), Color::BLACK);
+    let scene = formulas::filtered(&content, Filter::blur(2.0).unwrap());
+    let before = rig.renderer.metrics().last_submission_id;
+    let frame = rig.submit(&scene, DAMAGE, profiled(Profile::Stages));
+    let timing = frame.timing().unwrap();
+    exactly!(seen, frame.metrics(); last_submission_id: before + 2);
+    exactly!(seen, timing;
+        full_attempts: 0,
+        sparse_submissions: 1,
+        gpu_timestamp_expected_submissions: 2,
+        gpu_timestamp_sampled_submissions: 2,
+        gpu_dispatch_timestamp_sampled_submissions: 2,
+        gpu_timestamp_pass_ns: timing.gpu_dispatch_timestamp_stage_duration_ns.iter().sum::<u64>(),
+        gpu_timestamp_other_pass_ns: timing.gpu_timestamp_pass_ns - timing.gpu_timestamp_last_pass_ns,
+    );
+    // The layer and the target are each shaded once, and a blur has a step for each axis.
+    let dispatches = timing.gpu_dispatch_timestamp_stage_dispatch_count;
+    assert_eq!([dispatches[FINE - 1], dispatches[BLUR - 1]], [2, 2]);
+}
+
 #[test]
 fn stages_keep_their_ids_and_names() {
     let name = |id| Stage::from_id(id).map(Stage::name);
@@ -134,7 +158,9 @@ fn frames_in_flight_each_get_their_own_timing() {
             let timing =
                 std::iter::repeat_with(|| rig.renderer.timing(id).unwrap()).flatten().next().unwrap();
             assert!(rig.renderer.poll(id).unwrap());
-            assert_eq!((timing.sparse_written_pixels, timing.settle_wait_us), (index, 0));
+            assert_eq!(timing.sparse_written_pixels, index);
+            // A later frame may be held up by those before it.
+            assert!(timing.settle_wait_us == 0 || (is_gpu && index > 1));
             assert_eq!(u64::from(timing.gpu_timestamp_pass_count), u64::from(is_gpu) * (1 + index % 2));
             assert_eq!(rig.renderer.timing(id).unwrap(), Some(timing), "it can be read again");
         }

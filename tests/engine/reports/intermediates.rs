@@ -41,7 +41,12 @@ pub(super) fn check(seen: &mut Seen, rig: &Rig) {
 
 fn kept_pixels_cost_nothing(seen: &mut Seen, renderer: &Renderer) {
     let mut canvas = canvas_of(renderer, 200, 200, &in_layer(Layer::filtered(channel_swap())));
-    within!(seen, render(&mut canvas).metrics(); intermediate_pixels: 2 * AREA..=2 * PADDED_AREA);
+    let first = render(&mut canvas).metrics();
+    within!(seen, first; intermediate_pixels: 2 * AREA..=2 * PADDED_AREA);
+    if renderer.backend() == Backend::Gpu {
+        // The result is kept with 16 bits a channel.
+        within!(seen, first; derived_cache_gpu_bytes: 8 * AREA..first.physical_buffer_bytes);
+    }
     canvas.target().invalidate(None);
     exactly!(seen, render(&mut canvas).metrics(); intermediate_pixels: 0);
     exactly!(seen, renderer.metrics(); intermediate_pixels: 0);

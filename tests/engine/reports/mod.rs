@@ -27,6 +27,7 @@ mod gpu_time;
 mod intermediates;
 mod routes;
 mod state;
+mod threads;
 mod work;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -101,6 +102,7 @@ fn fields_of(report: impl Debug) -> Vec<String> {
 fn on_the_gpu_every_field_is_checked_with_two_values() {
     let (seen, rig) = (&mut Seen::default(), Rig::new(Backend::Gpu));
     state::check(seen, Backend::Gpu);
+    threads::check(seen, Backend::Gpu);
     work::check(seen, &rig);
     intermediates::check(seen, &rig);
     routes::check(seen, &rig);
@@ -108,7 +110,7 @@ fn on_the_gpu_every_field_is_checked_with_two_values() {
 
     let mut fields =
         [fields_of(FrameMetrics::default()), fields_of(OffscreenRenderTiming::default())].concat();
-    assert_eq!(fields.len(), 59 + 2, "with has_completion_timestamp and intermediate_pixels");
+    assert_eq!(fields.len(), 63, "13 metrics, the flag has_completion_timestamp, and 49 timings");
     fields.retain(|field| seen.0.get(field.as_str()).is_none_or(|values| values.len() < 2));
     assert!(fields.is_empty(), "left out: {fields:?}");
 }
@@ -117,6 +119,7 @@ fn on_the_gpu_every_field_is_checked_with_two_values() {
 fn on_the_cpu_the_fields_about_the_gpu_are_zero_and_the_rest_are_true() {
     let (seen, rig) = (&mut Seen::default(), Rig::new(Backend::Cpu));
     state::check(seen, Backend::Cpu);
+    threads::check(seen, Backend::Cpu);
     work::check(seen, &rig);
     intermediates::check(seen, &rig);
 

@@ -53,14 +53,27 @@ fn memory(seen: &mut Seen, renderer: &Renderer) {
 }
 
 fn chunks(seen: &mut Seen, renderer: &Renderer) {
-    let scene = filled(&rect_path(0.0, 0.0, 9.0, 9.0), Color::BLACK);
-    let (mut canvas, other) = (canvas_of(renderer, 16, 16, &scene), canvas_of(renderer, 16, 16, &scene));
+    // Translucent, so that no chunk hides another.
+    let scene = filled(&rect_path(0.0, 0.0, 9.0, 9.0), Color::rgba8(0, 0, 0, 100));
+    let (mut canvas, mut other) = (canvas_of(renderer, 16, 16, &scene), canvas_of(renderer, 16, 16, &scene));
     let group = canvas.add_group(Affine::IDENTITY, None).unwrap();
     canvas.add(&scene, Affine::IDENTITY, Some(group)).unwrap();
     canvas.add(&scene, Affine::translate((1e6, 0.0)), Some(group)).unwrap();
-    exactly!(seen, render(&mut canvas).metrics(); tracked_chunks: 4);
+    let unseen = canvas.add(&scene, Affine::translate((-1e6, 0.0)), None).unwrap();
+    exactly!(seen, renderer.metrics(); tracked_chunks: 0);
+
+    // Neither the group, nor the chunks off screen, nor the other canvas's.
+    exactly!(seen, render(&mut canvas).metrics(); tracked_chunks: 2);
+    canvas.remove(unseen, drop).unwrap();
+    exactly!(seen, render(&mut other).metrics(); tracked_chunks: 3);
+
+    // Evicted chunks stay among them, and count once however often they are painted.
     renderer.trim().unwrap();
-    exactly!(seen, renderer.metrics(); tracked_chunks: 4);
+    exactly!(seen, renderer.metrics(); tracked_chunks: 3);
+    other.target().invalidate(None);
+    exactly!(seen, render(&mut other).metrics(); tracked_chunks: 3);
+    canvas.set_view(Affine::translate((-1e6, 0.0))).unwrap();
+    exactly!(seen, render(&mut canvas).metrics(); tracked_chunks: 4);
     canvas.remove(group, drop).unwrap();
     exactly!(seen, renderer.metrics(); tracked_chunks: 2);
     drop((canvas, other));
@@ -89,4 +102,40 @@ fn submissions(seen: &mut Seen, renderer: &Renderer) {
     );
     within!(seen, idle; completion_timestamp_ns: sent.submission_timestamp_ns..=after);
     assert_eq!(render(&mut canvas).metrics(), idle, "a frame without damage changes nothing");
+}
+
+/// It has a picture and an exported image, which are textures, and a buffer between them.
+#[test]
+fn an_exported_target_is_booked_as_what_it_is() {
+    const PIXEL_BYTES: u64 = 256 * 256 * 4;
+    let (renderer, mut options) = (own_renderer(Backend::Gpu, 0), TargetOptions::new(256, 256));
+    options.kind = TargetKind::Exported;
+    let target = renderer.target(&options).unwrap();
+    let metrics = renderer.metrics();
+    assert_eq!(metrics.physical_buffer_bytes, PIXEL_BYTES);
+    // The driver chooses the exported image's padding.
+    assert!((2 * PIXEL_BYTES..3 * PIXEL_BYTES).contains(&metrics.physical_texture_bytes), "{metrics:?}");
+    assert_eq!(metrics.physical_total_bytes, metrics.physical_buffer_bytes + metrics.physical_texture_bytes);
+    assert_eq!(
+        (metrics.last_submission_id, metrics.has_completion_timestamp),
+        (0, false),
+        "there was no frame"
+    );
+    drop(target);
+    assert_eq!(renderer.metrics().physical_total_bytes, 0);
+}
+
+#[test]
+fn peaks_and_chunks_outlast_a_recovery() {
+    let renderer = own_renderer(Backend::Gpu, 0);
+    let mut canvas = canvas_of(&renderer, 32, 32, &dots(100, Rect::new(0, 0, 32, 32)));
+    let lasting = |metrics: FrameMetrics| {
+        (metrics.tracked_chunks, metrics.derived_cache_peak_gpu_bytes, metrics.physical_peak_bytes)
+    };
+    let before = lasting(render(&mut canvas).metrics());
+    assert!(before.1 >= 100 * 8 && before.2 > 32 * 32 * 4, "{before:?}");
+    renderer.recover(Backend::Cpu, None).unwrap();
+    assert_eq!(lasting(renderer.metrics()), (1, 0, 0));
+    renderer.recover(Backend::Gpu, None).unwrap();
+    assert_eq!(lasting(renderer.metrics()), before);
 }

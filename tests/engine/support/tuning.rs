@@ -21,6 +21,22 @@ pub fn profiled(profile: Profile) -> RenderOptions<'static> {
     options
 }
 
+/// Fails if any of a call's time is booked twice.
+#[track_caller]
+pub fn assert_phases_fit(timing: &OffscreenRenderTiming, call: std::time::Duration) {
+    let phases = [
+        timing.damage_setup_us,
+        timing.vello_submit_us,
+        timing.copy_submit_us,
+        timing.settle_wait_us,
+        timing.host_copy_us,
+        timing.other_wait_us,
+    ];
+    // Each phase is rounded up.
+    let least: u64 = phases.iter().map(|micros| micros.saturating_sub(1)).sum();
+    assert!(u128::from(least) <= call.as_micros(), "{phases:?} us in a call of {call:?}");
+}
+
 pub fn render_with(canvas: &mut Canvas, options: RenderOptions) -> Frame {
     let mut frame = Frame::default();
     canvas.render(None, options, &mut frame).unwrap();

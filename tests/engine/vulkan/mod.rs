@@ -4,6 +4,7 @@ mod host;
 mod images;
 mod overlay;
 mod recovery;
+mod reports;
 mod rules;
 mod targets;
 

@@ -68,6 +68,7 @@ impl Touchup<'_> {
             vello_submit_us,
             copy_submit_us,
             settle_wait_us,
+            host_copy_us,
             gpu_timestamp_span_ns,
             gpu_timestamp_last_pass_ns,
             full_attempts,

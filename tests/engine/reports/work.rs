@@ -79,7 +79,7 @@ fn scrolling(seen: &mut Seen, renderer: &Renderer) {
     assert_eq!([timing.copy_submit_us.min(1), timing.host_copy_us.min(1)], [on_gpu, 1 - on_gpu]);
 }
 
-/// The dots of one bin fit a buffer, and those of two do not.
+/// A dot takes a record of 64 bytes. The dots of one bin fit a buffer, and those of two do not.
 #[test]
 fn a_split_frame_sums_its_submissions_and_is_one_frame() {
     let bins = [0, 256].map(|x| Rect::new(x, 0, x + 32, 30));
@@ -87,8 +87,7 @@ fn a_split_frame_sums_its_submissions_and_is_one_frame() {
     for bin in bins {
         scene.draw_scene(&dots(1000, bin), Affine::IDENTITY).unwrap();
     }
-    let renderer =
-        from_smallest_buffers(Backend::Gpu, 3 * resident_bytes(&dots(1000, Rect::new(0, 0, 16, 16))) / 2);
+    let renderer = from_smallest_buffers(Backend::Gpu, 1500 * 64);
     let rig = Rig { target: renderer.target(&TargetOptions::new(WIDTH, HEIGHT)).unwrap(), renderer };
     let frame = rig.submit(&scene, Some(&bins), profiled(Profile::On));
     let seen = &mut Seen::default();

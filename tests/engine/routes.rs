@@ -128,12 +128,36 @@ impl<'a> Twins<'a> {
         let random = &mut self.random;
         let (scene, background, damage) =
             (clipped_scene(random), random.color(), random.rects(WIDTH, HEIGHT));
+        self.check_scene(&scene, background, &damage, Profile::On, what)
+    }
+
+    /// Random frames may give a route nothing to do. This one has work for each: an opaque fill that hides another,
+    /// a curved clip, tiles that are partly damaged, and a coarse stage.
+    fn check_work_for_all(&mut self, what: &str) -> Frame {
+        let whole = rect_path(0.0, 0.0, WIDTH.into(), HEIGHT.into());
+        let mut scene = filled(&whole, Color::WHITE);
+        fill(&mut scene, &whole, Color::BLACK);
+        let disc = Path::ellipse(Point::new(40.0, 40.0), 30.0, 30.0).unwrap();
+        scene.push_layer(Layer::clipped(Clip::new(disc))).unwrap();
+        fill(&mut scene, &whole, Color::rgba8(0, 200, 0, 100));
+        scene.pop_layer().unwrap();
+        self.check_scene(&scene, Color::WHITE, &[Rect::new(3, 3, 90, 70)], Profile::Stages, what)
+    }
+
+    fn check_scene(
+        &mut self,
+        scene: &Scene,
+        background: Color,
+        damage: &[Rect],
+        profile: Profile,
+        what: &str,
+    ) -> Frame {
         let mut frame = Frame::default();
         self.gpu
-            .submit(&scene, &self.target, Some(&damage), background, profiled(Profile::On), &mut frame)
+            .submit(scene, &self.target, Some(damage), background, profiled(profile), &mut frame)
             .unwrap();
-        let full = paint(renderer(Backend::Cpu), &scene, WIDTH, HEIGHT, background);
-        self.submitted = self.submitted.patched(&full, &damage);
+        let full = paint(renderer(Backend::Cpu), scene, WIDTH, HEIGHT, background);
+        self.submitted = self.submitted.patched(&full, damage);
         Picture::of(&self.target).assert_is(&self.submitted, &format!("{what} submit"));
         frame
     }
@@ -145,13 +169,16 @@ fn check_set(gpu: &Renderer, name: &str, seed: u64, is_on: impl Fn(Route) -> boo
         gpu.set_route(route, if is_on(route) { RouteMode::On } else { RouteMode::Off });
     }
     let (mut twins, mut taken) = (Twins::new(gpu, seed), Route::ALL.map(|_| 0));
+    let mut count_routes = |frame: Frame| {
+        for (route, count) in Route::ALL.into_iter().zip(&mut taken) {
+            *count += times_taken(route, frame.timing().unwrap());
+        }
+    };
+    count_routes(twins.check_work_for_all(name));
     for index in 0..frames_per_set() {
         let what = format!("{name} frame {index}");
-        for frame in [twins.check_edit(&what), twins.check_submit(&what)] {
-            for (route, count) in Route::ALL.into_iter().zip(&mut taken) {
-                *count += times_taken(route, frame.timing().unwrap());
-            }
-        }
+        count_routes(twins.check_edit(&what));
+        count_routes(twins.check_submit(&what));
     }
     assert_eq!(taken.map(|count| count > 0), Route::ALL.map(is_on), "{name}: {taken:?}");
 }

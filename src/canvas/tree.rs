@@ -44,6 +44,8 @@ pub(super) struct Node {
     /// Set if the node blends or filters.
     pub effects: Option<Box<Effects>>,
     pub change: Change,
+    /// Whether any frame has asked the cache for its drawing.
+    pub was_painted: bool,
     parent: NodeIndex,
     order: i128,
     /// The node's entry in its parent's spatial index. A node that shows nothing has none.
@@ -132,6 +134,7 @@ impl Node {
             content,
             effects: None,
             change,
+            was_painted: false,
             parent,
             order,
             indexed,

@@ -13,6 +13,7 @@ use crate::frame::HAS_GPU;
 use crate::geometry::Rect;
 use crate::gpu::Device;
 use crate::interop::{Export, ExportedSemaphores, PresentMode, Swapchain, Turns};
+use crate::profile::interludes;
 use crate::target::TargetState;
 use crate::target::options::{TargetKind, TargetOptions};
 use crate::target::outlet::Kind;
@@ -60,7 +61,7 @@ impl Target {
             WrongOwner,
             "target belongs to another renderer"
         );
-        Ok(self.0.state.lock())
+        Ok(interludes::lock(&self.0.state))
     }
 
     pub(crate) fn attached_state(&self) -> Result<MutexGuard<'_, TargetState>> {

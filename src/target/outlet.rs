@@ -16,6 +16,7 @@ use crate::frame::{HAS_GPU, needs_gpu};
 use crate::geometry::{OutputTransform, Rect};
 use crate::gpu::{self, Channels, Encoding, Mirror};
 use crate::interop::{self, Copy, ExportedImage, Handover, Refusal, Swapchain};
+use crate::profile::interludes;
 
 /// A target remembers what this many of the host's images show. Any other image gets the whole picture.
 const MAX_IMAGES: usize = 8;
@@ -121,7 +122,7 @@ impl Outlet {
         let size = picture.size();
         let in_buffer: Vec<_> =
             rects.iter().map(|&it| self.transform.rect(it, (size.width(), size.height()))).collect();
-        let engine = engine.lock();
+        let engine = interludes::lock(engine);
         let painter = engine.backends.gpu.as_ref().expect(HAS_GPU);
         let mut lent = match lent {
             HostImage::Vulkan(handover) => handover,
@@ -152,14 +153,14 @@ impl Outlet {
     fn present(&mut self, engine: &Mutex<Engine>, picture: &gpu::Surface, ends: bool) -> Result<Option<u64>> {
         let delivery = self.delivery();
         let Kind::Window(Some(swapchain), _) = &mut self.kind else { return Ok(None) };
-        let device = Arc::clone(engine.lock().backends.gpu.as_ref().expect(HAS_GPU).device());
+        let device = Arc::clone(interludes::lock(engine).backends.gpu.as_ref().expect(HAS_GPU).device());
         for _ in 0..PRESENT_ATTEMPTS {
             let image = match swapchain.acquire(&device, self.mirror.size)? {
                 Ok(image) => image,
                 Err(Refusal::Outdated | Refusal::Lost) => continue,
                 Err(Refusal::Hidden) => break,
             };
-            let locked = engine.lock();
+            let locked = interludes::lock(engine);
             let painter = locked.backends.gpu.as_ref().expect(HAS_GPU);
             let commands = painter.deliver(picture, delivery, self.region.rects(), &self.mirror);
             let id = swapchain.fill(&image, commands, &self.mirror, ends)?;

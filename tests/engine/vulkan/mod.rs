@@ -5,6 +5,7 @@ mod host;
 mod images;
 mod overlay;
 mod recovery;
+mod reports;
 mod rules;
 mod spy;
 mod swapchains;

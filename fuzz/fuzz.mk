@@ -13,15 +13,13 @@ FUZZ_INPUTS_vello := -max_len=1024
 
 fuzz: $(FUZZ_TARGETS:%=fuzz-%)
 
-# `cargo fuzz` would instrument every dependency. `--examples` gives them the tests' features, so that a copy of
-# target/debug in target/fuzz saves building them.
+# `cargo fuzz` would instrument every dependency.
 build-fuzz:
-	CARGO_TARGET_DIR=$(CURDIR)/$(FUZZ) RUSTC_WORKSPACE_WRAPPER=$(CURDIR)/fuzz/instrument.sh \
-		$(CARGO) build --package touchup --package touchup-fuzz --bins --examples
+	RUSTC_WORKSPACE_WRAPPER=$(CURDIR)/fuzz/instrument.sh $(CARGO) build --profile fuzz --package touchup-fuzz
 
 $(FUZZ_TARGETS:%=fuzz-%): fuzz-%: build-fuzz $(FONTS)/DejaVuSans.ttf
 	mkdir -p fuzz/corpus/$* fuzz/artifacts/$*
-	TOUCHUP_FUZZ_SEEDS=fuzz/corpus/$* $(FUZZ)/debug/$* fuzz/corpus/$* $(FUZZ_INPUTS_$*) \
+	TOUCHUP_FUZZ_SEEDS=fuzz/corpus/$* $(FUZZ)/$* fuzz/corpus/$* $(FUZZ_INPUTS_$*) \
 		-artifact_prefix=fuzz/artifacts/$*/ -max_total_time=$(FUZZ_SECONDS) -timeout=60 -print_final_stats=1 $(FUZZ_FLAGS)
 
 lint: lint-fuzz

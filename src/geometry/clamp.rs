@@ -85,4 +85,8 @@ impl<S: PolygonSink> PolygonSink for Clamped<'_, S> {
         self.sent = None;
         self.sink.close();
     }
+
+    fn is_full(&self) -> bool {
+        self.sink.is_full()
+    }
 }

@@ -26,6 +26,11 @@ pub(crate) trait PolygonSink {
 
     /// Joins the last point to the first. The next point starts another polygon.
     fn close(&mut self);
+
+    /// Whether it has been given more points than it can take, so that making more is wasted.
+    fn is_full(&self) -> bool {
+        false
+    }
 }
 
 impl PolygonSink for Bounds {
@@ -65,6 +70,7 @@ impl Flattener {
                     sink.point(from);
                     end = to;
                 }
+                Segment::Curve(_) if sink.is_full() => {}
                 Segment::Curve(curve) => {
                     self.split(curve, None, 0.0, &mut |part, steps| {
                         let powers = Powers::of(part);

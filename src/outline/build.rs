@@ -18,6 +18,9 @@ use crate::geometry::{Bounds, Clamped, FillRule, Flattener, PolygonSink, Shape, 
 /// stroke may stray by twice the tolerance. Together that stays within a quarter of a pixel.
 const TOLERANCE: f64 = 1.0 / 16.0;
 
+/// More lines than this are counted before they are stored.
+const MAX_UNCOUNTED_LINES: usize = 1 << 22;
+
 /// A core is looked for only in outlines that are this large, so that it can hold a tile, and have this few lines.
 const MIN_CORE_SIDE: f32 = 24.0;
 const MAX_CORE_LINES: usize = 512;
@@ -56,16 +59,37 @@ impl OutlineBuilder {
     /// level.
     pub fn sheet<'a>(
         &mut self,
-        shapes: impl Iterator<Item = Option<Shape<'a>>>,
+        shapes: impl Iterator<Item = Option<Shape<'a>>> + Clone,
         detail: Detail,
     ) -> Result<Arc<Sheet>> {
         self.clear();
-        let mut outlines = Vec::with_capacity(shapes.size_hint().0);
-        for shape in shapes {
-            let shape = shape.filter(|shape| detail.fits(shape.bounds));
-            outlines.push(shape.map_or(Ok(Outline::default()), |shape| self.add(&shape, detail))?);
-        }
+        let outlines = self.counted(|builder| {
+            let mut outlines = Vec::with_capacity(shapes.size_hint().0);
+            for shape in shapes.clone() {
+                let shape = shape.filter(|shape| detail.fits(shape.bounds));
+                outlines
+                    .push(shape.map_or(Ok(Outline::default()), |shape| builder.add_whole(&shape, detail))?);
+            }
+            Ok(outlines)
+        })?;
         Ok(Sheet::new(outlines, self.pairs().to_vec()))
+    }
+
+    /// Runs `build`, which adds outlines. If they have very many lines, a first run only counts those, so that
+    /// passing the limit takes little memory.
+    #[inline]
+    fn counted<T>(&mut self, build: impl Fn(&mut Self) -> Result<T>) -> Result<T> {
+        let start = self.polygons.pairs.len();
+        self.polygons.room = Some(start + MAX_UNCOUNTED_LINES);
+        loop {
+            let built = build(self);
+            let was_counting = self.polygons.room.take().is_some();
+            let unstored = std::mem::take(&mut self.polygons.unstored);
+            if built.is_err() || unstored == 0 || !was_counting {
+                return built;
+            }
+            self.polygons.pairs.truncate(start);
+        }
     }
 
     pub fn clear(&mut self) {
@@ -79,6 +103,10 @@ impl OutlineBuilder {
 
     /// Adds a shape that fits at this level.
     pub fn add(&mut self, shape: &Shape, detail: Detail) -> Result<Outline> {
+        self.counted(|builder| builder.add_whole(shape, detail))
+    }
+
+    fn add_whole(&mut self, shape: &Shape, detail: Detail) -> Result<Outline> {
         if shape.bounds.is_empty() {
             return Ok(Outline::default());
         }
@@ -99,10 +127,17 @@ impl OutlineBuilder {
         if shape.bounds.is_empty() {
             return Ok(Outline::default());
         }
-        let start = self.begin(transform * shape.bounds.center(), true);
         let flattener = Flattener { transform, tolerance: TOLERANCE, visible: None };
-        shape.flatten(flattener, Detail::of(transform).scale(), &mut self.stroker, &mut self.polygons)?;
-        self.finish(start, shape.rule())
+        self.counted(|builder| {
+            let start = builder.begin(transform * shape.bounds.center(), true);
+            shape.flatten(
+                flattener,
+                Detail::of(transform).scale(),
+                &mut builder.stroker,
+                &mut builder.polygons,
+            )?;
+            builder.finish(start, shape.rule())
+        })
     }
 
     /// Like [`Self::add_hard`], for a triangle.
@@ -125,11 +160,13 @@ impl OutlineBuilder {
     ) -> Result<Outline> {
         let margin = if is_hard { MAX_HARD_SIDE } else { 1.0 };
         let limit = cell.inflated(margin, margin);
-        let start = self.begin(cell.center(), is_hard);
         let flattener = Flattener { transform, tolerance: TOLERANCE, visible: Some(limit) };
-        let sink = &mut Clamped::new(&mut self.polygons, limit);
-        shape.flatten(flattener, Detail::of(transform).scale(), &mut self.stroker, sink)?;
-        self.finish(start, shape.rule())
+        self.counted(|builder| {
+            let start = builder.begin(cell.center(), is_hard);
+            let sink = &mut Clamped::new(&mut builder.polygons, limit);
+            shape.flatten(flattener, Detail::of(transform).scale(), &mut builder.stroker, sink)?;
+            builder.finish(start, shape.rule())
+        })
     }
 
     fn begin(&mut self, center: Point, is_hard: bool) -> usize {
@@ -140,9 +177,12 @@ impl OutlineBuilder {
     /// Completes the outline whose points begin at `start`: finds its core and overlaps, and appends strands and
     /// tree.
     fn finish(&mut self, start: usize, rule: FillRule) -> Result<Outline> {
-        let Polygons { pairs, strands, origin, count, is_hard, .. } = &mut self.polygons;
-        let fits = pairs.len() + 3 < MAX_LINES;
+        let fits = !self.polygons.is_full();
         ensure!(fits, LimitExceeded, "a chunk's paths flatten to more than the limit of {MAX_LINES} lines");
+        if self.polygons.unstored > 0 {
+            return Ok(Outline::default());
+        }
+        let Polygons { pairs, strands, origin, count, is_hard, .. } = &mut self.polygons;
         let points = &mut pairs[start..];
         let Some(lines) = points.len().checked_sub(1) else { return Ok(Outline::default()) };
         let bounds = hull(points);

@@ -30,6 +30,9 @@ pub(super) struct Polygons {
     pub count: usize,
     /// Whether the outline is in pixels, for drawing without antialiasing.
     pub is_hard: bool,
+    /// Once `pairs` is longer than this, points are only counted, in `unstored`.
+    pub room: Option<usize>,
+    pub unstored: usize,
     /// Where the current polygon starts in `pairs`.
     start: usize,
     last_line: MergedLine,
@@ -72,7 +75,8 @@ impl Polygons {
 
     #[inline(always)]
     fn add<const HAS_STRANDS: bool>(&mut self, points: impl Iterator<Item = (Point, Strand)>) {
-        if self.pairs.len() > MAX_LINES {
+        if self.pairs.len() > self.room.unwrap_or(MAX_LINES) {
+            self.unstored += points.count();
             return;
         }
         let origin = self.origin;
@@ -138,5 +142,10 @@ impl PolygonSink for Polygons {
         }
         self.pairs[self.start][0] |= 1;
         (self.start, self.count) = (self.pairs.len(), self.count + 1);
+    }
+
+    #[inline]
+    fn is_full(&self) -> bool {
+        self.pairs.len() + self.unstored + 3 >= MAX_LINES
     }
 }

@@ -161,7 +161,7 @@ impl Block {
         CommandRef { block: self, command: &self.commands[index] }
     }
 
-    pub fn commands(&self) -> impl ExactSizeIterator<Item = CommandRef<'_>> + DoubleEndedIterator {
+    pub fn commands(&self) -> impl ExactSizeIterator<Item = CommandRef<'_>> + DoubleEndedIterator + Clone {
         self.commands.iter().map(|command| CommandRef { block: self, command })
     }
 

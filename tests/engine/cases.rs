@@ -108,6 +108,24 @@ fn a_pen_wider_than_its_circle_leaves_no_hole() {
 }
 
 #[test]
+fn a_vast_pen_sweeps_two_opposite_quadrants_along_a_quarter_circle() {
+    let quadrants = [Rect::new(0, 0, 32, 32), Rect::new(32, 32, 64, 64)];
+    let expected = Picture::filled(64, 64, WHITE).patched(&Picture::filled(64, 64, BLACK), &quadrants);
+    for width in [1e5, 1e12] {
+        let scene = stroked("M37 32 A5 5 0 0 1 32 37", Stroke::new(width));
+        for backend in BACKENDS {
+            let picture = paint(renderer(backend), &scene, 64, 64, Color::WHITE);
+            // The stroke overlaps itself.
+            picture.assert_near(
+                &expected,
+                32,
+                &format!("quarter circle stroked {width} wide on {backend:?}"),
+            );
+        }
+    }
+}
+
+#[test]
 fn a_layer_left_open_ends_with_its_scene() {
     let clip = |x1| Layer::clipped(Clip::new(rect_path(0.0, 0.0, x1, 64.0)));
     // Each with the grey left of, in, and right of column 20.

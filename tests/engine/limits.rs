@@ -161,14 +161,12 @@ fn draws_in_a_scene() {
 
 #[test]
 fn lines_in_a_chunk() {
-    // It takes a gigabyte of lines to find out.
-    let backends = if setting("LARGE", 0) == 1 { &BACKENDS[..] } else { &[Backend::Cpu] };
     // Each curve bends by 16,000 px, and so takes over 256 lines.
     let count = MAX_LINES / 256;
     let curve = [(16_000.0, 0.0), (0.0, 16_000.0), (0.0, 0.0)].map(Point::from);
     let points = [vec![Point::ZERO], curve.repeat(count)].concat();
     let path = Path::new([vec![Verb::Move], vec![Verb::Cubic; count]].concat(), points).unwrap();
-    for &backend in backends {
+    for backend in BACKENDS {
         let renderer = Renderer::new(&RendererOptions::new(backend)).unwrap();
         let mut canvas = renderer.canvas(&CanvasOptions::new(16, 16)).unwrap();
         canvas.add(&square(), Affine::IDENTITY, None).unwrap();
@@ -182,8 +180,20 @@ fn lines_in_a_chunk() {
 }
 
 #[test]
+fn millions_of_lines_are_counted_and_then_drawn() {
+    // The loops lie beside the picture, and take over five million lines.
+    let loops = "c16000 0 0 16000 0 0".repeat(20_000);
+    let path = Path::from_svg(&format!("M2 2H6V6H2Z M99 99{loops}Z M8 8H12V12H8Z")).unwrap();
+    let picture = paint(renderer(Backend::Cpu), &filled(&path, Color::BLACK), 16, 16, Color::WHITE);
+    let squares = [Rect::new(2, 2, 6, 6), Rect::new(8, 8, 12, 12)];
+    let expected =
+        Picture::filled(16, 16, [255; 4]).patched(&Picture::filled(16, 16, [0, 0, 0, 255]), &squares);
+    picture.assert_near(&expected, 2, "squares before and after the loops");
+}
+
+#[test]
 fn lines_of_a_stroke_whose_pen_is_far_wider_than_the_picture() {
-    let zigzag = (0..2000).map(|at| Point::new(at.into(), f64::from(at % 2) * 1e4)).collect();
+    let zigzag = (0..2000).map(|at| Point::new(at.into(), f64::from(at % 2) * 1e9)).collect();
     let stroke = Stroke::new(1e20).with_join(Join::Round);
     for path in [Path::circle(Point::ZERO, 1e19), Path::polyline(zigzag, false)] {
         let mut scene = Scene::new();

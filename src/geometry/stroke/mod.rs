@@ -102,7 +102,7 @@ impl Stroker {
         to: &Flattener,
         sink: &mut impl PolygonSink,
     ) -> Result<()> {
-        let Some(pen) = Pen::new(style, to) else { return Ok(()) };
+        let Some(pen) = Pen::new(path, style, to) else { return Ok(()) };
         self.strands = Strands::default();
         let mut dashed = Ok(());
         match &style.dash {
@@ -131,6 +131,7 @@ impl Stroker {
                     self.pieces.extend(Piece::line(from, to, false));
                     last_point = to;
                 }
+                Segment::Curve(_) if sink.is_full() => {}
                 Segment::Curve(curve) => {
                     self.add_curve(curve, pen);
                     last_point = curve.p3;
@@ -146,7 +147,7 @@ impl Stroker {
         if is_dot {
             self.pieces.push(Piece::pivot(dot, Vec2::new(1.0, 0.0), false));
         }
-        if !self.is_past_limit {
+        if !self.is_past_limit && !sink.is_full() {
             self.outline(pen, closed && !is_dot, sink);
         }
         self.pieces.clear();

@@ -6,7 +6,7 @@ use kurbo::{Point, Vec2};
 
 use super::strands::Strand;
 use super::{Piece, normal, unit};
-use crate::geometry::{Cap, Flattener, Join, Stroke, largest_scale_squared};
+use crate::geometry::{Bounds, Cap, Flattener, Join, PathView, Stroke, largest_scale_squared};
 
 /// Points in the path's direction, each with the strand of the line that leads to it.
 pub(super) type Side = Vec<(Point, Strand)>;
@@ -24,11 +24,11 @@ pub(super) struct Pen<'a> {
 
 impl<'a> Pen<'a> {
     /// Returns `None` if the stroke has no width after the transform.
-    pub fn new(style: &'a Stroke, flattener: &'a Flattener) -> Option<Self> {
+    pub fn new(path: PathView, style: &'a Stroke, flattener: &'a Flattener) -> Option<Self> {
         let radius = 0.5 * style.width;
         let reach = radius * largest_scale_squared(flattener.transform).sqrt();
         // The floor keeps the arcs of an absurdly wide pen to some thousands of lines.
-        let flat = 1.0 - (flattener.tolerance / reach).clamp(1e-8, 0.25);
+        let flat = 1.0 - (flattener.tolerance / visible_reach(path, flattener, reach)).clamp(1e-8, 0.25);
         (reach != 0.0).then_some(Self { style, flattener, radius, reach, flat })
     }
 
@@ -150,6 +150,20 @@ impl<'a> Pen<'a> {
         side.push((arc.center + middle * arc.radius, arc.strand));
         self.arc(arc, middle, to, side);
     }
+}
+
+/// How much of a pen's `reach` must be accurate. The ends of a pen far wider than the visible box are never seen, and
+/// following them closely would send a line across that box for each of thousands of tiny turns.
+#[inline]
+fn visible_reach(path: PathView, flattener: &Flattener, reach: f64) -> f64 {
+    let Some(visible) = flattener.visible.filter(|visible| reach > visible.longest_side()) else {
+        return reach;
+    };
+    let transform = flattener.transform;
+    let both = Bounds::of_points(path.points.iter().map(|&point| transform * point)).hull(visible);
+    let elongation = largest_scale_squared(transform) / transform.determinant().abs();
+    // No visible point is 1.42 sides from the path, and the chords of an arc keep 0.75 of its radius.
+    reach.min(2.0 * both.longest_side() * elongation)
 }
 
 #[derive(Clone, Copy)]

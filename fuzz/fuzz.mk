@@ -20,7 +20,8 @@ build-fuzz:
 $(FUZZ_TARGETS:%=fuzz-%): fuzz-%: build-fuzz $(FONTS)/DejaVuSans.ttf
 	mkdir -p fuzz/corpus/$* fuzz/artifacts/$*
 	TOUCHUP_FUZZ_SEEDS=fuzz/corpus/$* $(FUZZ)/$* fuzz/corpus/$* $(FUZZ_INPUTS_$*) \
-		-artifact_prefix=fuzz/artifacts/$*/ -max_total_time=$(FUZZ_SECONDS) -timeout=60 -print_final_stats=1 $(FUZZ_FLAGS)
+		-artifact_prefix=fuzz/artifacts/$*/ -max_total_time=$(FUZZ_SECONDS) -timeout=60 -report_slow_units=2 \
+		-print_final_stats=1 $(FUZZ_FLAGS)
 
 lint: lint-fuzz
 

@@ -1,4 +1,6 @@
 //! The conversion of SVG documents.
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| touchup_fuzz::read_svg(bytes));
+use touchup_fuzz::{allow_parser_panics, read_svg};
+
+libfuzzer_sys::fuzz_target!(init: allow_parser_panics(), |bytes: &[u8]| read_svg(bytes));

@@ -31,5 +31,5 @@ mod seeds;
 
 pub use encodings::import_vello;
 pub use host::run_calls;
-pub use scenes::{read_scene, read_svg};
+pub use scenes::{allow_parser_panics, read_scene, read_svg};
 pub use seeds::{Target, prepare};

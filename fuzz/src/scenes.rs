@@ -1,5 +1,7 @@
 //! Untrusted scenes and SVGs: whatever is accepted must encode, and paint the same in parts as in one go.
 
+use std::{panic, thread};
+
 use touchup::*;
 
 const SIDE: u32 = 48;
@@ -8,6 +10,17 @@ pub const FONT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../target/fonts/Dej
 /// Reads the bytes as an encoded scene.
 pub fn read_scene(bytes: &[u8]) {
     accepted(Scene::from_bytes(bytes)).inspect(check);
+}
+
+/// Touchup turns a panic of usvg into an error, but libFuzzer's hook would abort first.
+pub fn allow_parser_panics() {
+    let abort = panic::take_hook();
+    panic::set_hook(Box::new(move |info| {
+        let is_own = info.location().is_some_and(|place| place.file().starts_with("src/"));
+        if is_own || thread::current().name() != Some("touchup-svg") {
+            abort(info);
+        }
+    }));
 }
 
 /// Reads the bytes as an SVG, which can name no file.

@@ -47,6 +47,9 @@ pub const MAX_TEXT_SIZE: f64 = 1e6;
 /// The largest size that a font is hinted at, in pixels to the em.
 pub const MAX_HINTED_SIZE: f64 = 1024.0;
 
+/// The most entries in the `GSUB` table of a font that is hinted automatically. It is far above any real font's.
+pub const MAX_HINTED_SUBSTITUTIONS: usize = 1 << 22;
+
 /// The most threads that a renderer can be asked for.
 pub const MAX_THREADS: usize = 1024;
 
@@ -90,6 +93,16 @@ pub const MAX_SVG_ELEMENTS: u32 = 1_000_000;
 /// The most curves that an SVG's arcs and circles become, beyond the 16 that each may. Only vast radii take more.
 pub const MAX_SVG_ARC_CURVES: u64 = 1 << 20;
 
+/// The most curves that one arc in an SVG's path becomes. A whole circle reaches this at a radius of 1e17.
+pub const MAX_SVG_CURVES_PER_ARC: u64 = 1024;
+
+/// The most steps that applying an SVG's styles takes, beyond 1,024 for each element. A step tests one element.
+pub const MAX_SVG_STYLE_STEPS: u64 = 1 << 26;
+
+/// The most steps that an SVG's text takes, beyond 128 for each character. A step shapes one glyph. Only a very long
+/// line that cannot be laid out in pieces takes more.
+pub const MAX_SVG_TEXT_STEPS: u64 = 1 << 23;
+
 /// How deeply an SVG's elements nest, counting those that they refer to.
 pub const MAX_SVG_NESTING: u32 = 1024;
 
@@ -129,6 +142,7 @@ pub const BY_NAME: &[(&CStr, f64)] = &[
     (c"spans", MAX_SPANS as f64),
     (c"text_size", MAX_TEXT_SIZE),
     (c"hinted_size", MAX_HINTED_SIZE),
+    (c"hinted_substitutions", MAX_HINTED_SUBSTITUTIONS as f64),
     (c"threads", MAX_THREADS as f64),
     (c"decoded_points", MAX_DECODED_POINTS as f64),
     (c"decoded_points_per_byte", MAX_DECODED_POINTS_PER_BYTE as f64),
@@ -143,6 +157,9 @@ pub const BY_NAME: &[(&CStr, f64)] = &[
     (c"svg_bytes", MAX_SVG_BYTES as f64),
     (c"svg_elements", MAX_SVG_ELEMENTS as f64),
     (c"svg_arc_curves", MAX_SVG_ARC_CURVES as f64),
+    (c"svg_curves_per_arc", MAX_SVG_CURVES_PER_ARC as f64),
+    (c"svg_style_steps", MAX_SVG_STYLE_STEPS as f64),
+    (c"svg_text_steps", MAX_SVG_TEXT_STEPS as f64),
     (c"svg_nesting", MAX_SVG_NESTING as f64),
     (c"svg_image_nesting", MAX_SVG_IMAGE_NESTING as f64),
     (c"svg_image_pixels", MAX_SVG_IMAGE_PIXELS as f64),

@@ -116,3 +116,36 @@ fn an_encoded_scene_stores_the_file_of_its_variants_once() {
         copy.assert_is(&scene, "decoded variants");
     }
 }
+
+/// Inter, which has no hints of its own, with these 16-bit words at the start of its `GSUB` table.
+fn inter_with_substitutions(words: &[u16]) -> Font {
+    let mut bytes = installed(INTER).data().to_vec();
+    let file = skrifa::FontRef::new(&bytes).unwrap();
+    let table =
+        file.table_directory().table_records().iter().find(|it| it.tag() == skrifa::Tag::new(b"GSUB"));
+    let (start, length) = table.map(|it| (it.offset() as usize, it.length() as usize)).unwrap();
+    let table: Vec<u8> = words.iter().flat_map(|word| word.to_be_bytes()).collect();
+    bytes[start..start + length][..table.len()].copy_from_slice(&table);
+    Font::from_bytes(bytes, 0).unwrap()
+}
+
+#[test]
+fn a_font_whose_substitutions_multiply_is_not_hinted() {
+    const COUNT: u16 = 1000;
+    // A list whose entries all point just past it. `header` is the bytes of its table before it.
+    let list = |header: u16| [vec![COUNT], vec![header + 2 + 2 * COUNT; COUNT.into()]].concat();
+    // One script, whose one feature has one lookup.
+    let scripts = [1, u16::from_be_bytes(*b"la"), u16::from_be_bytes(*b"tn"), 8, 4, 0, 0, 0xffff, 1, 0];
+    let features = [1, u16::from_be_bytes(*b"li"), u16::from_be_bytes(*b"ga"), 8, 0, 1, 0];
+    let start = [&[1, 0, 10, 30, 44][..], &scripts, &features, &[1, 4]].concat();
+    let every_glyph = [vec![2, COUNT], [0, 0xffff, 0].repeat(COUNT.into())].concat();
+    for (kind, subtable) in [
+        (1, [vec![1, 6, 0], every_glyph].concat()),
+        (2, [vec![1, 0], list(4), list(0)].concat()),
+        (4, [vec![1, 0], list(4), list(0), vec![0, 1]].concat()),
+        (6, [vec![1, 0], list(4), list(0), vec![0, 1, 0, 0]].concat()),
+    ] {
+        let font = inter_with_substitutions(&[&start[..], &[kind, 0], &list(4), &subtable].concat());
+        assert_fails(font.hinted(13.0), ErrorKind::InvalidFont, limits::MAX_HINTED_SUBSTITUTIONS);
+    }
+}

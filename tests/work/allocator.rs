@@ -2,6 +2,7 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::{Cell, RefCell};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 // Not the standard one, whose lock wgpu may hold while it allocates.
 use backtrace::Backtrace;
@@ -13,11 +14,15 @@ thread_local! {
     static TRACES: RefCell<Vec<Backtrace>> = const { RefCell::new(Vec::new()) };
 }
 
+/// The allocations of all threads.
+pub static ALL: AtomicUsize = AtomicUsize::new(0);
+
 struct Counting;
 
 // SAFETY: the system's allocator does all the work.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALL.fetch_add(1, Ordering::Relaxed);
         COUNT.set(COUNT.get() + 1);
         BYTES.set(BYTES.get() + layout.size());
         if IS_TRACING.replace(false) {

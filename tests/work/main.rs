@@ -4,4 +4,5 @@ mod allocator;
 mod c_abi;
 mod cases;
 mod growth;
+mod inputs;
 mod whole_frames;

@@ -9,8 +9,8 @@ from support import ROOT, run_python
 
 import touchup
 
-# The first two refuse nothing by themselves, and the last takes a font that is built for it.
-NOT_PASSED = {"decoded_points_per_byte", "svg_warnings", "glyph_bitmap_size"}
+# The first two refuse nothing by themselves, and the others take a font that is built for them.
+NOT_PASSED = {"decoded_points_per_byte", "svg_warnings", "glyph_bitmap_size", "hinted_substitutions"}
 
 
 def test_the_table_of_the_docs_the_source_and_the_api_agree():

@@ -5,15 +5,13 @@ use foldhash::HashMap;
 use usvg::roxmltree::{Document, Node};
 
 use super::arcs::Arcs;
-use super::audit::{Styles, href, is_svg_element};
+use super::long_text::Cuts;
+use super::properties::{self, href, is_definition, is_svg_element};
 use crate::base::error::{Result, ensure};
-use crate::base::limits::{MAX_SVG_ARC_CURVES, MAX_SVG_NESTING};
+use crate::base::limits::{MAX_SVG_ARC_CURVES, MAX_SVG_NESTING, MAX_SVG_TEXT_STEPS};
 
 /// How deeply the XML parser follows entities.
 const ENTITY_DEPTH: usize = 10;
-
-/// Elements that are drawn only where something links to them.
-const DEFINITIONS: [&str; 7] = ["clipPath", "defs", "filter", "marker", "mask", "pattern", "symbol"];
 
 /// The most bytes that the document's own entities add to it.
 pub(super) fn entity_bytes(text: &str) -> usize {
@@ -42,9 +40,9 @@ pub(super) fn entity_bytes(text: &str) -> usize {
     added(text, &sizes)
 }
 
-/// About how many elements are drawn once every link is followed. Fails if they nest too deeply, or
-/// if their arcs are too large.
-pub(super) fn drawn_elements(xml: &Document, styles: &Styles) -> Result<u64> {
+/// About how many elements are drawn once every link is followed. Fails if they nest too deeply, if their arcs
+/// are too large, or if their lines of text are too long.
+pub(super) fn drawn_elements<'input>(xml: &Document<'input>, cuts: &Cuts<'_, 'input>) -> Result<u64> {
     let mut ids = HashMap::<_, Vec<_>>::default();
     for node in xml.descendants() {
         if let Some(id) = node.attribute("id") {
@@ -54,16 +52,22 @@ pub(super) fn drawn_elements(xml: &Document, styles: &Styles) -> Result<u64> {
             same.push(node);
         }
     }
-    let mut survey = Survey { styles, ids: &ids, arcs: Arcs::of(xml), sizes: HashMap::default() };
+    let mut survey = Survey { cuts, ids: &ids, arcs: Arcs::of(xml), sizes: HashMap::default() };
     // usvg also walks elements that nothing links to, so their nesting is checked too.
     for element in xml.descendants().filter(is_svg_element) {
         survey.size(element, 1)?;
     }
-    let Size { elements, curves, .. } = survey.size(xml.root_element(), 1)?;
+    let Size { elements, curves, text_steps, .. } = survey.size(xml.root_element(), 1)?;
     ensure!(
         curves <= MAX_SVG_ARC_CURVES,
         LimitExceeded,
         "the SVG's arcs are so large that they take {curves} curves; the limit is {MAX_SVG_ARC_CURVES}"
+    );
+    ensure!(
+        text_steps <= MAX_SVG_TEXT_STEPS,
+        LimitExceeded,
+        "the SVG's lines of text are so long that they take {text_steps} steps; the limit is {MAX_SVG_TEXT_STEPS}. \
+         Give some <tspan> an x or y of its own"
     );
     Ok(elements)
 }
@@ -76,10 +80,12 @@ struct Size {
     vertices: u64,
     /// The extra curves that very large arcs need.
     curves: u64,
+    /// The extra steps that very long lines of text need.
+    text_steps: u64,
 }
 
 struct Survey<'a, 'input> {
-    styles: &'a Styles<'a>,
+    cuts: &'a Cuts<'a, 'input>,
     ids: &'a HashMap<&'a str, Vec<Node<'a, 'input>>>,
     arcs: Arcs,
     sizes: HashMap<u32, Size>,
@@ -98,14 +104,14 @@ impl<'a, 'input> Survey<'a, 'input> {
         }
         // A link back to this element finds this empty size, which cuts a cycle where it closes, as usvg does.
         self.sizes.insert(element.id().get(), Size::default());
-        let curves = self.arcs.extra_curves(element);
-        let mut size =
-            Size { elements: 1, depth: 1, vertices: own_vertices(element).saturating_add(curves), curves };
+        let curves = self.arcs.extra_curves(element)?;
+        let vertices = own_vertices(element).saturating_add(curves);
+        let text_steps = self.cuts.extra_steps(element);
+        let mut size = Size { elements: 1, depth: 1, vertices, curves, text_steps };
         let used = href(element)
             .filter(|_| !element.has_tag_name("a"))
             .into_iter()
             .flat_map(|link| self.targets(link));
-        let is_definition = |node: &Node| DEFINITIONS.contains(&node.tag_name().name());
         let children = element.children().filter(is_svg_element).map(|child| (child, !is_definition(&child)));
         for (inner, is_drawn) in children.chain(used.map(|target| (target, true))).collect::<Vec<_>>() {
             let inner = self.size(inner, level + 1)?;
@@ -113,11 +119,10 @@ impl<'a, 'input> Survey<'a, 'input> {
             size.vertices = size.vertices.saturating_add(if is_drawn { inner.vertices } else { 0 });
         }
         // A definition's content inherits paints and markers from where it stands.
-        let ancestors =
-            element.ancestors().skip(1).filter(|node| is_definition(&element) && node.is_element());
-        let inherited = ancestors.flat_map(|node| self.styles.links(node));
+        let ancestors = element.ancestors().skip(1).take_while(|_| is_definition(&element));
+        let inherited = ancestors.flat_map(properties::links);
         let inherited = inherited.filter(|(name, _)| !["clip-path", "filter", "mask"].contains(name));
-        for (name, link) in self.styles.links(element).chain(inherited).collect::<Vec<_>>() {
+        for (name, link) in properties::links(element).chain(inherited).collect::<Vec<_>>() {
             let copies = if ["marker", "marker-mid"].contains(&name) { size.vertices } else { 1 };
             for target in self.targets(link).filter(is_definition) {
                 size.add(self.size(target, level + 1)?, copies);
@@ -136,6 +141,7 @@ impl Size {
     fn add(&mut self, inner: Self, copies: u64) {
         self.elements = self.elements.saturating_add(inner.elements.saturating_mul(copies));
         self.curves = self.curves.saturating_add(inner.curves.saturating_mul(copies));
+        self.text_steps = self.text_steps.saturating_add(inner.text_steps.saturating_mul(copies));
         self.depth = self.depth.max(inner.depth + 1);
     }
 }

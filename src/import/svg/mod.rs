@@ -3,15 +3,19 @@
 //! `reader.rs` runs these steps on a thread of its own, while `warnings.rs` collects what is left out:
 //!
 //! 1. `encoding.rs` unpacks the bytes and decodes them to text.
-//! 2. `expansion.rs` and `arcs.rs` refuse a document that would grow past a limit, and `audit.rs` warns of what usvg
+//! 2. `css` writes the style sheets into the elements. `properties.rs` reads them there.
+//! 3. `expansion.rs` and `arcs.rs` refuse a document that would grow past a limit, and `audit.rs` warns of what usvg
 //!    would silently ignore.
-//! 3. usvg builds its tree. `fonts.rs` and `faces.rs` supply its fonts, and `files.rs` reads linked images.
-//! 4. `record.rs` records the tree as a scene, converting values with `paints.rs` and `filters.rs`.
+//! 4. `long_text` cuts long lines of text. Like `css`, it edits the document through `rewrite.rs`.
+//! 5. usvg builds its tree. `fonts.rs` and `faces.rs` supply its fonts, and `files.rs` reads linked images.
+//! 6. `record.rs` records the tree as a scene, converting values with `paints.rs` and `filters.rs`.
 
 #[cfg(feature = "svg")]
 mod arcs;
 #[cfg(feature = "svg")]
 mod audit;
+#[cfg(feature = "svg")]
+mod css;
 #[cfg(feature = "svg")]
 mod encoding;
 #[cfg(feature = "svg")]
@@ -25,11 +29,17 @@ mod filters;
 #[cfg(feature = "svg")]
 mod fonts;
 #[cfg(feature = "svg")]
+mod long_text;
+#[cfg(feature = "svg")]
 mod paints;
+#[cfg(feature = "svg")]
+mod properties;
 #[cfg(feature = "svg")]
 mod reader;
 #[cfg(feature = "svg")]
 mod record;
+#[cfg(feature = "svg")]
+mod rewrite;
 
 mod warnings;
 

@@ -1,5 +1,6 @@
 //! Reads a document and the images in it, within limits that they share.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::thread;
@@ -7,13 +8,15 @@ use std::thread;
 use foldhash::HashMap;
 use kurbo::Affine;
 use parking_lot::Mutex;
-use usvg::{ImageHrefResolver, ImageKind, Tree, roxmltree};
+use usvg::roxmltree::{self, Document};
+use usvg::{ImageHrefResolver, ImageKind, Tree};
 
 use super::files::{self, Access};
 use super::fonts::Fonts;
+use super::long_text::Cuts;
 use super::record::{self, Picture};
 use super::warnings::{self, warn};
-use super::{Input, Svg, SvgOptions, audit, encoding, expansion};
+use super::{Input, Svg, SvgOptions, audit, css, encoding, expansion};
 use crate::base::error::{Error, ErrorKind, Result, ensure, error};
 use crate::base::limits::{
     MAX_DRAWS, MAX_SVG_BYTES, MAX_SVG_ELEMENTS, MAX_SVG_IMAGE_NESTING, MAX_SVG_IMAGE_PIXELS, MAX_SVG_NESTING,
@@ -30,7 +33,7 @@ pub(super) fn read(source: Input, options: &SvgOptions) -> Result<Svg> {
         let reading = builder.spawn_scoped(scope, || warnings::collect(|| read_here(source, options)));
         let reading =
             reading.map_err(|cause| error!(OutOfMemory, "no thread to read the SVG on: {cause}"))?;
-        reading.join().map_err(|_| error!(Internal, "reading the SVG failed inside its parser"))
+        reading.join().map_err(|_| error!(Internal, "reading the SVG failed"))
     })?;
     let (scene, [width, height]) = read?;
     Ok(Svg { scene, width, height, warnings })
@@ -98,18 +101,24 @@ impl Reader<'_> {
         self.spend_bytes(bytes.len())?;
         let text = encoding::decode(&bytes)?;
         self.spend_bytes(expansion::entity_bytes(&text))?;
-        // Text and comments are nodes too.
-        let nodes_limit = 4 * MAX_SVG_ELEMENTS;
-        let xml_options = roxmltree::ParsingOptions { allow_dtd: true, nodes_limit, ..Default::default() };
-        let xml = roxmltree::Document::parse_with_options(&text, xml_options)
-            .map_err(|cause| explain(cause.into()))?;
-        let root = xml.root_element().tag_name().name();
-        ensure!(root == "svg", InvalidData, "the data is not an SVG: its root element is <{root}>");
-        let sheets = audit::style_sheets(&xml);
-        let styles = audit::Styles::new(&sheets);
-        self.spend_draws(expansion::drawn_elements(&xml, &styles)?)?;
-        audit::check(&xml, &styles);
+        let mut xml = parse_xml(&text)?;
+        let styled = css::inlined(&xml)?;
+        if let Some(styled) = &styled {
+            self.spend_bytes(styled.len().saturating_sub(text.len()))?;
+            xml = parse_xml(styled)?;
+        }
+        let cuts = Cuts::of(&xml);
+        self.spend_draws(expansion::drawn_elements(&xml, &cuts)?)?;
+        audit::check(&xml);
+        let convert = |text: &str| self.convert(&parse_xml(text)?, access, depth);
+        match cuts.applied(convert)? {
+            Some(cut) => convert(&cut),
+            None => self.convert(&xml, access, depth),
+        }
+    }
 
+    /// Has usvg build its tree.
+    fn convert(&self, xml: &Document, access: &Access, depth: u32) -> Result<Tree> {
         let options = usvg::Options {
             font_family: self.options.default_family.clone(),
             font_size: 16.0,
@@ -130,7 +139,15 @@ impl Reader<'_> {
             max_depth: 2 * MAX_SVG_NESTING,
             ..usvg::Options::default()
         };
-        let tree = Tree::from_xmltree(&xml, &options).map_err(explain);
+        // usvg panics where a box that it computes overflows single precision, or rounds to nothing.
+        let tree = match catch_unwind(AssertUnwindSafe(|| Tree::from_xmltree(xml, &options))) {
+            Ok(tree) => tree.map_err(explain),
+            Err(_) => Err(error!(
+                InvalidData,
+                "the SVG has a value that its parser cannot compute with, such as a filter, mask or pattern \
+                 whose region is too large or too thin for single precision"
+            )),
+        };
         self.state.lock().refusal.clone().map_or(tree, Err)
     }
 
@@ -223,6 +240,16 @@ impl Reader<'_> {
         );
         Ok(())
     }
+}
+
+fn parse_xml(text: &str) -> Result<Document<'_>> {
+    // Text and comments are nodes too.
+    let nodes_limit = 4 * MAX_SVG_ELEMENTS;
+    let options = roxmltree::ParsingOptions { allow_dtd: true, nodes_limit, ..Default::default() };
+    let xml = Document::parse_with_options(text, options).map_err(|cause| explain(cause.into()))?;
+    let root = xml.root_element().tag_name().name();
+    ensure!(root == "svg", InvalidData, "the data is not an SVG: its root element is <{root}>");
+    Ok(xml)
 }
 
 fn explain(cause: usvg::Error) -> Error {

@@ -2,6 +2,7 @@
 //!
 //! - A [`Font`] is one variant (`settings.rs`, `variant.rs`) of a face. `interned.rs` makes equal files share a face.
 //! - `outlines.rs` reads a glyph's path, `per_glyph.rs` stores it, and `line.rs` reads the height of lines.
+//! - `substitutions.rs` keeps a damaged font from stalling the hinter.
 //! - `color.rs` records colour glyphs as scenes, through `colr.rs` and `color_line.rs`, or `bitmap.rs`.
 //! - `installed.rs` and `aliases.rs` help paragraphs and SVG to use the system's fonts.
 
@@ -18,6 +19,7 @@ pub(crate) mod line;
 mod outlines;
 mod per_glyph;
 pub(crate) mod settings;
+mod substitutions;
 mod variant;
 
 use std::fmt;

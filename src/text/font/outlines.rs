@@ -5,10 +5,10 @@ use harfrust::font::glyph::outline::{DrawMemory, DrawOptions, PathSink};
 use kurbo::{BezPath, Diagonal2, PathEl, Point};
 use skrifa::instance::{NormalizedCoord, Size};
 use skrifa::outline::{Engine, HintingInstance, HintingOptions, SmoothMode, Target};
-use skrifa::{FontRef, MetadataProvider, OutlineGlyphCollection, Tag};
+use skrifa::{FontRef, MetadataProvider, Tag};
 
-use super::Face;
 use super::settings::{Bolding, Variant};
+use super::{Face, substitutions};
 use crate::base::error::{Error, Result, error};
 use crate::geometry::Path;
 
@@ -40,8 +40,12 @@ impl Outlines {
         if let Some(size) = variant.hinted_size.filter(|_| !face.outline_glyphs().is_empty()) {
             let target = if variant.is_hinted_for_lcd { LCD_HINTING } else { HINTING };
             let options = HintingOptions { engine: Engine::AutoFallback, target };
-            let made =
-                HintingInstance::new(&hintable(source)?, Size::new(size), face.normalized_coords(), options);
+            let font = hintable(source)?;
+            let glyphs = font.outline_glyphs();
+            if !glyphs.prefer_interpreter() {
+                substitutions::check(&font)?;
+            }
+            let made = HintingInstance::new(&glyphs, Size::new(size), face.normalized_coords(), options);
             let made = made.map_err(|cause| error!(InvalidFont, "the font cannot be hinted: {cause}"))?;
             hinter = Some((Box::new(made), size));
         }
@@ -54,7 +58,7 @@ impl Outlines {
         let em = self.hinter.as_ref().map_or(f32::from(self.face.units_per_em()), |(_, size)| *size);
         let mut pen = Pen { elements: Vec::new(), scale: f64::from(em).recip() };
         if let Some((hinter, _)) = &self.hinter {
-            let outline = hintable(source)?.get(id.into()).ok_or_else(absent)?;
+            let outline = hintable(source)?.outline_glyphs().get(id.into()).ok_or_else(absent)?;
             outline.draw(&**hinter, &mut pen).map_err(|cause| unreadable(id, cause))?;
         } else if !self.face.outline_glyphs().is_empty() {
             let outline = self.face.outline_glyphs().get(id.into()).ok_or_else(absent)?;
@@ -78,9 +82,9 @@ impl Outlines {
 /// Stands for no growth along an axis, in ems.
 const MIN_GROWTH: f64 = 1e-5;
 
-fn hintable(source: &Face) -> Result<OutlineGlyphCollection<'_>> {
+fn hintable(source: &Face) -> Result<FontRef<'_>> {
     let font = FontRef::from_index((*source.bytes).as_ref(), source.index);
-    Ok(font.map_err(|cause| error!(InvalidFont, "the font cannot be hinted: {cause}"))?.outline_glyphs())
+    font.map_err(|cause| error!(InvalidFont, "the font cannot be hinted: {cause}"))
 }
 
 fn unreadable(id: u32, cause: impl std::fmt::Display) -> Error {

@@ -15,7 +15,7 @@ fn folder(name: &str) -> PathBuf {
     folder
 }
 
-fn with_font(name: &str) -> SvgOptions {
+pub(super) fn with_font(name: &str) -> SvgOptions {
     let (folder, mut options) = (folder(name), without_fonts());
     std::fs::write(folder.join("sans.ttf"), dejavu::sans::regular()).unwrap();
     options.font_dirs.push(folder);
@@ -185,6 +185,14 @@ fn vast_arcs_are_refused_before_they_become_curves() {
         "<path d='M2 2a5 7 30 1 0 -1e64 4z'/>",
         "<path d='M1e64 0H0V1e64A1 1 0 0 0 0 0'/>",
         "<path d='M0 0A1e50 1e50 0 1 0 1e50 0'/>",
+        "<path d='M70 30A20 1e30 30 1 0 20 50'/>",
+        "<path xmlns:a='a' a:d='' d='M0 0A1e20 1e20 0 1 0 1e20 0'/>",
+        "<text><textPath path='M0 0A1e20 1e20 0 1 0 1e20 0'>a</textPath></text>",
+    ] {
+        assert_fails(read(body), ErrorKind::LimitExceeded, MAX_SVG_CURVES_PER_ARC);
+    }
+    for body in [
+        &format!("<path d='M0 0{}'/>", "a1e16 1e16 0 1 0 1e9 0".repeat(2000)),
         "<circle r='1e38'/>",
         "<rect width='1e38' height='1e38' rx='1e36in'/>",
         "<svg viewBox='0 0 1e38 1e38'><ellipse rx='90%' ry='1'/></svg>",
@@ -194,6 +202,21 @@ fn vast_arcs_are_refused_before_they_become_curves() {
     }
     // A vast radius is also a way to write a straight line.
     read(&"<path d='M0 0A1e30 1e30 0 0 0 9 9'/><circle r='1e9'/>".repeat(99)).unwrap();
+}
+
+#[test]
+fn a_region_that_single_precision_cannot_hold_is_bad_data() {
+    let vast = "x='20' y='20' width='3e38' height='30'";
+    for body in [
+        format!("<filter id='a'><feOffset dx='3'/></filter><rect {vast} filter='url(#a)'/>"),
+        format!("<rect {vast} filter='blur(1px)'/>"),
+        format!("<mask id='a'>{SQUARE}</mask><rect {vast} mask='url(#a)'/>"),
+        format!("<pattern id='a' width='2' height='2'>{SQUARE}</pattern><rect {vast} fill='url(#a)'/>"),
+        "<filter id='a' width='1e-6' x='0'><feFlood/></filter><rect x='1e5' width='1' height='1' filter='url(#a)'/>"
+            .into(),
+    ] {
+        assert_fails(read(&body), ErrorKind::InvalidData, "single precision");
+    }
 }
 
 #[test]

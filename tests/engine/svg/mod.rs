@@ -3,6 +3,8 @@
 mod drawing;
 mod filters;
 mod input;
+mod long_text;
+mod styles;
 
 use touchup::*;
 

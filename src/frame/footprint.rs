@@ -48,6 +48,8 @@ pub(super) struct Findings {
 struct Repainted {
     damage: Bitmap,
     drawn: Bitmap,
+    /// The largest box in `drawn`, which spares adding those inside it.
+    largest: Rect,
     has_loose_records: bool,
 }
 
@@ -68,8 +70,12 @@ fn by_bin<T>(size: Rect) -> Vec<Option<T>> {
 
 impl Findings {
     pub fn new(size: Rect, damage: &Region) -> Self {
-        let untouched =
-            || Repainted { damage: Bitmap::EMPTY, drawn: Bitmap::EMPTY, has_loose_records: false };
+        let untouched = || Repainted {
+            damage: Bitmap::EMPTY,
+            drawn: Bitmap::EMPTY,
+            largest: Rect::EMPTY,
+            has_loose_records: false,
+        };
         let mut bins = by_bin(size);
         for (index, part) in damage.rects().iter().flat_map(|&rect| parts_by_bin(rect, size)) {
             bins[index].get_or_insert_with(|| Box::new(untouched())).damage.add(part);
@@ -80,7 +86,10 @@ impl Findings {
     pub fn add(&mut self, drawn: Rect, is_loose: bool) {
         for (index, part) in parts_by_bin(drawn, self.size) {
             if let Some(bin) = &mut self.bins[index] {
-                bin.drawn.add(part);
+                if !bin.largest.contains(part) {
+                    bin.drawn.add(part);
+                    bin.largest = std::cmp::max_by_key(bin.largest, part, |rect| rect.area());
+                }
                 bin.has_loose_records |= is_loose;
             }
         }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use parking_lot::Mutex;
+
 use super::{Backend, Renderer, RendererOptions, TargetKind};
 use crate::base::error::{ErrorKind, Result, ensure, error, try_vec};
 use crate::base::pixels::Rows;
@@ -75,18 +77,22 @@ impl Renderer {
         self.move_to(RendererOptions { backend: Backend::Gpu, wgpu: Some(device), ..self.0.options.clone() })
     }
 
-    /// Opens the GPU again. The host has not asked for that, so offscreen targets keep their pixels.
+    /// Opens the GPU again. The host has not asked for that, so targets keep their pixels.
     pub(super) fn reopen(&self) -> Result<()> {
-        let options = RendererOptions { backend: Backend::Gpu, ..self.0.options.clone() };
-        self.move_with(options, |state| state.options.kind == TargetKind::Offscreen)
+        let is_exported = |state: &Mutex<TargetState>| state.lock().options.kind == TargetKind::Exported;
+        ensure!(
+            !self.0.targets.lock().iter().any(|(_, state)| is_exported(state)),
+            Unsupported,
+            "the GPU must be opened again for Wayland, which would end an exported target; create the window first"
+        );
+        self.move_with(RendererOptions { backend: Backend::Gpu, ..self.0.options.clone() }, true)
     }
 
     fn move_to(&self, options: RendererOptions) -> Result<()> {
-        self.move_with(options, |_| false)
+        self.move_with(options, false)
     }
 
-    /// `keeps_pixels` chooses the targets whose pixels are carried to the new GPU.
-    fn move_with(&self, options: RendererOptions, keeps_pixels: impl Fn(&TargetState) -> bool) -> Result<()> {
+    fn move_with(&self, options: RendererOptions, keeps_pixels: bool) -> Result<()> {
         let shared = &*self.0;
         let targets = shared.targets.lock();
         let old = self.device();
@@ -110,7 +116,7 @@ impl Renderer {
         let mut engine = shared.engine.lock();
         let newest = shared.timeline.newest();
         let mut carried = Vec::new();
-        for (index, state) in states.iter().enumerate().filter(|(_, state)| keeps_pixels(state)) {
+        for (index, state) in states.iter().enumerate().filter(|_| keeps_pixels) {
             let Some(surface) = &state.storage.surface else { continue };
             let size = state.size();
             let mut pixels = try_vec(0, size.area() as usize, "a target's pixels")?;

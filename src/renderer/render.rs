@@ -62,7 +62,10 @@ impl Target {
         state.select_missing(&renderer.0.workers, &mut subject);
         state.select_tinted_too();
         state.select_backdrops_too();
-        Ok(state.in_buffer(&state.region).collect())
+        let unpresented = state.storage.outlet.iter().flat_map(|outlet| outlet.unpresented(state.size()));
+        let mut pending = Region::default();
+        pending.set(state.region.rects().iter().copied().chain(unpresented), state.size());
+        Ok(state.in_buffer(&pending).collect())
     }
 
     pub(super) fn render<'a>(

@@ -105,6 +105,12 @@ impl Outlet {
         self.painted.newest()
     }
 
+    /// What has been painted for a window that has not taken it yet.
+    pub fn unpresented(&self, size: Rect) -> impl Iterator<Item = Rect> {
+        let shown = if let Kind::Window(_, shown) = self.kind { Some(shown) } else { None };
+        shown.into_iter().flat_map(move |shown| self.painted.since(shown, size))
+    }
+
     fn delivery(&self) -> gpu::Conversion {
         let blends = matches!(self.kind, Kind::Overlay(_));
         gpu::Conversion { transform: self.transform, is_from_straight: self.is_straight, blends }

@@ -84,7 +84,9 @@ def test_a_frame_that_is_always_refused_stays_pending(shown: Shown, call: Call, 
     # More often than a swapchain has images, so that none may leak.
     with driver.armed(call, fault, count=1000):
         assert not any(shown.render() for _ in range(8))
+        assert shown.canvas.pending_damage(shown.target)
     assert shown.render()
+    assert not shown.canvas.pending_damage(shown.target)
     assert shown.is_shown()
     assert not shown.render()
 

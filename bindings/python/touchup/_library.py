@@ -15,10 +15,11 @@ _FILE = {"darwin": "libtouchup.dylib", "win32": "touchup.dll"}.get(sys.platform,
 _HAS_GIL = "t" not in getattr(sys, "abiflags", "")
 
 # These take about a microsecond and never wait for a render, so they keep the GIL: winning it back from a
-# busy thread takes milliseconds. Every other call releases it.
+# busy thread takes milliseconds. Stopping the idle threads keeps it so that no other thread forks meanwhile. Every
+# other call releases it.
 _BRIEF = re.compile(
     r"touchup_(frame_\w+|scene_(create|push_clip_rect|pop_layer|(fill|stroke)_(rect|rounded_rect|circle))"
-    r"|path_create_(rect|rounded_rect|ellipse)|last_error|status_name)"
+    r"|path_create_(rect|rounded_rect|ellipse)|last_error|status_name|threads_stop_idle)"
 )
 
 try:

@@ -30,7 +30,7 @@ use super::Options;
 use super::memory::ledger::Ledger;
 use crate::base::cancellation::Cancellation;
 use crate::base::error::{Error, ErrorKind, Result, error};
-use crate::profile::interludes::Interlude;
+use crate::profile::interludes::{self, Interlude};
 use crate::profile::report::Phase;
 use crate::profile::timeline::Timeline;
 
@@ -74,6 +74,8 @@ pub(crate) struct Device {
     /// Locked for writing during any use of the queue. A driver may hold up a submit for a whole frame, and wgpu's poll
     /// would block for that long, so [`Self::refresh`] does not poll then.
     submitting: RwLock<()>,
+    /// Held for every use of the queue, and taken before `submitting`.
+    using_queue: Mutex<()>,
     /// The id of the latest pass that was cut into several submissions.
     last_heavy: AtomicU64,
     pub(super) fault: Arc<Mutex<Option<Error>>>,
@@ -141,11 +143,19 @@ impl Device {
         &self.queue
     }
 
-    /// Keeps all other threads off the queue of a device that Touchup opened, as Vulkan asks for a present or a wait
-    /// until the device is idle.
-    pub fn with_queue<T>(&self, work: impl FnOnce() -> T) -> T {
-        let _submitting = self.submitting.write();
+    /// Keeps all other threads off the queue of a device that Touchup opened, as Vulkan asks for a present. They can
+    /// still poll.
+    pub fn with_raw_queue<T>(&self, work: impl FnOnce() -> T) -> T {
+        let _using = interludes::lock(&self.using_queue);
         work()
+    }
+
+    /// The same for a call of wgpu's that waits until the device is idle, which would block a poll.
+    pub fn with_queue<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.with_raw_queue(|| {
+            let _submitting = self.submitting.write();
+            work()
+        })
     }
 
     pub fn encoder(&self) -> wgpu::CommandEncoder {
@@ -186,6 +196,7 @@ impl Device {
             timeline,
             indices,
             submitting,
+            using_queue: Mutex::new(()),
             last_heavy: AtomicU64::new(0),
             fault,
             #[cfg(debug_assertions)]
@@ -239,6 +250,7 @@ impl Device {
     ) -> Result<wgpu::SubmissionIndex> {
         #[cfg(debug_assertions)]
         self.before(injection::DeviceStep::Submit)?;
+        let _using = interludes::lock(&self.using_queue);
         let _phase = Interlude::of_submit(self.is_software, &self.timeline);
         let _submitting = self.submitting.write();
         let index = self.catching(|| self.queue.submit(commands));

@@ -16,6 +16,8 @@ use crate::base::error::{Error, ErrorKind, Result, ensure, error};
 use crate::base::pixels::AlphaMode;
 use crate::geometry::Rect;
 use crate::gpu::{self, Channels, Device, Encoding, Mirror, Origin};
+use crate::profile::interludes::Interlude;
+use crate::profile::report::Phase;
 
 /// An image that a window has given out.
 pub(crate) enum Image {
@@ -218,6 +220,7 @@ impl Swapchain {
         mirror: &Arc<Mirror>,
         ends_frame: bool,
     ) -> Result<u64> {
+        let _recording = Interlude::of(Phase::CopySubmit);
         let Surface { vulkan, device, .. } = self.surface.as_deref().expect("the image is its own");
         let id = match image {
             Image::Vulkan(index) => {

@@ -120,7 +120,7 @@ impl Images {
             .swapchains(&swapchains)
             .image_indices(&indices);
         // SAFETY: nothing else uses the queue meanwhile, and the signal of the semaphore has been submitted.
-        let outcome = self.device.with_queue(|| unsafe {
+        let outcome = self.device.with_raw_queue(|| unsafe {
             let queue = self.device.queue().as_hal::<Vulkan>().expect("the device is Vulkan's").as_raw();
             self.functions.queue_present(queue, &info)
         });
@@ -151,9 +151,12 @@ impl Images {
 
 impl Drop for Images {
     fn drop(&mut self) {
-        // SAFETY: the swapchain is gone, and it waited for the device first.
+        // SAFETY: the swapchain is gone, and it waited for the device first. That wait does not cover the display, so a
+        // fence that the display has yet to signal is left to end with the device.
         unsafe {
-            self.raw.destroy_fence(self.fence, None);
+            if self.acquired.is_none() || self.raw.get_fence_status(self.fence) != Ok(false) {
+                self.raw.destroy_fence(self.fence, None);
+            }
             for &(_, semaphore) in &self.images {
                 self.raw.destroy_semaphore(semaphore, None);
             }

@@ -2,7 +2,7 @@
 
 import textwrap
 
-from support import run_python
+from support import CPU, HEIGHT, WIDTH, run_python
 
 ENDLESS = """
     import os, signal, threading, time
@@ -45,6 +45,12 @@ def test_another_thread_cancels_a_render():
             print(canvas.pending_damage() == [(0, 0, 16384, 128)])
     """)
     assert printed == ["True"]
+
+
+def test_cancelling_spares_a_render_that_starts_later():
+    canvas = CPU.canvas(WIDTH, HEIGHT)
+    CPU.cancel()
+    assert canvas.render().full
 
 
 def test_ctrl_c_stops_a_render_and_the_next_one_completes_it():

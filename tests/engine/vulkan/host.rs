@@ -31,15 +31,21 @@ unsafe extern "system" fn complain(
 impl Host {
     /// With no feature, or with only timeline semaphores.
     pub fn new(has_timelines: bool) -> Self {
-        Self::open(has_timelines, &[])
+        Self::open(has_timelines, &[], true)
+    }
+
+    /// With timeline semaphores, for a test that signals one while another thread waits. The validation layer can
+    /// lose track of such a semaphore, so it is left out.
+    pub fn unvalidated() -> Self {
+        Self::open(true, &[], false)
     }
 
     /// With the extension that exports memory.
     pub fn exporting() -> Self {
-        Self::open(false, &[ash::khr::external_memory_fd::NAME.as_ptr()])
+        Self::open(false, &[ash::khr::external_memory_fd::NAME.as_ptr()], true)
     }
 
-    fn open(has_timelines: bool, device_extensions: &[*const c_char]) -> Self {
+    fn open(has_timelines: bool, device_extensions: &[*const c_char], is_validated: bool) -> Self {
         let application = vk::ApplicationInfo::default().api_version(VulkanDevice::API_VERSION);
         let checks = [vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION];
         let mut checks = vk::ValidationFeaturesEXT::default().enabled_validation_features(&checks);
@@ -63,7 +69,12 @@ impl Host {
         // SAFETY: here and below, the validation layer checks every call.
         unsafe {
             let entry = ash::Entry::load().unwrap();
-            let instance = instance.enabled_layer_names(&layers).enabled_extension_names(&extensions);
+            let instance = match is_validated {
+                true => instance.enabled_layer_names(&layers).enabled_extension_names(&extensions),
+                false => vk::InstanceCreateInfo::default()
+                    .application_info(&application)
+                    .enabled_extension_names(&extensions[..1]),
+            };
             let instance =
                 entry.create_instance(&instance, None).expect("these tests need the validation layer");
             let debug = ash::ext::debug_utils::Instance::new(&entry, &instance);

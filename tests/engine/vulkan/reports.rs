@@ -30,7 +30,7 @@ impl<'a> Gated<'a> {
         let gpu = Renderer::new(&options).unwrap();
         let mut kind = vk::SemaphoreTypeCreateInfo::default().semaphore_type(vk::SemaphoreType::TIMELINE);
         let description = vk::SemaphoreCreateInfo::default().push_next(&mut kind);
-        // SAFETY: here and below, the validation layer checks every call.
+        // SAFETY: here and below, the device is alive, and the gate is destroyed only once the queue is idle.
         let gate = unsafe { host.device.create_semaphore(&description, None) }.unwrap();
         let image = host.image(SIZE, Format::R8G8B8A8_UNORM, &noise(SIZE, 0).bytes);
         Self { host, target: plain_target(&gpu, TargetKind::Vulkan), gpu, image, gate, value: 0 }
@@ -123,7 +123,7 @@ fn a_frame_is_pending_until_its_copy_to_an_image_is_done() {
 
 #[test]
 fn every_wait_for_the_gpu_is_booked_as_one() {
-    let host = Host::new(true);
+    let host = Host::unvalidated();
     let mut gated = Gated::new(&host, 0);
     let offscreen = gated.gpu.target(&TargetOptions::new(16, 16)).unwrap();
     gated.assert_settles("offscreen", |gpu| submit(gpu, &offscreen, SPOT, profiled(Profile::On)));
@@ -145,7 +145,7 @@ fn every_wait_for_the_gpu_is_booked_as_one() {
 /// A destroyed target keeps its memory until the GPU is done, and this one has over half of the budget.
 #[test]
 fn a_wait_for_memory_is_booked_as_one_for_the_gpu() {
-    let host = Host::new(true);
+    let host = Host::unvalidated();
     let mut gated = Gated::new(&host, 64 << 20);
     let offscreen = gated.gpu.target(&TargetOptions::new(16, 16)).unwrap();
     gated.assert_settles("memory", |gpu| {

@@ -158,7 +158,9 @@ class Renderer : public Owner<TouchupRenderer, touchup_renderer_destroy> {
 
     // Stops the renders that are under way on other threads. They give Status::Cancelled.
     // Their damage stays pending.
-    Result<> cancel() const { return touchup_renderer_cancel(handle_); }
+    Result<> cancel() const {
+        return touchup_renderer_cancel(handle_);
+    }
 
     // How long each wait for the GPU inside any other call may take, before that call gives Status::Timeout.
     Result<> set_timeout(std::optional<std::chrono::nanoseconds> timeout) const {

@@ -66,6 +66,8 @@ fn a_long_line_is_drawn_as_if_it_were_whole() {
         format!("<text letter-spacing='3' word-spacing='2'>{line}</text>"),
         format!("<text xml:space='preserve'>{}</text>", words("  nun  ", "")),
         format!("<text>{}</text>", words("nun", "")),
+        format!("<text>{}</text>", words("nun \n  nun  ", "")),
+        format!("<text>{}</text>", words("nun ", "").replace("><", ">\n    <")),
         format!("<text>{}</text>", words("nun ", "dx='2' dy='1'")),
         format!("<text>{}</text>", words("nun ", "dx='-40' dy='30'")),
         format!("<text><tspan dx='{}'>{line}</tspan></text>", "1 2 ".repeat(40)),

@@ -82,8 +82,8 @@ fn selector(source: &str) -> Option<Selector<'_>> {
 
 fn declaration(text: &str) -> Option<simplecss::Declaration<'_>> {
     let declaration = DeclarationTokenizer::from(text).next();
-    // A custom property shows only through `var()`, of which usvg warns.
-    if declaration.is_none() && !text.starts_with("--") {
+    // A custom property shows only through `var()`, of which usvg warns. An empty value says nothing.
+    if declaration.is_none() && !text.starts_with("--") && !text.trim_end().ends_with(':') {
         warn(format_args!("{text:?} in a style sheet is left out, since it cannot be read"));
     }
     declaration

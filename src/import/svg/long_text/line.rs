@@ -67,6 +67,8 @@ pub(super) struct Line {
     /// The extra steps of the pieces before the current one.
     earlier_steps: u64,
     last: Option<Letter>,
+    /// The text node of the last letter itself, which may end in a later one.
+    span: Option<NodeId>,
     /// Whether the last letter that has a direction runs right to left.
     runs_left: bool,
 }
@@ -90,6 +92,14 @@ impl Line {
         self.whole.add(characters, true);
     }
 
+    /// Counts a collapsed space as part of the last letter. A cut inside a run of spaces would keep one on each side.
+    pub fn skip_space(&mut self, end: (NodeId, usize), may_end_piece: bool) {
+        if let Some(last) = &mut self.last {
+            last.end = end;
+            last.may_end_piece &= may_end_piece;
+        }
+    }
+
     pub fn push(&mut self, letter: Letter) {
         let class = bidi_class(letter.character);
         match self.last {
@@ -109,7 +119,7 @@ impl Line {
             BidiClass::RLE | BidiClass::RLI | BidiClass::RLO => self.must_stay_whole = true,
             _ => {}
         }
-        let starts_span = self.last.is_some_and(|last| last.end.0 != letter.end.0);
+        let starts_span = self.span.replace(letter.end.0).is_some_and(|span| span != letter.end.0);
         self.whole.add(1, starts_span);
         self.piece.add(1, starts_span);
         self.last = Some(letter);

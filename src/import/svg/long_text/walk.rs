@@ -173,6 +173,7 @@ impl Walker<'_> {
                 is_space && !context.keeps_spaces && (self.is_after_space || self.letters == 0);
             self.is_after_space = is_space;
             if is_collapsed {
+                self.line.skip_space((node.id(), offset + 1), !has_set_length);
                 continue;
             }
             if !is_space && self.letters < context.placed_until {

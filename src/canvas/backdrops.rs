@@ -12,6 +12,7 @@ use super::tree::{BACKDROPS, NodeIndex, ROOT, Tree};
 use super::view::{Damage, View, few};
 use super::walk::for_each_marked;
 use crate::damage::{Bins, Region};
+use crate::filter::with_sources;
 use crate::geometry::{Bounds, Placement, Rect};
 
 /// Beyond this many rectangles of damage behind a backdrop, only the box around them is found.
@@ -176,10 +177,7 @@ fn read_by<'a>(backdrops: impl Iterator<Item = &'a Backdrop>, view: View) -> Bin
     let mut read = Bins::empty(view.size);
     for &Backdrop { pixels, influence, .. } in backdrops {
         // A backdrop that reads beyond the view's edge reads the pixels on that edge.
-        let by = influence.hull(Bounds::default());
-        let own = Bounds::from(pixels);
-        let source = Bounds::new(own.x0 - by.x1, own.y0 - by.y1, own.x1 - by.x0, own.y1 - by.y0);
-        read.add(source.pixels_within(view.size));
+        read.add(with_sources(pixels.into(), influence).pixels_within(view.size));
     }
     read
 }

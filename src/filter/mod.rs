@@ -17,6 +17,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 pub(crate) use self::kernel::WEIGHT_BITS;
+pub(crate) use self::reach::with_sources;
 pub(crate) use self::schedule::{LOOK_UP_BITS, Operation, Program, View, WIDE_WORDS, WORD_BYTES, operation};
 pub(crate) use self::steps::{Source, Steps};
 use crate::base::blend_mode::BlendMode;

@@ -20,6 +20,12 @@ pub(super) fn whole(offset: Vec2) -> Vec2 {
     Vec2::new(round(offset.x), round(offset.y))
 }
 
+/// The box around some pixels and all that they read, through a filter with this [influence](Filter::influence).
+pub(crate) fn with_sources(pixels: Bounds, influence: Bounds) -> Bounds {
+    let by = influence.hull(Bounds::default());
+    Bounds::new(pixels.x0 - by.x1, pixels.y0 - by.y1, pixels.x1 - by.x0, pixels.y1 - by.y0)
+}
+
 impl Filter {
     /// The box around the filter's result, given the box around its source. Both are after `transform`.
     pub(crate) fn bounds(&self, source: Bounds, transform: Affine) -> Bounds {

@@ -26,9 +26,6 @@ pub(super) const MAX_NEAR_OFFSET: f64 = 512.0;
 /// Each far offset can double the number of side inputs, so a side input has its own only for this many offsets.
 const MAX_NESTED_OFFSETS: usize = 6;
 
-/// Steps move a side input by less than this, and the rest of its offset goes into its origin. Every stride divides it.
-pub(super) const GRID: f64 = 4096.0;
-
 /// A node's input, blurred if the node blurs, but neither moved nor tinted.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Side {

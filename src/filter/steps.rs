@@ -89,6 +89,10 @@ impl Steps {
     /// Stands for the whole plane. Sums of a few such coordinates still fit.
     pub const EVERYWHERE: Rect = Rect::new(-FAR, -FAR, FAR, FAR);
 
+    /// Steps count their coordinates from a multiple of this, so that those stay small and every stride fits. They move
+    /// a side input by less than this, and the rest of its offset goes into its origin.
+    pub const GRID: f64 = 4096.0;
+
     /// `transform` maps the filter's units to pixels.
     pub fn new(filter: &Filter, transform: Affine, kind: Source) -> Result<Self> {
         let list = vec![Step::Source];
@@ -236,7 +240,7 @@ impl Steps {
             return if offset == [0.0; 2] { Ok(blurred) } else { self.shift(blurred, offset) };
         }
         let by = whole(placed_offset(offset, self.transform));
-        let near = Vec2::new(by.x.rem_euclid(side::GRID), by.y.rem_euclid(side::GRID));
+        let near = Vec2::new(by.x.rem_euclid(Self::GRID), by.y.rem_euclid(Self::GRID));
         let step = self.add(Step::Side(self.sides.len()));
         self.sides.push(Side { node: self.results.len() as u32, step, strides, far: by - near });
         // This copies even if it enlarges nothing, so that the result never lies in another raster's memory.

@@ -14,7 +14,7 @@ use crate::base::error::{Result, ensure};
 use crate::base::limits::{MAX_EFFECT_NESTING, MAX_TARGET_SIZE};
 use crate::base::wide;
 use crate::damage::Region;
-use crate::filter::{Source, Steps, View};
+use crate::filter::{Source, Steps, View, with_sources};
 use crate::geometry::{Bounds, Placement, Rect};
 use crate::prepare::{DrawList, Drawn};
 use crate::profile::routes::{Route, Routes};
@@ -54,8 +54,7 @@ impl Wanted {
     fn frame(&self) -> Rect {
         let mut frame = Bounds::from(self.areas[0]);
         self.drawn.content.for_each_backdrop(self.drawn.transform, &mut |_, filter, transform| {
-            let by = filter.influence(transform).hull(Bounds::default());
-            frame = Bounds::new(frame.x0 - by.x1, frame.y0 - by.y1, frame.x1 - by.x0, frame.y1 - by.y0);
+            frame = with_sources(frame, filter.influence(transform));
         });
         frame.pixels_within(self.content).hull(self.areas[0])
     }

@@ -8,9 +8,6 @@ use crate::filter::{Source, Steps};
 use crate::geometry::{Bounds, Rect};
 use crate::prepare::{Cache, DrawList, Position, Prepared, Raster, Record, flag};
 
-/// A filter's coordinates are relative to a multiple of this, so that they stay small and every stride fits.
-const GRID: f64 = 4096.0;
-
 /// A filtered layer that is needed again is computed this far beyond the target, in case it moves.
 const MARGIN: f64 = 128.0;
 
@@ -39,7 +36,7 @@ pub(crate) struct BackdropPlan {
 }
 
 pub(crate) fn grid_base(bounds: Bounds) -> Vec2 {
-    (Vec2::new(bounds.x0, bounds.y0) / GRID).floor() * GRID
+    (Vec2::new(bounds.x0, bounds.y0) / Steps::GRID).floor() * Steps::GRID
 }
 
 pub(crate) fn whole(Vec2 { x, y }: Vec2) -> [i32; 2] {

@@ -71,7 +71,7 @@ pub(crate) struct Device {
     timeline: Arc<Timeline>,
     /// Touchup's id and wgpu's index for each submission that may still be pending.
     indices: Mutex<VecDeque<(u64, wgpu::SubmissionIndex)>>,
-    /// Locked for writing during any use of the queue. A driver may hold up a submit for a whole frame, and wgpu's poll
+    /// Locked for writing while wgpu uses the queue. A driver may hold up a submit for a whole frame, and wgpu's poll
     /// would block for that long, so [`Self::refresh`] does not poll then.
     submitting: RwLock<()>,
     /// Held for every use of the queue, and taken before `submitting`.

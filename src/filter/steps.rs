@@ -67,6 +67,7 @@ pub(crate) enum Source {
 pub(crate) struct Steps {
     pub(super) list: Vec<Step>,
     pub sides: Vec<Side>,
+    filter: Filter,
     kind: Source,
     has_far_sides: bool,
     transform: Affine,
@@ -105,6 +106,7 @@ impl Steps {
         let mut steps = Self {
             list,
             sides: Vec::new(),
+            filter: filter.clone(),
             kind,
             has_far_sides,
             transform,
@@ -112,15 +114,8 @@ impl Steps {
             region,
             results: Vec::new(),
         };
-        let source = if kind == (Source::Backdrop { is_padded: true }) { steps.add(Step::Pad) } else { 0 };
-        steps.source = steps.crop(source, region);
         let end = if let Source::LayerForSide(node) = kind { node as usize } else { filter.nodes().len() };
-        for node in &filter.nodes()[..end] {
-            let (result, is_linear) = steps.node(node)?;
-            let result = steps.crop(result, node.region);
-            let result = steps.crop(result, region);
-            steps.results.push((result, is_linear));
-        }
+        steps.lower_nodes(end)?;
         let result = match filter.nodes().get(end) {
             Some(node) => steps.side_input_of(node)?,
             None => steps.input(FilterInput::Node(end as u32 - 1), false),
@@ -128,6 +123,37 @@ impl Steps {
         // The result may be an earlier step. A shift by nothing makes it the last, and copies no pixels.
         steps.add(Step::Shift(result, [0, 0]));
         Ok(steps)
+    }
+
+    /// Adds the steps of the source, and of the nodes before `end`.
+    fn lower_nodes(&mut self, end: usize) -> Result<()> {
+        let source =
+            if self.kind == (Source::Backdrop { is_padded: true }) { self.add(Step::Pad) } else { 0 };
+        self.source = self.crop(source, self.region);
+        for node in &self.filter.clone().nodes()[..end] {
+            let (result, is_linear) = self.node(node)?;
+            let result = self.crop(result, node.region);
+            let result = self.crop(result, self.region);
+            self.results.push((result, is_linear));
+        }
+        Ok(())
+    }
+
+    /// The input of a node that moves it by `offset`. A backdrop has no side inputs, so for a far offset its earlier
+    /// nodes are lowered again. Shared steps would have to cover all between a pixel and the place that it comes from.
+    fn input_to_move(&mut self, input: FilterInput, offset: [f64; 2], as_linear: bool) -> Result<usize> {
+        let by = placed_offset(offset, self.transform);
+        let is_apart = matches!(self.kind, Source::Backdrop { .. })
+            && by.x.abs().max(by.y.abs()) > MAX_NEAR_OFFSET
+            && self.filter.may_nest_sides_before(self.results.len() as u32);
+        if !is_apart {
+            return Ok(self.input(input, as_linear));
+        }
+        let (source, results) = (self.source, std::mem::take(&mut self.results));
+        self.lower_nodes(results.len())?;
+        let step = self.input(input, as_linear);
+        (self.source, self.results) = (source, results);
+        Ok(step)
     }
 
     fn side_input_of(&mut self, node: &FilterNode) -> Result<usize> {
@@ -180,8 +206,9 @@ impl Steps {
                 self.blur_and_shift(input, sigma, [0.0; 2])?
             }
             Primitive::DropShadow { input, offset, sigma, color } => {
+                let shape = self.input_to_move(input, offset, is_linear)?;
+                let shape = self.blur_and_shift(shape, sigma, offset)?;
                 let input = self.input(input, is_linear);
-                let shape = self.blur_and_shift(input, sigma, offset)?;
                 let mut shadow = self.add(Step::Matrix(shape, tint(color), false));
                 if is_linear {
                     shadow = self.add(Step::Convert(shadow, true));
@@ -197,7 +224,8 @@ impl Steps {
                 self.blur_and_shift(input, [0.0; 2], offset)?
             }
             Primitive::Offset { input, offset } => {
-                let (input, is_linear) = self.value(input, is_linear);
+                let (_, is_linear) = self.value(input, is_linear);
+                let input = self.input_to_move(input, offset, is_linear)?;
                 return Ok((self.shift(input, offset)?, is_linear));
             }
             Primitive::Flood { color } => {

@@ -16,6 +16,9 @@ const MAX_ROUGH_REACH: f64 = 16.0;
 /// A path with more points than this also gets tight bounds at once, so that it is not measured twice.
 const MAX_ROUGH_POINTS: usize = 256;
 
+/// A path with more points than this is never dense, since each small cell would visit them all.
+const MAX_DENSE_POINTS: usize = 1024;
+
 /// Which points are inside a path that crosses itself.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum FillRule {
@@ -165,6 +168,17 @@ impl<'a> Shape<'a> {
         let bounds = self.bounds.transformed(outer);
         let is_whole = bounds.edges().iter().all(|&edge| (edge - round(edge)).abs() < 1.0 / 8192.0);
         is_whole.then(|| bounds.rounded_out())
+    }
+
+    /// Whether the shape is a stroke whose lines crowd the pixels around its path: the path fits in `side` pixels and
+    /// only its pen is vast, or its dashes can repeat within a pixel.
+    pub fn is_dense_under(&self, outer: Affine, side: f64) -> bool {
+        let Style::Stroke(stroke) = self.style else { return false };
+        let transform = outer * self.transform;
+        let least_scale = transform.determinant().abs() / largest_scale_squared(transform).sqrt();
+        let has_fine_dashes = stroke.dash.as_ref().is_some_and(|dash| dash.period() * least_scale < 1.0);
+        let is_small = self.figure.hull().transformed(transform).longest_side() <= side;
+        self.figure.point_count() <= MAX_DENSE_POINTS && (has_fine_dashes || is_small)
     }
 
     /// The factor for the paint's opacity when the shape is flattened for this scale. It is below 1 if the dashes

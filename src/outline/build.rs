@@ -19,7 +19,7 @@ use crate::geometry::{Bounds, Clamped, FillRule, Flattener, PolygonSink, Shape, 
 const TOLERANCE: f64 = 1.0 / 16.0;
 
 /// More lines than this are counted before they are stored.
-const MAX_UNCOUNTED_LINES: usize = 1 << 22;
+const MAX_UNCOUNTED_LINES: usize = 1 << 23;
 
 /// A core is looked for only in outlines that are this large, so that it can hold a tile, and have this few lines.
 const MIN_CORE_SIDE: f32 = 24.0;
@@ -63,37 +63,38 @@ impl OutlineBuilder {
         detail: Detail,
     ) -> Result<Arc<Sheet>> {
         self.clear();
-        let outlines = self.counted(|builder| {
+        let build = |builder: &mut Self| {
             let mut outlines = Vec::with_capacity(shapes.size_hint().0);
             for shape in shapes.clone() {
                 let shape = shape.filter(|shape| detail.fits(shape.bounds));
-                outlines
-                    .push(shape.map_or(Ok(Outline::default()), |shape| builder.add_whole(&shape, detail))?);
+                outlines.push(shape.map_or(Ok(Outline::default()), |shape| builder.add(&shape, detail))?);
             }
             Ok(outlines)
-        })?;
-        Ok(Sheet::new(outlines, self.pairs().to_vec()))
+        };
+        self.start_counting();
+        let mut outlines = build(self);
+        if self.stop_counting() && outlines.is_ok() {
+            self.clear();
+            outlines = build(self);
+        }
+        Ok(Sheet::new(outlines?, self.pairs().to_vec()))
     }
 
-    /// Runs `build`, which adds outlines. If they have very many lines, a first run only counts those, so that
-    /// passing the limit takes little memory.
-    #[inline]
-    fn counted<T>(&mut self, build: impl Fn(&mut Self) -> Result<T>) -> Result<T> {
-        let start = self.polygons.pairs.len();
-        self.polygons.room = Some(start + MAX_UNCOUNTED_LINES);
-        loop {
-            let built = build(self);
-            let was_counting = self.polygons.room.take().is_some();
-            let unstored = std::mem::take(&mut self.polygons.unstored);
-            if built.is_err() || unstored == 0 || !was_counting {
-                return built;
-            }
-            self.polygons.pairs.truncate(start);
-        }
+    /// From now on, lines beyond the first few million are only counted, and their outlines come out empty. So passing
+    /// the limit takes little memory.
+    pub fn start_counting(&mut self) {
+        self.polygons.room = Some(MAX_UNCOUNTED_LINES);
+    }
+
+    /// Returns whether any line was only counted. The outlines must then be cleared and added again.
+    pub fn stop_counting(&mut self) -> bool {
+        self.polygons.room = None;
+        self.polygons.unstored > 0
     }
 
     pub fn clear(&mut self) {
         self.polygons.pairs.clear();
+        self.polygons.unstored = 0;
     }
 
     /// The pairs of all outlines added since [`Self::clear`].
@@ -103,10 +104,6 @@ impl OutlineBuilder {
 
     /// Adds a shape that fits at this level.
     pub fn add(&mut self, shape: &Shape, detail: Detail) -> Result<Outline> {
-        self.counted(|builder| builder.add_whole(shape, detail))
-    }
-
-    fn add_whole(&mut self, shape: &Shape, detail: Detail) -> Result<Outline> {
         if shape.bounds.is_empty() {
             return Ok(Outline::default());
         }
@@ -128,16 +125,9 @@ impl OutlineBuilder {
             return Ok(Outline::default());
         }
         let flattener = Flattener { transform, tolerance: TOLERANCE, visible: None };
-        self.counted(|builder| {
-            let start = builder.begin(transform * shape.bounds.center(), true);
-            shape.flatten(
-                flattener,
-                Detail::of(transform).scale(),
-                &mut builder.stroker,
-                &mut builder.polygons,
-            )?;
-            builder.finish(start, shape.rule())
-        })
+        let start = self.begin(transform * shape.bounds.center(), true);
+        shape.flatten(flattener, Detail::of(transform).scale(), &mut self.stroker, &mut self.polygons)?;
+        self.finish(start, shape.rule())
     }
 
     /// Like [`Self::add_hard`], for a triangle.
@@ -161,12 +151,10 @@ impl OutlineBuilder {
         let margin = if is_hard { MAX_HARD_SIDE } else { 1.0 };
         let limit = cell.inflated(margin, margin);
         let flattener = Flattener { transform, tolerance: TOLERANCE, visible: Some(limit) };
-        self.counted(|builder| {
-            let start = builder.begin(cell.center(), is_hard);
-            let sink = &mut Clamped::new(&mut builder.polygons, limit);
-            shape.flatten(flattener, Detail::of(transform).scale(), &mut builder.stroker, sink)?;
-            builder.finish(start, shape.rule())
-        })
+        let start = self.begin(cell.center(), is_hard);
+        let sink = &mut Clamped::new(&mut self.polygons, limit);
+        shape.flatten(flattener, Detail::of(transform).scale(), &mut self.stroker, sink)?;
+        self.finish(start, shape.rule())
     }
 
     fn begin(&mut self, center: Point, is_hard: bool) -> usize {

@@ -103,6 +103,19 @@ fn a_shadow_of_a_shadow_reads_little_too() {
     assert!(intermediate_pixels(&scene, transform) < 30 * 64 * 64);
 }
 
+#[test]
+fn shadows_in_a_backdrop_read_little_too() {
+    let shadow = Filter::drop_shadow([2.0, -1.0], 0.0, BLUE).unwrap();
+    let mut layer = Layer::default();
+    layer.backdrop = Some(shadow.then(&shadow).unwrap());
+    let mut scene = boxed(SHAPE, RED);
+    scene.push_layer(layer).unwrap();
+    // The backdrop repeats the picture's edges, which are red above the middle. The shadows come from far below.
+    let transform = zoomed(1e4, (-50.0, 30.0));
+    check(&placed(&scene, transform), 0, "backdrop", |pixel| scaled(rgba(RED), (pixel.y < 32.0).into()));
+    assert!(intermediate_pixels(&scene, transform) < 30 * 64 * 64);
+}
+
 /// Red on the left, and half-transparent blue on the right. Both stick out of the tile.
 fn halves(extend: Extend) -> Paint {
     let mut tile = boxed([-9.0, -9.0, 6.0, 19.0], RED);

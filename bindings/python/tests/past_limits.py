@@ -56,8 +56,10 @@ def layered(depth=1, **options):
 
 def lines(most):
     # Each curve bends by 16,000 px, and so takes over 256 lines.
-    curves, scene = most // 256, Scene()
-    scene.fill("M0 0" + "C16000 0 0 16000 0 0" * curves, "red")
+    # The paths pass the limit only together.
+    path, scene = touchup.Path("M0 0" + "C16000 0 0 16000 0 0" * 1024), Scene()
+    for _ in range(most // 256 // 1024):
+        scene.fill(path, "red")
     drawn(scene)
 
 
@@ -175,10 +177,12 @@ def main():
     for name, case in CASES.items():
         start = time.process_time()
         resource.setrlimit(resource.RLIMIT_CPU, (int(start) + MAX_SECONDS_EACH, resource.RLIM_INFINITY))
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
         try:
             case(MOST[name])
         except touchup.ArgumentError as error:
             refusals[name] = {"message": str(error), "seconds": round(time.process_time() - start, 3)}
+            refusals[name]["kilobytes"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - peak
     print(json.dumps(refusals, indent=1))
 
 

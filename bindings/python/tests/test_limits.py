@@ -27,6 +27,8 @@ def test_each_refusal_names_its_limit_and_fits_a_cap_on_memory_and_time():
     printed = run_python("import past_limits; past_limits.main()", cwd=Path(__file__).parent, env=environment)
     refusals, limits = json.loads(printed), touchup.limits()
     assert set(refusals) == set(limits) - NOT_PASSED
+    # Lines are counted before they are stored, at 8 bytes each.
+    assert 1024 * refusals["lines"]["kilobytes"] < 2 * limits["lines"]
     for name, refusal in refusals.items():
         numbers = [float(it) for it in re.findall(r"\d+(?:\.\d+)?(?:e\d+)?", refusal["message"])]
         if name == "decoded_points":

@@ -37,6 +37,9 @@ use crate::scene::{Block, CommandRef, Draw, GlyphRun, Recording};
 /// Shapes too large for one outline are cut along a grid of this pitch, fixed in the chunk's pixels.
 const CELL: f64 = 8192.0;
 
+/// The pitch for a [dense](Shape::is_dense_under) stroke, whose cost follows the size of its cells.
+const SMALL_CELL: f64 = 256.0;
+
 /// In a block with less work, such as a marker's, checking for a cancellation would show in the time.
 const WORK_TO_CHECK: u64 = 128;
 
@@ -66,32 +69,50 @@ type Flattened = Option<(u32, usize)>;
 impl<'a> Lowering<'a> {
     /// The result takes over the memory of `old`.
     pub fn new(scratch: &'a mut Scratch, mut old: Prepared, window: Window<'a>) -> Self {
-        scratch.records.clear();
-        scratch.own.clear();
         scratch.sheets.begin(&mut old);
-        scratch.stops.clear();
-        old.shadings.clear();
-        old.rasters.clear();
-        let prepared = Prepared { depth: 0, has_clips: false, is_rich: false, ..old };
-        Self { scratch, window, prepared, depth: 0, pattern_depth: 0 }
+        let mut lowering = Self { scratch, window, prepared: old, depth: 0, pattern_depth: 0 };
+        lowering.clear();
+        lowering
     }
 
-    pub fn drawing(mut self, recording: &Recording, transform: Affine) -> Result<Prepared> {
+    fn clear(&mut self) {
+        self.scratch.records.clear();
+        self.scratch.own.clear();
+        self.scratch.stops.clear();
+        self.prepared.shadings.clear();
+        self.prepared.rasters.clear();
+        self.prepared.depth = 0;
+        self.prepared.has_clips = false;
+        self.prepared.is_rich = false;
+    }
+
+    pub fn drawing(self, recording: &Recording, transform: Affine) -> Result<Prepared> {
         self.window.cancellation.check()?;
-        self.recording(recording, self.window.context(transform))?;
-        Ok(self.finish())
+        self.counted(|this| this.recording(recording, this.window.context(transform)))
+    }
+
+    /// Runs `lower`. If that makes very many lines, a first run only counts them, so that a refusal takes little memory.
+    fn counted(mut self, lower: impl Fn(&mut Self) -> Result<()>) -> Result<Prepared> {
+        self.scratch.own.start_counting();
+        let lowered = lower(&mut self);
+        if self.scratch.own.stop_counting() && lowered.is_ok() {
+            self.clear();
+            lower(&mut self)?;
+        }
+        lowered.map(|()| self.finish())
     }
 
     /// Lowers the two ends of a layer around other chunks. The first record starts the layer, and the others end it.
-    pub fn layer_ends(mut self, clip: Option<Shape>, alpha: f32, transform: Affine) -> Result<Prepared> {
+    pub fn layer_ends(self, clip: Option<Shape>, alpha: f32, transform: Affine) -> Result<Prepared> {
         let context = self.window.context(transform);
         check_composed(transform)?;
-        let start = self.open_layer()?;
-        let clip = clip.map(|clip| (clip, None));
-        self.close_layer(start, Ending { clip, alpha, mode: 0, is_isolated: alpha < 1.0 }, &context)?;
+        let ending = Ending { clip: clip.map(|clip| (clip, None)), alpha, mode: 0, is_isolated: alpha < 1.0 };
+        let prepared = self.counted(|this| {
+            let start = this.open_layer()?;
+            this.close_layer(start, ending, &context)
+        })?;
         // The draw list itself counts the layers around chunks.
-        self.prepared.depth = 0;
-        Ok(self.finish())
+        Ok(Prepared { depth: 0, ..prepared })
     }
 
     fn finish(mut self) -> Prepared {
@@ -303,9 +324,14 @@ impl<'a> Lowering<'a> {
         if area.is_empty() {
             return Ok(());
         }
-        let phase = [self.window.corner.x, self.window.corner.y].map(|corner| corner.rem_euclid(CELL) as i32);
-        for position in area.moved(phase).cells(CELL as i32).positions() {
-            let cell = Rect::cell(position, CELL as i32).moved(phase.map(|phase| -phase));
+        // Shapes without antialiasing must be cut alike wherever they share an edge.
+        let is_dense = !ink.is_aliased() && shape.is_dense_under(context.transform, SMALL_CELL);
+        let pitch = if is_dense { SMALL_CELL } else { CELL };
+        let phase =
+            [self.window.corner.x, self.window.corner.y].map(|corner| corner.rem_euclid(pitch) as i32);
+        for position in area.moved(phase).cells(pitch as i32).positions() {
+            self.window.cancellation.check()?;
+            let cell = Rect::cell(position, pitch as i32).moved(phase.map(|phase| -phase));
             let in_chunk = Bounds::from(cell).moved(self.window.corner);
             let outline = self.scratch.own.add_part(shape, context.transform, in_chunk, ink.is_aliased())?;
             self.outline(&outline, Record::OWN_SHEET, Affine::IDENTITY, ink, cell.intersect(area))?;

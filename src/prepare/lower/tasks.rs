@@ -176,8 +176,12 @@ impl<'a> Tasks<'a> {
 
 impl Lowering<'_> {
     /// Lowers a run of tasks. Layers may start in one run and end in another.
-    pub fn tasks(mut self, tasks: &Tasks, run: Range<usize>) -> Result<Prepared> {
-        for Task { work, context, depth, .. } in &tasks.list[run] {
+    pub fn tasks(self, tasks: &Tasks, run: Range<usize>) -> Result<Prepared> {
+        self.counted(|this| this.each_task(&tasks.list[run.clone()]))
+    }
+
+    fn each_task(&mut self, tasks: &[Task]) -> Result<()> {
+        for Task { work, context, depth, .. } in tasks {
             self.window.cancellation.check()?;
             self.depth = *depth;
             self.prepared.depth = self.prepared.depth.max(*depth);
@@ -197,6 +201,6 @@ impl Lowering<'_> {
                 }
             }
         }
-        Ok(self.finish())
+        Ok(())
     }
 }

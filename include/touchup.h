@@ -74,11 +74,12 @@
      NULL, 0}
 #define TOUCHUP_TARGET_OPTIONS_INIT \
     {sizeof(TouchupTargetOptions), TOUCHUP_TARGET_KIND_OFFSCREEN, TOUCHUP_PIXEL_FORMAT_RGBA8, \
-     TOUCHUP_ALPHA_MODE_PREMULTIPLIED, TOUCHUP_OUTPUT_TRANSFORM_NORMAL, 37, 0}
+     TOUCHUP_ALPHA_MODE_PREMULTIPLIED, TOUCHUP_OUTPUT_TRANSFORM_NORMAL, 37, 0, {0, 0, 0}, TOUCHUP_BLEND_SPACE_SRGB}
 #define TOUCHUP_RENDER_OPTIONS_INIT \
     {sizeof(TouchupRenderOptions), 1, 0, TOUCHUP_PROFILE_OFF, 0, {NULL, 0, 0}, -1, 0, NULL, 0}
 #define TOUCHUP_CANVAS_OPTIONS_INIT \
-    {sizeof(TouchupCanvasOptions), {0, 0, 0, 0}, TOUCHUP_PIXEL_FORMAT_RGBA8, TOUCHUP_ALPHA_MODE_PREMULTIPLIED}
+    {sizeof(TouchupCanvasOptions), {0, 0, 0, 0}, TOUCHUP_PIXEL_FORMAT_RGBA8, TOUCHUP_ALPHA_MODE_PREMULTIPLIED, \
+     {0, 0, 0}, TOUCHUP_BLEND_SPACE_SRGB}
 #define TOUCHUP_VIEW_OPTIONS_INIT {sizeof(TouchupViewOptions), {0, 0, 0, 0}, TOUCHUP_IDENTITY_INIT}
 #define TOUCHUP_CHUNK_OPTIONS_INIT {sizeof(TouchupChunkOptions), {0}, TOUCHUP_IDENTITY_INIT}
 #define TOUCHUP_CLIP_OPTIONS_INIT {sizeof(TouchupClipOptions), TOUCHUP_FILL_RULE_NON_ZERO, TOUCHUP_IDENTITY_INIT}
@@ -92,9 +93,10 @@
     {sizeof(TouchupStrokeOptions), TOUCHUP_CAP_BUTT, TOUCHUP_JOIN_MITER, 4, TOUCHUP_IDENTITY_INIT, NULL, 0, 0, \
      {0}, 1, 0}
 #define TOUCHUP_IMAGE_DATA_INIT \
-    {sizeof(TouchupImageData), NULL, 0, 0, TOUCHUP_PIXEL_FORMAT_RGBA8, TOUCHUP_ALPHA_MODE_STRAIGHT}
+    {sizeof(TouchupImageData), NULL, 0, 0, TOUCHUP_PIXEL_FORMAT_RGBA8, TOUCHUP_ALPHA_MODE_STRAIGHT, {0, 0, 0}, 0}
 #define TOUCHUP_IMAGE_OPTIONS_INIT {sizeof(TouchupImageOptions), TOUCHUP_SAMPLING_BILINEAR, 1, TOUCHUP_IDENTITY_INIT}
-#define TOUCHUP_GRADIENT_OPTIONS_INIT {sizeof(TouchupGradientOptions), TOUCHUP_EXTEND_PAD, 1, TOUCHUP_IDENTITY_INIT}
+#define TOUCHUP_GRADIENT_OPTIONS_INIT \
+    {sizeof(TouchupGradientOptions), TOUCHUP_EXTEND_PAD, 1, TOUCHUP_IDENTITY_INIT, 0, 0}
 #define TOUCHUP_TILING_OPTIONS_INIT \
     {sizeof(TouchupTilingOptions), TOUCHUP_EXTEND_REPEAT, TOUCHUP_EXTEND_REPEAT, TOUCHUP_SAMPLING_BILINEAR, 0, \
      TOUCHUP_IDENTITY_INIT}
@@ -107,7 +109,10 @@
 #define TOUCHUP_FILTER_NODE_INIT \
     {sizeof(TouchupFilterNode), TOUCHUP_PRIMITIVE_BLUR, 0, TOUCHUP_FILTER_INPUT_PREVIOUS, \
      TOUCHUP_FILTER_INPUT_SOURCE, NULL, 0, {0, 0}, {0, 0}, {0, 0, 0, 1}, {0}, {0}, TOUCHUP_BLEND_MODE_NORMAL, 0, \
-     {0, 0, 0, 0}}
+     {0, 0, 0, 0}, {0, 0}, 0, TOUCHUP_CHANNEL_RED, TOUCHUP_CHANNEL_GREEN, {0, 0, 0, 0}, {0}, NULL, NULL, NULL, NULL}
+#define TOUCHUP_CONVOLUTION_INIT {sizeof(TouchupConvolution), NULL, 3, 3, -1, -1, 0, 0, TOUCHUP_EDGE_MODE_DUPLICATE, 0}
+#define TOUCHUP_TURBULENCE_INIT {sizeof(TouchupTurbulence), {0, 0}, 1, 0, 0, 0}
+#define TOUCHUP_LIGHTING_INIT {sizeof(TouchupLighting), TOUCHUP_LIGHT_DISTANT, 1, 1, 0, 0, 0, {0}, {0}, 2, 1, 0}
 #define TOUCHUP_INSTANCES_INIT {sizeof(TouchupInstances), 0, NULL, 0, NULL, 0, NULL, 0, NULL, 0, {1, 1, 1, 1}}
 #define TOUCHUP_BATCH_INIT {sizeof(TouchupBatch), 0, NULL, NULL, 0, NULL, 0, {0, 0, 0, 1}}
 #define TOUCHUP_FONT_COLLECTION_OPTIONS_INIT {sizeof(TouchupFontCollectionOptions), 1, 0}
@@ -277,6 +282,14 @@ typedef enum {
     TOUCHUP_BLEND_MODE_PLUS = 27,
 } TouchupBlendMode;
 
+// The values that are mixed where draws overlap, along gradients, and between an image's pixels.
+typedef enum {
+    // Those on sRGB's curve, as in browsers.
+    TOUCHUP_BLEND_SPACE_SRGB = 0,
+    // Linear light.
+    TOUCHUP_BLEND_SPACE_LINEAR = 1,
+} TouchupBlendSpace;
+
 // How a stroke ends.
 typedef enum {
     // Flat, at the end point.
@@ -307,6 +320,14 @@ typedef enum {
     TOUCHUP_CARET_MOVE_LINE_END = 7,
 } TouchupCaretMove;
 
+// A channel of a straight colour.
+typedef enum {
+    TOUCHUP_CHANNEL_RED = 0,
+    TOUCHUP_CHANNEL_GREEN = 1,
+    TOUCHUP_CHANNEL_BLUE = 2,
+    TOUCHUP_CHANNEL_ALPHA = 3,
+} TouchupChannel;
+
 // How a vertex's colour is stored.
 typedef enum {
     // Four bytes with straight alpha, as Dear ImGui has them.
@@ -316,6 +337,16 @@ typedef enum {
     // A TouchupColor.
     TOUCHUP_COLOR_TYPE_FLOAT = 2,
 } TouchupColorType;
+
+// What a convolution reads beyond the filter's region.
+typedef enum {
+    // The nearest pixel inside.
+    TOUCHUP_EDGE_MODE_DUPLICATE = 0,
+    // The pixels at the other side.
+    TOUCHUP_EDGE_MODE_WRAP = 1,
+    // Nothing.
+    TOUCHUP_EDGE_MODE_NONE = 2,
+} TouchupEdgeMode;
 
 // What a gradient, an image or a pattern shows beyond its ends.
 typedef enum {
@@ -355,6 +386,18 @@ typedef enum {
     TOUCHUP_FONT_STYLE_ITALIC = 1,
 } TouchupFontStyle;
 
+// What becomes of a channel's value, which runs from 0 to 1.
+typedef enum {
+    // It stays.
+    TOUCHUP_FUNCTION_KIND_IDENTITY = 0,
+    // `values` are the results at even steps, with straight lines between.
+    TOUCHUP_FUNCTION_KIND_TABLE = 1,
+    // `values` are the results for equal parts of the range.
+    TOUCHUP_FUNCTION_KIND_DISCRETE = 2,
+    // `amplitude * value ^ exponent + offset`.
+    TOUCHUP_FUNCTION_KIND_GAMMA = 3,
+} TouchupFunctionKind;
+
 // How an index is stored.
 typedef enum {
     // In 32 bits.
@@ -374,6 +417,16 @@ typedef enum {
     // In a point, cut off at the miter limit, as in SVG 2.
     TOUCHUP_JOIN_MITER_CLIP = 3,
 } TouchupJoin;
+
+// Where light comes from. Each names the fields of TouchupLighting that it reads.
+typedef enum {
+    // From far away, by `azimuth` and `elevation`.
+    TOUCHUP_LIGHT_DISTANT = 0,
+    // From `position`.
+    TOUCHUP_LIGHT_POINT = 1,
+    // From `position` towards `target`, by `focus` and `cone`.
+    TOUCHUP_LIGHT_SPOT = 2,
+} TouchupLight;
 
 // How much a log message matters.
 typedef enum {
@@ -428,12 +481,21 @@ typedef enum {
     TOUCHUP_PIPELINE_BUILD_ON_DEMAND = 3,
 } TouchupPipelineBuild;
 
-// The order of a pixel's four bytes in memory.
+// A pixel's channels in memory. Words of 16 and 32 bits are in the machine's byte order.
 typedef enum {
     // Red, green, blue, alpha.
     TOUCHUP_PIXEL_FORMAT_RGBA8 = 0,
     // Blue, green, red, alpha: DRM's and Wayland's ARGB8888, or with TOUCHUP_ALPHA_MODE_OPAQUE XRGB8888.
     TOUCHUP_PIXEL_FORMAT_BGRA8 = 1,
+    // A word with 10 bits each of red, green and blue from the lowest up, and 2 of alpha: Vulkan's
+    // A2B10G10R10.
+    TOUCHUP_PIXEL_FORMAT_RGB10A2 = 2,
+    // The same with blue lowest: DRM's ARGB2101010.
+    TOUCHUP_PIXEL_FORMAT_BGR10A2 = 3,
+    // Red, green, blue and alpha of 16 bits each.
+    TOUCHUP_PIXEL_FORMAT_RGBA16 = 4,
+    // Red, green, blue and alpha as half floats.
+    TOUCHUP_PIXEL_FORMAT_RGBA16_FLOAT = 5,
 } TouchupPixelFormat;
 
 // A place among a chunk's siblings.
@@ -466,6 +528,16 @@ typedef enum {
     TOUCHUP_PRESENT_MODE_IMMEDIATE = 2,
 } TouchupPresentMode;
 
+// The colours of full red, green and blue. White is D65 in all.
+typedef enum {
+    // Those of sRGB and BT.709.
+    TOUCHUP_PRIMARIES_SRGB = 0,
+    // Those of Display P3.
+    TOUCHUP_PRIMARIES_DISPLAY_P3 = 1,
+    // Those of BT.2020 and BT.2100.
+    TOUCHUP_PRIMARIES_BT2020 = 2,
+} TouchupPrimaries;
+
 // What a node of a filter does. Each names the fields of TouchupFilterNode that it reads.
 typedef enum {
     // Blurs `input` by `sigma`.
@@ -474,7 +546,7 @@ typedef enum {
     TOUCHUP_PRIMITIVE_DROP_SHADOW = 1,
     // Applies `matrix` to `input`. Unless the filter has a region, wholly transparent pixels stay so.
     TOUCHUP_PRIMITIVE_COLOR_MATRIX = 2,
-    // Moves `input` by `offset`, rounded to whole pixels.
+    // Moves `input` by `offset`.
     TOUCHUP_PRIMITIVE_OFFSET = 3,
     // Fills the filter's region, which it must have, with `color`.
     TOUCHUP_PRIMITIVE_FLOOD = 4,
@@ -485,6 +557,26 @@ typedef enum {
     // Gives `k[0] * input * bottom + k[1] * input + k[2] * bottom + k[3]`, premultiplied. With a
     // positive `k[3]`, the filter must have a region.
     TOUCHUP_PRIMITIVE_ARITHMETIC = 7,
+    // Gives the least of each channel of `input` within `radius`, to the nearest whole pixel.
+    TOUCHUP_PRIMITIVE_ERODE = 8,
+    // Gives the greatest, likewise.
+    TOUCHUP_PRIMITIVE_DILATE = 9,
+    // Applies `convolution` to `input`.
+    TOUCHUP_PRIMITIVE_CONVOLVE = 10,
+    // Applies `functions` to `input`. Transparent pixels are treated as for a colour matrix.
+    TOUCHUP_PRIMITIVE_TRANSFER = 11,
+    // Fills the filter's region, which it must have, with `turbulence`.
+    TOUCHUP_PRIMITIVE_TURBULENCE = 12,
+    // Takes each pixel from `input`, `scale * (channel - 0.5)` away. `channel_x` and `channel_y` are
+    // those of `bottom`.
+    TOUCHUP_PRIMITIVE_DISPLACE = 13,
+    // Lights a surface whose height is the alpha of `input`, by `lighting` in `color`. The filter must
+    // have a region.
+    TOUCHUP_PRIMITIVE_LIGHTING = 14,
+    // Fills the filter's region, which it must have, with copies of the pixels of `input` in `tile`.
+    TOUCHUP_PRIMITIVE_TILE = 15,
+    // Draws a snapshot of `picture`.
+    TOUCHUP_PRIMITIVE_PICTURE = 16,
 } TouchupPrimitive;
 
 // What a render measures about itself.
@@ -561,6 +653,18 @@ typedef enum {
     // Right to left.
     TOUCHUP_TEXT_DIRECTION_RTL = 2,
 } TouchupTextDirection;
+
+// The curve between a channel's value and light.
+typedef enum {
+    // Linear for half floats, and otherwise sRGB's.
+    TOUCHUP_TRANSFER_AUTO = 0,
+    // The curve of sRGB and Display P3.
+    TOUCHUP_TRANSFER_SRGB = 1,
+    // Values are proportional to light.
+    TOUCHUP_TRANSFER_LINEAR = 2,
+    // SMPTE ST 2084, as in HDR10. A value of 1 is 10,000 nits.
+    TOUCHUP_TRANSFER_PQ = 3,
+} TouchupTransfer;
 
 // One step of a path. Arrays hold each in a byte.
 typedef enum {
@@ -971,6 +1075,17 @@ typedef struct {
     uint64_t cached_bytes;
 } TouchupPipelineInfo;
 
+// What the values of a target or an image mean. Zeros give sRGB, or for half floats its linear form.
+typedef struct {
+    // A TouchupTransfer.
+    uint32_t transfer;
+    // A TouchupPrimaries.
+    uint32_t primaries;
+    // The brightness of a scene's white, up to 10,000. Outside PQ, a value of 1 is 80 nits. 0 stands
+    // for 203 with PQ, and otherwise for 80.
+    uint32_t white_nits;
+} TouchupColorSpace;
+
 // Start from TOUCHUP_TARGET_OPTIONS_INIT.
 typedef struct {
     // Set by the initialiser.
@@ -985,11 +1100,15 @@ typedef struct {
     // buffer's; scenes and views are upright. Default: normal.
     uint32_t transform;
     // For the Vulkan kinds, a VkFormat in place of `format`: R8G8B8A8 or B8G8R8A8, whose UNORM and SRGB
-    // forms get the same sRGB bytes, or R16G16B16A16_SFLOAT, which gets linear light. Default:
-    // VK_FORMAT_R8G8B8A8_UNORM.
+    // forms get the same bytes, A2B10G10R10 or A2R10G10B10 UNORM, or R16G16B16A16 UNORM or SFLOAT.
+    // Default: VK_FORMAT_R8G8B8A8_UNORM.
     uint32_t vulkan_format;
     // Must be 0.
     uint32_t reserved;
+    // What the target's values mean. A window is always sRGB. Default: zeros.
+    TouchupColorSpace color_space;
+    // A TouchupBlendSpace. Default: sRGB.
+    uint32_t blend_space;
 } TouchupTargetOptions;
 
 // What `touchup_target_get_info` reports.
@@ -1008,6 +1127,10 @@ typedef struct {
     uint32_t transform;
     // The newest frame that wrote the target, or 0 if none has.
     uint64_t last_submission_id;
+    // As it was created with.
+    TouchupColorSpace color_space;
+    // A TouchupBlendSpace.
+    uint32_t blend_space;
 } TouchupTargetInfo;
 
 // What `touchup_frame_get_info` reports.
@@ -1039,6 +1162,10 @@ typedef struct {
     uint32_t format;
     // Its TouchupAlphaMode. Default: premultiplied.
     uint32_t alpha;
+    // Its colour space. Default: zeros.
+    TouchupColorSpace color_space;
+    // Its TouchupBlendSpace. Default: sRGB.
+    uint32_t blend_space;
 } TouchupCanvasOptions;
 
 // A tree of chunks with a size, a background and a view. Edit it and render: Touchup finds the
@@ -1146,11 +1273,19 @@ typedef struct {
     size_t index;
 } TouchupHit;
 
+// A transform with perspective: a matrix of 3 x 3, row by row. It takes the column (x, y, 1) to
+// (X, Y, w), which stands for (X / w, Y / w). A point whose w is not positive lies behind the eye, and
+// is not drawn.
+typedef struct {
+    // The identity is 1, 0, 0, 0, 1, 0, 0, 0, 1.
+    double matrix[9];
+} TouchupProjection;
+
 // What `touchup_chunk_get_info` reports.
 typedef struct {
     // Its group, or the null handle at the top level.
     TouchupChunk parent;
-    // From the chunk's coordinates to its parent's.
+    // From the chunk's coordinates to its parent's. Zeros if that has perspective: see `projection`.
     TouchupTransform transform;
     // Its own opacity, whatever its groups have.
     float opacity;
@@ -1162,6 +1297,10 @@ typedef struct {
     uint32_t has_filter;
     // 1 if its edges snap to pixels.
     uint32_t snapped;
+    // 1 if its transform has perspective.
+    uint32_t has_perspective;
+    // Its transform, with or without perspective.
+    TouchupProjection projection;
 } TouchupChunkInfo;
 
 // An outline that never changes. Scenes refer to it without copying it. It needs no renderer.
@@ -1306,12 +1445,16 @@ typedef struct {
     const void *pixels;
     // The bytes at `pixels`. The last row needs no padding.
     size_t length;
-    // The bytes from one row to the next, or 0 for 4 * width.
+    // The bytes from one row to the next, or 0 for rows without padding.
     size_t stride;
     // A TouchupPixelFormat. Default: RGBA8.
     uint32_t format;
     // A TouchupAlphaMode. Default: straight, as image files have it.
     uint32_t alpha;
+    // What the values mean. Default: zeros.
+    TouchupColorSpace color_space;
+    // Must be 0.
+    uint32_t reserved;
 } TouchupImageData;
 
 // What `touchup_image_get_info` reports.
@@ -1356,6 +1499,10 @@ typedef struct {
     uint32_t premultiplied;
     // From the gradient's coordinates to the shape's. Default: identity.
     TouchupTransform transform;
+    // 1 adds a fine pattern, which hides the bands that rounding to the target's steps leaves. Default: 0.
+    uint32_t dither;
+    // Must be 0.
+    uint32_t reserved;
 } TouchupGradientOptions;
 
 // A gradient, an image or a pattern, for the `paint` of a draw's options. It never changes, and needs
@@ -1393,6 +1540,92 @@ typedef struct {
     TouchupTransform transform;
 } TouchupBoxShadowOptions;
 
+// SVG's feConvolveMatrix. Its cells are pixels of the target. Start from TOUCHUP_CONVOLUTION_INIT.
+typedef struct {
+    // Set by the initialiser.
+    size_t size;
+    // `columns` times `rows` numbers, row by row. The last weighs the top left neighbour.
+    const float *kernel;
+    // Default: 3.
+    uint32_t columns;
+    // Default: 3.
+    uint32_t rows;
+    // The column, among the neighbours, of the pixel that is computed. Default: -1, for the middle.
+    int32_t target_x;
+    // Its row, likewise.
+    int32_t target_y;
+    // What the sum is divided by. Default: 0, for the kernel's sum, or for 1 if that is 0.
+    float divisor;
+    // What is then added. Default: 0.
+    float bias;
+    // A TouchupEdgeMode. Default: duplicate.
+    uint32_t edges;
+    // 1 keeps alpha, and convolves only the straight colours. Default: 0.
+    uint32_t keep_alpha;
+} TouchupConvolution;
+
+// A function of one channel. Zeros give the identity.
+typedef struct {
+    // A TouchupFunctionKind.
+    uint32_t kind;
+    // For a gamma.
+    float amplitude;
+    // For a gamma.
+    float exponent;
+    // For a gamma.
+    float offset;
+    // For a table, or a discrete function.
+    const float *values;
+    // The number of those.
+    size_t value_count;
+} TouchupTransferFunction;
+
+// SVG's feTurbulence. Start from TOUCHUP_TURBULENCE_INIT.
+typedef struct {
+    // Set by the initialiser.
+    size_t size;
+    // The cycles of the first octave in one of the layer's units, across and down. Default: 0.
+    TouchupPoint frequency;
+    // Default: 1.
+    uint32_t octaves;
+    // Picks the noise. Default: 0.
+    int32_t seed;
+    // 1 sums signed noise, which looks like clouds, and 0 its magnitude. Default: 0.
+    uint32_t fractal;
+    // 1 makes the noise join up with itself at the edges of the node's region. Default: 0.
+    uint32_t stitch;
+} TouchupTurbulence;
+
+// SVG's feDiffuseLighting and feSpecularLighting. The z axis points at the viewer, and angles are in
+// radians. Start from TOUCHUP_LIGHTING_INIT.
+typedef struct {
+    // Set by the initialiser.
+    size_t size;
+    // A TouchupLight. Default: distant.
+    uint32_t light;
+    // The height of an opaque pixel, in pixels of the target. Default: 1.
+    float height;
+    // What the reflected light is multiplied by. Default: 1.
+    float strength;
+    // The exponent of a highlight, which is transparent where it is dark. Default: 0, for an opaque,
+    // matt surface.
+    float shininess;
+    // From the x axis towards the y axis. Default: 0.
+    double azimuth;
+    // Up from the plane. Default: 0.
+    double elevation;
+    // Default: the origin.
+    double position[3];
+    // Default: the origin.
+    double target[3];
+    // The angle from its axis at which a spot ends. Default: 2, which leaves all that lies ahead.
+    double cone;
+    // A spot falls off by the cosine of that angle, raised to this. Default: 1.
+    float focus;
+    // Must be 0.
+    uint32_t reserved;
+} TouchupLighting;
+
 // One step of a filter, as in SVG. Start from TOUCHUP_FILTER_NODE_INIT.
 typedef struct {
     // Set by the initialiser.
@@ -1425,6 +1658,26 @@ typedef struct {
     uint32_t has_region;
     // See `has_region`.
     TouchupBounds region;
+    // Across and down. Default: 0.
+    TouchupPoint radius;
+    // Default: 0.
+    double scale;
+    // A TouchupChannel. Default: red.
+    uint32_t channel_x;
+    // A TouchupChannel. Default: green.
+    uint32_t channel_y;
+    // Default: zeros.
+    TouchupBounds tile;
+    // Default: the null handle.
+    TouchupScene picture;
+    // Default: NULL.
+    const TouchupConvolution *convolution;
+    // Four, for straight red, green, blue and alpha. Default: NULL.
+    const TouchupTransferFunction *functions;
+    // Default: NULL.
+    const TouchupTurbulence *turbulence;
+    // Default: NULL.
+    const TouchupLighting *lighting;
 } TouchupFilterNode;
 
 // What `touchup_scene_get_info` reports.
@@ -2282,7 +2535,10 @@ TouchupStatus touchup_chunk_replace(TouchupChunk chunk, TouchupScene scene);
 // Sets the transform from the chunk's coordinates to its parent's.
 TouchupStatus touchup_chunk_set_transform(TouchupChunk chunk, TouchupTransform transform);
 
-// Fades the chunk and all below it as one picture, from 0 (unseen) to 1.
+// Sets the transform from the chunk's coordinates to its parent's, with perspective.
+TouchupStatus touchup_chunk_set_projection(TouchupChunk chunk, TouchupProjection projection);
+
+// Fades the chunk and all below it as one picture, from 0 (unseen) to 1. That fades its backdrops too.
 TouchupStatus touchup_chunk_set_opacity(TouchupChunk chunk, float opacity);
 
 // Shows or hides the chunk and all below it.
@@ -2332,6 +2588,15 @@ TouchupStatus touchup_image_create_vulkan(TouchupRenderer renderer,
                                           uint32_t alpha,
                                           TouchupImage *out_image);
 
+// The same, for pixels in a colour space.
+TouchupStatus touchup_image_create_vulkan_in(TouchupRenderer renderer,
+                                             uint32_t width,
+                                             uint32_t height,
+                                             uint32_t vulkan_format,
+                                             uint32_t alpha,
+                                             TouchupColorSpace color_space,
+                                             TouchupImage *out_image);
+
 // Has the GPU copy `rects` from a VkImage, or all of it for NULL with TOUCHUP_WHOLE_TARGET. Canvases
 // repaint only where they show.
 //
@@ -2377,9 +2642,15 @@ TouchupStatus touchup_target_hand_over(TouchupTarget target);
 // `done` with GL_LAYOUT_GENERAL_EXT, and flushed. It does not wait.
 TouchupStatus touchup_target_take_back(TouchupTarget target);
 
-// Reads a colour of CSS Color Level 4, such as "tomato", "#f634" or "hsl(9 100% 64%)". One that
-// lies outside sRGB is clipped to it. `length` may be TOUCHUP_NUL_TERMINATED.
+// Reads a colour of CSS Color Level 4, such as "tomato", "#f634" or "hsl(9 100% 64%)". It may
+// lie outside sRGB. `length` may be TOUCHUP_NUL_TERMINATED.
 TouchupStatus touchup_color_parse(const char *css, size_t length, TouchupColor *out_color);
+
+// Gives the colour that has these components in a colour space. They are relative to white, so
+// `white_nits` matters only to PQ.
+TouchupStatus touchup_color_convert(TouchupColor components,
+                                    TouchupColorSpace space,
+                                    TouchupColor *out_color);
 
 // Creates a path from arrays of verbs and points.
 TouchupStatus touchup_path_create(const TouchupPathData *data, TouchupPath *out_path);
@@ -2625,6 +2896,11 @@ TouchupStatus touchup_scene_pop_layer(TouchupScene scene);
 
 // Draws a snapshot of `source`, without copying its contents.
 TouchupStatus touchup_scene_draw_scene(TouchupScene scene, TouchupScene source, TouchupTransform transform);
+
+// Draws a snapshot of `source` in perspective. To do that to a mesh, draw it into `source`.
+TouchupStatus touchup_scene_draw_scene_projected(TouchupScene scene,
+                                                 TouchupScene source,
+                                                 TouchupProjection projection);
 
 // Fills a path given as arrays.
 TouchupStatus touchup_scene_fill(TouchupScene scene,

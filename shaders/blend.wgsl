@@ -33,6 +33,9 @@ fn scaled_halves(words: vec4u, by: vec4u) -> vec4u {
 }
 
 fn scaled_four(four: Four, by: vec4u) -> Four {
+    if has_floats() {
+        return float_four(Four(), by, four, by);
+    }
     return Four(scaled_halves(four.red_green, by), scaled_halves(four.blue_alpha, by));
 }
 
@@ -43,11 +46,17 @@ fn replaced(old: Four, share: vec4u, added: Four) -> Four {
 }
 
 fn over(source: Four, backdrop: Four) -> Four {
+    if has_floats() {
+        return float_four(backdrop, source.blue_alpha >> vec4u(16u), source, vec4u(ONE));
+    }
     return replaced(backdrop, source.blue_alpha >> vec4u(16u), source);
 }
 
 // Interpolates from `start` to `end`. The result is exactly `start` where the two are equal, so an empty layer
 // changes nothing.
 fn mixed(start: Four, end: Four, by: vec4u) -> Four {
+    if has_floats() {
+        return float_four(start, by, end, by);
+    }
     return replaced(start, by, scaled_four(end, by));
 }

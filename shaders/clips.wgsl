@@ -18,7 +18,8 @@ fn flags_at(address: u32) -> u32 {
 // record just before the end, unless none of the outline shows.
 fn interior(end: u32) -> vec2u {
     let outline = end - 4u;
-    if (flags_at(end) & ISOLATED) != 0u || (~flags_at(outline) & (HOLD | CORE_INSIDE)) != 0u {
+    let only_clips = (flags_at(end) & ISOLATED) == 0u && flags_at(end) >> MODE_SHIFT == 0u;
+    if !only_clips || (~flags_at(outline) & (HOLD | CORE_INSIDE)) != 0u {
         return vec2u(0u);
     }
     return vec4s[outline].zw;

@@ -7,8 +7,8 @@
 @group(0) @binding(1) var<storage, read_write> texels: array<u32>;
 
 fn load(pixel: vec2u) -> vec4u {
-    if has(IS_FLOAT) {
-        return to_srgb(load_floats(index_of(pixel)));
+    if has(CONVERTS) {
+        return load_converted(index_of(pixel));
     }
     let color = load_bytes(index_of(pixel));
     return min(color, vec4u(color.a));
@@ -28,13 +28,19 @@ fn weight(index: u32, source: u32, axis: u32) -> u32 {
     return min(own.y, other.y) - max(own.x, other.x);
 }
 
+// In a float frame, the result holds the bits of floats.
 fn row_sum(x: u32, row: u32) -> vec4u {
     let columns = sources(x, 0u);
     var sum = vec4u(0u);
+    var floats = vec4f(0.0);
     for (var column = columns.x; column < columns.y; column++) {
-        sum += weight(x, column, 0u) * load(vec2u(column, row));
+        let color = load(vec2u(column, row));
+        if has(IS_FLOAT) {
+            floats = add_each(floats, mul_each(floats_of(color, true), vec4f(f32(weight(x, column, 0u)))));
+        }
+        sum += weight(x, column, 0u) * color;
     }
-    return sum;
+    return select(sum, bitcast<vec4u>(floats), has(IS_FLOAT));
 }
 
 fn sum_address(x: u32, row: u32) -> u32 {
@@ -48,6 +54,7 @@ fn mean(pixel: vec2u) -> vec4u {
     let rows = sources(pixel.y, 1u);
     var quotient = vec4u(0u);
     var remainder = vec4u(params.size.x * params.size.y / 2u);
+    var floats = vec4f(0.0);
     for (var row = rows.x; row < rows.y; row++) {
         var sum: vec4u;
         if has(HAS_SUMS) {
@@ -56,8 +63,16 @@ fn mean(pixel: vec2u) -> vec4u {
         } else {
             sum = row_sum(pixel.x, row);
         }
+        if has(IS_FLOAT) {
+            floats = add_each(floats, mul_each(bitcast<vec4f>(sum), vec4f(f32(weight(pixel.y, row, 1u)))));
+        }
         quotient += weight(pixel.y, row, 1u) * (sum / params.size.x);
         remainder += weight(pixel.y, row, 1u) * (sum % params.size.x);
+    }
+    if has(IS_FLOAT) {
+        let means = mul_each(floats, vec4f(inverse_of(mul(f32(params.size.x), f32(params.size.y)))));
+        // Rounding errors add up over a large area, and must not make an opaque image translucent.
+        return color_from(vec4f(means.rgb, select(means.a, 1.0, means.a > 0.9995)), true);
     }
     return (quotient + remainder / params.size.x) / params.size.y;
 }

@@ -17,6 +17,9 @@ struct Operation {
 
 const OPERATION_VEC4S = 7u;
 
+// Stands for any operation that `effects.wgsl` runs.
+const EXTENDED_OPERATION = 255u;
+
 // A view is a vec4 for its rectangle, and three words of the next vec4.
 fn load_view(address: u32) -> Raster {
     let words = vec4s[address + 1u];
@@ -129,7 +132,8 @@ fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index
     }
     let input = operation.input;
     var color: vec4u;
-    switch operation.kind {
+    switch select(operation.kind, EXTENDED_OPERATION, is_extended(operation)) {
+        case EXTENDED_OPERATION: { color = extended_color(operation, at); }
         case OPERATION_PAD: { color = texel(input, clamp(at, input.rect.xy, input.rect.zw - 1)); }
         case OPERATION_CONVOLVE: { color = convolve(operation, at); }
         case OPERATION_ENLARGE: { color = enlarge(operation, at); }

@@ -11,7 +11,7 @@
 // 4. Each thread stores its damaged pixels.
 //
 // Shadings, blend modes and filtered pixels take many registers, so they are only in the variant with IS_RICH. That
-// variant includes `rich.wgsl` for them. The other includes `plain.wgsl` instead.
+// variant includes `rich.wgsl` for them. The other includes `plain.wgsl` instead. `README.md` has the third variant.
 
 @group(1) @binding(0) var output: texture_storage_2d<rgba8unorm, write>;
 
@@ -141,11 +141,19 @@ fn pop_layer(tile: Tile, record: Record) {
             colors[quad] = blended(record, colors[quad], below, coverage);
             continue;
         }
+        if has_floats() && !has(record, ISOLATED) {
+            colors[quad] = mixed(below, colors[quad], factors(coverage));
+            continue;
+        }
         // An isolated layer goes over what is below. Any other layer started as a copy of what is below, and so
         // replaces it.
         let shown = scaled_four(colors[quad], scaled(factors(coverage), opacity_of(record)));
         let share = select(factors(coverage), shown.blue_alpha >> vec4u(16u), has(record, ISOLATED));
-        colors[quad] = replaced(below, share, shown);
+        if has_floats() {
+            colors[quad] = over(shown, below);
+        } else {
+            colors[quad] = replaced(below, share, shown);
+        }
     }
     held = Coverage();
 }
@@ -334,8 +342,11 @@ fn store(pixel: vec2i, color: Packed) {
         let at = params.intermediate - 1u + 2u * u32(pixel.y * unpack_rect(params.damage).z + pixel.x);
         texels[at] = color.x;
         texels[at + 1u] = color.y;
+    } else if (params.pixels & ARE_DEEP) != 0u {
+        textureStore(output, pixel * vec2i(2, 1), storable(unpack4x8unorm(color.x)));
+        textureStore(output, pixel * vec2i(2, 1) + vec2i(1, 0), storable(unpack4x8unorm(color.y)));
     } else {
-        let bytes = narrowed(unpack_wide(color), params.is_straight != 0u);
+        let bytes = narrowed(unpack_wide(color), (params.pixels & ARE_STRAIGHT) != 0u);
         textureStore(output, pixel, storable(unpack4x8unorm(pack_bytes(bytes))));
     }
 }

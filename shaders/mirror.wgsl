@@ -18,7 +18,15 @@ struct Params {
     // The address of the rows' sums in the texel buffer, and the first row that has sums.
     sums: u32,
     first_row: u32,
-    padding: vec2u,
+    // With CONVERTS: the packed codings of the host and of the working space.
+    host: vec2u,
+    working: vec2u,
+    // With RECOLORS: what takes the working space's light to the host's, and the matrix for the other way.
+    gain: f32,
+    padding: u32,
+    red: vec4f,
+    green: vec4f,
+    blue: vec4f,
 }
 
 var<immediate> params: Params;
@@ -49,50 +57,35 @@ fn store_bytes(index: u32, color: vec4u) {
     mirror[index] = pack_bytes(select(bytes, bytes.bgra, has(IS_BGRA)));
 }
 
-// Converts half floats by hand, because the built-in conversions need a device feature that the host may lack.
-fn from_halves(halves: vec4u) -> vec4f {
-    let magnitude = halves & vec4u(0x7fffu);
-    let normal = bitcast<vec4f>((magnitude << vec4u(13u)) + (112u << 23u));
-    let value = select(normal, vec4f(magnitude) / 16777216.0, magnitude < vec4u(0x400u));
-    return select(value, -value, halves >= vec4u(0x8000u));
+// The bits of each colour, in a format of one word.
+fn color_bits() -> u32 {
+    return countOneBits(unpack_coding(params.host).color_max);
 }
 
-fn to_halves(value: vec4f) -> vec4u {
-    let magnitude = min(abs(value), vec4f(65504.0));
-    let normal = (bitcast<vec4u>(magnitude) - (112u << 23u) + 0x1000u) >> vec4u(13u);
-    let halves = select(normal, vec4u(magnitude * 16777216.0 + 0.5), magnitude < vec4f(1.0 / 16384.0));
-    return halves | select(vec4u(0u), vec4u(0x8000u), value < vec4f(0.0));
-}
-
-// Loads a pixel of half floats, and returns it premultiplied, in linear light.
-fn load_floats(index: u32) -> vec4f {
-    let words = vec2u(mirror[2u * index], mirror[2u * index + 1u]);
-    var color = from_halves((words.xxyy >> vec4u(0u, 16u, 0u, 16u)) & vec4u(0xffffu));
-    color.a = select(saturate(color.a), 1.0, has(IS_OPAQUE));
-    return select(color, vec4f(color.rgb * color.a, color.a), has(IS_STRAIGHT));
-}
-
-fn store_floats(index: u32, premultiplied: vec4f) {
-    var color = premultiplied;
-    color.a = select(color.a, 1.0, has(IS_OPAQUE));
-    if has(IS_STRAIGHT) && color.a > 0.0 {
-        color = vec4f(color.rgb / color.a, color.a);
+// Loads a pixel of any format, and returns it in the working space.
+fn load_converted(index: u32) -> vec4u {
+    var codes: vec4u;
+    if has(TWO_WORDS) {
+        codes = unpack_wide(Packed(mirror[2u * index], mirror[2u * index + 1u]));
+    } else {
+        codes = (vec4u(mirror[index]) >> (vec4u(0u, 1u, 2u, 3u) * color_bits())) & vec4u((1u << color_bits()) - 1u);
     }
-    let halves = to_halves(color);
-    mirror[2u * index] = halves.r | halves.g << 16u;
-    mirror[2u * index + 1u] = halves.b | halves.a << 16u;
+    codes = select(codes, codes.bgra, has(IS_BGRA));
+    let rows = array(params.red.xyz, params.green.xyz, params.blue.xyz);
+    return converted(codes, unpack_coding(params.host), unpack_coding(params.working), has(RECOLORS), rows);
 }
 
-// The argument and the result are premultiplied, but the sRGB curve applies to straight colours.
-fn to_linear(color: vec4u) -> vec4f {
-    let straight = vec3f(color.rgb) / f32(max(color.a, 1u));
-    let light = select(pow((straight + 0.055) / 1.055, vec3f(2.4)), straight / 12.92, straight <= vec3f(0.04045));
-    return vec4f(light, 1.0) * (f32(color.a) / 65535.0);
-}
-
-fn to_srgb(color: vec4f) -> vec4u {
-    let light = saturate(color.rgb / max(color.a, 1e-6));
-    let curved = 1.055 * pow(max(light, vec3f(1e-6)), vec3f(1.0 / 2.4)) - 0.055;
-    let straight = select(curved, light * 12.92, light <= vec3f(0.0031308));
-    return vec4u(vec4f(straight, 1.0) * floor(color.a * 65535.0 + 0.5) + 0.5);
+// A target has the primaries of its working space, so this way needs no more than a gain.
+fn store_converted(index: u32, color: vec4u) {
+    let gain = vec2f(params.gain, 0.0);
+    let rows = array(gain.xyy, gain.yxy, gain.yyx);
+    var codes = converted(color, unpack_coding(params.working), unpack_coding(params.host), has(RECOLORS), rows);
+    codes = select(codes, codes.bgra, has(IS_BGRA));
+    if has(TWO_WORDS) {
+        mirror[2u * index] = pack_wide(codes).x;
+        mirror[2u * index + 1u] = pack_wide(codes).y;
+    } else {
+        let fields = codes << (vec4u(0u, 1u, 2u, 3u) * color_bits());
+        mirror[index] = fields.r | fields.g | fields.b | fields.a;
+    }
 }

@@ -242,30 +242,12 @@ fn triangle(shading: Shading, at: vec2f) -> vec4u {
     return (sum + 32768u) >> vec4u(16u);
 }
 
-// The colour of the shading at `address`. `pixel` is relative to the pixel that holds the record's translation.
-fn shade(address: u32, raster: Raster, pixel: vec2i) -> vec4u {
-    let shading = load_shading(address);
-    let at = position(shading, pixel);
-    var color = vec4u(ONE);
-    var tint = shading.tint;
-    if shading.kind == KIND_IMAGE {
-        color = sample_image(shading, raster, at);
-        if (shading.options & TINTED_BY_NEXT) != 0u {
-            let next = load_shading(address + 4u);
-            tint = triangle(next, position(next, pixel));
-        }
-    } else if shading.kind == KIND_BOX_SHADOW {
-        color = vec4u(box_shadow(shading, at));
-    } else if shading.kind == KIND_TRIANGLE {
-        tint = triangle(shading, at);
-    } else {
-        var offset = vec2f(at.x, 1.0);
-        if shading.kind == KIND_RADIAL {
-            offset = radial(shading, at);
-        } else if shading.kind == KIND_SWEEP {
-            offset.x = mul(sub(turns(at), shading.first), shading.rest.x);
-        }
-        color = select(vec4u(0u), ramp(shading, offset.x), offset.y != 0.0);
+fn gradient(shading: Shading, at: vec2f) -> vec4u {
+    var offset = vec2f(at.x, 1.0);
+    if shading.kind == KIND_RADIAL {
+        offset = radial(shading, at);
+    } else if shading.kind == KIND_SWEEP {
+        offset.x = mul(sub(turns(at), shading.first), shading.rest.x);
     }
-    return product(color, tint);
+    return select(vec4u(0u), ramp(shading, offset.x), offset.y != 0.0);
 }

@@ -8,8 +8,13 @@ fn blended(record: Record, layer: Four, below: Four, coverage: u32) -> Four {
     }
     var result = scaled_four(layer, vec4u(opacity_of(record)));
     for (var lane = 0; lane < 4; lane++) {
-        let color = composite(mode, unpack_wide(pixel_of(result, lane)), unpack_wide(pixel_of(below, lane)));
-        set_pixel(&result, lane, pack_wide(color));
+        let top = unpack_wide(pixel_of(result, lane));
+        let bottom = unpack_wide(pixel_of(below, lane));
+        if has_floats() {
+            set_pixel(&result, lane, pack_wide(float_composite(mode, top, bottom)));
+        } else {
+            set_pixel(&result, lane, pack_wide(composite(mode, top, bottom)));
+        }
     }
     return mixed(below, result, factors(coverage));
 }
@@ -60,7 +65,7 @@ fn shaded(entry: Entry, index: u32, record: Record, first: vec2i, coverage: u32)
     let from_anchor = first - (record.translation >> vec2u(FRACTION_BITS));
     let is_unshrunk = max(shading.first, shading.rest.x) < 1.0 + 1.0 / 1024.0;
     var source = Four();
-    if has(record, FILTERED) {
+    if has(record, FILTERED) && !has_floats() {
         for (var lane = 0; lane < 4; lane++) {
             set_pixel(&source, lane, pack_wide(texel(raster, first + vec2i(lane, 0))));
         }
@@ -73,7 +78,8 @@ fn shaded(entry: Entry, index: u32, record: Record, first: vec2i, coverage: u32)
         for (var left = coverage; left != 0u;) {
             let lane = firstTrailingBit(left) / 8u;
             left &= ~(0xffu << (8u * lane));
-            set_pixel(&source, i32(lane), pack_wide(shade(record.paint.x, raster, from_anchor + vec2i(i32(lane), 0))));
+            let along = vec2i(i32(lane), 0);
+            set_pixel(&source, i32(lane), pack_wide(shade(record, raster, first + along, from_anchor + along)));
         }
         return source;
     }

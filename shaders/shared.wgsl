@@ -28,8 +28,8 @@ struct Params {
     // The range of damaged tiles that this dispatch paints.
     first_tile: u32,
     tile_count: u32,
-    // Not 0 if the target's bytes have straight alpha.
-    is_straight: u32,
+    // What the pixels are: see ARE_STRAIGHT and the next two.
+    pixels: u32,
     // A bit for each optional route that is taken: see `takes_route`.
     routes: u32,
     // How many words of scratch coarse writes for each entry. One entry's words lie `entry_count` apart. 0 if coarse
@@ -65,6 +65,13 @@ struct Params {
 }
 
 var<immediate> params: Params;
+
+// The target's bytes have straight alpha.
+const ARE_STRAIGHT = 1u;
+// The target keeps its pixels wide, each in two texels.
+const ARE_DEEP = 2u;
+// Colours are half floats.
+const ARE_FLOATS = 4u;
 
 // The heap, which holds the derived cache and this frame's lists. It is bound twice: as vec4s, and as pairs of words.
 @group(0) @binding(0) var<storage> vec4s: array<vec4u>;

@@ -58,13 +58,19 @@ mod base;
 pub use ash;
 pub use base::blend_mode::BlendMode;
 pub use base::color::Color;
+pub use base::color_space::{BlendSpace, ColorSpace, Primaries, Transfer};
 pub use base::error::{Error, ErrorKind, Result};
 pub use base::limits;
 pub use base::pixels::{AlphaMode, PixelFormat, Pixels};
 pub use base::workers::stop_idle_threads;
 pub use canvas::{ChunkId, Position, ViewId};
-pub use filter::{Filter, FilterInput, FilterNode, Primitive};
-pub use geometry::{Bounds, Cap, Dash, FillRule, Join, OutputTransform, Path, Rect, Stroke, Verb};
+pub use filter::{
+    Channel, Convolution, EdgeMode, Filter, FilterInput, FilterNode, FilterPicture, Light, Lighting,
+    Primitive, TransferFunction, Turbulence,
+};
+pub use geometry::{
+    Bounds, Cap, Dash, FillRule, Join, OutputTransform, Path, Projection, Rect, Stroke, Verb,
+};
 pub use gpu::{AdapterChoice, PipelineBuild, PipelineInfo, QueueLock};
 #[cfg(debug_assertions)]
 #[doc(hidden)]

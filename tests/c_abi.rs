@@ -79,12 +79,14 @@ fn rust_structs() -> Vec<Struct> {
         TouchupBoxShadowOptions { size transform }
         TouchupCanvas { id }
         TouchupCanvasInfo { width height background view }
-        TouchupCanvasOptions { size background format alpha }
+        TouchupCanvasOptions { size background format alpha color_space blend_space }
         TouchupChunk { id }
-        TouchupChunkInfo { parent transform opacity visible blend has_filter snapped }
+        TouchupChunkInfo { parent transform opacity visible blend has_filter snapped has_perspective projection }
         TouchupChunkOptions { size parent transform }
         TouchupClipOptions { size rule transform }
         TouchupColor { r g b a }
+        TouchupColorSpace { transfer primaries white_nits }
+        TouchupConvolution { size kernel columns rows target_x target_y divisor bias edges keep_alpha }
         TouchupCornerRadii { top_left top_right bottom_right bottom_left }
         TouchupExport { fd bytes device_uuid driver_uuid }
         TouchupExportedSemaphores { ready_fd done_fd }
@@ -92,7 +94,7 @@ fn rust_structs() -> Vec<Struct> {
         TouchupFilter { id }
         TouchupFilterNode {
             size primitive linear input bottom inputs input_count sigma offset color matrix k blend has_region
-            region
+            region radius scale channel_x channel_y tile picture convolution functions turbulence lighting
         }
         TouchupFont { id }
         TouchupFontAxis { tag min_value default_value max_value value }
@@ -112,9 +114,9 @@ fn rust_structs() -> Vec<Struct> {
         TouchupGlyph { id position }
         TouchupGlyphRun { size count ids id_stride positions position_stride }
         TouchupHit { found chunk tag index }
-        TouchupGradientOptions { size extend premultiplied transform }
+        TouchupGradientOptions { size extend premultiplied transform dither reserved }
         TouchupImage { id }
-        TouchupImageData { size pixels length stride format alpha }
+        TouchupImageData { size pixels length stride format alpha color_space reserved }
         TouchupImageInfo { width height }
         TouchupImageOptions { size sampling opacity transform }
         TouchupInstances {
@@ -124,6 +126,7 @@ fn rust_structs() -> Vec<Struct> {
         TouchupLayerOptions {
             size alpha clip_rule clip clip_transform blend mask_mode mask filter backdrop isolate reserved
         }
+        TouchupLighting { size light height strength shininess azimuth elevation position target cone focus reserved }
         TouchupMesh {
             size vertex_count positions position_stride uvs uv_stride colors color_stride indices index_count
             position_type color_type index_type reserved color
@@ -160,6 +163,7 @@ fn rust_structs() -> Vec<Struct> {
         TouchupPipelineInfo { missing stalls cached_bytes }
         TouchupPixels { data length stride }
         TouchupPoint { x y }
+        TouchupProjection { matrix }
         TouchupRect { x0 y0 x1 y1 }
         TouchupRenderOptions { size wait full profile highlight pixels age max_rects vulkan interruptible }
         TouchupRenderer { id }
@@ -180,8 +184,8 @@ fn rust_structs() -> Vec<Struct> {
             system_fonts reserved
         }
         TouchupTarget { id }
-        TouchupTargetInfo { width height kind format alpha transform last_submission_id }
-        TouchupTargetOptions { size kind format alpha transform vulkan_format reserved }
+        TouchupTargetInfo { width height kind format alpha transform last_submission_id color_space blend_space }
+        TouchupTargetOptions { size kind format alpha transform vulkan_format reserved color_space blend_space }
         TouchupTextLine { range bounds baseline }
         TouchupTextOptions { size transform out_missing_count paint antialias reserved }
         TouchupTextPosition { offset upstream }
@@ -192,7 +196,9 @@ fn rust_structs() -> Vec<Struct> {
             language features feature_count variations variation_count paint
         }
         TouchupTilingOptions { size extend_x extend_y sampling reserved transform }
+        TouchupTransferFunction { kind amplitude exponent offset values value_count }
         TouchupTransform { a b c d e f }
+        TouchupTurbulence { size frequency octaves seed fractal stitch }
         TouchupView { id }
         TouchupViewInfo { width height background transform }
         TouchupViewOptions { size background transform }

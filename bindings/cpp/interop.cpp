@@ -12,6 +12,7 @@ TEST(vulkan_arguments_reach_the_library) {
     borrowing.vulkan = VulkanDevice(&borrowing, &borrowing, nullptr, 0);
     FAILS(InvalidArgument, "vulkan.device", Renderer::create(borrowing));
     CHECK(!renderer.vulkan_image(8, 8, 37));
+    FAILS(InvalidArgument, "white_nits", renderer.vulkan_image(8, 8, 37, {}, {{}, {}, 10001}));
 
     const std::uint8_t pixel[4] = {};
     const Image image = OK(Image::create(1, 1, pixel));

@@ -11,12 +11,15 @@ struct CanvasOptions {
     // Of the canvas's own target.
     PixelFormat format = PixelFormat::Rgba8;
     AlphaMode alpha = AlphaMode::Premultiplied;
+    ColorSpace color_space{};
+    BlendSpace blend_space = BlendSpace::Srgb;
 
     TouchupCanvasOptions to_c() const noexcept {
         TouchupCanvasOptions c = TOUCHUP_CANVAS_OPTIONS_INIT;
         c.background = background;
         c.format = detail::number(format);
         c.alpha = detail::number(alpha);
+        c.color_space = color_space.to_c(), c.blend_space = detail::number(blend_space);
         return c;
     }
 };

@@ -38,6 +38,9 @@ class Chunk : public Ref<TouchupChunk> {
     Result<> set_transform(Transform transform) const {
         return touchup_chunk_set_transform(handle_, transform);
     }
+    Result<> set_projection(const Projection &projection) const {
+        return touchup_chunk_set_projection(handle_, projection);
+    }
     Result<> set_opacity(float opacity) const {
         return touchup_chunk_set_opacity(handle_, opacity);
     }
@@ -108,10 +111,14 @@ struct ChunkInfo {
     BlendMode blend;
     bool has_filter;
     bool snapped;
+    // With perspective, `transform` is zeros.
+    bool has_perspective;
+    Projection projection;
 
     static ChunkInfo from_c(const TouchupChunkInfo &c) noexcept {
-        return {Chunk(c.parent),    c.transform,       c.opacity,     c.visible != 0,
-                BlendMode{c.blend}, c.has_filter != 0, c.snapped != 0};
+        return {Chunk(c.parent),    c.transform,       c.opacity,      c.visible != 0,
+                BlendMode{c.blend}, c.has_filter != 0, c.snapped != 0, c.has_perspective != 0,
+                c.projection};
     }
 };
 

@@ -51,6 +51,11 @@ enum class BlendMode : std::uint32_t {
     Plus = TOUCHUP_BLEND_MODE_PLUS,
 };
 
+enum class BlendSpace : std::uint32_t {
+    Srgb = TOUCHUP_BLEND_SPACE_SRGB,
+    Linear = TOUCHUP_BLEND_SPACE_LINEAR,
+};
+
 enum class Cap : std::uint32_t {
     Butt = TOUCHUP_CAP_BUTT,
     Round = TOUCHUP_CAP_ROUND,
@@ -68,10 +73,23 @@ enum class CaretMove : std::uint32_t {
     LineEnd = TOUCHUP_CARET_MOVE_LINE_END,
 };
 
+enum class Channel : std::uint32_t {
+    Red = TOUCHUP_CHANNEL_RED,
+    Green = TOUCHUP_CHANNEL_GREEN,
+    Blue = TOUCHUP_CHANNEL_BLUE,
+    Alpha = TOUCHUP_CHANNEL_ALPHA,
+};
+
 enum class ColorType : std::uint32_t {
     Rgba8 = TOUCHUP_COLOR_TYPE_RGBA8,
     Rgba8Premultiplied = TOUCHUP_COLOR_TYPE_RGBA8_PREMULTIPLIED,
     Float = TOUCHUP_COLOR_TYPE_FLOAT,
+};
+
+enum class EdgeMode : std::uint32_t {
+    Duplicate = TOUCHUP_EDGE_MODE_DUPLICATE,
+    Wrap = TOUCHUP_EDGE_MODE_WRAP,
+    None = TOUCHUP_EDGE_MODE_NONE,
 };
 
 enum class Extend : std::uint32_t {
@@ -97,6 +115,13 @@ enum class FontStyle : std::uint32_t {
     Italic = TOUCHUP_FONT_STYLE_ITALIC,
 };
 
+enum class FunctionKind : std::uint32_t {
+    Identity = TOUCHUP_FUNCTION_KIND_IDENTITY,
+    Table = TOUCHUP_FUNCTION_KIND_TABLE,
+    Discrete = TOUCHUP_FUNCTION_KIND_DISCRETE,
+    Gamma = TOUCHUP_FUNCTION_KIND_GAMMA,
+};
+
 enum class IndexType : std::uint32_t {
     Uint32 = TOUCHUP_INDEX_TYPE_UINT32,
     Uint16 = TOUCHUP_INDEX_TYPE_UINT16,
@@ -107,6 +132,12 @@ enum class Join : std::uint32_t {
     Round = TOUCHUP_JOIN_ROUND,
     Bevel = TOUCHUP_JOIN_BEVEL,
     MiterClip = TOUCHUP_JOIN_MITER_CLIP,
+};
+
+enum class Light : std::uint32_t {
+    Distant = TOUCHUP_LIGHT_DISTANT,
+    Point = TOUCHUP_LIGHT_POINT,
+    Spot = TOUCHUP_LIGHT_SPOT,
 };
 
 enum class LogLevel : std::uint32_t {
@@ -142,6 +173,10 @@ enum class PipelineBuild : std::uint32_t {
 enum class PixelFormat : std::uint32_t {
     Rgba8 = TOUCHUP_PIXEL_FORMAT_RGBA8,
     Bgra8 = TOUCHUP_PIXEL_FORMAT_BGRA8,
+    Rgb10a2 = TOUCHUP_PIXEL_FORMAT_RGB10A2,
+    Bgr10a2 = TOUCHUP_PIXEL_FORMAT_BGR10A2,
+    Rgba16 = TOUCHUP_PIXEL_FORMAT_RGBA16,
+    Rgba16Float = TOUCHUP_PIXEL_FORMAT_RGBA16_FLOAT,
 };
 
 enum class Position : std::uint32_t {
@@ -162,6 +197,12 @@ enum class PresentMode : std::uint32_t {
     Immediate = TOUCHUP_PRESENT_MODE_IMMEDIATE,
 };
 
+enum class Primaries : std::uint32_t {
+    Srgb = TOUCHUP_PRIMARIES_SRGB,
+    DisplayP3 = TOUCHUP_PRIMARIES_DISPLAY_P3,
+    Bt2020 = TOUCHUP_PRIMARIES_BT2020,
+};
+
 enum class Primitive : std::uint32_t {
     Blur = TOUCHUP_PRIMITIVE_BLUR,
     DropShadow = TOUCHUP_PRIMITIVE_DROP_SHADOW,
@@ -171,6 +212,15 @@ enum class Primitive : std::uint32_t {
     Merge = TOUCHUP_PRIMITIVE_MERGE,
     Blend = TOUCHUP_PRIMITIVE_BLEND,
     Arithmetic = TOUCHUP_PRIMITIVE_ARITHMETIC,
+    Erode = TOUCHUP_PRIMITIVE_ERODE,
+    Dilate = TOUCHUP_PRIMITIVE_DILATE,
+    Convolve = TOUCHUP_PRIMITIVE_CONVOLVE,
+    Transfer = TOUCHUP_PRIMITIVE_TRANSFER,
+    Turbulence = TOUCHUP_PRIMITIVE_TURBULENCE,
+    Displace = TOUCHUP_PRIMITIVE_DISPLACE,
+    Lighting = TOUCHUP_PRIMITIVE_LIGHTING,
+    Tile = TOUCHUP_PRIMITIVE_TILE,
+    Picture = TOUCHUP_PRIMITIVE_PICTURE,
 };
 
 enum class Profile : std::uint32_t {
@@ -213,6 +263,13 @@ enum class TextDirection : std::uint32_t {
     Auto = TOUCHUP_TEXT_DIRECTION_AUTO,
     Ltr = TOUCHUP_TEXT_DIRECTION_LTR,
     Rtl = TOUCHUP_TEXT_DIRECTION_RTL,
+};
+
+enum class Transfer : std::uint32_t {
+    Auto = TOUCHUP_TRANSFER_AUTO,
+    Srgb = TOUCHUP_TRANSFER_SRGB,
+    Linear = TOUCHUP_TRANSFER_LINEAR,
+    Pq = TOUCHUP_TRANSFER_PQ,
 };
 
 enum class Verb : std::uint8_t {

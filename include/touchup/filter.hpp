@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <array>
+#include <memory>
 #include <optional>
 
 #include "enums.hpp"
+#include "filter_parts.hpp"
 #include "handle.hpp"
 #include "values.hpp"
 
@@ -29,6 +31,15 @@ struct FilterNode {
     BlendMode mode = BlendMode::Normal;
     std::optional<Bounds> region{};
     bool linear = false;
+    Point radius{};
+    double scale = 0;
+    Channel channel_x = Channel::Red, channel_y = Channel::Green;
+    Bounds repeated{};
+    // A picture's scene, which must last until the filter is made.
+    Ref<TouchupScene> scene{};
+    // The C form of a convolution, of transfer functions, of turbulence or of lighting.
+    std::shared_ptr<const void> details{};
+    Primitive details_for = Primitive::Blur;
 
     // As an input: the result of the earlier node with this index.
     static constexpr FilterInput result(std::uint16_t index) noexcept {
@@ -83,6 +94,57 @@ struct FilterNode {
         return node;
     }
 
+    static FilterNode erode(Point reach, FilterInput source = FilterInput::Previous) {
+        FilterNode node{Primitive::Erode, source};
+        node.radius = reach;
+        return node;
+    }
+
+    static FilterNode dilate(Point reach, FilterInput source = FilterInput::Previous) {
+        FilterNode node{Primitive::Dilate, source};
+        node.radius = reach;
+        return node;
+    }
+
+    static FilterNode convolve(Convolution convolution, FilterInput source = FilterInput::Previous) {
+        return detailed(Primitive::Convolve, source, std::move(convolution));
+    }
+
+    static FilterNode transfer(TransferFunction red, TransferFunction green, TransferFunction blue,
+                               TransferFunction alpha = {}, FilterInput source = FilterInput::Previous) {
+        return detailed(
+            Primitive::Transfer, source,
+            detail::TransferFunctions{{std::move(red), std::move(green), std::move(blue), std::move(alpha)}});
+    }
+
+    static FilterNode turbulence(const Turbulence &noise) {
+        return detailed(Primitive::Turbulence, FilterInput::Previous, noise);
+    }
+
+    static FilterNode displace(FilterInput source, FilterInput map, double by) {
+        FilterNode node{Primitive::Displace, source, map};
+        node.scale = by;
+        return node;
+    }
+
+    static FilterNode lighting(const Lighting &lamp, Color shade, FilterInput source = FilterInput::Previous) {
+        FilterNode node = detailed(Primitive::Lighting, source, lamp);
+        node.color = shade;
+        return node;
+    }
+
+    static FilterNode tile(Bounds part, FilterInput source = FilterInput::Previous) {
+        FilterNode node{Primitive::Tile, source};
+        node.repeated = part;
+        return node;
+    }
+
+    static FilterNode picture(Ref<TouchupScene> shown) {
+        FilterNode node{Primitive::Picture};
+        node.scene = shown;
+        return node;
+    }
+
     TouchupFilterNode to_c() const noexcept {
         TouchupFilterNode c = TOUCHUP_FILTER_NODE_INIT;
         c.primitive = detail::number(primitive);
@@ -94,7 +156,25 @@ struct FilterNode {
         c.blend = detail::number(mode);
         c.has_region = region.has_value(), c.region = region.value_or(Bounds{});
         c.linear = linear;
+        c.radius = radius, c.scale = scale, c.tile = repeated, c.picture = scene.handle();
+        c.channel_x = detail::number(channel_x), c.channel_y = detail::number(channel_y);
+        c.convolution = details_of<TouchupConvolution>(Primitive::Convolve);
+        c.functions = details_of<TouchupTransferFunction>(Primitive::Transfer);
+        c.turbulence = details_of<TouchupTurbulence>(Primitive::Turbulence);
+        c.lighting = details_of<TouchupLighting>(Primitive::Lighting);
         return c;
+    }
+
+  private:
+    template <class Value> static FilterNode detailed(Primitive kind, FilterInput source, Value value) {
+        const auto pinned = std::make_shared<const detail::Pinned<Value>>(std::move(value));
+        FilterNode node{kind, source};
+        node.details = {pinned, &pinned->c}, node.details_for = kind;
+        return node;
+    }
+
+    template <class C> const C *details_of(Primitive kind) const noexcept {
+        return details_for == kind ? static_cast<const C *>(details.get()) : nullptr;
     }
 };
 

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "color_space.hpp"
 #include "enums.hpp"
 #include "handle.hpp"
 #include "region.hpp"
@@ -16,14 +17,16 @@ using ImageInfo = TouchupImageInfo;
 struct ImageLayout {
     PixelFormat format = PixelFormat::Rgba8;
     AlphaMode alpha = AlphaMode::Straight;
-    // The bytes from one row to the next, or 0 for 4 * width.
+    // The bytes from one row to the next, or 0 for rows without padding.
     std::size_t stride = 0;
+    ColorSpace color_space{};
 
     TouchupImageData to_c(Bytes pixels) const noexcept {
         TouchupImageData c = TOUCHUP_IMAGE_DATA_INIT;
         c.pixels = pixels.data(), c.length = pixels.size(), c.stride = stride;
         c.format = detail::number(format);
         c.alpha = detail::number(alpha);
+        c.color_space = color_space.to_c();
         return c;
     }
 };

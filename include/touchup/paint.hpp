@@ -18,12 +18,14 @@ struct GradientOptions {
     Transform transform{};
     // Mixes colours as CSS does. SVG mixes them straight.
     bool premultiplied = true;
+    // Adds a fine pattern, which hides the bands of a slow change.
+    bool dither = false;
 
     TouchupGradientOptions to_c() const noexcept {
         TouchupGradientOptions c = TOUCHUP_GRADIENT_OPTIONS_INIT;
         c.extend = detail::number(extend);
         c.transform = detail::meant(transform);
-        c.premultiplied = premultiplied;
+        c.premultiplied = premultiplied, c.dither = dither;
         return c;
     }
 };

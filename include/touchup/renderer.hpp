@@ -118,6 +118,13 @@ class Renderer : public Owner<TouchupRenderer, touchup_renderer_destroy> {
                                      detail::number(alpha));
     }
 
+    // The same, for pixels in a colour space.
+    Result<Image> vulkan_image(std::uint32_t width, std::uint32_t height, std::uint32_t vulkan_format, AlphaMode alpha,
+                               const ColorSpace &color_space) const {
+        return detail::create<Image>(touchup_image_create_vulkan_in, handle_, width, height, vulkan_format,
+                                     detail::number(alpha), color_space.to_c());
+    }
+
     // Has the GPU copy `region` from a VkImage, which is free again once the submission returned is complete.
     Result<std::uint64_t> update_vulkan_image(const Image &image, const VulkanAccess &access,
                                               Region region = whole_target) const {

@@ -205,6 +205,11 @@ class Scene : public Owner<TouchupScene, touchup_scene_destroy> {
         return touchup_scene_draw_scene(handle_, source.handle(), transform);
     }
 
+    // To put a mesh in perspective, draw it into `source`.
+    Result<> draw_scene_projected(const Scene &source, const Projection &projection) {
+        return touchup_scene_draw_scene_projected(handle_, source.handle(), projection);
+    }
+
     Result<> draw_scene_instances(const Scene &source, const Instances &instances) {
         const auto c = instances.to_c();
         TOUCHUP_TRY(c);

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "color_space.hpp"
 #include "enums.hpp"
 #include "handle.hpp"
 #include "region.hpp"
@@ -30,6 +31,8 @@ struct TargetOptions {
     OutputTransform transform = OutputTransform::Normal;
     // For the Vulkan kinds, a VkFormat in place of `format`: by default R8G8B8A8_UNORM.
     std::uint32_t vulkan_format = 37;
+    ColorSpace color_space{};
+    BlendSpace blend_space = BlendSpace::Srgb;
 
     TouchupTargetOptions to_c() const noexcept {
         TouchupTargetOptions c = TOUCHUP_TARGET_OPTIONS_INIT;
@@ -38,6 +41,7 @@ struct TargetOptions {
         c.alpha = detail::number(alpha);
         c.transform = detail::number(transform);
         c.vulkan_format = vulkan_format;
+        c.color_space = color_space.to_c(), c.blend_space = detail::number(blend_space);
         return c;
     }
 };
@@ -50,6 +54,8 @@ struct TargetInfo {
     OutputTransform transform;
     // 0 until a frame has written the target.
     std::uint64_t last_submission_id;
+    ColorSpace color_space;
+    BlendSpace blend_space;
 
     static TargetInfo from_c(const TouchupTargetInfo &c) noexcept {
         return {c.width,
@@ -58,7 +64,9 @@ struct TargetInfo {
                 PixelFormat(c.format),
                 AlphaMode(c.alpha),
                 OutputTransform(c.transform),
-                c.last_submission_id};
+                c.last_submission_id,
+                ColorSpace::from_c(c.color_space),
+                BlendSpace(c.blend_space)};
     }
 };
 

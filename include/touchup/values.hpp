@@ -85,6 +85,9 @@ struct Color : TouchupColor {
     }
 };
 
+// A matrix of 3 x 3, row by row, which may have perspective.
+using Projection = TouchupProjection;
+
 // An affine transform as in SVG. The default is the identity.
 struct Transform : TouchupTransform {
     constexpr Transform() noexcept : TouchupTransform{1, 0, 0, 1, 0, 0} {}

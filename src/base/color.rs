@@ -1,9 +1,18 @@
 //! Colours as hosts give them.
 
+use super::color_space::{ColorSpace, Primaries, Transfer};
+use super::conversion::Recoloring;
 use super::error::{Result, ensure, error};
+use super::exact::Exact;
 use super::wide::{self, Wide};
 
-/// A straight-alpha sRGB colour. Each component runs from 0 to 1.
+/// The largest magnitude of red, green or blue. It is far brighter than any display, and far below a byte's 255.
+const MAX_CHANNEL: f32 = 8.0;
+
+/// A straight-alpha sRGB colour. Each component runs from 0 to 1 within sRGB.
+///
+/// Red, green and blue may go on from -8 to 8, for colours beyond sRGB or brighter than white. A target that cannot hold
+/// such a colour clips it.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Color {
@@ -35,8 +44,17 @@ impl Color {
         Self::new(r as f32 / 255.0, g as f32 / 255.0, b as f32 / 255.0, a as f32 / 255.0)
     }
 
-    /// Reads a colour of CSS Color Level 4, such as `tomato`, `#f634` or `hsl(9 100% 64%)`. One that lies outside sRGB
-    /// is clipped to it.
+    /// A colour from components in another colour space. They are relative to white, so `white_nits` matters only to PQ.
+    pub fn from_space(components: [f32; 3], alpha: f32, space: ColorSpace) -> Self {
+        let transfer = if space.transfer == Transfer::Auto { Transfer::Srgb } else { space.transfer };
+        let white_nits = if transfer == Transfer::Pq { space.white_nits } else { 0 };
+        let from = ColorSpace { transfer, white_nits, ..space };
+        let to = ColorSpace::new(Transfer::Srgb, Primaries::Srgb);
+        let [r, g, b] = Recoloring::new(from, to).apply(components.map(Exact)).map(|value| value.0);
+        Self { r, g, b, a: alpha }
+    }
+
+    /// Reads a colour of CSS Color Level 4, such as `tomato`, `#f634` or `hsl(9 100% 64%)`. It may lie outside sRGB.
     pub fn parse(css: &str) -> Result<Self> {
         // The crate refuses `hsl(120 , ...)`, which is valid.
         let tidied = css.split(',').map(str::trim_end).collect::<Vec<_>>().join(",");
@@ -56,8 +74,12 @@ impl Color {
     #[inline]
     pub(crate) fn check(self, name: impl std::fmt::Display) -> Result<()> {
         let Self { r, g, b, a } = self;
-        let in_range = [r, g, b, a].iter().fold(true, |all, value| all & (0.0..=1.0).contains(value));
-        ensure!(in_range, InvalidArgument, "{name} is ({r}, {g}, {b}, {a}); each must be from 0 to 1");
+        let in_range = [r, g, b].iter().fold(true, |all, value| all & (value.abs() <= MAX_CHANNEL));
+        ensure!(
+            in_range & (0.0..=1.0).contains(&a),
+            InvalidArgument,
+            "{name} is ({r}, {g}, {b}, {a}); each must be from 0 to 1, or beyond sRGB red, green and blue from -8 to 8"
+        );
         Ok(())
     }
 
@@ -65,20 +87,20 @@ impl Color {
         Self::new(self.r * tint.r, self.g * tint.g, self.b * tint.b, self.a * tint.a)
     }
 
-    /// The pixel that both back ends composite with.
+    /// Its pixel in sRGB, to which it is clipped.
     pub(crate) fn premultiplied(self) -> Wide {
         // The channels are scaled by the rounded alpha, so that a very faint colour keeps its hue.
         let alpha = f32::from((self.a * f32::from(wide::ONE) + 0.5) as u16);
-        [self.r, self.g, self.b, 1.0].map(|value| (value * alpha + 0.5) as u16)
+        [self.r, self.g, self.b, 1.0].map(|value| (value.min(1.0) * alpha + 0.5) as u16)
     }
 }
 
-/// Takes a colour of the `color` crate, such as a `peniko::Color`. One that lies outside sRGB is clipped to it.
+/// Takes a colour of the `color` crate, such as a `peniko::Color`.
 impl<Space: color::ColorSpace> From<color::AlphaColor<Space>> for Color {
     fn from(color: color::AlphaColor<Space>) -> Self {
         let parts = color.convert::<color::Srgb>().components;
-        let [r, g, b, a] = parts.map(|part| nearest_to_level(part.clamp(0.0, 1.0)));
-        Self { r, g, b, a }
+        let [r, g, b, a] = parts.map(|part| nearest_to_level(part.clamp(-MAX_CHANNEL, MAX_CHANNEL)));
+        Self { r, g, b, a: a.clamp(0.0, 1.0) }
     }
 }
 

@@ -75,6 +75,9 @@ pub const MAX_STOPS: usize = 1 << 16;
 /// The most primitives in a filter. A merge counts once for each input after its first.
 pub const MAX_FILTER_NODES: usize = 256;
 
+/// The most numbers in a convolution's kernel, or in a table of a transfer function.
+pub const MAX_FILTER_NUMBERS: usize = 4096;
+
 /// The largest standard deviation of a blur, in pixels of the target.
 pub const MAX_BLUR: f64 = 4096.0;
 
@@ -151,6 +154,7 @@ pub const BY_NAME: &[(&CStr, f64)] = &[
     (c"opaque_rects", MAX_OPAQUE_RECTS as f64),
     (c"stops", MAX_STOPS as f64),
     (c"filter_nodes", MAX_FILTER_NODES as f64),
+    (c"filter_numbers", MAX_FILTER_NUMBERS as f64),
     (c"blur", MAX_BLUR),
     (c"filter_offset", MAX_FILTER_OFFSET),
     (c"effect_nesting", MAX_EFFECT_NESTING as f64),

@@ -3,19 +3,27 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64, u32x4, u32x16};
 
+use super::conversion::Converter;
+use super::encoding::Encoding;
 use super::error::{Result, ensure};
 use super::prefetch::prefetch;
 use super::prefetch::prefetch_rows;
-use super::wide;
+use super::wide::{self, Wide};
 use crate::geometry::{OutputTransform, Rect};
 
 /// Pixels are transposed in square blocks of this side. One row of a block fills a cache line.
 const BLOCK: usize = 16;
 
+/// In the formats with 8 bits a channel.
 pub(crate) const BYTES_PER_PIXEL: usize = 4;
 
-/// The order of a pixel's four bytes in memory.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// The words of a painted pixel. A *deep* target keeps its pixels wide, and converts them when they are delivered.
+pub(crate) fn words_per_pixel(is_deep: bool) -> usize {
+    1 + usize::from(is_deep)
+}
+
+/// A pixel's channels in memory. Words of 16 and 32 bits are in the machine's byte order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum PixelFormat {
     /// Red, green, blue, alpha.
@@ -23,10 +31,18 @@ pub enum PixelFormat {
     Rgba8,
     /// Blue, green, red, alpha: DRM's and Wayland's ARGB8888, or with [`AlphaMode::Opaque`] XRGB8888.
     Bgra8,
+    /// A word with 10 bits each of red, green and blue from the lowest up, and 2 of alpha: Vulkan's `A2B10G10R10`.
+    Rgb10A2,
+    /// The same with blue lowest: DRM's ARGB2101010.
+    Bgr10A2,
+    /// Red, green, blue and alpha of 16 bits each.
+    Rgba16,
+    /// Red, green, blue and alpha as half floats.
+    Rgba16Float,
 }
 
 /// Whether a pixel's colour is multiplied by its alpha.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum AlphaMode {
     /// The colour is multiplied by alpha, as compositors and blending want it.
@@ -44,7 +60,7 @@ pub enum AlphaMode {
 pub struct Pixels<'a> {
     /// The rows. The last needs no padding.
     pub bytes: &'a mut [u8],
-    /// Bytes from one row to the next, or 0 for four times the width.
+    /// Bytes from one row to the next, or 0 for rows without padding.
     pub stride: usize,
 }
 
@@ -54,24 +70,31 @@ impl<'a> Pixels<'a> {
         Self { bytes, stride }
     }
 
-    /// Checks that the memory holds a target of this size.
+    /// Checks that the memory holds a target of this size. With a `converter`, the painted pixels are wide.
     pub(crate) fn rows(
         self,
         size: (u32, u32),
-        format: PixelFormat,
-        alpha: AlphaMode,
+        Encoding { format, alpha, .. }: Encoding,
         transform: OutputTransform,
+        converter: Option<Converter>,
     ) -> Result<Rows<'a>> {
-        let (stride, needed) = check_rows(Rect::of_size(size.0, size.1), self.stride, self.bytes.len())?;
+        let (stride, needed) =
+            check_rows(Rect::of_size(size.0, size.1), format, self.stride, self.bytes.len())?;
         let orientation = (transform != OutputTransform::Normal).then_some((transform, size));
-        Ok(Rows { bytes: &mut self.bytes[..needed], stride, top: 0, format, alpha, orientation })
+        let depth = converter.map_or(Depth::Bytes, Depth::Converted);
+        Ok(Rows { bytes: &mut self.bytes[..needed], stride, top: 0, format, alpha, orientation, depth })
     }
 }
 
 /// Checks that `given` bytes hold rows of this size. Returns their real stride, and the bytes that they take.
-pub(crate) fn check_rows(size: Rect, stride: usize, given: usize) -> Result<(usize, usize)> {
+pub(crate) fn check_rows(
+    size: Rect,
+    format: PixelFormat,
+    stride: usize,
+    given: usize,
+) -> Result<(usize, usize)> {
     let (width, height) = (size.width(), size.height());
-    let row_bytes = width as usize * BYTES_PER_PIXEL;
+    let row_bytes = width as usize * format.pixel_bytes();
     let stride = if stride == 0 { row_bytes } else { stride };
     ensure!(stride >= row_bytes, InvalidArgument, "stride is {stride}, but a row takes {row_bytes} bytes");
     let needed = stride.saturating_mul(height as usize - 1).saturating_add(row_bytes);
@@ -86,8 +109,18 @@ pub(crate) fn check_rows(size: Rect, stride: usize, given: usize) -> Result<(usi
 /// Runs of pixels: a row, a column and a length.
 pub(crate) type Spans = Vec<(i32, i32, usize)>;
 
-/// Checked rows of a target, from `top` down. Pixels passed in must already have straight alpha if `alpha` is
-/// `Straight`, and must otherwise be premultiplied.
+/// What the painted pixels are that [`Rows`] take.
+#[derive(Clone)]
+enum Depth {
+    /// Bytes, which already have straight alpha if the rows do.
+    Bytes,
+    /// Wide pixels, which are kept as they are.
+    Wide,
+    /// Wide pixels, which are converted to the host's encoding.
+    Converted(Converter),
+}
+
+/// Checked rows of a target, from `top` down.
 pub(crate) struct Rows<'a> {
     bytes: &'a mut [u8],
     stride: usize,
@@ -96,21 +129,34 @@ pub(crate) struct Rows<'a> {
     alpha: AlphaMode,
     /// The output transform and the buffer's size, if the picture is reoriented in the buffer.
     orientation: Option<(OutputTransform, (u32, u32))>,
+    depth: Depth,
 }
 
 impl<'a> Rows<'a> {
     /// Touchup's own pixels, which need no conversion.
-    pub fn painted(pixels: &'a mut [u32], width: u32) -> Self {
-        let bytes = bytemuck::cast_slice_mut(pixels);
-        let stride = width as usize * BYTES_PER_PIXEL;
+    pub fn painted(words: &'a mut [u32], width: u32, is_deep: bool) -> Self {
+        let (format, depth) =
+            if is_deep { (PixelFormat::Rgba16, Depth::Wide) } else { (PixelFormat::Rgba8, Depth::Bytes) };
         Self {
-            bytes,
-            stride,
+            bytes: bytemuck::cast_slice_mut(words),
+            stride: width as usize * format.pixel_bytes(),
             top: 0,
-            format: PixelFormat::Rgba8,
+            format,
             alpha: AlphaMode::Premultiplied,
             orientation: None,
+            depth,
         }
+    }
+
+    /// Whether the painted pixels are wide.
+    #[inline(always)]
+    pub fn is_deep(&self) -> bool {
+        !matches!(self.depth, Depth::Bytes)
+    }
+
+    /// The bytes of one painted pixel.
+    pub fn painted_bytes(&self) -> usize {
+        words_per_pixel(self.is_deep()) * size_of::<u32>()
     }
 
     pub fn is_reoriented(&self) -> bool {
@@ -119,11 +165,19 @@ impl<'a> Rows<'a> {
 
     /// Splits the buffer's rows from `first` on into bands, which threads can write independently.
     pub fn bands(&mut self, first: i32, height: i32) -> impl Iterator<Item = Rows<'_>> {
-        let Self { stride, format, alpha, orientation, .. } = *self;
+        let Self { stride, format, alpha, orientation, ref depth, .. } = *self;
         let rest = &mut self.bytes[(first - self.top) as usize * stride..];
         let bands =
             rest.chunks_mut(stride.saturating_mul(height as usize)).zip((first..).step_by(height as usize));
-        bands.map(move |(bytes, top)| Rows { bytes, stride, top, format, alpha, orientation })
+        bands.map(move |(bytes, top)| Rows {
+            bytes,
+            stride,
+            top,
+            format,
+            alpha,
+            orientation,
+            depth: depth.clone(),
+        })
     }
 
     pub fn format(&self) -> PixelFormat {
@@ -142,6 +196,11 @@ impl<'a> Rows<'a> {
             return self.write_reoriented(rect, source, stride, transform, size);
         }
         for (row, y) in (rect.y0..rect.y1).enumerate() {
+            if self.is_deep() {
+                let pixels = source[row * stride..].as_chunks().0[..rect.width() as usize].iter();
+                self.write_wide([rect.x0, y], pixels.map(|&bytes: &[u8; 8]| bytemuck::cast(bytes)));
+                continue;
+            }
             let format = self.format;
             let alpha = self.alpha;
             let span = self.span([rect.x0, y], rect.width() as usize).as_flattened_mut();
@@ -150,7 +209,27 @@ impl<'a> Rows<'a> {
         }
     }
 
-    /// Some pixels of one row of the buffer.
+    /// Writes rectangles of a whole painted picture of this width.
+    pub fn write_from(&mut self, rects: &[Rect], picture: &[u32], width: u32) {
+        let stride = width as usize * self.painted_bytes();
+        for &rect in rects {
+            let corner = rect.y0 as usize * stride + rect.x0 as usize * self.painted_bytes();
+            self.write(rect, &bytemuck::cast_slice(picture)[corner..], stride);
+        }
+    }
+
+    /// Writes wide pixels into one row of a deep buffer.
+    pub fn write_wide(&mut self, [x, y]: [i32; 2], pixels: impl Iterator<Item = Wide>) {
+        let format = self.format;
+        let row =
+            &mut self.bytes[(y - self.top) as usize * self.stride + x as usize * format.pixel_bytes()..];
+        match &self.depth {
+            Depth::Converted(converter) => format.pack(pixels.map(|pixel| converter.pixel(pixel)), row),
+            _ => format.pack(pixels, row),
+        }
+    }
+
+    /// Some pixels of one row of a buffer that is not deep.
     #[inline(always)]
     pub fn span(&mut self, [x, y]: [i32; 2], width: usize) -> &mut [[u8; BYTES_PER_PIXEL]] {
         &mut self.bytes[(y - self.top) as usize * self.stride..].as_chunks_mut().0[x as usize..][..width]
@@ -158,12 +237,13 @@ impl<'a> Rows<'a> {
 
     /// Starts loading some pixels that will be written.
     pub fn prefetch(&self, rect: Rect) {
-        let start = (rect.y0 - self.top) as usize * self.stride + rect.x0 as usize * BYTES_PER_PIXEL;
+        let pixel_bytes = self.format.pixel_bytes();
+        let start = (rect.y0 - self.top) as usize * self.stride + rect.x0 as usize * pixel_bytes;
         prefetch_rows(
             self.bytes,
             start,
             self.stride,
-            [rect.width() as usize * BYTES_PER_PIXEL, rect.height() as usize],
+            [rect.width() as usize * pixel_bytes, rect.height() as usize],
         );
     }
 
@@ -185,10 +265,11 @@ impl<'a> Rows<'a> {
         if (step[1], step[0]) > (0, 0) {
             rows.reverse();
         }
+        let pixel_bytes = self.format.pixel_bytes();
         for &(y, x, width) in &*rows {
-            let offset = |x: i32, y: i32| y as usize * self.stride + x as usize * BYTES_PER_PIXEL;
+            let offset = |x: i32, y: i32| y as usize * self.stride + x as usize * pixel_bytes;
             let from = offset(x - step[0], y - step[1]);
-            self.bytes.copy_within(from..from + width * BYTES_PER_PIXEL, offset(x, y));
+            self.bytes.copy_within(from..from + width * pixel_bytes, offset(x, y));
         }
     }
 
@@ -208,11 +289,18 @@ impl<'a> Rows<'a> {
         let offset_of = |x: i32, y: i32| {
             let from = transform.inverse().rect(Rect::new(x, y, x + 1, y + 1), size);
             (from.y0 - rect.y0) as isize * stride as isize
-                + (from.x0 - rect.x0) as isize * BYTES_PER_PIXEL as isize
+                + (from.x0 - rect.x0) as isize * self.painted_bytes() as isize
         };
         let origin = offset_of(0, 0);
         let from =
             Reoriented { source, origin, across: offset_of(1, 0) - origin, down: offset_of(0, 1) - origin };
+        if self.is_deep() {
+            for y in (to.y0..to.y1).filter(|_| !to.is_empty()) {
+                let pixel = |x| bytemuck::pod_read_unaligned(&from.at(x, y)[..size_of::<Wide>()]);
+                self.write_wide([to.x0, y], (to.x0..to.x1).map(pixel));
+            }
+            return;
+        }
         if transform.swaps_axes() && to.width().min(to.height()) >= BLOCK as u32 {
             return dispatch!(Level::new(), simd => self.transpose(simd, &from, to));
         }

@@ -3,7 +3,7 @@
 //! A byte is widened by multiplying it by 257, so narrowing gives the same byte back. A pixel is rounded to bytes
 //! only once, when it is written.
 
-/// Red, green, blue and alpha. No colour is above its alpha.
+/// Red, green, blue and alpha. No colour is above its alpha. In a float frame the colours are halves: see `half.rs`.
 pub(crate) type Wide = [u16; 4];
 
 /// The channel value that stands for 1.0.

@@ -6,7 +6,7 @@
 //! 1. Blocks of commands that both recordings share in memory are skipped.
 //! 2. `pairing` pairs the other commands with their *matches*, the equal commands of the other recording. A command
 //!    without a match is damaged.
-//! 3. Two layers with the same style, or two equal placements of a scene, are compared by their content, recursively. A
+//! 3. Two layers with the same style, or two equal placements or projections of a scene, are compared by their content, recursively. A
 //!    layer's filter spreads the damage found inside it.
 //! 4. Where one command has replaced another, the damage is narrowed if possible. Two versions of a path go to `edges`.
 //!    Two sets of instances, runs of glyphs or meshes are paired again, item by item.
@@ -19,7 +19,7 @@ use kurbo::Affine;
 
 use super::edges::{Difference, Edges};
 use super::pairing::{Lists, Places, pair};
-use crate::geometry::{Bounds, is_axis_aligned};
+use crate::geometry::{Bounds, Lens, is_axis_aligned};
 use crate::scene::{CommandRef, Draw, Recording};
 
 /// A run with fewer glyphs than this is damaged whole, because many small boxes would cost more than they save.
@@ -29,12 +29,15 @@ const MIN_GLYPHS: usize = 32;
 /// carry it outside them, though by less than this.
 const ITEM_MARGIN: f64 = 1.0 / 64.0;
 
+/// The same in perspective, where a curve may stray beyond the projected box of the draw that holds it.
+const PROJECTED_MARGIN: f64 = 0.3;
+
 /// Tight bounds are found for only this many changed shapes of a scene. The rest use their looser recorded bounds.
 const MAX_MEASURED: usize = 128;
 
 /// Reports the bounds, under a transform, of each draw without a match in the other recording.
 pub(super) fn for_each(old: &Recording, new: &Recording, transform: Affine, report: &mut dyn FnMut(Bounds)) {
-    let allowance = &mut Allowance { measures: MAX_MEASURED, edges: Edges::new() };
+    let allowance = &mut Allowance { measures: MAX_MEASURED, edges: Edges::new(), is_projected: false };
     compare([old, new], transform, allowance, report);
 }
 
@@ -53,6 +56,8 @@ struct Allowance {
     /// How many more shapes may have their tight bounds found.
     measures: usize,
     edges: Edges,
+    /// Whether the comparison is in a projection's plane, where nothing is known of pixels.
+    is_projected: bool,
 }
 
 /// The commands of an old and a new recording, as lists to pair.
@@ -74,7 +79,7 @@ impl<'a> Commands<'a> {
     fn compare_edges(&mut self, [old, new]: [CommandRef; 2]) -> Option<()> {
         let (old, paint) = old.shape()?;
         let (new, new_paint) = new.shape()?;
-        if paint != new_paint || paint.is_aliased || paint.shader.is_some() {
+        if paint != new_paint || paint.is_aliased || paint.shader.is_some() || self.allowance.is_projected {
             return None;
         }
         let Difference { boxes, hulls, limits } = self.allowance.edges.compare([old, new], self.transform)?;
@@ -253,6 +258,7 @@ fn compare_inside(
                 None => compare([content, other], transform, allowance, &mut limited),
                 // The canvas does not know of backdrops inside a filter.
                 Some(_) if content.extent.has_backdrops || other.extent.has_backdrops => return false,
+                Some(_) if allowance.is_projected => return false,
                 Some(filter) => {
                     compare([content, other], transform, allowance, &mut |bounds| {
                         limited(filter.spread(bounds, transform))
@@ -270,6 +276,20 @@ fn compare_inside(
             && is_axis_aligned(instances[0].transform) =>
         {
             compare([content, other], transform * instances[0].transform, allowance, report);
+        }
+        (
+            Draw::Projected { content, projection },
+            Draw::Projected { content: other, projection: new_projection },
+        ) if projection == new_projection && !allowance.is_projected => {
+            let lens = Lens::new(None, transform, **projection);
+            let limits = [old.bounds, new.bounds].map(|bounds| bounds.transformed(transform).rounded_out());
+            let mut limited = |bounds: Bounds| report(bounds.intersect(limits[0].hull(limits[1])));
+            allowance.is_projected = true;
+            compare([content, other], Affine::IDENTITY, allowance, &mut |bounds| {
+                limited(lens.bounds(bounds).inflated(PROJECTED_MARGIN, PROJECTED_MARGIN))
+            });
+            allowance.is_projected = false;
+            report_fringe(limits[0].intersect(limits[1]).inflated(1.0, 1.0), limits, &mut limited);
         }
         _ => return false,
     }

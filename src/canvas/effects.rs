@@ -1,4 +1,4 @@
-//! Chunks that blend or filter.
+//! Chunks that blend, filter or are in perspective.
 //!
 //! Such a chunk and its descendants are composed into one recording that holds one layer, so that painting, caching and
 //! finding damage work as they do inside a scene. After an edit of a descendant, the chunk is composed again.
@@ -9,12 +9,20 @@ use super::tree::{Content, Measured, Node, NodeIndex, Tree};
 use crate::base::blend_mode::BlendMode;
 use crate::base::color::Color;
 use crate::filter::Filter;
-use crate::geometry::Shape;
+use crate::geometry::{Projection, Shape};
 use crate::scene::{Command, Draw, Instance, LayerStyle, Recording};
 
-pub(super) struct Effects {
+/// What is done to a chunk as a whole.
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct Look {
     pub blend: BlendMode,
     pub filter: Option<Filter>,
+    /// It comes after the chunk's clip, and before its transform.
+    pub projection: Option<Projection>,
+}
+
+pub(super) struct Effects {
+    pub look: Look,
     /// The composed drawing, in the chunk's own coordinates. It includes the chunk's opacity and clip.
     pub composed: Measured,
     /// Whether there has been an edit since `composed` was made.
@@ -22,17 +30,25 @@ pub(super) struct Effects {
 }
 
 impl Effects {
-    /// Returns `None` for normal blending without a filter, which needs no composing.
-    pub fn new(blend: BlendMode, filter: Option<Filter>) -> Option<Box<Self>> {
-        let has_effect = blend != BlendMode::Normal || filter.is_some();
-        has_effect.then(|| {
-            Box::new(Self { blend, filter, composed: Measured::new(Arc::default()), is_stale: false })
-        })
+    /// Returns `None` for the default look, which needs no composing.
+    pub fn new(look: Look) -> Option<Box<Self>> {
+        (look != Look::default())
+            .then(|| Box::new(Self { look, composed: Measured::new(Arc::default()), is_stale: false }))
     }
 
     /// The content of the chunk's layer when it was last composed.
     fn content(&self) -> Option<&Arc<Recording>> {
         self.composed.recording.commands().next()?.command.draw.recordings().next()
+    }
+}
+
+impl Node {
+    pub fn look(&self) -> Look {
+        self.effects.as_ref().map(|effects| effects.look.clone()).unwrap_or_default()
+    }
+
+    pub fn projection(&self) -> Option<Projection> {
+        self.effects.as_ref()?.look.projection
     }
 }
 
@@ -76,14 +92,18 @@ impl Tree {
                 before.filter(|it| it.draws_the_same(&recording)).map_or(Arc::new(recording), Arc::clone)
             }
         };
-        in_layer(&self[index], content)
+        let layer = in_layer(&self[index], content);
+        let Some(projection) = self[index].projection() else { return layer };
+        let mut recording = Recording::default();
+        recording.push(Command::new(Draw::Projected { content: layer, projection: Box::new(projection) }, 0));
+        Arc::new(recording)
     }
 }
 
 fn in_layer(node: &Node, content: Arc<Recording>) -> Arc<Recording> {
     let clip = node.clip.as_ref().map(|clip| clip.recording.first_shape().map(Shape::to_owned));
-    let (blend, filter) =
-        node.effects.as_ref().map(|effects| (effects.blend, effects.filter.clone())).unwrap_or_default();
+    let Look { blend, filter, .. } = node.look();
+    let only_fades = blend == BlendMode::Normal && filter.is_none() && node.opacity < 1.0;
     let mut recording = Recording::default();
     // A clip without a shape is empty.
     if clip != Some(None) {
@@ -95,8 +115,9 @@ fn in_layer(node: &Node, content: Arc<Recording>) -> Arc<Recording> {
             mask: None,
             filter,
             is_isolated: false,
+            is_see_through: only_fades && content.extent.has_backdrops,
         };
-        if style.clip.is_none() && !style.isolates() {
+        if style.clip.is_none() && !style.isolates() && !style.is_see_through {
             return content;
         }
         recording.push(Command::new(Draw::Layer { content, style: Box::new(style) }, 0));

@@ -28,6 +28,9 @@ impl Chunks {
     fn hit_below(&self, index: NodeIndex, mut probe: Probe, outer: Affine) -> Result<Option<(ChunkId, Hit)>> {
         let node = &self.tree[index];
         let transform = outer * self.transform_of(index);
+        let transform =
+            node.projection().map_or(Some(transform), |projection| probe.through(transform, projection));
+        let Some(transform) = transform else { return Ok(None) };
         if let Some(clip) = &node.clip {
             let Some(shape) = clip.recording.first_shape() else { return Ok(None) };
             let Some(inside) = probe.inside(&shape, transform)? else { return Ok(None) };

@@ -256,18 +256,24 @@ impl Log {
     /// Moves the damage of all edits so far into the history of the view `rendered`, and of every view that has been
     /// rendered before.
     pub fn collect(&mut self, tree: &mut Tree, rendered: ViewIndex, workers: &Workers) {
-        let may_scroll = |held: HeldMove| {
+        let may_scroll = |tree: &Tree, held: HeldMove| {
             is_live(tree, (held.node, held.serial))
                 && !is_wholly_changed(tree, held.node)
                 && tree.outermost_with_effects(tree[held.node].parent()).is_none()
         };
-        if !self.held_move.is_some_and(may_scroll) {
+        if !self.held_move.is_some_and(|held| may_scroll(tree, held)) {
             self.release_move(tree);
         }
         for name @ (index, _) in self.stale.drain(..) {
             if is_live(tree, name) {
                 tree.refresh(index);
                 self.live.watch(index, tree[index].drawing());
+            }
+        }
+        for index in std::mem::take(&mut tree.refaded) {
+            if tree.get(index).is_some() && tree.outermost_with_effects(index).is_none() {
+                self.before_edit(tree, index);
+                self.release_move(tree);
             }
         }
         // The new scenes will be prepared next, so the threads are woken early.

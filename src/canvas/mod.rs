@@ -1,7 +1,7 @@
 //! A canvas without its pixels: the tree of chunks, its views, and the damage that edits cause.
 //!
 //! - [`Chunks`] checks each edit, tells the `log` about it, and applies it to the `tree`. Each group of the tree has a
-//!   `spatial` index of its children. `effects` composes a chunk that blends or filters into one drawing.
+//!   `spatial` index of its children. `effects` composes a chunk that blends, filters or projects into one drawing.
 //! - `walk` finds the chunks that show in part of a `view`, for damage and for painting. `hit` finds the chunk at a
 //!   point. `viewed` is how a frame sees the canvas through one view.
 //! - `log` converts the edits into each view's damage. For a replaced scene it asks `difference`, which matches draws
@@ -33,6 +33,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use kurbo::Affine;
 
 use self::effects::Effects;
+pub(crate) use self::effects::Look;
 use self::log::Log;
 use self::panes::HeldMove;
 use self::tree::{Content, Measured, Node, NodeIndex, Place, ROOT, Tree};
@@ -40,12 +41,10 @@ pub(crate) use self::view::View;
 pub use self::view::ViewId;
 pub(crate) use self::viewed::Viewed;
 use self::walk::Walk;
-use crate::base::blend_mode::BlendMode;
 use crate::base::color::check_opacity;
 use crate::base::error::{Result, ensure};
 use crate::base::limits::MAX_NESTING;
-use crate::filter;
-use crate::geometry::check_transform;
+use crate::geometry::{Projection, check_transform};
 use crate::scene::{Clip, Recording, Scene};
 
 /// Names a chunk of one canvas, until it is removed.
@@ -141,20 +140,14 @@ impl Chunks {
         self.log.live.watch(index, self.tree[index].drawing());
     }
 
-    /// A chunk's blend mode and filter.
-    pub fn effects(&self, chunk: ChunkId) -> Result<(BlendMode, Option<filter::Filter>)> {
-        let effects = self.tree[self.find(chunk, "chunk")?].effects.as_ref();
-        Ok(effects.map(|effects| (effects.blend, effects.filter.clone())).unwrap_or_default())
+    pub fn look(&self, chunk: ChunkId) -> Result<Look> {
+        Ok(self.tree[self.find(chunk, "chunk")?].look())
     }
 
-    pub fn set_effects(
-        &mut self,
-        chunk: ChunkId,
-        effects: (BlendMode, Option<filter::Filter>),
-    ) -> Result<()> {
-        if self.effects(chunk)? != effects {
+    pub fn set_look(&mut self, chunk: ChunkId, look: Look) -> Result<()> {
+        if self.look(chunk)? != look {
             self.log.before_edit(&mut self.tree, chunk.index);
-            self.tree[chunk.index].effects = Effects::new(effects.0, effects.1);
+            self.tree[chunk.index].effects = Effects::new(look);
             self.log.compose_again(&mut self.tree, chunk.index);
             self.tree.reindex(chunk.index);
             self.watch(chunk.index);
@@ -164,6 +157,30 @@ impl Chunks {
 
     pub fn set_transform(&mut self, chunk: ChunkId, transform: Affine) -> Result<()> {
         check_transform(transform, "transform")?;
+        if self.tree[self.find(chunk, "chunk")?].projection().is_some() {
+            self.set_look(chunk, Look { projection: None, ..self.look(chunk)? })?;
+        }
+        self.place(chunk, transform)
+    }
+
+    pub fn set_projection(&mut self, chunk: ChunkId, projection: Projection) -> Result<()> {
+        projection.check("projection")?;
+        if let Some(transform) = projection.to_affine() {
+            return self.set_transform(chunk, transform);
+        }
+        let (shift, rest) = projection.split();
+        self.set_look(chunk, Look { projection: Some(rest), ..self.look(chunk)? })?;
+        self.place(chunk, shift)
+    }
+
+    pub fn projection(&self, chunk: ChunkId) -> Result<Projection> {
+        let index = self.find(chunk, "chunk")?;
+        let transform = Projection::from(self.transform_of(index));
+        Ok(self.tree[index].projection().map_or(transform, |projection| transform * projection))
+    }
+
+    /// Sets the part of a chunk's transform that comes after any projection.
+    fn place(&mut self, chunk: ChunkId, transform: Affine) -> Result<()> {
         let index = self.find(chunk, "chunk")?;
         self.log.held_move.take_if(|held| held.serial == chunk.serial);
         let old = self.tree[index].transform;
@@ -300,7 +317,13 @@ impl Chunks {
     }
 
     pub fn transform(&self, chunk: ChunkId) -> Result<Affine> {
-        Ok(self.transform_of(self.find(chunk, "chunk")?))
+        let index = self.find(chunk, "chunk")?;
+        ensure!(
+            self.tree[index].projection().is_none(),
+            InvalidArgument,
+            "chunk is in perspective; ask for its projection"
+        );
+        Ok(self.transform_of(index))
     }
 
     pub fn opacity(&self, chunk: ChunkId) -> Result<f32> {

@@ -2,7 +2,7 @@
 //! touches none of them.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound::{Excluded, Unbounded};
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
@@ -41,7 +41,7 @@ pub(super) struct Node {
     pub snaps: bool,
     pub clip: Option<Measured>,
     pub content: Content,
-    /// Set if the node blends or filters.
+    /// Set if the node blends, filters or is in perspective.
     pub effects: Option<Box<Effects>>,
     pub change: Change,
     /// Whether any frame has asked the cache for its drawing.
@@ -213,13 +213,15 @@ impl Children {
 
 pub(super) struct Tree {
     nodes: Slab<Node>,
+    /// Faded nodes that have gained or lost their last backdrop. Their layers now round differently all over.
+    pub refaded: BTreeSet<NodeIndex>,
 }
 
 impl Tree {
     pub fn new(root_serial: u64) -> Self {
         let mut nodes = Slab::new();
         nodes.insert(Node::new(root_serial, Content::Group(Box::default()), Affine::IDENTITY));
-        Self { nodes }
+        Self { nodes, refaded: BTreeSet::new() }
     }
 
     pub fn get(&self, index: NodeIndex) -> Option<&Node> {
@@ -308,6 +310,10 @@ impl Tree {
         let new = bounds.non_empty().map(|bounds| (bounds, self[index].marks()));
         if old.map(|(_, bounds, marks)| (bounds, marks)) == new {
             return false;
+        }
+        let has_flipped = old.zip(new).is_some_and(|(old, new)| (old.2 ^ new.1) & BACKDROPS != 0);
+        if has_flipped && self[index].opacity < 1.0 {
+            self.refaded.insert(index);
         }
         let spatial = &mut self.children(parent).index;
         if let Some((leaf, ..)) = old {

@@ -4,7 +4,7 @@
 use kurbo::Affine;
 
 use super::spatial::Marks;
-use super::tree::{Change, Content, Measured, Node, NodeIndex, ROOT, Tree};
+use super::tree::{BACKDROPS, Change, Content, Measured, Node, NodeIndex, ROOT, Tree};
 use crate::base::limits::MAX_COMPOSED;
 use crate::geometry::{Bounds, Placement, Rect, all_within};
 use crate::prepare::{Part, Request};
@@ -24,8 +24,8 @@ impl Setting {
         let inner = Self { transform: self.transform * node.transform, snaps: node.snaps, ..self };
         let scissor = match &node.clip {
             _ if !node.is_shown() => Rect::EMPTY,
-            Some(clip) => inner.pixels(clip),
-            None => self.scissor,
+            Some(clip) if node.projection().is_none() => inner.pixels(clip),
+            _ => self.scissor,
         };
         Self { scissor, ..inner }
     }
@@ -105,7 +105,15 @@ impl Step {
             _ => (node.serial + 1, node.clip.as_ref().filter(|_| self.is_clipped), Some(node.opacity)),
         };
         let recording = content.map(|content| &content.recording);
-        Request { user, recording, layer_alpha, placement: self.placement, scissor: self.scissor }
+        let is_see_through = layer_alpha.is_some_and(|alpha| alpha < 1.0) && node.marks() & BACKDROPS != 0;
+        Request {
+            user,
+            recording,
+            layer_alpha,
+            is_see_through,
+            placement: self.placement,
+            scissor: self.scissor,
+        }
     }
 }
 

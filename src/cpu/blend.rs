@@ -47,7 +47,7 @@ pub(super) fn factors<S: Simd>(simd: S, coverage: u64) -> Colors<S> {
 }
 
 #[inline(always)]
-fn alphas<S: Simd>(colors: Colors<S>) -> Colors<S> {
+pub(super) fn alphas<S: Simd>(colors: Colors<S>) -> Colors<S> {
     const ALPHAS: [u8; 64] = byte_order([6, 7, 6, 7, 6, 7, 6, 7], 8);
     colors.swizzle_dyn_within_blocks(u8x64::simd_from(colors.simd, ALPHAS))
 }

@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{i32x16, u64x8};
 
 use super::blend::{Colors, load, store};
-
+use super::floats::Floats;
 use super::raster::STRIP;
 use super::sums::Sums;
 use super::texels::TexelBuffer;
@@ -26,6 +26,7 @@ pub(super) struct Row<'a> {
     pub texels: TexelBuffer<'a>,
     pub y: i32,
     pub pixels: &'a mut [Wide],
+    pub is_float: bool,
 }
 
 impl Row<'_> {
@@ -34,6 +35,7 @@ impl Row<'_> {
     pub fn convolve<S: Simd>(self, simd: S, table: &[u32], lines: &mut Lines) {
         let Operation { input, output, arguments: [axis, radius, stride], .. } = *self.operation;
         let x = output.rect.x0;
+        let is_float = self.is_float;
         let weights = &table[..=2 * radius as usize];
         let width = self.pixels.len().next_multiple_of(STRIP);
         let Lines { first: line, second: phases, starts } = lines;
@@ -52,7 +54,7 @@ impl Row<'_> {
                     simd,
                     self.texels.wide_from(input, x, rows.start),
                     starts,
-                    weights,
+                    (weights, is_float),
                     self.pixels,
                 );
             }
@@ -61,7 +63,7 @@ impl Row<'_> {
                 self.texels.read(input, x, y, row);
             }
             starts.extend((0..count).map(|row| row * width));
-            return weigh(simd, line, starts, weights, self.pixels);
+            return weigh(simd, line, starts, (weights, is_float), self.pixels);
         }
         // The line is deinterleaved into `stride` phases, so that the pixels that one tap reads are contiguous.
         let step = stride as usize;
@@ -84,7 +86,7 @@ impl Row<'_> {
             }
             std::mem::swap(line, phases);
         }
-        weigh(simd, line, starts, weights, self.pixels);
+        weigh(simd, line, starts, (weights, is_float), self.pixels);
     }
 
     /// Interpolates the blur's coarse grid back to pixels: first between two rows, and then between columns.
@@ -101,7 +103,7 @@ impl Row<'_> {
         }
         let part = i32x16::splat(simd, (y & ((1 << down) - 1)) << (16 - down));
         for (upper, lower) in columns.as_chunks_mut().0.iter_mut().zip(spread.as_chunks().0) {
-            store(between(load(simd, upper), load(simd, lower), part), upper);
+            store(between(load(simd, upper), load(simd, lower), part, self.is_float), upper);
         }
         // With each column repeated `step` times, the two columns that a pixel lies between are at fixed offsets from
         // it.
@@ -121,7 +123,7 @@ impl Row<'_> {
             let first = at + (x & mask) as usize;
             let parts = (columns_twice + (x + at as i32)) & mask;
             let (before, after) = (strip_at(simd, spread, first), strip_at(simd, spread, first + step));
-            put(between(before, after, parts << (16 - across) as u32), &mut self.pixels[at..]);
+            put(between(before, after, parts << (16 - across) as u32, self.is_float), &mut self.pixels[at..]);
         }
     }
 }
@@ -135,9 +137,21 @@ fn repeat_each<const TIMES: usize>(pixels: &[Wide], repeated: &mut [Wide]) {
 
 /// Sets each `row[x]` to the weighted sum of `pixels[start + x]` over all `starts`.
 #[inline(always)]
-fn weigh<S: Simd>(simd: S, pixels: &[Wide], starts: &[usize], weights: &[u32], row: &mut [Wide]) {
+fn weigh<S: Simd>(
+    simd: S,
+    pixels: &[Wide],
+    starts: &[usize],
+    (weights, is_float): (&[u32], bool),
+    row: &mut [Wide],
+) {
     const { assert!(WEIGHT_BITS == 16) };
     const LOT: usize = 4;
+    if is_float {
+        return simd.vectorize(
+            #[inline(always)]
+            || weigh_floats(simd, pixels, starts, weights, row),
+        );
+    }
     if row.len() < LOT * STRIP {
         return weigh_strips::<S, 1>(simd, pixels, starts, weights, row);
     }
@@ -169,9 +183,29 @@ fn weigh_strips<S: Simd, const COUNT: usize>(
     }
 }
 
+/// Does the work of [`weigh`] in a float frame. Alpha is summed in integers, so that what is opaque stays so.
+#[inline(always)]
+fn weigh_floats<S: Simd>(simd: S, pixels: &[Wide], starts: &[usize], weights: &[u32], row: &mut [Wide]) {
+    for at in strip_starts(row.len()) {
+        let (mut floats, mut sums) =
+            (Floats::repeated(simd, [0.0; 4]), Sums::all(simd, 1 << (WEIGHT_BITS - 1)));
+        for (&start, &weight) in starts.iter().zip(weights) {
+            let (colors, weight) = (strip_at(simd, pixels, start + at), i32x16::splat(simd, weight as i32));
+            floats = floats + Floats::of(colors) * Floats::weights(weight);
+            sums = sums + Sums::of(colors) * weight;
+        }
+        put(floats.with_alphas(Floats::of_integers(sums.high_halves())).colors(), &mut row[at..]);
+    }
+}
+
 /// Interpolates from `start` to `end`. `parts` are in 65,536ths of the way.
 #[inline(always)]
-fn between<S: Simd>(start: Colors<S>, end: Colors<S>, parts: i32x16<S>) -> Colors<S> {
+fn between<S: Simd>(start: Colors<S>, end: Colors<S>, parts: i32x16<S>, is_float: bool) -> Colors<S> {
+    if is_float {
+        return (Floats::of(start) * Floats::weights(-parts + 65_536)
+            + Floats::of(end) * Floats::weights(parts))
+        .colors();
+    }
     (Sums::of(start).raised() + (Sums::of(end) - Sums::of(start)) * parts).high_halves()
 }
 
@@ -269,7 +303,7 @@ mod tests {
                         pixels.iter().flat_map(|&pixel| bytemuck::cast::<_, [u32; 2]>(pixel)).collect();
                     all.resize(all.len() + 2 * expected.len(), 1);
                     filter::run(
-                        &program,
+                        (&program, false),
                         &mut all,
                         level,
                         (&Workers::new(1), &Default::default()),

@@ -160,7 +160,7 @@ impl Band {
         let written = damage.iter().map(|rect| rect.intersect(part)).filter(|rect| !rect.is_empty());
         let cover = cover.map(|index| frame.placed(self.records[index]));
         let shaded = cover.as_ref().filter(|cover| cover.record.has(flag::SHADED));
-        let copied = shaded.and_then(|cover| cover.shader().plain_copy(part));
+        let copied = shaded.filter(|_| !frame.pass.is_deep).and_then(|cover| cover.shader().plain_copy(part));
         if let Output::Target(rows) = output
             && part.width() <= MAX_PREFETCHED
         {
@@ -201,6 +201,7 @@ impl Band {
                 return;
             }
             if placed.record.has(flag::ISOLATED)
+                && !placed.is_float
                 && let Some((only, opacity)) = frame.faded_draw(&placed, later.clone())
             {
                 buffer.apply_faded(simd, &only, opacity);
@@ -241,7 +242,9 @@ impl Band {
             inside = placed.shader().opaque_part(inside);
         }
         while let Some(layer) = around {
-            if frame.record(self.records[layer.start.index]).has(flag::ISOLATED) {
+            let has_mode =
+                layer.end.is_some_and(|end| frame.record(self.records[end]).flags >> flag::MODE_SHIFT != 0);
+            if has_mode || frame.record(self.records[layer.start.index]).has(flag::ISOLATED) {
                 return Rect::EMPTY;
             }
             inside = inside.intersect(self.unclipped(frame, layer));
@@ -253,7 +256,8 @@ impl Band {
     /// Whether a layer holds a backdrop that takes the place of what lies under it.
     fn replaces(&self, frame: &Frame, layer: &Layer) -> bool {
         let end = layer.end.map(|end| frame.record(self.records[end]));
-        end.is_some_and(|end| end.flags >> flag::MODE_SHIFT == mode::REPLACE && end.color()[3] == wide::ONE)
+        end.filter(|end| end.has(flag::ISOLATED))
+            .is_some_and(|end| end.flags >> flag::MODE_SHIFT == mode::REPLACE && end.color()[3] == wide::ONE)
     }
 
     /// Pixels that a layer's clip leaves as they are.
@@ -303,7 +307,17 @@ impl<'a> Frame<'a> {
         let strips = self.strips.of_record(group.slot, index);
         let area = Rect::unpacked(area);
         let Self { texels, shadows, .. } = *self;
-        Placed { record, strips, corner: group.corner, area, shadings, view, texels, shadows }
+        Placed {
+            record,
+            strips,
+            corner: group.corner,
+            area,
+            shadings,
+            view,
+            texels,
+            shadows,
+            is_float: pass.is_float,
+        }
     }
 }
 
@@ -314,6 +328,9 @@ impl Output<'_> {
         for y in rect.y0..rect.y1 {
             let pixels = buffer.painted(rect.x0, y);
             match self {
+                Self::Target(rows) if pass.is_deep => {
+                    rows.write_wide([rect.x0, y], pixels[..width].iter().copied())
+                }
                 Self::Target(rows) => {
                     let reorder = rows.reorder(simd);
                     round_row(simd, pixels, (pass.is_straight, reorder), rows.span([rect.x0, y], width));

@@ -5,8 +5,9 @@
 
 use std::array::from_fn;
 
-use super::exact::Exact;
 use crate::base::blend_mode::BlendMode;
+use crate::base::exact::Exact;
+use crate::base::half::{self, Floats};
 use crate::base::wide::{self, Wide};
 use crate::prepare::mode::MIX_SHIFT;
 
@@ -131,10 +132,33 @@ pub(super) fn composite(mode: u32, source: Wide, destination: Wide) -> Wide {
         mix => mixed_source(mix, source, destination),
     };
     let mode = mode % (1 << MIX_SHIFT);
-    let s @ [r, g, b, sa] = channels_of(source);
+    let s @ [.., sa] = channels_of(source);
     let d @ [.., da] = channels_of(destination);
     let mut both = [0; 4];
-    let (of_source, of_destination) = match BlendMode::ALL.get(mode as usize).copied() {
+    let (of_source, of_destination) = match mixing(mode).filter(|_| sa > 0 && da > 0) {
+        Some(mode) => {
+            let [r, g, b] = blend(mode, s, d);
+            both = [r, g, b, times(sa, da)];
+            (ONE - da, ONE - sa)
+        }
+        None => fractions(mode, s, da),
+    };
+    color_of(from_fn(|at| times(s[at], of_source) + times(d[at], of_destination) + both[at]))
+}
+
+/// The blend mode with this number, if it mixes colours.
+#[inline(always)]
+fn mixing(mode: u32) -> Option<BlendMode> {
+    BlendMode::ALL
+        .get(mode as usize)
+        .copied()
+        .filter(|&mode| mode != BlendMode::Normal && !mode.is_operator())
+}
+
+/// How much of the source and of the destination an operator keeps.
+#[inline(always)]
+fn fractions(mode: u32, [r, g, b, sa]: Channels, da: i32) -> (i32, i32) {
+    match BlendMode::ALL.get(mode as usize).copied() {
         None => (0, (2125 * r + 7154 * g + 721 * b + 5000) / 10_000),
         Some(BlendMode::Clear) => (0, 0),
         Some(BlendMode::Copy) => (ONE, 0),
@@ -148,12 +172,42 @@ pub(super) fn composite(mode: u32, source: Wide, destination: Wide) -> Wide {
         Some(BlendMode::DestinationAtop) => (ONE - da, sa),
         Some(BlendMode::Xor) => (ONE - da, ONE - sa),
         Some(BlendMode::Plus) => (ONE, ONE),
-        Some(mode) if mode != BlendMode::Normal && sa > 0 && da > 0 => {
-            let [r, g, b] = blend(mode, s, d);
-            both = [r, g, b, times(sa, da)];
-            (ONE - da, ONE - sa)
-        }
         Some(_) => (ONE, ONE - sa),
-    };
-    color_of(from_fn(|at| times(s[at], of_source) + times(d[at], of_destination) + both[at]))
+    }
+}
+
+fn clipped(floats: Floats) -> Channels {
+    channels_of(half::pixel_of(floats, false))
+}
+
+/// As [`blend`]. A mode that is defined only from 0 to 1 works on the clipped colours.
+fn float_blend(mode: BlendMode, s: Floats, d: Floats) -> [Exact; 3] {
+    let each = |mix: fn([Exact; 3]) -> Exact| from_fn(|at| mix([s[at] * d[3], d[at] * s[3], s[at] * d[at]]));
+    match mode {
+        BlendMode::Multiply => each(|[.., product]| product),
+        BlendMode::Screen => each(|[source, below, product]| source + below - product.min(source.min(below))),
+        BlendMode::Darken => each(|[source, below, _]| source.min(below)),
+        BlendMode::Lighten => each(|[source, below, _]| source.max(below)),
+        BlendMode::Difference => each(|[source, below, _]| (source - below).abs()),
+        _ => blend(mode, clipped(s), clipped(d)).map(|value| Exact(value as f32) * (1.0 / 65_535.0)),
+    }
+}
+
+/// [`composite`] in a float frame, with the arithmetic of `shaders/float_composite.wgsl`.
+#[inline(never)]
+pub(super) fn float_composite(mode: u32, s @ [.., sa]: Wide, d @ [.., da]: Wide) -> Wide {
+    let [mut source, below] = [s, d].map(|pixel| half::floats_of(pixel, true));
+    let operator = mode % (1 << MIX_SHIFT);
+    if let Some(mix) = mixing(mode >> MIX_SHIFT).or(mixing(operator)).filter(|_| sa > 0 && da > 0) {
+        for (channel, both) in float_blend(mix, source, below).into_iter().enumerate() {
+            source[channel] = source[channel] * Exact::unit_of(wide::ONE - da) + both;
+        }
+    }
+    let (of_source, of_below) = fractions(operator, clipped(source), da.into());
+    let [r, g, b] = from_fn(|at| {
+        half::encoded(
+            source[at] * Exact::unit_of(of_source as u16) + below[at] * Exact::unit_of(of_below as u16),
+        )
+    });
+    [r, g, b, (times(sa.into(), of_source) + times(da.into(), of_below)).min(ONE) as u16]
 }

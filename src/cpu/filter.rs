@@ -6,9 +6,10 @@ use fearless_simd::{Level, Simd, dispatch};
 
 use super::blur::{Lines, Row};
 use super::composite::{color_of, composite};
-use super::exact::Exact;
+use super::effects::Effect;
 use super::texels::TexelBuffer;
 use crate::base::cancellation::Cancellation;
+use crate::base::exact::Exact;
 use crate::base::wide::{self, Wide};
 use crate::base::workers::Workers;
 use crate::filter::{LOOK_UP_BITS, Operation, Program, operation};
@@ -20,7 +21,7 @@ use crate::image::plane::Plane;
 const PIXELS_PER_THREAD: usize = 16_384;
 
 pub(super) fn run(
-    program: &Program,
+    (program, is_float): (&Program, bool),
     all: &mut [u32],
     level: Level,
     (workers, cancellation): (&Workers, &Cancellation),
@@ -31,14 +32,13 @@ pub(super) fn run(
         let (texels, output) = TexelBuffer::split(all, operation.output);
         let table = &program.words[operation.table as usize..];
         let width = rect.width() as usize;
-        let taps =
-            if operation.kind == operation::CONVOLVE { operation.arguments[1] as usize / 2 + 1 } else { 1 };
+        let taps = operation.taps() as usize / 4 + 1;
         let rows = PIXELS_PER_THREAD.div_ceil(width * taps);
         let bands = output.chunks_mut(rows * width).zip((rect.y0..).step_by(rows));
         let bands = bands.take_while(|_| !cancellation.is_requested());
         workers.for_each(rect.height() as usize / rows, lines, bands, |lines, (band, top)| {
             for (row, y) in band.chunks_mut(width).zip(top..) {
-                dispatch!(level, simd => run_row(simd, Row { operation, texels, y, pixels: &mut *row }, table, lines));
+                dispatch!(level, simd => run_row(simd, Row { operation, texels, y, pixels: &mut *row, is_float }, table, lines));
             }
         });
     }
@@ -49,12 +49,16 @@ fn run_row<S: Simd>(simd: S, row: Row, table: &[u32], lines: &mut Lines) {
     match row.operation.kind {
         operation::CONVOLVE => row.convolve(simd, table, lines),
         operation::ENLARGE => row.enlarge(simd, lines),
+        kind if row.operation.is_extended() || (row.is_float && kind != operation::PAD) => {
+            let Row { operation, texels, y, pixels, is_float } = row;
+            Effect { operation, table, texels, is_float }.run_row(y, pixels);
+        }
         _ => run_pixels(row, table, lines),
     }
 }
 
 #[inline(always)]
-fn run_pixels(Row { operation, texels, y, pixels: row }: Row, table: &[u32], lines: &mut Lines) {
+fn run_pixels(Row { operation, texels, y, pixels: row, .. }: Row, table: &[u32], lines: &mut Lines) {
     let Operation { input, other, arguments: [argument, ..], .. } = *operation;
     let x = operation.output.rect.x0;
     match operation.kind {

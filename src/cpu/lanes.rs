@@ -1,11 +1,11 @@
-//! [`Exact`](super::exact::Exact) numbers, one for each pixel of a run.
+//! [`Exact`](crate::base::exact::Exact) numbers, one for each pixel of a run.
 
 use std::ops::{Add, Mul, Neg, Sub};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16, mask32x16};
 
-use super::exact::operators;
+use crate::base::exact::operators;
 
 #[derive(Clone, Copy)]
 pub(super) struct Lanes<S: Simd>(pub f32x16<S>);

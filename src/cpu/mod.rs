@@ -10,15 +10,17 @@
 //! 3. This file sorts the damage and the records into *bands*, one for each row of tiles. Threads paint whole bands, so
 //!    no two write the same pixel.
 //! 4. `boxes.rs` splits a band's damage into boxes, and skips the records that a wide opaque draw hides.
-//! 5. `buffer.rs` composites a box's records from back to front, in a buffer with 16 bits a channel. `placed.rs` gives it
+//! 5. `buffer/` composites a box's records from back to front, in a buffer with 16 bits a channel. `placed.rs` gives it
 //!    each record's coverage as spans, and `paint/` the colours of gradients, images, shadows and triangles. `blend.rs`
 //!    does source-over, and `composite.rs` the other blend modes.
 //! 6. `boxes.rs` writes the box's damaged pixels out: rounded to bytes for a target, or unrounded for an intermediate
 //!    in the texel buffer (`texels.rs`).
-//! 7. For an intermediate, `filter.rs` then runs the filter's operations, with the blur in `blur.rs`.
+//! 7. For an intermediate, `filter.rs` then runs the filter's operations, with the blur in `blur.rs` and the rarer
+//!    ones in `effects/`.
 //!
 //! The arithmetic is that of the shaders, and gives the same result with every instruction set. Its shared parts are
-//! `instructions.rs` (16-bit products), `sums.rs` (weighted sums), and `exact.rs` and `lanes.rs` (floats).
+//! `instructions.rs` (16-bit products), `sums.rs` (weighted sums), `lanes.rs` (floats), and `floats.rs` (the pixels
+//! of a float frame).
 
 mod blend;
 mod blur;
@@ -26,8 +28,9 @@ mod boxes;
 mod buffer;
 mod cells;
 mod composite;
-mod exact;
+mod effects;
 mod filter;
+mod floats;
 mod glyphs;
 mod instructions;
 mod lanes;
@@ -141,7 +144,13 @@ impl Painter {
         let (texels, pixels) = TexelBuffer::split(&mut all, View::dense(pass.target, address));
         let outputs = pixels.chunks_mut(pass.target.width() as usize * TILE as usize).map(Output::Texels);
         self.paint_rows(pass, workers, texels, outputs);
-        filter::run(program, &mut all, self.level, (workers, pass.cancellation), &mut self.lines);
+        filter::run(
+            (program, pass.is_float),
+            &mut all,
+            self.level,
+            (workers, pass.cancellation),
+            &mut self.lines,
+        );
         self.texels = all;
     }
 
@@ -163,7 +172,8 @@ impl Painter {
             Frame { pass, strips: &self.strips, texels: texels.with(&self.images), shadows: &self.shadows };
         let bands = self.bands[..rows.height() as usize].iter().zip(outputs);
         let bands = bands.filter(|(band, _)| !band.damage.is_empty());
-        let pixels_per_thread = if pass.list.is_rich() { RICH_PIXELS_PER_THREAD } else { PIXELS_PER_THREAD };
+        let pixels_per_thread =
+            if pass.list.is_rich() || pass.is_deep { RICH_PIXELS_PER_THREAD } else { PIXELS_PER_THREAD };
         let threads =
             (pass.damage.area() / pixels_per_thread) as usize + pass.list.groups().len() / GROUPS_PER_THREAD;
         let level = self.level;

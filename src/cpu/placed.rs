@@ -28,6 +28,7 @@ pub(super) struct Placed<'a> {
     pub view: View,
     pub texels: TexelBuffer<'a>,
     pub shadows: &'a Shadows,
+    pub is_float: bool,
 }
 
 /// Adjacent strips with the same coverage. They can stick out of the area by less than a strip, but have no coverage
@@ -109,7 +110,13 @@ impl<'a> Placed<'a> {
         let bounds = self.record.bounds().moved(self.corner);
         let vec4 = self.record.paint[0] as usize;
         let origin = Some(origin).filter(|_| !self.record.has(flag::FILTERED));
-        Shader::new((self.shadings, vec4), origin, bounds, (self.view, self.texels), self.shadows)
+        Shader::new(
+            (self.shadings, vec4),
+            origin,
+            bounds,
+            (self.view, self.texels),
+            (self.shadows, self.is_float),
+        )
     }
 
     /// The pixels that the record covers wholly.

@@ -62,6 +62,16 @@ impl<S: Simd> Sums<S> {
         (self.0 | (self.1 << 16)).bitcast()
     }
 
+    /// The rounded mean of `count` colours that were added, which must be at most 16.
+    #[inline(always)]
+    pub fn mean(self, count: u32) -> Colors<S> {
+        let divided = |sums: i32x16<S>| {
+            let lanes: [i32; 16] = sums.into();
+            i32x16::simd_from(sums.simd, lanes.map(|sum| ((sum as u32 + count / 2) / count) as i32))
+        };
+        Self(divided(self.0), divided(self.1)).low_halves()
+    }
+
     #[inline(always)]
     pub fn clamped(self) -> Self {
         Self(self.0.max(0).min(0xffff), self.1.max(0).min(0xffff))

@@ -1,4 +1,4 @@
-//! A Gaussian blur along one axis.
+//! A Gaussian blur along one axis, and a move by a fraction of a pixel.
 //!
 //! A wide blur is smooth, so it is computed on a coarser grid. A tent averages the pixels around each point of that
 //! grid, a narrow Gaussian runs there, and the result is interpolated. The cost for each pixel then no longer grows
@@ -28,9 +28,17 @@ pub(super) struct Blur {
 }
 
 #[derive(Clone, Copy, Debug)]
+enum Profile {
+    Tent,
+    /// With this standard deviation.
+    Gaussian(f64),
+    /// Moves pixels on by this fraction.
+    Shift(f64),
+}
+
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Kernel {
-    /// `None` for a tent.
-    sigma: Option<f64>,
+    profile: Profile,
     /// Taps on each side of the middle.
     pub radius: i32,
     /// Pixels from one result to the next: a power of two.
@@ -56,8 +64,8 @@ impl Blur {
             return Self::on_grid(sigma, stride / 2);
         }
         Self {
-            tent: Kernel { sigma: None, radius: stride - 1, stride },
-            gaussian: Kernel { sigma: Some(rest / NARROWING), radius, stride: 1 },
+            tent: Kernel { profile: Profile::Tent, radius: stride - 1, stride },
+            gaussian: Kernel { profile: Profile::Gaussian(rest / NARROWING), radius, stride: 1 },
         }
     }
 
@@ -68,10 +76,15 @@ impl Blur {
 }
 
 impl Kernel {
+    pub fn shifting(fraction: f64) -> Self {
+        Self { profile: Profile::Shift(fraction), radius: 1, stride: 1 }
+    }
+
     pub fn weights(self) -> impl Iterator<Item = u32> {
-        let height = move |tap: i32| match self.sigma {
-            Some(sigma) => (-0.5 * (f64::from(tap) / sigma).powi(2)).exp(),
-            None => f64::from(self.stride - tap.abs()),
+        let height = move |tap: i32| match self.profile {
+            Profile::Gaussian(sigma) => (-0.5 * (f64::from(tap) / sigma).powi(2)).exp(),
+            Profile::Tent => f64::from(self.stride - tap.abs()),
+            Profile::Shift(fraction) => (1.0 - (f64::from(tap) + fraction).abs()).max(0.0),
         };
         let scale = f64::from(1 << WEIGHT_BITS) / (-self.radius..=self.radius).map(height).sum::<f64>();
         // Rounding the running sum makes the weights add up exactly, so that flat colour stays flat.

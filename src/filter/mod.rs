@@ -1,13 +1,20 @@
 //! Filters: graphs of operations on a layer's pixels, as in SVG.
 //!
-//! This file defines and checks the graph. `reach.rs` finds where its result lies and how far damage spreads, without
-//! touching pixels. To run a filter, `steps.rs` lowers the graph under a transform to simple steps, with blur kernels
-//! from `kernel.rs`. `schedule.rs` then gives the steps memory, and emits the operations that both back ends run.
+//! This file defines and checks the graph, and `primitive.rs` its operations. `reach.rs` finds where its result lies and
+//! how far damage spreads, without touching pixels. To run a filter, `lower.rs` turns the graph under a transform into
+//! the simple steps of `steps.rs`, with the numbers from `kernel.rs`, `lamp.rs`, `lattice.rs` and `noise.rs`.
+//! `schedule.rs` then gives the steps memory, and emits what `operations.rs` describes, which both back ends run.
 //! `side.rs` keeps a zoom from multiplying the pixels that a filter reads.
 //!
-//! A new primitive needs a variant here, its reach in `reach.rs`, and its steps in `steps.rs`.
+//! A new primitive needs a variant in `primitive.rs`, its reach in `reach.rs`, and its steps in `lower.rs`.
 
 mod kernel;
+mod lamp;
+mod lattice;
+mod lower;
+mod noise;
+mod operations;
+mod primitive;
 mod reach;
 mod schedule;
 mod side;
@@ -17,14 +24,22 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 pub(crate) use self::kernel::WEIGHT_BITS;
+pub(crate) use self::lamp::light;
+pub(crate) use self::lattice::Grid;
+pub(crate) use self::lower::Source;
+pub(crate) use self::noise::NOISE_CELLS;
+pub(crate) use self::operations::{LOOK_UP_BITS, Operation, function, kind as operation};
+pub use self::primitive::{
+    Channel, Convolution, EdgeMode, FilterPicture, Light, Lighting, Primitive, TransferFunction, Turbulence,
+};
 pub(crate) use self::reach::with_sources;
-pub(crate) use self::schedule::{LOOK_UP_BITS, Operation, Program, View, WIDE_WORDS, WORD_BYTES, operation};
-pub(crate) use self::steps::{Source, Steps};
-use crate::base::blend_mode::BlendMode;
+pub(crate) use self::schedule::{Program, View, WIDE_WORDS, WORD_BYTES};
+pub(crate) use self::steps::Steps;
 use crate::base::color::Color;
 use crate::base::error::{Result, ensure};
 use crate::base::limits::MAX_FILTER_NODES;
-use crate::geometry::{Bounds, check_length, check_numbers};
+use crate::geometry::{Bounds, check_numbers};
+use crate::scene::{Extent, Recording};
 
 /// What a primitive reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,31 +50,6 @@ pub enum FilterInput {
     SourceAlpha,
     /// The result of the earlier node with this index.
     Node(u32),
-}
-
-/// One operation. Lengths are in the layer's units, and blurs are standard deviations across and down.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "each variant describes its fields")]
-pub enum Primitive {
-    /// A Gaussian blur.
-    Blur { input: FilterInput, sigma: [f64; 2] },
-    /// The input over a blurred copy of its shape in one colour, moved by `offset`.
-    DropShadow { input: FilterInput, offset: [f64; 2], sigma: [f64; 2], color: Color },
-    /// A matrix of four rows and five columns, applied to straight red, green, blue, alpha and 1, all from 0 to 1.
-    /// Unless the filter has a region, wholly transparent pixels stay transparent.
-    ColorMatrix { input: FilterInput, matrix: [f32; 20] },
-    /// The input, moved by the nearest whole number of pixels.
-    Offset { input: FilterInput, offset: [f64; 2] },
-    /// One colour. The filter must have a region.
-    Flood { color: Color },
-    /// The inputs from back to front.
-    Merge { inputs: Vec<FilterInput> },
-    /// `top` blended or composited onto `bottom`.
-    Blend { top: FilterInput, bottom: FilterInput, mode: BlendMode },
-    /// `k[0] * top * bottom + k[1] * top + k[2] * bottom + k[3]`, premultiplied. With a positive `k[3]`, the
-    /// filter must have a region.
-    Arithmetic { top: FilterInput, bottom: FilterInput, k: [f32; 4] },
 }
 
 /// A primitive in a filter.
@@ -112,7 +102,9 @@ impl Hash for Filter {
                 Primitive::ColorMatrix { matrix, .. } => add(&matrix.map(f64::from)),
                 Primitive::Flood { color } => add(&channels(color)),
                 Primitive::Arithmetic { k, .. } => add(&k.map(f64::from)),
-                Primitive::Merge { .. } | Primitive::Blend { .. } => {}
+                Primitive::Erode { radius, .. } | Primitive::Dilate { radius, .. } => add(&radius),
+                Primitive::Turbulence(turbulence) => add(&[turbulence.seed.into()]),
+                _ => {}
             }
         }
     }
@@ -132,9 +124,10 @@ impl Filter {
             check_numbers(&region.edges(), "region")?;
         }
         for (index, node) in (0..).zip(&nodes) {
-            node.primitive.check(index, region.is_some())?;
+            node.check(index, region.is_some())?;
         }
-        Ok(Self(Arc::new(Graph { nodes, region })))
+        let filter = Self(Arc::new(Graph { nodes, region }));
+        filter.extent().check().map(|()| filter)
     }
 
     /// A Gaussian blur with this standard deviation.
@@ -160,7 +153,7 @@ impl Filter {
         let mut nodes = self.nodes().to_vec();
         let result = FilterInput::Node(nodes.len() as u32 - 1);
         if next.nodes().iter().any(|node| node.primitive.inputs().contains(&FilterInput::SourceAlpha)) {
-            nodes.push(Primitive::ColorMatrix { input: result, matrix: steps::tint(Color::BLACK) }.into());
+            nodes.push(Primitive::ColorMatrix { input: result, matrix: lower::tint(Color::BLACK) }.into());
         }
         let first = nodes.len() as u32;
         for mut node in next.nodes().iter().cloned() {
@@ -189,6 +182,20 @@ impl Filter {
     pub(crate) fn size(&self) -> usize {
         size_of_graph(self.nodes())
     }
+
+    /// The drawings that its nodes show.
+    pub(crate) fn pictures(&self) -> impl Iterator<Item = &Arc<Recording>> {
+        self.nodes().iter().filter_map(|node| match &node.primitive {
+            Primitive::Picture(picture) => Some(&picture.0),
+            _ => None,
+        })
+    }
+
+    /// What those add to a recording. A backdrop in one sees only that picture.
+    pub(crate) fn extent(&self) -> Extent {
+        let all = self.pictures().fold(Extent::default(), |all, picture| all.and(picture.extent.nested(1)));
+        Extent { has_backdrops: false, ..all }
+    }
 }
 
 /// The number of nodes, with a merge counted once for each input after its first.
@@ -196,25 +203,9 @@ fn size_of_graph(nodes: &[FilterNode]) -> usize {
     nodes.iter().map(|node| node.primitive.inputs().len().saturating_sub(1).max(1)).sum()
 }
 
-impl Primitive {
-    fn inputs_mut(&mut self) -> Vec<&mut FilterInput> {
-        match self {
-            Self::Blur { input, .. }
-            | Self::DropShadow { input, .. }
-            | Self::ColorMatrix { input, .. }
-            | Self::Offset { input, .. } => vec![input],
-            Self::Flood { .. } => Vec::new(),
-            Self::Merge { inputs } => inputs.iter_mut().collect(),
-            Self::Blend { top, bottom, .. } | Self::Arithmetic { top, bottom, .. } => vec![top, bottom],
-        }
-    }
-
-    fn inputs(&self) -> Vec<FilterInput> {
-        self.clone().inputs_mut().into_iter().map(|input| *input).collect()
-    }
-
+impl FilterNode {
     fn check(&self, index: u32, has_region: bool) -> Result<()> {
-        for input in self.inputs() {
+        for input in self.primitive.inputs() {
             let is_earlier = !matches!(input, FilterInput::Node(other) if other >= index);
             ensure!(
                 is_earlier,
@@ -222,40 +213,12 @@ impl Primitive {
                 "nodes[{index}] reads {input:?}, which does not come before it"
             );
         }
-        let check_sigma = |sigma: &[f64; 2]| sigma.iter().try_for_each(|&sigma| check_length(sigma, "sigma"));
-        let check_factors = |factors: &[f32], name| {
-            let is_finite = factors.iter().all(|factor| factor.is_finite());
-            ensure!(is_finite, InvalidArgument, "{name} is {factors:?}; each number must be finite");
-            Ok(())
-        };
-        match self {
-            Self::Blur { sigma, .. } => check_sigma(sigma)?,
-            Self::DropShadow { offset, sigma, color, .. } => {
-                check_sigma(sigma)?;
-                check_numbers(offset, "offset")?;
-                color.check("color")?;
-            }
-            Self::ColorMatrix { matrix, .. } => check_factors(matrix, "matrix")?,
-            Self::Offset { offset, .. } => check_numbers(offset, "offset")?,
-            Self::Flood { color } => color.check("color")?,
-            Self::Arithmetic { k, .. } => check_factors(k, "k")?,
-            Self::Merge { .. } | Self::Blend { .. } => {}
-        }
+        self.primitive.check()?;
         ensure!(
-            has_region || !self.fills_region(false),
+            has_region || !self.primitive.fills_region(false),
             InvalidArgument,
             "nodes[{index}] would fill the whole plane; give the filter a region"
         );
         Ok(())
-    }
-
-    /// Whether the primitive gives colour where its inputs are transparent.
-    fn fills_region(&self, has_region: bool) -> bool {
-        match self {
-            Self::Flood { .. } => true,
-            Self::Arithmetic { k, .. } => k[3] > 0.0,
-            Self::ColorMatrix { matrix, .. } => has_region && matrix[19] > 0.0,
-            _ => false,
-        }
     }
 }

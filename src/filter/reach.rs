@@ -3,8 +3,15 @@
 use kurbo::{Affine, Point, Vec2};
 
 use super::kernel::{Blur, SIGMAS};
-use super::{Filter, FilterInput, FilterNode, Primitive};
-use crate::geometry::{Bounds, round};
+use super::lattice::upright;
+use super::{EdgeMode, Filter, FilterInput, FilterNode, Primitive};
+use crate::geometry::Bounds;
+
+/// An offset within this many pixels of a whole number counts as whole.
+const LEAST_FRACTION: f64 = 1.0 / 512.0;
+
+/// The reach of a primitive that can carry a pixel anywhere.
+const ANYWHERE: [f64; 2] = [1e9; 2];
 
 /// A blur's standard deviations along the target's axes.
 pub(super) fn placed_sigma([across, down]: [f64; 2], transform: Affine) -> [f64; 2] {
@@ -16,8 +23,45 @@ pub(super) fn placed_offset([x, y]: [f64; 2], transform: Affine) -> Vec2 {
     (transform.with_translation(Vec2::ZERO) * Point::new(x, y)).to_vec2()
 }
 
-pub(super) fn whole(offset: Vec2) -> Vec2 {
-    Vec2::new(round(offset.x), round(offset.y))
+/// An offset in pixels, as a whole part and the fractions that remain.
+pub(super) fn split_offset(offset: [f64; 2], transform: Affine) -> (Vec2, [f64; 2]) {
+    let by = placed_offset(offset, transform);
+    let whole = (by + Vec2::splat(LEAST_FRACTION)).floor();
+    (
+        whole,
+        [by.x - whole.x, by.y - whole.y]
+            .map(|fraction| if fraction < LEAST_FRACTION { 0.0 } else { fraction }),
+    )
+}
+
+/// Whether a blur's axes lie between the target's, so that it is no blur along x and then along y.
+pub(super) fn is_oblique(sigma @ [across, down]: [f64; 2], transform: Affine) -> bool {
+    let [a, b, c, d, ..] = transform.as_coeffs();
+    let [x, y] = placed_sigma(sigma, transform);
+    (a * b * across * across + c * d * down * down).abs() > (0.005 * x * y).max(0.02)
+}
+
+/// How far a primitive reads, in the target's pixels, if it reads `reach` on its upright grid.
+fn turned(transform: Affine, reach: impl Fn(Affine) -> [f64; 2]) -> [f64; 2] {
+    let Some((scale, to_upright)) = upright(transform) else { return reach(transform) };
+    // Each of the two warps reads one pixel further.
+    let [x, y] = reach(scale).map(|reach| reach + 1.0);
+    placed_half([x, y], to_upright.inverse()).map(|reach| (reach + 1.0).ceil())
+}
+
+fn blur_reach(sigma: [f64; 2], transform: Affine) -> [f64; 2] {
+    let reach = |transform| placed_sigma(sigma, transform).map(|sigma| Blur::new(sigma).reach().into());
+    if is_oblique(sigma, transform) { turned(transform, reach) } else { reach(transform) }
+}
+
+fn grown(bounds: Bounds, [x, y]: [f64; 2]) -> Bounds {
+    bounds.inflated(x, y)
+}
+
+/// Half the size of the box around a transformed box, which has half this size.
+fn placed_half([x, y]: [f64; 2], transform: Affine) -> [f64; 2] {
+    let placed = Bounds::new(-x, -y, x, y).transformed(transform.with_translation(Vec2::ZERO));
+    [placed.x1, placed.y1]
 }
 
 /// The box around some pixels and all that they read, through a filter with this [influence](Filter::influence).
@@ -31,17 +75,53 @@ impl Filter {
     pub(crate) fn bounds(&self, source: Bounds, transform: Affine) -> Bounds {
         let placed = |region: Option<Bounds>| region.map(|region| region.transformed(transform));
         let cut = |bounds: Bounds, region| placed(region).map_or(bounds, |region| bounds.intersect(region));
-        let finish = |node: &FilterNode, bounds| {
+        let blurred =
+            |bounds, sigma| grown(bounds, placed_sigma(sigma, transform).map(|sigma| SIGMAS * sigma));
+        let moved = |bounds: Bounds, offset| bounds.moved(placed_offset(offset, transform));
+        self.follow(cut(source, self.region()), |node, read| {
             let filled = placed(self.region()).filter(|_| node.primitive.fills_region(true));
+            let bounds = match node.primitive {
+                Primitive::Blur { sigma, .. } => blurred(read, sigma),
+                Primitive::DropShadow { offset, sigma, .. } => read.hull(moved(blurred(read, sigma), offset)),
+                Primitive::Offset { offset, .. } => moved(read, offset),
+                Primitive::Dilate { radius, .. } => grown(read, placed_half(radius, transform)),
+                Primitive::Convolve { ref convolution, .. } => {
+                    grown(read, placed_half(convolution.size.map(|side| (side - 1).into()), transform))
+                }
+                Primitive::Displace { scale, .. } => {
+                    grown(read, placed_half([0.5 * scale.abs(); 2], transform))
+                }
+                Primitive::Picture(ref picture) => picture.0.bounds.transformed(transform),
+                _ => read,
+            };
             cut(cut(filled.unwrap_or(bounds), node.region), self.region())
-        };
-        self.follow(cut(source, self.region()), transform, |sigma| SIGMAS * sigma, |offset| offset, finish)
+        })
     }
 
     /// The range of offsets, in whole pixels, from a source pixel to the result's pixels that depend on it.
     pub(crate) fn influence(&self, transform: Affine) -> Bounds {
-        let reach = |sigma| Blur::new(sigma).reach().into();
-        self.follow(Bounds::default(), transform, reach, whole, |_, bounds| bounds)
+        let blurred = |bounds, sigma| grown(bounds, blur_reach(sigma, transform));
+        let moved = |bounds: Bounds, offset| {
+            let (whole, fractions) = split_offset(offset, transform);
+            bounds.moved(whole).hull(bounds.moved(whole + Vec2::new(fractions[0], fractions[1]).ceil()))
+        };
+        self.follow(Bounds::default(), |node, read| match node.primitive {
+            Primitive::Blur { sigma, .. } => blurred(read, sigma),
+            Primitive::DropShadow { offset, sigma, .. } => read.hull(moved(blurred(read, sigma), offset)),
+            Primitive::Offset { offset, .. } => moved(read, offset),
+            Primitive::Erode { radius, .. } | Primitive::Dilate { radius, .. } => {
+                grown(read, turned(transform, |scale| placed_sigma(radius, scale).map(f64::round)))
+            }
+            Primitive::Convolve { ref convolution, .. } if convolution.edges != EdgeMode::Wrap => {
+                grown(read, turned(transform, |_| convolution.size.map(|side| (side - 1).into())))
+            }
+            Primitive::Displace { scale, .. } => {
+                grown(read, placed_half([0.5 * scale.abs(); 2], transform).map(|reach| reach.ceil() + 1.0))
+            }
+            Primitive::Lighting { .. } => grown(read, turned(transform, |_| [1.0; 2])),
+            Primitive::Convolve { .. } | Primitive::Tile { .. } => grown(read, ANYWHERE),
+            _ => read,
+        })
     }
 
     /// The pixels of a layer's result that depend on those in `changed`.
@@ -58,35 +138,16 @@ impl Filter {
         Bounds::new(x0 + by.x0, y0 + by.y0, x1 + by.x1, y1 + by.y1)
     }
 
-    /// Carries the source's box through the graph, and returns the last node's. `reach` gives a blur's radius from its
-    /// sigma, `snap` rounds an offset, and `finish` adjusts each node's box.
-    fn follow(
-        &self,
-        source: Bounds,
-        transform: Affine,
-        reach: impl Fn(f64) -> f64,
-        snap: impl Fn(Vec2) -> Vec2,
-        finish: impl Fn(&FilterNode, Bounds) -> Bounds,
-    ) -> Bounds {
-        let blurred = |bounds: Bounds, sigma| {
-            let [across, down] = placed_sigma(sigma, transform).map(&reach);
-            bounds.inflated(across, down)
-        };
-        let moved = |bounds: Bounds, offset| bounds.moved(snap(placed_offset(offset, transform)));
+    /// Carries the source's box through the graph, and returns the last node's. `step` gives a node's box from the box
+    /// around its inputs.
+    fn follow(&self, source: Bounds, step: impl Fn(&FilterNode, Bounds) -> Bounds) -> Bounds {
         let mut results: Vec<Bounds> = Vec::with_capacity(self.nodes().len());
         for node in self.nodes() {
             let inputs = node.primitive.inputs().into_iter().map(|input| match input {
                 FilterInput::Node(index) => results[index as usize],
                 FilterInput::Source | FilterInput::SourceAlpha => source,
             });
-            let read = inputs.fold(Bounds::EMPTY, Bounds::hull);
-            let bounds = match node.primitive {
-                Primitive::Blur { sigma, .. } => blurred(read, sigma),
-                Primitive::DropShadow { offset, sigma, .. } => read.hull(moved(blurred(read, sigma), offset)),
-                Primitive::Offset { offset, .. } => moved(read, offset),
-                _ => read,
-            };
-            results.push(finish(node, bounds));
+            results.push(step(node, inputs.fold(Bounds::EMPTY, Bounds::hull)));
         }
         results[results.len() - 1]
     }

@@ -15,13 +15,12 @@
 //! operation. [`Program::together`] merges the rounds of independent filters, so that the GPU can run them at once.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
 use bytemuck::{Pod, Zeroable};
 
+use super::operations::{Operation, kind};
 use super::steps::{Step, Steps};
 use crate::base::blend_mode::BlendMode;
-use crate::base::wide;
 use crate::geometry::Rect;
 
 /// The texel buffer's addresses and sizes count words of this many bytes.
@@ -29,9 +28,6 @@ pub(crate) const WORD_BYTES: u64 = 4;
 
 /// The words in a texel with 16 bits a channel. Passes and filters write only such texels.
 pub(crate) const WIDE_WORDS: u32 = 2;
-
-/// The table of an [`operation::LOOK_UP`] has 2 to this power intervals from 0 to 1.
-pub(crate) const LOOK_UP_BITS: u32 = 10;
 
 /// Premultiplied pixels in the texel buffer. A view is transparent outside its rectangle.
 #[repr(C)]
@@ -76,53 +72,6 @@ impl View {
     pub fn address_of(self, x: i32, y: i32) -> u32 {
         self.address
             + ((y - self.rect.y0) as u32 * self.stride + (x - self.rect.x0) as u32) * self.texel_words
-    }
-}
-
-/// The kinds of [`Operation`], with what their arguments and their table hold.
-pub(crate) mod operation {
-    /// Copies the nearest pixel of the input.
-    pub const PAD: u32 = 0;
-    /// Arguments: the axis, the radius and the stride. Table: the weights.
-    pub const CONVOLVE: u32 = 1;
-    /// Arguments: the base-2 logarithms of both strides.
-    pub const ENLARGE: u32 = 2;
-    /// Argument: whether the matrix applies to transparent pixels. Table: its twenty floats.
-    pub const MATRIX: u32 = 3;
-    /// Table: the results for evenly spaced straight values from 0 to 1. Values between are interpolated.
-    pub const LOOK_UP: u32 = 4;
-    /// Argument: the blend mode.
-    pub const BLEND: u32 = 5;
-    /// Table: the four factors, as floats.
-    pub const ARITHMETIC: u32 = 6;
-}
-
-/// One operation, in the layout that `load_operation` in `shaders/filter.wgsl` reads.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
-pub(crate) struct Operation {
-    pub kind: u32,
-    pub arguments: [i32; 3],
-    /// A view is seven words and must start on a vec4, so a one-word field follows each view.
-    pub output: View,
-    /// Where its table starts among the program's words.
-    pub table: u32,
-    pub input: View,
-    /// How many workgroups the operations before it in its round take on the GPU.
-    pub first_workgroup: u32,
-    pub other: View,
-    pub padding: u32,
-}
-
-impl Operation {
-    pub const PIXELS_PER_WORKGROUP: u32 = 64;
-
-    pub fn workgroups(&self) -> u32 {
-        self.output.rect.area().div_ceil(Self::PIXELS_PER_WORKGROUP.into()) as u32
-    }
-
-    pub fn is_blur(&self) -> bool {
-        matches!(self.kind, operation::CONVOLVE | operation::ENLARGE)
     }
 }
 
@@ -171,7 +120,7 @@ impl Steps {
                 ranges.push(0..0);
                 continue;
             }
-            let first = views[step.inputs()[0]];
+            let first = step.inputs().first().map_or(View::default(), |&input| views[input]);
             let range =
                 if is_view(index) || area.is_empty() { 0..0 } else { allocate(View::words_of(area))? };
             views.push(match *step {
@@ -236,7 +185,7 @@ impl Program {
 
     /// Prepends an operation that blends `source`, which must be dense, over `below`, in place.
     pub fn start_over(&mut self, source: View, below: View) {
-        let kind = operation::BLEND;
+        let kind = kind::BLEND;
         let arguments = [BlendMode::Normal as i32, 0, 0];
         let over = Operation {
             kind,
@@ -251,28 +200,7 @@ impl Program {
     }
 
     fn push(&mut self, step: &Step, output: View, [input, other]: [View; 2]) {
-        // The shaders keep products finite.
-        let floats = |values: &[f32]| values.iter().map(|value| value.clamp(-1e9, 1e9).to_bits()).collect();
-        let (kind, arguments, table): (_, _, Vec<u32>) = match *step {
-            Step::Convolve(_, axis, kernel) => {
-                (operation::CONVOLVE, [axis as i32, kernel.radius, kernel.stride], kernel.weights().collect())
-            }
-            Step::Enlarge(_, [x, y]) => {
-                (operation::ENLARGE, [x.ilog2() as i32, y.ilog2() as i32, 0], Vec::new())
-            }
-            Step::Matrix(_, matrix, fills) => (operation::MATRIX, [fills.into(), 0, 0], floats(&matrix)),
-            Step::Convert(_, to_linear) => {
-                (operation::LOOK_UP, [0; 3], CURVES[usize::from(to_linear)].clone())
-            }
-            Step::Blend(_, mode) => (operation::BLEND, [mode as i32, 0, 0], Vec::new()),
-            Step::Arithmetic(_, k) => (operation::ARITHMETIC, [0; 3], floats(&k)),
-            Step::Pad
-            | Step::PadColumns(_)
-            | Step::Source
-            | Step::Side(_)
-            | Step::Shift(..)
-            | Step::Crop(..) => (operation::PAD, [0; 3], Vec::new()),
-        };
+        let (kind, arguments, table) = step.operation(output.rect);
         let start = self.words.len() as u32;
         self.operations.push(Operation {
             kind,
@@ -286,22 +214,4 @@ impl Program {
         self.words.extend(table);
         self.round_ends.push(self.operations.len());
     }
-}
-
-/// The tables from linear light to sRGB, and back.
-static CURVES: LazyLock<[Vec<u32>; 2]> = LazyLock::new(|| {
-    let steps = 1 << LOOK_UP_BITS;
-    let values = (0..=steps).map(|step| f64::from(step) / f64::from(steps));
-    [false, true].map(|to_linear| values.clone().map(|value| converted(value, to_linear)).collect())
-});
-
-/// An sRGB value in linear light, or the reverse, as a channel.
-fn converted(value: f64, to_linear: bool) -> u32 {
-    let result = match to_linear {
-        true if value <= 0.04045 => value / 12.92,
-        true => ((value + 0.055) / 1.055).powf(2.4),
-        false if value <= 0.003_130_8 => value * 12.92,
-        false => 1.055 * value.powf(1.0 / 2.4) - 0.055,
-    };
-    (f64::from(wide::ONE) * result).round() as u32
 }

@@ -1,17 +1,18 @@
 //! *Side inputs*: results within a layer's filter that are made as rasters of their own.
 //!
-//! A zoom multiplies a filter's blurs and offsets, and with them the area that it reads for each pixel that shows. Two
-//! kinds of node therefore get their input from a second painting of the layer:
+//! A zoom multiplies a filter's blurs and offsets, and with them the area that it reads for each pixel that shows. Some
+//! kinds of node therefore get their input from a second painting:
 //!
-//! - A wide blur reads the layer at a smaller scale, and its result is enlarged.
+//! - A wide blur reads the layer at a smaller scale, and its result is enlarged. So does any other node that reads far.
 //! - A far offset reads only the pixels that it moves into sight, without those in between.
+//! - A picture is painted in place of the layer.
 //!
 //! The choice depends on the filter and its transform alone, so a partial repaint makes the same one as a full repaint.
 
 use kurbo::{Affine, Vec2};
 
 use super::reach::placed_sigma;
-use super::{Filter, Primitive};
+use super::{Filter, FilterPicture, Primitive};
 
 /// A blur is painted at a smaller scale until its sigma is at most this many pixels. An edge that then moves by half a
 /// pixel changes the result by less than a level.
@@ -26,12 +27,13 @@ pub(super) const MAX_NEAR_OFFSET: f64 = 512.0;
 /// Each far offset can double the number of side inputs, so a side input has its own only for this many offsets.
 const MAX_NESTED_OFFSETS: usize = 6;
 
-/// A node's input, blurred if the node blurs, but neither moved nor tinted.
-#[derive(Clone, Copy, Debug)]
+/// A node's result, except that it is neither moved by an offset nor made into a shadow.
+#[derive(Clone, Debug)]
 pub(crate) struct Side {
     pub node: u32,
     /// The step that stands for its pixels.
     pub step: usize,
+    pub picture: Option<FilterPicture>,
     /// The filter's pixels from one of its pixels to the next.
     pub(super) strides: [i32; 2],
     /// The part of the node's offset that no step applies.
@@ -53,9 +55,19 @@ impl Side {
     }
 }
 
-/// By how much a blur's input is shrunk along each axis. It never gets smaller than the layer's own units, in which
+/// By how much a primitive's input is shrunk along each axis. It never gets smaller than the layer's own units, in which
 /// fine detail would be lost to antialiasing.
-pub(super) fn strides(sigma: [f64; 2], transform: Affine) -> [i32; 2] {
+pub(super) fn strides(primitive: &Primitive, transform: Affine) -> [i32; 2] {
+    // The blur that would read about as many pixels.
+    let sigma = match *primitive {
+        Primitive::Blur { sigma, .. } | Primitive::DropShadow { sigma, .. } => sigma,
+        Primitive::Erode { radius, .. } | Primitive::Dilate { radius, .. } => {
+            radius.map(|radius| radius / 4.0)
+        }
+        Primitive::Displace { scale, .. } => [scale.abs() / 8.0; 2],
+        Primitive::Tile { tile, .. } => [tile.x1 - tile.x0, tile.y1 - tile.y0].map(|side| side / 16.0),
+        _ => return [1, 1],
+    };
     let sigma = placed_sigma(sigma, transform);
     let zoom = placed_sigma([1.0; 2], transform);
     [0, 1].map(|axis| {
@@ -74,13 +86,8 @@ impl Filter {
         offsets.count() <= MAX_NESTED_OFFSETS
     }
 
-    /// Whether any of a layer's blurs reads it at a smaller scale.
+    /// Whether any node reads the layer at a smaller scale.
     pub(super) fn shrinks_layer(&self, transform: Affine) -> bool {
-        self.nodes().iter().any(|node| match node.primitive {
-            Primitive::Blur { sigma, .. } | Primitive::DropShadow { sigma, .. } => {
-                strides(sigma, transform) != [1, 1]
-            }
-            _ => false,
-        })
+        self.nodes().iter().any(|node| strides(&node.primitive, transform) != [1, 1])
     }
 }

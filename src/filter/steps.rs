@@ -1,7 +1,6 @@
 //! A filter under one transform, as simple steps on whole pixels.
 //!
-//! [`Steps::new`] lowers each node to steps, and adds the crops and colour space conversions that the node implies. A
-//! step reads only earlier steps. The first is the source, and the last is the result.
+//! `lower.rs` makes the steps. A step reads only earlier steps. The first is the source, and the last is the result.
 //!
 //! [`Steps::areas`] then finds how little of each step has to be computed:
 //!
@@ -9,17 +8,18 @@
 //! 2. Backwards from the wanted pixels, it finds each step's *area*: the box around all that later steps read of it,
 //!    cropped to its extent.
 
-use kurbo::{Affine, Vec2};
+use std::sync::Arc;
 
-use super::kernel::{Blur, Kernel};
-use super::reach::{placed_offset, placed_sigma, whole};
-use super::side::{self, MAX_NEAR_OFFSET, Side};
-use super::{Filter, FilterInput, FilterNode, Primitive};
+use super::kernel::Kernel;
+use super::lamp::Lamp;
+use super::lattice::Lattice;
+use super::noise::Noise;
+use super::side::Side;
+use super::{Channel, Convolution, EdgeMode, TransferFunction};
 use crate::base::blend_mode::BlendMode;
-use crate::base::color::Color;
 use crate::base::error::{Result, ensure};
-use crate::base::limits::{MAX_BLUR, MAX_FILTER_OFFSET};
-use crate::geometry::{Bounds, Rect};
+use crate::base::limits::MAX_TARGET_SIZE;
+use crate::geometry::Rect;
 
 const EVERYWHERE: Rect = Steps::EVERYWHERE;
 const FAR: i32 = 1 << 28;
@@ -47,43 +47,31 @@ pub(super) enum Step {
     Convert(usize, bool),
     Blend([usize; 2], BlendMode),
     Arithmetic([usize; 2], [f32; 4]),
-}
-
-/// A step's index, and whether its result is in linear light.
-type Value = (usize, bool);
-
-/// What a filter reads.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Source {
-    /// The pixels under a backdrop. If they are padded, those at the edges repeat outwards. Otherwise the source is
-    /// transparent beyond its edges.
-    Backdrop { is_padded: bool },
-    /// A layer, which can be painted again for side inputs.
-    Layer,
-    /// The same, where the result is the side input of the node with this index.
-    LayerForSide(u32),
+    /// Interpolates the input at the lattice's positions.
+    Warp(usize, Lattice),
+    /// Keeps what lies in a box of the lattice's positions, whose edges are in 256ths.
+    Mask(usize, Lattice, [i32; 4]),
+    /// The least or the greatest of a pixel and those `spacing` away on both sides.
+    Extreme {
+        input: usize,
+        axis: usize,
+        spacing: i32,
+        is_greatest: bool,
+    },
+    /// A convolution, and the edges beyond which its edge mode applies.
+    Weigh(usize, Convolution, Rect),
+    /// Transfer functions, and whether they apply to transparent pixels too.
+    Transfer(usize, Arc<[TransferFunction; 4]>, bool),
+    Noise(Noise),
+    /// The input and the map, and the matrix from the map's channels to pixels.
+    Displace([usize; 2], [f32; 4], [Channel; 2]),
+    Light(usize, Box<Lamp>),
+    Tile(usize, Rect),
 }
 
 pub(crate) struct Steps {
     pub(super) list: Vec<Step>,
     pub sides: Vec<Side>,
-    filter: Filter,
-    kind: Source,
-    has_far_sides: bool,
-    transform: Affine,
-    source: usize,
-    region: Option<Bounds>,
-    results: Vec<Value>,
-}
-
-/// A colour matrix that keeps only the input's alpha, and gives that shape a colour.
-pub(super) fn tint(Color { r, g, b, a }: Color) -> [f32; 20] {
-    let mut matrix = [0.0; 20];
-    matrix[4] = r;
-    matrix[9] = g;
-    matrix[14] = b;
-    matrix[18] = a;
-    matrix
 }
 
 impl Steps {
@@ -94,241 +82,9 @@ impl Steps {
     /// a side input by less than this, and the rest of its offset goes into its origin.
     pub const GRID: f64 = 4096.0;
 
-    /// `transform` maps the filter's units to pixels.
-    pub fn new(filter: &Filter, transform: Affine, kind: Source) -> Result<Self> {
-        let list = vec![Step::Source];
-        let has_far_sides = match kind {
-            Source::Backdrop { .. } => false,
-            Source::Layer => true,
-            Source::LayerForSide(node) => filter.may_nest_sides_before(node),
-        };
-        let region = filter.region();
-        let mut steps = Self {
-            list,
-            sides: Vec::new(),
-            filter: filter.clone(),
-            kind,
-            has_far_sides,
-            transform,
-            source: 0,
-            region,
-            results: Vec::new(),
-        };
-        let end = if let Source::LayerForSide(node) = kind { node as usize } else { filter.nodes().len() };
-        steps.lower_nodes(end)?;
-        let result = match filter.nodes().get(end) {
-            Some(node) => steps.side_input_of(node)?,
-            None => steps.input(FilterInput::Node(end as u32 - 1), false),
-        };
-        // The result may be an earlier step. A shift by nothing makes it the last, and copies no pixels.
-        steps.add(Step::Shift(result, [0, 0]));
-        Ok(steps)
-    }
-
-    /// Adds the steps of the source, and of the nodes before `end`.
-    fn lower_nodes(&mut self, end: usize) -> Result<()> {
-        let source =
-            if self.kind == (Source::Backdrop { is_padded: true }) { self.add(Step::Pad) } else { 0 };
-        self.source = self.crop(source, self.region);
-        for node in &self.filter.clone().nodes()[..end] {
-            let (result, is_linear) = self.node(node)?;
-            let result = self.crop(result, node.region);
-            let result = self.crop(result, self.region);
-            self.results.push((result, is_linear));
-        }
-        Ok(())
-    }
-
-    /// The input of a node that moves it by `offset`. A backdrop has no side inputs, so for a far offset its earlier
-    /// nodes are lowered again. Shared steps would have to cover all between a pixel and the place that it comes from.
-    fn input_to_move(&mut self, input: FilterInput, offset: [f64; 2], as_linear: bool) -> Result<usize> {
-        let by = placed_offset(offset, self.transform);
-        let is_apart = matches!(self.kind, Source::Backdrop { .. })
-            && by.x.abs().max(by.y.abs()) > MAX_NEAR_OFFSET
-            && self.filter.may_nest_sides_before(self.results.len() as u32);
-        if !is_apart {
-            return Ok(self.input(input, as_linear));
-        }
-        let (source, results) = (self.source, std::mem::take(&mut self.results));
-        self.lower_nodes(results.len())?;
-        let step = self.input(input, as_linear);
-        (self.source, self.results) = (source, results);
-        Ok(step)
-    }
-
-    fn side_input_of(&mut self, node: &FilterNode) -> Result<usize> {
-        let (input, sigma) = match node.primitive {
-            Primitive::Blur { input, sigma } | Primitive::DropShadow { input, sigma, .. } => (input, sigma),
-            Primitive::Offset { input, .. } => (input, [0.0; 2]),
-            _ => unreachable!("only blurs and offsets have side inputs"),
-        };
-        let input = self.input(input, node.is_linear);
-        self.blur_and_shift(input, sigma, [0.0; 2])
-    }
-
-    fn add(&mut self, step: Step) -> usize {
-        self.list.push(step);
-        self.list.len() - 1
-    }
-
-    fn crop(&mut self, input: usize, region: Option<Bounds>) -> usize {
-        let Some(region) = region else { return input };
-        self.add(Step::Crop(
-            input,
-            region.transformed(self.transform).rounded_out().pixels_within(EVERYWHERE),
-        ))
-    }
-
-    fn value(&mut self, input: FilterInput, prefers_linear: bool) -> Value {
-        match input {
-            FilterInput::Source => (self.source, false),
-            // Black is the same in sRGB and in linear light, so it needs no conversion.
-            FilterInput::SourceAlpha => {
-                (self.add(Step::Matrix(self.source, tint(Color::BLACK), false)), prefers_linear)
-            }
-            FilterInput::Node(index) => self.results[index as usize],
-        }
-    }
-
-    fn input(&mut self, input: FilterInput, as_linear: bool) -> usize {
-        let (step, is_linear) = self.value(input, as_linear);
-        if is_linear == as_linear { step } else { self.add(Step::Convert(step, as_linear)) }
-    }
-
-    fn node(&mut self, &FilterNode { ref primitive, is_linear, .. }: &FilterNode) -> Result<Value> {
-        let step = match *primitive {
-            Primitive::Blur { input, sigma } => {
-                // Without a blur there is no reason to lose precision to a conversion.
-                if placed_sigma(sigma, self.transform).iter().all(|&sigma| Blur::new(sigma).reach() == 0) {
-                    return Ok(self.value(input, is_linear));
-                }
-                let input = self.input(input, is_linear);
-                self.blur_and_shift(input, sigma, [0.0; 2])?
-            }
-            Primitive::DropShadow { input, offset, sigma, color } => {
-                let shape = self.input_to_move(input, offset, is_linear)?;
-                let shape = self.blur_and_shift(shape, sigma, offset)?;
-                let input = self.input(input, is_linear);
-                let mut shadow = self.add(Step::Matrix(shape, tint(color), false));
-                if is_linear {
-                    shadow = self.add(Step::Convert(shadow, true));
-                }
-                self.add(Step::Blend([input, shadow], BlendMode::Normal))
-            }
-            Primitive::ColorMatrix { input, matrix } => {
-                let input = self.input(input, is_linear);
-                self.add(Step::Matrix(input, matrix, primitive.fills_region(self.region.is_some())))
-            }
-            Primitive::Offset { input, offset } if self.is_far(offset) => {
-                let input = self.input(input, is_linear);
-                self.blur_and_shift(input, [0.0; 2], offset)?
-            }
-            Primitive::Offset { input, offset } => {
-                let (_, is_linear) = self.value(input, is_linear);
-                let input = self.input_to_move(input, offset, is_linear)?;
-                return Ok((self.shift(input, offset)?, is_linear));
-            }
-            Primitive::Flood { color } => {
-                let mut matrix = tint(color);
-                // Alpha becomes a constant, instead of a multiple of the input's.
-                matrix.swap(18, 19);
-                let nothing = self.add(Step::Crop(0, Rect::EMPTY));
-                return Ok((self.add(Step::Matrix(nothing, matrix, true)), false));
-            }
-            Primitive::Merge { ref inputs } => {
-                let inputs: Vec<_> = inputs.iter().map(|&input| self.input(input, is_linear)).collect();
-                let merged = inputs
-                    .into_iter()
-                    .reduce(|below, top| self.add(Step::Blend([top, below], BlendMode::Normal)));
-                merged.unwrap_or_else(|| self.add(Step::Crop(0, Rect::EMPTY)))
-            }
-            Primitive::Blend { top, bottom, mode } => {
-                let inputs = [top, bottom].map(|input| self.input(input, is_linear));
-                self.add(Step::Blend(inputs, mode))
-            }
-            Primitive::Arithmetic { top, bottom, k } => {
-                let inputs = [top, bottom].map(|input| self.input(input, is_linear));
-                self.add(Step::Arithmetic(inputs, k))
-            }
-        };
-        Ok((step, is_linear))
-    }
-
-    fn is_far(&self, offset: [f64; 2]) -> bool {
-        let by = placed_offset(offset, self.transform);
-        self.has_far_sides && by.x.abs().max(by.y.abs()) > MAX_NEAR_OFFSET
-    }
-
-    /// Blurs and moves the input of the node that is being lowered, through a side input where that reads less.
-    fn blur_and_shift(&mut self, input: usize, sigma: [f64; 2], offset: [f64; 2]) -> Result<usize> {
-        let is_backdrop = matches!(self.kind, Source::Backdrop { .. });
-        let strides = if is_backdrop { [1, 1] } else { side::strides(sigma, self.transform) };
-        if strides == [1, 1] && !self.is_far(offset) {
-            let blurred = self.blur(input, sigma)?;
-            return if offset == [0.0; 2] { Ok(blurred) } else { self.shift(blurred, offset) };
-        }
-        let by = whole(placed_offset(offset, self.transform));
-        let near = Vec2::new(by.x.rem_euclid(Self::GRID), by.y.rem_euclid(Self::GRID));
-        let step = self.add(Step::Side(self.sides.len()));
-        self.sides.push(Side { node: self.results.len() as u32, step, strides, far: by - near });
-        // This copies even if it enlarges nothing, so that the result never lies in another raster's memory.
-        let enlarged = self.add(Step::Enlarge(step, strides));
-        Ok(self.add(Step::Shift(enlarged, [near.x as i32, near.y as i32])))
-    }
-
-    fn blurs(&self, sigma: [f64; 2]) -> Result<[Blur; 2]> {
-        let sigma @ [across, down] = placed_sigma(sigma, self.transform);
-        let widest = across.max(down);
-        ensure!(
-            widest <= MAX_BLUR,
-            LimitExceeded,
-            "a blur's sigma comes to {widest:.0} px; the limit is {MAX_BLUR}"
-        );
-        Ok(sigma.map(Blur::new))
-    }
-
-    fn blur(&mut self, mut step: usize, sigma: [f64; 2]) -> Result<usize> {
-        let [across, down] = self.blurs(sigma)?;
-        let is_padded = self.is_padded(step);
-        // The vertical tent is the cheaper one, so it runs first, while there are the most pixels.
-        let kernels = [(1, down.tent), (0, across.tent), (0, across.gaussian), (1, down.gaussian)];
-        for (index, (axis, kernel)) in
-            kernels.into_iter().enumerate().filter(|(_, (_, kernel))| kernel.radius > 0)
-        {
-            step = self.add(Step::Convolve(step, axis, kernel));
-            // A wide blur would otherwise pad a square of its reach, however small the source.
-            if is_padded && index == 0 {
-                step = self.add(Step::PadColumns(step));
-            }
-        }
-        let strides = [across.tent.stride, down.tent.stride];
-        Ok(if strides == [1, 1] { step } else { self.add(Step::Enlarge(step, strides)) })
-    }
-
-    /// Whether a step's result carries on unchanged beyond the source's edges.
-    fn is_padded(&self, step: usize) -> bool {
-        match self.list[step] {
-            Step::Pad => true,
-            Step::Matrix(input, ..) | Step::Convert(input, _) => self.is_padded(input),
-            _ => false,
-        }
-    }
-
-    fn shift(&mut self, input: usize, offset: [f64; 2]) -> Result<usize> {
-        let by = whole(placed_offset(offset, self.transform));
-        let furthest = by.x.abs().max(by.y.abs());
-        // The limit keeps the sum of a whole graph's offsets within `EVERYWHERE`.
-        ensure!(
-            furthest <= MAX_FILTER_OFFSET,
-            LimitExceeded,
-            "a filter's offset comes to {furthest:.0} px; the limit is {MAX_FILTER_OFFSET}"
-        );
-        Ok(self.add(Step::Shift(input, [by.x as i32, by.y as i32])))
-    }
-
     /// For each step, the pixels that must be computed to get the `wanted` part of the result. Outside `source`, the
     /// source is transparent, or repeats its edges if it is padded.
-    pub fn areas(&self, source: Rect, wanted: Rect) -> Vec<Rect> {
+    pub fn areas(&self, source: Rect, wanted: Rect) -> Result<Vec<Rect>> {
         let mut extents = Vec::with_capacity(self.list.len());
         for step in &self.list {
             // A strided result is limited to the part of the plane that still fits `EVERYWHERE` once it is enlarged.
@@ -349,12 +105,51 @@ impl Steps {
         for (index, step) in self.list.iter().enumerate().rev() {
             let area = Some(areas[index].intersect(extents[index])).filter(|area| !area.is_empty());
             areas[index] = area.unwrap_or_default();
-            for (&input, area) in step.inputs().iter().zip(area.iter().cycle()) {
-                areas[input] = areas[input].hull(step.needs(*area, source));
+            let Some(area) = area else { continue };
+            step.check_size(area)?;
+            for (place, &input) in step.inputs().iter().enumerate() {
+                areas[input] = areas[input].hull(if place == 0 { step.needs(area, source) } else { area });
             }
         }
-        areas
+        Ok(areas)
     }
+}
+
+impl Convolution {
+    /// Its edge mode, which does nothing without edges.
+    pub(super) fn edges_within(&self, edges: Rect) -> EdgeMode {
+        if edges.is_empty() || edges == EVERYWHERE { EdgeMode::None } else { self.edges }
+    }
+
+    /// How far it reads before and after a pixel along an axis.
+    fn reach(&self, axis: usize) -> (i32, i32) {
+        (self.target[axis] as i32, (self.size[axis] - 1 - self.target[axis]) as i32)
+    }
+}
+
+fn on_both_axes(rect: Rect, change: impl Fn(usize, i32, i32) -> (i32, i32)) -> Rect {
+    (0..2).fold(rect, |rect, axis| along(rect, axis, |start, end| change(axis, start, end)))
+}
+
+fn span(rect: Rect, axis: usize) -> (i32, i32) {
+    [(rect.x0, rect.x1), (rect.y0, rect.y1)][axis]
+}
+
+/// The pixels of `tile` that an area shows where the tile repeats.
+fn wrapped(area: Rect, tile: Rect) -> Rect {
+    on_both_axes(area, |axis, start, end| {
+        let (low, high) = span(tile, axis);
+        let first = low + (start - low).rem_euclid(high - low);
+        if end - start <= high - first { (first, first + end - start) } else { (low, high) }
+    })
+}
+
+/// The box around all that a displacement with this matrix can reach from an area.
+fn displaced(area: Rect, matrix: [f32; 4]) -> Rect {
+    on_both_axes(area, |axis, start, end| {
+        let reach = (0.5 * (matrix[axis].abs() + matrix[axis + 2].abs())) as i32 + 2;
+        (start - reach, end + reach)
+    })
 }
 
 fn along(rect: Rect, axis: usize, change: impl Fn(i32, i32) -> (i32, i32)) -> Rect {
@@ -366,17 +161,37 @@ fn along(rect: Rect, axis: usize, change: impl Fn(i32, i32) -> (i32, i32)) -> Re
 impl Step {
     pub(super) fn inputs(&self) -> &[usize] {
         match self {
-            Self::Source | Self::Side(_) => &[],
+            Self::Source | Self::Side(_) | Self::Noise(_) => &[],
             Self::Pad => &[0],
-            Self::Blend(inputs, _) | Self::Arithmetic(inputs, _) => inputs,
+            Self::Blend(inputs, _) | Self::Arithmetic(inputs, _) | Self::Displace(inputs, ..) => inputs,
             Self::Shift(input, _)
             | Self::PadColumns(input)
             | Self::Crop(input, _)
             | Self::Convolve(input, ..)
             | Self::Enlarge(input, _)
             | Self::Matrix(input, ..)
+            | Self::Warp(input, _)
+            | Self::Mask(input, ..)
+            | Self::Extreme { input, .. }
+            | Self::Weigh(input, ..)
+            | Self::Transfer(input, ..)
+            | Self::Light(input, _)
+            | Self::Tile(input, _)
             | Self::Convert(input, _) => std::slice::from_ref(input),
         }
+    }
+
+    /// A lattice counts an area's pixels in 16 bits, and these steps can ask for far more than shows.
+    fn check_size(&self, area: Rect) -> Result<()> {
+        const MAX_SIDE: u32 = 2 * MAX_TARGET_SIZE;
+        let is_limited = matches!(self, Self::Warp(..) | Self::Mask(..) | Self::Noise(_) | Self::Light(..));
+        let (width, height) = (area.width(), area.height());
+        ensure!(
+            !is_limited || width.max(height) <= MAX_SIDE,
+            LimitExceeded,
+            "a filter would compute {width} x {height} pixels; the limit is {MAX_SIDE} a side"
+        );
+        Ok(())
     }
 
     /// The box outside which this step's result is transparent. `extents` has those of the earlier steps.
@@ -386,7 +201,25 @@ impl Step {
             Self::Source => source,
             Self::Pad | Self::Side(_) | Self::Matrix(_, _, true) => EVERYWHERE,
             Self::Arithmetic(_, k) if k[3] > 0.0 => EVERYWHERE,
+            Self::Noise(_) | Self::Light(..) | Self::Transfer(_, _, true) => EVERYWHERE,
+            Self::Weigh(_, Convolution { bias, keeps_alpha: false, .. }, _) if bias > 0.0 => EVERYWHERE,
             _ if read.is_empty() => Rect::EMPTY,
+            Self::Warp(_, lattice) => lattice.reading(read),
+            Self::Extreme { axis, spacing, .. } => {
+                along(read, axis, |start, end| (start - spacing, end + spacing))
+            }
+            Self::Weigh(_, ref it, edges) if it.edges_within(edges) != EdgeMode::None => EVERYWHERE,
+            Self::Weigh(_, ref it, _) => {
+                on_both_axes(read, |axis, start, end| (start - it.reach(axis).1, end + it.reach(axis).0))
+            }
+            Self::Displace(_, matrix, _) => displaced(read, matrix),
+            Self::Tile(_, tile) => {
+                if tile.meets(read) {
+                    EVERYWHERE
+                } else {
+                    Rect::EMPTY
+                }
+            }
             Self::Shift(_, by) => read.moved(by),
             Self::Crop(_, rect) => read.intersect(rect),
             Self::Convolve(_, axis, Kernel { radius, stride, .. }) => along(read, axis, |start, end| {
@@ -399,7 +232,7 @@ impl Step {
         }
     }
 
-    /// The pixels of its inputs that this step reads to compute `area`.
+    /// The pixels of its first input that this step reads to compute `area`. Of a second, it reads `area` itself.
     fn needs(&self, area: Rect, source: Rect) -> Rect {
         match *self {
             Self::Pad => {
@@ -422,6 +255,26 @@ impl Step {
                     (start.div_euclid(stride), (end + stride - 2).div_euclid(stride) + 1)
                 })
             }),
+            Self::Warp(_, lattice) => lattice.read_by(area),
+            Self::Extreme { axis, spacing, .. } => {
+                along(area, axis, |start, end| (start - spacing, end + spacing))
+            }
+            Self::Weigh(_, ref it, edges) => {
+                let read =
+                    on_both_axes(area, |axis, start, end| (start - it.reach(axis).0, end + it.reach(axis).1));
+                match it.edges_within(edges) {
+                    EdgeMode::None => read,
+                    EdgeMode::Wrap => wrapped(read, edges),
+                    EdgeMode::Duplicate => on_both_axes(read, |axis, start, end| {
+                        let (low, high) = span(edges, axis);
+                        (start.clamp(low, high - 1), end.clamp(low + 1, high))
+                    }),
+                }
+                .hull(area)
+            }
+            Self::Displace(_, matrix, _) => displaced(area, matrix),
+            Self::Light(..) => on_both_axes(area, |_, start, end| (start - 1, end + 1)),
+            Self::Tile(_, tile) => wrapped(area, tile),
             _ => area,
         }
     }

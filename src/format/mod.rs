@@ -56,6 +56,7 @@ mod tag {
         FILTER = b"FILT",
         TRIANGLES = b"TRIS",
         BACKDROP = b"BACK",
+        PROJECTED = b"PROJ",
 
         DASH = b"dash",
         HINTING = b"hint",
@@ -81,6 +82,8 @@ mod tag {
         REGION = b"regn",
         LINEAR_LIGHT = b"lite",
         LOW_BYTES = b"lows",
+        SPACE = b"spce",
+        DITHERED = b"dith",
 
         // Sources of shaders.
         LINEAR = b"line",
@@ -99,6 +102,23 @@ mod tag {
         MERGE = b"mrge",
         COMPOSITE = b"comp",
         ARITHMETIC = b"arit",
+        ERODE = b"erod",
+        DILATE = b"dila",
+        CONVOLVE = b"conv",
+        TRANSFER = b"xfer",
+        TURBULENCE = b"turb",
+        DISPLACE = b"disp",
+        LIGHTING = b"ligh",
+        TILE = b"tile",
+        PICTURE = b"pict",
+        TABLE = b"tabl",
+        DISCRETE = b"disc",
+        GAMMA = b"gama",
+        IDENTITY = b"idnt",
+        DISTANT_LIGHT = b"dist",
+        POINT_LIGHT = b"pont",
+        SPOT_LIGHT = b"spot",
+        SHININESS = b"shin",
     }
 }
 

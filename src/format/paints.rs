@@ -8,8 +8,10 @@ use super::read::Reader;
 use super::records::{Input, Output, unexpected};
 use super::write::Writer;
 use super::{Tag, tag};
+use crate::base::color_space::Primaries;
 use crate::base::error::{Result, ensure};
 use crate::base::pixels::AlphaMode;
+use crate::base::space::Space;
 use crate::geometry::{Bounds, check_length, check_numbers, check_transform};
 use crate::image::{Image, ImageData, Level};
 use crate::scene::paint::Shader;
@@ -19,7 +21,15 @@ pub(super) fn read_image(fields: &mut Input) -> Result<Image> {
     let (width, height) = (fields.get::<u32>()?, fields.get::<u32>()?);
     let bytes = fields.bytes((width as usize).saturating_mul(height as usize).saturating_mul(4))?;
     match fields.option_with(tag::LOW_BYTES, |fields| fields.bytes(bytes.len()))? {
-        Some(low) => Image::from_halves(width, height, bytes, low),
+        Some(low) => {
+            let (primaries, is_linear) = fields.option(tag::SPACE, (Primaries::Srgb, false))?;
+            Image::from_halves(
+                width,
+                height,
+                [bytes, low],
+                Space { primaries, is_linear, is_float: is_linear },
+            )
+        }
         None => Image::new(width, height, ImageData::new(bytes, AlphaMode::Premultiplied)),
     }
 }
@@ -62,11 +72,13 @@ impl Reader {
         };
         let stops = fields.array()?;
         let extend = fields.get()?;
+        let mixes_premultiplied = !fields.flag(tag::STRAIGHT)?;
         let mut gradient =
-            Ramp::from(Gradient { shape, stops, extend, mixes_premultiplied: !fields.flag(tag::STRAIGHT)? });
+            Ramp::from(Gradient { extend, mixes_premultiplied, ..Gradient::new(shape, stops) });
         if fields.flag(tag::SEAM_ON_AXIS)? {
             gradient = gradient.with_seam_on_axis();
         }
+        gradient.is_dithered = fields.flag(tag::DITHERED)?;
         gradient.check()?;
         Ok(PaintKind::Gradient(gradient))
     }
@@ -84,7 +96,8 @@ impl Writer {
     fn image(&mut self, image: &Image) -> Result<u32> {
         self.resource(tag::IMAGE, image.id() as usize, |out| {
             out.put([image.width(), image.height()])?;
-            let texels = image.texels(Level::WHOLE)?;
+            let space = image.own_space();
+            let texels = image.texels(Level::whole(space))?;
             let words = texels.words(0..texels.size.y1)?;
             if !texels.is_wide() {
                 return out.values(&words);
@@ -95,10 +108,11 @@ impl Writer {
             };
             write_half(out, 0)?;
             // If every channel is a widened byte, the low bytes equal the high bytes and need not be written.
-            if channels.iter().all(|channel| channel.swap_bytes() == *channel) {
+            if space == Space::SRGB && channels.iter().all(|channel| channel.swap_bytes() == *channel) {
                 return Ok(());
             }
-            out.record(tag::LOW_BYTES, |out| write_half(out, 1))
+            out.record(tag::LOW_BYTES, |out| write_half(out, 1))?;
+            out.option(tag::SPACE, (space.primaries, space.is_linear), (Primaries::Srgb, false))
         })
     }
 
@@ -156,6 +170,7 @@ fn write_gradient(gradient: &Ramp, out: &mut Output) -> Result<()> {
         out.array(&gradient.stops)?;
         out.put(gradient.extend)?;
         out.flag(tag::STRAIGHT, !gradient.mixes_premultiplied)?;
-        out.flag(tag::SEAM_ON_AXIS, gradient.has_seam_on_axis)
+        out.flag(tag::SEAM_ON_AXIS, gradient.has_seam_on_axis)?;
+        out.flag(tag::DITHERED, gradient.is_dithered)
     })
 }

@@ -11,7 +11,7 @@ use crate::base::blend_mode::BlendMode;
 use crate::base::color::{Color, check_opacity};
 use crate::base::error::{Error, ErrorKind, Result, ensure, error, try_reserve};
 use crate::filter::Filter;
-use crate::geometry::{OwnedShape, Path, Style};
+use crate::geometry::{OwnedShape, Path, Projection, Style};
 use crate::image::Image;
 use crate::scene::paint::Shader;
 use crate::scene::{Backdrop, Draw, GlyphRun, Instance, LayerStyle, Mask, Mesh, Paint, Scene};
@@ -122,9 +122,10 @@ impl Reader {
             tag::IMAGE => self.images.define(paints::read_image(fields)?),
             tag::SHADER => self.shaders.define(self.shader(fields)?),
             tag::MESH => self.meshes.define(self.mesh(fields)?),
-            tag::FILTER => self.filters.define(filters::read(fields)?),
+            tag::FILTER => self.filters.define(filters::read(fields, &self.scenes)?),
             tag::TRIANGLES => self.triangles(fields),
             tag::BACKDROP => self.backdrop(fields),
+            tag::PROJECTED => self.projected(fields),
             tag::PUSH_LAYER => self.push_layer(fields),
             tag::POP_LAYER => self.scene.pop_layer(),
             tag::END_SCENE => {
@@ -187,6 +188,20 @@ impl Reader {
         self.scene.draw_scene_instances(content, instances)
     }
 
+    fn projected(&mut self, fields: &mut Input) -> Result<()> {
+        let (content, points) = self.scenes.find(fields)?;
+        self.budget.draw(*points, true)?;
+        self.scene.draw_scene_projected(content, Projection::new(fields.get()?))
+    }
+
+    fn mask(&mut self, fields: &mut Input) -> Result<Option<Mask>> {
+        fields.option_with(tag::MASK, |fields| {
+            let (content, points) = self.scenes.find(fields)?;
+            self.budget.draw(*points, false)?;
+            Ok(Mask::new(content, fields.get()?))
+        })
+    }
+
     fn triangles(&mut self, fields: &mut Input) -> Result<()> {
         let mesh = self.meshes.find(fields)?;
         self.budget.draw(mesh.indices().len() as u64, true)?;
@@ -197,22 +212,28 @@ impl Reader {
         let filter = self.filters.find(fields)?.clone();
         let (alpha, clip) = self.opacity_and_clip(fields)?;
         check_opacity(alpha, "alpha")?;
-        self.scene.add(Draw::Backdrop(Box::new(Backdrop { clip, alpha, filter })))
+        let mask = self.mask(fields)?;
+        self.scene.add(Draw::Backdrop(Box::new(Backdrop { clip, alpha, mask, filter })))
     }
 
     fn push_layer(&mut self, fields: &mut Input) -> Result<()> {
         let (alpha, clip) = self.opacity_and_clip(fields)?;
         let blend = fields.option(tag::BLEND, BlendMode::Normal)?;
         let mix = fields.option(tag::MIX, BlendMode::Normal)?;
-        let mask = fields.option_with(tag::MASK, |fields| {
-            let (content, points) = self.scenes.find(fields)?;
-            self.budget.draw(*points, false)?;
-            Ok(Mask::new(content, fields.get()?))
-        })?;
+        let mask = self.mask(fields)?;
         let filter = fields.option_with(tag::FILTERED, |fields| self.filters.find(fields).cloned())?;
         filter.iter().try_for_each(|filter| self.budget.filter(filter))?;
         let is_isolated = fields.flag(tag::ISOLATED)?;
-        self.scene.push_style(LayerStyle { clip, alpha, blend, mix, mask, filter, is_isolated })
+        self.scene.push_style(LayerStyle {
+            clip,
+            alpha,
+            blend,
+            mix,
+            mask,
+            filter,
+            is_isolated,
+            is_see_through: false,
+        })
     }
 
     fn opacity_and_clip(&mut self, fields: &mut Input) -> Result<(f32, Option<OwnedShape>)> {

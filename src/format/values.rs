@@ -5,8 +5,9 @@ use kurbo::{Affine, Point};
 use super::records::Input;
 use crate::base::blend_mode::BlendMode;
 use crate::base::color::Color;
+use crate::base::color_space::Primaries;
 use crate::base::error::{Result, error};
-use crate::filter::FilterInput;
+use crate::filter::{Channel, EdgeMode, FilterInput, Turbulence};
 use crate::geometry::{Bounds, Cap, FillRule, Join, Verb};
 use crate::image::{Extend, Sampling};
 use crate::scene::{Instance, MaskMode, Stop, Tiling, Vertex};
@@ -88,7 +89,7 @@ macro_rules! tuples {
     )*};
 }
 
-numbers!(u8, i16, u32, u64, f32, f64);
+numbers!(u8, i16, i32, u32, u64, f32, f64);
 
 tuples!((A 0, B 1) (A 0, B 1, C 2));
 
@@ -99,6 +100,9 @@ enums! {
     Join "join" { Miter = 0, Round = 1, Bevel = 2, MiterClip = 3 }
     Extend "extend mode" { Pad = 0, Repeat = 1, Reflect = 2, None = 3 }
     Sampling "sampling" { Nearest = 0, Bilinear = 1, Bicubic = 2, Mitchell = 3 }
+    Channel "channel" { Red = 0, Green = 1, Blue = 2, Alpha = 3 }
+    EdgeMode "edge mode" { Duplicate = 0, Wrap = 1, None = 2 }
+    Primaries "primaries" { Srgb = 0, DisplayP3 = 1, Bt2020 = 2 }
     MaskMode "mask mode" { Alpha = 0, Luminance = 1 }
     BlendMode "blend mode" {
         Normal = 0, Multiply = 1, Screen = 2, Overlay = 3, Darken = 4, Lighten = 5, ColorDodge = 6,
@@ -111,6 +115,7 @@ enums! {
 
 structs! {
     Bolding { growth: [f64; 2], join: Join, miter_limit: f64 }
+    Turbulence { frequency: [f64; 2], octaves: u32, seed: i32, is_fractal: bool, stitches: bool }
     Point { x: f64, y: f64 }
     Color { r: f32, g: f32, b: f32, a: f32 }
     Glyph { id: u32, x: f64, y: f64 }
@@ -136,6 +141,21 @@ impl<T: Value, const N: usize> Value for [T; N] {
         for value in self {
             value.write(out);
         }
+    }
+}
+
+impl Value for bool {
+    const SIZE: usize = 1;
+
+    fn read(input: &mut Input) -> Result<Self> {
+        match input.get::<u8>()? {
+            value @ 0..=1 => Ok(value == 1),
+            other => Err(error!(InvalidData, "a flag is {other}, not 0 or 1")),
+        }
+    }
+
+    fn write(self, out: &mut Vec<u8>) {
+        out.push(self.into());
     }
 }
 

@@ -69,6 +69,9 @@ impl Writer {
                     out.record(tag::POP_LAYER, |_| Ok(()))
                 }
                 Draw::Backdrop(backdrop) => self.backdrop(backdrop, out),
+                Draw::Projected { content, projection } => self
+                    .scene(content)
+                    .and_then(|scene| out.optional(tag::PROJECTED, Some((scene, projection.rows())))),
             }?;
         }
         Ok(())
@@ -114,7 +117,11 @@ impl Writer {
     fn backdrop(&mut self, backdrop: &Backdrop, out: &mut Output) -> Result<()> {
         out.record(tag::BACKDROP, |out| {
             out.put(self.filter(&backdrop.filter)?)?;
-            self.opacity_and_clip(backdrop.alpha, backdrop.clip.as_ref(), out)
+            self.opacity_and_clip(backdrop.alpha, backdrop.clip.as_ref(), out)?;
+            out.optional(
+                tag::MASK,
+                backdrop.mask.as_ref().map(|it| Ok((self.scene(&it.content)?, it.mode))).transpose()?,
+            )
         })
     }
 
@@ -145,7 +152,10 @@ impl Writer {
     }
 
     fn filter(&mut self, filter: &Filter) -> Result<u32> {
-        self.resource(tag::FILTER, filter.nodes().as_ptr().addr(), |out| filters::write(filter, out))
+        let pictures = filter.pictures().map(|picture| self.scene(picture)).collect::<Result<Vec<_>>>()?;
+        self.resource(tag::FILTER, filter.nodes().as_ptr().addr(), |out| {
+            filters::write(filter, &pictures, out)
+        })
     }
 
     fn path(&mut self, figure: Figure) -> Result<u32> {

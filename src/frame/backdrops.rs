@@ -15,9 +15,10 @@ use super::effects::{Effects, Ground, Input};
 use super::job::Job;
 use super::rasters::{Entry, Key, Rasters};
 use super::uses::{Use, listed_records};
+use crate::base::blend_mode::BlendMode;
 use crate::base::wide::{self, Wide};
 use crate::damage::{Bins, TILE};
-use crate::filter::{Program, View};
+use crate::filter::{Grid, Program, View};
 use crate::geometry::{Bounds, Rect};
 use crate::prepare::{Binding, Cache, DrawList, Position, Raster, flag};
 
@@ -40,6 +41,8 @@ struct Layer {
     end: Position,
     parent: Option<usize>,
     is_isolated: bool,
+    /// Whether it is added to what lies under it.
+    is_added: bool,
 }
 
 /// The pixels that some records have painted.
@@ -87,9 +90,16 @@ impl Beneath {
             if record.has(flag::PUSH) {
                 let is_isolated = record.has(flag::ISOLATED);
                 let parent = open.replace(beneath.layers.len());
-                beneath.layers.push(Layer { start: position, end: NEVER, parent, is_isolated });
+                beneath.layers.push(Layer {
+                    start: position,
+                    end: NEVER,
+                    parent,
+                    is_isolated,
+                    is_added: false,
+                });
             } else if let Some(layer) = open {
                 beneath.layers[layer].end = position;
+                beneath.layers[layer].is_added = record.flags >> flag::MODE_SHIFT == BlendMode::Plus as u32;
                 open = beneath.layers[layer].parent;
             }
         }
@@ -99,7 +109,10 @@ impl Beneath {
     /// The layers around a backdrop, from the inside out. The first is the backdrop's own.
     fn around(&self, backdrop: Position) -> impl Iterator<Item = &Layer> {
         let own = self.layers.partition_point(|layer| layer.start < backdrop) - 1;
-        std::iter::successors(Some(&self.layers[own]), |layer| Some(&self.layers[layer.parent?]))
+        let around =
+            std::iter::successors(Some(&self.layers[own]), |layer| Some(&self.layers[layer.parent?]));
+        // A masked backdrop is added inside its own layer.
+        around.skip(self.layers[own].is_added.into())
     }
 
     /// The records that a backdrop sees, and whether they start inside an isolated layer.
@@ -173,19 +186,23 @@ impl Effects<'_> {
 
         let host_serial = underlay.as_ref().map_or(0, |it| it.serial);
         let mut numbers = vec![bytemuck::cast(background), checkpoint, host_serial];
-        numbers.extend(transform.then_translate(-plan.base).as_coeffs().map(f64::to_bits));
+        numbers.extend(transform.as_coeffs().into_iter().chain([plan.base.x, plan.base.y]).map(f64::to_bits));
+        numbers
+            .extend(filter.pictures().flat_map(|picture| picture.images()).map(|image| image.moment()).max());
         numbers.extend(plan.areas.iter().copied().flat_map(edges));
         name_groups(&part, &self.draws.cache, &mut numbers);
         name_rasters((list, bindings), records, plan.source, &mut numbers);
-        let key = Key::Backdrop(filter.clone(), numbers);
+        let key = Key::Backdrop(filter.clone(), self.backends.space, numbers);
         if self.backends.rasters(attempt).get(&key).is_some() {
             return Ok(key);
         }
 
         beneath.work += part.groups().iter().map(|group| group.scissor.area()).sum::<u64>();
+        let grid = Grid { transform: *transform, base: plan.base };
+        let sides = self.side_inputs((&plan.steps, &plan.areas), grid, None, job.depth, attempt)?;
         let host =
             underlay.map(|it| it.fetch(self.backends, [plan.source, used.needed], attempt)).transpose()?;
-        let input = Input { list: part, ground, host, sides: Vec::new() };
+        let input = Input { list: part, ground, host, sides };
         let (view, range) = self.paint_and_filter(input, Some(&plan.steps), &plan.areas, attempt)?;
         let owner = Weak::<()>::new();
         let entry = Entry { range, view, base: Vec2::ZERO, covers: Bounds::EMPTY, moment: 0, owner };

@@ -8,6 +8,7 @@ use super::gpu_images::GpuImages;
 use super::rasters::Rasters;
 use crate::base::cancellation::Cancellation;
 use crate::base::error::Result;
+use crate::base::space::{Grain, Space};
 use crate::base::workers::Workers;
 use crate::profile::routes::RouteModes;
 use crate::{cpu, gpu};
@@ -18,8 +19,10 @@ pub(crate) struct Backends {
     /// Paints where there is no GPU, and frames that are too heavy for the GPU.
     pub cpu: cpu::Painter,
     pub workers: Arc<Workers>,
-    /// That of the render under way.
+    /// Those of the render under way.
     pub cancellation: Cancellation,
+    pub space: Space,
+    pub grain: Grain,
     pub route_modes: RouteModes,
     pub gpu_rasters: Rasters,
     pub cpu_rasters: Rasters,
@@ -33,6 +36,8 @@ impl Backends {
             cpu: cpu::Painter::new(),
             workers,
             cancellation: Cancellation::default(),
+            space: Space::SRGB,
+            grain: Grain::default(),
             route_modes: RouteModes::default(),
             gpu_rasters: Rasters::default(),
             cpu_rasters: Rasters::default(),

@@ -80,6 +80,7 @@ impl Effects<'_> {
         }
         let most_words = MAX_WORDS.min(u64::from(self.backends.texel_sizes(attempt).1) / SHARE_OF_TEXELS);
         let mut batch = Batch::default();
+        #[expect(clippy::mutable_key_type, reason = "a key's hash leaves out what its images hold")]
         let mut keys = HashSet::default();
         for (drawn, pixels) in layers {
             let Some(wanted) = self.plan_drawn(drawn, pixels, attempt)? else { continue };

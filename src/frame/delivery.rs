@@ -7,7 +7,7 @@ use super::attempt::Output;
 use super::job::{Destination, Job, Surface};
 use super::passes::Passes;
 use crate::base::error::{ErrorKind, Result, error, try_vec, try_zeroed};
-use crate::base::pixels::{BYTES_PER_PIXEL, Rows};
+use crate::base::pixels::{Rows, words_per_pixel};
 use crate::geometry::Rect;
 use crate::gpu::{self, Shortage};
 use crate::profile::report::{Phase, Report};
@@ -44,7 +44,7 @@ impl Delivery {
                 self.render_to_surface(passes, job, surface, report)
             }
             Destination::Offscreen(Surface::Cpu(pixels)) => {
-                let mut rows = Rows::painted(pixels, job.size.width());
+                let mut rows = Rows::painted(pixels, job.size.width(), job.is_deep);
                 self.render_on_cpu(passes, job, &mut rows, report)
             }
             Destination::Host(mut rows) if passes.backends.gpu.is_some() => {
@@ -83,8 +83,9 @@ impl Delivery {
             Ok(()) => Ok(self.timeline.newest()),
             Err(Shortage::TooLarge | Shortage::TooHeavy) => {
                 log::info!("painting a frame on the CPU: it holds too much for the GPU");
-                let mut pixels = try_vec(0, surface.size().area() as usize, "the frame")?;
-                let mut rows = Rows::painted(&mut pixels, surface.size().width());
+                let words = surface.size().area() as usize * words_per_pixel(job.is_deep);
+                let mut pixels = try_vec(0, words, "the frame")?;
+                let mut rows = Rows::painted(&mut pixels, surface.size().width(), job.is_deep);
                 passes.paint(job, job.damage, &mut Output::Cpu(&mut rows), true, report)?.map_err(refusal)?;
                 passes.backends.gpu.as_mut().expect(HAS_GPU).write(surface, job.damage.rects(), &pixels)
             }
@@ -102,6 +103,10 @@ impl Delivery {
         rows: &mut Rows,
         report: &mut Report,
     ) -> Result<OpenFrame> {
+        let is_deep = job.is_deep;
+        if let Some(other) = self.intermediate.take_if(|surface| surface.is_deep != is_deep) {
+            passes.backends.gpu.as_mut().expect(HAS_GPU).destroy_surface(other);
+        }
         let size = self.intermediate.as_ref().map_or(Rect::EMPTY, gpu::Surface::size);
         let surface = match self.intermediate.take().filter(|_| size.hull(job.size) == size) {
             Some(surface) => surface,
@@ -109,7 +114,8 @@ impl Delivery {
                 let gpu = passes.backends.gpu.as_mut().expect(HAS_GPU);
                 report.counters.damage_target_creations += 1;
                 // If the budget has no room for a surface that fits the earlier targets too, fit only this one.
-                gpu.create_surface(size.hull(job.size)).or_else(|_| gpu.create_surface(job.size))?
+                gpu.create_surface(size.hull(job.size), is_deep)
+                    .or_else(|_| gpu.create_surface(job.size, is_deep))?
             }
         };
         report.lap(Phase::DamageSetup);
@@ -139,25 +145,20 @@ impl Delivery {
         report: &mut Report,
     ) -> Result<OpenFrame> {
         let width = job.size.width();
-        let area = job.size.area() as usize;
+        let area = job.size.area() as usize * words_per_pixel(job.is_deep);
         let mut upright = std::mem::take(&mut self.upright);
         if upright.len() < area {
             upright = try_zeroed(area, "the upright frame")?;
         }
-        let frame =
-            self.render_on_cpu(passes, job, &mut Rows::painted(&mut upright[..area], width), report)?;
+        let painted = &mut Rows::painted(&mut upright[..area], width, job.is_deep);
+        let frame = self.render_on_cpu(passes, job, painted, report)?;
         let threads = (job.damage.area() / PIXELS_PER_THREAD) as usize;
         let damage = job.damage.rects();
         passes.backends.workers.for_each(
             threads,
             &mut Vec::<()>::new(),
             rows.bands(0, BAND),
-            |(), mut band| {
-                for &rect in damage {
-                    let from_corner = &upright[rect.y0 as usize * width as usize + rect.x0 as usize..];
-                    band.write(rect, bytemuck::cast_slice(from_corner), width as usize * BYTES_PER_PIXEL);
-                }
-            },
+            |(), mut band| band.write_from(damage, &upright, width),
         );
         self.upright = upright;
         report.lap(Phase::HostCopy);

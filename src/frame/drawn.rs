@@ -14,7 +14,7 @@ use crate::base::error::{Result, ensure};
 use crate::base::limits::{MAX_EFFECT_NESTING, MAX_TARGET_SIZE};
 use crate::base::wide;
 use crate::damage::Region;
-use crate::filter::{Source, Steps, View, with_sources};
+use crate::filter::{Grid, Source, Steps, View, with_sources};
 use crate::geometry::{Bounds, Placement, Rect};
 use crate::prepare::{DrawList, Drawn};
 use crate::profile::routes::{Route, Routes};
@@ -60,12 +60,19 @@ impl Wanted {
     }
 }
 
-fn key_of(drawn: &Drawn) -> Key {
-    let transform = drawn.transform.as_coeffs().map(f64::to_bits);
-    Key::Drawn { content: drawn.content.id(), filter: drawn.filter.clone(), side: drawn.side, transform }
-}
-
 impl Effects<'_> {
+    fn key_of(&self, drawn: &Drawn) -> Key {
+        let transform = drawn.transform.as_coeffs().map(f64::to_bits);
+        let look = (self.backends.space, self.backends.grain);
+        Key::Drawn {
+            content: drawn.content.id(),
+            filter: drawn.filter.clone(),
+            side: drawn.side,
+            transform,
+            look,
+        }
+    }
+
     /// Makes the raster unless it is kept, and returns its key. `pixels` holds the area that is needed now, and the
     /// larger area that is worth keeping if the layer is used again.
     pub(super) fn drawn(
@@ -75,12 +82,16 @@ impl Effects<'_> {
         depth: u32,
         attempt: &mut Attempt,
     ) -> Flow<Key> {
-        let Some(wanted) = self.plan_drawn(drawn, pixels, attempt)? else { return Ok(key_of(drawn)) };
+        let Some(wanted) = self.plan_drawn(drawn, pixels, attempt)? else { return Ok(self.key_of(drawn)) };
         self.backends.rasters(attempt).discard(wanted.key.clone());
         let area = wanted.areas[0];
         let frame = if wanted.areas[0].is_empty() { Rect::EMPTY } else { wanted.frame() };
         check_size(frame)?;
-        let sides = self.side_inputs(&wanted, depth, attempt)?;
+        let grid = Grid { transform: drawn.transform, base: wanted.base };
+        let sides = match &wanted.steps {
+            Some(steps) => self.side_inputs((steps, &wanted.areas), grid, Some(drawn), depth, attempt)?,
+            None => Vec::new(),
+        };
         let to_frame = [-frame.x0, -frame.y0];
         let size = Rect::of_size(frame.width(), frame.height());
         let offset = -wanted.base - Vec2::new(frame.x0.into(), frame.y0.into());
@@ -97,21 +108,35 @@ impl Effects<'_> {
             },
         )?;
         wanted.keep(made, self.backends.rasters(attempt));
-        Ok(key_of(drawn))
+        Ok(self.key_of(drawn))
     }
 
-    /// Makes the side inputs of a layer's filter, and returns them in the coordinates of their steps.
-    fn side_inputs(&mut self, wanted: &Wanted, depth: u32, attempt: &mut Attempt) -> Flow<Vec<View>> {
+    /// Makes the side inputs of a filter, and returns them in the coordinates of their steps. A backdrop has no `layer`,
+    /// and no side inputs but pictures.
+    pub(super) fn side_inputs(
+        &mut self,
+        (steps, areas): (&Steps, &[Rect]),
+        grid: Grid,
+        layer: Option<&Arc<Drawn>>,
+        depth: u32,
+        attempt: &mut Attempt,
+    ) -> Flow<Vec<View>> {
         let mut views = Vec::new();
-        for side in wanted.steps.iter().flat_map(|steps| &steps.sides) {
-            let area = wanted.areas[side.step];
+        for side in &steps.sides {
+            let area = areas[side.step];
             if area.is_empty() {
                 views.push(View::default());
                 continue;
             }
-            let transform = side.transform(wanted.drawn.transform);
-            let drawn = Arc::new(Drawn { side: Some(side.node), transform, ..Drawn::clone(&wanted.drawn) });
-            let origin = side.origin(wanted.base);
+            let transform = side.transform(grid.transform);
+            let (drawn, depth) = match (&side.picture, layer) {
+                (Some(picture), _) => (Drawn::new(&picture.0, None, transform), depth + 1),
+                (None, layer) => {
+                    let layer = Drawn::clone(layer.expect("only a layer is painted again"));
+                    (Arc::new(Drawn { side: Some(side.node), transform, ..layer }), depth)
+                }
+            };
+            let origin = side.origin(grid.base);
             let key = self.drawn(&drawn, [Bounds::from(area).moved(origin); 2], depth, attempt)?;
             let (entry, _) = self.backends.rasters(attempt).get(&key).expect("it was just made");
             views.push(entry.view.moved(whole(entry.base - origin)));
@@ -127,7 +152,7 @@ impl Effects<'_> {
         [needed, near]: [Bounds; 2],
         attempt: &Attempt,
     ) -> Result<Option<Wanted>> {
-        let key = key_of(drawn);
+        let key = self.key_of(drawn);
         let moment = drawn.moment();
         let kept = self
             .backends
@@ -146,12 +171,11 @@ impl Effects<'_> {
         let content = drawn.content.bounds.transformed(drawn.transform).inflated(1.0, 1.0).rounded_out();
         let content = content.moved(-base).pixels_within(Steps::EVERYWHERE);
         let source = drawn.side.map_or(Source::Layer, Source::LayerForSide);
-        let steps = drawn
-            .filter
-            .as_ref()
-            .map(|filter| Steps::new(filter, drawn.transform.then_translate(-base), source));
+        let steps = drawn.filter.as_ref().map(|filter| {
+            Steps::new(filter, Grid { transform: drawn.transform, base }, self.backends.space, source)
+        });
         let steps = steps.transpose()?;
-        let areas = steps.as_ref().map_or(vec![wanted], |steps| steps.areas(content, wanted));
+        let areas = steps.as_ref().map_or(Ok(vec![wanted]), |steps| steps.areas(content, wanted))?;
         Ok(Some(Wanted { key, drawn: Arc::clone(drawn), base, steps, areas, content, covers, moment }))
     }
 
@@ -196,6 +220,7 @@ impl Effects<'_> {
             size,
             background: wide::CLEAR,
             is_straight: false,
+            is_deep: true,
             damage: &damage,
             was_split: false,
             depth: depth + 1,

@@ -72,6 +72,7 @@ impl Draws {
     ) -> Result<Routes> {
         let is_one_off = !matches!(job.subject, Subject::Canvas(_)) && routes.has(Route::TileBounds);
         self.list.clear();
+        self.cache.look = (backends.space, backends.grain);
         let mut asked = 0usize;
         let workers = &backends.workers;
         let mut add = |request: &Request, part: Part| {
@@ -95,6 +96,7 @@ impl Draws {
             user,
             recording: Some(recording),
             layer_alpha: None,
+            is_see_through: false,
             placement,
             scissor: job.size,
         };

@@ -66,7 +66,7 @@ impl Effects<'_> {
                 &self.draws.bins,
                 damage,
                 job.size,
-                job.depth == 0,
+                (job.depth == 0, self.backends.space),
             )?;
             if uses.iter().all(|used| used.backdrop.is_none()) {
                 break uses;
@@ -178,6 +178,8 @@ impl Effects<'_> {
             background,
             under,
             is_straight: false,
+            is_deep: true,
+            is_float: self.backends.space.is_float,
             damage,
             bins,
             tiles: None,

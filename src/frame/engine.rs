@@ -12,7 +12,7 @@ use super::passes::Passes;
 use super::scrolling::ScrollPlan;
 use super::still::Still;
 use crate::base::error::{Result, try_vec};
-use crate::base::pixels::{BYTES_PER_PIXEL, Rows};
+use crate::base::pixels::{Rows, words_per_pixel};
 use crate::base::workers::Workers;
 use crate::geometry::Rect;
 use crate::profile::report::{Phase, Profile, Report};
@@ -53,11 +53,13 @@ impl Engine {
     }
 
     /// Checks that the device can paint this size, and creates a surface if the target `is_offscreen`.
-    pub fn add_target(&mut self, size: Rect, is_offscreen: bool) -> Result<Option<Surface>> {
-        self.backends.gpu.as_mut().map_or(Ok(()), |painter| painter.check_size(size))?;
+    pub fn add_target(&mut self, size: Rect, is_deep: bool, is_offscreen: bool) -> Result<Option<Surface>> {
+        self.backends.gpu.as_mut().map_or(Ok(()), |painter| painter.check_size(size, is_deep))?;
         let mut create = || match self.backends.gpu.as_mut() {
-            Some(painter) => painter.create_surface(size).map(Surface::Gpu),
-            None => try_vec(0, size.area() as usize, "the target").map(Surface::Cpu),
+            Some(painter) => painter.create_surface(size, is_deep).map(Surface::Gpu),
+            None => {
+                try_vec(0, size.area() as usize * words_per_pixel(is_deep), "the target").map(Surface::Cpu)
+            }
         };
         let surface = if is_offscreen { Some(create()?) } else { None };
         self.targets += 1;
@@ -108,11 +110,7 @@ impl Engine {
                 painter.device().check_alive().and(read)
             }
             (Surface::Cpu(pixels), _) => {
-                let width = size.width() as usize;
-                for &rect in rects {
-                    let from_corner = &pixels[rect.y0 as usize * width + rect.x0 as usize..];
-                    rows.write(rect, bytemuck::cast_slice(from_corner), width * BYTES_PER_PIXEL);
-                }
+                rows.write_from(rects, pixels, size.width());
                 Ok(())
             }
             (Surface::Gpu(_), None) => unreachable!("a surface has its renderer's back end"),
@@ -202,7 +200,7 @@ impl Engine {
             }
             (Destination::Offscreen(Surface::Gpu(_)), None) => false,
             (Destination::Offscreen(Surface::Cpu(pixels)), _) => {
-                Rows::painted(pixels, job.size.width()).scroll(copied, scroll.by, spans);
+                Rows::painted(pixels, job.size.width(), job.is_deep).scroll(copied, scroll.by, spans);
                 true
             }
             (Destination::Host(rows), _) => {

@@ -8,6 +8,8 @@ use ash::vk;
 use foldhash::HashMap;
 
 use super::{HAS_GPU, needs_gpu};
+use crate::base::color_space::ColorSpace;
+use crate::base::encoding::Encoding;
 use crate::base::error::{Result, ensure, error};
 use crate::base::pixels::AlphaMode;
 use crate::damage::Region;
@@ -31,6 +33,7 @@ struct Kept {
     image: Weak<dyn Send + Sync>,
     format: HostFormat,
     alpha: AlphaMode,
+    color_space: ColorSpace,
     /// `None` from a recovery until the next update.
     mirror: Option<Arc<Mirror>>,
 }
@@ -43,9 +46,11 @@ impl GpuImages {
         image: &Image,
         format: HostFormat,
         alpha: AlphaMode,
+        color_space: ColorSpace,
     ) -> Result<()> {
-        let mirror = Some(new_mirror(gpu, image.size(), format, alpha)?);
-        self.0.insert(image.id(), Kept { image: image.watch(), format, alpha, mirror });
+        color_space.check()?;
+        let mirror = Some(new_mirror(gpu, image.size(), format, alpha, color_space)?);
+        self.0.insert(image.id(), Kept { image: image.watch(), format, alpha, color_space, mirror });
         Ok(())
     }
 
@@ -77,7 +82,13 @@ impl GpuImages {
                     InvalidArgument,
                     "image's pixels went with its device; rects must cover all of it"
                 );
-                kept.mirror.insert(new_mirror(gpu.as_deref_mut(), image.size(), kept.format, kept.alpha)?)
+                kept.mirror.insert(new_mirror(
+                    gpu.as_deref_mut(),
+                    image.size(),
+                    kept.format,
+                    kept.alpha,
+                    kept.color_space,
+                )?)
             }
         };
         let device = gpu.expect(HAS_GPU).device();
@@ -133,11 +144,12 @@ fn new_mirror(
     size: Rect,
     format: HostFormat,
     alpha: AlphaMode,
+    color_space: ColorSpace,
 ) -> Result<Arc<Mirror>> {
     let painter = painter.ok_or_else(needs_gpu)?;
-    let encoding = match format {
-        HostFormat::Vulkan(format) => interop::encoding(painter.device(), format, alpha),
-        HostFormat::Wgpu(format) => interop::texture_encoding(painter.device(), format, alpha),
+    let format = match format {
+        HostFormat::Vulkan(format) => interop::check_format(painter.device(), format),
+        HostFormat::Wgpu(format) => interop::check_texture_format(painter.device(), format),
     };
-    painter.create_mirror(size, encoding?).map(Arc::new)
+    painter.create_mirror(size, Encoding::new(format?, alpha, color_space)).map(Arc::new)
 }

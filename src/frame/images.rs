@@ -95,7 +95,7 @@ impl Backends {
                 self.add_image(image, level, is_wide, attempt)?
             }
         };
-        let fetch = Fetch { transform: OutputTransform::Normal, reduced: size, to };
+        let fetch = Fetch { transform: OutputTransform::Normal, reduced: size, to, space: level.space };
         let scratch = match fetch.scratch_words(&mirror) {
             0 => 0..0,
             words => self.rasters(attempt).allocate(words)?,

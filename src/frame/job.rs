@@ -57,6 +57,8 @@ pub(crate) struct Job<'a, 'b> {
     pub background: Wide,
     /// Whether pixels are rounded to straight alpha, as the target has it. Otherwise they stay premultiplied.
     pub is_straight: bool,
+    /// Whether the target keeps its pixels wide, so that they are not rounded at all.
+    pub is_deep: bool,
     /// The pixels to paint. Never empty.
     pub damage: &'a Region,
     pub was_split: bool,

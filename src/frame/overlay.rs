@@ -122,7 +122,8 @@ impl Underlay {
             Copy::ToMirror,
             &[transform.rect(source, (size.width(), size.height()))],
         );
-        let fetch = Fetch { transform, reduced: size, to: View::dense(source, range.start) };
+        let fetch =
+            Fetch { transform, reduced: size, to: View::dense(source, range.start), space: backends.space };
         handover.push(painter.fetch(&handover.mirror, &fetch, 0));
         handover.flush(painter.device())?;
         Ok(range)

@@ -180,6 +180,8 @@ impl Passes<'_> {
             background,
             under,
             is_straight: job.is_straight,
+            is_deep: job.is_deep,
+            is_float: self.backends.space.is_float,
             damage,
             bins,
             tiles: has_tiles.then_some(&self.draws.tiles),

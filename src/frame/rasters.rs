@@ -11,6 +11,7 @@ use foldhash::HashMap;
 use kurbo::Vec2;
 
 use crate::base::ranges::Ranges;
+use crate::base::space::{Grain, Space};
 use crate::base::spike::Spike;
 use crate::filter::{Filter, View, WORD_BYTES};
 use crate::geometry::Bounds;
@@ -28,9 +29,10 @@ pub(crate) enum Key {
         filter: Option<Filter>,
         side: Option<u32>,
         transform: [u64; 6],
+        look: (Space, Grain),
     },
     /// A backdrop's filter, with numbers that identify all that lies under the backdrop.
-    Backdrop(Filter, Vec<u64>),
+    Backdrop(Filter, Space, Vec<u64>),
     /// A copy of still chunks, identified by the address of the `StillCopy` that lists them.
     Still(usize),
 }

@@ -3,8 +3,9 @@
 use kurbo::Vec2;
 
 use crate::base::error::Result;
+use crate::base::space::Space;
 use crate::damage::{Bins, Region};
-use crate::filter::{Source, Steps};
+use crate::filter::{Grid, Source, Steps};
 use crate::geometry::{Bounds, Rect};
 use crate::prepare::{Cache, DrawList, Position, Prepared, Raster, Record, flag};
 
@@ -52,7 +53,7 @@ impl Use {
         bins: &Bins,
         damage: &Region,
         target: Rect,
-        is_padded: bool,
+        (is_padded, space): (bool, Space),
     ) -> Result<Vec<Self>> {
         let mut uses = Vec::<Self>::new();
         let mut needs = Needs::of(damage, target);
@@ -78,7 +79,7 @@ impl Use {
             let area = record.bounds().moved(group.corner);
             let mut used =
                 Self { position, count: 1, raster, corner: group.corner, area, needed, backdrop: None };
-            used.backdrop = used.plan_backdrop(target, is_padded)?;
+            used.backdrop = used.plan_backdrop(target, is_padded, space)?;
             needs.add(used.source());
             uses.push(used);
             latest_raster = record.raster();
@@ -130,13 +131,14 @@ impl Use {
         }
     }
 
-    fn plan_backdrop(&self, target: Rect, is_padded: bool) -> Result<Option<BackdropPlan>> {
+    fn plan_backdrop(&self, target: Rect, is_padded: bool, space: Space) -> Result<Option<BackdropPlan>> {
         let Raster::Backdrop(filter, transform, window) = &self.raster else { return Ok(None) };
         let to_own = self.to_own_pixels(*window);
         let base = grid_base(Bounds::from(self.needed).moved(to_own));
         let by = whole(to_own - base);
-        let steps = Steps::new(filter, transform.then_translate(-base), Source::Backdrop { is_padded })?;
-        let areas = steps.areas(target.moved(by), self.needed.moved(by));
+        let steps =
+            Steps::new(filter, Grid { transform: *transform, base }, space, Source::Backdrop { is_padded })?;
+        let areas = steps.areas(target.moved(by), self.needed.moved(by))?;
         let source = if areas[0].is_empty() { Rect::EMPTY } else { areas[0].moved(by.map(|by| -by)) };
         Ok(Some(BackdropPlan { steps, areas, base, source }))
     }

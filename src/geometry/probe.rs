@@ -2,7 +2,10 @@
 
 use kurbo::{Affine, Line, ParamCurveNearest, Point};
 
-use super::{Bounds, Clamped, FillRule, Flattener, PolygonSink, Shape, Stroker, check_length, check_point};
+use super::{
+    Bounds, Clamped, FillRule, Flattener, Lens, PolygonSink, Projection, Shape, Stroker, check_length,
+    check_point,
+};
 use crate::base::error::Result;
 
 /// Curves are followed to this many pixels, or to this share of a smaller shape.
@@ -22,6 +25,11 @@ impl Probe {
         check_point(point, "point")?;
         check_length(tolerance, "tolerance")?;
         Ok(Self { point, tolerance, area: Bounds::of_points([point]).inflated(tolerance, tolerance) })
+    }
+
+    /// The transform that stands for a placed projection at the point, unless its plane does not show there.
+    pub fn through(&self, transform: Affine, projection: Projection) -> Option<Affine> {
+        Lens::new(None, transform, projection).tangent_at_pixel(self.point)
     }
 
     /// Whether anything inside a transformed box could be hit.

@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-pub(crate) use self::deliver::mirror::{Channels, Conversion, Encoding, Fetch, MAX_DISPATCHES, Mirror};
+pub(crate) use self::deliver::mirror::{Conversion, Fetch, MAX_DISPATCHES, Mirror};
 use self::deliver::{mirror, scroll};
 pub use self::device::adapter::AdapterChoice;
 #[cfg(debug_assertions)]
@@ -67,6 +67,8 @@ pub(crate) struct Options {
 /// Pixels on the GPU that fine can write.
 pub(crate) struct Surface {
     texture: ledger::Texture,
+    /// Whether its pixels are wide. Each then takes two texels, side by side, so that all surfaces have one format.
+    pub is_deep: bool,
     bindings: wgpu::BindGroup,
     /// The binding through which scrolling reads the texture. It is made at the first scroll.
     as_source: Option<wgpu::BindGroup>,
@@ -76,8 +78,17 @@ pub(crate) struct Surface {
 
 impl Surface {
     pub fn size(&self) -> Rect {
-        Rect::of_size(self.texture.width(), self.texture.height())
+        Rect::of_size(self.texture.width() >> u32::from(self.is_deep), self.texture.height())
     }
+
+    /// The texels that hold these pixels.
+    fn texels(&self, pixels: Rect) -> Rect {
+        texels_of(pixels, self.is_deep)
+    }
+}
+
+fn texels_of(pixels: Rect, is_deep: bool) -> Rect {
+    Rect { x0: pixels.x0 << u32::from(is_deep), x1: pixels.x1 << u32::from(is_deep), ..pixels }
 }
 
 /// Paints prepared passes on one device, and owns the pipelines and the buffers for that.
@@ -131,15 +142,21 @@ impl Painter {
         };
     }
 
-    pub fn check_size(&self, size: Rect) -> Result<()> {
+    pub fn check_size(&self, size: Rect, is_deep: bool) -> Result<()> {
         let limit = self.device.limits.max_texture_dimension_2d;
         let Rect { x1: width, y1: height, .. } = size;
-        let fits = size.width().max(size.height()) <= limit;
-        ensure!(fits, LimitExceeded, "width and height are {width} x {height}; this GPU's limit is {limit}");
+        let fits = texels_of(size, is_deep).width().max(size.height()) <= limit;
+        let rest = if is_deep { ", and half that in width beyond 8-bit sRGB" } else { "" };
+        ensure!(
+            fits,
+            LimitExceeded,
+            "width and height are {width} x {height}; this GPU's limit is {limit}{rest}"
+        );
         Ok(())
     }
 
-    pub fn create_surface(&mut self, size: Rect) -> Result<Surface> {
+    pub fn create_surface(&mut self, size: Rect, is_deep: bool) -> Result<Surface> {
+        let size = texels_of(size, is_deep);
         if self.device.ledger.free() < 2 * ledger::texture_bytes(size) {
             self.release_spares();
         }
@@ -147,6 +164,7 @@ impl Painter {
         let bindings = self.pipelines.bind_output(&self.device, &texture);
         self.device.check().map(|()| Surface {
             texture,
+            is_deep,
             bindings,
             as_source: None,
             to_mirror: Mutex::default(),
@@ -189,7 +207,7 @@ impl Painter {
         report: &mut Report,
     ) -> Result<()> {
         self.memory.prepare_readback(&self.device)?;
-        self.memory.readback.read(&self.device, &surface.texture, rects, rows, report)
+        self.memory.readback.read(&self.device, surface, rects, rows, report)
     }
 
     /// Submits a pass without waiting for it. Every size is known beforehand, so a pass that does not fit returns a
@@ -206,9 +224,9 @@ impl Painter {
         if !fits || self.device.check_compiler().is_err() {
             return Ok(Err(Shortage::TooHeavy));
         }
-        let is_rich = pass.list.is_rich();
-        let has_ppt8 =
-            !is_rich && !self.pipelines.is_on_its_way(Variant::Fine { has_eight_pixels: true, is_rich });
+        let is_plain = !pass.list.is_rich() && !pass.is_extended();
+        let has_ppt8 = is_plain
+            && !self.pipelines.is_on_its_way(Variant::Fine { has_eight_pixels: true, is_rich: false });
         let load = Load {
             tiles: self.plan.tile_count(),
             groups: pass.list.groups().len(),
@@ -216,6 +234,7 @@ impl Painter {
             clip_operations: self.plan.find_clips(pass),
         };
         let routes = planner::for_load(modes, pass.routes, &load);
+        let routes = routes.with(Route::Ppt8, routes.has(Route::Ppt8) && !pass.is_extended());
         self.plan.lay_out(
             pass,
             routes,
@@ -253,10 +272,13 @@ impl Painter {
         let mut pipeline =
             |is_needed: bool, variant| is_needed.then(|| self.pipelines.get(variant)).transpose();
         let clips = pipeline(routes.has(Route::ClipSingleGroup), Variant::Clips)?;
-        let filter = pipeline(!operations.is_empty(), Variant::Filter)?;
+        let is_extended = pass.is_float || operations.iter().any(Operation::is_extended);
+        let filter = pipeline(!operations.is_empty(), Variant::Filter { is_extended })?;
         let is_rich = pass.list.is_rich();
-        let fine =
-            self.pipelines.get(Variant::Fine { has_eight_pixels: routes.has(Route::Ppt8), is_rich })?;
+        let fine = self.pipelines.get(match pass.is_extended() {
+            true => Variant::Extended,
+            false => Variant::Fine { has_eight_pixels: routes.has(Route::Ppt8), is_rich },
+        })?;
         let coarse = self.pipelines.get(Variant::Coarse)?;
         let staging = self.memory.staging(device, upload.bytes)?;
         let residency = &mut self.memory.residency;

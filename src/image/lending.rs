@@ -4,6 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::{Image, Texels, check_size};
+use crate::base::color_space::ColorSpace;
+use crate::base::encoding::Encoding;
 use crate::base::error::{Result, ensure};
 use crate::base::pixels::{AlphaMode, PixelFormat, check_rows};
 use crate::geometry::Rect;
@@ -17,22 +19,29 @@ use crate::geometry::Rect;
 pub struct ImageBuffer {
     /// The memory that holds the rows. The last row needs no padding.
     pub owner: Arc<dyn AsRef<[u8]> + Send + Sync>,
-    /// Bytes from one row to the next, or 0 for four times the width.
+    /// Bytes from one row to the next, or 0 for rows without padding.
     pub stride: usize,
-    /// The order of each pixel's bytes.
+    /// The format of each pixel.
     pub format: PixelFormat,
     /// Whether its colours are multiplied by its alpha.
     pub alpha: AlphaMode,
+    /// What its values mean. Beyond 8-bit sRGB, frames read a converted copy of the damaged parts.
+    pub color_space: ColorSpace,
 }
 
 impl ImageBuffer {
     /// RGBA8 without padding.
     pub fn new(owner: Arc<dyn AsRef<[u8]> + Send + Sync>, alpha: AlphaMode) -> Self {
-        Self { owner, stride: 0, format: PixelFormat::Rgba8, alpha }
+        Self { owner, stride: 0, format: PixelFormat::Rgba8, alpha, color_space: ColorSpace::default() }
+    }
+
+    pub(super) fn encoding(&self) -> Encoding {
+        Encoding::new(self.format, self.alpha, self.color_space)
     }
 
     fn into_texels(self, size: Rect) -> Result<Texels> {
-        let (stride, _) = check_rows(size, self.stride, (*self.owner).as_ref().len())?;
+        self.color_space.check()?;
+        let (stride, _) = check_rows(size, self.format, self.stride, (*self.owner).as_ref().len())?;
         Ok(Texels::lent(size, self, stride))
     }
 }
@@ -46,7 +55,7 @@ impl fmt::Debug for ImageBuffer {
 impl Image {
     /// An image that reads this buffer, and makes no copy of it.
     pub fn from_buffer(width: u32, height: u32, buffer: ImageBuffer) -> Result<Self> {
-        let layout = Some((buffer.format, buffer.alpha));
+        let layout = Some(buffer.encoding());
         Ok(Self::of(buffer.into_texels(check_size(width, height)?)?, true, layout))
     }
 
@@ -56,7 +65,7 @@ impl Image {
     /// The rectangles may overlap, be empty or stick out.
     pub fn set_buffer(&self, buffer: ImageBuffer, damage: Option<&[Rect]>) -> Result<()> {
         self.check_has_pixels()?;
-        let layout = Some((buffer.format, buffer.alpha));
+        let layout = Some(buffer.encoding());
         let texels = buffer.into_texels(self.size())?;
         let mut state = self.0.state.lock();
         // A change of layout changes every pixel, which a client's damage does not report.
@@ -85,7 +94,7 @@ impl Image {
     /// Copies the buffer's pixels, and lets go of the buffer. Does nothing to an image that reads no buffer.
     pub fn release_buffer(&self) -> Result<()> {
         let mut state = self.0.state.lock();
-        let copy = state.whole.is_lent().then(|| state.whole.copied(false)).transpose()?;
+        let copy = state.whole.is_lent().then(|| state.whole.copied(false, state.whole.space)).transpose()?;
         let old = copy.map(|copy| std::mem::replace(&mut state.whole, Arc::new(copy)));
         drop(state);
         drop(old);

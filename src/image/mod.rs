@@ -28,18 +28,22 @@ use parking_lot::Mutex;
 pub(crate) use self::decode::Encoded;
 pub(crate) use self::decode::decode_png;
 pub use self::lending::ImageBuffer;
+use self::plane::Plane;
 pub use self::sampler::{Extend, Sampling};
 pub(crate) use self::sampler::{Level, Sampler};
 pub(crate) use self::texels::Texels;
 use self::texels::needs_wide;
+use crate::base::color_space::ColorSpace;
+use crate::base::encoding::Encoding;
 use crate::base::error::{Result, ensure};
 use crate::base::limits::{MAX_IMAGE_PIXELS, MAX_IMAGE_SIZE, MAX_OPAQUE_RECTS};
 use crate::base::pixels::{AlphaMode, PixelFormat, check_rows};
+use crate::base::space::Space;
 use crate::damage::{History, cut_out};
 use crate::geometry::Rect;
 
-/// How many reductions of one image are kept.
-const MAX_LEVELS: usize = 8;
+/// How many levels of one image are kept. A floor in perspective shows a dozen or more at once.
+const MAX_LEVELS: usize = 32;
 
 /// Rows of pixels to be read, top row first.
 #[derive(Clone, Copy, Debug)]
@@ -47,18 +51,31 @@ const MAX_LEVELS: usize = 8;
 pub struct ImageData<'a> {
     /// The rows. The last needs no padding.
     pub bytes: &'a [u8],
-    /// Bytes from one row to the next, or 0 for four times the width.
+    /// Bytes from one row to the next, or 0 for rows without padding.
     pub stride: usize,
-    /// The order of each pixel's bytes.
+    /// The format of each pixel.
     pub format: PixelFormat,
     /// Whether its colours are multiplied by its alpha.
     pub alpha: AlphaMode,
+    /// What its values mean.
+    pub color_space: ColorSpace,
 }
 
 impl<'a> ImageData<'a> {
     /// RGBA8 without padding.
     pub fn new(bytes: &'a [u8], alpha: AlphaMode) -> Self {
-        Self { bytes, stride: 0, format: PixelFormat::Rgba8, alpha }
+        Self { bytes, stride: 0, format: PixelFormat::Rgba8, alpha, color_space: ColorSpace::default() }
+    }
+
+    fn encoding(&self) -> Encoding {
+        Encoding::new(self.format, self.alpha, self.color_space)
+    }
+
+    /// Checks that it holds rows of this size. Returns them, and the working space that they are read in.
+    fn checked(&self, size: Rect) -> Result<(Plane<'a>, Space)> {
+        self.color_space.check()?;
+        let (stride, _) = check_rows(size, self.format, self.stride, self.bytes.len())?;
+        Ok((self.plane(size, stride), Space::for_image(self.encoding())))
     }
 }
 
@@ -95,11 +112,44 @@ struct Contents {
     /// Least recently used first.
     reduced: Vec<(Level, Arc<Texels>)>,
     updates: History,
-    /// The format and alpha mode that the host last gave for the whole image.
-    host_layout: Option<(PixelFormat, AlphaMode)>,
+    /// The encoding that the host last gave for the whole image.
+    host_layout: Option<Encoding>,
 }
 
 impl Contents {
+    fn texels(&mut self, level: Level) -> Result<Arc<Texels>> {
+        let Texels { size, moment, space, .. } = *self.whole;
+        let is_whole = level == Level::whole(level.space);
+        if is_whole && self.whole.serves(level.space) {
+            return Ok(Arc::clone(&self.whole));
+        }
+        let mut texels = match self.reduced.iter().position(|kept| kept.0 == level) {
+            Some(index) => self.reduced.remove(index).1,
+            None => {
+                Arc::new(Texels::new(level.size(size), true, "a copy of an image")?.in_space(level.space))
+            }
+        };
+        if texels.moment != moment {
+            let changed = self.updates.since(texels.moment, size).fold(Rect::EMPTY, Rect::hull);
+            let texels = Arc::make_mut(&mut texels);
+            if is_whole {
+                texels.write_converted(changed, (&self.whole.plane(), space), [changed.x0, changed.y0]);
+                texels.has_no_alpha = self.whole.is_opaque();
+                texels.moment = moment;
+            } else {
+                // Pixels are averaged in the space that they are blended in.
+                reduce::refresh(
+                    texels,
+                    &*self.texels(Level::whole(level.space))?,
+                    level.covering(changed, size),
+                );
+            }
+        }
+        self.reduced.drain(..self.reduced.len().saturating_sub(MAX_LEVELS - 1));
+        self.reduced.push((level, Arc::clone(&texels)));
+        Ok(texels)
+    }
+
     fn note_update(&mut self, rects: &[Rect]) {
         if rects.is_empty() {
             return;
@@ -115,17 +165,16 @@ impl Image {
     /// An image with a copy of these pixels.
     pub fn new(width: u32, height: u32, data: ImageData) -> Result<Self> {
         let size = check_size(width, height)?;
-        let (stride, _) = check_rows(size, data.stride, data.bytes.len())?;
-        let plane = data.plane(size, stride);
-        let mut whole = Texels::new(size, needs_wide(&plane), "the image")?;
+        let (plane, space) = data.checked(size)?;
+        let mut whole = Texels::new(size, needs_wide(&plane), "the image")?.in_space(space);
         whole.write(size, &plane, 0);
-        Ok(Self::of(whole, true, Some((data.format, data.alpha))))
+        Ok(Self::of(whole, true, Some(data.encoding())))
     }
 
     /// An image from the high and the low bytes of its premultiplied channels. Both slices have the same length.
-    pub(crate) fn from_halves(width: u32, height: u32, high: &[u8], low: &[u8]) -> Result<Self> {
+    pub(crate) fn from_halves(width: u32, height: u32, halves: [&[u8]; 2], space: Space) -> Result<Self> {
         let size = check_size(width, height)?;
-        Ok(Self::of(Texels::from_halves(size, high, low)?, true, None))
+        Ok(Self::of(Texels::from_halves(size, halves, space)?, true, None))
     }
 
     /// An image whose pixels a renderer holds on its GPU.
@@ -133,7 +182,7 @@ impl Image {
         Ok(Self::of(Texels::absent(check_size(width, height)?, alpha), false, None))
     }
 
-    fn of(mut whole: Texels, has_pixels: bool, host_layout: Option<(PixelFormat, AlphaMode)>) -> Self {
+    fn of(mut whole: Texels, has_pixels: bool, host_layout: Option<Encoding>) -> Self {
         whole.moment = 1;
         let size = whole.size;
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
@@ -191,22 +240,33 @@ impl Image {
         if rect.is_empty() {
             return Ok(());
         }
-        let (stride, _) = check_rows(rect, data.stride, data.bytes.len())?;
-        let plane = data.plane(rect, stride);
+        let (plane, given) = data.checked(rect)?;
         let is_wide = needs_wide(&plane);
         let mut state = self.0.state.lock();
+        let before = state.whole.space;
+        // Floats hold any colour, so they serve a picture whose parts come in different spaces.
+        let space = match before {
+            _ if rect == size || before == given => given,
+            Space { is_float: true, .. } => before,
+            _ => Space { is_linear: true, is_float: true, ..given },
+        };
         // A host's buffer is never written, and 8 bits a channel cannot hold translucent straight pixels.
-        let is_unfit = state.whole.is_lent() || (is_wide && !state.whole.is_wide());
+        let is_unfit = state.whole.is_lent() || (is_wide && !state.whole.is_wide()) || space != before;
         let own = match is_unfit {
-            true if rect == size => Some(Texels::new(size, is_wide, "the image")?.following(&state.whole)),
-            true => Some(state.whole.copied(is_wide)?),
+            true if rect == size => {
+                Some(Texels::new(size, is_wide, "the image")?.in_space(space).following(&state.whole))
+            }
+            true => Some(state.whole.copied(is_wide, space)?),
             false => None,
         };
         let old = own.map(|own| std::mem::replace(&mut state.whole, Arc::new(own)));
-        Arc::make_mut(&mut state.whole).write(rect, &plane, 0);
-        state.note_update(&[rect]);
+        match space == given {
+            true => Arc::make_mut(&mut state.whole).write(rect, &plane, 0),
+            false => Arc::make_mut(&mut state.whole).write_converted(rect, (&plane, given), [0, 0]),
+        }
+        state.note_update(&[if space == before { rect } else { size }]);
         if rect == size {
-            state.host_layout = Some((data.format, data.alpha));
+            state.host_layout = Some(data.encoding());
         }
         // A buffer's owner is dropped outside the lock.
         drop(state);
@@ -316,28 +376,19 @@ impl Image {
         self.0.state.lock().updates.since(moment, self.0.size).collect()
     }
 
-    /// The image's present pixels at a level. A reduced level is cached, and recomputed only where the image changed.
+    /// The image's present pixels at a level. A reduced or converted level is cached, and recomputed only where the image changed.
     pub(crate) fn texels(&self, level: Level) -> Result<Arc<Texels>> {
         ensure!(
             self.has_pixels(),
             Unsupported,
             "the scene draws a Vulkan image or a texture, whose pixels stay on the GPU"
         );
-        let Contents { whole, reduced, updates, .. } = &mut *self.0.state.lock();
-        if level == Level::WHOLE {
-            return Ok(Arc::clone(whole));
-        }
-        let mut texels = match reduced.iter().position(|kept| kept.0 == level) {
-            Some(index) => reduced.remove(index).1,
-            None => Arc::new(Texels::new(level.size(self.0.size), true, "a reduced image")?),
-        };
-        if texels.moment != whole.moment {
-            let changed = updates.since(texels.moment, self.0.size).fold(Rect::EMPTY, Rect::hull);
-            reduce::refresh(Arc::make_mut(&mut texels), whole, level.covering(changed, self.0.size));
-        }
-        reduced.drain(..reduced.len().saturating_sub(MAX_LEVELS - 1));
-        reduced.push((level, Arc::clone(&texels)));
-        Ok(texels)
+        self.0.state.lock().texels(level)
+    }
+
+    /// The working space that holds the image's pixels without loss.
+    pub(crate) fn own_space(&self) -> Space {
+        self.0.state.lock().whole.space
     }
 }
 

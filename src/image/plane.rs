@@ -6,8 +6,11 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u16x32};
 
+use crate::base::conversion::Converter;
+use crate::base::encoding::Encoding;
 use crate::base::pixels::{AlphaMode, BYTES_PER_PIXEL, PixelFormat, Reorder};
 use crate::base::prefetch::{prefetch, prefetch_rows};
+use crate::base::space::Space;
 use crate::base::wide::{self, Wide};
 use crate::geometry::Rect;
 
@@ -22,8 +25,10 @@ pub(crate) enum Layout {
     Narrow,
     /// The same with 16 bits a channel.
     Wide,
-    /// Bytes as a host has them.
+    /// sRGB bytes as a host has them.
     Host(PixelFormat, AlphaMode),
+    /// Any other pixels of a host. They are read as wide pixels in their [own space](Space::for_image).
+    Deep(Encoding),
 }
 
 #[derive(Clone, Copy)]
@@ -41,13 +46,21 @@ pub(crate) struct Plane<'a> {
 }
 
 impl Layout {
+    pub fn of(encoding: Encoding) -> Self {
+        if encoding.is_plain() { Self::Host(encoding.format, encoding.alpha) } else { Self::Deep(encoding) }
+    }
+
     /// Whether bytes hold its premultiplied pixels without loss.
     pub fn fits_bytes(self) -> bool {
-        !matches!(self, Self::Wide | Self::Host(_, AlphaMode::Straight))
+        !matches!(self, Self::Wide | Self::Deep(_) | Self::Host(_, AlphaMode::Straight))
     }
 
     pub fn pixel_bytes(self) -> usize {
-        if self == Self::Wide { size_of::<Wide>() } else { BYTES_PER_PIXEL }
+        match self {
+            Self::Wide => size_of::<Wide>(),
+            Self::Deep(encoding) => encoding.format.pixel_bytes(),
+            Self::Narrow | Self::Host(..) => BYTES_PER_PIXEL,
+        }
     }
 }
 
@@ -63,7 +76,7 @@ impl<S: Simd> Decoder<S> {
     pub fn new(simd: S, layout: Layout, to: PixelFormat) -> Self {
         let (from, alpha) = match layout {
             Layout::Host(format, alpha) => (format, alpha),
-            Layout::Narrow | Layout::Wide => (PixelFormat::Rgba8, AlphaMode::Premultiplied),
+            Layout::Narrow | Layout::Wide | Layout::Deep(_) => (PixelFormat::Rgba8, AlphaMode::Premultiplied),
         };
         Self { reorder: Reorder::new(simd, from != to, alpha), alphas: Reorder::indices(simd, [3; 4]) }
     }
@@ -147,6 +160,10 @@ impl<'a> Plane<'a> {
             bytemuck::cast_slice_mut(pixels).copy_from_slice(given);
             return self.make_opaque(at, pixels, wide::ONE);
         }
+        if let Layout::Deep(encoding) = self.layout {
+            read_deep(encoding, given, pixels);
+            return self.make_opaque(at, pixels, wide::ONE);
+        }
         let decoder = Decoder::new(simd, self.layout, PixelFormat::Rgba8);
         let is_straight = !self.layout.fits_bytes();
         let (runs, rest) = pixels.as_chunks_mut::<RUN>();
@@ -194,6 +211,14 @@ impl<'a> Plane<'a> {
                 pixel[3] = full;
             }
         }
+    }
+}
+
+#[inline(never)]
+fn read_deep(encoding: Encoding, given: &[u8], pixels: &mut [Wide]) {
+    let converter = Converter::new(encoding.coding(), Space::for_image(encoding).coding());
+    for (pixel, bytes) in pixels.iter_mut().zip(given.chunks_exact(encoding.format.pixel_bytes())) {
+        *pixel = converter.pixel(encoding.format.unpack(bytes));
     }
 }
 

@@ -5,6 +5,8 @@ use fearless_simd::{Level, dispatch, f64x4, u8x64, u16x32, u64x8};
 
 use super::Texels;
 use super::plane::Plane;
+use crate::base::exact::Exact;
+use crate::base::half;
 use crate::base::limits::MAX_IMAGE_SIZE;
 use crate::base::pixels::PixelFormat;
 use crate::base::wide::{self, Wide};
@@ -25,6 +27,8 @@ pub(super) fn refresh_with(level: Level, reduced: &mut Texels, source: &Plane, r
     let is_even = Rect::new(0, 0, block[0] * reduced.size.x1, block[1] * reduced.size.y1) == source.size;
     let count = block[0] * block[1];
     if rect.is_empty() {
+    } else if reduced.space.is_float {
+        dispatch!(level, simd => average_floats(simd, reduced, source, rect));
     } else if is_even && count.count_ones() == 1 && count <= MAX_BLOCK && source.layout.fits_bytes() {
         dispatch!(level, simd => average_blocks(simd, reduced, source, rect, block));
     } else {
@@ -77,6 +81,32 @@ fn average<S: Simd>(simd: S, reduced: &mut Texels, source: &Plane, rect: Rect) {
                 *pixel = means.to_array().map(|mean| mean.to_bits() as u16);
                 total = start;
             }
+        }
+    }
+}
+
+/// [`average`] for the pixels of a float frame.
+#[inline(always)]
+fn average_floats<S: Simd>(simd: S, reduced: &mut Texels, source: &Plane, rect: Rect) {
+    let (size, whole) = (reduced.size, source.size);
+    let columns = |x| overlaps(x, size.width(), whole.width());
+    let first = columns(rect.x0).next().map_or(0, |(column, _)| column);
+    let end = columns(rect.x1 - 1).last().map_or(0, |(column, _)| column + 1);
+    let (mut line, mut sums) = (vec![wide::CLEAR; end - first], vec![[0.0; 4]; end - first]);
+    for y in rect.y0..rect.y1 {
+        sums.fill([0.0; 4]);
+        for (row, weight) in overlaps(y, size.height(), whole.height()) {
+            source.read_wide(simd, [first as i32, row as i32], &mut line);
+            for (sum, &pixel) in sums.iter_mut().zip(&line) {
+                let floats = half::floats_of(pixel, true);
+                *sum = std::array::from_fn(|at| sum[at] + weight as f64 * f64::from(floats[at].0));
+            }
+        }
+        for (pixel, x) in row_of(reduced, rect, y).iter_mut().zip(rect.x0..) {
+            let total =
+                |at: usize| columns(x).map(|(column, weight)| sums[column - first][at] * weight as f64).sum();
+            let totals: [f64; 4] = std::array::from_fn(total);
+            *pixel = half::pixel_of(totals.map(|total| Exact((total / whole.area() as f64) as f32)), true);
         }
     }
 }

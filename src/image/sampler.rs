@@ -7,15 +7,25 @@
 //! 3. A tent whose radius is the remaining step, from 1 to 2, does the rest of the averaging. It also replaces bicubic
 //!    sampling in a shrunk image. Nearest sampling always reads the whole image.
 //!
+//! That blurs an image that shrinks along a direction between its axes. Such an *oblique* pixel is cut into a row of
+//! samples along that direction, and the steps above apply to one sample.
+//!
 //! The two queries err in opposite directions. [`Sampler::positions_reading`] finds damage, so it may give too much but
 //! never too little. [`Sampler::pixels_reading_only`] may give too little but never too much.
 
-use kurbo::Affine;
+use kurbo::{Affine, Vec2};
 
-use crate::geometry::{Bounds, Rect, is_axis_aligned, round};
+use crate::base::space::Space;
+use crate::geometry::{Bounds, Rect, is_axis_aligned, largest_scale_squared, round};
 
 /// If a repeating image shows more copies than this along an axis, the whole visible span counts as showing a part.
 const MAX_COPIES: f64 = 16.0;
+
+/// The most samples in an oblique pixel.
+const MAX_SAMPLES: f64 = 16.0;
+
+/// Sampling is oblique once the box around a pixel, among the texels, has this many times the area that it needs.
+const MAX_WASTE: f64 = 1.5;
 
 /// What a gradient, an image or a pattern shows beyond its ends.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -48,15 +58,28 @@ pub enum Sampling {
     Mitchell,
 }
 
-/// How many times an image is halved, across and down.
+/// The form in which a frame reads an image.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Level([u32; 2]);
+pub(crate) struct Level {
+    /// How many times it is halved, across and down.
+    halvings: [u8; 2],
+    pub space: Space,
+}
 
 impl Level {
-    pub const WHOLE: Self = Self([0, 0]);
+    pub const WHOLE: Self = Self::whole(Space::SRGB);
+
+    pub const fn whole(space: Space) -> Self {
+        Self { halvings: [0, 0], space }
+    }
+
+    pub fn in_space(self, space: Space) -> Self {
+        Self { space, ..self }
+    }
 
     pub fn size(self, whole: Rect) -> Rect {
-        Rect::of_size(whole.width().div_ceil(1 << self.0[0]), whole.height().div_ceil(1 << self.0[1]))
+        let [across, down] = self.halvings;
+        Rect::of_size(whole.width().div_ceil(1 << across), whole.height().div_ceil(1 << down))
     }
 
     /// This level's pixels that depend on a rectangle of the whole image.
@@ -82,6 +105,8 @@ pub(crate) struct Sampler {
     pub sampling: Sampling,
     /// For `Bilinear`, how far its tent reaches along each axis: from 1 to 2 of the level's pixels.
     pub radii: [f64; 2],
+    /// How many samples a pixel averages, and the step from one to the next in the level's pixels.
+    pub samples: (u32, Vec2),
     whole: Rect,
 }
 
@@ -96,15 +121,19 @@ impl Sampler {
             true => ((step * (1.0 + 1e-9)) as u32).max(1).ilog2().min(side.next_power_of_two().ilog2()),
             false => 0,
         };
-        let [across, down] = steps(to_image);
-        let level = Level([halvings(across, whole.width()), halvings(down, whole.height())]);
+        let (count, step, to_sample) = split_pixel(to_image, sampling);
+        let sample_of = |transform: Affine| if count > 1 { transform * to_sample } else { transform };
+        let [across, down] = steps(sample_of(to_image));
+        let halvings = [halvings(across, whole.width()), halvings(down, whole.height())].map(|it| it as u8);
+        let level = Level { halvings, ..Level::WHOLE };
         let size = level.size(whole);
         let to_texels = to_image.then_scale_non_uniform(ratio(size.x1, whole.x1), ratio(size.y1, whole.y1));
-        let radii = steps(to_texels).map(|step| step.clamp(1.0, 2.0));
-        let is_shrunk = across.max(down) > 1.001;
+        let radii = steps(sample_of(to_texels)).map(|step| step.clamp(1.0, 2.0));
+        let is_shrunk = across.max(down) > 1.001 || count > 1;
         let is_cubic = matches!(sampling, Sampling::Bicubic | Sampling::Mitchell);
         let sampling = if is_shrunk && is_cubic { Sampling::Bilinear } else { sampling };
-        Self { level, size, to_texels, sampling, radii, whole }
+        let samples = (count, (to_texels.with_translation(Vec2::ZERO) * step.to_point()).to_vec2());
+        Self { level, size, to_texels, sampling, radii, samples, whole }
     }
 
     /// Whether each pixel is one texel, so that the sampling gives what the nearest does.
@@ -141,12 +170,36 @@ impl Sampler {
             Sampling::Bilinear => radius - 0.5,
             Sampling::Bicubic | Sampling::Mitchell => 1.5,
         });
+        let spread = self.samples.1 * (0.5 * f64::from(self.samples.0 - 1));
+        let reach = [reach[0] + spread.x.abs(), reach[1] + spread.y.abs()];
         let Rect { x0, y0, x1, y1 } = self.level.covering(rect, self.whole);
         let across = spans([x0, x1], reach[0], self.size.x1, extend[0], [visible.x0, visible.x1]);
         let down = spans([y0, y1], reach[1], self.size.y1, extend[1], [visible.y0, visible.y1]);
         let boxes = down.iter().flat_map(|y| across.iter().map(|x| Bounds::new(x[0], y[0], x[1], y[1])));
         boxes.filter_map(|bounds| bounds.intersect(visible).non_empty()).collect()
     }
+}
+
+/// Cuts an oblique pixel into samples. Returns their number, the step between them in pixels, and the transform that
+/// squeezes a pixel to one sample.
+#[inline]
+fn split_pixel(to_image: Affine, sampling: Sampling) -> (u32, Vec2, Affine) {
+    let whole = (1, Vec2::ZERO, Affine::IDENTITY);
+    if is_axis_aligned(to_image) || sampling == Sampling::Nearest {
+        return whole;
+    }
+    let [a, b, c, d, ..] = to_image.as_coeffs();
+    let longest = largest_scale_squared(to_image).sqrt();
+    let shortest = (to_image.determinant().abs() / longest).max(1.0);
+    let boxed = (a * a + c * c).max(1.0).sqrt() * (b * b + d * d).max(1.0).sqrt();
+    if !(boxed > MAX_WASTE * longest.max(1.0) * shortest && boxed < 1e18) {
+        return whole;
+    }
+    let count = (longest / shortest).ceil().min(MAX_SAMPLES);
+    // The direction on the target in which the image shrinks most.
+    let angle = 0.5 * (2.0 * (a * c + b * d)).atan2(a * a + b * b - c * c - d * d);
+    let squeeze = Affine::rotate(-angle).then_scale_non_uniform(count.recip(), 1.0).then_rotate(angle);
+    (count as u32, Vec2::from_angle(angle) / count, squeeze)
 }
 
 fn ratio(part: i32, whole: i32) -> f64 {

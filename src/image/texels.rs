@@ -1,7 +1,8 @@
 //! An image's pixels at one level and moment: a copy of its own, or a buffer that a host has lent.
 //!
 //! A copy is premultiplied, and in bytes for as long as that loses nothing. Premultiplying a translucent pixel gives
-//! channels that no byte holds, so an image that gets one becomes *wide*.
+//! channels that no byte holds, so an image that gets one becomes *wide*. So does one beyond 8-bit sRGB, whose
+//! pixels are kept in a working space that holds them.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -10,8 +11,12 @@ use fearless_simd::{Level, Simd, dispatch};
 
 use super::plane::{Layout, Plane};
 use super::{ImageBuffer, ImageData};
+use crate::base::conversion::Converter;
+use crate::base::encoding::Encoding;
 use crate::base::error::{Result, try_vec};
+use crate::base::half;
 use crate::base::pixels::{AlphaMode, BYTES_PER_PIXEL, PixelFormat};
+use crate::base::space::Space;
 use crate::base::wide::Wide;
 use crate::geometry::Rect;
 
@@ -21,6 +26,8 @@ pub(crate) struct Texels {
     store: Store,
     stride: usize,
     layout: Layout,
+    /// What its pixels mean, once they are read.
+    pub space: Space,
     /// Where the host has said that alpha counts as full.
     pub opaque_region: Vec<Rect>,
     /// Whether every pixel is known to be opaque, even without `opaque_region`.
@@ -39,7 +46,7 @@ impl<'a> ImageData<'a> {
     /// `stride` is in bytes, with the default of 0 already resolved.
     pub(super) fn plane(&self, size: Rect, stride: usize) -> Plane<'a> {
         let size = Rect::of_size(size.width(), size.height());
-        let layout = Layout::Host(self.format, self.alpha);
+        let layout = Layout::of(self.encoding());
         Plane { bytes: self.bytes, stride, size, layout, opaque_region: &[], is_opaque: false }
     }
 }
@@ -54,7 +61,7 @@ pub(super) fn needs_wide(plane: &Plane) -> bool {
         Layout::Host(_, AlphaMode::Straight) => {
             plane.bytes.chunks(plane.stride).take(plane.size.y1 as usize).any(has_translucent)
         }
-        layout => layout == Layout::Wide,
+        layout => !layout.fits_bytes(),
     }
 }
 
@@ -73,20 +80,64 @@ impl Texels {
 
     /// `stride` is in bytes, with the default of 0 already resolved, and must have been checked.
     pub(super) fn lent(size: Rect, buffer: ImageBuffer, stride: usize) -> Self {
-        Self::of(size, Store::Lent(buffer.owner), stride, Layout::Host(buffer.format, buffer.alpha))
+        let encoding = buffer.encoding();
+        Self::of(size, Store::Lent(buffer.owner), stride, Layout::of(encoding))
+            .in_space(Space::for_image(encoding))
     }
 
     fn of(size: Rect, store: Store, stride: usize, layout: Layout) -> Self {
-        let has_no_alpha = matches!(layout, Layout::Host(_, AlphaMode::Opaque));
-        Self { size, store, stride, layout, opaque_region: Vec::new(), has_no_alpha, moment: 0 }
+        let has_no_alpha = matches!(
+            layout,
+            Layout::Host(_, AlphaMode::Opaque) | Layout::Deep(Encoding { alpha: AlphaMode::Opaque, .. })
+        );
+        Self {
+            size,
+            store,
+            stride,
+            layout,
+            space: Space::SRGB,
+            opaque_region: Vec::new(),
+            has_no_alpha,
+            moment: 0,
+        }
     }
 
-    pub(super) fn from_halves(size: Rect, high: &[u8], low: &[u8]) -> Result<Self> {
-        let mut texels = Self::new(size, true, "the image")?;
+    pub(super) fn in_space(self, space: Space) -> Self {
+        Self { space, ..self }
+    }
+
+    /// Whether a frame in this working space can read the pixels as they are.
+    pub(super) fn serves(&self, space: Space) -> bool {
+        self.space == space && !matches!(self.layout, Layout::Deep(_))
+    }
+
+    /// Replaces a rectangle with the pixels of `from` from `corner` on, which are in `space`. `self` must own its
+    /// pixels, and be wide.
+    pub(super) fn write_converted(&mut self, rect: Rect, (from, space): (&Plane, Space), corner: [i32; 2]) {
+        let converter = (space != self.space).then(|| Converter::new(space.coding(), self.space.coding()));
+        let (stride, level) = (self.size.width() as usize, Level::new());
+        let mut is_opaque = true;
+        for (y, row) in (rect.y0..rect.y1).zip(corner[1]..) {
+            let pixels =
+                &mut self.wide_pixels_mut()[y as usize * stride..][rect.x0 as usize..rect.x1 as usize];
+            dispatch!(level, simd => from.read_wide(simd, [corner[0], row], pixels));
+            for pixel in pixels {
+                *pixel = converter.as_ref().map_or(*pixel, |converter| converter.pixel(*pixel));
+                is_opaque &= pixel[3] == u16::MAX;
+            }
+        }
+        self.has_no_alpha = is_opaque && (self.has_no_alpha || rect == self.size);
+    }
+
+    pub(super) fn from_halves(size: Rect, [high, low]: [&[u8]; 2], space: Space) -> Result<Self> {
+        let mut texels = Self::new(size, true, "the image")?.in_space(space);
         let halves = high.as_chunks::<4>().0.iter().zip(low.as_chunks::<4>().0);
         for (pixel, (high, low)) in texels.wide_pixels_mut().iter_mut().zip(halves) {
             let channels: Wide = std::array::from_fn(|at| u16::from_be_bytes([high[at], low[at]]));
-            *pixel = channels.map(|channel| channel.min(channels[3]));
+            *pixel = match space.is_float {
+                true => half::pixel_of(half::floats_of(channels, true), true),
+                false => channels.map(|channel| channel.min(channels[3])),
+            };
         }
         Ok(texels)
     }
@@ -128,11 +179,15 @@ impl Texels {
         Ok(Cow::Owned(std::mem::take(copy.own_words())))
     }
 
-    /// The same picture in memory of its own.
-    pub(super) fn copied(&self, is_wide: bool) -> Result<Self> {
+    /// The same picture in memory of its own, and in `space`.
+    pub(super) fn copied(&self, is_wide: bool, space: Space) -> Result<Self> {
         let plane = Plane { opaque_region: &[], ..self.plane() };
-        let mut copy = Self::new(self.size, is_wide || needs_wide(&plane), "the image")?;
-        copy.write(self.size, &plane, 0);
+        let is_wide = is_wide || space != Space::SRGB || needs_wide(&plane);
+        let mut copy = Self::new(self.size, is_wide, "the image")?.in_space(space);
+        match space == self.space {
+            true => copy.write(self.size, &plane, 0),
+            false => copy.write_converted(self.size, (&plane, self.space), [0, 0]),
+        }
         Ok(copy.following(self))
     }
 

@@ -3,26 +3,31 @@
 use ash::vk::{self, Format, Handle, ImageLayout};
 
 use crate::base::error::{Result, ensure, error};
-use crate::base::pixels::AlphaMode;
-use crate::gpu::{Channels, Device, Encoding, Origin};
+use crate::base::pixels::PixelFormat;
+use crate::gpu::{Device, Origin};
 
-/// How a host's images of a format hold their pixels.
-pub(crate) fn encoding(device: &Device, format: Format, alpha: AlphaMode) -> Result<Encoding> {
+pub(crate) fn pixel_format(format: Format) -> Option<PixelFormat> {
+    Some(match format {
+        Format::R8G8B8A8_UNORM | Format::R8G8B8A8_SRGB => PixelFormat::Rgba8,
+        Format::B8G8R8A8_UNORM | Format::B8G8R8A8_SRGB => PixelFormat::Bgra8,
+        Format::A2B10G10R10_UNORM_PACK32 => PixelFormat::Rgb10A2,
+        Format::A2R10G10B10_UNORM_PACK32 => PixelFormat::Bgr10A2,
+        Format::R16G16B16A16_UNORM => PixelFormat::Rgba16,
+        Format::R16G16B16A16_SFLOAT => PixelFormat::Rgba16Float,
+        _ => return None,
+    })
+}
+
+/// Checks that the device can share images of a format.
+pub(crate) fn check_format(device: &Device, format: Format) -> Result<PixelFormat> {
     ensure!(
         matches!(device.origin, Origin::Vulkan),
         InvalidArgument,
         "renderer has its own device, or one of wgpu; create it with the host's vulkan"
     );
-    let channels = match format {
-        Format::R8G8B8A8_UNORM | Format::R8G8B8A8_SRGB => Channels::Rgba8,
-        Format::B8G8R8A8_UNORM | Format::B8G8R8A8_SRGB => Channels::Bgra8,
-        Format::R16G16B16A16_SFLOAT => Channels::Rgba16Float,
-        _ => {
-            let known = "R8G8B8A8 or B8G8R8A8, UNORM or SRGB, or R16G16B16A16_SFLOAT";
-            return Err(error!(InvalidArgument, "vulkan_format is {format:?}; it must be {known}"));
-        }
-    };
-    Ok(Encoding::new(channels, alpha))
+    let known = "R8G8B8A8 or B8G8R8A8, UNORM or SRGB; A2B10G10R10 or A2R10G10B10 UNORM; or R16G16B16A16 UNORM or SFLOAT";
+    pixel_format(format)
+        .ok_or_else(|| error!(InvalidArgument, "vulkan_format is {format:?}; it must be {known}"))
 }
 
 /// A semaphore to wait on or to signal.

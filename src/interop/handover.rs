@@ -58,7 +58,7 @@ impl Handover {
             "a copy lies in the image"
         );
         let stride = self.mirror.stride;
-        let pixel_bytes = self.mirror.encoding.pixel_bytes();
+        let pixel_bytes = self.mirror.encoding.format.pixel_bytes() as u32;
         let region = |rect: &Rect| vk::BufferImageCopy {
             buffer_offset: (rect.y0 as u64 * u64::from(stride) + rect.x0 as u64) * u64::from(pixel_bytes),
             buffer_row_length: stride,

@@ -19,14 +19,14 @@ mod textures;
 mod turns;
 mod window;
 
-pub(crate) use self::access::encoding;
 pub use self::access::{VulkanAccess, VulkanSemaphore};
+pub(crate) use self::access::{check_format, pixel_format};
 pub use self::adoption::VulkanDevice;
 pub use self::export::Export;
 pub(crate) use self::export::ExportedImage;
 pub(crate) use self::handover::{Copy, Handover};
 pub use self::textures::WgpuDevice;
-pub(crate) use self::textures::{check_texture, copy_texture, texture_encoding};
+pub(crate) use self::textures::{check_texture, check_texture_format, copy_texture, texture_pixel_format};
 pub use self::turns::ExportedSemaphores;
 pub(crate) use self::turns::Turns;
 pub use self::window::{PresentMode, Window};

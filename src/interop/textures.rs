@@ -6,9 +6,9 @@ use wgpu::{CommandBuffer, Features, Limits, Texture, TextureFormat, TextureUsage
 
 use super::Copy;
 use crate::base::error::{ErrorKind, Result, ensure, error};
-use crate::base::pixels::AlphaMode;
+use crate::base::pixels::PixelFormat;
 use crate::geometry::Rect;
-use crate::gpu::{self, Channels, Device, Encoding, Mirror, Origin};
+use crate::gpu::{self, Device, Mirror, Origin};
 use crate::profile::timeline::Timeline;
 
 /// A host's wgpu device and its queue, for [`RendererOptions::wgpu`](crate::RendererOptions).
@@ -62,23 +62,27 @@ impl WgpuDevice {
     }
 }
 
-/// How a host's textures of a format hold their pixels.
-pub(crate) fn texture_encoding(device: &Device, format: TextureFormat, alpha: AlphaMode) -> Result<Encoding> {
+pub(crate) fn texture_pixel_format(format: TextureFormat) -> Option<PixelFormat> {
+    Some(match format.remove_srgb_suffix() {
+        TextureFormat::Rgba8Unorm => PixelFormat::Rgba8,
+        TextureFormat::Bgra8Unorm => PixelFormat::Bgra8,
+        TextureFormat::Rgb10a2Unorm => PixelFormat::Rgb10A2,
+        TextureFormat::Rgba16Unorm => PixelFormat::Rgba16,
+        TextureFormat::Rgba16Float => PixelFormat::Rgba16Float,
+        _ => return None,
+    })
+}
+
+/// Checks that the device can share textures of a format.
+pub(crate) fn check_texture_format(device: &Device, format: TextureFormat) -> Result<PixelFormat> {
     ensure!(
         matches!(device.origin, Origin::Wgpu),
         InvalidArgument,
         "renderer does not use the host's wgpu device; create it with that"
     );
-    let channels = match format.remove_srgb_suffix() {
-        TextureFormat::Rgba8Unorm => Channels::Rgba8,
-        TextureFormat::Bgra8Unorm => Channels::Bgra8,
-        TextureFormat::Rgba16Float => Channels::Rgba16Float,
-        _ => {
-            let known = "Rgba8Unorm or Bgra8Unorm, with or without Srgb, or Rgba16Float";
-            return Err(error!(InvalidArgument, "the texture's format is {format:?}; it must be {known}"));
-        }
-    };
-    Ok(Encoding::new(channels, alpha))
+    let known = "Rgba8Unorm or Bgra8Unorm, with or without Srgb, Rgb10a2Unorm, Rgba16Unorm or Rgba16Float";
+    let unknown = || error!(InvalidArgument, "the texture's format is {format:?}; it must be {known}");
+    texture_pixel_format(format).ok_or_else(unknown)
 }
 
 /// Checks that a texture can be copied to or from a mirror of this size and format.
@@ -139,7 +143,7 @@ fn record_copy(
     direction: Copy,
     rects: &[Rect],
 ) -> Result<CommandBuffer> {
-    let pixel_bytes = mirror.encoding.pixel_bytes();
+    let pixel_bytes = mirror.encoding.format.pixel_bytes() as u32;
     let row_bytes = mirror.stride * pixel_bytes;
     let scope = device.error_scope();
     let mut encoder = device.encoder();

@@ -11,8 +11,10 @@ use super::{
     strands, tree,
 };
 use crate::base::error::{Result, ensure};
-use crate::base::limits::MAX_LINES;
-use crate::geometry::{Bounds, Clamped, FillRule, Flattener, PolygonSink, Shape, Stroker, round};
+use crate::base::limits::{MAX_COMPOSED, MAX_LINES};
+use crate::geometry::{
+    Bounds, Clamped, FillRule, Flattener, Lens, PolygonSink, Shape, Stroker, all_within, round,
+};
 
 /// The flattening tolerance, in pixels at the level's own scale. The real scale is up to 1.42 times larger, and a
 /// stroke may stray by twice the tolerance. Together that stays within a quarter of a pixel.
@@ -155,6 +157,34 @@ impl OutlineBuilder {
         let sink = &mut Clamped::new(&mut self.polygons, limit);
         shape.flatten(flattener, Detail::of(transform).scale(), &mut self.stroker, sink)?;
         self.finish(start, shape.rule())
+    }
+
+    /// Adds the part of a shape that shows in `cell` through a lens, if any does. Also returns the level of detail of
+    /// its nearest part.
+    pub fn add_projected(
+        &mut self,
+        shape: &Shape,
+        lens: &Lens,
+        cell: Bounds,
+        is_hard: bool,
+    ) -> Result<Option<(Outline, Detail)>> {
+        let margin = if is_hard { MAX_HARD_SIDE } else { 1.0 };
+        let limit = cell.inflated(margin, margin);
+        let Some((visible, tangent)) = lens.survey(shape.bounds, limit) else { return Ok(None) };
+        let detail = Detail::of(tangent);
+        let transform = Affine::scale(detail.scale());
+        let visible = visible.transformed(transform).inflated(1.0, 1.0);
+        if !all_within(&shape.bounds.transformed(transform).edges(), MAX_COMPOSED) {
+            return Ok(None);
+        }
+        let center = lens.bounds(shape.bounds).intersect(limit).non_empty().unwrap_or(cell).center();
+        let start = self.begin(center, is_hard);
+        let mut sink =
+            lens.under(Affine::scale(detail.inverse_scale())).projecting(&mut self.polygons, limit);
+        let flattener = Flattener { transform, tolerance: TOLERANCE, visible: Some(visible) };
+        shape.flatten(flattener, detail.scale(), &mut self.stroker, &mut sink)?;
+        drop(sink);
+        Ok(Some((self.finish(start, shape.rule())?, detail)))
     }
 
     fn begin(&mut self, center: Point, is_hard: bool) -> usize {

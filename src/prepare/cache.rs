@@ -29,6 +29,7 @@ use super::lower::{Lowering, MANY_COMMANDS, Scratch, Tasks, Window};
 use super::{Prepared, Raster};
 use crate::base::cancellation::Cancellation;
 use crate::base::error::Result;
+use crate::base::space::{Grain, Space};
 use crate::base::workers::Workers;
 use crate::damage::Bins;
 use crate::geometry::{Bounds, Placement, Rect};
@@ -62,6 +63,8 @@ pub(crate) struct Request<'a> {
     pub recording: Option<&'a Arc<Recording>>,
     /// The layer's opacity, if the request is for the two ends of a layer and not for a drawing.
     pub layer_alpha: Option<f32>,
+    /// Whether that layer's backdrops see what lies under it.
+    pub is_see_through: bool,
     pub placement: Placement,
     /// The pixels of the target that the content may touch.
     pub scissor: Rect,
@@ -105,6 +108,8 @@ struct Key {
     recording: u64,
     local: [u64; 6],
     layer_alpha: Option<u32>,
+    is_see_through: bool,
+    look: (Space, Grain),
 }
 
 struct Entry {
@@ -152,6 +157,8 @@ struct Job {
 
 #[derive(Default)]
 pub(crate) struct Cache {
+    /// That of the target that the frame paints.
+    pub look: (Space, Grain),
     entries: Slab<Entry>,
     by_user: HashMap<u64, Held>,
     frame: u64,
@@ -188,6 +195,8 @@ impl Cache {
             recording: request.recording.map_or(0, |recording| recording.id()),
             local: local.as_coeffs().map(f64::to_bits),
             layer_alpha: request.layer_alpha.map(f32::to_bits),
+            is_see_through: request.is_see_through,
+            look: self.look,
         };
         let corner = |window: Bounds| [(window.x0 + offset.x) as i32, (window.y0 + offset.y) as i32];
         let needed = Bounds::from(request.scissor).moved(-offset);
@@ -516,6 +525,7 @@ impl Job {
             self.window,
             self.damage_corner.map(|corner| (damage, corner)),
             self.is_fleeting,
+            self.key.look,
             cancellation,
         )
     }
@@ -532,9 +542,11 @@ impl Job {
         let lowering = Lowering::new(scratch, self.take_old(), self.window(frame));
         let local = self.local();
         self.result = match (self.recording.take(), self.key.layer_alpha.map(f32::from_bits)) {
-            (clip, Some(alpha)) => {
-                lowering.layer_ends(clip.as_deref().and_then(Recording::first_shape), alpha, local)
-            }
+            (clip, Some(alpha)) => lowering.layer_ends(
+                clip.as_deref().and_then(Recording::first_shape),
+                (alpha, self.key.is_see_through),
+                local,
+            ),
             (Some(recording), None) => lowering.drawing(&recording, local),
             (None, None) => Ok(Prepared::default()),
         };

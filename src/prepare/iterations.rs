@@ -13,6 +13,8 @@ use crate::outline::tree::{FAN_OUT, MAX_FLAT_LINES};
 pub(crate) const ITERATIONS_PER_RECORD: u64 = 80;
 const ITERATIONS_PER_ALIASED_RECORD: u64 = 160;
 pub(crate) const ITERATIONS_PER_RICH_RECORD: u64 = 500;
+/// An oblique pixel takes up to sixteen samples.
+const ITERATIONS_PER_EXTENDED_RECORD: u64 = 2500;
 const ITERATIONS_PER_LINE: u64 = 3;
 /// For each leaf of an outline's tree that a tile meets.
 const ITERATIONS_PER_PIECE: u64 = 40 + ITERATIONS_PER_LINE * FAN_OUT as u64;
@@ -93,6 +95,7 @@ fn rough_iterations(record: &Record) -> Iterations {
 /// cost extra only in the tiles that they meet.
 fn weigh(record: &Record) -> (u64, u64) {
     let own = match record.flags & flag::RICH {
+        _ if record.has(flag::EXTENDED) => ITERATIONS_PER_EXTENDED_RECORD,
         0 => ITERATIONS_PER_RECORD,
         flag::ALIASED => ITERATIONS_PER_ALIASED_RECORD,
         _ => ITERATIONS_PER_RICH_RECORD,

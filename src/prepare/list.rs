@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Cache, Found, GROUP, Raster, Slot};
+use super::{Cache, Found, GROUP, Raster, Slot, flag};
 use crate::base::cancellation::Cancellation;
 use crate::base::wide::Wide;
 use crate::damage::{Bins, Region, Tiles};
@@ -19,6 +19,10 @@ pub(crate) struct Pass<'a> {
     pub under: Option<View>,
     /// Whether the target's bytes have straight alpha.
     pub is_straight: bool,
+    /// Whether the target keeps its pixels wide instead.
+    pub is_deep: bool,
+    /// Whether colours are half floats.
+    pub is_float: bool,
     /// Not empty.
     pub damage: &'a Region,
     pub bins: &'a Bins,
@@ -35,6 +39,13 @@ pub(crate) struct Pass<'a> {
     pub intermediate: Option<(u32, &'a Program)>,
     /// Once this is requested, the CPU leaves the rest unpainted. The caller must check it afterwards.
     pub cancellation: &'a Cancellation,
+}
+
+impl Pass<'_> {
+    /// Whether it needs the extended variant of the fine shader.
+    pub fn is_extended(&self) -> bool {
+        self.is_float || self.list.flags & flag::EXTENDED != 0
+    }
 }
 
 /// Which of an entry's records an item stands for.
@@ -119,7 +130,8 @@ pub(crate) struct DrawList {
     /// The first table is empty, and there are none without rasters.
     tables: Vec<Table>,
     depth: u32,
-    is_rich: bool,
+    /// The flags of all records of its entries.
+    flags: u32,
     has_rasters: bool,
 }
 
@@ -177,7 +189,7 @@ impl DrawList {
         self.groups.clear();
         self.tables.clear();
         self.depth = Default::default();
-        self.is_rich = Default::default();
+        self.flags = Default::default();
         self.has_rasters = Default::default();
         for index in first..self.items.len() {
             self.items[index].first_group = self.groups.len();
@@ -196,7 +208,7 @@ impl DrawList {
     ) {
         let prepared = cache.get(slot);
         self.depth = self.depth.max(depth + prepared.depth);
-        self.is_rich |= prepared.is_rich;
+        self.flags |= prepared.flags;
         self.has_rasters |= !prepared.rasters.is_empty();
         let area = scissor.intersect(bins.bounds());
         for (group, bounds) in prepared.groups_meeting(area.moved(corner.map(|shift| -shift))) {
@@ -220,7 +232,7 @@ impl DrawList {
     pub fn part(&self, range: Range<Position>, area: Rect, by: [i32; 2], bindings: &[Binding]) -> Self {
         let is_whole = range == self.all();
         let tables = vec![Table::default()];
-        let mut part = Self { tables, depth: self.depth, is_rich: self.is_rich, ..Self::default() };
+        let mut part = Self { tables, depth: self.depth, flags: self.flags, ..Self::default() };
         for (index, group) in self.groups.iter().enumerate().take(range.end.0 + 1).skip(range.start.0) {
             let [start, end] =
                 [group.records.start, group.records.end].map(|at| (index, at).clamp(range.start, range.end));
@@ -268,7 +280,7 @@ impl DrawList {
 
     /// Whether any record needs more than solid colours, antialiasing and plain layers.
     pub fn is_rich(&self) -> bool {
-        self.is_rich
+        self.flags & flag::RICH != 0
     }
 
     /// Whether any record may read pixels, so that only a [`Self::part`] of it can be painted.

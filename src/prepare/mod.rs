@@ -47,8 +47,8 @@ pub(crate) struct Prepared {
     /// Its shadings and their stops.
     pub shadings: Vec<shading::Vec4>,
     pub rasters: Vec<Raster>,
-    /// Whether any record has a flag of [`flag::RICH`].
-    pub is_rich: bool,
+    /// The flags of all its records together.
+    pub flags: u32,
     /// How deeply its layers nest.
     pub depth: u32,
     pub has_clips: bool,

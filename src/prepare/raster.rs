@@ -57,7 +57,11 @@ impl Drawn {
             filter: filter.cloned(),
             side: None,
             transform,
-            images: content.images(),
+            images: [content]
+                .into_iter()
+                .chain(filter.into_iter().flat_map(Filter::pictures))
+                .flat_map(|it| it.images())
+                .collect(),
         })
     }
 }

@@ -34,6 +34,8 @@ pub(crate) mod flag {
     pub const OVERLAPS: u32 = 1 << 12;
     /// Its outline has a strand for each line.
     pub const STRANDED: u32 = 1 << 13;
+    /// Its shading needs the extended variant of the fine shader.
+    pub const EXTENDED: u32 = 1 << 14;
     /// The bits from this one up hold the blend mode or [`mode`](super::mode) of a layer's end.
     pub const MODE_SHIFT: u32 = 16;
     /// Records with any of these flags need the larger variant of the fine shader.
@@ -44,7 +46,7 @@ pub(crate) mod flag {
 pub(crate) mod mode {
     /// Multiplies what lies under the layer by the layer's luminance.
     pub const LUMINANCE_IN: u32 = 64;
-    /// Replaces what lies under the layer, in proportion to the layer's opacity.
+    /// Replaces what lies under the layer, in proportion to the layer's opacity. The layer need not be isolated.
     pub const REPLACE: u32 = 65;
     /// The bits from this one up hold the blend mode that mixes the colours before an operator.
     pub const MIX_SHIFT: u32 = 8;

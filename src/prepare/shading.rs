@@ -17,7 +17,8 @@ pub(crate) mod kind {
     pub const RADIAL: u16 = 1;
     /// The seam is on the x axis. The numbers are the angle at offset 0, in turns, and the offset that one turn adds.
     pub const SWEEP: u16 = 2;
-    /// The position is in texels. The numbers are the radii of the tent filter.
+    /// The position is in texels. The numbers are the radii of the tent filter, and if it is oblique the step between samples
+    /// and their number.
     pub const IMAGE: u16 = 3;
     /// The position is in standard deviations from the box's centre. The numbers are half the width, half the height,
     /// and the corner radius.
@@ -40,6 +41,18 @@ pub(crate) mod option {
     pub const TINTED_BY_NEXT: u16 = 1 << 7;
     /// Beside `BICUBIC`: the filter is Mitchell's, not Catmull-Rom.
     pub const MITCHELL: u16 = 1 << 8;
+    /// An [`Extra`](super::Extra) follows the record's shadings. Each later option needs this one.
+    pub const EXTRA: u16 = 1 << 9;
+    /// The position is divided by the depth.
+    pub const PROJECTED: u16 = 1 << 10;
+    /// Each pixel averages a row of samples.
+    pub const OBLIQUE: u16 = 1 << 11;
+    /// The noise is added to a gradient's colours.
+    pub const DITHERED: u16 = 1 << 12;
+    /// Beside `DITHERED`: the colours are linear light, so the noise follows the slope of sRGB's curve.
+    pub const LINEAR_LIGHT: u16 = 1 << 13;
+    /// The source gives the pixels of a float frame.
+    pub const HALVES: u16 = 1 << 14;
 }
 
 #[repr(C)]
@@ -60,6 +73,32 @@ pub(crate) struct Shading {
 
 impl Shading {
     pub const VEC4S: usize = size_of::<Self>() / size_of::<Vec4>();
+}
+
+/// What only some shadings need, in the layout that `shaders/extended.wgsl` reads.
+///
+/// In a float frame, gradients, triangles and shadows are still computed in integers, which span the range of their
+/// colours. A colour is then `(integer - alpha * floor) * gain`.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub(crate) struct Extra {
+    /// The factors of x, y and 1 that give a pixel's depth.
+    pub depth: [f32; 3],
+    /// The span of the dither, where 1 is a channel's whole range.
+    pub noise: f32,
+    /// It takes the place of the tint's colours.
+    pub gain: [f32; 3],
+    pub floor: f32,
+}
+
+impl Extra {
+    pub const VEC4S: usize = size_of::<Self>() / size_of::<Vec4>();
+}
+
+impl Default for Extra {
+    fn default() -> Self {
+        Self { gain: [1.0; 3], ..Self::zeroed() }
+    }
 }
 
 #[repr(C)]

@@ -30,6 +30,7 @@ fn prepare_frame(cache: &mut Cache, user: u64, recording: &Arc<Recording>, by: [
         user,
         recording: Some(recording),
         layer_alpha: None,
+        is_see_through: false,
         placement: Placement::new(Affine::translate((f64::from(by[0]), f64::from(by[1]))), false),
         scissor: RECT.moved(by),
     };

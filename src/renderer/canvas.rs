@@ -8,12 +8,14 @@ use kurbo::{Affine, Point};
 use super::{Frame, RenderOptions, Renderer, Target, TargetOptions};
 use crate::base::blend_mode::BlendMode;
 use crate::base::color::Color;
+use crate::base::color_space::{BlendSpace, ColorSpace};
 use crate::base::error::Result;
 use crate::base::pixels::{AlphaMode, PixelFormat};
+use crate::canvas::Look;
 use crate::canvas::{ChunkId, Chunks, Departed, Position, View};
 use crate::filter::Filter;
 use crate::frame::job::Subject;
-use crate::geometry::{Rect, check_transform};
+use crate::geometry::{Projection, Rect, check_transform};
 use crate::scene::{Clip, Hit, Scene};
 
 /// How to create a [`Canvas`].
@@ -30,6 +32,10 @@ pub struct CanvasOptions {
     pub format: PixelFormat,
     /// The alpha mode of its own target.
     pub alpha: AlphaMode,
+    /// The colour space of its own target.
+    pub color_space: ColorSpace,
+    /// The values that are mixed in its own target.
+    pub blend_space: BlendSpace,
 }
 
 impl CanvasOptions {
@@ -41,6 +47,8 @@ impl CanvasOptions {
             background: Color::TRANSPARENT,
             format: Default::default(),
             alpha: Default::default(),
+            color_space: Default::default(),
+            blend_space: Default::default(),
         }
     }
 }
@@ -56,10 +64,15 @@ pub struct Canvas {
 
 impl Canvas {
     pub(super) fn new(renderer: &Renderer, options: &CanvasOptions) -> Result<Self> {
-        let CanvasOptions { width, height, background, format, alpha } = *options;
+        let CanvasOptions { width, height, background, format, alpha, color_space, blend_space } = *options;
         background.check("background")?;
-        let target =
-            renderer.target(&TargetOptions { format, alpha, ..TargetOptions::new(width, height) })?;
+        let target = renderer.target(&TargetOptions {
+            format,
+            alpha,
+            color_space,
+            blend_space,
+            ..TargetOptions::new(width, height)
+        })?;
         let view = View { size: Rect::of_size(width, height), background, transform: Affine::IDENTITY };
         let chunks = Chunks::new(view, Arc::clone(&renderer.0.tally.tracked_chunks));
         Ok(Self { renderer: renderer.clone(), chunks, target })
@@ -85,7 +98,19 @@ impl Canvas {
         self.chunks.set_transform(chunk, transform)
     }
 
-    /// Sets the opacity of a chunk as a whole, from 0 to 1.
+    /// Sets the transform from a chunk to its parent, with perspective.
+    ///
+    /// A group in perspective is prepared as one, so an edit below it takes time for each chunk in it.
+    pub fn set_projection(&mut self, chunk: ChunkId, projection: Projection) -> Result<()> {
+        self.chunks.set_projection(chunk, projection)
+    }
+
+    /// The transform from a chunk to its parent, whether or not it has perspective.
+    pub fn projection(&self, chunk: ChunkId) -> Result<Projection> {
+        self.chunks.projection(chunk)
+    }
+
+    /// Sets the opacity of a chunk as a whole, from 0 to 1. It fades the backdrops in the chunk too.
     pub fn set_opacity(&mut self, chunk: ChunkId, opacity: f32) -> Result<()> {
         self.chunks.set_opacity(chunk, opacity)
     }
@@ -117,22 +142,22 @@ impl Canvas {
     ///
     /// A group that blends or filters is prepared as one, so an edit below it takes time for each chunk in it.
     pub fn set_blend(&mut self, chunk: ChunkId, blend: BlendMode) -> Result<()> {
-        self.chunks.set_effects(chunk, (blend, self.filter(chunk)?))
+        self.chunks.set_look(chunk, Look { blend, ..self.chunks.look(chunk)? })
     }
 
     /// Sets what is done to a chunk's pixels, before its clip and opacity. Lengths are in its own coordinates.
     pub fn set_filter(&mut self, chunk: ChunkId, filter: Option<Filter>) -> Result<()> {
-        self.chunks.set_effects(chunk, (self.blend(chunk)?, filter))
+        self.chunks.set_look(chunk, Look { filter, ..self.chunks.look(chunk)? })
     }
 
     /// A chunk's blend mode.
     pub fn blend(&self, chunk: ChunkId) -> Result<BlendMode> {
-        Ok(self.chunks.effects(chunk)?.0)
+        Ok(self.chunks.look(chunk)?.blend)
     }
 
     /// A chunk's filter.
     pub fn filter(&self, chunk: ChunkId) -> Result<Option<Filter>> {
-        Ok(self.chunks.effects(chunk)?.1)
+        Ok(self.chunks.look(chunk)?.filter)
     }
 
     /// Moves a chunk in front of the chunks of a group, or with `None` of the canvas. It keeps its transform.

@@ -3,6 +3,7 @@
 use ash::vk;
 
 use super::{Renderer, Target, TargetKind, TargetOptions};
+use crate::base::color_space::ColorSpace;
 use crate::base::error::Result;
 use crate::base::pixels::AlphaMode;
 use crate::damage::Region;
@@ -48,15 +49,34 @@ impl Renderer {
         format: vk::Format,
         alpha: AlphaMode,
     ) -> Result<Image> {
-        self.gpu_image(width, height, HostFormat::Vulkan(format), alpha)
+        self.vulkan_image_in(width, height, format, alpha, ColorSpace::default())
     }
 
-    fn gpu_image(&self, width: u32, height: u32, format: HostFormat, alpha: AlphaMode) -> Result<Image> {
+    /// Like [`Self::vulkan_image`], for pixels in a colour space.
+    pub fn vulkan_image_in(
+        &self,
+        width: u32,
+        height: u32,
+        format: vk::Format,
+        alpha: AlphaMode,
+        color_space: ColorSpace,
+    ) -> Result<Image> {
+        self.gpu_image(width, height, HostFormat::Vulkan(format), alpha, color_space)
+    }
+
+    fn gpu_image(
+        &self,
+        width: u32,
+        height: u32,
+        format: HostFormat,
+        alpha: AlphaMode,
+        color_space: ColorSpace,
+    ) -> Result<Image> {
         let image = Image::without_pixels(width, height, alpha)?;
         let backends = &mut self.0.engine.lock().backends;
         let _shield = self.shield_host();
         backends.sweep_gpu_images();
-        backends.gpu_images.add(backends.gpu.as_mut(), &image, format, alpha)?;
+        backends.gpu_images.add(backends.gpu.as_mut(), &image, format, alpha, color_space)?;
         Ok(image)
     }
 
@@ -80,8 +100,18 @@ impl Renderer {
     /// The texture must be on the [renderer's device](crate::RendererOptions::wgpu), with the usage `COPY_SRC` and one of
     /// the formats of [`TargetOptions::texture_format`]. Its first level and layer are read.
     pub fn texture_image(&self, texture: &wgpu::Texture, alpha: AlphaMode) -> Result<Image> {
-        let image =
-            self.gpu_image(texture.width(), texture.height(), HostFormat::Wgpu(texture.format()), alpha)?;
+        self.texture_image_in(texture, alpha, ColorSpace::default())
+    }
+
+    /// Like [`Self::texture_image`], for pixels in a colour space.
+    pub fn texture_image_in(
+        &self,
+        texture: &wgpu::Texture,
+        alpha: AlphaMode,
+        color_space: ColorSpace,
+    ) -> Result<Image> {
+        let format = HostFormat::Wgpu(texture.format());
+        let image = self.gpu_image(texture.width(), texture.height(), format, alpha, color_space)?;
         self.update_texture_image(&image, None, texture)?;
         Ok(image)
     }

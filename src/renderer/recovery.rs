@@ -6,7 +6,7 @@ use parking_lot::Mutex;
 
 use super::{Backend, Renderer, RendererOptions, TargetKind};
 use crate::base::error::{ErrorKind, Result, ensure, error, try_vec};
-use crate::base::pixels::Rows;
+use crate::base::pixels::{Rows, words_per_pixel};
 use crate::base::workers::Workers;
 use crate::frame::engine::Engine;
 use crate::frame::job::Surface;
@@ -118,9 +118,10 @@ impl Renderer {
         let mut carried = Vec::new();
         for (index, state) in states.iter().enumerate().filter(|_| keeps_pixels) {
             let Some(surface) = &state.storage.surface else { continue };
-            let size = state.size();
-            let mut pixels = try_vec(0, size.area() as usize, "a target's pixels")?;
-            engine.read(surface, size, &[size], &mut Rows::painted(&mut pixels, size.width()))?;
+            let (size, is_deep) = (state.size(), state.options.is_deep());
+            let mut pixels =
+                try_vec(0, size.area() as usize * words_per_pixel(is_deep), "a target's pixels")?;
+            engine.read(surface, size, &[size], &mut Rows::painted(&mut pixels, size.width(), is_deep))?;
             carried.push((index, pixels));
         }
         for state in &mut states {

@@ -11,6 +11,7 @@ use crate::base::cancellation::Cancellation;
 use crate::base::color::Color;
 use crate::base::error::{Result, ensure};
 use crate::base::pixels::{AlphaMode, Rows};
+use crate::base::space::Grain;
 use crate::base::wide::Wide;
 use crate::damage::Region;
 use crate::frame::job::{Destination, Job, Subject, Submitted};
@@ -82,7 +83,7 @@ impl Target {
         let _interrupts = options.interruptible.then(crate::interop::interrupt::Watch::start);
         let mut target = self.state_for(renderer)?;
         let _shield = renderer.shield_host();
-        let background = background.premultiplied();
+        let background = target.options.space().pixel(background);
         let mut render = Render {
             renderer,
             device: renderer.device(),
@@ -184,12 +185,15 @@ impl<'a> Render<'a> {
                 size,
                 background: self.background,
                 is_straight: target.options.alpha == AlphaMode::Straight,
+                is_deep: target.options.is_deep(),
                 damage: &damage,
                 was_split: false,
                 depth: 0,
             };
             let mut engine = interludes::lock(&self.renderer.0.engine);
             engine.backends.cancellation = self.cancellation.clone();
+            engine.backends.space = target.options.space();
+            engine.backends.grain = Grain::of(target.options.encoding());
             outcome = Some(if plan.scrolls {
                 engine.render_scrolled(job, destination, &mut target.scroll_plan, &mut self.report)
             } else {

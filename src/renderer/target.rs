@@ -5,10 +5,11 @@ use std::sync::Arc;
 use parking_lot::{Mutex, MutexGuard};
 
 use super::Renderer;
+use crate::base::encoding::Encoding;
 use crate::base::error::{Result, ensure, error, try_vec};
 use crate::base::file::write_file;
-use crate::base::pixels::{AlphaMode, BYTES_PER_PIXEL, PixelFormat, Pixels, make_straight};
-use crate::export::png::encode_png;
+use crate::base::pixels::{AlphaMode, Pixels, make_straight};
+use crate::export::png::{encode_png, png_encoding};
 use crate::frame::HAS_GPU;
 use crate::geometry::Rect;
 use crate::gpu::Device;
@@ -103,14 +104,16 @@ impl Target {
     pub fn read(&self, rects: Option<&[Rect]>, pixels: Pixels) -> Result<()> {
         let mut state = self.0.state.lock();
         state.select(rects);
-        let format = state.options.format;
-        self.read_selected(&mut state, pixels, format)
+        let encoding = state.options.read_encoding();
+        self.read_selected(&mut state, pixels, encoding)
     }
 
-    fn read_selected(&self, state: &mut TargetState, pixels: Pixels, format: PixelFormat) -> Result<()> {
+    fn read_selected(&self, state: &mut TargetState, pixels: Pixels, encoding: Encoding) -> Result<()> {
         let renderer = &self.0.renderer;
         let _shield = renderer.shield_host();
-        state.read(&renderer.0.engine, pixels, format).or_else(|cause| renderer.check_alive().and(Err(cause)))
+        state
+            .read(&renderer.0.engine, pixels, encoding)
+            .or_else(|cause| renderer.check_alive().and(Err(cause)))
     }
 
     /// The id of the newest frame that wrote to the target, or 0.
@@ -130,24 +133,26 @@ impl Target {
     pub fn read_changes(&self, since: u64, pixels: Pixels) -> Result<u64> {
         let mut state = self.0.state.lock();
         state.select_written_since(&self.0.renderer.0.timeline, since);
-        let format = state.options.format;
-        self.read_selected(&mut state, pixels, format)?;
+        let encoding = state.options.read_encoding();
+        self.read_selected(&mut state, pixels, encoding)?;
         Ok(state.written.newest())
     }
 
-    /// An offscreen target as a PNG file's bytes.
+    /// An offscreen target as a PNG file's bytes. A target with over 8 bits a channel gives 16.
     pub fn to_png(&self) -> Result<Vec<u8>> {
         let mut state = self.0.state.lock();
-        let TargetOptions { width, height, .. } = state.options;
-        let mut pixels = try_vec(0, state.options.size().area() as usize * BYTES_PER_PIXEL, "the picture")?;
+        let options @ TargetOptions { width, height, .. } = state.options;
+        let encoding = png_encoding(options.encoding());
+        let mut pixels =
+            try_vec(0, options.size().area() as usize * encoding.format.pixel_bytes(), "the picture")?;
         state.select(None);
-        let alpha = state.options.alpha;
-        self.read_selected(&mut state, Pixels::new(&mut pixels, 0), PixelFormat::Rgba8)?;
+        let read = if options.is_deep() { encoding } else { Encoding { alpha: options.alpha, ..encoding } };
+        self.read_selected(&mut state, Pixels::new(&mut pixels, 0), read)?;
         drop(state);
-        if alpha == AlphaMode::Premultiplied {
+        if read.alpha == AlphaMode::Premultiplied {
             make_straight(&mut pixels);
         }
-        encode_png(&pixels, width, height)
+        encode_png(pixels, width, height, encoding)
     }
 
     /// Writes an offscreen target to a PNG file. If that fails, a file that was there is left as it was.

@@ -9,7 +9,8 @@ use super::block::StoredShape;
 use super::{Backdrop, Block, Extent, Instance, LayerStyle, Mesh, Paint, PaintKind, Recording, Shared};
 use crate::base::error::{Result, ensure};
 use crate::base::limits::MAX_COMPOSED;
-use crate::geometry::{Bounds, OwnedShape, Shape, all_within, is_axis_aligned};
+use crate::filter::Filter;
+use crate::geometry::{Bounds, Lens, OwnedShape, Projection, Shape, all_within, is_axis_aligned};
 use crate::text::{Font, Glyph};
 
 #[derive(Clone, Debug)]
@@ -30,12 +31,26 @@ pub(crate) struct CommandRef<'a> {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Draw {
-    Shape { shape: StoredShape, paint: Paint },
+    Shape {
+        shape: StoredShape,
+        paint: Paint,
+    },
     Glyphs(GlyphRun),
-    Instances { content: Arc<Recording>, instances: Arc<Vec<Instance>> },
+    Instances {
+        content: Arc<Recording>,
+        instances: Arc<Vec<Instance>>,
+    },
     Mesh(Mesh, Affine),
-    Layer { content: Arc<Recording>, style: Box<LayerStyle> },
+    Layer {
+        content: Arc<Recording>,
+        style: Box<LayerStyle>,
+    },
     Backdrop(Box<Backdrop>),
+    /// Content in perspective.
+    Projected {
+        content: Arc<Recording>,
+        projection: Box<Projection>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -88,7 +103,7 @@ impl<'a> CommandRef<'a> {
             Draw::Shape { shape, paint } => (!paint.is_aliased).then(|| self.block.shape(shape, self.bounds)),
             Draw::Layer { style, .. } => style.clip.as_ref().map(OwnedShape::view),
             Draw::Backdrop(backdrop) => backdrop.clip.as_ref().map(OwnedShape::view),
-            Draw::Glyphs(_) | Draw::Instances { .. } | Draw::Mesh(..) => None,
+            Draw::Glyphs(_) | Draw::Instances { .. } | Draw::Mesh(..) | Draw::Projected { .. } => None,
         }
     }
 
@@ -129,6 +144,10 @@ impl<'a> CommandRef<'a> {
                 style == other_style && content.draws_the_same(other)
             }
             (Draw::Backdrop(own), Draw::Backdrop(other)) => own == other,
+            (
+                Draw::Projected { content, projection },
+                Draw::Projected { content: other, projection: others },
+            ) => projection == others && content.draws_the_same(other),
             _ => false,
         }
     }
@@ -150,22 +169,31 @@ impl Draw {
             Self::Instances { instances, .. } => instances.len(),
             Self::Glyphs(run) => run.glyphs.len(),
             Self::Mesh(mesh, _) => mesh.triangle_count(),
-            Self::Shape { .. } | Self::Layer { .. } | Self::Backdrop(_) => 0,
+            Self::Shape { .. } | Self::Layer { .. } | Self::Backdrop(_) | Self::Projected { .. } => 0,
         }
     }
 
-    /// The recordings directly inside the draw: a layer's content and mask, an instanced scene, or a pattern.
+    /// The recordings directly inside the draw: a layer's content, a placed scene or a pattern, and then any
+    /// mask and the pictures of a filter.
     pub fn recordings(&self) -> impl Iterator<Item = &Arc<Recording>> {
         let both = match (self, self.paint().and_then(|(paint, _)| paint.source())) {
             (Self::Layer { content, style }, _) => {
                 [Some(content), style.mask.as_ref().map(|mask| &mask.content)]
             }
-            (Self::Instances { content, .. }, _) | (_, Some(PaintKind::Pattern(Shared(content), ..))) => {
-                [Some(content), None]
-            }
+            (Self::Backdrop(backdrop), _) => [None, backdrop.mask.as_ref().map(|mask| &mask.content)],
+            (Self::Instances { content, .. } | Self::Projected { content, .. }, _)
+            | (_, Some(PaintKind::Pattern(Shared(content), ..))) => [Some(content), None],
             _ => [None, None],
         };
-        both.into_iter().flatten()
+        both.into_iter().flatten().chain(self.filter().into_iter().flat_map(Filter::pictures))
+    }
+
+    pub fn filter(&self) -> Option<&Filter> {
+        match self {
+            Self::Layer { style, .. } => style.filter.as_ref(),
+            Self::Backdrop(backdrop) => Some(&backdrop.filter),
+            _ => None,
+        }
     }
 
     /// How much the draw adds to a recording. Panics for a shape, which needs its block to be measured.
@@ -185,7 +213,8 @@ impl Draw {
                 ..flat(mesh.triangle_count(), mesh.indices().len())
             },
             Self::Layer { content, style } => content.extent.nested(1).and(style.extent()),
-            Self::Backdrop(_) => Extent { has_backdrops: true, ..flat(1, 4) },
+            Self::Backdrop(backdrop) => backdrop.extent(),
+            Self::Projected { content, .. } => content.extent.nested(1),
         }
     }
 
@@ -205,6 +234,11 @@ impl Draw {
             Self::Mesh(mesh, transform) => mesh.bounds_under(outer * *transform),
             Self::Layer { content, style } => style.bounds_under(content, outer),
             Self::Backdrop(backdrop) => backdrop.bounds_under(outer),
+            Self::Projected { content, projection } => {
+                let lens = Lens::new(None, outer, **projection);
+                let boxes = content.commands().map(|command| lens.bounds(command.tight_bounds()));
+                boxes.fold(Bounds::EMPTY, Bounds::hull)
+            }
         }
     }
 }

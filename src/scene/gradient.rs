@@ -54,12 +54,14 @@ pub struct Gradient {
     pub extend: Extend,
     /// Whether colours are mixed premultiplied, as in CSS, or straight, as in SVG. On by default.
     pub mixes_premultiplied: bool,
+    /// Whether a fine pattern is added, which hides the bands that rounding to the target's steps leaves.
+    pub is_dithered: bool,
 }
 
 impl Gradient {
     /// A gradient that is padded beyond its ends.
     pub fn new(shape: GradientShape, stops: Vec<Stop>) -> Self {
-        Self { shape, stops, extend: Extend::Pad, mixes_premultiplied: true }
+        Self { shape, stops, extend: Extend::Pad, mixes_premultiplied: true, is_dithered: false }
     }
 }
 
@@ -71,13 +73,14 @@ pub(crate) struct Ramp {
     pub stops: SmallVec<[Stop; 3]>,
     pub extend: Extend,
     pub mixes_premultiplied: bool,
+    pub is_dithered: bool,
     /// Set if a sweep's seam is on the x axis although its angles are not within a turn, as in vello and `COLR`.
     pub has_seam_on_axis: bool,
 }
 
 impl From<Gradient> for Ramp {
-    fn from(Gradient { shape, stops, extend, mixes_premultiplied }: Gradient) -> Self {
-        Self { shape, stops: stops.into(), extend, mixes_premultiplied, has_seam_on_axis: false }
+    fn from(Gradient { shape, stops, extend, mixes_premultiplied, is_dithered }: Gradient) -> Self {
+        Self { shape, stops: stops.into(), extend, mixes_premultiplied, is_dithered, has_seam_on_axis: false }
     }
 }
 

@@ -95,6 +95,11 @@ impl Search {
         match &command.draw {
             Draw::Instances { content, instances } => self.instances(content, instances),
             Draw::Layer { content, style } => self.layer(content, style),
+            Draw::Projected { content, projection } => match self.probe.through(self.transform, **projection)
+            {
+                Some(transform) => Self { transform, ..*self }.recording(content),
+                None => Ok(None),
+            },
             _ => Ok((!self.needs_tag && self.hits_ink(command)?).then(Found::default)),
         }
     }
@@ -130,10 +135,14 @@ impl Search {
                 Ok(mesh.triangles().any(|triangle| probe.hits_polygon(&triangle.corners(*inner), transform)))
             }
             Draw::Backdrop(backdrop) => match &backdrop.clip {
-                Some(clip) if backdrop.alpha > 0.0 => probe.hits(&clip.view(), transform, 1.0),
+                Some(clip) if backdrop.alpha > 0.0 => {
+                    let masked =
+                        backdrop.mask.as_ref().map(|mask| self.recording(&mask.content)).transpose()?;
+                    Ok(masked.is_none_or(|hit| hit.is_some()) && probe.hits(&clip.view(), transform, 1.0)?)
+                }
                 _ => Ok(false),
             },
-            Draw::Instances { .. } | Draw::Layer { .. } => Ok(false),
+            Draw::Instances { .. } | Draw::Layer { .. } | Draw::Projected { .. } => Ok(false),
         }
     }
 

@@ -80,7 +80,7 @@ pub struct Layer {
     pub mask: Option<Mask>,
     /// A filter for the group's pixels.
     pub filter: Option<Filter>,
-    /// A filter for the pixels under the layer, within its clip. It is applied before the group is drawn.
+    /// A filter for the pixels under the layer, within its clip and its mask. It is applied before the group is drawn.
     pub backdrop: Option<Filter>,
     /// Whether the group is drawn on a transparent background even if no other field requires that.
     pub is_isolated: bool,
@@ -126,8 +126,9 @@ impl Layer {
         let Self { clip, alpha, blend, mask, filter, backdrop, is_isolated } = self;
         check_opacity(alpha, "alpha")?;
         let clip = clip.map(Clip::into_shape).transpose()?;
-        let backdrop = backdrop.map(|filter| Backdrop { clip: clip.clone(), alpha, filter });
-        Ok((backdrop, LayerStyle { clip, alpha, blend, mix: BlendMode::Normal, mask, filter, is_isolated }))
+        let backdrop =
+            backdrop.map(|filter| Backdrop { clip: clip.clone(), alpha, mask: mask.clone(), filter });
+        Ok((backdrop, LayerStyle { clip, alpha, blend, mask, filter, is_isolated, ..LayerStyle::default() }))
     }
 }
 
@@ -142,6 +143,8 @@ pub(crate) struct LayerStyle {
     pub mask: Option<Mask>,
     pub filter: Option<Filter>,
     pub is_isolated: bool,
+    /// Set for a faded chunk with backdrops. Its layer starts as a copy of what lies under it, and fades towards that.
+    pub is_see_through: bool,
 }
 
 impl Default for LayerStyle {
@@ -155,6 +158,7 @@ impl Default for LayerStyle {
             mask: None,
             filter: None,
             is_isolated: false,
+            is_see_through: false,
         }
     }
 }
@@ -173,12 +177,13 @@ impl LayerStyle {
     /// Whether the layer starts transparent.
     pub fn isolates(&self) -> bool {
         let has_effect = self.blend != BlendMode::Normal || self.mask.is_some() || self.filter.is_some();
-        self.is_isolated || self.alpha < 1.0 || has_effect
+        self.is_isolated || (self.alpha < 1.0 && !self.is_see_through) || has_effect
     }
 
-    /// What the layer itself and its mask add to the extent of the content.
+    /// What the layer itself, its mask and its filter add to the extent of the content.
     pub fn extent(&self) -> Extent {
         let own = Extent { draws: 1, work: 4, nesting: 1, ..Extent::default() };
+        let own = self.filter.as_ref().map_or(own, |filter| own.and(filter.extent()));
         self.mask.as_ref().map_or(own, |mask| own.and(mask.content.extent.nested(1)))
     }
 
@@ -203,11 +208,24 @@ impl LayerStyle {
 pub(crate) struct Backdrop {
     pub clip: Option<OwnedShape>,
     pub alpha: f32,
+    pub mask: Option<Mask>,
     pub filter: Filter,
 }
 
 impl Backdrop {
     pub fn bounds_under(&self, outer: Affine) -> Bounds {
-        self.clip.as_ref().map_or(Bounds::EVERYWHERE, |clip| clip.bounds_under(outer))
+        let bounds = self.clip.as_ref().map_or(Bounds::EVERYWHERE, |clip| clip.bounds_under(outer));
+        self.mask.as_ref().map_or(bounds, |mask| bounds.intersect(mask.content.bounds_under(outer)))
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        self.bounds_under(Affine::IDENTITY)
+    }
+
+    /// Its mask is painted twice.
+    pub fn extent(&self) -> Extent {
+        let own =
+            Extent { draws: 1, work: 4, has_backdrops: true, ..Extent::default() }.and(self.filter.extent());
+        self.mask.as_ref().map_or(own, |mask| own.and(mask.content.extent.nested(2)))
     }
 }

@@ -5,8 +5,19 @@ use kurbo::Affine;
 
 use super::{Draw, Mesh, Paint, PaintKind, Recording, Shared};
 use crate::filter::Filter;
-use crate::geometry::{Bounds, Rect};
+use crate::geometry::{Bounds, Lens, Rect};
 use crate::image::{Image, Sampler};
+
+impl Draw {
+    /// The image that the draw itself shows.
+    fn image(&self) -> Option<&Image> {
+        match (self, self.paint().and_then(|(paint, _)| paint.source())) {
+            (_, Some(PaintKind::Image(image, _))) => Some(image),
+            (Self::Mesh(mesh, _), _) => mesh.image().map(|(image, _)| image),
+            _ => None,
+        }
+    }
+}
 
 impl Recording {
     /// Every image that the recording draws, without duplicates.
@@ -21,12 +32,7 @@ impl Recording {
             return;
         }
         for draw in self.commands().map(|it| &it.command.draw) {
-            let image = match (draw, draw.paint().and_then(|(paint, _)| paint.source())) {
-                (_, Some(PaintKind::Image(image, _))) => Some(image),
-                (Draw::Mesh(mesh, _), _) => mesh.image().map(|(image, _)| image),
-                _ => None,
-            };
-            found.extend(image.map(|image| (image.id(), image.clone())));
+            found.extend(draw.image().map(|image| (image.id(), image.clone())));
             for inner in draw.recordings() {
                 inner.find_images(found, seen);
             }
@@ -54,7 +60,27 @@ impl Recording {
                     report(inside);
                 }
             };
+            let is_updated =
+                |content: &Recording| content.images().iter().any(|image| !updated(image).is_empty());
             match &command.draw {
+                draw if draw.filter().is_some_and(|filter| filter.pictures().any(|it| is_updated(it))) => {
+                    report(limit)
+                }
+                Draw::Backdrop(backdrop) => {
+                    if let Some(mask) = &backdrop.mask {
+                        mask.content.for_each_update(updated, transform, report);
+                    }
+                }
+                // How far a texel reaches differs from place to place, so each draw that shows the image counts whole.
+                Draw::Projected { content, projection } => {
+                    let lens = Lens::new(None, transform, **projection);
+                    for inner in content.commands().filter(|inner| inner.extent().has_images) {
+                        let is_own = inner.draw.image().is_some_and(|image| !updated(image).is_empty());
+                        if is_own || inner.draw.recordings().any(|it| is_updated(it)) {
+                            report(lens.bounds(inner.tight_bounds()).inflated(0.5, 0.5));
+                        }
+                    }
+                }
                 Draw::Instances { content, instances } => {
                     for instance in instances.iter() {
                         content.for_each_update(updated, transform * instance.transform, report);
@@ -86,25 +112,56 @@ impl Recording {
     /// Visits each backdrop's box, filter and transform, from back to front. Backdrops inside a filtered layer are
     /// left out, because they read only that layer.
     pub fn for_each_backdrop(&self, transform: Affine, visit: &mut dyn FnMut(Bounds, &Filter, Affine)) {
+        self.find_backdrops(None, transform, visit);
+    }
+
+    /// With a lens, `transform` leads to its plane.
+    fn find_backdrops(
+        &self,
+        lens: Option<&Lens>,
+        transform: Affine,
+        visit: &mut dyn FnMut(Bounds, &Filter, Affine),
+    ) {
         if !self.extent.has_backdrops {
             return;
         }
         for command in self.commands() {
             match &command.draw {
                 Draw::Backdrop(backdrop) => {
-                    visit(command.bounds.transformed(transform), &backdrop.filter, transform);
+                    let masked = |visit: &mut dyn FnMut(Bounds, &Filter, Affine)| {
+                        backdrop
+                            .mask
+                            .iter()
+                            .for_each(|mask| mask.content.find_backdrops(lens, transform, visit));
+                    };
+                    masked(visit);
+                    match lens.map(|lens| lens.under(transform)) {
+                        Some(lens) => {
+                            let bounds = lens.bounds(command.bounds).inflated(0.5, 0.5);
+                            visit(bounds, &backdrop.filter, lens.typical(command.bounds));
+                        }
+                        None => visit(command.bounds.transformed(transform), &backdrop.filter, transform),
+                    }
+                    masked(visit);
                 }
                 Draw::Instances { content, instances } => {
                     for instance in instances.iter() {
-                        content.for_each_backdrop(transform * instance.transform, visit);
+                        content.find_backdrops(lens, transform * instance.transform, visit);
                     }
+                }
+                Draw::Projected { content, projection } => {
+                    content.find_backdrops(
+                        Some(&Lens::new(lens, transform, **projection)),
+                        Affine::IDENTITY,
+                        visit,
+                    );
                 }
                 Draw::Layer { content, style } => {
                     if style.filter.is_none() {
-                        content.for_each_backdrop(transform, visit);
+                        content.find_backdrops(lens, transform, visit);
                     }
                     if let Some(mask) = &style.mask {
-                        mask.content.for_each_backdrop(transform, visit);
+                        mask.content.find_backdrops(lens, transform, visit);
                     }
                 }
                 _ => {}

@@ -108,6 +108,11 @@ impl Triangle {
         Some(spanning(self.corners(transform)).inverse()).filter(Affine::is_finite)
     }
 
+    /// Maps the weights of [`Self::to_weights`] to the mesh's own space.
+    pub fn of_weights(&self) -> Affine {
+        spanning(self.corners(Affine::IDENTITY))
+    }
+
     /// Maps the weights of [`Self::to_weights`] to an image's pixels.
     pub fn weights_to(&self, image: &Image) -> Affine {
         spanning(self.0.map(|vertex| vertex.uv))

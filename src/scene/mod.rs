@@ -48,7 +48,8 @@ use self::spares::Spares;
 use crate::base::color::Color;
 use crate::base::error::{Result, error};
 use crate::geometry::{
-    Bounds, Figure, FillRule, Path, Primitive, Shape, Stroke, Style, check_length, check_transform,
+    Bounds, Figure, FillRule, Path, Primitive, Projection, Shape, Stroke, Style, check_length,
+    check_transform,
 };
 use crate::image::{Image, Sampling};
 
@@ -151,6 +152,15 @@ impl Scene {
         self.instances(scene.snapshot(), vec![Instance { transform, color: Color::WHITE }])
     }
 
+    /// Draws another scene as it is now, in perspective.
+    pub fn draw_scene_projected(&mut self, scene: &Scene, projection: Projection) -> Result<()> {
+        projection.check("projection")?;
+        match projection.to_affine() {
+            Some(transform) => self.draw_scene(scene, transform),
+            None => self.add(Draw::Projected { content: scene.snapshot(), projection: Box::new(projection) }),
+        }
+    }
+
     /// Draws another scene once for each instance.
     pub fn draw_scene_instances(&mut self, scene: &Scene, instances: Vec<Instance>) -> Result<()> {
         self.instances(scene.snapshot(), instances)
@@ -171,6 +181,13 @@ impl Scene {
     pub fn draw_mesh(&mut self, mesh: &Mesh, transform: Affine) -> Result<()> {
         check_transform(transform, "transform")?;
         self.add(Draw::Mesh(mesh.clone(), transform))
+    }
+
+    /// Draws triangles in perspective, which their colours and their image follow.
+    pub fn draw_mesh_projected(&mut self, mesh: &Mesh, projection: Projection) -> Result<()> {
+        let mut flat = Self::new();
+        flat.draw_mesh(mesh, Affine::IDENTITY)?;
+        self.draw_scene_projected(&flat, projection)
     }
 
     /// Draws a rounded rectangle under a Gaussian blur. It is computed for each pixel, and needs no filter.
@@ -207,9 +224,7 @@ impl Scene {
     /// Starts a layer, which holds the draws up to the matching [`Self::pop_layer`] or the scene's end.
     pub fn push_layer(&mut self, layer: Layer) -> Result<()> {
         let (backdrop, style) = layer.into_parts()?;
-        self.check_room(
-            style.extent().and(Extent { draws: backdrop.is_some().into(), ..Extent::default() }),
-        )?;
+        self.check_room(style.extent().and(backdrop.as_ref().map(Backdrop::extent).unwrap_or_default()))?;
         backdrop.map_or(Ok(()), |backdrop| self.add(Draw::Backdrop(Box::new(backdrop))))?;
         self.push_style(style)
     }

@@ -11,12 +11,14 @@ pub(crate) mod storage;
 
 use parking_lot::Mutex;
 
-use self::options::{TargetKind, TargetOptions, check_size};
+use self::options::{TargetKind, TargetOptions};
 use self::outlet::Lent;
 use self::repaint::Repaint;
 use self::storage::Storage;
+use crate::base::conversion::Converter;
+use crate::base::encoding::Encoding;
 use crate::base::error::{Result, ensure, error};
-use crate::base::pixels::{PixelFormat, Pixels, Rows};
+use crate::base::pixels::{Pixels, Rows};
 use crate::base::wide::Wide;
 use crate::damage::{History, Region};
 use crate::frame::engine::Engine;
@@ -54,7 +56,7 @@ impl TargetState {
         options: TargetOptions,
         swapchain: &mut Option<Swapchain>,
     ) -> Result<Self> {
-        check_size(options.width, options.height)?;
+        options.check()?;
         let mut state = Self {
             options,
             storage: Storage { idle_swapchain: swapchain.take(), ..Storage::default() },
@@ -103,7 +105,7 @@ impl TargetState {
         ensure!(is_host || pixels.is_none(), InvalidArgument, "pixels is only for host-memory targets");
         ensure!(!is_host || pixels.is_some(), InvalidArgument, "pixels is needed for a host-memory target");
         ensure!(is_host || age.is_none(), InvalidArgument, "age is only for host-memory targets");
-        pixels.map(|pixels| self.rows(pixels, self.options.format)).transpose()
+        pixels.map(|pixels| self.rows(pixels, self.options.encoding())).transpose()
     }
 
     pub fn check_access(&self, access: Option<&VulkanAccess>) -> Result<()> {
@@ -140,9 +142,12 @@ impl TargetState {
         region.rects().iter().map(move |&rect| transform.rect(rect, (size.width(), size.height())))
     }
 
-    pub fn rows<'a>(&self, pixels: Pixels<'a>, format: PixelFormat) -> Result<Rows<'a>> {
-        let TargetOptions { width, height, alpha, transform, .. } = self.options;
-        pixels.rows((width, height), format, alpha, transform)
+    /// A target that is not deep can change only the order of its bytes.
+    fn rows<'a>(&self, pixels: Pixels<'a>, encoding: Encoding) -> Result<Rows<'a>> {
+        let options @ TargetOptions { width, height, transform, .. } = self.options;
+        let converter =
+            options.is_deep().then(|| Converter::new(options.space().coding(), encoding.coding()));
+        pixels.rows((width, height), encoding, transform, converter)
     }
 
     pub fn invalidate(&mut self, rects: impl IntoIterator<Item = Rect>) {
@@ -161,12 +166,12 @@ impl TargetState {
     }
 
     /// Reads the rectangles of `region`.
-    pub fn read(&mut self, engine: &Mutex<Engine>, pixels: Pixels, format: PixelFormat) -> Result<()> {
+    pub fn read(&mut self, engine: &Mutex<Engine>, pixels: Pixels, encoding: Encoding) -> Result<()> {
         self.attach(engine)?;
         let surface = self.storage.surface.as_ref();
         let surface = surface
             .ok_or_else(|| error!(InvalidArgument, "target is host memory, which only its host holds"))?;
-        let mut rows = self.rows(pixels, format)?;
+        let mut rows = self.rows(pixels, encoding)?;
         engine.lock().read(surface, self.options.size(), self.region.rects(), &mut rows)
     }
 

@@ -2,10 +2,14 @@
 
 use ash::vk;
 
+use crate::base::color_space::{BlendSpace, ColorSpace};
+use crate::base::encoding::Encoding;
 use crate::base::error::{Result, ensure};
 use crate::base::limits::MAX_TARGET_SIZE;
 use crate::base::pixels::{AlphaMode, PixelFormat};
+use crate::base::space::Space;
 use crate::geometry::{OutputTransform, Rect};
+use crate::interop;
 
 /// Where a target's pixels are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -39,18 +43,22 @@ pub struct TargetOptions {
     pub height: u32,
     /// Where its pixels are.
     pub kind: TargetKind,
-    /// The order of the bytes that the host gets.
+    /// The format of the pixels that the host gets.
     pub format: PixelFormat,
     /// The alpha mode of the bytes that the host gets.
     pub alpha: AlphaMode,
+    /// What the values that the host gets mean. A window is always sRGB.
+    pub color_space: ColorSpace,
+    /// The values that are mixed while painting.
+    pub blend_space: BlendSpace,
     /// How the picture lies in the pixels that the host gets. Every rectangle that goes with the target is in
     /// the buffer's coordinates; scenes and views are upright.
     pub transform: OutputTransform,
     /// For the Vulkan kinds, in place of `format`: `R8G8B8A8` or `B8G8R8A8`, whose `UNORM` and `SRGB` forms get the
-    /// same sRGB bytes, or `R16G16B16A16_SFLOAT`, which gets linear light.
+    /// same bytes, `A2B10G10R10` or `A2R10G10B10` `UNORM`, or `R16G16B16A16` `UNORM` or `SFLOAT`.
     pub vulkan_format: vk::Format,
-    /// For the wgpu kind, in place of `format`: `Rgba8Unorm` or `Bgra8Unorm`, whose `Srgb` forms get the same bytes, or
-    /// `Rgba16Float`, which gets linear light.
+    /// For the wgpu kind, in place of `format`: `Rgba8Unorm` or `Bgra8Unorm`, whose `Srgb` forms get the same bytes,
+    /// `Rgb10a2Unorm`, `Rgba16Unorm` or `Rgba16Float`.
     pub texture_format: wgpu::TextureFormat,
 }
 
@@ -63,6 +71,8 @@ impl TargetOptions {
             kind: Default::default(),
             format: Default::default(),
             alpha: Default::default(),
+            color_space: Default::default(),
+            blend_space: Default::default(),
             transform: Default::default(),
             vulkan_format: vk::Format::R8G8B8A8_UNORM,
             texture_format: wgpu::TextureFormat::Rgba8Unorm,
@@ -76,6 +86,46 @@ impl TargetOptions {
             texture_format: texture.format(),
             ..Self::new(texture.width(), texture.height())
         }
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        check_size(self.width, self.height)?;
+        ensure!(
+            self.kind != TargetKind::Window || self.color_space.is_srgb(),
+            InvalidArgument,
+            "color_space must be sRGB for a window; for others, lend the images of your own swapchain"
+        );
+        ensure!(
+            self.kind != TargetKind::Exported || self.format.has_bytes(),
+            InvalidArgument,
+            "format must have 8 bits a channel for an exported target"
+        );
+        self.color_space.check()
+    }
+
+    /// How the frames that the host gets are encoded.
+    pub(crate) fn encoding(&self) -> Encoding {
+        let format = match self.kind {
+            TargetKind::Vulkan | TargetKind::VulkanOverlay => interop::pixel_format(self.vulkan_format),
+            TargetKind::Wgpu => interop::texture_pixel_format(self.texture_format),
+            TargetKind::Window => None,
+            _ => Some(self.format),
+        };
+        Encoding::new(format.unwrap_or_default(), self.alpha, self.color_space)
+    }
+
+    /// How the pixels that the host reads back are encoded.
+    pub(crate) fn read_encoding(&self) -> Encoding {
+        Encoding::new(self.format, self.alpha, self.color_space)
+    }
+
+    pub(crate) fn space(&self) -> Space {
+        Space::for_target(self.encoding(), self.blend_space)
+    }
+
+    /// Whether the target keeps its pixels wide, and converts them when they are delivered.
+    pub(crate) fn is_deep(&self) -> bool {
+        !self.encoding().is_plain() || self.blend_space != BlendSpace::Srgb || !self.format.has_bytes()
     }
 
     /// The size of the upright picture, which is what is painted.

@@ -7,14 +7,15 @@ use parking_lot::Mutex;
 
 use super::options::{TargetKind, TargetOptions};
 use crate::base::error::{Result, error};
-use crate::base::pixels::{AlphaMode, PixelFormat};
+use crate::base::pixels::AlphaMode;
+use crate::base::space::Space;
 use crate::damage::{Cap, History, Region};
 use crate::frame::engine::Engine;
 use crate::frame::job::Submitted;
 use crate::frame::overlay::{Overlay, Underlay};
 use crate::frame::{HAS_GPU, needs_gpu};
 use crate::geometry::{OutputTransform, Rect};
-use crate::gpu::{self, Channels, Encoding, Mirror};
+use crate::gpu::{self, Mirror};
 use crate::interop::{self, Copy, ExportedImage, Handover, Refusal, Swapchain};
 use crate::profile::interludes;
 
@@ -41,6 +42,7 @@ pub(crate) struct Outlet {
     pub(super) transform: OutputTransform,
     /// Whether the retained picture has straight alpha.
     is_straight: bool,
+    space: Space,
     /// What was painted, upright.
     painted: History,
     /// What the last frame delivered.
@@ -68,17 +70,15 @@ impl Outlet {
             (TargetKind::Window, None) => {
                 return Err(error!(InvalidArgument, "kind is a window; create that target from the window"));
             }
-            (TargetKind::Exported, _) => {
-                let channels = match options.format {
-                    PixelFormat::Bgra8 => Channels::Bgra8,
-                    PixelFormat::Rgba8 => Channels::Rgba8,
-                };
-                Encoding::new(channels, options.alpha)
-            }
+            (TargetKind::Exported, _) => options.encoding(),
             (TargetKind::Wgpu, _) => {
-                interop::texture_encoding(painter.device(), options.texture_format, options.alpha)?
+                interop::check_texture_format(painter.device(), options.texture_format)?;
+                options.encoding()
             }
-            _ => interop::encoding(painter.device(), options.vulkan_format, options.alpha)?,
+            _ => {
+                interop::check_format(painter.device(), options.vulkan_format)?;
+                options.encoding()
+            }
         };
         let mirror = Arc::new(painter.create_mirror(Rect::of_size(options.width, options.height), encoding)?);
         let kind = match (options.kind, swapchain.take()) {
@@ -92,7 +92,16 @@ impl Outlet {
         let cap = Cap::default();
         painted.record_everything(1);
         let is_straight = options.alpha == AlphaMode::Straight;
-        Ok(Self { kind, mirror, transform: options.transform, is_straight, painted, region, cap })
+        Ok(Self {
+            kind,
+            mirror,
+            transform: options.transform,
+            is_straight,
+            space: options.space(),
+            painted,
+            region,
+            cap,
+        })
     }
 
     pub fn destroy(self, engine: &mut Engine) {
@@ -113,7 +122,12 @@ impl Outlet {
 
     fn delivery(&self) -> gpu::Conversion {
         let blends = matches!(self.kind, Kind::Overlay(_));
-        gpu::Conversion { transform: self.transform, is_from_straight: self.is_straight, blends }
+        gpu::Conversion {
+            transform: self.transform,
+            is_from_straight: self.is_straight,
+            space: self.space,
+            blends,
+        }
     }
 
     /// Writes `region` into a lent image, and gives the image back to the host.

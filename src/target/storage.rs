@@ -43,7 +43,7 @@ impl Storage {
             swapchain.move_to(engine.backends.gpu.as_ref().ok_or_else(needs_gpu)?.device(), options.alpha)?;
         }
         let is_offscreen = options.kind != TargetKind::HostMemory;
-        self.surface = engine.add_target(options.size(), is_offscreen)?;
+        self.surface = engine.add_target(options.size(), options.is_deep(), is_offscreen)?;
         self.is_attached = true;
         if is_offscreen && options.kind != TargetKind::Offscreen {
             let outlet = Outlet::new(&mut engine, &options, &mut self.idle_swapchain);

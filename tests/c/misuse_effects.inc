@@ -22,7 +22,8 @@ static TouchupImageData two_by_two(void) {
         WITH(TouchupImageData, two_by_two(), with.length = SIZE_MAX, TOO_MANY("data.pixels", call));             \
         WITH(TouchupImageData, two_by_two(), with.stride = 7, INVALID("stride", call));                          \
         WITH(TouchupImageData, two_by_two(), with.stride = SIZE_MAX, REFUSED(BUFFER_TOO_SMALL, "pixels", call)); \
-        WITH(TouchupImageData, two_by_two(), with.format = 2, INVALID("data.format", call));                     \
+        WITH(TouchupImageData, two_by_two(), with.format = 6, INVALID("data.format", call));                     \
+        WITH(TouchupImageData, two_by_two(), with.color_space.transfer = 4, INVALID("transfer", call));          \
         WITH(TouchupImageData, two_by_two(), with.alpha = 3, INVALID("data.alpha", call));                       \
     } while (0)
 
@@ -126,6 +127,11 @@ static void lent_images(void) {
     } while (0)
 
 static void paints(void) {
+    const TouchupColorSpace usual = {0, 0, 0}, unknown = {0, 3, 0}, glaring = {0, 0, 10001};
+    INVALID("components", touchup_color_convert(nan_color, usual, OUT));
+    INVALID("space.primaries", touchup_color_convert(red, unknown, OUT));
+    INVALID("white_nits", touchup_color_convert(red, glaring, OUT));
+    NULL_POINTER("out_color", touchup_color_convert(red, usual, NULL));
     NULL_POINTER("css", touchup_color_parse(NULL, 3, OUT));
     NULL_POINTER("out_color", touchup_color_parse("red", 3, NULL));
     INVALID("css", touchup_color_parse("redd", TOUCHUP_NUL_TERMINATED, OUT));
@@ -229,6 +235,18 @@ static void filters(void) {
     BAD_NODE(MERGE(NULL, 1), NULL_POINTER, "nodes[0].inputs");
     BAD_NODE(MERGE(inputs, 2), INVALID_ARGUMENT, "nodes[0].inputs[1]");
     BAD_NODE(MERGE(inputs, SIZE_MAX), LIMIT_EXCEEDED, "nodes[0].inputs");
+    BAD_NODE((with.primitive = TOUCHUP_PRIMITIVE_DILATE, with.radius.x = -1), INVALID_ARGUMENT, "radius");
+    BAD_NODE((with.primitive = TOUCHUP_PRIMITIVE_DISPLACE, with.channel_x = 4), INVALID_ARGUMENT, "channel_x");
+    BAD_NODE(with.primitive = TOUCHUP_PRIMITIVE_CONVOLVE, NULL_POINTER, "nodes[0].convolution");
+    BAD_NODE(with.primitive = TOUCHUP_PRIMITIVE_TRANSFER, NULL_POINTER, "nodes[0].functions");
+    BAD_NODE(with.primitive = TOUCHUP_PRIMITIVE_TURBULENCE, NULL_POINTER, "nodes[0].turbulence");
+    BAD_NODE(with.primitive = TOUCHUP_PRIMITIVE_LIGHTING, NULL_POINTER, "nodes[0].lighting");
+    TouchupConvolution convolution = TOUCHUP_CONVOLUTION_INIT;
+#define CONVOLVE(change) (with.primitive = TOUCHUP_PRIMITIVE_CONVOLVE, with.convolution = &convolution, change)
+    BAD_NODE(CONVOLVE(convolution.kernel = NULL), NULL_POINTER, "kernel");
+    BAD_NODE(CONVOLVE(convolution.kernel = nan_matrix), INVALID_ARGUMENT, "kernel");
+    BAD_NODE(CONVOLVE(convolution.rows = UINT32_MAX), LIMIT_EXCEEDED, "kernel");
+#undef CONVOLVE
 #undef MERGE
 #undef BAD_NODE
 
@@ -250,6 +268,13 @@ static void layers_and_chunks(void) {
     with.blend = 28, INVALID("options.blend", touchup_scene_push_layer(scene, &with));
     with.mask_mode = 2, INVALID("options.mask_mode", touchup_scene_push_layer(scene, &with));
     with.reserved = 1, INVALID("options.reserved", touchup_scene_push_layer(scene, &with));
+
+    const TouchupProjection flat = {{1, 0, 0, 0, 1, 0, 0, 0, 1}}, nan_projection = {{NAN}};
+    BAD(TouchupScene, "scene", touchup_scene_draw_scene_projected(bad, scene, flat));
+    BAD(TouchupScene, "source", touchup_scene_draw_scene_projected(scene, bad, flat));
+    INVALID("projection", touchup_scene_draw_scene_projected(scene, scene, nan_projection));
+    BAD(TouchupChunk, "chunk", touchup_chunk_set_projection(bad, flat));
+    INVALID("projection", touchup_chunk_set_projection(chunk, nan_projection));
 
     BAD(TouchupChunk, "chunk", touchup_chunk_set_blend(bad, TOUCHUP_BLEND_MODE_MULTIPLY));
     INVALID("blend", touchup_chunk_set_blend(chunk, 28));

@@ -28,6 +28,8 @@ static void misuse_vulkan_images(void) {
     INVALID("width", touchup_image_create_vulkan(renderer, 0, 8, 37, 0, OUT));
     INVALID("alpha", touchup_image_create_vulkan(renderer, 8, 8, 37, 99, OUT));
     NULL_POINTER("out_image", touchup_image_create_vulkan(renderer, 8, 8, 37, 0, NULL));
+    const TouchupColorSpace unknown = {4, 0, 0};
+    INVALID("color_space.transfer", touchup_image_create_vulkan_in(renderer, 8, 8, 37, 0, unknown, OUT));
 
     TouchupImage plain;
     TouchupImageData data = TOUCHUP_IMAGE_DATA_INIT;

@@ -5,6 +5,7 @@ use touchup::*;
 use crate::support::model::Model;
 use crate::support::random::Random;
 use crate::support::rich::Bitmap;
+use crate::support::spaces::FORMATS;
 use crate::support::*;
 
 /// Sizes that are no multiple of a tile. The second spans two bins each way.
@@ -40,41 +41,65 @@ pub fn check_rich_edits(renderer: &Renderer, seed: u64, frames: u64) {
 fn check(renderer: &Renderer, seed: u64, frames: u64, is_rich: bool) {
     let mut painted_partly = 0;
     for (round, (width, height)) in (0..).zip(SIZES) {
-        let span = f64::from(height);
-        let mut random = Random::new(2 * seed + round, span);
-        let mut model = Model::new(renderer, width, height, span);
-        if is_rich {
-            model.enrich(&mut random);
-        }
-        (0..6).for_each(|_| model.add(&mut random));
-        let mut before = None::<Picture>;
-        for index in 0..frames / 2 {
-            (0..random.pick(&[1, 1, 2, 5])).for_each(|_| model.edit(&mut random));
-            let what = format!("{:?} seed {seed} round {round} frame {index}", renderer.backend());
-            let frame = render(&mut model.canvas);
-            let after = Picture::of(model.canvas.target());
-            after.assert_is(&fresh_picture(&model, renderer), &format!("{what} against a fresh render"));
-            if renderer.backend() == Backend::Gpu {
-                after.assert_is(
-                    &fresh_picture(&model, self::renderer(Backend::Cpu)),
-                    &format!("{what} against the CPU"),
-                );
-            }
-            assert_apart(frame.damage());
-            if let Some(before) = before.filter(|_| !frame.is_full()) {
-                after.assert_is(
-                    &before.patched(&after, frame.damage()),
-                    &format!("{what} outside the damage"),
-                );
-                painted_partly += u64::from(after != before);
-            }
-            before = Some(after);
-        }
+        painted_partly +=
+            check_round(renderer, CanvasOptions::new(width, height), 2 * seed + round, frames / 2, is_rich);
     }
     assert!(
         painted_partly > frames / if is_rich { 10 } else { 5 },
         "only {painted_partly} of {frames} frames tested a partial repaint"
     );
+}
+
+/// Returns how many frames tested a partial repaint.
+fn check_round(renderer: &Renderer, options: CanvasOptions, seed: u64, frames: u64, is_rich: bool) -> u64 {
+    let span = f64::from(options.height);
+    let (mut random, mut model) = (Random::new(seed, span), Model::with_options(renderer, options, span));
+    if is_rich {
+        model.enrich(&mut random);
+    }
+    (0..6).for_each(|_| model.add(&mut random));
+    let (mut before, mut painted_partly) = (None::<Picture>, 0);
+    for index in 0..frames {
+        (0..random.pick(&[1, 1, 2, 5])).for_each(|_| model.edit(&mut random));
+        let what = format!("{:?} seed {seed} frame {index}", renderer.backend());
+        let frame = render(&mut model.canvas);
+        let after = Picture::of(model.canvas.target());
+        after.assert_is(&fresh_picture(&model, renderer), &format!("{what} against a fresh render"));
+        if renderer.backend() == Backend::Gpu {
+            after.assert_is(
+                &fresh_picture(&model, self::renderer(Backend::Cpu)),
+                &format!("{what} against the CPU"),
+            );
+        }
+        assert_apart(frame.damage());
+        if let Some(before) = before.filter(|_| !frame.is_full()) {
+            let words = options.format.pixel_bytes() as i32 / 4;
+            let in_words = |rect: &Rect| Rect::new(words * rect.x0, rect.y0, words * rect.x1, rect.y1);
+            let damage: Vec<_> = frame.damage().iter().map(in_words).collect();
+            after.assert_is(&before.patched(&after, &damage), &format!("{what} outside the damage"));
+            painted_partly += u64::from(after != before);
+        }
+        before = Some(after);
+    }
+    painted_partly
+}
+
+#[test]
+fn with_every_feature_in_every_format_and_colour_space() {
+    for (backend, frames) in BACKENDS.into_iter().zip([480, 120]) {
+        let (mut random, frames) = (Random::new(9, 0.0), setting("FRAMES", frames));
+        let mut painted_partly = 0;
+        for round in 0..frames.div_ceil(10) {
+            let mut options = CanvasOptions::new(SIZES[0].0, SIZES[0].1);
+            (options.format, options.color_space) =
+                (FORMATS[round as usize % FORMATS.len()], random.color_space());
+            options.blend_space = random.pick(&[BlendSpace::Srgb, BlendSpace::Linear]);
+            options.alpha = random.pick(&[AlphaMode::Premultiplied, AlphaMode::Straight, AlphaMode::Opaque]);
+            let seed = 100_000 * (round + 1) + frames;
+            painted_partly += check_round(renderer(backend), options, seed, 10, true);
+        }
+        assert!(painted_partly > frames / 10, "only {painted_partly} frames tested a partial repaint");
+    }
 }
 
 #[test]

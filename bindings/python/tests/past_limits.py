@@ -152,6 +152,7 @@ CASES = {
     "opaque_rects": lambda most: touchup.Image([[0]]).set_opaque_region([(0, 0, 1, 1)] * (most + 1)),
     "stops": lambda most: square(touchup.LinearGradient((0, 0), (8, 0), [(0, (0, 0, 0, 255))] * (most + 1))),
     "filter_nodes": lambda most: touchup.Filter([FilterNode.offset((1, 0)) for _ in range(most + 1)]),
+    "filter_numbers": lambda most: touchup.Filter([FilterNode.convolve([[1] * (most + 1)])]),
     "blur": lambda most: drawn(layered(blur=most + 1)),
     "filter_offset": lambda most: drawn(
         layered(backdrop=touchup.Filter([FilterNode.offset((most + 1, 0)), FilterNode.offset((-most - 1, 0))]))

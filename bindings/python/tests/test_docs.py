@@ -17,6 +17,11 @@ def test_the_drawing_page_is_one_program(tmp_path):
     assert (tmp_path / "drawing.png").exists()
 
 
+def test_the_colour_page_is_one_program(tmp_path):
+    run_python("\n".join(python_blocks("docs/color.md")), cwd=tmp_path)
+    assert (tmp_path / "hdr.png").exists()
+
+
 def test_the_gallery_draws_one_picture_on_both_back_ends_with_no_glyph_missing(tmp_path):
     run_python(
         f"""

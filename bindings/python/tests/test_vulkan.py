@@ -110,6 +110,13 @@ def test_an_image_comes_from_the_hosts(host, borrowing, scene):
     assert (target.to_numpy()[:, :8] == (30, 20, 10, 255)).all()
     assert (target.to_numpy()[:, 8:] == (0, 0, 0, 255)).all()
 
+    linear = borrowing.vulkan_image(SIDE, SIDE, BGRA_SRGB, alpha="opaque", color_space="srgb-linear")
+    borrowing.wait(borrowing.update_vulkan_image(linear, touchup.VulkanAccess(source)))
+    scene.draw_image(linear)
+    borrowing.submit(scene, target)
+    # Those levels of light on sRGB's curve.
+    assert (target.to_numpy() == (96, 79, 56, 255)).all()
+
 
 def test_an_exported_targets_memory_holds_its_frames(borrowing, scene):
     target = borrowing.exported_target(SIDE, SIDE)

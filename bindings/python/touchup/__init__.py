@@ -9,6 +9,7 @@ from ._abi import (
     AlphaMode,
     Backend,
     BlendMode,
+    BlendSpace,
     Cap,
     CaretMove,
     Extend,
@@ -29,6 +30,7 @@ from ._abi import (
 from ._canvas import Canvas
 from ._chunk import Chunk
 from ._color import Color, ColorLike, Colors, unit_colors
+from ._color_space import ColorSpace, ColorSpaceLike
 from ._errors import (
     ArgumentError,
     ArgumentTypeError,
@@ -56,7 +58,9 @@ from ._errors import (
     WaitTimeoutError,
     WindowLostError,
 )
-from ._filters import Filter, FilterNode
+from ._filter_nodes import FilterNode
+from ._filter_parts import Discrete, DistantLight, Gamma, PointLight, SpotLight
+from ._filters import Filter
 from ._font import Font, FontAxis, FontMetrics, ShapedLine
 from ._font_collection import FontCollection
 from ._frame import Frame
@@ -92,6 +96,7 @@ __all__ = [
     "AssignmentError",
     "Backend",
     "BlendMode",
+    "BlendSpace",
     "Bounds",
     "CancelledError",
     "Canvas",
@@ -103,10 +108,14 @@ __all__ = [
     "ClosedError",
     "Color",
     "ColorLike",
+    "ColorSpace",
+    "ColorSpaceLike",
     "Colors",
     "DataError",
     "DependencyError",
     "DeviceLostError",
+    "Discrete",
+    "DistantLight",
     "Error",
     "Export",
     "ExportedSemaphores",
@@ -124,6 +133,7 @@ __all__ = [
     "ForkError",
     "Frame",
     "FrameMetrics",
+    "Gamma",
     "Hit",
     "Image",
     "ImagePaint",
@@ -150,6 +160,7 @@ __all__ = [
     "PipelineBuild",
     "PipelineInfo",
     "PixelFormat",
+    "PointLight",
     "PresentMode",
     "RadialGradient",
     "Rect",
@@ -160,6 +171,7 @@ __all__ = [
     "ShapeError",
     "ShapedLine",
     "Span",
+    "SpotLight",
     "SvgWarning",
     "SweepGradient",
     "Target",

@@ -60,6 +60,11 @@ BLEND_MODE_PLUS = 27
 BlendMode = Literal['normal', 'multiply', 'screen', 'overlay', 'darken', 'lighten', 'color-dodge', 'color-burn', 'hard-light', 'soft-light', 'difference', 'exclusion', 'hue', 'saturation', 'color', 'luminosity', 'clear', 'copy', 'destination', 'destination-over', 'source-in', 'destination-in', 'source-out', 'destination-out', 'source-atop', 'destination-atop', 'xor', 'plus']
 BLEND_MODE_NAMES: dict[BlendMode, int] = {'normal': BLEND_MODE_NORMAL, 'multiply': BLEND_MODE_MULTIPLY, 'screen': BLEND_MODE_SCREEN, 'overlay': BLEND_MODE_OVERLAY, 'darken': BLEND_MODE_DARKEN, 'lighten': BLEND_MODE_LIGHTEN, 'color-dodge': BLEND_MODE_COLOR_DODGE, 'color-burn': BLEND_MODE_COLOR_BURN, 'hard-light': BLEND_MODE_HARD_LIGHT, 'soft-light': BLEND_MODE_SOFT_LIGHT, 'difference': BLEND_MODE_DIFFERENCE, 'exclusion': BLEND_MODE_EXCLUSION, 'hue': BLEND_MODE_HUE, 'saturation': BLEND_MODE_SATURATION, 'color': BLEND_MODE_COLOR, 'luminosity': BLEND_MODE_LUMINOSITY, 'clear': BLEND_MODE_CLEAR, 'copy': BLEND_MODE_COPY, 'destination': BLEND_MODE_DESTINATION, 'destination-over': BLEND_MODE_DESTINATION_OVER, 'source-in': BLEND_MODE_SOURCE_IN, 'destination-in': BLEND_MODE_DESTINATION_IN, 'source-out': BLEND_MODE_SOURCE_OUT, 'destination-out': BLEND_MODE_DESTINATION_OUT, 'source-atop': BLEND_MODE_SOURCE_ATOP, 'destination-atop': BLEND_MODE_DESTINATION_ATOP, 'xor': BLEND_MODE_XOR, 'plus': BLEND_MODE_PLUS}
 
+BLEND_SPACE_SRGB = 0
+BLEND_SPACE_LINEAR = 1
+BlendSpace = Literal['srgb', 'linear']
+BLEND_SPACE_NAMES: dict[BlendSpace, int] = {'srgb': BLEND_SPACE_SRGB, 'linear': BLEND_SPACE_LINEAR}
+
 CAP_BUTT = 0
 CAP_ROUND = 1
 CAP_SQUARE = 2
@@ -77,11 +82,24 @@ CARET_MOVE_LINE_END = 7
 CaretMove = Literal['left', 'right', 'up', 'down', 'word-left', 'word-right', 'line-start', 'line-end']
 CARET_MOVE_NAMES: dict[CaretMove, int] = {'left': CARET_MOVE_LEFT, 'right': CARET_MOVE_RIGHT, 'up': CARET_MOVE_UP, 'down': CARET_MOVE_DOWN, 'word-left': CARET_MOVE_WORD_LEFT, 'word-right': CARET_MOVE_WORD_RIGHT, 'line-start': CARET_MOVE_LINE_START, 'line-end': CARET_MOVE_LINE_END}
 
+CHANNEL_RED = 0
+CHANNEL_GREEN = 1
+CHANNEL_BLUE = 2
+CHANNEL_ALPHA = 3
+Channel = Literal['red', 'green', 'blue', 'alpha']
+CHANNEL_NAMES: dict[Channel, int] = {'red': CHANNEL_RED, 'green': CHANNEL_GREEN, 'blue': CHANNEL_BLUE, 'alpha': CHANNEL_ALPHA}
+
 COLOR_TYPE_RGBA8 = 0
 COLOR_TYPE_RGBA8_PREMULTIPLIED = 1
 COLOR_TYPE_FLOAT = 2
 ColorType = Literal['rgba8', 'rgba8-premultiplied', 'float']
 COLOR_TYPE_NAMES: dict[ColorType, int] = {'rgba8': COLOR_TYPE_RGBA8, 'rgba8-premultiplied': COLOR_TYPE_RGBA8_PREMULTIPLIED, 'float': COLOR_TYPE_FLOAT}
+
+EDGE_MODE_DUPLICATE = 0
+EDGE_MODE_WRAP = 1
+EDGE_MODE_NONE = 2
+EdgeMode = Literal['duplicate', 'wrap', 'none']
+EDGE_MODE_NAMES: dict[EdgeMode, int] = {'duplicate': EDGE_MODE_DUPLICATE, 'wrap': EDGE_MODE_WRAP, 'none': EDGE_MODE_NONE}
 
 EXTEND_PAD = 0
 EXTEND_REPEAT = 1
@@ -106,6 +124,13 @@ FONT_STYLE_ITALIC = 1
 FontStyle = Literal['normal', 'italic']
 FONT_STYLE_NAMES: dict[FontStyle, int] = {'normal': FONT_STYLE_NORMAL, 'italic': FONT_STYLE_ITALIC}
 
+FUNCTION_KIND_IDENTITY = 0
+FUNCTION_KIND_TABLE = 1
+FUNCTION_KIND_DISCRETE = 2
+FUNCTION_KIND_GAMMA = 3
+FunctionKind = Literal['identity', 'table', 'discrete', 'gamma']
+FUNCTION_KIND_NAMES: dict[FunctionKind, int] = {'identity': FUNCTION_KIND_IDENTITY, 'table': FUNCTION_KIND_TABLE, 'discrete': FUNCTION_KIND_DISCRETE, 'gamma': FUNCTION_KIND_GAMMA}
+
 INDEX_TYPE_UINT32 = 0
 INDEX_TYPE_UINT16 = 1
 IndexType = Literal['uint32', 'uint16']
@@ -117,6 +142,12 @@ JOIN_BEVEL = 2
 JOIN_MITER_CLIP = 3
 Join = Literal['miter', 'round', 'bevel', 'miter-clip']
 JOIN_NAMES: dict[Join, int] = {'miter': JOIN_MITER, 'round': JOIN_ROUND, 'bevel': JOIN_BEVEL, 'miter-clip': JOIN_MITER_CLIP}
+
+LIGHT_DISTANT = 0
+LIGHT_POINT = 1
+LIGHT_SPOT = 2
+Light = Literal['distant', 'point', 'spot']
+LIGHT_NAMES: dict[Light, int] = {'distant': LIGHT_DISTANT, 'point': LIGHT_POINT, 'spot': LIGHT_SPOT}
 
 LOG_LEVEL_ERROR = 1
 LOG_LEVEL_WARNING = 2
@@ -150,8 +181,12 @@ PIPELINE_BUILD_NAMES: dict[PipelineBuild, int] = {'auto': PIPELINE_BUILD_AUTO, '
 
 PIXEL_FORMAT_RGBA8 = 0
 PIXEL_FORMAT_BGRA8 = 1
-PixelFormat = Literal['rgba8', 'bgra8']
-PIXEL_FORMAT_NAMES: dict[PixelFormat, int] = {'rgba8': PIXEL_FORMAT_RGBA8, 'bgra8': PIXEL_FORMAT_BGRA8}
+PIXEL_FORMAT_RGB10A2 = 2
+PIXEL_FORMAT_BGR10A2 = 3
+PIXEL_FORMAT_RGBA16 = 4
+PIXEL_FORMAT_RGBA16_FLOAT = 5
+PixelFormat = Literal['rgba8', 'bgra8', 'rgb10a2', 'bgr10a2', 'rgba16', 'rgba16-float']
+PIXEL_FORMAT_NAMES: dict[PixelFormat, int] = {'rgba8': PIXEL_FORMAT_RGBA8, 'bgra8': PIXEL_FORMAT_BGRA8, 'rgb10a2': PIXEL_FORMAT_RGB10A2, 'bgr10a2': PIXEL_FORMAT_BGR10A2, 'rgba16': PIXEL_FORMAT_RGBA16, 'rgba16-float': PIXEL_FORMAT_RGBA16_FLOAT}
 
 POSITION_FRONT = 0
 POSITION_BACK = 1
@@ -171,6 +206,12 @@ PRESENT_MODE_IMMEDIATE = 2
 PresentMode = Literal['fifo', 'mailbox', 'immediate']
 PRESENT_MODE_NAMES: dict[PresentMode, int] = {'fifo': PRESENT_MODE_FIFO, 'mailbox': PRESENT_MODE_MAILBOX, 'immediate': PRESENT_MODE_IMMEDIATE}
 
+PRIMARIES_SRGB = 0
+PRIMARIES_DISPLAY_P3 = 1
+PRIMARIES_BT2020 = 2
+Primaries = Literal['srgb', 'display-p3', 'bt2020']
+PRIMARIES_NAMES: dict[Primaries, int] = {'srgb': PRIMARIES_SRGB, 'display-p3': PRIMARIES_DISPLAY_P3, 'bt2020': PRIMARIES_BT2020}
+
 PRIMITIVE_BLUR = 0
 PRIMITIVE_DROP_SHADOW = 1
 PRIMITIVE_COLOR_MATRIX = 2
@@ -179,8 +220,17 @@ PRIMITIVE_FLOOD = 4
 PRIMITIVE_MERGE = 5
 PRIMITIVE_BLEND = 6
 PRIMITIVE_ARITHMETIC = 7
-Primitive = Literal['blur', 'drop-shadow', 'color-matrix', 'offset', 'flood', 'merge', 'blend', 'arithmetic']
-PRIMITIVE_NAMES: dict[Primitive, int] = {'blur': PRIMITIVE_BLUR, 'drop-shadow': PRIMITIVE_DROP_SHADOW, 'color-matrix': PRIMITIVE_COLOR_MATRIX, 'offset': PRIMITIVE_OFFSET, 'flood': PRIMITIVE_FLOOD, 'merge': PRIMITIVE_MERGE, 'blend': PRIMITIVE_BLEND, 'arithmetic': PRIMITIVE_ARITHMETIC}
+PRIMITIVE_ERODE = 8
+PRIMITIVE_DILATE = 9
+PRIMITIVE_CONVOLVE = 10
+PRIMITIVE_TRANSFER = 11
+PRIMITIVE_TURBULENCE = 12
+PRIMITIVE_DISPLACE = 13
+PRIMITIVE_LIGHTING = 14
+PRIMITIVE_TILE = 15
+PRIMITIVE_PICTURE = 16
+Primitive = Literal['blur', 'drop-shadow', 'color-matrix', 'offset', 'flood', 'merge', 'blend', 'arithmetic', 'erode', 'dilate', 'convolve', 'transfer', 'turbulence', 'displace', 'lighting', 'tile', 'picture']
+PRIMITIVE_NAMES: dict[Primitive, int] = {'blur': PRIMITIVE_BLUR, 'drop-shadow': PRIMITIVE_DROP_SHADOW, 'color-matrix': PRIMITIVE_COLOR_MATRIX, 'offset': PRIMITIVE_OFFSET, 'flood': PRIMITIVE_FLOOD, 'merge': PRIMITIVE_MERGE, 'blend': PRIMITIVE_BLEND, 'arithmetic': PRIMITIVE_ARITHMETIC, 'erode': PRIMITIVE_ERODE, 'dilate': PRIMITIVE_DILATE, 'convolve': PRIMITIVE_CONVOLVE, 'transfer': PRIMITIVE_TRANSFER, 'turbulence': PRIMITIVE_TURBULENCE, 'displace': PRIMITIVE_DISPLACE, 'lighting': PRIMITIVE_LIGHTING, 'tile': PRIMITIVE_TILE, 'picture': PRIMITIVE_PICTURE}
 
 PROFILE_OFF = 0
 PROFILE_ON = 1
@@ -223,6 +273,13 @@ TEXT_DIRECTION_LTR = 1
 TEXT_DIRECTION_RTL = 2
 TextDirection = Literal['auto', 'ltr', 'rtl']
 TEXT_DIRECTION_NAMES: dict[TextDirection, int] = {'auto': TEXT_DIRECTION_AUTO, 'ltr': TEXT_DIRECTION_LTR, 'rtl': TEXT_DIRECTION_RTL}
+
+TRANSFER_AUTO = 0
+TRANSFER_SRGB = 1
+TRANSFER_LINEAR = 2
+TRANSFER_PQ = 3
+Transfer = Literal['auto', 'srgb', 'linear', 'pq']
+TRANSFER_NAMES: dict[Transfer, int] = {'auto': TRANSFER_AUTO, 'srgb': TRANSFER_SRGB, 'linear': TRANSFER_LINEAR, 'pq': TRANSFER_PQ}
 
 VERB_MOVE = 0
 VERB_LINE = 1
@@ -529,6 +586,15 @@ class TouchupPipelineInfo(ctypes.Structure):
     )
 
 
+class TouchupColorSpace(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('transfer', ctypes.c_uint32),
+        ('primaries', ctypes.c_uint32),
+        ('white_nits', ctypes.c_uint32),
+    )
+
+
 class TouchupTargetOptions(ctypes.Structure):
     __slots__ = ()
     _fields_ = (
@@ -539,10 +605,12 @@ class TouchupTargetOptions(ctypes.Structure):
         ('transform', ctypes.c_uint32),
         ('vulkan_format', ctypes.c_uint32),
         ('reserved', ctypes.c_uint32),
+        ('color_space', TouchupColorSpace),
+        ('blend_space', ctypes.c_uint32),
     )
 
 
-_target_options = TouchupTargetOptions(ctypes.sizeof(TouchupTargetOptions), TARGET_KIND_OFFSCREEN, PIXEL_FORMAT_RGBA8,      ALPHA_MODE_PREMULTIPLIED, OUTPUT_TRANSFORM_NORMAL, 37, 0,)
+_target_options = TouchupTargetOptions(ctypes.sizeof(TouchupTargetOptions), TARGET_KIND_OFFSCREEN, PIXEL_FORMAT_RGBA8,      ALPHA_MODE_PREMULTIPLIED, OUTPUT_TRANSFORM_NORMAL, 37, 0, (0, 0, 0,), BLEND_SPACE_SRGB,)
 
 
 def target_options() -> TouchupTargetOptions:
@@ -559,6 +627,8 @@ class TouchupTargetInfo(ctypes.Structure):
         ('alpha', ctypes.c_uint32),
         ('transform', ctypes.c_uint32),
         ('last_submission_id', ctypes.c_uint64),
+        ('color_space', TouchupColorSpace),
+        ('blend_space', ctypes.c_uint32),
     )
 
 
@@ -582,10 +652,12 @@ class TouchupCanvasOptions(ctypes.Structure):
         ('background', TouchupColor),
         ('format', ctypes.c_uint32),
         ('alpha', ctypes.c_uint32),
+        ('color_space', TouchupColorSpace),
+        ('blend_space', ctypes.c_uint32),
     )
 
 
-_canvas_options = TouchupCanvasOptions(ctypes.sizeof(TouchupCanvasOptions), (0, 0, 0, 0,), PIXEL_FORMAT_RGBA8, ALPHA_MODE_PREMULTIPLIED,)
+_canvas_options = TouchupCanvasOptions(ctypes.sizeof(TouchupCanvasOptions), (0, 0, 0, 0,), PIXEL_FORMAT_RGBA8, ALPHA_MODE_PREMULTIPLIED,      (0, 0, 0,), BLEND_SPACE_SRGB,)
 
 
 def canvas_options() -> TouchupCanvasOptions:
@@ -695,6 +767,13 @@ class TouchupHit(ctypes.Structure):
     )
 
 
+class TouchupProjection(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('matrix', ctypes.c_double * 9),
+    )
+
+
 class TouchupChunkInfo(ctypes.Structure):
     __slots__ = ()
     _fields_ = (
@@ -705,6 +784,8 @@ class TouchupChunkInfo(ctypes.Structure):
         ('blend', ctypes.c_uint32),
         ('has_filter', ctypes.c_uint32),
         ('snapped', ctypes.c_uint32),
+        ('has_perspective', ctypes.c_uint32),
+        ('projection', TouchupProjection),
     )
 
 
@@ -849,10 +930,12 @@ class TouchupImageData(ctypes.Structure):
         ('stride', ctypes.c_size_t),
         ('format', ctypes.c_uint32),
         ('alpha', ctypes.c_uint32),
+        ('color_space', TouchupColorSpace),
+        ('reserved', ctypes.c_uint32),
     )
 
 
-_image_data = TouchupImageData(ctypes.sizeof(TouchupImageData), None, 0, 0, PIXEL_FORMAT_RGBA8, ALPHA_MODE_STRAIGHT,)
+_image_data = TouchupImageData(ctypes.sizeof(TouchupImageData), None, 0, 0, PIXEL_FORMAT_RGBA8, ALPHA_MODE_STRAIGHT, (0, 0, 0,), 0,)
 
 
 def image_data() -> TouchupImageData:
@@ -899,10 +982,12 @@ class TouchupGradientOptions(ctypes.Structure):
         ('extend', ctypes.c_uint32),
         ('premultiplied', ctypes.c_uint32),
         ('transform', TouchupTransform),
+        ('dither', ctypes.c_uint32),
+        ('reserved', ctypes.c_uint32),
     )
 
 
-_gradient_options = TouchupGradientOptions(ctypes.sizeof(TouchupGradientOptions), EXTEND_PAD, 1, (1, 0, 0, 1, 0, 0,),)
+_gradient_options = TouchupGradientOptions(ctypes.sizeof(TouchupGradientOptions), EXTEND_PAD, 1, (1, 0, 0, 1, 0, 0,), 0, 0,)
 
 
 def gradient_options() -> TouchupGradientOptions:
@@ -950,6 +1035,85 @@ def box_shadow_options() -> TouchupBoxShadowOptions:
     return TouchupBoxShadowOptions.from_buffer_copy(_box_shadow_options)
 
 
+class TouchupConvolution(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('size', ctypes.c_size_t),
+        ('kernel', ctypes.c_void_p),
+        ('columns', ctypes.c_uint32),
+        ('rows', ctypes.c_uint32),
+        ('target_x', ctypes.c_int32),
+        ('target_y', ctypes.c_int32),
+        ('divisor', ctypes.c_float),
+        ('bias', ctypes.c_float),
+        ('edges', ctypes.c_uint32),
+        ('keep_alpha', ctypes.c_uint32),
+    )
+
+
+_convolution = TouchupConvolution(ctypes.sizeof(TouchupConvolution), None, 3, 3, -1, -1, 0, 0, EDGE_MODE_DUPLICATE, 0,)
+
+
+def convolution() -> TouchupConvolution:
+    return TouchupConvolution.from_buffer_copy(_convolution)
+
+
+class TouchupTransferFunction(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('kind', ctypes.c_uint32),
+        ('amplitude', ctypes.c_float),
+        ('exponent', ctypes.c_float),
+        ('offset', ctypes.c_float),
+        ('values', ctypes.c_void_p),
+        ('value_count', ctypes.c_size_t),
+    )
+
+
+class TouchupTurbulence(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('size', ctypes.c_size_t),
+        ('frequency', TouchupPoint),
+        ('octaves', ctypes.c_uint32),
+        ('seed', ctypes.c_int32),
+        ('fractal', ctypes.c_uint32),
+        ('stitch', ctypes.c_uint32),
+    )
+
+
+_turbulence = TouchupTurbulence(ctypes.sizeof(TouchupTurbulence), (0, 0,), 1, 0, 0, 0,)
+
+
+def turbulence() -> TouchupTurbulence:
+    return TouchupTurbulence.from_buffer_copy(_turbulence)
+
+
+class TouchupLighting(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('size', ctypes.c_size_t),
+        ('light', ctypes.c_uint32),
+        ('height', ctypes.c_float),
+        ('strength', ctypes.c_float),
+        ('shininess', ctypes.c_float),
+        ('azimuth', ctypes.c_double),
+        ('elevation', ctypes.c_double),
+        ('position', ctypes.c_double * 3),
+        ('target', ctypes.c_double * 3),
+        ('cone', ctypes.c_double),
+        ('focus', ctypes.c_float),
+        ('reserved', ctypes.c_uint32),
+    )
+
+
+_lighting = TouchupLighting(ctypes.sizeof(TouchupLighting), LIGHT_DISTANT, 1, 1, 0, 0, 0, (0,), (0,), 2, 1, 0,)
+
+
+def lighting() -> TouchupLighting:
+    return TouchupLighting.from_buffer_copy(_lighting)
+
+
 class TouchupFilterNode(ctypes.Structure):
     __slots__ = ()
     _fields_ = (
@@ -968,10 +1132,20 @@ class TouchupFilterNode(ctypes.Structure):
         ('blend', ctypes.c_uint32),
         ('has_region', ctypes.c_uint32),
         ('region', TouchupBounds),
+        ('radius', TouchupPoint),
+        ('scale', ctypes.c_double),
+        ('channel_x', ctypes.c_uint32),
+        ('channel_y', ctypes.c_uint32),
+        ('tile', TouchupBounds),
+        ('picture', TouchupScene),
+        ('convolution', ctypes.c_void_p),
+        ('functions', ctypes.c_void_p),
+        ('turbulence', ctypes.c_void_p),
+        ('lighting', ctypes.c_void_p),
     )
 
 
-_filter_node = TouchupFilterNode(ctypes.sizeof(TouchupFilterNode), PRIMITIVE_BLUR, 0, FILTER_INPUT_PREVIOUS,      FILTER_INPUT_SOURCE, None, 0, (0, 0,), (0, 0,), (0, 0, 0, 1,), (0,), (0,), BLEND_MODE_NORMAL, 0,      (0, 0, 0, 0,),)
+_filter_node = TouchupFilterNode(ctypes.sizeof(TouchupFilterNode), PRIMITIVE_BLUR, 0, FILTER_INPUT_PREVIOUS,      FILTER_INPUT_SOURCE, None, 0, (0, 0,), (0, 0,), (0, 0, 0, 1,), (0,), (0,), BLEND_MODE_NORMAL, 0,      (0, 0, 0, 0,), (0, 0,), 0, CHANNEL_RED, CHANNEL_GREEN, (0, 0, 0, 0,), (0,), None, None, None, None,)
 
 
 def filter_node() -> TouchupFilterNode:
@@ -1485,6 +1659,7 @@ touchup_chunk_remove = checked('touchup_chunk_remove', [TouchupChunk])
 touchup_chunk_get_info = checked('touchup_chunk_get_info', [TouchupChunk, ctypes.c_void_p, ctypes.c_size_t])
 touchup_chunk_replace = checked('touchup_chunk_replace', [TouchupChunk, TouchupScene])
 touchup_chunk_set_transform = checked('touchup_chunk_set_transform', [TouchupChunk, TouchupTransform])
+touchup_chunk_set_projection = checked('touchup_chunk_set_projection', [TouchupChunk, TouchupProjection])
 touchup_chunk_set_opacity = checked('touchup_chunk_set_opacity', [TouchupChunk, ctypes.c_float])
 touchup_chunk_set_visible = checked('touchup_chunk_set_visible', [TouchupChunk, ctypes.c_bool])
 touchup_chunk_set_snapped = checked('touchup_chunk_set_snapped', [TouchupChunk, ctypes.c_bool])
@@ -1497,6 +1672,7 @@ touchup_chunk_set_parent = checked('touchup_chunk_set_parent', [TouchupChunk, To
 touchup_chunk_reorder = checked('touchup_chunk_reorder', [TouchupChunk, ctypes.c_uint32, TouchupChunk])
 touchup_vulkan_get_requirements = checked('touchup_vulkan_get_requirements', [ctypes.c_void_p, ctypes.c_size_t])
 touchup_image_create_vulkan = checked('touchup_image_create_vulkan', [TouchupRenderer, ctypes.c_uint32, ctypes.c_uint32, ctypes.c_uint32, ctypes.c_uint32, ctypes.c_void_p])
+touchup_image_create_vulkan_in = checked('touchup_image_create_vulkan_in', [TouchupRenderer, ctypes.c_uint32, ctypes.c_uint32, ctypes.c_uint32, ctypes.c_uint32, TouchupColorSpace, ctypes.c_void_p])
 touchup_image_update_vulkan = checked('touchup_image_update_vulkan', [TouchupImage, TouchupRenderer, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_void_p])
 touchup_target_create_window = checked('touchup_target_create_window', [TouchupRenderer, ctypes.c_void_p, ctypes.c_uint32, ctypes.c_uint32, ctypes.c_void_p, ctypes.c_void_p])
 touchup_target_resize_window = checked('touchup_target_resize_window', [TouchupTarget, ctypes.c_uint32, ctypes.c_uint32])
@@ -1506,6 +1682,7 @@ touchup_target_export_semaphores = checked('touchup_target_export_semaphores', [
 touchup_target_hand_over = checked('touchup_target_hand_over', [TouchupTarget])
 touchup_target_take_back = checked('touchup_target_take_back', [TouchupTarget])
 touchup_color_parse = checked('touchup_color_parse', [ctypes.c_char_p, ctypes.c_size_t, ctypes.c_void_p])
+touchup_color_convert = checked('touchup_color_convert', [TouchupColor, TouchupColorSpace, ctypes.c_void_p])
 touchup_path_create = checked('touchup_path_create', [ctypes.c_void_p, ctypes.c_void_p])
 touchup_path_create_svg = checked('touchup_path_create_svg', [ctypes.c_char_p, ctypes.c_void_p])
 touchup_path_create_rect = checked('touchup_path_create_rect', [TouchupBounds, ctypes.c_void_p])
@@ -1553,6 +1730,7 @@ touchup_scene_push_layer = checked('touchup_scene_push_layer', [TouchupScene, ct
 touchup_scene_push_clip_rect = checked('touchup_scene_push_clip_rect', [TouchupScene, TouchupBounds])
 touchup_scene_pop_layer = checked('touchup_scene_pop_layer', [TouchupScene])
 touchup_scene_draw_scene = checked('touchup_scene_draw_scene', [TouchupScene, TouchupScene, TouchupTransform])
+touchup_scene_draw_scene_projected = checked('touchup_scene_draw_scene_projected', [TouchupScene, TouchupScene, TouchupProjection])
 touchup_scene_fill = checked('touchup_scene_fill', [TouchupScene, ctypes.c_void_p, TouchupColor, ctypes.c_void_p])
 touchup_scene_fill_path = checked('touchup_scene_fill_path', [TouchupScene, TouchupPath, TouchupColor, ctypes.c_void_p])
 touchup_scene_fill_svg_path = checked('touchup_scene_fill_svg_path', [TouchupScene, ctypes.c_char_p, TouchupColor, ctypes.c_void_p])

@@ -1,5 +1,6 @@
 """Canvases."""
 
+from collections.abc import Callable
 from ctypes import byref
 from typing import Any
 
@@ -11,12 +12,12 @@ from ._chunk import Chunk, optional_chunk
 from ._color import Color, ColorLike, c_color, color_from_c
 from ._errors import ArgumentTypeError
 from ._frame import Frame, Profile, render_options, render_to_the_end
-from ._geometry import PointLike, Rect, Transform, TransformLike, c_transform, transform_from_c
+from ._geometry import PointLike, Rect, Transform, TransformLike, c_projection, c_transform, transform_from_c
 from ._hits import Hit, find
 from ._hosts import VulkanAccess
 from ._object import handle_of
 from ._picture import Mirror, Picture
-from ._pixels import Pixels, c_pixels
+from ._pixels import Content, Pixels, c_pixels, new_pixels
 from ._scene import Scene
 from ._target import Target
 from ._values import unsigned
@@ -50,14 +51,13 @@ class Canvas(Picture):
         abi.touchup_canvas_get_target(self._handle(), byref(target))
         return target
 
-    def _content(self) -> tuple[Pixels, abi.PixelFormat, abi.AlphaMode]:
+    def _content(self) -> Content:
         # Straight alpha keeps the colours of faint pixels.
         alpha: abi.AlphaMode = "opaque" if self.alpha == "opaque" else "straight"
-        layout = abi.PIXEL_FORMAT_RGBA8, abi.ALPHA_MODE_NAMES[alpha]
-        width, height = self.size
-        pixels = np.empty((height, width, 4), np.uint8)
-        abi.touchup_canvas_read(self._handle(), *layout, c_pixels(pixels, "pixels"))
-        return pixels, "rgba8", alpha
+        format: abi.PixelFormat = "rgba8" if self.format == "bgra8" else self.format
+        layout, pixels = (abi.PIXEL_FORMAT_NAMES[format], abi.ALPHA_MODE_NAMES[alpha]), new_pixels(self.size, format)
+        abi.touchup_canvas_read(self._handle(), *layout, c_pixels(pixels, "pixels", format))
+        return Content(pixels, format, alpha, self.color_space)
 
     def _encode_png(self, *out: Any) -> None:
         abi.touchup_canvas_encode_png(self._handle(), *out)
@@ -112,15 +112,28 @@ class Canvas(Picture):
         return View._new(self, handle)
 
     def add(self, scene: Scene, transform: TransformLike | None = None, parent: Chunk | None = None) -> Chunk:
-        """Add a chunk that shows a snapshot of `scene`, in front of its siblings. `parent` is a group."""
-        handle, source = abi.TouchupChunk(), handle_of(scene, Scene, "scene")
-        abi.touchup_canvas_add(self._handle(), source, _chunk_options(transform, parent), byref(handle))
-        return Chunk._new(self, handle)
+        """Add a chunk that shows a snapshot of `scene`, in front of its siblings. `parent` is a group.
+
+        A 3 x 3 `transform` may have perspective.
+        """
+        return self._add(abi.touchup_canvas_add, transform, parent, handle_of(scene, Scene, "scene"))
 
     def group(self, transform: TransformLike | None = None, parent: Chunk | None = None) -> Chunk:
         """Add an empty group in front of its siblings, to pass as a `parent`."""
-        handle = abi.TouchupChunk()
-        abi.touchup_canvas_add_group(self._handle(), _chunk_options(transform, parent), byref(handle))
+        return self._add(abi.touchup_canvas_add_group, transform, parent)
+
+    def _add(self, add: Callable[..., None], transform: Any, parent: Chunk | None, *source: Any) -> Chunk:
+        options, handle, projection = abi.chunk_options(), abi.TouchupChunk(), c_projection(transform)
+        options.parent = optional_chunk(parent, "parent")
+        # Until it has its projection, it has no area for another thread's render to show.
+        options.transform = c_transform(transform if projection is None else Transform.scale(0))
+        add(self._handle(), *source, byref(options), byref(handle))
+        if projection is not None:
+            try:
+                abi.touchup_chunk_set_projection(handle, projection)
+            except BaseException:
+                abi.touchup_chunk_remove(handle)
+                raise
         return Chunk._new(self, handle)
 
     def hit_test(self, point: PointLike, tolerance: float = 0) -> Hit | None:
@@ -165,9 +178,3 @@ class Canvas(Picture):
         options = render_options(full, profile, wait, highlight, memory, age, max_rects, vulkan)
         render_to_the_end(abi.touchup_canvas_render, canvas, destination, options, frame._raw)
         return frame
-
-
-def _chunk_options(transform: TransformLike | None, parent: Chunk | None) -> Any:
-    options = abi.chunk_options()
-    options.parent, options.transform = optional_chunk(parent, "parent"), c_transform(transform)
-    return byref(options)

@@ -2,12 +2,15 @@
 
 from contextlib import suppress
 from ctypes import byref
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from . import _abi as abi
 from ._errors import ArgumentTypeError, ClosedError, ForkError
-from ._filters import Filter, c_blend, optional_filter
-from ._geometry import RectLike, Transform, TransformLike, c_bounds, c_transform, transform_from_c
+from ._filter_nodes import c_blend
+from ._filters import Filter, optional_filter
+from ._geometry import RectLike, Transform, TransformLike, c_bounds, c_projection, c_transform, transform_from_c
 from ._object import DeviceObject, handle_of
 from ._path import PathLike, clip_path, is_rect
 from ._scene import Scene
@@ -49,13 +52,18 @@ class Chunk(DeviceObject):
         abi.touchup_chunk_replace(self._handle(), handle_of(scene, Scene, "scene"))
 
     @property
-    def transform(self) -> Transform:
-        """From its coordinates to its parent's."""
-        return transform_from_c(self._info().transform)
+    def transform(self) -> Transform | Any:
+        """From its coordinates to its parent's. With perspective, it is a 3 x 3 array."""
+        info = self._info()
+        return np.reshape(info.projection.matrix, (3, 3)) if info.has_perspective else transform_from_c(info.transform)
 
     @transform.setter
     def transform(self, transform: TransformLike | None) -> None:
-        abi.touchup_chunk_set_transform(self._handle(), c_transform(transform))
+        projection = c_projection(transform)
+        if projection is None:
+            abi.touchup_chunk_set_transform(self._handle(), c_transform(transform))
+        else:
+            abi.touchup_chunk_set_projection(self._handle(), projection)
 
     @property
     def opacity(self) -> float:
@@ -166,7 +174,8 @@ class Chunk(DeviceObject):
         return hash(self._raw.id)
 
     def _describe(self) -> str:
-        return f"at {tuple(self.transform)}, opacity {self.opacity:g}{'' if self.visible else ', hidden'}"
+        place = tuple(np.ravel(self.transform).tolist())
+        return f"at {place}, opacity {self.opacity:g}{'' if self.visible else ', hidden'}"
 
 
 def optional_chunk(chunk: Chunk | None, name: str) -> abi.TouchupChunk:

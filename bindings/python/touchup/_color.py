@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _abi as abi
 from ._arrays import Array, real_array, refuse_rows
+from ._color_space import ColorSpaceLike, c_color_space
 from ._errors import ArgumentError, ShapeError, wrong_type
 from ._values import numbers
 
@@ -27,7 +28,10 @@ _MOST_UNIT = 1 + _ROUNDING
 
 
 class Color(NamedTuple):
-    """An sRGB colour with straight alpha. Each part runs from 0 to 255, however small they all are."""
+    """An sRGB colour with straight alpha. Each part runs from 0 to 255, however small they all are.
+
+    Beyond sRGB, or brighter than white, red, green and blue go on from -2,040 to 2,040.
+    """
 
     r: float
     g: float
@@ -43,17 +47,18 @@ class Color(NamedTuple):
 
 
 class Levels(np.ndarray[Any, np.dtype[np.float64]]):
-    """An array of colours that is known to run from 0 to 255, as a `Color` does."""
+    """An array of colours that is known to have the scale of a `Color`."""
 
     def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
         # Of what is computed from it, nothing is known.
         return np.asarray(array)[()]
 
 
-def unit_colors(colors: ArrayLike) -> Color | NDArray[np.float64]:
+def unit_colors(colors: ArrayLike, color_space: ColorSpaceLike | None = None) -> Color | NDArray[np.float64]:
     """Convert colours whose parts run from 0 to 1, such as a matplotlib colormap's.
 
     One colour gives a `Color`. Many give an array of the same shape, from 0 to 255, in which NaN stays for `skip_nan`.
+    With a `color_space`, red, green and blue are in that space, and may go past 0 and 1.
     """
     parts = real_array(colors, "colors").astype(np.float64)
     if parts.shape == (0,):
@@ -61,10 +66,21 @@ def unit_colors(colors: ArrayLike) -> Color | NDArray[np.float64]:
     if parts.shape[-1:] not in ((3,), (4,)):
         raise ShapeError(f"colors has shape {parts.shape}; it must be one colour of 3 or 4 parts, N x 3 or N x 4")
     is_valid = (parts >= -_ROUNDING) & (parts <= _MOST_UNIT)
+    is_valid[..., :3] |= color_space is not None
     is_one = parts.ndim == 1
     refuse_rows(is_valid.all() if is_one else is_valid | np.isnan(parts), "colors", "from 0 to 1 in each part")
     levels = 255 * parts.clip(0, 1)
+    if color_space is not None:
+        levels[..., :3] = 255 * _in_srgb(parts[..., :3], c_color_space(color_space))
     return Color(*levels.tolist()) if is_one else levels.view(Levels)
+
+
+def _in_srgb(colors: NDArray[np.float64], space: abi.TouchupColorSpace) -> NDArray[np.float64]:
+    rows, color = colors.reshape(-1, 3).copy(), abi.TouchupColor()
+    for index in np.flatnonzero(~np.isnan(rows).any(axis=1)):
+        abi.touchup_color_convert(abi.TouchupColor(*rows[index], 1), space, byref(color))
+        rows[index] = color.r, color.g, color.b
+    return rows.reshape(colors.shape)
 
 
 def _css(css: str, name: str) -> abi.TouchupColor:
@@ -99,7 +115,7 @@ def _from_cache(color: Any, name: str) -> abi.TouchupColor | None:
         return None
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=1024, typed=True)
 def _remembered(color: str | tuple[Any, ...], name: str) -> abi.TouchupColor | None:
     """None where the types of the parts matter, since the cache takes 1 and 1.0 for the same."""
     converted = _converted(color, name)
@@ -131,11 +147,18 @@ def _unit_error(name: str) -> ArgumentError:
     )
 
 
+def _range_of(colors: Any) -> tuple[int, int]:
+    """The range of red, green and blue. In plain numbers, a level past sRGB's is more likely a slip than meant."""
+    listed = colors if isinstance(colors, list | tuple) and not isinstance(colors, Color) else [colors]
+    return (-2040, 2040) if all(isinstance(color, Color | Levels) for color in listed) else (0, 255)
+
+
 def _converted(color: Any, name: str) -> abi.TouchupColor:
     if isinstance(color, str):
         return _css(color, name)
     r, g, b, a = (*numbers(color, (3, 4), name, _FORM), 255)[:4]
-    if not (0 <= r <= 255 and 0 <= g <= 255 and 0 <= b <= 255 and 0 <= a <= 255):
+    least, most = _range_of(color)
+    if not (least <= r <= most and least <= g <= most and least <= b <= most and 0 <= a <= 255):
         raise ArgumentError(f"{name} is ({r:g}, {g:g}, {b:g}, {a:g}); each part must be from 0 to 255")
     return abi.TouchupColor(r / 255, g / 255, b / 255, a / 255)
 
@@ -175,6 +198,8 @@ def _check_levels(given: Any, levels: Array, name: str, *, allow_nan: bool) -> N
     most = levels.max()
     if not (levels.min() >= 0 and most <= 255):
         is_valid = ((levels >= 0) & (levels <= 255)) | (np.isnan(levels) & allow_nan)
+        low, high = _range_of(given)
+        is_valid[:, :3] |= (levels[:, :3] >= low) & (levels[:, :3] <= high)
         refuse_rows(is_valid, name, "from 0 to 255 in each part")
         most = np.nan_to_num(levels).max()
     if not _is_unit(most):

@@ -15,7 +15,12 @@ from ._values import MEANT_ZERO, doubles, number
 PointLike = Sequence[float] | Array
 RectLike = Sequence[float] | Array
 TransformLike = ArrayLike
-"""`(a, b, c, d, e, f)` as in SVG, or a 3 x 3 or 2 x 3 matrix, such as matplotlib's `Affine2D`."""
+"""`(a, b, c, d, e, f)` as in SVG, or a 3 x 3 or 2 x 3 matrix, such as matplotlib's `Affine2D`.
+
+For a chunk, `Scene.draw` and `Scene.mesh`, the matrix may have perspective.
+"""
+
+_AFFINE = "affine: a matrix's last row is (0, 0, 1). Only a chunk, Scene.draw and Scene.mesh take perspective"
 
 
 class Rect(NamedTuple):
@@ -108,6 +113,16 @@ def c_transform(transform: Any, name: str = "transform") -> abi.TouchupTransform
     return raw
 
 
+def c_projection(transform: Any) -> abi.TouchupProjection | None:
+    """A 3 x 3 matrix with perspective. Any other transform is left to `c_transform`."""
+    if not (hasattr(transform, "__array__") or (isinstance(transform, list | tuple) and len(transform) == 3)):
+        return None
+    matrix = real_array(transform, "transform")
+    if matrix.shape != (3, 3) or matrix[2].tolist() == [0, 0, 1]:
+        return None
+    return abi.TouchupProjection(tuple(matrix.ravel().tolist()))
+
+
 def transform_from_c(raw: abi.TouchupTransform) -> Transform:
     return Transform(raw.a, raw.b, raw.c, raw.d, raw.e, raw.f)
 
@@ -117,7 +132,7 @@ def transform_rows(transforms: ArrayLike, name: str) -> Floats:
     array = real_array(transforms, name)
     if array.shape[1:] == (3, 3):
         # NaN is left for the caller to refuse or skip.
-        refuse_rows(~(abs(array[:, 2] - (0, 0, 1)) > 1e-12), name, "affine: a matrix's last row is (0, 0, 1)")
+        refuse_rows(~(abs(array[:, 2] - (0, 0, 1)) > 1e-12), name, _AFFINE)
         array = array[:, :2]
     if array.shape[1:] == (2, 3):
         array = array.transpose(0, 2, 1).reshape(-1, 6)

@@ -12,7 +12,8 @@ from . import _abi as abi
 from ._abi import FillRule, MaskMode
 from ._color import ColorLike
 from ._errors import Error, wrong_type
-from ._filters import Filter, Sigma, c_blend, optional_filter
+from ._filter_nodes import Sigma, c_blend
+from ._filters import Filter, optional_filter
 from ._geometry import RectLike, TransformLike, c_bounds, c_transform
 from ._hits import Tags, tagged
 from ._object import handle_of

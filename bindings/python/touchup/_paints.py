@@ -68,7 +68,10 @@ def c_tint(paint: Paint) -> abi.TouchupColor:
 
 
 class LinearGradient(Shader):
-    """Colours along a line. They mix premultiplied, as in CSS, or with `premultiplied=False` as in SVG."""
+    """Colours along a line. They mix premultiplied, as in CSS, or with `premultiplied=False` as in SVG.
+
+    `dither` adds a fine pattern, which hides the bands of a slow change.
+    """
 
     def __init__(
         self,
@@ -79,8 +82,9 @@ class LinearGradient(Shader):
         *,
         transform: TransformLike | None = None,
         premultiplied: bool = True,
+        dither: bool = False,
     ) -> None:
-        colors = _gradient(stops, extend, transform, premultiplied)
+        colors = _gradient(stops, extend, transform, premultiplied, dither)
         self._create(abi.touchup_paint_create_linear_gradient, c_point(start, "start"), c_point(end, "end"), *colors)
 
 
@@ -98,10 +102,11 @@ class RadialGradient(Shader):
         start_radius: float = 0,
         transform: TransformLike | None = None,
         premultiplied: bool = True,
+        dither: bool = False,
     ) -> None:
         outer = c_point(center, "center"), number(radius, "radius")
         inner = outer[0] if start is None else c_point(start, "start"), number(start_radius, "start_radius")
-        colors = _gradient(stops, extend, transform, premultiplied)
+        colors = _gradient(stops, extend, transform, premultiplied, dither)
         self._create(abi.touchup_paint_create_radial_gradient, *inner, *outer, *colors)
 
 
@@ -121,10 +126,11 @@ class SweepGradient(Shader):
         *,
         transform: TransformLike | None = None,
         premultiplied: bool = True,
+        dither: bool = False,
     ) -> None:
         first = number(start_angle, "start_angle")
         angles = first, first + math.tau if end_angle is None else number(end_angle, "end_angle")
-        colors = _gradient(stops, extend, transform, premultiplied)
+        colors = _gradient(stops, extend, transform, premultiplied, dither)
         self._create(abi.touchup_paint_create_sweep_gradient, c_point(center, "center"), *angles, *colors)
 
 
@@ -159,11 +165,13 @@ class PatternPaint(Shader):
         self._create(abi.touchup_paint_create_pattern, source, rect, _tiling(transform, extend, sampling))
 
 
-def _gradient(stops: Any, extend: Extend, transform: TransformLike | None, premultiplied: bool) -> tuple[Any, int, Any]:
+def _gradient(
+    stops: Any, extend: Extend, transform: TransformLike | None, premultiplied: bool, dither: bool
+) -> tuple[Any, int, Any]:
     """The stops, their count and the options, for C."""
     options = abi.gradient_options()
     options.extend, options.transform = choice(extend, abi.EXTEND_NAMES, "extend"), c_transform(transform)
-    options.premultiplied = flag(premultiplied, "premultiplied")
+    options.premultiplied, options.dither = flag(premultiplied, "premultiplied"), flag(dither, "dither")
     pairs = _with_offsets(stops)
     array = (abi.TouchupStop * len(pairs))()
     names = (f"the colour of stops[{index}]" for index in range(len(pairs)))

@@ -4,18 +4,19 @@ import io
 import os
 import threading
 from ctypes import byref, c_uint64
-from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, cast
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from . import _abi as abi
 from ._arrays import listed
+from ._color_space import ColorSpace, color_space_from_c
 from ._errors import ArgumentError, Error, from_os_error
 from ._frame import Frame
 from ._geometry import Rect, address, pixel_rects
 from ._object import DeviceObject
-from ._pixels import Pixels, c_pixels, to_pillow
+from ._pixels import Content, Pixels, as_floats, c_pixels, new_pixels, to_pillow
 from ._saving import encode_with_pillow, write_whole
 from ._values import FileName, file_name, flag, name_of, unsigned
 
@@ -47,10 +48,12 @@ class Mirror:
         self.pixels: Pixels = np.empty((0, 0, 4), np.uint8)
         self._since = c_uint64()
 
-    def update(self, target: abi.TouchupTarget, width: int, height: int) -> Pixels:
-        if self.pixels.shape[:2] != (height, width):
-            self.pixels, self._since = np.empty((height, width, 4), np.uint8), c_uint64()
-        abi.touchup_target_read_changes(target, self._since, c_pixels(self.pixels, "pixels"), byref(self._since))
+    def update(self, target: abi.TouchupTarget, info: abi.TouchupTargetInfo) -> Pixels:
+        if self.pixels.shape[:2] != (info.height, info.width):
+            format = name_of(info.format, abi.PIXEL_FORMAT_NAMES)
+            self.pixels, self._since = new_pixels((info.width, info.height), format), c_uint64()
+        rows = abi.TouchupPixels(self.pixels.ctypes.data, self.pixels.nbytes)
+        abi.touchup_target_read_changes(target, self._since, rows, byref(self._since))
         return self.pixels
 
 
@@ -72,11 +75,23 @@ class Picture(DeviceObject):
         info = self._target_info()
         if info.kind == abi.TARGET_KIND_HOST_MEMORY and self._host is not None:
             return self._host
-        return self._mirror.update(self._target(), info.width, info.height)
+        return self._mirror.update(self._target(), info)
 
-    def _content(self) -> tuple[Pixels, abi.PixelFormat, abi.AlphaMode]:
-        """A copy of what it shows as a picture, and the layout of that copy."""
-        return self.to_numpy(), self.format, self.alpha
+    def _content(self) -> Content:
+        """A copy of what it shows as a picture."""
+        return Content(self.to_numpy(), self.format, self.alpha, self.color_space)
+
+    def _redrawn(self, content: Content, **options: Any) -> "Picture":
+        """Its content in an offscreen target with these options."""
+        from ._image import Image
+        from ._renderer import Renderer
+        from ._scene import Scene
+
+        renderer, scene = Renderer(backend="cpu"), Scene()
+        scene.draw_image(Image(cast(Any, content)))
+        target = renderer.target(*self.size, **options)
+        renderer.submit(scene, target, background="transparent")
+        return target
 
     def _encode_png(self, *out: Any) -> None:
         abi.touchup_target_encode_png(self._target(), *out)
@@ -107,13 +122,23 @@ class Picture(DeviceObject):
 
     @property
     def format(self) -> abi.PixelFormat:
-        """The order of a pixel's bytes."""
+        """A pixel's channels in memory."""
         return name_of(self._target_info().format, abi.PIXEL_FORMAT_NAMES)
 
     @property
     def alpha(self) -> abi.AlphaMode:
         """Whether colours are multiplied by their alpha."""
         return name_of(self._target_info().alpha, abi.ALPHA_MODE_NAMES)
+
+    @property
+    def color_space(self) -> ColorSpace:
+        """What its values mean."""
+        return color_space_from_c(self._target_info().color_space)
+
+    @property
+    def blend_space(self) -> abi.BlendSpace:
+        """The values that are mixed where draws overlap: those on sRGB's curve, or linear light."""
+        return name_of(self._target_info().blend_space, abi.BLEND_SPACE_NAMES)
 
     @property
     def output_transform(self) -> abi.OutputTransform:
@@ -128,6 +153,8 @@ class Picture(DeviceObject):
     def to_numpy(self, copy: bool = True) -> Pixels:
         """Height x width x 4 bytes: RGBA with straight alpha, unless it was created otherwise.
 
+        "rgba16" gives uint16, "rgba16-float" float16, and a 10-bit format one uint32 for each pixel.
+
         Only what changed since the last call is read back. With `copy=False` the result is a read-only view of the
         array that those reads update, so later calls change it.
         """
@@ -138,9 +165,14 @@ class Picture(DeviceObject):
         view.flags.writeable = False
         return view
 
+    def to_floats(self) -> NDArray[np.float32]:
+        """Height x width x 4 floats, RGBA, in its own colour space and alpha mode. Integers run from 0 to 1."""
+        with self._lock():
+            return as_floats(self._current(), self.format)
+
     def read_into(self, out: Pixels, rects: ArrayLike | None = None) -> None:
-        """Copy these rectangles, or everything, to the same places in a height x width x 4 array of uint8."""
-        pixels, (found, count) = c_pixels(out, "out", self.size), pixel_rects(rects, "rects")
+        """Copy these rectangles, or everything, to the same places in an array such as `to_numpy` gives."""
+        pixels, (found, count) = c_pixels(out, "out", self.format, self.size), pixel_rects(rects, "rects")
         if self._host is None:
             abi.touchup_target_read(self._target(), address(found), count, pixels)
             return
@@ -160,15 +192,19 @@ class Picture(DeviceObject):
         return changes
 
     def to_pillow(self) -> "PIL.Image.Image":
-        """A copy as a Pillow image of mode RGBA."""
-        return to_pillow(*self._content())
+        """A copy as a Pillow image of mode RGBA, in sRGB."""
+        content = self._content()
+        return to_pillow(content if content.is_plain else self._redrawn(content)._content())
 
     def to_png(self) -> bytes:
-        """The bytes of a PNG file."""
+        """The bytes of a PNG file, with 16 bits a channel if it has over 8."""
         if self._host is not None:
-            return encode_with_pillow(self.to_pillow(), ".png")
+            content = self._content()
+            if content.is_plain:
+                return encode_with_pillow(to_pillow(content), ".png")
+            return self._redrawn(content, format=content.format, color_space=content.color_space).to_png()
         # Asking for the size would encode it twice, and pages that are never written cost nothing.
-        capacity = 8 * self.width * self.height + 4096
+        capacity = 16 * self.width * self.height + 4096
         return listed(self._encode_png, np.uint8, capacity).tobytes()
 
     def save(self, file: FileName | BinaryIO) -> None:
@@ -187,7 +223,7 @@ class Picture(DeviceObject):
             if suffix == ".png" and self._host is None:
                 self._save_png(name)
             else:
-                encoded = encode_with_pillow(self.to_pillow(), suffix)
+                encoded = self.to_png() if suffix == ".png" else encode_with_pillow(self.to_pillow(), suffix)
                 abi.touchup_file_write(name, encoded, len(encoded))
         except Error:
             raise

@@ -1,30 +1,82 @@
 """Pixels in numpy arrays and Pillow images."""
 
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _abi as abi
+from ._color_space import ColorSpace
 from ._errors import ArgumentError, ArgumentTypeError, DependencyError, ShapeError, wrong_type
 
 if TYPE_CHECKING:
     import PIL.Image
 
-Pixels = NDArray[np.uint8]
-"""Height x width x 4 bytes."""
+Pixels = NDArray[Any]
+"""Height x width x 4 channels, or for a 10-bit format height x width words."""
+
+# Each format's elements, and the shape of one pixel.
+LAYOUTS: dict[abi.PixelFormat, tuple[np.dtype[Any], tuple[int, ...]]] = {
+    "rgba8": (np.dtype(np.uint8), (4,)),
+    "bgra8": (np.dtype(np.uint8), (4,)),
+    "rgb10a2": (np.dtype(np.uint32), ()),
+    "bgr10a2": (np.dtype(np.uint32), ()),
+    "rgba16": (np.dtype(np.uint16), (4,)),
+    "rgba16-float": (np.dtype(np.float16), (4,)),
+}
 
 
-def c_pixels(array: Any, name: str, size: tuple[int, int] | None = None) -> abi.TouchupPixels:
+class Content(NamedTuple):
+    """Pixels, and what they mean."""
+
+    pixels: Pixels
+    format: abi.PixelFormat
+    alpha: abi.AlphaMode
+    color_space: ColorSpace
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether they are sRGB bytes, as Pillow's are."""
+        return self.pixels.dtype == np.uint8 and self.color_space in (ColorSpace(), ColorSpace("srgb"))
+
+
+def new_pixels(size: tuple[int, int], format: abi.PixelFormat) -> Pixels:
+    dtype, pixel = LAYOUTS[format]
+    return np.empty((size[1], size[0], *pixel), dtype)
+
+
+def format_of(array: Any) -> abi.PixelFormat:
+    """RGBA in this array's elements, or else the default. What a word holds is never guessed."""
+    dtype = getattr(array, "dtype", None)
+    return "rgba16" if dtype == np.uint16 else "rgba16-float" if dtype == np.float16 else "rgba8"
+
+
+def check_shape(array: Pixels, name: str, format: abi.PixelFormat, size: tuple[int, int] | None = None) -> None:
+    pixel = LAYOUTS[format][1]
+    if array.ndim < 2 or array.shape[2:] != pixel or not array.size or (size and array.shape[1::-1] != size):
+        wanted = f"{size[1]} x {size[0]}" if size else "height x width"
+        raise ShapeError(f"{name} has shape {array.shape}; it must be {wanted}{' x 4' if pixel else ''}")
+
+
+def as_floats(pixels: Pixels, format: abi.PixelFormat) -> NDArray[np.float32]:
+    """Red, green, blue and alpha, on which an integer's greatest value is 1."""
+    whole: Any = 1 if pixels.dtype == np.float16 else np.iinfo(pixels.dtype).max
+    if pixels.ndim == 2:
+        whole = np.array([1023, 1023, 1023, 3], np.uint32)
+        pixels = pixels[..., np.newaxis] >> np.array([0, 10, 20, 30], np.uint32) & whole
+    floats: NDArray[np.float32] = np.divide(pixels, whole, dtype=np.float32)
+    return floats[..., [2, 1, 0, 3]] if format.startswith("b") else floats
+
+
+def c_pixels(array: Any, name: str, format: abi.PixelFormat, size: tuple[int, int] | None = None) -> abi.TouchupPixels:
     """An array that C may write, of this width and height. Its rows may be padded."""
     if not isinstance(array, np.ndarray):
         raise wrong_type(name, array, "a numpy array")
-    if array.dtype != np.uint8:
-        raise ArgumentTypeError(f"{name} has dtype {array.dtype}; it is written in place, so it must be uint8")
-    if array.ndim != 3 or array.shape[2] != 4 or not array.size or (size and array.shape[1::-1] != size):
-        wanted = f"{size[1]} x {size[0]}" if size else "height x width"
-        raise ShapeError(f"{name} has shape {array.shape}; it must be {wanted} x 4")
+    dtype = LAYOUTS[format][0]
+    if array.dtype != dtype:
+        raise ArgumentTypeError(f"{name} has dtype {array.dtype}; it is written in place, so it must be {dtype}")
+    check_shape(array, name, format, size)
     row_bytes = array[0].nbytes
     stride = array.strides[0] if len(array) > 1 else row_bytes
     if not array.flags.writeable or not array[0].flags.c_contiguous or stride < row_bytes:
@@ -63,7 +115,9 @@ def from_pillow(image: Any, *, keep_premultiplied: bool = False) -> Pixels:
         raise ArgumentError(f"the Pillow image cannot be read: {cause}") from cause
 
 
-def to_pillow(pixels: Pixels, format: abi.PixelFormat, alpha: abi.AlphaMode) -> "PIL.Image.Image":
+def to_pillow(content: Content) -> "PIL.Image.Image":
+    """The content must be plain."""
+    pixels, format, alpha, _ = content
     layout = format[:3].upper() + ("a" if alpha == "premultiplied" else "A")
     image: PIL.Image.Image = pillow().frombytes("RGBA", pixels.shape[1::-1], pixels.tobytes(), "raw", layout)
     if alpha == "opaque":

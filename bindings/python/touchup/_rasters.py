@@ -11,7 +11,7 @@ from ._abi import AlphaMode, Extend, Sampling
 from ._arrays import Array, Lent, integers, real_array, rows
 from ._color import ColorLike, Colors, c_color, one_or_each_color
 from ._errors import ArgumentError, ShapeError
-from ._geometry import RectLike, TransformLike, c_bounds, c_transform
+from ._geometry import RectLike, TransformLike, c_bounds, c_projection, c_transform
 from ._hits import Tags, tagged
 from ._image import Image, ImageLike, as_image
 from ._values import choice, number, numbers
@@ -56,7 +56,8 @@ class Rasters(Tags):
         """Draw triangles without seams. Their outer edge is not antialiased.
 
         `indices` picks three of the N x 2 `positions` for each; without it they are taken in order. `colors` is one
-        for all or one for each vertex, and multiplies `image`, across which the N x 2 `uvs` run from 0 to 1.
+        for all or one for each vertex, and multiplies `image`, across which the N x 2 `uvs` run from 0 to 1. A 3 x 3
+        `transform` may have perspective.
         """
         if (uvs is None) != (image is None):
             raise ArgumentError("uvs and image go together; give both, or neither")
@@ -72,8 +73,14 @@ class Rasters(Tags):
                 raise ShapeError(f"there are {len(places)} uvs for {len(points)} positions")
             options.image, (mesh.uvs, mesh.uv_stride) = source._raw, lent.strided(places)
         options.sampling = choice(sampling, abi.SAMPLING_NAMES, "sampling")
-        options.extend, options.transform = choice(extend, abi.EXTEND_NAMES, "extend"), c_transform(transform)
-        abi.touchup_scene_draw_mesh(self._raw, byref(mesh), byref(options))
+        options.extend, projection = choice(extend, abi.EXTEND_NAMES, "extend"), c_projection(transform)
+        if projection is None:
+            options.transform = c_transform(transform)
+            abi.touchup_scene_draw_mesh(self._raw, byref(mesh), byref(options))
+            return
+        with type(self)() as flat:
+            abi.touchup_scene_draw_mesh(flat._raw, byref(mesh), byref(options))
+            abi.touchup_scene_draw_scene_projected(self._raw, flat._raw, projection)
 
     @tagged
     def box_shadow(

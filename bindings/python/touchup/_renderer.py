@@ -11,10 +11,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _abi as abi
-from ._abi import AlphaMode, Backend, OutputTransform, PipelineBuild, PixelFormat
+from ._abi import AlphaMode, Backend, BlendSpace, OutputTransform, PipelineBuild, PixelFormat
 from ._arrays import listed
 from ._canvas import Canvas
 from ._color import ColorLike, c_color
+from ._color_space import ColorSpaceLike, set_spaces
 from ._embedding import Embedding
 from ._errors import ArgumentError, ForkError, wrong_type
 from ._fork import skip_inherited_exit_handlers
@@ -22,7 +23,7 @@ from ._frame import Frame, Profile, render_options, render_to_the_end
 from ._geometry import address, pixel_rects
 from ._hosts import VulkanAccess, VulkanDevice, c_device
 from ._object import handle_of
-from ._pixels import Pixels, c_pixels, from_pillow, is_pillow_image
+from ._pixels import Pixels, c_pixels, format_of, from_pillow, is_pillow_image
 from ._reports import FrameMetrics, OffscreenRenderTiming
 from ._scene import Scene
 from ._target import Target, target_options
@@ -207,11 +208,14 @@ class Renderer(Embedding):
         *,
         format: PixelFormat = "rgba8",
         alpha: AlphaMode = "straight",
+        color_space: ColorSpaceLike | None = None,
+        blend_space: BlendSpace = "srgb",
     ) -> Canvas:
-        """An empty canvas. `format` and `alpha` are those of its own target."""
+        """An empty canvas. The keywords are those of its own target."""
         options, handle = abi.canvas_options(), abi.TouchupCanvas()
         options.background = c_color(background, "background")
         options.format, options.alpha = _layout(format, alpha)
+        set_spaces(options, color_space, blend_space)
         size = unsigned(width, "width"), unsigned(height, "height")
         abi.touchup_canvas_create(self._handle(), *size, byref(options), byref(handle))
         return Canvas._new(handle)
@@ -224,32 +228,40 @@ class Renderer(Embedding):
         format: PixelFormat = "rgba8",
         alpha: AlphaMode = "straight",
         output_transform: OutputTransform = "normal",
+        color_space: ColorSpaceLike | None = None,
+        blend_space: BlendSpace = "srgb",
     ) -> Target:
-        """An offscreen target, transparent at first. Its size and rectangles are those after `output_transform`."""
-        return self._new_target(
-            width, height, target_options(abi.TARGET_KIND_OFFSCREEN, alpha, output_transform, format)
-        )
+        """An offscreen target, transparent at first. Its size and rectangles are those after `output_transform`.
+
+        `color_space` says what its values mean, by default sRGB. `blend_space="linear"` mixes colours as light mixes.
+        """
+        options = target_options(abi.TARGET_KIND_OFFSCREEN, alpha, output_transform, blend_space, color_space, format)
+        return self._new_target(width, height, options)
 
     def wrap(
         self,
         pixels: "Pixels | PIL.Image.Image",
         *,
-        format: PixelFormat = "rgba8",
+        format: PixelFormat | None = None,
         alpha: AlphaMode = "straight",
         output_transform: OutputTransform = "normal",
+        color_space: ColorSpaceLike | None = None,
+        blend_space: BlendSpace = "srgb",
     ) -> Target:
-        """A target that renders straight into a height x width x 4 array of uint8, or into a copy of a Pillow image.
+        """A target that renders straight into a height x width x 4 array, or into a copy of a Pillow image.
 
-        Pixels outside a render's damage keep their values. After writing some yourself, call `Target.invalidate`.
+        `format` defaults to RGBA in the array's type: uint8, uint16 or float16. Pixels outside a render's damage keep
+        their values. After writing some yourself, call `Target.invalidate`.
         """
         array: Any = pixels
+        format = format_of(pixels) if format is None else format
+        options = target_options(abi.TARGET_KIND_HOST_MEMORY, alpha, output_transform, blend_space, color_space, format)
         if is_pillow_image(pixels):
             if _layout(format, alpha) != _layout("rgba8", "straight"):
                 raise ArgumentError('a Pillow image is wrapped as "rgba8" with "straight" alpha')
             array = from_pillow(pixels)
-        c_pixels(array, "pixels")
-        height, width, _ = array.shape
-        options = target_options(abi.TARGET_KIND_HOST_MEMORY, alpha, output_transform, format)
+        c_pixels(array, "pixels", format)
+        height, width = array.shape[:2]
         return self._new_target(width, height, options, array.view())
 
     def submit(

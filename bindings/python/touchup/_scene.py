@@ -16,7 +16,7 @@ from ._columns import placements
 from ._errors import ArgumentError, MissingGlyphWarning, ShapeError, SvgWarning, wrong_type
 from ._font import Font
 from ._font_collection import FontCollection
-from ._geometry import Bounds, TransformLike, bounds_from_c, c_transform
+from ._geometry import Bounds, TransformLike, bounds_from_c, c_projection, c_transform
 from ._hits import tagged
 from ._layers import Layers
 from ._object import handle_of
@@ -203,8 +203,12 @@ class Scene(Shapes, Batches, Rasters, Layers):
 
     @tagged
     def draw(self, scene: "Scene", transform: TransformLike | None = None, *, tag: int | None = None) -> None:
-        """Draw a snapshot of another scene, without copying its contents."""
-        abi.touchup_scene_draw_scene(self._raw, handle_of(scene, Scene, "scene"), c_transform(transform))
+        """Draw a snapshot of another scene, without copying its contents. A 3 x 3 `transform` may have perspective."""
+        source, projection = handle_of(scene, Scene, "scene"), c_projection(transform)
+        if projection is None:
+            abi.touchup_scene_draw_scene(self._raw, source, c_transform(transform))
+        else:
+            abi.touchup_scene_draw_scene_projected(self._raw, source, projection)
 
     @tagged
     def draw_instances(

@@ -5,7 +5,8 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from . import _abi as abi
-from ._abi import AlphaMode, OutputTransform, PixelFormat, PresentMode
+from ._abi import AlphaMode, BlendSpace, OutputTransform, PixelFormat, PresentMode
+from ._color_space import ColorSpaceLike, set_spaces
 from ._errors import ArgumentTypeError
 from ._geometry import address, pixel_rects
 from ._hosts import Export, ExportedSemaphores
@@ -22,6 +23,7 @@ class Target(Picture):
 
     _destroy = abi.touchup_target_destroy
     _canvas: Picture | None = None
+    _host_format: PixelFormat = "rgba8"
 
     def __init__(self) -> None:
         raise ArgumentTypeError("a Target is made by Renderer.target or Renderer.wrap")
@@ -31,6 +33,8 @@ class Target(Picture):
         target = cls.__new__(cls)
         target._adopt(handle)
         target._host, target._mirror = host, Mirror()
+        if host is not None:
+            target._host_format = target.format
         return target
 
     @classmethod
@@ -45,8 +49,8 @@ class Target(Picture):
 
     def _host_pixels(self, instead: Pixels | None = None) -> abi.TouchupPixels | None:
         if instead is not None:
-            return c_pixels(instead, "pixels", self.size)
-        return None if self._host is None else c_pixels(self._host, "the wrapped array")
+            return c_pixels(instead, "pixels", self.format, self.size)
+        return None if self._host is None else c_pixels(self._host, "the wrapped array", self._host_format)
 
     @property
     def closed(self) -> bool:
@@ -86,10 +90,16 @@ class Target(Picture):
 
 
 def target_options(
-    kind: int, alpha: AlphaMode, transform: OutputTransform, format: PixelFormat = "rgba8"
+    kind: int,
+    alpha: AlphaMode,
+    transform: OutputTransform,
+    blend_space: BlendSpace,
+    color_space: ColorSpaceLike | None = None,
+    format: PixelFormat = "rgba8",
 ) -> abi.TouchupTargetOptions:
     options = abi.target_options()
     options.kind, options.format = kind, choice(format, abi.PIXEL_FORMAT_NAMES, "format")
     options.alpha = choice(alpha, abi.ALPHA_MODE_NAMES, "alpha")
     options.transform = choice(transform, abi.OUTPUT_TRANSFORM_NAMES, "output_transform")
+    set_spaces(options, color_space, blend_space)
     return options

@@ -7,9 +7,9 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16, mask32x16};
 
 use super::{ColorSource, RUN, Run, extend, only, positions, source_by_runs, store_run};
+use crate::base::exact::Exact;
 use crate::base::wide::{self, Wide};
 use crate::cpu::blend::{Colors, premultiplied, repeated, store};
-use crate::cpu::exact::Exact;
 use crate::cpu::lanes::{Lanes, ones_where};
 use crate::cpu::raster::STRIP;
 use crate::cpu::sums::{Sums, doubled};
@@ -79,9 +79,13 @@ impl<'a, S: Simd, const KIND: u16> Gradient<'a, S, KIND> {
 
     #[inline(always)]
     fn run(&mut self, simd: S, pixel: [i32; 2]) -> Run<S> {
-        let at = positions(simd, self.shading, pixel);
+        self.at(simd, positions(simd, self.shading, pixel), KIND)
+    }
+
+    #[inline(always)]
+    pub fn at(&mut self, simd: S, at: [Lanes<S>; 2], kind: u16) -> Run<S> {
         let [start, scale, ..] = self.shading.numbers;
-        let (offsets, shown) = match KIND {
+        let (offsets, shown) = match kind {
             kind::RADIAL => radial(simd, self.shading, at),
             kind::SWEEP => (((turns(at) - start) * scale).clamp(-1e9, 1e9), None),
             _ => (at[0], None),

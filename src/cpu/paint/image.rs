@@ -9,10 +9,11 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16, u8x64};
 
 use super::{ColorSource, RUN, Run, extend, only, positions, source_by_runs, store_run};
+use crate::base::exact::Exact;
 use crate::base::pixels::PixelFormat;
 use crate::base::wide::{self, Wide};
 use crate::cpu::blend::{Colors, premultiplied, repeated, within_alpha};
-use crate::cpu::exact::Exact;
+use crate::cpu::floats::Floats;
 use crate::cpu::lanes::{Lanes, ones_where};
 use crate::cpu::sums::{Sums, doubled};
 use crate::geometry::{Bounds, Rect};
@@ -155,7 +156,11 @@ source_by_runs!([] Nearest<'_>);
 impl Nearest<'_> {
     #[inline(always)]
     fn run<S: Simd>(&self, simd: S, pixel: [i32; 2]) -> Run<S> {
-        let [x, y] = positions(simd, self.0.shading, pixel);
+        self.at(simd, positions(simd, self.0.shading, pixel))
+    }
+
+    #[inline(always)]
+    pub fn at<S: Simd>(&self, simd: S, [x, y]: [Lanes<S>; 2]) -> Run<S> {
         let (x, has_x) = self.0.extended(simd, x.floor(), 0);
         let (y, has_y) = self.0.extended(simd, y.floor(), 1);
         only(self.0.gather(simd, x, y), has_x & has_y)
@@ -194,8 +199,33 @@ source_by_runs!([] Filtered<'_>);
 impl Filtered<'_> {
     #[inline(always)]
     fn run<S: Simd>(&self, simd: S, pixel: [i32; 2]) -> Run<S> {
+        self.at(simd, positions(simd, self.0.shading, pixel))
+    }
+
+    /// As [`Self::at`], in a float frame.
+    #[inline(always)]
+    pub fn floats_at<S: Simd>(&self, simd: S, [x, y]: [Lanes<S>; 2]) -> Run<S> {
         let picture = &self.0;
-        let [x, y] = positions(simd, self.0.shading, pixel);
+        let (across, down) = (Taps::at(simd, picture.shading, x, 0), Taps::at(simd, picture.shading, y, 1));
+        let mut sums = [Floats::repeated(simd, [0.0; 4]); 2];
+        for tap in 0..16 {
+            let weights = across.weights[tap % 4] * down.weights[tap / 4];
+            if weights.simd_eq(0).all_true() {
+                continue;
+            }
+            let (columns, has_column) = picture.extended(simd, across.first + (tap % 4) as i32, 0);
+            let (rows, has_row) = picture.extended(simd, down.first + (tap / 4) as i32, 1);
+            let [first, second] = picture.gather(simd, columns, rows);
+            let weights = doubled(weights & has_column & has_row);
+            sums[0] = sums[0] + Floats::of(first) * Floats::weights(weights[0]);
+            sums[1] = sums[1] + Floats::of(second) * Floats::weights(weights[1]);
+        }
+        [sums[0].colors(), sums[1].colors()]
+    }
+
+    #[inline(always)]
+    pub fn at<S: Simd>(&self, simd: S, [x, y]: [Lanes<S>; 2]) -> Run<S> {
+        let picture = &self.0;
         let (across, down) = (Taps::at(simd, picture.shading, x, 0), Taps::at(simd, picture.shading, y, 1));
         let mut columns = [None; 4];
         for (tap, column) in columns.iter_mut().enumerate() {

@@ -3,12 +3,13 @@
 //! A [`Shader`] picks the quickest [`ColorSource`] that gives a record's colours, and lends it to a [`Brush`], which
 //! asks for colours a row at a time. `gradient.rs` and `shadow.rs` have the sources for gradients and box shadows.
 //! `image.rs` has the general sources for images, and `upright.rs` and `bilinear.rs` have quicker ones for common
-//! cases.
+//! cases. `extended.rs` has what only some shadings need.
 //!
 //! Nothing here may pass vectors to a function that is not inlined, such as an array's `map`: that function would be
 //! compiled without the caller's instruction set.
 
 mod bilinear;
+mod extended;
 mod gradient;
 mod image;
 mod shadow;
@@ -20,6 +21,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16};
 
 use self::bilinear::Bilinear;
+use self::extended::General;
 pub(super) use self::gradient::Ramp;
 use self::gradient::{Gradient, TwoStops};
 use self::image::{Filtered, Nearest, Picture, Unscaled};
@@ -37,7 +39,7 @@ use crate::filter::View;
 use crate::geometry::Rect;
 use crate::image::Extend;
 use crate::image::plane::Plane;
-use crate::prepare::shading::{PackedStop, Shading, Vec4, kind, option};
+use crate::prepare::shading::{Extra, PackedStop, Shading, Vec4, kind, option};
 
 /// Pixels that a source works on at once: a vector of positions.
 pub(super) const RUN: usize = 2 * STRIP;
@@ -68,6 +70,8 @@ pub(super) struct Shader<'a> {
     shading: &'a Shading,
     /// The shading of a triangle whose colours tint this one, if there is one.
     next: Option<&'a Shading>,
+    extra: Option<&'a Extra>,
+    is_float: bool,
     stops: &'a [PackedStop],
     /// The pixel that holds the record's translation. There is none for a raster that lies on the target.
     origin: Option<[i32; 2]>,
@@ -85,14 +89,17 @@ impl<'a> Shader<'a> {
         origin: Option<[i32; 2]>,
         bounds: Rect,
         (view, texels): (View, TexelBuffer<'a>),
-        shadows: &'a Shadows,
+        (shadows, is_float): (&'a Shadows, bool),
     ) -> Self {
         let load = |at: usize| -> &Shading { &bytemuck::cast_slice(&vec4s[at..at + Shading::VEC4S])[0] };
         let shading = load(at);
         let next = (shading.options & option::TINTED_BY_NEXT != 0).then(|| load(at + Shading::VEC4S));
         let stops =
             bytemuck::cast_slice(&vec4s[at - shading.stops as usize..][..shading.stop_count as usize]);
-        Self { shading, next, stops, origin, bounds, view, texels, shadows }
+        let end = at + Shading::VEC4S * (1 + usize::from(next.is_some()));
+        let extra = (shading.options & option::EXTRA != 0)
+            .then(|| &bytemuck::cast_slice(&vec4s[end..end + Extra::VEC4S])[0]);
+        Self { shading, next, extra, is_float, stops, origin, bounds, view, texels, shadows }
     }
 
     #[inline(always)]
@@ -107,6 +114,9 @@ impl<'a> Shader<'a> {
     fn choose<S: Simd>(&self, simd: S, scratch: &mut Scratch, brush: Brush) {
         let shading = self.shading;
         let stops = self.stops;
+        if let Some(source) = General::new(simd, self) {
+            return self.lend(simd, brush, source);
+        }
         match shading.kind {
             _ if self.origin.is_none() => self.lend(simd, brush, OnTarget(self.view, self.texels)),
             kind::TWO_STOPS => self.lend(simd, brush, TwoStops(shading, stops)),
@@ -159,7 +169,9 @@ impl<'a> Shader<'a> {
                 #[inline(always)]
                 || source.fill(simd, [x - left, y - top], colors),
             );
-            if has_tint {
+            if let Some(extra) = self.extra {
+                self.finish(simd, extra, [x - left, y - top], colors);
+            } else if has_tint {
                 self.tint(simd, [x - left, y - top], colors);
             }
         });
@@ -207,7 +219,10 @@ impl<'a> Shader<'a> {
 
     /// A large part of `pixels` in which the paint is opaque. It may be empty.
     pub fn opaque_part(&self, pixels: Rect) -> Rect {
-        if self.next.is_some() || self.shading.tint[3] != wide::ONE {
+        if self.next.is_some()
+            || self.shading.tint[3] != wide::ONE
+            || self.shading.options & option::PROJECTED != 0
+        {
             return Rect::EMPTY;
         }
         if self.origin.is_some() && gradient::is_opaque(self.shading, self.stops) {
@@ -220,8 +235,9 @@ impl<'a> Shader<'a> {
     /// If `pixels` show an 8-bit image unchanged, returns that image and the offset from a pixel to its texel.
     #[inline(always)]
     pub fn plain_copy(&self, pixels: Rect) -> Option<(Plane<'a>, [i32; 2])> {
-        let picture =
-            self.picture().filter(|_| self.next.is_none() && self.shading.tint == [wide::ONE; 4])?;
+        let picture = self
+            .picture()
+            .filter(|_| self.next.is_none() && self.extra.is_none() && self.shading.tint == [wide::ONE; 4])?;
         let plane = picture.plane;
         let shift = picture.shift()?;
         let texels = self.own(pixels).moved(shift);
@@ -268,7 +284,11 @@ source_by_runs!([] Triangle<'_>);
 impl Triangle<'_> {
     #[inline(always)]
     fn run<S: Simd>(&self, simd: S, pixel: [i32; 2]) -> Run<S> {
-        let [x, y] = positions(simd, self.0, pixel);
+        self.at(simd, positions(simd, self.0, pixel))
+    }
+
+    #[inline(always)]
+    fn at<S: Simd>(&self, simd: S, [x, y]: [Lanes<S>; 2]) -> Run<S> {
         let [numbers @ .., _] = self.0.numbers;
         let [b, c]: [Wide; 2] = bytemuck::cast(numbers);
         let second = x.steps(65_536.0);
@@ -284,8 +304,17 @@ impl Triangle<'_> {
 
 /// The x and y, in the shading's own space, of each pixel of a run.
 #[inline(always)]
-fn positions<S: Simd>(simd: S, shading: &Shading, [x, y]: [i32; 2]) -> [Lanes<S>; 2] {
-    let Shading { linear: [a, b, c, d], translation: [e, f], .. } = *shading;
+fn positions<S: Simd>(simd: S, shading: &Shading, pixel: [i32; 2]) -> [Lanes<S>; 2] {
+    positions_of(simd, shading.linear, shading.translation, pixel)
+}
+
+#[inline(always)]
+fn positions_of<S: Simd>(
+    simd: S,
+    [a, b, c, d]: [f32; 4],
+    [e, f]: [f32; 2],
+    [x, y]: [i32; 2],
+) -> [Lanes<S>; 2] {
     let (x, y) = (Lanes(columns(simd, x)), Lanes::all(simd, y as f32));
     [(x * a + y * c + e).clamp(-1e9, 1e9), (x * b + y * d + f).clamp(-1e9, 1e9)]
 }

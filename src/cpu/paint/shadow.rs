@@ -143,20 +143,24 @@ impl BoxShadow<'_> {
         spread(self.shades(simd, pixel))
     }
 
-    /// Compiled once, on its own.
     #[inline(always)]
     fn shades<S: Simd>(&self, simd: S, pixel: [i32; 2]) -> i32x16<S> {
+        self.shades_at(simd, positions(simd, self.0, pixel))
+    }
+
+    /// Compiled once, on its own.
+    #[inline(always)]
+    pub fn shades_at<S: Simd>(&self, simd: S, at: [Lanes<S>; 2]) -> i32x16<S> {
         simd.vectorize(
             #[inline(always)]
-            || self.compute(simd, pixel),
+            || self.compute(simd, at),
         )
     }
 
     /// Between its round corners, a box's blur is the product of a blur along each axis. The corners are integrated in
     /// slices.
     #[inline(always)]
-    fn compute<S: Simd>(&self, simd: S, pixel: [i32; 2]) -> i32x16<S> {
-        let [x, y] = positions(simd, self.0, pixel);
+    fn compute<S: Simd>(&self, simd: S, [x, y]: [Lanes<S>; 2]) -> i32x16<S> {
         let [across, down, radius, ..] = self.0.numbers;
         let x = x.abs();
         let y = y.abs();

@@ -5,8 +5,8 @@ use fastrand::Rng;
 use fearless_simd::dispatch;
 
 use super::*;
+use crate::base::exact::Exact;
 use crate::base::pixels::{AlphaMode, PixelFormat};
-use crate::cpu::exact::Exact;
 use crate::cpu::instruction_sets;
 use crate::image::{Image, ImageBuffer, ImageData, Level};
 
@@ -36,7 +36,18 @@ fn shading(random: &mut Rng, kind: u16, scale: f32) -> Shading {
 fn shader<'a>(shading: &'a Shading, stops: &'a [PackedStop], shadows: &'a Shadows) -> Shader<'a> {
     let view = View::default();
     let texels = TexelBuffer::split(&mut [], View::default()).0;
-    Shader { shading, next: None, stops, origin: Some([0, 0]), bounds: AREA, view, texels, shadows }
+    Shader {
+        shading,
+        next: None,
+        extra: None,
+        is_float: false,
+        stops,
+        origin: Some([0, 0]),
+        bounds: AREA,
+        view,
+        texels,
+        shadows,
+    }
 }
 
 /// The pixels of [`AREA`]. Every other row is filled from one strip in, and its start is filled afterwards.

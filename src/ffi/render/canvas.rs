@@ -11,6 +11,7 @@ use super::frame::{TouchupFrame, TouchupRenderOptions, render_options};
 use super::renderer::TouchupRenderer;
 use super::target::{HeldTarget, TouchupAlphaMode, TouchupPixelFormat, TouchupTarget};
 use super::view::TouchupView;
+use crate::ffi::scene::color_space::{TouchupBlendSpace, TouchupColorSpace};
 use crate::ffi::scene::recording::TouchupScene;
 use crate::ffi::support::choice::Choice;
 use crate::ffi::support::guard::guard;
@@ -98,11 +99,17 @@ pub struct TouchupCanvasOptions {
     pub format: u32,
     /// Its TouchupAlphaMode. Default: premultiplied.
     pub alpha: u32,
+    /// Its colour space. Default: zeros.
+    pub color_space: TouchupColorSpace,
+    /// Its TouchupBlendSpace. Default: sRGB.
+    pub blend_space: u32,
 }
 growable!(TouchupCanvasOptions, "TOUCHUP_CANVAS_OPTIONS_INIT", {
     background: TouchupColor::default(),
     format: TouchupPixelFormat::Rgba8 as u32,
     alpha: TouchupAlphaMode::Premultiplied as u32,
+    color_space: TouchupColorSpace::default(),
+    blend_space: TouchupBlendSpace::Srgb as u32,
 });
 
 /// Start from TOUCHUP_CHUNK_OPTIONS_INIT.
@@ -152,6 +159,8 @@ pub unsafe extern "C" fn touchup_canvas_create(
         settings.background = options.background.into();
         settings.format = TouchupPixelFormat::decode(options.format, "options.format")?;
         settings.alpha = TouchupAlphaMode::decode(options.alpha, "options.alpha")?;
+        settings.color_space = options.color_space.decode("options.color_space")?;
+        settings.blend_space = TouchupBlendSpace::decode(options.blend_space, "options.blend_space")?;
         let canvas = renderer.canvas(&settings)?;
         let target =
             TouchupTarget::register(HeldTarget { target: canvas.target().clone(), belongs_to_canvas: true });

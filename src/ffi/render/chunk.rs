@@ -4,6 +4,7 @@ use super::canvas::{CanvasState, SharedCanvas};
 use crate::ffi::scene::blend::TouchupBlendMode;
 use crate::ffi::scene::filter::TouchupFilter;
 use crate::ffi::scene::path::{TouchupFillRule, TouchupPath};
+use crate::ffi::scene::projection::TouchupProjection;
 use crate::ffi::scene::recording::TouchupScene;
 use crate::ffi::support::choice::{Choice, choices};
 use crate::ffi::support::guard::guard;
@@ -80,7 +81,7 @@ growable!(TouchupClipOptions, "TOUCHUP_CLIP_OPTIONS_INIT", {
 pub struct TouchupChunkInfo {
     /// Its group, or the null handle at the top level.
     pub parent: TouchupChunk,
-    /// From the chunk's coordinates to its parent's.
+    /// From the chunk's coordinates to its parent's. Zeros if that has perspective: see `projection`.
     pub transform: TouchupTransform,
     /// Its own opacity, whatever its groups have.
     pub opacity: f32,
@@ -92,6 +93,10 @@ pub struct TouchupChunkInfo {
     pub has_filter: u32,
     /// 1 if its edges snap to pixels.
     pub snapped: u32,
+    /// 1 if its transform has perspective.
+    pub has_perspective: u32,
+    /// Its transform, with or without perspective.
+    pub projection: TouchupProjection,
 }
 
 /// Removes the chunk and all below it, and ends their handles.
@@ -113,9 +118,12 @@ pub unsafe extern "C" fn touchup_chunk_get_info(
 ) -> TouchupStatus {
     guard(|| {
         let info = chunk.with(|CanvasState { canvas, chunks, .. }, id| {
+            let transform = canvas.transform(id).ok();
             Ok(TouchupChunkInfo {
                 parent: canvas.parent(id)?.map(|parent| chunks[&parent]).unwrap_or_default(),
-                transform: canvas.transform(id)?.into(),
+                transform: transform.unwrap_or(crate::Affine::scale(0.0)).into(),
+                has_perspective: transform.is_none().into(),
+                projection: canvas.projection(id)?.into(),
                 opacity: canvas.opacity(id)?,
                 visible: canvas.is_visible(id)?.into(),
                 blend: TouchupBlendMode::encode(canvas.blend(id)?),
@@ -146,7 +154,16 @@ pub extern "C" fn touchup_chunk_set_transform(
     guard(|| chunk.edit(|canvas, id| canvas.set_transform(id, transform.into())))
 }
 
-/// Fades the chunk and all below it as one picture, from 0 (unseen) to 1.
+/// Sets the transform from the chunk's coordinates to its parent's, with perspective.
+#[unsafe(no_mangle)]
+pub extern "C" fn touchup_chunk_set_projection(
+    chunk: TouchupChunk,
+    projection: TouchupProjection,
+) -> TouchupStatus {
+    guard(|| chunk.edit(|canvas, id| canvas.set_projection(id, projection.into())))
+}
+
+/// Fades the chunk and all below it as one picture, from 0 (unseen) to 1. That fades its backdrops too.
 #[unsafe(no_mangle)]
 pub extern "C" fn touchup_chunk_set_opacity(chunk: TouchupChunk, opacity: f32) -> TouchupStatus {
     guard(|| chunk.edit(|canvas, id| canvas.set_opacity(id, opacity)))

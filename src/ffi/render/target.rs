@@ -5,6 +5,7 @@ use std::ffi::c_char;
 use ash::vk;
 
 use super::renderer::TouchupRenderer;
+use crate::ffi::scene::color_space::{TouchupBlendSpace, TouchupColorSpace};
 use crate::ffi::support::choice::{Choice, choices};
 use crate::ffi::support::guard::guard;
 use crate::ffi::support::handles::Handle;
@@ -55,7 +56,7 @@ pub enum TouchupTargetKind {
 }
 choices!(TouchupTargetKind => TargetKind { Offscreen, HostMemory, Vulkan, VulkanOverlay, Exported, Window });
 
-/// The order of a pixel's four bytes in memory.
+/// A pixel's channels in memory. Words of 16 and 32 bits are in the machine's byte order.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TouchupPixelFormat {
@@ -63,8 +64,17 @@ pub enum TouchupPixelFormat {
     Rgba8 = 0,
     /// Blue, green, red, alpha: DRM's and Wayland's ARGB8888, or with TOUCHUP_ALPHA_MODE_OPAQUE XRGB8888.
     Bgra8 = 1,
+    /// A word with 10 bits each of red, green and blue from the lowest up, and 2 of alpha: Vulkan's
+    /// A2B10G10R10.
+    Rgb10a2 = 2,
+    /// The same with blue lowest: DRM's ARGB2101010.
+    Bgr10a2 = 3,
+    /// Red, green, blue and alpha of 16 bits each.
+    Rgba16 = 4,
+    /// Red, green, blue and alpha as half floats.
+    Rgba16Float = 5,
 }
-choices!(TouchupPixelFormat => PixelFormat { Rgba8, Bgra8 });
+choices!(TouchupPixelFormat => PixelFormat { Rgba8, Bgra8, Rgb10a2 = Rgb10A2, Bgr10a2 = Bgr10A2, Rgba16, Rgba16Float });
 
 /// How a pixel's colour relates to its alpha.
 #[repr(C)]
@@ -122,11 +132,15 @@ pub struct TouchupTargetOptions {
     /// buffer's; scenes and views are upright. Default: normal.
     pub transform: u32,
     /// For the Vulkan kinds, a VkFormat in place of `format`: R8G8B8A8 or B8G8R8A8, whose UNORM and SRGB
-    /// forms get the same sRGB bytes, or R16G16B16A16_SFLOAT, which gets linear light. Default:
-    /// VK_FORMAT_R8G8B8A8_UNORM.
+    /// forms get the same bytes, A2B10G10R10 or A2R10G10B10 UNORM, or R16G16B16A16 UNORM or SFLOAT.
+    /// Default: VK_FORMAT_R8G8B8A8_UNORM.
     pub vulkan_format: u32,
     /// Must be 0.
     pub reserved: u32,
+    /// What the target's values mean. A window is always sRGB. Default: zeros.
+    pub color_space: TouchupColorSpace,
+    /// A TouchupBlendSpace. Default: sRGB.
+    pub blend_space: u32,
 }
 growable!(TouchupTargetOptions, "TOUCHUP_TARGET_OPTIONS_INIT", {
     kind: TouchupTargetKind::Offscreen as u32,
@@ -135,6 +149,8 @@ growable!(TouchupTargetOptions, "TOUCHUP_TARGET_OPTIONS_INIT", {
     transform: TouchupOutputTransform::Normal as u32,
     vulkan_format: vk::Format::R8G8B8A8_UNORM.as_raw() as u32,
     reserved: 0,
+    color_space: TouchupColorSpace::default(),
+    blend_space: TouchupBlendSpace::Srgb as u32,
 });
 
 pub(crate) unsafe fn target_options(
@@ -151,6 +167,8 @@ pub(crate) unsafe fn target_options(
     settings.alpha = TouchupAlphaMode::decode(options.alpha, "options.alpha")?;
     settings.transform = TouchupOutputTransform::decode(options.transform, "options.transform")?;
     settings.vulkan_format = vk::Format::from_raw(options.vulkan_format as i32);
+    settings.color_space = options.color_space.decode("options.color_space")?;
+    settings.blend_space = TouchupBlendSpace::decode(options.blend_space, "options.blend_space")?;
     Ok(settings)
 }
 
@@ -172,6 +190,10 @@ pub struct TouchupTargetInfo {
     pub transform: u32,
     /// The newest frame that wrote the target, or 0 if none has.
     pub last_submission_id: u64,
+    /// As it was created with.
+    pub color_space: TouchupColorSpace,
+    /// A TouchupBlendSpace.
+    pub blend_space: u32,
 }
 
 /// Creates a target of `width` by `height` pixels.
@@ -223,6 +245,8 @@ pub unsafe extern "C" fn touchup_target_get_info(
             alpha: TouchupAlphaMode::encode(options.alpha),
             transform: TouchupOutputTransform::encode(options.transform),
             last_submission_id: target.last_submission_id(),
+            color_space: options.color_space.into(),
+            blend_space: TouchupBlendSpace::encode(options.blend_space),
         })
     })
 }

@@ -9,6 +9,7 @@ use ash::vk::{self, Handle as _};
 use super::renderer::TouchupRenderer;
 use super::target::TouchupAlphaMode;
 use crate::base::error::error;
+use crate::ffi::scene::color_space::TouchupColorSpace;
 use crate::ffi::scene::image::TouchupImage;
 use crate::ffi::support::choice::Choice;
 use crate::ffi::support::guard::guard;
@@ -278,13 +279,30 @@ pub unsafe extern "C" fn touchup_image_create_vulkan(
     alpha: u32,
     out_image: *mut TouchupImage,
 ) -> TouchupStatus {
+    let space = TouchupColorSpace::default();
+    // SAFETY: the caller keeps the pointer contract.
+    unsafe { touchup_image_create_vulkan_in(renderer, width, height, vulkan_format, alpha, space, out_image) }
+}
+
+/// The same, for pixels in a colour space.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_image_create_vulkan_in(
+    renderer: TouchupRenderer,
+    width: u32,
+    height: u32,
+    vulkan_format: u32,
+    alpha: u32,
+    color_space: TouchupColorSpace,
+    out_image: *mut TouchupImage,
+) -> TouchupStatus {
     guard(|| {
         let renderer = renderer.get("renderer")?;
+        let space = color_space.decode("color_space")?;
         let alpha = TouchupAlphaMode::decode(alpha, "alpha")?;
         // SAFETY: the caller keeps the pointer contract.
         let out = unsafe { Out::new(out_image, "out_image") }?;
         let format = vk::Format::from_raw(vulkan_format as i32);
-        out.write(TouchupImage::register(renderer.vulkan_image(width, height, format, alpha)?))
+        out.write(TouchupImage::register(renderer.vulkan_image_in(width, height, format, alpha, space)?))
     })
 }
 

@@ -8,8 +8,8 @@ use crate::ffi::support::pointers::{self, Out};
 use crate::ffi::support::status::TouchupStatus;
 use crate::ffi::support::values::TouchupColor;
 
-/// Reads a colour of CSS Color Level 4, such as "tomato", "#f634" or "hsl(9 100% 64%)". One that
-/// lies outside sRGB is clipped to it. `length` may be TOUCHUP_NUL_TERMINATED.
+/// Reads a colour of CSS Color Level 4, such as "tomato", "#f634" or "hsl(9 100% 64%)". It may
+/// lie outside sRGB. `length` may be TOUCHUP_NUL_TERMINATED.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn touchup_color_parse(
     css: *const c_char,

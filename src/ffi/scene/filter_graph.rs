@@ -4,13 +4,18 @@ use std::ptr;
 
 use super::blend::TouchupBlendMode;
 use super::filter::{TouchupFilter, hand_over};
+use super::filter_details::{
+    TouchupChannel, TouchupConvolution, TouchupLighting, TouchupTransferFunction, TouchupTurbulence,
+    read_convolution, read_functions, read_lighting, read_turbulence,
+};
+use super::recording::TouchupScene;
 use crate::base::limits::MAX_FILTER_NODES;
 use crate::ffi::support::choice::{Choice, choices};
 use crate::ffi::support::guard::guard;
 use crate::ffi::support::pointers::{self, Strided, growable, read_growable};
 use crate::ffi::support::status::{Outcome, TouchupStatus, refuse};
 use crate::ffi::support::values::{TouchupBounds, TouchupColor, TouchupPoint};
-use crate::{Color, Filter, FilterInput, FilterNode, Primitive};
+use crate::{Color, Filter, FilterInput, FilterNode, FilterPicture, Primitive};
 
 /// What a node of a filter does. Each names the fields of TouchupFilterNode that it reads.
 #[repr(C)]
@@ -22,7 +27,7 @@ pub enum TouchupPrimitive {
     DropShadow = 1,
     /// Applies `matrix` to `input`. Unless the filter has a region, wholly transparent pixels stay so.
     ColorMatrix = 2,
-    /// Moves `input` by `offset`, rounded to whole pixels.
+    /// Moves `input` by `offset`.
     Offset = 3,
     /// Fills the filter's region, which it must have, with `color`.
     Flood = 4,
@@ -33,9 +38,30 @@ pub enum TouchupPrimitive {
     /// Gives `k[0] * input * bottom + k[1] * input + k[2] * bottom + k[3]`, premultiplied. With a
     /// positive `k[3]`, the filter must have a region.
     Arithmetic = 7,
+    /// Gives the least of each channel of `input` within `radius`, to the nearest whole pixel.
+    Erode = 8,
+    /// Gives the greatest, likewise.
+    Dilate = 9,
+    /// Applies `convolution` to `input`.
+    Convolve = 10,
+    /// Applies `functions` to `input`. Transparent pixels are treated as for a colour matrix.
+    Transfer = 11,
+    /// Fills the filter's region, which it must have, with `turbulence`.
+    Turbulence = 12,
+    /// Takes each pixel from `input`, `scale * (channel - 0.5)` away. `channel_x` and `channel_y` are
+    /// those of `bottom`.
+    Displace = 13,
+    /// Lights a surface whose height is the alpha of `input`, by `lighting` in `color`. The filter must
+    /// have a region.
+    Lighting = 14,
+    /// Fills the filter's region, which it must have, with copies of the pixels of `input` in `tile`.
+    Tile = 15,
+    /// Draws a snapshot of `picture`.
+    Picture = 16,
 }
 choices!(TouchupPrimitive => TouchupPrimitive {
-    Blur, DropShadow, ColorMatrix, Offset, Flood, Merge, Blend, Arithmetic
+    Blur, DropShadow, ColorMatrix, Offset, Flood, Merge, Blend, Arithmetic, Erode, Dilate, Convolve, Transfer,
+    Turbulence, Displace, Lighting, Tile, Picture
 });
 
 /// What a node reads, where that is not the index of an earlier node.
@@ -84,6 +110,26 @@ pub struct TouchupFilterNode {
     pub has_region: u32,
     /// See `has_region`.
     pub region: TouchupBounds,
+    /// Across and down. Default: 0.
+    pub radius: TouchupPoint,
+    /// Default: 0.
+    pub scale: f64,
+    /// A TouchupChannel. Default: red.
+    pub channel_x: u32,
+    /// A TouchupChannel. Default: green.
+    pub channel_y: u32,
+    /// Default: zeros.
+    pub tile: TouchupBounds,
+    /// Default: the null handle.
+    pub picture: TouchupScene,
+    /// Default: NULL.
+    pub convolution: *const TouchupConvolution,
+    /// Four, for straight red, green, blue and alpha. Default: NULL.
+    pub functions: *const TouchupTransferFunction,
+    /// Default: NULL.
+    pub turbulence: *const TouchupTurbulence,
+    /// Default: NULL.
+    pub lighting: *const TouchupLighting,
 }
 growable!(TouchupFilterNode, "TOUCHUP_FILTER_NODE_INIT", {
     primitive: TouchupPrimitive::Blur as u32,
@@ -100,6 +146,16 @@ growable!(TouchupFilterNode, "TOUCHUP_FILTER_NODE_INIT", {
     blend: TouchupBlendMode::Normal as u32,
     has_region: 0,
     region: TouchupBounds::default(),
+    radius: TouchupPoint::default(),
+    scale: 0.0,
+    channel_x: TouchupChannel::Red as u32,
+    channel_y: TouchupChannel::Green as u32,
+    tile: TouchupBounds::default(),
+    picture: TouchupScene::default(),
+    convolution: ptr::null(),
+    functions: ptr::null(),
+    turbulence: ptr::null(),
+    lighting: ptr::null(),
 });
 
 fn check_node_count(count: usize, argument: &str) -> Outcome {
@@ -130,7 +186,7 @@ unsafe fn decode_node(node: TouchupFilterNode, index: u32) -> Outcome<FilterNode
     let input = decode_input(node.input, index, &field("input"))?;
     let bottom = decode_input(node.bottom, index, &field("bottom"))?;
     let mode = TouchupBlendMode::decode(node.blend, &field("blend"))?;
-    let [sigma, offset] = [node.sigma, node.offset].map(|TouchupPoint { x, y }| [x, y]);
+    let [sigma, offset, radius] = [node.sigma, node.offset, node.radius].map(|TouchupPoint { x, y }| [x, y]);
     let color = node.color.into();
     let primitive = match TouchupPrimitive::decode(node.primitive, &field("primitive"))? {
         TouchupPrimitive::Blur => Primitive::Blur { input, sigma },
@@ -148,6 +204,36 @@ unsafe fn decode_node(node: TouchupFilterNode, index: u32) -> Outcome<FilterNode
         }
         TouchupPrimitive::Blend => Primitive::Blend { top: input, bottom, mode },
         TouchupPrimitive::Arithmetic => Primitive::Arithmetic { top: input, bottom, k: node.k },
+        TouchupPrimitive::Erode => Primitive::Erode { input, radius },
+        TouchupPrimitive::Dilate => Primitive::Dilate { input, radius },
+        TouchupPrimitive::Convolve => {
+            // SAFETY: the caller keeps the pointer contract, which covers the pointers inside a struct too.
+            let convolution = unsafe { read_convolution(node.convolution, &field("convolution")) }?;
+            Primitive::Convolve { input, convolution }
+        }
+        TouchupPrimitive::Transfer => {
+            // SAFETY: as above.
+            let functions = unsafe { read_functions(node.functions, &field("functions")) }?;
+            Primitive::Transfer { input, functions: functions.into() }
+        }
+        TouchupPrimitive::Turbulence => {
+            // SAFETY: as above.
+            Primitive::Turbulence(unsafe { read_turbulence(node.turbulence, &field("turbulence")) }?)
+        }
+        TouchupPrimitive::Displace => {
+            let x = TouchupChannel::decode(node.channel_x, &field("channel_x"))?;
+            let y = TouchupChannel::decode(node.channel_y, &field("channel_y"))?;
+            Primitive::Displace { input, map: bottom, scale: node.scale, channels: [x, y] }
+        }
+        TouchupPrimitive::Lighting => {
+            // SAFETY: as above.
+            let lighting = unsafe { read_lighting(node.lighting, color, &field("lighting")) }?;
+            Primitive::Lighting { input, lighting }
+        }
+        TouchupPrimitive::Tile => Primitive::Tile { input, tile: node.tile.into() },
+        TouchupPrimitive::Picture => {
+            Primitive::Picture(FilterPicture::new(&node.picture.snapshot(&field("picture"))?))
+        }
     };
     let region = (node.has_region != 0).then(|| node.region.into());
     Ok(FilterNode { primitive, region, is_linear: node.linear != 0 })

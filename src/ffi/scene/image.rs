@@ -3,6 +3,7 @@
 use std::ffi::c_void;
 use std::ptr;
 
+use super::color_space::TouchupColorSpace;
 use super::recording::TouchupScene;
 use crate::ffi::render::target::{TouchupAlphaMode, TouchupPixelFormat};
 use crate::ffi::support::choice::{Choice, choices};
@@ -49,12 +50,16 @@ pub struct TouchupImageData {
     pub pixels: *const c_void,
     /// The bytes at `pixels`. The last row needs no padding.
     pub length: usize,
-    /// The bytes from one row to the next, or 0 for 4 * width.
+    /// The bytes from one row to the next, or 0 for rows without padding.
     pub stride: usize,
     /// A TouchupPixelFormat. Default: RGBA8.
     pub format: u32,
     /// A TouchupAlphaMode. Default: straight, as image files have it.
     pub alpha: u32,
+    /// What the values mean. Default: zeros.
+    pub color_space: TouchupColorSpace,
+    /// Must be 0.
+    pub reserved: u32,
 }
 growable!(TouchupImageData, "TOUCHUP_IMAGE_DATA_INIT", {
     pixels: ptr::null(),
@@ -62,6 +67,8 @@ growable!(TouchupImageData, "TOUCHUP_IMAGE_DATA_INIT", {
     stride: 0,
     format: TouchupPixelFormat::Rgba8 as u32,
     alpha: TouchupAlphaMode::Straight as u32,
+    color_space: TouchupColorSpace::default(),
+    reserved: 0,
 });
 
 /// Start from TOUCHUP_IMAGE_OPTIONS_INIT.
@@ -101,7 +108,14 @@ pub(super) unsafe fn read_data<'a>(data: *const TouchupImageData) -> Outcome<Ima
     };
     let format = TouchupPixelFormat::decode(data.format, "data.format")?;
     let alpha = TouchupAlphaMode::decode(data.alpha, "data.alpha")?;
-    Ok(ImageData { bytes, stride: data.stride, format, alpha })
+    pointers::check_reserved(data.reserved, "data")?;
+    Ok(ImageData {
+        bytes,
+        stride: data.stride,
+        format,
+        alpha,
+        color_space: data.color_space.decode("data.color_space")?,
+    })
 }
 
 /// Decodes the bytes of a PNG, JPEG, GIF or WebP file: its first frame, turned upright. One that

@@ -57,6 +57,7 @@ unsafe fn lend<T>(
         stride: data.stride,
         format: data.format,
         alpha: data.alpha,
+        color_space: data.color_space,
     })?;
     loan.is_accepted.store(true, Ordering::Relaxed);
     Ok(result)

@@ -6,6 +6,7 @@
 
 // The header lists functions in this order.
 pub(super) mod color;
+pub(super) mod color_space;
 
 pub(super) mod path;
 
@@ -21,10 +22,12 @@ pub(super) mod blend;
 
 pub(super) mod filter;
 
+pub(super) mod filter_details;
 pub(super) mod filter_graph;
 
 pub(super) mod recording;
 
+pub(super) mod projection;
 pub(super) mod shapes;
 
 pub(super) mod instances;
@@ -43,8 +46,10 @@ pub use arcs::*;
 pub use batch::*;
 pub use blend::*;
 pub use color::*;
+pub use color_space::*;
 pub use encoding::*;
 pub use filter::*;
+pub use filter_details::*;
 pub use filter_graph::*;
 pub use hit::*;
 pub use image::*;
@@ -53,6 +58,7 @@ pub use instances::*;
 pub use mesh::*;
 pub use paint::*;
 pub use path::*;
+pub use projection::*;
 pub use recording::*;
 pub use shapes::*;
 pub use svg::*;

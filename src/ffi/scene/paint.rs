@@ -62,11 +62,17 @@ pub struct TouchupGradientOptions {
     pub premultiplied: u32,
     /// From the gradient's coordinates to the shape's. Default: identity.
     pub transform: TouchupTransform,
+    /// 1 adds a fine pattern, which hides the bands that rounding to the target's steps leaves. Default: 0.
+    pub dither: u32,
+    /// Must be 0.
+    pub reserved: u32,
 }
 growable!(TouchupGradientOptions, "TOUCHUP_GRADIENT_OPTIONS_INIT", {
     extend: TouchupExtend::Pad as u32,
     premultiplied: 1,
     transform: TouchupTransform::default(),
+    dither: 0,
+    reserved: 0,
 }, telltales: [transform, premultiplied]);
 
 /// How an image or a pattern covers the plane. Start from TOUCHUP_TILING_OPTIONS_INIT.
@@ -139,7 +145,9 @@ unsafe fn gradient(
     // SAFETY: the caller keeps the pointer contract.
     let (stops, options) = unsafe { (Strided::new(stops, stop_count, 0, "stops")?, read_options(options)?) };
     let stops = stops.iter().map(|TouchupStop { offset, color }| Stop { offset, color: color.into() });
+    check_reserved(options.reserved, "options")?;
     let paint = Paint::of_ramp(Ramp {
+        is_dithered: options.dither != 0,
         has_seam_on_axis: false,
         shape,
         stops: if stop_count <= MAX_STOPS { stops.collect() } else { collect(stops, "stops")?.into() },

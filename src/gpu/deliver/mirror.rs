@@ -9,12 +9,16 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use wgpu::{BindGroup, BindGroupLayout, BindingType, BufferUsages, CommandBuffer, ComputePipeline};
 
+use crate::base::conversion::{Coding, Recoloring};
+use crate::base::encoding::Encoding;
 use crate::base::error::{Result, ensure};
 use crate::base::pixels::AlphaMode;
+use crate::base::space::Space;
 use crate::filter::View;
 use crate::geometry::{OutputTransform, Rect};
 use crate::gpu::memory::ledger::Counted;
 use crate::gpu::paint::pipelines::{self, SAMPLED, storage};
+use crate::gpu::paint::shaders;
 use crate::gpu::{Device, Painter, Surface};
 use crate::profile::interludes::Interlude;
 use crate::profile::report::Phase;
@@ -32,12 +36,12 @@ const PIXELS_PER_DISPATCH: u64 = 16_384;
 const MAX_FOOTPRINT: u64 = 1024;
 
 /// The bits of `Params::flags`, from the lowest.
-const FLAGS: [&str; 12] = [
+const FLAGS: [&str; 15] = [
     "REVERSES_X",
     "REVERSES_Y",
     "SWAPS_AXES",
     "IS_BGRA",
-    "IS_FLOAT",
+    "TWO_WORDS",
     "IS_STRAIGHT",
     "IS_OPAQUE",
     "BLENDS",
@@ -45,44 +49,18 @@ const FLAGS: [&str; 12] = [
     "SUMS_ROWS",
     "FROM_STRAIGHT",
     "TO_BYTES",
+    "CONVERTS",
+    "RECOLORS",
+    "IS_FLOAT",
 ];
 const BLENDS: u32 = 1 << 7;
 const HAS_SUMS: u32 = 1 << 8;
 const SUMS_ROWS: u32 = 1 << 9;
 const FROM_STRAIGHT: u32 = 1 << 10;
 const TO_BYTES: u32 = 1 << 11;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Channels {
-    Rgba8,
-    Bgra8,
-    /// In linear light.
-    Rgba16Float,
-}
-
-/// How a host holds a pixel.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Encoding {
-    pub channels: Channels,
-    pub is_straight: bool,
-    /// Alpha is read and written as 1.
-    pub is_opaque: bool,
-}
-
-impl Encoding {
-    pub fn new(channels: Channels, alpha: AlphaMode) -> Self {
-        Self { channels, is_straight: alpha == AlphaMode::Straight, is_opaque: alpha == AlphaMode::Opaque }
-    }
-
-    /// Whether its pixels are whole bytes once they are premultiplied.
-    pub fn is_narrow(self) -> bool {
-        self.channels != Channels::Rgba16Float && !self.is_straight
-    }
-
-    pub fn pixel_bytes(self) -> u32 {
-        if self.channels == Channels::Rgba16Float { 8 } else { 4 }
-    }
-}
+const CONVERTS: u32 = 1 << 12;
+const RECOLORS: u32 = 1 << 13;
+const IS_FLOAT: u32 = 1 << 14;
 
 /// The twin of `Params` in `shaders/mirror.wgsl`, which describes the fields.
 #[repr(C)]
@@ -97,7 +75,33 @@ struct Params {
     address_stride: u32,
     sums: u32,
     first_row: u32,
-    padding: [u32; 2],
+    host: [u32; 2],
+    working: [u32; 2],
+    gain: f32,
+    padding: u32,
+    rows: [[f32; 4]; 3],
+}
+
+impl Params {
+    /// Has the stage convert between the mirror's encoding and a working space.
+    fn convert(&mut self, encoding: Encoding, space: Space) {
+        let packed = |coding: Coding| {
+            let modes = [AlphaMode::Straight, AlphaMode::Opaque].map(|mode| u32::from(coding.alpha == mode));
+            let maxima = u32::from(coding.color_max) | u32::from(coding.alpha_max) << 16;
+            [maxima, modes[0] | modes[1] << 1 | (coding.color_space.transfer as u32) << 2]
+        };
+        let (host, working) = (encoding.coding(), space.coding());
+        (self.host, self.working) = (packed(host), packed(working));
+        self.flags |= CONVERTS | if space.is_float { IS_FLOAT } else { 0 };
+        let inward = Recoloring::new(host.color_space, working.color_space).matrix;
+        if let Some((inward, outward)) =
+            inward.zip(Recoloring::new(working.color_space, host.color_space).matrix)
+        {
+            self.flags |= RECOLORS;
+            self.gain = outward[0][0];
+            self.rows = inward.map(|[r, g, b]| [r, g, b, 0.0]);
+        }
+    }
 }
 
 /// A buffer with the size and the pixel format of a host's image. It starts as zeros.
@@ -116,11 +120,12 @@ impl Mirror {
 
     /// `transform` leads from the upright picture to the mirror.
     fn params(&self, transform: OutputTransform) -> Params {
-        let Encoding { channels, is_straight, is_opaque } = self.encoding;
+        let Encoding { format, alpha, .. } = self.encoding;
         let [reverses_x, reverses_y] = transform.reverses();
-        let (is_bgra, is_float) = (channels == Channels::Bgra8, channels == Channels::Rgba16Float);
+        let (is_bgra, has_two_words) = (format.starts_with_blue(), format.pixel_bytes() == 8);
+        let (is_straight, is_opaque) = (alpha == AlphaMode::Straight, alpha == AlphaMode::Opaque);
         let bits =
-            [reverses_x, reverses_y, transform.swaps_axes(), is_bgra, is_float, is_straight, is_opaque];
+            [reverses_x, reverses_y, transform.swaps_axes(), is_bgra, has_two_words, is_straight, is_opaque];
         let flags = (0..).zip(bits).map(|(bit, is_set)| u32::from(is_set) << bit).sum();
         let size = transform.size((self.size.width(), self.size.height())).into();
         Params { size, reduced: size, flags, stride: self.stride, ..Params::default() }
@@ -134,6 +139,8 @@ pub(crate) struct Conversion {
     pub transform: OutputTransform,
     /// Whether the picture has straight alpha.
     pub is_from_straight: bool,
+    /// The working space, which a deep picture is in.
+    pub space: Space,
     /// Whether the picture is blended over what the mirror holds.
     pub blends: bool,
 }
@@ -146,6 +153,8 @@ pub(crate) struct Fetch {
     pub reduced: Rect,
     /// Which pixels of the reduced picture to read, and where in the texel buffer they go.
     pub to: View,
+    /// The working space that they are converted to.
+    pub space: Space,
 }
 
 impl Fetch {
@@ -182,13 +191,9 @@ pub(crate) struct Kernels {
 fn source(stage: &str) -> String {
     let flags = (0..).zip(FLAGS).map(|(bit, name)| format!("const {name} = {}u;\n", 1 << bit));
     let constants: String = flags.chain([format!("const GROUP_SIDE = {GROUP_SIDE}u;\n")]).collect();
-    [
-        &constants,
-        include_str!("../../../shaders/wide.wgsl"),
-        include_str!("../../../shaders/mirror.wgsl"),
-        stage,
-    ]
-    .concat()
+    let parts =
+        [include_str!("../../../shaders/conversion.wgsl"), include_str!("../../../shaders/mirror.wgsl")];
+    constants + &shaders::light() + &parts.concat() + stage
 }
 
 impl Kernel {
@@ -220,18 +225,18 @@ impl Kernel {
 }
 
 impl Kernels {
-    fn new(device: &Device) -> Result<Self> {
+    fn new(device: &Device, floats: &str) -> Result<Self> {
         Ok(Self {
             deliver: Kernel::new(
                 device,
                 "touchup deliver",
-                include_str!("../../../shaders/deliver.wgsl"),
+                &[floats, include_str!("../../../shaders/deliver.wgsl")].concat(),
                 SAMPLED,
             )?,
             fetch: Kernel::new(
                 device,
                 "touchup fetch",
-                include_str!("../../../shaders/fetch.wgsl"),
+                &[floats, include_str!("../../../shaders/fetch.wgsl")].concat(),
                 storage(false),
             )?,
         })
@@ -246,7 +251,7 @@ impl Painter {
     /// Creates a mirror, which the budget counts among the targets.
     pub fn create_mirror(&mut self, size: Rect, encoding: Encoding) -> Result<Mirror> {
         let device = &*self.device;
-        let pixel_bytes = encoding.pixel_bytes();
+        let pixel_bytes = encoding.format.pixel_bytes() as u32;
         let row_bytes = (size.width() * pixel_bytes).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let bytes = u64::from(row_bytes) * u64::from(size.height());
         let limit = device.limits.max_storage_buffer_binding_size.min(device.limits.max_buffer_size);
@@ -257,7 +262,7 @@ impl Painter {
             "{width} x {height} takes {bytes} bytes; this GPU's limit is {limit}"
         );
         if self.kernels.is_none() {
-            self.kernels = Some(Kernels::new(device)?);
+            self.kernels = Some(Kernels::new(device, self.pipelines.floats())?);
         }
         self.make_lasting_room(size, bytes)?;
         let device = &*self.device;
@@ -308,6 +313,9 @@ impl Painter {
         let mut params = mirror.params(delivery.transform);
         params.flags |= if delivery.blends { BLENDS } else { 0 };
         params.flags |= if delivery.is_from_straight { FROM_STRAIGHT } else { 0 };
+        if picture.is_deep {
+            params.convert(mirror.encoding, delivery.space);
+        }
         let hull = [rects.iter().copied().fold(Rect::EMPTY, Rect::hull)];
         let cost_apart: u64 = rects.iter().map(|rect| rect.area() + PIXELS_PER_DISPATCH).sum();
         let rects = if rects.len() > MAX_DISPATCHES && hull[0].area() < cost_apart { &hull } else { rects };
@@ -333,6 +341,9 @@ impl Painter {
             ..mirror.params(fetch.transform)
         };
         params.flags |= if fetch.to.is_wide() { 0 } else { TO_BYTES };
+        if !mirror.encoding.is_plain() || fetch.space != Space::SRGB {
+            params.convert(mirror.encoding, fetch.space);
+        }
         let sums = (!rows.is_empty()).then(|| {
             params.flags |= HAS_SUMS;
             let rect = Rect { y0: rows.start as i32, y1: rows.end as i32, ..rect };

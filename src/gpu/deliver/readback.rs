@@ -8,8 +8,8 @@ use crate::base::error::{Result, error};
 use crate::base::pixels::{BYTES_PER_PIXEL, Rows};
 use crate::base::spike::Spike;
 use crate::geometry::Rect;
-use crate::gpu::Device;
 use crate::gpu::memory::ledger::Buffer;
+use crate::gpu::{Device, Surface};
 use crate::profile::report::{Phase, Report};
 
 /// A larger readback is split into several submissions.
@@ -18,7 +18,7 @@ pub(crate) const MAX_BYTES: u64 = 8 << 20;
 /// An extra copy command costs about as much as copying this many unwanted pixels.
 const PIXELS_PER_COPY: u64 = 4096;
 
-/// A box of the texture that is copied whole, and the range of the requested rectangles that are read from it.
+/// A box of the surface that is copied whole, and the range of the requested rectangles that are read from it.
 struct Transfer {
     bounds: Rect,
     rects: std::ops::Range<usize>,
@@ -77,7 +77,7 @@ impl Readback {
     pub fn read(
         &mut self,
         device: &Device,
-        texture: &wgpu::Texture,
+        surface: &Surface,
         rects: &[Rect],
         rows: &mut Rows,
         report: &mut Report,
@@ -88,11 +88,11 @@ impl Readback {
         let mut bytes = 0;
         while first < rects.len() {
             let (bounds, count) = neighbours(&rects[first..]);
-            let stride = u64::from(stride(bounds));
+            let stride = u64::from(stride(surface.texels(bounds)));
             let mut top = bounds.y0;
             while top < bounds.y1 {
                 if bytes + stride > most {
-                    self.transfer(device, texture, rects, std::mem::take(&mut bytes), rows, report)?;
+                    self.transfer(device, surface, rects, std::mem::take(&mut bytes), rows, report)?;
                 }
                 let y1 = bounds.y1.min(top + ((most - bytes) / stride).max(1) as i32);
                 let bounds = Rect { y0: top, y1, ..bounds };
@@ -101,13 +101,13 @@ impl Readback {
             }
             first += count;
         }
-        if bytes > 0 { self.transfer(device, texture, rects, bytes, rows, report) } else { Ok(()) }
+        if bytes > 0 { self.transfer(device, surface, rects, bytes, rows, report) } else { Ok(()) }
     }
 
     fn transfer(
         &mut self,
         device: &Device,
-        texture: &wgpu::Texture,
+        surface: &Surface,
         rects: &[Rect],
         bytes: u64,
         rows: &mut Rows,
@@ -125,7 +125,7 @@ impl Readback {
         self.used = self.used.max(bytes);
         let mut encoder = device.encoder();
         for &Transfer { bounds, offset, .. } in &self.transfers {
-            let (from, to, size) = copy_of(bounds, texture, &buffer, offset);
+            let (from, to, size) = copy_of(surface.texels(bounds), &surface.texture, &buffer, offset);
             encoder.copy_texture_to_buffer(from, to, size);
         }
         let index = device.enqueue(encoder.finish())?;
@@ -134,12 +134,12 @@ impl Readback {
         report.lap(Phase::SettleWait);
 
         for Transfer { bounds, rects: wanted, offset } in self.transfers.drain(..) {
-            let stride = stride(bounds) as usize;
+            let stride = stride(surface.texels(bounds)) as usize;
             for rect in
                 rects[wanted].iter().map(|rect| rect.intersect(bounds)).filter(|rect| !rect.is_empty())
             {
                 let inside = (rect.y0 - bounds.y0) as usize * stride
-                    + (rect.x0 - bounds.x0) as usize * BYTES_PER_PIXEL;
+                    + (rect.x0 - bounds.x0) as usize * rows.painted_bytes();
                 rows.write(rect, &view[offset as usize + inside..], stride);
             }
         }

@@ -23,17 +23,19 @@ impl Painter {
     /// Scrolls an area of a surface. The pixels that the move exposes are left undefined. Returns false, having done
     /// nothing, if the budget has no room for a spare texture.
     pub fn scroll(&mut self, surface: &mut Surface, scroll: &Scroll, report: &mut Report) -> Result<bool> {
-        let size = surface.size();
+        let (size, is_deep) = (surface.size(), surface.is_deep);
+        let bytes = texture_bytes(surface.texels(size));
+        let is_alike = |spare: &Spare| (spare.surface.size(), spare.surface.is_deep) == (size, is_deep);
         let pipeline = self.pipelines.get(Variant::Scroll)?;
         report.lap(Phase::Submit);
-        let mut spare = match self.spares.iter().position(|spare| spare.surface.size() == size) {
+        let mut spare = match self.spares.iter().position(is_alike) {
             Some(index) => self.spares.swap_remove(index).surface,
             // A spare may take at most half of the room that the targets leave for frames.
-            None if self.device.ledger.fixed() + 2 * texture_bytes(size) > self.device.ledger.budget => {
+            None if self.device.ledger.fixed() + 2 * bytes > self.device.ledger.budget => {
                 return Ok(false);
             }
             None => {
-                let Ok(spare) = self.create_surface(size) else { return Ok(false) };
+                let Ok(spare) = self.create_surface(size, is_deep) else { return Ok(false) };
                 report.counters.damage_target_creations += 1;
                 spare
             }
@@ -68,6 +70,8 @@ impl Painter {
         rect: Rect,
         by: [i32; 2],
     ) {
+        let rect = to.texels(rect);
+        let by = [by[0] << u32::from(to.is_deep), by[1]];
         let source =
             from.as_source.get_or_insert_with(|| self.pipelines.bind_source(&self.device, &from.texture));
         pass.set_bind_group(0, &*source, &[]);

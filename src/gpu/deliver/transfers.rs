@@ -56,8 +56,9 @@ impl Painter {
     /// Copies rectangles of a whole picture into a surface. Returns the submission's id.
     pub fn write(&mut self, surface: &Surface, rects: &[Rect], pixels: &[u32]) -> Result<u64> {
         let device = &*self.device;
-        let width = surface.size().width() as usize;
-        let mut bands = rects.iter().flat_map(|&rect| readback::bands(rect, memory::MIN_ROOM)).peekable();
+        let width = surface.texels(surface.size()).width() as usize;
+        let mut bands =
+            rects.iter().flat_map(|&rect| readback::bands(surface.texels(rect), memory::MIN_ROOM)).peekable();
         while let Some(band) = bands.next() {
             let bytes = u64::from(readback::stride(band) * band.height());
             self.memory.make_any_room(device, bytes)?;

@@ -67,22 +67,31 @@ struct Library {
 pub(crate) enum Variant {
     Clips,
     Coarse,
-    Fine { has_eight_pixels: bool, is_rich: bool },
-    Filter,
+    Fine {
+        has_eight_pixels: bool,
+        is_rich: bool,
+    },
+    /// Fine with floats, perspective, oblique sampling and dithering too.
+    Extended,
+    Filter {
+        is_extended: bool,
+    },
     Scroll,
 }
 
 impl Variant {
     /// The most often needed come first.
-    const ALL: [Self; 8] = [
+    const ALL: [Self; 10] = [
         Self::Coarse,
         Self::Fine { has_eight_pixels: false, is_rich: false },
         Self::Fine { has_eight_pixels: false, is_rich: true },
         Self::Scroll,
-        Self::Filter,
+        Self::Filter { is_extended: false },
         Self::Fine { has_eight_pixels: true, is_rich: false },
         Self::Fine { has_eight_pixels: true, is_rich: true },
         Self::Clips,
+        Self::Extended,
+        Self::Filter { is_extended: true },
     ];
 
     /// How many variants, from the start of [`Self::ALL`], every frame needs.
@@ -95,7 +104,8 @@ impl Variant {
             Self::Fine { has_eight_pixels, is_rich } => {
                 shaders::fine(1 + i32::from(has_eight_pixels), is_rich)
             }
-            Self::Filter => shaders::filter(),
+            Self::Extended => shaders::extended_fine(),
+            Self::Filter { is_extended } => shaders::filter(is_extended),
             Self::Scroll => shaders::scroll(),
         }
     }
@@ -232,6 +242,11 @@ impl Pipelines {
                 next.is_some()
             }));
         }
+    }
+
+    /// The source of the float operations that round to the nearest on this device.
+    pub fn floats(&self) -> &'static str {
+        self.library.floats
     }
 
     pub fn info(&self) -> PipelineInfo {

@@ -35,7 +35,7 @@ pub(crate) struct Params {
     pub masks: u32,
     pub first_tile: u32,
     pub tile_count: u32,
-    pub is_straight: u32,
+    pub pixels: u32,
     pub routes: u32,
     pub entry_words: u32,
     pub clips: u32,
@@ -271,7 +271,9 @@ impl Plan {
             tiles: if pass.tiles.is_some() { writer.write(tiles) } else { 0 },
             masks: writer.write(masks),
             background: pass.background,
-            is_straight: pass.is_straight.into(),
+            pixels: u32::from(pass.is_straight)
+                | u32::from(pass.is_deep) << 1
+                | u32::from(pass.is_float) << 2,
             entry_words: self.scratch.entry_words,
             clips: writer.write(&self.clips),
             clip_count: self.clips.len() as u32,

@@ -3,8 +3,11 @@
 use std::fmt::Write;
 
 use crate::base::blend_mode::BlendMode;
+use crate::base::color_space::Transfer;
 use crate::damage::{BIN, TILE, Tile};
-use crate::filter::{LOOK_UP_BITS, Operation, WEIGHT_BITS, operation};
+use crate::filter::{
+    EdgeMode, LOOK_UP_BITS, NOISE_CELLS, Operation, WEIGHT_BITS, function, light, operation,
+};
 use crate::image::Extend;
 use crate::outline::samples::{
     MAX_BASE, MAX_DISAGREEMENT, MAX_PART_BITS, SAMPLE_COLUMNS, SAMPLE_PITCH, SAMPLES, STRAND_SHIFT,
@@ -69,8 +72,37 @@ const PIXELS: [&str; 5] = [
     include_str!("../../../shaders/texels.wgsl"),
 ];
 
+const HALF: &str = include_str!("../../../shaders/half.wgsl");
+const FLOAT_COMPOSITE: &str = include_str!("../../../shaders/float_composite.wgsl");
+const UNEXTENDED: &str = include_str!("../../../shaders/unextended.wgsl");
+const RICH: [&str; 2] =
+    [include_str!("../../../shaders/paint.wgsl"), include_str!("../../../shaders/rich.wgsl")];
+
 /// The source of fine, in which each thread paints this many quads of four pixels.
 pub(crate) fn fine(quads: i32, is_rich: bool) -> String {
+    match is_rich {
+        true => fine_with(
+            quads,
+            true,
+            &[&PIXELS, &RICH, &[include_str!("../../../shaders/shade.wgsl"), UNEXTENDED]],
+        ),
+        false => fine_with(
+            quads,
+            false,
+            &[&[SHARED, WIDE, include_str!("../../../shaders/plain.wgsl"), UNEXTENDED]],
+        ),
+    }
+}
+
+pub(crate) fn extended_fine() -> String {
+    fine_with(
+        1,
+        true,
+        &[&PIXELS, &RICH, &[HALF, FLOAT_COMPOSITE, include_str!("../../../shaders/extended.wgsl")]],
+    )
+}
+
+fn fine_with(quads: i32, is_rich: bool, own_parts: &[&[&str]]) -> String {
     let threads = TILE * TILE / (4 * quads);
     let parts = [
         SPANS,
@@ -84,18 +116,33 @@ pub(crate) fn fine(quads: i32, is_rich: bool) -> String {
     ];
     let variant =
         format!("const QUADS = {quads}i;\nconst THREADS = {threads}u;\nconst IS_RICH = {is_rich};\n");
-    let rich = [include_str!("../../../shaders/paint.wgsl"), include_str!("../../../shaders/rich.wgsl")];
-    match is_rich {
-        true => compose(&[variant], &[&PIXELS[..], &rich, &parts].concat()),
-        false => compose(
-            &[variant],
-            &[&[SHARED, WIDE, include_str!("../../../shaders/plain.wgsl")], &parts[..]].concat(),
-        ),
-    }
+    compose(&[variant], &[&own_parts.concat()[..], &parts].concat())
 }
 
-pub(crate) fn filter() -> String {
-    compose(&[], &[&PIXELS[..], &[include_str!("../../../shaders/filter.wgsl")]].concat())
+pub(crate) fn filter(is_extended: bool) -> String {
+    let own: &[&str] = match is_extended {
+        true => &[
+            HALF,
+            FLOAT_COMPOSITE,
+            include_str!("../../../shaders/effects.wgsl"),
+            include_str!("../../../shaders/lighting.wgsl"),
+            include_str!("../../../shaders/noise.wgsl"),
+        ],
+        false => &[include_str!("../../../shaders/no_effects.wgsl")],
+    };
+    let curves = if is_extended { curves() } else { String::new() };
+    compose(&[curves], &[&PIXELS[..], own, &[include_str!("../../../shaders/filter.wgsl")]].concat())
+}
+
+fn curves() -> String {
+    let transfers = [Transfer::Srgb, Transfer::Linear, Transfer::Pq];
+    let constants = transfers.map(|it| format!("const TRANSFER_{} = {}u;\n", constant_name(it), it as u32));
+    constants.concat() + include_str!("../../../shaders/transfer.wgsl")
+}
+
+/// What the stages need that convert pixels from one encoding to another.
+pub(crate) fn light() -> String {
+    [&curves(), WIDE, include_str!("../../../shaders/exact.wgsl"), HALF].concat()
 }
 
 /// `ColorDodge` becomes `COLOR_DODGE`.
@@ -167,6 +214,29 @@ fn compose(variant: &[String], parts: &[&str]) -> String {
         ("OPERATION_MATRIX", operation::MATRIX),
         ("OPERATION_LOOK_UP", operation::LOOK_UP),
         ("OPERATION_BLEND", operation::BLEND),
+        ("EXTRA", option::EXTRA.into()),
+        ("PROJECTED", option::PROJECTED.into()),
+        ("DITHERED", option::DITHERED.into()),
+        ("LINEAR_LIGHT", option::LINEAR_LIGHT.into()),
+        ("HALVES", option::HALVES.into()),
+        ("OPERATION_ARITHMETIC", operation::ARITHMETIC),
+        ("OPERATION_WARP", operation::WARP),
+        ("OPERATION_MASK", operation::MASK),
+        ("OPERATION_EXTREME", operation::EXTREME),
+        ("OPERATION_WEIGH", operation::WEIGH),
+        ("OPERATION_TRANSFER", operation::TRANSFER),
+        ("OPERATION_NOISE", operation::NOISE),
+        ("OPERATION_DISPLACE", operation::DISPLACE),
+        ("OPERATION_LIGHT", operation::LIGHT),
+        ("OPERATION_TILE", operation::TILE),
+        ("FUNCTION_IDENTITY", function::IDENTITY),
+        ("FUNCTION_DISCRETE", function::DISCRETE),
+        ("FUNCTION_GAMMA", function::GAMMA),
+        ("LIGHT_DISTANT", light::DISTANT as u32),
+        ("LIGHT_SPOT", light::SPOT as u32),
+        ("EDGES_DUPLICATE", EdgeMode::Duplicate as u32),
+        ("EDGES_WRAP", EdgeMode::Wrap as u32),
+        ("NOISE_CELLS", NOISE_CELLS as u32),
         ("WEIGHT_BITS", WEIGHT_BITS),
         ("FILTER_THREADS", Operation::PIXELS_PER_WORKGROUP),
         ("HAS_MASK", Tile::HAS_MASK),
@@ -216,7 +286,9 @@ mod tests {
             super::fine(1, false),
             super::fine(1, true),
             super::fine(2, true),
-            super::filter(),
+            super::extended_fine(),
+            super::filter(false),
+            super::filter(true),
             super::scroll(),
         ];
         let with_floats = |stage: String| [true, false].map(|it| stage.clone() + super::floats(it));
@@ -256,7 +328,7 @@ mod tests {
             ($($field:ident)*) => { [$((stringify!($field), offset_of!(Params, $field))),*] };
         }
         let expected = offsets!(damage bin_grid background groups entries entry_count bins tiles masks first_tile tile_count
-            is_straight routes entry_words clips clip_count clip_interiors spill spill_levels tables intermediate
+            pixels routes entry_words clips clip_count clip_interiors spill spill_levels tables intermediate
             operation operation_tables gridded gridded_count grids operation_count under under_stride);
         let found: Vec<_> =
             members.iter().map(|field| (field.name.as_deref().unwrap(), field.offset as usize)).collect();

@@ -44,8 +44,8 @@ pub(crate) fn limits_of(device: DeviceType) -> Iterations {
 
 /// The iterations of one step of a filter. Even over the largest area, a step fits a submission.
 pub(crate) fn iterations_of(step: &Operation) -> u64 {
-    let taps = 2 * u64::from(step.arguments[1].unsigned_abs()) + 1;
-    let each = if step.kind == operation::CONVOLVE { 4 * taps } else { ITERATIONS_PER_RICH_RECORD };
+    let each =
+        (4 * step.taps()).max(if step.kind == operation::CONVOLVE { 0 } else { ITERATIONS_PER_RICH_RECORD });
     step.output.rect.area().div_ceil((TILE * TILE) as u64) * each
 }
 

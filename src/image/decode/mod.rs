@@ -11,8 +11,9 @@ use std::fmt::Display;
 pub(crate) use self::formats::Encoded;
 pub(crate) use self::png::decode_png;
 use super::{Image, ImageData, check_size};
+use crate::base::color_space::ColorSpace;
 use crate::base::error::{Error, Result, ensure, error, try_reserve, try_vec};
-use crate::base::pixels::AlphaMode;
+use crate::base::pixels::{AlphaMode, PixelFormat};
 
 /// A callback that gets an image's width and height before any pixel is decoded, and may refuse the image.
 type Admit<'a> = &'a mut dyn FnMut([u32; 2]) -> Result<()>;
@@ -20,7 +21,11 @@ type Admit<'a> = &'a mut dyn FnMut([u32; 2]) -> Result<()>;
 /// Rows without padding, of grey or RGB, with or without straight alpha.
 struct Decoded {
     size: [u32; 2],
+    /// The bytes of one pixel.
     channels: usize,
+    /// Whether a channel has two bytes, the high one first.
+    is_wide: bool,
+    color_space: ColorSpace,
     samples: Vec<u8>,
     /// As Exif numbers it, from 1 to 8.
     orientation: Option<u16>,
@@ -45,35 +50,66 @@ impl Decoded {
         let pixels = check_size(width, height)?.area();
         admit(size)?;
         let samples = try_vec(0, pixels as usize * channels, "the image")?;
-        Ok(Self { size, channels, samples, orientation: None })
+        Ok(Self {
+            size,
+            channels,
+            is_wide: false,
+            color_space: ColorSpace::default(),
+            samples,
+            orientation: None,
+        })
     }
 
     /// The image, rotated and flipped as its Exif data says.
     fn upright(self) -> Result<Image> {
-        let Self { size: [width, height], channels, samples, orientation } = self;
-        let code = orientation.unwrap_or(1);
-        if channels == 4 && code == 1 {
-            return Image::new(width, height, ImageData::new(&samples, AlphaMode::Straight));
+        let [width, height] = self.size;
+        let data = ImageData { color_space: self.color_space, ..ImageData::new(&[], AlphaMode::Straight) };
+        match self {
+            Self { is_wide: true, .. } => {
+                let (size, pixels) = self.pixels(u16::from_be_bytes, u16::MAX)?;
+                Image::new(
+                    size[0],
+                    size[1],
+                    ImageData { bytes: bytemuck::cast_slice(&pixels), format: PixelFormat::Rgba16, ..data },
+                )
+            }
+            Self { channels: 4, orientation: None | Some(1), .. } => {
+                Image::new(width, height, ImageData { bytes: &self.samples, ..data })
+            }
+            _ => {
+                let (size, pixels) = self.pixels(u8::from_be_bytes, u8::MAX)?;
+                Image::new(size[0], size[1], ImageData { bytes: pixels.as_flattened(), ..data })
+            }
         }
+    }
+
+    /// The upright size and RGBA pixels, with channels of `N` bytes.
+    fn pixels<T: Copy, const N: usize>(
+        self,
+        read: impl Fn([u8; N]) -> T + Copy,
+        opaque: T,
+    ) -> Result<([u32; 2], Vec<[T; 4]>)> {
+        let Self { size: [width, height], channels, samples, orientation, .. } = self;
+        let code = orientation.unwrap_or(1);
         let flips_x = [2, 3, 7, 8].contains(&code);
         let flips_y = [3, 4, 6, 7].contains(&code);
         let swaps = code > 4;
         let (across, down) = if swaps { (height, width) } else { (width, height) };
-        let mut pixels = try_vec([0; 4], samples.len() / channels, "the image")?;
+        let mut pixels = try_vec([opaque; 4], samples.len() / channels, "the image")?;
         for (y, row) in (0..).zip(samples.chunks(width as usize * channels)) {
             for (x, sample) in (0..).zip(row.chunks(channels)) {
                 let (x, y) =
                     (if flips_x { width - 1 - x } else { x }, if flips_y { height - 1 - y } else { y });
                 let (x, y) = if swaps { (y, x) } else { (x, y) };
-                pixels[(y * across + x) as usize] = match *sample {
-                    [grey] => [grey, grey, grey, 255],
-                    [grey, alpha] => [grey, grey, grey, alpha],
-                    _ => [sample[0], sample[1], sample[2], sample.get(3).copied().unwrap_or(255)],
+                pixels[(y * across + x) as usize] = match *sample.as_chunks().0 {
+                    [grey] => [read(grey), read(grey), read(grey), opaque],
+                    [grey, alpha] => [grey, grey, grey, alpha].map(read),
+                    [red, green, blue] => [read(red), read(green), read(blue), opaque],
+                    ref all => [all[0], all[1], all[2], all[3]].map(read),
                 };
             }
         }
-        drop(samples);
-        Image::new(across, down, ImageData::new(pixels.as_flattened(), AlphaMode::Straight))
+        Ok(([across, down], pixels))
     }
 }
 

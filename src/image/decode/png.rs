@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::io::Cursor;
 
 use super::{Admit, Decoded, damaged, joined, orientation};
+use crate::base::color_space::{ColorSpace, Primaries, Transfer};
 use crate::base::error::Result;
 use crate::image::Image;
 
@@ -22,12 +23,25 @@ pub(super) fn read_png(bytes: &[u8], admit: Admit) -> Result<Decoded> {
     let mut decoder = png::Decoder::new_with_limits(Cursor::new(&*bytes), limits);
     decoder.set_ignore_text_chunk(true);
     decoder.set_ignore_iccp_chunk(true);
-    decoder.set_transformations(png::Transformations::normalize_to_color8());
+    decoder.set_transformations(png::Transformations::EXPAND);
     let mut reader = decoder.read_info().map_err(|cause| damaged("PNG", cause))?;
+    let (kind, depth) = reader.output_color_type();
+    let is_wide = depth == png::BitDepth::Sixteen;
     let mut decoded =
-        Decoded::blank("PNG", reader.info().size().into(), reader.output_color_type().0.samples(), admit)?;
+        Decoded::blank("PNG", reader.info().size().into(), kind.samples() << usize::from(is_wide), admit)?;
     reader.next_frame(&mut decoded.samples).map_err(|cause| damaged("PNG", cause))?;
-    Ok(Decoded { orientation: reader.info().exif_metadata.as_deref().and_then(orientation), ..decoded })
+    let orientation = reader.info().exif_metadata.as_deref().and_then(orientation);
+    let color_space = reader.info().coding_independent_code_points.and_then(color_space).unwrap_or_default();
+    Ok(Decoded { orientation, is_wide, color_space, ..decoded })
+}
+
+/// The colour space that a `cICP` chunk names by the numbers of ITU-T H.273, if Touchup has it.
+fn color_space(points: png::CodingIndependentCodePoints) -> Option<ColorSpace> {
+    let primaries = [(1, Primaries::Srgb), (9, Primaries::Bt2020), (12, Primaries::DisplayP3)];
+    let transfers = [(8, Transfer::Linear), (13, Transfer::Srgb), (16, Transfer::Pq)];
+    let (_, primaries) = primaries.into_iter().find(|known| known.0 == points.color_primaries)?;
+    let (_, transfer) = transfers.into_iter().find(|known| known.0 == points.transfer_function)?;
+    points.is_video_full_range_image.then_some(ColorSpace::new(transfer, primaries))
 }
 
 /// Adds the end marker to a PNG that stops between two chunks. The decoder still notices missing pixels.

@@ -1,14 +1,20 @@
 //! Converts usvg's filters to Touchup's.
 
 use usvg::filter::{
-    self, ColorInterpolation, ColorMatrixKind, CompositeOperator, Input, Kind, TransferFunction,
+    self, ColorChannel, ColorInterpolation, ColorMatrixKind, CompositeOperator, Input, Kind, LightSource,
 };
 
 use super::paints::{blend_mode, bounds, color};
 use super::warnings::warn;
 use crate::base::blend_mode::BlendMode;
-use crate::base::error::{Result, error};
-use crate::filter::{Filter, FilterInput, FilterNode, Primitive};
+use crate::base::error::Result;
+use crate::filter::{
+    Channel, Convolution, EdgeMode, Filter, FilterInput, FilterNode, FilterPicture, Light, Lighting,
+    Primitive, TransferFunction, Turbulence,
+};
+use crate::geometry::Bounds;
+use crate::scene::Scene;
+use kurbo::Affine;
 
 /// The share of red, green and blue in the grey that saturating and rotating hues keep.
 const GREY: [f32; 3] = [0.213, 0.715, 0.072];
@@ -16,20 +22,28 @@ const GREY: [f32; 3] = [0.213, 0.715, 0.072];
 /// What the sine of a hue's rotation is multiplied by, in "Filter Effects Level 1".
 const HUE_SINE: [[f32; 3]; 3] = [[-0.213, -0.715, 0.928], [0.143, 0.140, -0.283], [-0.787, 0.715, 0.072]];
 
-/// Converts a filter, and fails if any primitive is unsupported. Blurs are capped at `widest_blur`.
-pub(super) fn convert(source: &filter::Filter, widest_blur: f64) -> Result<Filter> {
-    let primitives = source.primitives();
+/// Records a group under a transform.
+type Record<'a> = &'a mut dyn FnMut(&usvg::Group, Affine) -> Result<Scene>;
+
+/// Converts a filter. Blurs are capped at `widest_blur`.
+pub(super) fn convert(source: &filter::Filter, widest_blur: f64, record: Record) -> Result<Filter> {
+    let (primitives, region) = (source.primitives(), bounds(source.rect()));
     let nodes = primitives.iter().enumerate().map(|(index, primitive)| {
         Ok(FilterNode {
-            primitive: convert_primitive(primitive.kind(), &primitives[..index], widest_blur)?,
+            primitive: convert_primitive(primitive, &primitives[..index], (region, widest_blur), record)?,
             region: Some(bounds(primitive.rect())),
             is_linear: primitive.color_interpolation() == ColorInterpolation::LinearRGB,
         })
     });
-    Filter::new(nodes.collect::<Result<_>>()?, Some(bounds(source.rect())))
+    Filter::new(nodes.collect::<Result<_>>()?, Some(region))
 }
 
-fn convert_primitive(kind: &Kind, earlier: &[filter::Primitive], widest_blur: f64) -> Result<Primitive> {
+fn convert_primitive(
+    primitive: &filter::Primitive,
+    earlier: &[filter::Primitive],
+    (region, widest_blur): (Bounds, f64),
+    record: Record,
+) -> Result<Primitive> {
     let input = |input: &Input| match input {
         Input::SourceGraphic => FilterInput::Source,
         Input::SourceAlpha => FilterInput::SourceAlpha,
@@ -45,8 +59,7 @@ fn convert_primitive(kind: &Kind, earlier: &[filter::Primitive], widest_blur: f6
         }
         sigma.map(|sigma| sigma.min(widest_blur))
     };
-    let unsupported = |name| error!(Unsupported, "{name} is not supported");
-    Ok(match kind {
+    Ok(match primitive.kind() {
         Kind::GaussianBlur(blur) => {
             Primitive::Blur { input: input(blur.input()), sigma: sigma([blur.std_dev_x(), blur.std_dev_y()]) }
         }
@@ -60,9 +73,11 @@ fn convert_primitive(kind: &Kind, earlier: &[filter::Primitive], widest_blur: f6
             Primitive::ColorMatrix { input: input(it.input()), matrix: matrix(it.kind()) }
         }
         Kind::ComponentTransfer(it) => {
-            let matrix = transfer_matrix([it.func_r(), it.func_g(), it.func_b(), it.func_a()]);
-            let matrix = matrix.ok_or_else(|| unsupported("a <feComponentTransfer> that is not linear"))?;
-            Primitive::ColorMatrix { input: input(it.input()), matrix }
+            let functions = [it.func_r(), it.func_g(), it.func_b(), it.func_a()].map(function);
+            match transfer_matrix(&functions) {
+                Some(matrix) => Primitive::ColorMatrix { input: input(it.input()), matrix },
+                None => Primitive::Transfer { input: input(it.input()), functions: functions.into() },
+            }
         }
         Kind::Offset(it) => {
             Primitive::Offset { input: input(it.input()), offset: [it.dx(), it.dy()].map(f64::from) }
@@ -75,15 +90,121 @@ fn convert_primitive(kind: &Kind, earlier: &[filter::Primitive], widest_blur: f6
             mode: blend_mode(it.mode()),
         },
         Kind::Composite(it) => composite(input(it.input1()), input(it.input2()), it.operator()),
-        Kind::ConvolveMatrix(_) => return Err(unsupported("<feConvolveMatrix>")),
-        Kind::DiffuseLighting(_) => return Err(unsupported("<feDiffuseLighting>")),
-        Kind::DisplacementMap(_) => return Err(unsupported("<feDisplacementMap>")),
-        Kind::Image(_) => return Err(unsupported("<feImage>")),
-        Kind::Morphology(_) => return Err(unsupported("<feMorphology>")),
-        Kind::SpecularLighting(_) => return Err(unsupported("<feSpecularLighting>")),
-        Kind::Tile(_) => return Err(unsupported("<feTile>")),
-        Kind::Turbulence(_) => return Err(unsupported("<feTurbulence>")),
+        Kind::ConvolveMatrix(it) => {
+            Primitive::Convolve { input: input(it.input()), convolution: convolution(it) }
+        }
+        Kind::DiffuseLighting(it) => Primitive::Lighting {
+            input: input(it.input()),
+            lighting: lighting(
+                it.light_source(),
+                it.lighting_color(),
+                [it.surface_scale(), it.diffuse_constant()],
+            ),
+        },
+        Kind::SpecularLighting(it) => {
+            let matt = lighting(
+                it.light_source(),
+                it.lighting_color(),
+                [it.surface_scale(), it.specular_constant()],
+            );
+            Primitive::Lighting {
+                input: input(it.input()),
+                lighting: Lighting { shininess: Some(it.specular_exponent()), ..matt },
+            }
+        }
+        Kind::DisplacementMap(it) => Primitive::Displace {
+            input: input(it.input1()),
+            map: input(it.input2()),
+            scale: it.scale().into(),
+            channels: [it.x_channel_selector(), it.y_channel_selector()].map(channel),
+        },
+        Kind::Image(it) => {
+            let Bounds { x0, y0, .. } = bounds(primitive.rect());
+            Primitive::Picture(FilterPicture::new(&record(it.root(), Affine::translate((x0, y0)))?))
+        }
+        Kind::Morphology(it) => {
+            let (input, radius) =
+                (input(it.input()), [it.radius_x(), it.radius_y()].map(|it| it.get().into()));
+            match it.operator() {
+                filter::MorphologyOperator::Erode => Primitive::Erode { input, radius },
+                filter::MorphologyOperator::Dilate => Primitive::Dilate { input, radius },
+            }
+        }
+        Kind::Tile(it) => match input(it.input()) {
+            input @ FilterInput::Node(index) => {
+                Primitive::Tile { input, tile: bounds(earlier[index as usize].rect()) }
+            }
+            input => Primitive::Tile { input, tile: region },
+        },
+        Kind::Turbulence(it) => Primitive::Turbulence(Turbulence {
+            frequency: [it.base_frequency_x(), it.base_frequency_y()].map(|it| it.get().into()),
+            octaves: it.num_octaves(),
+            seed: it.seed(),
+            is_fractal: it.kind() == filter::TurbulenceKind::FractalNoise,
+            stitches: it.stitch_tiles(),
+        }),
     })
+}
+
+fn channel(channel: ColorChannel) -> Channel {
+    match channel {
+        ColorChannel::R => Channel::Red,
+        ColorChannel::G => Channel::Green,
+        ColorChannel::B => Channel::Blue,
+        ColorChannel::A => Channel::Alpha,
+    }
+}
+
+fn convolution(source: &filter::ConvolveMatrix) -> Convolution {
+    let matrix = source.matrix();
+    Convolution {
+        size: [matrix.columns(), matrix.rows()],
+        kernel: matrix.data().into(),
+        target: [matrix.target_x(), matrix.target_y()],
+        divisor: source.divisor().get(),
+        bias: source.bias(),
+        edges: match source.edge_mode() {
+            filter::EdgeMode::None => EdgeMode::None,
+            filter::EdgeMode::Duplicate => EdgeMode::Duplicate,
+            filter::EdgeMode::Wrap => EdgeMode::Wrap,
+        },
+        keeps_alpha: source.preserve_alpha(),
+    }
+}
+
+fn lighting(source: LightSource, light_color: usvg::Color, [height, strength]: [f32; 2]) -> Lighting {
+    let radians = |degrees: f32| f64::from(degrees).to_radians();
+    let light = match source {
+        LightSource::DistantLight(it) => {
+            Light::Distant { azimuth: radians(it.azimuth), elevation: radians(it.elevation) }
+        }
+        LightSource::PointLight(it) => Light::Point { position: [it.x, it.y, it.z].map(f64::from) },
+        LightSource::SpotLight(it) => Light::Spot {
+            position: [it.x, it.y, it.z].map(f64::from),
+            target: [it.points_at_x, it.points_at_y, it.points_at_z].map(f64::from),
+            focus: it.specular_exponent.get(),
+            cone: radians(it.limiting_cone_angle.unwrap_or(180.0)),
+        },
+    };
+    Lighting { light, color: color(light_color, usvg::Opacity::ONE), height, strength, shininess: None }
+}
+
+fn function(source: &filter::TransferFunction) -> TransferFunction {
+    match *source {
+        filter::TransferFunction::Table(ref values) if !values.is_empty() => {
+            TransferFunction::Table(values.clone())
+        }
+        filter::TransferFunction::Discrete(ref values) if !values.is_empty() => {
+            TransferFunction::Discrete(values.clone())
+        }
+        filter::TransferFunction::Linear { slope, intercept } => {
+            TransferFunction::Gamma { amplitude: slope, exponent: 1.0, offset: intercept }
+        }
+        filter::TransferFunction::Gamma { amplitude, exponent, offset } => {
+            TransferFunction::Gamma { amplitude, exponent, offset }
+        }
+        _ => TransferFunction::Identity,
+    }
 }
 
 fn composite(top: FilterInput, bottom: FilterInput, operator: CompositeOperator) -> Primitive {
@@ -126,19 +247,14 @@ fn matrix(kind: &ColorMatrixKind) -> [f32; 20] {
 
 /// The colour matrix for four transfer functions, if all are linear. Those of CSS's `brightness`, `contrast`,
 /// `invert` and `opacity` are.
-fn transfer_matrix(functions: [&TransferFunction; 4]) -> Option<[f32; 20]> {
+fn transfer_matrix(functions: &[TransferFunction; 4]) -> Option<[f32; 20]> {
     let mut matrix = [0.0; 20];
-    for (channel, function) in functions.into_iter().enumerate() {
-        (matrix[6 * channel], matrix[5 * channel + 4]) = match function {
+    for (channel, function) in functions.iter().enumerate() {
+        (matrix[6 * channel], matrix[5 * channel + 4]) = match *function {
             TransferFunction::Identity => (1.0, 0.0),
-            TransferFunction::Linear { slope, intercept } => (*slope, *intercept),
-            TransferFunction::Table(values) | TransferFunction::Discrete(values) => match values[..] {
-                [] => (1.0, 0.0),
-                [only] => (0.0, only),
-                [first, last] if matches!(function, TransferFunction::Table(_)) => (last - first, first),
-                _ => return None,
-            },
-            TransferFunction::Gamma { .. } => return None,
+            TransferFunction::Gamma { amplitude, exponent: 1.0, offset } => (amplitude, offset),
+            TransferFunction::Table(ref values) if values.len() == 2 => (values[1] - values[0], values[0]),
+            _ => return None,
         };
     }
     Some(matrix)

@@ -110,7 +110,8 @@ fn gradient(source: &usvg::BaseGradient, shape: GradientShape) -> Result<Paint> 
         usvg::SpreadMethod::Reflect => Extend::Reflect,
         usvg::SpreadMethod::Repeat => Extend::Repeat,
     };
-    let gradient = Gradient { shape, stops: stops.collect(), extend, mixes_premultiplied: false };
+    let gradient =
+        Gradient { shape, stops: stops.collect(), extend, mixes_premultiplied: false, is_dithered: false };
     Paint::gradient(gradient)?.transformed(affine(source.transform()))
 }
 

@@ -202,7 +202,7 @@ impl Recorder<'_> {
         let widest_blur = 0.5 * MAX_BLUR / largest_scale_squared(inner).sqrt();
         let mut layers = Vec::new();
         for filter in group.filters().iter().rev() {
-            match filters::convert(filter, widest_blur) {
+            match filters::convert(filter, widest_blur, &mut |group, at| placed(&self.shared(group)?, at)) {
                 Ok(filter) => layers.push(Layer::filtered(filter)),
                 Err(cause) => warn(format_args!("the filter {:?} is left out: {cause}", filter.id())),
             }

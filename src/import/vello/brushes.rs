@@ -28,6 +28,7 @@ pub(super) fn paint(streams: &Streams, draw: usize) -> Result<Paint> {
         Some((_, Patch::Ramp { stops, extend, interpolation_alpha_space, .. })) => {
             let mixes_premultiplied = *interpolation_alpha_space == InterpolationAlphaSpace::Premultiplied;
             gradient(Ramp {
+                is_dithered: false,
                 shape: gradient_shape(streams.tag(draw), data),
                 stops: ordered_stops(elements(&resources.color_stops, stops), mixes_premultiplied)?,
                 extend: EXTENDS[*extend as usize],

@@ -12,10 +12,11 @@ use wgpu::{CompositeAlphaMode as Alpha, CurrentSurfaceTexture, TextureFormat, Te
 #[cfg(unix)]
 use super::wayland::Pacer;
 use super::{PresentMode, Refusal, Window, vulkan};
+use crate::base::encoding::Encoding;
 use crate::base::error::{Error, ErrorKind, Result, ensure, error};
-use crate::base::pixels::AlphaMode;
+use crate::base::pixels::{AlphaMode, PixelFormat};
 use crate::geometry::Rect;
-use crate::gpu::{self, Channels, Device, Encoding, Mirror, Origin};
+use crate::gpu::{self, Device, Mirror, Origin};
 use crate::profile::interludes::Interlude;
 use crate::profile::report::Phase;
 
@@ -114,11 +115,16 @@ impl Swapchain {
         let is_bgra = self.format.remove_srgb_suffix() == TextureFormat::Bgra8Unorm;
         // Core Animation blends premultiplied pixels, but wgpu and MoltenVK call its translucent mode post-multiplied.
         let is_apples = matches!(self.window.window, RawWindowHandle::AppKit(_) | RawWindowHandle::UiKit(_));
-        Encoding {
-            channels: if is_bgra { Channels::Bgra8 } else { Channels::Rgba8 },
-            is_straight: self.alpha == Alpha::PostMultiplied && !is_apples,
-            is_opaque: alpha == AlphaMode::Opaque,
-        }
+        let alpha = match alpha {
+            AlphaMode::Opaque => AlphaMode::Opaque,
+            _ if self.alpha == Alpha::PostMultiplied && !is_apples => AlphaMode::Straight,
+            _ => AlphaMode::Premultiplied,
+        };
+        Encoding::new(
+            if is_bgra { PixelFormat::Bgra8 } else { PixelFormat::Rgba8 },
+            alpha,
+            Default::default(),
+        )
     }
 
     pub fn set_present_mode(&mut self, mode: PresentMode) {
@@ -227,7 +233,7 @@ impl Swapchain {
                 vulkan.as_ref().expect("the image is its own").fill(*index, commands, mirror, ends_frame)
             }
             Image::Wgpu(image) => {
-                let bytes_per_row = Some(mirror.stride * mirror.encoding.pixel_bytes());
+                let bytes_per_row = Some(mirror.stride * mirror.encoding.format.pixel_bytes() as u32);
                 let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row, rows_per_image: None };
                 let from = wgpu::TexelCopyBufferInfo { buffer: mirror.buffer(), layout };
                 let mut encoder = device.encoder();
@@ -320,7 +326,7 @@ mod tests {
                 present_mode: PresentMode::Fifo,
                 size: Rect::EMPTY,
             };
-            swapchain.encoding(AlphaMode::Premultiplied).is_straight
+            swapchain.encoding(AlphaMode::Premultiplied).alpha == AlphaMode::Straight
         };
         let unused = NonNull::dangling();
         assert!(is_straight(AndroidDisplayHandle::new().into(), AndroidNdkWindowHandle::new(unused).into()));

@@ -10,8 +10,7 @@ use crate::base::blend_mode::BlendMode;
 use crate::base::color::Color;
 use crate::base::error::Result;
 use crate::base::wide;
-use crate::geometry::{Rect, Shape};
-use crate::prepare::shading::Shading;
+use crate::geometry::{OwnedShape, Rect, Shape};
 use crate::prepare::{Drawn, Raster, Record, flag, mode};
 use crate::scene::{Backdrop, LayerStyle, Mask, MaskMode, Recording};
 
@@ -28,8 +27,17 @@ impl<'a> Ending<'a> {
     /// `clip` is the style's clip, or `None` if the scissor already does that clipping.
     pub fn of(style: &LayerStyle, clip: Option<Shape<'a>>, flattened: Flattened) -> Self {
         let clip = clip.map(|clip| (clip, flattened));
-        let mode = style.blend as u32 | (style.mix as u32) << mode::MIX_SHIFT;
+        let mode = if style.is_see_through {
+            mode::REPLACE
+        } else {
+            style.blend as u32 | (style.mix as u32) << mode::MIX_SHIFT
+        };
         Self { clip, alpha: style.alpha, mode, is_isolated: style.isolates() }
+    }
+
+    /// An isolated layer without a clip.
+    pub fn blending(alpha: f32, mode: BlendMode) -> Self {
+        Self { clip: None, alpha, mode: mode as u32, is_isolated: true }
     }
 
     /// The flags that both ends of the layer have.
@@ -41,6 +49,17 @@ impl<'a> Ending<'a> {
 }
 
 impl Lowering<'_> {
+    fn clip_beyond_scissor<'c>(
+        &self,
+        clip: Option<&'c OwnedShape>,
+        context: &mut Context,
+    ) -> Option<Shape<'c>> {
+        match self.lens {
+            Some(_) => clip.map(OwnedShape::view),
+            None => self.window.clip_beyond_scissor(clip, context),
+        }
+    }
+
     pub(super) fn layer(
         &mut self,
         content: &Arc<Recording>,
@@ -48,7 +67,7 @@ impl Lowering<'_> {
         flattened: Flattened,
         mut context: Context,
     ) -> Result<()> {
-        let clip = self.window.clip_beyond_scissor(style.clip.as_ref(), &mut context);
+        let clip = self.clip_beyond_scissor(style.clip.as_ref(), &mut context);
         let ending = Ending::of(style, clip, flattened);
         let is_plain =
             clip.is_none() && style.alpha == 1.0 && style.blend == BlendMode::Normal && style.mask.is_none();
@@ -79,20 +98,35 @@ impl Lowering<'_> {
         flattened: Flattened,
         mut context: Context,
     ) -> Result<()> {
-        let clip = self.window.clip_beyond_scissor(backdrop.clip.as_ref(), &mut context);
+        let clip = self.clip_beyond_scissor(backdrop.clip.as_ref(), &mut context);
         let clip = clip.map(|clip| (clip, flattened));
         let start = self.open_layer()?;
-        let (transform, window) = self.own_pixels(context.transform);
-        self.push_raster(
-            Raster::Backdrop(backdrop.filter.clone(), transform, window),
-            Color::WHITE,
-            &context,
-        )?;
+        let transform =
+            self.lens_for(&context).map_or(context.transform, |lens| lens.typical(backdrop.bounds()));
+        let (transform, window) = self.own_pixels(transform);
+        let raster = Raster::Backdrop(backdrop.filter.clone(), transform, window);
+        match &backdrop.mask {
+            None => self.push_raster(raster, Color::WHITE, &context)?,
+            Some(mask) => self.masked_raster(raster, mask, &context)?,
+        }
+        let is_isolated = backdrop.mask.is_none();
         self.close_layer(
             start,
-            Ending { clip, alpha: backdrop.alpha, mode: mode::REPLACE, is_isolated: true },
+            Ending { clip, alpha: backdrop.alpha, mode: mode::REPLACE, is_isolated },
             &context,
         )
+    }
+
+    /// Takes the mask's share out of what is painted, and adds that share of the raster.
+    fn masked_raster(&mut self, raster: Raster, mask: &Mask, context: &Context) -> Result<()> {
+        let taken = self.open_layer()?;
+        self.push(Record::of_box(context.scissor, 0, self.window.space.pixel(Color::BLACK)))?;
+        self.mask(mask, context)?;
+        self.close_layer(taken, Ending::blending(1.0, BlendMode::DestinationOut), context)?;
+        let added = self.open_layer()?;
+        self.push_raster(raster, Color::WHITE, context)?;
+        self.mask(mask, context)?;
+        self.close_layer(added, Ending::blending(1.0, BlendMode::Plus), context)
     }
 
     /// Removes the whole pixels from a transform's translation. Also returns the window's corner in the resulting
@@ -104,14 +138,17 @@ impl Lowering<'_> {
 
     #[inline(never)]
     fn filtered(&mut self, content: &Arc<Recording>, style: &LayerStyle, context: &Context) -> Result<()> {
+        if let Some(lens) = self.lens_for(context) {
+            return self.seen_filtered(content, style, &lens, context);
+        }
         let (transform, window) = self.own_pixels(context.transform);
         let drawn = Drawn::new(content, style.filter.as_ref(), transform);
         self.push_raster(Raster::Filtered(drawn, window), context.tint, context)
     }
 
     fn push_raster(&mut self, raster: Raster, tint: Color, context: &Context) -> Result<()> {
-        let shading = Shading { tint: tint.premultiplied(), ..Shading::default() };
-        let shade = Shade { shading, raster: self.add_raster(raster), ..Shade::default() };
+        let mut shade = Shade { raster: self.add_raster(raster), ..Shade::default() };
+        self.tint(&mut shade, tint);
         let ink = Ink { flags: flag::FILTERED, color: wide::CLEAR, shades: &[shade] };
         self.push_inked(Record::of_box(context.scissor, ink.flags, ink.color), ink)
     }
@@ -156,7 +193,10 @@ impl Lowering<'_> {
     pub(super) fn push_layer_end(&mut self, ending: &Ending, context: &Context) -> Result<()> {
         self.prepared.has_clips |= ending.clip.is_some();
         if let Some((clip, flattened)) = ending.clip {
-            self.shape(&clip, flattened, Ink::HOLD, context)?;
+            match self.lens_for(context) {
+                Some(lens) => self.seen_clip(&clip, &lens, context)?,
+                None => self.shape(&clip, flattened, Ink::HOLD, context)?,
+            }
         }
         let opacity = Color { a: ending.alpha, ..Color::WHITE }.premultiplied();
         let flags = flag::POP | ending.flags() | ending.mode << flag::MODE_SHIFT;

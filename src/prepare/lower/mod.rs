@@ -4,13 +4,14 @@
 //! the damage decide only which records are made, and where their boxes are cut. That is why a partial repaint gives
 //! the same pixels as a full repaint.
 //!
-//! This file walks the commands, and lowers shapes and glyphs. `layers`, `meshes`, `paints` and `patterns` lower the
-//! rest. `window` culls what cannot show, and `tasks` splits a large recording between threads.
+//! This file walks the commands, and lowers shapes and glyphs. `layers`, `meshes`, `paints`, `patterns` and
+//! `perspective` lower the rest. `window` culls what cannot show, and `tasks` splits a large recording between threads.
 
 mod layers;
 mod meshes;
 mod paints;
 mod patterns;
+mod perspective;
 mod tasks;
 mod window;
 
@@ -20,7 +21,7 @@ use foldhash::HashMap;
 use kurbo::{Affine, Vec2};
 
 use self::layers::Ending;
-use self::paints::Ink;
+use self::paints::{ColorRange, Ink};
 pub(super) use self::tasks::{MANY_COMMANDS, Tasks};
 use self::window::Context;
 pub(super) use self::window::Window;
@@ -30,9 +31,9 @@ use crate::base::color::Color;
 use crate::base::error::{Result, ensure, try_reserve};
 use crate::base::limits::MAX_COMPOSED;
 use crate::base::wide;
-use crate::geometry::{Bounds, FillRule, Rect, Shape, all_within, round};
+use crate::geometry::{Bounds, FillRule, Lens, Rect, Shape, all_within, round};
 use crate::outline::{Detail, Disc, MAX_HARD_SIDE, Mapping, Outline, OutlineBuilder, Overlap, PIXEL};
-use crate::scene::{Block, CommandRef, Draw, GlyphRun, Recording};
+use crate::scene::{Block, CommandRef, Draw, GlyphRun, LayerStyle, Recording};
 
 /// Shapes too large for one outline are cut along a grid of this pitch, fixed in the chunk's pixels.
 const CELL: f64 = 8192.0;
@@ -49,8 +50,8 @@ pub(super) struct Scratch {
     records: Vec<Record>,
     own: OutlineBuilder,
     sheets: SheetList,
-    /// Where the stops of each gradient start among the chunk's shadings, by the gradient's address.
-    stops: HashMap<usize, u32>,
+    /// Where the stops of each gradient start among the chunk's shadings, and their range, by the gradient's address.
+    stops: HashMap<usize, (u32, ColorRange)>,
 }
 
 /// One chunk being lowered.
@@ -61,6 +62,8 @@ pub(super) struct Lowering<'a> {
     depth: u32,
     /// How many patterns are being drawn as copies, one inside the other.
     pattern_depth: u32,
+    /// Set inside a projection: see `perspective`.
+    lens: Option<Lens>,
 }
 
 /// A shape's outline, as a sheet and an index in it, if it has been flattened already.
@@ -70,7 +73,7 @@ impl<'a> Lowering<'a> {
     /// The result takes over the memory of `old`.
     pub fn new(scratch: &'a mut Scratch, mut old: Prepared, window: Window<'a>) -> Self {
         scratch.sheets.begin(&mut old);
-        let mut lowering = Self { scratch, window, prepared: old, depth: 0, pattern_depth: 0 };
+        let mut lowering = Self { scratch, window, prepared: old, depth: 0, pattern_depth: 0, lens: None };
         lowering.clear();
         lowering
     }
@@ -83,7 +86,7 @@ impl<'a> Lowering<'a> {
         self.prepared.rasters.clear();
         self.prepared.depth = 0;
         self.prepared.has_clips = false;
-        self.prepared.is_rich = false;
+        self.prepared.flags = 0;
     }
 
     pub fn drawing(self, recording: &Recording, transform: Affine) -> Result<Prepared> {
@@ -103,10 +106,15 @@ impl<'a> Lowering<'a> {
     }
 
     /// Lowers the two ends of a layer around other chunks. The first record starts the layer, and the others end it.
-    pub fn layer_ends(self, clip: Option<Shape>, alpha: f32, transform: Affine) -> Result<Prepared> {
+    pub fn layer_ends(
+        self,
+        clip: Option<Shape>,
+        (alpha, is_see_through): (f32, bool),
+        transform: Affine,
+    ) -> Result<Prepared> {
         let context = self.window.context(transform);
         check_composed(transform)?;
-        let ending = Ending { clip: clip.map(|clip| (clip, None)), alpha, mode: 0, is_isolated: alpha < 1.0 };
+        let ending = Ending::of(&LayerStyle { alpha, is_see_through, ..LayerStyle::default() }, clip, None);
         let prepared = self.counted(|this| {
             let start = this.open_layer()?;
             this.close_layer(start, ending, &context)
@@ -132,6 +140,9 @@ impl<'a> Lowering<'a> {
 
     fn recording(&mut self, recording: &Recording, context: Context) -> Result<()> {
         check_composed(context.transform)?;
+        if let Some(lens) = self.lens_for(&context) {
+            return self.seen_recording(recording, &lens, &context);
+        }
         for (block, bounds) in recording.blocks() {
             if self.window.may_show(bounds, &context) {
                 self.commands(block, bounds, 0..block.commands.len(), &context)?;
@@ -205,6 +216,7 @@ impl<'a> Lowering<'a> {
             Draw::Mesh(mesh, transform) => self.mesh(mesh, items, *transform, context),
             Draw::Layer { content, style } => self.layer(content, style, flattened, *context),
             Draw::Backdrop(backdrop) => self.backdrop(backdrop, flattened, *context),
+            Draw::Projected { content, projection } => self.projected(content, **projection, context),
         }
     }
 
@@ -321,17 +333,10 @@ impl<'a> Lowering<'a> {
     fn shape_in_cells(&mut self, shape: &Shape, ink: Ink, context: &Context) -> Result<()> {
         let bounds = shape.bounds.transformed(context.transform).inflated(1.0, 1.0).rounded_out();
         let area = self.window.pixels(bounds, context.scissor);
-        if area.is_empty() {
-            return Ok(());
-        }
         // Shapes without antialiasing must be cut alike wherever they share an edge.
         let is_dense = !ink.is_aliased() && shape.is_dense_under(context.transform, SMALL_CELL);
-        let pitch = if is_dense { SMALL_CELL } else { CELL };
-        let phase =
-            [self.window.corner.x, self.window.corner.y].map(|corner| corner.rem_euclid(pitch) as i32);
-        for position in area.moved(phase).cells(pitch as i32).positions() {
+        for cell in self.window.cells(area, if is_dense { SMALL_CELL } else { CELL }) {
             self.window.cancellation.check()?;
-            let cell = Rect::cell(position, pitch as i32).moved(phase.map(|phase| -phase));
             let in_chunk = Bounds::from(cell).moved(self.window.corner);
             let outline = self.scratch.own.add_part(shape, context.transform, in_chunk, ink.is_aliased())?;
             self.outline(&outline, Record::OWN_SHEET, Affine::IDENTITY, ink, cell.intersect(area))?;
@@ -406,7 +411,7 @@ impl<'a> Lowering<'a> {
     #[inline]
     fn push(&mut self, record: Record) -> Result<()> {
         try_reserve(&mut self.scratch.records, 1, "a chunk's draws")?;
-        self.prepared.is_rich |= record.has(flag::RICH);
+        self.prepared.flags |= record.flags;
         self.scratch.records.push(record);
         Ok(())
     }

@@ -7,11 +7,12 @@ use kurbo::{Affine, Point, Vec2};
 use super::{CELL, Context, Lowering};
 use crate::base::color::Color;
 use crate::base::error::{Result, try_reserve};
+use crate::base::space::{Grain, Space};
 use crate::base::wide::{self, Wide};
 use crate::geometry::{Bounds, Rect, round};
 use crate::image::{Extend, Image, Sampler, Sampling};
 use crate::outline::FRACTION_BITS;
-use crate::prepare::shading::{PackedStop, Shading, kind, option};
+use crate::prepare::shading::{Extra, PackedStop, Shading, kind, option};
 use crate::prepare::{Drawn, Raster, Record, flag};
 use crate::scene::{GradientShape, Paint, PaintKind, Ramp, Shared, Stop, Tiling};
 
@@ -51,6 +52,47 @@ pub(super) struct Shade {
     pub raster: u32,
     /// A box shadow's half width and half height, before they are narrowed.
     pub halves: [f64; 2],
+    /// In perspective, what gives a chunk pixel's depth. A position is divided by that.
+    pub depth: [f64; 3],
+    /// Only that of a record's first shade counts.
+    pub extra: Extra,
+}
+
+/// The values that a channel's integers span, in a gradient or a triangle.
+#[derive(Clone, Copy)]
+pub(super) struct ColorRange {
+    low: f32,
+    high: f32,
+}
+
+impl ColorRange {
+    /// It holds black, white and these colours, which are in `space`.
+    #[inline]
+    pub fn of(space: Space, colors: impl IntoIterator<Item = Color>) -> Self {
+        let usual = Self { low: 0.0, high: 1.0 };
+        if !space.is_float {
+            return usual;
+        }
+        let channels = colors.into_iter().flat_map(|Color { r, g, b, .. }| [r, g, b]);
+        channels.fold(usual, |range, value| Self { low: range.low.min(value), high: range.high.max(value) })
+    }
+
+    #[inline]
+    pub fn squeezed(self, Color { r, g, b, a }: Color) -> Color {
+        let scale = (self.high - self.low).recip();
+        let [r, g, b] = [r, g, b].map(|value| (value - self.low) * scale);
+        Color { r, g, b, a }
+    }
+
+    #[inline]
+    pub fn give_to(self, shade: &mut Shade, space: Space) {
+        if space.is_float {
+            let span = self.high - self.low;
+            shade.shading.options |= option::EXTRA;
+            shade.extra =
+                Extra { gain: [span; 3], floor: narrowed((-self.low / span).into()), ..shade.extra };
+        }
+    }
 }
 
 impl Shade {
@@ -87,20 +129,31 @@ impl Lowering<'_> {
         let flags = if paint.is_aliased { flag::ALIASED } else { 0 };
         let tint = paint.color.tinted(context.tint);
         let Some(shader) = &paint.shader else {
-            return draw(self, Ink { flags, color: tint.premultiplied(), shades: &[] });
+            return draw(self, Ink { flags, color: self.window.space.pixel(tint), shades: &[] });
         };
         let to_pixels = context.transform * transform * shader.transform;
         if let Some(copies) = self.copies_of(&shader.source, to_pixels, context) {
             return self.paint_with_copies(copies, (flags, tint), context, draw);
         }
         let Some(mut shade) = self.shade(&shader.source, to_pixels)? else { return Ok(()) };
-        shade.shading.tint = tint.premultiplied();
+        self.tint(&mut shade, tint);
         draw(self, Ink { flags, color: wide::CLEAR, shades: &[shade] })
+    }
+
+    /// Sets what a shade's colours are multiplied by.
+    #[inline]
+    pub(super) fn tint(&self, shade: &mut Shade, tint: Color) {
+        let tint @ Color { r, g, b, a } = self.window.space.color(tint);
+        shade.shading.tint = tint.premultiplied();
+        if self.window.space.is_float {
+            shade.shading.options |= option::EXTRA | if shade.raster != 0 { option::HALVES } else { 0 };
+            shade.extra.gain = [r, g, b].map(|value| narrowed((value * a * shade.extra.gain[0]).into()));
+        }
     }
 
     /// Lowers a varying paint. Returns `None` if the transform cannot be inverted.
     #[inline(never)]
-    fn shade(&mut self, source: &PaintKind, to_pixels: Affine) -> Result<Option<Shade>> {
+    pub(super) fn shade(&mut self, source: &PaintKind, to_pixels: Affine) -> Result<Option<Shade>> {
         let from_pixels = to_pixels.inverse();
         let shade = match *source {
             _ if !from_pixels.is_finite() => return Ok(None),
@@ -110,7 +163,9 @@ impl Lowering<'_> {
                 let [a, b, c, d, ..] = to_pixels.as_coeffs();
                 let [width, height] = [tile.x1 - tile.x0, tile.y1 - tile.y0];
                 let [across, down] = [width * a.hypot(b), height * c.hypot(d)]
-                    .map(|side| round(side).clamp(1.0, MAX_TILE_SIZE));
+                    .map(|side| round(side).clamp(1.0, MAX_TILE_SIZE) as u32)
+                    // In perspective each patch has another scale, and they should share a few rasters.
+                    .map(|side| f64::from(if self.lens.is_some() { side.next_power_of_two() } else { side }));
                 let to_tile = Affine::translate((-tile.x0, -tile.y0))
                     .then_scale_non_uniform(across / width, down / height);
                 let size = Rect::of_size(across as u32, down as u32);
@@ -124,10 +179,12 @@ impl Lowering<'_> {
 
     pub(super) fn image(&mut self, image: &Image, tiling: Tiling, from_pixels: Affine) -> Shade {
         let sampler = Sampler::new(image.size(), from_pixels, tiling.sampling, true);
-        let is_last = |raster: &Raster| matches!(raster, Raster::Image(last, level) if (last, *level) == (image, sampler.level));
+        let own = sampler.level.in_space(self.window.space);
+        let is_last =
+            |raster: &Raster| matches!(raster, Raster::Image(last, level) if (last, *level) == (image, own));
         let raster = match self.prepared.rasters.last().is_some_and(is_last) {
             true => self.prepared.rasters.len() as u32,
-            false => self.add_raster(Raster::Image(image.clone(), sampler.level)),
+            false => self.add_raster(Raster::Image(image.clone(), own)),
         };
         sampled(sampler, tiling, raster)
     }
@@ -141,32 +198,53 @@ impl Lowering<'_> {
     fn gradient(&mut self, gradient: &Ramp, from_pixels: Affine) -> Result<Shade> {
         let vec4s = &mut self.prepared.shadings;
         let address = std::ptr::from_ref(gradient).addr();
-        let start = *self.scratch.stops.entry(address).or_insert(vec4s.len() as u32);
+        let space = self.window.space;
+        let (start, range) = *self.scratch.stops.entry(address).or_insert_with(|| {
+            (
+                vec4s.len() as u32,
+                ColorRange::of(space, gradient.stops.iter().map(|stop| space.color(stop.color))),
+            )
+        });
         if start as usize == vec4s.len() {
             try_reserve(vec4s, gradient.stops.len(), "a chunk's gradients")?;
             let following = gradient.stops.iter().skip(1).map(|stop| stop.offset).chain([1.0]);
-            let stops = gradient.stops.iter().zip(following);
+            let stops = gradient
+                .stops
+                .iter()
+                .map(|stop| Stop { color: range.squeezed(space.color(stop.color)), ..*stop });
+            let stops = stops.zip(following);
             vec4s.extend(
-                stops.map(|(stop, next)| bytemuck::cast::<_, [u32; 4]>(packed(stop, next, gradient))),
+                stops.map(|(stop, next)| bytemuck::cast::<_, [u32; 4]>(packed(&stop, next, gradient))),
             );
         }
         let options =
             gradient.extend as u16 | if mixes_premultiplied(gradient) { 0 } else { option::STRAIGHT };
         let shading =
             Shading { options, stops: start, stop_count: gradient.stops.len() as u32, ..Shading::default() };
-        let found = gradient_space(gradient).filter(|(_, space, _)| (*space * from_pixels).is_finite());
-        let Some((kind, space, numbers)) = found else {
+        let found = gradient_space(gradient).filter(|(_, own, _)| (*own * from_pixels).is_finite());
+        let Some((kind, own, numbers)) = found else {
             let last = Shading {
                 options: options & option::STRAIGHT,
                 stops: start + shading.stop_count - 1,
                 stop_count: 1,
                 ..shading
             };
-            return Ok(Shade { shading: last, ..Shade::default() });
+            let mut shade = Shade { shading: last, ..Shade::default() };
+            range.give_to(&mut shade, space);
+            return Ok(shade);
         };
         let periods = [if kind == kind::LINEAR { period(gradient.extend, 1.0) } else { 0.0 }, 0.0];
         let shading = Shading { kind, numbers: numbers.map(narrowed), ..shading };
-        Ok(Shade { shading, to_position: space * from_pixels, periods, ..Shade::default() })
+        let mut shade = Shade { shading, to_position: own * from_pixels, periods, ..Shade::default() };
+        range.give_to(&mut shade, space);
+        if gradient.is_dithered && self.window.grain != Grain::None {
+            let span = range.high - range.low;
+            shade.shading.options |=
+                option::EXTRA | option::DITHERED | if space.is_linear { option::LINEAR_LIGHT } else { 0 };
+            shade.extra.noise =
+                self.window.grain.step() / if space.is_linear { span.powf(1.0 / 2.4) } else { span };
+        }
+        Ok(shade)
     }
 
     /// Writes shadings for a record whose mapping is known, and points the record at them.
@@ -175,7 +253,7 @@ impl Lowering<'_> {
         let [x, y] = record.mapping.translation.map(|fixed| f64::from(fixed >> FRACTION_BITS));
         let anchor = Point::new(x, y) + self.window.corner + Vec2::splat(0.5);
         let vec4s = &mut self.prepared.shadings;
-        try_reserve(vec4s, shades.len() * Shading::VEC4S, "a chunk's paints")?;
+        try_reserve(vec4s, shades.len() * Shading::VEC4S + Extra::VEC4S, "a chunk's paints")?;
         record.paint = [vec4s.len() as u32, shades[0].raster];
         record.flags |= flag::SHADED;
         for shade in shades {
@@ -190,7 +268,7 @@ impl Lowering<'_> {
                 translation: [near(x, shade.periods[0]), near(y, shade.periods[1])],
                 ..shade.shading
             };
-            if shading.kind == kind::BOX_SHADOW {
+            if shading.kind == kind::BOX_SHADOW && shading.options & option::PROJECTED == 0 {
                 shorten_box(&mut shading, shade.halves, [x, y]);
             }
             if (shading.kind, shading.options, shading.stop_count) == (kind::LINEAR, 0, 2) {
@@ -198,6 +276,12 @@ impl Lowering<'_> {
                 count_in_parts(&mut shading, [a, c, x], bytemuck::cast([vec4s[first], vec4s[first + 1]]));
             }
             vec4s.extend(bytemuck::cast::<_, [[u32; 4]; Shading::VEC4S]>(shading));
+        }
+        if shades[0].shading.options & option::EXTRA != 0 {
+            let [across, down, first] = shades[0].depth;
+            let depth = [across, down, across * anchor.x + down * anchor.y + first].map(narrowed);
+            vec4s.extend(bytemuck::cast::<_, [[u32; 4]; Extra::VEC4S]>(Extra { depth, ..shades[0].extra }));
+            record.flags |= flag::EXTENDED;
         }
         Ok(())
     }
@@ -294,10 +378,16 @@ fn sampled(sampler: Sampler, Tiling { extend: [across, down], .. }: Tiling, rast
         Sampling::Mitchell => option::BICUBIC | option::MITCHELL,
         _ => option::NEAREST,
     };
-    let options = across as u16 | (down as u16) << 2 | sampling;
+    let (count, step) = sampler.samples;
+    let oblique = if count > 1 { option::EXTRA | option::OBLIQUE } else { 0 };
+    let options = across as u16 | (down as u16) << 2 | sampling | oblique;
     let [x, y] = sampler.radii.map(narrowed);
-    let shading =
-        Shading { kind: kind::IMAGE, options, numbers: [x, y, 0.0, 0.0, 0.0], ..Shading::default() };
+    let shading = Shading {
+        kind: kind::IMAGE,
+        options,
+        numbers: [x, y, narrowed(step.x), narrowed(step.y), count as f32],
+        ..Shading::default()
+    };
     let periods = [period(across, sampler.size.x1.into()), period(down, sampler.size.y1.into())];
     Shade { shading, to_position: sampler.to_texels, periods, raster, ..Shade::default() }
 }

@@ -59,10 +59,6 @@ impl Copies<'_> {
     }
 }
 
-fn ending(alpha: f32, mode: BlendMode) -> Ending<'static> {
-    Ending { clip: None, alpha, mode: mode as u32, is_isolated: true }
-}
-
 impl Lowering<'_> {
     /// Returns `None` unless the paint is a pattern that is drawn as copies.
     pub(super) fn copies_of<'a>(
@@ -109,9 +105,9 @@ impl Lowering<'_> {
         let layer = self.open_layer()?;
         self.copies(&copies, Color { a: 1.0, ..tint }, context)?;
         let mask = self.open_layer()?;
-        draw(self, Ink { flags, color: Color::WHITE.premultiplied(), shades: &[] })?;
-        self.close_layer(mask, ending(1.0, BlendMode::DestinationIn), context)?;
-        self.close_layer(layer, ending(tint.a, BlendMode::Normal), context)
+        draw(self, Ink { flags, color: self.window.space.pixel(Color::BLACK), shades: &[] })?;
+        self.close_layer(mask, Ending::blending(1.0, BlendMode::DestinationIn), context)?;
+        self.close_layer(layer, Ending::blending(tint.a, BlendMode::Normal), context)
     }
 
     fn copies(&mut self, copies: &Copies, tint: Color, outer: &Context) -> Result<()> {
@@ -128,7 +124,7 @@ impl Lowering<'_> {
                 // The clip needs a layer of its own, or its coverage would scale a sum that has been clamped.
                 let sum = self.open_layer()?;
                 self.layer(copies.content, &style, None, context)?;
-                self.close_layer(sum, ending(1.0, BlendMode::Plus), &context)?;
+                self.close_layer(sum, Ending::blending(1.0, BlendMode::Plus), &context)?;
             }
         }
         self.pattern_depth -= 1;

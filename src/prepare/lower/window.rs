@@ -5,6 +5,7 @@ use kurbo::{Affine, Vec2};
 
 use crate::base::cancellation::Cancellation;
 use crate::base::color::Color;
+use crate::base::space::{Grain, Space};
 use crate::damage::Bins;
 use crate::geometry::{Bounds, OwnedShape, Rect, Shape};
 use crate::outline::Detail;
@@ -20,6 +21,8 @@ pub(in crate::prepare) struct Window<'a> {
     pub(super) damage: Option<(&'a Bins, [i32; 2])>,
     /// Whether the chunk is likely to be replaced before anything could share its outlines.
     pub(super) is_fleeting: bool,
+    pub(super) space: Space,
+    pub(super) grain: Grain,
     pub(super) cancellation: &'a Cancellation,
 }
 
@@ -42,10 +45,19 @@ impl<'a> Window<'a> {
         bounds: Bounds,
         damage: Option<(&'a Bins, [i32; 2])>,
         is_fleeting: bool,
+        (space, grain): (Space, Grain),
         cancellation: &'a Cancellation,
     ) -> Self {
         let area = Rect::new(0, 0, (bounds.x1 - bounds.x0) as i32, (bounds.y1 - bounds.y0) as i32);
-        Self { corner: Vec2::new(bounds.x0, bounds.y0), area, damage, is_fleeting, cancellation }
+        Self {
+            corner: Vec2::new(bounds.x0, bounds.y0),
+            area,
+            damage,
+            is_fleeting,
+            space,
+            grain,
+            cancellation,
+        }
     }
 
     /// The outermost context, for a whole chunk.
@@ -65,6 +77,15 @@ impl<'a> Window<'a> {
     /// The pixels of `limit` inside a box of whole chunk pixels.
     pub(super) fn pixels(&self, whole: Bounds, limit: Rect) -> Rect {
         whole.moved(-self.corner).pixels_within(limit)
+    }
+
+    /// The cells that meet an area, of a grid with this pitch that is fixed in the chunk's pixels.
+    pub(super) fn cells(&self, area: Rect, pitch: f64) -> impl Iterator<Item = Rect> + use<> {
+        let phase = [self.corner.x, self.corner.y].map(|corner| corner.rem_euclid(pitch) as i32);
+        let cells = if area.is_empty() { Rect::EMPTY } else { area.moved(phase).cells(pitch as i32) };
+        cells
+            .positions()
+            .map(move |position| Rect::cell(position, pitch as i32).moved(phase.map(|phase| -phase)))
     }
 
     pub(super) fn contains(&self, bounds: Bounds, context: &Context) -> bool {
@@ -100,6 +121,11 @@ impl<'a> Window<'a> {
 }
 
 impl Context {
+    /// The context for content that is in pixels already.
+    pub fn in_pixels(&self) -> Self {
+        Self { transform: Affine::IDENTITY, detail: Detail::of(Affine::IDENTITY), ..*self }
+    }
+
     /// The context for one instance of `content`.
     pub fn placing(&self, content: &Recording, instance: &Instance) -> Self {
         let transform = self.transform * instance.transform;

@@ -15,6 +15,8 @@ struct Chunk {
     blend: BlendMode,
     filter: Option<Filter>,
     transform: Affine,
+    /// It takes the place of `transform`.
+    projection: Option<Projection>,
     opacity: f32,
     is_visible: bool,
     is_snapped: bool,
@@ -23,6 +25,7 @@ struct Chunk {
 
 pub struct Model {
     pub canvas: Canvas,
+    options: CanvasOptions,
     /// Siblings are in order, from back to front.
     chunks: Vec<Chunk>,
     span: f64,
@@ -35,8 +38,13 @@ pub struct Model {
 
 impl Model {
     pub fn new(renderer: &Renderer, width: u32, height: u32, span: f64) -> Self {
+        Self::with_options(renderer, CanvasOptions::new(width, height), span)
+    }
+
+    pub fn with_options(renderer: &Renderer, options: CanvasOptions, span: f64) -> Self {
         Self {
-            canvas: renderer.canvas(&CanvasOptions::new(width, height)).unwrap(),
+            canvas: renderer.canvas(&options).unwrap(),
+            options,
             chunks: Vec::new(),
             span,
             snaps: false,
@@ -53,8 +61,9 @@ impl Model {
 
     /// A new canvas with the same content, which shares no scene or image with this one.
     pub fn fresh(&self, renderer: &Renderer) -> Canvas {
-        let (width, height) = self.canvas.size();
-        let mut canvas = renderer.canvas(&CanvasOptions::new(width, height)).unwrap();
+        let mut options = self.options;
+        (options.width, options.height) = self.canvas.size();
+        let mut canvas = renderer.canvas(&options).unwrap();
         canvas.set_view(self.canvas.view()).unwrap();
         canvas.set_background(self.canvas.background()).unwrap();
         let images: Vec<_> = self.bitmaps.iter().map(Bitmap::image).collect();
@@ -77,6 +86,9 @@ impl Model {
                 None => canvas.add_group(chunk.transform, parent),
             };
             let copy = copy.unwrap();
+            if let Some(projection) = chunk.projection {
+                canvas.set_projection(copy, projection).unwrap();
+            }
             canvas.set_opacity(copy, chunk.opacity).unwrap();
             canvas.set_visible(copy, chunk.is_visible).unwrap();
             canvas.set_snapped(copy, chunk.is_snapped).unwrap();
@@ -134,6 +146,7 @@ impl Model {
             blend,
             filter,
             transform,
+            projection: None,
             opacity,
             is_visible,
             is_snapped,
@@ -149,7 +162,7 @@ impl Model {
         let index = random.rng.usize(..self.chunks.len());
         let (canvas, chunk) = (&mut self.canvas, &mut self.chunks[index]);
         let id = chunk.id;
-        let edited = match random.rng.u32(..if self.images.is_empty() { 26 } else { 34 }) {
+        let edited = match random.rng.u32(..if self.images.is_empty() { 26 } else { 36 }) {
             _ if self.snaps && random.one_in(12) => {
                 chunk.is_snapped ^= true;
                 canvas.set_snapped(id, chunk.is_snapped)
@@ -163,7 +176,8 @@ impl Model {
                 chunk.filter = (chunk.filter.is_none() || random.one_in(3)).then(|| random.filter());
                 canvas.set_filter(id, chunk.filter.clone())
             }
-            30.. => {
+            34.. => canvas.set_projection(id, *chunk.projection.insert(random.projection())),
+            30..34 => {
                 let index = random.rng.usize(..self.images.len());
                 return self.bitmaps[index].update(&self.images[index], random);
             }
@@ -171,7 +185,14 @@ impl Model {
             6..10 => {
                 let step = Affine::translate((random.rng.i32(-9..9) as f64, random.rng.i32(-9..9) as f64));
                 chunk.transform = if random.rng.bool() { random.transform() } else { step * chunk.transform };
-                canvas.set_transform(id, chunk.transform)
+                chunk.projection = chunk.projection.filter(|_| random.rng.bool());
+                match &mut chunk.projection {
+                    Some(projection) => {
+                        *projection = Projection::from(step) * *projection;
+                        canvas.set_projection(id, *projection)
+                    }
+                    None => canvas.set_transform(id, chunk.transform),
+                }
             }
             10..12 => {
                 chunk.opacity = random.opacity();

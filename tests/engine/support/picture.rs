@@ -1,6 +1,6 @@
 //! Pixels read back, and ways to compare them.
 
-use touchup::{Pixels, Rect, Target};
+use touchup::{Pixels, Rect, Target, TargetOptions};
 
 #[derive(Clone, PartialEq, Eq)]
 pub struct Picture {
@@ -14,8 +14,10 @@ impl Picture {
         Self { width, height, bytes: pixel.repeat((width * height) as usize) }
     }
 
+    /// A pixel of eight bytes counts as two.
     pub fn of(target: &Target) -> Self {
-        let mut picture = Self::filled(target.options().width, target.options().height, [0; 4]);
+        let TargetOptions { width, height, format, .. } = target.options();
+        let mut picture = Self::filled(width * format.pixel_bytes() as u32 / 4, height, [0; 4]);
         target.read(None, picture.pixels()).unwrap();
         picture
     }

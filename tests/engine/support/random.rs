@@ -43,7 +43,9 @@ impl Random {
 
     pub fn color(&mut self) -> Color {
         let alpha = if self.rng.bool() { 255 } else { self.rng.u8(..) };
-        Color::rgba8(self.rng.u8(..), self.rng.u8(..), self.rng.u8(..), alpha)
+        let color = Color::rgba8(self.rng.u8(..), self.rng.u8(..), self.rng.u8(..), alpha);
+        let is_beyond = !self.images.is_empty() && self.one_in(12);
+        if is_beyond { Color { r: 3.0 * color.r, g: color.g - 0.3, ..color } } else { color }
     }
 
     pub fn rule(&mut self) -> FillRule {
@@ -67,6 +69,14 @@ impl Random {
             6 => Affine::translate(shift) * Affine::new([0.0, x, y, 0.0, 0.0, 0.0]),
             _ => Affine::translate(shift) * Affine::rotate(angle) * Affine::scale_non_uniform(x, y),
         }
+    }
+
+    /// Sometimes the horizon crosses what it carries.
+    pub fn projection(&mut self) -> Projection {
+        let most = self.pick(&[0.3, 1.0, 3.0]) / self.span;
+        let [across, down] = [0; 2].map(|_| most * (2.0 * self.rng.f64() - 1.0));
+        let lean = Projection::new([[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [across, down, 1.0]]);
+        Projection::from(self.transform()) * lean
     }
 
     pub fn bounds(&mut self) -> Bounds {
@@ -163,6 +173,7 @@ impl Random {
     pub fn draw(&mut self, scene: &mut Scene, depth: u32) {
         let (color, transform, is_rich) = (self.paint(depth), self.transform(), !self.images.is_empty());
         let drawn = match self.rng.u32(..if depth == 0 { 10 } else { 14 }) {
+            0 if is_rich && self.one_in(6) => scene.draw_mesh_projected(&self.mesh(), self.projection()),
             0 if is_rich && self.rng.bool() => scene.draw_mesh(&self.mesh(), transform),
             4 if is_rich && self.rng.bool() => {
                 let (radius, sigma) = (self.between(0.0, 20.0), self.between(0.0, 6.0));
@@ -185,6 +196,9 @@ impl Random {
                 let mut inner = Scene::new();
                 (0..2).for_each(|_| self.draw(&mut inner, depth - 1));
                 match self.rng.bool() {
+                    true if is_rich && self.rng.bool() => {
+                        scene.draw_scene_projected(&inner, self.projection())
+                    }
                     true => scene.draw_scene(&inner, transform),
                     false => scene.draw_scene_instances(&inner, self.instances(3)),
                 }

@@ -3,6 +3,7 @@
 use touchup::*;
 
 use super::random::Random;
+use super::spaces::{FORMATS, PRIMARIES, TRANSFERS};
 
 /// An image's straight pixels, from which an equal image can be made.
 #[derive(Clone)]
@@ -10,11 +11,20 @@ pub struct Bitmap {
     pub width: u32,
     pub height: u32,
     bytes: Vec<u8>,
+    format: PixelFormat,
+    color_space: ColorSpace,
 }
 
 impl Bitmap {
     pub fn image(&self) -> Image {
-        Image::new(self.width, self.height, ImageData::new(&self.bytes, AlphaMode::Straight)).unwrap()
+        Image::new(self.width, self.height, self.data(0)).unwrap()
+    }
+
+    fn data(&self, offset: usize) -> ImageData<'_> {
+        let mut data = ImageData::new(&self.bytes[offset..], AlphaMode::Straight);
+        (data.format, data.color_space) = (self.format, self.color_space);
+        data.stride = self.format.pixel_bytes() * self.width as usize;
+        data
     }
 
     /// Changes a part of both.
@@ -23,23 +33,29 @@ impl Bitmap {
             let start = random.rng.i32(0..size as i32);
             (start, random.rng.i32(start + 1..=(start + 12).min(size as i32)))
         };
-        let ((x0, x1), (y0, y1), stride) = (span(self.width), span(self.height), 4 * self.width as usize);
-        let offset = |x: i32, y: i32| y as usize * stride + 4 * x as usize;
+        let ((x0, x1), (y0, y1), pixel) = (span(self.width), span(self.height), self.format.pixel_bytes());
+        let offset = |x: i32, y: i32| pixel * (y as usize * self.width as usize + x as usize);
         (y0..y1).for_each(|y| random.rng.fill(&mut self.bytes[offset(x0, y)..offset(x1, y)]));
-        let mut data = ImageData::new(&self.bytes[offset(x0, y0)..], AlphaMode::Straight);
-        data.stride = stride;
-        image.update(Some(Rect::new(x0, y0, x1, y1)), data).unwrap();
+        image.update(Some(Rect::new(x0, y0, x1, y1)), self.data(offset(x0, y0))).unwrap();
     }
 }
 
 impl Random {
     pub fn bitmaps(&mut self) -> Vec<Bitmap> {
-        let bitmap = |(width, height): (u32, u32)| {
-            let mut bytes = vec![0; (4 * width * height) as usize];
+        let bitmap = |(width, height, is_plain): (u32, u32, bool)| {
+            let (format, color_space) =
+                if is_plain { Default::default() } else { (self.pick(&FORMATS), self.color_space()) };
+            let mut bytes = vec![0; format.pixel_bytes() * (width * height) as usize];
             self.rng.fill(&mut bytes);
-            Bitmap { width, height, bytes }
+            Bitmap { width, height, bytes, format, color_space }
         };
-        [(5, 3), (37, 50), (131, 90)].map(bitmap).to_vec()
+        [(5, 3, true), (37, 50, true), (131, 90, true), (41, 23, false)].map(bitmap).to_vec()
+    }
+
+    pub fn color_space(&mut self) -> ColorSpace {
+        let mut space = ColorSpace::new(self.pick(&TRANSFERS), self.pick(&PRIMARIES));
+        space.white_nits = self.pick(&[0, 0, 300]);
+        space
     }
 
     /// A colour, unless it has images.
@@ -97,6 +113,7 @@ impl Random {
             offsets.into_iter().map(|offset| Stop { offset, color: self.color() }).collect(),
         );
         (gradient.extend, gradient.mixes_premultiplied) = (self.extend(), self.rng.bool());
+        gradient.is_dithered = self.one_in(4);
         gradient
     }
 
@@ -138,7 +155,8 @@ impl Random {
                 earlier if earlier < index => FilterInput::Node(earlier),
                 _ => self.pick(&[FilterInput::Source, FilterInput::Source, FilterInput::SourceAlpha]),
             });
-            let mut node = FilterNode::from(match self.rng.u32(..8) {
+            let mut node = FilterNode::from(match self.rng.u32(..14) {
+                8.. => self.primitive(input, other),
                 0 => Primitive::Blur { input, sigma: [sigma, self.pick(&[0.0, 3.0])] },
                 1 => Primitive::DropShadow { input, offset, sigma: [sigma; 2], color: self.color() },
                 2 => Primitive::ColorMatrix { input, matrix },

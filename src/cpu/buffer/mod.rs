@@ -1,5 +1,7 @@
 //! Composites one box of a band of rows in a small buffer that stays in the cache.
 
+mod floats;
+
 use fearless_simd::prelude::*;
 
 use super::blend::{aligned, factors, load, mixed, over, repeated, scaled, store};
@@ -116,10 +118,12 @@ impl<'a> Buffer<'a> {
         if area.is_empty() || (record.has(flag::HOLD | flag::POP) && self.saved.is_empty()) {
         } else if record.has(flag::PUSH) {
             self.push(area, record);
+        } else if placed.is_float && !record.has(flag::HOLD) {
+            self.apply_floats(simd, placed, area);
         } else if record.has(flag::POP) {
             simd.vectorize(
                 #[inline(always)]
-                || self.pop(simd, area, record),
+                || self.pop::<S, false>(simd, area, record),
             );
         } else if record.has(flag::HOLD) {
             self.hold(placed, area);
@@ -247,7 +251,7 @@ impl<'a> Buffer<'a> {
     /// Ends a layer by compositing it onto the saved pixels. Works in whole strips, as `push` did: past the area
     /// nothing was drawn, so the saved pixels are restored there.
     #[inline(always)]
-    fn pop<S: Simd>(&mut self, simd: S, area: Rect, record: &Record) {
+    fn pop<S: Simd, const IS_FLOAT: bool>(&mut self, simd: S, area: Rect, record: &Record) {
         let width = (area.width() as usize).next_multiple_of(STRIP);
         let opacity = repeated(simd, record.color());
         let mode = record.flags >> flag::MODE_SHIFT;
@@ -265,6 +269,7 @@ impl<'a> Buffer<'a> {
                 let layer = load(simd, pixels);
                 let below = load(simd, saved);
                 let result = match (mode, coverage) {
+                    _ if IS_FLOAT => floats::ended(record, [layer, below], factors(simd, coverage)),
                     (0, FULL) if is_isolated => over(scaled(layer, opacity), below),
                     // Inside a plain clip, what was drawn stays.
                     (0, FULL) => continue,

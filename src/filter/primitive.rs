@@ -306,7 +306,7 @@ impl Primitive {
         }
     }
 
-    pub(super) fn inputs(&self) -> Vec<FilterInput> {
+    pub(crate) fn inputs(&self) -> Vec<FilterInput> {
         self.clone().inputs_mut().into_iter().map(|input| *input).collect()
     }
 

@@ -214,6 +214,16 @@ impl<'a> Shape<'a> {
         })
     }
 
+    /// How often its dashes repeat within a length, when it is flattened for this scale.
+    pub fn dashes_within(&self, length: f64, scale: f64) -> f64 {
+        match self.style {
+            Style::Stroke(Stroke { dash: Some(dash), .. }) if self.fine_dashes(scale).is_none() => {
+                length / (dash.period() * largest_scale_squared(self.transform).sqrt())
+            }
+            _ => 0.0,
+        }
+    }
+
     fn fine_dashes(&self, scale: f64) -> Option<(&Stroke, &Dash)> {
         let Style::Stroke(stroke @ Stroke { dash: Some(dash), .. }) = self.style else { return None };
         let pixels = dash.period() * largest_scale_squared(self.transform).sqrt() * scale;

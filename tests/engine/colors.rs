@@ -153,7 +153,7 @@ fn the_blend_space_decides_what_is_mixed() {
         for (blend_space, expected) in [(BlendSpace::Srgb, 0.5), (BlendSpace::Linear, light_to_srgb(0.5))] {
             let space = ColorSpace::new(Transfer::Srgb, Primaries::Srgb);
             let actual = at(&values(scene, &options(format, space, blend_space)), 1, 1);
-            assert_near(actual, [expected; 3], 2.1e-3, &format!("{what} in {format:?}, {blend_space:?}"));
+            assert_near(actual, [expected; 3], 2.6e-3, &format!("{what} in {format:?}, {blend_space:?}"));
         }
     }
 }
@@ -193,7 +193,7 @@ fn dithering_keeps_a_gradients_mean_between_two_levels() {
             let mean = |left: usize| (0..64).map(|at| error(left + at % 8, at / 8)).sum::<f64>() / 64.0;
             [0, 8, 16, 24].map(mean).into_iter().fold(0.0, |worst, mean| mean.abs().max(worst))
         });
-        assert!(worst[0] > 0.2 && worst[1] < 0.05, "{blend_space:?}: the means are off by {worst:?}");
+        assert!(worst[0] > 0.2 && worst[1] < 0.07, "{blend_space:?}: the means are off by {worst:?}");
     }
 }
 

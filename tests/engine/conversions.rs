@@ -34,10 +34,8 @@ fn colors_convert_to_srgb() {
     assert_eq!(Paint::from(bytes), Paint::from(Color::rgba8(3, 77, 201, 99)));
     // Half the light is 0.735 in sRGB, and the red of Display P3 lies beyond sRGB's.
     assert!((Color::from(AlphaColor::<LinearSrgb>::new([0.5; 4])).r - 0.7354).abs() < 1e-3);
-    assert_eq!(
-        Color::from(AlphaColor::<DisplayP3>::new([1.0, 0.0, 0.0, 1.0])),
-        Color::new(1.0, 0.0, 0.0, 1.0)
-    );
+    let Color { r, g, b, .. } = Color::from(AlphaColor::<DisplayP3>::new([1.0, 0.0, 0.0, 1.0]));
+    assert!([r - 1.0931, g + 0.2267, b + 0.1501].iter().all(|error| error.abs() < 1e-3));
 }
 
 #[test]

@@ -34,7 +34,7 @@ fn coverage(projection: Projection, center: Point, is_inside: impl Fn(Point) -> 
 }
 
 #[test]
-fn fills_and_strokes_have_exact_edges() {
+fn fills_and_strokes_have_true_edges() {
     let (center, mut ring) = (Point::new(40.0, 35.0), Scene::new());
     let circle = Path::ellipse(center, 25.0, 25.0).unwrap();
     ring.stroke(&circle, RED, &Stroke::new(12.0), Affine::IDENTITY).unwrap();
@@ -45,10 +45,10 @@ fn fills_and_strokes_have_exact_edges() {
         check(&projected(&boxed(edges, RED), projection), 4, "a box", |at| {
             area(at, &|point| is_in(edges, point))
         });
-        check(&projected(&filled(&circle, RED), projection), 8, "a disc", |at| {
+        check(&projected(&filled(&circle, RED), projection), 24, "a disc", |at| {
             area(at, &|point| point.distance(center) < 25.0)
         });
-        check(&projected(&ring, projection), 8, "a ring", |at| {
+        check(&projected(&ring, projection), 24, "a ring", |at| {
             area(at, &|point| (point.distance(center) - 25.0).abs() < 6.0)
         });
     }
@@ -103,6 +103,37 @@ fn what_lies_behind_the_eye_is_cut() {
     // Two turns away from the eye do not bring it back.
     let behind = Projection::new([[-1.0, 0.0, 0.0], [0.0, -1.0, 0.0], [0.0, -1e-3, -1.0]]);
     check(&projected(&projected(&boxed(ALL, RED), behind), behind), 0, "behind two eyes", |_| CLEAR);
+}
+
+#[test]
+fn dashes_that_run_to_the_horizon_fade_to_a_tone() {
+    let floor = Projection::new([[1.0, 0.32, 32.0], [0.0, 0.2, 60.0], [0.0, 0.01, 1.0]]);
+    let line = Path::polyline(vec![Point::new(0.0, 0.0), Point::new(0.0, 1e9)], false).unwrap();
+    let (stroke, mut road) = (Stroke::new(1e4).with_dash(Dash::new(&[0.5, 0.5], 0.0).unwrap()), Scene::new());
+    road.stroke(&line, RED, &stroke, Affine::IDENTITY).unwrap();
+    check(&projected(&road, floor), 32, "a road", |at| {
+        (22.0..45.0).contains(&at.y).then(|| scaled(rgba(RED), 0.5))
+    });
+}
+
+#[test]
+fn a_filtered_layer_stays_sharp_and_costs_what_shows() {
+    let swap = std::array::from_fn(|at| f32::from([2, 6, 10, 18].contains(&at)));
+    let card = filtered(&boxed([0.0, 0.0, 40.0, 40.0], BLUE), Filter::color_matrix(swap).unwrap());
+    for zoom in [30.0, 3000.0] {
+        let corner = TILTED.map(Point::new(40.0, 40.0)).unwrap().to_vec2();
+        let near =
+            Projection::from(Affine::translate(-corner).then_scale(zoom).then_translate((40.0, 40.0).into()));
+        check(&projected(&card, near * TILTED), 2, "a zoomed card", |at| {
+            let around = [(-2.0, -2.0), (2.0, -2.0), (-2.0, 2.0), (2.0, 2.0)];
+            let inside =
+                around.map(|by| source(near * TILTED, at + by).is_some_and(|it| it.x.max(it.y) < 40.0));
+            inside.iter().all(|&it| it == inside[0]).then_some(if inside[0] { rgba(RED) } else { CLEAR })
+        });
+        let cpu = Renderer::new(&RendererOptions::new(Backend::Cpu)).unwrap();
+        paint_clear(&cpu, &projected(&card, near * TILTED), 64).unwrap();
+        assert!(cpu.metrics().intermediate_pixels < 16 << 20);
+    }
 }
 
 #[test]

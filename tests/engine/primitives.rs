@@ -92,11 +92,11 @@ fn transfer_functions_take_straight_channels() {
 #[test]
 fn noise_is_neutral_on_its_lattice_and_stitches() {
     // Perlin's noise is 0 at whole coordinates, which fractal noise makes a half.
-    let mut turbulence = Turbulence::new([0.25; 2]);
+    let mut turbulence = Turbulence::new([0.4; 2]);
     (turbulence.is_fractal, turbulence.octaves, turbulence.seed) = (true, 2, 7);
     let noise = |turbulence| through(&Scene::new(), [Primitive::Turbulence(turbulence)]);
     let picture = paint_clear(renderer(Backend::Cpu), &noise(turbulence), 64).unwrap();
-    let on_lattice = |&(x, y): &(i32, i32)| x % 4 == 0 && y % 4 == 0;
+    let on_lattice = |&(x, y): &(i32, i32)| x % 5 == 2 && y % 5 == 2;
     let is_neutral = |(x, y)| picture.at(x, y)[3].abs_diff(128) <= 1;
     assert!(picture.positions().filter(on_lattice).all(is_neutral));
     assert!(picture.positions().filter(|&at| !is_neutral(at)).count() > 3000);
@@ -142,7 +142,7 @@ fn lights_follow_the_surfaces_normal() {
         (lighting.height, lighting.strength, lighting.shininess) = (height as f32, 0.9, shininess);
         lighting.color = Color::new(1.0, 0.5, 0.0, 1.0);
         check(&through(&ramp, [Primitive::Lighting { input: Source, lighting }]), 2, "light", |at| {
-            let surface = [at.x - 0.5, at.y - 0.5, height * 4.0 * at.x.floor() / 255.0];
+            let surface = [at.x, at.y, height * 4.0 * at.x.floor() / 255.0];
             let towards = match light {
                 Light::Distant { azimuth, elevation } => {
                     [azimuth.cos() * elevation.cos(), azimuth.sin() * elevation.cos(), elevation.sin()]

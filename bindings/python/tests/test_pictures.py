@@ -185,9 +185,9 @@ def test_lights_and_noise_take_their_arguments():
     # Each light stands 45 degrees above the pixel (50, 30).
     for light in (
         touchup.DistantLight(1, math.pi / 4),
-        touchup.PointLight((80, 30, 30)),
-        touchup.SpotLight((80, 30, 30), (50, 30, 0), focus=2, cone=0.5),
+        touchup.PointLight((80.5, 30.5, 30)),
+        touchup.SpotLight((80.5, 30.5, 30), (50.5, 30.5, 0), focus=2, cone=0.5),
     ):
         near(through(FilterNode.lighting(light, "blue"))[30, 50], (0, 0, 255 * math.sqrt(0.5), 255), 1)
-    noise = through(FilterNode.turbulence(0.25, 2, seed=3))
-    assert (noise[::4, ::4] == WHITE).all() and (noise[2::4, 1::4] != WHITE).any()
+    noise = through(FilterNode.turbulence(0.4, 2, seed=3))
+    assert (noise[2::5, 2::5] == WHITE).all() and (noise[::5, ::5] != WHITE).any()

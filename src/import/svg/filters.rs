@@ -28,19 +28,34 @@ type Record<'a> = &'a mut dyn FnMut(&usvg::Group, Affine) -> Result<Scene>;
 /// Converts a filter. Blurs are capped at `widest_blur`.
 pub(super) fn convert(source: &filter::Filter, widest_blur: f64, record: Record) -> Result<Filter> {
     let (primitives, region) = (source.primitives(), bounds(source.rect()));
-    let nodes = primitives.iter().enumerate().map(|(index, primitive)| {
-        Ok(FilterNode {
-            primitive: convert_primitive(primitive, &primitives[..index], (region, widest_blur), record)?,
-            region: Some(bounds(primitive.rect())),
-            is_linear: primitive.color_interpolation() == ColorInterpolation::LinearRGB,
-        })
+    let mut nodes = Vec::new();
+    for (index, given) in primitives.iter().enumerate() {
+        let primitive =
+            convert_primitive(given, (&primitives[..index], &nodes), (region, widest_blur), record)?;
+        // usvg gives the filter's region to a primitive that names none.
+        let own = Some(bounds(given.rect())).filter(|&own| own != region);
+        nodes.push(FilterNode {
+            region: own.or_else(|| default_region(&primitive, &nodes)).or(Some(region)),
+            primitive,
+            is_linear: given.color_interpolation() == ColorInterpolation::LinearRGB,
+        });
+    }
+    Filter::new(nodes, Some(region))
+}
+
+/// The box around the regions of a primitive's inputs, if it has any and all are earlier results. A tile has none.
+fn default_region(primitive: &Primitive, earlier: &[FilterNode]) -> Option<Bounds> {
+    let regions = primitive.inputs().into_iter().map(|input| match (input, primitive) {
+        (_, Primitive::Tile { .. }) => None,
+        (FilterInput::Node(index), _) => earlier[index as usize].region,
+        _ => None,
     });
-    Filter::new(nodes.collect::<Result<_>>()?, Some(region))
+    regions.reduce(|all, next| Some(all?.hull(next?)))?
 }
 
 fn convert_primitive(
     primitive: &filter::Primitive,
-    earlier: &[filter::Primitive],
+    (earlier, nodes): (&[filter::Primitive], &[FilterNode]),
     (region, widest_blur): (Bounds, f64),
     record: Record,
 ) -> Result<Primitive> {
@@ -132,7 +147,7 @@ fn convert_primitive(
         }
         Kind::Tile(it) => match input(it.input()) {
             input @ FilterInput::Node(index) => {
-                Primitive::Tile { input, tile: bounds(earlier[index as usize].rect()) }
+                Primitive::Tile { input, tile: nodes[index as usize].region.unwrap_or(region) }
             }
             input => Primitive::Tile { input, tile: region },
         },

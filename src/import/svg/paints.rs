@@ -115,10 +115,13 @@ fn gradient(source: &usvg::BaseGradient, shape: GradientShape) -> Result<Paint> 
     Paint::gradient(gradient)?.transformed(affine(source.transform()))
 }
 
-pub(super) fn sampling(mode: usvg::ImageRendering) -> Sampling {
+/// `transform` leads from the image's pixels to the document's.
+pub(super) fn sampling(mode: usvg::ImageRendering, transform: Affine) -> Sampling {
     use usvg::ImageRendering::*;
     match mode {
         HighQuality => Sampling::Bicubic,
+        // Bilinear sampling shows facets in an image that is enlarged to twice its size or more.
+        OptimizeQuality if transform.determinant().abs() >= 4.0 => Sampling::Mitchell,
         OptimizeQuality | Smooth => Sampling::Bilinear,
         OptimizeSpeed | CrispEdges | Pixelated => Sampling::Nearest,
     }

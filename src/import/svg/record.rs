@@ -279,6 +279,11 @@ impl Recorder<'_> {
             }
         };
         let rect = Bounds::new(0.0, 0.0, source.size().width().into(), source.size().height().into());
-        scene.draw_image(&image, rect, paints::sampling(source.rendering_mode()), transform)
+        scene.draw_image(
+            &image,
+            rect,
+            paints::sampling(source.rendering_mode(), self.outer * transform),
+            transform,
+        )
     }
 }

@@ -1,6 +1,7 @@
 //! Lowers paints to shadings.
 
 use std::f64::consts::TAU;
+use std::sync::Arc;
 
 use kurbo::{Affine, Point, Vec2};
 
@@ -14,7 +15,7 @@ use crate::image::{Extend, Image, Sampler, Sampling};
 use crate::outline::FRACTION_BITS;
 use crate::prepare::shading::{Extra, PackedStop, Shading, kind, option};
 use crate::prepare::{Drawn, Raster, Record, flag};
-use crate::scene::{GradientShape, Paint, PaintKind, Ramp, Shared, Stop, Tiling};
+use crate::scene::{GradientShape, Paint, PaintKind, Ramp, Recording, Shared, Stop, Tiling};
 
 /// The raster of a pattern's tile is no larger than this, and is stretched. Most larger tiles need none: see `patterns`.
 pub(super) const MAX_TILE_SIZE: f64 = 4096.0;
@@ -160,21 +161,27 @@ impl Lowering<'_> {
             PaintKind::Gradient(ref gradient) => self.gradient(gradient, from_pixels)?,
             PaintKind::Image(ref image, tiling) => self.image(image, tiling, from_pixels),
             PaintKind::Pattern(Shared(ref content), tile, tiling) => {
-                let [a, b, c, d, ..] = to_pixels.as_coeffs();
-                let [width, height] = [tile.x1 - tile.x0, tile.y1 - tile.y0];
-                let [across, down] = [width * a.hypot(b), height * c.hypot(d)]
-                    .map(|side| round(side).clamp(1.0, MAX_TILE_SIZE) as u32)
-                    // In perspective each patch has another scale, and they should share a few rasters.
-                    .map(|side| f64::from(if self.lens.is_some() { side.next_power_of_two() } else { side }));
-                let to_tile = Affine::translate((-tile.x0, -tile.y0))
-                    .then_scale_non_uniform(across / width, down / height);
-                let size = Rect::of_size(across as u32, down as u32);
-                let raster = self.add_raster(Raster::Pattern(Drawn::new(content, None, to_tile), size));
-                sampled(Sampler::new(size, to_tile * from_pixels, tiling.sampling, false), tiling, raster)
+                let size = tile_size(tile, to_pixels).map(|side| side.min(MAX_TILE_SIZE));
+                let whole = Bounds::new(0.0, 0.0, size[0], size[1]);
+                self.pattern((content, tiling), to_texels(tile, size), whole, from_pixels)
             }
             PaintKind::BoxShadow { rect, radius, sigma } => box_shadow(rect, radius, sigma, from_pixels),
         };
         Ok(Some(shade).filter(|shade| shade.to_position.is_finite()))
+    }
+
+    /// Lowers a pattern whose raster holds this part of its tile's texels.
+    pub(super) fn pattern(
+        &mut self,
+        (content, tiling): (&Arc<Recording>, Tiling),
+        to_texels: Affine,
+        part: Bounds,
+        from_pixels: Affine,
+    ) -> Shade {
+        let to_part = to_texels.then_translate(Vec2::new(-part.x0, -part.y0));
+        let size = Rect::of_size((part.x1 - part.x0) as u32, (part.y1 - part.y0) as u32);
+        let raster = self.add_raster(Raster::Pattern(Drawn::new(content, None, to_part), size));
+        sampled(Sampler::new(size, to_part * from_pixels, tiling.sampling, false), tiling, raster)
     }
 
     pub(super) fn image(&mut self, image: &Image, tiling: Tiling, from_pixels: Affine) -> Shade {
@@ -368,6 +375,17 @@ fn gradient_space(gradient: &Ramp) -> Option<(u16, Affine, [f64; 5])> {
             (turns != 0.0).then(|| (kind::SWEEP, space, [start, turns.recip(), 0.0, 0.0, 0.0]))
         }
     }
+}
+
+/// The whole pixels across and down that a tile takes.
+pub(super) fn tile_size(tile: Bounds, to_pixels: Affine) -> [f64; 2] {
+    let [a, b, c, d, ..] = to_pixels.as_coeffs();
+    [(tile.x1 - tile.x0) * a.hypot(b), (tile.y1 - tile.y0) * c.hypot(d)].map(|side| round(side).max(1.0))
+}
+
+pub(super) fn to_texels(tile: Bounds, [across, down]: [f64; 2]) -> Affine {
+    Affine::translate((-tile.x0, -tile.y0))
+        .then_scale_non_uniform(across / (tile.x1 - tile.x0), down / (tile.y1 - tile.y0))
 }
 
 fn sampled(sampler: Sampler, Tiling { extend: [across, down], .. }: Tiling, raster: u32) -> Shade {

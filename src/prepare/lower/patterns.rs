@@ -3,6 +3,8 @@
 //! A pattern is normally painted once, into a raster of its tile. Under a zoom that tile outgrows the target, and its
 //! scene is then drawn where it shows: an isolated layer takes the visible copies, and the draw masks that layer. Each
 //! copy is clipped to its tile and added to the others, so two that share a pixel leave no seam.
+//!
+//! In perspective, each patch of a large tile instead gets a raster of only the part that it reads.
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -10,7 +12,7 @@ use std::sync::Arc;
 use kurbo::Affine;
 
 use super::layers::Ending;
-use super::paints::{Ink, MAX_TILE_SIZE};
+use super::paints::{Ink, MAX_TILE_SIZE, Shade, tile_size, to_texels};
 use super::{Context, Lowering, check_composed};
 use crate::base::blend_mode::BlendMode;
 use crate::base::color::Color;
@@ -18,7 +20,7 @@ use crate::base::error::Result;
 use crate::geometry::{Bounds, FillRule, OwnedShape, Path, all_within};
 use crate::image::Extend;
 use crate::outline::Detail;
-use crate::scene::{LayerStyle, PaintKind, Recording, Shared};
+use crate::scene::{LayerStyle, PaintKind, Recording, Shared, Tiling};
 
 /// A tile is large if it has more pixels than this, and is at least `MIN_THICKNESS` pixels thick, so that few copies
 /// show.
@@ -33,6 +35,12 @@ const MAX_DEPTH: u32 = 3;
 
 /// Beyond this many tiles from the first, numbers no longer tell the copies apart.
 const MAX_INDEX: f64 = 1e12;
+
+/// In perspective, parts of a tile are cut on a grid of this many texels, so that patches share them.
+const PART_GRID: f64 = 256.0;
+
+/// In perspective, no part is larger than this. A patch that needs more gets the whole tile at half this size.
+const MAX_PART: f64 = 2048.0;
 
 /// The copies of a large tile that may show.
 pub(super) struct Copies<'a> {
@@ -91,6 +99,34 @@ impl Lowering<'_> {
             _ => edges[axis].floor() as i64..=edges[axis + 2].floor() as i64,
         });
         Some(Copies { content, tile, extend: tiling.extend, to_pixels, indices })
+    }
+
+    /// Lowers a pattern for a patch in perspective, which reads this box of the pattern's space.
+    pub(super) fn pattern_for_patch(
+        &mut self,
+        (content, tile, tiling): (&Arc<Recording>, Bounds, Tiling),
+        to_pixels: Affine,
+        read: Option<Bounds>,
+    ) -> Shade {
+        // Each patch has another scale, and they should share a few rasters.
+        let size =
+            tile_size(tile, to_pixels).map(|side| (side.min(MAX_INDEX) as u64).next_power_of_two() as f64);
+        let read = read.map(|read| read.transformed(to_texels(tile, size)).inflated(3.0, 3.0).edges());
+        let [(across, x0, x1), (down, y0, y1)] = [0, 1].map(|axis| {
+            let side = size[axis];
+            let repeats = matches!(tiling.extend[axis], Extend::Repeat | Extend::Reflect);
+            let part = read.map(|edges| (edges[axis], edges[axis + 2]));
+            let part = part
+                .filter(|&(start, end)| side > 2.0 * PART_GRID && (!repeats || (start > 0.0 && end < side)));
+            let part = part.map(|(start, end)| {
+                let start = ((start / PART_GRID).floor() * PART_GRID).clamp(0.0, side - PART_GRID);
+                (side, start, ((end / PART_GRID).ceil() * PART_GRID).max(start + PART_GRID).min(side))
+            });
+            let whole = side.min(MAX_PART / 2.0);
+            part.filter(|(_, start, end)| end - start <= MAX_PART).unwrap_or((whole, 0.0, whole))
+        });
+        let part = Bounds::new(x0, y0, x1, y1);
+        self.pattern((content, tiling), to_texels(tile, [across, down]), part, to_pixels.inverse())
     }
 
     /// `draw` lowers what the pattern paints, with an ink that has these flags.

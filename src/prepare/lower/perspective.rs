@@ -8,6 +8,7 @@
 use std::sync::Arc;
 
 use kurbo::{Affine, Point};
+use smallvec::SmallVec;
 
 use super::paints::{Ink, Shade};
 use super::{CELL, Context, Lowering, check_composed};
@@ -25,6 +26,12 @@ use crate::scene::{
 /// A patch is halved while the steps from pixel to pixel differ within it by more than this share, down to this size.
 const MAX_VARIATION: f64 = 0.25;
 const MIN_PATCH: f64 = 8.0;
+
+/// The largest patch of a pattern, which bounds the part of its tile that is painted.
+const MAX_PATTERN_PATCH: f64 = 512.0;
+
+/// A cell is halved while it shows more dashes than this in a row. Far from the eye, they then become an even tone.
+const MAX_DASHES: f64 = 2048.0;
 
 /// Flattening strays by less than this many pixels.
 const STRAY: f64 = 0.25;
@@ -169,8 +176,14 @@ impl Lowering<'_> {
         };
         let rule = if shape.rule() == FillRule::EvenOdd { flag::EVEN_ODD } else { 0 };
         let flags = rule | if is_hard { flag::ALIASED } else { 0 };
-        for cell in self.window.cells(area, CELL) {
+        let mut cells: SmallVec<[Rect; 4]> = self.window.cells(area, CELL).collect();
+        while let Some(cell) = cells.pop() {
+            self.window.cancellation.check()?;
             let in_chunk = Bounds::from(cell).moved(self.window.corner);
+            if cell.width() > 1 && has_many_dashes(shape, lens, in_chunk) {
+                cells.extend(self.window.cells(cell.intersect(area), f64::from(cell.width() / 2)));
+                continue;
+            }
             let Some((outline, detail)) = self.scratch.own.add_projected(shape, lens, in_chunk, is_hard)?
             else {
                 continue;
@@ -234,8 +247,11 @@ impl Lowering<'_> {
         else {
             return Ok(());
         };
-        if square.longest_side() <= MIN_PATCH || shaded.is_even(tangent, tangents) {
-            return self.paint_patch(shaded, (probe, tangent), scissor, context.tint);
+        let part = Bounds::new(x0, y0, x1, y1);
+        let is_too_large =
+            shaded.texels_per_unit == Some(f64::INFINITY) && part.longest_side() > MAX_PATTERN_PATCH;
+        if square.longest_side() <= MIN_PATCH || (!is_too_large && shaded.is_even(tangent, tangents)) {
+            return self.paint_patch(shaded, (part, probe, tangent), scissor, context.tint);
         }
         let middle = square.center();
         for (x, y) in
@@ -246,12 +262,12 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    /// `tangent` is that at the pixel `probe`. It chooses how the paint is sampled, but not where.
+    /// `tangent` is that at the pixel `probe` of the patch. It chooses how the paint is sampled, but not where.
     #[inline(never)]
     fn paint_patch(
         &mut self,
         shaded: &Shaded,
-        (probe, tangent): (Point, Affine),
+        (patch, probe, tangent): (Bounds, Point, Affine),
         scissor: Rect,
         tint: Color,
     ) -> Result<()> {
@@ -261,7 +277,15 @@ impl Lowering<'_> {
                 (color, shades, mesh.image().map(|(_, tiling)| tiling.sampling))
             }
             Look::Paint(Paint { shader: Some(shader), color, .. }, _) => {
-                let Some(mut shade) = self.shade(&shader.source, tangent)? else { return Ok(()) };
+                let shade = match shader.source {
+                    PaintKind::Pattern(Shared(ref content), tile, tiling)
+                        if tangent.inverse().is_finite() =>
+                    {
+                        Some(self.pattern_for_patch((content, tile, tiling), tangent, shaded.read_by(patch)))
+                    }
+                    _ => self.shade(&shader.source, tangent)?,
+                };
+                let Some(mut shade) = shade else { return Ok(()) };
                 self.tint(&mut shade, color.tinted(tint));
                 let sampling = match shader.source {
                     PaintKind::Image(_, tiling) | PaintKind::Pattern(_, _, tiling) => Some(tiling.sampling),
@@ -286,7 +310,22 @@ impl Lowering<'_> {
     }
 }
 
+fn has_many_dashes(shape: &Shape, lens: &Lens, cell: Bounds) -> bool {
+    let survey = || lens.survey(shape.bounds, cell.inflated(1.0, 1.0));
+    matches!(shape.style, Style::Stroke(stroke) if stroke.dash.is_some())
+        && survey().is_some_and(|(visible, nearest)| {
+            shape.dashes_within(visible.longest_side(), Detail::of(nearest).scale()) > MAX_DASHES
+        })
+}
+
 impl Shaded<'_> {
+    /// The box of the paint's space that the pixels of a patch read, unless they reach the horizon.
+    fn read_by(&self, patch: Bounds) -> Option<Bounds> {
+        let Bounds { x0, y0, x1, y1 } = patch.inflated(3.0, 3.0);
+        let mut corners = [(x0, y0), (x1, y0), (x0, y1), (x1, y1)].into_iter();
+        corners.try_fold(Bounds::EMPTY, |hull, pixel| Some(hull.including(self.inverse.map(pixel.into())?)))
+    }
+
     /// Whether one way of sampling serves all the places that have these tangents.
     fn is_even(&self, middle: Affine, tangents: [Option<Affine>; 5]) -> bool {
         let Some(texels_per_unit) = self.texels_per_unit else { return true };

@@ -91,7 +91,8 @@ impl Random {
     }
 
     fn tiling(&mut self) -> Tiling {
-        let sampling = self.pick(&[Sampling::Nearest, Sampling::Bilinear, Sampling::Bicubic]);
+        let sampling =
+            self.pick(&[Sampling::Nearest, Sampling::Bilinear, Sampling::Bicubic, Sampling::Mitchell]);
         Tiling { extend: [self.extend(), self.extend()], sampling }
     }
 

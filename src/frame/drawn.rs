@@ -54,7 +54,12 @@ impl Wanted {
     fn frame(&self) -> Rect {
         let mut frame = Bounds::from(self.areas[0]);
         self.drawn.content.for_each_backdrop(self.drawn.transform, &mut |_, filter, transform| {
-            frame = with_sources(frame, filter.influence(transform));
+            let region = filter
+                .region()
+                .map_or(Bounds::EVERYWHERE, |region| region.transformed(transform).moved(-self.base));
+            // Some primitives reach anywhere, but only within the filter's region.
+            let read = with_sources(frame, filter.influence(transform));
+            frame = frame.hull(read.intersect(region.inflated(2.0, 2.0).rounded_out()));
         });
         frame.pixels_within(self.content).hull(self.areas[0])
     }

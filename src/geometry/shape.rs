@@ -214,11 +214,13 @@ impl<'a> Shape<'a> {
         })
     }
 
-    /// How often its dashes repeat within a length, when it is flattened for this scale.
+    /// How often its dashes repeat within a length, when it is flattened for this scale. A length within the pen's
+    /// reach counts as none, since looking at less would leave no dash out.
     pub fn dashes_within(&self, length: f64, scale: f64) -> f64 {
         match self.style {
-            Style::Stroke(Stroke { dash: Some(dash), .. }) if self.fine_dashes(scale).is_none() => {
-                length / (dash.period() * largest_scale_squared(self.transform).sqrt())
+            Style::Stroke(Stroke { dash: Some(dash), width, .. }) if self.fine_dashes(scale).is_none() => {
+                let length = length / largest_scale_squared(self.transform).sqrt();
+                if length > 4.0 * width { length / dash.period() } else { 0.0 }
             }
             _ => 0.0,
         }

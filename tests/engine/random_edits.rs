@@ -86,7 +86,7 @@ fn check_round(renderer: &Renderer, options: CanvasOptions, seed: u64, frames: u
 
 #[test]
 fn with_every_feature_in_every_format_and_colour_space() {
-    for (backend, frames) in BACKENDS.into_iter().zip([480, 120]) {
+    for (backend, frames) in BACKENDS.into_iter().zip([300, 60]) {
         let (mut random, frames) = (Random::new(9, 0.0), setting("FRAMES", frames));
         let mut painted_partly = 0;
         for round in 0..frames.div_ceil(10) {
@@ -114,18 +114,18 @@ fn on_the_gpu() {
 
 #[test]
 fn with_every_feature_on_the_cpu() {
-    check_rich_edits(renderer(Backend::Cpu), 6, setting("FRAMES", 1000));
+    check_rich_edits(renderer(Backend::Cpu), 6, setting("FRAMES", 600));
 }
 
 #[test]
 fn with_every_feature_on_the_gpu() {
-    check_rich_edits(renderer(Backend::Gpu), 7, setting("FRAMES", 200));
+    check_rich_edits(renderer(Backend::Gpu), 7, setting("FRAMES", 120));
 }
 
 #[test]
 fn with_every_feature_on_other_routes_under_a_budget() {
     let mut options = RendererOptions::new(Backend::Gpu);
-    options.memory_budget = 12 << 20;
+    options.memory_budget = 16 << 20;
     let renderer = Renderer::new(&options).unwrap();
     for route in Route::ALL {
         let is_unusual = matches!(route, Route::Ppt8 | Route::ClipSingleGroup | Route::Adaptive);

@@ -169,6 +169,31 @@ impl Filter {
         Self::new(nodes, None)
     }
 
+    /// If the filter ends by putting its source over the rest: a filter for that rest, and the colour to tint it with.
+    pub(crate) fn under_source(&self) -> Option<(Self, Color)> {
+        let (last, earlier) = self.nodes().split_last()?;
+        let mut nodes = earlier.to_vec();
+        let color = match last.primitive {
+            _ if last.is_linear || last.region.is_some() => return None,
+            Primitive::DropShadow { input: FilterInput::Source, offset, sigma, color } => {
+                let shadow = [
+                    Primitive::ColorMatrix { input: FilterInput::Source, matrix: lower::tint(Color::WHITE) },
+                    Primitive::Blur { input: FilterInput::Node(0), sigma },
+                    Primitive::Offset { input: FilterInput::Node(1), offset },
+                ];
+                nodes = shadow.map(FilterNode::from).into();
+                color
+            }
+            Primitive::Merge { ref inputs } => {
+                let [rest @ .., FilterInput::Source] = &inputs[..] else { return None };
+                nodes.push(Primitive::Merge { inputs: rest.to_vec() }.into());
+                Color::WHITE
+            }
+            _ => return None,
+        };
+        Some((Self::new(nodes, self.region()).ok()?, color))
+    }
+
     /// Its nodes.
     pub fn nodes(&self) -> &[FilterNode] {
         &self.0.nodes

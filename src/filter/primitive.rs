@@ -341,9 +341,7 @@ impl Primitive {
             Self::ColorMatrix { matrix, .. } => has_region && matrix[19] > 0.0,
             Self::Transfer { functions, .. } => has_region && functions[3].lifts_zero(),
             // Its reach is in pixels, so only the region holds it at every scale.
-            Self::Convolve { convolution, .. } => {
-                has_region || (convolution.bias > 0.0 && !convolution.keeps_alpha)
-            }
+            Self::Convolve { .. } => true,
             _ => false,
         }
     }

@@ -77,16 +77,20 @@ impl Filter {
         let cut = |bounds: Bounds, region| placed(region).map_or(bounds, |region| bounds.intersect(region));
         let blurred =
             |bounds, sigma| grown(bounds, placed_sigma(sigma, transform).map(|sigma| SIGMAS * sigma));
-        let moved = |bounds: Bounds, offset| bounds.moved(placed_offset(offset, transform));
+        // An offset shares each pixel between the two whole offsets around it.
+        let moved = |bounds: Bounds, offset: [f64; 2]| {
+            let to = |round: fn(f64) -> f64| bounds.moved(placed_offset(offset.map(round), transform));
+            to(f64::floor).hull(to(f64::ceil))
+        };
         self.follow(cut(source, self.region()), |node, read| {
             let filled = placed(self.region()).filter(|_| node.primitive.fills_region(true));
             let bounds = match node.primitive {
                 Primitive::Blur { sigma, .. } => blurred(read, sigma),
                 Primitive::DropShadow { offset, sigma, .. } => read.hull(moved(blurred(read, sigma), offset)),
                 Primitive::Offset { offset, .. } => moved(read, offset),
-                Primitive::Dilate { radius, .. } => grown(read, placed_half(radius, transform)),
-                Primitive::Convolve { ref convolution, .. } => {
-                    grown(read, placed_half(convolution.size.map(|side| (side - 1).into()), transform))
+                // The radius is rounded to whole pixels.
+                Primitive::Dilate { radius, .. } => {
+                    grown(read, placed_half(radius.map(|it| it + 0.5), transform))
                 }
                 Primitive::Displace { scale, .. } => {
                     grown(read, placed_half([0.5 * scale.abs(); 2], transform))

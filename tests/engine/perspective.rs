@@ -137,6 +137,16 @@ fn a_filtered_layer_stays_sharp_and_costs_what_shows() {
 }
 
 #[test]
+fn what_casts_a_shadow_keeps_its_true_edges() {
+    let edges = [5.0, 8.0, 50.0, 30.0];
+    let card = filtered(&boxed(edges, RED), Filter::drop_shadow([0.0, 40.0], 0.0, BLUE).unwrap());
+    check(&projected(&card, TILTED), 4, "a card with a shadow", |at| match source(TILTED, at)? {
+        point if point.y < 40.0 => Some(scaled(rgba(RED), coverage(TILTED, at, |point| is_in(edges, point)))),
+        point => is_in([10.0, 54.0, 45.0, 64.0], point).then(|| rgba(BLUE)),
+    });
+}
+
+#[test]
 fn damage_culling_and_hits_follow_it() {
     for backend in BACKENDS {
         let mut canvas = renderer(backend).canvas(&CanvasOptions::new(200, 200)).unwrap();

@@ -188,6 +188,29 @@ fn an_offset_moves_by_parts_of_a_pixel() {
 }
 
 #[test]
+fn offsets_and_dilations_keep_their_faint_edges() {
+    let line = boxed([10.5, 0.0, 11.5, 64.0], RED);
+    let shown = |primitive: Primitive| filtered(&line, Filter::new(vec![primitive.into()], None).unwrap());
+    let columns = |first: f64, shares: &'static [f64]| {
+        move |at: Point| {
+            scaled(rgba(RED), *shares.get((at.x - first).floor() as i64 as usize).unwrap_or(&0.0))
+        }
+    };
+    check(
+        &shown(Primitive::Offset { input: Source, offset: [0.5, 0.0] }),
+        1,
+        "offset",
+        columns(10.0, &[0.25, 0.5, 0.25]),
+    );
+    check(
+        &shown(Primitive::Dilate { input: Source, radius: [1.5, 0.0] }),
+        1,
+        "dilate",
+        columns(8.0, &[0.5; 6]),
+    );
+}
+
+#[test]
 fn blurs_offsets_and_regions_turn_with_their_layer() {
     let turn = Affine::translate((32.0, 32.0)) * Affine::rotate(FRAC_PI_4);
     let nodes = [

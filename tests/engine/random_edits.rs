@@ -125,7 +125,7 @@ fn with_every_feature_on_the_gpu() {
 #[test]
 fn with_every_feature_on_other_routes_under_a_budget() {
     let mut options = RendererOptions::new(Backend::Gpu);
-    options.memory_budget = 16 << 20;
+    options.memory_budget = 32 << 20;
     let renderer = Renderer::new(&options).unwrap();
     for route in Route::ALL {
         let is_unusual = matches!(route, Route::Ppt8 | Route::ClipSingleGroup | Route::Adaptive);

@@ -68,6 +68,12 @@ def test_light_above_white_reaches_a_float_target(renderer):
         scene.fill_rect((0, 0, 1, 1), (300, 0, 0))
 
 
+def test_an_update_is_in_the_images_own_colour_space():
+    image = touchup.Image(np.zeros((1, 1)), color_space="srgb-linear")
+    image.update(np.full((1, 1), 2.0))
+    near(shown(CPU, recorded("draw_image", image), format="rgba16-float").to_floats()[0, 0, 0], 2, 0.01)
+
+
 def test_sixteen_bits_survive_an_image_and_a_png():
     levels = np.arange(30_000, 30_100, dtype=np.uint16)[np.newaxis]
     canvas = shown(CPU, recorded("draw_image", levels), format="rgba16")
@@ -189,5 +195,5 @@ def test_lights_and_noise_take_their_arguments():
         touchup.SpotLight((80.5, 30.5, 30), (50.5, 30.5, 0), focus=2, cone=0.5),
     ):
         near(through(FilterNode.lighting(light, "blue"))[30, 50], (0, 0, 255 * math.sqrt(0.5), 255), 1)
-    noise = through(FilterNode.turbulence(0.4, 2, seed=3))
+    noise = through(FilterNode.turbulence(0.4, 2, seed=-3))
     assert (noise[2::5, 2::5] == WHITE).all() and (noise[::5, ::5] != WHITE).any()

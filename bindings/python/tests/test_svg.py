@@ -41,10 +41,6 @@ def test_a_path_bytes_and_markup_give_a_scene_with_a_size(renderer, tmp_path):
 @pytest.mark.parametrize(
     ("body", "words"),
     [
-        (
-            '<filter id="f"><feTurbulence/></filter><rect x="200" width="1" height="1" filter="url(#f)"/>',
-            "feTurbulence",
-        ),
         ('<circle r="-1"/>', "invalid 'r'"),
         ('<path d="M0 0 L?"/>', "path parsing"),
         ('<rect width="1" height="1" fill="none" stroke="bleu"/>', "bleu"),

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from ctypes import addressof, c_int32
+from numbers import Integral
 from typing import TYPE_CHECKING, Any, Literal
 
 from numpy.typing import ArrayLike
@@ -9,7 +10,7 @@ from numpy.typing import ArrayLike
 from . import _abi as abi
 from ._attributes import Strict
 from ._color import ColorLike, c_color
-from ._errors import ArgumentTypeError, wrong_type
+from ._errors import ArgumentError, ArgumentTypeError, wrong_type
 from ._filter_parts import Light, TransferFunction, c_function, c_lighting, c_matrix, singles
 from ._geometry import PointLike, RectLike, c_bounds, c_point
 from ._values import choice, flag, number, numbers, unsigned
@@ -156,11 +157,12 @@ class FilterNode(Strict):
     ) -> "FilterNode":
         """Each pixel's neighbours, weighed by rows x columns numbers, of which the last weighs the top left one.
 
-        `divisor` defaults to their sum. `target` is the pixel's own column and row, by default the middle.
+        `divisor` defaults to their sum. `target` is the pixel's own column and row, by default the middle. The filter
+        must have a region.
         """
         raw, weights = abi.convolution(), singles(kernel, "kernel", 2, "rows x columns")
         raw.kernel, (raw.rows, raw.columns) = weights.ctypes.data, weights.shape
-        raw.divisor, raw.bias = 0 if divisor is None else number(divisor, "divisor"), number(bias, "bias")
+        raw.divisor, raw.bias = _unless_none(divisor, "divisor"), number(bias, "bias")
         raw.edges, raw.keep_alpha = choice(edges, abi.EDGE_MODE_NAMES, "edges"), flag(keep_alpha, "keep_alpha")
         if target is not None:
             numbers(target, (2,), "target", "(column, row)")
@@ -199,7 +201,7 @@ class FilterNode(Strict):
         """SVG's noise. `fractal` gives clouds, and `stitch` makes the region tile. The filter must have a region."""
         raw = abi.turbulence()
         raw.frequency, raw.octaves = _c_pair(frequency, "frequency"), unsigned(octaves, "octaves")
-        raw.seed, raw.fractal, raw.stitch = unsigned(seed, "seed", 31), flag(fractal, "fractal"), flag(stitch, "stitch")
+        raw.seed, raw.fractal, raw.stitch = _c_seed(seed), flag(fractal, "fractal"), flag(stitch, "stitch")
         return cls._new("turbulence", region, linear, raw, turbulence=addressof(raw))
 
     @classmethod
@@ -238,7 +240,7 @@ class FilterNode(Strict):
         """
         raw = c_lighting(light)
         raw.height, raw.strength = number(height, "height"), number(strength, "strength")
-        raw.shininess = 0 if shininess is None else number(shininess, "shininess")
+        raw.shininess = _unless_none(shininess, "shininess")
         fields = {"input": _c_input(input), "color": c_color(color, "color"), "lighting": addressof(raw)}
         return cls._new("lighting", region, linear, raw, **fields)
 
@@ -269,3 +271,15 @@ def _c_pair(value: Any, name: str) -> abi.TouchupPoint:
 
 def _c_input(input: Input) -> int:
     return choice(input, abi.FILTER_INPUT_NAMES, "input") if isinstance(input, str) else unsigned(input, "input", 31)
+
+
+def _unless_none(value: float | None, name: str) -> float:
+    """C takes 0 for the default."""
+    if value is not None and number(value, name) == 0:
+        raise ArgumentError(f"{name} is 0; for the default, pass None")
+    return 0 if value is None else number(value, name)
+
+
+def _c_seed(seed: int) -> int:
+    size = unsigned(abs(seed) if isinstance(seed, Integral) else seed, "seed", 31)
+    return -size if seed < 0 else size

@@ -75,6 +75,7 @@ def c_function(function: TransferFunction, name: str) -> tuple[abi.TouchupTransf
     """The function, and the array that it points into."""
     raw = abi.TouchupTransferFunction()
     if function is None:
+        raw.kind = abi.FUNCTION_KIND_IDENTITY
         return raw, None
     if isinstance(function, Gamma):
         raw.kind = abi.FUNCTION_KIND_GAMMA

@@ -38,6 +38,8 @@ class Image(Object):
 
     _destroy = abi.touchup_image_destroy
     _lender: Lender | None = None
+    _color_space: ColorSpaceLike | None = None
+    """The one that it was created with, which later pixels default to."""
 
     def __init__(
         self,
@@ -53,6 +55,7 @@ class Image(Object):
             unsigned(array.shape[1], "width"), unsigned(len(array), "height"), byref(data), byref(handle)
         )
         self._own(handle)
+        self._color_space = color_space
 
     @classmethod
     def wrap(
@@ -72,7 +75,7 @@ class Image(Object):
         data, handle = in_place(array, format, alpha, color_space, on_release), abi.TouchupImage()
         width, height = unsigned(array.shape[1], "width"), unsigned(len(array), "height")
         image = cls.__new__(cls)
-        image._lender = Lender()
+        image._lender, image._color_space = Lender(), color_space
         with image._lender.lending(array, on_release) as key:
             abi.touchup_image_create_from_buffer(width, height, byref(data), RELEASE, key, byref(handle))
         return image._own(handle)
@@ -96,7 +99,7 @@ class Image(Object):
     ) -> None:
         """Read another array in place, as `wrap` does. It differs from the picture so far in `damage`, or anywhere."""
         data, (rects, count), (width, height) = (
-            in_place(array, format, alpha, color_space, on_release),
+            in_place(array, format, alpha, color_space or self._color_space, on_release),
             pixel_rects(damage, "damage"),
             self.size,
         )
@@ -132,8 +135,11 @@ class Image(Object):
         alpha: AlphaMode = "straight",
         color_space: ColorSpaceLike | None = None,
     ) -> None:
-        """Replace the part whose top left corner is at (x, y). Canvases repaint only where that part shows."""
-        (array, data), (width, height) = c_data(pixels, format, alpha, color_space), self.size
+        """Replace the part whose top left corner is at (x, y). Canvases repaint only where that part shows.
+
+        `color_space` defaults to the one that the image was created with.
+        """
+        (array, data), (width, height) = c_data(pixels, format, alpha, color_space or self._color_space), self.size
         x, y, (down, across) = unsigned(x, "x"), unsigned(y, "y"), array.shape[:2]
         if x + across > width or y + down > height:
             raise ShapeError(f"{across} x {down} pixels at ({x}, {y}) do not fit in an image of {width} x {height}")

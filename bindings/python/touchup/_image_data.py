@@ -10,7 +10,7 @@ from ._arrays import Array, real_array
 from ._color_space import ColorSpaceLike, c_color_space
 from ._errors import ArgumentError, ShapeError, wrong_type
 from ._picture import Picture
-from ._pixels import LAYOUTS, Content, Pixels, check_shape, format_of, from_pillow, is_pillow_image, is_premultiplied
+from ._pixels import LAYOUTS, Content, Pixels, check_shape, from_pillow, is_pillow_image, is_premultiplied
 from ._values import choice
 
 # Arithmetic on floats from 0 to 1 often ends a little outside.
@@ -49,7 +49,8 @@ def in_place(
     array: object, format: PixelFormat | None, alpha: AlphaMode, color_space: ColorSpaceLike | None, on_release: object
 ) -> abi.TouchupImageData:
     """An array's own rows for C."""
-    format = format_of(array) if format is None else format
+    # Half floats are not inferred, since `Image` takes floats for sRGB, and this format is linear.
+    format = format or ("rgba16" if getattr(array, "dtype", None) == np.uint16 else "rgba8")
     choice(format, abi.PIXEL_FORMAT_NAMES, "format")
     dtype = LAYOUTS[format][0]
     if not isinstance(array, np.ndarray) or array.dtype != dtype:

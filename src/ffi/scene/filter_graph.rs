@@ -42,7 +42,7 @@ pub enum TouchupPrimitive {
     Erode = 8,
     /// Gives the greatest, likewise.
     Dilate = 9,
-    /// Applies `convolution` to `input`.
+    /// Applies `convolution` to `input`. The filter must have a region.
     Convolve = 10,
     /// Applies `functions` to `input`. Transparent pixels are treated as for a colour matrix.
     Transfer = 11,

@@ -14,7 +14,10 @@ use super::paints::{Ink, Shade};
 use super::{CELL, Context, Lowering, check_composed};
 use crate::base::color::Color;
 use crate::base::error::Result;
-use crate::geometry::{Bounds, Figure, FillRule, Lens, Path, Primitive, Projection, Rect, Shape, Style};
+use crate::filter::Filter;
+use crate::geometry::{
+    Bounds, Figure, FillRule, Lens, OwnedShape, Path, Primitive, Projection, Rect, Shape, Style,
+};
 use crate::image::{Extend, Sampling};
 use crate::outline::{Detail, Outline};
 use crate::prepare::shading::option;
@@ -139,6 +142,7 @@ impl Lowering<'_> {
     }
 
     /// A filter works in its layer's plane. So its result is painted there, as a pattern's tile, and then projected.
+    /// What lies over its own shadow or glow is left out of that, and is drawn sharp.
     #[inline(never)]
     pub(super) fn seen_filtered(
         &mut self,
@@ -147,7 +151,26 @@ impl Lowering<'_> {
         lens: &Lens,
         context: &Context,
     ) -> Result<()> {
-        let only_filter = Box::new(LayerStyle { filter: style.filter.clone(), ..LayerStyle::default() });
+        let filter = style.filter.as_ref().expect("the layer has a filter");
+        // A backdrop in a filtered layer sees only that layer.
+        let Some((under, color)) = filter.under_source().filter(|_| !content.extent.has_backdrops) else {
+            return self.seen_tile(content, style, (filter.clone(), Color::WHITE), lens, context);
+        };
+        self.seen_tile(content, style, (under, color), lens, context)?;
+        let region = filter.region().map(Path::rect).transpose()?;
+        let clip = region.map(|path| OwnedShape::new(path, FillRule::NonZero, Affine::IDENTITY));
+        self.layer(content, &LayerStyle { clip, is_isolated: true, ..LayerStyle::default() }, None, *context)
+    }
+
+    fn seen_tile(
+        &mut self,
+        content: &Arc<Recording>,
+        style: &LayerStyle,
+        (filter, tint): (Filter, Color),
+        lens: &Lens,
+        context: &Context,
+    ) -> Result<()> {
+        let only_filter = Box::new(LayerStyle { filter: Some(filter), ..LayerStyle::default() });
         let mut filtered = Recording::default();
         filtered.push(Command::new(Draw::Layer { content: Arc::clone(content), style: only_filter }, 0));
         let tile = style.clip.as_ref().map_or(filtered.bounds, |clip| clip.bounds.intersect(filtered.bounds));
@@ -155,7 +178,7 @@ impl Lowering<'_> {
             return Ok(());
         }
         let tiling = Tiling::new(Extend::Pad, Sampling::Bilinear);
-        let paint = Paint::shaded(PaintKind::Pattern(Shared(Arc::new(filtered)), tile, tiling), Color::WHITE);
+        let paint = Paint::shaded(PaintKind::Pattern(Shared(Arc::new(filtered)), tile, tiling), tint);
         let figure = Figure::Primitive(Primitive::Rect(tile));
         let shape = Shape::new(figure, &Style::Fill(FillRule::NonZero), Affine::IDENTITY);
         self.seen_shape(&shape, lens, Look::Paint(&paint, lens), context)

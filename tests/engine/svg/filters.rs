@@ -57,8 +57,10 @@ fn colour_matrices_and_css_functions() {
 }
 
 #[test]
-fn a_filter_with_another_primitive_is_reported_and_left_out() {
-    let svg = read(&body("sRGB", "<feOffset dx='2'/><feMorphology radius='1'/>")).unwrap();
-    assert_warns(&svg, "<feMorphology>");
-    picture(&svg).assert_is(&boxes(&[([8, 8, 20, 20], RED)]), "an unsupported filter");
+fn a_primitive_without_a_region_takes_that_of_its_inputs() {
+    filtered("<feOffset dx='2'/><feMorphology radius='1'/>")
+        .assert_is(&boxes(&[([14, 10, 22, 18], RED)]), "feMorphology");
+    // The offset is cut to the flood's region, which is then the tile.
+    filtered("<feFlood flood-color='blue' x='0' y='0' width='8' height='14'/><feOffset dx='6'/><feTile/>")
+        .assert_is(&boxes(&[([12, 0, 16, 28], BLUE), ([28, 0, 30, 28], BLUE)]), "feTile");
 }

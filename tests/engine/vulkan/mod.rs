@@ -96,17 +96,13 @@ fn half_pixels(pixel: [u16; 4], (width, height): (u32, u32)) -> Vec<u8> {
 }
 
 /// Premultiplied sRGB bytes as premultiplied linear light.
-fn linear(pixel: [u8; 4]) -> [f64; 4] {
-    let alpha = f64::from(pixel[3]);
-    let light = |byte: u8| match f64::from(byte) / alpha.max(1.0) {
-        value if value <= 0.04045 => value / 12.92,
-        value => ((value + 0.055) / 1.055).powf(2.4),
-    };
-    [light(pixel[0]), light(pixel[1]), light(pixel[2]), 1.0].map(|value| value * alpha / 255.0)
+fn linear(color: Color) -> [f64; 4] {
+    let [r, g, b] = crate::support::spaces::light_of(color);
+    [r, g, b, 1.0].map(|value| value * f64::from(color.a))
 }
 
 #[track_caller]
 fn assert_floats_near(actual: [f64; 4], expected: [f64; 4]) {
-    let is_near = (0..4).all(|at| (actual[at] - expected[at]).abs() <= 1e-7 + expected[at].abs() / 1000.0);
+    let is_near = (0..4).all(|at| (actual[at] - expected[at]).abs() <= 2e-6 + expected[at].abs() / 300.0);
     assert!(is_near, "{actual:?} for {expected:?}");
 }

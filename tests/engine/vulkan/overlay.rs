@@ -89,7 +89,10 @@ fn a_frame_shades_only_backdrops_and_edits_and_writes_only_where_the_picture_has
 fn a_float_frame_is_blended_in_linear_light_and_keeps_its_range() {
     let host = Host::new(false);
     let (gpu, format) = (host.renderer(), Format::R16G16B16A16_SFLOAT);
-    let target = target(&gpu, TargetKind::VulkanOverlay, format, AlphaMode::Opaque, OutputTransform::Normal);
+    let mut options =
+        target(&gpu, TargetKind::VulkanOverlay, format, AlphaMode::Opaque, OutputTransform::Normal).options();
+    options.blend_space = BlendSpace::Linear;
+    let target = gpu.target(&options).unwrap();
     // 8, 0.5, -1, and an alpha that means nothing.
     let image = host.image(SIZE, format, &half_pixels([0x4800, 0x3800, 0xbc00, 0], SIZE));
     let mut canvas = gpu.canvas(&CanvasOptions::new(SIZE.0, SIZE.1)).unwrap();
@@ -99,8 +102,8 @@ fn a_float_frame_is_blended_in_linear_light_and_keeps_its_range() {
     let pixels = floats(&image.read());
     assert_floats_near(pixels[5], [6.6, 0.6, -0.6, 1.0]);
     assert_eq!(pixels[20], [8.0, 0.5, -1.0, 0.0]);
-    // The backdrop sees (255, 187.5, 0), and the panel lays 40 / 255 of white over that.
-    assert_floats_near(pixels[260], linear([255, 198, 40, 255]));
+    // The backdrop sees all of that, and the panel lays 40 / 255 of white over it.
+    assert_floats_near(pixels[260], [8.0, 0.5, -1.0, 1.0].map(|light| (215.0 * light + 40.0) / 255.0));
 }
 
 #[test]

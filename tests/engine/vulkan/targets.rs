@@ -102,8 +102,9 @@ fn a_float_image_gets_linear_premultiplied_light() {
     let image = host.image(SIZE, format, &half_pixels([0x7777; 4], SIZE));
     gpu.submit(&scene, &target, None, Color::TRANSPARENT, lending(image.lend()), &mut Frame::default())
         .unwrap();
-    let bytes = paint(renderer(Backend::Cpu), &scene, SIZE.0, SIZE.1, Color::TRANSPARENT);
-    for (actual, (x, y)) in floats(&image.read()).into_iter().zip(bytes.positions()) {
-        assert_floats_near(actual, linear(bytes.at(x, y)));
+    for (actual, index) in floats(&image.read()).into_iter().zip(0..) {
+        let (level, alpha) = (u8::try_from(index % SIZE.0), [255, 100, 1].get((index / SIZE.0 / 9) as usize));
+        let color = level.ok().zip(alpha).map(|(level, &alpha)| Color::rgba8(level, 255 - level, 1, alpha));
+        assert_floats_near(actual, linear(color.unwrap_or(Color::TRANSPARENT)));
     }
 }

@@ -561,7 +561,7 @@ typedef enum {
     TOUCHUP_PRIMITIVE_ERODE = 8,
     // Gives the greatest, likewise.
     TOUCHUP_PRIMITIVE_DILATE = 9,
-    // Applies `convolution` to `input`.
+    // Applies `convolution` to `input`. The filter must have a region.
     TOUCHUP_PRIMITIVE_CONVOLVE = 10,
     // Applies `functions` to `input`. Transparent pixels are treated as for a colour matrix.
     TOUCHUP_PRIMITIVE_TRANSFER = 11,
@@ -1297,10 +1297,10 @@ typedef struct {
     uint32_t has_filter;
     // 1 if its edges snap to pixels.
     uint32_t snapped;
-    // 1 if its transform has perspective.
-    uint32_t has_perspective;
     // Its transform, with or without perspective.
     TouchupProjection projection;
+    // 1 if that has perspective.
+    uint32_t has_perspective;
 } TouchupChunkInfo;
 
 // An outline that never changes. Scenes refer to it without copying it. It needs no renderer.

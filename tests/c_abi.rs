@@ -81,7 +81,7 @@ fn rust_structs() -> Vec<Struct> {
         TouchupCanvasInfo { width height background view }
         TouchupCanvasOptions { size background format alpha color_space blend_space }
         TouchupChunk { id }
-        TouchupChunkInfo { parent transform opacity visible blend has_filter snapped has_perspective projection }
+        TouchupChunkInfo { parent transform opacity visible blend has_filter snapped projection has_perspective }
         TouchupChunkOptions { size parent transform }
         TouchupClipOptions { size rule transform }
         TouchupColor { r g b a }

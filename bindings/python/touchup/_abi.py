@@ -784,8 +784,8 @@ class TouchupChunkInfo(ctypes.Structure):
         ('blend', ctypes.c_uint32),
         ('has_filter', ctypes.c_uint32),
         ('snapped', ctypes.c_uint32),
-        ('has_perspective', ctypes.c_uint32),
         ('projection', TouchupProjection),
+        ('has_perspective', ctypes.c_uint32),
     )
 
 

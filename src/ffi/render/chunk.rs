@@ -93,10 +93,10 @@ pub struct TouchupChunkInfo {
     pub has_filter: u32,
     /// 1 if its edges snap to pixels.
     pub snapped: u32,
-    /// 1 if its transform has perspective.
-    pub has_perspective: u32,
     /// Its transform, with or without perspective.
     pub projection: TouchupProjection,
+    /// 1 if that has perspective.
+    pub has_perspective: u32,
 }
 
 /// Removes the chunk and all below it, and ends their handles.

@@ -279,9 +279,10 @@ pub unsafe extern "C" fn touchup_image_create_vulkan(
     alpha: u32,
     out_image: *mut TouchupImage,
 ) -> TouchupStatus {
-    let space = TouchupColorSpace::default();
     // SAFETY: the caller keeps the pointer contract.
-    unsafe { touchup_image_create_vulkan_in(renderer, width, height, vulkan_format, alpha, space, out_image) }
+    guard(|| unsafe {
+        create_image(renderer, [width, height, vulkan_format, alpha], Default::default(), out_image)
+    })
 }
 
 /// The same, for pixels in a colour space.
@@ -295,15 +296,23 @@ pub unsafe extern "C" fn touchup_image_create_vulkan_in(
     color_space: TouchupColorSpace,
     out_image: *mut TouchupImage,
 ) -> TouchupStatus {
-    guard(|| {
-        let renderer = renderer.get("renderer")?;
-        let space = color_space.decode("color_space")?;
-        let alpha = TouchupAlphaMode::decode(alpha, "alpha")?;
-        // SAFETY: the caller keeps the pointer contract.
-        let out = unsafe { Out::new(out_image, "out_image") }?;
-        let format = vk::Format::from_raw(vulkan_format as i32);
-        out.write(TouchupImage::register(renderer.vulkan_image_in(width, height, format, alpha, space)?))
-    })
+    // SAFETY: the caller keeps the pointer contract.
+    guard(|| unsafe { create_image(renderer, [width, height, vulkan_format, alpha], color_space, out_image) })
+}
+
+unsafe fn create_image(
+    renderer: TouchupRenderer,
+    [width, height, vulkan_format, alpha]: [u32; 4],
+    color_space: TouchupColorSpace,
+    out_image: *mut TouchupImage,
+) -> Outcome {
+    let renderer = renderer.get("renderer")?;
+    let space = color_space.decode("color_space")?;
+    let alpha = TouchupAlphaMode::decode(alpha, "alpha")?;
+    // SAFETY: the caller keeps the pointer contract.
+    let out = unsafe { Out::new(out_image, "out_image") }?;
+    let format = vk::Format::from_raw(vulkan_format as i32);
+    out.write(TouchupImage::register(renderer.vulkan_image_in(width, height, format, alpha, space)?))
 }
 
 /// Has the GPU copy `rects` from a VkImage, or all of it for NULL with TOUCHUP_WHOLE_TARGET. Canvases

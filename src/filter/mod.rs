@@ -176,6 +176,10 @@ impl Filter {
         let color = match last.primitive {
             _ if last.is_linear || last.region.is_some() => return None,
             Primitive::DropShadow { input: FilterInput::Source, offset, sigma, color } => {
+                // A region would cut the blur before it is moved.
+                if self.region().is_some() {
+                    return None;
+                }
                 let shadow = [
                     Primitive::ColorMatrix { input: FilterInput::Source, matrix: lower::tint(Color::WHITE) },
                     Primitive::Blur { input: FilterInput::Node(0), sigma },

@@ -90,7 +90,7 @@ impl Filter {
                 Primitive::Offset { offset, .. } => moved(read, offset),
                 // The radius is rounded to whole pixels.
                 Primitive::Dilate { radius, .. } => {
-                    grown(read, placed_half(radius.map(|it| it + 0.5), transform))
+                    grown(read, placed_half(radius.map(|it| (it + 0.5).min(2.0 * it)), transform))
                 }
                 Primitive::Displace { scale, .. } => {
                     grown(read, placed_half([0.5 * scale.abs(); 2], transform))

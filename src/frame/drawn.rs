@@ -52,14 +52,14 @@ impl Wanted {
     /// The area to paint, grown by what backdrops in the content read. Each backdrop may read the previous one's
     /// result, so their reaches add up.
     fn frame(&self) -> Rect {
-        let mut frame = Bounds::from(self.areas[0]);
+        let mut reaches = Vec::new();
         self.drawn.content.for_each_backdrop(self.drawn.transform, &mut |_, filter, transform| {
-            let region = filter
-                .region()
-                .map_or(Bounds::EVERYWHERE, |region| region.transformed(transform).moved(-self.base));
-            // Some primitives reach anywhere, but only within the filter's region.
-            let read = with_sources(frame, filter.influence(transform));
-            frame = frame.hull(read.intersect(region.inflated(2.0, 2.0).rounded_out()));
+            let region = filter.region().map(|region| region.transformed(transform).moved(-self.base));
+            reaches.push((filter.influence(transform), region.unwrap_or(Bounds::EVERYWHERE)));
+        });
+        // Some primitives reach anywhere, but only within the filter's region.
+        let frame = reaches.into_iter().rfold(Bounds::from(self.areas[0]), |frame, (influence, region)| {
+            frame.hull(with_sources(frame, influence).intersect(region.inflated(2.0, 2.0).rounded_out()))
         });
         frame.pixels_within(self.content).hull(self.areas[0])
     }

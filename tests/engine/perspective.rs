@@ -137,6 +137,22 @@ fn a_filtered_layer_stays_sharp_and_costs_what_shows() {
 }
 
 #[test]
+fn every_copy_of_a_large_tile_stays_sharp() {
+    let tile = Bounds::new(0.0, 0.0, 20.0, 20.0);
+    let tiling = Tiling::new(Extend::Repeat, Sampling::Bilinear);
+    let paint = Paint::pattern(&boxed([0.0, 0.0, 10.0, 10.0], RED), tile, tiling).unwrap();
+    let corner = TILTED.map(Point::new(50.0, 30.0)).unwrap().to_vec2();
+    let near =
+        Projection::from(Affine::translate(-corner).then_scale(3000.0).then_translate((40.0, 40.0).into()));
+    check(&projected(&boxed([0.0, 0.0, 99.0, 99.0], paint), near * TILTED), 2, "a zoomed pattern", |at| {
+        let around = [(-2.0, -2.0), (2.0, -2.0), (-2.0, 2.0), (2.0, 2.0)];
+        let inside =
+            around.map(|by| source(near * TILTED, at + by).is_some_and(|it| it.x < 50.0 && it.y < 30.0));
+        inside.iter().all(|&it| it == inside[0]).then_some(if inside[0] { rgba(RED) } else { CLEAR })
+    });
+}
+
+#[test]
 fn what_casts_a_shadow_keeps_its_true_edges() {
     let edges = [5.0, 8.0, 50.0, 30.0];
     let card = filtered(&boxed(edges, RED), Filter::drop_shadow([0.0, 40.0], 0.0, BLUE).unwrap());

@@ -55,7 +55,7 @@ class Image(Object):
             unsigned(array.shape[1], "width"), unsigned(len(array), "height"), byref(data), byref(handle)
         )
         self._own(handle)
-        self._color_space = color_space
+        self._color_space = pixels.color_space if isinstance(pixels, Picture) else color_space
 
     @classmethod
     def wrap(
@@ -70,7 +70,7 @@ class Image(Object):
         """Read an array such as `to_numpy` gives in place, without a copy. After writing to it, call `invalidate`.
 
         `on_release` is called once the image no longer reads the array. Keep the image for as long as writes should
-        show: once it is closed or collected, scenes keep a copy.
+        show: once it is closed or collected, scenes keep a copy. `format` defaults to RGBA for uint8 and uint16.
         """
         data, handle = in_place(array, format, alpha, color_space, on_release), abi.TouchupImage()
         width, height = unsigned(array.shape[1], "width"), unsigned(len(array), "height")

@@ -112,21 +112,33 @@ impl Lowering<'_> {
         let size =
             tile_size(tile, to_pixels).map(|side| (side.min(MAX_INDEX) as u64).next_power_of_two() as f64);
         let read = read.map(|read| read.transformed(to_texels(tile, size)).inflated(3.0, 3.0).edges());
-        let [(across, x0, x1), (down, y0, y1)] = [0, 1].map(|axis| {
+        let [(across, x0, x1, column), (down, y0, y1, row)] = [0, 1].map(|axis| {
             let side = size[axis];
             let repeats = matches!(tiling.extend[axis], Extend::Repeat | Extend::Reflect);
-            let part = read.map(|edges| (edges[axis], edges[axis + 2]));
+            // The copy that the patch reads, unless that is a mirrored one.
+            let copy = read.map_or(0.0, |edges| match tiling.extend[axis] {
+                Extend::Repeat => (edges[axis] / side).floor(),
+                Extend::Reflect => 2.0 * (edges[axis] / side / 2.0).floor(),
+                _ => 0.0,
+            });
+            let part = read.map(|edges| (edges[axis] - copy * side, edges[axis + 2] - copy * side));
             let part = part
                 .filter(|&(start, end)| side > 2.0 * PART_GRID && (!repeats || (start > 0.0 && end < side)));
             let part = part.map(|(start, end)| {
                 let start = ((start / PART_GRID).floor() * PART_GRID).clamp(0.0, side - PART_GRID);
-                (side, start, ((end / PART_GRID).ceil() * PART_GRID).max(start + PART_GRID).min(side))
+                (side, start, ((end / PART_GRID).ceil() * PART_GRID).max(start + PART_GRID).min(side), copy)
             });
             let whole = side.min(MAX_PART / 2.0);
-            part.filter(|(_, start, end)| end - start <= MAX_PART).unwrap_or((whole, 0.0, whole))
+            part.filter(|(_, start, end, _)| end - start <= MAX_PART).unwrap_or((whole, 0.0, whole, 0.0))
         });
         let part = Bounds::new(x0, y0, x1, y1);
-        self.pattern((content, tiling), to_texels(tile, [across, down]), part, to_pixels.inverse())
+        let to_first_copy = Affine::translate((column * (tile.x0 - tile.x1), row * (tile.y0 - tile.y1)));
+        self.pattern(
+            (content, tiling),
+            to_texels(tile, [across, down]),
+            part,
+            to_first_copy * to_pixels.inverse(),
+        )
     }
 
     /// `draw` lowers what the pattern paints, with an ink that has these flags.

@@ -152,8 +152,9 @@ impl Lowering<'_> {
         context: &Context,
     ) -> Result<()> {
         let filter = style.filter.as_ref().expect("the layer has a filter");
-        // A backdrop in a filtered layer sees only that layer.
-        let Some((under, color)) = filter.under_source().filter(|_| !content.extent.has_backdrops) else {
+        // A backdrop in a filtered layer sees only that layer, and an instance fades it as one picture.
+        let can_split = !content.extent.has_backdrops && context.tint.a == 1.0;
+        let Some((under, color)) = filter.under_source().filter(|_| can_split) else {
             return self.seen_tile(content, style, (filter.clone(), Color::WHITE), lens, context);
         };
         self.seen_tile(content, style, (under, color), lens, context)?;

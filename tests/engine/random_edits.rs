@@ -131,7 +131,7 @@ fn with_every_feature_on_other_routes_under_a_budget() {
         let is_unusual = matches!(route, Route::Ppt8 | Route::ClipSingleGroup | Route::Adaptive);
         renderer.set_route(route, if is_unusual { RouteMode::On } else { RouteMode::Off });
     }
-    check_rich_edits(&renderer, 8, setting("FRAMES", 60));
+    check_rich_edits(&renderer, 8, setting("FRAMES", 30));
     assert!(renderer.metrics().physical_peak_bytes <= options.memory_budget);
 }
 

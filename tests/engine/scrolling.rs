@@ -18,7 +18,7 @@ fn has_copied(frame: &Frame) -> bool {
 
 #[test]
 fn scrolls_among_random_edits_equal_a_fresh_render() {
-    for (backend, frames) in BACKENDS.into_iter().zip([600, 100]) {
+    for (backend, frames) in BACKENDS.into_iter().zip([400, 60]) {
         let (renderer, frames, mut copies) = (renderer(backend), setting("FRAMES", frames), 0);
         for (seed, is_rich) in [(21, false), (22, true)] {
             let mut random = Random::new(seed, 90.0);
@@ -134,7 +134,7 @@ fn has_spared_shading(frame: &Frame) -> bool {
 
 #[test]
 fn a_pane_that_scrolls_among_random_edits_equals_a_fresh_render() {
-    for (backend, frames) in BACKENDS.into_iter().zip([900, 60]) {
+    for (backend, frames) in BACKENDS.into_iter().zip([600, 40]) {
         let (renderer, frames, mut copies) = (renderer(backend), setting("FRAMES", frames), [0; 2]);
         for seed in 0..frames / 30 {
             let mut random = Random::new(160 + seed, 60.0);

@@ -39,7 +39,7 @@ use crate::scene::{Block, CommandRef, Draw, GlyphRun, LayerStyle, Recording};
 const CELL: f64 = 8192.0;
 
 /// The pitch for a [dense](Shape::is_dense_under) stroke, whose cost follows the size of its cells.
-const SMALL_CELL: f64 = 128.0;
+const SMALL_CELL: f64 = 256.0;
 
 /// In a block with less work, such as a marker's, checking for a cancellation would show in the time.
 const WORK_TO_CHECK: u64 = 128;
@@ -334,7 +334,7 @@ impl<'a> Lowering<'a> {
         let bounds = shape.bounds.transformed(context.transform).inflated(1.0, 1.0).rounded_out();
         let area = self.window.pixels(bounds, context.scissor);
         // Shapes without antialiasing must be cut alike wherever they share an edge.
-        let is_dense = !ink.is_aliased() && shape.is_dense_under(context.transform, 2.0 * SMALL_CELL);
+        let is_dense = !ink.is_aliased() && shape.is_dense_under(context.transform, SMALL_CELL);
         for cell in self.window.cells(area, if is_dense { SMALL_CELL } else { CELL }) {
             self.window.cancellation.check()?;
             let in_chunk = Bounds::from(cell).moved(self.window.corner);

@@ -42,10 +42,10 @@ def c_color_space(space: ColorSpaceLike | None) -> abi.TouchupColorSpace:
         space = _NAMED[space]
     if not isinstance(space, ColorSpace):
         raise wrong_type("color_space", space, 'a touchup.ColorSpace, or a name such as "display-p3"')
-    raw = abi.TouchupColorSpace()
-    raw.transfer = choice(space.transfer, abi.TRANSFER_NAMES, "transfer")
-    raw.primaries = choice(space.primaries, abi.PRIMARIES_NAMES, "primaries")
-    raw.white_nits = 0 if space.white_nits is None else unsigned(space.white_nits, "white_nits")
+    raw, (transfer, primaries, white_nits) = abi.TouchupColorSpace(), space
+    raw.transfer = choice(transfer, abi.TRANSFER_NAMES, "transfer")
+    raw.primaries = choice(primaries, abi.PRIMARIES_NAMES, "primaries")
+    raw.white_nits = 0 if white_nits is None else unsigned(white_nits, "white_nits")
     return raw
 
 

@@ -99,7 +99,7 @@ class Image(Object):
     ) -> None:
         """Read another array in place, as `wrap` does. It differs from the picture so far in `damage`, or anywhere."""
         data, (rects, count), (width, height) = (
-            in_place(array, format, alpha, color_space or self._color_space, on_release),
+            in_place(array, format, alpha, self._or_own(color_space), on_release),
             pixel_rects(damage, "damage"),
             self.size,
         )
@@ -139,7 +139,7 @@ class Image(Object):
 
         `color_space` defaults to the one that the image was created with.
         """
-        (array, data), (width, height) = c_data(pixels, format, alpha, color_space or self._color_space), self.size
+        (array, data), (width, height) = c_data(pixels, format, alpha, self._or_own(color_space)), self.size
         x, y, (down, across) = unsigned(x, "x"), unsigned(y, "y"), array.shape[:2]
         if x + across > width or y + down > height:
             raise ShapeError(f"{across} x {down} pixels at ({x}, {y}) do not fit in an image of {width} x {height}")
@@ -166,6 +166,9 @@ class Image(Object):
         if self._lender is not None:
             self._lender.close()
         super().close()
+
+    def _or_own(self, color_space: ColorSpaceLike | None) -> ColorSpaceLike | None:
+        return self._color_space if color_space is None else color_space
 
     def _describe(self) -> str:
         return f"{self.width} x {self.height}"

@@ -50,7 +50,8 @@ def in_place(
 ) -> abi.TouchupImageData:
     """An array's own rows for C."""
     # Half floats are not inferred, since `Image` takes floats for sRGB, and this format is linear.
-    format = format or ("rgba16" if getattr(array, "dtype", None) == np.uint16 else "rgba8")
+    if format is None:
+        format = "rgba16" if getattr(array, "dtype", None) == np.uint16 else "rgba8"
     choice(format, abi.PIXEL_FORMAT_NAMES, "format")
     dtype = LAYOUTS[format][0]
     if not isinstance(array, np.ndarray) or array.dtype != dtype:

@@ -60,6 +60,7 @@ def c_lighting(light: Light) -> abi.TouchupLighting:
     if not isinstance(light, Light):
         raise wrong_type("light", light, "a touchup.DistantLight, PointLight or SpotLight")
     if isinstance(light, DistantLight):
+        raw.light = abi.LIGHT_DISTANT
         raw.azimuth, raw.elevation = number(light.azimuth, "azimuth"), number(light.elevation, "elevation")
         return raw
     raw.light, raw.position[:] = abi.LIGHT_POINT, numbers(light.position, (3,), "position", "(x, y, z)")

@@ -134,7 +134,7 @@ fn has_spared_shading(frame: &Frame) -> bool {
 
 #[test]
 fn a_pane_that_scrolls_among_random_edits_equals_a_fresh_render() {
-    for (backend, frames) in BACKENDS.into_iter().zip([600, 40]) {
+    for (backend, frames) in BACKENDS.into_iter().zip([900, 60]) {
         let (renderer, frames, mut copies) = (renderer(backend), setting("FRAMES", frames), [0; 2]);
         for seed in 0..frames / 30 {
             let mut random = Random::new(160 + seed, 60.0);

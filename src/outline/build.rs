@@ -20,8 +20,8 @@ use crate::geometry::{
 /// stroke may stray by twice the tolerance. Together that stays within a quarter of a pixel.
 const TOLERANCE: f64 = 1.0 / 16.0;
 
-/// More lines than this are counted before they are stored.
-const MAX_UNCOUNTED_LINES: usize = 1 << 23;
+/// More lines than this are counted before they are stored. It lies under a power of two, at which the store would double.
+const MAX_UNCOUNTED_LINES: usize = 7 << 20;
 
 /// A core is looked for only in outlines that are this large, so that it can hold a tile, and have this few lines.
 const MIN_CORE_SIDE: f32 = 24.0;

@@ -82,3 +82,18 @@ fn replacing_the_pixels_of_many_filtered_chunks_takes_linear_work() {
         count_bytes(|| (0..8).for_each(&mut frame))
     });
 }
+
+#[test]
+fn many_chunks_that_blend_take_linear_work() {
+    let mut dot = Scene::new();
+    dot.fill(&square(), Color::BLACK, FillRule::NonZero, Affine::IDENTITY).unwrap();
+    assert_linear(|count| {
+        let mut canvas = canvas(512);
+        for index in 0..count {
+            let place = Affine::translate((f64::from(index % 50 * 10), f64::from(index / 50 * 10)));
+            let chunk = canvas.add(&dot, place, None).unwrap();
+            canvas.set_blend(chunk, BlendMode::Multiply).unwrap();
+        }
+        count_bytes(|| render(&mut canvas))
+    });
+}

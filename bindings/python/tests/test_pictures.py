@@ -125,6 +125,11 @@ def test_a_chunk_in_perspective_damages_its_own_box(renderer):
     assert canvas.render().damage
 
 
+def test_rounding_in_a_matrixs_last_row_is_no_perspective():
+    chunk = CPU.canvas(8, 8).add(touchup.Scene(), [[2, 0, 3], [0, 2, 4], [1e-17, 0, 1 + 2e-16]])
+    assert chunk.transform == touchup.Transform(2, 0, 0, 2, 3, 4)
+
+
 def test_a_blur_along_x_turns_with_its_layer(renderer):
     scene, k = touchup.Scene(), math.sqrt(0.5)
     with scene.layer(filter=Filter([FilterNode.blur((6, 0))])):

@@ -25,6 +25,8 @@ _FORM = "(r, g, b), (r, g, b, a) or a CSS string"
 # Arithmetic on floats from 0 to 1 may end a little outside.
 _ROUNDING = 1e-6
 _MOST_UNIT = 1 + _ROUNDING
+# The ranges of red, green and blue. In plain numbers, a level past sRGB's is more likely a slip than meant.
+_WITHIN, _BEYOND = (0, 255), (-2040, 2040)
 
 
 class Color(NamedTuple):
@@ -147,17 +149,11 @@ def _unit_error(name: str) -> ArgumentError:
     )
 
 
-def _range_of(colors: Any) -> tuple[int, int]:
-    """The range of red, green and blue. In plain numbers, a level past sRGB's is more likely a slip than meant."""
-    listed = colors if isinstance(colors, list | tuple) and not isinstance(colors, Color) else [colors]
-    return (-2040, 2040) if all(isinstance(color, Color | Levels) for color in listed) else (0, 255)
-
-
 def _converted(color: Any, name: str) -> abi.TouchupColor:
     if isinstance(color, str):
         return _css(color, name)
     r, g, b, a = (*numbers(color, (3, 4), name, _FORM), 255)[:4]
-    least, most = _range_of(color)
+    least, most = _BEYOND if isinstance(color, Color | Levels) else _WITHIN
     if not (least <= r <= most and least <= g <= most and least <= b <= most and 0 <= a <= 255):
         raise ArgumentError(f"{name} is ({r:g}, {g:g}, {b:g}, {a:g}); each part must be from 0 to 255")
     return abi.TouchupColor(r / 255, g / 255, b / 255, a / 255)
@@ -198,7 +194,8 @@ def _check_levels(given: Any, levels: Array, name: str, *, allow_nan: bool) -> N
     most = levels.max()
     if not (levels.min() >= 0 and most <= 255):
         is_valid = ((levels >= 0) & (levels <= 255)) | (np.isnan(levels) & allow_nan)
-        low, high = _range_of(given)
+        listed = given if isinstance(given, list | tuple) else [given]
+        low, high = _BEYOND if all(isinstance(color, Color | Levels) for color in listed) else _WITHIN
         is_valid[:, :3] |= (levels[:, :3] >= low) & (levels[:, :3] <= high)
         refuse_rows(is_valid, name, "from 0 to 255 in each part")
         most = np.nan_to_num(levels).max()

@@ -20,6 +20,8 @@ TransformLike = ArrayLike
 For a chunk, `Scene.draw` and `Scene.mesh`, the matrix may have perspective.
 """
 
+# Inverting an affine matrix can leave this much in its last row.
+_MOST_LEAN = 1e-12
 _AFFINE = "affine: a matrix's last row is (0, 0, 1). Only a chunk, Scene.draw and Scene.mesh take perspective"
 
 
@@ -99,11 +101,20 @@ def bounds_from_c(bounds: abi.TouchupBounds) -> Bounds:
     return Bounds(bounds.x0, bounds.y0, bounds.x1, bounds.y1)
 
 
+def _may_be_matrix(transform: Any) -> bool:
+    return hasattr(transform, "__array__") or (isinstance(transform, list | tuple) and len(transform) in (2, 3))
+
+
+def _lean(matrices: Array) -> Any:
+    """How far the last row of each matrix is from an affine one's."""
+    return abs(matrices[..., 2, :] - (0, 0, 1))
+
+
 def c_transform(transform: Any, name: str = "transform") -> abi.TouchupTransform:
     """None is the identity."""
     if transform is None:
         return abi.TouchupTransform(a=1, d=1)
-    if hasattr(transform, "__array__") or (isinstance(transform, list | tuple) and len(transform) in (2, 3)):
+    if _may_be_matrix(transform):
         transform = real_array(transform, name)
         if transform.ndim == 2:
             transform = transform_rows(transform[np.newaxis], name)[0]
@@ -115,10 +126,10 @@ def c_transform(transform: Any, name: str = "transform") -> abi.TouchupTransform
 
 def c_projection(transform: Any) -> abi.TouchupProjection | None:
     """A 3 x 3 matrix with perspective. Any other transform is left to `c_transform`."""
-    if not (hasattr(transform, "__array__") or (isinstance(transform, list | tuple) and len(transform) == 3)):
+    if not _may_be_matrix(transform):
         return None
     matrix = real_array(transform, "transform")
-    if matrix.shape != (3, 3) or matrix[2].tolist() == [0, 0, 1]:
+    if matrix.shape != (3, 3) or (_lean(matrix) <= _MOST_LEAN).all():
         return None
     return abi.TouchupProjection(tuple(matrix.ravel().tolist()))
 
@@ -132,7 +143,7 @@ def transform_rows(transforms: ArrayLike, name: str) -> Floats:
     array = real_array(transforms, name)
     if array.shape[1:] == (3, 3):
         # NaN is left for the caller to refuse or skip.
-        refuse_rows(~(abs(array[:, 2] - (0, 0, 1)) > 1e-12), name, _AFFINE)
+        refuse_rows(~(_lean(array) > _MOST_LEAN), name, _AFFINE)
         array = array[:, :2]
     if array.shape[1:] == (2, 3):
         array = array.transpose(0, 2, 1).reshape(-1, 6)

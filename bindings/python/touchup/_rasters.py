@@ -78,7 +78,9 @@ class Rasters(Tags):
             options.transform = c_transform(transform)
             abi.touchup_scene_draw_mesh(self._raw, byref(mesh), byref(options))
             return
-        with type(self)() as flat:
+        from ._scene import Scene
+
+        with Scene() as flat:
             abi.touchup_scene_draw_mesh(flat._raw, byref(mesh), byref(options))
             abi.touchup_scene_draw_scene_projected(self._raw, flat._raw, projection)
 

@@ -1,4 +1,5 @@
-# For add_subdirectory and FetchContent: builds touchup::touchup and touchup::static with cargo.
+# For add_subdirectory and FetchContent: builds touchup::touchup and touchup::static with cargo,
+# and the back ends that TOUCHUP_COMPONENTS lists.
 # To install Touchup, use `make install`. docs/install.md describes both.
 cmake_minimum_required(VERSION 3.18...3.25)
 
@@ -46,3 +47,11 @@ include(cmake/touchup-targets.cmake)
 touchup_import_libraries("${lib}" "${PROJECT_SOURCE_DIR}/include" ${soname} GLOBAL)
 add_dependencies(touchup::touchup touchup_cargo)
 add_dependencies(touchup::static touchup_archive)
+
+include(cmake/touchup-components.cmake)
+foreach(component IN LISTS TOUCHUP_COMPONENTS)
+  touchup_add_component(${component} "${PROJECT_SOURCE_DIR}/bindings" problem)
+  if(problem)
+    message(FATAL_ERROR "${problem}")
+  endif()
+endforeach()

@@ -80,6 +80,7 @@ test:
 	$(MAKE) test-drivers
 	$(MAKE) PROFILE=debug example-compositor
 	$(MAKE) test-engines
+	$(MAKE) test-imgui
 	$(MAKE) check-windows
 
 setup:
@@ -130,6 +131,7 @@ clean:
 
 include benches/bench.mk
 include bindings/cpp/cpp.mk
+include bindings/imgui/imgui.mk
 include bindings/python/python.mk
 include cmake/install.mk
 include examples-c/engines.mk

@@ -29,5 +29,5 @@ lint-install:
 test-install:
 	$(MAKE) PROFILE=debug run-install-tests
 
-run-install-tests: all
-	CC='$(CC)' CXX='$(CXX)' tests/install/run.sh
+run-install-tests: all fetch-imgui
+	CC='$(CC)' CXX='$(CXX)' IMGUI_CMAKE_FLAG='$(IMGUI_CMAKE_FLAG)' tests/install/run.sh

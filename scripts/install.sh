@@ -23,6 +23,8 @@ libdir=$(resolve "$prefix" "${LIBDIR:-lib}")
 includedir=$(resolve "$prefix" "${INCLUDEDIR:-include}")
 lib=$DESTDIR$libdir
 include=$DESTDIR$includedir
+backendsdir=${prefix%/}/share/touchup
+backends=$DESTDIR$backendsdir
 doc=$DESTDIR$prefix/share/doc/touchup
 
 version_part() { sed -n "s/^#define TOUCHUP_VERSION_$1 //p" include/touchup.h; }
@@ -36,6 +38,12 @@ ln -sf "libtouchup.so.$major" "$lib/libtouchup.so"
 install -m 644 "$built/libtouchup.a" "$lib"
 install -m 644 include/touchup.h include/touchup.hpp "$include"
 install -m 644 include/touchup/*.hpp "$include/touchup"
+# CMake compiles every source that it finds there, so an earlier version's must go.
+for folder in imgui rmlui rmlui/RmlUi_Touchup; do
+    mkdir -p "$backends/$folder"
+    rm -f "$backends/$folder"/*.h "$backends/$folder"/*.cpp
+    install -m 644 "bindings/$folder"/*.h "bindings/$folder"/*.cpp "$backends/$folder"
+done
 install -m 644 LICENSE-APACHE LICENSE-MIT "$notice" "$doc"
 
 # Paths under the prefix are written from it, so that pkg-config's --define-prefix moves them too.
@@ -50,6 +58,7 @@ cat >"$lib/pkgconfig/touchup.pc" <<END
 prefix=$(for_pkg_config "$prefix")
 libdir=$(from_prefix "$libdir")
 includedir=$(from_prefix "$includedir")
+backendsdir=$(from_prefix "$backendsdir")
 
 Name: touchup
 Description: A 2D vector renderer that repaints only what changed
@@ -59,12 +68,13 @@ Libs: -L\${libdir} -ltouchup
 Libs.private: -lm -ldl -pthread
 END
 
-include_from_lib=$(realpath -ms --relative-to="$libdir" "$includedir" | sed 's/[&|\\]/\\&/g')
+from_lib() { realpath -ms --relative-to="$libdir" "$1" | sed 's/[&|\\]/\\&/g'; }
 # The fifth byte of an ELF file is 1 for 32 bits and 2 for 64.
 pointer_bytes=$((4 * $(od -An -tu1 -j4 -N1 "$built/libtouchup.so")))
 for name in touchup-config touchup-config-version; do
     sed -e "s|@VERSION@|$version|; s|@MAJOR@|$major|; s|@POINTER_BYTES@|$pointer_bytes|" \
-        -e "s|@INCLUDE_FROM_LIB@|$include_from_lib|" "cmake/$name.cmake.in" >"$lib/cmake/touchup/$name.cmake"
+        -e "s|@INCLUDE_FROM_LIB@|$(from_lib "$includedir")|" -e "s|@BACKENDS_FROM_LIB@|$(from_lib "$backendsdir")|" \
+        "cmake/$name.cmake.in" >"$lib/cmake/touchup/$name.cmake"
 done
-install -m 644 cmake/touchup-targets.cmake "$lib/cmake/touchup"
+install -m 644 cmake/touchup-targets.cmake cmake/touchup-components.cmake "$lib/cmake/touchup"
 echo "Installed Touchup $version in $DESTDIR$prefix"

@@ -36,6 +36,7 @@ has wayland-scanner || packages="$packages libwayland-dev"
 has Xvfb || packages="$packages xvfb"
 [ -e /usr/include/vulkan/vulkan.h ] || packages="$packages libvulkan-dev"
 [ -e /usr/include/SDL2/SDL.h ] || packages="$packages libsdl2-dev"
+[ -e /usr/include/GL/gl.h ] || packages="$packages libgl-dev"
 [ -e /usr/include/GLES3/gl3.h ] || packages="$packages libgles-dev"
 [ -e /usr/include/EGL/egl.h ] || packages="$packages libegl-dev"
 [ -e /usr/share/glvnd/egl_vendor.d/50_mesa.json ] || packages="$packages libegl-mesa0 libgl1-mesa-dri"
@@ -57,6 +58,8 @@ if [ -n "$packages" ]; then
         exit 1
     fi
 fi
+
+bindings/imgui/fetch.sh
 
 for component in rustfmt clippy; do
     if ! "${CARGO:-cargo}" "${component#rust}" --version >/dev/null 2>&1 && ! rustup component add $component; then

@@ -6,7 +6,7 @@ root=$PWD
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 unset MAKEFLAGS MAKELEVEL LD_LIBRARY_PATH
-cp -r tests/install/project "$scratch"
+cp -r tests/install/project tests/install/components "$scratch"
 cp examples-c/hello.c examples-c/hello.cpp "$scratch/project"
 cd "$scratch"
 
@@ -39,6 +39,29 @@ builds_with_cmake() {
     done
 }
 
+# Usage: builds_component NEEDS_LIBRARY CMAKE_ARGUMENT...
+builds_component() {
+    needs=$1
+    shift
+    rm -rf build
+    quietly cmake -S components -B build "$@"
+    quietly cmake --build build
+    needs_library "$needs" build/draw
+    build/draw
+}
+
+# Usage: is_refused MESSAGE CMAKE_ARGUMENT...
+is_refused() {
+    message=$1
+    shift
+    rm -rf build
+    if cmake -S components -B build "$@" >log.txt 2>&1 || ! grep -q "$message" log.txt; then
+        cat log.txt
+        echo "CMake should have failed with: $message"
+        exit 1
+    fi
+}
+
 step "make install"
 install_with PREFIX="$scratch/prefix"
 for file in LICENSE-MIT LICENSE-APACHE; do cmp "$root/$file" "prefix/share/doc/touchup/$file"; done
@@ -53,6 +76,7 @@ export PKG_CONFIG_PATH="$scratch/prefix/lib/pkgconfig"
 test "$(readlink prefix/lib/libtouchup.so.0)" = "libtouchup.so.$(pkg-config --modversion touchup)"
 # shellcheck disable=SC2046,SC2086 # CC and the flags are lists of words.
 $CC project/hello.c $(pkg-config --cflags --libs touchup)
+test -f "$(pkg-config --variable=backendsdir touchup)/imgui/imgui_impl_touchup.cpp"
 needs_library 1 a.out
 renders env LD_LIBRARY_PATH=prefix/lib ./a.out
 # shellcheck disable=SC2046,SC2086
@@ -64,6 +88,14 @@ unset PKG_CONFIG_PATH
 step "find_package, after the installation has moved"
 mv prefix "moved prefix"
 builds_with_cmake "c-touchup c-static cpp-touchup cpp-static" -DCMAKE_PREFIX_PATH="$scratch/moved prefix"
+
+step "components"
+set -- -DCMAKE_PREFIX_PATH="$scratch/moved prefix"
+builds_component 1 "$@" "$IMGUI_CMAKE_FLAG"
+builds_component 0 "$@" "$IMGUI_CMAKE_FLAG" -DOWN_TARGET=ON -DTOUCHUP_COMPONENTS_LIBRARY=touchup::static
+is_refused "touchup::imgui needs Dear ImGui" "$@" -DCMAKE_DISABLE_FIND_PACKAGE_imgui=ON
+is_refused "touchup::rmlui needs RmlUi" "$@" -DCOMPONENT=rmlui -DCMAKE_DISABLE_FIND_PACKAGE_RmlUi=ON
+is_refused "TOUCHUP_IMGUI_TARGET names absent" "$@" -DTOUCHUP_IMGUI_TARGET=absent
 rm -r "moved prefix"
 
 step "DESTDIR and LIBDIR, without cargo"
@@ -79,6 +111,8 @@ set -- -DTOUCHUP_CARGO_TARGET_DIR="$root/target" -DTOUCHUP_CARGO_PROFILE=dev -DT
 
 step "add_subdirectory"
 builds_with_cmake "c-static cpp-touchup" -DSUBDIRECTORY="$root" "$@"
+builds_component 1 -DSUBDIRECTORY="$root" "$@" "$IMGUI_CMAKE_FLAG"
+is_refused "touchup::imgui needs Dear ImGui" -DSUBDIRECTORY="$root" "$@" -DCMAKE_DISABLE_FIND_PACKAGE_imgui=ON
 
 step "FetchContent"
 tar -C "$root" --anchored --exclude=./target --exclude=./dist --exclude='./.[!.]*' -cf touchup.tar .

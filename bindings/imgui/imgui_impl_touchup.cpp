@@ -144,11 +144,32 @@ struct Vertex {
     ImVec2 position;
     ImVec2 uv;
     ImU32 color;
+};
 
-    bool matches(const ImDrawVert &other, const Mapping &mapping) const {
-        return is_same_place(position, mapping(other.pos)) & (std::memcmp(&uv, &other.uv, sizeof uv) == 0) &
-               (color == other.col);
+// Notes whether any of many pairs of vertices differ. A drag spends its time here, so it takes a position and a uv
+// as four lanes, with no branch, which compilers turn into vector code.
+class VertexComparison {
+  public:
+    explicit VertexComparison(const Mapping &mapping)
+        : scale_{mapping.scale.x, mapping.scale.y, 1, 1}, offset_{mapping.offset.x, mapping.offset.y, 0, 0} {}
+
+    void add(const Vertex &own, const ImDrawVert &other) {
+        static const float allowed[4] = {SAME_PLACE, SAME_PLACE, 0, 0};
+        const float old[4] = {own.position.x, own.position.y, own.uv.x, own.uv.y};
+        const float now[4] = {other.pos.x, other.pos.y, other.uv.x, other.uv.y};
+        for (int i = 0; i < 4; i++) same_[i] &= -int(std::fabs(now[i] * scale_[i] + offset_[i] - old[i]) <= allowed[i]);
+        changed_colors_ |= own.color ^ other.col;
     }
+
+    bool all_match() const {
+        return same_[0] && same_[1] && same_[2] && same_[3] && changed_colors_ == 0;
+    }
+
+  private:
+    float scale_[4];
+    float offset_[4];
+    int same_[4] = {-1, -1, -1, -1};
+    ImU32 changed_colors_ = 0;
 };
 
 // All that a command's triangles share.
@@ -259,6 +280,19 @@ TouchupStatus keep_first(Run &run, size_t count) {
 // A command's triangles
 //----------------------------------------------------------------------------------------------------------------------
 
+// Whether each of `now` is that of `old` plus `shift`. Blocks of a fixed length become vector code.
+bool are_shifted(const std::vector<ImDrawIdx> &old, const ImDrawIdx *now, ImDrawIdx shift) {
+    const size_t BLOCK = 32;
+    const auto difference = [&](size_t i) { return ImDrawIdx(now[i] - old[i] - shift); };
+    ImDrawIdx any = 0;
+    size_t at = 0;
+    for (; at + BLOCK <= old.size() && any == 0; at += BLOCK) {
+        for (size_t i = 0; i < BLOCK; i++) any |= difference(at + i);
+    }
+    for (; at < old.size() && any == 0; at++) any = difference(at);
+    return any == 0;
+}
+
 // Places are counted in indices. The indices have not been checked.
 struct Triangles {
     const ImDrawVert *vertices;
@@ -275,21 +309,21 @@ struct Triangles {
     bool match_stretch(const Piece &piece, size_t at) const {
         const size_t first = size_t(indices[at]) - piece.indices[0];
         if (first > vertex_count || piece.vertices.size() > vertex_count - first) return false;
-        for (size_t i = 0; i < piece.vertices.size(); i++) {
-            if (!piece.vertices[i].matches(vertices[first + i], mapping)) return false;
-        }
-        size_t difference = 0;
-        for (size_t i = 0; i < piece.indices.size(); i++) difference |= indices[at + i] ^ (first + piece.indices[i]);
-        return difference == 0;
+        if (first + piece.vertices.size() - 1 > size_t(ImDrawIdx(-1))) return false;
+        if (!are_shifted(piece.indices, indices + at, ImDrawIdx(first))) return false;
+        VertexComparison comparison(mapping);
+        for (size_t i = 0; i < piece.vertices.size(); i++) comparison.add(piece.vertices[i], vertices[first + i]);
+        return comparison.all_match();
     }
 
     bool match_scattered(const Piece &piece, size_t at) const {
+        VertexComparison comparison(mapping);
         for (size_t i = 0; i < piece.indices.size(); i++) {
             const size_t index = indices[at + i];
             if (index >= vertex_count) return false;
-            if (!piece.vertices[piece.indices[i]].matches(vertices[index], mapping)) return false;
+            comparison.add(piece.vertices[piece.indices[i]], vertices[index]);
         }
-        return true;
+        return comparison.all_match();
     }
 
     // Whether the triangle here lies where the piece's first one does.

@@ -9,7 +9,8 @@
 static const std::vector<Section> DEMO_PAGES[] = {
     {{"Widgets"}, {"Basic"}, {"Bullets"}},
     {{"Widgets"}, {"Color/Picker Widgets"}},
-    {{"Widgets"}, {"Images"}, {"Plotting"}, {"Progress Bars"}},
+    {{"Widgets"}, {"Images"}},
+    {{"Widgets"}, {"Plotting"}, {"Progress Bars"}, {"Vertical Sliders"}},
     {{"Layout & Scrolling"}, {"Child windows"}, {"Groups"}, {"Text Clipping"}},
     {{"Tables & Columns"}, {"Tables", "Borders, background"}, {"Tables", "Padding"}, {"Tables", "Angled headers"}},
     {{"Configuration"}, {"Configuration##2"}, {"Window options"}},

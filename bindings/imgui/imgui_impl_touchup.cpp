@@ -326,27 +326,37 @@ struct Triangles {
         return comparison.all_match();
     }
 
-    // Whether the triangle here lies where the piece's first one does.
-    bool start(const Piece &piece, size_t at) const {
+    // Whether the triangle at `at` lies where the piece's triangle at `own` does.
+    bool lie_alike(const Piece &piece, size_t own, size_t at) const {
         if (at + 3 > count) return false;
         for (size_t corner = 0; corner < 3; corner++) {
             const size_t index = indices[at + corner];
             if (index >= vertex_count) return false;
-            if (!is_same_place(piece.vertices[piece.indices[corner]].position, mapping(vertices[index].pos)))
+            if (!is_same_place(piece.vertices[piece.indices[own + corner]].position, mapping(vertices[index].pos)))
                 return false;
         }
         return true;
     }
 
-    // Looks for a piece's start around `guess`, the nearest first, but not before `least`.
-    bool find(const Piece &piece, size_t least, size_t guess, size_t &found) const {
+    // Looks for the piece's triangle at `own` around `guess`, the nearest first, but not before `least`.
+    bool find(const Piece &piece, size_t own, size_t least, size_t guess, size_t &found) const {
         for (size_t distance = 0; distance <= SEARCH_INDICES; distance += 3) {
             found = guess + distance;
-            if (found >= least && start(piece, found)) return true;
+            if (found >= least && lie_alike(piece, own, found)) return true;
             found = guess - distance;
-            if (guess >= least + distance && start(piece, found)) return true;
+            if (guess >= least + distance && lie_alike(piece, own, found)) return true;
         }
         return false;
+    }
+
+    // Looks for where what is left of a piece starts. If its first triangle is gone, it walks back from a later one.
+    bool find_start(const Piece &piece, size_t least, size_t guess, size_t &found) const {
+        if (find(piece, 0, least, guess, found)) return true;
+        size_t own = std::min(SEARCH_INDICES, piece.indices.size() - 3);
+        if (!find(piece, own, least, guess + own, found)) return false;
+        for (; own > 0 && found > least && lie_alike(piece, own - 3, found - 3); own -= 3) found -= 3;
+        if (found > least) found = between_shapes(found, count);
+        return true;
     }
 
     // The first place from `at` on that splits no shape, or else `end`. Each of ImGui's shapes has new vertices.
@@ -700,8 +710,12 @@ class ListUpdate {
     // Where a changed piece ends: at the start of the next, if that is found, or else after its old length.
     static size_t find_end(const Triangles &triangles, const Piece &next, size_t at, size_t length, size_t old_rest) {
         size_t end;
-        if (triangles.find(next, at, at + length, end)) return end;
-        if (triangles.count >= old_rest && triangles.find(next, at, triangles.count - old_rest, end)) return end;
+        if (triangles.find_start(next, at, at + length, end)) return end;
+        // After a large edit, what follows is still as far from the command's end as it was.
+        const bool is_large = triangles.count > old_rest + at + length + SEARCH_INDICES ||
+                              triangles.count + SEARCH_INDICES < old_rest + at + length;
+        if (is_large && triangles.count >= old_rest && triangles.find_start(next, at, triangles.count - old_rest, end))
+            return end;
         return triangles.between_shapes(at + length, triangles.count);
     }
 

@@ -97,6 +97,25 @@ TEST(a_counter_damages_little_wherever_it_is) {
     std::printf("    a counter damages at most %d px\n", worst);
 }
 
+// A chunk takes 128 glyphs, so some of these counters are split between two.
+TEST(a_counter_between_two_chunks_leaves_the_next_shape_alone) {
+    if (backend != TOUCHUP_BACKEND_CPU) throw Skipped();
+    for (size_t glyphs = 118; glyphs < 132; glyphs++) {
+        Gui gui(1000, 150);
+        const auto draw = [&](const char *counter) {
+            return gui.draw([&] {
+                ImDrawList *list = ImGui::GetForegroundDrawList();
+                list->AddText({0, 0}, IM_COL32_WHITE, std::string(glyphs, 'a').c_str());
+                list->AddText({0, 20}, IM_COL32_WHITE, counter);
+                list->AddRectFilled({0, 40}, {300, 120}, IM_COL32_BLACK);
+                list->AddText({0, 130}, IM_COL32_WHITE, std::string(130, 'b').c_str());
+            });
+        };
+        draw("123456");
+        for (const char *counter : {"7", "654321", "11", "888", "1", "", "4000"}) CHECK(draw(counter) < 2000);
+    }
+}
+
 TEST(a_dragged_window_is_not_recorded_again) {
     Gui gui(1400, 420);
     round_corners();

@@ -11,6 +11,7 @@
 #include "touchup/library.hpp"
 #include "touchup/paragraph.hpp"
 #include "touchup/path.hpp"
+#include "touchup/path_builder.hpp"
 #include "touchup/renderer.hpp"
 #include "touchup/scene.hpp"
 #include "touchup/svg.hpp"

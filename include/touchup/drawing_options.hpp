@@ -19,10 +19,12 @@ struct FillOptions {
     bool antialias = true;
     // For instances and batches, whose colours multiply it. Other draws take a Paint in place of their colour.
     Ref<TouchupPaint> paint{};
+    BlendMode blend = BlendMode::Normal;
 
     TouchupFillOptions to_c() const noexcept {
         TouchupFillOptions c = TOUCHUP_FILL_OPTIONS_INIT;
         c.paint = paint.handle(), c.antialias = antialias;
+        c.blend = detail::number(blend);
         c.rule = detail::number(rule);
         c.transform = detail::meant(transform);
         return c;
@@ -40,10 +42,12 @@ struct StrokeOptions {
     bool antialias = true;
     // For instances and batches, whose colours multiply it. Other draws take a Paint in place of their colour.
     Ref<TouchupPaint> paint{};
+    BlendMode blend = BlendMode::Normal;
 
     TouchupStrokeOptions to_c() const noexcept {
         TouchupStrokeOptions c = TOUCHUP_STROKE_OPTIONS_INIT;
         c.paint = paint.handle(), c.antialias = antialias;
+        c.blend = detail::number(blend);
         c.cap = detail::number(cap);
         c.join = detail::number(join);
         c.miter_limit = miter_limit;
@@ -60,10 +64,12 @@ struct TextOptions {
     bool antialias = true;
     // Used where the draw is given a colour, which multiplies it.
     Ref<TouchupPaint> paint{};
+    BlendMode blend = BlendMode::Normal;
 
     TouchupTextOptions to_c() const noexcept {
         TouchupTextOptions c = TOUCHUP_TEXT_OPTIONS_INIT;
         c.paint = paint.handle(), c.antialias = antialias;
+        c.blend = detail::number(blend);
         c.out_missing_count = out_missing_count;
         c.transform = detail::meant(transform);
         return c;

@@ -177,6 +177,7 @@ enum class PixelFormat : std::uint32_t {
     Bgr10a2 = TOUCHUP_PIXEL_FORMAT_BGR10A2,
     Rgba16 = TOUCHUP_PIXEL_FORMAT_RGBA16,
     Rgba16Float = TOUCHUP_PIXEL_FORMAT_RGBA16_FLOAT,
+    Rg11b10Float = TOUCHUP_PIXEL_FORMAT_RG11B10_FLOAT,
 };
 
 enum class Position : std::uint32_t {
@@ -239,6 +240,7 @@ enum class Sampling : std::uint32_t {
     Nearest = TOUCHUP_SAMPLING_NEAREST,
     Bilinear = TOUCHUP_SAMPLING_BILINEAR,
     Bicubic = TOUCHUP_SAMPLING_BICUBIC,
+    PlainBilinear = TOUCHUP_SAMPLING_PLAIN_BILINEAR,
 };
 
 enum class TargetKind : std::uint32_t {

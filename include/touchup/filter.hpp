@@ -209,9 +209,11 @@ class Filter : public Owner<TouchupFilter, touchup_filter_destroy> {
 
 struct BoxShadowOptions {
     Transform transform{};
+    BlendMode blend = BlendMode::Normal;
 
     TouchupBoxShadowOptions to_c() const noexcept {
         TouchupBoxShadowOptions c = TOUCHUP_BOX_SHADOW_OPTIONS_INIT;
+        c.blend = detail::number(blend);
         c.transform = detail::meant(transform);
         return c;
     }

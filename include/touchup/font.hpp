@@ -4,7 +4,9 @@
 
 #include <string_view>
 
+#include "drawing_options.hpp"
 #include "handle.hpp"
+#include "path.hpp"
 #include "span.hpp"
 #include "values.hpp"
 
@@ -85,6 +87,26 @@ class Font : public Owner<TouchupFont, touchup_font_destroy> {
         };
         TOUCHUP_TRY(detail::list_into<Glyph>(line.glyphs, list));
         return line;
+    }
+
+    // The outlines of what Scene::draw_text draws, for the non-zero rule.
+    Result<Path> path(double size, std::string_view text, Point origin = {}) const {
+        return detail::create<Path>(touchup_path_create_text, handle_, size, text.data(), text.size(), origin);
+    }
+
+    // The outlines of what Scene::draw_glyphs draws.
+    Result<Path> glyphs_path(double size, const GlyphRun &glyphs) const {
+        const auto c = glyphs.to_c();
+        TOUCHUP_TRY(c);
+        return detail::create<Path>(touchup_path_create_glyphs, handle_, size, &*c);
+    }
+
+    Result<Path> glyphs_path(double size, Span<const Glyph> glyphs) const {
+        return glyphs_path(size, GlyphRun{{glyphs, &Glyph::id}, {glyphs, &Glyph::position}});
+    }
+
+    Result<Path> glyph_path(double size, std::uint32_t id, Point origin = {}) const {
+        return glyphs_path(size, GlyphRun{{&id, 1}, {&origin, 1}});
     }
 };
 

@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include <optional>
+
 #include "color_space.hpp"
 #include "enums.hpp"
 #include "handle.hpp"
@@ -35,14 +37,31 @@ struct ImageOptions {
     Sampling sampling = Sampling::Bilinear;
     float opacity = 1;
     Transform transform{};
+    // The part of the image that is drawn, in its pixels.
+    std::optional<Bounds> source{};
+    // Multiplies the image's colours.
+    Color tint = Color::white();
+    BlendMode blend = BlendMode::Normal;
 
+    // It points into these options.
     TouchupImageOptions to_c() const noexcept {
         TouchupImageOptions c = TOUCHUP_IMAGE_OPTIONS_INIT;
         c.sampling = detail::number(sampling);
         c.opacity = opacity;
         c.transform = detail::meant(transform);
+        c.source = source ? &*source : nullptr;
+        c.tint = tint;
+        c.blend = detail::number(blend);
         return c;
     }
+};
+
+// A width for each side of a rectangle.
+struct Insets : TouchupInsets {
+    constexpr Insets(double all = 0) noexcept : TouchupInsets{all, all, all, all} {}
+    constexpr Insets(double on_left, double on_top, double on_right, double on_bottom) noexcept
+        : TouchupInsets{on_left, on_top, on_right, on_bottom} {}
+    constexpr Insets(TouchupInsets insets) noexcept : TouchupInsets(insets) {}
 };
 
 // Called once a lent buffer is free. touchup_image_create_from_buffer says when.
@@ -105,7 +124,7 @@ class Image : public Owner<TouchupImage, touchup_image_destroy> {
         return touchup_image_invalidate(handle_, region.rects(), region.count());
     }
 
-    // Copies the buffer's pixels, and releases it.
+    // Copies the buffer's pixels, and releases it. It also ends the loan of a VkImage.
     Result<> release_buffer() {
         return touchup_image_release_buffer(handle_);
     }

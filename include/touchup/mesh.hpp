@@ -3,6 +3,7 @@
 #pragma once
 
 #include "drawing_options.hpp"
+#include "path.hpp"
 
 namespace touchup {
 namespace detail {
@@ -91,6 +92,13 @@ struct Mesh {
     // Of all, if there are no `colors`.
     Color color = Color::white();
 
+    // Around all that the triangles cover, by the non-zero rule. With it, a mesh can be a clip.
+    Result<Path> path() const {
+        const auto c = to_c();
+        TOUCHUP_TRY(c);
+        return detail::create<Path>(touchup_path_create_mesh, &*c);
+    }
+
     Result<TouchupMesh> to_c() const {
         TouchupMesh c = TOUCHUP_MESH_INIT;
         const auto given = [](Strided<std::byte> array) { return array.count() ? std::optional(array) : std::nullopt; };
@@ -114,6 +122,11 @@ struct MeshOptions {
     Transform transform{};
     Sampling sampling = Sampling::Bilinear;
     Extend extend = Extend::Pad;
+    // A Paint in place of `image`, in the positions' coordinates.
+    Ref<TouchupPaint> paint{};
+    // Of the outer edge.
+    bool antialias = false;
+    BlendMode blend = BlendMode::Normal;
 
     TouchupMeshOptions to_c() const noexcept {
         TouchupMeshOptions c = TOUCHUP_MESH_OPTIONS_INIT;
@@ -121,6 +134,8 @@ struct MeshOptions {
         c.transform = detail::meant(transform);
         c.sampling = detail::number(sampling);
         c.extend = detail::number(extend);
+        c.paint = paint.handle(), c.antialias = antialias;
+        c.blend = detail::number(blend);
         return c;
     }
 };

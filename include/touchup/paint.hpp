@@ -78,6 +78,12 @@ class Paint : public Owner<TouchupPaint, touchup_paint_destroy> {
         return detail::create<Paint>(touchup_paint_create_image, image.handle(), &c);
     }
 
+    // The same for a part of it, as if that were an image of its own.
+    static Result<Paint> image_part(const Image &image, Rect part, const TilingOptions &options = {}) {
+        const auto c = options.to_c();
+        return detail::create<Paint>(touchup_paint_create_image_part, image.handle(), part, &c);
+    }
+
     // What a Scene now has inside `tile`.
     static Result<Paint> pattern(Ref<TouchupScene> scene, Bounds tile, const TilingOptions &options = {}) {
         const auto c = options.to_c();

@@ -184,6 +184,11 @@ class Paragraph : public Owner<TouchupParagraph, touchup_paragraph_destroy> {
     Result<std::vector<Bounds>> selection(TextRange range) const {
         return detail::list<Bounds>(touchup_paragraph_get_selection, handle_, range);
     }
+
+    // The outlines of its glyphs, with its top left corner at `origin`.
+    Result<Path> path(Point origin = {}) const {
+        return detail::create<Path>(touchup_path_create_paragraph, handle_, origin);
+    }
 };
 
 } // namespace touchup

@@ -19,6 +19,12 @@ struct PathData {
     Span<const Verb> verbs{};
     // Whether to close the last subpath.
     bool closed = false;
+    // Of a PathBuilder whose step failed. Whatever takes this data gives that error.
+    const Error *failure = nullptr;
+
+    Result<> check() const {
+        return failure ? Result<>(*failure) : Result<>();
+    }
 
     TouchupPathData to_c() const noexcept {
         TouchupPathData c = TOUCHUP_PATH_DATA_INIT;
@@ -38,6 +44,7 @@ class Path : public Owner<TouchupPath, touchup_path_destroy> {
     using Owner::Owner;
 
     static Result<Path> create(const PathData &data) {
+        TOUCHUP_TRY(data.check());
         const auto c = data.to_c();
         return detail::create<Path>(touchup_path_create, &c);
     }
@@ -78,6 +85,11 @@ class Path : public Owner<TouchupPath, touchup_path_destroy> {
         return detail::create<Path>(touchup_path_create_pie, center, radius_x, radius_y, start_angle, sweep_angle);
     }
 
+    // A line from `start` towards `corner`, and an arc that turns it onto the line from `corner` through `towards`.
+    static Result<Path> corner_arc(Point start, Point corner, Point towards, double radius) {
+        return detail::create<Path>(touchup_path_create_corner_arc, start, corner, towards, radius);
+    }
+
     Result<PathInfo> info() const {
         return detail::report<PathInfo>(touchup_path_get_info, handle_);
     }
@@ -89,45 +101,6 @@ class Path : public Owner<TouchupPath, touchup_path_destroy> {
     Result<std::vector<Point>> points() const {
         return detail::list<Point>(touchup_path_get_points, handle_);
     }
-};
-
-// Collects a path step by step. Path::create and the drawing calls take it as a PathData, and check it.
-class PathBuilder {
-  public:
-    PathBuilder &move_to(Point to) {
-        return add(Verb::Move, {to});
-    }
-    PathBuilder &line_to(Point to) {
-        return add(Verb::Line, {to});
-    }
-    PathBuilder &quad_to(Point control, Point to) {
-        return add(Verb::Quad, {control, to});
-    }
-    PathBuilder &cubic_to(Point first, Point second, Point to) {
-        return add(Verb::Cubic, {first, second, to});
-    }
-    PathBuilder &close() {
-        return add(Verb::Close, {});
-    }
-
-    // Keeps the memory, for the next path.
-    void clear() noexcept {
-        verbs_.clear(), points_.clear();
-    }
-
-    operator PathData() const noexcept {
-        return {points_, verbs_};
-    }
-
-  private:
-    PathBuilder &add(Verb verb, std::initializer_list<Point> points) {
-        verbs_.push_back(verb);
-        points_.insert(points_.end(), points);
-        return *this;
-    }
-
-    std::vector<Verb> verbs_;
-    std::vector<Point> points_;
 };
 
 } // namespace touchup

@@ -125,12 +125,28 @@ class Renderer : public Owner<TouchupRenderer, touchup_renderer_destroy> {
                                      detail::number(alpha), color_space.to_c());
     }
 
+    // The same, with all options.
+    Result<Image> vulkan_image(std::uint32_t width, std::uint32_t height, const VulkanImageOptions &options) const {
+        const auto c = options.to_c();
+        return detail::create<Image>(touchup_image_create_vulkan_with, handle_, width, height, &c);
+    }
+
     // Has the GPU copy `region` from a VkImage, which is free again once the submission returned is complete.
     Result<std::uint64_t> update_vulkan_image(const Image &image, const VulkanAccess &access,
                                               Region region = whole_target) const {
         std::uint64_t id = 0;
         TOUCHUP_TRY(Result<>(
             touchup_image_update_vulkan(image.handle(), handle_, region.rects(), region.count(), &access, &id)));
+        return id;
+    }
+
+    // Has frames sample a VkImage where it is. It differs in `region` from what `image` showed. Destroying `image` ends
+    // the loan, so keep it. touchup_image_lend_vulkan gives the other terms.
+    Result<std::uint64_t> lend_vulkan_image(const Image &image, const VulkanAccess &access,
+                                            Region region = whole_target) const {
+        std::uint64_t id = 0;
+        TOUCHUP_TRY(
+            Result<>(touchup_image_lend_vulkan(image.handle(), handle_, region.rects(), region.count(), &access, &id)));
         return id;
     }
 

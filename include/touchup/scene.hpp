@@ -8,6 +8,7 @@
 #include "mesh.hpp"
 #include "paragraph.hpp"
 #include "path.hpp"
+#include "path_builder.hpp"
 
 namespace touchup {
 
@@ -23,6 +24,9 @@ struct SceneInfo {
 
 // An open layer of a scene, which closes when this is destroyed or reset. Close the innermost first.
 using LayerScope = Owner<TouchupScene, touchup_scene_pop_layer>;
+
+// The same for a transform. Transforms and layers nest in each other.
+using TransformScope = Owner<TouchupScene, touchup_scene_pop_transform>;
 
 // A recorded drawing. It needs no renderer. Whatever takes a scene takes a cheap snapshot.
 class Scene : public Owner<TouchupScene, touchup_scene_destroy> {
@@ -96,6 +100,28 @@ class Scene : public Owner<TouchupScene, touchup_scene_destroy> {
         return touchup_scene_pop_layer(handle_);
     }
 
+    // Transforms
+
+    // Transforms what is drawn for as long as the result is kept.
+    Result<TransformScope> transformed(Transform transform) {
+        TOUCHUP_TRY(push_transform(transform));
+        return TransformScope(handle_);
+    }
+
+    Result<> push_transform(Transform transform) {
+        return touchup_scene_push_transform(handle_, transform);
+    }
+    Result<> pop_transform() {
+        return touchup_scene_pop_transform(handle_);
+    }
+
+    // The product of the open transforms.
+    Result<Transform> current_transform() const {
+        Transform product;
+        TOUCHUP_TRY(Result<>(touchup_scene_get_transform(handle_, &product)));
+        return product;
+    }
+
     // Fills
 
     Result<> fill(const Path &path, Brush brush, const FillOptions &options = {}) {
@@ -103,6 +129,7 @@ class Scene : public Owner<TouchupScene, touchup_scene_destroy> {
     }
 
     Result<> fill(const PathData &data, Brush brush, const FillOptions &options = {}) {
+        TOUCHUP_TRY(data.check());
         const auto c = data.to_c();
         return draw(touchup_scene_fill, painted(options, brush), &c, brush.color);
     }
@@ -131,6 +158,7 @@ class Scene : public Owner<TouchupScene, touchup_scene_destroy> {
     }
 
     Result<> fill_batch(const PathData &data, const Batch &batch, const FillOptions &options = {}) {
+        TOUCHUP_TRY(data.check());
         const auto paths = data.to_c();
         const auto c = batch.to_c();
         TOUCHUP_TRY(c);
@@ -144,6 +172,7 @@ class Scene : public Owner<TouchupScene, touchup_scene_destroy> {
     }
 
     Result<> stroke(const PathData &data, Brush brush, double width, const StrokeOptions &options = {}) {
+        TOUCHUP_TRY(data.check());
         const auto c = data.to_c();
         return draw(touchup_scene_stroke, painted(options, brush), &c, brush.color, width);
     }
@@ -174,6 +203,7 @@ class Scene : public Owner<TouchupScene, touchup_scene_destroy> {
     }
 
     Result<> stroke_batch(const PathData &data, const Batch &batch, double width, const StrokeOptions &options = {}) {
+        TOUCHUP_TRY(data.check());
         const auto paths = data.to_c();
         const auto c = batch.to_c();
         TOUCHUP_TRY(c);
@@ -185,6 +215,24 @@ class Scene : public Owner<TouchupScene, touchup_scene_destroy> {
     // Stretched over `rect`.
     Result<> draw_image(const Image &image, Bounds rect, const ImageOptions &options = {}) {
         return draw(touchup_scene_draw_image, options, image.handle(), rect);
+    }
+
+    // A panel. `slices` cut the image into nine, and the corners take the size of `borders`.
+    Result<> draw_nine_slice(const Image &image, Bounds rect, Insets slices, Insets borders,
+                             const ImageOptions &options = {}) {
+        return draw(touchup_scene_draw_nine_slice, options, image.handle(), rect, slices, borders);
+    }
+
+    // A rectangle of `atlas` for each instance. Each starts with its corner at the origin, and a unit to a pixel.
+    Result<> draw_sprites(const Image &atlas, Strided<Bounds> sources, const Instances &instances,
+                          const ImageOptions &options = {}) {
+        const auto c = instances.to_c();
+        TOUCHUP_TRY(c);
+        if (sources.count() != c->count) {
+            return Error(Status::InvalidArgument, "sources has " + std::to_string(sources.count()) +
+                                                      " elements, but instances has " + std::to_string(c->count));
+        }
+        return draw(touchup_scene_draw_sprites, options, atlas.handle(), sources.first(), sources.stride(), &*c);
     }
 
     Result<> draw_mesh(const Mesh &mesh, const MeshOptions &options = {}) {
@@ -223,6 +271,13 @@ class Scene : public Owner<TouchupScene, touchup_scene_destroy> {
                        const TextOptions &options = {}) {
         return draw(touchup_scene_draw_text, painted(options, brush), font.handle(), size, text.data(), text.size(),
                     origin, brush.color);
+    }
+
+    // For outlined text, stroke it and then draw it.
+    Result<> stroke_text(const Font &font, double size, std::string_view text, Point origin, Brush brush, double width,
+                         const StrokeOptions &options = {}) {
+        return draw(touchup_scene_stroke_text, painted(options, brush), font.handle(), size, text.data(), text.size(),
+                    origin, brush.color, width);
     }
 
     // With its top left corner at `origin`.

@@ -5,6 +5,7 @@
 #include "color_space.hpp"
 #include "enums.hpp"
 #include "handle.hpp"
+#include "image.hpp"
 #include "region.hpp"
 #include "span.hpp"
 #include "values.hpp"
@@ -33,6 +34,8 @@ struct TargetOptions {
     std::uint32_t vulkan_format = 37;
     ColorSpace color_space{};
     BlendSpace blend_space = BlendSpace::Srgb;
+    // For the Vulkan kinds, the VkImageUsageFlags that all the images have.
+    std::uint32_t vulkan_usage = 0;
 
     TouchupTargetOptions to_c() const noexcept {
         TouchupTargetOptions c = TOUCHUP_TARGET_OPTIONS_INIT;
@@ -40,7 +43,7 @@ struct TargetOptions {
         c.format = detail::number(format);
         c.alpha = detail::number(alpha);
         c.transform = detail::number(transform);
-        c.vulkan_format = vulkan_format;
+        c.vulkan_format = vulkan_format, c.vulkan_usage = vulkan_usage;
         c.color_space = color_space.to_c(), c.blend_space = detail::number(blend_space);
         return c;
     }
@@ -110,6 +113,16 @@ class TargetRef : public Ref<TouchupTarget> {
     // What frames after the submission id `since` wrote.
     Result<std::vector<Rect>> damage(std::uint64_t since) const {
         return detail::list<Rect>(touchup_target_get_damage, handle_, since);
+    }
+
+    // A copy of its pixels. On the GPU they stay there, and only this target's renderer can draw them.
+    Result<Image> to_image() const {
+        return detail::create<Image>(touchup_target_create_image, handle_);
+    }
+
+    // Copies what has changed into an image from `to_image`.
+    Result<> update_image(const Image &image) const {
+        return touchup_target_update_image(handle_, image.handle());
     }
 
     // Follows a window to a new size in pixels.

@@ -2,6 +2,11 @@
 
 #pragma once
 
+#include <algorithm>
+#include <array>
+
+#include "color_space.hpp"
+#include "enums.hpp"
 #include "handle.hpp"
 #include "span.hpp"
 
@@ -32,6 +37,26 @@ struct VulkanDevice : TouchupVulkanDevice {
     VulkanDevice(void *vk_instance, void *vk_physical_device, void *vk_device, std::uint32_t family) noexcept
         : TouchupVulkanDevice TOUCHUP_VULKAN_DEVICE_INIT {
         instance = vk_instance, physical_device = vk_physical_device, device = vk_device, queue_family = family;
+    }
+};
+
+// What an image of the host's holds. touchup.h describes the fields.
+struct VulkanImageOptions {
+    // By default R8G8B8A8_UNORM.
+    std::uint32_t vulkan_format = 37;
+    AlphaMode alpha = AlphaMode::Premultiplied;
+    ColorSpace color_space{};
+    std::uint32_t vulkan_usage = 0;
+    // A VkComponentSwizzle for each of red, green, blue and alpha.
+    std::array<std::uint32_t, 4> components{};
+
+    TouchupVulkanImageOptions to_c() const noexcept {
+        TouchupVulkanImageOptions c = TOUCHUP_VULKAN_IMAGE_OPTIONS_INIT;
+        c.vulkan_format = vulkan_format, c.vulkan_usage = vulkan_usage;
+        c.alpha = detail::number(alpha);
+        c.color_space = color_space.to_c();
+        std::copy(components.begin(), components.end(), c.components);
+        return c;
     }
 };
 

@@ -46,7 +46,7 @@ const float FURTHEST_ORIGIN = 8192;
 // Where a clip's side lies if it cuts nothing.
 const int OPEN_SIDE = 1 << 17;
 
-const uint32_t LINEAR = TOUCHUP_SAMPLING_BILINEAR;
+const uint32_t LINEAR = TOUCHUP_SAMPLING_PLAIN_BILINEAR;
 
 // The cause of the last failure, if that was not a call of Touchup.
 thread_local const char *own_error = nullptr;

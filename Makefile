@@ -81,6 +81,7 @@ test:
 	$(MAKE) PROFILE=debug example-compositor
 	$(MAKE) test-engines
 	$(MAKE) test-imgui
+	$(MAKE) test-rmlui
 	$(MAKE) check-windows
 
 setup:
@@ -133,6 +134,7 @@ include benches/bench.mk
 include bindings/cpp/cpp.mk
 include bindings/imgui/imgui.mk
 include bindings/python/python.mk
+include bindings/rmlui/rmlui.mk
 include cmake/install.mk
 include examples-c/engines.mk
 include examples-c/compositor/compositor.mk

@@ -15,7 +15,7 @@ def test_no_object_takes_an_unknown_attribute(scene, font):
         *(frame, frame.metrics, frame.timing, scene, font, touchup.Path("M0 0 H9"), touchup.Span(0, 1)),
         *(touchup.Image(np.zeros((1, 1))), touchup.LinearGradient((0, 0), (1, 0), ["red", "blue"])),
         *(touchup.Filter.blur(1), touchup.FilterNode.blur(1), touchup.Paragraph("a", font=font)),
-        touchup.FontCollection(),
+        *(touchup.FontCollection(), touchup.PathBuilder()),
     ]
     for each in objects:
         with pytest.raises(AttributeError, match="colour"):

@@ -88,6 +88,7 @@ def test_junk_in_any_argument_raises_only_touchups_errors(tmp_path, monkeypatch)
         "k": BOX,
         "inputs": [0],
     }
+    valid |= {"atlas": image, "sources": BOX}
     valid |= {"nodes": [touchup.FilterNode.blur(1)]} | dict.fromkeys(["start", "end", "offset"], (1, 1))
 
     calls = [touchup.Path, touchup.Font, touchup.Color.parse, touchup.set_log_level, touchup.Transform.rotate]
@@ -96,6 +97,7 @@ def test_junk_in_any_argument_raises_only_touchups_errors(tmp_path, monkeypatch)
     calls += [touchup.LinearGradient, touchup.RadialGradient, touchup.SweepGradient]
     view = canvas.add_view(*TARGET.size)
     owners = touchup.Scene(), touchup.Path(PAIR), font, CPU, canvas, CPU.target(4, 4), chunk, view
+    owners += (touchup.PathBuilder().move_to(0, 0),)
     for owner in *owners, touchup.Image(pixels), touchup.ImagePaint(image), touchup.Filter.blur(1), valid["nodes"][0]:
         for name, member in inspect.getmembers(type(owner)):
             if name[0] != "_" and callable(member):

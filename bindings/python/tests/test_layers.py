@@ -128,3 +128,23 @@ def test_a_chunk_blends_and_filters(renderer):
 def test_a_refusal_names_its_cause(call, cause):
     with pytest.raises(touchup.Error, match=cause):
         call()
+
+
+def test_transforms_nest_with_each_other_and_with_layers(scene):
+    with scene.transformed(touchup.Transform.translate(10, 4)) as same, scene.layer(clip=(0, 0, 9, 99)):
+        with pytest.raises(touchup.ArgumentError, match="a layer is open"):
+            scene.pop_transform()
+        scene.push_transform(np.diag([2, 2, 1]))
+        assert same.current_transform == (2, 0, 0, 2, 10, 4)
+        scene.fill_rect((1, 1, 8, 3), "red")
+        scene.pop_transform()
+    scene.fill_rect((0, 0, 2, 2), "red")
+    assert (drawn(scene) == picture_of(((12, 6, 19, 10), RED), ((0, 0, 2, 2), RED))).all()
+
+
+def test_a_transform_closes_when_its_block_raises(scene):
+    with pytest.raises(KeyError), scene.transformed(touchup.Transform.scale(2)):
+        raise KeyError
+    assert scene.current_transform == touchup.Transform()
+    with pytest.raises(touchup.ArgumentError, match="no open transform"):
+        scene.pop_transform()

@@ -57,6 +57,22 @@ def test_every_format_reads_as_floats_and_as_srgb_bytes(renderer, format):
     near(drawn(recorded("draw_image", in_place))[4, 4], RED, 4)
 
 
+def test_small_floats_are_read_drawn_and_saved(renderer):
+    # 0.5, 1.5 and 0.25, as exponents with a bias of 15 above 6, 6 and 5 bits of fraction.
+    words = np.full((2, 2), 14 << 6 | (15 << 6 | 32) << 11 | 13 << 5 << 22, np.uint32)
+    scene = recorded("draw_image", touchup.Image(words, format="rg11b10-float"))
+    scene.draw_image(touchup.Image.wrap(words, format="rg11b10-float"), (2, 0))
+    canvas = shown(renderer, scene, format="rg11b10-float")
+    wrapped = renderer.wrap(np.zeros((100, 100), np.uint32), format="rg11b10-float")
+    canvas.render(wrapped)
+    for picture in (canvas, canvas.target, wrapped):
+        assert (picture.to_numpy()[:2, :4] == words[0, 0]).all()
+        near(picture.to_floats()[0, 3:5], [(0.5, 1.5, 0.25, 1), (0, 0, 0, 1)], 0)
+        # That light on sRGB's curve.
+        for image in (picture.to_pillow(), touchup.Image.from_encoded(picture.to_png())):
+            near(drawn(recorded("draw_image", image))[0, 0], (188, 255, 137, 255), 1)
+
+
 def test_light_above_white_reaches_a_float_target(renderer):
     bright = touchup.unit_colors([(4, 2, 0.5), (1, 9, 0)], "srgb-linear")
     scene = recorded("fill_rects", [(0, 0, 1, 1), (1, 0, 2, 1)], bright)

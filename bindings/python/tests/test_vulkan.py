@@ -15,6 +15,8 @@ import touchup
 
 VULKAN, LIBC = ctypes.CDLL("libvulkan.so.1"), ctypes.CDLL(None)
 BGRA_SRGB, UNDEFINED, GENERAL = 50, 0, 1
+R8, RGBA = 9, 37
+TRANSFERS, SAMPLED, STORAGE = 3, 4, 8
 SIDE = 64
 
 
@@ -47,9 +49,9 @@ class Host:
         assert function(self.device, info, None, byref(handle)) == 0
         return handle
 
-    def image(self):
+    def image(self, format=BGRA_SRGB, usage=TRANSFERS):
         """One in linear tiling, and its pixels. Rows of this size have no padding."""
-        info = c_struct(14, "13IPI", 0, 1, BGRA_SRGB, SIDE, SIDE, 1, 1, 1, 1, 1, 3, 0, 0, 0, UNDEFINED)
+        info = c_struct(14, "13IPI", 0, 1, format, SIDE, SIDE, 1, 1, 1, 1, 1, usage, 0, 0, 0, UNDEFINED)
         image, needs = self.create(VULKAN.vkCreateImage, info), (c_uint64 * 3)()
         VULKAN.vkGetImageMemoryRequirements(self.device, image, needs)
         VULKAN.vkGetPhysicalDeviceMemoryProperties(self.physical, offer := (c_uint32 * 256)())
@@ -58,8 +60,25 @@ class Host:
         assert VULKAN.vkBindImageMemory(self.device, image, memory, c_uint64()) == 0
         at = c_void_p()
         assert VULKAN.vkMapMemory(self.device, memory, c_uint64(), c_uint64(needs[0]), 0, byref(at)) == 0
-        pixels = np.ctypeslib.as_array(ctypes.cast(at, ctypes.POINTER(ctypes.c_uint8)), (SIDE, SIDE, 4))
-        return image.value, pixels
+        shape = (SIDE, SIDE) if format == R8 else (SIDE, SIDE, 4)
+        return image.value, np.ctypeslib.as_array(ctypes.cast(at, ctypes.POINTER(ctypes.c_uint8)), shape)
+
+    def general_image(self, format, usage):
+        """The same, in the general layout."""
+        image, pixels = self.image(format, usage)
+        pool, commands = self.create(VULKAN.vkCreateCommandPool, c_struct(39, "II", 0, 0)), c_void_p()
+        assert VULKAN.vkAllocateCommandBuffers(self.device, c_struct(40, "QII", pool.value, 0, 1), byref(commands)) == 0
+        assert VULKAN.vkBeginCommandBuffer(commands, c_struct(42, "IP", 0, 0)) == 0
+        barrier = c_struct(45, "6IQ5I", 0, 0, UNDEFINED, GENERAL, 0, 0, image, 1, 0, 1, 0, 1)
+        VULKAN.vkCmdPipelineBarrier(commands, 0x10000, 0x10000, 0, 0, None, 0, None, 1, barrier)
+        assert VULKAN.vkEndCommandBuffer(commands) == 0
+        VULKAN.vkGetDeviceQueue(self.device, 0, 0, byref(queue := c_void_p()))
+        batch = c_struct(4, "IPPIPIP", 0, 0, 0, 1, addressof(commands), 0, 0)
+        LIBC.pthread_mutex_lock(self.mutex)
+        results = VULKAN.vkQueueSubmit(queue, 1, batch, c_uint64()), VULKAN.vkQueueWaitIdle(queue)
+        LIBC.pthread_mutex_unlock(self.mutex)
+        assert results == (0, 0)
+        return image, pixels
 
 
 @pytest.fixture(scope="module")
@@ -116,6 +135,49 @@ def test_an_image_comes_from_the_hosts(host, borrowing, scene):
     borrowing.submit(scene, target)
     # Those levels of light on sRGB's curve.
     assert (target.to_numpy() == (96, 79, 56, 255)).all()
+
+
+def test_an_image_without_transfers_is_written_directly(host, borrowing, scene):
+    image, pixels = host.image(RGBA, STORAGE)
+    scene.fill_rect((0, 0, 8, SIDE), "red")
+    target = borrowing.vulkan_target(SIDE, SIDE, RGBA, usage=STORAGE)
+    borrowing.submit(scene, target, background="blue", vulkan=touchup.VulkanAccess(image, UNDEFINED))
+    assert (pixels[:, :8] == (255, 0, 0, 255)).all()
+    assert (pixels[:, 8:] == (0, 0, 255, 255)).all()
+
+
+@pytest.mark.parametrize(
+    ("components", "expected"),
+    [(None, (51, 0, 0, 255)), ("rrr1", (51, 51, 51, 255)), ((2, 1, 2, 3), (255, 0, 255, 51))],
+)
+def test_one_channel_is_read_as_its_components_say(host, borrowing, scene, components, expected):
+    source, pixels = host.general_image(R8, SAMPLED)
+    pixels[:] = 51
+    image = borrowing.vulkan_image(SIDE, SIDE, R8, alpha="straight", usage=SAMPLED, components=components)
+    borrowing.update_vulkan_image(image, touchup.VulkanAccess(source))
+    scene.draw_image(image)
+    borrowing.submit(scene, target := borrowing.target(SIDE, SIDE), background="transparent")
+    assert (target.to_numpy() == expected).all()
+
+
+def test_a_lent_image_shows_until_its_loan_ends(host, borrowing, scene):
+    source, pixels = host.general_image(RGBA, SAMPLED)
+    pixels[:] = (10, 20, 30, 255)
+    image, canvas = borrowing.vulkan_image(SIDE, SIDE, RGBA, usage=SAMPLED), borrowing.canvas(SIDE, SIDE)
+    borrowing.wait(borrowing.lend_vulkan_image(image, touchup.VulkanAccess(source)))
+    scene.draw_image(image, sampling="nearest")
+    canvas.add(scene)
+    canvas.render()
+    assert (canvas.to_numpy() == pixels).all()
+
+    pixels[:4, :8] = (40, 50, 60, 255)
+    borrowing.lend_vulkan_image(image, touchup.VulkanAccess(source), [(0, 0, 8, 4)])
+    np.testing.assert_allclose(canvas.render().damage, [(0, 0, 8, 4)], atol=1)
+    assert (canvas.to_numpy() == pixels).all()
+
+    image.close()
+    with pytest.raises(touchup.ArgumentError):
+        canvas.render(full=True)
 
 
 def test_an_exported_targets_memory_holds_its_frames(borrowing, scene):
@@ -208,5 +270,10 @@ def test_mistakes_are_named(host, borrowing, scene):
         borrowing.vulkan_target(SIDE, SIDE, 9)
     with pytest.raises(touchup.ArgumentTypeError, match=r"vulkan\.waits"):
         borrowing.submit(scene, borrowing.target(1, 1), vulkan=touchup.VulkanAccess(1, waits=1))
+    for components in ("rgb", "rgbx", (0, 0, 0, 7)):
+        with pytest.raises(touchup.ArgumentError, match="components"):
+            borrowing.vulkan_image(SIDE, SIDE, R8, components=components)
+    with pytest.raises(touchup.ArgumentError, match="SAMPLED"):
+        borrowing.lend_vulkan_image(borrowing.vulkan_image(SIDE, SIDE, RGBA), touchup.VulkanAccess(host.image()[0]))
     with pytest.raises(touchup.UnsupportedError, match="swapchain"):
         borrowing.window(touchup.Window("xlib", 1, xid=1), SIDE, SIDE)

@@ -81,6 +81,7 @@ from ._log import set_log_level
 from ._paints import ImagePaint, LinearGradient, Paint, Paints, PatternPaint, RadialGradient, Shader, SweepGradient
 from ._paragraph import Paragraph, ParagraphMetrics, TextLine, TextPosition
 from ._path import Path, PathLike, Verb
+from ._path_builder import PathBuilder
 from ._picture import Change, Changes
 from ._renderer import PipelineInfo, Renderer
 from ._reports import FrameMetrics, OffscreenRenderTiming
@@ -155,6 +156,7 @@ __all__ = [
     "Paragraph",
     "ParagraphMetrics",
     "Path",
+    "PathBuilder",
     "PathLike",
     "PatternPaint",
     "PipelineBuild",

@@ -38,13 +38,14 @@ class Batches(Tags):
         transform: TransformLike | None = None,
         skip_nan: bool = False,
         antialias: bool = True,
+        blend: str = "normal",
         tag: int | None = None,
     ) -> None:
         """Fill a circle at each of N x 2 centres. `radius` and `paint` are one for all, or one for each."""
         points = rows(centers, "centers", (2,))
         radii = one_or_each(radius, len(points), "radius")
         columns = Columns(len(points), paint, skip_nan, centers=points, radius=radii)
-        options = fill_options(paint, antialias, "nonzero", transform)
+        options = fill_options(paint, antialias, blend, "nonzero", transform)
         # Copies of one circle would each move a shader with them.
         if isinstance(paint, Shader):
             abi.touchup_scene_fill_batch(self._raw, *columns.batch(_circles(columns)), options)
@@ -66,13 +67,14 @@ class Batches(Tags):
         transform: TransformLike | None = None,
         skip_nan: bool = False,
         antialias: bool = True,
+        blend: str = "normal",
         tag: int | None = None,
     ) -> None:
         """Stroke a circle at each of N x 2 centres. `radius`, `paint` and `width` are one for all, or one for each."""
         points = rows(centers, "centers", (2,))
         radii, widths = one_or_each(radius, len(points), "radius"), one_or_each(width, len(points), "width")
         columns = Columns(len(points), paint, skip_nan, centers=points, radius=radii, width=widths)
-        options = stroke_options(paint, antialias, cap, "miter", 4, transform, dash, dash_offset)
+        options = stroke_options(paint, antialias, blend, cap, "miter", 4, transform, dash, dash_offset)
         if radii.ndim == widths.ndim == 0 and not isinstance(paint, Shader):
             with Path.circle((0, 0), float(radii)) as circle:
                 instances = columns.instances("centers")
@@ -90,13 +92,14 @@ class Batches(Tags):
         transform: TransformLike | None = None,
         skip_nan: bool = False,
         antialias: bool = True,
+        blend: str = "normal",
         tag: int | None = None,
     ) -> None:
         """Fill N x 4 rectangles. `paint` is one colour for all, or one for each."""
         edges = rows(rects, "rects", (4,), (2, 2))
         columns = Columns(len(edges), paint, skip_nan, rects=edges)
         batch = columns.batch(_rects(columns["rects"]))
-        abi.touchup_scene_fill_batch(self._raw, *batch, fill_options(paint, antialias, "nonzero", transform))
+        abi.touchup_scene_fill_batch(self._raw, *batch, fill_options(paint, antialias, blend, "nonzero", transform))
 
     @tagged
     def stroke_rects(
@@ -113,6 +116,7 @@ class Batches(Tags):
         transform: TransformLike | None = None,
         skip_nan: bool = False,
         antialias: bool = True,
+        blend: str = "normal",
         tag: int | None = None,
     ) -> None:
         """Stroke N x 4 rectangles. `paint` and `width` are one for all, or one for each."""
@@ -123,7 +127,7 @@ class Batches(Tags):
             self._raw,
             *batch,
             _NO_WIDTH,
-            stroke_options(paint, antialias, cap, join, miter_limit, transform, dash, dash_offset),
+            stroke_options(paint, antialias, blend, cap, join, miter_limit, transform, dash, dash_offset),
         )
 
     @tagged
@@ -139,6 +143,7 @@ class Batches(Tags):
         transform: TransformLike | None = None,
         skip_nan: bool = False,
         antialias: bool = True,
+        blend: str = "normal",
         tag: int | None = None,
     ) -> None:
         """Stroke straight segments, given as N x 2 x 2 ends or N x 4. `paint` and `width` may be one for each."""
@@ -149,7 +154,7 @@ class Batches(Tags):
             self._raw,
             *batch,
             _NO_WIDTH,
-            stroke_options(paint, antialias, cap, "miter", 4, transform, dash, dash_offset),
+            stroke_options(paint, antialias, blend, cap, "miter", 4, transform, dash, dash_offset),
         )
 
     @tagged
@@ -168,6 +173,7 @@ class Batches(Tags):
         transform: TransformLike | None = None,
         skip_nan: bool = False,
         antialias: bool = True,
+        blend: str = "normal",
         tag: int | None = None,
     ) -> None:
         """Stroke an M x N x 2 array of points, or a list of N x 2 arrays of any lengths.
@@ -181,7 +187,7 @@ class Batches(Tags):
             self._raw,
             *batch,
             _NO_WIDTH,
-            stroke_options(paint, antialias, cap, join, miter_limit, transform, dash, dash_offset),
+            stroke_options(paint, antialias, blend, cap, join, miter_limit, transform, dash, dash_offset),
         )
 
     @tagged
@@ -194,6 +200,7 @@ class Batches(Tags):
         transform: TransformLike | None = None,
         skip_nan: bool = False,
         antialias: bool = True,
+        blend: str = "normal",
         tag: int | None = None,
     ) -> None:
         """Fill an M x N x 2 array of corners, or a list of N x 2 arrays of any lengths.
@@ -203,7 +210,7 @@ class Batches(Tags):
         points, lengths = joined(polygons, "polygons")
         columns = Columns(len(lengths), paint, skip_nan)
         batch = columns.batch(_polylines(columns, points, lengths, "polygons", False, skip_nan))
-        abi.touchup_scene_fill_batch(self._raw, *batch, fill_options(paint, antialias, rule, transform))
+        abi.touchup_scene_fill_batch(self._raw, *batch, fill_options(paint, antialias, blend, rule, transform))
 
     @tagged
     def fill_markers(
@@ -218,6 +225,7 @@ class Batches(Tags):
         transform: TransformLike | None = None,
         skip_nan: bool = False,
         antialias: bool = True,
+        blend: str = "normal",
         tag: int | None = None,
     ) -> None:
         """Fill a copy of `path` with its origin at each of N x 2 positions.
@@ -227,7 +235,7 @@ class Batches(Tags):
         """
         marker, columns = as_path(path), placements(positions, scale, transforms, paint, skip_nan)
         abi.touchup_scene_fill_instances(
-            self._raw, marker._raw, columns.instances(), fill_options(paint, antialias, rule, transform)
+            self._raw, marker._raw, columns.instances(), fill_options(paint, antialias, blend, rule, transform)
         )
 
     @tagged
@@ -248,13 +256,14 @@ class Batches(Tags):
         transform: TransformLike | None = None,
         skip_nan: bool = False,
         antialias: bool = True,
+        blend: str = "normal",
         tag: int | None = None,
     ) -> None:
         """Stroke copies of `path`, placed as in `fill_markers`. A copy's scale applies to its width too."""
         marker, columns = as_path(path), placements(positions, scale, transforms, paint, skip_nan)
         style = (
             number(width, "width"),
-            stroke_options(paint, antialias, cap, join, miter_limit, transform, dash, dash_offset),
+            stroke_options(paint, antialias, blend, cap, join, miter_limit, transform, dash, dash_offset),
         )
         abi.touchup_scene_stroke_instances(self._raw, marker._raw, columns.instances(), *style)
 

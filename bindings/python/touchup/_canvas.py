@@ -30,8 +30,8 @@ class Canvas(Picture):
     """A tree of chunks with a size, a background and a view, from `Renderer.canvas`.
 
     Edit it and `render`: Touchup finds the damage. `save`, `to_png` and `to_pillow` show every edit so far, and leave
-    its damage to the next render. `to_numpy`, `read_into` and `changes` read its own target, as the last render left
-    it. Calls from several threads take turns.
+    its damage to the next render. `to_numpy`, `to_image`, `read_into` and `changes` read its own target, as the last
+    render left it. Calls from several threads take turns.
     """
 
     _destroy = abi.touchup_canvas_destroy

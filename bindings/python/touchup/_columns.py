@@ -47,7 +47,7 @@ class Columns:
     def __getitem__(self, name: str) -> Array:
         return self._arrays[name]
 
-    def _strided(self, name: str) -> tuple[int | None, int]:
+    def strided(self, name: str) -> tuple[int | None, int]:
         array = self._arrays.get(name)
         if array is None:
             return self._lent.strided(None)
@@ -67,10 +67,10 @@ class Columns:
         instances.count = self._given
         if self.kept is not None:
             self._arrays.setdefault(scales, np.array(1.0))
-        instances.positions, instances.position_stride = self._strided(positions)
-        instances.scales, instances.scale_stride = self._strided(scales)
-        instances.transforms, instances.transform_stride = self._strided("transforms")
-        instances.colors, instances.color_stride = self._strided("paint")
+        instances.positions, instances.position_stride = self.strided(positions)
+        instances.scales, instances.scale_stride = self.strided(scales)
+        instances.transforms, instances.transform_stride = self.strided("transforms")
+        instances.colors, instances.color_stride = self.strided("paint")
         if self._color is not None:
             instances.color = self._color
         return byref(instances)
@@ -79,17 +79,22 @@ class Columns:
         """Pointers to a TouchupPathData and a TouchupBatch."""
         batch = abi.batch()
         batch.count, batch.verb_counts = self._given, self._lent.packed(self._in_place(outlines.verb_counts), np.uintp)
-        batch.colors, batch.color_stride = self._strided("paint")
-        batch.widths, batch.width_stride = self._strided("width")
+        batch.colors, batch.color_stride = self.strided("paint")
+        batch.widths, batch.width_stride = self.strided("width")
         if self._color is not None:
             batch.color = self._color
         return byref(outlines.c_data(self._lent)), byref(batch)
 
 
 def placements(
-    positions: ArrayLike | None, scale: ArrayLike | None, transforms: ArrayLike | None, paint: Any, skip_nan: bool
+    positions: ArrayLike | None,
+    scale: ArrayLike | None,
+    transforms: ArrayLike | None,
+    paint: Any,
+    skip_nan: bool,
+    sources: Array | None = None,
 ) -> Columns:
-    """Where the copies of a marker or a scene go."""
+    """Where the copies of a marker or a scene go, or sprites with their `sources`."""
     points = None if positions is None else rows(positions, "positions", (2,))
     matrices = None if transforms is None else transform_rows(transforms, "transforms")
     counts = {len(array) for array in (points, matrices) if array is not None}
@@ -99,7 +104,11 @@ def placements(
         raise ShapeError(f"positions and transforms have different lengths: {min(counts)} and {max(counts)}")
     count = counts.pop()
     scales = None if scale is None else one_or_each(scale, count, "scale")
-    return Columns(count, paint, skip_nan, positions=points, scale=scales, transforms=matrices)
+    if sources is not None:
+        if sources.shape not in ((4,), (count, 4)) and (count or sources.size):
+            raise ShapeError(f"sources has shape {sources.shape}; it must be one rectangle, or {count} x 4")
+        sources = np.broadcast_to(sources.reshape(-1, 4).astype(np.float64, copy=False), (count, 4))
+    return Columns(count, paint, skip_nan, positions=points, scale=scales, transforms=matrices, sources=sources)
 
 
 def joined(lines: Any, name: str) -> tuple[Floats, Array]:

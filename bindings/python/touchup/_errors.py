@@ -100,7 +100,7 @@ class InternalError(Error, RuntimeError):
 
 
 class MissingGlyphWarning(UserWarning):
-    """`Scene.text` or `Scene.paragraph` drew boxes for characters that no font has."""
+    """`Scene.text`, `Scene.stroke_text` or `Scene.paragraph` drew boxes for characters that no font has."""
 
 
 class SvgWarning(UserWarning):

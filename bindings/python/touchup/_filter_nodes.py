@@ -28,6 +28,8 @@ _BLEND_ALIASES = {"source-over": "normal", "over": "normal", "lighter": "plus", 
 
 
 def c_blend(blend: str) -> int:
+    if type(blend) is str and blend == "normal":
+        return abi.BLEND_MODE_NORMAL
     name: Any = blend.replace("_", "-") if isinstance(blend, str) else blend
     name = _BLEND_ALIASES.get(name, name) if isinstance(name, str) else name
     return choice(name, abi.BLEND_MODE_NAMES, "blend")

@@ -6,12 +6,13 @@ from ctypes import byref, c_double
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from . import _abi as abi
-from ._arrays import Floats, listed, listed_structs
-from ._errors import wrong_type
+from ._arrays import Floats, Lent, integers, listed, listed_structs, rows
+from ._errors import ShapeError, wrong_type
 from ._object import Object
+from ._path import Path
 from ._values import Bytes, FileName, byte_string, file_name, number, unsigned, utf8, without_nul
 
 
@@ -139,6 +140,25 @@ class Font(Object):
         positions = np.column_stack([glyphs["position"]["x"], glyphs["position"]["y"]])
         return ShapedLine(glyphs["id"].copy(), positions, advance.value)
 
+    def path(self, text: str, size: float, x: float = 0, y: float = 0) -> Path:
+        """The outlines of what `Scene.text` draws with its first baseline at (x, y), to fill by the non-zero rule.
+
+        The pictures of colour glyphs are left out.
+        """
+        encoded, origin = utf8(text, "text"), abi.TouchupPoint(number(x, "x"), number(y, "y"))
+        line = number(size, "size"), encoded, len(encoded), origin
+        return Path._created(abi.touchup_path_create_text, self._raw, *line)
+
+    def glyphs_path(self, ids: ArrayLike, positions: ArrayLike, size: float) -> Path:
+        """The outlines of what `Scene.glyphs` draws."""
+        lent = Lent()
+        run = c_glyph_run(ids, positions, lent)
+        return Path._created(abi.touchup_path_create_glyphs, self._raw, number(size, "size"), byref(run))
+
+    def glyph_path(self, id: int, size: float) -> Path:
+        """The outline of one glyph, with its origin at (0, 0)."""
+        return self.glyphs_path([unsigned(id, "id")], [(0, 0)], size)
+
     def _describe(self) -> str:
         name = f"{self._file_name!r} " if self._file_name else ""
         return f"{name}of {self.glyph_count} glyphs"
@@ -152,6 +172,17 @@ class Font(Object):
         data = listed(abi.touchup_font_get_data, np.uint8, 1 << 20, self._raw).tobytes()
         variations = {tag: axis.value for tag, axis in self.axes.items() if axis.value != axis.default}
         return type(self)._restored, (data, self.index, variations, self.hinted_size or 0)
+
+
+def c_glyph_run(ids: ArrayLike, positions: ArrayLike, lent: Lent) -> abi.TouchupGlyphRun:
+    indices, points = integers(ids, "ids", 2**32 - 1), rows(positions, "positions", (2,))
+    if len(indices) != len(points):
+        raise ShapeError(f"there are {len(indices)} ids for {len(points)} positions")
+    run = abi.glyph_run()
+    run.count = len(indices)
+    run.ids, run.id_stride = lent.strided(indices.astype(np.uint32))
+    run.positions, run.position_stride = lent.strided(points)
+    return run
 
 
 def c_settings(settings: Mapping[str, float] | None, name: str) -> Any:

@@ -10,10 +10,11 @@ from typing import Any, NamedTuple
 
 from . import _abi as abi
 from ._abi import WindowSystem
-from ._errors import wrong_type
+from ._errors import ArgumentError, wrong_type
 from ._values import choice, flag, unsigned, utf8, without_nul
 
 _LAYOUT_GENERAL = 1
+_SWIZZLES = {"0": 1, "1": 2, "r": 3, "g": 4, "b": 5, "a": 6}
 
 
 class VulkanRequirements(NamedTuple):
@@ -152,6 +153,19 @@ def _semaphores(semaphores: Sequence[int | tuple[int, int]], name: str) -> tuple
         else:
             raw.semaphore = unsigned(given, name, 64)
     return _pointer(array), len(array)
+
+
+def c_components(components: str | Sequence[int] | None) -> tuple[int, ...]:
+    """Four VkComponentSwizzles. None is the identity."""
+    if components is None:
+        return 0, 0, 0, 0
+    if not isinstance(components, str | tuple | list):
+        raise wrong_type("components", components, 'four VkComponentSwizzles, or a string such as "rrr1"')
+    if len(components) != 4:
+        raise ArgumentError(f"components has {len(components)} elements; it must have 4")
+    if isinstance(components, str):
+        return tuple(choice(letter, _SWIZZLES, "each of components") for letter in components)
+    return tuple(unsigned(swizzle, "each of components") for swizzle in components)
 
 
 def c_window(window: Window) -> ctypes.c_void_p:

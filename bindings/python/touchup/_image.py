@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from ctypes import byref
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from numpy.typing import ArrayLike
 
 from . import _abi as abi
-from ._abi import AlphaMode, PixelFormat
+from ._abi import AlphaMode, PixelFormat, Sampling
 from ._color_space import ColorSpaceLike
 from ._errors import ShapeError, wrong_type
 from ._geometry import address, pixel_rects
@@ -16,7 +16,7 @@ from ._loans import RELEASE, Lender
 from ._object import Object
 from ._picture import Picture
 from ._pixels import Pixels
-from ._values import Bytes, byte_string, unsigned
+from ._values import Bytes, byte_string, choice, unsigned
 
 if TYPE_CHECKING:
     import PIL.Image
@@ -31,7 +31,7 @@ class Image(Object):
     alpha), x 3 or x 4. Floats run from 0 to 1, uint16 to 65535 and other integers to 255. They are copied.
 
     Floats and uint16 keep 16 bits, unless a `format` is given. With a `color_space`, floats are kept as "rgba16-float",
-    and may go past 0 and 1. A 10-bit format takes height x width words of uint32.
+    and may go past 0 and 1. A format of 10 or 11 bits takes height x width words of uint32.
 
     A canvas or a target brings its own layout and colour space, and a premultiplied Pillow image its own `alpha`.
     """
@@ -115,7 +115,7 @@ class Image(Object):
         abi.touchup_image_invalidate(self._raw, address(found), count)
 
     def release_buffer(self) -> None:
-        """Copy the array that it wraps, and let go of that."""
+        """Copy the array that it wraps, and let go of that. It also ends the loan of a VkImage."""
         abi.touchup_image_release_buffer(self._raw)
 
     def set_opaque_region(self, rects: ArrayLike) -> None:
@@ -176,3 +176,9 @@ class Image(Object):
 
 def as_image(image: "Image | ImageLike") -> Image:
     return image if isinstance(image, Image) else Image(image)
+
+
+def c_sampling(sampling: Sampling) -> int:
+    """An underscore may stand for a hyphen, as in a blend mode."""
+    name: Any = sampling.replace("_", "-") if isinstance(sampling, str) else sampling
+    return choice(name, abi.SAMPLING_NAMES, "sampling")

@@ -19,6 +19,7 @@ _HAS_GIL = "t" not in getattr(sys, "abiflags", "")
 # other call releases it.
 _BRIEF = re.compile(
     r"touchup_(frame_\w+|scene_(create|push_clip_rect|pop_layer|(fill|stroke)_(rect|rounded_rect|circle))"
+    r"|scene_(push|pop|get)_transform"
     r"|path_create_(rect|rounded_rect|ellipse)|last_error|status_name|threads_stop_idle)"
 )
 

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 from . import _abi as abi
 from ._abi import Extend, Sampling
+from ._arrays import integers
 from ._color import ColorLike, Colors, c_color, c_colors
-from ._errors import ArgumentError, ArgumentTypeError, wrong_type
+from ._errors import ArgumentError, ArgumentTypeError, ShapeError, wrong_type
 from ._geometry import PointLike, RectLike, TransformLike, c_bounds, c_point, c_transform
-from ._image import Image, ImageLike, as_image
+from ._image import Image, ImageLike, as_image, c_sampling
 from ._object import Object, handle_of
 from ._values import choice, flag, is_iterable, number
 
@@ -135,7 +136,10 @@ class SweepGradient(Shader):
 
 
 class ImagePaint(Shader):
-    """An image with its corner at the origin, and a unit to a pixel. `extend` may be a pair: across and down."""
+    """An image with its corner at the origin, and a unit to a pixel. `extend` may be a pair: across and down.
+
+    `part` is a rectangle of whole pixels, which is used as if it were an image of its own.
+    """
 
     def __init__(
         self,
@@ -143,9 +147,17 @@ class ImagePaint(Shader):
         transform: TransformLike | None = None,
         extend: Extend | tuple[Extend, Extend] = "repeat",
         sampling: Sampling = "bilinear",
+        *,
+        part: RectLike | None = None,
     ) -> None:
-        source = as_image(image)
-        self._create(abi.touchup_paint_create_image, source._raw, _tiling(transform, extend, sampling))
+        source, options = as_image(image), _tiling(transform, extend, sampling)
+        if part is None:
+            self._create(abi.touchup_paint_create_image, source._raw, options)
+            return
+        edges = integers(part, "part", 2**31 - 1)
+        if len(edges) != 4:
+            raise ShapeError(f"part has {len(edges)} elements; it must be (x0, y0, x1, y1)")
+        self._create(abi.touchup_paint_create_image_part, source._raw, abi.TouchupRect(*edges.tolist()), options)
 
 
 class PatternPaint(Shader):
@@ -196,5 +208,5 @@ def _tiling(transform: TransformLike | None, extend: Any, sampling: Sampling) ->
     options = abi.tiling_options()
     both = extend if isinstance(extend, tuple | list) and len(extend) == 2 else (extend, extend)
     options.extend_x, options.extend_y = (choice(one, abi.EXTEND_NAMES, "extend") for one in both)
-    options.sampling, options.transform = choice(sampling, abi.SAMPLING_NAMES, "sampling"), c_transform(transform)
+    options.sampling, options.transform = c_sampling(sampling), c_transform(transform)
     return byref(options)

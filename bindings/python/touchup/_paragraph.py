@@ -15,6 +15,7 @@ from ._font_collection import FontCollection, default_collection
 from ._geometry import Bounds, bounds_from_c
 from ._object import Object, handle_of
 from ._paints import Paint
+from ._path import Path
 from ._text_style import Span, Style, c_style, checked_index, checked_range, stretches
 from ._values import choice, flag, is_iterable, number, utf8
 
@@ -164,6 +165,14 @@ class Paragraph(Object):
         selected = abi.TouchupTextRange(*self._bytes[list(ends)])
         boxes = listed_structs(abi.touchup_paragraph_get_selection, abi.TouchupBounds, self._raw, selected)
         return list(map(bounds_from_c, boxes))
+
+    def path(self, x: float = 0, y: float = 0) -> Path:
+        """The outlines of its glyphs, with its top left corner at (x, y).
+
+        Underlines, strikethroughs and the pictures of colour glyphs are left out.
+        """
+        origin = abi.TouchupPoint(number(x, "x"), number(y, "y"))
+        return Path._created(abi.touchup_path_create_paragraph, self._raw, origin)
 
     def _index(self, byte: int) -> int:
         return int(self._bytes.searchsorted(byte))

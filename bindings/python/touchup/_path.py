@@ -12,6 +12,7 @@ from . import _abi as abi
 from ._arrays import Floats, Lent, integers, listed, rows
 from ._errors import ArgumentError
 from ._geometry import Bounds, PointLike, RectLike, bounds_from_c, c_bounds, c_point
+from ._mesh_data import c_mesh
 from ._object import Object
 from ._outlines import Outlines, path_data
 from ._values import doubles, flag, number, numbers, utf8, without_nul
@@ -72,45 +73,55 @@ class Path(Object):
         return self._own(handle)
 
     @classmethod
+    def _created(cls, create: Callable[..., None], *arguments: Any) -> "Path":
+        return cls.__new__(cls)._create(create, *arguments)
+
+    @classmethod
     def from_verbs(cls, verbs: ArrayLike, points: ArrayLike) -> "Path":
         """A path from `Verb` values and the N x 2 points that they take, in order."""
         steps, vertices, lent = integers(verbs, "verbs", max(Verb)), rows(points, "points", (2,)), Lent()
         if len(vertices) and not len(steps):
             raise ArgumentError(f"the verbs take 0 points, but {len(vertices)} were given")
         data = Outlines(steps.astype(np.uint8), vertices, np.array([len(steps)])).c_data(lent)
-        return cls.__new__(cls)._create(abi.touchup_path_create, byref(data))
+        return cls._created(abi.touchup_path_create, byref(data))
+
+    @classmethod
+    def from_mesh(cls, positions: ArrayLike, indices: ArrayLike | None = None) -> "Path":
+        """Around all that the triangles of `Scene.mesh` cover, by the non-zero rule. With it, a mesh can be a clip."""
+        lent = Lent()
+        return cls._created(abi.touchup_path_create_mesh, byref(c_mesh(positions, indices, lent)))
 
     @classmethod
     def rect(cls, rect: RectLike, radius: Radii = 0) -> "Path":
         """The rectangle `(x0, y0, x1, y1)`, with one radius or four, clockwise from the top left."""
         if has_several(radius):
             radii = doubles(abi.TouchupCornerRadii, 4, radius, "radius", "a number, or one for each of the 4 corners")
-            return cls.__new__(cls)._create(abi.touchup_path_create_rounded_corners, c_bounds(rect), radii)
+            return cls._created(abi.touchup_path_create_rounded_corners, c_bounds(rect), radii)
         if radius := number(radius, "radius"):
-            return cls.__new__(cls)._create(abi.touchup_path_create_rounded_rect, c_bounds(rect), radius)
-        return cls.__new__(cls)._create(abi.touchup_path_create_rect, c_bounds(rect))
+            return cls._created(abi.touchup_path_create_rounded_rect, c_bounds(rect), radius)
+        return cls._created(abi.touchup_path_create_rect, c_bounds(rect))
 
     @classmethod
     def ellipse(cls, center: PointLike, radius_x: float, radius_y: float) -> "Path":
         """An ellipse whose axes lie along x and y."""
         radii = number(radius_x, "radius_x"), number(radius_y, "radius_y")
-        return cls.__new__(cls)._create(abi.touchup_path_create_ellipse, c_point(center, "center"), *radii)
+        return cls._created(abi.touchup_path_create_ellipse, c_point(center, "center"), *radii)
 
     @classmethod
     def circle(cls, center: PointLike, radius: float) -> "Path":
         """A circle."""
         radius = number(radius, "radius")
-        return cls.__new__(cls)._create(abi.touchup_path_create_circle, c_point(center, "center"), radius)
+        return cls._created(abi.touchup_path_create_circle, c_point(center, "center"), radius)
 
     @classmethod
     def arc(cls, center: PointLike, radius: float | Sequence[float], start_angle: float, sweep_angle: float) -> "Path":
         """Part of a circle, or with `(radius_x, radius_y)` of an ellipse. Angles are in radians, from x towards y."""
-        return cls.__new__(cls)._create(abi.touchup_path_create_arc, *_arc(center, radius, start_angle, sweep_angle))
+        return cls._created(abi.touchup_path_create_arc, *_arc(center, radius, start_angle, sweep_angle))
 
     @classmethod
     def pie(cls, center: PointLike, radius: float | Sequence[float], start_angle: float, sweep_angle: float) -> "Path":
         """The slice between an `arc` and its centre."""
-        return cls.__new__(cls)._create(abi.touchup_path_create_pie, *_arc(center, radius, start_angle, sweep_angle))
+        return cls._created(abi.touchup_path_create_pie, *_arc(center, radius, start_angle, sweep_angle))
 
     def _info(self) -> abi.TouchupPathInfo:
         return self._report(abi.touchup_path_get_info, abi.TouchupPathInfo())

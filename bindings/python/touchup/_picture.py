@@ -15,13 +15,15 @@ from ._color_space import ColorSpace, color_space_from_c
 from ._errors import ArgumentError, Error, from_os_error
 from ._frame import Frame
 from ._geometry import Rect, address, pixel_rects
-from ._object import DeviceObject
+from ._object import DeviceObject, handle_of
 from ._pixels import Content, Pixels, as_floats, c_pixels, new_pixels, to_pillow
 from ._saving import encode_with_pillow, write_whole
 from ._values import FileName, file_name, flag, name_of, unsigned
 
 if TYPE_CHECKING:
     import PIL.Image
+
+    from ._image import Image
 
 
 class Change(NamedTuple):
@@ -153,7 +155,7 @@ class Picture(DeviceObject):
     def to_numpy(self, copy: bool = True) -> Pixels:
         """Height x width x 4 bytes: RGBA with straight alpha, unless it was created otherwise.
 
-        "rgba16" gives uint16, "rgba16-float" float16, and a 10-bit format one uint32 for each pixel.
+        "rgba16" gives uint16, "rgba16-float" float16, and a format of 10 or 11 bits one uint32 for each pixel.
 
         Only what changed since the last call is read back. With `copy=False` the result is a read-only view of the
         array that those reads update, so later calls change it.
@@ -190,6 +192,32 @@ class Picture(DeviceObject):
             pixels = self._current()
             changes.extend(Change(rect, pixels[rect.slices].copy()) for rect in map(Rect._make, rects.tolist()))
         return changes
+
+    def to_image(self) -> "Image":
+        """A copy of its pixels, as the last render left them, to draw with.
+
+        On the GPU they stay there, without a wait, and only the same renderer can draw them.
+        """
+        from ._image import Image
+
+        if self._host is not None:
+            return Image(self)
+        handle, image = abi.TouchupImage(), Image.__new__(Image)
+        image._color_space = self.color_space
+        abi.touchup_target_create_image(self._target(), byref(handle))
+        return image._own(handle)
+
+    def update_image(self, image: "Image") -> None:
+        """Bring an image from `to_image` up to date. Only what has changed is copied, or all of a wrapped array."""
+        from ._image import Image
+
+        handle = handle_of(image, Image, "image")
+        if self._host is None:
+            abi.touchup_target_update_image(self._target(), handle)
+        elif image.size == self.size:
+            image.update(self)
+        else:
+            raise ArgumentError("image is {} x {}, but the target is {} x {}".format(*image.size, *self.size))
 
     def to_pillow(self) -> "PIL.Image.Image":
         """A copy as a Pillow image of mode RGBA, in sRGB."""

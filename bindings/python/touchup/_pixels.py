@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import PIL.Image
 
 Pixels = NDArray[Any]
-"""Height x width x 4 channels, or for a 10-bit format height x width words."""
+"""Height x width x 4 channels, or for a format of 10 or 11 bits height x width words."""
 
 # Each format's elements, and the shape of one pixel.
 LAYOUTS: dict[abi.PixelFormat, tuple[np.dtype[Any], tuple[int, ...]]] = {
@@ -24,6 +24,7 @@ LAYOUTS: dict[abi.PixelFormat, tuple[np.dtype[Any], tuple[int, ...]]] = {
     "bgr10a2": (np.dtype(np.uint32), ()),
     "rgba16": (np.dtype(np.uint16), (4,)),
     "rgba16-float": (np.dtype(np.float16), (4,)),
+    "rg11b10-float": (np.dtype(np.uint32), ()),
 }
 
 
@@ -61,12 +62,22 @@ def check_shape(array: Pixels, name: str, format: abi.PixelFormat, size: tuple[i
 
 def as_floats(pixels: Pixels, format: abi.PixelFormat) -> NDArray[np.float32]:
     """Red, green, blue and alpha, on which an integer's greatest value is 1."""
+    if format == "rg11b10-float":
+        return _from_small_floats(pixels)
     whole: Any = 1 if pixels.dtype == np.float16 else np.iinfo(pixels.dtype).max
     if pixels.ndim == 2:
         whole = np.array([1023, 1023, 1023, 3], np.uint32)
         pixels = pixels[..., np.newaxis] >> np.array([0, 10, 20, 30], np.uint32) & whole
     floats: NDArray[np.float32] = np.divide(pixels, whole, dtype=np.float32)
     return floats[..., [2, 1, 0, 3]] if format.startswith("b") else floats
+
+
+def _from_small_floats(words: Pixels) -> NDArray[np.float32]:
+    """Each channel is a half float without its sign and its lowest bits."""
+    halves = np.dstack([(words & 0x7FF) << 4, (words >> 11 & 0x7FF) << 4, words >> 22 << 5]).astype(np.uint16)
+    floats = np.ones((*words.shape, 4), np.float32)
+    floats[..., :3] = halves.view(np.float16)
+    return floats
 
 
 def c_pixels(array: Any, name: str, format: abi.PixelFormat, size: tuple[int, int] | None = None) -> abi.TouchupPixels:

@@ -2,31 +2,31 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from ctypes import addressof, byref, c_size_t
+from ctypes import byref
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _abi as abi
-from ._arrays import Lent, integers, listed, rows
+from ._arrays import listed
 from ._batches import Batches
+from ._blending import blended
 from ._color import Colors
 from ._columns import placements
-from ._errors import ArgumentError, MissingGlyphWarning, ShapeError, SvgWarning, wrong_type
-from ._font import Font
-from ._font_collection import FontCollection
+from ._errors import SvgWarning, wrong_type
 from ._geometry import Bounds, TransformLike, bounds_from_c, c_projection, c_transform
 from ._hits import tagged
 from ._layers import Layers
+from ._meshes import Meshes
 from ._object import handle_of
-from ._paints import Paint, Shader, c_tint
-from ._paragraph import Paragraph
+from ._paints import Shader
 from ._rasters import Rasters
 from ._shapes import Shapes
-from ._styles import set_paint
 from ._svg import Document
-from ._values import Bytes, FileName, byte_string, flag, number, utf8
+from ._text_draws import TextDraws
+from ._transforms import Transforms
+from ._values import Bytes, FileName, byte_string
 
 # The longest side of a scene's picture in a notebook.
 _PREVIEW_PIXELS = 1024
@@ -35,7 +35,7 @@ _PREVIEW_PIXELS = 1024
 _USUAL_ENCODED_BYTES = 1 << 25
 
 
-class Scene(Shapes, Batches, Rasters, Layers):
+class Scene(Shapes, Batches, Rasters, Meshes, TextDraws, Layers, Transforms):
     """A recorded drawing, from back to front. It needs no renderer, and any thread may record it.
 
     Whatever takes a scene takes a cheap snapshot, so the scene can be drawn on, cleared or closed at once.
@@ -127,88 +127,18 @@ class Scene(Shapes, Batches, Rasters, Layers):
         return bounds_from_c(self._report(abi.touchup_scene_get_info, abi.TouchupSceneInfo()).bounds)
 
     @tagged
-    def text(
-        self,
-        text: str,
-        font: Font,
-        size: float = 14,
-        x: float = 0,
-        y: float = 0,
-        paint: Paint = "black",
-        *,
-        transform: TransformLike | None = None,
-        fonts: FontCollection | None = None,
-        antialias: bool = True,
-        tag: int | None = None,
+    def draw(
+        self, scene: "Scene", transform: TransformLike | None = None, *, blend: str = "normal", tag: int | None = None
     ) -> None:
-        """Shape and draw text at `size` units to the em. Its first baseline starts at (x, y); newlines start others.
+        """Draw a snapshot of another scene, without copying its contents. A 3 x 3 `transform` may have perspective.
 
-        Characters that `font` lacks are looked for in `fonts`. Any left show as boxes, with a `MissingGlyphWarning`.
+        `blend` puts it on as one picture. An operator such as "copy" acts within the bounds of that.
         """
-        face, x, y = handle_of(font, Font, "font"), number(x, "x"), number(y, "y")
-        if fonts is None:
-            encoded, options, count = utf8(text, "text"), _text_options(transform, paint, antialias), c_size_t()
-            options.out_missing_count = addressof(count)
-            placed = abi.TouchupPoint(x, y), c_tint(paint), byref(options)
-            abi.touchup_scene_draw_text(self._raw, face, number(size, "size"), encoded, len(encoded), *placed)
-            _warn_of_boxes(count.value, text)
-        elif not flag(antialias, "antialias"):
-            raise ArgumentError("antialias=False cannot be combined with fonts")
-        else:
-            with Paragraph(text, font, size, paint, fonts=fonts, align="left") as paragraph:
-                _warn_of_boxes(self._draw_paragraph(paragraph, x, y - paragraph.metrics.baseline, transform), text)
-
-    @tagged
-    def paragraph(
-        self,
-        paragraph: Paragraph,
-        x: float = 0,
-        y: float = 0,
-        *,
-        transform: TransformLike | None = None,
-        tag: int | None = None,
-    ) -> None:
-        """Draw a paragraph with its top left corner at (x, y). Missing characters warn, as in `text`."""
-        _warn_of_boxes(self._draw_paragraph(paragraph, x, y, transform), paragraph.text)
-
-    def _draw_paragraph(self, paragraph: Paragraph, x: float, y: float, transform: TransformLike | None) -> int:
-        """Returns how many characters show as boxes."""
-        source, origin = handle_of(paragraph, Paragraph, "paragraph"), abi.TouchupPoint(number(x, "x"), number(y, "y"))
-        abi.touchup_scene_draw_paragraph(self._raw, source, origin, byref(_text_options(transform)))
-        return sum(end - start for start, end in paragraph.missing)
-
-    @tagged
-    def glyphs(
-        self,
-        ids: ArrayLike,
-        positions: ArrayLike,
-        font: Font,
-        size: float = 14,
-        paint: Paint = "black",
-        *,
-        transform: TransformLike | None = None,
-        antialias: bool = True,
-        tag: int | None = None,
-    ) -> None:
-        """Draw glyphs that are already shaped, as by `Font.shape`, with their origins at N x 2 positions."""
-        indices, points = integers(ids, "ids", 2**32 - 1), rows(positions, "positions", (2,))
-        if len(indices) != len(points):
-            raise ShapeError(f"there are {len(indices)} ids for {len(points)} positions")
-        run, lent = abi.glyph_run(), Lent()
-        run.count = len(indices)
-        run.ids, run.id_stride = lent.strided(indices.astype(np.uint32))
-        run.positions, run.position_stride = lent.strided(points)
-        face, style = handle_of(font, Font, "font"), (c_tint(paint), byref(_text_options(transform, paint, antialias)))
-        abi.touchup_scene_draw_glyphs(self._raw, face, number(size, "size"), byref(run), *style)
-
-    @tagged
-    def draw(self, scene: "Scene", transform: TransformLike | None = None, *, tag: int | None = None) -> None:
-        """Draw a snapshot of another scene, without copying its contents. A 3 x 3 `transform` may have perspective."""
         source, projection = handle_of(scene, Scene, "scene"), c_projection(transform)
         if projection is None:
-            abi.touchup_scene_draw_scene(self._raw, source, c_transform(transform))
+            blended(self._raw, blend, abi.touchup_scene_draw_scene, source, c_transform(transform))
         else:
-            abi.touchup_scene_draw_scene_projected(self._raw, source, projection)
+            blended(self._raw, blend, abi.touchup_scene_draw_scene_projected, source, projection)
 
     @tagged
     def draw_instances(
@@ -220,13 +150,17 @@ class Scene(Shapes, Batches, Rasters, Layers):
         scale: ArrayLike | None = None,
         transforms: ArrayLike | None = None,
         skip_nan: bool = False,
+        blend: str = "normal",
         tag: int | None = None,
     ) -> None:
-        """Draw copies of another scene, placed as in `fill_markers`. `paint` multiplies each copy's colours."""
+        """Draw copies of another scene, placed as in `fill_markers`. `paint` multiplies each copy's colours.
+
+        `blend` puts all the copies on as one picture, as in `draw`.
+        """
         if isinstance(paint, Shader):
             raise wrong_type("paint", paint, "a colour, or one for each copy")
         source, columns = handle_of(scene, Scene, "scene"), placements(positions, scale, transforms, paint, skip_nan)
-        abi.touchup_scene_draw_scene_instances(self._raw, source, columns.instances())
+        blended(self._raw, blend, abi.touchup_scene_draw_scene_instances, source, columns.instances())
 
     def _describe(self) -> str:
         return "empty" if self.empty else f"in {tuple(self.bounds)}"
@@ -255,20 +189,3 @@ class Scene(Shapes, Batches, Rasters, Layers):
 
     def __deepcopy__(self, memo: object) -> "Scene":
         return self.copy()
-
-
-def _text_options(
-    transform: TransformLike | None, paint: Paint = "white", antialias: bool = True
-) -> abi.TouchupTextOptions:
-    options = abi.text_options()
-    set_paint(options, paint, antialias)
-    if transform is not None:
-        options.transform = c_transform(transform)
-    return options
-
-
-def _warn_of_boxes(count: int, text: str) -> None:
-    if count:
-        advice = "pass fonts=touchup.FontCollection(...) with a font that has them"
-        message = f"no font has {count} of the characters of {text[:40]!r}, which show as boxes; {advice}"
-        warnings.warn(message, MissingGlyphWarning, stacklevel=4)

@@ -27,13 +27,15 @@ class Shapes(Tags):
         *,
         skip_nan: bool = False,
         antialias: bool = True,
+        blend: str = "normal",
         tag: int | None = None,
     ) -> None:
         """Fill a `Path`, SVG path data, a polygon of N x 2 points or a matplotlib path.
 
         With `skip_nan`, a point that is NaN, infinite or masked starts a new subpath instead of raising.
         """
-        style, skip_nan = (c_tint(paint), fill_options(paint, antialias, rule, transform)), flag(skip_nan, "skip_nan")
+        style = c_tint(paint), fill_options(paint, antialias, blend, rule, transform)
+        skip_nan = flag(skip_nan, "skip_nan")
         if isinstance(path, Path):
             abi.touchup_scene_fill_path(self._raw, path._raw, *style)
         elif isinstance(path, str):
@@ -58,6 +60,7 @@ class Shapes(Tags):
         transform: TransformLike | None = None,
         skip_nan: bool = False,
         antialias: bool = True,
+        blend: str = "normal",
         tag: int | None = None,
     ) -> None:
         """Stroke a `Path`, SVG path data, a polyline of N x 2 points or a matplotlib path.
@@ -68,7 +71,7 @@ class Shapes(Tags):
         style = (
             c_tint(paint),
             number(width, "width"),
-            stroke_options(paint, antialias, cap, join, miter_limit, transform, dash, dash_offset),
+            stroke_options(paint, antialias, blend, cap, join, miter_limit, transform, dash, dash_offset),
         )
         skip_nan = flag(skip_nan, "skip_nan")
         if isinstance(path, Path):
@@ -89,10 +92,11 @@ class Shapes(Tags):
         radius: Radii = 0,
         transform: TransformLike | None = None,
         antialias: bool = True,
+        blend: str = "normal",
         tag: int | None = None,
     ) -> None:
         """Fill the rectangle `(x0, y0, x1, y1)`, with one radius or four, clockwise from the top left."""
-        style = c_tint(paint), fill_options(paint, antialias, "nonzero", transform)
+        style = c_tint(paint), fill_options(paint, antialias, blend, "nonzero", transform)
         if has_several(radius):
             with Path.rect(rect, radius) as path:
                 abi.touchup_scene_fill_path(self._raw, path._raw, *style)
@@ -116,13 +120,14 @@ class Shapes(Tags):
         dash_offset: float = 0,
         transform: TransformLike | None = None,
         antialias: bool = True,
+        blend: str = "normal",
         tag: int | None = None,
     ) -> None:
         """Stroke the rectangle `(x0, y0, x1, y1)`, with one radius or four, clockwise from the top left."""
         style = (
             c_tint(paint),
             number(width, "width"),
-            stroke_options(paint, antialias, cap, join, miter_limit, transform, dash, dash_offset),
+            stroke_options(paint, antialias, blend, cap, join, miter_limit, transform, dash, dash_offset),
         )
         if has_several(radius):
             with Path.rect(rect, radius) as path:
@@ -141,10 +146,11 @@ class Shapes(Tags):
         *,
         transform: TransformLike | None = None,
         antialias: bool = True,
+        blend: str = "normal",
         tag: int | None = None,
     ) -> None:
         """Fill a circle."""
-        style = c_tint(paint), fill_options(paint, antialias, "nonzero", transform)
+        style = c_tint(paint), fill_options(paint, antialias, blend, "nonzero", transform)
         abi.touchup_scene_fill_circle(self._raw, c_point(center, "center"), number(radius, "radius"), *style)
 
     @tagged
@@ -160,12 +166,13 @@ class Shapes(Tags):
         dash_offset: float = 0,
         transform: TransformLike | None = None,
         antialias: bool = True,
+        blend: str = "normal",
         tag: int | None = None,
     ) -> None:
         """Stroke a circle."""
         style = (
             c_tint(paint),
             number(width, "width"),
-            stroke_options(paint, antialias, cap, "miter", 4, transform, dash, dash_offset),
+            stroke_options(paint, antialias, blend, cap, "miter", 4, transform, dash, dash_offset),
         )
         abi.touchup_scene_stroke_circle(self._raw, c_point(center, "center"), number(radius, "radius"), *style)

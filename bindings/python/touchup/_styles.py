@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from . import _abi as abi
 from ._arrays import Lent, real_array
 from ._errors import ShapeError
+from ._filter_nodes import c_blend
 from ._geometry import TransformLike, c_transform
 from ._paints import Paints, Shader
 from ._values import choice, flag, number
@@ -21,26 +22,32 @@ class _Lending:
         self._as_parameter_, self._lent = pointer, lent
 
 
-def set_paint(options: Any, paint: Paints, antialias: bool) -> None:
+def set_paint(options: Any, paint: Paints, antialias: bool, blend: str) -> None:
     """Put into a draw's options what its colour argument cannot hold."""
     if isinstance(paint, Shader):
         options.paint = paint._raw
     if antialias is not True:
         options.antialias = flag(antialias, "antialias")
+    if type(blend) is not str or blend != "normal":
+        options.blend = c_blend(blend)
 
 
-def fill_options(paint: Paints, antialias: bool, rule: abi.FillRule, transform: TransformLike | None) -> Any:
+def fill_options(
+    paint: Paints, antialias: bool, blend: str, rule: abi.FillRule, transform: TransformLike | None
+) -> Any:
     """A pointer for C, or None for the defaults."""
     if (
         transform is None
         and type(rule) is str
         and rule == "nonzero"
         and antialias is True
+        and type(blend) is str
+        and blend == "normal"
         and not isinstance(paint, Shader)
     ):
         return None
     options = abi.fill_options()
-    set_paint(options, paint, antialias)
+    set_paint(options, paint, antialias, blend)
     options.rule, options.transform = choice(rule, abi.FILL_RULE_NAMES, "rule"), c_transform(transform)
     return byref(options)
 
@@ -48,6 +55,7 @@ def fill_options(paint: Paints, antialias: bool, rule: abi.FillRule, transform: 
 def stroke_options(
     paint: Paints,
     antialias: bool,
+    blend: str,
     cap: abi.Cap,
     join: abi.Join,
     miter_limit: float,
@@ -57,7 +65,7 @@ def stroke_options(
 ) -> Any:
     """A pointer for C."""
     options = abi.stroke_options()
-    set_paint(options, paint, antialias)
+    set_paint(options, paint, antialias, blend)
     options.cap, options.join = choice(cap, abi.CAP_NAMES, "cap"), choice(join, abi.JOIN_NAMES, "join")
     options.miter_limit = number(miter_limit, "miter_limit")
     if transform is not None:

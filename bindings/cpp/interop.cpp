@@ -13,6 +13,11 @@ TEST(vulkan_arguments_reach_the_library) {
     FAILS(InvalidArgument, "vulkan.device", Renderer::create(borrowing));
     CHECK(!renderer.vulkan_image(8, 8, 37));
     FAILS(InvalidArgument, "white_nits", renderer.vulkan_image(8, 8, 37, {}, {{}, {}, 10001}));
+    VulkanImageOptions glaring;
+    glaring.color_space.white_nits = 10001;
+    FAILS(InvalidArgument, "white_nits", renderer.vulkan_image(8, 8, glaring));
+    VulkanImageOptions grey{9, AlphaMode::Opaque, {}, 4, {3, 3, 3, 2}};
+    CHECK(grey.to_c().vulkan_format == 9 && grey.to_c().vulkan_usage == 4 && grey.to_c().components[3] == 2);
 
     const std::uint8_t pixel[4] = {};
     const Image image = OK(Image::create(1, 1, pixel));
@@ -20,6 +25,7 @@ TEST(vulkan_arguments_reach_the_library) {
     CHECK(!signals[0].timeline && signals[1].timeline && signals[1].value == 7);
     FAILS(InvalidArgument, "signals[1]", renderer.update_vulkan_image(image, {&borrowing, 1, 1, {}, signals}));
     const VulkanAccess access(&borrowing, 1, 1);
+    FAILS(InvalidArgument, "host memory", renderer.lend_vulkan_image(image, access));
     RenderOptions lending;
     lending.vulkan = &access;
     FAILS(InvalidArgument, "only for Vulkan", OK(renderer.canvas(width, height)).render({}, lending));

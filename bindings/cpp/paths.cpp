@@ -1,4 +1,4 @@
-// Dashes, arcs and corners.
+// Dashes, arcs, corners and transforms.
 
 #include "harness.hpp"
 
@@ -32,4 +32,58 @@ TEST(arcs_and_corners_cover_their_quarters) {
     CHECK(arc.at(27, 7) == red && arc.at(27, 22) == white && arc.at(20, 15) == white);
     CHECK(Path::circle({20, 15}, 10)->info()->bounds.x1 == 30);
     FAILS(InvalidArgument, "radius is", Path::circle({0, 0}, -1));
+}
+
+TEST(arc_to_rounds_a_corner) {
+    PathBuilder builder;
+    builder.move_to({0, 0}).arc_to({20, 0}, {20, 30}, 10);
+    const std::vector<Point> points = OK(OK(Path::create(builder)).points());
+    const auto is_at = [](Point p, Point q) { return std::hypot(p.x - q.x, p.y - q.y) < 1e-9; };
+    CHECK(is_at(points.at(1), {10, 0}) && is_at(points.back(), {20, 10}));
+
+    Scene scene = *Scene::create();
+    OK(scene.fill(builder.line_to({20, 20}).line_to({0, 20}), red));
+    const Picture rounded = show(scene);
+    CHECK(rounded.at(0, 0) == red && rounded.at(15, 5) == red && rounded.at(18, 1) == white);
+
+    // After a close it starts from (0, 0), and so meets the corner's first side at (0, 26).
+    const std::size_t before = PathData(builder).points.count();
+    builder.close().arc_to({0, 30}, {9, 30}, 4);
+    CHECK(is_at(OK(OK(Path::create(builder)).points()).at(before), {0, 26}));
+}
+
+TEST(a_failed_arc_to_is_not_lost) {
+    Scene scene = *Scene::create();
+    PathBuilder builder;
+    builder.move_to({0, 0}).arc_to({20, 0}, {20, 30}, -1).line_to({0, 20}).arc_to({0, 0}, {9, 0}, 1);
+    const std::size_t verb_counts[] = {PathData(builder).verbs.size()};
+    FAILS(InvalidArgument, "radius", Path::create(builder));
+    FAILS(InvalidArgument, "radius", scene.fill(builder, red));
+    FAILS(InvalidArgument, "radius", scene.stroke(PathBuilder(builder), red, 1));
+    FAILS(InvalidArgument, "radius", scene.fill_batch(builder, {verb_counts}));
+    FAILS(InvalidArgument, "radius", scene.stroke_batch(builder, {verb_counts}, 1));
+    const TouchupPathData arrays = PathData(builder).to_c();
+    CHECK(touchup_scene_fill(scene.handle(), &arrays, red, nullptr) == TOUCHUP_STATUS_INVALID_ARGUMENT);
+    CHECK(scene.info()->empty);
+
+    builder.clear();
+    FAILS(InvalidArgument, "start with a move", Path::create(builder.arc_to({9, 0}, {9, 9}, 1)));
+    builder.clear();
+    CHECK(Path::create(builder.move_to({0, 0}).line_to({9, 9}))->info()->bounds.x1 == 9);
+}
+
+TEST(transforms_nest_until_their_scopes_end) {
+    Scene scene = *Scene::create();
+    {
+        const TransformScope moved = OK(scene.transformed(Transform::translate(10, 4)));
+        const LayerScope clipped = OK(scene.clip_rect({0, 0, 9, 99}));
+        FAILS(InvalidArgument, "layer", scene.pop_transform());
+        const TransformScope scaled = OK(scene.transformed(Transform::scale(2)));
+        CHECK(OK(scene.current_transform()) == Transform(2, 0, 0, 2, 10, 4));
+        OK(scene.fill_rect({1, 1, 8, 3}, red));
+    }
+    CHECK(OK(scene.current_transform()) == Transform());
+    OK(scene.fill_rect({0, 0, 2, 2}, blue));
+    const Picture picture = show(scene);
+    CHECK(picture.shows({12, 6, 19, 10}, red) && picture.shows({0, 0, 2, 2}, blue));
 }

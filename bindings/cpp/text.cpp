@@ -1,4 +1,4 @@
-// Paragraphs and font variants. Expected numbers are from the fonts' tables.
+// Paragraphs, font variants and outlines. Expected numbers are from the fonts' tables.
 
 #include <filesystem>
 
@@ -56,4 +56,28 @@ TEST(variants_of_a_font_are_fonts) {
     CHECK(std::string(weight.tag) == "wght" && weight.default_value == 400 && weight.value == 900);
     CHECK(OK(heavy.info()).hinted_size == 12 && OK(heavy.family()) == "Inter");
     CHECK(OK(heavy.measure(12, "I")) > OK(inter.measure(12, "I")));
+}
+
+// "I" is the rectangle from (201, 0) to (403, 1493), in 2048 units to the em. Its advance is 604.
+TEST(text_gives_its_outlines) {
+    const Font font = OK(Font::from_file(font_file));
+    const auto bounds = [](const Result<Path> &path) { return path->info()->bounds; };
+    CHECK(bounds(font.path(2048, "II", {10, 2000})) == Bounds{211, 507, 1017, 2000});
+    const ShapedLine line = OK(font.shape(2048, "II"));
+    CHECK(bounds(font.glyphs_path(2048, line.glyphs)) == Bounds{201, -1493, 1007, 0});
+    CHECK(bounds(font.glyph_path(2048, line.glyphs.at(0).id, {1, 2})) == Bounds{202, -1491, 404, 2});
+
+    TextStyle style;
+    style.font = font, style.size = 2048;
+    // The ascent is 1901.
+    CHECK(bounds(OK(Paragraph::create({}, "I", style)).path({10, 20})) == Bounds{211, 428, 413, 1921});
+}
+
+TEST(stroked_text_is_hollow) {
+    Scene scene = *Scene::create();
+    // The stem runs from x = 12.6 to 25.2, and ends at y = 20.
+    OK(scene.stroke_text(OK(Font::from_file(font_file)), 128, "I", {0, 20}, red, 4));
+    const Picture picture = show(scene);
+    CHECK(picture.at(12, 9) == red && picture.at(25, 9) == red && picture.at(18, 21) == red);
+    CHECK(picture.at(18, 9) == white && picture.at(9, 9) == white && picture.at(18, 22) == white);
 }

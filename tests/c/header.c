@@ -25,6 +25,10 @@ int main(int argc, char **argv) {
     INITIALISES(TouchupInstances, TOUCHUP_INSTANCES_INIT)
     INITIALISES(TouchupTextOptions, TOUCHUP_TEXT_OPTIONS_INIT)
     INITIALISES(TouchupGlyphRun, TOUCHUP_GLYPH_RUN_INIT)
+    INITIALISES(TouchupImageOptions, TOUCHUP_IMAGE_OPTIONS_INIT)
+    INITIALISES(TouchupMeshOptions, TOUCHUP_MESH_OPTIONS_INIT)
+    INITIALISES(TouchupBoxShadowOptions, TOUCHUP_BOX_SHADOW_OPTIONS_INIT)
+    INITIALISES(TouchupVulkanImageOptions, TOUCHUP_VULKAN_IMAGE_OPTIONS_INIT)
 
     // An int that is no constant, which C++ refuses to narrow in braces.
     int one = argc;

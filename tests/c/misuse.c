@@ -171,11 +171,16 @@ static TouchupFont stale_TouchupFont;
 static TouchupScene stale_TouchupScene;
 
 #include "misuse_drawing.inc"
+#include "misuse_images.inc"
+
+// These use the images of misuse_images.inc.
 #include "misuse_effects.inc"
 #include "misuse_interop.inc"
+
 #include "misuse_rendering.inc"
 #include "misuse_svg.inc"
 #include "misuse_text.inc"
+#include "misuse_transforms.inc"
 
 // It uses the macros of misuse_rendering.inc.
 #include "misuse_compositing.inc"
@@ -254,6 +259,8 @@ void run_tests(void) {
     memset(&results, UNWRITTEN, sizeof results);
     library();
     misuse_drawing();
+    misuse_transforms();
+    misuse_images();
     misuse_effects();
     misuse_interop();
     misuse_rendering();

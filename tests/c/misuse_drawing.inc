@@ -60,6 +60,7 @@ static const TouchupInstances copies = {.size = sizeof copies, .count = 3, .posi
         const TouchupColor color = red;                                                    \
         options.size = 0, INVALID("options.size", call);                                   \
         options = defaults, options.rule = 2, INVALID("options.rule", call);               \
+        options = defaults, options.blend = 28, INVALID("options.blend", call);            \
         options = defaults, options.transform = nan_transform, INVALID("transform", call); \
     } while (0)
 
@@ -73,6 +74,7 @@ static const TouchupInstances copies = {.size = sizeof copies, .count = 3, .posi
         const TouchupScene into = scene;                                                   \
         const TouchupColor color = red;                                                    \
         options.size = 0, INVALID("options.size", call);                                   \
+        options = defaults, options.blend = 28, INVALID("options.blend", call);            \
         options = defaults, options.cap = 3, INVALID("options.cap", call);                 \
         options = defaults, options.join = UINT32_MAX, INVALID("options.join", call);      \
         options = defaults, options.miter_limit = NAN, INVALID("miter_limit", call);       \
@@ -128,6 +130,12 @@ static void paths(void) {
     INVALID("radius_y", touchup_path_create_arc(points[0], 1, -1, 0, 1, OUT));
     INVALID("start_angle", touchup_path_create_arc(points[0], 1, 1, NAN, 1, OUT));
     NULL_POINTER("out_path", touchup_path_create_arc(points[0], 1, 1, 0, 1, NULL));
+    INVALID("start", touchup_path_create_corner_arc(nan_points[2], points[1], points[2], 1, OUT));
+    INVALID("corner", touchup_path_create_corner_arc(points[0], nan_points[1], points[2], 1, OUT));
+    INVALID("towards", touchup_path_create_corner_arc(points[0], points[1], nan_points[2], 1, OUT));
+    INVALID("radius", touchup_path_create_corner_arc(points[0], points[1], points[2], -1, OUT));
+    INVALID("radius", touchup_path_create_corner_arc(points[0], points[1], points[2], NAN, OUT));
+    NULL_POINTER("out_path", touchup_path_create_corner_arc(points[0], points[1], points[2], 1, NULL));
     INVALID("center", touchup_path_create_pie(nan_points[2], 1, 1, 0, 1, OUT));
     INVALID("sweep_angle", touchup_path_create_pie(points[0], 1, 1, 0, INFINITY, OUT));
     NULL_POINTER("out_path", touchup_path_create_pie(points[0], 1, 1, 0, 1, NULL));
@@ -312,7 +320,7 @@ static void batched(void) {
 }
 
 static void texts(void) {
-    const TouchupTextOptions warped = {sizeof warped, nan_transform, OUT, {0}, 1, 0};
+    const TouchupTextOptions warped = {sizeof warped, nan_transform, OUT, {0}, 1, 0, 0};
     BAD_DRAW(touchup_scene_draw_text(into, font, 12, "a", 1, points[0], color, NULL));
     BAD(TouchupFont, "font", touchup_scene_draw_text(scene, bad, 12, "a", 1, points[0], red, NULL));
     INVALID("size", touchup_scene_draw_text(scene, font, NAN, "a", 1, points[0], red, NULL));

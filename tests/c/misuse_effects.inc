@@ -1,82 +1,9 @@
-// Part of misuse.c: images, paints, meshes, filters and what layers and chunks do with them.
+// Part of misuse.c: paints, meshes, filters and what layers and chunks do with them.
 
-static TouchupImage stale_TouchupImage, image;
 static TouchupPaint stale_TouchupPaint, paint;
 static TouchupFilter stale_TouchupFilter, filter;
 
-static const uint8_t texels[2][2][4];
 static const TouchupStop stops[] = {{0, {1, 0, 0, 1}}, {1, {0, 0, 1, 1}}};
-
-static TouchupImageData two_by_two(void) {
-    TouchupImageData data = TOUCHUP_IMAGE_DATA_INIT;
-    data.pixels = texels, data.length = sizeof texels;
-    return data;
-}
-
-// A call that takes `data` for 2 x 2 pixels.
-#define BAD_IMAGE_DATA(call)                                                                                     \
-    do {                                                                                                         \
-        BAD_SIZE(TouchupImageData, call);                                                                        \
-        WITH(TouchupImageData, two_by_two(), with.pixels = NULL, NULL_POINTER("data.pixels", call));             \
-        WITH(TouchupImageData, two_by_two(), with.length = 15, REFUSED(BUFFER_TOO_SMALL, "pixels", call));       \
-        WITH(TouchupImageData, two_by_two(), with.length = SIZE_MAX, TOO_MANY("data.pixels", call));             \
-        WITH(TouchupImageData, two_by_two(), with.stride = 7, INVALID("stride", call));                          \
-        WITH(TouchupImageData, two_by_two(), with.stride = SIZE_MAX, REFUSED(BUFFER_TOO_SMALL, "pixels", call)); \
-        WITH(TouchupImageData, two_by_two(), with.format = 6, INVALID("data.format", call));                     \
-        WITH(TouchupImageData, two_by_two(), with.color_space.transfer = 4, INVALID("transfer", call));          \
-        WITH(TouchupImageData, two_by_two(), with.alpha = 3, INVALID("data.alpha", call));                       \
-    } while (0)
-
-static void images(void) {
-    const TouchupImageData data = two_by_two();
-    BAD_IMAGE_DATA(touchup_image_create(2, 2, &with, OUT));
-    NULL_POINTER("data", touchup_image_create(2, 2, NULL, OUT));
-    NULL_POINTER("out_image", touchup_image_create(2, 2, &data, NULL));
-    INVALID("width", touchup_image_create(0, 2, &data, OUT));
-    TOO_MANY("height", touchup_image_create(2, UINT32_MAX, &data, OUT));
-    TOO_MANY("pixels", touchup_image_create(32768, 32768, &data, OUT));
-    BAD(TouchupImage, "image", touchup_image_destroy(bad));
-    BAD_REPORT(touchup_image_get_info, TouchupImage, image, "out_info", TouchupImageInfo);
-
-    const TouchupRect outside[] = {{1, 0, 3, 2}, {-1, 0, 1, 2}, {2, 0, 0, 2}, {INT32_MIN, 0, INT32_MAX, 2}};
-    BAD(TouchupImage, "image", touchup_image_update(bad, NULL, &data));
-    BAD_IMAGE_DATA(touchup_image_update(image, NULL, &with));
-    NULL_POINTER("data", touchup_image_update(image, NULL, NULL));
-    for (size_t i = 0; i < COUNT(outside); i++) INVALID("rect", touchup_image_update(image, &outside[i], &data));
-
-    BAD(TouchupScene, "scene", touchup_scene_draw_image(bad, image, box, NULL));
-    BAD(TouchupImage, "image", touchup_scene_draw_image(scene, bad, box, NULL));
-    INVALID("rect", touchup_scene_draw_image(scene, image, nan_box, NULL));
-    BAD_SIZE(TouchupImageOptions, touchup_scene_draw_image(scene, image, box, &with));
-#define BAD_OPTION(change, argument)                              \
-    WITH(TouchupImageOptions, TOUCHUP_IMAGE_OPTIONS_INIT, change, \
-         INVALID(argument, touchup_scene_draw_image(scene, image, box, &with)))
-    BAD_OPTION(with.sampling = 3, "options.sampling");
-    BAD_OPTION(with.opacity = NAN, "opacity");
-    BAD_OPTION(with.transform = nan_transform, "transform");
-#undef BAD_OPTION
-}
-
-static void never_released(void *user_data) {
-    fail(__FILE__, __LINE__, "a refused buffer at %p was released", user_data);
-}
-
-static void lent_images(void) {
-    const TouchupImageData data = two_by_two();
-    BAD_IMAGE_DATA(touchup_image_create_from_buffer(2, 2, &with, never_released, NULL, OUT));
-    NULL_POINTER("data", touchup_image_create_from_buffer(2, 2, NULL, never_released, NULL, OUT));
-    NULL_POINTER("out_image", touchup_image_create_from_buffer(2, 2, &data, never_released, NULL, NULL));
-    INVALID("width", touchup_image_create_from_buffer(0, 2, &data, never_released, NULL, OUT));
-    BAD(TouchupImage, "image", touchup_image_set_buffer(bad, &data, NULL, 0, never_released, NULL));
-    BAD_IMAGE_DATA(touchup_image_set_buffer(image, &with, NULL, 0, never_released, NULL));
-    NULL_POINTER("data", touchup_image_set_buffer(image, NULL, NULL, 0, never_released, NULL));
-    BAD_RECTS("rects", touchup_image_set_buffer(image, &data, rects, count, never_released, NULL));
-    BAD(TouchupImage, "image", touchup_image_invalidate(bad, NULL, 0));
-    BAD_RECTS("rects", touchup_image_invalidate(image, rects, count));
-    BAD(TouchupImage, "image", touchup_image_release_buffer(bad));
-    BAD(TouchupImage, "image", touchup_image_set_opaque_region(bad, NULL, 0));
-    BAD_RECTS("rects", touchup_image_set_opaque_region(image, rects, count));
-}
 
 // A function that takes a gradient's shape, and then what all gradients take.
 #define BAD_GRADIENT(function, ...)                                                                                 \
@@ -103,19 +30,20 @@ static void lent_images(void) {
         BAD_SIZE(TouchupTilingOptions, call);                                                           \
         WITH(TouchupTilingOptions, tiling, with.extend_x = 4, INVALID("options.extend_x", call));       \
         WITH(TouchupTilingOptions, tiling, with.extend_y = 4, INVALID("options.extend_y", call));       \
-        WITH(TouchupTilingOptions, tiling, with.sampling = 3, INVALID("options.sampling", call));       \
+        WITH(TouchupTilingOptions, tiling, with.sampling = 4, INVALID("options.sampling", call));       \
         WITH(TouchupTilingOptions, tiling, with.reserved = 1, INVALID("options.reserved", call));       \
         WITH(TouchupTilingOptions, tiling, with.transform = nan_transform, INVALID("transform", call)); \
     } while (0)
 
 // A draw that takes `color`, and `with` as options that have a paint.
-#define BAD_BRUSH(type, initialiser, call)                                 \
-    do {                                                                   \
-        type with = initialiser;                                           \
-        TouchupColor color = red;                                          \
-        BAD_OPTIONAL_FIELD(TouchupPaint, paint, call);                     \
-        with.paint = paint, color = bright_color, INVALID("color", call);  \
-        color = red, with.reserved = 1, INVALID("options.reserved", call); \
+#define BAD_BRUSH(type, initialiser, call)                                    \
+    do {                                                                      \
+        type with = initialiser;                                              \
+        TouchupColor color = red;                                             \
+        BAD_OPTIONAL_FIELD(TouchupPaint, paint, call);                        \
+        with.paint = paint, color = bright_color, INVALID("color", call);     \
+        color = red, with.blend = 28, INVALID("options.blend", call);         \
+        with.blend = 0, with.reserved = 1, INVALID("options.reserved", call); \
     } while (0)
 
 // A call whose options `with` have a handle in `field`.
@@ -145,6 +73,14 @@ static void paints(void) {
     BAD(TouchupImage, "image", touchup_paint_create_image(bad, NULL, OUT));
     BAD_TILING(touchup_paint_create_image(image, &with, OUT));
     NULL_POINTER("out_paint", touchup_paint_create_image(image, NULL, NULL));
+    const TouchupRect corner = {0, 0, 1, 1},
+                      outside[] = {
+                          {1, 0, 3, 2}, {-1, 0, 1, 2}, {1, 1, 1, 2}, {2, 0, 0, 2}, {INT32_MIN, 0, INT32_MAX, 2}};
+    BAD(TouchupImage, "image", touchup_paint_create_image_part(bad, corner, NULL, OUT));
+    for (size_t i = 0; i < COUNT(outside); i++)
+        INVALID("part", touchup_paint_create_image_part(image, outside[i], NULL, OUT));
+    BAD_TILING(touchup_paint_create_image_part(image, corner, &with, OUT));
+    NULL_POINTER("out_paint", touchup_paint_create_image_part(image, corner, NULL, NULL));
     BAD(TouchupScene, "scene", touchup_paint_create_pattern(bad, box, NULL, OUT));
     BAD_TILING(touchup_paint_create_pattern(square, box, &with, OUT));
     INVALID("tile", touchup_paint_create_pattern(square, nan_box, NULL, OUT));
@@ -160,6 +96,8 @@ static void paints(void) {
               touchup_scene_stroke_rect(scene, box, color, 1, &with));
     BAD_BRUSH(TouchupTextOptions, TOUCHUP_TEXT_OPTIONS_INIT,
               touchup_scene_draw_text(scene, font, 9, "a", 1, points[2], color, &with));
+    BAD_BRUSH(TouchupStrokeOptions, TOUCHUP_STROKE_OPTIONS_INIT,
+              touchup_scene_stroke_text(scene, font, 9, "a", 1, points[2], color, 1, &with));
 }
 
 static void meshes(void) {
@@ -172,8 +110,13 @@ static void meshes(void) {
     NULL_POINTER("mesh", touchup_scene_draw_mesh(scene, NULL, NULL));
     BAD_SIZE(TouchupMesh, touchup_scene_draw_mesh(scene, &with, NULL));
     BAD_SIZE(TouchupMeshOptions, touchup_scene_draw_mesh(scene, &mesh, &with));
-#define BAD_MESH(change, status, argument) \
-    WITH(TouchupMesh, mesh, change, REFUSED(status, argument, touchup_scene_draw_mesh(scene, &with, NULL)))
+    NULL_POINTER("mesh", touchup_path_create_mesh(NULL, OUT));
+    NULL_POINTER("out_path", touchup_path_create_mesh(&mesh, NULL));
+    BAD_SIZE(TouchupMesh, touchup_path_create_mesh(&with, OUT));
+#define BAD_MESH(change, status, argument)                                        \
+    WITH(TouchupMesh, mesh, change,                                               \
+         (REFUSED(status, argument, touchup_scene_draw_mesh(scene, &with, NULL)), \
+          REFUSED(status, argument, touchup_path_create_mesh(&with, OUT))))
     BAD_MESH(with.positions = NULL, NULL_POINTER, "mesh.positions");
     BAD_MESH(with.positions = nan_points, INVALID_ARGUMENT, "vertices[1]");
     BAD_MESH((with.positions = nan_points, with.indices = indices + 3), INVALID_ARGUMENT, "count from 2");
@@ -193,11 +136,24 @@ static void meshes(void) {
     BAD_MESH(with.reserved = 1, INVALID_ARGUMENT, "mesh.reserved");
 #undef BAD_MESH
 
+    const float uvs[3][2] = {{0}};
+    TouchupMesh textured = mesh;
+    textured.uvs = uvs;
+    // An antialiased mesh is recorded in several steps, none of which may stay.
+    for (uint32_t antialias = 0; antialias < 2; antialias++) {
+        TouchupMeshOptions with = TOUCHUP_MESH_OPTIONS_INIT;
+        with.antialias = antialias;
+        BAD_OPTIONAL_FIELD(TouchupPaint, paint, touchup_scene_draw_mesh(scene, &mesh, &with));
+        with.transform = nan_transform, INVALID("transform", touchup_scene_draw_mesh(scene, &mesh, &with));
+        with.transform = identity, with.image = image, with.paint = paint;
+        INVALID("both an image and a paint", touchup_scene_draw_mesh(scene, &textured, &with));
+        with.blend = 28, INVALID("options.blend", touchup_scene_draw_mesh(scene, &textured, &with));
+    }
+
     TouchupMeshOptions with = TOUCHUP_MESH_OPTIONS_INIT;
     BAD_OPTIONAL_FIELD(TouchupImage, image, touchup_scene_draw_mesh(scene, &mesh, &with));
-    with.transform = nan_transform, INVALID("transform", touchup_scene_draw_mesh(scene, &mesh, &with));
     with.image = image, NULL_POINTER("mesh.uvs", touchup_scene_draw_mesh(scene, &mesh, &with));
-    with.sampling = 3, INVALID("options.sampling", touchup_scene_draw_mesh(scene, &mesh, &with));
+    with.sampling = 4, INVALID("options.sampling", touchup_scene_draw_mesh(scene, &mesh, &with));
     with.extend = 4, INVALID("options.extend", touchup_scene_draw_mesh(scene, &mesh, &with));
 }
 
@@ -256,6 +212,8 @@ static void filters(void) {
     INVALID("sigma", touchup_scene_draw_box_shadow(scene, box, 1, NAN, red, NULL));
     INVALID("color", touchup_scene_draw_box_shadow(scene, box, 1, 1, nan_color, NULL));
     BAD_SIZE(TouchupBoxShadowOptions, touchup_scene_draw_box_shadow(scene, box, 1, 1, red, &with));
+    WITH(TouchupBoxShadowOptions, TOUCHUP_BOX_SHADOW_OPTIONS_INIT, with.blend = 28,
+         INVALID("options.blend", touchup_scene_draw_box_shadow(scene, box, 1, 1, red, &with)));
 }
 
 static void layers_and_chunks(void) {
@@ -290,7 +248,7 @@ static void misuse_effects(void) {
         OK(touchup_image_create(2, 2, &data, &image));
         OK(touchup_paint_create_image(image, NULL, &paint));
         OK(touchup_filter_create_blur(2, &filter));
-        if (round == 1) images(), lent_images(), paints(), meshes(), filters(), layers_and_chunks();
+        if (round == 1) paints(), meshes(), filters(), layers_and_chunks();
         OK(touchup_image_destroy(stale_TouchupImage = image));
         OK(touchup_paint_destroy(stale_TouchupPaint = paint));
         OK(touchup_filter_destroy(stale_TouchupFilter = filter));

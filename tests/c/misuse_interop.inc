@@ -31,6 +31,16 @@ static void misuse_vulkan_images(void) {
     const TouchupColorSpace unknown = {4, 0, 0};
     INVALID("color_space.transfer", touchup_image_create_vulkan_in(renderer, 8, 8, 37, 0, unknown, OUT));
 
+    BAD(TouchupRenderer, "renderer", touchup_image_create_vulkan_with(bad, 8, 8, NULL, OUT));
+    INVALID("height", touchup_image_create_vulkan_with(renderer, 8, 0, NULL, OUT));
+    NULL_POINTER("out_image", touchup_image_create_vulkan_with(renderer, 8, 8, NULL, NULL));
+    BAD_SIZE(TouchupVulkanImageOptions, touchup_image_create_vulkan_with(renderer, 8, 8, &with, OUT));
+#define BAD_VULKAN_OPTION(change, argument)                                    \
+    WITH(TouchupVulkanImageOptions, TOUCHUP_VULKAN_IMAGE_OPTIONS_INIT, change, \
+         INVALID(argument, touchup_image_create_vulkan_with(renderer, 8, 8, &with, OUT)))
+    BAD_VULKAN_OPTION(with.alpha = 3, "options.alpha");
+    BAD_VULKAN_OPTION(with.color_space = unknown, "options.color_space.transfer");
+
     TouchupImage plain;
     TouchupImageData data = TOUCHUP_IMAGE_DATA_INIT;
     data.pixels = "RGBA", data.length = 4;
@@ -45,10 +55,17 @@ static void misuse_vulkan_images(void) {
     NULL_POINTER("access", touchup_image_update_vulkan(plain, renderer, NULL, 0, NULL, OUT));
     BAD_SIZE(TouchupVulkanAccess, touchup_image_update_vulkan(plain, renderer, NULL, 0, &with, OUT));
     INVALID("host memory", touchup_image_update_vulkan(plain, renderer, NULL, 0, &access, OUT));
+    BAD(TouchupImage, "image", touchup_image_lend_vulkan(bad, renderer, NULL, 0, &access, OUT));
+    BAD(TouchupRenderer, "renderer", touchup_image_lend_vulkan(plain, bad, NULL, 0, &access, OUT));
+    BAD_RECTS("rects", touchup_image_lend_vulkan(plain, renderer, rects, count, &access, OUT));
+    NULL_POINTER("access", touchup_image_lend_vulkan(plain, renderer, NULL, 0, NULL, OUT));
+    BAD_SIZE(TouchupVulkanAccess, touchup_image_lend_vulkan(plain, renderer, NULL, 0, &with, OUT));
+    INVALID("host memory", touchup_image_lend_vulkan(plain, renderer, NULL, 0, &access, OUT));
     const TouchupVulkanSemaphore semaphores[] = {{0, 0, 0, 0}, {1, 0, 0, 1}};
-#define BAD_ACCESS(change, status, argument)  \
-    WITH(TouchupVulkanAccess, access, change, \
-         REFUSED(status, argument, touchup_image_update_vulkan(plain, renderer, NULL, 0, &with, OUT)))
+#define BAD_ACCESS(change, status, argument)                                                            \
+    WITH(TouchupVulkanAccess, access, change,                                                           \
+         (REFUSED(status, argument, touchup_image_update_vulkan(plain, renderer, NULL, 0, &with, OUT)), \
+          REFUSED(status, argument, touchup_image_lend_vulkan(plain, renderer, NULL, 0, &with, OUT))))
     BAD_ACCESS(with.image = 0, INVALID_ARGUMENT, "access.image");
     BAD_ACCESS(with.old_layout = 0, INVALID_ARGUMENT, "access.old_layout");
     BAD_ACCESS(with.new_layout = UINT32_MAX, INVALID_ARGUMENT, "access.new_layout");

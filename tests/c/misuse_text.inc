@@ -1,4 +1,4 @@
-// Part of misuse.c: font variants, collections and paragraphs.
+// Part of misuse.c: font variants, collections, paragraphs and the outlines of text.
 
 static TouchupFontCollection stale_TouchupFontCollection, collection;
 static TouchupParagraph stale_TouchupParagraph, paragraph;
@@ -112,14 +112,51 @@ static void paragraphs(void) {
     INVALID("selection", touchup_paragraph_get_selection(paragraph, reversed, OUT, 9, OUT));
     BAD_LIST("out_boxes", touchup_paragraph_get_selection(paragraph, first, list, capacity, count));
 
-    const TouchupTextOptions warped = {sizeof warped, nan_transform, NULL, {0}, 1, 0};
+    const TouchupTextOptions warped = {sizeof warped, nan_transform, NULL, {0}, 1, 0, 0};
     WITH(TouchupTextOptions, TOUCHUP_TEXT_OPTIONS_INIT, with.antialias = 0,
          INVALID("options.antialias", touchup_scene_draw_paragraph(scene, paragraph, points[0], &with)));
+    WITH(TouchupTextOptions, TOUCHUP_TEXT_OPTIONS_INIT, with.blend = 28,
+         INVALID("options.blend", touchup_scene_draw_paragraph(scene, paragraph, points[0], &with)));
     BAD(TouchupScene, "scene", touchup_scene_draw_paragraph(bad, paragraph, points[0], NULL));
     BAD(TouchupParagraph, "paragraph", touchup_scene_draw_paragraph(scene, bad, points[0], NULL));
     INVALID("origin", touchup_scene_draw_paragraph(scene, paragraph, nan_points[2], NULL));
     INVALID("transform", touchup_scene_draw_paragraph(scene, paragraph, points[0], &warped));
     BAD_SIZE(TouchupTextOptions, touchup_scene_draw_paragraph(scene, paragraph, points[0], &with));
+}
+
+static void outlines(void) {
+    BAD_STROKE(touchup_scene_stroke_text(into, font, 9, "a", 1, points[0], color, width, &options));
+    BAD(TouchupFont, "font", touchup_scene_stroke_text(scene, bad, 9, "a", 1, points[0], red, 1, NULL));
+    INVALID("size", touchup_scene_stroke_text(scene, font, NAN, "a", 1, points[0], red, 1, NULL));
+    BAD_TEXT(touchup_scene_stroke_text(scene, font, 9, text, length, points[0], red, 1, NULL));
+    INVALID("origin", touchup_scene_stroke_text(scene, font, 9, "a", 1, nan_points[2], red, 1, NULL));
+
+    BAD(TouchupFont, "font", touchup_path_create_text(bad, 9, "a", 1, points[0], OUT));
+    INVALID("size", touchup_path_create_text(font, -1, "a", 1, points[0], OUT));
+    BAD_TEXT(touchup_path_create_text(font, 9, text, length, points[0], OUT));
+    INVALID("origin", touchup_path_create_text(font, 9, "a", 1, nan_points[2], OUT));
+    NULL_POINTER("out_path", touchup_path_create_text(font, 9, "a", 1, points[0], NULL));
+
+    const uint32_t ids[] = {40, 41, UINT32_MAX};
+    TouchupGlyphRun run = TOUCHUP_GLYPH_RUN_INIT;
+    run.count = 2, run.ids = ids, run.positions = points;
+    BAD(TouchupFont, "font", touchup_path_create_glyphs(bad, 9, &run, OUT));
+    INVALID("size", touchup_path_create_glyphs(font, NAN, &run, OUT));
+    NULL_POINTER("glyphs", touchup_path_create_glyphs(font, 9, NULL, OUT));
+    NULL_POINTER("out_path", touchup_path_create_glyphs(font, 9, &run, NULL));
+    BAD_SIZE(TouchupGlyphRun, touchup_path_create_glyphs(font, 9, &with, OUT));
+#define BAD_OUTLINES(change, status, argument) \
+    WITH(TouchupGlyphRun, run, change, REFUSED(status, argument, touchup_path_create_glyphs(font, 9, &with, OUT)))
+    BAD_OUTLINES(with.ids = NULL, NULL_POINTER, "glyphs.ids");
+    BAD_OUTLINES(with.positions = NULL, NULL_POINTER, "glyphs.positions");
+    BAD_OUTLINES(with.count = 3, INVALID_ARGUMENT, "glyphs[2]");
+    BAD_OUTLINES(with.count = SIZE_MAX, LIMIT_EXCEEDED, "glyphs.ids");
+    BAD_OUTLINES(with.positions = nan_points, INVALID_ARGUMENT, "glyphs[1]");
+#undef BAD_OUTLINES
+
+    BAD(TouchupParagraph, "paragraph", touchup_path_create_paragraph(bad, points[0], OUT));
+    INVALID("origin", touchup_path_create_paragraph(paragraph, nan_points[2], OUT));
+    NULL_POINTER("out_path", touchup_path_create_paragraph(paragraph, points[0], NULL));
 }
 
 static void misuse_text(void) {
@@ -137,6 +174,7 @@ static void misuse_text(void) {
     collections();
     paragraph_creation();
     paragraphs();
+    outlines();
     OK(touchup_paragraph_destroy(paragraph));
     OK(touchup_font_collection_destroy(collection));
 }

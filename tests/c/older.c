@@ -76,6 +76,30 @@ static void drawing(void) {
     OK(touchup_scene_destroy(scene));
 }
 
+// A missing `tint` is white, and not the zeros that would hide the image.
+static void images_meshes_and_shadows(void) {
+    TouchupScene scene;
+    TouchupImage image;
+    TouchupImageData data = TOUCHUP_IMAGE_DATA_INIT;
+    data.pixels = "\xff\0\0\xff", data.length = 4;
+    OK(touchup_scene_create(&scene));
+    OK(touchup_image_create(1, 1, &data, &image));
+    FOR_EACH_DEFAULT(TouchupImageOptions, TOUCHUP_IMAGE_OPTIONS_INIT,
+                     OK(touchup_scene_draw_image(scene, image, SQUARE, older)), shows_a_red_square(scene));
+    FOR_EACH_DEFAULT(TouchupBoxShadowOptions, TOUCHUP_BOX_SHADOW_OPTIONS_INIT,
+                     OK(touchup_scene_draw_box_shadow(scene, SQUARE, 0, 0, RED, older)), shows_a_red_square(scene));
+
+    const float corners[][2] = {{0, 0}, {10, 0}, {10, 10}, {0, 10}};
+    const uint32_t indices[] = {0, 1, 2, 0, 2, 3};
+    TouchupMesh mesh = TOUCHUP_MESH_INIT;
+    mesh.positions = corners, mesh.vertex_count = COUNT(corners), mesh.color = RED;
+    mesh.indices = indices, mesh.index_count = COUNT(indices);
+    FOR_EACH_DEFAULT(TouchupMeshOptions, TOUCHUP_MESH_OPTIONS_INIT, OK(touchup_scene_draw_mesh(scene, &mesh, older)),
+                     shows_a_red_square(scene));
+    OK(touchup_image_destroy(image));
+    OK(touchup_scene_destroy(scene));
+}
+
 static void rendering(void) {
     TouchupScene scene = new_rect_scene(SQUARE, RED);
     TouchupRenderer other;
@@ -111,5 +135,6 @@ static void rendering(void) {
 
 void run_tests(void) {
     drawing();
+    images_meshes_and_shadows();
     rendering();
 }

@@ -34,12 +34,16 @@ static void zeroed_draws(void) {
 
     TouchupMesh mesh = TOUCHUP_MESH_INIT;
     ZEROED(TouchupMeshOptions, TOUCHUP_MESH_OPTIONS_INIT, touchup_scene_draw_mesh(scene, &mesh, &with));
+    ZEROED_UP_TO(TouchupMeshOptions, offsetof(TouchupMeshOptions, paint), "TOUCHUP_MESH_OPTIONS_INIT",
+                 touchup_scene_draw_mesh(scene, &mesh, &with));
 
     // An older, shorter struct, and one with only the fields that a program cared for.
     ZEROED_UP_TO(TouchupFillOptions, offsetof(TouchupFillOptions, paint), "TOUCHUP_FILL_OPTIONS_INIT",
                  touchup_scene_fill_rect(scene, SQUARE, RED, &with));
     const TouchupFillOptions even_odd = {.size = sizeof even_odd, .rule = TOUCHUP_FILL_RULE_EVEN_ODD};
     CHECK(touchup_scene_fill_rect(scene, SQUARE, RED, &even_odd) == TOUCHUP_STATUS_INVALID_ARGUMENT);
+    const TouchupBoxShadowOptions glow = {.size = sizeof glow, .blend = TOUCHUP_BLEND_MODE_PLUS};
+    CHECK(touchup_scene_draw_box_shadow(scene, SQUARE, 1, 1, RED, &glow) == TOUCHUP_STATUS_INVALID_ARGUMENT);
 }
 
 static void zeroed_paints(void) {
@@ -50,6 +54,14 @@ static void zeroed_paints(void) {
     data.length = sizeof picture;
     OK(touchup_image_create(WIDTH, HEIGHT, &data, &image));
     ZEROED(TouchupImageOptions, TOUCHUP_IMAGE_OPTIONS_INIT, touchup_scene_draw_image(scene, image, SQUARE, &with));
+    ZEROED_UP_TO(TouchupImageOptions, offsetof(TouchupImageOptions, source), "TOUCHUP_IMAGE_OPTIONS_INIT",
+                 touchup_scene_draw_image(scene, image, SQUARE, &with));
+    const TouchupInsets none = {0, 0, 0, 0};
+    const TouchupInstances no_sprites = TOUCHUP_INSTANCES_INIT;
+    ZEROED(TouchupImageOptions, TOUCHUP_IMAGE_OPTIONS_INIT,
+           touchup_scene_draw_nine_slice(scene, image, SQUARE, none, none, &with));
+    ZEROED(TouchupImageOptions, TOUCHUP_IMAGE_OPTIONS_INIT,
+           touchup_scene_draw_sprites(scene, image, NULL, 0, &no_sprites, &with));
     ZEROED(TouchupTilingOptions, TOUCHUP_TILING_OPTIONS_INIT, touchup_paint_create_image(image, &with, &paint));
     OK(touchup_image_destroy(image));
 

@@ -125,6 +125,11 @@ def test_a_picture_is_drawn_as_it_was_until_its_image_is_updated(renderer, kind)
         picture.update_image(ATLAS)
 
 
+def test_a_notebook_shows_no_picture_of_what_stays_on_the_gpu(renderer):
+    scene = recorded("draw_image", renderer.target(4, 4).to_image())
+    assert (scene._repr_png_() is None) == (renderer.backend == "gpu")
+
+
 def test_a_targets_image_keeps_its_colour_space():
     target = CPU.target(1, 1, format="rgba16", color_space="srgb-linear")
     CPU.submit(touchup.Scene(), target, background=(50, 100, 150))

@@ -270,6 +270,9 @@ def test_mistakes_are_named(host, borrowing, scene):
         borrowing.vulkan_target(SIDE, SIDE, 9)
     with pytest.raises(touchup.ArgumentTypeError, match=r"vulkan\.waits"):
         borrowing.submit(scene, borrowing.target(1, 1), vulkan=touchup.VulkanAccess(1, waits=1))
+    for format in (0, 13, 126, 99999):  # None, integers, depths, and no VkFormat at all.
+        with pytest.raises(touchup.ArgumentError, match="vulkan_format"):
+            borrowing.vulkan_image(SIDE, SIDE, format, usage=SAMPLED)
     for components in ("rgb", "rgbx", (0, 0, 0, 7)):
         with pytest.raises(touchup.ArgumentError, match="components"):
             borrowing.vulkan_image(SIDE, SIDE, R8, components=components)

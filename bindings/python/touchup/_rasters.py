@@ -133,7 +133,9 @@ def _image_options(
 ) -> abi.TouchupImageOptions:
     options = abi.image_options()
     options.sampling, options.opacity = c_sampling(sampling), number(opacity, "opacity")
-    options.transform, options.blend = c_transform(transform), c_blend(blend)
+    options.blend = c_blend(blend)
+    if transform is not None:
+        options.transform = c_transform(transform)
     if source is not None:
         # The options keep what such a pointer points to alive.
         options.source = cast(pointer(c_bounds(source, "source")), c_void_p)

@@ -14,7 +14,7 @@ from ._batches import Batches
 from ._blending import blended
 from ._color import Colors
 from ._columns import placements
-from ._errors import SvgWarning, wrong_type
+from ._errors import SvgWarning, UnsupportedError, wrong_type
 from ._geometry import Bounds, TransformLike, bounds_from_c, c_projection, c_transform
 from ._hits import tagged
 from ._layers import Layers
@@ -176,7 +176,11 @@ class Scene(Shapes, Batches, Rasters, Meshes, TextDraws, Layers, Transforms):
         width, height = np.ceil([x1 * scale - left, y1 * scale - top]).clip(1, _PREVIEW_PIXELS + 1).astype(int)
         with Renderer("cpu") as renderer, renderer.canvas(width, height, "transparent") as canvas:
             canvas.add(self, (scale, 0, 0, scale, -left, -top))
-            return canvas.to_png()
+            try:
+                return canvas.to_png()
+            except UnsupportedError:
+                # It draws an image that only another renderer's GPU holds.
+                return None
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self).from_bytes, (self.to_bytes(),), {"size": self.size, "warnings": self.warnings}

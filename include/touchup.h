@@ -74,7 +74,7 @@
      NULL, 0}
 #define TOUCHUP_TARGET_OPTIONS_INIT \
     {sizeof(TouchupTargetOptions), TOUCHUP_TARGET_KIND_OFFSCREEN, TOUCHUP_PIXEL_FORMAT_RGBA8, \
-     TOUCHUP_ALPHA_MODE_PREMULTIPLIED, TOUCHUP_OUTPUT_TRANSFORM_NORMAL, 37, 0, {0, 0, 0}, TOUCHUP_BLEND_SPACE_SRGB}
+     TOUCHUP_ALPHA_MODE_PREMULTIPLIED, TOUCHUP_OUTPUT_TRANSFORM_NORMAL, 37, 0, {0, 0, 0}, TOUCHUP_BLEND_SPACE_SRGB, 0}
 #define TOUCHUP_RENDER_OPTIONS_INIT \
     {sizeof(TouchupRenderOptions), 1, 0, TOUCHUP_PROFILE_OFF, 0, {NULL, 0, 0}, -1, 0, NULL, 0}
 #define TOUCHUP_CANVAS_OPTIONS_INIT \
@@ -88,13 +88,15 @@
     {sizeof(TouchupLayerOptions), 1, TOUCHUP_FILL_RULE_NON_ZERO, {0}, TOUCHUP_IDENTITY_INIT, \
      TOUCHUP_BLEND_MODE_NORMAL, TOUCHUP_MASK_MODE_ALPHA, {0}, {0}, {0}, 0, 0}
 #define TOUCHUP_FILL_OPTIONS_INIT \
-    {sizeof(TouchupFillOptions), TOUCHUP_FILL_RULE_NON_ZERO, TOUCHUP_IDENTITY_INIT, {0}, 1, 0}
+    {sizeof(TouchupFillOptions), TOUCHUP_FILL_RULE_NON_ZERO, TOUCHUP_IDENTITY_INIT, {0}, 1, 0, TOUCHUP_BLEND_MODE_NORMAL}
 #define TOUCHUP_STROKE_OPTIONS_INIT \
     {sizeof(TouchupStrokeOptions), TOUCHUP_CAP_BUTT, TOUCHUP_JOIN_MITER, 4, TOUCHUP_IDENTITY_INIT, NULL, 0, 0, \
-     {0}, 1, 0}
+     {0}, 1, 0, TOUCHUP_BLEND_MODE_NORMAL}
 #define TOUCHUP_IMAGE_DATA_INIT \
     {sizeof(TouchupImageData), NULL, 0, 0, TOUCHUP_PIXEL_FORMAT_RGBA8, TOUCHUP_ALPHA_MODE_STRAIGHT, {0, 0, 0}, 0}
-#define TOUCHUP_IMAGE_OPTIONS_INIT {sizeof(TouchupImageOptions), TOUCHUP_SAMPLING_BILINEAR, 1, TOUCHUP_IDENTITY_INIT}
+#define TOUCHUP_IMAGE_OPTIONS_INIT \
+    {sizeof(TouchupImageOptions), TOUCHUP_SAMPLING_BILINEAR, 1, TOUCHUP_IDENTITY_INIT, NULL, {1, 1, 1, 1}, \
+     TOUCHUP_BLEND_MODE_NORMAL}
 #define TOUCHUP_GRADIENT_OPTIONS_INIT \
     {sizeof(TouchupGradientOptions), TOUCHUP_EXTEND_PAD, 1, TOUCHUP_IDENTITY_INIT, 0, 0}
 #define TOUCHUP_TILING_OPTIONS_INIT \
@@ -104,8 +106,10 @@
     {sizeof(TouchupMesh), 0, NULL, 0, NULL, 0, NULL, 0, NULL, 0, TOUCHUP_POSITION_TYPE_FLOAT, \
      TOUCHUP_COLOR_TYPE_RGBA8, TOUCHUP_INDEX_TYPE_UINT32, 0, {1, 1, 1, 1}}
 #define TOUCHUP_MESH_OPTIONS_INIT \
-    {sizeof(TouchupMeshOptions), {0}, TOUCHUP_EXTEND_PAD, TOUCHUP_SAMPLING_BILINEAR, TOUCHUP_IDENTITY_INIT}
-#define TOUCHUP_BOX_SHADOW_OPTIONS_INIT {sizeof(TouchupBoxShadowOptions), TOUCHUP_IDENTITY_INIT}
+    {sizeof(TouchupMeshOptions), {0}, TOUCHUP_EXTEND_PAD, TOUCHUP_SAMPLING_BILINEAR, TOUCHUP_IDENTITY_INIT, {0}, 0, \
+     TOUCHUP_BLEND_MODE_NORMAL}
+#define TOUCHUP_BOX_SHADOW_OPTIONS_INIT \
+    {sizeof(TouchupBoxShadowOptions), TOUCHUP_IDENTITY_INIT, TOUCHUP_BLEND_MODE_NORMAL}
 #define TOUCHUP_FILTER_NODE_INIT \
     {sizeof(TouchupFilterNode), TOUCHUP_PRIMITIVE_BLUR, 0, TOUCHUP_FILTER_INPUT_PREVIOUS, \
      TOUCHUP_FILTER_INPUT_SOURCE, NULL, 0, {0, 0}, {0, 0}, {0, 0, 0, 1}, {0}, {0}, TOUCHUP_BLEND_MODE_NORMAL, 0, \
@@ -123,9 +127,12 @@
 #define TOUCHUP_PARAGRAPH_OPTIONS_INIT \
     {sizeof(TouchupParagraphOptions), TOUCHUP_NO_WRAP, TOUCHUP_TEXT_ALIGN_START, TOUCHUP_TEXT_DIRECTION_AUTO, 0, \
      NULL, 0}
-#define TOUCHUP_TEXT_OPTIONS_INIT {sizeof(TouchupTextOptions), TOUCHUP_IDENTITY_INIT, NULL, {0}, 1, 0}
+#define TOUCHUP_TEXT_OPTIONS_INIT \
+    {sizeof(TouchupTextOptions), TOUCHUP_IDENTITY_INIT, NULL, {0}, 1, 0, TOUCHUP_BLEND_MODE_NORMAL}
 #define TOUCHUP_VULKAN_DEVICE_INIT {sizeof(TouchupVulkanDevice), NULL, NULL, NULL, 0, 0, NULL, 0, NULL, NULL, NULL, NULL}
 #define TOUCHUP_VULKAN_ACCESS_INIT {sizeof(TouchupVulkanAccess), 0, 1, 1, NULL, 0, NULL, 0, 0, 0}
+#define TOUCHUP_VULKAN_IMAGE_OPTIONS_INIT \
+    {sizeof(TouchupVulkanImageOptions), 37, TOUCHUP_ALPHA_MODE_PREMULTIPLIED, {0, 0, 0}, 0, {0, 0, 0, 0}}
 #define TOUCHUP_WINDOW_INIT {sizeof(TouchupWindow), TOUCHUP_WINDOW_SYSTEM_XLIB, 0, NULL, NULL}
 #define TOUCHUP_GLYPH_RUN_INIT {sizeof(TouchupGlyphRun), 0, NULL, 0, NULL, 0}
 
@@ -332,7 +339,7 @@ typedef enum {
 typedef enum {
     // Four bytes with straight alpha, as Dear ImGui has them.
     TOUCHUP_COLOR_TYPE_RGBA8 = 0,
-    // Four bytes with premultiplied alpha, as RmlUi has them.
+    // Four bytes with premultiplied alpha, as RmlUi has them. A colour above its alpha adds light.
     TOUCHUP_COLOR_TYPE_RGBA8_PREMULTIPLIED = 1,
     // A TouchupColor.
     TOUCHUP_COLOR_TYPE_FLOAT = 2,
@@ -496,6 +503,9 @@ typedef enum {
     TOUCHUP_PIXEL_FORMAT_RGBA16 = 4,
     // Red, green, blue and alpha as half floats.
     TOUCHUP_PIXEL_FORMAT_RGBA16_FLOAT = 5,
+    // A word with floats without a sign, of 11 bits for red and green and 10 for blue from the lowest up:
+    // Vulkan's B10G11R11. It is always opaque.
+    TOUCHUP_PIXEL_FORMAT_RG11B10_FLOAT = 6,
 } TouchupPixelFormat;
 
 // A place among a chunk's siblings.
@@ -599,7 +609,7 @@ typedef enum {
     TOUCHUP_ROUTE_MODE_OFF = 2,
 } TouchupRouteMode;
 
-// How an image is read between its pixels. Shrunk, all but nearest average what a pixel covers.
+// How an image is read between its pixels. Shrunk, bilinear and bicubic average what a pixel covers.
 typedef enum {
     // The pixel under the centre.
     TOUCHUP_SAMPLING_NEAREST = 0,
@@ -607,6 +617,8 @@ typedef enum {
     TOUCHUP_SAMPLING_BILINEAR = 1,
     // A Catmull-Rom spline through sixteen.
     TOUCHUP_SAMPLING_BICUBIC = 2,
+    // A linear mix of four pixels at any scale, as a GPU samples a texture without mipmaps.
+    TOUCHUP_SAMPLING_PLAIN_BILINEAR = 3,
 } TouchupSampling;
 
 // Where a target's pixels are.
@@ -832,7 +844,7 @@ typedef struct {
 // A recorded drawing. It needs no renderer.
 //
 // Ownership: the host's, until `touchup_scene_destroy`. Whatever takes a scene takes a cheap
-// snapshot, with open layers closed, so the scene can be drawn on, cleared or destroyed at once.
+// snapshot, with open layers and transforms closed, so the scene can be drawn on, cleared or destroyed at once.
 //
 // Threads: any. Calls on one scene take turns; different scenes are recorded in parallel.
 typedef struct {
@@ -895,8 +907,8 @@ typedef struct {
 // Lends a VkImage for the commands of one call. Start from TOUCHUP_VULKAN_ACCESS_INIT.
 //
 // The image is 2D with one sample, and has the size and format that Touchup was told. It needs the
-// usage TRANSFER_DST to be written and TRANSFER_SRC to be read. It and the semaphores must live until
-// the call's submission is complete.
+// usage that its target or image was given, or without one TRANSFER_DST to be written and TRANSFER_SRC
+// to be read. It and the semaphores must live until the call's submission is complete.
 typedef struct {
     // Set by the initialiser.
     size_t size;
@@ -1100,8 +1112,8 @@ typedef struct {
     // buffer's; scenes and views are upright. Default: normal.
     uint32_t transform;
     // For the Vulkan kinds, a VkFormat in place of `format`: R8G8B8A8 or B8G8R8A8, whose UNORM and SRGB
-    // forms get the same bytes, A2B10G10R10 or A2R10G10B10 UNORM, or R16G16B16A16 UNORM or SFLOAT.
-    // Default: VK_FORMAT_R8G8B8A8_UNORM.
+    // forms get the same bytes, A2B10G10R10 or A2R10G10B10 UNORM, R16G16B16A16 UNORM or SFLOAT, or
+    // B10G11R11. Default: VK_FORMAT_R8G8B8A8_UNORM.
     uint32_t vulkan_format;
     // Must be 0.
     uint32_t reserved;
@@ -1109,6 +1121,9 @@ typedef struct {
     TouchupColorSpace color_space;
     // A TouchupBlendSpace. Default: sRGB.
     uint32_t blend_space;
+    // For the Vulkan kinds, the VkImageUsageFlags that all the images have. With STORAGE, Touchup writes
+    // them directly where their format allows, which takes less memory. Default: 0, for copies alone.
+    uint32_t vulkan_usage;
 } TouchupTargetOptions;
 
 // What `touchup_target_get_info` reports.
@@ -1132,6 +1147,16 @@ typedef struct {
     // A TouchupBlendSpace.
     uint32_t blend_space;
 } TouchupTargetInfo;
+
+// A picture. It needs no renderer. Scenes refer to it live: an update shows wherever it is drawn.
+//
+// Ownership: the host's, until `touchup_image_destroy`. Scenes and paints that use it keep it alive.
+//
+// Threads: any number at once.
+typedef struct {
+    // Opaque; 0 is the null handle.
+    uint64_t id;
+} TouchupImage;
 
 // What `touchup_frame_get_info` reports.
 typedef struct {
@@ -1355,15 +1380,25 @@ typedef struct {
     size_t extension_count;
 } TouchupVulkanRequirements;
 
-// A picture. It needs no renderer. Scenes refer to it live: an update shows wherever it is drawn.
-//
-// Ownership: the host's, until `touchup_image_destroy`. Scenes and paints that use it keep it alive.
-//
-// Threads: any number at once.
+// What an image of the host's holds. Start from TOUCHUP_VULKAN_IMAGE_OPTIONS_INIT.
 typedef struct {
-    // Opaque; 0 is the null handle.
-    uint64_t id;
-} TouchupImage;
+    // Set by the initialiser.
+    size_t size;
+    // Any VkFormat of colours that the device can sample, other than of integers or YCbCr. An SRGB format
+    // holds the same values as its UNORM form. Default: VK_FORMAT_R8G8B8A8_UNORM.
+    uint32_t vulkan_format;
+    // A TouchupAlphaMode. Default: premultiplied.
+    uint32_t alpha;
+    // What the values mean. Default: zeros.
+    TouchupColorSpace color_space;
+    // The VkImageUsageFlags that all its VkImages have. With SAMPLED they are sampled, and need no
+    // TRANSFER_SRC. A format that no target can have is always sampled, and so is one with other
+    // `components`. Default: 0.
+    uint32_t vulkan_usage;
+    // The VkComponentSwizzle that red, green, blue and alpha are each read from. So one channel can be a
+    // grey or a mask. Default: identity.
+    uint32_t components[4];
+} TouchupVulkanImageOptions;
 
 // A host's window, which must outlive its target. Start from TOUCHUP_WINDOW_INIT.
 typedef struct {
@@ -1465,18 +1500,6 @@ typedef struct {
     uint32_t height;
 } TouchupImageInfo;
 
-// Start from TOUCHUP_IMAGE_OPTIONS_INIT.
-typedef struct {
-    // Set by the initialiser.
-    size_t size;
-    // A TouchupSampling. Default: bilinear.
-    uint32_t sampling;
-    // From 0 to 1. Default: 1.
-    float opacity;
-    // From the rectangle's coordinates to the scene's. Default: identity.
-    TouchupTransform transform;
-} TouchupImageOptions;
-
 // Says that Touchup no longer reads a buffer. It is called once for each call that lent the buffer
 // and succeeded, as a call of the host's returns, on that call's thread. It may call Touchup.
 typedef void (*TouchupReleaseCallback)(void *user_data);
@@ -1538,6 +1561,8 @@ typedef struct {
     size_t size;
     // From the rectangle's coordinates to the scene's. Default: identity.
     TouchupTransform transform;
+    // A TouchupBlendMode. With plus, the shadow is a glow. Default: normal.
+    uint32_t blend;
 } TouchupBoxShadowOptions;
 
 // SVG's feConvolveMatrix. Its cells are pixels of the target. Start from TOUCHUP_CONVOLUTION_INIT.
@@ -1733,6 +1758,8 @@ typedef struct {
     uint32_t antialias;
     // Must be 0.
     uint32_t reserved;
+    // A TouchupBlendMode, which acts only within the shape. Default: normal.
+    uint32_t blend;
 } TouchupFillOptions;
 
 // Start from TOUCHUP_STROKE_OPTIONS_INIT.
@@ -1760,6 +1787,8 @@ typedef struct {
     uint32_t antialias;
     // Must be 0.
     uint32_t reserved;
+    // A TouchupBlendMode, which acts only within the shape. Default: normal.
+    uint32_t blend;
 } TouchupStrokeOptions;
 
 // Copies of one thing, drawn in order. Start from TOUCHUP_INSTANCES_INIT.
@@ -1790,6 +1819,33 @@ typedef struct {
     // The colour of all, where `colors` is NULL. Default: white, which leaves a scene as it is.
     TouchupColor color;
 } TouchupInstances;
+
+// Start from TOUCHUP_IMAGE_OPTIONS_INIT.
+typedef struct {
+    // Set by the initialiser.
+    size_t size;
+    // A TouchupSampling. Default: bilinear.
+    uint32_t sampling;
+    // From 0 to 1. Default: 1.
+    float opacity;
+    // From the rectangle's coordinates to the scene's. Default: identity.
+    TouchupTransform transform;
+    // The rectangle of the image that is drawn. No pixel wholly outside it shows, at any scale.
+    // Default: NULL, for all.
+    const TouchupBounds *source;
+    // What the image's colours are multiplied by. Default: white.
+    TouchupColor tint;
+    // A TouchupBlendMode, which acts only within the rectangle. Default: normal.
+    uint32_t blend;
+} TouchupImageOptions;
+
+// A width for each side of a rectangle.
+typedef struct {
+    double left;
+    double top;
+    double right;
+    double bottom;
+} TouchupInsets;
 
 // How one TouchupPathData divides into paths that are drawn apart, in order. Start from
 // TOUCHUP_BATCH_INIT.
@@ -1864,6 +1920,13 @@ typedef struct {
     uint32_t sampling;
     // From the positions' coordinates to the scene's. Default: identity.
     TouchupTransform transform;
+    // What the triangles show in place of an image, in the positions' coordinates. Their colours multiply
+    // it. Default: the null handle.
+    TouchupPaint paint;
+    // With 1, the outer edge is antialiased, and the triangles are blended as one picture. Default: 0.
+    uint32_t antialias;
+    // A TouchupBlendMode, which acts only within the triangles. Default: normal.
+    uint32_t blend;
 } TouchupMeshOptions;
 
 // What a generic font family stands for.
@@ -2022,6 +2085,8 @@ typedef struct {
     uint32_t antialias;
     // Must be 0.
     uint32_t reserved;
+    // A TouchupBlendMode, which acts only within the glyphs. Default: normal.
+    uint32_t blend;
 } TouchupTextOptions;
 
 // Placed glyphs as the host's arrays, which the call copies. Start from TOUCHUP_GLYPH_RUN_INIT.
@@ -2373,6 +2438,14 @@ TouchupStatus touchup_target_encode_png(TouchupTarget target,
 // Writes an offscreen target, as its last render left it, to a PNG file. See `touchup_file_write`.
 TouchupStatus touchup_target_save_png(TouchupTarget target, const char *file_name);
 
+// Creates an image with a copy of the pixels that reading the target gives. On the GPU back end they stay
+// on the GPU, without a wait, and only the target's renderer can draw them.
+TouchupStatus touchup_target_create_image(TouchupTarget target, TouchupImage *out_image);
+
+// Brings an image from `touchup_target_create_image` up to date. Only what has changed is copied, and
+// canvases repaint only where that shows.
+TouchupStatus touchup_target_update_image(TouchupTarget target, TouchupImage image);
+
 // Creates a frame that reports zeros until a render fills it.
 TouchupStatus touchup_frame_create(TouchupFrame *out_frame);
 
@@ -2579,8 +2652,8 @@ TouchupStatus touchup_chunk_reorder(TouchupChunk chunk, uint32_t position, Touch
 TouchupStatus touchup_vulkan_get_requirements(TouchupVulkanRequirements *out_requirements, size_t out_size);
 
 // Creates an image for `touchup_image_update_vulkan`, of zeros until then. The renderer must borrow
-// the host's device, and only it can draw the image. `vulkan_format` is as in TouchupTargetOptions,
-// and `alpha` is a TouchupAlphaMode.
+// the host's device, and only it can draw the image. `vulkan_format` and `alpha` are as in
+// TouchupVulkanImageOptions.
 TouchupStatus touchup_image_create_vulkan(TouchupRenderer renderer,
                                           uint32_t width,
                                           uint32_t height,
@@ -2597,6 +2670,13 @@ TouchupStatus touchup_image_create_vulkan_in(TouchupRenderer renderer,
                                              TouchupColorSpace color_space,
                                              TouchupImage *out_image);
 
+// The same, with all options.
+TouchupStatus touchup_image_create_vulkan_with(TouchupRenderer renderer,
+                                               uint32_t width,
+                                               uint32_t height,
+                                               const TouchupVulkanImageOptions *options,
+                                               TouchupImage *out_image);
+
 // Has the GPU copy `rects` from a VkImage, or all of it for NULL with TOUCHUP_WHOLE_TARGET. Canvases
 // repaint only where they show.
 //
@@ -2608,6 +2688,20 @@ TouchupStatus touchup_image_update_vulkan(TouchupImage image,
                                           size_t rect_count,
                                           const TouchupVulkanAccess *access,
                                           uint64_t *out_submission_id);
+
+// Has frames sample a VkImage where it is, without a copy of it. `rects` say where it differs from what
+// `image` showed. After each change to it, lend it again. `image` needs the usage SAMPLED, and
+// `new_layout` must be SHADER_READ_ONLY_OPTIMAL or GENERAL.
+//
+// The loan lasts until the next one, an update, `touchup_image_release_buffer` or `touchup_image_destroy`.
+// Whenever a frame that draws `image` is rendered during the loan, the VkImage must be in `new_layout`, and
+// must live until that frame is complete. A later frame that draws `image` is refused until it has pixels again.
+TouchupStatus touchup_image_lend_vulkan(TouchupImage image,
+                                        TouchupRenderer renderer,
+                                        const TouchupRect *rects,
+                                        size_t rect_count,
+                                        const TouchupVulkanAccess *access,
+                                        uint64_t *out_submission_id);
 
 // Creates a target whose frames are shown in a window of `width` by `height` pixels. The renderer
 // must be on a GPU of its own. Of the options, `alpha` and `transform` apply: what lies behind the
@@ -2713,6 +2807,15 @@ TouchupStatus touchup_path_create_pie(TouchupPoint center,
                                       double sweep_angle,
                                       TouchupPath *out_path);
 
+// Creates a line from `start` towards `corner`, and an arc that turns it onto the line from `corner`
+// through `towards`, as `arcTo` does on an HTML canvas. If there is no turn or no radius, the line ends
+// at `corner`.
+TouchupStatus touchup_path_create_corner_arc(TouchupPoint start,
+                                             TouchupPoint corner,
+                                             TouchupPoint towards,
+                                             double radius,
+                                             TouchupPath *out_path);
+
 // Decodes the bytes of a PNG, JPEG, GIF or WebP file: its first frame, turned upright. One that
 // lacks pixels, as when it is cut off, gives TOUCHUP_STATUS_INVALID_DATA. A library built
 // without the feature `svg` gives TOUCHUP_STATUS_UNSUPPORTED.
@@ -2734,12 +2837,6 @@ TouchupStatus touchup_image_get_info(TouchupImage image, TouchupImageInfo *out_i
 // Replaces the pixels in `rect`, or all of them if it is NULL. `data` starts at the rectangle's
 // corner, and is copied. Canvases repaint only where that part shows.
 TouchupStatus touchup_image_update(TouchupImage image, const TouchupRect *rect, const TouchupImageData *data);
-
-// Draws an image stretched over a rectangle.
-TouchupStatus touchup_scene_draw_image(TouchupScene scene,
-                                       TouchupImage image,
-                                       TouchupBounds rect,
-                                       const TouchupImageOptions *options);
 
 // Creates an image that reads the host's pixels in place, without a copy.
 //
@@ -2817,6 +2914,12 @@ TouchupStatus touchup_paint_create_image(TouchupImage image,
                                          const TouchupTilingOptions *options,
                                          TouchupPaint *out_paint);
 
+// The same for a part of an image, as if that were an image of its own: nothing around it shows.
+TouchupStatus touchup_paint_create_image_part(TouchupImage image,
+                                              TouchupRect part,
+                                              const TouchupTilingOptions *options,
+                                              TouchupPaint *out_paint);
+
 // Creates a paint of what a snapshot of `scene` has inside `tile`. It is drawn at the scale that it
 // shows at.
 TouchupStatus touchup_paint_create_pattern(TouchupScene scene,
@@ -2893,6 +2996,16 @@ TouchupStatus touchup_scene_push_clip_rect(TouchupScene scene, TouchupBounds rec
 
 // Closes the newest open layer.
 TouchupStatus touchup_scene_pop_layer(TouchupScene scene);
+
+// Applies a transform to all that is drawn until its `touchup_scene_pop_transform`, inside any that
+// are open already. Transforms and layers nest: the one that was pushed last is popped first.
+TouchupStatus touchup_scene_push_transform(TouchupScene scene, TouchupTransform transform);
+
+// Closes the newest open transform.
+TouchupStatus touchup_scene_pop_transform(TouchupScene scene);
+
+// Reports the product of the open transforms.
+TouchupStatus touchup_scene_get_transform(TouchupScene scene, TouchupTransform *out_transform);
 
 // Draws a snapshot of `source`, without copying its contents.
 TouchupStatus touchup_scene_draw_scene(TouchupScene scene, TouchupScene source, TouchupTransform transform);
@@ -3003,6 +3116,32 @@ TouchupStatus touchup_scene_draw_scene_instances(TouchupScene scene,
                                                  TouchupScene source,
                                                  const TouchupInstances *instances);
 
+// Draws an image, or a part of it, stretched over a rectangle.
+TouchupStatus touchup_scene_draw_image(TouchupScene scene,
+                                       TouchupImage image,
+                                       TouchupBounds rect,
+                                       const TouchupImageOptions *options);
+
+// Draws a panel without seams. `slices`, in the image's pixels, cut it into corners, edges and a
+// middle. The corners take the size of `borders`, which shrink together until they fit `rect`, and the
+// rest is stretched between them.
+TouchupStatus touchup_scene_draw_nine_slice(TouchupScene scene,
+                                            TouchupImage image,
+                                            TouchupBounds rect,
+                                            TouchupInsets slices,
+                                            TouchupInsets borders,
+                                            const TouchupImageOptions *options);
+
+// Draws a rectangle of `atlas` for each instance. `sources` has as many elements as there are instances.
+// A sprite has its corner at the origin and a unit for each pixel, until its instance places it.
+// `options` apply to all, and their `source` must be NULL.
+TouchupStatus touchup_scene_draw_sprites(TouchupScene scene,
+                                         TouchupImage atlas,
+                                         const TouchupBounds *sources,
+                                         size_t source_stride,
+                                         const TouchupInstances *instances,
+                                         const TouchupImageOptions *options);
+
 // Fills each path of a batch, as that many calls to `touchup_scene_fill` would.
 TouchupStatus touchup_scene_fill_batch(TouchupScene scene,
                                        const TouchupPathData *data,
@@ -3017,10 +3156,14 @@ TouchupStatus touchup_scene_stroke_batch(TouchupScene scene,
                                          const TouchupStrokeOptions *options);
 
 // Draws triangles. A pixel belongs to the triangle that holds its centre, so neighbours meet without a
-// seam, and the outer edge is not antialiased.
+// seam.
 TouchupStatus touchup_scene_draw_mesh(TouchupScene scene,
                                       const TouchupMesh *mesh,
                                       const TouchupMeshOptions *options);
+
+// Creates the path around all that a mesh's triangles cover, by the non-zero rule. With it, a mesh can
+// be a clip.
+TouchupStatus touchup_path_create_mesh(const TouchupMesh *mesh, TouchupPath *out_path);
 
 // Gives later draws and layers a tag, which hit tests report. A draw whose tag is 0, as at first,
 // takes that of the layer or placed scene around it.
@@ -3186,6 +3329,33 @@ TouchupStatus touchup_scene_draw_glyphs(TouchupScene scene,
                                         TouchupColor color,
                                         const TouchupTextOptions *options);
 
+// Strokes the outlines of what `touchup_scene_draw_text` draws. For outlined text, stroke it and then
+// draw it.
+TouchupStatus touchup_scene_stroke_text(TouchupScene scene,
+                                        TouchupFont font,
+                                        double size,
+                                        const char *text,
+                                        size_t length,
+                                        TouchupPoint origin,
+                                        TouchupColor color,
+                                        double width,
+                                        const TouchupStrokeOptions *options);
+
+// Creates the outlines of what `touchup_scene_draw_text` draws, for the non-zero rule. The pictures of
+// colour glyphs are left out.
+TouchupStatus touchup_path_create_text(TouchupFont font,
+                                       double size,
+                                       const char *text,
+                                       size_t length,
+                                       TouchupPoint origin,
+                                       TouchupPath *out_path);
+
+// The same for one glyph or more that are already shaped.
+TouchupStatus touchup_path_create_glyphs(TouchupFont font,
+                                         double size,
+                                         const TouchupGlyphRun *glyphs,
+                                         TouchupPath *out_path);
+
 // Lays out UTF-8. `style` may be NULL for the defaults. `fonts` may be the null handle, which
 // leaves only the fonts that the styles name. A library built without the feature `text` gives
 // TOUCHUP_STATUS_UNSUPPORTED.
@@ -3247,6 +3417,12 @@ TouchupStatus touchup_scene_draw_paragraph(TouchupScene scene,
                                            TouchupParagraph paragraph,
                                            TouchupPoint origin,
                                            const TouchupTextOptions *options);
+
+// Creates the outlines of a paragraph's glyphs, with its top left corner at `origin`. Underlines,
+// strikethroughs and the pictures of colour glyphs are left out.
+TouchupStatus touchup_path_create_paragraph(TouchupParagraph paragraph,
+                                            TouchupPoint origin,
+                                            TouchupPath *out_path);
 
 #ifdef __cplusplus
 }  // extern "C"

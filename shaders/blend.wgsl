@@ -39,10 +39,23 @@ fn scaled_four(four: Four, by: vec4u) -> Four {
     return Four(scaled_halves(four.red_green, by), scaled_halves(four.blue_alpha, by));
 }
 
-// Takes a share of `old` away, and adds `added`. No channel leaves its range, so none carries into the next.
+fn clipped_sum(a: vec4u, b: vec4u) -> vec4u {
+    let low = min((a & vec4u(ONE)) + (b & vec4u(ONE)), vec4u(ONE));
+    return low | min((a >> vec4u(16u)) + (b >> vec4u(16u)), vec4u(ONE)) << vec4u(16u);
+}
+
+// Only light and PLUS can take a channel out of its range, and the plain variant adds neither.
+fn summed(a: Four, b: Four) -> Four {
+    if IS_RICH {
+        return Four(clipped_sum(a.red_green, b.red_green), clipped_sum(a.blue_alpha, b.blue_alpha));
+    }
+    return Four(a.red_green + b.red_green, a.blue_alpha + b.blue_alpha);
+}
+
+// Takes a share of `old` away, and adds `added`.
 fn replaced(old: Four, share: vec4u, added: Four) -> Four {
     let taken = scaled_four(old, share);
-    return Four(old.red_green - taken.red_green + added.red_green, old.blue_alpha - taken.blue_alpha + added.blue_alpha);
+    return summed(Four(old.red_green - taken.red_green, old.blue_alpha - taken.blue_alpha), added);
 }
 
 fn over(source: Four, backdrop: Four) -> Four {

@@ -129,7 +129,7 @@ fn fractions(mode: u32, s: vec4u, da: u32) -> vec2u {
 }
 
 // An operator may have a blend mode in its bits from MIX_SHIFT up, which mixes the source's colours first.
-fn composite(mode: u32, s: vec4u, d: vec4u) -> vec4u {
+fn composite_without_light(mode: u32, s: vec4u, d: vec4u) -> vec4u {
     var kept = fractions(mode % (1u << MIX_SHIFT), s, d.a);
     var source = s;
     var both = vec4i(0);
@@ -145,4 +145,13 @@ fn composite(mode: u32, s: vec4u, d: vec4u) -> vec4u {
         }
     }
     return color_of(vec4i(scaled(source, kept.x) + scaled(d, kept.y)) + both);
+}
+
+// Light takes no part in mixing. Each side keeps as much of it as an operator keeps of that side.
+fn composite(mode: u32, source: vec4u, below: vec4u) -> vec4u {
+    let s = without_light(source);
+    let d = without_light(below);
+    let kept = fractions(mode % (1u << MIX_SHIFT), s, d.a);
+    let light = scaled(source - s, kept.x) + scaled(below - d, kept.y);
+    return min(composite_without_light(mode, s, d) + light, vec4u(ONE));
 }

@@ -143,6 +143,21 @@ fn add_crossing(segment: Segment, pixel: vec2i, winding: ptr<function, Signed>) 
     }
 }
 
+// `find_winding` for a triangle without antialiasing, as meshes are made of. With so few lines, it is quicker for each
+// thread to visit them all than to share them out. Returns whether any pixel has a winding.
+fn find_triangle_winding(record: Record, pixel: vec2i, winding: ptr<function, Signed>) -> bool {
+    let y = pixel.y * PIXEL + PIXEL / 2;
+    var start = place(record, pairs[record.start]);
+    for (var line = 1u; line <= 3u; line++) {
+        let end = place(record, pairs[record.start + line]);
+        if (start.y <= y) != (end.y <= y) {
+            add_crossing(segment_between(start, end, 0u), pixel, winding);
+        }
+        start = end;
+    }
+    return any(((*winding)[0] | (*winding)[QUADS - 1]) != vec4i(0));
+}
+
 // What a thread met in its row.
 struct Met {
     // Whether there was a segment or a left winding. If not, the winding is zero in all the thread's pixels.

@@ -1,17 +1,35 @@
-// Fetch: reads a rectangle of a mirror, and writes it to the texel buffer upright and premultiplied, at its own size
-// or reduced.
+// Fetch: reads a rectangle of a mirror or a host's image, and writes it to the texel buffer upright and
+// premultiplied, at its own size or reduced. With KEEPS_CODES it fills a mirror instead, with the codes as they are.
 //
 // A reduced pixel is the mean of its area, as in `src/image/reduce.rs`. Where that area is large, a first dispatch
 // with SUMS_ROWS writes the sums of its rows to the texel buffer, which spares each thread a long loop.
 
 @group(0) @binding(1) var<storage, read_write> texels: array<u32>;
 
-fn load(pixel: vec2u) -> vec4u {
+// Converts a pixel to its image's own space, and from there to the working space, as `src/image/texels.rs` does.
+fn load_in_two_steps(at: vec2u) -> vec4u {
+    let is_linear = has(OWN_IS_LINEAR);
+    let own = Coding(select(ONE, 0u, is_linear), ONE, select(TRANSFER_SRGB, TRANSFER_LINEAR, is_linear), false, false);
+    var color = load_bytes(at);
     if has(CONVERTS) {
-        return load_converted(index_of(pixel));
+        let gain = vec2f(params.gain, 0.0);
+        color = converted(read_codes(at), unpack_coding(params.host), own, has(OWN_RECOLORS), array(gain.xyy, gain.yxy, gain.yyx));
     }
-    let color = load_bytes(index_of(pixel));
-    return min(color, vec4u(color.a));
+    let rows = array(params.red.xyz, params.green.xyz, params.blue.xyz);
+    return converted(color, own, unpack_coding(params.working), has(RECOLORS), rows);
+}
+
+fn load(pixel: vec2u) -> vec4u {
+    if has(KEEPS_CODES) {
+        return read_codes(pixel) * select(1u, 257u, has(TO_BYTES));
+    }
+    if has(IN_TWO_STEPS) {
+        return load_in_two_steps(place_of(pixel));
+    }
+    if has(CONVERTS) {
+        return load_converted(place_of(pixel));
+    }
+    return load_bytes(place_of(pixel));
 }
 
 // Along one axis, the half-open range of source pixels under the reduced pixel `index`.
@@ -100,7 +118,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             texels[sum_address(pixel.x, pixel.y) + channel] = sum[channel];
         }
     } else if all(params.reduced == params.size) {
-        store(index, load(pixel));
+        let color = load(pixel);
+        store(index, select(color, vec4u(0u), has(ONLY_OPAQUE) && color.a != ONE));
     } else {
         store(index, mean(pixel));
     }

@@ -99,7 +99,7 @@ fn apply_matrix(operation: Operation, color: vec4u) -> vec4u {
 
 fn look_up(operation: Operation, color: vec4u) -> vec4u {
     // Straight, in 65,536ths.
-    let straight = ((color << vec4u(16u)) + color.a / 2u) / max(color.a, 1u);
+    let straight = ((without_light(color) << vec4u(16u)) + color.a / 2u) / max(color.a, 1u);
     let bits = 16u - LOOK_UP_BITS;
     var found = vec4u(ONE);
     for (var channel = 0; channel < 3; channel++) {

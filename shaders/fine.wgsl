@@ -125,7 +125,8 @@ fn push_layer(tile: Tile, record: Record) {
     }
 }
 
-fn pop_layer(tile: Tile, record: Record) {
+// Ends a layer, or the one that a blended draw has made for itself. `index` is the record's index in its entry.
+fn pop_layer(tile: Tile, entry: Entry, index: u32, record: Record) {
     depth--;
     let inside = row_bits(record.bounds, tile.origin, tile.pixel.y) >> u32(tile.pixel.x);
     for (var quad = 0; quad < QUADS; quad++) {
@@ -136,8 +137,11 @@ fn pop_layer(tile: Tile, record: Record) {
             let at = spill_address(tile, quad);
             below = Four(spilt(at), spilt(at + 4u));
         }
-        let coverage = select(~0u, held[quad], has(record, CLIPPED)) & quad_mask(inside, quad);
+        let coverage = select(~0u, held[quad], has(record, CLIPPED) || (IS_RICH && !has(record, POP))) & quad_mask(inside, quad);
         if IS_RICH && (record.flags >> MODE_SHIFT) != NORMAL {
+            if has(record, SEES_HOST) {
+                below = over_host(entry, index, colors[quad], below, tile.origin + tile.pixel + vec2i(4 * quad, 0));
+            }
             colors[quad] = blended(record, colors[quad], below, coverage);
             continue;
         }
@@ -167,7 +171,9 @@ fn cover(tile: Tile, record: Record, area: vec4i, is_in_core: bool, coverage: pt
     in_tile.translation -= tile.origin * PIXEL;
     var winding = Signed();
     var met = Met(true, false);
-    if !is_in_core {
+    if !is_in_core && is_aliased(record) && record.lines == 3u {
+        met.anything = inside != 0u && find_triangle_winding(in_tile, tile.pixel, &winding);
+    } else if !is_in_core {
         met = find_winding(in_tile, tile.thread, tile.pixel, inside != 0u, &winding);
     }
     let covers = met.anything && inside != 0u;
@@ -191,15 +197,18 @@ fn cover(tile: Tile, record: Record, area: vec4i, is_in_core: bool, coverage: pt
 }
 
 // Draws record number `index` of an entry. `fills` says that the record's grid shows the tile to be inside it.
-fn draw(tile: Tile, entry: Entry, index: u32, record: Record, fills: bool) {
+//
+// Most blend modes need the code that ends a layer, which is too large to have twice. So such a draw paints a layer of
+// its own, holds its coverage, and returns true for the caller to end that layer.
+fn draw(tile: Tile, entry: Entry, index: u32, record: Record, fills: bool) -> bool {
     let area = intersect(record.bounds, vec4i(tile.origin, tile.origin + TILE));
     let is_in_core = fills || all(intersect(area, record.core) == area);
     if is_in_core && !fills && !has(record, CORE_INSIDE) {
-        return;
+        return false;
     }
     var coverage: Coverage;
     if !cover(tile, record, area, is_in_core, &coverage) {
-        return;
+        return false;
     }
     // A HOLD record only adds to the held coverage. A shaded record is painted through the held coverage and clears
     // it. Without solid_fuse, so is a solid colour.
@@ -208,10 +217,16 @@ fn draw(tile: Tile, entry: Entry, index: u32, record: Record, fills: bool) {
             held[quad] |= coverage[quad];
         }
         if has(record, HOLD) {
-            return;
+            return false;
         }
         coverage = held;
         held = Coverage();
+    }
+    let mode = select(NORMAL, record.flags >> MODE_SHIFT, IS_RICH);
+    let is_layer = mode != NORMAL && (mode != PLUS || has_floats());
+    if is_layer {
+        push_layer(tile, record);
+        held = coverage;
     }
     for (var quad = 0; quad < QUADS; quad++) {
         if coverage[quad] != 0u {
@@ -219,12 +234,21 @@ fn draw(tile: Tile, entry: Entry, index: u32, record: Record, fills: bool) {
             if IS_RICH && has(record, SHADED) {
                 source = shaded(entry, index, record, tile.origin + tile.pixel + vec2i(4 * quad, 0), coverage[quad]);
             }
+            if is_layer {
+                colors[quad] = source;
+                continue;
+            }
             if coverage[quad] != ~0u {
                 source = scaled_four(source, factors(coverage[quad]));
             }
-            colors[quad] = over(source, colors[quad]);
+            if mode == PLUS {
+                colors[quad] = summed(source, colors[quad]);
+            } else {
+                colors[quad] = over(source, colors[quad]);
+            }
         }
     }
+    return is_layer;
 }
 
 // Runs an entry's records in order. `records` is an element of `entry_records`.
@@ -232,12 +256,14 @@ fn run_entry(tile: Tile, entry: Entry, records: vec2u) {
     for (var left = records.x; left != 0u; left &= left - 1u) {
         let index = firstTrailingBit(left);
         let record = load_record(entry, index);
+        var ends_layer = has(record, POP);
         if has(record, PUSH) {
             push_layer(tile, record);
-        } else if has(record, POP) {
-            pop_layer(tile, record);
-        } else {
-            draw(tile, entry, index, record, ((records.y >> index) & 1u) != 0u);
+        } else if !ends_layer {
+            ends_layer = draw(tile, entry, index, record, ((records.y >> index) & 1u) != 0u);
+        }
+        if ends_layer {
+            pop_layer(tile, entry, index, record);
         }
     }
 }

@@ -25,10 +25,11 @@ fn floats_of(color: vec4u, is_float: bool) -> vec4f {
     return select(units, vec4f(from_halves(color).rgb, units.a), is_float);
 }
 
-// The nearest pixel of either kind. An integer one has no colour above its alpha.
+// The nearest pixel of either kind. An integer one has no colour above its alpha. Where a filter's ringing makes alpha
+// negative, the pixel is clear.
 fn color_from(floats: vec4f, is_float: bool) -> vec4u {
     let whole = vec4u(add_each(mul_each(saturate(floats), vec4f(65535.0)), vec4f(0.5)));
-    return select(min(whole, whole.aaaa), vec4u(to_halves(floats).rgb, whole.a), is_float && whole.a > 0u);
+    return select(min(whole, whole.aaaa), vec4u(to_halves(floats).rgb, whole.a), is_float && floats.a >= 0.0);
 }
 
 fn straight_of(floats: vec4f) -> vec4f {

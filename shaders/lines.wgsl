@@ -158,6 +158,13 @@ fn after_points(record: Record) -> u32 {
     return (record.start + record.lines + 2u) / 2u;
 }
 
+fn segment_between(start: vec2i, end: vec2i, marks: u32) -> Segment {
+    let is_down = start.y < end.y;
+    let ends = select(vec4i(end, start), vec4i(start, end), is_down);
+    let slope = float_product(float_of(ends.z - ends.x), reciprocal(max(ends.w - ends.y, 1)));
+    return Segment(ends, slope, select(-1, 1, is_down), marks, 0u);
+}
+
 // Sorts one line. Returns true, and fills in `segment`, if it is a segment. A line wholly left of the tile is added
 // to the left winding here.
 fn find_segment(record: Record, line: u32, is_sampling: bool, segment: ptr<function, Segment>) -> bool {
@@ -175,15 +182,12 @@ fn find_segment(record: Record, line: u32, is_sampling: bool, segment: ptr<funct
         add_left_winding(record, start.y, end.y, is_sampling);
         return false;
     }
-    let is_down = start.y < end.y;
-    let ends = select(vec4i(end, start), vec4i(start, end), is_down);
-    let slope = float_product(float_of(ends.z - ends.x), reciprocal(max(ends.w - ends.y, 1)));
     var marks = (end_pair.y & 1u) << 8u;
     if has(record, STRANDED) && !is_sampling {
         let words = pairs[2u * after_points(record) + line / 8u];
         marks |= extractBits(select(words.x, words.y, line % 8u >= 4u), 8u * (line % 4u), 8u);
     }
-    *segment = Segment(ends, slope, select(-1, 1, is_down), marks, 0u);
+    *segment = segment_between(start, end, marks);
     return true;
 }
 

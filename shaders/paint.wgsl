@@ -25,6 +25,16 @@ fn load_shading(address: u32) -> Shading {
     );
 }
 
+// The part of its raster that an image's shading reads, as a raster of its own.
+fn part_read(raster: Raster, address: u32) -> Raster {
+    let part = unpack_rect(vec2u(vec4s[address].y, vec4s[address + 2u].z));
+    if part.z == 0 {
+        return raster;
+    }
+    let start = raster.address + (u32(part.y) * raster.stride + u32(part.x)) * raster.texel_words;
+    return Raster(start, raster.stride, raster.texel_words, vec4i(0, 0, part.zw - part.xy));
+}
+
 fn position(shading: Shading, pixel: vec2i) -> vec2f {
     let from_anchor = vec2f(pixel);
     let x = add(add(mul(shading.linear.x, from_anchor.x), mul(shading.linear.z, from_anchor.y)), shading.translation.x);
@@ -176,17 +186,25 @@ fn sample_image(shading: Shading, raster: Raster, at: vec2f) -> vec4u {
     let down = tap_weights(along.y, shading.rest.x, shading.options);
     // Each row's sum is rounded to 16 bits, in which the CPU can keep it.
     var sum = vec4i(128);
+    var light = vec4u(0u);
     for (var y = 0; y < 4; y++) {
         let row = extended(first.y + y, size.y, extend.y);
         var row_sum = vec4i(128);
         for (var x = 0; x < 4 && down[y] != 0; x++) {
             if across[x] != 0 {
-                row_sum += vec4i(texel(raster, vec2i(extended(first.x + x, size.x, extend.x), row))) * across[x];
+                let tap = texel(raster, vec2i(extended(first.x + x, size.x, extend.x), row));
+                row_sum += vec4i(tap) * across[x];
+                light = max(light, tap - without_light(tap));
             }
         }
         sum += (row_sum >> vec4u(8u)) * down[y];
     }
-    return color_of(sum >> vec4u(8u));
+    let color = vec4u(clamp(sum >> vec4u(8u), vec4i(0), vec4i(UNIT)));
+    if (shading.options & BICUBIC) == 0u {
+        return color;
+    }
+    // A cubic's ringing must add no light that its taps lack.
+    return min(color, color.a + light);
 }
 
 // The cumulative normal distribution at `x`, to within 0.0003.

@@ -8,16 +8,16 @@ fn shade(record: Record, raster: Raster, pixel: vec2i, from_anchor: vec2i) -> ve
     var tint = shading.tint;
     if shading.kind == KIND_IMAGE {
         color = sample_image(shading, raster, at);
-        if (shading.options & TINTED_BY_NEXT) != 0u {
-            let next = load_shading(record.paint.x + 4u);
-            tint = triangle(next, position(next, from_anchor));
-        }
     } else if shading.kind == KIND_BOX_SHADOW {
         color = vec4u(box_shadow(shading, at));
     } else if shading.kind == KIND_TRIANGLE {
         tint = triangle(shading, at);
     } else {
         color = gradient(shading, at);
+    }
+    if (shading.options & TINTED_BY_NEXT) != 0u {
+        let next = load_shading(record.paint.x + 4u);
+        tint = triangle(next, position(next, from_anchor));
     }
     return product(color, tint);
 }

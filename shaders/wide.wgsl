@@ -37,11 +37,16 @@ fn widened(bytes: vec4u, is_straight: bool) -> vec4u {
     return select(color, scaled(vec4u(color.rgb, ONE), color.a), is_straight);
 }
 
+// What a colour has above its alpha is *light*, which is added to what lies under it.
+fn without_light(color: vec4u) -> vec4u {
+    return min(color, color.aaaa);
+}
+
 // Rounds a colour to bytes, with straight alpha if `is_straight`. Where that alpha rounds to 0, so does the colour.
 fn narrowed(color: vec4u, is_straight: bool) -> vec4u {
     let bytes = (color + 128u) / 257u;
-    if !is_straight || color.a == ONE || bytes.a == 0u {
+    if !is_straight || color.a == ONE {
         return bytes;
     }
-    return vec4u((color.rgb * 255u + color.a / 2u) / color.a, bytes.a);
+    return select(vec4u((without_light(color).rgb * 255u + color.a / 2u) / max(color.a, 1u), bytes.a), vec4u(0u), bytes.a == 0u);
 }

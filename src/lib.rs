@@ -69,7 +69,7 @@ pub use filter::{
     Primitive, TransferFunction, Turbulence,
 };
 pub use geometry::{
-    Bounds, Cap, Dash, FillRule, Join, OutputTransform, Path, Projection, Rect, Stroke, Verb,
+    Bounds, Cap, Dash, FillRule, Join, OutputTransform, Path, PathBuilder, Projection, Rect, Stroke, Verb,
 };
 pub use gpu::{AdapterChoice, PipelineBuild, PipelineInfo, QueueLock};
 #[cfg(debug_assertions)]
@@ -78,7 +78,8 @@ pub use gpu::{DeviceStep, Fault};
 pub use image::{Extend, Image, ImageBuffer, ImageData, Sampling};
 pub use import::svg::{Svg, SvgOptions};
 pub use interop::{
-    Export, ExportedSemaphores, PresentMode, VulkanAccess, VulkanDevice, VulkanSemaphore, WgpuDevice, Window,
+    Export, ExportedSemaphores, PresentMode, VulkanAccess, VulkanDevice, VulkanImageOptions, VulkanSemaphore,
+    WgpuDevice, Window,
 };
 pub use kurbo::{Affine, Point};
 pub use profile::metrics::{FrameMetrics, OffscreenRenderTiming};
@@ -90,8 +91,8 @@ pub use renderer::{
     TargetOptions, ViewOptions,
 };
 pub use scene::{
-    Clip, Gradient, GradientShape, Hit, Instance, Layer, Mask, MaskMode, Mesh, Paint, Scene, Stop, Tiling,
-    Vertex,
+    Clip, Gradient, GradientShape, Hit, ImageOptions, Insets, Instance, Layer, Mask, MaskMode, Mesh, Paint,
+    Scene, Sprite, Stop, Tiling, Vertex,
 };
 pub use text::font::settings::{FontAxis, FontSetting};
 pub use text::{

@@ -76,7 +76,7 @@ fn rust_structs() -> Vec<Struct> {
     Vec::from(structs! {
         TouchupBatch { size count verb_counts colors color_stride widths width_stride color }
         TouchupBounds { x0 y0 x1 y1 }
-        TouchupBoxShadowOptions { size transform }
+        TouchupBoxShadowOptions { size transform blend }
         TouchupCanvas { id }
         TouchupCanvasInfo { width height background view }
         TouchupCanvasOptions { size background format alpha color_space blend_space }
@@ -90,7 +90,7 @@ fn rust_structs() -> Vec<Struct> {
         TouchupCornerRadii { top_left top_right bottom_right bottom_left }
         TouchupExport { fd bytes device_uuid driver_uuid }
         TouchupExportedSemaphores { ready_fd done_fd }
-        TouchupFillOptions { size rule transform paint antialias reserved }
+        TouchupFillOptions { size rule transform paint antialias reserved blend }
         TouchupFilter { id }
         TouchupFilterNode {
             size primitive linear input bottom inputs input_count sigma offset color matrix k blend has_region
@@ -118,7 +118,8 @@ fn rust_structs() -> Vec<Struct> {
         TouchupImage { id }
         TouchupImageData { size pixels length stride format alpha color_space reserved }
         TouchupImageInfo { width height }
-        TouchupImageOptions { size sampling opacity transform }
+        TouchupImageOptions { size sampling opacity transform source tint blend }
+        TouchupInsets { left top right bottom }
         TouchupInstances {
             size count transforms transform_stride scales scale_stride positions position_stride colors
             color_stride color
@@ -131,7 +132,7 @@ fn rust_structs() -> Vec<Struct> {
             size vertex_count positions position_stride uvs uv_stride colors color_stride indices index_count
             position_type color_type index_type reserved color
         }
-        TouchupMeshOptions { size image extend sampling transform }
+        TouchupMeshOptions { size image extend sampling transform paint antialias blend }
         TouchupOffscreenRenderTiming {
             damage_setup_us vello_submit_us copy_submit_us settle_wait_us full_attempts sparse_submissions
             damage_target_creations sparse_fine_tiles sparse_written_pixels coarse_prefix_pixels
@@ -175,7 +176,7 @@ fn rust_structs() -> Vec<Struct> {
         TouchupScene { id }
         TouchupSceneInfo { empty bounds }
         TouchupStop { offset color }
-        TouchupStrokeOptions { size cap join miter_limit transform dash dash_count dash_offset paint antialias reserved }
+        TouchupStrokeOptions { size cap join miter_limit transform dash dash_count dash_offset paint antialias reserved blend }
         TouchupSvg { id }
         TouchupSvgFamily { generic family }
         TouchupSvgInfo { width height warning_count }
@@ -185,9 +186,11 @@ fn rust_structs() -> Vec<Struct> {
         }
         TouchupTarget { id }
         TouchupTargetInfo { width height kind format alpha transform last_submission_id color_space blend_space }
-        TouchupTargetOptions { size kind format alpha transform vulkan_format reserved color_space blend_space }
+        TouchupTargetOptions {
+            size kind format alpha transform vulkan_format reserved color_space blend_space vulkan_usage
+        }
         TouchupTextLine { range bounds baseline }
-        TouchupTextOptions { size transform out_missing_count paint antialias reserved }
+        TouchupTextOptions { size transform out_missing_count paint antialias reserved blend }
         TouchupTextPosition { offset upstream }
         TouchupTextRange { start end }
         TouchupTextSpan { start end style }
@@ -207,6 +210,7 @@ fn rust_structs() -> Vec<Struct> {
             size instance physical_device device queue_family queue_index extensions extension_count
             get_instance_proc_addr lock_queue unlock_queue user_data
         }
+        TouchupVulkanImageOptions { size vulkan_format alpha color_space vulkan_usage components }
         TouchupVulkanRequirements { api_version queue_flags extensions extension_count }
         TouchupVulkanSemaphore { semaphore value timeline reserved }
         TouchupWindow { size system xid display surface }

@@ -106,6 +106,11 @@ impl BlendMode {
         self as u32 >= Self::Clear as u32
     }
 
+    /// Whether, in an overlay, it acts on the host's frame too. The other operators shape only the overlay's picture.
+    pub(crate) fn sees_host(self) -> bool {
+        self == Self::Plus || (self != Self::Normal && !self.is_operator())
+    }
+
     /// Whether it changes the destination even where the source is transparent.
     pub(crate) fn is_unbounded(self) -> bool {
         use BlendMode::*;

@@ -157,27 +157,40 @@ impl Converter {
         }
     }
 
-    /// An opaque result shows a premultiplied pixel over black.
+    /// An opaque result shows a premultiplied pixel over black. Light is converted as a colour of its own, and then added.
     fn compute(&self, [r, g, b, a]: [u16; 4]) -> [u16; 4] {
         let Self { from, to, .. } = self;
         let is_opaque = from.alpha == AlphaMode::Opaque || to.alpha == AlphaMode::Opaque;
         let alpha = if is_opaque { Exact::ONE } else { number_of(a, from.alpha_max).clamp(0.0, 1.0) };
         let alpha_code = code_of(alpha, to.alpha_max);
-        if alpha_code == 0 {
+        if alpha_code == 0 && to.alpha == AlphaMode::Straight {
             return [0; 4];
         }
         let mut colors = [r, g, b].map(|code| number_of(code, from.color_max));
+        let mut light = [Exact::ZERO; 3];
         if from.alpha == AlphaMode::Premultiplied && alpha.0 < 1.0 {
-            let inverse = alpha.inverse();
-            let most = Exact(if from.color_max == HALF { half::MAX } else { 1.0 });
+            // A half above its alpha is a bright colour, unless there is no alpha.
+            let is_half = from.color_max == HALF;
+            if !is_half || alpha.0 == 0.0 {
+                light = colors.map(|value| (value - alpha).max(Exact::ZERO));
+            }
+            let inverse = alpha.max(Exact(half::LEAST)).inverse();
+            let most = Exact(if is_half { half::MAX } else { 1.0 });
             colors = colors.map(|value| (value * inverse).min(most));
         }
         // Two bits of alpha are so coarse that the colours must follow what those bits say.
         let stored = if to.alpha_max == 3 { number_of(alpha_code, 3) } else { alpha };
         let factor = if to.alpha == AlphaMode::Premultiplied { stored } else { Exact::ONE };
-        let [r, g, b] = self.recoloring.apply(colors).map(|value| {
-            code_of(if to.color_max == HALF { value } else { value.clamp(0.0, 1.0) } * factor, to.color_max)
-        });
+        let recolored = |colors: [Exact; 3]| {
+            let colors = self.recoloring.apply(colors);
+            if to.color_max == HALF { colors } else { colors.map(|value| value.clamp(0.0, 1.0)) }
+        };
+        let mut sums = recolored(colors).map(|value| value * factor);
+        if to.alpha == AlphaMode::Premultiplied && light.iter().any(|value| value.0 > 0.0) {
+            let light = recolored(light);
+            sums = std::array::from_fn(|at| sums[at] + light[at]);
+        }
+        let [r, g, b] = sums.map(|sum| code_of(sum, to.color_max));
         [r, g, b, alpha_code]
     }
 }

@@ -8,6 +8,11 @@ use super::pixels::{AlphaMode, PixelFormat};
 /// PQ goes no higher.
 const MAX_NITS: u32 = 10_000;
 
+/// For each colour of [`PixelFormat::Rg11B10Float`]: where it starts, and how many of a half's lowest bits it lacks.
+const SHORT_FLOATS: [(u32, u32); 3] = [(0, 4), (11, 4), (22, 5)];
+
+const HALF_ONE: u16 = 0x3c00;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Encoding {
     pub format: PixelFormat,
@@ -34,10 +39,11 @@ impl ColorSpace {
 impl Encoding {
     pub fn new(format: PixelFormat, alpha: AlphaMode, space: ColorSpace) -> Self {
         let transfer = match space.transfer {
-            Transfer::Auto if format == PixelFormat::Rgba16Float => Transfer::Linear,
+            Transfer::Auto if format.has_floats() => Transfer::Linear,
             Transfer::Auto => Transfer::Srgb,
             transfer => transfer,
         };
+        let alpha = if format == PixelFormat::Rg11B10Float { AlphaMode::Opaque } else { alpha };
         Self { format, alpha, color_space: ColorSpace { transfer, ..space } }
     }
 
@@ -56,7 +62,7 @@ impl Encoding {
             PixelFormat::Rgba8 | PixelFormat::Bgra8 => [255; 2],
             PixelFormat::Rgb10A2 | PixelFormat::Bgr10A2 => [1023, 3],
             PixelFormat::Rgba16 => [u16::MAX; 2],
-            PixelFormat::Rgba16Float => [HALF; 2],
+            PixelFormat::Rgba16Float | PixelFormat::Rg11B10Float => [HALF; 2],
         };
         Coding { color_max, alpha_max, alpha: self.alpha, color_space: self.color_space }
     }
@@ -70,6 +76,10 @@ impl PixelFormat {
 
     pub(crate) fn has_bytes(self) -> bool {
         matches!(self, Self::Rgba8 | Self::Bgra8)
+    }
+
+    pub(crate) fn has_floats(self) -> bool {
+        matches!(self, Self::Rgba16Float | Self::Rg11B10Float)
     }
 
     pub(crate) fn starts_with_blue(self) -> bool {
@@ -93,7 +103,10 @@ impl PixelFormat {
         }
         let (starts, _) = self.fields();
         for (codes, to) in pixels.zip(row.as_chunks_mut::<4>().0) {
-            let word = (0..4).fold(0, |word, at| word | u32::from(codes[at]) << starts[at]);
+            let word = match self {
+                Self::Rg11B10Float => packed_halves(codes),
+                _ => (0..4).fold(0, |word, at| word | u32::from(codes[at]) << starts[at]),
+            };
             *to = if self.has_bytes() { word.to_le_bytes() } else { word.to_ne_bytes() };
         }
     }
@@ -106,7 +119,19 @@ impl PixelFormat {
         }
         let bytes = bytemuck::pod_read_unaligned(pixel);
         let word = if self.has_bytes() { u32::from_le_bytes(bytes) } else { u32::from_ne_bytes(bytes) };
+        if self == Self::Rg11B10Float {
+            let [r, g, b] = SHORT_FLOATS.map(|(start, lacking)| (word >> start << lacking) as u16 & 0x7fff);
+            return [r, g, b, HALF_ONE];
+        }
         let (starts, bits) = self.fields();
         starts.map(|start| (word >> start & ((1 << bits) - 1)) as u16)
     }
+}
+
+/// Rounds finite halves to the nearest finite floats without a sign. `shaders/mirror.wgsl` has the twin.
+fn packed_halves(codes: [u16; 4]) -> u32 {
+    codes.into_iter().zip(SHORT_FLOATS).fold(0, |word, (code, (start, lacking))| {
+        let rounded = (u32::from(code) + (1 << lacking >> 1)).min(0x7bff) >> lacking;
+        word | if code < 0x8000 { rounded << start } else { 0 }
+    })
 }

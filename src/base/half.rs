@@ -45,12 +45,13 @@ pub(crate) fn floats_of([r, g, b, a]: Wide, is_float: bool) -> Floats {
     [color(r), color(g), color(b), Exact::unit_of(a)]
 }
 
-/// The nearest pixel of either kind. An integer one has no colour above its alpha.
+/// The nearest pixel of either kind. An integer one has no colour above its alpha. Where a filter's ringing makes alpha
+/// negative, the pixel is clear.
 #[inline(always)]
 pub(crate) fn pixel_of([r, g, b, a]: Floats, is_float: bool) -> Wide {
     let alpha = a.steps(wide::ONE.into()) as u16;
     let color = |value: Exact| match is_float {
-        true if alpha > 0 => encoded(value),
+        true if a.0 >= 0.0 => encoded(value),
         _ => (value.steps(wide::ONE.into()) as u16).min(alpha),
     };
     [color(r), color(g), color(b), alpha]

@@ -39,6 +39,9 @@ pub enum PixelFormat {
     Rgba16,
     /// Red, green, blue and alpha as half floats.
     Rgba16Float,
+    /// A word with floats without a sign, of 11 bits for red and green and 10 for blue from the lowest up: Vulkan's
+    /// `B10G11R11`. It is always opaque.
+    Rg11B10Float,
 }
 
 /// Whether a pixel's colour is multiplied by its alpha.

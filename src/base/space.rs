@@ -30,10 +30,21 @@ pub(crate) enum Grain {
     None,
 }
 
+/// All about a target that its records depend on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Look {
+    pub space: Space,
+    pub grain: Grain,
+    /// Whether the picture is blended over a host's frame.
+    pub is_overlay: bool,
+}
+
 impl Grain {
     pub fn of(Encoding { format, color_space, .. }: Encoding) -> Self {
         match format {
             PixelFormat::Rgba16 | PixelFormat::Rgba16Float => Self::None,
+            // Near white its steps are about those of 8 bits in sRGB.
+            PixelFormat::Rg11B10Float => Self::EightBits,
             // Around white, a step of 10 bits in PQ is about one of 8 bits in sRGB.
             _ if format.has_bytes() || color_space.transfer == Transfer::Pq => Self::EightBits,
             _ => Self::TenBits,
@@ -55,15 +66,14 @@ impl Space {
 
     pub fn for_target(Encoding { format, color_space, .. }: Encoding, blend: BlendSpace) -> Self {
         let is_linear = blend == BlendSpace::Linear;
-        let has_headroom = format == PixelFormat::Rgba16Float || color_space.white() < 1.0;
+        let has_headroom = format.has_floats() || color_space.white() < 1.0;
         Self { primaries: color_space.primaries, is_linear, is_float: is_linear || has_headroom }
     }
 
     /// The space in which an image keeps pixels of this encoding. It loses none of their range.
     pub fn for_image(Encoding { format, color_space, .. }: Encoding) -> Self {
-        let is_linear = format == PixelFormat::Rgba16Float
-            || color_space.transfer != Transfer::Srgb
-            || color_space.white() < 1.0;
+        let is_linear =
+            format.has_floats() || color_space.transfer != Transfer::Srgb || color_space.white() < 1.0;
         Self { primaries: color_space.primaries, is_linear, is_float: is_linear }
     }
 

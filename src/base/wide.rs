@@ -3,7 +3,8 @@
 //! A byte is widened by multiplying it by 257, so narrowing gives the same byte back. A pixel is rounded to bytes
 //! only once, when it is written.
 
-/// Red, green, blue and alpha. No colour is above its alpha. In a float frame the colours are halves: see `half.rs`.
+/// Red, green, blue and alpha. What a colour has above its alpha is *light*, which is added to what lies under it. In a
+/// float frame the colours are halves: see `half.rs`.
 pub(crate) type Wide = [u16; 4];
 
 /// The channel value that stands for 1.0.
@@ -34,13 +35,21 @@ pub(crate) fn premultiplied([red, green, blue, alpha]: [u16; 4]) -> Wide {
     [product(red, alpha), product(green, alpha), product(blue, alpha), alpha]
 }
 
-/// The nearest bytes with straight alpha. Where that alpha is 0, so is the colour.
+/// The pixel with no colour above its alpha.
+#[inline(always)]
+pub(crate) fn without_light(pixel: Wide) -> Wide {
+    pixel.map(|channel| channel.min(pixel[3]))
+}
+
+/// The nearest bytes with straight alpha, which hold no light. Where that alpha is 0, so is the colour.
 #[inline(always)]
 pub(crate) fn straight_bytes([red, green, blue, alpha]: Wide) -> [u8; 4] {
     if narrowed(alpha) == 0 {
         return [0; 4];
     }
-    let divided = |channel: u16| ((u32::from(channel) * 255 + u32::from(alpha / 2)) / u32::from(alpha)) as u8;
+    let divided = |channel: u16| {
+        ((u32::from(channel.min(alpha)) * 255 + u32::from(alpha / 2)) / u32::from(alpha)) as u8
+    };
     [divided(red), divided(green), divided(blue), narrowed(alpha)]
 }
 

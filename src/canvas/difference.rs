@@ -20,7 +20,7 @@ use kurbo::Affine;
 use super::edges::{Difference, Edges};
 use super::pairing::{Lists, Places, pair};
 use crate::geometry::{Bounds, Lens, is_axis_aligned};
-use crate::scene::{CommandRef, Draw, Recording};
+use crate::scene::{CommandRef, Draw, PaintedMesh, Recording};
 
 /// A run with fewer glyphs than this is damaged whole, because many small boxes would cost more than they save.
 const MIN_GLYPHS: usize = 32;
@@ -29,7 +29,7 @@ const MIN_GLYPHS: usize = 32;
 /// carry it outside them, though by less than this.
 const ITEM_MARGIN: f64 = 1.0 / 64.0;
 
-/// The same in perspective, where a curve may stray beyond the projected box of the draw that holds it.
+/// The same in perspective or under a turn, where a curve may stray beyond the projected box of the draw that holds it.
 const PROJECTED_MARGIN: f64 = 0.3;
 
 /// Tight bounds are found for only this many changed shapes of a scene. The rest use their looser recorded bounds.
@@ -56,7 +56,7 @@ struct Allowance {
     /// How many more shapes may have their tight bounds found.
     measures: usize,
     edges: Edges,
-    /// Whether the comparison is in a projection's plane, where nothing is known of pixels.
+    /// Whether the comparison is in a projected or turned plane, where nothing is known of pixels.
     is_projected: bool,
 }
 
@@ -177,8 +177,9 @@ fn differ_only_in_items(old: &Draw, new: &Draw) -> bool {
                 && (&own.font, own.size, &own.paint, own.transform)
                     == (&other.font, other.size, &other.paint, other.transform)
         }
-        (Draw::Mesh(mesh, transform), Draw::Mesh(other, other_transform)) => {
-            (transform, mesh.image()) == (other_transform, other.image())
+        (Draw::Mesh(own), Draw::Mesh(other)) => {
+            (own.transform, &own.paint, own.mesh.image(), own.mesh.is_premultiplied())
+                == (other.transform, &other.paint, other.mesh.image(), other.mesh.is_premultiplied())
         }
         _ => false,
     }
@@ -202,7 +203,7 @@ impl Lists for Items<'_> {
                 instances[old] == others[new]
             }
             [Draw::Glyphs(own), Draw::Glyphs(other)] => own.glyphs[old] == other.glyphs[new],
-            [Draw::Mesh(mesh, _), Draw::Mesh(other, _)] => mesh.triangle(old) == other.triangle(new),
+            [Draw::Mesh(own), Draw::Mesh(other)] => own.mesh.has_same_piece(old, (&other.mesh, new)),
             _ => false,
         }
     }
@@ -221,9 +222,9 @@ impl Lists for Items<'_> {
                     run.font.glyph(id).expect("it was read when it was recorded").bounds.transformed(placed)
                 })
             }
-            Draw::Mesh(mesh, transform) => {
-                Bounds::of_points(mesh.triangle(index).corners(self.transform * *transform))
-            }
+            Draw::Mesh(PaintedMesh { mesh, transform, .. }) => Bounds::of_points(
+                mesh.piece(index).flat_map(|at| mesh.triangle(at).corners(self.transform * *transform)),
+            ),
             _ => Bounds::EMPTY,
         };
         bounds.inflated(ITEM_MARGIN, ITEM_MARGIN)
@@ -282,18 +283,47 @@ fn compare_inside(
             Draw::Projected { content: other, projection: new_projection },
         ) if projection == new_projection && !allowance.is_projected => {
             let lens = Lens::new(None, transform, **projection);
-            let limits = [old.bounds, new.bounds].map(|bounds| bounds.transformed(transform).rounded_out());
-            let mut limited = |bounds: Bounds| report(bounds.intersect(limits[0].hull(limits[1])));
-            allowance.is_projected = true;
-            compare([content, other], Affine::IDENTITY, allowance, &mut |bounds| {
-                limited(lens.bounds(bounds).inflated(PROJECTED_MARGIN, PROJECTED_MARGIN))
-            });
-            allowance.is_projected = false;
-            report_fringe(limits[0].intersect(limits[1]).inflated(1.0, 1.0), limits, &mut limited);
+            compare_in_plane(
+                [old, new],
+                [content, other],
+                (transform, &|bounds| lens.bounds(bounds)),
+                allowance,
+                report,
+            );
+        }
+        (
+            Draw::Instances { content, instances },
+            Draw::Instances { content: other, instances: new_instances },
+        ) if instances.len() == 1
+            && instances == new_instances
+            && !allowance.is_projected
+            // A backdrop's pixels depend on the turned bounds of all the content.
+            && !(content.extent.has_backdrops || other.extent.has_backdrops) =>
+        {
+            let to_pixels = |bounds: Bounds| bounds.transformed(transform * instances[0].transform);
+            compare_in_plane([old, new], [content, other], (transform, &to_pixels), allowance, report);
         }
         _ => return false,
     }
     true
+}
+
+/// Compares the contents of two commands that turn or project them alike. `to_pixels` maps a box of the contents.
+fn compare_in_plane(
+    commands: [CommandRef; 2],
+    contents: [&Recording; 2],
+    (transform, to_pixels): (Affine, &dyn Fn(Bounds) -> Bounds),
+    allowance: &mut Allowance,
+    report: &mut dyn FnMut(Bounds),
+) {
+    let limits = commands.map(|command| command.bounds.transformed(transform).rounded_out());
+    let mut limited = |bounds: Bounds| report(bounds.intersect(limits[0].hull(limits[1])));
+    allowance.is_projected = true;
+    compare(contents, Affine::IDENTITY, allowance, &mut |bounds| {
+        limited(to_pixels(bounds).inflated(PROJECTED_MARGIN, PROJECTED_MARGIN))
+    });
+    allowance.is_projected = false;
+    report_fringe(limits[0].intersect(limits[1]).inflated(1.0, 1.0), limits, &mut limited);
 }
 
 /// Reports the parts of `shared` that lie within the hull of the `old` and `new` bounds, but not within both.

@@ -65,7 +65,7 @@ pub(super) const fn byte_order(first: [u8; 8], step: u8) -> [u8; 64] {
 
 #[inline(always)]
 pub(super) fn over<S: Simd>(source: Colors<S>, backdrop: Colors<S>) -> Colors<S> {
-    backdrop - scaled(backdrop, alphas(source)) + source
+    (backdrop - scaled(backdrop, alphas(source))).saturating_add(source)
 }
 
 #[inline(always)]
@@ -78,10 +78,10 @@ pub(super) fn premultiplied<S: Simd>(straight: Colors<S>) -> Colors<S> {
     scaled(straight | repeated(straight.simd, [0, 0, 0, wide::ONE]), alphas(straight))
 }
 
-/// Keeps each colour within its alpha.
+/// What each colour has above its alpha.
 #[inline(always)]
-pub(super) fn within_alpha<S: Simd>(colors: Colors<S>) -> Colors<S> {
-    colors.min(alphas(colors))
+pub(super) fn light<S: Simd>(colors: Colors<S>) -> Colors<S> {
+    colors - colors.min(alphas(colors))
 }
 
 /// Interpolates between two colours. The result is exactly `from` where they are equal, so an empty layer changes

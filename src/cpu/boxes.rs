@@ -242,8 +242,7 @@ impl Band {
             inside = placed.shader().opaque_part(inside);
         }
         while let Some(layer) = around {
-            let has_mode =
-                layer.end.is_some_and(|end| frame.record(self.records[end]).flags >> flag::MODE_SHIFT != 0);
+            let has_mode = layer.end.is_some_and(|end| frame.record(self.records[end]).mode() != 0);
             if has_mode || frame.record(self.records[layer.start.index]).has(flag::ISOLATED) {
                 return Rect::EMPTY;
             }
@@ -257,7 +256,7 @@ impl Band {
     fn replaces(&self, frame: &Frame, layer: &Layer) -> bool {
         let end = layer.end.map(|end| frame.record(self.records[end]));
         end.filter(|end| end.has(flag::ISOLATED))
-            .is_some_and(|end| end.flags >> flag::MODE_SHIFT == mode::REPLACE && end.color()[3] == wide::ONE)
+            .is_some_and(|end| end.mode() == mode::REPLACE && end.color()[3] == wide::ONE)
     }
 
     /// Pixels that a layer's clip leaves as they are.
@@ -272,7 +271,7 @@ impl Band {
 
 #[inline(always)]
 fn may_hide(record: &Record) -> bool {
-    record.has(flag::SHADED) || record.color()[3] == wide::ONE
+    record.mode() == 0 && (record.has(flag::SHADED) || record.color()[3] == wide::ONE)
 }
 
 impl<'a> Frame<'a> {
@@ -285,9 +284,9 @@ impl<'a> Frame<'a> {
     ) -> Option<(Placed<'a>, Wide)> {
         let (only, end) = (self.placed(later.next()?), self.record(later.next()?));
         let is_draw = only.record.has(flag::SHADED) && !only.record.has(flag::PUSH | flag::POP | flag::HOLD);
-        let is_plain = end.has(flag::POP) && !end.has(flag::CLIPPED) && end.flags >> flag::MODE_SHIFT == 0;
+        let is_plain = end.has(flag::POP) && !end.has(flag::CLIPPED) && end.mode() == 0;
         let is_layer = start.record.has(flag::PUSH) && start.area.contains(only.area);
-        (is_layer && is_draw && is_plain).then(|| (only, end.color()))
+        (is_layer && is_draw && is_plain && only.record.mode() == 0).then(|| (only, end.color()))
     }
 
     #[inline(always)]

@@ -125,8 +125,25 @@ fn mixed_source(mix: BlendMode, source: Wide, destination: Wide) -> Wide {
 }
 
 /// `mode` is a `BlendMode`'s number, or else stands for `mode::LUMINANCE_IN`. An operator may have a mix above it.
+///
+/// Light takes no part in mixing. Each side keeps as much of it as an operator keeps of that side.
 #[inline]
 pub(super) fn composite(mode: u32, source: Wide, destination: Wide) -> Wide {
+    let [s, d] = [source, destination].map(wide::without_light);
+    let result = composite_without_light(mode, s, d);
+    if [s, d] == [source, destination] {
+        return result;
+    }
+    let (of_source, of_destination) = fractions(mode % (1 << MIX_SHIFT), channels_of(s), d[3].into());
+    from_fn(|at| {
+        let light = times((source[at] - s[at]).into(), of_source)
+            + times((destination[at] - d[at]).into(), of_destination);
+        (i32::from(result[at]) + light).min(ONE) as u16
+    })
+}
+
+#[inline]
+fn composite_without_light(mode: u32, source: Wide, destination: Wide) -> Wide {
     let source = match BlendMode::ALL[(mode >> MIX_SHIFT) as usize] {
         BlendMode::Normal => source,
         mix => mixed_source(mix, source, destination),

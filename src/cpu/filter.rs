@@ -112,7 +112,8 @@ fn matrix(table: &[u32], fills: bool, color: Wide) -> Wide {
     color_of([r * a, g * a, b * a, a].map(|value| value.steps(65_535.0) as i32))
 }
 
-fn look_up(table: &[u32], [r, g, b, alpha]: Wide) -> Wide {
+fn look_up(table: &[u32], color: Wide) -> Wide {
+    let [r, g, b, alpha] = wide::without_light(color);
     let bits = 16 - LOOK_UP_BITS;
     let [r, g, b] = [r, g, b].map(|channel| {
         // In 65,536ths.

@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16};
 
 use super::blend::{Colors, alphas, repeated, scaled};
-use super::lanes::Lanes;
+use super::lanes::{Lanes, ones_where};
 use crate::base::half::{BIAS, LEAST, LEAST_NORMAL, MAX};
 use crate::base::wide;
 
@@ -90,12 +90,12 @@ impl<S: Simd> Floats<S> {
         (encoded(self.0[0]) | (encoded(self.0[1]) << 16)).bitcast()
     }
 
-    /// The nearest pixels. One without alpha has no colour.
+    /// The nearest pixels. One with negative alpha is clear.
     #[inline(always)]
     pub fn colors(self) -> Colors<S> {
         let pixels = with_alphas(self.halves(), (self.0[1].steps(65_535.0) << 16).bitcast());
-        let clear = Colors::splat(pixels.simd, 0);
-        alphas(pixels).simd_eq(0).select(clear, pixels)
+        let is_shown = ones_where(pixels.simd, self.0[1].0.simd_ge(0.0));
+        pixels & alphas(is_shown.bitcast::<Colors<S>>())
     }
 }
 

@@ -51,7 +51,7 @@ impl<'a> TexelBuffer<'a> {
         }
         let bytes = bytemuck::cast_slice(self.from(view.address));
         let stride = view.stride as usize * size_of::<Wide>();
-        Plane { bytes, stride, size: view.rect, layout: Layout::Wide, opaque_region: &[], is_opaque: false }
+        Plane::new(bytes, stride, view.rect, Layout::Wide)
     }
 
     /// The buffer from a wide view's pixel at `x, y` on.

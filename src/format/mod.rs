@@ -84,6 +84,9 @@ mod tag {
         LOW_BYTES = b"lows",
         SPACE = b"spce",
         DITHERED = b"dith",
+        PART = b"part",
+        PREMULTIPLIED = b"prem",
+        SMOOTH = b"soft",
 
         // Sources of shaders.
         LINEAR = b"line",

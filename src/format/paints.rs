@@ -39,7 +39,7 @@ impl Reader {
         let (vertices, indices) = (fields.array()?, fields.array()?);
         let image =
             fields.option_with(tag::TILED, |fields| Ok((self.images.find(fields)?, fields.get()?)))?;
-        Mesh::new(vertices, indices, image)
+        Mesh::checked(vertices, indices, image, fields.flag(tag::PREMULTIPLIED)?)
     }
 
     pub fn shader(&self, fields: &mut Input) -> Result<Arc<Shader>> {
@@ -63,7 +63,11 @@ impl Reader {
                 start_angle: fields.get()?,
                 end_angle: fields.get()?,
             },
-            tag::TILED => return Ok(PaintKind::Image(self.images.find(fields)?.clone(), fields.get()?)),
+            tag::TILED => {
+                let (image, tiling) = (self.images.find(fields)?, fields.get()?);
+                let part: [i32; 4] = fields.option(tag::PART, bytemuck::cast(image.size()))?;
+                return PaintKind::image_part(image, bytemuck::cast(part), tiling);
+            }
             tag::PATTERN => {
                 return PaintKind::pattern(&self.scenes.find(fields)?.0, fields.get()?, fields.get()?);
             }
@@ -121,7 +125,8 @@ impl Writer {
         self.resource(tag::MESH, mesh.vertices().as_ptr().addr(), |out| {
             out.array(mesh.vertices())?;
             out.array(mesh.indices())?;
-            image.map_or(Ok(()), |image| out.record(tag::TILED, |out| out.put(image)))
+            out.optional(tag::TILED, image)?;
+            out.flag(tag::PREMULTIPLIED, mesh.is_premultiplied())
         })
     }
 
@@ -129,7 +134,7 @@ impl Writer {
     pub fn shader(&mut self, paint: &Paint) -> Result<Option<u32>> {
         let Some(shader) = &paint.shader else { return Ok(None) };
         let content = match &shader.source {
-            PaintKind::Image(image, _) => self.image(image)?,
+            PaintKind::Image(image, ..) => self.image(image)?,
             PaintKind::Pattern(Shared(content), ..) => self.scene(content)?,
             PaintKind::Gradient(_) | PaintKind::BoxShadow { .. } => 0,
         };
@@ -145,7 +150,10 @@ impl Writer {
 fn write_source(source: &PaintKind, content: u32, out: &mut Output) -> Result<()> {
     match *source {
         PaintKind::Gradient(ref gradient) => write_gradient(gradient, out),
-        PaintKind::Image(_, tiling) => out.record(tag::TILED, |out| out.put((content, tiling))),
+        PaintKind::Image(ref image, part, tiling) => out.record(tag::TILED, |out| {
+            out.put((content, tiling))?;
+            out.option::<[i32; 4]>(tag::PART, bytemuck::cast(part), bytemuck::cast(image.size()))
+        }),
         PaintKind::Pattern(_, tile, tiling) => {
             out.record(tag::PATTERN, |out| out.put((content, tile, tiling)))
         }

@@ -14,7 +14,7 @@ use crate::filter::Filter;
 use crate::geometry::{OwnedShape, Path, Projection, Style};
 use crate::image::Image;
 use crate::scene::paint::Shader;
-use crate::scene::{Backdrop, Draw, GlyphRun, Instance, LayerStyle, Mask, Mesh, Paint, Scene};
+use crate::scene::{Backdrop, Draw, GlyphRun, Instance, LayerStyle, Mask, Mesh, Paint, PaintedMesh, Scene};
 use crate::text::font::settings::{Bolding, Variant};
 use crate::text::{Font, Glyph};
 
@@ -205,7 +205,14 @@ impl Reader {
     fn triangles(&mut self, fields: &mut Input) -> Result<()> {
         let mesh = self.meshes.find(fields)?;
         self.budget.draw(mesh.indices().len() as u64, true)?;
-        self.scene.draw_mesh(mesh, fields.option(tag::TRANSFORM, Affine::IDENTITY)?)
+        let is_aliased = !fields.flag(tag::SMOOTH)?;
+        let (paint, transform) = self.draw_options(fields)?;
+        ensure!(!paint.is_aliased, InvalidData, "the option \"hard\" does not apply to triangles");
+        self.scene.triangles(PaintedMesh {
+            mesh: mesh.clone(),
+            paint: Paint { is_aliased, ..paint },
+            transform,
+        })
     }
 
     fn backdrop(&mut self, fields: &mut Input) -> Result<()> {
@@ -257,7 +264,8 @@ impl Reader {
         let shader = fields.option_with(tag::SHADED, |fields| self.shaders.find(fields).cloned())?;
         let color = fields.option(tag::COLOR, Color::WHITE)?;
         let is_aliased = fields.flag(tag::ALIASED)?;
-        Ok((Paint { color, shader, is_aliased }, fields.option(tag::TRANSFORM, Affine::IDENTITY)?))
+        let blend = fields.option(tag::BLEND, BlendMode::Normal)?;
+        Ok((Paint { color, shader, is_aliased, blend }, fields.option(tag::TRANSFORM, Affine::IDENTITY)?))
     }
 
     fn check_layers_are_closed(&self) -> Result<()> {

@@ -99,7 +99,7 @@ enums! {
     Cap "cap" { Butt = 0, Round = 1, Square = 2 }
     Join "join" { Miter = 0, Round = 1, Bevel = 2, MiterClip = 3 }
     Extend "extend mode" { Pad = 0, Repeat = 1, Reflect = 2, None = 3 }
-    Sampling "sampling" { Nearest = 0, Bilinear = 1, Bicubic = 2, Mitchell = 3 }
+    Sampling "sampling" { Nearest = 0, Bilinear = 1, Bicubic = 2, Mitchell = 3, PlainBilinear = 4 }
     Channel "channel" { Red = 0, Green = 1, Blue = 2, Alpha = 3 }
     EdgeMode "edge mode" { Duplicate = 0, Wrap = 1, None = 2 }
     Primaries "primaries" { Srgb = 0, DisplayP3 = 1, Bt2020 = 2 }

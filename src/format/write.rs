@@ -16,7 +16,7 @@ use crate::base::color::Color;
 use crate::base::error::Result;
 use crate::filter::Filter;
 use crate::geometry::{Figure, OwnedShape, PathView, Shape, Style};
-use crate::scene::{Backdrop, Draw, GlyphRun, LayerStyle, Mesh, Paint, Recording};
+use crate::scene::{Backdrop, Draw, GlyphRun, LayerStyle, Paint, PaintedMesh, Recording};
 use crate::text::Font;
 use crate::text::font::settings::{Bolding, Variant};
 
@@ -61,7 +61,7 @@ impl Writer {
                 Draw::Instances { content, instances } => self.scene(content).and_then(|scene| {
                     out.record(tag::INSTANCES, |out| out.put(scene).and_then(|()| out.array(instances)))
                 }),
-                Draw::Mesh(mesh, transform) => self.triangles(mesh, transform, out),
+                Draw::Mesh(painted) => self.triangles(painted, shader, out),
                 Draw::Layer { content, style } => {
                     let mask = style.mask.as_ref().map(|mask| self.scene(&mask.content)).transpose()?;
                     self.push_layer(style, mask, out)?;
@@ -106,10 +106,12 @@ impl Writer {
     }
 
     #[inline(never)]
-    fn triangles(&mut self, mesh: &Mesh, transform: &Affine, out: &mut Output) -> Result<()> {
+    fn triangles(&mut self, painted: &PaintedMesh, shader: Option<u32>, out: &mut Output) -> Result<()> {
+        let PaintedMesh { mesh, paint, transform } = painted;
         out.record(tag::TRIANGLES, |out| {
             out.put(self.mesh(mesh)?)?;
-            out.option(tag::TRANSFORM, *transform, Affine::IDENTITY)
+            out.flag(tag::SMOOTH, !paint.is_aliased)?;
+            draw_options((&Paint { is_aliased: false, ..paint.clone() }, shader), *transform, out)
         })
     }
 
@@ -254,5 +256,6 @@ fn draw_options((paint, shader): (&Paint, Option<u32>), transform: Affine, out: 
     out.optional(tag::SHADED, shader)?;
     out.option(tag::COLOR, paint.color, Color::WHITE)?;
     out.flag(tag::ALIASED, paint.is_aliased)?;
+    out.option(tag::BLEND, paint.blend, BlendMode::Normal)?;
     out.option(tag::TRANSFORM, transform, Affine::IDENTITY)
 }

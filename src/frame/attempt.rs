@@ -41,14 +41,7 @@ impl From<Full> for Stop {
     }
 }
 
-/// Fails on the CPU, which paints frames that are too heavy for the GPU but cannot read a Vulkan image.
-pub(crate) fn check_gpu(attempt: &Attempt) -> Flow<()> {
-    match attempt.output {
-        Output::Gpu(_) => Ok(()),
-        Output::Cpu(_) => Err(error!(
-            LimitExceeded,
-            "a frame that reads a Vulkan image or a texture holds too much for the GPU"
-        )
-        .into()),
-    }
+/// The error of the CPU, which paints frames that are too heavy for the GPU, when it meets a host's Vulkan image.
+pub(super) fn too_heavy() -> crate::Error {
+    error!(LimitExceeded, "a frame that reads a lent Vulkan image holds too much for the GPU")
 }

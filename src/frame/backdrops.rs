@@ -20,6 +20,7 @@ use crate::base::wide::{self, Wide};
 use crate::damage::{Bins, TILE};
 use crate::filter::{Grid, Program, View};
 use crate::geometry::{Bounds, Rect};
+use crate::gpu::Reading;
 use crate::prepare::{Binding, Cache, DrawList, Position, Raster, flag};
 
 /// The fewest backdrops between two checkpoints. A backdrop that starts from one is not found again by later frames.
@@ -99,7 +100,7 @@ impl Beneath {
                 });
             } else if let Some(layer) = open {
                 beneath.layers[layer].end = position;
-                beneath.layers[layer].is_added = record.flags >> flag::MODE_SHIFT == BlendMode::Plus as u32;
+                beneath.layers[layer].is_added = record.mode() == BlendMode::Plus as u32;
                 open = beneath.layers[layer].parent;
             }
         }
@@ -192,7 +193,7 @@ impl Effects<'_> {
         numbers.extend(plan.areas.iter().copied().flat_map(edges));
         name_groups(&part, &self.draws.cache, &mut numbers);
         name_rasters((list, bindings), records, plan.source, &mut numbers);
-        let key = Key::Backdrop(filter.clone(), self.backends.space, numbers);
+        let key = Key::Backdrop(filter.clone(), self.backends.look.space, numbers);
         if self.backends.rasters(attempt).get(&key).is_some() {
             return Ok(key);
         }
@@ -200,8 +201,11 @@ impl Effects<'_> {
         beneath.work += part.groups().iter().map(|group| group.scissor.area()).sum::<u64>();
         let grid = Grid { transform: *transform, base: plan.base };
         let sides = self.side_inputs((&plan.steps, &plan.areas), grid, None, job.depth, attempt)?;
-        let host =
-            underlay.map(|it| it.fetch(self.backends, [plan.source, used.needed], attempt)).transpose()?;
+        let mut host = None;
+        if let Some(underlay) = underlay {
+            underlay.note_shown(&[used.needed]);
+            host = Some(underlay.fetch(self.backends, &[plan.source], Reading::Frame, attempt)?.1);
+        }
         let input = Input { list: part, ground, host, sides };
         let (view, range) = self.paint_and_filter(input, Some(&plan.steps), &plan.areas, attempt)?;
         let owner = Weak::<()>::new();

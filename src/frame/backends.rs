@@ -8,10 +8,10 @@ use super::gpu_images::GpuImages;
 use super::rasters::Rasters;
 use crate::base::cancellation::Cancellation;
 use crate::base::error::Result;
-use crate::base::space::{Grain, Space};
+use crate::base::space::Look;
 use crate::base::workers::Workers;
 use crate::profile::routes::RouteModes;
-use crate::{cpu, gpu};
+use crate::{cpu, gpu, interop};
 
 /// Both back ends. A method that takes an [`Attempt`] acts on the one that the attempt paints with.
 pub(crate) struct Backends {
@@ -21,12 +21,12 @@ pub(crate) struct Backends {
     pub workers: Arc<Workers>,
     /// Those of the render under way.
     pub cancellation: Cancellation,
-    pub space: Space,
-    pub grain: Grain,
+    pub look: Look,
     pub route_modes: RouteModes,
     pub gpu_rasters: Rasters,
     pub cpu_rasters: Rasters,
     pub gpu_images: GpuImages,
+    pub host_kernels: interop::Kernels,
 }
 
 impl Backends {
@@ -36,12 +36,12 @@ impl Backends {
             cpu: cpu::Painter::new(),
             workers,
             cancellation: Cancellation::default(),
-            space: Space::SRGB,
-            grain: Grain::default(),
+            look: Look::default(),
             route_modes: RouteModes::default(),
             gpu_rasters: Rasters::default(),
             cpu_rasters: Rasters::default(),
             gpu_images: GpuImages::default(),
+            host_kernels: Default::default(),
         }
     }
 

@@ -68,7 +68,7 @@ impl Wanted {
 impl Effects<'_> {
     fn key_of(&self, drawn: &Drawn) -> Key {
         let transform = drawn.transform.as_coeffs().map(f64::to_bits);
-        let look = (self.backends.space, self.backends.grain);
+        let look = self.backends.look;
         Key::Drawn {
             content: drawn.content.id(),
             filter: drawn.filter.clone(),
@@ -177,7 +177,7 @@ impl Effects<'_> {
         let content = content.moved(-base).pixels_within(Steps::EVERYWHERE);
         let source = drawn.side.map_or(Source::Layer, Source::LayerForSide);
         let steps = drawn.filter.as_ref().map(|filter| {
-            Steps::new(filter, Grid { transform: drawn.transform, base }, self.backends.space, source)
+            Steps::new(filter, Grid { transform: drawn.transform, base }, self.backends.look.space, source)
         });
         let steps = steps.transpose()?;
         let areas = steps.as_ref().map_or(Ok(vec![wanted]), |steps| steps.areas(content, wanted))?;

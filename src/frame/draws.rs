@@ -72,7 +72,7 @@ impl Draws {
     ) -> Result<Routes> {
         let is_one_off = !matches!(job.subject, Subject::Canvas(_)) && routes.has(Route::TileBounds);
         self.list.clear();
-        self.cache.look = (backends.space, backends.grain);
+        self.cache.look = backends.look;
         let mut asked = 0usize;
         let workers = &backends.workers;
         let mut add = |request: &Request, part: Part| {

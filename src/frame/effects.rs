@@ -66,7 +66,7 @@ impl Effects<'_> {
                 &self.draws.bins,
                 damage,
                 job.size,
-                (job.depth == 0, self.backends.space),
+                (job.depth == 0, self.backends.look.space),
             )?;
             if uses.iter().all(|used| used.backdrop.is_none()) {
                 break uses;
@@ -83,10 +83,15 @@ impl Effects<'_> {
         let mut beneath = Beneath::of(&list, &self.draws.cache, &self.draws.bins, &uses);
         let mut bindings = Vec::new();
         self.filter_in_batches(&uses, job.size, job.depth, attempt)?;
+        let host = self.host_under_blends(&list, &uses, job, attempt)?;
         for used in &uses {
             let (key, to_target) = match &used.raster {
                 Raster::Image(image, level) => {
                     bindings.push(self.backends.bind_image(used, image, *level, attempt)?);
+                    continue;
+                }
+                Raster::Host => {
+                    bindings.extend(host.binding(used));
                     continue;
                 }
                 Raster::Pattern(drawn, size) => {
@@ -179,7 +184,7 @@ impl Effects<'_> {
             under,
             is_straight: false,
             is_deep: true,
-            is_float: self.backends.space.is_float,
+            is_float: self.backends.look.space.is_float,
             damage,
             bins,
             tiles: None,

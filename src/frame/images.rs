@@ -1,16 +1,18 @@
 //! Makes an image ready for a pass. The CPU reads it in place. The GPU keeps a copy in its texel buffer, to which
 //! only changes are uploaded.
 
+use std::sync::Weak;
+
 use kurbo::Vec2;
 
 use super::HAS_GPU;
-use super::attempt::{Attempt, Flow, Output, check_gpu};
+use super::attempt::{Attempt, Flow, Output};
 use super::backends::Backends;
 use super::rasters::{Entry, Key};
 use super::uses::Use;
 use crate::filter::{View, WIDE_WORDS};
 use crate::geometry::{OutputTransform, Rect};
-use crate::gpu::Fetch;
+use crate::gpu::{Fetch, Reading};
 use crate::image::{Image, Level};
 use crate::prepare::Binding;
 
@@ -25,9 +27,13 @@ impl Backends {
         level: Level,
         attempt: &mut Attempt,
     ) -> Flow<Binding> {
-        let (view, moment, is_opaque) = if matches!(attempt.output, Output::Cpu(_)) && image.has_pixels() {
-            let texels = image.texels(level)?;
-            let moment = texels.moment;
+        let (view, moment, is_opaque) = if matches!(attempt.output, Output::Cpu(_)) {
+            let texels = if image.has_pixels() {
+                image.texels(level)?
+            } else {
+                self.read_back(image)?.texels(level)?
+            };
+            let moment = if image.has_pixels() { texels.moment } else { image.moment() };
             let is_opaque = texels.is_opaque();
             (self.cpu.hold_image(texels), moment, is_opaque)
         } else {
@@ -40,6 +46,10 @@ impl Backends {
     }
 
     fn upload_image(&mut self, image: &Image, level: Level, attempt: &mut Attempt) -> Flow<Key> {
+        if !image.has_pixels() {
+            // Whether the frame is refused must not depend on what the texel buffer holds.
+            self.gpu_images.source_of(image)?;
+        }
         let key = Key::Image(image.id(), level);
         let kept = self.rasters(attempt).get(&key).map(|(entry, _)| (entry.view, entry.moment));
         if kept.is_some_and(|(_, moment)| moment == image.moment()) {
@@ -71,7 +81,7 @@ impl Backends {
         Ok(key)
     }
 
-    /// Updates a level of a Vulkan image in the texel buffer, from the image's mirror. `kept` is the view and the
+    /// Updates a level of an image that stays on the GPU, in the texel buffer. `kept` is the view and the
     /// moment of the copy that is there already.
     fn fetch_image(
         &mut self,
@@ -80,8 +90,7 @@ impl Backends {
         kept: Option<(View, u64)>,
         attempt: &mut Attempt,
     ) -> Flow<Key> {
-        let mirror = self.gpu_images.mirror_of(image)?;
-        check_gpu(attempt)?;
+        let pixels = self.gpu_images.source_of(image)?.clone();
         let key = Key::Image(image.id(), level);
         let size = level.size(image.size());
         let moment = image.moment();
@@ -91,17 +100,24 @@ impl Backends {
                 view.cropped(level.covering(changed, image.size()))
             }
             None => {
-                let is_wide = level != Level::WHOLE || !mirror.encoding.is_narrow();
+                let is_wide = level != Level::WHOLE || !pixels.encoding().is_narrow();
                 self.add_image(image, level, is_wide, attempt)?
             }
         };
-        let fetch = Fetch { transform: OutputTransform::Normal, reduced: size, to, space: level.space };
-        let scratch = match fetch.scratch_words(&mirror) {
+        let source = level.part.unwrap_or(image.size());
+        let fetch = Fetch {
+            transform: OutputTransform::Normal,
+            source,
+            reduced: size,
+            to,
+            space: level.space,
+            reading: Reading::Image,
+        };
+        let scratch = match fetch.scratch_words() {
             0 => 0..0,
             words => self.rasters(attempt).allocate(words)?,
         };
-        let painter = self.gpu.as_ref().expect(HAS_GPU);
-        painter.device().submit_unstaged([painter.fetch(&mirror, &fetch, scratch.start)], (), false)?;
+        pixels.fetch(self.gpu.as_ref().expect(HAS_GPU), fetch, scratch.start)?;
         self.rasters(attempt).free(scratch);
         self.rasters(attempt).get(&key).expect("it is in use").0.moment = moment;
         Ok(key)
@@ -113,8 +129,9 @@ impl Backends {
         let texel_words = if is_wide { WIDE_WORDS } else { 1 };
         let range = self.rasters(attempt).allocate(size.area() * u64::from(texel_words))?;
         let view = View { texel_words, ..View::dense(size, range.start) };
-        let entry =
-            Entry { range, view, base: Vec2::ZERO, covers: size.into(), moment: 0, owner: image.watch() };
+        // A part that moves has a new level in each frame, so a part's level lasts only while it is painted.
+        let owner = if level.part.is_some() { Weak::<()>::new() } else { image.watch() };
+        let entry = Entry { range, view, base: Vec2::ZERO, covers: size.into(), moment: 0, owner };
         self.rasters(attempt).insert(Key::Image(image.id(), level), entry);
         Ok(view)
     }

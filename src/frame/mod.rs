@@ -8,7 +8,7 @@
 //! 3. `draws` lists and prepares what the damage shows. `still` leaves out the chunks whose pixels it has kept.
 //! 4. `effects` makes the pixels that the draws read, which `uses` finds. `drawn` and `batches` paint filtered layers
 //!    and patterns, and `backdrops` what lies under a backdrop. `images` and `gpu_images` supply images, and `overlay`
-//!    supplies the host's own frame.
+//!    supplies the host's own frame, to backdrops and through `host_blends` to blend modes.
 //! 5. `backends` holds the GPU and CPU painters. For each, `rasters` tracks what its texel buffer holds.
 //!
 //! After a frame, `budget` chooses the prepared chunks to evict, and `footprint` notes where an overlay has anything.
@@ -25,6 +25,7 @@ mod effects;
 pub(crate) mod engine;
 mod footprint;
 pub(crate) mod gpu_images;
+mod host_blends;
 mod images;
 pub(crate) mod job;
 pub(crate) mod overlay;

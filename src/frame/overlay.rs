@@ -1,11 +1,11 @@
 //! Tracks a retained picture that is blended over a host's frames: where the picture is not transparent, and where
-//! its backdrops show the host's pixels.
+//! its backdrops and blends show the host's pixels.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::HAS_GPU;
-use super::attempt::{Attempt, Flow, check_gpu};
+use super::attempt::{Attempt, Flow, Output, too_heavy};
 use super::backends::Backends;
 use super::footprint::{Findings, Footprint};
 use crate::base::wide::{self, Wide};
@@ -13,21 +13,22 @@ use crate::canvas::Viewed;
 use crate::damage::Region;
 use crate::filter::View;
 use crate::geometry::{OutputTransform, Rect};
-use crate::gpu::Fetch;
-use crate::interop::{Copy, Handover};
+use crate::gpu::{Fetch, Reading};
+use crate::interop::{Handover, Way};
 use crate::outline::MIN_STEADY_SIDE;
 use crate::prepare::{Cache, DrawList, Record, flag};
 
 pub(crate) struct Overlay {
     size: Rect,
     footprint: Box<Footprint>,
-    /// Where backdrops show the host's pixels. Every frame repaints these areas, which rebuilds this list.
+    /// Where backdrops and blends show the host's pixels. Every frame repaints these areas, which rebuilds this list.
     backdrops: Vec<Rect>,
 }
 
 /// The host's frame, while the overlay's picture is being painted over it.
 pub(crate) struct Underlay {
     pub handover: Handover,
+    way: Way,
     /// Unique to this frame, so that no backdrop of an earlier frame is reused.
     pub serial: u64,
     transform: OutputTransform,
@@ -59,7 +60,7 @@ impl Overlay {
 
     pub fn begin(
         &mut self,
-        handover: Handover,
+        (handover, way): (Handover, Way),
         transform: OutputTransform,
         damage: &Region,
         background: Wide,
@@ -70,7 +71,7 @@ impl Overlay {
             findings.add(self.size, false);
         }
         let serial = NEXT.fetch_add(1, Ordering::Relaxed);
-        Underlay { handover, serial, transform, size: self.size, findings, backdrops: Vec::new() }
+        Underlay { handover, way, serial, transform, size: self.size, findings, backdrops: Vec::new() }
     }
 
     /// Keeps what the frame found, and returns the host's image. A submit may not have repainted the canvas's
@@ -105,27 +106,35 @@ impl Underlay {
         }
     }
 
-    /// Brings the host's pixels in `source` into the texel buffer, for a backdrop that shows them in `shown`.
+    /// Notes where the picture shows the host's pixels, so that the next frame paints those again.
+    pub(super) fn note_shown(&mut self, rects: &[Rect]) {
+        self.backdrops.extend(rects);
+    }
+
+    /// Brings rectangles of the host's frame into the texel buffer. Returns a view of the box around them, and its range.
     pub(super) fn fetch(
         &mut self,
         backends: &mut Backends,
-        [source, shown]: [Rect; 2],
+        rects: &[Rect],
+        reading: Reading,
         attempt: &mut Attempt,
-    ) -> Flow<Range<u32>> {
-        check_gpu(attempt)?;
-        self.backdrops.push(shown);
-        let range = backends.rasters(attempt).allocate(View::words_of(source))?;
-        let Underlay { ref mut handover, transform, size, .. } = *self;
+    ) -> Flow<(View, Range<u32>)> {
+        if matches!(attempt.output, Output::Cpu(_)) {
+            return Err(too_heavy().into());
+        }
+        let hull = rects.iter().copied().fold(Rect::EMPTY, Rect::hull);
+        let range = backends.rasters(attempt).allocate(View::words_of(hull))?;
+        let view = View::dense(hull, range.start);
+        let Underlay { ref mut handover, ref way, transform, size, .. } = *self;
         let painter = backends.gpu.as_ref().expect(HAS_GPU);
-        handover.copy(
-            painter.device(),
-            Copy::ToMirror,
-            &[transform.rect(source, (size.width(), size.height()))],
-        );
+        let space = backends.look.space;
         let fetch =
-            Fetch { transform, reduced: size, to: View::dense(source, range.start), space: backends.space };
-        handover.push(painter.fetch(&handover.mirror, &fetch, 0));
+            |&rect| Fetch { transform, source: size, reduced: size, to: view.cropped(rect), space, reading };
+        let fetches: Vec<_> = rects.iter().map(fetch).collect();
+        let in_image: Vec<_> =
+            rects.iter().map(|&it| transform.rect(it, (size.width(), size.height()))).collect();
+        handover.fetch((painter, way), &fetches, &in_image, 0)?;
         handover.flush(painter.device())?;
-        Ok(range)
+        Ok((view, range))
     }
 }

@@ -181,7 +181,7 @@ impl Passes<'_> {
             under,
             is_straight: job.is_straight,
             is_deep: job.is_deep,
-            is_float: self.backends.space.is_float,
+            is_float: self.backends.look.space.is_float,
             damage,
             bins,
             tiles: has_tiles.then_some(&self.draws.tiles),

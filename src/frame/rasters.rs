@@ -11,7 +11,7 @@ use foldhash::HashMap;
 use kurbo::Vec2;
 
 use crate::base::ranges::Ranges;
-use crate::base::space::{Grain, Space};
+use crate::base::space::{Look, Space};
 use crate::base::spike::Spike;
 use crate::filter::{Filter, View, WORD_BYTES};
 use crate::geometry::Bounds;
@@ -29,10 +29,12 @@ pub(crate) enum Key {
         filter: Option<Filter>,
         side: Option<u32>,
         transform: [u64; 6],
-        look: (Space, Grain),
+        look: Look,
     },
     /// A backdrop's filter, with numbers that identify all that lies under the backdrop.
     Backdrop(Filter, Space, Vec<u64>),
+    /// The host's frame under an overlay's blends, with a number that is never used again.
+    Host(u64),
     /// A copy of still chunks, identified by the address of the `StillCopy` that lists them.
     Still(usize),
 }

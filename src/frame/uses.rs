@@ -72,7 +72,8 @@ impl Use {
             }
             let group = &list.groups()[position.0];
             let raster = cache.get(group.slot).rasters[record.raster() as usize - 1].clone();
-            let needed = if record.has(flag::FILTERED) { needs.within(shown) } else { shown };
+            let needed =
+                if record.has(flag::FILTERED | flag::SEES_HOST) { needs.within(shown) } else { shown };
             if needed.is_empty() {
                 continue;
             }

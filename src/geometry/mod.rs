@@ -11,6 +11,7 @@
 
 mod arcs;
 mod bounds;
+mod builder;
 mod circle;
 mod clamp;
 mod conversions;
@@ -26,6 +27,7 @@ mod rect;
 mod shape;
 mod stroke;
 mod svg_path;
+mod triangles;
 mod view;
 
 use std::fmt::Display;
@@ -33,6 +35,7 @@ use std::fmt::Display;
 use kurbo::{Affine, Point};
 
 pub use bounds::Bounds;
+pub use builder::PathBuilder;
 pub(crate) use clamp::Clamped;
 pub(crate) use figure::Figure;
 pub(crate) use flatten::{Flattener, PolygonSink};

@@ -161,13 +161,17 @@ impl<'a> Shape<'a> {
 
     /// Its box under a further transform, if it fills exactly a rectangle of whole pixels there.
     pub fn whole_pixels_under(&self, outer: Affine) -> Option<Bounds> {
-        let is_box = matches!(self.style, Style::Fill(_)) && self.figure.is_rect();
-        if !(is_box && is_axis_aligned(self.transform) && is_axis_aligned(outer)) {
-            return None;
-        }
-        let bounds = self.bounds.transformed(outer);
+        let bounds = self.box_under(outer)?;
         let is_whole = bounds.edges().iter().all(|&edge| (edge - round(edge)).abs() < 1.0 / 8192.0);
         is_whole.then(|| bounds.rounded_out())
+    }
+
+    /// The shape's box under a transform, if it fills exactly that.
+    #[inline]
+    pub fn box_under(&self, outer: Affine) -> Option<Bounds> {
+        let is_box = matches!(self.style, Style::Fill(_)) && self.figure.is_rect();
+        (is_box && is_axis_aligned(self.transform) && is_axis_aligned(outer))
+            .then(|| self.bounds.transformed(outer))
     }
 
     /// Whether the shape is a stroke whose lines crowd the pixels around its path: the path fits in `side` pixels and

@@ -15,7 +15,10 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-pub(crate) use self::deliver::mirror::{Conversion, Fetch, MAX_DISPATCHES, Mirror};
+pub(crate) use self::deliver::mirror::Mirror;
+pub(crate) use self::deliver::params::{
+    Conversion, Fetch, HostLayout, HostParams, HostStage, MAX_DISPATCHES, Reading,
+};
 use self::deliver::{mirror, scroll};
 pub use self::device::adapter::AdapterChoice;
 #[cfg(debug_assertions)]

@@ -91,9 +91,11 @@ impl Image {
         Ok(())
     }
 
-    /// Copies the buffer's pixels, and lets go of the buffer. Does nothing to an image that reads no buffer.
+    /// Copies the buffer's pixels, and lets go of the buffer. It also ends the loan of a Vulkan image, which
+    /// is not copied. Does nothing to any other image.
     pub fn release_buffer(&self) -> Result<()> {
         let mut state = self.0.state.lock();
+        state.has_loan = false;
         let copy = state.whole.is_lent().then(|| state.whole.copied(false, state.whole.space)).transpose()?;
         let old = copy.map(|copy| std::mem::replace(&mut state.whole, Arc::new(copy)));
         drop(state);

@@ -2,7 +2,8 @@
 //!
 //! An [`Image`] is a shared handle. Its pixels are in `texels.rs`: either its own, or a host's buffer that was lent
 //! through `lending.rs`. Everything reads those pixels through `plane.rs`. `sampler.rs` chooses how an image is read
-//! under a transform, and `reduce.rs` makes the smaller levels that the sampler asks for. `decode/` reads image files.
+//! under a transform, and `reduce.rs` makes the smaller levels that the sampler asks for, which `levels.rs` keeps.
+//! `decode/` reads image files.
 //!
 //! Each update is stamped with a *moment* from one global `clock`, and its rectangles are logged, so that a reader can
 //! ask what changed since the moment that it last saw. An image's own pixels are copy-on-write, so an update does not
@@ -11,6 +12,7 @@
 pub(crate) mod clock;
 mod decode;
 mod lending;
+mod levels;
 pub(crate) mod plane;
 mod reduce;
 mod sampler;
@@ -28,6 +30,7 @@ use parking_lot::Mutex;
 pub(crate) use self::decode::Encoded;
 pub(crate) use self::decode::decode_png;
 pub use self::lending::ImageBuffer;
+use self::levels::Levels;
 use self::plane::Plane;
 pub use self::sampler::{Extend, Sampling};
 pub(crate) use self::sampler::{Level, Sampler};
@@ -41,9 +44,6 @@ use crate::base::pixels::{AlphaMode, PixelFormat, check_rows};
 use crate::base::space::Space;
 use crate::damage::{History, cut_out};
 use crate::geometry::Rect;
-
-/// How many levels of one image are kept. A floor in perspective shows a dozen or more at once.
-const MAX_LEVELS: usize = 32;
 
 /// Rows of pixels to be read, top row first.
 #[derive(Clone, Copy, Debug)]
@@ -109,11 +109,12 @@ struct Shared {
 struct Contents {
     short_id: clock::ShortId,
     whole: Arc<Texels>,
-    /// Least recently used first.
-    reduced: Vec<(Level, Arc<Texels>)>,
+    levels: Levels,
     updates: History,
     /// The encoding that the host last gave for the whole image.
     host_layout: Option<Encoding>,
+    /// Whether a host's Vulkan image has been lent to it, and not given back.
+    has_loan: bool,
 }
 
 impl Contents {
@@ -123,8 +124,8 @@ impl Contents {
         if is_whole && self.whole.serves(level.space) {
             return Ok(Arc::clone(&self.whole));
         }
-        let mut texels = match self.reduced.iter().position(|kept| kept.0 == level) {
-            Some(index) => self.reduced.remove(index).1,
+        let mut texels = match self.levels.take(level) {
+            Some(texels) => texels,
             None => {
                 Arc::new(Texels::new(level.size(size), true, "a copy of an image")?.in_space(level.space))
             }
@@ -138,15 +139,11 @@ impl Contents {
                 texels.moment = moment;
             } else {
                 // Pixels are averaged in the space that they are blended in.
-                reduce::refresh(
-                    texels,
-                    &*self.texels(Level::whole(level.space))?,
-                    level.covering(changed, size),
-                );
+                let source = self.texels(Level::whole(level.space))?;
+                reduce::refresh(texels, (&source, level.part.unwrap_or(size)), level.covering(changed, size));
             }
         }
-        self.reduced.drain(..self.reduced.len().saturating_sub(MAX_LEVELS - 1));
-        self.reduced.push((level, Arc::clone(&texels)));
+        self.levels.keep(level, Arc::clone(&texels), size);
         Ok(texels)
     }
 
@@ -190,9 +187,10 @@ impl Image {
         let state = Mutex::new(Contents {
             short_id: id as clock::ShortId,
             whole: Arc::new(whole),
-            reduced: Vec::new(),
+            levels: Levels::default(),
             updates: History::for_image(size),
             host_layout,
+            has_loan: false,
         });
         Self(Arc::new(Shared { id, size, has_pixels, state }))
     }
@@ -282,7 +280,7 @@ impl Image {
         ensure!(
             self.has_pixels(),
             InvalidArgument,
-            "image is a Vulkan image or a texture; give it the alpha mode opaque instead"
+            "image is on the GPU; give it the alpha mode opaque instead"
         );
         let count = rects.len();
         ensure!(
@@ -328,7 +326,7 @@ impl Image {
         ensure!(
             self.has_pixels(),
             InvalidArgument,
-            "image is a Vulkan image or a texture, which only the GPU updates"
+            "image is a Vulkan image, a texture or a target's, which only the GPU updates"
         );
         Ok(())
     }
@@ -336,6 +334,17 @@ impl Image {
     /// Logs a change to pixels that are held elsewhere, such as on the GPU.
     pub(crate) fn note_update(&self, rects: &[Rect]) {
         self.0.state.lock().note_update(rects);
+    }
+
+    /// Logs that a host's Vulkan image has been lent to it, which differs in these rectangles.
+    pub(crate) fn note_loan(&self, rects: &[Rect]) {
+        let mut state = self.0.state.lock();
+        state.has_loan = true;
+        state.note_update(rects);
+    }
+
+    pub(crate) fn has_loan(&self) -> bool {
+        self.0.state.lock().has_loan
     }
 
     pub(crate) fn has_pixels(&self) -> bool {
@@ -381,7 +390,7 @@ impl Image {
         ensure!(
             self.has_pixels(),
             Unsupported,
-            "the scene draws a Vulkan image or a texture, whose pixels stay on the GPU"
+            "the scene draws a Vulkan image, a texture or a target's image, whose pixels stay on the GPU"
         );
         self.0.state.lock().texels(level)
     }

@@ -21,7 +21,7 @@ pub(crate) type Pixel = [u8; BYTES_PER_PIXEL];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Layout {
-    /// Premultiplied RGBA bytes, with no colour above its alpha.
+    /// Premultiplied RGBA bytes.
     Narrow,
     /// The same with 16 bits a channel.
     Wide,
@@ -39,8 +39,10 @@ pub(crate) struct Plane<'a> {
     pub stride: usize,
     pub size: Rect,
     pub layout: Layout,
-    /// Where alpha counts as full, whatever it is.
+    /// Where alpha counts as full, whatever it is: see [`Self::opaque_rects`].
     pub opaque_region: &'a [Rect],
+    /// Where the first pixel lies in the coordinates of `opaque_region`.
+    pub corner: [i32; 2],
     /// Whether every pixel is known to be opaque.
     pub is_opaque: bool,
 }
@@ -69,6 +71,8 @@ impl Layout {
 pub(crate) struct Decoder<S: Simd> {
     reorder: Reorder<S>,
     alphas: u8x64<S>,
+    /// All ones, unless the layout is straight.
+    kept: u8x64<S>,
 }
 
 impl<S: Simd> Decoder<S> {
@@ -78,14 +82,18 @@ impl<S: Simd> Decoder<S> {
             Layout::Host(format, alpha) => (format, alpha),
             Layout::Narrow | Layout::Wide | Layout::Deep(_) => (PixelFormat::Rgba8, AlphaMode::Premultiplied),
         };
-        Self { reorder: Reorder::new(simd, from != to, alpha), alphas: Reorder::indices(simd, [3; 4]) }
+        Self {
+            reorder: Reorder::new(simd, from != to, alpha),
+            alphas: Reorder::indices(simd, [3; 4]),
+            kept: u8x64::splat(simd, if alpha == AlphaMode::Straight { 0 } else { 0xff }),
+        }
     }
 
-    /// Keeps each colour within its alpha. That also premultiplies a straight pixel that is opaque or clear.
+    /// A straight pixel must be opaque or clear. Keeping its colours within its alpha then premultiplies it.
     #[inline(always)]
     pub fn premultiplied(self, bytes: u8x64<S>) -> u8x64<S> {
         let ordered = self.reorder.apply(bytes);
-        ordered.min(ordered.swizzle_dyn_within_blocks(self.alphas))
+        ordered.min(ordered.swizzle_dyn_within_blocks(self.alphas) | self.kept)
     }
 
     #[inline(always)]
@@ -101,6 +109,31 @@ pub(crate) fn widened<S: Simd>(bytes: u8x64<S>) -> [u16x32<S>; 2] {
 }
 
 impl<'a> Plane<'a> {
+    /// A plane of which no pixel is known to be opaque.
+    #[inline(always)]
+    pub fn new(bytes: &'a [u8], stride: usize, size: Rect, layout: Layout) -> Self {
+        Self { bytes, stride, size, layout, opaque_region: &[], corner: [0, 0], is_opaque: false }
+    }
+
+    /// A rectangle of its pixels, which must lie inside, as a plane of its own.
+    #[inline(always)]
+    pub fn part(self, rect: Rect) -> Self {
+        let start = rect.y0 as usize * self.stride + rect.x0 as usize * self.layout.pixel_bytes();
+        let size = Rect::of_size(rect.width(), rect.height());
+        Self {
+            bytes: &self.bytes[start..],
+            size,
+            corner: [self.corner[0] + rect.x0, self.corner[1] + rect.y0],
+            ..self
+        }
+    }
+
+    /// The rectangles of this plane in which alpha counts as full. Some may be empty.
+    #[inline(always)]
+    pub fn opaque_rects(&self) -> impl Iterator<Item = Rect> {
+        self.opaque_region.iter().map(|rect| rect.moved(self.corner.map(|at| -at)).intersect(self.size))
+    }
+
     /// The bytes of some pixels of a row.
     #[inline(always)]
     fn span(&self, [x, y]: [i32; 2], count: usize) -> &'a [u8] {
@@ -205,7 +238,7 @@ impl<'a> Plane<'a> {
     #[inline(always)]
     fn make_opaque<T: Copy>(&self, [x, y]: [i32; 2], pixels: &mut [[T; 4]], full: T) {
         let row = Rect::new(x, y, x + pixels.len() as i32, y + 1);
-        for rect in self.opaque_region.iter().filter(|rect| rect.meets(row)) {
+        for rect in self.opaque_rects().filter(|rect| rect.meets(row)) {
             let Rect { x0, x1, .. } = rect.intersect(row);
             for pixel in &mut pixels[(x0 - x) as usize..(x1 - x) as usize] {
                 pixel[3] = full;

@@ -1,12 +1,14 @@
 //! Shrinks an image by averaging: each small pixel is the mean of the area that it stands for.
 
+use std::array::from_fn;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f64x4, u8x64, u16x32, u64x8};
 
 use super::Texels;
 use super::plane::Plane;
 use crate::base::exact::Exact;
-use crate::base::half;
+use crate::base::half::{self, Floats};
 use crate::base::limits::MAX_IMAGE_SIZE;
 use crate::base::pixels::PixelFormat;
 use crate::base::wide::{self, Wide};
@@ -16,8 +18,8 @@ use crate::geometry::Rect;
 const MAX_BLOCK: i32 = 256;
 
 /// Recomputes a rectangle of the reduced image, which has 16 bits a channel so that a mean keeps its fraction.
-pub(super) fn refresh(reduced: &mut Texels, source: &Texels, rect: Rect) {
-    refresh_with(Level::new(), reduced, &source.plane(), rect);
+pub(super) fn refresh(reduced: &mut Texels, (source, part): (&Texels, Rect), rect: Rect) {
+    refresh_with(Level::new(), reduced, &source.plane().part(part), rect);
     reduced.moment = source.moment;
     reduced.has_no_alpha = source.is_opaque();
 }
@@ -85,28 +87,32 @@ fn average<S: Simd>(simd: S, reduced: &mut Texels, source: &Plane, rect: Rect) {
     }
 }
 
-/// [`average`] for the pixels of a float frame.
+/// [`average`] for the pixels of a float frame, in the order of `shaders/fetch.wgsl`.
 #[inline(always)]
 fn average_floats<S: Simd>(simd: S, reduced: &mut Texels, source: &Plane, rect: Rect) {
     let (size, whole) = (reduced.size, source.size);
     let columns = |x| overlaps(x, size.width(), whole.width());
     let first = columns(rect.x0).next().map_or(0, |(column, _)| column);
     let end = columns(rect.x1 - 1).last().map_or(0, |(column, _)| column + 1);
-    let (mut line, mut sums) = (vec![wide::CLEAR; end - first], vec![[0.0; 4]; end - first]);
+    let mut line = vec![wide::CLEAR; end - first];
+    let mut totals = vec![[Exact::ZERO; 4]; rect.width() as usize];
+    let added = |sum: Floats, term: Floats, weight: u64| from_fn(|at| sum[at] + term[at] * weight as f32);
+    let share = (Exact(whole.x1 as f32) * whole.y1 as f32).inverse();
     for y in rect.y0..rect.y1 {
-        sums.fill([0.0; 4]);
+        totals.fill([Exact::ZERO; 4]);
         for (row, weight) in overlaps(y, size.height(), whole.height()) {
             source.read_wide(simd, [first as i32, row as i32], &mut line);
-            for (sum, &pixel) in sums.iter_mut().zip(&line) {
-                let floats = half::floats_of(pixel, true);
-                *sum = std::array::from_fn(|at| sum[at] + weight as f64 * f64::from(floats[at].0));
+            for (total, x) in totals.iter_mut().zip(rect.x0..) {
+                let sum = columns(x).fold([Exact::ZERO; 4], |sum, (column, weight)| {
+                    added(sum, half::floats_of(line[column - first], true), weight)
+                });
+                *total = added(*total, sum, weight);
             }
         }
-        for (pixel, x) in row_of(reduced, rect, y).iter_mut().zip(rect.x0..) {
-            let total =
-                |at: usize| columns(x).map(|(column, weight)| sums[column - first][at] * weight as f64).sum();
-            let totals: [f64; 4] = std::array::from_fn(total);
-            *pixel = half::pixel_of(totals.map(|total| Exact((total / whole.area() as f64) as f32)), true);
+        for (pixel, total) in row_of(reduced, rect, y).iter_mut().zip(&totals) {
+            let [r, g, b, a] = total.map(|sum| sum * share);
+            // Rounding errors add up over a large area, and must not make an opaque image translucent.
+            *pixel = half::pixel_of([r, g, b, if a.0 > 0.9995 { Exact::ONE } else { a }], true);
         }
     }
 }

@@ -5,10 +5,12 @@
 //! 1. The transform gives the *step* along each of the image's axes: the texels from one pixel to the next.
 //! 2. Each axis is halved on its own until its step is under 2. That picks a [`Level`], which `reduce.rs` computes.
 //! 3. A tent whose radius is the remaining step, from 1 to 2, does the rest of the averaging. It also replaces bicubic
-//!    sampling in a shrunk image. Nearest sampling always reads the whole image.
+//!    sampling in a shrunk image. Nearest and plain bilinear sampling always read the image at its full size.
 //!
 //! That blurs an image that shrinks along a direction between its axes. Such an *oblique* pixel is cut into a row of
 //! samples along that direction, and the steps above apply to one sample.
+//!
+//! A *part* of an image is sampled as an image of its own, with levels of its own, so nothing around it bleeds in.
 //!
 //! The two queries err in opposite directions. [`Sampler::positions_reading`] finds damage, so it may give too much but
 //! never too little. [`Sampler::pixels_reading_only`] may give too little but never too much.
@@ -42,8 +44,8 @@ pub enum Extend {
     None,
 }
 
-/// How an image is read between its pixels. When an image is shrunk, every mode but `Nearest` averages the area that a
-/// pixel covers.
+/// How an image is read between its pixels. When an image is shrunk, every mode but `Nearest` and `PlainBilinear`
+/// averages the area that a pixel covers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Sampling {
@@ -56,6 +58,14 @@ pub enum Sampling {
     Bicubic,
     /// Mitchell and Netravali's filter over sixteen, as in vello. It is softer, even at 1:1, and rings less.
     Mitchell,
+    /// A linear mix of four pixels at any scale, as a GPU samples a texture without mipmaps.
+    PlainBilinear,
+}
+
+impl Sampling {
+    fn averages(self) -> bool {
+        !matches!(self, Self::Nearest | Self::PlainBilinear)
+    }
 }
 
 /// The form in which a frame reads an image.
@@ -63,6 +73,8 @@ pub enum Sampling {
 pub(crate) struct Level {
     /// How many times it is halved, across and down.
     halvings: [u8; 2],
+    /// The rectangle of the image that is halved, unless that is all of it.
+    pub part: Option<Rect>,
     pub space: Space,
 }
 
@@ -70,7 +82,7 @@ impl Level {
     pub const WHOLE: Self = Self::whole(Space::SRGB);
 
     pub const fn whole(space: Space) -> Self {
-        Self { halvings: [0, 0], space }
+        Self { halvings: [0, 0], part: None, space }
     }
 
     pub fn in_space(self, space: Space) -> Self {
@@ -78,12 +90,21 @@ impl Level {
     }
 
     pub fn size(self, whole: Rect) -> Rect {
-        let [across, down] = self.halvings;
-        Rect::of_size(whole.width().div_ceil(1 << across), whole.height().div_ceil(1 << down))
+        let ([across, down], source) = (self.halvings, self.part.unwrap_or(whole));
+        Rect::of_size(source.width().div_ceil(1 << across), source.height().div_ceil(1 << down))
+    }
+
+    /// What a rectangle of the image has in the part, counted from the part's corner.
+    fn in_part(self, rect: Rect) -> Rect {
+        self.part.map_or(rect, |part| rect.intersect(part).moved([-part.x0, -part.y0]))
     }
 
     /// This level's pixels that depend on a rectangle of the whole image.
     pub fn covering(self, rect: Rect, whole: Rect) -> Rect {
+        let (rect, whole) = (self.in_part(rect), self.part.unwrap_or(whole));
+        if rect.is_empty() {
+            return Rect::EMPTY;
+        }
         let along = |start: i32, end: i32, reduced: u32, source: u32| {
             let (reduced, source) = (u64::from(reduced), u64::from(source));
             ((start as u64 * reduced / source) as i32, (end as u64 * reduced).div_ceil(source) as i32)
@@ -97,8 +118,8 @@ impl Level {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sampler {
-    pub level: Level,
-    /// The size of the image at that level.
+    level: Level,
+    /// The size of the image, or of its part, at that level.
     pub size: Rect,
     /// From the target's pixels to the level's.
     pub to_texels: Affine,
@@ -111,13 +132,25 @@ pub(crate) struct Sampler {
 }
 
 impl Sampler {
+    /// Reads a part of an image of the size `whole`. `to_part` maps the target's pixels to those of the part, which count
+    /// from its corner.
+    pub fn of_part([whole, part]: [Rect; 2], to_part: Affine, sampling: Sampling) -> Self {
+        let sampler = Self::new(Rect::of_size(part.width(), part.height()), to_part, sampling, true);
+        Self { level: Level { part: (part != whole).then_some(part), ..sampler.level }, ..sampler }
+    }
+
+    /// The level to read, and the rectangle of that, unless all is read. A part at its full size needs no copy.
+    pub fn source(&self) -> (Level, Option<Rect>) {
+        if self.level.halvings == [0, 0] { (Level::WHOLE, self.level.part) } else { (self.level, None) }
+    }
+
     /// `to_image` maps the target's pixels to the image's. Without `may_reduce`, the level is [`Level::WHOLE`].
     pub fn new(whole: Rect, to_image: Affine, sampling: Sampling, may_reduce: bool) -> Self {
         let steps = |transform: Affine| {
             let [a, b, c, d, ..] = transform.as_coeffs();
             [(a * a + c * c).sqrt(), (b * b + d * d).sqrt()]
         };
-        let halvings = |step: f64, side: u32| match may_reduce && sampling != Sampling::Nearest {
+        let halvings = |step: f64, side: u32| match may_reduce && sampling.averages() {
             true => ((step * (1.0 + 1e-9)) as u32).max(1).ilog2().min(side.next_power_of_two().ilog2()),
             false => 0,
         };
@@ -128,10 +161,15 @@ impl Sampler {
         let level = Level { halvings, ..Level::WHOLE };
         let size = level.size(whole);
         let to_texels = to_image.then_scale_non_uniform(ratio(size.x1, whole.x1), ratio(size.y1, whole.y1));
-        let radii = steps(sample_of(to_texels)).map(|step| step.clamp(1.0, 2.0));
+        let widest = if sampling == Sampling::PlainBilinear { 1.0 } else { 2.0 };
+        let radii = steps(sample_of(to_texels)).map(|step| step.clamp(1.0, widest));
         let is_shrunk = across.max(down) > 1.001 || count > 1;
         let is_cubic = matches!(sampling, Sampling::Bicubic | Sampling::Mitchell);
-        let sampling = if is_shrunk && is_cubic { Sampling::Bilinear } else { sampling };
+        let sampling = if (is_shrunk && is_cubic) || sampling == Sampling::PlainBilinear {
+            Sampling::Bilinear
+        } else {
+            sampling
+        };
         let samples = (count, (to_texels.with_translation(Vec2::ZERO) * step.to_point()).to_vec2());
         Self { level, size, to_texels, sampling, radii, samples, whole }
     }
@@ -148,11 +186,12 @@ impl Sampler {
     /// image is axis-aligned.
     pub fn pixels_reading_only(&self, rect: Rect, extend: [Extend; 2]) -> Bounds {
         let to_pixels = self.to_texels.inverse();
-        if !is_axis_aligned(self.to_texels) || !to_pixels.is_finite() {
+        let rect = self.level.in_part(rect);
+        if !is_axis_aligned(self.to_texels) || !to_pixels.is_finite() || rect.is_empty() {
             return Bounds::EMPTY;
         }
         // A texel of a reduced level may straddle the rectangle's edge, and taps lie up to two further.
-        let margin = if self.is_one_to_one() && self.level == Level::WHOLE { -0.25 } else { 3.0 };
+        let margin = if self.is_one_to_one() && self.level.halvings == [0, 0] { -0.25 } else { 3.0 };
         let along = |[start, end]: [i32; 2], whole: i32, reduced: i32, extend: Extend| {
             let inset = |is_edge: bool| if is_edge && extend == Extend::Pad { -0.25 } else { margin };
             let scale = ratio(reduced, whole);
@@ -167,12 +206,15 @@ impl Sampler {
     pub fn positions_reading(&self, rect: Rect, extend: [Extend; 2], visible: Bounds) -> Vec<Bounds> {
         let reach = self.radii.map(|radius| match self.sampling {
             Sampling::Nearest => 0.0,
-            Sampling::Bilinear => radius - 0.5,
+            Sampling::Bilinear | Sampling::PlainBilinear => radius - 0.5,
             Sampling::Bicubic | Sampling::Mitchell => 1.5,
         });
         let spread = self.samples.1 * (0.5 * f64::from(self.samples.0 - 1));
         let reach = [reach[0] + spread.x.abs(), reach[1] + spread.y.abs()];
-        let Rect { x0, y0, x1, y1 } = self.level.covering(rect, self.whole);
+        let covered @ Rect { x0, y0, x1, y1 } = self.level.covering(rect, self.whole);
+        if covered.is_empty() {
+            return Vec::new();
+        }
         let across = spans([x0, x1], reach[0], self.size.x1, extend[0], [visible.x0, visible.x1]);
         let down = spans([y0, y1], reach[1], self.size.y1, extend[1], [visible.y0, visible.y1]);
         let boxes = down.iter().flat_map(|y| across.iter().map(|x| Bounds::new(x[0], y[0], x[1], y[1])));
@@ -185,7 +227,7 @@ impl Sampler {
 #[inline]
 fn split_pixel(to_image: Affine, sampling: Sampling) -> (u32, Vec2, Affine) {
     let whole = (1, Vec2::ZERO, Affine::IDENTITY);
-    if is_axis_aligned(to_image) || sampling == Sampling::Nearest {
+    if is_axis_aligned(to_image) || !sampling.averages() {
         return whole;
     }
     let [a, b, c, d, ..] = to_image.as_coeffs();

@@ -24,6 +24,7 @@ fn random_plane<'a>(
         size,
         layout: Layout::Host(format, alpha),
         opaque_region: region,
+        corner: [0, 0],
         is_opaque: false,
     }
 }

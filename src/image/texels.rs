@@ -47,7 +47,7 @@ impl<'a> ImageData<'a> {
     pub(super) fn plane(&self, size: Rect, stride: usize) -> Plane<'a> {
         let size = Rect::of_size(size.width(), size.height());
         let layout = Layout::of(self.encoding());
-        Plane { bytes: self.bytes, stride, size, layout, opaque_region: &[], is_opaque: false }
+        Plane::new(self.bytes, stride, size, layout)
     }
 }
 
@@ -136,7 +136,7 @@ impl Texels {
             let channels: Wide = std::array::from_fn(|at| u16::from_be_bytes([high[at], low[at]]));
             *pixel = match space.is_float {
                 true => half::pixel_of(half::floats_of(channels, true), true),
-                false => channels.map(|channel| channel.min(channels[3])),
+                false => channels,
             };
         }
         Ok(texels)
@@ -164,7 +164,7 @@ impl Texels {
         let Self { size, stride, layout, .. } = *self;
         // There is no alpha to overrule in a picture that is opaque anyway.
         let opaque_region = if self.has_no_alpha { &[][..] } else { &self.opaque_region };
-        Plane { bytes, stride, size, layout, opaque_region, is_opaque: self.is_opaque() }
+        Plane { opaque_region, is_opaque: self.is_opaque(), ..Plane::new(bytes, stride, size, layout) }
     }
 
     /// Some of its rows without gaps, premultiplied: a word for each pixel, or two if it is wide.

@@ -14,18 +14,24 @@ pub(crate) fn pixel_format(format: Format) -> Option<PixelFormat> {
         Format::A2R10G10B10_UNORM_PACK32 => PixelFormat::Bgr10A2,
         Format::R16G16B16A16_UNORM => PixelFormat::Rgba16,
         Format::R16G16B16A16_SFLOAT => PixelFormat::Rgba16Float,
+        Format::B10G11R11_UFLOAT_PACK32 => PixelFormat::Rg11B10Float,
         _ => return None,
     })
 }
 
-/// Checks that the device can share images of a format.
-pub(crate) fn check_format(device: &Device, format: Format) -> Result<PixelFormat> {
+pub(super) fn check_is_borrowed(device: &Device) -> Result<()> {
     ensure!(
         matches!(device.origin, Origin::Vulkan),
         InvalidArgument,
         "renderer has its own device, or one of wgpu; create it with the host's vulkan"
     );
-    let known = "R8G8B8A8 or B8G8R8A8, UNORM or SRGB; A2B10G10R10 or A2R10G10B10 UNORM; or R16G16B16A16 UNORM or SFLOAT";
+    Ok(())
+}
+
+/// Checks that the device can share images of a format.
+pub(crate) fn check_format(device: &Device, format: Format) -> Result<PixelFormat> {
+    check_is_borrowed(device)?;
+    let known = "R8G8B8A8 or B8G8R8A8, UNORM or SRGB; A2B10G10R10 or A2R10G10B10 UNORM; R16G16B16A16 UNORM or SFLOAT; or B10G11R11";
     pixel_format(format)
         .ok_or_else(|| error!(InvalidArgument, "vulkan_format is {format:?}; it must be {known}"))
 }
@@ -56,8 +62,9 @@ impl VulkanAccess {
     ///
     /// The handles must be those of the renderer's device, and live until the call's submission is complete.
     /// The image must be 2D with one sample, of the size and format that Touchup was told, usable on its queue
-    /// family, and made for `TRANSFER_DST` if it is written and `TRANSFER_SRC` if it is read. Its first level
-    /// and layer are used. Vulkan's rules for the semaphores apply as to `vkQueueSubmit`.
+    /// family, and made for the usage that its target or image was given. If that is none, it needs
+    /// `TRANSFER_DST` to be written and `TRANSFER_SRC` to be read. Its first level and layer are used.
+    /// Vulkan's rules for the semaphores apply as to `vkQueueSubmit`.
     pub unsafe fn new(
         image: vk::Image,
         layouts: [ImageLayout; 2],
@@ -99,6 +106,16 @@ impl VulkanAccess {
 
     pub(crate) fn image(&self) -> vk::Image {
         self.image
+    }
+
+    /// The same image, as this access leaves it, without semaphores.
+    pub(crate) fn at_rest(&self) -> Self {
+        Self { layouts: [self.layouts[1]; 2], waits: Vec::new(), signals: Vec::new(), ..*self }
+    }
+
+    /// The layout that the image is left in.
+    pub(crate) fn new_layout(&self) -> ImageLayout {
+        self.layouts[1]
     }
 
     /// Whether the image keeps its earlier pixels. The undefined layout discards them, and a swapchain that clips

@@ -153,23 +153,23 @@ impl ExportedImage {
         let allocation = Allocation::new(painter.device(), mirror.size)?;
         let allocation = Arc::new(painter.count_foreign(mirror.size, allocation.bytes, allocation)?);
         let image = Self { allocation, turns: Turns::default() };
-        let mut handover = image.handover(ImageLayout::UNDEFINED, mirror);
+        let mut handover = image.handover(ImageLayout::UNDEFINED);
         let device = painter.device();
-        handover.copy(device, super::Copy::ToImage, &[mirror.size]);
+        handover.copy(device, mirror, super::Copy::ToImage, &[mirror.size]);
         device.wait_in_call(handover.finish(device, false)?).map(|()| image)
     }
 
     /// Takes the image from the importer for a frame. The handover must write the image before it is finished.
-    pub fn acquire(&self, mirror: &Arc<Mirror>) -> Handover {
-        self.handover(ImageLayout::GENERAL, mirror)
+    pub fn acquire(&self) -> Handover {
+        self.handover(ImageLayout::GENERAL)
     }
 
-    fn handover(&self, layout: ImageLayout, mirror: &Arc<Mirror>) -> Handover {
-        // SAFETY: the image was made for this mirror, and the handover keeps it alive.
+    fn handover(&self, layout: ImageLayout) -> Handover {
+        // SAFETY: the image was made for its target's mirror, and the handover keeps it alive.
         let access = unsafe {
             VulkanAccess::new(self.allocation.image, [layout, ImageLayout::GENERAL], vec![], vec![])
         };
-        Handover::new(access, Arc::clone(mirror)).shared(Arc::clone(&self.allocation) as _)
+        Handover::new(access).shared(Arc::clone(&self.allocation) as _)
     }
 
     pub fn export(&self) -> Result<Export> {

@@ -1,17 +1,19 @@
-//! Copies between a lent Vulkan image and its mirror, with the barriers and semaphores around them.
+//! Reads and writes a lent Vulkan image, with the barriers and semaphores around that.
 //!
-//! wgpu never learns of the image. Each copy is a command buffer of its own, between two barriers that order
-//! it against everything else on the queue, the host's work included.
+//! Each use is a command buffer of its own, between two barriers that order it against everything else on the queue,
+//! the host's work included. wgpu learns only of an image that is painted as a surface.
 
 use std::sync::Arc;
 
 use ash::vk::{self, AccessFlags, ImageLayout, PipelineStageFlags};
 use wgpu::CommandBuffer;
 
-use super::{Vulkan, VulkanAccess, VulkanSemaphore};
+use super::direct::{IN_GENERAL_LAYOUT, surface_of};
+use super::kernel::{HostView, Kernel, Own};
+use super::{Direct, Vulkan, VulkanAccess, VulkanSemaphore};
 use crate::base::error::Result;
 use crate::geometry::Rect;
-use crate::gpu::{Device, Mirror};
+use crate::gpu::{Conversion, Device, Fetch, HostParams, Mirror, Painter, Surface};
 
 const IS_VULKAN: &str = "only a Vulkan device has such images";
 
@@ -21,11 +23,19 @@ pub(crate) enum Copy {
     ToImage,
 }
 
+/// How pixels get to and from a host's image.
+#[derive(Clone)]
+pub(crate) enum Way {
+    Mirror(Arc<Mirror>),
+    Direct(Arc<Direct>),
+}
+
 /// The use of one image, from the moment that the host lends it until [`Self::finish`] gives it back.
 pub(crate) struct Handover {
     /// `layouts[0]` is kept up to date as commands are recorded. The waits go with the first submission.
     access: VulkanAccess,
-    pub mirror: Arc<Mirror>,
+    /// What the commands that have not been submitted yet use.
+    used: Vec<Box<dyn Send>>,
     /// For an image that is shared with another API: the owner that keeps the image alive.
     shared: Option<Arc<dyn Send + Sync>>,
     /// Whether Touchup's queue family owns the image. If not, the next barrier acquires it.
@@ -34,8 +44,8 @@ pub(crate) struct Handover {
 }
 
 impl Handover {
-    pub fn new(access: VulkanAccess, mirror: Arc<Mirror>) -> Self {
-        Self { access, mirror, shared: None, is_acquired: true, commands: Vec::new() }
+    pub fn new(access: VulkanAccess) -> Self {
+        Self { access, used: Vec::new(), shared: None, is_acquired: true, commands: Vec::new() }
     }
 
     pub(super) fn shared(self, owner: Arc<dyn Send + Sync>) -> Self {
@@ -51,14 +61,140 @@ impl Handover {
         self.commands.push(commands);
     }
 
+    /// Adds commands that write rectangles of a picture into the image. `in_image` are the same rectangles there.
+    pub fn deliver(
+        &mut self,
+        (painter, way): (&Painter, &Way),
+        (picture, conversion): (&Surface, Conversion),
+        [rects, in_image]: [&[Rect]; 2],
+    ) -> Result<()> {
+        let device = painter.device();
+        match way {
+            Way::Mirror(mirror) => {
+                if conversion.blends {
+                    self.copy(device, mirror, Copy::ToMirror, in_image);
+                }
+                self.push(painter.deliver(picture, conversion, rects, mirror));
+                self.copy(device, mirror, Copy::ToImage, in_image);
+                Ok(())
+            }
+            Way::Direct(direct) => {
+                self.transition(device, picture, wgpu::TextureUses::RESOURCE);
+                let own = Own::Texture(picture.texture().create_view(&Default::default()));
+                let kernel = direct.deliver.as_ref().expect("a target's images can be written");
+                self.run(
+                    device,
+                    (direct, kernel),
+                    own,
+                    &direct.layout.delivering(picture, conversion, rects, true),
+                )
+            }
+        }
+    }
+
+    /// Adds commands that read the image into the texel buffer. `in_image` are the rectangles that are read, and `scratch`
+    /// is as in [`Painter::fetch`].
+    pub fn fetch(
+        &mut self,
+        (painter, way): (&Painter, &Way),
+        fetches: &[Fetch],
+        in_image: &[Rect],
+        scratch: u32,
+    ) -> Result<()> {
+        match way {
+            Way::Mirror(mirror) => {
+                self.copy(painter.device(), mirror, Copy::ToMirror, in_image);
+                self.push(painter.fetch(mirror, fetches, scratch));
+                Ok(())
+            }
+            Way::Direct(direct) => {
+                let all: Vec<_> =
+                    fetches.iter().flat_map(|fetch| direct.layout.fetching(fetch, scratch)).collect();
+                self.run(
+                    painter.device(),
+                    (direct, &direct.fetch),
+                    Own::Buffer(painter.texels().clone()),
+                    &all,
+                )
+            }
+        }
+    }
+
+    /// Adds commands that sample rectangles of the image into a mirror of its codes.
+    pub fn sample(
+        &mut self,
+        device: &Device,
+        direct: &Direct,
+        mirror: &Arc<Mirror>,
+        rects: &[Rect],
+    ) -> Result<()> {
+        let all: Vec<_> = rects.iter().map(|&rect| direct.layout.copying(rect, mirror.stride)).collect();
+        self.used.push(Box::new(Arc::clone(mirror)));
+        self.run(device, (direct, &direct.fetch), Own::Buffer(mirror.buffer().clone()), &all)
+    }
+
+    /// Makes the image ready to be painted, after the host's semaphores. It must be one that [`surface_of`] takes, and
+    /// [`Self::end_painting`] must follow.
+    pub fn begin_painting(&mut self, painter: &Painter, size: Rect) -> Result<Surface> {
+        let barrier = self.change_layout(painter.device(), ImageLayout::GENERAL, false);
+        // SAFETY: the host vouched for the image and its layout.
+        self.record(painter.device(), |raw, commands| unsafe { order(raw, commands, &[barrier]) });
+        self.flush(painter.device())?;
+        // SAFETY: the host vouched for the image's size, format and usage.
+        unsafe { surface_of(painter, self.access.image, size) }
+    }
+
+    /// Has wgpu leave the image in the layout that it found.
+    pub fn end_painting(&mut self, device: &Device, surface: Surface) {
+        self.transition(device, &surface, IN_GENERAL_LAYOUT);
+    }
+
+    fn transition(&mut self, device: &Device, surface: &Surface, state: wgpu::TextureUses) {
+        let mut encoder = device.encoder();
+        let transition = wgpu::TextureTransition { texture: surface.texture(), selector: None, state };
+        encoder.transition_resources(std::iter::empty(), std::iter::once(transition));
+        self.push(encoder.finish());
+    }
+
+    fn run(
+        &mut self,
+        device: &Device,
+        (direct, kernel): (&Direct, &Arc<Kernel>),
+        own: Own,
+        all: &[HostParams],
+    ) -> Result<()> {
+        let layout = match self.access.layouts[1] {
+            // A shared presentable image must be in this layout for every use.
+            layout @ ImageLayout::SHARED_PRESENT_KHR => layout,
+            _ if direct.deliver.is_some() => ImageLayout::GENERAL,
+            layout @ ImageLayout::GENERAL => layout,
+            _ => ImageLayout::SHADER_READ_ONLY_OPTIMAL,
+        };
+        let view = HostView {
+            image: self.access.image,
+            layout,
+            format: direct.format,
+            components: direct.components,
+        };
+        // SAFETY: the host vouched for the image, its format and its usage.
+        let Some(bindings) = (unsafe { kernel.bind(view, own) })? else { return Ok(()) };
+        let barrier = self.change_layout(device, layout, false);
+        // SAFETY: the host vouched for the image's size, which the dispatches were made for.
+        self.record(device, |raw, commands| unsafe {
+            order(raw, commands, &[barrier]);
+            bindings.dispatch(commands, all, || order(raw, commands, &[]));
+            order(raw, commands, &[]);
+        });
+        self.used.push(Box::new(bindings));
+        Ok(())
+    }
+
     /// Adds a copy of rectangles that lie inside the mirror.
-    pub fn copy(&mut self, device: &Device, direction: Copy, rects: &[Rect]) {
-        assert!(
-            rects.iter().all(|rect| rect.intersect(self.mirror.size) == *rect),
-            "a copy lies in the image"
-        );
-        let stride = self.mirror.stride;
-        let pixel_bytes = self.mirror.encoding.format.pixel_bytes() as u32;
+    pub fn copy(&mut self, device: &Device, mirror: &Arc<Mirror>, direction: Copy, rects: &[Rect]) {
+        self.used.push(Box::new(Arc::clone(mirror)));
+        assert!(rects.iter().all(|rect| rect.intersect(mirror.size) == *rect), "a copy lies in the image");
+        let stride = mirror.stride;
+        let pixel_bytes = mirror.encoding.format.pixel_bytes() as u32;
         let region = |rect: &Rect| vk::BufferImageCopy {
             buffer_offset: (rect.y0 as u64 * u64::from(stride) + rect.x0 as u64) * u64::from(pixel_bytes),
             buffer_row_length: stride,
@@ -71,7 +207,7 @@ impl Handover {
         };
         let (regions, image): (Vec<_>, _) = (rects.iter().map(region).collect(), self.access.image);
         // SAFETY: the handle is only read, and `submit` keeps the buffer until the commands are done.
-        let buffer = unsafe { self.mirror.buffer().as_hal::<Vulkan>().map(|it| it.raw_handle()) };
+        let buffer = unsafe { mirror.buffer().as_hal::<Vulkan>().map(|it| it.raw_handle()) };
         // On a lost device the buffer is already destroyed. The submission reports the loss.
         let Some(buffer) = buffer else { return };
         let layout = match direction {
@@ -148,7 +284,7 @@ impl Handover {
     fn submit(&mut self, device: &Device, signals: bool, ends_frame: bool) -> Result<u64> {
         let waits = std::mem::take(&mut self.access.waits);
         let signals = if signals { &self.access.signals[..] } else { &[] };
-        let used = (Arc::clone(&self.mirror), self.shared.clone());
+        let used = (std::mem::take(&mut self.used), self.shared.clone());
         with_semaphores(device, &waits, signals, || {
             device.submit_unstaged(self.commands.drain(..), used, ends_frame)
         })

@@ -2,19 +2,22 @@
 //! textures, its windows and its fontconfig.
 //!
 //! `adoption` borrows the host's device. `access` describes an image that the host lends for one call, and `handover`
-//! copies between that image and its mirror, the buffer that Touchup's shaders work on. `export` makes an image that
+//! copies between that image and its mirror, the buffer that Touchup's shaders work on. Where the image's usage allows,
+//! `direct` has them work on the image itself, through a `kernel`. `export` makes an image that
 //! OpenGL can import, and fills it through a handover too. `turns` passes that image to OpenGL and back.
-//! `textures` does for wgpu what the first three do for Vulkan. `window` shows a mirror in a swapchain. Two files
+//! `textures` does for wgpu what `adoption`, `access` and `handover` do for Vulkan. `window` shows a mirror in a swapchain. Two files
 //! stand apart: `fontconfig` applies the system's rules for font families, and `interrupt` watches the host's SIGINT.
 
 mod access;
 mod adoption;
+mod direct;
 mod export;
 #[cfg(any(feature = "svg", feature = "text"))]
 pub(crate) mod fontconfig;
 mod handover;
 #[cfg(unix)]
 pub(crate) mod interrupt;
+mod kernel;
 mod textures;
 mod turns;
 mod window;
@@ -22,9 +25,11 @@ mod window;
 pub use self::access::{VulkanAccess, VulkanSemaphore};
 pub(crate) use self::access::{check_format, pixel_format};
 pub use self::adoption::VulkanDevice;
+pub use self::direct::VulkanImageOptions;
+pub(crate) use self::direct::{Direct, Kernels, PAINTED_USAGE, storage_format};
 pub use self::export::Export;
 pub(crate) use self::export::ExportedImage;
-pub(crate) use self::handover::{Copy, Handover};
+pub(crate) use self::handover::{Copy, Handover, Way};
 pub use self::textures::WgpuDevice;
 pub(crate) use self::textures::{check_texture, check_texture_format, copy_texture, texture_pixel_format};
 pub use self::turns::ExportedSemaphores;

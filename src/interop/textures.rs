@@ -69,6 +69,7 @@ pub(crate) fn texture_pixel_format(format: TextureFormat) -> Option<PixelFormat>
         TextureFormat::Rgb10a2Unorm => PixelFormat::Rgb10A2,
         TextureFormat::Rgba16Unorm => PixelFormat::Rgba16,
         TextureFormat::Rgba16Float => PixelFormat::Rgba16Float,
+        TextureFormat::Rg11b10Ufloat => PixelFormat::Rg11B10Float,
         _ => return None,
     })
 }
@@ -80,7 +81,7 @@ pub(crate) fn check_texture_format(device: &Device, format: TextureFormat) -> Re
         InvalidArgument,
         "renderer does not use the host's wgpu device; create it with that"
     );
-    let known = "Rgba8Unorm or Bgra8Unorm, with or without Srgb, Rgb10a2Unorm, Rgba16Unorm or Rgba16Float";
+    let known = "Rgba8Unorm or Bgra8Unorm, with or without Srgb, Rgb10a2Unorm, Rgba16Unorm, Rgba16Float or Rg11b10Ufloat";
     let unknown = || error!(InvalidArgument, "the texture's format is {format:?}; it must be {known}");
     texture_pixel_format(format).ok_or_else(unknown)
 }

@@ -29,7 +29,7 @@ use super::lower::{Lowering, MANY_COMMANDS, Scratch, Tasks, Window};
 use super::{Prepared, Raster};
 use crate::base::cancellation::Cancellation;
 use crate::base::error::Result;
-use crate::base::space::{Grain, Space};
+use crate::base::space::Look;
 use crate::base::workers::Workers;
 use crate::damage::Bins;
 use crate::geometry::{Bounds, Placement, Rect};
@@ -109,7 +109,7 @@ struct Key {
     local: [u64; 6],
     layer_alpha: Option<u32>,
     is_see_through: bool,
-    look: (Space, Grain),
+    look: Look,
 }
 
 struct Entry {
@@ -158,7 +158,7 @@ struct Job {
 #[derive(Default)]
 pub(crate) struct Cache {
     /// That of the target that the frame paints.
-    pub look: (Space, Grain),
+    pub look: Look,
     entries: Slab<Entry>,
     by_user: HashMap<u64, Held>,
     frame: u64,

@@ -176,11 +176,12 @@ impl DrawList {
         })
     }
 
+    /// Whether a record reads what lies under it, or the host's frame.
     pub fn has_backdrops(&self, cache: &Cache) -> bool {
         self.items
             .iter()
             .flat_map(|item| cache.rasters(item.slot))
-            .any(|raster| matches!(raster, Raster::Backdrop(..)))
+            .any(|raster| matches!(raster, Raster::Backdrop(..) | Raster::Host))
     }
 
     /// Finds the groups of records that may touch the damage, once the entries are prepared. It leaves out the

@@ -19,6 +19,8 @@ pub(crate) enum Raster {
     /// What lies under the record, filtered. It has the transform to the backdrop's pixels, and the position of the
     /// chunk's window in those pixels.
     Backdrop(Filter, Affine, Vec2),
+    /// The host's frame under an overlay.
+    Host,
 }
 
 impl Raster {
@@ -27,7 +29,7 @@ impl Raster {
         match self {
             Self::Image(image, _) => image.moment(),
             Self::Pattern(drawn, _) | Self::Filtered(drawn, _) => drawn.moment(),
-            Self::Backdrop(..) => 0,
+            Self::Backdrop(..) | Self::Host => 0,
         }
     }
 }

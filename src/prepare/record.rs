@@ -36,7 +36,10 @@ pub(crate) mod flag {
     pub const STRANDED: u32 = 1 << 13;
     /// Its shading needs the extended variant of the fine shader.
     pub const EXTENDED: u32 = 1 << 14;
-    /// The bits from this one up hold the blend mode or [`mode`](super::mode) of a layer's end.
+    /// It ends a layer of an overlay. Wherever the layer has anything, the record's raster, which is the host's frame,
+    /// is first put under what the layer is blended with.
+    pub const SEES_HOST: u32 = 1 << 15;
+    /// The bits from this one up hold a draw's blend mode, or the blend mode or [`mode`](super::mode) of a layer's end.
     pub const MODE_SHIFT: u32 = 16;
     /// Records with any of these flags need the larger variant of the fine shader.
     pub const RICH: u32 = ALIASED | SHADED | u32::MAX << MODE_SHIFT;
@@ -94,7 +97,17 @@ impl Record {
 
     /// One more than an index into its chunk's rasters, or 0.
     pub fn raster(&self) -> u32 {
-        if self.has(flag::SHADED) { self.paint[1] } else { 0 }
+        match self.flags & (flag::SHADED | flag::SEES_HOST) {
+            0 => 0,
+            flag::SHADED => self.paint[1],
+            // A layer's end has no outline to map.
+            _ => self.mapping.translation[0] as u32,
+        }
+    }
+
+    /// Its blend mode, or for a layer's end any [`mode`]. 0 is the normal one.
+    pub fn mode(&self) -> u32 {
+        self.flags >> flag::MODE_SHIFT
     }
 
     pub fn bounds(&self) -> Rect {

@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::base::wide::Wide;
+use crate::geometry::Rect;
 
 /// The unit that shadings and stops are counted in.
 pub(crate) type Vec4 = [u32; 4];
@@ -60,7 +61,7 @@ pub(crate) mod option {
 pub(crate) struct Shading {
     pub kind: u16,
     pub options: u16,
-    /// The distance back from this shading to its first stop, in vec4s.
+    /// The distance back from this shading to its first stop, in vec4s. An image has no stops: see [`Self::part`].
     pub stops: u32,
     /// What its colours are multiplied by.
     pub tint: Wide,
@@ -73,6 +74,13 @@ pub(crate) struct Shading {
 
 impl Shading {
     pub const VEC4S: usize = size_of::<Self>() / size_of::<Vec4>();
+
+    /// The rectangle of its raster that an image reads, unless it reads all. `stops` and `stop_count` hold it, packed.
+    #[inline(always)]
+    pub fn part(&self) -> Option<Rect> {
+        (self.kind == kind::IMAGE && self.stop_count != 0)
+            .then(|| Rect::unpacked([self.stops, self.stop_count]))
+    }
 }
 
 /// What only some shadings need, in the layout that `shaders/extended.wgsl` reads.

@@ -12,7 +12,7 @@ use crate::frame::needs_gpu;
 use crate::geometry::Rect;
 use crate::gpu::{Origin, require_wayland};
 use crate::image::Image;
-use crate::interop::{Loan, Swapchain, VulkanAccess, Window};
+use crate::interop::{Loan, Swapchain, VulkanAccess, VulkanImageOptions, Window};
 use crate::target::options::check_size;
 
 impl Renderer {
@@ -41,7 +41,7 @@ impl Renderer {
     /// Creates an image for [`Self::update_vulkan_image`], which holds zeros until its first update. Only this
     /// renderer can draw it.
     ///
-    /// [`TargetOptions::vulkan_format`] lists the formats.
+    /// [`VulkanImageOptions`] says which formats there are, and what usage they need.
     pub fn vulkan_image(
         &self,
         width: u32,
@@ -61,7 +61,16 @@ impl Renderer {
         alpha: AlphaMode,
         color_space: ColorSpace,
     ) -> Result<Image> {
-        self.gpu_image(width, height, HostFormat::Vulkan(format), alpha, color_space)
+        self.vulkan_image_with(
+            width,
+            height,
+            &VulkanImageOptions { color_space, ..VulkanImageOptions::new(format, alpha) },
+        )
+    }
+
+    /// Like [`Self::vulkan_image`], with all options.
+    pub fn vulkan_image_with(&self, width: u32, height: u32, options: &VulkanImageOptions) -> Result<Image> {
+        self.gpu_image(width, height, HostFormat::Vulkan(*options), options.alpha, options.color_space)
     }
 
     fn gpu_image(
@@ -75,9 +84,7 @@ impl Renderer {
         let image = Image::without_pixels(width, height, alpha)?;
         let backends = &mut self.0.engine.lock().backends;
         let _shield = self.shield_host();
-        backends.sweep_gpu_images();
-        backends.gpu_images.add(backends.gpu.as_mut(), &image, format, alpha, color_space)?;
-        Ok(image)
+        backends.add_gpu_image(&image, format, alpha, color_space).map(|()| image)
     }
 
     /// Has the GPU copy these rectangles, or with `None` all, from a Vulkan image of the same size and format.
@@ -93,6 +100,29 @@ impl Renderer {
     ) -> Result<u64> {
         access.check("access", true)?;
         self.update_gpu_image(image, rects, Loan::Vulkan(access))
+    }
+
+    /// Has frames sample a Vulkan image where it is, without a copy of it. `rects`, or with `None` all, say where it differs
+    /// from what `image` showed. After each change to it, lend it again. `image` needs the usage `SAMPLED`.
+    ///
+    /// The loan lasts until the next one, an [update](Self::update_vulkan_image) or [`Image::release_buffer`]. The access's
+    /// semaphores order only its change of layout.
+    ///
+    /// # Safety
+    ///
+    /// Whenever a frame that draws `image` is rendered during the loan, the Vulkan image must be in the access's new
+    /// layout, and must live until that frame is complete.
+    pub unsafe fn lend_vulkan_image(
+        &self,
+        image: &Image,
+        rects: Option<&[Rect]>,
+        access: VulkanAccess,
+    ) -> Result<u64> {
+        access.check("access", true)?;
+        let mut region = Region::default();
+        region.set(rects.unwrap_or(&[image.size()]).iter().copied(), image.size());
+        let id = self.0.engine.lock().backends.lend_gpu_image(image, &region, access);
+        self.check_alive().and(id)
     }
 
     /// Creates an image with a copy of a texture, which stays on the GPU. Only this renderer can draw it.
@@ -132,7 +162,7 @@ impl Renderer {
         region.set(rects.unwrap_or(&[image.size()]).iter().copied(), image.size());
         let backends = &mut self.0.engine.lock().backends;
         let _shield = self.shield_host();
-        let id = backends.gpu_images.update(backends.gpu.as_mut(), image, &region, loan);
+        let id = backends.update_gpu_image(image, &region, loan);
         self.check_alive().and(id)
     }
 

@@ -11,7 +11,6 @@ use crate::base::cancellation::Cancellation;
 use crate::base::color::Color;
 use crate::base::error::{Result, ensure};
 use crate::base::pixels::{AlphaMode, Rows};
-use crate::base::space::Grain;
 use crate::base::wide::Wide;
 use crate::damage::Region;
 use crate::frame::job::{Destination, Job, Subject, Submitted};
@@ -97,7 +96,9 @@ impl Target {
         let rows = render.check(&mut target)?;
         let is_host_memory = rows.is_some();
         let plan = render.plan(&mut target)?;
-        let mut lent = render.take_loan().and_then(|loan| target.borrow_image(loan, background));
+        let (is_submit, max_rects) = (plan.now_shown.is_none(), render.options.max_rects);
+        let mut lent =
+            render.take_loan().and_then(|loan| target.borrow_image(loan, background, is_submit, max_rects));
         let outcome = render.paint(&mut target, &plan, rows, &mut lent);
         let submitted = render.deliver(&mut target, &plan, outcome, lent, frame)?;
         frame.submission_id = submitted.as_ref().map_or_else(|| renderer.0.timeline.newest(), |it| it.id);
@@ -172,16 +173,22 @@ impl<'a> Render<'a> {
     ) -> Outcome {
         let size = target.size();
         let damage = std::mem::take(&mut target.region);
-        let destination =
-            rows.map(Destination::Host).or(target.storage.surface.as_mut().map(Destination::Offscreen));
-        let mut outcome = None;
-        if let Some(destination) = destination
-            && !damage.is_empty()
-        {
+        let outcome = (!damage.is_empty()).then(|| {
+            let mut engine = interludes::lock(&self.renderer.0.engine);
+            let (destination, underlay) = match (rows, lent, &mut target.storage.surface) {
+                (Some(rows), ..) => (Destination::Host(rows), None),
+                (_, Some(Lent::InPlace(image)), _) => {
+                    (Destination::Offscreen(image.surface(&engine, size)?), None)
+                }
+                (_, lent, surface) => (
+                    Destination::Offscreen(surface.as_mut().expect("any other target has a picture")),
+                    lent.as_mut().and_then(Lent::underlay),
+                ),
+            };
             let job = Job {
                 subject: &mut self.subject,
                 highlight: plan.highlight.clone(),
-                underlay: lent.as_mut().and_then(Lent::underlay),
+                underlay,
                 size,
                 background: self.background,
                 is_straight: target.options.alpha == AlphaMode::Straight,
@@ -190,16 +197,13 @@ impl<'a> Render<'a> {
                 was_split: false,
                 depth: 0,
             };
-            let mut engine = interludes::lock(&self.renderer.0.engine);
             engine.backends.cancellation = self.cancellation.clone();
-            engine.backends.space = target.options.space();
-            engine.backends.grain = Grain::of(target.options.encoding());
-            outcome = Some(if plan.scrolls {
-                engine.render_scrolled(job, destination, &mut target.scroll_plan, &mut self.report)
-            } else {
-                engine.render(job, destination, &mut self.report)
-            });
-        }
+            engine.backends.look = target.options.look();
+            match plan.scrolls {
+                true => engine.render_scrolled(job, destination, &mut target.scroll_plan, &mut self.report),
+                false => engine.render(job, destination, &mut self.report),
+            }
+        });
         self.note_painted(target, plan, &damage, &outcome);
         target.region = damage;
         outcome

@@ -11,8 +11,10 @@ use crate::base::file::write_file;
 use crate::base::pixels::{AlphaMode, Pixels, make_straight};
 use crate::export::png::{encode_png, png_encoding};
 use crate::frame::HAS_GPU;
+use crate::frame::engine::Engine;
 use crate::geometry::Rect;
 use crate::gpu::Device;
+use crate::image::Image;
 use crate::interop::{Export, ExportedSemaphores, PresentMode, Swapchain, Turns};
 use crate::profile::interludes;
 use crate::target::TargetState;
@@ -136,6 +138,26 @@ impl Target {
         let encoding = state.options.read_encoding();
         self.read_selected(&mut state, pixels, encoding)?;
         Ok(state.written.newest())
+    }
+
+    /// An image with a copy of the pixels that [`Self::read`] gives. On the GPU back end they stay on the GPU, without a
+    /// wait, and only this renderer can draw them.
+    pub fn to_image(&self) -> Result<Image> {
+        self.copying(TargetState::to_image)
+    }
+
+    /// Brings an image from [`Self::to_image`] up to date. Only what has changed is copied, and canvases repaint only
+    /// where that shows.
+    pub fn update_image(&self, image: &Image) -> Result<()> {
+        self.copying(|state, engine| state.update_image(engine, image))
+    }
+
+    fn copying<T>(&self, copy: impl FnOnce(&mut TargetState, &Mutex<Engine>) -> Result<T>) -> Result<T> {
+        let renderer = &self.0.renderer;
+        let mut state = self.attached_state()?;
+        let _shield = renderer.shield_host();
+        let copied = copy(&mut state, &renderer.0.engine);
+        renderer.check_alive().and(copied)
     }
 
     /// An offscreen target as a PNG file's bytes. A target with over 8 bits a channel gives 16.

@@ -27,6 +27,11 @@ impl Batch {
         self.items.extent.and(extent).check()?;
         self.items.push_shape(shape, paint, tag, extent)
     }
+
+    /// Leaves the next item out.
+    pub fn skip(&mut self) {
+        self.count += 1;
+    }
 }
 
 impl Scene {

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use kurbo::Affine;
 
 use super::block::StoredShape;
-use super::{Backdrop, Block, Extent, Instance, LayerStyle, Mesh, Paint, PaintKind, Recording, Shared};
+use super::{
+    Backdrop, Block, Extent, Instance, LayerStyle, Paint, PaintKind, PaintedMesh, Recording, Shared,
+};
 use crate::base::error::{Result, ensure};
 use crate::base::limits::MAX_COMPOSED;
 use crate::filter::Filter;
@@ -40,7 +42,7 @@ pub(crate) enum Draw {
         content: Arc<Recording>,
         instances: Arc<Vec<Instance>>,
     },
-    Mesh(Mesh, Affine),
+    Mesh(PaintedMesh),
     Layer {
         content: Arc<Recording>,
         style: Box<LayerStyle>,
@@ -137,9 +139,7 @@ impl<'a> CommandRef<'a> {
                 Draw::Instances { content, instances },
                 Draw::Instances { content: other, instances: others },
             ) => instances == others && content.draws_the_same(other),
-            (Draw::Mesh(mesh, transform), Draw::Mesh(other, other_transform)) => {
-                (transform, mesh) == (other_transform, other)
-            }
+            (Draw::Mesh(own), Draw::Mesh(other)) => own == other,
             (Draw::Layer { content, style }, Draw::Layer { content: other, style: other_style }) => {
                 style == other_style && content.draws_the_same(other)
             }
@@ -159,16 +159,17 @@ impl Draw {
         match self {
             Self::Shape { shape, paint } => Some((paint, shape.transform)),
             Self::Glyphs(run) => Some((&run.paint, run.transform)),
+            Self::Mesh(painted) => Some((&painted.paint, painted.transform)),
             _ => None,
         }
     }
 
-    /// The number of instances, glyphs or triangles in the draw. Each item is drawn independently of the others.
+    /// The number of instances, glyphs or pieces of a mesh in the draw. Each item is drawn independently of the others.
     pub fn item_count(&self) -> usize {
         match self {
             Self::Instances { instances, .. } => instances.len(),
             Self::Glyphs(run) => run.glyphs.len(),
-            Self::Mesh(mesh, _) => mesh.triangle_count(),
+            Self::Mesh(painted) => painted.mesh.piece_count(),
             Self::Shape { .. } | Self::Layer { .. } | Self::Backdrop(_) | Self::Projected { .. } => 0,
         }
     }
@@ -207,11 +208,11 @@ impl Draw {
             Self::Shape { .. } => unreachable!("a shape is measured with its block"),
             Self::Glyphs(run) => flat(run.glyphs.len(), run.glyphs.len()).and(run.paint.extent()),
             Self::Instances { content, instances } => content.extent.nested(instances.len() as u64),
-            Self::Mesh(mesh, _) => Extent {
+            Self::Mesh(PaintedMesh { mesh, paint, .. }) => Extent {
                 has_images: mesh.image().is_some(),
-                has_hard_edges: true,
                 ..flat(mesh.triangle_count(), mesh.indices().len())
-            },
+            }
+            .and(paint.extent()),
             Self::Layer { content, style } => content.extent.nested(1).and(style.extent()),
             Self::Backdrop(backdrop) => backdrop.extent(),
             Self::Projected { content, .. } => content.extent.nested(1),
@@ -231,7 +232,7 @@ impl Draw {
                     .map(|instance| content.bounds_under(outer * instance.transform));
                 placed.fold(Bounds::EMPTY, Bounds::hull)
             }
-            Self::Mesh(mesh, transform) => mesh.bounds_under(outer * *transform),
+            Self::Mesh(painted) => painted.mesh.bounds_under(outer * painted.transform),
             Self::Layer { content, style } => style.bounds_under(content, outer),
             Self::Backdrop(backdrop) => backdrop.bounds_under(outer),
             Self::Projected { content, projection } => {

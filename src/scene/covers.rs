@@ -3,7 +3,8 @@
 
 use kurbo::Affine;
 
-use super::{CommandRef, PaintKind, Recording};
+use super::{CommandRef, Paint, PaintKind, Recording};
+use crate::base::blend_mode::BlendMode;
 use crate::geometry::{Bounds, Shape, Style, is_axis_aligned};
 use crate::image::{Extend, Sampler};
 
@@ -34,9 +35,9 @@ impl Recording {
                 visit(inside);
                 continue;
             };
-            let PaintKind::Image(image, tiling) = &shader.source else { continue };
+            let PaintKind::Image(image, part, tiling) = &shader.source else { continue };
             let to_image = (transform * shape.transform * shader.transform).inverse();
-            let sampler = Sampler::new(image.size(), to_image, tiling.sampling, true);
+            let sampler = Sampler::of_part([image.size(), *part], to_image, tiling.sampling);
             let has_no_end = !tiling.extend.contains(&Extend::None);
             image.for_each_opaque(|rect| match rect == image.size() && has_no_end {
                 true if sampler.to_texels.is_finite() => visit(inside),
@@ -59,16 +60,23 @@ impl CommandRef<'_> {
         let Some((shape, paint)) = self.shape() else { return (Bounds::EMPTY, false) };
         match shape.style {
             Style::Fill(_) if paint.shader.is_some() => (Bounds::EMPTY, false),
-            Style::Fill(_) => (steady_part(&shape, transform), paint.color.a == 1.0),
+            Style::Fill(_) => (steady_part(&shape, transform), paint.is_unfaded()),
             Style::Stroke(_) => (steady_part(&shape, transform), false),
         }
+    }
+}
+
+impl Paint {
+    /// Whether it hides what lies under it, wherever its shader is opaque.
+    fn is_unfaded(&self) -> bool {
+        self.color.a == 1.0 && self.blend == BlendMode::Normal
     }
 }
 
 /// Whether a command fills a rectangle with an opaque colour, or with an unfaded image.
 fn is_candidate(command: CommandRef) -> bool {
     command.shape().is_some_and(|(shape, paint)| {
-        let is_plain = matches!(paint.source(), None | Some(PaintKind::Image(..))) && paint.color.a == 1.0;
+        let is_plain = matches!(paint.source(), None | Some(PaintKind::Image(..))) && paint.is_unfaded();
         is_plain && matches!(shape.style, Style::Fill(_)) && shape.figure.is_rect()
     })
 }

@@ -6,7 +6,7 @@
 
 use kurbo::{Affine, Point};
 
-use super::{CommandRef, Draw, Instance, LayerStyle, PaintKind, Recording, Scene};
+use super::{CommandRef, Draw, Instance, LayerStyle, PaintKind, PaintedMesh, Recording, Scene};
 use crate::base::error::{Result, ensure};
 use crate::base::limits::MAX_COMPOSED;
 use crate::geometry::{OwnedShape, Probe, all_within};
@@ -131,7 +131,7 @@ impl Search {
             Draw::Glyphs(run) => Ok(run.placed(transform).any(|(id, placed)| {
                 run.font.glyph(id).is_ok_and(|glyph| probe.hits_box(glyph.bounds, placed))
             })),
-            Draw::Mesh(mesh, inner) => {
+            Draw::Mesh(PaintedMesh { mesh, transform: inner, .. }) => {
                 Ok(mesh.triangles().any(|triangle| probe.hits_polygon(&triangle.corners(*inner), transform)))
             }
             Draw::Backdrop(backdrop) => match &backdrop.clip {

@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 use kurbo::Affine;
 
-use super::{Draw, Mesh, Paint, PaintKind, Recording, Shared};
+use super::{Draw, Paint, PaintKind, PaintedMesh, Recording, Shared};
 use crate::filter::Filter;
 use crate::geometry::{Bounds, Lens, Rect};
 use crate::image::{Image, Sampler};
@@ -12,8 +12,8 @@ impl Draw {
     /// The image that the draw itself shows.
     fn image(&self) -> Option<&Image> {
         match (self, self.paint().and_then(|(paint, _)| paint.source())) {
-            (_, Some(PaintKind::Image(image, _))) => Some(image),
-            (Self::Mesh(mesh, _), _) => mesh.image().map(|(image, _)| image),
+            (_, Some(PaintKind::Image(image, ..))) => Some(image),
+            (Self::Mesh(painted), _) => painted.mesh.image().map(|(image, _)| image),
             _ => None,
         }
     }
@@ -99,7 +99,9 @@ impl Recording {
                         mask.content.for_each_update(updated, transform, report);
                     }
                 }
-                Draw::Mesh(mesh, own) => mesh_updates(mesh, updated, transform * *own, report),
+                Draw::Mesh(painted) if painted.paint.shader.is_none() => {
+                    mesh_updates(painted, updated, transform * painted.transform, report)
+                }
                 draw => {
                     if let Some((paint, own)) = draw.paint() {
                         paint_updates(paint, updated, transform * own, limit, report);
@@ -180,9 +182,12 @@ fn paint_updates<'a>(
 ) {
     let Some(shader) = &paint.shader else { return };
     match &shader.source {
-        PaintKind::Image(image, tiling) if !updated(image).is_empty() => {
-            let sampler =
-                Sampler::new(image.size(), (transform * shader.transform).inverse(), tiling.sampling, true);
+        PaintKind::Image(image, part, tiling) if !updated(image).is_empty() => {
+            let sampler = Sampler::of_part(
+                [image.size(), *part],
+                (transform * shader.transform).inverse(),
+                tiling.sampling,
+            );
             let visible = limit.transformed(sampler.to_texels);
             let to_pixels = sampler.to_texels.inverse();
             if !(to_pixels.is_finite() && visible.longest_side() < 1e9) {
@@ -206,7 +211,7 @@ fn paint_updates<'a>(
 
 /// Reports the bounds of each triangle that reads an updated rectangle of the mesh's image.
 fn mesh_updates<'a>(
-    mesh: &Mesh,
+    PaintedMesh { mesh, paint, .. }: &PaintedMesh,
     updated: &dyn Fn(&Image) -> &'a [Rect],
     transform: Affine,
     report: &mut dyn FnMut(Bounds),
@@ -217,7 +222,9 @@ fn mesh_updates<'a>(
         let sampler =
             Sampler::new(image.size(), triangle.weights_to(image) * to_weights, tiling.sampling, true);
         let pixels = Bounds::of_points(triangle.corners(transform));
-        let visible = pixels.inflated(1.0 / 128.0, 1.0 / 128.0).transformed(sampler.to_texels);
+        // An antialiased triangle also paints pixels whose centres lie outside it.
+        let margin = if paint.is_aliased { 1.0 / 128.0 } else { 1.0 };
+        let visible = pixels.inflated(margin, margin).transformed(sampler.to_texels);
         let is_read = |&rect| !sampler.positions_reading(rect, tiling.extend, visible).is_empty();
         if visible.longest_side() > 1e9 || updated(image).iter().any(is_read) {
             report(pixels);

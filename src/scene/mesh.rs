@@ -1,13 +1,15 @@
 //! Indexed triangles, as immediate-mode interfaces and plotting libraries hand them over.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use kurbo::{Affine, Point};
 
-use super::Tiling;
+use super::{Clip, Draw, Layer, Paint, Scene, Tiling};
+use crate::base::blend_mode::BlendMode;
 use crate::base::color::Color;
 use crate::base::error::{Result, ensure};
-use crate::geometry::{Bounds, check_point};
+use crate::geometry::{Bounds, FillRule, Path, Projection, check_point, check_transform};
 use crate::image::Image;
 
 /// A corner of triangles.
@@ -22,9 +24,6 @@ pub struct Vertex {
 }
 
 /// Triangles from back to front. A clone shares them.
-///
-/// A pixel belongs to the triangle that holds its centre, so neighbours meet without a seam, and the
-/// outer edge is not antialiased.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mesh(Arc<Data>);
 
@@ -33,11 +32,90 @@ struct Data {
     vertices: Vec<Vertex>,
     indices: Vec<u32>,
     image: Option<(Image, Tiling)>,
+    is_premultiplied: bool,
+    /// The first triangle of each *piece*, and then the number of triangles. A piece is one triangle, or two that make an
+    /// upright rectangle, as most of an interface's do.
+    pieces: Vec<u32>,
+}
+
+/// A mesh as it is drawn. If the paint is antialiased, so is each triangle on its own.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct PaintedMesh {
+    pub mesh: Mesh,
+    pub paint: Paint,
+    pub transform: Affine,
+}
+
+impl Scene {
+    /// Draws triangles. A pixel belongs to the triangle that holds its centre, so neighbours meet without a seam, and the
+    /// outer edge is not antialiased.
+    pub fn draw_mesh(&mut self, mesh: &Mesh, transform: Affine) -> Result<()> {
+        self.fill_mesh(mesh, Paint::from(Color::WHITE).aliased(), transform)
+    }
+
+    /// Draws triangles in perspective, which their colours and their image follow.
+    pub fn draw_mesh_projected(&mut self, mesh: &Mesh, projection: Projection) -> Result<()> {
+        let mut flat = Self::new();
+        flat.draw_mesh(mesh, Affine::IDENTITY)?;
+        self.draw_scene_projected(&flat, projection)
+    }
+
+    /// Draws triangles whose colours multiply a paint. Unless the paint is aliased, their outer edge is antialiased, and
+    /// they are blended as one picture. A mesh with an image takes only a colour.
+    pub fn fill_mesh(&mut self, mesh: &Mesh, paint: impl Into<Paint>, transform: Affine) -> Result<()> {
+        let paint = paint.into();
+        if paint.is_aliased {
+            return self.triangles(PaintedMesh { mesh: mesh.clone(), paint, transform });
+        }
+        check_transform(transform, "transform")?;
+        let outline = Clip { transform, ..Clip::new(mesh.outline()?) };
+        let painted = |paint| PaintedMesh { mesh: mesh.clone(), paint, transform };
+        self.all_or_nothing(|scene| {
+            let clip = paint.blend.is_unbounded().then(|| outline.clone());
+            scene.push_layer(Layer { clip, is_isolated: true, ..Layer::blended(paint.blend) })?;
+            // A pixel whose centre lies outside gets each triangle's share of it.
+            scene.triangles(painted(paint.clone().blended(BlendMode::Plus)))?;
+            let eraser = Paint::from(Color::BLACK).aliased().blended(BlendMode::Clear);
+            scene.fill(&outline.path, eraser, FillRule::NonZero, transform)?;
+            // Any other gets the triangles that hold its centre, as far as the outline covers it.
+            scene.push_layer(Layer::clipped(outline))?;
+            scene.triangles(painted(paint.aliased().blended(BlendMode::Normal)))
+        })
+    }
+
+    pub(crate) fn triangles(&mut self, painted: PaintedMesh) -> Result<()> {
+        painted.paint.check()?;
+        check_transform(painted.transform, "transform")?;
+        ensure!(
+            painted.mesh.image().is_none() || painted.paint.shader.is_none(),
+            InvalidArgument,
+            "the mesh has both an image and a paint; it can take only one"
+        );
+        self.add(Draw::Mesh(painted))
+    }
 }
 
 impl Mesh {
     /// Each three indices make a triangle.
     pub fn new(vertices: Vec<Vertex>, indices: Vec<u32>, image: Option<(&Image, Tiling)>) -> Result<Self> {
+        Self::checked(vertices, indices, image, false)
+    }
+
+    /// As [`Self::new`], for colours that have been multiplied by their alpha. A colour above its alpha adds light.
+    pub fn premultiplied(
+        vertices: Vec<Vertex>,
+        indices: Vec<u32>,
+        image: Option<(&Image, Tiling)>,
+    ) -> Result<Self> {
+        Self::checked(vertices, indices, image, true)
+    }
+
+    pub(crate) fn checked(
+        vertices: Vec<Vertex>,
+        indices: Vec<u32>,
+        image: Option<(&Image, Tiling)>,
+        is_premultiplied: bool,
+    ) -> Result<Self> {
         let count = indices.len();
         ensure!(
             count.is_multiple_of(3),
@@ -58,7 +136,56 @@ impl Mesh {
             );
         }
         let image = image.map(|(image, tiling)| (image.clone(), tiling));
-        Ok(Self(Arc::new(Data { vertices, indices, image })))
+        let pieces = find_pieces(&vertices, indices.as_chunks().0);
+        Ok(Self(Arc::new(Data { vertices, indices, image, is_premultiplied, pieces })))
+    }
+
+    /// The border of all that its triangles cover, by the non-zero rule. With it, a mesh can be a clip.
+    pub fn outline(&self) -> Result<Path> {
+        Path::around_triangles(self.triangles().map(|triangle| triangle.corners(Affine::IDENTITY)))
+    }
+
+    /// Whether its colours have been multiplied by their alpha.
+    pub fn is_premultiplied(&self) -> bool {
+        self.0.is_premultiplied
+    }
+
+    /// A vertex's colour with straight alpha, and without its light.
+    #[inline]
+    pub(crate) fn straight(&self, color @ Color { r, g, b, a }: Color) -> Color {
+        if !self.0.is_premultiplied || a == 1.0 {
+            return color;
+        }
+        let [r, g, b] = [r, g, b].map(|value| if a > 0.0 { value.clamp(0.0, a) / a } else { 0.0 });
+        Color { r, g, b, a }
+    }
+
+    /// What a vertex's colour has above its alpha, as an opaque colour.
+    #[inline]
+    pub(crate) fn light(&self, Color { r, g, b, a }: Color) -> Option<Color> {
+        let light = [r, g, b].map(|value| (value - a).max(0.0));
+        (self.0.is_premultiplied && a < 1.0 && light != [0.0; 3])
+            .then(|| Color::new(light[0], light[1], light[2], 1.0))
+    }
+
+    pub(crate) fn piece_count(&self) -> usize {
+        self.0.pieces.len() - 1
+    }
+
+    /// The triangles of a piece.
+    #[inline]
+    pub(crate) fn piece(&self, index: usize) -> Range<usize> {
+        self.0.pieces[index] as usize..self.0.pieces[index + 1] as usize
+    }
+
+    /// Whether a piece has the same vertices as one of another mesh.
+    pub(crate) fn has_same_piece(&self, index: usize, (other, other_index): (&Self, usize)) -> bool {
+        self.piece_vertices(index).eq(other.piece_vertices(other_index))
+    }
+
+    fn piece_vertices(&self, index: usize) -> impl Iterator<Item = &Vertex> {
+        let Range { start, end } = self.piece(index);
+        self.0.indices[3 * start..3 * end].iter().map(|&corner| &self.0.vertices[corner as usize])
     }
 
     /// Its corners.
@@ -95,7 +222,39 @@ impl Mesh {
     }
 }
 
-#[derive(PartialEq)]
+fn find_pieces(vertices: &[Vertex], triangles: &[[u32; 3]]) -> Vec<u32> {
+    let corners = |triangle: &[u32; 3]| triangle.map(|index| &vertices[index as usize]);
+    let mut starts = Vec::with_capacity(triangles.len() + 1);
+    let mut start = 0;
+    while start < triangles.len() {
+        starts.push(start as u32);
+        let is_pair =
+            triangles.get(start + 1).is_some_and(|next| make_rect(corners(&triangles[start]), corners(next)));
+        start += 1 + usize::from(is_pair);
+    }
+    starts.push(triangles.len() as u32);
+    starts
+}
+
+/// Whether two triangles are the halves of an upright rectangle of one colour, in which the image is upright too.
+fn make_rect(first: [&Vertex; 3], second: [&Vertex; 3]) -> bool {
+    let origin = first[0];
+    let Some(across) = first.into_iter().find(|it| it.position.x != origin.position.x) else { return false };
+    let Some(down) = first.into_iter().find(|it| it.position.y != origin.position.y) else { return false };
+    // A bit for the corner that a vertex lies on. Opposite corners have the bits 0 and 3, or 1 and 2.
+    let corner_bit = |Vertex { position, color, uv }: &Vertex| {
+        let (is_across, is_down) = (position.x != origin.position.x, position.y != origin.position.y);
+        let (column, row) = (if is_across { across } else { origin }, if is_down { down } else { origin });
+        let is_corner = *position == Point::new(column.position.x, row.position.y)
+            && *uv == Point::new(column.uv.x, row.uv.y)
+            && *color == origin.color;
+        u8::from(is_corner) << (u8::from(is_across) + 2 * u8::from(is_down))
+    };
+    let lacking =
+        |triangle: [&Vertex; 3]| 0b1111 ^ triangle.into_iter().fold(0, |bits, it| bits | corner_bit(it));
+    matches!([lacking(first), lacking(second)], [1, 8] | [8, 1] | [2, 4] | [4, 2])
+}
+
 pub(crate) struct Triangle(pub [Vertex; 3]);
 
 impl Triangle {

@@ -4,8 +4,8 @@
 //!
 //! - Storage: `recording.rs` keeps the commands (`command.rs`) in blocks (`block.rs`), which `spares.rs` recycles.
 //!   `extent.rs` counts what a recording holds, to enforce the limits.
-//! - What draws are made of: `paint.rs`, `gradient.rs`, `layer.rs`, `mesh.rs` and `batch.rs`. These only describe a
-//!   draw; the back ends compute its pixels.
+//! - What draws are made of: `paint.rs`, `gradient.rs`, `layer.rs`, `mesh.rs`, `images.rs` and `batch.rs`.
+//!   These only describe a draw; the back ends compute its pixels. `nesting.rs` opens and closes layers and transforms.
 //! - Queries: `hit.rs` finds the draw at a point, `index.rs` the draws in an area, `covers.rs` the opaque areas, and
 //!   `live.rs` the areas that depend on images or backdrops.
 
@@ -16,10 +16,12 @@ mod covers;
 mod extent;
 mod gradient;
 mod hit;
+mod images;
 mod index;
 mod layer;
 mod live;
 mod mesh;
+mod nesting;
 pub(crate) mod paint;
 mod recording;
 mod spares;
@@ -34,24 +36,26 @@ pub(crate) use extent::Extent;
 pub(crate) use gradient::Ramp;
 pub use gradient::{Gradient, GradientShape, Stop};
 pub use hit::Hit;
+pub use images::{ImageOptions, Insets, Sprite};
 pub(crate) use layer::{Backdrop, LayerStyle};
 pub use layer::{Clip, Layer, Mask, MaskMode};
-pub(crate) use mesh::Triangle;
 pub use mesh::{Mesh, Vertex};
+pub(crate) use mesh::{PaintedMesh, Triangle};
 pub use paint::{Paint, Tiling};
 pub(crate) use paint::{PaintKind, Shared};
 pub(crate) use recording::Recording;
 
 use self::command::check_reach;
 pub(crate) use self::covers::steady_part;
+use self::nesting::Open;
 use self::spares::Spares;
+use crate::base::blend_mode::BlendMode;
 use crate::base::color::Color;
-use crate::base::error::{Result, error};
+use crate::base::error::Result;
 use crate::geometry::{
     Bounds, Figure, FillRule, Path, Primitive, Projection, Shape, Stroke, Style, check_length,
     check_transform,
 };
-use crate::image::{Image, Sampling};
 
 /// One copy of a path or a scene.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -64,25 +68,18 @@ pub struct Instance {
 
 /// A recorded drawing, from back to front.
 ///
-/// A clone is a cheap snapshot. A call that takes a scene also takes a snapshot, in which any open layers are closed.
+/// A clone is a cheap snapshot. A call that takes a scene also takes a snapshot, in which any open layers and
+/// transforms are closed.
 #[derive(Clone, Debug, Default)]
 pub struct Scene {
-    /// The content of the innermost open layer, or of the whole scene.
+    /// The content of the innermost open layer or transform, or of the whole scene.
     pub(crate) current: Arc<Recording>,
-    pub(crate) open: Vec<OpenLayer>,
+    pub(crate) open: Vec<Open>,
     /// The number of draws outside `current`, including the open layers themselves.
     outer_draws: u64,
     pub(crate) tag: u64,
     /// Blocks to reuse. `None` until the scene is first cleared.
     spares: Option<Arc<Spares>>,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct OpenLayer {
-    /// The enclosing recording, as it was when this layer was pushed.
-    outer: Arc<Recording>,
-    style: Box<LayerStyle>,
-    tag: u64,
 }
 
 impl Scene {
@@ -91,7 +88,7 @@ impl Scene {
         Self::default()
     }
 
-    /// Removes every draw and open layer. The scene keeps their memory for what it records next.
+    /// Removes every draw, open layer and transform. The scene keeps their memory for what it records next.
     pub fn clear(&mut self) {
         let spares = self.spares.take().unwrap_or_default();
         spares
@@ -166,30 +163,6 @@ impl Scene {
         self.instances(scene.snapshot(), instances)
     }
 
-    /// Draws an image stretched over a rectangle.
-    pub fn draw_image(
-        &mut self,
-        image: &Image,
-        rect: Bounds,
-        sampling: Sampling,
-        transform: Affine,
-    ) -> Result<()> {
-        self.fill_primitive(Primitive::rect(rect)?, Paint::stretched(image, rect, sampling)?, transform)
-    }
-
-    /// Draws triangles.
-    pub fn draw_mesh(&mut self, mesh: &Mesh, transform: Affine) -> Result<()> {
-        check_transform(transform, "transform")?;
-        self.add(Draw::Mesh(mesh.clone(), transform))
-    }
-
-    /// Draws triangles in perspective, which their colours and their image follow.
-    pub fn draw_mesh_projected(&mut self, mesh: &Mesh, projection: Projection) -> Result<()> {
-        let mut flat = Self::new();
-        flat.draw_mesh(mesh, Affine::IDENTITY)?;
-        self.draw_scene_projected(&flat, projection)
-    }
-
     /// Draws a rounded rectangle under a Gaussian blur. It is computed for each pixel, and needs no filter.
     pub fn box_shadow(
         &mut self,
@@ -199,15 +172,28 @@ impl Scene {
         color: Color,
         transform: Affine,
     ) -> Result<()> {
+        self.blended_box_shadow(rect, radius, sigma, color, BlendMode::Normal, transform)
+    }
+
+    /// As [`Self::box_shadow`], with a blend mode. With `Plus` it is a glow.
+    pub fn blended_box_shadow(
+        &mut self,
+        rect: Bounds,
+        radius: f64,
+        sigma: f64,
+        color: Color,
+        blend: BlendMode,
+        transform: Affine,
+    ) -> Result<()> {
         check_length(sigma, "sigma")?;
         let sharp = Primitive::rounded_rect(rect, radius)?;
         if sigma == 0.0 {
-            return self.fill_primitive(sharp, color.into(), transform);
+            return self.fill_primitive(sharp, Paint::from(color).blended(blend), transform);
         }
         let rect = rect.ordered();
         // Even a tiny sigma needs a margin, or the edge of the rectangle that carries the paint would show.
         let margin = 3.0 * sigma + (rect.longest_side() / 16.0).min(0.5);
-        let paint = Paint::shaded(PaintKind::BoxShadow { rect, radius, sigma }, color);
+        let paint = Paint::shaded(PaintKind::BoxShadow { rect, radius, sigma }, color).blended(blend);
         self.fill_primitive(Primitive::rect(rect.inflated(margin, margin))?, paint, transform)
     }
 
@@ -219,39 +205,6 @@ impl Scene {
     /// What later draws are tagged with.
     pub fn tag(&self) -> u64 {
         self.tag
-    }
-
-    /// Starts a layer, which holds the draws up to the matching [`Self::pop_layer`] or the scene's end.
-    pub fn push_layer(&mut self, layer: Layer) -> Result<()> {
-        let (backdrop, style) = layer.into_parts()?;
-        self.check_room(style.extent().and(backdrop.as_ref().map(Backdrop::extent).unwrap_or_default()))?;
-        backdrop.map_or(Ok(()), |backdrop| self.add(Draw::Backdrop(Box::new(backdrop))))?;
-        self.push_style(style)
-    }
-
-    /// Starts a layer from its recorded form.
-    pub(crate) fn push_style(&mut self, style: LayerStyle) -> Result<()> {
-        style.check()?;
-        self.check_room(style.extent())?;
-        let inner = Arc::new(self.current.sibling());
-        let outer = std::mem::replace(&mut self.current, inner);
-        self.outer_draws += outer.extent.draws + style.extent().draws;
-        self.open.push(OpenLayer { outer, style: Box::new(style), tag: self.tag });
-        Ok(())
-    }
-
-    /// Ends the innermost layer.
-    pub fn pop_layer(&mut self) -> Result<()> {
-        let layer =
-            self.open.pop().ok_or_else(|| error!(InvalidArgument, "the scene has no open layer to pop"))?;
-        self.outer_draws -= layer.outer.extent.draws + layer.style.extent().draws;
-        self.current = layer.close(Arc::clone(&self.current));
-        Ok(())
-    }
-
-    /// The recording so far, with every open layer closed. The scene's own layers stay open.
-    pub(crate) fn snapshot(&self) -> Arc<Recording> {
-        self.open.iter().rfold(Arc::clone(&self.current), |content, layer| layer.clone().close(content))
     }
 
     /// Calls [`Self::shape`], so that callers can share one copy of its inlined code.
@@ -336,13 +289,4 @@ fn checked_shape<'a>(
     paint.check()?;
     check_transform(transform, "transform")?;
     Ok(Shape::new(figure, style, transform))
-}
-
-impl OpenLayer {
-    /// The outer recording with this layer appended.
-    fn close(mut self, content: Arc<Recording>) -> Arc<Recording> {
-        let command = Command::new(Draw::Layer { content, style: self.style }, self.tag);
-        Arc::make_mut(&mut self.outer).push(command);
-        self.outer
-    }
 }

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use kurbo::Affine;
 
 use super::{Extent, Gradient, Ramp, Recording, Scene};
+use crate::base::blend_mode::BlendMode;
 use crate::base::color::{Color, check_opacity};
 use crate::base::error::{Result, ensure};
-use crate::geometry::{Bounds, check_numbers, check_transform};
+use crate::geometry::{Bounds, Rect, check_numbers, check_transform};
 use crate::image::{Extend, Image, Sampling};
 
 /// A colour, a gradient, an image or a pattern. A clone is cheap.
@@ -19,6 +20,7 @@ pub struct Paint {
     pub(crate) color: Color,
     pub(crate) shader: Option<Arc<Shader>>,
     pub(crate) is_aliased: bool,
+    pub(crate) blend: BlendMode,
 }
 
 /// The part of a paint that varies from pixel to pixel.
@@ -32,7 +34,8 @@ pub(crate) struct Shader {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum PaintKind {
     Gradient(Ramp),
-    Image(Image, Tiling),
+    /// A part of an image, with its corner at the origin.
+    Image(Image, Rect, Tiling),
     /// A tile of a recording.
     Pattern(Shared, Bounds, Tiling),
     /// A blurred rounded rectangle.
@@ -44,12 +47,44 @@ pub(crate) enum PaintKind {
 }
 
 impl PaintKind {
+    pub(crate) fn image_part(image: &Image, part: Rect, tiling: Tiling) -> Result<Self> {
+        check_source(image, part.into(), "part")?;
+        ensure!(
+            !part.is_empty(),
+            InvalidArgument,
+            "part is {:?}; it must have pixels",
+            Bounds::from(part).edges()
+        );
+        Ok(Self::Image(image.clone(), part, tiling))
+    }
+
+    pub(crate) fn tiling(&self) -> Option<Tiling> {
+        match *self {
+            Self::Image(.., tiling) | Self::Pattern(.., tiling) => Some(tiling),
+            Self::Gradient(_) | Self::BoxShadow { .. } => None,
+        }
+    }
+
     pub(crate) fn pattern(scene: &Scene, tile: Bounds, tiling: Tiling) -> Result<Self> {
         check_numbers(&tile.edges(), "tile")?;
         let has_area = tile.x0 < tile.x1 && tile.y0 < tile.y1;
         ensure!(has_area, InvalidArgument, "tile is {:?}; it must have a width and a height", tile.edges());
         Ok(Self::Pattern(Shared(scene.snapshot()), tile, tiling))
     }
+}
+
+/// Checks that a rectangle, whose edges may be in either order, lies inside an image.
+pub(super) fn check_source(image: &Image, source: Bounds, name: impl std::fmt::Display + Copy) -> Result<()> {
+    check_numbers(&source.edges(), name)?;
+    ensure!(
+        Bounds::from(image.size()).contains(source.ordered()),
+        InvalidArgument,
+        "{name} is {:?}; it must lie inside the image, which is {} x {}",
+        source.edges(),
+        image.width(),
+        image.height()
+    );
+    Ok(())
 }
 
 /// A recording that is compared by address, not by content.
@@ -80,7 +115,7 @@ impl Tiling {
 
 impl From<Color> for Paint {
     fn from(color: Color) -> Self {
-        Self { color, shader: None, is_aliased: false }
+        Self { color, shader: None, is_aliased: false, blend: BlendMode::Normal }
     }
 }
 
@@ -115,15 +150,12 @@ impl Paint {
 
     /// An image with its top left corner at the origin, and one unit for each pixel.
     pub fn image(image: &Image, tiling: Tiling) -> Self {
-        Self::shaded(PaintKind::Image(image.clone(), tiling), Color::WHITE)
+        Self::shaded(PaintKind::Image(image.clone(), image.size(), tiling), Color::WHITE)
     }
 
-    /// An image stretched over a rectangle.
-    pub(crate) fn stretched(image: &Image, rect: Bounds, sampling: Sampling) -> Result<Self> {
-        let Bounds { x0, y0, x1, y1 } = rect;
-        let [width, height] = [image.width(), image.height()].map(f64::from);
-        let stretch = Affine::new([(x1 - x0) / width, 0.0, 0.0, (y1 - y0) / height, x0, y0]);
-        Self::image(image, Tiling::new(Extend::Pad, sampling)).transformed(stretch)
+    /// A part of an image, as if it were an image of its own: nothing around it shows, at any scale.
+    pub fn image_part(image: &Image, part: Rect, tiling: Tiling) -> Result<Self> {
+        Ok(Self::shaded(PaintKind::image_part(image, part, tiling)?, Color::WHITE))
     }
 
     /// The part of a scene, as it is now, that lies in `tile`. It is drawn at the scale that it shows at.
@@ -161,6 +193,12 @@ impl Paint {
     /// This paint without antialiasing: a pixel is painted if its centre is inside the shape.
     pub fn aliased(self) -> Self {
         Self { is_aliased: true, ..self }
+    }
+
+    /// This paint with a blend mode, which acts on each pixel as far as the shape covers it. So an operator such as
+    /// `Copy` changes nothing outside the shape.
+    pub fn blended(self, blend: BlendMode) -> Self {
+        Self { blend, ..self }
     }
 
     #[inline]

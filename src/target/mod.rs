@@ -1,9 +1,12 @@
 //! What a target holds, and what it remembers of its pixels. The public handle is in `crate::renderer`.
 //!
 //! `options` describes a target. `storage` holds its pixels on the renderer's device, and `outlet` carries them on to
-//! a host's image, an exported texture or a window. `repaint` chooses the pixels that each frame writes, with buffer
-//! age. [`TargetState`] ties them together.
+//! a host's image, an exported texture or a window, unless `in_place` paints the host's image itself.
+//! `repaint` chooses the pixels that each frame writes, with buffer
+//! age, and `copies` makes images of them. [`TargetState`] ties them together.
 
+mod copies;
+mod in_place;
 pub(crate) mod options;
 pub(crate) mod outlet;
 pub(crate) mod repaint;
@@ -11,13 +14,15 @@ pub(crate) mod storage;
 
 use parking_lot::Mutex;
 
+use self::copies::Copied;
+use self::in_place::InPlace;
 use self::options::{TargetKind, TargetOptions};
 use self::outlet::Lent;
 use self::repaint::Repaint;
 use self::storage::Storage;
 use crate::base::conversion::Converter;
 use crate::base::encoding::Encoding;
-use crate::base::error::{Result, ensure, error};
+use crate::base::error::{Result, ensure};
 use crate::base::pixels::{Pixels, Rows};
 use crate::base::wide::Wide;
 use crate::damage::{History, Region};
@@ -47,6 +52,7 @@ pub(crate) struct TargetState {
     pub region: Region,
     pub scroll_plan: ScrollPlan,
     pub repaint: Repaint,
+    copies: Vec<Copied>,
 }
 
 impl TargetState {
@@ -67,6 +73,7 @@ impl TargetState {
             region: Default::default(),
             scroll_plan: Default::default(),
             repaint: Default::default(),
+            copies: Vec::new(),
         };
         state.attach(engine).inspect_err(|_| *swapchain = state.storage.idle_swapchain.take())?;
         Ok(state)
@@ -80,6 +87,7 @@ impl TargetState {
     /// Frees all that the target has on a device whose last submission was `newest`.
     pub fn leave_device(&mut self, engine: &mut Engine, newest: u64) {
         self.storage.detach(engine);
+        self.copies.clear();
         self.storage.awaits_export = self.options.kind == TargetKind::Exported;
         if self.options.kind != TargetKind::HostMemory {
             self.shown = None;
@@ -101,7 +109,7 @@ impl TargetState {
     }
 
     pub fn check_pixels<'a>(&self, pixels: Option<Pixels<'a>>, age: Option<u32>) -> Result<Option<Rows<'a>>> {
-        let is_host = self.storage.surface.is_none();
+        let is_host = self.options.kind == TargetKind::HostMemory;
         ensure!(is_host || pixels.is_none(), InvalidArgument, "pixels is only for host-memory targets");
         ensure!(!is_host || pixels.is_some(), InvalidArgument, "pixels is needed for a host-memory target");
         ensure!(is_host || age.is_none(), InvalidArgument, "age is only for host-memory targets");
@@ -113,6 +121,7 @@ impl TargetState {
         let is_vulkan = is_overlay || self.options.kind == TargetKind::Vulkan;
         ensure!(is_vulkan || access.is_none(), InvalidArgument, "vulkan is only for Vulkan targets");
         ensure!(!is_vulkan || access.is_some(), InvalidArgument, "vulkan is needed for a Vulkan target");
+        access.filter(|_| self.storage.in_place.is_some()).map_or(Ok(()), InPlace::check)?;
         access.map_or(Ok(()), |access| access.check("vulkan", is_overlay))
     }
 
@@ -127,8 +136,19 @@ impl TargetState {
     }
 
     /// Takes a host's image for the frame whose damage is `region`. [`Storage::deliver`] must follow.
-    pub fn borrow_image(&mut self, loan: Loan, background: Wide) -> Option<Lent> {
-        self.storage.borrow_image(loan, &self.region, background)
+    pub fn borrow_image(
+        &mut self,
+        loan: Loan,
+        background: Wide,
+        is_submit: bool,
+        max_rects: usize,
+    ) -> Option<Lent> {
+        match loan {
+            Loan::Vulkan(access) if self.storage.in_place.is_some() => {
+                Some(Lent::InPlace(self.widen_for_image(access, is_submit, max_rects)))
+            }
+            loan => self.storage.borrow_image(loan, &self.region, background),
+        }
     }
 
     pub fn size(&self) -> Rect {
@@ -168,9 +188,7 @@ impl TargetState {
     /// Reads the rectangles of `region`.
     pub fn read(&mut self, engine: &Mutex<Engine>, pixels: Pixels, encoding: Encoding) -> Result<()> {
         self.attach(engine)?;
-        let surface = self.storage.surface.as_ref();
-        let surface = surface
-            .ok_or_else(|| error!(InvalidArgument, "target is host memory, which only its host holds"))?;
+        let surface = self.surface()?;
         let mut rows = self.rows(pixels, encoding)?;
         engine.lock().read(surface, self.options.size(), self.region.rects(), &mut rows)
     }

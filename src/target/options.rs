@@ -7,7 +7,7 @@ use crate::base::encoding::Encoding;
 use crate::base::error::{Result, ensure};
 use crate::base::limits::MAX_TARGET_SIZE;
 use crate::base::pixels::{AlphaMode, PixelFormat};
-use crate::base::space::Space;
+use crate::base::space::{Grain, Look, Space};
 use crate::geometry::{OutputTransform, Rect};
 use crate::interop;
 
@@ -22,7 +22,7 @@ pub enum TargetKind {
     HostMemory,
     /// In the host's Vulkan images, one of which it lends with each render. The target knows what each shows.
     Vulkan,
-    /// In the renderer's memory. Each render blends them over a lent Vulkan image, which backdrop filters see.
+    /// In the renderer's memory. Each render blends them over a lent Vulkan image, which backdrops and blend modes see.
     VulkanOverlay,
     /// In memory that OpenGL can import: see [`Target::export`](crate::Target::export).
     Exported,
@@ -55,10 +55,13 @@ pub struct TargetOptions {
     /// the buffer's coordinates; scenes and views are upright.
     pub transform: OutputTransform,
     /// For the Vulkan kinds, in place of `format`: `R8G8B8A8` or `B8G8R8A8`, whose `UNORM` and `SRGB` forms get the
-    /// same bytes, `A2B10G10R10` or `A2R10G10B10` `UNORM`, or `R16G16B16A16` `UNORM` or `SFLOAT`.
+    /// same bytes, `A2B10G10R10` or `A2R10G10B10` `UNORM`, `R16G16B16A16` `UNORM` or `SFLOAT`, or `B10G11R11`.
     pub vulkan_format: vk::Format,
+    /// For the Vulkan kinds, the usage that all the images have. With `STORAGE`, Touchup writes them directly where their
+    /// format allows, which takes less memory.
+    pub vulkan_usage: vk::ImageUsageFlags,
     /// For the wgpu kind, in place of `format`: `Rgba8Unorm` or `Bgra8Unorm`, whose `Srgb` forms get the same bytes,
-    /// `Rgb10a2Unorm`, `Rgba16Unorm` or `Rgba16Float`.
+    /// `Rgb10a2Unorm`, `Rgba16Unorm`, `Rgba16Float` or `Rg11b10Ufloat`.
     pub texture_format: wgpu::TextureFormat,
 }
 
@@ -75,6 +78,7 @@ impl TargetOptions {
             blend_space: Default::default(),
             transform: Default::default(),
             vulkan_format: vk::Format::R8G8B8A8_UNORM,
+            vulkan_usage: vk::ImageUsageFlags::empty(),
             texture_format: wgpu::TextureFormat::Rgba8Unorm,
         }
     }
@@ -123,9 +127,23 @@ impl TargetOptions {
         Space::for_target(self.encoding(), self.blend_space)
     }
 
+    pub(crate) fn look(&self) -> Look {
+        let is_overlay = self.kind == TargetKind::VulkanOverlay;
+        Look { space: self.space(), grain: Grain::of(self.encoding()), is_overlay }
+    }
+
     /// Whether the target keeps its pixels wide, and converts them when they are delivered.
     pub(crate) fn is_deep(&self) -> bool {
         !self.encoding().is_plain() || self.blend_space != BlendSpace::Srgb || !self.format.has_bytes()
+    }
+
+    /// Whether the host's images hold just what the picture would, and can be painted in its place.
+    pub(crate) fn paints_in_place(&self) -> bool {
+        (self.kind, self.vulkan_format) == (TargetKind::Vulkan, vk::Format::R8G8B8A8_UNORM)
+            && self.vulkan_usage.contains(interop::PAINTED_USAGE)
+            && self.transform == OutputTransform::Normal
+            && self.alpha != AlphaMode::Opaque
+            && !self.is_deep()
     }
 
     /// The size of the upright picture, which is what is painted.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use ash::vk;
 use parking_lot::Mutex;
 
+use super::in_place::PaintedImage;
 use super::options::{TargetKind, TargetOptions};
 use crate::base::error::{Result, error};
 use crate::base::pixels::AlphaMode;
@@ -16,11 +17,11 @@ use crate::frame::overlay::{Overlay, Underlay};
 use crate::frame::{HAS_GPU, needs_gpu};
 use crate::geometry::{OutputTransform, Rect};
 use crate::gpu::{self, Mirror};
-use crate::interop::{self, Copy, ExportedImage, Handover, Refusal, Swapchain};
+use crate::interop::{self, Copy, ExportedImage, Handover, Refusal, Swapchain, Way};
 use crate::profile::interludes;
 
 /// A target remembers what this many of the host's images show. Any other image gets the whole picture.
-const MAX_IMAGES: usize = 8;
+pub(super) const MAX_IMAGES: usize = 8;
 /// The same for textures. They are fewer, because remembering one keeps it alive.
 const MAX_TEXTURES: usize = 3;
 /// A window that refuses a frame this often, each time with a new swapchain, is left for a later render.
@@ -38,7 +39,7 @@ pub(crate) enum Kind {
 
 pub(crate) struct Outlet {
     pub kind: Kind,
-    pub(super) mirror: Arc<Mirror>,
+    pub(super) way: Way,
     pub(super) transform: OutputTransform,
     /// Whether the retained picture has straight alpha.
     is_straight: bool,
@@ -80,10 +81,24 @@ impl Outlet {
                 options.encoding()
             }
         };
-        let mirror = Arc::new(painter.create_mirror(Rect::of_size(options.width, options.height), encoding)?);
+        let size = Rect::of_size(options.width, options.height);
+        let is_vulkan = matches!(options.kind, TargetKind::Vulkan | TargetKind::VulkanOverlay);
+        let way = match interop::storage_format(options.vulkan_format, options.vulkan_usage)
+            .filter(|_| is_vulkan)
+        {
+            Some(stored) => {
+                let kernels = &mut engine.backends.host_kernels;
+                Way::Direct(Arc::new(kernels.for_target(
+                    painter,
+                    (options.vulkan_format, stored),
+                    (size, encoding),
+                )?))
+            }
+            None => Way::Mirror(Arc::new(painter.create_mirror(size, encoding)?)),
+        };
         let kind = match (options.kind, swapchain.take()) {
             (_, Some(swapchain)) => Kind::Window(Some(swapchain), 0),
-            (TargetKind::Exported, _) => Kind::Exported(ExportedImage::new(painter, &mirror)?, 1),
+            (TargetKind::Exported, _) => Kind::Exported(ExportedImage::new(painter, mirror_of(&way))?, 1),
             (TargetKind::VulkanOverlay, _) => Kind::Overlay(Overlay::new(options.size())),
             _ => Kind::Host(Vec::new()),
         };
@@ -94,7 +109,7 @@ impl Outlet {
         let is_straight = options.alpha == AlphaMode::Straight;
         Ok(Self {
             kind,
-            mirror,
+            way,
             transform: options.transform,
             is_straight,
             space: options.space(),
@@ -105,7 +120,7 @@ impl Outlet {
     }
 
     pub fn destroy(self, engine: &mut Engine) {
-        engine.backends.gpu.as_mut().expect(HAS_GPU).retire(self.mirror);
+        engine.backends.gpu.as_mut().expect(HAS_GPU).retire(self.way);
     }
 
     /// Sets `region` to all that was painted after `moment`. Returns the latest moment.
@@ -147,8 +162,8 @@ impl Outlet {
         let mut lent = match lent {
             HostImage::Vulkan(handover) => handover,
             HostImage::Wgpu(texture) => {
-                let convert = painter.deliver(picture, self.delivery(), rects, &self.mirror);
-                let pair = (&texture, &self.mirror);
+                let convert = painter.deliver(picture, self.delivery(), rects, mirror_of(&self.way));
+                let pair = (&texture, mirror_of(&self.way));
                 return interop::copy_texture(
                     painter.device(),
                     pair,
@@ -159,14 +174,11 @@ impl Outlet {
                 );
             }
         };
-        if !rects.is_empty() {
-            if self.delivery().blends {
-                lent.copy(painter.device(), Copy::ToMirror, &in_buffer);
-            }
-            lent.push(painter.deliver(picture, self.delivery(), rects, &self.mirror));
-            lent.copy(painter.device(), Copy::ToImage, &in_buffer);
-        }
-        lent.finish(painter.device(), ends)
+        let delivered = match rects {
+            [] => Ok(()),
+            _ => lent.deliver((painter, &self.way), (picture, self.delivery()), [rects, &in_buffer]),
+        };
+        delivered.and(lent.finish(painter.device(), ends))
     }
 
     /// Presents the picture, and returns the submission's id, or `None` if the window takes no frame now.
@@ -175,15 +187,15 @@ impl Outlet {
         let Kind::Window(Some(swapchain), _) = &mut self.kind else { return Ok(None) };
         let device = Arc::clone(interludes::lock(engine).backends.gpu.as_ref().expect(HAS_GPU).device());
         for _ in 0..PRESENT_ATTEMPTS {
-            let image = match swapchain.acquire(&device, self.mirror.size)? {
+            let image = match swapchain.acquire(&device, mirror_of(&self.way).size)? {
                 Ok(image) => image,
                 Err(Refusal::Outdated | Refusal::Lost) => continue,
                 Err(Refusal::Hidden) => break,
             };
             let locked = interludes::lock(engine);
             let painter = locked.backends.gpu.as_ref().expect(HAS_GPU);
-            let commands = painter.deliver(picture, delivery, self.region.rects(), &self.mirror);
-            let id = swapchain.fill(&image, commands, &self.mirror, ends)?;
+            let commands = painter.deliver(picture, delivery, self.region.rects(), mirror_of(&self.way));
+            let id = swapchain.fill(&image, commands, mirror_of(&self.way), ends)?;
             drop(locked);
             if swapchain.present(image)?.is_ok() {
                 return Ok(Some(id));
@@ -243,7 +255,7 @@ impl Outlet {
             (Some(lent), _) => Some(self.hand_over(engine, picture, lent, ends)?),
             _ if self.region.is_empty() => None,
             (_, Kind::Exported(image, _)) => {
-                Some(self.hand_over(engine, picture, HostImage::Vulkan(image.acquire(&self.mirror)), ends)?)
+                Some(self.hand_over(engine, picture, HostImage::Vulkan(image.acquire()), ends)?)
             }
             _ => self.present(engine, picture, ends)?,
         };
@@ -257,6 +269,13 @@ impl Outlet {
             _ => {}
         }
         Ok(id)
+    }
+}
+
+fn mirror_of(way: &Way) -> &Arc<Mirror> {
+    match way {
+        Way::Mirror(mirror) => mirror,
+        Way::Direct(_) => unreachable!("only a Vulkan target's images are written directly"),
     }
 }
 
@@ -294,6 +313,7 @@ impl HostImage {
 pub(crate) enum Lent {
     Plain(HostImage),
     Under(Underlay),
+    InPlace(PaintedImage),
 }
 
 impl Lent {

@@ -112,7 +112,8 @@ impl TargetState {
     /// Plans to move the pixels that the target keeps. Returns whether that is quicker than painting `region`.
     pub fn plan_scroll(&mut self, subject: &Subject) -> bool {
         let (Subject::Canvas(viewed), Some((id, moment))) = (subject, self.shown) else { return false };
-        let is_plain = !self.storage.is_overlay() && self.tinted.is_empty() && id == viewed.id();
+        let keeps_picture = !self.storage.is_overlay() && self.storage.in_place.is_none();
+        let is_plain = keeps_picture && self.tinted.is_empty() && id == viewed.id();
         if !is_plain || !viewed.scroll_since(moment, &mut self.scroll_plan.scroll) {
             return false;
         }

@@ -1,9 +1,8 @@
 //! What a target holds on its renderer's device. A recovery frees it, and the target's next use creates it again.
 
-use std::sync::Arc;
-
 use parking_lot::Mutex;
 
+use super::in_place::InPlace;
 use super::options::{TargetKind, TargetOptions};
 use super::outlet::{HostImage, Kind, Lent, Outlet, Painted};
 use crate::base::error::Result;
@@ -12,8 +11,7 @@ use crate::damage::{History, Region};
 use crate::frame::engine::Engine;
 use crate::frame::job::{Submitted, Surface};
 use crate::frame::needs_gpu;
-use crate::frame::overlay::Underlay;
-use crate::interop::{Handover, Loan, Swapchain, Turns};
+use crate::interop::{self, Handover, Loan, Swapchain, Turns};
 use crate::profile::interludes;
 use crate::profile::report::{Phase, Report};
 
@@ -25,6 +23,8 @@ pub(crate) struct Storage {
     pub surface: Option<Surface>,
     /// Carries the surface's pixels on to a host's image, an exported texture or a window.
     pub outlet: Option<Box<Outlet>>,
+    /// Takes the place of both, if the host's images are painted.
+    pub in_place: Option<Box<InPlace>>,
     /// A window's swapchain, while no outlet holds it.
     pub idle_swapchain: Option<Swapchain>,
     /// Whether the memory that the host imported belongs to a former device, so that the host must export again.
@@ -42,7 +42,12 @@ impl Storage {
         if let Some(swapchain) = &mut self.idle_swapchain {
             swapchain.move_to(engine.backends.gpu.as_ref().ok_or_else(needs_gpu)?.device(), options.alpha)?;
         }
-        let is_offscreen = options.kind != TargetKind::HostMemory;
+        if options.paints_in_place() {
+            let painter = engine.backends.gpu.as_ref().ok_or_else(needs_gpu)?;
+            interop::check_format(painter.device(), options.vulkan_format)?;
+            self.in_place = Some(Box::default());
+        }
+        let is_offscreen = options.kind != TargetKind::HostMemory && self.in_place.is_none();
         self.surface = engine.add_target(options.size(), options.is_deep(), is_offscreen)?;
         self.is_attached = true;
         if is_offscreen && options.kind != TargetKind::Offscreen {
@@ -63,6 +68,7 @@ impl Storage {
         if let Some(outlet) = self.outlet.take() {
             outlet.destroy(engine);
         }
+        self.in_place = None;
         if std::mem::take(&mut self.is_attached) {
             engine.remove_target(self.surface.take());
         }
@@ -93,11 +99,14 @@ impl Storage {
             Loan::Vulkan(access) => access,
             Loan::Wgpu(texture) => return Some(Lent::Plain(HostImage::Wgpu(texture))),
         };
-        let handover = Handover::new(access, Arc::clone(&outlet.mirror));
+        let handover = Handover::new(access);
         Some(match &mut outlet.kind {
-            Kind::Overlay(overlay) => {
-                Lent::Under(overlay.begin(handover, outlet.transform, damage, background))
-            }
+            Kind::Overlay(overlay) => Lent::Under(overlay.begin(
+                (handover, outlet.way.clone()),
+                outlet.transform,
+                damage,
+                background,
+            )),
             _ => Lent::Plain(HostImage::Vulkan(handover)),
         })
     }
@@ -115,24 +124,31 @@ impl Storage {
     ) -> bool {
         // The frame closes when this call returns, with the last submission that it has by then.
         let mut open = painted.outcome.as_mut().and_then(|outcome| outcome.as_mut().ok()?.open.take());
-        let (Some(outlet), Some(Surface::Gpu(picture))) = (&mut self.outlet, &self.surface) else {
-            return false;
-        };
-        let lent = lent.map(|lent| match (lent, &mut outlet.kind) {
-            (Lent::Under(underlay), Kind::Overlay(overlay)) => {
-                HostImage::Vulkan(overlay.end(underlay, painted.is_submit))
+        let delivered = match (lent, &mut self.outlet, &self.surface) {
+            (Some(Lent::InPlace(image)), ..) => image
+                .give_back(engine, self.in_place.as_mut().expect("it paints in place"), &painted)
+                .map(Some),
+            (lent, Some(outlet), Some(Surface::Gpu(picture))) => {
+                let lent = lent.and_then(|lent| match (lent, &mut outlet.kind) {
+                    (Lent::Under(underlay), Kind::Overlay(overlay)) => {
+                        Some(HostImage::Vulkan(overlay.end(underlay, painted.is_submit)))
+                    }
+                    (Lent::Plain(image), _) => Some(image),
+                    _ => None,
+                });
+                outlet.deliver(engine, (picture, damage), lent, &painted)
             }
-            (Lent::Under(Underlay { handover, .. }), _) => HostImage::Vulkan(handover),
-            (Lent::Plain(image), _) => image,
-        });
-        let delivered = outlet.deliver(engine, (picture, damage), lent, &painted);
+            _ => return false,
+        };
+        let outlet = self.outlet.as_deref();
+        let is_window = matches!(outlet, Some(Outlet { kind: Kind::Window(..), .. }));
         if let Ok(Some(id)) = delivered {
             written.record(id, &[]);
             if let Some(frame) = &mut open {
                 frame.id = id;
             }
         }
-        let is_presented = matches!((&outlet.kind, &delivered), (Kind::Window(..), Ok(Some(_))));
+        let is_presented = is_window && matches!(delivered, Ok(Some(_)));
         match (delivered.transpose(), painted.outcome) {
             (None, _) | (_, Some(Err(_))) => {}
             (Some(Ok(id)), Some(Ok(submitted))) => submitted.id = id,
@@ -141,11 +157,11 @@ impl Storage {
                     Some(id.map(|id| Submitted { id, was_split: false, samples: Vec::new(), open: None }))
             }
         }
-        report.lap(match outlet.kind {
-            _ if outlet.region.is_empty() => Phase::DamageSetup,
+        report.lap(match is_window {
+            _ if outlet.map_or(damage, |outlet| &outlet.region).is_empty() => Phase::DamageSetup,
             // Recording and submitting are interludes. The rest is spent on the swapchain, which waits for the display.
-            Kind::Window(..) => Phase::OtherWait,
-            _ => Phase::CopySubmit,
+            true => Phase::OtherWait,
+            false => Phase::CopySubmit,
         });
         is_presented
     }

@@ -1,16 +1,15 @@
-//! Recording glyph runs and lines of text.
-
-use std::sync::Arc;
+//! Glyph runs and lines of text, recorded or as paths.
 
 use kurbo::{Affine, Point};
 
 use super::Font;
 use super::shaping::lines;
+use crate::base::blend_mode::BlendMode;
 use crate::base::color::Color;
 use crate::base::error::{Result, ensure};
-use crate::base::limits::MAX_COORDINATE;
-use crate::geometry::{Bounds, all_within, check_length, check_numbers, check_point, check_transform};
-use crate::scene::{Command, Draw, GlyphRun, Layer, Paint, Scene};
+use crate::base::limits::{MAX_COORDINATE, MAX_LINES};
+use crate::geometry::{Bounds, Path, all_within, check_length, check_numbers, check_point, check_transform};
+use crate::scene::{Clip, Command, Draw, GlyphRun, Layer, Paint, Scene};
 
 /// A glyph of a font, placed by its origin on the baseline.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -64,14 +63,7 @@ impl Scene {
         paint: impl Into<Paint>,
         transform: Affine,
     ) -> Result<usize> {
-        check_point(origin, "origin")?;
-        let metrics = font.metrics(size)?;
-        let mut glyphs = Vec::new();
-        for (row, line) in lines(text).enumerate() {
-            let baseline = origin.y + row as f64 * (metrics.ascent + metrics.descent + metrics.line_gap);
-            let shaped = font.shape(line, size)?.glyphs.into_iter();
-            glyphs.extend(shaped.map(|Glyph { id, x, y }| Glyph { id, x: x + origin.x, y: y + baseline }));
-        }
+        let glyphs = font.lay_out(text, size, origin)?;
         let missing = glyphs.iter().filter(|glyph| glyph.id == 0).count();
         self.glyphs(font, size, glyphs, paint, transform).map(|()| missing)
     }
@@ -98,8 +90,17 @@ impl Scene {
             self.add(plain(&glyphs[drawn..index]))?;
             drawn = index + 1;
             let placed = *transform * Affine::translate((glyph.x, glyph.y)) * Affine::scale(*size);
-            if paint.color.a < 1.0 {
-                self.push_layer(Layer::faded(paint.color.a))?;
+            if paint.color.a < 1.0 || paint.blend != BlendMode::Normal {
+                // An operator such as `Copy` acts on the glyph's box.
+                let bounds = picture.bounds().filter(|_| paint.blend.is_unbounded());
+                if paint.blend.is_unbounded() && bounds.is_none() {
+                    continue;
+                }
+                let clip = bounds
+                    .map(Path::rect)
+                    .transpose()?
+                    .map(|path| Clip { transform: placed, ..Clip::new(path) });
+                self.push_layer(Layer { clip, blend: paint.blend, ..Layer::faded(paint.color.a) })?;
                 self.draw_scene(&picture, placed)?;
                 self.pop_layer()?;
             } else {
@@ -108,16 +109,62 @@ impl Scene {
         }
         self.add(plain(&glyphs[drawn..]))
     }
+}
 
-    /// Makes several draws, or none if one fails.
-    pub(crate) fn all_or_nothing(&mut self, draw: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
-        let mut drawn = Self::new();
-        drawn.set_tag(self.tag);
-        draw(&mut drawn)?;
-        let drawn = drawn.snapshot();
-        self.check_room(drawn.extent)?;
-        Arc::make_mut(&mut self.current).append(&drawn)
+impl Font {
+    /// The outlines of what [`Scene::text`] draws, to stroke, to clip with, or to fill by the non-zero rule. The pictures
+    /// of colour glyphs are left out.
+    pub fn path(&self, text: &str, size: f64, origin: Point) -> Result<Path> {
+        self.path_of_glyphs(&self.lay_out(text, size, origin)?, size)
     }
+
+    /// As [`Self::path`], for one glyph with its origin at (0, 0).
+    pub fn glyph_path(&self, id: u32, size: f64) -> Result<Path> {
+        self.path_of_glyphs(&[Glyph { id, x: 0.0, y: 0.0 }], size)
+    }
+
+    /// As [`Self::path`], for glyphs that are already shaped.
+    pub fn path_of_glyphs(&self, glyphs: &[Glyph], size: f64) -> Result<Path> {
+        let run = GlyphRun {
+            font: self.clone(),
+            size,
+            glyphs: glyphs.into(),
+            paint: Color::BLACK.into(),
+            transform: Affine::IDENTITY,
+        };
+        check(&run)?;
+        path_of_runs([&run])
+    }
+
+    fn lay_out(&self, text: &str, size: f64, origin: Point) -> Result<Vec<Glyph>> {
+        check_point(origin, "origin")?;
+        let metrics = self.metrics(size)?;
+        let mut glyphs = Vec::new();
+        for (row, line) in lines(text).enumerate() {
+            let baseline = origin.y + row as f64 * (metrics.ascent + metrics.descent + metrics.line_gap);
+            let shaped = self.shape(line, size)?.glyphs.into_iter();
+            glyphs.extend(shaped.map(|Glyph { id, x, y }| Glyph { id, x: x + origin.x, y: y + baseline }));
+        }
+        Ok(glyphs)
+    }
+}
+
+/// The outlines of runs that have been checked.
+pub(super) fn path_of_runs<'a>(runs: impl IntoIterator<Item = &'a GlyphRun>) -> Result<Path> {
+    let (mut verbs, mut points) = (Vec::new(), Vec::new());
+    for run in runs {
+        for (id, transform) in run.placed(Affine::IDENTITY) {
+            let path = &run.font.glyph(id)?.path;
+            ensure!(
+                points.len() + path.points().len() <= MAX_LINES,
+                LimitExceeded,
+                "the text's outlines have more points than the limit of {MAX_LINES}"
+            );
+            verbs.extend_from_slice(path.verbs());
+            points.extend(path.points().iter().map(|&point| transform * point));
+        }
+    }
+    Path::new(verbs, points)
 }
 
 /// Checks a run, and returns its bounds.

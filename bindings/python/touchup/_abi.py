@@ -185,8 +185,9 @@ PIXEL_FORMAT_RGB10A2 = 2
 PIXEL_FORMAT_BGR10A2 = 3
 PIXEL_FORMAT_RGBA16 = 4
 PIXEL_FORMAT_RGBA16_FLOAT = 5
-PixelFormat = Literal['rgba8', 'bgra8', 'rgb10a2', 'bgr10a2', 'rgba16', 'rgba16-float']
-PIXEL_FORMAT_NAMES: dict[PixelFormat, int] = {'rgba8': PIXEL_FORMAT_RGBA8, 'bgra8': PIXEL_FORMAT_BGRA8, 'rgb10a2': PIXEL_FORMAT_RGB10A2, 'bgr10a2': PIXEL_FORMAT_BGR10A2, 'rgba16': PIXEL_FORMAT_RGBA16, 'rgba16-float': PIXEL_FORMAT_RGBA16_FLOAT}
+PIXEL_FORMAT_RG11B10_FLOAT = 6
+PixelFormat = Literal['rgba8', 'bgra8', 'rgb10a2', 'bgr10a2', 'rgba16', 'rgba16-float', 'rg11b10-float']
+PIXEL_FORMAT_NAMES: dict[PixelFormat, int] = {'rgba8': PIXEL_FORMAT_RGBA8, 'bgra8': PIXEL_FORMAT_BGRA8, 'rgb10a2': PIXEL_FORMAT_RGB10A2, 'bgr10a2': PIXEL_FORMAT_BGR10A2, 'rgba16': PIXEL_FORMAT_RGBA16, 'rgba16-float': PIXEL_FORMAT_RGBA16_FLOAT, 'rg11b10-float': PIXEL_FORMAT_RG11B10_FLOAT}
 
 POSITION_FRONT = 0
 POSITION_BACK = 1
@@ -247,8 +248,9 @@ ROUTE_MODE_NAMES: dict[RouteMode, int] = {'auto': ROUTE_MODE_AUTO, 'on': ROUTE_M
 SAMPLING_NEAREST = 0
 SAMPLING_BILINEAR = 1
 SAMPLING_BICUBIC = 2
-Sampling = Literal['nearest', 'bilinear', 'bicubic']
-SAMPLING_NAMES: dict[Sampling, int] = {'nearest': SAMPLING_NEAREST, 'bilinear': SAMPLING_BILINEAR, 'bicubic': SAMPLING_BICUBIC}
+SAMPLING_PLAIN_BILINEAR = 3
+Sampling = Literal['nearest', 'bilinear', 'bicubic', 'plain-bilinear']
+SAMPLING_NAMES: dict[Sampling, int] = {'nearest': SAMPLING_NEAREST, 'bilinear': SAMPLING_BILINEAR, 'bicubic': SAMPLING_BICUBIC, 'plain-bilinear': SAMPLING_PLAIN_BILINEAR}
 
 TARGET_KIND_OFFSCREEN = 0
 TARGET_KIND_HOST_MEMORY = 1
@@ -607,10 +609,11 @@ class TouchupTargetOptions(ctypes.Structure):
         ('reserved', ctypes.c_uint32),
         ('color_space', TouchupColorSpace),
         ('blend_space', ctypes.c_uint32),
+        ('vulkan_usage', ctypes.c_uint32),
     )
 
 
-_target_options = TouchupTargetOptions(ctypes.sizeof(TouchupTargetOptions), TARGET_KIND_OFFSCREEN, PIXEL_FORMAT_RGBA8,      ALPHA_MODE_PREMULTIPLIED, OUTPUT_TRANSFORM_NORMAL, 37, 0, (0, 0, 0,), BLEND_SPACE_SRGB,)
+_target_options = TouchupTargetOptions(ctypes.sizeof(TouchupTargetOptions), TARGET_KIND_OFFSCREEN, PIXEL_FORMAT_RGBA8,      ALPHA_MODE_PREMULTIPLIED, OUTPUT_TRANSFORM_NORMAL, 37, 0, (0, 0, 0,), BLEND_SPACE_SRGB, 0,)
 
 
 def target_options() -> TouchupTargetOptions:
@@ -629,6 +632,13 @@ class TouchupTargetInfo(ctypes.Structure):
         ('last_submission_id', ctypes.c_uint64),
         ('color_space', TouchupColorSpace),
         ('blend_space', ctypes.c_uint32),
+    )
+
+
+class TouchupImage(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('id', ctypes.c_uint64),
     )
 
 
@@ -839,11 +849,23 @@ class TouchupVulkanRequirements(ctypes.Structure):
     )
 
 
-class TouchupImage(ctypes.Structure):
+class TouchupVulkanImageOptions(ctypes.Structure):
     __slots__ = ()
     _fields_ = (
-        ('id', ctypes.c_uint64),
+        ('size', ctypes.c_size_t),
+        ('vulkan_format', ctypes.c_uint32),
+        ('alpha', ctypes.c_uint32),
+        ('color_space', TouchupColorSpace),
+        ('vulkan_usage', ctypes.c_uint32),
+        ('components', ctypes.c_uint32 * 4),
     )
+
+
+_vulkan_image_options = TouchupVulkanImageOptions(ctypes.sizeof(TouchupVulkanImageOptions), 37, ALPHA_MODE_PREMULTIPLIED, (0, 0, 0,), 0, (0, 0, 0, 0,),)
+
+
+def vulkan_image_options() -> TouchupVulkanImageOptions:
+    return TouchupVulkanImageOptions.from_buffer_copy(_vulkan_image_options)
 
 
 class TouchupWindow(ctypes.Structure):
@@ -950,23 +972,6 @@ class TouchupImageInfo(ctypes.Structure):
     )
 
 
-class TouchupImageOptions(ctypes.Structure):
-    __slots__ = ()
-    _fields_ = (
-        ('size', ctypes.c_size_t),
-        ('sampling', ctypes.c_uint32),
-        ('opacity', ctypes.c_float),
-        ('transform', TouchupTransform),
-    )
-
-
-_image_options = TouchupImageOptions(ctypes.sizeof(TouchupImageOptions), SAMPLING_BILINEAR, 1, (1, 0, 0, 1, 0, 0,),)
-
-
-def image_options() -> TouchupImageOptions:
-    return TouchupImageOptions.from_buffer_copy(_image_options)
-
-
 class TouchupStop(ctypes.Structure):
     __slots__ = ()
     _fields_ = (
@@ -1025,10 +1030,11 @@ class TouchupBoxShadowOptions(ctypes.Structure):
     _fields_ = (
         ('size', ctypes.c_size_t),
         ('transform', TouchupTransform),
+        ('blend', ctypes.c_uint32),
     )
 
 
-_box_shadow_options = TouchupBoxShadowOptions(ctypes.sizeof(TouchupBoxShadowOptions), (1, 0, 0, 1, 0, 0,),)
+_box_shadow_options = TouchupBoxShadowOptions(ctypes.sizeof(TouchupBoxShadowOptions), (1, 0, 0, 1, 0, 0,), BLEND_MODE_NORMAL,)
 
 
 def box_shadow_options() -> TouchupBoxShadowOptions:
@@ -1194,10 +1200,11 @@ class TouchupFillOptions(ctypes.Structure):
         ('paint', TouchupPaint),
         ('antialias', ctypes.c_uint32),
         ('reserved', ctypes.c_uint32),
+        ('blend', ctypes.c_uint32),
     )
 
 
-_fill_options = TouchupFillOptions(ctypes.sizeof(TouchupFillOptions), FILL_RULE_NON_ZERO, (1, 0, 0, 1, 0, 0,), (0,), 1, 0,)
+_fill_options = TouchupFillOptions(ctypes.sizeof(TouchupFillOptions), FILL_RULE_NON_ZERO, (1, 0, 0, 1, 0, 0,), (0,), 1, 0, BLEND_MODE_NORMAL,)
 
 
 def fill_options() -> TouchupFillOptions:
@@ -1218,10 +1225,11 @@ class TouchupStrokeOptions(ctypes.Structure):
         ('paint', TouchupPaint),
         ('antialias', ctypes.c_uint32),
         ('reserved', ctypes.c_uint32),
+        ('blend', ctypes.c_uint32),
     )
 
 
-_stroke_options = TouchupStrokeOptions(ctypes.sizeof(TouchupStrokeOptions), CAP_BUTT, JOIN_MITER, 4, (1, 0, 0, 1, 0, 0,), None, 0, 0,      (0,), 1, 0,)
+_stroke_options = TouchupStrokeOptions(ctypes.sizeof(TouchupStrokeOptions), CAP_BUTT, JOIN_MITER, 4, (1, 0, 0, 1, 0, 0,), None, 0, 0,      (0,), 1, 0, BLEND_MODE_NORMAL,)
 
 
 def stroke_options() -> TouchupStrokeOptions:
@@ -1250,6 +1258,36 @@ _instances = TouchupInstances(ctypes.sizeof(TouchupInstances), 0, None, 0, None,
 
 def instances() -> TouchupInstances:
     return TouchupInstances.from_buffer_copy(_instances)
+
+
+class TouchupImageOptions(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('size', ctypes.c_size_t),
+        ('sampling', ctypes.c_uint32),
+        ('opacity', ctypes.c_float),
+        ('transform', TouchupTransform),
+        ('source', ctypes.c_void_p),
+        ('tint', TouchupColor),
+        ('blend', ctypes.c_uint32),
+    )
+
+
+_image_options = TouchupImageOptions(ctypes.sizeof(TouchupImageOptions), SAMPLING_BILINEAR, 1, (1, 0, 0, 1, 0, 0,), None, (1, 1, 1, 1,),      BLEND_MODE_NORMAL,)
+
+
+def image_options() -> TouchupImageOptions:
+    return TouchupImageOptions.from_buffer_copy(_image_options)
+
+
+class TouchupInsets(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('left', ctypes.c_double),
+        ('top', ctypes.c_double),
+        ('right', ctypes.c_double),
+        ('bottom', ctypes.c_double),
+    )
 
 
 class TouchupBatch(ctypes.Structure):
@@ -1309,10 +1347,13 @@ class TouchupMeshOptions(ctypes.Structure):
         ('extend', ctypes.c_uint32),
         ('sampling', ctypes.c_uint32),
         ('transform', TouchupTransform),
+        ('paint', TouchupPaint),
+        ('antialias', ctypes.c_uint32),
+        ('blend', ctypes.c_uint32),
     )
 
 
-_mesh_options = TouchupMeshOptions(ctypes.sizeof(TouchupMeshOptions), (0,), EXTEND_PAD, SAMPLING_BILINEAR, (1, 0, 0, 1, 0, 0,),)
+_mesh_options = TouchupMeshOptions(ctypes.sizeof(TouchupMeshOptions), (0,), EXTEND_PAD, SAMPLING_BILINEAR, (1, 0, 0, 1, 0, 0,), (0,), 0,      BLEND_MODE_NORMAL,)
 
 
 def mesh_options() -> TouchupMeshOptions:
@@ -1453,10 +1494,11 @@ class TouchupTextOptions(ctypes.Structure):
         ('paint', TouchupPaint),
         ('antialias', ctypes.c_uint32),
         ('reserved', ctypes.c_uint32),
+        ('blend', ctypes.c_uint32),
     )
 
 
-_text_options = TouchupTextOptions(ctypes.sizeof(TouchupTextOptions), (1, 0, 0, 1, 0, 0,), None, (0,), 1, 0,)
+_text_options = TouchupTextOptions(ctypes.sizeof(TouchupTextOptions), (1, 0, 0, 1, 0, 0,), None, (0,), 1, 0, BLEND_MODE_NORMAL,)
 
 
 def text_options() -> TouchupTextOptions:
@@ -1625,6 +1667,8 @@ touchup_target_read_changes = checked('touchup_target_read_changes', [TouchupTar
 touchup_target_get_damage = checked('touchup_target_get_damage', [TouchupTarget, ctypes.c_uint64, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
 touchup_target_encode_png = checked('touchup_target_encode_png', [TouchupTarget, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
 touchup_target_save_png = checked('touchup_target_save_png', [TouchupTarget, ctypes.c_char_p])
+touchup_target_create_image = checked('touchup_target_create_image', [TouchupTarget, ctypes.c_void_p])
+touchup_target_update_image = checked('touchup_target_update_image', [TouchupTarget, TouchupImage])
 touchup_frame_create = checked('touchup_frame_create', [ctypes.c_void_p])
 touchup_frame_destroy = checked('touchup_frame_destroy', [TouchupFrame])
 touchup_frame_get_info = checked('touchup_frame_get_info', [TouchupFrame, ctypes.c_void_p, ctypes.c_size_t])
@@ -1673,7 +1717,9 @@ touchup_chunk_reorder = checked('touchup_chunk_reorder', [TouchupChunk, ctypes.c
 touchup_vulkan_get_requirements = checked('touchup_vulkan_get_requirements', [ctypes.c_void_p, ctypes.c_size_t])
 touchup_image_create_vulkan = checked('touchup_image_create_vulkan', [TouchupRenderer, ctypes.c_uint32, ctypes.c_uint32, ctypes.c_uint32, ctypes.c_uint32, ctypes.c_void_p])
 touchup_image_create_vulkan_in = checked('touchup_image_create_vulkan_in', [TouchupRenderer, ctypes.c_uint32, ctypes.c_uint32, ctypes.c_uint32, ctypes.c_uint32, TouchupColorSpace, ctypes.c_void_p])
+touchup_image_create_vulkan_with = checked('touchup_image_create_vulkan_with', [TouchupRenderer, ctypes.c_uint32, ctypes.c_uint32, ctypes.c_void_p, ctypes.c_void_p])
 touchup_image_update_vulkan = checked('touchup_image_update_vulkan', [TouchupImage, TouchupRenderer, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_void_p])
+touchup_image_lend_vulkan = checked('touchup_image_lend_vulkan', [TouchupImage, TouchupRenderer, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_void_p])
 touchup_target_create_window = checked('touchup_target_create_window', [TouchupRenderer, ctypes.c_void_p, ctypes.c_uint32, ctypes.c_uint32, ctypes.c_void_p, ctypes.c_void_p])
 touchup_target_resize_window = checked('touchup_target_resize_window', [TouchupTarget, ctypes.c_uint32, ctypes.c_uint32])
 touchup_target_set_present_mode = checked('touchup_target_set_present_mode', [TouchupTarget, ctypes.c_uint32])
@@ -1696,12 +1742,12 @@ touchup_path_create_rounded_corners = checked('touchup_path_create_rounded_corne
 touchup_path_create_circle = checked('touchup_path_create_circle', [TouchupPoint, ctypes.c_double, ctypes.c_void_p])
 touchup_path_create_arc = checked('touchup_path_create_arc', [TouchupPoint, ctypes.c_double, ctypes.c_double, ctypes.c_double, ctypes.c_double, ctypes.c_void_p])
 touchup_path_create_pie = checked('touchup_path_create_pie', [TouchupPoint, ctypes.c_double, ctypes.c_double, ctypes.c_double, ctypes.c_double, ctypes.c_void_p])
+touchup_path_create_corner_arc = checked('touchup_path_create_corner_arc', [TouchupPoint, TouchupPoint, TouchupPoint, ctypes.c_double, ctypes.c_void_p])
 touchup_image_create_from_encoded = checked('touchup_image_create_from_encoded', [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
 touchup_image_create = checked('touchup_image_create', [ctypes.c_uint32, ctypes.c_uint32, ctypes.c_void_p, ctypes.c_void_p])
 touchup_image_destroy = checked('touchup_image_destroy', [TouchupImage])
 touchup_image_get_info = checked('touchup_image_get_info', [TouchupImage, ctypes.c_void_p, ctypes.c_size_t])
 touchup_image_update = checked('touchup_image_update', [TouchupImage, ctypes.c_void_p, ctypes.c_void_p])
-touchup_scene_draw_image = checked('touchup_scene_draw_image', [TouchupScene, TouchupImage, TouchupBounds, ctypes.c_void_p])
 touchup_image_create_from_buffer = checked('touchup_image_create_from_buffer', [ctypes.c_uint32, ctypes.c_uint32, ctypes.c_void_p, TouchupReleaseCallback, ctypes.c_void_p, ctypes.c_void_p])
 touchup_image_set_buffer = checked('touchup_image_set_buffer', [TouchupImage, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_size_t, TouchupReleaseCallback, ctypes.c_void_p])
 touchup_image_invalidate = checked('touchup_image_invalidate', [TouchupImage, ctypes.c_void_p, ctypes.c_size_t])
@@ -1711,6 +1757,7 @@ touchup_paint_create_linear_gradient = checked('touchup_paint_create_linear_grad
 touchup_paint_create_radial_gradient = checked('touchup_paint_create_radial_gradient', [TouchupPoint, ctypes.c_double, TouchupPoint, ctypes.c_double, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_void_p])
 touchup_paint_create_sweep_gradient = checked('touchup_paint_create_sweep_gradient', [TouchupPoint, ctypes.c_double, ctypes.c_double, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_void_p])
 touchup_paint_create_image = checked('touchup_paint_create_image', [TouchupImage, ctypes.c_void_p, ctypes.c_void_p])
+touchup_paint_create_image_part = checked('touchup_paint_create_image_part', [TouchupImage, TouchupRect, ctypes.c_void_p, ctypes.c_void_p])
 touchup_paint_create_pattern = checked('touchup_paint_create_pattern', [TouchupScene, TouchupBounds, ctypes.c_void_p, ctypes.c_void_p])
 touchup_paint_create_variant = checked('touchup_paint_create_variant', [TouchupPaint, TouchupTransform, ctypes.c_float, ctypes.c_void_p])
 touchup_paint_destroy = checked('touchup_paint_destroy', [TouchupPaint])
@@ -1729,6 +1776,9 @@ touchup_scene_get_info = checked('touchup_scene_get_info', [TouchupScene, ctypes
 touchup_scene_push_layer = checked('touchup_scene_push_layer', [TouchupScene, ctypes.c_void_p])
 touchup_scene_push_clip_rect = checked('touchup_scene_push_clip_rect', [TouchupScene, TouchupBounds])
 touchup_scene_pop_layer = checked('touchup_scene_pop_layer', [TouchupScene])
+touchup_scene_push_transform = checked('touchup_scene_push_transform', [TouchupScene, TouchupTransform])
+touchup_scene_pop_transform = checked('touchup_scene_pop_transform', [TouchupScene])
+touchup_scene_get_transform = checked('touchup_scene_get_transform', [TouchupScene, ctypes.c_void_p])
 touchup_scene_draw_scene = checked('touchup_scene_draw_scene', [TouchupScene, TouchupScene, TouchupTransform])
 touchup_scene_draw_scene_projected = checked('touchup_scene_draw_scene_projected', [TouchupScene, TouchupScene, TouchupProjection])
 touchup_scene_fill = checked('touchup_scene_fill', [TouchupScene, ctypes.c_void_p, TouchupColor, ctypes.c_void_p])
@@ -1746,9 +1796,13 @@ touchup_scene_stroke_circle = checked('touchup_scene_stroke_circle', [TouchupSce
 touchup_scene_fill_instances = checked('touchup_scene_fill_instances', [TouchupScene, TouchupPath, ctypes.c_void_p, ctypes.c_void_p])
 touchup_scene_stroke_instances = checked('touchup_scene_stroke_instances', [TouchupScene, TouchupPath, ctypes.c_void_p, ctypes.c_double, ctypes.c_void_p])
 touchup_scene_draw_scene_instances = checked('touchup_scene_draw_scene_instances', [TouchupScene, TouchupScene, ctypes.c_void_p])
+touchup_scene_draw_image = checked('touchup_scene_draw_image', [TouchupScene, TouchupImage, TouchupBounds, ctypes.c_void_p])
+touchup_scene_draw_nine_slice = checked('touchup_scene_draw_nine_slice', [TouchupScene, TouchupImage, TouchupBounds, TouchupInsets, TouchupInsets, ctypes.c_void_p])
+touchup_scene_draw_sprites = checked('touchup_scene_draw_sprites', [TouchupScene, TouchupImage, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_void_p])
 touchup_scene_fill_batch = checked('touchup_scene_fill_batch', [TouchupScene, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_void_p])
 touchup_scene_stroke_batch = checked('touchup_scene_stroke_batch', [TouchupScene, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_double, ctypes.c_void_p])
 touchup_scene_draw_mesh = checked('touchup_scene_draw_mesh', [TouchupScene, ctypes.c_void_p, ctypes.c_void_p])
+touchup_path_create_mesh = checked('touchup_path_create_mesh', [ctypes.c_void_p, ctypes.c_void_p])
 touchup_scene_set_tag = checked('touchup_scene_set_tag', [TouchupScene, ctypes.c_uint64])
 touchup_scene_get_tag = checked('touchup_scene_get_tag', [TouchupScene, ctypes.c_void_p])
 touchup_scene_hit_test = checked('touchup_scene_hit_test', [TouchupScene, TouchupPoint, ctypes.c_double, ctypes.c_void_p, ctypes.c_size_t])
@@ -1780,6 +1834,9 @@ touchup_font_collection_set_generic = checked('touchup_font_collection_set_gener
 touchup_font_collection_get_families = checked('touchup_font_collection_get_families', [TouchupFontCollection, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
 touchup_scene_draw_text = checked('touchup_scene_draw_text', [TouchupScene, TouchupFont, ctypes.c_double, ctypes.c_char_p, ctypes.c_size_t, TouchupPoint, TouchupColor, ctypes.c_void_p])
 touchup_scene_draw_glyphs = checked('touchup_scene_draw_glyphs', [TouchupScene, TouchupFont, ctypes.c_double, ctypes.c_void_p, TouchupColor, ctypes.c_void_p])
+touchup_scene_stroke_text = checked('touchup_scene_stroke_text', [TouchupScene, TouchupFont, ctypes.c_double, ctypes.c_char_p, ctypes.c_size_t, TouchupPoint, TouchupColor, ctypes.c_double, ctypes.c_void_p])
+touchup_path_create_text = checked('touchup_path_create_text', [TouchupFont, ctypes.c_double, ctypes.c_char_p, ctypes.c_size_t, TouchupPoint, ctypes.c_void_p])
+touchup_path_create_glyphs = checked('touchup_path_create_glyphs', [TouchupFont, ctypes.c_double, ctypes.c_void_p, ctypes.c_void_p])
 touchup_paragraph_create = checked('touchup_paragraph_create', [TouchupFontCollection, ctypes.c_char_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_void_p])
 touchup_paragraph_destroy = checked('touchup_paragraph_destroy', [TouchupParagraph])
 touchup_paragraph_set_width = checked('touchup_paragraph_set_width', [TouchupParagraph, ctypes.c_double])
@@ -1791,3 +1848,4 @@ touchup_paragraph_get_position = checked('touchup_paragraph_get_position', [Touc
 touchup_paragraph_move_caret = checked('touchup_paragraph_move_caret', [TouchupParagraph, TouchupTextPosition, ctypes.c_uint32, ctypes.c_void_p])
 touchup_paragraph_get_selection = checked('touchup_paragraph_get_selection', [TouchupParagraph, TouchupTextRange, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
 touchup_scene_draw_paragraph = checked('touchup_scene_draw_paragraph', [TouchupScene, TouchupParagraph, TouchupPoint, ctypes.c_void_p])
+touchup_path_create_paragraph = checked('touchup_path_create_paragraph', [TouchupParagraph, TouchupPoint, ctypes.c_void_p])

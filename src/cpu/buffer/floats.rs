@@ -3,11 +3,10 @@
 use fearless_simd::prelude::*;
 
 use super::Buffer;
-use crate::base::wide::{self, Wide};
+use super::blended::blended;
+use crate::base::wide::Wide;
 use crate::cpu::blend::{Colors, factors, is_opaque, load, repeated, scaled, store};
-use crate::cpu::composite::float_composite;
 use crate::cpu::floats::{faded, over, replaced};
-use crate::cpu::paint::{Brush, Fill, RUN};
 use crate::cpu::placed::{FULL, Placed};
 use crate::cpu::raster::STRIP;
 use crate::geometry::Rect;
@@ -22,32 +21,12 @@ impl Buffer<'_> {
                 || self.pop::<S, true>(simd, area, placed.record),
             );
         }
-        let (rows, line) = (&mut self.rows, &mut *self.line);
-        let mut paint = |fill: &mut Fill| {
-            placed.for_each_stretch(area, |stretch| {
-                let [left, right] = stretch.columns;
-                fill([left, stretch.y], &mut line[..((right - left) as usize).next_multiple_of(RUN)]);
-                simd.vectorize(
-                    #[inline(always)]
-                    || {
-                        stretch.for_each_span(
-                            #[inline(always)]
-                            |span| {
-                                let colors = line[(span.x - left) as usize..].as_chunks().0;
-                                draw(simd, colors, span.coverage, rows.strips(span));
-                            },
-                        );
-                    },
-                );
-            });
-        };
-        if placed.record.has(flag::SHADED) {
-            let brush =
-                Brush { area: placed.in_whole_strips(area), is_dense: placed.is_dense(), paint: &mut paint };
-            placed.shader().paint(simd, self.scratch, brush);
-        } else {
-            paint(&mut |_, colors| colors.fill(placed.record.color()));
-        }
+        self.draw_spans(
+            simd,
+            (placed, area),
+            #[inline(always)]
+            |colors, coverage, strips| draw(simd, colors, coverage, strips),
+        );
     }
 }
 
@@ -70,15 +49,9 @@ pub(super) fn ended<S: Simd>(
     let simd = layer.simd;
     let opacity = repeated(simd, record.color());
     let share = scaled(opacity, coverage);
-    match record.flags >> flag::MODE_SHIFT {
+    match record.mode() {
         0 if record.has(flag::ISOLATED) => over(faded(layer, share), below),
         0 | mode::REPLACE => replaced(below, share, layer, share),
-        mode => {
-            let [mut top, mut bottom] = [[wide::CLEAR; STRIP]; 2];
-            store(faded(layer, opacity), &mut top);
-            store(below, &mut bottom);
-            let blended = std::array::from_fn(|lane| float_composite(mode, top[lane], bottom[lane]));
-            replaced(below, coverage, load(simd, &blended), coverage)
-        }
+        mode => blended::<S, true>(mode, [faded(layer, opacity), below], coverage),
     }
 }

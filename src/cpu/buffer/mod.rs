@@ -1,11 +1,12 @@
 //! Composites one box of a band of rows in a small buffer that stays in the cache.
 
+mod blended;
 mod floats;
 
 use fearless_simd::prelude::*;
 
+use self::blended::blended;
 use super::blend::{aligned, factors, load, mixed, over, repeated, scaled, store};
-use super::composite::composite;
 use super::paint::{Brush, Fill, RUN, Ramp, Scratch};
 use super::placed::{Coverage, FULL, Placed, Span, first_lanes};
 use super::raster::STRIP;
@@ -118,6 +119,8 @@ impl<'a> Buffer<'a> {
         if area.is_empty() || (record.has(flag::HOLD | flag::POP) && self.saved.is_empty()) {
         } else if record.has(flag::PUSH) {
             self.push(area, record);
+        } else if record.mode() != 0 && !record.has(flag::POP) {
+            self.apply_blended(simd, placed, area);
         } else if placed.is_float && !record.has(flag::HOLD) {
             self.apply_floats(simd, placed, area);
         } else if record.has(flag::POP) {
@@ -235,6 +238,42 @@ impl<'a> Buffer<'a> {
         placed.shader().paint(simd, self.scratch, brush);
     }
 
+    /// Has `draw` put a record's colours, solid or not, on each of its spans.
+    #[inline(always)]
+    fn draw_spans<S: Simd>(
+        &mut self,
+        simd: S,
+        (placed, area): (&Placed, Rect),
+        draw: impl Fn(&[[Wide; STRIP]], Coverage, &mut [[Wide; STRIP]]),
+    ) {
+        let (rows, line) = (&mut self.rows, &mut *self.line);
+        let mut paint = |fill: &mut Fill| {
+            placed.for_each_stretch(area, |stretch| {
+                let [left, right] = stretch.columns;
+                fill([left, stretch.y], &mut line[..((right - left) as usize).next_multiple_of(RUN)]);
+                simd.vectorize(
+                    #[inline(always)]
+                    || {
+                        stretch.for_each_span(
+                            #[inline(always)]
+                            |span| {
+                                let colors = line[(span.x - left) as usize..].as_chunks().0;
+                                draw(colors, span.coverage, rows.strips(span));
+                            },
+                        );
+                    },
+                );
+            });
+        };
+        if placed.record.has(flag::SHADED) {
+            let brush =
+                Brush { area: placed.in_whole_strips(area), is_dense: placed.is_dense(), paint: &mut paint };
+            placed.shader().paint(simd, self.scratch, brush);
+        } else {
+            paint(&mut |_, colors| colors.fill(placed.record.color()));
+        }
+    }
+
     /// Starts a layer by saving the pixels under it.
     fn push(&mut self, area: Rect, record: &Record) {
         let width = (area.width() as usize).next_multiple_of(STRIP);
@@ -254,7 +293,7 @@ impl<'a> Buffer<'a> {
     fn pop<S: Simd, const IS_FLOAT: bool>(&mut self, simd: S, area: Rect, record: &Record) {
         let width = (area.width() as usize).next_multiple_of(STRIP);
         let opacity = repeated(simd, record.color());
-        let mode = record.flags >> flag::MODE_SHIFT;
+        let mode = record.mode();
         let (is_isolated, is_clipped) = (record.has(flag::ISOLATED), record.has(flag::CLIPPED));
         let start = self.saved.len() - width * area.height() as usize;
         for (y, saved) in (area.y0..).zip(self.saved[start..].chunks_exact(width)) {
@@ -278,11 +317,7 @@ impl<'a> Buffer<'a> {
                     }
                     (0, _) => mixed(below, layer, factors(simd, coverage)),
                     (mode::REPLACE, _) => mixed(below, layer, scaled(opacity, factors(simd, coverage))),
-                    _ => {
-                        store(scaled(layer, opacity), pixels);
-                        let blended = std::array::from_fn(|lane| composite(mode, pixels[lane], saved[lane]));
-                        mixed(below, load(simd, &blended), factors(simd, coverage))
-                    }
+                    _ => blended::<S, false>(mode, [scaled(layer, opacity), below], factors(simd, coverage)),
                 };
                 store(result, pixels);
             }

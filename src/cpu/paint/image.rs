@@ -12,7 +12,7 @@ use super::{ColorSource, RUN, Run, extend, only, positions, source_by_runs, stor
 use crate::base::exact::Exact;
 use crate::base::pixels::PixelFormat;
 use crate::base::wide::{self, Wide};
-use crate::cpu::blend::{Colors, premultiplied, repeated, within_alpha};
+use crate::cpu::blend::{Colors, alphas, light, premultiplied, repeated};
 use crate::cpu::floats::Floats;
 use crate::cpu::lanes::{Lanes, ones_where};
 use crate::cpu::sums::{Sums, doubled};
@@ -69,13 +69,14 @@ impl Picture<'_> {
 
     /// A large part of `pixels` that samples only opaque texels. Weights add up to one, so that part is opaque too.
     pub fn opaque_part(&self, pixels: Rect) -> Rect {
-        let Plane { size, opaque_region, is_opaque, .. } = self.plane;
+        let Plane { size, is_opaque, .. } = self.plane;
         if is_opaque && ![0, 1].map(|axis| extend(self.shading, axis)).contains(&Extend::None) {
             return pixels;
         }
         let Shading { linear: [a, .., d], translation: [e, f], .. } = *self.shading;
         let to_pixels = kurbo::Affine::new([a, 0.0, 0.0, d, e, f].map(f64::from)).inverse();
-        let shown = |&rect: &Rect| match self.shift() {
+        let shown = |rect: Rect| match self.shift() {
+            _ if rect.is_empty() => Rect::EMPTY,
             Some([x, y]) => rect.moved([-x, -y]).intersect(pixels),
             None if self.is_upright() && to_pixels.is_finite() => {
                 let inner = Bounds::from(rect).inflated(-MAX_REACH, -MAX_REACH);
@@ -83,14 +84,16 @@ impl Picture<'_> {
             }
             None => Rect::EMPTY,
         };
-        let rects = if is_opaque { &[size][..] } else { opaque_region };
-        rects.iter().map(shown).max_by_key(|part| part.area()).unwrap_or_default()
+        if is_opaque {
+            return shown(size);
+        }
+        self.plane.opaque_rects().map(shown).max_by_key(|part| part.area()).unwrap_or_default()
     }
 
     /// The texels at these positions, which must be inside the image.
     #[inline(always)]
     fn gather<S: Simd>(&self, simd: S, x: i32x16<S>, y: i32x16<S>) -> Run<S> {
-        let Plane { bytes, stride, layout, opaque_region, .. } = self.plane;
+        let Plane { bytes, stride, layout, .. } = self.plane;
         let (columns, rows) = (x.to_array(), y.to_array());
         let texel = |lane: usize, size: usize| {
             let start = rows[lane] as u32 as usize * stride + columns[lane] as u32 as usize * size;
@@ -117,7 +120,7 @@ impl Picture<'_> {
                 [premultiplied(first), premultiplied(second)]
             }
         };
-        for rect in opaque_region {
+        for rect in self.plane.opaque_rects() {
             let inside = x.simd_ge(rect.x0) & x.simd_lt(rect.x1) & y.simd_ge(rect.y0) & y.simd_lt(rect.y1);
             let [first, second] = only([repeated(simd, [0, 0, 0, wide::ONE]); 2], ones_where(simd, inside));
             colors = [colors[0] | first, colors[1] | second];
@@ -236,25 +239,44 @@ impl Filtered<'_> {
         }
         // Each row's sum is rounded to 16 bits.
         let mut sums = [Sums::all(simd, 128); 2];
+        let mut lights = [repeated(simd, wide::CLEAR); 2];
         for (tap, &weights) in down.weights.iter().enumerate() {
             if weights.simd_eq(0).all_true() {
                 continue;
             }
             let (rows, has_texel) = picture.extended(simd, down.first + tap as i32, 1);
             let mut row = [Sums::all(simd, 128); 2];
+            let mut row_lights = [repeated(simd, wide::CLEAR); 2];
             for column in &columns {
                 let Some((indices, weights)) = *column else { continue };
                 let [first, second] = picture.gather(simd, indices, rows);
                 row = [row[0] + Sums::of(first) * weights[0], row[1] + Sums::of(second) * weights[1]];
+                row_lights = brightest(row_lights, [light(first), light(second)], weights);
             }
             let weights = doubled(weights & has_texel);
+            lights = brightest(lights, row_lights, weights);
             sums = [sums[0] + (row[0] >> 8) * weights[0], sums[1] + (row[1] >> 8) * weights[1]];
         }
+        let [first, second] = [(sums[0] >> 8).clamped().low_halves(), (sums[1] >> 8).clamped().low_halves()];
+        if picture.shading.options & option::BICUBIC == 0 {
+            return [first, second];
+        }
+        // A cubic's ringing must add no light that its taps lack.
         [
-            within_alpha((sums[0] >> 8).clamped().low_halves()),
-            within_alpha((sums[1] >> 8).clamped().low_halves()),
+            first.min(alphas(first).saturating_add(lights[0])),
+            second.min(alphas(second).saturating_add(lights[1])),
         ]
     }
+}
+
+/// The greater of each channel, where a tap has any weight.
+#[inline(always)]
+fn brightest<S: Simd>(known: Run<S>, taps: Run<S>, weights: [i32x16<S>; 2]) -> Run<S> {
+    let simd = weights[0].simd;
+    [
+        known[0].max(taps[0] & ones_where(simd, weights[0].simd_ne(0)).bitcast::<Colors<S>>()),
+        known[1].max(taps[1] & ones_where(simd, weights[1].simd_ne(0)).bitcast::<Colors<S>>()),
+    ]
 }
 
 /// The four texels around each position along one axis.

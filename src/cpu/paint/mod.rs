@@ -94,8 +94,10 @@ impl<'a> Shader<'a> {
         let load = |at: usize| -> &Shading { &bytemuck::cast_slice(&vec4s[at..at + Shading::VEC4S])[0] };
         let shading = load(at);
         let next = (shading.options & option::TINTED_BY_NEXT != 0).then(|| load(at + Shading::VEC4S));
-        let stops =
-            bytemuck::cast_slice(&vec4s[at - shading.stops as usize..][..shading.stop_count as usize]);
+        let stops = match shading.kind {
+            kind::IMAGE => &[],
+            _ => bytemuck::cast_slice(&vec4s[at - shading.stops as usize..][..shading.stop_count as usize]),
+        };
         let end = at + Shading::VEC4S * (1 + usize::from(next.is_some()));
         let extra = (shading.options & option::EXTRA != 0)
             .then(|| &bytemuck::cast_slice(&vec4s[end..end + Extra::VEC4S])[0]);
@@ -199,7 +201,11 @@ impl<'a> Shader<'a> {
     fn picture(&self) -> Option<Picture<'a>> {
         let is_image =
             self.shading.kind == kind::IMAGE && self.origin.is_some() && !self.view.rect.is_empty();
-        is_image.then(|| Picture { shading: self.shading, plane: self.texels.plane(self.view) })
+        let plane = is_image.then(|| self.texels.plane(self.view))?;
+        Some(Picture {
+            shading: self.shading,
+            plane: self.shading.part().map_or(plane, |part| plane.part(part)),
+        })
     }
 
     /// Converts a rectangle of the target to a source's positions, which are relative to `origin`.

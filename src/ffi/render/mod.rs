@@ -26,6 +26,8 @@ pub(super) mod chunk;
 
 pub(super) mod vulkan;
 
+pub(super) mod vulkan_images;
+
 pub(super) mod window;
 
 pub(super) mod turns;
@@ -41,4 +43,5 @@ pub use tuning::*;
 pub use turns::*;
 pub use view::*;
 pub use vulkan::*;
+pub use vulkan_images::*;
 pub use window::*;

@@ -6,6 +6,7 @@ use ash::vk;
 
 use super::renderer::TouchupRenderer;
 use crate::ffi::scene::color_space::{TouchupBlendSpace, TouchupColorSpace};
+use crate::ffi::scene::image::TouchupImage;
 use crate::ffi::support::choice::{Choice, choices};
 use crate::ffi::support::guard::guard;
 use crate::ffi::support::handles::Handle;
@@ -73,8 +74,11 @@ pub enum TouchupPixelFormat {
     Rgba16 = 4,
     /// Red, green, blue and alpha as half floats.
     Rgba16Float = 5,
+    /// A word with floats without a sign, of 11 bits for red and green and 10 for blue from the lowest up:
+    /// Vulkan's B10G11R11. It is always opaque.
+    Rg11b10Float = 6,
 }
-choices!(TouchupPixelFormat => PixelFormat { Rgba8, Bgra8, Rgb10a2 = Rgb10A2, Bgr10a2 = Bgr10A2, Rgba16, Rgba16Float });
+choices!(TouchupPixelFormat => PixelFormat { Rgba8, Bgra8, Rgb10a2 = Rgb10A2, Bgr10a2 = Bgr10A2, Rgba16, Rgba16Float, Rg11b10Float = Rg11B10Float });
 
 /// How a pixel's colour relates to its alpha.
 #[repr(C)]
@@ -132,8 +136,8 @@ pub struct TouchupTargetOptions {
     /// buffer's; scenes and views are upright. Default: normal.
     pub transform: u32,
     /// For the Vulkan kinds, a VkFormat in place of `format`: R8G8B8A8 or B8G8R8A8, whose UNORM and SRGB
-    /// forms get the same bytes, A2B10G10R10 or A2R10G10B10 UNORM, or R16G16B16A16 UNORM or SFLOAT.
-    /// Default: VK_FORMAT_R8G8B8A8_UNORM.
+    /// forms get the same bytes, A2B10G10R10 or A2R10G10B10 UNORM, R16G16B16A16 UNORM or SFLOAT, or
+    /// B10G11R11. Default: VK_FORMAT_R8G8B8A8_UNORM.
     pub vulkan_format: u32,
     /// Must be 0.
     pub reserved: u32,
@@ -141,6 +145,9 @@ pub struct TouchupTargetOptions {
     pub color_space: TouchupColorSpace,
     /// A TouchupBlendSpace. Default: sRGB.
     pub blend_space: u32,
+    /// For the Vulkan kinds, the VkImageUsageFlags that all the images have. With STORAGE, Touchup writes
+    /// them directly where their format allows, which takes less memory. Default: 0, for copies alone.
+    pub vulkan_usage: u32,
 }
 growable!(TouchupTargetOptions, "TOUCHUP_TARGET_OPTIONS_INIT", {
     kind: TouchupTargetKind::Offscreen as u32,
@@ -151,6 +158,7 @@ growable!(TouchupTargetOptions, "TOUCHUP_TARGET_OPTIONS_INIT", {
     reserved: 0,
     color_space: TouchupColorSpace::default(),
     blend_space: TouchupBlendSpace::Srgb as u32,
+    vulkan_usage: 0,
 });
 
 pub(crate) unsafe fn target_options(
@@ -167,6 +175,7 @@ pub(crate) unsafe fn target_options(
     settings.alpha = TouchupAlphaMode::decode(options.alpha, "options.alpha")?;
     settings.transform = TouchupOutputTransform::decode(options.transform, "options.transform")?;
     settings.vulkan_format = vk::Format::from_raw(options.vulkan_format as i32);
+    settings.vulkan_usage = vk::ImageUsageFlags::from_raw(options.vulkan_usage);
     settings.color_space = options.color_space.decode("options.color_space")?;
     settings.blend_space = TouchupBlendSpace::decode(options.blend_space, "options.blend_space")?;
     Ok(settings)
@@ -348,4 +357,26 @@ pub unsafe extern "C" fn touchup_target_save_png(
         // SAFETY: the caller keeps the pointer contract.
         Ok(target.save_png(unsafe { pointers::file_name(file_name) }?)?)
     })
+}
+
+/// Creates an image with a copy of the pixels that reading the target gives. On the GPU back end they stay
+/// on the GPU, without a wait, and only the target's renderer can draw them.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_target_create_image(
+    target: TouchupTarget,
+    out_image: *mut TouchupImage,
+) -> TouchupStatus {
+    guard(|| {
+        let target = target.get("target")?;
+        // SAFETY: the caller keeps the pointer contract.
+        let out = unsafe { Out::new(out_image, "out_image") }?;
+        out.write(TouchupImage::register(target.target.to_image()?))
+    })
+}
+
+/// Brings an image from `touchup_target_create_image` up to date. Only what has changed is copied, and
+/// canvases repaint only where that shows.
+#[unsafe(no_mangle)]
+pub extern "C" fn touchup_target_update_image(target: TouchupTarget, image: TouchupImage) -> TouchupStatus {
+    guard(|| Ok(target.get("target")?.target.update_image(&image.get("image")?)?))
 }

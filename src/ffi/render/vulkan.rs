@@ -1,4 +1,4 @@
-//! The host's Vulkan device and images. Vulkan's handles and enums cross as pointers and integers.
+//! The host's Vulkan device, and how it lends an image. Vulkan's handles and enums cross as pointers and integers.
 
 use std::ffi::{CStr, c_char, c_void};
 use std::ptr;
@@ -6,17 +6,10 @@ use std::sync::Arc;
 
 use ash::vk::{self, Handle as _};
 
-use super::renderer::TouchupRenderer;
-use super::target::TouchupAlphaMode;
 use crate::base::error::error;
-use crate::ffi::scene::color_space::TouchupColorSpace;
-use crate::ffi::scene::image::TouchupImage;
-use crate::ffi::support::choice::Choice;
 use crate::ffi::support::guard::guard;
-use crate::ffi::support::handles::Handle;
-use crate::ffi::support::pointers::{self, Out, Strided, check_reserved, growable, read_growable};
+use crate::ffi::support::pointers::{Out, Strided, check_reserved, growable, read_growable};
 use crate::ffi::support::status::{Outcome, TouchupStatus, refuse};
-use crate::ffi::support::values::TouchupRect;
 use crate::{QueueLock, VulkanAccess, VulkanDevice, VulkanSemaphore};
 
 /// What `touchup_vulkan_get_requirements` reports. No device feature or instance extension is needed.
@@ -104,8 +97,8 @@ pub struct TouchupVulkanSemaphore {
 /// Lends a VkImage for the commands of one call. Start from TOUCHUP_VULKAN_ACCESS_INIT.
 ///
 /// The image is 2D with one sample, and has the size and format that Touchup was told. It needs the
-/// usage TRANSFER_DST to be written and TRANSFER_SRC to be read. It and the semaphores must live until
-/// the call's submission is complete.
+/// usage that its target or image was given, or without one TRANSFER_DST to be written and TRANSFER_SRC
+/// to be read. It and the semaphores must live until the call's submission is complete.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct TouchupVulkanAccess {
@@ -264,80 +257,5 @@ pub unsafe extern "C" fn touchup_vulkan_get_requirements(
                 extension_count: NAMES.len(),
             },
         )
-    })
-}
-
-/// Creates an image for `touchup_image_update_vulkan`, of zeros until then. The renderer must borrow
-/// the host's device, and only it can draw the image. `vulkan_format` is as in TouchupTargetOptions,
-/// and `alpha` is a TouchupAlphaMode.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn touchup_image_create_vulkan(
-    renderer: TouchupRenderer,
-    width: u32,
-    height: u32,
-    vulkan_format: u32,
-    alpha: u32,
-    out_image: *mut TouchupImage,
-) -> TouchupStatus {
-    // SAFETY: the caller keeps the pointer contract.
-    guard(|| unsafe {
-        create_image(renderer, [width, height, vulkan_format, alpha], Default::default(), out_image)
-    })
-}
-
-/// The same, for pixels in a colour space.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn touchup_image_create_vulkan_in(
-    renderer: TouchupRenderer,
-    width: u32,
-    height: u32,
-    vulkan_format: u32,
-    alpha: u32,
-    color_space: TouchupColorSpace,
-    out_image: *mut TouchupImage,
-) -> TouchupStatus {
-    // SAFETY: the caller keeps the pointer contract.
-    guard(|| unsafe { create_image(renderer, [width, height, vulkan_format, alpha], color_space, out_image) })
-}
-
-unsafe fn create_image(
-    renderer: TouchupRenderer,
-    [width, height, vulkan_format, alpha]: [u32; 4],
-    color_space: TouchupColorSpace,
-    out_image: *mut TouchupImage,
-) -> Outcome {
-    let renderer = renderer.get("renderer")?;
-    let space = color_space.decode("color_space")?;
-    let alpha = TouchupAlphaMode::decode(alpha, "alpha")?;
-    // SAFETY: the caller keeps the pointer contract.
-    let out = unsafe { Out::new(out_image, "out_image") }?;
-    let format = vk::Format::from_raw(vulkan_format as i32);
-    out.write(TouchupImage::register(renderer.vulkan_image_in(width, height, format, alpha, space)?))
-}
-
-/// Has the GPU copy `rects` from a VkImage, or all of it for NULL with TOUCHUP_WHOLE_TARGET. Canvases
-/// repaint only where they show.
-///
-/// It does not wait. The VkImage is free again once `access` signals, or once the submission is
-/// complete. `out_submission_id` may be NULL.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn touchup_image_update_vulkan(
-    image: TouchupImage,
-    renderer: TouchupRenderer,
-    rects: *const TouchupRect,
-    rect_count: usize,
-    access: *const TouchupVulkanAccess,
-    out_submission_id: *mut u64,
-) -> TouchupStatus {
-    guard(|| {
-        let image = image.get("image")?;
-        let renderer = renderer.get("renderer")?;
-        // SAFETY: the caller keeps the pointer contract.
-        let (rects, access, out) = unsafe {
-            let rects = pointers::rects(rects, rect_count, "rects")?;
-            (rects, read_access(access, "access")?, Out::optional(out_submission_id))
-        };
-        let id = renderer.update_vulkan_image(&image, rects, access)?;
-        out.map_or(Ok(()), |out| out.write(id))
     })
 }

@@ -72,3 +72,20 @@ pub unsafe extern "C" fn touchup_path_create_pie(
         hand_over(Path::pie(center.into(), radius_x, radius_y, start_angle, sweep_angle)?, out_path)
     })
 }
+
+/// Creates a line from `start` towards `corner`, and an arc that turns it onto the line from `corner`
+/// through `towards`, as `arcTo` does on an HTML canvas. If there is no turn or no radius, the line ends
+/// at `corner`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_path_create_corner_arc(
+    start: TouchupPoint,
+    corner: TouchupPoint,
+    towards: TouchupPoint,
+    radius: f64,
+    out_path: *mut TouchupPath,
+) -> TouchupStatus {
+    // SAFETY: the caller keeps the pointer contract.
+    guard(|| unsafe {
+        hand_over(Path::corner_arc(start.into(), corner.into(), towards.into(), radius)?, out_path)
+    })
+}

@@ -1,7 +1,9 @@
 //! `touchup_filter_*` and `touchup_scene_draw_box_shadow`.
 
+use super::blend::TouchupBlendMode;
 use super::recording::TouchupScene;
 use crate::Filter;
+use crate::ffi::support::choice::Choice;
 use crate::ffi::support::guard::guard;
 use crate::ffi::support::handles::Handle;
 use crate::ffi::support::pointers::{Out, Strided, growable, read_options};
@@ -29,9 +31,12 @@ pub struct TouchupBoxShadowOptions {
     pub size: usize,
     /// From the rectangle's coordinates to the scene's. Default: identity.
     pub transform: TouchupTransform,
+    /// A TouchupBlendMode. With plus, the shadow is a glow. Default: normal.
+    pub blend: u32,
 }
 growable!(TouchupBoxShadowOptions, "TOUCHUP_BOX_SHADOW_OPTIONS_INIT", {
     transform: TouchupTransform::default(),
+    blend: TouchupBlendMode::Normal as u32,
 }, telltales: [transform]);
 
 pub(crate) unsafe fn hand_over(filter: Filter, out_filter: *mut TouchupFilter) -> Outcome {
@@ -107,7 +112,11 @@ pub unsafe extern "C" fn touchup_scene_draw_box_shadow(
 ) -> TouchupStatus {
     guard(|| {
         // SAFETY: the caller keeps the pointer contract.
-        let transform = unsafe { read_options(options) }?.transform.into();
-        scene.record(|scene| scene.box_shadow(rect.into(), radius, sigma, color.into(), transform))
+        let options = unsafe { read_options(options) }?;
+        let (blend, transform) =
+            (TouchupBlendMode::decode(options.blend, "options.blend")?, options.transform.into());
+        scene.record(|scene| {
+            scene.blended_box_shadow(rect.into(), radius, sigma, color.into(), blend, transform)
+        })
     })
 }

@@ -1,19 +1,17 @@
-//! `touchup_image_*` and `touchup_scene_draw_image`.
+//! `touchup_image_*`.
 
 use std::ffi::c_void;
 use std::ptr;
 
 use super::color_space::TouchupColorSpace;
-use super::recording::TouchupScene;
 use crate::ffi::render::target::{TouchupAlphaMode, TouchupPixelFormat};
 use crate::ffi::support::choice::{Choice, choices};
 use crate::ffi::support::guard::guard;
 use crate::ffi::support::handles::Handle;
-use crate::ffi::support::pointers::{self, Out, growable, read_growable, read_options};
+use crate::ffi::support::pointers::{self, Out, growable, read_growable};
 use crate::ffi::support::status::{Outcome, TouchupStatus};
-use crate::ffi::support::values::{TouchupBounds, TouchupRect, TouchupTransform};
-use crate::geometry::Primitive;
-use crate::{Image, ImageData, Paint, Sampling};
+use crate::ffi::support::values::TouchupRect;
+use crate::{Image, ImageData, Sampling};
 
 /// A picture. It needs no renderer. Scenes refer to it live: an update shows wherever it is drawn.
 ///
@@ -27,7 +25,7 @@ pub struct TouchupImage {
     pub id: u64,
 }
 
-/// How an image is read between its pixels. Shrunk, all but nearest average what a pixel covers.
+/// How an image is read between its pixels. Shrunk, bilinear and bicubic average what a pixel covers.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TouchupSampling {
@@ -37,8 +35,10 @@ pub enum TouchupSampling {
     Bilinear = 1,
     /// A Catmull-Rom spline through sixteen.
     Bicubic = 2,
+    /// A linear mix of four pixels at any scale, as a GPU samples a texture without mipmaps.
+    PlainBilinear = 3,
 }
-choices!(TouchupSampling => Sampling { Nearest, Bilinear, Bicubic });
+choices!(TouchupSampling => Sampling { Nearest, Bilinear, Bicubic, PlainBilinear });
 
 /// Rows of pixels, top row first. Start from TOUCHUP_IMAGE_DATA_INIT.
 #[repr(C)]
@@ -70,25 +70,6 @@ growable!(TouchupImageData, "TOUCHUP_IMAGE_DATA_INIT", {
     color_space: TouchupColorSpace::default(),
     reserved: 0,
 });
-
-/// Start from TOUCHUP_IMAGE_OPTIONS_INIT.
-#[repr(C)]
-#[derive(Clone, Copy, Debug)]
-pub struct TouchupImageOptions {
-    /// Set by the initialiser.
-    pub size: usize,
-    /// A TouchupSampling. Default: bilinear.
-    pub sampling: u32,
-    /// From 0 to 1. Default: 1.
-    pub opacity: f32,
-    /// From the rectangle's coordinates to the scene's. Default: identity.
-    pub transform: TouchupTransform,
-}
-growable!(TouchupImageOptions, "TOUCHUP_IMAGE_OPTIONS_INIT", {
-    sampling: TouchupSampling::Bilinear as u32,
-    opacity: 1.0,
-    transform: TouchupTransform::default(),
-}, telltales: [transform, opacity]);
 
 /// What `touchup_image_get_info` reports.
 #[repr(C)]
@@ -193,24 +174,5 @@ pub unsafe extern "C" fn touchup_image_update(
         // SAFETY: the caller keeps the pointer contract.
         let (rect, data) = unsafe { (pointers::read_optional(rect), read_data(data)?) };
         Ok(image.update(rect.map(bytemuck::cast), data)?)
-    })
-}
-
-/// Draws an image stretched over a rectangle.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn touchup_scene_draw_image(
-    scene: TouchupScene,
-    image: TouchupImage,
-    rect: TouchupBounds,
-    options: *const TouchupImageOptions,
-) -> TouchupStatus {
-    guard(|| {
-        let image = image.get("image")?;
-        let area = Primitive::rect(rect.into())?;
-        // SAFETY: the caller keeps the pointer contract.
-        let options = unsafe { read_options(options) }?;
-        let sampling = TouchupSampling::decode(options.sampling, "options.sampling")?;
-        let paint = Paint::stretched(&image, rect.into(), sampling)?.faded(options.opacity)?;
-        scene.record(|scene| scene.fill_primitive(area, paint, options.transform.into()))
     })
 }

@@ -56,7 +56,7 @@ growable!(TouchupInstances, "TOUCHUP_INSTANCES_INIT", {
 });
 
 /// The argument `instances`, with `outer` applied after each one's own transform.
-unsafe fn gather(instances: *const TouchupInstances, outer: Affine) -> Outcome<Vec<Instance>> {
+pub(super) unsafe fn gather(instances: *const TouchupInstances, outer: Affine) -> Outcome<Vec<Instance>> {
     // SAFETY: the caller keeps the pointer contract.
     let given = unsafe { read_growable(instances, "instances") }?;
     let count = given.count;

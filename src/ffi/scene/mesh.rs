@@ -1,10 +1,12 @@
-//! `touchup_scene_draw_mesh`.
+//! `touchup_scene_draw_mesh` and `touchup_path_create_mesh`.
 
 use std::ffi::c_void;
 use std::ptr;
 
+use super::blend::TouchupBlendMode;
 use super::image::{TouchupImage, TouchupSampling};
-use super::paint::TouchupExtend;
+use super::paint::{Brush, TouchupExtend, TouchupPaint};
+use super::path::{TouchupPath, hand_over};
 use super::recording::TouchupScene;
 use crate::ffi::support::choice::{Choice, choices};
 use crate::ffi::support::guard::guard;
@@ -33,7 +35,7 @@ choices!(TouchupPositionType => TouchupPositionType { Float, Double });
 pub enum TouchupColorType {
     /// Four bytes with straight alpha, as Dear ImGui has them.
     Rgba8 = 0,
-    /// Four bytes with premultiplied alpha, as RmlUi has them.
+    /// Four bytes with premultiplied alpha, as RmlUi has them. A colour above its alpha adds light.
     Rgba8Premultiplied = 1,
     /// A TouchupColor.
     Float = 2,
@@ -121,12 +123,22 @@ pub struct TouchupMeshOptions {
     pub sampling: u32,
     /// From the positions' coordinates to the scene's. Default: identity.
     pub transform: TouchupTransform,
+    /// What the triangles show in place of an image, in the positions' coordinates. Their colours multiply
+    /// it. Default: the null handle.
+    pub paint: TouchupPaint,
+    /// With 1, the outer edge is antialiased, and the triangles are blended as one picture. Default: 0.
+    pub antialias: u32,
+    /// A TouchupBlendMode, which acts only within the triangles. Default: normal.
+    pub blend: u32,
 }
 growable!(TouchupMeshOptions, "TOUCHUP_MESH_OPTIONS_INIT", {
     image: TouchupImage::default(),
     extend: TouchupExtend::Pad as u32,
     sampling: TouchupSampling::Bilinear as u32,
     transform: TouchupTransform::default(),
+    paint: TouchupPaint::default(),
+    antialias: 0,
+    blend: TouchupBlendMode::Normal as u32,
 }, telltales: [transform, sampling]);
 
 /// One property of each vertex, by its index.
@@ -163,13 +175,14 @@ impl TouchupMesh {
         let stride = self.color_stride;
         let name = "mesh.colors";
         let shared = self.color;
-        let straight = |[r, g, b, a]: [u8; 4]| Color::rgba8(r, g, b, a);
+        let of_bytes = |[r, g, b, a]: [u8; 4]| Color::rgba8(r, g, b, a);
         // SAFETY: the caller keeps the pointer contract.
         unsafe {
             match TouchupColorType::decode(self.color_type, "mesh.color_type")? {
                 _ if first.is_null() => Ok(Box::new(move |_| shared.into())),
-                TouchupColorType::Rgba8 => self.column(first, stride, name, straight),
-                TouchupColorType::Rgba8Premultiplied => self.column(first, stride, name, unpremultiplied),
+                TouchupColorType::Rgba8 | TouchupColorType::Rgba8Premultiplied => {
+                    self.column(first, stride, name, of_bytes)
+                }
                 TouchupColorType::Float => self.column(first, stride, name, TouchupColor::into),
             }
         }
@@ -213,10 +226,15 @@ impl TouchupMesh {
             color: color(index),
             uv: uv.as_ref().map_or(Point::ZERO, |uv| uv(index)),
         });
-        Mesh::new(collect(vertices, "mesh")?, indices, image).map_err(Failure::from).map_err(|cause| {
-            let counted = if first == 0 { String::new() } else { format!(" (vertices count from {first})") };
-            Failure { message: cause.message + &counted, ..cause }
-        })
+        let is_premultiplied =
+            self.color_type == TouchupColorType::Rgba8Premultiplied as u32 && !self.colors.is_null();
+        Mesh::checked(collect(vertices, "mesh")?, indices, image, is_premultiplied)
+            .map_err(Failure::from)
+            .map_err(|cause| {
+                let counted =
+                    if first == 0 { String::new() } else { format!(" (vertices count from {first})") };
+                Failure { message: cause.message + &counted, ..cause }
+            })
     }
 }
 
@@ -224,13 +242,8 @@ fn widened([x, y]: [f32; 2]) -> Point {
     Point::new(x.into(), y.into())
 }
 
-fn unpremultiplied([r, g, b, a]: [u8; 4]) -> Color {
-    let [r, g, b] = [r, g, b].map(|value| f32::from(value.min(a)) / f32::from(a.max(1)));
-    Color::new(r, g, b, f32::from(a) / 255.0)
-}
-
 /// Draws triangles. A pixel belongs to the triangle that holds its centre, so neighbours meet without a
-/// seam, and the outer edge is not antialiased.
+/// seam.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn touchup_scene_draw_mesh(
     scene: TouchupScene,
@@ -247,6 +260,18 @@ pub unsafe extern "C" fn touchup_scene_draw_mesh(
         );
         // SAFETY: the contract covers the pointers inside a struct too.
         let mesh = unsafe { mesh.read(image.as_ref().map(|image| (image, tiling))) }?;
-        scene.record(|scene| scene.draw_mesh(&mesh, options.transform.into()))
+        let brush = Brush::new(options.paint, options.antialias, 0, options.blend)?;
+        scene.record(|scene| scene.fill_mesh(&mesh, brush.with(Color::WHITE)?, options.transform.into()))
     })
+}
+
+/// Creates the path around all that a mesh's triangles cover, by the non-zero rule. With it, a mesh can
+/// be a clip.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_path_create_mesh(
+    mesh: *const TouchupMesh,
+    out_path: *mut TouchupPath,
+) -> TouchupStatus {
+    // SAFETY: the caller keeps the pointer contract, which covers the pointers inside a struct too.
+    guard(|| unsafe { hand_over(read_growable(mesh, "mesh")?.read(None)?.outline()?, out_path) })
 }

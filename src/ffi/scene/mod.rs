@@ -1,7 +1,7 @@
 //! The C functions for scenes, and for what they are recorded from.
 //!
-//! `recording.rs` creates scenes and their layers. `shapes.rs`, `instances.rs`, `batch.rs` and `mesh.rs` draw into
-//! them, `hit.rs` queries them, and `svg.rs` and `encoding.rs` read them from bytes. The other files each have one
+//! `recording.rs` creates scenes and their layers. `shapes.rs`, `instances.rs`, `image_draws.rs`, `batch.rs` and
+//! `mesh.rs` draw into them, `hit.rs` queries them, and `svg.rs` and `encoding.rs` read them from bytes. The other files each have one
 //! kind of value that draws take, such as paths, paints, images and filters.
 
 // The header lists functions in this order.
@@ -32,6 +32,8 @@ pub(super) mod shapes;
 
 pub(super) mod instances;
 
+pub(super) mod image_draws;
+
 pub(super) mod batch;
 
 pub(super) mod mesh;
@@ -54,6 +56,7 @@ pub use filter_graph::*;
 pub use hit::*;
 pub use image::*;
 pub use image_buffer::*;
+pub use image_draws::*;
 pub use instances::*;
 pub use mesh::*;
 pub use paint::*;

@@ -1,5 +1,6 @@
 //! `touchup_paint_*`.
 
+use super::blend::TouchupBlendMode;
 use super::image::{TouchupImage, TouchupSampling};
 use super::recording::TouchupScene;
 use crate::base::limits::MAX_STOPS;
@@ -8,9 +9,9 @@ use crate::ffi::support::guard::guard;
 use crate::ffi::support::handles::Handle;
 use crate::ffi::support::pointers::{Out, Strided, check_reserved, collect, growable, read_options};
 use crate::ffi::support::status::{Outcome, TouchupStatus};
-use crate::ffi::support::values::{TouchupBounds, TouchupColor, TouchupPoint, TouchupTransform};
+use crate::ffi::support::values::{TouchupBounds, TouchupColor, TouchupPoint, TouchupRect, TouchupTransform};
 use crate::scene::Ramp;
-use crate::{Color, Extend, GradientShape, Paint, Stop, Tiling};
+use crate::{BlendMode, Color, Extend, GradientShape, Paint, Stop, Tiling};
 
 /// A gradient, an image or a pattern, for the `paint` of a draw's options. It never changes, and needs
 /// no renderer. It lies in the coordinates of the shape that it paints.
@@ -105,18 +106,21 @@ growable!(TouchupTilingOptions, "TOUCHUP_TILING_OPTIONS_INIT", {
 pub(crate) struct Brush {
     paint: Option<Paint>,
     is_aliased: bool,
+    pub(crate) blend: BlendMode,
 }
 
 impl Brush {
     #[inline(always)]
-    pub(crate) fn new(paint: TouchupPaint, antialias: u32, reserved: u32) -> Outcome<Self> {
+    pub(crate) fn new(paint: TouchupPaint, antialias: u32, reserved: u32, blend: u32) -> Outcome<Self> {
         check_reserved(reserved, "options")?;
-        Ok(Self { paint: paint.get_optional("options.paint")?, is_aliased: antialias == 0 })
+        let blend =
+            if blend == 0 { BlendMode::Normal } else { TouchupBlendMode::decode(blend, "options.blend")? };
+        Ok(Self { paint: paint.get_optional("options.paint")?, is_aliased: antialias == 0, blend })
     }
 
     /// Whether it adds nothing.
     pub(crate) fn is_plain(&self) -> bool {
-        self.paint.is_none() && !self.is_aliased
+        self.paint.is_none() && !self.is_aliased && self.blend == BlendMode::Normal
     }
 
     #[inline(always)]
@@ -125,7 +129,7 @@ impl Brush {
             Some(paint) => paint.tinted(color.into())?,
             None => color.into().into(),
         };
-        Ok(if self.is_aliased { paint.aliased() } else { paint })
+        Ok(Paint { is_aliased: self.is_aliased, blend: self.blend, ..paint })
     }
 }
 
@@ -236,6 +240,21 @@ pub unsafe extern "C" fn touchup_paint_create_image(
         let image = image.get("image")?;
         // SAFETY: the caller keeps the pointer contract.
         unsafe { tiled(|tiling| Ok(Paint::image(&image, tiling)), options, out_paint) }
+    })
+}
+
+/// The same for a part of an image, as if that were an image of its own: nothing around it shows.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_paint_create_image_part(
+    image: TouchupImage,
+    part: TouchupRect,
+    options: *const TouchupTilingOptions,
+    out_paint: *mut TouchupPaint,
+) -> TouchupStatus {
+    guard(|| {
+        let image = image.get("image")?;
+        // SAFETY: the caller keeps the pointer contract.
+        unsafe { tiled(|tiling| Paint::image_part(&image, bytemuck::cast(part), tiling), options, out_paint) }
     })
 }
 

@@ -1,4 +1,4 @@
-//! `touchup_scene_*`: its life, its layers, and scenes inside it.
+//! `touchup_scene_*`: its life, its layers and transforms, and scenes inside it.
 
 use std::sync::Arc;
 
@@ -20,7 +20,7 @@ use crate::{Clip, Layer, Mask, Path, Scene};
 /// A recorded drawing. It needs no renderer.
 ///
 /// Ownership: the host's, until `touchup_scene_destroy`. Whatever takes a scene takes a cheap
-/// snapshot, with open layers closed, so the scene can be drawn on, cleared or destroyed at once.
+/// snapshot, with open layers and transforms closed, so the scene can be drawn on, cleared or destroyed at once.
 ///
 /// Threads: any. Calls on one scene take turns; different scenes are recorded in parallel.
 #[repr(C)]
@@ -197,6 +197,35 @@ pub extern "C" fn touchup_scene_push_clip_rect(scene: TouchupScene, rect: Touchu
 #[unsafe(no_mangle)]
 pub extern "C" fn touchup_scene_pop_layer(scene: TouchupScene) -> TouchupStatus {
     guard(|| scene.record(Scene::pop_layer))
+}
+
+/// Applies a transform to all that is drawn until its `touchup_scene_pop_transform`, inside any that
+/// are open already. Transforms and layers nest: the one that was pushed last is popped first.
+#[unsafe(no_mangle)]
+pub extern "C" fn touchup_scene_push_transform(
+    scene: TouchupScene,
+    transform: TouchupTransform,
+) -> TouchupStatus {
+    guard(|| scene.record(|scene| scene.push_transform(transform.into())))
+}
+
+/// Closes the newest open transform.
+#[unsafe(no_mangle)]
+pub extern "C" fn touchup_scene_pop_transform(scene: TouchupScene) -> TouchupStatus {
+    guard(|| scene.record(Scene::pop_transform))
+}
+
+/// Reports the product of the open transforms.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_scene_get_transform(
+    scene: TouchupScene,
+    out_transform: *mut TouchupTransform,
+) -> TouchupStatus {
+    guard(|| {
+        let transform = scene.get("scene")?.lock().transform();
+        // SAFETY: the caller keeps the pointer contract.
+        unsafe { Out::new(out_transform, "out_transform") }?.write(transform.into())
+    })
 }
 
 /// Draws a snapshot of `source`, without copying its contents.

@@ -2,6 +2,7 @@
 
 use std::ffi::c_char;
 
+use super::blend::TouchupBlendMode;
 use super::paint::{Brush, TouchupPaint};
 use super::path::{self, TouchupFillRule, TouchupPath, TouchupPathData};
 use super::recording::TouchupScene;
@@ -31,6 +32,8 @@ pub struct TouchupFillOptions {
     pub antialias: u32,
     /// Must be 0.
     pub reserved: u32,
+    /// A TouchupBlendMode, which acts only within the shape. Default: normal.
+    pub blend: u32,
 }
 growable!(TouchupFillOptions, "TOUCHUP_FILL_OPTIONS_INIT", {
     rule: TouchupFillRule::NonZero as u32,
@@ -38,6 +41,7 @@ growable!(TouchupFillOptions, "TOUCHUP_FILL_OPTIONS_INIT", {
     paint: TouchupPaint::default(),
     antialias: 1,
     reserved: 0,
+    blend: TouchupBlendMode::Normal as u32,
 }, telltales: [transform, antialias]);
 
 /// How a stroke ends.
@@ -95,6 +99,8 @@ pub struct TouchupStrokeOptions {
     pub antialias: u32,
     /// Must be 0.
     pub reserved: u32,
+    /// A TouchupBlendMode, which acts only within the shape. Default: normal.
+    pub blend: u32,
 }
 growable!(TouchupStrokeOptions, "TOUCHUP_STROKE_OPTIONS_INIT", {
     cap: TouchupCap::Butt as u32,
@@ -107,13 +113,14 @@ growable!(TouchupStrokeOptions, "TOUCHUP_STROKE_OPTIONS_INIT", {
     paint: TouchupPaint::default(),
     antialias: 1,
     reserved: 0,
+    blend: TouchupBlendMode::Normal as u32,
 }, telltales: [transform, miter_limit, antialias]);
 
 #[inline(always)]
 pub(crate) unsafe fn fill_style(options: *const TouchupFillOptions) -> Outcome<(FillRule, Brush, Affine)> {
     // SAFETY: the caller keeps the pointer contract.
     let options = unsafe { read_options(options) }?;
-    let brush = Brush::new(options.paint, options.antialias, options.reserved)?;
+    let brush = Brush::new(options.paint, options.antialias, options.reserved, options.blend)?;
     Ok((TouchupFillRule::decode(options.rule, "options.rule")?, brush, options.transform.into()))
 }
 
@@ -134,7 +141,11 @@ pub(crate) unsafe fn stroke_style(
         0 => Dash::new(&[], options.dash_offset)?,
         _ => Dash::new(&collect(lengths.iter(), "options.dash")?, options.dash_offset)?,
     };
-    Ok((style, Brush::new(options.paint, options.antialias, options.reserved)?, options.transform.into()))
+    Ok((
+        style,
+        Brush::new(options.paint, options.antialias, options.reserved, options.blend)?,
+        options.transform.into(),
+    ))
 }
 
 unsafe fn fill(
@@ -151,7 +162,7 @@ unsafe fn fill(
     )
 }
 
-unsafe fn stroke(
+pub(crate) unsafe fn stroke(
     scene: TouchupScene,
     figure: Figure,
     color: TouchupColor,

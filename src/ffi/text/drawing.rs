@@ -1,16 +1,21 @@
-//! `touchup_scene_draw_text` and `touchup_scene_draw_glyphs`.
+//! Lines of text and glyph runs: filled, stroked, or as paths.
 
 use std::ffi::c_char;
 use std::ptr;
+use std::sync::Arc;
 
 use super::font::TouchupFont;
+use crate::ffi::scene::blend::TouchupBlendMode;
 use crate::ffi::scene::paint::{Brush, TouchupPaint};
+use crate::ffi::scene::path::{TouchupPath, hand_over};
 use crate::ffi::scene::recording::TouchupScene;
+use crate::ffi::scene::shapes::{TouchupStrokeOptions, stroke};
 use crate::ffi::support::guard::guard;
 use crate::ffi::support::handles::Handle;
 use crate::ffi::support::pointers::{self, Out, Strided, growable, read_growable, read_options, share};
 use crate::ffi::support::status::{Outcome, TouchupStatus};
 use crate::ffi::support::values::{TouchupColor, TouchupPoint, TouchupTransform};
+use crate::geometry::Figure;
 use crate::scene::GlyphRun;
 use crate::text::Glyph;
 
@@ -32,6 +37,8 @@ pub struct TouchupTextOptions {
     pub antialias: u32,
     /// Must be 0.
     pub reserved: u32,
+    /// A TouchupBlendMode, which acts only within the glyphs. Default: normal.
+    pub blend: u32,
 }
 growable!(TouchupTextOptions, "TOUCHUP_TEXT_OPTIONS_INIT", {
     transform: TouchupTransform::default(),
@@ -39,11 +46,12 @@ growable!(TouchupTextOptions, "TOUCHUP_TEXT_OPTIONS_INIT", {
     paint: TouchupPaint::default(),
     antialias: 1,
     reserved: 0,
+    blend: TouchupBlendMode::Normal as u32,
 }, telltales: [transform, antialias]);
 
 impl TouchupTextOptions {
     pub(crate) fn brush(&self) -> Outcome<Brush> {
-        Brush::new(self.paint, self.antialias, self.reserved)
+        Brush::new(self.paint, self.antialias, self.reserved, self.blend)
     }
 }
 
@@ -74,6 +82,18 @@ growable!(TouchupGlyphRun, "TOUCHUP_GLYPH_RUN_INIT", {
     positions: ptr::null(),
     position_stride: 0,
 });
+
+unsafe fn read_glyphs(glyphs: *const TouchupGlyphRun) -> Outcome<Arc<[Glyph]>> {
+    // SAFETY: the caller keeps the pointer contract, which covers the pointers inside a struct too.
+    let (ids, positions) = unsafe {
+        let run = read_growable(glyphs, "glyphs")?;
+        (
+            Strided::new(run.ids, run.count, run.id_stride, "glyphs.ids")?,
+            Strided::new(run.positions, run.count, run.position_stride, "glyphs.positions")?,
+        )
+    };
+    share(ids.iter().zip(positions.iter()).map(|(id, TouchupPoint { x, y })| Glyph { id, x, y }), "glyphs")
+}
 
 /// Shapes and draws UTF-8 in one font, at `size` units to the em. Its first baseline starts at
 /// `origin`, and line breaks start others.
@@ -116,19 +136,63 @@ pub unsafe extern "C" fn touchup_scene_draw_glyphs(
 ) -> TouchupStatus {
     guard(|| {
         let font = font.get("font")?;
-        // SAFETY: the caller keeps the pointer contract, which covers the pointers inside a struct too.
-        let (ids, positions, options) = unsafe {
-            let run = read_growable(glyphs, "glyphs")?;
-            (
-                Strided::new(run.ids, run.count, run.id_stride, "glyphs.ids")?,
-                Strided::new(run.positions, run.count, run.position_stride, "glyphs.positions")?,
-                read_options(options)?,
-            )
-        };
-        let placed = ids.iter().zip(positions.iter()).map(|(id, TouchupPoint { x, y })| Glyph { id, x, y });
-        let glyphs = share(placed, "glyphs")?;
+        // SAFETY: the caller keeps the pointer contract.
+        let (glyphs, options) = unsafe { (read_glyphs(glyphs)?, read_options(options)?) };
         let transform = options.transform.into();
         let paint = options.brush()?.with(color)?;
         scene.record(|scene| scene.glyph_run(GlyphRun { font, size, glyphs, paint, transform }))
     })
+}
+
+/// Strokes the outlines of what `touchup_scene_draw_text` draws. For outlined text, stroke it and then
+/// draw it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_scene_stroke_text(
+    scene: TouchupScene,
+    font: TouchupFont,
+    size: f64,
+    text: *const c_char,
+    length: usize,
+    origin: TouchupPoint,
+    color: TouchupColor,
+    width: f64,
+    options: *const TouchupStrokeOptions,
+) -> TouchupStatus {
+    // SAFETY: the caller keeps the pointer contract.
+    guard(|| unsafe {
+        let path = font.get("font")?.path(pointers::string(text, length, "text")?, size, origin.into())?;
+        stroke(scene, Figure::Shared(&path), color, width, options)
+    })
+}
+
+/// Creates the outlines of what `touchup_scene_draw_text` draws, for the non-zero rule. The pictures of
+/// colour glyphs are left out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_path_create_text(
+    font: TouchupFont,
+    size: f64,
+    text: *const c_char,
+    length: usize,
+    origin: TouchupPoint,
+    out_path: *mut TouchupPath,
+) -> TouchupStatus {
+    // SAFETY: the caller keeps the pointer contract.
+    guard(|| unsafe {
+        hand_over(
+            font.get("font")?.path(pointers::string(text, length, "text")?, size, origin.into())?,
+            out_path,
+        )
+    })
+}
+
+/// The same for one glyph or more that are already shaped.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_path_create_glyphs(
+    font: TouchupFont,
+    size: f64,
+    glyphs: *const TouchupGlyphRun,
+    out_path: *mut TouchupPath,
+) -> TouchupStatus {
+    // SAFETY: the caller keeps the pointer contract.
+    guard(|| unsafe { hand_over(font.get("font")?.path_of_glyphs(&read_glyphs(glyphs)?, size)?, out_path) })
 }

@@ -9,6 +9,8 @@ use parking_lot::RwLock;
 use super::drawing::TouchupTextOptions;
 use super::font_collection::TouchupFontCollection;
 use super::style::{TouchupParagraphOptions, TouchupTextStyle, read_paragraph_options, wrap_width};
+use crate::BlendMode;
+use crate::ffi::scene::path::{TouchupPath, hand_over};
 use crate::ffi::scene::recording::TouchupScene;
 use crate::ffi::support::choice::{Choice, choices};
 use crate::ffi::support::guard::guard;
@@ -284,12 +286,30 @@ pub unsafe extern "C" fn touchup_scene_draw_paragraph(
         let paragraph = paragraph.get("paragraph")?;
         // SAFETY: the caller keeps the pointer contract.
         let options = unsafe { read_options(options) }?;
-        if !options.brush()?.is_plain() {
+        let blend = Some(options.brush()?.blend).filter(|&blend| blend != BlendMode::Normal);
+        if options.paint.id != 0 || options.antialias == 0 {
             refuse!(
                 InvalidArgument,
                 "options.paint and options.antialias do not apply to a paragraph, which its styles paint"
             );
         }
-        scene.record(|scene| scene.paragraph(&paragraph.read(), origin.into(), options.transform.into()))
+        scene.record(|scene| {
+            scene.blended_paragraph(&paragraph.read(), origin.into(), blend, options.transform.into())
+        })
+    })
+}
+
+/// Creates the outlines of a paragraph's glyphs, with its top left corner at `origin`. Underlines,
+/// strikethroughs and the pictures of colour glyphs are left out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_path_create_paragraph(
+    paragraph: TouchupParagraph,
+    origin: TouchupPoint,
+    out_path: *mut TouchupPath,
+) -> TouchupStatus {
+    guard(|| {
+        let path = paragraph.get("paragraph")?.read().path(origin.into())?;
+        // SAFETY: the caller keeps the pointer contract.
+        unsafe { hand_over(path, out_path) }
     })
 }

@@ -1,9 +1,11 @@
 //! Moves finished pixels.
 //!
-//! `readback` copies them from a surface to host memory, and `transfers` from host memory to the GPU. `mirror`
-//! converts them to and from the format of a host's image or window. `scroll` moves them within a surface.
+//! `readback` copies them from a surface to host memory, and `transfers` from host memory to the GPU. `params`
+//! describes their conversion to and from the format of a host's image or window, which `mirror` runs on a buffer.
+//! `scroll` moves them within a surface.
 
 pub(super) mod mirror;
+pub(super) mod params;
 pub(super) mod readback;
 pub(super) mod scroll;
 pub(super) mod transfers;

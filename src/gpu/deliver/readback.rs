@@ -151,6 +151,21 @@ impl Readback {
     }
 }
 
+impl Device {
+    /// Waits for the frames in flight, and gives `read` all of a buffer.
+    pub fn read_buffer<T>(&self, source: &wgpu::Buffer, read: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
+        let buffer = self.create_buffer(
+            "touchup readback",
+            source.size(),
+            BufferUsages::MAP_READ | BufferUsages::COPY_DST,
+        )?;
+        let mut encoder = self.encoder();
+        encoder.copy_buffer_to_buffer(source, 0, &buffer, 0, None);
+        let index = self.enqueue(encoder.finish())?;
+        read(&map_for_reading(self, buffer.slice(..), index)?)
+    }
+}
+
 /// Maps a buffer once the submission that fills it is complete.
 fn map_for_reading(
     device: &Device,

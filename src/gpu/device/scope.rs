@@ -47,7 +47,7 @@ impl Device {
     }
 
     /// Makes calls whose errors the next [`Self::check`] reports.
-    pub(in crate::gpu) fn catching<T>(&self, calls: impl FnOnce() -> T) -> T {
+    pub(crate) fn catching<T>(&self, calls: impl FnOnce() -> T) -> T {
         let scope = self.shield_host();
         let result = calls();
         if let Some(cause) = scope.and_then(ErrorScope::end) {

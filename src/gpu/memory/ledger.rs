@@ -127,6 +127,13 @@ impl Device {
         self.count(descriptor.size, Account::LastingBuffers, || self.raw.create_buffer(descriptor))
     }
 
+    /// Otherwise wgpu would clear a new buffer at its first use, and so erase what raw Vulkan commands have written.
+    pub(crate) fn clear_now(&self, buffer: &wgpu::Buffer) -> Result<()> {
+        let mut encoder = self.encoder();
+        encoder.clear_buffer(buffer, 0, None);
+        self.enqueue(encoder.finish()).map(drop)
+    }
+
     /// A texture of premultiplied RGBA8 that fine can write.
     pub(crate) fn create_texture(&self, size: Rect) -> Result<Texture> {
         let read = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_SRC;

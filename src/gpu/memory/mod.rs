@@ -364,7 +364,10 @@ impl Memory {
         if bytes > 0 {
             self.make_any_room(device, bytes)?;
             let usage = BufferUsages::STORAGE | BufferUsages::COPY_DST;
-            self.texels = Some(device.create_buffer("touchup texels", bytes, usage)?);
+            let texels = self.texels.insert(device.create_buffer("touchup texels", bytes, usage)?);
+            if matches!(device.origin, crate::gpu::Origin::Vulkan) {
+                device.clear_now(texels)?;
+            }
             if 2 * self.heap.size() + self.scratch.size() > self.room(device) {
                 self.release_heap(device);
                 self.release_scratch(device);

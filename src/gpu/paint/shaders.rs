@@ -191,6 +191,7 @@ fn compose(variant: &[String], parts: &[&str]) -> String {
         ("MAY_OVERLAP", flag::MAY_OVERLAP),
         ("OVERLAPS", flag::OVERLAPS),
         ("STRANDED", flag::STRANDED),
+        ("SEES_HOST", flag::SEES_HOST),
         ("STRAND_SHIFT", STRAND_SHIFT),
         ("MODE_SHIFT", flag::MODE_SHIFT),
         ("LUMINANCE_IN", mode::LUMINANCE_IN),

@@ -103,9 +103,9 @@ impl Images {
         // SAFETY: the swapchain was made for this mirror, and waits for the device before it goes. The image's last
         // present is over, so its semaphore is free.
         let access = unsafe { VulkanAccess::new(image, layouts, Vec::new(), signals) };
-        let mut handover = Handover::new(access, Arc::clone(mirror));
+        let mut handover = Handover::new(access);
         handover.push(commands);
-        handover.copy(&self.device, Copy::ToImage, &[mirror.size]);
+        handover.copy(&self.device, mirror, Copy::ToImage, &[mirror.size]);
         handover.finish(&self.device, ends_frame)
     }
 

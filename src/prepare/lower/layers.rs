@@ -21,6 +21,8 @@ pub(super) struct Ending<'a> {
     pub alpha: f32,
     pub mode: u32,
     pub is_isolated: bool,
+    /// Whether it blends with the host's frame, if it is in an overlay.
+    pub sees_host: bool,
 }
 
 impl<'a> Ending<'a> {
@@ -32,12 +34,23 @@ impl<'a> Ending<'a> {
         } else {
             style.blend as u32 | (style.mix as u32) << mode::MIX_SHIFT
         };
-        Self { clip, alpha: style.alpha, mode, is_isolated: style.isolates() }
+        Self {
+            clip,
+            alpha: style.alpha,
+            mode,
+            is_isolated: style.isolates(),
+            sees_host: style.blend.sees_host(),
+        }
     }
 
     /// An isolated layer without a clip.
     pub fn blending(alpha: f32, mode: BlendMode) -> Self {
-        Self { clip: None, alpha, mode: mode as u32, is_isolated: true }
+        Self { clip: None, alpha, mode: mode as u32, is_isolated: true, sees_host: false }
+    }
+
+    /// A layer that stands for one draw with this blend mode.
+    pub fn of_draw(alpha: f32, mode: BlendMode) -> Self {
+        Self { sees_host: mode.sees_host(), ..Self::blending(alpha, mode) }
     }
 
     /// The flags that both ends of the layer have.
@@ -112,7 +125,7 @@ impl Lowering<'_> {
         let is_isolated = backdrop.mask.is_none();
         self.close_layer(
             start,
-            Ending { clip, alpha: backdrop.alpha, mode: mode::REPLACE, is_isolated },
+            Ending { clip, alpha: backdrop.alpha, mode: mode::REPLACE, is_isolated, sees_host: false },
             &context,
         )
     }
@@ -161,7 +174,11 @@ impl Lowering<'_> {
             MaskMode::Alpha => BlendMode::DestinationIn as u32,
             MaskMode::Luminance => mode::LUMINANCE_IN,
         };
-        self.close_layer(start, Ending { clip: None, alpha: 1.0, mode, is_isolated: true }, context)
+        self.close_layer(
+            start,
+            Ending { clip: None, alpha: 1.0, mode, is_isolated: true, sees_host: false },
+            context,
+        )
     }
 
     /// Opens a layer with a placeholder record, and returns that record's index for [`Self::close_layer`].
@@ -198,8 +215,31 @@ impl Lowering<'_> {
                 None => self.shape(&clip, flattened, Ink::HOLD, context)?,
             }
         }
+        self.push_pop(ending, context.scissor)
+    }
+
+    fn push_pop(&mut self, ending: &Ending, bounds: Rect) -> Result<()> {
         let opacity = Color { a: ending.alpha, ..Color::WHITE }.premultiplied();
         let flags = flag::POP | ending.flags() | ending.mode << flag::MODE_SHIFT;
-        self.push(Record::of_box(context.scissor, flags, opacity))
+        let mut record = Record::of_box(bounds, flags, opacity);
+        if ending.sees_host && self.window.is_overlay {
+            record.flags |= flag::SEES_HOST;
+            record.mapping.translation[0] = self.add_raster(Raster::Host) as i32;
+        }
+        self.push(record)
+    }
+
+    /// Adds the record of a draw that has a blend mode. Only a layer's end can read the host's frame.
+    #[inline(never)]
+    pub(super) fn push_blended(&mut self, record: Record) -> Result<()> {
+        // The GPU may paint it in a layer of its own.
+        self.prepared.depth = self.prepared.depth.max(self.depth + 1);
+        let ending = Ending::of_draw(1.0, BlendMode::ALL[record.mode() as usize]);
+        if !(ending.sees_host && self.window.is_overlay) {
+            return self.push(record);
+        }
+        self.push(Record::of_box(record.bounds(), flag::PUSH | ending.flags(), wide::CLEAR))?;
+        self.push(Record { flags: record.flags % (1 << flag::MODE_SHIFT), ..record })?;
+        self.push_pop(&ending, record.bounds())
     }
 }

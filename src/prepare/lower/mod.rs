@@ -32,7 +32,9 @@ use crate::base::error::{Result, ensure, try_reserve};
 use crate::base::limits::MAX_COMPOSED;
 use crate::base::wide;
 use crate::geometry::{Bounds, FillRule, Lens, Rect, Shape, all_within, round};
-use crate::outline::{Detail, Disc, MAX_HARD_SIDE, Mapping, Outline, OutlineBuilder, Overlap, PIXEL};
+use crate::outline::{
+    Detail, Disc, MAX_HARD_SIDE, Mapping, Outline, OutlineBuilder, Overlap, PIXEL, on_hard_grid,
+};
 use crate::scene::{Block, CommandRef, Draw, GlyphRun, LayerStyle, Recording};
 
 /// Shapes too large for one outline are cut along a grid of this pitch, fixed in the chunk's pixels.
@@ -213,7 +215,7 @@ impl<'a> Lowering<'a> {
             Draw::Instances { content, instances } => instances[items]
                 .iter()
                 .try_for_each(|instance| self.recording(content, context.placing(content, instance))),
-            Draw::Mesh(mesh, transform) => self.mesh(mesh, items, *transform, context),
+            Draw::Mesh(painted) => self.mesh(painted, items, context),
             Draw::Layer { content, style } => self.layer(content, style, flattened, *context),
             Draw::Backdrop(backdrop) => self.backdrop(backdrop, flattened, *context),
             Draw::Projected { content, projection } => self.projected(content, **projection, context),
@@ -281,16 +283,12 @@ impl<'a> Lowering<'a> {
         // A shading is anchored at the box's corner, which may be too far away if the box is too large for one outline.
         let detail = context.detail;
         let fits = context.detail.fits(shape.bounds);
-        if let Some(bounds) =
-            shape.whole_pixels_under(context.transform).filter(|_| fits || ink.shades.is_empty())
-        {
-            let mut record =
-                Record::of_box(self.window.pixels(bounds, context.scissor), ink.flags, ink.color);
-            if !ink.shades.is_empty() {
-                let corner = (Vec2::new(bounds.x0, bounds.y0) - self.window.corner) * f64::from(PIXEL);
-                record.mapping.translation = [corner.x as i32, corner.y as i32];
-            }
-            return self.push_inked(record, ink);
+        let pixels = match ink.is_aliased() {
+            true => shape.box_under(context.transform).map(centres_within),
+            false => shape.whole_pixels_under(context.transform),
+        };
+        if let Some(bounds) = pixels.filter(|_| fits || ink.shades.is_empty()) {
+            return self.whole_pixels(bounds, ink, context);
         }
         ink.flags |= if shape.rule() == FillRule::EvenOdd { flag::EVEN_ODD } else { 0 };
         if ink.is_aliased() || !fits {
@@ -317,6 +315,18 @@ impl<'a> Lowering<'a> {
             ink,
             self.window.cut_to(outline.limit, context).scissor,
         )
+    }
+
+    /// Adds the record for a box of whole chunk pixels.
+    #[inline(always)]
+    fn whole_pixels(&mut self, bounds: Bounds, ink: Ink, context: &Context) -> Result<()> {
+        let pixels = self.window.pixels(bounds, context.scissor);
+        let mut record = Record::of_box(pixels, ink.flags & !flag::ALIASED, ink.color);
+        if !ink.shades.is_empty() {
+            let corner = (Vec2::new(bounds.x0, bounds.y0) - self.window.corner) * f64::from(PIXEL);
+            record.mapping.translation = [corner.x as i32, corner.y as i32];
+        }
+        self.push_inked(record, ink)
     }
 
     /// Lowers a shape without antialiasing. Two such shapes must agree exactly on a common edge. Shared outlines are
@@ -397,6 +407,9 @@ impl<'a> Lowering<'a> {
         if record.bounds().is_empty() {
             return Ok(());
         }
+        if record.mode() != 0 {
+            return self.push_blended(record);
+        }
         let is_opaque = match ink.shades {
             [] => ink.color[3] == wide::ONE,
             [shade] => shade.is_as_opaque_as_its_image(),
@@ -415,6 +428,15 @@ impl<'a> Lowering<'a> {
         self.scratch.records.push(record);
         Ok(())
     }
+}
+
+/// The pixels whose centres a box holds. A centre on its left or top edge is inside, as in any shape without
+/// antialiasing.
+fn centres_within(bounds: Bounds) -> Bounds {
+    let [first, last] =
+        [(bounds.x0, bounds.y0), (bounds.x1, bounds.y1)].map(|corner| on_hard_grid(corner.into()));
+    let [x0, y0, x1, y1] = [first.x, first.y, last.x, last.y].map(|edge| (edge - 0.5).ceil());
+    Bounds::new(x0, y0, x1, y1)
 }
 
 /// Replaces a list's content, in its old memory unless that is too small or far too large.

@@ -35,6 +35,12 @@ pub(super) struct Ink<'a> {
 impl Ink<'_> {
     pub const HOLD: Self = Self { flags: flag::HOLD, color: wide::CLEAR, shades: &[] };
 
+    /// The flags that a paint gives its records.
+    #[inline]
+    pub fn flags_of(paint: &Paint) -> u32 {
+        (paint.blend as u32) << flag::MODE_SHIFT | if paint.is_aliased { flag::ALIASED } else { 0 }
+    }
+
     pub fn is_aliased(&self) -> bool {
         self.flags & flag::ALIASED != 0
     }
@@ -78,6 +84,22 @@ impl ColorRange {
         channels.fold(usual, |range, value| Self { low: range.low.min(value), high: range.high.max(value) })
     }
 
+    /// The range that has been given to a gradient's shade.
+    pub fn of_shade(shade: &Shade) -> Self {
+        let Extra { gain: [span, ..], floor, .. } = shade.extra;
+        Self { low: -floor * span, high: (1.0 - floor) * span }
+    }
+
+    /// A colour, with light added, in integers.
+    #[inline]
+    pub fn pixel(self, color: Color, light: Option<Color>) -> Wide {
+        let pixel = self.squeezed(color).premultiplied();
+        let Some(Color { r, g, b, a }) = light else { return pixel };
+        let light = Color { r, g, b, a: a / (self.high - self.low) }.premultiplied();
+        let [r, g, b] = std::array::from_fn(|at| pixel[at].saturating_add(light[at]));
+        [r, g, b, pixel[3]]
+    }
+
     #[inline]
     pub fn squeezed(self, Color { r, g, b, a }: Color) -> Color {
         let scale = (self.high - self.low).recip();
@@ -90,8 +112,11 @@ impl ColorRange {
         if space.is_float {
             let span = self.high - self.low;
             shade.shading.options |= option::EXTRA;
-            shade.extra =
-                Extra { gain: [span; 3], floor: narrowed((-self.low / span).into()), ..shade.extra };
+            shade.extra = Extra {
+                gain: shade.extra.gain.map(|gain| gain * span),
+                floor: narrowed((-self.low / span).into()),
+                ..shade.extra
+            };
         }
     }
 }
@@ -100,6 +125,7 @@ impl Shade {
     pub fn is_as_opaque_as_its_image(&self) -> bool {
         let Shading { kind, tint, options, .. } = self.shading;
         kind == kind::IMAGE
+            && options & option::TINTED_BY_NEXT == 0
             && tint[3] == wide::ONE
             && ![options & 3, options >> 2 & 3].contains(&(Extend::None as u16))
     }
@@ -127,14 +153,16 @@ impl Lowering<'_> {
         context: &Context,
         draw: impl FnOnce(&mut Self, Ink) -> Result<()>,
     ) -> Result<()> {
-        let flags = if paint.is_aliased { flag::ALIASED } else { 0 };
+        let flags = Ink::flags_of(paint);
         let tint = paint.color.tinted(context.tint);
         let Some(shader) = &paint.shader else {
             return draw(self, Ink { flags, color: self.window.space.pixel(tint), shades: &[] });
         };
         let to_pixels = context.transform * transform * shader.transform;
-        if let Some(copies) = self.copies_of(&shader.source, to_pixels, context) {
-            return self.paint_with_copies(copies, (flags, tint), context, draw);
+        if let Some(copies) =
+            self.copies_of(&shader.source, to_pixels, context).filter(|_| !paint.blend.is_unbounded())
+        {
+            return self.paint_with_copies(copies, (paint, tint), context, draw);
         }
         let Some(mut shade) = self.shade(&shader.source, to_pixels)? else { return Ok(()) };
         self.tint(&mut shade, tint);
@@ -159,7 +187,7 @@ impl Lowering<'_> {
         let shade = match *source {
             _ if !from_pixels.is_finite() => return Ok(None),
             PaintKind::Gradient(ref gradient) => self.gradient(gradient, from_pixels)?,
-            PaintKind::Image(ref image, tiling) => self.image(image, tiling, from_pixels),
+            PaintKind::Image(ref image, part, tiling) => self.image((image, part), tiling, from_pixels),
             PaintKind::Pattern(Shared(ref content), tile, tiling) => {
                 let size = tile_size(tile, to_pixels).map(|side| side.min(MAX_TILE_SIZE));
                 let whole = Bounds::new(0.0, 0.0, size[0], size[1]);
@@ -184,9 +212,15 @@ impl Lowering<'_> {
         sampled(Sampler::new(size, to_part * from_pixels, tiling.sampling, false), tiling, raster)
     }
 
-    pub(super) fn image(&mut self, image: &Image, tiling: Tiling, from_pixels: Affine) -> Shade {
-        let sampler = Sampler::new(image.size(), from_pixels, tiling.sampling, true);
-        let own = sampler.level.in_space(self.window.space);
+    /// Lowers a part of an image. `from_pixels` leads to the part's own pixels.
+    pub(super) fn image(
+        &mut self,
+        (image, part): (&Image, Rect),
+        tiling: Tiling,
+        from_pixels: Affine,
+    ) -> Shade {
+        let sampler = Sampler::of_part([image.size(), part], from_pixels, tiling.sampling);
+        let own = sampler.source().0.in_space(self.window.space);
         let is_last =
             |raster: &Raster| matches!(raster, Raster::Image(last, level) if (last, *level) == (image, own));
         let raster = match self.prepared.rasters.last().is_some_and(is_last) {
@@ -270,7 +304,10 @@ impl Lowering<'_> {
                 narrowed(if period > 0.0 { value.rem_euclid(period) } else { value })
             };
             let mut shading = Shading {
-                stops: vec4s.len() as u32 - shade.shading.stops,
+                stops: match shade.shading.kind {
+                    kind::IMAGE => shade.shading.stops,
+                    _ => vec4s.len() as u32 - shade.shading.stops,
+                },
                 linear: [a, b, c, d].map(narrowed),
                 translation: [near(x, shade.periods[0]), near(y, shade.periods[1])],
                 ..shade.shading
@@ -400,9 +437,12 @@ fn sampled(sampler: Sampler, Tiling { extend: [across, down], .. }: Tiling, rast
     let oblique = if count > 1 { option::EXTRA | option::OBLIQUE } else { 0 };
     let options = across as u16 | (down as u16) << 2 | sampling | oblique;
     let [x, y] = sampler.radii.map(narrowed);
+    let [stops, stop_count] = sampler.source().1.map_or([0, 0], Rect::packed);
     let shading = Shading {
         kind: kind::IMAGE,
         options,
+        stops,
+        stop_count,
         numbers: [x, y, narrowed(step.x), narrowed(step.y), count as f32],
         ..Shading::default()
     };

@@ -20,7 +20,8 @@ use crate::base::error::Result;
 use crate::geometry::{Bounds, FillRule, OwnedShape, Path, all_within};
 use crate::image::Extend;
 use crate::outline::Detail;
-use crate::scene::{LayerStyle, PaintKind, Recording, Shared, Tiling};
+use crate::prepare::flag;
+use crate::scene::{LayerStyle, Paint, PaintKind, Recording, Shared, Tiling};
 
 /// A tile is large if it has more pixels than this, and is at least `MIN_THICKNESS` pixels thick, so that few copies
 /// show.
@@ -141,21 +142,22 @@ impl Lowering<'_> {
         )
     }
 
-    /// `draw` lowers what the pattern paints, with an ink that has these flags.
+    /// `draw` lowers what the pattern paints.
     #[inline(never)]
     pub(super) fn paint_with_copies(
         &mut self,
         copies: Copies,
-        (flags, tint): (u32, Color),
+        (paint, tint): (&Paint, Color),
         context: &Context,
         draw: impl FnOnce(&mut Self, Ink) -> Result<()>,
     ) -> Result<()> {
         let layer = self.open_layer()?;
         self.copies(&copies, Color { a: 1.0, ..tint }, context)?;
         let mask = self.open_layer()?;
+        let flags = Ink::flags_of(paint) & flag::ALIASED;
         draw(self, Ink { flags, color: self.window.space.pixel(Color::BLACK), shades: &[] })?;
         self.close_layer(mask, Ending::blending(1.0, BlendMode::DestinationIn), context)?;
-        self.close_layer(layer, Ending::blending(tint.a, BlendMode::Normal), context)
+        self.close_layer(layer, Ending::of_draw(tint.a, paint.blend), context)
     }
 
     fn copies(&mut self, copies: &Copies, tint: Color, outer: &Context) -> Result<()> {

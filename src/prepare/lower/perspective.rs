@@ -23,7 +23,7 @@ use crate::outline::{Detail, Outline};
 use crate::prepare::shading::option;
 use crate::prepare::{Record, flag};
 use crate::scene::{
-    Command, CommandRef, Draw, LayerStyle, Mesh, Paint, PaintKind, Recording, Shared, Tiling, Triangle,
+    Command, CommandRef, Draw, LayerStyle, Paint, PaintKind, PaintedMesh, Recording, Shared, Tiling, Triangle,
 };
 
 /// A patch is halved while the steps from pixel to pixel differ within it by more than this share, down to this size.
@@ -45,7 +45,7 @@ enum Look<'a> {
     Ink(Ink<'a>),
     /// The lens is that of the space in which the paint's shape is given.
     Paint(&'a Paint, &'a Lens),
-    Triangle(&'a Mesh, &'a Triangle, &'a Lens),
+    Triangle(&'a PaintedMesh, &'a Triangle, &'a Lens),
 }
 
 /// An outline whose paint varies.
@@ -118,7 +118,7 @@ impl Lowering<'_> {
                     self.seen_shape(&run.font.glyph(id)?.view(), &lens.under(transform), look, context)
                 })
             }
-            Draw::Mesh(mesh, transform) => self.seen_mesh(mesh, &lens.under(*transform), context),
+            Draw::Mesh(painted) => self.seen_mesh(painted, &lens.under(painted.transform), context),
             Draw::Instances { content, instances } => instances
                 .iter()
                 .try_for_each(|instance| self.recording(content, context.placing(content, instance))),
@@ -129,11 +129,11 @@ impl Lowering<'_> {
     }
 
     #[inline(never)]
-    fn seen_mesh(&mut self, mesh: &Mesh, lens: &Lens, context: &Context) -> Result<()> {
-        mesh.triangles().try_for_each(|triangle| {
+    fn seen_mesh(&mut self, painted: &PaintedMesh, lens: &Lens, context: &Context) -> Result<()> {
+        painted.mesh.triangles().try_for_each(|triangle| {
             let path = Path::polyline(triangle.corners(Affine::IDENTITY).to_vec(), true)?;
             let shape = Shape::new(Figure::Shared(&path), &Style::Fill(FillRule::NonZero), Affine::IDENTITY);
-            self.seen_shape(&shape, lens, Look::Triangle(mesh, &triangle, lens), context)
+            self.seen_shape(&shape, lens, Look::Triangle(painted, &triangle, lens), context)
         })
     }
 
@@ -193,13 +193,12 @@ impl Lowering<'_> {
             return Ok(());
         }
         let area = self.window.pixels(bounds.rounded_out(), context.scissor);
-        let is_hard = match look {
-            Look::Ink(_) => false,
-            Look::Paint(paint, _) => paint.is_aliased,
-            Look::Triangle(..) => true,
+        let of_paint = match look {
+            Look::Ink(_) => 0,
+            Look::Paint(paint, _) | Look::Triangle(PaintedMesh { paint, .. }, ..) => Ink::flags_of(paint),
         };
-        let rule = if shape.rule() == FillRule::EvenOdd { flag::EVEN_ODD } else { 0 };
-        let flags = rule | if is_hard { flag::ALIASED } else { 0 };
+        let is_hard = of_paint & flag::ALIASED != 0;
+        let flags = of_paint | if shape.rule() == FillRule::EvenOdd { flag::EVEN_ODD } else { 0 };
         let mut cells: SmallVec<[Rect; 4]> = self.window.cells(area, CELL).collect();
         while let Some(cell) = cells.pop() {
             self.window.cancellation.check()?;
@@ -228,16 +227,16 @@ impl Lowering<'_> {
     ) -> Result<()> {
         let (lens, texels_per_unit) = match look {
             Look::Paint(Paint { shader: Some(shader), .. }, lens) => {
-                let texels = match shader.source {
-                    PaintKind::Image(..) => Some(1.0),
-                    PaintKind::Pattern(..) => Some(f64::INFINITY),
-                    PaintKind::Gradient(_) | PaintKind::BoxShadow { .. } => None,
-                };
-                (lens.under(shader.transform), texels)
+                (lens.under(shader.transform), texels_in_unit(&shader.source))
             }
-            Look::Triangle(mesh, triangle, lens) => {
-                let texels =
-                    mesh.image().map(|(image, _)| 2.0 * Detail::of(triangle.weights_to(image)).scale());
+            Look::Triangle(PaintedMesh { mesh, paint, .. }, triangle, lens) => {
+                let texels = match (mesh.image(), &paint.shader) {
+                    (Some((image, _)), _) => Some(2.0 * Detail::of(triangle.weights_to(image)).scale()),
+                    (None, Some(shader)) => texels_in_unit(&shader.source).map(|texels| {
+                        2.0 * texels * Detail::of(shader.transform.inverse() * triangle.of_weights()).scale()
+                    }),
+                    (None, None) => None,
+                };
                 (lens.under(triangle.of_weights()), texels)
             }
             Look::Paint(paint, _) => {
@@ -296,26 +295,31 @@ impl Lowering<'_> {
         tint: Color,
     ) -> Result<()> {
         let (color, mut shades, sampling) = match shaded.look {
-            Look::Triangle(mesh, triangle, _) => {
-                let (color, shades) = self.triangle_shades(mesh, triangle, tangent.inverse(), tint);
-                (color, shades, mesh.image().map(|(_, tiling)| tiling.sampling))
+            Look::Triangle(painted @ PaintedMesh { mesh, paint, .. }, triangle, _) => {
+                let mut of_paint = None;
+                if let Some(shader) = &paint.shader {
+                    let to_paint = shader.transform.inverse() * triangle.of_weights();
+                    let read = shaded.read_by(patch).map(|read| read.transformed(to_paint));
+                    of_paint = self.shade_for_patch(&shader.source, tangent * to_paint.inverse(), read)?;
+                    if of_paint.is_none() {
+                        return Ok(());
+                    }
+                }
+                let (color, shades) =
+                    self.triangle_shades(painted, triangle, (tangent.inverse(), of_paint), tint);
+                let tiling =
+                    mesh.image().map(|(_, tiling)| tiling).or(paint.source().and_then(PaintKind::tiling));
+                (color, shades, tiling.map(|tiling| tiling.sampling))
             }
             Look::Paint(Paint { shader: Some(shader), color, .. }, _) => {
-                let shade = match shader.source {
-                    PaintKind::Pattern(Shared(ref content), tile, tiling)
-                        if tangent.inverse().is_finite() =>
-                    {
-                        Some(self.pattern_for_patch((content, tile, tiling), tangent, shaded.read_by(patch)))
-                    }
-                    _ => self.shade(&shader.source, tangent)?,
-                };
+                let shade = self.shade_for_patch(&shader.source, tangent, shaded.read_by(patch))?;
                 let Some(mut shade) = shade else { return Ok(()) };
                 self.tint(&mut shade, color.tinted(tint));
-                let sampling = match shader.source {
-                    PaintKind::Image(_, tiling) | PaintKind::Pattern(_, _, tiling) => Some(tiling.sampling),
-                    PaintKind::Gradient(_) | PaintKind::BoxShadow { .. } => None,
-                };
-                (Default::default(), [shade].into_iter().collect(), sampling)
+                (
+                    Default::default(),
+                    [shade].into_iter().collect(),
+                    shader.source.tiling().map(|tiling| tiling.sampling),
+                )
             }
             Look::Paint(..) | Look::Ink(_) => unreachable!("a solid colour has no patches"),
         };
@@ -331,6 +335,30 @@ impl Lowering<'_> {
         }
         let ink = Ink { flags: shaded.flags, color, shades: &shades };
         self.outline(shaded.outline, Record::OWN_SHEET, Affine::IDENTITY, ink, scissor)
+    }
+
+    /// As [`Self::shade`], for a patch that reads this box of the paint's space.
+    fn shade_for_patch(
+        &mut self,
+        source: &PaintKind,
+        to_pixels: Affine,
+        read: Option<Bounds>,
+    ) -> Result<Option<Shade>> {
+        match *source {
+            PaintKind::Pattern(Shared(ref content), tile, tiling) if to_pixels.inverse().is_finite() => {
+                Ok(Some(self.pattern_for_patch((content, tile, tiling), to_pixels, read)))
+            }
+            _ => self.shade(source, to_pixels),
+        }
+    }
+}
+
+/// For a paint that reads pixels, the most texels in one of its units.
+fn texels_in_unit(source: &PaintKind) -> Option<f64> {
+    match source {
+        PaintKind::Image(..) => Some(1.0),
+        PaintKind::Pattern(..) => Some(f64::INFINITY),
+        PaintKind::Gradient(_) | PaintKind::BoxShadow { .. } => None,
     }
 }
 

@@ -5,7 +5,7 @@ use kurbo::{Affine, Vec2};
 
 use crate::base::cancellation::Cancellation;
 use crate::base::color::Color;
-use crate::base::space::{Grain, Space};
+use crate::base::space::{Grain, Look, Space};
 use crate::damage::Bins;
 use crate::geometry::{Bounds, OwnedShape, Rect, Shape};
 use crate::outline::Detail;
@@ -23,6 +23,7 @@ pub(in crate::prepare) struct Window<'a> {
     pub(super) is_fleeting: bool,
     pub(super) space: Space,
     pub(super) grain: Grain,
+    pub(super) is_overlay: bool,
     pub(super) cancellation: &'a Cancellation,
 }
 
@@ -45,7 +46,7 @@ impl<'a> Window<'a> {
         bounds: Bounds,
         damage: Option<(&'a Bins, [i32; 2])>,
         is_fleeting: bool,
-        (space, grain): (Space, Grain),
+        Look { space, grain, is_overlay }: Look,
         cancellation: &'a Cancellation,
     ) -> Self {
         let area = Rect::new(0, 0, (bounds.x1 - bounds.x0) as i32, (bounds.y1 - bounds.y0) as i32);
@@ -56,6 +57,7 @@ impl<'a> Window<'a> {
             is_fleeting,
             space,
             grain,
+            is_overlay,
             cancellation,
         }
     }

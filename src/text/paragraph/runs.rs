@@ -6,24 +6,52 @@ use kurbo::{Affine, Point};
 use parley::{GlyphRun, PositionedLayoutItem};
 
 use super::layout;
+use crate::base::blend_mode::BlendMode;
 use crate::base::error::Result;
 use crate::base::limits::MAX_HINTED_SIZE;
 use crate::geometry::{Bounds, FillRule, Path, check_point, check_transform};
-use crate::scene::Scene;
+use crate::scene::{Draw, Paint, Scene};
 use crate::text::font::settings::Bolding;
 use crate::text::font::settings::{FontSetting, Variant};
+use crate::text::glyphs::path_of_runs;
 use crate::text::{Font, Glyph};
 use crate::text::{Paragraph, TextStyle};
 
 impl Scene {
     /// Draws a paragraph with its top left corner at `origin`.
     pub fn paragraph(&mut self, paragraph: &Paragraph, origin: Point, transform: Affine) -> Result<()> {
+        self.blended_paragraph(paragraph, origin, None, transform)
+    }
+
+    /// With a blend mode, that takes the place of the styles' own.
+    pub(crate) fn blended_paragraph(
+        &mut self,
+        paragraph: &Paragraph,
+        origin: Point,
+        blend: Option<BlendMode>,
+        transform: Affine,
+    ) -> Result<()> {
         check_point(origin, "origin")?;
         check_transform(transform, "transform")?;
         self.all_or_nothing(|scene| {
-            let mut pen = Pen { scene, paragraph, origin, transform };
+            let mut pen = Pen { scene, paragraph, origin, blend, transform };
             paragraph.layout.lines().try_for_each(|line| pen.line(&line))
         })
+    }
+}
+
+impl Paragraph {
+    /// The outlines of its glyphs, with its top left corner at `origin`, as [`Font::path`] gives them. Underlines and
+    /// strikethroughs are left out.
+    pub fn path(&self, origin: Point) -> Result<Path> {
+        let mut scene = Scene::new();
+        scene.paragraph(self, origin, Affine::IDENTITY)?;
+        let drawn = scene.snapshot();
+        path_of_runs(
+            drawn
+                .commands()
+                .filter_map(|it| if let Draw::Glyphs(run) = &it.command.draw { Some(run) } else { None }),
+        )
     }
 }
 
@@ -31,6 +59,7 @@ struct Pen<'a> {
     scene: &'a mut Scene,
     paragraph: &'a Paragraph,
     origin: Point,
+    blend: Option<BlendMode>,
     transform: Affine,
 }
 
@@ -73,6 +102,10 @@ impl<'a> Pen<'a> {
         &self.paragraph.styles[run.style().brush as usize]
     }
 
+    fn paint(&self, style: &TextStyle) -> Paint {
+        style.paint.clone().blended(self.blend.unwrap_or(style.paint.blend))
+    }
+
     fn point(&self, x: f32, y: f32) -> Point {
         self.origin + (self.paragraph.to_units(x), self.paragraph.to_units(y))
     }
@@ -84,7 +117,7 @@ impl<'a> Pen<'a> {
             let Point { x, y } = self.point(glyph.x, glyph.y);
             Glyph { id: glyph.id, x, y }
         });
-        let mut paint = style.paint.clone();
+        let mut paint = self.paint(style);
         let mut transform = self.transform;
         if let Some(degrees) = run.run().synthesis().skew().filter(|_| !font.has_color()) {
             let lean = f64::from(degrees).to_radians().tan();
@@ -132,7 +165,7 @@ impl<'a> Pen<'a> {
         }
         let (from, to) = (self.point(left, top), self.point(right, top + thickness));
         let path = Path::rect(Bounds::new(from.x, from.y, to.x, to.y))?;
-        self.scene.fill(&path, &style.paint, FillRule::NonZero, self.transform)
+        self.scene.fill(&path, self.paint(style), FillRule::NonZero, self.transform)
     }
 }
 

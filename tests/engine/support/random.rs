@@ -155,7 +155,7 @@ impl Random {
         Dash::new(&lengths, self.between(-20.0, 20.0)).unwrap()
     }
 
-    fn instances(&mut self, most: usize) -> Vec<Instance> {
+    pub fn instances(&mut self, most: usize) -> Vec<Instance> {
         (0..self.rng.usize(1..=most))
             .map(|_| Instance { transform: self.transform(), color: self.color() })
             .collect()
@@ -175,6 +175,8 @@ impl Random {
         let drawn = match self.rng.u32(..if depth == 0 { 10 } else { 14 }) {
             0 if is_rich && self.one_in(6) => scene.draw_mesh_projected(&self.mesh(), self.projection()),
             0 if is_rich && self.rng.bool() => scene.draw_mesh(&self.mesh(), transform),
+            2 if is_rich && self.one_in(3) => self.fill_mesh(scene, color, transform),
+            3 if is_rich && self.rng.bool() => self.draw_image(scene, transform),
             4 if is_rich && self.rng.bool() => {
                 let (radius, sigma) = (self.between(0.0, 20.0), self.between(0.0, 6.0));
                 scene.box_shadow(self.bounds(), radius, sigma, self.color(), transform)

@@ -5,13 +5,15 @@ use touchup::*;
 use super::random::Random;
 use super::spaces::{FORMATS, PRIMARIES, TRANSFERS};
 
-/// An image's straight pixels, from which an equal image can be made.
+/// An image's pixels, from which an equal image can be made.
 #[derive(Clone)]
 pub struct Bitmap {
     pub width: u32,
     pub height: u32,
     bytes: Vec<u8>,
     format: PixelFormat,
+    /// Random premultiplied pixels hold light.
+    alpha: AlphaMode,
     color_space: ColorSpace,
 }
 
@@ -21,7 +23,7 @@ impl Bitmap {
     }
 
     fn data(&self, offset: usize) -> ImageData<'_> {
-        let mut data = ImageData::new(&self.bytes[offset..], AlphaMode::Straight);
+        let mut data = ImageData::new(&self.bytes[offset..], self.alpha);
         (data.format, data.color_space) = (self.format, self.color_space);
         data.stride = self.format.pixel_bytes() * self.width as usize;
         data
@@ -47,7 +49,8 @@ impl Random {
                 if is_plain { Default::default() } else { (self.pick(&FORMATS), self.color_space()) };
             let mut bytes = vec![0; format.pixel_bytes() * (width * height) as usize];
             self.rng.fill(&mut bytes);
-            Bitmap { width, height, bytes, format, color_space }
+            let alpha = self.pick(&[AlphaMode::Straight, AlphaMode::Premultiplied]);
+            Bitmap { width, height, bytes, format, alpha, color_space }
         };
         [(5, 3, true), (37, 50, true), (131, 90, true), (41, 23, false)].map(bitmap).to_vec()
     }
@@ -60,15 +63,23 @@ impl Random {
 
     /// A colour, unless it has images.
     pub fn paint(&mut self, depth: u32) -> Paint {
-        if self.images.is_empty() || self.one_in(3) {
+        if self.images.is_empty() {
             return self.color().into();
+        }
+        let blend = self.draw_blend();
+        if self.one_in(3) {
+            return Paint::from(self.color()).blended(blend);
         }
         let paint = match self.rng.u32(..if depth == 0 { 7 } else { 8 }) {
             0 => self.color().into(),
             1..4 => Paint::gradient(self.gradient()).unwrap(),
             4..7 => {
                 let (image, scale) = (self.image(), self.pick(&[1.0, 1.0, 0.5, 0.23, 6.0]));
-                Paint::image(&image, self.tiling()).transformed(Affine::scale(scale)).unwrap()
+                let part = self.part(&image);
+                Paint::image_part(&image, part, self.tiling())
+                    .unwrap()
+                    .transformed(Affine::scale(scale))
+                    .unwrap()
             }
             _ => {
                 let (corner, mut scene) = (self.point(), Scene::new());
@@ -79,7 +90,64 @@ impl Random {
             }
         };
         let paint = paint.transformed(self.transform()).unwrap().faded(self.pick(&[1.0, 1.0, 0.6])).unwrap();
-        if self.one_in(4) { paint.aliased() } else { paint }
+        if self.one_in(4) { paint.aliased() } else { paint }.blended(blend)
+    }
+
+    fn draw_blend(&mut self) -> BlendMode {
+        let any = self.pick(&BlendMode::ALL);
+        self.pick(&[
+            BlendMode::Normal,
+            BlendMode::Normal,
+            BlendMode::Normal,
+            BlendMode::Normal,
+            BlendMode::Plus,
+            any,
+        ])
+    }
+
+    /// All of an image, or at least 3 x 3 pixels of it.
+    fn part(&mut self, image: &Image) -> Rect {
+        let is_whole = self.rng.bool();
+        let [(x0, x1), (y0, y1)] = [image.width(), image.height()].map(|side| {
+            let start = self.rng.i32(0..=side as i32 - 3);
+            if is_whole { (0, side as i32) } else { (start, self.rng.i32(start + 3..=side as i32)) }
+        });
+        Rect::new(x0, y0, x1, y1)
+    }
+
+    /// Draws a part of an image, a nine-slice panel or sprites.
+    pub fn draw_image(&mut self, scene: &mut Scene, transform: Affine) -> Result<()> {
+        let (image, mut options) = (self.image(), ImageOptions::default());
+        (options.sampling, options.blend, options.transform) =
+            (self.tiling().sampling, self.draw_blend(), transform);
+        options.tint = if self.rng.bool() { self.color() } else { Color::WHITE };
+        if self.one_in(3) {
+            let placed = self.instances(4).into_iter();
+            let sprites: Vec<_> = placed
+                .map(|Instance { transform, color }| Sprite {
+                    source: self.part(&image).into(),
+                    transform,
+                    color,
+                })
+                .collect();
+            return scene.draw_sprites(&image, sprites, &options);
+        }
+        options.source = Some(self.part(&image).into());
+        match self.rng.bool() {
+            true => scene.draw_image_with(&image, self.bounds(), &options),
+            false => {
+                let borders = Insets::all(self.between(0.0, 20.0));
+                scene.draw_nine_slice(&image, self.bounds(), Insets::all(1.0), borders, &options)
+            }
+        }
+    }
+
+    /// Draws a mesh, with a paint unless it has an image.
+    pub fn fill_mesh(&mut self, scene: &mut Scene, paint: Paint, transform: Affine) -> Result<()> {
+        let mesh = self.mesh();
+        let paint =
+            if mesh.image().is_some() { Paint::from(self.color()).blended(self.draw_blend()) } else { paint };
+        scene.fill_mesh(&mesh, if self.rng.bool() { paint.aliased() } else { paint }, transform)
     }
 
     fn image(&mut self) -> Image {
@@ -91,8 +159,13 @@ impl Random {
     }
 
     fn tiling(&mut self) -> Tiling {
-        let sampling =
-            self.pick(&[Sampling::Nearest, Sampling::Bilinear, Sampling::Bicubic, Sampling::Mitchell]);
+        let sampling = self.pick(&[
+            Sampling::Nearest,
+            Sampling::Bilinear,
+            Sampling::Bicubic,
+            Sampling::Mitchell,
+            Sampling::PlainBilinear,
+        ]);
         Tiling { extend: [self.extend(), self.extend()], sampling }
     }
 
@@ -124,10 +197,21 @@ impl Random {
             let uv = Point::new(self.between(-0.5, 1.5), self.between(-0.5, 1.5));
             Vertex { position: self.point(), color: if is_flat { shared } else { self.color() }, uv }
         };
-        let vertices = (0..5).map(vertex).collect();
-        let indices = (0..3 * self.rng.usize(1..5)).map(|_| self.rng.u32(..5)).collect();
+        let mut vertices: Vec<_> = (0..5).map(vertex).collect();
+        let mut indices: Vec<_> = (0..3 * self.rng.usize(1..5)).map(|_| self.rng.u32(..5)).collect();
+        if self.rng.bool() {
+            let [first, last] = [vertices[0], Vertex { color: vertices[0].color, ..vertices[1] }];
+            let corner = |across: Vertex, down: Vertex| Vertex {
+                position: Point::new(across.position.x, down.position.y),
+                uv: Point::new(across.uv.x, down.uv.y),
+                ..first
+            };
+            vertices.extend([corner(last, first), last, corner(first, last)]);
+            indices.extend([0, 5, 6, 0, 6, 7]);
+        }
         let (image, tiling) = (self.image(), self.tiling());
-        Mesh::new(vertices, indices, self.rng.bool().then_some((&image, tiling))).unwrap()
+        let new = if self.one_in(4) { Mesh::premultiplied } else { Mesh::new };
+        new(vertices, indices, self.rng.bool().then_some((&image, tiling))).unwrap()
     }
 
     /// Seldom an operator, since some of those damage all that they are not clipped from.

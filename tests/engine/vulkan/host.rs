@@ -40,6 +40,14 @@ impl Host {
         Self::open(true, &[], false)
     }
 
+    /// Whether the device can use images of a format so.
+    pub fn offers(&self, format: vk::Format, features: vk::FormatFeatureFlags) -> bool {
+        // SAFETY: as below.
+        let properties =
+            unsafe { self.instance.get_physical_device_format_properties(self.physical_device, format) };
+        properties.optimal_tiling_features.contains(features)
+    }
+
     /// With the extension that exports memory.
     pub fn exporting() -> Self {
         Self::open(false, &[ash::khr::external_memory_fd::NAME.as_ptr()], true)
@@ -116,12 +124,23 @@ impl Host {
     }
 
     /// It starts with these bytes, and has no usage but transfers.
-    pub fn image(&self, (width, height): (u32, u32), format: vk::Format, bytes: &[u8]) -> HostImage<'_> {
+    pub fn image(&self, size: (u32, u32), format: vk::Format, bytes: &[u8]) -> HostImage<'_> {
+        self.image_for(vk::ImageUsageFlags::empty(), size, format, bytes)
+    }
+
+    pub fn image_for(
+        &self,
+        usage: vk::ImageUsageFlags,
+        (width, height): (u32, u32),
+        format: vk::Format,
+        bytes: &[u8],
+    ) -> HostImage<'_> {
         let extent = vk::Extent3D { width, height, depth: 1 };
         let image =
             vk::ImageCreateInfo::default().image_type(vk::ImageType::TYPE_2D).format(format).extent(extent);
         let image = image.mip_levels(1).array_layers(1).samples(vk::SampleCountFlags::TYPE_1);
-        let image = image.usage(vk::ImageUsageFlags::TRANSFER_SRC | vk::ImageUsageFlags::TRANSFER_DST);
+        let image =
+            image.usage(usage | vk::ImageUsageFlags::TRANSFER_SRC | vk::ImageUsageFlags::TRANSFER_DST);
         let usage = vk::BufferUsageFlags::TRANSFER_SRC | vk::BufferUsageFlags::TRANSFER_DST;
         let (device, length) = (&self.device, bytes.len());
         // SAFETY: as above.

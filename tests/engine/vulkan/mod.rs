@@ -1,5 +1,7 @@
 //! A renderer on a host's Vulkan device.
 
+mod blends;
+mod direct;
 mod exported;
 mod host;
 mod images;
@@ -7,6 +9,7 @@ mod overlay;
 mod recovery;
 mod reports;
 mod rules;
+mod sampled;
 mod spy;
 mod swapchains;
 mod targets;
@@ -49,6 +52,15 @@ fn render_into(canvas: &mut Canvas, target: &Target, image: &HostImage) -> Frame
     canvas.render(Some(target), lending(image.lend()), &mut frame).unwrap();
     assert!(!frame.waited());
     frame
+}
+
+/// The CPU's picture of scenes that are drawn over a frame.
+fn drawn_over(frame: &Picture, scenes: &[(Scene, Affine)]) -> Picture {
+    let image = Image::new(SIZE.0, SIZE.1, ImageData::new(&frame.bytes, AlphaMode::Premultiplied)).unwrap();
+    let (mut all, whole) = (Scene::new(), Bounds::new(0.0, 0.0, SIZE.0.into(), SIZE.1.into()));
+    all.draw_image(&image, whole, Sampling::Nearest, Affine::IDENTITY).unwrap();
+    scenes.iter().for_each(|(scene, transform)| all.draw_scene(scene, *transform).unwrap());
+    paint(renderer(Backend::Cpu), &all, SIZE.0, SIZE.1, Color::BLACK)
 }
 
 /// The pixels that a frame painted again, short of all.

@@ -16,15 +16,6 @@ fn frosted(sigma: f64) -> Scene {
     scene
 }
 
-/// The CPU's picture of scenes that are drawn over a frame.
-fn drawn_over(frame: &Picture, scenes: &[(Scene, Affine)]) -> Picture {
-    let image = Image::new(SIZE.0, SIZE.1, ImageData::new(&frame.bytes, AlphaMode::Premultiplied)).unwrap();
-    let (mut all, whole) = (Scene::new(), Bounds::new(0.0, 0.0, SIZE.0.into(), SIZE.1.into()));
-    all.draw_image(&image, whole, Sampling::Nearest, Affine::IDENTITY).unwrap();
-    scenes.iter().for_each(|(scene, transform)| all.draw_scene(scene, *transform).unwrap());
-    paint(renderer(Backend::Cpu), &all, SIZE.0, SIZE.1, Color::BLACK)
-}
-
 #[test]
 fn a_frosted_picture_over_changing_frames_is_as_if_drawn_on_them() {
     let host = Host::new(false);

@@ -1,0 +1,87 @@
+//! Targets whose images have the usage `STORAGE`.
+
+use touchup::ash::vk::{ImageLayout, ImageUsageFlags};
+
+use super::*;
+use crate::support::model::Model;
+use crate::support::random::Random;
+
+const USAGE: ImageUsageFlags =
+    ImageUsageFlags::from_raw(ImageUsageFlags::STORAGE.as_raw() | ImageUsageFlags::TRANSFER_DST.as_raw());
+const FORMAT: Format = Format::R8G8B8A8_UNORM;
+
+fn direct_target(renderer: &Renderer, alpha: AlphaMode, transform: OutputTransform) -> Target {
+    let (width, height) = transform.size(SIZE);
+    let mut options = TargetOptions::new(width, height);
+    (options.kind, options.vulkan_usage, options.alpha, options.transform) =
+        (TargetKind::Vulkan, USAGE, alpha, transform);
+    renderer.target(&options).unwrap()
+}
+
+#[test]
+fn random_edits_into_rotating_images_match_a_full_render_with_less_memory() {
+    let host = Host::new(false);
+    let (gpu, mut random) = (host.renderer(), Random::new(setting("SEED", 6), 200.0));
+    for (alpha, transform, bytes_per_pixel) in [
+        (AlphaMode::Premultiplied, OutputTransform::Normal, 0),
+        (AlphaMode::Straight, OutputTransform::Normal, 0),
+        (AlphaMode::Opaque, OutputTransform::ALL[3], 4),
+    ] {
+        gpu.trim().unwrap();
+        let (target, size) = (direct_target(&gpu, alpha, transform), transform.size(SIZE));
+        assert_eq!(gpu.metrics().physical_total_bytes, bytes_per_pixel * u64::from(SIZE.0 * SIZE.1));
+        let images = [0, 1, 2].map(|seed| host.image_for(USAGE, size, FORMAT, &noise(size, seed).bytes));
+        let mut model = Model::new(&gpu, SIZE.0, SIZE.1, 200.0);
+        let mut on_cpu = TargetOptions::new(SIZE.0, SIZE.1);
+        on_cpu.alpha = alpha;
+        let on_cpu = renderer(Backend::Cpu).target(&on_cpu).unwrap();
+        (0..4).for_each(|_| model.add(&mut random));
+        for _ in 0..setting("FRAMES", 10) {
+            model.edit(&mut random);
+            model.canvas.resize(SIZE.0, SIZE.1).unwrap();
+            let image = random.pick(&images.each_ref());
+            let before = Picture { bytes: image.read(), ..noise(size, 0) };
+            let frame = render_into(&mut model.canvas, &target, image);
+            let mut fresh = model.fresh(renderer(Backend::Cpu));
+            fresh.render(Some(&on_cpu), RenderOptions::default(), &mut Frame::default()).unwrap();
+            let expected = turned(&Picture::of(&on_cpu), transform, false);
+            Picture { bytes: image.read(), ..before }.assert_is(&expected, "a direct target");
+            before.patched(&expected, frame.damage()).assert_is(&expected, "a direct target's damage");
+        }
+    }
+}
+
+#[test]
+fn an_image_that_is_painted_in_place_gets_only_what_it_lacks() {
+    let host = Host::new(false);
+    let gpu = host.renderer();
+    let (target, junk) =
+        (direct_target(&gpu, AlphaMode::Premultiplied, OutputTransform::Normal), noise(SIZE, 1));
+    let images = [(); 2].map(|()| host.image_for(USAGE, SIZE, FORMAT, &junk.bytes));
+    let mut canvas = gpu.canvas(&CanvasOptions::new(SIZE.0, SIZE.1)).unwrap();
+    assert!(images.iter().all(|image| render_into(&mut canvas, &target, image).is_full()));
+    let (scene, square) = (filled(&rect_path(5.0, 6.0, 15.0, 26.0), Color::WHITE), Rect::new(5, 6, 15, 26));
+    let white = Picture::filled(SIZE.0, SIZE.1, [255; 4]);
+    canvas.add(&scene, Affine::IDENTITY, None).unwrap();
+    for image in &images {
+        image.write(&junk.bytes);
+        assert_eq!(render_into(&mut canvas, &target, image).damage(), [square]);
+        assert!(image.read() == junk.patched(&white, &[square]).bytes);
+    }
+    assert_eq!(render_into(&mut canvas, &target, &images[0]).damage(), []);
+
+    let (layouts, mut frame) =
+        ([ImageLayout::UNDEFINED, ImageLayout::TRANSFER_SRC_OPTIMAL], Frame::default());
+    canvas.render(Some(&target), lending(images[0].lend_with(layouts, &[], &[])), &mut frame).unwrap();
+    assert!(frame.is_full());
+    assert!(
+        images[0].read_from(layouts[1])
+            == Picture::filled(SIZE.0, SIZE.1, [0; 4]).patched(&white, &[square]).bytes
+    );
+
+    let dot = Rect::new(100, 50, 103, 52);
+    gpu.submit(&scene, &target, Some(&[dot]), Color::WHITE, lending(images[1].lend()), &mut frame).unwrap();
+    assert!(images[1].read() == junk.patched(&white, &[square, dot]).bytes);
+    assert_eq!(render_into(&mut canvas, &target, &images[1]).damage(), [dot]);
+    assert_fails(target.to_png(), ErrorKind::InvalidArgument, "keeps no picture");
+}

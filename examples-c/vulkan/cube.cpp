@@ -2,11 +2,18 @@
 
 #include "engine.hpp"
 
+#include <iterator>
+
 #include "cube_frag.h"
 #include "cube_vert.h"
 
-void Engine::create_pipeline() {
-    VkAttachmentDescription color{0, format, VK_SAMPLE_COUNT_1_BIT, VK_ATTACHMENT_LOAD_OP_CLEAR};
+// The shaders' push constants.
+struct Camera {
+    float angle, aspect, zoom;
+};
+
+void Engine::create_pass() {
+    VkAttachmentDescription color{0, options.format, VK_SAMPLE_COUNT_1_BIT, VK_ATTACHMENT_LOAD_OP_CLEAR};
     color.stencilLoadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE, color.finalLayout = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
     const VkAttachmentReference reference{0, color.finalLayout};
     const VkSubpassDescription subpass{0, VK_PIPELINE_BIND_POINT_GRAPHICS, 0, nullptr, 1, &reference};
@@ -15,20 +22,26 @@ void Engine::create_pipeline() {
     const VkRenderPassCreateInfo one{
         VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO, nullptr, 0, 1, &color, 1, &subpass, 1, &acquired};
     check(vkCreateRenderPass(device, &one, nullptr, &pass));
-    const VkPushConstantRange constants{VK_SHADER_STAGE_VERTEX_BIT, 0, 2 * sizeof(float)};
+    const VkPushConstantRange constants{VK_SHADER_STAGE_VERTEX_BIT, 0, sizeof(Camera)};
     const VkPipelineLayoutCreateInfo layout{
         VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0, 0, nullptr, 1, &constants};
     check(vkCreatePipelineLayout(device, &layout, nullptr, &pipeline_layout));
+    cube =
+        create_pipeline({{std::begin(cube_vert), std::end(cube_vert)}, {std::begin(cube_frag), std::end(cube_frag)}});
+    if (!options.background.vertex.empty()) background = create_pipeline(options.background);
+}
 
-    const auto stage = [&](VkShaderStageFlagBits kind, const auto &code) {
-        const VkShaderModuleCreateInfo info{VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0, sizeof code, code};
+VkPipeline Engine::create_pipeline(const Shaders &shaders) {
+    const auto stage = [&](VkShaderStageFlagBits kind, const std::vector<std::uint32_t> &code) {
+        const VkShaderModuleCreateInfo info{VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0, 4 * code.size(),
+                                            code.data()};
         VkPipelineShaderStageCreateInfo made{VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, nullptr, 0, kind};
         check(vkCreateShaderModule(device, &info, nullptr, &made.module));
         made.pName = "main";
         return made;
     };
-    const VkPipelineShaderStageCreateInfo stages[] = {stage(VK_SHADER_STAGE_VERTEX_BIT, cube_vert),
-                                                      stage(VK_SHADER_STAGE_FRAGMENT_BIT, cube_frag)};
+    const VkPipelineShaderStageCreateInfo stages[] = {stage(VK_SHADER_STAGE_VERTEX_BIT, shaders.vertex),
+                                                      stage(VK_SHADER_STAGE_FRAGMENT_BIT, shaders.fragment)};
     const VkPipelineVertexInputStateCreateInfo input{VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
     VkPipelineInputAssemblyStateCreateInfo assembly{VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO};
     assembly.topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST;
@@ -48,8 +61,10 @@ void Engine::create_pipeline() {
     info.pInputAssemblyState = &assembly, info.pViewportState = &view, info.pRasterizationState = &raster;
     info.pMultisampleState = &samples, info.pColorBlendState = &blend;
     info.layout = pipeline_layout, info.renderPass = pass;
+    VkPipeline pipeline;
     check(vkCreateGraphicsPipelines(device, {}, 1, &info, nullptr, &pipeline));
     for (const auto &made : stages) vkDestroyShaderModule(device, made.module, nullptr);
+    return pipeline;
 }
 
 const Buffer &Engine::draw(const Slot &slot, float angle) {
@@ -59,11 +74,15 @@ const Buffer &Engine::draw(const Slot &slot, float angle) {
     const VkClearValue night{{{0.01f, 0.015f, 0.04f, 1}}};
     VkRenderPassBeginInfo info{VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO, nullptr, pass, buffers[current].framebuffer};
     info.renderArea.extent = {width, height}, info.clearValueCount = 1, info.pClearValues = &night;
-    const float constants[] = {angle, float(width) / height};
+    const Camera camera{angle, float(width) / height, options.cube_zoom};
     check(vkBeginCommandBuffer(slot.commands, &begin));
     vkCmdBeginRenderPass(slot.commands, &info, VK_SUBPASS_CONTENTS_INLINE);
-    vkCmdBindPipeline(slot.commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
-    vkCmdPushConstants(slot.commands, pipeline_layout, VK_SHADER_STAGE_VERTEX_BIT, 0, sizeof constants, constants);
+    vkCmdPushConstants(slot.commands, pipeline_layout, VK_SHADER_STAGE_VERTEX_BIT, 0, sizeof camera, &camera);
+    if (background) {
+        vkCmdBindPipeline(slot.commands, VK_PIPELINE_BIND_POINT_GRAPHICS, background);
+        vkCmdDraw(slot.commands, 3, 1, 0, 0);
+    }
+    vkCmdBindPipeline(slot.commands, VK_PIPELINE_BIND_POINT_GRAPHICS, cube);
     vkCmdDraw(slot.commands, 36, 1, 0, 0);
     vkCmdEndRenderPass(slot.commands);
     check(vkEndCommandBuffer(slot.commands));

@@ -1,6 +1,6 @@
 #version 450
 
-layout(push_constant) uniform Frame { float angle, aspect; };
+layout(push_constant) uniform Frame { float angle, aspect, zoom; };
 layout(location = 0) out vec2 place;
 layout(location = 1) out vec3 color;
 
@@ -16,5 +16,5 @@ void main() {
     at = axis == 0 ? at : axis == 1 ? at.zxy : at.yzx;
     at.xz *= mat2(cos(angle), sin(angle), -sin(angle), cos(angle));
     at.yz *= mat2(0.88, -0.48, 0.48, 0.88);
-    gl_Position = vec4(2.6 * at.x / aspect, 2.6 * at.y, 0.5 * (at.z + 5), at.z + 5);
+    gl_Position = vec4(2.6 * zoom * at.x / aspect, 2.6 * zoom * at.y, 0.5 * (at.z + 5), at.z + 5);
 }

@@ -9,7 +9,7 @@ void check(VkResult result) {
     if (result < 0) throw std::runtime_error("Vulkan failed with " + std::to_string(result));
 }
 
-Engine::Engine(std::uint32_t api_version, VkQueueFlags queue_flags) {
+Engine::Engine(std::uint32_t api_version, VkQueueFlags queue_flags, const EngineOptions &chosen) : options(chosen) {
     const auto extensions = open_window();
     VkApplicationInfo application{VK_STRUCTURE_TYPE_APPLICATION_INFO};
     application.apiVersion = api_version;
@@ -18,12 +18,12 @@ Engine::Engine(std::uint32_t api_version, VkQueueFlags queue_flags) {
     check(vkCreateInstance(&info, nullptr, &instance));
     surface = create_surface(instance);
     create_device(queue_flags);
-    create_pipeline();
+    create_pass();
     for (Slot &slot : slots) slot = {create_commands(), create_semaphore(), create_semaphore()};
     for (VkImage image : create_images()) {
         Buffer &buffer = buffers.emplace_back(Buffer{image, {}, {}, create_semaphore()});
         VkImageViewCreateInfo view{VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO, nullptr, 0, image, VK_IMAGE_VIEW_TYPE_2D};
-        view.format = format, view.subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
+        view.format = options.format, view.subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
         check(vkCreateImageView(device, &view, nullptr, &buffer.view));
         const VkFramebufferCreateInfo framebuffer{
             VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO, nullptr, 0, pass, 1, &buffer.view, width, height, 1};
@@ -54,15 +54,12 @@ void Engine::create_device(VkQueueFlags queue_flags) {
 }
 
 std::vector<VkImage> Engine::create_images() {
-    // Touchup copies from the image and to it.
-    const VkImageUsageFlags usage =
-        VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
     std::vector<VkImage> images(frames_in_flight);
     if (surface) {
         VkSurfaceCapabilitiesKHR offer;
         check(vkGetPhysicalDeviceSurfaceCapabilitiesKHR(physical_device, surface, &offer));
         VkSwapchainCreateInfoKHR info{VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR, nullptr, 0, surface};
-        info.minImageCount = offer.minImageCount, info.imageFormat = format, info.imageUsage = usage;
+        info.minImageCount = offer.minImageCount, info.imageFormat = options.format, info.imageUsage = options.usage;
         info.imageExtent = {width, height}, info.imageArrayLayers = 1, info.preTransform = offer.currentTransform;
         info.compositeAlpha = VK_COMPOSITE_ALPHA_OPAQUE_BIT_KHR, info.presentMode = VK_PRESENT_MODE_FIFO_KHR;
         check(vkCreateSwapchainKHR(device, &info, nullptr, &swapchain));
@@ -74,9 +71,9 @@ std::vector<VkImage> Engine::create_images() {
     }
     final_layout = VK_IMAGE_LAYOUT_GENERAL;
     for (VkImage &image : images) {
-        VkImageCreateInfo info{VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO, nullptr, 0, VK_IMAGE_TYPE_2D, format};
+        VkImageCreateInfo info{VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO, nullptr, 0, VK_IMAGE_TYPE_2D, options.format};
         info.extent = {width, height, 1}, info.mipLevels = info.arrayLayers = 1;
-        info.samples = VK_SAMPLE_COUNT_1_BIT, info.usage = usage;
+        info.samples = VK_SAMPLE_COUNT_1_BIT, info.usage = options.usage;
         check(vkCreateImage(device, &info, nullptr, &image));
         VkMemoryRequirements needs;
         vkGetImageMemoryRequirements(device, image, &needs);
@@ -118,7 +115,8 @@ void Engine::present(const Buffer &buffer) {
 }
 
 std::vector<std::uint8_t> Engine::read(VkImage image, VkImageLayout layout) {
-    const VkBufferCreateInfo info{VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, nullptr, 0, 4 * width * height,
+    const VkDeviceSize pixel_size = options.format == VK_FORMAT_R16G16B16A16_SFLOAT ? 8 : 4;
+    const VkBufferCreateInfo info{VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, nullptr, 0, pixel_size * width * height,
                                   VK_BUFFER_USAGE_TRANSFER_DST_BIT};
     VkBuffer copy;
     VkMemoryRequirements needs;
@@ -166,7 +164,7 @@ Engine::~Engine() {
     for (const Slot &slot : slots)
         for (VkSemaphore semaphore : {slot.acquired, slot.drawn}) vkDestroySemaphore(device, semaphore, nullptr);
     for (VkDeviceMemory memory : memories) vkFreeMemory(device, memory, nullptr);
-    vkDestroyPipeline(device, pipeline, nullptr);
+    for (VkPipeline pipeline : {cube, background}) vkDestroyPipeline(device, pipeline, nullptr);
     vkDestroyPipelineLayout(device, pipeline_layout, nullptr);
     vkDestroyRenderPass(device, pass, nullptr);
     vkDestroyCommandPool(device, pool, nullptr);

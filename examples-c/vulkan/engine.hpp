@@ -32,9 +32,26 @@ struct Buffer {
     VkSemaphore finished;
 };
 
+// A pipeline's SPIR-V.
+struct Shaders {
+    std::vector<std::uint32_t> vertex, fragment;
+};
+
+struct EngineOptions {
+    static constexpr VkFormat default_format = VK_FORMAT_B8G8R8A8_SRGB;
+
+    // Of the frames. A window must offer both. The default usage lets a HUD be copied from them and to them.
+    VkFormat format = default_format;
+    VkImageUsageFlags usage =
+        VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
+    // If given, these draw one triangle behind the cube, and get the cube's push constants.
+    Shaders background{};
+    float cube_zoom = 1;
+};
+
 class Engine {
   public:
-    Engine(std::uint32_t api_version, VkQueueFlags queue_flags);
+    Engine(std::uint32_t api_version, VkQueueFlags queue_flags, const EngineOptions &chosen = {});
     Engine(const Engine &) = delete;
     ~Engine();
 
@@ -42,10 +59,12 @@ class Engine {
     const Buffer &draw(const Slot &slot, float angle);
     // The image must be in `final_layout` once the buffer's `finished` is signalled.
     void present(const Buffer &buffer);
-    // Waits for the queue, and returns BGRA bytes.
+    // Waits for the queue, and returns the pixels in the frames' format.
     std::vector<std::uint8_t> read(VkImage image, VkImageLayout layout);
 
-    static constexpr VkFormat format = VK_FORMAT_B8G8R8A8_SRGB;
+    // Of the frames, unless the options name another.
+    static constexpr VkFormat format = EngineOptions::default_format;
+    const EngineOptions options;
     VkImageLayout final_layout = VK_IMAGE_LAYOUT_PRESENT_SRC_KHR;
     VkInstance instance{};
     VkPhysicalDevice physical_device{};
@@ -56,7 +75,8 @@ class Engine {
   private:
     void create_device(VkQueueFlags queue_flags);
     std::vector<VkImage> create_images();
-    void create_pipeline();
+    void create_pass();
+    VkPipeline create_pipeline(const Shaders &shaders);
     VkDeviceMemory allocate(VkMemoryRequirements needs, VkMemoryPropertyFlags flags);
     VkCommandBuffer create_commands();
     VkSemaphore create_semaphore();
@@ -67,7 +87,7 @@ class Engine {
     VkCommandPool pool{};
     VkRenderPass pass{};
     VkPipelineLayout pipeline_layout{};
-    VkPipeline pipeline{};
+    VkPipeline cube{}, background{};
     std::vector<Buffer> buffers;
     std::vector<VkDeviceMemory> memories;
     std::uint32_t current = 0;

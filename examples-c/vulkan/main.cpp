@@ -8,6 +8,7 @@
 #include <touchup.hpp>
 
 #include "engine.hpp"
+#include "screenshot.hpp"
 
 using namespace touchup;
 
@@ -32,15 +33,6 @@ static Scene record_gauge(const Font &font, int percent) {
     scene.draw_text(font, 26, std::to_string(percent) + "%", {180, 332}, Color::hex(0xffd040)).value();
     scene.fill_rect({64, 425, 64 + 3.0 * percent, 440}, Color::hex(0xffd040)).value();
     return scene;
-}
-
-static void save(const std::vector<std::uint8_t> &bgra, const std::string &file_name) {
-    auto scene = Scene::create().value();
-    scene.draw_image(Image::create(width, height, bgra, {PixelFormat::Bgra8}).value(), {0, 0, width, height}).value();
-    const auto renderer = Renderer::create({Backend::Cpu}).value();
-    const auto target = renderer.target(width, height).value();
-    renderer.submit(scene, target).value();
-    target.save_png(file_name).value();
 }
 
 int main(int argc, char **argv) try {
@@ -78,7 +70,7 @@ int main(int argc, char **argv) try {
         renderer.wait(submission).value();
         const Buffer &buffer = engine.draw(slot, 0.01f * number);
         const auto attachment = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
-        if (number == frames - 1) save(engine.read(buffer.image, attachment), prefix + "-scene.png");
+        if (number == frames - 1) save_screenshot(engine.read(buffer.image, attachment), prefix + "-scene.png");
 
         // Any VkImage can be drawn. This one is the frame itself.
         const VulkanSemaphore drawn[] = {slot.drawn}, finished[] = {buffer.finished};
@@ -90,7 +82,7 @@ int main(int argc, char **argv) try {
         canvas.render_into(target, frame, options).value();
         submission = frame.info().value().submission_id;
 
-        if (number == frames - 1) save(engine.read(buffer.image, engine.final_layout), prefix + ".png");
+        if (number == frames - 1) save_screenshot(engine.read(buffer.image, engine.final_layout), prefix + ".png");
         engine.present(buffer);
     }
     std::cout << "drawn on " << renderer.info().value().device_name << '\n';

@@ -1,14 +1,15 @@
 # make example-vulkan   a HUD over a Vulkan engine's frames, in a window and headless
+# make example-hud      a game's HUD over that engine, on frames of three formats
 # make example-gl       a target as a texture of OpenGL ES
 # make example-window   a resizable window, on X11 and on Wayland
 # Each checks its pixels, and leaves a screenshot in target/examples.
 # make check-windows    type-checks the library for Windows
 
-ENGINE := $(BIN)/vulkan
-ENGINE_EXAMPLES := example-vulkan example-gl example-window
+ENGINE := $(BIN)/engines
+ENGINE_EXAMPLES := example-vulkan example-hud example-gl example-window
 CHECK_EXAMPLE = $(VENV)/bin/python tests/engines/check_examples.py $(@:example-%=%) $(BIN) $(FONTS)/DejaVuSans.ttf
 
-.PHONY: $(ENGINE_EXAMPLES) test-engines lint-engines check-windows
+.PHONY: $(ENGINE_EXAMPLES) build-engine test-engines lint-engines check-windows
 
 $(ENGINE_EXAMPLES): $(LIB)/libtouchup.so $(PYTHON_TOOLS) $(FONTS)/DejaVuSans.ttf
 
@@ -32,12 +33,20 @@ example-window: $(BIN)/window-x11 $(BIN)/window-wayland
 	$(CHECK_EXAMPLE)
 
 # Against an installed Touchup, as a user's project is. Vulkan's structs are meant to be left partly zero.
-example-vulkan:
+# The HUD's project includes the engine's, so both examples share one build.
+build-engine: $(LIB)/libtouchup.so
 	$(MAKE) install PREFIX='$(CURDIR)/$(ENGINE)/prefix' LIBDIR=lib INCLUDEDIR=include DESTDIR=
-	cmake -S examples-c/vulkan -B $(ENGINE) -DCMAKE_PREFIX_PATH='$(CURDIR)/$(ENGINE)/prefix' \
+	cmake -S examples-c/hud -B $(ENGINE) -DCMAKE_PREFIX_PATH='$(CURDIR)/$(ENGINE)/prefix' \
 		-DCMAKE_CXX_FLAGS='$(WARNINGS) -Wno-missing-field-initializers'
-	cmake --build $(ENGINE)
+	cmake --build $(ENGINE) --target window_sdl window_none
+
+example-vulkan: build-engine
+	cmake --build $(ENGINE) --target engine engine-headless
 	$(CHECK_EXAMPLE)
+
+example-hud: build-engine
+	cmake --build $(ENGINE) --target hud hud-headless
+	$(VENV)/bin/python tests/engines/check_hud.py $(ENGINE) $(FONTS)/DejaVuSans-Bold.ttf
 
 test-engines:
 	$(MAKE) PROFILE=debug $(ENGINE_EXAMPLES)
@@ -45,7 +54,8 @@ test-engines:
 lint: lint-engines
 
 lint-engines:
-	$(VENV)/bin/clang-format --dry-run --Werror examples-c/vulkan/*.[ch]pp examples-c/window/*.[ch]
+	$(VENV)/bin/clang-format --dry-run --Werror examples-c/vulkan/*.[ch]pp examples-c/hud/*.[ch]pp \
+		examples-c/window/*.[ch]
 
 check-windows:
 	scripts/check-target.sh x86_64-pc-windows-msvc

@@ -1,5 +1,7 @@
 #include "Geometry.h"
 
+#include "Clips.h"
+
 #include <algorithm>
 
 namespace RmlTouchup {
@@ -88,10 +90,40 @@ std::shared_ptr<Drawing> Geometry::Record(Errors &errors, Paints &paints, Fill f
         if (!drawing->paint) return nullptr;
         options.paint = *drawing->paint;
     }
-    const TouchupMesh mesh = ToMesh();
-    const bool is_recorded = errors.Check(touchup_scene_create(drawing->scene.Out())) &&
-                             errors.Check(touchup_scene_draw_mesh(drawing->scene, &mesh, &options));
-    return is_recorded ? drawing : nullptr;
+    const uint64_t error_count = errors.Count();
+    if (!errors.Check(touchup_scene_create(drawing->scene.Out()))) return nullptr;
+    // Upright rectangles are fastest as a mesh.
+    const bool may_be_shapes = !fill.texture && (fill.is_smooth || !is_on_grid);
+    const std::vector<Shape> shapes = may_be_shapes ? FindShapes(vertices, indices) : std::vector<Shape>();
+    if (shapes.empty()) {
+        const TouchupMesh mesh = ToMesh();
+        errors.Check(touchup_scene_draw_mesh(drawing->scene, &mesh, &options));
+    } else {
+        FillShapes(errors, drawing->scene, shapes, options);
+    }
+    return errors.Count() == error_count ? drawing : nullptr;
+}
+
+void Geometry::FillShapes(Errors &errors, TouchupScene scene, const std::vector<Shape> &shapes,
+                          const TouchupMeshOptions &look) const {
+    TouchupFillOptions options = TOUCHUP_FILL_OPTIONS_INIT;
+    options.paint = look.paint;
+    options.antialias = look.antialias;
+    const auto fill_all = [&] {
+        for (const Shape &shape : shapes) {
+            TouchupMesh mesh = ToMesh();
+            mesh.indices = shape.indices.data();
+            mesh.index_count = shape.indices.size();
+            Path path;
+            if (errors.Check(touchup_path_create_mesh(&mesh, path.Out())))
+                errors.Check(touchup_scene_fill_path(scene, path, shape.StraightColor(), &options));
+        }
+    };
+    if (shapes.size() == 1 || !options.antialias) return fill_all();
+    // Neighbours' shares of a pixel must add up, or what lies behind would show through their seam.
+    const OpenLayer sum(errors, scene, TOUCHUP_BLEND_MODE_NORMAL);
+    options.blend = TOUCHUP_BLEND_MODE_PLUS;
+    fill_all();
 }
 
 } // namespace RmlTouchup

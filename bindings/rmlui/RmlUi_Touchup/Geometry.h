@@ -3,6 +3,7 @@
 
 #include "Gradients.h"
 #include "Items.h"
+#include "Shapes.h"
 #include "Textures.h"
 
 #include <RmlUi/Core/Vertex.h>
@@ -38,6 +39,8 @@ class Geometry {
     bool StaysInsideTexture() const;
     bool FindGradientOrigin(Errors &errors, Point &origin) const;
     std::shared_ptr<Drawing> Record(Errors &errors, Paints &paints, Fill fill) const;
+    void FillShapes(Errors &errors, TouchupScene scene, const std::vector<Shape> &shapes,
+                    const TouchupMeshOptions &look) const;
 
     Rml::Span<const Rml::Vertex> vertices;
     Rml::Span<const int> indices;

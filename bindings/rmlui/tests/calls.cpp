@@ -153,6 +153,23 @@ void mask_behind_the_eye(Pen &pen) {
     ground(pen);
 }
 
+void overlap_triangles(Pen &pen) {
+    // Off the grid, where flat triangles that do not overlap would be merged.
+    for (const Rml::Colourb second : {green, blue}) {
+        Rml::Mesh mesh;
+        Rml::MeshUtilities::GenerateQuad(mesh, {10.25f, 10}, {100, 50}, green.ToPremultiplied());
+        Rml::MeshUtilities::GenerateQuad(mesh, {60.25f, 30}, {100, 50}, second.ToPremultiplied());
+        pen.ui.RenderGeometry(pen.compile(mesh), {0, second == blue ? 100.f : 0.f}, 0);
+    }
+}
+
+void add_light(Pen &pen) {
+    ground(pen);
+    Rml::Mesh mesh;
+    Rml::MeshUtilities::GenerateQuad(mesh, {20.25f, 50}, {80, 80}, Rml::ColourbPremultiplied(0, 60, 200, 0));
+    pen.ui.RenderGeometry(pen.compile(mesh), {0, 0}, 0);
+}
+
 void collapse(Pen &pen) {
     ground(pen);
     for (const auto &matrix : {Rml::Matrix4f::Scale(0, 0, 1), Rml::Matrix4f::Scale(1, 0, 1)}) {
@@ -176,5 +193,7 @@ const std::vector<Calls> all_calls = {
     {"save_a_read", save_a_read},
     {"order_filters", order_filters},
     {"mask_behind_the_eye", mask_behind_the_eye},
+    {"overlap_triangles", overlap_triangles},
+    {"add_light", add_light},
     {"collapse", collapse},
 };

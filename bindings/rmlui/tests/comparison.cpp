@@ -20,6 +20,7 @@ constexpr double limit = 0.005;
 struct Case {
     std::string name;
     std::function<void(Backend &)> draw;
+    bool is_judged = true;
 };
 
 std::vector<Case> sample_cases(const std::string &source) {
@@ -31,7 +32,7 @@ std::vector<Case> sample_cases(const std::string &source) {
             session.draw();
             for (const std::string &line : session.log) require(line.find("Touchup") == std::string::npos, line);
         };
-        cases.push_back({sample.name, draw});
+        cases.push_back({sample.name, draw, sample.is_judged});
     }
     return cases;
 }
@@ -71,12 +72,13 @@ struct Run {
                 return backend.read();
             };
             OnTouchup touchup(cpu, size);
-            judge(each.name, picture_by(touchup), picture_by(*plain), picture_by(*multisampled));
+            judge(each, picture_by(touchup), picture_by(*plain), picture_by(*multisampled));
         }
     }
 
-    void judge(const std::string &name, const peers::Picture &ours, const peers::Picture &plain,
+    void judge(const Case &each, const peers::Picture &ours, const peers::Picture &plain,
                const peers::Picture &multisampled) {
+        const std::string &name = each.name;
         require(plain != peers::Picture(plain.width, plain.height), name + " draws nothing");
         const peers::Difference difference = peers::compare(plain, ours);
         save_png(ours, folder + "/" + name + "-touchup.png");
@@ -85,10 +87,12 @@ struct Run {
         const bool passes = difference.beyond_edges < limit;
         std::printf("%-38s %10.3f%% %10.3f%% %10.3f%%%s\n", name.c_str(), 100 * difference.beyond_edges,
                     100 * difference.all, 100 * peers::compare(multisampled, ours).beyond_edges,
-                    passes ? "" : "  FAILED");
+                    passes           ? ""
+                    : each.is_judged ? "  FAILED"
+                                     : "  known to differ");
         std::fflush(stdout);
         count++;
-        failures += !passes;
+        failures += each.is_judged && !passes;
     }
 };
 

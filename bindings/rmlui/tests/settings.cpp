@@ -1,4 +1,4 @@
-// The settings that change how things look.
+// Blurs and edges, and the settings that change them.
 
 #include "calls.hpp"
 #include "tests.hpp"
@@ -27,6 +27,20 @@ void a_blur_can_be_exact(const Setting &setting) {
     require(levels_from_gaussian() > 8, "the default is not GL3's narrower blur");
     backend.ui.SetExactBlur(true);
     require(levels_from_gaussian() <= 2, "the exact blur is no Gaussian of that sigma");
+}
+
+void a_round_border_has_no_seam(const Setting &setting) {
+    OnTouchup backend(setting.cpu, {60, 60});
+    Session session(backend, {});
+    session.parse("<rml><body style='width: 40px; height: 40px; background: red; border: 10px blue; border-radius: "
+                  "30px'/></rml>");
+    session.draw();
+    const peers::Picture picture = backend.read();
+    for (int y = 0; y < 60; y++) {
+        for (int x = 0; x < 60; x++)
+            require(std::hypot(x - 29.5, y - 29.5) > 28 || picture.at(x, y)[3] >= 254, "the seam is not opaque");
+    }
+    require(pixel(picture, 30, 30) == 0xff0000ff && pixel(picture, 30, 5) == 0x0000ffff, "the colours are wrong");
 }
 
 void antialiasing_can_be_turned_off(const Setting &setting) {

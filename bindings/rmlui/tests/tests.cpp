@@ -23,6 +23,7 @@ int main(int argc, char **argv) try {
         TEST(bad_image_files_are_logged),
         TEST(an_adopted_image_stays_live),
         TEST(a_blur_can_be_exact),
+        TEST(a_round_border_has_no_seam),
         TEST(antialiasing_can_be_turned_off),
         TEST(unknown_effects_are_logged),
         TEST(errors_reach_the_log_and_the_caller),

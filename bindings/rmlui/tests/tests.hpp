@@ -37,6 +37,7 @@ void bad_image_files_are_logged(const Setting &setting);
 void an_adopted_image_stays_live(const Setting &setting);
 
 void a_blur_can_be_exact(const Setting &setting);
+void a_round_border_has_no_seam(const Setting &setting);
 void antialiasing_can_be_turned_off(const Setting &setting);
 
 void unknown_effects_are_logged(const Setting &setting);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <tuple>
 
 namespace RmlTouchup {
 namespace {
@@ -22,6 +23,18 @@ size_t Weight(const Item &item) {
 // A composite has its scissor in its scene.
 bool NeedsScissor(const Item &item) {
     return item.drawing && item.state->has_scissor;
+}
+
+// Perspective rounds differently from another origin. So such drawings keep the window's, whatever run they are in.
+bool IsPinned(const Item &item) {
+    const auto is_projected = [](const ClipMask &mask) { return !mask.placement.IsAffine(); };
+    const State &state = *item.state;
+    return item.drawing &&
+           (!state.transform.IsAffine() || std::any_of(state.masks.begin(), state.masks.end(), is_projected));
+}
+
+Point NewOrigin(const Item &first) {
+    return IsPinned(first) ? Point() : first.position.Floor();
 }
 
 bool IsSame(Ground a, Ground b) {
@@ -97,12 +110,17 @@ void Chunks::FormRuns() {
         if (matches[i] != NoItem) {
             start.parent = old_run_of[matches[i]];
             // A run stays with what stays, so that one item's move damages only that item.
-            if (!is_anchored[start.parent]) start.move = item.position.Floor() - old_items[matches[i]].position.Floor();
+            if (!is_anchored[start.parent] && !IsPinned(item))
+                start.move = item.position.Floor() - old_items[matches[i]].position.Floor();
         }
 
         const size_t weight = start.parent == NoRun ? Weight(item) : old_runs[start.parent].weight;
-        bool joins = i > 0 && ShareClips(items[i - 1], item);
-        if (joins && start.parent == NoRun) {
+        bool joins = i > 0 && ShareClips(items[i - 1], item) && IsPinned(items[i - 1]) == IsPinned(item);
+        if (joins && !item.state->masks.empty()) {
+            // A mask's smooth edge acts on a run as one picture, so a split there would change pixels.
+            Run &run = runs.back();
+            if (run.parent == NoRun) std::tie(run.parent, run.move) = std::tie(start.parent, start.move);
+        } else if (joins && start.parent == NoRun) {
             promised += weight;
             joins = promised <= (last_parent == NoRun ? RunWeight : GrownWeight);
         } else if (joins && start.parent == last_parent) {
@@ -123,7 +141,7 @@ void Chunks::FormRuns() {
 }
 
 void Chunks::Add(Run &run) {
-    run.origin = items[run.first].position.Floor();
+    run.origin = NewOrigin(items[run.first]);
     RecordScene(run);
     TouchupChunkOptions options = TOUCHUP_CHUNK_OPTIONS_INIT;
     options.transform = TOUCHUP_TRANSLATE(run.origin.x, run.origin.y);
@@ -134,7 +152,8 @@ void Chunks::Add(Run &run) {
 void Chunks::Update(Run &run, const Run &old, bool is_stale) {
     const Item *before = &old_items[old.first];
     const Item *after = &items[run.first];
-    run.origin = is_stale ? after->position.Floor() : old.origin + run.move;
+    is_stale = is_stale || IsPinned(*before) != IsPinned(*after);
+    run.origin = is_stale ? NewOrigin(*after) : old.origin + run.move;
     if (is_stale || !(run.move == Point()))
         errors.Check(touchup_chunk_set_transform(run.chunk, TOUCHUP_TRANSLATE(run.origin.x, run.origin.y)));
 

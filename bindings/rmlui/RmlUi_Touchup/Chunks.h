@@ -2,7 +2,7 @@
 //
 // Each chunk shows a *run*: one composite, or neighbouring drawings under the same clips. A run keeps its items from
 // frame to frame, so an edit records one run again and Touchup compares just that. A run whose items all move alike is
-// only moved. One whose items go different ways is split.
+// only moved. One whose items go different ways is split, unless it has a clip mask.
 #pragma once
 
 #include "Recorder.h"

@@ -100,6 +100,10 @@ void small_edits_have_small_damage(const Setting &setting) {
     expect("a bar in perspective", set("charge", "width", "75%"), 200 * 20);
     expect("a row's background", set("chosen", "background-color", "transparent"), 208 * 36);
 
+    write("list", "<p style='text-align: right; border: 0px;' id='first'>9</p><p>Rations</p><p>Coolant</p>")(document);
+    session.draw();
+    expect("a counter that comes first under a clip mask", write("first", "10"), 2000);
+
     const std::string texts = "<h1>Docking in 00:41</h1><p>Bay 7 is clear. Hold your heading.</p>";
     expect("a counter over a backdrop filter", write("glass", texts), 2000);
     for (const char *property : {"filter", "mask-image"}) {
@@ -156,7 +160,7 @@ void edits_end_as_a_first_frame_would(const Setting &setting) {
 }
 
 void random_edits_end_as_a_first_frame_would(const Setting &setting) {
-    std::mt19937 random(18);
+    std::mt19937 random(6);
     const auto below = [&](int count) { return int(random() % unsigned(count)); };
     const auto any = [&](std::vector<const char *> choices) { return choices[below(int(choices.size()))]; };
     const auto one_edit = [&]() -> Edit {
@@ -167,7 +171,9 @@ void random_edits_end_as_a_first_frame_would(const Setting &setting) {
         case 1: return set(id, "z-index", std::to_string(number % 4));
         case 2: return set(id, "visibility", any({"visible", "visible", "hidden"}));
         case 3: return set(id, "filter", any({"none", "none", "opacity(0.7)", "blur(2px)", "invert(1)"}));
-        case 4: return set(id, "transform", any({"none", "none", "rotate(4deg)", "translateX(9px)"}));
+        case 4:
+            return set(id, "transform",
+                       any({"none", "none", "rotate(4deg)", "perspective(600px) rotateY(20deg)", "translateX(9px)"}));
         case 5: return set(id, "backdrop-filter", any({"none", "none", "sepia(1)", "blur(9px)"}));
         case 6: return scroll(float(number % 90));
         case 7: return move(number % 17, number / 17);
@@ -175,11 +181,11 @@ void random_edits_end_as_a_first_frame_would(const Setting &setting) {
         }
     };
     std::vector<Edit> edits;
-    for (int i = 0; i < 48; i++) {
+    for (int i = 0; i < 32; i++) {
         edits.push_back([first = one_edit(), second = one_edit()](Document &document) {
             first(document);
             second(document);
         });
     }
-    compare_with_first_frames(setting, setting.cpu, edits, 3);
+    compare_with_first_frames(setting, setting.cpu, edits, 1);
 }

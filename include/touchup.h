@@ -587,6 +587,9 @@ typedef enum {
     TOUCHUP_PRIMITIVE_TILE = 15,
     // Draws a snapshot of `picture`.
     TOUCHUP_PRIMITIVE_PICTURE = 16,
+    // Applies `matrix` to the premultiplied channels of `input`, with its last column multiplied by
+    // alpha. Colours are clamped to 1 and not to their alpha, so what overshoots adds light.
+    TOUCHUP_PRIMITIVE_PREMULTIPLIED_MATRIX = 17,
 } TouchupPrimitive;
 
 // What a render measures about itself.
@@ -908,7 +911,8 @@ typedef struct {
 //
 // The image is 2D with one sample, and has the size and format that Touchup was told. It needs the
 // usage that its target or image was given, or without one TRANSFER_DST to be written and TRANSFER_SRC
-// to be read. It and the semaphores must live until the call's submission is complete.
+// to be read, or SAMPLED if it is always sampled. It and the semaphores must live until the call's
+// submission is complete.
 typedef struct {
     // Set by the initialiser.
     size_t size;
@@ -2870,7 +2874,7 @@ TouchupStatus touchup_image_set_buffer(TouchupImage image,
 TouchupStatus touchup_image_invalidate(TouchupImage image, const TouchupRect *rects, size_t rect_count);
 
 // Copies the pixels of the buffer that an image reads, and releases that. It does nothing to an
-// image that has its own.
+// image that has its own. It also ends the loan of a VkImage, whose pixels are not copied.
 TouchupStatus touchup_image_release_buffer(TouchupImage image);
 
 // Names the rectangles in which an image's alpha counts as full, as a Wayland client does. What

@@ -180,6 +180,18 @@ fn recolored(operation: Operation, at: vec2i) -> vec4f {
     return premultiplied_of(result);
 }
 
+fn premultiplied_mix(operation: Operation, at: vec2i) -> vec4u {
+    let given = floats_at(operation.input, at);
+    var mixed: vec4f;
+    for (var row = 0u; row < 4u; row++) {
+        let terms = mul_each(given, bitcast<vec4f>(rect_at(operation, 5u * row)));
+        mixed[row] = add(add(add(add(mul(given.a, factor(operation, 5u * row + 4u)), terms.r), terms.g), terms.b), terms.a);
+    }
+    mixed = limited_straight(mixed, holding(USUAL_LIMITS, given));
+    // Packed with their alpha, the colours would lose their light.
+    return vec4u(color_from(vec4f(mixed.rgb, 1.0), has_floats()).rgb, color_from(mixed, false).a);
+}
+
 fn float_arithmetic(operation: Operation, top: vec4f, bottom: vec4f) -> vec4f {
     let k = bitcast<vec4f>(rect_at(operation, 0u));
     let sums = add_each(add_each(mul_each(mul_each(top, bottom), k.xxxx), mul_each(top, k.yyyy)), mul_each(bottom, k.zzzz));
@@ -223,6 +235,7 @@ fn extended_color(operation: Operation, at: vec2i) -> vec4u {
             return interpolated(operation.input, place.whole, place.fraction >> vec2u(16u));
         }
         case OPERATION_MASK: { return masked(operation, at); }
+        case OPERATION_MIX: { return premultiplied_mix(operation, at); }
         case OPERATION_EXTREME: { return extreme(operation, at); }
         case OPERATION_TILE: { return texel(operation.input, wrapped(at, rect_at(operation, 0u))); }
         case OPERATION_BLEND: {

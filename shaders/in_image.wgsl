@@ -13,8 +13,10 @@ fn read_codes(at: vec2u) -> vec4u {
         return to_halves(select(values, vec4f(0.0), is_nan));
     }
     // Sampling has made light of an sRGB format's codes, and a view in another format needs the host's leave.
-    for (var channel = 0; channel < 3 && has(IS_DECODED); channel++) {
-        values[channel] = of_light(values[channel], TRANSFER_SRGB);
+    for (var channel = 0u; channel < 4u; channel++) {
+        if has(IS_DECODED << channel) {
+            values[channel] = of_light(values[channel], TRANSFER_SRGB);
+        }
     }
     return vec4u(saturate(values) * largest_codes() + 0.5);
 }

@@ -222,6 +222,7 @@ enum class Primitive : std::uint32_t {
     Lighting = TOUCHUP_PRIMITIVE_LIGHTING,
     Tile = TOUCHUP_PRIMITIVE_TILE,
     Picture = TOUCHUP_PRIMITIVE_PICTURE,
+    PremultipliedMatrix = TOUCHUP_PRIMITIVE_PREMULTIPLIED_MATRIX,
 };
 
 enum class Profile : std::uint32_t {

@@ -64,6 +64,13 @@ struct FilterNode {
         return node;
     }
 
+    /// On premultiplied channels, as games' shaders do it. What overshoots its alpha adds light.
+    static FilterNode premultiplied_matrix(const ColorMatrix &factors, FilterInput source = FilterInput::Previous) {
+        FilterNode node{Primitive::PremultipliedMatrix, source};
+        node.matrix = factors;
+        return node;
+    }
+
     static FilterNode moved(Point by, FilterInput source = FilterInput::Previous) {
         FilterNode node{Primitive::Offset, source};
         node.offset = by;

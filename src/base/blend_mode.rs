@@ -106,7 +106,7 @@ impl BlendMode {
         self as u32 >= Self::Clear as u32
     }
 
-    /// Whether, in an overlay, it acts on the host's frame too. The other operators shape only the overlay's picture.
+    /// Whether, in an overlay, it acts on the host's frame too. The other operators act on the overlay's picture.
     pub(crate) fn sees_host(self) -> bool {
         self == Self::Plus || (self != Self::Normal && !self.is_operator())
     }

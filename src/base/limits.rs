@@ -66,6 +66,9 @@ pub const MAX_IMAGE_SIZE: u32 = 32_768;
 /// The most pixels in an image.
 pub const MAX_IMAGE_PIXELS: u64 = 1 << 28;
 
+/// The most pixels in the source rectangles that a frame shrinks by averaging. Those that are the same count once.
+pub const MAX_SHRUNK_PIXELS: u64 = 1 << 28;
+
 /// The most rectangles in an image's opaque region.
 pub const MAX_OPAQUE_RECTS: usize = 64;
 
@@ -151,6 +154,7 @@ pub const BY_NAME: &[(&CStr, f64)] = &[
     (c"decoded_points_per_byte", MAX_DECODED_POINTS_PER_BYTE as f64),
     (c"image_size", MAX_IMAGE_SIZE as f64),
     (c"image_pixels", MAX_IMAGE_PIXELS as f64),
+    (c"shrunk_pixels", MAX_SHRUNK_PIXELS as f64),
     (c"opaque_rects", MAX_OPAQUE_RECTS as f64),
     (c"stops", MAX_STOPS as f64),
     (c"filter_nodes", MAX_FILTER_NODES as f64),

@@ -175,6 +175,10 @@ impl Lowering<'_> {
                 let input = self.input(input, is_linear);
                 self.add(Step::Matrix(input, matrix, fills))
             }
+            Primitive::PremultipliedMatrix { input, matrix } => {
+                let input = self.input(input, is_linear);
+                self.add(Step::Mix(input, matrix))
+            }
             Primitive::Offset { input, offset } => {
                 // Only a side input has to be in the node's own colour space.
                 let is_linear = if self.is_far(offset) { is_linear } else { self.value(input, is_linear).1 };
@@ -421,7 +425,7 @@ impl Lowering<'_> {
     fn is_padded(&self, step: usize) -> bool {
         match self.steps.list[step] {
             Step::Pad => true,
-            Step::Matrix(input, ..) | Step::Convert(input, _) => self.is_padded(input),
+            Step::Matrix(input, ..) | Step::Mix(input, _) | Step::Convert(input, _) => self.is_padded(input),
             _ => false,
         }
     }

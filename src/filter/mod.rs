@@ -99,7 +99,9 @@ impl Hash for Filter {
                     add(&sigma);
                     add(&channels(color));
                 }
-                Primitive::ColorMatrix { matrix, .. } => add(&matrix.map(f64::from)),
+                Primitive::ColorMatrix { matrix, .. } | Primitive::PremultipliedMatrix { matrix, .. } => {
+                    add(&matrix.map(f64::from))
+                }
                 Primitive::Flood { color } => add(&channels(color)),
                 Primitive::Arithmetic { k, .. } => add(&k.map(f64::from)),
                 Primitive::Erode { radius, .. } | Primitive::Dilate { radius, .. } => add(&radius),

@@ -53,6 +53,8 @@ pub(crate) mod kind {
     pub const LIGHT: u32 = 14;
     /// Table: the tile's box.
     pub const TILE: u32 = 15;
+    /// Table: the twenty floats of a matrix on premultiplied channels.
+    pub const MIX: u32 = 16;
 }
 
 /// The kinds of transfer function in a table.
@@ -132,6 +134,7 @@ impl Step {
                 let is_one_color = matrix[..15].chunks(5).all(|row| row[..4] == [0.0; 4]);
                 (kind::MATRIX, [fills.into(), is_one_color.into(), 0], floats(&matrix).collect())
             }
+            Self::Mix(_, matrix) => (kind::MIX, [0; 3], floats(&matrix).collect()),
             Self::Convert(_, to_linear) => {
                 (kind::LOOK_UP, [to_linear.into(), 0, 0], CURVES[usize::from(to_linear)].clone())
             }

@@ -24,6 +24,9 @@ pub enum Primitive {
     /// A matrix of four rows and five columns, applied to straight red, green, blue, alpha and 1, all from 0 to 1.
     /// Unless the filter has a region, wholly transparent pixels stay transparent.
     ColorMatrix { input: FilterInput, matrix: [f32; 20] },
+    /// The same on premultiplied channels, as games' shaders do it. The last column is multiplied by alpha. Colours are
+    /// clamped to 1 and not to their alpha, so it keeps light, and what overshoots becomes light.
+    PremultipliedMatrix { input: FilterInput, matrix: [f32; 20] },
     /// The input, moved.
     Offset { input: FilterInput, offset: [f64; 2] },
     /// One colour.
@@ -292,6 +295,7 @@ impl Primitive {
             Self::Blur { input, .. }
             | Self::DropShadow { input, .. }
             | Self::ColorMatrix { input, .. }
+            | Self::PremultipliedMatrix { input, .. }
             | Self::Offset { input, .. }
             | Self::Erode { input, .. }
             | Self::Dilate { input, .. }
@@ -318,7 +322,9 @@ impl Primitive {
             Self::DropShadow { offset, sigma, color, .. } => {
                 check_lengths(sigma, "sigma").and(check_numbers(offset, "offset")).and(color.check("color"))
             }
-            Self::ColorMatrix { matrix, .. } => check_factors(matrix, "matrix"),
+            Self::ColorMatrix { matrix, .. } | Self::PremultipliedMatrix { matrix, .. } => {
+                check_factors(matrix, "matrix")
+            }
             Self::Offset { offset, .. } => check_numbers(offset, "offset"),
             Self::Flood { color } => color.check("color"),
             Self::Arithmetic { k, .. } => check_factors(k, "k"),

@@ -43,6 +43,8 @@ pub(super) enum Step {
     Enlarge(usize, [i32; 2]),
     /// A colour matrix, and whether it applies to transparent pixels too.
     Matrix(usize, [f32; 20], bool),
+    /// A matrix on premultiplied channels.
+    Mix(usize, [f32; 20]),
     /// Converts to linear light if the flag is set, and otherwise to sRGB.
     Convert(usize, bool),
     Blend([usize; 2], BlendMode),
@@ -170,6 +172,7 @@ impl Step {
             | Self::Convolve(input, ..)
             | Self::Enlarge(input, _)
             | Self::Matrix(input, ..)
+            | Self::Mix(input, _)
             | Self::Warp(input, _)
             | Self::Mask(input, ..)
             | Self::Extreme { input, .. }

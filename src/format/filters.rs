@@ -32,6 +32,9 @@ fn read_node(tag: Tag, fields: &mut Input, scenes: &Table<(Scene, u64)>) -> Resu
             sigma: fields.get()?,
             color: fields.get()?,
         },
+        tag::PREMULTIPLIED_MATRIX => {
+            Primitive::PremultipliedMatrix { input: fields.get()?, matrix: fields.get()? }
+        }
         tag::COLOR_MATRIX => Primitive::ColorMatrix { input: fields.get()?, matrix: fields.get()? },
         tag::OFFSET => Primitive::Offset { input: fields.get()?, offset: fields.get()? },
         tag::FLOOD => Primitive::Flood { color: fields.get()? },
@@ -152,6 +155,9 @@ fn write_node(node: &FilterNode, pictures: &mut impl Iterator<Item = u32>, out: 
         Primitive::Blur { input, sigma } => (tag::BLUR, fields.put((input, sigma))),
         Primitive::DropShadow { input, offset, sigma, color } => {
             (tag::DROP_SHADOW, fields.put((input, [offset, sigma], color)))
+        }
+        Primitive::PremultipliedMatrix { input, matrix } => {
+            (tag::PREMULTIPLIED_MATRIX, fields.put((input, matrix)))
         }
         Primitive::ColorMatrix { input, matrix } => (tag::COLOR_MATRIX, fields.put((input, matrix))),
         Primitive::Offset { input, offset } => (tag::OFFSET, fields.put((input, offset))),

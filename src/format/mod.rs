@@ -100,6 +100,7 @@ mod tag {
         BLUR = b"blur",
         DROP_SHADOW = b"drop",
         COLOR_MATRIX = b"mtrx",
+        PREMULTIPLIED_MATRIX = b"pmtx",
         OFFSET = b"offs",
         FLOOD = b"flod",
         MERGE = b"mrge",

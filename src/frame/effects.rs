@@ -14,6 +14,7 @@ use super::attempt::{Attempt, Flow, Output, Stop};
 use super::backdrops::Beneath;
 use super::backends::Backends;
 use super::draws::Draws;
+use super::images::check_shrunk_parts;
 use super::job::Job;
 use super::uses::{Use, whole};
 use crate::base::wide::{self, Wide};
@@ -79,6 +80,7 @@ impl Effects<'_> {
             self.draws.bins.set(&region, job.size);
             self.draws.list_draws(self.backends, job, region.bounds(), routes, attempt.is_split)?;
         };
+        check_shrunk_parts(&uses)?;
         let list = std::mem::take(&mut self.draws.list);
         let mut beneath = Beneath::of(&list, &self.draws.cache, &self.draws.bins, &uses);
         let mut bindings = Vec::new();

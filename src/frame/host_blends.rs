@@ -13,7 +13,7 @@ use super::effects::Effects;
 use super::job::Job;
 use super::rasters::{Entry, Key};
 use super::uses::{Use, listed_records};
-use crate::damage::{Cap, Region};
+use crate::damage::Region;
 use crate::filter::View;
 use crate::geometry::{Bounds, Rect};
 use crate::gpu::{MAX_DISPATCHES, Reading};
@@ -24,16 +24,18 @@ use crate::prepare::{Binding, DrawList, Position, Raster, flag};
 pub(super) struct HostPixels {
     /// The records that get them, in order. Those inside an isolated layer do not.
     readers: Vec<Position>,
-    view: View,
+    /// One of these holds all that a reader needs.
+    views: Vec<View>,
     serial: u64,
 }
 
 impl HostPixels {
     pub fn binding(&self, used: &Use) -> Option<Binding> {
+        let view = self.views.iter().find(|view| view.rect.contains(used.needed))?;
         self.readers.binary_search(&used.position).is_ok().then(|| Binding {
             position: used.position,
             count: 1,
-            view: self.view.cropped(used.needed),
+            view: view.cropped(used.needed),
             is_placed: true,
             is_opaque: false,
             version: (self.serial, 0),
@@ -55,29 +57,28 @@ impl Effects<'_> {
             return Ok(HostPixels::default());
         };
         let readers = self.outside_isolation(list);
+        let needed =
+            blends.filter(|used| readers.binary_search(&used.position).is_ok()).map(|used| used.needed);
         let mut shown = Region::default();
-        shown.set(
-            blends.filter(|used| readers.binary_search(&used.position).is_ok()).map(|used| used.needed),
-            job.size,
-        );
+        shown.set(needed.clone(), job.size);
         if shown.is_empty() {
             return Ok(HostPixels::default());
         }
         underlay.note_shown(shown.rects());
-        Cap::default().apply(&mut shown, MAX_DISPATCHES);
-        let (view, range) = underlay.fetch(self.backends, shown.rects(), Reading::OpaqueFrame, attempt)?;
+        let (views, range) =
+            underlay.fetch(self.backends, &gathered(needed), Reading::OpaqueFrame, attempt)?;
         let rasters = self.backends.rasters(attempt);
         let serial = rasters.new_serial();
         let entry = Entry {
             range,
-            view,
+            view: views[0],
             base: Vec2::ZERO,
             covers: Bounds::EMPTY,
             moment: 0,
             owner: Weak::<()>::new(),
         };
         rasters.insert(Key::Host(serial), entry);
-        Ok(HostPixels { readers, view, serial })
+        Ok(HostPixels { readers, views, serial })
     }
 
     /// The ends of layers that would see the host, and have no isolated layer around them.
@@ -94,4 +95,20 @@ impl Effects<'_> {
         }
         found
     }
+}
+
+/// A few boxes, one of which holds each of the rectangles whole. Glows in opposite corners then cost only their own pixels.
+fn gathered(rects: impl Iterator<Item = Rect>) -> Vec<Rect> {
+    let mut boxes: Vec<Rect> = Vec::new();
+    for rect in rects.filter(|rect| !rect.is_empty()) {
+        let growths = boxes.iter().map(|known| known.hull(rect).area() - known.area());
+        match growths.zip(0..).min() {
+            Some((growth, at)) if growth <= 2 * rect.area() || boxes.len() == MAX_DISPATCHES => {
+                boxes[at] = boxes[at].hull(rect);
+            }
+            _ => boxes.push(rect),
+        }
+    }
+    let hull = boxes.iter().copied().fold(Rect::EMPTY, Rect::hull);
+    if boxes.iter().map(|it| it.area()).sum::<u64>() < hull.area() { boxes } else { vec![hull] }
 }

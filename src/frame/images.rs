@@ -3,6 +3,7 @@
 
 use std::sync::Weak;
 
+use foldhash::HashSet;
 use kurbo::Vec2;
 
 use super::HAS_GPU;
@@ -10,14 +11,31 @@ use super::attempt::{Attempt, Flow, Output};
 use super::backends::Backends;
 use super::rasters::{Entry, Key};
 use super::uses::Use;
+use crate::base::error::{Result, ensure};
+use crate::base::limits::MAX_SHRUNK_PIXELS;
 use crate::filter::{View, WIDE_WORDS};
 use crate::geometry::{OutputTransform, Rect};
 use crate::gpu::{Fetch, Reading};
 use crate::image::{Image, Level};
-use crate::prepare::Binding;
+use crate::prepare::{Binding, Raster};
 
 /// A host's buffer is converted for the GPU in bands of about this many pixels.
 const PIXELS_PER_UPLOAD: u32 = 1 << 21;
+
+/// Each part of an image that shrinks gets a copy of its own, so parts that overlap could take memory without end.
+pub(super) fn check_shrunk_parts(uses: &[Use]) -> Result<()> {
+    let parts = uses.iter().filter_map(|used| match &used.raster {
+        Raster::Image(image, level) => level.part.map(|part| (image.id(), *level, part.area())),
+        _ => None,
+    });
+    let pixels: u64 = parts.collect::<HashSet<_>>().into_iter().map(|(.., area)| area).sum();
+    ensure!(
+        pixels <= MAX_SHRUNK_PIXELS,
+        LimitExceeded,
+        "the frame shrinks parts of images that have {pixels} pixels in all; the limit is {MAX_SHRUNK_PIXELS}"
+    );
+    Ok(())
+}
 
 impl Backends {
     pub(super) fn bind_image(

@@ -111,30 +111,36 @@ impl Underlay {
         self.backdrops.extend(rects);
     }
 
-    /// Brings rectangles of the host's frame into the texel buffer. Returns a view of the box around them, and its range.
+    /// Brings boxes of the host's frame into the texel buffer. Returns a view of each, and the range that they share.
     pub(super) fn fetch(
         &mut self,
         backends: &mut Backends,
-        rects: &[Rect],
+        boxes: &[Rect],
         reading: Reading,
         attempt: &mut Attempt,
-    ) -> Flow<(View, Range<u32>)> {
+    ) -> Flow<(Vec<View>, Range<u32>)> {
         if matches!(attempt.output, Output::Cpu(_)) {
             return Err(too_heavy().into());
         }
-        let hull = rects.iter().copied().fold(Rect::EMPTY, Rect::hull);
-        let range = backends.rasters(attempt).allocate(View::words_of(hull))?;
-        let view = View::dense(hull, range.start);
+        let range = backends.rasters(attempt).allocate(boxes.iter().copied().map(View::words_of).sum())?;
+        let mut views = Vec::new();
+        let mut address = range.start;
+        for &rect in boxes {
+            views.push(View::dense(rect, address));
+            address += View::words_of(rect) as u32;
+        }
         let Underlay { ref mut handover, ref way, transform, size, .. } = *self;
         let painter = backends.gpu.as_ref().expect(HAS_GPU);
         let space = backends.look.space;
-        let fetch =
-            |&rect| Fetch { transform, source: size, reduced: size, to: view.cropped(rect), space, reading };
-        let fetches: Vec<_> = rects.iter().map(fetch).collect();
+        let fetch = |&to| Fetch { transform, source: size, reduced: size, to, space, reading };
+        let fetches: Vec<_> = views.iter().map(fetch).collect();
+        // Boxes may overlap, and copies may not.
+        let mut read = Region::default();
+        read.set(boxes.iter().copied(), size);
         let in_image: Vec<_> =
-            rects.iter().map(|&it| transform.rect(it, (size.width(), size.height()))).collect();
+            read.rects().iter().map(|&it| transform.rect(it, (size.width(), size.height()))).collect();
         handover.fetch((painter, way), &fetches, &in_image, 0)?;
         handover.flush(painter.device())?;
-        Ok((view, range))
+        Ok((views, range))
     }
 }

@@ -25,7 +25,8 @@ impl Path {
             }
         }
         // All triangles now turn the same way, so a shared edge runs both ways, and cancels.
-        let mut surplus = HashMap::<[Key; 2], i64>::default();
+        let mut surplus =
+            HashMap::<[Key; 2], i64>::with_capacity_and_hasher(2 * edges.len(), Default::default());
         for &[from, to] in &edges {
             *surplus.entry([from, to].map(key_of)).or_default() += 1;
             *surplus.entry([to, from].map(key_of)).or_default() -= 1;
@@ -35,7 +36,8 @@ impl Path {
             *left -= 1;
             *left >= 0
         });
-        let mut leaving = HashMap::<Key, Vec<Point>>::default();
+        let mut leaving =
+            HashMap::<Key, Vec<Point>>::with_capacity_and_hasher(edges.len(), Default::default());
         for &[from, to] in &edges {
             leaving.entry(key_of(from)).or_default().push(to);
         }

@@ -63,7 +63,8 @@ impl VulkanAccess {
     /// The handles must be those of the renderer's device, and live until the call's submission is complete.
     /// The image must be 2D with one sample, of the size and format that Touchup was told, usable on its queue
     /// family, and made for the usage that its target or image was given. If that is none, it needs
-    /// `TRANSFER_DST` to be written and `TRANSFER_SRC` to be read. Its first level and layer are used.
+    /// `TRANSFER_DST` to be written and `TRANSFER_SRC` to be read, or `SAMPLED` if it is always sampled. Its
+    /// first level and layer are used.
     /// Vulkan's rules for the semaphores apply as to `vkQueueSubmit`.
     pub unsafe fn new(
         image: vk::Image,

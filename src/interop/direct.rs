@@ -56,6 +56,10 @@ impl VulkanImageOptions {
             "components are {:?}; each must be a VkComponentSwizzle",
             self.components
         );
+        match self.is_sampled() {
+            true => check_usage(self.usage, ImageUsageFlags::SAMPLED, self.format)?,
+            false => check_usage(self.usage, ImageUsageFlags::TRANSFER_SRC, self.format)?,
+        }
         match pixel_format(self.format) {
             Some(format) if !self.is_sampled() => Ok(format),
             _ => self.sampled_format(device),
@@ -66,6 +70,15 @@ impl VulkanImageOptions {
         self.usage.contains(ImageUsageFlags::SAMPLED)
             || pixel_format(self.format).is_none()
             || self.components != [ComponentSwizzle::IDENTITY; 4]
+    }
+
+    /// Which of the components are read from red, green or blue, as bits.
+    fn colors_read(&self) -> u32 {
+        use ComponentSwizzle as From;
+        let own = [From::R, From::G, From::B, From::A];
+        let from =
+            |at: usize| if self.components[at] == From::IDENTITY { own[at] } else { self.components[at] };
+        (0..4).map(|at| u32::from(own[..3].contains(&from(at))) << at).sum()
     }
 
     /// The RGBA format that holds all that sampling gives. A format's name says all that this needs to know of it.
@@ -96,6 +109,16 @@ impl VulkanImageOptions {
             () => PixelFormat::Rgba8,
         })
     }
+}
+
+/// Refuses a usage that lacks what Touchup must do with the image. An empty one is not known.
+pub(crate) fn check_usage(usage: ImageUsageFlags, needed: ImageUsageFlags, format: Format) -> Result<()> {
+    ensure!(
+        usage.is_empty() || usage.contains(needed),
+        InvalidArgument,
+        "vulkan_usage is {usage:?}; with the format {format:?}, it must have {needed:?}"
+    );
+    Ok(())
 }
 
 /// The kernels that a device has needed so far, by stage and by the format that they store.
@@ -134,7 +157,7 @@ impl Kernels {
         (size, encoding): (Rect, Encoding),
     ) -> Result<Direct> {
         Ok(Direct {
-            layout: HostLayout { size, encoding, stride: 0, is_decoded: false },
+            layout: HostLayout { size, encoding, stride: 0, decoded: 0 },
             format,
             components: Default::default(),
             fetch: self.get(painter, HostStage::Fetch, Some(stored))?,
@@ -156,7 +179,7 @@ impl Kernels {
                 size,
                 encoding,
                 stride: 0,
-                is_decoded: format!("{format:?}").contains("SRGB"),
+                decoded: if format!("{format:?}").contains("SRGB") { options.colors_read() } else { 0 },
             },
             format,
             components: vk::ComponentMapping { r, g, b, a },

@@ -26,7 +26,7 @@ pub use self::access::{VulkanAccess, VulkanSemaphore};
 pub(crate) use self::access::{check_format, pixel_format};
 pub use self::adoption::VulkanDevice;
 pub use self::direct::VulkanImageOptions;
-pub(crate) use self::direct::{Direct, Kernels, PAINTED_USAGE, storage_format};
+pub(crate) use self::direct::{Direct, Kernels, PAINTED_USAGE, check_usage, storage_format};
 pub use self::export::Export;
 pub(crate) use self::export::ExportedImage;
 pub(crate) use self::handover::{Copy, Handover, Way};

@@ -143,7 +143,7 @@ impl Target {
     /// An image with a copy of the pixels that [`Self::read`] gives. On the GPU back end they stay on the GPU, without a
     /// wait, and only this renderer can draw them.
     pub fn to_image(&self) -> Result<Image> {
-        self.copying(TargetState::to_image)
+        self.copying(TargetState::new_image)
     }
 
     /// Brings an image from [`Self::to_image`] up to date. Only what has changed is copied, and canvases repaint only

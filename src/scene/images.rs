@@ -160,7 +160,7 @@ impl Scene {
         check_transform(options.transform, "transform")?;
         let (from, to) = (slices.cuts(source, 1.0), borders.cuts(rect, borders.room_in(rect).min(1.0)));
         // Each pixel belongs to one slice. The outer ones reach beyond the panel, whose edge the clip antialiases.
-        let reach = (rect.x1 - rect.x0).abs().max((rect.y1 - rect.y0).abs());
+        let reach = (rect.x1 - rect.x0).abs().max((rect.y1 - rect.y0).abs()).max(1.0);
         let painted = to.map(|cuts @ [start, .., end]| {
             let step = reach.copysign(end - start);
             cuts.map(|cut| {

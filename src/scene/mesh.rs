@@ -61,22 +61,32 @@ impl Scene {
     }
 
     /// Draws triangles whose colours multiply a paint. Unless the paint is aliased, their outer edge is antialiased, and
-    /// they are blended as one picture. A mesh with an image takes only a colour.
+    /// they are blended as one picture. Only `SourceIn`, `SourceOut`, `DestinationIn` and `DestinationAtop` always have a
+    /// hard edge. A mesh with an image takes only a colour.
     pub fn fill_mesh(&mut self, mesh: &Mesh, paint: impl Into<Paint>, transform: Affine) -> Result<()> {
         let paint = paint.into();
-        if paint.is_aliased {
-            return self.triangles(PaintedMesh { mesh: mesh.clone(), paint, transform });
+        let painted = |paint| PaintedMesh { mesh: mesh.clone(), paint, transform };
+        let erases = matches!(paint.blend, BlendMode::Clear | BlendMode::Copy);
+        // The picture below holds the edge's coverage in its alpha, where these operators would take it for the mesh's.
+        if paint.is_aliased || (paint.blend.is_unbounded() && !erases) {
+            return self.triangles(painted(paint.aliased()));
         }
         check_transform(transform, "transform")?;
         let outline = Clip { transform, ..Clip::new(mesh.outline()?) };
-        let painted = |paint| PaintedMesh { mesh: mesh.clone(), paint, transform };
+        let eraser = Paint::from(Color::BLACK).blended(BlendMode::Clear);
         self.all_or_nothing(|scene| {
-            let clip = paint.blend.is_unbounded().then(|| outline.clone());
-            scene.push_layer(Layer { clip, is_isolated: true, ..Layer::blended(paint.blend) })?;
+            if erases {
+                scene.fill(&outline.path, eraser.clone(), FillRule::NonZero, transform)?;
+            }
+            let blend = match paint.blend {
+                BlendMode::Clear => return Ok(()),
+                BlendMode::Copy => BlendMode::Plus,
+                blend => blend,
+            };
+            scene.push_layer(Layer { is_isolated: true, ..Layer::blended(blend) })?;
             // A pixel whose centre lies outside gets each triangle's share of it.
             scene.triangles(painted(paint.clone().blended(BlendMode::Plus)))?;
-            let eraser = Paint::from(Color::BLACK).aliased().blended(BlendMode::Clear);
-            scene.fill(&outline.path, eraser, FillRule::NonZero, transform)?;
+            scene.fill(&outline.path, eraser.aliased(), FillRule::NonZero, transform)?;
             // Any other gets the triangles that hold its centre, as far as the outline covers it.
             scene.push_layer(Layer::clipped(outline))?;
             scene.triangles(painted(paint.aliased().blended(BlendMode::Normal)))

@@ -26,7 +26,7 @@ pub(crate) struct Copied {
 
 impl TargetState {
     /// A new image with the pixels that reading the target would give.
-    pub fn to_image(&mut self, engine: &Mutex<Engine>) -> Result<Image> {
+    pub fn new_image(&mut self, engine: &Mutex<Engine>) -> Result<Image> {
         let (width, height) = (self.options.width, self.options.height);
         self.select(None);
         let image = if matches!(self.surface()?, Surface::Gpu(_)) {
@@ -48,7 +48,7 @@ impl TargetState {
         self.update_image(engine, &image).map(|()| image)
     }
 
-    /// Copies what an image from [`Self::to_image`] lacks.
+    /// Copies what an image from [`Self::new_image`] lacks.
     pub fn update_image(&mut self, engine: &Mutex<Engine>, image: &Image) -> Result<()> {
         let (width, height) = (self.options.width, self.options.height);
         ensure!(

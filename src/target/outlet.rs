@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use ash::vk::ImageUsageFlags;
+
 use ash::vk;
 use parking_lot::Mutex;
 
@@ -94,7 +96,17 @@ impl Outlet {
                     (size, encoding),
                 )?))
             }
-            None => Way::Mirror(Arc::new(painter.create_mirror(size, encoding)?)),
+            None => {
+                let needed = match options.kind {
+                    TargetKind::Vulkan => ImageUsageFlags::TRANSFER_DST,
+                    TargetKind::VulkanOverlay => {
+                        ImageUsageFlags::TRANSFER_SRC | ImageUsageFlags::TRANSFER_DST
+                    }
+                    _ => ImageUsageFlags::empty(),
+                };
+                interop::check_usage(options.vulkan_usage, needed, options.vulkan_format)?;
+                Way::Mirror(Arc::new(painter.create_mirror(size, encoding)?))
+            }
         };
         let kind = match (options.kind, swapchain.take()) {
             (_, Some(swapchain)) => Kind::Window(Some(swapchain), 0),

@@ -86,6 +86,24 @@ fn a_colour_matrix_takes_straight_colours() {
 }
 
 #[test]
+fn a_premultiplied_matrix_makes_light_of_what_overshoots() {
+    let rows = [
+        [0.4, 0.8, 0.9, 0.0, 0.0],
+        [-1.0, 0.0, 0.0, 0.0, 1.0],
+        [0.0, 0.0, 2.0, -0.5, 0.1],
+        [0.0, 0.0, 0.0, 0.6, 0.0],
+    ];
+    let (matrix, (scene, source)) = (from_fn(|at| rows[at / 5][at % 5] as f32), noise(6));
+    let scene = filtered(&scene, graph([Primitive::PremultipliedMatrix { input: Source, matrix }], None));
+    for scene in [Scene::from_bytes(&scene.to_bytes().unwrap()).unwrap(), scene] {
+        check(&scene, 1, "a premultiplied matrix", |at| {
+            let given = source(at);
+            rows.map(|row| (0..5).map(|at| row[at] * given[at.min(3)]).sum::<f64>().clamp(0.0, 1.0))
+        });
+    }
+}
+
+#[test]
 fn offsets_blends_merges_and_arithmetic() {
     let ((scene, source), region) = (noise(7), Some(Bounds::new(0.0, 0.0, 64.0, 64.0)));
     let check_last = |last: Primitive, expected: &dyn Fn(Rgba, Rgba) -> Rgba| {

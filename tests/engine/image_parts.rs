@@ -192,3 +192,17 @@ fn a_source_outside_the_image_is_refused() {
     );
     assert!(scene.is_empty());
 }
+
+#[test]
+fn shrinking_many_large_parts_is_refused() {
+    let (image, mut scene) = (image_of(1024, 1024, |_, _| [9; 4]), Scene::new());
+    for left in 0..400 {
+        let part = options(|it| it.source = Some(Bounds::new(left.into(), 0.0, 1024.0, 1024.0)));
+        scene.draw_image_with(&image, Bounds::new(0.0, 0.0, 64.0, 64.0), &part).unwrap();
+    }
+    assert_fails(
+        paint_clear(renderer(Backend::Cpu), &scene, 64),
+        ErrorKind::LimitExceeded,
+        "shrinks parts of images",
+    );
+}

@@ -44,6 +44,19 @@ fn a_smooth_mesh_covers_the_true_area_without_seams() {
 }
 
 #[test]
+fn a_smooth_mesh_replaces_as_much_of_a_pixel_as_it_covers() {
+    let (mesh, area) = fan();
+    for (blend, inside) in [(BlendMode::Copy, rgba(INK)), (BlendMode::Clear, [0.0; 4])] {
+        let mut scene = boxed(ALL, BLUE);
+        scene.fill_mesh(&mesh, Paint::from(INK).blended(blend), Affine::IDENTITY).unwrap();
+        check(&scene, 2, &format!("{blend:?}"), |at| mix(rgba(BLUE), inside, area(at)));
+    }
+    let mut scene = boxed(ALL, RED);
+    scene.fill_mesh(&mesh, Paint::from(RED).blended(BlendMode::SourceIn), Affine::IDENTITY).unwrap();
+    check(&scene, 0, "no seam", |_| rgba(RED));
+}
+
+#[test]
 fn triangles_of_a_smooth_mesh_that_overlap_lie_over_each_other() {
     let triangle = |color| [(-9.0, -9.0), (200.0, -9.0), (-9.0, 200.0)].map(|at| vertex(at, color));
     let mesh = Mesh::new([triangle(BLUE), triangle(INK)].concat(), (0..6).collect(), None).unwrap();

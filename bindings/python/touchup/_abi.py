@@ -230,8 +230,9 @@ PRIMITIVE_DISPLACE = 13
 PRIMITIVE_LIGHTING = 14
 PRIMITIVE_TILE = 15
 PRIMITIVE_PICTURE = 16
-Primitive = Literal['blur', 'drop-shadow', 'color-matrix', 'offset', 'flood', 'merge', 'blend', 'arithmetic', 'erode', 'dilate', 'convolve', 'transfer', 'turbulence', 'displace', 'lighting', 'tile', 'picture']
-PRIMITIVE_NAMES: dict[Primitive, int] = {'blur': PRIMITIVE_BLUR, 'drop-shadow': PRIMITIVE_DROP_SHADOW, 'color-matrix': PRIMITIVE_COLOR_MATRIX, 'offset': PRIMITIVE_OFFSET, 'flood': PRIMITIVE_FLOOD, 'merge': PRIMITIVE_MERGE, 'blend': PRIMITIVE_BLEND, 'arithmetic': PRIMITIVE_ARITHMETIC, 'erode': PRIMITIVE_ERODE, 'dilate': PRIMITIVE_DILATE, 'convolve': PRIMITIVE_CONVOLVE, 'transfer': PRIMITIVE_TRANSFER, 'turbulence': PRIMITIVE_TURBULENCE, 'displace': PRIMITIVE_DISPLACE, 'lighting': PRIMITIVE_LIGHTING, 'tile': PRIMITIVE_TILE, 'picture': PRIMITIVE_PICTURE}
+PRIMITIVE_PREMULTIPLIED_MATRIX = 17
+Primitive = Literal['blur', 'drop-shadow', 'color-matrix', 'offset', 'flood', 'merge', 'blend', 'arithmetic', 'erode', 'dilate', 'convolve', 'transfer', 'turbulence', 'displace', 'lighting', 'tile', 'picture', 'premultiplied-matrix']
+PRIMITIVE_NAMES: dict[Primitive, int] = {'blur': PRIMITIVE_BLUR, 'drop-shadow': PRIMITIVE_DROP_SHADOW, 'color-matrix': PRIMITIVE_COLOR_MATRIX, 'offset': PRIMITIVE_OFFSET, 'flood': PRIMITIVE_FLOOD, 'merge': PRIMITIVE_MERGE, 'blend': PRIMITIVE_BLEND, 'arithmetic': PRIMITIVE_ARITHMETIC, 'erode': PRIMITIVE_ERODE, 'dilate': PRIMITIVE_DILATE, 'convolve': PRIMITIVE_CONVOLVE, 'transfer': PRIMITIVE_TRANSFER, 'turbulence': PRIMITIVE_TURBULENCE, 'displace': PRIMITIVE_DISPLACE, 'lighting': PRIMITIVE_LIGHTING, 'tile': PRIMITIVE_TILE, 'picture': PRIMITIVE_PICTURE, 'premultiplied-matrix': PRIMITIVE_PREMULTIPLIED_MATRIX}
 
 PROFILE_OFF = 0
 PROFILE_ON = 1

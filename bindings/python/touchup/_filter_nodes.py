@@ -95,6 +95,13 @@ class FilterNode(Strict):
         return cls._new("color-matrix", region, linear, input=_c_input(input), matrix=c_matrix(matrix))
 
     @classmethod
+    def premultiplied_matrix(
+        cls, matrix: ArrayLike, input: Input = "previous", *, region: RectLike | None = None, linear: bool = False
+    ) -> "FilterNode":
+        """A colour matrix on premultiplied channels, as games' shaders do it. What overshoots its alpha adds light."""
+        return cls._new("premultiplied-matrix", region, linear, input=_c_input(input), matrix=c_matrix(matrix))
+
+    @classmethod
     def offset(
         cls, offset: PointLike, input: Input = "previous", *, region: RectLike | None = None, linear: bool = False
     ) -> "FilterNode":

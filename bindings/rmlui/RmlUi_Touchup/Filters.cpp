@@ -32,7 +32,7 @@ Mixing Towards(const Mixing &goal, float share) {
 
 TouchupFilterNode MatrixNode(const Mixing &mixing, float added = 0) {
     TouchupFilterNode node = TOUCHUP_FILTER_NODE_INIT;
-    node.primitive = TOUCHUP_PRIMITIVE_COLOR_MATRIX;
+    node.primitive = TOUCHUP_PRIMITIVE_PREMULTIPLIED_MATRIX;
     for (size_t row = 0; row < 3; row++) {
         std::copy_n(&mixing[3 * row], 3, &node.matrix[5 * row]);
         node.matrix[5 * row + 4] = added;
@@ -111,7 +111,7 @@ bool IsIdentity(const Filter &filter) {
 }
 
 TouchupFilterNode FadingNode(float opacity) {
-    TouchupFilterNode node = MatrixNode(Unchanged);
+    TouchupFilterNode node = MatrixNode(Scaled(opacity));
     node.matrix[18] = opacity;
     return node;
 }

@@ -20,7 +20,6 @@ constexpr double limit = 0.005;
 struct Case {
     std::string name;
     std::function<void(Backend &)> draw;
-    bool is_judged = true;
 };
 
 std::vector<Case> sample_cases(const std::string &source) {
@@ -32,7 +31,7 @@ std::vector<Case> sample_cases(const std::string &source) {
             session.draw();
             for (const std::string &line : session.log) require(line.find("Touchup") == std::string::npos, line);
         };
-        cases.push_back({sample.name, draw, sample.is_judged});
+        cases.push_back({sample.name, draw});
     }
     return cases;
 }
@@ -87,12 +86,10 @@ struct Run {
         const bool passes = difference.beyond_edges < limit;
         std::printf("%-38s %10.3f%% %10.3f%% %10.3f%%%s\n", name.c_str(), 100 * difference.beyond_edges,
                     100 * difference.all, 100 * peers::compare(multisampled, ours).beyond_edges,
-                    passes           ? ""
-                    : each.is_judged ? "  FAILED"
-                                     : "  known to differ");
+                    passes ? "" : "  FAILED");
         std::fflush(stdout);
         count++;
-        failures += each.is_judged && !passes;
+        failures += !passes;
     }
 };
 

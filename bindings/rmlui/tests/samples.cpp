@@ -50,19 +50,16 @@ void bind_effects(Rml::Context &context, Values values) {
         model.BindFunc(entry.first, [value = entry.second](Rml::Variant &out) { out = value; });
 }
 
-// Sepia takes translucent white beyond white. Touchup clamps that, as CSS does, and GL3 lets it add light. So the
-// sample's sepia box is set aside unless `has_sepia`.
-Sample effects(const std::string &name, float top, const Values &values = {}, bool has_sepia = false) {
+Sample effects(const std::string &name, float top, const Values &values = {}) {
     const auto open = [=](Session &session, const std::string &source) {
         bind_effects(*session.context, values);
         Rml::ElementDocument &document = load(session, source, "effects");
         // Its GLSL is part of the GL3 back end.
         document.QuerySelector(".shader")->SetClass("shader", false);
-        document.QuerySelector(".sepia")->SetClass("sepia", has_sepia);
         session.wait(0.7);
         scroll(session, document, top);
     };
-    return {"effects_" + name, open, !has_sepia};
+    return {"effects_" + name, open};
 }
 
 Sample transform(const std::string &name, const std::string &property) {
@@ -105,8 +102,7 @@ std::vector<Sample> all_samples() {
         effects("end", 3000),
         effects("menu", 750, {{"show_menu", Variant(1)}, {"grayscale", Variant(0.6f)}, {"opacity", Variant(0.8f)}}),
         effects("turned", 0, {{"rotate_y", Variant(30)}, {"rotate_z", Variant(5)}, {"perspective", Variant(900)}}),
-        effects("with_its_sepia_box", 0, {}, true),
-        effects("all_in_sepia", 750, {{"sepia", Variant(0.6f)}}, true),
+        effects("all_in_sepia", 750, {{"sepia", Variant(0.6f)}}),
         transform("flat", "none"),
         transform("turned", "perspective(800px) rotate3d(0, 1, 0, 35deg)"),
         animation(),

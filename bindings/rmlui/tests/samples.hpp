@@ -7,8 +7,6 @@ struct Sample {
     std::string name;
     // Loads it from RmlUi's source folder, and brings it to the state that is compared.
     std::function<void(Session &session, const std::string &source)> open;
-    // False for one that shows a known difference. Its figure is only printed.
-    bool is_judged = true;
 };
 
 std::vector<Sample> all_samples();

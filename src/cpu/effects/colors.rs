@@ -60,6 +60,17 @@ impl Effect<'_> {
         self.pack(half::premultiplied(result))
     }
 
+    pub(super) fn premultiplied_mix(self, at: [i32; 2]) -> Wide {
+        let given = self.unpack(self.input(at));
+        let mixed @ [r, g, b, _] = Limits::USUAL.holding(given).of_straight(from_fn(|row| {
+            let term = |column: usize| given[column.min(3)] * self.factor(5 * row + column);
+            (0..4).fold(term(4), |sum, column| sum + term(column))
+        }));
+        // Packed with their alpha, the colours would lose their light.
+        let [r, g, b, _] = self.pack([r, g, b, Exact::ONE]);
+        [r, g, b, self.pack(mixed)[3]]
+    }
+
     fn arithmetic(self, [top, bottom]: [Floats; 2]) -> Wide {
         let k = |index| self.factor(index);
         let sums = from_fn(|at| top[at] * bottom[at] * k(0) + top[at] * k(1) + bottom[at] * k(2) + k(3));

@@ -43,6 +43,7 @@ impl Effect<'_> {
             operation::DISPLACE => self.displaced(at),
             operation::TILE => self.input(wrapped(at, self.rect(0))),
             operation::WEIGH => self.weighed(at),
+            operation::MIX => self.premultiplied_mix(at),
             operation::NOISE => self.pack(self.noise(at)),
             operation::LIGHT => self.pack(self.lit(at)),
             _ => self.recolored(at),

@@ -98,7 +98,8 @@ pub struct TouchupVulkanSemaphore {
 ///
 /// The image is 2D with one sample, and has the size and format that Touchup was told. It needs the
 /// usage that its target or image was given, or without one TRANSFER_DST to be written and TRANSFER_SRC
-/// to be read. It and the semaphores must live until the call's submission is complete.
+/// to be read, or SAMPLED if it is always sampled. It and the semaphores must live until the call's
+/// submission is complete.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct TouchupVulkanAccess {

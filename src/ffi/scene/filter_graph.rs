@@ -58,10 +58,13 @@ pub enum TouchupPrimitive {
     Tile = 15,
     /// Draws a snapshot of `picture`.
     Picture = 16,
+    /// Applies `matrix` to the premultiplied channels of `input`, with its last column multiplied by
+    /// alpha. Colours are clamped to 1 and not to their alpha, so what overshoots adds light.
+    PremultipliedMatrix = 17,
 }
 choices!(TouchupPrimitive => TouchupPrimitive {
     Blur, DropShadow, ColorMatrix, Offset, Flood, Merge, Blend, Arithmetic, Erode, Dilate, Convolve, Transfer,
-    Turbulence, Displace, Lighting, Tile, Picture
+    Turbulence, Displace, Lighting, Tile, Picture, PremultipliedMatrix
 });
 
 /// What a node reads, where that is not the index of an earlier node.
@@ -191,6 +194,9 @@ unsafe fn decode_node(node: TouchupFilterNode, index: u32) -> Outcome<FilterNode
     let primitive = match TouchupPrimitive::decode(node.primitive, &field("primitive"))? {
         TouchupPrimitive::Blur => Primitive::Blur { input, sigma },
         TouchupPrimitive::DropShadow => Primitive::DropShadow { input, offset, sigma, color },
+        TouchupPrimitive::PremultipliedMatrix => {
+            Primitive::PremultipliedMatrix { input, matrix: node.matrix }
+        }
         TouchupPrimitive::ColorMatrix => Primitive::ColorMatrix { input, matrix: node.matrix },
         TouchupPrimitive::Offset => Primitive::Offset { input, offset },
         TouchupPrimitive::Flood => Primitive::Flood { color },

@@ -129,7 +129,7 @@ pub unsafe extern "C" fn touchup_image_invalidate(
 }
 
 /// Copies the pixels of the buffer that an image reads, and releases that. It does nothing to an
-/// image that has its own.
+/// image that has its own. It also ends the loan of a VkImage, whose pixels are not copied.
 #[unsafe(no_mangle)]
 pub extern "C" fn touchup_image_release_buffer(image: TouchupImage) -> TouchupStatus {
     guard(|| Ok(image.get("image")?.release_buffer()?))

@@ -29,7 +29,7 @@ impl Mirror {
     }
 
     pub fn layout(&self) -> HostLayout {
-        HostLayout { size: self.size, encoding: self.encoding, stride: self.stride, is_decoded: false }
+        HostLayout { size: self.size, encoding: self.encoding, stride: self.stride, decoded: 0 }
     }
 }
 

@@ -46,10 +46,11 @@ const FLAGS: [&str; 22] = [
     "ONLY_OPAQUE",
     "SHORT_FLOATS",
     "KEEPS_CODES",
-    "IS_DECODED",
     "IN_TWO_STEPS",
     "OWN_IS_LINEAR",
     "OWN_RECOLORS",
+    // One for each channel.
+    "IS_DECODED",
 ];
 const BLENDS: u32 = 1 << 7;
 const HAS_SUMS: u32 = 1 << 8;
@@ -62,10 +63,10 @@ const IS_FLOAT: u32 = 1 << 14;
 const ONLY_OPAQUE: u32 = 1 << 15;
 const SHORT_FLOATS: u32 = 1 << 16;
 const KEEPS_CODES: u32 = 1 << 17;
-const IS_DECODED: u32 = 1 << 18;
-const IN_TWO_STEPS: u32 = 1 << 19;
-const OWN_IS_LINEAR: u32 = 1 << 20;
-const OWN_RECOLORS: u32 = 1 << 21;
+const IN_TWO_STEPS: u32 = 1 << 18;
+const OWN_IS_LINEAR: u32 = 1 << 19;
+const OWN_RECOLORS: u32 = 1 << 20;
+const IS_DECODED: u32 = 1 << 21;
 
 /// The twin of `Params` in `shaders/mirror.wgsl`, which describes the fields.
 #[repr(C)]
@@ -206,8 +207,8 @@ pub(crate) struct HostLayout {
     pub encoding: Encoding,
     /// In a mirror, in pixels.
     pub stride: u32,
-    /// Whether reading them has already turned sRGB into linear light.
-    pub is_decoded: bool,
+    /// A bit for each channel in which reading them has already turned sRGB into linear light.
+    pub decoded: u32,
 }
 
 impl HostLayout {
@@ -221,7 +222,7 @@ impl HostLayout {
             [reverses_x, reverses_y, transform.swaps_axes(), is_bgra, has_two_words, is_straight, is_opaque];
         let mut flags = (0..).zip(bits).map(|(bit, is_set)| u32::from(is_set) << bit).sum();
         flags |= if format == PixelFormat::Rg11B10Float { SHORT_FLOATS } else { 0 };
-        flags |= if self.is_decoded { IS_DECODED } else { 0 };
+        flags |= self.decoded * IS_DECODED;
         let size = transform.size((self.size.width(), self.size.height())).into();
         let host = packed(self.encoding.coding());
         HostParams { size, reduced: size, flags, stride: self.stride, host, ..HostParams::default() }

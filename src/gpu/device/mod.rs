@@ -278,13 +278,14 @@ impl Device {
         used: impl Send + 'static,
         ends_frame: bool,
     ) -> Result<u64> {
-        let id = self.give_id(self.enqueue_all(commands)?, 0, ends_frame);
-        let timeline = Arc::clone(&self.timeline);
+        let submitted = self.enqueue_all(commands).map(|index| self.give_id(index, 0, ends_frame));
+        let (id, timeline) = (submitted.as_ref().ok().copied(), Arc::clone(&self.timeline));
+        // An error may be another thread's, and the commands then run all the same.
         self.queue.on_submitted_work_done(move || {
             drop(used);
-            timeline.complete(id);
+            id.into_iter().for_each(|id| timeline.complete(id));
         });
-        Ok(id)
+        submitted
     }
 
     fn give_id(&self, index: wgpu::SubmissionIndex, staged_bytes: u64, ends_frame: bool) -> u64 {

@@ -230,6 +230,7 @@ fn compose(variant: &[String], parts: &[&str]) -> String {
         ("OPERATION_DISPLACE", operation::DISPLACE),
         ("OPERATION_LIGHT", operation::LIGHT),
         ("OPERATION_TILE", operation::TILE),
+        ("OPERATION_MIX", operation::MIX),
         ("FUNCTION_IDENTITY", function::IDENTITY),
         ("FUNCTION_DISCRETE", function::DISCRETE),
         ("FUNCTION_GAMMA", function::GAMMA),

@@ -244,6 +244,7 @@ impl Random {
                 8.. => self.primitive(input, other),
                 0 => Primitive::Blur { input, sigma: [sigma, self.pick(&[0.0, 3.0])] },
                 1 => Primitive::DropShadow { input, offset, sigma: [sigma; 2], color: self.color() },
+                2 if index % 2 == 1 => Primitive::PremultipliedMatrix { input, matrix },
                 2 => Primitive::ColorMatrix { input, matrix },
                 3 => Primitive::Offset { input, offset },
                 4 => Primitive::Flood { color: self.color() },

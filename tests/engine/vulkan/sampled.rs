@@ -54,6 +54,8 @@ fn each_format_shows_the_values_that_vulkan_defines() {
             [spaces::light_to_srgb(0.25), 0.0, 0.0, 1.0],
         ),
         (Format::B8G8R8A8_SRGB, vec![1, 100, 200, 220], 1, same, [200, 100, 1, 220].map(unit)),
+        (Format::R8G8B8A8_SRGB, vec![1, 100, 200, 128], 1, [From::A; 4], [unit(128); 4]),
+        (Format::R8G8B8A8_SRGB, vec![1, 100, 200, 128], 1, [From::G; 4], [unit(100); 4]),
         (Format::BC7_UNORM_BLOCK, bc7_block(block), 16, same, block.map(unit)),
         (Format::BC7_SRGB_BLOCK, bc7_block(block), 16, same, block.map(unit)),
     ];
@@ -139,4 +141,26 @@ fn a_lent_image_needs_no_copy_and_shows_as_one_in_host_memory_does() {
     );
     gpu.update_vulkan_image(&lent, None, source.lend()).unwrap();
     try_paint(&gpu, &sizes(&lent), 64, 64, Color::BLACK).unwrap();
+}
+
+#[test]
+fn a_usage_that_lacks_what_the_format_needs_is_refused() {
+    let host = Host::new(false);
+    let gpu = host.renderer();
+    for (format, usage, lacking) in [
+        (Format::R8_UNORM, ImageUsageFlags::TRANSFER_SRC, "must have SAMPLED"),
+        (Format::R8G8B8A8_UNORM, ImageUsageFlags::STORAGE, "must have TRANSFER_SRC"),
+    ] {
+        let mut options = VulkanImageOptions::new(format, AlphaMode::Opaque);
+        options.usage = usage;
+        assert_fails(gpu.vulkan_image_with(8, 8, &options), ErrorKind::InvalidArgument, lacking);
+    }
+    for (kind, usage, lacking) in [
+        (TargetKind::Vulkan, ImageUsageFlags::STORAGE, "must have TRANSFER_DST"),
+        (TargetKind::VulkanOverlay, ImageUsageFlags::TRANSFER_DST, "must have TRANSFER_SRC"),
+    ] {
+        let mut options = TargetOptions::new(8, 8);
+        (options.kind, options.vulkan_format, options.vulkan_usage) = (kind, Format::B8G8R8A8_UNORM, usage);
+        assert_fails(gpu.target(&options), ErrorKind::InvalidArgument, lacking);
+    }
 }

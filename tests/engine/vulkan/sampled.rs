@@ -71,10 +71,12 @@ fn each_format_shows_the_values_that_vulkan_defines() {
         gpu.update_vulkan_image(&copied, None, source.lend()).unwrap();
         // SAFETY: the source outlives the frames below.
         unsafe { gpu.lend_vulkan_image(&lent, None, source.lend()) }.unwrap();
+        // A device may widen five bits to eight by repeating them, before it makes a float.
+        let levels = u8::from(format == Format::R5G6B5_UNORM_PACK16);
         for image in [copied, lent] {
             assert_follows(
                 &paint_clear(&gpu, &showing(&image, 64.0), 64).unwrap(),
-                0,
+                levels,
                 &format!("{format:?}"),
                 |_| expected,
             );

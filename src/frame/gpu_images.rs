@@ -222,7 +222,10 @@ impl GpuImages {
     pub(super) fn source_of(&self, image: &Image) -> Result<&Source> {
         let kept = self.0.get(&image.id());
         let kept = kept.ok_or_else(|| {
-            error!(Unsupported, "the frame draws a Vulkan image, a texture or a target's image of another renderer")
+            error!(
+                Unsupported,
+                "the frame draws a Vulkan image, a texture or a target's image of another renderer"
+            )
         })?;
         match &kept.pixels {
             None => Err(error!(

@@ -109,7 +109,7 @@
     {sizeof(TouchupMeshOptions), {0}, TOUCHUP_EXTEND_PAD, TOUCHUP_SAMPLING_BILINEAR, TOUCHUP_IDENTITY_INIT, {0}, 0, \
      TOUCHUP_BLEND_MODE_NORMAL}
 #define TOUCHUP_BOX_SHADOW_OPTIONS_INIT \
-    {sizeof(TouchupBoxShadowOptions), TOUCHUP_IDENTITY_INIT, TOUCHUP_BLEND_MODE_NORMAL}
+    {sizeof(TouchupBoxShadowOptions), TOUCHUP_IDENTITY_INIT, TOUCHUP_BLEND_MODE_NORMAL, 0, {0, 0, 0, 0}, {0, 0}, 0}
 #define TOUCHUP_FILTER_NODE_INIT \
     {sizeof(TouchupFilterNode), TOUCHUP_PRIMITIVE_BLUR, 0, TOUCHUP_FILTER_INPUT_PREVIOUS, \
      TOUCHUP_FILTER_INPUT_SOURCE, NULL, 0, {0, 0}, {0, 0}, {0, 0, 0, 1}, {0}, {0}, TOUCHUP_BLEND_MODE_NORMAL, 0, \
@@ -623,6 +623,17 @@ typedef enum {
     // A linear mix of four pixels at any scale, as a GPU samples a texture without mipmaps.
     TOUCHUP_SAMPLING_PLAIN_BILINEAR = 3,
 } TouchupSampling;
+
+// How the box around a chunk's scene, and that around its clip, are fitted to the pixels of each view.
+typedef enum {
+    // They are not.
+    TOUCHUP_SNAPPING_OFF = 0,
+    // Each edge goes to the nearest line between pixels, so chunks that share an edge meet without a seam.
+    TOUCHUP_SNAPPING_EDGES = 1,
+    // The origin and the size are rounded, as Wayland's fractional scales are. So a client's buffer is
+    // copied 1:1.
+    TOUCHUP_SNAPPING_SIZE = 2,
+} TouchupSnapping;
 
 // Where a target's pixels are.
 typedef enum {
@@ -1324,7 +1335,7 @@ typedef struct {
     uint32_t blend;
     // 1 if it has a filter.
     uint32_t has_filter;
-    // 1 if its edges snap to pixels.
+    // Its TouchupSnapping.
     uint32_t snapped;
     // Its transform, with or without perspective.
     TouchupProjection projection;
@@ -1567,6 +1578,15 @@ typedef struct {
     TouchupTransform transform;
     // A TouchupBlendMode. With plus, the shadow is a glow. Default: normal.
     uint32_t blend;
+    // Not 0 to leave the box itself out, so that no shadow shows through a translucent window. Default: 0.
+    uint32_t hollow;
+    // Added to `radius`, for each corner. As in CSS, the sums shrink by one factor until no two overlap.
+    // Default: zeros.
+    TouchupCornerRadii radii;
+    // How far the shadow lies from the box. Default: (0, 0).
+    TouchupPoint offset;
+    // How much larger than the box the shadow is on each side, before its blur. Default: 0.
+    double spread;
 } TouchupBoxShadowOptions;
 
 // SVG's feConvolveMatrix. Its cells are pixels of the target. Start from TOUCHUP_CONVOLUTION_INIT.
@@ -2621,10 +2641,11 @@ TouchupStatus touchup_chunk_set_opacity(TouchupChunk chunk, float opacity);
 // Shows or hides the chunk and all below it.
 TouchupStatus touchup_chunk_set_visible(TouchupChunk chunk, bool visible);
 
-// Sets whether the box around the chunk's scene, and that around its clip, are stretched so that their
-// edges lie between pixels, in every view. Chunks that share an edge then meet without a seam at any
-// scale. Chunks below it do not inherit this. It does nothing under a rotation, or below a blend or
-// filter.
+// Sets the chunk's TouchupSnapping. Chunks below it do not inherit this. It does nothing under a rotation,
+// or below a chunk in perspective.
+TouchupStatus touchup_chunk_set_snapping(TouchupChunk chunk, uint32_t snapping);
+
+// Sets the chunk's snapping to TOUCHUP_SNAPPING_EDGES, or turns it off.
 TouchupStatus touchup_chunk_set_snapped(TouchupChunk chunk, bool snapped);
 
 // Clips the chunk and all below it to `path`, in the chunk's coordinates. The null handle removes

@@ -69,7 +69,8 @@ pub use filter::{
     Primitive, TransferFunction, Turbulence,
 };
 pub use geometry::{
-    Bounds, Cap, Dash, FillRule, Join, OutputTransform, Path, PathBuilder, Projection, Rect, Stroke, Verb,
+    Bounds, Cap, Dash, FillRule, Join, OutputTransform, Path, PathBuilder, Projection, Rect, Snapping,
+    Stroke, Verb,
 };
 pub use gpu::{AdapterChoice, PipelineBuild, PipelineInfo, QueueLock};
 #[cfg(debug_assertions)]
@@ -81,7 +82,7 @@ pub use interop::{
     Export, ExportedSemaphores, PresentMode, VulkanAccess, VulkanDevice, VulkanImageOptions, VulkanSemaphore,
     WgpuDevice, Window,
 };
-pub use kurbo::{Affine, Point};
+pub use kurbo::{Affine, Point, Vec2};
 pub use profile::metrics::{FrameMetrics, OffscreenRenderTiming};
 pub use profile::report::Profile;
 pub use profile::routes::{Route, RouteMode};
@@ -92,7 +93,7 @@ pub use renderer::{
 };
 pub use scene::{
     Clip, Gradient, GradientShape, Hit, ImageOptions, Insets, Instance, Layer, Mask, MaskMode, Mesh, Paint,
-    Scene, Sprite, Stop, Tiling, Vertex,
+    Scene, ShadowOptions, Sprite, Stop, Tiling, Vertex,
 };
 pub use text::font::settings::{FontAxis, FontSetting};
 pub use text::{

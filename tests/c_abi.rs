@@ -76,7 +76,7 @@ fn rust_structs() -> Vec<Struct> {
     Vec::from(structs! {
         TouchupBatch { size count verb_counts colors color_stride widths width_stride color }
         TouchupBounds { x0 y0 x1 y1 }
-        TouchupBoxShadowOptions { size transform blend }
+        TouchupBoxShadowOptions { size transform blend hollow radii offset spread }
         TouchupCanvas { id }
         TouchupCanvasInfo { width height background view }
         TouchupCanvasOptions { size background format alpha color_space blend_space }

@@ -8,6 +8,8 @@
 TEST(a_scaled_view_reaches_turned_buffers_by_their_age) {
     Canvas canvas = *renderer.canvas(1, 1);
     const Chunk chunk = *canvas.add(rect_scene({1, 1, 5, 9}, red));
+    OK(chunk.set_snapped(Snapping::Size));
+    CHECK(chunk.info()->snapping == Snapping::Size);
     OK(chunk.set_snapped(true));
     CHECK(chunk.info()->snapped);
     const View view = *canvas.add_view(1, 1);

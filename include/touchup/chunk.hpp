@@ -53,6 +53,10 @@ class Chunk : public Ref<TouchupChunk> {
         return touchup_chunk_set_snapped(handle_, snapped);
     }
 
+    Result<> set_snapped(Snapping snapping) const {
+        return touchup_chunk_set_snapping(handle_, detail::number(snapping));
+    }
+
     Result<> set_blend(BlendMode blend) const {
         return touchup_chunk_set_blend(handle_, detail::number(blend));
     }
@@ -114,11 +118,12 @@ struct ChunkInfo {
     // With perspective, `transform` is zeros.
     bool has_perspective;
     Projection projection;
+    Snapping snapping;
 
     static ChunkInfo from_c(const TouchupChunkInfo &c) noexcept {
-        return {Chunk(c.parent),    c.transform,       c.opacity,      c.visible != 0,
-                BlendMode{c.blend}, c.has_filter != 0, c.snapped != 0, c.has_perspective != 0,
-                c.projection};
+        return {Chunk(c.parent),    c.transform,        c.opacity,      c.visible != 0,
+                BlendMode{c.blend}, c.has_filter != 0,  c.snapped != 0, c.has_perspective != 0,
+                c.projection,       Snapping{c.snapped}};
     }
 };
 

@@ -244,6 +244,12 @@ enum class Sampling : std::uint32_t {
     PlainBilinear = TOUCHUP_SAMPLING_PLAIN_BILINEAR,
 };
 
+enum class Snapping : std::uint32_t {
+    Off = TOUCHUP_SNAPPING_OFF,
+    Edges = TOUCHUP_SNAPPING_EDGES,
+    Size = TOUCHUP_SNAPPING_SIZE,
+};
+
 enum class TargetKind : std::uint32_t {
     Offscreen = TOUCHUP_TARGET_KIND_OFFSCREEN,
     HostMemory = TOUCHUP_TARGET_KIND_HOST_MEMORY,

@@ -217,9 +217,16 @@ class Filter : public Owner<TouchupFilter, touchup_filter_destroy> {
 struct BoxShadowOptions {
     Transform transform{};
     BlendMode blend = BlendMode::Normal;
+    // Leaves the box itself out, so that no shadow shows through a translucent window.
+    bool hollow = false;
+    // Added to the radius, for each corner.
+    TouchupCornerRadii radii{};
+    Point offset{};
+    double spread = 0;
 
     TouchupBoxShadowOptions to_c() const noexcept {
         TouchupBoxShadowOptions c = TOUCHUP_BOX_SHADOW_OPTIONS_INIT;
+        c.hollow = hollow, c.radii = radii, c.offset = offset, c.spread = spread;
         c.blend = detail::number(blend);
         c.transform = detail::meant(transform);
         return c;

@@ -34,7 +34,7 @@ fn find(tree: &Tree, view: View, wants: impl Fn(Rect) -> bool) -> Vec<Backdrop> 
     for_each_marked(tree, (ROOT, view.setting()), BACKDROPS, &wants, &mut |node, drawing, setting| {
         let Placement { local, offset } = setting.placement(drawing);
         let scissor = setting.pixels(drawing);
-        drawing.recording.for_each_backdrop(local, &mut |bounds, filter, transform| {
+        drawing.fitted(local).recording.for_each_backdrop(local, &mut |bounds, filter, transform| {
             let pixels = bounds.rounded_out().moved(offset).pixels_within(scissor);
             if !pixels.is_empty() {
                 found.push(Backdrop { node, pixels, influence: filter.influence(transform) });

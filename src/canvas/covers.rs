@@ -39,7 +39,7 @@ pub(super) fn for_each_cover(
     mut visit: impl FnMut(Rect),
 ) {
     if drawing.may_cover && is_wide(scissor) {
-        drawing.recording.for_each_cover(placement.local, |bounds| {
+        drawing.fitted(placement.local).recording.for_each_cover(placement.local, |bounds| {
             let cover = bounds.moved(placement.offset).pixels_within(scissor);
             if is_wide(cover) {
                 visit(cover);

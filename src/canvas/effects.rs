@@ -5,11 +5,14 @@
 
 use std::sync::Arc;
 
+use kurbo::Affine;
+
+use super::fitting::{Composed, Contents, Fitting, Inside, Plan};
 use super::tree::{Content, Measured, Node, NodeIndex, Tree};
 use crate::base::blend_mode::BlendMode;
 use crate::base::color::Color;
 use crate::filter::Filter;
-use crate::geometry::{Projection, Shape};
+use crate::geometry::{OwnedShape, Projection, Shape, Snapping};
 use crate::scene::{Command, Draw, Instance, LayerStyle, Recording};
 
 /// What is done to a chunk as a whole.
@@ -27,13 +30,16 @@ pub(super) struct Effects {
     pub composed: Measured,
     /// Whether there has been an edit since `composed` was made.
     pub is_stale: bool,
+    contents: Contents,
 }
 
 impl Effects {
     /// Returns `None` for the default look, which needs no composing.
     pub fn new(look: Look) -> Option<Box<Self>> {
-        (look != Look::default())
-            .then(|| Box::new(Self { look, composed: Measured::new(Arc::default()), is_stale: false }))
+        (look != Look::default()).then(|| {
+            let composed = Measured::new(Arc::default());
+            Box::new(Self { look, composed, is_stale: false, contents: Contents::default() })
+        })
     }
 
     /// The content of the chunk's layer when it was last composed.
@@ -61,66 +67,109 @@ impl Tree {
     /// Composes a node again if it is stale.
     pub fn refresh(&mut self, index: NodeIndex) {
         if self[index].effects.as_ref().is_some_and(|effects| effects.is_stale) {
-            let composed = Measured::new(self.compose(index));
+            let Composed { recording, plan } = self.compose(index);
+            self.may_stray |= plan.is_some();
             let effects = self[index].effects.as_mut().expect("it was just seen");
+            let mut composed = Measured::new(recording);
+            composed.fitting =
+                plan.map(|plan| Box::new(Fitting::new(plan, effects.composed.fitting.as_deref())));
             effects.composed = composed;
             effects.is_stale = false;
             self.reindex(index);
         }
     }
 
-    fn compose(&mut self, index: NodeIndex) -> Arc<Recording> {
-        let content = match &self[index].content {
-            Content::Scene(scene) => Arc::clone(&scene.recording),
+    fn compose(&mut self, index: NodeIndex) -> Composed {
+        let (content, inside) = match &self[index].content {
+            Content::Scene(scene) => {
+                (Arc::clone(&scene.recording), Inside::Scene(Arc::clone(&scene.recording)))
+            }
             Content::Group(children) => {
-                let (children, mut recording): (Vec<_>, _) =
-                    (children.in_order().collect(), Recording::default());
-                for child in children {
-                    self.refresh(child);
-                    if !self[child].is_shown() {
-                        continue;
-                    }
-                    let kept =
-                        self[child].effects.as_ref().map(|effects| Arc::clone(&effects.composed.recording));
-                    let content = kept.unwrap_or_else(|| self.compose(child));
-                    let instances =
-                        Arc::new(vec![Instance { transform: self[child].transform, color: Color::WHITE }]);
-                    recording.push(Command::new(Draw::Instances { content, instances }, 0));
-                }
+                let children: Vec<_> = children.in_order().collect();
+                let children: Vec<_> = children.into_iter().filter_map(|child| self.member(child)).collect();
+                let recording =
+                    placed(children.iter().map(|(at, child)| (*at, Arc::clone(&child.recording))));
                 // Filtered pixels are cached by the recording's id, so an equal old recording is reused.
                 let before = self[index].effects.as_ref().and_then(|effects| effects.content());
-                before.filter(|it| it.draws_the_same(&recording)).map_or(Arc::new(recording), Arc::clone)
+                let before = before.filter(|it| it.draws_the_same(&recording));
+                (before.map_or(Arc::new(recording), Arc::clone), Inside::Children(children))
             }
         };
-        let layer = in_layer(&self[index], content);
-        let Some(projection) = self[index].projection() else { return layer };
-        let mut recording = Recording::default();
-        recording.push(Command::new(Draw::Projected { content: layer, projection: Box::new(projection) }, 0));
-        Arc::new(recording)
+        let node = &self[index];
+        let wrapping = Wrapping::of(node);
+        let layer = wrapping.clone().around(content);
+        if let Some(projection) = node.projection() {
+            let mut recording = Recording::default();
+            recording
+                .push(Command::new(Draw::Projected { content: layer, projection: Box::new(projection) }, 0));
+            return Composed { recording: Arc::new(recording), plan: None };
+        }
+        let snaps = node.snapping != Snapping::Off
+            || matches!(&inside, Inside::Children(all) if all.iter().any(|(_, child)| child.plan.is_some()));
+        let contents = node.effects.as_ref().map(|effects| effects.contents.clone());
+        let plan = snaps.then(|| Arc::new(Plan { snapping: node.snapping, inside, wrapping, contents }));
+        Composed { recording: layer, plan }
+    }
+
+    /// A child with its transform, if it shows.
+    fn member(&mut self, child: NodeIndex) -> Option<(Affine, Composed)> {
+        self.refresh(child);
+        if !self[child].is_shown() {
+            return None;
+        }
+        let kept = self[child].effects.as_ref().map(|effects| Composed {
+            recording: Arc::clone(&effects.composed.recording),
+            plan: effects.composed.fitting.as_ref().map(|fitting| Arc::clone(&fitting.plan)),
+        });
+        Some((self[child].transform, kept.unwrap_or_else(|| self.compose(child))))
     }
 }
 
-fn in_layer(node: &Node, content: Arc<Recording>) -> Arc<Recording> {
-    let clip = node.clip.as_ref().map(|clip| clip.recording.first_shape().map(Shape::to_owned));
-    let Look { blend, filter, .. } = node.look();
-    let only_fades = blend == BlendMode::Normal && filter.is_none() && node.opacity < 1.0;
+/// A recording that draws each of these under its transform.
+pub(super) fn placed(parts: impl IntoIterator<Item = (Affine, Arc<Recording>)>) -> Recording {
     let mut recording = Recording::default();
-    // A clip without a shape is empty.
-    if clip != Some(None) {
-        let style = LayerStyle {
-            mix: BlendMode::Normal,
-            clip: clip.flatten(),
-            alpha: node.opacity,
-            blend,
-            mask: None,
-            filter,
-            is_isolated: false,
-            is_see_through: only_fades && content.extent.has_backdrops,
-        };
-        if style.clip.is_none() && !style.isolates() && !style.is_see_through {
-            return content;
-        }
-        recording.push(Command::new(Draw::Layer { content, style: Box::new(style) }, 0));
+    for (transform, content) in parts {
+        let instances = Arc::new(vec![Instance { transform, color: Color::WHITE }]);
+        recording.push(Command::new(Draw::Instances { content, instances }, 0));
     }
-    Arc::new(recording)
+    recording
+}
+
+/// The layer that a chunk puts around its content.
+#[derive(Clone)]
+pub(super) struct Wrapping {
+    /// A clip without a shape is empty.
+    pub clip: Option<Option<OwnedShape>>,
+    opacity: f32,
+    look: Look,
+}
+
+impl Wrapping {
+    fn of(node: &Node) -> Self {
+        let clip = node.clip.as_ref().map(|clip| clip.recording.first_shape().map(Shape::to_owned));
+        Self { clip, opacity: node.opacity, look: node.look() }
+    }
+
+    pub fn around(self, content: Arc<Recording>) -> Arc<Recording> {
+        let Self { clip, opacity, look: Look { blend, filter, .. } } = self;
+        let only_fades = blend == BlendMode::Normal && filter.is_none() && opacity < 1.0;
+        let mut recording = Recording::default();
+        if clip != Some(None) {
+            let style = LayerStyle {
+                mix: BlendMode::Normal,
+                clip: clip.flatten(),
+                alpha: opacity,
+                blend,
+                mask: None,
+                filter,
+                is_isolated: false,
+                is_see_through: only_fades && content.extent.has_backdrops,
+            };
+            if style.clip.is_none() && !style.isolates() && !style.is_see_through {
+                return content;
+            }
+            recording.push(Command::new(Draw::Layer { content, style: Box::new(style) }, 0));
+        }
+        Arc::new(recording)
+    }
 }

@@ -78,7 +78,7 @@ impl Live {
             }
             let Placement { local, offset } = setting.placement(drawing);
             let rects_of = |image: &Image| updated.get(&image.id()).map_or(&[][..], Vec::as_slice);
-            drawing.recording.for_each_update(&rects_of, local, &mut |bounds| {
+            drawing.fitted(local).recording.for_each_update(&rects_of, local, &mut |bounds| {
                 damage.push((bounds.rounded_out().moved(offset).pixels_within(scissor), Some(index)));
             });
         }

@@ -244,7 +244,7 @@ impl Log {
                 let old_placement = setting.placement(old);
                 let old_pixels = setting.pixels(old);
                 let node = (index, node.serial);
-                let old = Arc::clone(&old.recording);
+                let old = Arc::clone(&old.fitted(old_placement.local).recording);
                 self.replaced.push(Replaced { node, view, old, old_placement, old_pixels });
             }
             if self.views.iter().any(|(_, log)| log.shown.is_some()) {
@@ -441,7 +441,7 @@ impl Log {
                 continue;
             }
             let old = Arc::clone(&replaced.old);
-            let new = Arc::clone(&new.recording);
+            let new = Arc::clone(&new.fitted(placement.local).recording);
             let scissor = setting.scissor;
             self.comparisons.push(Comparison { node: index, old, new, placement, scissor, pixels });
         }

@@ -1,7 +1,8 @@
 //! A canvas without its pixels: the tree of chunks, its views, and the damage that edits cause.
 //!
 //! - [`Chunks`] checks each edit, tells the `log` about it, and applies it to the `tree`. Each group of the tree has a
-//!   `spatial` index of its children. `effects` composes a chunk that blends, filters or projects into one drawing.
+//!   `spatial` index of its children. `effects` composes a chunk that blends, filters or projects into one drawing,
+//!   and `fitting` snaps the chunks inside that.
 //! - `walk` finds the chunks that show in part of a `view`, for damage and for painting. `hit` finds the chunk at a
 //!   point. `viewed` is how a frame sees the canvas through one view.
 //! - `log` converts the edits into each view's damage. For a replaced scene it asks `difference`, which matches draws
@@ -14,6 +15,7 @@ mod covers;
 mod difference;
 mod edges;
 mod effects;
+mod fitting;
 mod hit;
 mod live;
 mod log;
@@ -44,7 +46,7 @@ use self::walk::Walk;
 use crate::base::color::check_opacity;
 use crate::base::error::{Result, ensure};
 use crate::base::limits::MAX_NESTING;
-use crate::geometry::{Projection, check_transform};
+use crate::geometry::{Projection, Snapping, check_transform};
 use crate::scene::{Clip, Recording, Scene};
 
 /// Names a chunk of one canvas, until it is removed.
@@ -218,8 +220,10 @@ impl Chunks {
         self.set(chunk, is_visible, |node| &mut node.is_visible, bool::eq).map(drop)
     }
 
-    pub fn set_snapped(&mut self, chunk: ChunkId, snaps: bool) -> Result<()> {
-        self.set(chunk, snaps, |node| &mut node.snaps, bool::eq).map(drop)
+    pub fn set_snapping(&mut self, chunk: ChunkId, snapping: Snapping) -> Result<()> {
+        self.set_composed(chunk, snapping, |node| &mut node.snapping, Snapping::eq)?;
+        self.tree.may_stray |= snapping == Snapping::Size;
+        Ok(())
     }
 
     pub fn set_clip(&mut self, chunk: ChunkId, clip: Option<Clip>) -> Result<()> {
@@ -334,8 +338,8 @@ impl Chunks {
         Ok(self.tree[self.find(chunk, "chunk")?].is_visible)
     }
 
-    pub fn is_snapped(&self, chunk: ChunkId) -> Result<bool> {
-        Ok(self.tree[self.find(chunk, "chunk")?].snaps)
+    pub fn snapping(&self, chunk: ChunkId) -> Result<Snapping> {
+        Ok(self.tree[self.find(chunk, "chunk")?].snapping)
     }
 
     pub fn parent(&self, chunk: ChunkId) -> Result<Option<ChunkId>> {

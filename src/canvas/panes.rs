@@ -118,7 +118,7 @@ impl Panes {
             depth += i32::from(step.part == Part::LayerStart) - i32::from(step.part == Part::LayerEnd);
             match (
                 step.part,
-                node.drawing(),
+                step.drawing(tree).as_deref(),
                 node.clip.as_ref().and_then(|clip| clip.recording.first_shape()),
             ) {
                 (Part::Drawing, Some(drawing), _)

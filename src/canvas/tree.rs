@@ -1,6 +1,7 @@
 //! The ordered tree of chunks. Each group indexes its children in its own coordinates, so moving a group
 //! touches none of them.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound::{Excluded, Unbounded};
@@ -11,8 +12,9 @@ use kurbo::{Affine, Vec2};
 use slab::Slab;
 
 use super::effects::Effects;
+use super::fitting::Fitting;
 use super::spatial::{Leaf, Marks, SpatialIndex};
-use crate::geometry::{Bounds, is_axis_aligned};
+use crate::geometry::{Bounds, Snapping, is_axis_aligned};
 use crate::scene::Recording;
 
 pub(super) type NodeIndex = usize;
@@ -37,8 +39,8 @@ pub(super) struct Node {
     pub transform: Affine,
     pub opacity: f32,
     pub is_visible: bool,
-    /// Whether its drawing and its clip are fitted to whole pixels.
-    pub snaps: bool,
+    /// How its drawing and its clip are fitted to whole pixels.
+    pub snapping: Snapping,
     pub clip: Option<Measured>,
     pub content: Content,
     /// Set if the node blends, filters or is in perspective.
@@ -74,12 +76,15 @@ pub(super) struct Children {
 }
 
 /// A recording that remembers its bounds under the last few rotations or skews, because those are slow to find.
+#[derive(Clone)]
 pub(super) struct Measured {
     pub recording: Arc<Recording>,
     /// The recording's bounds, copied here so that a walk reads only nodes.
     pub bounds: Bounds,
     pub may_cover: bool,
     pub has_backdrops: bool,
+    /// For a composed drawing in which something snaps. Its own recording is then only a guide: see [`Self::fitted`].
+    pub fitting: Option<Box<Fitting>>,
     rotated: RefCell<Vec<(Affine, Bounds)>>,
 }
 
@@ -87,7 +92,20 @@ impl Measured {
     pub fn new(recording: Arc<Recording>) -> Self {
         let may_cover = recording.may_cover();
         let has_backdrops = recording.extent.has_backdrops;
-        Self { bounds: recording.bounds, may_cover, has_backdrops, recording, rotated: RefCell::default() }
+        Self {
+            bounds: recording.bounds,
+            may_cover,
+            has_backdrops,
+            recording,
+            fitting: None,
+            rotated: RefCell::default(),
+        }
+    }
+
+    /// What is painted for a placement whose `local` is this.
+    #[inline]
+    pub fn fitted(&self, local: Affine) -> Cow<'_, Self> {
+        self.fitting.as_ref().map_or(Cow::Borrowed(self), |fitting| Cow::Owned(fitting.under(local)))
     }
 
     pub fn bounds_under(&self, transform: Affine) -> Bounds {
@@ -129,7 +147,7 @@ impl Node {
             transform,
             opacity,
             is_visible,
-            snaps: false,
+            snapping: Snapping::Off,
             clip,
             content,
             effects: None,
@@ -215,13 +233,15 @@ pub(super) struct Tree {
     nodes: Slab<Node>,
     /// Faded nodes that have gained or lost their last backdrop. Their layers now round differently all over.
     pub refaded: BTreeSet<NodeIndex>,
+    /// Whether snapping has ever been able to move a chunk out of the pixels that its box touches.
+    pub may_stray: bool,
 }
 
 impl Tree {
     pub fn new(root_serial: u64) -> Self {
         let mut nodes = Slab::new();
         nodes.insert(Node::new(root_serial, Content::Group(Box::default()), Affine::IDENTITY));
-        Self { nodes, refaded: BTreeSet::new() }
+        Self { nodes, refaded: BTreeSet::new(), may_stray: false }
     }
 
     pub fn get(&self, index: NodeIndex) -> Option<&Node> {

@@ -6,10 +6,10 @@ use slab::Slab;
 use super::backdrops::Backdrops;
 use super::next_serial;
 use super::tree::{NodeIndex, ROOT, Tree};
-use super::walk::{Filter, Setting, Walk};
+use super::walk::{Filter, SNAPPING_REACH, Setting, Walk};
 use crate::base::color::Color;
 use crate::damage::{History, Scroll, Scrolls};
-use crate::geometry::Rect;
+use crate::geometry::{Rect, Snapping};
 use crate::prepare::Part;
 
 /// With more chunks than this, moving the view damages one box around all of them.
@@ -45,7 +45,7 @@ pub(crate) struct View {
 
 impl View {
     pub(super) fn setting(&self) -> Setting {
-        Setting { transform: self.transform, scissor: self.size, snaps: false }
+        Setting { transform: self.transform, scissor: self.size, snapping: Snapping::Off }
     }
 
     /// How far this view's picture has moved from an earlier view's. `None` unless the only change is a move by whole
@@ -118,7 +118,7 @@ impl ViewLog {
         if tree.len() <= MAX_CHUNKS_APART || view.setting().is_out_of_range() {
             return self.damage_below(walk, tree, ROOT, view, skips_changed);
         }
-        let snapping = 1.0 / 256.0;
+        let snapping = if tree.may_stray { SNAPPING_REACH } else { 1.0 / 256.0 };
         let bounds = tree[ROOT].bounds().transformed(view.transform).inflated(snapping, snapping);
         self.pending.push((bounds.rounded_out().pixels_within(view.size), None));
     }

@@ -152,7 +152,8 @@ impl Viewed<'_> {
                 tree[step.node].was_painted = true;
                 painted.fetch_add(1, Ordering::Relaxed);
             }
-            let request = step.request(tree);
+            let drawing = step.drawing(tree);
+            let request = step.request(tree, drawing.as_deref());
             visit(&Request { user: user_in(self.index, request.user), ..request }, step.part);
         }
     }

@@ -1,27 +1,32 @@
 //! Finds the chunks that show in part of a view, and where. Damage and painting both go through this, so
 //! they agree to the pixel.
 
+use std::borrow::Cow;
+
 use kurbo::Affine;
 
 use super::spatial::Marks;
 use super::tree::{BACKDROPS, Change, Content, Measured, Node, NodeIndex, ROOT, Tree};
 use crate::base::limits::MAX_COMPOSED;
-use crate::geometry::{Bounds, Placement, Rect, all_within};
+use crate::geometry::{Bounds, Placement, Rect, Snapping, all_within};
 use crate::prepare::{Part, Request};
+
+/// Snapping and rounding move content by less than this many pixels.
+pub(super) const SNAPPING_REACH: f64 = 1.5;
 
 /// A coordinate space in a view: its transform to the target, and the pixels that content in it may touch.
 #[derive(Clone, Copy)]
 pub(super) struct Setting {
     pub transform: Affine,
     pub scissor: Rect,
-    /// Whether content directly in this space is fitted to whole pixels.
-    pub snaps: bool,
+    /// How content directly in this space is fitted to whole pixels.
+    pub snapping: Snapping,
 }
 
 impl Setting {
     /// The setting of a node's content, where `self` is the setting that the node lies in.
     pub fn enter(self, node: &Node) -> Self {
-        let inner = Self { transform: self.transform * node.transform, snaps: node.snaps, ..self };
+        let inner = Self { transform: self.transform * node.transform, snapping: node.snapping, ..self };
         let scissor = match &node.clip {
             _ if !node.is_shown() => Rect::EMPTY,
             Some(clip) if node.projection().is_none() => inner.pixels(clip),
@@ -60,7 +65,8 @@ impl Setting {
     /// Where a recording in this space goes.
     pub fn placement(self, content: &Measured) -> Placement {
         let placement = Placement::new(self.transform, content.recording.extent.has_hard_edges);
-        if self.snaps { placement.snapped(content.bounds) } else { placement }
+        // A composed drawing snaps what is inside it.
+        if content.fitting.is_some() { placement } else { placement.snapped(content.bounds, self.snapping) }
     }
 
     /// The pixels that a recording in this space may touch.
@@ -69,13 +75,15 @@ impl Setting {
             return self.scissor;
         }
         let Placement { local, offset } = self.placement(content);
-        content.bounds_under(local).rounded_out().moved(offset).pixels_within(self.scissor)
+        content.fitted(local).bounds_under(local).rounded_out().moved(offset).pixels_within(self.scissor)
     }
 
     /// The pixels that a child with this box in the index may touch.
     pub fn pixels_near(self, bounds: Bounds) -> Rect {
-        // Snapping moves content by less than this margin, and rounding by less than a pixel.
-        bounds.transformed(self.transform).inflated(1.5, 1.5).pixels_within(self.scissor)
+        bounds
+            .transformed(self.transform)
+            .inflated(SNAPPING_REACH, SNAPPING_REACH)
+            .pixels_within(self.scissor)
     }
 
     /// Whether the transform exceeds the limit. Content in such a space counts as covering the whole scissor, so that
@@ -98,10 +106,17 @@ pub(super) struct Step {
 }
 
 impl Step {
-    pub fn request<'a>(&self, tree: &'a Tree) -> Request<'a> {
+    /// What it paints, unless it is the end of a layer.
+    pub fn drawing<'a>(&self, tree: &'a Tree) -> Option<Cow<'a, Measured>> {
+        let drawing = tree[self.node].drawing().filter(|_| self.part == Part::Drawing)?;
+        Some(if self.is_out_of_range { Cow::Borrowed(drawing) } else { drawing.fitted(self.placement.local) })
+    }
+
+    /// `drawing` comes from [`Self::drawing`].
+    pub fn request<'a>(&self, tree: &'a Tree, drawing: Option<&'a Measured>) -> Request<'a> {
         let node = &tree[self.node];
         let (user, content, layer_alpha) = match self.part {
-            Part::Drawing => (node.serial, node.drawing(), None),
+            Part::Drawing => (node.serial, drawing, None),
             _ => (node.serial + 1, node.clip.as_ref().filter(|_| self.is_clipped), Some(node.opacity)),
         };
         let recording = content.map(|content| &content.recording);

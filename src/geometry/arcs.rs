@@ -23,11 +23,16 @@ impl Path {
         check_numbers(&rect.edges(), "rect")?;
         radii.into_iter().zip(CORNER_NAMES).try_for_each(|(radius, name)| check_length(radius, name))?;
         let outer = kurbo::Rect::new(rect.x0, rect.y0, rect.x1, rect.y1).abs();
-        let sides = [outer.width(), outer.height()];
+        Self::with_corner_radii(outer, Self::fitted_radii(rect.ordered(), radii))
+    }
+
+    /// The radii, shrunk by one factor until no two overlap.
+    pub(crate) fn fitted_radii(rect: Bounds, radii: [f64; 4]) -> [f64; 4] {
+        let sides = [rect.x1 - rect.x0, rect.y1 - rect.y0];
         // `min` passes over the NaN of an empty side between square corners.
         let factor =
             (0..4).map(|side| sides[side % 2] / (radii[side] + radii[(side + 1) % 4])).fold(1.0, f64::min);
-        Self::with_corner_radii(outer, radii.map(|radius| radius * factor))
+        radii.map(|radius| radius * factor)
     }
 
     /// A circle.

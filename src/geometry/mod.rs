@@ -41,6 +41,7 @@ pub(crate) use figure::Figure;
 pub(crate) use flatten::{Flattener, PolygonSink};
 pub use output_transform::OutputTransform;
 pub use path::{Path, Verb};
+pub use placement::Snapping;
 pub(crate) use placement::{Placement, is_axis_aligned, largest_scale_squared, round};
 pub(crate) use primitive::Primitive;
 pub(crate) use probe::Probe;

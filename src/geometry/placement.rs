@@ -17,6 +17,25 @@ const SNAPS_UP_FROM: f64 = 0.5 - 1.0 / 240.0;
 /// A box thinner than this many pixels is too faint to be widened to a whole pixel.
 const THINNEST_SNAPPED: f64 = 1.0 / 16.0;
 
+/// How the box around a chunk's scene, and that around its clip, are fitted to the pixels of each view.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Snapping {
+    /// They are not.
+    #[default]
+    Off,
+    /// Each edge goes to the nearest line between pixels, so chunks that share an edge meet without a seam.
+    Edges,
+    /// The origin and the size are rounded, as Wayland's fractional scales are. So a client's buffer is copied 1:1.
+    Size,
+}
+
+impl From<bool> for Snapping {
+    fn from(snaps_edges: bool) -> Self {
+        if snaps_edges { Self::Edges } else { Self::Off }
+    }
+}
+
 /// A transform onto a target, as whole pixels and the rest.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Placement {
@@ -42,10 +61,13 @@ impl Placement {
         Self { local: Affine::new([a, b, c, d, part_x, part_y]), offset: Vec2::new(whole_x, whole_y) }
     }
 
-    /// The placement, stretched so that each edge of `content` lands on the nearest line between pixels, with
-    /// opposite edges at least one pixel apart. The box stays within the pixels that it touched. A placement that
+    /// The placement, stretched so that each edge of `content` lands on a line between pixels, with opposite edges at
+    /// least one pixel apart. By [`Snapping::Edges`], the box stays within the pixels that it touched. A placement that
     /// rotates or skews the box off the axes is returned unchanged.
-    pub fn snapped(self, content: Bounds) -> Self {
+    pub fn snapped(self, content: Bounds, snapping: Snapping) -> Self {
+        if snapping == Snapping::Off {
+            return self;
+        }
         let linear = self.local.with_translation(Vec2::ZERO);
         let own = content.transformed(linear);
         let shift = self.local.translation();
@@ -57,11 +79,12 @@ impl Placement {
         // The stretch, and the shift as a fraction and whole pixels. The fraction depends only on the stretch,
         // so a chunk that moves is prepared again only when its size in pixels changes.
         let fit = |start: f64, end: f64, shift: f64| {
-            let [first, last] = [start, end].map(|edge| (edge + shift + 1.0 - SNAPS_UP_FROM).floor());
-            let (first, count) = if first < last {
-                (first, last - first)
-            } else {
-                ((start.midpoint(end) + shift).floor(), 1.0)
+            let nearest = |value: f64| (value + 1.0 - SNAPS_UP_FROM).floor();
+            let [first, last] = [start, end].map(|edge| nearest(edge + shift));
+            let (first, count) = match snapping {
+                Snapping::Size => (first, nearest(end - start).max(1.0)),
+                _ if first < last => (first, last - first),
+                _ => ((start.midpoint(end) + shift).floor(), 1.0),
             };
             let stretch = count / (end - start);
             let whole = (-start * stretch).floor();

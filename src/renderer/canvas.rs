@@ -15,7 +15,7 @@ use crate::canvas::Look;
 use crate::canvas::{ChunkId, Chunks, Departed, Position, View};
 use crate::filter::Filter;
 use crate::frame::job::Subject;
-use crate::geometry::{Projection, Rect, check_transform};
+use crate::geometry::{Projection, Rect, Snapping, check_transform};
 use crate::scene::{Clip, Hit, Scene};
 
 /// How to create a [`Canvas`].
@@ -120,17 +120,22 @@ impl Canvas {
         self.chunks.set_visible(chunk, is_visible)
     }
 
-    /// Sets whether the box around a chunk's scene, and that around its clip, are stretched so that their edges
-    /// lie between pixels, in every view. Chunks that share an edge then meet without a seam at any scale.
+    /// Sets how the box around a chunk's scene, and that around its clip, are stretched so that their edges lie
+    /// between pixels, in every view. `true` stands for [`Snapping::Edges`].
     ///
-    /// Chunks below it do not inherit this. It does nothing under a rotation, or below a blend or filter.
-    pub fn set_snapped(&mut self, chunk: ChunkId, is_snapped: bool) -> Result<()> {
-        self.chunks.set_snapped(chunk, is_snapped)
+    /// Chunks below it do not inherit this. It does nothing under a rotation, or below a chunk in perspective.
+    pub fn set_snapped(&mut self, chunk: ChunkId, snapping: impl Into<Snapping>) -> Result<()> {
+        self.chunks.set_snapping(chunk, snapping.into())
     }
 
-    /// Whether a chunk's edges snap to pixels.
+    /// How a chunk snaps to pixels.
+    pub fn snapping(&self, chunk: ChunkId) -> Result<Snapping> {
+        self.chunks.snapping(chunk)
+    }
+
+    /// Whether it does at all.
     pub fn is_snapped(&self, chunk: ChunkId) -> Result<bool> {
-        self.chunks.is_snapped(chunk)
+        Ok(self.snapping(chunk)? != Snapping::Off)
     }
 
     /// Sets a chunk's clip, in the chunk's own coordinates, so that it moves with it.

@@ -4,7 +4,7 @@
 //!
 //! - Storage: `recording.rs` keeps the commands (`command.rs`) in blocks (`block.rs`), which `spares.rs` recycles.
 //!   `extent.rs` counts what a recording holds, to enforce the limits.
-//! - What draws are made of: `paint.rs`, `gradient.rs`, `layer.rs`, `mesh.rs`, `images.rs` and `batch.rs`.
+//! - What draws are made of: `paint.rs`, `gradient.rs`, `layer.rs`, `mesh.rs`, `images.rs`, `shadows.rs` and `batch.rs`.
 //!   These only describe a draw; the back ends compute its pixels. `nesting.rs` opens and closes layers and transforms.
 //! - Queries: `hit.rs` finds the draw at a point, `index.rs` the draws in an area, `covers.rs` the opaque areas, and
 //!   `live.rs` the areas that depend on images or backdrops.
@@ -24,6 +24,7 @@ mod mesh;
 mod nesting;
 pub(crate) mod paint;
 mod recording;
+mod shadows;
 mod spares;
 
 use std::sync::Arc;
@@ -44,17 +45,16 @@ pub(crate) use mesh::{PaintedMesh, Triangle};
 pub use paint::{Paint, Tiling};
 pub(crate) use paint::{PaintKind, Shared};
 pub(crate) use recording::Recording;
+pub use shadows::ShadowOptions;
 
 use self::command::check_reach;
 pub(crate) use self::covers::steady_part;
 use self::nesting::Open;
 use self::spares::Spares;
-use crate::base::blend_mode::BlendMode;
 use crate::base::color::Color;
 use crate::base::error::Result;
 use crate::geometry::{
-    Bounds, Figure, FillRule, Path, Primitive, Projection, Shape, Stroke, Style, check_length,
-    check_transform,
+    Bounds, Figure, FillRule, Path, Primitive, Projection, Shape, Stroke, Style, check_transform,
 };
 
 /// One copy of a path or a scene.
@@ -161,40 +161,6 @@ impl Scene {
     /// Draws another scene once for each instance.
     pub fn draw_scene_instances(&mut self, scene: &Scene, instances: Vec<Instance>) -> Result<()> {
         self.instances(scene.snapshot(), instances)
-    }
-
-    /// Draws a rounded rectangle under a Gaussian blur. It is computed for each pixel, and needs no filter.
-    pub fn box_shadow(
-        &mut self,
-        rect: Bounds,
-        radius: f64,
-        sigma: f64,
-        color: Color,
-        transform: Affine,
-    ) -> Result<()> {
-        self.blended_box_shadow(rect, radius, sigma, color, BlendMode::Normal, transform)
-    }
-
-    /// As [`Self::box_shadow`], with a blend mode. With `Plus` it is a glow.
-    pub fn blended_box_shadow(
-        &mut self,
-        rect: Bounds,
-        radius: f64,
-        sigma: f64,
-        color: Color,
-        blend: BlendMode,
-        transform: Affine,
-    ) -> Result<()> {
-        check_length(sigma, "sigma")?;
-        let sharp = Primitive::rounded_rect(rect, radius)?;
-        if sigma == 0.0 {
-            return self.fill_primitive(sharp, Paint::from(color).blended(blend), transform);
-        }
-        let rect = rect.ordered();
-        // Even a tiny sigma needs a margin, or the edge of the rectangle that carries the paint would show.
-        let margin = 3.0 * sigma + (rect.longest_side() / 16.0).min(0.5);
-        let paint = Paint::shaded(PaintKind::BoxShadow { rect, radius, sigma }, color).blended(blend);
-        self.fill_primitive(Primitive::rect(rect.inflated(margin, margin))?, paint, transform)
     }
 
     /// Gives later draws and layers a number that hit tests report. The default, 0, means no tag.

@@ -40,6 +40,8 @@ static void misuse_compositing(void) {
     OK(touchup_view_remove(view));
 
     BAD(TouchupChunk, "chunk", touchup_chunk_set_snapped(bad, true));
+    BAD(TouchupChunk, "chunk", touchup_chunk_set_snapping(bad, TOUCHUP_SNAPPING_SIZE));
+    INVALID("snapping", touchup_chunk_set_snapping(chunk, 3));
     BAD(TouchupFrame, "frame", touchup_frame_get_changes(bad, OUT, 9, OUT));
     BAD_LIST("out_rects", touchup_frame_get_changes(frame, list, capacity, count));
 

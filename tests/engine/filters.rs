@@ -171,15 +171,18 @@ fn chained_and_nested_filters_apply_in_order() {
 }
 
 /// How much of a blurred rounded box falls on a point, summed over thin rows.
-fn shadow_at([x0, y0, x1, y1]: [f64; 4], radius: f64, sigma: f64, at: Point) -> f64 {
+fn shadow_at([x0, y0, x1, y1]: [f64; 4], radii: [f64; 4], sigma: f64, at: Point) -> f64 {
     // The normal distribution, to within 0.0002.
     let below = |x: f64| 0.5 + 0.5 * (0.797_884_56 * (x / sigma + 0.044_715 * (x / sigma).powi(3))).tanh();
     let (top, bottom) = (y0.max(at.y - 5.0 * sigma), y1.min(at.y + 5.0 * sigma));
     let height = (bottom - top).max(0.0) / 100.0;
     let row = |y: f64| {
-        let depth = (y0 + radius - y).max(y - y1 + radius).clamp(0.0, radius);
-        let inset = radius - (radius * radius - depth * depth).sqrt();
-        (below(x1 - inset - at.x) - below(x0 + inset - at.x))
+        let inset = |radius: f64, from_edge: f64| {
+            radius - (radius * radius - (radius - from_edge).clamp(0.0, radius).powi(2)).sqrt()
+        };
+        let left = inset(radii[0], y - y0) + inset(radii[3], y1 - y);
+        let right = inset(radii[1], y - y0) + inset(radii[2], y1 - y);
+        (below(x1 - right - at.x) - below(x0 + left - at.x))
             * (below(y + height / 2.0 - at.y) - below(y - height / 2.0 - at.y))
     };
     (0..100).map(|index| row(top + (f64::from(index) + 0.5) * height)).sum()
@@ -198,9 +201,30 @@ fn a_box_shadow_is_the_blurred_shape() {
             // A pixel's own area adds a variance of a twelfth.
             let spread = (sigma * sigma + 1.0 / 12.0f64).sqrt();
             check(&scene, 2, &format!("box shadow {x1} {radius} {sigma}"), |at| {
-                scaled(rgba(BLUE), shadow_at(edges, radius, spread, transform.inverse() * at))
+                scaled(rgba(BLUE), shadow_at(edges, [radius; 4], spread, transform.inverse() * at))
             });
         }
+    }
+}
+
+#[test]
+fn a_box_shadow_has_a_radius_for_each_corner_and_can_leave_out_its_box() {
+    let (card, cast) = ([10.0, 8.0, 50.0, 48.0], [11.0, 10.0, 55.0, 54.0]);
+    let cases = [([10.0; 4], 2.0), ([12.0, 0.0, 5.0, 9.0], 1.5), ([30.0, 0.0, 5.0, 9.0], 3.0)];
+    for ((radii, sigma), is_hollow) in cases.into_iter().flat_map(|it| [(it, false), (it, true)]) {
+        let mut options = ShadowOptions::default();
+        (options.radii, options.is_hollow, options.offset, options.spread) =
+            (radii, is_hollow, Vec2::new(3.0, 4.0), 2.0);
+        let (rect, mut scene) = (Bounds::new(card[0], card[1], card[2], card[3]), Scene::new());
+        scene.box_shadow_with(rect, sigma, BLUE, &options).unwrap();
+        assert!(scene.hit_test(Point::new(40.0, 51.0), 0.0).unwrap().is_none());
+        let grown = radii.map(|radius| if radius > 0.0 { radius + 2.0 } else { 0.0 });
+        check(&scene, 3, &format!("{options:?}"), |at| {
+            let shade = shadow_at(cast, grown, (sigma * sigma + 1.0 / 12.0f64).sqrt(), at);
+            let inside = if is_hollow { shadow_at(card, radii, 0.25, at) } else { 0.0 };
+            let is_on_a_curve = (0.001..0.999).contains(&inside);
+            (!is_on_a_curve).then(|| scaled(rgba(BLUE), shade * (1.0 - inside.round())))
+        });
     }
 }
 

@@ -80,3 +80,26 @@ canvas.render(wait=False)
 ctypes.CDLL(None).exit(7)
 """
     assert subprocess.run([sys.executable, "-c", script], timeout=300, check=False).returncode == 7
+
+
+def test_snapping_by_size_rounds_the_origin_and_the_size(renderer):
+    canvas, scene = renderer.canvas(20, 4), touchup.Scene()
+    scene.fill_rect((0, 0, 5, 3), "black")
+    chunk, canvas.view = canvas.add(scene, (1, 0, 0, 1, 5, 0)), (1.25, 0, 0, 1.25, 0, 0)
+    for snapped, width in ("size", 6), (True, 7):
+        chunk.snapped = snapped
+        canvas.render()
+        assert chunk.snapped == snapped
+        assert canvas.to_numpy()[1, :, 3].tolist() == [0] * 6 + [255] * width + [0] * (14 - width)
+    with pytest.raises(touchup.ArgumentError, match="snapped"):
+        chunk.snapped = "sized"
+
+
+def test_a_hollow_shadow_lies_only_outside_its_box(renderer):
+    canvas, scene = renderer.canvas(40, 40), touchup.Scene()
+    scene.box_shadow((10, 10, 30, 30), 0, radius=(8, 0, 0, 0), offset=(0, 3), spread=2, hollow=True)
+    canvas.add(scene)
+    canvas.render()
+    alpha = canvas.to_numpy()[:, :, 3]
+    assert alpha[:, 20].tolist() == [0] * 30 + [255] * 5 + [0] * 5
+    assert (alpha[11, 8], alpha[11, 31]) == (0, 255)

@@ -253,6 +253,12 @@ SAMPLING_PLAIN_BILINEAR = 3
 Sampling = Literal['nearest', 'bilinear', 'bicubic', 'plain-bilinear']
 SAMPLING_NAMES: dict[Sampling, int] = {'nearest': SAMPLING_NEAREST, 'bilinear': SAMPLING_BILINEAR, 'bicubic': SAMPLING_BICUBIC, 'plain-bilinear': SAMPLING_PLAIN_BILINEAR}
 
+SNAPPING_OFF = 0
+SNAPPING_EDGES = 1
+SNAPPING_SIZE = 2
+Snapping = Literal['off', 'edges', 'size']
+SNAPPING_NAMES: dict[Snapping, int] = {'off': SNAPPING_OFF, 'edges': SNAPPING_EDGES, 'size': SNAPPING_SIZE}
+
 TARGET_KIND_OFFSCREEN = 0
 TARGET_KIND_HOST_MEMORY = 1
 TARGET_KIND_VULKAN = 2
@@ -1032,10 +1038,14 @@ class TouchupBoxShadowOptions(ctypes.Structure):
         ('size', ctypes.c_size_t),
         ('transform', TouchupTransform),
         ('blend', ctypes.c_uint32),
+        ('hollow', ctypes.c_uint32),
+        ('radii', TouchupCornerRadii),
+        ('offset', TouchupPoint),
+        ('spread', ctypes.c_double),
     )
 
 
-_box_shadow_options = TouchupBoxShadowOptions(ctypes.sizeof(TouchupBoxShadowOptions), (1, 0, 0, 1, 0, 0,), BLEND_MODE_NORMAL,)
+_box_shadow_options = TouchupBoxShadowOptions(ctypes.sizeof(TouchupBoxShadowOptions), (1, 0, 0, 1, 0, 0,), BLEND_MODE_NORMAL, 0, (0, 0, 0, 0,), (0, 0,), 0,)
 
 
 def box_shadow_options() -> TouchupBoxShadowOptions:
@@ -1707,6 +1717,7 @@ touchup_chunk_set_transform = checked('touchup_chunk_set_transform', [TouchupChu
 touchup_chunk_set_projection = checked('touchup_chunk_set_projection', [TouchupChunk, TouchupProjection])
 touchup_chunk_set_opacity = checked('touchup_chunk_set_opacity', [TouchupChunk, ctypes.c_float])
 touchup_chunk_set_visible = checked('touchup_chunk_set_visible', [TouchupChunk, ctypes.c_bool])
+touchup_chunk_set_snapping = checked('touchup_chunk_set_snapping', [TouchupChunk, ctypes.c_uint32])
 touchup_chunk_set_snapped = checked('touchup_chunk_set_snapped', [TouchupChunk, ctypes.c_bool])
 touchup_chunk_set_clip = checked('touchup_chunk_set_clip', [TouchupChunk, TouchupPath, ctypes.c_void_p])
 touchup_chunk_set_clip_rect = checked('touchup_chunk_set_clip_rect', [TouchupChunk, TouchupBounds])

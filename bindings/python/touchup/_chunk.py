@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from ctypes import byref
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
@@ -85,13 +85,21 @@ class Chunk(DeviceObject):
         abi.touchup_chunk_set_visible(self._handle(), flag(visible, "visible"))
 
     @property
-    def snapped(self) -> bool:
-        """Whether the box around its scene, and that around its clip, are fitted to whole pixels in every view."""
-        return bool(self._info().snapped)
+    def snapped(self) -> bool | Literal["size"]:
+        """Whether the box around its scene, and that around its clip, are fitted to whole pixels in every view.
+
+        `True` rounds each edge, so that neighbours meet. `"size"` rounds the origin and the size, as Wayland's
+        fractional scales do, so that a client's buffer is copied 1:1.
+        """
+        snapping = self._info().snapped
+        return "size" if snapping == abi.SNAPPING_SIZE else bool(snapping)
 
     @snapped.setter
-    def snapped(self, snapped: bool) -> None:
-        abi.touchup_chunk_set_snapped(self._handle(), flag(snapped, "snapped"))
+    def snapped(self, snapped: bool | Literal["size"]) -> None:
+        if isinstance(snapped, str):
+            abi.touchup_chunk_set_snapping(self._handle(), choice(snapped, {"size": abi.SNAPPING_SIZE}, "snapped"))
+        else:
+            abi.touchup_chunk_set_snapped(self._handle(), flag(snapped, "snapped"))
 
     @property
     def blend(self) -> str:

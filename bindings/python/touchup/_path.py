@@ -95,8 +95,7 @@ class Path(Object):
     def rect(cls, rect: RectLike, radius: Radii = 0) -> "Path":
         """The rectangle `(x0, y0, x1, y1)`, with one radius or four, clockwise from the top left."""
         if has_several(radius):
-            radii = doubles(abi.TouchupCornerRadii, 4, radius, "radius", "a number, or one for each of the 4 corners")
-            return cls._created(abi.touchup_path_create_rounded_corners, c_bounds(rect), radii)
+            return cls._created(abi.touchup_path_create_rounded_corners, c_bounds(rect), c_radii(radius))
         if radius := number(radius, "radius"):
             return cls._created(abi.touchup_path_create_rounded_rect, c_bounds(rect), radius)
         return cls._created(abi.touchup_path_create_rect, c_bounds(rect))
@@ -150,6 +149,10 @@ class Path(Object):
 
 PathLike = Path | str | ArrayLike | MatplotlibPath
 """A `Path`, or what one is made from."""
+
+
+def c_radii(radius: Radii) -> abi.TouchupCornerRadii:
+    return doubles(abi.TouchupCornerRadii, 4, radius, "radius", "a number, or one for each of the 4 corners")
 
 
 def has_several(radius: Any) -> bool:

@@ -12,12 +12,12 @@ from ._color import ColorLike, Colors, c_color
 from ._columns import placements
 from ._errors import wrong_type
 from ._filter_nodes import c_blend
-from ._geometry import RectLike, TransformLike, c_bounds, c_transform
+from ._geometry import PointLike, RectLike, TransformLike, c_bounds, c_point, c_transform
 from ._hits import Tags, tagged
 from ._image import Image, ImageLike, as_image, c_sampling
 from ._paints import Shader
-from ._path import has_several
-from ._values import doubles, number, numbers
+from ._path import Radii, c_radii, has_several
+from ._values import doubles, flag, number, numbers
 
 Insets = float | Sequence[float]
 """One width for all sides, or `(left, top, right, bottom)`."""
@@ -111,14 +111,25 @@ class Rasters(Tags):
         sigma: float,
         color: ColorLike = "black",
         *,
-        radius: float = 0,
+        radius: Radii = 0,
+        offset: PointLike = (0, 0),
+        spread: float = 0,
+        hollow: bool = False,
         transform: TransformLike | None = None,
         blend: str = "normal",
         tag: int | None = None,
     ) -> None:
-        """Draw a blurred rounded rectangle, far faster than a filter would. `sigma` is half of CSS's blur radius."""
+        """Draw a blurred rounded rectangle, far faster than a filter would. `sigma` is half of CSS's blur radius.
+
+        `radius` is one number or four, clockwise from the top left. The shadow lies `offset` from the box, and is
+        `spread` larger on each side. With `hollow`, the box itself is left out.
+        """
         options = abi.box_shadow_options()
         options.transform, options.blend = c_transform(transform), c_blend(blend)
+        options.offset, options.spread = c_point(offset, "offset"), number(spread, "spread")
+        options.hollow = flag(hollow, "hollow")
+        if has_several(radius):
+            options.radii, radius = c_radii(radius), 0
         shape = c_bounds(rect), number(radius, "radius"), number(sigma, "sigma")
         abi.touchup_scene_draw_box_shadow(self._raw, *shape, c_color(color, "color"), byref(options))
 

@@ -12,7 +12,7 @@ use crate::ffi::support::handles::Handle;
 use crate::ffi::support::pointers::{Out, growable, read_options};
 use crate::ffi::support::status::{Outcome, TouchupStatus, refuse};
 use crate::ffi::support::values::{TouchupBounds, TouchupTransform};
-use crate::{Canvas, ChunkId, Clip, Path, Position};
+use crate::{Canvas, ChunkId, Clip, Path, Position, Snapping};
 
 /// A scene placed on a canvas, or a group of chunks.
 ///
@@ -43,6 +43,20 @@ impl TouchupChunk {
         self.with(|state, id| edit(&mut state.canvas, id))
     }
 }
+
+/// How the box around a chunk's scene, and that around its clip, are fitted to the pixels of each view.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TouchupSnapping {
+    /// They are not.
+    Off = 0,
+    /// Each edge goes to the nearest line between pixels, so chunks that share an edge meet without a seam.
+    Edges = 1,
+    /// The origin and the size are rounded, as Wayland's fractional scales are. So a client's buffer is
+    /// copied 1:1.
+    Size = 2,
+}
+choices!(TouchupSnapping => Snapping { Off, Edges, Size });
 
 /// A place among a chunk's siblings.
 #[repr(C)]
@@ -91,7 +105,7 @@ pub struct TouchupChunkInfo {
     pub blend: u32,
     /// 1 if it has a filter.
     pub has_filter: u32,
-    /// 1 if its edges snap to pixels.
+    /// Its TouchupSnapping.
     pub snapped: u32,
     /// Its transform, with or without perspective.
     pub projection: TouchupProjection,
@@ -128,7 +142,7 @@ pub unsafe extern "C" fn touchup_chunk_get_info(
                 visible: canvas.is_visible(id)?.into(),
                 blend: TouchupBlendMode::encode(canvas.blend(id)?),
                 has_filter: canvas.filter(id)?.is_some().into(),
-                snapped: canvas.is_snapped(id)?.into(),
+                snapped: TouchupSnapping::encode(canvas.snapping(id)?),
             })
         })?;
         // SAFETY: the caller keeps the pointer contract.
@@ -175,10 +189,17 @@ pub extern "C" fn touchup_chunk_set_visible(chunk: TouchupChunk, visible: bool) 
     guard(|| chunk.edit(|canvas, id| canvas.set_visible(id, visible)))
 }
 
-/// Sets whether the box around the chunk's scene, and that around its clip, are stretched so that their
-/// edges lie between pixels, in every view. Chunks that share an edge then meet without a seam at any
-/// scale. Chunks below it do not inherit this. It does nothing under a rotation, or below a blend or
-/// filter.
+/// Sets the chunk's TouchupSnapping. Chunks below it do not inherit this. It does nothing under a rotation,
+/// or below a chunk in perspective.
+#[unsafe(no_mangle)]
+pub extern "C" fn touchup_chunk_set_snapping(chunk: TouchupChunk, snapping: u32) -> TouchupStatus {
+    guard(|| {
+        let snapping = TouchupSnapping::decode(snapping, "snapping")?;
+        chunk.edit(|canvas, id| canvas.set_snapped(id, snapping))
+    })
+}
+
+/// Sets the chunk's snapping to TOUCHUP_SNAPPING_EDGES, or turns it off.
 #[unsafe(no_mangle)]
 pub extern "C" fn touchup_chunk_set_snapped(chunk: TouchupChunk, snapped: bool) -> TouchupStatus {
     guard(|| chunk.edit(|canvas, id| canvas.set_snapped(id, snapped)))

@@ -1,14 +1,17 @@
 //! `touchup_filter_*` and `touchup_scene_draw_box_shadow`.
 
+use kurbo::Vec2;
+
+use super::arcs::TouchupCornerRadii;
 use super::blend::TouchupBlendMode;
 use super::recording::TouchupScene;
-use crate::Filter;
 use crate::ffi::support::choice::Choice;
 use crate::ffi::support::guard::guard;
 use crate::ffi::support::handles::Handle;
 use crate::ffi::support::pointers::{Out, Strided, growable, read_options};
 use crate::ffi::support::status::{Outcome, TouchupStatus};
 use crate::ffi::support::values::{TouchupBounds, TouchupColor, TouchupPoint, TouchupTransform};
+use crate::{Filter, ShadowOptions};
 
 /// What is done to the pixels of a layer, of its backdrop or of a chunk. It never changes, and needs no
 /// renderer. Its lengths are in the coordinates of the scene or the chunk.
@@ -33,10 +36,23 @@ pub struct TouchupBoxShadowOptions {
     pub transform: TouchupTransform,
     /// A TouchupBlendMode. With plus, the shadow is a glow. Default: normal.
     pub blend: u32,
+    /// Not 0 to leave the box itself out, so that no shadow shows through a translucent window. Default: 0.
+    pub hollow: u32,
+    /// Added to `radius`, for each corner. As in CSS, the sums shrink by one factor until no two overlap.
+    /// Default: zeros.
+    pub radii: TouchupCornerRadii,
+    /// How far the shadow lies from the box. Default: (0, 0).
+    pub offset: TouchupPoint,
+    /// How much larger than the box the shadow is on each side, before its blur. Default: 0.
+    pub spread: f64,
 }
 growable!(TouchupBoxShadowOptions, "TOUCHUP_BOX_SHADOW_OPTIONS_INIT", {
     transform: TouchupTransform::default(),
     blend: TouchupBlendMode::Normal as u32,
+    hollow: 0,
+    radii: TouchupCornerRadii::default(),
+    offset: TouchupPoint::default(),
+    spread: 0.0,
 }, telltales: [transform]);
 
 pub(crate) unsafe fn hand_over(filter: Filter, out_filter: *mut TouchupFilter) -> Outcome {
@@ -113,10 +129,15 @@ pub unsafe extern "C" fn touchup_scene_draw_box_shadow(
     guard(|| {
         // SAFETY: the caller keeps the pointer contract.
         let options = unsafe { read_options(options) }?;
-        let (blend, transform) =
-            (TouchupBlendMode::decode(options.blend, "options.blend")?, options.transform.into());
-        scene.record(|scene| {
-            scene.blended_box_shadow(rect.into(), radius, sigma, color.into(), blend, transform)
-        })
+        let TouchupCornerRadii { top_left, top_right, bottom_right, bottom_left } = options.radii;
+        let options = ShadowOptions {
+            radii: [top_left, top_right, bottom_right, bottom_left].map(|own| radius + own),
+            offset: Vec2::new(options.offset.x, options.offset.y),
+            spread: options.spread,
+            is_hollow: options.hollow != 0,
+            blend: TouchupBlendMode::decode(options.blend, "options.blend")?,
+            transform: options.transform.into(),
+        };
+        scene.record(|scene| scene.box_shadow_with(rect.into(), sigma, color.into(), &options))
     })
 }

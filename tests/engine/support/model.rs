@@ -5,6 +5,8 @@ use touchup::*;
 use super::random::Random;
 use super::rich::Bitmap;
 
+const SNAPPINGS: [Snapping; 3] = [Snapping::Off, Snapping::Edges, Snapping::Size];
+
 #[derive(Clone)]
 struct Chunk {
     id: ChunkId,
@@ -19,7 +21,7 @@ struct Chunk {
     projection: Option<Projection>,
     opacity: f32,
     is_visible: bool,
-    is_snapped: bool,
+    snapping: Snapping,
     clip: Option<Clip>,
 }
 
@@ -91,7 +93,7 @@ impl Model {
             }
             canvas.set_opacity(copy, chunk.opacity).unwrap();
             canvas.set_visible(copy, chunk.is_visible).unwrap();
-            canvas.set_snapped(copy, chunk.is_snapped).unwrap();
+            canvas.set_snapped(copy, chunk.snapping).unwrap();
             canvas.set_clip(copy, chunk.clip.clone()).unwrap();
             canvas.set_blend(copy, chunk.blend).unwrap();
             canvas.set_filter(copy, chunk.filter.clone()).unwrap();
@@ -136,8 +138,8 @@ impl Model {
         };
         let (id, opacity, is_visible, clip) = (id.unwrap(), 1.0, true, None);
         let (blend, filter) = Default::default();
-        let is_snapped = self.snaps && random.rng.bool();
-        self.canvas.set_snapped(id, is_snapped).unwrap();
+        let snapping = if self.snaps { random.pick(&SNAPPINGS) } else { Snapping::Off };
+        self.canvas.set_snapped(id, snapping).unwrap();
         self.chunks.push(Chunk {
             id,
             parent,
@@ -149,7 +151,7 @@ impl Model {
             projection: None,
             opacity,
             is_visible,
-            is_snapped,
+            snapping,
             clip,
         });
     }
@@ -164,8 +166,8 @@ impl Model {
         let id = chunk.id;
         let edited = match random.rng.u32(..if self.images.is_empty() { 26 } else { 36 }) {
             _ if self.snaps && random.one_in(12) => {
-                chunk.is_snapped ^= true;
-                canvas.set_snapped(id, chunk.is_snapped)
+                chunk.snapping = random.pick(&SNAPPINGS);
+                canvas.set_snapped(id, chunk.snapping)
             }
             26 => {
                 chunk.blend =

@@ -94,6 +94,9 @@
      {0}, 1, 0, TOUCHUP_BLEND_MODE_NORMAL}
 #define TOUCHUP_IMAGE_DATA_INIT \
     {sizeof(TouchupImageData), NULL, 0, 0, TOUCHUP_PIXEL_FORMAT_RGBA8, TOUCHUP_ALPHA_MODE_STRAIGHT, {0, 0, 0}, 0}
+#define TOUCHUP_PLANAR_DATA_INIT \
+    {sizeof(TouchupPlanarData), NULL, 0, TOUCHUP_PLANAR_FORMAT_NV12, TOUCHUP_YUV_MATRIX_BT709, TOUCHUP_YUV_RANGE_LIMITED, \
+     TOUCHUP_CHROMA_SITING_LEFT, {0, 0, 0}, 0}
 #define TOUCHUP_IMAGE_OPTIONS_INIT \
     {sizeof(TouchupImageOptions), TOUCHUP_SAMPLING_BILINEAR, 1, TOUCHUP_IDENTITY_INIT, NULL, {1, 1, 1, 1}, \
      TOUCHUP_BLEND_MODE_NORMAL}
@@ -335,6 +338,22 @@ typedef enum {
     TOUCHUP_CHANNEL_ALPHA = 3,
 } TouchupChannel;
 
+// Where a sample of chroma lies among its 2 x 2 pixels. The numbers are H.273's Chroma420SampleLocType.
+typedef enum {
+    // Between the left two, as in MPEG-2 and H.264.
+    TOUCHUP_CHROMA_SITING_LEFT = 0,
+    // Between all four, as in JPEG.
+    TOUCHUP_CHROMA_SITING_CENTER = 1,
+    // On the top left one, as in BT.2020.
+    TOUCHUP_CHROMA_SITING_TOP_LEFT = 2,
+    // Between the top two.
+    TOUCHUP_CHROMA_SITING_TOP = 3,
+    // On the bottom left one.
+    TOUCHUP_CHROMA_SITING_BOTTOM_LEFT = 4,
+    // Between the bottom two.
+    TOUCHUP_CHROMA_SITING_BOTTOM = 5,
+} TouchupChromaSiting;
+
 // How a vertex's colour is stored.
 typedef enum {
     // Four bytes with straight alpha, as Dear ImGui has them.
@@ -507,6 +526,19 @@ typedef enum {
     // Vulkan's B10G11R11. It is always opaque.
     TOUCHUP_PIXEL_FORMAT_RG11B10_FLOAT = 6,
 } TouchupPixelFormat;
+
+// Layouts of opaque pixels, by DRM's names. Chroma has half the width and the height, rounded up.
+// Words of 16 bits are in the machine's byte order.
+typedef enum {
+    // A plane of Y bytes, and one of Cb and Cr in turn.
+    TOUCHUP_PLANAR_FORMAT_NV12 = 0,
+    // The same in words, whose highest 10 bits count.
+    TOUCHUP_PLANAR_FORMAT_P010 = 1,
+    // Planes of bytes for Y, Cb and Cr.
+    TOUCHUP_PLANAR_FORMAT_YUV420 = 2,
+    // One plane of words, with 5 bits of red at the top, 6 of green and 5 of blue.
+    TOUCHUP_PLANAR_FORMAT_RGB565 = 3,
+} TouchupPlanarFormat;
 
 // A place among a chunk's siblings.
 typedef enum {
@@ -719,6 +751,24 @@ typedef enum {
     // `surface` is an NSView. Create the target on the main thread.
     TOUCHUP_WINDOW_SYSTEM_APPKIT = 4,
 } TouchupWindowSystem;
+
+// The standard whose weights of red and blue make luma.
+typedef enum {
+    // HD video.
+    TOUCHUP_YUV_MATRIX_BT709 = 0,
+    // SD video and JPEG.
+    TOUCHUP_YUV_MATRIX_BT601 = 1,
+    // UHD video, with non-constant luminance.
+    TOUCHUP_YUV_MATRIX_BT2020 = 2,
+} TouchupYuvMatrix;
+
+// Which codes are black and white.
+typedef enum {
+    // In 8 bits, luma runs from 16 to 235, and chroma from 16 to 240.
+    TOUCHUP_YUV_RANGE_LIMITED = 0,
+    // All codes are used.
+    TOUCHUP_YUV_RANGE_FULL = 1,
+} TouchupYuvRange;
 
 // Receives a TouchupLogLevel and a UTF-8 message that lasts until it returns.
 //
@@ -1518,6 +1568,38 @@ typedef struct {
 // Says that Touchup no longer reads a buffer. It is called once for each call that lent the buffer
 // and succeeded, as a call of the host's returns, on that call's thread. It may call Touchup.
 typedef void (*TouchupReleaseCallback)(void *user_data);
+
+// The rows of one plane, top row first.
+typedef struct {
+    // The top left sample.
+    const void *data;
+    // The bytes at `data`. The last row needs no padding.
+    size_t length;
+    // The bytes from one row to the next, or 0 for rows without padding.
+    size_t stride;
+} TouchupPlane;
+
+// A whole picture in a TouchupPlanarFormat. Start from TOUCHUP_PLANAR_DATA_INIT.
+typedef struct {
+    // Set by the initialiser.
+    size_t size;
+    // The planes, in the format's order.
+    const TouchupPlane *planes;
+    // As many as the format has.
+    size_t plane_count;
+    // A TouchupPlanarFormat. Default: NV12.
+    uint32_t format;
+    // A TouchupYuvMatrix. Default: BT.709.
+    uint32_t matrix;
+    // A TouchupYuvRange. Default: limited.
+    uint32_t range;
+    // A TouchupChromaSiting. Default: left.
+    uint32_t siting;
+    // What the RGB values mean. Default: zeros.
+    TouchupColorSpace color_space;
+    // Must be 0.
+    uint32_t reserved;
+} TouchupPlanarData;
 
 // A gradient's colour at one offset.
 typedef struct {
@@ -2863,6 +2945,13 @@ TouchupStatus touchup_image_get_info(TouchupImage image, TouchupImageInfo *out_i
 // corner, and is copied. Canvases repaint only where that part shows.
 TouchupStatus touchup_image_update(TouchupImage image, const TouchupRect *rect, const TouchupImageData *data);
 
+// Copies rectangles of a whole picture of the image's size, as one update. They may overlap, be empty
+// or stick out, as a Wayland client's damage may. NULL with TOUCHUP_WHOLE_TARGET stands for all of it.
+TouchupStatus touchup_image_update_rects(TouchupImage image,
+                                         const TouchupRect *rects,
+                                         size_t rect_count,
+                                         const TouchupImageData *data);
+
 // Creates an image that reads the host's pixels in place, without a copy.
 //
 // Lifetime: the pixels must stay readable until `release` is called. That happens inside the
@@ -2904,6 +2993,19 @@ TouchupStatus touchup_image_release_buffer(TouchupImage image);
 TouchupStatus touchup_image_set_opaque_region(TouchupImage image,
                                               const TouchupRect *rects,
                                               size_t rect_count);
+
+// Creates an opaque image from a copy of the host's planes. P010 keeps 16 bits a channel, and the others 8.
+TouchupStatus touchup_image_create_from_planes(uint32_t width,
+                                               uint32_t height,
+                                               const TouchupPlanarData *data,
+                                               TouchupImage *out_image);
+
+// As `touchup_image_update_rects`, from planes. Chroma is interpolated, so up to 2 pixels around each
+// rectangle are copied too.
+TouchupStatus touchup_image_update_planes(TouchupImage image,
+                                          const TouchupRect *rects,
+                                          size_t rect_count,
+                                          const TouchupPlanarData *data);
 
 // Creates a gradient along a line.
 TouchupStatus touchup_paint_create_linear_gradient(TouchupPoint start,

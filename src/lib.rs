@@ -76,7 +76,10 @@ pub use gpu::{AdapterChoice, PipelineBuild, PipelineInfo, QueueLock};
 #[cfg(debug_assertions)]
 #[doc(hidden)]
 pub use gpu::{DeviceStep, Fault};
-pub use image::{Extend, Image, ImageBuffer, ImageData, Sampling};
+pub use image::{
+    ChromaSiting, Extend, Image, ImageBuffer, ImageData, PlanarData, PlanarFormat, PlaneData, Sampling,
+    YuvMatrix, YuvRange,
+};
 pub use import::svg::{Svg, SvgOptions};
 pub use interop::{
     Export, ExportedSemaphores, PresentMode, VulkanAccess, VulkanDevice, VulkanImageOptions, VulkanSemaphore,

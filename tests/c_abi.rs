@@ -117,6 +117,8 @@ fn rust_structs() -> Vec<Struct> {
         TouchupGradientOptions { size extend premultiplied transform dither reserved }
         TouchupImage { id }
         TouchupImageData { size pixels length stride format alpha color_space reserved }
+        TouchupPlane { data length stride }
+        TouchupPlanarData { size planes plane_count format matrix range siting color_space reserved }
         TouchupImageInfo { width height }
         TouchupImageOptions { size sampling opacity transform source tint blend }
         TouchupInsets { left top right bottom }

@@ -3,6 +3,8 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "harness.hpp"
 
 TEST(a_scaled_view_reaches_turned_buffers_by_their_age) {
@@ -52,4 +54,21 @@ TEST(a_frame_can_be_polled_as_a_file) {
     pollfd done{*chosen.completion_fd(frame.info()->submission_id), POLLIN, 0};
     CHECK(poll(&done, 1, 300000) == 1 && done.revents == POLLIN && *chosen.poll(frame.info()->submission_id));
     CHECK(close(done.fd) == 0);
+}
+
+TEST(video_and_damage_are_copied_into_images) {
+    // BT.601's full-range codes for red, and then for white.
+    std::uint8_t luma[4] = {76, 76, 76, 76}, chroma[2] = {85, 255};
+    const Plane planes[] = {{luma, sizeof luma, 0}, {chroma, sizeof chroma, 0}};
+    const PlanarLayout jpeg{PlanarFormat::Nv12, YuvMatrix::Bt601, YuvRange::Full, ChromaSiting::Center};
+    Image image = *Image::from_planes(2, 2, planes, jpeg);
+    std::fill(luma, luma + 4, 255), std::fill(chroma, chroma + 2, 128);
+    OK(image.update_planes(planes, jpeg));
+    const std::uint8_t all_red[] = {255, 0, 0, 255, 255, 0, 0, 255, 255, 0, 0, 255, 255, 0, 0, 255};
+    const Rect left[] = {{0, 0, 1, 9}};
+    OK(image.update_rects(left, all_red));
+    Scene scene = *Scene::create();
+    OK(scene.draw_image(image, {0, 0, 20, 20}, {Sampling::Nearest}));
+    const Picture picture = show(scene);
+    CHECK(picture.at(5, 5) == red && picture.at(15, 5) == white);
 }

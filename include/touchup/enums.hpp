@@ -86,6 +86,15 @@ enum class ColorType : std::uint32_t {
     Float = TOUCHUP_COLOR_TYPE_FLOAT,
 };
 
+enum class ChromaSiting : std::uint32_t {
+    Left = TOUCHUP_CHROMA_SITING_LEFT,
+    Center = TOUCHUP_CHROMA_SITING_CENTER,
+    TopLeft = TOUCHUP_CHROMA_SITING_TOP_LEFT,
+    Top = TOUCHUP_CHROMA_SITING_TOP,
+    BottomLeft = TOUCHUP_CHROMA_SITING_BOTTOM_LEFT,
+    Bottom = TOUCHUP_CHROMA_SITING_BOTTOM,
+};
+
 enum class EdgeMode : std::uint32_t {
     Duplicate = TOUCHUP_EDGE_MODE_DUPLICATE,
     Wrap = TOUCHUP_EDGE_MODE_WRAP,
@@ -198,6 +207,13 @@ enum class PresentMode : std::uint32_t {
     Immediate = TOUCHUP_PRESENT_MODE_IMMEDIATE,
 };
 
+enum class PlanarFormat : std::uint32_t {
+    Nv12 = TOUCHUP_PLANAR_FORMAT_NV12,
+    P010 = TOUCHUP_PLANAR_FORMAT_P010,
+    Yuv420 = TOUCHUP_PLANAR_FORMAT_YUV420,
+    Rgb565 = TOUCHUP_PLANAR_FORMAT_RGB565,
+};
+
 enum class Primaries : std::uint32_t {
     Srgb = TOUCHUP_PRIMARIES_SRGB,
     DisplayP3 = TOUCHUP_PRIMARIES_DISPLAY_P3,
@@ -295,6 +311,17 @@ enum class WindowSystem : std::uint32_t {
     Wayland = TOUCHUP_WINDOW_SYSTEM_WAYLAND,
     Win32 = TOUCHUP_WINDOW_SYSTEM_WIN32,
     Appkit = TOUCHUP_WINDOW_SYSTEM_APPKIT,
+};
+
+enum class YuvMatrix : std::uint32_t {
+    Bt709 = TOUCHUP_YUV_MATRIX_BT709,
+    Bt601 = TOUCHUP_YUV_MATRIX_BT601,
+    Bt2020 = TOUCHUP_YUV_MATRIX_BT2020,
+};
+
+enum class YuvRange : std::uint32_t {
+    Limited = TOUCHUP_YUV_RANGE_LIMITED,
+    Full = TOUCHUP_YUV_RANGE_FULL,
 };
 
 } // namespace touchup

@@ -7,6 +7,7 @@
 #include "color_space.hpp"
 #include "enums.hpp"
 #include "handle.hpp"
+#include "planes.hpp"
 #include "region.hpp"
 #include "span.hpp"
 #include "values.hpp"
@@ -90,6 +91,13 @@ class Image : public Owner<TouchupImage, touchup_image_destroy> {
                                      release.user_data);
     }
 
+    // Copies YUV or RGB565.
+    static Result<Image> from_planes(std::uint32_t width, std::uint32_t height, Span<const Plane> planes,
+                                     const PlanarLayout &layout = {}) {
+        const auto c = layout.to_c(planes);
+        return detail::create<Image>(touchup_image_create_from_planes, width, height, &c);
+    }
+
     // Decodes a PNG, JPEG, GIF or WebP file.
     static Result<Image> from_encoded(Bytes bytes) {
         return detail::create<Image>(touchup_image_create_from_encoded, bytes.data(), bytes.size());
@@ -109,6 +117,18 @@ class Image : public Owner<TouchupImage, touchup_image_destroy> {
     Result<> update_rect(Rect rect, Bytes pixels, const ImageLayout &layout = {}) {
         const auto c = layout.to_c(pixels);
         return touchup_image_update(handle_, &rect, &c);
+    }
+
+    // Copies a region of a whole picture, as one update.
+    Result<> update_rects(Region region, Bytes pixels, const ImageLayout &layout = {}) {
+        const auto c = layout.to_c(pixels);
+        return touchup_image_update_rects(handle_, region.rects(), region.count(), &c);
+    }
+
+    // The same from YUV or RGB565.
+    Result<> update_planes(Span<const Plane> planes, const PlanarLayout &layout = {}, Region region = whole_target) {
+        const auto c = layout.to_c(planes);
+        return touchup_image_update_planes(handle_, region.rects(), region.count(), &c);
     }
 
     // Reads these pixels in place from now on. They differ from the picture so far in `damage`.

@@ -3,7 +3,7 @@
 //! An [`Image`] is a shared handle. Its pixels are in `texels.rs`: either its own, or a host's buffer that was lent
 //! through `lending.rs`. Everything reads those pixels through `plane.rs`. `sampler.rs` chooses how an image is read
 //! under a transform, and `reduce.rs` makes the smaller levels that the sampler asks for, which `levels.rs` keeps.
-//! `decode/` reads image files.
+//! `updates.rs` writes pixels, `planar.rs` and `yuv.rs` convert those of video, and `decode/` reads image files.
 //!
 //! Each update is stamped with a *moment* from one global `clock`, and its rectangles are logged, so that a reader can
 //! ask what changed since the moment that it last saw. An image's own pixels are copy-on-write, so an update does not
@@ -13,12 +13,15 @@ pub(crate) mod clock;
 mod decode;
 mod lending;
 mod levels;
+mod planar;
 pub(crate) mod plane;
 mod reduce;
 mod sampler;
 #[cfg(test)]
 mod tests;
 mod texels;
+mod updates;
+mod yuv;
 
 use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -31,11 +34,13 @@ pub(crate) use self::decode::Encoded;
 pub(crate) use self::decode::decode_png;
 pub use self::lending::ImageBuffer;
 use self::levels::Levels;
+pub use self::planar::{PlanarData, PlanarFormat, PlaneData};
 use self::plane::Plane;
 pub use self::sampler::{Extend, Sampling};
 pub(crate) use self::sampler::{Level, Sampler};
 pub(crate) use self::texels::Texels;
 use self::texels::needs_wide;
+pub use self::yuv::{ChromaSiting, YuvMatrix, YuvRange};
 use crate::base::color_space::ColorSpace;
 use crate::base::encoding::Encoding;
 use crate::base::error::{Result, ensure};
@@ -218,58 +223,6 @@ impl Image {
     /// In pixels.
     pub fn height(&self) -> u32 {
         self.0.size.height()
-    }
-
-    /// Replaces a rectangle, or with `None` the whole image. `data` starts at the rectangle's corner.
-    ///
-    /// Canvases repaint only where that part shows, and prepare nothing again. An image that reads a host's buffer gets
-    /// a copy of its own first.
-    pub fn update(&self, rect: Option<Rect>, data: ImageData) -> Result<()> {
-        self.check_has_pixels()?;
-        let rect @ Rect { x0, y0, x1, y1 } = rect.unwrap_or(self.0.size);
-        let size = self.0.size;
-        ensure!(
-            x0 <= x1 && y0 <= y1 && rect.intersect(size) == rect,
-            InvalidArgument,
-            "rect is ({x0}, {y0}, {x1}, {y1}); it must lie inside the image, which is {} x {}",
-            size.x1,
-            size.y1
-        );
-        if rect.is_empty() {
-            return Ok(());
-        }
-        let (plane, given) = data.checked(rect)?;
-        let is_wide = needs_wide(&plane);
-        let mut state = self.0.state.lock();
-        let before = state.whole.space;
-        // Floats hold any colour, so they serve a picture whose parts come in different spaces.
-        let space = match before {
-            _ if rect == size || before == given => given,
-            Space { is_float: true, .. } => before,
-            _ => Space { is_linear: true, is_float: true, ..given },
-        };
-        // A host's buffer is never written, and 8 bits a channel cannot hold translucent straight pixels.
-        let is_unfit = state.whole.is_lent() || (is_wide && !state.whole.is_wide()) || space != before;
-        let own = match is_unfit {
-            true if rect == size => {
-                Some(Texels::new(size, is_wide, "the image")?.in_space(space).following(&state.whole))
-            }
-            true => Some(state.whole.copied(is_wide, space)?),
-            false => None,
-        };
-        let old = own.map(|own| std::mem::replace(&mut state.whole, Arc::new(own)));
-        match space == given {
-            true => Arc::make_mut(&mut state.whole).write(rect, &plane, 0),
-            false => Arc::make_mut(&mut state.whole).write_converted(rect, (&plane, given), [0, 0]),
-        }
-        state.note_update(&[if space == before { rect } else { size }]);
-        if rect == size {
-            state.host_layout = Some(data.encoding());
-        }
-        // A buffer's owner is dropped outside the lock.
-        drop(state);
-        drop(old);
-        Ok(())
     }
 
     /// Sets the rectangles in which the image's alpha counts as full, as a Wayland client does. What lies under them is

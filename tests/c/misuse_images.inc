@@ -24,8 +24,41 @@ static TouchupImageData two_by_two(void) {
         WITH(TouchupImageData, two_by_two(), with.alpha = 3, INVALID("data.alpha", call));                       \
     } while (0)
 
+// A call that takes `with` as its TouchupPlanarData, for 2 x 2 pixels.
+#define BAD_PLANES(call)                                                                                           \
+    do {                                                                                                           \
+        const TouchupPlane missing[] = {{texels, 4, 0}, {NULL, 2, 0}}, small[] = {{texels, 4, 0}, {texels, 1, 0}}; \
+        BAD_SIZE(TouchupPlanarData, call);                                                                         \
+        WITH(TouchupPlanarData, video, with.planes = NULL, NULL_POINTER("data.planes", call));                     \
+        WITH(TouchupPlanarData, video, with.planes = missing, NULL_POINTER("data.planes[1].data", call));          \
+        WITH(TouchupPlanarData, video, with.planes = small, REFUSED(BUFFER_TOO_SMALL, "planes[1]", call));         \
+        WITH(TouchupPlanarData, video, with.plane_count = 1, INVALID("planes", call));                             \
+        WITH(TouchupPlanarData, video, with.plane_count = SIZE_MAX, TOO_MANY("data.planes", call));                \
+        WITH(TouchupPlanarData, video, with.format = 4, INVALID("data.format", call));                             \
+        WITH(TouchupPlanarData, video, with.matrix = 3, INVALID("data.matrix", call));                             \
+        WITH(TouchupPlanarData, video, with.range = 2, INVALID("data.range", call));                               \
+        WITH(TouchupPlanarData, video, with.siting = 6, INVALID("data.siting", call));                             \
+    } while (0)
+
+static void planar_images(void) {
+    const TouchupPlane planes[] = {{texels, 4, 0}, {texels, 2, 0}};
+    TouchupPlanarData video = TOUCHUP_PLANAR_DATA_INIT;
+    video.planes = planes, video.plane_count = 2;
+    BAD_PLANES(touchup_image_create_from_planes(2, 2, &with, OUT));
+    NULL_POINTER("data", touchup_image_create_from_planes(2, 2, NULL, OUT));
+    NULL_POINTER("out_image", touchup_image_create_from_planes(2, 2, &video, NULL));
+    INVALID("width", touchup_image_create_from_planes(0, 2, &video, OUT));
+    BAD(TouchupImage, "image", touchup_image_update_planes(bad, NULL, TOUCHUP_WHOLE_TARGET, &video));
+    BAD_PLANES(touchup_image_update_planes(image, NULL, TOUCHUP_WHOLE_TARGET, &with));
+    NULL_POINTER("rects", touchup_image_update_planes(image, NULL, 1, &video));
+}
+
 static void images(void) {
     const TouchupImageData data = two_by_two();
+    planar_images();
+    BAD(TouchupImage, "image", touchup_image_update_rects(bad, NULL, TOUCHUP_WHOLE_TARGET, &data));
+    BAD_IMAGE_DATA(touchup_image_update_rects(image, NULL, 0, &with));
+    NULL_POINTER("rects", touchup_image_update_rects(image, NULL, 1, &data));
     BAD_IMAGE_DATA(touchup_image_create(2, 2, &with, OUT));
     NULL_POINTER("data", touchup_image_create(2, 2, NULL, OUT));
     NULL_POINTER("out_image", touchup_image_create(2, 2, &data, NULL));

@@ -3,6 +3,7 @@
 //! `TOUCHUP_TEST_FRAMES` sets the frames of each property test, `TOUCHUP_TEST_SEED` their seed, and
 //! `TOUCHUP_TEST_LARGE=1` runs the large cases on the GPU at full size, which needs real hardware.
 
+mod planes;
 mod snapping;
 mod support;
 

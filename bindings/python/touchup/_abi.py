@@ -89,6 +89,15 @@ CHANNEL_ALPHA = 3
 Channel = Literal['red', 'green', 'blue', 'alpha']
 CHANNEL_NAMES: dict[Channel, int] = {'red': CHANNEL_RED, 'green': CHANNEL_GREEN, 'blue': CHANNEL_BLUE, 'alpha': CHANNEL_ALPHA}
 
+CHROMA_SITING_LEFT = 0
+CHROMA_SITING_CENTER = 1
+CHROMA_SITING_TOP_LEFT = 2
+CHROMA_SITING_TOP = 3
+CHROMA_SITING_BOTTOM_LEFT = 4
+CHROMA_SITING_BOTTOM = 5
+ChromaSiting = Literal['left', 'center', 'top-left', 'top', 'bottom-left', 'bottom']
+CHROMA_SITING_NAMES: dict[ChromaSiting, int] = {'left': CHROMA_SITING_LEFT, 'center': CHROMA_SITING_CENTER, 'top-left': CHROMA_SITING_TOP_LEFT, 'top': CHROMA_SITING_TOP, 'bottom-left': CHROMA_SITING_BOTTOM_LEFT, 'bottom': CHROMA_SITING_BOTTOM}
+
 COLOR_TYPE_RGBA8 = 0
 COLOR_TYPE_RGBA8_PREMULTIPLIED = 1
 COLOR_TYPE_FLOAT = 2
@@ -188,6 +197,13 @@ PIXEL_FORMAT_RGBA16_FLOAT = 5
 PIXEL_FORMAT_RG11B10_FLOAT = 6
 PixelFormat = Literal['rgba8', 'bgra8', 'rgb10a2', 'bgr10a2', 'rgba16', 'rgba16-float', 'rg11b10-float']
 PIXEL_FORMAT_NAMES: dict[PixelFormat, int] = {'rgba8': PIXEL_FORMAT_RGBA8, 'bgra8': PIXEL_FORMAT_BGRA8, 'rgb10a2': PIXEL_FORMAT_RGB10A2, 'bgr10a2': PIXEL_FORMAT_BGR10A2, 'rgba16': PIXEL_FORMAT_RGBA16, 'rgba16-float': PIXEL_FORMAT_RGBA16_FLOAT, 'rg11b10-float': PIXEL_FORMAT_RG11B10_FLOAT}
+
+PLANAR_FORMAT_NV12 = 0
+PLANAR_FORMAT_P010 = 1
+PLANAR_FORMAT_YUV420 = 2
+PLANAR_FORMAT_RGB565 = 3
+PlanarFormat = Literal['nv12', 'p010', 'yuv420', 'rgb565']
+PLANAR_FORMAT_NAMES: dict[PlanarFormat, int] = {'nv12': PLANAR_FORMAT_NV12, 'p010': PLANAR_FORMAT_P010, 'yuv420': PLANAR_FORMAT_YUV420, 'rgb565': PLANAR_FORMAT_RGB565}
 
 POSITION_FRONT = 0
 POSITION_BACK = 1
@@ -305,6 +321,17 @@ WINDOW_SYSTEM_WIN32 = 3
 WINDOW_SYSTEM_APPKIT = 4
 WindowSystem = Literal['xlib', 'xcb', 'wayland', 'win32', 'appkit']
 WINDOW_SYSTEM_NAMES: dict[WindowSystem, int] = {'xlib': WINDOW_SYSTEM_XLIB, 'xcb': WINDOW_SYSTEM_XCB, 'wayland': WINDOW_SYSTEM_WAYLAND, 'win32': WINDOW_SYSTEM_WIN32, 'appkit': WINDOW_SYSTEM_APPKIT}
+
+YUV_MATRIX_BT709 = 0
+YUV_MATRIX_BT601 = 1
+YUV_MATRIX_BT2020 = 2
+YuvMatrix = Literal['bt709', 'bt601', 'bt2020']
+YUV_MATRIX_NAMES: dict[YuvMatrix, int] = {'bt709': YUV_MATRIX_BT709, 'bt601': YUV_MATRIX_BT601, 'bt2020': YUV_MATRIX_BT2020}
+
+YUV_RANGE_LIMITED = 0
+YUV_RANGE_FULL = 1
+YuvRange = Literal['limited', 'full']
+YUV_RANGE_NAMES: dict[YuvRange, int] = {'limited': YUV_RANGE_LIMITED, 'full': YUV_RANGE_FULL}
 
 STATUS_OK = 0
 STATUS_INVALID_ARGUMENT = 1
@@ -977,6 +1004,37 @@ class TouchupImageInfo(ctypes.Structure):
         ('width', ctypes.c_uint32),
         ('height', ctypes.c_uint32),
     )
+
+
+class TouchupPlane(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('data', ctypes.c_void_p),
+        ('length', ctypes.c_size_t),
+        ('stride', ctypes.c_size_t),
+    )
+
+
+class TouchupPlanarData(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('size', ctypes.c_size_t),
+        ('planes', ctypes.c_void_p),
+        ('plane_count', ctypes.c_size_t),
+        ('format', ctypes.c_uint32),
+        ('matrix', ctypes.c_uint32),
+        ('range', ctypes.c_uint32),
+        ('siting', ctypes.c_uint32),
+        ('color_space', TouchupColorSpace),
+        ('reserved', ctypes.c_uint32),
+    )
+
+
+_planar_data = TouchupPlanarData(ctypes.sizeof(TouchupPlanarData), None, 0, PLANAR_FORMAT_NV12, YUV_MATRIX_BT709, YUV_RANGE_LIMITED,      CHROMA_SITING_LEFT, (0, 0, 0,), 0,)
+
+
+def planar_data() -> TouchupPlanarData:
+    return TouchupPlanarData.from_buffer_copy(_planar_data)
 
 
 class TouchupStop(ctypes.Structure):
@@ -1760,11 +1818,14 @@ touchup_image_create = checked('touchup_image_create', [ctypes.c_uint32, ctypes.
 touchup_image_destroy = checked('touchup_image_destroy', [TouchupImage])
 touchup_image_get_info = checked('touchup_image_get_info', [TouchupImage, ctypes.c_void_p, ctypes.c_size_t])
 touchup_image_update = checked('touchup_image_update', [TouchupImage, ctypes.c_void_p, ctypes.c_void_p])
+touchup_image_update_rects = checked('touchup_image_update_rects', [TouchupImage, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
 touchup_image_create_from_buffer = checked('touchup_image_create_from_buffer', [ctypes.c_uint32, ctypes.c_uint32, ctypes.c_void_p, TouchupReleaseCallback, ctypes.c_void_p, ctypes.c_void_p])
 touchup_image_set_buffer = checked('touchup_image_set_buffer', [TouchupImage, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_size_t, TouchupReleaseCallback, ctypes.c_void_p])
 touchup_image_invalidate = checked('touchup_image_invalidate', [TouchupImage, ctypes.c_void_p, ctypes.c_size_t])
 touchup_image_release_buffer = checked('touchup_image_release_buffer', [TouchupImage])
 touchup_image_set_opaque_region = checked('touchup_image_set_opaque_region', [TouchupImage, ctypes.c_void_p, ctypes.c_size_t])
+touchup_image_create_from_planes = checked('touchup_image_create_from_planes', [ctypes.c_uint32, ctypes.c_uint32, ctypes.c_void_p, ctypes.c_void_p])
+touchup_image_update_planes = checked('touchup_image_update_planes', [TouchupImage, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
 touchup_paint_create_linear_gradient = checked('touchup_paint_create_linear_gradient', [TouchupPoint, TouchupPoint, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_void_p])
 touchup_paint_create_radial_gradient = checked('touchup_paint_create_radial_gradient', [TouchupPoint, ctypes.c_double, TouchupPoint, ctypes.c_double, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_void_p])
 touchup_paint_create_sweep_gradient = checked('touchup_paint_create_sweep_gradient', [TouchupPoint, ctypes.c_double, ctypes.c_double, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_void_p])

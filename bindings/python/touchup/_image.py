@@ -1,13 +1,14 @@
 """Images."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from ctypes import byref
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from numpy.typing import ArrayLike
 
 from . import _abi as abi
-from ._abi import AlphaMode, PixelFormat, Sampling
+from ._abi import AlphaMode, ChromaSiting, PixelFormat, PlanarFormat, Sampling, YuvMatrix, YuvRange
+from ._arrays import Array
 from ._color_space import ColorSpaceLike
 from ._errors import ShapeError, wrong_type
 from ._geometry import address, pixel_rects
@@ -16,6 +17,7 @@ from ._loans import RELEASE, Lender
 from ._object import Object
 from ._picture import Picture
 from ._pixels import Pixels
+from ._planes import Planes
 from ._values import Bytes, byte_string, choice, unsigned
 
 if TYPE_CHECKING:
@@ -87,6 +89,45 @@ class Image(Object):
         abi.touchup_image_create_from_encoded(data, len(data), byref(handle))
         return cls.__new__(cls)._own(handle)
 
+    @classmethod
+    def from_planes(
+        cls,
+        planes: Sequence[Array],
+        format: PlanarFormat,
+        *,
+        matrix: YuvMatrix = "bt709",
+        range: YuvRange = "limited",
+        siting: ChromaSiting = "left",
+        color_space: ColorSpaceLike | None = None,
+    ) -> "Image":
+        """Copy a frame of video, or RGB565. The first plane is height x width, and chroma has half of each, rounded up.
+
+        "nv12" and "p010" have one plane of chroma, with Cb and Cr along a third axis. "p010" and "rgb565" take uint16.
+        """
+        given, handle = Planes(planes, format, (matrix, range, siting), color_space), abi.TouchupImage()
+        width, height = unsigned(given.size[0], "width"), unsigned(given.size[1], "height")
+        abi.touchup_image_create_from_planes(width, height, byref(given.data), byref(handle))
+        image = cls.__new__(cls)
+        image._color_space = color_space
+        return image._own(handle)
+
+    def update_planes(
+        self,
+        planes: Sequence[Array],
+        format: PlanarFormat,
+        rects: ArrayLike | None = None,
+        *,
+        matrix: YuvMatrix = "bt709",
+        range: YuvRange = "limited",
+        siting: ChromaSiting = "left",
+        color_space: ColorSpaceLike | None = None,
+    ) -> None:
+        """Copy these rectangles, or all, of a whole frame as `from_planes` takes it."""
+        given = Planes(planes, format, (matrix, range, siting), self._or_own(color_space))
+        self._check_size(given.size, "planes[0]")
+        found, count = pixel_rects(rects, "rects")
+        abi.touchup_image_update_planes(self._raw, address(found), count, byref(given.data))
+
     def set_buffer(
         self,
         array: Pixels,
@@ -145,6 +186,21 @@ class Image(Object):
             raise ShapeError(f"{across} x {down} pixels at ({x}, {y}) do not fit in an image of {width} x {height}")
         abi.touchup_image_update(self._raw, byref(abi.TouchupRect(x, y, x + across, y + down)), byref(data))
 
+    def update_rects(
+        self,
+        pixels: ImageLike,
+        rects: ArrayLike,
+        *,
+        format: PixelFormat | None = None,
+        alpha: AlphaMode = "straight",
+        color_space: ColorSpaceLike | None = None,
+    ) -> None:
+        """Copy rectangles of a whole picture, as one update. They may overlap, be empty or stick out."""
+        array, data = c_data(pixels, format, alpha, self._or_own(color_space))
+        self._check_size((array.shape[1], len(array)), "pixels")
+        found, count = pixel_rects(rects, "rects")
+        abi.touchup_image_update_rects(self._raw, address(found), count, byref(data))
+
     @property
     def size(self) -> tuple[int, int]:
         """The width and the height, in pixels."""
@@ -166,6 +222,10 @@ class Image(Object):
         if self._lender is not None:
             self._lender.close()
         super().close()
+
+    def _check_size(self, size: tuple[int, int], name: str) -> None:
+        if size != self.size:
+            raise ShapeError(f"{name} is {size[0]} x {size[1]}; the image is {self.width} x {self.height}")
 
     def _or_own(self, color_space: ColorSpaceLike | None) -> ColorSpaceLike | None:
         return self._color_space if color_space is None else color_space

@@ -176,3 +176,20 @@ pub unsafe extern "C" fn touchup_image_update(
         Ok(image.update(rect.map(bytemuck::cast), data)?)
     })
 }
+
+/// Copies rectangles of a whole picture of the image's size, as one update. They may overlap, be empty
+/// or stick out, as a Wayland client's damage may. NULL with TOUCHUP_WHOLE_TARGET stands for all of it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_image_update_rects(
+    image: TouchupImage,
+    rects: *const TouchupRect,
+    rect_count: usize,
+    data: *const TouchupImageData,
+) -> TouchupStatus {
+    guard(|| {
+        let image = image.get("image")?;
+        // SAFETY: the caller keeps the pointer contract.
+        let (rects, data) = unsafe { (pointers::rects(rects, rect_count, "rects")?, read_data(data)?) };
+        Ok(rects.map_or_else(|| image.update(None, data), |rects| image.update_rects(rects, data))?)
+    })
+}

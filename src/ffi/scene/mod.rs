@@ -15,6 +15,7 @@ pub(super) mod arcs;
 pub(super) mod image;
 
 pub(super) mod image_buffer;
+pub(super) mod image_planes;
 
 pub(super) mod paint;
 
@@ -57,6 +58,7 @@ pub use hit::*;
 pub use image::*;
 pub use image_buffer::*;
 pub use image_draws::*;
+pub use image_planes::*;
 pub use instances::*;
 pub use mesh::*;
 pub use paint::*;

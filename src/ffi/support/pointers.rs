@@ -330,7 +330,12 @@ pub(crate) fn share<T>(values: impl ExactSizeIterator<Item = T>, argument: &str)
     Ok(if values.len() <= 4096 { values.collect() } else { collect(values, argument)?.into() })
 }
 
-unsafe fn borrow<'a, T>(first: *const T, count: usize, limit: usize, argument: &str) -> Outcome<&'a [T]> {
+pub(crate) unsafe fn borrow<'a, T>(
+    first: *const T,
+    count: usize,
+    limit: usize,
+    argument: &str,
+) -> Outcome<&'a [T]> {
     if count == 0 {
         return Ok(&[]);
     }

@@ -54,6 +54,11 @@ function(touchup_add_component component backends_dir problem)
     find_package(${package} QUIET)
     _touchup_first_target(copy ${candidates})
   endif()
+  # Dear ImGui's back end checks the version in its header. RmlUi's headers have none.
+  if(component STREQUAL "rmlui" AND RmlUi_VERSION AND RmlUi_VERSION VERSION_LESS 6.2)
+    set(${problem} "touchup::rmlui needs ${title}, but found ${RmlUi_VERSION}" PARENT_SCOPE)
+    return()
+  endif()
   if(NOT copy)
     string(CONCAT message
       "touchup::${component} needs ${title}, which was not found.\n"

@@ -79,7 +79,7 @@ struct RenderInterface_Touchup::Data {
     }
 
     Rml::TextureHandle AddTexture(Image image, bool is_generated) {
-        return image ? ToHandle(Texture{NewId(), std::move(image), is_generated}) : 0;
+        return image ? reinterpret_cast<uintptr_t>(new Texture{NewId(), std::move(image), is_generated}) : 0;
     }
 
     TouchupRenderer renderer;

@@ -14,20 +14,20 @@ Geometry::Geometry(Rml::Span<const Rml::Vertex> vertex_list, Rml::Span<const int
 }
 
 Geometry::~Geometry() {
-    for (Recorded &each : recorded) {
-        if (each.drawing) each.drawing->is_retired = true;
+    for (const auto &each : recorded) {
+        if (each) each->Retire();
     }
 }
 
 std::shared_ptr<const Drawing> Geometry::GetDrawing(Errors &errors, Paints &paints, Fill fill) {
     const uint64_t fill_id = fill.texture ? fill.texture->id : fill.gradient ? fill.gradient->id : 0;
-    Recorded &kept = recorded[fill.is_smooth];
-    if (kept.drawing && kept.fill_id == fill_id) return kept.drawing;
+    std::shared_ptr<Recorded> &kept = recorded[fill.is_smooth];
+    if (kept && kept->drawing && kept->fill_id == fill_id) return kept->drawing;
     if (vertices.empty() || indices.empty()) return nullptr;
-    if (kept.drawing) kept.drawing->is_retired = true;
-    kept.fill_id = fill_id;
-    kept.drawing = Record(errors, paints, fill);
-    return kept.drawing;
+    if (kept) kept->Retire();
+    kept = std::make_shared<Recorded>(Recorded{fill_id, Record(errors, paints, fill)});
+    if (fill.texture) fill.texture->AddUser(kept);
+    return kept->drawing;
 }
 
 std::shared_ptr<const Path> Geometry::GetOutline(Errors &errors) {

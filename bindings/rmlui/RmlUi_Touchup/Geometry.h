@@ -46,13 +46,8 @@ class Geometry {
     Rml::Span<const int> indices;
     bool is_on_grid;
 
-    struct Recorded {
-        // Of the texture or the gradient, or 0.
-        uint64_t fill_id = 0;
-        std::shared_ptr<Drawing> drawing;
-    };
     // With hard edges and with smooth ones. Elements share a box shadow's geometry, whatever their transforms.
-    Recorded recorded[2];
+    std::shared_ptr<Recorded> recorded[2];
     std::shared_ptr<const Path> outline;
 };
 

@@ -94,4 +94,25 @@ Image ReadImage(const Rml::String &file_name) {
     return image;
 }
 
+void Recorded::Retire() {
+    if (drawing) drawing->is_retired = true;
+    drawing = nullptr;
+}
+
+void Texture::AddUser(const std::shared_ptr<Recorded> &user) const {
+    // A font's texture outlives any number of texts.
+    if (users.size() == users.capacity()) {
+        const auto is_gone = [](const std::weak_ptr<Recorded> &each) { return each.expired(); };
+        users.erase(std::remove_if(users.begin(), users.end(), is_gone), users.end());
+        users.reserve(2 * users.size());
+    }
+    users.push_back(user);
+}
+
+Texture::~Texture() {
+    for (const auto &each : users) {
+        if (const auto user = each.lock()) user->Retire();
+    }
+}
+
 } // namespace RmlTouchup

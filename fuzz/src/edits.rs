@@ -22,7 +22,7 @@ impl Host {
             8 => call!(touchup_chunk_set_transform(chunk, input.transform())),
             9 => call!(touchup_chunk_set_opacity(chunk, input.fraction())),
             10 => call!(touchup_chunk_set_visible(chunk, input.below(2) == 0)),
-            11 => call!(touchup_chunk_set_snapping(chunk, input.below(4) as u32)),
+            11 => call!(touchup_chunk_set_snapping(chunk, input.below(4))),
             12 => {
                 let (rule, transform) = (input.choice(2), input.transform());
                 let options = TouchupClipOptions { rule, transform, ..Default::default() };

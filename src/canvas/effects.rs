@@ -30,6 +30,8 @@ pub(super) struct Effects {
     pub composed: Measured,
     /// Whether there has been an edit since `composed` was made.
     pub is_stale: bool,
+    /// What `composed` was made from.
+    unsnapped: Arc<Recording>,
     contents: Contents,
 }
 
@@ -38,13 +40,19 @@ impl Effects {
     pub fn new(look: Look) -> Option<Box<Self>> {
         (look != Look::default()).then(|| {
             let composed = Measured::new(Arc::default());
-            Box::new(Self { look, composed, is_stale: false, contents: Contents::default() })
+            Box::new(Self {
+                look,
+                composed,
+                is_stale: false,
+                unsnapped: Arc::default(),
+                contents: Contents::default(),
+            })
         })
     }
 
     /// The content of the chunk's layer when it was last composed.
     fn content(&self) -> Option<&Arc<Recording>> {
-        self.composed.recording.commands().next()?.command.draw.recordings().next()
+        self.unsnapped.commands().next()?.command.draw.recordings().next()
     }
 }
 
@@ -70,7 +78,11 @@ impl Tree {
             let Composed { recording, plan } = self.compose(index);
             self.may_stray |= plan.is_some();
             let effects = self[index].effects.as_mut().expect("it was just seen");
-            let mut composed = Measured::new(recording);
+            effects.unsnapped = Arc::clone(&recording);
+            // A guide's box, images and backdrops must include those of every placement.
+            let guide = plan.as_ref().map(|plan| [plan.unclipped(), Arc::clone(&recording)]);
+            let guide = guide.map(|parts| Arc::new(placed(parts.map(|part| (Affine::IDENTITY, part)))));
+            let mut composed = Measured::new(guide.unwrap_or(recording));
             composed.fitting =
                 plan.map(|plan| Box::new(Fitting::new(plan, effects.composed.fitting.as_deref())));
             effects.composed = composed;
@@ -118,7 +130,7 @@ impl Tree {
             return None;
         }
         let kept = self[child].effects.as_ref().map(|effects| Composed {
-            recording: Arc::clone(&effects.composed.recording),
+            recording: Arc::clone(&effects.unsnapped),
             plan: effects.composed.fitting.as_ref().map(|fitting| Arc::clone(&fitting.plan)),
         });
         Some((self[child].transform, kept.unwrap_or_else(|| self.compose(child))))

@@ -84,6 +84,22 @@ impl Plan {
         wrapping.around(content)
     }
 
+    /// With nothing snapped, and without the clips that snapping can bring content into.
+    pub fn unclipped(&self) -> Arc<Recording> {
+        let content = match &self.inside {
+            Inside::Scene(scene) => Arc::clone(scene),
+            Inside::Children(children) => Arc::new(placed(children.iter().map(|(transform, child)| {
+                (
+                    *transform,
+                    child.plan.as_deref().map_or_else(|| Arc::clone(&child.recording), Self::unclipped),
+                )
+            }))),
+        };
+        let mut wrapping = self.wrapping.clone();
+        wrapping.clip = None;
+        wrapping.around(content)
+    }
+
     /// What snaps a box, in the chunk's own coordinates. `None` if the box stays as it is.
     fn stretch(&self, bounds: Bounds, to_pixels: Affine) -> Option<Affine> {
         let plain = Placement::new(to_pixels, true);

@@ -34,11 +34,7 @@ fn pixel_of(plane: &Plane, x: i32, y: i32) -> Wide {
     let [first, green, third, fourth] = plane.bytes[y as usize * plane.stride..].as_chunks().0[x as usize];
     let (red, blue) = if format == PixelFormat::Bgra8 { (third, first) } else { (first, third) };
     let given = [red, green, blue, if alpha == AlphaMode::Opaque { 255 } else { fourth }].map(wide::widened);
-    let mut pixel = if alpha == AlphaMode::Straight {
-        wide::premultiplied(given)
-    } else {
-        given.map(|it| it.min(given[3]))
-    };
+    let mut pixel = if alpha == AlphaMode::Straight { wide::premultiplied(given) } else { given };
     if plane.opaque_region[0].contains_pixel(x, y) {
         pixel[3] = wide::ONE;
     }

@@ -91,6 +91,12 @@ impl Shadow {
     }
 }
 
+/// By CSS's rule, under which a small radius grows less, and a square corner stays square.
+fn spread_radius(radius: f64, spread: f64) -> f64 {
+    let share = if radius < spread { 1.0 + (radius / spread - 1.0).powi(3) } else { 1.0 };
+    (radius + share * spread).max(0.0)
+}
+
 impl Scene {
     /// Draws a rounded rectangle under a Gaussian blur. It is computed for each pixel, and needs no filter.
     pub fn box_shadow(
@@ -132,7 +138,7 @@ impl Scene {
         if grown.x1 < grown.x0 || grown.y1 < grown.y0 {
             return Ok(());
         }
-        let grown_radii = radii.map(|radius| if radius > 0.0 { (radius + spread).max(0.0) } else { 0.0 });
+        let grown_radii = radii.map(|radius| spread_radius(radius, spread));
         let shadow = Shadow { rect: grown.moved(offset), radii: grown_radii, sigma, color, blend };
         if shadow.has_one_radius() && !is_hollow {
             return shadow.draw(self, transform);

@@ -229,6 +229,17 @@ fn a_box_shadow_has_a_radius_for_each_corner_and_can_leave_out_its_box() {
 }
 
 #[test]
+fn a_spread_rounds_a_small_corner_only_a_little() {
+    let (mut options, mut scene) = (ShadowOptions::default(), Scene::new());
+    (options.radii, options.spread) = ([2.0; 4], 20.0);
+    scene.box_shadow_with(Bounds::new(26.0, 26.0, 38.0, 38.0), 1.0, BLUE, &options).unwrap();
+    // CSS Backgrounds 3 gives 2 + 20 * (1 + (0.1 - 1)^3).
+    check(&scene, 2, "a spread", |at| {
+        scaled(rgba(BLUE), shadow_at([6.0, 6.0, 58.0, 58.0], [7.42; 4], (13.0f64 / 12.0).sqrt(), at))
+    });
+}
+
+#[test]
 fn a_box_shadow_without_blur_is_the_sharp_shape() {
     let (rect, mut scene) = (Bounds::new(16.0, 16.0, 48.0, 48.0), Scene::new());
     scene.box_shadow(rect, 4.0, 0.0, Color::BLACK, Affine::IDENTITY).unwrap();

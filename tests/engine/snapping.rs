@@ -118,3 +118,23 @@ fn a_window_with_a_drop_shadow_snaps_its_own_box() {
         () => [0; 4],
     });
 }
+
+#[test]
+fn what_snapping_brings_into_a_clip_is_painted_in_every_frame() {
+    let renderer = renderer(Backend::Cpu);
+    let mut canvas = renderer.canvas(&CanvasOptions::new(1, 1)).unwrap();
+    let group = canvas.add_group(Affine::IDENTITY, None).unwrap();
+    canvas.set_filter(group, Some(unchanging_filter())).unwrap();
+    let pane = canvas.add_group(Affine::IDENTITY, Some(group)).unwrap();
+    canvas.set_clip(pane, Some(Clip::new(rect_path(32.0, 0.0, 42.0, 8.0)))).unwrap();
+    canvas.set_snapped(pane, true).unwrap();
+    // The clip ends at 52.5 pixels, and snaps to 53. This starts at 52.75.
+    canvas.add(&boxed([42.2, 0.0, 50.0, 8.0], Color::BLACK), Affine::IDENTITY, Some(pane)).unwrap();
+    let view = add_view(&mut canvas, renderer, 150);
+    let sliver = |x, y| [0, 0, 0, if x == 52 && y < 10 { 64 } else { 0 }];
+    assert_shows(&mut canvas, &view, sliver);
+    let passing = canvas.add(&boxed([40.0, 0.0, 48.0, 4.0], Color::WHITE), Affine::IDENTITY, None).unwrap();
+    canvas.render_view(view.0, &view.1, RenderOptions::default(), &mut Frame::default()).unwrap();
+    canvas.remove(passing).unwrap();
+    assert_shows(&mut canvas, &view, sliver);
+}

@@ -76,6 +76,13 @@ def dash_lines(_):
     drawn(scene)
 
 
+def shrunk_pixels(most):
+    scene, image = Scene(), touchup.Image(np.zeros((1024, 2048), np.uint8))
+    for left in range(most // 1024**2 + 1):
+        scene.draw_image(image, BOX, source=(left, 0, left + 1024, 1024))
+    drawn(scene)
+
+
 def decoded_points(_):
     """Ten million copies of 1,000 points, of which the last instance is skewed."""
     (polygon := Scene()).fill(touchup.Path(np.arange(2000.0).reshape(-1, 2) ** 2 % 7), "red")
@@ -149,6 +156,7 @@ CASES = {
     "decoded_points": decoded_points,
     "image_size": lambda most: touchup.Image(np.zeros((1, most + 1, 4), np.uint8)),
     "image_pixels": lambda most: touchup.Image.from_encoded(png_header(math.isqrt(most) + 1)),
+    "shrunk_pixels": shrunk_pixels,
     "opaque_rects": lambda most: touchup.Image([[0]]).set_opaque_region([(0, 0, 1, 1)] * (most + 1)),
     "stops": lambda most: square(touchup.LinearGradient((0, 0), (8, 0), [(0, (0, 0, 0, 255))] * (most + 1))),
     "filter_nodes": lambda most: touchup.Filter([FilterNode.offset((1, 0)) for _ in range(most + 1)]),

@@ -83,7 +83,7 @@ ctypes.CDLL(None).exit(7)
 
 
 def test_snapping_by_size_rounds_the_origin_and_the_size(renderer):
-    canvas, scene = renderer.canvas(20, 4), touchup.Scene()
+    canvas, scene = renderer.canvas(20, 4, "transparent"), touchup.Scene()
     scene.fill_rect((0, 0, 5, 3), "black")
     chunk, canvas.view = canvas.add(scene, (1, 0, 0, 1, 5, 0)), (1.25, 0, 0, 1.25, 0, 0)
     for snapped, width in ("size", 6), (True, 7):
@@ -96,7 +96,7 @@ def test_snapping_by_size_rounds_the_origin_and_the_size(renderer):
 
 
 def test_a_hollow_shadow_lies_only_outside_its_box(renderer):
-    canvas, scene = renderer.canvas(40, 40), touchup.Scene()
+    canvas, scene = renderer.canvas(40, 40, "transparent"), touchup.Scene()
     scene.box_shadow((10, 10, 30, 30), 0, radius=(8, 0, 0, 0), offset=(0, 3), spread=2, hollow=True)
     canvas.add(scene)
     canvas.render()

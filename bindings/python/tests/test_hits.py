@@ -78,5 +78,5 @@ def test_a_canvas_names_the_chunk():
 
 @pytest.mark.parametrize("page", ["docs/paths.md", "docs/hit-testing.md"])
 def test_the_example_runs(page):
-    (example,) = python_blocks(page)
-    run_python(example)
+    first, *rest = python_blocks(page)
+    run_python("\n".join([first, *rest]))

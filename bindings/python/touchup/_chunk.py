@@ -97,9 +97,10 @@ class Chunk(DeviceObject):
     @snapped.setter
     def snapped(self, snapped: bool | Literal["size"]) -> None:
         if isinstance(snapped, str):
-            abi.touchup_chunk_set_snapping(self._handle(), choice(snapped, {"size": abi.SNAPPING_SIZE}, "snapped"))
+            snapping = choice(snapped, {"size": abi.SNAPPING_SIZE}, "snapped")
         else:
-            abi.touchup_chunk_set_snapped(self._handle(), flag(snapped, "snapped"))
+            snapping = abi.SNAPPING_EDGES if flag(snapped, "snapped") else abi.SNAPPING_OFF
+        abi.touchup_chunk_set_snapping(self._handle(), snapping)
 
     @property
     def blend(self) -> str:

@@ -104,7 +104,7 @@ class Image(Object):
 
         "nv12" and "p010" have one plane of chroma, with Cb and Cr along a third axis. "p010" and "rgb565" take uint16.
         """
-        given, handle = Planes(planes, format, (matrix, range, siting), color_space), abi.TouchupImage()
+        given, handle = Planes(planes, format, matrix, range, siting, color_space), abi.TouchupImage()
         width, height = unsigned(given.size[0], "width"), unsigned(given.size[1], "height")
         abi.touchup_image_create_from_planes(width, height, byref(given.data), byref(handle))
         image = cls.__new__(cls)
@@ -123,7 +123,7 @@ class Image(Object):
         color_space: ColorSpaceLike | None = None,
     ) -> None:
         """Copy these rectangles, or all, of a whole frame as `from_planes` takes it."""
-        given = Planes(planes, format, (matrix, range, siting), self._or_own(color_space))
+        given = Planes(planes, format, matrix, range, siting, self._or_own(color_space))
         self._check_size(given.size, "planes[0]")
         found, count = pixel_rects(rects, "rects")
         abi.touchup_image_update_planes(self._raw, address(found), count, byref(given.data))

@@ -28,14 +28,16 @@ class Planes:
         self,
         planes: Sequence[Array],
         format: PlanarFormat,
-        yuv: tuple[YuvMatrix, YuvRange, ChromaSiting],
+        matrix: YuvMatrix,
+        span: YuvRange,
+        siting: ChromaSiting,
         color_space: ColorSpaceLike | None,
     ) -> None:
         self.data = abi.planar_data()
         self.data.format = choice(format, abi.PLANAR_FORMAT_NAMES, "format")
-        self.data.matrix = choice(yuv[0], abi.YUV_MATRIX_NAMES, "matrix")
-        self.data.range = choice(yuv[1], abi.YUV_RANGE_NAMES, "range")
-        self.data.siting = choice(yuv[2], abi.CHROMA_SITING_NAMES, "siting")
+        self.data.matrix = choice(matrix, abi.YUV_MATRIX_NAMES, "matrix")
+        self.data.range = choice(span, abi.YUV_RANGE_NAMES, "range")
+        self.data.siting = choice(siting, abi.CHROMA_SITING_NAMES, "siting")
         self.data.color_space = c_color_space(color_space)
         self._arrays = _checked(planes, format)
         self.size = self._arrays[0].shape[1], len(self._arrays[0])

@@ -135,6 +135,6 @@ fn what_snapping_brings_into_a_clip_is_painted_in_every_frame() {
     assert_shows(&mut canvas, &view, sliver);
     let passing = canvas.add(&boxed([40.0, 0.0, 48.0, 4.0], Color::WHITE), Affine::IDENTITY, None).unwrap();
     canvas.render_view(view.0, &view.1, RenderOptions::default(), &mut Frame::default()).unwrap();
-    canvas.remove(passing).unwrap();
+    canvas.remove(passing, drop).unwrap();
     assert_shows(&mut canvas, &view, sliver);
 }

@@ -19,6 +19,12 @@ from ._values import choice, flag, name_of, number
 if TYPE_CHECKING:
     from ._canvas import Canvas
 
+_SNAPPED: dict[int, bool | Literal["size"]] = {
+    abi.SNAPPING_OFF: False,
+    abi.SNAPPING_EDGES: True,
+    abi.SNAPPING_SIZE: "size",
+}
+
 
 class Chunk(DeviceObject):
     """A scene placed on a canvas, or a group of chunks, from `Canvas.add` or `Canvas.group`.
@@ -91,16 +97,14 @@ class Chunk(DeviceObject):
         `True` rounds each edge, so that neighbours meet. `"size"` rounds the origin and the size, as Wayland's
         fractional scales do, so that a client's buffer is copied 1:1.
         """
-        snapping = self._info().snapped
-        return "size" if snapping == abi.SNAPPING_SIZE else bool(snapping)
+        return _SNAPPED[self._info().snapped]
 
     @snapped.setter
     def snapped(self, snapped: bool | Literal["size"]) -> None:
         if isinstance(snapped, str):
-            snapping = choice(snapped, {"size": abi.SNAPPING_SIZE}, "snapped")
+            abi.touchup_chunk_set_snapping(self._handle(), choice(snapped, {"size": abi.SNAPPING_SIZE}, "snapped"))
         else:
-            snapping = abi.SNAPPING_EDGES if flag(snapped, "snapped") else abi.SNAPPING_OFF
-        abi.touchup_chunk_set_snapping(self._handle(), snapping)
+            abi.touchup_chunk_set_snapped(self._handle(), flag(snapped, "snapped"))
 
     @property
     def blend(self) -> str:

@@ -74,7 +74,7 @@
      NULL, 0}
 #define TOUCHUP_TARGET_OPTIONS_INIT \
     {sizeof(TouchupTargetOptions), TOUCHUP_TARGET_KIND_OFFSCREEN, TOUCHUP_PIXEL_FORMAT_RGBA8, \
-     TOUCHUP_ALPHA_MODE_PREMULTIPLIED, TOUCHUP_OUTPUT_TRANSFORM_NORMAL, 37, 0, {0, 0, 0}, TOUCHUP_BLEND_SPACE_SRGB, 0}
+     TOUCHUP_ALPHA_MODE_PREMULTIPLIED, TOUCHUP_OUTPUT_TRANSFORM_NORMAL, 37, 0, {0, 0, 0}, TOUCHUP_BLEND_SPACE_SRGB}
 #define TOUCHUP_RENDER_OPTIONS_INIT \
     {sizeof(TouchupRenderOptions), 1, 0, TOUCHUP_PROFILE_OFF, 0, {NULL, 0, 0}, -1, 0, NULL, 0}
 #define TOUCHUP_CANVAS_OPTIONS_INIT \
@@ -88,10 +88,10 @@
     {sizeof(TouchupLayerOptions), 1, TOUCHUP_FILL_RULE_NON_ZERO, {0}, TOUCHUP_IDENTITY_INIT, \
      TOUCHUP_BLEND_MODE_NORMAL, TOUCHUP_MASK_MODE_ALPHA, {0}, {0}, {0}, 0, 0}
 #define TOUCHUP_FILL_OPTIONS_INIT \
-    {sizeof(TouchupFillOptions), TOUCHUP_FILL_RULE_NON_ZERO, TOUCHUP_IDENTITY_INIT, {0}, 1, 0, TOUCHUP_BLEND_MODE_NORMAL}
+    {sizeof(TouchupFillOptions), TOUCHUP_FILL_RULE_NON_ZERO, TOUCHUP_IDENTITY_INIT, {0}, 1, TOUCHUP_BLEND_MODE_NORMAL}
 #define TOUCHUP_STROKE_OPTIONS_INIT \
     {sizeof(TouchupStrokeOptions), TOUCHUP_CAP_BUTT, TOUCHUP_JOIN_MITER, 4, TOUCHUP_IDENTITY_INIT, NULL, 0, 0, \
-     {0}, 1, 0, TOUCHUP_BLEND_MODE_NORMAL}
+     {0}, 1, TOUCHUP_BLEND_MODE_NORMAL}
 #define TOUCHUP_IMAGE_DATA_INIT \
     {sizeof(TouchupImageData), NULL, 0, 0, TOUCHUP_PIXEL_FORMAT_RGBA8, TOUCHUP_ALPHA_MODE_STRAIGHT, {0, 0, 0}, 0}
 #define TOUCHUP_PLANAR_DATA_INIT \
@@ -99,7 +99,7 @@
      TOUCHUP_CHROMA_SITING_LEFT, {0, 0, 0}, 0}
 #define TOUCHUP_IMAGE_OPTIONS_INIT \
     {sizeof(TouchupImageOptions), TOUCHUP_SAMPLING_BILINEAR, 1, TOUCHUP_IDENTITY_INIT, NULL, {1, 1, 1, 1}, \
-     TOUCHUP_BLEND_MODE_NORMAL}
+     TOUCHUP_BLEND_MODE_NORMAL, 0}
 #define TOUCHUP_GRADIENT_OPTIONS_INIT \
     {sizeof(TouchupGradientOptions), TOUCHUP_EXTEND_PAD, 1, TOUCHUP_IDENTITY_INIT, 0, 0}
 #define TOUCHUP_TILING_OPTIONS_INIT \
@@ -131,7 +131,7 @@
     {sizeof(TouchupParagraphOptions), TOUCHUP_NO_WRAP, TOUCHUP_TEXT_ALIGN_START, TOUCHUP_TEXT_DIRECTION_AUTO, 0, \
      NULL, 0}
 #define TOUCHUP_TEXT_OPTIONS_INIT \
-    {sizeof(TouchupTextOptions), TOUCHUP_IDENTITY_INIT, NULL, {0}, 1, 0, TOUCHUP_BLEND_MODE_NORMAL}
+    {sizeof(TouchupTextOptions), TOUCHUP_IDENTITY_INIT, NULL, {0}, 1, TOUCHUP_BLEND_MODE_NORMAL}
 #define TOUCHUP_VULKAN_DEVICE_INIT {sizeof(TouchupVulkanDevice), NULL, NULL, NULL, 0, 0, NULL, 0, NULL, NULL, NULL, NULL}
 #define TOUCHUP_VULKAN_ACCESS_INIT {sizeof(TouchupVulkanAccess), 0, 1, 1, NULL, 0, NULL, 0, 0, 0}
 #define TOUCHUP_VULKAN_IMAGE_OPTIONS_INIT \
@@ -1180,15 +1180,13 @@ typedef struct {
     // forms get the same bytes, A2B10G10R10 or A2R10G10B10 UNORM, R16G16B16A16 UNORM or SFLOAT, or
     // B10G11R11. Default: VK_FORMAT_R8G8B8A8_UNORM.
     uint32_t vulkan_format;
-    // Must be 0.
-    uint32_t reserved;
+    // For the Vulkan kinds, the VkImageUsageFlags that all the images have. With STORAGE, Touchup writes
+    // them directly where their format allows, which takes less memory. Default: 0, for copies alone.
+    uint32_t vulkan_usage;
     // What the target's values mean. A window is always sRGB. Default: zeros.
     TouchupColorSpace color_space;
     // A TouchupBlendSpace. Default: sRGB.
     uint32_t blend_space;
-    // For the Vulkan kinds, the VkImageUsageFlags that all the images have. With STORAGE, Touchup writes
-    // them directly where their format allows, which takes less memory. Default: 0, for copies alone.
-    uint32_t vulkan_usage;
 } TouchupTargetOptions;
 
 // What `touchup_target_get_info` reports.
@@ -1862,8 +1860,6 @@ typedef struct {
     TouchupPaint paint;
     // With 0, a pixel is painted wholly if its centre is inside, and otherwise not at all. Default: 1.
     uint32_t antialias;
-    // Must be 0.
-    uint32_t reserved;
     // A TouchupBlendMode, which acts only within the shape. Default: normal.
     uint32_t blend;
 } TouchupFillOptions;
@@ -1891,8 +1887,6 @@ typedef struct {
     TouchupPaint paint;
     // With 0, a pixel is painted wholly if its centre is inside, and otherwise not at all. Default: 1.
     uint32_t antialias;
-    // Must be 0.
-    uint32_t reserved;
     // A TouchupBlendMode, which acts only within the shape. Default: normal.
     uint32_t blend;
 } TouchupStrokeOptions;
@@ -1943,6 +1937,8 @@ typedef struct {
     TouchupColor tint;
     // A TouchupBlendMode, which acts only within the rectangle. Default: normal.
     uint32_t blend;
+    // Must be 0.
+    uint32_t reserved;
 } TouchupImageOptions;
 
 // A width for each side of a rectangle.
@@ -2189,8 +2185,6 @@ typedef struct {
     TouchupPaint paint;
     // With 0, a pixel is painted wholly if its centre is inside, and otherwise not at all. Default: 1.
     uint32_t antialias;
-    // Must be 0.
-    uint32_t reserved;
     // A TouchupBlendMode, which acts only within the glyphs. Default: normal.
     uint32_t blend;
 } TouchupTextOptions;

@@ -90,7 +90,7 @@ fn rust_structs() -> Vec<Struct> {
         TouchupCornerRadii { top_left top_right bottom_right bottom_left }
         TouchupExport { fd bytes device_uuid driver_uuid }
         TouchupExportedSemaphores { ready_fd done_fd }
-        TouchupFillOptions { size rule transform paint antialias reserved blend }
+        TouchupFillOptions { size rule transform paint antialias blend }
         TouchupFilter { id }
         TouchupFilterNode {
             size primitive linear input bottom inputs input_count sigma offset color matrix k blend has_region
@@ -120,7 +120,7 @@ fn rust_structs() -> Vec<Struct> {
         TouchupPlane { data length stride }
         TouchupPlanarData { size planes plane_count format matrix range siting color_space reserved }
         TouchupImageInfo { width height }
-        TouchupImageOptions { size sampling opacity transform source tint blend }
+        TouchupImageOptions { size sampling opacity transform source tint blend reserved }
         TouchupInsets { left top right bottom }
         TouchupInstances {
             size count transforms transform_stride scales scale_stride positions position_stride colors
@@ -178,7 +178,7 @@ fn rust_structs() -> Vec<Struct> {
         TouchupScene { id }
         TouchupSceneInfo { empty bounds }
         TouchupStop { offset color }
-        TouchupStrokeOptions { size cap join miter_limit transform dash dash_count dash_offset paint antialias reserved blend }
+        TouchupStrokeOptions { size cap join miter_limit transform dash dash_count dash_offset paint antialias blend }
         TouchupSvg { id }
         TouchupSvgFamily { generic family }
         TouchupSvgInfo { width height warning_count }
@@ -189,10 +189,10 @@ fn rust_structs() -> Vec<Struct> {
         TouchupTarget { id }
         TouchupTargetInfo { width height kind format alpha transform last_submission_id color_space blend_space }
         TouchupTargetOptions {
-            size kind format alpha transform vulkan_format reserved color_space blend_space vulkan_usage
+            size kind format alpha transform vulkan_format vulkan_usage color_space blend_space
         }
         TouchupTextLine { range bounds baseline }
-        TouchupTextOptions { size transform out_missing_count paint antialias reserved blend }
+        TouchupTextOptions { size transform out_missing_count paint antialias blend }
         TouchupTextPosition { offset upstream }
         TouchupTextRange { start end }
         TouchupTextSpan { start end style }

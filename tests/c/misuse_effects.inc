@@ -36,14 +36,13 @@ static const TouchupStop stops[] = {{0, {1, 0, 0, 1}}, {1, {0, 0, 1, 1}}};
     } while (0)
 
 // A draw that takes `color`, and `with` as options that have a paint.
-#define BAD_BRUSH(type, initialiser, call)                                    \
-    do {                                                                      \
-        type with = initialiser;                                              \
-        TouchupColor color = red;                                             \
-        BAD_OPTIONAL_FIELD(TouchupPaint, paint, call);                        \
-        with.paint = paint, color = bright_color, INVALID("color", call);     \
-        color = red, with.blend = 28, INVALID("options.blend", call);         \
-        with.blend = 0, with.reserved = 1, INVALID("options.reserved", call); \
+#define BAD_BRUSH(type, initialiser, call)                                \
+    do {                                                                  \
+        type with = initialiser;                                          \
+        TouchupColor color = red;                                         \
+        BAD_OPTIONAL_FIELD(TouchupPaint, paint, call);                    \
+        with.paint = paint, color = bright_color, INVALID("color", call); \
+        color = red, with.blend = 28, INVALID("options.blend", call);     \
     } while (0)
 
 // A call whose options `with` have a handle in `field`.

@@ -80,6 +80,7 @@ static void images(void) {
     do {                                                                                              \
         const TouchupImageOptions usual = TOUCHUP_IMAGE_OPTIONS_INIT;                                 \
         const TouchupBounds beyond = {1, 0, 2.5, 2}, before = {0, -1, 2, 2};                          \
+        WITH(TouchupImageOptions, usual, with.reserved = 1, INVALID("options.reserved", call));       \
         BAD_SIZE(TouchupImageOptions, call);                                                          \
         WITH(TouchupImageOptions, usual, with.sampling = 4, INVALID("options.sampling", call));       \
         WITH(TouchupImageOptions, usual, with.opacity = NAN, INVALID("opacity", call));               \

@@ -100,7 +100,6 @@ static void targets(void) {
     BAD_TARGET_OPTION(format);
     BAD_TARGET_OPTION(alpha);
     BAD_TARGET_OPTION(transform);
-    BAD_TARGET_OPTION(reserved);
     BAD(TouchupTarget, "target", touchup_target_destroy(bad));
     INVALID("target", touchup_target_destroy(target));
     BAD_REPORT(touchup_target_get_info, TouchupTarget, target, "out_info", TouchupTargetInfo);

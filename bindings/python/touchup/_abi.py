@@ -640,14 +640,13 @@ class TouchupTargetOptions(ctypes.Structure):
         ('alpha', ctypes.c_uint32),
         ('transform', ctypes.c_uint32),
         ('vulkan_format', ctypes.c_uint32),
-        ('reserved', ctypes.c_uint32),
+        ('vulkan_usage', ctypes.c_uint32),
         ('color_space', TouchupColorSpace),
         ('blend_space', ctypes.c_uint32),
-        ('vulkan_usage', ctypes.c_uint32),
     )
 
 
-_target_options = TouchupTargetOptions(ctypes.sizeof(TouchupTargetOptions), TARGET_KIND_OFFSCREEN, PIXEL_FORMAT_RGBA8,      ALPHA_MODE_PREMULTIPLIED, OUTPUT_TRANSFORM_NORMAL, 37, 0, (0, 0, 0,), BLEND_SPACE_SRGB, 0,)
+_target_options = TouchupTargetOptions(ctypes.sizeof(TouchupTargetOptions), TARGET_KIND_OFFSCREEN, PIXEL_FORMAT_RGBA8,      ALPHA_MODE_PREMULTIPLIED, OUTPUT_TRANSFORM_NORMAL, 37, 0, (0, 0, 0,), BLEND_SPACE_SRGB,)
 
 
 def target_options() -> TouchupTargetOptions:
@@ -1268,12 +1267,11 @@ class TouchupFillOptions(ctypes.Structure):
         ('transform', TouchupTransform),
         ('paint', TouchupPaint),
         ('antialias', ctypes.c_uint32),
-        ('reserved', ctypes.c_uint32),
         ('blend', ctypes.c_uint32),
     )
 
 
-_fill_options = TouchupFillOptions(ctypes.sizeof(TouchupFillOptions), FILL_RULE_NON_ZERO, (1, 0, 0, 1, 0, 0,), (0,), 1, 0, BLEND_MODE_NORMAL,)
+_fill_options = TouchupFillOptions(ctypes.sizeof(TouchupFillOptions), FILL_RULE_NON_ZERO, (1, 0, 0, 1, 0, 0,), (0,), 1, BLEND_MODE_NORMAL,)
 
 
 def fill_options() -> TouchupFillOptions:
@@ -1293,12 +1291,11 @@ class TouchupStrokeOptions(ctypes.Structure):
         ('dash_offset', ctypes.c_double),
         ('paint', TouchupPaint),
         ('antialias', ctypes.c_uint32),
-        ('reserved', ctypes.c_uint32),
         ('blend', ctypes.c_uint32),
     )
 
 
-_stroke_options = TouchupStrokeOptions(ctypes.sizeof(TouchupStrokeOptions), CAP_BUTT, JOIN_MITER, 4, (1, 0, 0, 1, 0, 0,), None, 0, 0,      (0,), 1, 0, BLEND_MODE_NORMAL,)
+_stroke_options = TouchupStrokeOptions(ctypes.sizeof(TouchupStrokeOptions), CAP_BUTT, JOIN_MITER, 4, (1, 0, 0, 1, 0, 0,), None, 0, 0,      (0,), 1, BLEND_MODE_NORMAL,)
 
 
 def stroke_options() -> TouchupStrokeOptions:
@@ -1339,10 +1336,11 @@ class TouchupImageOptions(ctypes.Structure):
         ('source', ctypes.c_void_p),
         ('tint', TouchupColor),
         ('blend', ctypes.c_uint32),
+        ('reserved', ctypes.c_uint32),
     )
 
 
-_image_options = TouchupImageOptions(ctypes.sizeof(TouchupImageOptions), SAMPLING_BILINEAR, 1, (1, 0, 0, 1, 0, 0,), None, (1, 1, 1, 1,),      BLEND_MODE_NORMAL,)
+_image_options = TouchupImageOptions(ctypes.sizeof(TouchupImageOptions), SAMPLING_BILINEAR, 1, (1, 0, 0, 1, 0, 0,), None, (1, 1, 1, 1,),      BLEND_MODE_NORMAL, 0,)
 
 
 def image_options() -> TouchupImageOptions:
@@ -1562,12 +1560,11 @@ class TouchupTextOptions(ctypes.Structure):
         ('out_missing_count', ctypes.c_void_p),
         ('paint', TouchupPaint),
         ('antialias', ctypes.c_uint32),
-        ('reserved', ctypes.c_uint32),
         ('blend', ctypes.c_uint32),
     )
 
 
-_text_options = TouchupTextOptions(ctypes.sizeof(TouchupTextOptions), (1, 0, 0, 1, 0, 0,), None, (0,), 1, 0, BLEND_MODE_NORMAL,)
+_text_options = TouchupTextOptions(ctypes.sizeof(TouchupTextOptions), (1, 0, 0, 1, 0, 0,), None, (0,), 1, BLEND_MODE_NORMAL,)
 
 
 def text_options() -> TouchupTextOptions:

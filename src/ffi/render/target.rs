@@ -139,15 +139,13 @@ pub struct TouchupTargetOptions {
     /// forms get the same bytes, A2B10G10R10 or A2R10G10B10 UNORM, R16G16B16A16 UNORM or SFLOAT, or
     /// B10G11R11. Default: VK_FORMAT_R8G8B8A8_UNORM.
     pub vulkan_format: u32,
-    /// Must be 0.
-    pub reserved: u32,
+    /// For the Vulkan kinds, the VkImageUsageFlags that all the images have. With STORAGE, Touchup writes
+    /// them directly where their format allows, which takes less memory. Default: 0, for copies alone.
+    pub vulkan_usage: u32,
     /// What the target's values mean. A window is always sRGB. Default: zeros.
     pub color_space: TouchupColorSpace,
     /// A TouchupBlendSpace. Default: sRGB.
     pub blend_space: u32,
-    /// For the Vulkan kinds, the VkImageUsageFlags that all the images have. With STORAGE, Touchup writes
-    /// them directly where their format allows, which takes less memory. Default: 0, for copies alone.
-    pub vulkan_usage: u32,
 }
 growable!(TouchupTargetOptions, "TOUCHUP_TARGET_OPTIONS_INIT", {
     kind: TouchupTargetKind::Offscreen as u32,
@@ -155,10 +153,9 @@ growable!(TouchupTargetOptions, "TOUCHUP_TARGET_OPTIONS_INIT", {
     alpha: TouchupAlphaMode::Premultiplied as u32,
     transform: TouchupOutputTransform::Normal as u32,
     vulkan_format: vk::Format::R8G8B8A8_UNORM.as_raw() as u32,
-    reserved: 0,
+    vulkan_usage: 0,
     color_space: TouchupColorSpace::default(),
     blend_space: TouchupBlendSpace::Srgb as u32,
-    vulkan_usage: 0,
 });
 
 pub(crate) unsafe fn target_options(
@@ -168,7 +165,6 @@ pub(crate) unsafe fn target_options(
 ) -> Outcome<TargetOptions> {
     // SAFETY: the caller keeps the pointer contract.
     let options = unsafe { read_options(options) }?;
-    pointers::check_reserved(options.reserved, "options")?;
     let mut settings = TargetOptions::new(width, height);
     settings.kind = TouchupTargetKind::decode(options.kind, "options.kind")?;
     settings.format = TouchupPixelFormat::decode(options.format, "options.format")?;

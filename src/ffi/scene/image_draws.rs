@@ -10,7 +10,7 @@ use crate::base::color::check_opacity;
 use crate::ffi::support::choice::Choice;
 use crate::ffi::support::guard::guard;
 use crate::ffi::support::handles::Handle;
-use crate::ffi::support::pointers::{Strided, growable, read_optional, read_options};
+use crate::ffi::support::pointers::{Strided, check_reserved, growable, read_optional, read_options};
 use crate::ffi::support::status::{Outcome, TouchupStatus};
 use crate::ffi::support::values::{TouchupBounds, TouchupColor, TouchupTransform};
 use crate::{Affine, Color, ImageOptions, Insets, Instance, Sprite};
@@ -34,6 +34,8 @@ pub struct TouchupImageOptions {
     pub tint: TouchupColor,
     /// A TouchupBlendMode, which acts only within the rectangle. Default: normal.
     pub blend: u32,
+    /// Must be 0.
+    pub reserved: u32,
 }
 growable!(TouchupImageOptions, "TOUCHUP_IMAGE_OPTIONS_INIT", {
     sampling: TouchupSampling::Bilinear as u32,
@@ -42,6 +44,7 @@ growable!(TouchupImageOptions, "TOUCHUP_IMAGE_OPTIONS_INIT", {
     source: ptr::null(),
     tint: Color::WHITE.into(),
     blend: TouchupBlendMode::Normal as u32,
+    reserved: 0,
 }, telltales: [transform, opacity]);
 
 /// A width for each side of a rectangle.
@@ -67,6 +70,7 @@ unsafe fn image_options(options: *const TouchupImageOptions) -> Outcome<ImageOpt
         let options = read_options(options)?;
         (options, read_optional(options.source))
     };
+    check_reserved(options.reserved, "options")?;
     let tint = Color::from(options.tint);
     check_opacity(options.opacity, "opacity").and(tint.check("options.tint"))?;
     Ok(ImageOptions {

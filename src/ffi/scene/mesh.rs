@@ -260,7 +260,7 @@ pub unsafe extern "C" fn touchup_scene_draw_mesh(
         );
         // SAFETY: the contract covers the pointers inside a struct too.
         let mesh = unsafe { mesh.read(image.as_ref().map(|image| (image, tiling))) }?;
-        let brush = Brush::new(options.paint, options.antialias, 0, options.blend)?;
+        let brush = Brush::new(options.paint, options.antialias, options.blend)?;
         scene.record(|scene| scene.fill_mesh(&mesh, brush.with(Color::WHITE)?, options.transform.into()))
     })
 }

@@ -111,8 +111,7 @@ pub(crate) struct Brush {
 
 impl Brush {
     #[inline(always)]
-    pub(crate) fn new(paint: TouchupPaint, antialias: u32, reserved: u32, blend: u32) -> Outcome<Self> {
-        check_reserved(reserved, "options")?;
+    pub(crate) fn new(paint: TouchupPaint, antialias: u32, blend: u32) -> Outcome<Self> {
         let blend =
             if blend == 0 { BlendMode::Normal } else { TouchupBlendMode::decode(blend, "options.blend")? };
         Ok(Self { paint: paint.get_optional("options.paint")?, is_aliased: antialias == 0, blend })

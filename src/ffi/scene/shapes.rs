@@ -30,8 +30,6 @@ pub struct TouchupFillOptions {
     pub paint: TouchupPaint,
     /// With 0, a pixel is painted wholly if its centre is inside, and otherwise not at all. Default: 1.
     pub antialias: u32,
-    /// Must be 0.
-    pub reserved: u32,
     /// A TouchupBlendMode, which acts only within the shape. Default: normal.
     pub blend: u32,
 }
@@ -40,7 +38,6 @@ growable!(TouchupFillOptions, "TOUCHUP_FILL_OPTIONS_INIT", {
     transform: TouchupTransform::default(),
     paint: TouchupPaint::default(),
     antialias: 1,
-    reserved: 0,
     blend: TouchupBlendMode::Normal as u32,
 }, telltales: [transform, antialias]);
 
@@ -97,8 +94,6 @@ pub struct TouchupStrokeOptions {
     pub paint: TouchupPaint,
     /// With 0, a pixel is painted wholly if its centre is inside, and otherwise not at all. Default: 1.
     pub antialias: u32,
-    /// Must be 0.
-    pub reserved: u32,
     /// A TouchupBlendMode, which acts only within the shape. Default: normal.
     pub blend: u32,
 }
@@ -112,7 +107,6 @@ growable!(TouchupStrokeOptions, "TOUCHUP_STROKE_OPTIONS_INIT", {
     dash_offset: 0.0,
     paint: TouchupPaint::default(),
     antialias: 1,
-    reserved: 0,
     blend: TouchupBlendMode::Normal as u32,
 }, telltales: [transform, miter_limit, antialias]);
 
@@ -120,7 +114,7 @@ growable!(TouchupStrokeOptions, "TOUCHUP_STROKE_OPTIONS_INIT", {
 pub(crate) unsafe fn fill_style(options: *const TouchupFillOptions) -> Outcome<(FillRule, Brush, Affine)> {
     // SAFETY: the caller keeps the pointer contract.
     let options = unsafe { read_options(options) }?;
-    let brush = Brush::new(options.paint, options.antialias, options.reserved, options.blend)?;
+    let brush = Brush::new(options.paint, options.antialias, options.blend)?;
     Ok((TouchupFillRule::decode(options.rule, "options.rule")?, brush, options.transform.into()))
 }
 
@@ -141,11 +135,7 @@ pub(crate) unsafe fn stroke_style(
         0 => Dash::new(&[], options.dash_offset)?,
         _ => Dash::new(&collect(lengths.iter(), "options.dash")?, options.dash_offset)?,
     };
-    Ok((
-        style,
-        Brush::new(options.paint, options.antialias, options.reserved, options.blend)?,
-        options.transform.into(),
-    ))
+    Ok((style, Brush::new(options.paint, options.antialias, options.blend)?, options.transform.into()))
 }
 
 unsafe fn fill(

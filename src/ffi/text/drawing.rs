@@ -35,8 +35,6 @@ pub struct TouchupTextOptions {
     pub paint: TouchupPaint,
     /// With 0, a pixel is painted wholly if its centre is inside, and otherwise not at all. Default: 1.
     pub antialias: u32,
-    /// Must be 0.
-    pub reserved: u32,
     /// A TouchupBlendMode, which acts only within the glyphs. Default: normal.
     pub blend: u32,
 }
@@ -45,13 +43,12 @@ growable!(TouchupTextOptions, "TOUCHUP_TEXT_OPTIONS_INIT", {
     out_missing_count: ptr::null_mut(),
     paint: TouchupPaint::default(),
     antialias: 1,
-    reserved: 0,
     blend: TouchupBlendMode::Normal as u32,
 }, telltales: [transform, antialias]);
 
 impl TouchupTextOptions {
     pub(crate) fn brush(&self) -> Outcome<Brush> {
-        Brush::new(self.paint, self.antialias, self.reserved, self.blend)
+        Brush::new(self.paint, self.antialias, self.blend)
     }
 }
 

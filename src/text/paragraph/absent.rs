@@ -6,8 +6,9 @@ use std::ops::Range;
 
 use kurbo::{Affine, Point};
 
+use crate::base::blend_mode::BlendMode;
 use crate::base::error::{Error, Result};
-use crate::geometry::Bounds;
+use crate::geometry::{Bounds, Path};
 use crate::scene::Scene;
 use crate::text::Font;
 use crate::text::{CaretMove, ParagraphMetrics, ParagraphOptions, TextLine, TextPosition};
@@ -49,6 +50,7 @@ impl Paragraph {
         fn metrics() -> ParagraphMetrics;
         fn lines() -> Vec<TextLine>;
         fn missing() -> &[Range<usize>];
+        fn path(Point) -> Result<Path>;
         fn caret(TextPosition) -> Result<Bounds>;
         fn position_at(Point) -> Result<TextPosition>;
         fn moved(TextPosition, CaretMove) -> Result<TextPosition>;
@@ -58,6 +60,16 @@ impl Paragraph {
 
 impl Scene {
     pub fn paragraph(&mut self, paragraph: &Paragraph, _origin: Point, _transform: Affine) -> Result<()> {
+        match *paragraph {}
+    }
+
+    pub(crate) fn blended_paragraph(
+        &mut self,
+        paragraph: &Paragraph,
+        _: Point,
+        _: Option<BlendMode>,
+        _: Affine,
+    ) -> Result<()> {
         match *paragraph {}
     }
 }

@@ -320,7 +320,7 @@ static void batched(void) {
 }
 
 static void texts(void) {
-    const TouchupTextOptions warped = {sizeof warped, nan_transform, OUT, {0}, 1, 0, 0};
+    const TouchupTextOptions warped = {sizeof warped, nan_transform, OUT, {0}, 1, 0};
     BAD_DRAW(touchup_scene_draw_text(into, font, 12, "a", 1, points[0], color, NULL));
     BAD(TouchupFont, "font", touchup_scene_draw_text(scene, bad, 12, "a", 1, points[0], red, NULL));
     INVALID("size", touchup_scene_draw_text(scene, font, NAN, "a", 1, points[0], red, NULL));

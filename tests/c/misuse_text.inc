@@ -112,7 +112,7 @@ static void paragraphs(void) {
     INVALID("selection", touchup_paragraph_get_selection(paragraph, reversed, OUT, 9, OUT));
     BAD_LIST("out_boxes", touchup_paragraph_get_selection(paragraph, first, list, capacity, count));
 
-    const TouchupTextOptions warped = {sizeof warped, nan_transform, NULL, {0}, 1, 0, 0};
+    const TouchupTextOptions warped = {sizeof warped, nan_transform, NULL, {0}, 1, 0};
     WITH(TouchupTextOptions, TOUCHUP_TEXT_OPTIONS_INIT, with.antialias = 0,
          INVALID("options.antialias", touchup_scene_draw_paragraph(scene, paragraph, points[0], &with)));
     WITH(TouchupTextOptions, TOUCHUP_TEXT_OPTIONS_INIT, with.blend = 28,

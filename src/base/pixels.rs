@@ -1,5 +1,7 @@
 //! Host memory, and the conversion of painted pixels into its format.
 
+use std::fmt::Display;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64, u32x4, u32x16};
 
@@ -96,15 +98,29 @@ pub(crate) fn check_rows(
     stride: usize,
     given: usize,
 ) -> Result<(usize, usize)> {
+    check_named_rows(size, format.pixel_bytes(), (stride, "stride"), (given, "pixels"))
+}
+
+/// As [`check_rows`], for samples of any size. The stride and the length come with their names, for error messages.
+pub(crate) fn check_named_rows(
+    size: Rect,
+    sample_bytes: usize,
+    (stride, stride_name): (usize, impl Display),
+    (given, name): (usize, impl Display),
+) -> Result<(usize, usize)> {
     let (width, height) = (size.width(), size.height());
-    let row_bytes = width as usize * format.pixel_bytes();
+    let row_bytes = width as usize * sample_bytes;
     let stride = if stride == 0 { row_bytes } else { stride };
-    ensure!(stride >= row_bytes, InvalidArgument, "stride is {stride}, but a row takes {row_bytes} bytes");
+    ensure!(
+        stride >= row_bytes,
+        InvalidArgument,
+        "{stride_name} is {stride}, but a row takes {row_bytes} bytes"
+    );
     let needed = stride.saturating_mul(height as usize - 1).saturating_add(row_bytes);
     ensure!(
         needed <= given,
         BufferTooSmall,
-        "pixels holds {given} bytes, but {width} x {height} at stride {stride} takes {needed}"
+        "{name} holds {given} bytes, but {width} x {height} at stride {stride} takes {needed}"
     );
     Ok((stride, needed))
 }

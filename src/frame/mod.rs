@@ -15,7 +15,7 @@
 
 mod attempt;
 mod backdrops;
-mod backends;
+pub(crate) mod backends;
 mod batches;
 mod budget;
 mod delivery;

@@ -6,7 +6,7 @@ use super::yuv::{ChromaSiting, Decoder, YuvMatrix, YuvRange};
 use super::{Image, ImageData, check_size};
 use crate::base::color_space::ColorSpace;
 use crate::base::error::{Result, ensure, try_zeroed};
-use crate::base::pixels::{AlphaMode, PixelFormat};
+use crate::base::pixels::{AlphaMode, PixelFormat, check_named_rows};
 use crate::geometry::Rect;
 
 /// Layouts of opaque pixels, by DRM's names. Chroma has half the width and the height, rounded up. Words of 16 bits are in
@@ -86,23 +86,15 @@ impl<'a> PlanarData<'a> {
         self.color_space.check()?;
         let (count, wanted) = (self.planes.len(), self.format.sample_bytes().len());
         ensure!(count == wanted, InvalidArgument, "planes has {count}; {:?} takes {wanted}", self.format);
-        let check = |(index, (&PlaneData { bytes, stride }, sample_bytes)): (usize, (_, &usize))| {
+        let check = |(index, (&PlaneData { bytes, stride }, &sample_bytes)): (usize, _)| {
             let [width, height] =
                 [size.width(), size.height()].map(|side| side.div_ceil(1 + u32::from(index > 0)));
-            let row_bytes = width as usize * sample_bytes;
-            let stride = if stride == 0 { row_bytes } else { stride };
-            ensure!(
-                stride >= row_bytes,
-                InvalidArgument,
-                "planes[{index}].stride is {stride}, but a row takes {row_bytes} bytes"
-            );
-            let needed = stride.saturating_mul(height as usize - 1).saturating_add(row_bytes);
-            ensure!(
-                needed <= bytes.len(),
-                BufferTooSmall,
-                "planes[{index}] holds {} bytes, but {width} x {height} at stride {stride} takes {needed}",
-                bytes.len()
-            );
+            let (stride, _) = check_named_rows(
+                Rect::of_size(width, height),
+                sample_bytes,
+                (stride, format_args!("planes[{index}].stride")),
+                (bytes.len(), format_args!("planes[{index}]")),
+            )?;
             Ok(PlaneData { bytes, stride })
         };
         self.planes.iter().zip(self.format.sample_bytes()).enumerate().map(check).collect()

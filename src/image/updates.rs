@@ -41,7 +41,7 @@ impl Image {
     }
 
     /// The pixels of the image that lie in any of the rectangles.
-    pub(super) fn apart(&self, rects: impl Iterator<Item = Rect>) -> Region {
+    pub(crate) fn apart(&self, rects: impl Iterator<Item = Rect>) -> Region {
         let mut region = Region::default();
         region.set(rects, self.0.size);
         region

@@ -7,6 +7,7 @@ use crate::base::color_space::ColorSpace;
 use crate::base::error::Result;
 use crate::base::pixels::AlphaMode;
 use crate::damage::Region;
+use crate::frame::backends::Backends;
 use crate::frame::gpu_images::HostFormat;
 use crate::frame::needs_gpu;
 use crate::geometry::Rect;
@@ -99,7 +100,9 @@ impl Renderer {
         access: VulkanAccess,
     ) -> Result<u64> {
         access.check("access", true)?;
-        self.update_gpu_image(image, rects, Loan::Vulkan(access))
+        self.change_gpu_image(image, rects, |backends, region| {
+            backends.update_gpu_image(image, region, Loan::Vulkan(access))
+        })
     }
 
     /// Has frames sample a Vulkan image where it is, without a copy of it. `rects`, or with `None` all, say where it differs
@@ -119,10 +122,7 @@ impl Renderer {
         access: VulkanAccess,
     ) -> Result<u64> {
         access.check("access", true)?;
-        let mut region = Region::default();
-        region.set(rects.unwrap_or(&[image.size()]).iter().copied(), image.size());
-        let id = self.0.engine.lock().backends.lend_gpu_image(image, &region, access);
-        self.check_alive().and(id)
+        self.change_gpu_image(image, rects, |backends, region| backends.lend_gpu_image(image, region, access))
     }
 
     /// Creates an image with a copy of a texture, which stays on the GPU. Only this renderer can draw it.
@@ -154,15 +154,22 @@ impl Renderer {
         rects: Option<&[Rect]>,
         texture: &wgpu::Texture,
     ) -> Result<()> {
-        self.update_gpu_image(image, rects, Loan::Wgpu(texture.clone())).map(drop)
+        let loan = Loan::Wgpu(texture.clone());
+        self.change_gpu_image(image, rects, |backends, region| backends.update_gpu_image(image, region, loan))
+            .map(drop)
     }
 
-    fn update_gpu_image(&self, image: &Image, rects: Option<&[Rect]>, loan: Loan) -> Result<u64> {
-        let mut region = Region::default();
-        region.set(rects.unwrap_or(&[image.size()]).iter().copied(), image.size());
+    /// Calls `change` with the pixels of the image that lie in `rects`. It returns a submission's id.
+    fn change_gpu_image(
+        &self,
+        image: &Image,
+        rects: Option<&[Rect]>,
+        change: impl FnOnce(&mut Backends, &Region) -> Result<u64>,
+    ) -> Result<u64> {
+        let region = image.apart(rects.unwrap_or(&[image.size()]).iter().copied());
         let backends = &mut self.0.engine.lock().backends;
         let _shield = self.shield_host();
-        let id = backends.update_gpu_image(image, &region, loan);
+        let id = change(backends, &region);
         self.check_alive().and(id)
     }
 

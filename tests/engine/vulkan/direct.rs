@@ -3,8 +3,6 @@
 use touchup::ash::vk::{ImageLayout, ImageUsageFlags};
 
 use super::*;
-use crate::support::model::Model;
-use crate::support::random::Random;
 
 const USAGE: ImageUsageFlags =
     ImageUsageFlags::from_raw(ImageUsageFlags::STORAGE.as_raw() | ImageUsageFlags::TRANSFER_DST.as_raw());
@@ -31,23 +29,7 @@ fn random_edits_into_rotating_images_match_a_full_render_with_less_memory() {
         let (target, size) = (direct_target(&gpu, alpha, transform), transform.size(SIZE));
         assert_eq!(gpu.metrics().physical_total_bytes, bytes_per_pixel * u64::from(SIZE.0 * SIZE.1));
         let images = [0, 1, 2].map(|seed| host.image_for(USAGE, size, FORMAT, &noise(size, seed).bytes));
-        let mut model = Model::new(&gpu, SIZE.0, SIZE.1, 200.0);
-        let mut on_cpu = TargetOptions::new(SIZE.0, SIZE.1);
-        on_cpu.alpha = alpha;
-        let on_cpu = renderer(Backend::Cpu).target(&on_cpu).unwrap();
-        (0..4).for_each(|_| model.add(&mut random));
-        for _ in 0..setting("FRAMES", 10) {
-            model.edit(&mut random);
-            model.canvas.resize(SIZE.0, SIZE.1).unwrap();
-            let image = random.pick(&images.each_ref());
-            let before = Picture { bytes: image.read(), ..noise(size, 0) };
-            let frame = render_into(&mut model.canvas, &target, image);
-            let mut fresh = model.fresh(renderer(Backend::Cpu));
-            fresh.render(Some(&on_cpu), RenderOptions::default(), &mut Frame::default()).unwrap();
-            let expected = turned(&Picture::of(&on_cpu), transform, false);
-            Picture { bytes: image.read(), ..before }.assert_is(&expected, "a direct target");
-            before.patched(&expected, frame.damage()).assert_is(&expected, "a direct target's damage");
-        }
+        check_random_edits(&gpu, (&target, &images), (alpha, transform, false), &mut random, 10);
     }
 }
 

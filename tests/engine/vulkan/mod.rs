@@ -18,6 +18,8 @@ use touchup::ash::vk::Format;
 use touchup::*;
 
 use self::host::{Host, HostImage};
+use crate::support::model::Model;
+use crate::support::random::Random;
 use crate::support::*;
 
 /// Upright. It spans bins, and no side is a multiple of anything.
@@ -45,6 +47,33 @@ fn lending(access: VulkanAccess) -> RenderOptions<'static> {
     let mut options = without_waiting();
     (options.vulkan, options.profile) = (Some(access), Profile::On);
     options
+}
+
+/// Renders each random edit into one of the images, which must then hold what the CPU paints afresh.
+fn check_random_edits(
+    gpu: &Renderer,
+    (target, images): (&Target, &[HostImage; 3]),
+    (alpha, transform, is_bgra): (AlphaMode, OutputTransform, bool),
+    random: &mut Random,
+    frames: u64,
+) {
+    let mut model = Model::new(gpu, SIZE.0, SIZE.1, 200.0);
+    let mut on_cpu = TargetOptions::new(SIZE.0, SIZE.1);
+    on_cpu.alpha = alpha;
+    let on_cpu = renderer(Backend::Cpu).target(&on_cpu).unwrap();
+    (0..4).for_each(|_| model.add(random));
+    for _ in 0..setting("FRAMES", frames) {
+        model.edit(random);
+        model.canvas.resize(SIZE.0, SIZE.1).unwrap();
+        let image = random.pick(&images.each_ref());
+        let before = Picture { bytes: image.read(), ..noise(transform.size(SIZE), 0) };
+        let frame = render_into(&mut model.canvas, target, image);
+        let mut fresh = model.fresh(renderer(Backend::Cpu));
+        fresh.render(Some(&on_cpu), RenderOptions::default(), &mut Frame::default()).unwrap();
+        let expected = turned(&Picture::of(&on_cpu), transform, is_bgra);
+        Picture { bytes: image.read(), ..before }.assert_is(&expected, "a vulkan target");
+        before.patched(&expected, frame.damage()).assert_is(&expected, "a vulkan target's damage");
+    }
 }
 
 fn render_into(canvas: &mut Canvas, target: &Target, image: &HostImage) -> Frame {

@@ -3,8 +3,6 @@
 use touchup::ash::vk::ImageLayout;
 
 use super::*;
-use crate::support::model::Model;
-use crate::support::random::Random;
 
 #[test]
 fn random_edits_into_rotating_images_match_a_full_render_in_each_format_and_turn() {
@@ -17,23 +15,7 @@ fn random_edits_into_rotating_images_match_a_full_render_in_each_format_and_turn
         let alpha = [AlphaMode::Premultiplied, AlphaMode::Straight, AlphaMode::Opaque][index % 3];
         let target = target(&gpu, TargetKind::Vulkan, format, alpha, transform);
         let images = [0, 1, 2].map(|seed| host.image(size, format, &noise(size, seed).bytes));
-        let mut model = Model::new(&gpu, SIZE.0, SIZE.1, 200.0);
-        let mut on_cpu = TargetOptions::new(SIZE.0, SIZE.1);
-        on_cpu.alpha = alpha;
-        let on_cpu = renderer(Backend::Cpu).target(&on_cpu).unwrap();
-        (0..4).for_each(|_| model.add(&mut random));
-        for _ in 0..setting("FRAMES", 8) {
-            model.edit(&mut random);
-            model.canvas.resize(SIZE.0, SIZE.1).unwrap();
-            let image = random.pick(&images.each_ref());
-            let before = Picture { bytes: image.read(), ..noise(size, 0) };
-            let frame = render_into(&mut model.canvas, &target, image);
-            let mut fresh = model.fresh(renderer(Backend::Cpu));
-            fresh.render(Some(&on_cpu), RenderOptions::default(), &mut Frame::default()).unwrap();
-            let expected = turned(&Picture::of(&on_cpu), transform, index % 4 >= 2);
-            Picture { bytes: image.read(), ..before }.assert_is(&expected, "a vulkan target");
-            before.patched(&expected, frame.damage()).assert_is(&expected, "a vulkan target's damage");
-        }
+        check_random_edits(&gpu, (&target, &images), (alpha, transform, index % 4 >= 2), &mut random, 8);
     }
 }
 

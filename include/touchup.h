@@ -71,12 +71,12 @@
 #define TOUCHUP_IDENTITY_INIT {1, 0, 0, 1, 0, 0}
 #define TOUCHUP_RENDERER_OPTIONS_INIT \
     {sizeof(TouchupRendererOptions), TOUCHUP_BACKEND_AUTO, 0, 0, 0, 0, 0, 0, 0, TOUCHUP_PIPELINE_BUILD_AUTO, NULL, \
-     NULL, 0}
+     NULL, 0, 0}
 #define TOUCHUP_TARGET_OPTIONS_INIT \
     {sizeof(TouchupTargetOptions), TOUCHUP_TARGET_KIND_OFFSCREEN, TOUCHUP_PIXEL_FORMAT_RGBA8, \
      TOUCHUP_ALPHA_MODE_PREMULTIPLIED, TOUCHUP_OUTPUT_TRANSFORM_NORMAL, 37, 0, {0, 0, 0}, TOUCHUP_BLEND_SPACE_SRGB}
 #define TOUCHUP_RENDER_OPTIONS_INIT \
-    {sizeof(TouchupRenderOptions), 1, 0, TOUCHUP_PROFILE_OFF, 0, {NULL, 0, 0}, -1, 0, NULL, 0}
+    {sizeof(TouchupRenderOptions), 1, 0, TOUCHUP_PROFILE_OFF, 0, {NULL, 0, 0}, -1, 0, NULL, 0, {0}, -1, 0}
 #define TOUCHUP_CANVAS_OPTIONS_INIT \
     {sizeof(TouchupCanvasOptions), {0, 0, 0, 0}, TOUCHUP_PIXEL_FORMAT_RGBA8, TOUCHUP_ALPHA_MODE_PREMULTIPLIED, \
      {0, 0, 0}, TOUCHUP_BLEND_SPACE_SRGB}
@@ -136,6 +136,11 @@
 #define TOUCHUP_VULKAN_ACCESS_INIT {sizeof(TouchupVulkanAccess), 0, 1, 1, NULL, 0, NULL, 0, 0, 0}
 #define TOUCHUP_VULKAN_IMAGE_OPTIONS_INIT \
     {sizeof(TouchupVulkanImageOptions), 37, TOUCHUP_ALPHA_MODE_PREMULTIPLIED, {0, 0, 0}, 0, {0, 0, 0, 0}}
+#define TOUCHUP_DMABUF_LAYOUT_INIT {sizeof(TouchupDmabufLayout), NULL, 0, 0, 0, 0, 0, 0}
+#define TOUCHUP_DMABUF_IMAGE_OPTIONS_INIT \
+    {sizeof(TouchupDmabufImageOptions), -1, TOUCHUP_YUV_MATRIX_BT709, TOUCHUP_YUV_RANGE_LIMITED, \
+     TOUCHUP_CHROMA_SITING_LEFT, {0, 0, 0}, 0}
+#define TOUCHUP_COLOR_TRANSFORM_INIT {sizeof(TouchupColorTransform), NULL, 0, NULL, NULL, 0, NULL, 0}
 #define TOUCHUP_WINDOW_INIT {sizeof(TouchupWindow), TOUCHUP_WINDOW_SYSTEM_XLIB, 0, NULL, NULL}
 #define TOUCHUP_GLYPH_RUN_INIT {sizeof(TouchupGlyphRun), 0, NULL, 0, NULL, 0}
 
@@ -684,6 +689,9 @@ typedef enum {
     TOUCHUP_TARGET_KIND_EXPORTED = 4,
     // In a window. Only `touchup_target_create_window` makes this kind.
     TOUCHUP_TARGET_KIND_WINDOW = 5,
+    // In dma-bufs of the target's size, format and alpha mode, one of which the host passes with each
+    // render as `TouchupRenderOptions.dmabuf`. The target knows what each shows.
+    TOUCHUP_TARGET_KIND_DMABUF = 6,
 } TouchupTargetKind;
 
 // Where lines lie in a paragraph's width.
@@ -846,6 +854,8 @@ typedef struct {
     // bytes, on either back end. What a frame paints is always kept. Default: 0, which is 16 MiB and
     // twice the most that one frame has needed.
     uint64_t host_cache_budget;
+    // The dev_t of the primary or render node of the GPU to open. Default: 0, any.
+    uint64_t drm_device;
 } TouchupRendererOptions;
 
 // One device, with its pipelines and caches.
@@ -871,6 +881,8 @@ typedef struct {
     uint32_t vendor_id;
     // Its PCI device id, or 0.
     uint32_t device_id;
+    // The dev_t of its render node, or 0.
+    uint64_t drm_device;
 } TouchupRendererInfo;
 
 // A renderer's state, with every frame and on demand. The GPU's fields are 0 on the CPU back end.
@@ -998,6 +1010,16 @@ typedef struct {
     uint32_t reserved;
 } TouchupVulkanAccess;
 
+// A dma-buf that a renderer has imported: a client's buffer, or an output's. Linux only.
+//
+// Ownership: the host's, until `touchup_dmabuf_destroy`. It holds duplicates of the host's descriptors.
+//
+// Threads: any number at once.
+typedef struct {
+    // Opaque; 0 is the null handle.
+    uint64_t id;
+} TouchupDmabuf;
+
 // Start from TOUCHUP_RENDER_OPTIONS_INIT.
 typedef struct {
     // Set by the initialiser.
@@ -1026,6 +1048,14 @@ typedef struct {
     // If not 0, SIGINT cancels the render on Unix, after it has gone to the host's handler. That handler is
     // wrapped for the length of the call. Without one, this does nothing. Default: 0.
     uint64_t interruptible;
+    // The buffer of a dma-buf target, and only of that kind. The render leaves a fence on it.
+    // Default: the null handle.
+    TouchupDmabuf dmabuf;
+    // A sync_file to wait for before `dmabuf` is written. It stays the host's, which may close it once the
+    // call has returned. Default: -1, for the buffer's implicit fences.
+    int32_t wait_fd;
+    // Must be 0.
+    uint32_t reserved;
 } TouchupRenderOptions;
 
 // The report of a render. Create one and pass it to each render, which overwrites it and reuses
@@ -1436,8 +1466,8 @@ typedef struct {
     uint32_t api_version;
     // The VkQueueFlags that the queue's family must have.
     uint32_t queue_flags;
-    // Device extensions to enable where the device has them. Only exported targets need them. They
-    // are static strings.
+    // Device extensions to enable where the device has them. Only exported targets, dma-bufs and sync
+    // files need them. They are static strings.
     const char *const *extensions;
     // How many.
     size_t extension_count;
@@ -1462,6 +1492,90 @@ typedef struct {
     // grey or a mask. Default: identity.
     uint32_t components[4];
 } TouchupVulkanImageOptions;
+
+// A kind of dma-buf that a renderer takes as an image.
+typedef struct {
+    // DRM's code of four characters.
+    uint32_t format;
+    // 1 if it can be a target too.
+    uint32_t renderable;
+    // DRM's modifier.
+    uint64_t modifier;
+} TouchupDmabufFormat;
+
+// One plane of a dma-buf.
+typedef struct {
+    // The descriptor. It stays the host's, which may close it once the import has returned.
+    int32_t fd;
+    // The bytes before the plane.
+    uint32_t offset;
+    // The bytes from one row to the next.
+    uint32_t stride;
+} TouchupDmabufPlane;
+
+// A dma-buf, as Wayland's linux-dmabuf and GBM describe one. Start from TOUCHUP_DMABUF_LAYOUT_INIT.
+typedef struct {
+    // Set by the initialiser.
+    size_t size;
+    // The planes, in the format's order.
+    const TouchupDmabufPlane *planes;
+    // As many as the format and the modifier have.
+    size_t plane_count;
+    // DRM's modifier. It cannot be DRM_FORMAT_MOD_INVALID. Default: linear.
+    uint64_t modifier;
+    // In pixels.
+    uint32_t width;
+    // In pixels.
+    uint32_t height;
+    // DRM's code of four characters.
+    uint32_t format;
+    // Must be 0.
+    uint32_t reserved;
+} TouchupDmabufLayout;
+
+// How to read a dma-buf into an image. Start from TOUCHUP_DMABUF_IMAGE_OPTIONS_INIT.
+typedef struct {
+    // Set by the initialiser.
+    size_t size;
+    // A sync_file to wait for. It stays the host's, which may close it once the call has returned.
+    // Default: -1, for the buffer's implicit fences.
+    int32_t wait_fd;
+    // A TouchupYuvMatrix. Default: BT.709.
+    uint32_t matrix;
+    // A TouchupYuvRange. Default: limited.
+    uint32_t range;
+    // A TouchupChromaSiting. Default: left.
+    uint32_t siting;
+    // What the RGB values mean. Default: zeros.
+    TouchupColorSpace color_space;
+    // Must be 0.
+    uint32_t reserved;
+} TouchupDmabufImageOptions;
+
+// What is done to a target's colours on their way out, as to calibrate a display or to dim its blue at
+// night. Start from TOUCHUP_COLOR_TRANSFORM_INIT.
+//
+// The steps run in the order of the fields, and any may be left out. They take and give straight values
+// from 0 to 1 in the target's colour space. So a matrix acts on light only between curves that lead
+// there and back.
+typedef struct {
+    // Set by the initialiser.
+    size_t size;
+    // Curves: red, green and blue at even steps from 0 to 1.
+    const float *before;
+    // The number of those triples: 0, or at least 2.
+    size_t before_count;
+    // NULL, or 3 rows of 3 numbers, which give red, green and blue.
+    const float *matrix;
+    // A cube of triples, in which red varies fastest and blue slowest. It is interpolated in tetrahedra.
+    const float *table;
+    // The cube's side: 0, or at least 2.
+    size_t table_side;
+    // Curves, as in `before`.
+    const float *after;
+    // The number of those triples: 0, or at least 2.
+    size_t after_count;
+} TouchupColorTransform;
 
 // A host's window, which must outlive its target. Start from TOUCHUP_WINDOW_INIT.
 typedef struct {
@@ -2803,6 +2917,50 @@ TouchupStatus touchup_image_lend_vulkan(TouchupImage image,
                                         size_t rect_count,
                                         const TouchupVulkanAccess *access,
                                         uint64_t *out_submission_id);
+
+// Lists the formats and modifiers of the dma-bufs that a renderer takes. The CPU takes linear ones.
+TouchupStatus touchup_renderer_get_dmabuf_formats(TouchupRenderer renderer,
+                                                  TouchupDmabufFormat *out_formats,
+                                                  size_t capacity,
+                                                  size_t *out_count);
+
+// Imports a dma-buf. That takes time, so do it once for each buffer.
+TouchupStatus touchup_dmabuf_import(TouchupRenderer renderer,
+                                    const TouchupDmabufLayout *layout,
+                                    TouchupDmabuf *out_dmabuf);
+
+// Closes Touchup's descriptors. Frames and updates in flight still finish, and images keep their pixels.
+TouchupStatus touchup_dmabuf_destroy(TouchupDmabuf dmabuf);
+
+// Creates an image with a copy of a dma-buf's pixels. On the GPU back end they stay on the GPU, and only
+// that renderer can draw them.
+TouchupStatus touchup_image_create_from_dmabuf(TouchupDmabuf dmabuf,
+                                               const TouchupDmabufImageOptions *options,
+                                               TouchupImage *out_image);
+
+// Copies `rects`, or everything for NULL with TOUCHUP_WHOLE_TARGET, into an image that was made from a
+// dma-buf of the same size and format. Up to 2 pixels around each rectangle of YUV are copied too.
+//
+// The GPU does not wait. It leaves a fence on the buffer, and `touchup_renderer_create_sync_file` gives
+// another, for explicit synchronisation.
+TouchupStatus touchup_image_update_dmabuf(TouchupImage image,
+                                          TouchupDmabuf dmabuf,
+                                          const TouchupRect *rects,
+                                          size_t rect_count,
+                                          const TouchupDmabufImageOptions *options);
+
+// Creates a sync_file that is signalled once all frames and updates so far are complete. KMS can wait on
+// it. The host owns it, and closes it.
+//
+// The CPU has none to give, nor have some drivers. The call then waits, and gives -1.
+TouchupStatus touchup_renderer_create_sync_file(TouchupRenderer renderer, int32_t *out_fd);
+
+// Gives a target a copy of a colour transform, or with NULL none. A canvas's next render repaints all of
+// it, and so must the next submit.
+//
+// An overlay, an exported target and a format of floats cannot have one.
+TouchupStatus touchup_target_set_color_transform(TouchupTarget target,
+                                                 const TouchupColorTransform *transform);
 
 // Creates a target whose frames are shown in a window of `width` by `height` pixels. The renderer
 // must be on a GPU of its own. Of the options, `alpha` and `transform` apply: what lies behind the

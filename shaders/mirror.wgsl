@@ -66,10 +66,14 @@ fn load_converted(at: vec2u) -> vec4u {
 }
 
 // A target has the primaries of its working space, so this way needs no more than a gain.
-fn store_converted(at: vec2u, color: vec4u) {
+fn in_hosts_space(color: vec4u, wanted: Coding) -> vec4u {
     let gain = vec2f(params.gain, 0.0);
     let rows = array(gain.xyy, gain.yxy, gain.yyx);
-    var codes = converted(color, unpack_coding(params.working), unpack_coding(params.host), has(RECOLORS), rows);
+    return converted(color, unpack_coding(params.working), wanted, has(RECOLORS), rows);
+}
+
+fn store_converted(at: vec2u, color: vec4u) {
+    var codes = in_hosts_space(color, unpack_coding(params.host));
     if has(SHORT_FLOATS) {
         // The nearest finite floats without a sign. `src/base/encoding.rs` has the twin.
         let rounded = (min(codes + ((vec4u(1u) << LACKING) >> vec4u(1u)), vec4u(0x7bffu)) >> LACKING) << LACKING;

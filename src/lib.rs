@@ -60,6 +60,7 @@ pub use base::blend_mode::BlendMode;
 pub use base::color::Color;
 pub use base::color_space::{BlendSpace, ColorSpace, Primaries, Transfer};
 pub use base::error::{Error, ErrorKind, Result};
+pub use base::grade::ColorTransform;
 pub use base::limits;
 pub use base::pixels::{AlphaMode, PixelFormat, Pixels};
 pub use base::workers::stop_idle_threads;
@@ -81,6 +82,7 @@ pub use image::{
     YuvMatrix, YuvRange,
 };
 pub use import::svg::{Svg, SvgOptions};
+pub use interop::dmabuf::{DmabufFormat, DmabufLayout, DmabufPlane};
 pub use interop::{
     Export, ExportedSemaphores, PresentMode, VulkanAccess, VulkanDevice, VulkanImageOptions, VulkanSemaphore,
     WgpuDevice, Window,
@@ -91,8 +93,8 @@ pub use profile::report::Profile;
 pub use profile::routes::{Route, RouteMode};
 pub use profile::stage::Stage;
 pub use renderer::{
-    Backend, Canvas, CanvasOptions, Frame, RenderOptions, Renderer, RendererOptions, Target, TargetKind,
-    TargetOptions, ViewOptions,
+    Backend, Canvas, CanvasOptions, Dmabuf, DmabufImageOptions, Frame, RenderOptions, Renderer,
+    RendererOptions, Target, TargetKind, TargetOptions, ViewOptions,
 };
 pub use scene::{
     Clip, Gradient, GradientShape, Hit, ImageOptions, Insets, Instance, Layer, Mask, MaskMode, Mesh, Paint,

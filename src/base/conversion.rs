@@ -98,7 +98,7 @@ pub(crate) struct Coding {
 
 /// A host's infinity counts as the largest half, and its NaN as 0.
 #[inline]
-fn number_of(code: u16, max: u16) -> Exact {
+pub(super) fn number_of(code: u16, max: u16) -> Exact {
     match max {
         HALF if code & 0x7fff > 0x7c00 => Exact::ZERO,
         HALF => half::decoded(code).clamp(-half::MAX, half::MAX),

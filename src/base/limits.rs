@@ -72,6 +72,12 @@ pub const MAX_SHRUNK_PIXELS: u64 = 1 << 28;
 /// The most rectangles in an image's opaque region.
 pub const MAX_OPAQUE_RECTS: usize = 64;
 
+/// The most points in the curves of a colour transform.
+pub const MAX_CURVE_POINTS: usize = 1 << 16;
+
+/// The longest side of a colour transform's table.
+pub const MAX_TABLE_SIDE: usize = 129;
+
 /// The most stops in a gradient.
 pub const MAX_STOPS: usize = 1 << 16;
 
@@ -156,6 +162,8 @@ pub const BY_NAME: &[(&CStr, f64)] = &[
     (c"image_pixels", MAX_IMAGE_PIXELS as f64),
     (c"shrunk_pixels", MAX_SHRUNK_PIXELS as f64),
     (c"opaque_rects", MAX_OPAQUE_RECTS as f64),
+    (c"curve_points", MAX_CURVE_POINTS as f64),
+    (c"table_side", MAX_TABLE_SIDE as f64),
     (c"stops", MAX_STOPS as f64),
     (c"filter_nodes", MAX_FILTER_NODES as f64),
     (c"filter_numbers", MAX_FILTER_NUMBERS as f64),

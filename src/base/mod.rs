@@ -2,7 +2,7 @@
 //!
 //! - Failures: `error.rs` has the one error type, `limits.rs` the limits on input, and `cancellation.rs` stops a render.
 //! - Colour: `color.rs` has colours as hosts give them, `wide.rs` the 16-bit pixels that are composited by the modes
-//!   of `blend_mode.rs`, and `pixels.rs` writes the result to host memory.
+//!   of `blend_mode.rs`, and `pixels.rs` writes the result to host memory, through any colour transform of `grade.rs`.
 //! - Memory: `ranges.rs` allocates parts of a buffer, `spike.rs` decides when to shrink a buffer, and `prefetch.rs`
 //!   warms the cache.
 //! - The system: `workers/` has the threads, and `file.rs` writes files safely.
@@ -16,6 +16,7 @@ pub(crate) mod encoding;
 pub(crate) mod error;
 pub(crate) mod exact;
 pub(crate) mod file;
+pub(crate) mod grade;
 pub(crate) mod half;
 pub mod limits;
 pub(crate) mod matrix;

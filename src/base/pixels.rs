@@ -8,6 +8,7 @@ use fearless_simd::{Level, dispatch, u8x64, u32x4, u32x16};
 use super::conversion::Converter;
 use super::encoding::Encoding;
 use super::error::{Result, ensure};
+use super::grade::Grading;
 use super::prefetch::prefetch;
 use super::prefetch::prefetch_rows;
 use super::wide::{self, Wide};
@@ -75,18 +76,17 @@ impl<'a> Pixels<'a> {
         Self { bytes, stride }
     }
 
-    /// Checks that the memory holds a target of this size. With a `converter`, the painted pixels are wide.
+    /// Checks that the memory holds a target of this size.
     pub(crate) fn rows(
         self,
         size: (u32, u32),
         Encoding { format, alpha, .. }: Encoding,
         transform: OutputTransform,
-        converter: Option<Converter>,
+        depth: Depth,
     ) -> Result<Rows<'a>> {
         let (stride, needed) =
             check_rows(Rect::of_size(size.0, size.1), format, self.stride, self.bytes.len())?;
         let orientation = (transform != OutputTransform::Normal).then_some((transform, size));
-        let depth = converter.map_or(Depth::Bytes, Depth::Converted);
         Ok(Rows { bytes: &mut self.bytes[..needed], stride, top: 0, format, alpha, orientation, depth })
     }
 }
@@ -130,13 +130,15 @@ pub(crate) type Spans = Vec<(i32, i32, usize)>;
 
 /// What the painted pixels are that [`Rows`] take.
 #[derive(Clone)]
-enum Depth {
+pub(crate) enum Depth {
     /// Bytes, which already have straight alpha if the rows do.
     Bytes,
     /// Wide pixels, which are kept as they are.
     Wide,
     /// Wide pixels, which are converted to the host's encoding.
     Converted(Converter),
+    /// The same, through a colour transform.
+    Graded(Grading),
 }
 
 /// Checked rows of a target, from `top` down.
@@ -244,6 +246,7 @@ impl<'a> Rows<'a> {
             &mut self.bytes[(y - self.top) as usize * self.stride + x as usize * format.pixel_bytes()..];
         match &self.depth {
             Depth::Converted(converter) => format.pack(pixels.map(|pixel| converter.pixel(pixel)), row),
+            Depth::Graded(grading) => format.pack(grading.row(pixels), row),
             _ => format.pack(pixels, row),
         }
     }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use foldhash::HashMap;
+
 use super::HAS_GPU;
 use super::attempt::{Attempt, Output};
 use super::gpu_images::GpuImages;
@@ -27,6 +29,8 @@ pub(crate) struct Backends {
     pub cpu_rasters: Rasters,
     pub gpu_images: GpuImages,
     pub host_kernels: interop::Kernels,
+    /// By the buffers' ids.
+    pub dmabufs: HashMap<u64, Arc<interop::dmabuf::Imported>>,
 }
 
 impl Backends {
@@ -42,6 +46,7 @@ impl Backends {
             cpu_rasters: Rasters::default(),
             gpu_images: GpuImages::default(),
             host_kernels: Default::default(),
+            dmabufs: HashMap::default(),
         }
     }
 

@@ -1,4 +1,4 @@
-//! Images whose pixels come from a target, a host's Vulkan image or a wgpu texture, and never leave the GPU.
+//! Images whose pixels come from a target, a host's Vulkan image, a wgpu texture or a dma-buf, and never leave the GPU.
 //!
 //! An update copies them to a mirror, so the host has its image back at once, whatever frames draw later. A Vulkan
 //! image can be lent instead, and frames then sample it where it is.
@@ -17,7 +17,7 @@ use crate::base::error::{Result, ensure, error};
 use crate::base::pixels::{AlphaMode, PixelFormat};
 use crate::damage::Region;
 use crate::gpu::{Conversion, Fetch, Mirror, Painter, Surface};
-use crate::image::{Image, ImageData};
+use crate::image::{Image, ImageData, PlanarFormat};
 use crate::interop::{self, Copy, Direct, Handover, Loan, VulkanAccess, VulkanImageOptions, Way};
 
 /// The images' pixels, by image id. The renderer holds them, so that no scene keeps the host's device in use.
@@ -30,16 +30,19 @@ pub(crate) enum HostFormat {
     Vulkan(VulkanImageOptions),
     Wgpu(wgpu::TextureFormat),
     Target(PixelFormat),
+    Dmabuf(PixelFormat),
 }
 
-struct Kept {
+pub(super) struct Kept {
     image: Weak<dyn Send + Sync>,
-    format: HostFormat,
-    encoding: Encoding,
+    pub format: HostFormat,
+    pub encoding: Encoding,
     /// For Vulkan images that are sampled. `None` from a recovery until the next update.
     direct: Option<Arc<Direct>>,
     /// `None` from a recovery until the next update.
     pixels: Option<Source>,
+    /// Where a dma-buf's planes wait to be converted.
+    planes: Option<(PlanarFormat, Arc<Mirror>)>,
     /// The pixels in host memory, during a frame that the CPU has to paint.
     read_back: Option<Image>,
 }
@@ -89,11 +92,18 @@ impl Backends {
         let pixel_format = match format {
             HostFormat::Vulkan(options) => options.pixel_format(painter.device())?,
             HostFormat::Wgpu(format) => interop::check_texture_format(painter.device(), format)?,
-            HostFormat::Target(format) => format,
+            HostFormat::Target(format) | HostFormat::Dmabuf(format) => format,
         };
         let encoding = Encoding::new(pixel_format, alpha, color_space);
-        let mut kept =
-            Kept { image: image.watch(), format, encoding, direct: None, pixels: None, read_back: None };
+        let mut kept = Kept {
+            image: image.watch(),
+            format,
+            encoding,
+            direct: None,
+            pixels: None,
+            planes: None,
+            read_back: None,
+        };
         kept.sampler(painter, &mut self.host_kernels, image)?;
         kept.mirror_for(painter, image, image.size().area())?;
         self.gpu_images.0.insert(image.id(), kept);
@@ -135,6 +145,7 @@ impl Backends {
                 None,
                 false,
             ),
+            Loan::Dmabuf(_) => unreachable!("it was refused above"),
         };
         image.note_update(region.rects());
         id
@@ -186,7 +197,7 @@ impl Backends {
     pub fn update_gpu_image_from_target(
         &mut self,
         image: &Image,
-        (picture, conversion, encoding): (&Surface, Conversion, Encoding),
+        (picture, conversion, encoding): (&Surface, &Conversion, Encoding),
         region: &Region,
     ) -> Result<()> {
         let kept = self.gpu_images.find(image, "target's")?;
@@ -211,7 +222,7 @@ impl Backends {
 
 impl GpuImages {
     /// `kind` names the kind of image that is wanted.
-    fn find(&mut self, image: &Image, kind: &str) -> Result<&mut Kept> {
+    pub(super) fn find(&mut self, image: &Image, kind: &str) -> Result<&mut Kept> {
         self.0.get_mut(&image.id()).ok_or_else(|| match image.has_pixels() {
             true => error!(InvalidArgument, "image is in host memory; it must be a {kind} image"),
             false => error!(WrongOwner, "image belongs to another renderer"),
@@ -244,15 +255,15 @@ impl GpuImages {
     pub fn sweep(&mut self, gpu: &mut Option<Painter>) {
         self.0.values_mut().for_each(|kept| kept.read_back = None);
         let gone = self.0.extract_if(|_, kept| kept.image.strong_count() == 0);
-        for source in gone.filter_map(|(_, kept)| kept.pixels) {
-            gpu.as_mut().expect(HAS_GPU).retire(source);
+        for held in gone.filter_map(|(_, kept)| Some((kept.pixels?, kept.planes))) {
+            gpu.as_mut().expect(HAS_GPU).retire(held);
         }
     }
 
     /// The same images without anything of their device, for a recovery.
     pub fn without_pixels(mut self) -> Self {
         for kept in self.0.values_mut() {
-            (kept.pixels, kept.direct) = (None, None);
+            (kept.pixels, kept.direct, kept.planes) = (None, None, None);
         }
         self
     }
@@ -276,8 +287,22 @@ impl Kept {
         Ok(self.direct.clone())
     }
 
+    pub fn planes_for(
+        &mut self,
+        painter: &mut Painter,
+        image: &Image,
+        format: PlanarFormat,
+    ) -> Result<Arc<Mirror>> {
+        if let Some((_, planes)) = self.planes.as_ref().filter(|planes| planes.0 == format) {
+            return Ok(Arc::clone(planes));
+        }
+        let planes = Arc::new(painter.create_planes(format, image.size())?);
+        self.planes = Some((format, Arc::clone(&planes)));
+        Ok(planes)
+    }
+
     /// The mirror, for an update of this many pixels. If there is none yet, that must be all of them.
-    fn mirror_for(&mut self, painter: &mut Painter, image: &Image, pixels: u64) -> Result<Arc<Mirror>> {
+    pub fn mirror_for(&mut self, painter: &mut Painter, image: &Image, pixels: u64) -> Result<Arc<Mirror>> {
         let reason = match &self.pixels {
             Some(Source::Mirror(mirror)) => return Ok(Arc::clone(mirror)),
             Some(Source::Lent(..)) => "image has been lent a VkImage",

@@ -19,6 +19,7 @@ pub(crate) mod backends;
 mod batches;
 mod budget;
 mod delivery;
+mod dmabufs;
 mod drawn;
 mod draws;
 mod effects;

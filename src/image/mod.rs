@@ -21,7 +21,7 @@ mod sampler;
 mod tests;
 mod texels;
 mod updates;
-mod yuv;
+pub(crate) mod yuv;
 
 use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -296,6 +296,11 @@ impl Image {
         state.note_update(rects);
     }
 
+    /// The encoding that the host last gave for the whole image.
+    pub(crate) fn host_layout(&self) -> Option<Encoding> {
+        self.0.state.lock().host_layout
+    }
+
     pub(crate) fn has_loan(&self) -> bool {
         self.0.state.lock().has_loan
     }
@@ -354,7 +359,7 @@ impl Image {
     }
 }
 
-fn check_size(width: u32, height: u32) -> Result<Rect> {
+pub(crate) fn check_size(width: u32, height: u32) -> Result<Rect> {
     for (name, side) in [("width", width), ("height", height)] {
         ensure!(side > 0, InvalidArgument, "{name} is 0; it must be at least 1");
         ensure!(side <= MAX_IMAGE_SIZE, LimitExceeded, "{name} is {side}; the limit is {MAX_IMAGE_SIZE}");

@@ -26,17 +26,22 @@ pub enum PlanarFormat {
 }
 
 impl PlanarFormat {
-    /// The bytes of one sample in each plane.
-    fn sample_bytes(self) -> &'static [usize] {
-        match self {
+    /// For a picture of this size, each plane's size in samples, and the bytes of one sample.
+    pub(crate) fn planes(self, size: Rect) -> impl ExactSizeIterator<Item = (Rect, usize)> {
+        let sample_bytes: &[usize] = match self {
             Self::Nv12 => &[1, 2],
             Self::P010 => &[2, 4],
             Self::Yuv420 => &[1, 1, 1],
             Self::Rgb565 => &[2],
-        }
+        };
+        let chroma = Rect::of_size(size.width().div_ceil(2), size.height().div_ceil(2));
+        sample_bytes
+            .iter()
+            .enumerate()
+            .map(move |(index, &bytes)| (if index == 0 { size } else { chroma }, bytes))
     }
 
-    fn decoded(self) -> PixelFormat {
+    pub(crate) fn decoded(self) -> PixelFormat {
         if self == Self::P010 { PixelFormat::Rgba16 } else { PixelFormat::Rgba8 }
     }
 }
@@ -84,24 +89,22 @@ impl<'a> PlanarData<'a> {
     /// Checks that the planes hold a picture of this size, and returns them with their real strides.
     fn checked(&self, size: Rect) -> Result<Vec<PlaneData<'a>>> {
         self.color_space.check()?;
-        let (count, wanted) = (self.planes.len(), self.format.sample_bytes().len());
+        let (count, wanted) = (self.planes.len(), self.format.planes(size).len());
         ensure!(count == wanted, InvalidArgument, "planes has {count}; {:?} takes {wanted}", self.format);
-        let check = |(index, (&PlaneData { bytes, stride }, &sample_bytes)): (usize, _)| {
-            let [width, height] =
-                [size.width(), size.height()].map(|side| side.div_ceil(1 + u32::from(index > 0)));
+        let check = |(index, (&PlaneData { bytes, stride }, (size, sample_bytes))): (usize, _)| {
             let (stride, _) = check_named_rows(
-                Rect::of_size(width, height),
+                size,
                 sample_bytes,
                 (stride, format_args!("planes[{index}].stride")),
                 (bytes.len(), format_args!("planes[{index}]")),
             )?;
             Ok(PlaneData { bytes, stride })
         };
-        self.planes.iter().zip(self.format.sample_bytes()).enumerate().map(check).collect()
+        self.planes.iter().zip(self.format.planes(size)).enumerate().map(check).collect()
     }
 
     /// The pixels that can change when the samples of a rectangle do.
-    fn reach(&self, rect: Rect) -> Rect {
+    pub(crate) fn reach(&self, rect: Rect) -> Rect {
         if self.format == PlanarFormat::Rgb565 || rect.is_empty() {
             return rect;
         }

@@ -1,4 +1,5 @@
 //! Turns rows of YUV 4:2:0 into RGB, by the formulas of BT.601, BT.709 and BT.2020, in integers.
+//! `shaders/planes.wgsl` has the twin.
 
 use std::ops::Range;
 
@@ -8,10 +9,10 @@ use super::planar::{PlanarData, PlanarFormat, PlaneData};
 use crate::geometry::Rect;
 
 /// Chroma is interpolated in quarters along each axis, so samples are handled times this.
-const SCALE: i32 = 16;
+pub(crate) const SCALE: i32 = 16;
 
 /// The bits of white in a sum, which leaves room for the largest sum in an `i32`.
-const SUM_BITS: u32 = 28;
+pub(crate) const SUM_BITS: u32 = 28;
 
 /// The standard whose weights of red and blue make luma.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -58,7 +59,7 @@ pub enum ChromaSiting {
 
 impl ChromaSiting {
     /// Across and down from the top left pixel's centre, in half pixels.
-    fn offset(self) -> [i32; 2] {
+    pub(crate) fn offset(self) -> [i32; 2] {
         match self {
             Self::Left => [0, 1],
             Self::Center => [1, 1],
@@ -72,17 +73,17 @@ impl ChromaSiting {
 
 /// What scaled samples are multiplied by.
 #[derive(Clone, Copy)]
-struct Factors {
+pub(crate) struct Factors {
     /// The codes of black and of no colour.
-    zeros: [i32; 2],
-    luma: i32,
+    pub zeros: [i32; 2],
+    pub luma: i32,
     /// Of Cb and Cr, for red, green and blue.
-    chroma: [[i32; 2]; 3],
+    pub chroma: [[i32; 2]; 3],
 }
 
 impl Factors {
-    /// From samples of `bits` to channels of `out_bits`.
-    fn new(matrix: YuvMatrix, range: YuvRange, bits: u32, out_bits: u32) -> Self {
+    pub fn new(&PlanarData { format, matrix, range, .. }: &PlanarData) -> Self {
+        let (bits, out_bits): (u32, u32) = if format == PlanarFormat::P010 { (10, 16) } else { (8, 8) };
         let (red, blue) = match matrix {
             YuvMatrix::Bt601 => (0.299, 0.114),
             YuvMatrix::Bt709 => (0.2126, 0.0722),
@@ -132,12 +133,11 @@ pub(super) struct Decoder<'a> {
 impl<'a> Decoder<'a> {
     /// `planes` have been checked for a picture of this size.
     pub fn new(data: &PlanarData, planes: &'a [PlaneData<'a>], size: Rect, columns: Range<i32>) -> Self {
-        let (bits, out_bits) = if data.format == PlanarFormat::P010 { (10, 16) } else { (8, 8) };
         let count = ((columns.end + 1) / 2 - columns.start / 2) as usize;
         Self {
             format: data.format,
             planes,
-            factors: Factors::new(data.matrix, data.range, bits, out_bits),
+            factors: Factors::new(data),
             siting: data.siting.offset(),
             chroma_size: [(size.x1 + 1) / 2, (size.y1 + 1) / 2],
             columns,

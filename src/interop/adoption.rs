@@ -45,10 +45,15 @@ impl VulkanDevice {
     /// What the queue's family must offer.
     pub const QUEUE_FLAGS: vk::QueueFlags =
         vk::QueueFlags::from_raw(vk::QueueFlags::GRAPHICS.as_raw() | vk::QueueFlags::COMPUTE.as_raw());
-    /// The device extensions that Touchup uses if they are enabled. Only exported targets need them: the first for
-    /// their memory, and the second for their semaphores.
-    pub const EXTENSIONS: [&'static CStr; 2] =
-        [ash::khr::external_memory_fd::NAME, ash::khr::external_semaphore_fd::NAME];
+    /// The device extensions that Touchup uses if they are enabled. Exported targets need the first for their memory, and
+    /// the second for their semaphores. Sync files need the second, and dma-bufs all the others.
+    pub const EXTENSIONS: [&'static CStr; 5] = [
+        ash::khr::external_memory_fd::NAME,
+        ash::khr::external_semaphore_fd::NAME,
+        ash::ext::external_memory_dma_buf::NAME,
+        ash::ext::image_drm_format_modifier::NAME,
+        ash::ext::queue_family_foreign::NAME,
+    ];
 
     /// Names a queue by its family and its index there. `extensions` are those enabled on the device.
     ///

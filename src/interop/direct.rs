@@ -155,13 +155,14 @@ impl Kernels {
         painter: &Painter,
         (format, stored): (Format, &'static str),
         (size, encoding): (Rect, Encoding),
+        is_graded: bool,
     ) -> Result<Direct> {
         Ok(Direct {
             layout: HostLayout { size, encoding, stride: 0, decoded: 0 },
             format,
             components: Default::default(),
             fetch: self.get(painter, HostStage::Fetch, Some(stored))?,
-            deliver: Some(self.get(painter, HostStage::Deliver, Some(stored))?),
+            deliver: Some(self.get(painter, HostStage::Deliver { is_graded }, Some(stored))?),
         })
     }
 
@@ -213,11 +214,14 @@ impl Kernels {
             {}",
             include_str!("../../shaders/in_image.wgsl")
         );
-        let second = match stage {
-            HostStage::Deliver => DescriptorType::SAMPLED_IMAGE,
-            HostStage::Fetch => DescriptorType::STORAGE_BUFFER,
+        let kinds = match stage {
+            HostStage::Deliver { is_graded: false } => vec![first, DescriptorType::SAMPLED_IMAGE],
+            HostStage::Deliver { .. } => {
+                vec![first, DescriptorType::SAMPLED_IMAGE, DescriptorType::STORAGE_BUFFER]
+            }
+            HostStage::Fetch => vec![first, DescriptorType::STORAGE_BUFFER],
         };
-        let kernel = Kernel::new(painter.device(), &stage.source(painter.floats(), &codes), [first, second])?;
+        let kernel = Kernel::new(painter.device(), &stage.source(painter.floats(), &codes), kinds)?;
         Ok(Arc::clone(self.0.entry((stage, stored)).or_insert(Arc::new(kernel))))
     }
 }

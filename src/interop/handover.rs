@@ -9,6 +9,7 @@ use ash::vk::{self, AccessFlags, ImageLayout, PipelineStageFlags};
 use wgpu::CommandBuffer;
 
 use super::direct::{IN_GENERAL_LAYOUT, surface_of};
+use super::dmabuf::Release;
 use super::kernel::{HostView, Kernel, Own};
 use super::{Direct, Vulkan, VulkanAccess, VulkanSemaphore};
 use crate::base::error::Result;
@@ -38,6 +39,8 @@ pub(crate) struct Handover {
     used: Vec<Box<dyn Send>>,
     /// For an image that is shared with another API: the owner that keeps the image alive.
     shared: Option<Arc<dyn Send + Sync>>,
+    /// For a dma-buf, whose other users may be other devices.
+    release: Option<Release>,
     /// Whether Touchup's queue family owns the image. If not, the next barrier acquires it.
     is_acquired: bool,
     commands: Vec<CommandBuffer>,
@@ -45,11 +48,38 @@ pub(crate) struct Handover {
 
 impl Handover {
     pub fn new(access: VulkanAccess) -> Self {
-        Self { access, used: Vec::new(), shared: None, is_acquired: true, commands: Vec::new() }
+        Self {
+            access,
+            used: Vec::new(),
+            shared: None,
+            release: None,
+            is_acquired: true,
+            commands: Vec::new(),
+        }
     }
 
     pub(super) fn shared(self, owner: Arc<dyn Send + Sync>) -> Self {
         Self { shared: Some(owner), is_acquired: !self.access.keeps_pixels(), ..self }
+    }
+
+    pub(super) fn foreign(self, owner: Arc<dyn Send + Sync>, release: Release) -> Self {
+        Self { release: Some(release), ..self.shared(owner) }
+    }
+
+    /// The id of the dma-buf that the image belongs to.
+    pub fn dmabuf_id(&self) -> Option<u64> {
+        self.release.as_ref().map(Release::buffer_id)
+    }
+
+    /// Gives the image back, and goes on with another of the same owner, which is in the same layout.
+    pub fn move_on(&mut self, device: &Device, image: vk::Image) {
+        self.give_back(device);
+        self.access.image = image;
+    }
+
+    /// Keeps something until the next submission is complete.
+    pub fn keep(&mut self, used: impl Send + 'static) {
+        self.used.push(Box::new(used));
     }
 
     pub fn access(&self) -> &VulkanAccess {
@@ -65,7 +95,7 @@ impl Handover {
     pub fn deliver(
         &mut self,
         (painter, way): (&Painter, &Way),
-        (picture, conversion): (&Surface, Conversion),
+        (picture, conversion): (&Surface, &Conversion),
         [rects, in_image]: [&[Rect]; 2],
     ) -> Result<()> {
         let device = painter.device();
@@ -80,7 +110,10 @@ impl Handover {
             }
             Way::Direct(direct) => {
                 self.transition(device, picture, wgpu::TextureUses::RESOURCE);
-                let own = Own::Texture(picture.texture().create_view(&Default::default()));
+                let own = Own::Texture(
+                    picture.texture().create_view(&Default::default()),
+                    conversion.grade.clone(),
+                );
                 let kernel = direct.deliver.as_ref().expect("a target's images can be written");
                 self.run(
                     device,
@@ -129,7 +162,7 @@ impl Handover {
         rects: &[Rect],
     ) -> Result<()> {
         let all: Vec<_> = rects.iter().map(|&rect| direct.layout.copying(rect, mirror.stride)).collect();
-        self.used.push(Box::new(Arc::clone(mirror)));
+        self.keep(Arc::clone(mirror));
         self.run(device, (direct, &direct.fetch), Own::Buffer(mirror.buffer().clone()), &all)
     }
 
@@ -185,18 +218,32 @@ impl Handover {
             bindings.dispatch(commands, all, || order(raw, commands, &[]));
             order(raw, commands, &[]);
         });
-        self.used.push(Box::new(bindings));
+        self.keep(bindings);
         Ok(())
     }
 
     /// Adds a copy of rectangles that lie inside the mirror.
     pub fn copy(&mut self, device: &Device, mirror: &Arc<Mirror>, direction: Copy, rects: &[Rect]) {
-        self.used.push(Box::new(Arc::clone(mirror)));
         assert!(rects.iter().all(|rect| rect.intersect(mirror.size) == *rect), "a copy lies in the image");
-        let stride = mirror.stride;
-        let pixel_bytes = mirror.encoding.format.pixel_bytes() as u32;
+        self.copy_rows(device, (mirror, 0, mirror.encoding.format.pixel_bytes() as u32), direction, rects);
+    }
+
+    /// As [`Self::copy`], for an image that starts at a row of the mirror, and has pixels of this many bytes.
+    pub fn copy_rows(
+        &mut self,
+        device: &Device,
+        (mirror, first_row, pixel_bytes): (&Arc<Mirror>, u32, u32),
+        direction: Copy,
+        rects: &[Rect],
+    ) {
+        if rects.is_empty() {
+            return;
+        }
+        self.keep(Arc::clone(mirror));
+        let stride = mirror.row_bytes() / pixel_bytes;
         let region = |rect: &Rect| vk::BufferImageCopy {
-            buffer_offset: (rect.y0 as u64 * u64::from(stride) + rect.x0 as u64) * u64::from(pixel_bytes),
+            buffer_offset: (u64::from(first_row + rect.y0 as u32) * u64::from(stride) + rect.x0 as u64)
+                * u64::from(pixel_bytes),
             buffer_row_length: stride,
             buffer_image_height: 0,
             image_subresource: vk::ImageSubresourceLayers::default()
@@ -237,10 +284,18 @@ impl Handover {
 
     /// Submits what has been added, gives the image back, and signals. Returns the submission's id.
     pub fn finish(mut self, device: &Device, ends_frame: bool) -> Result<u64> {
-        let barrier = self.change_layout(device, self.access.layouts[1], self.shared.is_some());
+        self.give_back(device);
+        let id = self.submit(device, true, ends_frame)?;
+        self.release.map_or(Ok(()), |release| release.leave_fence(device, id)).map(|()| id)
+    }
+
+    fn give_back(&mut self, device: &Device) {
+        // An image that was never acquired cannot be released.
+        let barrier = self
+            .is_acquired
+            .then(|| self.change_layout(device, self.access.layouts[1], self.shared.is_some()));
         // SAFETY: the host vouched for the image and its layout.
-        self.record(device, |raw, commands| unsafe { order(raw, commands, &[barrier]) });
-        self.submit(device, true, ends_frame)
+        self.record(device, |raw, commands| unsafe { order(raw, commands, barrier.as_slice()) });
     }
 
     fn change_layout(
@@ -251,7 +306,9 @@ impl Handover {
     ) -> vk::ImageMemoryBarrier<'static> {
         // SAFETY: the raw device is only read.
         let own = unsafe { device.raw().as_hal::<Vulkan>() }.expect(IS_VULKAN).queue_family_index();
-        let family = |is_own| if is_own { own } else { vk::QUEUE_FAMILY_EXTERNAL };
+        let other =
+            if self.release.is_some() { vk::QUEUE_FAMILY_FOREIGN_EXT } else { vk::QUEUE_FAMILY_EXTERNAL };
+        let family = |is_own| if is_own { own } else { other };
         let (from, to) = match (std::mem::replace(&mut self.is_acquired, !releases), !releases) {
             (true, true) => (vk::QUEUE_FAMILY_IGNORED, vk::QUEUE_FAMILY_IGNORED),
             (was_own, is_own) => (family(was_own), family(is_own)),

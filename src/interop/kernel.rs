@@ -10,10 +10,10 @@ use super::Vulkan;
 use crate::base::error::{Error, Result, error};
 use crate::gpu::{Device, HostParams};
 
-/// A pipeline with two bindings: the host's image, and then a texture or a buffer of Touchup's.
+/// A pipeline that binds the host's image, and then a texture, a buffer or both of Touchup's.
 pub(super) struct Kernel {
     device: ash::Device,
-    kinds: [vk::DescriptorType; 2],
+    kinds: Vec<vk::DescriptorType>,
     set_layout: vk::DescriptorSetLayout,
     layout: vk::PipelineLayout,
     pipeline: vk::Pipeline,
@@ -28,10 +28,10 @@ pub(super) struct HostView {
     pub components: vk::ComponentMapping,
 }
 
-/// A kernel's second binding.
+/// A kernel's bindings after the first.
 pub(super) enum Own {
-    /// Its texture must be in the layout for sampling.
-    Texture(wgpu::TextureView),
+    /// Its texture must be in the layout for sampling. The buffer holds a grade.
+    Texture(wgpu::TextureView, Option<wgpu::Buffer>),
     Buffer(wgpu::Buffer),
 }
 
@@ -75,7 +75,7 @@ fn compile(source: &str) -> Result<Vec<u32>> {
 
 impl Kernel {
     /// The device must be one of Vulkan.
-    pub fn new(device: &Device, source: &str, kinds: [vk::DescriptorType; 2]) -> Result<Self> {
+    pub fn new(device: &Device, source: &str, kinds: Vec<vk::DescriptorType>) -> Result<Self> {
         device.check_compiler()?;
         let code = compile(source)?;
         // SAFETY: the raw device is only read.
@@ -89,10 +89,10 @@ impl Kernel {
     /// Whatever has been made when this fails is destroyed with the kernel.
     fn build(&mut self, code: &[u32]) -> VkResult<()> {
         let stage = vk::ShaderStageFlags::COMPUTE;
-        let bindings = [0, 1].map(|at| {
-            let binding = vk::DescriptorSetLayoutBinding::default().binding(at as u32).descriptor_count(1);
-            binding.descriptor_type(self.kinds[at]).stage_flags(stage)
-        });
+        let bindings = Vec::from_iter((0..).zip(&self.kinds).map(|(at, &kind)| {
+            let binding = vk::DescriptorSetLayoutBinding::default().binding(at).descriptor_count(1);
+            binding.descriptor_type(kind).stage_flags(stage)
+        }));
         let constants =
             [vk::PushConstantRange::default().stage_flags(stage).size(size_of::<HostParams>() as u32)];
         // SAFETY: the code is valid SPIR-V, with these bindings and constants.
@@ -123,12 +123,15 @@ impl Kernel {
     pub unsafe fn bind(self: &Arc<Self>, host: HostView, own: Own) -> Result<Option<Bindings>> {
         // SAFETY: the handles are only read, and the bindings keep their owners.
         let (texture, buffer) = unsafe {
+            let raw = |buffer: &wgpu::Buffer| buffer.as_hal::<Vulkan>().map(|it| it.raw_handle());
             match &own {
-                Own::Texture(view) => (view.as_hal::<Vulkan>().map(|it| it.raw_handle()), None),
-                Own::Buffer(buffer) => (None, buffer.as_hal::<Vulkan>().map(|it| it.raw_handle())),
+                Own::Texture(view, grade) => {
+                    (view.as_hal::<Vulkan>().map(|it| it.raw_handle()), grade.as_ref().and_then(raw))
+                }
+                Own::Buffer(buffer) => (None, raw(buffer)),
             }
         };
-        if texture.is_none() && buffer.is_none() {
+        if 1 + usize::from(texture.is_some()) + usize::from(buffer.is_some()) < self.kinds.len() {
             return Ok(None);
         }
         let (view, pool, set) = Default::default();
@@ -139,17 +142,18 @@ impl Kernel {
         let first = image(bindings.view, host.layout);
         let texture = texture.map(|view| image(view, vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL));
         let buffer =
-            [vk::DescriptorBufferInfo::default().buffer(buffer.unwrap_or_default()).range(vk::WHOLE_SIZE)];
+            buffer.map(|buffer| [vk::DescriptorBufferInfo::default().buffer(buffer).range(vk::WHOLE_SIZE)]);
         let write = |at: usize| {
             vk::WriteDescriptorSet::default()
                 .dst_set(bindings.set)
                 .dst_binding(at as u32)
                 .descriptor_type(self.kinds[at])
         };
-        let second =
-            texture.as_ref().map_or_else(|| write(1).buffer_info(&buffer), |it| write(1).image_info(it));
-        // SAFETY: the set is new, and has these two bindings.
-        unsafe { self.device.update_descriptor_sets(&[write(0).image_info(&first), second], &[]) };
+        let mut writes = vec![write(0).image_info(&first)];
+        writes.extend(texture.as_ref().map(|texture| write(1).image_info(texture)));
+        writes.extend(buffer.as_ref().map(|buffer| write(self.kinds.len() - 1).buffer_info(buffer)));
+        // SAFETY: the set is new, and has these bindings.
+        unsafe { self.device.update_descriptor_sets(&writes, &[]) };
         Ok(Some(bindings))
     }
 }
@@ -168,7 +172,8 @@ impl Bindings {
             .components(components)
             .subresource_range(range.level_count(1).layer_count(1))
             .push_next(&mut usage);
-        let sizes = kinds.map(|ty| vk::DescriptorPoolSize { ty, descriptor_count: 1 });
+        let sizes =
+            Vec::from_iter(kinds.iter().map(|&ty| vk::DescriptorPoolSize { ty, descriptor_count: 1 }));
         let sets = [*set_layout];
         // SAFETY: the caller vouches for the image.
         unsafe {
@@ -185,7 +190,7 @@ impl Bindings {
     ///
     /// # Safety
     ///
-    /// The command buffer must be recording, and each dispatch must stay inside both bindings.
+    /// The command buffer must be recording, and each dispatch must stay inside the bindings.
     pub unsafe fn dispatch(&self, commands: vk::CommandBuffer, all: &[HostParams], order: impl Fn()) {
         let Kernel { device, layout, pipeline, .. } = &*self.kernel;
         let point = vk::PipelineBindPoint::COMPUTE;

@@ -5,12 +5,14 @@
 //! copies between that image and its mirror, the buffer that Touchup's shaders work on. Where the image's usage allows,
 //! `direct` has them work on the image itself, through a `kernel`. `export` makes an image that
 //! OpenGL can import, and fills it through a handover too. `turns` passes that image to OpenGL and back.
+//! `dmabuf` imports Linux's shared buffers, which a handover copies too.
 //! `textures` does for wgpu what `adoption`, `access` and `handover` do for Vulkan. `window` shows a mirror in a swapchain. Two files
 //! stand apart: `fontconfig` applies the system's rules for font families, and `interrupt` watches the host's SIGINT.
 
 mod access;
 mod adoption;
 mod direct;
+pub(crate) mod dmabuf;
 mod export;
 #[cfg(any(feature = "svg", feature = "text"))]
 pub(crate) mod fontconfig;
@@ -43,10 +45,15 @@ type Vulkan = wgpu::hal::api::Vulkan;
 pub(crate) enum Loan {
     Vulkan(VulkanAccess),
     Wgpu(wgpu::Texture),
+    Dmabuf(Box<Handover>),
 }
 
 impl Loan {
     pub fn api(&self) -> &'static str {
-        if matches!(self, Self::Vulkan(_)) { "Vulkan" } else { "wgpu" }
+        match self {
+            Self::Vulkan(_) => "Vulkan",
+            Self::Wgpu(_) => "wgpu",
+            Self::Dmabuf(_) => "dma-buf's",
+        }
     }
 }

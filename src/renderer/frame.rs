@@ -1,5 +1,6 @@
 //! What goes into a render, and what comes out.
 
+use super::Dmabuf;
 use crate::base::pixels::Pixels;
 use crate::geometry::Rect;
 use crate::interop::VulkanAccess;
@@ -33,6 +34,12 @@ pub struct RenderOptions<'a> {
     pub vulkan: Option<VulkanAccess>,
     /// The texture of a [wgpu target](crate::TargetKind::Wgpu). Other targets refuse it.
     pub texture: Option<&'a wgpu::Texture>,
+    /// The buffer of a [dma-buf target](crate::TargetKind::Dmabuf). Other targets refuse it. The render leaves a fence on
+    /// it.
+    pub dmabuf: Option<Dmabuf>,
+    /// A sync file to wait for before `dmabuf` is written, which stays the caller's. Without one, the buffer's implicit
+    /// fences are waited for.
+    pub wait_fd: Option<i32>,
     /// Whether SIGINT [cancels](crate::Renderer::cancel) the render on Unix, after it has gone to the host's handler.
     /// That handler is wrapped for the length of the call. Without one, this does nothing.
     pub interruptible: bool,
@@ -50,6 +57,8 @@ impl Default for RenderOptions<'_> {
             max_rects: 0,
             vulkan: None,
             texture: None,
+            dmabuf: None,
+            wait_fd: None,
             interruptible: false,
         }
     }

@@ -74,7 +74,7 @@ impl Renderer {
         self.gpu_image(width, height, HostFormat::Vulkan(*options), options.alpha, options.color_space)
     }
 
-    fn gpu_image(
+    pub(super) fn gpu_image(
         &self,
         width: u32,
         height: u32,

@@ -1,7 +1,7 @@
 //! The safe API that the C ABI wraps.
 //!
-//! [`Renderer`] is here, with its device's replacement in `recovery` and its links to the host's system in `interop`
-//! and `completion`. `canvas`, `views` and `picture` make up [`Canvas`], and `target` is the handle to a target.
+//! [`Renderer`] is here, with its device's replacement in `recovery` and its links to the host's system in `interop`,
+//! `dmabuf` and `completion`. `canvas`, `views` and `picture` make up [`Canvas`], and `target` is the handle to a target.
 //! Every render runs the steps in `render`, whose options and report are in `frame`. `vello` wraps all this for
 //! programs that come from vello.
 //!
@@ -10,6 +10,7 @@
 mod canvas;
 #[cfg(unix)]
 mod completion;
+mod dmabuf;
 mod frame;
 mod interop;
 mod picture;
@@ -28,6 +29,7 @@ use parking_lot::{Mutex, RwLock};
 use slab::Slab;
 
 pub use self::canvas::{Canvas, CanvasOptions};
+pub use self::dmabuf::{Dmabuf, DmabufImageOptions};
 pub use self::frame::{Frame, RenderOptions};
 pub use self::target::Target;
 #[cfg(feature = "vello")]

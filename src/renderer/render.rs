@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use kurbo::Affine;
 
-use super::{Frame, RenderOptions, Renderer, Target};
+use super::{Dmabuf, Frame, RenderOptions, Renderer, Target};
 use crate::base::cancellation::Cancellation;
 use crate::base::color::Color;
 use crate::base::error::{Result, ensure};
@@ -17,6 +17,7 @@ use crate::frame::job::{Destination, Job, Subject, Submitted};
 use crate::geometry::{FillRule, Path, Rect};
 use crate::gpu::{Device, Sample};
 use crate::interop::Loan;
+use crate::interop::dmabuf::{Mapped, Use};
 use crate::profile::interludes;
 use crate::profile::metrics::OffscreenRenderTiming;
 use crate::profile::profiles::{ProfiledFrame, thread_number};
@@ -73,9 +74,10 @@ impl Target {
         renderer: &'a Renderer,
         subject: Subject<'a>,
         background: Color,
-        options: RenderOptions<'a>,
+        mut options: RenderOptions<'a>,
         frame: &mut Frame,
     ) -> Result<()> {
+        let dmabuf = options.dmabuf.take();
         let report = Report::new(options.profile);
         let cancellation = renderer.0.cancellation.starting_now(options.interruptible);
         #[cfg(unix)]
@@ -93,14 +95,21 @@ impl Target {
             report,
         };
 
-        let rows = render.check(&mut target)?;
+        let rows = render.check(&mut target, dmabuf.as_ref())?;
         let is_host_memory = rows.is_some();
+        let (loan, mut mapped) = render.take_buffer(&target, dmabuf.as_ref())?;
+        let rows = match &mut mapped {
+            Some(mapped) => Some(target.rows(mapped.pixels(), target.options.encoding())?),
+            None => rows,
+        };
         let plan = render.plan(&mut target)?;
         let (is_submit, max_rects) = (plan.now_shown.is_none(), render.options.max_rects);
-        let mut lent =
-            render.take_loan().and_then(|loan| target.borrow_image(loan, background, is_submit, max_rects));
+        let mut lent = loan.and_then(|loan| target.borrow_image(loan, background, is_submit, max_rects));
         let outcome = render.paint(&mut target, &plan, rows, &mut lent);
         let submitted = render.deliver(&mut target, &plan, outcome, lent, frame)?;
+        if let Some(mapped) = mapped.filter(|_| !is_submit) {
+            target.repaint.note_shown(mapped.buffer.id);
+        }
         frame.submission_id = submitted.as_ref().map_or_else(|| renderer.0.timeline.newest(), |it| it.id);
         // Other threads may use the target while this one waits.
         drop(target);
@@ -118,13 +127,29 @@ impl Target {
 }
 
 impl<'a> Render<'a> {
-    fn take_loan(&mut self) -> Option<Loan> {
-        let texture = self.options.texture.cloned().map(Loan::Wgpu);
-        self.options.vulkan.take().map(Loan::Vulkan).or(texture)
+    /// The host's image for the GPU to write, or the dma-buf that the CPU paints as host memory with an age.
+    fn take_buffer<'b>(
+        &mut self,
+        target: &TargetState,
+        dmabuf: Option<&'b Dmabuf>,
+    ) -> Result<(Option<Loan>, Option<Mapped<'b>>)> {
+        let Some(dmabuf) = dmabuf else {
+            let texture = self.options.texture.cloned().map(Loan::Wgpu);
+            return Ok((self.options.vulkan.take().map(Loan::Vulkan).or(texture), None));
+        };
+        if self.device.is_some() {
+            return Ok((Some(Loan::Dmabuf(Box::new(dmabuf.lend(self.options.wait_fd)?))), None));
+        }
+        let mapped = dmabuf.map(Use::Write, self.options.wait_fd)?;
+        self.report.lap(Phase::OtherWait);
+        if matches!(self.subject, Subject::Canvas(_)) {
+            self.options.age = Some(target.repaint.age_of(mapped.buffer.id));
+        }
+        Ok((None, Some(mapped)))
     }
 
     /// Refuses a render that cannot work, before anything is painted. Returns a host-memory target's rows.
-    fn check(&mut self, target: &mut TargetState) -> Result<Option<Rows<'a>>> {
+    fn check(&mut self, target: &mut TargetState, dmabuf: Option<&Dmabuf>) -> Result<Option<Rows<'a>>> {
         target.check_subject(&self.subject)?;
         self.renderer.check_alive()?;
         target.attach(&self.renderer.0.engine)?;
@@ -137,6 +162,12 @@ impl<'a> Render<'a> {
         let rows = target.check_pixels(self.options.pixels.take(), self.options.age)?;
         target.check_access(self.options.vulkan.as_ref())?;
         target.check_texture(self.options.texture)?;
+        target.check_dmabuf(dmabuf.map(|dmabuf| dmabuf.buffer_for(self.renderer)).transpose()?)?;
+        ensure!(
+            dmabuf.is_some() || self.options.wait_fd.is_none(),
+            InvalidArgument,
+            "wait_fd is only for dma-buf targets"
+        );
         Ok(rows)
     }
 

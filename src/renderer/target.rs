@@ -8,6 +8,7 @@ use super::Renderer;
 use crate::base::encoding::Encoding;
 use crate::base::error::{Result, ensure, error, try_vec};
 use crate::base::file::write_file;
+use crate::base::grade::{ColorTransform, Grade};
 use crate::base::pixels::{AlphaMode, Pixels, make_straight};
 use crate::export::png::{encode_png, png_encoding};
 use crate::frame::HAS_GPU;
@@ -53,7 +54,8 @@ impl Target {
     ) -> Result<Self> {
         // The list is locked first, so that a recovery cannot miss the new target.
         let mut targets = renderer.0.targets.lock();
-        let state = Arc::new(Mutex::new(TargetState::new(&renderer.0.engine, options, &mut swapchain()?)?));
+        let state =
+            Arc::new(Mutex::new(TargetState::new(&renderer.0.engine, options, None, &mut swapchain()?)?));
         let key = targets.insert(Arc::clone(&state));
         Ok(Self(Arc::new(Shared { state, key, renderer: renderer.clone() })))
     }
@@ -75,14 +77,45 @@ impl Target {
     /// Gives the target new, transparent pixels.
     pub(crate) fn resize(&self, width: u32, height: u32) -> Result<()> {
         let mut state = self.0.state.lock();
-        let newest = state.written.newest();
-        let options = TargetOptions { width, height, ..state.options };
-        let resized = match state.storage.swapchain() {
-            Some(swapchain) => TargetState::new(&self.0.renderer.0.engine, options, swapchain)?,
-            None => TargetState::new(&self.0.renderer.0.engine, options, &mut state.storage.idle_swapchain)?,
+        let (options, grade) =
+            (TargetOptions { width, height, ..state.options }, state.storage.grade.clone());
+        self.remake(&mut state, options, grade)
+    }
+
+    /// Replaces the state by a new one. If that fails, nothing has changed.
+    fn remake(
+        &self,
+        state: &mut TargetState,
+        options: TargetOptions,
+        grade: Option<Arc<Grade>>,
+    ) -> Result<()> {
+        let (engine, newest) = (&self.0.renderer.0.engine, state.written.newest());
+        let remade = match state.storage.swapchain() {
+            Some(swapchain) => TargetState::new(engine, options, grade, swapchain)?,
+            None => TargetState::new(engine, options, grade, &mut state.storage.idle_swapchain)?,
         };
-        std::mem::replace(&mut *state, resized).storage.detach(&mut self.0.renderer.0.engine.lock());
+        std::mem::replace(state, remade).storage.detach(&mut engine.lock());
         state.written.forget_through(newest);
+        Ok(())
+    }
+
+    /// Gives it a colour transform, or none. A canvas's next render repaints all of it, and so must the next submit.
+    ///
+    /// An overlay, an exported target and a format of floats cannot have one.
+    pub fn set_color_transform(&self, transform: Option<&ColorTransform>) -> Result<()> {
+        let grade = transform.map(Grade::new).transpose()?.map(Arc::new);
+        let mut state = self.attached_state()?;
+        let options = state.options;
+        let _shield = self.0.renderer.shield_host();
+        match (grade, options.is_graded) {
+            (None, false) => return Ok(()),
+            (Some(grade), true) => {
+                state.storage.set_grade(&mut self.0.renderer.0.engine.lock(), grade, options)?
+            }
+            // A graded target keeps its pixels wide.
+            (grade, _) => self.remake(&mut state, options, grade)?,
+        }
+        state.note_regraded();
         Ok(())
     }
 

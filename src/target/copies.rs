@@ -69,8 +69,9 @@ impl TargetState {
                 is_from_straight: self.options.alpha == AlphaMode::Straight,
                 space: self.options.space(),
                 blends: false,
+                grade: self.storage.gpu_grade.as_deref().cloned(),
             };
-            let from = (picture, conversion, self.options.read_encoding());
+            let from = (picture, &conversion, self.options.read_encoding());
             engine.lock().backends.update_gpu_image_from_target(image, from, &self.region)?;
         } else if !self.region.is_empty() {
             let pixels = self.read_region(engine)?;

@@ -12,6 +12,8 @@ pub(crate) mod outlet;
 pub(crate) mod repaint;
 pub(crate) mod storage;
 
+use std::sync::Arc;
+
 use parking_lot::Mutex;
 
 use self::copies::Copied;
@@ -23,13 +25,15 @@ use self::storage::Storage;
 use crate::base::conversion::Converter;
 use crate::base::encoding::Encoding;
 use crate::base::error::{Result, ensure};
-use crate::base::pixels::{Pixels, Rows};
+use crate::base::grade::{Grade, Grading};
+use crate::base::pixels::{Depth, Pixels, Rows};
 use crate::base::wide::Wide;
 use crate::damage::{History, Region};
 use crate::frame::engine::Engine;
 use crate::frame::job::Subject;
 use crate::frame::scrolling::ScrollPlan;
 use crate::geometry::Rect;
+use crate::interop::dmabuf::{Buffer, Content};
 use crate::interop::{self, Copy, Loan, Swapchain, VulkanAccess};
 use crate::profile::timeline::Timeline;
 
@@ -60,12 +64,14 @@ impl TargetState {
     pub fn new(
         engine: &Mutex<Engine>,
         options: TargetOptions,
+        grade: Option<Arc<Grade>>,
         swapchain: &mut Option<Swapchain>,
     ) -> Result<Self> {
+        let options = TargetOptions { is_graded: grade.is_some(), ..options };
         options.check()?;
         let mut state = Self {
             options,
-            storage: Storage { idle_swapchain: swapchain.take(), ..Storage::default() },
+            storage: Storage { idle_swapchain: swapchain.take(), grade, ..Storage::default() },
             shown: Default::default(),
             invalid: Default::default(),
             tinted: Default::default(),
@@ -125,6 +131,28 @@ impl TargetState {
         access.map_or(Ok(()), |access| access.check("vulkan", is_overlay))
     }
 
+    pub fn check_dmabuf(&self, buffer: Option<&Buffer>) -> Result<()> {
+        let TargetOptions { width, height, kind, format, alpha, .. } = self.options;
+        let Some(buffer) = buffer else {
+            ensure!(kind != TargetKind::Dmabuf, InvalidArgument, "dmabuf is needed for a dma-buf target");
+            return Ok(());
+        };
+        ensure!(kind == TargetKind::Dmabuf, InvalidArgument, "dmabuf is only for dma-buf targets");
+        let Rect { x1, y1, .. } = buffer.size;
+        ensure!(
+            buffer.size == Rect::of_size(width, height),
+            InvalidArgument,
+            "dmabuf is {x1} x {y1}, but the target is {width} x {height}"
+        );
+        ensure!(
+            buffer.format.content == Content::Rgb(format, alpha),
+            InvalidArgument,
+            "dmabuf has the format {}, but the target's is {format:?} with the alpha mode {alpha:?}",
+            buffer.format
+        );
+        buffer.check_writable()
+    }
+
     pub fn check_texture(&self, texture: Option<&wgpu::Texture>) -> Result<()> {
         let TargetOptions { width, height, kind, texture_format, .. } = self.options;
         let Some(texture) = texture else {
@@ -163,11 +191,22 @@ impl TargetState {
     }
 
     /// A target that is not deep can change only the order of its bytes.
-    fn rows<'a>(&self, pixels: Pixels<'a>, encoding: Encoding) -> Result<Rows<'a>> {
+    pub fn rows<'a>(&self, pixels: Pixels<'a>, encoding: Encoding) -> Result<Rows<'a>> {
         let options @ TargetOptions { width, height, transform, .. } = self.options;
-        let converter =
-            options.is_deep().then(|| Converter::new(options.space().coding(), encoding.coding()));
-        pixels.rows((width, height), encoding, transform, converter)
+        let (from, to) = (options.space().coding(), encoding.coding());
+        let depth = match &self.storage.grade {
+            Some(grade) => Depth::Graded(Grading::new(from, Arc::clone(grade), to)),
+            None if options.is_deep() => Depth::Converted(Converter::new(from, to)),
+            None => Depth::Bytes,
+        };
+        pixels.rows((width, height), encoding, transform, depth)
+    }
+
+    /// Forgets what the target, its buffers and its readers hold, since every pixel now comes out differently.
+    pub fn note_regraded(&mut self) {
+        self.shown = None;
+        self.copies.clear();
+        self.repaint.is_all_changed = true;
     }
 
     pub fn invalidate(&mut self, rects: impl IntoIterator<Item = Rect>) {

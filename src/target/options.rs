@@ -31,6 +31,9 @@ pub enum TargetKind {
     /// In the host's wgpu textures, one of which it [passes with each render](crate::RenderOptions::texture). Each
     /// needs the usage `COPY_DST`. The target keeps the last few alive, and knows what each shows.
     Wgpu,
+    /// In dma-bufs of the target's size, format and alpha mode, one of which the host [passes with each
+    /// render](crate::RenderOptions::dmabuf). The target knows what each shows.
+    Dmabuf,
 }
 
 /// How to create a [`Target`](crate::Target).
@@ -63,6 +66,8 @@ pub struct TargetOptions {
     /// For the wgpu kind, in place of `format`: `Rgba8Unorm` or `Bgra8Unorm`, whose `Srgb` forms get the same bytes,
     /// `Rgb10a2Unorm`, `Rgba16Unorm`, `Rgba16Float` or `Rg11b10Ufloat`.
     pub texture_format: wgpu::TextureFormat,
+    /// Whether the target has a colour transform.
+    pub(crate) is_graded: bool,
 }
 
 impl TargetOptions {
@@ -80,6 +85,7 @@ impl TargetOptions {
             vulkan_format: vk::Format::R8G8B8A8_UNORM,
             vulkan_usage: vk::ImageUsageFlags::empty(),
             texture_format: wgpu::TextureFormat::Rgba8Unorm,
+            is_graded: false,
         }
     }
 
@@ -104,6 +110,19 @@ impl TargetOptions {
             InvalidArgument,
             "format must have 8 bits a channel for an exported target"
         );
+        if self.is_graded {
+            ensure!(
+                !matches!(self.kind, TargetKind::VulkanOverlay | TargetKind::Exported),
+                InvalidArgument,
+                "target is an overlay or is exported, so it cannot have a colour transform"
+            );
+            let has_floats = self.format.has_floats() || self.encoding().format.has_floats();
+            ensure!(
+                !has_floats,
+                InvalidArgument,
+                "target holds floats, so it cannot have a colour transform"
+            );
+        }
         self.color_space.check()
     }
 
@@ -134,7 +153,10 @@ impl TargetOptions {
 
     /// Whether the target keeps its pixels wide, and converts them when they are delivered.
     pub(crate) fn is_deep(&self) -> bool {
-        !self.encoding().is_plain() || self.blend_space != BlendSpace::Srgb || !self.format.has_bytes()
+        self.is_graded
+            || !self.encoding().is_plain()
+            || self.blend_space != BlendSpace::Srgb
+            || !self.format.has_bytes()
     }
 
     /// Whether the host's images hold just what the picture would, and can be painted in its place.

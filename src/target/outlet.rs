@@ -1,4 +1,4 @@
-//! Carries a target's retained picture on to a host's Vulkan image or wgpu texture, an exported texture or a window.
+//! Carries a target's retained picture on to a host's Vulkan image, wgpu texture or dma-buf, an exported texture or a window.
 
 use std::sync::Arc;
 
@@ -46,6 +46,7 @@ pub(crate) struct Outlet {
     /// Whether the retained picture has straight alpha.
     is_straight: bool,
     space: Space,
+    pub(super) grade: Option<wgpu::Buffer>,
     /// What was painted, upright.
     painted: History,
     /// What the last frame delivered.
@@ -73,7 +74,7 @@ impl Outlet {
             (TargetKind::Window, None) => {
                 return Err(error!(InvalidArgument, "kind is a window; create that target from the window"));
             }
-            (TargetKind::Exported, _) => options.encoding(),
+            (TargetKind::Exported | TargetKind::Dmabuf, _) => options.encoding(),
             (TargetKind::Wgpu, _) => {
                 interop::check_texture_format(painter.device(), options.texture_format)?;
                 options.encoding()
@@ -94,6 +95,7 @@ impl Outlet {
                     painter,
                     (options.vulkan_format, stored),
                     (size, encoding),
+                    options.is_graded,
                 )?))
             }
             None => {
@@ -125,6 +127,7 @@ impl Outlet {
             transform: options.transform,
             is_straight,
             space: options.space(),
+            grade: None,
             painted,
             region,
             cap,
@@ -154,6 +157,7 @@ impl Outlet {
             is_from_straight: self.is_straight,
             space: self.space,
             blends,
+            grade: self.grade.clone(),
         }
     }
 
@@ -174,7 +178,7 @@ impl Outlet {
         let mut lent = match lent {
             HostImage::Vulkan(handover) => handover,
             HostImage::Wgpu(texture) => {
-                let convert = painter.deliver(picture, self.delivery(), rects, mirror_of(&self.way));
+                let convert = painter.deliver(picture, &self.delivery(), rects, mirror_of(&self.way));
                 let pair = (&texture, mirror_of(&self.way));
                 return interop::copy_texture(
                     painter.device(),
@@ -188,7 +192,7 @@ impl Outlet {
         };
         let delivered = match rects {
             [] => Ok(()),
-            _ => lent.deliver((painter, &self.way), (picture, self.delivery()), [rects, &in_buffer]),
+            _ => lent.deliver((painter, &self.way), (picture, &self.delivery()), [rects, &in_buffer]),
         };
         delivered.and(lent.finish(painter.device(), ends))
     }
@@ -206,7 +210,7 @@ impl Outlet {
             };
             let locked = interludes::lock(engine);
             let painter = locked.backends.gpu.as_ref().expect(HAS_GPU);
-            let commands = painter.deliver(picture, delivery, self.region.rects(), mirror_of(&self.way));
+            let commands = painter.deliver(picture, &delivery, self.region.rects(), mirror_of(&self.way));
             let id = swapchain.fill(&image, commands, mirror_of(&self.way), ends)?;
             drop(locked);
             if swapchain.present(image)?.is_ok() {
@@ -301,13 +305,16 @@ pub(crate) enum HostImage {
 #[derive(PartialEq)]
 pub(crate) enum ImageId {
     Vulkan(vk::Image),
+    Dmabuf(u64),
     Wgpu(wgpu::Texture),
 }
 
 impl HostImage {
     fn id(&self) -> ImageId {
         match self {
-            Self::Vulkan(handover) => ImageId::Vulkan(handover.access().image()),
+            Self::Vulkan(handover) => {
+                handover.dmabuf_id().map_or(ImageId::Vulkan(handover.access().image()), ImageId::Dmabuf)
+            }
             Self::Wgpu(texture) => ImageId::Wgpu(texture.clone()),
         }
     }

@@ -1,7 +1,7 @@
 //! Chooses the pixels that a frame writes, and those that it reports as changed.
 
 use super::TargetState;
-use super::outlet::{Kind, Outlet};
+use super::outlet::{Kind, MAX_IMAGES, Outlet};
 use crate::base::workers::Workers;
 use crate::damage::{Cap, History, Region};
 use crate::frame::job::Subject;
@@ -17,6 +17,10 @@ pub(crate) struct Repaint {
     /// What this frame changes since its view's previous frame. Set only if `changes_differ` from the damage.
     pub changes: Region,
     pub changes_differ: bool,
+    /// Whether every pixel differs from the last frame, though the view does not.
+    pub is_all_changed: bool,
+    /// Each dma-buf that the CPU has painted, and the frame that it shows, least recently used first.
+    dmabufs: Vec<(u64, u64)>,
     cap: Cap,
     scratch: Vec<Rect>,
 }
@@ -27,6 +31,21 @@ pub(crate) struct Widening {
     pub full: bool,
     pub age: Option<u32>,
     pub max_rects: usize,
+}
+
+impl Repaint {
+    /// The age of a dma-buf that the CPU is to paint.
+    pub fn age_of(&self, dmabuf: u64) -> u32 {
+        let shown = self.dmabufs.iter().find(|known| known.0 == dmabuf);
+        shown.and_then(|(_, frame)| (self.frames.newest() + 1 - frame).try_into().ok()).unwrap_or(0)
+    }
+
+    /// Notes that a dma-buf shows the newest frame.
+    pub fn note_shown(&mut self, dmabuf: u64) {
+        self.dmabufs.retain(|known| known.0 != dmabuf);
+        self.dmabufs.drain(..self.dmabufs.len().saturating_sub(MAX_IMAGES - 1));
+        self.dmabufs.push((dmabuf, self.frames.newest()));
+    }
 }
 
 impl TargetState {
@@ -86,7 +105,8 @@ impl TargetState {
                     || !(self.invalid.is_empty() && self.tinted.is_empty() && last.tinted.is_empty());
                 if repaint.changes_differ {
                     let tints = last.tinted.iter().chain(tinted).copied();
-                    repaint.changes.set(viewed.history().since(last.moment, size).chain(tints), size);
+                    let more = tints.chain(repaint.is_all_changed.then_some(size));
+                    repaint.changes.set(viewed.history().since(last.moment, size).chain(more), size);
                 }
             }
             _ if repaint.changes_differ => repaint.changes.set_apart(region.rects().iter().copied()),
@@ -124,6 +144,7 @@ impl TargetState {
 
     /// Counts a frame that was painted, for the buffer ages of later frames.
     pub fn count_frame(&mut self) {
+        self.repaint.is_all_changed = false;
         let Repaint { frames, own_changes, .. } = &mut self.repaint;
         // A frame that wrote nothing is not counted, since a host need not present it. If the host does, its later
         // ages are too high, which only paints more.

@@ -1,16 +1,20 @@
 //! What a target holds on its renderer's device. A recovery frees it, and the target's next use creates it again.
 
+use std::sync::Arc;
+
 use parking_lot::Mutex;
 
 use super::in_place::InPlace;
 use super::options::{TargetKind, TargetOptions};
 use super::outlet::{HostImage, Kind, Lent, Outlet, Painted};
 use crate::base::error::Result;
+use crate::base::grade::Grade;
 use crate::base::wide::Wide;
 use crate::damage::{History, Region};
 use crate::frame::engine::Engine;
 use crate::frame::job::{Submitted, Surface};
 use crate::frame::needs_gpu;
+use crate::gpu::Counted;
 use crate::interop::{self, Handover, Loan, Swapchain, Turns};
 use crate::profile::interludes;
 use crate::profile::report::{Phase, Report};
@@ -29,6 +33,9 @@ pub(crate) struct Storage {
     pub idle_swapchain: Option<Swapchain>,
     /// Whether the memory that the host imported belongs to a former device, so that the host must export again.
     pub awaits_export: bool,
+    /// The colour transform, which outlasts a recovery, and its copy on the GPU.
+    pub grade: Option<Arc<Grade>>,
+    pub gpu_grade: Option<Counted<wgpu::Buffer>>,
 }
 
 impl Storage {
@@ -47,13 +54,34 @@ impl Storage {
             interop::check_format(painter.device(), options.vulkan_format)?;
             self.in_place = Some(Box::default());
         }
-        let is_offscreen = options.kind != TargetKind::HostMemory && self.in_place.is_none();
+        let is_mapped = options.kind == TargetKind::Dmabuf && engine.backends.gpu.is_none();
+        let is_offscreen = options.kind != TargetKind::HostMemory && !is_mapped && self.in_place.is_none();
         self.surface = engine.add_target(options.size(), options.is_deep(), is_offscreen)?;
         self.is_attached = true;
         if is_offscreen && options.kind != TargetKind::Offscreen {
             let outlet = Outlet::new(&mut engine, &options, &mut self.idle_swapchain);
             self.outlet = Some(Box::new(outlet.inspect_err(|_| self.detach(&mut engine))?));
         }
+        let graded = self.grade.clone().map_or(Ok(()), |grade| self.set_grade(&mut engine, grade, options));
+        graded.inspect_err(|_| self.detach(&mut engine))
+    }
+
+    /// Replaces the colour transform of a target that is attached, and was made for one.
+    pub fn set_grade(
+        &mut self,
+        engine: &mut Engine,
+        grade: Arc<Grade>,
+        options: TargetOptions,
+    ) -> Result<()> {
+        // Host memory is graded by the CPU, on either back end.
+        if let Some(painter) = engine.backends.gpu.as_mut().filter(|_| self.surface.is_some()) {
+            let buffer = painter.upload_grade(&grade, options.size())?;
+            if let Some(outlet) = &mut self.outlet {
+                outlet.grade = Some((*buffer).clone());
+            }
+            painter.retire(self.gpu_grade.replace(buffer));
+        }
+        self.grade = Some(grade);
         Ok(())
     }
 
@@ -67,6 +95,9 @@ impl Storage {
         }
         if let Some(outlet) = self.outlet.take() {
             outlet.destroy(engine);
+        }
+        if let Some((grade, painter)) = self.gpu_grade.take().zip(engine.backends.gpu.as_mut()) {
+            painter.retire(grade);
         }
         self.in_place = None;
         if std::mem::take(&mut self.is_attached) {
@@ -97,6 +128,7 @@ impl Storage {
         let outlet = self.outlet.as_mut()?;
         let access = match loan {
             Loan::Vulkan(access) => access,
+            Loan::Dmabuf(handover) => return Some(Lent::Plain(HostImage::Vulkan(*handover))),
             Loan::Wgpu(texture) => return Some(Lent::Plain(HostImage::Wgpu(texture))),
         };
         let handover = Handover::new(access);

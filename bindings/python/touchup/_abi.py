@@ -281,8 +281,9 @@ TARGET_KIND_VULKAN = 2
 TARGET_KIND_VULKAN_OVERLAY = 3
 TARGET_KIND_EXPORTED = 4
 TARGET_KIND_WINDOW = 5
-TargetKind = Literal['offscreen', 'host-memory', 'vulkan', 'vulkan-overlay', 'exported', 'window']
-TARGET_KIND_NAMES: dict[TargetKind, int] = {'offscreen': TARGET_KIND_OFFSCREEN, 'host-memory': TARGET_KIND_HOST_MEMORY, 'vulkan': TARGET_KIND_VULKAN, 'vulkan-overlay': TARGET_KIND_VULKAN_OVERLAY, 'exported': TARGET_KIND_EXPORTED, 'window': TARGET_KIND_WINDOW}
+TARGET_KIND_DMABUF = 6
+TargetKind = Literal['offscreen', 'host-memory', 'vulkan', 'vulkan-overlay', 'exported', 'window', 'dmabuf']
+TARGET_KIND_NAMES: dict[TargetKind, int] = {'offscreen': TARGET_KIND_OFFSCREEN, 'host-memory': TARGET_KIND_HOST_MEMORY, 'vulkan': TARGET_KIND_VULKAN, 'vulkan-overlay': TARGET_KIND_VULKAN_OVERLAY, 'exported': TARGET_KIND_EXPORTED, 'window': TARGET_KIND_WINDOW, 'dmabuf': TARGET_KIND_DMABUF}
 
 TEXT_ALIGN_START = 0
 TEXT_ALIGN_END = 1
@@ -404,10 +405,11 @@ class TouchupRendererOptions(ctypes.Structure):
         ('pipeline_cache', ctypes.c_char_p),
         ('vulkan', ctypes.c_void_p),
         ('host_cache_budget', ctypes.c_uint64),
+        ('drm_device', ctypes.c_uint64),
     )
 
 
-_renderer_options = TouchupRendererOptions(ctypes.sizeof(TouchupRendererOptions), BACKEND_AUTO, 0, 0, 0, 0, 0, 0, 0, PIPELINE_BUILD_AUTO, None,      None, 0,)
+_renderer_options = TouchupRendererOptions(ctypes.sizeof(TouchupRendererOptions), BACKEND_AUTO, 0, 0, 0, 0, 0, 0, 0, PIPELINE_BUILD_AUTO, None,      None, 0, 0,)
 
 
 def renderer_options() -> TouchupRendererOptions:
@@ -429,6 +431,7 @@ class TouchupRendererInfo(ctypes.Structure):
         ('device_name', ctypes.c_char * 256),
         ('vendor_id', ctypes.c_uint32),
         ('device_id', ctypes.c_uint32),
+        ('drm_device', ctypes.c_uint64),
     )
 
 
@@ -528,6 +531,13 @@ def vulkan_access() -> TouchupVulkanAccess:
     return TouchupVulkanAccess.from_buffer_copy(_vulkan_access)
 
 
+class TouchupDmabuf(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('id', ctypes.c_uint64),
+    )
+
+
 class TouchupRenderOptions(ctypes.Structure):
     __slots__ = ()
     _fields_ = (
@@ -541,10 +551,13 @@ class TouchupRenderOptions(ctypes.Structure):
         ('max_rects', ctypes.c_uint32),
         ('vulkan', ctypes.c_void_p),
         ('interruptible', ctypes.c_uint64),
+        ('dmabuf', TouchupDmabuf),
+        ('wait_fd', ctypes.c_int32),
+        ('reserved', ctypes.c_uint32),
     )
 
 
-_render_options = TouchupRenderOptions(ctypes.sizeof(TouchupRenderOptions), 1, 0, PROFILE_OFF, 0, (None, 0, 0,), -1, 0, None, 0,)
+_render_options = TouchupRenderOptions(ctypes.sizeof(TouchupRenderOptions), 1, 0, PROFILE_OFF, 0, (None, 0, 0,), -1, 0, None, 0, (0,), -1, 0,)
 
 
 def render_options() -> TouchupRenderOptions:
@@ -899,6 +912,86 @@ _vulkan_image_options = TouchupVulkanImageOptions(ctypes.sizeof(TouchupVulkanIma
 
 def vulkan_image_options() -> TouchupVulkanImageOptions:
     return TouchupVulkanImageOptions.from_buffer_copy(_vulkan_image_options)
+
+
+class TouchupDmabufFormat(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('format', ctypes.c_uint32),
+        ('renderable', ctypes.c_uint32),
+        ('modifier', ctypes.c_uint64),
+    )
+
+
+class TouchupDmabufPlane(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('fd', ctypes.c_int32),
+        ('offset', ctypes.c_uint32),
+        ('stride', ctypes.c_uint32),
+    )
+
+
+class TouchupDmabufLayout(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('size', ctypes.c_size_t),
+        ('planes', ctypes.c_void_p),
+        ('plane_count', ctypes.c_size_t),
+        ('modifier', ctypes.c_uint64),
+        ('width', ctypes.c_uint32),
+        ('height', ctypes.c_uint32),
+        ('format', ctypes.c_uint32),
+        ('reserved', ctypes.c_uint32),
+    )
+
+
+_dmabuf_layout = TouchupDmabufLayout(ctypes.sizeof(TouchupDmabufLayout), None, 0, 0, 0, 0, 0, 0,)
+
+
+def dmabuf_layout() -> TouchupDmabufLayout:
+    return TouchupDmabufLayout.from_buffer_copy(_dmabuf_layout)
+
+
+class TouchupDmabufImageOptions(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('size', ctypes.c_size_t),
+        ('wait_fd', ctypes.c_int32),
+        ('matrix', ctypes.c_uint32),
+        ('range', ctypes.c_uint32),
+        ('siting', ctypes.c_uint32),
+        ('color_space', TouchupColorSpace),
+        ('reserved', ctypes.c_uint32),
+    )
+
+
+_dmabuf_image_options = TouchupDmabufImageOptions(ctypes.sizeof(TouchupDmabufImageOptions), -1, YUV_MATRIX_BT709, YUV_RANGE_LIMITED,      CHROMA_SITING_LEFT, (0, 0, 0,), 0,)
+
+
+def dmabuf_image_options() -> TouchupDmabufImageOptions:
+    return TouchupDmabufImageOptions.from_buffer_copy(_dmabuf_image_options)
+
+
+class TouchupColorTransform(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('size', ctypes.c_size_t),
+        ('before', ctypes.c_void_p),
+        ('before_count', ctypes.c_size_t),
+        ('matrix', ctypes.c_void_p),
+        ('table', ctypes.c_void_p),
+        ('table_side', ctypes.c_size_t),
+        ('after', ctypes.c_void_p),
+        ('after_count', ctypes.c_size_t),
+    )
+
+
+_color_transform = TouchupColorTransform(ctypes.sizeof(TouchupColorTransform), None, 0, None, None, 0, None, 0,)
+
+
+def color_transform() -> TouchupColorTransform:
+    return TouchupColorTransform.from_buffer_copy(_color_transform)
 
 
 class TouchupWindow(ctypes.Structure):
@@ -1787,6 +1880,13 @@ touchup_image_create_vulkan_in = checked('touchup_image_create_vulkan_in', [Touc
 touchup_image_create_vulkan_with = checked('touchup_image_create_vulkan_with', [TouchupRenderer, ctypes.c_uint32, ctypes.c_uint32, ctypes.c_void_p, ctypes.c_void_p])
 touchup_image_update_vulkan = checked('touchup_image_update_vulkan', [TouchupImage, TouchupRenderer, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_void_p])
 touchup_image_lend_vulkan = checked('touchup_image_lend_vulkan', [TouchupImage, TouchupRenderer, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_void_p])
+touchup_renderer_get_dmabuf_formats = checked('touchup_renderer_get_dmabuf_formats', [TouchupRenderer, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
+touchup_dmabuf_import = checked('touchup_dmabuf_import', [TouchupRenderer, ctypes.c_void_p, ctypes.c_void_p])
+touchup_dmabuf_destroy = checked('touchup_dmabuf_destroy', [TouchupDmabuf])
+touchup_image_create_from_dmabuf = checked('touchup_image_create_from_dmabuf', [TouchupDmabuf, ctypes.c_void_p, ctypes.c_void_p])
+touchup_image_update_dmabuf = checked('touchup_image_update_dmabuf', [TouchupImage, TouchupDmabuf, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
+touchup_renderer_create_sync_file = checked('touchup_renderer_create_sync_file', [TouchupRenderer, ctypes.c_void_p])
+touchup_target_set_color_transform = checked('touchup_target_set_color_transform', [TouchupTarget, ctypes.c_void_p])
 touchup_target_create_window = checked('touchup_target_create_window', [TouchupRenderer, ctypes.c_void_p, ctypes.c_uint32, ctypes.c_uint32, ctypes.c_void_p, ctypes.c_void_p])
 touchup_target_resize_window = checked('touchup_target_resize_window', [TouchupTarget, ctypes.c_uint32, ctypes.c_uint32])
 touchup_target_set_present_mode = checked('touchup_target_set_present_mode', [TouchupTarget, ctypes.c_uint32])

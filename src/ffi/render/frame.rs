@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
+use super::dmabuf::{TouchupDmabuf, optional_fd};
 use super::vulkan::{TouchupVulkanAccess, read_access};
 use crate::ffi::support::choice::{Choice, choices};
 use crate::ffi::support::guard::guard;
@@ -92,6 +93,14 @@ pub struct TouchupRenderOptions {
     /// If not 0, SIGINT cancels the render on Unix, after it has gone to the host's handler. That handler is
     /// wrapped for the length of the call. Without one, this does nothing. Default: 0.
     pub interruptible: u64,
+    /// The buffer of a dma-buf target, and only of that kind. The render leaves a fence on it.
+    /// Default: the null handle.
+    pub dmabuf: TouchupDmabuf,
+    /// A sync_file to wait for before `dmabuf` is written. It stays the host's, which may close it once the
+    /// call has returned. Default: -1, for the buffer's implicit fences.
+    pub wait_fd: i32,
+    /// Must be 0.
+    pub reserved: u32,
 }
 growable!(TouchupRenderOptions, "TOUCHUP_RENDER_OPTIONS_INIT", {
     wait: 1,
@@ -103,6 +112,9 @@ growable!(TouchupRenderOptions, "TOUCHUP_RENDER_OPTIONS_INIT", {
     max_rects: 0,
     vulkan: std::ptr::null(),
     interruptible: 0,
+    dmabuf: TouchupDmabuf::default(),
+    wait_fd: -1,
+    reserved: 0,
 }, telltales: [age, wait, pixels]);
 
 pub(crate) unsafe fn render_options<'a>(options: *const TouchupRenderOptions) -> Outcome<RenderOptions<'a>> {
@@ -118,7 +130,12 @@ pub(crate) unsafe fn render_options<'a>(options: *const TouchupRenderOptions) ->
         max_rects,
         vulkan,
         interruptible,
+        dmabuf,
+        wait_fd,
+        reserved,
     } = unsafe { read_options(options) }?;
+    pointers::check_reserved(reserved, "options")?;
+    let dmabuf = dmabuf.get_optional("options.dmabuf")?;
     if age < -1 {
         refuse!(InvalidArgument, "options.age is {age}; it must be 0 or more, or -1 for none");
     }
@@ -131,6 +148,9 @@ pub(crate) unsafe fn render_options<'a>(options: *const TouchupRenderOptions) ->
         age: age.try_into().ok(),
         max_rects: max_rects as usize,
         texture: None,
+        // A host that zeroes the struct, and sets only what it uses, means no descriptor by 0.
+        wait_fd: optional_fd(wait_fd).filter(|&fd| fd != 0 || dmabuf.is_some()),
+        dmabuf,
         interruptible: interruptible != 0,
         // SAFETY: the contract covers the pointers inside a struct too.
         pixels: has_pixels.then(|| unsafe { pointers::pixels(pixels, "options.pixels") }).transpose()?,

@@ -2,8 +2,8 @@
 //!
 //! - A renderer: `renderer.rs`, with `tuning.rs`, `pacing.rs` and `recovery.rs`.
 //! - What is drawn: `canvas.rs`, with `chunk.rs` and `view.rs`.
-//! - Where it is drawn: `target.rs`, with `vulkan.rs`, `window.rs` and `turns.rs`. `frame.rs` has a render's options
-//!   and result.
+//! - Where it is drawn: `target.rs`, with `vulkan.rs`, `dmabuf.rs`, `window.rs`, `turns.rs` and `color_transform.rs`.
+//!   `frame.rs` has a render's options and result.
 
 // The header lists functions in this order.
 pub(super) mod renderer;
@@ -28,12 +28,18 @@ pub(super) mod vulkan;
 
 pub(super) mod vulkan_images;
 
+pub(super) mod dmabuf;
+
+pub(super) mod color_transform;
+
 pub(super) mod window;
 
 pub(super) mod turns;
 
 pub use canvas::*;
 pub use chunk::*;
+pub use color_transform::*;
+pub use dmabuf::*;
 pub use frame::*;
 pub use pacing::*;
 pub use recovery::*;

@@ -77,6 +77,8 @@ pub struct TouchupRendererOptions {
     /// bytes, on either back end. What a frame paints is always kept. Default: 0, which is 16 MiB and
     /// twice the most that one frame has needed.
     pub host_cache_budget: u64,
+    /// The dev_t of the primary or render node of the GPU to open. Default: 0, any.
+    pub drm_device: u64,
 }
 growable!(TouchupRendererOptions, "TOUCHUP_RENDERER_OPTIONS_INIT", {
     backend: TouchupBackend::Auto as u32,
@@ -91,6 +93,7 @@ growable!(TouchupRendererOptions, "TOUCHUP_RENDERER_OPTIONS_INIT", {
     pipeline_cache: std::ptr::null(),
     vulkan: std::ptr::null(),
     host_cache_budget: 0,
+    drm_device: 0,
 });
 
 /// What `touchup_renderer_get_info` reports.
@@ -107,11 +110,13 @@ pub struct TouchupRendererInfo {
     pub vendor_id: u32,
     /// Its PCI device id, or 0.
     pub device_id: u32,
+    /// The dev_t of its render node, or 0.
+    pub drm_device: u64,
 }
 
 impl Default for TouchupRendererInfo {
     fn default() -> Self {
-        Self { backend: 0, threads: 0, device_name: [0; 256], vendor_id: 0, device_id: 0 }
+        Self { backend: 0, threads: 0, device_name: [0; 256], vendor_id: 0, device_id: 0, drm_device: 0 }
     }
 }
 
@@ -133,8 +138,9 @@ pub unsafe extern "C" fn touchup_renderer_create(
         settings.max_buffer_bytes = options.max_buffer_bytes;
         settings.memory_budget = options.memory_budget;
         settings.host_cache_budget = options.host_cache_budget;
-        let TouchupRendererOptions { low_power, vendor_id, device_id, pipeline_cache, .. } = options;
-        settings.adapter = AdapterChoice { low_power: low_power != 0, vendor_id, device_id };
+        let TouchupRendererOptions { low_power, vendor_id, device_id, drm_device, pipeline_cache, .. } =
+            options;
+        settings.adapter = AdapterChoice { low_power: low_power != 0, vendor_id, device_id, drm_device };
         settings.pipeline_build =
             TouchupPipelineBuild::decode(options.pipeline_build, "options.pipeline_build")?;
         if !pipeline_cache.is_null() {
@@ -170,6 +176,7 @@ pub unsafe extern "C" fn touchup_renderer_get_info(
             device_name: terminated(&renderer.device_name()).map(|byte| byte as c_char),
             vendor_id: renderer.device_ids().0,
             device_id: renderer.device_ids().1,
+            drm_device: renderer.drm_device(),
         })
     })
 }

@@ -54,8 +54,11 @@ pub enum TouchupTargetKind {
     Exported = 4,
     /// In a window. Only `touchup_target_create_window` makes this kind.
     Window = 5,
+    /// In dma-bufs of the target's size, format and alpha mode, one of which the host passes with each
+    /// render as `TouchupRenderOptions.dmabuf`. The target knows what each shows.
+    Dmabuf = 6,
 }
-choices!(TouchupTargetKind => TargetKind { Offscreen, HostMemory, Vulkan, VulkanOverlay, Exported, Window });
+choices!(TouchupTargetKind => TargetKind { Offscreen, HostMemory, Vulkan, VulkanOverlay, Exported, Window, Dmabuf });
 
 /// A pixel's channels in memory. Words of 16 and 32 bits are in the machine's byte order.
 #[repr(C)]

@@ -20,8 +20,8 @@ pub struct TouchupVulkanRequirements {
     pub api_version: u32,
     /// The VkQueueFlags that the queue's family must have.
     pub queue_flags: u32,
-    /// Device extensions to enable where the device has them. Only exported targets need them. They
-    /// are static strings.
+    /// Device extensions to enable where the device has them. Only exported targets, dma-bufs and sync
+    /// files need them. They are static strings.
     pub extensions: *const *const c_char,
     /// How many.
     pub extension_count: usize,
@@ -246,8 +246,10 @@ pub unsafe extern "C" fn touchup_vulkan_get_requirements(
     out_requirements: *mut TouchupVulkanRequirements,
     out_size: usize,
 ) -> TouchupStatus {
-    const NAMES: &[*const c_char; VulkanDevice::EXTENSIONS.len()] =
-        &[VulkanDevice::EXTENSIONS[0].as_ptr(), VulkanDevice::EXTENSIONS[1].as_ptr()];
+    const NAMES: &[*const c_char] = {
+        const ALL: [&std::ffi::CStr; 5] = VulkanDevice::EXTENSIONS;
+        &[ALL[0].as_ptr(), ALL[1].as_ptr(), ALL[2].as_ptr(), ALL[3].as_ptr(), ALL[4].as_ptr()]
+    };
     guard(|| {
         // SAFETY: the caller keeps the pointer contract.
         unsafe { Out::report(out_requirements, out_size, "out_requirements") }?.write(

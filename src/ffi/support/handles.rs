@@ -5,6 +5,7 @@ use super::status::{Failure, Outcome, TouchupStatus, refuse};
 use super::table::{self, Table};
 use crate::ffi::render::canvas::{SharedCanvas, TouchupCanvas};
 use crate::ffi::render::chunk::{PlacedChunk, TouchupChunk};
+use crate::ffi::render::dmabuf::TouchupDmabuf;
 use crate::ffi::render::frame::{SharedFrame, TouchupFrame};
 use crate::ffi::render::renderer::TouchupRenderer;
 use crate::ffi::render::target::{HeldTarget, TouchupTarget};
@@ -18,7 +19,7 @@ use crate::ffi::scene::svg::{SharedSvg, TouchupSvg};
 use crate::ffi::text::font::TouchupFont;
 use crate::ffi::text::font_collection::TouchupFontCollection;
 use crate::ffi::text::paragraph::{SharedParagraph, TouchupParagraph};
-use crate::{Filter, Font, FontCollection, Image, Paint, Path, Renderer};
+use crate::{Dmabuf, Filter, Font, FontCollection, Image, Paint, Path, Renderer};
 
 /// A C handle type, and the cheaply cloned reference that it stands for.
 pub(crate) trait Handle: Copy {
@@ -122,6 +123,7 @@ kinds! {
     10 Paint: TouchupPaint => Paint,
     11 Filter: TouchupFilter => Filter,
     12 View: TouchupView => PlacedView,
+    13 Dmabuf: TouchupDmabuf => Dmabuf,
     16 FontCollection: TouchupFontCollection => FontCollection,
     17 Paragraph: TouchupParagraph => SharedParagraph,
     24 Svg: TouchupSvg => SharedSvg,
@@ -129,8 +131,14 @@ kinds! {
 }
 
 /// The kinds that hold a renderer.
-const NEEDS_THREADS: [u8; 5] =
-    [TouchupRenderer::KIND, TouchupTarget::KIND, TouchupCanvas::KIND, TouchupChunk::KIND, TouchupView::KIND];
+const NEEDS_THREADS: [u8; 6] = [
+    TouchupRenderer::KIND,
+    TouchupTarget::KIND,
+    TouchupCanvas::KIND,
+    TouchupChunk::KIND,
+    TouchupView::KIND,
+    TouchupDmabuf::KIND,
+];
 
 #[cold]
 fn explain(id: u64, expected_kind: u8, argument: &str) -> Failure {

@@ -2,11 +2,13 @@
 //!
 //! An image that is copied to or from its mirror needs no usage but transfers, and an sRGB format changes no byte.
 
+use bytemuck::Pod;
 use wgpu::{BindGroup, BindGroupLayout, BindingType, BufferUsages, CommandBuffer, ComputePipeline};
 
 use super::params::{Conversion, Fetch, HostLayout, HostParams, HostStage};
 use crate::base::encoding::Encoding;
 use crate::base::error::{Result, ensure};
+use crate::base::grade::Grade;
 use crate::geometry::Rect;
 use crate::gpu::memory::ledger::Counted;
 use crate::gpu::paint::pipelines::{self, SAMPLED, storage};
@@ -28,14 +30,18 @@ impl Mirror {
         &self.buffer
     }
 
+    pub fn row_bytes(&self) -> u32 {
+        self.stride * self.encoding.format.pixel_bytes() as u32
+    }
+
     pub fn layout(&self) -> HostLayout {
         HostLayout { size: self.size, encoding: self.encoding, stride: self.stride, decoded: 0 }
     }
 }
 
-/// A stage that binds a mirror and one other resource.
-struct Kernel {
-    bindings: BindGroupLayout,
+/// A stage whose first binding is a mirror.
+pub(super) struct Kernel {
+    pub bindings: BindGroupLayout,
     pipeline: ComputePipeline,
 }
 
@@ -43,39 +49,50 @@ struct Kernel {
 pub(crate) struct Kernels {
     deliver: Kernel,
     fetch: Kernel,
+    /// These two are built with the first grade, and with the first buffer for planes.
+    graded: Option<Kernel>,
+    pub(super) planes: Option<Kernel>,
 }
 
 impl Kernel {
-    fn new(
+    fn of_stage(
         device: &Device,
         label: &str,
         (stage, floats): (HostStage, &str),
-        second: BindingType,
+        types: &[BindingType],
     ) -> Result<Self> {
-        let source = stage.source(floats, include_str!("../../../shaders/in_mirror.wgsl"));
-        let bindings = pipelines::group_layout(device, &[storage(false), second]);
+        Self::new::<HostParams>(
+            device,
+            label,
+            stage.source(floats, include_str!("../../../shaders/in_mirror.wgsl")),
+            types,
+        )
+    }
+
+    pub fn new<Params>(device: &Device, label: &str, source: String, types: &[BindingType]) -> Result<Self> {
+        let bindings = pipelines::group_layout(device, types);
         let layout = device.raw.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: None,
             bind_group_layouts: &[Some(&bindings)],
-            immediate_size: size_of::<HostParams>() as u32,
+            immediate_size: size_of::<Params>() as u32,
         });
         device.check_compiler()?;
         Ok(Self { pipeline: pipelines::pipeline(device, &layout, label, source)?, bindings })
     }
 
-    fn run(
+    /// Each dispatch comes with its workgroups.
+    pub fn run(
         &self,
         device: &Device,
         group: &BindGroup,
-        all: impl Iterator<Item = HostParams>,
+        all: impl Iterator<Item = (impl Pod, [u32; 2])>,
     ) -> CommandBuffer {
         let mut encoder = device.encoder();
         let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, group, &[]);
-        for params in all {
+        for (params, [across, down]) in all {
             pass.set_immediates(0, bytemuck::bytes_of(&params));
-            let [across, down] = params.groups();
             pass.dispatch_workgroups(across, down, 1);
         }
         drop(pass);
@@ -83,11 +100,23 @@ impl Kernel {
     }
 }
 
+fn with_groups(params: HostParams) -> (HostParams, [u32; 2]) {
+    (params, params.groups())
+}
+
 impl Kernels {
     fn new(device: &Device, floats: &str) -> Result<Self> {
+        let deliver = (HostStage::Deliver { is_graded: false }, floats);
         Ok(Self {
-            deliver: Kernel::new(device, "touchup deliver", (HostStage::Deliver, floats), SAMPLED)?,
-            fetch: Kernel::new(device, "touchup fetch", (HostStage::Fetch, floats), storage(false))?,
+            deliver: Kernel::of_stage(device, "touchup deliver", deliver, &[storage(false), SAMPLED])?,
+            fetch: Kernel::of_stage(
+                device,
+                "touchup fetch",
+                (HostStage::Fetch, floats),
+                &[storage(false); 2],
+            )?,
+            graded: None,
+            planes: None,
         })
     }
 }
@@ -110,9 +139,7 @@ impl Painter {
             LimitExceeded,
             "{width} x {height} takes {bytes} bytes; this GPU's limit is {limit}"
         );
-        if self.kernels.is_none() {
-            self.kernels = Some(Kernels::new(device, self.pipelines.floats())?);
-        }
+        self.build_kernels()?;
         self.make_lasting_room(size, bytes)?;
         let device = &*self.device;
         let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
@@ -121,6 +148,37 @@ impl Painter {
         let buffer = device.create_lasting_buffer(&descriptor)?;
         device.clear_now(&buffer)?;
         Ok(Mirror { buffer, size, encoding, stride: row_bytes / pixel_bytes })
+    }
+
+    fn build_kernels(&mut self) -> Result<()> {
+        if self.kernels.is_none() {
+            self.kernels = Some(Kernels::new(&self.device, self.pipelines.floats())?);
+        }
+        Ok(())
+    }
+
+    /// Puts a colour transform on the GPU, for a target of this size. The budget counts it among the targets.
+    pub fn upload_grade(&mut self, grade: &Grade, size: Rect) -> Result<Counted<wgpu::Buffer>> {
+        self.build_kernels()?;
+        let kernels = self.kernels.as_mut().expect("they were just built");
+        if kernels.graded.is_none() {
+            let stage = (HostStage::Deliver { is_graded: true }, self.pipelines.floats());
+            let types = [storage(false), SAMPLED, storage(true)];
+            kernels.graded = Some(Kernel::of_stage(&self.device, "touchup graded deliver", stage, &types)?);
+        }
+        let words = grade.words();
+        let bytes = size_of_val(&words[..]) as u64;
+        self.make_lasting_room(size, bytes)?;
+        let usage = BufferUsages::STORAGE | BufferUsages::COPY_DST;
+        let descriptor = wgpu::BufferDescriptor {
+            label: Some("touchup grade"),
+            size: bytes,
+            usage,
+            mapped_at_creation: false,
+        };
+        let buffer = self.device.create_lasting_buffer(&descriptor)?;
+        self.device.catching(|| self.device.queue().write_buffer(&buffer, 0, bytemuck::cast_slice(&words)));
+        self.device.check().map(|()| buffer)
     }
 
     /// Counts a resource of this size, which is not wgpu's, among the targets.
@@ -134,7 +192,7 @@ impl Painter {
         self.memory.retire(&self.device, old);
     }
 
-    fn kernels(&self) -> &Kernels {
+    pub(super) fn kernels(&self) -> &Kernels {
         self.kernels.as_ref().expect("they came with the mirror")
     }
 
@@ -143,23 +201,31 @@ impl Painter {
     pub fn deliver(
         &self,
         picture: &Surface,
-        delivery: Conversion,
+        delivery: &Conversion,
         rects: &[Rect],
         mirror: &Mirror,
     ) -> CommandBuffer {
         let _recording = Interlude::of(Phase::CopySubmit);
+        let all = mirror.layout().delivering(picture, delivery, rects, false).into_iter().map(with_groups);
+        let view = || picture.texture.create_view(&Default::default());
+        let output = mirror.buffer.as_entire_binding();
+        if let Some(grade) = &delivery.grade {
+            let (kernel, view) = (self.kernels().graded.as_ref().expect("it came with the grade"), view());
+            let resources = [output, wgpu::BindingResource::TextureView(&view), grade.as_entire_binding()];
+            return kernel.run(
+                &self.device,
+                &pipelines::bind(&self.device, &kernel.bindings, resources),
+                all,
+            );
+        }
         let (kernel, mut kept) = (&self.kernels().deliver, picture.to_mirror.lock());
         kept.take_if(|(buffer, _)| buffer != mirror.buffer());
         let (_, group) = kept.get_or_insert_with(|| {
-            let view = picture.texture.create_view(&Default::default());
-            let resources = [mirror.buffer.as_entire_binding(), wgpu::BindingResource::TextureView(&view)];
+            let view = view();
+            let resources = [output, wgpu::BindingResource::TextureView(&view)];
             (mirror.buffer().clone(), pipelines::bind(&self.device, &kernel.bindings, resources))
         });
-        kernel.run(
-            &self.device,
-            group,
-            mirror.layout().delivering(picture, delivery, rects, false).into_iter(),
-        )
+        kernel.run(&self.device, group, all)
     }
 
     /// Records dispatches that read a mirror into the texel buffer: see [`HostLayout::fetching`].
@@ -170,7 +236,7 @@ impl Painter {
         kernel.run(
             &self.device,
             &group,
-            fetches.iter().flat_map(|fetch| mirror.layout().fetching(fetch, scratch)),
+            fetches.iter().flat_map(|fetch| mirror.layout().fetching(fetch, scratch)).map(with_groups),
         )
     }
 

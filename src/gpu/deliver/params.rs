@@ -15,7 +15,12 @@ use crate::gpu::Surface;
 use crate::gpu::paint::shaders;
 
 /// A workgroup is a square of this many pixels a side.
-const GROUP_SIDE: u32 = 8;
+pub(super) const GROUP_SIDE: u32 = 8;
+
+/// The workgroups that cover a rectangle, across and down.
+pub(super) fn groups_for(rect: Rect) -> [u32; 2] {
+    [rect.width(), rect.height()].map(|side| side.div_ceil(GROUP_SIDE))
+}
 
 /// With more rectangles than this, one dispatch converts the box around them, unless they are far apart.
 pub(crate) const MAX_DISPATCHES: usize = 32;
@@ -97,7 +102,7 @@ fn packed(coding: Coding) -> [u32; 2] {
 impl HostParams {
     /// The workgroups to dispatch, across and down.
     pub fn groups(&self) -> [u32; 2] {
-        [self.rect.width(), self.rect.height()].map(|side| side.div_ceil(GROUP_SIDE))
+        groups_for(self.rect)
     }
 
     /// Whether the next dispatch reads what this one writes.
@@ -143,7 +148,6 @@ impl HostParams {
 }
 
 /// How a picture gets into a host's pixels.
-#[derive(Clone, Copy)]
 pub(crate) struct Conversion {
     /// From the upright picture to the host's pixels.
     pub transform: OutputTransform,
@@ -153,6 +157,8 @@ pub(crate) struct Conversion {
     pub space: Space,
     /// Whether the picture is blended over what is there.
     pub blends: bool,
+    /// The target's colour transform, from [`Painter::upload_grade`](crate::gpu::Painter::upload_grade).
+    pub grade: Option<wgpu::Buffer>,
 }
 
 /// What to read of a host's pixels into the texel buffer.
@@ -233,7 +239,7 @@ impl HostLayout {
     pub fn delivering(
         &self,
         picture: &Surface,
-        delivery: Conversion,
+        delivery: &Conversion,
         rects: &[Rect],
         is_exact: bool,
     ) -> Vec<HostParams> {
@@ -297,7 +303,7 @@ impl HostLayout {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum HostStage {
-    Deliver,
+    Deliver { is_graded: bool },
     Fetch,
 }
 
@@ -307,7 +313,14 @@ impl HostStage {
         let flags = (0..).zip(FLAGS).map(|(bit, name)| format!("const {name} = {}u;\n", 1 << bit));
         let constants: String = flags.chain([format!("const GROUP_SIDE = {GROUP_SIDE}u;\n")]).collect();
         let own = match self {
-            Self::Deliver => include_str!("../../../shaders/deliver.wgsl"),
+            Self::Deliver { is_graded: true } => concat!(
+                include_str!("../../../shaders/grade.wgsl"),
+                include_str!("../../../shaders/deliver.wgsl")
+            ),
+            Self::Deliver { .. } => concat!(
+                include_str!("../../../shaders/ungraded.wgsl"),
+                include_str!("../../../shaders/deliver.wgsl")
+            ),
             Self::Fetch => include_str!("../../../shaders/fetch.wgsl"),
         };
         let shared =

@@ -1,11 +1,12 @@
 //! Chooses an adapter, and opens it.
 
+use ash::ext::queue_family_foreign;
 use ash::khr::external_semaphore_fd;
 use wgpu::hal::api::Vulkan;
 use wgpu::hal::vulkan::CreateDeviceCallback;
 use wgpu::{Adapter, DeviceType, Instance};
 
-use super::instance;
+use super::{drm, instance};
 use crate::base::error::{Result, error};
 
 /// Which GPU to open. An id of 0 matches any.
@@ -18,6 +19,8 @@ pub struct AdapterChoice {
     pub vendor_id: u32,
     /// The GPU's PCI device id.
     pub device_id: u32,
+    /// The `dev_t` of the GPU's primary or render node in DRM.
+    pub drm_device: u64,
 }
 
 impl AdapterChoice {
@@ -26,8 +29,9 @@ impl AdapterChoice {
         let info = adapter.get_info();
         let has_ids =
             [0, info.vendor].contains(&self.vendor_id) && [0, info.device].contains(&self.device_id);
+        let has_node = self.drm_device == 0 || drm::has_node(adapter, self.drm_device);
         match info.device_type {
-            _ if !has_ids || !adapter.features().contains(wgpu::Features::IMMEDIATES) => None,
+            _ if !has_ids || !has_node || !adapter.features().contains(wgpu::Features::IMMEDIATES) => None,
             DeviceType::DiscreteGpu => Some(self.low_power.into()),
             DeviceType::IntegratedGpu => Some((!self.low_power).into()),
             DeviceType::VirtualGpu | DeviceType::Other => Some(2),
@@ -47,15 +51,19 @@ impl AdapterChoice {
                 (0, 0) => String::new(),
                 (vendor, device) => format!(" with vendor_id {vendor:#x} and device_id {device:#x}"),
             };
+            let node = match self.drm_device {
+                0 => String::new(),
+                node => format!(" whose drm_device is {node:#x}"),
+            };
             error!(
                 NoDevice,
-                "backend needs a GPU, but no Vulkan, Metal or Direct3D 12 driver offers one{ids}"
+                "backend needs a GPU, but no Vulkan, Metal or Direct3D 12 driver offers one{ids}{node}"
             )
         })
     }
 }
 
-/// Opens a device. On Vulkan it can export semaphores where the driver allows, which wgpu does not ask for.
+/// Opens a device. On Vulkan it can share semaphores and dma-bufs where the driver allows, which wgpu does not ask for.
 pub(super) fn open(
     adapter: &Adapter,
     descriptor: &wgpu::DeviceDescriptor,
@@ -69,12 +77,11 @@ pub(super) fn open(
     };
     let offer = raw.physical_device_capabilities();
     let version = offer.properties().api_version.min(raw.shared_instance().instance_api_version());
-    let can_export =
-        version >= ash::vk::API_VERSION_1_1 && offer.supports_extension(external_semaphore_fd::NAME);
-    let add_extension: Box<CreateDeviceCallback> =
-        Box::new(|request| request.extensions.extend(can_export.then_some(external_semaphore_fd::NAME)));
+    let is_offered = |name: &_| version >= ash::vk::API_VERSION_1_1 && offer.supports_extension(*name);
+    let wanted = [external_semaphore_fd::NAME, queue_family_foreign::NAME].into_iter().filter(is_offered);
+    let add_extension: Box<CreateDeviceCallback> = Box::new(|request| request.extensions.extend(wanted));
     let wgpu::DeviceDescriptor { required_features, required_limits, memory_hints, .. } = descriptor;
-    // SAFETY: the descriptor asks only for what this adapter has, and the extension needs only Vulkan 1.1.
+    // SAFETY: the descriptor asks only for what this adapter has, and the extensions need only Vulkan 1.1.
     unsafe {
         let opened =
             raw.open_with_callback(*required_features, required_limits, memory_hints, Some(add_extension));

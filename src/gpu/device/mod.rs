@@ -3,10 +3,11 @@
 //! `adapter` chooses a GPU, and `queue` submits to it under the host's lock, if there is one. `background` runs the
 //! thread that compiles pipelines, and `pipeline_cache` keeps them in a file. `scope` catches errors on a host's
 //! wgpu device. `injection` makes a device fail in tests.
-//! `instance` loads the drivers that `adapter` chooses from.
+//! `instance` loads the drivers that `adapter` chooses from, and `drm` finds a GPU's nodes.
 
 pub(super) mod adapter;
 pub(super) mod background;
+mod drm;
 
 #[cfg(debug_assertions)]
 pub(super) mod injection;

@@ -91,7 +91,7 @@
     {sizeof(TouchupFillOptions), TOUCHUP_FILL_RULE_NON_ZERO, TOUCHUP_IDENTITY_INIT, {0}, 1, TOUCHUP_BLEND_MODE_NORMAL}
 #define TOUCHUP_STROKE_OPTIONS_INIT \
     {sizeof(TouchupStrokeOptions), TOUCHUP_CAP_BUTT, TOUCHUP_JOIN_MITER, 4, TOUCHUP_IDENTITY_INIT, NULL, 0, 0, \
-     {0}, 1, TOUCHUP_BLEND_MODE_NORMAL}
+     {0}, 1, TOUCHUP_BLEND_MODE_NORMAL, TOUCHUP_WIDTH_UNITS_SCENE, 0}
 #define TOUCHUP_IMAGE_DATA_INIT \
     {sizeof(TouchupImageData), NULL, 0, 0, TOUCHUP_PIXEL_FORMAT_RGBA8, TOUCHUP_ALPHA_MODE_STRAIGHT, {0, 0, 0}, 0}
 #define TOUCHUP_PLANAR_DATA_INIT \
@@ -120,8 +120,9 @@
 #define TOUCHUP_CONVOLUTION_INIT {sizeof(TouchupConvolution), NULL, 3, 3, -1, -1, 0, 0, TOUCHUP_EDGE_MODE_DUPLICATE, 0}
 #define TOUCHUP_TURBULENCE_INIT {sizeof(TouchupTurbulence), {0, 0}, 1, 0, 0, 0}
 #define TOUCHUP_LIGHTING_INIT {sizeof(TouchupLighting), TOUCHUP_LIGHT_DISTANT, 1, 1, 0, 0, 0, {0}, {0}, 2, 1, 0}
-#define TOUCHUP_INSTANCES_INIT {sizeof(TouchupInstances), 0, NULL, 0, NULL, 0, NULL, 0, NULL, 0, {1, 1, 1, 1}}
-#define TOUCHUP_BATCH_INIT {sizeof(TouchupBatch), 0, NULL, NULL, 0, NULL, 0, {0, 0, 0, 1}}
+#define TOUCHUP_INSTANCES_INIT {sizeof(TouchupInstances), 0, NULL, 0, NULL, 0, NULL, 0, NULL, 0, {1, 1, 1, 1}, NULL}
+#define TOUCHUP_BATCH_INIT {sizeof(TouchupBatch), 0, NULL, NULL, 0, NULL, 0, {0, 0, 0, 1}, NULL, 0, 0}
+#define TOUCHUP_EDGES_INIT {sizeof(TouchupEdges), NULL, 0, NULL, 0, 1, {0, 0, 0, 1}, NULL}
 #define TOUCHUP_FONT_COLLECTION_OPTIONS_INIT {sizeof(TouchupFontCollectionOptions), 1, 0}
 #define TOUCHUP_SVG_OPTIONS_INIT {sizeof(TouchupSvgOptions), 0, 0, NULL, NULL, 0, NULL, 0, NULL, NULL, 1, 0}
 #define TOUCHUP_TEXT_STYLE_INIT \
@@ -295,6 +296,9 @@ typedef enum {
     TOUCHUP_BLEND_MODE_XOR = 26,
     // The sum of both.
     TOUCHUP_BLEND_MODE_PLUS = 27,
+    // The source, and as much of the destination as still fits, as X Render defines it. Shapes that share
+    // an edge leave no seam, if they are drawn on nothing.
+    TOUCHUP_BLEND_MODE_DISJOINT_OVER = 28,
 } TouchupBlendMode;
 
 // The values that are mixed where draws overlap, along gradients, and between an image's pixels.
@@ -745,6 +749,15 @@ typedef enum {
     // Closes the subpath. It takes no point.
     TOUCHUP_VERB_CLOSE = 4,
 } TouchupVerb;
+
+// What a stroke's width and its dashes are measured in.
+typedef enum {
+    // The shape's units, so that every transform applies to them.
+    TOUCHUP_WIDTH_UNITS_SCENE = 0,
+    // The target's pixels, whatever the transforms. In a pattern, a filter's picture or perspective, a
+    // pixel is one unit of the scene that holds the stroke.
+    TOUCHUP_WIDTH_UNITS_PIXELS = 1,
+} TouchupWidthUnits;
 
 // Whose window it is.
 typedef enum {
@@ -1641,6 +1654,56 @@ typedef struct {
     TouchupBounds bounds;
 } TouchupPathInfo;
 
+// A gradient, an image or a pattern, for the `paint` of a draw's options. It never changes, and needs
+// no renderer. It lies in the coordinates of the shape that it paints.
+//
+// Ownership: the host's, until `touchup_paint_destroy`. Scenes that use it keep it alive.
+//
+// Threads: any number at once.
+typedef struct {
+    // Opaque; 0 is the null handle.
+    uint64_t id;
+} TouchupPaint;
+
+// Start from TOUCHUP_STROKE_OPTIONS_INIT.
+typedef struct {
+    // Set by the initialiser.
+    size_t size;
+    // A TouchupCap. Default: butt.
+    uint32_t cap;
+    // A TouchupJoin. Default: miter.
+    uint32_t join;
+    // The longest miter, in stroke widths, as in SVG. Default: 4.
+    double miter_limit;
+    // From the shape's coordinates to the scene's; it scales the width too. Default: identity.
+    TouchupTransform transform;
+    // The lengths of a dash, a gap, a dash and so on, as in SVG. The call copies them.
+    const double *dash;
+    // The number of those lengths. Default: 0, a solid stroke.
+    size_t dash_count;
+    // How far into the pattern each subpath starts. Default: 0.
+    double dash_offset;
+    // What to paint with. The draw's colour multiplies it, so white leaves it as it is. Default: the null
+    // handle, for the colour alone.
+    TouchupPaint paint;
+    // With 0, a pixel is painted wholly if its centre is inside, and otherwise not at all. Default: 1.
+    uint32_t antialias;
+    // A TouchupBlendMode, which acts only within the shape. Default: normal.
+    uint32_t blend;
+    // A TouchupWidthUnits. Default: the scene's.
+    uint32_t width_units;
+    // Must be 0.
+    uint32_t reserved;
+} TouchupStrokeOptions;
+
+// A place on a path.
+typedef struct {
+    // Where it is.
+    TouchupPoint point;
+    // The way that the path runs there, with a length of 1. It is 0 on a path without length.
+    TouchupPoint direction;
+} TouchupPathSample;
+
 // A radius for each corner of a rectangle.
 typedef struct {
     double top_left;
@@ -1736,17 +1799,6 @@ typedef struct {
     // Must be 0.
     uint32_t reserved;
 } TouchupGradientOptions;
-
-// A gradient, an image or a pattern, for the `paint` of a draw's options. It never changes, and needs
-// no renderer. It lies in the coordinates of the shape that it paints.
-//
-// Ownership: the host's, until `touchup_paint_destroy`. Scenes that use it keep it alive.
-//
-// Threads: any number at once.
-typedef struct {
-    // Opaque; 0 is the null handle.
-    uint64_t id;
-} TouchupPaint;
 
 // How an image or a pattern covers the plane. Start from TOUCHUP_TILING_OPTIONS_INIT.
 typedef struct {
@@ -1978,32 +2030,28 @@ typedef struct {
     uint32_t blend;
 } TouchupFillOptions;
 
-// Start from TOUCHUP_STROKE_OPTIONS_INIT.
+// A stroke around each item of a batch or each instance, drawn right after that one's fill. Start from
+// TOUCHUP_EDGES_INIT.
+//
+// Each array is NULL or has an element for each item, which the call copies.
 typedef struct {
     // Set by the initialiser.
     size_t size;
-    // A TouchupCap. Default: butt.
-    uint32_t cap;
-    // A TouchupJoin. Default: miter.
-    uint32_t join;
-    // The longest miter, in stroke widths, as in SVG. Default: 4.
-    double miter_limit;
-    // From the shape's coordinates to the scene's; it scales the width too. Default: identity.
-    TouchupTransform transform;
-    // The lengths of a dash, a gap, a dash and so on, as in SVG. The call copies them.
-    const double *dash;
-    // The number of those lengths. Default: 0, a solid stroke.
-    size_t dash_count;
-    // How far into the pattern each subpath starts. Default: 0.
-    double dash_offset;
-    // What to paint with. The draw's colour multiplies it, so white leaves it as it is. Default: the null
-    // handle, for the colour alone.
-    TouchupPaint paint;
-    // With 0, a pixel is painted wholly if its centre is inside, and otherwise not at all. Default: 1.
-    uint32_t antialias;
-    // A TouchupBlendMode, which acts only within the shape. Default: normal.
-    uint32_t blend;
-} TouchupStrokeOptions;
+    // A colour for each.
+    const TouchupColor *colors;
+    // The stride of `colors`.
+    size_t color_stride;
+    // A width for each. An instance's own scale and transform do not apply to it.
+    const double *widths;
+    // The stride of `widths`.
+    size_t width_stride;
+    // The width of all, where `widths` is NULL. Default: 1.
+    double width;
+    // The colour of all, where `colors` is NULL. Default: black.
+    TouchupColor color;
+    // How they are stroked. Its transform must be the identity, since the fill's applies. Default: NULL.
+    const TouchupStrokeOptions *options;
+} TouchupEdges;
 
 // Copies of one thing, drawn in order. Start from TOUCHUP_INSTANCES_INIT.
 //
@@ -2032,6 +2080,8 @@ typedef struct {
     size_t color_stride;
     // The colour of all, where `colors` is NULL. Default: white, which leaves a scene as it is.
     TouchupColor color;
+    // For `touchup_scene_fill_instances` only: a stroke after each. Default: NULL, for none.
+    const TouchupEdges *edges;
 } TouchupInstances;
 
 // Start from TOUCHUP_IMAGE_OPTIONS_INIT.
@@ -2084,6 +2134,13 @@ typedef struct {
     size_t width_stride;
     // The colour of all, where `colors` is NULL. Default: black.
     TouchupColor color;
+    // For fills only: a stroke after each. Default: NULL, for none.
+    const TouchupEdges *edges;
+    // For fills only. If not 0, paths that share an edge leave no pale line between them. The batch is then
+    // blended as one picture, in which the alphas of overlapping paths add up. Default: 0.
+    uint32_t seamless;
+    // Must be 0.
+    uint32_t reserved;
 } TouchupBatch;
 
 // Triangles from back to front, as the host's arrays. Start from TOUCHUP_MESH_INIT.
@@ -2223,6 +2280,8 @@ typedef struct {
     uint32_t has_color;
     // The size that it is hinted at, or 0.
     float hinted_size;
+    // Its contrast for small text.
+    float contrast;
 } TouchupFontInfo;
 
 // What `touchup_font_get_metrics` reports. The three add up to the distance between baselines.
@@ -2381,8 +2440,8 @@ typedef struct {
     uint32_t align;
     // A TouchupTextDirection. Default: auto.
     uint32_t direction;
-    // The pixels to a unit that it will be shown at. With it, glyphs are hinted and baselines lie
-    // on whole pixels. Default: 0, for no hinting.
+    // The pixels to a unit that it will be shown at. With it, lines are whole pixels high, and
+    // glyphs are hinted for each view's scale. Default: 0, for no hinting.
     double hinting;
     // Where they overlap, the later one counts.
     const TouchupTextSpan *spans;
@@ -2511,6 +2570,17 @@ TouchupStatus touchup_renderer_submit(TouchupRenderer renderer,
                                       TouchupColor background,
                                       const TouchupRenderOptions *options,
                                       TouchupFrame frame);
+
+// As `touchup_renderer_submit`, over the pixels that the target holds, which blends and backdrops see too.
+//
+// The target cannot be a host's Vulkan image, nor have a colour transform.
+TouchupStatus touchup_renderer_submit_over(TouchupRenderer renderer,
+                                           TouchupScene scene,
+                                           TouchupTarget target,
+                                           const TouchupRect *damage,
+                                           size_t damage_count,
+                                           const TouchupRenderOptions *options,
+                                           TouchupFrame frame);
 
 // Says whether the frame with this submission id has finished, without waiting.
 TouchupStatus touchup_renderer_poll(TouchupRenderer renderer, uint64_t submission_id, bool *out_finished);
@@ -3041,6 +3111,32 @@ TouchupStatus touchup_path_get_points(TouchupPath path,
                                       size_t capacity,
                                       size_t *out_count);
 
+// Creates a copy of a path with each point transformed.
+TouchupStatus touchup_path_create_transformed(TouchupPath path,
+                                              TouchupTransform transform,
+                                              TouchupPath *out_path);
+
+// Creates polygons that cover what a stroke does, when they are filled by the non-zero rule. They may
+// overlap. Of `options`, only what shapes the stroke counts, and its width cannot be in pixels.
+//
+// They stray from its curves by at most `tolerance`, before the transform. With 0, that is 1/100,000 of
+// the stroke's size.
+TouchupStatus touchup_path_create_stroked(TouchupPath path,
+                                          double width,
+                                          const TouchupStrokeOptions *options,
+                                          double tolerance,
+                                          TouchupPath *out_path);
+
+// Reports the length of all of a path's subpaths, with the lines that close them.
+TouchupStatus touchup_path_get_length(TouchupPath path, double *out_length);
+
+// Finds the places at `count` distances from a path's start, and writes as many. The gaps between
+// subpaths do not count, and a distance beyond an end stops there.
+TouchupStatus touchup_path_sample(TouchupPath path,
+                                  const double *distances,
+                                  size_t count,
+                                  TouchupPathSample *out_samples);
+
 // Creates a rectangle with a radius for each corner. As in CSS, they shrink together until they fit.
 TouchupStatus touchup_path_create_rounded_corners(TouchupBounds rect,
                                                   TouchupCornerRadii radii,
@@ -3504,6 +3600,33 @@ TouchupStatus touchup_scene_encode(TouchupScene scene,
 // untrusted: bad ones give TOUCHUP_STATUS_INVALID_DATA or TOUCHUP_STATUS_LIMIT_EXCEEDED.
 TouchupStatus touchup_scene_create_from_bytes(const void *data, size_t length, TouchupScene *out_scene);
 
+// As `touchup_scene_encode`, for an image as it is now.
+TouchupStatus touchup_image_encode(TouchupImage image,
+                                   uint8_t *out_bytes,
+                                   size_t capacity,
+                                   size_t *out_count);
+
+// Creates an image from the bytes of `touchup_image_encode`, which may be untrusted.
+TouchupStatus touchup_image_create_from_bytes(const void *data, size_t length, TouchupImage *out_image);
+
+// As `touchup_scene_encode`, for a paint as it is now.
+TouchupStatus touchup_paint_encode(TouchupPaint paint,
+                                   uint8_t *out_bytes,
+                                   size_t capacity,
+                                   size_t *out_count);
+
+// Creates a paint from the bytes of `touchup_paint_encode`, which may be untrusted.
+TouchupStatus touchup_paint_create_from_bytes(const void *data, size_t length, TouchupPaint *out_paint);
+
+// As `touchup_scene_encode`, for a filter as it is now.
+TouchupStatus touchup_filter_encode(TouchupFilter filter,
+                                    uint8_t *out_bytes,
+                                    size_t capacity,
+                                    size_t *out_count);
+
+// Creates a filter from the bytes of `touchup_filter_encode`, which may be untrusted.
+TouchupStatus touchup_filter_create_from_bytes(const void *data, size_t length, TouchupFilter *out_filter);
+
 // Creates a font from a copy of a file's bytes. `index` picks a face of a collection, and is 0
 // otherwise.
 TouchupStatus touchup_font_create(const void *data, size_t length, uint32_t index, TouchupFont *out_font);
@@ -3558,8 +3681,14 @@ TouchupStatus touchup_font_create_variation(TouchupFont font,
                                             TouchupFont *out_font);
 
 // Creates a font that shares the file of `font`, with outlines fitted to the pixel rows at `size`
-// pixels to the em, or unhinted for 0. Draw it that large, with its baseline between two rows.
+// pixels to the em, or unhinted for 0. Where its text shows at another size, it is hinted for that one.
+// Baselines move to the nearest line between two rows.
 TouchupStatus touchup_font_create_hinted(TouchupFont font, double size, TouchupFont *out_font);
+
+// Creates a font that shares the file of `font`, with darker small text. `contrast` is from 0, for none,
+// to 1. At 1, stems are 0.4 px thicker wherever the text shows at up to 16 px to the em. That fades out
+// by 36 px.
+TouchupStatus touchup_font_create_with_contrast(TouchupFont font, float contrast, TouchupFont *out_font);
 
 // Lists a font's axes, of which only a variable font has any.
 TouchupStatus touchup_font_get_axes(TouchupFont font,
@@ -3582,6 +3711,14 @@ TouchupStatus touchup_font_collection_add(TouchupFontCollection fonts, TouchupFo
 TouchupStatus touchup_font_collection_set_generic(TouchupFontCollection fonts,
                                                   const char *generic,
                                                   const char *family);
+
+// Creates a handle to the face of a family that is nearest to a weight, from 1 to 1000, and a
+// TouchupFontStyle. `family` may be a generic one of CSS, such as "sans-serif".
+TouchupStatus touchup_font_collection_find(TouchupFontCollection fonts,
+                                           const char *family,
+                                           float weight,
+                                           uint32_t style,
+                                           TouchupFont *out_font);
 
 // Lists the bytes of its families' names, sorted. Each name ends with a NUL.
 TouchupStatus touchup_font_collection_get_families(TouchupFontCollection fonts,
@@ -3650,6 +3787,9 @@ TouchupStatus touchup_paragraph_destroy(TouchupParagraph paragraph);
 
 // Breaks its lines anew, without shaping it again. `width` may be TOUCHUP_NO_WRAP.
 TouchupStatus touchup_paragraph_set_width(TouchupParagraph paragraph, double width);
+
+// Darkens its small text in later draws, as `touchup_font_create_with_contrast` does.
+TouchupStatus touchup_paragraph_set_contrast(TouchupParagraph paragraph, float contrast);
 
 // Reports its size. `out_size` is `sizeof *out_metrics`.
 TouchupStatus touchup_paragraph_get_metrics(TouchupParagraph paragraph,

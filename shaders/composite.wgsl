@@ -123,6 +123,7 @@ fn fractions(mode: u32, s: vec4u, da: u32) -> vec2u {
         case DESTINATION_ATOP: { return vec2u(ONE - da, sa); }
         case XOR: { return vec2u(ONE - da, ONE - sa); }
         case PLUS: { return vec2u(ONE, ONE); }
+        case DISJOINT_OVER: { return vec2u(ONE, select((ONE - sa) * ONE / max(da, 1u), ONE, sa + da <= ONE)); }
         case LUMINANCE_IN: { return vec2u(0u, (2125u * s.r + 7154u * s.g + 721u * s.b + 5000u) / 10000u); }
         default: { return vec2u(ONE, ONE - sa); }
     }

@@ -70,8 +70,8 @@ pub use filter::{
     Primitive, TransferFunction, Turbulence,
 };
 pub use geometry::{
-    Bounds, Cap, Dash, FillRule, Join, OutputTransform, Path, PathBuilder, Projection, Rect, Snapping,
-    Stroke, Verb,
+    Bounds, Cap, Dash, FillRule, Join, OutputTransform, Path, PathBuilder, PathSample, Projection, Rect,
+    Snapping, Stroke, Verb, WidthUnits,
 };
 pub use gpu::{AdapterChoice, PipelineBuild, PipelineInfo, QueueLock};
 #[cfg(debug_assertions)]

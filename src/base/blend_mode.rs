@@ -63,11 +63,14 @@ pub enum BlendMode {
     Xor,
     /// The sum of both.
     Plus,
+    /// The source, and as much of the destination as still fits, as X Render defines it. Shapes that share an edge leave no
+    /// seam, if they are drawn on nothing.
+    DisjointOver,
 }
 
 impl BlendMode {
     /// Every mode, in the order of their numbers.
-    pub const ALL: [Self; 28] = {
+    pub const ALL: [Self; 29] = {
         use BlendMode::*;
         [
             Normal,
@@ -98,6 +101,7 @@ impl BlendMode {
             DestinationAtop,
             Xor,
             Plus,
+            DisjointOver,
         ]
     };
 

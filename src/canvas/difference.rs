@@ -163,7 +163,7 @@ impl Lists for Commands<'_> {
     }
 }
 
-/// Whether both are sets of instances, runs of glyphs or meshes, in which equal items paint the same.
+/// Whether both are sets of instances or circles, runs of glyphs or meshes, in which equal items paint the same.
 fn differ_only_in_items(old: &Draw, new: &Draw) -> bool {
     match (old, new) {
         (Draw::Instances { content, .. }, Draw::Instances { content: other, .. }) => {
@@ -172,6 +172,7 @@ fn differ_only_in_items(old: &Draw, new: &Draw) -> bool {
                 && !content.extent.has_backdrops
                 && content.draws_the_same(other)
         }
+        (Draw::Circles(own), Draw::Circles(other)) => own.style == other.style,
         (Draw::Glyphs(own), Draw::Glyphs(other)) => {
             own.glyphs.len().min(other.glyphs.len()) >= MIN_GLYPHS
                 && (&own.font, own.size, &own.paint, own.transform)
@@ -202,6 +203,7 @@ impl Lists for Items<'_> {
             [Draw::Instances { instances, .. }, Draw::Instances { instances: others, .. }] => {
                 instances[old] == others[new]
             }
+            [Draw::Circles(own), Draw::Circles(other)] => own.items[old] == other.items[new],
             [Draw::Glyphs(own), Draw::Glyphs(other)] => own.glyphs[old] == other.glyphs[new],
             [Draw::Mesh(own), Draw::Mesh(other)] => own.mesh.has_same_piece(old, (&other.mesh, new)),
             _ => false,
@@ -217,6 +219,10 @@ impl Lists for Items<'_> {
             Draw::Instances { content, instances } => {
                 content.bounds.transformed(self.transform * instances[index].transform)
             }
+            // A curve may stray further than a glyph or a triangle does.
+            Draw::Circles(circles) => circles
+                .bounds_under(index..index + 1, self.transform)
+                .inflated(PROJECTED_MARGIN, PROJECTED_MARGIN),
             Draw::Glyphs(run) => {
                 run.placed_among(index..index + 1, self.transform).fold(Bounds::EMPTY, |_, (id, placed)| {
                     run.font.glyph(id).expect("it was read when it was recorded").bounds.transformed(placed)

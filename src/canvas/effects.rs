@@ -83,8 +83,14 @@ impl Tree {
             let guide = plan.as_ref().map(|plan| [plan.unclipped(), Arc::clone(&recording)]);
             let guide = guide.map(|parts| Arc::new(placed(parts.map(|part| (Affine::IDENTITY, part)))));
             let mut composed = Measured::new(guide.unwrap_or(recording));
-            composed.fitting =
-                plan.map(|plan| Box::new(Fitting::new(plan, effects.composed.fitting.as_deref())));
+            if plan.is_some() {
+                let fitting = composed.fitting.insert(Fitting::new(plan));
+                effects
+                    .composed
+                    .fitting
+                    .iter()
+                    .for_each(|earlier| fitting.renew(&composed.recording, earlier));
+            }
             effects.composed = composed;
             effects.is_stale = false;
             self.reindex(index);
@@ -131,7 +137,7 @@ impl Tree {
         }
         let kept = self[child].effects.as_ref().map(|effects| Composed {
             recording: Arc::clone(&effects.unsnapped),
-            plan: effects.composed.fitting.as_ref().map(|fitting| Arc::clone(&fitting.plan)),
+            plan: effects.composed.fitting.as_ref().and_then(|fitting| fitting.plan.clone()),
         });
         Some((self[child].transform, kept.unwrap_or_else(|| self.compose(child))))
     }

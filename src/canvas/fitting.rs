@@ -1,4 +1,5 @@
-//! Snaps the chunks inside a composed drawing.
+//! Fits drawings to a view's pixels: it snaps the chunks inside a composed drawing, and has a scene [fit](Recording::fitted)
+//! its strokes and text.
 //!
 //! Where a chunk's edges land depends on the view, and a composed drawing knows no view. So one that holds a snapped chunk
 //! keeps a [`Plan`], from which it is composed again for each placement that is asked for.
@@ -13,9 +14,7 @@ use super::effects::{Wrapping, placed};
 use super::tree::Measured;
 use crate::geometry::{Bounds, Placement, Snapping};
 use crate::scene::Recording;
-
-/// A drawing remembers this many placements, for views at different scales.
-const MAX_FITS: usize = 8;
+use crate::scene::fitting::MAX_FITS;
 
 /// After an edit, this many of them are made again at once, while their filtered pixels can still be taken over.
 const RENEWED_FITS: usize = 2;
@@ -111,30 +110,34 @@ impl Plan {
     }
 }
 
-/// A plan, and what it has given lately, the newest first.
+/// What a drawing has given lately, the newest first.
 #[derive(Clone)]
 pub(super) struct Fitting {
-    pub plan: Arc<Plan>,
+    /// `None` if nothing snaps inside the drawing.
+    pub plan: Option<Arc<Plan>>,
     fits: RefCell<Vec<(Affine, Measured)>>,
 }
 
 impl Fitting {
-    /// `earlier` is the same chunk's, from before an edit.
-    pub fn new(plan: Arc<Plan>, earlier: Option<&Self>) -> Self {
-        let fitting = Self { plan, fits: RefCell::default() };
-        if let Some(earlier) = earlier {
-            for &(local, _) in earlier.fits.borrow().iter().take(RENEWED_FITS).rev() {
-                fitting.under(local);
-            }
-        }
-        fitting
+    pub fn new(plan: Option<Arc<Plan>>) -> Box<Self> {
+        Box::new(Self { plan, fits: RefCell::default() })
     }
 
-    /// The drawing for a placement whose `local` is this.
-    pub fn under(&self, local: Affine) -> Measured {
+    /// Makes the latest fits of the same chunk's drawing from before an edit again.
+    pub fn renew(&self, recording: &Arc<Recording>, earlier: &Self) {
+        for &(local, _) in earlier.fits.borrow().iter().take(RENEWED_FITS).rev() {
+            self.under(recording, local);
+        }
+    }
+
+    /// The drawing for a placement whose `local` is this. `recording` is the drawing before it is fitted.
+    pub fn under(&self, recording: &Arc<Recording>, local: Affine) -> Measured {
         let mut fits = self.fits.borrow_mut();
         let known = fits.iter().position(|fit| fit.0 == local).map(|index| fits.remove(index));
-        let fit = known.unwrap_or_else(|| (local, Measured::new(self.plan.compose(local))));
+        let fit = known.unwrap_or_else(|| {
+            let composed = self.plan.as_ref().map(|plan| plan.compose(local));
+            (local, Measured::as_it_is(composed.as_ref().unwrap_or(recording).fitted(local)))
+        });
         fits.truncate(MAX_FITS - 1);
         fits.insert(0, fit);
         fits[0].1.clone()

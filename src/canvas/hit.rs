@@ -42,7 +42,9 @@ impl Chunks {
             }
             Content::Group(children) => {
                 let mut near = Vec::new();
-                children.search(0, &|bounds| probe.may_hit(bounds, transform), &mut |child| near.push(child));
+                let widened = probe.widened(self.tree.stray);
+                children
+                    .search(0, &|bounds| widened.may_hit(bounds, transform), &mut |child| near.push(child));
                 near.extend(
                     self.around_held_move()
                         .filter(|&child| self.tree[child].parent() == index && self.tree[child].is_shown()),

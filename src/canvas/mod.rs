@@ -117,7 +117,7 @@ impl Chunks {
         check_transform(transform, "transform")?;
         let parent = self.find_parent(parent, usize::from(scene.is_none()))?;
         let content = match scene {
-            Some(scene) => Content::Scene(Measured::new(scene.snapshot())),
+            Some(scene) => self.content_of(scene),
             None => Content::Group(Box::default()),
         };
         let index = self.tree.insert(Node::new(next_serial(), content, transform), parent);
@@ -126,12 +126,18 @@ impl Chunks {
         Ok(self.id_of(index))
     }
 
+    fn content_of(&mut self, scene: &Scene) -> Content {
+        let recording = scene.snapshot();
+        self.tree.stray = self.tree.stray.max(recording.stray().pixels);
+        Content::Scene(Measured::new(recording))
+    }
+
     pub fn replace(&mut self, chunk: ChunkId, scene: &Scene) -> Result<()> {
         let index = self.find(chunk, "chunk")?;
         let is_scene = matches!(self.tree[index].content, Content::Scene(_));
         ensure!(is_scene, InvalidArgument, "chunk is a group, which has no scene to replace");
         self.log.before_replacing(&mut self.tree, index);
-        self.tree[index].content = Content::Scene(Measured::new(scene.snapshot()));
+        self.tree[index].content = self.content_of(scene);
         self.tree.reindex(index);
         self.watch(index);
         Ok(())

@@ -79,17 +79,29 @@ pub(super) struct Children {
 #[derive(Clone)]
 pub(super) struct Measured {
     pub recording: Arc<Recording>,
-    /// The recording's bounds, copied here so that a walk reads only nodes.
+    /// The recording's bounds, copied here so that a walk reads only nodes. With a fitting, they have room for the part of
+    /// its stray that is in the recording's units.
     pub bounds: Bounds,
     pub may_cover: bool,
     pub has_backdrops: bool,
-    /// For a composed drawing in which something snaps. Its own recording is then only a guide: see [`Self::fitted`].
+    /// For a drawing that depends on the view's pixels. Its own recording is then only a guide: see [`Self::fitted`].
     pub fitting: Option<Box<Fitting>>,
     rotated: RefCell<Vec<(Affine, Bounds)>>,
 }
 
 impl Measured {
     pub fn new(recording: Arc<Recording>) -> Self {
+        let mut measured = Self::as_it_is(recording);
+        if measured.recording.extent.fitted != 0 {
+            let stray = measured.recording.stray().units;
+            measured.bounds = measured.bounds.inflated(stray, stray);
+            measured.fitting = Some(Fitting::new(None));
+        }
+        measured
+    }
+
+    /// For a recording that has been fitted.
+    pub fn as_it_is(recording: Arc<Recording>) -> Self {
         let may_cover = recording.may_cover();
         let has_backdrops = recording.extent.has_backdrops;
         Self {
@@ -105,7 +117,9 @@ impl Measured {
     /// What is painted for a placement whose `local` is this.
     #[inline]
     pub fn fitted(&self, local: Affine) -> Cow<'_, Self> {
-        self.fitting.as_ref().map_or(Cow::Borrowed(self), |fitting| Cow::Owned(fitting.under(local)))
+        self.fitting
+            .as_ref()
+            .map_or(Cow::Borrowed(self), |fitting| Cow::Owned(fitting.under(&self.recording, local)))
     }
 
     pub fn bounds_under(&self, transform: Affine) -> Bounds {
@@ -235,13 +249,15 @@ pub(super) struct Tree {
     pub refaded: BTreeSet<NodeIndex>,
     /// Whether snapping has ever been able to move a chunk out of the pixels that its box touches.
     pub may_stray: bool,
+    /// The most pixels by which any chunk's fitted draws have been able to lie outside its box.
+    pub stray: f64,
 }
 
 impl Tree {
     pub fn new(root_serial: u64) -> Self {
         let mut nodes = Slab::new();
         nodes.insert(Node::new(root_serial, Content::Group(Box::default()), Affine::IDENTITY));
-        Self { nodes, refaded: BTreeSet::new(), may_stray: false }
+        Self { nodes, refaded: BTreeSet::new(), may_stray: false, stray: 0.0 }
     }
 
     pub fn get(&self, index: NodeIndex) -> Option<&Node> {

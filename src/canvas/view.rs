@@ -118,8 +118,8 @@ impl ViewLog {
         if tree.len() <= MAX_CHUNKS_APART || view.setting().is_out_of_range() {
             return self.damage_below(walk, tree, ROOT, view, skips_changed);
         }
-        let snapping = if tree.may_stray { SNAPPING_REACH } else { 1.0 / 256.0 };
-        let bounds = tree[ROOT].bounds().transformed(view.transform).inflated(snapping, snapping);
+        let reach = tree.stray + if tree.may_stray { SNAPPING_REACH } else { 1.0 / 256.0 };
+        let bounds = tree[ROOT].bounds().transformed(view.transform).inflated(reach, reach);
         self.pending.push((bounds.rounded_out().pixels_within(view.size), None));
     }
 

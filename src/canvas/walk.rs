@@ -65,8 +65,12 @@ impl Setting {
     /// Where a recording in this space goes.
     pub fn placement(self, content: &Measured) -> Placement {
         let placement = Placement::new(self.transform, content.recording.extent.has_hard_edges);
-        // A composed drawing snaps what is inside it.
-        if content.fitting.is_some() { placement } else { placement.snapped(content.bounds, self.snapping) }
+        // A plan snaps what is inside its drawing.
+        match &content.fitting {
+            Some(fitting) if fitting.plan.is_some() => placement,
+            Some(_) => placement.snapped(content.recording.bounds, self.snapping),
+            None => placement.snapped(content.bounds, self.snapping),
+        }
     }
 
     /// The pixels that a recording in this space may touch.
@@ -79,11 +83,9 @@ impl Setting {
     }
 
     /// The pixels that a child with this box in the index may touch.
-    pub fn pixels_near(self, bounds: Bounds) -> Rect {
-        bounds
-            .transformed(self.transform)
-            .inflated(SNAPPING_REACH, SNAPPING_REACH)
-            .pixels_within(self.scissor)
+    pub fn pixels_near(self, bounds: Bounds, tree: &Tree) -> Rect {
+        let reach = SNAPPING_REACH + tree.stray;
+        bounds.transformed(self.transform).inflated(reach, reach).pixels_within(self.scissor)
     }
 
     /// Whether the transform exceeds the limit. Content in such a space counts as covering the whole scissor, so that
@@ -199,7 +201,7 @@ impl Walk {
             (None, Content::Group(children)) => {
                 let base = self.waiting.len();
                 let takes_all = setting.is_out_of_range();
-                let wanted = |bounds| takes_all || (filter.wants)(setting.pixels_near(bounds));
+                let wanted = |bounds| takes_all || (filter.wants)(setting.pixels_near(bounds, tree));
                 children.search(0, &wanted, &mut |child| self.waiting.push((tree[child].order(), child)));
                 self.waiting[base..].sort_unstable_by_key(|&(order, _)| std::cmp::Reverse(order));
                 while self.waiting.len() > base
@@ -240,7 +242,7 @@ pub(super) fn for_each_marked(
             }
         }
         (None, Content::Group(children)) => {
-            let wanted = |bounds| wants(setting.pixels_near(bounds));
+            let wanted = |bounds| wants(setting.pixels_near(bounds, tree));
             let enter = &mut |child| for_each_marked(tree, (child, setting), marks, wants, visit);
             children.search(marks, &wanted, enter);
         }

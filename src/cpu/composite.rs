@@ -189,6 +189,8 @@ fn fractions(mode: u32, [r, g, b, sa]: Channels, da: i32) -> (i32, i32) {
         Some(BlendMode::DestinationAtop) => (ONE - da, sa),
         Some(BlendMode::Xor) => (ONE - da, ONE - sa),
         Some(BlendMode::Plus) => (ONE, ONE),
+        Some(BlendMode::DisjointOver) if sa + da <= ONE => (ONE, ONE),
+        Some(BlendMode::DisjointOver) => (ONE, ratio(ONE - sa, ONE, da, ONE)),
         Some(_) => (ONE, ONE - sa),
     }
 }

@@ -2,7 +2,8 @@
 //!
 //! `write.rs` encodes a recording, and `read.rs` replays the records through the recording calls, within the work
 //! that `budget.rs` allows. Both use `records.rs` for framing and `values.rs` for fixed-size values. `paints.rs`,
-//! `filters.rs` and `strokes.rs` each read and write one kind of content.
+//! `filters.rs` and `strokes.rs` each read and write one kind of content. `parts.rs` stores an image, a paint or a
+//! filter alone.
 //!
 //! To extend the format, add a tag, write it in `write.rs` and read it in `read.rs`. Make a new property of a draw an
 //! option that is left out at its default, so that earlier libraries still read the scenes that they can draw.
@@ -10,6 +11,7 @@
 mod budget;
 mod filters;
 mod paints;
+mod parts;
 mod read;
 mod records;
 mod strokes;
@@ -65,6 +67,8 @@ mod tag {
         COORDS = b"norm",
         LCD_HINTING = b"lcdh",
         END_CAP = b"ecap",
+        IN_PIXELS = b"pixl",
+        CONTRAST = b"cont",
         STROKED = b"strk",
         MIX = b"mixd",
         SEAM_ON_AXIS = b"axis",

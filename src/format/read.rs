@@ -147,9 +147,11 @@ impl Reader {
         };
         let is_hinted_for_lcd = fields.flag(tag::LCD_HINTING)?;
         let coords = fields.option_with(tag::COORDS, Input::array)?.unwrap_or_default();
+        let contrast = fields.option(tag::CONTRAST, 0f32)?;
         self.budget.variant(font, hinted_size != 0.0)?;
         let font = font.with_variant(Variant { coords, is_hinted_for_lcd, bolding, ..Variant::default() })?;
-        self.fonts.define(font.with_variations(&variations)?.hinted(hinted_size.into())?)
+        self.fonts
+            .define(font.with_variations(&variations)?.hinted(hinted_size.into())?.with_contrast(contrast)?)
     }
 
     fn fill(&mut self, fields: &mut Input) -> Result<()> {

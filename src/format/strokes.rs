@@ -3,7 +3,7 @@
 use super::records::{Input, Output};
 use super::tag;
 use crate::base::error::Result;
-use crate::geometry::{Dash, Stroke};
+use crate::geometry::{Dash, Stroke, WidthUnits};
 
 pub(super) fn write(stroke: &Stroke, out: &mut Output) -> Result<()> {
     let [cap, end_cap] = stroke.caps();
@@ -12,7 +12,8 @@ pub(super) fn write(stroke: &Stroke, out: &mut Output) -> Result<()> {
     if let Some(dash) = &stroke.dash {
         out.record(tag::DASH, |out| out.array(dash.lengths()).and_then(|()| out.put(dash.offset())))?;
     }
-    out.option(tag::END_CAP, end_cap, cap)
+    out.option(tag::END_CAP, end_cap, cap)?;
+    out.flag(tag::IN_PIXELS, stroke.width_units == WidthUnits::Pixels)
 }
 
 pub(super) fn read(fields: &mut Input) -> Result<Stroke> {
@@ -23,5 +24,6 @@ pub(super) fn read(fields: &mut Input) -> Result<Stroke> {
         join: fields.get()?,
         dash: fields.option_with(tag::DASH, |fields| Dash::new(&fields.array()?, fields.get()?))?.flatten(),
         end_cap: fields.option_with(tag::END_CAP, Input::get)?,
+        width_units: if fields.flag(tag::IN_PIXELS)? { WidthUnits::Pixels } else { WidthUnits::Scene },
     })
 }

@@ -109,7 +109,7 @@ enums! {
         ColorBurn = 7, HardLight = 8, SoftLight = 9, Difference = 10, Exclusion = 11, Hue = 12,
         Saturation = 13, Color = 14, Luminosity = 15, Clear = 16, Copy = 17, Destination = 18,
         DestinationOver = 19, SourceIn = 20, DestinationIn = 21, SourceOut = 22, DestinationOut = 23,
-        SourceAtop = 24, DestinationAtop = 25, Xor = 26, Plus = 27
+        SourceAtop = 24, DestinationAtop = 25, Xor = 26, Plus = 27, DisjointOver = 28
     }
 }
 

@@ -5,6 +5,7 @@
 
 use std::hash::BuildHasher;
 use std::ops::Range;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 use kurbo::Affine;
@@ -16,7 +17,7 @@ use crate::base::color::Color;
 use crate::base::error::Result;
 use crate::filter::Filter;
 use crate::geometry::{Figure, OwnedShape, PathView, Shape, Style};
-use crate::scene::{Backdrop, Draw, GlyphRun, LayerStyle, Paint, PaintedMesh, Recording};
+use crate::scene::{Backdrop, Circles, Draw, GlyphRun, Instance, LayerStyle, Paint, PaintedMesh, Recording};
 use crate::text::Font;
 use crate::text::font::settings::{Bolding, Variant};
 
@@ -61,6 +62,7 @@ impl Writer {
                 Draw::Instances { content, instances } => self.scene(content).and_then(|scene| {
                     out.record(tag::INSTANCES, |out| out.put(scene).and_then(|()| out.array(instances)))
                 }),
+                Draw::Circles(circles) => self.circles(circles, out),
                 Draw::Mesh(painted) => self.triangles(painted, shader, out),
                 Draw::Layer { content, style } => {
                     let mask = style.mask.as_ref().map(|mask| self.scene(&mask.content)).transpose()?;
@@ -103,6 +105,16 @@ impl Writer {
             out.array(glyphs)?;
             draw_options((paint, shader), *transform, out)
         })
+    }
+
+    #[inline(never)]
+    fn circles(&mut self, circles: &Circles, out: &mut Output) -> Result<()> {
+        let batch = circles.to_batch()?;
+        let scene = self.scene(&batch)?;
+        // Another recording may come to have its address.
+        self.numbers.remove(&(tag::END_SCENE, Arc::as_ptr(&batch).addr()));
+        let once = [Instance { transform: Affine::IDENTITY, color: Color::WHITE }];
+        out.record(tag::INSTANCES, |out| out.put(scene).and_then(|()| out.array(&once)))
     }
 
     #[inline(never)]
@@ -176,8 +188,15 @@ impl Writer {
             out.put(font.index())?;
             out.array(font.data())
         })?;
-        let variant @ Variant { variations, coords, hinted_size, is_hinted_for_lcd, bolding } =
-            font.variant();
+        let variant @ Variant {
+            variations,
+            coords,
+            hinted_size,
+            is_hinted_for_lcd,
+            bolding,
+            contrast,
+            is_final: _,
+        } = font.variant();
         if *variant == Variant::default() {
             return Ok(file);
         }
@@ -189,7 +208,10 @@ impl Writer {
             out.flag(tag::BOLD, *bolding == Some(Bolding::USUAL))?;
             out.optional(tag::GROWN, bolding.filter(|bolding| *bolding != Bolding::USUAL))?;
             out.flag(tag::LCD_HINTING, *is_hinted_for_lcd)?;
-            if coords.is_empty() { Ok(()) } else { out.record(tag::COORDS, |out| out.array(coords)) }
+            if !coords.is_empty() {
+                out.record(tag::COORDS, |out| out.array(coords))?;
+            }
+            out.option(tag::CONTRAST, *contrast, 0.0)
         })?;
         Ok(self.number_last(tag::FONT, font.id() as usize, start))
     }

@@ -85,6 +85,7 @@ impl TryFrom<&kurbo::Stroke> for Stroke {
     fn try_from(stroke: &kurbo::Stroke) -> Result<Self> {
         Ok(Self {
             width: stroke.width,
+            width_units: Default::default(),
             cap: stroke.start_cap.into(),
             end_cap: (stroke.end_cap != stroke.start_cap).then(|| stroke.end_cap.into()),
             join: stroke.join.into(),

@@ -2,7 +2,7 @@
 //!
 //! - Paths: `path.rs` owns verbs and points, and `view.rs` borrows and walks them. `arcs.rs` and `svg_path.rs`
 //!   construct paths. `primitive.rs` keeps rectangles and circles as a few numbers, and `circle.rs` recognises
-//!   circles. `conversions.rs` takes kurbo's shapes.
+//!   circles. `conversions.rs` takes kurbo's shapes, and `derived.rs` measures, samples and outlines paths.
 //! - Shapes: a `Figure` is a path in any of those forms. A `Shape` adds a fill or a stroke, and a transform.
 //! - Polygons: a shape sends its polygons to a `PolygonSink`, through `flatten.rs` for a fill or `stroke/` for a
 //!   stroke. `clamp.rs` confines polygons to a box, and `probe.rs` hit-tests them.
@@ -15,6 +15,7 @@ mod builder;
 mod circle;
 mod clamp;
 mod conversions;
+mod derived;
 mod figure;
 mod flatten;
 mod output_transform;
@@ -37,12 +38,13 @@ use kurbo::{Affine, Point};
 pub use bounds::Bounds;
 pub use builder::PathBuilder;
 pub(crate) use clamp::Clamped;
+pub use derived::PathSample;
 pub(crate) use figure::Figure;
 pub(crate) use flatten::{Flattener, PolygonSink};
 pub use output_transform::OutputTransform;
 pub use path::{Path, Verb};
 pub use placement::Snapping;
-pub(crate) use placement::{Placement, is_axis_aligned, largest_scale_squared, round};
+pub(crate) use placement::{Placement, is_axis_aligned, largest_scale_squared, round, uniform_scale};
 pub(crate) use primitive::Primitive;
 pub(crate) use probe::Probe;
 pub(crate) use projection::Lens;
@@ -53,7 +55,7 @@ pub(crate) use shape::{OwnedShape, Shape, Style};
 pub(crate) use stroke::Stroker;
 pub use stroke::dash::Dash;
 pub(crate) use stroke::strands::Strand;
-pub use stroke::style::{Cap, Join, Stroke};
+pub use stroke::style::{Cap, Join, Stroke, WidthUnits};
 pub(crate) use view::PathView;
 
 use crate::base::error::{Result, ensure};

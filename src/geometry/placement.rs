@@ -118,3 +118,11 @@ pub(crate) fn largest_scale_squared(transform: Affine) -> f64 {
     let half_gap = 0.5 * (first - second);
     0.5 * (first + second) + (half_gap * half_gap + skew * skew).sqrt()
 }
+
+/// What every length grows by, if that is the same in all directions and is not 0.
+pub(crate) fn uniform_scale(transform: Affine) -> Option<f64> {
+    let [a, b, c, d, ..] = transform.as_coeffs();
+    let scale = a.hypot(b);
+    let unevenness = (a - d).hypot(b + c).min((a + d).hypot(b - c));
+    (scale > 0.0 && unevenness <= 1e-12 * scale).then_some(scale)
+}

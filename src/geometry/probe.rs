@@ -37,6 +37,11 @@ impl Probe {
         self.area.meets(bounds.transformed(transform))
     }
 
+    /// A probe for which [`Self::may_hit`] looks this many pixels further.
+    pub fn widened(&self, by: f64) -> Self {
+        Self { area: self.area.inflated(by, by), ..*self }
+    }
+
     /// The probe to use for a clip's content, or `None` if the point itself is outside the clip.
     pub fn inside(&self, clip: &Shape, transform: Affine) -> Result<Option<Self>> {
         let is_inside = Self { tolerance: 0.0, ..*self }.hits(clip, transform, 1.0)?;

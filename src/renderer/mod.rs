@@ -2,7 +2,8 @@
 //!
 //! [`Renderer`] is here, with its device's replacement in `recovery` and its links to the host's system in `interop`,
 //! `dmabuf` and `completion`. `canvas`, `views` and `picture` make up [`Canvas`], and `target` is the handle to a target.
-//! Every render runs the steps in `render`, whose options and report are in `frame`. `vello` wraps all this for
+//! Every render runs the steps in `render`, whose options and report are in `frame`. `over` keeps a
+//! target's pixels under a submit. `vello` wraps all this for
 //! programs that come from vello.
 //!
 //! Locks are taken in one order: the list of targets, a target's, then the engine's. Waiting for a frame holds none.
@@ -13,6 +14,7 @@ mod completion;
 mod dmabuf;
 mod frame;
 mod interop;
+mod over;
 mod picture;
 mod recovery;
 mod render;
@@ -370,7 +372,8 @@ impl Renderer {
         frame: &mut Frame,
     ) -> Result<()> {
         background.check("background")?;
-        target.render(self, Subject::Scene(scene.snapshot(), damage), background, options, frame)
+        let recording = scene.snapshot().fitted(kurbo::Affine::IDENTITY);
+        target.render(self, Subject::Scene(recording, damage), background, options, frame)
     }
 }
 

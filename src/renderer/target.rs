@@ -33,6 +33,8 @@ struct Shared {
     /// The target's key in the renderer's list of targets.
     key: usize,
     renderer: Renderer,
+    /// What the latest submit over its pixels has drawn them from.
+    kept_copy: Mutex<Option<Image>>,
 }
 
 impl Drop for Shared {
@@ -57,7 +59,7 @@ impl Target {
         let state =
             Arc::new(Mutex::new(TargetState::new(&renderer.0.engine, options, None, &mut swapchain()?)?));
         let key = targets.insert(Arc::clone(&state));
-        Ok(Self(Arc::new(Shared { state, key, renderer: renderer.clone() })))
+        Ok(Self(Arc::new(Shared { state, key, renderer: renderer.clone(), kept_copy: Mutex::default() })))
     }
 
     pub(crate) fn state_for(&self, renderer: &Renderer) -> Result<MutexGuard<'_, TargetState>> {
@@ -183,6 +185,14 @@ impl Target {
     /// where that shows.
     pub fn update_image(&self, image: &Image) -> Result<()> {
         self.copying(|state, engine| state.update_image(engine, image))
+    }
+
+    /// As [`Self::to_image`], into an image that the target keeps, so that the next call copies only what has changed.
+    pub(super) fn kept_copy(&self) -> Result<Image> {
+        let mut kept = self.0.kept_copy.lock();
+        // After a resize or a recovery, the image may no longer suit the target.
+        let updated = kept.take().filter(|image| self.update_image(image).is_ok());
+        Ok(kept.insert(updated.map_or_else(|| self.to_image(), Ok)?).clone())
     }
 
     fn copying<T>(&self, copy: impl FnOnce(&mut TargetState, &Mutex<Engine>) -> Result<T>) -> Result<T> {

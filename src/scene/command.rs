@@ -6,8 +6,9 @@ use std::sync::Arc;
 use kurbo::Affine;
 
 use super::block::StoredShape;
+use super::fitting::FITTED_TEXT;
 use super::{
-    Backdrop, Block, Extent, Instance, LayerStyle, Paint, PaintKind, PaintedMesh, Recording, Shared,
+    Backdrop, Block, Circles, Extent, Instance, LayerStyle, Paint, PaintKind, PaintedMesh, Recording, Shared,
 };
 use crate::base::error::{Result, ensure};
 use crate::base::limits::MAX_COMPOSED;
@@ -42,6 +43,7 @@ pub(crate) enum Draw {
         content: Arc<Recording>,
         instances: Arc<Vec<Instance>>,
     },
+    Circles(Arc<Circles>),
     Mesh(PaintedMesh),
     Layer {
         content: Arc<Recording>,
@@ -105,7 +107,11 @@ impl<'a> CommandRef<'a> {
             Draw::Shape { shape, paint } => (!paint.is_aliased).then(|| self.block.shape(shape, self.bounds)),
             Draw::Layer { style, .. } => style.clip.as_ref().map(OwnedShape::view),
             Draw::Backdrop(backdrop) => backdrop.clip.as_ref().map(OwnedShape::view),
-            Draw::Glyphs(_) | Draw::Instances { .. } | Draw::Mesh(..) | Draw::Projected { .. } => None,
+            Draw::Glyphs(_)
+            | Draw::Instances { .. }
+            | Draw::Circles(_)
+            | Draw::Mesh(..)
+            | Draw::Projected { .. } => None,
         }
     }
 
@@ -139,6 +145,7 @@ impl<'a> CommandRef<'a> {
                 Draw::Instances { content, instances },
                 Draw::Instances { content: other, instances: others },
             ) => instances == others && content.draws_the_same(other),
+            (Draw::Circles(own), Draw::Circles(other)) => Arc::ptr_eq(own, other) || own == other,
             (Draw::Mesh(own), Draw::Mesh(other)) => own == other,
             (Draw::Layer { content, style }, Draw::Layer { content: other, style: other_style }) => {
                 style == other_style && content.draws_the_same(other)
@@ -164,10 +171,11 @@ impl Draw {
         }
     }
 
-    /// The number of instances, glyphs or pieces of a mesh in the draw. Each item is drawn independently of the others.
+    /// The number of instances, circles, glyphs or pieces of a mesh in the draw. Each item is drawn independently of the others.
     pub fn item_count(&self) -> usize {
         match self {
             Self::Instances { instances, .. } => instances.len(),
+            Self::Circles(circles) => circles.items.len(),
             Self::Glyphs(run) => run.glyphs.len(),
             Self::Mesh(painted) => painted.mesh.piece_count(),
             Self::Shape { .. } | Self::Layer { .. } | Self::Backdrop(_) | Self::Projected { .. } => 0,
@@ -206,7 +214,11 @@ impl Draw {
         };
         match self {
             Self::Shape { .. } => unreachable!("a shape is measured with its block"),
-            Self::Glyphs(run) => flat(run.glyphs.len(), run.glyphs.len()).and(run.paint.extent()),
+            Self::Glyphs(run) => {
+                let fitted = if run.font.is_fitted_to_pixels() { FITTED_TEXT } else { 0 };
+                Extent { fitted, ..flat(run.glyphs.len(), run.glyphs.len()) }.and(run.paint.extent())
+            }
+            Self::Circles(circles) => circles.extent(),
             Self::Instances { content, instances } => content.extent.nested(instances.len() as u64),
             Self::Mesh(PaintedMesh { mesh, paint, .. }) => Extent {
                 has_images: mesh.image().is_some(),
@@ -215,7 +227,7 @@ impl Draw {
             .and(paint.extent()),
             Self::Layer { content, style } => content.extent.nested(1).and(style.extent()),
             Self::Backdrop(backdrop) => backdrop.extent(),
-            Self::Projected { content, .. } => content.extent.nested(1),
+            Self::Projected { content, .. } => Extent { fitted: 0, ..content.extent.nested(1) },
         }
     }
 
@@ -232,6 +244,7 @@ impl Draw {
                     .map(|instance| content.bounds_under(outer * instance.transform));
                 placed.fold(Bounds::EMPTY, Bounds::hull)
             }
+            Self::Circles(circles) => circles.bounds_under(0..circles.items.len(), outer),
             Self::Mesh(painted) => painted.mesh.bounds_under(outer * painted.transform),
             Self::Layer { content, style } => style.bounds_under(content, outer),
             Self::Backdrop(backdrop) => backdrop.bounds_under(outer),

@@ -1,9 +1,10 @@
 //! How much a recording holds, and the limits on that.
 
 use super::Paint;
+use super::fitting::PIXEL_WIDTHS;
 use crate::base::error::{Result, ensure};
 use crate::base::limits::{MAX_DRAWS, MAX_NESTING};
-use crate::geometry::Shape;
+use crate::geometry::{Shape, Stroke, Style, WidthUnits};
 
 /// How much a recording holds once every instance is counted.
 #[derive(Clone, Copy, Debug, Default)]
@@ -16,13 +17,19 @@ pub(crate) struct Extent {
     pub has_backdrops: bool,
     /// Whether some draw has no antialiasing.
     pub has_hard_edges: bool,
+    /// The kinds of draw in it that [depend on the target's pixels](super::fitting).
+    pub fitted: u8,
 }
 
 impl Extent {
     /// The extent of one painted shape.
     #[inline]
     pub fn of_shape(shape: &Shape, paint: &Paint) -> Self {
-        Self { draws: 1, work: 4 + shape.figure.point_count() as u64, ..Self::default() }.and(paint.extent())
+        let is_in_pixels =
+            matches!(shape.style, Style::Stroke(Stroke { width_units: WidthUnits::Pixels, .. }));
+        let fitted = if is_in_pixels { PIXEL_WIDTHS } else { 0 };
+        Self { draws: 1, work: 4 + shape.figure.point_count() as u64, fitted, ..Self::default() }
+            .and(paint.extent())
     }
 
     /// The extent of this content followed by `other`.
@@ -34,6 +41,7 @@ impl Extent {
             has_images: self.has_images | other.has_images,
             has_backdrops: self.has_backdrops | other.has_backdrops,
             has_hard_edges: self.has_hard_edges | other.has_hard_edges,
+            fitted: self.fitted | other.fitted,
         }
     }
 

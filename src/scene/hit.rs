@@ -4,9 +4,11 @@
 //! second search looks for a tagged draw under it. A draw without a tag takes that of the nearest tagged layer or
 //! instance around it.
 
+use std::sync::Arc;
+
 use kurbo::{Affine, Point};
 
-use super::{CommandRef, Draw, Instance, LayerStyle, PaintKind, PaintedMesh, Recording, Scene};
+use super::{Circles, CommandRef, Draw, Instance, LayerStyle, PaintKind, PaintedMesh, Recording, Scene};
 use crate::base::error::{Result, ensure};
 use crate::base::limits::MAX_COMPOSED;
 use crate::geometry::{OwnedShape, Probe, all_within};
@@ -30,11 +32,12 @@ impl Scene {
 }
 
 impl Recording {
-    pub fn hit_test(&self, probe: Probe, transform: Affine) -> Result<Option<Hit>> {
+    pub fn hit_test(self: &Arc<Self>, probe: Probe, transform: Affine) -> Result<Option<Hit>> {
+        let fitted = self.with_pixel_widths(transform);
         let search = Search { probe, transform, needs_tag: false };
-        let Some(mut found) = search.recording(self)? else { return Ok(None) };
+        let Some(mut found) = search.recording(&fitted)? else { return Ok(None) };
         if found.tag == 0 {
-            found = Search { needs_tag: true, ..search }.recording(self)?.unwrap_or(found);
+            found = Search { needs_tag: true, ..search }.recording(&fitted)?.unwrap_or(found);
         }
         Ok(Some(Hit { tag: found.tag, index: found.index.unwrap_or(0) }))
     }
@@ -81,10 +84,9 @@ impl Search {
                 && let Some(found) =
                     (Self { needs_tag: self.needs_tag && tag == 0, ..*self }).command(command)?
             {
-                return Ok(Some(match (recording.is_batch, command.tag) {
-                    (true, 0) => found.in_list(index),
-                    (true, index) => found.in_list(index as usize),
-                    (false, _) => Found { tag: if found.tag == 0 { tag } else { found.tag }, ..found },
+                return Ok(Some(match recording.is_batch {
+                    true => found.in_list(command.item_index(index)),
+                    false => Found { tag: if found.tag == 0 { tag } else { found.tag }, ..found },
                 }));
             }
         }
@@ -94,6 +96,7 @@ impl Search {
     fn command(&self, command: CommandRef) -> Result<Option<Found>> {
         match &command.draw {
             Draw::Instances { content, instances } => self.instances(content, instances),
+            Draw::Circles(circles) if !self.needs_tag => self.circles(circles),
             Draw::Layer { content, style } => self.layer(content, style),
             Draw::Projected { content, projection } => match self.probe.through(self.transform, **projection)
             {
@@ -142,8 +145,24 @@ impl Search {
                 }
                 _ => Ok(false),
             },
-            Draw::Instances { .. } | Draw::Layer { .. } | Draw::Projected { .. } => Ok(false),
+            Draw::Instances { .. } | Draw::Circles(_) | Draw::Layer { .. } | Draw::Projected { .. } => {
+                Ok(false)
+            }
         }
+    }
+
+    fn circles(&self, circles: &Circles) -> Result<Option<Found>> {
+        let scale = Detail::of(self.transform).scale();
+        for index in (0..circles.items.len()).rev() {
+            let mut is_hit = false;
+            circles.shapes(index, |shape, _| {
+                self.probe.hits(shape, self.transform, scale).map(|hits| is_hit |= hits)
+            })?;
+            if is_hit {
+                return Ok(Some(Found::default().in_list(index)));
+            }
+        }
+        Ok(None)
     }
 
     fn instances(&self, content: &Recording, instances: &[Instance]) -> Result<Option<Found>> {

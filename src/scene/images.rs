@@ -226,7 +226,7 @@ impl Scene {
                     paint.tinted(color)?,
                     options.transform * transform,
                 )?,
-                None => batch.skip(),
+                None => batch.end_item(),
             }
         }
         self.draw_batch(batch)

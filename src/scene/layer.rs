@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use kurbo::Affine;
 
+use super::fitting::PIXEL_WIDTHS;
 use super::{Extent, Recording, Scene};
 use crate::base::blend_mode::BlendMode;
 use crate::base::color::check_opacity;
@@ -192,6 +193,7 @@ impl LayerStyle {
         if let Some(filter) = &self.filter {
             bounds = filter.bounds(bounds, outer);
         }
+        let uncut = bounds;
         if let Some(mask) = &self.mask {
             bounds = bounds.intersect(mask.content.bounds_under(outer));
         }
@@ -199,7 +201,10 @@ impl LayerStyle {
         if self.blend.is_unbounded() {
             bounds = Bounds::EVERYWHERE;
         }
-        self.clip.as_ref().map_or(bounds, |clip| bounds.intersect(clip.bounds_under(outer)))
+        let cut = self.clip.as_ref().map_or(bounds, |clip| bounds.intersect(clip.bounds_under(outer)));
+        // At another scale a stroke may reach in, so the layer must not be dropped before it is fitted.
+        let may_grow = (content.extent.fitted | self.extent().fitted) & PIXEL_WIDTHS != 0;
+        if cut.is_empty() && may_grow { uncut } else { cut }
     }
 }
 

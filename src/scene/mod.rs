@@ -4,16 +4,19 @@
 //!
 //! - Storage: `recording.rs` keeps the commands (`command.rs`) in blocks (`block.rs`), which `spares.rs` recycles.
 //!   `extent.rs` counts what a recording holds, to enforce the limits.
-//! - What draws are made of: `paint.rs`, `gradient.rs`, `layer.rs`, `mesh.rs`, `images.rs`, `shadows.rs` and `batch.rs`.
-//!   These only describe a draw; the back ends compute its pixels. `nesting.rs` opens and closes layers and transforms.
+//! - What draws are made of: `paint.rs`, `gradient.rs`, `layer.rs`, `mesh.rs`, `images.rs`, `shadows.rs`, `batch.rs` and
+//!   `circles.rs`. These only describe a draw; the back ends compute its pixels. `nesting.rs` opens and closes layers and
+//!   transforms, and `fitting.rs` resolves the draws that depend on the target's pixels.
 //! - Queries: `hit.rs` finds the draw at a point, `index.rs` the draws in an area, `covers.rs` the opaque areas, and
 //!   `live.rs` the areas that depend on images or backdrops.
 
 mod batch;
 mod block;
+mod circles;
 mod command;
 mod covers;
 mod extent;
+pub(crate) mod fitting;
 mod gradient;
 mod hit;
 mod images;
@@ -31,7 +34,9 @@ use std::sync::Arc;
 
 use kurbo::Affine;
 
+pub(crate) use batch::Batch;
 pub(crate) use block::{Block, MAX_FLAT_PATH};
+pub(crate) use circles::{Circle, CircleStyle, Circles};
 pub(crate) use command::{Command, CommandRef, Draw, GlyphRun};
 pub(crate) use extent::Extent;
 pub(crate) use gradient::Ramp;
@@ -49,6 +54,7 @@ pub use shadows::ShadowOptions;
 
 use self::command::check_reach;
 pub(crate) use self::covers::steady_part;
+use self::fitting::with_pixel_width;
 use self::nesting::Open;
 use self::spares::Spares;
 use crate::base::color::Color;
@@ -102,9 +108,10 @@ impl Scene {
         self.bounds().is_none()
     }
 
-    /// The box around what it draws.
+    /// The box around what it draws, where a unit is a pixel.
     pub fn bounds(&self) -> Option<Bounds> {
-        self.snapshot().bounds.non_empty()
+        let recording = self.snapshot();
+        recording.with_pixel_widths(Affine::IDENTITY).bounds.non_empty()
     }
 
     /// Fills a path, closing any open subpath.
@@ -118,7 +125,7 @@ impl Scene {
         self.any_shape(Figure::Shared(path), &Style::Fill(rule), paint.into(), transform)
     }
 
-    /// Strokes a path. The transform applies to the stroke's width too.
+    /// Strokes a path. The transform applies to the stroke's width too, unless that is in pixels.
     pub fn stroke(
         &mut self,
         path: &Path,
@@ -188,6 +195,10 @@ impl Scene {
         paint: Paint,
         transform: Affine,
     ) -> Result<()> {
+        if let Some(moved) = with_pixel_width(figure, style, &paint, transform) {
+            let (path, paint) = moved?;
+            return self.any_shape(Figure::Shared(&path), style, paint, Affine::IDENTITY);
+        }
         let shape = checked_shape(figure, style, &paint, transform)?;
         let extent = Extent::of_shape(&shape, &paint);
         self.check_room(extent)?;

@@ -216,7 +216,7 @@ impl Paint {
         let of_source = match self.source() {
             Some(PaintKind::Image(..)) => Extent { has_images: true, ..Extent::default() },
             Some(PaintKind::Pattern(Shared(content), ..)) => {
-                Extent { has_backdrops: false, ..content.extent.nested(1) }
+                Extent { has_backdrops: false, fitted: 0, ..content.extent.nested(1) }
             }
             _ => Extent::default(),
         };

@@ -12,6 +12,7 @@ use kurbo::Affine;
 
 use super::block::COMMANDS_PER_BLOCK;
 use super::command::check_reach;
+use super::fitting::Fits;
 use super::index::Index;
 use super::spares::Spares;
 use super::{Block, Command, CommandRef, Draw, Extent, Paint};
@@ -29,12 +30,12 @@ pub(crate) struct Recording {
     /// The tight box around all the commands.
     pub bounds: Bounds,
     pub extent: Extent,
-    /// Whether the commands are the items of a batch. A command's tag is then 0 if the item's index equals its
-    /// position, and otherwise the item's index.
+    /// Whether the commands are the items of a batch. Their tags then [give](super::batch::item_tag) the items' indices.
     pub is_batch: bool,
     id: OnceLock<u64>,
     /// Built by the first call of [`Self::commands_where`], and discarded when a command is added.
     index: OnceLock<Arc<Index>>,
+    pub(super) fits: Fits,
     /// The pool that blocks are taken from and returned to.
     spares: Weak<Spares>,
 }
@@ -77,6 +78,7 @@ impl Recording {
             is_batch: false,
             id: Default::default(),
             index: Default::default(),
+            fits: Default::default(),
             spares,
         }
     }
@@ -256,13 +258,13 @@ impl Recording {
 
     /// Appends all the commands of another recording.
     pub fn append(&mut self, other: &Self) -> Result<()> {
-        for command in other.commands() {
-            match command.shape() {
-                Some((shape, paint)) => {
-                    self.push_shape(shape, paint.clone(), command.tag, command.extent())?
-                }
-                None => self.push(Command::clone(&command)),
-            }
+        other.commands().try_for_each(|command| self.push_copy(command, command.tag))
+    }
+
+    pub(super) fn push_copy(&mut self, command: CommandRef, tag: u64) -> Result<()> {
+        match command.shape() {
+            Some((shape, paint)) => self.push_shape(shape, paint.clone(), tag, command.extent())?,
+            None => self.push(Command { tag, ..Command::clone(&command) }),
         }
         Ok(())
     }
@@ -301,6 +303,9 @@ impl Recording {
         if self.id.get().is_some() || self.has_index() {
             self.id = Default::default();
             self.index = Default::default();
+        }
+        if self.extent.fitted != 0 {
+            self.fits = Default::default();
         }
         self.extent = self.extent.and(extent);
     }

@@ -86,6 +86,7 @@ pub fn composite(mode: BlendMode, source: Rgba, below: Rgba) -> Rgba {
         DestinationAtop => (1.0 - ba, sa),
         Xor => (1.0 - ba, 1.0 - sa),
         Plus => (1.0, 1.0),
+        DisjointOver => (1.0, ((1.0 - sa) / ba).min(1.0)),
         _ => (1.0, 1.0 - sa),
     };
     let source = premultiplied([red, green, blue, sa]);

@@ -35,6 +35,7 @@ from ._canvas import Canvas
 from ._chunk import Chunk
 from ._color import Color, ColorLike, Colors, unit_colors
 from ._color_space import ColorSpace, ColorSpaceLike
+from ._dmabuf import Dmabuf, DmabufFormat
 from ._errors import (
     ArgumentError,
     ArgumentTypeError,
@@ -122,6 +123,8 @@ __all__ = [
     "DeviceLostError",
     "Discrete",
     "DistantLight",
+    "Dmabuf",
+    "DmabufFormat",
     "Error",
     "Export",
     "ExportedSemaphores",

@@ -10,6 +10,7 @@ from . import _abi as abi
 from ._arrays import listed
 from ._chunk import Chunk, optional_chunk
 from ._color import Color, ColorLike, c_color, color_from_c
+from ._dmabuf import Dmabuf
 from ._errors import ArgumentTypeError
 from ._frame import Frame, Profile, render_options, render_to_the_end
 from ._geometry import PointLike, Rect, Transform, TransformLike, c_projection, c_transform, transform_from_c
@@ -159,6 +160,8 @@ class Canvas(Picture):
         pixels: Pixels | None = None,
         age: int | None = None,
         vulkan: VulkanAccess | None = None,
+        dmabuf: Dmabuf | None = None,
+        wait_fd: int | None = None,
     ) -> Frame:
         """Repaint what has changed since `target`, by default its own, last showed this canvas.
 
@@ -168,13 +171,14 @@ class Canvas(Picture):
 
         `max_rects` caps the damage's rectangles by merging them. A wrapped target can render into other `pixels` of its
         size, which it painted `age` frames ago: 1 is the previous frame, and 0 is unknown. `vulkan` lends a Vulkan
-        target its image.
+        target its image. `dmabuf` is a dma-buf target's buffer, which is written once the sync_file `wait_fd` is
+        signalled, or else its implicit fences.
         """
         canvas, frame = self._handle(), Frame._to_fill()
         destination = _OWN_TARGET if target is None else handle_of(target, Target, "target")
         if target is None and pixels is not None:
             target = self.target
         memory = None if target is None else target._host_pixels(pixels)
-        options = render_options(full, profile, wait, highlight, memory, age, max_rects, vulkan)
+        options = render_options(full, profile, wait, highlight, memory, age, max_rects, vulkan, dmabuf, wait_fd)
         render_to_the_end(abi.touchup_canvas_render, canvas, destination, options, frame._raw)
         return frame

@@ -1,13 +1,15 @@
 """A renderer's targets and images that lie in a host's engine or window."""
 
 from collections.abc import Callable, Sequence
-from ctypes import byref, c_uint64
+from ctypes import byref, c_int32, c_uint64
 
 from numpy.typing import ArrayLike
 
 from . import _abi as abi
-from ._abi import AlphaMode, BlendSpace, OutputTransform
+from ._abi import AlphaMode, BlendSpace, OutputTransform, PixelFormat
+from ._arrays import listed_structs
 from ._color_space import ColorSpaceLike, c_color_space
+from ._dmabuf import Dmabuf, DmabufFormat, imported
 from ._geometry import address, pixel_rects
 from ._hosts import VulkanAccess, Window, c_access, c_components, c_window
 from ._image import Image
@@ -18,7 +20,7 @@ from ._values import choice, flag, unsigned
 
 
 class Embedding(DeviceObject):
-    """The part of `Renderer` that docs/engines.md describes."""
+    """The part of `Renderer` that docs/engines.md and docs/compositors.md describe."""
 
     def vulkan_target(
         self,
@@ -56,6 +58,44 @@ class Embedding(DeviceObject):
         return self._new_target(
             width, height, target_options(abi.TARGET_KIND_EXPORTED, alpha, output_transform, blend_space)
         )
+
+    def dmabuf_target(
+        self,
+        width: int,
+        height: int,
+        *,
+        format: PixelFormat = "bgra8",
+        alpha: AlphaMode = "opaque",
+        output_transform: OutputTransform = "normal",
+        color_space: ColorSpaceLike | None = None,
+        blend_space: BlendSpace = "srgb",
+    ) -> Target:
+        """A target for an output's dma-bufs, by default of XRGB8888, one of which each render is given as `dmabuf`."""
+        options = target_options(abi.TARGET_KIND_DMABUF, alpha, output_transform, blend_space, color_space, format)
+        return self._new_target(width, height, options)
+
+    @property
+    def dmabuf_formats(self) -> list[DmabufFormat]:
+        """The kinds of dma-buf that it takes. The CPU takes linear ones."""
+        return [
+            DmabufFormat(it.format.to_bytes(4, "little").decode(), it.modifier, bool(it.renderable))
+            for it in listed_structs(abi.touchup_renderer_get_dmabuf_formats, abi.TouchupDmabufFormat, self._handle())
+        ]
+
+    def import_dmabuf(
+        self, width: int, height: int, format: str | int, planes: Sequence[tuple[int, int, int]], modifier: int = 0
+    ) -> Dmabuf:
+        """Import a buffer, once. `format` is DRM's. Each plane is `(fd, offset, stride)`, and keeps its owner."""
+        return imported(self._handle(), (width, height), format, planes, modifier)
+
+    def sync_file(self) -> int | None:
+        """A new sync_file that is signalled once all work so far is complete. Close it with `os.close`.
+
+        The CPU has none to give, nor have some drivers. The call then waits, and returns None.
+        """
+        fd = c_int32()
+        abi.touchup_renderer_create_sync_file(self._handle(), byref(fd))
+        return None if fd.value < 0 else fd.value
 
     def window(
         self,

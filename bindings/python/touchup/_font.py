@@ -66,6 +66,13 @@ class Font(Object):
             abi.touchup_font_create(data, len(data), index, byref(handle))
         self._own(handle)
 
+    @classmethod
+    def named(cls, family: str = "sans-serif", weight: float | str = 400, style: abi.FontStyle = "normal") -> "Font":
+        """The system's face of a family that is nearest to a weight and a style. By default it is the default font."""
+        from ._font_collection import default_collection
+
+        return default_collection(system_fonts=True).find(family, weight, style)
+
     def _info(self) -> abi.TouchupFontInfo:
         return self._report(abi.touchup_font_get_info, abi.TouchupFontInfo())
 
@@ -108,8 +115,17 @@ class Font(Object):
         return self._derived(abi.touchup_font_create_variation, settings, len(settings))
 
     def hinted(self, size: float) -> "Font":
-        """This font fitted to the pixel rows at `size` pixels to the em. Draw it that large, at a whole `y`."""
+        """This font fitted to the pixel rows at `size` pixels to the em, and again at any other that it shows at."""
         return self._derived(abi.touchup_font_create_hinted, number(size, "size"))
+
+    @property
+    def contrast(self) -> float:
+        """What `with_contrast` has set."""
+        return float(self._info().contrast)
+
+    def with_contrast(self, contrast: float) -> "Font":
+        """This font with darker small text. At 1, the most, stems are 0.4 px thicker up to 16 px to the em."""
+        return self._derived(abi.touchup_font_create_with_contrast, number(contrast, "contrast"))
 
     def _derived(self, create: Callable[..., None], *arguments: Any) -> "Font":
         handle, font = abi.TouchupFont(), Font.__new__(Font)
@@ -164,14 +180,16 @@ class Font(Object):
         return f"{name}of {self.glyph_count} glyphs"
 
     @classmethod
-    def _restored(cls, data: bytes, index: int, variations: dict[str, float], hinted_size: float) -> "Font":
-        return cls(data, index).with_variations(**variations).hinted(hinted_size)
+    def _restored(
+        cls, data: bytes, index: int, variations: dict[str, float], hinted_size: float, contrast: float = 0
+    ) -> "Font":
+        return cls(data, index).with_variations(**variations).hinted(hinted_size).with_contrast(contrast)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The bytes travel, since the file may have changed, and a worker on another machine lacks it.
         data = listed(abi.touchup_font_get_data, np.uint8, 1 << 20, self._raw).tobytes()
         variations = {tag: axis.value for tag, axis in self.axes.items() if axis.value != axis.default}
-        return type(self)._restored, (data, self.index, variations, self.hinted_size or 0)
+        return type(self)._restored, (data, self.index, variations, self.hinted_size or 0, self.contrast)
 
 
 def c_glyph_run(ids: ArrayLike, positions: ArrayLike, lent: Lent) -> abi.TouchupGlyphRun:

@@ -8,7 +8,8 @@ from . import _abi as abi
 from ._errors import wrong_type
 from ._font import Font, listed_names
 from ._object import Object
-from ._values import Bytes, FileName, flag, is_iterable, utf8, without_nul
+from ._text_style import c_weight
+from ._values import Bytes, FileName, choice, flag, is_iterable, utf8, without_nul
 
 
 class FontCollection(Object):
@@ -50,6 +51,16 @@ class FontCollection(Object):
         names = without_nul(utf8(generic, "generic"), "generic"), without_nul(utf8(family, "family"), "family")
         abi.touchup_font_collection_set_generic(self._raw, *names)
 
+    def find(self, family: str, weight: float | str = 400, style: abi.FontStyle = "normal") -> Font:
+        """The face of a family, or of a generic one such as "monospace", that is nearest to a weight and a style."""
+        font, handle = Font.__new__(Font), abi.TouchupFont()
+        wanted = c_weight(weight), choice(style, abi.FONT_STYLE_NAMES, "style")
+        abi.touchup_font_collection_find(
+            self._raw, without_nul(utf8(family, "family"), "family"), *wanted, byref(handle)
+        )
+        font._file_name = None
+        return font._own(handle)
+
     @property
     def families(self) -> list[str]:
         """The names of its families, sorted."""
@@ -62,3 +73,8 @@ class FontCollection(Object):
 @cache
 def default_collection(*, system_fonts: bool) -> FontCollection:
     return FontCollection(system_fonts=system_fonts)
+
+
+@cache
+def default_font() -> Font:
+    return default_collection(system_fonts=True).find("sans-serif")

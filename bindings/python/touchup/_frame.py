@@ -10,10 +10,11 @@ import numpy as np
 
 from . import _abi as abi
 from ._arrays import listed
+from ._dmabuf import Dmabuf, c_wait_fd
 from ._errors import ArgumentTypeError, CancelledError
 from ._geometry import Rect
 from ._hosts import VulkanAccess, c_access
-from ._object import Object
+from ._object import Object, handle_of
 from ._reports import FrameMetrics, OffscreenRenderTiming
 from ._values import choice, flag, unsigned
 
@@ -114,11 +115,15 @@ def render_options(
     age: int | None,
     max_rects: int | None,
     vulkan: VulkanAccess | None,
+    dmabuf: Dmabuf | None = None,
+    wait_fd: int | None = None,
+    *,
+    can_repeat: bool = True,
 ) -> Any:
     """A pointer for C, or None for the defaults."""
     # Only the main thread sees Ctrl-C. A render with a host's semaphores cannot be repeated after one.
-    is_interruptible = vulkan is None and get_ident() == main_thread().ident
-    is_plain = full is False and profile is False and wait is True and highlight is False
+    is_interruptible = can_repeat and vulkan is None and get_ident() == main_thread().ident
+    is_plain = full is False and profile is False and wait is True and highlight is False and dmabuf is wait_fd is None
     if is_plain and pixels is None and age is None and max_rects is None and vulkan is None:
         return byref(_INTERRUPTIBLE) if is_interruptible else None
     options = abi.render_options()
@@ -136,6 +141,9 @@ def render_options(
         options.max_rects = unsigned(max_rects, "max_rects")
     if vulkan is not None:
         options.vulkan = c_access(vulkan, "vulkan")
+    if dmabuf is not None:
+        options.dmabuf = handle_of(dmabuf, Dmabuf, "dmabuf")
+    options.wait_fd = c_wait_fd(wait_fd)
     return byref(options)
 
 

@@ -25,7 +25,7 @@ class VulkanRequirements(NamedTuple):
     queue_flags: int
     """The VkQueueFlags that the queue's family must have."""
     extensions: tuple[str, ...]
-    """Device extensions to enable where the device has them. Only exported targets need them."""
+    """Device extensions to enable where the device has them. Exported targets, dma-bufs and sync files need them."""
 
 
 def vulkan_requirements() -> VulkanRequirements:

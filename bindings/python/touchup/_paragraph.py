@@ -58,6 +58,7 @@ class Paragraph(Object):
     or to none if there is a `font` and no style names a family.
 
     `line_height` is a multiple of `size`. `hinting` is True, or the pixels to a unit that it will be shown at.
+    `contrast` darkens small text, as `Font.with_contrast` does.
     """
 
     _destroy = abi.touchup_paragraph_destroy
@@ -75,6 +76,7 @@ class Paragraph(Object):
         align: TextAlign = "start",
         direction: TextDirection = "auto",
         hinting: float = False,
+        contrast: float = 0,
         family: str | None = None,
         weight: float | str | None = None,
         style: FontStyle = "normal",
@@ -113,6 +115,8 @@ class Paragraph(Object):
         styled = c_style(base, kept), byref(options)
         abi.touchup_paragraph_create(collection, encoded, len(encoded), *styled, byref(handle))
         self._own(handle)
+        if contrast := number(contrast, "contrast"):
+            abi.touchup_paragraph_set_contrast(handle, contrast)
 
     @property
     def text(self) -> str:

@@ -1,7 +1,7 @@
 """Paths."""
 
 from collections.abc import Callable, Sequence
-from ctypes import byref
+from ctypes import byref, c_double
 from enum import IntEnum
 from typing import Any, Protocol
 
@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _abi as abi
-from ._arrays import Floats, Lent, integers, listed, rows
+from ._arrays import Floats, Lent, integers, listed, real_array, rows
 from ._errors import ArgumentError
-from ._geometry import Bounds, PointLike, RectLike, bounds_from_c, c_bounds, c_point
+from ._geometry import Bounds, PointLike, RectLike, TransformLike, bounds_from_c, c_bounds, c_point, c_transform
 from ._mesh_data import c_mesh
 from ._object import Object
 from ._outlines import Outlines, path_data
@@ -139,6 +139,48 @@ class Path(Object):
     def points(self) -> Floats:
         """A copy of its points, N x 2."""
         return listed(abi.touchup_path_get_points, (np.float64, 2), self._info().point_count, self._raw)
+
+    @property
+    def length(self) -> float:
+        """The length of all its subpaths, with the lines that close them."""
+        length = c_double()
+        abi.touchup_path_get_length(self._raw, byref(length))
+        return length.value
+
+    def sample(self, distances: ArrayLike) -> tuple[Floats, Floats]:
+        """The points at these distances from its start, and its unit directions there. Each gains a last axis of 2.
+
+        The gaps between subpaths do not count, and a distance beyond an end stops there.
+        """
+        given = real_array(distances, "distances")
+        flat, found = np.ascontiguousarray(given, np.float64), np.empty((*given.shape, 2, 2))
+        abi.touchup_path_sample(self._raw, flat.ctypes.data, given.size, found.ctypes.data)
+        return found[..., 0, :], found[..., 1, :]
+
+    def transformed(self, transform: TransformLike) -> "Path":
+        """A copy with each point transformed."""
+        return self._created(abi.touchup_path_create_transformed, self._raw, c_transform(transform))
+
+    def stroked(
+        self,
+        width: float = 1,
+        cap: abi.Cap = "butt",
+        join: abi.Join = "miter",
+        dash: ArrayLike | None = None,
+        *,
+        dash_offset: float = 0,
+        miter_limit: float = 4,
+        tolerance: float = 0,
+    ) -> "Path":
+        """The outline of what `Scene.stroke` draws, as polygons to fill by the non-zero rule.
+
+        They stray from its curves by at most `tolerance`, which is by default 1/100,000 of its size.
+        """
+        from ._styles import stroke_options
+
+        options = stroke_options("white", True, "normal", cap, join, miter_limit, None, dash, dash_offset)
+        style = number(width, "width"), options, number(tolerance, "tolerance")
+        return self._created(abi.touchup_path_create_stroked, self._raw, *style)
 
     def _describe(self) -> str:
         return f"of {self._info().verb_count} verbs in {tuple(self.bounds)}"

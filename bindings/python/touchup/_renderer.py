@@ -16,6 +16,7 @@ from ._arrays import listed
 from ._canvas import Canvas
 from ._color import ColorLike, c_color
 from ._color_space import ColorSpaceLike, set_spaces
+from ._dmabuf import Dmabuf
 from ._embedding import Embedding
 from ._errors import ArgumentError, ForkError, wrong_type
 from ._fork import skip_inherited_exit_handlers
@@ -57,9 +58,9 @@ class Renderer(Embedding):
     for prepared chunks past which the least recently painted are evicted. `routes` forces routes on or off by name, as
     `set_route` does.
 
-    `low_power` prefers an integrated GPU, and `vendor_id` and `device_id` ask for one by its PCI ids. `pipeline_build`
-    says when pipelines are built, and `pipeline_cache` names a folder that keeps them between runs. `vulkan` is a
-    host's device to borrow.
+    `low_power` prefers an integrated GPU, and `vendor_id` and `device_id` ask for one by its PCI ids, or `drm_device`
+    by the `st_rdev` of its node. `pipeline_build` says when pipelines are built, and `pipeline_cache` names a folder
+    that keeps them between runs. `vulkan` is a host's device to borrow.
     """
 
     _destroy = abi.touchup_renderer_destroy
@@ -82,6 +83,7 @@ class Renderer(Embedding):
         pipeline_cache: FileName | None = None,
         vulkan: VulkanDevice | None = None,
         host_cache_budget: int | None = None,
+        drm_device: int | None = None,
     ) -> None:
         options, handle = abi.renderer_options(), abi.TouchupRenderer()
         options.backend = _usable_backend(backend, vulkan)
@@ -93,6 +95,7 @@ class Renderer(Embedding):
         options.low_power = flag(low_power, "low_power")
         options.vendor_id = _or_default(vendor_id, "vendor_id", 32)
         options.device_id = _or_default(device_id, "device_id", 32)
+        options.drm_device = _or_default(drm_device, "drm_device", 64)
         options.pipeline_build = choice(pipeline_build, abi.PIPELINE_BUILD_NAMES, "pipeline_build")
         options.pipeline_cache = None if pipeline_cache is None else file_name(pipeline_cache, "pipeline_cache")
         options.vulkan = None if vulkan is None else c_device(vulkan)
@@ -130,6 +133,11 @@ class Renderer(Embedding):
         """The GPU's PCI vendor id and device id, or zeros."""
         info = self._info()
         return info.vendor_id, info.device_id
+
+    @property
+    def drm_device(self) -> int | None:
+        """The `st_rdev` of the GPU's render node, if its driver names one."""
+        return int(self._info().drm_device) or None
 
     @property
     def pipeline_info(self) -> PipelineInfo:
@@ -269,7 +277,7 @@ class Renderer(Embedding):
         scene: Scene,
         target: Target,
         damage: ArrayLike | None = None,
-        background: ColorLike = "white",
+        background: ColorLike | None = "white",
         profile: Profile = False,
         *,
         wait: bool = True,
@@ -278,20 +286,25 @@ class Renderer(Embedding):
         pixels: Pixels | None = None,
         age: int | None = None,
         vulkan: VulkanAccess | None = None,
+        dmabuf: Dmabuf | None = None,
+        wait_fd: int | None = None,
     ) -> Frame:
         """Draw `scene` over `background` into exactly the pixels of `target` that the rectangles of `damage` cover.
 
         None is everything, and an empty list nothing. Rectangles may overlap or stick out, and fractions round
-        outwards. The other options are as in `Canvas.render`.
+        outwards. With `background=None`, the scene goes over the pixels that are there. The other options
+        are as in `Canvas.render`.
         """
         handles = self._handle(), handle_of(scene, Scene, "scene"), handle_of(target, Target, "target")
-        (rects, length), color, frame = (
-            pixel_rects(damage, "damage"),
-            c_color(background, "background"),
-            Frame._to_fill(),
-        )
-        options = render_options(False, profile, wait, highlight, target._host_pixels(pixels), age, max_rects, vulkan)
-        render_to_the_end(abi.touchup_renderer_submit, *handles, address(rects), length, color, options, frame._raw)
+        (rects, length), frame, is_over = pixel_rects(damage, "damage"), Frame._to_fill(), background is None
+        buffer = target._host_pixels(pixels), age, max_rects, vulkan, dmabuf, wait_fd
+        # Drawing over a part that is done would draw it twice.
+        options = render_options(False, profile, wait, highlight, *buffer, can_repeat=not is_over)
+        if background is None:
+            abi.touchup_renderer_submit_over(*handles, address(rects), length, options, frame._raw)
+        else:
+            color = c_color(background, "background")
+            render_to_the_end(abi.touchup_renderer_submit, *handles, address(rects), length, color, options, frame._raw)
         return frame
 
     def poll(self, frame: Frame | int) -> bool:

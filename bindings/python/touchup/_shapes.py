@@ -5,7 +5,7 @@ from ctypes import byref
 from numpy.typing import ArrayLike
 
 from . import _abi as abi
-from ._abi import Cap, FillRule, Join
+from ._abi import Cap, FillRule, Join, WidthUnits
 from ._arrays import Lent
 from ._geometry import PointLike, RectLike, TransformLike, c_bounds, c_point
 from ._hits import Tags, tagged
@@ -56,6 +56,7 @@ class Shapes(Tags):
         dash: ArrayLike | None = None,
         *,
         dash_offset: float = 0,
+        width_units: WidthUnits = "scene",
         miter_limit: float = 4,
         transform: TransformLike | None = None,
         skip_nan: bool = False,
@@ -65,13 +66,14 @@ class Shapes(Tags):
     ) -> None:
         """Stroke a `Path`, SVG path data, a polyline of N x 2 points or a matplotlib path.
 
-        `dash` is the lengths of a dash, a gap, a dash and so on, as in SVG. `transform` scales those and the width
-        too. With `skip_nan`, a point that is NaN, infinite or masked breaks the line instead of raising.
+        `dash` is the lengths of a dash, a gap, a dash and so on, as in SVG. Transforms scale those and the width
+        too, unless `width_units` is "pixels". With `skip_nan`, a point that is NaN, infinite or masked breaks the
+        line instead of raising.
         """
         style = (
             c_tint(paint),
             number(width, "width"),
-            stroke_options(paint, antialias, blend, cap, join, miter_limit, transform, dash, dash_offset),
+            stroke_options(paint, antialias, blend, cap, join, miter_limit, transform, dash, dash_offset, width_units),
         )
         skip_nan = flag(skip_nan, "skip_nan")
         if isinstance(path, Path):
@@ -118,6 +120,7 @@ class Shapes(Tags):
         miter_limit: float = 4,
         dash: ArrayLike | None = None,
         dash_offset: float = 0,
+        width_units: WidthUnits = "scene",
         transform: TransformLike | None = None,
         antialias: bool = True,
         blend: str = "normal",
@@ -127,7 +130,7 @@ class Shapes(Tags):
         style = (
             c_tint(paint),
             number(width, "width"),
-            stroke_options(paint, antialias, blend, cap, join, miter_limit, transform, dash, dash_offset),
+            stroke_options(paint, antialias, blend, cap, join, miter_limit, transform, dash, dash_offset, width_units),
         )
         if has_several(radius):
             with Path.rect(rect, radius) as path:
@@ -164,6 +167,7 @@ class Shapes(Tags):
         cap: Cap = "butt",
         dash: ArrayLike | None = None,
         dash_offset: float = 0,
+        width_units: WidthUnits = "scene",
         transform: TransformLike | None = None,
         antialias: bool = True,
         blend: str = "normal",
@@ -173,6 +177,6 @@ class Shapes(Tags):
         style = (
             c_tint(paint),
             number(width, "width"),
-            stroke_options(paint, antialias, blend, cap, "miter", 4, transform, dash, dash_offset),
+            stroke_options(paint, antialias, blend, cap, "miter", 4, transform, dash, dash_offset, width_units),
         )
         abi.touchup_scene_stroke_circle(self._raw, c_point(center, "center"), number(radius, "radius"), *style)

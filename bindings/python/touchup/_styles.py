@@ -62,12 +62,15 @@ def stroke_options(
     transform: TransformLike | None,
     dash: ArrayLike | None,
     dash_offset: float,
+    width_units: abi.WidthUnits = "scene",
 ) -> Any:
     """A pointer for C."""
     options = abi.stroke_options()
     set_paint(options, paint, antialias, blend)
     options.cap, options.join = choice(cap, abi.CAP_NAMES, "cap"), choice(join, abi.JOIN_NAMES, "join")
     options.miter_limit = number(miter_limit, "miter_limit")
+    if type(width_units) is not str or width_units != "scene":
+        options.width_units = choice(width_units, abi.WIDTH_UNITS_NAMES, "width_units")
     if transform is not None:
         options.transform = c_transform(transform)
     if dash is not None:

@@ -1,13 +1,16 @@
 """Targets."""
 
+from ctypes import byref
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _abi as abi
 from ._abi import AlphaMode, BlendSpace, OutputTransform, PixelFormat, PresentMode
+from ._arrays import Lent, real_array, rows
 from ._color_space import ColorSpaceLike, set_spaces
-from ._errors import ArgumentTypeError
+from ._errors import ArgumentTypeError, ShapeError
 from ._geometry import address, pixel_rects
 from ._hosts import Export, ExportedSemaphores
 from ._picture import Mirror, Picture
@@ -62,6 +65,36 @@ class Target(Picture):
         found, count = pixel_rects(rects, "rects")
         abi.touchup_target_invalidate(self._handle(), address(found), count)
 
+    def set_color_transform(
+        self,
+        *,
+        before: ArrayLike | None = None,
+        matrix: ArrayLike | None = None,
+        table: ArrayLike | None = None,
+        after: ArrayLike | None = None,
+    ) -> None:
+        """Pass its colours through these steps, in this order, or through none. The next render must repaint all of it.
+
+        `before` and `after` are curves, as N x 3 or N values at even steps from 0 to 1. `matrix` is 3 x 3. `table` is
+        N x N x N x 3, indexed by red, green and blue. All act on straight values from 0 to 1 in its colour space.
+        """
+        if before is None and matrix is None and table is None and after is None:
+            abi.touchup_target_set_color_transform(self._handle(), None)
+            return
+        transform, lent = abi.color_transform(), Lent()
+        transform.before, transform.before_count = _c_curves(before, "before", lent)
+        transform.after, transform.after_count = _c_curves(after, "after", lent)
+        if matrix is not None:
+            if (factors := real_array(matrix, "matrix")).shape != (3, 3):
+                raise ShapeError(f"matrix has shape {factors.shape}; it must be 3 x 3")
+            transform.matrix = lent.packed(factors, np.float32)
+        if table is not None:
+            cube = real_array(table, "table")
+            if not cube.size or cube.shape != cube.shape[:1] * 3 + (3,):
+                raise ShapeError(f"table has shape {cube.shape}; it must be N x N x N x 3")
+            transform.table, transform.table_side = lent.packed(cube.transpose(2, 1, 0, 3), np.float32), len(cube)
+        abi.touchup_target_set_color_transform(self._handle(), byref(transform))
+
     def resize_window(self, width: int, height: int) -> None:
         """Follow a window to a new size in pixels. Resize the canvas too."""
         abi.touchup_target_resize_window(self._handle(), unsigned(width, "width"), unsigned(height, "height"))
@@ -87,6 +120,14 @@ class Target(Picture):
     def take_back(self) -> None:
         """Have the GPU wait for `done`, which OpenGL must have signalled, in the general layout, and flushed."""
         abi.touchup_target_take_back(self._handle())
+
+
+def _c_curves(curves: ArrayLike | None, name: str, lent: Lent) -> tuple[int | None, int]:
+    if curves is None:
+        return None, 0
+    points = real_array(curves, name)
+    points = rows(np.stack([points] * 3, axis=1) if points.ndim == 1 else points, name, (3,))
+    return lent.packed(points, np.float32), len(points)
 
 
 def target_options(

@@ -6,11 +6,11 @@ from ctypes import addressof, byref, c_size_t
 from numpy.typing import ArrayLike
 
 from . import _abi as abi
-from ._abi import Cap, Join
+from ._abi import Cap, Join, WidthUnits
 from ._arrays import Lent
 from ._errors import ArgumentError, MissingGlyphWarning
 from ._font import Font, c_glyph_run
-from ._font_collection import FontCollection
+from ._font_collection import FontCollection, default_collection, default_font
 from ._geometry import TransformLike, c_transform
 from ._hits import Tags, tagged
 from ._object import handle_of
@@ -25,7 +25,7 @@ class TextDraws(Tags):
     def text(
         self,
         text: str,
-        font: Font,
+        font: Font | None = None,
         size: float = 14,
         x: float = 0,
         y: float = 0,
@@ -40,7 +40,9 @@ class TextDraws(Tags):
         """Shape and draw text at `size` units to the em. Its first baseline starts at (x, y); newlines start others.
 
         Characters that `font` lacks are looked for in `fonts`. Any left show as boxes, with a `MissingGlyphWarning`.
+        Without either, the system's fonts serve, starting with its sans-serif.
         """
+        font, fonts = _chosen_fonts(font, fonts, text)
         face, x, y = handle_of(font, Font, "font"), number(x, "x"), number(y, "y")
         if fonts is None:
             encoded, count = utf8(text, "text"), c_size_t()
@@ -60,7 +62,7 @@ class TextDraws(Tags):
     def stroke_text(
         self,
         text: str,
-        font: Font,
+        font: Font | None = None,
         size: float = 14,
         x: float = 0,
         y: float = 0,
@@ -72,6 +74,7 @@ class TextDraws(Tags):
         miter_limit: float = 4,
         dash: ArrayLike | None = None,
         dash_offset: float = 0,
+        width_units: WidthUnits = "scene",
         transform: TransformLike | None = None,
         fonts: FontCollection | None = None,
         antialias: bool = True,
@@ -82,8 +85,11 @@ class TextDraws(Tags):
 
         The pictures of colour glyphs are left out. Missing characters warn, as in `text`.
         """
+        font, fonts = _chosen_fonts(font, fonts, text)
         face, size, x, y = handle_of(font, Font, "font"), number(size, "size"), number(x, "x"), number(y, "y")
-        options = stroke_options(paint, antialias, blend, cap, join, miter_limit, transform, dash, dash_offset)
+        options = stroke_options(
+            paint, antialias, blend, cap, join, miter_limit, transform, dash, dash_offset, width_units
+        )
         style = c_tint(paint), number(width, "width"), options
         if fonts is None:
             encoded = utf8(text, "text")
@@ -135,6 +141,16 @@ class TextDraws(Tags):
         run, face = c_glyph_run(ids, positions, lent), handle_of(font, Font, "font")
         style = c_tint(paint), byref(_text_options(transform, blend, paint, antialias))
         abi.touchup_scene_draw_glyphs(self._raw, face, number(size, "size"), byref(run), *style)
+
+
+def _chosen_fonts(font: Font | None, fonts: FontCollection | None, text: str) -> tuple[Font, FontCollection | None]:
+    if font is not None:
+        return font, fonts
+    if fonts is not None:
+        handle_of(fonts, FontCollection, "fonts")
+        return fonts.find("sans-serif"), fonts
+    # Falling back takes a paragraph, which ASCII can do without.
+    return default_font(), None if utf8(text, "text").isascii() else default_collection(system_fonts=True)
 
 
 def _text_options(

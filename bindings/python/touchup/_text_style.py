@@ -92,6 +92,10 @@ def positive_or_zero(value: float | None, name: str) -> float:
     return 0 if value is None else number(value, name)
 
 
+def c_weight(weight: float | str | None) -> float:
+    return choice(weight, _WEIGHTS, "weight") if isinstance(weight, str) else positive_or_zero(weight, "weight")
+
+
 def c_style(style: Style, kept: list[Any]) -> int:
     """The address of a style for C. `kept` receives what must outlive the call."""
     raw, slope, weight = abi.text_style(), style["style"], style["weight"]
@@ -100,7 +104,7 @@ def c_style(style: Style, kept: list[Any]) -> int:
     raw.family, raw.language = (_c_string(style[name], name) for name in ("family", "language"))
     raw.font_size = number(style["size"], "size") or MEANT_ZERO
     raw.letter_spacing = number(style["letter_spacing"], "letter_spacing")
-    raw.weight = choice(weight, _WEIGHTS, "weight") if isinstance(weight, str) else positive_or_zero(weight, "weight")
+    raw.weight = c_weight(weight)
     raw.style, raw.color = choice(slope, abi.FONT_STYLE_NAMES, "style"), c_tint(style["paint"])
     if isinstance(style["paint"], Shader):
         raw.paint = style["paint"]._raw

@@ -9,6 +9,7 @@ from . import _abi as abi
 from ._arrays import listed
 from ._chunk import Chunk
 from ._color import Color, ColorLike, c_color, color_from_c
+from ._dmabuf import Dmabuf
 from ._errors import ArgumentTypeError, ClosedError, ForkError
 from ._frame import Frame, Profile, render_options, render_to_the_end
 from ._geometry import PointLike, Rect, Transform, TransformLike, c_transform, transform_from_c
@@ -96,10 +97,14 @@ class View(DeviceObject):
         pixels: Pixels | None = None,
         age: int | None = None,
         vulkan: VulkanAccess | None = None,
+        dmabuf: Dmabuf | None = None,
+        wait_fd: int | None = None,
     ) -> Frame:
         """Repaint what has changed since `target` last showed this view. The options are those of `Canvas.render`."""
         handles, frame = (self._handle(), handle_of(target, Target, "target")), Frame._to_fill()
-        options = render_options(full, profile, wait, highlight, target._host_pixels(pixels), age, max_rects, vulkan)
+        options = render_options(
+            full, profile, wait, highlight, target._host_pixels(pixels), age, max_rects, vulkan, dmabuf, wait_fd
+        )
         render_to_the_end(abi.touchup_view_render, *handles, options, frame._raw)
         return frame
 

@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use super::Buffer;
 use crate::base::blend_mode::BlendMode;
 use crate::base::wide;
-use crate::cpu::blend::{Colors, factors, load, mixed, scaled, store};
+use crate::cpu::blend::{Colors, alphas, factors, load, mixed, scaled, store};
 use crate::cpu::composite::{composite, float_composite};
 use crate::cpu::floats::replaced;
 use crate::cpu::placed::Placed;
@@ -45,6 +45,13 @@ pub(super) fn blended<S: Simd, const IS_FLOAT: bool>(
     [source, below]: [Colors<S>; 2],
     coverage: Colors<S>,
 ) -> Colors<S> {
+    // Where nothing overlaps, it is a sum.
+    if !IS_FLOAT
+        && mode == BlendMode::DisjointOver as u32
+        && alphas(source).simd_le(!alphas(below)).all_true()
+    {
+        return mixed(below, below.saturating_add(source), coverage);
+    }
     let [mut top, mut bottom] = [[wide::CLEAR; STRIP]; 2];
     store(source, &mut top);
     store(below, &mut bottom);

@@ -249,6 +249,29 @@ pub unsafe extern "C" fn touchup_renderer_submit(
     })
 }
 
+/// As `touchup_renderer_submit`, over the pixels that the target holds, which blends and backdrops see too.
+///
+/// The target cannot be a host's Vulkan image, nor have a colour transform.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_renderer_submit_over(
+    renderer: TouchupRenderer,
+    scene: TouchupScene,
+    target: TouchupTarget,
+    damage: *const TouchupRect,
+    damage_count: usize,
+    options: *const TouchupRenderOptions,
+    frame: TouchupFrame,
+) -> TouchupStatus {
+    guard(|| {
+        let (renderer, scene, target) =
+            (renderer.get("renderer")?, scene.snapshot("scene")?, target.get("target")?);
+        // SAFETY: the caller keeps the pointer contract.
+        let (damage, options) =
+            unsafe { (pointers::rects(damage, damage_count, "damage")?, render_options(options)?) };
+        frame.fill(|frame| Ok(renderer.submit_over(&scene, &target.target, damage, options, frame)?))
+    })
+}
+
 /// Says whether the frame with this submission id has finished, without waiting.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn touchup_renderer_poll(

@@ -64,11 +64,15 @@ pub enum TouchupBlendMode {
     Xor = 26,
     /// The sum of both.
     Plus = 27,
+    /// The source, and as much of the destination as still fits, as X Render defines it. Shapes that share
+    /// an edge leave no seam, if they are drawn on nothing.
+    DisjointOver = 28,
 }
 choices!(TouchupBlendMode => BlendMode {
     Normal, Multiply, Screen, Overlay, Darken, Lighten, ColorDodge, ColorBurn, HardLight, SoftLight,
     Difference, Exclusion, Hue, Saturation, Color, Luminosity, Clear, Copy, Destination, DestinationOver,
-    SourceIn, DestinationIn, SourceOut, DestinationOut, SourceAtop, DestinationAtop, Xor, Plus
+    SourceIn, DestinationIn, SourceOut, DestinationOut, SourceAtop, DestinationAtop, Xor, Plus,
+    DisjointOver
 });
 
 /// What of a mask lets a layer show.

@@ -2,15 +2,19 @@
 
 use std::ptr;
 
+use super::edges::{Edges, TouchupEdges};
+use super::paint::Brush;
 use super::path::TouchupPath;
 use super::recording::TouchupScene;
 use super::shapes::{TouchupFillOptions, TouchupStrokeOptions, fill_style, stroke_style};
 use crate::ffi::support::guard::guard;
 use crate::ffi::support::handles::Handle;
 use crate::ffi::support::pointers::{Strided, check_count, collect, growable, read_growable};
-use crate::ffi::support::status::{Outcome, TouchupStatus};
+use crate::ffi::support::status::{Outcome, TouchupStatus, refuse};
 use crate::ffi::support::values::{TouchupColor, TouchupPoint, TouchupTransform};
-use crate::{Affine, Color, Instance, Scene};
+use crate::geometry::{Figure, Style};
+use crate::scene::{Circle, CircleStyle, Circles};
+use crate::{Affine, Color, Error, FillRule, Instance, Path, Scene, WidthUnits};
 
 /// Copies of one thing, drawn in order. Start from TOUCHUP_INSTANCES_INIT.
 ///
@@ -41,6 +45,8 @@ pub struct TouchupInstances {
     pub color_stride: usize,
     /// The colour of all, where `colors` is NULL. Default: white, which leaves a scene as it is.
     pub color: TouchupColor,
+    /// For `touchup_scene_fill_instances` only: a stroke after each. Default: NULL, for none.
+    pub edges: *const TouchupEdges,
 }
 growable!(TouchupInstances, "TOUCHUP_INSTANCES_INIT", {
     count: 0,
@@ -53,12 +59,24 @@ growable!(TouchupInstances, "TOUCHUP_INSTANCES_INIT", {
     colors: ptr::null(),
     color_stride: 0,
     color: Color::WHITE.into(),
+    edges: ptr::null(),
 });
 
 /// The argument `instances`, with `outer` applied after each one's own transform.
 pub(super) unsafe fn gather(instances: *const TouchupInstances, outer: Affine) -> Outcome<Vec<Instance>> {
     // SAFETY: the caller keeps the pointer contract.
     let given = unsafe { read_growable(instances, "instances") }?;
+    if !given.edges.is_null() {
+        refuse!(InvalidArgument, "instances.edges is only for touchup_scene_fill_instances");
+    }
+    // SAFETY: as above.
+    collect(unsafe { each(given, outer) }?, "instances")
+}
+
+unsafe fn each<'a>(
+    given: TouchupInstances,
+    outer: Affine,
+) -> Outcome<impl ExactSizeIterator<Item = Instance> + 'a> {
     let count = given.count;
     check_count(count, "instances")?;
     // SAFETY: the contract covers the pointers inside a struct too.
@@ -70,7 +88,7 @@ pub(super) unsafe fn gather(instances: *const TouchupInstances, outer: Affine) -
             Strided::optional(given.colors, count, given.color_stride, "instances.colors")?,
         )
     };
-    let instance = |index| {
+    let instance = move |index| {
         let TouchupPoint { x, y } = positions.get(index).unwrap_or_default();
         let scale = scales.get(index).unwrap_or(1.0);
         let placed = outer * Affine::new([scale, 0.0, 0.0, scale, x, y]);
@@ -79,7 +97,44 @@ pub(super) unsafe fn gather(instances: *const TouchupInstances, outer: Affine) -
             color: colors.get(index).unwrap_or(given.color).into(),
         }
     };
-    collect((0..count).map(instance), "instances")
+    Ok((0..count).map(instance))
+}
+
+/// Records each instance's fill and then its edge.
+unsafe fn fill_with_edges(
+    scene: TouchupScene,
+    path: &Path,
+    (given, edges): (TouchupInstances, Edges),
+    (rule, brush, transform): (FillRule, Brush, Affine),
+) -> Outcome {
+    // SAFETY: the caller keeps the pointer contract.
+    let instances = unsafe { each(given, Affine::IDENTITY) }?.enumerate();
+    let figure = Figure::Shared(path);
+    let paints = [brush.clone().with(Color::WHITE)?, edges.brush.clone().with(Color::WHITE)?];
+    let is_plain = paints.iter().all(|paint| paint.source().is_none())
+        && (&edges.stroke.dash, edges.stroke.width_units) == (&None, WidthUnits::Scene);
+    if let Some((center, radius)) = figure.circle().filter(|_| is_plain && given.transforms.is_null()) {
+        let circle = |(index, instance): (usize, Instance)| {
+            let (edge, edge_width) = edges.get(index);
+            let radius = radius * instance.transform.as_coeffs()[0].abs();
+            Circle { center: instance.transform * center, radius, edge_width, fill: instance.color, edge }
+        };
+        let items = collect(instances.map(circle), "instances")?;
+        let style = CircleStyle { paints, stroke: edges.stroke, transform };
+        return scene.record(|scene| scene.circles(Circles { style, items }));
+    }
+    let mut batch = scene.get("scene")?.lock().start_batch();
+    for (index, Instance { transform: own, color }) in instances {
+        let mut add = || {
+            color.check("color")?;
+            if color.a > 0.0 {
+                batch.add_part(figure, &Style::Fill(rule), brush.clone().with(color)?, transform * own)?;
+            }
+            edges.add(&mut batch, index, figure, [transform, own]).map(|()| batch.end_item())
+        };
+        add().map_err(|cause| Error::new(cause.kind(), format!("instances[{index}]: {cause}")))?;
+    }
+    scene.record(|scene| scene.draw_batch(batch))
 }
 
 /// Fills `path` once for each instance. The transform of `options` applies last, to all.
@@ -94,7 +149,12 @@ pub unsafe extern "C" fn touchup_scene_fill_instances(
         let path = path.get("path")?;
         // SAFETY: the caller keeps the pointer contract.
         let (rule, brush, instances) = unsafe {
-            let (rule, brush, transform) = fill_style(options)?;
+            let style = fill_style(options)?;
+            let given = read_growable(instances, "instances")?;
+            if let Some(edges) = Edges::read(given.edges, given.count)? {
+                return fill_with_edges(scene, &path, (given, edges), style);
+            }
+            let (rule, brush, transform) = style;
             (rule, brush, gather(instances, transform)?)
         };
         if brush.is_plain() {

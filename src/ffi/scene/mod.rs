@@ -10,6 +10,8 @@ pub(super) mod color_space;
 
 pub(super) mod path;
 
+mod path_geometry;
+
 pub(super) mod arcs;
 
 pub(super) mod image;
@@ -31,6 +33,8 @@ pub(super) mod recording;
 pub(super) mod projection;
 pub(super) mod shapes;
 
+mod edges;
+
 pub(super) mod instances;
 
 pub(super) mod image_draws;
@@ -50,6 +54,7 @@ pub use batch::*;
 pub use blend::*;
 pub use color::*;
 pub use color_space::*;
+pub use edges::*;
 pub use encoding::*;
 pub use filter::*;
 pub use filter_details::*;
@@ -63,6 +68,7 @@ pub use instances::*;
 pub use mesh::*;
 pub use paint::*;
 pub use path::*;
+pub use path_geometry::*;
 pub use projection::*;
 pub use recording::*;
 pub use shapes::*;

@@ -9,11 +9,11 @@ use super::recording::TouchupScene;
 use crate::ffi::support::choice::{Choice, choices};
 use crate::ffi::support::guard::guard;
 use crate::ffi::support::handles::Handle;
-use crate::ffi::support::pointers::{Strided, collect, growable, read_options};
+use crate::ffi::support::pointers::{Strided, check_reserved, collect, growable, read_options};
 use crate::ffi::support::status::{Outcome, TouchupStatus};
 use crate::ffi::support::values::{TouchupBounds, TouchupColor, TouchupPoint, TouchupTransform};
 use crate::geometry::{Figure, Primitive, Style};
-use crate::{Affine, Cap, Dash, FillRule, Join, Stroke};
+use crate::{Affine, Cap, Dash, FillRule, Join, Stroke, WidthUnits};
 
 /// Start from TOUCHUP_FILL_OPTIONS_INIT.
 #[repr(C)]
@@ -69,6 +69,18 @@ pub enum TouchupJoin {
 }
 choices!(TouchupJoin => Join { Miter, Round, Bevel, MiterClip });
 
+/// What a stroke's width and its dashes are measured in.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TouchupWidthUnits {
+    /// The shape's units, so that every transform applies to them.
+    Scene = 0,
+    /// The target's pixels, whatever the transforms. In a pattern, a filter's picture or perspective, a
+    /// pixel is one unit of the scene that holds the stroke.
+    Pixels = 1,
+}
+choices!(TouchupWidthUnits => WidthUnits { Scene, Pixels });
+
 /// Start from TOUCHUP_STROKE_OPTIONS_INIT.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
@@ -96,6 +108,10 @@ pub struct TouchupStrokeOptions {
     pub antialias: u32,
     /// A TouchupBlendMode, which acts only within the shape. Default: normal.
     pub blend: u32,
+    /// A TouchupWidthUnits. Default: the scene's.
+    pub width_units: u32,
+    /// Must be 0.
+    pub reserved: u32,
 }
 growable!(TouchupStrokeOptions, "TOUCHUP_STROKE_OPTIONS_INIT", {
     cap: TouchupCap::Butt as u32,
@@ -108,6 +124,8 @@ growable!(TouchupStrokeOptions, "TOUCHUP_STROKE_OPTIONS_INIT", {
     paint: TouchupPaint::default(),
     antialias: 1,
     blend: TouchupBlendMode::Normal as u32,
+    width_units: TouchupWidthUnits::Scene as u32,
+    reserved: 0,
 }, telltales: [transform, miter_limit, antialias]);
 
 #[inline(always)]
@@ -129,6 +147,8 @@ pub(crate) unsafe fn stroke_style(
     style.cap = TouchupCap::decode(options.cap, "options.cap")?;
     style.join = TouchupJoin::decode(options.join, "options.join")?;
     style.miter_limit = options.miter_limit;
+    style.width_units = TouchupWidthUnits::decode(options.width_units, "options.width_units")?;
+    check_reserved(options.reserved, "options")?;
     // SAFETY: the contract covers the pointers inside a struct too.
     let lengths = unsafe { Strided::new(options.dash, options.dash_count, 0, "options.dash") }?;
     style.dash = match options.dash_count {

@@ -43,6 +43,8 @@ pub struct TouchupFontInfo {
     pub has_color: u32,
     /// The size that it is hinted at, or 0.
     pub hinted_size: f32,
+    /// Its contrast for small text.
+    pub contrast: f32,
 }
 
 /// What `touchup_font_get_metrics` reports. The three add up to the distance between baselines.
@@ -108,6 +110,7 @@ pub unsafe extern "C" fn touchup_font_get_info(
             index: font.index(),
             has_color: font.has_color().into(),
             hinted_size: font.hinted_size().unwrap_or(0.0) as f32,
+            contrast: font.contrast(),
         };
         // SAFETY: the caller keeps the pointer contract.
         unsafe { Out::report(out_info, out_size, "out_info") }?.write(info)

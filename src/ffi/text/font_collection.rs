@@ -3,7 +3,9 @@
 use std::ffi::c_char;
 
 use super::font::TouchupFont;
+use super::style::TouchupFontStyle;
 use crate::FontCollection;
+use crate::ffi::support::choice::Choice;
 use crate::ffi::support::guard::guard;
 use crate::ffi::support::handles::Handle;
 use crate::ffi::support::pointers::{self, Out, OutArray, growable, read_options};
@@ -76,6 +78,26 @@ pub unsafe extern "C" fn touchup_font_collection_set_generic(
         // SAFETY: the caller keeps the pointer contract.
         let string = |first, argument| unsafe { pointers::string(first, TOUCHUP_NUL_TERMINATED, argument) };
         Ok(fonts.set_generic(string(generic, "generic")?, string(family, "family")?)?)
+    })
+}
+
+/// Creates a handle to the face of a family that is nearest to a weight, from 1 to 1000, and a
+/// TouchupFontStyle. `family` may be a generic one of CSS, such as "sans-serif".
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_font_collection_find(
+    fonts: TouchupFontCollection,
+    family: *const c_char,
+    weight: f32,
+    style: u32,
+    out_font: *mut TouchupFont,
+) -> TouchupStatus {
+    guard(|| {
+        let (fonts, style) = (fonts.get("fonts")?, TouchupFontStyle::decode(style, "style")?);
+        // SAFETY: the caller keeps the pointer contract.
+        let (family, out) = unsafe {
+            (pointers::string(family, TOUCHUP_NUL_TERMINATED, "family")?, Out::new(out_font, "out_font")?)
+        };
+        out.write(TouchupFont::register(fonts.find(family, weight, style)?))
     })
 }
 

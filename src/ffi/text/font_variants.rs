@@ -75,7 +75,8 @@ pub unsafe extern "C" fn touchup_font_create_variation(
 }
 
 /// Creates a font that shares the file of `font`, with outlines fitted to the pixel rows at `size`
-/// pixels to the em, or unhinted for 0. Draw it that large, with its baseline between two rows.
+/// pixels to the em, or unhinted for 0. Where its text shows at another size, it is hinted for that one.
+/// Baselines move to the nearest line between two rows.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn touchup_font_create_hinted(
     font: TouchupFont,
@@ -87,6 +88,23 @@ pub unsafe extern "C" fn touchup_font_create_hinted(
         // SAFETY: the caller keeps the pointer contract.
         let out = unsafe { Out::new(out_font, "out_font") }?;
         out.write(TouchupFont::register(font.hinted(size)?))
+    })
+}
+
+/// Creates a font that shares the file of `font`, with darker small text. `contrast` is from 0, for none,
+/// to 1. At 1, stems are 0.4 px thicker wherever the text shows at up to 16 px to the em. That fades out
+/// by 36 px.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_font_create_with_contrast(
+    font: TouchupFont,
+    contrast: f32,
+    out_font: *mut TouchupFont,
+) -> TouchupStatus {
+    guard(|| {
+        let font = font.get("font")?;
+        // SAFETY: the caller keeps the pointer contract.
+        let out = unsafe { Out::new(out_font, "out_font") }?;
+        out.write(TouchupFont::register(font.with_contrast(contrast)?))
     })
 }
 

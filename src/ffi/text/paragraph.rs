@@ -161,6 +161,15 @@ pub extern "C" fn touchup_paragraph_set_width(paragraph: TouchupParagraph, width
     guard(|| Ok(paragraph.get("paragraph")?.write().set_width(wrap_width(width))?))
 }
 
+/// Darkens its small text in later draws, as `touchup_font_create_with_contrast` does.
+#[unsafe(no_mangle)]
+pub extern "C" fn touchup_paragraph_set_contrast(
+    paragraph: TouchupParagraph,
+    contrast: f32,
+) -> TouchupStatus {
+    guard(|| Ok(paragraph.get("paragraph")?.write().set_contrast(contrast)?))
+}
+
 /// Reports its size. `out_size` is `sizeof *out_metrics`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn touchup_paragraph_get_metrics(

@@ -143,8 +143,8 @@ pub struct TouchupParagraphOptions {
     pub align: u32,
     /// A TouchupTextDirection. Default: auto.
     pub direction: u32,
-    /// The pixels to a unit that it will be shown at. With it, glyphs are hinted and baselines lie
-    /// on whole pixels. Default: 0, for no hinting.
+    /// The pixels to a unit that it will be shown at. With it, lines are whole pixels high, and
+    /// glyphs are hinted for each view's scale. Default: 0, for no hinting.
     pub hinting: f64,
     /// Where they overlap, the later one counts.
     pub spans: *const TouchupTextSpan,

@@ -31,12 +31,26 @@ pub enum Join {
     MiterClip,
 }
 
+/// What a stroke's width and its dashes are measured in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum WidthUnits {
+    /// The path's units, so that every transform applies to them.
+    #[default]
+    Scene,
+    /// The target's pixels, whatever the transforms. In a pattern, a filter's picture or perspective, a pixel is one unit of
+    /// the scene that holds the stroke.
+    Pixels,
+}
+
 /// How a path is stroked, as in SVG.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Stroke {
     /// The width, before any transform.
     pub width: f64,
+    /// What the width and the dashes are measured in.
+    pub width_units: WidthUnits,
     /// How open subpaths end.
     pub cap: Cap,
     /// A different cap for the end of each open subpath and dash. Their starts keep `cap`.
@@ -52,7 +66,15 @@ pub struct Stroke {
 impl Stroke {
     /// A solid stroke with butt caps, miter joins and a miter limit of 4.
     pub const fn new(width: f64) -> Self {
-        Self { width, cap: Cap::Butt, end_cap: None, join: Join::Miter, miter_limit: 4.0, dash: None }
+        Self {
+            width,
+            width_units: WidthUnits::Scene,
+            cap: Cap::Butt,
+            end_cap: None,
+            join: Join::Miter,
+            miter_limit: 4.0,
+            dash: None,
+        }
     }
 
     /// The same with another cap.
@@ -73,6 +95,22 @@ impl Stroke {
     /// The same with other dashes.
     pub fn with_dash(self, dash: Option<Dash>) -> Self {
         Self { dash, ..self }
+    }
+
+    /// The same in other units.
+    pub fn with_width_units(self, width_units: WidthUnits) -> Self {
+        Self { width_units, ..self }
+    }
+
+    /// The same with its width and its dashes multiplied.
+    pub(crate) fn scaled(self, factor: f64) -> Result<Self> {
+        let dash = self.dash.as_ref().map(|dash| {
+            Dash::new(
+                &Vec::from_iter(dash.lengths().iter().map(|length| length * factor)),
+                dash.offset() * factor,
+            )
+        });
+        Ok(Self { width: self.width * factor, dash: dash.transpose()?.flatten(), ..self })
     }
 
     /// The caps at a subpath's start and at its end.

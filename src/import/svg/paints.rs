@@ -84,7 +84,7 @@ pub(super) fn stroke(stroke: &usvg::Stroke) -> Result<Stroke> {
     let lengths: Vec<f64> = stroke.dasharray().unwrap_or_default().iter().map(|&it| it.into()).collect();
     let dash = if lengths.is_empty() { None } else { Dash::new(&lengths, stroke.dashoffset().into())? };
     let (width, miter_limit) = (stroke.width().get().into(), stroke.miterlimit().get().into());
-    Ok(Stroke { width, cap, end_cap: None, join, miter_limit, dash })
+    Ok(Stroke { cap, join, miter_limit, dash, ..Stroke::new(width) })
 }
 
 pub(super) fn linear(source: &usvg::LinearGradient) -> Result<Paint> {

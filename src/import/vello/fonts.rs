@@ -78,5 +78,6 @@ fn variant(run: &GlyphRun, resources: &Resources) -> Result<Variant> {
         hinted_size,
         is_hinted_for_lcd: hinted_size.is_some(),
         bolding: bolding.transpose()?,
+        ..Variant::default()
     })
 }

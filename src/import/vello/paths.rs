@@ -247,12 +247,11 @@ impl State {
         let join = [Join::Bevel, Join::Miter, Join::Round].get(field(Bits::FLAGS_JOIN_MASK)).copied();
         let miter_limit = f16_to_f32(field(Bits::MITER_LIMIT_MASK) as u16);
         Ok(Style::Stroke(Stroke {
-            width: line_width.into(),
             cap: start_cap,
             end_cap: (end_cap != start_cap).then_some(end_cap),
             join: join.ok_or_else(unknown)?,
             miter_limit: miter_limit.clamp(1.0, f32::MAX).into(),
-            dash: None,
+            ..Stroke::new(line_width.into())
         }))
     }
 }

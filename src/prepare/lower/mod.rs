@@ -35,7 +35,7 @@ use crate::geometry::{Bounds, FillRule, Lens, Rect, Shape, all_within, round};
 use crate::outline::{
     Detail, Disc, MAX_HARD_SIDE, Mapping, Outline, OutlineBuilder, Overlap, PIXEL, on_hard_grid,
 };
-use crate::scene::{Block, CommandRef, Draw, GlyphRun, LayerStyle, Recording};
+use crate::scene::{Block, Circles, CommandRef, Draw, GlyphRun, LayerStyle, Paint, Recording};
 
 /// Shapes too large for one outline are cut along a grid of this pitch, fixed in the chunk's pixels.
 const CELL: f64 = 8192.0;
@@ -199,13 +199,9 @@ impl<'a> Lowering<'a> {
         }
         match &command.draw {
             Draw::Shape { shape, paint } => {
-                let shape = &command.block.shape(shape, command.bounds);
-                let tint =
-                    Color { a: context.tint.a * shape.density(context.detail.scale()), ..context.tint };
-                self.with_ink(paint, shape.transform, &Context { tint, ..*context }, |this, ink| {
-                    this.shape(shape, flattened, ink, context)
-                })
+                self.painted_shape(&command.block.shape(shape, command.bounds), paint, flattened, context)
             }
+            Draw::Circles(circles) => self.circles(circles, items, context),
             Draw::Glyphs(run) => {
                 let is_all_shown = self.window.contains(command.bounds, context);
                 self.with_ink(&run.paint, run.transform, context, |this, ink| {
@@ -220,6 +216,31 @@ impl<'a> Lowering<'a> {
             Draw::Backdrop(backdrop) => self.backdrop(backdrop, flattened, *context),
             Draw::Projected { content, projection } => self.projected(content, **projection, context),
         }
+    }
+
+    #[inline(always)]
+    fn painted_shape(
+        &mut self,
+        shape: &Shape,
+        paint: &Paint,
+        flattened: Flattened,
+        context: &Context,
+    ) -> Result<()> {
+        let tint = Color { a: context.tint.a * shape.density(context.detail.scale()), ..context.tint };
+        self.with_ink(paint, shape.transform, &Context { tint, ..*context }, |this, ink| {
+            this.shape(shape, flattened, ink, context)
+        })
+    }
+
+    #[inline(never)]
+    fn circles(&mut self, circles: &Circles, mut items: Range<usize>, outer: &Context) -> Result<()> {
+        items.try_for_each(|index| {
+            circles.shapes(index, |shape, paint| {
+                let context = &self.window.cut_to(shape.bounds, outer);
+                let may_show = !context.scissor.is_empty() && self.window.may_show(shape.bounds, outer);
+                if may_show { self.painted_shape(shape, &paint, None, context) } else { Ok(()) }
+            })
+        })
     }
 
     #[inline(never)]

@@ -118,6 +118,7 @@ impl Lowering<'_> {
                     self.seen_shape(&run.font.glyph(id)?.view(), &lens.under(transform), look, context)
                 })
             }
+            Draw::Circles(circles) => self.seen_recording(&*circles.to_batch()?, lens, context),
             Draw::Mesh(painted) => self.seen_mesh(painted, &lens.under(painted.transform), context),
             Draw::Instances { content, instances } => instances
                 .iter()

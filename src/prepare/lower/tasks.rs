@@ -134,6 +134,7 @@ impl<'a> Tasks<'a> {
             Draw::Glyphs(_) if command.draw.recordings().next().is_none() => {
                 self.add_items(command, 1, context)
             }
+            Draw::Circles(_) => self.add_items(command, work / command.draw.item_count() as u64, context),
             Draw::Mesh(_) => self.add_items(command, 3, context),
             Draw::Layer { content, style } if style.filter.is_none() && style.mask.is_none() => {
                 self.add_layer(content, style, inside)

@@ -2,7 +2,7 @@
 //!
 //! - A [`Font`] is one variant (`settings.rs`, `variant.rs`) of a face. `interned.rs` makes equal files share a face.
 //! - `outlines.rs` reads a glyph's path, `per_glyph.rs` stores it, and `line.rs` reads the height of lines.
-//! - `substitutions.rs` keeps a damaged font from stalling the hinter.
+//! - `fitted.rs` makes the variant for a size in pixels, and `substitutions.rs` keeps a damaged font from stalling the hinter.
 //! - `color.rs` records colour glyphs as scenes, through `colr.rs` and `color_line.rs`, or `bitmap.rs`.
 //! - `installed.rs` and `aliases.rs` help paragraphs and SVG to use the system's fonts.
 
@@ -12,6 +12,7 @@ mod bitmap;
 mod color;
 pub(crate) mod color_line;
 mod colr;
+pub(crate) mod fitted;
 #[cfg(any(feature = "svg", feature = "text"))]
 pub(crate) mod installed;
 mod interned;
@@ -85,6 +86,8 @@ struct Data {
     /// negative.
     longest_side: AtomicU64,
     sheets: RwLock<Sheets>,
+    /// The latest fonts that were made from this one for a size in pixels.
+    fitted: Mutex<Vec<Font>>,
 }
 
 impl Drop for Data {
@@ -170,6 +173,7 @@ impl Font {
             pictures: source.has_color.then(|| PerGlyph::new(source.face.num_glyphs())),
             longest_side: AtomicU64::new(0),
             sheets: RwLock::default(),
+            fitted: Mutex::default(),
         });
         variants.insert(variant, Arc::downgrade(&data));
         Ok(Self(data))

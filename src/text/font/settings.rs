@@ -47,6 +47,10 @@ pub(crate) struct Variant {
     /// Whether hinting takes the mode for LCD screens, as vello's does, and not the light one.
     pub is_hinted_for_lcd: bool,
     pub bolding: Option<Bolding>,
+    /// From 0 to 1. It becomes a bolding once the size in pixels is known.
+    pub contrast: f32,
+    /// Whether the font was made for one size in pixels, and so is not fitted again.
+    pub is_final: bool,
 }
 
 // No value is NaN or a negative zero.
@@ -58,6 +62,7 @@ impl Hash for Variant {
             (setting.tag, setting.value.to_bits()).hash(state);
         }
         self.coords.hash(state);
+        self.contrast.to_bits().hash(state);
         self.hinted_size.map(f32::to_bits).hash(state);
         self.bolding.map(|bolding| bolding.growth.map(f64::to_bits)).hash(state);
     }

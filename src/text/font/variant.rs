@@ -36,7 +36,8 @@ impl Font {
 
     /// This font with its outlines fitted to the pixel rows at `size` pixels to the em, or unhinted for 0.
     ///
-    /// Draw it at that size, with its baseline on the boundary between two pixel rows. Advances do not change.
+    /// Where its text shows at another size, it is hinted for that one. Baselines move to the nearest line between two rows
+    /// of pixels. Advances do not change.
     pub fn hinted(&self, size: f64) -> Result<Self> {
         ensure!(
             size == 0.0 || (1.0..=MAX_HINTED_SIZE).contains(&size),

@@ -11,7 +11,7 @@ use crate::base::error::{Error, Result};
 use crate::geometry::{Bounds, Path};
 use crate::scene::Scene;
 use crate::text::Font;
-use crate::text::{CaretMove, ParagraphMetrics, ParagraphOptions, TextLine, TextPosition};
+use crate::text::{CaretMove, FontStyle, ParagraphMetrics, ParagraphOptions, TextLine, TextPosition};
 
 #[derive(Clone, Debug)]
 pub enum FontCollection {}
@@ -36,6 +36,7 @@ impl FontCollection {
     unreachable_methods! {
         fn add(&Font) -> Result<()>;
         fn set_generic(&str, &str) -> Result<()>;
+        fn find(&str, f32, FontStyle) -> Result<Font>;
         fn families() -> Vec<String>;
     }
 }
@@ -47,6 +48,7 @@ impl Paragraph {
 
     unreachable_methods! {
         fn set_width(Option<f64>) -> Result<()>;
+        fn set_contrast(f32) -> Result<()>;
         fn metrics() -> ParagraphMetrics;
         fn lines() -> Vec<TextLine>;
         fn missing() -> &[Range<usize>];

@@ -6,15 +6,17 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 use fontique::{
-    Attributes, Blob, Collection, CollectionOptions, FontInfoOverride, GenericFamily, SourceCache,
+    Attributes, Blob, Collection, CollectionOptions, FontInfoOverride, FontWeight, GenericFamily, SourceCache,
 };
 use parking_lot::Mutex;
 use parley::{FontContext, FontData, LayoutContext};
 
+use super::layout::first_family;
 use super::system::{Face, System};
 use crate::base::error::{Result, ensure, error};
-use crate::text::Font;
 use crate::text::font::line;
+use crate::text::font::settings::{FontSetting, Variant};
+use crate::text::{Font, FontStyle};
 
 /// How many recent selections and variants are cached. Setting up a font for a style, or flattening a variant's
 /// glyphs, costs more than laying out a label.
@@ -111,6 +113,44 @@ impl FontCollection {
         ensure!(is_known, InvalidArgument, "family is {family:?}, which the collection does not have");
         fonts.generics.insert(generic, family.into());
         Ok(())
+    }
+
+    /// The face of a family that is nearest to a weight, from 1 to 1000, and a style. `family` may be a generic one of CSS,
+    /// such as "sans-serif".
+    pub fn find(&self, family: &str, weight: f32, style: FontStyle) -> Result<Font> {
+        ensure!(
+            (1.0..=1000.0).contains(&weight),
+            InvalidArgument,
+            "weight is {weight}; it must be from 1 to 1000"
+        );
+        let slope = if style == FontStyle::Italic {
+            fontique::FontStyle::Italic
+        } else {
+            fontique::FontStyle::Normal
+        };
+        let wanted = Attributes { weight: FontWeight::new(weight), style: slope, ..Attributes::default() };
+        let mut fonts = self.0.lock();
+        let mut session = fonts.session(std::iter::empty())?;
+        let mut names = first_family(&mut session, &[family.into()], wanted);
+        if GenericFamily::parse(family).is_some() {
+            // Without the system's fonts, text falls back on the host's.
+            names.extend(session.added.first().map(|(name, _)| name.clone()));
+        }
+        let FontContext { collection, source_cache } = &mut session.selection.context;
+        let found = names.iter().find_map(|name| {
+            let family = collection.family_by_name(name)?;
+            let face = family.match_font(wanted.width, wanted.style, wanted.weight, true)?;
+            Some(FontData::new(face.load(Some(source_cache))?, face.index()))
+        });
+        let found = found.ok_or_else(|| {
+            error!(InvalidArgument, "family is {family:?}, which the collection does not have")
+        })?;
+        let font = session.font(&found)?.with_variant(Variant::default())?;
+        let settings = [
+            FontSetting::new(b"wght", weight),
+            FontSetting::new(b"ital", (style == FontStyle::Italic).into()),
+        ];
+        font.with_variant(Variant { variations: font.own_variations(&settings), ..Variant::default() })
     }
 
     /// The names of its families, sorted.

@@ -11,6 +11,7 @@ use crate::base::error::{Result, ensure};
 use crate::base::limits::{MAX_PARAGRAPH_BYTES, MAX_SPANS};
 use crate::geometry::{Bounds, check_length};
 use crate::text::Font;
+use crate::text::font::fitted::check_contrast;
 use crate::text::{FontCollection, ParagraphMetrics, ParagraphOptions, TextAlign, TextLine, TextStyle};
 
 /// Text that is shaped and broken into lines. Its top left corner is the origin.
@@ -23,6 +24,7 @@ pub struct Paragraph {
     /// Its lengths are in pixels if the paragraph is hinted.
     pub(super) layout: Layout,
     pub(super) hinting: Option<f64>,
+    pub(super) contrast: f32,
     /// The fonts that it shows, by parley's blob and index.
     pub(super) fonts: HashMap<(u64, u32), Font>,
     pub(super) collection: FontCollection,
@@ -54,8 +56,16 @@ impl Paragraph {
         layout.set_alignment(alignment(align), AlignmentOptions::default());
         let collection = fonts.clone();
         let missing = joined(missing);
-        let mut paragraph =
-            Self { text: text.into(), styles, layout, hinting, fonts: shown, collection, missing };
+        let mut paragraph = Self {
+            text: text.into(),
+            styles,
+            layout,
+            hinting,
+            contrast: 0.0,
+            fonts: shown,
+            collection,
+            missing,
+        };
         paragraph.set_width(width)?;
         Ok(paragraph)
     }
@@ -66,6 +76,11 @@ impl Paragraph {
         let width = width.map(|width| self.to_layout(width)).filter(|width| *width < f32::MAX);
         self.layout.break_all_lines(width);
         Ok(())
+    }
+
+    /// Darkens its small text in later draws, as [`Font::with_contrast`] does.
+    pub fn set_contrast(&mut self, contrast: f32) -> Result<()> {
+        check_contrast(contrast).map(|()| self.contrast = contrast + 0.0)
     }
 
     /// Its size.

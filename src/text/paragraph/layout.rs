@@ -172,7 +172,7 @@ fn style_families(session: &mut Session, style: &TextStyle, attributes: Attribut
 }
 
 /// Resolves the first of `names`, generic or not, that exists.
-fn first_family(session: &mut Session, names: &[String], attributes: Attributes) -> Vec<String> {
+pub(super) fn first_family(session: &mut Session, names: &[String], attributes: Attributes) -> Vec<String> {
     let mut found = names.iter().map(|name| match GenericFamily::parse(name) {
         Some(generic) => session.generic(generic, attributes),
         None => session.family(name, attributes),

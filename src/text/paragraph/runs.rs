@@ -145,6 +145,7 @@ impl<'a> Pen<'a> {
                 .then_some(run.font_size())
                 .or(own.and_then(|own| own.variant().hinted_size)),
             bolding: (synthesis.embolden() && !font.has_color()).then_some(Bolding::USUAL),
+            contrast: own.map_or(0.0, Font::contrast).max(self.paragraph.contrast),
             ..Variant::default()
         })?;
         if variant != *font {

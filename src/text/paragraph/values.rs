@@ -121,8 +121,8 @@ pub struct ParagraphOptions {
     pub align: TextAlign,
     /// The main direction.
     pub direction: TextDirection,
-    /// The pixels to a unit that it will be shown at. With it, glyphs are hinted and baselines lie on whole
-    /// pixels.
+    /// The pixels to a unit that it will be shown at. With it, lines are whole pixels high, and glyphs are
+    /// hinted for each view's scale.
     pub hinting: Option<f64>,
 }
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from ctypes import addressof, byref
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from numpy.typing import ArrayLike
 
@@ -11,9 +11,11 @@ from ._abi import ChromaSiting, YuvMatrix, YuvRange
 from ._color_space import ColorSpaceLike, c_color_space
 from ._errors import ArgumentError, ArgumentTypeError, wrong_type
 from ._geometry import address, pixel_rects
-from ._image import Image
 from ._object import DeviceObject, handle_of
 from ._values import choice, unsigned, utf8
+
+if TYPE_CHECKING:
+    from ._image import Image
 
 
 class DmabufFormat(NamedTuple):
@@ -46,15 +48,17 @@ class Dmabuf(DeviceObject):
         range: YuvRange = "limited",
         siting: ChromaSiting = "left",
         color_space: ColorSpaceLike | None = None,
-    ) -> Image:
+    ) -> "Image":
         """An image with a copy of its pixels. On the GPU they stay there, and only its renderer can draw them."""
+        from ._image import Image
+
         options, handle = _image_options(wait_fd, matrix, range, siting, color_space), abi.TouchupImage()
         abi.touchup_image_create_from_dmabuf(self._handle(), options, byref(handle))
         return Image.__new__(Image)._own(handle)
 
     def update_image(
         self,
-        image: Image,
+        image: "Image",
         rects: ArrayLike | None = None,
         *,
         wait_fd: int | None = None,
@@ -64,6 +68,8 @@ class Dmabuf(DeviceObject):
         color_space: ColorSpaceLike | None = None,
     ) -> None:
         """Copy rectangles, or everything, into an image that was made from a dma-buf of the same size and format."""
+        from ._image import Image
+
         (found, count), options = (
             pixel_rects(rects, "rects"),
             _image_options(wait_fd, matrix, range, siting, color_space),

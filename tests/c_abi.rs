@@ -74,7 +74,7 @@ macro_rules! structs {
 
 fn rust_structs() -> Vec<Struct> {
     Vec::from(structs! {
-        TouchupBatch { size count verb_counts colors color_stride widths width_stride color }
+        TouchupBatch { size count verb_counts colors color_stride widths width_stride color edges seamless reserved }
         TouchupBounds { x0 y0 x1 y1 }
         TouchupBoxShadowOptions { size transform blend hollow radii offset spread }
         TouchupCanvas { id }
@@ -86,8 +86,15 @@ fn rust_structs() -> Vec<Struct> {
         TouchupClipOptions { size rule transform }
         TouchupColor { r g b a }
         TouchupColorSpace { transfer primaries white_nits }
+        TouchupColorTransform { size before before_count matrix table table_side after after_count }
         TouchupConvolution { size kernel columns rows target_x target_y divisor bias edges keep_alpha }
         TouchupCornerRadii { top_left top_right bottom_right bottom_left }
+        TouchupDmabuf { id }
+        TouchupDmabufFormat { format renderable modifier }
+        TouchupDmabufImageOptions { size wait_fd matrix range siting color_space reserved }
+        TouchupDmabufLayout { size planes plane_count modifier width height format reserved }
+        TouchupDmabufPlane { fd offset stride }
+        TouchupEdges { size colors color_stride widths width_stride width color options }
         TouchupExport { fd bytes device_uuid driver_uuid }
         TouchupExportedSemaphores { ready_fd done_fd }
         TouchupFillOptions { size rule transform paint antialias blend }
@@ -100,7 +107,7 @@ fn rust_structs() -> Vec<Struct> {
         TouchupFontAxis { tag min_value default_value max_value value }
         TouchupFontCollection { id }
         TouchupFontCollectionOptions { size system_fonts reserved }
-        TouchupFontInfo { glyph_count index has_color hinted_size }
+        TouchupFontInfo { glyph_count index has_color hinted_size contrast }
         TouchupFontMetrics { ascent descent line_gap }
         TouchupFontSetting { tag value }
         TouchupFrame { id }
@@ -124,7 +131,7 @@ fn rust_structs() -> Vec<Struct> {
         TouchupInsets { left top right bottom }
         TouchupInstances {
             size count transforms transform_stride scales scale_stride positions position_stride colors
-            color_stride color
+            color_stride color edges
         }
         TouchupLayerOptions {
             size alpha clip_rule clip clip_transform blend mask_mode mask filter backdrop isolate reserved
@@ -163,22 +170,28 @@ fn rust_structs() -> Vec<Struct> {
         TouchupPath { id }
         TouchupPathData { size verbs verb_count closed points point_count point_stride }
         TouchupPathInfo { verb_count point_count bounds }
+        TouchupPathSample { point direction }
         TouchupPipelineInfo { missing stalls cached_bytes }
         TouchupPixels { data length stride }
         TouchupPoint { x y }
         TouchupProjection { matrix }
         TouchupRect { x0 y0 x1 y1 }
-        TouchupRenderOptions { size wait full profile highlight pixels age max_rects vulkan interruptible }
+        TouchupRenderOptions {
+            size wait full profile highlight pixels age max_rects vulkan interruptible dmabuf wait_fd reserved
+        }
         TouchupRenderer { id }
-        TouchupRendererInfo { backend threads device_name vendor_id device_id }
+        TouchupRendererInfo { backend threads device_name vendor_id device_id drm_device }
         TouchupRendererOptions {
             size backend threads initial_buffer_bytes max_buffer_bytes memory_budget low_power vendor_id device_id
-            pipeline_build pipeline_cache vulkan host_cache_budget
+            pipeline_build pipeline_cache vulkan host_cache_budget drm_device
         }
         TouchupScene { id }
         TouchupSceneInfo { empty bounds }
         TouchupStop { offset color }
-        TouchupStrokeOptions { size cap join miter_limit transform dash dash_count dash_offset paint antialias blend }
+        TouchupStrokeOptions {
+            size cap join miter_limit transform dash dash_count dash_offset paint antialias blend width_units
+            reserved
+        }
         TouchupSvg { id }
         TouchupSvgFamily { generic family }
         TouchupSvgInfo { width height warning_count }

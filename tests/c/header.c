@@ -30,6 +30,10 @@ int main(int argc, char **argv) {
     INITIALISES(TouchupMeshOptions, TOUCHUP_MESH_OPTIONS_INIT)
     INITIALISES(TouchupBoxShadowOptions, TOUCHUP_BOX_SHADOW_OPTIONS_INIT)
     INITIALISES(TouchupVulkanImageOptions, TOUCHUP_VULKAN_IMAGE_OPTIONS_INIT)
+    INITIALISES(TouchupEdges, TOUCHUP_EDGES_INIT)
+    INITIALISES(TouchupDmabufLayout, TOUCHUP_DMABUF_LAYOUT_INIT)
+    INITIALISES(TouchupDmabufImageOptions, TOUCHUP_DMABUF_IMAGE_OPTIONS_INIT)
+    INITIALISES(TouchupColorTransform, TOUCHUP_COLOR_TRANSFORM_INIT)
 
     // An int that is no constant, which C++ refuses to narrow in braces.
     int one = argc;

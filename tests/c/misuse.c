@@ -3,9 +3,13 @@
 //
 // It reads the header's functions from functions.txt, and fails if it has left one out.
 
+#define _POSIX_C_SOURCE 200809L
+
+#include <fcntl.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "harness.h"
 
@@ -148,6 +152,9 @@ static void refused(TouchupStatus status, TouchupStatus expected, const char *ar
         length = SIZE_MAX / 2, TOO_MANY("text", call);               \
     } while (0)
 
+// The first number that is no TouchupBlendMode.
+enum { NO_BLEND = TOUCHUP_BLEND_MODE_DISJOINT_OVER + 1 };
+
 static const TouchupColor red = {1, 0, 0, 1}, nan_color = {NAN, 0, 0, 1}, bright_color = {255, 0, 0, 1};
 static const TouchupTransform identity = TOUCHUP_IDENTITY_INIT, nan_transform = {1, 0, 0, 1, NAN, 0};
 static const TouchupBounds box = {0, 0, 20, 20}, nan_box = {0, 0, NAN, 20};
@@ -182,8 +189,10 @@ static TouchupScene stale_TouchupScene;
 #include "misuse_text.inc"
 #include "misuse_transforms.inc"
 
-// It uses the macros of misuse_rendering.inc.
+// These use the macros and the handles of those above.
 #include "misuse_compositing.inc"
+#include "misuse_dmabufs.inc"
+#include "misuse_encoding.inc"
 #include "misuse_recovery.inc"
 
 static void ignore(uint32_t level, const char *message, void *user_data) {
@@ -265,6 +274,8 @@ void run_tests(void) {
     misuse_interop();
     misuse_rendering();
     misuse_compositing();
+    misuse_dmabufs();
+    misuse_encoding();
     misuse_recovery();
     misuse_svg();
     misuse_text();

@@ -60,7 +60,7 @@ static const TouchupInstances copies = {.size = sizeof copies, .count = 3, .posi
         const TouchupColor color = red;                                                    \
         options.size = 0, INVALID("options.size", call);                                   \
         options = defaults, options.rule = 2, INVALID("options.rule", call);               \
-        options = defaults, options.blend = 28, INVALID("options.blend", call);            \
+        options = defaults, options.blend = NO_BLEND, INVALID("options.blend", call);      \
         options = defaults, options.transform = nan_transform, INVALID("transform", call); \
     } while (0)
 
@@ -74,9 +74,11 @@ static const TouchupInstances copies = {.size = sizeof copies, .count = 3, .posi
         const TouchupScene into = scene;                                                   \
         const TouchupColor color = red;                                                    \
         options.size = 0, INVALID("options.size", call);                                   \
-        options = defaults, options.blend = 28, INVALID("options.blend", call);            \
+        options = defaults, options.blend = NO_BLEND, INVALID("options.blend", call);      \
         options = defaults, options.cap = 3, INVALID("options.cap", call);                 \
         options = defaults, options.join = UINT32_MAX, INVALID("options.join", call);      \
+        options = defaults, options.width_units = 2, INVALID("options.width_units", call); \
+        options = defaults, options.reserved = 1, INVALID("options.reserved", call);       \
         options = defaults, options.miter_limit = NAN, INVALID("miter_limit", call);       \
         options = defaults, options.transform = nan_transform, INVALID("transform", call); \
         options = defaults, options.dash_count = 2, NULL_POINTER("options.dash", call);    \
@@ -145,6 +147,42 @@ static void paths(void) {
     BAD_LIST("out_verbs", touchup_path_get_verbs(path, list, capacity, count));
     BAD(TouchupPath, "path", touchup_path_get_points(bad, OUT, 9, OUT));
     BAD_LIST("out_points", touchup_path_get_points(path, list, capacity, count));
+}
+
+static void path_geometry(void) {
+    BAD(TouchupPath, "path", touchup_path_create_transformed(bad, identity, OUT));
+    INVALID("transform", touchup_path_create_transformed(path, nan_transform, OUT));
+    INVALID("points[1]", touchup_path_create_transformed(path, TOUCHUP_SCALE(1e38, 1), OUT));
+    NULL_POINTER("out_path", touchup_path_create_transformed(path, identity, NULL));
+
+    BAD(TouchupPath, "path", touchup_path_create_stroked(bad, 1, NULL, 0, OUT));
+    INVALID("width", touchup_path_create_stroked(path, -1, NULL, 0, OUT));
+    INVALID("width", touchup_path_create_stroked(path, NAN, NULL, 0, OUT));
+    INVALID("tolerance", touchup_path_create_stroked(path, 1, NULL, -1, OUT));
+    INVALID("tolerance", touchup_path_create_stroked(path, 1, NULL, NAN, OUT));
+    NULL_POINTER("out_path", touchup_path_create_stroked(path, 1, NULL, 0, NULL));
+    BAD_SIZE(TouchupStrokeOptions, touchup_path_create_stroked(path, 1, &with, 0, OUT));
+#define BAD_OUTLINE(change, argument)                               \
+    WITH(TouchupStrokeOptions, TOUCHUP_STROKE_OPTIONS_INIT, change, \
+         INVALID(argument, touchup_path_create_stroked(path, 1, &with, 0, OUT)))
+    BAD_OUTLINE(with.cap = 3, "options.cap");
+    BAD_OUTLINE(with.miter_limit = NAN, "miter_limit");
+    BAD_OUTLINE(with.transform = nan_transform, "transform");
+    BAD_OUTLINE(with.width_units = TOUCHUP_WIDTH_UNITS_PIXELS, "options.width_units");
+
+    BAD(TouchupPath, "path", touchup_path_get_length(bad, OUT));
+    NULL_POINTER("out_length", touchup_path_get_length(path, NULL));
+
+    const double distances[] = {1, NAN};
+    BAD(TouchupPath, "path", touchup_path_sample(bad, distances, 1, OUT));
+    NULL_POINTER("distances", touchup_path_sample(path, NULL, 1, OUT));
+    INVALID("distances[1]", touchup_path_sample(path, distances, 2, OUT));
+    TOO_MANY("distances", touchup_path_sample(path, distances, SIZE_MAX, OUT));
+    NULL_POINTER("out_samples", touchup_path_sample(path, distances, 1, NULL));
+    TouchupPath empty;
+    OK(touchup_path_create_svg("", &empty));
+    INVALID("empty", touchup_path_sample(empty, distances, 1, OUT));
+    OK(touchup_path_destroy(empty));
 }
 
 static void hits(void) {
@@ -298,6 +336,7 @@ static const TouchupBatch *batch_in(TouchupColor color) {
         copy.size = 0, INVALID("batch.size", call);                                              \
         copy = *batch_in(red), copy.colors = &nan_color, INVALID("batch[0]", call);              \
         copy.color_stride = 1, INVALID("batch.colors", call);                                    \
+        copy = *batch_in(red), copy.reserved = 1, INVALID("batch.reserved", call);               \
         copy = *batch_in(red), copy.verb_counts = NULL, NULL_POINTER("batch.verb_counts", call); \
         copy.count = 2, copy.verb_counts = too_many, INVALID("batch.verb_counts", call);         \
         copy.verb_counts = mid_path, INVALID("batch[1]", call);                                  \
@@ -317,6 +356,64 @@ static void batched(void) {
     with_widths.widths = &negative;
     INVALID("batch.widths", touchup_scene_fill_batch(scene, &triangle, &with_widths, NULL));
     INVALID("batch[0]", touchup_scene_stroke_batch(scene, &triangle, &with_widths, 1, NULL));
+}
+
+// A call whose items have `edges`. `first` is the name of its first item.
+#define BAD_EDGES(first, call)                                                                                 \
+    do {                                                                                                       \
+        const TouchupEdges plain = TOUCHUP_EDGES_INIT;                                                         \
+        const TouchupStrokeOptions defaults = TOUCHUP_STROKE_OPTIONS_INIT;                                     \
+        const double negative[] = {-1, 1, 1};                                                                  \
+        const TouchupColor nan_colors[] = {nan_color, red, red};                                               \
+        TouchupStrokeOptions options = defaults;                                                               \
+        edges = plain, edges.size = 0, INVALID("edges.size", call);                                            \
+        edges.size = sizeof edges + 8, REFUSED(VERSION_MISMATCH, "edges.size", call);                          \
+        edges = plain, edges.color = nan_color, INVALID("color", call);                                        \
+        edges = plain, edges.width = NAN, INVALID("width", call);                                              \
+        edges = plain, edges.colors = nan_colors, INVALID(first, call);                                        \
+        edges.color_stride = 1, INVALID("edges.colors", call);                                                 \
+        edges = plain, edges.widths = negative, INVALID(first, call);                                          \
+        edges.width_stride = 1, INVALID("edges.widths", call);                                                 \
+        edges = plain, edges.options = &options;                                                               \
+        options.join = 99, INVALID("options.join", call);                                                      \
+        options = defaults, options.miter_limit = NAN, INVALID("miter_limit", call);                           \
+        options = defaults, options.transform = TOUCHUP_SCALE(2, 2), INVALID("edges.options.transform", call); \
+        edges = plain;                                                                                         \
+    } while (0)
+
+static void edged(void) {
+    TouchupEdges edges;
+    TouchupBatch batch = *batch_in(red);
+    TouchupInstances instances = copies;
+    batch.edges = instances.edges = &edges;
+    BAD_EDGES("batch[0]", touchup_scene_fill_batch(scene, &triangle, &batch, NULL));
+    BAD_FILL(touchup_scene_fill_batch(into, &triangle, (batch.color = color, &batch), &options));
+    INVALID("batch.edges", touchup_scene_stroke_batch(scene, &triangle, &batch, 1, NULL));
+
+    // Circles are recorded in a way of their own.
+    TouchupPath shapes[] = {path, NO_PATH};
+    OK(touchup_path_create_circle(points[0], 4, &shapes[1]));
+    for (size_t i = 0; i < COUNT(shapes); i++) {
+        instances.color = red, instances.positions = points;
+        BAD_EDGES("instances[0]", touchup_scene_fill_instances(scene, shapes[i], &instances, NULL));
+        BAD_FILL(touchup_scene_fill_instances(into, shapes[i], (instances.color = color, &instances), &options));
+        instances.positions = nan_points;
+        INVALID("instances[1]", touchup_scene_fill_instances(scene, shapes[i], &instances, NULL));
+    }
+    OK(touchup_path_destroy(shapes[1]));
+
+    instances.positions = points;
+    INVALID("instances.edges", touchup_scene_stroke_instances(scene, path, &instances, 1, NULL));
+    INVALID("instances.edges", touchup_scene_draw_scene_instances(scene, square, &instances));
+}
+
+static void seamless(void) {
+    TouchupBatch batch = *batch_in(red);
+    batch.seamless = 1;
+    BAD_FILL(touchup_scene_fill_batch(into, &triangle, (batch.color = color, &batch), &options));
+    WITH(TouchupFillOptions, TOUCHUP_FILL_OPTIONS_INIT, with.blend = TOUCHUP_BLEND_MODE_COPY,
+         INVALID("options.blend", touchup_scene_fill_batch(scene, &triangle, &batch, &with)));
+    INVALID("batch.seamless", touchup_scene_stroke_batch(scene, &triangle, &batch, 1, NULL));
 }
 
 static void texts(void) {
@@ -351,6 +448,7 @@ static void texts(void) {
 
 static void misuse_drawing(void) {
     paths();
+    path_geometry();
     hits();
     fonts();
     scenes();
@@ -358,5 +456,7 @@ static void misuse_drawing(void) {
     strokes();
     instanced();
     batched();
+    edged();
+    seamless();
     texts();
 }

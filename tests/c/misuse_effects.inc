@@ -36,13 +36,13 @@ static const TouchupStop stops[] = {{0, {1, 0, 0, 1}}, {1, {0, 0, 1, 1}}};
     } while (0)
 
 // A draw that takes `color`, and `with` as options that have a paint.
-#define BAD_BRUSH(type, initialiser, call)                                \
-    do {                                                                  \
-        type with = initialiser;                                          \
-        TouchupColor color = red;                                         \
-        BAD_OPTIONAL_FIELD(TouchupPaint, paint, call);                    \
-        with.paint = paint, color = bright_color, INVALID("color", call); \
-        color = red, with.blend = 28, INVALID("options.blend", call);     \
+#define BAD_BRUSH(type, initialiser, call)                                  \
+    do {                                                                    \
+        type with = initialiser;                                            \
+        TouchupColor color = red;                                           \
+        BAD_OPTIONAL_FIELD(TouchupPaint, paint, call);                      \
+        with.paint = paint, color = bright_color, INVALID("color", call);   \
+        color = red, with.blend = NO_BLEND, INVALID("options.blend", call); \
     } while (0)
 
 // A call whose options `with` have a handle in `field`.
@@ -146,7 +146,7 @@ static void meshes(void) {
         with.transform = nan_transform, INVALID("transform", touchup_scene_draw_mesh(scene, &mesh, &with));
         with.transform = identity, with.image = image, with.paint = paint;
         INVALID("both an image and a paint", touchup_scene_draw_mesh(scene, &textured, &with));
-        with.blend = 28, INVALID("options.blend", touchup_scene_draw_mesh(scene, &textured, &with));
+        with.blend = NO_BLEND, INVALID("options.blend", touchup_scene_draw_mesh(scene, &textured, &with));
     }
 
     TouchupMeshOptions with = TOUCHUP_MESH_OPTIONS_INIT;
@@ -183,7 +183,7 @@ static void filters(void) {
     BAD_NODE(with.primitive = 99, INVALID_ARGUMENT, "nodes[0].primitive");
     BAD_NODE(with.input = 0, INVALID_ARGUMENT, "nodes[0].input");
     BAD_NODE(with.bottom = INT32_MIN, INVALID_ARGUMENT, "nodes[0].bottom");
-    BAD_NODE(with.blend = 28, INVALID_ARGUMENT, "nodes[0].blend");
+    BAD_NODE(with.blend = NO_BLEND, INVALID_ARGUMENT, "nodes[0].blend");
     BAD_NODE(with.sigma.y = -1, INVALID_ARGUMENT, "sigma");
     BAD_NODE((with.has_region = 1, with.region = nan_box), INVALID_ARGUMENT, "region");
     BAD_NODE(with.primitive = TOUCHUP_PRIMITIVE_FLOOD, INVALID_ARGUMENT, "give the filter a region");
@@ -211,7 +211,7 @@ static void filters(void) {
     INVALID("sigma", touchup_scene_draw_box_shadow(scene, box, 1, NAN, red, NULL));
     INVALID("color", touchup_scene_draw_box_shadow(scene, box, 1, 1, nan_color, NULL));
     BAD_SIZE(TouchupBoxShadowOptions, touchup_scene_draw_box_shadow(scene, box, 1, 1, red, &with));
-    WITH(TouchupBoxShadowOptions, TOUCHUP_BOX_SHADOW_OPTIONS_INIT, with.blend = 28,
+    WITH(TouchupBoxShadowOptions, TOUCHUP_BOX_SHADOW_OPTIONS_INIT, with.blend = NO_BLEND,
          INVALID("options.blend", touchup_scene_draw_box_shadow(scene, box, 1, 1, red, &with)));
 }
 
@@ -222,7 +222,7 @@ static void layers_and_chunks(void) {
     BAD_OPTIONAL_FIELD(TouchupFilter, backdrop, touchup_scene_push_layer(scene, &with));
     with.backdrop = filter;
     with.alpha = 2, INVALID("alpha", touchup_scene_push_layer(scene, &with));
-    with.blend = 28, INVALID("options.blend", touchup_scene_push_layer(scene, &with));
+    with.blend = NO_BLEND, INVALID("options.blend", touchup_scene_push_layer(scene, &with));
     with.mask_mode = 2, INVALID("options.mask_mode", touchup_scene_push_layer(scene, &with));
     with.reserved = 1, INVALID("options.reserved", touchup_scene_push_layer(scene, &with));
 
@@ -234,7 +234,7 @@ static void layers_and_chunks(void) {
     INVALID("projection", touchup_chunk_set_projection(chunk, nan_projection));
 
     BAD(TouchupChunk, "chunk", touchup_chunk_set_blend(bad, TOUCHUP_BLEND_MODE_MULTIPLY));
-    INVALID("blend", touchup_chunk_set_blend(chunk, 28));
+    INVALID("blend", touchup_chunk_set_blend(chunk, NO_BLEND));
     BAD(TouchupChunk, "chunk", touchup_chunk_set_filter(bad, filter));
     BAD_OPTIONAL(TouchupFilter, "filter", touchup_chunk_set_filter(chunk, bad));
     BAD(TouchupChunk, "chunk", touchup_chunk_get_filter(bad, OUT));

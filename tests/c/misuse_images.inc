@@ -90,7 +90,7 @@ static void images(void) {
         WITH(TouchupImageOptions, usual, with.source = &nan_box, INVALID("source", call));            \
         WITH(TouchupImageOptions, usual, with.tint = nan_color, INVALID("options.tint", call));       \
         WITH(TouchupImageOptions, usual, with.tint = bright_color, INVALID("options.tint", call));    \
-        WITH(TouchupImageOptions, usual, with.blend = 28, INVALID("options.blend", call));            \
+        WITH(TouchupImageOptions, usual, with.blend = NO_BLEND, INVALID("options.blend", call));      \
     } while (0)
 
 static void image_draws(void) {

@@ -17,6 +17,8 @@ static void renderers(void) {
          INVALID("options.backend", touchup_renderer_create(TOUCHUP_VERSION, &with, OUT)));
     WITH(TouchupRendererOptions, defaults, (with.backend = backend, with.threads = UINT32_MAX),
          TOO_MANY("threads", touchup_renderer_create(TOUCHUP_VERSION, &with, OUT)));
+    WITH(TouchupRendererOptions, defaults, (with.backend = TOUCHUP_BACKEND_GPU, with.drm_device = UINT64_MAX),
+         REFUSED(NO_DEVICE, "drm_device", touchup_renderer_create(TOUCHUP_VERSION, &with, OUT)));
     BAD(TouchupRenderer, "renderer", touchup_renderer_destroy(bad));
     BAD_REPORT(touchup_renderer_get_info, TouchupRenderer, renderer, "out_info", TouchupRendererInfo);
     BAD_REPORT(touchup_renderer_get_metrics, TouchupRenderer, renderer, "out_metrics", TouchupFrameMetrics);
@@ -72,6 +74,7 @@ static void tuning(void) {
         INVALID("pixels", call);                                                          \
         TouchupRenderOptions changed = TOUCHUP_RENDER_OPTIONS_INIT;                       \
         options = &changed, changed.profile = 99, INVALID("options.profile", call);       \
+        changed.profile = 0, changed.reserved = 1, INVALID("options.reserved", call);     \
         changed.size = 0, INVALID("options.size", call);                                  \
     } while (0)
 
@@ -84,6 +87,51 @@ static void submits(void) {
     INVALID("background", touchup_renderer_submit(renderer, scene, target, NULL, all, nan_color, NULL, frame));
     BAD_RENDER(touchup_renderer_submit(renderer, scene, into, NULL, all, red, options, report));
     BAD_PIXELS(touchup_renderer_submit(renderer, scene, host_target, NULL, all, red, into_memory(pixels), frame));
+}
+
+static void submits_over(void) {
+    const size_t all = TOUCHUP_WHOLE_TARGET;
+    BAD(TouchupRenderer, "renderer", touchup_renderer_submit_over(bad, scene, target, NULL, all, NULL, frame));
+    BAD(TouchupScene, "scene", touchup_renderer_submit_over(renderer, bad, target, NULL, all, NULL, frame));
+    BAD(TouchupTarget, "target", touchup_renderer_submit_over(renderer, scene, bad, NULL, all, NULL, frame));
+    BAD_RECTS("damage", touchup_renderer_submit_over(renderer, scene, target, rects, count, NULL, frame));
+    BAD_RENDER(touchup_renderer_submit_over(renderer, scene, into, NULL, all, options, report));
+    BAD_PIXELS(touchup_renderer_submit_over(renderer, scene, host_target, NULL, all, into_memory(pixels), frame));
+}
+
+static void color_transforms(void) {
+    static const float zeros[3 * 8], with_nan[3 * 8] = {[5] = NAN}, huge[9] = {1e30f};
+    const TouchupColorTransform none = TOUCHUP_COLOR_TRANSFORM_INIT;
+    BAD(TouchupTarget, "target", touchup_target_set_color_transform(bad, NULL));
+    BAD_SIZE(TouchupColorTransform, touchup_target_set_color_transform(target, &with));
+#define BAD_STEP(change, status, argument)    \
+    WITH(TouchupColorTransform, none, change, \
+         REFUSED(status, argument, touchup_target_set_color_transform(target, &with)))
+#define BAD_TRIPLES(field, count)                                                \
+    BAD_STEP(with.count = 2, NULL_POINTER, "transform." #field);                 \
+    BAD_STEP((with.field = zeros, with.count = 1), INVALID_ARGUMENT, #field);    \
+    BAD_STEP((with.field = with_nan, with.count = 2), INVALID_ARGUMENT, #field); \
+    BAD_STEP((with.field = zeros, with.count = SIZE_MAX), LIMIT_EXCEEDED, "transform." #field)
+    BAD_TRIPLES(before, before_count);
+    BAD_TRIPLES(table, table_side);
+    BAD_TRIPLES(after, after_count);
+    BAD_STEP(with.matrix = with_nan, INVALID_ARGUMENT, "matrix");
+    BAD_STEP(with.matrix = huge, INVALID_ARGUMENT, "matrix");
+
+    TouchupColorTransform darkening = none;
+    darkening.matrix = zeros;
+    TouchupTarget other;
+    TouchupTargetOptions floats = TOUCHUP_TARGET_OPTIONS_INIT;
+    floats.format = TOUCHUP_PIXEL_FORMAT_RGBA16_FLOAT;
+    OK(touchup_target_create(renderer, 8, 8, &floats, &other));
+    INVALID("floats", touchup_target_set_color_transform(other, &darkening));
+    OK(touchup_target_destroy(other));
+
+    OK(touchup_target_create(renderer, 8, 8, NULL, &other));
+    OK(touchup_target_set_color_transform(other, &darkening));
+    INVALID("colour transform",
+            touchup_renderer_submit_over(renderer, scene, other, NULL, TOUCHUP_WHOLE_TARGET, NULL, frame));
+    OK(touchup_target_destroy(other));
 }
 
 static void targets(void) {
@@ -249,6 +297,8 @@ static void misuse_rendering(void) {
     renderers();
     tuning();
     submits();
+    submits_over();
+    color_transforms();
     targets();
     frames();
     canvases();

@@ -18,6 +18,12 @@ static void font_variants(void) {
     INVALID("size", touchup_font_create_hinted(font, NAN, OUT));
     INVALID("size", touchup_font_create_hinted(font, 1e9, OUT));
 
+    BAD(TouchupFont, "font", touchup_font_create_with_contrast(bad, 1, OUT));
+    NULL_POINTER("out_font", touchup_font_create_with_contrast(font, 1, NULL));
+    INVALID("contrast", touchup_font_create_with_contrast(font, NAN, OUT));
+    INVALID("contrast", touchup_font_create_with_contrast(font, -0.1f, OUT));
+    INVALID("contrast", touchup_font_create_with_contrast(font, 1.1f, OUT));
+
     BAD(TouchupFont, "font", touchup_font_get_axes(bad, OUT, 9, OUT));
     NULL_POINTER("out_axes", touchup_font_get_axes(font, NULL, 9, OUT));
     BAD(TouchupFont, "font", touchup_font_get_family(bad, OUT, 99, OUT));
@@ -39,6 +45,16 @@ static void collections(void) {
     INVALID("family", touchup_font_collection_set_generic(collection, "serif", "Absent"));
     BAD(TouchupFontCollection, "fonts", touchup_font_collection_get_families(bad, OUT, 99, OUT));
     BAD_LIST("out_names", touchup_font_collection_get_families(collection, list, capacity, count));
+
+    BAD(TouchupFontCollection, "fonts", touchup_font_collection_find(bad, "DejaVu Sans", 400, 0, OUT));
+    NULL_POINTER("family", touchup_font_collection_find(collection, NULL, 400, 0, OUT));
+    REFUSED(INVALID_DATA, "family", touchup_font_collection_find(collection, "caf\xe9", 400, 0, OUT));
+    INVALID("Absent", touchup_font_collection_find(collection, "Absent", 400, 0, OUT));
+    INVALID("weight", touchup_font_collection_find(collection, "DejaVu Sans", 0, 0, OUT));
+    INVALID("weight", touchup_font_collection_find(collection, "DejaVu Sans", 1001, 0, OUT));
+    INVALID("weight", touchup_font_collection_find(collection, "DejaVu Sans", NAN, 0, OUT));
+    INVALID("style", touchup_font_collection_find(collection, "DejaVu Sans", 400, 2, OUT));
+    NULL_POINTER("out_font", touchup_font_collection_find(collection, "DejaVu Sans", 400, 0, NULL));
 }
 
 static void paragraph_creation(void) {
@@ -91,6 +107,9 @@ static void paragraphs(void) {
     BAD(TouchupParagraph, "paragraph", touchup_paragraph_destroy(bad));
     BAD(TouchupParagraph, "paragraph", touchup_paragraph_set_width(bad, 9));
     INVALID("width", touchup_paragraph_set_width(paragraph, NAN));
+    BAD(TouchupParagraph, "paragraph", touchup_paragraph_set_contrast(bad, 1));
+    INVALID("contrast", touchup_paragraph_set_contrast(paragraph, NAN));
+    INVALID("contrast", touchup_paragraph_set_contrast(paragraph, 1.1f));
     BAD_REPORT(touchup_paragraph_get_metrics, TouchupParagraph, paragraph, "out_metrics", TouchupParagraphMetrics);
     BAD(TouchupParagraph, "paragraph", touchup_paragraph_get_lines(bad, OUT, 9, OUT));
     BAD_LIST("out_lines", touchup_paragraph_get_lines(paragraph, list, capacity, count));
@@ -115,7 +134,7 @@ static void paragraphs(void) {
     const TouchupTextOptions warped = {sizeof warped, nan_transform, NULL, {0}, 1, 0};
     WITH(TouchupTextOptions, TOUCHUP_TEXT_OPTIONS_INIT, with.antialias = 0,
          INVALID("options.antialias", touchup_scene_draw_paragraph(scene, paragraph, points[0], &with)));
-    WITH(TouchupTextOptions, TOUCHUP_TEXT_OPTIONS_INIT, with.blend = 28,
+    WITH(TouchupTextOptions, TOUCHUP_TEXT_OPTIONS_INIT, with.blend = NO_BLEND,
          INVALID("options.blend", touchup_scene_draw_paragraph(scene, paragraph, points[0], &with)));
     BAD(TouchupScene, "scene", touchup_scene_draw_paragraph(bad, paragraph, points[0], NULL));
     BAD(TouchupParagraph, "paragraph", touchup_scene_draw_paragraph(scene, bad, points[0], NULL));

@@ -71,6 +71,7 @@ static void drawing(void) {
     FOR_EACH_DEFAULT(TouchupTextOptions, TOUCHUP_TEXT_OPTIONS_INIT,
                      OK(touchup_scene_draw_text(scene, font, 60, "\u2588", 3, TOUCHUP_POINT(0, 40), RED, older)),
                      show_scene(scene), PIXEL(9, 9, IS_RED));
+    CHECK_REPORT(TouchupFontInfo, contrast, touchup_font_get_info, font);
     CHECK_REPORT(TouchupPathInfo, bounds, touchup_path_get_info, square);
     OK(touchup_path_destroy(square));
     OK(touchup_scene_destroy(scene));
@@ -98,6 +99,48 @@ static void images_meshes_and_shadows(void) {
                      shows_a_red_square(scene));
     OK(touchup_image_destroy(image));
     OK(touchup_scene_destroy(scene));
+}
+
+// Older structs have no edges, and older edges are black and 1 wide.
+static void batches_and_edges(void) {
+    TouchupScene scene;
+    TouchupPath square;
+    OK(touchup_scene_create(&scene));
+    OK(touchup_path_create_rect(SQUARE, &square));
+    TouchupInstances one = TOUCHUP_INSTANCES_INIT;
+    one.count = 1, one.color = RED;
+    FOR_EACH_OLDER(TouchupInstances, one, color, OK(touchup_scene_fill_instances(scene, square, older, NULL)),
+                   shows_a_red_square(scene));
+
+    const TouchupPoint corners[] = {{0, 0}, {10, 0}, {10, 10}, {0, 10}};
+    const size_t verb_count = COUNT(corners);
+    TouchupPathData data = TOUCHUP_PATH_DATA_INIT;
+    data.points = corners, data.point_count = COUNT(corners);
+    TouchupBatch batch = TOUCHUP_BATCH_INIT;
+    batch.count = 1, batch.verb_counts = &verb_count, batch.color = RED;
+    FOR_EACH_OLDER(TouchupBatch, batch, color, OK(touchup_scene_fill_batch(scene, &data, older, NULL)),
+                   shows_a_red_square(scene));
+
+    const TouchupPoint between_pixels = {0.5, 0.5};
+    one.positions = &between_pixels;
+    FOR_EACH_DEFAULT(TouchupEdges, TOUCHUP_EDGES_INIT, one.edges = older,
+                     OK(touchup_scene_fill_instances(scene, square, &one, NULL)), show_scene(scene),
+                     PIXEL(9, 5, IS_RED), PIXEL(10, 5, IS_BLACK), PIXEL(11, 5, IS_WHITE));
+    OK(touchup_path_destroy(square));
+    OK(touchup_scene_destroy(scene));
+}
+
+static void color_transforms(void) {
+    const float inverting[] = {1, 1, 1, 0, 0, 0};
+    TouchupColorTransform transform = TOUCHUP_COLOR_TRANSFORM_INIT;
+    transform.before = inverting, transform.before_count = 2;
+    TouchupCanvas canvas = new_canvas(renderer);
+    TouchupTarget target;
+    OK(touchup_canvas_get_target(canvas, &target));
+    FOR_EACH_OLDER(TouchupColorTransform, transform, before_count, OK(touchup_target_set_color_transform(target, NULL)),
+                   OK(touchup_target_set_color_transform(target, older)), show_canvas(canvas, NO_FRAME),
+                   PIXEL(5, 5, IS_BLACK));
+    OK(touchup_canvas_destroy(canvas));
 }
 
 static void rendering(void) {
@@ -136,5 +179,7 @@ static void rendering(void) {
 void run_tests(void) {
     drawing();
     images_meshes_and_shadows();
+    batches_and_edges();
+    color_transforms();
     rendering();
 }

@@ -46,6 +46,18 @@ static void zeroed_draws(void) {
     CHECK(touchup_scene_draw_box_shadow(scene, SQUARE, 1, 1, RED, &glow) == TOUCHUP_STATUS_INVALID_ARGUMENT);
 }
 
+static void zeroed_strokes(void) {
+    TouchupPath path, outline;
+    OK(touchup_path_create_rect(SQUARE, &path));
+    ZEROED(TouchupStrokeOptions, TOUCHUP_STROKE_OPTIONS_INIT, touchup_path_create_stroked(path, 2, &with, 0, &outline));
+    TouchupEdges edges = TOUCHUP_EDGES_INIT;
+    TouchupInstances one = TOUCHUP_INSTANCES_INIT;
+    one.count = 1, one.edges = &edges;
+    ZEROED(TouchupStrokeOptions, TOUCHUP_STROKE_OPTIONS_INIT,
+           (edges.options = &with, touchup_scene_fill_instances(scene, path, &one, NULL)));
+    OK(touchup_path_destroy(path));
+}
+
 static void zeroed_paints(void) {
     TouchupImage image;
     TouchupPaint paint;
@@ -117,6 +129,9 @@ static void zeros_that_are_meant(void) {
     show_canvas(canvas, NO_FRAME);
     PIXEL(5, 5, IS_WHITE);
     OK(touchup_chunk_set_transform(chunk, TOUCHUP_SCALE(2, 1)));
+    // Without a dma-buf, its `wait_fd` of 0 is no descriptor.
+    const TouchupRenderOptions waiting = {.size = sizeof waiting, .wait = 1, .age = -1};
+    OK(touchup_canvas_render(canvas, OWN_TARGET, &waiting, NO_FRAME));
     show_canvas(canvas, NO_FRAME);
     PIXEL(19, 9, IS_RED), PIXEL(20, 9, IS_WHITE);
 }
@@ -125,6 +140,7 @@ void run_tests(void) {
     OK(touchup_scene_create(&scene));
     canvas = new_canvas(renderer);
     zeroed_draws();
+    zeroed_strokes();
     zeroed_paints();
     zeroed_style();
     zeroed_canvas_options();

@@ -6,6 +6,7 @@
 
 #include "touchup/canvas.hpp"
 #include "touchup/chunk.hpp"
+#include "touchup/dmabuf.hpp"
 #include "touchup/font.hpp"
 #include "touchup/frame.hpp"
 #include "touchup/library.hpp"

@@ -13,7 +13,7 @@ constexpr bool are_move_only =
     ((std::is_nothrow_move_constructible_v<T> && std::is_nothrow_move_assignable_v<T> &&
       !std::is_copy_constructible_v<T> && !std::is_copy_assignable_v<T> && sizeof(T) == sizeof(std::uint64_t)) &&
      ...);
-static_assert(are_move_only<Renderer, Target, Frame, Canvas, Path, Font, Scene, LayerScope>);
+static_assert(are_move_only<Renderer, Target, Frame, Canvas, Path, Font, Scene, LayerScope, Dmabuf>);
 static_assert(std::is_trivially_copyable_v<Chunk> && std::is_trivially_copyable_v<TargetRef>);
 static_assert(!std::is_convertible_v<std::vector<Point>, Strided<Point>>, "a temporary would dangle");
 static_assert(!std::is_convertible_v<const std::vector<std::uint8_t> &, Pixels>);
@@ -123,9 +123,20 @@ TEST(defaults_are_those_of_the_c_initialisers) {
     CHECK(are_same(LayerOptions().to_c(), TOUCHUP_LAYER_OPTIONS_INIT));
     CHECK(are_same(FillOptions().to_c(), TOUCHUP_FILL_OPTIONS_INIT));
     CHECK(are_same(StrokeOptions().to_c(), TOUCHUP_STROKE_OPTIONS_INIT));
-    CHECK(are_same(*Instances().to_c(), TOUCHUP_INSTANCES_INIT));
+    CHECK(are_same<TouchupInstances>(*Instances().to_c(), TOUCHUP_INSTANCES_INIT));
+    CHECK(are_same<TouchupBatch>(*Batch().to_c(), TOUCHUP_BATCH_INIT));
     CHECK(are_same(TextOptions().to_c(), TOUCHUP_TEXT_OPTIONS_INIT));
     CHECK(are_same(*GlyphRun().to_c(), TOUCHUP_GLYPH_RUN_INIT));
+    CHECK(are_same(DmabufLayout().to_c({}), TOUCHUP_DMABUF_LAYOUT_INIT));
+    CHECK(are_same(DmabufImageOptions().to_c(), TOUCHUP_DMABUF_IMAGE_OPTIONS_INIT));
+    CHECK(are_same(*ColorTransform().to_c(), TOUCHUP_COLOR_TRANSFORM_INIT));
+
+    Batch edged;
+    edged.edges.emplace();
+    const auto converted = OK(edged.to_c());
+    TouchupEdges edges = *converted.edges;
+    CHECK(are_same(*std::exchange(edges.options, nullptr), TOUCHUP_STROKE_OPTIONS_INIT));
+    CHECK(are_same(edges, TOUCHUP_EDGES_INIT));
 }
 #endif
 

@@ -87,3 +87,28 @@ TEST(transforms_nest_until_their_scopes_end) {
     const Picture picture = show(scene);
     CHECK(picture.shows({12, 6, 19, 10}, red) && picture.shows({0, 0, 2, 2}, blue));
 }
+
+TEST(a_path_is_transformed_measured_and_sampled) {
+    const auto is_at = [](Point p, Point q) { return std::hypot(p.x - q.x, p.y - q.y) < 1e-6; };
+    // A triangle with sides of 6, 8 and 10.
+    const Path triangle = OK(OK(Path::from_svg("M0 0H3V4Z")).transformed({2, 0, 0, 2, 1, 1}));
+    CHECK(triangle.info()->bounds == Bounds{1, 1, 7, 9} && std::abs(OK(triangle.length()) - 24) < 1e-9);
+    const double distances[] = {19, 8, -1};
+    const std::vector<PathSample> samples = OK(triangle.sample(distances));
+    CHECK(samples.size() == 3 && is_at(samples[0].point, {4, 5}) && is_at(samples[0].direction, {-0.6, -0.8}));
+    CHECK(is_at(samples[1].point, {7, 3}) && is_at(samples[1].direction, {0, 1}) && is_at(samples[2].point, {1, 1}));
+    CHECK(is_at(OK(triangle.sample_at(2)).point, {3, 1}) && OK(triangle.sample({})).empty());
+    CHECK(std::abs(OK(OK(Path::circle({5, 5}, 10)).length()) - 62.832) < 0.01);
+}
+
+TEST(a_stroke_gives_its_outline) {
+    const Path line = OK(Path::from_svg("M6 10H20"));
+    Scene scene = *Scene::create();
+    OK(scene.fill(OK(line.stroked(4, {Cap::Square})), red));
+    CHECK(show(scene).shows({4, 8, 22, 12}, red));
+
+    // Two lines of 14, and two half circles. Coarse polygons cut their corners.
+    const double around = 28 + 4 * 3.14159265358979;
+    CHECK(std::abs(OK(OK(line.stroked(4, {Cap::Round})).length()) - around) < 0.01);
+    CHECK(std::abs(OK(OK(line.stroked(4, {Cap::Round}, 0.5)).length()) - around) > 0.05);
+}

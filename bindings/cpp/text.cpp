@@ -81,3 +81,39 @@ TEST(stroked_text_is_hollow) {
     CHECK(picture.at(12, 9) == red && picture.at(25, 9) == red && picture.at(18, 21) == red);
     CHECK(picture.at(18, 9) == white && picture.at(9, 9) == white && picture.at(18, 22) == white);
 }
+
+TEST(a_collection_finds_the_nearest_face) {
+    const std::string bold_file = std::filesystem::path(font_file).replace_filename("DejaVuSans-Bold.ttf");
+    FontCollection fonts = OK(FontCollection::create({false}));
+    OK(fonts.add(OK(Font::from_file(font_file))));
+    OK(fonts.add(OK(Font::from_file(bold_file))));
+    OK(fonts.set_generic("serif", "DejaVu Sans"));
+    CHECK(OK(OK(fonts.find("DejaVu Sans")).measure(2048, "I")) == 604);
+    CHECK(OK(OK(fonts.find("serif", 800, FontStyle::Italic)).measure(2048, "I")) == 762);
+    FAILS(InvalidArgument, "Absent", fonts.find("Absent"));
+    FAILS(InvalidArgument, "NUL", fonts.find(std::string("serif\0", 6)));
+}
+
+// At 16 px, the stem of "I" is 202 / 128 px wide.
+TEST(contrast_thickens_a_stem) {
+    Scene scene = *Scene::create();
+    const auto stem_is = [&scene](float expected) {
+        const Picture picture = show(scene);
+        float sum = 0;
+        for (std::size_t x = 0; x < width; x++) sum += 1 - picture.at(x, 10).r;
+        return std::abs(sum - expected) < 0.03f;
+    };
+    const Font font = OK(Font::from_file(font_file)), dark = OK(font.with_contrast(0.5f));
+    CHECK(OK(dark.info()).contrast == 0.5f);
+    OK(scene.draw_text(dark, 16, "I", {4, 16}, black));
+    CHECK(stem_is(1.578f + 0.2f));
+
+    TextStyle style;
+    style.font = font, style.size = 16;
+    Paragraph paragraph = OK(Paragraph::create({}, "I", style));
+    OK(scene.draw_paragraph(paragraph, {4, 0}));
+    OK(paragraph.set_contrast(1));
+    CHECK(stem_is(1.578f));
+    OK(scene.draw_paragraph(paragraph, {4, 0}));
+    CHECK(stem_is(1.578f + 0.4f));
+}

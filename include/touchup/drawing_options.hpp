@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -43,6 +44,8 @@ struct StrokeOptions {
     // For instances and batches, whose colours multiply it. Other draws take a Paint in place of their colour.
     Ref<TouchupPaint> paint{};
     BlendMode blend = BlendMode::Normal;
+    // Of the width and the dashes.
+    WidthUnits width_units = WidthUnits::Scene;
 
     TouchupStrokeOptions to_c() const noexcept {
         TouchupStrokeOptions c = TOUCHUP_STROKE_OPTIONS_INIT;
@@ -51,6 +54,7 @@ struct StrokeOptions {
         c.cap = detail::number(cap);
         c.join = detail::number(join);
         c.miter_limit = miter_limit;
+        c.width_units = detail::number(width_units);
         c.dash = dash.data(), c.dash_count = dash.size(), c.dash_offset = dash_offset;
         c.transform = detail::meant(transform);
         return c;
@@ -104,6 +108,17 @@ struct LayerOptions {
     }
 };
 
+// A stroke around each instance or each path of a batch, drawn right after its fill. The arrays are as long as theirs.
+struct Edges {
+    // Of all, where the array is absent. An instance's own scale and transform do not apply to the width.
+    Color color = Color::black();
+    double width = 1;
+    std::optional<Strided<Color>> colors{};
+    std::optional<Strided<double>> widths{};
+    // Without a transform, since the fill's applies.
+    StrokeOptions options{};
+};
+
 namespace detail {
 
 // Fills in arrays that share one count, which the C API cannot check.
@@ -131,6 +146,32 @@ class ParallelArrays {
     std::size_t count_ = 0;
 };
 
+// Edges as the C API takes them, with the options that they point to.
+struct ConvertedEdges {
+    TouchupEdges edges;
+    TouchupStrokeOptions options;
+};
+
+// Null without edges.
+inline Result<std::shared_ptr<const TouchupEdges>> convert_edges(const std::optional<Edges> &edges,
+                                                                 ParallelArrays &arrays) {
+    if (!edges) return std::shared_ptr<const TouchupEdges>();
+    TouchupEdges c = TOUCHUP_EDGES_INIT;
+    TOUCHUP_TRY(arrays.add("edges.colors", edges->colors, c.colors, c.color_stride));
+    TOUCHUP_TRY(arrays.add("edges.widths", edges->widths, c.widths, c.width_stride));
+    c.color = edges->color, c.width = edges->width;
+    const auto both = std::make_shared<ConvertedEdges>();
+    both->options = edges->options.to_c();
+    c.options = &both->options;
+    both->edges = c;
+    return std::shared_ptr<const TouchupEdges>(both, &both->edges);
+}
+
+// A C struct that keeps the edges that it points to.
+template <class C> struct WithEdges : C {
+    std::shared_ptr<const TouchupEdges> kept;
+};
+
 } // namespace detail
 
 // Copies of one thing, as many as the arrays are long. Each is transformed, then scaled, then moved to its position.
@@ -141,17 +182,22 @@ struct Instances {
     std::optional<Strided<Transform>> transforms{};
     // Of all, if there are no `colors`.
     Color color = Color::white();
+    // For Scene::fill_instances only.
+    std::optional<Edges> edges{};
 
-    Result<TouchupInstances> to_c() const {
+    Result<detail::WithEdges<TouchupInstances>> to_c() const {
         TouchupInstances c = TOUCHUP_INSTANCES_INIT;
         detail::ParallelArrays arrays;
         TOUCHUP_TRY(arrays.add("instances.positions", positions, c.positions, c.position_stride));
         TOUCHUP_TRY(arrays.add("instances.colors", colors, c.colors, c.color_stride));
         TOUCHUP_TRY(arrays.add("instances.scales", scales, c.scales, c.scale_stride));
         TOUCHUP_TRY(arrays.add("instances.transforms", transforms, c.transforms, c.transform_stride));
+        const auto converted = detail::convert_edges(edges, arrays);
+        TOUCHUP_TRY(converted);
+        c.edges = converted->get();
         c.count = arrays.count();
         c.color = color;
-        return c;
+        return detail::WithEdges<TouchupInstances>{c, *converted};
     }
 };
 
@@ -164,17 +210,25 @@ struct Batch {
     std::optional<Strided<double>> widths{};
     // Of all, if there are no `colors`.
     Color color = Color::black();
+    // For fills only.
+    std::optional<Edges> edges{};
+    // For fills only: paths that share an edge leave no pale line between them.
+    bool seamless = false;
 
-    Result<TouchupBatch> to_c() const {
+    Result<detail::WithEdges<TouchupBatch>> to_c() const {
         TouchupBatch c = TOUCHUP_BATCH_INIT;
         detail::ParallelArrays arrays;
         std::size_t packed;
         TOUCHUP_TRY(arrays.add<std::size_t>("batch.verb_counts", verb_counts, c.verb_counts, packed));
         TOUCHUP_TRY(arrays.add("batch.colors", colors, c.colors, c.color_stride));
         TOUCHUP_TRY(arrays.add("batch.widths", widths, c.widths, c.width_stride));
+        const auto converted = detail::convert_edges(edges, arrays);
+        TOUCHUP_TRY(converted);
+        c.edges = converted->get();
         c.count = arrays.count();
         c.color = color;
-        return c;
+        c.seamless = seamless;
+        return detail::WithEdges<TouchupBatch>{c, *converted};
     }
 };
 

@@ -49,6 +49,7 @@ enum class BlendMode : std::uint32_t {
     DestinationAtop = TOUCHUP_BLEND_MODE_DESTINATION_ATOP,
     Xor = TOUCHUP_BLEND_MODE_XOR,
     Plus = TOUCHUP_BLEND_MODE_PLUS,
+    DisjointOver = TOUCHUP_BLEND_MODE_DISJOINT_OVER,
 };
 
 enum class BlendSpace : std::uint32_t {
@@ -273,6 +274,7 @@ enum class TargetKind : std::uint32_t {
     VulkanOverlay = TOUCHUP_TARGET_KIND_VULKAN_OVERLAY,
     Exported = TOUCHUP_TARGET_KIND_EXPORTED,
     Window = TOUCHUP_TARGET_KIND_WINDOW,
+    Dmabuf = TOUCHUP_TARGET_KIND_DMABUF,
 };
 
 enum class TextAlign : std::uint32_t {
@@ -303,6 +305,11 @@ enum class Verb : std::uint8_t {
     Quad = TOUCHUP_VERB_QUAD,
     Cubic = TOUCHUP_VERB_CUBIC,
     Close = TOUCHUP_VERB_CLOSE,
+};
+
+enum class WidthUnits : std::uint32_t {
+    Scene = TOUCHUP_WIDTH_UNITS_SCENE,
+    Pixels = TOUCHUP_WIDTH_UNITS_PIXELS,
 };
 
 enum class WindowSystem : std::uint32_t {

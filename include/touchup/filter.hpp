@@ -10,6 +10,7 @@
 #include "enums.hpp"
 #include "filter_parts.hpp"
 #include "handle.hpp"
+#include "span.hpp"
 #include "values.hpp"
 
 namespace touchup {
@@ -206,6 +207,15 @@ class Filter : public Owner<TouchupFilter, touchup_filter_destroy> {
         for (const FilterNode &node : nodes) converted.push_back(node.to_c());
         return detail::create<Filter>(touchup_filter_create_graph, converted.data(), converted.size(),
                                       region ? &*region : nullptr);
+    }
+
+    // Reads what `to_bytes` wrote. The bytes may be untrusted.
+    static Result<Filter> from_bytes(Bytes bytes) {
+        return detail::create<Filter>(touchup_filter_create_from_bytes, bytes.data(), bytes.size());
+    }
+
+    Result<std::vector<std::uint8_t>> to_bytes() const {
+        return detail::list<std::uint8_t>(touchup_filter_encode, handle_);
     }
 
     // This filter, and then another on its result.

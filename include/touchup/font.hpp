@@ -49,6 +49,11 @@ class Font : public Owner<TouchupFont, touchup_font_destroy> {
         return detail::create<Font>(touchup_font_create_hinted, handle_, size);
     }
 
+    // This font with darker small text, from 0 for none to 1. It shares the file.
+    Result<Font> with_contrast(float contrast) const {
+        return detail::create<Font>(touchup_font_create_with_contrast, handle_, contrast);
+    }
+
     Result<std::vector<FontAxis>> axes() const {
         return detail::list<FontAxis>(touchup_font_get_axes, handle_);
     }

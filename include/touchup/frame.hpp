@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "dmabuf.hpp"
 #include "target.hpp"
 #include "vulkan.hpp"
 
@@ -28,6 +29,10 @@ struct RenderOptions {
     const VulkanAccess *vulkan = nullptr;
     // On Unix, lets SIGINT cancel the render, after it has gone to the host's handler.
     bool interruptible = false;
+    // The Dmabuf of a dma-buf target.
+    Ref<TouchupDmabuf> dmabuf{};
+    // A sync_file to wait for before that is written, which stays the caller's, or -1 for its implicit fences.
+    int wait_fd = -1;
 
     TouchupRenderOptions to_c() const noexcept {
         TouchupRenderOptions c = TOUCHUP_RENDER_OPTIONS_INIT;
@@ -40,6 +45,7 @@ struct RenderOptions {
         c.max_rects = max_rects;
         c.vulkan = vulkan;
         c.interruptible = interruptible;
+        c.dmabuf = dmabuf.handle(), c.wait_fd = wait_fd;
         return c;
     }
 };

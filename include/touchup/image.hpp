@@ -103,6 +103,16 @@ class Image : public Owner<TouchupImage, touchup_image_destroy> {
         return detail::create<Image>(touchup_image_create_from_encoded, bytes.data(), bytes.size());
     }
 
+    // Reads what `to_bytes` wrote. The bytes may be untrusted.
+    static Result<Image> from_bytes(Bytes bytes) {
+        return detail::create<Image>(touchup_image_create_from_bytes, bytes.data(), bytes.size());
+    }
+
+    // Its pixels as they are now, in the format of scenes.
+    Result<std::vector<std::uint8_t>> to_bytes() const {
+        return detail::list<std::uint8_t>(touchup_image_encode, handle_);
+    }
+
     Result<ImageInfo> info() const {
         return detail::report<ImageInfo>(touchup_image_get_info, handle_);
     }

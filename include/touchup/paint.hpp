@@ -90,6 +90,15 @@ class Paint : public Owner<TouchupPaint, touchup_paint_destroy> {
         return detail::create<Paint>(touchup_paint_create_pattern, scene.handle(), tile, &c);
     }
 
+    // Reads what `to_bytes` wrote. The bytes may be untrusted.
+    static Result<Paint> from_bytes(Bytes bytes) {
+        return detail::create<Paint>(touchup_paint_create_from_bytes, bytes.data(), bytes.size());
+    }
+
+    Result<std::vector<std::uint8_t>> to_bytes() const {
+        return detail::list<std::uint8_t>(touchup_paint_encode, handle_);
+    }
+
     Result<Paint> transformed(Transform transform) const {
         return detail::create<Paint>(touchup_paint_create_variant, handle_, transform, 1.0f);
     }

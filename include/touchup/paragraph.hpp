@@ -45,6 +45,13 @@ class FontCollection : public Owner<TouchupFontCollection, touchup_font_collecti
         return touchup_font_collection_set_generic(handle_, generic.c_str(), family.c_str());
     }
 
+    // The nearest face of a family, which may be a generic one such as "sans-serif".
+    Result<Font> find(const std::string &family, float weight = 400, FontStyle style = FontStyle::Normal) const {
+        TOUCHUP_TRY(detail::check_no_nul(family, "family"));
+        return detail::create<Font>(touchup_font_collection_find, handle_, family.c_str(), weight,
+                                    detail::number(style));
+    }
+
     Result<std::vector<std::string>> families() const {
         return detail::list_strings(touchup_font_collection_get_families, handle_);
     }
@@ -149,6 +156,11 @@ class Paragraph : public Owner<TouchupParagraph, touchup_paragraph_destroy> {
     // Breaks its lines anew, without shaping it again.
     Result<> set_width(std::optional<double> wrap_width) {
         return touchup_paragraph_set_width(handle_, wrap_width.value_or(TOUCHUP_NO_WRAP));
+    }
+
+    // Darkens its small text in later draws, as Font::with_contrast does.
+    Result<> set_contrast(float contrast) {
+        return touchup_paragraph_set_contrast(handle_, contrast);
     }
 
     Result<ParagraphMetrics> metrics() const {

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "drawing_options.hpp"
 #include "enums.hpp"
 #include "handle.hpp"
 #include "span.hpp"
@@ -11,6 +12,7 @@ namespace touchup {
 
 using CornerRadii = TouchupCornerRadii;
 using PathInfo = TouchupPathInfo;
+using PathSample = TouchupPathSample;
 
 // A path as the host's arrays.
 struct PathData {
@@ -100,6 +102,36 @@ class Path : public Owner<TouchupPath, touchup_path_destroy> {
 
     Result<std::vector<Point>> points() const {
         return detail::list<Point>(touchup_path_get_points, handle_);
+    }
+
+    Result<Path> transformed(Transform transform) const {
+        return detail::create<Path>(touchup_path_create_transformed, handle_, transform);
+    }
+
+    // Polygons that cover what its stroke does, for the non-zero rule. A tolerance of 0 leaves the choice to Touchup.
+    Result<Path> stroked(double width, const StrokeOptions &options = {}, double tolerance = 0) const {
+        const auto c = options.to_c();
+        return detail::create<Path>(touchup_path_create_stroked, handle_, width, &c, tolerance);
+    }
+
+    // Of all its subpaths, with the lines that close them.
+    Result<double> length() const {
+        double sum = 0;
+        TOUCHUP_TRY(Result<>(touchup_path_get_length(handle_, &sum)));
+        return sum;
+    }
+
+    // The places at these distances from its start. One call measures the path once for all of them.
+    Result<std::vector<PathSample>> sample(Span<const double> distances) const {
+        std::vector<PathSample> samples(distances.size());
+        TOUCHUP_TRY(Result<>(touchup_path_sample(handle_, distances.data(), distances.size(), samples.data())));
+        return samples;
+    }
+
+    Result<PathSample> sample_at(double distance) const {
+        PathSample place{};
+        TOUCHUP_TRY(Result<>(touchup_path_sample(handle_, &distance, 1, &place)));
+        return place;
     }
 };
 

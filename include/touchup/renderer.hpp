@@ -30,6 +30,8 @@ struct RendererOptions {
     std::optional<VulkanDevice> vulkan{};
     // The host memory for prepared chunks past which the least recently painted are evicted.
     std::uint64_t host_cache_budget = 0;
+    // The dev_t of the primary or render node of the GPU to open.
+    std::uint64_t drm_device = 0;
 
     TouchupRendererOptions to_c() const noexcept {
         TouchupRendererOptions c = TOUCHUP_RENDERER_OPTIONS_INIT;
@@ -45,6 +47,7 @@ struct RendererOptions {
         c.pipeline_cache = pipeline_cache.empty() ? nullptr : pipeline_cache.c_str();
         c.vulkan = vulkan ? &*vulkan : nullptr;
         c.host_cache_budget = host_cache_budget;
+        c.drm_device = drm_device;
         return c;
     }
 };
@@ -55,9 +58,11 @@ struct RendererInfo {
     std::uint32_t threads;
     std::string device_name;
     std::uint32_t vendor_id, device_id;
+    // The dev_t of its render node, or 0.
+    std::uint64_t drm_device;
 
     static RendererInfo from_c(const TouchupRendererInfo &c) {
-        return {Backend(c.backend), c.threads, c.device_name, c.vendor_id, c.device_id};
+        return {Backend(c.backend), c.threads, c.device_name, c.vendor_id, c.device_id, c.drm_device};
     }
 };
 
@@ -150,6 +155,16 @@ class Renderer : public Owner<TouchupRenderer, touchup_renderer_destroy> {
         return id;
     }
 
+    Result<std::vector<DmabufFormat>> dmabuf_formats() const {
+        return detail::list<DmabufFormat>(touchup_renderer_get_dmabuf_formats, handle_);
+    }
+
+    // Do it once for each buffer. The descriptors stay the caller's.
+    Result<Dmabuf> import_dmabuf(Span<const DmabufPlane> planes, const DmabufLayout &layout) const {
+        const auto c = layout.to_c(planes);
+        return detail::create<Dmabuf>(touchup_dmabuf_import, handle_, &c);
+    }
+
     Result<Canvas> canvas(std::uint32_t width, std::uint32_t height, const CanvasOptions &options = {}) const {
         const auto c = options.to_c();
         return detail::create<Canvas>(touchup_canvas_create, handle_, width, height, &c);
@@ -161,6 +176,14 @@ class Renderer : public Owner<TouchupRenderer, touchup_renderer_destroy> {
         const auto c = options.to_c();
         return touchup_renderer_submit(handle_, scene.handle(), into.handle(), damage.rects(), damage.count(),
                                        background, &c, frame.handle());
+    }
+
+    // The same over the pixels that the target holds.
+    Result<> submit_over(const Scene &scene, TargetRef into, Region damage = whole_target, FrameRef frame = {},
+                         const RenderOptions &options = {}) const {
+        const auto c = options.to_c();
+        return touchup_renderer_submit_over(handle_, scene.handle(), into.handle(), damage.rects(), damage.count(), &c,
+                                            frame.handle());
     }
 
     // Whether the frame has finished.
@@ -204,6 +227,14 @@ class Renderer : public Owner<TouchupRenderer, touchup_renderer_destroy> {
     Result<int> completion_fd(std::uint64_t submission_id) const {
         std::int32_t fd = -1;
         TOUCHUP_TRY(Result<>(touchup_renderer_create_completion_fd(handle_, submission_id, &fd)));
+        return fd;
+    }
+
+    // A sync_file that is signalled once all work so far is complete, which the caller closes. Where the back end has
+    // none to give, the call waits and gives -1.
+    Result<int> sync_file() const {
+        std::int32_t fd = -1;
+        TOUCHUP_TRY(Result<>(touchup_renderer_create_sync_file(handle_, &fd)));
         return fd;
     }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "color_space.hpp"
+#include "color_transform.hpp"
 #include "enums.hpp"
 #include "handle.hpp"
 #include "image.hpp"
@@ -123,6 +124,17 @@ class TargetRef : public Ref<TouchupTarget> {
     // Copies what has changed into an image from `to_image`.
     Result<> update_image(const Image &image) const {
         return touchup_target_update_image(handle_, image.handle());
+    }
+
+    // After either of these, a canvas's next render repaints all of the target, and so must the next submit.
+    Result<> set_color_transform(const ColorTransform &transform) const {
+        const auto c = transform.to_c();
+        TOUCHUP_TRY(c);
+        return touchup_target_set_color_transform(handle_, &*c);
+    }
+
+    Result<> clear_color_transform() const {
+        return touchup_target_set_color_transform(handle_, nullptr);
     }
 
     // Follows a window to a new size in pixels.

@@ -79,6 +79,7 @@ test:
 	$(MAKE) test-python
 	$(MAKE) test-drivers
 	$(MAKE) PROFILE=debug example-compositor
+	$(MAKE) test-wlroots
 	$(MAKE) test-engines
 	$(MAKE) test-imgui
 	$(MAKE) test-rmlui
@@ -135,6 +136,7 @@ include bindings/cpp/cpp.mk
 include bindings/imgui/imgui.mk
 include bindings/python/python.mk
 include bindings/rmlui/rmlui.mk
+include bindings/wlroots/wlroots.mk
 include cmake/install.mk
 include examples-c/engines.mk
 include examples-c/compositor/compositor.mk

@@ -14,10 +14,10 @@ $(NOTICE): Cargo.lock Cargo.toml scripts/third-party-notice.py
 	python3 scripts/third-party-notice.py $@
 
 # Under sudo, cargo is seldom on the PATH. Then this installs what `make` has built.
-install: export PREFIX := $(PREFIX)
-install: export LIBDIR := $(LIBDIR)
-install: export INCLUDEDIR := $(INCLUDEDIR)
-install: export DESTDIR := $(DESTDIR)
+install install-wlroots: export PREFIX := $(PREFIX)
+install install-wlroots: export LIBDIR := $(LIBDIR)
+install install-wlroots: export INCLUDEDIR := $(INCLUDEDIR)
+install install-wlroots: export DESTDIR := $(DESTDIR)
 install: $(if $(shell command -v $(CARGO)),all)
 	scripts/install.sh $(LIB) $(NOTICE)
 

@@ -10,26 +10,10 @@ for file in "$built/libtouchup.so" "$built/libtouchup.a" "$notice"; do
     [ -f "$file" ] || { echo "$file is missing, and cargo is not on the PATH. Run make first." >&2 && exit 1; }
 done
 
-# A relative path is taken from the first argument. Not every shell expands the ~ of `make PREFIX=~/x`.
-resolve() {
-    case $2 in
-    /*) realpath -ms "$2" ;;
-    \~ | \~/*) realpath -ms "$HOME${2#\~}" ;;
-    *) realpath -ms "$1/$2" ;;
-    esac
-}
-prefix=$(resolve . "${PREFIX:-/}")
-libdir=$(resolve "$prefix" "${LIBDIR:-lib}")
-includedir=$(resolve "$prefix" "${INCLUDEDIR:-include}")
-lib=$DESTDIR$libdir
-include=$DESTDIR$includedir
+. scripts/install-paths.sh
 backendsdir=${prefix%/}/share/touchup
 backends=$DESTDIR$backendsdir
 doc=$DESTDIR$prefix/share/doc/touchup
-
-version_part() { sed -n "s/^#define TOUCHUP_VERSION_$1 //p" include/touchup.h; }
-major=$(version_part MAJOR)
-version=$major.$(version_part MINOR).$(version_part PATCH)
 
 mkdir -p "$lib/pkgconfig" "$lib/cmake/touchup" "$include/touchup" "$doc"
 install -m 755 "$built/libtouchup.so" "$lib/libtouchup.so.$version"
@@ -46,14 +30,6 @@ for folder in imgui rmlui rmlui/RmlUi_Touchup; do
 done
 install -m 644 LICENSE-APACHE LICENSE-MIT "$notice" "$doc"
 
-# Paths under the prefix are written from it, so that pkg-config's --define-prefix moves them too.
-for_pkg_config() { printf '%s\n' "$1" | sed 's/[ "#'\''\\]/\\&/g'; }
-from_prefix() {
-    case $1 in
-    "$prefix"/*) for_pkg_config "\${prefix}${1#"$prefix"}" ;;
-    *) for_pkg_config "$1" ;;
-    esac
-}
 cat >"$lib/pkgconfig/touchup.pc" <<END
 prefix=$(for_pkg_config "$prefix")
 libdir=$(from_prefix "$libdir")

@@ -22,13 +22,13 @@ has cmake || packages="$packages cmake"
 has pkg-config || packages="$packages pkg-config"
 has shellcheck || packages="$packages shellcheck"
 python3 -c 'import ensurepip, venv' 2>/dev/null || packages="$packages python3-venv"
+python3 -c 'import tkinter' 2>/dev/null || packages="$packages python3-tk"
 PATH=$PATH:/sbin ldconfig -p | grep -q 'libvulkan\.so\.1' || packages="$packages libvulkan1"
 PATH=$PATH:/sbin ldconfig -p | grep -q 'libfontconfig\.so\.1' || packages="$packages libfontconfig1"
 fonts=/usr/share/fonts/truetype
 [ -e $fonts/inter-vf/Inter.var.ttf ] || packages="$packages fonts-inter-variable"
 [ -e $fonts/noto/NotoColorEmoji.ttf ] || packages="$packages fonts-noto-color-emoji"
 [ -e $fonts/noto/NotoSansDevanagari-Regular.ttf ] || packages="$packages fonts-noto-core"
-[ -d /usr/include/wlr ] || packages="$packages libwlroots-dev"
 [ -d /usr/share/wayland-protocols ] || packages="$packages wayland-protocols"
 has glslangValidator || packages="$packages glslang-tools"
 has wayland-scanner || packages="$packages libwayland-dev"
@@ -42,9 +42,14 @@ has Xvfb || packages="$packages xvfb"
 [ -e /usr/share/glvnd/egl_vendor.d/50_mesa.json ] || packages="$packages libegl-mesa0 libgl1-mesa-dri"
 [ -e /usr/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json ] ||
     packages="$packages vulkan-validationlayers"
-has grim || packages="$packages grim"
 has weston-simple-shm || packages="$packages weston"
 has_vulkan_driver || packages="$packages mesa-vulkan-drivers"
+# Without wlroots 0.18, debian13.sh brings it, and these too.
+if pkg-config --exists wlroots-0.18 2>/dev/null; then
+    has grim || packages="$packages grim"
+    has foot || packages="$packages foot"
+    [ -e $fonts/dejavu/DejaVuSansMono.ttf ] || packages="$packages fonts-dejavu-core"
+fi
 
 if [ -n "$packages" ]; then
     install="apt-get update && apt-get install -y --no-install-recommends$packages"
@@ -60,6 +65,7 @@ if [ -n "$packages" ]; then
 fi
 
 bindings/imgui/fetch.sh
+scripts/debian13.sh install
 
 for component in rustfmt clippy; do
     if ! "${CARGO:-cargo}" "${component#rust}" --version >/dev/null 2>&1 && ! rustup component add $component; then

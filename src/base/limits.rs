@@ -14,6 +14,9 @@ pub const MAX_VIEWS: usize = 64;
 /// The most paths, glyphs and layers in a scene, counting every instance.
 pub const MAX_DRAWS: u64 = 1 << 24;
 
+/// The most draws that fitting a scene to a view may make for its copies of other scenes.
+pub const MAX_FITTED_DRAWS: u32 = 1 << 22;
+
 /// The most lines that one chunk's paths may flatten to.
 pub const MAX_LINES: usize = 1 << 27;
 
@@ -143,6 +146,7 @@ pub const BY_NAME: &[(&CStr, f64)] = &[
     (c"nesting", MAX_NESTING as f64),
     (c"views", MAX_VIEWS as f64),
     (c"draws", MAX_DRAWS as f64),
+    (c"fitted_draws", MAX_FITTED_DRAWS as f64),
     (c"lines", MAX_LINES as f64),
     (c"stroke_lines", MAX_STROKE_LINES as f64),
     (c"dash_lengths", MAX_DASH_LENGTHS as f64),

@@ -10,13 +10,10 @@ use super::tree::{Measured, NodeIndex, Tree};
 use super::view::{Damage, View};
 use super::walk::{Filter, Step, Walk};
 use crate::geometry::{Placement, Rect};
-use crate::prepare::Part;
+use crate::prepare::{Hiding, MAX_COVERS, Part};
 
 /// A cover narrower than this many pixels hides too little to be worth checking.
 const MIN_SIDE: u32 = 16;
-
-/// At most this many covers are used, the largest first.
-const MAX_COVERS: usize = 16;
 
 /// With more candidate chunks than this, the tree is searched for those near the damage instead of checking each.
 const MAX_ASKED: usize = 32;
@@ -24,8 +21,9 @@ const MAX_ASKED: usize = 32;
 /// A frame with more rectangles of damage than this gains too little from hiding some.
 const MAX_DAMAGE: usize = 256;
 
+/// The largest covers, each with its owner.
 #[derive(Default)]
-pub(super) struct Covers(ArrayVec<(Rect, NodeIndex), MAX_COVERS>);
+pub(super) struct Covers<Owner = NodeIndex>(ArrayVec<(Rect, Owner), MAX_COVERS>);
 
 fn is_wide(rect: Rect) -> bool {
     rect.width().min(rect.height()) >= MIN_SIDE
@@ -43,6 +41,22 @@ pub(super) fn for_each_cover(
             let cover = bounds.moved(placement.offset).pixels_within(scissor);
             if is_wide(cover) {
                 visit(cover);
+            }
+        });
+    }
+}
+
+impl<Owner: Copy + Ord> Covers<Owner> {
+    fn add(&mut self, owner: Owner, drawing: &Measured, placement: Placement, scissor: Rect) {
+        if self.0.is_full() && self.0.iter().all(|cover| cover.0.area() > scissor.area()) {
+            return;
+        }
+        for_each_cover(drawing, placement, scissor, |rect| {
+            if self.0.try_push((rect, owner)).is_err()
+                && let Some(least) = self.0.iter_mut().min_by_key(|cover| (cover.0.area(), cover.1))
+                && (least.0.area(), least.1) < (rect.area(), owner)
+            {
+                *least = (rect, owner);
             }
         });
     }
@@ -85,20 +99,6 @@ impl Covers {
         covers
     }
 
-    fn add(&mut self, node: NodeIndex, drawing: &Measured, placement: Placement, scissor: Rect) {
-        if self.0.is_full() && self.0.iter().all(|cover| cover.0.area() > scissor.area()) {
-            return;
-        }
-        for_each_cover(drawing, placement, scissor, |rect| {
-            if self.0.try_push((rect, node)).is_err()
-                && let Some(least) = self.0.iter_mut().min_by_key(|cover| (cover.0.area(), cover.1))
-                && (least.0.area(), least.1) < (rect.area(), node)
-            {
-                *least = (rect, node);
-            }
-        });
-    }
-
     /// Whether one cover, which lies between a damaged node and a backdrop, hides all that damage from the backdrop.
     pub fn hide_from(&self, tree: &Tree, (rect, node): Damage, backdrop: NodeIndex) -> bool {
         let is_between =
@@ -120,11 +120,12 @@ impl Covers {
     }
 }
 
-/// Drops each drawing whose part in `area` is hidden by a cover in front of it.
-pub(super) fn drop_hidden(steps: &mut Vec<Step>, tree: &Tree, area: Rect) {
-    let mut covers = Covers::default();
+/// Drops each drawing whose part in `area` is hidden by a cover in front of it. Returns the covers, each with the
+/// index of its step among those that are left.
+pub(super) fn drop_hidden(steps: &mut Vec<Step>, tree: &Tree, area: Rect) -> Hiding {
+    let mut covers = Covers::<usize>::default();
     let mut depth = 0;
-    let mut has_hidden = false;
+    let mut hidden = 0;
     for (index, step) in steps.iter_mut().enumerate().rev() {
         let drawing = match (step.part, tree[step.node].drawing()) {
             (Part::Drawing, Some(drawing)) => drawing,
@@ -135,15 +136,17 @@ pub(super) fn drop_hidden(steps: &mut Vec<Step>, tree: &Tree, area: Rect) {
         };
         if covers.0.iter().any(|cover| cover.0.contains(step.scissor.intersect(area))) {
             step.scissor = Rect::EMPTY;
-            has_hidden = true;
+            hidden += 1;
         } else if drawing.has_backdrops {
             // A backdrop may show what lies behind it at other pixels, so the covers in front no longer count.
             covers.0.clear();
         } else if drawing.may_cover && depth == 0 && index > 0 && !step.is_out_of_range {
-            covers.add(step.node, drawing, step.placement, step.scissor);
+            covers.add(index + hidden, drawing, step.placement, step.scissor);
         }
     }
-    if has_hidden {
+    if hidden > 0 {
         steps.retain(|step| !step.scissor.is_empty());
     }
+    // Only the steps that were dropped behind a cover change its index.
+    covers.0.iter().map(|&(cover, index)| (cover, index - hidden)).collect()
 }

@@ -12,7 +12,7 @@ use crate::base::limits::MAX_VIEWS;
 use crate::base::workers::Workers;
 use crate::damage::{Bins, History, Scroll};
 use crate::geometry::Rect;
-use crate::prepare::{Part, Request};
+use crate::prepare::{Hiding, Part, Request};
 
 /// A user id in the cache holds its view's index from this bit up, so that views do not evict each other's entries.
 const USER_SHIFT: u32 = 56;
@@ -141,12 +141,13 @@ impl Viewed<'_> {
     }
 
     /// Visits a cache request for each drawing and each end of a layer that may touch the damage, from back to front.
-    pub fn for_each_request(&mut self, damage: &Bins, mut visit: impl FnMut(&Request, Part)) {
+    /// Returns the covers among them.
+    pub fn for_each_request(&mut self, damage: &Bins, mut visit: impl FnMut(&Request, Part)) -> Hiding {
         let filter = Filter { wants: |rect| damage.may_touch(rect), skips_changed: false };
         let setting = self.view().setting();
         let Chunks { tree, walk, painted, .. } = &mut *self.chunks;
         walk.run(tree, ROOT, setting, &filter);
-        drop_hidden(&mut walk.steps, tree, damage.bounds());
+        let covers = drop_hidden(&mut walk.steps, tree, damage.bounds());
         for step in &walk.steps {
             if step.part == Part::Drawing && !tree[step.node].was_painted {
                 tree[step.node].was_painted = true;
@@ -156,5 +157,6 @@ impl Viewed<'_> {
             let request = step.request(tree, drawing.as_deref());
             visit(&Request { user: user_in(self.index, request.user), ..request }, step.part);
         }
+        covers
     }
 }

@@ -10,6 +10,7 @@ use super::tree::{BACKDROPS, Change, Content, Measured, Node, NodeIndex, ROOT, T
 use crate::base::limits::MAX_COMPOSED;
 use crate::geometry::{Bounds, Placement, Rect, Snapping, all_within};
 use crate::prepare::{Part, Request};
+use crate::scene::inside_of_clip;
 
 /// Snapping and rounding move content by less than this many pixels.
 pub(super) const SNAPPING_REACH: f64 = 1.5;
@@ -40,17 +41,20 @@ impl Setting {
         if index == ROOT { self } else { self.inside(tree, tree[index].parent()).enter(&tree[index]) }
     }
 
-    /// Like [`Self::inside`], but `None` if the content is drawn into a layer or a composed drawing, or is out of
-    /// range.
+    /// Like [`Self::inside`], but `None` if the content is faded, is in a composed drawing, or is out of range. The scissor
+    /// leaves out all that a clip may fade.
     pub fn outside_layers(self, tree: &Tree, index: NodeIndex) -> Option<Self> {
         if index == ROOT {
             return Some(self);
         }
         let node = &tree[index];
-        let inner = self.outside_layers(tree, node.parent())?.enter(node);
-        let is_plain =
-            node.opacity == 1.0 && node.effects.is_none() && inner.clip_beyond_scissor(node).is_none();
-        (is_plain && !inner.is_out_of_range()).then_some(inner)
+        let mut inner = self.outside_layers(tree, node.parent())?.enter(node);
+        (node.opacity == 1.0 && node.effects.is_none() && !inner.is_out_of_range()).then_some(())?;
+        if let Some(Placement { local, offset }) = inner.clip_beyond_scissor(node) {
+            let clip = node.clip.as_ref()?.recording.first_shape()?;
+            inner.scissor = inside_of_clip(&clip, local).moved(offset).pixels_within(inner.scissor);
+        }
+        Some(inner)
     }
 
     /// The placement of a node's clip. `None` if there is no clip, or it is a box of whole pixels, for which the

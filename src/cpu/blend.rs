@@ -129,7 +129,7 @@ fn straight_bytes(pixels: &[Wide; 2 * STRIP]) -> [u8; 64] {
 
 /// [`wide::narrowed`] of each channel of two strips.
 #[inline(always)]
-fn narrowed<S: Simd>(first: Colors<S>, second: Colors<S>) -> u8x64<S> {
+pub(super) fn narrowed<S: Simd>(first: Colors<S>, second: Colors<S>) -> u8x64<S> {
     let (first, second) = (first.saturating_add(128), second.saturating_add(128));
     (first - (first >> 8)).bitcast::<u8x64<S>>().unzip_high((second - (second >> 8)).bitcast::<u8x64<S>>())
 }

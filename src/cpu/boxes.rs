@@ -6,7 +6,7 @@
 //! 1. Damaged rectangles that lie close together are joined into a box.
 //! 2. The box is cut at the edges of its topmost cover. The parts outside the cover are treated as boxes again.
 //! 3. The part inside starts from the cover's colours, and skips all earlier records and the clips around the cover. If
-//!    the cover is an unscaled image with nothing on top, its rows are copied straight to the target.
+//!    the cover and all on top of it are unscaled images, they go straight to the target as a [`Stack`].
 //! 4. The remaining records are composited in a [`Buffer`], of which only the damaged pixels are written out.
 
 use arrayvec::ArrayVec;
@@ -16,6 +16,7 @@ use super::blend::round_row;
 use super::buffer::{Buffer, Memory};
 use super::paint::Shadows;
 use super::placed::Placed;
+use super::stacks::Stack;
 use super::strips::Strips;
 use super::texels::TexelBuffer;
 use crate::base::pixels::Rows;
@@ -155,32 +156,32 @@ impl Band {
         (part, cover): (Rect, Option<usize>),
         (damage, output): (&[Rect], &mut Output),
     ) {
+        let cover = cover.or_else(|| self.lowest_cover(frame, part));
         let later = &self.records[cover.map_or(0, |index| index + 1)..];
         let later = later.iter().filter(|listed| Rect::unpacked(listed.area).meets(part));
         let written = damage.iter().map(|rect| rect.intersect(part)).filter(|rect| !rect.is_empty());
-        let cover = cover.map(|index| frame.placed(self.records[index]));
-        let shaded = cover.as_ref().filter(|cover| cover.record.has(flag::SHADED));
-        let copied = shaded.filter(|_| !frame.pass.is_deep).and_then(|cover| cover.shader().plain_copy(part));
-        if let Output::Target(rows) = output
-            && part.width() <= MAX_PREFETCHED
-        {
-            if let Some((plane, step)) = &copied {
-                plane.prefetch(part.moved(*step));
+        if let Output::Target(rows) = output {
+            let stack = cover.filter(|_| !frame.pass.is_deep).and_then(|index| {
+                // Those that start no layer can only end the clips around the cover.
+                let drawn =
+                    later.clone().filter(|&&listed| !frame.record(listed).has(flag::HOLD | flag::POP));
+                Stack::of(
+                    [&self.records[index]].into_iter().chain(drawn).map(|&listed| frame.placed(listed)),
+                    part,
+                )
+            });
+            if part.width() <= MAX_PREFETCHED {
+                stack.iter().for_each(|stack| stack.prefetch(part));
+                rows.prefetch(part);
             }
-            rows.prefetch(part);
-        }
-        if let (Some((plane, [right, down])), Output::Target(rows)) = (copied, &mut *output)
-            && later.clone().all(|&listed| frame.record(listed).has(flag::HOLD | flag::POP))
-        {
-            let format = rows.format();
-            for rect in written {
-                for y in rect.y0..rect.y1 {
-                    let span = rows.span([rect.x0, y], rect.width() as usize);
-                    plane.read_bytes(simd, [rect.x0 + right, y + down], format, span);
+            if let Some(stack) = stack {
+                for rect in written {
+                    stack.paint(simd, rect, rows);
                 }
+                return;
             }
-            return;
         }
+        let cover = cover.map(|index| frame.placed(self.records[index]));
         let mut buffer = Buffer::new(memory, part);
         match (&cover, frame.pass.under) {
             (Some(cover), _) => buffer.start_with_record(simd, cover),
@@ -230,6 +231,17 @@ impl Band {
             let inside = self.hidden_by(frame, cover, &placed, inside);
             is_large(inside).then_some((cover.index, inside))
         })
+    }
+
+    /// The first record in a box, if it is a paint that hides all of the background there, however narrow it is.
+    fn lowest_cover(&self, frame: &Frame, part: Rect) -> Option<usize> {
+        let index =
+            self.records.iter().take(MAX_COVERS).position(|it| Rect::unpacked(it.area).meets(part))?;
+        let placed = frame.placed(self.records[index]);
+        let is_paint = placed.record.has(flag::SHADED) && placed.record.mode() == 0;
+        let is_draw = is_paint && !placed.record.has(flag::PUSH | flag::POP | flag::HOLD);
+        (is_draw && placed.inside().contains(part) && placed.shader().opaque_part(part) == part)
+            .then_some(index)
     }
 
     /// The part of `inside`, which the record covers wholly, in which nothing under the record shows.

@@ -9,7 +9,8 @@
 //!    outline overlaps itself. The strips stay cached for later frames.
 //! 3. This file sorts the damage and the records into *bands*, one for each row of tiles. Threads paint whole bands, so
 //!    no two write the same pixel.
-//! 4. `boxes.rs` splits a band's damage into boxes, and skips the records that a wide opaque draw hides.
+//! 4. `boxes.rs` splits a band's damage into boxes, and skips the records that a wide opaque draw hides. `stacks.rs`
+//!    paints a box that holds only unscaled images.
 //! 5. `buffer/` composites a box's records from back to front, in a buffer with 16 bits a channel. `placed.rs` gives it
 //!    each record's coverage as spans, and `paint/` the colours of gradients, images, shadows and triangles. `blend.rs`
 //!    does source-over, and `composite.rs` the other blend modes.
@@ -39,6 +40,7 @@ mod pieces;
 mod placed;
 mod raster;
 mod samples;
+mod stacks;
 mod strips;
 mod sums;
 #[cfg(test)]

@@ -93,3 +93,55 @@ fn copy_planes(
         first_row += size.height();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::base::encoding::Encoding;
+    use crate::image::Level;
+    use crate::*;
+
+    /// `make test-dmabuf` takes real buffers along this way. Here the planes are uploaded, so that any GPU can run it.
+    #[test]
+    fn the_gpu_converts_planes_to_the_cpus_bytes() {
+        use ChromaSiting::*;
+        let renderer = Renderer::new(&RendererOptions::new(Backend::Gpu)).unwrap();
+        let mut engine = renderer.0.engine.lock();
+        let painter = engine.backends.gpu.as_mut().unwrap();
+        let (size, mut random) = (Rect::of_size(13, 7), fastrand::Rng::with_seed(19));
+        let formats = [PlanarFormat::Nv12, PlanarFormat::P010, PlanarFormat::Yuv420, PlanarFormat::Rgb565];
+        for (format, siting) in formats
+            .into_iter()
+            .flat_map(|it| [Left, Center, TopLeft, Top, BottomLeft, Bottom].map(|at| (it, at)))
+        {
+            let staged = painter.create_planes(format, size).unwrap();
+            let mut bytes = vec![0; staged.buffer().size() as usize];
+            random.fill(&mut bytes);
+            painter.device().queue().write_buffer(staged.buffer(), 0, &bytes);
+            let (stride, mut rest) = (staged.row_bytes() as usize, &bytes[..]);
+            let take = |(plane, _): (Rect, _)| PlaneData {
+                bytes: rest.split_off(..plane.height() as usize * stride).unwrap(),
+                stride,
+            };
+            let planes: Vec<_> = format.planes(size).map(take).collect();
+            let matrix = random.choice([YuvMatrix::Bt601, YuvMatrix::Bt709, YuvMatrix::Bt2020]).unwrap();
+            let range = random.choice([YuvRange::Limited, YuvRange::Full]).unwrap();
+            let data = PlanarData { matrix, range, siting, ..PlanarData::new(format, &planes) };
+
+            let mirror = painter
+                .create_mirror(size, Encoding::new(format.decoded(), AlphaMode::Opaque, data.color_space))
+                .unwrap();
+            painter
+                .device()
+                .submit_unstaged([painter.convert_planes(&staged, &data, &[size], &mirror)], (), false)
+                .unwrap();
+            let (stride, format) = (mirror.row_bytes() as usize, format.decoded());
+            let read = |bytes: &[u8]| {
+                Image::new(13, 7, ImageData { stride, format, ..ImageData::new(bytes, AlphaMode::Straight) })
+            };
+            let [gpu, cpu] =
+                [painter.device().read_buffer(mirror.buffer(), read), Image::from_planes(13, 7, &data)]
+                    .map(|image| image.unwrap().texels(Level::whole(Default::default())).unwrap());
+            assert_eq!(gpu.plane().bytes, cpu.plane().bytes, "{:?} at {siting:?}", data.format);
+        }
+    }
+}

@@ -5,7 +5,7 @@ use super::job::{Job, Nested, Subject};
 use crate::base::error::Result;
 use crate::damage::{Bins, Region, Tiles};
 use crate::geometry::{Placement, Rect};
-use crate::prepare::{Cache, DrawList, Part, Reach, Request};
+use crate::prepare::{Cache, DrawList, Hiding, Part, Reach, Request};
 use crate::profile::routes::{Route, Routes, planner};
 
 /// The ids under which the cache holds a submitted scene and the highlight. Chunks have higher ids.
@@ -75,8 +75,12 @@ impl Draws {
         self.cache.look = backends.look;
         let mut asked = 0usize;
         let workers = &backends.workers;
+        let mut fits = Ok(());
         let mut add = |request: &Request, part: Part| {
             asked += 1;
+            if let Some(Err(cause)) = request.recording.map(|recording| recording.check_fit()) {
+                fits = Err(cause);
+            }
             if asked.is_multiple_of(REQUESTS_PER_CALL) {
                 workers.rouse(self.cache.threads_wanted());
             }
@@ -100,8 +104,9 @@ impl Draws {
             placement,
             scissor: job.size,
         };
+        let mut hiding = Hiding::new();
         match job.subject {
-            Subject::Canvas(chunks) => chunks.for_each_request(&self.bins, &mut add),
+            Subject::Canvas(chunks) => hiding = chunks.for_each_request(&self.bins, &mut add),
             Subject::Scene(recording, _) => {
                 add(&whole(SUBMITTED, recording, Placement::IDENTITY), Part::Drawing)
             }
@@ -115,11 +120,12 @@ impl Draws {
         if let Some(tint) = &job.highlight {
             add(&whole(HIGHLIGHT, tint, Placement::IDENTITY), Part::Drawing);
         }
+        self.list.hiding = hiding;
         let is_limited_to_damage = self.cache.has_jobs_limited_to_damage();
         let frame = (&self.bins, &backends.cancellation);
         let prepared = self.cache.prepare(frame, &backends.workers, || own_work(&mut self.tiles));
         self.release_dropped(backends);
-        prepared?;
+        fits.and(prepared)?;
         Ok(routes.with(Route::TileBounds, is_limited_to_damage))
     }
 

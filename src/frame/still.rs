@@ -74,9 +74,16 @@ impl Still {
     fn items_served(&self, list: &DrawList, cache: &Cache, bins: &Bins, background: Wide) -> Option<usize> {
         let copy =
             self.copy.as_ref().filter(|copy| copy.background == background && copy.holds(bins.bounds()))?;
-        let shown = copy.items.iter().filter(|item| bins.may_touch(item.scissor)).copied();
-        let count = shown.clone().count();
-        (count > 0 && list.names(cache).take(count).eq(shown)).then_some(count)
+        let mut names = list.names(cache).peekable();
+        let mut count = 0;
+        for item in copy.items.iter().filter(|item| bins.may_touch(item.scissor)) {
+            match names.next_if_eq(item) {
+                Some(_) => count += 1,
+                // The list leaves out what is hidden within the damage, which the copy's larger area may show.
+                None => list.would_hide(item, count, bins.bounds()).then_some(())?,
+            }
+        }
+        (count > 0).then_some(count)
     }
 
     /// Counts a frame that a copy would have served. Returns the area to copy, once that is worth it.

@@ -1,7 +1,9 @@
 //! What a shape fills or strokes, in any of the forms that a scene keeps.
 
 use kurbo::Affine;
+use smallvec::SmallVec;
 
+use super::view::Segment;
 use super::{Bounds, Path, PathView, Primitive, is_axis_aligned};
 
 /// A path in one of its forms. Every form of the same path gives the same bounds and the same pixels.
@@ -68,6 +70,41 @@ impl Figure<'_> {
         let Some(Primitive::Round(centers, radius)) = self.as_round() else { return Bounds::EMPTY };
         let is_wide = centers.x1 - centers.x0 > centers.y1 - centers.y0;
         if is_wide { centers.inflated(0.0, radius) } else { centers.inflated(radius, 0.0) }
+    }
+
+    /// The rows in which the figure is only its left and its right side, as between the corners of a window. Either rule
+    /// fills those from side to side. Empty if there are none.
+    pub fn between_sides(self) -> Bounds {
+        /// A window's outline has fewer.
+        const MAX_POINTS: usize = 64;
+        if self.point_count() > MAX_POINTS {
+            return Bounds::EMPTY;
+        }
+        let hull = self.hull();
+        let (mut sides, mut others) = ([None; 2], SmallVec::<[Bounds; 16]>::new());
+        let mut ends = None;
+        let mut visit = |segment| match segment {
+            Segment::Line(from, to) => {
+                ends = Some((ends.map_or(from, |(first, _)| first), to));
+                let side =
+                    [hull.x0, hull.x1].iter().position(|&x| (from.x, to.x) == (x, x) && from.y != to.y);
+                let line = Bounds::of_points([from, to]);
+                others.extend(side.map_or(Some(line), |side| sides[side].replace(line)));
+            }
+            Segment::Curve(curve) => {
+                ends = Some((ends.map_or(curve.p0, |(first, _)| first), curve.p3));
+                others.push(Bounds::of_points([curve.p0, curve.p1, curve.p2, curve.p3]));
+            }
+            // A fill closes an open subpath.
+            Segment::End { .. } => {
+                others.extend(ends.take().map(|(first, last)| Bounds::of_points([first, last])))
+            }
+        };
+        self.with_path(|path| path.for_each_segment(|point| point, &mut visit));
+        let [Some(left), Some(right)] = sides else { return Bounds::EMPTY };
+        let (y0, y1) = (left.y0.max(right.y0), left.y1.min(right.y1));
+        let is_clear = y0 < y1 && others.iter().all(|other| other.y1 <= y0 || y1 <= other.y0);
+        if is_clear { Bounds { y0, y1, ..hull } } else { Bounds::EMPTY }
     }
 
     /// The figure as a primitive, if it is one already or is the path of a rounded rectangle.

@@ -136,7 +136,7 @@ impl<'a> Plane<'a> {
 
     /// The bytes of some pixels of a row.
     #[inline(always)]
-    fn span(&self, [x, y]: [i32; 2], count: usize) -> &'a [u8] {
+    pub fn span(&self, [x, y]: [i32; 2], count: usize) -> &'a [u8] {
         let pixel_bytes = self.layout.pixel_bytes();
         &self.bytes[y as usize * self.stride + x as usize * pixel_bytes..][..count * pixel_bytes]
     }
@@ -264,7 +264,7 @@ fn decoded_wide<S: Simd>(decoder: Decoder<S>, is_straight: bool, bytes: u8x64<S>
 
 /// Loads the last run of a row, which overlaps the run before. A row shorter than a run is padded at its end.
 #[inline(always)]
-fn load_rest<S: Simd>(simd: S, row: &[u8]) -> u8x64<S> {
+pub(crate) fn load_rest<S: Simd>(simd: S, row: &[u8]) -> u8x64<S> {
     if let Some(last) = row.last_chunk::<64>() {
         return u8x64::simd_from(simd, *last);
     }
@@ -275,7 +275,7 @@ fn load_rest<S: Simd>(simd: S, row: &[u8]) -> u8x64<S> {
 
 /// Stores a run at the place in a row from which [`load_rest`] loads one.
 #[inline(always)]
-fn store_rest<T: Copy, const LENGTH: usize>(run: &[T; LENGTH], row: &mut [T]) {
+pub(crate) fn store_rest<T: Copy, const LENGTH: usize>(run: &[T; LENGTH], row: &mut [T]) {
     match row.last_chunk_mut() {
         Some(last) => *last = *run,
         None => row.copy_from_slice(&run[..row.len()]),

@@ -260,6 +260,8 @@ impl Handover {
         let layout = match direction {
             // A shared presentable image must be in this layout for every use.
             _ if self.access.layouts[1] == ImageLayout::SHARED_PRESENT_KHR => ImageLayout::SHARED_PRESENT_KHR,
+            // A change of layout counts as a write, and others may be reading a dma-buf.
+            _ if self.release.is_some() => ImageLayout::GENERAL,
             Copy::ToMirror => ImageLayout::TRANSFER_SRC_OPTIMAL,
             Copy::ToImage => ImageLayout::TRANSFER_DST_OPTIMAL,
         };

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use arrayvec::ArrayVec;
+
 use super::{Cache, Found, GROUP, Raster, Slot, flag};
 use crate::base::cancellation::Cancellation;
 use crate::base::wide::Wide;
@@ -70,6 +72,12 @@ struct Item {
     first_group: usize,
 }
 
+/// At most this many covers are used, the largest first.
+pub(crate) const MAX_COVERS: usize = 16;
+
+/// Boxes of pixels in which an item hides all those before it, each with that item's index.
+pub(crate) type Hiding = ArrayVec<(Rect, usize), MAX_COVERS>;
+
 /// Items with equal names paint the same pixels.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct ItemName {
@@ -126,6 +134,7 @@ pub(crate) struct Table {
 pub(crate) struct DrawList {
     items: Vec<Item>,
     open_layers: u32,
+    pub hiding: Hiding,
     groups: Vec<Group>,
     /// The first table is empty, and there are none without rasters.
     tables: Vec<Table>,
@@ -138,6 +147,7 @@ pub(crate) struct DrawList {
 impl DrawList {
     pub fn clear(&mut self) {
         self.items.clear();
+        self.hiding.clear();
         self.open_layers = 0;
     }
 
@@ -174,6 +184,13 @@ impl DrawList {
             let moment = cache.rasters(slot).map(Raster::moment).max().unwrap_or(0);
             ItemName { slot, batch: cache.batch(slot), part, corner, scissor, moment }
         })
+    }
+
+    /// Whether a drawing with this name would not show in `area`, if it came just before the item at `index`.
+    pub fn would_hide(&self, name: &ItemName, index: usize, area: Rect) -> bool {
+        let part = name.scissor.intersect(area);
+        name.part == Part::Drawing
+            && self.hiding.iter().any(|&(cover, at)| at >= index && cover.contains(part))
     }
 
     /// Whether a record reads what lies under it, or the host's frame.

@@ -24,7 +24,7 @@ use std::sync::Arc;
 
 use cache::Found;
 pub(crate) use cache::{Cache, Reach, Request, Slot};
-pub(crate) use list::{Binding, DrawList, Group, ItemName, Part, Pass, Position};
+pub(crate) use list::{Binding, DrawList, Group, Hiding, ItemName, MAX_COVERS, Part, Pass, Position};
 pub(crate) use raster::{Drawn, Raster};
 pub(crate) use record::{Record, flag, mode};
 

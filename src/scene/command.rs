@@ -219,7 +219,10 @@ impl Draw {
                 Extent { fitted, ..flat(run.glyphs.len(), run.glyphs.len()) }.and(run.paint.extent())
             }
             Self::Circles(circles) => circles.extent(),
-            Self::Instances { content, instances } => content.extent.nested(instances.len() as u64),
+            Self::Instances { content, instances } => Extent {
+                refits: content.refits_of(instances),
+                ..content.extent.nested(instances.len() as u64)
+            },
             Self::Mesh(PaintedMesh { mesh, paint, .. }) => Extent {
                 has_images: mesh.image().is_some(),
                 ..flat(mesh.triangle_count(), mesh.indices().len())

@@ -105,3 +105,11 @@ pub(crate) fn steady_part(shape: &Shape, outer: Affine) -> Bounds {
         .unwrap_or_else(|| inner.transformed(transform).inflated(-margin, -margin));
     if inner.edges().iter().all(|edge| edge.abs() < MAX_PLACE) { inner.rounded_in() } else { Bounds::EMPTY }
 }
+
+/// A box of whole pixels that a filled clip covers completely, if it is upright and has straight sides.
+pub(crate) fn inside_of_clip(clip: &Shape, outer: Affine) -> Bounds {
+    let transform = outer * clip.transform;
+    let inner = clip.figure.between_sides().transformed(transform).inflated(-CURVE_MARGIN, -CURVE_MARGIN);
+    let is_known = is_axis_aligned(transform) && inner.edges().iter().all(|edge| edge.abs() < MAX_PLACE);
+    if is_known { inner.rounded_in() } else { Bounds::EMPTY }
+}

@@ -3,7 +3,7 @@
 use super::Paint;
 use super::fitting::PIXEL_WIDTHS;
 use crate::base::error::{Result, ensure};
-use crate::base::limits::{MAX_DRAWS, MAX_NESTING};
+use crate::base::limits::{MAX_DRAWS, MAX_FITTED_DRAWS, MAX_NESTING};
 use crate::geometry::{Shape, Stroke, Style, WidthUnits};
 
 /// How much a recording holds once every instance is counted.
@@ -19,6 +19,8 @@ pub(crate) struct Extent {
     pub has_hard_edges: bool,
     /// The kinds of draw in it that [depend on the target's pixels](super::fitting).
     pub fitted: u8,
+    /// The draws that fitting makes for copies of scenes, each of which may show at a scale of its own.
+    pub refits: u32,
 }
 
 impl Extent {
@@ -42,6 +44,7 @@ impl Extent {
             has_backdrops: self.has_backdrops | other.has_backdrops,
             has_hard_edges: self.has_hard_edges | other.has_hard_edges,
             fitted: self.fitted | other.fitted,
+            refits: self.refits.saturating_add(other.refits),
         }
     }
 
@@ -63,7 +66,12 @@ impl Extent {
 
     #[inline]
     pub fn check(self) -> Result<()> {
-        let Self { draws, nesting, .. } = self;
+        let Self { draws, nesting, refits, .. } = self;
+        ensure!(
+            refits <= MAX_FITTED_DRAWS,
+            LimitExceeded,
+            "the scene's copies of hinted text and of strokes in pixels would make over {MAX_FITTED_DRAWS} draws, which is the limit"
+        );
         ensure!(
             draws <= MAX_DRAWS,
             LimitExceeded,

@@ -13,13 +13,18 @@ use parking_lot::Mutex;
 use super::batch::item_tag;
 use super::{Command, CommandRef, Draw, Extent, GlyphRun, Instance, Mask, Paint, Recording};
 use crate::base::color::Color;
-use crate::base::error::Result;
+use crate::base::error::{Result, ensure};
 use crate::geometry::{Figure, Path, Shape, Stroke, Style, WidthUnits, largest_scale_squared, uniform_scale};
 use crate::text::Glyph;
 
 /// The bits of [`Extent::fitted`].
 pub(crate) const PIXEL_WIDTHS: u8 = 1;
 pub(crate) const FITTED_TEXT: u8 = 2;
+/// Set in a fit that had to leave out a stroke.
+const FAILED: u8 = 4;
+
+/// A recording takes about the memory of this many draws, besides its own.
+const DRAWS_PER_RECORDING: u64 = 8;
 
 /// A recording remembers this many of its fits, for views at different scales.
 pub(crate) const MAX_FITS: usize = 4;
@@ -79,6 +84,30 @@ impl Recording {
         if self.extent.fitted & PIXEL_WIDTHS == 0 { Arc::clone(self) } else { self.fitted(to_pixels) }
     }
 
+    /// Fails for a fit that cannot be painted.
+    pub fn check_fit(&self) -> Result<()> {
+        ensure!(
+            self.extent.fitted & FAILED == 0,
+            LimitExceeded,
+            "at this scale, a stroke whose width is in pixels passes the limit on its coordinates or on its dashes' repeats"
+        );
+        Ok(())
+    }
+
+    /// The most draws that fitting makes for these copies of it.
+    pub(super) fn refits_of(&self, instances: &[Instance]) -> u32 {
+        if self.extent.fitted == 0 {
+            return 0;
+        }
+        let deciding = |Instance { transform, .. }: &Instance| {
+            let below = if self.extent.fitted & FITTED_TEXT == 0 { 0.0 } else { transform.translation().y };
+            transform.with_translation(Vec2::new(0.0, below))
+        };
+        let kinds = instances.chunk_by(|first, second| deciding(first) == deciding(second)).count() as u64;
+        let each = DRAWS_PER_RECORDING + self.command_count() as u64 + u64::from(self.extent.refits);
+        kinds.saturating_mul(each).try_into().unwrap_or(u32::MAX)
+    }
+
     /// All that a fit depends on: the linear part, and for text how far the origin lies below a row of pixels.
     fn deciding_part(&self, to_pixels: Affine) -> Affine {
         let below = if self.extent.fitted & FITTED_TEXT == 0 {
@@ -109,8 +138,7 @@ impl Recording {
         has_changed.then_some(fitted)
     }
 
-    /// Appends what replaces a command, and returns whether anything does. Under a transform so extreme that the
-    /// replacement would pass a limit, nothing does.
+    /// Appends what replaces a command, and returns whether it is replaced.
     fn push_fitted(&mut self, command: CommandRef, tag: u64, to_pixels: Affine) -> bool {
         let changed =
             |content: &Arc<Self>| Some(content.fitted(to_pixels)).filter(|it| !Arc::ptr_eq(it, content));
@@ -124,7 +152,12 @@ impl Recording {
                 else {
                     return false;
                 };
-                return self.push_in_pixels((shape, stroke), paint, tag, to_pixels).is_ok();
+                if self.push_in_pixels((shape, stroke), paint, tag, to_pixels).is_err() {
+                    // Its unfitted self keeps the recording in view, so that the failure is found.
+                    let _ = self.push_copy(command, tag);
+                    self.extent.fitted |= FAILED;
+                }
+                return true;
             }
             Draw::Glyphs(run) => run.fitted(to_pixels).map(Draw::Glyphs),
             Draw::Instances { content, instances } => fitted_instances(content, instances, to_pixels),

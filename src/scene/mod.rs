@@ -53,7 +53,7 @@ pub(crate) use recording::Recording;
 pub use shadows::ShadowOptions;
 
 use self::command::check_reach;
-pub(crate) use self::covers::steady_part;
+pub(crate) use self::covers::{inside_of_clip, steady_part};
 use self::fitting::with_pixel_width;
 use self::nesting::Open;
 use self::spares::Spares;

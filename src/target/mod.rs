@@ -150,7 +150,7 @@ impl TargetState {
             "dmabuf has the format {}, but the target's is {format:?} with the alpha mode {alpha:?}",
             buffer.format
         );
-        buffer.check_writable()
+        Ok(())
     }
 
     pub fn check_texture(&self, texture: Option<&wgpu::Texture>) -> Result<()> {

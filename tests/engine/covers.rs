@@ -54,6 +54,18 @@ fn an_edit_damages_only_what_no_cover_hides() {
 }
 
 #[test]
+fn a_cover_in_a_round_clip_hides_all_but_the_rows_of_the_corners() {
+    let (mut canvas, video, [_, cover]) = video_under(&boxed([0.0, 0.0, 100.0, 80.0], Color::BLACK));
+    let outline = Path::rounded_rect(Bounds::new(8.0, 8.0, 90.0, 70.0), 12.0).unwrap();
+    canvas.set_clip(cover, Some(Clip::new(outline))).unwrap();
+    render(&mut canvas);
+    repaint(&video);
+    // The corners end at row 20, and a row more allows for flattening.
+    assert_eq!(render(&mut canvas).damage(), [Rect::new(10, 10, 50, 21)]);
+    assert_eq!(Picture::of(canvas.target()).at(10, 10), [0, 0, 200, 255]);
+}
+
+#[test]
 fn every_kind_of_edit_can_be_hidden_and_shows_once_the_cover_goes() {
     let (mut canvas, video, [below, cover]) = video_under(&boxed([0.0, 0.0, 100.0, 80.0], Color::BLACK));
     let mut bar = Layer::clipped(Clip::new(rect_path(0.0, 0.0, 100.0, 12.0)));

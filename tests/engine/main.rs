@@ -3,8 +3,6 @@
 //! `TOUCHUP_TEST_FRAMES` sets the frames of each property test, `TOUCHUP_TEST_SEED` their seed, and
 //! `TOUCHUP_TEST_LARGE=1` runs the large cases on the GPU at full size, which needs real hardware.
 
-mod planes;
-mod snapping;
 mod support;
 
 mod accuracy;
@@ -14,6 +12,7 @@ mod cancelling;
 mod cases;
 mod cases_large;
 mod color_glyphs;
+mod color_transforms;
 mod colors;
 mod compositors;
 mod conversions;
@@ -27,6 +26,7 @@ mod effects_limits;
 mod encoding;
 mod encoding_effects;
 mod filters;
+mod fitting;
 mod font_variants;
 mod frames;
 mod gradients;
@@ -52,6 +52,7 @@ mod paragraphs;
 mod part_damage;
 mod paths;
 mod perspective;
+mod planes;
 mod precision;
 mod primitives;
 mod random_edits;
@@ -61,6 +62,7 @@ mod reports;
 mod routes;
 mod scrolling;
 mod shortcuts;
+mod snapping;
 #[cfg(feature = "svg")]
 mod svg;
 mod svg_paths;

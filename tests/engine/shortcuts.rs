@@ -110,6 +110,63 @@ fn a_copy_of_still_chunks_serves_only_while_they_stay_as_they_are() {
 }
 
 #[test]
+fn a_copy_of_still_chunks_never_shows_a_chunk_that_went_while_it_was_hidden() {
+    let (red, cloud) = (Color::rgba8(200, 0, 0, 255), dots(4500, Rect::new(40, 40, 100, 100)));
+    let cursor =
+        |frame: u32| boxed([45.5 + f64::from(frame % 7), 45.0, 95.0, 95.0], Color::rgba8(0, 0, 0, 90));
+    let under =
+        [boxed([10.0, 10.0, 120.0, 120.0], red), boxed([30.0, 30.0, 110.0, 110.0], Color::BLACK), cloud];
+    for backend in BACKENDS {
+        let mut canvas = own_renderer(backend, 0).canvas(&CanvasOptions::new(SIDE, SIDE)).unwrap();
+        let chunks = under.each_ref().map(|scene| canvas.add(scene, Affine::IDENTITY, None).unwrap());
+        let top = canvas.add(&cursor(0), Affine::IDENTITY, None).unwrap();
+        for frame in 0..48u32 {
+            let gone = (frame / 16) as usize;
+            if gone > 0 {
+                canvas.set_visible(chunks[gone - 1], false).unwrap();
+            }
+            canvas.replace(top, &cursor(frame)).unwrap();
+            render(&mut canvas);
+            if frame % 16 < 2 {
+                let mut fresh = canvas_of(renderer(Backend::Cpu), SIDE, SIDE, &Scene::new());
+                for scene in under[gone..].iter().chain([&cursor(frame)]) {
+                    fresh.add(scene, Affine::IDENTITY, None).unwrap();
+                }
+                render(&mut fresh);
+                let what = format!("frame {frame} on {backend:?}");
+                Picture::of(canvas.target()).assert_is(&Picture::of(fresh.target()), &what);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_stack_of_unscaled_images_is_painted_as_the_gpu_paints_it() {
+    for seed in 0..24 {
+        let mut random = Random::new(seed, 60.0);
+        let mut scene = Scene::new();
+        for index in 0..random.pick(&[2, 3, 4, 6]) {
+            let [x, y] = [(); 2].map(|_| random.pick(&[0.0, 3.0, 9.0, 17.0]));
+            let (width, shade) = (random.pick(&[5, 16, 37, 100]), random.pick(&[3, 50, 111]));
+            let image = image_of(width, 60, |x, y| {
+                let alpha = if index == 0 { 255 } else { (x * 7 + y * shade) as u8 };
+                [alpha / 2, alpha / 3, (u32::from(alpha) * y / 60) as u8, alpha]
+            });
+            let mut options = ImageOptions::default();
+            options.tint.a = if index == 0 { 1.0 } else { random.pick(&[1.0, 0.6]) };
+            let place = Bounds::new(x, y, x + f64::from(width), y + 60.0);
+            scene.draw_image_with(&image, place, &options).unwrap();
+        }
+        let [cpu, gpu] = BACKENDS.map(|backend| {
+            let mut canvas = canvas_of(renderer(backend), SIDE, SIDE, &scene);
+            render(&mut canvas);
+            Picture::of(canvas.target())
+        });
+        cpu.assert_is(&gpu, &format!("stack {seed}"));
+    }
+}
+
+#[test]
 fn a_copy_of_still_chunks_that_does_not_fit_is_done_without() {
     let mut options = RendererOptions::new(Backend::Gpu);
     options.max_buffer_bytes = 2 << 20;

@@ -83,6 +83,13 @@ def shrunk_pixels(most):
     drawn(scene)
 
 
+def fitted_draws(_):
+    (scene := Scene()).stroke("M0 0H9", "red", width_units="pixels")
+    for _ in range(3):
+        inner, scene = scene, Scene()
+        scene.draw_instances(inner, np.zeros((200, 2)), scale=np.linspace(1, 2, 200))
+
+
 def decoded_points(_):
     """Ten million copies of 1,000 points, of which the last instance is skewed."""
     (polygon := Scene()).fill(touchup.Path(np.arange(2000.0).reshape(-1, 2) ** 2 % 7), "red")
@@ -157,7 +164,10 @@ CASES = {
     "image_size": lambda most: touchup.Image(np.zeros((1, most + 1, 4), np.uint8)),
     "image_pixels": lambda most: touchup.Image.from_encoded(png_header(math.isqrt(most) + 1)),
     "shrunk_pixels": shrunk_pixels,
+    "fitted_draws": fitted_draws,
     "opaque_rects": lambda most: touchup.Image([[0]]).set_opaque_region([(0, 0, 1, 1)] * (most + 1)),
+    "curve_points": lambda most: CPU.target(8, 8).set_color_transform(before=np.zeros(most + 1)),
+    "table_side": lambda most: CPU.target(8, 8).set_color_transform(table=np.zeros((most + 1,) * 3 + (3,), np.float32)),
     "stops": lambda most: square(touchup.LinearGradient((0, 0), (8, 0), [(0, (0, 0, 0, 255))] * (most + 1))),
     "filter_nodes": lambda most: touchup.Filter([FilterNode.offset((1, 0)) for _ in range(most + 1)]),
     "filter_numbers": lambda most: touchup.Filter([FilterNode.convolve([[1] * (most + 1)])]),

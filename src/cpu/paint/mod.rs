@@ -238,18 +238,26 @@ impl<'a> Shader<'a> {
             .map_or(Rect::EMPTY, |it| it.opaque_part(self.own(pixels)).moved(self.origin.unwrap_or_default()))
     }
 
-    /// If `pixels` show an 8-bit image unchanged, returns that image and the offset from a pixel to its texel.
+    /// The 8-bit image of which each of `pixels` shows one texel, if there is one.
     #[inline(always)]
-    pub fn plain_copy(&self, pixels: Rect) -> Option<(Plane<'a>, [i32; 2])> {
-        let picture = self
-            .picture()
-            .filter(|_| self.next.is_none() && self.extra.is_none() && self.shading.tint == [wide::ONE; 4])?;
+    pub fn shifted(&self, pixels: Rect) -> Option<Shifted<'a>> {
+        let picture = self.picture().filter(|_| self.next.is_none() && self.extra.is_none())?;
         let plane = picture.plane;
-        let shift = picture.shift()?;
-        let texels = self.own(pixels).moved(shift);
-        let is_plain = plane.layout.fits_bytes() && plane.size.contains(texels);
-        is_plain.then_some((plane, [texels.x0 - pixels.x0, texels.y0 - pixels.y0]))
+        let texels = self.own(pixels).moved(picture.shift()?);
+        let step = [texels.x0 - pixels.x0, texels.y0 - pixels.y0];
+        (plane.layout.fits_bytes() && plane.size.contains(texels)).then_some(Shifted {
+            plane,
+            step,
+            tint: self.shading.tint,
+        })
     }
+}
+
+pub(super) struct Shifted<'a> {
+    pub plane: Plane<'a>,
+    /// From a pixel to its texel.
+    pub step: [i32; 2],
+    pub tint: Wide,
 }
 
 #[inline(always)]

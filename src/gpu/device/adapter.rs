@@ -53,6 +53,9 @@ impl AdapterChoice {
             };
             let node = match self.drm_device {
                 0 => String::new(),
+                #[cfg(target_os = "linux")]
+                node => format!(" whose drm_device is {}:{}", libc::major(node), libc::minor(node)),
+                #[cfg(not(target_os = "linux"))]
                 node => format!(" whose drm_device is {node:#x}"),
             };
             error!(

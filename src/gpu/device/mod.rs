@@ -63,7 +63,7 @@ pub(crate) struct Device {
     pub(super) queue: Queue,
     pub origin: Origin,
     pub(super) limits: wgpu::Limits,
-    pub(super) is_software: bool,
+    pub is_software: bool,
     pub(super) pipeline_cache: Option<PipelineCache>,
     pub ledger: Arc<Ledger>,
     /// The GPU's PCI vendor id and device id.

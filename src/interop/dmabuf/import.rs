@@ -277,6 +277,9 @@ impl Imported {
         usage: Use,
         fences: Fences,
     ) -> Result<Handover> {
+        if usage == Use::Write && device.is_software {
+            buffer.check_writable()?;
+        }
         ensure!(
             self.is_renderable || usage == Use::Read,
             Unsupported,

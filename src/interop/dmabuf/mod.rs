@@ -146,7 +146,8 @@ impl Buffer {
         .map(drop)
     }
 
-    pub fn check_writable(&self) -> Result<()> {
+    /// A read-only descriptor limits only mappings, so real drivers export buffers that way, and write them.
+    fn check_writable(&self) -> Result<()> {
         let is_writable = self.planes.iter().all(|plane| plane.descriptor.is_writable());
         ensure!(is_writable, InvalidArgument, "dmabuf has a read-only descriptor, so it cannot be a target");
         Ok(())
@@ -176,7 +177,12 @@ impl Buffer {
 
     /// Waits for the fences, and gives the CPU the buffer's memory.
     pub fn map(&self, usage: Use, fences: Fences, timeout: Option<Duration>) -> Result<Mapped<'_>> {
+        if usage == Use::Write {
+            self.check_writable()?;
+        }
         fences.wait(timeout)?;
+        // Beginning an access waits for the implicit fences too, but without a timeout.
+        self.fences(usage, None, timeout)?.wait(timeout)?;
         let mappings = self.locked_mappings()?;
         let mut mapped = Mapped { buffer: self, mappings, usage, begun: 0 };
         for plane in &self.planes {

@@ -183,6 +183,12 @@ impl Random {
             }
             1 | 7 | 8 if is_rich && self.rng.bool() => self.document(scene, color, transform),
             0..4 => scene.fill(&self.path(), color, self.rule(), transform),
+            5 if is_rich && self.rng.bool() => scene.stroke(
+                &self.path(),
+                color,
+                &self.stroke().with_width_units(WidthUnits::Pixels),
+                transform,
+            ),
             4..7 => scene.stroke(&self.path(), color, &self.stroke(), transform),
             7 | 8 => {
                 let text = self.pick(&[
@@ -191,7 +197,13 @@ impl Random {
                     "سلام abc",
                     "forty glyphs, which is over one group's",
                 ]);
-                scene.text(font(), self.between(4.0, 30.0), text, self.point(), color, transform).map(drop)
+                let (size, contrast) = if is_rich {
+                    self.pick(&[(0.0, 0.0), (13.0, 0.0), (13.0, 1.0), (0.0, 0.5)])
+                } else {
+                    (0.0, 0.0)
+                };
+                let font = font().hinted(size).and_then(|font| font.with_contrast(contrast)).unwrap();
+                scene.text(&font, self.between(4.0, 30.0), text, self.point(), color, transform).map(drop)
             }
             9 => scene.fill_instances(&self.path(), self.rule(), self.instances(4)),
             10 => {

@@ -67,3 +67,24 @@ fn an_image_that_is_painted_in_place_gets_only_what_it_lacks() {
     assert_eq!(render_into(&mut canvas, &target, &images[1]).damage(), [dot]);
     assert_fails(target.to_png(), ErrorKind::InvalidArgument, "keeps no picture");
 }
+
+#[test]
+fn a_colour_transform_reaches_images_that_are_written_directly_or_through_a_mirror() {
+    let host = Host::new(false);
+    let gpu = host.renderer();
+    let mut transform = ColorTransform::default();
+    transform.matrix = Some([[0.0, 0.0, 1.0], [0.0, 0.5, 0.0], [1.0, 0.0, 0.0]]);
+    for usage in [USAGE, ImageUsageFlags::TRANSFER_DST] {
+        let mut options = TargetOptions::new(SIZE.0, SIZE.1);
+        (options.kind, options.vulkan_usage) = (TargetKind::Vulkan, usage);
+        let (target, image) =
+            (gpu.target(&options).unwrap(), host.image_for(usage, SIZE, FORMAT, &noise(SIZE, 1).bytes));
+        let mut canvas = gpu.canvas(&CanvasOptions::new(SIZE.0, SIZE.1)).unwrap();
+        canvas.set_background(Color::rgba8(10, 200, 90, 255)).unwrap();
+        for (transform, pixel) in [(Some(&transform), [90, 100, 10, 255]), (None, [10, 200, 90, 255])] {
+            target.set_color_transform(transform).unwrap();
+            assert!(render_into(&mut canvas, &target, &image).is_full());
+            assert!(image.read() == Picture::filled(SIZE.0, SIZE.1, pixel).bytes);
+        }
+    }
+}

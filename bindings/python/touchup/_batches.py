@@ -106,10 +106,8 @@ class Batches(Tags):
         tag: int | None = None,
     ) -> None:
         """Fill N x 4 rectangles. `paint`, `edge`, `edge_width` and `seamless` are as in `fill_polygons`."""
-        boxes, edges = (
-            rows(rects, "rects", (4,), (2, 2)),
-            edge_of(edge, edge_width, join, width_units, antialias, blend),
-        )
+        boxes = rows(rects, "rects", (4,), (2, 2))
+        edges = edge_of(edge, edge_width, join, width_units, antialias, blend, seamless)
         columns = Columns(len(boxes), paint, skip_nan, edges, rects=boxes)
         batch = columns.batch(_rects(columns["rects"]), seamless)
         abi.touchup_scene_fill_batch(self._raw, *batch, fill_options(paint, antialias, blend, "nonzero", transform))
@@ -227,13 +225,15 @@ class Batches(Tags):
         """Fill an M x N x 2 array of corners, or a list of items, and with `edge` stroke each before the next.
 
         An item is N x 2 corners, a list of rings of which the later are holes, a list of such lists, a GeoJSON geometry
-        or feature, or anything that makes a `Path`. `paint`, `edge` and `edge_width` are one for all, or one each.
+        or feature, or anything that makes a `Path`. A GeoJSON feature collection serves as the list. `paint`, `edge`
+        and `edge_width` are one for all, or one each.
 
         With `seamless`, neighbours leave no pale line between them, and the alphas of overlapping items add up. With
         `skip_nan`, a NaN point starts a new ring.
         """
         items = ItemList(polygons, "polygons", is_area=True)
-        columns = Columns(len(items), paint, skip_nan, edge_of(edge, edge_width, join, width_units, antialias, blend))
+        edges = edge_of(edge, edge_width, join, width_units, antialias, blend, seamless)
+        columns = Columns(len(items), paint, skip_nan, edges)
         batch = columns.batch(items.outlines(columns.kept, closed=edge is not None, skip_nan=skip_nan), seamless)
         abi.touchup_scene_fill_batch(self._raw, *batch, fill_options(paint, antialias, blend, rule, transform))
 
@@ -260,8 +260,8 @@ class Batches(Tags):
         """Fill a copy of `path` with its origin at each of N x 2 positions.
 
         A copy gets its row of `transforms`, then its `scale`, then its position, and then the `transform` of all.
-        A gradient, an image or a pattern moves with each copy. With `edge`, each is stroked before the next, and its own
-        scale does not apply to `edge_width`.
+        A gradient, an image or a pattern moves with each copy. With `edge`, each is stroked before the next, and its
+        own scale does not apply to `edge_width`.
         """
         edges = edge_of(edge, edge_width, join, width_units, antialias, blend)
         marker, columns = as_path(path), placements(positions, scale, transforms, paint, skip_nan, edge=edges)

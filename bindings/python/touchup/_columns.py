@@ -26,10 +26,18 @@ class Edge(NamedTuple):
 
 
 def edge_of(
-    paint: Any, width: ArrayLike, join: abi.Join, width_units: abi.WidthUnits, antialias: bool, blend: str
+    paint: Any,
+    width: ArrayLike,
+    join: abi.Join,
+    width_units: abi.WidthUnits,
+    antialias: bool,
+    blend: str,
+    seamless: bool = False,
 ) -> Edge | None:
     if paint is None:
         return None
+    # A seamless batch is blended as one picture, with its edges.
+    blend = "normal" if flag(seamless, "seamless") else blend
     return Edge(paint, width, stroke_options(paint, antialias, blend, "butt", join, 4, None, None, 0, width_units))
 
 

@@ -5,19 +5,22 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ._arrays import Array, Floats, real_array, rows
+from ._arrays import Array, Floats, finite_rows, real_array, rows
 from ._errors import ArgumentError, ShapeError, wrong_type
 from ._outlines import Outlines, polylines
 from ._path import Path
 
 Items = Iterable[Any]
-"""An M x N x 2 array, or a list of N x 2 arrays, nested lists of those, GeoJSON geometries or paths."""
+"""An M x N x 2 array, or a list of N x 2 arrays, nested lists of those, GeoJSON geometries or paths, or a feature
+collection."""
 
 
-class _Rings(NamedTuple):
-    """Runs of points that make up one item."""
+class _Run(NamedTuple):
+    """Points that lines join."""
 
-    runs: list[Floats]
+    points: Floats
+    closed: bool | None = None
+    """GeoJSON says whether it is. None leaves that to the call."""
 
 
 class ItemList:
@@ -25,58 +28,64 @@ class ItemList:
 
     def __init__(self, items: Any, name: str, *, is_area: bool) -> None:
         self._name = name
-        self._items: Floats | list[_Rings | Path]
-        if isinstance(items, np.ndarray) and items.dtype != object and items.ndim != 4 and items.size:
+        self._items: Floats | list[list[_Run] | Path]
+        if isinstance(items, np.ndarray) and items.dtype != object and items.ndim < 4 and items.size:
             array = real_array(items, name)
             if array.ndim != 3 or array.shape[2] != 2:
                 raise ShapeError(f"{name} has shape {array.shape}; it must be M x N x 2, or a list of N x 2 arrays")
             self._items = array.astype(np.float64, copy=False)
             return
+        collection = getattr(items, "__geo_interface__", items)
+        if isinstance(collection, Mapping) and collection.get("type") == "FeatureCollection":
+            items = collection.get("features")
         if isinstance(items, str | Mapping) or not isinstance(items, Iterable):
-            raise wrong_type(name, items, "an M x N x 2 array, or a list of N x 2 arrays, of rings or of paths")
+            raise wrong_type(name, items, "an M x N x 2 array, a list of items or a GeoJSON feature collection")
         self._items = [_item(item, f"{name}[{index}]", is_area) for index, item in enumerate(items)]
 
     def __len__(self) -> int:
         return len(self._items)
 
     def outlines(self, kept: Array | None, *, closed: bool, skip_nan: bool) -> Outlines:
-        """Those of the items that `kept` is true for. `closed` does not apply to paths."""
+        """Those of the items that `kept` is true for. `closed` does not apply to paths, nor to GeoJSON."""
         if isinstance(self._items, np.ndarray):
             array = self._items if kept is None else self._items[kept]
             lengths = np.full(len(array), array.shape[1])
             return polylines(array.reshape(-1, 2), lengths, self._name, closed=closed, skip_nan=skip_nan)
         items = [item for index, item in enumerate(self._items) if kept is None or kept[index]]
-        if all(isinstance(item, _Rings) and len(item.runs) == 1 for item in items):
-            return _joined([item.runs[0] for item in items if isinstance(item, _Rings)], self._name, closed, skip_nan)
+        singles = [item[0] for item in items if isinstance(item, list) and len(item) == 1]
+        if len(singles) == len(items):
+            return _joined(singles, self._name, closed, skip_nan)
         parts = [
             (item.verbs, item.points)
             if isinstance(item, Path)
-            else _joined(item.runs, f"{self._name}[{index}]", closed, skip_nan)[:2]
+            else _joined(item, f"{self._name}[{index}]", closed, skip_nan)[:2]
             for index, item in enumerate(items)
         ]
         verbs, points = zip(*parts, strict=True)
         return Outlines(np.concatenate(verbs), np.concatenate(points), np.array([len(own) for own in verbs]))
 
 
-def _joined(runs: list[Floats], name: str, closed: bool, skip_nan: bool) -> Outlines:
-    lengths = np.array([len(run) for run in runs], np.intp)
-    return polylines(np.concatenate([np.empty((0, 2)), *runs]), lengths, name, closed=closed, skip_nan=skip_nan)
+def _joined(runs: list[_Run], name: str, closed: bool, skip_nan: bool) -> Outlines:
+    points = np.concatenate([np.empty((0, 2)), *(run.points for run in runs)])
+    lengths = np.array([len(run.points) for run in runs], np.intp)
+    are_closed = np.array([closed if run.closed is None else run.closed for run in runs], bool)
+    return polylines(points, lengths, name, closed=are_closed, skip_nan=skip_nan)
 
 
-def _item(item: Any, name: str, is_area: bool) -> _Rings | Path:
+def _item(item: Any, name: str, is_area: bool) -> list[_Run] | Path:
     if isinstance(item, np.ndarray) and item.ndim == 2 and item.dtype != object:
-        return _Rings([rows(item, name, (2,))])
+        return [_Run(rows(item, name, (2,)))]
     if isinstance(item, Path):
         return item
     if isinstance(item, str) or hasattr(item, "vertices"):
         return Path(item)
     item = getattr(item, "__geo_interface__", item)
     if isinstance(item, Mapping):
-        return _Rings(_geometry(item, name, is_area))
-    return _Rings([rows(item, name, (2,))] if _depth(item) < 3 else _nested(item, name, is_area))
+        return _geometry(item, name, is_area)
+    return [_Run(rows(item, name, (2,)))] if _depth(item) in (0, 1, 2) else [*map(_Run, _nested(item, name, is_area))]
 
 
-def _geometry(geometry: Any, name: str, is_area: bool) -> list[Floats]:
+def _geometry(geometry: Any, name: str, is_area: bool) -> list[_Run]:
     """The runs of a GeoJSON geometry or feature. A feature may have none."""
     if geometry is None:
         return []
@@ -89,23 +98,27 @@ def _geometry(geometry: Any, name: str, is_area: bool) -> list[Floats]:
         raise ArgumentError(
             f"{name} has the type {kind!r}; it must be a GeoJSON polygon or line, or a feature with one"
         )
-    return _nested(geometry.get("coordinates"), name, is_area and "Polygon" in kind)
+    has_rings = "Polygon" in kind
+    return [_Run(run, has_rings) for run in _nested(geometry.get("coordinates"), name, is_area and has_rings)]
 
 
-def _depth(value: Any) -> int:
-    """How many lists its first number lies in."""
+def _depth(value: Any) -> int | None:
+    """How many lists its first number lies in. None if it holds no number."""
     if isinstance(value, np.ndarray) and value.dtype != object:
-        return value.ndim
+        return value.ndim if value.size else None
     if not isinstance(value, list | tuple | np.ndarray):
         return 0
-    return 1 + next((_depth(part) for part in value if not hasattr(part, "__len__") or len(part)), 0)
+    return next((depth + 1 for depth in map(_depth, value) if depth is not None), None)
 
 
 def _nested(value: Any, name: str, is_area: bool) -> list[Floats]:
     """A run, a polygon's rings, or several polygons'. A position's third number is an altitude."""
     depth = _depth(value)
+    if depth is None:
+        return []
     if depth < 3:
-        return [rows(value, name, (2,))] if np.shape(value)[1:] != (3,) else [rows(value, name, (3,))[:, :2]]
+        array = real_array(value, name)
+        return [rows(array[:, :2] if array.shape[1:] == (3,) else array, name, (2,))]
     runs = [run for index, part in enumerate(value) for run in _nested(part, f"{name}[{index}]", is_area)]
     if depth > 3 or not is_area:
         return runs
@@ -114,5 +127,8 @@ def _nested(value: Any, name: str, is_area: bool) -> list[Floats]:
 
 
 def _area(ring: Floats) -> float:
-    x, y = (ring - ring[:1]).T
-    return float(np.nansum(x[:-1] * y[1:] - x[1:] * y[:-1]))
+    """Twice the signed area within its finite points. Those that overflow here are refused later."""
+    points = ring if np.isfinite(ring).all() else ring[finite_rows(len(ring), ring)]
+    with np.errstate(over="ignore", invalid="ignore"):
+        x, y = (points - points[:1]).T
+        return float((x[:-1] * y[1:] - x[1:] * y[:-1]).sum())

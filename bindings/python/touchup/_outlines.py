@@ -43,8 +43,8 @@ def repeated(verbs: ArrayLike, points: Floats) -> Outlines:
     return Outlines(np.tile(pattern, len(points)), points.reshape(-1, 2), np.full(len(points), len(pattern)))
 
 
-def polylines(points: Floats, lengths: Array, name: str, *, closed: bool, skip_nan: bool) -> Outlines:
-    """Straight lines through each run of points."""
+def polylines(points: Floats, lengths: Array, name: str, *, closed: bool | Array, skip_nan: bool) -> Outlines:
+    """Straight lines through each run of points. `closed` is one for all, or one for each."""
     ends = np.cumsum(lengths)
     verbs = np.full(len(points), abi.VERB_LINE, np.uint8)
     verbs[(ends - lengths)[lengths > 0]] = abi.VERB_MOVE

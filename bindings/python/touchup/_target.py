@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from . import _abi as abi
 from ._abi import AlphaMode, BlendSpace, OutputTransform, PixelFormat, PresentMode
-from ._arrays import Lent, real_array, rows
+from ._arrays import Array, Lent, real_array, rows
 from ._color_space import ColorSpaceLike, set_spaces
 from ._errors import ArgumentTypeError, ShapeError
 from ._geometry import address, pixel_rects
@@ -87,12 +87,12 @@ class Target(Picture):
         if matrix is not None:
             if (factors := real_array(matrix, "matrix")).shape != (3, 3):
                 raise ShapeError(f"matrix has shape {factors.shape}; it must be 3 x 3")
-            transform.matrix = lent.packed(factors, np.float32)
+            transform.matrix = _c_floats(factors, lent)
         if table is not None:
             cube = real_array(table, "table")
             if not cube.size or cube.shape != cube.shape[:1] * 3 + (3,):
                 raise ShapeError(f"table has shape {cube.shape}; it must be N x N x N x 3")
-            transform.table, transform.table_side = lent.packed(cube.transpose(2, 1, 0, 3), np.float32), len(cube)
+            transform.table, transform.table_side = _c_floats(cube.transpose(2, 1, 0, 3), lent), len(cube)
         abi.touchup_target_set_color_transform(self._handle(), byref(transform))
 
     def resize_window(self, width: int, height: int) -> None:
@@ -127,7 +127,15 @@ def _c_curves(curves: ArrayLike | None, name: str, lent: Lent) -> tuple[int | No
         return None, 0
     points = real_array(curves, name)
     points = rows(np.stack([points] * 3, axis=1) if points.ndim == 1 else points, name, (3,))
-    return lent.packed(points, np.float32), len(points)
+    if not len(points):
+        raise ShapeError(f"{name} has no points; curves need at least 2")
+    return _c_floats(points, lent), len(points)
+
+
+def _c_floats(numbers: Array, lent: Lent) -> int | None:
+    # C refuses what becomes infinite.
+    with np.errstate(over="ignore"):
+        return lent.packed(numbers, np.float32)
 
 
 def target_options(

@@ -26,6 +26,7 @@ python3 -c 'import tkinter' 2>/dev/null || packages="$packages python3-tk"
 PATH=$PATH:/sbin ldconfig -p | grep -q 'libvulkan\.so\.1' || packages="$packages libvulkan1"
 PATH=$PATH:/sbin ldconfig -p | grep -q 'libfontconfig\.so\.1' || packages="$packages libfontconfig1"
 fonts=/usr/share/fonts/truetype
+[ -e $fonts/dejavu/DejaVuSansCondensed.ttf ] || packages="$packages fonts-dejavu-extra"
 [ -e $fonts/inter-vf/Inter.var.ttf ] || packages="$packages fonts-inter-variable"
 [ -e $fonts/noto/NotoColorEmoji.ttf ] || packages="$packages fonts-noto-color-emoji"
 [ -e $fonts/noto/NotoSansDevanagari-Regular.ttf ] || packages="$packages fonts-noto-core"

@@ -1,11 +1,12 @@
 """Strokes whose width is in pixels of the target."""
 
 import math
+import sys
 from functools import reduce
 
 import numpy as np
 import pytest
-from support import CPU, HEIGHT, WIDTH, drawn, recorded
+from support import CPU, HEIGHT, WIDTH, drawn, recorded, run_python
 
 import touchup
 from touchup import Transform
@@ -187,6 +188,26 @@ def test_too_many_differently_scaled_copies_are_refused():
     scene, scales = recorded("stroke", "M0 0 H9", "black", **PIXELS), np.random.default_rng(6).uniform(1, 2, (3, 250))
     with pytest.raises(touchup.LimitError):
         reduce(lambda inner, scale: recorded("draw_instances", inner, np.zeros((250, 2)), scale=scale), scales, scene)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it limits the address space")
+def test_too_many_copies_of_a_long_path_are_refused():
+    program = """
+        import contextlib, resource, numpy as np, touchup
+        size = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize() + (1 << 30)
+        resource.setrlimit(resource.RLIMIT_AS, (size, size))
+        path, scales = touchup.Path(np.random.default_rng(7).uniform(0, 50, (10_000, 2))), np.linspace(2, 3, 30_000)
+        uneven = scales[:, None] * (1, 0, 0, 0, 0, 0) + (0, 0, 0, 1, 0, 0)
+        for method, options in [
+            ("stroke_markers", {"transforms": uneven, "width_units": "pixels"}),
+            ("fill_markers", {"transforms": uneven, "edge": "red"}),
+            ("fill_markers", {"scale": scales, "edge": "red", "width_units": "pixels"}),
+        ]:
+            with contextlib.suppress(touchup.LimitError), touchup.Scene() as scene:
+                getattr(scene, method)(path, np.zeros((30_000, 2)), "black", **options)
+                print(method, scene.bounds)
+    """
+    assert run_python(program) == ""
 
 
 def test_unknown_units_are_refused(scene):

@@ -4,11 +4,11 @@
 
 static PathBuilder two_boxes(Bounds first, Bounds second) {
     PathBuilder boxes;
-    for (const Bounds &box : {first, second})
-        boxes.move_to({box.x0, box.y0})
-            .line_to({box.x1, box.y0})
-            .line_to({box.x1, box.y1})
-            .line_to({box.x0, box.y1})
+    for (const Bounds &rect : {first, second})
+        boxes.move_to({rect.x0, rect.y0})
+            .line_to({rect.x1, rect.y0})
+            .line_to({rect.x1, rect.y1})
+            .line_to({rect.x0, rect.y1})
             .close();
     return boxes;
 }
@@ -71,7 +71,7 @@ TEST(neighbours_can_meet_without_a_seam) {
     FillOptions disjoint;
     disjoint.blend = BlendMode::DisjointOver;
     OK(scene.push_layer(apart));
-    for (const Bounds &box : {left, right}) OK(scene.fill_rect(box, black, disjoint));
+    for (const Bounds &rect : {left, right}) OK(scene.fill_rect(rect, black, disjoint));
     CHECK(show(scene).shows({4, 4, 20, 20}, black));
 }
 

@@ -76,6 +76,24 @@ def test_bad_codes(codes):
         Path(np.eye(3)[:, :2], codes)
 
 
+@pytest.mark.parametrize(
+    "codes",
+    [None, [1, 2, 2, 2, 79], [1, 3, 3, 2, 2], [1, 4, 4, 4, 79], [1, 2, 79, 1, 2], [1, 2, 2, 0, 2], [1, 2, 2, 79, 79]],
+)
+@pytest.mark.parametrize("order", "CF")
+def test_a_short_matplotlib_path_is_read_as_its_arrays_are(codes, order):
+    vertices = np.array([(0, 1), (2, 3), (5, 4), (6, 9), (8, 7)], float, order=order)
+    assert spelled(Path(matplotlib.path.Path(vertices, codes))) == spelled(Path(vertices, codes))
+
+
+@pytest.mark.parametrize(
+    ("last", "codes", "message"), [(np.nan, [1, 2, 2], "skip_nan"), (1, [1, 4, 4], "threes"), (1, [1, 2, 9], "codes")]
+)
+def test_a_bad_matplotlib_path_is_explained(last, codes, message):
+    with pytest.raises(touchup.ArgumentError, match=message):
+        Path(matplotlib.path.Path([(0, 0), (1, 1), (2, last)], codes))
+
+
 def test_a_path_pickles():
     assert spelled(pickle.loads(pickle.dumps(Path("M1 2 Q3 4 5 6 Z")))) == "M1,2 Q3,4 5,6 Z"
 

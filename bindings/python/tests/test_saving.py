@@ -221,3 +221,52 @@ def test_a_canvas_shows_its_edits_and_keeps_their_damage(renderer, tmp_path, loo
     frame = canvas.render(highlight=True)
     assert frame.damage == frame.changes == [SQUARE]
     assert_array_equal(look(canvas, tmp_path), picture_of((SQUARE, BLUE)))
+
+
+@pytest.mark.parametrize("suffix", [".png", ".jpg", ".tiff", ".bmp", ".webp"])
+@pytest.mark.parametrize(("dpi", "stated"), [(300, (300, 300)), ((72, 144), (72, 144))])
+def test_a_file_states_its_resolution(noise, tmp_path, suffix, dpi, stated):
+    noise.save(tmp_path / f"a{suffix}", dpi=dpi)
+    with Image.open(tmp_path / f"a{suffix}") as image:
+        found = [image.getexif()[tag] for tag in (0x11A, 0x11B)] if suffix == ".webp" else image.info["dpi"]
+        assert_allclose(list(map(float, found)), stated, atol=0.02)
+
+
+def test_a_resolution_leaves_a_png_its_16_bits():
+    canvas, file = CPU.canvas(3, 2, (10.3, 20, 30), format="rgba16"), io.BytesIO()
+    canvas.save(file, dpi=254)
+    with Image.open(file) as image:
+        assert image.info["dpi"] == (254, 254)
+    assert file.getvalue().endswith(canvas.to_png()[33:])
+
+
+def test_a_webp_is_lossless_without_a_quality(noise, tmp_path):
+    noise.save(tmp_path / "a.webp")
+    assert_is_noise(tmp_path / "a.webp")
+
+
+@pytest.mark.parametrize("suffix", [".jpg", ".webp"])
+def test_a_lower_quality_gives_a_smaller_file(noise, tmp_path, suffix):
+    sizes = []
+    for quality in 0, 50, 95:
+        noise.save(tmp_path / f"a{suffix}", quality=quality)
+        sizes.append((tmp_path / f"a{suffix}").stat().st_size)
+    assert sizes[0] < sizes[1] < sizes[2]
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "message"),
+    [
+        ("a.png", {"quality": 90}, "not for PNG"),
+        ("a.gif", {"dpi": 90}, "not for GIF"),
+        ("a.jpg", {"quality": 101}, "from 0 to 100"),
+        ("a.jpg", {"quality": 0.9}, "an integer"),
+        ("a.png", {"dpi": 0}, "from 1 to"),
+        ("a.png", {"dpi": (72, np.nan)}, "from 1 to"),
+        ("a.png", {"dpi": "high"}, "a number"),
+    ],
+)
+def test_a_bad_option_saves_nothing(noise, tmp_path, name, options, message):
+    with pytest.raises(touchup.Error, match=message):
+        noise.save(tmp_path / name, **options)
+    assert not (tmp_path / name).exists()

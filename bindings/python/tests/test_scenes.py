@@ -111,7 +111,7 @@ def test_bytes_and_pickles_draw_the_same(scene, font):
 def test_a_scene_larger_than_the_first_guess_is_encoded_whole(monkeypatch):
     scene = recorded("fill_rect", (1, 2, 3, 4), RED)
     encoded = scene.to_bytes()
-    monkeypatch.setattr(touchup._scene, "_USUAL_ENCODED_BYTES", 1)
+    monkeypatch.setattr(touchup._encoding, "_USUAL_BYTES", 1)
     assert scene.to_bytes() == encoded
 
 

@@ -91,6 +91,7 @@ from ._picture import Change, Changes
 from ._renderer import PipelineInfo, Renderer
 from ._reports import FrameMetrics, OffscreenRenderTiming
 from ._scene import Scene
+from ._signatures import shorten as _shorten
 from ._target import Target
 from ._text_style import Span
 from ._view import View
@@ -216,7 +217,11 @@ __version__: str = _abi.touchup_version_string().decode()
 if _abi.touchup_version() != _abi.VERSION:
     raise VersionError(f"the native library is version {__version__}, which this package was not built with")
 
+_shorten(map(globals().get, __all__))
+
 # Tracebacks and pickles name these as users import them, whichever file they move to.
 for _public in map(globals().get, __all__):
-    if isinstance(_public, type) and issubclass(_public, Error | Warning | Scene | Path | Font):
+    if isinstance(_public, type) and issubclass(
+        _public, Error | Warning | Scene | Path | Font | Image | Shader | Filter
+    ):
         _public.__module__ = __name__

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from . import _abi as abi
 from ._color import ColorLike, c_color
+from ._encoding import decoded, encoded
 from ._errors import wrong_type
 from ._filter_nodes import FilterNode, Sigma, is_pair
 from ._filter_parts import c_matrix
@@ -67,6 +68,13 @@ class Filter(Object):
 
     def _describe(self) -> str:
         return "open"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self)._from_bytes, (encoded(abi.touchup_filter_encode, self._raw),)
+
+    @classmethod
+    def _from_bytes(cls, data: bytes) -> "Filter":
+        return decoded(cls, abi.touchup_filter_create_from_bytes, abi.TouchupFilter(), data)
 
 
 def optional_filter(filter: Filter | None, name: str) -> abi.TouchupFilter:

@@ -10,6 +10,7 @@ from . import _abi as abi
 from ._abi import AlphaMode, ChromaSiting, PixelFormat, PlanarFormat, Sampling, YuvMatrix, YuvRange
 from ._arrays import Array
 from ._color_space import ColorSpaceLike
+from ._encoding import decoded, encoded
 from ._errors import ShapeError, wrong_type
 from ._geometry import address, pixel_rects
 from ._image_data import c_data, in_place
@@ -36,6 +37,7 @@ class Image(Object):
     and may go past 0 and 1. A format of 10 or 11 bits takes height x width words of uint32.
 
     A canvas or a target brings its own layout and colour space, and a premultiplied Pillow image its own `alpha`.
+    A Pillow image is turned upright by its Exif data, and its modes "I" and "F" are read as integers and floats are.
     """
 
     _destroy = abi.touchup_image_destroy
@@ -232,6 +234,20 @@ class Image(Object):
 
     def _describe(self) -> str:
         return f"{self.width} x {self.height}"
+
+    def _repr_png_(self) -> bytes | None:
+        from ._previews import image_png
+
+        return None if self.closed else image_png(self)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self)._from_bytes, (encoded(abi.touchup_image_encode, self._raw), self._color_space)
+
+    @classmethod
+    def _from_bytes(cls, data: bytes, color_space: ColorSpaceLike | None) -> "Image":
+        image = decoded(cls, abi.touchup_image_create_from_bytes, abi.TouchupImage(), data)
+        image._color_space = color_space
+        return image
 
 
 def as_image(image: "Image | ImageLike") -> Image:

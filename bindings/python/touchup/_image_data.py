@@ -10,7 +10,7 @@ from ._arrays import Array, real_array
 from ._color_space import ColorSpaceLike, c_color_space
 from ._errors import ArgumentError, ShapeError, wrong_type
 from ._picture import Picture
-from ._pixels import LAYOUTS, Content, Pixels, check_shape, from_pillow, is_pillow_image, is_premultiplied
+from ._pixels import LAYOUTS, Content, Pixels, check_shape, is_pillow_image, is_premultiplied, read_pillow
 from ._values import choice
 
 # Arithmetic on floats from 0 to 1 often ends a little outside.
@@ -30,7 +30,7 @@ def c_data(
     else:
         if is_pillow_image(source):
             own_alpha = "premultiplied" if is_premultiplied(source) else alpha
-            source = from_pillow(source, keep_premultiplied=True)
+            source = read_pillow(source, keep_premultiplied=True)
         pixels, format = _in_format(source, format, has_color_space=color_space is not None)
     data.format, data.color_space = abi.PIXEL_FORMAT_NAMES[format], c_color_space(color_space)
     # "opaque" asks to ignore alpha, which suits any source.
@@ -75,7 +75,7 @@ def _in_format(source: Any, format: PixelFormat | None, *, has_color_space: bool
         format = "rgba16-float" if is_float and has_color_space else "rgba16" if _is_deep(array) else "rgba8"
     dtype, pixel = LAYOUTS[format]
     if pixel:
-        return _four_channels(array, dtype), format
+        return four_channels(array, dtype), format
     if array.dtype != dtype:
         raise wrong_type("pixels", array, f"an array of uint32 for {format!r}")
     check_shape(array, "pixels", format)
@@ -86,7 +86,7 @@ def _is_deep(array: Array) -> bool:
     return array.dtype.kind == "f" or (array.dtype.kind, array.itemsize) == ("u", 2)
 
 
-def _four_channels(array: Array, dtype: np.dtype[Any]) -> Pixels:
+def four_channels(array: Array, dtype: np.dtype[Any]) -> Pixels:
     if array.ndim == 2:
         array = array[..., np.newaxis]
     if array.ndim != 3 or not 1 <= array.shape[2] <= 4:

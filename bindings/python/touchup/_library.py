@@ -20,7 +20,7 @@ _HAS_GIL = "t" not in getattr(sys, "abiflags", "")
 _BRIEF = re.compile(
     r"touchup_(frame_\w+|scene_(create|push_clip_rect|pop_layer|(fill|stroke)_(rect|rounded_rect|circle))"
     r"|scene_(push|pop|get)_transform"
-    r"|path_create_(rect|rounded_rect|ellipse)|last_error|status_name|threads_stop_idle)"
+    r"|path_(destroy|create_(rect|rounded_rect|ellipse))|last_error|status_name|threads_stop_idle)"
 )
 
 try:
@@ -38,6 +38,22 @@ def infallible(name: str, result: Any, parameters: list[Any]) -> Callable[..., A
         raise DependencyError(f"{_path} is older than this package: it lacks {name}") from cause
     function.restype, function.argtypes = result, parameters
     return function
+
+
+def unchecked_brief(name: str) -> Callable[..., int]:
+    """A C function for an input that is known to be small. It takes only pointers, and returns 0 on success."""
+    if _HAS_GIL:
+        return _keeping_gil[name]
+    function = checked(name, [])
+
+    def call(*arguments: Any) -> int:
+        try:
+            function(*arguments)
+        except Error:
+            return 1
+        return 0
+
+    return call
 
 
 def checked(name: str, parameters: list[Any]) -> Callable[..., None]:

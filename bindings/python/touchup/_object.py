@@ -11,6 +11,8 @@ from ._values import StructT
 
 ObjectT = TypeVar("ObjectT", bound="Object")
 
+_set = object.__setattr__
+
 
 class Object(Strict):
     """Something that the library holds. It is freed by `close`, a `with` block or the garbage collector."""
@@ -21,7 +23,9 @@ class Object(Strict):
     """Holds the handle until it is destroyed. Of two threads that pop it, one gets it."""
 
     def _own(self: ObjectT, handle: Structure) -> ObjectT:
-        self._raw, self._owned = handle, [handle]
+        # Past the check of each attribute, which takes longer than making a small object.
+        _set(self, "_raw", handle)
+        _set(self, "_owned", [handle])
         return self
 
     def _handle(self) -> Any:
@@ -62,7 +66,9 @@ class Object(Strict):
         return f"<touchup.{type(self).__name__} {'closed' if self.closed else self._describe()}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        raise ArgumentTypeError(f"a {type(self).__name__} cannot be pickled or copied; a Scene, Path or Font can")
+        raise ArgumentTypeError(
+            f"a {type(self).__name__} cannot be pickled or copied; scenes and all that they draw can"
+        )
 
 
 class DeviceObject(Object):

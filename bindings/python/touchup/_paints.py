@@ -9,6 +9,7 @@ from . import _abi as abi
 from ._abi import Extend, Sampling
 from ._arrays import integers
 from ._color import ColorLike, Colors, c_color, c_colors
+from ._encoding import decoded, encoded
 from ._errors import ArgumentError, ArgumentTypeError, ShapeError, wrong_type
 from ._geometry import PointLike, RectLike, TransformLike, c_bounds, c_point, c_transform
 from ._image import Image, ImageLike, as_image, c_sampling
@@ -52,6 +53,13 @@ class Shader(Object):
 
     def _describe(self) -> str:
         return "open"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self)._from_bytes, (encoded(abi.touchup_paint_encode, self._raw),)
+
+    @classmethod
+    def _from_bytes(cls, data: bytes) -> "Shader":
+        return decoded(cls, abi.touchup_paint_create_from_bytes, abi.TouchupPaint(), data)
 
 
 Paint = ColorLike | Shader

@@ -15,6 +15,7 @@ from ._geometry import Bounds, PointLike, RectLike, TransformLike, bounds_from_c
 from ._mesh_data import c_mesh
 from ._object import Object
 from ._outlines import Outlines, path_data
+from ._short_paths import short_path
 from ._values import doubles, flag, number, numbers, utf8, without_nul
 
 Radii = float | Sequence[float]
@@ -58,6 +59,9 @@ class Path(Object):
         closed: bool = False,
         skip_nan: bool = False,
     ) -> None:
+        if codes is None and closed is False and skip_nan is False and (handle := short_path(data)):
+            self._own(handle)
+            return
         closed, skip_nan = flag(closed, "closed"), flag(skip_nan, "skip_nan")
         if not isinstance(data, str):
             lent = Lent()
@@ -184,6 +188,11 @@ class Path(Object):
 
     def _describe(self) -> str:
         return f"of {self._info().verb_count} verbs in {tuple(self.bounds)}"
+
+    def _repr_png_(self) -> bytes | None:
+        from ._previews import path_png
+
+        return None if self.closed else path_png(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self).from_verbs, (self.verbs, self.points)

@@ -3,6 +3,7 @@
 import io
 import os
 import threading
+from collections.abc import Sequence
 from ctypes import byref, c_uint64
 from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, cast
 
@@ -17,7 +18,7 @@ from ._frame import Frame
 from ._geometry import Rect, address, pixel_rects
 from ._object import DeviceObject, handle_of
 from ._pixels import Content, Pixels, as_floats, c_pixels, new_pixels, to_pillow
-from ._saving import encode_with_pillow, write_whole
+from ._saving import SaveOptions, encode_with_pillow, with_options, write_whole
 from ._values import FileName, file_name, flag, name_of, unsigned
 
 if TYPE_CHECKING:
@@ -229,34 +230,45 @@ class Picture(DeviceObject):
         if self._host is not None:
             content = self._content()
             if content.is_plain:
-                return encode_with_pillow(to_pillow(content), ".png")
+                return encode_with_pillow(to_pillow(content), ".png", SaveOptions())
             return self._redrawn(content, format=content.format, color_space=content.color_space).to_png()
         # Asking for the size would encode it twice, and pages that are never written cost nothing.
         capacity = 16 * self.width * self.height + 4096
         return listed(self._encode_png, np.uint8, capacity).tobytes()
 
-    def save(self, file: FileName | BinaryIO) -> None:
+    def save(
+        self, file: FileName | BinaryIO, *, dpi: float | Sequence[float] | None = None, quality: int | None = None
+    ) -> None:
         """Write a PNG to a path or a binary file. A path with another suffix, such as ".webp", needs Pillow.
+
+        `dpi` is the resolution that the file states: one number, or across and down. `quality`, from 0 to 100, is for
+        formats that lose detail. Without it a WebP is lossless.
 
         A format without full alpha gets the picture over white. A save that fails leaves the old file as it was.
         """
+        options = SaveOptions.of(dpi, quality)
         try:
             if hasattr(file, "write"):
                 if isinstance(file, io.TextIOBase) or getattr(file, "closed", False):
                     raise ArgumentError("file must be open for writing bytes")
-                write_whole(file, self.to_png())
+                write_whole(file, self._encoded(".png", options))
                 return
             name = file_name(file, "file", "a path or a binary file")
             suffix = os.fsdecode(os.path.splitext(name)[1]).lower() or ".png"
-            if suffix == ".png" and self._host is None:
+            if suffix == ".png" and self._host is None and options == SaveOptions():
                 self._save_png(name)
             else:
-                encoded = self.to_png() if suffix == ".png" else encode_with_pillow(self.to_pillow(), suffix)
+                encoded = self._encoded(suffix, options)
                 abi.touchup_file_write(name, encoded, len(encoded))
         except Error:
             raise
         except OSError as cause:
             raise from_os_error(cause) from cause
+
+    def _encoded(self, suffix: str, options: SaveOptions) -> bytes:
+        if suffix == ".png":
+            return with_options(self.to_png(), options)
+        return encode_with_pillow(self.to_pillow(), suffix, options)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
         return np.asarray(self.to_numpy(copy=copy is not False), dtype)

@@ -1,5 +1,6 @@
 """Pixels in numpy arrays and Pillow images."""
 
+from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -26,6 +27,8 @@ LAYOUTS: dict[abi.PixelFormat, tuple[np.dtype[Any], tuple[int, ...]]] = {
     "rgba16-float": (np.dtype(np.float16), (4,)),
     "rg11b10-float": (np.dtype(np.uint32), ()),
 }
+
+_ORIENTATION = 0x112
 
 
 class Content(NamedTuple):
@@ -112,18 +115,37 @@ def is_premultiplied(image: Any) -> bool:
     return image.mode in ("RGBa", "La")
 
 
-def from_pillow(image: Any, *, keep_premultiplied: bool = False) -> Pixels:
-    """A copy in RGBA, from any mode. Its alpha is straight, unless a premultiplied image is to stay so."""
-    if image.mode.startswith("I;16"):
-        # Pillow's conversion clips 16-bit grey instead of scaling it.
-        image = pillow().fromarray((np.asarray(image) >> 8).astype(np.uint8))
+def read_pillow(image: Any, *, keep_premultiplied: bool = False) -> Pixels:
+    """An upright copy: in RGBA, or for the modes of numbers as height x width of those.
+
+    Its alpha is straight, unless a premultiplied image is to stay so.
+    """
     try:
+        image = _upright(image)
+        if image.mode == "F" or image.mode.startswith("I"):
+            # Pillow's conversion would clip them instead of scaling them.
+            return np.array(image)
         if keep_premultiplied and is_premultiplied(image):
             *colors, alpha = map(np.asarray, image.split())
             return np.dstack([*(colors if len(colors) == 3 else colors * 3), alpha])
         return np.array((image.convert("LA") if image.mode == "La" else image).convert("RGBA"))
     except (OSError, ValueError) as cause:
         raise ArgumentError(f"the Pillow image cannot be read: {cause}") from cause
+
+
+def from_pillow(image: Any) -> Pixels:
+    """An upright copy in RGBA bytes with straight alpha, from any mode."""
+    from ._image_data import four_channels
+
+    return four_channels(read_pillow(image), np.dtype(np.uint8))
+
+
+def _upright(image: Any) -> Any:
+    # Loading a TIFF turns it already.
+    image.load()
+    if image.getexif().get(_ORIENTATION, 1) == 1:
+        return image
+    return import_module("PIL.ImageOps").exif_transpose(image)
 
 
 def to_pillow(content: Content) -> "PIL.Image.Image":

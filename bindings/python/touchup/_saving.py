@@ -1,10 +1,13 @@
 """Pictures in Pillow's formats, and whole writes to streams."""
 
 import io
-from typing import TYPE_CHECKING, Any
+import struct
+import zlib
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ._errors import ArgumentError, FileError
 from ._pixels import pillow
+from ._values import number, numbers, unsigned
 
 if TYPE_CHECKING:
     import PIL.Image
@@ -15,22 +18,78 @@ _ALPHA_FORMATS = (
     *("PNG", "QOI", "SGI", "TGA", "TIFF", "WEBP"),
 )
 
+_LOSSY_FORMATS = "AVIF", "HEIF", "JPEG", "JXL", "MPO", "PDF", "WEBP"
+
+# The formats that state a resolution themselves, and those that do so in Exif data.
+_DPI_FORMATS = "BMP", "DIB", "JPEG", "MPO", "PDF", "PNG", "TIFF"
+_EXIF_FORMATS = "AVIF", "HEIF", "JXL", "WEBP"
+_X_RESOLUTION, _Y_RESOLUTION, _RESOLUTION_UNIT, _INCH = 0x11A, 0x11B, 0x128, 2
+# That of a JPEG.
+_MOST_DPI = 65535
+
+_PNG_HEADER_BYTES, _METRE, _METRES_PER_INCH = 33, 1, 0.0254
+
 # The last entry of a GIF's palette.
 _CLEAR_INDEX = 255
 
 
-def encode_with_pillow(image: "PIL.Image.Image", suffix: str) -> bytes:
+class SaveOptions(NamedTuple):
+    dpi: tuple[float, float] | None = None
+    quality: int | None = None
+
+    @classmethod
+    def of(cls, dpi: Any, quality: Any) -> "SaveOptions":
+        if dpi is not None:
+            pair = dpi if hasattr(dpi, "__len__") and getattr(dpi, "ndim", 1) != 0 else (number(dpi, "dpi"),) * 2
+            dpi = tuple(numbers(pair, (2,), "dpi", "a number or a pair"))
+            if not all(1 <= one <= _MOST_DPI for one in dpi):
+                raise ArgumentError(f"dpi must be from 1 to {_MOST_DPI}")
+        if quality is not None and (quality := unsigned(quality, "quality")) > 100:
+            raise ArgumentError(f"quality is {quality}; it must be from 0 to 100")
+        return cls(dpi, quality)
+
+    def check(self, kind: str) -> None:
+        if self.quality is not None and kind not in _LOSSY_FORMATS:
+            raise ArgumentError(f"quality is for formats that lose detail, such as JPEG and WebP, not for {kind}")
+        if self.dpi is not None and kind not in _DPI_FORMATS + _EXIF_FORMATS:
+            raise ArgumentError(f"dpi is for formats that state a resolution, such as PNG and JPEG, not for {kind}")
+
+    def for_pillow(self, kind: str) -> dict[str, Any]:
+        self.check(kind)
+        options: dict[str, Any] = {} if self.quality is None else {"quality": self.quality}
+        if kind == "WEBP" and self.quality is None:
+            options["lossless"] = True
+        if self.dpi and kind in _EXIF_FORMATS:
+            options["exif"] = exif = pillow().Exif()
+            exif.update({_X_RESOLUTION: self.dpi[0], _Y_RESOLUTION: self.dpi[1], _RESOLUTION_UNIT: _INCH})
+        elif self.dpi:
+            options["dpi"] = self.dpi
+        return options
+
+
+def with_options(png: bytes, options: SaveOptions) -> bytes:
+    """The PNG with its resolution stated. Pillow would lose its 16 bits and its colour space."""
+    options.check("PNG")
+    if options.dpi is None:
+        return png
+    chunk = b"pHYs" + struct.pack(">IIB", *(round(one / _METRES_PER_INCH) for one in options.dpi), _METRE)
+    framed = struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
+    return png[:_PNG_HEADER_BYTES] + framed + png[_PNG_HEADER_BYTES:]
+
+
+def encode_with_pillow(image: "PIL.Image.Image", suffix: str, options: SaveOptions) -> bytes:
     """A file in the format of this suffix, from an image of mode RGBA."""
     kind = pillow().registered_extensions().get(suffix)
     if kind not in pillow().SAVE:
         raise ArgumentError(f"file ends in {suffix!r}, which is no format that Pillow can write")
+    keywords = options.for_pillow(kind)
     if kind == "GIF":
         image = _for_gif(image)
     elif kind not in _ALPHA_FORMATS:
         image = _over_white(image)
     encoded = io.BytesIO()
     try:
-        image.save(encoded, kind)
+        image.save(encoded, kind, **keywords)
     except ValueError as cause:
         raise ArgumentError(f"Pillow cannot write this picture as {kind}: {cause}") from cause
     return encoded.getvalue()

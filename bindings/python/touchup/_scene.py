@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _abi as abi
-from ._arrays import listed
 from ._batches import Batches
 from ._blending import blended
 from ._color import Colors
 from ._columns import placements
+from ._encoding import encoded
 from ._errors import SvgWarning, UnsupportedError, wrong_type
 from ._geometry import Bounds, TransformLike, bounds_from_c, c_projection, c_transform
 from ._hits import tagged
@@ -31,14 +31,22 @@ from ._values import Bytes, FileName, byte_string
 # The longest side of a scene's picture in a notebook.
 _PREVIEW_PIXELS = 1024
 
-# A larger scene is encoded again, once its size is known. Pages that are never written cost nothing.
-_USUAL_ENCODED_BYTES = 1 << 25
-
 
 class Scene(Shapes, Batches, Rasters, Meshes, TextDraws, Layers, Transforms):
     """A recorded drawing, from back to front. It needs no renderer, and any thread may record it.
 
     Whatever takes a scene takes a cheap snapshot, so the scene can be drawn on, cleared or closed at once.
+
+    Arguments that many methods share:
+
+        paint       (r, g, b) or (r, g, b, a) in 0 to 255, a CSS string, a gradient, an ImagePaint or a PatternPaint
+        rect        (x0, y0, x1, y1), with y growing downwards
+        transform   (a, b, c, d, e, f) as in SVG, a Transform, or a 3 x 3 matrix
+        rule        "nonzero" or "evenodd"
+        cap         "butt", "round" or "square"
+        join        "miter", "round" or "bevel"
+        blend       a mode or an operator by its name in CSS, such as "multiply" or "plus"
+        tag         a number for `hit_test` to report
     """
 
     _destroy = abi.touchup_scene_destroy
@@ -93,7 +101,7 @@ class Scene(Shapes, Batches, Rasters, Meshes, TextDraws, Layers, Transforms):
 
     def to_bytes(self) -> bytes:
         """Encode it, with its fonts, in a versioned format that any machine can read. Pickles hold the same."""
-        return listed(abi.touchup_scene_encode, np.uint8, _USUAL_ENCODED_BYTES, self._raw).tobytes()
+        return encoded(abi.touchup_scene_encode, self._raw)
 
     def copy(self) -> "Scene":
         """A scene that starts as a snapshot of this one."""

@@ -7,9 +7,11 @@ import argparse
 import ctypes
 import statistics
 import time
+import timeit
 from collections.abc import Callable
 from functools import partial
 
+import matplotlib.path
 import numpy as np
 from python_peers import HEIGHT, WIDTH, Drawing, Pixels, Scatter, pycairo, skia_python
 
@@ -17,7 +19,7 @@ import touchup
 
 CIRCLES = 100_000
 CARET_FRAMES = 200
-MAX_RECORDING_RATIO, MAX_CARET_EXTRA_US = 1.5, 25
+MAX_RECORDING_RATIO, MAX_CARET_EXTRA_US, MAX_PATH_US = 1.5, 25, 5
 # How far a peer's picture may be from Touchup's in any 8 x 8 block, in levels, and how far on average.
 MAX_BLOCK_DIFFERENCE, MAX_MEAN_DIFFERENCE = 24, 6
 
@@ -75,6 +77,14 @@ def time_recording(twin: ctypes.CDLL, rounds: int) -> bool:
         raise SystemExit("Python and C recorded different scenes")
     print(f"Recording {CIRCLES:,} circles: Python {python * 1e3:.2f} ms, C {c * 1e3:.2f} ms")
     return verdict(python <= MAX_RECORDING_RATIO * c, f"{python / c:.2f} times C; at most {MAX_RECORDING_RATIO}")
+
+
+def time_path(rounds: int) -> bool:
+    square = matplotlib.path.Path.unit_rectangle()
+    seconds = timeit.repeat(partial(touchup.Path, square), number=1000, repeat=10 * rounds)
+    microseconds = statistics.median(seconds) * 1000
+    print("Making and freeing a Path from matplotlib's five points:")
+    return verdict(microseconds < MAX_PATH_US, f"{microseconds:.1f} us; under {MAX_PATH_US}")
 
 
 def touchup_cpu(plot: Scatter, threads: int | None) -> Drawing:
@@ -143,6 +153,7 @@ def main() -> None:
     renderers = {renderer.backend: renderer for renderer in (touchup.Renderer("cpu"), touchup.Renderer())}
     results = [
         time_recording(twin, args.rounds),
+        time_path(args.rounds),
         *(time_drawing(scatter(is_uniform=is_uniform), args.rounds) for is_uniform in (False, True)),
         *(time_caret(twin, renderer, args.rounds) for renderer in renderers.values()),
     ]

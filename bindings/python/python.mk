@@ -2,8 +2,9 @@
 # make test-python   the Python package's tests. PYTEST_FLAGS="-k 'not wheel'" picks some.
 # make gallery       draws the README's picture, docs/gallery.png
 # make svg-suite     scores each back end on the resvg test suite in SVG_SUITE: see docs/svg.md
+# make svg-browser   compares each SVG below SVG_FOLDER with Chromium: see docs/svg.md
 # make bench-scaling measures how time and memory grow with size: see docs/errors.md
-# make bench-python  times it against C, pycairo and skia-python. pycairo builds against libcairo2-dev.
+# make bench-python  times it against C, pycairo, skia-python and Agg. pycairo builds against libcairo2-dev.
 
 PYTHON_TOOLS := $(VENV)/python-requirements.txt
 PYTHON_PEERS := target/python/peers
@@ -31,7 +32,7 @@ lint-python: $(PYTHON_TOOLS)
 stage-python: $(LIB)/libtouchup.so
 	rm -rf $(STAGED_PYTHON)
 	mkdir -p $(STAGED_PYTHON)/touchup
-	ln -s "$(CURDIR)"/bindings/python/touchup/*.py "$(CURDIR)/$<" $(STAGED_PYTHON)/touchup
+	ln -s "$(CURDIR)"/bindings/python/touchup/*.py "$(CURDIR)/bindings/python/touchup/matplotlib" "$(CURDIR)/$<" $(STAGED_PYTHON)/touchup
 
 test-python:
 	$(MAKE) PROFILE=debug run-python-tests
@@ -45,13 +46,16 @@ gallery: stage-python $(PYTHON_TOOLS)
 $(BIN)/python_twin.so: benches/python_twin.c include/touchup.h | $(LIB)/libtouchup.so $(BIN)
 	$(COMPILE_C) -shared -fPIC $(LINK_SHARED)
 
-$(PYTHON_PEERS)/installed:
+$(PYTHON_PEERS)/installed: bindings/python/python.mk
 	python3 -m venv $(@D)
-	$(@D)/bin/pip install --quiet --disable-pip-version-check numpy pycairo skia-python
+	$(@D)/bin/pip install --quiet --disable-pip-version-check matplotlib numpy pycairo skia-python
 	touch $@
 
+# numpy's idle threads spin, which would count as CPU time.
 bench-python: stage-python $(BIN)/python_twin.so $(PYTHON_PEERS)/installed
-	PYTHONPATH=$(STAGED_PYTHON) $(PYTHON_PEERS)/bin/python benches/python_bench.py $(BIN)/python_twin.so
+	export PYTHONPATH=$(STAGED_PYTHON) OPENBLAS_NUM_THREADS=1; \
+	$(PYTHON_PEERS)/bin/python benches/python_bench.py $(BIN)/python_twin.so; first=$$?; \
+	$(PYTHON_PEERS)/bin/python benches/matplotlib_bench.py && exit $$first
 
 bench-scaling: stage-python $(PYTHON_TOOLS) $(FONTS)/DejaVuSans.ttf
 	PYTHONPATH=$(STAGED_PYTHON) $(VENV)/bin/python benches/scaling.py
@@ -73,3 +77,10 @@ $(SVG_BACKENDS:%=svg-suite-%): svg-suite-%: stage-python $(PYTHON_TOOLS)
 	rm -rf target/svg-suite/$*
 	PYTHONPATH=$(STAGED_PYTHON) $(VENV)/bin/python scripts/svg_suite.py "$(SVG_SUITE)" target/svg-suite/$* $*
 	$(VENV)/bin/python "$(SVG_SUITE)/judge.py" target/svg-suite/$* --list
+
+.PHONY: svg-browser
+
+svg-browser: stage-python $(PYTHON_TOOLS)
+	rm -rf target/svg-browser/pictures
+	PYTHONPATH=$(STAGED_PYTHON) $(VENV)/bin/python scripts/svg_browser.py "$(or $(SVG_FOLDER),$(error set SVG_FOLDER))" \
+		--cache target/svg-browser/cache --pictures target/svg-browser/pictures

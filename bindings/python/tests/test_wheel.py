@@ -70,6 +70,27 @@ def test_the_wheel_runs_the_readme(wheel, tmp_path):
     assert_installs_and_runs(tmp_path, "--only-binary=:all:", wheel)
 
 
+def test_matplotlib_finds_the_back_end_by_its_name(wheel, tmp_path):
+    with zipfile.ZipFile(wheel) as archive:
+        archive.extractall(tmp_path / "site")
+    printed = run_python(
+        """
+        import matplotlib
+        import matplotlib.pyplot as plt
+        for name in "touchup", "touchup_headless":
+            matplotlib.use(name)
+            plt.figure(facecolor="teal").savefig("figure.png")
+            print(type(plt.gcf().canvas).__name__)
+        """,
+        cwd=tmp_path,
+        env={name: value for name, value in ENVIRONMENT.items() if not name.endswith("DISPLAY")}
+        | {"PYTHONPATH": str(tmp_path / "site")},
+    )
+    assert printed.split() == ["FigureCanvasTouchup"] * 2
+    with Image.open(tmp_path / "figure.png") as image:
+        assert image.getpixel((9, 9)) == (0, 128, 128, 255)
+
+
 @pytest.mark.usefixtures("wheel")
 def test_the_git_url_runs_the_readme(tmp_path, monkeypatch):
     # The files as they are now, not the last commit, so that the wheel's build is fresh for them.

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
-from desktop import Desktop
+from running_desktop import Desktop
 
 
 @pytest.fixture

@@ -2,8 +2,8 @@
 
 import numpy as np
 import pytest
-from desktop import Desktop, X, Y, assert_shows, crop, enlarge, flat, noise, over
 from drm_formats import PACKED, YUV, Picture, pack, yuv_planes
+from running_desktop import Desktop, X, Y, assert_shows, crop, enlarge, flat, noise, over
 
 SIDE = 32
 BACK = (40, 160, 90)

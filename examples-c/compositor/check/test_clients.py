@@ -4,7 +4,9 @@ import os
 from pathlib import Path
 
 import numpy as np
-from desktop import (
+from drm_formats import Picture
+from PIL import Image
+from running_desktop import (
     SCALES,
     SECOND_OUTPUT_X,
     Desktop,
@@ -19,8 +21,6 @@ from desktop import (
     over,
     wait_until,
 )
-from drm_formats import Picture
-from PIL import Image
 
 WHITE, RED, GREEN, BLUE = (255, 255, 255), (255, 0, 0), (0, 255, 0), (0, 0, 255)
 

@@ -2,7 +2,8 @@
 
 import numpy as np
 import pytest
-from desktop import (
+from drm_formats import Picture
+from running_desktop import (
     FADE,
     SCALES,
     SECOND_OUTPUT_X,
@@ -20,7 +21,6 @@ from desktop import (
     over,
     wait_until,
 )
-from drm_formats import Picture
 
 WIDTH, HEIGHT = 160, 120
 TITLE_COLOR = (38, 42, 54)
@@ -75,7 +75,7 @@ def test_blur_follows_what_is_behind(desktop: Desktop) -> None:
         behind.commit()
         expected = over(GLASS, crop(gaussian(pattern, 6), 60, 60, WIDTH, HEIGHT))
         shot = desktop.screenshot()
-        # Nearer the edges, the blur takes in the window's shadow. Here that is hollow.
+        # Nearer the edges, the blur takes in the window's shadow. A shadow that was not hollow would show here too.
         assert_shows(shot, X + 22, Y + 22, expected[22:-22, 22:-22], tolerance=3)
         assert_shows(shot, X - 60, Y - 60, pattern[:-10, :25])
 
@@ -137,11 +137,14 @@ def test_titles_are_hinted_for_each_output(desktop: Desktop, output: str) -> Non
         assert inked[0] > 245 and inked[-1] > 245, f"the letters' top or foot lies inside a row: {brightest}"
 
 
-@pytest.mark.parametrize("front", ["none", "glass"])
+@pytest.mark.parametrize("front", ["none", "opaque", "opaque region", "glass"])
 def test_a_small_commit_repaints_little(desktop: Desktop, front: str) -> None:
     client = desktop.open(noise(WIDTH, HEIGHT), title="Behind")
-    if front == "glass":
-        desktop.open(GLASS, title="In front")
+    if front != "none":
+        other = desktop.open(GLASS, title="In front", fourcc="XR24" if front == "opaque" else "AR24")
+    if front == "opaque region":
+        other.send("opaque", 0, 0, WIDTH, HEIGHT)
+        other.commit()
     for _ in range(4):
         desktop.grab()
     before = desktop.costs()
@@ -151,6 +154,6 @@ def test_a_small_commit_repaints_little(desktop: Desktop, front: str) -> None:
     for _ in range(4):
         desktop.screenshot()
     _, painted, changed = desktop.costs() - before
-    least, most = {"none": (100, 12**2), "glass": (30**2, 54**2)}[front]
+    least, most = {"none": (100, 12**2), "glass": (30**2, 54**2)}.get(front, (0, 0))
     assert least <= changed <= most
     assert painted == 3 * changed, "each of three buffers is painted once"

@@ -3,7 +3,8 @@
 import itertools
 
 import numpy as np
-from desktop import (
+from drm_formats import Picture
+from running_desktop import (
     SECOND_OUTPUT_X,
     Client,
     Desktop,
@@ -17,7 +18,6 @@ from desktop import (
     noise,
     over,
 )
-from drm_formats import Picture
 
 GREY = (120, 120, 120)
 CELL = 60

@@ -57,7 +57,10 @@ static struct wlr_texture *texture_from_buffer(struct wlr_renderer *base, struct
 
 static struct wlr_render_pass *begin_buffer_pass(struct wlr_renderer *base, struct wlr_buffer *buffer,
                                                  const struct wlr_buffer_pass_options *options) {
-    return pass_begin(from_base(base), buffer, options);
+    struct wlr_render_pass *pass = pass_begin(from_base(base), buffer, options);
+    // A lost device imports no buffer, so there may never be a submit to say it.
+    if (!pass) renderer_signal_loss(from_base(base));
+    return pass;
 }
 
 static struct wlr_render_timer *render_timer_create(struct wlr_renderer *base) {
@@ -158,7 +161,7 @@ struct wlr_renderer *touchup_wlr_renderer_create(struct wlr_backend *backend, co
         return NULL;
     }
     renderer->is_cpu = info.backend == TOUCHUP_BACKEND_CPU;
-    wlr_log(WLR_INFO, "Touchup paints on the %s: %s", renderer->is_cpu ? "CPU" : "GPU", info.device_name);
+    wlr_log(WLR_INFO, "Created a Touchup renderer on %s", info.device_name);
     return &renderer->base;
 }
 

@@ -113,6 +113,8 @@ static void on_toplevel(struct wl_listener *listener, void *data) {
     struct window *window = &windows[window_count++];
     window->toplevel = data;
     struct wlr_xdg_surface *xdg = window->toplevel->base;
+    // So that its first frame has the scale of its last.
+    wlr_fractional_scale_v1_notify_scale(xdg->surface, outputs->scale);
     window->tree = wlr_scene_xdg_surface_create(&scene->tree, xdg);
     wlr_scene_node_set_position(&window->tree->node, window->x, window->y);
     listen_to(&xdg->surface->events.commit, &window->commit, on_commit);

@@ -159,7 +159,10 @@ static void a_lost_device_is_signalled(void) {
     struct wl_listener listener = {.notify = destroy_on_loss};
     wl_signal_add(&touchup->events.lost, &listener);
     CHECK(shows(texture, source) && !touchup_renderer_lose_device(touchup_wlr_renderer_get_handle(touchup)));
-    REFUSED(draw_texture(touchup, target, (struct wlr_render_texture_options){.texture = texture}), "lost");
+    if (with_dmabufs)
+        REFUSED(wlr_renderer_begin_buffer_pass(touchup, &target->base, NULL), "lost");
+    else
+        REFUSED(draw_texture(touchup, target, (struct wlr_render_texture_options){.texture = texture}), "lost");
     CHECK(losses == 1);
     // wlroots' own code forgets the old renderer's textures.
     texture = texture_of(touchup, source);

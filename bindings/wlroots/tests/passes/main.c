@@ -103,10 +103,8 @@ int main(int argc, char **argv) {
     run("textures", test_textures);
     run("colour transforms", test_color_transforms);
     run("lifetimes", test_lifetimes);
-    if (with_dmabufs)
-        run("dma-bufs", test_dmabufs);
-    else
-        run("wl_shm", test_shm);
+    run("wl_shm", test_shm);
+    if (with_dmabufs) run("dma-bufs", test_dmabufs);
     wlr_renderer_destroy(touchup);
     wlr_renderer_destroy(pixman);
     CHECK(count_descriptors() == descriptors);

@@ -2573,7 +2573,8 @@ TouchupStatus touchup_renderer_submit(TouchupRenderer renderer,
 
 // As `touchup_renderer_submit`, over the pixels that the target holds, which blends and backdrops see too.
 //
-// The target cannot be a host's Vulkan image, nor have a colour transform.
+// For TOUCHUP_WHOLE_TARGET, the box around the scene is painted. The target cannot be a host's Vulkan
+// image, nor have a colour transform.
 TouchupStatus touchup_renderer_submit_over(TouchupRenderer renderer,
                                            TouchupScene scene,
                                            TouchupTarget target,

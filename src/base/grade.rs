@@ -16,7 +16,7 @@ const MAX_NUMBER: f32 = 65_536.0;
 ///
 /// The steps run in the order of the fields, and any may be empty. They take and give straight values from 0 to 1 in the
 /// target's colour space. So a matrix acts on light only between curves that lead there and back.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct ColorTransform<'a> {
     /// A curve for each of red, green and blue, at even steps from 0 to 1.

@@ -3,7 +3,7 @@
 
 use arrayvec::ArrayVec;
 use fearless_simd::prelude::*;
-use fearless_simd::u8x64;
+use fearless_simd::{u8x64, u16x32};
 
 use super::blend::{narrowed, over, repeated, scaled};
 use super::paint::Shifted;
@@ -48,54 +48,80 @@ impl<'a> Stack<'a> {
     }
 
     /// Writes a rectangle of the box into rows of bytes.
-    #[inline(always)]
+    #[inline(never)]
     pub fn paint<S: Simd>(&self, simd: S, rect: Rect, rows: &mut Rows) {
-        let (format, width) = (rows.format(), rect.width() as usize);
-        for y in rect.y0..rect.y1 {
-            let (reorder, output) = (rows.reorder(simd), rows.span([rect.x0, y], width));
-            let place = |image: &Shifted| [rect.x0 + image.step[0], y + image.step[1]];
-            if let [only] = &self.0[..] {
-                only.plane.read_bytes(simd, place(only), format, output);
-                continue;
-            }
-            let spans: ArrayVec<_, MAX_IMAGES> =
-                self.0.iter().map(|it| it.plane.span(place(it), width)).collect();
-            let output = output.as_flattened_mut();
-            for (run, start) in output.as_chunks_mut::<RUN>().0.iter_mut().zip((0..).step_by(RUN)) {
-                prefetch(run, 4 * RUN);
-                *run = reorder.apply(self.blend(simd, &spans, Some(start))).into();
-            }
-            if !output.len().is_multiple_of(RUN) {
-                store_rest(&reorder.apply(self.blend(simd, &spans, None)).to_array(), output);
-            }
-        }
+        simd.vectorize(
+            #[inline(always)]
+            || self.paint_rows(simd, rect, rows),
+        );
     }
 
-    /// The run that starts at this byte of each image's span, or else the last.
     #[inline(always)]
-    fn blend<S: Simd>(&self, simd: S, spans: &[&[u8]], start: Option<usize>) -> u8x64<S> {
-        let mut result = [repeated(simd, wide::CLEAR); 2];
-        for (index, (image, span)) in self.0.iter().zip(spans).enumerate() {
-            let bytes = match start {
-                Some(start) => {
-                    prefetch(span, start + image.plane.stride);
-                    u8x64::from_slice(simd, &span[start..][..RUN])
-                }
-                None => load_rest(simd, span),
-            };
-            let [mut first, mut second] =
-                widened(Decoder::new(simd, image.plane.layout, PixelFormat::Rgba8).premultiplied(bytes));
-            if index == 0 {
-                let opaque = repeated(simd, [0, 0, 0, wide::ONE]);
-                result = [first | opaque, second | opaque];
-                continue;
+    fn paint_rows<S: Simd>(&self, simd: S, rect: Rect, rows: &mut Rows) {
+        let (format, reorder, width) = (rows.format(), rows.reorder(simd), rect.width() as usize);
+        let place = |image: &Shifted, y| [rect.x0 + image.step[0], y + image.step[1]];
+        if let [only] = &self.0[..] {
+            for y in rect.y0..rect.y1 {
+                only.plane.read_bytes(simd, place(only, y), format, rows.span([rect.x0, y], width));
             }
-            if image.tint != [wide::ONE; 4] {
-                let tint = repeated(simd, image.tint);
-                (first, second) = (scaled(first, tint), scaled(second, tint));
-            }
-            result = [over(first, result[0]), over(second, result[1])];
+            return;
         }
-        narrowed(result[0], result[1])
+        let mut sources = ArrayVec::<_, MAX_IMAGES>::new();
+        for image in &self.0 {
+            let decoder = Decoder::new(simd, image.plane.layout, PixelFormat::Rgba8);
+            sources.push(Source { image, decoder, tint: repeated(simd, image.tint), span: &[] });
+        }
+        // As a constant, this sends LLVM 22 into an endless loop.
+        let opaque = repeated(simd, std::hint::black_box([0, 0, 0, wide::ONE]));
+        for y in rect.y0..rect.y1 {
+            for source in &mut sources {
+                source.span = source.image.plane.span(place(source.image, y), width);
+            }
+            let output = rows.span([rect.x0, y], width).as_flattened_mut();
+            for (run, start) in output.as_chunks_mut::<RUN>().0.iter_mut().zip((0..).step_by(RUN)) {
+                prefetch(run, 4 * RUN);
+                *run = reorder.apply(blend(simd, &sources, opaque, Some(start))).into();
+            }
+            if !output.len().is_multiple_of(RUN) {
+                store_rest(&reorder.apply(blend(simd, &sources, opaque, None)).to_array(), output);
+            }
+        }
     }
+}
+
+/// An image, and its part of the row that is being painted.
+struct Source<'a, S: Simd> {
+    image: &'a Shifted<'a>,
+    decoder: Decoder<S>,
+    tint: u16x32<S>,
+    span: &'a [u8],
+}
+
+impl<S: Simd> Source<'_, S> {
+    /// The run that starts at this byte of the span, or else the last.
+    #[inline(always)]
+    fn read(&self, simd: S, start: Option<usize>) -> [u16x32<S>; 2] {
+        let bytes = match start {
+            Some(start) => {
+                prefetch(self.span, start + self.image.plane.stride);
+                u8x64::from_slice(simd, &self.span[start..][..RUN])
+            }
+            None => load_rest(simd, self.span),
+        };
+        widened(self.decoder.premultiplied(bytes))
+    }
+}
+
+#[inline(always)]
+fn blend<S: Simd>(simd: S, sources: &[Source<S>], opaque: u16x32<S>, start: Option<usize>) -> u8x64<S> {
+    let [left, right] = sources[0].read(simd, start);
+    let (mut left, mut right) = (left | opaque, right | opaque);
+    for source in &sources[1..] {
+        let [mut first, mut second] = source.read(simd, start);
+        if source.image.tint != [wide::ONE; 4] {
+            (first, second) = (scaled(first, source.tint), scaled(second, source.tint));
+        }
+        (left, right) = (over(first, left), over(second, right));
+    }
+    narrowed(left, right)
 }

@@ -348,7 +348,7 @@ impl Image {
         ensure!(
             self.has_pixels(),
             Unsupported,
-            "the scene draws a Vulkan image, a texture or a target's image, whose pixels stay on the GPU"
+            "the pixels of a Vulkan image, a texture, a dma-buf or a target's image stay on the GPU"
         );
         self.0.state.lock().texels(level)
     }

@@ -6,6 +6,7 @@ use kurbo::{Affine, Point};
 
 use super::overlap::OverlapFinder;
 use super::polygons::Polygons;
+use super::rings::Ring;
 use super::{
     Core, Detail, HARD_STEP, Outline, Overlap, PIXEL, Pair, Sheet, coordinates, hull, starts_polygon,
     strands, tree,
@@ -117,7 +118,13 @@ impl OutlineBuilder {
         let transform = Affine::scale(detail.scale());
         let start = self.begin(origin, false);
         let flattener = Flattener { transform, tolerance: TOLERANCE, visible: None };
-        shape.flatten(flattener, detail.scale(), &mut self.stroker, &mut self.polygons)?;
+        match Ring::of(shape, detail) {
+            Some(ring) => {
+                ring.flatten(&mut self.polygons);
+                self.polygons.is_sound = true;
+            }
+            None => shape.flatten(flattener, detail.scale(), &mut self.stroker, &mut self.polygons)?,
+        }
         Ok(Outline { limit: shape.tight_bounds(Bounds::EMPTY), ..self.finish(start, shape.rule())? })
     }
 
@@ -200,7 +207,7 @@ impl OutlineBuilder {
         if self.polygons.unstored > 0 {
             return Ok(Outline::default());
         }
-        let Polygons { pairs, strands, origin, count, is_hard, .. } = &mut self.polygons;
+        let Polygons { pairs, strands, origin, count, is_hard, is_sound, .. } = &mut self.polygons;
         let points = &mut pairs[start..];
         let Some(lines) = points.len().checked_sub(1) else { return Ok(Outline::default()) };
         let bounds = hull(points);
@@ -213,7 +220,7 @@ impl OutlineBuilder {
         let is_open_stroke = *count == 1 && !strands.is_empty();
         let core =
             if lines <= MAX_CORE_LINES && !is_open_stroke { find_core(points, bounds, rule) } else { None };
-        let overlap = match *is_hard {
+        let overlap = match *is_hard || *is_sound {
             true => Overlap::None,
             false => {
                 strands::mark(points, strands).unwrap_or_else(|| self.overlaps.mark(points, *count, bounds))

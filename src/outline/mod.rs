@@ -5,7 +5,7 @@
 //!
 //! `build.rs` makes an outline. It collects the points with `polygons.rs`, marks where they may overlap with
 //! `overlap.rs` or `strands.rs`, and indexes long outlines with `tree.rs`. `samples.rs` says how the back ends use
-//! those marks. `discs.rs` has the outlines that all small circles share.
+//! those marks. `discs.rs` has the outlines that all small circles share, and `rings.rs` those of their strokes.
 //!
 //! # Layout
 //!
@@ -24,6 +24,7 @@ mod discs;
 mod mapping;
 mod overlap;
 mod polygons;
+mod rings;
 pub(crate) mod samples;
 pub(crate) mod strands;
 #[cfg(test)]

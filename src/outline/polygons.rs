@@ -30,6 +30,8 @@ pub(super) struct Polygons {
     pub count: usize,
     /// Whether the outline is in pixels, for drawing without antialiasing.
     pub is_hard: bool,
+    /// Whether the outline is known not to overlap itself.
+    pub is_sound: bool,
     /// Once `pairs` is longer than this, points are only counted, in `unstored`.
     pub room: Option<usize>,
     pub unstored: usize,
@@ -69,6 +71,7 @@ impl Polygons {
     /// Starts an outline, and returns the index of its first pair.
     pub fn begin(&mut self, origin: Point, is_hard: bool) -> usize {
         self.strands.clear();
+        self.is_sound = false;
         (self.origin, self.is_hard, self.start, self.count) = (origin, is_hard, self.pairs.len(), 0);
         self.start
     }

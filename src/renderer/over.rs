@@ -16,6 +16,7 @@ const MAX_COPIES: usize = 16;
 
 impl Renderer {
     /// As [`Self::submit`], over the pixels that the target holds, which blends and backdrops see too.
+    /// Without `damage`, the box around the scene is painted.
     ///
     /// The target cannot be a host's Vulkan image or texture, nor have a colour transform.
     pub fn submit_over(
@@ -35,6 +36,10 @@ impl Renderer {
             "target has a colour transform, which its pixels would get twice"
         );
         let buffer = Rect::of_size(settings.width, settings.height);
+        // Pixels that the scene cannot touch are not written, so they are not rounded again.
+        let reach = scene.snapshot().fitted(Affine::IDENTITY).bounds.rounded_out();
+        let touched = [reach.transformed(to_upright(settings).inverse()).pixels_within(buffer)];
+        let damage = damage.or(Some(&touched));
         let copies = match (settings.kind, &options.pixels, &options.dmabuf) {
             (TargetKind::HostMemory, Some(pixels), _) => {
                 let widens = options.full || options.age.is_some() || options.max_rects > 0 || is_tinted;

@@ -105,6 +105,7 @@ impl Target {
     ///
     /// An overlay, an exported target and a format of floats cannot have one.
     pub fn set_color_transform(&self, transform: Option<&ColorTransform>) -> Result<()> {
+        let transform = transform.filter(|&it| *it != ColorTransform::default());
         let grade = transform.map(Grade::new).transpose()?.map(Arc::new);
         let mut state = self.attached_state()?;
         let options = state.options;

@@ -25,6 +25,7 @@ const FAILED: u8 = 4;
 
 /// A recording takes about the memory of this many draws, besides its own.
 const DRAWS_PER_RECORDING: u64 = 8;
+const POINTS_PER_DRAW: u64 = 16;
 
 /// A recording remembers this many of its fits, for views at different scales.
 pub(crate) const MAX_FITS: usize = 4;
@@ -104,7 +105,10 @@ impl Recording {
             transform.with_translation(Vec2::new(0.0, below))
         };
         let kinds = instances.chunk_by(|first, second| deciding(first) == deciding(second)).count() as u64;
-        let each = DRAWS_PER_RECORDING + self.command_count() as u64 + u64::from(self.extent.refits);
+        // Under a skew, a stroke in pixels gets a copy of its path.
+        let points = if kinds > 1 && self.extent.fitted & PIXEL_WIDTHS != 0 { self.extent.work } else { 0 };
+        let own = DRAWS_PER_RECORDING + self.command_count() as u64 + points / POINTS_PER_DRAW;
+        let each = own + u64::from(self.extent.refits);
         kinds.saturating_mul(each).try_into().unwrap_or(u32::MAX)
     }
 

@@ -193,7 +193,10 @@ impl LayerStyle {
         if let Some(filter) = &self.filter {
             bounds = filter.bounds(bounds, outer);
         }
-        let uncut = bounds;
+        let uncut = match self.filter.as_ref().and_then(Filter::region).filter(|_| bounds.is_empty()) {
+            Some(region) => region.transformed(outer),
+            None => bounds,
+        };
         if let Some(mask) = &self.mask {
             bounds = bounds.intersect(mask.content.bounds_under(outer));
         }
@@ -220,7 +223,10 @@ pub(crate) struct Backdrop {
 impl Backdrop {
     pub fn bounds_under(&self, outer: Affine) -> Bounds {
         let bounds = self.clip.as_ref().map_or(Bounds::EVERYWHERE, |clip| clip.bounds_under(outer));
-        self.mask.as_ref().map_or(bounds, |mask| bounds.intersect(mask.content.bounds_under(outer)))
+        let Some(Mask { content, .. }) = &self.mask else { return bounds };
+        let cut = bounds.intersect(content.bounds_under(outer));
+        // As for a layer, a stroke may reach in at another scale.
+        if cut.is_empty() && content.extent.fitted & PIXEL_WIDTHS != 0 { bounds } else { cut }
     }
 
     pub fn bounds(&self) -> Bounds {

@@ -86,14 +86,17 @@ impl TargetState {
     }
 
     pub(super) fn surface(&self) -> Result<&Surface> {
-        self.storage.surface.as_ref().ok_or_else(|| match self.options.kind {
-            TargetKind::HostMemory => {
-                error!(InvalidArgument, "target is host memory, which only its host holds")
+        // A dma-buf target has one only on the GPU, and both back ends must answer alike.
+        self.storage.surface.as_ref().filter(|_| self.options.kind != TargetKind::Dmabuf).ok_or_else(|| {
+            match self.options.kind {
+                TargetKind::HostMemory => {
+                    error!(InvalidArgument, "target is host memory, which only its host holds")
+                }
+                _ => error!(
+                    InvalidArgument,
+                    "target is painted straight into its host's images, and keeps no picture"
+                ),
             }
-            _ => error!(
-                InvalidArgument,
-                "target is painted straight into its host's images, and keeps no picture"
-            ),
         })
     }
 

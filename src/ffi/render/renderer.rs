@@ -251,7 +251,8 @@ pub unsafe extern "C" fn touchup_renderer_submit(
 
 /// As `touchup_renderer_submit`, over the pixels that the target holds, which blends and backdrops see too.
 ///
-/// The target cannot be a host's Vulkan image, nor have a colour transform.
+/// For TOUCHUP_WHOLE_TARGET, the box around the scene is painted. The target cannot be a host's Vulkan
+/// image, nor have a colour transform.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn touchup_renderer_submit_over(
     renderer: TouchupRenderer,

@@ -5,7 +5,7 @@ use std::ptr;
 use super::paint::Brush;
 use super::shapes::{TouchupStrokeOptions, stroke_style};
 use crate::ffi::support::pointers::{Strided, growable, read_growable};
-use crate::ffi::support::status::{Outcome, refuse};
+use crate::ffi::support::status::{Failure, Outcome, refuse};
 use crate::ffi::support::values::TouchupColor;
 use crate::geometry::{Figure, Style, check_length, uniform_scale};
 use crate::scene::Batch;
@@ -62,7 +62,8 @@ impl Edges<'_> {
         // SAFETY: the caller keeps the pointer contract, which covers the pointers inside a struct too.
         unsafe {
             let given = read_growable(edges, "edges")?;
-            let (stroke, brush, transform) = stroke_style(given.width, given.options)?;
+            let (stroke, brush, transform) = stroke_style(given.width, given.options)
+                .map_err(|cause| Failure { message: format!("edges: {}", cause.message), ..cause })?;
             if transform != Affine::IDENTITY {
                 refuse!(
                     InvalidArgument,

@@ -7,6 +7,7 @@ use super::paint::Brush;
 use super::path::TouchupPath;
 use super::recording::TouchupScene;
 use super::shapes::{TouchupFillOptions, TouchupStrokeOptions, fill_style, stroke_style};
+use crate::base::limits::MAX_LINES;
 use crate::ffi::support::guard::guard;
 use crate::ffi::support::handles::Handle;
 use crate::ffi::support::pointers::{Strided, check_count, collect, growable, read_growable};
@@ -122,6 +123,10 @@ unsafe fn fill_with_edges(
         let items = collect(instances.map(circle), "instances")?;
         let style = CircleStyle { paints, stroke: edges.stroke, transform };
         return scene.record(|scene| scene.circles(Circles { style, items }));
+    }
+    let copies_points = !given.transforms.is_null() || edges.stroke.width_units == WidthUnits::Pixels;
+    if copies_points && given.count.saturating_mul(figure.point_count()) > MAX_LINES {
+        refuse!(LimitExceeded, "the instances' edges have more points than the limit of {MAX_LINES}");
     }
     let mut batch = scene.get("scene")?.lock().start_batch();
     for (index, Instance { transform: own, color }) in instances {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use ash::vk::{self, ExternalMemoryHandleTypeFlags as HandleType, ImageLayout, ImageUsageFlags as Usage};
 use ash::{ext, khr};
 
-use super::{Buffer, Content, DmabufFormat, Fences, Format, LINEAR, Plane, Release, Use};
+use super::{Buffer, Content, DmabufFormat, Fences, Format, Plane, Release, Use};
 use crate::base::error::{Error, Result, ensure, error};
 use crate::geometry::Rect;
 use crate::gpu::Device;
@@ -181,7 +181,7 @@ impl Importer {
     }
 
     /// Imports the memory that holds an image's planes.
-    fn allocate(&self, image: vk::Image, modifier: u64, plane: &Plane) -> Result<vk::DeviceMemory> {
+    fn allocate(&self, image: vk::Image, plane: &Plane) -> Result<vk::DeviceMemory> {
         let copy = plane.descriptor.duplicate()?;
         let mut allowed = vk::MemoryFdPropertiesKHR::default();
         let descriptors = khr::external_memory_fd::Device::new(&self.instance, &self.raw);
@@ -193,11 +193,10 @@ impl Importer {
             self.raw.get_image_memory_requirements(image)
         };
         let (length, needed) = (copy.length(), needs.size);
-        // The rows of a linear plane have been checked, and a driver may ask for padding after them that it never touches.
         ensure!(
-            needed <= length || modifier == LINEAR,
+            needed <= length,
             BufferTooSmall,
-            "the dma-buf holds {length} bytes, but with its modifier it takes {needed}"
+            "the dma-buf holds {length} bytes, but this GPU needs {needed} for its layout"
         );
         let types = needs.memory_type_bits & allowed.memory_type_bits;
         ensure!(types != 0, Unsupported, "the dma-buf lies in memory that this GPU cannot use");
@@ -210,9 +209,12 @@ impl Importer {
             .push_next(&mut import)
             .push_next(&mut dedicated);
         // SAFETY: the driver owns the descriptor once this has succeeded.
-        let memory = unsafe { self.raw.allocate_memory(&request, None) }.map_err(refused)?;
-        copy.into_raw();
-        Ok(memory)
+        let memory = unsafe { self.raw.allocate_memory(&request, None) };
+        // Against the standard, lavapipe closes it when it fails too.
+        if memory.is_ok() || !copy.is_same_file(&plane.descriptor) {
+            copy.into_raw();
+        }
+        memory.map_err(refused)
     }
 }
 
@@ -257,7 +259,7 @@ impl Imported {
                 buffer.format.content.plane(index, buffer.size).expect("the format has this plane");
             let image = importer.create(format, size, offer, planes)?;
             made.images.push((image, vk::DeviceMemory::null()));
-            made.images[index].1 = importer.allocate(image, offer.modifier, &planes[0])?;
+            made.images[index].1 = importer.allocate(image, &planes[0])?;
             // SAFETY: the memory was imported for this image.
             unsafe { made.raw.bind_image_memory(image, made.images[index].1, 0) }.map_err(refused)?;
         }

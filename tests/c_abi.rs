@@ -197,7 +197,7 @@ fn rust_structs() -> Vec<Struct> {
         TouchupSvgInfo { width height warning_count }
         TouchupSvgOptions {
             size width height resource_dir font_dirs font_dir_count families family_count default_family languages
-            system_fonts reserved
+            system_fonts prefers_dark
         }
         TouchupTarget { id }
         TouchupTargetInfo { width height kind format alpha transform last_submission_id color_space blend_space }

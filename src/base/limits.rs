@@ -17,6 +17,9 @@ pub const MAX_DRAWS: u64 = 1 << 24;
 /// The most draws that fitting a scene to a view may make for its copies of other scenes.
 pub const MAX_FITTED_DRAWS: u32 = 1 << 22;
 
+/// The most bytes that a WOFF or WOFF2 font may unpack to.
+pub const MAX_UNPACKED_FONT_BYTES: u64 = 1 << 27;
+
 /// The most lines that one chunk's paths may flatten to.
 pub const MAX_LINES: usize = 1 << 27;
 
@@ -147,6 +150,7 @@ pub const BY_NAME: &[(&CStr, f64)] = &[
     (c"views", MAX_VIEWS as f64),
     (c"draws", MAX_DRAWS as f64),
     (c"fitted_draws", MAX_FITTED_DRAWS as f64),
+    (c"unpacked_font_bytes", MAX_UNPACKED_FONT_BYTES as f64),
     (c"lines", MAX_LINES as f64),
     (c"stroke_lines", MAX_STROKE_LINES as f64),
     (c"dash_lengths", MAX_DASH_LENGTHS as f64),

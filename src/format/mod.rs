@@ -60,6 +60,7 @@ mod tag {
         BACKDROP = b"BACK",
         PROJECTED = b"PROJ",
 
+        SIZE = b"size",
         DASH = b"dash",
         HINTING = b"hint",
         BOLD = b"bold",
@@ -134,7 +135,7 @@ impl Scene {
     /// Encodes the scene, with its fonts, its images as they are now, and open layers closed. Equal drawings give
     /// equal bytes.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        write::encode(&self.snapshot())
+        write::encode(&self.snapshot(), self.size())
     }
 
     /// Reads what [`Self::to_bytes`] wrote, checking each draw as recording does. The bytes may be untrusted.

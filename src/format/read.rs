@@ -132,7 +132,11 @@ impl Reader {
                 self.check_layers_are_closed()?;
                 self.scenes.define((std::mem::take(&mut self.scene), self.budget.end_scene()))
             }
-            tag::END => self.check_layers_are_closed(),
+            tag::END => {
+                self.scene
+                    .set_size(fields.option_with(tag::SIZE, |fields| Ok([fields.get()?, fields.get()?]))?)?;
+                self.check_layers_are_closed()
+            }
             _ => Err(unexpected(tag, "record")),
         }
     }

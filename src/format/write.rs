@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use kurbo::Affine;
+use kurbo::{Affine, Point};
 
 use super::records::Output;
 use super::{MAGIC, Tag, VERSION, filters, strokes, tag};
@@ -21,14 +21,16 @@ use crate::scene::{Backdrop, Circles, Draw, GlyphRun, Instance, LayerStyle, Pain
 use crate::text::Font;
 use crate::text::font::settings::{Bolding, Variant};
 
-pub(super) fn encode(recording: &Recording) -> Result<Vec<u8>> {
+pub(super) fn encode(recording: &Recording, size: Option<[f64; 2]>) -> Result<Vec<u8>> {
     let mut writer = Writer::default();
     let mut draws = Output::default();
     writer.file.bytes(&MAGIC)?;
     writer.file.put(VERSION)?;
     writer.draws(recording, &mut draws)?;
     writer.file.bytes(&draws.0)?;
-    writer.file.record(tag::END, |_| Ok(()))?;
+    writer.file.record(tag::END, |out| {
+        out.option(tag::SIZE, Point::from(<(f64, f64)>::from(size.unwrap_or_default())), Point::ZERO)
+    })?;
     Ok(writer.file.0)
 }
 

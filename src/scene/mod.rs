@@ -84,6 +84,7 @@ pub struct Scene {
     /// The number of draws outside `current`, including the open layers themselves.
     outer_draws: u64,
     pub(crate) tag: u64,
+    size: Option<[f64; 2]>,
     /// Blocks to reuse. `None` until the scene is first cleared.
     spares: Option<Arc<Spares>>,
 }
@@ -94,13 +95,31 @@ impl Scene {
         Self::default()
     }
 
-    /// Removes every draw, open layer and transform. The scene keeps their memory for what it records next.
+    /// Removes every draw, open layer and transform, and its size. The scene keeps their memory for what it records next.
     pub fn clear(&mut self) {
         let spares = self.spares.take().unwrap_or_default();
         spares
             .trim(self.open.iter().fold(self.current.extent, |extent, layer| extent.and(layer.outer.extent)));
         let current = Arc::new(Recording::with_spares(&spares));
-        *self = Self { current, open: Vec::new(), outer_draws: 0, tag: 0, spares: Some(spares) };
+        *self = Self { current, open: Vec::new(), outer_draws: 0, tag: 0, size: None, spares: Some(spares) };
+    }
+
+    /// The width and height of its page, if it has one, as an SVG does.
+    pub fn size(&self) -> Option<[f64; 2]> {
+        self.size
+    }
+
+    /// Gives it a page from the origin, which is encoded with it. That changes no draw.
+    pub fn set_size(&mut self, size: Option<[f64; 2]>) -> Result<()> {
+        for (name, side) in ["width", "height"].into_iter().zip(size.into_iter().flatten()) {
+            crate::base::error::ensure!(
+                side > 0.0 && side.is_finite(),
+                InvalidArgument,
+                "{name} is {side}; it must be above 0 and finite"
+            );
+        }
+        self.size = size;
+        Ok(())
     }
 
     /// Whether it draws nothing.

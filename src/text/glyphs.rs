@@ -44,7 +44,7 @@ impl Scene {
     }
 
     pub(crate) fn glyph_run(&mut self, run: GlyphRun) -> Result<()> {
-        if run.font.has_color() {
+        if run.font.has_pictures() {
             self.all_or_nothing(|scene| scene.color_glyphs(run))
         } else {
             self.outlines(run)

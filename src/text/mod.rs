@@ -18,7 +18,7 @@
 
 pub(crate) mod font;
 mod glyphs;
-mod paragraph;
+pub(crate) mod paragraph;
 mod shaping;
 
 pub use font::{Font, FontMetrics};

@@ -189,7 +189,7 @@ def test_aliases_stand_in_for_a_missing_family(system: Path) -> None:
         print([paragraph("A", "Unknown"), svg("A", "Unknown")])
         print([len(read_svg("A", family).warnings) for family in ("Typewriter", "Courier New")])
     """
-    assert printed(system, program) == [widths, widths, [SANS, SERIF], [0, 1]]
+    assert printed(system, program) == [widths, widths | {"Typewriter, Bookish": SERIF}, [SANS, SERIF], [1, 1]]
 
 
 def test_aliases_respect_the_hosts_choices(system: Path) -> None:

@@ -1,7 +1,8 @@
 """Paragraphs."""
 
+import math
 from collections.abc import Iterable, Mapping
-from ctypes import addressof, byref
+from ctypes import addressof, byref, c_double
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ from ._object import Object, handle_of
 from ._paints import Paint
 from ._path import Path
 from ._text_style import Span, Style, c_style, checked_index, checked_range, stretches
-from ._values import choice, flag, is_iterable, number, utf8
+from ._values import choice, flag, is_iterable, number, unsigned, utf8
 
 
 class ParagraphMetrics(NamedTuple):
@@ -50,6 +51,15 @@ class TextPosition(NamedTuple):
     upstream: bool = False
 
 
+class _InColumn(TextPosition):
+    """Where a move up or down has led. The next such move aims for the same x."""
+
+    column = math.nan
+
+    def __repr__(self) -> str:
+        return repr(TextPosition(*self))
+
+
 class Paragraph(Object):
     """Text that is shaped and broken into lines. It needs no renderer, and any thread may use it.
 
@@ -59,6 +69,9 @@ class Paragraph(Object):
 
     `line_height` is a multiple of `size`. `hinting` is True, or the pixels to a unit that it will be shown at.
     `contrast` darkens small text, as `Font.with_contrast` does.
+
+    A tab leads to the next of `tab_stops`, and after those to the next multiple of `tab_interval`, which is 8 spaces
+    by default. Beyond `max_lines`, text is left out, and with `ellipsis` the last line ends with "…".
     """
 
     _destroy = abi.touchup_paragraph_destroy
@@ -77,6 +90,10 @@ class Paragraph(Object):
         direction: TextDirection = "auto",
         hinting: float = False,
         contrast: float = 0,
+        tab_stops: Iterable[float] = (),
+        tab_interval: float | None = None,
+        max_lines: int | None = None,
+        ellipsis: bool = True,
         family: str | None = None,
         weight: float | str | None = None,
         style: FontStyle = "normal",
@@ -117,6 +134,27 @@ class Paragraph(Object):
         self._own(handle)
         if contrast := number(contrast, "contrast"):
             abi.touchup_paragraph_set_contrast(handle, contrast)
+        self._set_tabs(tab_stops, tab_interval)
+        if max_lines is not None:
+            if unsigned(max_lines, "max_lines") == 0:
+                raise ArgumentError("max_lines is 0; it must be at least 1, or None")
+            abi.touchup_paragraph_set_max_lines(handle, max_lines, flag(ellipsis, "ellipsis"))
+
+    def _set_tabs(self, stops: Iterable[float], interval: float | None) -> None:
+        if not is_iterable(stops):
+            raise wrong_type("tab_stops", stops, "a list of numbers")
+        places = np.array([number(stop, "each of tab_stops") for stop in stops], np.float64)
+        if interval is not None and number(interval, "tab_interval") < 0:
+            raise ArgumentError(f"tab_interval is {interval}; it must be at least 0, or None")
+        if len(places) or interval is not None:
+            abi.touchup_paragraph_set_tabs(
+                self._raw, places.ctypes.data, len(places), -1 if interval is None else interval
+            )
+
+    @property
+    def truncated(self) -> bool:
+        """Whether `max_lines` leaves out some of its text."""
+        return self.lines[-1].end < len(self._text)
 
     @property
     def text(self) -> str:
@@ -158,10 +196,26 @@ class Paragraph(Object):
         return self._position(found)
 
     def move_caret(self, position: int | TextPosition, how: CaretMove) -> TextPosition:
-        """Where a caret goes when a key moves it, such as "left", "down", "word-right" or "line-end"."""
+        """Where a caret goes when a key moves it, such as "left", "down", "word-right" or "line-end".
+
+        A position that a move up or down gives remembers its column, so further ones keep that through short lines.
+        """
         found, move = abi.TouchupTextPosition(), choice(how, abi.CARET_MOVE_NAMES, "how")
-        abi.touchup_paragraph_move_caret(self._raw, self._c_position(position), move, byref(found))
-        return self._position(found)
+        column = c_double(position.column if isinstance(position, _InColumn) else math.nan)
+        abi.touchup_paragraph_move_caret_in_column(
+            self._raw, self._c_position(position), move, byref(column), byref(found)
+        )
+        if math.isnan(column.value):
+            return self._position(found)
+        moved = _InColumn(*self._position(found))
+        moved.column = column.value
+        return moved
+
+    def word_at(self, x: float, y: float) -> tuple[int, int]:
+        """The start and end of the word nearest to a point, or of the spaces or the sign there."""
+        found = abi.TouchupTextRange()
+        abi.touchup_paragraph_get_word(self._raw, abi.TouchupPoint(number(x, "x"), number(y, "y")), byref(found))
+        return self._range(found)
 
     def selection(self, start: int, end: int) -> list[Bounds]:
         """The boxes that highlight some characters: one for each line, or more where directions mix."""

@@ -124,7 +124,10 @@ def read_pillow(image: Any, *, keep_premultiplied: bool = False) -> Pixels:
         image = _upright(image)
         if image.mode == "F" or image.mode.startswith("I"):
             # Pillow's conversion would clip them instead of scaling them.
-            return np.array(image)
+            levels, key = np.array(image), image.info.get("transparency")
+            if not isinstance(key, int) or levels.dtype.itemsize != 2:
+                return levels
+            return np.dstack([levels, np.where(levels == key, 0, 65535).astype(levels.dtype)])
         if keep_premultiplied and is_premultiplied(image):
             *colors, alpha = map(np.asarray, image.split())
             return np.dstack([*(colors if len(colors) == 3 else colors * 3), alpha])

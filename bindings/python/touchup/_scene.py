@@ -2,8 +2,8 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from ctypes import byref
-from typing import Any
+from ctypes import byref, c_double
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,7 +15,7 @@ from ._color import Colors
 from ._columns import placements
 from ._encoding import encoded
 from ._errors import SvgWarning, UnsupportedError, wrong_type
-from ._geometry import Bounds, TransformLike, bounds_from_c, c_projection, c_transform
+from ._geometry import Bounds, TransformLike, bounds_from_c, c_projection, c_transform, c_point
 from ._hits import tagged
 from ._layers import Layers
 from ._meshes import Meshes
@@ -51,7 +51,6 @@ class Scene(Shapes, Batches, Rasters, Meshes, TextDraws, Layers, Transforms):
 
     _destroy = abi.touchup_scene_destroy
 
-    _size: tuple[float, float] | None = None
     _warnings: Sequence[str] = ()
 
     def __init__(self) -> None:
@@ -84,17 +83,19 @@ class Scene(Shapes, Batches, Rasters, Meshes, TextDraws, Layers, Transforms):
         height: float | None = None,
         resource_dir: FileName | None = None,
         languages: Iterable[str] = ("en",),
+        color_scheme: Literal["light", "dark"] = "light",
     ) -> "Scene":
         """Read an SVG from a path, from bytes, or from a string that starts with "<".
 
         It is scaled in proportion to fit `width` and `height`. Images are read only inside `resource_dir`, or without
         that inside its file's folder. `families` says what generic families stand for, as in
-        `{"serif": "Noto Serif"}`. What is not supported is listed in `warnings`, and issued as an `SvgWarning`.
+        `{"serif": "Noto Serif"}`. `color_scheme` is what `@media` and `light-dark()` prefer. What is not supported is
+        listed in `warnings`, and issued as an `SvgWarning`.
         """
         fonts = font_dirs, system_fonts, families, default_family
-        with Document(source, (width, height), resource_dir, *fonts, languages) as document:
+        with Document(source, (width, height), resource_dir, *fonts, languages, color_scheme) as document:
             scene = cls._created(abi.touchup_scene_create_from_svg, document._raw)
-            scene._size, scene._warnings = document.report()
+            scene._warnings = document.warnings()
         if scene.warnings:
             warnings.warn("in the SVG, " + "; ".join(scene.warnings), SvgWarning, stacklevel=2)
         return scene
@@ -106,18 +107,26 @@ class Scene(Shapes, Batches, Rasters, Meshes, TextDraws, Layers, Transforms):
     def copy(self) -> "Scene":
         """A scene that starts as a snapshot of this one."""
         copy = self._created(abi.touchup_scene_clone, self._raw)
-        copy._size, copy._warnings = self.size, self.warnings
+        copy._warnings = self.warnings
         return copy
 
     def clear(self) -> None:
         """Empty it, to record it anew."""
         abi.touchup_scene_clear(self._raw)
-        self._size, self._warnings = None, ()
+        self._warnings = ()
 
     @property
     def size(self) -> tuple[float, float] | None:
-        """The width and height of a scene from `from_svg`."""
-        return self._size
+        """The width and height of its page, as a scene from `from_svg` has one. A whole side is an int."""
+        sides = c_double(), c_double()
+        abi.touchup_scene_get_size(self._raw, *map(byref, sides))
+        width, height = (int(side.value) if side.value.is_integer() else side.value for side in sides)
+        return (width, height) if width else None
+
+    @size.setter
+    def size(self, size: tuple[float, float] | None) -> None:
+        sides = c_point((0, 0) if size is None else size, "size")
+        abi.touchup_scene_set_size(self._raw, sides.x, sides.y)
 
     @property
     def warnings(self) -> Sequence[str]:
@@ -194,7 +203,7 @@ class Scene(Shapes, Batches, Rasters, Meshes, TextDraws, Layers, Transforms):
         return type(self).from_bytes, (self.to_bytes(),), {"size": self.size, "warnings": self.warnings}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self._size, self._warnings = state["size"], state["warnings"]
+        self.size, self._warnings = state["size"], state["warnings"]
 
     def __copy__(self) -> "Scene":
         return self.copy()

@@ -8,7 +8,7 @@ from . import _abi as abi
 from ._errors import ArgumentError, wrong_type
 from ._font import listed_names
 from ._object import Object
-from ._values import Bytes, FileName, byte_string, file_name, flag, is_iterable, number, utf8, without_nul
+from ._values import Bytes, FileName, byte_string, choice, file_name, flag, is_iterable, number, utf8, without_nul
 
 
 class Document(Object):
@@ -26,6 +26,7 @@ class Document(Object):
         families: Mapping[str, str] | None,
         default_family: str | None,
         languages: Iterable[str],
+        color_scheme: str,
     ) -> None:
         if isinstance(font_dirs, str | Bytes) or not is_iterable(font_dirs):
             raise wrong_type("font_dirs", font_dirs, "a list of paths")
@@ -36,6 +37,7 @@ class Document(Object):
         handle, options = abi.TouchupSvg(), abi.svg_options()
         options.width, options.height = _side(size[0], "width"), _side(size[1], "height")
         options.system_fonts = flag(system_fonts, "system_fonts")
+        options.prefers_dark = choice(color_scheme, {"light": 0, "dark": 1}, "color_scheme")
         options.resource_dir = None if resource_dir is None else file_name(resource_dir, "resource_dir")
         options.default_family = None if default_family is None else _name(default_family, "default_family")
         options.languages = b",".join(_name(tag, "each of languages") for tag in languages)
@@ -58,14 +60,12 @@ class Document(Object):
             abi.touchup_svg_create(data, len(data), byref(options), byref(handle))
         self._own(handle)
 
-    def report(self) -> tuple[tuple[float, float], list[str]]:
-        """Its size and its warnings. A whole side is an int, so that it can size a canvas."""
-        info = self._report(abi.touchup_svg_get_info, abi.TouchupSvgInfo())
-        width, height = (int(side) if side.is_integer() else side for side in (info.width, info.height))
-        return (width, height), listed_names(abi.touchup_svg_get_warnings, self._raw) if info.warning_count else []
+    def warnings(self) -> list[str]:
+        count = self._report(abi.touchup_svg_get_info, abi.TouchupSvgInfo()).warning_count
+        return listed_names(abi.touchup_svg_get_warnings, self._raw) if count else []
 
     def _describe(self) -> str:
-        return f"of {self.report()[0]}"
+        return f"with {len(self.warnings())} warnings"
 
 
 def _side(value: float | None, name: str) -> float:

@@ -240,3 +240,28 @@ pub extern "C" fn touchup_scene_draw_scene(
         scene.record(|scene| scene.draw_scene(&source, transform.into()))
     })
 }
+
+/// Reports the width and height of its page, as an SVG has one, or two zeros if it has none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_scene_get_size(
+    scene: TouchupScene,
+    out_width: *mut f64,
+    out_height: *mut f64,
+) -> TouchupStatus {
+    guard(|| {
+        let [width, height] = scene.get("scene")?.lock().size().unwrap_or_default();
+        // SAFETY: the caller keeps the pointer contract.
+        let (out_width, out_height) =
+            unsafe { (Out::new(out_width, "out_width")?, Out::new(out_height, "out_height")?) };
+        out_width.write(width).and(out_height.write(height))
+    })
+}
+
+/// Gives it a page from the origin, or with two zeros none. That changes no draw. It is encoded with the
+/// scene, and cleared with it.
+#[unsafe(no_mangle)]
+pub extern "C" fn touchup_scene_set_size(scene: TouchupScene, width: f64, height: f64) -> TouchupStatus {
+    guard(|| {
+        Ok(scene.get("scene")?.lock().set_size(Some([width, height]).filter(|size| *size != [0.0; 2]))?)
+    })
+}

@@ -67,8 +67,8 @@ pub struct TouchupSvgOptions {
     pub languages: *const c_char,
     /// Not 0 to let its text use the system's fonts, which are found once. Default: 1.
     pub system_fonts: u32,
-    /// Leave it 0.
-    pub reserved: u32,
+    /// Not 0 to prefer the dark colour scheme, in `@media` and `light-dark()`. Default: 0.
+    pub prefers_dark: u32,
 }
 growable!(TouchupSvgOptions, "TOUCHUP_SVG_OPTIONS_INIT", {
     width: 0.0,
@@ -81,7 +81,7 @@ growable!(TouchupSvgOptions, "TOUCHUP_SVG_OPTIONS_INIT", {
     default_family: ptr::null(),
     languages: ptr::null(),
     system_fonts: 1,
-    reserved: 0,
+    prefers_dark: 0,
 });
 
 /// What `touchup_svg_get_info` reports.
@@ -104,6 +104,7 @@ unsafe fn read_svg_options(options: *const TouchupSvgOptions) -> Outcome<SvgOpti
         let string = |first, argument: &str| pointers::string(first, TOUCHUP_NUL_TERMINATED, argument);
         [options.width, options.height] =
             [given.width, given.height].map(|side| (side != 0.0).then_some(side));
+        options.prefers_dark = given.prefers_dark != 0;
         options.system_fonts = given.system_fonts != 0;
         if !given.resource_dir.is_null() {
             options.resource_dir = Some(pointers::path(given.resource_dir, "resource_dir")?);

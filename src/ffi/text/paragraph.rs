@@ -161,6 +161,38 @@ pub extern "C" fn touchup_paragraph_set_width(paragraph: TouchupParagraph, width
     guard(|| Ok(paragraph.get("paragraph")?.write().set_width(wrap_width(width))?))
 }
 
+/// Sets where tabs lead, from the start of a line: to the next of `count` rising `stops`, and after those
+/// to the next multiple of `interval`. A negative one is the default, 8 spaces. With 0, a tab there is as
+/// wide as a space.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_paragraph_set_tabs(
+    paragraph: TouchupParagraph,
+    stops: *const f64,
+    count: usize,
+    interval: f64,
+) -> TouchupStatus {
+    guard(|| {
+        // SAFETY: the caller keeps the pointer contract.
+        let stops =
+            pointers::collect(unsafe { pointers::Strided::new(stops, count, 0, "stops") }?.iter(), "stops")?;
+        let interval = (interval >= 0.0 || interval.is_nan()).then_some(interval);
+        Ok(paragraph.get("paragraph")?.write().set_tabs(&stops, interval)?)
+    })
+}
+
+/// Shows at most `count` lines, or all for 0. If text is left out, the last line ends before the text does.
+/// If `ellipsis` is not 0, that line is filled to the last letter that fits, and ends with an ellipsis.
+#[unsafe(no_mangle)]
+pub extern "C" fn touchup_paragraph_set_max_lines(
+    paragraph: TouchupParagraph,
+    count: usize,
+    ellipsis: u32,
+) -> TouchupStatus {
+    guard(|| {
+        Ok(paragraph.get("paragraph")?.write().set_max_lines((count > 0).then_some(count), ellipsis != 0)?)
+    })
+}
+
 /// Darkens its small text in later draws, as `touchup_font_create_with_contrast` does.
 #[unsafe(no_mangle)]
 pub extern "C" fn touchup_paragraph_set_contrast(
@@ -263,6 +295,45 @@ pub unsafe extern "C" fn touchup_paragraph_move_caret(
         let moved = paragraph.get("paragraph")?.read().moved(position.into(), how)?;
         // SAFETY: the caller keeps the pointer contract.
         unsafe { Out::new(out_position, "out_position") }?.write(moved.into())
+    })
+}
+
+/// As `touchup_paragraph_move_caret`, for a caret that keeps its column through short lines.
+///
+/// A move up or down aims for the x in `*column`. If that is NaN, it is first set to the caret's. Any other
+/// move sets it to NaN, and so should a click or an edit.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_paragraph_move_caret_in_column(
+    paragraph: TouchupParagraph,
+    position: TouchupTextPosition,
+    how: u32,
+    column: *mut f64,
+    out_position: *mut TouchupTextPosition,
+) -> TouchupStatus {
+    guard(|| {
+        let how = TouchupCaretMove::decode(how, "how")?;
+        // SAFETY: the caller keeps the pointer contract.
+        let (out_column, out) =
+            unsafe { (Out::new(column, "column")?, Out::new(out_position, "out_position")?) };
+        // SAFETY: it has just been checked.
+        let mut kept = Some(unsafe { column.read_unaligned() }).filter(|x| !x.is_nan());
+        let moved = paragraph.get("paragraph")?.read().moved_in_column(position.into(), how, &mut kept)?;
+        out_column.write(kept.unwrap_or(f64::NAN))?;
+        out.write(moved.into())
+    })
+}
+
+/// Gives the word nearest to a point, or the spaces or the sign there.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_paragraph_get_word(
+    paragraph: TouchupParagraph,
+    point: TouchupPoint,
+    out_range: *mut TouchupTextRange,
+) -> TouchupStatus {
+    guard(|| {
+        let word = paragraph.get("paragraph")?.read().word_at(point.into())?;
+        // SAFETY: the caller keeps the pointer contract.
+        unsafe { Out::new(out_range, "out_range") }?.write(word.into())
     })
 }
 

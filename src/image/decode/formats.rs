@@ -1,4 +1,4 @@
-//! Recognises an image file, and reads JPEG, GIF and WebP.
+//! Recognises an image file, and reads JPEG, GIF, WebP and BMP.
 
 use std::fmt::Display;
 use std::io::Cursor;
@@ -9,7 +9,7 @@ use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
 use super::png::read_png;
-use super::{Admit, Decoded, damaged, joined, orientation};
+use super::{Admit, Decoded, damaged, joined, orientation, profiles};
 use crate::base::error::{Error, Result};
 use crate::image::Image;
 
@@ -21,6 +21,7 @@ enum Format {
     Jpeg,
     Gif,
     WebP,
+    Bmp,
 }
 
 /// The bytes of an image's file.
@@ -37,6 +38,7 @@ impl<'a> Encoded<'a> {
             [0xff, 0xd8, 0xff, ..] => Format::Jpeg,
             [b'G', b'I', b'F', b'8', ..] => Format::Gif,
             [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Format::WebP,
+            [b'B', b'M', ..] if zune_bmp::probe_bmp(bytes) => Format::Bmp,
             _ => return None,
         };
         Some(Self { bytes, format })
@@ -48,12 +50,13 @@ impl<'a> Encoded<'a> {
             Format::Jpeg => self.jpeg(admit),
             Format::Gif => self.gif(admit),
             Format::WebP => self.webp(admit),
+            Format::Bmp => self.bmp(admit),
         };
         decoded?.upright()
     }
 
     pub fn format_name(self) -> &'static str {
-        ["PNG", "JPEG", "GIF", "WebP"][self.format as usize]
+        ["PNG", "JPEG", "GIF", "WebP", "BMP"][self.format as usize]
     }
 
     fn damaged(self, cause: impl Display) -> Error {
@@ -69,7 +72,14 @@ impl<'a> Encoded<'a> {
             true => self.damaged("it is cut off"),
             false => self.damaged(cause),
         };
-        let mut decoder = jpeg_decoder(self.bytes).map_err(explain)?;
+        let mut decoder = jpeg_decoder(self.bytes, ColorSpace::RGB).map_err(explain)?;
+        let profile = decoder.icc_profile().as_deref().and_then(profiles::embedded);
+        let has_inks = matches!(decoder.input_colorspace(), Some(ColorSpace::CMYK | ColorSpace::YCCK));
+        let is_cmyk = has_inks && profile.as_ref().is_some_and(profiles::converts_inks);
+        let output = if is_cmyk { ColorSpace::CMYK } else { ColorSpace::RGB };
+        if is_cmyk {
+            decoder = jpeg_decoder(self.bytes, output).map_err(explain)?;
+        }
         let size = decoder.info().map_or([0; 2], |info| [info.width, info.height].map(u32::from));
         let channels = decoder.output_colorspace().map_or(3, |space| space.num_components());
         let has_one_scan = decoder.buffers_all_coefficients() == Some(false);
@@ -83,10 +93,18 @@ impl<'a> Encoded<'a> {
                 return Err(explain(cause));
             }
             let ended = joined(self.bytes, JPEG_END)?;
-            let again = jpeg_decoder(&ended).and_then(|mut again| again.decode_into(&mut decoded.samples));
+            let again =
+                jpeg_decoder(&ended, output).and_then(|mut again| again.decode_into(&mut decoded.samples));
             again.map_err(|_| explain(cause))?;
         }
-        Ok(Decoded { orientation: decoder.exif().and_then(|exif| orientation(exif)), ..decoded })
+        if is_cmyk {
+            // A JPEG holds what each ink leaves white.
+            decoded.samples.iter_mut().for_each(|sample| *sample = !*sample);
+        }
+        in_profile(
+            Decoded { orientation: first_exif(self.bytes).and_then(orientation), is_cmyk, ..decoded },
+            profile,
+        )
     }
 
     fn gif(self, admit: Admit) -> Result<Decoded> {
@@ -118,13 +136,58 @@ impl<'a> Encoded<'a> {
         // A damaged chunk can claim any length.
         decoder.set_memory_limit(self.bytes.len());
         let exif = decoder.exif_metadata().ok().flatten();
-        Ok(Decoded { orientation: exif.as_deref().and_then(orientation), ..decoded })
+        let profile = decoder.icc_profile().ok().flatten().as_deref().and_then(profiles::embedded);
+        in_profile(Decoded { orientation: exif.as_deref().and_then(orientation), ..decoded }, profile)
+    }
+
+    fn bmp(self, admit: Admit) -> Result<Decoded> {
+        let explain = |cause: zune_bmp::BmpDecoderErrors| self.damaged(format_args!("{cause:?}"));
+        let options = DecoderOptions::default().set_max_width(usize::MAX).set_max_height(usize::MAX);
+        let mut decoder = zune_bmp::BmpDecoder::new_with_options(Cursor::new(self.bytes), options);
+        decoder.decode_headers().map_err(explain)?;
+        let (width, height) = decoder.dimensions().unwrap_or_default();
+        let channels = decoder.colorspace().map_or(3, |space| space.num_components());
+        let mut decoded = self.blank([width as u32, height as u32], channels, admit)?;
+        decoder.decode_into(&mut decoded.samples).map_err(explain)?;
+        // Many programs leave the fourth byte 0, and browsers then take it for padding.
+        if channels == 4 && decoded.samples.chunks(4).all(|pixel| pixel[3] == 0) {
+            decoded.samples.chunks_mut(4).for_each(|pixel| pixel[3] = u8::MAX);
+        }
+        in_profile(decoded, decoder.icc_profile().and_then(|bytes| profiles::embedded(bytes)))
+    }
+}
+
+fn in_profile(decoded: Decoded, profile: Option<moxcms::ColorProfile>) -> Result<Decoded> {
+    match profile {
+        Some(profile) => decoded.converted(&profile),
+        None => Ok(decoded),
+    }
+}
+
+/// A JPEG's first Exif segment, which is the camera's. The decoder keeps the last.
+fn first_exif(jpeg: &[u8]) -> Option<&[u8]> {
+    const EXIF: u8 = 0xe1;
+    const START_OF_SCAN: u8 = 0xda;
+    let mut rest = &jpeg[2..];
+    loop {
+        rest = match *rest {
+            [] | [0xff, START_OF_SCAN, ..] => return None,
+            [0xff, marker @ 0xc0..=0xfe, high, low, ..] => {
+                let (segment, after) =
+                    rest[2..].split_at_checked(u16::from_be_bytes([high, low]).max(2).into())?;
+                if marker == EXIF && segment[2..].starts_with(b"Exif\0\0") {
+                    return Some(&segment[2..]);
+                }
+                after
+            }
+            _ => &rest[1..],
+        };
     }
 }
 
 /// A decoder that has read the headers, and fails where it would otherwise make up pixels.
-fn jpeg_decoder(bytes: &[u8]) -> Result<JpegDecoder<Cursor<&[u8]>>, DecodeErrors> {
-    let options = DecoderOptions::default().jpeg_set_out_colorspace(ColorSpace::RGB);
+fn jpeg_decoder(bytes: &[u8], output: ColorSpace) -> Result<JpegDecoder<Cursor<&[u8]>>, DecodeErrors> {
+    let options = DecoderOptions::default().jpeg_set_out_colorspace(output);
     let options = options.set_max_width(usize::MAX).set_max_height(usize::MAX);
     // Stray bytes between headers are common, and lose nothing.
     let mut decoder = JpegDecoder::new_with_options(Cursor::new(bytes), options.set_strict_mode(false));

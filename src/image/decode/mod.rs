@@ -1,9 +1,11 @@
 //! Decodes image files. `png` is always there, since colour fonts need it. `formats` recognises a file, and reads
-//! JPEG, GIF and WebP. Each decoder fills a [`Decoded`], which then becomes an image.
+//! JPEG, GIF, WebP and BMP. Each decoder fills a [`Decoded`], which `profiles` converts, and which then becomes an image.
 
 #[cfg(feature = "svg")]
 mod formats;
 mod png;
+#[cfg(feature = "svg")]
+mod profiles;
 
 use std::fmt::Display;
 
@@ -25,6 +27,9 @@ struct Decoded {
     channels: usize,
     /// Whether a channel has two bytes, the high one first.
     is_wide: bool,
+    /// Whether its four channels are inks, which a profile must convert.
+    #[cfg_attr(not(feature = "svg"), expect(dead_code))]
+    is_cmyk: bool,
     color_space: ColorSpace,
     samples: Vec<u8>,
     /// As Exif numbers it, from 1 to 8.
@@ -54,6 +59,7 @@ impl Decoded {
             size,
             channels,
             is_wide: false,
+            is_cmyk: false,
             color_space: ColorSpace::default(),
             samples,
             orientation: None,

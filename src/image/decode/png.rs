@@ -22,7 +22,6 @@ pub(super) fn read_png(bytes: &[u8], admit: Admit) -> Result<Decoded> {
     let limits = png::Limits { bytes: png::Limits::default().bytes + 2 * bytes.len() };
     let mut decoder = png::Decoder::new_with_limits(Cursor::new(&*bytes), limits);
     decoder.set_ignore_text_chunk(true);
-    decoder.set_ignore_iccp_chunk(true);
     decoder.set_transformations(png::Transformations::EXPAND);
     let mut reader = decoder.read_info().map_err(|cause| damaged("PNG", cause))?;
     let (kind, depth) = reader.output_color_type();
@@ -31,8 +30,13 @@ pub(super) fn read_png(bytes: &[u8], admit: Admit) -> Result<Decoded> {
         Decoded::blank("PNG", reader.info().size().into(), kind.samples() << usize::from(is_wide), admit)?;
     reader.next_frame(&mut decoded.samples).map_err(|cause| damaged("PNG", cause))?;
     let orientation = reader.info().exif_metadata.as_deref().and_then(orientation);
-    let color_space = reader.info().coding_independent_code_points.and_then(color_space).unwrap_or_default();
-    Ok(Decoded { orientation, is_wide, color_space, ..decoded })
+    let named = reader.info().coding_independent_code_points.and_then(color_space);
+    let decoded = Decoded { orientation, is_wide, color_space: named.unwrap_or_default(), ..decoded };
+    #[cfg(feature = "svg")]
+    if let Some(profile) = super::profiles::of_png(reader.info()).filter(|_| named.is_none()) {
+        return decoded.converted(&profile);
+    }
+    Ok(decoded)
 }
 
 /// The colour space that a `cICP` chunk names by the numbers of ITU-T H.273, if Touchup has it.

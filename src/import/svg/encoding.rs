@@ -4,18 +4,22 @@ use std::borrow::Cow;
 use std::io::Read;
 
 use encoding_rs::UTF_8;
-use flate2::bufread::MultiGzDecoder;
+use flate2::bufread::GzDecoder;
 
 use crate::base::error::{Result, ensure, error};
 
 /// Undoes gzip, if there is any. `limit` is how many bytes may come out.
 pub(super) fn unpacked(bytes: &[u8], limit: usize) -> Result<Cow<'_, [u8]>> {
-    if !bytes.starts_with(&[0x1f, 0x8b]) {
+    const GZIP: &[u8] = &[0x1f, 0x8b];
+    if !bytes.starts_with(GZIP) {
         return Ok(bytes.into());
     }
-    let mut plain = Vec::new();
-    let read = MultiGzDecoder::new(bytes).take(limit as u64 + 1).read_to_end(&mut plain);
-    read.map_err(|cause| error!(InvalidData, "the SVG's gzip data is damaged: {cause}"))?;
+    let (mut plain, mut rest) = (Vec::new(), bytes);
+    // As gzip does, read every member, and pass over any padding after them.
+    while rest.starts_with(GZIP) && plain.len() <= limit {
+        let read = GzDecoder::new(&mut rest).take((limit + 1 - plain.len()) as u64).read_to_end(&mut plain);
+        read.map_err(|cause| error!(InvalidData, "the SVG's gzip data is damaged: {cause}"))?;
+    }
     Ok(plain.into())
 }
 

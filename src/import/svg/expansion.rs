@@ -43,15 +43,7 @@ pub(super) fn entity_bytes(text: &str) -> usize {
 /// About how many elements are drawn once every link is followed. Fails if they nest too deeply, if their arcs
 /// are too large, or if their lines of text are too long.
 pub(super) fn drawn_elements<'input>(xml: &Document<'input>, cuts: &Cuts<'_, 'input>) -> Result<u64> {
-    let mut ids = HashMap::<_, Vec<_>>::default();
-    for node in xml.descendants() {
-        if let Some(id) = node.attribute("id") {
-            // Of elements that share an id, usvg takes the first for some links and the last for others.
-            let same = ids.entry(id).or_default();
-            same.truncate(1);
-            same.push(node);
-        }
-    }
+    let ids = xml.descendants().filter_map(|node| Some((node.attribute("id")?, node))).collect();
     let mut survey = Survey { cuts, ids: &ids, arcs: Arcs::of(xml), sizes: HashMap::default() };
     // usvg also walks elements that nothing links to, so their nesting is checked too.
     for element in xml.descendants().filter(is_svg_element) {
@@ -86,7 +78,7 @@ struct Size {
 
 struct Survey<'a, 'input> {
     cuts: &'a Cuts<'a, 'input>,
-    ids: &'a HashMap<&'a str, Vec<Node<'a, 'input>>>,
+    ids: &'a HashMap<&'a str, Node<'a, 'input>>,
     arcs: Arcs,
     sizes: HashMap<u32, Size>,
 }
@@ -123,7 +115,7 @@ impl<'a, 'input> Survey<'a, 'input> {
         let inherited = ancestors.flat_map(properties::links);
         let inherited = inherited.filter(|(name, _)| !["clip-path", "filter", "mask"].contains(name));
         for (name, link) in properties::links(element).chain(inherited).collect::<Vec<_>>() {
-            let copies = if ["marker", "marker-mid"].contains(&name) { size.vertices } else { 1 };
+            let copies = if name == "marker-mid" { size.vertices } else { 1 };
             for target in self.targets(link).filter(is_definition) {
                 size.add(self.size(target, level + 1)?, copies);
             }
@@ -133,7 +125,7 @@ impl<'a, 'input> Survey<'a, 'input> {
     }
 
     fn targets(&self, link: &str) -> impl Iterator<Item = Node<'a, 'input>> + use<'a, 'input> {
-        link.strip_prefix('#').and_then(|id| self.ids.get(id)).into_iter().flatten().copied()
+        link.strip_prefix('#').and_then(|id| self.ids.get(id)).copied().into_iter()
     }
 }
 

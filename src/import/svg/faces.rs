@@ -3,11 +3,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use foldhash::HashMap;
-use usvg::fontdb::{Database, FaceInfo, ID, Source};
+use foldhash::{HashMap, HashSet};
+use usvg::fontdb::{Database, FaceInfo, ID, Language, Source, Stretch, Style, Weight};
 
 use crate::text::font::installed::{self, Coverage};
-use crate::text::font::line;
+use crate::text::font::{FontBytes, line, menu_names};
 
 pub(super) struct Faces {
     /// All the faces that there are to choose from.
@@ -16,11 +16,13 @@ pub(super) struct Faces {
     loaded: Arc<Database>,
     /// From a face's id in `listed` to that in `loaded`.
     ids: HashMap<ID, ID>,
+    /// The menu names that have been looked for.
+    menus: HashSet<String>,
 }
 
 impl Faces {
     pub fn new(listed: Arc<Database>) -> Self {
-        Self { listed, loaded: Arc::default(), ids: HashMap::default() }
+        Self { listed, loaded: Arc::default(), ids: HashMap::default(), menus: HashSet::default() }
     }
 
     pub fn listed(&self) -> Arc<Database> {
@@ -55,6 +57,59 @@ impl Faces {
         Some(loaded)
     }
 
+    /// The bytes of a face that has been read, and its index there.
+    pub fn bytes(&self, loaded: ID) -> Option<(FontBytes, u32)> {
+        match self.loaded.face(loaded)? {
+            FaceInfo { source: Source::Binary(bytes), index, .. } => Some((Arc::clone(bytes), *index)),
+            _ => None,
+        }
+    }
+
+    /// Lists a face under a family, a weight and a slope that are not its own.
+    pub fn list_as(&mut self, (bytes, index): (FontBytes, u32), family: &str, weight: u16, is_italic: bool) {
+        Arc::make_mut(&mut self.listed).push_face_info(FaceInfo {
+            id: ID::dummy(),
+            source: Source::Binary(bytes),
+            index,
+            families: vec![(family.into(), Language::English_UnitedStates)],
+            post_script_name: String::new(),
+            style: if is_italic { Style::Italic } else { Style::Normal },
+            weight: Weight(weight),
+            stretch: Stretch::Normal,
+            monospaced: false,
+        });
+    }
+
+    /// Lists the faces that font menus show under this name as a family of their own.
+    pub fn list_menu(&mut self, name: &str) {
+        let is_in = |face: &FaceInfo, name: &str| {
+            face.families.iter().any(|family| family.0.eq_ignore_ascii_case(name))
+        };
+        if !self.menus.insert(name.to_lowercase()) || self.listed.faces().any(|face| is_in(face, name)) {
+            return;
+        }
+        let kin = self
+            .listed
+            .faces()
+            .filter(|face| menu_names::families_of(name).any(|family| is_in(face, family)));
+        let found = Vec::from_iter(kin.filter_map(|face| {
+            let Source::File(path) = &face.source else { return None };
+            let bytes = installed::read(path)?;
+            Some((
+                menu_names::link_of((*bytes).as_ref(), face.index, name)?,
+                (line::with_heights(bytes), face.index),
+            ))
+        }));
+        for (link, face) in found {
+            self.list_as(
+                face,
+                name,
+                if link.is_bold { Weight::BOLD } else { Weight::NORMAL }.0,
+                link.is_italic,
+            );
+        }
+    }
+
     /// Reads the first face that has a character, other than the loaded ones that were `tried` for it.
     pub fn load_fallback(&mut self, character: char, tried: &[ID]) -> Option<ID> {
         let base = self.loaded.face(*tried.first()?)?.clone();
@@ -73,7 +128,7 @@ impl Faces {
         }
     }
 
-    fn has(&self, listed: &FaceInfo, character: char) -> bool {
+    pub fn has(&self, listed: &FaceInfo, character: char) -> bool {
         let face = self.ids.get(&listed.id).and_then(|&id| self.loaded.face(id)).unwrap_or(listed);
         match &face.source {
             Source::File(path) => Coverage::of_file(path, face.index).has(character),

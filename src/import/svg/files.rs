@@ -141,21 +141,8 @@ pub(super) fn read(path: &Path) -> Result<Vec<u8>> {
 
 /// The path of a URL, without its query and its escapes such as `%20`.
 fn unescaped(url: &str) -> PathBuf {
-    let mut rest = url.split(['?', '#']).next().unwrap_or(url).as_bytes();
-    let mut bytes = Vec::new();
-    while let [first, others @ ..] = rest {
-        let digit = |index: usize| char::from(*others.get(index)?).to_digit(16);
-        match (first, digit(0), digit(1)) {
-            (b'%', Some(high), Some(low)) => {
-                bytes.push((16 * high + low) as u8);
-                rest = &others[2..];
-            }
-            _ => {
-                bytes.push(*first);
-                rest = others;
-            }
-        }
-    }
+    let bytes =
+        Vec::from_iter(percent_encoding::percent_decode_str(url.split(['?', '#']).next().unwrap_or(url)));
     #[cfg(unix)]
     let path: std::ffi::OsString = std::os::unix::ffi::OsStringExt::from_vec(bytes);
     #[cfg(not(unix))]

@@ -8,10 +8,14 @@ use usvg::fontdb::{self, Database, FaceInfo, Family, ID, Query, Weight};
 use usvg::{FontFamily, FontResolver};
 
 use super::SvgOptions;
+use super::coverage::Named;
+use super::css::FontFace;
 use super::faces::Faces;
 use super::warnings::warn;
 use crate::base::error::{Result, ensure, error};
+use crate::text::Font;
 use crate::text::font::aliases::{AliasTable, Aliases};
+use crate::text::font::{FontBytes, line};
 
 /// Each generic family, and what it usually is where neither the host nor the system says.
 const GENERICS: [(&str, Family, &[&str]); 5] = [
@@ -20,6 +24,19 @@ const GENERICS: [(&str, Family, &[&str]); 5] = [
     ("monospace", Family::Monospace, &["Noto Sans Mono", "DejaVu Sans Mono", "Liberation Mono", "Noto Mono"]),
     ("cursive", Family::Cursive, &[]),
     ("fantasy", Family::Fantasy, &[]),
+];
+
+/// Families that have look-alikes with the same widths. Browsers take an alias for these alone.
+const WITH_TWINS: [&str; 9] = [
+    "Arial",
+    "Arial Narrow",
+    "Calibri",
+    "Cambria",
+    "Courier",
+    "Courier New",
+    "Helvetica",
+    "Times",
+    "Times New Roman",
 ];
 
 static SYSTEM: LazyLock<Arc<Database>> = LazyLock::new(|| {
@@ -35,6 +52,35 @@ static ALIASES: LazyLock<Mutex<AliasTable>> = LazyLock::new(Mutex::default);
 pub(super) struct Fonts<'a> {
     options: &'a SvgOptions,
     faces: OnceLock<Mutex<Faces>>,
+    pub(super) named: Named,
+}
+
+/// What a text asks of its font.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Wanted {
+    pub families: Vec<String>,
+    pub weight: u16,
+    pub stretch: fontdb::Stretch,
+    pub style: fontdb::Style,
+}
+
+impl Wanted {
+    fn of(font: &usvg::Font) -> Self {
+        // A weight between the hundreds comes as an axis.
+        let axis = font.variations().iter().find(|axis| &axis.tag == b"wght").map(|axis| axis.value as u16);
+        Self {
+            families: font.families().iter().map(|family| name_of(family).into()).collect(),
+            weight: axis.filter(|weight| weight.abs_diff(font.weight()) < 100).unwrap_or(font.weight()),
+            stretch: font.stretch().into(),
+            style: font.style().into(),
+        }
+    }
+
+    /// The best face of a family.
+    pub(super) fn best(&self, listed: &Database, family: &str) -> Option<ID> {
+        let Self { weight, stretch, style, .. } = *self;
+        listed.query(&Query { families: &[Family::Name(family)], weight: Weight(weight), stretch, style })
+    }
 }
 
 impl<'a> Fonts<'a> {
@@ -56,15 +102,15 @@ impl<'a> Fonts<'a> {
                 "font_dirs has {name}, which is no folder or file"
             );
         }
-        Ok(Self { options, faces: OnceLock::new() })
+        Ok(Self { options, faces: OnceLock::new(), named: Named::default() })
     }
 
     pub fn resolver(&self) -> FontResolver<'_> {
         FontResolver {
             select_font: Box::new(|font, database| {
-                let mut faces = self.faces().lock();
-                let id = self.select(&mut faces, font);
-                *database = faces.loaded();
+                let wanted = Wanted::of(font);
+                let id = self.named.face(&wanted).or_else(|| self.first_face(&wanted));
+                *database = self.faces().lock().loaded();
                 id
             }),
             select_fallback: Box::new(|character, tried, database| {
@@ -76,7 +122,31 @@ impl<'a> Fonts<'a> {
         }
     }
 
-    fn faces(&self) -> &Mutex<Faces> {
+    /// An installed face, by its PostScript name or its full name.
+    pub fn installed(&self, name: &str) -> Option<(FontBytes, u32)> {
+        let letters =
+            |name: &str| name.replace([' ', '-'], "").to_lowercase().trim_end_matches("regular").to_owned();
+        let mut faces = self.faces().lock();
+        let listed = faces.listed().faces().find(|face| letters(&face.post_script_name) == letters(name))?.id;
+        let loaded = faces.load(listed)?;
+        faces.bytes(loaded)
+    }
+
+    /// Makes a font one of a family's faces, as a rule describes it.
+    pub fn embed(&self, (bytes, index): (FontBytes, u32), family: &str, face: &FontFace) -> Result<()> {
+        // The cause is not told, since it could quote a linked file.
+        Font::from_shared(Arc::clone(&bytes), index)
+            .map_err(|_| error!(InvalidFont, "the font is damaged"))?;
+        let (bytes, [least, most]) = (line::with_heights(bytes), face.weights.map(|weight| weight as u16));
+        let mut weights = Vec::from_iter((1..10).map(|hundreds| (100 * hundreds).clamp(least, most)));
+        weights.dedup();
+        for weight in weights {
+            self.faces().lock().list_as((Arc::clone(&bytes), index), family, weight, face.is_italic);
+        }
+        Ok(())
+    }
+
+    pub(super) fn faces(&self) -> &Mutex<Faces> {
         self.faces.get_or_init(|| Mutex::new(Faces::new(self.list())))
     }
 
@@ -95,8 +165,11 @@ impl<'a> Fonts<'a> {
         Arc::new(database)
     }
 
-    fn select(&self, faces: &mut Faces, font: &usvg::Font) -> Option<ID> {
-        let asked: Vec<_> = font.families().iter().map(name_of).collect();
+    /// The face that a text starts with, which is then read.
+    pub(super) fn select(&self, faces: &mut Faces, wanted: &Wanted) -> Option<ID> {
+        let mut asked: Vec<_> = wanted.families.iter().map(String::as_str).collect();
+        asked.extend(asked.is_empty().then_some(self.options.default_family.as_str()));
+        asked.iter().for_each(|name| faces.list_menu(name));
         // A face that fails to load leaves the list, so the next iteration chooses another.
         loop {
             let listed = faces.listed();
@@ -105,13 +178,7 @@ impl<'a> Fonts<'a> {
                 warn("text is left out, since there is no font; install one, or name some in font_dirs");
                 return None;
             };
-            let best = listed.query(&Query {
-                families: &[Family::Name(family)],
-                weight: Weight(font.weight()),
-                stretch: font.stretch().into(),
-                style: font.style().into(),
-            })?;
-            if let Some(id) = faces.load(best) {
+            if let Some(id) = faces.load(wanted.best(&listed, family)?) {
                 if found.is_none() {
                     self.report_stand_in(&asked, family);
                 }
@@ -120,13 +187,20 @@ impl<'a> Fonts<'a> {
         }
     }
 
-    fn family_or_equal<'b>(&self, listed: &'b Database, name: &str) -> Option<&'b str> {
-        let equal = || self.aliases(name).equals.iter().find_map(|name| self.family(listed, name));
-        self.family(listed, name).or_else(equal)
+    pub(super) fn family_or_equal<'b>(&self, listed: &'b Database, name: &str) -> Option<&'b str> {
+        let has_twins = WITH_TWINS.iter().any(|it| it.eq_ignore_ascii_case(name));
+        self.family(listed, name).or_else(|| has_twins.then(|| self.equal(listed, name))?)
+    }
+
+    fn equal<'b>(&self, listed: &'b Database, name: &str) -> Option<&'b str> {
+        self.aliases(name).equals.iter().find_map(|name| self.family(listed, name))
     }
 
     /// The family to use when every family that the text asks for is missing.
     fn stand_in<'b>(&self, listed: &'b Database, asked: &[&str]) -> Option<&'b str> {
+        if let Some(equal) = asked.iter().find_map(|name| self.equal(listed, name)) {
+            return Some(equal);
+        }
         let defaults: Vec<_> = asked.iter().flat_map(|name| self.aliases(name).defaults).collect();
         let usual = ["serif", &self.options.default_family, "sans-serif"];
         let any = || Some(listed.faces().next()?.families.first()?.0.as_str());
@@ -160,7 +234,11 @@ impl<'a> Fonts<'a> {
 
     /// What the host has said that a generic family stands for.
     fn chosen(&self, generic: &str) -> Option<&str> {
-        self.options.families.iter().rfind(|(name, _)| name == generic).map(|(_, family)| family.as_str())
+        self.options
+            .families
+            .iter()
+            .rfind(|(name, _)| self::generic(generic).is_some_and(|it| it.0 == name))
+            .map(|(_, family)| family.as_str())
     }
 
     /// The database's name for a family, in any case, or for what a generic one stands for.
@@ -171,9 +249,11 @@ impl<'a> Fonts<'a> {
         };
         match (self.chosen(name), generic(name)) {
             (Some(chosen), _) => present(chosen),
-            (None, Some((_, generic, usual))) => {
-                present(database.family_name(generic)).or_else(|| usual.iter().copied().find_map(present))
-            }
+            (None, Some((_, generic, usual))) => present(database.family_name(generic))
+                .or_else(|| usual.iter().copied().find_map(present))
+                .or_else(|| {
+                    Some(database.faces().find(|face| seems(face, generic))?.families.first()?.0.as_str())
+                }),
             (None, None) => present(name),
         }
     }
@@ -196,10 +276,25 @@ pub(super) fn report_boxes(text: &usvg::Text) {
     }
 }
 
+/// Whether a face's flags or its name say that it is of a generic family.
+fn seems(face: &FaceInfo, generic: &Family) -> bool {
+    let has = |word| face.families.iter().any(|(name, _)| name.to_lowercase().contains(word));
+    let kind = match () {
+        () if has("emoji") || has("symbol") => return false,
+        () if face.monospaced || has("mono") => Family::Monospace,
+        () if has("sans") => Family::SansSerif,
+        () if has("serif") => Family::Serif,
+        () => return false,
+    };
+    kind == *generic
+}
+
 fn generic(name: &str) -> Option<&'static (&'static str, Family<'static>, &'static [&'static str])> {
-    let name = match name {
-        "system-ui" | "ui-sans-serif" => "sans-serif",
-        _ => name.strip_prefix("ui-").unwrap_or(name),
+    let name = name.to_ascii_lowercase();
+    let name = match name.as_str() {
+        "sans" | "system-ui" => "sans-serif",
+        "mono" => "monospace",
+        name => name.strip_prefix("ui-").unwrap_or(name),
     };
     GENERICS.iter().find(|(generic, ..)| *generic == name)
 }

@@ -3,17 +3,20 @@
 //! `reader.rs` runs these steps on a thread of its own, while `warnings.rs` collects what is left out:
 //!
 //! 1. `encoding.rs` unpacks the bytes and decodes them to text.
-//! 2. `css` writes the style sheets into the elements. `properties.rs` reads them there.
-//! 3. `expansion.rs` and `arcs.rs` refuse a document that would grow past a limit, and `audit.rs` warns of what usvg
-//!    would silently ignore.
-//! 4. `long_text` cuts long lines of text. Like `css`, it edits the document through `rewrite.rs`.
-//! 5. usvg builds its tree. `fonts.rs` and `faces.rs` supply its fonts, and `files.rs` reads linked images.
-//! 6. `record.rs` records the tree as a scene, converting values with `paints.rs` and `filters.rs`.
+//! 2. `css` works out the styles, and `font_faces.rs` loads the fonts that those bring.
+//! 3. `plain` writes the document again through `markup.rs`, in the part of SVG that usvg reads as a browser does.
+//! 4. `expansion.rs` and `arcs.rs` refuse a document that would grow past a limit, and `audit.rs` warns of elements that usvg
+//!    would silently ignore. They read it through `properties.rs`.
+//! 5. `long_text` cuts long lines of text, through `rewrite.rs`.
+//! 6. usvg builds its tree. `fonts.rs`, `faces.rs` and `coverage.rs` supply its fonts, and `files.rs` reads linked images.
+//! 7. `record.rs` records the tree as a scene, converting values with `paints.rs` and `filters.rs`.
 
 #[cfg(feature = "svg")]
 mod arcs;
 #[cfg(feature = "svg")]
 mod audit;
+#[cfg(feature = "svg")]
+mod coverage;
 #[cfg(feature = "svg")]
 mod css;
 #[cfg(feature = "svg")]
@@ -27,11 +30,17 @@ mod files;
 #[cfg(feature = "svg")]
 mod filters;
 #[cfg(feature = "svg")]
+mod font_faces;
+#[cfg(feature = "svg")]
 mod fonts;
 #[cfg(feature = "svg")]
 mod long_text;
 #[cfg(feature = "svg")]
+mod markup;
+#[cfg(feature = "svg")]
 mod paints;
+#[cfg(feature = "svg")]
+mod plain;
 #[cfg(feature = "svg")]
 mod properties;
 #[cfg(feature = "svg")]
@@ -71,6 +80,8 @@ pub struct SvgOptions {
     pub default_family: String,
     /// What `systemLanguage` is compared with: "en" by default.
     pub languages: Vec<String>,
+    /// Whether the dark colour scheme is preferred, for `@media` and `light-dark()`. Off by default.
+    pub prefers_dark: bool,
 }
 
 impl Default for SvgOptions {
@@ -84,6 +95,7 @@ impl Default for SvgOptions {
             families: Vec::new(),
             default_family: "serif".into(),
             languages: vec!["en".into()],
+            prefers_dark: false,
         }
     }
 }
@@ -143,6 +155,8 @@ impl Svg {
 
 #[cfg(feature = "svg")]
 use reader::read;
+#[cfg(feature = "svg")]
+pub(crate) use {plain::Glyph, reader::read_glyph};
 
 #[cfg(not(feature = "svg"))]
 fn read(_: Input, _: &SvgOptions) -> Result<Svg> {

@@ -5,9 +5,11 @@ use std::borrow::Cow;
 use kurbo::{Affine, Point};
 use usvg::tiny_skia_path::{self, PathVerb};
 
+use super::plain::NON_SCALING;
 use crate::base::blend_mode::BlendMode;
 use crate::base::color::Color;
 use crate::base::error::Result;
+use crate::geometry::WidthUnits;
 use crate::geometry::{Bounds, Cap, Dash, FillRule, Join, Path, Stroke, Verb};
 use crate::image::{Extend, Sampling};
 use crate::scene::{Gradient, GradientShape, Paint, Stop};
@@ -83,8 +85,11 @@ pub(super) fn stroke(stroke: &usvg::Stroke) -> Result<Stroke> {
     };
     let lengths: Vec<f64> = stroke.dasharray().unwrap_or_default().iter().map(|&it| it.into()).collect();
     let dash = if lengths.is_empty() { None } else { Dash::new(&lengths, stroke.dashoffset().into())? };
-    let (width, miter_limit) = (stroke.width().get().into(), stroke.miterlimit().get().into());
-    Ok(Stroke { cap, join, miter_limit, dash, ..Stroke::new(width) })
+    let (width_units, miter_limit) = match f64::from(stroke.miterlimit().get()) {
+        flagged if flagged > NON_SCALING => (WidthUnits::Pixels, flagged - NON_SCALING),
+        limit => (WidthUnits::Scene, limit),
+    };
+    Ok(Stroke { cap, join, miter_limit, dash, width_units, ..Stroke::new(stroke.width().get().into()) })
 }
 
 pub(super) fn linear(source: &usvg::LinearGradient) -> Result<Paint> {

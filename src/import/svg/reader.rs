@@ -11,12 +11,14 @@ use parking_lot::Mutex;
 use usvg::roxmltree::{self, Document};
 use usvg::{ImageHrefResolver, ImageKind, Tree};
 
+use super::css::{self, Cascade, Environment, Sheets, Style};
 use super::files::{self, Access};
 use super::fonts::Fonts;
 use super::long_text::Cuts;
-use super::record::{self, Picture};
+use super::plain::{self, Glyph, Links, Source};
+use super::record::{self, Page, Picture};
 use super::warnings::{self, warn};
-use super::{Input, Svg, SvgOptions, audit, css, encoding, expansion};
+use super::{Input, Svg, SvgOptions, audit, encoding, expansion, font_faces};
 use crate::base::error::{Error, ErrorKind, Result, ensure, error};
 use crate::base::limits::{
     MAX_DRAWS, MAX_SVG_BYTES, MAX_SVG_ELEMENTS, MAX_SVG_IMAGE_NESTING, MAX_SVG_IMAGE_PIXELS, MAX_SVG_NESTING,
@@ -28,30 +30,52 @@ use crate::scene::Scene;
 const STACK_BYTES: usize = 64 << 20;
 
 pub(super) fn read(source: Input, options: &SvgOptions) -> Result<Svg> {
-    let (read, warnings) = thread::scope(|scope| {
-        let builder = thread::Builder::new().name("touchup-svg".into()).stack_size(STACK_BYTES);
-        let reading = builder.spawn_scoped(scope, || warnings::collect(|| read_here(source, options)));
-        let reading =
-            reading.map_err(|cause| error!(OutOfMemory, "no thread to read the SVG on: {cause}"))?;
-        reading.join().map_err(|_| error!(Internal, "reading the SVG failed"))
-    })?;
-    let (scene, [width, height]) = read?;
+    let (read, warnings) = on_own_thread(|| read_here(source, options))?;
+    let (mut scene, [width, height]) = read?;
+    scene.set_size(Some([width, height]))?;
     Ok(Svg { scene, width, height, warnings })
 }
 
+/// A glyph of a font's document, in the font's units, and whether it may use the text's colour.
+pub(crate) fn read_glyph(bytes: &[u8], glyph: &Glyph) -> Result<(Scene, bool)> {
+    let read = || {
+        let options = SvgOptions { system_fonts: false, ..SvgOptions::default() };
+        let reader = Reader {
+            options: &options,
+            fonts: Fonts::new(&options)?,
+            glyph: Some(glyph),
+            state: Mutex::default(),
+        };
+        let page = reader.parse(bytes, &Access::Denied("a font reads no file"), 0)?;
+        let state = reader.state.lock();
+        Ok((record::content(&page.tree, Affine::IDENTITY, &state.pictures)?, state.has_current_color))
+    };
+    on_own_thread(read)?.0
+}
+
+fn on_own_thread<T: Send>(work: impl FnOnce() -> T + Send) -> Result<(T, Vec<String>)> {
+    thread::scope(|scope| {
+        let builder = thread::Builder::new().name("touchup-svg".into()).stack_size(STACK_BYTES);
+        let reading = builder.spawn_scoped(scope, || warnings::collect(work));
+        let reading =
+            reading.map_err(|cause| error!(OutOfMemory, "no thread to read the SVG on: {cause}"))?;
+        reading.join().map_err(|_| error!(Internal, "reading the SVG failed"))
+    })
+}
+
 fn read_here(source: Input, options: &SvgOptions) -> Result<(Scene, [f64; 2])> {
-    let reader = Reader { options, fonts: Fonts::new(options)?, state: Mutex::default() };
+    let reader = Reader { options, fonts: Fonts::new(options)?, glyph: None, state: Mutex::default() };
     let resource_dir = options.resource_dir.as_deref();
-    let tree = match source {
+    let page = match source {
         Input::Bytes(bytes) => reader.parse(bytes, &Access::new(resource_dir, None)?, 0)?,
         Input::File(path) => reader
             .parse(&files::read(path)?, &Access::new(resource_dir, Some(path))?, 0)
             .map_err(|cause| Error::new(cause.kind(), format!("{}: {cause}", path.display())))?,
     };
-    let own = size_of(&tree);
+    let own = size_of(&page.tree);
     let size = fitted(own, [options.width, options.height]);
     let scale = Affine::scale_non_uniform(size[0] / own[0], size[1] / own[1]);
-    Ok((record::document(&tree, scale, &reader.state.lock().pictures)?, size))
+    Ok((record::document(&page, scale, &reader.state.lock().pictures)?, size))
 }
 
 fn size_of(tree: &Tree) -> [f64; 2] {
@@ -68,6 +92,7 @@ fn fitted([width, height]: [f64; 2], within: [Option<f64>; 2]) -> [f64; 2] {
 struct Reader<'a> {
     options: &'a SvgOptions,
     fonts: Fonts<'a>,
+    glyph: Option<&'a Glyph>,
     state: Mutex<Loaded>,
 }
 
@@ -79,6 +104,7 @@ struct Loaded {
     bytes: usize,
     draws: u64,
     pixels: u64,
+    has_current_color: bool,
     /// The error from an image that passed a limit. It is kept here because usvg's callbacks cannot fail.
     refusal: Option<Error>,
 }
@@ -91,7 +117,7 @@ enum Origin {
 
 impl Reader<'_> {
     /// Parses a document. `depth` is the number of documents around it, if it is an image in another.
-    fn parse(&self, bytes: &[u8], access: &Access, depth: u32) -> Result<Tree> {
+    fn parse(&self, bytes: &[u8], access: &Access, depth: u32) -> Result<Page> {
         ensure!(
             depth <= MAX_SVG_IMAGE_NESTING,
             LimitExceeded,
@@ -101,12 +127,35 @@ impl Reader<'_> {
         self.spend_bytes(bytes.len())?;
         let text = encoding::decode(&bytes)?;
         self.spend_bytes(expansion::entity_bytes(&text))?;
-        let mut xml = parse_xml(&text)?;
-        let styled = css::inlined(&xml)?;
-        if let Some(styled) = &styled {
-            self.spend_bytes(styled.len().saturating_sub(text.len()))?;
-            xml = parse_xml(styled)?;
+        let xml = parse_xml(&text)?;
+        let (root, glyph) = (xml.root_element(), self.glyph.filter(|_| depth == 0));
+        let no_size = Environment::new(false, [0.0; 2], [0.0; 2]);
+        let size = plain::declared_size(root, &Style::top(&no_size));
+        let within = [self.options.width, self.options.height].map(|side| side.filter(|_| depth == 0));
+        let environment = Environment::new(self.options.prefers_dark, size, fitted(size, within));
+        let top = Style::top(&environment);
+        let texts = css::texts(&xml, &top);
+        let sheets = Sheets::read(&texts, &xml, &top)?;
+        font_faces::load(&sheets.font_faces, (access, &self.fonts), &environment, |count| {
+            self.spend_bytes(count)
+        })?;
+        let (cascade, links) = (&Cascade::new(&xml, &sheets)?, &Links::of(&xml));
+        let source = Source { root, cascade, links, fonts: &self.fonts, top: &top, glyph };
+
+        let mut plain = plain::write(source, None)?;
+        self.spend_bytes(plain.text.len().saturating_sub(text.len()))?;
+        if plain.needs_boxes {
+            let mut boxes = HashMap::default();
+            plain::measured_boxes(self.tree(&plain.text, access, depth)?.root(), &mut boxes);
+            plain = plain::write(source, Some(&boxes))?;
         }
+        self.state.lock().has_current_color |= glyph.is_some() && plain.text.contains("currentColor");
+        Ok(Page { tree: self.tree(&plain.text, access, depth)?, background: plain.background })
+    }
+
+    /// The tree of a plain document, unless that would pass a limit.
+    fn tree(&self, text: &str, access: &Access, depth: u32) -> Result<Tree> {
+        let xml = parse_xml(text)?;
         let cuts = Cuts::of(&xml);
         self.spend_draws(expansion::drawn_elements(&xml, &cuts)?)?;
         audit::check(&xml);
@@ -187,7 +236,7 @@ impl Reader<'_> {
         picture.map_err(|cause| match (cause.kind(), Encoded::recognise(&bytes)) {
             (ErrorKind::LimitExceeded | ErrorKind::OutOfMemory, _) => cause,
             (_, Some(encoded)) => error!(InvalidData, "the {} is cut off or damaged", encoded.format_name()),
-            (_, None) => error!(InvalidData, "it is no PNG, JPEG, GIF, WebP or valid SVG"),
+            (_, None) => error!(InvalidData, "it is no PNG, JPEG, GIF, WebP, BMP or valid SVG"),
         })
     }
 
@@ -200,12 +249,14 @@ impl Reader<'_> {
             return Ok((Picture::Raster(image), size));
         }
         let access = Access::Denied("an SVG that is itself an image reads no file");
-        let tree = self.parse(bytes, &access, depth + 1).map_err(|cause| match cause.kind() {
-            ErrorKind::InvalidData => error!(InvalidData, "it is no PNG, JPEG, GIF or WebP, and {cause}"),
+        let page = self.parse(bytes, &access, depth + 1).map_err(|cause| match cause.kind() {
+            ErrorKind::InvalidData => {
+                error!(InvalidData, "it is no PNG, JPEG, GIF, WebP or BMP, and {cause}")
+            }
             _ => cause,
         })?;
-        let scene = record::document(&tree, Affine::IDENTITY, &self.state.lock().pictures)?;
-        Ok((Picture::Drawing(scene), size_of(&tree)))
+        let scene = record::document(&page, Affine::IDENTITY, &self.state.lock().pictures)?;
+        Ok((Picture::Drawing(scene), size_of(&page.tree)))
     }
 
     fn spend_bytes(&self, count: usize) -> Result<()> {

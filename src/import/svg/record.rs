@@ -8,9 +8,10 @@ use super::paints::{self, affine, bounds};
 use super::warnings::warn;
 use super::{filters, fonts};
 use crate::base::blend_mode::BlendMode;
+use crate::base::color::Color;
 use crate::base::error::{ErrorKind, Result, error};
 use crate::base::limits::MAX_BLUR;
-use crate::geometry::{Bounds, Path, largest_scale_squared};
+use crate::geometry::{Bounds, FillRule, Path, largest_scale_squared};
 use crate::image::{Extend, Image, Sampling};
 use crate::scene::{Clip, Layer, Mask, MaskMode, Paint, Scene, Tiling};
 
@@ -27,25 +28,41 @@ pub(super) fn stand_in(index: usize, [width, height]: [f64; 2]) -> Option<ImageK
     Tree::from_str(&text, &usvg::Options::default()).ok().map(ImageKind::SVG)
 }
 
+/// usvg's tree, and the colour of the page under it.
+pub(super) struct Page {
+    pub tree: Tree,
+    pub background: Option<Color>,
+}
+
+/// Records all that a tree draws, under a scale.
+pub(super) fn content(tree: &Tree, scale: Affine, pictures: &[Picture]) -> Result<Scene> {
+    Recorder { pictures, shared: HashMap::default(), glyphs: HashMap::default(), outer: Affine::IDENTITY }
+        .scene(tree.root(), scale)
+}
+
 /// Records a document under a scale, clipped to the document's size.
-pub(super) fn document(tree: &Tree, scale: Affine, pictures: &[Picture]) -> Result<Scene> {
-    let mut recorder = Recorder {
-        pictures,
-        shared: HashMap::default(),
-        glyphs: HashMap::default(),
-        outer: Affine::IDENTITY,
-    };
-    let content = recorder.scene(tree.root(), scale)?;
+pub(super) fn document(
+    Page { tree, background }: &Page,
+    scale: Affine,
+    pictures: &[Picture],
+) -> Result<Scene> {
+    let content = content(tree, scale, pictures)?;
     let page =
         Bounds::new(0.0, 0.0, tree.size().width().into(), tree.size().height().into()).transformed(scale);
     let sticks_out = content.bounds().is_some_and(|drawn| !page.contains(drawn));
     let clip = sticks_out.then(|| Path::rect(page).map(Clip::new)).transpose()?;
     let layer = Layer { clip, is_isolated: blends(tree.root()), ..Layer::default() };
-    if layer == Layer::default() {
+    let background = background.filter(|color| color.a > 0.0);
+    if layer == Layer::default() && background.is_none() {
         return Ok(content);
     }
     let mut scene = Scene::new();
-    within(&mut scene, vec![layer], |scene| scene.draw_scene(&content, Affine::IDENTITY))?;
+    if let Some(color) = background {
+        scene.fill(&Path::rect(page)?, color, FillRule::NonZero, Affine::IDENTITY)?;
+    }
+    within(&mut scene, Vec::from_iter(Some(layer).filter(|it| *it != Layer::default())), |scene| {
+        scene.draw_scene(&content, Affine::IDENTITY)
+    })?;
     Ok(scene)
 }
 

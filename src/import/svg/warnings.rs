@@ -11,7 +11,7 @@ use crate::base::limits::MAX_SVG_WARNINGS;
 const KEPT_CHARACTERS: usize = 160;
 
 /// Log lines from usvg that report no loss, or that Touchup reports in its own words.
-const IGNORED_LINES: [&str; 3] = ["Fallback from ", "No fonts with a ", "The @"];
+const IGNORED_LINES: [&str; 2] = ["Fallback from ", "No fonts with a "];
 
 /// usvg fails to parse these valid values, and then does what they mean.
 const DEFAULTS: [&str; 3] = ["value: 'normal'.", "value: 'auto'.", "value: 'none'."];
@@ -39,7 +39,7 @@ pub(super) fn warn(message: impl Display) {
 }
 
 pub(super) fn take_log_record(record: &log::Record) -> bool {
-    let is_from_parser = ["usvg", "simplecss"].iter().any(|name| record.target().starts_with(name));
+    let is_from_parser = record.target().starts_with("usvg");
     let is_taken =
         is_from_parser && record.level() <= log::Level::Warn && WARNINGS.with_borrow(Option::is_some);
     if is_taken {

@@ -2,7 +2,7 @@
 
 use parking_lot::Mutex;
 
-use super::{Font, bitmap, colr, has_color_bitmaps};
+use super::{Font, bitmap, colr, shows_bitmaps};
 use crate::base::color::Color;
 use crate::base::error::{Result, error};
 use crate::scene::Scene;
@@ -34,12 +34,13 @@ impl Font {
 
     fn record(&self, id: u32, foreground: Color) -> Result<Option<Picture>> {
         let face = self.face();
-        let strike =
-            || face.bitmap_strikes().select_bitmap(id.into(), None).filter(|_| has_color_bitmaps(face));
+        let strike = || face.bitmap_strikes().select_bitmap(id.into(), None).filter(|_| shows_bitmaps(face));
         let recorded = match face.color_glyphs().get(id.into()) {
             Some(glyph) => Some(colr::record(self, &glyph, foreground)),
             None => strike().map(|glyph| bitmap::record(&glyph, face.units_per_em(), foreground)),
         };
+        #[cfg(feature = "svg")]
+        let recorded = recorded.or_else(|| super::drawings::record(self, id, foreground));
         recorded
             .transpose()
             .map_err(|cause| error!(InvalidFont, "colour glyph {id} of the font cannot be read: {cause}"))

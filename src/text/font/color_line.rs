@@ -7,9 +7,6 @@ use crate::base::error::{Result, ensure};
 use crate::image::Extend;
 use crate::scene::{Gradient, GradientShape, Paint, Ramp, Stop};
 
-/// The number of steps in which [`ColorLine::part`] resamples a line.
-const STEPS: u16 = 255;
-
 /// Colours along an endless line, with stops from 0 to 1.
 pub(crate) struct ColorLine {
     stops: Vec<Stop>,
@@ -58,15 +55,30 @@ impl ColorLine {
         Paint::of_ramp(Ramp::from(gradient).with_seam_on_axis())
     }
 
-    /// Resamples the colours between two offsets as a new line from 0 to 1.
+    /// The colours between two offsets, at most two periods apart unless it is padded, as a new line from 0 to 1.
     fn part(&self, from: f64, to: f64) -> Self {
-        let offsets = (0..=STEPS).map(|step| f32::from(step) / f32::from(STEPS));
-        let stops =
-            offsets.map(|offset| Stop { offset, color: self.at(from + (to - from) * f64::from(offset)) });
-        Self {
-            stops: stops.collect(),
-            extend: if self.extend == Extend::Pad { Extend::Pad } else { Extend::Repeat },
+        let first = if self.extend == Extend::Pad { 0.0 } else { from.floor() };
+        let mut stops = vec![Stop { offset: 0.0, color: self.at(from) }];
+        for period in
+            (0..if self.extend == Extend::Pad { 1 } else { 3 }).map(|count| first + f64::from(count))
+        {
+            let is_mirrored = self.extend == Extend::Reflect && period.rem_euclid(2.0) == 1.0;
+            // A period's ends are stops too, since a repeat jumps there.
+            let [start, end] = [(0.0, 0), (1.0, self.stops.len() - 1)]
+                .map(|(offset, index)| Stop { offset, ..self.stops[index] });
+            let mut own = [&[start][..], &self.stops, &[end]].concat();
+            if is_mirrored {
+                own.reverse();
+            }
+            for Stop { offset, color } in own {
+                let place = period + f64::from(if is_mirrored { 1.0 - offset } else { offset });
+                if from <= place && place <= to {
+                    stops.push(Stop { offset: ((place - from) / (to - from)) as f32, color });
+                }
+            }
         }
+        stops.push(Stop { offset: 1.0, color: self.at(to) });
+        Self { stops, extend: if self.extend == Extend::Pad { Extend::Pad } else { Extend::Repeat } }
     }
 
     fn at(&self, offset: f64) -> Color {

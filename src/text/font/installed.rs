@@ -32,6 +32,7 @@ pub(crate) fn read(path: &Path) -> Option<FontBytes> {
     // A device or a pipe might never end.
     path.metadata().ok().filter(Metadata::is_file)?;
     let bytes = std::fs::read(path).ok()?;
+    let bytes = super::woff::unpacked(&bytes).ok()?.unwrap_or(bytes);
     let is_whole = |face: FontRef| {
         let mut tables = face.table_directory().table_records().iter();
         tables.all(|table| u64::from(table.offset()) + u64::from(table.length()) <= bytes.len() as u64)
@@ -59,7 +60,6 @@ pub(crate) fn changed(metadata: &Metadata) -> Option<SystemTime> {
 pub(crate) struct Coverage {
     /// Ranges of code points, in order.
     characters: Vec<RangeInclusive<u32>>,
-    #[cfg_attr(not(feature = "text"), expect(dead_code))]
     pub has_color: bool,
 }
 
@@ -92,7 +92,7 @@ impl Coverage {
             }
         }
         let has_color =
-            [b"CBDT", b"COLR", b"sbix"].iter().any(|tag| face.table_data(Tag::new(tag)).is_some());
+            [b"CBDT", b"COLR", b"SVG ", b"sbix"].iter().any(|tag| face.table_data(Tag::new(tag)).is_some());
         Some(Self { characters, has_color })
     }
 

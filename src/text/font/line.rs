@@ -29,7 +29,7 @@ pub(super) fn in_font_units(face: &harfrust::Font) -> FontMetrics {
 
 /// Prepares a font file for parley or usvg, which read line heights themselves. If they would find none, this returns
 /// a copy whose `hhea` table has the heights from [`in_font_units`].
-#[cfg(any(feature = "svg", feature = "text"))]
+#[cfg(feature = "text")]
 pub(crate) fn with_heights(bytes: super::FontBytes) -> super::FontBytes {
     use std::sync::Arc;
 

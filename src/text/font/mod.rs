@@ -3,25 +3,31 @@
 //! - A [`Font`] is one variant (`settings.rs`, `variant.rs`) of a face. `interned.rs` makes equal files share a face.
 //! - `outlines.rs` reads a glyph's path, `per_glyph.rs` stores it, and `line.rs` reads the height of lines.
 //! - `fitted.rs` makes the variant for a size in pixels, and `substitutions.rs` keeps a damaged font from stalling the hinter.
-//! - `color.rs` records colour glyphs as scenes, through `colr.rs` and `color_line.rs`, or `bitmap.rs`.
-//! - `installed.rs` and `aliases.rs` help paragraphs and SVG to use the system's fonts.
+//! - `color.rs` records colour glyphs as scenes, through `colr.rs` and `color_line.rs`, `bitmap.rs` or `drawings.rs`.
+//! - `woff.rs` unpacks the web's fonts.
+//! - `installed.rs`, `aliases.rs` and `menu_names.rs` help paragraphs and SVG to use the system's fonts.
 
-#[cfg(any(feature = "svg", feature = "text"))]
+#[cfg(feature = "text")]
 pub(crate) mod aliases;
 mod bitmap;
 mod color;
 pub(crate) mod color_line;
 mod colr;
+#[cfg(feature = "svg")]
+mod drawings;
 pub(crate) mod fitted;
-#[cfg(any(feature = "svg", feature = "text"))]
+#[cfg(feature = "text")]
 pub(crate) mod installed;
 mod interned;
 pub(crate) mod line;
+#[cfg(feature = "text")]
+pub(crate) mod menu_names;
 mod outlines;
 mod per_glyph;
 pub(crate) mod settings;
 mod substitutions;
 mod variant;
+pub(crate) mod woff;
 
 use std::fmt;
 use std::ops::Range;
@@ -68,6 +74,8 @@ struct Face {
     index: u32,
     face: harfrust::Font,
     has_color: bool,
+    /// Whether some glyphs are drawn as scenes: those with colour, and plain bitmaps.
+    has_pictures: bool,
     /// Equal variants are one font, so that they share their glyphs and their draws compare equal.
     variants: Mutex<HashMap<Variant, Weak<Data>>>,
 }
@@ -123,7 +131,7 @@ pub struct FontMetrics {
 }
 
 impl Font {
-    /// Reads a TrueType or OpenType font. `index` picks a face of a collection, and is otherwise 0.
+    /// Reads a TrueType, OpenType, WOFF or WOFF2 font. `index` picks a face of a collection, and is otherwise 0.
     pub fn from_bytes(bytes: Vec<u8>, index: u32) -> Result<Self> {
         Self::from_shared(Arc::new(bytes), index)
     }
@@ -131,28 +139,32 @@ impl Font {
     pub(crate) fn from_shared(bytes: FontBytes, index: u32) -> Result<Self> {
         let data: &[u8] = (*bytes).as_ref();
         ensure!(!data.is_empty(), InvalidFont, "the font data is empty");
+        if let Some(plain) = woff::unpacked(data)? {
+            ensure!(!plain.starts_with(b"wOF"), InvalidFont, "the WOFF data holds no font");
+            return Self::from_bytes(plain, index);
+        }
         if let Some(source) = interned::find(data, index) {
             return Self::of(&source, Variant::default());
         }
-        let is_woff = data.starts_with(b"wOF");
-        ensure!(!is_woff, InvalidFont, "the font data is WOFF; convert it to TrueType or OpenType");
         let open = |index| harfrust::Font::new(Arc::clone(&bytes), index);
         let face = open(index).ok_or_else(|| match open(0) {
             Some(_) => error!(InvalidFont, "the font data has no face at index {index}"),
-            None => error!(InvalidFont, "the font data is not a TrueType or OpenType font"),
+            None => error!(InvalidFont, "the font data is not a TrueType, OpenType or WOFF font"),
         })?;
         let has_outlines = face.outline_glyphs().get(0u32.into()).is_some();
-        let has_bitmaps = has_color_bitmaps(&face);
+        let has_drawings = cfg!(feature = "svg") && svg_table(data, index).is_some();
         ensure!(
-            face.num_glyphs() > 0 && (has_outlines || has_bitmaps),
+            face.num_glyphs() > 0 && (has_outlines || has_drawings || !face.bitmap_strikes().is_empty()),
             InvalidFont,
-            "the font data has no outlines or colour bitmaps; it is cut short or a monochrome bitmap font"
+            "the font data has no outlines or bitmaps; it may be cut short"
         );
         // Each glyph takes at least a byte of the file. This stops a false count from claiming much memory.
         let count = face.num_glyphs() as usize;
         ensure!(count <= data.len(), InvalidFont, "the font data is too short for its {count} glyphs");
-        let has_color = has_bitmaps || !face.color_glyphs().is_empty();
-        let source = Face { id: next_id(), bytes, index, face, has_color, variants: Mutex::default() };
+        let has_color = has_drawings || has_color_bitmaps(&face) || !face.color_glyphs().is_empty();
+        let has_pictures = has_color || shows_bitmaps(&face);
+        let source =
+            Face { id: next_id(), bytes, index, face, has_color, has_pictures, variants: Mutex::default() };
         let source = Arc::new(source);
         interned::add(&source);
         Self::of(&source, Variant::default())
@@ -170,7 +182,7 @@ impl Font {
             variant: variant.clone(),
             shaper: Shaper::default(),
             shapes: PerGlyph::new(source.face.num_glyphs()),
-            pictures: source.has_color.then(|| PerGlyph::new(source.face.num_glyphs())),
+            pictures: source.has_pictures.then(|| PerGlyph::new(source.face.num_glyphs())),
             longest_side: AtomicU64::new(0),
             sheets: RwLock::default(),
             fitted: Mutex::default(),
@@ -187,10 +199,11 @@ impl Font {
         // A device or a pipe might never end.
         ensure!(path.metadata().map_err(unreadable)?.is_file(), Io, "the font at path {name} is not a file");
         let bytes = std::fs::read(path).map_err(unreadable)?;
-        Self::from_bytes(bytes, index).map_err(|cause| error!(InvalidFont, "{name}: {cause}"))
+        Self::from_bytes(bytes, index)
+            .map_err(|cause| crate::Error::new(cause.kind(), format!("{name}: {cause}")))
     }
 
-    /// The file that it was read from.
+    /// The file that it was read from, unpacked if that was WOFF.
     pub fn data(&self) -> &[u8] {
         (*self.0.source.bytes).as_ref()
     }
@@ -216,6 +229,10 @@ impl Font {
     /// Whether it has glyphs with colours of their own, as emoji fonts do.
     pub fn has_color(&self) -> bool {
         self.0.source.has_color
+    }
+
+    pub(crate) fn has_pictures(&self) -> bool {
+        self.0.source.has_pictures
     }
 
     /// Its vertical measures at `size` units to the em.
@@ -308,6 +325,15 @@ impl Font {
 
 fn has_color_bitmaps(face: &harfrust::Font) -> bool {
     matches!(face.bitmap_strikes().source(), Some(BitmapSource::Sbix | BitmapSource::Cbdt))
+}
+
+/// Plain bitmaps serve only a font without outlines.
+fn shows_bitmaps(face: &harfrust::Font) -> bool {
+    has_color_bitmaps(face) || (face.outline_glyphs().is_empty() && !face.bitmap_strikes().is_empty())
+}
+
+fn svg_table(bytes: &[u8], index: u32) -> Option<skrifa::raw::tables::svg::Svg<'_>> {
+    skrifa::raw::TableProvider::svg(&skrifa::FontRef::from_index(bytes, index).ok()?).ok()
 }
 
 /// Fonts are equal when they are the same variant of one face of equal files.

@@ -48,6 +48,8 @@ impl Paragraph {
 
     unreachable_methods! {
         fn set_width(Option<f64>) -> Result<()>;
+        fn set_tabs(&[f64], Option<f64>) -> Result<()>;
+        fn set_max_lines(Option<usize>, bool) -> Result<()>;
         fn set_contrast(f32) -> Result<()>;
         fn metrics() -> ParagraphMetrics;
         fn lines() -> Vec<TextLine>;
@@ -56,6 +58,8 @@ impl Paragraph {
         fn caret(TextPosition) -> Result<Bounds>;
         fn position_at(Point) -> Result<TextPosition>;
         fn moved(TextPosition, CaretMove) -> Result<TextPosition>;
+        fn moved_in_column(TextPosition, CaretMove, &mut Option<f64>) -> Result<TextPosition>;
+        fn word_at(Point) -> Result<Range<usize>>;
         fn selection(Range<usize>) -> Result<Vec<Bounds>>;
     }
 }

@@ -14,8 +14,9 @@ use parley::{FontContext, FontData, LayoutContext};
 use super::layout::first_family;
 use super::system::{Face, System};
 use crate::base::error::{Result, ensure, error};
-use crate::text::font::line;
+use crate::text::font::menu_names::{self, Link};
 use crate::text::font::settings::{FontSetting, Variant};
+use crate::text::font::{FontBytes, line};
 use crate::text::{Font, FontStyle};
 
 /// How many recent selections and variants are cached. Setting up a font for a style, or flattening a variant's
@@ -32,6 +33,8 @@ const PRIVATE: char = '\u{1}';
 #[derive(Clone)]
 pub struct FontCollection(pub(super) Arc<Mutex<Fonts>>);
 
+type Menus = HashMap<String, Vec<(Link, Font)>>;
+
 pub(super) struct Fonts {
     /// The host's fonts.
     collection: Collection,
@@ -40,6 +43,8 @@ pub(super) struct Fonts {
     /// The host's families in the order in which they were added, each with whether it has colour.
     added: Vec<(String, bool)>,
     added_sources: HashSet<u64>,
+    /// The host's faces, by their menu names in lower case.
+    menus: Menus,
     generics: HashMap<GenericFamily, String>,
     /// The host's fonts, and the system's that were used, by blob and index.
     known: HashMap<(u64, u32), Font>,
@@ -54,6 +59,8 @@ pub(super) struct Selection {
     pub named: Vec<(Font, String)>,
     /// The family that stands for each of the system's fonts, by the font's source.
     installed: HashMap<u64, Option<String>>,
+    /// The same for the faces that were found by their menu names.
+    from_menus: HashMap<u64, Option<String>>,
     pub context: FontContext,
 }
 
@@ -64,6 +71,7 @@ pub(super) struct Session<'a> {
     pub system: &'a mut System,
     pub added: &'a [(String, bool)],
     hosts: &'a mut Collection,
+    menus: &'a Menus,
     generics: &'a HashMap<GenericFamily, String>,
     known: &'a mut HashMap<(u64, u32), Font>,
 }
@@ -79,6 +87,7 @@ impl FontCollection {
             layouts: LayoutContext::new(),
             added: Vec::new(),
             added_sources: HashSet::default(),
+            menus: Menus::default(),
             generics: HashMap::default(),
             known: HashMap::default(),
             selections: VecDeque::new(),
@@ -92,7 +101,14 @@ impl FontCollection {
         if fonts.added_sources.contains(&font.source_id()) {
             return Ok(());
         }
-        let family = register(&mut fonts.collection, font, !font.family().is_empty(), None)?;
+        let private = font.family().is_empty().then(|| private_name(font));
+        let family =
+            register(&mut fonts.collection, font, line::with_heights(font.shared_bytes()), private, None)?;
+        for face in (0..).map_while(|index| Font::from_shared(font.shared_bytes(), index).ok()) {
+            for (name, link) in menu_names::of(face.data(), face.index()) {
+                fonts.menus.entry(name).or_default().push((link, face.clone()));
+            }
+        }
         if fonts.added.iter().all(|(name, _)| *name != family) {
             fonts.added.push((family, font.has_color()));
         }
@@ -109,7 +125,9 @@ impl FontCollection {
             error!(InvalidArgument, "generic is {generic:?}; it must be one of {}", all.join(", "))
         })?;
         let mut fonts = self.0.lock();
-        let is_known = fonts.collection.family_id(family).is_some() || fonts.system.family(family).is_some();
+        let is_known = fonts.collection.family_id(family).is_some()
+            || fonts.menus.contains_key(&family.to_lowercase())
+            || fonts.system.family(family).is_some();
         ensure!(is_known, InvalidArgument, "family is {family:?}, which the collection does not have");
         fonts.generics.insert(generic, family.into());
         Ok(())
@@ -192,8 +210,8 @@ impl Fonts {
         let selection = kept.map_or_else(|| self.select(&named), Ok)?;
         self.selections.truncate(KEPT_SELECTIONS - 1);
         self.selections.push_front(selection);
-        let Self { collection: hosts, system, selections, layouts, added, generics, known, .. } = self;
-        Ok(Session { selection: &mut selections[0], layouts, system, added, hosts, generics, known })
+        let Self { collection: hosts, system, selections, layouts, added, menus, generics, known, .. } = self;
+        Ok(Session { selection: &mut selections[0], layouts, system, added, hosts, menus, generics, known })
     }
 
     fn select(&self, fonts: &[&Font]) -> Result<Selection> {
@@ -202,7 +220,7 @@ impl Fonts {
             fonts.iter().map(|&font| Ok((font.clone(), register_apart(&mut collection, font, None)?)));
         let named = named.collect::<Result<_>>()?;
         let context = FontContext { collection, source_cache: SourceCache::default() };
-        Ok(Selection { named, installed: HashMap::default(), context })
+        Ok(Selection { named, installed: HashMap::default(), from_menus: HashMap::default(), context })
     }
 }
 
@@ -215,8 +233,30 @@ impl Session<'_> {
         if is_named || self.hosts.family_id(name).is_some() {
             return vec![name.into()];
         }
+        let wanted = Link::wanted(attributes.weight.value(), attributes.style != fontique::FontStyle::Normal);
+        let in_menu =
+            self.menus.get(&name.to_lowercase()).map_or_else(|| self.system.menu_faces(name), Vec::as_slice);
+        if let Some((link, font)) = wanted.nearest(in_menu).cloned() {
+            return self.admit_from_menu(link, &font).into_iter().collect();
+        }
         let faces = self.system.named_faces(name, attributes);
         self.admit(faces)
+    }
+
+    /// Under its menu name a face counts as regular or bold, whatever its own weight and width.
+    fn admit_from_menu(&mut self, link: Link, font: &Font) -> Option<String> {
+        let Selection { from_menus, context, .. } = &mut *self.selection;
+        let name = from_menus.entry(font.source_id()).or_insert_with(|| {
+            self.known.entry((blob_id(font), font.index())).or_insert_with(|| font.clone());
+            let attributes = Attributes {
+                weight: if link.is_bold { FontWeight::BOLD } else { FontWeight::NORMAL },
+                style: if link.is_italic { fontique::FontStyle::Italic } else { fontique::FontStyle::Normal },
+                ..Attributes::default()
+            };
+            let private = Some(format!("{}m", private_name(font)));
+            register(&mut context.collection, font, alone(font), private, Some(attributes)).ok()
+        });
+        name.clone()
     }
 
     /// As [`Self::family`], for the one family that a generic stands for. The system's full list for a generic is not
@@ -273,29 +313,59 @@ fn register_apart(
     font: &Font,
     attributes: Option<Attributes>,
 ) -> Result<String> {
-    // One name for a whole file would not tell its faces apart.
-    let has_faces = font.data().starts_with(b"ttcf");
-    register(collection, font, has_faces, attributes)
+    // The faces of a file join their own families, which tell them apart at no cost, unless two have the same attributes.
+    if font.data().starts_with(b"ttcf") {
+        let name = register(collection, font, line::with_heights(font.shared_bytes()), None, None)?;
+        let family = collection.family_by_name(&name);
+        let faces = family.as_ref().map_or(&[][..], |family| family.fonts());
+        let style = |face: &fontique::FontInfo| (face.width(), face.style(), face.weight());
+        let is_alike =
+            |own| faces.iter().any(|face| face.index() != font.index() && style(face) == style(own));
+        if !faces.iter().filter(|face| face.index() == font.index()).any(is_alike) {
+            return Ok(name);
+        }
+    }
+    register(collection, font, alone(font), Some(private_name(font)), attributes)
 }
 
-/// Registers a font, and returns the family that it joined. That is its own family if `in_own_family`, and otherwise
-/// a private one, in which `attributes` replace the font's own.
+fn private_name(font: &Font) -> String {
+    format!("{PRIVATE}{}", font.source_id())
+}
+
+/// The font's file, in which no other face can be read. fontique takes all the faces of a file or none.
+fn alone(font: &Font) -> FontBytes {
+    const HEADER_BYTES: usize = 12;
+    let bytes = line::with_heights(font.shared_bytes());
+    let Ok(skrifa::raw::FileRef::Collection(faces)) = skrifa::raw::FileRef::new(font.data()) else {
+        return bytes;
+    };
+    let mut copy = (*bytes).as_ref().to_vec();
+    for (index, offset) in (0..faces.len()).zip(copy[HEADER_BYTES..].chunks_mut(4)) {
+        if index != font.index() {
+            offset.fill(u8::MAX);
+        }
+    }
+    Arc::new(copy)
+}
+
+/// Registers a font's `bytes`, and returns the family that it joined. That is its own, or else the `private` one, in which
+/// `attributes` replace the font's own.
 fn register(
     collection: &mut Collection,
     font: &Font,
-    in_own_family: bool,
+    bytes: FontBytes,
+    private: Option<String>,
     attributes: Option<Attributes>,
 ) -> Result<String> {
-    let private = format!("{PRIVATE}{}", font.source_id());
     let renamed = FontInfoOverride {
-        family_name: Some(&private),
+        family_name: private.as_deref(),
         width: attributes.map(|it| it.width),
         style: attributes.map(|it| it.style),
         weight: attributes.map(|it| it.weight),
         axes: None,
     };
-    let blob = Blob::from_raw_parts(line::with_heights(font.shared_bytes()), blob_id(font));
-    let families = collection.register_fonts(blob, (!in_own_family).then_some(renamed));
+    let blob = Blob::from_raw_parts(bytes, blob_id(font));
+    let families = collection.register_fonts(blob, private.is_some().then_some(renamed));
     let joined = families.iter().find(|(_, faces)| faces.iter().any(|face| face.index() == font.index()));
     let name = joined.and_then(|(id, _)| collection.family_name(*id)).map(String::from);
     name.ok_or_else(|| {

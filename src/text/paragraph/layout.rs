@@ -8,7 +8,8 @@ use fontique::{Attributes, GenericFamily, Language};
 use harfrust::font::attribute::Style as Slope;
 use parley::setting::Tag;
 use parley::{BaseDirection, Cluster, FontFamily, FontFamilyName, FontFeature, FontFeatures, FontVariation};
-use parley::{FontVariations, FontWeight, FontWidth, LineHeight, OverflowWrap};
+use parley::{FontVariations, FontWeight, FontWidth, LineHeight, OverflowWrap, WhiteSpaceCollapse};
+use unicode_script::{Script, UnicodeScript};
 
 use super::collection::Session;
 use super::edges::Edges;
@@ -40,6 +41,8 @@ struct Stretch {
     is_emoji: bool,
     /// The list of system families, in [`Fallbacks`], that is tried after the style's fonts.
     fallback: Option<usize>,
+    /// Whether its letters join, so that they take no spacing.
+    is_joined: bool,
 }
 
 /// Shapes the text. The lines are not yet broken at any width.
@@ -56,7 +59,9 @@ pub(super) fn is_missing(cluster: &Cluster<u32>) -> bool {
 fn build(session: &mut Session, request: &Request, fallbacks: &Fallbacks) -> Result<Layout> {
     let Request { text, styles, spans, .. } = *request;
     let lacking = fallbacks.lacking.iter().map(|(range, _)| range);
-    let edges = Edges::of(text, spans.iter().chain(&fallbacks.emoji).chain(lacking));
+    let is_spaced = styles.iter().any(|style| style.letter_spacing != 0.0);
+    let joined = if is_spaced { joined_words(text) } else { Vec::new() };
+    let edges = Edges::of(text, spans.iter().chain(&fallbacks.emoji).chain(lacking).chain(&joined));
     let mut stretches = vec![Stretch::default(); edges.pieces().len()];
     for (index, span) in spans.iter().enumerate() {
         for stretch in &mut stretches[edges.between(span)] {
@@ -66,6 +71,11 @@ fn build(session: &mut Session, request: &Request, fallbacks: &Fallbacks) -> Res
     for range in &fallbacks.emoji {
         for stretch in &mut stretches[edges.between(range)] {
             stretch.is_emoji = true;
+        }
+    }
+    for range in &joined {
+        for stretch in &mut stretches[edges.between(range)] {
+            stretch.is_joined = true;
         }
     }
     for (range, list) in &fallbacks.lacking {
@@ -89,7 +99,11 @@ fn build(session: &mut Session, request: &Request, fallbacks: &Fallbacks) -> Res
             if let Some(list) = stretch.fallback {
                 families.extend(fallbacks.families(session, list, attributes));
             }
-            converted.push(convert(style, stretch.style as u32, attributes, families));
+            let mut style = convert(style, stretch.style as u32, attributes, families);
+            if stretch.is_joined {
+                style.letter_spacing = 0.0;
+            }
+            converted.push(style);
             (converted.len() - 1) as u16
         });
     }
@@ -127,6 +141,31 @@ fn build(session: &mut Session, request: &Request, fallbacks: &Fallbacks) -> Res
         "the text has no font: give each style a font, or use a font collection that has some"
     );
     Ok(layout)
+}
+
+/// The stretches in scripts whose letters join, by their strokes or by a line along their tops.
+fn joined_words(text: &str) -> Vec<Range<usize>> {
+    use Script::{
+        Adlam, Arabic, Bengali, Devanagari, Gurmukhi, Hanifi_Rohingya, Mandaic, Mongolian, Nko, Ogham,
+        Phags_Pa, Syriac,
+    };
+    const TATWEEL: char = '\u{640}';
+    let mut words: Vec<Range<usize>> = Vec::new();
+    for (start, character) in text.char_indices() {
+        let (script, end) = (character.script(), start + character.len_utf8());
+        let joins = character == TATWEEL
+            || matches!(
+                script,
+                Adlam | Arabic | Hanifi_Rohingya | Mandaic | Mongolian | Nko | Phags_Pa | Syriac
+            )
+            || matches!(script, Bengali | Devanagari | Gurmukhi | Ogham);
+        match words.last_mut().filter(|word| word.end == start) {
+            Some(word) if joins || script == Script::Inherited => word.end = end,
+            _ if joins => words.push(start..end),
+            _ => {}
+        }
+    }
+    words
 }
 
 /// The families that all text of a style tries, in order.
@@ -211,6 +250,8 @@ fn convert(
             .map_or(LineHeight::NORMAL, |it| LineHeight::FontSizeRelative(it as f32)),
         letter_spacing: style.letter_spacing as f32,
         overflow_wrap: OverflowWrap::BreakWord,
+        // With this builder no space is dropped. Those at the end of a line just take no room.
+        white_space_collapse: WhiteSpaceCollapse::Collapse,
         ..Default::default()
     }
 }

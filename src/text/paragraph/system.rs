@@ -13,6 +13,7 @@ use skrifa::{FontRef, MetadataProvider};
 use crate::text::Font;
 use crate::text::font::aliases::{AliasTable, Aliases};
 use crate::text::font::installed::{self, Coverage};
+use crate::text::font::menu_names::{self, Link};
 
 /// What the generic families are where no platform service says.
 const USUAL_FAMILIES: [(GenericFamily, &[&str]); 4] = [
@@ -25,6 +26,8 @@ const USUAL_FAMILIES: [(GenericFamily, &[&str]); 4] = [
 /// How far the times that a file system keeps can lag behind the clock.
 const FILE_TIME_LAG: Duration = Duration::from_secs(2);
 
+const KEPT_MENU_NAMES: usize = 1024;
+
 pub(super) struct System {
     /// The installed fonts. Parley must never see this collection, since it would map the files.
     listing: Collection,
@@ -33,6 +36,8 @@ pub(super) struct System {
     loaded: HashMap<(Arc<Path>, u32), Option<Loaded>>,
     /// Characters that no font was found to have, each with whether the search was for a colour font.
     absent: HashSet<(char, bool)>,
+    /// The faces of each menu name that has been looked for.
+    menus: HashMap<String, Vec<(Link, Font)>>,
     /// `None` without the system's fonts.
     aliases: Option<AliasTable>,
 }
@@ -57,6 +62,7 @@ impl System {
             listed_at: SystemTime::now(),
             loaded: HashMap::default(),
             absent: HashSet::default(),
+            menus: HashMap::default(),
             aliases: None,
         }
     }
@@ -94,6 +100,27 @@ impl System {
         // The system may list a file under a name that is not in the file, so check the name only if the file has
         // changed since.
         self.faces_where(family, attributes, |loaded| !loaded.is_newer || bears_name(&loaded.font, name))
+    }
+
+    /// The faces that font menus show under this name, if it is not that of a whole family.
+    pub fn menu_faces(&mut self, name: &str) -> &[(Link, Font)] {
+        if !self.menus.contains_key(name) {
+            // Fontconfig lists a menu name as another name of the family.
+            let mut names = [name].into_iter().chain(menu_names::families_of(name));
+            let family = names.find_map(|name| self.listing.family_by_name(name));
+            let family = family.filter(|family| !family.name().eq_ignore_ascii_case(name));
+            let faces = family.iter().flat_map(|family| family.fonts()).filter_map(|listed| {
+                let (path, index) = key_of(listed)?;
+                let link = menu_names::link_of((*installed::read(&path)?).as_ref(), index, name)?;
+                Some((link, self.load(listed)?.font))
+            });
+            let faces = faces.collect();
+            if self.menus.len() == KEPT_MENU_NAMES {
+                self.menus.clear();
+            }
+            self.menus.insert(name.into(), faces);
+        }
+        &self.menus[name]
     }
 
     /// The faces of a generic family's first member that can be read.

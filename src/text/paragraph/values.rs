@@ -37,7 +37,7 @@ pub struct TextStyle {
     pub underline: bool,
     /// Whether a line runs through it.
     pub strikethrough: bool,
-    /// Added after each letter.
+    /// Added after each letter, except in scripts whose letters join.
     pub letter_spacing: f64,
     /// The height of its lines, as a multiple of `size`. By default the font's own.
     pub line_height: Option<f64>,
@@ -92,7 +92,7 @@ pub enum TextAlign {
     Center,
     /// On the right.
     Right,
-    /// Wrapped lines fill the width, with wider spaces.
+    /// Wrapped lines fill the width, with wider spaces, or wider letters in scripts that have no spaces.
     Justify,
 }
 

@@ -11,9 +11,6 @@ const STEPS_PER_DECLARATION: u64 = 8;
 /// How many bytes are scanned in the time of a step.
 pub(super) const BYTES_PER_STEP: usize = 16;
 
-/// A style of up to this many bytes is read for free.
-const FREE_STYLE_BYTES: usize = 1 << 15;
-
 pub(super) struct Budget {
     spent: Cell<u64>,
     most: u64,
@@ -42,17 +39,5 @@ impl Budget {
 
     pub fn spend_on_declarations(&self, count: usize) -> Result<()> {
         self.spend(STEPS_PER_DECLARATION * count as u64)
-    }
-
-    /// After a token of a style, simplecss may scan all the text before it, to number the lines.
-    pub fn spend_on_reading(&self, style: &str) -> Result<()> {
-        if style.len() <= FREE_STYLE_BYTES {
-            return Ok(());
-        }
-        let mut parser = cssparser::Parser::new(style);
-        while parser.next().is_ok() {
-            self.spend((style.len() / BYTES_PER_STEP) as u64)?;
-        }
-        Ok(())
     }
 }

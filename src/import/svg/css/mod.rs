@@ -1,25 +1,74 @@
-//! Writes a document's style sheets into its elements' `style` attributes, so that usvg sees no sheet.
+//! Works out each element's style as a browser does. cssparser reads the syntax, and `selectors` matches.
 //!
-//! usvg would try every rule on every element, and takes time for each declaration in proportion to all before it.
+//! 1. `sheets.rs` reads the rules, leaving out those whose `conditions.rs` do not hold.
+//! 2. `selecting.rs` finds each rule's elements through an index. `matching.rs` shows the document to `selectors`.
+//! 3. This file lists an element's declarations by the cascade.
+//! 4. `style.rs` computes them: it substitutes `variables.rs`, expands `shorthands.rs`, and keeps the first valid one of each
+//!    property in `table.rs`. `values.rs`, `amounts.rs`, `colors.rs` and `transforms.rs` reduce those to plain SVG.
 //!
-//! 1. `sheets.rs` reads the rules.
-//! 2. `selecting.rs` finds each rule's elements through an index.
-//! 3. This file sorts each element's declarations by the cascade, and keeps those that win.
-//!
-//! `budget.rs` bounds the work of all three.
+//! `budget.rs` bounds the work.
 
+mod amounts;
 mod budget;
+mod colors;
+mod conditions;
+mod matching;
 mod selecting;
 mod sheets;
+mod shorthands;
+mod style;
+mod table;
+mod transforms;
+mod unsupported;
+mod values;
+mod variables;
 
-use foldhash::HashSet;
-use simplecss::DeclarationTokenizer;
-use usvg::roxmltree::{Document, Node};
+use cssparser::{ParseError, Parser};
+use foldhash::HashMap;
+use usvg::roxmltree::{Document, Node, NodeId};
 
+pub(super) use self::amounts::length_of;
 use self::budget::Budget;
 use self::selecting::Index;
-use super::rewrite::{self, Edits};
+pub(super) use self::sheets::{FontFace, FontSource, Sheets, texts};
+pub(super) use self::style::{Environment, Style};
+pub(super) use self::table::{Axis, is_property, is_written};
+pub(super) use self::transforms::{origin_of, transform_of};
+pub(super) use self::values::{MAX_MITER_LIMIT, link_in, stretch_of};
 use crate::base::error::Result;
+
+type Parsed<T> = std::result::Result<T, ParseError<()>>;
+
+fn invalid<T>() -> Parsed<T> {
+    Err(ParseError::custom(()))
+}
+
+fn require(holds: bool) -> Parsed<()> {
+    if holds { Ok(()) } else { invalid() }
+}
+
+/// Reads all of a text.
+fn whole<'a, T>(text: &'a str, read: impl FnOnce(&mut Parser<'a>) -> Parsed<T>) -> Option<T> {
+    Parser::new(text).parse_entirely(read).ok()
+}
+
+/// All the text that a parser has left.
+fn rest<'a>(input: &mut Parser<'a>) -> &'a str {
+    input.skip_whitespace();
+    let start = input.position();
+    while input.next().is_ok() {}
+    input.slice_from(start).trim_end()
+}
+
+/// The next identifier, in lower case.
+fn word(input: &mut Parser) -> Parsed<String> {
+    Ok(input.expect_ident()?.to_ascii_lowercase())
+}
+
+/// Takes the next identifier if it is this one.
+fn takes(input: &mut Parser, word: &str) -> bool {
+    input.try_parse(|input| input.expect_ident_matching(word)).is_ok()
+}
 
 #[derive(Clone, Copy)]
 struct Declaration<'a> {
@@ -32,63 +81,73 @@ struct Declaration<'a> {
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
     is_important: bool,
-    is_inline: bool,
-    specificity: [u8; 3],
+    origin: Origin,
+    layer: i32,
+    specificity: u32,
     position: usize,
 }
 
-/// The document with its style sheets applied and removed, or `None` if it has none.
-pub(super) fn inlined(xml: &Document) -> Result<Option<String>> {
-    let elements: Vec<_> = xml.descendants().filter(Node::is_element).collect();
-    let budget = Budget::new(elements.len());
-    for style in elements.iter().filter_map(|element| element.attribute("style")) {
-        budget.spend_on_reading(style)?;
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Origin {
+    Browser,
+    Attribute,
+    #[default]
+    Sheet,
+    Inline,
+}
+
+/// The rules that match each element.
+pub(super) struct Cascade<'a> {
+    matched: HashMap<NodeId, Vec<&'a [Declaration<'a>]>>,
+    budget: &'a Budget,
+}
+
+impl<'a> Cascade<'a> {
+    pub fn new(xml: &Document, sheets: &'a Sheets<'a>) -> Result<Self> {
+        let (mut matched, budget) = (HashMap::<_, Vec<_>>::default(), &sheets.budget);
+        if !sheets.rules.is_empty() {
+            let elements: Vec<_> = xml.descendants().filter(Node::is_element).collect();
+            let mut index = Index::new(&elements, &sheets.rules);
+            for rule in &sheets.rules {
+                for position in index.select(rule, budget)? {
+                    budget.spend_on_declarations(rule.declarations.len())?;
+                    matched.entry(elements[position].id()).or_default().push(&rule.declarations[..]);
+                }
+            }
+        }
+        Ok(Self { matched, budget })
     }
-    let texts = sheets::texts(xml);
-    if texts.is_empty() {
-        return Ok(None);
-    }
-    let rules = sheets::rules(&texts, &budget)?;
-    let index = Index::new(&elements, &rules);
-    let mut matched = vec![Vec::new(); elements.len()];
-    for rule in &rules {
-        for position in index.select(rule, &budget)? {
-            budget.spend_on_declarations(rule.declarations.len())?;
-            matched[position].push(rule);
+
+    /// The length that an attribute gives.
+    pub fn length(&self, text: &str, style: &Style, axis: Axis) -> Option<f64> {
+        match variables::has_any(text) {
+            true => length_of(
+                &variables::substituted(text, self.budget, &mut |name| style.variable(name))?,
+                style,
+                axis,
+            ),
+            false => length_of(text, style, axis),
         }
     }
 
-    let mut edits = Edits::default();
-    let mut bytes = 0;
-    for (&element, rules) in elements.iter().zip(matched).filter(|(_, rules)| !rules.is_empty()) {
-        let declared = rules.iter().flat_map(|rule| rule.declarations.iter().copied());
-        let style = style_of(declared.chain(inline_declarations(element)).collect());
-        budget.spend_on_reading(&style)?;
-        bytes += style.len();
-        rewrite::check_length(bytes)?;
-        edits.set(element, "style", style);
+    /// An element's style. `defaults` is what a browser's own style sheet declares for it.
+    pub fn style<'p>(&self, element: Node, defaults: &str, parent: &'p Style<'p>) -> Result<Style<'p>> {
+        let rank = |origin| Rank { origin, ..Rank::default() };
+        let mut all = sheets::declarations(defaults, rank(Origin::Browser));
+        let is_svg = super::properties::is_svg_element(&element);
+        let attributes =
+            element.attributes().filter(|it| is_svg && it.namespace().is_none() && is_property(it.name()));
+        all.extend(attributes.map(|it| Declaration {
+            name: it.name(),
+            value: it.value(),
+            rank: rank(Origin::Attribute),
+        }));
+        all.extend(self.matched.get(&element.id()).into_iter().flatten().copied().flatten());
+        all.extend(sheets::declarations(
+            element.attribute("style").unwrap_or_default(),
+            rank(Origin::Inline),
+        ));
+        all.sort_by_key(|it| std::cmp::Reverse(it.rank));
+        parent.child(&all, is_svg, self.budget)
     }
-    edits.applied_to(xml).map(Some)
-}
-
-fn inline_declarations<'a>(element: Node<'a, '_>) -> impl Iterator<Item = Declaration<'a>> {
-    let declarations = DeclarationTokenizer::from(element.attribute("style").unwrap_or_default());
-    declarations.enumerate().map(|(position, it)| Declaration {
-        name: it.name,
-        value: it.value,
-        rank: Rank { is_important: it.important, is_inline: true, position, ..Rank::default() },
-    })
-}
-
-/// Keeps the winner for each name. They are left in rising rank, since a shorthand also overrides other names.
-fn keep_winners(declarations: &mut Vec<Declaration>) {
-    declarations.sort_unstable_by_key(|it| std::cmp::Reverse(it.rank));
-    let mut seen = HashSet::default();
-    declarations.retain(|it| seen.insert(it.name));
-    declarations.reverse();
-}
-
-fn style_of(mut declarations: Vec<Declaration>) -> String {
-    keep_winners(&mut declarations);
-    declarations.iter().flat_map(|it| [it.name, ":", it.value, ";"]).collect()
 }

@@ -1,10 +1,14 @@
 //! Finds the elements that a selector matches, trying only those that have its rarest name, class or attribute.
 
 use foldhash::{HashMap, HashSet};
-use simplecss::{AttributeOperator, PseudoClass, SelectorToken, SelectorTokenizer};
+use selectors::attr::{AttrSelectorOperator, ParsedCaseSensitivity};
+use selectors::context::{MatchingForInvalidation, NeedsSelectorFlags, QuirksMode, SelectorCaches};
+use selectors::matching::{MatchingContext, MatchingMode, matches_selector};
+use selectors::parser::{Combinator, Component, Selector};
 use usvg::roxmltree::Node;
 
-use super::budget::{BYTES_PER_STEP, Budget};
+use super::budget::Budget;
+use super::matching::{Kinds, Selectable};
 use super::sheets::Rule;
 use crate::base::error::Result;
 
@@ -26,23 +30,29 @@ struct Keys<'a> {
 }
 
 impl<'a> Keys<'a> {
-    fn of(selector: &'a str) -> Self {
+    fn of(selector: &'a Selector<Kinds>) -> Self {
         let mut keys = Self::default();
-        for token in SelectorTokenizer::from(selector).map_while(Result::ok) {
-            match token {
-                SelectorToken::TypeSelector(name) => keys.own.push(Key::Tag(name)),
-                SelectorToken::ClassSelector(class) => keys.own.push(Key::Word("class", class)),
-                SelectorToken::IdSelector(id) => keys.own.push(Key::Word("id", id)),
-                SelectorToken::AttributeSelector(name, operator) => keys.own.push(match operator {
-                    AttributeOperator::Matches(value) | AttributeOperator::Contains(value) => {
-                        Key::Word(name, value.split(' ').next().unwrap_or_default())
-                    }
-                    AttributeOperator::Exists | AttributeOperator::StartsWith(_) => Key::Attribute(name),
-                }),
-                SelectorToken::DescendantCombinator | SelectorToken::ChildCombinator => {
-                    keys.ancestors.append(&mut keys.own);
+        for component in selector.iter_raw_match_order().rev() {
+            match component {
+                Component::LocalName(tag) => keys.own.push(Key::Tag(&tag.name.0)),
+                Component::Class(class) => keys.own.push(Key::Word("class", &class.0)),
+                Component::ID(id) => keys.own.push(Key::Word("id", first_word(&id.0))),
+                Component::AttributeInNoNamespace {
+                    local_name,
+                    operator: AttrSelectorOperator::Equal | AttrSelectorOperator::Includes,
+                    value,
+                    case_sensitivity,
+                } if *case_sensitivity != ParsedCaseSensitivity::AsciiCaseInsensitive => {
+                    keys.own.push(Key::Word(&local_name.0, first_word(&value.0)));
                 }
-                SelectorToken::AdjacentCombinator => keys.own.clear(),
+                Component::AttributeInNoNamespace { local_name, .. }
+                | Component::AttributeInNoNamespaceExists { local_name, .. } => {
+                    keys.own.push(Key::Attribute(&local_name.0))
+                }
+                Component::Combinator(Combinator::Descendant | Combinator::Child) => {
+                    keys.ancestors.append(&mut keys.own)
+                }
+                Component::Combinator(_) => keys.own.clear(),
                 _ => {}
             }
         }
@@ -51,18 +61,27 @@ impl<'a> Keys<'a> {
     }
 }
 
+fn words(value: &str) -> impl Iterator<Item = &str> {
+    value.split(|character: char| character.is_ascii_whitespace())
+}
+
+fn first_word(value: &str) -> &str {
+    words(value).next().unwrap_or_default()
+}
+
 pub(super) struct Index<'a, 'input> {
     /// In the document's order.
     elements: &'a [Node<'a, 'input>],
     /// For each key that a rule asks for, the rising positions of the elements that have it.
     positions: HashMap<Key<'a>, Vec<usize>>,
+    caches: SelectorCaches,
 }
 
 impl<'a, 'input> Index<'a, 'input> {
-    pub fn new(elements: &'a [Node<'a, 'input>], rules: &[Rule<'a>]) -> Self {
+    pub fn new(elements: &'a [Node<'a, 'input>], rules: &'a [Rule]) -> Self {
         let mut positions = HashMap::<_, Vec<_>>::default();
         let mut worded = HashSet::default();
-        for Keys { own, ancestors } in rules.iter().map(|rule| Keys::of(rule.source)) {
+        for Keys { own, ancestors } in rules.iter().map(|rule| Keys::of(&rule.selector)) {
             for key in own.into_iter().chain(ancestors) {
                 positions.entry(key).or_default();
                 if let Key::Word(name, _) = key {
@@ -81,24 +100,41 @@ impl<'a, 'input> Index<'a, 'input> {
             for attribute in element.attributes() {
                 add(Key::Attribute(attribute.name()));
                 if worded.contains(attribute.name()) {
-                    for word in attribute.value().split(' ') {
+                    for word in words(attribute.value()) {
                         add(Key::Word(attribute.name(), word));
                     }
                 }
             }
         }
-        Self { elements, positions }
+        Self { elements, positions, caches: SelectorCaches::default() }
     }
 
     /// The positions of the elements that one of the indexed rules matches.
-    pub fn select(&self, rule: &Rule<'a>, budget: &Budget) -> Result<Vec<usize>> {
+    pub fn select(&mut self, rule: &'a Rule, budget: &Budget) -> Result<Vec<usize>> {
+        let mut caches = std::mem::take(&mut self.caches);
+        let (flags, invalidation) = (NeedsSelectorFlags::No, MatchingForInvalidation::No);
+        let mut context = MatchingContext::new(
+            MatchingMode::Normal,
+            None,
+            &mut caches,
+            QuirksMode::NoQuirks,
+            flags,
+            invalidation,
+        );
         let mut selected = Vec::new();
-        for &position in self.candidates(&Keys::of(rule.source), budget)?.into_iter().flatten() {
-            if rule.selector.matches(&Selectable { element: self.elements[position], budget }) {
+        for &position in self.candidates(&Keys::of(&rule.selector), budget)?.into_iter().flatten() {
+            if matches_selector(
+                &rule.selector,
+                0,
+                None,
+                Selectable { element: self.elements[position], budget },
+                &mut context,
+            ) {
                 selected.push(position);
             }
             budget.spend(1)?;
         }
+        self.caches = caches;
         Ok(selected)
     }
 
@@ -138,39 +174,5 @@ impl<'a, 'input> Index<'a, 'input> {
             candidates = &candidates[count..];
         }
         runs
-    }
-}
-
-/// Matching backtracks, and can take exponential time. So once the budget is spent, an element has no relatives.
-#[derive(Clone, Copy)]
-struct Selectable<'a, 'input> {
-    element: Node<'a, 'input>,
-    budget: &'a Budget,
-}
-
-impl simplecss::Element for Selectable<'_, '_> {
-    fn parent_element(&self) -> Option<Self> {
-        let element = self.element.parent_element().filter(|_| self.budget.allows(1))?;
-        Some(Self { element, ..*self })
-    }
-
-    fn prev_sibling_element(&self) -> Option<Self> {
-        let mut earlier = self.element.prev_siblings().skip(1).take_while(|_| self.budget.allows(1));
-        Some(Self { element: earlier.find(Node::is_element)?, ..*self })
-    }
-
-    fn has_local_name(&self, name: &str) -> bool {
-        self.element.has_tag_name(name)
-    }
-
-    fn attribute_matches(&self, name: &str, operator: AttributeOperator) -> bool {
-        let value = self.element.attribute(name);
-        let scanned = self.element.attributes().len() + value.map_or(0, str::len);
-        self.budget.allows(1 + (scanned / BYTES_PER_STEP) as u64)
-            && value.is_some_and(|it| operator.matches(it))
-    }
-
-    fn pseudo_class_matches(&self, class: PseudoClass) -> bool {
-        class == PseudoClass::FirstChild && self.prev_sibling_element().is_none()
     }
 }

@@ -86,8 +86,7 @@ impl<'a, 'input> Cuts<'a, 'input> {
     fn anchor_at_start(&mut self, text: Node<'a, 'input>, share: f32) {
         self.anchored.push((text, share));
         for element in text.descendants().filter(Node::is_element) {
-            let style = element.attribute("style").unwrap_or_default();
-            self.edits.set(element, "style", format!("text-anchor:start!important;{style}"));
+            self.edits.set(element, "text-anchor", "start".into());
         }
     }
 }

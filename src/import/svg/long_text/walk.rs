@@ -6,7 +6,7 @@ use usvg::roxmltree::{Document, NS_XML_URI, Node};
 
 use super::line::{Letter, Line};
 use crate::base::limits::MAX_SVG_NESTING;
-use crate::import::svg::properties::{self, href, is_definition, is_svg_element};
+use crate::import::svg::properties::{href, is_definition, is_svg_element};
 
 /// What a document's links mean for its texts.
 pub(super) struct Links<'a> {
@@ -45,7 +45,7 @@ pub(super) struct Walked {
 pub(super) fn text(text: Node, links: &Links) -> Walked {
     // Deeper nesting is refused later.
     let around = || text.ancestors().take(MAX_SVG_NESTING as usize);
-    let inherited = |name| around().find_map(|node| properties::value(node, name));
+    let inherited = |name| around().find_map(|node| node.attribute(name));
     let is_restyled = around().filter_map(|node| node.attribute("id")).any(|id| links.restyled.contains(id));
     let is_vertical =
         inherited("writing-mode").is_some_and(|it| it.starts_with("tb") || it.starts_with("vertical"));
@@ -143,8 +143,7 @@ impl Walker<'_> {
         let angles = count("rotate");
 
         context.depth += 1;
-        context.anchor =
-            properties::value(element, "text-anchor").map_or(context.anchor, share_before_anchor);
+        context.anchor = element.attribute("text-anchor").map_or(context.anchor, share_before_anchor);
         context.keeps_spaces = keeps_spaces(element).unwrap_or(context.keeps_spaces);
         // usvg carries the shifts of vertical text into the next piece with the wrong sign.
         context.must_stay_whole |= context.is_vertical && shifts > 0;

@@ -2236,8 +2236,8 @@ typedef struct {
     const char *languages;
     // Not 0 to let its text use the system's fonts, which are found once. Default: 1.
     uint32_t system_fonts;
-    // Leave it 0.
-    uint32_t reserved;
+    // Not 0 to prefer the dark colour scheme, in `@media` and `light-dark()`. Default: 0.
+    uint32_t prefers_dark;
 } TouchupSvgOptions;
 
 // An SVG document that has been read: its drawing, its size and its warnings. It needs no renderer.
@@ -3386,6 +3386,13 @@ TouchupStatus touchup_scene_get_transform(TouchupScene scene, TouchupTransform *
 // Draws a snapshot of `source`, without copying its contents.
 TouchupStatus touchup_scene_draw_scene(TouchupScene scene, TouchupScene source, TouchupTransform transform);
 
+// Reports the width and height of its page, as an SVG has one, or two zeros if it has none.
+TouchupStatus touchup_scene_get_size(TouchupScene scene, double *out_width, double *out_height);
+
+// Gives it a page from the origin, or with two zeros none. That changes no draw. It is encoded with the
+// scene, and cleared with it.
+TouchupStatus touchup_scene_set_size(TouchupScene scene, double width, double height);
+
 // Draws a snapshot of `source` in perspective. To do that to a mesh, draw it into `source`.
 TouchupStatus touchup_scene_draw_scene_projected(TouchupScene scene,
                                                  TouchupScene source,
@@ -3789,6 +3796,18 @@ TouchupStatus touchup_paragraph_destroy(TouchupParagraph paragraph);
 // Breaks its lines anew, without shaping it again. `width` may be TOUCHUP_NO_WRAP.
 TouchupStatus touchup_paragraph_set_width(TouchupParagraph paragraph, double width);
 
+// Sets where tabs lead, from the start of a line: to the next of `count` rising `stops`, and after those
+// to the next multiple of `interval`. A negative one is the default, 8 spaces. With 0, a tab there is as
+// wide as a space.
+TouchupStatus touchup_paragraph_set_tabs(TouchupParagraph paragraph,
+                                         const double *stops,
+                                         size_t count,
+                                         double interval);
+
+// Shows at most `count` lines, or all for 0. If text is left out, the last line ends before the text does.
+// If `ellipsis` is not 0, that line is filled to the last letter that fits, and ends with an ellipsis.
+TouchupStatus touchup_paragraph_set_max_lines(TouchupParagraph paragraph, size_t count, uint32_t ellipsis);
+
 // Darkens its small text in later draws, as `touchup_font_create_with_contrast` does.
 TouchupStatus touchup_paragraph_set_contrast(TouchupParagraph paragraph, float contrast);
 
@@ -3824,6 +3843,21 @@ TouchupStatus touchup_paragraph_move_caret(TouchupParagraph paragraph,
                                            TouchupTextPosition position,
                                            uint32_t how,
                                            TouchupTextPosition *out_position);
+
+// As `touchup_paragraph_move_caret`, for a caret that keeps its column through short lines.
+//
+// A move up or down aims for the x in `*column`. If that is NaN, it is first set to the caret's. Any other
+// move sets it to NaN, and so should a click or an edit.
+TouchupStatus touchup_paragraph_move_caret_in_column(TouchupParagraph paragraph,
+                                                     TouchupTextPosition position,
+                                                     uint32_t how,
+                                                     double *column,
+                                                     TouchupTextPosition *out_position);
+
+// Gives the word nearest to a point, or the spaces or the sign there.
+TouchupStatus touchup_paragraph_get_word(TouchupParagraph paragraph,
+                                         TouchupPoint point,
+                                         TouchupTextRange *out_range);
 
 // Lists the boxes that highlight a range: one for each line, or more where directions mix.
 TouchupStatus touchup_paragraph_get_selection(TouchupParagraph paragraph,

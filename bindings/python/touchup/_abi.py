@@ -57,8 +57,9 @@ BLEND_MODE_SOURCE_ATOP = 24
 BLEND_MODE_DESTINATION_ATOP = 25
 BLEND_MODE_XOR = 26
 BLEND_MODE_PLUS = 27
-BlendMode = Literal['normal', 'multiply', 'screen', 'overlay', 'darken', 'lighten', 'color-dodge', 'color-burn', 'hard-light', 'soft-light', 'difference', 'exclusion', 'hue', 'saturation', 'color', 'luminosity', 'clear', 'copy', 'destination', 'destination-over', 'source-in', 'destination-in', 'source-out', 'destination-out', 'source-atop', 'destination-atop', 'xor', 'plus']
-BLEND_MODE_NAMES: dict[BlendMode, int] = {'normal': BLEND_MODE_NORMAL, 'multiply': BLEND_MODE_MULTIPLY, 'screen': BLEND_MODE_SCREEN, 'overlay': BLEND_MODE_OVERLAY, 'darken': BLEND_MODE_DARKEN, 'lighten': BLEND_MODE_LIGHTEN, 'color-dodge': BLEND_MODE_COLOR_DODGE, 'color-burn': BLEND_MODE_COLOR_BURN, 'hard-light': BLEND_MODE_HARD_LIGHT, 'soft-light': BLEND_MODE_SOFT_LIGHT, 'difference': BLEND_MODE_DIFFERENCE, 'exclusion': BLEND_MODE_EXCLUSION, 'hue': BLEND_MODE_HUE, 'saturation': BLEND_MODE_SATURATION, 'color': BLEND_MODE_COLOR, 'luminosity': BLEND_MODE_LUMINOSITY, 'clear': BLEND_MODE_CLEAR, 'copy': BLEND_MODE_COPY, 'destination': BLEND_MODE_DESTINATION, 'destination-over': BLEND_MODE_DESTINATION_OVER, 'source-in': BLEND_MODE_SOURCE_IN, 'destination-in': BLEND_MODE_DESTINATION_IN, 'source-out': BLEND_MODE_SOURCE_OUT, 'destination-out': BLEND_MODE_DESTINATION_OUT, 'source-atop': BLEND_MODE_SOURCE_ATOP, 'destination-atop': BLEND_MODE_DESTINATION_ATOP, 'xor': BLEND_MODE_XOR, 'plus': BLEND_MODE_PLUS}
+BLEND_MODE_DISJOINT_OVER = 28
+BlendMode = Literal['normal', 'multiply', 'screen', 'overlay', 'darken', 'lighten', 'color-dodge', 'color-burn', 'hard-light', 'soft-light', 'difference', 'exclusion', 'hue', 'saturation', 'color', 'luminosity', 'clear', 'copy', 'destination', 'destination-over', 'source-in', 'destination-in', 'source-out', 'destination-out', 'source-atop', 'destination-atop', 'xor', 'plus', 'disjoint-over']
+BLEND_MODE_NAMES: dict[BlendMode, int] = {'normal': BLEND_MODE_NORMAL, 'multiply': BLEND_MODE_MULTIPLY, 'screen': BLEND_MODE_SCREEN, 'overlay': BLEND_MODE_OVERLAY, 'darken': BLEND_MODE_DARKEN, 'lighten': BLEND_MODE_LIGHTEN, 'color-dodge': BLEND_MODE_COLOR_DODGE, 'color-burn': BLEND_MODE_COLOR_BURN, 'hard-light': BLEND_MODE_HARD_LIGHT, 'soft-light': BLEND_MODE_SOFT_LIGHT, 'difference': BLEND_MODE_DIFFERENCE, 'exclusion': BLEND_MODE_EXCLUSION, 'hue': BLEND_MODE_HUE, 'saturation': BLEND_MODE_SATURATION, 'color': BLEND_MODE_COLOR, 'luminosity': BLEND_MODE_LUMINOSITY, 'clear': BLEND_MODE_CLEAR, 'copy': BLEND_MODE_COPY, 'destination': BLEND_MODE_DESTINATION, 'destination-over': BLEND_MODE_DESTINATION_OVER, 'source-in': BLEND_MODE_SOURCE_IN, 'destination-in': BLEND_MODE_DESTINATION_IN, 'source-out': BLEND_MODE_SOURCE_OUT, 'destination-out': BLEND_MODE_DESTINATION_OUT, 'source-atop': BLEND_MODE_SOURCE_ATOP, 'destination-atop': BLEND_MODE_DESTINATION_ATOP, 'xor': BLEND_MODE_XOR, 'plus': BLEND_MODE_PLUS, 'disjoint-over': BLEND_MODE_DISJOINT_OVER}
 
 BLEND_SPACE_SRGB = 0
 BLEND_SPACE_LINEAR = 1
@@ -314,6 +315,11 @@ VERB_CUBIC = 3
 VERB_CLOSE = 4
 Verb = Literal['move', 'line', 'quad', 'cubic', 'close']
 VERB_NAMES: dict[Verb, int] = {'move': VERB_MOVE, 'line': VERB_LINE, 'quad': VERB_QUAD, 'cubic': VERB_CUBIC, 'close': VERB_CLOSE}
+
+WIDTH_UNITS_SCENE = 0
+WIDTH_UNITS_PIXELS = 1
+WidthUnits = Literal['scene', 'pixels']
+WIDTH_UNITS_NAMES: dict[WidthUnits, int] = {'scene': WIDTH_UNITS_SCENE, 'pixels': WIDTH_UNITS_PIXELS}
 
 WINDOW_SYSTEM_XLIB = 0
 WINDOW_SYSTEM_XCB = 1
@@ -1059,6 +1065,47 @@ class TouchupPathInfo(ctypes.Structure):
     )
 
 
+class TouchupPaint(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('id', ctypes.c_uint64),
+    )
+
+
+class TouchupStrokeOptions(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('size', ctypes.c_size_t),
+        ('cap', ctypes.c_uint32),
+        ('join', ctypes.c_uint32),
+        ('miter_limit', ctypes.c_double),
+        ('transform', TouchupTransform),
+        ('dash', ctypes.c_void_p),
+        ('dash_count', ctypes.c_size_t),
+        ('dash_offset', ctypes.c_double),
+        ('paint', TouchupPaint),
+        ('antialias', ctypes.c_uint32),
+        ('blend', ctypes.c_uint32),
+        ('width_units', ctypes.c_uint32),
+        ('reserved', ctypes.c_uint32),
+    )
+
+
+_stroke_options = TouchupStrokeOptions(ctypes.sizeof(TouchupStrokeOptions), CAP_BUTT, JOIN_MITER, 4, (1, 0, 0, 1, 0, 0,), None, 0, 0,      (0,), 1, BLEND_MODE_NORMAL, WIDTH_UNITS_SCENE, 0,)
+
+
+def stroke_options() -> TouchupStrokeOptions:
+    return TouchupStrokeOptions.from_buffer_copy(_stroke_options)
+
+
+class TouchupPathSample(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('point', TouchupPoint),
+        ('direction', TouchupPoint),
+    )
+
+
 class TouchupCornerRadii(ctypes.Structure):
     __slots__ = ()
     _fields_ = (
@@ -1154,13 +1201,6 @@ _gradient_options = TouchupGradientOptions(ctypes.sizeof(TouchupGradientOptions)
 
 def gradient_options() -> TouchupGradientOptions:
     return TouchupGradientOptions.from_buffer_copy(_gradient_options)
-
-
-class TouchupPaint(ctypes.Structure):
-    __slots__ = ()
-    _fields_ = (
-        ('id', ctypes.c_uint64),
-    )
 
 
 class TouchupTilingOptions(ctypes.Structure):
@@ -1371,28 +1411,25 @@ def fill_options() -> TouchupFillOptions:
     return TouchupFillOptions.from_buffer_copy(_fill_options)
 
 
-class TouchupStrokeOptions(ctypes.Structure):
+class TouchupEdges(ctypes.Structure):
     __slots__ = ()
     _fields_ = (
         ('size', ctypes.c_size_t),
-        ('cap', ctypes.c_uint32),
-        ('join', ctypes.c_uint32),
-        ('miter_limit', ctypes.c_double),
-        ('transform', TouchupTransform),
-        ('dash', ctypes.c_void_p),
-        ('dash_count', ctypes.c_size_t),
-        ('dash_offset', ctypes.c_double),
-        ('paint', TouchupPaint),
-        ('antialias', ctypes.c_uint32),
-        ('blend', ctypes.c_uint32),
+        ('colors', ctypes.c_void_p),
+        ('color_stride', ctypes.c_size_t),
+        ('widths', ctypes.c_void_p),
+        ('width_stride', ctypes.c_size_t),
+        ('width', ctypes.c_double),
+        ('color', TouchupColor),
+        ('options', ctypes.c_void_p),
     )
 
 
-_stroke_options = TouchupStrokeOptions(ctypes.sizeof(TouchupStrokeOptions), CAP_BUTT, JOIN_MITER, 4, (1, 0, 0, 1, 0, 0,), None, 0, 0,      (0,), 1, BLEND_MODE_NORMAL,)
+_edges = TouchupEdges(ctypes.sizeof(TouchupEdges), None, 0, None, 0, 1, (0, 0, 0, 1,), None,)
 
 
-def stroke_options() -> TouchupStrokeOptions:
-    return TouchupStrokeOptions.from_buffer_copy(_stroke_options)
+def edges() -> TouchupEdges:
+    return TouchupEdges.from_buffer_copy(_edges)
 
 
 class TouchupInstances(ctypes.Structure):
@@ -1409,10 +1446,11 @@ class TouchupInstances(ctypes.Structure):
         ('colors', ctypes.c_void_p),
         ('color_stride', ctypes.c_size_t),
         ('color', TouchupColor),
+        ('edges', ctypes.c_void_p),
     )
 
 
-_instances = TouchupInstances(ctypes.sizeof(TouchupInstances), 0, None, 0, None, 0, None, 0, None, 0, (1, 1, 1, 1,),)
+_instances = TouchupInstances(ctypes.sizeof(TouchupInstances), 0, None, 0, None, 0, None, 0, None, 0, (1, 1, 1, 1,), None,)
 
 
 def instances() -> TouchupInstances:
@@ -1461,10 +1499,13 @@ class TouchupBatch(ctypes.Structure):
         ('widths', ctypes.c_void_p),
         ('width_stride', ctypes.c_size_t),
         ('color', TouchupColor),
+        ('edges', ctypes.c_void_p),
+        ('seamless', ctypes.c_uint32),
+        ('reserved', ctypes.c_uint32),
     )
 
 
-_batch = TouchupBatch(ctypes.sizeof(TouchupBatch), 0, None, None, 0, None, 0, (0, 0, 0, 1,),)
+_batch = TouchupBatch(ctypes.sizeof(TouchupBatch), 0, None, None, 0, None, 0, (0, 0, 0, 1,), None, 0, 0,)
 
 
 def batch() -> TouchupBatch:
@@ -1542,7 +1583,7 @@ class TouchupSvgOptions(ctypes.Structure):
         ('default_family', ctypes.c_char_p),
         ('languages', ctypes.c_char_p),
         ('system_fonts', ctypes.c_uint32),
-        ('reserved', ctypes.c_uint32),
+        ('prefers_dark', ctypes.c_uint32),
     )
 
 
@@ -1583,6 +1624,7 @@ class TouchupFontInfo(ctypes.Structure):
         ('index', ctypes.c_uint32),
         ('has_color', ctypes.c_uint32),
         ('hinted_size', ctypes.c_float),
+        ('contrast', ctypes.c_float),
     )
 
 
@@ -1798,6 +1840,7 @@ touchup_renderer_get_metrics = checked('touchup_renderer_get_metrics', [TouchupR
 touchup_renderer_get_host_cache_bytes = checked('touchup_renderer_get_host_cache_bytes', [TouchupRenderer, ctypes.c_void_p])
 touchup_renderer_get_time = checked('touchup_renderer_get_time', [TouchupRenderer, ctypes.c_void_p])
 touchup_renderer_submit = checked('touchup_renderer_submit', [TouchupRenderer, TouchupScene, TouchupTarget, ctypes.c_void_p, ctypes.c_size_t, TouchupColor, ctypes.c_void_p, TouchupFrame])
+touchup_renderer_submit_over = checked('touchup_renderer_submit_over', [TouchupRenderer, TouchupScene, TouchupTarget, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p, TouchupFrame])
 touchup_renderer_poll = checked('touchup_renderer_poll', [TouchupRenderer, ctypes.c_uint64, ctypes.c_void_p])
 touchup_renderer_wait = checked('touchup_renderer_wait', [TouchupRenderer, ctypes.c_uint64, ctypes.c_uint64])
 touchup_route_name = infallible('touchup_route_name', ctypes.c_char_p, [ctypes.c_uint32])
@@ -1905,6 +1948,10 @@ touchup_path_destroy = checked('touchup_path_destroy', [TouchupPath])
 touchup_path_get_info = checked('touchup_path_get_info', [TouchupPath, ctypes.c_void_p, ctypes.c_size_t])
 touchup_path_get_verbs = checked('touchup_path_get_verbs', [TouchupPath, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
 touchup_path_get_points = checked('touchup_path_get_points', [TouchupPath, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
+touchup_path_create_transformed = checked('touchup_path_create_transformed', [TouchupPath, TouchupTransform, ctypes.c_void_p])
+touchup_path_create_stroked = checked('touchup_path_create_stroked', [TouchupPath, ctypes.c_double, ctypes.c_void_p, ctypes.c_double, ctypes.c_void_p])
+touchup_path_get_length = checked('touchup_path_get_length', [TouchupPath, ctypes.c_void_p])
+touchup_path_sample = checked('touchup_path_sample', [TouchupPath, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
 touchup_path_create_rounded_corners = checked('touchup_path_create_rounded_corners', [TouchupBounds, TouchupCornerRadii, ctypes.c_void_p])
 touchup_path_create_circle = checked('touchup_path_create_circle', [TouchupPoint, ctypes.c_double, ctypes.c_void_p])
 touchup_path_create_arc = checked('touchup_path_create_arc', [TouchupPoint, ctypes.c_double, ctypes.c_double, ctypes.c_double, ctypes.c_double, ctypes.c_void_p])
@@ -1950,6 +1997,8 @@ touchup_scene_push_transform = checked('touchup_scene_push_transform', [TouchupS
 touchup_scene_pop_transform = checked('touchup_scene_pop_transform', [TouchupScene])
 touchup_scene_get_transform = checked('touchup_scene_get_transform', [TouchupScene, ctypes.c_void_p])
 touchup_scene_draw_scene = checked('touchup_scene_draw_scene', [TouchupScene, TouchupScene, TouchupTransform])
+touchup_scene_get_size = checked('touchup_scene_get_size', [TouchupScene, ctypes.c_void_p, ctypes.c_void_p])
+touchup_scene_set_size = checked('touchup_scene_set_size', [TouchupScene, ctypes.c_double, ctypes.c_double])
 touchup_scene_draw_scene_projected = checked('touchup_scene_draw_scene_projected', [TouchupScene, TouchupScene, TouchupProjection])
 touchup_scene_fill = checked('touchup_scene_fill', [TouchupScene, ctypes.c_void_p, TouchupColor, ctypes.c_void_p])
 touchup_scene_fill_path = checked('touchup_scene_fill_path', [TouchupScene, TouchupPath, TouchupColor, ctypes.c_void_p])
@@ -1985,6 +2034,12 @@ touchup_svg_get_warnings = checked('touchup_svg_get_warnings', [TouchupSvg, ctyp
 touchup_scene_create_from_svg = checked('touchup_scene_create_from_svg', [TouchupSvg, ctypes.c_void_p])
 touchup_scene_encode = checked('touchup_scene_encode', [TouchupScene, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
 touchup_scene_create_from_bytes = checked('touchup_scene_create_from_bytes', [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
+touchup_image_encode = checked('touchup_image_encode', [TouchupImage, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
+touchup_image_create_from_bytes = checked('touchup_image_create_from_bytes', [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
+touchup_paint_encode = checked('touchup_paint_encode', [TouchupPaint, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
+touchup_paint_create_from_bytes = checked('touchup_paint_create_from_bytes', [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
+touchup_filter_encode = checked('touchup_filter_encode', [TouchupFilter, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
+touchup_filter_create_from_bytes = checked('touchup_filter_create_from_bytes', [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
 touchup_font_create = checked('touchup_font_create', [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_uint32, ctypes.c_void_p])
 touchup_font_create_from_file = checked('touchup_font_create_from_file', [ctypes.c_char_p, ctypes.c_uint32, ctypes.c_void_p])
 touchup_font_destroy = checked('touchup_font_destroy', [TouchupFont])
@@ -1996,11 +2051,13 @@ touchup_font_measure = checked('touchup_font_measure', [TouchupFont, ctypes.c_do
 touchup_font_shape = checked('touchup_font_shape', [TouchupFont, ctypes.c_double, ctypes.c_char_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_void_p])
 touchup_font_create_variation = checked('touchup_font_create_variation', [TouchupFont, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
 touchup_font_create_hinted = checked('touchup_font_create_hinted', [TouchupFont, ctypes.c_double, ctypes.c_void_p])
+touchup_font_create_with_contrast = checked('touchup_font_create_with_contrast', [TouchupFont, ctypes.c_float, ctypes.c_void_p])
 touchup_font_get_axes = checked('touchup_font_get_axes', [TouchupFont, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
 touchup_font_collection_create = checked('touchup_font_collection_create', [ctypes.c_void_p, ctypes.c_void_p])
 touchup_font_collection_destroy = checked('touchup_font_collection_destroy', [TouchupFontCollection])
 touchup_font_collection_add = checked('touchup_font_collection_add', [TouchupFontCollection, TouchupFont])
 touchup_font_collection_set_generic = checked('touchup_font_collection_set_generic', [TouchupFontCollection, ctypes.c_char_p, ctypes.c_char_p])
+touchup_font_collection_find = checked('touchup_font_collection_find', [TouchupFontCollection, ctypes.c_char_p, ctypes.c_float, ctypes.c_uint32, ctypes.c_void_p])
 touchup_font_collection_get_families = checked('touchup_font_collection_get_families', [TouchupFontCollection, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
 touchup_scene_draw_text = checked('touchup_scene_draw_text', [TouchupScene, TouchupFont, ctypes.c_double, ctypes.c_char_p, ctypes.c_size_t, TouchupPoint, TouchupColor, ctypes.c_void_p])
 touchup_scene_draw_glyphs = checked('touchup_scene_draw_glyphs', [TouchupScene, TouchupFont, ctypes.c_double, ctypes.c_void_p, TouchupColor, ctypes.c_void_p])
@@ -2010,12 +2067,17 @@ touchup_path_create_glyphs = checked('touchup_path_create_glyphs', [TouchupFont,
 touchup_paragraph_create = checked('touchup_paragraph_create', [TouchupFontCollection, ctypes.c_char_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_void_p])
 touchup_paragraph_destroy = checked('touchup_paragraph_destroy', [TouchupParagraph])
 touchup_paragraph_set_width = checked('touchup_paragraph_set_width', [TouchupParagraph, ctypes.c_double])
+touchup_paragraph_set_tabs = checked('touchup_paragraph_set_tabs', [TouchupParagraph, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_double])
+touchup_paragraph_set_max_lines = checked('touchup_paragraph_set_max_lines', [TouchupParagraph, ctypes.c_size_t, ctypes.c_uint32])
+touchup_paragraph_set_contrast = checked('touchup_paragraph_set_contrast', [TouchupParagraph, ctypes.c_float])
 touchup_paragraph_get_metrics = checked('touchup_paragraph_get_metrics', [TouchupParagraph, ctypes.c_void_p, ctypes.c_size_t])
 touchup_paragraph_get_lines = checked('touchup_paragraph_get_lines', [TouchupParagraph, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
 touchup_paragraph_get_missing = checked('touchup_paragraph_get_missing', [TouchupParagraph, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
 touchup_paragraph_get_caret = checked('touchup_paragraph_get_caret', [TouchupParagraph, TouchupTextPosition, ctypes.c_void_p])
 touchup_paragraph_get_position = checked('touchup_paragraph_get_position', [TouchupParagraph, TouchupPoint, ctypes.c_void_p])
 touchup_paragraph_move_caret = checked('touchup_paragraph_move_caret', [TouchupParagraph, TouchupTextPosition, ctypes.c_uint32, ctypes.c_void_p])
+touchup_paragraph_move_caret_in_column = checked('touchup_paragraph_move_caret_in_column', [TouchupParagraph, TouchupTextPosition, ctypes.c_uint32, ctypes.c_void_p, ctypes.c_void_p])
+touchup_paragraph_get_word = checked('touchup_paragraph_get_word', [TouchupParagraph, TouchupPoint, ctypes.c_void_p])
 touchup_paragraph_get_selection = checked('touchup_paragraph_get_selection', [TouchupParagraph, TouchupTextRange, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
 touchup_scene_draw_paragraph = checked('touchup_scene_draw_paragraph', [TouchupScene, TouchupParagraph, TouchupPoint, ctypes.c_void_p])
 touchup_path_create_paragraph = checked('touchup_path_create_paragraph', [TouchupParagraph, TouchupPoint, ctypes.c_void_p])

@@ -74,6 +74,9 @@ CASES = {
     "cells that fold back": lambda ax: ax.pcolormesh([10, 90, 50, 150], [10, 110], [[0, 1, 2]], alpha=0.5),
     "moved cells": lambda ax: cells(ax, offsets=[(9, -5)], offset_transform=Affine2D()),
     "an empty clip": lambda ax: (ax.plot(*ZIGZAG.T), cells(ax).set_clip_path(Path(np.empty((0, 2))), ax.transData)),
+    "text with a clip path": lambda ax: ax.text(9, 50, "Whole text", clip_on=True).set_clip_path(
+        Path(ZIGZAG), ax.transData
+    ),
     "an image off the edge": lambda ax: ax.figure.figimage(RANDOM.random((50, 60, 4)), 120, -9),
     "a dense line to the left": lambda ax: ax.plot(np.linspace(150, 9, 3000), np.linspace(9, 99, 3000), lw=12),
     "a dense line with mitres": lambda ax: ax.plot(

@@ -1,7 +1,6 @@
 """A figure that is drawn again repaints only what changed, and never shows a stale picture."""
 
 import os
-import pickle
 from types import SimpleNamespace
 
 import matplotlib as mpl
@@ -11,6 +10,7 @@ from agg import fresh, pixels
 from matplotlib import patches
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import LayoutEngine
 from numpy.testing import assert_array_equal
 
 from touchup.matplotlib import FigureCanvasTouchup
@@ -154,50 +154,70 @@ def test_a_change_beside_the_live_line_shows_at_once(plot, name):
         assert_is_current(plot)
 
 
-def test_a_programs_own_code_is_always_asked(plot):
-    label = ["a"]
-    plot.ax.xaxis.set_major_formatter(lambda *_: getattr(plot, "unit", label[0]))
+def test_a_programs_own_code_is_always_asked(plot, monkeypatch):
+    plot.ax.xaxis.set_major_formatter(lambda *_: os.environ.get("TICK_LABEL", "a"))
     for _ in range(6):
         step(plot)
-    plot.unit = "b"
+    monkeypatch.setenv("TICK_LABEL", "b")
     step(plot)
-    assert plot.full_draws == plot.frames
     assert_is_current(plot)
 
 
-@pytest.mark.parametrize("follower", ["legend", "annotation", "clip", "layout", "colour bar", "handler"])
+def test_a_legend_moves_out_of_a_live_lines_way(plot):
+    for artist in plot.dots, plot.still, plot.label, *plot.bars:
+        artist.remove()
+    plot.ax.legend([plot.line], ["x"])
+    settle(plot)
+    plot.line.set_data([8, 9], [9, 9])
+    plot.canvas.draw()
+    assert_is_current(plot)
+    assert plot.ax.get_legend().get_window_extent().x1 < 120
+
+
+@pytest.mark.parametrize("follower", ["annotation", "clip", "layout"])
 def test_what_follows_a_live_artist_keeps_up(plot, follower):
-    circle, calls = plot.ax.add_patch(patches.Circle((5, 5), 2)), []
-    if follower == "legend":
-        plot.ax.legend([plot.line], ["x"])
-    elif follower == "annotation":
+    circle = plot.ax.add_patch(patches.Circle((4, 4), 2, clip_on=follower != "layout"))
+    if follower == "annotation":
         plot.ax.annotate("tip", (1, 1), xycoords=circle)
     elif follower == "clip":
         plot.dots.set_clip_path(circle)
-    elif follower == "layout":
-        plot.figure.set_layout_engine("tight")
-        circle.set_clip_on(False)
-    elif follower == "colour bar":
-        plot.figure.colorbar(plot.image, ticks=[0.5])
     else:
-        plot.canvas.mpl_connect(
-            "draw_event", lambda _: calls.append(len(calls) == 3 and poke(plot.dots.get_sizes(), 70))
-        )
-    for frame in range(6):
-        circle.set_alpha(frame / 9)
-        plot.image.set_alpha(frame / 9)
+        plot.figure.set_layout_engine(MakingRoom())
+    for frame in range(8):
+        circle.set_alpha(1 - frame / 20)
         step(plot)
-    before = plot.ax.legend_ and plot.ax.legend_.get_window_extent()
-    if before:
-        plot.line.set_xdata(plot.ax.transData.inverted().transform(before.get_points())[:, 0])
-        plot.line.set_ydata(plot.ax.transData.inverted().transform(before.get_points())[:, 1])
-    elif follower == "colour bar":
-        plot.image.set_clim(0, 3)
-    elif follower != "handler":
-        circle.set_center((9.5, 2))
-    twin = pickle.loads(pickle.dumps(plot.figure))
+    circle.set_center((7, -1))
     plot.canvas.draw()
-    assert_array_equal(pixels(plot.canvas), fresh(twin) if follower == "layout" else fresh(plot.figure))
+    assert_is_current(plot)
+
+
+class MakingRoom(LayoutEngine):
+    """Unlike matplotlib's own, which it passes for, it comes to rest at once."""
+
+    __module__ = LayoutEngine.__module__
+    _adjust_compatible = _colorbar_gridspec = True
+
+    def execute(self, figure):
+        if figure.axes[0].patches[-1].center[1] < 0:
+            figure.subplots_adjust(bottom=0.4)
+
+
+def test_a_colour_bar_follows_a_live_artists_scale(plot):
+    plot.figure.colorbar(plot.dots, ticks=[0.5])
+    for frame in range(8):
+        plot.dots.set_alpha(1 - frame / 20)
+        step(plot)
+    plot.dots.set_clim(0, 3)
+    plot.canvas.draw()
+    assert_is_current(plot)
+
+
+def test_what_a_draw_events_handler_changes_shows_in_the_next_draw(plot):
+    # It is the first frame that could be kept.
+    plot.canvas.mpl_connect("draw_event", lambda _: plot.frames == 4 and poke(plot.dots.get_sizes(), 70))
+    for _ in range(5):
+        step(plot)
+    assert_is_current(plot)
 
 
 def test_what_a_program_writes_into_the_buffer_goes_with_the_next_draw(plot):

@@ -11,8 +11,8 @@ import numpy as np
 from matplotlib.path import Path
 
 from .. import _abi as abi
-from .._arrays import Array, Floats
-from ._paths import FARTHEST, MOST_SNAPPED, Box, Outline
+from .._arrays import Floats
+from ._paths import MOST_SNAPPED, Box, Outline
 from ._styles import Pen
 
 # For each pixel across, a line is quicker as an envelope if it has this many points, or turns back this often.
@@ -23,6 +23,8 @@ _THIN = 1.5
 _THINNEST, _THICKEST = 0.1, 32
 _MOST_GAPS = 64
 
+_MOVE, _LINE = bytes([abi.VERB_MOVE]), bytes([abi.VERB_LINE])
+
 
 def envelope(path: Path, matrix: Floats, pen: Pen, page: Box) -> Outline | None:
     """The area that the pen covers on the page, or None if the line is not of this kind."""
@@ -31,7 +33,7 @@ def envelope(path: Path, matrix: Floats, pen: Pen, page: Box) -> Outline | None:
         return None
     (x_scale, x_shear, x_shift), (y_shear, y_scale, y_shift), _ = matrix.tolist()
     xs, ys = vertices.T
-    if x_shear or y_shear or not x_scale or not np.isfinite(matrix).all():
+    if x_shear or y_shear or not x_scale or not math.isfinite(x_scale + x_shift + y_scale + y_shift):
         return None
     if xs[0] > xs[-1]:
         xs, ys = xs[::-1], ys[::-1]
@@ -55,13 +57,20 @@ def envelope(path: Path, matrix: Floats, pen: Pen, page: Box) -> Outline | None:
         return None
     rings = []
     for run_xs, run_ys in runs:
-        middles, lows, highs = _extremes(run_xs, run_ys, borders)
-        if len(middles):
-            rings.append(_ring(middles * x_scale + x_shift, np.stack([lows, highs]) * y_scale + y_shift, reach, step))
-            if pen.cap == "projecting":
-                tips = np.column_stack([run_xs[[0, 1, -1, -2]], run_ys[[0, 1, -1, -2]]])
-                rings += _square_caps(tips * (x_scale, y_scale) + (x_shift, y_shift), pen.width / 2)
-    return _joined(rings)
+        start, lows, highs = _extremes(run_xs, run_ys, borders)
+        if not len(lows):
+            continue
+        tops, bottoms = (lows, highs) if y_scale > 0 else (highs, lows)
+        # Negated, the bottom edge is found as the top one is.
+        edges = np.array([tops * y_scale + y_shift, bottoms * -y_scale - y_shift])
+        if x_scale < 0:
+            start, edges = len(borders) - 1 - start - len(lows), edges[:, ::-1]
+        rings.append(_ring((int(columns[0]) + start) * step, edges, reach, step))
+        if pen.cap == "projecting":
+            tips = [(run_xs.item(at) * x_scale + x_shift, run_ys.item(at) * y_scale + y_shift) for at in (0, 1, -1, -2)]
+            rings += [_square_cap(*tips[0], *tips[1], pen.width / 2), _square_cap(*tips[2], *tips[3], pen.width / 2)]
+    verbs = b"".join(_MOVE + _LINE * (len(ring) - 1) for ring in rings)
+    return Outline(verbs, b"".join(ring.tobytes() for ring in rings))
 
 
 def _suits(pen: Pen) -> bool:
@@ -93,51 +102,41 @@ def _runs(xs: Floats, ys: Floats) -> list[tuple[Floats, Floats]] | None:
     return [(xs[start:end], ys[start:end]) for start, end in cuts if is_finite[start] and end - start > 1]
 
 
-def _extremes(xs: Floats, ys: Floats, borders: Floats) -> tuple[Floats, Floats, Floats]:
-    """The middle of each column that the line reaches, and the line's least and greatest y in it."""
-    first, last = borders.searchsorted(xs[[0, -1]], "right")
-    borders = borders[max(first - 1, 0) : last + 1]
-    if len(borders) < 2:
-        return borders[:0], borders[:0], borders[:0]
-    crossings = np.interp(borders, xs, ys)
+def _extremes(xs: Floats, ys: Floats, borders: Floats) -> tuple[int, Floats, Floats]:
+    """The first column that the line reaches, and its least and greatest y in each that it does."""
+    first = max(int(borders.searchsorted(xs[0], "right")) - 1, 0)
+    borders = borders[first : borders.searchsorted(xs[-1], "right") + 1]
+    crossings, starts = np.interp(borders, xs, ys), xs.searchsorted(borders)
     lows, highs = np.minimum(crossings[:-1], crossings[1:]), np.maximum(crossings[:-1], crossings[1:])
-    starts = xs.searchsorted(borders)
-    has_points = starts[:-1] < starts[1:]
-    if has_points.any():
-        inner, at = ys[: starts[-1]], starts[:-1][has_points]
-        lows[has_points] = np.minimum(lows[has_points], np.minimum.reduceat(inner, at))
-        highs[has_points] = np.maximum(highs[has_points], np.maximum.reduceat(inner, at))
-    return (borders[:-1] + borders[1:]) / 2, lows, highs
+    columns = (starts[:-1] < starts[1:]).nonzero()[0]
+    if len(columns):
+        inner, at = ys[: starts[-1]], starts[columns]
+        lows[columns] = np.minimum(lows[columns], np.minimum.reduceat(inner, at))
+        highs[columns] = np.maximum(highs[columns], np.maximum.reduceat(inner, at))
+    return first, lows, highs
 
 
-def _ring(xs: Floats, ys: Floats, reach: int, step: float) -> Floats:
-    """Clockwise around what a round pen covers, when it is moved between the two rows of `ys` in each column."""
-    if xs[0] > xs[-1]:
-        xs, ys = xs[::-1], ys[:, ::-1]
-    count = len(xs)
-    # Negated, the bottom edge is found as the top one is.
-    edges = np.stack([np.minimum(ys[0], ys[1]), -np.maximum(ys[0], ys[1])])
+def _ring(left: float, edges: Floats, reach: int, step: float) -> Floats:
+    """Clockwise around what a round pen covers, as it moves between the top and the negated bottom of each column."""
+    count = edges.shape[1]
     grown = np.full((2, count + 2 * reach), np.inf)
-    for shift in range(2 * reach + 1):
+    for distance in range(reach + 1):
         # A sloping line is highest at the far side of a column.
-        height = step * math.sqrt((reach + 0.5) ** 2 - (abs(shift - reach) + 0.5) ** 2)
-        part = grown[:, shift : shift + count]
-        np.minimum(part, edges - height, out=part)
-    across = xs[0] + step * np.arange(-reach, count + reach)
-    across[[0, -1]] += -step / 2, step / 2
-    return np.column_stack([np.append(across, across[::-1]), np.append(grown[0], -grown[1, ::-1])])
+        raised = edges - step * math.sqrt((reach + 0.5) ** 2 - (distance + 0.5) ** 2)
+        for shift in {reach - distance, reach + distance}:
+            part = grown[:, shift : shift + count]
+            np.minimum(part, raised, out=part)
+    ring = np.empty((2 * len(grown[0]), 2))
+    top, bottom = ring[: len(grown[0])], ring[len(grown[0]) :][::-1]
+    across = left + step * np.arange(0.5 - reach, count + reach)
+    across[0] -= step / 2
+    across[-1] += step / 2
+    top[:, 0], top[:, 1], bottom[:, 0], bottom[:, 1] = across, grown[0], across, -grown[1]
+    return ring
 
 
-def _square_caps(tips: Floats, radius: float) -> list[Floats]:
-    """Clockwise around each cap, from the line's first two points and its last two."""
-    caps = []
-    for (x, y), (inner_x, inner_y) in tips.reshape(2, 2, 2).tolist():
-        angle = math.atan2(y - inner_y, x - inner_x)
-        dx, dy = radius * math.cos(angle), radius * math.sin(angle)
-        caps.append([(x + dy, y - dx), (x + dy + dx, y - dx + dy), (x - dy + dx, y + dx + dy), (x - dy, y + dx)])
-    return list(np.array(caps))
-
-
-def _joined(rings: list[Array]) -> Outline:
-    verbs = b"".join(bytes([abi.VERB_MOVE]) + bytes([abi.VERB_LINE]) * (len(ring) - 1) for ring in rings)
-    return Outline(verbs, b"".join(ring.clip(-FARTHEST, FARTHEST).tobytes() for ring in rings))
+def _square_cap(x: float, y: float, inner_x: float, inner_y: float, radius: float) -> Floats:
+    """Clockwise around the cap at a line's end, from that and the point before it."""
+    angle = math.atan2(y - inner_y, x - inner_x)
+    dx, dy = radius * math.cos(angle), radius * math.sin(angle)
+    return np.array([(x + dy, y - dx), (x + dy + dx, y - dx + dy), (x - dy + dx, y + dx + dy), (x - dy, y + dx)])

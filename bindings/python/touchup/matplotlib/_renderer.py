@@ -2,12 +2,10 @@
 
 import math
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from matplotlib.backend_bases import GraphicsContextBase, RendererBase
-from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.font_manager import FontProperties
 from matplotlib.mathtext import MathTextParser
 from matplotlib.path import Path
@@ -51,6 +49,7 @@ class RendererTouchup(RendererBase):
         self._page, self._flip = (0, 0, *self._size), flip(int(height))
         self._surface = Surface(*self._size)
         self._under_filters: list[Surface] = []
+        self._formulas = MathTextParser("path")
         self._whole: str | None = None
         self.last_group = ""
         self.on_figure_drawn: Callable[[], None] | None = None
@@ -176,20 +175,13 @@ class RendererTouchup(RendererBase):
     def option_image_nocomposite(self) -> bool:
         return True
 
-    @cached_property
-    def _ruler(self) -> Any:
-        """Measures formulas and paints nothing. Layouts are then the same as with Agg."""
-        return RendererAgg(1, 1, self.dpi)  # type: ignore[no-untyped-call]
-
-    @cached_property
-    def _formulas(self) -> Any:
-        return self._ruler.mathtext_parser if IS_SHAPED else MathTextParser("path")
-
     def get_text_width_height_descent(self, s: str, prop: FontProperties, ismath: Any) -> tuple[float, float, float]:
+        if ismath == "TeX":
+            return super().get_text_width_height_descent(s, prop, ismath)
         if not ismath:
             return plain_size(s, prop, self.dpi)
-        size: tuple[float, float, float] = self._ruler.get_text_width_height_descent(s, prop, ismath)
-        return size
+        formula = self._formulas.parse(s, self.dpi, prop)
+        return formula.width, formula.height, formula.depth
 
     def draw_text(
         self,
@@ -204,6 +196,11 @@ class RendererTouchup(RendererBase):
     ) -> None:
         if not max(abs(x), abs(y)) < FARTHEST:
             return
+        if gc.get_clip_path()[0] is not None:
+            # Agg clips text only to a box.
+            gc, given = self.new_gc(), gc
+            gc.copy_properties(given)
+            gc.set_clip_path(None)
         if not IS_SHAPED:
             x, y = round(x), round(y)
         if ismath:

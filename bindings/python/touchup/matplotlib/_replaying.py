@@ -52,12 +52,13 @@ class _Recording:
             raise UnwatchableError("a live artist is drawn twice, or as a part of another")
         if self._moves_layout():
             raise UnwatchableError("a live artist takes room in the layout")
-        axes, barred = list(_all_axes(figure)), set(live)
-        still = [artist for ax in axes for artist in _artists(ax) if artist not in barred]
+        axes, changing = list(_all_axes(figure)), set(live)
+        still = [artist for ax in axes for artist in _artists(ax) if artist not in changing]
         self._owners = [figure, *axes, *{subfigure for ax in axes for subfigure in _figures_around(ax)}]
         self._mark_fresh()
+        # A live artist that another refers to, as an annotation may, is watched too. Its changes then end the replays.
         roots = [figure, *still, matplotlib.rcParams, units.registry]
-        self._watch = Watch(roots, [ax._children for ax in axes], barred)
+        self._watch = Watch(roots, [ax._children for ax in axes])
 
     def replay(self, figure: Any, renderer: RendererTouchup) -> bool:
         """Whether the renderer now has the frame that a full draw would give."""
@@ -147,7 +148,7 @@ class Replayer:
             done = slot.end
         still += steps[done:]
         self._repeats, self._still = self._repeats + 1 if still == self._still else 0, still
-        if self._repeats >= self._patience and figure.get_agg_filter() is None:
+        if self._repeats >= self._patience:
             with suppress(UnwatchableError):
                 self._recording = _Recording(figure, live, steps, slots)
             if self._recording is None:

@@ -1,19 +1,15 @@
 """A renderer's pixels, and the draws that have yet to reach them."""
 
-import math
-from itertools import chain, product
+from itertools import chain
 
 import numpy as np
 
-from .._geometry import Rect, Transform
-from .._limits import limits
+from .._geometry import Rect
 from .._pixels import Pixels
-from .._scene import Scene
 from ._device import shared_renderer
 from ._draws import Part, Step, parts_of, scene_of
+from ._overlay import LONGEST_SIDE, Overlay
 from ._retained import Retained
-
-_LONGEST_SIDE = int(limits()["target_size"])
 
 # Agg's clear pixels are white, which shows when a program drops or blurs their alpha.
 _CLEAR = np.array([255, 255, 255, 0], np.uint8).view(np.uint32)[0]
@@ -30,8 +26,10 @@ class Surface:
         self.damage: list[Rect] = []
         self._size = width, height
         self._is_cleared = True
-        self._is_retained = is_retained and min(width, height) > 0 and max(width, height) <= _LONGEST_SIDE
+        self._is_retained = is_retained and min(width, height) > 0 and max(width, height) <= LONGEST_SIDE
         self._retained: Retained | None = None
+        self._overlay: Overlay | None = None
+        self._may_be_clear = False
         # Apart from the retained pixels, since programs write to these.
         self._pixels = np.empty((height, width, 4), np.uint8)
 
@@ -51,8 +49,8 @@ class Surface:
     def _paint_frame(self, parts: list[Part]) -> None:
         if not self._is_retained:
             self._pixels.view(np.uint32).fill(_CLEAR)
+            self.damage, self._may_be_clear = [Rect(0, 0, *self._size)], True
             self._paint_over(parts)
-            self.damage = [Rect(0, 0, *self._size)]
             return
         # If it fails halfway, the next frame starts anew.
         renderer, retained, self._retained = shared_renderer(), self._retained, None
@@ -60,27 +58,23 @@ class Surface:
             retained = Retained(renderer, *self._size)
         self.damage = retained.show(parts)
         self._retained = retained
+        for rect in self.damage:
+            self._may_be_clear |= _whiten(retained.pixels[rect.slices])
         np.copyto(self._pixels, retained.pixels)
-        _whiten(self._pixels)
 
     def _paint_over(self, parts: list[Part]) -> None:
-        renderer, scene = shared_renderer(), scene_of(chain.from_iterable(parts))
-        x0, y0, x1, y1 = scene.bounds
-        columns, rows = _spans(x0, x1, self._size[0]), _spans(y0, y1, self._size[1])
-        for (left, right), (top, bottom) in product(columns, rows):
-            pixels, moved = self._pixels[top:bottom, left:right], Scene()
-            moved.draw(scene, Transform.translate(-left, -top))
-            renderer.submit(moved, renderer.wrap(pixels), background=None)
-            _whiten(pixels)
+        renderer = shared_renderer()
+        if self._overlay is None or self._overlay.renderer is not renderer:
+            self._overlay = Overlay(renderer, self._pixels)
+        for rect in self._overlay.paint(scene_of(chain.from_iterable(parts))):
+            if self._may_be_clear:
+                _whiten(self._pixels[rect.slices])
 
 
-def _spans(start: float, end: float, size: int) -> list[tuple[int, int]]:
-    """The pixels that a stretch touches, in pieces that a target can hold."""
-    first, last = max(math.floor(start), 0), min(math.ceil(end), size)
-    return [(at, min(at + _LONGEST_SIDE, last)) for at in range(first, last, _LONGEST_SIDE)]
-
-
-def _whiten(pixels: Pixels) -> None:
+def _whiten(pixels: Pixels) -> bool:
+    """Returns whether any were clear."""
     words = pixels.view(np.uint32)
-    if not words.min():
-        words[words == 0] = _CLEAR
+    if words.min():
+        return False
+    words[words == 0] = _CLEAR
+    return True

@@ -15,7 +15,7 @@ import threading
 import types
 import weakref
 from collections import OrderedDict, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -56,13 +56,13 @@ class UnwatchableError(Exception):
 
 
 class Watch:
-    def __init__(self, roots: Iterable[object], lists: Iterable[list[Any]], barred: Collection[object]) -> None:
-        """Watch all that `roots` reach, which must be nothing of `barred`, and which objects the `lists` hold."""
+    def __init__(self, roots: Iterable[object], lists: Iterable[list[Any]]) -> None:
+        """Watch all that `roots` reach, and which objects the `lists` hold."""
         self._dicts: list[dict[Any, Any]] = []
         self._lists: list[Any] = list(lists)
         self._small: list[np.ndarray[Any, Any]] = []
         self._large: list[np.ndarray[Any, Any]] = []
-        self._walk(list(roots), set(map(id, barred)))
+        self._walk(list(roots))
         self._dict_copies = [dict(dict.items(found)) for found in self._dicts]
         self._list_copies = [found.copy() for found in self._lists]
         self._small_copies = list(map(np.ndarray.tobytes, self._small))
@@ -81,14 +81,12 @@ class Watch:
             # An array has been replaced, and `==` gave no single answer.
             return False
 
-    def _walk(self, pending: list[Any], barred: set[int]) -> None:
+    def _walk(self, pending: list[Any]) -> None:
         seen: dict[int, object] = {}
         while pending:
             value = pending.pop()
             if type(value) in _SCALARS or id(value) in seen:
                 continue
-            if id(value) in barred:
-                raise UnwatchableError(value)
             seen[id(value)] = value
             if not isinstance(value, _CONSTANTS):
                 pending += self._contents(value)

@@ -128,15 +128,17 @@ def test_a_hit_test_sees_the_width_that_shows(zoom):
 @pytest.mark.parametrize("kind", ["clip", "filter's region", "backdrop's clip"])
 def test_a_stroke_reaches_into_a_box_that_its_path_lies_outside(scene, kind):
     stroke, box = recorded("stroke", "M0 350 H1000", "black", 20, **PIXELS), (0, 0, 1000, 300)
+    red_to_green = touchup.Filter.color_matrix(np.eye(4, 5)[[1, 0, 2, 3]])
     options = {
         "clip": {"clip": box},
         "filter's region": {"filter": touchup.Filter([touchup.FilterNode.blur(0)], box)},
-        "backdrop's clip": {"clip": box, "mask": stroke, "backdrop": touchup.Filter.color_matrix(np.ones((4, 5)))},
+        "backdrop's clip": {"clip": box, "mask": stroke, "backdrop": red_to_green},
     }
+    scene.fill_rect((0, 0, 1000, 1000), "red")
     with scene.layer(**options[kind]):
         if "mask" not in options[kind]:
             scene.draw(stroke)
-    assert np.flatnonzero(shown(CPU, scene, Transform.scale(0.1))[:, 50, 3]).tolist() == [25, 26, 27, 28, 29]
+    assert np.flatnonzero(shown(CPU, scene, Transform.scale(0.1))[:, 50, 0] == 0).tolist() == [25, 26, 27, 28, 29]
 
 
 def test_two_views_each_keep_the_width(renderer):

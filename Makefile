@@ -141,4 +141,5 @@ include cmake/install.mk
 include examples-c/engines.mk
 include examples-c/compositor/compositor.mk
 include fuzz/fuzz.mk
+include tests/dmabuf/dmabuf.mk
 include tests/driver/driver.mk

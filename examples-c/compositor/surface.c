@@ -93,10 +93,12 @@ void surface_draw(const struct wlr_surface *wlr) {
     wlr_surface_get_buffer_source_box(surface->wlr, &source);
     TouchupImageOptions options = TOUCHUP_IMAGE_OPTIONS_INIT;
     options.source = &TOUCHUP_BOUNDS(source.x, source.y, source.x + source.width, source.y + source.height);
-    options.transform = upright[wlr->current.transform];
-    TRY(touchup_scene_push_transform(scene, TOUCHUP_SCALE(wlr->current.width, wlr->current.height)));
+    // Under a pushed transform, an opaque image would not hide damage behind it.
+    const TouchupTransform t = upright[wlr->current.transform];
+    const double width = wlr->current.width, height = wlr->current.height;
+    options.transform =
+        (TouchupTransform){t.a * width, t.b * height, t.c * width, t.d * height, t.e * width, t.f * height};
     succeeds(touchup_scene_draw_image(scene, surface->image, TOUCHUP_BOUNDS(0, 0, 1, 1), &options));
-    TRY(touchup_scene_pop_transform(scene));
 }
 
 // A surface that lies on several outputs keeps the pace of one.

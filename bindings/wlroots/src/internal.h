@@ -1,7 +1,7 @@
 // What the library's files share.
 //
-// A pass only notes its draws (pass.c). When it is submitted, paint.c drops what is hidden, and copy.c writes
-// what is a mere copy. The rest is recorded as a scene (draw.c), and Touchup paints the pixels that it touches.
+// A pass only notes its draws (pass.c). When it is submitted, paint.c drops what is hidden, and direct.c writes
+// the simplest pixels. The rest is recorded as a scene (draw.c), and Touchup paints the pixels that it touches.
 
 #ifndef TOUCHUP_WLROOTS_INTERNAL_H
 #define TOUCHUP_WLROOTS_INTERNAL_H
@@ -232,10 +232,11 @@ struct painting {
 
 bool paint(struct painting *painting);
 
-// copy.c
+// direct.c
 
-// Takes what it has written out of the draws, and out of both regions. The buffer must be open.
-bool copy_plain_draws(struct painting *painting, pixman_region32_t *damage, pixman_region32_t *exposed);
+// Takes what it has written out of `damage`. If any is left, also out of the draws and `exposed`. The buffer must be
+// open.
+bool write_directly(struct painting *painting, pixman_region32_t *damage, pixman_region32_t *exposed);
 
 // pass.c
 

@@ -85,7 +85,7 @@ static bool paint_damage(struct painting *painting, pixman_region32_t *damage, p
     struct texture *texture;
     wl_list_for_each(texture, &buffer->textures, link) texture_invalidate(texture, damage);
     if (!painting->transform) original_forget(buffer);
-    bool ok = copy_plain_draws(painting, damage, exposed) &&
+    bool ok = write_directly(painting, damage, exposed) &&
               (!pixman_region32_not_empty(damage) || render(painting, damage, exposed));
     if (!ok) original_forget(buffer);
     buffer_close(buffer);

@@ -49,7 +49,7 @@ static bool add(struct pass *pass, struct draw draw, const pixman_region32_t *cl
 
 // For 8 bits, a value takes the level that pixman gives it, so that a compositor's colours stay as they were.
 static float level(const struct pass *pass, float value) {
-    value = fminf(fmaxf(value, 0), 1);
+    value = value < 0 ? 0 : value > 1 ? 1 : value;
     return format_has_8_bits(pass->painting.buffer->format) ? ((int)(value * 65535) >> 8) / 255.0f : value;
 }
 

@@ -23,10 +23,11 @@ SCREEN = Output(1920, 1080)
 WALLPAPER = ("opaque 1920 1080 0 0", 0, 0, 1)
 CASES = {
     "small": Case(SCREEN, [WALLPAPER, ("opaque 1200 800 64 32", 300, 100, 1)]),
-    "small translucent": Case(SCREEN, [WALLPAPER, ("translucent 1200 800 64 32", 300, 100, 1)]),
+    "small-translucent": Case(SCREEN, [WALLPAPER, ("translucent 1200 800 64 32", 300, 100, 1)]),
     "whole": Case(SCREEN, [("opaque 960 1080 960 1080", x, 0, 1) for x in (0, 960)]),
     "shadowed": Case(SCREEN, [WALLPAPER, ("shadowed 1200 800 1200 800", 300, 100, 1)]),
-    "translucent": Case(SCREEN, [WALLPAPER, *[("translucent 1000 700 1000 700", at, at, 1) for at in (100, 300)]]),
+    "translucent": Case(SCREEN, [WALLPAPER, ("translucent 1200 800 1200 800", 300, 100, 1)]),
+    "two-translucent": Case(SCREEN, [WALLPAPER, *[("translucent 1000 700 1000 700", at, at, 1) for at in (100, 300)]]),
     "fading": Case(SCREEN, [WALLPAPER, ("opaque 1200 800 1200 800", 300, 100, 0.7)]),
     "scaled": Case(Output(1920, 1080, scale=1.5), [("opaque 1000 600 1000 600", 100, 60, 1)]),
     "rotated": Case(Output(1920, 1080, transform=1), [("opaque 800 1200 800 1200", 100, 300, 1)]),

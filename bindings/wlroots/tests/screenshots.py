@@ -36,7 +36,9 @@ CROPPED = Window(["sh", "-c", "exec weston-scaler -s 2>/dev/null"], 20, 400)
 STRETCHED = Window(["sh", "-c", "exec weston-scaler -d 2>/dev/null"], 660, 280)
 FADED = Window(animation("weston-simple-shm"), 380, 340, opacity=0.6)
 PLAIN = Window(animation("weston-simple-shm"), 200, 60)
-BALL = Window(animation("weston-simple-damage", "--width=200", "--height=160"), 420, 100)
+# Its border is opaque, and must not lie on another animation. At a fractional scale wlr_scene takes that for a pixel
+# wider, so the picture would depend on which window drew last.
+BALL = Window(animation("weston-simple-damage", "--width=200", "--height=160"), 460, 100)
 TURNED_BALL = Window([*BALL.command, "--transform=flipped-270"], 680, 60)
 # Its frame is made of subsurfaces, and it follows fractional scales.
 TERMINAL = Window(terminal(), 20, 40)

@@ -110,10 +110,9 @@ static void unscaled_passes_agree_with_pixman(void) {
     for (int i = 0; i < 2 * COUNT(FORMATS); i++) wlr_texture_destroy(textures[i / 2][i % 2]);
 }
 
-// Every alpha over every level.
-static void one_translucent_layer_is_exactly_pixmans(void) {
-    struct picture *source = picture_new(256, 256, DRM_FORMAT_ARGB8888),
-                   *ours = picture_new(256, 256, DRM_FORMAT_ARGB8888);
+// Every alpha over every level. The CPU takes another path for each order of channels.
+static void one_translucent_layer_is_exactly_pixmans(uint32_t format) {
+    struct picture *source = picture_new(256, 256, format), *ours = picture_new(256, 256, DRM_FORMAT_ARGB8888);
     for (int i = 0; i < 256 * 256; i++) {
         double level = i % 256 / 255.0, alpha = i / 256 / 255.0;
         picture_set(source, i % 256, i / 256, (struct color){{0, alpha / 2, alpha, alpha}});
@@ -223,7 +222,8 @@ static void boxes_may_reach_the_end_of_the_integers(void) {
 }
 
 void test_drawing(void) {
-    one_translucent_layer_is_exactly_pixmans();
+    one_translucent_layer_is_exactly_pixmans(DRM_FORMAT_ARGB8888);
+    one_translucent_layer_is_exactly_pixmans(DRM_FORMAT_ABGR8888);
     unscaled_passes_agree_with_pixman();
     scaled_textures_follow_geometry();
     boxes_may_reach_the_end_of_the_integers();

@@ -3172,7 +3172,7 @@ TouchupStatus touchup_path_create_corner_arc(TouchupPoint start,
                                              double radius,
                                              TouchupPath *out_path);
 
-// Decodes the bytes of a PNG, JPEG, GIF or WebP file: its first frame, turned upright. One that
+// Decodes the bytes of a PNG, JPEG, GIF, WebP or BMP file: its first frame, turned upright. One that
 // lacks pixels, as when it is cut off, gives TOUCHUP_STATUS_INVALID_DATA. A library built
 // without the feature `svg` gives TOUCHUP_STATUS_UNSUPPORTED.
 TouchupStatus touchup_image_create_from_encoded(const void *data, size_t length, TouchupImage *out_image);

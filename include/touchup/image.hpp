@@ -98,7 +98,7 @@ class Image : public Owner<TouchupImage, touchup_image_destroy> {
         return detail::create<Image>(touchup_image_create_from_planes, width, height, &c);
     }
 
-    // Decodes a PNG, JPEG, GIF or WebP file.
+    // Decodes a PNG, JPEG, GIF, WebP or BMP file.
     static Result<Image> from_encoded(Bytes bytes) {
         return detail::create<Image>(touchup_image_create_from_encoded, bytes.data(), bytes.size());
     }

@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include <cmath>
+#include <limits>
 #include <optional>
 
 #include "enums.hpp"
@@ -158,6 +160,16 @@ class Paragraph : public Owner<TouchupParagraph, touchup_paragraph_destroy> {
         return touchup_paragraph_set_width(handle_, wrap_width.value_or(TOUCHUP_NO_WRAP));
     }
 
+    // Tabs lead to the next of `stops`, and after those to the next multiple of `interval`, by default 8 spaces.
+    Result<> set_tabs(const std::vector<double> &stops, std::optional<double> interval = {}) {
+        return touchup_paragraph_set_tabs(handle_, stops.data(), stops.size(), interval.value_or(-1));
+    }
+
+    // Shows at most `count` lines, or all for 0.
+    Result<> set_max_lines(std::size_t count, bool ellipsis = true) {
+        return touchup_paragraph_set_max_lines(handle_, count, ellipsis);
+    }
+
     // Darkens its small text in later draws, as Font::with_contrast does.
     Result<> set_contrast(float contrast) {
         return touchup_paragraph_set_contrast(handle_, contrast);
@@ -191,6 +203,22 @@ class Paragraph : public Owner<TouchupParagraph, touchup_paragraph_destroy> {
     Result<TextPosition> moved(TextPosition position, CaretMove how) const {
         TOUCHUP_TRY(Result<>(touchup_paragraph_move_caret(handle_, position, detail::number(how), &position)));
         return position;
+    }
+
+    // Keeps the caret's column through short lines. Keep `column` between moves, and reset it at a click or an edit.
+    Result<TextPosition> moved(TextPosition position, CaretMove how, std::optional<double> &column) const {
+        double x = column.value_or(std::numeric_limits<double>::quiet_NaN());
+        TOUCHUP_TRY(
+            Result<>(touchup_paragraph_move_caret_in_column(handle_, position, detail::number(how), &x, &position)));
+        column = std::isnan(x) ? std::nullopt : std::optional(x);
+        return position;
+    }
+
+    // The word nearest to a point, or the spaces or the sign there.
+    Result<TextRange> word_at(Point point) const {
+        TextRange range{};
+        TOUCHUP_TRY(Result<>(touchup_paragraph_get_word(handle_, point, &range)));
+        return range;
     }
 
     Result<std::vector<Bounds>> selection(TextRange range) const {

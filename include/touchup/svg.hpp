@@ -17,6 +17,8 @@ struct SvgOptions {
     std::string resource_dir{};
     std::vector<std::string> font_dirs{};
     bool system_fonts = true;
+    // What `prefers-color-scheme` is.
+    bool prefers_dark = false;
     // Such as {{"serif", "Noto Serif"}}.
     std::map<std::string, std::string> families{};
     std::string default_family{};
@@ -85,6 +87,7 @@ class Svg : public Owner<TouchupSvg, touchup_svg_destroy> {
         c.default_family = or_null(options.default_family);
         c.languages = or_null(options.languages);
         c.system_fonts = options.system_fonts;
+        c.prefers_dark = options.prefers_dark;
         return detail::create<Svg>(function, arguments..., &c);
     }
 };

@@ -37,6 +37,11 @@ impl Backends {
         (buffer, fences): (&Arc<Buffer>, Fences),
         planar: Option<PlanarData>,
     ) -> Result<()> {
+        ensure!(
+            self.gpu.is_some(),
+            Unsupported,
+            "image was made on a GPU, and the renderer now paints on the CPU; create it again from the dma-buf"
+        );
         let kept = self.gpu_images.find(image, "dma-buf's")?;
         ensure!(
             matches!(kept.format, HostFormat::Dmabuf(_)) && kept.encoding == encoding,

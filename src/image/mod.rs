@@ -200,12 +200,12 @@ impl Image {
         Self(Arc::new(Shared { id, size, has_pixels, state }))
     }
 
-    /// Decodes the first frame of a PNG, JPEG, GIF or WebP file, rotated and flipped as its Exif data says. This needs
+    /// Decodes the first frame of a PNG, JPEG, GIF, WebP or BMP file, rotated and flipped as its Exif data says. This needs
     /// the feature `svg`.
     pub fn from_encoded(bytes: &[u8]) -> Result<Self> {
         cfg_select! {
             feature = "svg" => {
-                let unknown = || crate::base::error::error!(InvalidData, "the data is no PNG, JPEG, GIF or WebP");
+                let unknown = || crate::base::error::error!(InvalidData, "the data is no PNG, JPEG, GIF, WebP or BMP");
                 Encoded::recognise(bytes).ok_or_else(unknown)?.decode(&mut |_| Ok(()))
             }
             _ => {

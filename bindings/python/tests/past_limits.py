@@ -186,6 +186,9 @@ CASES = {
     "svg_image_nesting": svg_images,
     "svg_image_pixels": lambda most: svg(image_element(png_header(math.isqrt(most) + 1), "png")),
     "array_length": array_length,
+    "unpacked_font_bytes": lambda most: touchup.Font(
+        struct.pack(">4s4sIHHI", b"wOF2", b"true", 48, 1, 0, most + 1) + bytes(28)
+    ),
     "font_bytes": lambda most: abi.touchup_font_create(b"", most + 1, 0, ctypes.byref(abi.TouchupFont())),
 }
 

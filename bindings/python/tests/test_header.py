@@ -21,7 +21,11 @@ CODE = re.sub(r"//.*", "", HEADER)
 GENERATOR = runpy.run_path(ROOT / "bindings/python/generate.py")
 
 # Whole arrays of these cross as numpy arrays, so their fields are pinned here instead.
-ARRAY_ELEMENTS = {"TouchupRect": ["x0", "y0", "x1", "y1"], "TouchupGlyph": ["id", "position"]}
+ARRAY_ELEMENTS = {
+    "TouchupPathSample": ["point", "direction"],
+    "TouchupRect": ["x0", "y0", "x1", "y1"],
+    "TouchupGlyph": ["id", "position"],
+}
 # The package calls these as it is imported, before the tracing starts.
 AT_IMPORT = {"touchup_version", "touchup_version_string"}
 

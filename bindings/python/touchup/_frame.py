@@ -123,8 +123,8 @@ def render_options(
     """A pointer for C, or None for the defaults."""
     # Only the main thread sees Ctrl-C. A render with a host's semaphores cannot be repeated after one.
     is_interruptible = can_repeat and vulkan is None and get_ident() == main_thread().ident
-    is_plain = full is False and profile is False and wait is True and highlight is False and dmabuf is wait_fd is None
-    if is_plain and pixels is None and age is None and max_rects is None and vulkan is None:
+    is_plain = full is False and profile is False and wait is True and highlight is False and max_rects is None
+    if is_plain and pixels is None and age is None and vulkan is None and dmabuf is None and wait_fd is None:
         return byref(_INTERRUPTIBLE) if is_interruptible else None
     options = abi.render_options()
     options.interruptible = is_interruptible

@@ -86,7 +86,7 @@ class Image(Object):
 
     @classmethod
     def from_encoded(cls, data: Bytes) -> "Image":
-        """Decode the bytes of a PNG, JPEG, GIF or WebP file: its first frame, turned upright."""
+        """Decode the bytes of a PNG, JPEG, GIF, WebP or BMP file: its first frame, turned upright."""
         data, handle = byte_string(data, "data"), abi.TouchupImage()
         abi.touchup_image_create_from_encoded(data, len(data), byref(handle))
         return cls.__new__(cls)._own(handle)

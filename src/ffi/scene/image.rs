@@ -99,7 +99,7 @@ pub(super) unsafe fn read_data<'a>(data: *const TouchupImageData) -> Outcome<Ima
     })
 }
 
-/// Decodes the bytes of a PNG, JPEG, GIF or WebP file: its first frame, turned upright. One that
+/// Decodes the bytes of a PNG, JPEG, GIF, WebP or BMP file: its first frame, turned upright. One that
 /// lacks pixels, as when it is cut off, gives TOUCHUP_STATUS_INVALID_DATA. A library built
 /// without the feature `svg` gives TOUCHUP_STATUS_UNSUPPORTED.
 #[unsafe(no_mangle)]

@@ -80,7 +80,8 @@ pub(super) fn open(
     };
     let offer = raw.physical_device_capabilities();
     let version = offer.properties().api_version.min(raw.shared_instance().instance_api_version());
-    let is_offered = |name: &_| version >= ash::vk::API_VERSION_1_1 && offer.supports_extension(*name);
+    let is_offered =
+        |&name: &&std::ffi::CStr| version >= ash::vk::API_VERSION_1_1 && offer.supports_extension(name);
     let wanted = [external_semaphore_fd::NAME, queue_family_foreign::NAME].into_iter().filter(is_offered);
     let add_extension: Box<CreateDeviceCallback> = Box::new(|request| request.extensions.extend(wanted));
     let wgpu::DeviceDescriptor { required_features, required_limits, memory_hints, .. } = descriptor;

@@ -214,6 +214,11 @@ impl Importer {
         if memory.is_ok() || !copy.is_same_file(&plane.descriptor) {
             copy.into_raw();
         }
+        ensure!(
+            memory.is_ok() || plane.descriptor.is_writable(),
+            Unsupported,
+            "the GPU cannot import the dma-buf, whose descriptor is read-only"
+        );
         memory.map_err(refused)
     }
 }

@@ -236,8 +236,9 @@ impl Lowering<'_> {
         self.prepared.depth = self.prepared.depth.max(self.depth + 1);
         let ending = Ending::of_draw(1.0, BlendMode::ALL[record.mode() as usize]);
         // Only in a layer does the draw's coverage count as its alpha.
-        let needs_layer = record.mode() == BlendMode::DisjointOver as u32;
-        if !needs_layer && !(ending.sees_host && self.window.is_overlay) {
+        let needs_layer =
+            record.mode() == BlendMode::DisjointOver as u32 || (ending.sees_host && self.window.is_overlay);
+        if !needs_layer {
             return self.push(record);
         }
         self.push(Record::of_box(record.bounds(), flag::PUSH | ending.flags(), wide::CLEAR))?;

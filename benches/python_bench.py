@@ -81,7 +81,7 @@ def time_recording(twin: ctypes.CDLL, rounds: int) -> bool:
 
 def time_path(rounds: int) -> bool:
     square = matplotlib.path.Path.unit_rectangle()
-    seconds = timeit.repeat(partial(touchup.Path, square), number=1000, repeat=10 * rounds)
+    seconds = timeit.repeat(partial(touchup.Path, square), timer=time.process_time, number=1000, repeat=10 * rounds)
     microseconds = statistics.median(seconds) * 1000
     print("Making and freeing a Path from matplotlib's five points:")
     return verdict(microseconds < MAX_PATH_US, f"{microseconds:.1f} us; under {MAX_PATH_US}")

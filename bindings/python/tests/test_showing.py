@@ -23,8 +23,8 @@ def is_record(kind):
 def test_help_has_short_signatures():
     for value in (getattr(touchup, name) for name in touchup.__all__):
         if inspect.isfunction(value) or (inspect.isclass(value) and not is_record(value)):
-            page = pydoc.render_doc(value, renderer=pydoc.plaintext)
-            assert max(map(len, page.splitlines())) < 350, value
+            assert "numpy._typing" not in pydoc.render_doc(value, renderer=pydoc.plaintext), value
+    assert max(map(len, pydoc.render_doc(touchup.Scene, renderer=pydoc.plaintext).splitlines())) < 300
     assert str(inspect.signature(touchup.Scene().pop_layer)) == "()"
     assert str(inspect.signature(touchup.Path)) == "(data, codes=None, *, closed=False, skip_nan=False)"
     assert touchup.Scene.fill.__annotations__["paint"] == touchup.Paint

@@ -15,7 +15,7 @@ from ._color import Colors
 from ._columns import placements
 from ._encoding import encoded
 from ._errors import SvgWarning, UnsupportedError, wrong_type
-from ._geometry import Bounds, TransformLike, bounds_from_c, c_projection, c_transform, c_point
+from ._geometry import Bounds, TransformLike, bounds_from_c, c_point, c_projection, c_transform
 from ._hits import tagged
 from ._layers import Layers
 from ._meshes import Meshes

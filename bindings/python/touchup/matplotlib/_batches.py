@@ -87,6 +87,8 @@ def _outlines(paths: Paths) -> Outlines:
 
 def rows_of(values: Frozen, items: Array) -> Array:
     array = values.array
+    if len(array) == len(items) == items[-1] + 1:
+        return array
     return array.take(items if len(array) > items[-1] else items % len(array), axis=0)
 
 

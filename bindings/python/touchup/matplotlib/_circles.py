@@ -38,17 +38,10 @@ def record_circles(scene: Scene, centers: Floats, radii: Floats, items: Array, l
         return
     centers, radii, edges = centers.take(items, axis=0), radii[items], None
     faces = rows_of(looks.faces, items) if looks.has_faces else np.zeros((len(items), 4), np.float32)
-    if looks.has_edges:
-        rims, widths = rows_of(looks.edges, items), edge_widths(looks, items)
-        # Discs are several times quicker than rings, and an opaque one hides what a ring would leave out.
-        is_opaque = faces[:, 3].min() == 1 and rims[:, 3].min() == 1
-        if is_opaque and np.array_equal(faces, rims):
-            radii = radii + widths / 2
-        elif is_opaque and widths.min() >= _THINNEST_RIM:
-            centers, faces = centers.repeat(2, axis=0), np.stack([rims, faces], axis=1).reshape(-1, 4)
-            radii = np.column_stack([radii + widths / 2, radii - widths / 2]).ravel().clip(0)
-        else:
-            edges = Edges(looks, items)
+    if looks.has_edges and faces[:, 3].min() == 1 and (discs := _as_discs(centers, radii, faces, items, looks)):
+        centers, radii, faces = discs
+    elif looks.has_edges:
+        edges = Edges(looks, items)
     instances, lent = abi.instances(), Lent()
     instances.count, instances.positions = len(centers), lent.packed(centers, np.float64)
     instances.scales, instances.colors = lent.packed(radii, np.float64), lent.packed(faces, np.float32)
@@ -56,3 +49,14 @@ def record_circles(scene: Scene, centers: Floats, radii: Floats, items: Array, l
         instances.edges = addressof(edges.raw)
     with _path.Path.circle((0, 0), 1) as unit:
         abi.touchup_scene_fill_instances(scene._raw, unit._raw, byref(instances), FILL_OPTIONS[looks.antialias[0]])
+
+
+def _as_discs(centers: Floats, radii: Floats, faces: Array, items: Array, looks: Looks) -> tuple[Array, ...] | None:
+    """Opaque circles and their edges as plain discs, which are quicker than rings."""
+    rims, widths = rows_of(looks.edges, items), edge_widths(looks, items)
+    if np.array_equal(faces, rims):
+        return centers, radii + widths / 2, faces
+    if rims[:, 3].min() < 1 or widths.min() < _THINNEST_RIM:
+        return None
+    outer_then_inner = np.column_stack([radii + widths / 2, radii - widths / 2]).ravel().clip(0)
+    return centers.repeat(2, axis=0), outer_then_inner, np.stack([rims, faces], axis=1).reshape(-1, 4)

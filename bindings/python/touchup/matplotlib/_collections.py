@@ -45,7 +45,7 @@ class Collection(NamedTuple):
         if not len(inner):
             return outer[np.newaxis]
         # `@` is slow for many small matrices.
-        columns = inner.transpose(1, 2, 0)
+        columns = np.ascontiguousarray(inner[:, :2].transpose(1, 2, 0))
         products = np.stack([a * columns[0] + b * columns[1] for a, b, _ in outer])
         products[:, 2] += outer[:, 2:]
         return products.transpose(2, 0, 1)

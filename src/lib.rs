@@ -65,13 +65,14 @@ pub use base::limits;
 pub use base::pixels::{AlphaMode, PixelFormat, Pixels};
 pub use base::workers::stop_idle_threads;
 pub use canvas::{ChunkId, Position, ViewId};
+pub use export::{Document, DocumentOptions, RasterCause, Rasterized, plain};
 pub use filter::{
     Channel, Convolution, EdgeMode, Filter, FilterInput, FilterNode, FilterPicture, Light, Lighting,
     Primitive, TransferFunction, Turbulence,
 };
 pub use geometry::{
-    Bounds, Cap, Dash, FillRule, Join, OutputTransform, Path, PathBuilder, PathSample, Projection, Rect,
-    Snapping, Stroke, Verb, WidthUnits,
+    Bounds, Cap, Dash, FillRule, Join, OutputTransform, Path, PathBuilder, PathOperation, PathSample,
+    Projection, Rect, Snapping, Stroke, Verb, WidthUnits,
 };
 pub use gpu::{AdapterChoice, PipelineBuild, PipelineInfo, QueueLock};
 #[cfg(debug_assertions)]

@@ -81,7 +81,7 @@ fn rust_structs() -> Vec<Struct> {
         TouchupCanvasInfo { width height background view }
         TouchupCanvasOptions { size background format alpha color_space blend_space }
         TouchupChunk { id }
-        TouchupChunkInfo { parent transform opacity visible blend has_filter snapped projection has_perspective }
+        TouchupChunkInfo { parent transform opacity visible blend has_filter snapped projection has_perspective isolated to_canvas host_id hittable is_group }
         TouchupChunkOptions { size parent transform }
         TouchupClipOptions { size rule transform }
         TouchupColor { r g b a }
@@ -94,6 +94,8 @@ fn rust_structs() -> Vec<Struct> {
         TouchupDmabufImageOptions { size wait_fd matrix range siting color_space reserved }
         TouchupDmabufLayout { size planes plane_count modifier width height format reserved }
         TouchupDmabufPlane { fd offset stride }
+        TouchupDocument { id }
+        TouchupDocumentOptions { size resolution dpi }
         TouchupEdges { size colors color_stride widths width_stride width color options }
         TouchupExport { fd bytes device_uuid driver_uuid }
         TouchupExportedSemaphores { ready_fd done_fd }
@@ -175,6 +177,7 @@ fn rust_structs() -> Vec<Struct> {
         TouchupPixels { data length stride }
         TouchupPoint { x y }
         TouchupProjection { matrix }
+        TouchupRasterized { bounds page cause }
         TouchupRect { x0 y0 x1 y1 }
         TouchupRenderOptions {
             size wait full profile highlight pixels age max_rects vulkan interruptible dmabuf wait_fd reserved
@@ -187,6 +190,11 @@ fn rust_structs() -> Vec<Struct> {
         }
         TouchupScene { id }
         TouchupSceneInfo { empty bounds }
+        TouchupStep {
+            kind rule tag path transform ink opacity color stops stop_count start end start_radius end_radius ink_transform width miter_limit
+            cap join dash dash_count dash_offset font font_size glyphs glyph_count text text_length pixels
+            image_width image_height smooth rasterized cause blend isolated mask_mode
+        }
         TouchupStop { offset color }
         TouchupStrokeOptions {
             size cap join miter_limit transform dash dash_count dash_offset paint antialias blend width_units

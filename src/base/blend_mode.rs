@@ -115,6 +115,11 @@ impl BlendMode {
         self == Self::Plus || (self != Self::Normal && !self.is_operator())
     }
 
+    /// Whether all that it does is to take away from the destination, where the source or its shape is.
+    pub(crate) fn is_eraser(self) -> bool {
+        matches!(self, Self::Clear | Self::DestinationOut)
+    }
+
     /// Whether it changes the destination even where the source is transparent.
     pub(crate) fn is_unbounded(self) -> bool {
         use BlendMode::*;

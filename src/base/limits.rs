@@ -17,6 +17,18 @@ pub const MAX_DRAWS: u64 = 1 << 24;
 /// The most draws that fitting a scene to a view may make for its copies of other scenes.
 pub const MAX_FITTED_DRAWS: u32 = 1 << 22;
 
+/// The most pairs of segments whose boxes meet, in two paths that are combined.
+pub const MAX_COMBINED_PAIRS: u64 = 1 << 20;
+
+/// The most points on one exported page, with every copy written out. A draw counts as 32 more.
+pub const MAX_EXPORTED_POINTS: u64 = 1 << 26;
+
+/// The most pixels in the images that stand for parts of one exported document.
+pub const MAX_RASTERIZED_PIXELS: u64 = 1 << 28;
+
+/// The most pixels that the image files in an encoded scene become, beyond 64 for each byte of the scene.
+pub const MAX_DECODED_PIXELS: u64 = 1 << 27;
+
 /// The most bytes that a WOFF or WOFF2 font may unpack to.
 pub const MAX_UNPACKED_FONT_BYTES: u64 = 1 << 27;
 
@@ -150,6 +162,10 @@ pub const BY_NAME: &[(&CStr, f64)] = &[
     (c"views", MAX_VIEWS as f64),
     (c"draws", MAX_DRAWS as f64),
     (c"fitted_draws", MAX_FITTED_DRAWS as f64),
+    (c"combined_pairs", MAX_COMBINED_PAIRS as f64),
+    (c"exported_points", MAX_EXPORTED_POINTS as f64),
+    (c"rasterized_pixels", MAX_RASTERIZED_PIXELS as f64),
+    (c"decoded_pixels", MAX_DECODED_PIXELS as f64),
     (c"unpacked_font_bytes", MAX_UNPACKED_FONT_BYTES as f64),
     (c"lines", MAX_LINES as f64),
     (c"stroke_lines", MAX_STROKE_LINES as f64),

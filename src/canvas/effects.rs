@@ -117,10 +117,7 @@ impl Tree {
         let wrapping = Wrapping::of(node);
         let layer = wrapping.clone().around(content);
         if let Some(projection) = node.projection() {
-            let mut recording = Recording::default();
-            recording
-                .push(Command::new(Draw::Projected { content: layer, projection: Box::new(projection) }, 0));
-            return Composed { recording: Arc::new(recording), plan: None };
+            return Composed { recording: projected(layer, projection), plan: None };
         }
         let snaps = node.snapping != Snapping::Off
             || matches!(&inside, Inside::Children(all) if all.iter().any(|(_, child)| child.plan.is_some()));
@@ -153,36 +150,47 @@ pub(super) fn placed(parts: impl IntoIterator<Item = (Affine, Arc<Recording>)>) 
     recording
 }
 
+pub(super) fn projected(content: Arc<Recording>, projection: Projection) -> Arc<Recording> {
+    let mut recording = Recording::default();
+    recording.push(Command::new(Draw::Projected { content, projection: Box::new(projection) }, 0));
+    Arc::new(recording)
+}
+
 /// The layer that a chunk puts around its content.
 #[derive(Clone)]
 pub(super) struct Wrapping {
     /// A clip without a shape is empty.
     pub clip: Option<Option<OwnedShape>>,
     opacity: f32,
-    look: Look,
+    is_isolated: bool,
+    pub look: Look,
 }
 
 impl Wrapping {
-    fn of(node: &Node) -> Self {
+    pub fn of(node: &Node) -> Self {
         let clip = node.clip.as_ref().map(|clip| clip.recording.first_shape().map(Shape::to_owned));
-        Self { clip, opacity: node.opacity, look: node.look() }
+        Self { clip, opacity: node.opacity, is_isolated: node.is_isolated, look: node.look() }
+    }
+
+    /// `None` if the clip is empty.
+    pub fn style(self, has_backdrops: bool) -> Option<LayerStyle> {
+        let Self { clip, opacity, is_isolated, look: Look { blend, filter, .. } } = self;
+        let only_fades = blend == BlendMode::Normal && filter.is_none() && !is_isolated && opacity < 1.0;
+        (clip != Some(None)).then(|| LayerStyle {
+            mix: BlendMode::Normal,
+            clip: clip.flatten(),
+            alpha: opacity,
+            blend,
+            mask: None,
+            filter,
+            is_isolated,
+            is_see_through: only_fades && has_backdrops,
+        })
     }
 
     pub fn around(self, content: Arc<Recording>) -> Arc<Recording> {
-        let Self { clip, opacity, look: Look { blend, filter, .. } } = self;
-        let only_fades = blend == BlendMode::Normal && filter.is_none() && opacity < 1.0;
         let mut recording = Recording::default();
-        if clip != Some(None) {
-            let style = LayerStyle {
-                mix: BlendMode::Normal,
-                clip: clip.flatten(),
-                alpha: opacity,
-                blend,
-                mask: None,
-                filter,
-                is_isolated: false,
-                is_see_through: only_fades && content.extent.has_backdrops,
-            };
+        if let Some(style) = self.style(content.extent.has_backdrops) {
             if style.clip.is_none() && !style.isolates() && !style.is_see_through {
                 return content;
             }

@@ -62,7 +62,7 @@ impl Contents {
 
 impl Plan {
     /// `to_pixels` maps the chunk's coordinates to pixels.
-    fn compose(&self, to_pixels: Affine) -> Arc<Recording> {
+    pub fn compose(&self, to_pixels: Affine) -> Arc<Recording> {
         let content = match &self.inside {
             Inside::Scene(scene) => match self.stretch(scene.bounds, to_pixels) {
                 Some(stretch) => Arc::new(placed([(stretch, Arc::clone(scene))])),

@@ -3,13 +3,16 @@
 //! - [`Chunks`] checks each edit, tells the `log` about it, and applies it to the `tree`. Each group of the tree has a
 //!   `spatial` index of its children. `effects` composes a chunk that blends, filters or projects into one drawing,
 //!   and `fitting` snaps the chunks inside that.
-//! - `walk` finds the chunks that show in part of a `view`, for damage and for painting. `hit` finds the chunk at a
-//!   point. `viewed` is how a frame sees the canvas through one view.
+//! - `walk` finds the chunks that show in part of a `view`, for damage and for painting. `viewed` is how a frame sees
+//!   the canvas through one view.
+//! - For the host, `hit` finds the chunks at a point and `area` those in an area, `whole` makes one drawing of many chunks, and
+//!   `labels` has what changes no pixel.
 //! - `log` converts the edits into each view's damage. For a replaced scene it asks `difference`, which matches draws
 //!   with `pairing` and compares paths with `edges`.
 //! - `live` adds the damage of updated images, `backdrops` spreads damage through backdrops, `covers` drops what opaque
 //!   chunks hide, and `panes` finds the pixels that a scroll can copy.
 
+mod area;
 mod backdrops;
 mod covers;
 mod difference;
@@ -17,6 +20,7 @@ mod edges;
 mod effects;
 mod fitting;
 mod hit;
+mod labels;
 mod live;
 mod log;
 mod pairing;
@@ -28,6 +32,7 @@ mod tree;
 mod view;
 mod viewed;
 mod walk;
+mod whole;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
@@ -220,6 +225,14 @@ impl Chunks {
     pub fn set_opacity(&mut self, chunk: ChunkId, opacity: f32) -> Result<()> {
         check_opacity(opacity, "opacity")?;
         self.set_composed(chunk, opacity, |node| &mut node.opacity, f32::eq)
+    }
+
+    pub fn set_isolated(&mut self, chunk: ChunkId, is_isolated: bool) -> Result<()> {
+        self.set_composed(chunk, is_isolated, |node| &mut node.is_isolated, bool::eq)
+    }
+
+    pub fn is_isolated(&self, chunk: ChunkId) -> Result<bool> {
+        Ok(self.tree[self.find(chunk, "chunk")?].is_isolated)
     }
 
     pub fn set_visible(&mut self, chunk: ChunkId, is_visible: bool) -> Result<()> {

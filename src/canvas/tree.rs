@@ -29,9 +29,10 @@ const FAR: f64 = 1e100;
 /// A rotated recording remembers its bounds under this many transforms, for views at different scales.
 const MAX_ROTATED: usize = 4;
 
-/// The marks of a node that draws images or backdrops, or has a descendant that does.
+/// The marks of a node that draws images, backdrops or erasers, or has a descendant that does.
 pub(super) const IMAGES: Marks = 1;
 pub(super) const BACKDROPS: Marks = 2;
+pub(super) const ERASERS: Marks = 4;
 
 pub(super) struct Node {
     /// Unique in the process, and even. It is the drawing's user id in the cache, and the next number is the layer's.
@@ -39,6 +40,10 @@ pub(super) struct Node {
     pub transform: Affine,
     pub opacity: f32,
     pub is_visible: bool,
+    /// Whether its content starts on nothing, even if no other property requires that.
+    pub is_isolated: bool,
+    pub is_hittable: bool,
+    pub host_id: u64,
     /// How its drawing and its clip are fitted to whole pixels.
     pub snapping: Snapping,
     pub clip: Option<Measured>,
@@ -161,6 +166,9 @@ impl Node {
             transform,
             opacity,
             is_visible,
+            is_isolated: false,
+            is_hittable: true,
+            host_id: 0,
             snapping: Snapping::Off,
             clip,
             content,
@@ -223,8 +231,14 @@ impl Node {
     pub fn marks(&self) -> Marks {
         match (self.drawing(), &self.content) {
             (Some(drawing), _) | (None, Content::Scene(drawing)) => {
-                let images = if drawing.recording.extent.has_images { IMAGES } else { 0 };
-                images | if drawing.has_backdrops { BACKDROPS } else { 0 }
+                let extent = drawing.recording.extent;
+                // A stale drawing may lack an eraser that a hit test must already see.
+                let may_erase =
+                    extent.has_erasers || self.effects.as_ref().is_some_and(|effects| effects.is_stale);
+                let mark = |mark: Marks, is_set: bool| if is_set { mark } else { 0 };
+                mark(IMAGES, extent.has_images)
+                    | mark(BACKDROPS, drawing.has_backdrops)
+                    | mark(ERASERS, may_erase)
             }
             (None, Content::Group(children)) => children.index.summary().1,
         }

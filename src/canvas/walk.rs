@@ -41,7 +41,7 @@ impl Setting {
         if index == ROOT { self } else { self.inside(tree, tree[index].parent()).enter(&tree[index]) }
     }
 
-    /// Like [`Self::inside`], but `None` if the content is faded, is in a composed drawing, or is out of range. The scissor
+    /// Like [`Self::inside`], but `None` if the content is faded or isolated, is in a composed drawing, or is out of range. The scissor
     /// leaves out all that a clip may fade.
     pub fn outside_layers(self, tree: &Tree, index: NodeIndex) -> Option<Self> {
         if index == ROOT {
@@ -49,7 +49,8 @@ impl Setting {
         }
         let node = &tree[index];
         let mut inner = self.outside_layers(tree, node.parent())?.enter(node);
-        (node.opacity == 1.0 && node.effects.is_none() && !inner.is_out_of_range()).then_some(())?;
+        (node.opacity == 1.0 && !node.is_isolated && node.effects.is_none() && !inner.is_out_of_range())
+            .then_some(())?;
         if let Some(Placement { local, offset }) = inner.clip_beyond_scissor(node) {
             let clip = node.clip.as_ref()?.recording.first_shape()?;
             inner.scissor = inside_of_clip(&clip, local).moved(offset).pixels_within(inner.scissor);
@@ -126,12 +127,15 @@ impl Step {
             _ => (node.serial + 1, node.clip.as_ref().filter(|_| self.is_clipped), Some(node.opacity)),
         };
         let recording = content.map(|content| &content.recording);
-        let is_see_through = layer_alpha.is_some_and(|alpha| alpha < 1.0) && node.marks() & BACKDROPS != 0;
+        let is_isolated = layer_alpha.is_some() && node.is_isolated;
+        let is_see_through =
+            !is_isolated && layer_alpha.is_some_and(|alpha| alpha < 1.0) && node.marks() & BACKDROPS != 0;
         Request {
             user,
             recording,
             layer_alpha,
             is_see_through,
+            is_isolated,
             placement: self.placement,
             scissor: self.scissor,
         }
@@ -194,7 +198,7 @@ impl Walk {
             is_out_of_range: setting.is_out_of_range(),
         };
         let start = self.steps.len();
-        let has_layer = (is_clipped || node.opacity < 1.0) && node.effects.is_none();
+        let has_layer = (is_clipped || node.opacity < 1.0 || node.is_isolated) && node.effects.is_none();
         self.steps.extend(has_layer.then_some(step));
         match (node.drawing(), &node.content) {
             (Some(scene), _) | (None, Content::Scene(scene)) => {

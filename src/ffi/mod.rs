@@ -19,7 +19,10 @@ mod scene;
 
 mod text;
 
+mod defaults;
+
 pub use crate::{FrameMetrics as TouchupFrameMetrics, OffscreenRenderTiming as TouchupOffscreenRenderTiming};
+pub use defaults::*;
 pub use render::*;
 pub use scene::*;
 pub use support::*;

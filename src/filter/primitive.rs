@@ -340,7 +340,7 @@ impl Primitive {
     }
 
     /// Whether the primitive gives colour where its inputs are transparent.
-    pub(super) fn fills_region(&self, has_region: bool) -> bool {
+    pub(crate) fn fills_region(&self, has_region: bool) -> bool {
         match self {
             Self::Flood { .. } | Self::Turbulence(_) | Self::Lighting { .. } | Self::Tile { .. } => true,
             Self::Arithmetic { k, .. } => k[3] > 0.0,

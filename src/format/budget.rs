@@ -7,7 +7,7 @@
 use kurbo::Affine;
 
 use crate::base::error::{Result, ensure};
-use crate::base::limits::{MAX_DECODED_POINTS, MAX_DECODED_POINTS_PER_BYTE};
+use crate::base::limits::{MAX_DECODED_PIXELS, MAX_DECODED_POINTS, MAX_DECODED_POINTS_PER_BYTE};
 use crate::filter::Filter;
 use crate::geometry::{Path, Stroke, is_axis_aligned};
 use crate::text::Font;
@@ -22,7 +22,13 @@ const HINTING_POINTS: u64 = 1 << 16;
 /// What it costs to carry a box through one node of a filter, or through one input of a merge.
 const FILTER_NODE_POINTS: u64 = 32;
 
+/// The most pixels that the image files in so many bytes of data may become.
+pub(super) fn pixels_for(bytes: usize) -> u64 {
+    MAX_DECODED_PIXELS.saturating_add(64 * bytes as u64)
+}
+
 pub(super) struct Budget {
+    pixels_left: u64,
     limit: u64,
     spent: u64,
     /// What it would cost to measure the scene being read.
@@ -32,7 +38,23 @@ pub(super) struct Budget {
 impl Budget {
     pub fn for_input(bytes: usize) -> Self {
         let earned = MAX_DECODED_POINTS_PER_BYTE.saturating_mul(bytes as u64);
-        Self { limit: MAX_DECODED_POINTS.saturating_add(earned), spent: 0, scene_points: 0 }
+        Self {
+            pixels_left: pixels_for(bytes),
+            limit: MAX_DECODED_POINTS.saturating_add(earned),
+            spent: 0,
+            scene_points: 0,
+        }
+    }
+
+    pub fn image_file(&mut self, [width, height]: [u32; 2]) -> Result<()> {
+        let pixels = u64::from(width) * u64::from(height);
+        ensure!(
+            pixels <= self.pixels_left,
+            LimitExceeded,
+            "its image files hold more pixels than the limit of {MAX_DECODED_PIXELS}, and 64 for each byte of the data"
+        );
+        self.pixels_left -= pixels;
+        Ok(())
     }
 
     pub fn fill(&mut self, path: &Path, transform: Affine) -> Result<()> {

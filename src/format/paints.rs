@@ -98,6 +98,9 @@ fn box_shadow(rect: Bounds, radius: f64, sigma: f64) -> Result<PaintKind> {
 impl Writer {
     /// Defines an image with its current pixels, and returns its number.
     fn image(&mut self, image: &Image) -> Result<u32> {
+        if let Some(number) = self.image_file(image)? {
+            return Ok(number);
+        }
         self.resource(tag::IMAGE, image.id() as usize, |out| {
             out.put([image.width(), image.height()])?;
             let space = image.own_space();

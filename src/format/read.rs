@@ -120,6 +120,10 @@ impl Reader {
             tag::GLYPHS => self.glyphs(fields),
             tag::INSTANCES => self.instances(fields),
             tag::IMAGE => self.images.define(paints::read_image(fields)?),
+            tag::IMAGE_FILE => {
+                let file: Vec<u8> = fields.array()?;
+                self.images.define(Image::from_admitted(&file, &mut |size| self.budget.image_file(size))?)
+            }
             tag::SHADER => self.shaders.define(self.shader(fields)?),
             tag::MESH => self.meshes.define(self.mesh(fields)?),
             tag::FILTER => self.filters.define(filters::read(fields, &self.scenes)?),
@@ -237,6 +241,7 @@ impl Reader {
         let filter = fields.option_with(tag::FILTERED, |fields| self.filters.find(fields).cloned())?;
         filter.iter().try_for_each(|filter| self.budget.filter(filter))?;
         let is_isolated = fields.flag(tag::ISOLATED)?;
+        let is_see_through = fields.flag(tag::SEE_THROUGH)?;
         self.scene.push_style(LayerStyle {
             clip,
             alpha,
@@ -245,7 +250,7 @@ impl Reader {
             mask,
             filter,
             is_isolated,
-            is_see_through: false,
+            is_see_through,
         })
     }
 

@@ -17,6 +17,7 @@ use crate::base::color::Color;
 use crate::base::error::Result;
 use crate::filter::Filter;
 use crate::geometry::{Figure, OwnedShape, PathView, Shape, Style};
+use crate::image::Image;
 use crate::scene::{Backdrop, Circles, Draw, GlyphRun, Instance, LayerStyle, Paint, PaintedMesh, Recording};
 use crate::text::Font;
 use crate::text::font::settings::{Bolding, Variant};
@@ -44,6 +45,8 @@ pub(super) struct Writer {
     /// Where each definition is in the file, and its number, by the hash of its bytes.
     definitions: HashMap<u64, (Range<usize>, u32)>,
     counts: HashMap<Tag, u32>,
+    /// The pixels of the images that have been written as files.
+    file_pixels: u64,
 }
 
 impl Writer {
@@ -150,7 +153,8 @@ impl Writer {
             out.option(tag::MIX, style.mix, BlendMode::Normal)?;
             out.optional(tag::MASK, mask.zip(style.mask.as_ref().map(|mask| mask.mode)))?;
             out.optional(tag::FILTERED, style.filter.as_ref().map(|it| self.filter(it)).transpose()?)?;
-            out.flag(tag::ISOLATED, style.is_isolated)
+            out.flag(tag::ISOLATED, style.is_isolated)?;
+            out.flag(tag::SEE_THROUGH, style.is_see_through)
         })
     }
 
@@ -216,6 +220,26 @@ impl Writer {
             out.option(tag::CONTRAST, *contrast, 0.0)
         })?;
         Ok(self.number_last(tag::FONT, font.id() as usize, start))
+    }
+
+    /// Defines an image by its file, if it has one, and a reader would still take that many pixels.
+    pub fn image_file(&mut self, image: &Image) -> Result<Option<u32>> {
+        let (address, start) = (image.id() as usize, self.file.0.len());
+        if let Some(&number) = self.numbers.get(&(tag::IMAGE, address)) {
+            return Ok(Some(number));
+        }
+        let pixels = self.file_pixels + image.size().area();
+        let Some(file) =
+            image.file().filter(|file| pixels <= super::budget::pixels_for(start + file.bytes.len()))
+        else {
+            return Ok(None);
+        };
+        self.file.record(tag::IMAGE_FILE, |out| out.array(&file.bytes))?;
+        let number = self.number_last(tag::IMAGE, address, start);
+        if self.file.0.len() > start {
+            self.file_pixels = pixels;
+        }
+        Ok(Some(number))
     }
 
     /// The number of a definition that is one record.

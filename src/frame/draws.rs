@@ -101,6 +101,7 @@ impl Draws {
             recording: Some(recording),
             layer_alpha: None,
             is_see_through: false,
+            is_isolated: false,
             placement,
             scissor: job.size,
         };

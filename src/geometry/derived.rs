@@ -5,7 +5,8 @@ use kurbo::{Affine, ParamCurve, ParamCurveArclen, ParamCurveDeriv, PathSeg, Poin
 use super::stroke::unit;
 use super::view::Segment;
 use super::{
-    Figure, Flattener, Path, PolygonSink, Stroke, Stroker, Verb, check_length, check_numbers, check_transform,
+    Bounds, Clamped, Figure, Flattener, Path, PolygonSink, Shape, Stroke, Stroker, Verb, check_length,
+    check_numbers, check_transform,
 };
 use crate::base::error::{Result, ensure};
 use crate::base::limits::MAX_LINES;
@@ -120,12 +121,23 @@ impl Path {
             let flattener = Flattener { transform: Affine::IDENTITY, tolerance, visible: None };
             Stroker::default().stroke(self.view(), stroke, &flattener, &mut polygons)?;
         }
-        ensure!(
-            !polygons.is_full(),
-            LimitExceeded,
-            "the outline has more lines than the limit of {MAX_LINES}"
-        );
-        Self::new(polygons.verbs, polygons.points)
+        polygons.into_path()
+    }
+}
+
+impl Shape<'_> {
+    /// The polygons that paint it under a transform, confined to a box.
+    pub fn polygons(&self, transform: Affine, tolerance: f64, limit: Bounds) -> Result<Path> {
+        let (mut polygons, flattener) =
+            (Polygons::default(), Flattener { transform, tolerance, visible: Some(limit) });
+        // At this scale no dash is too fine to be drawn.
+        self.flatten(
+            flattener,
+            f64::INFINITY,
+            &mut Stroker::default(),
+            &mut Clamped::new(&mut polygons, limit),
+        )?;
+        polygons.into_path()
     }
 }
 
@@ -133,6 +145,13 @@ impl Path {
 struct Polygons {
     verbs: Vec<Verb>,
     points: Vec<Point>,
+}
+
+impl Polygons {
+    fn into_path(self) -> Result<Path> {
+        ensure!(!self.is_full(), LimitExceeded, "the outline has more lines than the limit of {MAX_LINES}");
+        Path::new(self.verbs, self.points)
+    }
 }
 
 impl PolygonSink for Polygons {

@@ -3,9 +3,10 @@
 //! - Paths: `path.rs` owns verbs and points, and `view.rs` borrows and walks them. `arcs.rs` and `svg_path.rs`
 //!   construct paths. `primitive.rs` keeps rectangles and circles as a few numbers, and `circle.rs` recognises
 //!   circles. `conversions.rs` takes kurbo's shapes, and `derived.rs` measures, samples and outlines paths.
+//!   `combine.rs` unites and cuts them, and `pressure.rs` outlines a stroke of varying width.
 //! - Shapes: a `Figure` is a path in any of those forms. A `Shape` adds a fill or a stroke, and a transform.
 //! - Polygons: a shape sends its polygons to a `PolygonSink`, through `flatten.rs` for a fill or `stroke/` for a
-//!   stroke. `clamp.rs` confines polygons to a box, and `probe.rs` hit-tests them.
+//!   stroke. `clamp.rs` confines polygons to a box, `probe.rs` hit-tests them, and `spans.rs` finds their part in an area.
 //! - Boxes and transforms: `Bounds` has fractional edges, and `Rect` has whole pixels. `placement.rs` splits whole
 //!   pixels off a transform, and `output_transform.rs` reorients a picture in its buffer.
 
@@ -14,6 +15,7 @@ mod bounds;
 mod builder;
 mod circle;
 mod clamp;
+mod combine;
 mod conversions;
 mod derived;
 mod figure;
@@ -21,11 +23,13 @@ mod flatten;
 mod output_transform;
 mod path;
 mod placement;
+mod pressure;
 mod primitive;
 mod probe;
 mod projection;
 mod rect;
 mod shape;
+mod spans;
 mod stroke;
 mod svg_path;
 mod triangles;
@@ -38,6 +42,7 @@ use kurbo::{Affine, Point};
 pub use bounds::Bounds;
 pub use builder::PathBuilder;
 pub(crate) use clamp::Clamped;
+pub use combine::PathOperation;
 pub use derived::PathSample;
 pub(crate) use figure::Figure;
 pub(crate) use flatten::{Flattener, PolygonSink};
@@ -52,6 +57,7 @@ pub use projection::Projection;
 pub use rect::Rect;
 pub use shape::FillRule;
 pub(crate) use shape::{OwnedShape, Shape, Style};
+pub(crate) use spans::{Mapping, Spans};
 pub(crate) use stroke::Stroker;
 pub use stroke::dash::Dash;
 pub(crate) use stroke::strands::Strand;

@@ -3,8 +3,8 @@
 use kurbo::{Affine, Line, ParamCurveNearest, Point};
 
 use super::{
-    Bounds, Clamped, FillRule, Flattener, Lens, PolygonSink, Projection, Shape, Stroker, check_length,
-    check_point,
+    Bounds, Clamped, Figure, FillRule, Flattener, Lens, PolygonSink, Primitive, Projection, Shape, Spans,
+    Stroker, Style, check_length, check_point,
 };
 use crate::base::error::Result;
 
@@ -37,9 +37,20 @@ impl Probe {
         self.area.meets(bounds.transformed(transform))
     }
 
-    /// A probe for which [`Self::may_hit`] looks this many pixels further.
-    pub fn widened(&self, by: f64) -> Self {
-        Self { area: self.area.inflated(by, by), ..*self }
+    /// The box outside which nothing is hit.
+    pub fn area(&self) -> Bounds {
+        self.area
+    }
+
+    /// The points that it reaches, for erasers to narrow.
+    pub fn window(&self) -> Result<Spans> {
+        let (center, radius) = (Bounds::of_points([self.point]), self.tolerance.max(PRECISION));
+        let disc = Shape::new(
+            Figure::Primitive(Primitive::Round(center, radius)),
+            &Style::Fill(FillRule::NonZero),
+            Affine::IDENTITY,
+        );
+        Spans::of_box(disc.bounds).within(&disc, &Affine::IDENTITY.into(), true)
     }
 
     /// The probe to use for a clip's content, or `None` if the point itself is outside the clip.

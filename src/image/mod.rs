@@ -3,7 +3,7 @@
 //! An [`Image`] is a shared handle. Its pixels are in `texels.rs`: either its own, or a host's buffer that was lent
 //! through `lending.rs`. Everything reads those pixels through `plane.rs`. `sampler.rs` chooses how an image is read
 //! under a transform, and `reduce.rs` makes the smaller levels that the sampler asks for, which `levels.rs` keeps.
-//! `updates.rs` writes pixels, `planar.rs` and `yuv.rs` convert those of video, and `decode/` reads image files.
+//! `updates.rs` writes pixels, `planar.rs` and `yuv.rs` convert those of video, `decode/` reads image files, and `file.rs` keeps them.
 //!
 //! Each update is stamped with a *moment* from one global `clock`, and its rectangles are logged, so that a reader can
 //! ask what changed since the moment that it last saw. An image's own pixels are copy-on-write, so an update does not
@@ -11,6 +11,7 @@
 
 pub(crate) mod clock;
 mod decode;
+mod file;
 mod lending;
 mod levels;
 mod planar;
@@ -120,6 +121,7 @@ struct Contents {
     host_layout: Option<Encoding>,
     /// Whether a host's Vulkan image has been lent to it, and not given back.
     has_loan: bool,
+    file: Option<file::ImageFile>,
 }
 
 impl Contents {
@@ -156,6 +158,7 @@ impl Contents {
         if rects.is_empty() {
             return;
         }
+        self.file = None;
         // The clock advances under the image's lock, so that a thread that has seen this moment also finds the update.
         let moment = clock::advance(self.short_id);
         Arc::make_mut(&mut self.whole).moment = moment;
@@ -196,6 +199,7 @@ impl Image {
             updates: History::for_image(size),
             host_layout,
             has_loan: false,
+            file: None,
         });
         Self(Arc::new(Shared { id, size, has_pixels, state }))
     }
@@ -203,13 +207,18 @@ impl Image {
     /// Decodes the first frame of a PNG, JPEG, GIF, WebP or BMP file, rotated and flipped as its Exif data says. This needs
     /// the feature `svg`.
     pub fn from_encoded(bytes: &[u8]) -> Result<Self> {
+        Self::from_admitted(bytes, &mut |_| Ok(()))
+    }
+
+    /// `admit` gets the width and the height first, and may refuse them.
+    pub(crate) fn from_admitted(bytes: &[u8], admit: &mut dyn FnMut([u32; 2]) -> Result<()>) -> Result<Self> {
         cfg_select! {
             feature = "svg" => {
                 let unknown = || crate::base::error::error!(InvalidData, "the data is no PNG, JPEG, GIF, WebP or BMP");
-                Encoded::recognise(bytes).ok_or_else(unknown)?.decode(&mut |_| Ok(()))
+                Encoded::recognise(bytes).ok_or_else(unknown)?.decode(admit)
             }
             _ => {
-                let _ = bytes;
+                let _ = (bytes, admit);
                 Err(crate::Error::without_feature("svg"))
             }
         }

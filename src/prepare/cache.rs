@@ -65,6 +65,8 @@ pub(crate) struct Request<'a> {
     pub layer_alpha: Option<f32>,
     /// Whether that layer's backdrops see what lies under it.
     pub is_see_through: bool,
+    /// Whether that layer starts transparent, even at full opacity.
+    pub is_isolated: bool,
     pub placement: Placement,
     /// The pixels of the target that the content may touch.
     pub scissor: Rect,
@@ -109,6 +111,7 @@ struct Key {
     local: [u64; 6],
     layer_alpha: Option<u32>,
     is_see_through: bool,
+    is_isolated: bool,
     look: Look,
 }
 
@@ -196,6 +199,7 @@ impl Cache {
             local: local.as_coeffs().map(f64::to_bits),
             layer_alpha: request.layer_alpha.map(f32::to_bits),
             is_see_through: request.is_see_through,
+            is_isolated: request.is_isolated,
             look: self.look,
         };
         let corner = |window: Bounds| [(window.x0 + offset.x) as i32, (window.y0 + offset.y) as i32];
@@ -544,7 +548,12 @@ impl Job {
         self.result = match (self.recording.take(), self.key.layer_alpha.map(f32::from_bits)) {
             (clip, Some(alpha)) => lowering.layer_ends(
                 clip.as_deref().and_then(Recording::first_shape),
-                (alpha, self.key.is_see_through),
+                &crate::scene::LayerStyle {
+                    alpha,
+                    is_see_through: self.key.is_see_through,
+                    is_isolated: self.key.is_isolated,
+                    ..Default::default()
+                },
                 local,
             ),
             (Some(recording), None) => lowering.drawing(&recording, local),

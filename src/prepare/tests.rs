@@ -31,6 +31,7 @@ fn prepare_frame(cache: &mut Cache, user: u64, recording: &Arc<Recording>, by: [
         recording: Some(recording),
         layer_alpha: None,
         is_see_through: false,
+        is_isolated: false,
         placement: Placement::new(Affine::translate((f64::from(by[0]), f64::from(by[1]))), false),
         scissor: RECT.moved(by),
     };

@@ -115,6 +115,16 @@ impl Canvas {
         self.chunks.set_opacity(chunk, opacity)
     }
 
+    /// Sets whether a chunk's content starts on nothing, so that its erasers, blends and backdrops stay inside it.
+    pub fn set_isolated(&mut self, chunk: ChunkId, is_isolated: bool) -> Result<()> {
+        self.chunks.set_isolated(chunk, is_isolated)
+    }
+
+    /// Whether a chunk is set to be isolated.
+    pub fn is_isolated(&self, chunk: ChunkId) -> Result<bool> {
+        self.chunks.is_isolated(chunk)
+    }
+
     /// Shows or hides a chunk.
     pub fn set_visible(&mut self, chunk: ChunkId, is_visible: bool) -> Result<()> {
         self.chunks.set_visible(chunk, is_visible)
@@ -216,7 +226,7 @@ impl Canvas {
 
     /// The topmost chunk that draws within `tolerance` of a point, both in pixels, and what it has there.
     pub fn hit_test(&self, point: Point, tolerance: f64) -> Result<Option<(ChunkId, Hit)>> {
-        self.chunks.hit_test(self.chunks.own(), point, tolerance)
+        Ok(self.chunks.hit_test(self.chunks.own(), point, tolerance, 1)?.pop())
     }
 
     /// Sets the transform from the canvas to pixels.

@@ -12,10 +12,12 @@ mod canvas;
 #[cfg(unix)]
 mod completion;
 mod dmabuf;
+mod documents;
 mod frame;
 mod interop;
 mod over;
 mod picture;
+mod queries;
 mod recovery;
 mod render;
 mod target;

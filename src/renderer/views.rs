@@ -72,7 +72,7 @@ impl Canvas {
         point: Point,
         tolerance: f64,
     ) -> Result<Option<(ChunkId, Hit)>> {
-        self.chunks.hit_test(self.chunks.view(view)?, point, tolerance)
+        Ok(self.chunks.hit_test(self.chunks.view(view)?, point, tolerance, 1)?.pop())
     }
 
     /// The pixels that the next render of a view into a target would write, without an age or a cap.

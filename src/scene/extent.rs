@@ -2,6 +2,7 @@
 
 use super::Paint;
 use super::fitting::PIXEL_WIDTHS;
+use crate::base::blend_mode::BlendMode;
 use crate::base::error::{Result, ensure};
 use crate::base::limits::{MAX_DRAWS, MAX_FITTED_DRAWS, MAX_NESTING};
 use crate::geometry::{Shape, Stroke, Style, WidthUnits};
@@ -17,6 +18,9 @@ pub(crate) struct Extent {
     pub has_backdrops: bool,
     /// Whether some draw has no antialiasing.
     pub has_hard_edges: bool,
+    /// Whether some draw or layer has a blend mode, and whether one of those erases.
+    pub has_blends: bool,
+    pub has_erasers: bool,
     /// The kinds of draw in it that [depend on the target's pixels](super::fitting).
     pub fitted: u8,
     /// The draws that fitting makes for copies of scenes, each of which may show at a scale of its own.
@@ -34,6 +38,12 @@ impl Extent {
             .and(paint.extent())
     }
 
+    /// This extent, for a draw or a layer with a blend mode.
+    #[inline]
+    pub fn blended(self, blend: BlendMode) -> Self {
+        Self { has_blends: blend != BlendMode::Normal, has_erasers: blend.is_eraser(), ..self }
+    }
+
     /// The extent of this content followed by `other`.
     pub fn and(self, other: Self) -> Self {
         Self {
@@ -43,6 +53,8 @@ impl Extent {
             has_images: self.has_images | other.has_images,
             has_backdrops: self.has_backdrops | other.has_backdrops,
             has_hard_edges: self.has_hard_edges | other.has_hard_edges,
+            has_blends: self.has_blends | other.has_blends,
+            has_erasers: self.has_erasers | other.has_erasers,
             fitted: self.fitted | other.fitted,
             refits: self.refits.saturating_add(other.refits),
         }

@@ -2,16 +2,18 @@
 //!
 //! The search runs from front to back, and descends into layers and instances. If the topmost hit has no tag, a
 //! second search looks for a tagged draw under it. A draw without a tag takes that of the nearest tagged layer or
-//! instance around it.
+//! instance around it. An eraser is never hit, and narrows the *window* of `ink.rs` for the draws behind it.
 
 use std::sync::Arc;
 
 use kurbo::{Affine, Point};
 
-use super::{Circles, CommandRef, Draw, Instance, LayerStyle, PaintKind, PaintedMesh, Recording, Scene};
+use super::{
+    Circles, CommandRef, Draw, Instance, LayerStyle, PaintKind, PaintedMesh, Recording, Scene, Wanted,
+};
 use crate::base::error::{Result, ensure};
 use crate::base::limits::MAX_COMPOSED;
-use crate::geometry::{OwnedShape, Probe, all_within};
+use crate::geometry::{OwnedShape, Probe, Spans, all_within};
 use crate::outline::Detail;
 
 /// What a scene has at a point.
@@ -27,17 +29,25 @@ pub struct Hit {
 impl Scene {
     /// What the scene draws within `tolerance` of a point, if anything.
     pub fn hit_test(&self, point: Point, tolerance: f64) -> Result<Option<Hit>> {
-        self.snapshot().hit_test(Probe::new(point, tolerance)?, Affine::IDENTITY)
+        self.snapshot().hit_test(Probe::new(point, tolerance)?, Affine::IDENTITY, None)
     }
 }
 
 impl Recording {
-    pub fn hit_test(self: &Arc<Self>, probe: Probe, transform: Affine) -> Result<Option<Hit>> {
+    /// `window` is what the erasers in front of it have left, if there are any.
+    pub fn hit_test(
+        self: &Arc<Self>,
+        probe: Probe,
+        transform: Affine,
+        window: Option<&Spans>,
+    ) -> Result<Option<Hit>> {
         let fitted = self.with_pixel_widths(transform);
         let search = Search { probe, transform, needs_tag: false };
-        let Some(mut found) = search.recording(&fitted)? else { return Ok(None) };
+        let Some(mut found) = search.recording(&fitted, &mut window.cloned())? else { return Ok(None) };
         if found.tag == 0 {
-            found = Search { needs_tag: true, ..search }.recording(&fitted)?.unwrap_or(found);
+            found = Search { needs_tag: true, ..search }
+                .recording(&fitted, &mut window.cloned())?
+                .unwrap_or(found);
         }
         Ok(Some(Hit { tag: found.tag, index: found.index.unwrap_or(0) }))
     }
@@ -58,6 +68,9 @@ impl Found {
     }
 }
 
+/// What erasers have left of the probe. It is `None` until one is met.
+type Window = Option<Spans>;
+
 #[derive(Clone, Copy)]
 struct Search {
     probe: Probe,
@@ -68,7 +81,7 @@ struct Search {
 
 impl Search {
     /// Finds the topmost hit in a recording. The limit on nesting bounds the recursion.
-    fn recording(&self, recording: &Recording) -> Result<Option<Found>> {
+    fn recording(&self, recording: &Recording, window: &mut Window) -> Result<Option<Found>> {
         ensure!(
             all_within(&self.transform.as_coeffs(), MAX_COMPOSED),
             LimitExceeded,
@@ -82,7 +95,7 @@ impl Search {
             let tag = if recording.is_batch { 0 } else { command.tag };
             if may_hit(command.bounds)
                 && let Some(found) =
-                    (Self { needs_tag: self.needs_tag && tag == 0, ..*self }).command(command)?
+                    (Self { needs_tag: self.needs_tag && tag == 0, ..*self }).command(command, window)?
             {
                 return Ok(Some(match recording.is_batch {
                     true => found.in_list(command.item_index(index)),
@@ -93,30 +106,46 @@ impl Search {
         Ok(None)
     }
 
-    fn command(&self, command: CommandRef) -> Result<Option<Found>> {
-        match &command.draw {
-            Draw::Instances { content, instances } => self.instances(content, instances),
-            Draw::Circles(circles) if !self.needs_tag => self.circles(circles),
-            Draw::Layer { content, style } => self.layer(content, style),
-            Draw::Projected { content, projection } => match self.probe.through(self.transform, **projection)
-            {
-                Some(transform) => Self { transform, ..*self }.recording(content),
-                None => Ok(None),
-            },
-            _ => Ok((!self.needs_tag && self.hits_ink(command)?).then(Found::default)),
-        }
+    fn command(&self, command: CommandRef, window: &mut Window) -> Result<Option<Found>> {
+        let found = match &command.draw {
+            draw if draw.is_eraser() => return self.erase(command, window).map(|()| None),
+            Draw::Instances { content, instances } => return self.instances(content, instances, window),
+            Draw::Layer { content, style } => return self.layer(content, style, window),
+            Draw::Projected { content, projection } => {
+                let Some(transform) = self.probe.through(self.transform, **projection) else {
+                    return Ok(None);
+                };
+                return Self { transform, ..*self }.recording(content, window);
+            }
+            Draw::Circles(circles) if circles.extent().has_erasers => {
+                return self.erase(command, window).map(|()| None);
+            }
+            Draw::Circles(circles) if !self.needs_tag => self.circles(circles)?,
+            _ => (!self.needs_tag && self.hits_ink(command)?).then(Found::default),
+        };
+        let Some(window) = window.as_mut().filter(|_| found.is_some()) else { return Ok(found) };
+        let mut wanted = Wanted::Any;
+        wanted.command(command, &self.transform.into(), window)?;
+        Ok(found.filter(|_| wanted.is_nothing()))
     }
 
-    fn layer(&self, content: &Recording, style: &LayerStyle) -> Result<Option<Found>> {
+    #[inline(never)]
+    fn erase(&self, command: CommandRef, window: &mut Window) -> Result<()> {
+        let left = window.take().map_or_else(|| self.probe.window(), Ok)?;
+        Wanted::Nothing.command(command, &self.transform.into(), window.insert(left))
+    }
+
+    fn layer(&self, content: &Recording, style: &LayerStyle, window: &mut Window) -> Result<Option<Found>> {
         let clip = style.clip.as_ref().map(OwnedShape::view);
         let probe = clip.map_or(Ok(Some(self.probe)), |clip| self.probe.inside(&clip, self.transform))?;
         let Some(probe) = probe.filter(|_| style.alpha > 0.0) else { return Ok(None) };
         if let Some(mask) = &style.mask
-            && (Self { probe, needs_tag: false, ..*self }).recording(&mask.content)?.is_none()
+            && (Self { probe, needs_tag: false, ..*self }).recording(&mask.content, &mut None)?.is_none()
         {
             return Ok(None);
         }
-        Self { probe, ..*self }.recording(content)
+        let mut own = (style.isolates() || style.is_see_through).then(|| window.clone());
+        Self { probe, ..*self }.recording(content, own.as_mut().unwrap_or(window))
     }
 
     #[inline(never)]
@@ -139,8 +168,11 @@ impl Search {
             }
             Draw::Backdrop(backdrop) => match &backdrop.clip {
                 Some(clip) if backdrop.alpha > 0.0 => {
-                    let masked =
-                        backdrop.mask.as_ref().map(|mask| self.recording(&mask.content)).transpose()?;
+                    let masked = backdrop
+                        .mask
+                        .as_ref()
+                        .map(|mask| self.recording(&mask.content, &mut None))
+                        .transpose()?;
                     Ok(masked.is_none_or(|hit| hit.is_some()) && probe.hits(&clip.view(), transform, 1.0)?)
                 }
                 _ => Ok(false),
@@ -165,7 +197,12 @@ impl Search {
         Ok(None)
     }
 
-    fn instances(&self, content: &Recording, instances: &[Instance]) -> Result<Option<Found>> {
+    fn instances(
+        &self,
+        content: &Recording,
+        instances: &[Instance],
+        window: &mut Window,
+    ) -> Result<Option<Found>> {
         // A single instance counts as a list only if its content is one untagged shape. Anything else is a placed
         // scene, which adds no index.
         let is_path = |only: CommandRef| only.tag == 0 && matches!(only.draw, Draw::Shape { .. });
@@ -173,8 +210,11 @@ impl Search {
             || (!content.is_batch && content.command_count() == 1 && content.commands().all(is_path));
         for (index, instance) in instances.iter().enumerate().rev() {
             let transform = self.transform * instance.transform;
+            // The erasers of a faded copy leave something.
+            let mut faded = (instance.color.a < 1.0 && content.extent.has_erasers).then(|| window.clone());
             if self.probe.may_hit(content.bounds, transform)
-                && let Some(found) = (Self { transform, ..*self }).recording(content)?
+                && let Some(found) =
+                    (Self { transform, ..*self }).recording(content, faded.as_mut().unwrap_or(window))?
             {
                 return Ok(Some(if is_list { found.in_list(index) } else { found }));
             }

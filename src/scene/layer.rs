@@ -172,6 +172,11 @@ impl LayerStyle {
             InvalidArgument,
             "a layer mixes by {mix:?} before {blend:?}; it must be a blend mode before an operator"
         );
+        ensure!(
+            !(self.is_see_through && self.isolates()),
+            InvalidArgument,
+            "a layer is both isolated and see-through"
+        );
         check_opacity(self.alpha, "alpha")
     }
 
@@ -183,7 +188,7 @@ impl LayerStyle {
 
     /// What the layer itself, its mask and its filter add to the extent of the content.
     pub fn extent(&self) -> Extent {
-        let own = Extent { draws: 1, work: 4, nesting: 1, ..Extent::default() };
+        let own = Extent { draws: 1, work: 4, nesting: 1, ..Extent::default() }.blended(self.blend);
         let own = self.filter.as_ref().map_or(own, |filter| own.and(filter.extent()));
         self.mask.as_ref().map_or(own, |mask| own.and(mask.content.extent.nested(1)))
     }

@@ -8,7 +8,7 @@
 //!   `circles.rs`. These only describe a draw; the back ends compute its pixels. `nesting.rs` opens and closes layers and
 //!   transforms, and `fitting.rs` resolves the draws that depend on the target's pixels.
 //! - Queries: `hit.rs` finds the draw at a point, `index.rs` the draws in an area, `covers.rs` the opaque areas, and
-//!   `live.rs` the areas that depend on images or backdrops.
+//!   `live.rs` the areas that depend on images or backdrops. `ink.rs` finds what erasers leave, and `memory.rs` counts bytes.
 
 mod batch;
 mod block;
@@ -21,8 +21,10 @@ mod gradient;
 mod hit;
 mod images;
 mod index;
+mod ink;
 mod layer;
 mod live;
+mod memory;
 mod mesh;
 mod nesting;
 pub(crate) mod paint;
@@ -43,6 +45,7 @@ pub(crate) use gradient::Ramp;
 pub use gradient::{Gradient, GradientShape, Stop};
 pub use hit::Hit;
 pub use images::{ImageOptions, Insets, Sprite};
+pub(crate) use ink::Wanted;
 pub(crate) use layer::{Backdrop, LayerStyle};
 pub use layer::{Clip, Layer, Mask, MaskMode};
 pub use mesh::{Mesh, Vertex};
@@ -93,6 +96,10 @@ impl Scene {
     /// An empty scene.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    pub(crate) fn of(current: Arc<Recording>) -> Self {
+        Self { current, ..Self::default() }
     }
 
     /// Removes every draw, open layer and transform, and its size. The scene keeps their memory for what it records next.

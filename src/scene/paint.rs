@@ -220,6 +220,6 @@ impl Paint {
             }
             _ => Extent::default(),
         };
-        Extent { has_hard_edges: self.is_aliased, ..of_source }
+        Extent { has_hard_edges: self.is_aliased, ..of_source }.blended(self.blend)
     }
 }

@@ -261,7 +261,7 @@ impl Recording {
         other.commands().try_for_each(|command| self.push_copy(command, command.tag))
     }
 
-    pub(super) fn push_copy(&mut self, command: CommandRef, tag: u64) -> Result<()> {
+    pub fn push_copy(&mut self, command: CommandRef, tag: u64) -> Result<()> {
         match command.shape() {
             Some((shape, paint)) => self.push_shape(shape, paint.clone(), tag, command.extent())?,
             None => self.push(Command { tag, ..Command::clone(&command) }),

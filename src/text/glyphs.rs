@@ -84,7 +84,7 @@ impl Scene {
         let foreground =
             if paint.source().is_some() { Color::BLACK } else { Color { a: 1.0, ..paint.color } };
         let plain = |glyphs: &[Glyph]| Draw::Glyphs(GlyphRun { glyphs: glyphs.into(), ..run.clone() });
-        let mut drawn = 0;
+        let (font, mut drawn) = (font.for_pictures_of(*size)?, 0);
         for (index, glyph) in glyphs.iter().enumerate() {
             let Some(picture) = font.picture(glyph.id, foreground)? else { continue };
             self.add(plain(&glyphs[drawn..index]))?;

@@ -24,7 +24,9 @@ fn every_mode_follows_its_formula_inside_the_shape_and_leaves_the_rest() {
         check(&scene, 1, &format!("{mode:?}"), |at| {
             let coverage = if at.x == 8.5 { 0.5 } else { 1.0 } * f64::from(u8::from(is_in(edges, at)));
             match mode {
-                BlendMode::Plus => composite(mode, scaled(rgba(INK), coverage), color_below(at)),
+                BlendMode::Plus | BlendMode::DisjointOver => {
+                    composite(mode, scaled(rgba(INK), coverage), color_below(at))
+                }
                 _ => mix(color_below(at), composite(mode, rgba(INK), color_below(at)), coverage),
             }
         });

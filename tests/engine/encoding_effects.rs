@@ -155,7 +155,7 @@ fn a_refusal_names_its_cause() {
         (filter("news", &[]), "unknown primitive \"news\""),
         (filter("offs", &[&[2], &[0; 19]]), "does not come before it"),
         (filter("blur", &[&[0; 4], &doubles(&[-1.0, 0.0])]), "sigma is -1"),
-        (record("PUSH", &[&record("blnd", &[&[28]])]), "unknown blend mode 28"),
+        (record("PUSH", &[&record("blnd", &[&[29]])]), "unknown blend mode 29"),
     ];
     for (record, cause) in cases {
         assert_refused(&file(&[record]), ErrorKind::InvalidData, cause);

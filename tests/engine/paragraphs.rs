@@ -66,8 +66,11 @@ fn every_kind_of_line_break_ends_one_line() {
             (3.0 * LINE, &[][..]),
             "{line_break:?}"
         );
-        for scene in [recorded(&paragraph), line_of(font(), EM, &text, 0.0, ASCENT)] {
-            assert_box(scene.bounds().unwrap(), [201.0, 408.0, I + SPACE + 403.0, ASCENT + 2.0 * LINE], 1e-6);
+        // A paragraph's tab leads to a stop, and a label's is a space.
+        for (scene, x) in
+            [(recorded(&paragraph), 8.0 * SPACE), (line_of(font(), EM, &text, 0.0, ASCENT), I + SPACE)]
+        {
+            assert_box(scene.bounds().unwrap(), [201.0, 408.0, x + 403.0, ASCENT + 2.0 * LINE], 1e-6);
         }
     }
 }

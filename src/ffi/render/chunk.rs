@@ -34,12 +34,15 @@ pub(crate) struct PlacedChunk {
 }
 
 impl TouchupChunk {
-    fn with<T>(self, work: impl FnOnce(&mut CanvasState, ChunkId) -> crate::Result<T>) -> Outcome<T> {
+    pub(super) fn with<T>(
+        self,
+        work: impl FnOnce(&mut CanvasState, ChunkId) -> crate::Result<T>,
+    ) -> Outcome<T> {
         let PlacedChunk { canvas, id } = self.get("chunk")?;
         canvas.with("chunk", |state| work(state, id))
     }
 
-    fn edit(self, edit: impl FnOnce(&mut Canvas, ChunkId) -> crate::Result<()>) -> Outcome {
+    pub(super) fn edit(self, edit: impl FnOnce(&mut Canvas, ChunkId) -> crate::Result<()>) -> Outcome {
         self.with(|state, id| edit(&mut state.canvas, id))
     }
 }
@@ -111,6 +114,16 @@ pub struct TouchupChunkInfo {
     pub projection: TouchupProjection,
     /// 1 if that has perspective.
     pub has_perspective: u32,
+    /// 1 if it is set to be isolated.
+    pub isolated: u32,
+    /// From the chunk's coordinates to the canvas's, through all its groups.
+    pub to_canvas: TouchupProjection,
+    /// The host's number for it, or 0.
+    pub host_id: u64,
+    /// 0 if it is itself kept out of hit tests, else 1.
+    pub hittable: u32,
+    /// 1 if it is a group.
+    pub is_group: u32,
 }
 
 /// Removes the chunk and all below it, and ends their handles.
@@ -138,6 +151,11 @@ pub unsafe extern "C" fn touchup_chunk_get_info(
                 transform: transform.unwrap_or(crate::Affine::scale(0.0)).into(),
                 has_perspective: transform.is_none().into(),
                 projection: canvas.projection(id)?.into(),
+                isolated: canvas.is_isolated(id)?.into(),
+                to_canvas: canvas.to_canvas(id)?.into(),
+                host_id: canvas.host_id(id)?,
+                hittable: canvas.is_hittable(id)?.into(),
+                is_group: canvas.scene(id)?.is_none().into(),
                 opacity: canvas.opacity(id)?,
                 visible: canvas.is_visible(id)?.into(),
                 blend: TouchupBlendMode::encode(canvas.blend(id)?),
@@ -181,6 +199,12 @@ pub extern "C" fn touchup_chunk_set_projection(
 #[unsafe(no_mangle)]
 pub extern "C" fn touchup_chunk_set_opacity(chunk: TouchupChunk, opacity: f32) -> TouchupStatus {
     guard(|| chunk.edit(|canvas, id| canvas.set_opacity(id, opacity)))
+}
+
+/// Sets whether the chunk's content starts on nothing, so that its erasers, blends and backdrops stay inside it.
+#[unsafe(no_mangle)]
+pub extern "C" fn touchup_chunk_set_isolated(chunk: TouchupChunk, isolated: bool) -> TouchupStatus {
+    guard(|| chunk.edit(|canvas, id| canvas.set_isolated(id, isolated)))
 }
 
 /// Shows or hides the chunk and all below it.

@@ -22,6 +22,8 @@ pub(super) mod canvas;
 
 pub(super) mod view;
 
+mod queries;
+
 pub(super) mod chunk;
 
 pub(super) mod vulkan;
@@ -42,6 +44,7 @@ pub use color_transform::*;
 pub use dmabuf::*;
 pub use frame::*;
 pub use pacing::*;
+pub use queries::*;
 pub use recovery::*;
 pub use renderer::*;
 pub use target::*;

@@ -27,7 +27,7 @@ pub struct TouchupView {
 #[derive(Clone)]
 pub(crate) struct PlacedView {
     canvas: SharedCanvas,
-    id: ViewId,
+    pub(super) id: ViewId,
 }
 
 impl TouchupView {

@@ -130,3 +130,17 @@ pub unsafe extern "C" fn touchup_filter_create_from_bytes(
     // SAFETY: the caller keeps the pointer contract.
     guard(|| unsafe { decode((data, length), Filter::from_bytes, (out_filter, "out_filter")) })
 }
+
+/// Reports about how many bytes a scene's draws, fonts and images take in memory. What it uses twice counts
+/// once, and caches do not count.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_scene_get_memory_bytes(
+    scene: TouchupScene,
+    out_bytes: *mut usize,
+) -> TouchupStatus {
+    guard(|| {
+        let bytes = scene.snapshot("scene")?.memory_bytes();
+        // SAFETY: the caller keeps the pointer contract.
+        unsafe { Out::new(out_bytes, "out_bytes") }?.write(bytes)
+    })
+}

@@ -1,8 +1,8 @@
 //! The C functions for scenes, and for what they are recorded from.
 //!
 //! `recording.rs` creates scenes and their layers. `shapes.rs`, `instances.rs`, `image_draws.rs`, `batch.rs` and
-//! `mesh.rs` draw into them, `hit.rs` queries them, and `svg.rs` and `encoding.rs` read them from bytes. The other files each have one
-//! kind of value that draws take, such as paths, paints, images and filters.
+//! `mesh.rs` draw into them, `hit.rs` queries them, and `svg.rs` and `encoding.rs` read them from bytes.
+//! `document.rs` and `walk.rs` export them. The other files each have one kind of value that draws take, such as paths, paints, images and filters.
 
 // The header lists functions in this order.
 pub(super) mod color;
@@ -49,11 +49,16 @@ pub(super) mod svg;
 
 pub(super) mod encoding;
 
+pub(super) mod document;
+
+mod walk;
+
 pub use arcs::*;
 pub use batch::*;
 pub use blend::*;
 pub use color::*;
 pub use color_space::*;
+pub use document::*;
 pub use edges::*;
 pub use encoding::*;
 pub use filter::*;
@@ -73,3 +78,4 @@ pub use projection::*;
 pub use recording::*;
 pub use shapes::*;
 pub use svg::*;
+pub use walk::*;

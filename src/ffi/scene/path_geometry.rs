@@ -1,13 +1,14 @@
 //! What is worked out from a path.
 
-use super::path::{TouchupPath, hand_over};
+use super::path::{TouchupFillRule, TouchupPath, hand_over};
 use super::shapes::{TouchupStrokeOptions, stroke_style};
+use crate::ffi::support::choice::{Choice, choices};
 use crate::ffi::support::guard::guard;
 use crate::ffi::support::handles::Handle;
 use crate::ffi::support::pointers::{Out, OutArray, Strided, collect};
 use crate::ffi::support::status::{TouchupStatus, refuse};
 use crate::ffi::support::values::{TouchupPoint, TouchupTransform};
-use crate::{PathSample, WidthUnits};
+use crate::{Path, PathOperation, PathSample, WidthUnits};
 
 /// A place on a path.
 #[repr(C)]
@@ -89,5 +90,56 @@ pub unsafe extern "C" fn touchup_path_sample(
             point: TouchupPoint { x: point.x, y: point.y },
             direction: TouchupPoint { x: direction.x, y: direction.y },
         }))
+    })
+}
+
+/// Which points of two areas a combined path holds.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TouchupPathOperation {
+    /// Those in either.
+    Union = 0,
+    /// Those in both.
+    Intersection = 1,
+    /// Those in the first alone.
+    Difference = 2,
+    /// Those in exactly one.
+    Xor = 3,
+}
+choices!(TouchupPathOperation => PathOperation { Union, Intersection, Difference, Xor });
+
+/// Creates the border of an area that is made from two. `operation` is a TouchupPathOperation, and `rule` is
+/// a TouchupFillRule that fills each of them. Curves stay curves, and either rule fills the result.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_path_create_combined(
+    first: TouchupPath,
+    second: TouchupPath,
+    operation: u32,
+    rule: u32,
+    out_path: *mut TouchupPath,
+) -> TouchupStatus {
+    guard(|| {
+        let (first, second) = (first.get("first")?, second.get("second")?);
+        let (operation, rule) =
+            (TouchupPathOperation::decode(operation, "operation")?, TouchupFillRule::decode(rule, "rule")?);
+        // SAFETY: the caller keeps the pointer contract.
+        unsafe { hand_over(first.combined(&second, operation, rule)?, out_path) }
+    })
+}
+
+/// Creates what a round pen covers on straight lines through `count` points, while its width changes evenly
+/// from each point's to the next. Fill it by the non-zero rule, since its parts overlap.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn touchup_path_create_variable_stroke(
+    points: *const TouchupPoint,
+    widths: *const f64,
+    count: usize,
+    out_path: *mut TouchupPath,
+) -> TouchupStatus {
+    // SAFETY: the caller keeps the pointer contract.
+    guard(|| unsafe {
+        let points = collect(Strided::new(points, count, 0, "points")?.iter().map(Into::into), "points")?;
+        let widths = collect(Strided::new(widths, count, 0, "widths")?.iter(), "widths")?;
+        hand_over(Path::variable_stroke(&points, &widths)?, out_path)
     })
 }

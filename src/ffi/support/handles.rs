@@ -10,6 +10,7 @@ use crate::ffi::render::frame::{SharedFrame, TouchupFrame};
 use crate::ffi::render::renderer::TouchupRenderer;
 use crate::ffi::render::target::{HeldTarget, TouchupTarget};
 use crate::ffi::render::view::{PlacedView, TouchupView};
+use crate::ffi::scene::document::{SharedDocument, TouchupDocument};
 use crate::ffi::scene::filter::TouchupFilter;
 use crate::ffi::scene::image::TouchupImage;
 use crate::ffi::scene::paint::TouchupPaint;
@@ -126,6 +127,7 @@ kinds! {
     13 Dmabuf: TouchupDmabuf => Dmabuf,
     16 FontCollection: TouchupFontCollection => FontCollection,
     17 Paragraph: TouchupParagraph => SharedParagraph,
+    25 Document: TouchupDocument => SharedDocument,
     24 Svg: TouchupSvg => SharedSvg,
     8 Scene: TouchupScene => SharedScene,
 }

@@ -172,6 +172,19 @@ macro_rules! growable {
 }
 pub(crate) use growable;
 
+/// Writes a struct's defaults, for a program in whose header it has `out_size` bytes.
+pub(crate) unsafe fn write_defaults<T: Growable>(out: *mut T, out_size: usize) -> Outcome {
+    // SAFETY: the caller keeps the pointer contract.
+    let out = unsafe { Out::report(out, out_size, "out") }?;
+    if !out_size.is_multiple_of(size_of::<usize>()) {
+        refuse!(BufferTooSmall, "out_size is {out_size}; it must be sizeof *out");
+    }
+    let mut value = T::default();
+    // SAFETY: the struct starts with its size.
+    unsafe { ptr::from_mut(&mut value).cast::<usize>().write(out_size) };
+    out.write(value)
+}
+
 /// The argument `options`: the defaults if it is null.
 #[inline]
 pub(crate) unsafe fn read_options<T: Growable>(options: *const T) -> Outcome<T> {

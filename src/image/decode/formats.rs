@@ -12,6 +12,7 @@ use super::png::read_png;
 use super::{Admit, Decoded, damaged, joined, orientation, profiles};
 use crate::base::error::{Error, Result};
 use crate::image::Image;
+use crate::image::file::{ImageFile, without_metadata};
 
 const JPEG_END: &[u8] = &[0xff, 0xd9];
 
@@ -52,7 +53,21 @@ impl<'a> Encoded<'a> {
             Format::WebP => self.webp(admit),
             Format::Bmp => self.bmp(admit),
         };
-        decoded?.upright()
+        let decoded = decoded?;
+        let file = self.to_keep(decoded.orientation)?;
+        Ok(decoded.upright()?.with_file(file))
+    }
+
+    fn to_keep(self, orientation: Option<u16>) -> Result<ImageFile> {
+        let Format::Jpeg = self.format else {
+            return Ok(ImageFile { bytes: joined(self.bytes, &[])?.into(), is_plain_jpeg: false });
+        };
+        let has_plain_colors = jpeg_decoder(self.bytes, ColorSpace::RGB).is_ok_and(|decoder| {
+            decoder.icc_profile().is_none()
+                && matches!(decoder.input_colorspace(), Some(ColorSpace::YCbCr | ColorSpace::Luma))
+        });
+        let is_plain_jpeg = has_plain_colors && orientation.unwrap_or(1) == 1;
+        Ok(ImageFile { bytes: without_metadata(self.bytes, orientation).into(), is_plain_jpeg })
     }
 
     pub fn format_name(self) -> &'static str {
@@ -143,12 +158,19 @@ impl<'a> Encoded<'a> {
     fn bmp(self, admit: Admit) -> Result<Decoded> {
         let explain = |cause: zune_bmp::BmpDecoderErrors| self.damaged(format_args!("{cause:?}"));
         let options = DecoderOptions::default().set_max_width(usize::MAX).set_max_height(usize::MAX);
-        let mut decoder = zune_bmp::BmpDecoder::new_with_options(Cursor::new(self.bytes), options);
+        let unpadded = without_padding(self.bytes)?;
+        let bytes = unpadded.as_ref().map_or(self.bytes, |(bytes, _)| bytes);
+        let mut decoder = zune_bmp::BmpDecoder::new_with_options(Cursor::new(bytes), options);
         decoder.decode_headers().map_err(explain)?;
         let (width, height) = decoder.dimensions().unwrap_or_default();
         let channels = decoder.colorspace().map_or(3, |space| space.num_components());
         let mut decoded = self.blank([width as u32, height as u32], channels, admit)?;
         decoder.decode_into(&mut decoded.samples).map_err(explain)?;
+        if let Some((_, shown)) = unpadded {
+            let rows =
+                decoded.samples.chunks(channels * width).flat_map(|row| &row[..channels * shown as usize]);
+            (decoded.samples, decoded.size[0]) = (rows.copied().collect(), shown);
+        }
         // Many programs leave the fourth byte 0, and browsers then take it for padding.
         if channels == 4 && decoded.samples.chunks(4).all(|pixel| pixel[3] == 0) {
             decoded.samples.chunks_mut(4).for_each(|pixel| pixel[3] = u8::MAX);
@@ -194,4 +216,21 @@ fn jpeg_decoder(bytes: &[u8], output: ColorSpace) -> Result<JpegDecoder<Cursor<&
     decoder.decode_headers()?;
     decoder.set_options(decoder.options().set_strict_mode(true));
     Ok(decoder)
+}
+
+/// The decoder loses its place in padded rows of under 8 bits a pixel. So such a BMP is widened until its padding counts as
+/// pixels. This gives that file, and the true width.
+fn without_padding(bmp: &[u8]) -> Result<Option<(Vec<u8>, u32)>> {
+    const WIDTH: usize = 18;
+    let word =
+        |at: usize| bmp.get(at..).and_then(<[u8]>::first_chunk).map(|&bytes| u32::from_le_bytes(bytes));
+    // The header's size, the width, the bits of a pixel, and the compression.
+    let (Some(40..), Some(width @ 1..0x1000_0000), Some(bits @ (1 | 2 | 4)), Some(0)) =
+        (word(14), word(WIDTH), word(26).map(|it| it >> 16), word(30))
+    else {
+        return Ok(None);
+    };
+    let mut widened = joined(bmp, &[])?;
+    widened[WIDTH..][..4].copy_from_slice(&width.next_multiple_of(32 / bits).to_le_bytes());
+    Ok(Some((widened, width)))
 }

@@ -40,6 +40,13 @@ pub(super) fn convert(source: &filter::Filter, widest_blur: f64, record: Record)
             is_linear: given.color_interpolation() == ColorInterpolation::LinearRGB,
         });
     }
+    // A function such as `drop-shadow()` has no region, though usvg makes one up.
+    if super::plain::is_of_filter_function(source.id()) {
+        return Filter::new(
+            nodes.into_iter().map(|node| FilterNode { region: None, ..node }).collect(),
+            None,
+        );
+    }
     Filter::new(nodes, Some(region))
 }
 

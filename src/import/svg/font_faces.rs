@@ -18,7 +18,8 @@ pub(super) fn load(
     environment: &Environment,
     spend: impl Fn(usize) -> Result<()>,
 ) -> Result<()> {
-    for face in faces {
+    // Of equal faces CSS takes the last, and the search takes the first.
+    for face in faces.iter().rev() {
         let mut cause = error!(InvalidData, "it has no source");
         let key = face.family.to_lowercase();
         let family =

@@ -189,7 +189,16 @@ impl<'a> Fonts<'a> {
 
     pub(super) fn family_or_equal<'b>(&self, listed: &'b Database, name: &str) -> Option<&'b str> {
         let has_twins = WITH_TWINS.iter().any(|it| it.eq_ignore_ascii_case(name));
-        self.family(listed, name).or_else(|| has_twins.then(|| self.equal(listed, name))?)
+        // Fontconfig leads from PostScript's families only to Microsoft's, and from those to their twins.
+        let by_default = || {
+            self.aliases(name)
+                .defaults
+                .iter()
+                .filter(|it| generic(it).is_none())
+                .find_map(|it| self.family(listed, it).or_else(|| self.equal(listed, it)))
+        };
+        self.family(listed, name)
+            .or_else(|| has_twins.then(|| self.equal(listed, name).or_else(by_default))?)
     }
 
     fn equal<'b>(&self, listed: &'b Database, name: &str) -> Option<&'b str> {
@@ -311,9 +320,18 @@ fn name_of(family: &FontFamily) -> &str {
 }
 
 fn fonts_at(path: &Path) -> Database {
+    let is_woff =
+        |file: &Path| file.is_file() && file.extension().is_some_and(|it| it == "woff" || it == "woff2");
     let mut found = Database::new();
     if path.is_dir() {
         found.load_fonts_dir(path);
+        let files = path.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        files.filter(|file| is_woff(file)).for_each(|file| append(&mut found, &fonts_at(&file)));
+    } else if is_woff(path) {
+        match crate::text::Font::from_file(path, 0) {
+            Ok(font) => found.load_font_data(font.data().to_vec()),
+            Err(cause) => warn(cause),
+        }
     } else if let Err(cause) = found.load_font_file(path) {
         warn(format_args!("the font at path {} cannot be read: {cause}", path.display()));
     }

@@ -108,15 +108,10 @@ impl<'a> Lowering<'a> {
     }
 
     /// Lowers the two ends of a layer around other chunks. The first record starts the layer, and the others end it.
-    pub fn layer_ends(
-        self,
-        clip: Option<Shape>,
-        (alpha, is_see_through): (f32, bool),
-        transform: Affine,
-    ) -> Result<Prepared> {
+    pub fn layer_ends(self, clip: Option<Shape>, style: &LayerStyle, transform: Affine) -> Result<Prepared> {
         let context = self.window.context(transform);
         check_composed(transform)?;
-        let ending = Ending::of(&LayerStyle { alpha, is_see_through, ..LayerStyle::default() }, clip, None);
+        let ending = Ending::of(style, clip, None);
         let prepared = self.counted(|this| {
             let start = this.open_layer()?;
             this.close_layer(start, ending, &context)

@@ -32,9 +32,18 @@ impl Font {
         Ok(Some(picture.scene.clone()))
     }
 
+    /// The variant whose pictures suit a size. A plain bitmap is sharp only at its own, so the hinted size picks the strike.
+    pub(crate) fn for_pictures_of(&self, size: f64) -> Result<Self> {
+        if !super::has_only_plain_bitmaps(self.face()) {
+            return Ok(self.clone());
+        }
+        Ok(self.kept(self.hinted(size.ceil().clamp(1.0, crate::limits::MAX_HINTED_SIZE))?))
+    }
+
     fn record(&self, id: u32, foreground: Color) -> Result<Option<Picture>> {
         let face = self.face();
-        let strike = || face.bitmap_strikes().select_bitmap(id.into(), None).filter(|_| shows_bitmaps(face));
+        let size = self.variant().hinted_size.filter(|_| super::has_only_plain_bitmaps(face));
+        let strike = || face.bitmap_strikes().select_bitmap(id.into(), size).filter(|_| shows_bitmaps(face));
         let recorded = match face.color_glyphs().get(id.into()) {
             Some(glyph) => Some(colr::record(self, &glyph, foreground)),
             None => strike().map(|glyph| bitmap::record(&glyph, face.units_per_em(), foreground)),

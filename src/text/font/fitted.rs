@@ -75,12 +75,17 @@ impl Font {
         if variant == *own {
             return Some(self.clone());
         }
-        let fitted = self.with_variant(Variant { is_final: true, contrast: 0.0, ..variant }).ok()?;
+        Some(self.kept(self.with_variant(Variant { is_final: true, contrast: 0.0, ..variant }).ok()?))
+    }
+
+    /// Keeps a variant alive with this font, so that its glyphs are read only once.
+    pub(super) fn kept(&self, fitted: Self) -> Self {
         let mut kept = self.0.fitted.lock();
-        if !kept.contains(&fitted) {
+        // Two fonts that kept each other would never be freed.
+        if !kept.contains(&fitted) && (fitted.variant().is_final || self.variant().hinted_size.is_none()) {
             kept.truncate(KEPT_FITS - 1);
             kept.insert(0, fitted.clone());
         }
-        Some(fitted)
+        fitted
     }
 }

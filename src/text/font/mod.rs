@@ -4,12 +4,13 @@
 //! - `outlines.rs` reads a glyph's path, `per_glyph.rs` stores it, and `line.rs` reads the height of lines.
 //! - `fitted.rs` makes the variant for a size in pixels, and `substitutions.rs` keeps a damaged font from stalling the hinter.
 //! - `color.rs` records colour glyphs as scenes, through `colr.rs` and `color_line.rs`, `bitmap.rs` or `drawings.rs`.
-//! - `woff.rs` unpacks the web's fonts.
+//! - `woff.rs` unpacks the web's fonts, and `characters.rs` reads glyphs back as text.
 //! - `installed.rs`, `aliases.rs` and `menu_names.rs` help paragraphs and SVG to use the system's fonts.
 
 #[cfg(feature = "text")]
 pub(crate) mod aliases;
 mod bitmap;
+pub(crate) mod characters;
 mod color;
 pub(crate) mod color_line;
 mod colr;
@@ -312,7 +313,7 @@ impl Font {
         self.0.source.id
     }
 
-    #[cfg(feature = "text")]
+    #[cfg(any(feature = "export", feature = "text"))]
     pub(crate) fn shared_bytes(&self) -> FontBytes {
         Arc::clone(&self.0.source.bytes)
     }
@@ -329,7 +330,15 @@ fn has_color_bitmaps(face: &harfrust::Font) -> bool {
 
 /// Plain bitmaps serve only a font without outlines.
 fn shows_bitmaps(face: &harfrust::Font) -> bool {
-    has_color_bitmaps(face) || (face.outline_glyphs().is_empty() && !face.bitmap_strikes().is_empty())
+    has_color_bitmaps(face) || has_only_plain_bitmaps(face)
+}
+
+/// FontForge gives such a font a table of outlines that holds none.
+fn has_only_plain_bitmaps(face: &harfrust::Font) -> bool {
+    let last = face.num_glyphs().saturating_sub(1);
+    !face.bitmap_strikes().is_empty()
+        && !has_color_bitmaps(face)
+        && face.outline_glyphs().get(last.into()).is_none()
 }
 
 fn svg_table(bytes: &[u8], index: u32) -> Option<skrifa::raw::tables::svg::Svg<'_>> {

@@ -37,7 +37,7 @@ impl Outlines {
             source.face.clone()
         };
         let mut hinter = None;
-        if let Some(size) = variant.hinted_size.filter(|_| !face.outline_glyphs().is_empty()) {
+        if let Some(size) = variant.hinted_size.filter(|_| has_outlines(&face)) {
             let target = if variant.is_hinted_for_lcd { LCD_HINTING } else { HINTING };
             let options = HintingOptions { engine: Engine::AutoFallback, target };
             let font = hintable(source)?;
@@ -60,7 +60,7 @@ impl Outlines {
         if let Some((hinter, _)) = &self.hinter {
             let outline = hintable(source)?.outline_glyphs().get(id.into()).ok_or_else(absent)?;
             outline.draw(&**hinter, &mut pen).map_err(|cause| unreadable(id, cause))?;
-        } else if !self.face.outline_glyphs().is_empty() {
+        } else if has_outlines(&self.face) {
             let outline = self.face.outline_glyphs().get(id.into()).ok_or_else(absent)?;
             let drawn = outline.draw(&DrawOptions::default(), DrawMemory::Scratch, &mut pen);
             drawn.map_err(|cause| unreadable(id, cause))?;
@@ -81,6 +81,10 @@ impl Outlines {
 
 /// Stands for no growth along an axis, in ems.
 const MIN_GROWTH: f64 = 1e-5;
+
+fn has_outlines(face: &harfrust::Font) -> bool {
+    !face.outline_glyphs().is_empty() && !super::has_only_plain_bitmaps(face)
+}
 
 fn hintable(source: &Face) -> Result<FontRef<'_>> {
     let font = FontRef::from_index((*source.bytes).as_ref(), source.index);

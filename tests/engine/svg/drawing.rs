@@ -115,7 +115,10 @@ fn images_are_fitted_to_their_boxes() {
 #[test]
 fn what_is_left_out_is_listed_once() {
     for (body, words) in [
-        ("<foreignObject/>", "<foreignObject>"),
+        (
+            "<foreignObject width='9' height='9'><video xmlns='http://www.w3.org/1999/xhtml'/></foreignObject>",
+            "<video>",
+        ),
         ("<rect width='1' height='1'><animate/></rect>", "<animate>"),
         ("<text>a</text>", "no font"),
         ("<image href='a.png'/>", "\"a.png\""),
@@ -124,7 +127,7 @@ fn what_is_left_out_is_listed_once() {
         ("<use href='other.svg#a'/>", "other.svg#a"),
         ("<style>g { fill: url('#gone') }</style><g/>", "#gone"),
         ("<style>@import 'a.css';</style>", "@import"),
-        ("<path style='vector-effect: non-scaling-stroke'/>", "vector-effect"),
+        ("<g style='text-shadow: 1px 1px red'/>", "text-shadow"),
     ] {
         let svg = read(&format!("{body}{body}")).unwrap();
         assert_warns(&svg, words);

@@ -71,14 +71,15 @@ fn a_missing_family_or_character_is_reported() {
 }
 
 #[test]
-fn a_box_is_reported_though_some_font_has_its_character() {
+fn only_a_character_that_no_font_has_is_a_box() {
     let mut options = with_font("boxes");
     options.font_dirs.push(fonts::path_of(fonts::DEVANAGARI).into());
     let read = |text: &str| {
         let text = document(&format!("<text y='20' font-family='DejaVu Sans'>{text}</text>"));
         Svg::from_bytes(text.as_bytes(), &options).unwrap()
     };
-    assert_warns(&read("नमस्ते Hi"), "U+0928");
+    assert_warns(&read("ก Hi"), "U+0E01");
+    assert_eq!(read("नमस्ते Hi").warnings, [""; 0]);
     assert_eq!(read("<tspan font-family='Noto Sans Devanagari'>नमस्ते</tspan> Hi\u{200b}").warnings, [""; 0]);
 }
 

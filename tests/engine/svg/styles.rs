@@ -82,8 +82,11 @@ fn styles_that_take_too_many_steps_are_refused() {
     for body in [
         // The selector can be tried in 5e20 ways.
         format!("<style>a > a{} {{ fill: red }}</style><a>{nested}</a>", " g".repeat(20)),
-        format!("<rect style='stroke-dasharray: {}'/>", "1 ".repeat(100_000)),
-        format!("<style>rect {{ stroke-dasharray: {} }}</style>", "1 ".repeat(100_000)),
+        format!(
+            "<style>:root {{ --a: {} }}</style>{}",
+            "1 ".repeat(250_000),
+            "<g style='--b: var(--a)'/>".repeat(200)
+        ),
     ] {
         assert_fails(read(&body), ErrorKind::LimitExceeded, MAX_SVG_STYLE_STEPS);
     }

@@ -141,7 +141,10 @@ impl<'a> QualifiedRuleParser<'a> for Reader<'a, '_> {
 
     fn parse_prelude(&mut self, input: &mut Parser<'a>) -> Parsed<Self::Prelude> {
         let source = rest(input);
-        require(source.split(',').all(|selector| selector.len() <= MAX_SELECTOR_BYTES))?;
+        if source.split(',').any(|selector| selector.len() > MAX_SELECTOR_BYTES) {
+            warn(format_args!("a selector of more than {MAX_SELECTOR_BYTES} bytes is not supported"));
+            return invalid();
+        }
         let list = SelectorList::parse(&self.namespaces, &mut Parser::new(source), ParseRelative::No);
         list.map(|list| (source, list)).or_else(|_| invalid())
     }

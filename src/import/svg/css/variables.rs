@@ -5,7 +5,7 @@ use std::rc::Rc;
 use cssparser::{Parser, Token};
 use foldhash::HashMap;
 
-use super::budget::{BYTES_PER_STEP, Budget};
+use super::budget::Budget;
 use super::{Declaration, Parsed, Style, invalid, require, rest};
 
 /// A value that grows longer is invalid, as in browsers.
@@ -27,7 +27,8 @@ pub(super) fn has_any(text: &str) -> bool {
 pub(super) fn substituted(text: &str, budget: &Budget, lookup: Lookup) -> Option<String> {
     let mut result = String::new();
     let outcome = append(&mut Parser::new(text), &mut result, lookup);
-    (budget.allows((result.len() / BYTES_PER_STEP) as u64) && outcome.is_ok()).then_some(result)
+    // The result will be read token by token.
+    (budget.allows(result.len() as u64) && outcome.is_ok()).then_some(result)
 }
 
 fn append(input: &mut Parser, result: &mut String, lookup: Lookup) -> Parsed<()> {

@@ -14,6 +14,11 @@ const OWN: &str = "touchup.";
 
 const GRADIENTS: &[&str] = &["linearGradient", "radialGradient"];
 
+/// Whether an id is like those that usvg gives to CSS's filter functions. No element is written with one.
+pub(crate) fn is_of_filter_function(id: &str) -> bool {
+    id.strip_prefix("filter").is_some_and(|number| number.parse::<u32>().is_ok())
+}
+
 /// The first element with each id.
 pub(crate) struct Links<'a, 'input>(HashMap<&'a str, Node<'a, 'input>>);
 
@@ -31,6 +36,7 @@ impl<'a, 'input> Links<'a, 'input> {
         let is_plain = |id: &str| {
             !id.is_empty()
                 && !id.starts_with(OWN)
+                && !is_of_filter_function(id)
                 && id.bytes().all(|it| it.is_ascii_alphanumeric() || b"-_.:".contains(&it))
         };
         match element.attribute("id").filter(|id| is_plain(id) && self.0[id].id() == element.id()) {

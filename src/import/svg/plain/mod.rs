@@ -18,7 +18,7 @@ use usvg::roxmltree::{NS_XML_URI, Node, NodeId};
 pub(super) use self::attributes::NON_SCALING;
 pub(super) use self::geometry::{declared_size, measured_boxes};
 use self::lines::Placed;
-pub(super) use self::links::Links;
+pub(super) use self::links::{Links, is_of_filter_function};
 use super::css::{Cascade, Style};
 use super::fonts::Fonts;
 use super::markup::Markup;
@@ -126,6 +126,8 @@ impl<'a, 'input> Writer<'a, 'input> {
         let mut style = self.source.style(element, parent)?;
         match element.tag_name().name() {
             "foreignObject" => self.label(element, &style, id)?,
+            // Mermaid leaves these about, and usvg would warn of each.
+            "rect" if element.attributes().len() == 0 && style.own("width").is_none() => {}
             _ if element == self.source.root => self.root(&mut style)?,
             tag => {
                 self.out.open(tag);
@@ -195,6 +197,14 @@ impl<'a, 'input> Writer<'a, 'input> {
             return Ok(None);
         }
         let Some(target) = links.checked(element, "href", link) else { return Ok(None) };
+        for side in
+            ["width", "height"].into_iter().filter(|&side| tag == "use" && !element.has_attribute(side))
+        {
+            target
+                .attribute(side)
+                .filter(|_| target.has_tag_name("symbol"))
+                .map(|own| self.out.attribute(side, own));
+        }
         // usvg finds and reports a cycle.
         let is_cycle = || self.copying.contains(&target.id()) || element.ancestors().any(|it| it == target);
         let is_copied = tag == "use" && !is_cycle() && self.is_dependent(target, self.depth)?;

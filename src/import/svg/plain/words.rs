@@ -203,7 +203,8 @@ pub(super) struct Shown {
 impl Setting {
     pub fn shown(&self, text: &str, fonts: &Fonts) -> Vec<Shown> {
         const OVERRIDE_TO_RTL: char = '\u{202e}';
-        const END_OVERRIDE: char = '\u{202c}';
+        // The mark keeps a space before it from counting as the end of a line.
+        const END_OVERRIDE: &str = "\u{200f}\u{202c}";
         let shown = |piece: Piece| {
             let &(_, face, stretch) =
                 self.parts.get(self.parts.partition_point(|part| part.0.end <= piece.range.start))?;

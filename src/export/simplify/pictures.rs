@@ -1,0 +1,152 @@
+//! The pixels of images, and of the parts that a format cannot express.
+
+use std::sync::Arc;
+
+use kurbo::Affine;
+
+use super::{Place, Simplifier, recording_of};
+use crate::base::color::Color;
+use crate::base::error::{Result, ensure, try_reserve};
+use crate::base::limits::{MAX_IMAGE_SIZE, MAX_RASTERIZED_PIXELS};
+use crate::base::space::Space;
+use crate::export::plain::{Item, Picture, Pixmap};
+use crate::export::{RasterCause, Rasterized};
+use crate::geometry::{Bounds, Rect};
+use crate::image::{Image, Level};
+use crate::scene::{Recording, Scene};
+
+fn tint(pixels: &mut [u8], color @ Color { r, g, b, a }: Color) {
+    if color != Color::WHITE {
+        for (byte, factor) in pixels.iter_mut().zip([r, g, b, a].into_iter().cycle()) {
+            *byte = (f32::from(*byte) * factor + 0.5) as u8;
+        }
+    }
+}
+
+impl Simplifier<'_> {
+    /// A part of an image, whose colours an opaque tint multiplies.
+    pub(super) fn pixmap(&mut self, image: &Image, part: Rect, color: Color) -> Result<Arc<Pixmap>> {
+        let key = (image.id(), bytemuck::cast(part), [color.r, color.g, color.b].map(f32::to_bits));
+        if let Some(known) = self.pixmaps.get(&key) {
+            return Ok(Arc::clone(known));
+        }
+        let file =
+            image.file().filter(|file| file.is_plain_jpeg && part == image.size() && color == Color::WHITE);
+        if part != image.size() || color != Color::WHITE {
+            self.count_pixels(part.area() as f64)?;
+        }
+        let texels = image.texels(Level::whole(Space::SRGB))?;
+        let (words, words_each) = (texels.words(part.y0..part.y1)?, 1 + usize::from(texels.is_wide()));
+        let mut pixels = Vec::new();
+        try_reserve(&mut pixels, 4 * part.area() as usize, "an image of the document")?;
+        for row in words.chunks(words_each * image.width() as usize) {
+            for pixel in row.chunks(words_each).skip(part.x0 as usize).take(part.width() as usize) {
+                let [red, green, blue, alpha] = match *pixel {
+                    [first, second] => bytemuck::cast::<_, [u16; 4]>([first, second]).map(u32::from),
+                    _ => pixel[0].to_ne_bytes().map(|byte| 257 * u32::from(byte)),
+                };
+                let share =
+                    |value: u32, whole: u32| ((255 * value + whole / 2) / whole.max(1)).min(255) as u8;
+                pixels.extend([
+                    share(red, alpha),
+                    share(green, alpha),
+                    share(blue, alpha),
+                    share(alpha, 0xffff),
+                ]);
+            }
+        }
+        tint(&mut pixels, color);
+        let pixmap =
+            Pixmap { size: [part.width(), part.height()], pixels, jpeg: file.map(|file| file.bytes) };
+        Ok(Arc::clone(self.pixmaps.entry(key).or_insert(Arc::new(pixmap))))
+    }
+
+    fn count_pixels(&mut self, pixels: f64) -> Result<()> {
+        self.pixels = self.pixels.saturating_add(pixels as u64);
+        ensure!(
+            self.pixels <= MAX_RASTERIZED_PIXELS,
+            LimitExceeded,
+            "the parts that become images pass the limit of {MAX_RASTERIZED_PIXELS} pixels; lower the resolution"
+        );
+        Ok(())
+    }
+
+    /// A picture of content that does not depend on what lies under it.
+    pub(super) fn picture_of(
+        &mut self,
+        content: Arc<Recording>,
+        place: &Place,
+        cause: RasterCause,
+    ) -> Result<Vec<Item>> {
+        let placed = recording_of(place.around(content));
+        let picture =
+            self.rasterize(Arc::clone(&placed), placed.bounds.intersect(place.visible), place, cause)?;
+        Ok(Vec::from_iter(picture.map(Item::Picture)))
+    }
+
+    /// The same for a filter's result, whose pixels a colour then multiplies.
+    pub(super) fn tinted_picture_of(
+        &mut self,
+        content: Arc<Recording>,
+        color: Color,
+        place: &Place,
+    ) -> Result<Vec<Item>> {
+        let mut items = self.picture_of(content, place, RasterCause::Filter)?;
+        if let [Item::Picture(picture)] = &mut items[..] {
+            tint(&mut Arc::get_mut(&mut picture.pixmap).expect("it was just made").pixels, color);
+        }
+        Ok(items)
+    }
+
+    /// A box of a recording that lies on the page.
+    pub(super) fn rasterize(
+        &mut self,
+        drawn: Arc<Recording>,
+        bounds: Bounds,
+        place: &Place,
+        cause: RasterCause,
+    ) -> Result<Option<Picture>> {
+        let to_pixels = Affine::scale(self.resolution);
+        let kept = bounds.transformed(to_pixels).rounded_out();
+        if !(kept.x0 < kept.x1 && kept.y0 < kept.y1) {
+            return Ok(None);
+        }
+        // A backdrop reads beyond its box.
+        let painted = if drawn.extent.has_backdrops {
+            kept.hull(place.visible.transformed(to_pixels).rounded_out())
+        } else {
+            kept
+        };
+        let side = painted.longest_side();
+        ensure!(
+            side <= f64::from(MAX_IMAGE_SIZE),
+            LimitExceeded,
+            "a part that becomes an image would be {side} pixels long, and the limit is {MAX_IMAGE_SIZE}; lower the resolution"
+        );
+        let size_of = |it: Bounds| [(it.x1 - it.x0) as u32, (it.y1 - it.y0) as u32];
+        let (size @ [width, height], painted_size) = (size_of(kept), size_of(painted));
+        self.count_pixels(f64::from(width) * f64::from(height))?;
+        let mut scene = Scene::new();
+        scene.draw_scene(&Scene::of(drawn), to_pixels.then_translate((-painted.x0, -painted.y0).into()))?;
+        let mut pixels = (self.render)(&scene, painted_size)?;
+        if painted != kept {
+            let rows = pixels
+                .chunks(4 * painted_size[0] as usize)
+                .skip((kept.y0 - painted.y0) as usize)
+                .take(height as usize);
+            pixels = rows
+                .flat_map(|row| &row[4 * (kept.x0 - painted.x0) as usize..][..4 * width as usize])
+                .copied()
+                .collect();
+        }
+        tint(&mut pixels, if place.is_erasing { Color::BLACK } else { Color::WHITE });
+        self.rasterized.push(Rasterized { page: self.page.0, bounds: bounds.moved(self.page.1), cause });
+        Ok(Some(Picture {
+            pixmap: Arc::new(Pixmap { size, pixels, jpeg: None }),
+            transform: to_pixels.inverse() * Affine::translate((kept.x0, kept.y0)),
+            is_smooth: true,
+            cause: Some(cause),
+            tag: place.tag,
+        }))
+    }
+}

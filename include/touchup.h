@@ -11,7 +11,8 @@
 // Pointers Touchup keeps none of them past the call, apart from the log callback's, a borrowed
 //          device's and a window's. A pointer must not be NULL unless its function says so, or its
 //          count is 0.
-// Options  `options` may be NULL for the defaults. Otherwise start from its TOUCHUP_*_INIT macro.
+// Options  `options` may be NULL for the defaults. Otherwise start from its TOUCHUP_*_INIT macro,
+//          or have its touchup_*_init function write `out_size` bytes of the same defaults.
 //          A struct that was zeroed instead is refused, if its zeros would draw nothing.
 //          Later versions add fields at the end, and still take the shorter struct.
 // Reports  A `_get_info`, `_get_metrics` or `_get_timing` takes the size of the caller's struct,
@@ -142,6 +143,7 @@
     {sizeof(TouchupDmabufImageOptions), -1, TOUCHUP_YUV_MATRIX_BT709, TOUCHUP_YUV_RANGE_LIMITED, \
      TOUCHUP_CHROMA_SITING_LEFT, {0, 0, 0}, 0}
 #define TOUCHUP_COLOR_TRANSFORM_INIT {sizeof(TouchupColorTransform), NULL, 0, NULL, NULL, 0, NULL, 0}
+#define TOUCHUP_DOCUMENT_OPTIONS_INIT {sizeof(TouchupDocumentOptions), 2, 72}
 #define TOUCHUP_WINDOW_INIT {sizeof(TouchupWindow), TOUCHUP_WINDOW_SYSTEM_XLIB, 0, NULL, NULL}
 #define TOUCHUP_GLYPH_RUN_INIT {sizeof(TouchupGlyphRun), 0, NULL, 0, NULL, 0}
 
@@ -441,6 +443,16 @@ typedef enum {
     TOUCHUP_INDEX_TYPE_UINT16 = 1,
 } TouchupIndexType;
 
+// What a step is painted with.
+typedef enum {
+    // `color`.
+    TOUCHUP_INK_COLOR = 0,
+    // A padded gradient from `start` to `end`.
+    TOUCHUP_INK_LINEAR = 1,
+    // A padded gradient between the circles around them.
+    TOUCHUP_INK_RADIAL = 2,
+} TouchupInk;
+
 // How a stroke turns a corner.
 typedef enum {
     // In a point, or a bevel past the miter limit.
@@ -503,6 +515,18 @@ typedef enum {
     // A flip and three quarter turns.
     TOUCHUP_OUTPUT_TRANSFORM_FLIPPED270 = 7,
 } TouchupOutputTransform;
+
+// Which points of two areas a combined path holds.
+typedef enum {
+    // Those in either.
+    TOUCHUP_PATH_OPERATION_UNION = 0,
+    // Those in both.
+    TOUCHUP_PATH_OPERATION_INTERSECTION = 1,
+    // Those in the first alone.
+    TOUCHUP_PATH_OPERATION_DIFFERENCE = 2,
+    // Those in exactly one.
+    TOUCHUP_PATH_OPERATION_XOR = 3,
+} TouchupPathOperation;
 
 // When the GPU's pipelines are built. The two that every frame needs are always built at creation.
 typedef enum {
@@ -643,6 +667,22 @@ typedef enum {
     TOUCHUP_PROFILE_STAGES = 2,
 } TouchupProfile;
 
+// What a format could not express.
+typedef enum {
+    // A layer's filter, or a box shadow's blur.
+    TOUCHUP_RASTER_CAUSE_FILTER = 0,
+    // A filter of what lies under a layer.
+    TOUCHUP_RASTER_CAUSE_BACKDROP = 1,
+    // A Porter-Duff operator.
+    TOUCHUP_RASTER_CAUSE_OPERATOR = 2,
+    // Content in perspective.
+    TOUCHUP_RASTER_CAUSE_PERSPECTIVE = 3,
+    // A mesh whose colours vary within a triangle.
+    TOUCHUP_RASTER_CAUSE_MESH = 4,
+    // A gradient, an image or a pattern, or the way that it extends.
+    TOUCHUP_RASTER_CAUSE_PAINT = 5,
+} TouchupRasterCause;
+
 // Who decides whether a route is taken.
 typedef enum {
     // Touchup, for each frame.
@@ -675,6 +715,25 @@ typedef enum {
     // copied 1:1.
     TOUCHUP_SNAPPING_SIZE = 2,
 } TouchupSnapping;
+
+// What a step of a walk is.
+typedef enum {
+    // `path` is filled by `rule` with the ink.
+    TOUCHUP_STEP_KIND_FILL = 0,
+    // `path` is stroked with the ink.
+    TOUCHUP_STEP_KIND_STROKE = 1,
+    // One line of `glyphs` is filled with the ink.
+    TOUCHUP_STEP_KIND_TEXT = 2,
+    // `pixels` are drawn.
+    TOUCHUP_STEP_KIND_IMAGE = 3,
+    // A group starts. At its end it is masked, faded by `opacity`, clipped to any `path` by `rule`, and
+    // blended.
+    TOUCHUP_STEP_KIND_PUSH = 4,
+    // The open group's content is complete, and the steps up to its end draw its mask.
+    TOUCHUP_STEP_KIND_MASK = 5,
+    // The open group ends.
+    TOUCHUP_STEP_KIND_POP = 6,
+} TouchupStepKind;
 
 // Where a target's pixels are.
 typedef enum {
@@ -1404,6 +1463,24 @@ typedef struct {
     size_t index;
 } TouchupHit;
 
+// An outline that never changes. Scenes refer to it without copying it. It needs no renderer.
+//
+// Ownership: the host's, until `touchup_path_destroy`. Scenes and clips that use it keep it alive.
+//
+// Threads: any number at once.
+typedef struct {
+    // Opaque; 0 is the null handle.
+    uint64_t id;
+} TouchupPath;
+
+// A rectangle in drawing coordinates, from its top left corner to its bottom right.
+typedef struct {
+    double x0;
+    double y0;
+    double x1;
+    double y1;
+} TouchupBounds;
+
 // A transform with perspective: a matrix of 3 x 3, row by row. It takes the column (x, y, 1) to
 // (X, Y, w), which stands for (X / w, Y / w). A point whose w is not positive lies behind the eye, and
 // is not drawn.
@@ -1432,17 +1509,17 @@ typedef struct {
     TouchupProjection projection;
     // 1 if that has perspective.
     uint32_t has_perspective;
+    // 1 if it is set to be isolated.
+    uint32_t isolated;
+    // From the chunk's coordinates to the canvas's, through all its groups.
+    TouchupProjection to_canvas;
+    // The host's number for it, or 0.
+    uint64_t host_id;
+    // 0 if it is itself kept out of hit tests, else 1.
+    uint32_t hittable;
+    // 1 if it is a group.
+    uint32_t is_group;
 } TouchupChunkInfo;
-
-// An outline that never changes. Scenes refer to it without copying it. It needs no renderer.
-//
-// Ownership: the host's, until `touchup_path_destroy`. Scenes and clips that use it keep it alive.
-//
-// Threads: any number at once.
-typedef struct {
-    // Opaque; 0 is the null handle.
-    uint64_t id;
-} TouchupPath;
 
 // Start from TOUCHUP_CLIP_OPTIONS_INIT.
 typedef struct {
@@ -1453,14 +1530,6 @@ typedef struct {
     // From the path's coordinates to the chunk's. Default: identity.
     TouchupTransform transform;
 } TouchupClipOptions;
-
-// A rectangle in drawing coordinates, from its top left corner to its bottom right.
-typedef struct {
-    double x0;
-    double y0;
-    double x1;
-    double y1;
-} TouchupBounds;
 
 // What is done to the pixels of a layer, of its backdrop or of a chunk. It never changes, and needs no
 // renderer. Its lengths are in the coordinates of the scene or the chunk.
@@ -2260,6 +2329,36 @@ typedef struct {
     uint64_t warning_count;
 } TouchupSvgInfo;
 
+// Start from TOUCHUP_DOCUMENT_OPTIONS_INIT.
+typedef struct {
+    // Set by the initialiser.
+    size_t size;
+    // The pixels to a unit, in the images that stand for what the format cannot express. Default: 2.
+    double resolution;
+    // The units to an inch of a PDF's page. Default: 72.
+    double dpi;
+} TouchupDocumentOptions;
+
+// A PDF or an SVG that has been written: its bytes, and which parts became images. It needs no renderer.
+//
+// Ownership: the host's, until `touchup_document_destroy`.
+//
+// Threads: any. It never changes.
+typedef struct {
+    // Opaque; 0 is the null handle.
+    uint64_t id;
+} TouchupDocument;
+
+// A part of a page that became an image.
+typedef struct {
+    // The box around it, in the scene's coordinates.
+    TouchupBounds bounds;
+    // Its page, counting from 0.
+    uint32_t page;
+    // A TouchupRasterCause.
+    uint32_t cause;
+} TouchupRasterized;
+
 // One face of a TrueType or OpenType file. It needs no renderer.
 //
 // Ownership: the host's, until `touchup_font_destroy`. Scenes that use it keep it alive.
@@ -2269,6 +2368,96 @@ typedef struct {
     // Opaque; 0 is the null handle.
     uint64_t id;
 } TouchupFont;
+
+// A glyph that `touchup_font_shape` has placed.
+typedef struct {
+    // Its index in the font.
+    uint32_t id;
+    // Its origin, from the start of the baseline.
+    TouchupPoint position;
+} TouchupGlyph;
+
+// One step of a walk. Its handles and pointers end when the callback returns, and it must not destroy them.
+// Fields that its kind does not use are zero, or the identity. Later versions add fields at the end.
+typedef struct {
+    // A TouchupStepKind.
+    uint32_t kind;
+    // A TouchupFillRule.
+    uint32_t rule;
+    // The draw's tag, or that of the nearest tagged draw around it.
+    uint64_t tag;
+    // What is filled or stroked, or a group's clip.
+    TouchupPath path;
+    // From the path, the glyphs or the pixels to the scene. Transforms do not nest.
+    TouchupTransform transform;
+    // A TouchupInk.
+    uint32_t ink;
+    // A group's, from 0 to 1.
+    float opacity;
+    // The ink's colour.
+    TouchupColor color;
+    // A gradient's stops, whose colours mix straight.
+    const TouchupStop *stops;
+    // The number of `stops`.
+    size_t stop_count;
+    // Where the gradient starts.
+    TouchupPoint start;
+    // Where it ends.
+    TouchupPoint end;
+    // The radius of its first circle.
+    double start_radius;
+    // The radius of its last.
+    double end_radius;
+    // From the gradient's coordinates to the scene's.
+    TouchupTransform ink_transform;
+    // A stroke's width.
+    double width;
+    // Its longest miter, in widths.
+    double miter_limit;
+    // A TouchupCap.
+    uint32_t cap;
+    // A TouchupJoin.
+    uint32_t join;
+    // The lengths of its dashes and gaps.
+    const double *dash;
+    // The number of those lengths.
+    size_t dash_count;
+    // How far into them each subpath starts.
+    double dash_offset;
+    // A text's font.
+    TouchupFont font;
+    // The size of its em.
+    double font_size;
+    // Its glyphs, from left to right.
+    const TouchupGlyph *glyphs;
+    // The number of `glyphs`.
+    size_t glyph_count;
+    // What they stand for, in their order. It has no NUL.
+    const char *text;
+    // The bytes of `text`.
+    size_t text_length;
+    // An image's straight RGBA8, without padding. Each draw of one image has the same address.
+    const uint8_t *pixels;
+    // Its columns.
+    uint32_t image_width;
+    // Its rows.
+    uint32_t image_height;
+    // 0 if its enlarged pixels are to stay squares.
+    uint32_t smooth;
+    // 1 if it stands for a part of the scene that no other step can express.
+    uint32_t rasterized;
+    // A TouchupRasterCause, if it does.
+    uint32_t cause;
+    // A TouchupBlendMode for a group, which is never an operator.
+    uint32_t blend;
+    // 1 if the group must start on nothing. If not, it may.
+    uint32_t isolated;
+    // A TouchupMaskMode.
+    uint32_t mask_mode;
+} TouchupStep;
+
+// Takes one step of a walk, and returns 0 to go on. It may call Touchup.
+typedef uint32_t (*TouchupStepCallback)(void *user_data, const TouchupStep *step);
 
 // What `touchup_font_get_info` reports.
 typedef struct {
@@ -2293,14 +2482,6 @@ typedef struct {
     // The space between lines.
     double line_gap;
 } TouchupFontMetrics;
-
-// A glyph that `touchup_font_shape` has placed.
-typedef struct {
-    // Its index in the font.
-    uint32_t id;
-    // Its origin, from the start of the baseline.
-    TouchupPoint position;
-} TouchupGlyph;
 
 // A value for an OpenType feature, or for an axis of a variable font.
 typedef struct {
@@ -2881,6 +3062,54 @@ TouchupStatus touchup_view_render(TouchupView view,
                                   const TouchupRenderOptions *options,
                                   TouchupFrame frame);
 
+// Lists every chunk that draws within `tolerance` of a point, the topmost first. Both are in the pixels of
+// `view`, or for the null handle of the canvas's own.
+TouchupStatus touchup_canvas_hit_test_all(TouchupCanvas canvas,
+                                          TouchupView view,
+                                          TouchupPoint point,
+                                          double tolerance,
+                                          TouchupHit *out_hits,
+                                          size_t capacity,
+                                          size_t *out_count);
+
+// Lists the chunks with a scene that have ink inside `area`, from back to front. With `contained`, only those
+// that have none outside it. The path is filled by the non-zero rule, in the pixels of `view`, or for the null
+// handle of the canvas's own.
+TouchupStatus touchup_canvas_get_chunks_in(TouchupCanvas canvas,
+                                           TouchupView view,
+                                           TouchupPath area,
+                                           bool contained,
+                                           TouchupChunk *out_chunks,
+                                           size_t capacity,
+                                           size_t *out_count);
+
+// Lists the chunks of the group `parent`, or for the null handle of the top level, from back to front.
+TouchupStatus touchup_canvas_get_children(TouchupCanvas canvas,
+                                          TouchupChunk parent,
+                                          TouchupChunk *out_chunks,
+                                          size_t capacity,
+                                          size_t *out_count);
+
+// Creates a scene that draws what `view` shows, or for the null handle the canvas's own, with its size and
+// background. The chunks beyond its edges are in it too.
+TouchupStatus touchup_scene_create_from_canvas(TouchupCanvas canvas,
+                                               TouchupView view,
+                                               TouchupScene *out_scene);
+
+// Gives a new handle to a copy of the chunk's scene, for the host to destroy, or the null handle for a group.
+TouchupStatus touchup_chunk_get_scene(TouchupChunk chunk, TouchupScene *out_scene);
+
+// Reports the box around what the chunk and its visible descendants draw, in the canvas's coordinates, or
+// zeros if that is nothing. It is cut by the chunk's own clip, and not by its groups'.
+TouchupStatus touchup_chunk_get_bounds(TouchupChunk chunk, TouchupBounds *out_bounds);
+
+// Gives the chunk a number of the host's, which `touchup_chunk_get_info` reports.
+TouchupStatus touchup_chunk_set_host_id(TouchupChunk chunk, uint64_t host_id);
+
+// Sets whether hit tests and `touchup_canvas_get_chunks_in` find the chunk and those below it. Its erasers
+// count either way.
+TouchupStatus touchup_chunk_set_hittable(TouchupChunk chunk, bool hittable);
+
 // Removes the chunk and all below it, and ends their handles.
 TouchupStatus touchup_chunk_remove(TouchupChunk chunk);
 
@@ -2898,6 +3127,10 @@ TouchupStatus touchup_chunk_set_projection(TouchupChunk chunk, TouchupProjection
 
 // Fades the chunk and all below it as one picture, from 0 (unseen) to 1. That fades its backdrops too.
 TouchupStatus touchup_chunk_set_opacity(TouchupChunk chunk, float opacity);
+
+// Sets whether the chunk's content starts on nothing, so that its erasers, blends and backdrops stay inside it.
+TouchupStatus touchup_chunk_set_isolated(TouchupChunk chunk,
+                                         bool isolated);
 
 // Shows or hides the chunk and all below it.
 TouchupStatus touchup_chunk_set_visible(TouchupChunk chunk, bool visible);
@@ -3137,6 +3370,21 @@ TouchupStatus touchup_path_sample(TouchupPath path,
                                   const double *distances,
                                   size_t count,
                                   TouchupPathSample *out_samples);
+
+// Creates the border of an area that is made from two. `operation` is a TouchupPathOperation, and `rule` is
+// a TouchupFillRule that fills each of them. Curves stay curves, and either rule fills the result.
+TouchupStatus touchup_path_create_combined(TouchupPath first,
+                                           TouchupPath second,
+                                           uint32_t operation,
+                                           uint32_t rule,
+                                           TouchupPath *out_path);
+
+// Creates what a round pen covers on straight lines through `count` points, while its width changes evenly
+// from each point's to the next. Fill it by the non-zero rule, since its parts overlap.
+TouchupStatus touchup_path_create_variable_stroke(const TouchupPoint *points,
+                                                  const double *widths,
+                                                  size_t count,
+                                                  TouchupPath *out_path);
 
 // Creates a rectangle with a radius for each corner. As in CSS, they shrink together until they fit.
 TouchupStatus touchup_path_create_rounded_corners(TouchupBounds rect,
@@ -3635,6 +3883,48 @@ TouchupStatus touchup_filter_encode(TouchupFilter filter,
 // Creates a filter from the bytes of `touchup_filter_encode`, which may be untrusted.
 TouchupStatus touchup_filter_create_from_bytes(const void *data, size_t length, TouchupFilter *out_filter);
 
+// Reports about how many bytes a scene's draws, fonts and images take in memory. What it uses twice counts
+// once, and caches do not count.
+TouchupStatus touchup_scene_get_memory_bytes(TouchupScene scene, size_t *out_bytes);
+
+// Writes a PDF with a page for each of `count` scenes. A page has its scene's size, or else its bounds.
+// A library built without the feature `export` gives TOUCHUP_STATUS_UNSUPPORTED.
+TouchupStatus touchup_document_create_pdf(const TouchupScene *pages,
+                                          size_t count,
+                                          const TouchupDocumentOptions *options,
+                                          TouchupDocument *out_document);
+
+// Writes an SVG of a scene, as `touchup_document_create_pdf` does a page.
+TouchupStatus touchup_document_create_svg(TouchupScene scene,
+                                          const TouchupDocumentOptions *options,
+                                          TouchupDocument *out_document);
+
+// Ends the handle.
+TouchupStatus touchup_document_destroy(TouchupDocument document);
+
+// Lists the bytes of its file.
+TouchupStatus touchup_document_get_bytes(TouchupDocument document,
+                                         uint8_t *out_bytes,
+                                         size_t capacity,
+                                         size_t *out_count);
+
+// Writes its file. If that fails, one that was there is left as it was.
+TouchupStatus touchup_document_save(TouchupDocument document, const char *file_name);
+
+// Lists the parts that became images.
+TouchupStatus touchup_document_get_rasterized(TouchupDocument document,
+                                              TouchupRasterized *out_parts,
+                                              size_t capacity,
+                                              size_t *out_count);
+
+// Calls `callback` for each of the plain draws that a scene reduces to within its size, from back to front,
+// so that a host can write a format of its own. If that returns other than 0, the walk ends with
+// TOUCHUP_STATUS_CANCELLED.
+TouchupStatus touchup_scene_walk(TouchupScene scene,
+                                 const TouchupDocumentOptions *options,
+                                 TouchupStepCallback callback,
+                                 void *user_data);
+
 // Creates a font from a copy of a file's bytes. `index` picks a face of a collection, and is 0
 // otherwise.
 TouchupStatus touchup_font_create(const void *data, size_t length, uint32_t index, TouchupFont *out_font);
@@ -3877,6 +4167,126 @@ TouchupStatus touchup_scene_draw_paragraph(TouchupScene scene,
 TouchupStatus touchup_path_create_paragraph(TouchupParagraph paragraph,
                                             TouchupPoint origin,
                                             TouchupPath *out_path);
+
+// Writes TOUCHUP_BATCH_INIT.
+TouchupStatus touchup_batch_init(TouchupBatch *out, size_t out_size);
+
+// Writes TOUCHUP_BOX_SHADOW_OPTIONS_INIT.
+TouchupStatus touchup_box_shadow_options_init(TouchupBoxShadowOptions *out, size_t out_size);
+
+// Writes TOUCHUP_CANVAS_OPTIONS_INIT.
+TouchupStatus touchup_canvas_options_init(TouchupCanvasOptions *out, size_t out_size);
+
+// Writes TOUCHUP_CHUNK_OPTIONS_INIT.
+TouchupStatus touchup_chunk_options_init(TouchupChunkOptions *out, size_t out_size);
+
+// Writes TOUCHUP_CLIP_OPTIONS_INIT.
+TouchupStatus touchup_clip_options_init(TouchupClipOptions *out, size_t out_size);
+
+// Writes TOUCHUP_COLOR_TRANSFORM_INIT.
+TouchupStatus touchup_color_transform_init(TouchupColorTransform *out, size_t out_size);
+
+// Writes TOUCHUP_CONVOLUTION_INIT.
+TouchupStatus touchup_convolution_init(TouchupConvolution *out, size_t out_size);
+
+// Writes TOUCHUP_DMABUF_IMAGE_OPTIONS_INIT.
+TouchupStatus touchup_dmabuf_image_options_init(TouchupDmabufImageOptions *out, size_t out_size);
+
+// Writes TOUCHUP_DMABUF_LAYOUT_INIT.
+TouchupStatus touchup_dmabuf_layout_init(TouchupDmabufLayout *out, size_t out_size);
+
+// Writes TOUCHUP_DOCUMENT_OPTIONS_INIT.
+TouchupStatus touchup_document_options_init(TouchupDocumentOptions *out, size_t out_size);
+
+// Writes TOUCHUP_EDGES_INIT.
+TouchupStatus touchup_edges_init(TouchupEdges *out, size_t out_size);
+
+// Writes TOUCHUP_FILL_OPTIONS_INIT.
+TouchupStatus touchup_fill_options_init(TouchupFillOptions *out, size_t out_size);
+
+// Writes TOUCHUP_FILTER_NODE_INIT.
+TouchupStatus touchup_filter_node_init(TouchupFilterNode *out, size_t out_size);
+
+// Writes TOUCHUP_FONT_COLLECTION_OPTIONS_INIT.
+TouchupStatus touchup_font_collection_options_init(TouchupFontCollectionOptions *out, size_t out_size);
+
+// Writes TOUCHUP_GLYPH_RUN_INIT.
+TouchupStatus touchup_glyph_run_init(TouchupGlyphRun *out, size_t out_size);
+
+// Writes TOUCHUP_GRADIENT_OPTIONS_INIT.
+TouchupStatus touchup_gradient_options_init(TouchupGradientOptions *out, size_t out_size);
+
+// Writes TOUCHUP_IMAGE_DATA_INIT.
+TouchupStatus touchup_image_data_init(TouchupImageData *out, size_t out_size);
+
+// Writes TOUCHUP_IMAGE_OPTIONS_INIT.
+TouchupStatus touchup_image_options_init(TouchupImageOptions *out, size_t out_size);
+
+// Writes TOUCHUP_INSTANCES_INIT.
+TouchupStatus touchup_instances_init(TouchupInstances *out, size_t out_size);
+
+// Writes TOUCHUP_LAYER_OPTIONS_INIT.
+TouchupStatus touchup_layer_options_init(TouchupLayerOptions *out, size_t out_size);
+
+// Writes TOUCHUP_LIGHTING_INIT.
+TouchupStatus touchup_lighting_init(TouchupLighting *out, size_t out_size);
+
+// Writes TOUCHUP_MESH_INIT.
+TouchupStatus touchup_mesh_init(TouchupMesh *out, size_t out_size);
+
+// Writes TOUCHUP_MESH_OPTIONS_INIT.
+TouchupStatus touchup_mesh_options_init(TouchupMeshOptions *out, size_t out_size);
+
+// Writes TOUCHUP_PARAGRAPH_OPTIONS_INIT.
+TouchupStatus touchup_paragraph_options_init(TouchupParagraphOptions *out, size_t out_size);
+
+// Writes TOUCHUP_PATH_DATA_INIT.
+TouchupStatus touchup_path_data_init(TouchupPathData *out, size_t out_size);
+
+// Writes TOUCHUP_PLANAR_DATA_INIT.
+TouchupStatus touchup_planar_data_init(TouchupPlanarData *out, size_t out_size);
+
+// Writes TOUCHUP_RENDER_OPTIONS_INIT.
+TouchupStatus touchup_render_options_init(TouchupRenderOptions *out, size_t out_size);
+
+// Writes TOUCHUP_RENDERER_OPTIONS_INIT.
+TouchupStatus touchup_renderer_options_init(TouchupRendererOptions *out, size_t out_size);
+
+// Writes TOUCHUP_STROKE_OPTIONS_INIT.
+TouchupStatus touchup_stroke_options_init(TouchupStrokeOptions *out, size_t out_size);
+
+// Writes TOUCHUP_SVG_OPTIONS_INIT.
+TouchupStatus touchup_svg_options_init(TouchupSvgOptions *out, size_t out_size);
+
+// Writes TOUCHUP_TARGET_OPTIONS_INIT.
+TouchupStatus touchup_target_options_init(TouchupTargetOptions *out, size_t out_size);
+
+// Writes TOUCHUP_TEXT_OPTIONS_INIT.
+TouchupStatus touchup_text_options_init(TouchupTextOptions *out, size_t out_size);
+
+// Writes TOUCHUP_TEXT_STYLE_INIT.
+TouchupStatus touchup_text_style_init(TouchupTextStyle *out, size_t out_size);
+
+// Writes TOUCHUP_TILING_OPTIONS_INIT.
+TouchupStatus touchup_tiling_options_init(TouchupTilingOptions *out, size_t out_size);
+
+// Writes TOUCHUP_TURBULENCE_INIT.
+TouchupStatus touchup_turbulence_init(TouchupTurbulence *out, size_t out_size);
+
+// Writes TOUCHUP_VIEW_OPTIONS_INIT.
+TouchupStatus touchup_view_options_init(TouchupViewOptions *out, size_t out_size);
+
+// Writes TOUCHUP_VULKAN_ACCESS_INIT.
+TouchupStatus touchup_vulkan_access_init(TouchupVulkanAccess *out, size_t out_size);
+
+// Writes TOUCHUP_VULKAN_DEVICE_INIT.
+TouchupStatus touchup_vulkan_device_init(TouchupVulkanDevice *out, size_t out_size);
+
+// Writes TOUCHUP_VULKAN_IMAGE_OPTIONS_INIT.
+TouchupStatus touchup_vulkan_image_options_init(TouchupVulkanImageOptions *out, size_t out_size);
+
+// Writes TOUCHUP_WINDOW_INIT.
+TouchupStatus touchup_window_init(TouchupWindow *out, size_t out_size);
 
 #ifdef __cplusplus
 }  // extern "C"

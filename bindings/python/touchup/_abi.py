@@ -146,6 +146,12 @@ INDEX_TYPE_UINT16 = 1
 IndexType = Literal['uint32', 'uint16']
 INDEX_TYPE_NAMES: dict[IndexType, int] = {'uint32': INDEX_TYPE_UINT32, 'uint16': INDEX_TYPE_UINT16}
 
+INK_COLOR = 0
+INK_LINEAR = 1
+INK_RADIAL = 2
+Ink = Literal['color', 'linear', 'radial']
+INK_NAMES: dict[Ink, int] = {'color': INK_COLOR, 'linear': INK_LINEAR, 'radial': INK_RADIAL}
+
 JOIN_MITER = 0
 JOIN_ROUND = 1
 JOIN_BEVEL = 2
@@ -181,6 +187,13 @@ OUTPUT_TRANSFORM_FLIPPED180 = 6
 OUTPUT_TRANSFORM_FLIPPED270 = 7
 OutputTransform = Literal['normal', 'rotate90', 'rotate180', 'rotate270', 'flipped', 'flipped90', 'flipped180', 'flipped270']
 OUTPUT_TRANSFORM_NAMES: dict[OutputTransform, int] = {'normal': OUTPUT_TRANSFORM_NORMAL, 'rotate90': OUTPUT_TRANSFORM_ROTATE90, 'rotate180': OUTPUT_TRANSFORM_ROTATE180, 'rotate270': OUTPUT_TRANSFORM_ROTATE270, 'flipped': OUTPUT_TRANSFORM_FLIPPED, 'flipped90': OUTPUT_TRANSFORM_FLIPPED90, 'flipped180': OUTPUT_TRANSFORM_FLIPPED180, 'flipped270': OUTPUT_TRANSFORM_FLIPPED270}
+
+PATH_OPERATION_UNION = 0
+PATH_OPERATION_INTERSECTION = 1
+PATH_OPERATION_DIFFERENCE = 2
+PATH_OPERATION_XOR = 3
+PathOperation = Literal['union', 'intersection', 'difference', 'xor']
+PATH_OPERATION_NAMES: dict[PathOperation, int] = {'union': PATH_OPERATION_UNION, 'intersection': PATH_OPERATION_INTERSECTION, 'difference': PATH_OPERATION_DIFFERENCE, 'xor': PATH_OPERATION_XOR}
 
 PIPELINE_BUILD_AUTO = 0
 PIPELINE_BUILD_AHEAD = 1
@@ -257,6 +270,15 @@ PROFILE_STAGES = 2
 Profile = Literal['off', 'on', 'stages']
 PROFILE_NAMES: dict[Profile, int] = {'off': PROFILE_OFF, 'on': PROFILE_ON, 'stages': PROFILE_STAGES}
 
+RASTER_CAUSE_FILTER = 0
+RASTER_CAUSE_BACKDROP = 1
+RASTER_CAUSE_OPERATOR = 2
+RASTER_CAUSE_PERSPECTIVE = 3
+RASTER_CAUSE_MESH = 4
+RASTER_CAUSE_PAINT = 5
+RasterCause = Literal['filter', 'backdrop', 'operator', 'perspective', 'mesh', 'paint']
+RASTER_CAUSE_NAMES: dict[RasterCause, int] = {'filter': RASTER_CAUSE_FILTER, 'backdrop': RASTER_CAUSE_BACKDROP, 'operator': RASTER_CAUSE_OPERATOR, 'perspective': RASTER_CAUSE_PERSPECTIVE, 'mesh': RASTER_CAUSE_MESH, 'paint': RASTER_CAUSE_PAINT}
+
 ROUTE_MODE_AUTO = 0
 ROUTE_MODE_ON = 1
 ROUTE_MODE_OFF = 2
@@ -275,6 +297,16 @@ SNAPPING_EDGES = 1
 SNAPPING_SIZE = 2
 Snapping = Literal['off', 'edges', 'size']
 SNAPPING_NAMES: dict[Snapping, int] = {'off': SNAPPING_OFF, 'edges': SNAPPING_EDGES, 'size': SNAPPING_SIZE}
+
+STEP_KIND_FILL = 0
+STEP_KIND_STROKE = 1
+STEP_KIND_TEXT = 2
+STEP_KIND_IMAGE = 3
+STEP_KIND_PUSH = 4
+STEP_KIND_MASK = 5
+STEP_KIND_POP = 6
+StepKind = Literal['fill', 'stroke', 'text', 'image', 'push', 'mask', 'pop']
+STEP_KIND_NAMES: dict[StepKind, int] = {'fill': STEP_KIND_FILL, 'stroke': STEP_KIND_STROKE, 'text': STEP_KIND_TEXT, 'image': STEP_KIND_IMAGE, 'push': STEP_KIND_PUSH, 'mask': STEP_KIND_MASK, 'pop': STEP_KIND_POP}
 
 TARGET_KIND_OFFSCREEN = 0
 TARGET_KIND_HOST_MEMORY = 1
@@ -368,6 +400,7 @@ TouchupLogCallback = ctypes.CFUNCTYPE(None, ctypes.c_uint32, ctypes.c_char_p, ct
 TouchupVulkanFunction = ctypes.CFUNCTYPE(None)
 TouchupQueueCallback = ctypes.CFUNCTYPE(None, ctypes.c_void_p)
 TouchupReleaseCallback = ctypes.CFUNCTYPE(None, ctypes.c_void_p)
+TouchupStepCallback = ctypes.CFUNCTYPE(ctypes.c_uint32, ctypes.c_void_p, ctypes.c_void_p)
 
 
 class TouchupVulkanDevice(ctypes.Structure):
@@ -829,6 +862,23 @@ class TouchupHit(ctypes.Structure):
     )
 
 
+class TouchupPath(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('id', ctypes.c_uint64),
+    )
+
+
+class TouchupBounds(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('x0', ctypes.c_double),
+        ('y0', ctypes.c_double),
+        ('x1', ctypes.c_double),
+        ('y1', ctypes.c_double),
+    )
+
+
 class TouchupProjection(ctypes.Structure):
     __slots__ = ()
     _fields_ = (
@@ -848,13 +898,11 @@ class TouchupChunkInfo(ctypes.Structure):
         ('snapped', ctypes.c_uint32),
         ('projection', TouchupProjection),
         ('has_perspective', ctypes.c_uint32),
-    )
-
-
-class TouchupPath(ctypes.Structure):
-    __slots__ = ()
-    _fields_ = (
-        ('id', ctypes.c_uint64),
+        ('isolated', ctypes.c_uint32),
+        ('to_canvas', TouchupProjection),
+        ('host_id', ctypes.c_uint64),
+        ('hittable', ctypes.c_uint32),
+        ('is_group', ctypes.c_uint32),
     )
 
 
@@ -872,16 +920,6 @@ _clip_options = TouchupClipOptions(ctypes.sizeof(TouchupClipOptions), FILL_RULE_
 
 def clip_options() -> TouchupClipOptions:
     return TouchupClipOptions.from_buffer_copy(_clip_options)
-
-
-class TouchupBounds(ctypes.Structure):
-    __slots__ = ()
-    _fields_ = (
-        ('x0', ctypes.c_double),
-        ('y0', ctypes.c_double),
-        ('x1', ctypes.c_double),
-        ('y1', ctypes.c_double),
-    )
 
 
 class TouchupFilter(ctypes.Structure):
@@ -1610,10 +1648,93 @@ class TouchupSvgInfo(ctypes.Structure):
     )
 
 
+class TouchupDocumentOptions(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('size', ctypes.c_size_t),
+        ('resolution', ctypes.c_double),
+        ('dpi', ctypes.c_double),
+    )
+
+
+_document_options = TouchupDocumentOptions(ctypes.sizeof(TouchupDocumentOptions), 2, 72,)
+
+
+def document_options() -> TouchupDocumentOptions:
+    return TouchupDocumentOptions.from_buffer_copy(_document_options)
+
+
+class TouchupDocument(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('id', ctypes.c_uint64),
+    )
+
+
+class TouchupRasterized(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('bounds', TouchupBounds),
+        ('page', ctypes.c_uint32),
+        ('cause', ctypes.c_uint32),
+    )
+
+
 class TouchupFont(ctypes.Structure):
     __slots__ = ()
     _fields_ = (
         ('id', ctypes.c_uint64),
+    )
+
+
+class TouchupGlyph(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('id', ctypes.c_uint32),
+        ('position', TouchupPoint),
+    )
+
+
+class TouchupStep(ctypes.Structure):
+    __slots__ = ()
+    _fields_ = (
+        ('kind', ctypes.c_uint32),
+        ('rule', ctypes.c_uint32),
+        ('tag', ctypes.c_uint64),
+        ('path', TouchupPath),
+        ('transform', TouchupTransform),
+        ('ink', ctypes.c_uint32),
+        ('opacity', ctypes.c_float),
+        ('color', TouchupColor),
+        ('stops', ctypes.c_void_p),
+        ('stop_count', ctypes.c_size_t),
+        ('start', TouchupPoint),
+        ('end', TouchupPoint),
+        ('start_radius', ctypes.c_double),
+        ('end_radius', ctypes.c_double),
+        ('ink_transform', TouchupTransform),
+        ('width', ctypes.c_double),
+        ('miter_limit', ctypes.c_double),
+        ('cap', ctypes.c_uint32),
+        ('join', ctypes.c_uint32),
+        ('dash', ctypes.c_void_p),
+        ('dash_count', ctypes.c_size_t),
+        ('dash_offset', ctypes.c_double),
+        ('font', TouchupFont),
+        ('font_size', ctypes.c_double),
+        ('glyphs', ctypes.c_void_p),
+        ('glyph_count', ctypes.c_size_t),
+        ('text', ctypes.c_char_p),
+        ('text_length', ctypes.c_size_t),
+        ('pixels', ctypes.c_void_p),
+        ('image_width', ctypes.c_uint32),
+        ('image_height', ctypes.c_uint32),
+        ('smooth', ctypes.c_uint32),
+        ('rasterized', ctypes.c_uint32),
+        ('cause', ctypes.c_uint32),
+        ('blend', ctypes.c_uint32),
+        ('isolated', ctypes.c_uint32),
+        ('mask_mode', ctypes.c_uint32),
     )
 
 
@@ -1634,14 +1755,6 @@ class TouchupFontMetrics(ctypes.Structure):
         ('ascent', ctypes.c_double),
         ('descent', ctypes.c_double),
         ('line_gap', ctypes.c_double),
-    )
-
-
-class TouchupGlyph(ctypes.Structure):
-    __slots__ = ()
-    _fields_ = (
-        ('id', ctypes.c_uint32),
-        ('position', TouchupPoint),
     )
 
 
@@ -1901,12 +2014,21 @@ touchup_view_resize = checked('touchup_view_resize', [TouchupView, ctypes.c_uint
 touchup_view_hit_test = checked('touchup_view_hit_test', [TouchupView, TouchupPoint, ctypes.c_double, ctypes.c_void_p, ctypes.c_size_t])
 touchup_view_get_pending_damage = checked('touchup_view_get_pending_damage', [TouchupView, TouchupTarget, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
 touchup_view_render = checked('touchup_view_render', [TouchupView, TouchupTarget, ctypes.c_void_p, TouchupFrame])
+touchup_canvas_hit_test_all = checked('touchup_canvas_hit_test_all', [TouchupCanvas, TouchupView, TouchupPoint, ctypes.c_double, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
+touchup_canvas_get_chunks_in = checked('touchup_canvas_get_chunks_in', [TouchupCanvas, TouchupView, TouchupPath, ctypes.c_bool, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
+touchup_canvas_get_children = checked('touchup_canvas_get_children', [TouchupCanvas, TouchupChunk, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
+touchup_scene_create_from_canvas = checked('touchup_scene_create_from_canvas', [TouchupCanvas, TouchupView, ctypes.c_void_p])
+touchup_chunk_get_scene = checked('touchup_chunk_get_scene', [TouchupChunk, ctypes.c_void_p])
+touchup_chunk_get_bounds = checked('touchup_chunk_get_bounds', [TouchupChunk, ctypes.c_void_p])
+touchup_chunk_set_host_id = checked('touchup_chunk_set_host_id', [TouchupChunk, ctypes.c_uint64])
+touchup_chunk_set_hittable = checked('touchup_chunk_set_hittable', [TouchupChunk, ctypes.c_bool])
 touchup_chunk_remove = checked('touchup_chunk_remove', [TouchupChunk])
 touchup_chunk_get_info = checked('touchup_chunk_get_info', [TouchupChunk, ctypes.c_void_p, ctypes.c_size_t])
 touchup_chunk_replace = checked('touchup_chunk_replace', [TouchupChunk, TouchupScene])
 touchup_chunk_set_transform = checked('touchup_chunk_set_transform', [TouchupChunk, TouchupTransform])
 touchup_chunk_set_projection = checked('touchup_chunk_set_projection', [TouchupChunk, TouchupProjection])
 touchup_chunk_set_opacity = checked('touchup_chunk_set_opacity', [TouchupChunk, ctypes.c_float])
+touchup_chunk_set_isolated = checked('touchup_chunk_set_isolated', [TouchupChunk, ctypes.c_bool])
 touchup_chunk_set_visible = checked('touchup_chunk_set_visible', [TouchupChunk, ctypes.c_bool])
 touchup_chunk_set_snapping = checked('touchup_chunk_set_snapping', [TouchupChunk, ctypes.c_uint32])
 touchup_chunk_set_snapped = checked('touchup_chunk_set_snapped', [TouchupChunk, ctypes.c_bool])
@@ -1952,6 +2074,8 @@ touchup_path_create_transformed = checked('touchup_path_create_transformed', [To
 touchup_path_create_stroked = checked('touchup_path_create_stroked', [TouchupPath, ctypes.c_double, ctypes.c_void_p, ctypes.c_double, ctypes.c_void_p])
 touchup_path_get_length = checked('touchup_path_get_length', [TouchupPath, ctypes.c_void_p])
 touchup_path_sample = checked('touchup_path_sample', [TouchupPath, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
+touchup_path_create_combined = checked('touchup_path_create_combined', [TouchupPath, TouchupPath, ctypes.c_uint32, ctypes.c_uint32, ctypes.c_void_p])
+touchup_path_create_variable_stroke = checked('touchup_path_create_variable_stroke', [ctypes.c_void_p, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
 touchup_path_create_rounded_corners = checked('touchup_path_create_rounded_corners', [TouchupBounds, TouchupCornerRadii, ctypes.c_void_p])
 touchup_path_create_circle = checked('touchup_path_create_circle', [TouchupPoint, ctypes.c_double, ctypes.c_void_p])
 touchup_path_create_arc = checked('touchup_path_create_arc', [TouchupPoint, ctypes.c_double, ctypes.c_double, ctypes.c_double, ctypes.c_double, ctypes.c_void_p])
@@ -2040,6 +2164,14 @@ touchup_paint_encode = checked('touchup_paint_encode', [TouchupPaint, ctypes.c_v
 touchup_paint_create_from_bytes = checked('touchup_paint_create_from_bytes', [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
 touchup_filter_encode = checked('touchup_filter_encode', [TouchupFilter, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
 touchup_filter_create_from_bytes = checked('touchup_filter_create_from_bytes', [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
+touchup_scene_get_memory_bytes = checked('touchup_scene_get_memory_bytes', [TouchupScene, ctypes.c_void_p])
+touchup_document_create_pdf = checked('touchup_document_create_pdf', [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_void_p])
+touchup_document_create_svg = checked('touchup_document_create_svg', [TouchupScene, ctypes.c_void_p, ctypes.c_void_p])
+touchup_document_destroy = checked('touchup_document_destroy', [TouchupDocument])
+touchup_document_get_bytes = checked('touchup_document_get_bytes', [TouchupDocument, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
+touchup_document_save = checked('touchup_document_save', [TouchupDocument, ctypes.c_char_p])
+touchup_document_get_rasterized = checked('touchup_document_get_rasterized', [TouchupDocument, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
+touchup_scene_walk = checked('touchup_scene_walk', [TouchupScene, ctypes.c_void_p, TouchupStepCallback, ctypes.c_void_p])
 touchup_font_create = checked('touchup_font_create', [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_uint32, ctypes.c_void_p])
 touchup_font_create_from_file = checked('touchup_font_create_from_file', [ctypes.c_char_p, ctypes.c_uint32, ctypes.c_void_p])
 touchup_font_destroy = checked('touchup_font_destroy', [TouchupFont])
@@ -2081,3 +2213,43 @@ touchup_paragraph_get_word = checked('touchup_paragraph_get_word', [TouchupParag
 touchup_paragraph_get_selection = checked('touchup_paragraph_get_selection', [TouchupParagraph, TouchupTextRange, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p])
 touchup_scene_draw_paragraph = checked('touchup_scene_draw_paragraph', [TouchupScene, TouchupParagraph, TouchupPoint, ctypes.c_void_p])
 touchup_path_create_paragraph = checked('touchup_path_create_paragraph', [TouchupParagraph, TouchupPoint, ctypes.c_void_p])
+touchup_batch_init = checked('touchup_batch_init', [ctypes.c_void_p, ctypes.c_size_t])
+touchup_box_shadow_options_init = checked('touchup_box_shadow_options_init', [ctypes.c_void_p, ctypes.c_size_t])
+touchup_canvas_options_init = checked('touchup_canvas_options_init', [ctypes.c_void_p, ctypes.c_size_t])
+touchup_chunk_options_init = checked('touchup_chunk_options_init', [ctypes.c_void_p, ctypes.c_size_t])
+touchup_clip_options_init = checked('touchup_clip_options_init', [ctypes.c_void_p, ctypes.c_size_t])
+touchup_color_transform_init = checked('touchup_color_transform_init', [ctypes.c_void_p, ctypes.c_size_t])
+touchup_convolution_init = checked('touchup_convolution_init', [ctypes.c_void_p, ctypes.c_size_t])
+touchup_dmabuf_image_options_init = checked('touchup_dmabuf_image_options_init', [ctypes.c_void_p, ctypes.c_size_t])
+touchup_dmabuf_layout_init = checked('touchup_dmabuf_layout_init', [ctypes.c_void_p, ctypes.c_size_t])
+touchup_document_options_init = checked('touchup_document_options_init', [ctypes.c_void_p, ctypes.c_size_t])
+touchup_edges_init = checked('touchup_edges_init', [ctypes.c_void_p, ctypes.c_size_t])
+touchup_fill_options_init = checked('touchup_fill_options_init', [ctypes.c_void_p, ctypes.c_size_t])
+touchup_filter_node_init = checked('touchup_filter_node_init', [ctypes.c_void_p, ctypes.c_size_t])
+touchup_font_collection_options_init = checked('touchup_font_collection_options_init', [ctypes.c_void_p, ctypes.c_size_t])
+touchup_glyph_run_init = checked('touchup_glyph_run_init', [ctypes.c_void_p, ctypes.c_size_t])
+touchup_gradient_options_init = checked('touchup_gradient_options_init', [ctypes.c_void_p, ctypes.c_size_t])
+touchup_image_data_init = checked('touchup_image_data_init', [ctypes.c_void_p, ctypes.c_size_t])
+touchup_image_options_init = checked('touchup_image_options_init', [ctypes.c_void_p, ctypes.c_size_t])
+touchup_instances_init = checked('touchup_instances_init', [ctypes.c_void_p, ctypes.c_size_t])
+touchup_layer_options_init = checked('touchup_layer_options_init', [ctypes.c_void_p, ctypes.c_size_t])
+touchup_lighting_init = checked('touchup_lighting_init', [ctypes.c_void_p, ctypes.c_size_t])
+touchup_mesh_init = checked('touchup_mesh_init', [ctypes.c_void_p, ctypes.c_size_t])
+touchup_mesh_options_init = checked('touchup_mesh_options_init', [ctypes.c_void_p, ctypes.c_size_t])
+touchup_paragraph_options_init = checked('touchup_paragraph_options_init', [ctypes.c_void_p, ctypes.c_size_t])
+touchup_path_data_init = checked('touchup_path_data_init', [ctypes.c_void_p, ctypes.c_size_t])
+touchup_planar_data_init = checked('touchup_planar_data_init', [ctypes.c_void_p, ctypes.c_size_t])
+touchup_render_options_init = checked('touchup_render_options_init', [ctypes.c_void_p, ctypes.c_size_t])
+touchup_renderer_options_init = checked('touchup_renderer_options_init', [ctypes.c_void_p, ctypes.c_size_t])
+touchup_stroke_options_init = checked('touchup_stroke_options_init', [ctypes.c_void_p, ctypes.c_size_t])
+touchup_svg_options_init = checked('touchup_svg_options_init', [ctypes.c_void_p, ctypes.c_size_t])
+touchup_target_options_init = checked('touchup_target_options_init', [ctypes.c_void_p, ctypes.c_size_t])
+touchup_text_options_init = checked('touchup_text_options_init', [ctypes.c_void_p, ctypes.c_size_t])
+touchup_text_style_init = checked('touchup_text_style_init', [ctypes.c_void_p, ctypes.c_size_t])
+touchup_tiling_options_init = checked('touchup_tiling_options_init', [ctypes.c_void_p, ctypes.c_size_t])
+touchup_turbulence_init = checked('touchup_turbulence_init', [ctypes.c_void_p, ctypes.c_size_t])
+touchup_view_options_init = checked('touchup_view_options_init', [ctypes.c_void_p, ctypes.c_size_t])
+touchup_vulkan_access_init = checked('touchup_vulkan_access_init', [ctypes.c_void_p, ctypes.c_size_t])
+touchup_vulkan_device_init = checked('touchup_vulkan_device_init', [ctypes.c_void_p, ctypes.c_size_t])
+touchup_vulkan_image_options_init = checked('touchup_vulkan_image_options_init', [ctypes.c_void_p, ctypes.c_size_t])
+touchup_window_init = checked('touchup_window_init', [ctypes.c_void_p, ctypes.c_size_t])

@@ -11,7 +11,7 @@ use usvg::roxmltree::{Document, Node};
 
 use super::budget::Budget;
 use super::matching::{Kinds, Namespaces};
-use super::{Declaration, Parsed, Rank, Style, conditions, invalid, require, rest, whole};
+use super::{Declaration, Parsed, Rank, Style, conditions, invalid, rest, whole};
 use crate::base::error::Result;
 use crate::import::svg::warnings::warn;
 

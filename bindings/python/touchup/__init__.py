@@ -24,7 +24,9 @@ from ._abi import (
     PixelFormat,
     PlanarFormat,
     PresentMode,
+    RasterCause,
     Sampling,
+    StepKind,
     TextAlign,
     TextDirection,
     WindowSystem,
@@ -36,6 +38,7 @@ from ._chunk import Chunk
 from ._color import Color, ColorLike, Colors, unit_colors
 from ._color_space import ColorSpace, ColorSpaceLike
 from ._dmabuf import Dmabuf, DmabufFormat
+from ._documents import Document, Rasterized, Vectors
 from ._errors import (
     ArgumentError,
     ArgumentTypeError,
@@ -95,6 +98,7 @@ from ._signatures import shorten as _shorten
 from ._target import Target
 from ._text_style import Span
 from ._view import View
+from ._walks import Step, StepGradient
 
 __all__ = [
     "AlphaMode",
@@ -126,6 +130,7 @@ __all__ = [
     "DistantLight",
     "Dmabuf",
     "DmabufFormat",
+    "Document",
     "Error",
     "Export",
     "ExportedSemaphores",
@@ -175,6 +180,8 @@ __all__ = [
     "PointLight",
     "PresentMode",
     "RadialGradient",
+    "RasterCause",
+    "Rasterized",
     "Rect",
     "Renderer",
     "Sampling",
@@ -184,6 +191,9 @@ __all__ = [
     "ShapedLine",
     "Span",
     "SpotLight",
+    "Step",
+    "StepGradient",
+    "StepKind",
     "SvgWarning",
     "SweepGradient",
     "Target",
@@ -194,6 +204,7 @@ __all__ = [
     "Transform",
     "TransformLike",
     "UnsupportedError",
+    "Vectors",
     "Verb",
     "VersionError",
     "View",

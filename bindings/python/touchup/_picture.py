@@ -1,7 +1,5 @@
 """Reading pixels back: what targets and canvases have in common."""
 
-import io
-import os
 import threading
 from collections.abc import Sequence
 from ctypes import byref, c_uint64
@@ -13,12 +11,13 @@ from numpy.typing import ArrayLike, NDArray
 from . import _abi as abi
 from ._arrays import listed
 from ._color_space import ColorSpace, color_space_from_c
+from ._documents import VECTOR_SUFFIXES, Vectors
 from ._errors import ArgumentError, Error, from_os_error
 from ._frame import Frame
 from ._geometry import Rect, address, pixel_rects
 from ._object import DeviceObject, handle_of
 from ._pixels import Content, Pixels, as_floats, c_pixels, new_pixels, to_pillow
-from ._saving import SaveOptions, encode_with_pillow, with_options, write_whole
+from ._saving import SaveOptions, encode_with_pillow, suffix_of, with_options, write_stream
 from ._values import FileName, file_name, flag, name_of, unsigned
 
 if TYPE_CHECKING:
@@ -237,25 +236,39 @@ class Picture(DeviceObject):
         return listed(self._encode_png, np.uint8, capacity).tobytes()
 
     def save(
-        self, file: FileName | BinaryIO, *, dpi: float | Sequence[float] | None = None, quality: int | None = None
-    ) -> None:
+        self,
+        file: FileName | BinaryIO,
+        *,
+        dpi: float | Sequence[float] | None = None,
+        quality: int | None = None,
+        resolution: float | None = None,
+    ) -> Any:
         """Write a PNG to a path or a binary file. A path with another suffix, such as ".webp", needs Pillow.
 
         `dpi` is the resolution that the file states: one number, or across and down. `quality`, from 0 to 100, is for
         formats that lose detail. Without it a WebP is lossless.
 
+        A canvas writes ".pdf" and ".svg" as shapes, and returns the list of the parts that became images, which have
+        `resolution` pixels to a unit. A target has only pixels, so its PDF is one image.
+
         A format without full alpha gets the picture over white. A save that fails leaves the old file as it was.
         """
-        options = SaveOptions.of(dpi, quality)
+        name = None if hasattr(file, "write") else file_name(file, "file", "a path or a binary file")
+        suffix = suffix_of(name or b"") or ".png"
+        if isinstance(self, Vectors) and suffix in VECTOR_SUFFIXES:
+            if quality is not None:
+                raise ArgumentError("quality is for formats that lose detail, such as JPEG and WebP, not for shapes")
+            return Vectors.save(self, cast(FileName, file), dpi=cast(float | None, dpi), resolution=resolution)
+        if resolution is not None:
+            raise ArgumentError('resolution is for a canvas that is saved as ".pdf" or ".svg"')
+        self._save_pixels(file, name, suffix, SaveOptions.of(dpi, quality))
+        return None
+
+    def _save_pixels(self, file: Any, name: bytes | None, suffix: str, options: SaveOptions) -> None:
         try:
-            if hasattr(file, "write"):
-                if isinstance(file, io.TextIOBase) or getattr(file, "closed", False):
-                    raise ArgumentError("file must be open for writing bytes")
-                write_whole(file, self._encoded(".png", options))
-                return
-            name = file_name(file, "file", "a path or a binary file")
-            suffix = os.fsdecode(os.path.splitext(name)[1]).lower() or ".png"
-            if suffix == ".png" and self._host is None and options == SaveOptions():
+            if name is None:
+                write_stream(file, lambda: self._encoded(suffix, options))
+            elif suffix == ".png" and self._host is None and options == SaveOptions():
                 self._save_png(name)
             else:
                 encoded = self._encoded(suffix, options)

@@ -1,11 +1,13 @@
 """Pictures in Pillow's formats, and whole writes to streams."""
 
 import io
+import os
 import struct
 import zlib
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ._errors import ArgumentError, FileError
+from ._errors import ArgumentError, Error, FileError, from_os_error
 from ._pixels import pillow
 from ._values import number, numbers, unsigned
 
@@ -114,6 +116,22 @@ def _for_gif(image: "PIL.Image.Image") -> "PIL.Image.Image":
     indexed.paste(_CLEAR_INDEX, mask=clear)
     indexed.info["transparency"] = _CLEAR_INDEX
     return indexed
+
+
+def suffix_of(name: bytes) -> str:
+    return os.fsdecode(os.path.splitext(name)[1]).lower()
+
+
+def write_stream(stream: Any, encode: Callable[[], bytes]) -> None:
+    """Check that a stream takes bytes, and only then make them and write them."""
+    if isinstance(stream, io.TextIOBase) or getattr(stream, "closed", False):
+        raise ArgumentError("file must be open for writing bytes")
+    try:
+        write_whole(stream, encode())
+    except Error:
+        raise
+    except OSError as cause:
+        raise from_os_error(cause) from cause
 
 
 def write_whole(stream: Any, data: bytes) -> None:

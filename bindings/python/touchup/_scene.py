@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from ctypes import byref, c_double
+from ctypes import byref, c_double, c_size_t
 from typing import Any, Literal
 
 import numpy as np
@@ -13,6 +13,7 @@ from ._batches import Batches
 from ._blending import blended
 from ._color import Colors
 from ._columns import placements
+from ._documents import RESOLUTION, Vectors
 from ._encoding import encoded
 from ._errors import SvgWarning, UnsupportedError, wrong_type
 from ._geometry import Bounds, TransformLike, bounds_from_c, c_point, c_projection, c_transform
@@ -27,12 +28,13 @@ from ._svg import Document
 from ._text_draws import TextDraws
 from ._transforms import Transforms
 from ._values import Bytes, FileName, byte_string
+from ._walks import Step, walk
 
 # The longest side of a scene's picture in a notebook.
 _PREVIEW_PIXELS = 1024
 
 
-class Scene(Shapes, Batches, Rasters, Meshes, TextDraws, Layers, Transforms):
+class Scene(Shapes, Batches, Rasters, Meshes, TextDraws, Layers, Transforms, Vectors):
     """A recorded drawing, from back to front. It needs no renderer, and any thread may record it.
 
     Whatever takes a scene takes a cheap snapshot, so the scene can be drawn on, cleared or closed at once.
@@ -103,6 +105,16 @@ class Scene(Shapes, Batches, Rasters, Meshes, TextDraws, Layers, Transforms):
     def to_bytes(self) -> bytes:
         """Encode it, with its fonts, in a versioned format that any machine can read. Pickles hold the same."""
         return encoded(abi.touchup_scene_encode, self._raw)
+
+    def walk(self, *, resolution: float = RESOLUTION) -> list[Step]:
+        """The plain draws that it reduces to within its size, from back to front, for a format of your own.
+
+        What no step can express becomes an image, with `resolution` pixels to a unit.
+        """
+        return walk(self._raw, resolution)
+
+    def _page(self) -> "Scene":
+        return self.copy()
 
     def copy(self) -> "Scene":
         """A scene that starts as a snapshot of this one."""
@@ -198,6 +210,12 @@ class Scene(Shapes, Batches, Rasters, Meshes, TextDraws, Layers, Transforms):
             except UnsupportedError:
                 # It draws an image that only another renderer's GPU holds.
                 return None
+
+    def __sizeof__(self) -> int:
+        held = c_size_t()
+        if not self.closed:
+            abi.touchup_scene_get_memory_bytes(self._raw, byref(held))
+        return super().__sizeof__() + held.value
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self).from_bytes, (self.to_bytes(),), {"size": self.size, "warnings": self.warnings}

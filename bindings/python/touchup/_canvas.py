@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 from ctypes import byref
+from threading import RLock
 from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 
 from . import _abi as abi
 from ._arrays import listed
-from ._chunk import Chunk, optional_chunk
+from ._chunk import Chunk, listed_chunks, optional_chunk
 from ._color import Color, ColorLike, c_color, color_from_c
 from ._dmabuf import Dmabuf
 from ._errors import ArgumentTypeError
@@ -19,6 +21,7 @@ from ._hosts import VulkanAccess
 from ._object import handle_of
 from ._picture import Mirror, Picture
 from ._pixels import Content, Pixels, c_pixels, new_pixels
+from ._queries import Queries
 from ._scene import Scene
 from ._target import Target
 from ._values import unsigned
@@ -27,7 +30,7 @@ from ._view import View
 _OWN_TARGET = abi.TouchupTarget()
 
 
-class Canvas(Picture):
+class Canvas(Queries, Picture):
     """A tree of chunks with a size, a background and a view, from `Renderer.canvas`.
 
     Edit it and `render`: Touchup finds the damage. `save`, `to_png` and `to_pillow` show every edit so far, and leave
@@ -36,6 +39,8 @@ class Canvas(Picture):
     """
 
     _destroy = abi.touchup_canvas_destroy
+    _chunks: WeakValueDictionary[int, Chunk]
+    _chunks_lock: RLock
 
     def __init__(self) -> None:
         raise ArgumentTypeError("a Canvas is made by Renderer.canvas")
@@ -45,7 +50,11 @@ class Canvas(Picture):
         canvas = cls.__new__(cls)
         canvas._adopt(handle)
         canvas._mirror = Mirror()
+        canvas._chunks, canvas._chunks_lock = WeakValueDictionary(), RLock()
         return canvas
+
+    def _viewpoint(self) -> tuple["Canvas", Any]:
+        return self, abi.TouchupView()
 
     def _target(self) -> Any:
         target = abi.TouchupTarget()
@@ -135,12 +144,17 @@ class Canvas(Picture):
             except BaseException:
                 abi.touchup_chunk_remove(handle)
                 raise
-        return Chunk._new(self, handle)
+        return Chunk._of(self, handle.id)
+
+    @property
+    def children(self) -> list[Chunk]:
+        """The chunks at its top level, from back to front."""
+        return listed_chunks(self, abi.touchup_canvas_get_children, abi.TouchupChunk())
 
     def hit_test(self, point: PointLike, tolerance: float = 0) -> Hit | None:
         """The topmost chunk that draws within `tolerance` of a point, both in pixels, and its tagged draw there."""
         hit = find(abi.touchup_canvas_hit_test, self._handle(), point, tolerance)
-        return Hit(Chunk._new(self, hit.chunk), hit.tag, hit.index) if hit.found else None
+        return Hit(Chunk._of(self, hit.chunk.id), hit.tag, hit.index) if hit.found else None
 
     def pending_damage(self, target: Target | None = None) -> list[Rect]:
         """The pixels that the next render into `target`, by default its own, would write. Nothing is rendered."""

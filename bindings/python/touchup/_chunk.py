@@ -1,5 +1,6 @@
 """Chunks."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from ctypes import byref
 from typing import TYPE_CHECKING, Any, Literal
@@ -7,14 +8,25 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 
 from . import _abi as abi
+from ._arrays import listed
 from ._errors import ArgumentTypeError, ClosedError, ForkError
 from ._filter_nodes import c_blend
 from ._filters import Filter, optional_filter
-from ._geometry import RectLike, Transform, TransformLike, c_bounds, c_projection, c_transform, transform_from_c
+from ._geometry import (
+    Bounds,
+    RectLike,
+    Transform,
+    TransformLike,
+    bounds_from_c,
+    c_bounds,
+    c_projection,
+    c_transform,
+    transform_from_c,
+)
 from ._object import DeviceObject, handle_of
 from ._path import PathLike, clip_path, is_rect
 from ._scene import Scene
-from ._values import choice, flag, name_of, number
+from ._values import choice, flag, name_of, number, unsigned
 
 if TYPE_CHECKING:
     from ._canvas import Canvas
@@ -25,12 +37,16 @@ _SNAPPED: dict[int, bool | Literal["size"]] = {
     abi.SNAPPING_SIZE: "size",
 }
 
+# Room that is never written costs nothing, and a longer list costs two more searches.
+_USUAL_CHUNKS = 1 << 17
+
 
 class Chunk(DeviceObject):
     """A scene placed on a canvas, or a group of chunks, from `Canvas.add` or `Canvas.group`.
 
     Its transform, visibility, clip, opacity, blend and filter apply to all below it. The canvas owns it: it stays when
-    this object is dropped, and goes with `remove` or at the end of a `with` block.
+    this object is dropped, and goes with `remove` or at the end of a `with` block. While you hold this object, every
+    hit, query and relative gives this same one.
     """
 
     _canvas: "Canvas"
@@ -39,10 +55,15 @@ class Chunk(DeviceObject):
         raise ArgumentTypeError("a Chunk is made by Canvas.add or Canvas.group")
 
     @classmethod
-    def _new(cls, canvas: "Canvas", handle: abi.TouchupChunk) -> "Chunk":
-        chunk = cls.__new__(cls)
-        chunk._adopt(handle, is_owned=False)
-        chunk._canvas = canvas
+    def _of(cls, canvas: "Canvas", id: int) -> "Chunk":
+        """The one object for a handle."""
+        with canvas._chunks_lock:
+            chunk = canvas._chunks.get(id)
+            if chunk is None:
+                chunk = cls.__new__(cls)
+                chunk._adopt(abi.TouchupChunk(id), is_owned=False)
+                chunk._canvas = canvas
+                canvas._chunks[id] = chunk
         return chunk
 
     def _info(self) -> abi.TouchupChunkInfo:
@@ -52,6 +73,11 @@ class Chunk(DeviceObject):
     def canvas(self) -> "Canvas":
         """The canvas that it is on."""
         return self._canvas
+
+    @property
+    def scene(self) -> Scene | None:
+        """A copy of what it shows, or None for a group. Drawing on the copy changes nothing until `replace`."""
+        return None if self._info().is_group else Scene._created(abi.touchup_chunk_get_scene, self._handle())
 
     def replace(self, scene: Scene) -> None:
         """Show a snapshot of this scene instead."""
@@ -70,6 +96,23 @@ class Chunk(DeviceObject):
             abi.touchup_chunk_set_transform(self._handle(), c_transform(transform))
         else:
             abi.touchup_chunk_set_projection(self._handle(), projection)
+
+    @property
+    def to_canvas(self) -> Transform | Any:
+        """From its coordinates to the canvas's, through all its groups. With perspective, it is a 3 x 3 array."""
+        matrix = np.reshape(self._info().to_canvas.matrix, (3, 3))
+        return matrix if c_projection(matrix) is not None else Transform(*matrix[:2].T.ravel().tolist())
+
+    @property
+    def bounds(self) -> Bounds | None:
+        """The box around what it and its visible descendants draw, in canvas coordinates. None if that is nothing.
+
+        Its own clip cuts the box, and those of its groups do not.
+        """
+        bounds = abi.TouchupBounds()
+        abi.touchup_chunk_get_bounds(self._handle(), byref(bounds))
+        found = bounds_from_c(bounds)
+        return found if any(found) else None
 
     @property
     def opacity(self) -> float:
@@ -116,6 +159,33 @@ class Chunk(DeviceObject):
         abi.touchup_chunk_set_blend(self._handle(), c_blend(blend))
 
     @property
+    def isolate(self) -> bool:
+        """Whether its content starts on nothing, so that its erasers, blends and backdrops stay inside it."""
+        return bool(self._info().isolated)
+
+    @isolate.setter
+    def isolate(self, isolate: bool) -> None:
+        abi.touchup_chunk_set_isolated(self._handle(), flag(isolate, "isolate"))
+
+    @property
+    def hittable(self) -> bool:
+        """False keeps it and all below it out of hit tests and `Canvas.chunks_in`. Its erasers still count."""
+        return bool(self._info().hittable)
+
+    @hittable.setter
+    def hittable(self, hittable: bool) -> None:
+        abi.touchup_chunk_set_hittable(self._handle(), flag(hittable, "hittable"))
+
+    @property
+    def host_id(self) -> int:
+        """A number of yours, of 64 bits and at first 0. It stays with the chunk when this object is dropped."""
+        return int(self._info().host_id)
+
+    @host_id.setter
+    def host_id(self, host_id: int) -> None:
+        abi.touchup_chunk_set_host_id(self._handle(), unsigned(host_id, "host_id", 64))
+
+    @property
     def filter(self) -> Filter | None:
         """What is done to its pixels, before its clip and opacity."""
         return Filter._created(abi.touchup_chunk_get_filter, self._handle()) if self._info().has_filter else None
@@ -125,10 +195,15 @@ class Chunk(DeviceObject):
         abi.touchup_chunk_set_filter(self._handle(), optional_filter(filter, "filter"))
 
     @property
+    def children(self) -> "list[Chunk]":
+        """The chunks in this group, from back to front. A chunk with a scene has none."""
+        return listed_chunks(self._canvas, abi.touchup_canvas_get_children, self._handle())
+
+    @property
     def parent(self) -> "Chunk | None":
         """Its group, or None at the top level. Setting it moves the chunk to the front of that group."""
         parent = self._info().parent
-        return Chunk._new(self._canvas, parent) if parent.id else None
+        return Chunk._of(self._canvas, parent.id) if parent.id else None
 
     @parent.setter
     def parent(self, parent: "Chunk | None") -> None:
@@ -189,6 +264,12 @@ class Chunk(DeviceObject):
     def _describe(self) -> str:
         place = tuple(np.ravel(self.transform).tolist())
         return f"at {place}, opacity {self.opacity:g}{'' if self.visible else ', hidden'}"
+
+
+def listed_chunks(canvas: "Canvas", function: Callable[..., None], *arguments: Any) -> list[Chunk]:
+    """The result of a C function that lists some chunks of a canvas."""
+    found = listed(function, np.uint64, _USUAL_CHUNKS, canvas._handle(), *arguments)
+    return [Chunk._of(canvas, id) for id in found.tolist()]
 
 
 def optional_chunk(chunk: Chunk | None, name: str) -> abi.TouchupChunk:

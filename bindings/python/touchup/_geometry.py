@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _abi as abi
 from ._arrays import Array, Floats, real_array, refuse_rows, rows
-from ._errors import ArgumentError
+from ._errors import ArgumentError, ArgumentTypeError, ShapeError
 from ._values import MEANT_ZERO, doubles, number
 
 PointLike = Sequence[float] | Array
@@ -23,6 +23,7 @@ For a chunk, `Scene.draw` and `Scene.mesh`, the matrix may have perspective.
 # Inverting an affine matrix can leave this much in its last row.
 _MOST_LEAN = 1e-12
 _AFFINE = "affine: a matrix's last row is (0, 0, 1). Only a chunk, Scene.draw and Scene.mesh take perspective"
+_NO_ARITHMETIC = "a Transform has no * or +; compose two with @, as in Transform.scale(2) @ transform"
 
 
 class Rect(NamedTuple):
@@ -87,6 +88,37 @@ class Transform(NamedTuple):
         return Transform(
             a * g + c * h, b * g + d * h, a * i + c * j, b * i + d * j, a * x + c * y + e, b * x + d * y + f
         )
+
+    def inverse(self) -> "Transform":
+        """The transform that undoes it. One that flattens the plane has none, and raises."""
+        # In units of the largest, so that the determinant neither overflows nor vanishes.
+        unit = math.ldexp(0.5, math.frexp(max(map(abs, self[:4])))[1])
+        a, b, c, d = (value / unit for value in self[:4])
+        if determinant := (a * d - b * c) * unit:
+            a, b, c, d = (value / determinant for value in (d, -b, -c, a))
+            values = a, b, c, d, -a * self.e - c * self.f, -b * self.e - d * self.f
+            if all(map(math.isfinite, values)):
+                return Transform(*(value + 0.0 for value in values))
+        raise ArgumentError(f"{self} has no inverse")
+
+    def map(self, points: ArrayLike) -> Floats:
+        """Where a point `(x, y)` goes, or each of an array whose last axis is 2, as an array of the same shape."""
+        array = real_array(points, "points").astype(np.float64, copy=False)
+        array = array.reshape(0, 2) if array.shape == (0,) else array
+        if array.shape[-1:] != (2,):
+            raise ShapeError(f"points has shape {array.shape}; it must be (x, y) or N x 2")
+        x, y = array[..., 0], array[..., 1]
+        return np.stack([self.a * x + self.c * y + self.e, self.b * x + self.d * y + self.f], axis=-1)
+
+    # A tuple would repeat or join itself.
+    def __mul__(self, other: object) -> NoReturn:
+        raise ArgumentTypeError(_NO_ARITHMETIC)
+
+    def __rmul__(self, other: object) -> NoReturn:
+        raise ArgumentTypeError(_NO_ARITHMETIC)
+
+    def __add__(self, other: object) -> NoReturn:
+        raise ArgumentTypeError(_NO_ARITHMETIC)
 
 
 def c_point(point: PointLike, name: str) -> abi.TouchupPoint:

@@ -9,14 +9,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _abi as abi
-from ._arrays import Floats, Lent, integers, listed, real_array, rows
+from ._arrays import Floats, Lent, integers, listed, one_or_each, real_array, rows
 from ._errors import ArgumentError
 from ._geometry import Bounds, PointLike, RectLike, TransformLike, bounds_from_c, c_bounds, c_point, c_transform
 from ._mesh_data import c_mesh
 from ._object import Object
 from ._outlines import Outlines, path_data
 from ._short_paths import short_path
-from ._values import doubles, flag, number, numbers, utf8, without_nul
+from ._values import choice, doubles, flag, number, numbers, utf8, without_nul
 
 Radii = float | Sequence[float]
 """One radius for all corners, or one for each, clockwise from the top left."""
@@ -126,6 +126,17 @@ class Path(Object):
         """The slice between an `arc` and its centre."""
         return cls._created(abi.touchup_path_create_pie, *_arc(center, radius, start_angle, sweep_angle))
 
+    @classmethod
+    def variable_stroke(cls, points: ArrayLike, widths: ArrayLike) -> "Path":
+        """What a round pen covers on straight lines through N x 2 points, with a width at each, as pressure gives.
+
+        Fill it by the non-zero rule, since its parts overlap.
+        """
+        vertices, lent = rows(points, "points", (2,)), Lent()
+        each = np.broadcast_to(one_or_each(widths, len(vertices), "widths"), len(vertices))
+        arrays = lent.packed(vertices, np.float64), lent.packed(each, np.float64)
+        return cls._created(abi.touchup_path_create_variable_stroke, *arrays, len(vertices))
+
     def _info(self) -> abi.TouchupPathInfo:
         return self._report(abi.touchup_path_get_info, abi.TouchupPathInfo())
 
@@ -185,6 +196,26 @@ class Path(Object):
         options = stroke_options("white", True, "normal", cap, join, miter_limit, None, dash, dash_offset)
         style = number(width, "width"), options, number(tolerance, "tolerance")
         return self._created(abi.touchup_path_create_stroked, self._raw, *style)
+
+    def union(self, other: "PathLike | RectLike", rule: abi.FillRule = "nonzero") -> "Path":
+        """Around what either fills by `rule`. Curves stay curves, and both rules fill the result alike."""
+        return self._combined(other, abi.PATH_OPERATION_UNION, rule)
+
+    def intersection(self, other: "PathLike | RectLike", rule: abi.FillRule = "nonzero") -> "Path":
+        """Around what both fill. See `union`."""
+        return self._combined(other, abi.PATH_OPERATION_INTERSECTION, rule)
+
+    def difference(self, other: "PathLike | RectLike", rule: abi.FillRule = "nonzero") -> "Path":
+        """Around what this one fills and the other does not. See `union`."""
+        return self._combined(other, abi.PATH_OPERATION_DIFFERENCE, rule)
+
+    def xor(self, other: "PathLike | RectLike", rule: abi.FillRule = "nonzero") -> "Path":
+        """Around what exactly one of them fills. See `union`."""
+        return self._combined(other, abi.PATH_OPERATION_XOR, rule)
+
+    def _combined(self, other: "PathLike | RectLike", operation: int, rule: abi.FillRule) -> "Path":
+        second, filled = clip_path(other), choice(rule, abi.FILL_RULE_NAMES, "rule")
+        return self._created(abi.touchup_path_create_combined, self._raw, second._raw, operation, filled)
 
     def _describe(self) -> str:
         return f"of {self._info().verb_count} verbs in {tuple(self.bounds)}"

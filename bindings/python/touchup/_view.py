@@ -1,7 +1,7 @@
 """Further views of a canvas."""
 
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from ._hits import Hit, find
 from ._hosts import VulkanAccess
 from ._object import DeviceObject, handle_of
 from ._pixels import Pixels
+from ._queries import Queries
 from ._target import Target
 from ._values import unsigned
 
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
     from ._canvas import Canvas
 
 
-class View(DeviceObject):
+class View(Queries, DeviceObject):
     """A further size, background and transform onto a canvas, from `Canvas.add_view`, such as one for each monitor.
 
     It has its own damage, and no target of its own. The canvas owns it: it stays when this object is dropped, and goes
@@ -42,6 +43,9 @@ class View(DeviceObject):
         view._adopt(handle, is_owned=False)
         view._canvas = canvas
         return view
+
+    def _viewpoint(self) -> tuple["Canvas", Any]:
+        return self._canvas, self._handle()
 
     def _info(self) -> abi.TouchupViewInfo:
         return self._report(abi.touchup_view_get_info, abi.TouchupViewInfo())
@@ -77,7 +81,7 @@ class View(DeviceObject):
     def hit_test(self, point: PointLike, tolerance: float = 0) -> Hit | None:
         """As `Canvas.hit_test`, in this view's upright pixels."""
         hit = find(abi.touchup_view_hit_test, self._handle(), point, tolerance)
-        return Hit(Chunk._new(self._canvas, hit.chunk), hit.tag, hit.index) if hit.found else None
+        return Hit(Chunk._of(self._canvas, hit.chunk.id), hit.tag, hit.index) if hit.found else None
 
     def pending_damage(self, target: Target) -> list[Rect]:
         """The pixels that the next render into `target` would write, without an age or a cap."""

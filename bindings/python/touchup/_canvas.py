@@ -13,6 +13,7 @@ from ._arrays import listed
 from ._chunk import Chunk, listed_chunks, optional_chunk
 from ._color import Color, ColorLike, c_color, color_from_c
 from ._dmabuf import Dmabuf
+from ._documents import Vectors
 from ._errors import ArgumentTypeError
 from ._frame import Frame, Profile, render_options, render_to_the_end
 from ._geometry import PointLike, Rect, Transform, TransformLike, c_projection, c_transform, transform_from_c
@@ -30,7 +31,7 @@ from ._view import View
 _OWN_TARGET = abi.TouchupTarget()
 
 
-class Canvas(Queries, Picture):
+class Canvas(Queries, Picture, Vectors):
     """A tree of chunks with a size, a background and a view, from `Renderer.canvas`.
 
     Edit it and `render`: Touchup finds the damage. `save`, `to_png` and `to_pillow` show every edit so far, and leave

@@ -10,6 +10,7 @@ from ._arrays import listed
 from ._chunk import Chunk
 from ._color import Color, ColorLike, c_color, color_from_c
 from ._dmabuf import Dmabuf
+from ._documents import Vectors
 from ._errors import ArgumentTypeError, ClosedError, ForkError
 from ._frame import Frame, Profile, render_options, render_to_the_end
 from ._geometry import PointLike, Rect, Transform, TransformLike, c_transform, transform_from_c
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
     from ._canvas import Canvas
 
 
-class View(Queries, DeviceObject):
+class View(Queries, DeviceObject, Vectors):
     """A further size, background and transform onto a canvas, from `Canvas.add_view`, such as one for each monitor.
 
     It has its own damage, and no target of its own. The canvas owns it: it stays when this object is dropped, and goes

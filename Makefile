@@ -32,7 +32,7 @@ COMPILE_C = $(CC) -std=c99 $(WARNINGS) $(CFLAGS) -Iinclude $(filter %.c,$^) -o $
 LINK_SHARED = -L$(LIB) -ltouchup -Wl,-rpath,'$$ORIGIN/../../lib/$(PROFILE)' -lm -pthread
 LINK_STATIC = $(LIB)/libtouchup.a -lm -ldl -pthread
 
-.PHONY: all demo header abi test setup lint test-rust test-c run-c-tests clean FORCE
+.PHONY: all demo header abi test test-lane-python test-lane-native setup lint test-rust test-c run-c-tests clean FORCE
 .DELETE_ON_ERROR:
 
 all: $(LIB)/libtouchup.so $(LIB)/libtouchup.a
@@ -68,22 +68,29 @@ $(BIN)/%: examples-c/%.c include/touchup.h | $(LIB)/libtouchup.so $(BIN)
 demo: $(BIN)/dashboard $(LIB)/libtouchup.so $(FONTS)/DejaVuSans.ttf
 	$(BIN)/dashboard $(FONTS) target/demo.png
 
-# One step at a time, even under -j: each cargo command already uses every core.
+# Each cargo command already uses every core. The tests after those mostly use one, so they run in two lanes, once all that
+# both lanes need has been made.
 test:
 	$(MAKE) setup
 	$(MAKE) lint
 	$(MAKE) test-rust
-	$(MAKE) test-c
-	$(MAKE) test-cpp
-	$(MAKE) test-install
+	$(MAKE) PROFILE=debug all $(FONTS)/DejaVuSans.ttf
+	$(MAKE) -j2 --output-sync=recurse test-lane-python test-lane-native
+	$(MAKE) check-windows
+
+test-lane-python:
 	$(MAKE) test-python
 	$(MAKE) test-drivers
 	$(MAKE) PROFILE=debug example-compositor
 	$(MAKE) test-wlroots
+
+test-lane-native:
+	$(MAKE) test-c
+	$(MAKE) test-cpp
 	$(MAKE) test-engines
 	$(MAKE) test-imgui
 	$(MAKE) test-rmlui
-	$(MAKE) check-windows
+	$(MAKE) test-install
 
 setup:
 	scripts/setup.sh $(VENV)

@@ -230,6 +230,10 @@ impl<'a> Shape<'a> {
         }
     }
 
+    pub fn has_fine_dashes(&self, scale: f64) -> bool {
+        self.fine_dashes(scale).is_some()
+    }
+
     fn fine_dashes(&self, scale: f64) -> Option<(&Stroke, &Dash)> {
         let Style::Stroke(stroke @ Stroke { dash: Some(dash), .. }) = self.style else { return None };
         let pixels = dash.period() * largest_scale_squared(self.transform).sqrt() * scale;

@@ -31,23 +31,44 @@ impl Image {
     }
 }
 
-/// A JPEG without the segments that tell of its camera, its place and its author, which nobody expects in a drawing.
+/// A JPEG without the parts that tell of its camera, its place and its author, which nobody expects in a drawing.
 #[cfg(feature = "svg")]
 pub(super) fn without_metadata(jpeg: &[u8], orientation: Option<u16>) -> Vec<u8> {
     const START_OF_SCAN: u8 = 0xda;
+    const END: u8 = 0xd9;
     let (mut kept, mut rest) = (jpeg[..2].to_vec(), &jpeg[2..]);
     if let Some(code @ 2..) = orientation {
         kept.extend(b"\xff\xe1\0\x22Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01");
         kept.extend(code.to_be_bytes().into_iter().chain([0; 6]));
     }
-    while let &[0xff, marker @ 0xc0..=0xfe, high, low, ..] = rest
-        && marker != START_OF_SCAN
-        && let Some(segment) = rest.split_off(..2 + usize::from(u16::from_be_bytes([high, low])))
-    {
-        // Of the applications' segments, JFIF's, the profile's and Adobe's bear on the colours.
-        if matches!(marker, 0..=0xe0 | 0xe2 | 0xee) {
+    loop {
+        // A marker may have any number of fill bytes before it.
+        while rest.starts_with(&[0xff; 2]) {
+            rest = &rest[1..];
+        }
+        let &[0xff, marker @ 0xc0..=0xfe, high, low, ..] = rest else { break };
+        let Some(segment) = rest.split_off(..2 + usize::from(u16::from_be_bytes([high, low]).max(2))) else {
+            break;
+        };
+        // Of the applications' segments, only JFIF's, the profile's and Adobe's bear on the picture.
+        if marker < 0xe0
+            || [&b"JFIF\0"[..], b"ICC_PROFILE\0", b"Adobe"].iter().any(|name| segment[4..].starts_with(name))
+        {
             kept.extend(segment);
         }
+        if marker == START_OF_SCAN {
+            break;
+        }
+    }
+    // After the end, phones keep previews and videos. Only a later scan's tables can hold its two bytes by chance.
+    let mut end = 0;
+    while end < rest.len() {
+        match rest[end..] {
+            [0xff, END, ..] => rest = &rest[..end + 2],
+            [0xff, 0xc4 | 0xdb, high, low, ..] => end += usize::from(u16::from_be_bytes([high, low])),
+            _ => {}
+        }
+        end += 1;
     }
     kept.extend(rest);
     kept

@@ -189,6 +189,7 @@ impl LayerStyle {
     /// What the layer itself, its mask and its filter add to the extent of the content.
     pub fn extent(&self) -> Extent {
         let own = Extent { draws: 1, work: 4, nesting: 1, ..Extent::default() }.blended(self.blend);
+        let own = Extent { has_blends: own.has_blends || self.is_see_through, ..own };
         let own = self.filter.as_ref().map_or(own, |filter| own.and(filter.extent()));
         self.mask.as_ref().map_or(own, |mask| own.and(mask.content.extent.nested(1)))
     }

@@ -1,7 +1,6 @@
 //! Adds up the memory that a scene keeps alive.
 
 use foldhash::HashSet;
-use kurbo::Point;
 
 use super::{Command, Draw, PaintKind, Recording, Scene};
 use crate::geometry::Figure;
@@ -50,7 +49,7 @@ impl Tally {
                 .map(|shape| shape.figure)
             {
                 Some(Figure::Shared(path)) => self.shared(path.points()),
-                Some(Figure::Arrays(path)) => self.bytes += path.points.len() * size_of::<Point>(),
+                Some(Figure::Arrays(path)) => self.bytes += size_of_val(path.points),
                 Some(Figure::Primitive(_)) | None => {}
             }
             match &command.draw {

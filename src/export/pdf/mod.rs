@@ -49,6 +49,10 @@ pub(super) fn write(pages: impl Iterator<Item = Result<(Bounds, Vec<Item>)>>, dp
     })
 }
 
+fn blends(items: &[Item]) -> bool {
+    items.iter().any(|item| matches!(item, Item::Group(group) if group.blend != BlendMode::Normal))
+}
+
 #[derive(Default)]
 struct Writer {
     steps: f64,
@@ -120,7 +124,9 @@ impl Writer {
             let stream = self.stream(surface, items, *mode == MaskMode::Luminance);
             surface.push_mask(Mask::new(stream, kind));
         }
-        let isolates = *is_isolated && (*alpha == 1.0 || mask.is_some());
+        // Readers follow forms only so deep, so one is added only where it matters.
+        let has_own_form = *alpha < 1.0 || mask.is_some();
+        let isolates = *is_isolated && ((is_blended && !has_own_form) || blends(items));
         isolates.then(|| surface.push_isolated());
         Some([clip.is_some(), is_blended, true, mask.is_some(), isolates].into_iter().map(usize::from).sum())
     }

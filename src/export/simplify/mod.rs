@@ -268,7 +268,7 @@ impl<'a> Simplifier<'a> {
         let place = &Place { visible, ..*outer };
         let items = match &style.filter {
             Some(filter) => self.filtered(content, filter, place)?,
-            None => self.isolated(content, place)?,
+            None => self.isolated(&*plain_mesh(content)?, place)?,
         };
         let mut group = Group { alpha: style.alpha, ..Group::isolating(items) };
         group.clip = style.clip.as_ref().map(|clip| self.area(&clip.view(), outer)).transpose()?;
@@ -319,6 +319,23 @@ impl<'a> Simplifier<'a> {
         let clip = clip.map(|path| Arc::new((path, Default::default())));
         items.push(Item::Group(Group { clip, ..Group::isolating(self.isolated(content, place)?) }));
         Ok(items)
+    }
+}
+
+/// A smooth mesh is recorded as three draws, of which the first two only paint its edge. Other content stays as it is.
+fn plain_mesh(content: &Arc<Recording>) -> Result<Arc<Recording>> {
+    let draws =
+        (content.command_count() == 3).then(|| [0, 1, 2].map(|index| &content.command(index).command.draw));
+    match draws {
+        Some([Draw::Mesh(edge), Draw::Shape { paint, .. }, Draw::Layer { content: inside, .. }])
+            if (edge.paint.blend, paint.blend) == (BlendMode::Plus, BlendMode::Clear)
+                && inside
+                    .commands()
+                    .all(|it| matches!(&it.draw, Draw::Mesh(own) if own.mesh == edge.mesh)) =>
+        {
+            alone(content.command(2))
+        }
+        _ => Ok(Arc::clone(content)),
     }
 }
 

@@ -13,7 +13,7 @@ use crate::export::plain::{Item, Picture, Pixmap};
 use crate::export::{RasterCause, Rasterized};
 use crate::geometry::{Bounds, Rect};
 use crate::image::{Image, Level};
-use crate::scene::{Recording, Scene};
+use crate::scene::{Draw, Recording, Scene};
 
 fn tint(pixels: &mut [u8], color @ Color { r, g, b, a }: Color) {
     if color != Color::WHITE {
@@ -21,6 +21,25 @@ fn tint(pixels: &mut [u8], color @ Color { r, g, b, a }: Color) {
             *byte = (f32::from(*byte) * factor + 0.5) as u8;
         }
     }
+}
+
+/// How many pixels away a recording's backdrops can read, if each reads what the one before it has painted.
+fn backdrop_reach(recording: &Recording, to_pixels: Affine) -> f64 {
+    if !recording.extent.has_backdrops {
+        return 0.0;
+    }
+    let reach = |draw: &Draw| match draw {
+        Draw::Backdrop(backdrop) => {
+            backdrop.filter.influence(to_pixels).edges().into_iter().map(f64::abs).fold(1.0, f64::max)
+        }
+        Draw::Instances { content, instances } => {
+            instances.iter().map(|it| backdrop_reach(content, to_pixels * it.transform)).sum()
+        }
+        Draw::Layer { content, .. } => backdrop_reach(content, to_pixels),
+        Draw::Projected { content, .. } if content.extent.has_backdrops => Bounds::EVERYWHERE.x1,
+        _ => 0.0,
+    };
+    recording.commands().map(|command| reach(&command.draw)).sum()
 }
 
 impl Simplifier<'_> {
@@ -111,9 +130,12 @@ impl Simplifier<'_> {
         if !(kept.x0 < kept.x1 && kept.y0 < kept.y1) {
             return Ok(None);
         }
-        // A backdrop reads beyond its box.
-        let painted = if drawn.extent.has_backdrops {
-            kept.hull(place.visible.transformed(to_pixels).rounded_out())
+        // Backdrops read beyond the box.
+        let reach = backdrop_reach(&drawn, to_pixels);
+        let painted = if reach > 0.0 {
+            kept.hull(
+                kept.inflated(reach, reach).intersect(place.visible.transformed(to_pixels)).rounded_out(),
+            )
         } else {
             kept
         };
@@ -125,7 +147,7 @@ impl Simplifier<'_> {
         );
         let size_of = |it: Bounds| [(it.x1 - it.x0) as u32, (it.y1 - it.y0) as u32];
         let (size @ [width, height], painted_size) = (size_of(kept), size_of(painted));
-        self.count_pixels(f64::from(width) * f64::from(height))?;
+        self.count_pixels(f64::from(painted_size[0]) * f64::from(painted_size[1]))?;
         let mut scene = Scene::new();
         scene.draw_scene(&Scene::of(drawn), to_pixels.then_translate((-painted.x0, -painted.y0).into()))?;
         let mut pixels = (self.render)(&scene, painted_size)?;

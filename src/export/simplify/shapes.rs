@@ -67,6 +67,13 @@ impl Simplifier<'_> {
 
     pub(super) fn shape(&mut self, shape: &Shape, paint: &Paint, place: &Place) -> Result<Vec<Item>> {
         let Some(bounds) = place.shown(shape.bounds) else { return Ok(Vec::new()) };
+        // Dashes that are too fine to see would hang a reader, so a fainter solid stroke stands for them, as it does in a frame.
+        let scale = self.resolution * largest_scale_squared(place.transform).sqrt();
+        if let (Style::Stroke(stroke), true) = (shape.style, shape.has_fine_dashes(scale)) {
+            let solid = Style::Stroke(stroke.clone().with_dash(None));
+            let paint = paint.clone().faded(shape.density(scale).min(1.0))?;
+            return self.shape(&Shape { style: &solid, ..*shape }, &paint, place);
+        }
         let own = place.under(shape.transform);
         let transform =
             paint.shader.as_ref().map_or(own.transform, |shader| own.transform * shader.transform);

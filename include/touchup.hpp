@@ -7,6 +7,7 @@
 #include "touchup/canvas.hpp"
 #include "touchup/chunk.hpp"
 #include "touchup/dmabuf.hpp"
+#include "touchup/document.hpp"
 #include "touchup/font.hpp"
 #include "touchup/frame.hpp"
 #include "touchup/library.hpp"

@@ -26,7 +26,8 @@ def scopes_of(struct: str, wrapper: str) -> str:
 
 def missing(header: str, wrapper: str) -> list[str]:
     header, wrapper = without_comments(header), without_comments(wrapper)
-    functions = re.findall(r"\b(touchup_\w+)\(", header)
+    # C++ has the macros that the `_init` functions stand for.
+    functions = re.findall(r"\b(touchup_\w+)(?<!_init)\(", header)
     enum_values = re.findall(r"^\s+(TOUCHUP_\w+) = ", header, re.MULTILINE)
     lacking = [name for name in functions if not re.search(rf"\b{name}\b", wrapper)]
     lacking += [name for name in enum_values if not re.search(rf"\w = {name}\b", wrapper)]

@@ -112,3 +112,25 @@ TEST(a_stroke_gives_its_outline) {
     CHECK(std::abs(OK(OK(line.stroked(4, {Cap::Round})).length()) - around) < 0.01);
     CHECK(std::abs(OK(OK(line.stroked(4, {Cap::Round}, 0.5)).length()) - around) > 0.05);
 }
+
+TEST(paths_are_combined) {
+    const Path left = *Path::rect({0, 0, 20, 10}), right = *Path::rect({10, 0, 30, 10});
+    const auto bounds_of = [&](PathOperation operation) { return left.combined(right, operation)->info()->bounds; };
+    CHECK(bounds_of(PathOperation::Union) == Bounds{0, 0, 30, 10});
+    CHECK(bounds_of(PathOperation::Intersection) == Bounds{10, 0, 20, 10});
+    CHECK(bounds_of(PathOperation::Difference) == Bounds{0, 0, 10, 10});
+    CHECK(*left.combined(right, PathOperation::Xor)->length() == 80);
+
+    const Path twice = *Path::from_svg("M0 0 H20 V10 H0 Z M10 0 H20 V10 H10 Z");
+    CHECK(twice.combined(left, PathOperation::Intersection, FillRule::EvenOdd)->info()->bounds.x1 == 10);
+}
+
+TEST(a_stroke_has_a_width_at_each_point) {
+    const Point points[] = {{5, 15}, {28, 15}};
+    const double widths[] = {2, 20};
+    Scene scene = *Scene::create();
+    OK(scene.fill(*Path::variable_stroke(points, widths), red));
+    const Picture picture = show(scene);
+    CHECK(picture.at(28, 7) == red && picture.at(8, 15) == red && picture.at(8, 7) == white);
+    FAILS(InvalidArgument, "widths has 1", Path::variable_stroke(points, {widths, 1}));
+}

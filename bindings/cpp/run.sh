@@ -9,7 +9,8 @@ fonts=$root/$3
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-scripts/header-functions.sh >"$scratch/functions.txt"
+# C++ has the macros that the _init functions stand for.
+scripts/header-functions.sh | grep -v '_init$' >"$scratch/functions.txt"
 cd "$scratch"
 
 step() { echo "c++: $*"; }

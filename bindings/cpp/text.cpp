@@ -31,6 +31,31 @@ TEST(a_paragraph_is_measured) {
     FAILS(InvalidArgument, "NUL", Paragraph::create({}, "a", style));
 }
 
+TEST(a_paragraph_has_tabs_words_columns_and_a_last_line) {
+    const Font font = OK(Font::from_file(font_file));
+    TextStyle style;
+    style.font = font, style.size = 10;
+    Paragraph tabbed = OK(Paragraph::create({}, "a\tb\tc", style));
+    OK(tabbed.set_tabs({30}, 50));
+    CHECK(OK(tabbed.caret({2, 0})).x0 == 30 && OK(tabbed.caret({4, 0})).x0 == 50);
+    FAILS(InvalidArgument, "stops", tabbed.set_tabs({30, 20}));
+
+    Paragraph lines = OK(Paragraph::create({}, "HHH HH\nH\nHHH HH", style));
+    const TextRange word = OK(lines.word_at({30, 5}));
+    CHECK(word.start == 4 && word.end == 6);
+    std::optional<double> column;
+    TextPosition position = OK(lines.moved({5, 0}, CaretMove::Down, column));
+    CHECK(position.offset == 8 && column == OK(lines.caret({5, 0})).x0);
+    position = OK(lines.moved(position, CaretMove::Down, column));
+    CHECK(position.offset == 14);
+    CHECK(OK(lines.moved(position, CaretMove::Left, column)).offset == 13 && !column);
+
+    OK(lines.set_max_lines(2, false));
+    const double plain = OK(lines.path()).length().value();
+    OK(lines.set_max_lines(2));
+    CHECK(OK(lines.lines()).size() == 2 && OK(lines.path()).length().value() > plain);
+}
+
 TEST(spans_are_drawn_from_a_collection) {
     FontCollection fonts = OK(FontCollection::create({false}));
     OK(fonts.add(OK(Font::from_file(font_file))));

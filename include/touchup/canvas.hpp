@@ -34,6 +34,14 @@ struct CanvasInfo {
     }
 };
 
+// Which chunks an area selects.
+enum class Selection {
+    // Those with ink inside it.
+    Touched,
+    // Those of them with none outside it.
+    Contained,
+};
+
 // A tree of chunks, from Renderer::canvas. It owns them, its views and its own target.
 class Canvas : public Owner<TouchupCanvas, touchup_canvas_destroy> {
   public:
@@ -79,6 +87,28 @@ class Canvas : public Owner<TouchupCanvas, touchup_canvas_destroy> {
         return detail::hit_test<ChunkHit>(touchup_canvas_hit_test, handle_, point, tolerance);
     }
 
+    // Every chunk there, the topmost first. In this and the next two, a null View stands for the canvas's own.
+    Result<std::vector<ChunkHit>> hit_test_all(Point point, double tolerance = 0, View in = {}) const {
+        const auto to_hit = [](const TouchupHit &hit) { return *ChunkHit::from_c(hit); };
+        return detail::list_as<TouchupHit>(to_hit, touchup_canvas_hit_test_all, handle_, in.handle(), point, tolerance);
+    }
+
+    // The chunks that a rectangle or a lasso in pixels selects by their ink, from back to front. None is a group.
+    Result<std::vector<Chunk>> chunks_in(const Path &area, Selection selection = Selection::Touched,
+                                         View in = {}) const {
+        return list_chunks(touchup_canvas_get_chunks_in, in.handle(), area.handle(), selection == Selection::Contained);
+    }
+
+    // A scene that draws what a view shows, with its size and background.
+    Result<Scene> to_scene(View of = {}) const {
+        return detail::create<Scene>(touchup_scene_create_from_canvas, handle_, of.handle());
+    }
+
+    // Those of a group, or of the top level for a null Chunk, from back to front.
+    Result<std::vector<Chunk>> children(Chunk parent = {}) const {
+        return list_chunks(touchup_canvas_get_children, parent.handle());
+    }
+
     // The pixels that the next render would write.
     Result<std::vector<Rect>> pending_damage() const {
         return detail::list<Rect>(touchup_canvas_get_pending_damage, handle_, TouchupTarget{});
@@ -117,6 +147,13 @@ class Canvas : public Owner<TouchupCanvas, touchup_canvas_destroy> {
     Result<> save_png(const std::string &file_name) const {
         TOUCHUP_TRY(detail::check_no_nul(file_name, "file_name"));
         return touchup_canvas_save_png(handle_, file_name.c_str());
+    }
+
+  private:
+    template <class Function, class... Arguments>
+    Result<std::vector<Chunk>> list_chunks(Function function, Arguments... arguments) const {
+        const auto to_chunk = [](TouchupChunk chunk) { return Chunk(chunk); };
+        return detail::list_as<TouchupChunk>(to_chunk, function, handle_, arguments...);
     }
 };
 

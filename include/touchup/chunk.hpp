@@ -27,6 +27,18 @@ class Chunk : public Ref<TouchupChunk> {
 
     Result<ChunkInfo> info() const;
 
+    // The box around what it and its visible descendants draw, in the canvas's coordinates, if that is anything.
+    Result<std::optional<Bounds>> bounds() const {
+        Bounds box{};
+        TOUCHUP_TRY(Result<>(touchup_chunk_get_bounds(handle_, &box)));
+        return box == Bounds{} ? std::nullopt : std::optional(box);
+    }
+
+    // A copy of its scene, or null for a group.
+    Result<Scene> scene() const {
+        return detail::create<Scene>(touchup_chunk_get_scene, handle_);
+    }
+
     // Removes it and all below it.
     Result<> remove() const {
         return touchup_chunk_remove(handle_);
@@ -46,6 +58,21 @@ class Chunk : public Ref<TouchupChunk> {
     }
     Result<> set_visible(bool visible) const {
         return touchup_chunk_set_visible(handle_, visible);
+    }
+
+    // A number of the host's, which `info` reports.
+    Result<> set_host_id(std::uint64_t host_id) const {
+        return touchup_chunk_set_host_id(handle_, host_id);
+    }
+
+    // Whether hit tests and `chunks_in` find it and those below it.
+    Result<> set_hittable(bool hittable) const {
+        return touchup_chunk_set_hittable(handle_, hittable);
+    }
+
+    // Whether its erasers, blends and backdrops stay inside it.
+    Result<> set_isolated(bool isolated) const {
+        return touchup_chunk_set_isolated(handle_, isolated);
     }
 
     // Fits the box around its scene, and that around its clip, to whole pixels in every view.
@@ -119,11 +146,18 @@ struct ChunkInfo {
     bool has_perspective;
     Projection projection;
     Snapping snapping;
+    bool isolated;
+    // Through all its groups.
+    Projection to_canvas;
+    std::uint64_t host_id;
+    bool hittable;
+    bool is_group;
 
     static ChunkInfo from_c(const TouchupChunkInfo &c) noexcept {
-        return {Chunk(c.parent),    c.transform,        c.opacity,      c.visible != 0,
-                BlendMode{c.blend}, c.has_filter != 0,  c.snapped != 0, c.has_perspective != 0,
-                c.projection,       Snapping{c.snapped}};
+        return {Chunk(c.parent),    c.transform,         c.opacity,       c.visible != 0,
+                BlendMode{c.blend}, c.has_filter != 0,   c.snapped != 0,  c.has_perspective != 0,
+                c.projection,       Snapping{c.snapped}, c.isolated != 0, c.to_canvas,
+                c.host_id,          c.hittable != 0,     c.is_group != 0};
     }
 };
 

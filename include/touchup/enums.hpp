@@ -137,6 +137,12 @@ enum class IndexType : std::uint32_t {
     Uint16 = TOUCHUP_INDEX_TYPE_UINT16,
 };
 
+enum class Ink : std::uint32_t {
+    Color = TOUCHUP_INK_COLOR,
+    Linear = TOUCHUP_INK_LINEAR,
+    Radial = TOUCHUP_INK_RADIAL,
+};
+
 enum class Join : std::uint32_t {
     Miter = TOUCHUP_JOIN_MITER,
     Round = TOUCHUP_JOIN_ROUND,
@@ -171,6 +177,13 @@ enum class OutputTransform : std::uint32_t {
     Flipped90 = TOUCHUP_OUTPUT_TRANSFORM_FLIPPED90,
     Flipped180 = TOUCHUP_OUTPUT_TRANSFORM_FLIPPED180,
     Flipped270 = TOUCHUP_OUTPUT_TRANSFORM_FLIPPED270,
+};
+
+enum class PathOperation : std::uint32_t {
+    Union = TOUCHUP_PATH_OPERATION_UNION,
+    Intersection = TOUCHUP_PATH_OPERATION_INTERSECTION,
+    Difference = TOUCHUP_PATH_OPERATION_DIFFERENCE,
+    Xor = TOUCHUP_PATH_OPERATION_XOR,
 };
 
 enum class PipelineBuild : std::uint32_t {
@@ -248,6 +261,15 @@ enum class Profile : std::uint32_t {
     Stages = TOUCHUP_PROFILE_STAGES,
 };
 
+enum class RasterCause : std::uint32_t {
+    Filter = TOUCHUP_RASTER_CAUSE_FILTER,
+    Backdrop = TOUCHUP_RASTER_CAUSE_BACKDROP,
+    Operator = TOUCHUP_RASTER_CAUSE_OPERATOR,
+    Perspective = TOUCHUP_RASTER_CAUSE_PERSPECTIVE,
+    Mesh = TOUCHUP_RASTER_CAUSE_MESH,
+    Paint = TOUCHUP_RASTER_CAUSE_PAINT,
+};
+
 enum class RouteMode : std::uint32_t {
     Auto = TOUCHUP_ROUTE_MODE_AUTO,
     On = TOUCHUP_ROUTE_MODE_ON,
@@ -265,6 +287,16 @@ enum class Snapping : std::uint32_t {
     Off = TOUCHUP_SNAPPING_OFF,
     Edges = TOUCHUP_SNAPPING_EDGES,
     Size = TOUCHUP_SNAPPING_SIZE,
+};
+
+enum class StepKind : std::uint32_t {
+    Fill = TOUCHUP_STEP_KIND_FILL,
+    Stroke = TOUCHUP_STEP_KIND_STROKE,
+    Text = TOUCHUP_STEP_KIND_TEXT,
+    Image = TOUCHUP_STEP_KIND_IMAGE,
+    Push = TOUCHUP_STEP_KIND_PUSH,
+    Mask = TOUCHUP_STEP_KIND_MASK,
+    Pop = TOUCHUP_STEP_KIND_POP,
 };
 
 enum class TargetKind : std::uint32_t {

@@ -112,6 +112,18 @@ Result<std::vector<T>> list(Function function, Arguments... arguments) {
     return values;
 }
 
+// The same for C structs that are each converted by `convert`.
+template <class Element, class Convert, class Function, class... Arguments>
+auto list_as(Convert convert, Function function, Arguments... arguments)
+    -> Result<std::vector<decltype(convert(Element{}))>> {
+    std::vector<Element> listed;
+    TOUCHUP_TRY(list_into<Element>(listed, function, arguments...));
+    std::vector<decltype(convert(Element{}))> values;
+    values.reserve(listed.size());
+    for (const Element &element : listed) values.push_back(convert(element));
+    return values;
+}
+
 // Names that each end with a NUL.
 template <class Function, class Handle>
 Result<std::vector<std::string>> list_strings(Function function, Handle handle) {

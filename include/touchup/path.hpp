@@ -92,6 +92,15 @@ class Path : public Owner<TouchupPath, touchup_path_destroy> {
         return detail::create<Path>(touchup_path_create_corner_arc, start, corner, towards, radius);
     }
 
+    // What a round pen covers on lines through `points`, with a width at each. Fill it by the non-zero rule.
+    static Result<Path> variable_stroke(Span<const Point> points, Span<const double> widths) {
+        if (widths.size() != points.size()) {
+            return Error(Status::InvalidArgument, "widths has " + std::to_string(widths.size()) +
+                                                      " elements, but points has " + std::to_string(points.size()));
+        }
+        return detail::create<Path>(touchup_path_create_variable_stroke, points.data(), widths.data(), points.size());
+    }
+
     Result<PathInfo> info() const {
         return detail::report<PathInfo>(touchup_path_get_info, handle_);
     }
@@ -112,6 +121,12 @@ class Path : public Owner<TouchupPath, touchup_path_destroy> {
     Result<Path> stroked(double width, const StrokeOptions &options = {}, double tolerance = 0) const {
         const auto c = options.to_c();
         return detail::create<Path>(touchup_path_create_stroked, handle_, width, &c, tolerance);
+    }
+
+    // The border of an area that is made from this and `other`, which are each filled by `rule`.
+    Result<Path> combined(const Path &other, PathOperation operation, FillRule rule = FillRule::NonZero) const {
+        return detail::create<Path>(touchup_path_create_combined, handle_, other.handle(), detail::number(operation),
+                                    detail::number(rule));
     }
 
     // Of all its subpaths, with the lines that close them.

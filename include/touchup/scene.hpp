@@ -9,6 +9,7 @@
 #include "paragraph.hpp"
 #include "path.hpp"
 #include "path_builder.hpp"
+#include "walk.hpp"
 
 namespace touchup {
 
@@ -20,6 +21,10 @@ struct SceneInfo {
     static SceneInfo from_c(const TouchupSceneInfo &c) noexcept {
         return {c.empty != 0, c.bounds};
     }
+};
+
+struct PageSize {
+    double width, height;
 };
 
 // An open layer of a scene, which closes when this is destroyed or reset. Close the innermost first.
@@ -56,6 +61,36 @@ class Scene : public Owner<TouchupScene, touchup_scene_destroy> {
 
     Result<> clear() {
         return touchup_scene_clear(handle_);
+    }
+
+    // About what its draws, fonts and images take.
+    Result<std::size_t> memory_bytes() const {
+        std::size_t bytes = 0;
+        TOUCHUP_TRY(Result<>(touchup_scene_get_memory_bytes(handle_, &bytes)));
+        return bytes;
+    }
+
+    // Pages
+
+    // That of its page, as an SVG has one.
+    Result<std::optional<PageSize>> size() const {
+        PageSize page{};
+        TOUCHUP_TRY(Result<>(touchup_scene_get_size(handle_, &page.width, &page.height)));
+        return page.width == 0 && page.height == 0 ? std::nullopt : std::optional(page);
+    }
+
+    // Gives it a page from the origin. That changes no draw.
+    Result<> set_size(double width, double height) {
+        return touchup_scene_set_size(handle_, width, height);
+    }
+    Result<> clear_size() {
+        return set_size(0, 0);
+    }
+
+    // Calls `visit(const Step &)` for each of the plain draws that it reduces to, from back to front. If that returns
+    // false, the walk ends with Status::Cancelled. It may also return nothing, or throw.
+    template <class Visit> Result<> walk(Visit &&visit, const DocumentOptions &options = {}) const {
+        return detail::Walker<Visit>{visit}.walk(handle_, options.to_c());
     }
 
     // Hit testing

@@ -28,6 +28,10 @@ void run_tests(void) {
     OK(touchup_target_save_png(target, "kept"));
     OK(touchup_file_write("kept", OLD, sizeof OLD));
 
+    TouchupScene scene = new_rect_scene(TOUCHUP_BOUNDS(0, 0, 9, 9), RED);
+    TouchupDocument document;
+    OK(touchup_document_create_svg(scene, NULL, &document));
+
     // Writes now fail after a file's first bytes, as on a full disk.
     struct rlimit before, tight;
     CHECK(getrlimit(RLIMIT_FSIZE, &before) == 0);
@@ -39,11 +43,14 @@ void run_tests(void) {
         touchup_canvas_save_png(canvas, "kept"),
         touchup_target_save_png(target, "kept"),
         touchup_renderer_save_trace(renderer, "kept"),
+        touchup_document_save(document, "kept"),
         touchup_file_write("kept", picture, sizeof picture),
     };
     CHECK(setrlimit(RLIMIT_FSIZE, &before) == 0);
 
     for (size_t i = 0; i < COUNT(statuses); i++) CHECK(statuses[i] == TOUCHUP_STATUS_IO);
     CHECK(holds_the_old_bytes("kept"));
+    OK(touchup_document_destroy(document));
+    OK(touchup_scene_destroy(scene));
     OK(touchup_canvas_destroy(canvas));
 }

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "harness.h"
+#include "initialisers.h"
 
 // Every result goes here, and none may arrive.
 static union {
@@ -192,7 +193,9 @@ static TouchupScene stale_TouchupScene;
 // These use the macros and the handles of those above.
 #include "misuse_compositing.inc"
 #include "misuse_dmabufs.inc"
+#include "misuse_documents.inc"
 #include "misuse_encoding.inc"
+#include "misuse_queries.inc"
 #include "misuse_recovery.inc"
 
 static void ignore(uint32_t level, const char *message, void *user_data) {
@@ -210,6 +213,17 @@ static void library(void) {
     strcat(misused, "touchup_status_name\n");
     // These take no argument to get wrong.
     strcat(misused, "touchup_last_error\ntouchup_threads_stop_idle\ntouchup_version\ntouchup_version_string\n");
+}
+
+#define BAD_INIT(type, macro, function, fields)                               \
+    NULL_POINTER("out", function(NULL, sizeof(type)));                        \
+    REFUSED(BUFFER_TOO_SMALL, "out_size", function(OUT, 0));                  \
+    REFUSED(BUFFER_TOO_SMALL, "out_size", function(OUT, sizeof(type) - 1));   \
+    REFUSED(BUFFER_TOO_SMALL, "out_size", function(OUT, sizeof(size_t) / 2)); \
+    REFUSED(VERSION_MISMATCH, "out_size", function(OUT, sizeof(type) + sizeof(size_t)));
+
+static void initialisers(void) {
+    FOR_EACH_INITIALISER(BAD_INIT)
 }
 
 static void none_was_left_out(void) {
@@ -267,6 +281,7 @@ void run_tests(void) {
 
     memset(&results, UNWRITTEN, sizeof results);
     library();
+    initialisers();
     misuse_drawing();
     misuse_transforms();
     misuse_images();
@@ -275,7 +290,9 @@ void run_tests(void) {
     misuse_rendering();
     misuse_compositing();
     misuse_dmabufs();
+    misuse_documents();
     misuse_encoding();
+    misuse_queries();
     misuse_recovery();
     misuse_svg();
     misuse_text();

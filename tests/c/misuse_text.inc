@@ -127,6 +127,24 @@ static void paragraphs(void) {
     INVALID("position", touchup_paragraph_move_caret(paragraph, past, 0, OUT));
     INVALID("how", touchup_paragraph_move_caret(paragraph, start, 8, OUT));
     NULL_POINTER("out_position", touchup_paragraph_move_caret(paragraph, start, 0, NULL));
+    BAD(TouchupParagraph, "paragraph", touchup_paragraph_move_caret_in_column(bad, start, 0, OUT, OUT));
+    INVALID("position", touchup_paragraph_move_caret_in_column(paragraph, past, 0, OUT, OUT));
+    INVALID("how", touchup_paragraph_move_caret_in_column(paragraph, start, 8, OUT, OUT));
+    NULL_POINTER("column", touchup_paragraph_move_caret_in_column(paragraph, start, 0, NULL, OUT));
+    NULL_POINTER("out_position", touchup_paragraph_move_caret_in_column(paragraph, start, 0, OUT, NULL));
+    BAD(TouchupParagraph, "paragraph", touchup_paragraph_get_word(bad, points[0], OUT));
+    INVALID("point", touchup_paragraph_get_word(paragraph, nan_points[2], OUT));
+    NULL_POINTER("out_range", touchup_paragraph_get_word(paragraph, points[0], NULL));
+
+    const double falling[] = {20, 10}, no_number[] = {NAN};
+    BAD(TouchupParagraph, "paragraph", touchup_paragraph_set_tabs(bad, NULL, 0, -1));
+    NULL_POINTER("stops", touchup_paragraph_set_tabs(paragraph, NULL, 1, -1));
+    TOO_MANY("stops", touchup_paragraph_set_tabs(paragraph, falling, SIZE_MAX, -1));
+    INVALID("stops", touchup_paragraph_set_tabs(paragraph, falling, 2, -1));
+    INVALID("tab stop", touchup_paragraph_set_tabs(paragraph, no_number, 1, -1));
+    INVALID("interval", touchup_paragraph_set_tabs(paragraph, NULL, 0, NAN));
+    BAD(TouchupParagraph, "paragraph", touchup_paragraph_set_max_lines(bad, 1, 1));
+
     BAD(TouchupParagraph, "paragraph", touchup_paragraph_get_selection(bad, first, OUT, 9, OUT));
     INVALID("selection", touchup_paragraph_get_selection(paragraph, reversed, OUT, 9, OUT));
     BAD_LIST("out_boxes", touchup_paragraph_get_selection(paragraph, first, list, capacity, count));

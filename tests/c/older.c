@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "harness.h"
+#include "initialisers.h"
 
 #define END_OF(type, field) (offsetof(type, field) + sizeof((type *)0)->field)
 
@@ -44,6 +45,37 @@ static void shows_a_red_square(TouchupScene scene) {
     PIXEL(9, 9, IS_RED), PIXEL(10, 10, IS_WHITE);
 }
 
+typedef struct {
+    const char *name;
+    size_t offset, size;
+} Field;
+
+// Compares the bytes of the fields, and not the padding between them. `size` itself comes first.
+static void check_defaults(const char *type, const void *written, const void *expected, size_t size,
+                           const Field *fields, size_t count) {
+    CHECK(!memcmp(written, &size, sizeof size));
+    for (const Field *field = fields + 1; field < fields + count && field->offset < size; field++) {
+        const size_t length = field->offset + field->size <= size ? field->size : size - field->offset;
+        if (memcmp((const char *)written + field->offset, (const char *)expected + field->offset, length))
+            fail(__FILE__, __LINE__, "the function and the macro differ in %s.%s", type, field->name);
+    }
+}
+
+#define FIELD(type, field) {#field, offsetof(type, field), sizeof((type *)0)->field},
+#define WRITES_DEFAULTS(type, macro, function, fields)                  \
+    for (size_t size = sizeof(type); size > 0; size -= sizeof size) {   \
+        static const type expected = macro;                             \
+        static const Field all[] = {fields};                            \
+        type *const older = memset(malloc(size), 0xa5, size);           \
+        OK(function(older, size));                                      \
+        check_defaults(#type, older, &expected, size, all, COUNT(all)); \
+        free(older);                                                    \
+    }
+
+static void initialisers(void) {
+    FOR_EACH_INITIALISER(WRITES_DEFAULTS)
+}
+
 static void drawing(void) {
     TouchupScene scene;
     TouchupPath square;
@@ -73,6 +105,12 @@ static void drawing(void) {
                      show_scene(scene), PIXEL(9, 9, IS_RED));
     CHECK_REPORT(TouchupFontInfo, contrast, touchup_font_get_info, font);
     CHECK_REPORT(TouchupPathInfo, bounds, touchup_path_get_info, square);
+
+    TouchupDocument document;
+    OK(touchup_scene_fill_path(scene, square, RED, NULL));
+    FOR_EACH_DEFAULT(TouchupDocumentOptions, TOUCHUP_DOCUMENT_OPTIONS_INIT,
+                     OK(touchup_document_create_pdf(&scene, 1, older, &document)),
+                     OK(touchup_document_destroy(document)));
     OK(touchup_path_destroy(square));
     OK(touchup_scene_destroy(scene));
 }
@@ -177,6 +215,7 @@ static void rendering(void) {
 }
 
 void run_tests(void) {
+    initialisers();
     drawing();
     images_meshes_and_shadows();
     batches_and_edges();

@@ -21,7 +21,7 @@ compile() {
     c++*) set -- $CXX -x c++ -std="$1" "$2" -o "$3" ;;
     *) set -- $CC -std="$1" "$2" -o "$3" ;;
     esac
-    "$@" $WARNINGS -I"$root/include" -L"$lib" -ltouchup -Wl,-rpath,"$lib"
+    "$@" $WARNINGS -I"$root/include" -I"$bin" -L"$lib" -ltouchup -Wl,-rpath,"$lib"
 }
 
 for standard in c99 c11 c17 c++11 c++14 c++17 c++20; do

@@ -26,8 +26,14 @@ ARRAY_ELEMENTS = {
     "TouchupRect": ["x0", "y0", "x1", "y1"],
     "TouchupGlyph": ["id", "position"],
 }
+# Touchup gives these, and takes them nowhere.
+REPORTED_ENUMS = {"Ink", "RasterCause", "StepKind"}
 # The package calls these as it is imported, before the tracing starts.
 AT_IMPORT = {"touchup_version", "touchup_version_string"}
+# `touchup_paragraph_move_caret_in_column` does all that this does.
+NOT_NEEDED = {"touchup_paragraph_move_caret"}
+# The generated module has the macros that these stand for.
+INITIALISERS = {name for name in header_use.FUNCTIONS if name.endswith("_init")}
 
 
 def test_the_generated_modules_are_fresh():
@@ -73,7 +79,9 @@ def test_every_enum_value_can_be_reached():
     files = [file for file in (ROOT / "bindings/python/touchup").glob("*.py") if file.name != "_abi.py"]
     source = "".join(file.read_text(encoding="utf-8") for file in files)
     for enum, values in GENERATOR["enums"](CODE).items():
-        if enum != "Status" and not re.search(rf"choice\(\w+, abi\.{GENERATOR['snake'](enum).upper()}_NAMES", source):
+        use = "name_of" if enum in REPORTED_ENUMS else "choice"
+        table = f"{GENERATOR['snake'](enum).upper()}_NAMES"
+        if enum != "Status" and not re.search(rf"{use}\([\w.]+, abi\.{table}", source):
             assert [name for name in values if not re.search(rf"abi\.{name}\b", source)] == []
 
 
@@ -94,7 +102,7 @@ def test_the_classes_use_every_function_and_field(request):
     collected = {item.path for item in request.session.items} | {Path(__file__).with_name("test_wheel.py")}
     if request.config.option.keyword or collected != set(Path(__file__).parent.glob("test_*.py")):
         pytest.skip("it needs the other tests to have run")
-    wanted = header_use.FUNCTIONS - AT_IMPORT
+    wanted = header_use.FUNCTIONS - AT_IMPORT - NOT_NEEDED - INITIALISERS
     for struct in header_use.STRUCTS:
         fields = [field for field, _ in struct._fields_]
         if fields not in (["id"], ARRAY_ELEMENTS.get(struct.__name__)):

@@ -3,7 +3,7 @@
 # make wheel    the Python wheel, in dist/
 # make demo     animates a 4K dashboard from C, and writes target/demo.png
 # make test     installs what it lacks, then runs every linter and test
-# make header   refreshes include/touchup.h and the Python declarations after a change to src/ffi
+# make header   refreshes include/touchup.h, the Python declarations and bindings/ffi after a change to src/ffi
 # make abi      adds what is new in the header and the library to tests/abi/baseline.txt
 # make fuzz     see fuzz/fuzz.mk
 # make bench    see benches/bench.mk
@@ -54,6 +54,7 @@ $(LIB) $(BIN):
 header:
 	scripts/copy-header.sh
 	python3 bindings/python/generate.py
+	python3 bindings/ffi/declare.py
 
 abi:
 	$(MAKE) PROFILE=debug target/debug/libtouchup.so
@@ -121,12 +122,17 @@ SANITIZE ?= -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-fra
 
 $(C_TESTS:%=$(BIN)/test-%): $(BIN)/test-%: tests/c/%.c tests/c/harness.c tests/c/harness.h tests/c/sanitizers.h \
 		include/touchup.h | $(LIB)/libtouchup.so $(BIN)
-	$(COMPILE_C) $(SANITIZE) $(LINK_SHARED)
+	$(COMPILE_C) -I$(BIN) $(SANITIZE) $(LINK_SHARED)
 
 $(BIN)/test-unload: tests/c/unload.c include/touchup.h | $(BIN)
 	$(COMPILE_C) -ldl -pthread
 
 $(BIN)/test-misuse: $(wildcard tests/c/*.inc)
+
+$(BIN)/test-misuse $(BIN)/test-older: $(BIN)/initialisers.h
+
+$(BIN)/initialisers.h: tests/c/initialisers.awk include/touchup.h | $(BIN)
+	awk -f $^ >$@
 
 $(BIN)/test-drawing-static: tests/c/drawing.c tests/c/harness.c tests/c/harness.h $(LIB)/libtouchup.a | $(BIN)
 	$(COMPILE_C) $(LINK_STATIC)

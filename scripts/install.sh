@@ -28,6 +28,7 @@ for folder in imgui rmlui rmlui/RmlUi_Touchup; do
     rm -f "$backends/$folder"/*.h "$backends/$folder"/*.cpp
     install -m 644 "bindings/$folder"/*.h "bindings/$folder"/*.cpp "$backends/$folder"
 done
+install -m 644 bindings/ffi/touchup.cdef bindings/ffi/touchup.json "$backends"
 install -m 644 LICENSE-APACHE LICENSE-MIT "$notice" "$doc"
 
 cat >"$lib/pkgconfig/touchup.pc" <<END
@@ -35,6 +36,7 @@ prefix=$(for_pkg_config "$prefix")
 libdir=$(from_prefix "$libdir")
 includedir=$(from_prefix "$includedir")
 backendsdir=$(from_prefix "$backendsdir")
+declarationsdir=$(from_prefix "$backendsdir")
 
 Name: touchup
 Description: A 2D vector renderer that repaints only what changed

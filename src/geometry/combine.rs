@@ -1,5 +1,7 @@
 //! Union, intersection, difference and xor of paths, through linesweeper.
 
+use std::panic::catch_unwind;
+
 use kurbo::{Affine, BezPath, ParamCurveExtrema, PathEl};
 use linesweeper::BinaryOp;
 
@@ -7,9 +9,10 @@ use super::{Bounds, FillRule, Path};
 use crate::base::error::{Result, ensure, error};
 use crate::base::limits::MAX_COMBINED_PAIRS;
 
-/// Paths are scaled to about this size, which linesweeper's thresholds suit, and are then followed to this distance.
+/// Paths are scaled to about this size, which linesweeper's thresholds suit, and are then followed to one of these distances.
+/// It can panic on curves that nearly coincide, and the next distance then tells them apart otherwise.
 const SIZE: f64 = 1024.0;
-const ACCURACY: f64 = 1e-5;
+const ACCURACIES: [f64; 5] = [1e-5, 1e-4, 1e-6, 1e-3, 1e-2];
 
 /// This many pairs of segments that only lie at the same height count as one pair that may cross.
 const LEVEL_PAIRS: u64 = 256;
@@ -50,9 +53,19 @@ impl Path {
             PathOperation::Xor => BinaryOp::Xor,
         };
         let noise = hull.edges().into_iter().map(|edge| 64.0 * f64::EPSILON * scale * edge.abs());
+        let noise = noise.fold(0.0, f64::max);
+        let attempt = |accuracy: f64| {
+            catch_unwind(|| {
+                linesweeper::binary_op_with_eps(&first, &second, rule, operation, accuracy.max(noise))
+            })
+            .ok()
+        };
+        let contours = ACCURACIES
+            .into_iter()
+            .find_map(attempt)
+            .ok_or_else(|| error!(Internal, "the paths cannot be combined at any accuracy"))?;
         let contours =
-            linesweeper::binary_op_with_eps(&first, &second, rule, operation, noise.fold(ACCURACY, f64::max))
-                .map_err(|cause| error!(InvalidArgument, "the paths cannot be combined: {cause}"))?;
+            contours.map_err(|cause| error!(InvalidArgument, "the paths cannot be combined: {cause}"))?;
         let elements = contours.contours().flat_map(|contour| contour.path.iter());
         Self::from_elements(elements.map(|element| Affine::scale(scale.recip()) * element))
     }

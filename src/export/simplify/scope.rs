@@ -16,8 +16,8 @@ use crate::export::plain::{Group, Ink, Item, Shape};
 use crate::geometry::{Bounds, FillRule, OwnedShape, Path};
 use crate::scene::{Command, CommandRef, Draw, Extent, LayerStyle, MaskMode, Recording};
 
-/// Readers refuse groups that nest deeply. Past this many wrappings, all that is left becomes one picture.
-const MAX_WRAPPINGS: u32 = 32;
+/// PDFium drops what lies 40 groups deep, and a wrapping can take two. Past this many wrappings, all that is left becomes one picture.
+const MAX_WRAPPINGS: u32 = 16;
 
 pub(super) type Area = Arc<(Path, FillRule)>;
 

@@ -56,6 +56,9 @@ fn read(input: &mut Parser, style: &Style) -> Parsed<DynamicColor> {
         },
         _ => return invalid(),
     };
+    // With commas, red, green and blue are all numbers or all percentages. The crate lets them mix.
+    let percentages = text.split(',').take(3).filter(|part| part.contains('%')).count();
+    super::require(!(text.starts_with("rgb") && text.contains(',')) || percentages.is_multiple_of(3))?;
     color::parse_color(&text).or_else(|_| invalid())
 }
 

@@ -6,8 +6,16 @@ use super::{Parsed, Style, colors, require, rest, table, values, whole};
 
 type Longhands<'a> = Vec<(&'static str, &'a str)>;
 
-const FONT: [&str; 7] =
-    ["font-style", "font-variant", "font-weight", "font-stretch", "font-size", "line-height", "font-family"];
+const FONT: [&str; 8] = [
+    "font-style",
+    "font-variant",
+    "font-weight",
+    "font-stretch",
+    "font-size",
+    "line-height",
+    "font-family",
+    "font-kerning",
+];
 
 /// The properties that a shorthand sets, or `None` for another name.
 pub(super) fn names_of(name: &str) -> Option<&'static [&'static str]> {
@@ -98,8 +106,8 @@ fn parts(text: &str) -> Vec<&str> {
 }
 
 /// The values of [`FONT`].
-fn font<'a>(input: &mut Parser<'a>, style: &Style) -> Parsed<[&'a str; 7]> {
-    let mut texts = ["normal"; 7];
+fn font<'a>(input: &mut Parser<'a>, style: &Style) -> Parsed<[&'a str; 8]> {
+    let mut texts = ["normal"; 8];
     texts[4] = loop {
         let next = part(input)?;
         // A percentage is the size, and so is a number that no weight can be or that no size follows.

@@ -156,12 +156,18 @@ impl<'p> Style<'p> {
                 "initial" => initial(),
                 "inherit" if !property.is_inherited() => {
                     self.has_looked_up.set(true);
-                    self.parent.and_then(|parent| parent.own(property.name)).map(String::from)
+                    self.parent
+                        .and_then(|parent| parent.own(property.name))
+                        .map(String::from)
+                        .or_else(|| initial().filter(|_| property.name == "overflow"))
                 }
                 _ => unset(),
             });
         }
-        let value = values::plain(property, text, self, is_attribute);
+        // In an attribute this is a share of the viewport, as usvg takes it. In a style it is one of the em.
+        let is_share = is_attribute && property.name == "word-spacing" && text.ends_with('%');
+        let value = values::plain(property, text, self, is_attribute)
+            .map(|value| if is_share { text.to_string() } else { value });
         if value.is_none() {
             refuse(property.name, text);
         }

@@ -133,7 +133,8 @@ impl Writer<'_, '_> {
         }
     }
 
-    /// A value with the ids that its links lead to. With a link that fails, a paint is its fallback, and all else is `none`.
+    /// A value with the ids that its links lead to. With a link that fails, a paint is its fallback, a list of filters goes on
+    /// without it, and all else is `none`.
     fn with_links(&self, element: Node, name: &str, value: &str) -> String {
         let links = self.source.links;
         let parts = value.split(' ').map(|part| match link_in(part) {
@@ -142,7 +143,11 @@ impl Writer<'_, '_> {
             }
             None => Some(part.into()),
         });
-        let fallback = value.split_once(' ').filter(|_| name != "filter").map_or("none", |(_, color)| color);
+        if name == "filter" {
+            let rest = Vec::from_iter(parts.flatten());
+            return if rest.is_empty() { "none".into() } else { rest.join(" ") };
+        }
+        let fallback = value.split_once(' ').map_or("none", |(_, color)| color);
         parts.collect::<Option<Vec<_>>>().map_or(fallback.into(), |parts| parts.join(" "))
     }
 }

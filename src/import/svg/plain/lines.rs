@@ -119,7 +119,7 @@ pub(super) fn lay_out(source: Source, text: Node, style: &Style) -> Result<HashM
     Ok(placed)
 }
 
-/// Whether a text has several scripts, of which one needs rules of its own.
+/// Whether a text has several scripts of one direction, of which one needs rules of its own.
 fn mixes_scripts(text: &str) -> bool {
     use Script::{
         Bopomofo, Common, Cyrillic, Greek, Han, Hangul, Hiragana, Inherited, Katakana, Latin, Unknown,
@@ -130,7 +130,9 @@ fn mixes_scripts(text: &str) -> bool {
     let is_simple = |script: &Script| {
         matches!(script, Bopomofo | Cyrillic | Greek | Han | Hangul | Hiragana | Katakana | Latin)
     };
-    scripts.len() > 1 && !scripts.iter().all(is_simple)
+    let (leftward, others): (Vec<_>, Vec<_>) =
+        scripts.into_iter().partition(|it| matches!(it, Script::Arabic | Script::Hebrew));
+    leftward.len() > 1 || (others.len() > 1 && !others.iter().all(is_simple))
 }
 
 impl Gathered {

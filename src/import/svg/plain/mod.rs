@@ -128,6 +128,16 @@ impl<'a, 'input> Writer<'a, 'input> {
             "foreignObject" => self.label(element, &style, id)?,
             // Mermaid leaves these about, and usvg would warn of each.
             "rect" if element.attributes().len() == 0 && style.own("width").is_none() => {}
+            "rect"
+                if self.source.root.attribute("version") == Some("1.1")
+                    && ["width", "height"]
+                        .iter()
+                        .any(|&side| !element.has_attribute(side) && style.own(side).is_some()) =>
+            {
+                super::warnings::warn(
+                    "a <rect> is left out, since only a style gives its size and the document says that it is SVG 1.1",
+                );
+            }
             _ if element == self.source.root => self.root(&mut style)?,
             tag => {
                 self.out.open(tag);

@@ -1,5 +1,6 @@
 //! Gathers styled text, and lays it out as a paragraph in the fonts that usvg will draw it with.
 
+use icu_properties::props::JoiningType;
 use std::borrow::Cow;
 use std::ops::Range;
 
@@ -213,6 +214,16 @@ impl Setting {
                 .strip_suffix('\u{ad}')
                 .filter(|_| piece.is_last)
                 .map_or(own.into(), |word| format!("{word}-"));
+            // usvg shapes each piece alone, so it is told of a neighbour that it joins.
+            let joiner = |neighbour: Option<char>, side| match neighbour.map(joining) {
+                Some(kind) if kind == JoiningType::DualJoining || kind == side => "\u{200d}",
+                _ => "",
+            };
+            let before = joiner(text[..piece.range.start].chars().next_back(), JoiningType::LeftJoining);
+            let own = format!(
+                "{before}{own}{}",
+                joiner(text[piece.range.end..].chars().next(), JoiningType::RightJoining)
+            );
             // usvg would put the signs at its ends in the other direction.
             let text = if piece.is_rtl { format!("{OVERRIDE_TO_RTL}{own}{END_OVERRIDE}") } else { own };
             Some(Shown { piece, stretch, text, family: fonts.name_of(face) })
@@ -221,11 +232,19 @@ impl Setting {
     }
 }
 
+fn joining(character: char) -> JoiningType {
+    icu_properties::CodePointMapData::<JoiningType>::new().get(character)
+}
+
 impl Shown {
     /// Ends an open `<text>` or `<tspan>`, which starts at `x`.
     pub fn finish(&self, tag: &str, x: f64, out: &mut Markup) -> Result<()> {
         out.attribute("x", x).attribute("font-family", format_args!("'{}'", self.family));
         out.attribute("text-anchor", "start").attribute("xml:space", "preserve");
+        // usvg would space the marks around joined letters, which take no spacing themselves.
+        if self.text.chars().any(|it| joining(it) == JoiningType::DualJoining) {
+            out.attribute("letter-spacing", 0);
+        }
         out.content()?.escaped(&self.text).close(tag);
         Ok(())
     }

@@ -12,6 +12,9 @@ use crate::base::error::Result;
 use crate::geometry::{Bounds, Figure, FillRule, Mapping, Path, Shape, Spans, Style};
 use crate::scene::{LayerStyle, Wanted};
 
+/// In pixels.
+const LARGE_AREA: f64 = 16384.0;
+
 /// The chunks that a search has found, from front to back, each with its box.
 #[derive(Default)]
 struct Finds {
@@ -30,7 +33,7 @@ impl Chunks {
             self.ink_below(ROOT, &view.transform.into(), &mut Wanted::Any, &mut window, &mut finds)
                 .map(|()| finds.list)
         };
-        let inside = part_of(&Spans::of_box(area.bounds))?;
+        let inside = part_of(&Spans::of_box(self.worth_searching(view, area.bounds)?))?;
         let mut found = Vec::new();
         for (index, bounds) in search(inside.clone(), None)?.into_iter().rev() {
             if needs_all && !inside.covers(bounds) {
@@ -43,6 +46,22 @@ impl Chunks {
             found.push(self.id_of(index));
         }
         Ok(found)
+    }
+
+    /// A box of the pixels, cut to the chunks if it is so large that its rows would be coarse.
+    fn worth_searching(&self, view: &View, area: Bounds) -> Result<Bounds> {
+        if area.longest_side() <= LARGE_AREA {
+            return Ok(area);
+        }
+        let moved =
+            self.unindexed().next().map(|index| self.bounds(self.id_of(index))).transpose()?.flatten();
+        let reach = self.tree.stray + 1.0;
+        Ok(moved
+            .into_iter()
+            .fold(self.tree[ROOT].bounds(), Bounds::hull)
+            .transformed(view.transform)
+            .inflated(reach, reach)
+            .intersect(area))
     }
 
     /// Takes what a node erases of the chunks behind it out of a window.

@@ -2,17 +2,23 @@
 
 use std::panic::catch_unwind;
 
-use kurbo::{Affine, BezPath, ParamCurveExtrema, PathEl};
+use kurbo::{Affine, BezPath, CubicBez, ParamCurve, ParamCurveExtrema, PathEl};
 use linesweeper::BinaryOp;
 
 use super::{Bounds, FillRule, Path};
 use crate::base::error::{Result, ensure, error};
 use crate::base::limits::MAX_COMBINED_PAIRS;
 
-/// Paths are scaled to about this size, which linesweeper's thresholds suit, and are then followed to one of these distances.
-/// It can panic on curves that nearly coincide, and the next distance then tells them apart otherwise.
+/// Paths are scaled to about this size, which linesweeper's thresholds suit, and are then followed to this distance.
 const SIZE: f64 = 1024.0;
-const ACCURACIES: [f64; 5] = [1e-5, 1e-4, 1e-6, 1e-3, 1e-2];
+const ACCURACY: f64 = 1e-5;
+
+/// linesweeper can panic where curves nearly coincide, and then succeeds on them mirrored or turned.
+const FRAMES: [Affine; 3] = [
+    Affine::IDENTITY,
+    Affine::new([0.0, 1.0, 1.0, 0.0, 0.0, 0.0]),
+    Affine::new([0.8, 0.6, -0.6, 0.8, 0.0, 0.0]),
+];
 
 /// This many pairs of segments that only lie at the same height count as one pair that may cross.
 const LEVEL_PAIRS: u64 = 256;
@@ -40,8 +46,6 @@ impl Path {
         if !scale.is_finite() {
             return Self::new(Vec::new(), Vec::new());
         }
-        let [first, second] = [self, other].map(|path| Affine::scale(scale) * path.closed());
-        check_pairs([&first, &second])?;
         let rule = match rule {
             FillRule::NonZero => linesweeper::FillRule::NonZero,
             FillRule::EvenOdd => linesweeper::FillRule::EvenOdd,
@@ -53,21 +57,20 @@ impl Path {
             PathOperation::Xor => BinaryOp::Xor,
         };
         let noise = hull.edges().into_iter().map(|edge| 64.0 * f64::EPSILON * scale * edge.abs());
-        let noise = noise.fold(0.0, f64::max);
-        let attempt = |accuracy: f64| {
-            catch_unwind(|| {
-                linesweeper::binary_op_with_eps(&first, &second, rule, operation, accuracy.max(noise))
-            })
-            .ok()
-        };
-        let contours = ACCURACIES
-            .into_iter()
-            .find_map(attempt)
-            .ok_or_else(|| error!(Internal, "the paths cannot be combined at any accuracy"))?;
-        let contours =
-            contours.map_err(|cause| error!(InvalidArgument, "the paths cannot be combined: {cause}"))?;
-        let elements = contours.contours().flat_map(|contour| contour.path.iter());
-        Self::from_elements(elements.map(|element| Affine::scale(scale.recip()) * element))
+        let accuracy = noise.fold(ACCURACY, f64::max);
+        for frame in FRAMES.map(|frame| frame.pre_scale(scale)) {
+            let [first, second] = [self, other].map(|path| path.for_sweep(frame));
+            check_pairs([&first, &second])?;
+            if let Ok(contours) =
+                catch_unwind(|| linesweeper::binary_op_with_eps(&first, &second, rule, operation, accuracy))
+            {
+                let contours = contours
+                    .map_err(|cause| error!(InvalidArgument, "the paths cannot be combined: {cause}"))?;
+                let elements = contours.contours().flat_map(|contour| contour.path.iter());
+                return Self::from_elements(elements.map(|element| frame.inverse() * element));
+            }
+        }
+        Err(error!(Internal, "the paths cannot be combined"))
     }
 
     /// What either path fills, by the non-zero rule. See [`Self::combined`].
@@ -90,19 +93,36 @@ impl Path {
         self.combined(other, PathOperation::Xor, FillRule::NonZero)
     }
 
-    /// With every subpath closed, as a fill does.
-    fn closed(&self) -> BezPath {
+    /// Transformed, with every subpath closed, as a fill does.
+    fn for_sweep(&self, frame: Affine) -> BezPath {
         let (mut closed, mut is_open) = (BezPath::new(), false);
-        for element in BezPath::from(self) {
+        for element in frame * BezPath::from(self) {
             if is_open && matches!(element, PathEl::MoveTo(_)) {
                 closed.close_path();
             }
             is_open = !matches!(element, PathEl::MoveTo(_) | PathEl::ClosePath);
-            closed.push(element);
+            match (closed.current_position(), element) {
+                (Some(from), PathEl::CurveTo(first, second, to)) => {
+                    push_steadily(&mut closed, CubicBez::new(from, first, second, to))
+                }
+                _ => closed.push(element),
+            }
         }
         closed.extend(is_open.then_some(PathEl::ClosePath));
         closed
     }
+}
+
+/// linesweeper bends a curve whose middle control points run against its ends in y. Cut where it is least steep, neither part does.
+fn push_steadily(path: &mut BezPath, curve @ CubicBez { p0, p1, p2, p3 }: CubicBez) {
+    let [start, middle, end] = [p1.y - p0.y, p2.y - p1.y, p3.y - p2.y];
+    if start * middle >= 0.0 || middle * end >= 0.0 {
+        return path.curve_to(p1, p2, p3);
+    }
+    let cut = (start - middle) / (start - 2.0 * middle + end);
+    let (before, after) = (curve.subsegment(0.0..cut), curve.subsegment(cut..1.0));
+    path.curve_to(before.p1, before.p2, before.p3);
+    path.curve_to(after.p1, after.p2, p3);
 }
 
 /// Memory follows the crossings, and a scribble has one for most pairs of its segments.

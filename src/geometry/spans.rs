@@ -104,7 +104,8 @@ impl Spans {
     }
 
     fn rows_between(&self, top: f64, bottom: f64) -> Range<u32> {
-        ((top + NOISE) as u32).min(self.rows)..((bottom - NOISE).ceil() as u32).min(self.rows)
+        let noise = NOISE * (ROW_HEIGHT * f64::from(self.rows) / (self.area.y1 - self.area.y0)).min(1.0);
+        ((top + noise) as u32).min(self.rows)..((bottom - noise).ceil() as u32).min(self.rows)
     }
 
     fn rows_of(&self, bounds: Bounds) -> Range<u32> {

@@ -21,6 +21,7 @@ mod curves;
 mod damage;
 mod dashes;
 mod draw_blending;
+mod editors;
 mod effects_damage;
 mod effects_limits;
 mod encoding;

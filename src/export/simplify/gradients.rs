@@ -14,6 +14,9 @@ use crate::scene::{Gradient, GradientShape, Ramp, Stop};
 /// A gradient that would take more stops becomes a picture.
 const MAX_STOPS: f64 = 4096.0;
 
+/// krilla drops a sweep's further stops.
+const MAX_SWEEP_STOPS: usize = 97;
+
 /// A premultiplied mix of two colours of unequal alpha is followed in this many straight steps.
 const STEPS: u8 = 16;
 
@@ -80,10 +83,26 @@ pub(super) fn plain(
                 transform = transform.pre_rotate(start_angle).pre_scale_non_uniform(1.0, turns.signum());
                 (start, turns) = (0.0, turns.abs());
             }
-            line = between(&line, ramp.extend, [-start / turns, (1.0 - start) / turns])?;
+            line = between(&line, ramp.extend, [-start / turns, (1.0 - start) / turns])
+                .filter(|it| it.len() <= MAX_SWEEP_STOPS)?;
             GradientShape::Sweep { center: Point::ZERO, start_angle: 0.0, end_angle: TAU }
         }
         GradientShape::Sweep { .. } => return None,
+    };
+    // Readers take a gradient for one colour if its own units are very large or very small.
+    let scale = transform.determinant().abs().sqrt();
+    let (grow, transform) = (Affine::scale(scale), transform.pre_scale(scale.recip()));
+    let shape = match shape {
+        GradientShape::Linear { start, end } => {
+            GradientShape::Linear { start: grow * start, end: grow * end }
+        }
+        GradientShape::Radial { start, start_radius, end, end_radius } => GradientShape::Radial {
+            start: grow * start,
+            start_radius: scale * start_radius,
+            end: grow * end,
+            end_radius: scale * end_radius,
+        },
+        sweep => sweep,
     };
     let stops = line.into_iter().map(|(offset, color)| Stop { offset: offset as f32, color }).collect();
     let gradient = Gradient { extend, mixes_premultiplied: false, ..Gradient::new(shape, stops) };

@@ -16,6 +16,9 @@ use crate::text::font::settings::Variant;
 /// A glyph that lies further above or below the one before it, in ems, starts a line. Accents lie nearer.
 const LINE_GAP: f64 = 0.75;
 
+/// Readers fail on larger text, so that is only a path.
+const MAX_SIZE: f64 = 2000.0;
+
 impl Simplifier<'_> {
     pub(super) fn text(&mut self, run: &GlyphRun, paint: &Paint, outer: &Place) -> Result<Vec<Item>> {
         let font = run.font.with_variant(Variant {
@@ -48,10 +51,14 @@ impl Simplifier<'_> {
             let points =
                 line.iter().map(|glyph| font.glyph(glyph.id).map_or(0, |it| it.path.points().len())).sum();
             self.count(points)?;
-            let ink = self.ink(paint, bounds, &place)?;
+            let is_vast = scale * run.size > MAX_SIZE;
+            let ink = self.ink(paint, bounds, &place)?.filter(|_| !is_vast);
             if ink.is_none() {
                 let path = font.path_of_glyphs(line, run.size)?;
                 items.extend(self.shape(&filled(Figure::Shared(&path), run.transform), paint, outer)?);
+            }
+            if is_vast {
+                continue;
             }
             let characters = self.characters.entry(font.source_id()).or_insert_with(|| Characters::of(&font));
             let (text, clusters) = characters.spell(line);

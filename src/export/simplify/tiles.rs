@@ -31,7 +31,8 @@ impl Simplifier<'_> {
             _ => return Ok(None),
         };
         let to_tile = transform.inverse() * place.transform;
-        let (used, noise) = (shape.bounds_under(to_tile), NOISE * tile.longest_side());
+        let used = shape.bounds_under(to_tile).intersect(place.visible.transformed(transform.inverse()));
+        let noise = NOISE * tile.longest_side();
         let room = tile.inflated(noise, noise);
         let fits = [room.x0 <= used.x0 && used.x1 <= room.x1, room.y0 <= used.y0 && used.y1 <= room.y1];
         let extends_by =

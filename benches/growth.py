@@ -187,6 +187,20 @@ def a_tile_of_a_large_scene(count: int) -> Work:
     return lambda: tiles(range(1, 6))
 
 
+def small_queries_among_many_chunks(count: int) -> Work:
+    canvas, scene = new_canvas(), dot()
+    for index in range(count):
+        canvas.add(scene, in_grid(index))
+
+    def work() -> None:
+        for _ in range(300):
+            assert len(canvas.chunks_in((95, 95, 135, 135))) == 25
+            assert len(canvas.chunks_in((95, 95, 135, 135), contained=True)) == 9
+            assert len(canvas.hit_test_all((109, 109), 3)) == 4
+
+    return work
+
+
 # Each case's usual size, and the most that ten times that size may multiply its time by.
 CASES: dict[Callable[[int], Work], tuple[int, int]] = {
     removing_chunks_on_one_spot: (2000, 25),
@@ -200,6 +214,7 @@ CASES: dict[Callable[[int], Work], tuple[int, int]] = {
     updating_small_images: (2000, 25),
     one_image_among_many: (1000, 2),
     an_edit_among_backdrops: (1000, 2),
+    small_queries_among_many_chunks: (10_000, 2),
     zoom_into_a_shadow: (70, 3),
     zoom_into_a_pattern: (70, 3),
     a_tile_of_a_large_scene: (20_000, 2),

@@ -131,6 +131,22 @@ def png_header(side):
     return b"\x89PNG\r\n\x1a\n" + b"".join(framed)
 
 
+def decoded_pixels(most):
+    """The signature and the version of an encoded scene, and then an image's file."""
+    file = png_header(math.isqrt(most + most // 8))
+    Scene.from_bytes(Scene().to_bytes()[:12] + b"FILE" + struct.pack("<II", len(file) + 4, len(file)) + file)
+
+
+def combined_pairs(most):
+    scribble = touchup.Path(np.random.default_rng(0).uniform(0, 100, (4 * math.isqrt(most), 2)))
+    scribble.union(BOX)
+
+
+def exported_points(most):
+    (polygon := Scene()).fill(touchup.Path(np.arange(2.0**17).reshape(-1, 2) ** 2 % 7), "red")
+    wrapped(1, (most >> 16) + 1, innermost=polygon).to_svg()
+
+
 def views(most):
     canvas = CPU.canvas(8, 8)
     return [canvas.add_view(8, 8) for _ in range(most)]
@@ -161,6 +177,10 @@ CASES = {
     "hinted_size": lambda most: FONT.hinted(most + 1),
     "threads": lambda most: touchup.Renderer("cpu", threads=most + 1),
     "decoded_points": decoded_points,
+    "decoded_pixels": decoded_pixels,
+    "combined_pairs": combined_pairs,
+    "exported_points": exported_points,
+    "rasterized_pixels": lambda most: layered(blur=0.1).to_pdf(resolution=math.isqrt(most) / 7),
     "image_size": lambda most: touchup.Image(np.zeros((1, most + 1, 4), np.uint8)),
     "image_pixels": lambda most: touchup.Image.from_encoded(png_header(math.isqrt(most) + 1)),
     "shrunk_pixels": shrunk_pixels,

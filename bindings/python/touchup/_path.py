@@ -214,7 +214,7 @@ class Path(Object):
         return self._combined(other, abi.PATH_OPERATION_XOR, rule)
 
     def _combined(self, other: "PathLike | RectLike", operation: int, rule: abi.FillRule) -> "Path":
-        second, filled = clip_path(other), choice(rule, abi.FILL_RULE_NAMES, "rule")
+        second, filled = clip_path(other, "other"), choice(rule, abi.FILL_RULE_NAMES, "rule")
         return self._created(abi.touchup_path_create_combined, self._raw, second._raw, operation, filled)
 
     def _describe(self) -> str:
@@ -261,5 +261,5 @@ def is_rect(clip: Any) -> bool:
     return isinstance(clip, list | tuple) and len(clip) > 0 and not hasattr(clip[0], "__len__")
 
 
-def clip_path(clip: Any) -> Path:
-    return Path.rect(clip) if is_rect(clip) else as_path(clip)
+def clip_path(clip: Any, name: str = "rect") -> Path:
+    return Path._created(abi.touchup_path_create_rect, c_bounds(clip, name)) if is_rect(clip) else as_path(clip)

@@ -38,7 +38,7 @@ class Queries:
 
         With `contained`, only those that have none outside it. A lasso is filled by the non-zero rule.
         """
-        (canvas, view), path = self._viewpoint(), clip_path(area)
+        (canvas, view), path = self._viewpoint(), clip_path(area, "area")
         return listed_chunks(canvas, abi.touchup_canvas_get_chunks_in, view, path._raw, flag(contained, "contained"))
 
     def to_scene(self) -> Scene:

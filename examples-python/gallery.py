@@ -70,7 +70,7 @@ def card(emoji: str, greeting: str, language: str) -> Scene:
     return scene
 
 
-def draw(renderer: touchup.Renderer, output: str) -> None:
+def draw(renderer: touchup.Renderer, output: str) -> touchup.Canvas:
     canvas = renderer.canvas(WIDTH, HEIGHT)
     canvas.add(landscape())
     canvas.add(heading())
@@ -79,6 +79,7 @@ def draw(renderer: touchup.Renderer, output: str) -> None:
         canvas.add(card(*greeting), (1, 0, 0, 1, 32 + 240 * index, 146))
     canvas.render()
     canvas.save(output)
+    return canvas
 
 
 if __name__ == "__main__":

@@ -34,6 +34,7 @@ fonts=/usr/share/fonts/truetype
 has glslangValidator || packages="$packages glslang-tools"
 has wayland-scanner || packages="$packages libwayland-dev"
 [ -e /usr/include/X11/Xlib.h ] || packages="$packages libx11-dev"
+has pdftocairo || packages="$packages poppler-utils"
 has Xvfb || packages="$packages xvfb"
 [ -e /usr/include/vulkan/vulkan.h ] || packages="$packages libvulkan-dev"
 [ -e /usr/include/SDL2/SDL.h ] || packages="$packages libsdl2-dev"

@@ -3,6 +3,8 @@
 # make gallery       draws the README's picture, docs/gallery.png
 # make svg-suite     scores each back end on the resvg test suite in SVG_SUITE: see docs/svg.md
 # make svg-browser   compares each SVG below SVG_FOLDER with Chromium: see docs/svg.md
+# make export-compare  compares exports, as poppler and Chromium draw them, with Touchup's pictures: see docs/export.md
+# make bench-export  times exports against skia-python's
 # make bench-scaling measures how time and memory grow with size: see docs/errors.md
 # make bench-python  times it against C, pycairo, skia-python and Agg. pycairo builds against libcairo2-dev.
 
@@ -84,3 +86,12 @@ svg-browser: stage-python $(PYTHON_TOOLS)
 	rm -rf target/svg-browser/pictures
 	PYTHONPATH=$(STAGED_PYTHON) $(VENV)/bin/python scripts/svg_browser.py "$(or $(SVG_FOLDER),$(error set SVG_FOLDER))" \
 		--cache target/svg-browser/cache --pictures target/svg-browser/pictures
+
+.PHONY: export-compare bench-export
+
+export-compare: stage-python $(PYTHON_TOOLS)
+	rm -rf target/export-compare
+	PYTHONPATH=$(STAGED_PYTHON) $(VENV)/bin/python scripts/export_compare.py --pictures target/export-compare $(EXPORT_FLAGS)
+
+bench-export: stage-python $(PYTHON_PEERS)/installed
+	PYTHONPATH=$(STAGED_PYTHON) OPENBLAS_NUM_THREADS=1 $(PYTHON_PEERS)/bin/python benches/export_bench.py

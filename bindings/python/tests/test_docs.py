@@ -43,3 +43,8 @@ def test_the_gallery_draws_one_picture_on_both_back_ends_with_no_glyph_missing(t
 
 def test_the_compositors_page_is_one_program(tmp_path):
     run_python("\n".join(python_blocks("docs/compositors.md")), cwd=tmp_path)
+
+
+def test_the_export_page_is_one_program(tmp_path):
+    run_python("\n".join(python_blocks("docs/export.md")), cwd=tmp_path)
+    assert (tmp_path / "report.pdf").exists()

@@ -81,7 +81,7 @@ fn rust_structs() -> Vec<Struct> {
         TouchupCanvasInfo { width height background view }
         TouchupCanvasOptions { size background format alpha color_space blend_space }
         TouchupChunk { id }
-        TouchupChunkInfo { parent transform opacity visible blend has_filter snapped projection has_perspective isolated to_canvas host_id hittable is_group }
+        TouchupChunkInfo { parent transform opacity visible blend has_filter snapped projection has_perspective to_canvas host_id hittable is_group isolated }
         TouchupChunkOptions { size parent transform }
         TouchupClipOptions { size rule transform }
         TouchupColor { r g b a }

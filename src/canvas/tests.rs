@@ -86,7 +86,7 @@ fn a_hit_test_finds_the_chunk_in_front() {
     let first = chunks.add(Some(&scene_of(&[SQUARE])), Affine::IDENTITY, None).unwrap();
     let second = chunks.add(Some(&scene_of(&[SQUARE])), Affine::IDENTITY, None).unwrap();
     let chunk_at = |chunks: &Chunks, x: f64| {
-        chunks.hit_test(chunks.own(), Point::new(x, 5.0), 0.0).unwrap().map(|(chunk, _)| chunk)
+        chunks.hit_test(chunks.own(), Point::new(x, 5.0), 0.0, 1).unwrap().pop().map(|(chunk, _)| chunk)
     };
     assert_eq!(chunk_at(&chunks, 5.0), Some(second));
     chunks.reorder(second, Position::Back).unwrap();

@@ -84,7 +84,7 @@ pub(super) fn plain(
                 (start, turns) = (0.0, turns.abs());
             }
             line = between(&line, ramp.extend, [-start / turns, (1.0 - start) / turns])
-                .filter(|it| it.len() <= MAX_SWEEP_STOPS)?;
+                .filter(|it| it.len() <= MAX_SWEEP_STOPS && is_smooth_ring(it))?;
             GradientShape::Sweep { center: Point::ZERO, start_angle: 0.0, end_angle: TAU }
         }
         GradientShape::Sweep { .. } => return None,
@@ -107,6 +107,15 @@ pub(super) fn plain(
     let stops = line.into_iter().map(|(offset, color)| Stop { offset: offset as f32, color }).collect();
     let gradient = Gradient { extend, mixes_premultiplied: false, ..Gradient::new(shape, stops) };
     Some(Ink::Gradient(Box::new((gradient, transform))))
+}
+
+/// Readers sample a sweep on a coarse grid, which smears any hard edge.
+fn is_smooth_ring(line: &Line) -> bool {
+    let is_alike = |a: Color, b: Color| {
+        a.premultiplied().into_iter().zip(b.premultiplied()).all(|(a, b)| a.abs_diff(b) < 256)
+    };
+    is_alike(line[0].1, line[line.len() - 1].1)
+        && line.array_windows().all(|[a, b]| b.0 - a.0 > 1e-6 || is_alike(a.1, b.1))
 }
 
 /// Mixes alpha by `share`, and the other channels by `color_share`.

@@ -114,8 +114,6 @@ pub struct TouchupChunkInfo {
     pub projection: TouchupProjection,
     /// 1 if that has perspective.
     pub has_perspective: u32,
-    /// 1 if it is set to be isolated.
-    pub isolated: u32,
     /// From the chunk's coordinates to the canvas's, through all its groups.
     pub to_canvas: TouchupProjection,
     /// The host's number for it, or 0.
@@ -124,6 +122,8 @@ pub struct TouchupChunkInfo {
     pub hittable: u32,
     /// 1 if it is a group.
     pub is_group: u32,
+    /// 1 if it is set to be isolated.
+    pub isolated: u32,
 }
 
 /// Removes the chunk and all below it, and ends their handles.

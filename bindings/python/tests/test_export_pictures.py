@@ -3,7 +3,7 @@
 import runpy
 
 import pytest
-from support import CPU, ROOT
+from support import CPU, FONT_FILE, ROOT, recorded
 
 import touchup
 
@@ -13,6 +13,28 @@ likeness, readers, scenes = (
 SAMPLE = {kind: scenes["probe"](kind) for kind in scenes["KINDS"]}
 SAMPLE |= {f"mixed {seed}": scenes["mixed"](seed)[0] for seed in range(8)}
 ZOOM = 2
+
+
+def sized(*call, **options):
+    scene = recorded(*call, **options)
+    scene.size = 96, 64
+    return scene
+
+
+def in_units_of(unit):
+    ramp = touchup.LinearGradient((0, 0), (96 / unit, 0), ["red", "blue"])
+    return sized("fill_rect", (0, 0, 96 / unit, 64 / unit), ramp, transform=touchup.Transform.scale(unit))
+
+
+SPOKES = touchup.SweepGradient((48, 32), ["red", "blue", "lime", "white", "red"], 0, 0.25, "repeat")
+SAMPLE |= {
+    "tiny units": in_units_of(1e-9),
+    "vast units": in_units_of(1e9),
+    "vast text": sized("text", "H", touchup.Font(FONT_FILE), 1e5, -9800, 40),
+    "far circle": sized("fill_circle", (48, 1e7 + 30), 1e7, "red"),
+    "many spokes": sized("fill_rect", (0, 0, 96, 64), SPOKES),
+    "nine slices": sized("draw_nine_slice", scenes["Dice"](1).image(), (3, 3, 90, 60), 8),
+}
 
 
 def agree(first, second):
@@ -40,3 +62,7 @@ def test_the_judge_sees_each_kind():
     for kind in scenes["KINDS"]:
         bare = scenes["page"](scenes["Dice"](f"{kind} 0"))
         assert not agree(picture(bare), picture(SAMPLE[kind])), kind
+
+
+def test_a_nine_slice_panel_keeps_its_own_pixels():
+    assert touchup.Document.pdf(SAMPLE["nine slices"]).rasterized == []

@@ -26,8 +26,17 @@ def in_units_of(unit):
     return sized("fill_rect", (0, 0, 96 / unit, 64 / unit), ramp, transform=touchup.Transform.scale(unit))
 
 
+def blended_layer():
+    scene = sized("fill_rect", (0, 0, 96, 40), "orange")
+    with scene.layer(blend="multiply"):
+        scene.fill_rect((10, 10, 60, 60), "teal")
+        scene.fill_rect((30, 20, 90, 50), "pink")
+    return scene
+
+
 SPOKES = touchup.SweepGradient((48, 32), ["red", "blue", "lime", "white", "red"], 0, 0.25, "repeat")
 SAMPLE |= {
+    "blended layer": blended_layer(),
     "tiny units": in_units_of(1e-9),
     "vast units": in_units_of(1e9),
     "vast text": sized("text", "H", touchup.Font(FONT_FILE), 1e5, -9800, 40),

@@ -1509,8 +1509,6 @@ typedef struct {
     TouchupProjection projection;
     // 1 if that has perspective.
     uint32_t has_perspective;
-    // 1 if it is set to be isolated.
-    uint32_t isolated;
     // From the chunk's coordinates to the canvas's, through all its groups.
     TouchupProjection to_canvas;
     // The host's number for it, or 0.
@@ -1519,6 +1517,8 @@ typedef struct {
     uint32_t hittable;
     // 1 if it is a group.
     uint32_t is_group;
+    // 1 if it is set to be isolated.
+    uint32_t isolated;
 } TouchupChunkInfo;
 
 // Start from TOUCHUP_CLIP_OPTIONS_INIT.

@@ -898,11 +898,11 @@ class TouchupChunkInfo(ctypes.Structure):
         ('snapped', ctypes.c_uint32),
         ('projection', TouchupProjection),
         ('has_perspective', ctypes.c_uint32),
-        ('isolated', ctypes.c_uint32),
         ('to_canvas', TouchupProjection),
         ('host_id', ctypes.c_uint64),
         ('hittable', ctypes.c_uint32),
         ('is_group', ctypes.c_uint32),
+        ('isolated', ctypes.c_uint32),
     )
 
 

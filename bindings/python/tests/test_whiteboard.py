@@ -184,3 +184,20 @@ def test_exports_are_the_page_as_shapes_without_the_selection(use, tmp_path):
         assert abs(shown - from_svg).max() <= 32
         # Poppler's edges are coarser.
         assert abs(shown - np.asarray(from_pdf)).max() <= 128
+
+
+def test_a_slow_eraser_cuts_again_and_again_along_its_own_edge(use):
+    use(
+        """
+        random = np.random.default_rng(12)
+        points = 100 + np.cumsum(random.integers(-3, 9, (10, 2)), axis=0)
+        rubbed = points[5] + (-10, 10) + np.cumsum(random.integers(-1, 2, (40, 2)), axis=0)
+        sweep("draw", *points.tolist())
+        before = ink()
+        sweep("erase", *rubbed.tolist())
+        centers = np.dstack(np.meshgrid(*map(np.arange, before.shape[::-1]))) + 0.5
+        distance = np.linalg.norm(centers[:, :, None] - rubbed, axis=-1).min(axis=-1)
+        assert before[distance < 11].any() and not ink()[distance < 11].any()
+        assert np.array_equal(ink()[distance > 13], before[distance > 13])
+        """
+    )

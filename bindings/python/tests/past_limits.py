@@ -125,6 +125,12 @@ def svg_elements(most):
     svg(f"<defs>{levels}</defs><use href='#a0'/>")
 
 
+def svg_style_steps(_):
+    """Every rule is tried on every element."""
+    rules = "".join(f"*:not(.a{at}){{fill:red}}" for at in range(12_000))
+    svg(f"<style>{rules}</style>{'<g/>' * 12_000}")
+
+
 def png_header(side):
     chunks = b"IHDR" + struct.pack(">IIBBBBB", side, side, 8, 6, 0, 0, 0), b"IDAT"
     framed = (struct.pack(">I", len(it) - 4) + it + struct.pack(">I", zlib.crc32(it)) for it in chunks)
@@ -200,7 +206,7 @@ CASES = {
     "svg_elements": svg_elements,
     "svg_arc_curves": lambda _: svg("<circle r='1e38'/>"),
     "svg_curves_per_arc": lambda _: svg("<path d='M70 30A20 1e30 30 1 0 20 50'/>"),
-    "svg_style_steps": lambda _: svg(f"<style>svg svg{' g' * 20} {{ fill: red }}</style>{'<g>' * 99}{'</g>' * 99}"),
+    "svg_style_steps": svg_style_steps,
     "svg_text_steps": lambda _: svg(f"<text><textPath path='M0 0H9'>{'a' * 10**5}</textPath></text>"),
     "svg_nesting": lambda most: svg("<g>" * 200 * most + "</g>" * 200 * most),
     "svg_image_nesting": svg_images,

@@ -127,6 +127,16 @@ def test_children_are_in_order_and_include_hidden_ones(canvas):
     assert (canvas.children, canvas.chunks_in(ALL)) == ([group, third], [second, third])
 
 
+def test_a_chunk_that_has_faded_away_is_not_found(canvas):
+    group = canvas.group()
+    square = canvas.add(SQUARE, parent=group)
+    for faded in square, group:
+        faded.opacity, square.transform = 0, Transform.translate(1, 0)
+        assert canvas.chunks_in(ALL) == canvas.hit_test_all((5, 5)) == []
+        faded.opacity = 0.1
+        assert canvas.chunks_in(ALL) == [square]
+
+
 def test_a_chunk_gives_a_copy_of_its_scene(canvas):
     chunk = canvas.add(SQUARE, (2, 0, 0, 2, 0, 0))
     chunk.scene.fill_rect((0, 0, 60, 60), "blue")

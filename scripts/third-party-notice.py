@@ -50,6 +50,15 @@ def licence_texts(package: Package) -> list[str]:
         return [file.read_text(encoding="utf-8", errors="replace") for file in files]
     if OFFERS_APACHE.fullmatch(package["license"] or ""):
         return [apache_text()]
+    if package["license"] == "MIT":
+        terms = (ROOT / "LICENSE-MIT").read_text(encoding="utf-8")
+        holders = ", ".join(package["authors"]) or f"the authors of {package['name']}"
+        return [f"Copyright (c) {holders}\n\n{terms[terms.index('Permission is hereby granted') :]}"]
+    # This licence asks only that users are told where to get its text and the source, which the index does.
+    if package["license"] == "MPL-2.0":
+        return [
+            "This software is under the Mozilla Public License 2.0, whose text is at <https://mozilla.org/MPL/2.0/>."
+        ]
     sys.exit(f"{package['name']} {package['version']} ({package['license']}) ships no licence text to quote")
 
 

@@ -126,8 +126,8 @@ impl Writer {
         }
         // Readers follow forms only so deep, so one is added only where it matters.
         let has_own_form = *alpha < 1.0 || mask.is_some();
-        let is_single = matches!(items[..], [Item::Shape(_) | Item::Picture(_)]);
-        let isolates = (is_blended && !has_own_form && !is_single) || (*is_isolated && blends(items));
+        let is_plain = matches!(items[..], [Item::Shape(Shape { ink: Ink::Color(_), .. })]);
+        let isolates = (is_blended && !has_own_form && !is_plain) || (*is_isolated && blends(items));
         isolates.then(|| surface.push_isolated());
         Some([clip.is_some(), is_blended, true, mask.is_some(), isolates].into_iter().map(usize::from).sum())
     }

@@ -66,7 +66,13 @@ pub(super) fn stroke(stroke: &Stroke, (paint, opacity): (paint::Paint, Normalize
             Join::Bevel => LineJoin::Bevel,
         },
         dash: stroke.dash.as_ref().map(|dash| paint::StrokeDash {
-            array: dash.lengths().iter().map(|&length| length as f32).collect(),
+            // With an odd count and an offset, some readers swap dashes and gaps.
+            array: dash
+                .lengths()
+                .repeat(1 + dash.lengths().len() % 2)
+                .into_iter()
+                .map(|length| length as f32)
+                .collect(),
             offset: dash.offset().rem_euclid(dash.period()) as f32,
         }),
     }

@@ -41,7 +41,10 @@ pub(super) fn convert(source: &filter::Filter, widest_blur: f64, record: Record)
         });
     }
     // A function such as `drop-shadow()` has no region, though usvg makes one up.
-    if super::plain::is_of_filter_function(source.id()) {
+    // It gives such ids to copies of filters too, but numbers the results that those leave unnamed.
+    if super::plain::is_of_filter_function(source.id())
+        && matches!(primitives, [only] if only.result() == "result")
+    {
         return Filter::new(
             nodes.into_iter().map(|node| FilterNode { region: None, ..node }).collect(),
             None,

@@ -78,10 +78,10 @@ fn many_rules_style_as_many_elements() {
 
 #[test]
 fn styles_that_take_too_many_steps_are_refused() {
-    let nested = format!("{}{}", "<g>".repeat(99), "</g>".repeat(99));
+    let rules = String::from_iter((0..12_000).map(|index| format!("*:not(.a{index}) {{ fill: red }}")));
     for body in [
-        // The selector can be tried in 5e20 ways.
-        format!("<style>a > a{} {{ fill: red }}</style><a>{nested}</a>", " g".repeat(20)),
+        // Each rule is tried on each element.
+        format!("<style>{rules}</style>{}", "<g/>".repeat(12_000)),
         format!(
             "<style>:root {{ --a: {} }}</style>{}",
             "1 ".repeat(250_000),

@@ -10,7 +10,8 @@ import sys
 from pathlib import Path
 
 FOLDER = Path(__file__).resolve().parent
-sys.path.insert(0, str(FOLDER.parent / "python"))
+# Last, so that a process that imports this file still finds the installed package first.
+sys.path.append(str(FOLDER.parent / "python"))
 from generate import COMMENT, HEADER, enums, snake, structs, variable  # noqa: E402
 
 # A field or a parameter, as its owner's name and its own.

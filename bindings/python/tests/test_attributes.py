@@ -38,7 +38,7 @@ def test_the_error_says_what_would_be_right(scene, name, message):
 
 
 def test_what_is_only_reported_cannot_be_set(scene):
-    for owner, name in (scene, "size"), (scene, "warnings"), (CPU.canvas(8, 8).render(), "metrics"):
+    for owner, name in (scene, "bounds"), (scene, "warnings"), (CPU.canvas(8, 8).render(), "metrics"):
         with pytest.raises(touchup.AssignmentError, match="read-only"):
             setattr(owner, name, None)
 

@@ -32,6 +32,8 @@ REPORTED_ENUMS = {"Ink", "RasterCause", "StepKind"}
 AT_IMPORT = {"touchup_version", "touchup_version_string"}
 # `touchup_paragraph_move_caret_in_column` does all that this does.
 NOT_NEEDED = {"touchup_paragraph_move_caret"}
+# An SVG's scene carries its size.
+ON_THE_SCENE = {"TouchupSvgInfo.width", "TouchupSvgInfo.height"}
 # ctypes would read this up to a NUL, which it lacks, so the package reads its address.
 READ_BY_OFFSET = {"TouchupStep.text"}
 # The generated module has the macros that these stand for.
@@ -109,4 +111,4 @@ def test_the_classes_use_every_function_and_field(request):
         fields = [field for field, _ in struct._fields_]
         if fields not in (["id"], ARRAY_ELEMENTS.get(struct.__name__)):
             wanted |= {f"{struct.__name__}.{field}" for field in fields if field not in ("size", "reserved")}
-    assert sorted(wanted - READ_BY_OFFSET - header_use.used) == []
+    assert sorted(wanted - READ_BY_OFFSET - ON_THE_SCENE - header_use.used) == []

@@ -187,3 +187,8 @@ def test_text_that_fits_its_lines_has_no_ellipsis():
 def test_a_bad_limit_or_stop_is_named(options):
     with pytest.raises(ArgumentError, match=r"max_lines|interval|stop"):
         blocks("a", **options)
+
+
+def test_the_word_at_a_point_ends_at_its_spaces():
+    paragraph = blocks("ab baa")
+    assert [tuple(paragraph.word_at(x, 5)) for x in (4, 16, 31, 51)] == [(0, 2), (0, 2), (3, 6), (3, 6)]

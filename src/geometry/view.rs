@@ -88,6 +88,16 @@ impl PathView<'_> {
         ends_at_start && (across_first || down_first)
     }
 
+    /// Each part from one move to the next.
+    pub fn subpaths(self) -> impl Iterator<Item = Self> {
+        let mut rest = self.points;
+        self.verbs.chunk_by(|_, next| *next != Verb::Move).map(move |verbs| {
+            let count = verbs.iter().map(|verb| verb.point_count()).sum();
+            let points = rest.split_off(..count).expect("the path has been checked");
+            Self { verbs, points }
+        })
+    }
+
     pub fn has_curves(self) -> bool {
         self.verbs.iter().any(|verb| matches!(verb, Verb::Quad | Verb::Cubic))
     }

@@ -1,7 +1,9 @@
 """Exports look like their scenes. `make export-compare` tries many more, and in Chromium too."""
 
+import io
 import runpy
 
+import PIL.Image
 import pytest
 from support import CPU, FONT_FILE, ROOT, recorded
 
@@ -34,9 +36,21 @@ def blended_layer():
     return scene
 
 
+def photo_as_mask():
+    PIL.Image.linear_gradient("L").convert("RGB").save(file := io.BytesIO(), "JPEG")
+    photo = touchup.Image.from_encoded(file.getvalue())
+    scene = sized("draw_image", photo, (0, 0, 30, 64))
+    with scene.layer(mask=recorded("draw_image", photo, (30, 0, 96, 64)), mask_mode="luminance"):
+        scene.fill_rect((30, 0, 96, 64), "teal")
+    return scene
+
+
+DOT_AND_LINE = touchup.Path("M20 30 L20 30 M50 30 L80 30")
 SPOKES = touchup.SweepGradient((48, 32), ["red", "blue", "lime", "white", "red"], 0, 0.25, "repeat")
 SAMPLE |= {
     "blended layer": blended_layer(),
+    "photo as mask": photo_as_mask(),
+    "square dot": sized("stroke", DOT_AND_LINE, "red", width=24, cap="square"),
     "tiny units": in_units_of(1e-9),
     "vast units": in_units_of(1e9),
     "vast text": sized("text", "H", touchup.Font(FONT_FILE), 1e5, -9800, 40),

@@ -25,7 +25,7 @@ use crate::base::error::{Result, ensure, error};
 use crate::base::limits::MAX_EXPORTED_POINTS;
 use crate::filter::{Filter, Primitive, with_sources};
 use crate::geometry::{Bounds, Path, all_within};
-use crate::scene::{Command, CommandRef, Draw, Instance, LayerStyle, Paint, Recording, Scene};
+use crate::scene::{Command, CommandRef, Draw, Instance, LayerStyle, MaskMode, Paint, Recording, Scene};
 use crate::text::font::characters::Characters;
 
 /// Readers compute in single precision, and some in fixed point. So nothing is written that lies further from the page.
@@ -57,11 +57,21 @@ struct Place {
     is_in_batch: bool,
     /// Whether it is drawn in black, into the mask that stands for an eraser.
     is_erasing: bool,
+    /// Whether it is drawn into a luminance mask.
+    is_luminance: bool,
 }
 
 impl Place {
     fn new(transform: Affine, visible: Bounds) -> Self {
-        Self { transform, tint: Color::WHITE, tag: 0, visible, is_in_batch: false, is_erasing: false }
+        Self {
+            transform,
+            tint: Color::WHITE,
+            tag: 0,
+            visible,
+            is_in_batch: false,
+            is_erasing: false,
+            is_luminance: false,
+        }
     }
 
     fn under(&self, inner: Affine) -> Self {
@@ -105,6 +115,8 @@ pub(super) struct Simplifier<'a> {
     pixels: u64,
     /// By an image's id, its part and its tint.
     pixmaps: HashMap<(u64, [i32; 4], [u32; 3]), Arc<Pixmap>>,
+    /// The images that are written as the files that they came from, by their ids.
+    jpegs: HashMap<u64, Arc<Pixmap>>,
     /// By a font's file.
     characters: HashMap<u64, Characters>,
     /// The most wrappings in any scope that has ended inside the present one.
@@ -123,6 +135,7 @@ impl<'a> Simplifier<'a> {
             points: 0,
             pixels: 0,
             pixmaps: HashMap::default(),
+            jpegs: HashMap::default(),
             characters: HashMap::default(),
             wrappings: 0,
         })
@@ -273,8 +286,9 @@ impl<'a> Simplifier<'a> {
         let mut group = Group { alpha: style.alpha, ..Group::isolating(items) };
         group.clip = style.clip.as_ref().map(|clip| self.area(&clip.view(), outer)).transpose()?;
         if let Some(mask) = &style.mask {
-            group.mask =
-                Some((self.isolated(&mask.content, &Place::new(place.transform, visible))?, mask.mode));
+            let is_luminance = mask.mode == MaskMode::Luminance;
+            let place = &Place { is_luminance, ..Place::new(place.transform, visible) };
+            group.mask = Some((self.isolated(&mask.content, place)?, mask.mode));
         }
         self.count(0)?;
         Ok(vec![Item::Group(group)])

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use kurbo::Affine;
 
-use super::{Place, Simplifier, recording_of};
+use super::{Format, Place, Simplifier, recording_of};
 use crate::base::color::Color;
 use crate::base::error::{Result, ensure, try_reserve};
 use crate::base::limits::{MAX_IMAGE_SIZE, MAX_RASTERIZED_PIXELS};
@@ -43,15 +43,22 @@ fn backdrop_reach(recording: &Recording, to_pixels: Affine) -> f64 {
 }
 
 impl Simplifier<'_> {
-    /// A part of an image, whose colours an opaque tint multiplies.
-    pub(super) fn pixmap(&mut self, image: &Image, part: Rect, color: Color) -> Result<Arc<Pixmap>> {
+    /// A part of an image, whose colours the place's opaque tint multiplies.
+    pub(super) fn pixmap(&mut self, image: &Image, part: Rect, place: &Place) -> Result<Arc<Pixmap>> {
+        let (color, size) = (place.tint, [part.width(), part.height()]);
+        let is_whole = part == image.size() && color == Color::WHITE;
+        let jpeg = image.file().filter(|file| file.is_plain_jpeg && is_whole).map(|file| file.bytes);
+        // A PDF's luminance masks are made grey.
+        let needs_pixels = self.format == Format::Host || (self.format == Format::Pdf && place.is_luminance);
+        if jpeg.is_some() && !needs_pixels {
+            let unread = || Arc::new(Pixmap { size, pixels: Vec::new(), jpeg });
+            return Ok(Arc::clone(self.jpegs.entry(image.id()).or_insert_with(unread)));
+        }
         let key = (image.id(), bytemuck::cast(part), [color.r, color.g, color.b].map(f32::to_bits));
         if let Some(known) = self.pixmaps.get(&key) {
             return Ok(Arc::clone(known));
         }
-        let file =
-            image.file().filter(|file| file.is_plain_jpeg && part == image.size() && color == Color::WHITE);
-        if part != image.size() || color != Color::WHITE {
+        if !is_whole {
             self.count_pixels(part.area() as f64)?;
         }
         let texels = image.texels(Level::whole(Space::SRGB))?;
@@ -75,9 +82,7 @@ impl Simplifier<'_> {
             }
         }
         tint(&mut pixels, color);
-        let pixmap =
-            Pixmap { size: [part.width(), part.height()], pixels, jpeg: file.map(|file| file.bytes) };
-        Ok(Arc::clone(self.pixmaps.entry(key).or_insert(Arc::new(pixmap))))
+        Ok(Arc::clone(self.pixmaps.entry(key).or_insert(Arc::new(Pixmap { size, pixels, jpeg }))))
     }
 
     fn count_pixels(&mut self, pixels: f64) -> Result<()> {

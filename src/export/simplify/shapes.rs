@@ -11,7 +11,8 @@ use crate::export::RasterCause;
 use crate::export::plain::{self, Group, Ink, Item};
 use crate::filter::Filter;
 use crate::geometry::{
-    Bounds, Figure, FillRule, Join, Path, Primitive, Shape, Style, Verb, largest_scale_squared, uniform_scale,
+    Bounds, Cap, Figure, FillRule, Join, Path, PathView, Primitive, Shape, Style, Verb,
+    largest_scale_squared, uniform_scale,
 };
 use crate::scene::{Draw, Extent, Paint, PaintKind, PaintedMesh, Recording};
 
@@ -29,6 +30,12 @@ fn is_near(shape: &Shape, place: &Place) -> bool {
         .transformed(place.transform)
         .hull(shape.figure.hull().transformed(place.transform * shape.transform));
     place.visible.inflated(FAR, FAR).contains(hull)
+}
+
+/// Whether a subpath stays at one point.
+fn has_dot(figure: Figure) -> bool {
+    let is_dot = |part: PathView| part.verbs.len() > 1 && part.points.iter().all(|&at| at == part.points[0]);
+    figure.with_path(|path| path.subpaths().any(is_dot))
 }
 
 fn recording_with(shape: &Shape, paint: &Paint) -> Result<Arc<Recording>> {
@@ -97,7 +104,8 @@ impl Simplifier<'_> {
         let (whole, tag) = (place.transform * shape.transform, place.tag);
         let stroke = match shape.style {
             // Some readers show nothing of a point.
-            Style::Stroke(stroke) if is_near(shape, place) && shape.figure.hull().longest_side() > 0.0 => {
+            Style::Stroke(stroke) if stroke.cap != Cap::Butt && has_dot(shape.figure) => None,
+            Style::Stroke(stroke) if is_near(shape, place) => {
                 Some(stroke).filter(|it| it.join != Join::MiterClip && it.caps() == [it.cap; 2])
             }
             _ => None,

@@ -84,8 +84,10 @@ impl Simplifier<'_> {
         self.count(0)?;
         let group = match source {
             PaintKind::Image(image, part, tiling) => {
-                let (pixmap, is_smooth) =
-                    (self.pixmap(image, *part, tint)?, tiling.sampling != Sampling::Nearest);
+                let (pixmap, is_smooth) = (
+                    self.pixmap(image, *part, &Place { tint, ..*place })?,
+                    tiling.sampling != Sampling::Nearest,
+                );
                 let items = vec![Item::Picture(Picture {
                     pixmap,
                     transform: place.transform,

@@ -114,7 +114,7 @@ impl PathReader {
             let flattener =
                 Flattener { transform: Affine::IDENTITY, tolerance: PART_TOLERANCE, visible: None };
             let mut stroker = Stroker::default();
-            for subpath in subpaths(self.part.view()) {
+            for subpath in self.part.view().subpaths() {
                 let shape = Shape::new(Figure::Arrays(subpath), &style, transform);
                 shape.flatten(flattener, 1.0, &mut stroker, &mut self.merged)?;
                 ensure!(
@@ -132,15 +132,6 @@ impl PathReader {
         self.part.clear();
         Ok(())
     }
-}
-
-fn subpaths(path: PathView<'_>) -> impl Iterator<Item = PathView<'_>> {
-    let mut rest = path.points;
-    path.verbs.chunk_by(|_, next| *next != Verb::Move).map(move |verbs| {
-        let count = verbs.iter().map(|verb| verb.point_count()).sum();
-        let points = rest.split_off(..count).expect("the path has been checked");
-        PathView { verbs, points }
-    })
 }
 
 impl Arrays {

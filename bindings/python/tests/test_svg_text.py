@@ -92,12 +92,41 @@ def test_an_embedded_font_needs_no_other_font():
         ("font-style: italic", "", 10),
         ("font-style: italic", 'font-style="italic"', 40),
         ("unicode-range: U+30-41", "", 40),
+        ("unicode-range: U+42-5A, U+E?", "", 10),
+        ("unicode-range: U+5A-42", "", 40),
     ],
 )
 def test_descriptors_choose_among_embedded_faces(descriptors, attributes, width):
     faces = font_face(block_font({"A": 500})) + font_face(block_font({"A": 2000}), descriptors)
     body = f'{faces}<text y="40" font-size="20" font-family="Embedded" {attributes}>A</text>'
     assert ink_box(shown(body)) == (0, 20, width, 40)
+
+
+@pytest.mark.parametrize(
+    ("descriptors", "attributes", "growth", "lean"),
+    [
+        ("", 'font-weight="500"', 0, 0),
+        ("", 'font-weight="600"', 1, 0),
+        ("", 'font-style="italic"', 0, 12.5),
+        ("", 'font-style="oblique" font-weight="bold"', 1, 12.5),
+        ("font-weight: bold; font-style: italic", 'font-style="italic" font-weight="bold"', 0, 0),
+    ],
+)
+def test_a_face_without_bold_or_italic_is_thickened_or_slanted(descriptors, attributes, growth, lean):
+    face = font_face(block_font({"A": 400}), descriptors)
+    pixels = shown(f'{face}<text x="10" y="60" font-size="50" font-family="Embedded" {attributes}>A</text>')
+    assert_near(ink_box(pixels), (10 - growth, 10 - growth, 30 + growth + lean, 60 + growth), 0.8)
+    assert_near(area(pixels), (20 + 2 * growth) * (50 + 2 * growth), 3)
+
+
+def test_a_slanted_span_leaves_the_rest_of_its_text_as_it_was():
+    start = font_face(block_font({"A": 400})) + '<text x="10" y="50" font-size="40" font-family="Embedded"'
+    plain, slanted = (
+        shown(f'{start} text-decoration="underline" stroke="blue">A <tspan font-style="{style}">A</tspan></text>')
+        for style in ("normal", "italic")
+    )
+    assert np.abs(plain[:, :40].astype(int) - slanted[:, :40]).max() <= 1
+    assert_near(ink_box(slanted)[2], ink_box(plain)[2] + 10, 1.1)
 
 
 def test_the_subsets_of_an_embedded_family_share_a_text():
@@ -194,6 +223,10 @@ def letters(left, top, count=1, lines=1):
 )
 def test_a_label_is_laid_out_as_html(body, box):
     assert_near(ink_box(shown(body)), box, ROUNDING)
+
+
+def test_a_label_does_not_wrap_after_a_slash():
+    assert np.array_equal(*(shown(label("H/H", f"width: {width}px")) for width in (20, 100)))
 
 
 @pytest.mark.parametrize(

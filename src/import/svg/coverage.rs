@@ -12,7 +12,6 @@ use usvg::fontdb::ID;
 
 use super::faces::Faces;
 use super::fonts::{Fonts, Wanted};
-use crate::text::font::installed::has_character;
 use crate::text::{Font, FontCollection};
 
 /// The starts of made-up family names: for one face, and for a family of `@font-face`.
@@ -117,8 +116,7 @@ impl Fonts<'_> {
     /// The first face of the wanted families that has a character. A family may come in parts, each with some characters.
     fn in_families(&self, faces: &mut Faces, character: char, wanted: &Wanted) -> Option<ID> {
         let first = self.select(faces, wanted)?;
-        if faces.bytes(first).is_some_and(|(bytes, index)| has_character((*bytes).as_ref(), index, character))
-        {
+        if faces.loaded_has(first, character) {
             return Some(first);
         }
         let listed = faces.listed();

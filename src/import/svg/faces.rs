@@ -3,9 +3,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use cssparser::UnicodeRange;
 use foldhash::{HashMap, HashSet};
 use usvg::fontdb::{Database, FaceInfo, ID, Language, Source, Stretch, Style, Weight};
 
+use super::emphasis::Emphasis;
 use crate::text::font::installed::{self, Coverage};
 use crate::text::font::{FontBytes, line, menu_names};
 
@@ -18,11 +20,22 @@ pub(super) struct Faces {
     ids: HashMap<ID, ID>,
     /// The menu names that have been looked for.
     menus: HashSet<String>,
+    /// By an id in `listed`, the characters that a face is limited to.
+    ranges: HashMap<ID, Vec<UnicodeRange>>,
+    /// The copies in `loaded`, each with its original and the emphasis that it stands for.
+    copies: Vec<(ID, (ID, Emphasis))>,
 }
 
 impl Faces {
     pub fn new(listed: Arc<Database>) -> Self {
-        Self { listed, loaded: Arc::default(), ids: HashMap::default(), menus: HashSet::default() }
+        Self {
+            listed,
+            loaded: Arc::default(),
+            ids: HashMap::default(),
+            menus: HashSet::default(),
+            ranges: HashMap::default(),
+            copies: Vec::new(),
+        }
     }
 
     pub fn listed(&self) -> Arc<Database> {
@@ -57,6 +70,25 @@ impl Faces {
         Some(loaded)
     }
 
+    /// The id that usvg is given for a loaded face, in a text that asks for an emphasis.
+    pub fn copy_for(&mut self, loaded: ID, asked: Emphasis) -> Option<ID> {
+        if asked == Emphasis::NONE {
+            return Some(loaded);
+        }
+        if let Some(known) = self.copies.iter().find(|known| known.1 == (loaded, asked)) {
+            return Some(known.0);
+        }
+        let face = self.loaded.face(loaded)?.clone();
+        let copy = Arc::make_mut(&mut self.loaded).push_face_info(face);
+        self.copies.push((copy, (loaded, asked)));
+        Some(copy)
+    }
+
+    /// The reverse of [`Self::copy_for`].
+    pub fn original(&self, given: ID) -> (ID, Emphasis) {
+        self.copies.iter().find(|known| known.0 == given).map_or((given, Emphasis::NONE), |known| known.1)
+    }
+
     /// The bytes of a face that has been read, and its index there.
     pub fn bytes(&self, loaded: ID) -> Option<(FontBytes, u32)> {
         match self.loaded.face(loaded)? {
@@ -66,7 +98,13 @@ impl Faces {
     }
 
     /// Lists a face under a family, a weight and a slope that are not its own.
-    pub fn list_as(&mut self, (bytes, index): (FontBytes, u32), family: &str, weight: u16, is_italic: bool) {
+    pub fn list_as(
+        &mut self,
+        (bytes, index): (FontBytes, u32),
+        family: &str,
+        weight: u16,
+        is_italic: bool,
+    ) -> ID {
         Arc::make_mut(&mut self.listed).push_face_info(FaceInfo {
             id: ID::dummy(),
             source: Source::Binary(bytes),
@@ -77,7 +115,12 @@ impl Faces {
             weight: Weight(weight),
             stretch: Stretch::Normal,
             monospaced: false,
-        });
+        })
+    }
+
+    /// Keeps a listed face from all other characters.
+    pub fn limit(&mut self, listed: ID, ranges: Vec<UnicodeRange>) {
+        self.ranges.insert(listed, ranges);
     }
 
     /// Lists the faces that font menus show under this name as a family of their own.
@@ -128,7 +171,16 @@ impl Faces {
         }
     }
 
+    pub fn loaded_has(&self, loaded: ID, character: char) -> bool {
+        let listed = self.ids.iter().find(|ids| *ids.1 == loaded).and_then(|ids| self.listed.face(*ids.0));
+        listed.is_some_and(|face| self.has(face, character))
+    }
+
     pub fn has(&self, listed: &FaceInfo, character: char) -> bool {
+        let holds = |range: &UnicodeRange| (range.start..=range.end).contains(&character.into());
+        if self.ranges.get(&listed.id).is_some_and(|ranges| !ranges.iter().any(holds)) {
+            return false;
+        }
         let face = self.ids.get(&listed.id).and_then(|&id| self.loaded.face(id)).unwrap_or(listed);
         match &face.source {
             Source::File(path) => Coverage::of_file(path, face.index).has(character),

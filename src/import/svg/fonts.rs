@@ -10,6 +10,7 @@ use usvg::{FontFamily, FontResolver};
 use super::SvgOptions;
 use super::coverage::Named;
 use super::css::FontFace;
+use super::emphasis::Emphasis;
 use super::faces::Faces;
 use super::warnings::warn;
 use crate::base::error::{Result, ensure, error};
@@ -110,12 +111,16 @@ impl<'a> Fonts<'a> {
             select_font: Box::new(|font, database| {
                 let wanted = Wanted::of(font);
                 let id = self.named.face(&wanted).or_else(|| self.first_face(&wanted));
-                *database = self.faces().lock().loaded();
+                let mut faces = self.faces().lock();
+                let id = id.and_then(|id| faces.copy_for(id, Emphasis::of(&wanted)));
+                *database = faces.loaded();
                 id
             }),
             select_fallback: Box::new(|character, tried, database| {
                 let mut faces = self.faces().lock();
-                let id = faces.load_fallback(character, tried);
+                let asked = faces.original(*tried.first()?).1;
+                let tried = Vec::from_iter(tried.iter().map(|&id| faces.original(id).0));
+                let id = faces.load_fallback(character, &tried).and_then(|id| faces.copy_for(id, asked));
                 *database = faces.loaded();
                 id
             }),
@@ -140,8 +145,12 @@ impl<'a> Fonts<'a> {
         let (bytes, [least, most]) = (line::with_heights(bytes), face.weights.map(|weight| weight as u16));
         let mut weights = Vec::from_iter((1..10).map(|hundreds| (100 * hundreds).clamp(least, most)));
         weights.dedup();
+        let mut faces = self.faces().lock();
         for weight in weights {
-            self.faces().lock().list_as((Arc::clone(&bytes), index), family, weight, face.is_italic);
+            let listed = faces.list_as((Arc::clone(&bytes), index), family, weight, face.is_italic);
+            if let Some(ranges) = &face.ranges {
+                faces.limit(listed, ranges.clone());
+            }
         }
         Ok(())
     }

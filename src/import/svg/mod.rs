@@ -9,7 +9,7 @@
 //!    would silently ignore. They read it through `properties.rs`.
 //! 5. `long_text` cuts long lines of text, through `rewrite.rs`.
 //! 6. usvg builds its tree. `fonts.rs`, `faces.rs` and `coverage.rs` supply its fonts, and `files.rs` reads linked images.
-//! 7. `record.rs` records the tree as a scene, converting values with `paints.rs` and `filters.rs`.
+//! 7. `record.rs` records the tree as a scene, converting values with `paints.rs`, `filters.rs` and `emphasis.rs`.
 
 #[cfg(feature = "svg")]
 mod arcs;
@@ -19,6 +19,8 @@ mod audit;
 mod coverage;
 #[cfg(feature = "svg")]
 mod css;
+#[cfg(feature = "svg")]
+mod emphasis;
 #[cfg(feature = "svg")]
 mod encoding;
 #[cfg(feature = "svg")]

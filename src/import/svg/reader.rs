@@ -48,7 +48,10 @@ pub(crate) fn read_glyph(bytes: &[u8], glyph: &Glyph) -> Result<(Scene, bool)> {
         };
         let page = reader.parse(bytes, &Access::Denied("a font reads no file"), 0)?;
         let state = reader.state.lock();
-        Ok((record::content(&page.tree, Affine::IDENTITY, &state.pictures)?, state.has_current_color))
+        Ok((
+            record::content(&page.tree, Affine::IDENTITY, &state.pictures, &reader.fonts)?,
+            state.has_current_color,
+        ))
     };
     on_own_thread(read)?.0
 }
@@ -75,7 +78,7 @@ fn read_here(source: Input, options: &SvgOptions) -> Result<(Scene, [f64; 2])> {
     let own = size_of(&page.tree);
     let size = fitted(own, [options.width, options.height]);
     let scale = Affine::scale_non_uniform(size[0] / own[0], size[1] / own[1]);
-    Ok((record::document(&page, scale, &reader.state.lock().pictures)?, size))
+    Ok((record::document(&page, scale, &reader.state.lock().pictures, &reader.fonts)?, size))
 }
 
 fn size_of(tree: &Tree) -> [f64; 2] {
@@ -255,7 +258,7 @@ impl Reader<'_> {
             }
             _ => cause,
         })?;
-        let scene = record::document(&page, Affine::IDENTITY, &self.state.lock().pictures)?;
+        let scene = record::document(&page, Affine::IDENTITY, &self.state.lock().pictures, &self.fonts)?;
         Ok((Picture::Drawing(scene), size_of(&page.tree)))
     }
 

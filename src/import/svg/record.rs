@@ -4,6 +4,7 @@ use foldhash::HashMap;
 use kurbo::Affine;
 use usvg::{ClipPath, Group, ImageKind, Node, Tree};
 
+use super::fonts::Fonts;
 use super::paints::{self, affine, bounds};
 use super::warnings::warn;
 use super::{filters, fonts};
@@ -35,9 +36,15 @@ pub(super) struct Page {
 }
 
 /// Records all that a tree draws, under a scale.
-pub(super) fn content(tree: &Tree, scale: Affine, pictures: &[Picture]) -> Result<Scene> {
-    Recorder { pictures, shared: HashMap::default(), glyphs: HashMap::default(), outer: Affine::IDENTITY }
-        .scene(tree.root(), scale)
+pub(super) fn content(tree: &Tree, scale: Affine, pictures: &[Picture], fonts: &Fonts) -> Result<Scene> {
+    Recorder {
+        pictures,
+        fonts,
+        shared: HashMap::default(),
+        glyphs: HashMap::default(),
+        outer: Affine::IDENTITY,
+    }
+    .scene(tree.root(), scale)
 }
 
 /// Records a document under a scale, clipped to the document's size.
@@ -45,8 +52,9 @@ pub(super) fn document(
     Page { tree, background }: &Page,
     scale: Affine,
     pictures: &[Picture],
+    fonts: &Fonts,
 ) -> Result<Scene> {
-    let content = content(tree, scale, pictures)?;
+    let content = content(tree, scale, pictures, fonts)?;
     let page =
         Bounds::new(0.0, 0.0, tree.size().width().into(), tree.size().height().into()).transformed(scale);
     let sticks_out = content.bounds().is_some_and(|drawn| !page.contains(drawn));
@@ -105,8 +113,18 @@ fn only_path(group: &Group, transform: Affine) -> Option<(&usvg::Path, Affine)> 
     }
 }
 
+/// How a path or a span of text is painted.
+#[derive(Clone, Copy)]
+struct Look<'a> {
+    fill: Option<&'a usvg::Fill>,
+    stroke: Option<&'a usvg::Stroke>,
+    order: usvg::PaintOrder,
+    is_smooth: bool,
+}
+
 struct Recorder<'a> {
     pictures: &'a [Picture],
+    fonts: &'a Fonts<'a>,
     /// The content of patterns, masks and clips, by its address.
     shared: HashMap<*const Group, Scene>,
     /// Fonts' bitmaps, by their address.
@@ -136,10 +154,7 @@ impl Recorder<'_> {
         for child in group.children() {
             let drawn = match child {
                 Node::Group(group) => self.group(scene, group, transform),
-                Node::Text(text) => {
-                    fonts::report_boxes(text);
-                    self.group(scene, text.flattened(), transform)
-                }
+                Node::Text(text) => self.text(scene, text, transform),
                 Node::Path(path) if path.is_visible() => self.path(scene, path, transform),
                 Node::Image(image) if image.is_visible() => self.image(scene, image, transform),
                 _ => Ok(()),
@@ -232,25 +247,50 @@ impl Recorder<'_> {
     }
 
     #[inline(never)]
-    fn path(&mut self, scene: &mut Scene, source: &usvg::Path, transform: Affine) -> Result<()> {
-        let path = paints::path(source.data())?;
-        let is_smooth = source.rendering_mode().use_shape_antialiasing();
-        let edged = |paint: Paint| if is_smooth { paint } else { paint.aliased() };
-        let fills_first = source.paint_order() == usvg::PaintOrder::FillAndStroke;
-        for is_fill in [fills_first, !fills_first] {
-            if let Some(fill) = source.fill().filter(|_| is_fill) {
-                let paint = edged(self.paint(fill.paint(), fill.opacity())?);
-                scene.fill(&path, paint, paints::rule(fill), transform)?;
+    fn text(&mut self, scene: &mut Scene, text: &usvg::Text, transform: Affine) -> Result<()> {
+        fonts::report_boxes(text);
+        if !self.fonts.must_emphasise(text) {
+            return self.group(scene, text.flattened(), transform);
+        }
+        let is_smooth = text.rendering_mode() != usvg::TextRendering::OptimizeSpeed;
+        for span in text.layouted().iter().filter(|span| span.visible) {
+            for rule in span.overline.iter().chain(&span.underline) {
+                self.path(scene, rule, transform)?;
             }
-            if let Some(stroke) = source.stroke().filter(|_| !is_fill) {
+            let (fill, stroke) = (span.fill.as_ref(), span.stroke.as_ref());
+            let look = Look { fill, stroke, order: span.paint_order, is_smooth };
+            self.painted(scene, &self.fonts.emphasised(span)?, look, transform)?;
+            if let Some(rule) = &span.line_through {
+                self.path(scene, rule, transform)?;
+            }
+        }
+        // Each glyph that is a picture has a group.
+        text.flattened().children().iter().try_for_each(|child| match child {
+            Node::Group(glyph) => self.group(scene, glyph, transform),
+            _ => Ok(()),
+        })
+    }
+
+    #[inline(never)]
+    fn path(&mut self, scene: &mut Scene, source: &usvg::Path, transform: Affine) -> Result<()> {
+        let is_smooth = source.rendering_mode().use_shape_antialiasing();
+        let look =
+            Look { fill: source.fill(), stroke: source.stroke(), order: source.paint_order(), is_smooth };
+        self.painted(scene, &paints::path(source.data())?, look, transform)
+    }
+
+    fn painted(&mut self, scene: &mut Scene, path: &Path, look: Look, transform: Affine) -> Result<()> {
+        let edged = |paint: Paint| if look.is_smooth { paint } else { paint.aliased() };
+        let fills_first = look.order == usvg::PaintOrder::FillAndStroke;
+        for is_fill in [fills_first, !fills_first] {
+            if let Some(fill) = look.fill.filter(|_| is_fill) {
+                let paint = edged(self.paint(fill.paint(), fill.opacity())?);
+                scene.fill(path, paint, paints::rule(fill), transform)?;
+            }
+            if let Some(stroke) = look.stroke.filter(|_| !is_fill) {
                 let paint = edged(self.paint(stroke.paint(), stroke.opacity())?);
                 let style = paints::stroke(stroke)?;
-                scene.stroke(
-                    &paints::without_stray_handles(&path, style.width)?,
-                    paint,
-                    &style,
-                    transform,
-                )?;
+                scene.stroke(&paints::without_stray_handles(path, style.width)?, paint, &style, transform)?;
             }
         }
         Ok(())

@@ -44,6 +44,16 @@ pub(super) struct Shaped {
 impl Paragraph {
     /// Lays out text. Line breaks in it start new lines, and tabs stop at every 8 spaces.
     pub fn new(text: &str, fonts: &FontCollection, options: ParagraphOptions) -> Result<Self> {
+        Self::with_breaks(text, fonts, options, None)
+    }
+
+    /// `breaks` amends Unicode's rules for where a line may wrap.
+    pub(crate) fn with_breaks(
+        text: &str,
+        fonts: &FontCollection,
+        options: ParagraphOptions,
+        breaks: Option<&'static parley::LineBreakOverrideFn>,
+    ) -> Result<Self> {
         check(text, &options)?;
         let ParagraphOptions { style, spans, width, align, direction, hinting } = options;
         let ranges: Vec<_> = spans.iter().map(|span| span.range.clone()).collect();
@@ -53,7 +63,7 @@ impl Paragraph {
 
         let mut locked = fonts.0.lock();
         let mut session = locked.session(styles.iter().filter_map(|style| style.font.as_ref()))?;
-        let request = Request { text: &plain, styles: &styles, spans: &ranges, direction, hinting };
+        let request = Request { text: &plain, styles: &styles, spans: &ranges, direction, hinting, breaks };
         let layout = layout::shape(&mut session, &request)?;
         let mut shown = HashMap::default();
         let mut missing = Vec::new();

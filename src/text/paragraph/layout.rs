@@ -31,6 +31,7 @@ pub(super) struct Request<'a> {
     pub spans: &'a [Range<usize>],
     pub direction: TextDirection,
     pub hinting: Option<f64>,
+    pub breaks: Option<&'static parley::LineBreakOverrideFn>,
 }
 
 /// What decides the families and the look of a stretch of text.
@@ -123,6 +124,7 @@ fn build(session: &mut Session, request: &Request, fallbacks: &Fallbacks) -> Res
         TextDirection::Ltr => BaseDirection::Ltr,
         TextDirection::Rtl => BaseDirection::Rtl,
     });
+    builder.set_line_break_override(request.breaks);
     for style in converted {
         builder.push_style(style);
     }

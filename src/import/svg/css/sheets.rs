@@ -2,7 +2,7 @@
 
 use cssparser::{
     AtRuleParser, CowRcStr, DeclarationParser, Delimiter, Parser, ParserState, QualifiedRuleParser,
-    RuleBodyItemParser, RuleBodyParser, StyleSheetParser,
+    RuleBodyItemParser, RuleBodyParser, StyleSheetParser, UnicodeRange,
 };
 use foldhash::HashMap;
 use selectors::SelectorList;
@@ -37,6 +37,8 @@ pub(crate) struct FontFace {
     /// The least and the most.
     pub weights: [f32; 2],
     pub is_italic: bool,
+    /// The characters that it is for, if not all.
+    pub ranges: Option<Vec<UnicodeRange>>,
 }
 
 pub(crate) enum FontSource {
@@ -241,6 +243,10 @@ impl<'a> AtRuleParser<'a> for Reader<'a, '_> {
     }
 }
 
+fn ranges(input: &mut Parser) -> Parsed<Vec<UnicodeRange>> {
+    input.parse_comma_separated(|input| Ok(UnicodeRange::parse(input)?))
+}
+
 fn font_face(declared: &[Declaration]) -> Option<FontFace> {
     let value = |name| declared.iter().rfind(|it| it.name.eq_ignore_ascii_case(name)).map(|it| it.value);
     let source = |input: &mut Parser| {
@@ -261,6 +267,7 @@ fn font_face(declared: &[Declaration]) -> Option<FontFace> {
         sources: Parser::new(value("src")?).parse_comma_separated_ignoring_errors(source),
         weights: [first.min(last), first.max(last)],
         is_italic: value("font-style").is_some_and(|style| !style.eq_ignore_ascii_case("normal")),
+        ranges: value("unicode-range").and_then(|text| whole(text, ranges)),
     })
 }
 

@@ -185,7 +185,8 @@ impl<Note> Words<Note> {
             spans: parts.iter().map(span).collect(),
             ..options
         };
-        Ok(Setting { paragraph: Paragraph::new(text, fonts.collection(), options)?, parts })
+        let breaks = Some(parley::CHROMIUM_LINE_BREAK_OVERRIDE);
+        Ok(Setting { paragraph: Paragraph::with_breaks(text, fonts.collection(), options, breaks)?, parts })
     }
 }
 

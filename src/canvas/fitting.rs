@@ -14,7 +14,9 @@ use super::effects::{Wrapping, placed};
 use super::tree::Measured;
 use crate::geometry::{Bounds, Placement, Snapping};
 use crate::scene::Recording;
-use crate::scene::fitting::MAX_FITS;
+
+/// A drawing remembers this many placements, for views at different scales.
+const MAX_FITS: usize = 8;
 
 /// After an edit, this many of them are made again at once, while their filtered pixels can still be taken over.
 const RENEWED_FITS: usize = 2;

@@ -28,7 +28,7 @@ const DRAWS_PER_RECORDING: u64 = 8;
 const POINTS_PER_DRAW: u64 = 16;
 
 /// A recording remembers this many of its fits, for views at different scales.
-pub(crate) const MAX_FITS: usize = 4;
+const MAX_FITS: usize = 4;
 
 /// Hinting, the move to a row of pixels and contrast together carry a glyph less than this many pixels.
 const TEXT_STRAY: f64 = 2.0;

@@ -10,7 +10,7 @@ use super::tree::{Children, Content, ERASERS, NodeIndex, ROOT};
 use super::{ChunkId, Chunks, View};
 use crate::base::error::Result;
 use crate::geometry::{Bounds, Figure, FillRule, Mapping, Path, Shape, Spans, Style};
-use crate::scene::{LayerStyle, Wanted};
+use crate::scene::Wanted;
 
 /// In pixels.
 const LARGE_AREA: f64 = 16384.0;
@@ -111,12 +111,8 @@ impl Chunks {
         let wanted = if matches!(wanted, Wanted::Any) && !is_sought { nothing } else { wanted };
         let mapping = outer.under(self.transform_of(index));
         let mapping = node.projection().map_or(mapping.clone(), |projection| mapping.through(projection));
-        let Some(mut style) = Wrapping::of(node).style(false) else { return Ok(()) };
-        // Without an eraser inside, being isolated changes nothing, and would cost a copy of the window.
-        if matches!(wanted, Wanted::Any) && node.marks() & ERASERS == 0 && !style.blend.is_eraser() {
-            style = LayerStyle { clip: style.clip, ..LayerStyle::default() };
-        }
-        wanted.layer(&style, &mapping, window, &mut |wanted, window| {
+        let Some(style) = Wrapping::of(node).style(false) else { return Ok(()) };
+        wanted.layer((&style, node.marks() & ERASERS != 0), &mapping, window, &mut |wanted, window| {
             let is_seeking = matches!(wanted, Wanted::Any);
             match &node.content {
                 Content::Scene(scene) => {

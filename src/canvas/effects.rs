@@ -151,9 +151,7 @@ pub(super) fn placed(parts: impl IntoIterator<Item = (Affine, Arc<Recording>)>) 
 }
 
 pub(super) fn projected(content: Arc<Recording>, projection: Projection) -> Arc<Recording> {
-    let mut recording = Recording::default();
-    recording.push(Command::new(Draw::Projected { content, projection: Box::new(projection) }, 0));
-    Arc::new(recording)
+    Recording::of(Draw::Projected { content, projection: Box::new(projection) })
 }
 
 /// The layer that a chunk puts around its content.
@@ -189,13 +187,10 @@ impl Wrapping {
     }
 
     pub fn around(self, content: Arc<Recording>) -> Arc<Recording> {
-        let mut recording = Recording::default();
-        if let Some(style) = self.style(content.extent.has_backdrops) {
-            if style.clip.is_none() && !style.isolates() && !style.is_see_through {
-                return content;
-            }
-            recording.push(Command::new(Draw::Layer { content, style: Box::new(style) }, 0));
+        match self.style(content.extent.has_backdrops) {
+            None => Arc::default(),
+            Some(style) if style.clip.is_none() && !style.is_apart() => content,
+            Some(style) => Recording::of(Draw::Layer { content, style: Box::new(style) }),
         }
-        Arc::new(recording)
     }
 }

@@ -65,7 +65,7 @@ pub use stroke::style::{Cap, Join, Stroke, WidthUnits};
 pub(crate) use view::PathView;
 
 use crate::base::error::{Result, ensure};
-use crate::base::limits::MAX_COORDINATE;
+use crate::base::limits::{MAX_COMPOSED, MAX_COORDINATE};
 
 /// Whether no value is larger in size than `limit`. False if any is NaN.
 #[inline]
@@ -91,6 +91,17 @@ pub(crate) fn check_point(point: Point, name: impl Display) -> Result<()> {
 #[inline]
 pub(crate) fn check_transform(transform: Affine, name: impl Display) -> Result<()> {
     check_numbers(&transform.as_coeffs(), name)
+}
+
+/// Checks the product of nested transforms.
+#[inline]
+pub(crate) fn check_composed(transform: Affine) -> Result<()> {
+    ensure!(
+        all_within(&transform.as_coeffs(), MAX_COMPOSED),
+        LimitExceeded,
+        "nested transforms multiply to more than the limit of {MAX_COMPOSED:e}"
+    );
+    Ok(())
 }
 
 #[inline]

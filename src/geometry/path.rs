@@ -107,6 +107,11 @@ impl Path {
         Ok(Primitive::rect(rect)?.with_path(Self::copy_of))
     }
 
+    /// The subpaths of both.
+    pub(crate) fn followed_by(&self, other: &Self) -> Result<Self> {
+        Self::new([self.verbs(), other.verbs()].concat(), [self.points(), other.points()].concat())
+    }
+
     /// The path's verbs.
     pub fn verbs(&self) -> &[Verb] {
         &self.0.verbs

@@ -11,9 +11,8 @@ use kurbo::{Affine, Point};
 use super::{
     Circles, CommandRef, Draw, Instance, LayerStyle, PaintKind, PaintedMesh, Recording, Scene, Wanted,
 };
-use crate::base::error::{Result, ensure};
-use crate::base::limits::MAX_COMPOSED;
-use crate::geometry::{OwnedShape, Probe, Spans, all_within};
+use crate::base::error::Result;
+use crate::geometry::{OwnedShape, Probe, Spans, check_composed};
 use crate::outline::Detail;
 
 /// What a scene has at a point.
@@ -82,11 +81,7 @@ struct Search {
 impl Search {
     /// Finds the topmost hit in a recording. The limit on nesting bounds the recursion.
     fn recording(&self, recording: &Recording, window: &mut Window) -> Result<Option<Found>> {
-        ensure!(
-            all_within(&self.transform.as_coeffs(), MAX_COMPOSED),
-            LimitExceeded,
-            "nested transforms multiply to more than the limit of {MAX_COMPOSED:e}"
-        );
+        check_composed(self.transform)?;
         let may_hit = |bounds| self.probe.may_hit(bounds, self.transform);
         if self.transform.determinant() == 0.0 {
             return Ok(None);
@@ -144,7 +139,7 @@ impl Search {
         {
             return Ok(None);
         }
-        let mut own = (style.isolates() || style.is_see_through).then(|| window.clone());
+        let mut own = style.is_apart().then(|| window.clone());
         Self { probe, ..*self }.recording(content, own.as_mut().unwrap_or(window))
     }
 

@@ -7,10 +7,9 @@ use kurbo::Affine;
 
 use super::{CommandRef, Draw, LayerStyle, Paint, PaintKind, Recording};
 use crate::base::blend_mode::BlendMode;
-use crate::base::error::{Result, ensure};
-use crate::base::limits::MAX_COMPOSED;
+use crate::base::error::Result;
 use crate::geometry::{
-    Figure, FillRule, Mapping, PathView, Primitive, Shape, Spans, Style, Verb, all_within,
+    Figure, FillRule, Mapping, PathView, Primitive, Shape, Spans, Style, Verb, check_composed,
 };
 
 /// What a search is after, and what it has found.
@@ -58,11 +57,7 @@ impl Wanted {
 
     /// The limit on nesting bounds the recursion.
     pub fn recording(&mut self, recording: &Recording, mapping: &Mapping, window: &mut Spans) -> Result<()> {
-        ensure!(
-            all_within(&mapping.transform.as_coeffs(), MAX_COMPOSED),
-            LimitExceeded,
-            "nested transforms multiply to more than the limit of {MAX_COMPOSED:e}"
-        );
+        check_composed(mapping.transform)?;
         let area = window.area;
         let is_near = |bounds| area.meets(mapping.bounds(bounds));
         for (_, command) in recording.commands_backwards(is_near) {
@@ -99,9 +94,11 @@ impl Wanted {
                 }
                 Ok(())
             }
-            Draw::Layer { content, style } => self.layer(style, mapping, window, &mut |wanted, window| {
-                wanted.recording(content, mapping, window)
-            }),
+            Draw::Layer { content, style } => {
+                self.layer((style, content.extent.has_erasers), mapping, window, &mut |wanted, window| {
+                    wanted.recording(content, mapping, window)
+                })
+            }
             Draw::Projected { content, projection } => {
                 self.recording(content, &mapping.through(**projection), window)
             }
@@ -112,7 +109,7 @@ impl Wanted {
                     ..LayerStyle::default()
                 };
                 let paint = crate::Color::TRANSPARENT.into();
-                self.layer(&style, mapping, window, &mut |wanted, window| {
+                self.layer((&style, false), mapping, window, &mut |wanted, window| {
                     wanted.shape(&clip.view(), &paint, mapping, window)
                 })
             }),
@@ -123,7 +120,7 @@ impl Wanted {
     #[inline(never)]
     pub fn layer(
         &mut self,
-        style: &LayerStyle,
+        (style, has_erasers): (&LayerStyle, bool),
         mapping: &Mapping,
         window: &mut Spans,
         content: Content,
@@ -131,10 +128,11 @@ impl Wanted {
         if style.alpha == 0.0 || (style.alpha < 1.0 && self.needs_opaque()) {
             return Ok(());
         }
-        if style.clip.is_none() && !style.isolates() && !style.is_see_through {
+        let is_eraser = style.blend.is_eraser();
+        // Without an eraser inside, being apart changes nothing, and would cost a copy of the window.
+        if style.clip.is_none() && style.mask.is_none() && !is_eraser && !(has_erasers && style.is_apart()) {
             return content(self, window);
         }
-        let is_eraser = style.blend.is_eraser();
         if self.is_nothing() && style.isolates() && !is_eraser {
             return Ok(());
         }
@@ -152,7 +150,7 @@ impl Wanted {
             BlendMode::Clear => window.subtract(&inner),
             _ if is_eraser && style.alpha < 1.0 => {}
             _ if is_eraser => window.subtract(&Self::all(&inner, true, content)?),
-            _ if style.isolates() || style.is_see_through => content(self, &mut inner)?,
+            _ if style.is_apart() => content(self, &mut inner)?,
             _ => {
                 let mut erased = inner.clone();
                 content(self, &mut inner)?;

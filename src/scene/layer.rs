@@ -186,6 +186,11 @@ impl LayerStyle {
         self.is_isolated || (self.alpha < 1.0 && !self.is_see_through) || has_effect
     }
 
+    /// Whether the content is painted on pixels of its own, so that its erasers stay inside.
+    pub fn is_apart(&self) -> bool {
+        self.isolates() || self.is_see_through
+    }
+
     /// What the layer itself, its mask and its filter add to the extent of the content.
     pub fn extent(&self) -> Extent {
         let own = Extent { draws: 1, work: 4, nesting: 1, ..Extent::default() }.blended(self.blend);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use kurbo::{Affine, Point};
 
-use super::{Clip, Draw, Layer, Paint, Scene, Tiling};
+use super::{Clip, CommandRef, Draw, Layer, Paint, Recording, Scene, Tiling};
 use crate::base::blend_mode::BlendMode;
 use crate::base::color::Color;
 use crate::base::error::{Result, ensure};
@@ -102,6 +102,20 @@ impl Scene {
             "the mesh has both an image and a paint; it can take only one"
         );
         self.add(Draw::Mesh(painted))
+    }
+}
+
+impl Recording {
+    /// The last of the three draws that a smooth mesh is recorded as, if this holds them. The others only paint its edge.
+    pub fn inside_of_mesh(&self) -> Option<CommandRef<'_>> {
+        let draws =
+            (self.command_count() == 3).then(|| [0, 1, 2].map(|index| &self.command(index).command.draw))?;
+        let [Draw::Mesh(edge), Draw::Shape { paint, .. }, Draw::Layer { content: inside, .. }] = draws else {
+            return None;
+        };
+        let is_mesh = (edge.paint.blend, paint.blend) == (BlendMode::Plus, BlendMode::Clear)
+            && inside.commands().all(|it| matches!(&it.draw, Draw::Mesh(own) if own.mesh == edge.mesh));
+        is_mesh.then(|| self.command(2))
     }
 }
 

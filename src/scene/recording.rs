@@ -68,6 +68,13 @@ impl Drop for Recording {
 }
 
 impl Recording {
+    /// A recording of one draw, which is no shape.
+    pub fn of(draw: Draw) -> Arc<Self> {
+        let mut recording = Self::default();
+        recording.push(Command::new(draw, 0));
+        Arc::new(recording)
+    }
+
     fn using(spares: Weak<Spares>) -> Self {
         Self {
             sealed: Vec::new(),

@@ -147,11 +147,8 @@ impl Scene {
             if !is_hollow {
                 return shadow.draw(scene, transform);
             }
-            let parts = [Path::rect(shadow.area().hull(rect))?, Path::rounded_corners(rect, radii)?];
-            let around = Path::new(
-                parts.each_ref().map(Path::verbs).concat(),
-                parts.each_ref().map(Path::points).concat(),
-            )?;
+            let around =
+                Path::rect(shadow.area().hull(rect))?.followed_by(&Path::rounded_corners(rect, radii)?)?;
             if shadow.has_one_radius() && sigma > 0.0 && !blend.is_unbounded() {
                 return scene.fill(&around, shadow.paint(shadow.radii[0]), FillRule::EvenOdd, transform);
             }

@@ -25,7 +25,7 @@ use crate::base::error::{Result, ensure, error};
 use crate::base::limits::MAX_EXPORTED_POINTS;
 use crate::filter::{Filter, Primitive, with_sources};
 use crate::geometry::{Bounds, Path, all_within};
-use crate::scene::{Command, CommandRef, Draw, Instance, LayerStyle, MaskMode, Paint, Recording, Scene};
+use crate::scene::{CommandRef, Draw, Instance, LayerStyle, MaskMode, Paint, Recording, Scene};
 use crate::text::font::characters::Characters;
 
 /// Readers compute in single precision, and some in fixed point. So nothing is written that lies further from the page.
@@ -90,12 +90,6 @@ impl Place {
             instances: Arc::new(vec![Instance { transform: self.transform, color: self.tint }]),
         }
     }
-}
-
-fn recording_of(draw: Draw) -> Arc<Recording> {
-    let mut recording = Recording::default();
-    recording.push(Command::new(draw, 0));
-    Arc::new(recording)
 }
 
 fn alone(command: CommandRef) -> Result<Arc<Recording>> {
@@ -212,7 +206,7 @@ impl<'a> Simplifier<'a> {
                 Draw::Circles(circles) => {
                     circles.to_batch().and_then(|batch| self.recording(&batch, place, scope))
                 }
-                Draw::Layer { content, style } if !style.isolates() && !style.is_see_through => {
+                Draw::Layer { content, style } if !style.is_apart() => {
                     self.clipped(content, style, place, scope)
                 }
                 _ => self.draw(command, place, scope),
@@ -281,7 +275,10 @@ impl<'a> Simplifier<'a> {
         let place = &Place { visible, ..*outer };
         let items = match &style.filter {
             Some(filter) => self.filtered(content, filter, place)?,
-            None => self.isolated(&*plain_mesh(content)?, place)?,
+            None => self.isolated(
+                &*content.inside_of_mesh().map_or_else(|| Ok(Arc::clone(content)), alone)?,
+                place,
+            )?,
         };
         let mut group = Group { alpha: style.alpha, ..Group::isolating(items) };
         group.clip = style.clip.as_ref().map(|clip| self.area(&clip.view(), outer)).transpose()?;
@@ -321,7 +318,7 @@ impl<'a> Simplifier<'a> {
         }
         let through = |filter: Filter| {
             let style = Box::new(LayerStyle { filter: Some(filter), ..LayerStyle::default() });
-            recording_of(Draw::Layer { content: Arc::clone(content), style })
+            Recording::of(Draw::Layer { content: Arc::clone(content), style })
         };
         let Some((rest, color)) = filter.under_source().filter(|_| is_untinted) else {
             return self.picture_of(through(filter.clone()), place, RasterCause::Filter);
@@ -333,23 +330,6 @@ impl<'a> Simplifier<'a> {
         let clip = clip.map(|path| Arc::new((path, Default::default())));
         items.push(Item::Group(Group { clip, ..Group::isolating(self.isolated(content, place)?) }));
         Ok(items)
-    }
-}
-
-/// A smooth mesh is recorded as three draws, of which the first two only paint its edge. Other content stays as it is.
-fn plain_mesh(content: &Arc<Recording>) -> Result<Arc<Recording>> {
-    let draws =
-        (content.command_count() == 3).then(|| [0, 1, 2].map(|index| &content.command(index).command.draw));
-    match draws {
-        Some([Draw::Mesh(edge), Draw::Shape { paint, .. }, Draw::Layer { content: inside, .. }])
-            if (edge.paint.blend, paint.blend) == (BlendMode::Plus, BlendMode::Clear)
-                && inside
-                    .commands()
-                    .all(|it| matches!(&it.draw, Draw::Mesh(own) if own.mesh == edge.mesh)) =>
-        {
-            alone(content.command(2))
-        }
-        _ => Ok(Arc::clone(content)),
     }
 }
 

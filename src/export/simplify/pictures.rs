@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use kurbo::Affine;
 
-use super::{Format, Place, Simplifier, recording_of};
+use super::{Format, Place, Simplifier};
 use crate::base::color::Color;
 use crate::base::error::{Result, ensure, try_reserve};
 use crate::base::limits::{MAX_IMAGE_SIZE, MAX_RASTERIZED_PIXELS};
@@ -102,7 +102,7 @@ impl Simplifier<'_> {
         place: &Place,
         cause: RasterCause,
     ) -> Result<Vec<Item>> {
-        let placed = recording_of(place.around(content));
+        let placed = Recording::of(place.around(content));
         let picture =
             self.rasterize(Arc::clone(&placed), placed.bounds.intersect(place.visible), place, cause)?;
         Ok(Vec::from_iter(picture.map(Item::Picture)))

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use kurbo::Affine;
 
-use super::{Place, Simplifier, alone, recording_of};
+use super::{Place, Simplifier, alone};
 use crate::base::blend_mode::BlendMode;
 use crate::base::color::Color;
 use crate::base::error::Result;
@@ -72,7 +72,7 @@ impl Scope {
         let clipped = self.clips.iter().rfold(place.around(alone(command)?), |draw, clip| {
             let clip = Some(OwnedShape::new(clip.0.clone(), clip.1, Affine::IDENTITY));
             Draw::Layer {
-                content: recording_of(draw),
+                content: Recording::of(draw),
                 style: Box::new(LayerStyle { clip, ..LayerStyle::default() }),
             }
         });
@@ -165,12 +165,8 @@ impl Simplifier<'_> {
         if picture.pixmap.pixels.as_chunks::<4>().0.iter().any(|pixel| pixel[3] < u8::MAX)
             && !scope.items.is_empty()
         {
-            let parts =
-                [Path::rect(scope.place.visible.hull(bounds).inflated(1.0, 1.0))?, Path::rect(bounds)?];
-            let around = Path::new(
-                parts.each_ref().map(Path::verbs).concat(),
-                parts.each_ref().map(Path::points).concat(),
-            )?;
+            let page = Path::rect(scope.place.visible.hull(bounds).inflated(1.0, 1.0))?;
+            let around = page.followed_by(&Path::rect(bounds)?)?;
             scope.wrap(|group| group.clip = Some(Arc::new((around, FillRule::EvenOdd))));
         } else {
             // It nests no deeper, but the count also bounds how often the scope is painted.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use kurbo::{Affine, Point};
 
 use super::scope::Area;
-use super::{FAR, Format, Place, Simplifier, gradients, recording_of};
+use super::{FAR, Format, Place, Simplifier, gradients};
 use crate::base::error::Result;
 use crate::export::RasterCause;
 use crate::export::plain::{self, Group, Ink, Item};
@@ -163,7 +163,7 @@ impl Simplifier<'_> {
         };
         if mesh.image().is_some() || !mesh.triangles().all(is_flat) {
             let draw = Draw::Mesh(PaintedMesh { paint, ..painted.clone() });
-            return self.picture_of(recording_of(draw), place, RasterCause::Mesh);
+            return self.picture_of(Recording::of(draw), place, RasterCause::Mesh);
         }
         // Neighbours of one colour share a path, so that no seam shows between them. Translucent ones might overlap.
         let color_of = |piece: usize| mesh.straight(mesh.triangle(mesh.piece(piece).start).0[0].color);

@@ -6,13 +6,14 @@ use arrayvec::ArrayVec;
 use kurbo::{Affine, Point};
 
 use super::paints::{ColorRange, Ink, Shade};
-use super::{Context, Lowering, centres_within, check_composed};
+use super::{Context, Lowering, centres_within};
 use crate::base::color::Color;
 use crate::base::error::Result;
 use crate::base::limits::MAX_COORDINATE;
 use crate::base::wide::{self, Wide};
 use crate::geometry::{
-    Bounds, Figure, FillRule, OwnedShape, Path, PathView, Shape, Style, Verb, all_within, is_axis_aligned,
+    Bounds, Figure, FillRule, OwnedShape, Path, PathView, Shape, Style, Verb, all_within, check_composed,
+    is_axis_aligned,
 };
 use crate::outline::{MAX_HARD_SIDE, on_hard_grid};
 use crate::prepare::Record;

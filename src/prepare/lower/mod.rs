@@ -28,10 +28,9 @@ pub(super) use self::window::Window;
 use super::sheets::{Name, SheetList};
 use super::{Prepared, Raster, Record, flag};
 use crate::base::color::Color;
-use crate::base::error::{Result, ensure, try_reserve};
-use crate::base::limits::MAX_COMPOSED;
+use crate::base::error::{Result, try_reserve};
 use crate::base::wide;
-use crate::geometry::{Bounds, FillRule, Lens, Rect, Shape, all_within, round};
+use crate::geometry::{Bounds, FillRule, Lens, Rect, Shape, all_within, check_composed, round};
 use crate::outline::{
     Detail, Disc, MAX_HARD_SIDE, Mapping, Outline, OutlineBuilder, Overlap, PIXEL, on_hard_grid,
 };
@@ -462,13 +461,4 @@ fn refill<T: Copy>(list: &mut Vec<T>, content: &[T]) {
     }
     list.clear();
     list.extend_from_slice(content);
-}
-
-fn check_composed(transform: Affine) -> Result<()> {
-    ensure!(
-        all_within(&transform.as_coeffs(), MAX_COMPOSED),
-        LimitExceeded,
-        "nested transforms multiply to more than the limit of {MAX_COMPOSED:e}"
-    );
-    Ok(())
 }

@@ -13,11 +13,11 @@ use kurbo::Affine;
 
 use super::layers::Ending;
 use super::paints::{Ink, MAX_TILE_SIZE, Shade, tile_size, to_texels};
-use super::{Context, Lowering, check_composed};
+use super::{Context, Lowering};
 use crate::base::blend_mode::BlendMode;
 use crate::base::color::Color;
 use crate::base::error::Result;
-use crate::geometry::{Bounds, FillRule, OwnedShape, Path, all_within};
+use crate::geometry::{Bounds, FillRule, OwnedShape, Path, all_within, check_composed};
 use crate::image::Extend;
 use crate::outline::Detail;
 use crate::prepare::flag;

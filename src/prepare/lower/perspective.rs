@@ -11,19 +11,20 @@ use kurbo::{Affine, Point};
 use smallvec::SmallVec;
 
 use super::paints::{Ink, Shade};
-use super::{CELL, Context, Lowering, check_composed};
+use super::{CELL, Context, Lowering};
 use crate::base::color::Color;
 use crate::base::error::Result;
 use crate::filter::Filter;
 use crate::geometry::{
     Bounds, Figure, FillRule, Lens, OwnedShape, Path, Primitive, Projection, Rect, Shape, Style,
+    check_composed,
 };
 use crate::image::{Extend, Sampling};
 use crate::outline::{Detail, Outline};
 use crate::prepare::shading::option;
 use crate::prepare::{Record, flag};
 use crate::scene::{
-    Command, CommandRef, Draw, LayerStyle, Paint, PaintKind, PaintedMesh, Recording, Shared, Tiling, Triangle,
+    CommandRef, Draw, LayerStyle, Paint, PaintKind, PaintedMesh, Recording, Shared, Tiling, Triangle,
 };
 
 /// A patch is halved while the steps from pixel to pixel differ within it by more than this share, down to this size.
@@ -173,14 +174,13 @@ impl Lowering<'_> {
         context: &Context,
     ) -> Result<()> {
         let only_filter = Box::new(LayerStyle { filter: Some(filter), ..LayerStyle::default() });
-        let mut filtered = Recording::default();
-        filtered.push(Command::new(Draw::Layer { content: Arc::clone(content), style: only_filter }, 0));
+        let filtered = Recording::of(Draw::Layer { content: Arc::clone(content), style: only_filter });
         let tile = style.clip.as_ref().map_or(filtered.bounds, |clip| clip.bounds.intersect(filtered.bounds));
         if !(tile.x0 < tile.x1 && tile.y0 < tile.y1) {
             return Ok(());
         }
         let tiling = Tiling::new(Extend::Pad, Sampling::Bilinear);
-        let paint = Paint::shaded(PaintKind::Pattern(Shared(Arc::new(filtered)), tile, tiling), tint);
+        let paint = Paint::shaded(PaintKind::Pattern(Shared(filtered), tile, tiling), tint);
         let figure = Figure::Primitive(Primitive::Rect(tile));
         let shape = Shape::new(figure, &Style::Fill(FillRule::NonZero), Affine::IDENTITY);
         self.seen_shape(&shape, lens, Look::Paint(&paint, lens), context)

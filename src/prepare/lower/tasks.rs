@@ -7,11 +7,11 @@ use std::ops::Range;
 
 use kurbo::Affine;
 
+use super::Lowering;
 use super::layers::Ending;
 use super::window::{Context, Window};
-use super::{Lowering, check_composed};
 use crate::base::error::{Result, try_reserve};
-use crate::geometry::Bounds;
+use crate::geometry::{Bounds, check_composed};
 use crate::prepare::{Prepared, Record};
 use crate::scene::{Block, CommandRef, Draw, LayerStyle, Recording};
 

@@ -96,11 +96,15 @@ test-lane-native:
 setup:
 	scripts/setup.sh $(VENV)
 
+# The three packages share one check of the dependencies. This leaves out libFuzzer's C++ alone, because the other two
+# packages turn Touchup's default features on.
+WORKSPACE := --locked --workspace --no-default-features
+
 lint:
 	$(CARGO) fmt --all --check
-	$(CARGO) clippy --all-targets -- -D warnings
+	$(CARGO) clippy $(WORKSPACE) --all-targets -- -D warnings
+	RUSTDOCFLAGS='-D warnings' $(CARGO) doc $(WORKSPACE) --lib --no-deps
 	$(CARGO) clippy --all-targets --no-default-features -- -D warnings
-	RUSTDOCFLAGS='-D warnings' $(CARGO) doc --no-deps
 	$(VENV)/bin/ruff check
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/mypy

@@ -26,5 +26,4 @@ $(FUZZ_TARGETS:%=fuzz-%): fuzz-%: build-fuzz $(FONTS)/DejaVuSans.ttf
 lint: lint-fuzz
 
 lint-fuzz:
-	$(CARGO) clippy --package touchup --package touchup-fuzz --lib --bins --examples --no-default-features -- -D warnings
 	shellcheck fuzz/*.sh

@@ -2432,7 +2432,7 @@ typedef struct {
     const TouchupGlyph *glyphs;
     // The number of `glyphs`.
     size_t glyph_count;
-    // What they stand for, in their order. It has no NUL.
+    // What they stand for, in reading order. It has no NUL.
     const char *text;
     // The bytes of `text`.
     size_t text_length;

@@ -8,6 +8,7 @@ mod document;
 mod pdf;
 pub mod plain;
 pub(crate) mod png;
+mod reading;
 mod simplify;
 #[cfg(feature = "export")]
 mod svg;

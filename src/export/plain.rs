@@ -87,7 +87,7 @@ pub struct Text {
     pub width: f64,
     /// From the glyphs' coordinates to the scene's.
     pub transform: Affine,
-    /// What the glyphs stand for, in their order, as far as the font tells.
+    /// What the glyphs stand for, in reading order, as far as the font tells.
     pub text: String,
     /// Each glyph's bytes in `text`.
     pub clusters: Vec<Range<usize>>,

@@ -5,6 +5,7 @@ use std::panic::catch_unwind;
 use kurbo::{Affine, BezPath, CubicBez, ParamCurve, ParamCurveExtrema, PathEl};
 use linesweeper::BinaryOp;
 
+use super::needles::without_needles;
 use super::{Bounds, FillRule, Path};
 use crate::base::error::{Result, ensure, error};
 use crate::base::limits::MAX_COMBINED_PAIRS;
@@ -66,7 +67,7 @@ impl Path {
             {
                 let contours = contours
                     .map_err(|cause| error!(InvalidArgument, "the paths cannot be combined: {cause}"))?;
-                let elements = contours.contours().flat_map(|contour| contour.path.iter());
+                let elements = contours.contours().flat_map(|contour| without_needles(&contour.path));
                 return Self::from_elements(elements.map(|element| frame.inverse() * element));
             }
         }

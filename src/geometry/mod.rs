@@ -20,6 +20,7 @@ mod conversions;
 mod derived;
 mod figure;
 mod flatten;
+mod needles;
 mod output_transform;
 mod path;
 mod placement;

@@ -31,9 +31,10 @@ impl Image {
     }
 }
 
-/// A JPEG without the parts that tell of its camera, its place and its author, which nobody expects in a drawing.
+/// A JPEG without the parts that tell of its camera, its place and its author, which nobody expects in a drawing. It has
+/// its end marker, which some readers need.
 #[cfg(feature = "svg")]
-pub(super) fn without_metadata(jpeg: &[u8], orientation: Option<u16>) -> Vec<u8> {
+pub(super) fn without_metadata(jpeg: &[u8], orientation: Option<u16>, keeps_profile: bool) -> Vec<u8> {
     const START_OF_SCAN: u8 = 0xda;
     const END: u8 = 0xd9;
     let (mut kept, mut rest) = (jpeg[..2].to_vec(), &jpeg[2..]);
@@ -51,9 +52,8 @@ pub(super) fn without_metadata(jpeg: &[u8], orientation: Option<u16>) -> Vec<u8>
             break;
         };
         // Of the applications' segments, only JFIF's, the profile's and Adobe's bear on the picture.
-        if marker < 0xe0
-            || [&b"JFIF\0"[..], b"ICC_PROFILE\0", b"Adobe"].iter().any(|name| segment[4..].starts_with(name))
-        {
+        let is = |name: &[u8]| segment[4..].starts_with(name);
+        if marker < 0xe0 || is(b"JFIF\0") || is(b"Adobe") || (keeps_profile && is(b"ICC_PROFILE\0")) {
             kept.extend(segment);
         }
         if marker == START_OF_SCAN {
@@ -70,6 +70,7 @@ pub(super) fn without_metadata(jpeg: &[u8], orientation: Option<u16>) -> Vec<u8>
         }
         end += 1;
     }
-    kept.extend(rest);
+    kept.extend(rest.strip_suffix(&[0xff, END]).unwrap_or(rest));
+    kept.extend([0xff, END]);
     kept
 }

@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import PIL.Image
+import PIL.ImageCms
 import pytest
 from support import CPU, FONT_FILE, drawn, recorded
 
@@ -64,6 +65,24 @@ def test_text_stays_text(font, text):
     scene = recorded("text", text, font, 20, 5, 30)
     assert pdf_text(scene.to_pdf()) == text
     assert [(element.text, len(element)) for element in svg_elements(scene.to_svg(), "text")] == [(text, 0)]
+    assert [step.text for step in scene.walk()] == [text]
+
+
+@pytest.mark.parametrize("text", ["שלום עולם", "مرحبا بالعالم", "one שתיים three"])
+def test_a_line_in_fallback_fonts_is_one_text_of_an_svg(text):
+    svg = recorded("text", text, None, 20, 5, 30).to_svg()
+    assert [element.text for element in svg_elements(svg, "text")] == [text]
+
+
+def test_hebrew_falls_back_to_everyday_letters():
+    (step,) = recorded("text", "שלום", None, 20, 5, 30).walk()
+    assert "Rashi" not in step.font.family
+
+
+def test_texts_that_lie_apart_stay_apart(font):
+    scene = recorded("text", "left", font, 10, 5, 30)
+    scene.text("right", font, 10, 60, 30)
+    assert [element.text for element in svg_elements(scene.to_svg(), "text")] == ["left", "right"]
 
 
 def test_a_paragraph_keeps_its_lines(font):
@@ -130,11 +149,15 @@ def test_each_cause_is_named():
         assert [part.cause for part in Document.pdf(scene).rasterized] == [cause] * (cause != "paint")
 
 
-def test_a_jpeg_is_held_once_as_it_came_without_its_metadata():
+@pytest.mark.parametrize(
+    "profile", [None, PIL.ImageCms.ImageCmsProfile(PIL.ImageCms.createProfile("sRGB")).tobytes()], ids=["bare", "sRGB"]
+)
+@pytest.mark.parametrize("end", [None, -2])
+def test_a_jpeg_is_held_once_and_whole_without_its_metadata(profile, end):
     file, exif = io.BytesIO(), PIL.Image.Exif()
     exif[0x13B] = "A. Photographer"
-    PIL.Image.radial_gradient("L").convert("RGB").save(file, "JPEG", exif=exif)
-    scan, image = file.getvalue().partition(b"\xff\xda")[2], touchup.Image.from_encoded(file.getvalue())
+    PIL.Image.radial_gradient("L").convert("RGB").save(file, "JPEG", exif=exif, icc_profile=profile)
+    scan, image = file.getvalue().partition(b"\xff\xda")[2], touchup.Image.from_encoded(file.getvalue()[:end])
     scene = recorded("draw_image", image, (0, 0, 40, 40))
     scene.draw_image(image, (50, 0, 90, 40))
     for data in (scene.to_pdf(), b"".join(svg_images(scene.to_svg()))):

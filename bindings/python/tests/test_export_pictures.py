@@ -81,6 +81,20 @@ def test_the_svg_reads_back_alike(name):
     assert agree(picture(scene), picture(touchup.Scene.from_svg(scene.to_svg(resolution=ZOOM))))
 
 
+def far_gradient():
+    ramp = touchup.LinearGradient((10, 0), (80, 0), ["red", "blue"])
+    return sized("fill_rect", (10, 1e5 + 10, 80, 1e5 + 50), ramp, transform=(1, 0, 0, 1, 0, -1e5))
+
+
+@pytest.mark.parametrize("reader", readers["PDF_READERS"])
+@pytest.mark.parametrize(
+    "scene", [far_gradient(), sized("stroke", "M10 30 H90", "red", width=12, cap="square", dash=[0, 20])]
+)
+def test_each_reader_draws_what_one_of_them_is_apt_to_lose(scene, reader):
+    on_paper = readers["on_paper"]
+    assert agree(on_paper(picture(scene)), on_paper(readers["pdf_picture"](scene.to_pdf(), reader, ZOOM)))
+
+
 def test_the_judge_sees_each_kind():
     for kind in scenes["KINDS"]:
         bare = scenes["page"](scenes["Dice"](f"{kind} 0"))

@@ -103,6 +103,20 @@ def test_a_path_with_itself(path):
     assert [area(getattr(path, name)(path)) for name in OPERATIONS] == pytest.approx([whole, whole, 0, 0], abs=4)
 
 
+@pytest.mark.parametrize("seed", range(20))
+def test_curves_that_coincide_leave_no_needles(seed):
+    radius, x, y = np.random.default_rng(seed).uniform((12, 42, 22), (25, 52, 42))
+    disc, other = Path.circle((32, 32), radius), Path.circle((x, y), 17)
+    assert len(disc.xor(disc).verbs) == 0
+    assert disc.difference(other).difference(disc).length < 0.1
+    assert disc.union(other).difference(disc).length == pytest.approx(other.difference(disc).length, abs=0.1)
+
+
+def test_a_thin_sector_of_a_ring_stays():
+    ring = Path.circle((0, 0), 1000).difference(Path.circle((0, 0), 999.8))
+    assert ring.intersection((0, 0, 1100, 1100)).length == pytest.approx(math.pi * 1000, abs=2)
+
+
 def test_neighbours_merge_and_a_hole_stays():
     merged = SQUARE.union((50, 10, 70, 50))
     assert (merged.bounds, merged.length) == ((10, 10, 70, 50), 200)

@@ -119,6 +119,12 @@ def test_a_face_without_bold_or_italic_is_thickened_or_slanted(descriptors, attr
     assert_near(area(pixels), (20 + 2 * growth) * (50 + 2 * growth), 3)
 
 
+def test_a_bold_file_is_not_thickened_though_its_rule_does_not_say_bold():
+    face = font_face(block_font({"A": 400}, weight=700))
+    body = f'{face}<text x="10" y="60" font-size="50" font-family="Embedded" font-weight="bold">A</text>'
+    assert ink_box(shown(body)) == (10, 10, 30, 60)
+
+
 def test_a_slanted_span_leaves_the_rest_of_its_text_as_it_was():
     start = font_face(block_font({"A": 400})) + '<text x="10" y="50" font-size="40" font-family="Embedded"'
     plain, slanted = (
@@ -127,6 +133,12 @@ def test_a_slanted_span_leaves_the_rest_of_its_text_as_it_was():
     )
     assert np.abs(plain[:, :40].astype(int) - slanted[:, :40]).max() <= 1
     assert_near(ink_box(slanted)[2], ink_box(plain)[2] + 10, 1.1)
+
+
+def test_an_invalid_range_leaves_the_one_before_it():
+    faces = font_face(block_font({"A": 500}))
+    faces += font_face(block_font({"A": 2000}), "unicode-range: U+42; unicode-range: bogus")
+    assert ink_box(shown(f'{faces}<text y="40" font-size="20" font-family="Embedded">A</text>')) == (0, 20, 10, 40)
 
 
 def test_the_subsets_of_an_embedded_family_share_a_text():

@@ -91,8 +91,16 @@ pub(super) fn plain(
     };
     // Readers take a gradient for one colour if its own units are very large or very small.
     let scale = transform.determinant().abs().sqrt();
-    let (grow, transform) = (Affine::scale(scale), transform.pre_scale(scale.recip()));
+    let (grow, mut transform) = (Affine::scale(scale), transform.pre_scale(scale.recip()));
     let shape = match shape {
+        // Cairo loses a gradient whose axis is far from the page, so that slides sideways to the shape.
+        GradientShape::Linear { start, end } if format == Format::Pdf => {
+            let (start, axis) = (grow * start, scale * (end - start));
+            let side = axis.turn_90().normalize();
+            let slide = side * side.dot(transform.inverse() * bounds.center() - start);
+            transform = transform.pre_translate(start.to_vec2() + slide);
+            GradientShape::Linear { start: Point::ZERO, end: axis.to_point() }
+        }
         GradientShape::Linear { start, end } => {
             GradientShape::Linear { start: grow * start, end: grow * end }
         }

@@ -11,7 +11,7 @@ use crate::export::RasterCause;
 use crate::export::plain::{self, Group, Ink, Item};
 use crate::filter::Filter;
 use crate::geometry::{
-    Bounds, Cap, Figure, FillRule, Join, Path, PathView, Primitive, Shape, Style, Verb,
+    Bounds, Cap, Figure, FillRule, Join, Path, PathView, Primitive, Shape, Stroke, Style, Verb,
     largest_scale_squared, uniform_scale,
 };
 use crate::scene::{Draw, Extent, Paint, PaintKind, PaintedMesh, Recording};
@@ -36,6 +36,10 @@ fn is_near(shape: &Shape, place: &Place) -> bool {
 fn has_dot(figure: Figure) -> bool {
     let is_dot = |part: PathView| part.verbs.len() > 1 && part.points.iter().all(|&at| at == part.points[0]);
     figure.with_path(|path| path.subpaths().any(is_dot))
+}
+
+fn has_dotted_dash(stroke: &Stroke) -> bool {
+    stroke.dash.as_ref().is_some_and(|dash| dash.lengths().contains(&0.0))
 }
 
 fn recording_with(shape: &Shape, paint: &Paint) -> Result<Arc<Recording>> {
@@ -105,6 +109,7 @@ impl Simplifier<'_> {
         let stroke = match shape.style {
             // Some readers show nothing of a point.
             Style::Stroke(stroke) if stroke.cap != Cap::Butt && has_dot(shape.figure) => None,
+            Style::Stroke(stroke) if stroke.cap == Cap::Square && has_dotted_dash(stroke) => None,
             Style::Stroke(stroke) if is_near(shape, place) => {
                 Some(stroke).filter(|it| it.join != Join::MiterClip && it.caps() == [it.cap; 2])
             }

@@ -7,6 +7,7 @@ use super::{Place, Simplifier};
 use crate::base::color::Color;
 use crate::base::error::Result;
 use crate::export::plain::{Ink, Item, Text};
+use crate::export::reading::in_reading_order;
 use crate::geometry::{Bounds, Figure};
 use crate::scene::{GlyphRun, Paint};
 use crate::text::Glyph;
@@ -61,7 +62,8 @@ impl Simplifier<'_> {
                 continue;
             }
             let characters = self.characters.entry(font.source_id()).or_insert_with(|| Characters::of(&font));
-            let (text, clusters) = characters.spell(line);
+            let (clusters, indices) = characters.spell(line);
+            let (text, ranges) = in_reading_order(&clusters);
             let Glyph { x, y, .. } = line[0];
             let glyphs = Vec::from_iter(line.iter().map(|it| Glyph {
                 id: it.id,
@@ -76,7 +78,7 @@ impl Simplifier<'_> {
                 glyphs,
                 transform: place.transform.pre_translate((x, y).into()).pre_scale(scale.recip()),
                 text,
-                clusters,
+                clusters: indices.into_iter().map(|index| ranges[index].clone()).collect(),
                 ink: ink.unwrap_or(Ink::Color(Color::TRANSPARENT)),
                 tag: place.tag,
             }));

@@ -1,20 +1,18 @@
-//! Writes plain draws as an SVG, through quick-xml. `element.rs` formats values, and `filters.rs` writes filters.
-//!
-//! Text is drawn as outlines, so that it looks the same without its font. An invisible `<text>` over it can be selected.
+//! Writes plain draws as an SVG, through quick-xml. `element.rs` formats values. Filters and text have their own files.
 
 mod element;
 mod filters;
+mod text;
 
 use std::sync::Arc;
 
 use base64::Engine;
 use foldhash::HashMap;
 use kurbo::Affine;
-use quick_xml::events::{BytesEnd, BytesText, Event};
-use unicode_bidi::ParagraphBidiInfo;
+use quick_xml::events::{BytesEnd, Event};
 
 use self::element::{Element, blend_name};
-use super::plain::{Group, Ink, Item, Picture, Pixmap, Shape, Text, steps_per_unit};
+use super::plain::{Group, Ink, Item, Picture, Pixmap, Shape, steps_per_unit};
 use super::png::encode_png;
 use crate::base::encoding::Encoding;
 use crate::base::error::{Result, error};
@@ -88,9 +86,9 @@ impl Writer {
     }
 
     fn items(&mut self, items: &[Item]) -> Result<()> {
-        items.iter().try_for_each(|item| match item {
+        items.chunk_by(text::are_on_a_line).try_for_each(|run| match &run[0] {
             Item::Shape(shape) => self.shape(shape),
-            Item::Text(text) => self.text(text),
+            Item::Text(_) => self.line(run),
             Item::Picture(picture) => self.picture(picture),
             Item::Group(group) => self.group(group),
         })
@@ -212,21 +210,6 @@ impl Writer {
     }
 
     #[inline(never)]
-    fn text(&mut self, text: &Text) -> Result<()> {
-        let outlines = Element::path(&text.font.path_of_glyphs(&text.glyphs, text.size)?, self.steps);
-        let outlines = self.painted(outlines, FILL, &text.ink, text.transform)?;
-        self.empty(outlines)?;
-        let element =
-            Element::new("text").transform("transform", text.transform).with("xml:space", "preserve");
-        let element = element
-            .with("font-family", "sans-serif")
-            .each(["font-size", "textLength"], [text.size, text.width.max(0.0)]);
-        self.around(element.with("fill-opacity", 0), |writer| {
-            writer.event(Event::Text(BytesText::new(&in_reading_order(text))))
-        })
-    }
-
-    #[inline(never)]
     fn picture(&mut self, Picture { pixmap, transform, is_smooth, .. }: &Picture) -> Result<()> {
         let address = Arc::as_ptr(pixmap).addr();
         if !self.defined.contains_key(&address) {
@@ -272,20 +255,4 @@ fn data_url(Pixmap { size: [width, height], pixels, jpeg }: &Pixmap) -> Result<S
         "data:image/png;base64,{}",
         base64.encode(encode_png(pixels.clone(), *width, *height, encoding)?)
     ))
-}
-
-/// Glyphs run from left to right. Reordering their clusters once more undoes the reordering of right-to-left text.
-fn in_reading_order(Text { text, clusters, .. }: &Text) -> String {
-    let mut clusters = clusters.clone();
-    clusters.dedup();
-    let levels = ParagraphBidiInfo::new(text, None).levels;
-    let order = ParagraphBidiInfo::reorder_visual(&Vec::from_iter(
-        clusters.iter().map(|cluster| levels[cluster.start]),
-    ));
-    // XML cannot hold the last two characters of the basic plane.
-    order
-        .into_iter()
-        .map(|index| &text[clusters[index].clone()])
-        .collect::<String>()
-        .replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }

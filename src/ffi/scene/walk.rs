@@ -107,7 +107,7 @@ pub struct TouchupStep {
     pub glyphs: *const TouchupGlyph,
     /// The number of `glyphs`.
     pub glyph_count: usize,
-    /// What they stand for, in their order. It has no NUL.
+    /// What they stand for, in reading order. It has no NUL.
     pub text: *const c_char,
     /// The bytes of `text`.
     pub text_length: usize,

@@ -54,20 +54,23 @@ impl<'a> Encoded<'a> {
             Format::Bmp => self.bmp(admit),
         };
         let decoded = decoded?;
-        let file = self.to_keep(decoded.orientation)?;
+        let file = self.to_keep(&decoded)?;
         Ok(decoded.upright()?.with_file(file))
     }
 
-    fn to_keep(self, orientation: Option<u16>) -> Result<ImageFile> {
+    fn to_keep(self, decoded: &Decoded) -> Result<ImageFile> {
         let Format::Jpeg = self.format else {
             return Ok(ImageFile { bytes: joined(self.bytes, &[])?.into(), is_plain_jpeg: false });
         };
-        let has_plain_colors = jpeg_decoder(self.bytes, ColorSpace::RGB).is_ok_and(|decoder| {
-            decoder.icc_profile().is_none()
-                && matches!(decoder.input_colorspace(), Some(ColorSpace::YCbCr | ColorSpace::Luma))
-        });
-        let is_plain_jpeg = has_plain_colors && orientation.unwrap_or(1) == 1;
-        Ok(ImageFile { bytes: without_metadata(self.bytes, orientation).into(), is_plain_jpeg })
+        // A conversion adds a channel, so three mean that any profile has changed nothing.
+        let is_as_stored = decoded.channels == 3 && decoded.color_space == Default::default();
+        let has_plain_colors = is_as_stored
+            && jpeg_decoder(self.bytes, ColorSpace::RGB).is_ok_and(|decoder| {
+                matches!(decoder.input_colorspace(), Some(ColorSpace::YCbCr | ColorSpace::Luma))
+            });
+        let is_plain_jpeg = has_plain_colors && decoded.orientation.unwrap_or(1) == 1;
+        let bytes = without_metadata(self.bytes, decoded.orientation, !has_plain_colors);
+        Ok(ImageFile { bytes: bytes.into(), is_plain_jpeg })
     }
 
     pub fn format_name(self) -> &'static str {

@@ -4,6 +4,7 @@
 //! of that copy says what was asked.
 
 use kurbo::{Affine, BezPath};
+use skrifa::{FontRef, MetadataProvider};
 use usvg::fontdb::{ID, Style};
 use usvg::layout::Span;
 
@@ -42,9 +43,17 @@ impl Fonts<'_> {
         let (font, loaded) = (self.font(id)?, self.faces().lock().loaded());
         let face = loaded.face(id)?;
         let has_axis = |tag: &[u8; 4]| font.axes().iter().any(|axis| axis.tag == *tag);
-        let is_upright = || face.style == Style::Normal && !has_axis(b"ital") && !has_axis(b"slnt");
+        // An `@font-face` rule may declare less than its file has.
+        let own = FontRef::from_index(font.data(), font.index()).ok()?.attributes();
+        let weight = face.weight.0.max(own.weight.value() as u16);
+        let is_upright = || {
+            face.style == Style::Normal
+                && own.style == Default::default()
+                && !has_axis(b"ital")
+                && !has_axis(b"slnt")
+        };
         let lacking = Emphasis {
-            is_bold: asked.is_bold && face.weight.0 < BOLD && !has_axis(b"wght"),
+            is_bold: asked.is_bold && weight < BOLD && !has_axis(b"wght"),
             is_slanted: asked.is_slanted && is_upright(),
         };
         Some((font, lacking))

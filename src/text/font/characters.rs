@@ -3,8 +3,6 @@
 //! A scene keeps only glyphs, so that recording text copies none. The font's character map is reversed, and then carried
 //! through its substitutions, which covers ligatures and the joined forms of letters.
 
-use std::ops::Range;
-
 use foldhash::HashMap;
 use skrifa::instance::{LocationRef, Size};
 use skrifa::raw::tables::gsub::{
@@ -71,18 +69,17 @@ impl Characters {
         }
     }
 
-    /// The text of some glyphs, and each one's bytes in it. A glyph that stands for nothing joins the one before it.
-    pub fn spell(&self, glyphs: &[Glyph]) -> (String, Vec<Range<usize>>) {
-        let (mut text, mut clusters) = (String::new(), Vec::<Range<usize>>::new());
+    /// What some glyphs stand for, and each one's index in that. A glyph that stands for nothing joins the one before it.
+    pub fn spell(&self, glyphs: &[Glyph]) -> (Vec<&str>, Vec<usize>) {
+        let (mut clusters, mut indices) = (Vec::new(), Vec::new());
         for glyph in glyphs {
-            let (start, known) = (text.len(), self.0.get(&glyph.id).filter(|_| glyph.id != 0));
-            let joined = clusters.last().filter(|_| known.is_none() && glyph.id != 0).cloned();
-            clusters.push(joined.unwrap_or_else(|| {
-                text.push_str(known.map_or("\u{fffd}", String::as_str));
-                start..text.len()
-            }));
+            let known = self.0.get(&glyph.id).filter(|_| glyph.id != 0);
+            if known.is_some() || glyph.id == 0 || clusters.is_empty() {
+                clusters.push(known.map_or("\u{fffd}", String::as_str));
+            }
+            indices.push(clusters.len() - 1);
         }
-        (text, clusters)
+        (clusters, indices)
     }
 }
 

@@ -23,6 +23,9 @@ const USUAL_FAMILIES: [(GenericFamily, &[&str]); 4] = [
     (GenericFamily::Emoji, &["Noto Color Emoji", "Twemoji"]),
 ];
 
+/// fontconfig offers this first for Hebrew, since it covers the most. Its letters are those of commentaries, not of everyday text.
+const LAST_RESORT: &str = "Noto Rashi Hebrew";
+
 /// How far the times that a file system keeps can lag behind the clock.
 const FILE_TIME_LAG: Duration = Duration::from_secs(2);
 
@@ -161,6 +164,8 @@ impl System {
             .extend(self.listing.fallback_families(FallbackKey::new(Script::from_bytes(*b"Hani"), None)));
         candidates.extend(self.listing.generic_families(GenericFamily::SansSerif));
         candidates.extend(self.listing.generic_families(GenericFamily::Emoji));
+        let last_resort = self.listing.family_id(LAST_RESORT);
+        candidates.sort_by_key(|&family| Some(family) == last_resort);
         self.covering(candidates, characters, false)
     }
 

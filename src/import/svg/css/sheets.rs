@@ -248,7 +248,10 @@ fn ranges(input: &mut Parser) -> Parsed<Vec<UnicodeRange>> {
 }
 
 fn font_face(declared: &[Declaration]) -> Option<FontFace> {
-    let value = |name| declared.iter().rfind(|it| it.name.eq_ignore_ascii_case(name)).map(|it| it.value);
+    let values = |name: &'static str| {
+        declared.iter().rev().filter(move |it| it.name.eq_ignore_ascii_case(name)).map(|it| it.value)
+    };
+    let value = |name| values(name).next();
     let source = |input: &mut Parser| {
         let source = match input.try_parse(|input| input.expect_function_matching("local")) {
             Ok(()) => FontSource::Local(input.parse_nested_block(super::values::family)?),
@@ -267,7 +270,7 @@ fn font_face(declared: &[Declaration]) -> Option<FontFace> {
         sources: Parser::new(value("src")?).parse_comma_separated_ignoring_errors(source),
         weights: [first.min(last), first.max(last)],
         is_italic: value("font-style").is_some_and(|style| !style.eq_ignore_ascii_case("normal")),
-        ranges: value("unicode-range").and_then(|text| whole(text, ranges)),
+        ranges: values("unicode-range").find_map(|text| whole(text, ranges)),
     })
 }
 

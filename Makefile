@@ -96,8 +96,8 @@ test-lane-native:
 setup:
 	scripts/setup.sh $(VENV)
 
-# The three packages share one check of the dependencies. This leaves out libFuzzer's C++ alone, because the other two
-# packages turn Touchup's default features on.
+# The three packages share one check of the dependencies. `--no-default-features` drops only libFuzzer's C++: the benchmark
+# and the fuzz targets turn Touchup's default features back on.
 WORKSPACE := --locked --workspace --no-default-features
 
 lint:
